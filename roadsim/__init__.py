@@ -1,0 +1,1 @@
+"""A top-down city traffic simulation."""

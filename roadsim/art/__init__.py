@@ -1,0 +1,1 @@
+"""Palettes, PCX files, tile sets, and pictures drawn without a display."""

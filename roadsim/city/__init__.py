@@ -1,0 +1,1 @@
+"""What never moves: map text, the legend, routes and map generators."""

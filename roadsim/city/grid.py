@@ -1,0 +1,40 @@
+"""Tiles, directions and the measures of a street."""
+
+from __future__ import annotations
+
+from typing import Final
+
+Tile = tuple[int, int]
+
+TILE_M: Final = 12.0
+LANE_OFFSET_M: Final = 2.1  # from the center line to the middle of a lane
+CURB_OFFSET_M: Final = 4.2  # beyond it, pavement runs to the tile's edge
+MAX_TILES: Final = 4096
+
+# Clockwise from east, like headings: a direction times 90 degrees is its heading.
+EAST: Final = 0
+SOUTH: Final = 1
+WEST: Final = 2
+NORTH: Final = 3
+STEP_X: Final = (1, 0, -1, 0)
+STEP_Y: Final = (0, 1, 0, -1)
+
+# Tile codes. Those from 1 to 15 are roads, with bit `1 << direction` set for each arm.
+GRASS: Final = 0
+CROSSROADS: Final = 15
+HOUSES: Final = 16
+OFFICES: Final = 17
+TREES: Final = 18
+WATER: Final = 19
+STATION: Final = 20
+
+# The character of each tile code, in its first spelling.
+GLYPHS: Final = "g╞╥╔╡═╗╦╨╚║╠╝╩╣╬12t~P"
+
+
+def tile_at(x_m: float, y_m: float) -> Tile:
+    return int(x_m // TILE_M), int(y_m // TILE_M)
+
+
+def center_of(tile: Tile) -> tuple[float, float]:
+    return (tile[0] + 0.5) * TILE_M, (tile[1] + 0.5) * TILE_M

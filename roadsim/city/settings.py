@@ -1,0 +1,29 @@
+"""What a map may say about itself above its grid."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+
+@dataclass(frozen=True)
+class Settings:
+    name: str = ""
+    cars: int | None = None  # None: in proportion to the roads
+    police: int = 2
+    reckless: float = 0.05
+    speed_limit_mps: float = 50 / 3.6
+    lights: bool = True
+    overtaking: bool = True
+    slow: float = 0.125  # the share of vehicles that crawl or stop for deliveries
+    flow: Literal["both", "clockwise", "anticlockwise"] = "both"  # which way cars start out
+    # The typical driver, in the Intelligent Driver Model's terms.
+    acceleration_mps2: float = 1.8
+    braking_mps2: float = 2.5
+    headway_s: float = 1.0
+    gap_m: float = 1.5
+    cornering_mps2: float = 3.0
+    variety: float = 0.1  # how far a driver may differ from the typical one, as a share
+    palette: Path | None = None
+    tiles: Path | None = None

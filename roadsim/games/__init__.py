@@ -1,0 +1,1 @@
+"""Rules and scores, with no drawing."""

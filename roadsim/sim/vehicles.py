@@ -1,0 +1,76 @@
+"""The kinds of vehicle, and the words for what one is and does. Loads no compiled code."""
+
+from __future__ import annotations
+
+from enum import IntEnum
+from typing import Final, NamedTuple
+
+
+class Model(NamedTuple):
+    name: str
+    length_m: float
+    width_m: float
+    mass_kg: float
+
+
+MODELS: Final = (
+    Model("police", 4.4, 1.8, 1700),
+    Model("hatchback", 3.8, 1.7, 1100),
+    Model("sedan", 4.4, 1.8, 1400),
+    Model("coupe", 4.2, 1.8, 1300),
+    Model("taxi", 4.4, 1.8, 1450),
+    Model("pickup", 4.7, 1.8, 1800),
+    Model("van", 4.9, 1.9, 2200),
+    Model("truck", 5.4, 2.0, 3500),
+)
+POLICE_MODEL: Final = 0
+VAN_MODEL: Final = 6
+TRUCK_MODEL: Final = 7
+LONGEST_M: Final = max(model.length_m for model in MODELS)
+PAINTS: Final = 16
+
+# Bits of a car's `lamps`: what an onlooker sees.
+BRAKE_LIGHTS: Final = 1
+LEFT_SIGNAL: Final = 2
+RIGHT_SIGNAL: Final = 4
+SIREN: Final = 8
+REVERSING: Final = 16
+SKIDDING: Final = 32
+BURNING: Final = 64
+WRECKED: Final = 128
+
+
+class Role(IntEnum):
+    CAREFUL = 0
+    SLOW = 1
+    DELIVERY = 2
+    RECKLESS = 3
+    POLICE = 4
+    SPEEDER = 5  # reckless until a police car is on its tail
+    GETAWAY = 6  # flees from the police until it is cornered
+
+
+class Activity(IntEnum):
+    """What a car is doing. In lower case, these are the `state` words of a trace."""
+
+    DRIVING = 0
+    FOLLOWING = 1
+    YIELDING = 2
+    AT_RED = 3
+    OVERTAKING = 4
+    TURNING_ROUND = 5
+    DELIVERING = 6
+    GIVING_WAY = 7
+    RESPONDING = 8
+    CHASING = 9
+    PARKING = 10
+    PARKED = 11
+    PULLED_OVER = 12
+    RECOVERING = 13
+    WRECKED = 14
+
+
+class Light(IntEnum):
+    RED = 0
+    AMBER = 1
+    GREEN = 2

@@ -1,0 +1,3 @@
+"""The one place that holds the version number."""
+
+VERSION = "1.0.0"
