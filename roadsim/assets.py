@@ -15,6 +15,13 @@ TILES = _DATA / "tiles"
 MAPS = _DATA / "maps"
 PALETTES = _DATA / "palettes"
 
+PALETTE_SUFFIXES = (".pal", ".gpl", ".act", ".hex", ".vga")
+
+
+def bundled_palettes() -> dict[str, Path]:
+    files = sorted(PALETTES.glob("*.*"))
+    return {file.stem: file for file in files if file.suffix in PALETTE_SUFFIXES}
+
 
 def user_data_folder() -> Path:
     """Where scores and quick saves go. It may not exist yet."""

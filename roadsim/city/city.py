@@ -19,6 +19,9 @@ class City:
     tiles: NDArray[np.uint8]
     settings: Settings = field(default_factory=Settings)
     source: Path | None = None
+    # Where the grid stands in its text: the line number of each row, and the columns before it.
+    row_lines: tuple[int, ...] = ()
+    indent: int = 0
 
     @property
     def width(self) -> int:
@@ -41,6 +44,11 @@ class City:
     def rows(self) -> list[str]:
         glyphs = np.array(list(GLYPHS))
         return [glyphs[row].tobytes().decode("utf-32-le") for row in self.tiles]
+
+    def place_of(self, tile: Tile) -> tuple[int, int]:
+        """The line and column of a tile's character in the map's text, counted from 1."""
+        x, y = tile
+        return self.row_lines[y] if self.row_lines else y + 1, self.indent + x + 1
 
     def contains(self, tile: Tile) -> bool:
         return 0 <= tile[0] < self.width and 0 <= tile[1] < self.height

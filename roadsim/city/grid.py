@@ -18,6 +18,7 @@ WEST: Final = 2
 NORTH: Final = 3
 STEP_X: Final = (1, 0, -1, 0)
 STEP_Y: Final = (0, 1, 0, -1)
+COMPASS: Final = ("east", "south", "west", "north")
 
 # Tile codes. Those from 1 to 15 are roads, with bit `1 << direction` set for each arm.
 GRASS: Final = 0

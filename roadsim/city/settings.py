@@ -4,7 +4,10 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
+from typing import Final, Literal
+
+MAX_CARS: Final = 2_000_000
+MAX_POLICE: Final = 1000
 
 
 @dataclass(frozen=True)

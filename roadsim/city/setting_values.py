@@ -1,0 +1,115 @@
+"""The kinds of value that a setting takes. Each reads what it writes, exactly.
+
+`read` raises ValueError with words that complete "speed limit ...".
+"""
+
+from __future__ import annotations
+
+import os
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Protocol
+
+from roadsim import assets
+
+_NUMBER = re.compile(r"(?P<number>[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?)\s*(?P<unit>.*)")
+_WHOLE_NUMBER = re.compile(r"\d{1,12}|\d{1,3}([,_ ]\d{3}){1,3}")
+
+
+class Value(Protocol):
+    def read(self, text: str, folder: Path) -> Any: ...
+
+    def write(self, value: Any) -> str: ...
+
+
+@dataclass(frozen=True)
+class Words:
+    longest: int
+
+    def read(self, text: str, folder: Path) -> str:
+        if len(text) > self.longest or not " ".join(text.split()).isprintable():
+            raise ValueError(f"takes up to {self.longest} printable characters")
+        return " ".join(text.split())
+
+    def write(self, value: str) -> str:
+        return value
+
+
+@dataclass(frozen=True)
+class Count:
+    most: int
+
+    def read(self, text: str, folder: Path) -> int:
+        if _WHOLE_NUMBER.fullmatch(text) and (count := int(re.sub(r"\D", "", text))) <= self.most:
+            return count
+        raise ValueError(f"takes a whole number from 0 to {self.most:,}")
+
+    def write(self, value: int) -> str:
+        return str(value)
+
+
+@dataclass(frozen=True)
+class Quantity:
+    least: float
+    most: float
+    # How many of each unit make one of the stored unit. The first is the one to write.
+    units: dict[str, float]
+
+    def read(self, text: str, folder: Path) -> float:
+        unit, scale = next(iter(self.units.items()))
+        found = _NUMBER.fullmatch(text.lower())
+        if found and found["unit"] in self.units:
+            value = float(found["number"]) / self.units[found["unit"]]
+            if self.least / scale <= value <= self.most / scale:
+                return value
+        span = f"from {_with_unit(f'{self.least:g}', unit)} to {_with_unit(f'{self.most:g}', unit)}"
+        point = ", with a point for decimals" if "," in text else ""
+        raise ValueError(f"takes a number {span}{point}")
+
+    def write(self, value: float) -> str:
+        unit, scale = next(iter(self.units.items()))
+        short = f"{value * scale:g}"
+        if float(short) / scale == value:
+            return _with_unit(short, unit)
+        stored_unit = next(unit for unit, scale in self.units.items() if scale == 1)
+        return _with_unit(repr(float(value)), stored_unit)
+
+
+@dataclass(frozen=True)
+class Choice:
+    # The first word for each value is the one to write.
+    words: dict[str, Any]
+
+    def read(self, text: str, folder: Path) -> Any:
+        if text.lower() not in self.words:
+            *some, last = dict.fromkeys(map(self.write, self.words.values()))
+            raise ValueError(f"takes {', '.join(some)} or {last}")
+        return self.words[text.lower()]
+
+    def write(self, value: Any) -> str:
+        return next(word for word, meaning in self.words.items() if meaning == value)
+
+
+@dataclass(frozen=True)
+class Location:
+    """A path from the map's folder. It need not exist, so that a moved save still opens."""
+
+    may_be_bundled_palette: bool = False
+
+    def read(self, text: str, folder: Path) -> Path:
+        if len(text) > 1000 or "\0" in text:
+            raise ValueError("takes a path from the map's folder")
+        path = folder / (text if os.path.isabs(text) else text.replace("\\", "/"))
+        if self.may_be_bundled_palette and not os.path.isfile(path):
+            path = assets.bundled_palettes().get(text.lower(), path)
+        return Path(os.path.abspath(path))
+
+    def write(self, value: Path) -> str:
+        if self.may_be_bundled_palette and value.parent == assets.PALETTES:
+            return value.stem
+        return os.path.abspath(value)
+
+
+def _with_unit(number: str, unit: str) -> str:
+    return number + unit if unit in ("%", "") else f"{number} {unit}"

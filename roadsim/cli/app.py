@@ -1,0 +1,129 @@
+"""The list of commands, and how each kind of ending becomes an exit code."""
+
+from __future__ import annotations
+
+import importlib
+import importlib.util
+import os
+import re
+import sys
+from collections.abc import Iterable, Sequence
+from typing import Annotated, Any, Final, NoReturn
+
+import typer
+
+from roadsim.city.bundled import bundled_paths
+from roadsim.cli.console import say, survive_any_encoding, warn
+from roadsim.errors import RoadsimError
+from roadsim.text import quoted, suggestion
+from roadsim.version import VERSION
+
+# Each is a function or a Typer of subcommands, imported only when it is needed.
+COMMANDS: Final = {
+    "play": "roadsim.cli.play:play",
+    "maze": "roadsim.cli.maze:maze",
+    "run": "roadsim.cli.run:run",
+    "render": "roadsim.cli.render:render",
+    "route": "roadsim.cli.route:route",
+    "maps": "roadsim.cli.maps:maps",
+    "new": "roadsim.cli.new:new",
+    "check": "roadsim.cli.check:check",
+    "fmt": "roadsim.cli.fmt:fmt",
+    "tiles": "roadsim.cli.tiles:tiles",
+    "pen": "roadsim.cli.maze:pen",
+}
+BAD_INPUT: Final = 2
+INTERRUPTED: Final = 130
+
+_OWN_FLAGS = ("--help", "-h", "--version")
+
+
+def run(argv: Sequence[str] | None = None) -> NoReturn:
+    survive_any_encoding()
+    sys.exit(invoke(sys.argv[1:] if argv is None else argv))
+
+
+def invoke(argv: Sequence[object]) -> int:
+    """Run a command line and return its exit code."""
+    try:
+        arguments = _with_command([str(argument) for argument in argv])
+        build_command(_needed_for(arguments[0])).main(arguments, prog_name="roadsim")
+    except SystemExit as ending:
+        return int(ending.code or 0)
+    except RoadsimError as error:
+        warn(str(error))
+        return BAD_INPUT
+    except MemoryError:
+        warn("There is not enough memory for that. Use a smaller map or fewer cars.")
+        return BAD_INPUT
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    return 0
+
+
+def build_command(names: Iterable[str] = COMMANDS) -> Any:
+    app = typer.Typer(
+        add_completion=False,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["--help", "-h"], "max_content_width": 100},
+    )
+    app.callback()(_roadsim)
+    for name in names:
+        module, attribute = COMMANDS[name].split(":")
+        if importlib.util.find_spec(module) is None:
+            continue
+        command = getattr(importlib.import_module(module), attribute)
+        if isinstance(command, typer.Typer):
+            app.add_typer(command, name=name)
+        else:
+            app.command(name)(command)
+    root = typer.main.get_command(app)
+    _keep_examples_unwrapped(root)
+    return root
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        say(f"roadsim {VERSION}")
+        raise typer.Exit
+
+
+def _roadsim(
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version."),
+    ] = False,
+) -> None:
+    """A top-down city traffic simulation. With no command, roadsim [MAP] opens the game.
+
+    Examples:
+      roadsim
+      roadsim classic --cars 80
+      roadsim new blank -o town.map
+    """
+
+
+def _with_command(arguments: list[str]) -> list[str]:
+    """`roadsim [MAP]` is short for `roadsim play [MAP]`."""
+    first = arguments[0] if arguments else ""
+    if first in COMMANDS or first in _OWN_FLAGS:
+        return arguments
+    if first == "help":
+        return [*arguments[1:], "--help"]
+    if first.isalpha() and not os.path.exists(first) and first.lower() not in bundled_paths():
+        own_maps = [name for name in (f"{first}.map",) if os.path.exists(name)]
+        advice = suggestion(first, own_maps or [*COMMANDS, *bundled_paths()])
+        advice = advice or " See roadsim --help and roadsim maps."
+        raise RoadsimError(f"{quoted(first)} is neither a command nor a map.{advice}")
+    return ["play", *arguments]
+
+
+def _needed_for(first_argument: str) -> Iterable[str]:
+    return [first_argument] if first_argument in COMMANDS else COMMANDS
+
+
+def _keep_examples_unwrapped(command: Any) -> None:
+    """Typer fills the paragraphs of a help text, except those marked with a backspace."""
+    command.help = re.sub(r"\n\n(?=Example)", "\n\n\b\n", command.help or "")
+    for subcommand in getattr(command, "commands", {}).values():
+        _keep_examples_unwrapped(subcommand)

@@ -1,0 +1,45 @@
+"""roadsim new"""
+
+from __future__ import annotations
+
+import shlex
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from roadsim.city.generators import USUAL_SIZES, Kind, generate_text
+from roadsim.cli.console import print_bytes, say
+from roadsim.cli.options import ForceFlag, parse_size, require_free
+from roadsim.files import write_bytes
+
+
+def new(
+    kind: Annotated[Kind, typer.Argument(metavar="KIND", help="blank, grid, city or maze.")],
+    size: Annotated[
+        str | None, typer.Option(metavar="WxH", help="In tiles, up to 4096x4096.")
+    ] = None,
+    seed: Annotated[int, typer.Option(metavar="K", help="The same seed gives the same map.")] = 1,
+    output: Annotated[
+        Path | None,
+        typer.Option("-o", "--output", metavar="FILE", help="Without this, the map is printed."),
+    ] = None,
+    force: ForceFlag = False,
+) -> None:
+    """Generate a map.
+
+    blank is a commented starter to edit. grid has even blocks. city is a town with a center,
+    suburbs, parks and water. maze has one way between any two places.
+
+    Examples:
+      roadsim new blank -o town.map
+      roadsim new city --size 96x64 --seed 7 -o big.map
+    """
+    width, height = parse_size(size) if size is not None else USUAL_SIZES[kind]
+    if output is None or output == Path("-"):
+        print_bytes(generate_text(kind, width, height, seed).encode())
+        return
+    require_free(output, force)
+    write_bytes(output, generate_text(kind, width, height, seed).encode())
+    typed = str(output) if shlex.quote(str(output)) == str(output) else f'"{output}"'
+    say(f"Wrote {output}, {width}x{height} tiles. Play it with: roadsim {typed}")

@@ -1,0 +1,42 @@
+"""Arguments and flags that several commands share."""
+
+from __future__ import annotations
+
+import os
+import re
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from roadsim.city.grid import Tile
+from roadsim.errors import RoadsimError
+from roadsim.files import require_writable
+from roadsim.text import quoted
+
+JsonFlag = Annotated[bool, typer.Option("--json", help="Print one JSON object, for programs.")]
+ForceFlag = Annotated[bool, typer.Option("--force", help="Replace the output file if it exists.")]
+MapArgument = Annotated[
+    str, typer.Argument(metavar="MAP", help="A map file, or the name of a bundled map.")
+]
+
+
+def parse_tile(text: str) -> Tile:
+    found = re.fullmatch(r"\s*\(?(\d{1,9})\s*,\s*(\d{1,9})\)?\s*", text)
+    if not found:
+        raise RoadsimError(f"{quoted(text)} is not a tile. Write X,Y counted from 0, such as 4,9.")
+    return int(found[1]), int(found[2])
+
+
+def parse_size(text: str, flag: str = "--size") -> tuple[int, int]:
+    found = re.fullmatch(r"\s*(\d{1,9})\s*[xX×]\s*(\d{1,9})\s*", text)
+    if not found:
+        raise RoadsimError(f"{flag} takes a width and a height as WxH, not {quoted(text)}.")
+    return int(found[1]), int(found[2])
+
+
+def require_free(output: Path, force: bool) -> None:
+    """Fail now if `output` cannot be written, or would be replaced without --force."""
+    if os.path.isfile(output) and not force:
+        raise RoadsimError("this file exists. Choose another name, or add --force.", output)
+    require_writable(output)
