@@ -1,0 +1,1 @@
+"""The rules of the four maze games. Nothing here draws or knows about traffic."""
