@@ -1,0 +1,67 @@
+"""Dusk and night, derived from any day palette."""
+
+from __future__ import annotations
+
+from enum import Enum
+from typing import Final, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from roadsim.art import ramps
+
+Rgb = tuple[float, float, float]
+LUMA: Final = np.array([0.3, 0.59, 0.11])
+
+
+class Daylight(Enum):
+    DAY = "day"
+    DUSK = "dusk"
+    NIGHT = "night"
+
+    @property
+    def next(self) -> Daylight:
+        hours = list(Daylight)
+        return hours[(hours.index(self) + 1) % len(hours)]
+
+
+class Sky(NamedTuple):
+    tint: Rgb  # multiplies every surface
+    haze: Rgb  # is added to it, and so colors the shadows
+    saturation: float
+    lamps: float  # how strongly windows and street lamps show, from 0 to 1
+
+
+SKIES: Final = {
+    Daylight.DAY: Sky((1.0, 1.0, 1.0), (0, 0, 0), 1.0, 0.0),
+    Daylight.DUSK: Sky((0.95, 0.66, 0.52), (6, 2, 22), 0.88, 0.3),
+    Daylight.NIGHT: Sky((0.24, 0.3, 0.44), (2, 4, 13), 0.62, 1.0),
+}
+LAMPLIGHT: Final = np.array([1.0, 0.74, 0.28])
+POOL_STRENGTHS: Final = (0.14, 0.32, 0.56, 0.84)
+LIT_WINDOWS: Final = np.array([(214, 140, 60), (255, 196, 92), (255, 228, 150), (176, 222, 240)])
+LIT_LAMP: Final = (255, 246, 200)
+
+
+def under_sky(day: NDArray[np.uint8], daylight: Daylight) -> NDArray[np.float64]:
+    """Surface colors as they look at this hour, away from any lamp."""
+    sky = SKIES[daylight]
+    gray = (day @ LUMA)[..., None]
+    return np.asarray((gray + (day - gray) * sky.saturation) * sky.tint + sky.haze)
+
+
+def relight(day: NDArray[np.uint8], daylight: Daylight) -> NDArray[np.uint8]:
+    """A whole palette in the layout of `ramps` at this hour, with its lamps and windows on."""
+    lamps = SKIES[daylight].lamps
+    colors = under_sky(day, daylight)
+    street = list(ramps.STREET)
+    for pool, strength in zip(ramps.POOLS, POOL_STRENGTHS, strict=True):
+        # Dark asphalt is lifted more than its share, or a pool would show only on the pavement.
+        colors[pool] = colors[street] + (day[street] * 0.6 + 48) * LAMPLIGHT * strength * lamps
+    if lamps:
+        colors[ramps.WINDOW] = LIT_WINDOWS
+        colors[ramps.LAMP] = LIT_LAMP
+    for shining in (ramps.FIRE, ramps.SIGNALS, ramps.BEACON, *ramps.OPACITY):
+        if shining != ramps.SMOKE:
+            colors[shining] = day[shining]
+    return np.asarray(colors.round().clip(0, 255), np.uint8)

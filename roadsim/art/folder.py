@@ -1,0 +1,126 @@
+"""The PCX files of a tile folder, read as indices of the palette in use."""
+
+from __future__ import annotations
+
+from fnmatch import fnmatchcase
+from pathlib import Path
+from typing import Final, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from roadsim.art import ramps
+from roadsim.art.colors import Colors, bundled_palette
+from roadsim.art.matching import alike, nearest
+from roadsim.art.pcx import Pcx, read_pcx
+from roadsim.errors import RoadsimError
+
+MAX_IMAGE_PX: Final = 256
+MAGENTA: Final = np.array([255, 0, 255], np.uint8)  # transparent, in an image of other colors
+
+# A tile's `cover`: values between these two are strengths of shadow, counted from 1.
+UNCOVERED: Final = 0
+OPAQUE: Final = 255
+
+
+class TileImage(NamedTuple):
+    pixels: NDArray[np.uint8]
+    cover: NDArray[np.uint8]  # what each pixel does to the tile beneath, when laid over one
+
+
+class Folder:
+    """Finds files whatever their letter case, since tile sets come from DOS and Windows too."""
+
+    def __init__(self, path: Path, colors: Colors, *, is_bundled: bool = False) -> None:
+        self.path = path
+        self.colors = colors
+        self.is_bundled = is_bundled
+        self.files = _files_by_name(path)
+        self.read: dict[str, Pcx] = {}
+        self.matched: list[Path] = []  # the images that were not in the palette's colors
+
+    def matching(self, pattern: str) -> list[str]:
+        pattern = pattern.lower()
+        if "*" not in pattern:
+            return [pattern] if pattern in self.files else []
+        pattern = pattern.replace("[", "[[]").replace("?", "[?]")
+        depth = pattern.count("/")
+        return [
+            name for name in self.files if name.count("/") == depth and fnmatchcase(name, pattern)
+        ]
+
+    def tile(self, name: str) -> TileImage:
+        image, colors = self._image(name), self.colors
+        if colors.is_foreign and not self.is_bundled and _is_drawn_in(image, colors.palette):
+            return TileImage(image.pixels, _cover(image.pixels != 0))
+        if self._is_in_layout(image):
+            cover = _cover(image.pixels != ramps.CLEAR)
+            shaded = np.isin(image.pixels, ramps.SHADOW)
+            cover[shaded] = image.pixels[shaded] - ramps.SHADOW.start + 1
+            return TileImage(colors.to_ground[image.pixels], cover)
+        pixels = self._match(name, colors.palette, colors.surfaces)
+        return TileImage(pixels, _cover(~alike(image.rgb, MAGENTA)))
+
+    def sprite(self, name: str) -> NDArray[np.uint8]:
+        image = self._image(name)
+        if self._is_in_layout(image):
+            return image.pixels
+        is_clear = alike(image.rgb, MAGENTA)
+        if _is_drawn_in(image, self.colors.palette):
+            pixels = nearest(image.rgb, self.colors.in_layout, ramps.SURFACES)
+            is_clear |= image.pixels == 0
+        else:
+            pixels = self._match(name, self.colors.in_layout, range(1, ramps.SIGNALS.stop))
+        return np.where(is_clear, np.uint8(ramps.CLEAR), pixels)
+
+    def _image(self, name: str) -> Pcx:
+        if name not in self.read:
+            image = read_pcx(self.files[name])
+            height, width = image.pixels.shape[:2]
+            if max(width, height) > MAX_IMAGE_PX:
+                raise RoadsimError(
+                    f"this image is {width}x{height} pixels, and the limit for a tile or a sprite "
+                    f"is {MAX_IMAGE_PX} each way. Scale it down.",
+                    self.files[name],
+                )
+            self.read[name] = image
+        return self.read[name]
+
+    def _is_in_layout(self, image: Pcx) -> bool:
+        """Whether the image's indices mean what `ramps` says."""
+        if self.is_bundled or _is_drawn_in(image, bundled_palette()):
+            return True
+        return not self.colors.is_foreign and _is_drawn_in(image, self.colors.palette)
+
+    def _match(self, name: str, palette: NDArray[np.uint8], among: range) -> NDArray[np.uint8]:
+        self.matched.append(self.files[name])
+        rgb = self.read[name].rgb
+        colors, places = np.unique(rgb.reshape(-1, 3), axis=0, return_inverse=True)
+        return nearest(colors, palette, among)[places].reshape(rgb.shape[:2])
+
+
+def _cover(is_solid: NDArray[np.bool_]) -> NDArray[np.uint8]:
+    return is_solid * np.uint8(OPAQUE)
+
+
+def _is_drawn_in(image: Pcx, palette: NDArray[np.uint8]) -> bool:
+    """Whether each index that the image uses has the color that `palette` gives it."""
+    if image.palette is None or image.pixels.max() >= len(palette):
+        return False
+    used = np.unique(image.pixels)
+    return not image.has_palette or bool(alike(image.palette[used], palette[used]).all())
+
+
+def _files_by_name(folder: Path) -> dict[str, Path]:
+    """The files in a folder and in its subfolders, one level down, by name in lower case."""
+    try:
+        paths = [path for path in folder.iterdir() if not path.name.startswith(".")]
+        paths += [inner for path in paths if path.is_dir() for inner in path.glob("[!.]*")]
+        files = [path for path in paths if path.is_file()]
+    except OSError as error:
+        raise RoadsimError(
+            f"cannot open this tile folder: {error.strerror}. Name a folder of PCX files, or make "
+            "one with `roadsim tiles FOLDER`.",
+            folder,
+        ) from None
+    return {path.relative_to(folder).as_posix().lower(): path for path in sorted(files)}

@@ -1,0 +1,181 @@
+"""From a city's tile codes to the images that draw it.
+
+Each tile shows a stack: one base image and the overlays that its neighbors call for. A city of
+any size has only a few thousand different stacks, so each is flattened once, and the map is then
+one layer of indices into those.
+"""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+from typing import Final
+
+import numpy as np
+from numpy.typing import NDArray
+
+from roadsim.art.folder import OPAQUE, UNCOVERED
+from roadsim.art.noise import scramble
+from roadsim.art.tile_list import MAX_TESTS, NEIGHBORS, PARTS
+from roadsim.art.tileset import Layer, TileSet
+from roadsim.city.city import City
+from roadsim.city.grid import GLYPHS
+
+MAX_STACKS: Final = 10_000
+MAX_SHEET_PX: Final = 8192
+VARIETY: Final = 48  # how many rolls of the die there are to choose a variant with
+STRIP_TILES: Final = 1 << 18  # worked on at once, which bounds the memory on a huge map
+CODES: Final = len(GLYPHS)
+
+Stack = tuple[int, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Ground:
+    cells: NDArray[np.uint16]  # by [y, x]: which of `tiles` is drawn there
+    tiles: NDArray[np.uint8]  # palette indices by [tile, row, column]
+
+    @property
+    def columns(self) -> int:
+        return math.ceil(math.sqrt(len(self.tiles)))
+
+    def sheet(self) -> NDArray[np.uint8]:
+        """All the tiles as one image, `columns` of them in a row."""
+        numbers = np.arange(math.ceil(len(self.tiles) / self.columns) * self.columns)
+        return self._mosaic((numbers % len(self.tiles)).reshape(-1, self.columns))
+
+    def pixels(self, x: int, y: int, width: int, height: int) -> NDArray[np.uint8]:
+        """The palette indices of an area, given in tiles."""
+        return self._mosaic(self.cells[y : y + height, x : x + width])
+
+    def _mosaic(self, cells: NDArray[np.integer]) -> NDArray[np.uint8]:
+        return self.tiles[cells].swapaxes(1, 2).reshape(len(cells) * self.tiles.shape[1], -1)
+
+
+def lay_ground(city: City, tileset: TileSet) -> Ground:
+    room = min(MAX_STACKS, (MAX_SHEET_PX // tileset.tile_px) ** 2)
+    bases = [[layer for layer in layers if not layer.is_overlay] for layers in tileset.layers]
+    # A jumble of a map in very large tiles may not fit in a texture, and is then drawn plainer.
+    for layers, variety in ((tileset.layers, VARIETY), (tileset.layers, 2), (bases, 2)):
+        stacker = _Stacker(layers, variety)
+        cells = stacker.stack(city.tiles, room)
+        if len(stacker.stacks) <= room:
+            break
+    return Ground(cells, np.stack([_flattened(stack, tileset) for stack in stacker.stacks]))
+
+
+class _Stacker:
+    """Numbers the different stacks of a map."""
+
+    def __init__(self, layers: list[list[Layer]], variety: int) -> None:
+        self.layers = layers
+        self.variety = variety
+        self.stacks: dict[Stack, int] = {}
+        self._choices: dict[int, tuple[Stack, ...]] = {}
+        # Each different test of a tile code has a bit. A layer applies where all its bits are set.
+        self._passed = {offset: np.zeros((CODES, CODES), np.int64) for offset in NEIGHBORS.values()}
+        self._needed: list[list[int]] = []
+        self._has_part = np.zeros((CODES, len(PARTS)), bool)
+        for code, own in enumerate(layers):
+            tests = list({test for layer in own for test in layer.condition.tests})
+            for bit, test in enumerate(tests):
+                self._passed[test.offset][code, list(test.codes)] |= 1 << bit
+            self._needed.append(
+                [sum(1 << tests.index(test) for test in layer.condition.tests) for layer in own]
+            )
+            self._has_part[code, [layer.condition.part for layer in own]] = True
+
+    def stack(self, tiles: NDArray[np.uint8], room: int) -> NDArray[np.uint16]:
+        """Each tile's stack number. Gives up once there are more stacks than `room`."""
+        cells = np.zeros(tiles.shape, np.uint16)
+        bordered = np.pad(tiles, 1, "edge")  # so that no shore is drawn along the map's edge
+        rows = max(2, STRIP_TILES // tiles.shape[1] // 2 * 2)
+        for top in range(0, len(tiles), rows):
+            if len(self.stacks) <= room:
+                cells[top : top + rows] = self._stack_strip(bordered[top : top + rows + 2], top)
+        return cells
+
+    def _stack_strip(self, bordered: NDArray[np.uint8], top: int) -> NDArray[np.int32]:
+        codes = bordered[1:-1, 1:-1].astype(np.intp)
+        height, width = codes.shape
+        parts = _parts(bordered[1:-1, 1:-1], top)
+        parts *= self._has_part[codes, parts]
+        situations = (codes * len(PARTS) + parts) << MAX_TESTS
+        pairs = codes * CODES
+        for (dx, dy), passed in self._passed.items():
+            neighbors = bordered[1 + dy : 1 + dy + height, 1 + dx : 1 + dx + width]
+            situations |= passed.take(pairs + neighbors)
+        ordered = np.sort(situations, axis=None)
+        distinct = ordered[np.diff(ordered, prepend=-1) != 0]
+        cases = np.searchsorted(distinct, situations) * self.variety
+        cases += _rolls(parts, top) % self.variety
+        numbers = np.zeros(len(distinct) * self.variety, np.int32)
+        numbers[cases] = 1
+        for case in np.flatnonzero(numbers).tolist():
+            situation, roll = divmod(case, self.variety)
+            numbers[case] = self._number(int(distinct[situation]), roll)
+        return numbers[cases]
+
+    def _number(self, situation: int, roll: int) -> int:
+        if situation not in self._choices:
+            self._choices[situation] = self._applying(situation)
+        stack = tuple([variants[roll % len(variants)] for variants in self._choices[situation]])
+        return self.stacks.setdefault(stack, len(self.stacks))
+
+    def _applying(self, situation: int) -> tuple[Stack, ...]:
+        """The variants of the strictest base that applies, then those of each overlay that does."""
+        code, part = divmod(situation >> MAX_TESTS, len(PARTS))
+        applying = [
+            layer
+            for layer, needed in zip(self.layers[code], self._needed[code], strict=True)
+            if situation & needed == needed and layer.condition.part in (0, part)
+        ]
+        bases = [layer for layer in applying if not layer.is_overlay]
+        base = max(bases, key=lambda layer: layer.condition.strictness)
+        return base.variants, *(layer.variants for layer in applying if layer.is_overlay)
+
+
+def _parts(codes: NDArray[np.uint8], top: int) -> NDArray[np.uint8]:
+    """Which piece of a larger building each tile may be. They form within 2x2 plots."""
+    parts = np.zeros(codes.shape, np.uint8)
+    rows, columns = (size // 2 for size in codes.shape)
+    corners = [np.s_[y : 2 * rows : 2, x : 2 * columns : 2] for y in (0, 1) for x in (0, 1)]
+    dice = scramble(np.arange(columns), np.arange(rows)[:, None] + top // 2, 1)
+    shapes = (
+        (("nw", "ne", "sw", "se"), (0, 1, 2, 3), dice % 8 < 5),
+        (("w", "e"), (0, 1), dice >> 3 & 1),
+        (("w", "e"), (2, 3), dice >> 4 & 1),
+        (("n", "s"), (0, 2), dice >> 5 & 3),
+        (("n", "s"), (1, 3), dice >> 7 & 3),
+    )
+    for names, places, chosen in shapes:
+        fits = chosen.astype(bool)
+        for place in places:
+            fits &= (codes[corners[place]] == codes[corners[places[0]]]) & (
+                parts[corners[place]] == 0
+            )
+        for name, place in zip(names, places, strict=True):
+            parts[corners[place]][fits] = PARTS.index(name)
+    return parts
+
+
+def _rolls(parts: NDArray[np.uint8], top: int) -> NDArray[np.int32]:
+    """Each tile's roll of the die. The pieces of one building share theirs.
+
+    Odd and even rolls alternate like a chessboard, so with an even number of variants no tile
+    is the twin of the one beside it.
+    """
+    x = np.arange(parts.shape[1], dtype=np.int32) - np.array(["e" in p for p in PARTS])[parts]
+    y = np.arange(len(parts), dtype=np.int32)[:, None] - np.array(["s" in p for p in PARTS])[parts]
+    dice = (scramble(x, y + top) >> 8).astype(np.int32)
+    return np.where(parts, dice, dice * 2 + ((x + y) & 1))
+
+
+def _flattened(stack: Stack, tileset: TileSet) -> NDArray[np.uint8]:
+    pixels = tileset.images[stack[0]].pixels.copy()
+    for number in stack[1:]:
+        overlay, cover = tileset.images[number]
+        np.copyto(pixels, overlay, where=cover == OPAQUE)
+        shaded = (cover != OPAQUE) & (cover != UNCOVERED)
+        pixels[shaded] = tileset.colors.shades[cover[shaded] - 1, pixels[shaded]]
+    return pixels

@@ -1,0 +1,183 @@
+"""Cities and their traffic as Pillow images, with no display."""
+
+from __future__ import annotations
+
+import math
+from numbers import Integral, Real
+from typing import TYPE_CHECKING, Final
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+from roadsim.art.colors import GROUND_ROW, PLAIN_ROW
+from roadsim.art.daylight import Daylight
+from roadsim.art.ground import lay_ground
+from roadsim.art.scene import Scene
+from roadsim.art.tileset import BUNDLED_TILE_PX, TileSet, tileset_for
+from roadsim.city.city import City
+from roadsim.city.grid import TILE_M
+from roadsim.errors import RoadsimError
+
+if TYPE_CHECKING:
+    from roadsim.sim.world import World
+
+Area = tuple[int, int, int, int]  # x, y, width and height, in tiles
+
+FIT_PX: Final = 4096
+MAX_ZOOM: Final = 16
+MAX_PICTURE_PIXELS: Final = 8192 * 8192
+SAMPLES: Final = 3  # each way, for each pixel of a sprite
+
+
+def picture(
+    subject: World | City,
+    *,
+    area: Area | None = None,
+    zoom: float | None = None,
+    daylight: Daylight | str = Daylight.DAY,
+    tileset: TileSet | None = None,
+) -> Image.Image:
+    """Draw a city, or a world with its traffic. At zoom 1 a tile is 40 pixels."""
+    city, world = (subject, None) if isinstance(subject, City) else (subject.city, subject)
+    return Easel(city, tileset or tileset_for(city), area, zoom, daylight).draw(world)
+
+
+def sprite_picture(
+    tileset: TileSet, name: str, row: int = PLAIN_ROW, daylight: Daylight = Daylight.DAY
+) -> Image.Image:
+    return Image.fromarray(tileset.colors.table(daylight)[row][tileset.sprites.image(name)])
+
+
+class Easel:
+    """Draws one view of a city, as many times as its traffic moves."""
+
+    def __init__(
+        self,
+        city: City,
+        tileset: TileSet,
+        area: Area | None = None,
+        zoom: float | None = None,
+        daylight: Daylight | str = Daylight.DAY,
+        fit_px: int = FIT_PX,
+    ) -> None:
+        self.tileset = tileset
+        self.daylight = _checked_daylight(daylight)
+        self.area = x, y, width, height = _checked_area(area, city)
+        self.tile_px = _checked_tile_px(zoom, width, height, tileset.tile_px, fit_px)
+        self.size = (width * self.tile_px, height * self.tile_px)
+        self.scene = Scene(tileset.sprites)
+        ground = lay_ground(city, tileset)
+        cells = ground.cells[y : y + height, x : x + width]
+        is_used = np.zeros(len(ground.tiles), bool)
+        is_used[cells] = True
+        self._tiles = ground.tiles[is_used]
+        self._cells = (np.cumsum(is_used) - 1).astype(np.uint16)[cells]
+
+    def draw(self, world: World | None = None) -> Image.Image:
+        table = self.tileset.colors.table(self.daylight, world.time_s if world else 0.0)
+        image = self._ground(table[GROUND_ROW, :, :3])
+        if world is not None:
+            x, y, width, height = (tiles * TILE_M for tiles in self.area)
+            px_per_m = self.tile_px / TILE_M
+            box = (x, y, x + width, y + height)
+            for instance in self.scene.instances(world, box, px_per_m, self.daylight).tolist():
+                self._stamp(image, instance, table)
+        return image
+
+    def _ground(self, palette: NDArray[np.uint8]) -> Image.Image:
+        count, native_px = self._tiles.shape[:2]
+        column = Image.fromarray(palette[self._tiles.reshape(-1, native_px)])
+        if self.tile_px % native_px and self.tile_px > native_px:
+            # Enlarging past the size first keeps pixels crisp, yet all equally wide.
+            whole = native_px * math.ceil(2 * self.tile_px / native_px)
+            column = column.resize((whole, count * whole), Image.Resampling.NEAREST)
+        column = column.resize((self.tile_px, count * self.tile_px), Image.Resampling.BOX)
+        tiles = np.asarray(column).reshape(count, self.tile_px, self.tile_px, 3)
+        return Image.fromarray(tiles[self._cells].swapaxes(1, 2).reshape(self.size[1], -1, 3))
+
+    def _stamp(self, image: Image.Image, instance: list[float], table: NDArray[np.uint8]) -> None:
+        x, y, heading, length, width, *rectangle, row, alpha = instance
+        left, top, columns, rows = map(int, rectangle)
+        indices = self.tileset.sprites.pixels[top : top + rows, left : left + columns]
+        colors = table[int(row)]
+        if alpha < 1:
+            colors = (colors * (1, 1, 1, alpha)).astype(np.uint8)
+        px_per_m = self.tile_px / TILE_M
+        center = (
+            x * px_per_m - self.area[0] * self.tile_px,
+            y * px_per_m - self.area[1] * self.tile_px,
+        )
+        sprite = Image.fromarray(colors[indices])
+        _paste_turned(image, sprite, center, heading, (length * px_per_m, width * px_per_m))
+
+
+def _paste_turned(
+    image: Image.Image,
+    sprite: Image.Image,
+    center: tuple[float, float],
+    heading: float,
+    size: tuple[float, float],
+) -> None:
+    cos, sin = math.cos(heading), math.sin(heading)
+    reach_x = (abs(cos) * size[0] + abs(sin) * size[1]) / 2
+    reach_y = (abs(sin) * size[0] + abs(cos) * size[1]) / 2
+    left, top = max(0, int(center[0] - reach_x)), max(0, int(center[1] - reach_y))
+    width = min(image.width, math.ceil(center[0] + reach_x)) - left
+    height = min(image.height, math.ceil(center[1] + reach_y)) - top
+    if width <= 0 or height <= 0:
+        return
+    # Pillow wants the way back: from a sample of the picture to a pixel of the sprite.
+    dx, dy = left - center[0], top - center[1]
+    along, across = sprite.width / size[0], sprite.height / size[1]
+    matrix = (
+        *(cos * along / SAMPLES, sin * along / SAMPLES),
+        (dx * cos + dy * sin) * along + sprite.width / 2,
+        *(-sin * across / SAMPLES, cos * across / SAMPLES),
+        (dy * cos - dx * sin) * across + sprite.height / 2,
+    )
+    turned = sprite.transform((width * SAMPLES, height * SAMPLES), Image.Transform.AFFINE, matrix)
+    turned = turned.reduce(SAMPLES)
+    image.paste(turned, (left, top), turned)
+
+
+def _checked_daylight(daylight: Daylight | str) -> Daylight:
+    try:
+        return Daylight(daylight)
+    except ValueError:
+        raise RoadsimError(f"daylight must be day, dusk or night, not {daylight!r}.") from None
+
+
+def _checked_area(area: Area | None, city: City) -> Area:
+    if area is None:
+        return 0, 0, city.width, city.height
+    given: object = area
+    if (
+        not isinstance(given, tuple | list)
+        or [isinstance(n, Integral) for n in given] != [True] * 4
+    ):
+        raise RoadsimError(f"an area is four whole numbers (x, y, width, height), not {area!r}.")
+    x, y, width, height = map(int, area)
+    if min(width, height) < 1 or not city.contains((x, y)):
+        raise RoadsimError(
+            f"the area {x},{y},{width},{height} must begin on the map, which is "
+            f"{city.width}x{city.height}, and be at least one tile each way."
+        )
+    return x, y, min(width, city.width - x), min(height, city.height - y)
+
+
+def _checked_tile_px(
+    zoom: float | None, width: int, height: int, native_px: int, fit_px: int
+) -> int:
+    if zoom is None:
+        return max(1, min(max(native_px, BUNDLED_TILE_PX), fit_px // max(width, height)))
+    given: object = zoom
+    if not isinstance(given, Real) or not 0 < zoom <= MAX_ZOOM:
+        raise RoadsimError(f"the zoom must be above 0 and at most {MAX_ZOOM}, not {zoom!r}.")
+    tile_px = max(1, round(zoom * BUNDLED_TILE_PX))
+    if width * height * tile_px**2 > MAX_PICTURE_PIXELS:
+        raise RoadsimError(
+            f"the picture would be {width * tile_px:,}x{height * tile_px:,} pixels, and the limit "
+            f"is {MAX_PICTURE_PIXELS:,} in all. Choose a lower zoom or a smaller area."
+        )
+    return tile_px

@@ -1,0 +1,101 @@
+"""Every sprite on one sheet, and the record that says where to draw one."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Final, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from roadsim.art.colors import PLAIN_ROW
+
+METERS_PER_PIXEL: Final = 0.15  # twice as fine as the tiles, or a car would be 15 by 6 pixels
+SHEET_COLUMNS: Final = 1024
+GUTTER_PX: Final = 2
+
+INSTANCE: Final = np.dtype(
+    [
+        (field, np.float32)
+        for field in (
+            *("x", "y", "heading", "length", "width"),  # where, in meters and radians
+            *("left", "top", "columns", "rows"),  # which pixels of the sheet
+            *("row", "alpha"),  # which row of the color table, and how opaque
+        )
+    ]
+)
+Instances = NDArray[np.void]
+
+
+class Sprite(NamedTuple):
+    """An image that faces east, and its size on the ground."""
+
+    pixels: NDArray[np.uint8]
+    length_m: float
+    width_m: float
+
+
+class SpriteSheet:
+    def __init__(self, sprites: dict[str, Sprite]) -> None:
+        self._sprites = sprites
+        self.names = list(sprites)
+        self._numbers = {name: number for number, name in enumerate(sprites)}
+        corners, height = _shelve({name: sprite.pixels.shape for name, sprite in sprites.items()})
+        self.pixels = np.zeros((height, SHEET_COLUMNS), np.uint8)
+        self._blanks = np.zeros(len(sprites), INSTANCE)
+        for number, (name, (pixels, length_m, width_m)) in enumerate(sprites.items()):
+            (left, top), (rows, columns) = corners[name], pixels.shape
+            self.pixels[top : top + rows, left : left + columns] = pixels
+            self._blanks[number] = (0, 0, 0, length_m, width_m, left, top, columns, rows, 0, 1)
+
+    def image(self, name: str) -> NDArray[np.uint8]:
+        return self._sprites[name].pixels
+
+    def size_m(self, name: str) -> tuple[float, float]:
+        return self._sprites[name].length_m, self._sprites[name].width_m
+
+    def numbers(self, names: Iterable[str]) -> NDArray[np.intp]:
+        """What `place` takes to draw a different sprite at each spot."""
+        return np.array([self._numbers[name] for name in names], np.intp)
+
+    def frames(self, animation: str) -> NDArray[np.intp]:
+        return self.numbers(name for name in self.names if name.rpartition("-")[0] == animation)
+
+    def place(
+        self,
+        name: str | NDArray[np.intp],
+        x: ArrayLike,
+        y: ArrayLike,
+        heading: ArrayLike = 0.0,
+        scale: ArrayLike = 1.0,
+        row: ArrayLike = PLAIN_ROW,
+        alpha: ArrayLike = 1.0,
+    ) -> Instances:
+        """Instances of a sprite. Each argument is one value for all, or an array."""
+        numbers = np.atleast_1d(self._numbers[name] if isinstance(name, str) else name)
+        shape = np.broadcast(numbers, x, y, heading, scale, row, alpha).shape
+        placed = self._blanks.take(np.broadcast_to(numbers, shape))
+        placed["x"], placed["y"], placed["heading"] = x, y, heading
+        placed["row"], placed["alpha"] = row, alpha
+        placed["length"] *= scale
+        placed["width"] *= scale
+        return placed
+
+
+def joined(parts: Iterable[Instances]) -> Instances:
+    # As plain floats, because numpy joins records field by field, which is slow.
+    floats = [np.ascontiguousarray(part).view(np.float32).ravel() for part in parts]
+    return np.concatenate([np.empty(0, np.float32), *floats]).view(INSTANCE)
+
+
+def _shelve(shapes: dict[str, tuple[int, ...]]) -> tuple[dict[str, tuple[int, int]], int]:
+    """Pack images in rows, tallest first. Gives each one's corner, and the height of it all."""
+    corners = {}
+    left = top = bottom = GUTTER_PX
+    for name, (rows, columns) in sorted(shapes.items(), key=lambda item: -item[1][0]):
+        if left + columns + GUTTER_PX > SHEET_COLUMNS:
+            left, top = GUTTER_PX, bottom
+        corners[name] = left, top
+        left += columns + GUTTER_PX
+        bottom = max(bottom, top + rows + GUTTER_PX)
+    return corners, bottom

@@ -1,0 +1,202 @@
+"""A tile set: the user's own images and list, if any, over the bundled ones."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Final, NamedTuple
+
+import numpy as np
+
+from roadsim import assets
+from roadsim.art.colors import BUNDLED_PALETTE, Colors
+from roadsim.art.folder import Folder, TileImage
+from roadsim.art.palette import find_palette, read_palette
+from roadsim.art.sprites import METERS_PER_PIXEL, Sprite, SpriteSheet
+from roadsim.art.tile_list import LIST_NAME, MAX_TESTS, Condition, Entry, read_tile_list
+from roadsim.city.city import City
+from roadsim.city.grid import GLYPHS
+from roadsim.errors import RoadsimError
+from roadsim.text import printable, suggestion
+
+BUNDLED_TILE_PX: Final = 40
+MAX_IMAGES: Final = 1000  # tiles in use, counting each rotation
+NAMES_SHOWN: Final = 3
+
+
+class Layer(NamedTuple):
+    """Images of which one is drawn wherever the condition holds."""
+
+    is_overlay: bool
+    condition: Condition
+    variants: tuple[int, ...]  # indices in TileSet.images
+
+
+@dataclass(frozen=True, eq=False)
+class TileSet:
+    tile_px: int
+    images: list[TileImage]
+    layers: list[list[Layer]]  # by tile code, in the list's order
+    sprites: SpriteSheet
+    colors: Colors
+    files: list[Path]  # a change to any of these calls for loading again
+    warnings: list[str]
+    own_images: int  # how many came from the user's folder
+
+
+class _Source(NamedTuple):
+    folder: Folder
+    name: str
+    quarter_turns: int
+
+
+def tileset_for(city: City, tiles: Path | None = None, palette: Path | None = None) -> TileSet:
+    """The art that a city's settings ask for, unless the arguments name other."""
+    return load_tileset(tiles or city.settings.tiles, palette or city.settings.palette)
+
+
+def check_tileset(folder: Path, palette: Path | None = None) -> TileSet:
+    """Load a tile set named by its folder or by its list."""
+    is_list = folder.name.lower() == LIST_NAME and folder.is_file()
+    return load_tileset(folder.parent if is_list else folder, palette)
+
+
+def load_tileset(tiles: Path | None = None, palette: Path | None = None) -> TileSet:
+    palette = find_palette(palette) if palette else BUNDLED_PALETTE
+    colors = Colors(read_palette(palette))
+    bundled = Folder(assets.TILES, colors, is_bundled=True)
+    own = _own_folder(tiles, colors) if tiles else None
+    sources: dict[_Source, int] = {}
+    layers = _layers(own, bundled, sources)
+    originals = {name: folder.tile(name) for folder, name in {source[:2] for source in sources}}
+    tile_px = _tile_size(own or bundled)
+    images = [_fitted(originals[name], tile_px, turns) for _, name, turns in sources]
+    sprites = _sprites(own, bundled)
+    watched = own or bundled
+    files = [palette, watched.path, *watched.files.values()]
+    files += {path.parent for path in watched.files.values()} - {watched.path}
+    warnings = _warnings(own) if own else []
+    return TileSet(
+        tile_px, images, layers, sprites, colors, files, warnings, len(own.read) if own else 0
+    )
+
+
+def _own_folder(path: Path, colors: Colors) -> Folder:
+    folder = Folder(path, colors)
+    if LIST_NAME not in folder.files and not any(name.endswith(".pcx") for name in folder.files):
+        raise RoadsimError(
+            f"this folder holds no PCX files and no {LIST_NAME}. "
+            "`roadsim tiles FOLDER` copies out a set to start from.",
+            path,
+        )
+    return folder
+
+
+def _layers(own: Folder | None, bundled: Folder, sources: dict[_Source, int]) -> list[list[Layer]]:
+    """Each tile code's layers. Every image that they need is given a number in `sources`."""
+    bundled_list = read_tile_list(bundled.files[LIST_NAME])
+    own_list = read_tile_list(own.files[LIST_NAME]) if own and LIST_NAME in own.files else []
+    # A character that the user draws everywhere is theirs alone, without our shores and shadows.
+    replaced = {code for entry in own_list if _is_fallback(entry) for code in entry.codes}
+    variants: list[dict[tuple[bool, Condition], list[int]]] = [{} for _ in GLYPHS]
+
+    def add(entry: Entry, codes: frozenset[int], names: list[str]) -> None:
+        for name in names:
+            source = _Source(_holder(name, own, bundled), name, entry.quarter_turns)
+            number = sources.setdefault(source, len(sources))
+            for code in codes:
+                variants[code].setdefault((entry.is_overlay, entry.condition), []).append(number)
+
+    for entry in bundled_list:
+        if codes := entry.codes - replaced:
+            added = own.matching(entry.pattern) if own else []
+            add(entry, codes, sorted({*bundled.matching(entry.pattern), *added}))
+    if own:
+        for entry in own_list:
+            add(entry, entry.codes, _names(entry, own, bundled))
+            _require_within_limits(len(sources), variants, entry, own.files[LIST_NAME])
+    return [[Layer(*key, tuple(found)) for key, found in by_key.items()] for by_key in variants]
+
+
+def _is_fallback(entry: Entry) -> bool:
+    return not entry.is_overlay and not entry.condition.strictness
+
+
+def _holder(name: str, own: Folder | None, bundled: Folder) -> Folder:
+    return own if own and name in own.files else bundled
+
+
+def _names(entry: Entry, own: Folder, bundled: Folder) -> list[str]:
+    if names := own.matching(entry.pattern) or bundled.matching(entry.pattern):
+        return names
+    hint = suggestion(entry.pattern.lower(), [*own.files, *bundled.files])
+    raise RoadsimError(
+        printable(f'there is no "{entry.pattern}" in this folder or among the bundled tiles.')
+        + (hint or " Add the file or mend the name."),
+        own.files[LIST_NAME],
+        entry.line,
+        entry.column,
+    )
+
+
+def _require_within_limits(
+    images: int, variants: list[dict[tuple[bool, Condition], list[int]]], entry: Entry, path: Path
+) -> None:
+    if images > MAX_IMAGES:
+        problem = f"more than {MAX_IMAGES:,} images, counting each rotation. Use fewer variants."
+        raise RoadsimError(problem, path, entry.line)
+    for code in entry.codes:
+        if len({test for _, where in variants[code] for test in where.tests}) > MAX_TESTS:
+            problem = f"{GLYPHS[code]} has more than {MAX_TESTS} different conditions. Use fewer."
+            raise RoadsimError(problem, path, entry.line)
+
+
+def _tile_size(folder: Folder) -> int:
+    """The one size of the tiles read from this folder."""
+    shapes = {name: image.pixels.shape[:2] for name, image in sorted(folder.read.items())}
+    if not shapes:
+        return BUNDLED_TILE_PX
+    heights = [height for height, _ in shapes.values()]
+    usual = max(heights, key=heights.count)
+    for name, (height, width) in shapes.items():
+        if (height, width) != (usual, usual):
+            rule = "must be square" if width != height else f"in this folder are {usual}x{usual}"
+            raise RoadsimError(
+                f"this tile is {width}x{height} pixels, but tiles {rule}. Resize it.",
+                folder.files[name],
+            )
+    return int(usual)
+
+
+def _fitted(image: TileImage, tile_px: int, quarter_turns: int) -> TileImage:
+    picks = ((np.arange(tile_px) + 0.5) * len(image.pixels) / tile_px).astype(int)
+    return TileImage(*(np.rot90(plane[picks][:, picks], -quarter_turns) for plane in image))
+
+
+def _sprites(own: Folder | None, bundled: Folder) -> SpriteSheet:
+    """A user's sprite is drawn as large as the bundled one, whatever its own size in pixels."""
+    sprites = {}
+    for name in bundled.matching("*/*.pcx"):
+        height, width = bundled.sprite(name).shape
+        sprites[name.removeprefix("sprites/").removesuffix(".pcx")] = Sprite(
+            _holder(name, own, bundled).sprite(name),
+            width * METERS_PER_PIXEL,
+            height * METERS_PER_PIXEL,
+        )
+    return SpriteSheet(sprites)
+
+
+def _warnings(own: Folder) -> list[str]:
+    unused = [
+        path for name, path in own.files.items() if name.endswith(".pcx") and name not in own.read
+    ]
+    remarks = (
+        (sorted(own.matched), "not in the palette's colors, so matched to the nearest ones"),
+        (unused, f"unused, being neither in {LIST_NAME} nor named like a bundled image"),
+    )
+    return [printable(f"{_listed(paths)}: {remark}.") for paths, remark in remarks if paths]
+
+
+def _listed(paths: list[Path]) -> str:
+    names = ", ".join([str(paths[0]), *(path.name for path in paths[1:NAMES_SHOWN])])
+    return names + (f" and {len(paths) - NAMES_SHOWN} more" if len(paths) > NAMES_SHOWN else "")

@@ -1,0 +1,19 @@
+from roadsim import assets
+from roadsim.art.pcx import write_pcx
+from roadsim.files import write_bytes
+from tiles.painter import palettes
+from tiles.painter.gallery import all_images
+
+
+def main() -> None:
+    for name, palette in palettes.SEASONS.items():
+        write_bytes(assets.PALETTES / f"{name}.pal", palettes.as_jasc(palette))
+    (assets.TILES / "sprites").mkdir(exist_ok=True)
+    images = all_images()
+    for name, pixels in images.items():
+        write_pcx(assets.TILES / name, pixels, palettes.SUMMER)
+    print(f"Painted {len(images)} images and {len(palettes.SEASONS)} palettes.")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,156 @@
+"""Office blocks of one, two and four tiles, and the shadows that they throw on their neighbors."""
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from roadsim.art import ramps
+from roadsim.art.ramps import BRICK, GLASS, GRAY, SAND, SLATE, STONE, TEAL
+from tiles.painter import rooftops
+from tiles.painter.canvas import TILE, Canvas, Mask, Rect, rim, shady_edge, sunny_edge
+
+SETBACK = 2
+STORY = 3
+SHADOW = 8
+
+
+class Style(NamedTuple):
+    wall: range
+    wall_shade: int
+    roof: range
+    roof_shade: float
+    window_width: int
+
+
+STYLES = (
+    Style(STONE, 8, STONE, 5, 2),
+    Style(BRICK, 5, GRAY, 8, 2),
+    Style(SLATE, 6, SLATE, 5, 5),
+    Style(SAND, 4, SAND, 2, 2),
+    Style(GRAY, 11, GRAY, 10, 3),
+    Style(BRICK, 4, STONE, 7, 2),
+    Style(TEAL, 3, SLATE, 6, 5),
+    Style(SAND, 5, BRICK, 4, 3),
+)
+# For each shape: its tiles by the name that map.lst gives them, and how many variants it has.
+SHAPES = {
+    "office": ({"": (0, 0)}, 16),
+    "wide": ({"w": (0, 0), "e": (1, 0)}, 6),
+    "deep": ({"n": (0, 0), "s": (0, 1)}, 6),
+    "tower": ({"nw": (0, 0), "ne": (1, 0), "sw": (0, 1), "se": (1, 1)}, 8),
+}
+
+
+def paint() -> Iterator[Canvas]:
+    for offset, (shape, (parts, variants)) in enumerate(SHAPES.items()):
+        columns, rows = (1 + max(places) for places in zip(*parts.values(), strict=True))
+        for number in range(1, variants + 1):
+            c = Canvas(f"{shape}-{number}", columns * TILE, rows * TILE)
+            office(c, STYLES[(number + 3 * offset) % len(STYLES)], number)
+            for part, (x, y) in parts.items():
+                name = f"{shape}-{part}" if part else shape
+                yield c.cut(f"{name}-{number:02}", x * TILE, y * TILE)
+    yield from shadows()
+
+
+def office(c: Canvas, style: Style, number: int) -> None:
+    plaza(c)
+    plot = Rect(0, 0, c.width, c.height).inset(SETBACK)
+    is_large = min(plot.w, plot.h) > TILE
+    roof = building(c, plot, style, stories=3 if is_large else 2 + number % 2)
+    if number % 3 or is_large:
+        shop_fronts(c, plot)
+    taken = ~c.box(*roof.inset(2))
+    if is_large and number % 4 == 0:
+        courtyard(c, Rect(roof.x + 19, roof.y + 17, roof.w - 38, roof.h - 35), style)
+        taken |= c.box(roof.x + 17, roof.y + 15, roof.w - 35, roof.h - 32)
+    elif is_large or (plot.w != plot.h and number % 2):
+        upper_floors(c, roof, style, taken, has_helipad=is_large and number % 4 == 1)
+    furnish(c, taken, 1 + c.width * c.height // TILE**2 * 2)
+
+
+def plaza(c: Canvas) -> None:
+    c.fill(c.everywhere, STONE, 7 - ((c.column % 8 == 4) | (c.row % 8 == 4)))
+
+
+def building(c: Canvas, plot: Rect, style: Style, stories: int) -> Rect:
+    """A flat roof above a south wall. Gives the roof."""
+    wall_height = stories * STORY + 1
+    roof = plot._replace(h=plot.h - wall_height)
+    c.cast(c.box(*plot), wall_height - 2)
+    facade(c, Rect(plot.x, roof.bottom, plot.w, wall_height), style)
+    deck, parapet = c.box(*roof.inset(1)), rim(c.box(*roof))
+    c.fill(deck, style.roof, style.roof_shade + c.grain() * 0.75 + c.clouds(6) * 0.6)
+    c.shadow(sunny_edge(deck), 1)
+    c.fill(parapet, style.wall, style.wall_shade + 2)
+    c.lighten(sunny_edge(c.box(*roof)), 1)
+    return roof
+
+
+def facade(c: Canvas, wall: Rect, style: Style) -> None:
+    c.fill(c.box(*wall), style.wall, style.wall_shade - 1 - (c.row == wall.bottom - 1))
+    pitch = style.window_width + 1 + (style.window_width == 2)
+    count = (wall.w - 2) // pitch
+    left = wall.x + (wall.w - count * pitch + pitch - style.window_width) // 2
+    for y in range(wall.y + 1, wall.bottom - 1, STORY):
+        for x in range(left, left + count * pitch, pitch):
+            pane = c.dice.choice((*ramps.WINDOW, ramps.WINDOW[2], GLASS[2], GLASS[2], GLASS[1]))
+            c.fill(c.box(x, y, style.window_width, 2), pane)
+
+
+def shop_fronts(c: Canvas, plot: Rect) -> None:
+    for x in range(plot.x + 3, plot.right - 12, 19):
+        if c.dice.random() < 0.6:
+            cloth = c.dice.choice((ramps.RED[3], TEAL[4], ramps.ORANGE[3], ramps.RED[2]))
+            awning = c.box(x, plot.bottom - 2, 11, 3)
+            c.fill(awning, [cloth, GRAY[14]], (c.column - x) % 2)
+            c.lighten(shady_edge(awning), -1)
+
+
+def upper_floors(c: Canvas, roof: Rect, style: Style, taken: Mask, has_helipad: bool) -> None:
+    w, h = (max(20, round(side * c.dice.uniform(0.52, 0.66))) for side in (roof.w, roof.h))
+    x, y = c.dice.randint(3, max(3, roof.w - w - 10)), c.dice.randint(2, max(2, roof.h - h - 10))
+    plot = Rect(roof.x + x, roof.y + y, w, h)
+    top = building(c, plot, style._replace(roof_shade=style.roof_shade + 1), 1 + h // 30)
+    if has_helipad:
+        side = min(top.w, top.h) // 2 * 2 - 4
+        rooftops.helipad(c, Rect(top.x + (top.w - side) // 2, top.y + 2, side, side))
+    else:
+        furnish(c, ~c.box(*top.inset(2)), 2)
+    taken |= c.box(plot.x - 1, plot.y - 1, plot.w + 5, plot.h + 5)
+
+
+def courtyard(c: Canvas, well: Rect, style: Style) -> None:
+    c.fill(c.box(*well.inset(-1)), style.wall, style.wall_shade + 2)
+    floor = Rect(well.x, well.y + 7, well.w, well.h - 7)
+    rooftops.garden(c, floor)
+    facade(c, well._replace(h=7), style)
+    c.shadow(c.box(*floor) & ((c.x < floor.x + 6) | (c.y < floor.y + 4)))
+
+
+def furnish(c: Canvas, taken: Mask, count: int) -> None:
+    """Stand one large fitting and some small ones wherever there is room."""
+    fittings = [c.dice.choice(rooftops.FEATURES), *c.dice.sample(rooftops.SMALL * 2, count)]
+    for fitting, w, h in fittings:
+        _stand(c, taken, fitting, w, h)
+
+
+def _stand(c: Canvas, taken: Mask, fitting: Callable[[Canvas, Rect], None], w: int, h: int) -> None:
+    for _ in range(200):
+        rect = Rect(c.dice.randrange(c.width), c.dice.randrange(c.height), w, h)
+        with_shadow = c.box(rect.x - 1, rect.y - 1, w + 3, h + 3)
+        if not (taken & with_shadow).any():
+            fitting(c, rect)
+            taken |= with_shadow
+            return
+
+
+def shadows() -> Iterator[Canvas]:
+    """Named for the neighbor that casts them. They meet along the diagonal and never overlap."""
+    for name in ("n", "w", "nw-top", "nw-left"):
+        c = Canvas(f"shadow-{name}")
+        upper, lower = (c.x > c.y) & (c.y < SHADOW), (c.x <= c.y) & (c.x < SHADOW)
+        corner = c.box(0, 0, SHADOW, SHADOW)
+        c.shadow(
+            {"n": upper, "w": lower, "nw-top": upper & corner, "nw-left": lower & corner}[name]
+        )
+        yield c
