@@ -1,0 +1,218 @@
+"""`roadsim run`: simulate with no window."""
+
+from __future__ import annotations
+
+import signal
+import sys
+import threading
+import time
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing, contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, Final
+
+import typer
+
+from roadsim.cli import world_flags as flags
+from roadsim.cli.console import print_json, say, warn
+from roadsim.cli.options import JsonFlag
+from roadsim.files import require_writable
+from roadsim.games.pending import STEP_S
+from roadsim.games.plan import Plan, read_plan
+from roadsim.games.setup import LONGEST_RUN_S, number
+from roadsim.games.trace import FRAME_STEPS, Trace
+from roadsim.sim.events import EventKind
+from roadsim.sim.vehicles import POLICE_MODEL, Activity
+
+if TYPE_CHECKING:
+    from roadsim.games.game import Game
+
+USUAL_RUN_S: Final = 60
+BATCH_WALL_S: Final = 0.1  # between looks at Ctrl-C and the progress bar
+INTERRUPTED: Final = 130
+
+
+def run(
+    source: Annotated[
+        str,
+        typer.Argument(metavar="MAP", help="A map, a bundled map's name, a save or a recording."),
+    ],
+    seconds: Annotated[
+        float | None,
+        typer.Option(
+            metavar="S",
+            help="How long to simulate. The default is the rest of a shift or recording, or 60.",
+        ),
+    ] = None,
+    cars: flags.Cars = None,
+    police: flags.Police = None,
+    reckless: flags.Reckless = None,
+    seed: flags.Seed = None,
+    orders: flags.Orders = None,
+    mode: flags.GameMode = None,
+    auto: flags.Auto = False,
+    trace: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write every vehicle to CSV, each 0.2 s.")
+    ] = None,
+    save: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Save the game when the run ends.")
+    ] = None,
+    json: JsonFlag = False,
+) -> None:
+    """Simulate with no window, and print the figures.
+
+    Ctrl-C stops early, and still writes the trace, the save and the figures.
+
+    Example: roadsim run classic --cars 80 --seconds 120 --trace cars.csv
+    """
+    if seconds is not None:
+        number("--seconds", seconds, 0, LONGEST_RUN_S)
+    for output in filter(None, (trace, save)):
+        require_writable(output)
+    plan = read_plan(
+        source, orders, cars=cars, police=police, reckless=reckless, seed=seed, mode=mode,
+        auto=auto or None,
+    )  # fmt: skip
+    flags.protect_inputs({"--trace": trace, "--save": save}, plan)
+
+    with _progress_bar() as show_progress:
+        game = plan.start()
+        with _patient_ctrl_c() as ctrl_c:
+            events = _simulate(
+                game, _steps_to_run(game, plan, seconds), trace, ctrl_c, show_progress
+            )
+            if save:
+                game.save(save)
+
+    if ctrl_c.is_set():
+        warn(f"Stopped by Ctrl-C at {game.world.time_s:g} s.")
+    elif game.orders_waiting and not save:
+        warn(f"The run ended before {game.orders_waiting:,} of its orders. Raise --seconds.")
+    figures = _figures(game, events)
+    if json:
+        print_json(figures)
+    else:
+        say(_summary(game.city.name, figures))
+    if ctrl_c.is_set():
+        raise typer.Exit(INTERRUPTED)
+    if game.replay_agrees is False:
+        raise typer.Exit(1)
+
+
+def _steps_to_run(game: Game, plan: Plan, seconds: float | None) -> int:
+    if seconds is not None:
+        return round(seconds / STEP_S)
+    if plan.ending:
+        return max(plan.ending.step - game.world.steps, 0)
+    on_shift = game.shift and not game.shift.over
+    return round((game.shift.left_s if game.shift and on_shift else USUAL_RUN_S) / STEP_S)
+
+
+def _simulate(
+    game: Game,
+    steps: int,
+    trace_path: Path | None,
+    ctrl_c: threading.Event,
+    show_progress: Callable[[int, int], None],
+) -> Counter[EventKind]:
+    world, events = game.world, Counter[EventKind]()
+    last, batch = world.steps + steps, 1
+    with ExitStack() as stack:
+        trace = stack.enter_context(closing(Trace(trace_path))) if trace_path else None
+        while True:
+            if trace:
+                trace.add(world)
+            _report(game, events)
+            show_progress(steps - (last - world.steps), steps)
+            if world.steps == last or ctrl_c.is_set():
+                return events
+            if trace:
+                batch = FRAME_STEPS - world.steps % FRAME_STEPS
+            began = time.perf_counter()
+            game.step(min(batch, last - world.steps))
+            if time.perf_counter() - began < BATCH_WALL_S:
+                batch *= 2
+
+
+def _report(game: Game, counts: Counter[EventKind]) -> None:
+    for event in game.take_events():
+        counts[event.kind] += 1
+        if event.kind == EventKind.SHORTFALL:
+            warn(f"{event}.")
+    for warning in game.take_warnings():
+        warn(warning)
+
+
+def _figures(game: Game, events: Counter[EventKind]) -> dict[str, Any]:
+    world = game.world
+    models, whole = world.cars["model"], world.cars["activity"] != Activity.WRECKED
+    figures: dict[str, Any] = {
+        "time_s": round(world.time_s, 3),
+        "step_s": STEP_S,
+        "cars": int((whole & (models != POLICE_MODEL)).sum()),
+        "police": int((whole & (models == POLICE_MODEL)).sum()),
+        "wrecks": int((~whole).sum()),
+        "crashes": events[EventKind.CRASH],
+        "mean_speed_mps": round(world.mean_speed_mps, 4),
+        "state_hash": game.state_hash(),
+    }
+    if game.shift:
+        figures |= game.shift.report()._asdict()
+    return figures
+
+
+def _summary(name: str, figures: dict[str, Any]) -> str:
+    rows = {
+        "Vehicles": "{cars:,} civilian, {police:,} police, {wrecks:,} wrecked".format(**figures),
+        "Mean speed": f"{figures['mean_speed_mps'] * 3.6:.1f} km/h",
+        "Crashes": f"{figures['crashes']:,}",
+    }
+    if "score" in figures:
+        rows["Score"] = f"{figures['score']:,}"
+        rows["Calls"] = "{answered} answered of {calls}".format(**figures)
+    if figures.get("answered"):
+        response = "mean {mean_response_s:.1f} s, 90th percentile {p90_response_s:.1f} s"
+        rows["Response"] = response.format(**figures)
+    rows["State hash"] = figures["state_hash"]
+    lines = [f"  {label:<12}{value}" for label, value in rows.items()]
+    return "\n".join([f"{name}, after {figures['time_s']:,.10g} s", *lines])
+
+
+@contextmanager
+def _patient_ctrl_c() -> Iterator[threading.Event]:
+    """Turn the first Ctrl-C into a flag, so that a run stops between steps. A second one quits."""
+    pressed = threading.Event()
+    if threading.current_thread() is not threading.main_thread():
+        yield pressed
+        return
+
+    def note(*_: object) -> None:
+        pressed.set()
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+
+    former = signal.signal(signal.SIGINT, note)
+    try:
+        yield pressed
+    finally:
+        signal.signal(signal.SIGINT, former)
+
+
+@contextmanager
+def _progress_bar() -> Iterator[Callable[[int, int], None]]:
+    """Yields a function of the steps done and wanted. Only a terminal is shown the bar."""
+    if not (sys.stderr and sys.stderr.isatty()):
+        yield lambda done, wanted: None
+        return
+    from rich.console import Console
+    from rich.progress import Progress
+
+    with Progress(console=Console(stderr=True), transient=True, refresh_per_second=5) as bar:
+        task = bar.add_task("Starting (the first time, this compiles for about 30 s)", total=None)
+
+        def show(done: int, wanted: int) -> None:
+            if done:
+                words = f"{done * STEP_S:,.0f} of {wanted * STEP_S:,.0f} s"
+                bar.update(task, description=words, completed=done, total=wanted)
+
+        yield show

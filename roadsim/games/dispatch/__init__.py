@@ -1,0 +1,1 @@
+"""The dispatch game: a shift of calls, answered against the clock."""

@@ -1,0 +1,31 @@
+"""Who goes to a call, and the automatic dispatcher that a player has to beat."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from roadsim.games.dispatch.calls import Call
+from roadsim.sim.orders import Chase, Goto, Order
+
+if TYPE_CHECKING:
+    from roadsim.sim.world import World
+
+
+def order_for(call: Call, car: int) -> Order:
+    return Chase(car, call.suspect) if call.suspect else Goto(car, call.tile)
+
+
+def unit_for(world: World, call: Call) -> int | None:
+    """The nearest free car. With none free, whoever is going already, or else the nearest."""
+    return (
+        world.nearest_police(call.tile)
+        or call.unit
+        or world.nearest_police(call.tile, free_only=False)
+    )
+
+
+def send_nearest_free_units(world: World, calls: list[Call]) -> None:
+    """Answer the calls in the order they came, and never turn a car back."""
+    for call in calls:
+        if not call.unit and (car := world.nearest_police(call.tile)):
+            world.apply(order_for(call, car))

@@ -1,0 +1,334 @@
+"""The rules of a shift: calls open, are answered or run out, and the score follows."""
+
+from __future__ import annotations
+
+import copy
+import math
+from collections import deque
+from typing import TYPE_CHECKING, Final
+
+import numpy as np
+
+from roadsim.city.grid import TILE_M, Tile, center_of, tile_at
+from roadsim.city.routes import nearest_road
+from roadsim.errors import RoadsimError
+from roadsim.games.dispatch.auto import send_nearest_free_units
+from roadsim.games.dispatch.calls import (
+    CRASH_POINTS,
+    MISSED_POINTS,
+    NUKE_POINTS,
+    TERMS,
+    Blast,
+    Booking,
+    Call,
+    CallKind,
+    News,
+    Report,
+    ShiftState,
+)
+from roadsim.games.dispatch.roster import building_beside, plan_shift
+from roadsim.games.pending import STEP_S
+from roadsim.games.setup import Setup
+from roadsim.sim.events import Event, EventKind
+from roadsim.sim.orders import Goto, Stop
+from roadsim.sim.vehicles import POLICE_MODEL, Activity, Role
+
+if TYPE_CHECKING:
+    from roadsim.sim.world import World
+
+TICK_STEPS: Final = 5
+ON_SCENE_M: Final = 1.3 * TILE_M  # less than the way to the next street
+SAME_CRASH_M: Final = 2.5 * TILE_M
+BLAST_REACH_M: Final = 1.5 * TILE_M
+BLAST_BLAME_S: Final = 10.0
+SUSPECT_SEARCH_M: Final = 20 * TILE_M
+MOST_CRASH_CALLS: Final = 4
+# Letting burglars escape must never pay better than catching them.
+ESCALATED_WORTH: Final = TERMS[CallKind.BREAK_IN].points // 2 - MISSED_POINTS
+SUSPECT_ROLES: Final = {CallKind.SPEEDER: Role.SPEEDER, CallKind.GETAWAY: Role.GETAWAY}
+_NEWSWORTHY: Final = (EventKind.CRASH, EventKind.NUKED, EventKind.PULLED_OVER)
+
+
+class Shift:
+    def __init__(self, world: World, setup: Setup, state: ShiftState) -> None:
+        self.state = state
+        self._world = world
+        self._setup = setup
+        self._news: deque[News] = deque(maxlen=100)
+
+    @classmethod
+    def begin(cls, world: World, setup: Setup) -> Shift:
+        base = _base(world)
+        if base is None:
+            raise RoadsimError(
+                "no police car fits on these roads. Draw longer streets.", world.city.source
+            )
+        distances, units = world.distance_field(base), len(world.police_ids)
+        state = plan_shift(world.city, base, distances, units, setup.seed, setup.shift_s)
+        return cls(world, setup, state)
+
+    @classmethod
+    def resume(cls, world: World, setup: Setup, state: ShiftState) -> Shift:
+        tiles = [booked.tile for booked in state.bookings] + [call.tile for call in state.calls]
+        if not state.over and not all(map(world.city.is_road, [state.base, *tiles])):
+            raise RoadsimError("a call is off the road")
+        return cls(world, setup, copy.deepcopy(state))
+
+    @property
+    def calls(self) -> list[Call]:
+        """The open calls, oldest first."""
+        return self.state.calls
+
+    @property
+    def score(self) -> int:
+        return self.state.score
+
+    @property
+    def over(self) -> bool:
+        return self.state.over
+
+    @property
+    def left_s(self) -> float:
+        tick_s = TICK_STEPS * STEP_S
+        end_s = math.ceil(self._setup.shift_s / tick_s) * tick_s
+        return 0.0 if self.over else max(0.0, end_s - self._world.time_s)
+
+    def call(self, call_id: int) -> Call | None:
+        return next((call for call in self.calls if call.id == call_id), None)
+
+    def report(self) -> Report:
+        state, times = self.state, self.state.responses_s
+        mean_s = round(float(np.mean(times)), 2) if times else None
+        p90_s = round(float(np.percentile(times, 90)), 2) if times else None
+        return Report(
+            state.score, state.opened, len(times), state.missed, state.damage, mean_s, p90_s
+        )
+
+    def take_news(self) -> list[News]:
+        news = list(self._news)
+        self._news.clear()
+        return news
+
+    def hear(self, events: list[Event]) -> None:
+        """Keep events for the next tick, so that it doesn't matter how steps are batched."""
+        if not self.over:
+            self.state.unread += [event for event in events if event.kind in _NEWSWORTHY]
+
+    def tick(self) -> None:
+        self._read_events()
+        for call in list(self.calls):
+            self._follow(call)
+        if self.left_s < STEP_S / 2:
+            self._end()
+            return
+        while self.state.bookings and self.state.bookings[0].time_s <= self._world.time_s:
+            self._open_booked(self.state.bookings.pop(0))
+        self.match_units()
+        if self._setup.auto:
+            send_nearest_free_units(self._world, self.calls)
+            self.match_units()
+
+    def match_units(self) -> None:
+        """Note who is on the way to each call, however they were sent."""
+        duties = [(car, self._world.duty(car)) for car in self._world.police_ids if self.calls]
+        for call in self.calls:
+            if call.suspect:
+                going = (car for car, duty in duties if duty.suspect == call.suspect)
+            else:
+                going = (car for car, duty in duties if any(_at(call, t) for t in duty.targets))
+            call.unit = next(going, 0)
+
+    def move_to(self, world: World) -> None:
+        """Carry on in an edited city, without the calls that can no longer be reached."""
+        self._world, state = world, self.state
+        base = state.base if world.city.is_road(state.base) else _base(world)
+        if base is None:
+            state.bookings, state.calls, state.over = [], [], True
+            return
+        state.base = base
+        state.bookings = [booked for booked in state.bookings if self._moves_to(booked.tile) >= 0]
+        for call in [call for call in self.calls if self._moves_to(call.tile) < 0]:
+            self._close(call)
+
+    # What the traffic and the player have done
+
+    def _read_events(self) -> None:
+        state = self.state
+        events, state.unread = state.unread, []
+        state.blasts = [b for b in state.blasts if self._world.time_s - b.time_s < BLAST_BLAME_S]
+        for event in events:
+            if event.kind == EventKind.NUKED:
+                self._nuked(event)
+            elif event.kind == EventKind.CRASH:
+                self._crashed(event)
+            elif event.kind == EventKind.PULLED_OVER and (call := self._wanted(event.other)):
+                self._answered(call)
+
+    def _nuked(self, event: Event) -> None:
+        self.state.blasts.append(Blast(self._world.time_s, event.x, event.y))
+        if call := self._wanted(event.car):
+            self._missed(call, "Suspect nuked: no arrest")
+        else:
+            victim = "Police car" if event.car in self._world.units else "Bystander"
+            self._charge(News(f"{victim} nuked", event.x, event.y, NUKE_POINTS))
+
+    def _crashed(self, event: Event) -> None:
+        place = event.x, event.y
+        if self._wanted(event.car) or self._wanted(event.other):
+            return  # the chase's own call leads to the wreck
+        if any(math.dist(place, (blast.x, blast.y)) < BLAST_REACH_M for blast in self.state.blasts):
+            self._charge(News("Your blast caused a crash", *place, CRASH_POINTS))
+        elif event.car in self._world.units:
+            self._charge(News(f"Police {event.car} caused a crash", *place, CRASH_POINTS))
+        else:
+            self._report_crash(*place)
+
+    def _wanted(self, car: int) -> Call | None:
+        return next((call for call in self.calls if car and call.suspect == car), None)
+
+    # Opening calls
+
+    def _report_crash(self, x: float, y: float) -> None:
+        crashes = [call for call in self.calls if call.kind is CallKind.CRASH]
+        known = any(math.dist((x, y), (call.x, call.y)) < SAME_CRASH_M for call in crashes)
+        tile = self._road_at(x, y)
+        on_the_beat = tile is not None and self._moves_to(tile) <= self.state.reach_tiles
+        if tile and on_the_beat and not known and len(crashes) < MOST_CRASH_CALLS:
+            self._open(CallKind.CRASH, tile, x, y)
+
+    def _open_booked(self, booked: Booking) -> None:
+        if booked.kind in SUSPECT_ROLES and self._open_chase(booked.kind, booked.tile):
+            return
+        # Empty streets have no suspects, but can still have burglars.
+        x, y = center_of(building_beside(self._world.city, booked.tile) or booked.tile)
+        self._open(CallKind.BREAK_IN, booked.tile, x, y).escalates = booked.escalates
+
+    def _open_chase(self, kind: CallKind, near: Tile) -> Call | None:
+        """Make a suspect of the nearest ordinary driver."""
+        (x, y), reach = center_of(near), SUSPECT_SEARCH_M
+        cars = self._world.cars_within(x - reach, y - reach, x + reach, y + reach)
+        ordinary = np.isin(cars["role"], (Role.CAREFUL, Role.RECKLESS))
+        cars = cars[ordinary & ~np.isin(cars["activity"], (Activity.WRECKED, Activity.PULLED_OVER))]
+        for car in cars[np.lexsort((cars["id"], np.hypot(cars["x"] - x, cars["y"] - y)))]:
+            place = float(car["x"]), float(car["y"])
+            if not self._wanted(int(car["id"])) and (tile := self._road_at(*place)):
+                call = self._open(kind, tile, *place)
+                call.suspect = int(car["id"])
+                self._world.set_role(call.suspect, SUSPECT_ROLES[kind])
+                return call
+        return None
+
+    def _open(self, kind: CallKind, tile: Tile, x: float, y: float) -> Call:
+        state, terms = self.state, TERMS[kind]
+        state.opened += 1
+        allowed_s = float(round(terms.patience * state.trip_s))
+        call = Call(
+            state.opened, kind, tile, x, y, self._world.time_s, allowed_s, terms.points, allowed_s
+        )
+        state.calls.append(call)
+        self._news.append(News(f"{call.title} reported", x, y))
+        return call
+
+    # Open calls
+
+    def _follow(self, call: Call) -> None:
+        call.left_s = max(0.0, call.opened_s + call.allowed_s - self._world.time_s)
+        if call.suspect:
+            self._follow_suspect(call)
+        if not call.suspect and self._police_on_scene(call):
+            self._answered(call)
+        elif call.left_s == 0:
+            self._expire(call)
+
+    def _follow_suspect(self, call: Call) -> None:
+        car = self._world.car(call.suspect)
+        if car is not None:
+            call.x, call.y = float(car["x"]), float(car["y"])
+            call.tile = self._road_at(call.x, call.y) or call.tile
+        if car is None or car["activity"] == Activity.WRECKED:
+            call.suspect = 0
+            self._news.append(News(f"{call.title} crashed: get to the wreck", call.x, call.y))
+            if call.unit in self._world.police_ids:
+                self._world.apply(Goto(call.unit, call.tile))
+
+    def _police_on_scene(self, call: Call) -> bool:
+        (x, y), reach = center_of(call.tile), ON_SCENE_M
+        cars = self._world.cars_within(x - reach, y - reach, x + reach, y + reach)
+        return any(
+            car["activity"] != Activity.WRECKED and math.dist((car["x"], car["y"]), (x, y)) < reach
+            for car in cars[cars["model"] == POLICE_MODEL]
+        )
+
+    # Closing calls
+
+    def _answered(self, call: Call) -> None:
+        self.state.responses_s.append(max(0.0, self._world.time_s - call.opened_s))
+        self.state.score += call.points
+        done = "caught" if call.kind in SUSPECT_ROLES else "answered"
+        self._news.append(News(f"{call.title} {done}", call.x, call.y, call.points))
+        self._close(call)
+
+    def _expire(self, call: Call) -> None:
+        self._missed(call, f"{call.title} {'got away' if call.suspect else 'missed'}")
+        if call.escalates and (getaway := self._open_chase(CallKind.GETAWAY, call.tile)):
+            getaway.worth = ESCALATED_WORTH
+            self._news[-1] = News("The burglars are making off in a car", getaway.x, getaway.y)
+
+    def _missed(self, call: Call, text: str) -> None:
+        self.state.missed += 1
+        self.state.score += MISSED_POINTS
+        self._news.append(News(text, call.x, call.y, MISSED_POINTS))
+        self._close(call)
+
+    def _charge(self, news: News) -> None:
+        self.state.damage -= news.points
+        self.state.score += news.points
+        self._news.append(news)
+
+    def _close(self, call: Call) -> None:
+        """Let the suspect go, and free the cars that have nothing else to do."""
+        world = self._world
+        self.calls.remove(call)
+        for car in world.police_ids:
+            duty = world.duty(car)
+            if call.suspect:
+                only_this = duty.suspect == call.suspect
+            else:
+                only_this = len(duty.targets) == 1 and _at(call, duty.targets[0])
+            if only_this:
+                world.apply(Stop(car))
+        suspect = world.car(call.suspect) if call.suspect else None
+        at_large = suspect is not None and suspect["role"] in SUSPECT_ROLES.values()
+        if suspect is not None and at_large and suspect["activity"] != Activity.WRECKED:
+            world.set_role(call.suspect, Role.CAREFUL)
+
+    def _end(self) -> None:
+        for call in list(self.calls):
+            self._close(call)
+        self.state.bookings, self.state.over = [], True
+
+    # The roads
+
+    def _moves_to(self, tile: Tile) -> int:
+        """From the base, or -1 if there is no way."""
+        if not self._world.city.contains(tile):
+            return -1
+        return int(self._world.distance_field(self.state.base)[tile[1], tile[0]])
+
+    def _road_at(self, x: float, y: float) -> Tile | None:
+        """The nearest road tile, if the police can reach it."""
+        tile: Tile | None = tile_at(x, y)
+        if tile and not self._world.city.is_road(tile):
+            tile = nearest_road(self._world.city, tile)
+        return tile if tile and self._moves_to(tile) >= 0 else None
+
+
+def _at(call: Call, tile: Tile) -> bool:
+    """Whether a car that drives to this tile comes close enough to answer the call."""
+    return abs(tile[0] - call.tile[0]) + abs(tile[1] - call.tile[1]) <= 1
+
+
+def _base(world: World) -> Tile | None:
+    """The road where the first police car stands."""
+    car = world.car(world.police_ids[0]) if world.police_ids else None
+    return None if car is None else nearest_road(world.city, tile_at(car["x"], car["y"]))

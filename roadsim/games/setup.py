@@ -1,0 +1,73 @@
+"""The choices that, with a map, decide how a game starts."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from enum import StrEnum
+from numbers import Integral, Real
+from typing import Final
+
+from roadsim.errors import RoadsimError
+from roadsim.games.pending import MAX_CARS, MAX_POLICE
+
+MAX_SEED: Final = 2**63 - 1
+LONGEST_RUN_S: Final = 100_000_000
+SHIFT_S: Final = 300.0
+SHORTEST_SHIFT_S: Final = 20
+LONGEST_SHIFT_S: Final = 3600
+
+
+class Mode(StrEnum):
+    SANDBOX = "sandbox"
+    DISPATCH = "dispatch"
+
+
+@dataclass(frozen=True)
+class Setup:
+    """Where a field is None, the map's own setting holds."""
+
+    cars: int | None = None
+    police: int | None = None
+    reckless: float | None = None
+    seed: int = 1
+    mode: Mode = Mode.SANDBOX
+    auto: bool = False
+    shift_s: float = SHIFT_S
+
+    def __post_init__(self) -> None:
+        if self.mode not in list(Mode):
+            raise RoadsimError(f'mode must be "sandbox" or "dispatch", not {self.mode!r}.')
+        if self.auto and self.mode != Mode.DISPATCH:
+            raise RoadsimError("auto answers calls, and a sandbox has none. Use mode dispatch.")
+        # Callers may pass numpy numbers and plain strings; saves need the declared types.
+        plain: dict[str, object] = {
+            "seed": whole_number("seed", self.seed, 0, MAX_SEED),
+            "mode": Mode(self.mode),
+            "auto": bool(self.auto),
+            "shift_s": number("shift_s", self.shift_s, SHORTEST_SHIFT_S, LONGEST_SHIFT_S),
+        }
+        if self.cars is not None:
+            plain["cars"] = whole_number("cars", self.cars, 0, MAX_CARS)
+        if self.police is not None:
+            plain["police"] = whole_number("police", self.police, 0, MAX_POLICE)
+        if self.reckless is not None:
+            plain["reckless"] = number("reckless", self.reckless, 0, 1)
+        vars(self).update(plain)
+
+
+def whole_number(name: str, value: object, least: int, most: int) -> int:
+    if isinstance(value, Integral) and not isinstance(value, bool) and least <= int(value) <= most:
+        return int(value)
+    raise RoadsimError(f"{name} must be a whole number from {least:,} to {most:,}, not {value!r}.")
+
+
+def number(name: str, value: object, least: int, most: int) -> float:
+    # NaN fails every comparison, and so is refused too.
+    if (
+        isinstance(value, Real)
+        and not isinstance(value, bool)
+        and value <= most
+        and -value <= -least
+    ):
+        return float(value)
+    raise RoadsimError(f"{name} must be a number from {least:,} to {most:,}, not {value!r}.")
