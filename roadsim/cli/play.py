@@ -1,0 +1,63 @@
+"""`roadsim play`: open the game in a window."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from roadsim.city.bundled import DEFAULT_MAP
+from roadsim.cli import world_flags as flags
+from roadsim.cli.console import warn
+from roadsim.cli.options import parse_size
+
+
+def play(
+    source: Annotated[
+        str,
+        typer.Argument(metavar="[MAP]", help="A map, a bundled map's name, a save or a recording."),
+    ] = DEFAULT_MAP,
+    cars: flags.Cars = None,
+    police: flags.Police = None,
+    reckless: flags.Reckless = None,
+    seed: flags.Seed = None,
+    orders: flags.Orders = None,
+    mode: flags.GameMode = None,
+    auto: flags.Auto = False,
+    size: Annotated[
+        str | None, typer.Option(metavar="WxH", help="The window's size. The default is 1280x720.")
+    ] = None,
+    record: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Write each order as it is given, for a replay."),
+    ] = None,
+    tiles: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="A folder of your own tiles.")
+    ] = None,
+    palette: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="A palette file, or a bundled one's name.")
+    ] = None,
+) -> None:
+    """Open the game in a window. F1 lists the controls.
+
+    Saving the map, a tile or the palette changes the running game.
+
+    Example: roadsim play classic --cars 80 --size 1600x900 --record evening.orders
+    """
+    from roadsim.games.plan import read_plan
+    from roadsim.games.recording import Recorder
+    from roadsim.ui import launch
+    from roadsim.ui.options import Options
+
+    window_size = parse_size(size) if size is not None else None
+    plan = read_plan(
+        source, orders, cars=cars, police=police, reckless=reckless, seed=seed, mode=mode,
+        auto=auto or None,
+    )  # fmt: skip
+    flags.protect_inputs({"--record": record}, plan)
+    options = Options(tiles, palette, Recorder(record) if record else None)
+    art = options.art_for(plan.city)
+    for warning in art.warnings:
+        warn(warning)
+    launch.play(plan, art, options, window_size)

@@ -1,0 +1,101 @@
+"""Which part of the city is on screen. The world is in meters, the screen in points."""
+
+from __future__ import annotations
+
+import math
+from typing import Final
+
+from roadsim.city.city import City
+from roadsim.city.grid import TILE_M
+from roadsim.ui.geometry import Point, Rect, clamp
+
+TILE_POINTS: Final = 40  # at zoom 1
+CLOSEST_ZOOM: Final = 8.0
+_GLIDE_PER_S: Final = 12.0
+_MARGIN_POINTS: Final = 90  # how far past the map's edge the view may go, to see round the HUD
+
+
+class Camera:
+    def __init__(self, city: City) -> None:
+        self.viewport = Rect(0, 0, 960, 600)
+        self.zoom = 1.0
+        self.set_city(city)
+        self.x, self.y = self.width_m / 2, self.height_m / 2
+        self._goal: Point | None = None
+
+    def set_city(self, city: City) -> None:
+        self.width_m, self.height_m = city.width * TILE_M, city.height * TILE_M
+
+    @property
+    def points_per_m(self) -> float:
+        return self.zoom * TILE_POINTS / TILE_M
+
+    @property
+    def visible_m(self) -> tuple[float, float, float, float]:
+        view = self.viewport
+        return *self.to_world(view.x, view.y), *self.to_world(view.right, view.bottom)
+
+    @property
+    def city_rect(self) -> Rect:
+        """Where the whole city is on screen, or would be."""
+        return Rect.between(self.to_screen(0, 0), self.to_screen(self.width_m, self.height_m))
+
+    @property
+    def fitting_zoom(self) -> float:
+        """The zoom at which the whole city just fits."""
+        points_per_m = min(self.viewport.w / self.width_m, self.viewport.h / self.height_m)
+        return max(points_per_m, 1e-4) * TILE_M / TILE_POINTS
+
+    def to_screen(self, x_m: float, y_m: float) -> Point:
+        (x, y), scale = self.viewport.center, self.points_per_m
+        return x + (float(x_m) - self.x) * scale, y + (float(y_m) - self.y) * scale
+
+    def to_world(self, x: float, y: float) -> Point:
+        (middle_x, middle_y), scale = self.viewport.center, self.points_per_m
+        return self.x + (x - middle_x) / scale, self.y + (y - middle_y) / scale
+
+    def look_at(self, x_m: float, y_m: float) -> None:
+        self.x, self.y = self._within_city(x_m, y_m)
+        self._goal = None
+
+    def glide_to(self, x_m: float, y_m: float) -> None:
+        self._goal = x_m, y_m
+
+    def update(self, dt_s: float) -> None:
+        if self._goal is None:
+            return
+        x, y = self._within_city(*self._goal)
+        share = 1 - math.exp(-_GLIDE_PER_S * dt_s)
+        self.x, self.y = self.x + (x - self.x) * share, self.y + (y - self.y) * share
+        if math.hypot(x - self.x, y - self.y) * self.points_per_m < 0.5:
+            self.look_at(x, y)
+
+    def pan(self, dx: float, dy: float) -> None:
+        """Move the view by so many points."""
+        self.look_at(self.x + dx / self.points_per_m, self.y + dy / self.points_per_m)
+
+    def fit(self) -> None:
+        self.zoom = self.fitting_zoom
+        self.look_at(self.width_m / 2, self.height_m / 2)
+
+    def allowed(self, zoom: float) -> float:
+        return clamp(zoom, min(1.0, 0.85 * self.fitting_zoom), CLOSEST_ZOOM)
+
+    def zoom_at(self, x: float, y: float, factor: float) -> None:
+        """Zoom, keeping the place under (x, y) where it is."""
+        before = self.to_world(x, y)
+        self.zoom = self.allowed(self.zoom * factor)
+        after = self.to_world(x, y)
+        self.look_at(self.x + before[0] - after[0], self.y + before[1] - after[1])
+
+    def filled_at(self, x_m: float, y_m: float) -> Point:
+        """The nearest center from which the city fills the view, if it is large enough to."""
+        return self._within_city(x_m, y_m, margin_points=0)
+
+    def _within_city(self, x_m: float, y_m: float, margin_points: float = _MARGIN_POINTS) -> Point:
+        def within(place_m: float, side_m: float, view_points: float) -> float:
+            reach_m = (view_points / 2 - margin_points) / self.points_per_m
+            return clamp(float(place_m), *sorted((reach_m, side_m - reach_m)))
+
+        view = self.viewport
+        return within(x_m, self.width_m, view.w), within(y_m, self.height_m, view.h)

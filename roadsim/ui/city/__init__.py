@@ -1,0 +1,1 @@
+"""The city screen: the running game with its controls and its HUD."""

@@ -1,0 +1,27 @@
+"""How loud the city's sounds are from where the player is looking."""
+
+from __future__ import annotations
+
+import math
+
+from roadsim.sim.events import Event, EventKind
+from roadsim.sim.vehicles import SIREN
+from roadsim.ui.camera import Camera
+from roadsim.ui.city.roster import Roster
+
+
+def siren_loudness(camera: Camera, roster: Roster) -> float:
+    sounding = (unit.car for unit in roster.living if unit.car["lamps"] & SIREN)
+    return max((_loudness(camera, car["x"], car["y"]) for car in sounding), default=0.0)
+
+
+def explosion_loudness(camera: Camera, events: list[Event]) -> float:
+    blasts = (event for event in events if event.kind == EventKind.EXPLOSION)
+    return max((_loudness(camera, blast.x, blast.y) for blast in blasts), default=0.0)
+
+
+def _loudness(camera: Camera, x_m: float, y_m: float) -> float:
+    """Full in the middle of a close view, and nothing from well beyond its edge."""
+    view = camera.viewport
+    off_center = math.dist(camera.to_screen(x_m, y_m), view.center) / math.hypot(view.w, view.h)
+    return max(0.0, 1 - off_center) * min(1.0, math.sqrt(camera.zoom))

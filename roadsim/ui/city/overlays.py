@@ -1,0 +1,229 @@
+"""Colors washed over the roads: a police car's distance field, or congestion.
+
+Both scales run from dark to light, so they read without telling one hue from another.
+"""
+
+from __future__ import annotations
+
+import math
+from typing import TYPE_CHECKING, Final, NamedTuple
+
+import numpy as np
+from arcade.gl import Texture2D
+from numpy.typing import NDArray
+
+from roadsim.city.grid import TILE_M, Tile, center_of, tile_at
+from roadsim.city.routes import nearest_road
+from roadsim.sim.vehicles import Activity
+from roadsim.ui import gpu, theme, widgets
+from roadsim.ui.camera import Camera
+from roadsim.ui.canvas import Canvas
+from roadsim.ui.geometry import Rect
+
+if TYPE_CHECKING:
+    from roadsim.ui.city.screen import CityScreen
+
+LEGEND_H: Final = 70
+_OFF_ROAD: Final = (8, 10, 18, 125)
+_MOST_CELLS_ACROSS: Final = 360
+_NUMBERS_FROM_POINTS: Final = 26  # of a tile's side
+_WAVE_TILES_PER_S: Final = 9.0
+_LONGEST_WAVE_S: Final = 12.0
+_WAVE_TAIL_TILES: Final = 3.0
+_FULL_TILE_CARS: Final = 2.0  # standing on one tile, for the top of the scale
+_CONGESTION_MEMORY_S: Final = 2.5
+_CONGESTION_REFRESH_S: Final = 0.15
+
+
+def _scale(*stops: tuple[int, int, int, int]) -> NDArray[np.uint8]:
+    places, at_stops = np.linspace(0, 1, 256), np.linspace(0, 1, len(stops))
+    return np.stack([np.interp(places, at_stops, part) for part in np.transpose(stops)], 1).astype(
+        np.uint8
+    )
+
+
+_NEAR_TO_FAR: Final = _scale((70, 205, 215, 200), (36, 110, 200, 200), (44, 32, 110, 200))
+_FREE_TO_JAMMED: Final = _scale(
+    (30, 50, 140, 110), (170, 50, 160, 190), (250, 130, 50, 210), (255, 240, 110, 225)
+)
+
+
+class _Patch(NamedTuple):
+    """The tiles in view. From very far, only every `stride`th one."""
+
+    x: int
+    y: int
+    right: int
+    bottom: int
+    stride: int
+
+    @classmethod
+    def seen_by(cls, camera: Camera) -> _Patch:
+        sides_m = (camera.width_m, camera.height_m) * 2
+        x, y, right, bottom = (
+            int(max(0, min(side_m - 1, edge_m)) // TILE_M)
+            for edge_m, side_m in zip(camera.visible_m, sides_m, strict=True)
+        )
+        stride = max(right - x, bottom - y) // _MOST_CELLS_ACROSS + 1
+        return cls(x - x % stride, y - y % stride, right + 1, bottom + 1, stride)
+
+    @property
+    def cut(self) -> tuple[slice, slice]:
+        return slice(self.y, self.bottom, self.stride), slice(self.x, self.right, self.stride)
+
+    def on_screen(self, camera: Camera) -> Rect:
+        corners = (self.x, self.y), (self.right, self.bottom)
+        return Rect.between(*(camera.to_screen(x * TILE_M, y * TILE_M) for x, y in corners))
+
+
+class Distances:
+    """The breadth-first search from a car's target, replayed as a wave that fills in the numbers."""
+
+    scale = _NEAR_TO_FAR
+
+    def __init__(self, screen: CityScreen) -> None:
+        self._screen = screen
+        self.target: Tile | None = None
+        self._farthest = 0
+        self._began_s = 0.0
+
+    def restart(self) -> None:
+        self._began_s = self._screen.window.time_s
+
+    def legend(self) -> tuple[str, str, str]:
+        if self.target is None:
+            return "Send a police car to see its field", "near", "far"
+        return "Moves to tile {},{}".format(*self.target), "0", f"{self._farthest:,}"
+
+    def colors(self, patch: _Patch) -> NDArray[np.uint8]:
+        self._aim()
+        if self.target is None:
+            return np.full((1, 1, 4), _OFF_ROAD, np.uint8)
+        moves, front = self._screen.world.distance_field(self.target)[patch.cut], self._front()
+        colors = self.scale[np.clip(moves * 255 // max(1, self._farthest), 0, 255)]
+        tail = max(_WAVE_TAIL_TILES, self._farthest / 40)
+        behind = front % (self._farthest + 3 * tail) - moves
+        glow = np.where(behind >= 0, np.maximum(0, 1 - behind / tail), 0)[..., None]
+        colors = (colors + (255 - colors) * glow * 0.85).astype(np.uint8)
+        colors[(moves < 0) | (moves > front)] = _OFF_ROAD
+        return colors
+
+    def draw_numbers(self, canvas: Canvas, patch: _Patch) -> None:
+        camera = self._screen.camera
+        tile_points = TILE_M * camera.points_per_m
+        if self.target is None or tile_points < _NUMBERS_FROM_POINTS:
+            return
+        moves = self._screen.world.distance_field(self.target)[patch.cut]
+        font = theme.BOLD.sized(12 if tile_points < 50 else 16 if tile_points < 110 else 24)
+        rows, columns = np.nonzero((moves >= 0) & (moves <= self._front()))
+        for row, column, count in zip(
+            rows.tolist(), columns.tolist(), moves[rows, columns].tolist(), strict=True
+        ):
+            x, y = camera.to_screen(*center_of((patch.x + column, patch.y + row)))
+            canvas.text(str(count), x + 1, y + 1, font, theme.INK, "center")
+            canvas.text(str(count), x, y, font, theme.WHITE, "center")
+
+    def _front(self) -> float:
+        speed = max(_WAVE_TILES_PER_S, self._farthest / _LONGEST_WAVE_S)
+        return (self._screen.window.time_s - self._began_s) * speed
+
+    def _aim(self) -> None:
+        """At the selected car's target. The last one stays, so that a field outlasts its drive."""
+        screen, world = self._screen, self._screen.world
+        target, moving = self.target, False
+        watched = screen.selection.cars or [screen.radio.last_sent, *world.police_ids]
+        living = set(world.police_ids)
+        duties = (world.duty(id) for id in watched if id and id in living)
+        if duty := next((duty for duty in duties if not duty.free), None):
+            if duty.suspect and (car := world.car(duty.suspect)) is not None:
+                target, moving = nearest_road(world.city, tile_at(car["x"], car["y"])), True
+            elif duty.targets:
+                target = duty.targets[0]
+        if target and not world.city.is_road(target):
+            target = None
+        if target and target != self.target:
+            self._farthest = int(world.distance_field(target).max())
+            if not (moving and self.target):
+                self.restart()
+        self.target = target
+
+
+class Congestion:
+    """How many cars are held up on each tile, averaged over the last few seconds."""
+
+    scale = _FREE_TO_JAMMED
+
+    def __init__(self, screen: CityScreen) -> None:
+        self._screen = screen
+        self.restart()
+
+    def restart(self) -> None:
+        self._heat = np.zeros((0, 0), np.float32)
+        self._measured: tuple[_Patch | None, float] = (None, 0.0)
+
+    def legend(self) -> tuple[str, str, str]:
+        return "Congestion", "flowing", "jammed"
+
+    def colors(self, patch: _Patch) -> NDArray[np.uint8]:
+        world = self._screen.world
+        if self._heat.shape != world.city.tiles.shape:
+            self._heat = np.full(world.city.tiles.shape, np.nan, np.float32)
+            self._measured = None, world.time_s
+        heat, elapsed_s = self._heat[patch.cut], world.time_s - self._measured[1]
+        if patch != self._measured[0] or elapsed_s >= _CONGESTION_REFRESH_S:
+            self._measured = patch, world.time_s
+            now = self._held_up(patch, heat.shape) / (_FULL_TILE_CARS * patch.stride)
+            kept = math.exp(-elapsed_s / _CONGESTION_MEMORY_S)
+            heat[:] = np.where(np.isnan(heat), now, now + (heat - now) * kept)
+        colors: NDArray[np.uint8] = self.scale[(np.minimum(heat, 1) * 255).astype(np.uint8)]
+        if patch.stride == 1:
+            colors[world.city.arms[patch.cut] == 0] = _OFF_ROAD
+        return colors
+
+    def draw_numbers(self, canvas: Canvas, patch: _Patch) -> None:
+        """Its colors say it all."""
+
+    def _held_up(self, patch: _Patch, shape: tuple[int, ...]) -> NDArray[np.float64]:
+        cars = self._screen.world.cars_within(*(edge * TILE_M for edge in patch[:4]))
+        rows = ((cars["y"] / TILE_M - patch.y) / patch.stride).astype(int).clip(0, shape[0] - 1)
+        columns = ((cars["x"] / TILE_M - patch.x) / patch.stride).astype(int).clip(0, shape[1] - 1)
+        delay = (1 - 2 * abs(cars["speed"]) / np.maximum(cars["top_speed"], 0.1)).clip(0, 1)
+        delay[cars["activity"] == Activity.PARKED] = 0
+        counts = np.bincount(rows * shape[1] + columns, delay, shape[0] * shape[1])
+        return counts.astype(float).reshape(shape)
+
+
+class Overlays:
+    def __init__(self, screen: CityScreen) -> None:
+        self._screen = screen
+        self.distances, self.congestion = Distances(screen), Congestion(screen)
+        self.shown: Distances | Congestion | None = None
+        self._texture: Texture2D | None = None
+
+    def toggle(self, overlay: Distances | Congestion) -> None:
+        self.shown = None if self.shown is overlay else overlay
+        overlay.restart()
+
+    def draw_wash(self, canvas: Canvas) -> None:
+        if self.shown:
+            camera = self._screen.camera
+            patch = _Patch.seen_by(camera)
+            self._texture = gpu.refilled(canvas.ctx, self._texture, self.shown.colors(patch))
+            canvas.stretch(self._texture, patch.on_screen(camera))
+
+    def draw_numbers(self, canvas: Canvas) -> None:
+        if self.shown:
+            self.shown.draw_numbers(canvas, _Patch.seen_by(self._screen.camera))
+
+    def draw_legend(self, canvas: Canvas, rect: Rect) -> None:
+        if not self.shown:
+            return
+        title, low, high = self.shown.legend()
+        widgets.panel(canvas, rect)
+        room = rect.inset(12, 8)
+        canvas.text(title, room.x, room.y + 9, theme.BOLD.sized(13), width=room.w)
+        steps = Rect(room.x, room.y + 23, room.w, 10).columns(32)
+        for step, (r, g, b, _) in zip(steps, self.shown.scale[4::8].tolist(), strict=True):
+            canvas.box(step, (r, g, b, 255))
+        canvas.text(low, room.x, room.y + 45, theme.SMALL, theme.MUTED)
+        canvas.text(high, room.right, room.y + 45, theme.SMALL, theme.MUTED, "right")

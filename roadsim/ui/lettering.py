@@ -1,0 +1,121 @@
+"""Text and icons, each drawn once by Pillow onto a sheet and then stamped from there."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable
+from functools import lru_cache
+from typing import Final, NamedTuple
+
+import numpy as np
+from arcade.gl import Context
+from arcade.resources import SYSTEM_PATH
+from PIL import Image, ImageDraw, ImageFont
+
+from roadsim.text import printable
+from roadsim.ui import gpu
+from roadsim.ui.theme import Font
+
+SHEET_PX: Final = 2048
+LONGEST_TEXT: Final = 400  # characters: more than a line of any screen
+
+
+class Mask(NamedTuple):
+    """Coverage, with the place of its top left corner relative to the point it is drawn at."""
+
+    image: Image.Image
+    left: int
+    top: int
+
+
+class Stamp(NamedTuple):
+    """A mask's place on the sheet."""
+
+    x: int
+    y: int
+    w: int
+    h: int
+    left: int
+    top: int
+
+
+class Sheet:
+    """Fills shelf by shelf. When full it calls `before_wipe`, and starts again."""
+
+    def __init__(self, ctx: Context, before_wipe: Callable[[], None]) -> None:
+        self.texture = gpu.texture(ctx, np.zeros((SHEET_PX, SHEET_PX), np.uint8))
+        self._before_wipe = before_wipe
+        self._stamps: dict[Hashable, Stamp] = {}
+        self._x = self._y = self._shelf_h = 0
+
+    def stamp(self, key: Hashable, paint: Callable[[], Mask]) -> Stamp:
+        stamp = self._stamps.get(key)
+        if stamp is None:
+            stamp = self._add(paint())
+            self._stamps[key] = stamp
+        return stamp
+
+    def _add(self, mask: Mask) -> Stamp:
+        w, h = (min(side, SHEET_PX) for side in mask.image.size)
+        if self._x + w > SHEET_PX:
+            self._x, self._y, self._shelf_h = 0, self._y + self._shelf_h, 0
+        if self._y + h > SHEET_PX:
+            self._before_wipe()
+            self._stamps.clear()
+            self._x = self._y = self._shelf_h = 0
+        x, y = self._x, self._y
+        self.texture.write(mask.image.crop((0, 0, w, h)).tobytes(), viewport=(x, y, w, h))
+        self._x, self._shelf_h = x + w, max(self._shelf_h, h)
+        return Stamp(x, y, w, h, mask.left, mask.top)
+
+
+@lru_cache(maxsize=64)
+def _face(font: Font, scale: float) -> ImageFont.FreeTypeFont:
+    with open(SYSTEM_PATH / "fonts" / "ttf" / font.file, "rb") as file:
+        return ImageFont.truetype(
+            file, max(1, round(font.size * scale)), layout_engine=ImageFont.Layout.BASIC
+        )
+
+
+def text_mask(text: str, font: Font, scale: float) -> Mask:
+    """Text to be drawn at a point on its left edge, halfway up its capitals."""
+    face, text = _face(font, scale), printable(text[:LONGEST_TEXT])
+    left, top, right, bottom = (int(edge) for edge in face.getbbox(text, anchor="ls"))
+    image = Image.new("L", (max(1, right - left), max(1, bottom - top)))
+    ImageDraw.Draw(image).text((-left, -top), text, 255, face, anchor="ls")
+    return Mask(image, left, top + round(0.35 * face.size))
+
+
+@lru_cache(maxsize=4096)
+def width_of(text: str, font: Font, scale: float) -> float:
+    return _face(font, scale).getlength(printable(text[:LONGEST_TEXT])) / scale
+
+
+def _fitting(text: str, font: Font, scale: float, width: float, ending: str = "") -> int:
+    """How many characters of `text` fit, with `ending` after them."""
+    low, high = 0, min(len(text), LONGEST_TEXT)
+    while low < high:
+        middle = (low + high + 1) // 2
+        if width_of(text[:middle] + ending, font, scale) <= width:
+            low = middle
+        else:
+            high = middle - 1
+    return low
+
+
+def shortened(text: str, font: Font, scale: float, width: float) -> str:
+    if width_of(text, font, scale) <= width:
+        return text
+    return text[: _fitting(text, font, scale, width, "…")].rstrip() + "…"
+
+
+@lru_cache(maxsize=256)
+def wrapped(text: str, font: Font, scale: float, width: float) -> tuple[str, ...]:
+    lines = []
+    for rest in text.split("\n"):
+        while (count := max(1, _fitting(rest, font, scale, width))) < len(rest):
+            space = rest.rfind(" ", 1, count + 1)
+            cut = space if space > 0 else count
+            lines.append(rest[:cut])
+            rest = rest[cut:].lstrip(" ")
+        lines.append(rest)
+    return tuple(lines)

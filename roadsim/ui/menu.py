@@ -1,0 +1,211 @@
+"""The Esc menu: games on the left, maps on the right, over whatever is being played."""
+
+from __future__ import annotations
+
+import random
+from collections.abc import Callable
+from functools import cache, partial
+from typing import Final, NamedTuple
+
+from arcade import key
+from PIL import Image
+
+from roadsim.art.picture import picture
+from roadsim.art.tileset import load_tileset
+from roadsim.city.bundled import DEFAULT_MAP, BundledMap, bundled_maps
+from roadsim.city.city import City
+from roadsim.city.reader import load_city
+from roadsim.games.plan import Plan
+from roadsim.games.setup import Mode, Setup
+from roadsim.ui import loading, theme, widgets
+from roadsim.ui.canvas import Canvas
+from roadsim.ui.games import GAMES
+from roadsim.ui.geometry import Rect
+from roadsim.ui.hotspots import Action
+from roadsim.ui.screen import Screen
+from roadsim.ui.window import Window
+
+_SIZE: Final = (900, 560)
+_GAMES_W: Final = 290
+_MAP_COLUMNS: Final = 3
+_THUMBNAIL_TILES: Final = (24, 14)
+_THUMBNAIL_ZOOM: Final = 0.4
+_ARROWS: Final = {key.LEFT: (-1, 0), key.RIGHT: (1, 0), key.UP: (0, -1), key.DOWN: (0, 1)}
+
+_maps: Final = cache(bundled_maps)
+_bundled_art: Final = cache(load_tileset)
+_thumbnails: Final[dict[str, Image.Image]] = {}
+
+
+class _Choice(NamedTuple):
+    rect: Rect
+    action: Action
+
+
+class Menu(Screen):
+    overlay = True
+
+    def __init__(self, window: Window) -> None:
+        super().__init__(window)
+        self._beneath = window.screens[0] if window.screens else Screen(window)
+        self.pauses = not self._beneath.runs_behind_menu
+        self._choices: list[_Choice] = []
+        self._focus: int | None = None  # moved by the arrow keys
+
+    def update(self, dt_s: float) -> None:
+        # One picture a frame, so that the menu opens at once.
+        if missing := next((m for m in _maps() if m.name not in _thumbnails), None):
+            _thumbnails[missing.name] = _thumbnail(load_city(missing.path))
+
+    def on_key(self, symbol: int, modifiers: int) -> None:
+        if symbol == key.ESCAPE:
+            self.window.pop()
+        elif symbol == key.F1:
+            self._help()
+        elif symbol in _ARROWS and self._choices:
+            self._focus = (
+                0 if self._focus is None else self._neighbor(self._focus, *_ARROWS[symbol])
+            )
+        elif symbol in (key.ENTER, key.NUM_ENTER, key.SPACE):
+            (self.window.pop if self._focus is None else self._choices[self._focus].action)()
+
+    def draw(self, canvas: Canvas) -> None:
+        self._choices = []
+        room = widgets.dialog(canvas, *_SIZE, dimming=0.35, on_outside=self.window.pop)
+        top, room = room.cut_top(40, gap=8)
+        widgets.logo(canvas, top.x, top.center[1], 32, "left")
+        bottom, room = room.cut_bottom(34, gap=16)
+        games, maps = room.cut_left(_GAMES_W, gap=20)
+        self._draw_games(canvas, games)
+        self._draw_maps(canvas, maps)
+        self._draw_buttons(canvas, bottom)
+        if self._focus is not None:
+            canvas.box(self._choices[self._focus].rect.inset(-2), theme.WHITE, 8, stroke=2)
+
+    def _draw_games(self, canvas: Canvas, room: Rect) -> None:
+        top, room = room.cut_top(18, gap=6)
+        widgets.heading(canvas, "Games", top)
+        games: list[tuple[str, str, Action]] = [
+            (
+                "Free play",
+                "Watch the traffic and boss the police about",
+                partial(self._play, Mode.SANDBOX),
+            ),
+            (
+                "Dispatch shift",
+                "Five minutes of calls, and too few cars",
+                partial(self._play, Mode.DISPATCH),
+            ),
+            *((game.title, game.blurb, partial(self._open, game.open)) for game in GAMES),
+        ]
+        for (title, blurb, action), rect in zip(
+            games, room.rows(max(6, len(games)), gap=6), strict=False
+        ):
+            hovered = self._card(canvas, rect, action, title)
+            inside = rect.inset(14, 0)
+            lines = canvas.wrap(blurb, inside.w, theme.SMALL)[:2]
+            y = rect.center[1] - 8 * len(lines)
+            canvas.text(
+                title,
+                inside.x,
+                y - 1,
+                theme.BOLD.sized(16),
+                theme.ACCENT if hovered else theme.TEXT,
+            )
+            for row, line in enumerate(lines):
+                canvas.text(line, inside.x, y + 18 + 14 * row, theme.SMALL, theme.MUTED)
+
+    def _draw_maps(self, canvas: Canvas, room: Rect) -> None:
+        top, room = room.cut_top(18, gap=6)
+        widgets.heading(canvas, "Maps", top)
+        caption, room = room.cut_bottom(18, gap=4)
+        maps, city = _maps(), self._beneath.city
+        rows = room.rows(max(2, -(-len(maps) // _MAP_COLUMNS)), gap=8)
+        cells = [cell for row in rows for cell in row.columns(_MAP_COLUMNS, gap=8)]
+        words = "Write your own in any text editor: roadsim new blank -o town.map"
+        for bundled, rect in zip(maps, cells, strict=False):
+            is_current = city is not None and city.source == bundled.path
+            title = bundled.title or bundled.name
+            hovered = self._card(canvas, rect, partial(self._visit, bundled), title, is_current)
+            if hovered or self._focus == len(self._choices) - 1:
+                words = bundled.description
+            label, frame = rect.inset(4).cut_bottom(22, gap=2)
+            if thumbnail := _thumbnails.get(bundled.name):
+                size = max(frame.w / thumbnail.width, frame.h / thumbnail.height)
+                with canvas.clipped(frame):
+                    place = frame.centered(thumbnail.width * size, thumbnail.height * size)
+                    canvas.image(thumbnail, place, smooth=True)
+            size_w = canvas.text(
+                f"{bundled.width}×{bundled.height}",
+                label.right - 4,
+                label.center[1],
+                theme.SMALL,
+                theme.FAINT,
+                "right",
+            )
+            color = theme.ACCENT if hovered else theme.TEXT
+            canvas.text(
+                title,
+                label.x + 4,
+                label.center[1],
+                theme.BOLD.sized(13),
+                color,
+                width=label.w - size_w - 12,
+            )
+        canvas.text(
+            words, caption.x, caption.center[1] + 2, theme.SMALL, theme.MUTED, width=caption.w
+        )
+
+    def _draw_buttons(self, canvas: Canvas, row: Rect) -> None:
+        window, save = self.window, self._beneath.quick_save if self._beneath.city else None
+        buttons: list[tuple[str, str, Action | None]] = [
+            ("Resume", "Esc", window.pop),
+            ("Save", "F5", save),
+            ("Load", "F9", partial(loading.load_quick_save, window)),
+            ("Help", "F1", self._help),
+            ("Fullscreen", "F11", window.toggle_fullscreen),
+            ("Quit", "", window.quit),
+        ]
+        for (label, keys, action), rect in zip(
+            buttons, row.columns(len(buttons), gap=8), strict=True
+        ):
+            widgets.button(canvas, rect, label, action, keys, primary=label == "Resume")
+            if action:
+                self._choices.append(_Choice(rect, action))
+
+    def _card(
+        self, canvas: Canvas, rect: Rect, action: Action, name: str, chosen: bool = False
+    ) -> bool:
+        self._choices.append(_Choice(rect, action))
+        return widgets.card(canvas, rect, action, name, theme.ACCENT if chosen else None)
+
+    def _neighbor(self, index: int, dx: int, dy: int) -> int:
+        """The nearest choice in that direction, favoring those in line."""
+        x, y = self._choices[index].rect.center
+        costs = {index: float("inf")}
+        for other, choice in enumerate(self._choices):
+            off_x, off_y = choice.rect.center[0] - x, choice.rect.center[1] - y
+            if (ahead := off_x * dx + off_y * dy) > 20:
+                costs[other] = ahead + 3 * abs(off_x * dy - off_y * dx)
+        return min(costs, key=costs.__getitem__)
+
+    def _help(self) -> None:
+        self.window.pop()
+        self.window.open_help()
+
+    def _open(self, opener: Callable[[Window], Screen]) -> None:
+        self.window.show(opener(self.window))
+
+    def _play(self, mode: Mode) -> None:
+        city = self._beneath.city or load_city(DEFAULT_MAP)
+        seed = random.randrange(1_000_000) if mode is Mode.DISPATCH else 1
+        loading.start(self.window, Plan(city, Setup(mode=mode, seed=seed)))
+
+    def _visit(self, bundled: BundledMap) -> None:
+        loading.start(self.window, Plan(load_city(bundled.path)))
+
+
+def _thumbnail(city: City) -> Image.Image:
+    w, h = min(city.width, _THUMBNAIL_TILES[0]), min(city.height, _THUMBNAIL_TILES[1])
+    area = (city.width - w) // 2, (city.height - h) // 2, w, h
+    return picture(city, area=area, zoom=_THUMBNAIL_ZOOM, tileset=_bundled_art())

@@ -1,0 +1,20 @@
+"""What was asked for on the command line, which holds for every game played in the window."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from roadsim.art.tileset import TileSet, tileset_for
+from roadsim.city.city import City
+from roadsim.games.recording import Recorder
+
+
+@dataclass(frozen=True)
+class Options:
+    tiles: Path | None = None
+    palette: Path | None = None
+    recorder: Recorder | None = None
+
+    def art_for(self, city: City) -> TileSet:
+        return tileset_for(city, self.tiles, self.palette)

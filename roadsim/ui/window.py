@@ -1,0 +1,259 @@
+"""The one window. It turns the platform's events into calls on the top screen."""
+
+from __future__ import annotations
+
+import itertools
+import math
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Final
+
+import arcade
+from arcade import key
+
+from roadsim import files
+from roadsim.errors import RoadsimError
+from roadsim.ui import theme
+from roadsim.ui.canvas import Canvas
+from roadsim.ui.geometry import Point
+from roadsim.ui.help import HelpScreen
+from roadsim.ui.hotspots import Grab, Hotspot
+from roadsim.ui.notices import Notices
+from roadsim.ui.options import Options
+from roadsim.ui.screen import Screen
+from roadsim.ui.sound import Sounds
+from roadsim.ui.theme import Color
+
+LEAST_CANVAS: Final = (960, 600)  # points: every layout may count on this much room
+_ROOMY_CANVAS: Final = (1440, 810)  # beyond this, things grow instead of spreading out
+_LONGEST_FRAME_S: Final = 0.25
+
+
+def interface_scale(width: float, height: float) -> float:
+    """Window units to a point."""
+    cramped = min(width / LEAST_CANVAS[0], height / LEAST_CANVAS[1])
+    roomy = min(width / _ROOMY_CANVAS[0], height / _ROOMY_CANVAS[1])
+    return cramped if cramped < 1 else max(1.0, math.floor(roomy * 4) / 4)
+
+
+class Window(arcade.Window):
+    def __init__(self, size: tuple[int, int]) -> None:
+        self.screens: list[Screen] = []
+        self.held: set[int] = set()
+        self.modifiers = 0
+        self.pointer: Point | None = None
+        self.time_s = 0.0
+        self.stopwatch: Callable[[], float] = time.perf_counter  # for timing work, not frames
+        self.options = Options()
+        self.notices = Notices()
+        self.hovered: Hotspot | None = None
+        self.siren_loudness = 0.0  # set anew each frame by whichever screen is running
+        self.failure: RoadsimError | None = None
+        self._pressed: tuple[int, Screen | Grab] | None = None  # the button down, and who has it
+        self._cursor: str | None = None
+        super().__init__(
+            *size, "roadsim", resizable=True, antialiasing=False, vsync=True, enable_polling=False
+        )
+        self.canvas = Canvas(self.ctx)
+        self.sounds = Sounds()
+        self._fit_canvas()
+
+    @property
+    def top(self) -> Screen:
+        return self.screens[-1] if self.screens else Screen(self)
+
+    def show(self, screen: Screen) -> None:
+        """Replace every screen with this one."""
+        while self.screens:
+            self.pop()
+        self.push(screen)
+
+    def push(self, screen: Screen) -> None:
+        self.screens.append(screen)
+        self.forget_input()
+
+    def pop(self) -> None:
+        self.screens.pop().close()
+        self.forget_input()
+
+    def notify(self, text: str, color: Color = theme.POLICE, topic: str = "") -> None:
+        """Show a short message, in place of any other on the same topic."""
+        self.notices.add(text, color, topic or text, self.time_s)
+
+    def open_help(self) -> None:
+        self.push(HelpScreen(self, self.top.controls))
+
+    def open_menu(self) -> None:
+        from roadsim.ui.menu import Menu  # it leads to every game, and they all need this module
+
+        self.push(Menu(self))
+
+    def toggle_fullscreen(self) -> None:
+        self.set_fullscreen(not self.fullscreen)
+        self.forget_input()
+        self.pointer = None
+
+    def quit(self) -> None:
+        """End the main loop once this frame is done."""
+        arcade.exit()
+
+    def give_up(self, error: RoadsimError) -> None:
+        """Quit because there is nothing to show, leaving the reason for the command line."""
+        self.failure = error
+        self.quit()
+
+    def save_screenshot(self) -> None:
+        names = (Path(f"roadsim-{number:03}.png") for number in itertools.count(1))
+        path = next(name for name in names if not name.exists()).absolute()
+        self.notices.clear()
+        self.on_draw()
+        with files.writing(path) as file:
+            self.canvas.picture().save(file, "PNG")
+        self.notify(f"Screenshot saved as {path}")
+
+    def close(self) -> None:
+        while self.screens:
+            self.pop()
+        if hasattr(self, "sounds"):  # pyglet also closes a window that failed to open
+            self.sounds.close()
+        super().close()
+
+    @contextmanager
+    def reporting(self) -> Iterator[None]:
+        """Show what the player did wrong, and play on."""
+        try:
+            yield
+        except RoadsimError as error:
+            self.notify(str(error).partition("\n")[0], theme.DANGER)
+
+    def on_update(self, delta_time: float) -> None:
+        dt_s = min(delta_time, _LONGEST_FRAME_S)
+        self.time_s += dt_s
+        self.siren_loudness = 0.0
+        self._fit_canvas()
+        for screen in self.screens[::-1]:
+            if screen in self.screens:
+                with self.reporting():
+                    screen.update(dt_s)
+            if screen.pauses:
+                break
+        self.sounds.siren(self.siren_loudness)
+
+    def on_draw(self) -> None:
+        canvas = self.canvas
+        self._fit_canvas()
+        canvas.begin(theme.BACKDROP)
+        self.hovered = hovered = canvas.hotspots.at(self.pointer)
+        lowest = max((i for i, screen in enumerate(self.screens) if not screen.overlay), default=0)
+        for screen in self.screens[lowest:]:
+            canvas.hotspots.begin(self.pointer, hovered if screen is self.top else None)
+            screen.draw(canvas)
+        self.notices.draw(canvas, self.top.notice_area(canvas), self.time_s)
+        canvas.flush()
+        clickable = hovered is not None and (hovered.action or hovered.grab)
+        self._set_cursor(self.CURSOR_HAND if clickable else self.CURSOR_DEFAULT)
+
+    def on_key_press(self, symbol: int, modifiers: int) -> None:
+        self.modifiers = modifiers
+        self.held.add(symbol)
+        with self.reporting():
+            if symbol == key.F11:
+                self.toggle_fullscreen()
+            elif symbol == key.F12:
+                self.save_screenshot()
+            else:
+                self.top.on_key(symbol, modifiers)
+
+    def on_key_release(self, symbol: int, modifiers: int) -> None:
+        self.held.discard(symbol)
+        with self.reporting():
+            self.top.on_key_release(symbol)
+
+    def on_text(self, text: str) -> None:
+        with self.reporting():
+            self.top.on_text(text)
+
+    def on_mouse_motion(self, x: int, y: int, dx: int, dy: int) -> None:
+        self._point_at(x, y)
+
+    def on_mouse_press(self, x: int, y: int, button: int, modifiers: int) -> None:
+        point = self._point_at(x, y)
+        self.modifiers = modifiers
+        if button == arcade.MOUSE_BUTTON_LEFT and modifiers & key.MOD_CTRL:
+            button = arcade.MOUSE_BUTTON_RIGHT  # for a trackpad with one button
+        spot = self.canvas.hotspots.at(point)
+        self._pressed = None
+        with self.reporting():
+            if spot is None:
+                self._pressed = button, self.top
+                self.top.on_press(*point, button, modifiers)
+            elif spot.grab:
+                if button == arcade.MOUSE_BUTTON_LEFT:
+                    self._pressed = button, spot.grab
+                spot.grab(*point, button)
+            elif spot.action and button != arcade.MOUSE_BUTTON_MIDDLE:
+                self.sounds.click()
+                spot.action()
+
+    def on_mouse_drag(self, x: int, y: int, dx: int, dy: int, buttons: int, modifiers: int) -> None:
+        before, point = self.pointer, self._point_at(x, y)
+        if self._pressed is None:
+            return
+        (button, holder), before = self._pressed, before or point
+        with self.reporting():
+            if isinstance(holder, Screen):
+                holder.on_drag(*point, point[0] - before[0], point[1] - before[1])
+            else:
+                holder(*point, button)
+
+    def on_mouse_release(self, x: int, y: int, button: int, modifiers: int) -> None:
+        point, pressed, self._pressed = self._point_at(x, y), self._pressed, None
+        if pressed and isinstance(pressed[1], Screen):
+            with self.reporting():
+                pressed[1].on_release(*point, pressed[0], modifiers)
+        if not self.canvas.rect.contains(*point):
+            self.pointer = None
+
+    def on_mouse_scroll(self, x: int, y: int, scroll_x: float, scroll_y: float) -> None:
+        with self.reporting():
+            self.top.on_scroll(*self._point_at(x, y), scroll_y)
+
+    def on_mouse_leave(self, x: int, y: int) -> None:
+        if self._pressed is None:
+            self.pointer = None
+
+    def on_deactivate(self) -> None:
+        self.forget_input()
+        self.pointer = None
+
+    @property
+    def dragging(self) -> bool:
+        return self._pressed is not None
+
+    @property
+    def shift_held(self) -> bool:
+        return not self.held.isdisjoint((key.LSHIFT, key.RSHIFT))
+
+    def forget_input(self) -> None:
+        self.held.clear()
+        self._pressed = None
+        self.canvas.hotspots.begin(None, None)
+
+    def _fit_canvas(self) -> None:
+        width, height = (max(1, side) for side in self.get_size())
+        width_px, height_px = (max(1, side) for side in self.get_framebuffer_size())
+        self.canvas.resize((width_px, height_px), interface_scale(width, height) * width_px / width)
+
+    def _point_at(self, x: float, y: float) -> Point:
+        # On HiDPI screens the mouse moves in window units, which are not framebuffer pixels.
+        width, height = (max(1, side) for side in self.get_size())
+        scale = interface_scale(width, height)
+        self.pointer = x / scale, (height - 1 - y) / scale
+        return self.pointer
+
+    def _set_cursor(self, name: str | None) -> None:
+        if name != self._cursor and not self.headless:
+            self._cursor = name
+            self.set_mouse_cursor(self.get_system_mouse_cursor(name))

@@ -1,0 +1,156 @@
+"""Plays the real window through its input events, in simulated time. Places are in points."""
+
+from contextlib import contextmanager
+
+from arcade import MOUSE_BUTTON_LEFT
+from pyglet.event import EventDispatcher
+
+from roadsim.ui.launch import DEFAULT_SIZE, open_window
+from roadsim.ui.loading import Loading
+from roadsim.ui.options import Options
+from roadsim.ui.window import interface_scale
+from tests.ui.display import use_private_display
+
+FRAME_S = 1 / 30
+
+
+class Player:
+    def __init__(self, window):
+        self.window = window
+        self.waits_for_loading = True
+        window.stopwatch = lambda: 0.0  # or a busy machine would slow the simulation down
+
+    def send(self, event, *arguments):
+        # The window's own dispatch_event would queue it for a main loop, and none is running.
+        EventDispatcher.dispatch_event(self.window, event, *arguments)
+        if self.waits_for_loading and isinstance(self.window.top, Loading):
+            with self.window.reporting():
+                self.window.top.finish_within(None)
+
+    def reset(self):
+        window = self.window
+        while window.screens:
+            window.pop()
+        window.notices.clear()
+        window.options, window.failure = Options(), None
+        window.sounds.muted = False
+        window.set_fullscreen(False)
+        self.resize(*DEFAULT_SIZE)
+        self.leave()
+
+    def show(self, screen):
+        self.window.show(screen)
+        self.frames()
+        return screen
+
+    def draw(self):
+        self.send("on_draw")
+        self.window.ctx.gc()
+
+    def frames(self, n=1, dt_s=FRAME_S):
+        for _ in range(n):
+            self.send("on_update", dt_s)
+            self.draw()
+
+    def wait(self, seconds, dt_s=0.05):
+        for _ in range(max(1, round(seconds / dt_s))):
+            self.send("on_update", dt_s)
+        self.draw()
+
+    def wait_until(self, condition, seconds=10, dt_s=0.05):
+        for _ in range(round(seconds / dt_s)):
+            if condition():
+                break
+            self.send("on_update", dt_s)
+        assert condition(), f"still not so after {seconds} s"
+        self.draw()
+
+    def press(self, symbol, modifiers=0):
+        self.send("on_key_press", symbol, modifiers)
+        self.send("on_key_release", symbol, modifiers)
+
+    def hold(self, symbol, seconds, modifiers=0):
+        self.send("on_key_press", symbol, modifiers)
+        self.wait(seconds)
+        self.send("on_key_release", symbol, modifiers)
+
+    def type(self, text):
+        for character in text:
+            symbol = ord(character.lower()[0])
+            self.send("on_key_press", symbol, 0)
+            self.send("on_text", character)
+            self.send("on_key_release", symbol, 0)
+
+    def in_window(self, x, y):
+        """A point as the platform reports it: in window units, from the bottom left."""
+        width, height = self.window.get_size()
+        scale = interface_scale(width, height)
+        return x * scale, height - 1 - y * scale
+
+    def move(self, x, y):
+        self.send("on_mouse_motion", *self.in_window(x, y), 0, 0)
+
+    def leave(self):
+        self.send("on_mouse_leave", 0, 0)
+
+    def click(self, x, y, button=MOUSE_BUTTON_LEFT, modifiers=0):
+        self.drag(x, y, x, y, button, modifiers, moves=0)
+
+    def drag(self, x0, y0, x1, y1, button=MOUSE_BUTTON_LEFT, modifiers=0, moves=4):
+        self.move(x0, y0)
+        if not self.window.canvas.hotspots.all:
+            self.draw()
+        self.send("on_mouse_press", *self.in_window(x0, y0), button, modifiers)
+        for move in range(1, moves + 1):
+            x, y = x0 + (x1 - x0) * move / moves, y0 + (y1 - y0) * move / moves
+            self.send("on_mouse_drag", *self.in_window(x, y), 0, 0, button, modifiers)
+        self.send("on_mouse_release", *self.in_window(x1, y1), button, modifiers)
+
+    def find(self, name):
+        """The place of the button or hotspot with this name."""
+        self.draw()
+        spots = {spot.name: spot.rect for spot in self.window.canvas.hotspots.all}
+        assert name in spots, f"no {name!r} among {sorted(spots)}"
+        return spots[name]
+
+    def click_on(self, name, button=MOUSE_BUTTON_LEFT, modifiers=0):
+        self.click(*self.find(name).center, button, modifiers)
+
+    def scroll(self, x, y, amount):
+        self.send("on_mouse_scroll", *self.in_window(x, y), 0, amount)
+
+    def resize(self, width, height):
+        if self.window.get_size() != (width, height) and not self.window.fullscreen:
+            self.window.set_size(width, height)
+            self.settle()
+
+    def settle(self):
+        """Let the driver catch up with a new size, which it does only as it swaps buffers."""
+        for _ in range(2):
+            self.window.dispatch_events()
+            self.window.flip()
+        self.draw()
+
+    def texts(self):
+        self.draw()
+        return self.window.canvas.texts
+
+    def sees(self, words):
+        return words in " ".join(self.texts())
+
+    def screenshot(self):
+        self.draw()
+        return self.window.canvas.picture()
+
+
+@contextmanager
+def open_player(size=DEFAULT_SIZE):
+    use_private_display()
+    window = open_window(size)
+    try:
+        player = Player(window)
+        player.settle()
+        player.leave()
+        yield player
+    finally:
+        window.close()
