@@ -1,0 +1,29 @@
+"""The progress bar of the commands that simulate."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from roadsim.sim.clock import STEP_S
+
+
+@contextmanager
+def progress_bar() -> Iterator[Callable[[int, int], None]]:
+    """Yields a function of the steps done and wanted. Only a terminal is shown the bar."""
+    if not (sys.stderr and sys.stderr.isatty()):
+        yield lambda done, wanted: None
+        return
+    from rich.console import Console
+    from rich.progress import Progress
+
+    with Progress(console=Console(stderr=True), transient=True, refresh_per_second=5) as bar:
+        task = bar.add_task("Starting (the first time, this compiles for about 30 s)", total=None)
+
+        def show(done: int, wanted: int) -> None:
+            if done:
+                words = f"{done * STEP_S:,.0f} of {wanted * STEP_S:,.0f} s"
+                bar.update(task, description=words, completed=done, total=wanted)
+
+        yield show
