@@ -68,7 +68,7 @@ def _colors(content: bytes, path: Path) -> bytes:
     if suffix == ".pcx" or (is_pcx(content) and not fits_raw):
         return _of_pcx(content, path)
     if lines := _text_lines(content):
-        heading = lines[0][1].upper()
+        heading = lines[0][1].strip().upper()
         if heading == "JASC-PAL":
             return _jasc(lines, path)
         if heading == "GIMP PALETTE":
@@ -92,7 +92,7 @@ def _text_lines(content: bytes) -> _Lines:
         text = decode(content, None)
     except RoadsimError:
         return []
-    lines = [(number, line.strip()) for number, line in enumerate(text.split("\n"), 1)]
+    lines = [(number, line.rstrip()) for number, line in enumerate(text.split("\n"), 1)]
     has_control = re.search(r"[\x01-\x08\x0b-\x1f]", text)
     if has_control or len(text.encode("ascii", "ignore")) < 0.7 * len(text):
         return []
@@ -100,7 +100,7 @@ def _text_lines(content: bytes) -> _Lines:
 
 
 def _jasc(lines: _Lines, path: Path) -> bytes:
-    if len(lines) < 3 or not re.fullmatch(r"[0-9]{1,9}", lines[2][1]):
+    if len(lines) < 3 or not re.fullmatch(r" *[0-9]{1,9}", lines[2][1]):
         message = "a JASC palette starts with JASC-PAL, 0100 and its number of colors, a line each."
         raise RoadsimError(message, path, lines[:3][-1][0], 1)
     (count_line, count), entries = lines[2], lines[3:]
@@ -113,13 +113,13 @@ def _jasc(lines: _Lines, path: Path) -> bytes:
 
 def _gimp(lines: _Lines, path: Path) -> bytes:
     notes = ("#", "name:", "columns:", "channels:")
-    entries = [entry for entry in lines[1:] if not entry[1].lower().startswith(notes)]
+    entries = [entry for entry in lines[1:] if not entry[1].strip().lower().startswith(notes)]
     return b"".join(_decimal_color(entry, path) for entry in entries)
 
 
 def _decimal_color(entry: tuple[int, str], path: Path) -> bytes:
     number, line = entry
-    found = _THREE_NUMBERS.fullmatch(line)
+    found = _THREE_NUMBERS.fullmatch(line.strip())
     if not found or max(channels := [int(value) for value in found.groups()[:3]]) > 255:
         message = f"{quoted(line)} is not a color. Write red, green and blue, each from 0 to 255."
         raise RoadsimError(message, path, number, 1)

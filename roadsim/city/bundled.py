@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Iterable
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
@@ -49,9 +50,15 @@ def find_map(name: str | PathLike[str]) -> Path:
         return bundled[stem]
     if path.suffix or os.path.isdir(path):
         return path
-    own = [file.name for file in Path().glob("*.map")]
-    advice = suggestion(stem, [*bundled, *own]) or " For the bundled ones, run: roadsim maps"
+    advice = map_suggestion(path.name) or " For the bundled ones, run: roadsim maps"
     raise RoadsimError(f"no such map.{advice}", path)
+
+
+def map_suggestion(word: str, also: Iterable[str] = ()) -> str:
+    """A sentence that names the map, or the other word, that was probably meant."""
+    if os.path.isfile(own := f"{word}.map"):
+        return f' Did you mean "{own}"?'
+    return suggestion(word, [*bundled_paths(), *also])
 
 
 def _described(path: Path) -> BundledMap:

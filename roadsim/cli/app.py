@@ -12,10 +12,10 @@ from typing import Annotated, Any, Final, NoReturn
 
 import typer
 
-from roadsim.city.bundled import bundled_paths
+from roadsim.city.bundled import bundled_paths, map_suggestion
 from roadsim.cli.console import say, survive_any_encoding, warn
 from roadsim.errors import RoadsimError
-from roadsim.text import quoted, suggestion
+from roadsim.text import quoted
 from roadsim.version import VERSION
 
 # Each is a function or a Typer of subcommands, imported only when it is needed.
@@ -111,14 +111,14 @@ def _with_command(arguments: list[str]) -> list[str]:
     if first == "help":
         return [*arguments[1:], "--help"]
     if first.isalpha() and not os.path.exists(first) and first.lower() not in bundled_paths():
-        own_maps = [name for name in (f"{first}.map",) if os.path.exists(name)]
-        advice = suggestion(first, own_maps or [*COMMANDS, *bundled_paths()])
-        advice = advice or " See roadsim --help and roadsim maps."
+        advice = map_suggestion(first, also=COMMANDS) or " See roadsim --help and roadsim maps."
         raise RoadsimError(f"{quoted(first)} is neither a command nor a map.{advice}")
     return ["play", *arguments]
 
 
 def _needed_for(first_argument: str) -> Iterable[str]:
+    if first_argument == "--version":
+        return []
     return [first_argument] if first_argument in COMMANDS else COMMANDS
 
 

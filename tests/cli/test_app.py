@@ -1,0 +1,70 @@
+import os
+import subprocess
+import sys
+
+import pytest
+
+from roadsim.cli import app
+from roadsim.version import VERSION
+from tests.cli.runner import roadsim
+
+
+def command_lines(command, words=()):
+    yield words
+    for name, subcommand in getattr(command, "commands", {}).items():
+        yield from command_lines(subcommand, (*words, name))
+
+
+def test_every_command_has_help_with_an_example():
+    lines = list(command_lines(app.build_command()))
+    assert {words[0] for words in lines if words} == set(app.COMMANDS)
+    for words in lines:
+        done = roadsim(*words, "--help")
+        assert done.code == 0
+        assert " ".join(["roadsim", *words]) in done.out.partition("Example")[2], words
+
+
+def test_version():
+    assert roadsim("--version").out == f"roadsim {VERSION}\n"
+
+
+@pytest.mark.parametrize("arguments", [[], ["classic"], ["a.map", "--cars", "5"], ["--cars", "5"]])
+def test_without_a_command_it_plays(arguments):
+    assert app._with_command(arguments) == ["play", *arguments]
+
+
+@pytest.mark.parametrize(("typed", "meant"), [("chek", "check"), ("harbour", "harbor")])
+def test_a_misspelled_command_or_map_gets_a_suggestion(typed, meant):
+    done = roadsim(typed)
+    assert done.code == 2
+    assert f'Did you mean "{meant}"?' in done.err
+
+
+@pytest.mark.parametrize(("raised", "code"), [(KeyboardInterrupt, 130), (MemoryError, 2)])
+def test_ctrl_c_and_a_full_memory_end_without_a_traceback(monkeypatch, raised, code):
+    def interrupted(name):
+        raise raised
+
+    monkeypatch.setattr("roadsim.cli.check.read_map", interrupted)
+    assert roadsim("check", "classic").code == code
+
+
+def test_a_file_cannot_steer_the_terminal(tmp_path):
+    (tmp_path / "a.map").write_text("+-\x1b[2J-+\x9b\u202e", encoding="utf-8")
+    done = roadsim("check", tmp_path / "a.map")
+    assert done.code == 2
+    assert done.err.replace("\n", "").isprintable()
+
+
+def test_an_ascii_console_shows_look_alikes_with_the_caret_in_line(tmp_path):
+    (tmp_path / "café.map").write_text("╞═╦x╡\n  ╨", encoding="utf-8")
+    done = subprocess.run(
+        [sys.executable, "-m", "roadsim", "check", "café.map"],
+        cwd=tmp_path,
+        env={**os.environ, "PYTHONIOENCODING": "ascii"},
+        capture_output=True,
+    )
+    headline, *excerpt = done.stderr.decode("ascii").splitlines()
+    assert done.returncode == 2
+    assert headline.startswith("cafe.map:1:4: ")
+    assert excerpt == ["    --+x-", "       ^"]

@@ -1,0 +1,56 @@
+"""Fuzzes readers for longer than the test suite does: python -m tests.fuzz [READER ...]"""
+
+import argparse
+import os
+import tempfile
+import time
+from pathlib import Path
+
+# numba's cache does not tell checked code from unchecked, so checked code gets a folder of its own.
+os.environ["NUMBA_BOUNDSCHECK"] = "1"
+os.environ["ROADSIM_CACHE"] = os.path.join(tempfile.gettempdir(), "roadsim-fuzz-cache")
+
+from tests.fuzz.attempts import attempts
+from tests.fuzz.readers import READERS
+
+
+def main():
+    parser = argparse.ArgumentParser(prog="python -m tests.fuzz")
+    parser.add_argument("readers", nargs="*", metavar="READER", help=", ".join(READERS))
+    parser.add_argument("--seconds", type=float, default=120, help="for each reader")
+    parser.add_argument("--seed", type=int, default=1)
+    flags = parser.parse_args()
+    for name in flags.readers or READERS:
+        fuzz(name, flags.seconds, flags.seed)
+
+
+def fuzz(name, seconds, seed):
+    file = Path(tempfile.mkdtemp(prefix="roadsim-fuzz-"), name)
+    tried = accepted = slowest_s = 0
+    deadline = None
+    try:
+        for attempt in attempts(READERS[name], file, seed):
+            deadline = deadline or time.monotonic() + seconds
+            tried, accepted = tried + 1, accepted + attempt.accepted
+            slowest_s = max(slowest_s, attempt.cpu_s)
+            if time.monotonic() > deadline:
+                break
+    except Exception as fault:
+        fault.add_note(f"The file that caused this is {file}")
+        raise
+    file.unlink()
+    file.parent.rmdir()
+    figures = f"{tried:,} files, {accepted:,} accepted, slowest {slowest_s:.2f} s{peak_memory()}"
+    print(f"{name}: {figures}", flush=True)
+
+
+def peak_memory():
+    status = Path("/proc/self/status")
+    if not status.exists():
+        return ""
+    kilobytes = int(status.read_text().partition("VmHWM:")[2].split()[0])
+    return f", peak memory {kilobytes // 1024} MB"
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,97 @@
+"""Every reader of a user's file, with valid samples to damage. To fuzz another, add an entry."""
+
+import zlib
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from roadsim import assets
+from roadsim.art.palette import read_palette
+from roadsim.art.pcx import read_pcx
+from roadsim.art.tile_list import read_tile_list
+from roadsim.city import pen
+from roadsim.city.problems import MapError
+from roadsim.city.reader import parse_city, read_map
+from roadsim.city.respell import Spelling, respelled
+from roadsim.city.writer import city_text
+from roadsim.games import saves
+from roadsim.games.mazes.prize_file import read_prize_maze
+from roadsim.games.mazes.rooms_file import read_building
+from roadsim.games.plan import read_plan
+from roadsim.games.scores import read_scores
+from tests.art import test_palette, test_pcx
+from tests.city import test_reader
+
+FIXTURES = Path(__file__).parents[1] / "games" / "fixtures"
+SETTINGS = b"name: A\ncars: 9\nspeed limit: 30 mph\nreckless: 5%\npalette: a.pal\nlights: on\n"
+ORDERS = b"1.5 goto 1 16,15 ; go\n1.5 then 1 4,9\n20 chase 2 17\n30 stop 2\n42 nuke 17\n"
+
+
+@dataclass(frozen=True)
+class Reader:
+    read: Callable[[Path], object]
+    samples: Callable[[], list[bytes]]
+    # Turns a sample into a file, so that damage can get past a checksum.
+    wrap: Callable[[bytes], bytes] = bytes
+
+
+def files(folder, pattern):
+    return lambda: [path.read_bytes() for path in sorted(folder.glob(pattern))]
+
+
+def map_samples():
+    spellings = test_reader.SPELLINGS
+    with_settings = [SETTINGS + spellings[name] for name in ("utf-8", "cp437", "ascii")]
+    return [*spellings.values(), *with_settings * 5]
+
+
+def read_and_rewrite_map(path):
+    reading = read_map(path)
+    assert all(map(str, reading.warnings))
+    again = parse_city(city_text(reading.city))
+    assert (again.rows, again.settings) == (reading.city.rows, reading.city.settings)
+    assert parse_city(respelled(reading, Spelling.BOX).decode()).rows == reading.city.rows
+    with suppress(MapError):
+        respelled(reading, Spelling.CP437)
+
+
+def palette_samples():
+    return [*test_palette.FILES.values(), bytes(range(64)) * 12, *pcx_samples()[:1]]
+
+
+def pcx_samples():
+    one_plane = test_pcx.PIXELS[:, None]
+    return [
+        test_pcx.pcx(one_plane),
+        test_pcx.pcx(one_plane, packed=False),
+        test_pcx.pcx(one_plane, bits=4, tail=b""),
+        test_pcx.pcx(one_plane.repeat(3, axis=1), tail=b""),
+        test_pcx.pcx(one_plane.repeat(4, axis=1), bits=1, tail=b""),
+    ]
+
+
+def save_contents():
+    return [zlib.decompress(save.split(b"\n", 2)[2]) for save in files(FIXTURES, "*.save")()]
+
+
+def resume_save(path):
+    read_plan(path).start().step(5)
+
+
+READERS = {
+    "map": Reader(read_and_rewrite_map, map_samples),
+    "palette": Reader(read_palette, palette_samples),
+    "pcx": Reader(lambda path: read_pcx(path).rgb, pcx_samples),
+    "tile-list": Reader(read_tile_list, files(assets.TILES, "map.lst")),
+    "orders": Reader(lambda path: read_plan("classic", orders=path), lambda: [ORDERS]),
+    "recording": Reader(read_plan, files(FIXTURES, "*.recording")),
+    "save": Reader(resume_save, save_contents, lambda raw: saves.sealed(zlib.compress(raw, 1))),
+    "scores": Reader(read_scores, files(FIXTURES, "scores-*.json")),
+    "maze": Reader(read_prize_maze, files(assets.MAPS / "mazes", "*.txt")),
+    "rooms": Reader(read_building, files(assets.MAPS / "mazes", "*.rooms")),
+    "pen": Reader(
+        lambda path: pen.rows_of(pen.draw(path.read_bytes().decode(errors="replace"))),
+        lambda: [b"C#E7S7W3C-2C#2N7", b"c*e3 j2 s40 w5"],
+    ),
+}

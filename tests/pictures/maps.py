@@ -1,0 +1,100 @@
+"""Makes the pictures of docs/maps.md: python -m tests.pictures.maps"""
+
+import re
+from pathlib import Path
+
+import numpy as np
+from PIL import Image, ImageDraw, ImageFont
+
+from roadsim.art.picture import picture
+from roadsim.city.bundled import bundled_maps
+from roadsim.city.city import City
+from roadsim.city.generators import USUAL_SIZES, generate
+from roadsim.city.grid import GLYPHS, STEP_X, STEP_Y
+from roadsim.city.reader import load_city, parse_city
+
+DOCS = Path(__file__).parents[2] / "docs"
+PAPER, INK = "#1b1f27", "#e8eaee"
+CAPTION_PX = 30
+GAP_PX = 10
+FONT = ImageFont.load_default(17)
+
+
+def listings(page):
+    """The page's titled code blocks, by title."""
+    text = (DOCS / page).read_text(encoding="utf-8")
+    return dict(re.findall(r'```text title="(.+?)"\n(.*?)```', text, re.DOTALL))
+
+
+def main():
+    for name in ("ring", "town"):
+        city = parse_city(listings("maps.md")[f"{name}.map"])
+        save(picture(city), f"maps-{name}.png")
+    save(legend(), "maps-legend.png")
+    generated = {kind: generate(kind, *USUAL_SIZES[kind], 2) for kind in ("grid", "city", "maze")}
+    save(gallery(generated, 3, (320, 240)), "maps-generated.jpg")
+    bundled = {entry.name: load_city(entry.path) for entry in bundled_maps()}
+    save(gallery(bundled, 4, (280, 210)), "maps-bundled.jpg")
+
+
+def save(image, name):
+    image.save(DOCS / "images" / name, optimize=True, quality=85)
+
+
+def gallery(cities, columns, size):
+    pictures = []
+    for city in cities.values():
+        image = picture(city, zoom=0.5)
+        image.thumbnail(size, Image.Resampling.LANCZOS)
+        pictures.append(image)
+    sheet, places = laid_out(pictures, columns, size)
+    for name, place in zip(cities, places, strict=True):
+        ImageDraw.Draw(sheet).text(place, name, INK, FONT, anchor="mm")
+    return sheet
+
+
+def legend():
+    glyphs = "═║╔╗╚╝╠╣╦╩╬╞╡╥╨12gt~P"
+    codes = [GLYPHS.index(glyph) for glyph in glyphs]
+    pictures = [picture(City(np.array([[code]], np.uint8)), zoom=2) for code in codes]
+    sheet, places = laid_out(pictures, 11, (80, 80))
+    pen = ImageDraw.Draw(sheet)
+    for glyph, code, place in zip(glyphs, codes, places, strict=True):
+        if glyph.isascii():
+            pen.text(place, glyph, INK, FONT, anchor="mm")
+        else:
+            draw_road_character(pen, code, *place)
+    return sheet
+
+
+def draw_road_character(pen, arms, x, y):
+    """Pillow's font has no box drawing. A double line is a thick one with a thin one erased."""
+    for color, half, reach in ((INK, 2, 9), (PAPER, 1, 10)):
+        for way in (way for way in range(4) if arms >> way & 1):
+            dx, dy = STEP_X[way] * (reach - half), STEP_Y[way] * (reach - half)
+            left, top, right, bottom = min(0, dx), min(0, dy), max(0, dx), max(0, dy)
+            pen.rectangle(
+                (x + left - half, y + top - half, x + right + half, y + bottom + half), color
+            )
+    if arms.bit_count() == 1:
+        dx, dy = (0, 9) if STEP_X[arms.bit_length() - 1] else (9, 0)
+        back_x, back_y = (-2 * step[arms.bit_length() - 1] for step in (STEP_X, STEP_Y))
+        pen.line((x + back_x - dx, y + back_y - dy, x + back_x + dx, y + back_y + dy), INK)
+
+
+def laid_out(pictures, columns, size):
+    """The pictures in a grid, and the middle of the caption under each."""
+    width, height = size[0] + GAP_PX, size[1] + CAPTION_PX + GAP_PX
+    rows = -(-len(pictures) // columns)
+    sheet = Image.new("RGB", (columns * width + GAP_PX, rows * height + GAP_PX), PAPER)
+    places = []
+    for index, image in enumerate(pictures):
+        middle = GAP_PX + index % columns * width + size[0] // 2
+        bottom = GAP_PX + index // columns * height + size[1]
+        sheet.paste(image, (middle - image.width // 2, bottom - (size[1] + image.height) // 2))
+        places.append((middle, bottom + CAPTION_PX // 2 + 2))
+    return sheet, places
+
+
+if __name__ == "__main__":
+    main()
