@@ -15,7 +15,7 @@ from roadsim.sim import vehicles
 from roadsim.sim.vehicles import MODELS, POLICE_MODEL, VAN_MODEL
 
 DOTS_BELOW_PX_PER_M: Final = 1.2
-HALOS_BELOW_PX_PER_M: Final = 2.6  # smaller than this, a police livery no longer stands out
+HALOS_BELOW_PX_PER_M: Final = 4.2  # smaller than this, a police livery no longer stands out
 DOT_PX: Final = (2.0, 5.0)  # smallest and largest
 POLICE_DOT_PX: Final = 11.0
 SHADOW_OFFSET_M: Final = 0.3
@@ -77,17 +77,19 @@ def car_instances(
         return joined(
             [_dots(sheet, poses, px_per_m), _police_dots(sheet, police, time_s, px_per_m)]
         )
+    responding = police.showing(vehicles.SIREN)
     darkness = SKIES[daylight].lamps
-    halo_alpha = np.clip((HALOS_BELOW_PX_PER_M - px_per_m) * 2, 0, 1)
+    halo_alpha = np.clip((HALOS_BELOW_PX_PER_M - px_per_m) / 2, 0, 1)
     models = sheet.numbers(model.name for model in MODELS)
     return joined(
         [
             *([sheet.place("halo", *police.at(0), alpha=halo_alpha)] if halo_alpha else []),
             _shadows(sheet, poses),
             *([_headlights(sheet, poses, darkness)] if darkness else []),
+            _sirens(sheet, "siren-glow", responding, time_s, scale=1 + darkness / 2),
             sheet.place(models[cars["model"]], *poses.at(0), row=_rows(cars)),
             *_lamps(sheet, poses, time_s, darkness),
-            _sirens(sheet, poses.showing(vehicles.SIREN), time_s, darkness),
+            _sirens(sheet, "siren", responding, time_s, scale=1),
         ]
     )
 
@@ -134,10 +136,10 @@ def _lamps(sheet: SpriteSheet, poses: Poses, time_s: float, darkness: float) -> 
     ]
 
 
-def _sirens(sheet: SpriteSheet, police: Poses, time_s: float, darkness: float) -> Instances:
+def _sirens(sheet: SpriteSheet, name: str, police: Poses, time_s: float, scale: float) -> Instances:
     is_blue = _beat(police, time_s, SIREN_HZ)
-    flashes = sheet.numbers(("siren-red", "siren-blue"))[is_blue.astype(int)]
-    return sheet.place(flashes, *police.at(-0.08, is_blue - 0.5), scale=1 + darkness / 2)
+    flashes = sheet.numbers((f"{name}-red", f"{name}-blue"))[is_blue.astype(int)]
+    return sheet.place(flashes, *police.at(-0.08, is_blue - 0.5), scale=scale)
 
 
 def _beat(poses: Poses, time_s: float, rate_hz: float) -> NDArray[np.bool_]:

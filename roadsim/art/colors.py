@@ -23,8 +23,8 @@ CYCLE_STEPS_PER_S: Final = 6
 # What each car paint puts in the place of the PAINT ramp.
 _WHITE: Final = [ramps.GRAY[shade] for shade in (8, 10, 12, 13, 14, 15)]
 PAINT_REMAPS: Final = (
-    *(ramps.RED, ramps.BLUE, _WHITE, ramps.GRAY[7:13], ramps.TEAL[1:7], ramps.ORANGE),
-    *(ramps.SAND[2:8], ramps.SLATE[4:10], ramps.BRICK[0:6], ramps.LEAF[3:9], ramps.PLUM),
+    *(ramps.RED, ramps.BLUE, _WHITE, ramps.GRAY[8:14], ramps.TEAL[1:7], ramps.ORANGE),
+    *(ramps.SAND[2:8], ramps.SLATE[4:10], ramps.BRICK[2:8], ramps.LEAF[3:9], ramps.PLUM),
     *(ramps.YELLOW, ramps.WATER[2:8], ramps.RED, ramps.GRASS[6:12], _WHITE),
 )
 
@@ -126,21 +126,21 @@ def _lifted(day: NDArray[np.uint8], daylight: Daylight) -> NDArray[np.uint8]:
     """Colors that keep some of the day, for what must still be told apart in the dark."""
     colors = relight(day, daylight)
     dimmed = slice(ramps.SURFACES.start, ramps.PAINT.stop)
-    colors[dimmed] = colors[dimmed] * 0.62 + day[dimmed] * 0.38 + 0.5
+    colors[dimmed] = colors[dimmed] * 0.5 + day[dimmed] * 0.5 + 0.5
     return colors
 
 
 def _in_shadow(colors: NDArray[np.uint8]) -> NDArray[np.float64]:
     """The colors under each strength of shadow."""
-    return (1 - np.array(ramps.OPACITY[ramps.SHADOW]))[:, None, None] * colors
+    return np.multiply.outer(1 - np.array(ramps.OPACITY[ramps.SHADOW]), colors)
 
 
 def shade_table(palette: NDArray[np.uint8]) -> NDArray[np.uint8]:
     """Shadows by [strength, index]. They stay on a color's ramp, so they suit any recoloring."""
     shades = np.tile(np.arange(256, dtype=np.uint8), (len(ramps.SHADOW), 1))
-    families = [(ramp, ramp) for ramp in (*ramps.SURFACE_RAMPS, *ramps.POOLS)]
+    families = [(ramp, ramp) for ramp in (*ramps.SURFACE_RAMPS, ramps.STREET, *ramps.POOLS)]
     for ramp, darker in (*families, (ramps.RIPPLE, ramps.WATER), (ramps.FOAM, ramps.WATER)):
-        shades[:, ramp] = nearest(_in_shadow(palette[ramp]), palette, darker)
+        shades[:, list(ramp)] = nearest(_in_shadow(palette[list(ramp)]), palette, darker)
     return shades
 
 
@@ -149,7 +149,7 @@ def _charred_remap() -> NDArray[np.uint8]:
     """Turns any vehicle into soot and rust, with its windows burnt out."""
     remap = np.arange(256, dtype=np.uint8)
     solid = range(ramps.SURFACES.start, ramps.SIGNALS.stop)
-    remap[solid] = nearest(bundled_palette()[solid] * 0.3, bundled_palette(), ramps.GRAY)
-    remap[ramps.PAINT] = (*ramps.GRAY[:2], ramps.WOOD[0], *ramps.STONE[:2], ramps.WOOD[2])
+    remap[solid] = nearest(bundled_palette()[solid] * 0.45, bundled_palette(), ramps.GRAY)
+    remap[ramps.PAINT] = (ramps.GRAY[0], *ramps.WOOD[1:4], ramps.STONE[4], ramps.WOOD[4])
     remap[ramps.GLASS] = ramps.GRAY[0]
     return remap

@@ -34,10 +34,10 @@ class Sky(NamedTuple):
 
 SKIES: Final = {
     Daylight.DAY: Sky((1.0, 1.0, 1.0), (0, 0, 0), 1.0, 0.0),
-    Daylight.DUSK: Sky((0.95, 0.66, 0.52), (6, 2, 22), 0.88, 0.3),
-    Daylight.NIGHT: Sky((0.24, 0.3, 0.44), (2, 4, 13), 0.62, 1.0),
+    Daylight.DUSK: Sky((0.95, 0.73, 0.44), (0, 5, 26), 0.9, 0.25),
+    Daylight.NIGHT: Sky((0.31, 0.38, 0.52), (1, 3, 12), 0.62, 1.0),
 }
-LAMPLIGHT: Final = np.array([1.0, 0.74, 0.28])
+LAMPLIGHT: Final = np.array([1.0, 0.72, 0.18])
 POOL_STRENGTHS: Final = (0.14, 0.32, 0.56, 0.84)
 LIT_WINDOWS: Final = np.array([(214, 140, 60), (255, 196, 92), (255, 228, 150), (176, 222, 240)])
 LIT_LAMP: Final = (255, 246, 200)

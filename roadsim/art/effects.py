@@ -94,7 +94,7 @@ def fires(sheet: SpriteSheet, wrecks: Poses, time_s: float) -> Instances:
     if not len(burning.cars):
         return np.empty(0, INSTANCE)
     ids, frames = burning.cars["id"], sheet.frames("fire")
-    seats = np.array([[0.5], [-0.45], [0.0]])  # under the hood, in the trunk and in the cabin
+    seats = np.array([[0.62], [-0.3]])  # under the hood and in the back
     dice = uniform(ids, np.arange(len(seats))[:, None])
     frame = (time_s * FLAME_FRAMES_PER_S + dice * len(frames)).astype(int) % len(frames)
     flicker = 0.6 + 0.25 * uniform(ids, int(time_s * FLAME_FRAMES_PER_S))
@@ -102,7 +102,7 @@ def fires(sheet: SpriteSheet, wrecks: Poses, time_s: float) -> Instances:
     return joined(
         [
             sheet.place("firelight", burning.x, burning.y, alpha=flicker),
-            sheet.place(frames[frame], x + 0.3, y - 0.5, scale=0.7 + 0.35 * dice),
+            sheet.place(frames[frame], x + 0.3, y - 0.5, scale=0.55 + 0.3 * dice),
         ]
     )
 

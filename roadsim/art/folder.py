@@ -51,27 +51,24 @@ class Folder:
 
     def tile(self, name: str) -> TileImage:
         image, colors = self._image(name), self.colors
-        if colors.is_foreign and not self.is_bundled and _is_drawn_in(image, colors.palette):
-            return TileImage(image.pixels, _cover(image.pixels != 0))
-        if self._is_in_layout(image):
-            cover = _cover(image.pixels != ramps.CLEAR)
-            shaded = np.isin(image.pixels, ramps.SHADOW)
-            cover[shaded] = image.pixels[shaded] - ramps.SHADOW.start + 1
-            return TileImage(colors.to_ground[image.pixels], cover)
-        pixels = self._match(name, colors.palette, colors.surfaces)
-        return TileImage(pixels, _cover(~alike(image.rgb, MAGENTA)))
+        if colors.is_foreign and not self.is_bundled:
+            if _is_drawn_in(image, colors.palette):
+                return TileImage(image.pixels, _cover(image.pixels != 0))
+            if not _is_drawn_in(image, bundled_palette()):
+                self.matched.append(self.files[name])
+                pixels = _matched(image, colors.palette, colors.surfaces)
+                return TileImage(pixels, _cover(~alike(image.rgb, MAGENTA)))
+        pixels = self._in_layout(name, ramps.SURFACES)
+        cover = _cover(pixels != ramps.CLEAR)
+        shaded = (ramps.SHADOW.start <= pixels) & (pixels < ramps.SHADOW.stop)
+        cover[shaded] = pixels[shaded] - ramps.SHADOW.start + 1
+        return TileImage(colors.to_ground[pixels], cover)
 
     def sprite(self, name: str) -> NDArray[np.uint8]:
-        image = self._image(name)
-        if self._is_in_layout(image):
-            return image.pixels
-        is_clear = alike(image.rgb, MAGENTA)
-        if _is_drawn_in(image, self.colors.palette):
-            pixels = nearest(image.rgb, self.colors.in_layout, ramps.SURFACES)
-            is_clear |= image.pixels == 0
-        else:
-            pixels = self._match(name, self.colors.in_layout, range(1, ramps.SIGNALS.stop))
-        return np.where(is_clear, np.uint8(ramps.CLEAR), pixels)
+        image, colors = self._image(name), self.colors
+        if colors.is_foreign and not self.is_bundled and _is_drawn_in(image, colors.palette):
+            return _matched(image, colors.in_layout, ramps.SURFACES) * (image.pixels != 0)
+        return self._in_layout(name, range(ramps.SURFACES.start, ramps.SIGNALS.stop))
 
     def _image(self, name: str) -> Pcx:
         if name not in self.read:
@@ -86,17 +83,22 @@ class Folder:
             self.read[name] = image
         return self.read[name]
 
-    def _is_in_layout(self, image: Pcx) -> bool:
-        """Whether the image's indices mean what `ramps` says."""
-        if self.is_bundled or _is_drawn_in(image, bundled_palette()):
-            return True
-        return not self.colors.is_foreign and _is_drawn_in(image, self.colors.palette)
-
-    def _match(self, name: str, palette: NDArray[np.uint8], among: range) -> NDArray[np.uint8]:
+    def _in_layout(self, name: str, among: range) -> NDArray[np.uint8]:
+        """The image in the indices of `ramps`. Pixels of other colors are matched `among` those."""
+        image, palettes = self.read[name], (bundled_palette(), self.colors.in_layout)
+        if self.is_bundled or any(_is_drawn_in(image, palette) for palette in palettes):
+            return image.pixels
         self.matched.append(self.files[name])
-        rgb = self.read[name].rgb
-        colors, places = np.unique(rgb.reshape(-1, 3), axis=0, return_inverse=True)
-        return nearest(colors, palette, among)[places].reshape(rgb.shape[:2])
+        pixels = _matched(image, self.colors.in_layout, among)
+        pixels[alike(image.rgb, MAGENTA)] = ramps.CLEAR
+        # One new color must not cost an edited tile its lamplight, ripples and shadows.
+        for palette in palettes if image.indexed else ():
+            np.copyto(pixels, image.pixels, where=alike(image.rgb, palette[image.pixels]))
+        return pixels
+
+
+def _matched(image: Pcx, palette: NDArray[np.uint8], among: range) -> NDArray[np.uint8]:
+    return np.stack([nearest(row, palette, among) for row in image.rgb])
 
 
 def _cover(is_solid: NDArray[np.bool_]) -> NDArray[np.uint8]:

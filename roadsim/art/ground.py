@@ -42,14 +42,13 @@ class Ground:
     def sheet(self) -> NDArray[np.uint8]:
         """All the tiles as one image, `columns` of them in a row."""
         numbers = np.arange(math.ceil(len(self.tiles) / self.columns) * self.columns)
-        return self._mosaic((numbers % len(self.tiles)).reshape(-1, self.columns))
+        return mosaic(self.tiles, (numbers % len(self.tiles)).reshape(-1, self.columns))
 
-    def pixels(self, x: int, y: int, width: int, height: int) -> NDArray[np.uint8]:
-        """The palette indices of an area, given in tiles."""
-        return self._mosaic(self.cells[y : y + height, x : x + width])
 
-    def _mosaic(self, cells: NDArray[np.integer]) -> NDArray[np.uint8]:
-        return self.tiles[cells].swapaxes(1, 2).reshape(len(cells) * self.tiles.shape[1], -1)
+def mosaic(tiles: NDArray[np.uint8], cells: NDArray[np.integer]) -> NDArray[np.uint8]:
+    """One image of `tiles`, laid out as `cells` says. Pixels may be indices or colors."""
+    laid: NDArray[np.uint8] = tiles[cells].swapaxes(1, 2)
+    return laid.reshape(len(cells) * tiles.shape[1], -1, *tiles.shape[3:])
 
 
 def lay_ground(city: City, tileset: TileSet) -> Ground:
@@ -123,7 +122,7 @@ class _Stacker:
         return self.stacks.setdefault(stack, len(self.stacks))
 
     def _applying(self, situation: int) -> tuple[Stack, ...]:
-        """The variants of the strictest base that applies, then those of each overlay that does."""
+        """The variants of the strictest bases that apply, then those of each overlay that does."""
         code, part = divmod(situation >> MAX_TESTS, len(PARTS))
         applying = [
             layer
@@ -131,8 +130,11 @@ class _Stacker:
             if situation & needed == needed and layer.condition.part in (0, part)
         ]
         bases = [layer for layer in applying if not layer.is_overlay]
-        base = max(bases, key=lambda layer: layer.condition.strictness)
-        return base.variants, *(layer.variants for layer in applying if layer.is_overlay)
+        strictest = max(layer.condition.strictness for layer in bases)
+        pooled = [
+            n for base in bases if base.condition.strictness == strictest for n in base.variants
+        ]
+        return tuple(pooled), *(layer.variants for layer in applying if layer.is_overlay)
 
 
 def _parts(codes: NDArray[np.uint8], top: int) -> NDArray[np.uint8]:
@@ -165,10 +167,12 @@ def _rolls(parts: NDArray[np.uint8], top: int) -> NDArray[np.int32]:
     Odd and even rolls alternate like a chessboard, so with an even number of variants no tile
     is the twin of the one beside it.
     """
-    x = np.arange(parts.shape[1], dtype=np.int32) - np.array(["e" in p for p in PARTS])[parts]
-    y = np.arange(len(parts), dtype=np.int32)[:, None] - np.array(["s" in p for p in PARTS])[parts]
-    dice = (scramble(x, y + top) >> 8).astype(np.int32)
-    return np.where(parts, dice, dice * 2 + ((x + y) & 1))
+    wide, deep = (
+        np.array([bool(set(part) & set(sides)) for part in PARTS]) for sides in ("we", "ns")
+    )
+    x = np.arange(parts.shape[1], dtype=np.int32) >> wide[parts]
+    y = np.arange(top, top + len(parts), dtype=np.int32)[:, None] >> deep[parts]
+    return np.add((scramble(x, y) >> 8).astype(np.int32) * 2, (x + y) & 1, dtype=np.int32)
 
 
 def _flattened(stack: Stack, tileset: TileSet) -> NDArray[np.uint8]:

@@ -13,6 +13,7 @@ from roadsim.art.colors import Colors
 from roadsim.art.daylight import Daylight
 
 MAX_MOVIE_PIXELS: Final = 500_000_000  # over all frames, which Pillow holds in memory at once
+MAX_GIF_PX: Final = 65_535
 GIF_COLORS: Final = 255  # one more stands for "as in the frame before"
 
 

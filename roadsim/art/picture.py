@@ -12,7 +12,7 @@ from PIL import Image
 
 from roadsim.art.colors import GROUND_ROW, PLAIN_ROW
 from roadsim.art.daylight import Daylight
-from roadsim.art.ground import lay_ground
+from roadsim.art.ground import lay_ground, mosaic
 from roadsim.art.scene import Scene
 from roadsim.art.tileset import BUNDLED_TILE_PX, TileSet, tileset_for
 from roadsim.city.city import City
@@ -94,7 +94,7 @@ class Easel:
             column = column.resize((whole, count * whole), Image.Resampling.NEAREST)
         column = column.resize((self.tile_px, count * self.tile_px), Image.Resampling.BOX)
         tiles = np.asarray(column).reshape(count, self.tile_px, self.tile_px, 3)
-        return Image.fromarray(tiles[self._cells].swapaxes(1, 2).reshape(self.size[1], -1, 3))
+        return Image.fromarray(mosaic(tiles, self._cells))
 
     def _stamp(self, image: Image.Image, instance: list[float], table: NDArray[np.uint8]) -> None:
         x, y, heading, length, width, *rectangle, row, alpha = instance

@@ -46,7 +46,7 @@ BLUE_GLOW: Final = range(181, 185)
 AMBER_GLOW: Final = range(185, 189)
 GREEN_GLOW: Final = range(189, 193)
 OPACITY: Final = {
-    SHADOW: (0.12, 0.24, 0.38, 0.6),
+    SHADOW: (0.12, 0.22, 0.32, 0.6),
     SMOKE: (0.3, 0.55, 0.8, 0.8, 0.8, 0.8),
     BEAM: (0.05, 0.1, 0.17, 0.26, 0.38, 0.55),
     RED_GLOW: (0.08, 0.18, 0.34, 0.6),
@@ -66,8 +66,8 @@ LAMP: Final = 215
 
 # Pools of lamplight, from rim to middle. By day each is a plain copy of the street's colors.
 STREET: Final = (
-    *(GRAY[2], GRAY[3], GRAY[4], GRAY[5], GRAY[6], GRAY[13]),
-    *(STONE[3], STONE[6], STONE[7], STONE[9]),
+    *(GRAY[2], GRAY[4], GRAY[5], GRAY[6], GRAY[13]),
+    *(STONE[4], STONE[5], STONE[6], STONE[7], STONE[9]),
 )
 POOLS: Final = tuple(range(start, start + len(STREET)) for start in range(216, 256, len(STREET)))
 

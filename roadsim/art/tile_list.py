@@ -11,13 +11,14 @@ from pathlib import Path
 from typing import Final
 
 from roadsim.city.grid import CROSSROADS, GLYPHS
+from roadsim.city.legend import CODE_BITS, MARKS
 from roadsim.errors import RoadsimError
 from roadsim.text import printable, read_text
 
 LIST_NAME: Final = "map.lst"
 MAX_LIST_BYTES: Final = 64 * 1024
 MAX_LINES: Final = 1000
-MAX_TESTS: Final = 32  # different neighbor conditions for one character
+MAX_TESTS: Final = 40  # different conditions for one character; it may have as many overlays
 
 NEIGHBORS: Final = {
     **{"n": (0, -1), "e": (1, 0), "s": (0, 1), "w": (-1, 0)},
@@ -28,10 +29,13 @@ PARTS: Final = ("", "nw", "ne", "sw", "se", "w", "e", "n", "s")
 _ROADS: Final = frozenset(range(1, CROSSROADS + 1))
 _WORDS: Final = {"road": _ROADS, "junction": {code for code in _ROADS if code.bit_count() > 2}}
 _EVERYTHING: Final = frozenset(range(len(GLYPHS)))
-_CODES: Final = {glyph.lower(): code for code, glyph in enumerate(GLYPHS)}
+_CODES: Final = {character: int(mark & CODE_BITS) for character, mark in MARKS.items()}
 _HEAD: Final = re.compile(r"\s*(?P<tiles>\S+)\s+(?P<file>\S.*?(?<=\.pcx))(?!\S)", re.IGNORECASE)
 _CONDITION: Final = re.compile(r"(?P<subject>[a-z]+)(?P<negated>!?)=(?P<value>\S+)")
-_EXAMPLE: Final = "Write the character, the file and the rotation, as in: ╗ corner.pcx 90"
+_EXAMPLE: Final = (
+    "Write a map character, a .pcx file and a rotation with spaces between, as in "
+    '"╗ corner.pcx 90". A comment starts with ;'
+)
 
 
 @dataclass(frozen=True)
@@ -87,7 +91,7 @@ def _entry(content: str, path: Path, number: int) -> Entry:
     head = _HEAD.match(content.replace("\u00a0", " "))
     if not head:
         column = len(content) - len(content.lstrip()) + 1
-        raise RoadsimError(f"this line names no .pcx file. {_EXAMPLE}", path, number, column)
+        raise RoadsimError(f"cannot read this line. {_EXAMPLE}", path, number, column)
     column = head.start("tiles") + 1
     turns, is_overlay, part, tests = None, False, 0, set()
     try:

@@ -98,24 +98,25 @@ def _layers(own: Folder | None, bundled: Folder, sources: dict[_Source, int]) ->
     own_list = read_tile_list(own.files[LIST_NAME]) if own and LIST_NAME in own.files else []
     # A character that the user draws everywhere is theirs alone, without our shores and shadows.
     replaced = {code for entry in own_list if _is_fallback(entry) for code in entry.codes}
-    variants: list[dict[tuple[bool, Condition], list[int]]] = [{} for _ in GLYPHS]
+    layers: list[list[Layer]] = [[] for _ in GLYPHS]
 
     def add(entry: Entry, codes: frozenset[int], names: list[str]) -> None:
-        for name in names:
-            source = _Source(_holder(name, own, bundled), name, entry.quarter_turns)
-            number = sources.setdefault(source, len(sources))
-            for code in codes:
-                variants[code].setdefault((entry.is_overlay, entry.condition), []).append(number)
+        needed = [_Source(_holder(name, own, bundled), name, entry.quarter_turns) for name in names]
+        variants = tuple(sources.setdefault(source, len(sources)) for source in needed)
+        for code in codes:
+            layers[code].append(Layer(entry.is_overlay, entry.condition, variants))
 
     for entry in bundled_list:
         if codes := entry.codes - replaced:
             added = own.matching(entry.pattern) if own else []
             add(entry, codes, sorted({*bundled.matching(entry.pattern), *added}))
     if own:
+        if len(sources) > MAX_IMAGES:
+            raise _too_many_images(own.path)
         for entry in own_list:
             add(entry, entry.codes, _names(entry, own, bundled))
-            _require_within_limits(len(sources), variants, entry, own.files[LIST_NAME])
-    return [[Layer(*key, tuple(found)) for key, found in by_key.items()] for by_key in variants]
+            _require_within_limits(len(sources), layers, entry, own.files[LIST_NAME])
+    return layers
 
 
 def _is_fallback(entry: Entry) -> bool:
@@ -140,15 +141,24 @@ def _names(entry: Entry, own: Folder, bundled: Folder) -> list[str]:
 
 
 def _require_within_limits(
-    images: int, variants: list[dict[tuple[bool, Condition], list[int]]], entry: Entry, path: Path
+    images: int, layers: list[list[Layer]], entry: Entry, path: Path
 ) -> None:
     if images > MAX_IMAGES:
-        problem = f"more than {MAX_IMAGES:,} images, counting each rotation. Use fewer variants."
-        raise RoadsimError(problem, path, entry.line)
+        raise _too_many_images(path, entry.line)
     for code in entry.codes:
-        if len({test for _, where in variants[code] for test in where.tests}) > MAX_TESTS:
-            problem = f"{GLYPHS[code]} has more than {MAX_TESTS} different conditions. Use fewer."
-            raise RoadsimError(problem, path, entry.line)
+        tests = {test for layer in layers[code] for test in layer.condition.tests}
+        if max(len(tests), sum(layer.is_overlay for layer in layers[code])) > MAX_TESTS:
+            raise RoadsimError(
+                f"{GLYPHS[code]} has more than {MAX_TESTS} different conditions or overlays. "
+                "Use fewer.",
+                path,
+                entry.line,
+            )
+
+
+def _too_many_images(path: Path, line: int | None = None) -> RoadsimError:
+    problem = f"this set needs more than {MAX_IMAGES:,} tiles, counting each rotation."
+    return RoadsimError(f"{problem} Use fewer variants.", path, line)
 
 
 def _tile_size(folder: Folder) -> int:

@@ -53,19 +53,18 @@ def explosion(frame: int) -> Canvas:
         c.glow(ramps.BEAM, (1 - wave / 4) * (1.1 - frame / 7))
     balls = []
     for n in reversed(range(26)):
-        angle, out = n * 2.4, math.sqrt(n / 26) * c.dice.uniform(26, 38) * grown
-        x, y = (
-            middle + out * math.cos(angle) + spent * 7,
-            middle + out * math.sin(angle) - spent * 7,
-        )
-        balls.append((x, y, c.dice.uniform(10, 16) * grown))
+        angle = n * 2.4 + c.dice.uniform(-0.5, 0.5)
+        out = math.sqrt(n / 26) * c.dice.uniform(24, 42) * grown
+        x, y = middle + out * math.cos(angle), middle + out * math.sin(angle)
+        balls.append((x + spent * 7, y - spent * 7, c.dice.uniform(8, 17) * grown))
+    c.dice.shuffle(balls)
     cloud, bulge, sun = billows(c, balls)
     inward = 1 - c.distance(middle + spent * 7, middle - spent * 7) / (48 * grown)
-    heat = 6.4 - spent * 15.5 + inward * 5 + bulge * 3.6 + c.clouds(7) * 3 + c.dither() * 0.7
-    thickness = bulge + inward * 0.5 + c.clouds(9) * 0.8 - max(0, spent - 0.55) * 3.4
+    heat = 7.6 - spent * 15 + inward * 4 + bulge * 2.6 + c.clouds(9) * (2 + spent * 12)
+    thickness = bulge * 0.6 + inward * 0.7 + c.clouds(9) * 0.8 + 0.3 - max(0, spent - 0.6) * 3.6
     c.fill(cloud & (thickness > -0.35), SMOKE, thickness > -0.1)
-    c.fill(cloud & (thickness > 0.15), SMOKE[2:], 0.9 + sun * 1.2 + c.dither() * 0.6)
-    c.fill(cloud & (heat > 0), FIRE, heat)
+    c.fill(cloud & (thickness > 0.15), SMOKE[2:], 0.5 + spent + sun * 1.2 + c.dither() * 0.6)
+    c.fill(cloud & (heat > 1), FIRE, heat + c.dither() * 0.7)
     embers(c, spent * 1.5, count=22, reach=middle - 3)
     return c
 

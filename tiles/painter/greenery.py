@@ -5,10 +5,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from roadsim.art.ramps import GRASS, GRAY, LEAF, PLUM, RED, YELLOW
+from roadsim.art.ramps import GRASS, LEAF, PLUM, RED, STONE, YELLOW
 from tiles.painter.canvas import TILE, Canvas, Mask, moved, shady_edge
 
-PETALS = (GRAY[14], YELLOW[4], PLUM[4], RED[4])
+PETALS = (YELLOW[4], PLUM[4], RED[4])
 
 # The trees of a tile, each as x, y and radius. They and their shadows stay inside it.
 GROVES = (
@@ -28,8 +28,8 @@ SEAMS = {
 
 
 def paint() -> Iterator[Canvas]:
-    yield from (grass(number) for number in range(1, 13))
-    yield from (grove(number) for number in range(1, 17))
+    yield from (grass(number) for number in range(1, 25))
+    yield from (grove(number) for number in range(1, 25))
     yield from woods()
 
 
@@ -42,8 +42,9 @@ def grass(number: int) -> Canvas:
         c.lighten(patch, -1)
     if number % 4 == 1:
         c.lighten(patch & (c.grain() > -0.2), 1)
-    if number in (2, 7):
-        c.fill(patch & (c.grain() > 0.45), PETALS[number % 2])
+    if number % 4 == 2:
+        strays = (c.grain() > 0.497) | (patch & (c.grain() > 0.485))
+        c.fill(strays, (GRASS[11], YELLOW[3], STONE[10])[number % 3])
     return c
 
 
@@ -56,7 +57,7 @@ def lawn(c: Canvas) -> None:
 
 def flowers(c: Canvas, bed: Mask) -> None:
     c.fill(bed, LEAF, 4 + c.grain() * 3)
-    c.fill(bed & (c.grain() > 0.15), c.dice.choice(PETALS))
+    c.fill(bed & (c.grain() > 0.2), c.dice.choice(PETALS))
 
 
 def hedge(c: Canvas, mask: Mask) -> None:
@@ -70,7 +71,7 @@ def grove(number: int) -> Canvas:
         if radius < 11 and c.dice.random() < 0.22:
             conifer(c, x, y, radius)
         else:
-            tree(c, x, y, radius, tone=c.dice.choice((-0.5, 0, 0.4, 1.2)))
+            tree(c, x, y, radius, tone=c.dice.choice((-0.5, 0, 0.4, 1.0, 1.8)))
     return c
 
 

@@ -48,10 +48,10 @@ ROOFS = (
     (BRICK, 5.5),
     (SLATE, 4.5),
     (BRICK, 4),
-    (WOOD, 3.6),
+    (WOOD, 4.2),
     (BRICK, 6.4),
-    (SLATE, 3.4),
-    (STONE, 4),
+    (SLATE, 5.6),
+    (STONE, 5),
 )
 WALLS = ((SAND, 5), (GRAY, 12), (BRICK, 5), (SAND, 6), (STONE, 9))
 SLOPE_LIGHT = np.array([1.5, 0.9, -0.9, -1.7])  # facing north, west, south and east
@@ -138,8 +138,8 @@ def house(c: Canvas, wings: list[Rect]) -> None:
     pitched_roof(c, roofs, *c.dice.choice(ROOFS), is_hipped=c.dice.random() < 0.55)
     main = roofs[0]
     x, y = main.x + c.dice.choice((4, main.w - 7)), main.y + c.dice.choice((2, main.h - 6))
-    c.block(c.box(x, y, 3, 3), STONE, 8, height=2)
-    c.fill(c.dot(x + 1, y + 1), GRAY[1])
+    c.block(c.box(x, y, 2, 3), STONE, 8, height=2)
+    c.fill(c.box(x, y, 2, 1), GRAY[3])
     if c.dice.random() < 0.6:
         x = main.x + main.w // 2 + c.dice.randint(-3, 0)
         c.fill(c.box(x, main.bottom - 5, 3, 3), GRAY[11])

@@ -7,6 +7,7 @@ from roadsim.art import ramps
 from roadsim.art.ramps import BRICK, GLASS, GRAY, SAND, SLATE, STONE, TEAL
 from tiles.painter import rooftops
 from tiles.painter.canvas import TILE, Canvas, Mask, Rect, rim, shady_edge, sunny_edge
+from tiles.painter.houses import pitched_roof
 
 SETBACK = 2
 STORY = 3
@@ -20,23 +21,27 @@ class Style(NamedTuple):
     roof_shade: float
     window_width: int
 
+    @property
+    def coping(self) -> tuple[range, int]:
+        return (STONE, 9) if self.wall == BRICK else (self.wall, self.wall_shade + 2)
+
 
 STYLES = (
-    Style(STONE, 8, STONE, 5, 2),
+    Style(STONE, 8, STONE, 3, 2),
     Style(BRICK, 5, GRAY, 8, 2),
     Style(SLATE, 6, SLATE, 5, 5),
-    Style(SAND, 4, SAND, 2, 2),
+    Style(SAND, 4, SAND, 2.1, 2),
     Style(GRAY, 11, GRAY, 10, 3),
-    Style(BRICK, 4, STONE, 7, 2),
+    Style(BRICK, 4, STONE, 4, 2),
     Style(TEAL, 3, SLATE, 6, 5),
-    Style(SAND, 5, BRICK, 4, 3),
+    Style(SAND, 5, STONE, 9, 3),
 )
 # For each shape: its tiles by the name that map.lst gives them, and how many variants it has.
 SHAPES = {
-    "office": ({"": (0, 0)}, 16),
-    "wide": ({"w": (0, 0), "e": (1, 0)}, 6),
-    "deep": ({"n": (0, 0), "s": (0, 1)}, 6),
-    "tower": ({"nw": (0, 0), "ne": (1, 0), "sw": (0, 1), "se": (1, 1)}, 8),
+    "office": ({"": (0, 0)}, 24),
+    "wide": ({"w": (0, 0), "e": (1, 0)}, 12),
+    "deep": ({"n": (0, 0), "s": (0, 1)}, 12),
+    "tower": ({"nw": (0, 0), "ne": (1, 0), "sw": (0, 1), "se": (1, 1)}, 12),
 }
 
 
@@ -59,13 +64,16 @@ def office(c: Canvas, style: Style, number: int) -> None:
     roof = building(c, plot, style, stories=3 if is_large else 2 + number % 2)
     if number % 3 or is_large:
         shop_fronts(c, plot)
-    taken = ~c.box(*roof.inset(2))
-    if is_large and number % 4 == 0:
+    taken = ~c.box(*roof.inset(1))
+    if number % 6 == 5:
+        old_town_roof(c, roof, number)
+        return
+    if is_large and number % 6 == 0:
         courtyard(c, Rect(roof.x + 19, roof.y + 17, roof.w - 38, roof.h - 35), style)
         taken |= c.box(roof.x + 17, roof.y + 15, roof.w - 35, roof.h - 32)
-    elif is_large or (plot.w != plot.h and number % 2):
-        upper_floors(c, roof, style, taken, has_helipad=is_large and number % 4 == 1)
-    furnish(c, taken, 1 + c.width * c.height // TILE**2 * 2)
+    elif is_large or (plot.w != plot.h and number % 4 == 3):
+        upper_floors(c, roof, style, taken, has_helipad=is_large and number % 6 == 1)
+    furnish(c, taken, c.width * c.height // TILE**2 * 2, feature=number + c.width + c.height // 8)
 
 
 def plaza(c: Canvas) -> None:
@@ -77,11 +85,13 @@ def building(c: Canvas, plot: Rect, style: Style, stories: int) -> Rect:
     wall_height = stories * STORY + 1
     roof = plot._replace(h=plot.h - wall_height)
     c.cast(c.box(*plot), wall_height - 2)
+    c.shadow(c.box(*plot.inset(-1)))
     facade(c, Rect(plot.x, roof.bottom, plot.w, wall_height), style)
     deck, parapet = c.box(*roof.inset(1)), rim(c.box(*roof))
     c.fill(deck, style.roof, style.roof_shade + c.grain() * 0.75 + c.clouds(6) * 0.6)
+    c.lighten(deck & ((c.column - roof.x) % 9 == 0) & (c.grain() > -0.25), -1)
     c.shadow(sunny_edge(deck), 1)
-    c.fill(parapet, style.wall, style.wall_shade + 2)
+    c.fill(parapet, *style.coping)
     c.lighten(sunny_edge(c.box(*roof)), 1)
     return roof
 
@@ -115,8 +125,23 @@ def upper_floors(c: Canvas, roof: Rect, style: Style, taken: Mask, has_helipad: 
         side = min(top.w, top.h) // 2 * 2 - 4
         rooftops.helipad(c, Rect(top.x + (top.w - side) // 2, top.y + 2, side, side))
     else:
-        furnish(c, ~c.box(*top.inset(2)), 2)
+        furnish(c, ~c.box(*top.inset(1)), 2, feature=c.dice.randrange(6))
     taken |= c.box(plot.x - 1, plot.y - 1, plot.w + 5, plot.h + 5)
+
+
+def old_town_roof(c: Canvas, roof: Rect, number: int) -> None:
+    """Pitched, and built round a light well if there is room for one."""
+    ramp, shade = ((BRICK, 4), (SLATE, 5), (TEAL, 3), (ramps.WOOD, 4))[number // 6]
+    wings = [roof]
+    if min(roof.w, roof.h) > TILE:
+        x, y, w, h = roof
+        wings = [Rect(x, y, w, 20), Rect(x, y + h - 20, w, 20)]
+        wings += [Rect(x, y, 20, h), Rect(x + w - 20, y, 20, h)]
+        courtyard(c, roof.inset(20), STYLES[3])
+    pitched_roof(c, wings, ramp, shade, is_hipped=True)
+    for x in range(roof.x + 8, roof.right - 9, 8):
+        c.block(c.box(x, roof.bottom - 6, 4, 4), GRAY, 12)
+        c.fill(c.box(x + 1, roof.bottom - 5, 2, 2), c.dice.choice(ramps.WINDOW[:3]))
 
 
 def courtyard(c: Canvas, well: Rect, style: Style) -> None:
@@ -127,9 +152,10 @@ def courtyard(c: Canvas, well: Rect, style: Style) -> None:
     c.shadow(c.box(*floor) & ((c.x < floor.x + 6) | (c.y < floor.y + 4)))
 
 
-def furnish(c: Canvas, taken: Mask, count: int) -> None:
+def furnish(c: Canvas, taken: Mask, count: int, feature: int) -> None:
     """Stand one large fitting and some small ones wherever there is room."""
-    fittings = [c.dice.choice(rooftops.FEATURES), *c.dice.sample(rooftops.SMALL * 2, count)]
+    fittings = [rooftops.FEATURES[feature % len(rooftops.FEATURES)]]
+    fittings += c.dice.sample(rooftops.SMALL, count)
     for fitting, w, h in fittings:
         _stand(c, taken, fitting, w, h)
 

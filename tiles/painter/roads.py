@@ -6,8 +6,8 @@ import numpy as np
 
 from roadsim.art import ramps
 from roadsim.art.ramps import GRAY, STONE
-from tiles.painter.canvas import TILE, Canvas, Field, Mask, rim
-from tiles.painter.greenery import flowers, lawn
+from tiles.painter.canvas import TILE, Canvas, Field, Mask
+from tiles.painter.greenery import lawn
 
 MIDDLE = TILE // 2
 CURB = 14  # from the center line
@@ -36,12 +36,10 @@ def straight(number: int) -> Canvas:
     if number in (5, 10):
         crack(c, c.dice.uniform(6, 20), MIDDLE + side * c.dice.uniform(4, 9))
     if number == 6:
-        patch = c.box(9, 9, 13, 7)
-        c.fill(patch, GRAY[4])
-        c.fill(rim(patch) & (c.grain() > -0.1), GRAY[3])
+        c.fill(c.rounded(9, 9, 13, 7, 2) & (c.grain() < 0.4), GRAY[4])
     if number % 3 == 1:
         drain(c, c.dice.randint(6, 30), MIDDLE - 1 - side * (CURB - 1))
-    dashes(c, c.row == MIDDLE, c.x)
+    c.fill((c.row == MIDDLE) & (abs(c.x % MIDDLE - 10) < 5), MARKING)
     street_lamp(c, MIDDLE, MIDDLE + side * (CURB + 3), 0, -side)
     return c
 
@@ -52,11 +50,9 @@ def corner(number: int) -> Canvas:
     radius = c.distance(TILE, TILE)
     turned = np.arctan2(TILE - c.y, TILE - c.x) / (np.pi / 2)
     lawn(c)
-    if number % 2:
-        flowers(c, c.disc(5, 5, 4))
     is_joint = (abs((turned * 7) % 1 - 0.5) < 0.065) & (radius > MIDDLE)
     street(c, abs(radius - MIDDLE) - CURB, is_joint, abs(radius - MIDDLE))
-    dashes(c, abs(radius - MIDDLE) < 0.55, turned * TILE)
+    center_line(c, abs(radius - MIDDLE + 0.2), abs(turned - 0.5) < 0.4)
     street_lamp(c, 13.5, 13.5, 0.7, 0.7)
     return c
 
@@ -70,7 +66,6 @@ def tee(number: int) -> Canvas:
         manhole(c, 13, 13)
     if number == 2:
         drain(c, 28, PAVEMENT)
-    dashes(c, c.row == MIDDLE, c.x)
     street_lamp(c, MIDDLE, 3, 0, 1)
     return c
 
@@ -92,10 +87,8 @@ def dead_end(number: int) -> Canvas:
     beyond_curb = np.minimum(radius - 18, np.where(c.x > MIDDLE, abs(c.y - MIDDLE) - CURB, TILE))
     lawn(c)
     street(c, beyond_curb, (c.column % SLAB == 4) | (c.row % SLAB == 4))
-    c.fill(abs(radius - 4) < 0.55, MARKING)
-    if number % 2:
-        manhole(c, MIDDLE, MIDDLE)
-    c.fill((c.row == MIDDLE) & c.box(28, 0, 7, TILE), MARKING)
+    c.fill((abs(radius - 12) < 2) & (c.grain() > 0.28), GRAY[4])
+    manhole(c, c.dice.randint(17, 22), c.dice.randint(17, 22))
     street_lamp(c, 5.5, 5.5, 0.7, 0.7)
     return c
 
@@ -105,28 +98,31 @@ def zebra() -> Canvas:
     c = Canvas("zebra")
     c.fill(c.box(PAVEMENT + 1, TILE - 7, 2 * CURB - 2, 5) & ((c.column + 1) % 4 < 2), MARKING)
     c.fill(c.box(MIDDLE, TILE - 1, CURB - 1, 1), MARKING)
+    lamplight(c, MIDDLE, MIDDLE + 2)
     return c
 
 
 def street(c: Canvas, beyond_curb: Field, is_joint: Mask, off_center: Field | None = None) -> None:
     """Asphalt, gutter, curb and pavement, by each pixel's distance beyond the curb."""
-    drips = 0 if off_center is None else 0.45 * np.exp(-(((off_center - LANE) / 2) ** 2))
-    asphalt = 5 + c.grain() * 1.35 + c.clouds(5) * 0.6 - drips
+    drips = 0 if off_center is None else 0.62 * np.exp(-(((off_center - LANE) / 2) ** 2))
+    asphalt = 5.4 + c.grain() * 1.3 + c.clouds(3, 2) * 1.1 - drips
     c.fill(beyond_curb < 0, GRAY, np.clip(asphalt, 4, 6))
-    c.fill((beyond_curb > -1) & (beyond_curb < 0), GRAY[3])
+    c.fill((beyond_curb > -1) & (beyond_curb < 0), GRAY[4])
     pavement = (beyond_curb >= 0) & (beyond_curb < PAVEMENT)
     c.fill(pavement, STONE[7])
     c.fill(pavement & (is_joint | (c.grain() > 0.42)), STONE[6])
     c.fill(pavement & (beyond_curb < 1), STONE[9])
 
 
-def dashes(c: Canvas, center_line: Mask, along: Field) -> None:
-    c.fill(center_line & (abs(along % MIDDLE - 10) < 5), MARKING)
+def center_line(c: Canvas, off_line: Field, extent: Mask) -> None:
+    """A curved line, with a half tone on its steps to smooth them."""
+    c.fill(extent & (off_line < 0.75), STONE[5])
+    c.fill(extent & (off_line < 0.42), MARKING)
 
 
 def manhole(c: Canvas, x: int, y: int) -> None:
-    c.fill(c.disc(x, y, 2.4), GRAY[3])
-    c.fill(c.disc(x, y, 1.4), GRAY[6])
+    c.fill(c.disc(x + 0.5, y + 0.5, 2.6), GRAY[2])
+    c.fill(c.disc(x + 0.5, y + 0.5, 1.6), [GRAY[6], STONE[4]], (c.row + c.column) % 2)
 
 
 def drain(c: Canvas, x: int, y: int) -> None:
@@ -135,7 +131,7 @@ def drain(c: Canvas, x: int, y: int) -> None:
 
 def crack(c: Canvas, x: float, y: float) -> None:
     for _ in range(11):
-        c.fill(c.dot(x, y) & (c.grain() < 0.35), GRAY[3])
+        c.fill(c.dot(x, y) & (c.grain() < 0.2), GRAY[2])
         x, y = x + 1, y + c.dice.uniform(-0.9, 0.9)
 
 
@@ -143,8 +139,8 @@ def street_lamp(c: Canvas, x: float, y: float, dx: float, dy: float) -> None:
     """A post on the pavement, whose arm reaches over the road in this direction."""
     lamplight(c, x + dx * 7, y + dy * 7)
     x, y = int(x) + 0.5, int(y) + 0.5 * (-1 if dy > 0 and not dx else 1)
-    c.fill(c.line(x, y, x + dx * 3, y + dy * 3), GRAY[2])
-    c.fill(c.line(x + dx * 3, y + dy * 3, x + dx * 4, y + dy * 4), ramps.LAMP)
+    c.fill(c.line(x, y, x + dx * 3, y + dy * 3), GRAY[3])
+    c.fill(c.line(x + dx * 4, y + dy * 4, x + dx * 4.5, y + dy * 4.5, 1.5), ramps.LAMP)
 
 
 def lamplight(c: Canvas, x: float, y: float) -> None:

@@ -1,9 +1,19 @@
 """What stands on a flat roof. Each fitting fills the rectangle that it is given."""
 
+import numpy as np
+
 from roadsim.art import ramps
-from roadsim.art.ramps import BLUE, GLASS, GRASS, GRAY, SLATE, STONE, WOOD, YELLOW
-from tiles.painter.canvas import Canvas, Rect, rim
+from roadsim.art.ramps import BLUE, GLASS, GRASS, GRAY, SAND, SLATE, STONE, WATER, WOOD, YELLOW
+from tiles.painter.canvas import Canvas, Rect, rim, sunny_edge
 from tiles.painter.greenery import tree
+
+WORDS = ("HOTEL", "BAR", "CAFE", "COLA", "CLUB")
+LETTERS = {
+    **{"A": ".#. #.# ### #.# #.#", "B": "##. #.# ##. #.# ##.", "C": ".## #.. #.. #.. .##"},
+    **{"E": "### #.. ##. #.. ###", "F": "### #.. ##. #.. #..", "H": "#.# #.# ### #.# #.#"},
+    **{"L": "#.. #.. #.. #.. ###", "O": "### #.# #.# #.# ###", "R": "##. #.# ##. #.# #.#"},
+    **{"T": "### .#. .#. .#. .#.", "U": "#.# #.# #.# #.# ###"},
+}
 
 
 def air_conditioner(c: Canvas, rect: Rect) -> None:
@@ -51,8 +61,64 @@ def stairhead(c: Canvas, rect: Rect) -> None:
 
 def water_tank(c: Canvas, rect: Rect) -> None:
     (x, y), radius = rect.center, rect.w / 2
-    c.cast(c.disc(x, y, radius), 3)
-    c.fill(c.disc(x, y, radius), WOOD, 4.6 + (x - c.x + y - c.y) / (c.distance(x, y) + 1) * 1.5)
+    lid, barrel = c.disc(x, y, radius), c.disc(x, y + 2, radius)
+    c.cast(lid | barrel, 2)
+    c.fill(barrel, WOOD, 2 + c.column % 2 - (c.x > x + 1))
+    c.fill(lid, STONE, 8 + (x - c.x + y - c.y) / (c.distance(x, y) + 1) * 1.6)
+    c.fill(c.dot(x, y), STONE[3])
+
+
+def dish(c: Canvas, rect: Rect) -> None:
+    (x, y), radius = rect.center, rect.w / 2
+    c.cast(c.disc(x, y, radius), 2)
+    c.fill(c.disc(x, y, radius), GRAY, 13 + (c.x - x + c.y - y) / radius * 1.5)
+    c.fill(c.line(x, y, x - 2, y - 2), GRAY[7])
+
+
+def swimming_pool(c: Canvas, rect: Rect) -> None:
+    c.fill(c.box(*rect), SAND, 5 + (c.column % 3 == 0))
+    water = c.box(rect.x + 1, rect.y + 1, rect.w - 6, rect.h - 2)
+    c.fill(water, WATER, 6 + c.clouds(2) * 1.4)
+    c.fill(sunny_edge(water), WATER[4])
+    for y in range(rect.y + 1, rect.bottom - 1, 3):
+        c.fill(c.box(rect.right - 4, y, 3, 1), ramps.RED[3])
+
+
+def ball_court(c: Canvas, rect: Rect) -> None:
+    c.fill(c.box(*rect), ramps.TEAL[3])
+    c.fill(
+        rim(c.box(*rect.inset(1))) | (c.box(*rect) & (c.column == int(rect.center[0]))), GRAY[13]
+    )
+    c.fill(c.box(rect.x + 4, rect.center[1] - 0.5, rect.w - 8, 1), GRAY[11])
+
+
+def sawtooth(c: Canvas, rect: Rect) -> None:
+    """A workshop's north lights."""
+    teeth = c.box(*rect)
+    c.cast(teeth, 2)
+    c.fill(teeth, STONE, 9 - (c.row - rect.y) % 5)
+    c.fill(teeth & ((c.row - rect.y) % 5 == 0) & ((c.column - rect.x) % 4 > 0), ramps.WINDOW[3])
+
+
+def dome(c: Canvas, rect: Rect) -> None:
+    (x, y), radius = rect.center, rect.w / 2
+    c.block(c.disc(x, y, radius), STONE, 9, height=3)
+    ribs = np.arctan2(c.y - y, c.x - x) % (np.pi / 4) < 0.2
+    c.fill(c.disc(x, y, radius - 1), ramps.TEAL, 4.6 + (x - c.x + y - c.y) / radius * 2 - ribs)
+    c.block(c.disc(x, y, 1.3), YELLOW, 4)
+
+
+def billboard(c: Canvas, rect: Rect) -> None:
+    """Its neon is never dimmed, so it shines at night."""
+    board = c.box(*rect)
+    c.cast(board, 3)
+    c.fill(board, GRAY[1])
+    c.fill(rim(board), GRAY[9])
+    word = c.dice.choice(WORDS)
+    neon = c.dice.choice((ramps.FIRE[7], ramps.FIRE[4], ramps.SIGNAL_ICE))
+    for place, letter in enumerate(word):
+        x = rect.x + (rect.w + 1) // 2 - len(word) * 2 + place * 4
+        c.fill(c.stencil(x, rect.y + 2, LETTERS[letter].split()), neon)
 
 
 def garden(c: Canvas, rect: Rect) -> None:
@@ -73,6 +139,10 @@ def helipad(c: Canvas, rect: Rect) -> None:
 # Each with its width and height.
 SMALL = (
     *((air_conditioner, 9, 5), (air_conditioner, 5, 5), (vents, 10, 2), (duct, 11, 6)),
-    *((skylight, 10, 6), (stairhead, 8, 8), (water_tank, 7, 7), (vents, 6, 2)),
+    *((skylight, 10, 6), (stairhead, 8, 8), (water_tank, 7, 7), (vents, 6, 2), (dish, 5, 5)),
 )
-FEATURES = ((skylight, 19, 8), (solar_panels, 17, 13), (garden, 17, 11), (air_conditioner, 13, 5))
+FEATURES = (
+    *((skylight, 19, 8), (solar_panels, 17, 13), (billboard, 23, 9), (sawtooth, 21, 15)),
+    *((garden, 17, 11), (air_conditioner, 13, 5), (dome, 15, 15), (swimming_pool, 19, 11)),
+    *((skylight, 13, 10), (ball_court, 21, 13), (duct, 17, 9)),
+)

@@ -65,9 +65,9 @@ def police() -> Car:
     c = Car("police", WHITE)
     c.cabin(5, 8, 17, 21)
     for panel in (c.span(1, 5), c.span(22, 28)):
-        c.fill(panel & ~rim(c.body), BLUE, 2 + (c.inward > 3))
-    c.fill(c.span(22, 28, 5), GRAY[15])
-    c.fill(c.span(5, 22, 0) & (c.inward < 1), [BLUE[2], GRAY[15]], c.column // 2 % 2)
+        c.fill(panel & ~rim(c.body), BLUE, 1 + (c.inward > 2))
+    c.fill(c.span(24, 26, 5), YELLOW[4])
+    c.fill(c.span(5, 22, 0) & (c.inward < 1), GRAY[14])
     c.fill(c.span(11, 14), [ramps.SIGNAL_RED, ramps.SIGNAL_BLUE], c.y > c.height / 2)
     c.fill(c.span(11, 14, 5), GRAY[9])
     return c

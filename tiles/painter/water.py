@@ -4,25 +4,40 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from roadsim.art.ramps import BLUE, FOAM, GLASS, GRAY, RED, RIPPLE, SAND, STONE, TEAL, WATER, WOOD
+from roadsim.art.ramps import (
+    BLUE,
+    CLEAR,
+    FOAM,
+    GLASS,
+    GRAY,
+    RED,
+    RIPPLE,
+    SAND,
+    STONE,
+    TEAL,
+    WATER,
+    WOOD,
+)
 from tiles.painter.canvas import TILE, Canvas, Field, Mask, moved, rim
 from tiles.painter.greenery import lawn
 
 HALF = TILE // 2
 QUAY = 3
+WATERLINE = 8
 
 
 def paint() -> Iterator[Canvas]:
     yield from (open_water(number) for number in range(1, 9))
     yield from (shore(number) for number in range(1, 5))
-    yield from (bay(), cape(), quay(), quay_corner(), quay_face(), quay_shadow())
+    yield from (bay(number) for number in range(1, 5))
+    yield from (inlet(), cape(), quay(), quay_corner(), quay_face(), quay_shadow())
     yield from (mooring(number) for number in range(1, 9))
 
 
 def open_water(number: int) -> Canvas:
     c = Canvas(f"water-{number}")
     c.fill(c.everywhere, WATER, np.clip(2.7 + c.clouds(2, 4) * 1.6 + c.dither() * 0.3, 2, 3))
-    for y in range(1, TILE - 1, 3):
+    for y in range(1, TILE - 1, 4):
         length, phase = c.dice.randint(4, 8), c.dice.randrange(len(RIPPLE))
         x = c.dice.randint(0, TILE - length)
         for n in range(length):
@@ -34,13 +49,23 @@ def open_water(number: int) -> Canvas:
 
 def shore(number: int) -> Canvas:
     c = Canvas(f"shore-{number}")
-    # The wobble dies out at each end and in the middle, where other pieces join on.
-    swell = np.where(c.x < HALF, c.dice.uniform(-1, 1.6), c.dice.uniform(-1, 1.6))
-    return beach(c, c.y - swell * np.sin(c.x * np.pi / HALF) ** 2)
+    # The swell dies out at each end, where other pieces join on.
+    swell = (-2.5, 1.5, 3.5, -1)[number - 1] + c.clouds(9) * 3
+    return beach(c, c.y - swell * np.sin(c.x * np.pi / TILE) ** 2)
 
 
-def bay() -> Canvas:
-    c = Canvas("bay")
+def bay(number: int) -> Canvas:
+    """Cuts off a whole corner, so that a staircase of tiles becomes a slanting coast."""
+    c = Canvas(f"bay-{number}")
+    bulge = 1.12 + 0.07 * number  # 1 is a straight cut, and 2 a quarter circle
+    from_land = TILE - ((TILE - c.x) ** bulge + (TILE - c.y) ** bulge) ** (1 / bulge)
+    swell = c.clouds(8) * 4 * np.sin(c.x * np.pi / TILE) * np.sin(c.y * np.pi / TILE)
+    return beach(c, from_land + swell)
+
+
+def inlet() -> Canvas:
+    """The small round corner of water that is only one tile wide."""
+    c = Canvas("inlet")
     return beach(c, np.where(c.box(0, 0, HALF, HALF), HALF - c.distance(HALF, HALF), TILE))
 
 
@@ -51,11 +76,12 @@ def cape() -> Canvas:
 
 def beach(c: Canvas, from_land: Field) -> Canvas:
     lawn(c)
-    c.fill(from_land + c.grain() * 1.6 > 1, SAND, 4.6 + c.grain() * 1.2)
-    c.fill(from_land > 5, SAND[3])
-    c.fill(from_land > 6, FOAM, (7.6 - (from_land - 6) * 1.3 + c.grain() * 0.9) % 8 - 0.5)
-    c.fill(from_land + c.dither() > 9.5, WATER[4])
-    c.fill(from_land + c.dither() * 4 > 13, 0)
+    c.fill(from_land + c.grain() * 2.4 > 1.6, SAND, 4.4 + c.grain() * 0.9)
+    c.fill(from_land > WATERLINE - 1.2, SAND[3])
+    waves = (7.6 - (from_land - WATERLINE) * 1.3 + c.grain() * 0.9) % len(FOAM) - 0.5
+    c.fill(from_land > WATERLINE, FOAM, waves)
+    c.fill(from_land + c.dither() > WATERLINE + 3.5, WATER[4])
+    c.fill(from_land + c.dither() * 4 > WATERLINE + 7, CLEAR)
     return c
 
 

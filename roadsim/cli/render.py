@@ -1,0 +1,180 @@
+"""`roadsim render`: draw to a file, with no window."""
+
+from __future__ import annotations
+
+import io
+import os
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Final
+
+import typer
+from PIL import Image
+
+from roadsim.art.daylight import Daylight
+from roadsim.art.movie import MAX_GIF_PX, MAX_MOVIE_PIXELS, gif_bytes
+from roadsim.art.pcx import is_pcx, read_pcx
+from roadsim.art.picture import FIT_PX, Area, Easel
+from roadsim.art.tileset import tileset_for
+from roadsim.cli import world_flags as flags
+from roadsim.cli.console import say, warn
+from roadsim.cli.progress import progress_bar
+from roadsim.errors import RoadsimError
+from roadsim.files import reading, require_writable, write_bytes
+from roadsim.games.plan import Plan, read_plan
+from roadsim.games.setup import LONGEST_RUN_S, number
+from roadsim.sim.clock import STEP_S
+from roadsim.sim.events import EventKind
+from roadsim.text import quoted
+
+if TYPE_CHECKING:
+    from roadsim.games.game import Game
+
+USUAL_GIF_S: Final = 10.0
+LONGEST_GIF_S: Final = 600
+GIF_FIT_PX: Final = 1024
+FRAME_STEPS: Final = 2
+
+
+def render(
+    source: Annotated[
+        str,
+        typer.Argument(metavar="FILE", help="A map, a bundled map's name, a save or a PCX file."),
+    ],
+    output: Annotated[
+        Path, typer.Option("--output", "-o", metavar="OUT", help="A .png or .gif file to write.")
+    ],
+    area: Annotated[
+        str | None, typer.Option(metavar="X,Y,WxH", help="Draw only these tiles.")
+    ] = None,
+    zoom: Annotated[
+        float | None,
+        typer.Option(metavar="Z", help="1 is 40 pixels a tile. By default, a large map is shrunk."),
+    ] = None,
+    light: Annotated[
+        Daylight, typer.Option(metavar="day|dusk|night", case_sensitive=False, help="The hour.")
+    ] = Daylight.DAY,
+    after: Annotated[
+        float | None, typer.Option(metavar="S", help="Simulate this long before drawing.")
+    ] = None,
+    seconds: Annotated[
+        float | None, typer.Option(metavar="S", help="The length of a GIF. The default is 10.")
+    ] = None,
+    tiles: Annotated[Path | None, typer.Option(metavar="DIR", help="Your own tile set.")] = None,
+    palette: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="A palette file, or a bundled one's name.")
+    ] = None,
+    cars: flags.Cars = None,
+    police: flags.Police = None,
+    reckless: flags.Reckless = None,
+    seed: flags.Seed = None,
+    orders: flags.Orders = None,
+) -> None:
+    """Draw a map or a PCX file as PNG, or traffic as GIF. Needs no display.
+
+    A PNG of a map shows empty streets, unless you ask for traffic with --after or --cars.
+
+    Example: roadsim render classic -o classic.gif --cars 60 --seconds 5 --light dusk
+    """
+    kind = output.suffix.lower()
+    if kind not in (".png", ".gif"):
+        raise RoadsimError("cannot tell what to write. End the name in .png or .gif.", output)
+    require_writable(output)
+    traffic_flags = (after, seconds, cars, police, reckless, seed, orders)
+    wants_traffic = any(flag is not None for flag in traffic_flags)
+    if _is_image(Path(source)):
+        if wants_traffic or area or tiles or palette or zoom is not None or light != Daylight.DAY:
+            raise RoadsimError("a PCX file is drawn as it is. Leave out all flags but -o.", source)
+        _write_still(Image.fromarray(read_pcx(Path(source)).rgb), output)
+        return
+
+    number("--after", after or 0, 0, LONGEST_RUN_S)
+    plan = read_plan(source, orders, cars=cars, police=police, reckless=reckless, seed=seed)
+    flags.protect_inputs({"-o": output}, plan)
+    tileset = tileset_for(plan.city, tiles, palette)
+    for warning in tileset.warnings:
+        warn(warning)
+    fit_px = GIF_FIT_PX if kind == ".gif" else FIT_PX
+    easel = Easel(plan.city, tileset, _parse_area(area) if area else None, zoom, light, fit_px)
+    if kind == ".gif":
+        _write_movie(easel, plan, after or 0, USUAL_GIF_S if seconds is None else seconds, output)
+    elif wants_traffic or plan.saved or plan.ending:
+        (image,) = _frames(easel, plan, (after or 0) + _still_seconds(seconds), 1)
+        _write_still(image, output)
+    else:
+        _write_still(easel.draw(), output)
+
+
+def _is_image(path: Path) -> bool:
+    if path.suffix.lower() == ".pcx":
+        return True
+    if not os.path.isfile(path):
+        return False
+    with reading(path, "file") as file:
+        start = file.read(4)
+    # A UTF-16 map that begins with a blank line starts like a PCX file, as far as the bit depth.
+    return is_pcx(start) and start[3:] in (b"\1", b"\2", b"\4", b"\10")
+
+
+def _parse_area(text: str) -> Area:
+    found = re.fullmatch(r"(\d{1,9}),(\d{1,9}),(\d{1,9})[xX×,](\d{1,9})", text.replace(" ", ""))
+    if not found:
+        raise RoadsimError(
+            f"--area takes a tile and a size, such as 4,9,16x10, not {quoted(text)}."
+        )
+    x, y, width, height = map(int, found.groups())
+    return x, y, width, height
+
+
+def _still_seconds(seconds: float | None) -> float:
+    """A PNG shows the moment at which the same command's GIF would end."""
+    number("--seconds", seconds or 0, 0, LONGEST_RUN_S)
+    return seconds or 0
+
+
+def _write_still(image: Image.Image, output: Path) -> None:
+    file = io.BytesIO()
+    image.save(file, output.suffix[1:])
+    write_bytes(output, file.getvalue())
+    say(f"Wrote {output}, {image.width}x{image.height} pixels.")
+
+
+def _write_movie(easel: Easel, plan: Plan, after_s: float, seconds: float, output: Path) -> None:
+    frame_s = FRAME_STEPS * STEP_S
+    number("--seconds", seconds, frame_s, LONGEST_GIF_S)
+    count, (width, height) = round(seconds / frame_s), easel.size
+    if count * width * height > MAX_MOVIE_PIXELS or max(width, height) > MAX_GIF_PX:
+        raise RoadsimError(
+            f"{count:,} frames of {width:,}x{height:,} pixels are too much for a GIF. "
+            "Lower --seconds or --zoom, or choose an --area."
+        )
+    frames = _frames(easel, plan, after_s, count)
+    write_bytes(output, gif_bytes(frames, frame_s, easel.tileset.colors, easel.daylight))
+    say(f"Wrote {output}, {width}x{height} pixels, {count * frame_s:g} s.")
+
+
+def _frames(easel: Easel, plan: Plan, after_s: float, count: int) -> Iterator[Image.Image]:
+    lead_in = round(after_s / STEP_S)
+    steps = lead_in + (count - 1) * FRAME_STEPS
+    with progress_bar() as show_progress:
+        game = plan.start()
+        _advance(game, 0, easel)
+        for done in range(0, lead_in, FRAME_STEPS):
+            _advance(game, min(FRAME_STEPS, lead_in - done), easel)
+            show_progress(done, steps)
+        for frame in range(count):
+            if frame:
+                _advance(game, FRAME_STEPS, easel)
+            show_progress(lead_in + frame * FRAME_STEPS, steps)
+            yield easel.draw(game.world)
+
+
+def _advance(game: Game, steps: int, easel: Easel) -> None:
+    if steps:
+        game.step(steps)
+    events = game.take_events()
+    easel.scene.observe(game.world, events)
+    shortfalls = [f"{event}." for event in events if event.kind == EventKind.SHORTFALL]
+    for warning in (*shortfalls, *game.take_warnings()):
+        warn(warning)

@@ -1,0 +1,8 @@
+import pytest
+
+from roadsim.art.tileset import load_tileset
+
+
+@pytest.fixture(scope="session")
+def tileset():
+    return load_tileset()

@@ -1,0 +1,54 @@
+"""The art that ships."""
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from roadsim import assets
+from roadsim.art import ramps
+from roadsim.art.colors import PAINT_REMAPS, bundled_palette
+from roadsim.art.palette import read_palette
+from roadsim.art.tileset import check_tileset
+from roadsim.sim.vehicles import MODELS, PAINTS
+from tiles.painter.gallery import all_images
+from tiles.painter.palettes import SEASONS
+
+
+def test_the_files_are_8_bit_pcx_and_what_the_painter_paints():
+    painted = all_images()
+    files = [*assets.TILES.glob("*.pcx"), *assets.TILES.glob("sprites/*.pcx")]
+    assert {path.relative_to(assets.TILES).as_posix() for path in files} == set(painted)
+    for name, pixels in painted.items():
+        with Image.open(assets.TILES / name) as image:
+            assert image.mode == "P"
+            assert image.size == (40, 40) or name.startswith("sprites/")
+            assert image.getpalette() == bundled_palette().ravel().tolist()
+            # Another platform's sines and cosines may round a stray pixel the other way.
+            assert (np.asarray(image) != pixels).mean() < 0.01, name
+
+
+@pytest.mark.parametrize("season", SEASONS)
+def test_the_palettes_are_what_the_painter_mixes(season):
+    assert (read_palette(assets.PALETTES / f"{season}.pal") == SEASONS[season]).all()
+
+
+def test_the_list_uses_every_tile():
+    assert check_tileset(assets.TILES).warnings == []
+
+
+def test_base_tiles_are_opaque(tileset):
+    bases = [layer for layers in tileset.layers for layer in layers if not layer.is_overlay]
+    for number in {number for layer in bases for number in layer.variants}:
+        assert (tileset.images[number].cover == 255).all()
+
+
+@pytest.mark.parametrize("model", MODELS, ids=lambda model: model.name)
+def test_a_vehicle_is_drawn_as_large_as_it_collides(tileset, model):
+    is_solid = tileset.sprites.image(model.name) != ramps.CLEAR
+    length_m, width_m = tileset.sprites.size_m(model.name)
+    assert is_solid.any(axis=0).mean() * length_m == pytest.approx(model.length_m, abs=0.16)
+    assert np.median(is_solid.mean(axis=0)) * width_m == pytest.approx(model.width_m, abs=0.16)
+
+
+def test_every_paint_has_a_remap():
+    assert [len(remap) for remap in PAINT_REMAPS] == [len(ramps.PAINT)] * PAINTS
