@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import signal
-import sys
 import threading
 import time
 from collections import Counter
@@ -17,11 +16,12 @@ import typer
 from roadsim.cli import world_flags as flags
 from roadsim.cli.console import print_json, say, warn
 from roadsim.cli.options import JsonFlag
+from roadsim.cli.progress import progress_bar
 from roadsim.files import require_writable
-from roadsim.games.pending import STEP_S
 from roadsim.games.plan import Plan, read_plan
 from roadsim.games.setup import LONGEST_RUN_S, number
 from roadsim.games.trace import FRAME_STEPS, Trace
+from roadsim.sim.clock import STEP_S
 from roadsim.sim.events import EventKind
 from roadsim.sim.vehicles import POLICE_MODEL, Activity
 
@@ -76,7 +76,7 @@ def run(
     )  # fmt: skip
     flags.protect_inputs({"--trace": trace, "--save": save}, plan)
 
-    with _progress_bar() as show_progress:
+    with progress_bar() as show_progress:
         game = plan.start()
         with _patient_ctrl_c() as ctrl_c:
             events = _simulate(
@@ -196,23 +196,3 @@ def _patient_ctrl_c() -> Iterator[threading.Event]:
         yield pressed
     finally:
         signal.signal(signal.SIGINT, former)
-
-
-@contextmanager
-def _progress_bar() -> Iterator[Callable[[int, int], None]]:
-    """Yields a function of the steps done and wanted. Only a terminal is shown the bar."""
-    if not (sys.stderr and sys.stderr.isatty()):
-        yield lambda done, wanted: None
-        return
-    from rich.console import Console
-    from rich.progress import Progress
-
-    with Progress(console=Console(stderr=True), transient=True, refresh_per_second=5) as bar:
-        task = bar.add_task("Starting (the first time, this compiles for about 30 s)", total=None)
-
-        def show(done: int, wanted: int) -> None:
-            if done:
-                words = f"{done * STEP_S:,.0f} of {wanted * STEP_S:,.0f} s"
-                bar.update(task, description=words, completed=done, total=wanted)
-
-        yield show

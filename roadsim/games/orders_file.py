@@ -11,8 +11,9 @@ from typing import Final, NamedTuple
 
 from roadsim.city.grid import MAX_TILES, Tile
 from roadsim.errors import RoadsimError
-from roadsim.games.pending import MAX_CARS, STEP_S
 from roadsim.games.setup import LONGEST_RUN_S
+from roadsim.sim.clock import STEP_S
+from roadsim.sim.limits import MAX_CARS
 from roadsim.sim.orders import Chase, Goto, Nuke, Order, Stop, Then, Traffic
 from roadsim.text import printable, suggestion
 

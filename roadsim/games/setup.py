@@ -5,10 +5,10 @@ from __future__ import annotations
 from dataclasses import dataclass
 from enum import StrEnum
 from numbers import Integral, Real
-from typing import Final
+from typing import Any, Final
 
 from roadsim.errors import RoadsimError
-from roadsim.games.pending import MAX_CARS, MAX_POLICE
+from roadsim.sim.limits import MAX_CARS, MAX_POLICE
 
 MAX_SEED: Final = 2**63 - 1
 LONGEST_RUN_S: Final = 100_000_000
@@ -61,13 +61,8 @@ def whole_number(name: str, value: object, least: int, most: int) -> int:
     raise RoadsimError(f"{name} must be a whole number from {least:,} to {most:,}, not {value!r}.")
 
 
-def number(name: str, value: object, least: int, most: int) -> float:
-    # NaN fails every comparison, and so is refused too.
-    if (
-        isinstance(value, Real)
-        and not isinstance(value, bool)
-        and value <= most
-        and -value <= -least
-    ):
+def number(name: str, value: Any, least: int, most: int) -> float:
+    is_number = isinstance(value, Real) and not isinstance(value, bool)
+    if is_number and least <= value <= most:  # NaN fails every comparison
         return float(value)
     raise RoadsimError(f"{name} must be a number from {least:,} to {most:,}, not {value!r}.")

@@ -13,8 +13,8 @@ from typing import TYPE_CHECKING, Any, Final
 import numpy as np
 from numpy.typing import NDArray
 
-from roadsim.games.pending import STEP_S
 from roadsim.games.streams import Stream
+from roadsim.sim.clock import STEP_S
 from roadsim.sim.vehicles import MODELS, Activity
 
 if TYPE_CHECKING:

@@ -27,8 +27,8 @@ from roadsim.games.dispatch.calls import (
     ShiftState,
 )
 from roadsim.games.dispatch.roster import building_beside, plan_shift
-from roadsim.games.pending import STEP_S
 from roadsim.games.setup import Setup
+from roadsim.sim.clock import STEP_S
 from roadsim.sim.events import Event, EventKind
 from roadsim.sim.orders import Goto, Stop
 from roadsim.sim.vehicles import POLICE_MODEL, Activity, Role

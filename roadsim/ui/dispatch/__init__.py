@@ -1,0 +1,1 @@
+"""What the dispatch game adds to the city screen."""

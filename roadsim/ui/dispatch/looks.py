@@ -1,0 +1,43 @@
+"""How each kind of call looks. The icons tell them apart as well as the colors do."""
+
+from __future__ import annotations
+
+import math
+from typing import Final, NamedTuple
+
+from roadsim.games.dispatch.calls import Call, CallKind
+from roadsim.ui import theme
+from roadsim.ui.canvas import Canvas
+from roadsim.ui.theme import Color
+
+URGENT_S: Final = 10.0
+
+
+class Look(NamedTuple):
+    icon: str
+    color: Color
+
+
+LOOKS: Final = {
+    CallKind.BREAK_IN: Look("house", theme.ACCENT),
+    CallKind.SPEEDER: Look("faster", theme.GOOD),
+    CallKind.GETAWAY: Look("follow", (236, 130, 255, 255)),
+    CallKind.CRASH: Look("warning", theme.DANGER),
+}
+
+
+def draw_badge(canvas: Canvas, kind: CallKind, x: float, y: float, radius: float) -> None:
+    icon, color = LOOKS[kind]
+    canvas.circle(x, y, radius, color)
+    canvas.icon(icon, x, y, theme.INK, radius * 1.25)
+
+
+def countdown_color(call: Call, time_s: float) -> Color:
+    """Blinks as the time runs out."""
+    if call.left_s > URGENT_S:
+        return theme.TEXT
+    return theme.mixed(theme.DANGER, theme.WHITE, 0.5 + 0.5 * math.sin(3 * math.pi * time_s))
+
+
+def points_text(points: int, signed: bool = False) -> str:
+    return format(points, "+," if signed else ",").replace("-", "−")
