@@ -12,7 +12,7 @@ from roadsim.ui.geometry import Point, Rect, clamp
 TILE_POINTS: Final = 40  # at zoom 1
 CLOSEST_ZOOM: Final = 8.0
 _GLIDE_PER_S: Final = 12.0
-_MARGIN_POINTS: Final = 90  # how far past the map's edge the view may go, to see round the HUD
+_MARGIN_POINTS: Final = 48  # how far past the map's edge the view may go, to see round the HUD
 
 
 class Camera:

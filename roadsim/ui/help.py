@@ -86,5 +86,8 @@ def _draw_row(canvas: Canvas, row: _Row, rect: Rect) -> None:
         return
     keys, does = rect.cut_left(_KEYS_W, gap=6)
     middle = rect.center[1]
-    canvas.text(row.keys, keys.x, middle, theme.BOLD.sized(13), theme.ACCENT, width=keys.w)
+    if " " in row.keys:
+        canvas.text(row.keys, keys.x, middle, theme.BOLD.sized(13), theme.ACCENT, width=keys.w)
+    else:
+        widgets.keycap(canvas, row.keys, keys.x, middle)
     canvas.text(row.does, does.x, middle, theme.BODY.sized(13), width=does.w)

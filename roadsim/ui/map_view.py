@@ -34,7 +34,6 @@ class MapView:
         self.city = city
         self.daylight = Daylight.DAY
         self._sprites = gpu.Quads(self._ctx, pose=3, size_m=2, source=4, look=2)
-        self._colors: Texture2D | None = None
         self._fog: Texture2D | None = None
         self.set_art(art)
 
@@ -60,9 +59,6 @@ class MapView:
             self._fog = gpu.texture(self._ctx, hidden.astype(np.uint8) * 255, smooth=True)
 
     def draw(self, canvas: Canvas, camera: Camera, sprites: NDArray[Any] | None = None) -> None:
-        table = self.art.colors.table(self.daylight, self._window.time_s)
-        self._colors = gpu.refilled(self._ctx, self._colors, table)
-        self._colors.use(1)
         tile_px = camera.points_per_m * TILE_M * canvas.scale
         flatness = (_PICTURES_ABOVE_PX - tile_px) / (_PICTURES_ABOVE_PX - _FLAT_BELOW_PX)
         with canvas.clipped(camera.viewport):
@@ -89,6 +85,7 @@ class MapView:
             self._shrunk_sheet(size_px).use(0)
         else:
             shader["tile_px"], shader["colors"] = self.art.tile_px, 1
+            self._color_table().use(1)
             self._sheet.use(0)
         self._cells.use(2)
         shader["cells"], shader["tile_on_screen_px"] = 2, tile_px
@@ -96,15 +93,19 @@ class MapView:
         canvas.cover(shader, camera.city_rect.overlap(camera.viewport))
 
     def draw_sprites(self, canvas: Canvas, camera: Camera, sprites: NDArray[Any]) -> None:
-        """Also for more sprites, over whatever has been drawn since `draw`."""
+        """Sprites alone, over whatever has been drawn so far."""
         px_per_m = camera.points_per_m * canvas.scale
         origin_x, origin_y = _origin_px(canvas, camera)
         shader = canvas.shader("sprites")
         shader["center_m"] = camera.x, camera.y
         shader["center_px"] = origin_x + camera.x * px_per_m, origin_y + camera.y * px_per_m
         shader["px_per_m"], shader["colors"] = px_per_m, 1
+        self._color_table().use(1)
         self._sprite_sheet.use(0)
         self._sprites.draw(shader, sprites.tobytes())
+
+    def _color_table(self) -> Texture2D:
+        return gpu.texture(self._ctx, self.art.colors.table(self.daylight, self._window.time_s))
 
     def _shrunk_sheet(self, size_px: int) -> Texture2D:
         if (self.daylight, size_px) not in self._shrunk:

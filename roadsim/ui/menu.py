@@ -44,6 +44,7 @@ class _Choice(NamedTuple):
 
 class Menu(Screen):
     overlay = True
+    hides_hud = True
 
     def __init__(self, window: Window) -> None:
         super().__init__(window)
@@ -62,6 +63,10 @@ class Menu(Screen):
             self.window.pop()
         elif symbol == key.F1:
             self._help()
+        elif symbol == key.F5:
+            self._beneath.quick_save()
+        elif symbol == key.F9:
+            loading.load_quick_save(self.window)
         elif symbol in _ARROWS and self._choices:
             self._focus = (
                 0 if self._focus is None else self._neighbor(self._focus, *_ARROWS[symbol])
@@ -71,7 +76,7 @@ class Menu(Screen):
 
     def draw(self, canvas: Canvas) -> None:
         self._choices = []
-        room = widgets.dialog(canvas, *_SIZE, dimming=0.35, on_outside=self.window.pop)
+        room = widgets.dialog(canvas, *_SIZE, dimming=0.2, on_outside=self.window.pop)
         top, room = room.cut_top(40, gap=8)
         widgets.logo(canvas, top.x, top.center[1], 32, "left")
         bottom, room = room.cut_bottom(34, gap=16)

@@ -28,6 +28,7 @@ class Screen:
 
     overlay: bool = False  # the screen beneath is still drawn
     pauses: bool = True  # the screen beneath stands still
+    hides_hud: bool = False  # the screen beneath may leave its panels out
     runs_behind_menu: bool = False  # true where there is no clock to lose against
     controls: Sequence[Control] = ()
 

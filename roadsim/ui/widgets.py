@@ -56,7 +56,7 @@ def keycap(canvas: Canvas, key: str, x: float, y: float, align: Align = "left") 
     rect = Rect(x - w * ALIGN_SHARE[align], y - KEYCAP_H / 2, w, KEYCAP_H)
     canvas.box(rect, theme.BACKDROP, 4)
     canvas.box(rect, theme.LINE, 4, stroke=1)
-    canvas.text(key, *rect.center, theme.LABEL, theme.MUTED, "center")
+    canvas.text(key, *rect.center, theme.LABEL, theme.ACCENT, "center")
     return w
 
 

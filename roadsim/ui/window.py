@@ -56,7 +56,7 @@ class Window(arcade.Window):
         super().__init__(
             *size, "roadsim", resizable=True, antialiasing=False, vsync=True, enable_polling=False
         )
-        self.canvas = Canvas(self.ctx)
+        self.surface = Canvas(self.ctx)  # pyglet has taken the name `canvas`
         self.sounds = Sounds()
         self._fit_canvas()
 
@@ -110,7 +110,7 @@ class Window(arcade.Window):
         self.notices.clear()
         self.on_draw()
         with files.writing(path) as file:
-            self.canvas.picture().save(file, "PNG")
+            self.surface.picture().save(file, "PNG")
         self.notify(f"Screenshot saved as {path}")
 
     def close(self) -> None:
@@ -142,7 +142,7 @@ class Window(arcade.Window):
         self.sounds.siren(self.siren_loudness)
 
     def on_draw(self) -> None:
-        canvas = self.canvas
+        canvas = self.surface
         self._fit_canvas()
         canvas.begin(theme.BACKDROP)
         self.hovered = hovered = canvas.hotspots.at(self.pointer)
@@ -183,7 +183,7 @@ class Window(arcade.Window):
         self.modifiers = modifiers
         if button == arcade.MOUSE_BUTTON_LEFT and modifiers & key.MOD_CTRL:
             button = arcade.MOUSE_BUTTON_RIGHT  # for a trackpad with one button
-        spot = self.canvas.hotspots.at(point)
+        spot = self.surface.hotspots.at(point)
         self._pressed = None
         with self.reporting():
             if spot is None:
@@ -213,7 +213,7 @@ class Window(arcade.Window):
         if pressed and isinstance(pressed[1], Screen):
             with self.reporting():
                 pressed[1].on_release(*point, pressed[0], modifiers)
-        if not self.canvas.rect.contains(*point):
+        if not self.surface.rect.contains(*point):
             self.pointer = None
 
     def on_mouse_scroll(self, x: int, y: int, scroll_x: float, scroll_y: float) -> None:
@@ -239,12 +239,14 @@ class Window(arcade.Window):
     def forget_input(self) -> None:
         self.held.clear()
         self._pressed = None
-        self.canvas.hotspots.begin(None, None)
+        self.surface.hotspots.begin(None, None)
 
     def _fit_canvas(self) -> None:
         width, height = (max(1, side) for side in self.get_size())
         width_px, height_px = (max(1, side) for side in self.get_framebuffer_size())
-        self.canvas.resize((width_px, height_px), interface_scale(width, height) * width_px / width)
+        self.surface.resize(
+            (width_px, height_px), interface_scale(width, height) * width_px / width
+        )
 
     def _point_at(self, x: float, y: float) -> Point:
         # On HiDPI screens the mouse moves in window units, which are not framebuffer pixels.

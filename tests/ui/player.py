@@ -98,7 +98,7 @@ class Player:
 
     def drag(self, x0, y0, x1, y1, button=MOUSE_BUTTON_LEFT, modifiers=0, moves=4):
         self.move(x0, y0)
-        if not self.window.canvas.hotspots.all:
+        if not self.window.surface.hotspots.all:
             self.draw()
         self.send("on_mouse_press", *self.in_window(x0, y0), button, modifiers)
         for move in range(1, moves + 1):
@@ -109,7 +109,7 @@ class Player:
     def find(self, name):
         """The place of the button or hotspot with this name."""
         self.draw()
-        spots = {spot.name: spot.rect for spot in self.window.canvas.hotspots.all}
+        spots = {spot.name: spot.rect for spot in self.window.surface.hotspots.all}
         assert name in spots, f"no {name!r} among {sorted(spots)}"
         return spots[name]
 
@@ -133,14 +133,14 @@ class Player:
 
     def texts(self):
         self.draw()
-        return self.window.canvas.texts
+        return self.window.surface.texts
 
     def sees(self, words):
         return words in " ".join(self.texts())
 
     def screenshot(self):
         self.draw()
-        return self.window.canvas.picture()
+        return self.window.surface.picture()
 
 
 @contextmanager

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Final, NamedTuple
 
 from arcade import key
 
+from roadsim.ui.loading import load_quick_save
 from roadsim.ui.screen import Control
 
 if TYPE_CHECKING:
@@ -17,67 +18,133 @@ class Command(NamedTuple):
     keys: str
     symbols: tuple[int, ...]
     does: str
-    run: Callable[[CityScreen], object]
+    run: Callable[[CityScreen], None]
 
 
-def _toggle_pause(screen: CityScreen) -> None:
-    screen.pace.paused = not screen.pace.paused
+def _key(keys: str, does: str, *symbols: int) -> Callable[[Callable[[CityScreen], None]], Command]:
+    return lambda run: Command(keys, symbols, does, run)
 
 
-def _toggle_nuke(screen: CityScreen) -> None:
+@_key("E", "Select every police car", key.E)
+def select_all(screen: CityScreen) -> None:
+    screen.selection.choose(screen.world.police_ids)
+
+
+@_key("Q", "Select nothing", key.Q)
+def deselect(screen: CityScreen) -> None:
+    screen.selection.clear()
+
+
+@_key("X", "Stop the selected cars, or all", key.X)
+def stop(screen: CityScreen) -> None:
+    screen.radio.stop()
+
+
+@_key("N", "Arm the nuke, then click a car", key.N)
+def nuke(screen: CityScreen) -> None:
     screen.mouse.nuke_armed = not screen.mouse.nuke_armed
 
 
-def _toggle_follow(screen: CityScreen) -> None:
-    car = screen.selection.focus
-    if car is None and screen.navigator.following is None:
+@_key("Space", "Pause; orders still work", key.SPACE)
+def pause(screen: CityScreen) -> None:
+    screen.pace.paused = not screen.pace.paused
+
+
+@_key("T", "Pause and take a single step", key.T, key.PERIOD)
+def step(screen: CityScreen) -> None:
+    screen.single_step()
+
+
+@_key("[", "Slower, down to 0.25×", key.BRACKETLEFT)
+def slower(screen: CityScreen) -> None:
+    screen.pace.shift_gear(-1)
+
+
+@_key("]", "Faster, up to 16×", key.BRACKETRIGHT)
+def faster(screen: CityScreen) -> None:
+    screen.pace.shift_gear(1)
+
+
+@_key("J", "Less traffic", key.J)
+def fewer(screen: CityScreen) -> None:
+    screen.radio.change_traffic(-1)
+
+
+@_key("K", "More traffic", key.K)
+def more(screen: CityScreen) -> None:
+    screen.radio.change_traffic(1)
+
+
+@_key("+", "Zoom in", key.EQUAL, key.PLUS, key.NUM_ADD)
+def zoom_in(screen: CityScreen) -> None:
+    screen.navigator.zoom(1)
+
+
+@_key("-", "Zoom out", key.MINUS, key.NUM_SUBTRACT)
+def zoom_out(screen: CityScreen) -> None:
+    screen.navigator.zoom(-1)
+
+
+@_key("0", "Show the whole city, and come back", key.KEY_0, key.NUM_0, key.HOME)
+def whole_city(screen: CityScreen) -> None:
+    screen.navigator.toggle_whole_city()
+
+
+@_key("F", "Follow the car you clicked", key.F)
+def follow(screen: CityScreen) -> None:
+    car, navigator = screen.selection.focus, screen.navigator
+    if car is None and navigator.following is None:
         screen.window.notify("Click a car first, and then follow it.")
-    screen.navigator.follow(None if car == screen.navigator.following else car)
+    navigator.follow(None if car == navigator.following else car)
 
 
-def _go_to_latest(screen: CityScreen) -> None:
+@_key("Tab", "Jump to the latest event", key.TAB)
+def latest_event(screen: CityScreen) -> None:
     if screen.feed.lines:
         screen.visit(screen.feed.lines[-1])
     else:
         screen.window.notify("Nothing has happened yet.")
 
 
-def _next_daylight(screen: CityScreen) -> None:
+@_key("B", "Show the BFS distance field", key.B)
+def distances(screen: CityScreen) -> None:
+    screen.overlays.toggle(screen.overlays.distances)
+
+
+@_key("C", "Show congestion", key.C)
+def congestion(screen: CityScreen) -> None:
+    screen.overlays.toggle(screen.overlays.congestion)
+
+
+@_key("L", "Day, dusk or night", key.L)
+def daylight(screen: CityScreen) -> None:
     screen.view.daylight = screen.view.daylight.next
 
 
-def _toggle_sound(screen: CityScreen) -> None:
+@_key("F5", "Quick save", key.F5)
+def save(screen: CityScreen) -> None:
+    screen.quick_save()
+
+
+@_key("F9", "Quick load", key.F9)
+def load(screen: CityScreen) -> None:
+    load_quick_save(screen.window)
+
+
+@_key("M", "Mute the sound", key.M)
+def mute(screen: CityScreen) -> None:
     screen.window.sounds.muted = not screen.window.sounds.muted
 
 
-# fmt: off
-SELECT_ALL: Final = Command("E", (key.E,), "Select every police car", lambda s: s.selection.choose(s.world.police_ids))
-DESELECT: Final = Command("Q", (key.Q,), "Select nothing", lambda s: s.selection.clear())
-STOP: Final = Command("X", (key.X,), "Stop the selected cars, or all", lambda s: s.radio.stop())
-NUKE: Final = Command("N", (key.N,), "Arm the nuke, then click a car", _toggle_nuke)
+@_key("F1", "Help (or H)", key.F1, key.H)
+def show_help(screen: CityScreen) -> None:
+    screen.window.open_help()
 
-ZOOM_IN: Final = Command("+", (key.EQUAL, key.PLUS, key.NUM_ADD), "Zoom in", lambda s: s.navigator.zoom(1))
-ZOOM_OUT: Final = Command("-", (key.MINUS, key.NUM_SUBTRACT), "Zoom out", lambda s: s.navigator.zoom(-1))
-WHOLE_CITY: Final = Command("0", (key.KEY_0, key.NUM_0, key.HOME), "Show the whole city", lambda s: s.navigator.show_whole_city())
-FOLLOW: Final = Command("F", (key.F,), "Follow the car you clicked", _toggle_follow)
-LATEST: Final = Command("Tab", (key.TAB,), "Jump to the latest event", _go_to_latest)
-DISTANCES: Final = Command("B", (key.B,), "Show the BFS distance field", lambda s: s.overlays.toggle(s.overlays.distances))
-CONGESTION: Final = Command("C", (key.C,), "Show congestion", lambda s: s.overlays.toggle(s.overlays.congestion))
-DAYLIGHT: Final = Command("L", (key.L,), "Day, dusk or night", _next_daylight)
 
-PAUSE: Final = Command("Space", (key.SPACE,), "Pause; orders still work", _toggle_pause)
-STEP: Final = Command(".", (key.PERIOD,), "Pause and take a single step", lambda s: s.single_step())
-SLOWER: Final = Command("[", (key.BRACKETLEFT,), "Slower, down to 0.25×", lambda s: s.pace.shift_gear(-1))
-FASTER: Final = Command("]", (key.BRACKETRIGHT,), "Faster, up to 16×", lambda s: s.pace.shift_gear(1))
-FEWER: Final = Command("J", (key.J,), "Less traffic", lambda s: s.radio.change_traffic(-1))
-MORE: Final = Command("K", (key.K,), "More traffic", lambda s: s.radio.change_traffic(1))
+@_key("Esc", "Menu, for maps and games", key.ESCAPE)
+def menu(screen: CityScreen) -> None:
+    screen.window.open_menu()
 
-SAVE: Final = Command("F5", (key.F5,), "Quick save", lambda s: s.quick_save())
-LOAD: Final = Command("F9", (key.F9,), "Quick load", lambda s: s.quick_load())
-MUTE: Final = Command("M", (key.M,), "Mute the sound", _toggle_sound)
-HELP: Final = Command("F1", (key.F1, key.H), "Help (or H)", lambda s: s.window.open_help())
-MENU: Final = Command("Esc", (key.ESCAPE,), "Menu, for maps and games", lambda s: s.window.open_menu())
-# fmt: on
 
 # Plain pairs are done by the mouse, or by keys that are held or counted.
 _GROUPS: Final[dict[str, tuple[Command | tuple[str, str], ...]]] = {
@@ -90,17 +157,17 @@ _GROUPS: Final[dict[str, tuple[Command | tuple[str, str], ...]]] = {
         ("1 to 9", "Select that car; twice to jump to it"),
         ("Shift + select", "Add to the selection"),
         ("Right-click minimap", "Send a car there"),
-        *(SELECT_ALL, DESELECT, STOP, NUKE),
+        *(select_all, deselect, stop, nuke),
     ),
-    "Time and traffic": (PAUSE, STEP, SLOWER, FASTER, FEWER, MORE),
+    "Time and traffic": (pause, step, slower, faster, fewer, more),
     "View": (
         ("Arrows, WASD", "Scroll (or point at the screen's edge)"),
         ("Right or middle drag", "Drag the map"),
         ("Click, drag minimap", "Move the view there"),
         ("Wheel, two fingers", "Zoom at the cursor"),
-        *(ZOOM_IN, ZOOM_OUT, WHOLE_CITY, FOLLOW, LATEST, DISTANCES, CONGESTION, DAYLIGHT),
+        *(zoom_in, zoom_out, whole_city, follow, latest_event, distances, congestion, daylight),
     ),
-    "Window": (SAVE, LOAD, MUTE, HELP, MENU),
+    "Window": (save, load, mute, show_help, menu),
 }
 
 BY_SYMBOL: Final = {

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import copy
 from typing import TYPE_CHECKING, Final, NamedTuple
 
+from roadsim.ui.camera import Camera
 from roadsim.ui.canvas import Canvas
 from roadsim.ui.city import banners, cursor, inspector, overlays, side_panel, toolbar
 from roadsim.ui.geometry import Rect
@@ -33,7 +35,7 @@ def draw_city_screen(canvas: Canvas, screen: CityScreen, layout: Layout) -> None
         screen.view.draw(canvas, screen.camera)
         screen.overlays.draw_wash(canvas)
         screen.markers.draw_under_cars(canvas)
-        _draw_traffic(canvas, screen)
+        _draw_traffic(canvas, screen, screen.camera)
         screen.overlays.draw_numbers(canvas)
         screen.markers.draw_over_cars(canvas)
         screen.mode.draw_markers(canvas)
@@ -45,6 +47,15 @@ def draw_city_screen(canvas: Canvas, screen: CityScreen, layout: Layout) -> None
     toolbar.draw_toolbar(canvas, layout.toolbar, screen)
 
 
+def draw_bare_city(canvas: Canvas, screen: CityScreen) -> None:
+    """The same view, carried on to where the panels were."""
+    camera = copy.copy(screen.camera)
+    camera.x, camera.y = camera.to_world(*canvas.rect.center)
+    camera.viewport = canvas.rect
+    screen.view.draw(canvas, camera)
+    _draw_traffic(canvas, screen, camera)
+
+
 def message_area(screen: CityScreen, view: Rect) -> Rect:
     """The part of the map that the cards in its bottom corners leave clear."""
     if screen.selection.inspected or screen.overlays.shown:
@@ -52,8 +63,8 @@ def message_area(screen: CityScreen, view: Rect) -> Rect:
     return view.cut_bottom(20)[1]
 
 
-def _draw_traffic(canvas: Canvas, screen: CityScreen) -> None:
-    camera, world = screen.camera, screen.world
+def _draw_traffic(canvas: Canvas, screen: CityScreen, camera: Camera) -> None:
+    world = screen.world
     city, seen = camera.city_rect, camera.city_rect.overlap(camera.viewport)
     cars_in_view = len(world.cars) * (seen.w * seen.h) / (city.w * city.h)
     if cars_in_view > _MOST_SPRITE_CARS:

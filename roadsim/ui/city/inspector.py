@@ -78,7 +78,7 @@ def draw_inspector(canvas: Canvas, rect: Rect, screen: CityScreen, id: int) -> N
     follow, other = buttons.columns(2, gap=6)
     following = screen.navigator.following == id
     widgets.button(
-        canvas, follow, "Follow car", partial(commands.FOLLOW.run, screen), "F", following
+        canvas, follow, "Follow car", partial(commands.follow.run, screen), "F", following
     )
     if model == POLICE_MODEL:
         stop = None if wrecked or screen.world.duty(id).free else screen.radio.stop

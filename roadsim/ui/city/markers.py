@@ -126,6 +126,8 @@ class Markers:
 
     def _color_of(self, unit: Unit) -> Color:
         chosen = self._screen.selection.cars
+        if self._screen.overlays.shown:
+            return theme.ACCENT  # blue would be lost in the wash
         return (
             theme.POLICE
             if not chosen or unit.id in chosen
@@ -140,7 +142,7 @@ class Markers:
         suspect = screen.world.duty(unit.id).suspect
         if suspect and (car := screen.world.car(suspect)) is not None:
             points_m = np.vstack([points_m[: max(1, len(points_m) - 1)], screen.place_of(car)])
-        return points_m * camera.points_per_m + camera.to_screen(0, 0)
+        return np.asarray(points_m * camera.points_per_m + camera.to_screen(0, 0))
 
     def _draw_targets(self, canvas: Canvas, unit: Unit) -> None:
         screen, color = self._screen, self._color_of(unit)
@@ -202,7 +204,7 @@ def _rounded(points: NDArray[np.float64], camera: Camera) -> NDArray[np.float64]
 
     def toward(neighbor: NDArray[np.float64]) -> NDArray[np.float64]:
         length = np.hypot(*(neighbor - corner).T)[:, None] + 1e-9
-        return (neighbor - corner) * np.minimum(radius / length, 0.5)
+        return np.asarray((neighbor - corner) * np.minimum(radius / length, 0.5))
 
     back, on = toward(points[:-2]), toward(points[2:])
     curves = [corner + back * (1 - t) ** 2 + on * t**2 for t in (0, 0.25, 0.5, 0.75, 1)]

@@ -132,6 +132,7 @@ class Mouse:
         match intent.deed:
             case Deed.SELECT:
                 screen.selection.pick(intent.car, adding=shift)
+                screen.selection.inspected = None if shift else intent.car
                 screen.window.sounds.click()
             case Deed.INSPECT:
                 screen.selection.inspected = intent.car

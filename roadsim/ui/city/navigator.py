@@ -35,6 +35,7 @@ class Navigator:
         self.following: int | None = None
         self._behind_m: Point = (0, 0)  # how far the view has still to go to the followed car
         self._zooming: tuple[Point, float] | None = None  # about this point, toward this zoom
+        self._close_view: tuple[float, Point] | None = None  # to come back to
         self._at_edge_s = 0.0
 
     def open_view(self) -> None:
@@ -64,9 +65,15 @@ class Navigator:
             x_m, y_m = screen.place_of(car)
             self._behind_m = x_m - screen.camera.x, y_m - screen.camera.y
 
-    def show_whole_city(self) -> None:
+    def toggle_whole_city(self) -> None:
+        camera = self._screen.camera
         self.following = self._zooming = None
-        self._screen.camera.fit()
+        if self._close_view and camera.zoom == camera.fitting_zoom:
+            camera.zoom, place_m = self._close_view
+            camera.look_at(*place_m)
+        else:
+            self._close_view = camera.zoom, (camera.x, camera.y)
+            camera.fit()
 
     def zoom(self, notches: float, about: Point | None = None) -> None:
         """Wheels turn by whole notches, which land on crisp zooms. Trackpads glide between."""
@@ -108,7 +115,7 @@ class Navigator:
         window = self._screen.window
         if window.pointer is None or window.dragging:
             return 0, 0
-        (x, y), inside = window.pointer, window.canvas.rect.inset(_EDGE_POINTS)
+        (x, y), inside = window.pointer, window.surface.rect.inset(_EDGE_POINTS)
         return (x >= inside.right) - (x < inside.x), (y >= inside.bottom) - (y < inside.y)
 
     def _keep_up(self, dt_s: float) -> None:
@@ -123,7 +130,7 @@ class Navigator:
 
     def _crisp(self, zoom: float) -> float:
         """The nearest zoom at which each pixel of the art covers whole or half screen pixels."""
-        scale = self._screen.window.canvas.scale
+        scale = self._screen.window.surface.scale
         px = zoom * scale
         if px < 0.85:
             return zoom

@@ -42,7 +42,7 @@ def _scale(*stops: tuple[int, int, int, int]) -> NDArray[np.uint8]:
     )
 
 
-_NEAR_TO_FAR: Final = _scale((70, 205, 215, 200), (36, 110, 200, 200), (44, 32, 110, 200))
+_NEAR_TO_FAR: Final = _scale((16, 170, 184, 205), (34, 88, 190, 205), (52, 26, 100, 205))
 _FREE_TO_JAMMED: Final = _scale(
     (30, 50, 140, 110), (170, 50, 160, 190), (250, 130, 50, 210), (255, 240, 110, 225)
 )
@@ -77,7 +77,7 @@ class _Patch(NamedTuple):
 
 
 class Distances:
-    """The breadth-first search from a car's target, replayed as a wave that fills in the numbers."""
+    """The breadth-first search from a car's target, as a wave that fills in the numbers."""
 
     scale = _NEAR_TO_FAR
 
@@ -96,11 +96,12 @@ class Distances:
         return "Moves to tile {},{}".format(*self.target), "0", f"{self._farthest:,}"
 
     def colors(self, patch: _Patch) -> NDArray[np.uint8]:
-        self._aim()
         if self.target is None:
             return np.full((1, 1, 4), _OFF_ROAD, np.uint8)
         moves, front = self._screen.world.distance_field(self.target)[patch.cut], self._front()
-        colors = self.scale[np.clip(moves * 255 // max(1, self._farthest), 0, 255)]
+        colors: NDArray[np.uint8] = self.scale[
+            np.clip(moves * 255 // max(1, self._farthest), 0, 255)
+        ]
         tail = max(_WAVE_TAIL_TILES, self._farthest / 40)
         behind = front % (self._farthest + 3 * tail) - moves
         glow = np.where(behind >= 0, np.maximum(0, 1 - behind / tail), 0)[..., None]
@@ -127,13 +128,13 @@ class Distances:
         speed = max(_WAVE_TILES_PER_S, self._farthest / _LONGEST_WAVE_S)
         return (self._screen.window.time_s - self._began_s) * speed
 
-    def _aim(self) -> None:
+    def aim(self) -> None:
         """At the selected car's target. The last one stays, so that a field outlasts its drive."""
         screen, world = self._screen, self._screen.world
         target, moving = self.target, False
-        watched = screen.selection.cars or [screen.radio.last_sent, *world.police_ids]
+        watched = screen.selection.cars or [screen.radio.last_sent or 0, *world.police_ids]
         living = set(world.police_ids)
-        duties = (world.duty(id) for id in watched if id and id in living)
+        duties = (world.duty(id) for id in watched if id in living)
         if duty := next((duty for duty in duties if not duty.free), None):
             if duty.suspect and (car := world.car(duty.suspect)) is not None:
                 target, moving = nearest_road(world.city, tile_at(car["x"], car["y"])), True
@@ -203,6 +204,10 @@ class Overlays:
     def toggle(self, overlay: Distances | Congestion) -> None:
         self.shown = None if self.shown is overlay else overlay
         overlay.restart()
+
+    def update(self) -> None:
+        if self.shown is self.distances:
+            self.distances.aim()
 
     def draw_wash(self, canvas: Canvas) -> None:
         if self.shown:

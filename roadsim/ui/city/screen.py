@@ -33,7 +33,6 @@ from roadsim.ui.city.side_panel import SidePanel
 from roadsim.ui.city.specks import Specks
 from roadsim.ui.city.watcher import Watcher
 from roadsim.ui.geometry import Point, Rect
-from roadsim.ui.loading import load_quick_save
 from roadsim.ui.map_view import MapView
 from roadsim.ui.mode import Mode
 from roadsim.ui.screen import Screen
@@ -63,9 +62,15 @@ class CityScreen(Screen):
         """Set up all that belongs to one game, and not to the city or the view of it."""
         self.game = game
         self.scene = Scene(self.view.art.sprites)
-        self.roster, self.selection, self.figures = Roster(), Selection(), Figures()
-        self.radio, self.mouse, self.navigator = Radio(self), Mouse(self), Navigator(self)
-        self.feed, self.markers, self.overlays = Feed(self), Markers(self), Overlays(self)
+        self.roster = Roster()
+        self.selection = Selection()
+        self.radio = Radio(self)
+        self.mouse = Mouse(self)
+        self.navigator = Navigator(self)
+        self.figures = Figures()
+        self.feed = Feed(self)
+        self.markers = Markers(self)
+        self.overlays = Overlays(self)
         self._last_call = 0, 0.0
         self.pace.show_present()
         if recorder := self.window.options.recorder:
@@ -86,7 +91,7 @@ class CityScreen(Screen):
 
     @property
     def layout(self) -> drawing.Layout:
-        return drawing.Layout.of(self.window.canvas.rect)
+        return drawing.Layout.of(self.window.surface.rect)
 
     def place_of(self, car: np.void) -> Point:
         """Where a car is drawn, in meters: between its last two steps."""
@@ -104,6 +109,7 @@ class CityScreen(Screen):
         self.watcher.update(dt_s)
         self.pace.run(dt_s, self._step)
         self.navigator.update(dt_s)
+        self.overlays.update()
         self.figures.update(self.world, self.window.time_s)
         if not self.pace.paused:
             self.window.siren_loudness = audio.siren_loudness(self.camera, self.roster)
@@ -111,7 +117,10 @@ class CityScreen(Screen):
 
     def draw(self, canvas: Canvas) -> None:
         self.camera.viewport = self.layout.map
-        drawing.draw_city_screen(canvas, self, self.layout)
+        if self.window.top.hides_hud:
+            drawing.draw_bare_city(canvas, self)
+        else:
+            drawing.draw_city_screen(canvas, self, self.layout)
 
     def notice_area(self, canvas: Canvas) -> Rect:
         area = drawing.message_area(self, self.layout.map)
@@ -148,7 +157,7 @@ class CityScreen(Screen):
     def on_key(self, symbol: int, modifiers: int) -> None:
         if modifiers & (key.MOD_CTRL | key.MOD_COMMAND) and symbol == key.A:
             self.window.held.discard(symbol)
-            commands.SELECT_ALL.run(self)
+            commands.select_all.run(self)
         elif symbol == key.ESCAPE and self.mouse.nuke_armed:
             self.mouse.nuke_armed = False
         elif symbol == key.TAB and modifiers & (key.MOD_ALT | key.MOD_COMMAND):
@@ -217,9 +226,6 @@ class CityScreen(Screen):
     def quick_save(self) -> None:
         self.game.save(quick_save_path())
         self.window.notify("Saved. F9 brings this moment back.", theme.GOOD, "save")
-
-    def quick_load(self) -> None:
-        load_quick_save(self.window)
 
     # Changes of game, map and art
 

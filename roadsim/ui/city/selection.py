@@ -14,7 +14,7 @@ class Selection:
 
     def choose(self, cars: Iterable[int], adding: bool = False) -> None:
         self.cars = list(dict.fromkeys([*(self.cars if adding else ()), *cars]))
-        self.inspected = self.cars[0] if len(self.cars) == 1 else None
+        self.inspected = None
 
     def pick(self, car: int, adding: bool) -> None:
         """One car alone. When adding, a car that is already selected is taken out instead."""

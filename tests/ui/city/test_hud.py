@@ -1,0 +1,241 @@
+import itertools
+import re
+from pathlib import Path
+
+import numpy as np
+import pytest
+from arcade import key
+from PIL import Image
+
+from roadsim.city.bundled import bundled_maps
+from roadsim.city.grid import center_of
+from roadsim.ui import theme
+from roadsim.ui.city import commands, drawing
+from roadsim.ui.city.screen import CityScreen
+from tests.ui.city.town import a_civilian, point_of, point_on, targets
+
+CONTROLS_PAGE = Path(__file__).parents[3] / "docs" / "playing.md"
+
+
+def test_a_clicked_car_shows_its_speed_driver_and_doings(player, screen):
+    player.wait(4)
+    car = a_civilian(screen)
+    player.click(*point_on(screen, car))
+    said = " ".join(player.texts())
+    assert f"{abs(screen.world.car(car)['speed']) * 3.6:.0f} km/h" in said
+    assert re.search(r"(Careful|Slow|Delivery) driver", said)
+    assert screen.world.describe(car)[1:12] in said
+    assert targets(screen) == {}
+    player.click_on("Chase")
+    assert car in [screen.world.duty(police).suspect for police in screen.world.police_ids]
+    player.click_on("Close")
+    assert not player.sees(" driver")
+
+
+def test_a_police_card_counts_down_to_its_target(player, screen):
+    def shown_s():
+        texts = player.texts()
+        minutes, seconds = texts[texts.index("Going to 20,18") - 1].split(":")
+        return 60 * int(minutes) + int(seconds)
+
+    player.click(*point_of(screen, (20, 18)))
+    at_first = shown_s()
+    player.wait(15)
+    assert 0 < shown_s() < at_first
+
+
+def test_the_wheel_reaches_the_cards_that_do_not_fit(player, open_city):
+    screen = open_city(police=20)
+    player.scroll(*player.find("Police 1").center, -50)
+    player.click_on("Police 20")
+    assert screen.selection.cars == [20]
+
+
+def test_the_distance_field_spreads_from_the_target_with_its_numbers(player, screen):
+    def numbers():
+        texts = player.texts()
+        return {int(text) for text in texts[: texts.index("Moves to tile 13,6")] if text.isdigit()}
+
+    player.press(key.SPACE)
+    player.press(key.B)
+    assert player.sees("Send a police car to see its field")
+    player.click(*point_of(screen, (13, 6)))
+    player.wait(0.3)
+    assert 0 in numbers()
+    assert max(numbers()) <= 3
+    player.wait(3)
+    assert numbers() >= set(range(8))
+    player.click_on("BFS")
+    assert not player.sees("Moves to")
+
+
+def test_congestion_is_brighter_where_cars_stand(player, open_city):
+    screen = open_city(cars=130)
+    player.press(key.KEY_0)
+    player.click_on("Jams")
+    player.wait(15)
+    picture, cars = player.screenshot().convert("L"), screen.world.cars
+    counts = np.zeros(screen.city.tiles.shape, int)
+    standing = cars[abs(cars["speed"]) < 1]
+    np.add.at(counts, (standing["y"].astype(int) // 12, standing["x"].astype(int) // 12), 1)
+
+    def brightness(tiles):
+        corners = [screen.camera.to_screen(x * 12 + 1, y * 12 + 1) for y, x in np.argwhere(tiles)]
+        return np.mean([picture.getpixel(corner) for corner in corners])
+
+    assert brightness(counts >= 2) > brightness((counts == 0) & (screen.city.arms > 0)) + 15
+
+
+def test_the_minimap_shows_police_cars_and_traffic(player, open_city):
+    def minimap():
+        rect = player.find("Minimap")
+        return np.asarray(player.screenshot().crop((rect.x, rect.y, rect.right, rect.bottom)))
+
+    open_city(cars=0)
+    empty = minimap()
+    screen = open_city(cars=40)
+    assert (minimap() != empty).any(axis=2).sum() > 80
+    place = screen.side_panel.minimap.camera.to_screen(*screen.place_of(screen.world.car(3)))
+    assert player.screenshot().getpixel(place) == theme.POLICE[:3]
+
+
+def test_cars_too_many_for_sprites_are_still_shown(player, screen, monkeypatch):
+    monkeypatch.setattr(drawing, "_MOST_SPRITE_CARS", 1)
+    player.press(key.KEY_0)
+    car = screen.world.car(a_civilian(screen))
+    x, y = screen.camera.to_screen(car["x"], car["y"])
+    assert player.screenshot().convert("L").crop((x - 2, y - 2, x + 2, y + 2)).getextrema()[1] > 230
+
+
+def test_the_tile_under_the_cursor_is_given_by_line_and_column(player, screen, town_file):
+    player.move(*point_of(screen, (5, 5)))
+    line, column = map(
+        int, re.search(r"line (\d+), column (\d+)", " ".join(player.texts())).groups()
+    )
+    assert town_file.read_text(encoding="utf-8").split("\n")[line - 1][column - 1] == "P"
+
+
+def test_a_map_with_no_road_opens_as_scenery_and_says_so(player, open_city, tmp_path):
+    (tmp_path / "tree.map").write_text("t")
+    open_city(tmp_path / "tree.map")
+    for symbol in (key.B, key.C, key.E, key.K):
+        player.press(symbol)
+        player.click(500, 200)
+        player.frames()
+    assert player.sees("only scenery")
+
+
+@pytest.mark.parametrize("size", [(960, 600), (1920, 1080), (700, 1000)])
+def test_every_button_is_whole_and_clear_of_the_others_at_any_size(player, open_city, size):
+    player.resize(*size)
+    screen = open_city(police=9)
+    player.click(*point_on(screen, 1))
+    player.press(key.B)
+    player.draw()
+    canvas = player.window.surface
+    buttons = [spot for spot in canvas.hotspots.all if spot.action or spot.grab]
+    assert {"Minimap", "Police 3", "Pause", "Menu", "Follow car"} <= {b.name for b in buttons}
+    for button in buttons:
+        assert button.rect.overlap(canvas.rect) == pytest.approx(button.rect)
+    for one, other in itertools.combinations(buttons, 2):
+        shared = one.rect.overlap(other.rect)
+        assert shared.w * shared.h == 0, (one.name, other.name)
+
+
+def test_on_hidpi_clicks_land_where_things_are_drawn(player, screen, monkeypatch):
+    player.resize(1920, 1200)
+    monkeypatch.setattr(player.window, "get_size", lambda: (960, 600))
+    player.frames()
+    small = screen.side_panel.minimap.camera
+    x, y = small.to_screen(*screen.place_of(screen.world.car(3)))
+    assert player.screenshot().getpixel((2 * x, 2 * y)) == theme.POLICE[:3]
+    x, y = point_of(screen, (13, 6))
+    for event in ("on_mouse_press", "on_mouse_release"):
+        player.send(event, x, 599 - y, 1, 0)
+    assert list(targets(screen).values()) == [((13, 6),)]
+
+
+@pytest.mark.parametrize("symbol", [key.F1, key.H])
+def test_help_holds_the_city_still_and_closes_again(player, screen, symbol):
+    player.press(symbol)
+    steps = screen.world.steps
+    player.wait(1)
+    assert player.sees("Queue a waypoint")
+    assert screen.world.steps == steps
+    player.press(key.ESCAPE)
+    assert player.window.top is screen
+
+
+def test_the_controls_page_matches_the_help_screen(player, screen):
+    page = CONTROLS_PAGE.read_text(encoding="utf-8").split("## Controls")[1].split("\n## ")[0]
+    rows = [(keys.strip("`"), does) for keys, does in re.findall(r"\| (.+?) \| (.+?) \|", page)]
+    rows = [row for row in rows if row[1] != "Does"]
+    player.press(key.F1)
+    assert rows == [control[:2] for control in player.window.top.listed]
+    assert set(itertools.chain(*rows)) <= set(player.texts())
+    assert {(command.keys, command.does) for command in commands.BY_SYMBOL.values()} <= set(rows)
+
+
+def test_the_menu_opens_over_the_living_city(player, screen):
+    player.press(key.ESCAPE)
+    steps, before = screen.world.steps, screen.camera.visible_m
+    player.hold(key.D, 1)
+    assert screen.world.steps > steps
+    assert screen.camera.visible_m == before
+    assert {bundled.title for bundled in bundled_maps()} <= set(player.texts())
+    player.click_on("Resume")
+    assert player.window.top is screen
+
+
+def test_the_menu_changes_map_and_game_by_mouse_and_keys(player, screen):
+    player.click_on("Menu")
+    player.click_on("Classic")
+    assert [shown.city.name for shown in player.window.screens] == ["Classic"]
+    player.press(key.ESCAPE)
+    player.draw()
+    for symbol in (key.DOWN, key.DOWN, key.ENTER):
+        player.press(symbol)
+    shift = player.window.top
+    assert isinstance(shift, CityScreen)
+    assert shift.game.shift is not None
+    assert shift.city.name == "Classic"
+    player.press(key.ESCAPE)
+    player.wait(1)
+    assert shift.world.steps == 0, "a shift's clock stops for the menu"
+
+
+def test_the_siren_sounds_only_while_a_car_responds_and_m_mutes(player, screen):
+    assert player.window.siren_loudness == 0
+    player.click(*point_of(screen, (13, 6)))
+    screen.camera.look_at(*center_of((5, 6)))
+    player.wait(1)
+    assert player.window.siren_loudness > 0.3
+    player.press(key.SPACE)
+    player.frames()
+    assert player.window.siren_loudness == 0
+    player.press(key.M)
+    assert player.window.sounds.muted
+    player.click_on("Muted")
+    assert not player.window.sounds.muted
+
+
+def test_screenshots_never_overwrite_each_other(player, screen, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    shown = player.screenshot()
+    player.press(key.F12)
+    player.press(key.F12)
+    saved = sorted(tmp_path.glob("*.png"))
+    assert len(saved) == 2
+    with Image.open(saved[1]) as picture:
+        assert picture.tobytes() == shown.tobytes()
+
+
+def test_fullscreen_fills_the_display_and_comes_back(player, screen):
+    window = player.window
+    player.press(key.F11)
+    player.settle()
+    assert window.get_framebuffer_size() == (window.screen.width, window.screen.height)
+    assert player.screenshot().getpixel((window.screen.width - 3, 300)) == theme.PANEL[:3]
+    player.press(key.F11)
+    player.settle()
+    assert window.get_size() == (1280, 720)

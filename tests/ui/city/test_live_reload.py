@@ -1,0 +1,129 @@
+import os
+import shutil
+
+import numpy as np
+import pytest
+from arcade import key
+
+from roadsim import assets
+from roadsim.art.colors import BUNDLED_PALETTE, bundled_palette
+from roadsim.art.pcx import write_pcx
+from roadsim.art.ramps import RED
+from roadsim.city.grid import center_of
+from roadsim.games.plan import read_plan
+from roadsim.ui import loading
+from roadsim.ui.options import Options
+from tests.ui.city.town import TOWN, point_of
+
+POND = (5, 3)
+FLOODED = TOWN.replace("g║1ggggg1║2", "g║1~~~~~1║2")
+
+
+def color_at(player, screen, tile):
+    x, y = screen.camera.to_screen(*center_of(tile))
+    patch = player.screenshot().crop((x - 10, y - 10, x + 10, y + 10))
+    return ("red", "green", "blue")[np.asarray(patch).mean(axis=(0, 1)).argmax()]
+
+
+def save_in_place(path, text):
+    path.write_text(text, encoding="utf-8")
+
+
+def save_by_rename(path, text):
+    draft = path.with_suffix(".tmp")
+    draft.write_text(text, encoding="utf-8")
+    os.replace(draft, path)
+
+
+@pytest.mark.parametrize("save", [save_in_place, save_by_rename])
+def test_a_saved_map_shows_within_a_second_with_view_and_cars_kept(player, screen, town_file, save):
+    player.wait(2)
+    player.press(key.SPACE)
+    view, cars = screen.camera.visible_m, np.sort(screen.world.cars[["id", "x", "y"]])
+    assert color_at(player, screen, POND) == "green"
+    save(town_file, FLOODED)
+    player.wait(0.6)
+    assert color_at(player, screen, POND) == "blue"
+    assert screen.camera.visible_m == view
+    assert np.sort(screen.world.cars[["id", "x", "y"]]).tolist() == cars.tolist()
+
+
+def test_a_broken_save_shows_its_place_and_the_last_good_city_runs(player, screen, town_file):
+    save_in_place(town_file, FLOODED.replace("111P111", "111?111"))
+    steps = screen.world.steps
+    player.wait(10)
+    assert player.sees("town.map:12:6")
+    assert screen.world.steps > steps + 150
+    assert color_at(player, screen, POND) == "green"
+    save_in_place(town_file, FLOODED)
+    player.wait(0.6)
+    assert not player.sees("town.map:12:6")
+    assert color_at(player, screen, POND) == "blue"
+
+
+def test_a_map_that_vanishes_is_picked_up_when_it_returns(player, screen, town_file):
+    town_file.unlink()
+    player.wait(0.6)
+    assert player.sees("no such map")
+    save_in_place(town_file, FLOODED)
+    player.wait(0.6)
+    assert color_at(player, screen, POND) == "blue"
+
+
+@pytest.mark.parametrize("overlay", [key.B, key.C])
+def test_the_map_may_shrink_under_orders_and_overlays(player, screen, town_file, overlay):
+    player.press(overlay)
+    player.press(key.E)
+    player.click(*point_of(screen, (20, 18)))
+    player.wait(1)
+    save_in_place(town_file, "╔═╗\n╚═╝═\n")
+    player.wait(1)
+    assert screen.camera.city_rect.overlap(screen.camera.viewport).w > 100
+    assert player.sees("Line 2, column 4"), "the new map's warning"
+
+
+def test_reloading_goes_on_after_a_quick_load(player, screen, town_file):
+    player.press(key.F5)
+    player.press(key.F9)
+    save_in_place(town_file, FLOODED)
+    player.wait(0.6)
+    assert color_at(player, player.window.top, POND) == "blue"
+
+
+def open_with(player, town_file, **art):
+    player.window.options = Options(**art)
+    loading.start(player.window, read_plan(town_file))
+    player.frames()
+    return player.window.top
+
+
+def test_a_saved_palette_recolors_the_city_and_a_broken_one_does_not(player, town_file, tmp_path):
+    palette = tmp_path / "own.pal"
+    shutil.copy(BUNDLED_PALETTE, palette)
+    screen = open_with(player, town_file, palette=palette)
+    palette.write_bytes(b"JASC-PAL\n0100\n256\nnonsense")
+    player.wait(0.6)
+    assert player.sees("own.pal")
+    assert color_at(player, screen, POND) == "green"
+    palette.write_bytes(bundled_palette()[:, [1, 0, 2]].tobytes())
+    player.wait(0.6)
+    assert color_at(player, screen, POND) == "red"
+    assert not player.sees("Not reloaded")
+
+
+def test_a_tile_added_to_the_folder_is_drawn(player, town_file, tmp_path):
+    folder = tmp_path / "tiles"
+    folder.mkdir()
+    shutil.copy(assets.TILES / "map.lst", folder)
+    screen = open_with(player, town_file, tiles=folder)
+    write_pcx(folder / "lava.pcx", np.full((40, 40), RED[3], np.uint8), bundled_palette())
+    (folder / "map.lst").write_text("g lava.pcx 0\n")
+    player.wait(0.6)
+    assert color_at(player, screen, POND) == "red"
+
+
+def test_a_palette_named_in_the_map_takes_effect(player, screen, town_file):
+    (town_file.parent / "mars.pal").write_bytes(bundled_palette()[:, [1, 0, 2]].tobytes())
+    save_in_place(town_file, TOWN.replace("police: 3", "police: 3\npalette: mars.pal"))
+    player.wait(0.6)
+    assert color_at(player, screen, POND) == "red"

@@ -1,0 +1,68 @@
+"""A small town for the city screen's tests, and ways to point at things in it."""
+
+from roadsim.city.grid import center_of, tile_at
+from roadsim.sim.vehicles import POLICE_MODEL
+
+TOWN = """\
+; Two rings of streets, and an island that no road reaches.
+name: Testville
+police: 3
+cars: 12
+reckless: 0%
+
+gggggggggggggggggggggggggggggg
+g╔═══════╦═══════╦═══════╗gggg
+g║1111111║2222222║ttttttt║gggg
+g║1ggggg1║2ggggg2║tgggggt║g╔╗g
+g║1ggggg1║2ggggg2║tgggggt║g╚╝g
+g║111P111║2222222║ttttttt║gggg
+g╠═══════╬═══════╬═══════╣gggg
+g║1111111║~~~~~~~║1111111║gggg
+g║1ggggg1║~~~~~~~║1ggggg1║gggg
+g║1ggggg1║~~~~~~~║1ggggg1║gggg
+g║1111111║~~~~~~~║1111111║gggg
+g╠═══════╩═══════╩═══════╣gggg
+g║ggggggggggggggggggggggg║gggg
+g║ggggggggggggggggggggggg║gggg
+g║ggggggggggggggggggggggg║gggg
+g║ggggggggggggggggggggggg║gggg
+g║ggggggggggggggggggggggg║gggg
+g║ggggggggggggggggggggggg║gggg
+g╚═══════════════════════╝gggg
+gggggggggggggggggggggggggggggg
+"""
+ISLAND = (27, 3)
+
+
+def point_of(screen, tile):
+    """The corner of a tile's pavement, where no car is, with the view moved there if need be."""
+    x_m, y_m = center_of(tile)
+    return in_view(screen, x_m + 5.7, y_m + 5.7)
+
+
+def point_on(screen, car):
+    return in_view(screen, *screen.place_of(screen.world.car(car)))
+
+
+def in_view(screen, x_m, y_m):
+    camera = screen.camera
+    if not camera.viewport.inset(60, 180).contains(*camera.to_screen(x_m, y_m)):
+        camera.look_at(x_m, y_m)
+    return camera.to_screen(x_m, y_m)
+
+
+def tile_of(screen, car):
+    record = screen.world.car(car)
+    return tile_at(record["x"], record["y"])
+
+
+def a_civilian(screen):
+    """One on the main streets, and clear of the cards in the screen's corners."""
+    cars = screen.world.cars
+    fitting = (cars["model"] != POLICE_MODEL) & (cars["x"] < 26 * 12) & (cars["y"] < 12 * 12)
+    return int(cars["id"][fitting].min())
+
+
+def targets(screen):
+    duties = {car: screen.world.duty(car) for car in screen.world.police_ids}
+    return {car: duty.targets for car, duty in duties.items() if duty.targets}
