@@ -16,12 +16,12 @@ from roadsim.art.noise import uniform
 from roadsim.art.sprites import Instances, SpriteSheet, joined
 from roadsim.city.grid import LANE_OFFSET_M, TILE_M, tile_at
 from roadsim.sim import vehicles
+from roadsim.sim.clock import STEP_S
 from roadsim.sim.events import Event, EventKind
 
 if TYPE_CHECKING:
     from roadsim.sim.world import World
 
-STEP_S: Final = 0.05
 MARGIN_M: Final = 16.0  # how far smoke, blasts and headlights reach into view from outside it
 SMALLEST_EXPLOSION_PX: Final = 22.0
 

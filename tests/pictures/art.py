@@ -1,0 +1,70 @@
+"""Makes the pictures of docs/art.md: python -m tests.pictures.art"""
+
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+
+from roadsim.art import ramps
+from roadsim.art.colors import bundled_palette, paint_row
+from roadsim.art.picture import picture, sprite_picture
+from roadsim.art.tileset import load_tileset
+from roadsim.city.reader import parse_city
+from roadsim.sim.vehicles import MODELS
+from roadsim.sim.world import World
+
+IMAGES = Path(__file__).parents[2] / "docs" / "images"
+CORNER = """
+    ╔═════╦════╗~~~
+    ║ttt11║2222║~~~
+    ║tt111║2222║~~~
+    ║11111║P222║~~~
+    ╠═════╬════╣~~~
+    ║11111║2222║~~~
+    ║tg1t1║22ggggg~
+    ╚═════╝gtgg~~~~
+"""
+ASPHALT = tuple(bundled_palette()[ramps.GRAY[5]])
+
+
+def main():
+    for name, image in (("palettes", palettes()), ("sprites", sprites()), ("ramps", swatches())):
+        image.save(IMAGES / f"art-{name}.png", optimize=True)
+
+
+def palettes():
+    world = World(parse_city(CORNER), cars=22, police=1, reckless=0)
+    world.step(400)
+    looks = (("summer", "day"), ("summer", "dusk"), ("summer", "night"), ("winter", "day"))
+    views = [
+        picture(world, area=(2, 1, 12, 7), daylight=hour, tileset=load_tileset(None, Path(season)))
+        for season, hour in looks
+    ]
+    return Image.fromarray(np.vstack([np.hstack(views[:2]), np.hstack(views[2:])]))
+
+
+def sprites():
+    tileset, sheet = load_tileset(), Image.new("RGB", (960, 260), ASPHALT)
+
+    def show(name, x, y, scale=1, paint=0):
+        sprite = sprite_picture(tileset, name, paint_row(paint))
+        sprite = sprite.resize(
+            (sprite.width * scale, sprite.height * scale), Image.Resampling.NEAREST
+        )
+        sheet.paste(sprite, (x - sprite.width // 2, y - sprite.height // 2), sprite)
+
+    for place, model in enumerate(MODELS):
+        show(model.name, 60 + 119 * place, 40, scale=3, paint=(0, 0, 1, 5, 0, 4, 6, 0)[place])
+        show(f"explosion-{1 + 2 * place:02}", 60 + 119 * place, 190)
+    for paint in range(13):
+        show("sedan", 42 + 73 * paint, 100, scale=2, paint=paint)
+    return sheet
+
+
+def swatches():
+    grid = Image.fromarray(bundled_palette().reshape(8, 32, 3))
+    return grid.resize((32 * 20, 8 * 20), Image.Resampling.NEAREST)
+
+
+if __name__ == "__main__":
+    main()
