@@ -1,0 +1,103 @@
+"""How the simulation is compiled: the two decorators, their flags and the cache."""
+
+from __future__ import annotations
+
+import hashlib
+import os
+import re
+import sys
+import tempfile
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+from roadsim.assets import user_cache_folder
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+# Compiled code allocates nothing, so it needs no reference counts, which would slow every call.
+# There is no fastmath: results must not depend on how the compiler orders a sum.
+_FLAGS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+_IMPORT = re.compile(rb"^from (roadsim\.[\w.]+) import", re.MULTILINE)
+
+
+def rule(function: F) -> F:
+    """Compile a function for compiled callers. From Python, call its `py_func` instead."""
+    import numba
+
+    compiled = numba.njit(no_cpython_wrapper=True, **_FLAGS)(function)
+    if not numba.config.DISABLE_JIT:
+        # numba would compile a copy for every width of number and every constant passed in.
+        specialize = compiled.get_call_template
+        compiled.get_call_template = lambda args, kws: specialize(tuple(map(_widen, args)), kws)
+    return cast(F, compiled)
+
+
+def kernel(function: F) -> F:
+    """Compile a function that Python calls, and keep the result on disk if we may."""
+    import numba
+
+    folder = _cache_folder(function.__module__)
+    usual = numba.config.CACHE_DIR
+    numba.config.CACHE_DIR = str(folder or usual)
+    try:
+        return cast(F, numba.njit(cache=folder is not None, nogil=True, **_FLAGS)(function))
+    finally:
+        numba.config.CACHE_DIR = usual
+
+
+def is_warm() -> bool:
+    """Whether the whole simulation is compiled on disk already."""
+    folder = _cache_folder("roadsim.sim.world")
+    return folder is not None and (folder / "warm").exists()
+
+
+def note_warm() -> None:
+    if folder := _cache_folder("roadsim.sim.world"):
+        with suppress(OSError):
+            (folder / "warm").touch()
+
+
+def _widen(kind: Any) -> Any:
+    from numba import types
+
+    kind = types.unliteral(kind)
+    if isinstance(kind, types.Integer | types.IntEnumMember):
+        return types.int64
+    return types.float64 if isinstance(kind, types.Float) else kind
+
+
+@cache
+def _cache_folder(module: str) -> Path | None:
+    """A folder named after all that `module` imports, since numba watches only its own file."""
+    digest = hashlib.sha256(_toolchain().encode())
+    found = [module]
+    for name in found:
+        stamp, imports = _read_source(name)
+        digest.update(stamp)
+        found += [other for other in imports if other not in found]
+    folder = user_cache_folder() / "compiled" / digest.hexdigest()[:16]
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+    except OSError:
+        return None
+    return folder
+
+
+@cache
+def _toolchain() -> str:
+    return f"{sys.version} {version('numba')} {os.environ.get('NUMBA_BOUNDSCHECK')} {__file__}"
+
+
+@cache
+def _read_source(module: str) -> tuple[bytes, list[str]]:
+    path = Path(__file__).parent.joinpath(*module.split(".")[1:]).with_suffix(".py")
+    if not path.exists():
+        return b"", []  # a package, which holds no compiled code itself
+    source = path.read_bytes()
+    imports = [name.decode() for name in _IMPORT.findall(source)]
+    return source + str(path.stat().st_mtime_ns).encode(), imports

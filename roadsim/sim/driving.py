@@ -1,0 +1,267 @@
+"""Each driver looks down its way and chooses a pedal. All of them see the same frozen scene."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from roadsim.city.grid import LANE_OFFSET_M
+from roadsim.city.junctions import is_junction
+from roadsim.city.lanes import BACK, Leg, bend_of, length_m, next_leg, radius_m, turn_of
+from roadsim.jit import kernel, rule
+from roadsim.sim.claims import is_passing
+from roadsim.sim.clock import DECISION_S
+from roadsim.sim.following import arrive, bend_speed, cruise, follow, stopping_m
+from roadsim.sim.lookout import CLEAR, may_touch, sweep_ahead, sweep_shunt
+from roadsim.sim.motion import HARDEST_BRAKING_MPS2
+from roadsim.sim.overtaking import LANDING_M, PULL_IN_M, SKIRTING_MPS
+from roadsim.sim.records import NOBODY, Car, Maneuver, Reason, Scene, Square
+from roadsim.sim.right_of_way import STANDOFF_M
+from roadsim.sim.scene import (
+    id_of,
+    is_fixture,
+    leg_of,
+    nose_m,
+    progress_m,
+    square_at,
+    tail_m,
+    travels,
+)
+from roadsim.sim.showing import show
+from roadsim.sim.steering import wanted_curvature
+from roadsim.sim.vehicles import Role
+
+STOP_LINE_M: Final = 0.5  # before a junction's tile
+TURNING_PLACE_M: Final = 2.5  # before one, so that a car that has turned can get by
+SIGHT_S: Final = 1.5  # beyond the stopping distance
+LEAST_SIGHT_M: Final = 12.0
+ASKING_S: Final = 0.8  # before it would have to brake for a junction
+BEND_LEAD_M: Final = 1.0  # the wheel turns this far before the bend
+SIREN_CROSSING_MPS: Final = 11.0
+SHUNTING_MPS: Final = 2.2
+POLICE_SHUNTING_MPS: Final = 3.6
+PARKING_MPS: Final = 5.0
+PULLED_OVER_M: Final = 2.8
+FULL_STOP: Final = -HARDEST_BRAKING_MPS2
+
+
+@kernel
+def drive(scene: Scene, start: int, stop: int) -> None:
+    """Decide for these rows. Each writes only its own pedal, aim and what it saw."""
+    for row in range(start, stop):
+        car = scene.cars[row]
+        car.reason, car.waits_for, car.gate = Reason.NOTHING, 0, -1
+        car.blocker, car.gap_m = NOBODY, CLEAR
+        if car.maneuver >= Maneuver.PARKED:
+            car.pedal_mps2 = FULL_STOP
+        elif car.maneuver >= Maneuver.TURN:
+            shunt(scene, row)
+        else:
+            car.pedal_mps2 = cruise(car, car.top_speed)
+            if car.maneuver == Maneuver.CRUISE:
+                car.aim_m = LANE_OFFSET_M
+                look_down_way(scene, row, CLEAR)
+            else:
+                look_down_way(scene, row, pace_maneuver(car))
+        still = car.speed == 0 and car.spin == 0 and car.pedal_mps2 <= 0
+        car.at_risk = not still and (car.astray or may_touch(scene, row, DECISION_S))
+        show(scene, car)
+
+
+@rule
+def ease(car: Car, pedal_mps2: float, reason: int, other_id: int) -> None:
+    """Take this pedal if it is the most cautious so far."""
+    if pedal_mps2 < car.pedal_mps2:
+        car.pedal_mps2, car.reason, car.waits_for = pedal_mps2, reason, other_id
+
+
+@rule
+def shunt(scene: Scene, row: int) -> None:
+    car = scene.cars[row]
+    car.gap_m, car.blocker = sweep_shunt(scene, row)
+    car.pedal_mps2 = cruise(car, POLICE_SHUNTING_MPS if car.role == Role.POLICE else SHUNTING_MPS)
+    ease(car, arrive(car, car.gap_m, 0.0), Reason.OBSTACLE, id_of(scene, car.blocker))
+    if car.speed == 0 and abs(wanted_curvature(car) - car.curvature) > 0.1:
+        car.pedal_mps2 = 0.0  # the wheel turns first
+
+
+@rule
+def pace_maneuver(car: Car) -> float:
+    """Set the pace that a maneuver needs, and return how far the car may still go in it."""
+    left_m = car.end_at_m - progress_m(car)
+    if car.maneuver == Maneuver.SKIRT:
+        ease(car, cruise(car, SKIRTING_MPS), Reason.NOTHING, 0)
+        return CLEAR
+    if car.maneuver <= Maneuver.THREAD:
+        if not is_passing(car):
+            return CLEAR
+        if car.aborted:
+            ease(car, -car.braking_mps2, Reason.NOTHING, 0)
+        left_m -= nose_m(car) + PULL_IN_M
+    elif car.maneuver == Maneuver.ENTER_TURN:
+        rolling_mps = POLICE_SHUNTING_MPS if car.role == Role.POLICE else SHUNTING_MPS
+        ease(car, arrive(car, left_m - 1, rolling_mps), Reason.NOTHING, 0)
+        return left_m
+    elif car.maneuver == Maneuver.PARK:
+        ease(car, arrive(car, car.switch_at_m - progress_m(car), PARKING_MPS), Reason.NOTHING, 0)
+    ease(car, arrive(car, left_m, 0.0), Reason.NOTHING, 0)
+    return left_m
+
+
+@rule
+def look_down_way(scene: Scene, row: int, limit_m: float) -> None:
+    """Mind each leg in sight: its traffic, its bend, and whether the car may enter it."""
+    car = scene.cars[row]
+    sight_m = min(stopping_m(car) + SIGHT_S * car.speed + LEAST_SIGHT_M, limit_m + 4)
+    leg, ahead_m = leg_of(car), -float(car.along_m)  # from the rear axle to the leg's start
+    seeking, hazard_m = not is_passing(car), 0.0
+    cleared_ahead = car.planned + 0  # legs for which the cars ahead have the right of way
+    for index in range(car.planned):
+        square = square_at(scene, leg.x, leg.y)
+        line_m = ahead_m - nose_m(car)
+        if square.hazard:
+            hazard_m = ahead_m + length_m(leg)
+        if seeking and square.first != NOBODY:
+            granted, seeking = follow_traffic(scene, row, leg, ahead_m)
+            cleared_ahead = min(cleared_ahead, index + granted)
+        if square.taker not in (NOBODY, row):
+            respect_taker(scene, car, square, leg, line_m)
+        if is_gate(car, square, leg, index):
+            wait_at_gate(car, leg, index, line_m, cleared_ahead > index)
+            limit_m = min(limit_m, max(line_m, 0.0))
+            break
+        if bend_of(leg):
+            pedal = arrive(car, ahead_m - BEND_LEAD_M, bend_speed(car, radius_m(leg)))
+            ease(car, max(pedal, -1.5 * car.braking_mps2), Reason.NOTHING, 0)
+        elif car.siren and is_junction(square.arms):
+            ease(car, max(arrive(car, line_m, SIREN_CROSSING_MPS), -2.0), Reason.NOTHING, 0)
+        ahead_m += length_m(leg)
+        if ahead_m - nose_m(car) > sight_m or turn_of(leg) == BACK:
+            break
+        leg = next_leg(leg)
+    if car.astray or hazard_m > 0:
+        avoid_obstacles(
+            scene, row, min(sight_m if car.astray else hazard_m, sight_m, limit_m + 0.3)
+        )
+
+
+@rule
+def is_gate(car: Car, square: Square, leg: Leg, index: int) -> bool:
+    """Whether the car needs leave to enter this leg, and does not have it."""
+    if is_junction(square.arms):
+        return index >= car.granted
+    return turn_of(leg) == BACK and car.maneuver not in (Maneuver.ENTER_TURN, Maneuver.PARK)
+
+
+@rule
+def wait_at_gate(car: Car, leg: Leg, index: int, line_m: float, first_in_line: bool) -> None:
+    turning = turn_of(leg) == BACK
+    distance_m = line_m - (TURNING_PLACE_M if turning else STOP_LINE_M)
+    reason = car.refusal if car.refusal != Reason.NOTHING else Reason.CROSS_TRAFFIC.value
+    pedal = arrive(car, distance_m, 0.0)
+    if turning and line_m > 0:
+        pedal = max(pedal, min(-car.braking_mps2, arrive(car, line_m, 0.0)))
+    ease(car, pedal, Reason.TURNING_PLACE.value if turning else reason, car.refused_for)
+    near = distance_m < stopping_m(car) + ASKING_S * car.speed + 4
+    if index == 0 or (near and first_in_line and not is_passing(car)):
+        car.gate = index
+
+
+@rule
+def follow_traffic(scene: Scene, row: int, leg: Leg, ahead_m: float) -> tuple[int, bool]:
+    """Follow the cars ahead on one leg.
+
+    Returns the fewest legs that any of them is granted, and whether to look further.
+    """
+    car = scene.cars[row]
+    granted, further = 100, True
+    other_row = square_at(scene, leg.x, leg.y).first
+    while other_row != NOBODY:
+        other = scene.cars[other_row]
+        if other_row != row and travels(other, leg) and ahead_m + other.along_m > 0:
+            gap_m = ahead_m + other.along_m - tail_m(other) - nose_m(car)
+            abreast = gap_m < 0 and abs(other.offset_m - car.offset_m) > 1.2
+            if not abreast:
+                mind(scene, car, other_row, gap_m, Reason.LEADER)
+                granted = min(granted, other.granted)
+                further &= other.astray or other.turns & 3 != turn_of(leg)
+            elif other.speed > 0.3 and abs(car.offset_m - LANE_OFFSET_M) > 1.2:
+                ease(car, follow(car, car.min_gap_m, other.speed), Reason.LEADER, other.id)
+        other_row = other.next
+    return granted, further
+
+
+@rule
+def mind(scene: Scene, car: Car, other_row: int, gap_m: float, reason: int) -> None:
+    """Keep a safe distance from something in the way."""
+    leader_mps, usable_m = 0.0, gap_m
+    if other_row != NOBODY:
+        other = scene.cars[other_row]
+        leader_mps = other.forward_mps * (other.cos * car.cos + other.sin * car.sin)
+        if reason == Reason.LEADER:
+            leader_mps = other.forward_mps
+        if is_fixture(other):
+            reason = Reason.OBSTACLE.value
+        wants_room = other.maneuver >= Maneuver.DELIVER or leader_mps < 0
+        if wants_room and car.maneuver == Maneuver.CRUISE:
+            usable_m = max(gap_m - STANDOFF_M, min(gap_m, 0.5 + car.speed))
+    ease(car, follow(car, usable_m, leader_mps), reason, id_of(scene, other_row))
+    if gap_m < car.gap_m:
+        car.gap_m, car.blocker = gap_m, other_row
+
+
+@rule
+def avoid_obstacles(scene: Scene, row: int, limit_m: float) -> None:
+    car = scene.cars[row]
+    free_m, other = sweep_ahead(scene, row, limit_m, car.astray)
+    if free_m != CLEAR:
+        if other != NOBODY and other == car.blocker and not scene.cars[other].astray:
+            mind(scene, car, other, free_m + 0.5, Reason.LEADER)
+        else:
+            mind(scene, car, other, free_m, Reason.OBSTACLE)
+            if car.gate > 0 and (other == NOBODY or scene.cars[other].granted == 0):
+                car.gate = -1
+
+
+@rule
+def respect_taker(scene: Scene, car: Car, square: Square, leg: Leg, line_m: float) -> None:
+    """Keep out of the way of the car that has taken this leg's tile."""
+    taker = scene.cars[square.taker]
+    dx, dy = taker.x - car.x, taker.y - car.y
+    if taker.maneuver >= Maneuver.ENTER_TURN:
+        if line_m > 0 or dx * car.cos + dy * car.sin > 0:
+            pedal = arrive(car, line_m - 1.0, 0.0)
+            ease(car, max(pedal, -2 * car.braking_mps2), Reason.MANEUVER, taker.id)
+    elif taker.maneuver == Maneuver.PARK:
+        return
+    elif square.taker_entry != leg.entry:
+        if taker.maneuver == Maneuver.THREAD:
+            if line_m < 0 and dx * car.cos + dy * car.sin > 0:
+                pull_over(car, taker, cruise(car, 4.0))
+        elif line_m > -0.5:
+            ease(car, arrive(car, line_m - 1.0, 0.0), Reason.MANEUVER, taker.id)
+    elif line_m < 0 and taker.maneuver != Maneuver.SKIRT and is_passing(taker):
+        let_pass(car, taker)
+
+
+@rule
+def let_pass(car: Car, passer: Car) -> None:
+    """Leave a passing car room to pull in: the end of its stretch is its own."""
+    lead_m = (car.x - passer.x) * car.cos + (car.y - passer.y) * car.sin
+    if lead_m < -(car.length + passer.length) / 2 - 1 or passer.aborted:
+        return
+    nose_at_m = progress_m(passer) + 0.3 * passer.length + lead_m + car.length / 2
+    to_landing_m = passer.end_at_m - LANDING_M - nose_at_m
+    if to_landing_m < car.speed**2 / (3 * car.braking_mps2) - 1:
+        return  # too late to stay out, so it drives on and out of the way
+    ease(car, arrive(car, to_landing_m, 0.0), Reason.MANEUVER, passer.id)
+    if passer.maneuver == Maneuver.THREAD and car.role != Role.GETAWAY:
+        edging = car.offset_m < PULLED_OVER_M - 0.3
+        pull_over(car, passer, cruise(car, 2.0) if edging else -car.braking_mps2)
+
+
+@rule
+def pull_over(car: Car, police: Car, pedal_mps2: float) -> None:
+    if car.maneuver == Maneuver.CRUISE:
+        car.aim_m = PULLED_OVER_M
+        car.pedal_mps2 = min(car.pedal_mps2, pedal_mps2)
+        car.reason, car.waits_for = Reason.SIREN, police.id

@@ -1,0 +1,7 @@
+"""The most that a world may be asked for."""
+
+from typing import Final
+
+MAX_CARS: Final = 2_000_000
+MAX_POLICE: Final = 1000
+MAX_SEED: Final = 2**63 - 1

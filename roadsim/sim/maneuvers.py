@@ -1,0 +1,159 @@
+"""One driver after another starts, carries on or ends a maneuver."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from roadsim.city.lanes import BACK, turn_of
+from roadsim.jit import kernel, rule
+from roadsim.sim.claims import begin
+from roadsim.sim.clock import DECISION_S
+from roadsim.sim.overtaking import consider_passing, go_on_passing
+from roadsim.sim.parking import (
+    BEND_PARKED_OFFSET_M,
+    go_on_delivering,
+    go_on_parking,
+    try_to_deliver,
+    try_to_park,
+    try_to_pull_out,
+)
+from roadsim.sim.records import NOBODY, Car, Maneuver, Reason, Scene
+from roadsim.sim.right_of_way import barge_in
+from roadsim.sim.scene import at_junction, is_fixture, leg_ahead, leg_of, nose_m, progress_m, roll
+from roadsim.sim.turning import (
+    go_on_recovering,
+    go_on_turning,
+    is_lost,
+    start_recovering,
+    start_turning,
+    try_to_enter_turn,
+    try_to_turn_here,
+)
+from roadsim.sim.vehicles import Role
+
+BLOCKED_S: Final = 9.0  # at a blocked street, before turning back
+FED_UP_S: Final = 50.0  # in any queue, before turning back
+WEDGED_S: Final = 2.5  # before backing off to try again
+UNUSED_GRANT_S: Final = 2.0
+MOOD_S: Final = 6.0  # how long a reckless driver's nerve lasts, on average
+RECKLESS_CORNERING_MPS2: Final = 5.0
+WILDEST_CORNERING_MPS2: Final = 20.0
+
+
+@kernel
+def maneuver(scene: Scene) -> None:
+    for row in range(len(scene.cars)):
+        car = scene.cars[row]
+        if car.maneuver < Maneuver.TURN:
+            keep_claims_true(scene, car)
+            if car.astray and is_lost(car):
+                start_recovering(scene, car, False)
+        if car.maneuver == Maneuver.CRUISE:
+            choose_maneuver(scene, row)
+        elif car.maneuver <= Maneuver.THREAD:
+            go_on_passing(scene, row)
+        elif car.maneuver == Maneuver.DELIVER:
+            go_on_delivering(scene, car)
+        elif car.maneuver == Maneuver.PARK:
+            go_on_parking(car)
+        elif car.maneuver == Maneuver.ENTER_TURN:
+            if progress_m(car) > car.end_at_m - car.speed * DECISION_S / 2:
+                start_turning(scene, row)
+            elif min(car.stopped_s, car.maneuver_s) > WEDGED_S:
+                begin(car, Maneuver.CRUISE)
+        elif car.maneuver == Maneuver.TURN:
+            go_on_turning(scene, row)
+            swung_over = car.berth == 0 and car.offset_m > BEND_PARKED_OFFSET_M - 0.7
+            if car.maneuver == Maneuver.CRUISE and swung_over:
+                begin(car, Maneuver.PARKED)
+        elif car.maneuver == Maneuver.RECOVER:
+            go_on_recovering(scene, row)
+        elif car.maneuver == Maneuver.PARKED:
+            stay_or_go(scene, row)
+
+
+@rule
+def keep_claims_true(scene: Scene, car: Car) -> None:
+    """A car inside a junction holds it, and one that cannot get there gives it back."""
+    if car.granted == 0:
+        car.rash = False
+    elif car.stopped_s > UNUSED_GRANT_S:
+        for index in range(car.granted):
+            leg, ahead_m = leg_ahead(car, index)
+            if ahead_m > nose_m(car) and not at_junction(scene, leg_ahead(car, index - 1)[0]):
+                car.granted = index if at_junction(scene, leg_of(car)) else 0
+                break
+    if car.gate < 0:
+        car.refusal, car.refused_for = Reason.NOTHING, 0
+        if car.speed > 2:
+            car.waited_s = 0.0
+    elif car.gate <= 1:
+        leg, ahead_m = leg_ahead(car, car.gate)
+        if ahead_m < nose_m(car) - 1.5 and at_junction(scene, leg):
+            barge_in(scene, car, car.gate)
+            car.gate = -1
+
+
+@rule
+def choose_maneuver(scene: Scene, row: int) -> None:
+    car = scene.cars[row]
+    if car.role == Role.RECKLESS and roll(car) < DECISION_S / MOOD_S and car.granted == 0:
+        nerve = roll(car) ** 24  # now and then it expects more grip than there is
+        car.cornering_mps2 = RECKLESS_CORNERING_MPS2 + nerve * WILDEST_CORNERING_MPS2
+    if car.berth >= 0:
+        try_to_park(scene, row)
+    elif car.role == Role.DELIVERY:
+        car.errand_s -= DECISION_S
+        if car.errand_s <= 0 and car.speed > 2:
+            try_to_deliver(scene, car)
+    if car.maneuver != Maneuver.CRUISE:
+        return
+    if car.gate > 0 and turn_of(leg_ahead(car, car.gate)[0]) == BACK:
+        try_to_enter_turn(scene, row)
+    elif car.blocker != NOBODY:
+        consider_passing(scene, row)
+    if car.maneuver == Maneuver.CRUISE and car.stopped_s > 0:
+        if wants_to_turn_back(scene, car) and try_to_turn_here(scene, row):
+            return
+        if is_wedged(scene, car):
+            start_recovering(scene, car, True)
+
+
+@rule
+def wants_to_turn_back(scene: Scene, car: Car) -> bool:
+    if car.wants_turn or turn_of(leg_of(car)) == BACK:
+        return True
+    by_fixture = car.blocker != NOBODY and scene.cars[car.blocker].maneuver >= Maneuver.PARKED
+    blocked = (car.reason == Reason.OBSTACLE and by_fixture) or car.reason == Reason.WAY_BLOCKED
+    if car.reason == Reason.TURNING_PLACE:
+        return car.stopped_s > 2 * BLOCKED_S
+    return car.stopped_s > (BLOCKED_S if blocked else FED_UP_S)
+
+
+@rule
+def is_wedged(scene: Scene, car: Car) -> bool:
+    """Whether a car that is out of line has to back off before it can go on."""
+    if car.reason != Reason.OBSTACLE or min(car.stopped_s, car.maneuver_s) < WEDGED_S:
+        return False
+    if car.blocker == NOBODY:
+        return True
+    other = scene.cars[car.blocker]
+    if other.waits_for == car.id:
+        return car.astray or car.stopped_s > 4 * WEDGED_S
+    return car.astray and not car.rash and (is_fixture(other) or car.stopped_s > 4 * WEDGED_S)
+
+
+@rule
+def stay_or_go(scene: Scene, row: int) -> None:
+    car = scene.cars[row]
+    if car.role != Role.POLICE and car.errand_s > 0:  # it was pulled over
+        car.errand_s -= DECISION_S
+        if car.errand_s <= 0 and not car.leaving:
+            car.berth = -1
+    elif car.berth != 0 and car.speed == 0:
+        in_dead_end = turn_of(leg_of(car)) == BACK
+        if car.wants_turn or in_dead_end:
+            if try_to_turn_here(scene, row) or in_dead_end or car.waited_s < WEDGED_S:
+                car.waited_s += DECISION_S
+                return
+        try_to_pull_out(scene, row)

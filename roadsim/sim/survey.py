@@ -1,0 +1,120 @@
+"""The first phase of a decision: every car shows where it is and what it has claimed.
+
+All claims are written anew from the cars each time, so none can outlive its owner.
+"""
+
+from __future__ import annotations
+
+from typing import Final
+
+from roadsim.city.grid import LANE_OFFSET_M
+from roadsim.city.lanes import BACK, heading_at, next_leg, turn_of, wrap
+from roadsim.jit import kernel, rule
+from roadsim.sim.bodies import body_of, tiles_near
+from roadsim.sim.claims import mark_crossing, mark_taken
+from roadsim.sim.clock import DECISION_S
+from roadsim.sim.records import NOBODY, Car, Maneuver, Scene
+from roadsim.sim.routing import FEWEST_LEGS, plan_at_random
+from roadsim.sim.scene import at_junction, axle_of, leg_of, square_at, square_to_mark, tile_of
+from roadsim.sim.vehicles import Role
+
+LANE_SLACK_M: Final = 0.45
+HEADING_SLACK: Final = 0.3
+STANDING_MPS: Final = 0.15
+SIREN_LEGS: Final = 6
+SIREN_PATIENCE_S: Final = 6.0  # a siren that is stuck itself holds nobody
+
+
+@kernel
+def survey(scene: Scene) -> None:
+    wipe_marks(scene)
+    tally = scene.tally[0]
+    for row in range(len(scene.cars)):
+        car = scene.cars[row]
+        car.astray = is_astray(car)
+        car.astray_s = car.astray_s + DECISION_S if car.astray else 0.0
+        car.stopped_s = car.stopped_s + DECISION_S if abs(car.speed) < STANDING_MPS else 0.0
+        car.maneuver_s += DECISION_S
+        if car.role != Role.POLICE and car.maneuver != Maneuver.WRECK:
+            tally.driven_m += abs(car.speed) * DECISION_S
+            tally.driven_s += DECISION_S
+        if car.planned < FEWEST_LEGS:
+            plan_at_random(scene, car, car.planned)
+
+        x, y = axle_of(car)
+        car.square_x, car.square_y = tile_of(x), tile_of(y)
+        enlist(scene, row)
+        if car.astray:
+            mark_hazard(scene, car)
+        if car.granted:
+            mark_crossing(scene, row, 0)
+        if car.maneuver != Maneuver.CRUISE:
+            mark_taken(scene, row)
+        if car.siren and car.maneuver < Maneuver.ENTER_TURN and car.stopped_s < SIREN_PATIENCE_S:
+            mark_siren(scene, car)
+
+
+@kernel
+def enlist_all(scene: Scene) -> None:
+    """List the cars as the last survey did, for a world that resumes between two decisions."""
+    wipe_marks(scene)
+    for row in range(len(scene.cars)):
+        enlist(scene, row)
+
+
+@rule
+def wipe_marks(scene: Scene) -> None:
+    tally = scene.tally[0]
+    for i in range(tally.marked):
+        square = square_at(scene, (scene.marked[i] & 0xFFFF) - 1, (scene.marked[i] >> 16) - 1)
+        square.marked = square.hazard = False
+        square.first = square.taker = square.holder = NOBODY
+        square.held = square.wanted = square.sirens = square.wrecks = 0
+        for way in range(4):
+            square.inbound_m[way] = 0
+    tally.marked = 0
+
+
+@rule
+def enlist(scene: Scene, row: int) -> None:
+    car = scene.cars[row]
+    square = square_to_mark(scene, car.square_x, car.square_y)
+    car.next, square.first = square.first, row
+
+
+@rule
+def heading_error(car: Car) -> float:
+    """How far the car must turn clockwise to point along its lane."""
+    return wrap(heading_at(leg_of(car), car.along_m) - car.heading)
+
+
+@rule
+def is_astray(car: Car) -> bool:
+    if car.rash or car.maneuver not in (Maneuver.CRUISE, Maneuver.DELIVER):
+        return True
+    off_line = abs(car.offset_m - LANE_OFFSET_M) > LANE_SLACK_M
+    return off_line or car.slip_mps != 0 or abs(heading_error(car)) > HEADING_SLACK
+
+
+@rule
+def mark_hazard(scene: Scene, car: Car) -> None:
+    left, top, right, bottom = tiles_near(body_of(car), 0.5)
+    for y in range(top, bottom + 1):
+        for x in range(left, right + 1):
+            square_to_mark(scene, x, y).hazard = True
+    if car.maneuver == Maneuver.WRECK:
+        square_to_mark(scene, car.square_x, car.square_y).wrecks += 1
+
+
+@rule
+def mark_siren(scene: Scene, car: Car) -> None:
+    """Warn the junctions that it is crossing, and the next one."""
+    leg = leg_of(car)
+    for index in range(SIREN_LEGS):
+        if at_junction(scene, leg):
+            square_to_mark(scene, leg.x, leg.y).sirens |= 1 << leg.entry
+            if index >= car.granted:
+                return
+        if turn_of(leg) == BACK or index == car.berth:
+            return
+        leg = next_leg(leg)

@@ -1,0 +1,246 @@
+"""Shunting on full lock, forward and back: to turn round, and to regain a lost lane."""
+
+from __future__ import annotations
+
+import math
+from typing import Final
+
+from roadsim.city.grid import LANE_OFFSET_M, TILE_M
+from roadsim.city.junctions import ARM_COUNT
+from roadsim.city.lanes import (
+    BACK,
+    QUARTER_TURN,
+    Leg,
+    bend_of,
+    exit_of,
+    heading_at,
+    locate,
+    next_leg,
+    opposite,
+    point_at,
+    step_x,
+    step_y,
+    turn_of,
+    with_turn,
+    wrap,
+)
+from roadsim.jit import rule
+from roadsim.sim.claims import approaching, begin, mark_taken
+from roadsim.sim.clock import DECISION_S
+from roadsim.sim.records import NOBODY, Car, Maneuver, Scene
+from roadsim.sim.routing import onward, plan_at_random
+from roadsim.sim.scene import (
+    at_junction,
+    axle_of,
+    id_of,
+    is_fixture,
+    is_open_straight,
+    leg_ahead,
+    leg_of,
+    progress_m,
+    roll,
+    square_at,
+    tile_of,
+)
+from roadsim.sim.steering import TIGHTEST_TURN_M
+from roadsim.sim.survey import heading_error
+
+PIVOT_M: Final = 5.0  # into the tile, where the wheel goes over
+SWING_M: Final = 6.2  # how far the nose reaches beyond the pivot
+ALIGNED: Final = 0.25
+LONGEST_REVERSE_M: Final = 3.0
+GIVE_UP_S: Final = 30.0
+
+
+@rule
+def try_to_enter_turn(scene: Scene, row: int) -> None:
+    """Take the turning place at the car's gate, if it is free."""
+    car = scene.cars[row]
+    leg, ahead_m = leg_ahead(car, car.gate)
+    square = square_at(scene, leg.x, leg.y)
+    other = square.taker if square.taker != NOBODY else square.first
+    if other == NOBODY and ARM_COUNT[square.arms] > 1:
+        other = approaching(scene, next_leg(onward(scene, leg)), 0.0, 0.0)
+    car.refused_for = id_of(scene, other)
+    if other != NOBODY or square.hazard:
+        car.waited_s += DECISION_S
+        return
+    begin(car, Maneuver.ENTER_TURN)
+    car.end_at_m, car.waited_s = progress_m(car) + ahead_m + PIVOT_M, 0.0
+    car.box_left, car.box_top, car.box_right, car.box_bottom = leg.x, leg.y, leg.x, leg.y
+    mark_taken(scene, row)
+
+
+@rule
+def try_to_turn_here(scene: Scene, row: int) -> bool:
+    """Begin a three-point turn from where the car stands, if there is room."""
+    car = scene.cars[row]
+    leg = onward(scene, leg_of(car))
+    first = last = leg
+    if at_junction(scene, leg):
+        return False
+    if is_open_straight(scene, leg):
+        if car.along_m + SWING_M > TILE_M and car.offset_m < 4:
+            last = onward(scene, next_leg(leg))
+        elif car.along_m < 1.5:
+            first = onward(
+                scene, Leg(leg.x - step_x(leg.entry), leg.y - step_y(leg.entry), leg.entry, 0)
+            )
+        elif car.along_m + SWING_M > TILE_M and is_open_straight(
+            scene, onward(scene, next_leg(leg))
+        ):
+            last = onward(scene, next_leg(leg))
+        if at_junction(scene, first) or at_junction(scene, last):
+            first = last = leg
+    if not (is_free_to_turn(scene, row, first) and is_free_to_turn(scene, row, last)):
+        return False
+    behind = next_leg(with_turn(first, BACK))
+    if not is_open_straight(scene, first) and first.x + first.y != leg.x + leg.y:
+        behind = next_leg(onward(scene, Leg(first.x, first.y, opposite(leg.entry), 0)))
+    if approaching(scene, behind, 0.0, 0.0) != NOBODY:
+        return False
+    if turn_of(last) != BACK and approaching(scene, next_leg(last), 0.0, 0.0) != NOBODY:
+        return False
+    car.box_left, car.box_right = min(first.x, last.x), max(first.x, last.x)
+    car.box_top, car.box_bottom = min(first.y, last.y), max(first.y, last.y)
+    start_turning(scene, row)
+    return True
+
+
+@rule
+def is_free_to_turn(scene: Scene, row: int, leg: Leg) -> bool:
+    """Whether the only cars on a tile are standing, and not in the lane to be turned into."""
+    car, square = scene.cars[row], square_at(scene, leg.x, leg.y)
+    other_row = square.first
+    while other_row != NOBODY:
+        other = scene.cars[other_row]
+        east, south = other.x - car.x, other.y - car.y
+        ahead_m, aside_m = east * car.cos + south * car.sin, south * car.cos - east * car.sin
+        in_the_way = aside_m < -1.5 and (abs(ahead_m) < 6.5 or not is_fixture(other))
+        if other_row != row and (abs(other.speed) > 0.5 or in_the_way):
+            return False
+        other_row = other.next
+    return square.taker in (NOBODY, row)
+
+
+@rule
+def start_turning(scene: Scene, row: int) -> None:
+    """From now on the car belongs to the other lane, and shunts until it points along it."""
+    car = scene.cars[row]
+    leg = onward(scene, leg_of(car))
+    way_back = opposite(leg.entry)
+    entry = way_back if turn_of(leg) == BACK else opposite(exit_of(leg))
+    join(scene, car, Leg(leg.x, leg.y, entry, (way_back - entry) & 3))
+    begin(car, Maneuver.TURN)
+    car.lock, car.wants_turn = -1, False
+    mark_taken(scene, row)
+
+
+@rule
+def join(scene: Scene, car: Car, leg: Leg) -> None:
+    """Make a leg the start of the car's way."""
+    car.tile_x, car.tile_y, car.entry, car.turns = leg.x, leg.y, leg.entry, leg.turns
+    x, y = axle_of(car)
+    car.along_m, car.offset_m = locate(leg, x, y)
+    plan_at_random(scene, car, 1)
+
+
+@rule
+def join_nearest_lane(scene: Scene, car: Car) -> bool:
+    """Join the lane on the car's tile that best fits its pose. False if it is off the road."""
+    x, y = axle_of(car)
+    tile_x, tile_y = tile_of(x), tile_of(y)
+    arms = square_at(scene, tile_x, tile_y).arms
+    best, least = leg_of(car), math.inf
+    for movement in range(16):
+        leg = Leg(tile_x, tile_y, movement >> 2, movement & 3)
+        comes_in, goes_out = arms >> opposite(leg.entry) & 1, arms >> exit_of(leg) & 1
+        if ARM_COUNT[arms] == 1:
+            exists = goes_out and bend_of(leg) == 0
+        else:
+            exists = comes_in and goes_out and turn_of(leg) != BACK
+        if exists:
+            along_m, offset_m = locate(leg, x, y)
+            misfit = abs(wrap(heading_at(leg, along_m) - car.heading))
+            misfit += 0.15 * abs(offset_m - LANE_OFFSET_M)
+            if misfit < least:
+                best, least = leg, misfit
+    if arms:
+        join(scene, car, best)
+    return arms != 0
+
+
+@rule
+def change_gear(car: Car) -> None:
+    car.gear, car.shunted_m = -car.gear, 0.0
+
+
+@rule
+def is_up_against_it(car: Car) -> bool:
+    return car.gap_m < 0.2 and abs(car.speed) < 0.3
+
+
+@rule
+def go_on_turning(scene: Scene, row: int) -> None:
+    car = scene.cars[row]
+    to_turn = -heading_error(car)
+    if to_turn < -QUARTER_TURN / 2:
+        to_turn += 2 * math.pi
+    if to_turn < ALIGNED:
+        join_nearest_lane(scene, car)
+        begin(car, Maneuver.CRUISE)
+    elif car.maneuver_s > GIVE_UP_S:
+        start_recovering(scene, car, False)
+    elif is_up_against_it(car):
+        change_gear(car)
+    elif car.gear < 0:
+        ends_at_m = car.offset_m + TIGHTEST_TURN_M * (1 - math.cos(to_turn))
+        enough = to_turn < QUARTER_TURN and ends_at_m < LANE_OFFSET_M + 0.9
+        if car.shunted_m > (0.5 if enough else LONGEST_REVERSE_M):
+            change_gear(car)
+
+
+@rule
+def is_lost(car: Car) -> bool:
+    """Whether steering alone will not bring a car back to its lane."""
+    return abs(car.offset_m) > 6.5 or abs(heading_error(car)) > 1.35 or car.along_m < -4
+
+
+@rule
+def start_recovering(scene: Scene, car: Car, backing: bool) -> None:
+    begin(car, Maneuver.RECOVER)
+    join_nearest_lane(scene, car)
+    car.gear = -1 if backing else 1
+
+
+@rule
+def way_home(scene: Scene, car: Car, on_road: bool) -> tuple[float, float]:
+    """The point that a lost car makes for."""
+    if on_road:
+        return point_at(leg_of(car), max(car.along_m, 0.0) + 6, LANE_OFFSET_M)
+    home_x, home_y, least = car.x, car.y, math.inf
+    for y in range(car.square_y - 4, car.square_y + 5):
+        for x in range(car.square_x - 4, car.square_x + 5):
+            east, south = (x + 0.5) * TILE_M - car.x, (y + 0.5) * TILE_M - car.y
+            if square_at(scene, x, y).arms and east * east + south * south < least:
+                home_x, home_y, least = car.x + east, car.y + south, east * east + south * south
+    return home_x, home_y
+
+
+@rule
+def go_on_recovering(scene: Scene, row: int) -> None:
+    car = scene.cars[row]
+    on_road = car.square_x == car.tile_x and car.square_y == car.tile_y
+    on_road = on_road or join_nearest_lane(scene, car)
+    home_x, home_y = way_home(scene, car, on_road)
+    x, y = axle_of(car)
+    error = wrap(math.atan2(home_y - y, home_x - x) - car.heading)
+    if car.gear > 0 and on_road and abs(error) < 2 * ALIGNED and not is_lost(car):
+        begin(car, Maneuver.CRUISE)
+        return
+    if is_up_against_it(car) or (car.gear < 0 and car.shunted_m > LONGEST_REVERSE_M):
+        if car.stopped_s > 1.5:  # wedged both ways on this lock, so try another
+            car.lock = int(roll(car) * 3) - 1
+        change_gear(car)
+    elif car.stopped_s < 1.5 and (abs(error) < 2.6 or car.lock == 0):
+        car.lock = 0 if abs(error) < ALIGNED / 2 else (1 if error > 0 else -1)

@@ -1,0 +1,381 @@
+"""A city with its traffic: what happens in a step, and the orders that change it."""
+
+from __future__ import annotations
+
+import math
+from collections import deque
+from dataclasses import replace
+from numbers import Integral, Real
+from typing import Final
+
+import numpy as np
+from numpy.typing import NDArray
+
+from roadsim.city.city import City
+from roadsim.city.grid import Tile, center_of
+from roadsim.city.routes import Field, nearest_road
+from roadsim.errors import RoadsimError
+from roadsim.jit import note_warm
+from roadsim.sim import snapshot as state
+from roadsim.sim.clock import STEP_S, STEPS_PER_DECISION
+from roadsim.sim.crashes import WRECK_S, blow_up, burn, collide
+from roadsim.sim.crew import Crew
+from roadsim.sim.drivers import cast_drivers
+from roadsim.sim.driving import drive
+from roadsim.sim.events import Event, EventKind
+from roadsim.sim.fleet import Fleet
+from roadsim.sim.limits import MAX_CARS, MAX_POLICE, MAX_SEED
+from roadsim.sim.maneuvers import maneuver
+from roadsim.sim.motion import move
+from roadsim.sim.orders import Chase, Goto, Nuke, Order, Stop, Then, Traffic
+from roadsim.sim.police import Duty, Police, tile_under
+from roadsim.sim.population import Population
+from roadsim.sim.rebuild import survivors
+from roadsim.sim.records import SIGNAL, Car, Maneuver, Table
+from roadsim.sim.right_of_way import answer_requests, list_requests
+from roadsim.sim.signals import lights_within, switch_lights
+from roadsim.sim.survey import enlist_all, survey
+from roadsim.sim.vehicles import Role
+from roadsim.sim.words import describe
+
+CENSUS_STEPS: Final = 20
+SORT_STEPS: Final = 200
+MOST_EVENTS: Final = 10_000  # that are kept when nobody takes them
+SECONDS_PER_TILE: Final = 1.35  # for a police car in ordinary traffic
+
+
+class World:
+    def __init__(
+        self,
+        city: City,
+        cars: int | None = None,
+        police: int | None = None,
+        reckless: float | None = None,
+        seed: int = 1,
+    ) -> None:
+        settings = city.settings
+        cars = settings.cars if cars is None else cars
+        police = _whole("police", settings.police if police is None else police, MAX_POLICE)
+        reckless = settings.reckless if reckless is None else reckless
+        if not (isinstance(reckless, Real) and 0 <= reckless <= 1):
+            raise RoadsimError(f"reckless is {reckless!r}. Give a share from 0 to 1.")
+        self.city, self.seed, self.steps = city, _whole("seed", seed, MAX_SEED), 0
+        self.crew = Crew()
+        self._events: deque[Event] = deque(maxlen=MOST_EVENTS)
+        self._fleet = Fleet(city)
+        self._police = Police(self._fleet, self._announce)
+        self._population = Population(city, self._fleet, float(reckless))
+        cars = _whole("cars", self._population.usual_cars if cars is None else cars, MAX_CARS)
+        random = self._random()
+        self._police.units = self._population.add_police(police, random) if police else []
+        self._population.fill_lanes(cars, random)
+        self._note_shortfall(cars + police - len(self.cars))
+        self._fleet.sort_by_place()
+        enlist_all(self._fleet.scene)
+
+    def step(self, steps: int = 1) -> None:
+        for _ in range(steps):
+            if self.steps % STEPS_PER_DECISION == 0:
+                self._decide()
+            self.crew.run(move, self.cars, len(self.cars))
+            collide(self._fleet.scene)
+            self.steps += 1
+            self._collect_reports()
+
+    def _decide(self) -> None:
+        if self.steps % CENSUS_STEPS == 0:
+            self._take_census()
+        scene = self._fleet.scene
+        survey(scene)
+        burn(scene)
+        switch_lights(scene.signals)
+        self._police.steer()
+        self.crew.run(drive, scene, len(scene.cars))
+        maneuver(scene)
+        rows, urgency = np.empty(len(scene.cars), np.int32), np.empty(len(scene.cars), np.float32)
+        count = list_requests(scene, rows, urgency)
+        answer_requests(scene, rows[np.argsort(-urgency[:count], kind="stable")])
+
+    def _take_census(self) -> None:
+        """Clear old wrecks, and bring the numbers of cars back to what is wanted."""
+        fleet, units = self._fleet, self._police.units
+        if fleet.scene.tally["spent"][0]:
+            spent = np.flatnonzero(self.cars["wrecked_s"] >= WRECK_S)
+            for car in self.cars[spent]:
+                self._announce(EventKind.CLEARED, car.x, car.y, car.id, 0)
+                if car.id in units:
+                    units[units.index(car.id)] = 0
+            fleet.remove(spent)
+        if 0 in units:
+            for car_id in self._population.add_police(units.count(0), self._random(1)):
+                units[units.index(0)] = car_id
+        if len(self.cars) - len(units) + units.count(0) != self._population.wanted:
+            self._population.keep_up(self._random(2))
+        if self.steps % SORT_STEPS == 0:
+            fleet.sort_by_place()
+
+    def apply(self, order: Order) -> bool:
+        """Carry out an order at once. False if a police car has no way to get there."""
+        match order:
+            case Goto(car_id, tile) | Then(car_id, tile):
+                car = self._police_car(car_id)
+                if not self.city.contains(tile):
+                    raise RoadsimError(
+                        f"tile {tile[0]},{tile[1]} is off the map. Give one from 0,0 to "
+                        f"{self.city.width - 1},{self.city.height - 1}."
+                    )
+                target, duty = nearest_road(self.city, tile) or tile, self.duty(car_id)
+                if not self._has_route(car, target):
+                    return False
+                if isinstance(order, Then) and not duty.free:
+                    self._police.duties[car_id] = replace(duty, targets=(*duty.targets, target))
+                else:
+                    self._police.assign(car, Duty((target,)))
+            case Chase(car_id, suspect_id):
+                car, suspect = self._police_car(car_id), self._living_car(suspect_id)
+                if suspect.role == Role.POLICE:
+                    raise RoadsimError(f"car {suspect_id} is a police car. Chase a civilian.")
+                if not self._has_route(car, tile_under(suspect)):
+                    return False
+                self._police.assign(car, Duty(suspect=int(suspect_id)))
+            case Stop(car_id):
+                self._police.assign(self._police_car(car_id), Duty())
+            case Nuke(car_id):
+                self._living_car(car_id)
+                blow_up(self._fleet.scene, self._fleet.row(car_id) or 0)
+                self._collect_reports()
+            case Traffic(cars):
+                self._population.wanted = min(
+                    _whole("cars", cars, MAX_CARS), self._population.capacity
+                )
+                self._note_shortfall(cars - self._population.wanted)
+            case _:
+                raise RoadsimError(f"{order!r} is not an order. Give one such as Goto or Nuke.")
+        return True
+
+    def set_role(self, car_id: int, role: Role) -> None:
+        car, row = self._living_car(car_id), self._fleet.row(car_id) or 0
+        car.role = role
+        cast_drivers(self.cars[row : row + 1], self.city.settings, self._random(3, car_id))
+        if role == Role.GETAWAY and car_id not in self._police.fugitives:
+            self._police.fugitives.append(int(car_id))
+
+    def take_events(self) -> list[Event]:
+        events = list(self._events)
+        self._events.clear()
+        return events
+
+    @property
+    def time_s(self) -> float:
+        return round(self.steps * STEP_S, 6)
+
+    @property
+    def cars(self) -> Table:
+        return self._fleet.scene.cars
+
+    @property
+    def civilians_wanted(self) -> int:
+        return self._population.wanted
+
+    @property
+    def reckless(self) -> float:
+        return self._population.reckless
+
+    @property
+    def mean_speed_mps(self) -> float:
+        tally = self._fleet.scene.tally[0]
+        return float(tally.driven_m / tally.driven_s) if tally.driven_s else 0.0
+
+    @property
+    def units(self) -> list[int]:
+        """The id in each place on the force: maybe a wreck's, or 0 until it is replaced."""
+        return list(self._police.units)
+
+    @property
+    def police_count(self) -> int:
+        return len(self._police.units)
+
+    @property
+    def police_ids(self) -> list[int]:
+        return [int(car.id) for car in self._police.living()]
+
+    def car(self, car_id: int) -> Car | None:
+        return self._fleet.car(car_id)
+
+    def cars_within(self, left_m: float, top_m: float, right_m: float, bottom_m: float) -> Table:
+        return self._fleet.within(left_m, top_m, right_m, bottom_m)
+
+    def car_at(self, x_m: float, y_m: float, reach_m: float) -> int | None:
+        """The car whose center is nearest to a point, within reach."""
+        near = self.cars_within(x_m - reach_m, y_m - reach_m, x_m + reach_m, y_m + reach_m)
+        away_m = np.hypot(near["x"] - x_m, near["y"] - y_m)
+        return int(near["id"][away_m.argmin()]) if away_m.min(initial=math.inf) <= reach_m else None
+
+    def describe(self, car_id: int) -> str:
+        car = self.car(car_id)
+        return "gone" if car is None else describe(car)
+
+    def duty(self, car_id: int) -> Duty:
+        return self._police.duty(car_id)
+
+    def route(self, car_id: int) -> list[Tile]:
+        car = self.car(car_id)
+        return [] if car is None else self._police.route(car)
+
+    def eta_s(self, car_id: int) -> float | None:
+        route = self.route(car_id)
+        return len(route) * SECONDS_PER_TILE if route else None
+
+    def distance_field(self, tile: Tile) -> Field:
+        """Shared with the cars that head there, so it cannot be written to."""
+        field = self._police.fields.to((int(tile[0]), int(tile[1]))).view()
+        field.flags.writeable = False
+        return field
+
+    def nearest_police(self, tile: Tile, free_only: bool = True) -> int | None:
+        field = self.distance_field(nearest_road(self.city, tile) or tile)
+        able = (
+            (moves, int(car.id))
+            for car in self._police.living()
+            if (moves := field[car.tile_y, car.tile_x]) >= 0
+            and not (free_only and car.id in self._police.duties)
+        )
+        return min(able, default=(0, None))[1]
+
+    def lights(self, left: int, top: int, right: int, bottom: int) -> NDArray[np.int64]:
+        """Rows of tile x, tile y, and the Light for traffic heading each of the four ways."""
+        return lights_within(self._fleet.scene.signals, left, top, right, bottom)
+
+    def state_hash(self) -> str:
+        return state.digest(self.snapshot())
+
+    def copy(self) -> World:
+        return World.restore(self.city, self.snapshot())
+
+    def snapshot(self) -> state.Snapshot:
+        scene, tally = self._fleet.scene, self._fleet.scene.tally[0]
+        counts = self.seed, self.steps, self._fleet.next_id, self.civilians_wanted, tally.spent
+        return {
+            "world.counts": np.array(counts, np.int64),
+            "world.measures": np.array([self.reckless, tally.driven_m, tally.driven_s]),
+            "police.units": np.array(self._police.units, np.int64),
+            "police.fugitives": np.array(self._police.fugitives, np.int64),
+            "police.duties": state.pack_duties(self._police.duties),
+            **state.columns("car", scene.cars),
+            **state.columns("signal", scene.signals),
+        }
+
+    @classmethod
+    def restore(cls, city: City, snapshot: state.Snapshot) -> World:
+        counts = state.take(snapshot, "world.counts", np.int64, 5)
+        reckless, driven_m, driven_s = state.take(snapshot, "world.measures", np.float64, 3)
+        seed, steps, next_id, wanted, spent = counts.tolist()
+        state.require(counts.min() >= 0 and next_id < 2**30 and steps < 2**48, "counts")
+        world = cls(city, 0, 0, reckless, seed)
+        fleet, police = world._fleet, world._police
+        fleet.add(state.read_cars(snapshot, city, next_id))
+        world.steps, fleet.next_id = steps, max(next_id, 1)
+        world._population.wanted = min(wanted, MAX_CARS)
+        tally = fleet.scene.tally[0]
+        tally.driven_m, tally.driven_s, tally.spent = driven_m, driven_s, spent
+        signals = state.read_table(snapshot, "signal", SIGNAL, len(fleet.scene.signals))
+        same_places = (signals[["x", "y"]] == fleet.scene.signals[["x", "y"]]).all()
+        state.require(same_places and (signals["axis"] < 2).all(), "traffic lights")
+        fleet.scene.signals[:] = signals
+        police.units = state.take(snapshot, "police.units", np.int64).tolist()
+        police.fugitives = state.take(snapshot, "police.fugitives", np.int64).tolist()
+        police.duties = state.read_duties(snapshot, city)
+        force = sorted(world.cars["id"][world.cars["role"] == Role.POLICE].tolist())
+        state.require(sorted(filter(None, police.units)) == force, "police force")
+        state.require(len(police.units) <= MAX_POLICE and {*police.duties} <= {*force}, "orders")
+        enlist_all(fleet.scene)
+        return world
+
+    def moved_to(self, city: City) -> World:
+        """This world on an edited map. Cars on unchanged roads carry on, and others join anew."""
+        old, new = self.city.settings, city.settings
+        reckless = self.reckless if new.reckless == old.reckless else new.reckless
+        world = World(city, 0, 0, reckless, self.seed)
+        fleet, population = world._fleet, world._population
+        cars = survivors(self.cars, self._fleet.arms, fleet.arms, city)
+        places = self.police_count if new.police == old.police and self.units else new.police
+        units = [car_id if car_id in cars["id"] else 0 for car_id in self.units[:places]]
+        fleet.add(cars[(cars["role"] != Role.POLICE) | np.isin(cars["id"], units)])
+        world.steps, fleet.next_id = self.steps, self._fleet.next_id
+        fleet.scene.tally[["driven_m", "driven_s"]] = self._fleet.scene.tally[
+            ["driven_m", "driven_s"]
+        ]
+        if replace(new, name=old.name, cars=old.cars) != old:
+            cast_drivers(world.cars, new, world._random(3))
+        wanted = self.civilians_wanted
+        if new.cars != old.cars or wanted == min(
+            self._population.usual_cars if old.cars is None else old.cars, self._population.capacity
+        ):
+            wanted = population.usual_cars if new.cars is None else new.cars
+        population.wanted = min(wanted, population.capacity)
+        world._police.units = units + [0] * (places - len(units))
+        world._police.fugitives = list(self._police.fugitives)
+        for car in world._police.living():
+            duty = self.duty(car.id)
+            targets = tuple(tile for tile in duty.targets if world._police.can_reach(car, tile))
+            world._police.assign(car, Duty(targets, duty.suspect))
+        enlist_all(fleet.scene)
+        return world
+
+    def _random(self, *purpose: int) -> np.random.Generator:
+        """A stream that depends only on the seed, the step and its purpose, so it needs no saving."""
+        return np.random.default_rng([self.seed, self.steps, *purpose])
+
+    def _living_car(self, car_id: int) -> Car:
+        car = self.car(car_id) if isinstance(car_id, Integral) else None
+        if car is None:
+            raise RoadsimError(f"there is no car {car_id}. Name one that is on the road now.")
+        if car.maneuver == Maneuver.WRECK:
+            raise RoadsimError(f"car {car_id} is a wreck. Name one that can still drive.")
+        return car
+
+    def _police_car(self, car_id: int) -> Car:
+        car = self._living_car(car_id)
+        if car.role != Role.POLICE:
+            raise RoadsimError(f"car {car_id} is not a police car. Only the police take orders.")
+        return car
+
+    def _has_route(self, car: Car, tile: Tile) -> bool:
+        if not self._police.can_reach(car, tile):
+            self._announce(EventKind.NO_ROUTE, *center_of(tile), car.id, 0)
+            return False
+        return True
+
+    def _note_shortfall(self, missing: int) -> None:
+        if missing > 0:
+            middle = center_of((self.city.width // 2, self.city.height // 2))
+            self._announce(EventKind.SHORTFALL, *middle, 0, missing)
+
+    def _announce(self, kind: EventKind, x: float, y: float, car: int, other: int) -> None:
+        self._events.append(Event(self.time_s, kind, float(x), float(y), int(car), int(other)))
+        suspect = self.car(int(other)) if kind == EventKind.PULLED_OVER else None
+        if suspect is not None and suspect.role > Role.POLICE:
+            self.set_role(int(other), Role.CAREFUL)
+
+    def _collect_reports(self) -> None:
+        scene = self._fleet.scene
+        if count := scene.tally["reports"][0]:
+            scene.tally["reports"] = 0
+            for x, y, kind, car, other in scene.reports[:count].tolist():
+                self._announce(EventKind(kind), x, y, car, other)
+
+
+def _whole(name: str, value: int, most: int) -> int:
+    if not (isinstance(value, Integral) and 0 <= value <= most):
+        raise RoadsimError(f"{name} is {value!r}. Give a whole number from 0 to {most:,}.")
+    return int(value)
+
+
+def warm_up() -> None:
+    """Compile or load every kernel, by living through a moment in a tiny city."""
+    world = World(City(np.array([[3, 5, 6], [9, 5, 12]], np.uint8)), cars=1, police=1)
+    world.apply(Goto(1, (1, 1)))
+    world.step()
+    world.apply(Nuke(2))
+    world.cars_within(0, 0, 1, 1)
+    note_warm()
