@@ -34,7 +34,7 @@ class Sky(NamedTuple):
 
 SKIES: Final = {
     Daylight.DAY: Sky((1.0, 1.0, 1.0), (0, 0, 0), 1.0, 0.0),
-    Daylight.DUSK: Sky((0.95, 0.73, 0.44), (0, 5, 26), 0.9, 0.25),
+    Daylight.DUSK: Sky((1.06, 0.76, 0.5), (-16, 0, 28), 0.95, 0.2),
     Daylight.NIGHT: Sky((0.31, 0.38, 0.52), (1, 3, 12), 0.62, 1.0),
 }
 LAMPLIGHT: Final = np.array([1.0, 0.72, 0.18])

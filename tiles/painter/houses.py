@@ -16,7 +16,7 @@ from tiles.painter.greenery import flowers, hedge, lawn, tree
 
 WALL = 4  # how much of the south wall shows below the eaves
 FACINGS = {"s": 0, "w": 1, "n": 2, "e": 3, "back": 0}  # quarter turns; "back" has no street
-VARIANTS = 12
+VARIANTS = 24
 
 
 class Plan(NamedTuple):
@@ -65,7 +65,7 @@ def paint() -> Iterator[Canvas]:
 
 def lot(facing: str, number: int) -> Canvas:
     c = Canvas(f"house-{facing}-{number:02}")
-    plan, is_mirrored = PLANS[number % len(PLANS)], number > len(PLANS)
+    plan, is_mirrored = PLANS[number % len(PLANS)], number // len(PLANS) % 2
     turns = FACINGS[facing] if facing != "back" else c.dice.randrange(4)
 
     def placed(rect: Rect) -> Rect:

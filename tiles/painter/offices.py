@@ -38,7 +38,7 @@ STYLES = (
 )
 # For each shape: its tiles by the name that map.lst gives them, and how many variants it has.
 SHAPES = {
-    "office": ({"": (0, 0)}, 24),
+    "office": ({"": (0, 0)}, 48),
     "wide": ({"w": (0, 0), "e": (1, 0)}, 12),
     "deep": ({"n": (0, 0), "s": (0, 1)}, 12),
     "tower": ({"nw": (0, 0), "ne": (1, 0), "sw": (0, 1), "se": (1, 1)}, 12),
@@ -131,7 +131,7 @@ def upper_floors(c: Canvas, roof: Rect, style: Style, taken: Mask, has_helipad: 
 
 def old_town_roof(c: Canvas, roof: Rect, number: int) -> None:
     """Pitched, and built round a light well if there is room for one."""
-    ramp, shade = ((BRICK, 4), (SLATE, 5), (TEAL, 3), (ramps.WOOD, 4))[number // 6]
+    ramp, shade = ((BRICK, 4), (SLATE, 5), (TEAL, 3), (ramps.WOOD, 4))[number // 6 % 4]
     wings = [roof]
     if min(roof.w, roof.h) > TILE:
         x, y, w, h = roof
