@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from types import ModuleType
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -20,7 +21,6 @@ from roadsim.games.mazes.prize_file import read_prize_maze
 from roadsim.games.mazes.rooms import RoomsGame
 from roadsim.games.mazes.rooms_file import read_building
 from roadsim.ui.launch import run_window
-from roadsim.ui.mazes import open_cube, open_maze_run, open_prize, open_rooms
 
 if TYPE_CHECKING:
     from roadsim.ui.screen import Screen
@@ -61,7 +61,7 @@ def run(
     Example: roadsim maze run --fog
     """
     if keys is None and not json:
-        _open(lambda window: open_maze_run(window, seed, fog), size)
+        _open(lambda window: _openers().open_maze_run(window, seed, fog), size)
     else:
         _play(MazeRun(StreetMaze(fresh_seed() if seed is None else seed)), keys, json)
 
@@ -95,7 +95,7 @@ def prize(
     legend = make_legend(wall, floor, start, exit, prize or ())
     chosen = read_prize_maze(find(file, PRIZE_MAZES, "maze"), legend)
     if keys is None and not json:
-        _open(lambda window: open_prize(window, chosen, fog), size)
+        _open(lambda window: _openers().open_prize(window, chosen, fog), size)
     else:
         _play(PrizeGame(chosen), keys, json)
 
@@ -107,7 +107,7 @@ def cube(seed: Seed = None, keys: Keys = None, json: JsonFlag = False, size: Siz
     Example: roadsim maze cube --seed 7
     """
     if keys is None and not json:
-        _open(lambda window: open_cube(window, seed), size)
+        _open(lambda window: _openers().open_cube(window, seed), size)
     else:
         _play(CubeGame(Cube(fresh_seed() if seed is None else seed)), keys, json)
 
@@ -129,7 +129,7 @@ def rooms(
     """
     building = read_building(find(file, BUILDINGS, "building"))
     if keys is None and not json:
-        _open(lambda window: open_rooms(window, building), size)
+        _open(lambda window: _openers().open_rooms(window, building), size)
     else:
         _play(RoomsGame(*building), keys, json)
 
@@ -162,3 +162,10 @@ def _play(game: MazeGame, keys: str | None, json: bool) -> None:
 
 def _open(first_screen: Callable[[Window], Screen], size: str | None) -> None:
     run_window(first_screen, parse_size(size) if size else None)
+
+
+def _openers() -> ModuleType:
+    """Imported only once a window is open, because they load arcade."""
+    from roadsim.ui.mazes import openers
+
+    return openers

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Final, NamedTuple
 
+from roadsim.ui.mazes.openers import open_cube, open_maze_run, open_prize, open_rooms
 from roadsim.ui.screen import Screen
 from roadsim.ui.window import Window
 
@@ -15,4 +16,9 @@ class Game(NamedTuple):
     open: Callable[[Window], Screen]
 
 
-GAMES: Final[list[Game]] = []
+GAMES: Final = [
+    Game("Maze Run", "Drive over seven letters against the clock", open_maze_run),
+    Game("Prize maze", "Gather prizes while your score drains", open_prize),
+    Game("The cube", "Find the way out of a five-story car park", open_cube),
+    Game("Rooms", "Explore the police headquarters", open_rooms),
+]

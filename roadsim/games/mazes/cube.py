@@ -8,7 +8,9 @@ from collections.abc import Iterator
 from typing import Final
 
 from roadsim.games.mazes.game import MazeGame, counted, keys_to, minutes_and_seconds, ways_from
+from roadsim.games.scores import Board
 
+CUBE_BOARD: Final = Board("cube", title="The cube", unit="seconds", lowest_wins=True)
 SIDE: Final = 5
 FEWEST_MOVES: Final = 5  # to the room with the exit
 SHORTCUTS: Final = 25  # doors beyond the 124 that it takes to join every room

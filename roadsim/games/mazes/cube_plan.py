@@ -39,7 +39,9 @@ def _room(cell: Cell, doors: str, name: str) -> Room:
         f"{along}C#3C{'-' if side in doors else '#'}1C#2"
         for side, along in zip("nesw", "ESWN", strict=True)
     )
-    outline += f"SJ5EJ1C{'^' if 'u' in doors else '.'}1J3C{'v' if 'd' in doors else '.'}1"
+    if "u" in doors:
+        # Flights alternate between two corners, and the building adds each one's upper end.
+        outline += f"SJ5EJ{1 if cell[2] % 2 else 5}C^1"
     x, y = _corner(cell)
     title = Title(name, x + ROOM_CELLS / 2 + 0.5, y + 1.3, centered=True)
     return Room(cell[2], parts_of(pen.draw(outline), (x, y)), (title,))

@@ -32,6 +32,11 @@ class MazeGame(ABC):
     def seconds(self) -> float:
         return self.elapsed_ms / 1000
 
+    @property
+    def tenths(self) -> float:
+        """The seconds as a stopwatch shows them, and as a top ten keeps them."""
+        return self.elapsed_ms // 100 / 10
+
     def tick(self, ms: int) -> None:
         if not self.finished:
             self.elapsed_ms += ms

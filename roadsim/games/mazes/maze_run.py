@@ -60,15 +60,10 @@ class MazeRun(GridGame):
         return not self.remaining
 
     @property
-    def score(self) -> float:
-        """The seconds taken, to the tenth."""
-        return self.elapsed_ms // 100 / 10
-
-    @property
     def summary(self) -> str:
         if self.won:
-            return f"All seven letters in {self.score} seconds and {counted(self.moves, 'move')}."
-        clock = "Time is up" if self.finished else f"{self.score} seconds gone"
+            return f"All seven letters in {self.tenths} seconds and {counted(self.moves, 'move')}."
+        clock = "Time is up" if self.finished else f"{self.tenths} seconds gone"
         return f"{clock}, with {len(self.found)} of the seven letters found."
 
     def tick(self, ms: int) -> None:
@@ -78,7 +73,7 @@ class MazeRun(GridGame):
     def report(self) -> dict[str, object]:
         return super().report() | {
             "seed": self.maze.seed,
-            "score": self.score,
+            "score": self.tenths,
             "found": self.found,
             "letters": self.maze.letters,
             "rows": self.maze.city().rows,

@@ -9,7 +9,7 @@ from roadsim.errors import RoadsimError
 from roadsim.games.mazes.game import MAX_SEED, ways_from
 from roadsim.games.mazes.grid_game import steps_on
 from roadsim.games.mazes.maze_run import HEIGHT, WIDTH, MazeRun, StreetMaze
-from tests.games.mazes.solutions import letter_keys
+from roadsim.games.mazes.solutions import letter_keys
 
 
 @settings(derandomize=True, deadline=None, max_examples=40)
@@ -36,7 +36,7 @@ def test_every_maze_is_a_tree_of_streets_and_can_be_finished(seed):
     assert (game.finished, len(game.found)) == (False, 6)
     game.play(keys[-1] + "wasd")
     assert (game.finished, game.won, game.found) == (True, True, "MAZERUN")
-    assert game.score == len(keys) / 5
+    assert game.tenths == len(keys) / 5
 
 
 def test_a_seed_fixes_the_maze_and_another_changes_it():
@@ -59,7 +59,7 @@ def test_the_game_ends_at_a_thousand_seconds():
     assert not game.finished
     game.tick(5000)
     game.play(keys)
-    assert (game.finished, game.won, game.score, game.moves) == (True, False, 1000, 0)
+    assert (game.finished, game.won, game.tenths, game.moves) == (True, False, 1000, 0)
     assert "Time is up" in game.summary
 
 

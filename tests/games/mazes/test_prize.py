@@ -9,7 +9,7 @@ from roadsim.games.mazes.bundled import PRIZE_MAZES
 from roadsim.games.mazes.legend import make_legend
 from roadsim.games.mazes.prize import PrizeGame
 from roadsim.games.mazes.prize_file import MAX_CELLS, parse_prize_maze, read_prize_maze
-from tests.games.mazes.solutions import prize_keys
+from roadsim.games.mazes.solutions import prize_keys
 
 SMALL = "#######\n#*P $ #\n#C### #\n#D#X  #\n#######\n"
 

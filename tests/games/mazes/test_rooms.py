@@ -9,7 +9,7 @@ from roadsim.games.mazes.building import Spot, Title
 from roadsim.games.mazes.bundled import BUILDINGS
 from roadsim.games.mazes.rooms import RoomsGame
 from roadsim.games.mazes.rooms_file import MAX_ROOMS, parse_building, read_building
-from tests.games.mazes.solutions import room_keys
+from roadsim.games.mazes.solutions import room_keys
 
 # ########    The hall's east door opens the study's wall, and its west door is the way out.
 # #   #  #    The stairs lead to the attic.
