@@ -50,8 +50,7 @@ class Canvas:
         self.ctx.screen.use()
         gl.glViewport(0, 0, *self._size_px)
         self._clip_to(self.rect)
-        gl.glClearColor(*(part / 255 for part in background))
-        gl.glClear(gl.GL_COLOR_BUFFER_BIT)
+        self.fill(self.rect, background)
         self.ctx.enable_only(self.ctx.BLEND)
         # The screen's alpha stays 1, or a compositor might show the desktop through the window.
         gl.glBlendFuncSeparate(gl.GL_SRC_ALPHA, gl.GL_ONE_MINUS_SRC_ALPHA, gl.GL_ZERO, gl.GL_ONE)
@@ -102,6 +101,12 @@ class Canvas:
     ) -> bool:
         """Take the clicks in `rect` from whatever is beneath. True if the pointer is over it."""
         return self.hotspots.add(Hotspot(rect.overlap(self._clip), action, name, grab))
+
+    def fill(self, rect: Rect, color: Color) -> None:
+        """An opaque rectangle. For a large one, software GL does this far faster than `box`."""
+        with self.clipped(rect):
+            gl.glClearColor(*(part / 255 for part in color))
+            gl.glClear(gl.GL_COLOR_BUFFER_BIT)
 
     def box(
         self, rect: Rect, color: Color, radius: float = 0, stroke: float = 0, blur: float = 0

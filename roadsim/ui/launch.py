@@ -28,6 +28,9 @@ def open_window(size: tuple[int, int] | None = None) -> Window:
             f"a window cannot be {width}x{height}. Give a size from {least} to {greatest}."
         )
     try:
+        import pyglet
+
+        pyglet.options.debug_gl = False  # it would ask for errors after every single call
         import arcade  # noqa: F401
     except (ImportError, OSError, AttributeError) as error:
         # pyglet meets a missing system library in each of these ways.
@@ -94,6 +97,9 @@ def play(plan: Plan, art: TileSet, options: Options, size: tuple[int, int] | Non
 
 def watch(game: Game, size: tuple[int, int] | None = None) -> None:
     """Open the window on a game that was made in code."""
+    from roadsim.sim.world import warm_up
+
+    warm_up()  # or the first explosion might stop the window for a compile
 
     def first_screen(window: Window) -> Screen:
         from roadsim.ui.city.screen import CityScreen

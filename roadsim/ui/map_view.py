@@ -90,7 +90,9 @@ class MapView:
         self._cells.use(2)
         shader["cells"], shader["tile_on_screen_px"] = 2, tile_px
         shader["origin_px"] = _origin_px(canvas, camera)
+        self._ctx.disable(self._ctx.BLEND)
         canvas.cover(shader, camera.city_rect.overlap(camera.viewport))
+        self._ctx.enable(self._ctx.BLEND)
 
     def draw_sprites(self, canvas: Canvas, camera: Camera, sprites: NDArray[Any]) -> None:
         """Sprites alone, over whatever has been drawn so far."""

@@ -74,6 +74,10 @@ class Menu(Screen):
         elif symbol in (key.ENTER, key.NUM_ENTER, key.SPACE):
             (self.window.pop if self._focus is None else self._choices[self._focus].action)()
 
+    def notice_area(self, canvas: Canvas) -> Rect:
+        """Beside the logo, where they hide no button."""
+        return canvas.rect.centered(*_SIZE).cut_top(76)[0].cut_left(170)[1]
+
     def draw(self, canvas: Canvas) -> None:
         self._choices = []
         room = widgets.dialog(canvas, *_SIZE, dimming=0.2, on_outside=self.window.pop)

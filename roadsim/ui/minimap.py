@@ -36,7 +36,7 @@ class Minimap:
         small.set_city(self.view.city)
         small.viewport = rect
         small.fit()
-        canvas.box(rect, theme.INK)
+        canvas.fill(rect, theme.INK)
         self.view.draw(canvas, small)
         left, top, right, bottom = camera.visible_m
         frame = Rect.between(small.to_screen(left, top), small.to_screen(right, bottom))

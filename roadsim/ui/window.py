@@ -83,11 +83,13 @@ class Window(arcade.Window):
         self.notices.add(text, color, topic or text, self.time_s)
 
     def open_help(self) -> None:
+        self.notices.clear()
         self.push(HelpScreen(self, self.top.controls))
 
     def open_menu(self) -> None:
         from roadsim.ui.menu import Menu  # it leads to every game, and they all need this module
 
+        self.notices.clear()
         self.push(Menu(self))
 
     def toggle_fullscreen(self) -> None:

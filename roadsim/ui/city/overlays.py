@@ -105,7 +105,7 @@ class Distances:
         tail = max(_WAVE_TAIL_TILES, self._farthest / 40)
         behind = front % (self._farthest + 3 * tail) - moves
         glow = np.where(behind >= 0, np.maximum(0, 1 - behind / tail), 0)[..., None]
-        colors = (colors + (255 - colors) * glow * 0.85).astype(np.uint8)
+        colors = (colors + (255 - colors) * glow * 0.6).astype(np.uint8)
         colors[(moves < 0) | (moves > front)] = _OFF_ROAD
         return colors
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from itertools import compress
 from typing import TYPE_CHECKING, Final
 
 from roadsim.city.grid import Tile, tile_at
@@ -38,9 +39,8 @@ class Radio:
     def stop(self) -> None:
         """Stop the selected cars, or with none selected, every car that is on its way."""
         world = self._screen.world
-        for car in self._screen.selection.cars or world.police_ids:
-            if not world.duty(car).free:
-                self._screen.order(Stop(car))
+        cars = self._screen.selection.cars or world.police_ids
+        self._screen.order(*(Stop(car) for car in cars if not world.duty(car).free))
 
     def nuke(self, car: int) -> None:
         self._screen.order(Nuke(car))
@@ -51,7 +51,7 @@ class Radio:
         change = max(_LEAST_TRAFFIC_CHANGE, round(now * _TRAFFIC_CHANGE))
         wanted = max(0, min(MAX_CARS, now + direction * change))
         screen.order(Traffic(wanted))
-        screen.window.notify(f"Traffic: {wanted:,} cars", topic="traffic")
+        screen.window.notify(f"Traffic: {screen.world.civilians_wanted:,} cars", topic="traffic")
 
     def _cars_for(self, tile: Tile) -> list[int]:
         world = self._screen.world
@@ -64,7 +64,7 @@ class Radio:
 
     def _give(self, orders: list[Goto | Then | Chase], tile: Tile) -> None:
         screen = self._screen
-        going = [order.car for order in orders if screen.order(order)]
+        going = [order.car for order in compress(orders, screen.order(*orders))]
         screen.markers.acknowledge(tile, accepted=bool(going))
         if not going:
             raise RoadsimError("No route: no road leads there.")

@@ -78,7 +78,7 @@ class CityScreen(Screen):
         self._take_news()
         self.figures.update(self.world, self.window.time_s)
         self.mode = _mode_for(self)
-        self.controls = (*commands.CONTROLS, *self.mode.controls)
+        self.controls = (*self.mode.controls, *commands.CONTROLS)
         self.runs_behind_menu = game.shift is None
 
     @property
@@ -187,11 +187,12 @@ class CityScreen(Screen):
 
     # What the player can ask for
 
-    def order(self, order: Order) -> bool:
-        """The one way from the screen into the world. False if there is no route."""
-        routed = self.game.give(order)
-        self._take_news()
-        return routed
+    def order(self, *orders: Order) -> list[bool]:
+        """The one way from the screen into the world. Says of each order whether it has a route."""
+        try:
+            return [self.game.give(order) for order in orders]
+        finally:
+            self._take_news()
 
     def call_unit(self, number: int) -> None:
         """Select a police car by its number. Twice in a row also goes to it."""

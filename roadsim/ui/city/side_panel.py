@@ -43,7 +43,7 @@ class SidePanel:
 
     def draw(self, canvas: Canvas, rect: Rect) -> None:
         screen, city = self._screen, self._screen.game.city
-        canvas.box(rect, theme.PANEL)
+        canvas.fill(rect, theme.PANEL)
         canvas.box(rect._replace(w=1), theme.LINE)
         canvas.hotspot(rect)
         header, room = rect.inset(12, 8).cut_top(26, gap=6)

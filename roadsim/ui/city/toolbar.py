@@ -62,7 +62,7 @@ def _groups(screen: CityScreen) -> list[list[_Tool]]:
 
 
 def draw_toolbar(canvas: Canvas, rect: Rect, screen: CityScreen) -> None:
-    canvas.box(rect, theme.PANEL)
+    canvas.fill(rect, theme.PANEL)
     canvas.box(rect._replace(h=1), theme.LINE)
     canvas.hotspot(rect)
     groups, room = _groups(screen), rect.inset(8, 7)
