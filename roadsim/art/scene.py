@@ -48,7 +48,7 @@ class Scene:
             place = (event.time_s, event.x, event.y)
             any_heading = uniform(event.car, event.kind) * 2 * np.pi
             if event.kind == EventKind.EXPLOSION:
-                self._explosions.add(*place, 0.0, 1.0)
+                self._explosions.add(*place, 0.0, 1.25)
                 self._scorches.add(*place, any_heading, 1.0)
             elif event.kind == EventKind.CRASH:
                 self._sparks.add(*place, any_heading, 1.3)

@@ -150,7 +150,7 @@ def _write_movie(easel: Easel, plan: Plan, after_s: float, seconds: float, outpu
             "Lower --seconds or --zoom, or choose an --area."
         )
     frames = _frames(easel, plan, after_s, count)
-    write_bytes(output, gif_bytes(frames, frame_s, easel.tileset.colors, easel.daylight))
+    write_bytes(output, gif_bytes(frames, frame_s, easel.tileset.colors.table(easel.daylight)))
     say(f"Wrote {output}, {width}x{height} pixels, {count * frame_s:g} s.")
 
 
