@@ -1,4 +1,7 @@
 import json
+import re
+import shlex
+from pathlib import Path
 
 import pytest
 
@@ -66,3 +69,15 @@ def test_bad_input_is_refused(capsys, arguments, words):
 def test_pen_prints_the_outline(capsys):
     assert invoke(["pen", "C#E2S2W1C-1C#N2"]) == 0
     assert capsys.readouterr().out == "###\n# #\n#-#\n"
+
+
+def test_the_examples_in_the_manual_print_what_it_says(capsys, tmp_path, monkeypatch):
+    page = (Path(__file__).parents[2] / "docs" / "mazes.md").read_text(encoding="utf-8")
+    monkeypatch.chdir(tmp_path)
+    for name, content in re.findall(r"`(\w+\.\w+)`:\n\n```\w*\n(.*?)```", page, re.DOTALL):
+        Path(name).write_text(content, encoding="utf-8")
+    examples = re.findall(r"^\$ roadsim (.*)\n([^$`]*)", page, re.MULTILINE)
+    assert len(examples) == 4
+    for command, printed in examples:
+        assert invoke(shlex.split(command)) == 0
+        assert capsys.readouterr().out == printed

@@ -106,12 +106,12 @@ class _Grid:
         )
 
     def _without_margin(self, lines: list[tuple[int, str]]) -> tuple[list[tuple[int, str]], int]:
-        """Spaces round an outer wall are a margin. With no such wall, they are floor."""
-        inked = [number for number, line in lines if line.strip()]
-        block = [(number, line) for number, line in lines if inked[0] <= number <= inked[-1]]
-        indent = min(len(line) - len(line.lstrip(" ")) for _, line in block if line.strip())
-        rows = [line[indent:].rstrip() or " " for _, line in block]
+        """Spaces and blank lines are padding in a maze with an outer wall, and floor without."""
+        inked = [(number, line.rstrip()) for number, line in lines if line.strip()]
+        indent = min(len(line) - len(line.lstrip(" ")) for _, line in inked)
+        rows = [line[indent:] for _, line in inked]
         rim = rows[0] + rows[-1] + "".join(row[0] + row[-1] for row in rows)
-        if len(rows) < 3 or any(self._legend.get(character) == "floor" for character in rim):
-            return [(n, line) for n, line in lines if line or inked[0] < n < inked[-1]], 0
-        return [(number, row) for (number, _), row in zip(block, rows, strict=True)], indent
+        if len(rows) >= 3 and all(self._legend.get(character) != "floor" for character in rim):
+            return [(number, line[indent:]) for number, line in inked], indent
+        first, last = inked[0][0], inked[-1][0]
+        return [(number, line) for number, line in lines if line or first < number < last], 0

@@ -112,7 +112,7 @@ class CarPark:
     def _label_openings(self, canvas: Canvas, frame: Rect, rect: Rect) -> None:
         cell, sides = self._pose.cell, self._pose.sides
         for side, place_m in zip(sides, _LABELS_M, strict=True):
-            if side in self._cube.doors[cell]:
+            if side in self._cube.doors.get(cell, ""):
                 is_exit = beyond(cell, side) not in self._cube.doors
                 words = WORDS[side].upper() + (", BEHIND YOU" if side == sides[2] else "")
                 x, y = _projected(place_m, frame)
@@ -124,13 +124,13 @@ class CarPark:
     def _trace(self, canvas: Canvas, picture: Texture2D, top: float, bottom: float) -> None:
         """Fill the part of a picture between these shares of its height."""
         cell = self._pose.cell
+        name = self._plan.rooms[cell].name if cell in self._plan.rooms else ""
         shader = gpu.program(self._ctx, "car_park")
         shader["eye"], shader["slopes"] = _EYE_M, _SLOPES
         shader["level_paint"] = [(part / 255) ** 2 for part in LEVEL_PAINTS[cell[2]][:3]]
         shader["rooms"] = [self._room_bits(x, z) for z in range(SIDE) for x in range(-2, 3)]
         with canvas.clipped(canvas.rect):  # which puts the canvas's scissors back afterwards
-            signs = gpu.texture(self._ctx, _signs(self._plan.rooms[cell].name, cell[2]), True)
-            signs.use(0)
+            gpu.texture(self._ctx, _signs(name, cell[2]), smooth=True).use(0)
             with (
                 self._ctx.framebuffer(color_attachments=[picture]).activate(),
                 self._ctx.enabled_only(),

@@ -4,13 +4,23 @@ from __future__ import annotations
 
 from functools import partial
 from types import MappingProxyType
-from typing import TYPE_CHECKING, Final
+from typing import TYPE_CHECKING
 
 from arcade import key
 
 from roadsim.art.tileset import TileSet
 from roadsim.city.grid import center_of
-from roadsim.games.mazes.cube import COMPASS, CUBE_BOARD, SIDE, STEPS, WORDS, Cell, Cube, CubeGame
+from roadsim.games.mazes.cube import (
+    COMPASS,
+    CUBE_BOARD,
+    SIDE,
+    STEPS,
+    WORDS,
+    Cell,
+    Cube,
+    CubeGame,
+    beyond,
+)
 from roadsim.games.mazes.cube_plan import CubePlan, middle_of
 from roadsim.games.mazes.game import fresh_seed
 from roadsim.games.scores import Board
@@ -27,8 +37,6 @@ from roadsim.ui.theme import Color
 
 if TYPE_CHECKING:
     from roadsim.ui.window import Window
-
-_DAZZLE_S: Final = 0.5
 
 
 class CubeScreen(MazeScreen[CubeGame]):
@@ -51,7 +59,7 @@ class CubeScreen(MazeScreen[CubeGame]):
     )
     keys = MappingProxyType({ord(side): side for side in WORDS})
     repeat_s = 0.25
-    other_maze = "New cube"
+    afterwards = ("Same cube", "New cube")
 
     def __init__(self, window: Window, art: TileSet, seed: int | None) -> None:
         super().__init__(window)
@@ -64,7 +72,6 @@ class CubeScreen(MazeScreen[CubeGame]):
         self.car_park = CarPark(self.window, self.cube, self.plan, self._pose)
         self.map.floor = self.game.position[2]
         self.camera = ChaseCamera(self.map.ground, least_zoom=0)
-        self._outside_s = 0.0
 
     def change_maze(self) -> None:
         self._build(fresh_seed())
@@ -91,7 +98,6 @@ class CubeScreen(MazeScreen[CubeGame]):
 
     def animate(self, dt_s: float) -> None:
         self.car_park.update(dt_s, self._pose)
-        self._outside_s += dt_s * self.game.finished
 
     def on_key(self, symbol: int, modifiers: int) -> None:
         self._is_fresh_key = True
@@ -111,7 +117,6 @@ class CubeScreen(MazeScreen[CubeGame]):
         game = self.game
         side, view = rect.cut_right(max(330, rect.w - rect.h * 1.42))
         self.car_park.draw(canvas, view)
-        canvas.box(view, theme.faded((255, 250, 232, 255), self._outside_s / _DAZZLE_S))
         if game.remark or game.turning:
             _draw_remark(canvas, view, game.remark or "Face which way? Press N, S, E or W.")
         timer, moves, zone = bar.centered(480, bar.h).columns(3)
@@ -132,6 +137,8 @@ class CubeScreen(MazeScreen[CubeGame]):
 
     @property
     def _pose(self) -> Pose:
+        if self.game.finished:
+            return Pose(beyond(self.cube.exit, self.cube.exit_side), self.game.facing)
         return Pose(self.game.position, self.game.facing)
 
     def _build(self, seed: int) -> None:
@@ -163,7 +170,9 @@ class CubeScreen(MazeScreen[CubeGame]):
         widgets.card(canvas, rect, partial(self.press, side), WORDS[side], edge)
         label = side.upper() if side in COMPASS else f"{side.upper()} · {WORDS[side]}"
         color = theme.TEXT if is_open else theme.FAINT
-        canvas.text(label, *rect.center, theme.BOLD.sized(16), color, "center")
+        canvas.text(
+            label, *rect.center, theme.BOLD.sized(16 if side in COMPASS else 13), color, "center"
+        )
 
     def _draw_map(self, canvas: Canvas, rect: Rect) -> None:
         game, camera = self.game, self.camera

@@ -47,7 +47,7 @@ class MazeRunScreen(MazeScreen[MazeRun]):
         "Your score is the seconds you take. At 1,000 the game is over.",
     )
     controls = (MOVING, Control("Any key", "Skip the building"), LOOKING, *LEAVING)
-    other_maze = "New maze"
+    afterwards = ("Same maze", "New maze")
 
     def __init__(self, window: Window, art: TileSet, seed: int | None, fog: bool) -> None:
         super().__init__(window)

@@ -35,7 +35,7 @@ class PrizeScreen(MazeScreen[PrizeGame]):
         "Walk with the arrow keys or WASD.",
     )
     controls = (MOVING, LOOKING, *LEAVING)
-    other_maze = "Next maze"
+    afterwards = ("Same maze", "Next maze")
 
     def __init__(self, window: Window, art: TileSet, maze: PrizeMaze | None, fog: bool) -> None:
         super().__init__(window)

@@ -60,6 +60,7 @@ class RoomsScreen(MazeScreen[RoomsGame]):
         "Page Up and Page Down show the other floors' maps.",
     )
     controls = (MOVING, CHOOSING_FLOORS, LOOKING, *LEAVING)
+    afterwards = ("Play again",)
 
     def __init__(self, window: Window, art: TileSet, building: Building, start: Spot) -> None:
         super().__init__(window)

@@ -58,7 +58,7 @@ class MazeScreen(Screen, ABC, Generic[Game]):
     rules: ClassVar[Sequence[str]]
     keys: ClassVar[Mapping[int, str]] = ARROWS_AND_WASD  # from the keyboard's to the game's
     repeat_s: ClassVar[float] = SLIDE_S
-    other_maze: ClassVar[str] = ""  # the label of the choice after a game, if there is one
+    afterwards: ClassVar[Sequence[str]]  # what to call `restart` and, if on offer, `change_maze`
 
     game: Game
     camera: ChaseCamera
@@ -154,8 +154,7 @@ class MazeScreen(Screen, ABC, Generic[Game]):
         self.camera.pan(-dx, -dy)
 
     def _show_result(self) -> None:
-        choices = [("Same maze", self.restart), (self.other_maze, self.change_maze)]
-        offered = [(label, action) for label, action in choices if label]
+        offered = list(zip(self.afterwards, (self.restart, self.change_maze), strict=False))
         self.window.push(ResultScreen(self.window, self.outcome(), self.board, offered))
 
     def _draw_foot(self, canvas: Canvas, foot: Rect) -> None:

@@ -192,9 +192,12 @@ vec3 shade_shaft(vec3 p, vec3 ray, vec3 hatch) {
 vec3 shade_outdoors(vec3 ray) {
     float bearing = atan(ray.x, ray.z), leaves = noise(vec2(bearing, ray.y) * 110.0);
     float roofs = 0.06 * hash(vec2(floor(bearing * 45.0), 1.0)) - 0.04;
-    if (ray.y < 0.025 * leaves - 0.1) return vec3(0.14, 0.42, 0.08) * (0.7 + 0.6 * leaves);
+    vec3 woods = vec3(0.14, 0.42, 0.08) * (0.5 + 0.5 * leaves + 0.4 * noise(ray.xy * 30.0));
+    if (ray.y < 0.025 * leaves - 0.1) return woods;
     if (ray.y < roofs) return vec3(0.3, 0.45, 0.7) * (1.0 + 8.0 * roofs);
-    return mix(vec3(1.6, 1.4, 1.0), vec3(0.3, 0.7, 1.7), smoothstep(-0.05, 0.05, ray.y));
+    vec3 sky = mix(vec3(1.6, 1.4, 1.0), vec3(0.2, 0.55, 1.6), smoothstep(-0.05, 0.07, ray.y));
+    float cloud = noise(vec2(bearing * 5.0, ray.y * 18.0)) + 0.1 * leaves;
+    return mix(sky, vec3(1.8), 0.8 * smoothstep(0.65, 1.1, cloud));
 }
 
 // Following a ray from room to room.

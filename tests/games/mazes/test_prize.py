@@ -61,6 +61,8 @@ SPELLINGS = {
     "blocks": SMALL.replace("#", "█").encode(),
     "blocks in cp437": SMALL.replace("#", "█").encode("cp437"),
     "margins": ("\n \n  " + SMALL.replace("\n", "   \n  ") + "\n").encode(),
+    "double-spaced": SMALL.replace("\n", "\n\n").encode(),
+    "a stray line of spaces": SMALL.replace("\n", "\n   \n", 1).encode(),
     "comments": ("; mine\n" + SMALL.replace("\n", "\n; note\n", 1)).encode(),
 }
 
