@@ -19,6 +19,7 @@ HALOS_BELOW_PX_PER_M: Final = 4.2  # smaller than this, a police livery no longe
 DOT_PX: Final = (2.0, 5.0)  # smallest and largest
 POLICE_DOT_PX: Final = 11.0
 SHADOW_OFFSET_M: Final = 0.3
+FULL_BEAM_MPS: Final = 6.0
 INDICATOR_HZ: Final = 1.5
 SIREN_HZ: Final = 2.5
 
@@ -84,8 +85,8 @@ def car_instances(
     return joined(
         [
             *([sheet.place("halo", *police.at(0), alpha=halo_alpha)] if halo_alpha else []),
-            _shadows(sheet, poses),
             *([_headlights(sheet, poses, darkness)] if darkness else []),
+            _shadows(sheet, poses),
             _sirens(sheet, "siren-glow", responding, time_s, scale=1 + darkness / 2),
             sheet.place(models[cars["model"]], *poses.at(0), row=_rows(cars)),
             *_lamps(sheet, poses, time_s, darkness),
@@ -120,7 +121,9 @@ def _shadows(sheet: SpriteSheet, poses: Poses) -> Instances:
 def _headlights(sheet: SpriteSheet, poses: Poses, darkness: float) -> Instances:
     driving = poses.where(poses.cars["lamps"] & vehicles.WRECKED == 0)
     reach_m = sheet.size_m("headlights")[0]
-    return sheet.place("headlights", *driving.at(0.9, 0, reach_m / 2), alpha=darkness)
+    # Beams fade at a standstill, or those of a queue would merge into one smear.
+    alpha = darkness * np.clip(driving.cars["speed"] / FULL_BEAM_MPS, 0.3, 1)
+    return sheet.place("headlights", *driving.at(0.9, 0, reach_m / 2), alpha=alpha)
 
 
 def _lamps(sheet: SpriteSheet, poses: Poses, time_s: float, darkness: float) -> list[Instances]:

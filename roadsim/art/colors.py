@@ -104,7 +104,7 @@ class Colors:
     def minimap(self, daylight: Daylight = Daylight.DAY) -> NDArray[np.uint8]:
         """One flat color for each tile code."""
         entries = [MINIMAP_ENTRIES.get(code, MINIMAP_ROAD) for code in range(len(grid.GLYPHS))]
-        return _lifted(self.in_layout, daylight)[entries]
+        return _lifted(self.in_layout, daylight, day_share=0.55)[entries]
 
     def _still_table(self, daylight: Daylight) -> NDArray[np.uint8]:
         table = np.full((ROWS, 256, 4), 255, np.uint8)
@@ -112,7 +112,7 @@ class Colors:
         if self.is_foreign:
             table[GROUND_ROW, self.surfaces, :3] = under_sky(self.palette, daylight).clip(0, 255)
         sprites = table[PLAIN_ROW:]
-        sprites[..., :3] = _lifted(self.in_layout, daylight)
+        sprites[..., :3] = _lifted(self.in_layout, daylight, day_share=0.65)
         sprites[:, ramps.CLEAR] = 0
         for ramp, opacities in ramps.OPACITY.items():
             sprites[:, ramp, 3] = np.multiply(opacities, 255)
@@ -122,17 +122,17 @@ class Colors:
         return table
 
 
-def _lifted(day: NDArray[np.uint8], daylight: Daylight) -> NDArray[np.uint8]:
+def _lifted(day: NDArray[np.uint8], daylight: Daylight, day_share: float) -> NDArray[np.uint8]:
     """Colors that keep some of the day, for what must still be told apart in the dark."""
     colors = relight(day, daylight)
     dimmed = slice(ramps.SURFACES.start, ramps.PAINT.stop)
-    colors[dimmed] = colors[dimmed] * 0.5 + day[dimmed] * 0.5 + 0.5
+    colors[dimmed] = colors[dimmed] * (1 - day_share) + day[dimmed] * day_share + 0.5
     return colors
 
 
 def _in_shadow(colors: NDArray[np.uint8]) -> NDArray[np.float64]:
     """The colors under each strength of shadow."""
-    return np.multiply.outer(1 - np.array(ramps.OPACITY[ramps.SHADOW]), colors)
+    return np.stack([colors * (1 - opacity) for opacity in ramps.OPACITY[ramps.SHADOW]])
 
 
 def shade_table(palette: NDArray[np.uint8]) -> NDArray[np.uint8]:

@@ -38,7 +38,7 @@ SKIES: Final = {
     Daylight.NIGHT: Sky((0.31, 0.38, 0.52), (1, 3, 12), 0.62, 1.0),
 }
 LAMPLIGHT: Final = np.array([1.0, 0.72, 0.18])
-POOL_STRENGTHS: Final = (0.14, 0.32, 0.56, 0.84)
+POOL_STRENGTHS: Final = (0.11, 0.25, 0.44, 0.68)
 LIT_WINDOWS: Final = np.array([(214, 140, 60), (255, 196, 92), (255, 228, 150), (176, 222, 240)])
 LIT_LAMP: Final = (255, 246, 200)
 

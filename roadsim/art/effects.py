@@ -97,12 +97,12 @@ def fires(sheet: SpriteSheet, wrecks: Poses, time_s: float) -> Instances:
     seats = np.array([[0.62], [-0.3]])  # under the hood and in the back
     dice = uniform(ids, np.arange(len(seats))[:, None])
     frame = (time_s * FLAME_FRAMES_PER_S + dice * len(frames)).astype(int) % len(frames)
-    flicker = 0.6 + 0.25 * uniform(ids, int(time_s * FLAME_FRAMES_PER_S))
+    flicker = 0.4 + 0.25 * uniform(ids, int(time_s * FLAME_FRAMES_PER_S))
     x, y, _ = burning.at(seats, dice - 0.5)
     return joined(
         [
             sheet.place("firelight", burning.x, burning.y, alpha=flicker),
-            sheet.place(frames[frame], x + 0.3, y - 0.5, scale=0.55 + 0.3 * dice),
+            sheet.place(frames[frame], x + 0.3, y - 0.5, scale=0.7 + 0.3 * dice),
         ]
     )
 

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from fnmatch import fnmatchcase
+import re
+from functools import lru_cache
 from pathlib import Path
 from typing import Final, NamedTuple
 
@@ -43,11 +44,9 @@ class Folder:
         pattern = pattern.lower()
         if "*" not in pattern:
             return [pattern] if pattern in self.files else []
-        pattern = pattern.replace("[", "[[]").replace("?", "[?]")
-        depth = pattern.count("/")
-        return [
-            name for name in self.files if name.count("/") == depth and fnmatchcase(name, pattern)
-        ]
+        # A * stays within one folder.
+        fits = re.compile("[^/]*".join(map(re.escape, pattern.split("*")))).fullmatch
+        return [name for name in self.files if fits(name)]
 
     def tile(self, name: str) -> TileImage:
         image, colors = self._image(name), self.colors
@@ -67,12 +66,14 @@ class Folder:
     def sprite(self, name: str) -> NDArray[np.uint8]:
         image, colors = self._image(name), self.colors
         if colors.is_foreign and not self.is_bundled and _is_drawn_in(image, colors.palette):
-            return _matched(image, colors.in_layout, ramps.SURFACES) * (image.pixels != 0)
+            pixels = _matched(image, colors.in_layout, ramps.SURFACES)
+            return np.where(image.pixels == 0, np.uint8(ramps.CLEAR), pixels)
         return self._in_layout(name, range(ramps.SURFACES.start, ramps.SIGNALS.stop))
 
     def _image(self, name: str) -> Pcx:
         if name not in self.read:
-            image = read_pcx(self.files[name])
+            path = self.files[name]
+            image = _read_once(path, _stamp(path)) if self.is_bundled else read_pcx(path)
             height, width = image.pixels.shape[:2]
             if max(width, height) > MAX_IMAGE_PX:
                 raise RoadsimError(
@@ -95,6 +96,19 @@ class Folder:
         for palette in palettes if image.indexed else ():
             np.copyto(pixels, image.pixels, where=alike(image.rgb, palette[image.pixels]))
         return pixels
+
+
+@lru_cache(maxsize=1024)
+def _read_once(path: Path, _stamp: int) -> Pcx:
+    """Keeps live reload from decoding the whole bundled set at each save."""
+    return read_pcx(path)
+
+
+def _stamp(path: Path) -> int:
+    try:
+        return path.stat().st_mtime_ns
+    except OSError:
+        return 0  # reading it will say what is wrong
 
 
 def _matched(image: Pcx, palette: NDArray[np.uint8], among: range) -> NDArray[np.uint8]:

@@ -172,7 +172,7 @@ def _rolls(parts: NDArray[np.uint8], top: int) -> NDArray[np.int32]:
     )
     x = np.arange(parts.shape[1], dtype=np.int32) >> wide[parts]
     y = np.arange(top, top + len(parts), dtype=np.int32)[:, None] >> deep[parts]
-    return np.add((scramble(x, y) >> 8).astype(np.int32) * 2, (x + y) & 1, dtype=np.int32)
+    return np.asarray((scramble(x, y) >> 8).astype(np.int32) * 2 + ((x + y) & 1))
 
 
 def _flattened(stack: Stack, tileset: TileSet) -> NDArray[np.uint8]:

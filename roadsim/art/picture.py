@@ -39,7 +39,8 @@ def picture(
     tileset: TileSet | None = None,
 ) -> Image.Image:
     """Draw a city, or a world with its traffic. At zoom 1 a tile is 40 pixels."""
-    city, world = (subject, None) if isinstance(subject, City) else (subject.city, subject)
+    city: City = subject if isinstance(subject, City) else subject.city
+    world = None if isinstance(subject, City) else subject
     return Easel(city, tileset or tileset_for(city), area, zoom, daylight).draw(world)
 
 

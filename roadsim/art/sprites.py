@@ -40,6 +40,7 @@ class SpriteSheet:
         self._sprites = sprites
         self.names = list(sprites)
         self._numbers = {name: number for number, name in enumerate(sprites)}
+        self._frames: dict[str, NDArray[np.intp]] = {}
         corners, height = _shelve({name: sprite.pixels.shape for name, sprite in sprites.items()})
         self.pixels = np.zeros((height, SHEET_COLUMNS), np.uint8)
         self._blanks = np.zeros(len(sprites), INSTANCE)
@@ -59,7 +60,11 @@ class SpriteSheet:
         return np.array([self._numbers[name] for name in names], np.intp)
 
     def frames(self, animation: str) -> NDArray[np.intp]:
-        return self.numbers(name for name in self.names if name.rpartition("-")[0] == animation)
+        """The numbers of the sprites called `animation`-0, -1 and so on."""
+        if animation not in self._frames:
+            names = (name for name in self.names if name.rpartition("-")[0] == animation)
+            self._frames[animation] = self.numbers(names)
+        return self._frames[animation]
 
     def place(
         self,
@@ -74,6 +79,8 @@ class SpriteSheet:
         """Instances of a sprite. Each argument is one value for all, or an array."""
         numbers = np.atleast_1d(self._numbers[name] if isinstance(name, str) else name)
         shape = np.broadcast(numbers, x, y, heading, scale, row, alpha).shape
+        if 0 in shape:
+            return self._blanks[:0]
         placed = self._blanks.take(np.broadcast_to(numbers, shape))
         placed["x"], placed["y"], placed["heading"] = x, y, heading
         placed["row"], placed["alpha"] = row, alpha

@@ -18,6 +18,7 @@ from roadsim.text import printable, read_text
 LIST_NAME: Final = "map.lst"
 MAX_LIST_BYTES: Final = 64 * 1024
 MAX_LINES: Final = 1000
+MAX_WILDCARDS: Final = 2
 MAX_TESTS: Final = 40  # different conditions for one character; it may have as many overlays
 
 NEIGHBORS: Final = {
@@ -110,6 +111,9 @@ def _entry(content: str, path: Path, number: int) -> Entry:
                 raise _Mistake(f'"{word}" is neither "over" nor a condition such as s=road.')
     except _Mistake as mistake:
         raise RoadsimError(printable(str(mistake)), path, number, column) from None
+    if head["file"].count("*") > MAX_WILDCARDS:
+        problem = f"a file name may have {MAX_WILDCARDS} of *. Use fewer."
+        raise RoadsimError(problem, path, number, head.start("file") + 1)
     pattern = head["file"].replace("\\", "/").removeprefix("./")
     condition = Condition(frozenset(tests), part)
     return Entry(codes, pattern, turns or 0, is_overlay, condition, number, head.start("file") + 1)

@@ -142,8 +142,8 @@ def _write_still(image: Image.Image, output: Path) -> None:
 
 def _write_movie(easel: Easel, plan: Plan, after_s: float, seconds: float, output: Path) -> None:
     frame_s = FRAME_STEPS * STEP_S
-    number("--seconds", seconds, frame_s, LONGEST_GIF_S)
-    count, (width, height) = round(seconds / frame_s), easel.size
+    number("--seconds", seconds, 0, LONGEST_GIF_S)
+    count, (width, height) = max(1, round(seconds / frame_s)), easel.size
     if count * width * height > MAX_MOVIE_PIXELS or max(width, height) > MAX_GIF_PX:
         raise RoadsimError(
             f"{count:,} frames of {width:,}x{height:,} pixels are too much for a GIF. "

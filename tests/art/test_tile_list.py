@@ -6,7 +6,7 @@ from roadsim.art.tile_list import MAX_LIST_BYTES, read_tile_list
 from roadsim.errors import RoadsimError
 
 LIST = "; corners\n╔ corner.pcx 0\n╗ corner.pcx 90\n╝ corner.pcx 180\n~ shore.pcx 270 over n=g,t\n"
-WORDS = "g ╗ road , ; a.pcx *.pcx 0 90 45 over n=g s!=~ part=w part= = != \n \t \0 É".split(" ")
+WORDS = [*"g╗,;0=\n\t\0É", "road", "a.pcx", "*.pcx", "90", "45", "over", "n=g", "s!=~", "part=w"]
 
 
 @pytest.fixture(scope="module")
@@ -57,6 +57,7 @@ def test_every_spelling_reads_the_same(read, content):
     [
         ("x grass.pcx 0", 1, "not a map character"),
         ("  g grass.png 0", 3, "corner.pcx 90"),
+        ("g *a*a*.pcx 0", 3, "Use fewer"),
         ("g grass.pcx 45", 13, "0, 90, 180 or 270"),
         ("g grass.pcx 1", 13, "degrees clockwise"),
         ("g grass.pcx 0 90", 15, "s=road"),
