@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import os
+import stat
+import tempfile
 from pathlib import Path
 
 import platformdirs
@@ -29,5 +31,26 @@ def user_data_folder() -> Path:
 
 
 def user_cache_folder() -> Path:
-    """Where compiled code goes. It may not exist yet."""
-    return Path(os.environ.get("ROADSIM_CACHE") or platformdirs.user_cache_dir("roadsim", False))
+    """Where compiled code goes. It may not exist, or be writable."""
+    if chosen := os.environ.get("ROADSIM_CACHE"):
+        return Path(chosen)
+    usual = Path(platformdirs.user_cache_dir("roadsim", False))
+    try:
+        usual.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=usual).close()
+    except OSError:
+        return _private_temporary_folder() or usual
+    return usual
+
+
+def _private_temporary_folder() -> Path | None:
+    """Code is loaded from it, so it must be ours alone. On Windows all of TEMP is."""
+    user = os.getuid() if hasattr(os, "getuid") else None
+    try:
+        folder = Path(tempfile.gettempdir(), f"roadsim-{user or 0}")
+        folder.mkdir(mode=stat.S_IRWXU, exist_ok=True)
+        found = folder.lstat()
+    except OSError:
+        return None
+    is_private = found.st_uid == user and found.st_mode & (stat.S_IRWXG | stat.S_IRWXO) == 0
+    return folder if stat.S_ISDIR(found.st_mode) and (is_private or user is None) else None

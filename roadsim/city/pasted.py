@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass
@@ -16,6 +17,7 @@ from roadsim.city.legend import CODE_BITS, MARKS, ROAD_CHARACTERS, SPACE
 
 _BOX_DRAWING = bytes(range(0xB3, 0xDB)).decode("cp437")
 _DOUBLE_LINES = GLYPHS[1 : CROSSROADS + 1]
+_ACCENTS = "\u0300\u0301\u0302\u0303\u0308\u030a\u0327"
 _STRAIGHTS = "═║─│"
 _COMMON = _DOUBLE_LINES + _STRAIGHTS + "┌┐└┘"
 
@@ -40,11 +42,19 @@ def _garbling(name: str, codec: str, originals: list[str]) -> Garbling:
 
 WINDOWS = _garbling("Windows-1252", "cp1252", list(_BOX_DRAWING))
 MAC = _garbling("Mac Roman", "mac_roman", list(_BOX_DRAWING))
-MAC.originals.update({"\N{GREEK CAPITAL LETTER DELTA}": "╞", "\N{GREEK SMALL LETTER MU}": "╡"})
+MAC.originals.update({"\u0394": "╞", "\u03bc": "╡", "\u2126": "╜"})  # look-alikes of ∆, µ and Ω
 # Some pairs, such as ╔╗, happen to be valid UTF-8, and a tiny map may hold nothing else.
 _UTF8 = _garbling("UTF-8", "utf-8", [a + b for a in _DOUBLE_LINES for b in _DOUBLE_LINES])
 _GARBLINGS = (WINDOWS, MAC, _UTF8)
 _GARBLED = re.compile("[" + "".join("".join(way.originals) for way in _GARBLINGS) + "]")
+
+
+def composed(text: str) -> str:
+    """Some editors store É as an E and an accent, which would count as two tiles."""
+    if not any(accent in text for accent in _ACCENTS):
+        return text
+    # Normalizing the whole text would take quadratic time on a pile of accents.
+    return re.sub(f"[A-Z][{_ACCENTS}]", lambda pair: unicodedata.normalize("NFC", pair[0]), text)
 
 
 def garbling_of(rows: list[str]) -> Garbling | None:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import unicodedata
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
@@ -61,7 +60,7 @@ def read_map(name: str | PathLike[str]) -> Reading:
 
 
 def parse_map(text: str, source: Path | None = None) -> Reading:
-    layout = _laid_out(with_plain_line_ends(text), source)
+    layout = lay_out(pasted.composed(with_plain_line_ends(text)), source)
     rows = layout.rows
     garbling = pasted.garbling_of(rows)
     if garbling:
@@ -103,14 +102,9 @@ def map_bytes(path: Path) -> bytes:
             if wanted > MAX_MAP_BYTES:
                 message = f"too large for a map: the limit is {MAX_MAP_BYTES:,} bytes."
                 raise RoadsimError(f"{message} Is it the right file?", path)
-            _laid_out(decode(content, path, complete=False), path)
+            lay_out(pasted.composed(decode(content, path, complete=False)), path)
             wanted = min(wanted * 4, MAX_MAP_BYTES + 1)
     return content
-
-
-def _laid_out(text: str, source: Path | None) -> Layout:
-    # Some editors store É as E and an accent, which would be two tiles.
-    return lay_out(unicodedata.normalize("NFC", text), source)
 
 
 def _marks(rows: list[str]) -> NDArray[np.uint8]:

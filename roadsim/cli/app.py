@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import importlib
-import importlib.util
 import os
 import re
 import sys
@@ -70,8 +69,6 @@ def build_command(names: Iterable[str] = COMMANDS) -> Any:
     app.callback()(_roadsim)
     for name in names:
         module, attribute = COMMANDS[name].split(":")
-        if importlib.util.find_spec(module) is None:
-            continue
         command = getattr(importlib.import_module(module), attribute)
         if isinstance(command, typer.Typer):
             app.add_typer(command, name=name)

@@ -27,7 +27,7 @@ def route(
 
     Exits with 1 if there is none.
 
-    Example: roadsim route classic 4,1 16,15
+    Example: roadsim route classic 4,1 17,15
     """
     ends = parse_tile(start), parse_tile(goal)
     city = load_city(map_name)

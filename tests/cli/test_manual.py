@@ -35,6 +35,13 @@ def test_every_command_runs(page):
         assert done.code == 0, (line, done.err)
 
 
+def test_the_examples_in_the_map_commands_help_run():
+    for command in ("new", "check", "fmt", "route", "maps"):
+        for example in re.findall("roadsim (.*)", roadsim(command, "-h").out.split("Example")[1]):
+            done = roadsim(*example.replace("town.map", "new.map").split())
+            assert done.code == 0, (example, done.err)
+
+
 def test_the_tutorial_shows_real_output():
     assert (
         parse_map(LISTINGS["ring.map"]).warnings == parse_map(LISTINGS["town.map"]).warnings == []

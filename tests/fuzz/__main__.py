@@ -6,10 +6,6 @@ import tempfile
 import time
 from pathlib import Path
 
-# numba's cache does not tell checked code from unchecked, so checked code gets a folder of its own.
-os.environ["NUMBA_BOUNDSCHECK"] = "1"
-os.environ["ROADSIM_CACHE"] = os.path.join(tempfile.gettempdir(), "roadsim-fuzz-cache")
-
 from tests.fuzz.attempts import attempts
 from tests.fuzz.readers import READERS
 
@@ -20,6 +16,7 @@ def main():
     parser.add_argument("--seconds", type=float, default=120, help="for each reader")
     parser.add_argument("--seed", type=int, default=1)
     flags = parser.parse_args()
+    os.environ["NUMBA_BOUNDSCHECK"] = "1"  # in time: no reader has imported numba yet
     for name in flags.readers or READERS:
         fuzz(name, flags.seconds, flags.seed)
 
