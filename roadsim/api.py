@@ -197,7 +197,7 @@ class World:
         world, units = self._game.world, []
         for car_id in world.police_ids:
             if (car := world.car(car_id)) is not None:
-                tile = tile_at(car["x"], car["y"])
+                tile = tile_at(car.x, car.y)
                 road = tile if self.city.is_road(tile) else nearest_road(self.city, tile)
                 units.append(Unit(car_id, road or tile, world.duty(car_id).free))
         return units

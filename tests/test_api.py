@@ -66,7 +66,7 @@ def test_every_order_reaches_the_wheels(world):
     world.run(30)
     assert len(world.cars) == 17
     world.nuke(8)
-    assert world.cars[7]["state"] == "wrecked" and "wreck" in world.describe(8)
+    assert world.cars[7]["state"] == "wrecked" and world.describe(8) == "burning"
     assert {EventKind.NO_ROUTE, EventKind.NUKED} <= {event.kind for event in world.take_events()}
 
 

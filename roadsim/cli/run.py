@@ -20,7 +20,6 @@ from roadsim.cli.progress import progress_bar
 from roadsim.files import require_writable
 from roadsim.games.plan import Plan, read_plan
 from roadsim.games.setup import LONGEST_RUN_S, number
-from roadsim.games.trace import FRAME_STEPS, Trace
 from roadsim.sim.clock import STEP_S
 from roadsim.sim.events import EventKind
 from roadsim.sim.vehicles import POLICE_MODEL, Activity
@@ -116,6 +115,8 @@ def _simulate(
     ctrl_c: threading.Event,
     show_progress: Callable[[int, int], None],
 ) -> Counter[EventKind]:
+    from roadsim.games.trace import Trace
+
     world, events = game.world, Counter[EventKind]()
     last, batch = world.steps + steps, 1
     with ExitStack() as stack:
@@ -128,7 +129,7 @@ def _simulate(
             if world.steps == last or ctrl_c.is_set():
                 return events
             if trace:
-                batch = FRAME_STEPS - world.steps % FRAME_STEPS
+                batch = trace.steps_to_frame(world)
             began = time.perf_counter()
             game.step(min(batch, last - world.steps))
             if time.perf_counter() - began < BATCH_WALL_S:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import copy
 import hashlib
 from collections import deque
-from dataclasses import replace
 from pathlib import Path
 from typing import Final
 
@@ -236,10 +235,6 @@ class Game:
         game.just_given, game.is_new = self.just_given.copy(), self.is_new
         game._scheduled, game._ending = self._scheduled.copy(), self._ending
         return game
-
-    def again(self, seed: int | None = None) -> Game:
-        """This game from its start, or another like it."""
-        return Game.new(self.city, self.setup if seed is None else replace(self.setup, seed=seed))
 
     def reload(self, city: City) -> None:
         """Carry on in an edited city. A recording cannot follow, so it starts afresh there."""

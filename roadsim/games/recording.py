@@ -16,7 +16,7 @@ from roadsim.city.writer import city_text
 from roadsim.errors import RoadsimError
 from roadsim.files import require_writable
 from roadsim.games.orders_file import TimedOrder, parse_orders, parse_seconds, seconds_text
-from roadsim.games.saves import SavedGame, carried_city, decode_save, encode_save
+from roadsim.games.saves import SavedGame, carried_city, damaged, decode_save, encode_save
 from roadsim.games.setup import Setup
 from roadsim.games.streams import Stream
 from roadsim.text import printable
@@ -78,8 +78,7 @@ def parse_recording(text: str, path: Path) -> Recording:
         cause = error.message
     except (ValueError, RecursionError, msgspec.MsgspecError) as error:
         cause = str(error)
-    cause = printable(cause[:200]).rstrip(".")
-    raise RoadsimError(f"this recording is damaged ({cause}). Play another copy of it.", path)
+    raise damaged(path, cause, "recording")
 
 
 def _ending(notes: dict[str, list[str]], orders: list[TimedOrder]) -> Ending:

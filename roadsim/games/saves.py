@@ -145,9 +145,10 @@ def _exists(path: Path) -> bool:
         return False
 
 
-def damaged(path: Path | None, cause: str) -> RoadsimError:
-    cause = printable(cause[:200]).rstrip(".")
-    return RoadsimError(f"this save is damaged ({cause}). Load another copy of it.", path)
+def damaged(path: Path | None, cause: str, what: str = "save") -> RoadsimError:
+    # A cause from deeper down may end with advice that does not suit a stored game.
+    cause = printable(cause[:200]).partition(". ")[0].rstrip(".")
+    return RoadsimError(f"this {what} is damaged ({cause}). Open another copy of it.", path)
 
 
 def _unsealed(content: bytes, path: Path) -> memoryview:

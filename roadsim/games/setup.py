@@ -8,9 +8,8 @@ from numbers import Integral, Real
 from typing import Any, Final
 
 from roadsim.errors import RoadsimError
-from roadsim.sim.limits import MAX_CARS, MAX_POLICE
+from roadsim.sim.limits import MAX_CARS, MAX_POLICE, MAX_SEED
 
-MAX_SEED: Final = 2**63 - 1
 LONGEST_RUN_S: Final = 100_000_000
 SHIFT_S: Final = 300.0
 SHORTEST_SHIFT_S: Final = 20

@@ -1,7 +1,7 @@
 """The CSV trace: a row for every vehicle, five times a second.
 
-Python formats about half a million such rows a second, far fewer than the world can make. So
-rows are laid out in bulk, as a matrix of bytes with zeros for padding, which is then squeezed.
+The rows are formatted by compiled code, because Python would take longer to write a frame
+than the world takes to drive it.
 """
 
 from __future__ import annotations
@@ -14,6 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from roadsim.games.streams import Stream
+from roadsim.jit import kernel, rule
 from roadsim.sim.clock import STEP_S
 from roadsim.sim.vehicles import MODELS, Activity
 
@@ -22,10 +23,19 @@ if TYPE_CHECKING:
 
 FRAME_STEPS: Final = round(0.2 / STEP_S)
 HEADER: Final = b"time,id,kind,state,x,y,heading,speed,length,width\n"
-_BATCH_ROWS: Final = 8192  # enough to repay numpy's overhead, and few enough to stay in cache
-_BATCH_FRAMES: Final = 1024
+_LARGEST: Final = 10**12 - 1  # as a number is written, without its point
+_LONGEST_ROW: Final = 160  # eight numbers and two words, each at most 16 bytes with its comma
+_COMMA, _MINUS, _POINT, _ZERO, _NEWLINE = b",-.0\n"
 
-Text = NDArray[np.uint8]  # one row of bytes for each car
+Bytes = NDArray[np.uint8]
+
+
+def _padded(words: Sequence[str]) -> Bytes:
+    return np.array(words, "S15").view(np.uint8).reshape(len(words), -1)
+
+
+_KINDS: Final = _padded([model.name for model in MODELS])
+_STATES: Final = _padded([Activity(code).name.lower() for code in range(len(Activity))])
 
 
 class Trace:
@@ -34,78 +44,71 @@ class Trace:
     def __init__(self, path: Path) -> None:
         self._stream = Stream(path)
         self._stream.write(HEADER)
-        self._frames: list[NDArray[Any]] = []
-        self._rows = 0
+
+    def steps_to_frame(self, world: World) -> int:
+        return FRAME_STEPS - world.steps % FRAME_STEPS
 
     def add(self, world: World) -> None:
-        """Take a frame, if the world is at a step that has one."""
-        if world.steps % FRAME_STEPS:
-            return
-        cars = world.cars
-        frame = np.empty((1 + len(_FIELDS), len(cars)))
-        frame[0] = world.steps * STEP_S
-        for row, field in enumerate(_FIELDS, 1):
-            frame[row] = cars[field]
-        self._frames.append(frame[:, np.argsort(frame[1])])
-        self._rows += len(cars)
-        if self._rows >= _BATCH_ROWS or len(self._frames) >= _BATCH_FRAMES:
-            self._flush()
+        """Write a frame, if the world is at a step that has one."""
+        if world.steps % FRAME_STEPS == 0:
+            cars = world.cars
+            text = np.empty(len(cars) * _LONGEST_ROW, np.uint8)
+            by_id = np.argsort(cars["id"])
+            size = _put_frame(text, world.steps * STEP_S, cars, by_id, _KINDS, _STATES)
+            self._stream.write(text[:size].tobytes())
 
     def close(self) -> None:
-        try:
-            self._flush()
-        finally:
-            self._stream.close()
-
-    def _flush(self) -> None:
-        frames, rows = self._frames, self._rows
-        self._frames, self._rows = [], 0
-        if rows:
-            columns = np.concatenate(frames, axis=1)
-            parts = np.array_split(columns, max(1, rows // _BATCH_ROWS), axis=1)
-            self._stream.write(b"".join(_csv(part) for part in parts))
+        self._stream.close()
 
 
-def _words(words: Sequence[str]) -> Text:
-    return np.array([word.encode() for word in words]).view(np.uint8).reshape(len(words), -1)
+@kernel
+def _put_frame(
+    text: Bytes, time_s: float, cars: Any, rows: NDArray[np.intp], kinds: Bytes, states: Bytes
+) -> int:
+    """Each `_put` writes at a place in `text`, and returns the place after."""
+    at = 0
+    for row in rows:
+        car = cars[row]
+        at = _put_number(text, at, time_s, 1)
+        at = _put_number(text, at, float(car["id"]), 0)
+        at = _put_word(text, at, kinds[car["model"]])
+        at = _put_word(text, at, states[car["activity"]])
+        at = _put_number(text, at, car["x"], 3)
+        at = _put_number(text, at, car["y"], 3)
+        at = _put_number(text, at, car["heading"], 4)
+        at = _put_number(text, at, car["speed"], 3)
+        at = _put_number(text, at, car["length"], 2)
+        at = _put_number(text, at, car["width"], 2)
+        text[at - 1] = _NEWLINE
+    return at
 
 
-_FIELDS: Final = ("id", "model", "activity", "x", "y", "heading", "speed", "length", "width")
-_KINDS: Final = _words([model.name for model in MODELS])
-_STATES: Final = _words([Activity(code).name.lower() for code in range(len(Activity))])
+@rule
+def _put_word(text: Bytes, at: int, word: Bytes) -> int:
+    for letter in word:
+        if letter:
+            text[at] = letter
+            at += 1
+    text[at] = _COMMA
+    return at + 1
 
 
-def _csv(columns: NDArray[np.float64]) -> bytes:
-    time, car, model, activity, x, y, heading, speed, length, width = columns
-    fields = [
-        _decimals(time, 1),
-        _decimals(car, 0),
-        _KINDS[model.astype(int)],
-        _STATES[activity.astype(int)],
-        _decimals(x, 3),
-        _decimals(y, 3),
-        _decimals(heading, 4),
-        _decimals(speed, 3),
-        _decimals(length, 2),
-        _decimals(width, 2),
-    ]
-    comma = np.full((len(time), 1), ord(","), np.uint8)
-    text = np.hstack([part for field in fields for part in (field, comma)])
-    text[:, -1] = ord("\n")
-    return text.tobytes().translate(None, b"\0")
-
-
-def _decimals(values: NDArray[np.float64], places: int) -> Text:
-    """Each value to so many decimal places, with zero bytes where leading zeros would be."""
-    scaled = np.rint(values * 10**places)
-    rest = np.abs(scaled).astype(np.uint32)
-    characters = []
-    for place in range(max(places + 1, len(str(rest.max())))):
-        if place == places > 0:
-            characters.append(np.full(len(values), ord("."), np.uint8))
-        tens = rest // 10
-        digit = (rest - tens * 10 + ord("0")).astype(np.uint8)
-        characters.append(digit * (rest > 0) if place > places else digit)
-        rest = tens
-    characters.append((scaled < 0) * np.uint8(ord("-")))
-    return np.array(characters[::-1], np.uint8).T
+@rule
+def _put_number(text: Bytes, at: int, value: float, places: int) -> int:
+    scaled = abs(value) * 10**places
+    rest = round(scaled) if scaled < _LARGEST else _LARGEST  # no value can overrun the row
+    if value < 0 and rest:
+        text[at] = _MINUS
+        at += 1
+    digits = places + 1
+    while rest >= 10**digits:
+        digits += 1
+    comma_at = at + digits + (places > 0)
+    for place in range(comma_at - 1, at - 1, -1):
+        if places and place == comma_at - 1 - places:
+            text[place] = _POINT
+        else:
+            text[place] = _ZERO + rest % 10
+            rest //= 10
+    text[comma_at] = _COMMA
+    return comma_at + 1

@@ -117,9 +117,6 @@ class Sounds:
     def explosion(self, loudness: float = 1.0) -> None:
         self.play("explosion", loudness)
 
-    def chime(self) -> None:
-        self.play("gain")
-
     def play(self, name: str, loudness: float = 1.0) -> None:
         if self._working and not self._muted and loudness > 0:
             with self._forgiving():

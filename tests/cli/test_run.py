@@ -6,13 +6,13 @@ import signal
 import sys
 
 import pytest
-from roadsim.sim.world import World
 
 from roadsim.cli.app import invoke
 from roadsim.games.game import Game
 from roadsim.games.plan import Plan
 from roadsim.games.recording import Recorder
 from roadsim.sim.orders import Nuke
+from roadsim.sim.world import World
 from tests.games.towns import TOWN, new_game
 
 
@@ -43,9 +43,11 @@ def frames(path):
 
 
 def test_the_figures_count_the_cars_now_on_the_road(run):
-    figures = run("town.map --cars 5 --police 2 --reckless 0 --seconds 2 --orders run.orders")
-    assert (figures["time_s"], figures["step_s"], figures["police"]) == (2, 0.05, 2)
-    assert (figures["cars"], figures["wrecks"]) == (4, 1)
+    figures = run("town.map --cars 5 --seconds 2 --orders run.orders --trace t.csv")
+    whole = [row["kind"] for row in frames("t.csv")[2] if row["state"] != "wrecked"]
+    assert (figures["time_s"], figures["step_s"]) == (2, 0.05)
+    assert figures["police"] == whole.count("police") == len(whole) - figures["cars"]
+    assert figures["wrecks"] == 7 - len(whole) > 0
     assert figures["mean_speed_mps"] > 0 and "score" not in figures
     assert "before 1 of its orders" in run.warnings
 

@@ -56,13 +56,6 @@ def test_a_copy_has_the_same_future_and_a_life_of_its_own():
     assert game.state_hash() == twin.state_hash() != rival.state_hash()
 
 
-def test_playing_again_starts_the_same_game_or_another():
-    game = new_shift()
-    first = game.state_hash()
-    game.step(50)
-    assert game.again().state_hash() == first != game.again(seed=2).state_hash()
-
-
 def test_traffic_cannot_be_sent_home_during_a_shift():
     with pytest.raises(RoadsimError, match="fixed during a shift"):
         new_shift().give(Traffic(0))

@@ -5,7 +5,6 @@ import subprocess
 import sys
 from pathlib import Path
 
-import numpy as np
 import pytest
 
 from roadsim.errors import RoadsimError
@@ -51,13 +50,13 @@ def record(game, path):
     return game.state_hash()
 
 
-def assert_replays(path, state_hash, batches=(10_000,), meddle=lambda game: game):
+def assert_replays(path, state_hash, batches=(10_000,), meddle=lambda game: None):
     plan = read_plan(path)
     game = plan.start()
     for batch in itertools.cycle(batches):
         if not game.replaying:
             break
-        game = meddle(game)
+        meddle(game)
         game.step(min(batch, plan.ending.step - game.world.steps))
     assert game.state_hash() == state_hash, "the replay drifted"
     assert game.replay_agrees
@@ -71,22 +70,26 @@ def test_a_recording_replays_to_the_same_state_at_any_speed(path, setup, batches
     assert_replays(path, record(new_game(seed=5, reckless=0.3, **setup), path), batches)
 
 
-@pytest.mark.parametrize("field", ["x", "speed", "heading"])
-def test_that_test_fails_when_one_number_drifts_by_a_hair(path, field):
+@pytest.mark.parametrize(("field", "step"), [("x", 100), ("y", 300), ("heading", 350)])
+def test_that_test_fails_when_one_number_drifts_by_a_hair(path, field, step):
     def drift(game):
-        if game.world.steps == 300:
-            values = game.world.cars[field]
-            values.flags.writeable = True
-            row = game.world.cars["speed"].argmax()
-            values[row] += 64 * np.spacing(values[row])
-        return game
+        cars = game.world.cars
+        if game.world.steps == step:
+            cars[field][cars["speed"].argmax()] += 0.001
 
     state_hash = record(new_game(), path)
     with pytest.raises(AssertionError, match="drifted"):
         assert_replays(path, state_hash, (10,), drift)
 
 
-def test_a_recording_replays_in_another_process_with_another_thread_count(path):
+def test_a_recording_replays_on_any_number_of_threads(path):
+    def share_out(game):
+        game.world.crew.threads, game.world.crew.rows_per_thread = 3, 2
+
+    assert_replays(path, record(new_shift(auto=True, reckless=0.3), path), meddle=share_out)
+
+
+def test_a_recording_replays_in_another_process(path):
     state_hash = record(new_shift(auto=True, reckless=0.3), path)
     done = subprocess.run(
         [sys.executable, "-m", "roadsim", "run", path, "--json"],

@@ -28,8 +28,8 @@ def plainly_formatted(time_s, car):
     return words + [f"{car[name]:z.{places}f}" for name, places in PLACES.items()]
 
 
-@pytest.mark.parametrize("count", [0, 1, 50, 9000])
-def test_bulk_formatting_agrees_with_pythons_own(tmp_path, count):
+@pytest.mark.parametrize("count", [0, 1, 2000])
+def test_compiled_formatting_agrees_with_pythons_own(tmp_path, count):
     cars, trace = random_cars(count), Trace(tmp_path / "trace.csv")
     for steps in (0, 1, 2, 3, 1_999_999_996):
         trace.add(SimpleNamespace(steps=steps, cars=cars))

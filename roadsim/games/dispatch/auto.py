@@ -27,5 +27,9 @@ def unit_for(world: World, call: Call) -> int | None:
 def send_nearest_free_units(world: World, calls: list[Call]) -> None:
     """Answer the calls in the order they came, and never turn a car back."""
     for call in calls:
-        if not call.unit and (car := world.nearest_police(call.tile)):
-            world.apply(order_for(call, car))
+        if not call.unit:
+            car = world.nearest_police(call.tile)
+            if car is None:
+                return
+            if world.apply(order_for(call, car)):
+                call.unit = car

@@ -46,7 +46,7 @@ MOST_CRASH_CALLS: Final = 4
 # Letting burglars escape must never pay better than catching them.
 ESCALATED_WORTH: Final = TERMS[CallKind.BREAK_IN].points // 2 - MISSED_POINTS
 SUSPECT_ROLES: Final = {CallKind.SPEEDER: Role.SPEEDER, CallKind.GETAWAY: Role.GETAWAY}
-_NEWSWORTHY: Final = (EventKind.CRASH, EventKind.NUKED, EventKind.PULLED_OVER)
+_NEWSWORTHY: Final = (EventKind.CRASH, EventKind.NUKED, EventKind.PULLED_OVER, EventKind.ARRIVED)
 
 
 class Shift:
@@ -126,11 +126,10 @@ class Shift:
         self.match_units()
         if self._setup.auto:
             send_nearest_free_units(self._world, self.calls)
-            self.match_units()
 
     def match_units(self) -> None:
         """Note who is on the way to each call, however they were sent."""
-        duties = [(car, self._world.duty(car)) for car in self._world.police_ids if self.calls]
+        duties = [(car, self._world.duty(car)) for car in self._world.police_ids]
         for call in self.calls:
             if call.suspect:
                 going = (car for car, duty in duties if duty.suspect == call.suspect)
@@ -163,6 +162,13 @@ class Shift:
                 self._crashed(event)
             elif event.kind == EventKind.PULLED_OVER and (call := self._wanted(event.other)):
                 self._answered(call)
+            elif event.kind == EventKind.ARRIVED:
+                self._arrived(tile_at(event.x, event.y))
+
+    def _arrived(self, target: Tile) -> None:
+        """A car that had to stop short, as it does behind a wreck, has still come."""
+        for call in [call for call in self.calls if not call.suspect and _at(call, target)]:
+            self._answered(call)
 
     def _nuked(self, event: Event) -> None:
         self.state.blasts.append(Blast(self._world.time_s, event.x, event.y))
@@ -243,9 +249,9 @@ class Shift:
     def _follow_suspect(self, call: Call) -> None:
         car = self._world.car(call.suspect)
         if car is not None:
-            call.x, call.y = float(car["x"]), float(car["y"])
+            call.x, call.y = float(car.x), float(car.y)
             call.tile = self._road_at(call.x, call.y) or call.tile
-        if car is None or car["activity"] == Activity.WRECKED:
+        if car is None or car.activity == Activity.WRECKED:
             call.suspect = 0
             self._news.append(News(f"{call.title} crashed: get to the wreck", call.x, call.y))
             if call.unit in self._world.police_ids:
@@ -298,8 +304,8 @@ class Shift:
             if only_this:
                 world.apply(Stop(car))
         suspect = world.car(call.suspect) if call.suspect else None
-        at_large = suspect is not None and suspect["role"] in SUSPECT_ROLES.values()
-        if suspect is not None and at_large and suspect["activity"] != Activity.WRECKED:
+        at_large = suspect is not None and suspect.role in SUSPECT_ROLES.values()
+        if suspect is not None and at_large and suspect.activity != Activity.WRECKED:
             world.set_role(call.suspect, Role.CAREFUL)
 
     def _end(self) -> None:
@@ -331,4 +337,4 @@ def _at(call: Call, tile: Tile) -> bool:
 def _base(world: World) -> Tile | None:
     """The road where the first police car stands."""
     car = world.car(world.police_ids[0]) if world.police_ids else None
-    return None if car is None else nearest_road(world.city, tile_at(car["x"], car["y"]))
+    return None if car is None else nearest_road(world.city, tile_at(car.x, car.y))

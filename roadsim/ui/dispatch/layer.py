@@ -15,7 +15,7 @@ from roadsim.ui import theme
 from roadsim.ui.camera import Camera
 from roadsim.ui.canvas import Canvas
 from roadsim.ui.dispatch import markers
-from roadsim.ui.dispatch.call_list import CallList
+from roadsim.ui.dispatch.call_list import WIDTH, CallList
 from roadsim.ui.dispatch.report import ReportScreen
 from roadsim.ui.geometry import Point
 from roadsim.ui.mode import Mode
@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from roadsim.ui.city.screen import CityScreen
 
 _WORKING_ZOOM: Final = 1.0  # wide enough to see several calls, and close enough to see cars
+_WHOLE_FROM_ZOOM: Final = 0.65
 _CALL_REACH_M: Final = TILE_M / 2
 # The sound, icon and color of news, by the sign of its points.
 _TONES: Final = {
@@ -75,7 +76,7 @@ class DispatchLayer(Mode):
             marker = markers.Marker(call, number, partial(self.send, call), lit, now_s)
             spot = camera.to_screen(*self._place_of(call))
             if markers.in_sight(spot, view, covered, scale):
-                marker.draw_pin(canvas, spot, scale)
+                marker.draw_pin(canvas, spot, view, scale)
             else:
                 arrows.append(markers.arrow_place(spot, view, covered, arrows))
                 marker.draw_arrow(canvas, arrows[-1], spot)
@@ -132,8 +133,13 @@ class DispatchLayer(Mode):
 
     def _widen_view(self) -> None:
         camera = self.screen.camera
-        camera.zoom = min(camera.zoom, max(camera.fitting_zoom, _WORKING_ZOOM))
-        camera.look_at(*camera.filled_at(camera.x, camera.y))
+        if camera.fitting_zoom >= _WHOLE_FROM_ZOOM:
+            camera.fit()
+            spare = (camera.viewport.w - camera.city_rect.w) / 2
+            camera.pan(-min(spare, WIDTH / 2), 0)  # out from under the list
+        else:
+            camera.zoom = _WORKING_ZOOM
+            camera.look_at(*camera.filled_at(camera.x, camera.y))
 
     def _tell(self, all_news: list[News]) -> None:
         screen, sounds = self.screen, set()

@@ -31,13 +31,14 @@ class Marker:
     lit: bool
     time_s: float
 
-    def draw_pin(self, canvas: Canvas, spot: Point, points_per_m: float) -> None:
+    def draw_pin(self, canvas: Canvas, spot: Point, view: Rect, points_per_m: float) -> None:
         (x, y), color, name = spot, LOOKS[self.call.kind].color, f"Marker {self.call.id}"
         reach = max(7.0, _CIRCLED_M * points_per_m)
         _draw_ripple(canvas, self.call, spot, reach, 26, self.time_s)
         canvas.circle(x, y, reach + 1, theme.faded(theme.INK, 0.6), stroke=4)
         canvas.circle(x, y, reach, color, stroke=2)
-        self._draw_dial(canvas, (x, y - reach - _TIP + 2), (0, 1), name)
+        down = 1 if y - reach - _TIP - _RADIUS > view.y else -1  # at the top edge, it hangs below
+        self._draw_dial(canvas, (x, y - down * (reach + _TIP - 2)), (0, down), name)
 
     def draw_arrow(self, canvas: Canvas, place: Point, spot: Point) -> None:
         """A dial at `place` that points to `spot`."""
@@ -65,9 +66,8 @@ class Marker:
 
 def in_sight(spot: Point, view: Rect, covered: Rect, points_per_m: float) -> bool:
     """Whether a pin over `spot` would show."""
-    head = spot[0], spot[1] - _CIRCLED_M * points_per_m - _TIP
-    shown, hidden = view.inset(6), covered.inset(-6)
-    return all(shown.contains(*part) and not hidden.contains(*part) for part in (spot, head))
+    hidden = covered._replace(h=covered.h + _CIRCLED_M * points_per_m + _TIP).inset(-6)
+    return view.inset(6).contains(*spot) and not hidden.contains(*spot)
 
 
 def arrow_place(spot: Point, view: Rect, covered: Rect, taken: list[Point]) -> Point:

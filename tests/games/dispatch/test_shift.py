@@ -2,7 +2,7 @@ from collections import Counter
 
 import pytest
 
-from roadsim.city.grid import center_of
+from roadsim.city.grid import center_of, tile_at
 from roadsim.errors import RoadsimError
 from roadsim.games.dispatch.calls import (
     CRASH_POINTS,
@@ -132,6 +132,16 @@ def test_a_pile_up_between_civilians_is_one_call():
     assert game.shift.score == 0
 
 
+@pytest.mark.parametrize("victim", range(4, 7))
+def test_a_call_is_answered_though_a_wreck_blocks_its_tile(victim):
+    game = shift_with(cars=6, auto=True)
+    game.give(Nuke(victim))
+    wreck = game.world.car(victim)
+    game.shift.state.bookings = [Booking(0, BREAK_IN, tile_at(wreck["x"], wreck["y"]), False)]
+    game.shift.state.trip_s = 60
+    run_until(game, lambda: game.shift.report().answered, 90)
+
+
 def test_reckless_traffic_makes_crash_calls_by_itself():
     game = shift_with(cars=50, reckless=1, shift_s=900)
     run_until(game, lambda: any(call.kind is CRASH for call in game.shift.calls), 900)
@@ -146,7 +156,7 @@ def test_a_crash_that_the_police_cause_costs_and_earns_no_call():
 def test_a_nuked_bystander_costs_and_so_does_what_the_blast_wrecks():
     game = shift_with(cars=1)
     car = game.world.car(4)
-    tile = int(car["x"] // 12), int(car["y"] // 12)
+    tile = tile_at(car["x"], car["y"])
     game.give(Nuke(4))
     game.step(5)
     assert game.shift.score == NUKE_POINTS

@@ -68,8 +68,7 @@ def test_a_whole_shift_is_played_ranked_recorded_and_played_again(player, tmp_pa
     assert names(game) == ["Ren"] and screen.game is game
 
     player.press(key.R)
-    player.wait_until(lambda: window.top is screen, dt_s=0.001)
-    assert screen.game is not game and screen.game.again().state_hash() == opening
+    assert window.top.game.state_hash() == opening
     recorder.close()
     replay = read_plan(tmp_path / "shift.rec").start()
     replay.step(game.world.steps)
@@ -102,8 +101,8 @@ def test_the_report_leads_back_to_the_city_or_to_a_new_shift(player):
     assert player.window.top is screen
     player.press(key.ENTER)
     player.press(key.N)
-    player.wait_until(lambda: player.window.top is screen, dt_s=0.001)
-    assert screen.game.setup.seed != game.setup.seed and not screen.game.shift.over
+    another = player.window.top.game
+    assert another.setup.seed != game.setup.seed and not another.shift.over
     assert names(game) == []
 
 
