@@ -1,6 +1,6 @@
 """The wheel, built through the sdist, works on an unfriendly machine.
 
-To stay quick, the new environment borrows this one's libraries, and numba skips optimizing.
+The new environment borrows this one's libraries, so most of the time goes on one cold compile.
 """
 
 import json
@@ -74,8 +74,7 @@ def install(tmp_path_factory):
     (root / "home").touch()
     own = ("ROADSIM_", "XDG_", "PYTHON", "NUMBA_")
     environment = {name: value for name, value in os.environ.items() if not name.startswith(own)}
-    environment |= {"HOME": str(root / "home"), "PYTHONIOENCODING": "ascii"}
-    environment |= {"NUMBA_OPT": "0", "TMPDIR": str(root)}
+    environment |= {"HOME": str(root / "home"), "TMPDIR": str(root), "PYTHONIOENCODING": "ascii"}
     (root / "work").mkdir()
     yield Install(scripts / "roadsim", package, root / "work", environment)
     for folder in folders:

@@ -2,8 +2,15 @@
 
 from __future__ import annotations
 
+import sys
+from typing import Final
+
+INTERRUPTED: Final = 130
+
 
 def main() -> None:
-    from roadsim.cli.app import run
-
+    try:
+        from roadsim.cli.app import run
+    except KeyboardInterrupt:
+        sys.exit(INTERRUPTED)
     run()

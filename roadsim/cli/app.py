@@ -12,6 +12,7 @@ from typing import Annotated, Any, Final, NoReturn
 import typer
 
 from roadsim.city.bundled import bundled_paths, map_suggestion
+from roadsim.cli import INTERRUPTED
 from roadsim.cli.console import say, survive_any_encoding, warn
 from roadsim.errors import RoadsimError
 from roadsim.text import quoted
@@ -32,7 +33,6 @@ COMMANDS: Final = {
     "pen": "roadsim.cli.maze:pen",
 }
 BAD_INPUT: Final = 2
-INTERRUPTED: Final = 130
 
 _OWN_FLAGS = ("--help", "-h", "--version")
 
