@@ -6,6 +6,7 @@ from typing import Final
 
 from PIL import Image, ImageDraw
 
+from roadsim.ui import theme
 from roadsim.ui.lettering import Mask
 
 _GRID: Final = 16
@@ -56,6 +57,18 @@ def icon_mask(name: str, size_px: int) -> Mask:
         verb, *numbers = stroke.split()
         _draw_stroke(pen, verb, [float(number) for number in numbers], image.width / _GRID)
     return Mask(image.reduce(_OVERSAMPLING), -(size_px // 2), -(size_px // 2))
+
+
+def app_icon() -> Image.Image:
+    """A stretch of road, for the title bar and the task bar."""
+    image = Image.new("RGBA", (64, 64))
+    pen = ImageDraw.Draw(image)
+    pen.rounded_rectangle((2, 2, 61, 61), 12, theme.CARD_HOVER)
+    for top in (7, 26, 45):
+        pen.rectangle((30, top, 33, top + 11), theme.ACCENT)
+    pen.rounded_rectangle((39, 18, 55, 52), 5, theme.TEXT)
+    pen.rectangle((41, 31, 53, 38), theme.POLICE)
+    return image
 
 
 def _draw_stroke(

@@ -78,8 +78,7 @@ def run_window(
     finally:
         if window.options.recorder:
             window.options.recorder.close()
-        if not window.closed:
-            window.close()
+        window.close()
     if window.failure:
         raise window.failure
 

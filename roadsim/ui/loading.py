@@ -9,7 +9,9 @@ import threading
 from typing import TYPE_CHECKING, Final
 
 from roadsim.art.tileset import TileSet
+from roadsim.assets import user_cache_folder
 from roadsim.errors import RoadsimError
+from roadsim.files import require_writable
 from roadsim.games.plan import Plan, read_plan
 from roadsim.games.saves import quick_save_path
 from roadsim.ui import theme, widgets
@@ -57,7 +59,7 @@ class Loading(Screen):
         self._began_s = window.time_s
         self._compiler: subprocess.Popen[bytes] | None = None
         self._outcome: Game | BaseException | None = None
-        self._abandoned = False
+        self._compiling = self._abandoned = False
         self._thread = threading.Thread(target=self._load, name="loading", daemon=True)
         self._thread.start()
 
@@ -76,15 +78,17 @@ class Loading(Screen):
         """Compiling holds Python's lock for seconds on end, so another process fills the cache."""
         from roadsim import jit
 
-        if jit.is_warm() or "roadsim.sim.world" in sys.modules:
+        self._compiling = not jit.is_warm() and "roadsim.sim.world" not in sys.modules
+        if not self._compiling:
             return
         quiet = subprocess.DEVNULL
         try:
+            require_writable(user_cache_folder() / "compiled-code")
             self._compiler = subprocess.Popen(
                 [sys.executable, "-P", "-c", _COMPILE], stdin=quiet, stdout=quiet, stderr=quiet
             )
-        except OSError:
-            return
+        except (OSError, RoadsimError):
+            return  # this thread will have to compile, and the screen will stutter
         self._compiler.wait()
 
     def update(self, dt_s: float) -> None:
@@ -127,7 +131,7 @@ class Loading(Screen):
             self._compiler.terminate()
 
     def draw(self, canvas: Canvas) -> None:
-        waited_s, compiling = self.window.time_s - self._began_s, self._compiler is not None
+        waited_s, compiling = self.window.time_s - self._began_s, self._compiling
         x, y = canvas.rect.center
         widgets.logo(canvas, x, y - 90, 64)
         usual_s = _USUAL_COMPILE_S if compiling else _USUAL_LOAD_S

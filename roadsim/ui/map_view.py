@@ -90,7 +90,7 @@ class MapView:
         self._cells.use(2)
         shader["cells"], shader["tile_on_screen_px"] = 2, tile_px
         shader["origin_px"] = _origin_px(canvas, camera)
-        self._ctx.disable(self._ctx.BLEND)
+        self._ctx.enable_only()  # the ground is opaque, and blending is dear in software
         canvas.cover(shader, camera.city_rect.overlap(camera.viewport))
         self._ctx.enable(self._ctx.BLEND)
 

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Final
 
 import arcade
+import pyglet
 from arcade import key
 
 from roadsim import files
@@ -20,6 +21,7 @@ from roadsim.ui.canvas import Canvas
 from roadsim.ui.geometry import Point
 from roadsim.ui.help import HelpScreen
 from roadsim.ui.hotspots import Grab, Hotspot
+from roadsim.ui.icons import app_icon
 from roadsim.ui.notices import Notices
 from roadsim.ui.options import Options
 from roadsim.ui.screen import Screen
@@ -29,6 +31,7 @@ from roadsim.ui.theme import Color
 LEAST_CANVAS: Final = (960, 600)  # points: every layout may count on this much room
 _ROOMY_CANVAS: Final = (1440, 810)  # beyond this, things grow instead of spreading out
 _LONGEST_FRAME_S: Final = 0.25
+_LONGEST_MOVE: Final = 50  # in window units, from one mouse event to the next
 
 
 def interface_scale(width: float, height: float) -> float:
@@ -58,6 +61,8 @@ class Window(arcade.Window):
         )
         self.surface = Canvas(self.ctx)  # pyglet has taken the name `canvas`
         self.sounds = Sounds()
+        icon = app_icon()
+        self.set_icon(pyglet.image.ImageData(*icon.size, "RGBA", icon.tobytes(), -4 * icon.width))
         self._fit_canvas()
 
     @property
@@ -116,10 +121,13 @@ class Window(arcade.Window):
         self.notify(f"Screenshot saved as {path}")
 
     def close(self) -> None:
+        if self.closed:  # pyglet closes it again when it is collected, which would hit a later one
+            return
         while self.screens:
             self.pop()
         if hasattr(self, "sounds"):  # pyglet also closes a window that failed to open
             self.sounds.close()
+        pyglet.clock.unschedule(self._dispatch_frame)  # arcade leaves it ticking
         super().close()
 
     @contextmanager
@@ -161,14 +169,15 @@ class Window(arcade.Window):
         self.modifiers = modifiers
         self.held.add(symbol)
         with self.reporting():
-            if symbol == key.F11:
-                self.toggle_fullscreen()
-            elif symbol == key.F12:
+            if symbol == key.F12:
                 self.save_screenshot()
-            else:
+            elif symbol != key.F11:
                 self.top.on_key(symbol, modifiers)
 
     def on_key_release(self, symbol: int, modifiers: int) -> None:
+        # Fullscreen replaces the platform's window, which would lose the release of a key held.
+        if symbol == key.F11 and symbol in self.held:
+            self.toggle_fullscreen()
         self.held.discard(symbol)
         with self.reporting():
             self.top.on_key_release(symbol)
@@ -179,6 +188,9 @@ class Window(arcade.Window):
 
     def on_mouse_motion(self, x: int, y: int, dx: int, dy: int) -> None:
         self._point_at(x, y)
+        # Going fullscreen on X11 may throw the pointer into this corner, which must not scroll.
+        if (x, y) == (0, 0) and math.hypot(dx, dy) > _LONGEST_MOVE:
+            self.pointer = None
 
     def on_mouse_press(self, x: int, y: int, button: int, modifiers: int) -> None:
         point = self._point_at(x, y)
@@ -229,6 +241,8 @@ class Window(arcade.Window):
     def on_deactivate(self) -> None:
         self.forget_input()
         self.pointer = None
+        # On X11, pyglet would swallow the next press of any key that is released elsewhere.
+        getattr(self, "pressed_keys", set()).clear()
 
     @property
     def dragging(self) -> bool:

@@ -41,6 +41,7 @@ KEYS = [
     *(key.BACKSPACE, key.PAGEUP, key.PAGEDOWN, key.LSHIFT, key.F4, key.F8, key.DELETE, 0),
 ]
 SIZES = [(960, 600), (1280, 720), (320, 200), (1, 1), (1000, 300), (501, 877), (1601, 903)]
+DRAWN_SHARE = 0.12  # of the events are followed by a frame, which costs far more than they do
 MOST_CARS = 400  # beyond it the monkey turns traffic down, or memory would rightly grow
 MOST_GROWTH_MB = 60
 
@@ -70,7 +71,7 @@ class Monkey:
             # Several events often arrive between two frames, and meet the buttons of the first.
             if self.random.random() < 0.6:
                 self.player.send("on_update", self.random.choice([0, 0.016, 0.05, 0.2]))
-            if self.random.random() < 0.25:
+            if self.random.random() < DRAWN_SHARE:
                 self.player.draw()
             self.screens_seen[type(self.window.top).__name__] += 1
             self.thin_the_traffic()
@@ -163,10 +164,14 @@ class Monkey:
 
     def wait(self):
         self.player.move(*self.point())
-        self.player.wait(1, dt_s=0.25)
+        self.pass_time(1)
 
     def wait_long(self):
-        self.player.wait(25, dt_s=0.25)
+        self.pass_time(25)
+
+    def pass_time(self, seconds):
+        for _ in range(4 * seconds):
+            self.player.send("on_update", 0.25)
 
     def resize(self):
         self.player.resize(*self.random.choice(SIZES))

@@ -1,4 +1,4 @@
-"""`roadsim play` from outside: its refusals, its loading screen, and real input from the X server."""
+"""`roadsim play` from outside: its refusals, its loading screen, and real X11 input."""
 
 import os
 import shutil
@@ -93,6 +93,23 @@ def test_a_first_game_that_cannot_start_ends_the_program_with_its_reason(player,
     loading.start(player.window, Plan(load_city("classic")))
     player.frames()
     assert "damaged" in str(player.window.failure)
+
+
+def test_a_program_can_open_one_window_after_another(player):
+    program = """
+import gc, pyglet
+from roadsim.ui.launch import run_window
+from roadsim.ui.screen import Screen
+
+def brief(window):
+    gc.collect()
+    pyglet.clock.schedule_once(lambda dt_s: window.quit(), 0.1)
+    return Screen(window)
+
+run_window(brief)
+run_window(brief)
+"""
+    assert subprocess.run([sys.executable, "-c", program], timeout=60).returncode == 0
 
 
 @on_x11

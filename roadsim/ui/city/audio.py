@@ -11,8 +11,8 @@ from roadsim.ui.city.roster import Roster
 
 
 def siren_loudness(camera: Camera, roster: Roster) -> float:
-    sounding = (unit.car for unit in roster.living if unit.car["lamps"] & SIREN)
-    return max((_loudness(camera, car["x"], car["y"]) for car in sounding), default=0.0)
+    sounding = (unit.car for unit in roster.living if unit.car.lamps & SIREN)
+    return max((_loudness(camera, car.x, car.y) for car in sounding), default=0.0)
 
 
 def explosion_loudness(camera: Camera, events: list[Event]) -> float:

@@ -42,25 +42,25 @@ def draw_inspector(canvas: Canvas, rect: Rect, screen: CityScreen, id: int) -> N
     car = screen.world.car(id)
     if car is None:
         return
-    model, wrecked = int(car["model"]), car["activity"] == Activity.WRECKED
+    model, wrecked = int(car.model), car.activity == Activity.WRECKED
     widgets.panel(canvas, rect)
     top, room = rect.inset(12, 10).cut_top(42, gap=6)
     frame, top = top.cut_left(84, gap=10)
     canvas.box(frame, theme.LINE, 6)
-    portrait = _portrait(screen.view.art, model, int(car["paint"]))
+    portrait = _portrait(screen.view.art, model, int(car.paint))
     size = min(2, frame.w / portrait.width, frame.h / portrait.height)
     canvas.image(portrait, frame.centered(portrait.width * size, portrait.height * size))
     name = (
         screen.roster.name_of(id) if model == POLICE_MODEL else f"{MODELS[model].name.title()} {id}"
     )
     canvas.text(name, top.x, top.y + 12, theme.BOLD.sized(16), width=top.w - 16)
-    canvas.text(_DRIVERS[Role(car["role"])], top.x, top.y + 31, theme.SMALL, theme.MUTED)
+    canvas.text(_DRIVERS[Role(car.role)], top.x, top.y + 31, theme.SMALL, theme.MUTED)
     close = Rect(rect.right - 28, rect.y + 4, 24, 24)
     hovered = canvas.hotspot(close, partial(setattr, screen.selection, "inspected", None), "Close")
     canvas.icon("close", *close.center, theme.TEXT if hovered else theme.FAINT, 13)
 
     row, room = room.cut_top(18, gap=3)
-    speed, wanted = abs(float(car["speed"])) * KMH_PER_MPS, float(car["top_speed"]) * KMH_PER_MPS
+    speed, wanted = abs(float(car.speed)) * KMH_PER_MPS, float(car.top_speed) * KMH_PER_MPS
     gauge, row = row.cut_left(84, gap=10)
     widgets.meter(canvas, gauge.inset(0, 6), speed / max(wanted, 1))
     canvas.text(f"{speed:.0f} km/h", row.x, row.center[1], theme.BOLD)

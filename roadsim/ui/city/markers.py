@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from roadsim.city.grid import Tile, center_of
+from roadsim.sim.records import Car
 from roadsim.ui import theme, widgets
 from roadsim.ui.camera import Camera
 from roadsim.ui.canvas import Canvas
@@ -89,8 +90,9 @@ class Markers:
             if icon and age < 2:
                 canvas.icon(icon, x, y, theme.faded(color, 2 - age), 26)
         if box := screen.mouse.box:
-            canvas.box(box, theme.faded(theme.WHITE, 0.1))
-            canvas.box(box, theme.WHITE, stroke=1)
+            canvas.box(box, theme.faded(theme.POLICE, 0.2))
+            canvas.box(box.inset(-1), _CASING, stroke=4)
+            canvas.box(box, theme.WHITE, stroke=2)
 
     def draw_on_minimap(self, canvas: Canvas, small: Camera) -> None:
         screen = self._screen
@@ -113,9 +115,9 @@ class Markers:
             canvas.circle(x, y, 4.5, theme.WHITE if unit.id in selected else theme.INK)
             canvas.circle(x, y, 3, theme.POLICE)
 
-    def reach_of(self, car: np.void) -> float:
+    def reach_of(self, car: Car) -> float:
         """Half the side of a square that holds the car at any heading, in points."""
-        return max(7.0, 0.62 * float(car["length"]) * self._screen.camera.points_per_m)
+        return max(7.0, 0.62 * float(car.length) * self._screen.camera.points_per_m)
 
     def _busy_units(self) -> list[Unit]:
         """Those whose routes are shown, the selected ones first."""
@@ -141,7 +143,7 @@ class Markers:
         )
         suspect = screen.world.duty(unit.id).suspect
         if suspect and (car := screen.world.car(suspect)) is not None:
-            points_m = np.vstack([points_m[: max(1, len(points_m) - 1)], screen.place_of(car)])
+            points_m = np.array([*points_m[: max(1, len(points_m) - 1)], screen.place_of(car)])
         return np.asarray(points_m * camera.points_per_m + camera.to_screen(0, 0))
 
     def _draw_targets(self, canvas: Canvas, unit: Unit) -> None:
@@ -169,7 +171,7 @@ class Markers:
         if car is None:
             return
         here = screen.on_screen(car)
-        if car["waits_for"] and (other := screen.world.car(int(car["waits_for"]))) is not None:
+        if car.waits_for and (other := screen.world.car(int(car.waits_for))) is not None:
             there = screen.on_screen(other)
             length, reach = math.dist(here, there), self.reach_of(other)
             for along in range(round(self.reach_of(car)), round(min(length - reach, 900)), 7):

@@ -88,7 +88,7 @@ class Mouse:
         if found and (car := world.car(found)) is not None:
             if button == MOUSE_BUTTON_LEFT:
                 return Intent(Deed.INSPECT, found)
-            if car["model"] != POLICE_MODEL and car["activity"] != Activity.WRECKED:
+            if car.model != POLICE_MODEL and car.activity != Activity.WRECKED:
                 return Intent(Deed.CHASE, found)
         return self.road_intent(x_m, y_m, shift)
 
@@ -159,7 +159,7 @@ class Mouse:
         if reach_m <= _CAR_REACH_M:
             found = screen.world.car_at(x_m, y_m, _CAR_REACH_M)
             return found if found in living else None
-        gaps_m = {id: math.hypot(car["x"] - x_m, car["y"] - y_m) for id, car in living.items()}
+        gaps_m = {id: math.hypot(car.x - x_m, car.y - y_m) for id, car in living.items()}
         return min(
             (id for id in gaps_m if gaps_m[id] < reach_m), key=gaps_m.__getitem__, default=None
         )

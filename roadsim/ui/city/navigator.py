@@ -46,7 +46,7 @@ class Navigator:
             camera.zoom = min(camera.zoom, _OPENING_ZOOM * 1.5)
         else:
             camera.zoom = self._crisp(_OPENING_ZOOM)
-            place = (police[0].car["x"], police[0].car["y"]) if police else (camera.x, camera.y)
+            place = (police[0].car.x, police[0].car.y) if police else (camera.x, camera.y)
             camera.look_at(*camera.filled_at(*place))
 
     def pan(self, dx: float, dy: float) -> None:

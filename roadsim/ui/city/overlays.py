@@ -137,7 +137,7 @@ class Distances:
         duties = (world.duty(id) for id in watched if id in living)
         if duty := next((duty for duty in duties if not duty.free), None):
             if duty.suspect and (car := world.car(duty.suspect)) is not None:
-                target, moving = nearest_road(world.city, tile_at(car["x"], car["y"])), True
+                target, moving = nearest_road(world.city, tile_at(car.x, car.y)), True
             elif duty.targets:
                 target = duty.targets[0]
         if target and not world.city.is_road(target):
@@ -159,7 +159,7 @@ class Congestion:
         self.restart()
 
     def restart(self) -> None:
-        self._heat = np.zeros((0, 0), np.float32)
+        self._heat: NDArray[np.float32] = np.zeros((0, 0), np.float32)
         self._measured: tuple[_Patch | None, float] = (None, 0.0)
 
     def legend(self) -> tuple[str, str, str]:

@@ -33,7 +33,7 @@ class Radio:
     def chase(self, suspect: int) -> None:
         car = self._screen.world.car(suspect)
         if car is not None:
-            tile = tile_at(car["x"], car["y"])
+            tile = tile_at(car.x, car.y)
             self._give([Chase(police, suspect) for police in self._cars_for(tile)], tile)
 
     def stop(self) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from copy import copy
 from dataclasses import dataclass
 from typing import Final, NamedTuple
 
@@ -9,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from roadsim.city.grid import TILE_M, tile_at
+from roadsim.sim.records import Car
 from roadsim.sim.vehicles import Activity
 from roadsim.sim.world import World
 
@@ -18,7 +20,7 @@ _KEPT_STEPS: Final = 10
 class Unit(NamedTuple):
     number: int  # its key and its badge, which a replacement inherits
     id: int
-    car: np.void
+    car: Car
 
 
 @dataclass
@@ -39,10 +41,10 @@ class Roster:
 
     def refresh(self, world: World) -> None:
         self.slots = [
-            Unit(number, id, car.copy()) if id and (car := world.car(id)) is not None else None
+            Unit(number, id, copy(car)) if id and (car := world.car(id)) is not None else None
             for number, id in enumerate(world.units, 1)
         ]
-        self.living = [u for u in self.slots if u and u.car["activity"] != Activity.WRECKED]
+        self.living = [u for u in self.slots if u and u.car.activity != Activity.WRECKED]
         self._errands = {u.id: self._errands[u.id] for u in self.living if u.id in self._errands}
 
     def number_of(self, id: int) -> int | None:
@@ -53,7 +55,7 @@ class Roster:
         return f"Police {number}" if number else f"Car {id}"
 
     def errand(self, world: World, unit: Unit) -> Errand:
-        situation = world.city, world.duty(unit.id), tile_at(unit.car["x"], unit.car["y"])
+        situation = world.city, world.duty(unit.id), tile_at(unit.car.x, unit.car.y)
         errand = self._errands.get(unit.id)
         if not errand or errand.made_for != situation or world.steps - errand.step > _KEPT_STEPS:
             corners = _corners(np.array(world.route(unit.id), int).reshape(-1, 2))

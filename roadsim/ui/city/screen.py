@@ -14,6 +14,7 @@ from roadsim.games.game import Game
 from roadsim.games.saves import quick_save_path
 from roadsim.sim.events import EventKind
 from roadsim.sim.orders import Order
+from roadsim.sim.records import Car
 from roadsim.sim.world import World
 from roadsim.ui import theme
 from roadsim.ui.camera import Camera
@@ -93,13 +94,13 @@ class CityScreen(Screen):
     def layout(self) -> drawing.Layout:
         return drawing.Layout.of(self.window.surface.rect)
 
-    def place_of(self, car: np.void) -> Point:
+    def place_of(self, car: Car) -> Point:
         """Where a car is drawn, in meters: between its last two steps."""
         back = 1 - self.pace.blend
-        x_m, y_m = float(car["x"]), float(car["y"])
-        return x_m + (float(car["last_x"]) - x_m) * back, y_m + (float(car["last_y"]) - y_m) * back
+        x_m, y_m = float(car.x), float(car.y)
+        return x_m + (float(car.last_x) - x_m) * back, y_m + (float(car.last_y) - y_m) * back
 
-    def on_screen(self, car: np.void) -> Point:
+    def on_screen(self, car: Car) -> Point:
         return self.camera.to_screen(*self.place_of(car))
 
     # Each frame

@@ -123,7 +123,7 @@ class SidePanel:
     def _state(self, unit: Unit | None) -> tuple[str, Color, float | None]:
         if unit is None:
             return "Being replaced", theme.DANGER, None
-        activity, world = unit.car["activity"], self._screen.world
+        activity, world = unit.car.activity, self._screen.world
         if activity == Activity.WRECKED:
             return "Wrecked", theme.DANGER, None
         duty = world.duty(unit.id)

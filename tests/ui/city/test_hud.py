@@ -231,9 +231,11 @@ def test_screenshots_never_overwrite_each_other(player, screen, tmp_path, monkey
 
 
 def test_fullscreen_fills_the_display_and_comes_back(player, screen):
-    window = player.window
+    window, place = player.window, (screen.camera.x, screen.camera.y)
     player.press(key.F11)
     player.settle()
+    player.wait(1)
+    assert (screen.camera.x, screen.camera.y) == place
     assert window.get_framebuffer_size() == (window.screen.width, window.screen.height)
     assert player.screenshot().getpixel((window.screen.width - 3, 300)) == theme.PANEL[:3]
     player.press(key.F11)
