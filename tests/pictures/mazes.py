@@ -22,6 +22,7 @@ def main():
         titles = Image.new("RGB", (1280, 720))
         for place, opener in enumerate((open_maze_run, open_prize, open_cube, open_rooms)):
             player.show(opener(player.window))
+            player.frames(20, dt_s=0.1)
             titles.paste(settled(player).reduce(2), (place % 2 * 640, place // 2 * 360))
         save(titles, "titles")
 
@@ -31,7 +32,7 @@ def save(image, name):
 
 
 def settled(player):
-    player.wait(1)
+    player.wait(0.2)
     player.frames(STRIPS + 1, dt_s=0)
     return player.screenshot()
 
@@ -62,7 +63,8 @@ def prize(player):
 
 def cube(player):
     screen = started(player, open_cube(player.window, seed=1))
-    walk(player, screen.cube.way_out(screen.cube.start)[:5] + "*", dt_s=4)
+    walk(player, screen.cube.way_out(screen.cube.start)[:5] + "*")
+    player.wait(20)
 
 
 def rooms(player):

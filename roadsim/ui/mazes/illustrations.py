@@ -30,6 +30,7 @@ if TYPE_CHECKING:
 
 _STEP_S: Final = 0.3
 _ROOM_S: Final = 2.5
+_ABOVE_TITLE_M: Final = 16.0  # keeps the player clear of the lettering
 
 
 class Demo:
@@ -58,7 +59,8 @@ class Demo:
         self._camera.update(dt_s / 4)
 
     def draw(self, canvas: Canvas, rect: Rect) -> None:
-        self._camera.follow(rect, self._scene.walker.place_m)
+        x_m, y_m = self._scene.walker.place_m
+        self._camera.follow(rect, (x_m, y_m + _ABOVE_TITLE_M))
         self._scene.draw(canvas, self._camera)
 
     def _rewind(self) -> None:

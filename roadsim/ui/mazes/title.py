@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from functools import partial
+from functools import cache, partial
 from typing import Any, Final, Protocol
 
 from arcade import key
@@ -35,8 +35,6 @@ class TitleScreen(Screen):
         self.controls = play.controls
         self._illustration = illustration
         self._top_ten = TopTenPanel(self.window, TopTen(play.board))
-        self._fade = Image.new("RGBA", (256, 256), theme.BACKDROP)
-        self._fade.putalpha(Image.linear_gradient("L").point(_eased))
 
     def update(self, dt_s: float) -> None:
         self._illustration.update(dt_s)
@@ -45,7 +43,7 @@ class TitleScreen(Screen):
         text, picture = canvas.rect.cut_bottom(_TEXT_H)
         with canvas.clipped(picture):
             self._illustration.draw(canvas, picture)
-            canvas.image(self._fade, picture.cut_bottom(_FADE_H)[0], smooth=True)
+            canvas.image(_fade(), picture.cut_bottom(_FADE_H)[0], smooth=True)
         text = text.centered(min(_TEXT_W, text.w - 56), text.h - 36)
         for drop, color in ((3, theme.INK), (0, theme.ACCENT)):
             y = picture.bottom - 58 + drop
@@ -96,5 +94,9 @@ class TitleScreen(Screen):
         return rect
 
 
-def _eased(level: int) -> int:
-    return round(level * level * (3 - 2 * level / 255) / 255)
+@cache
+def _fade() -> Image.Image:
+    """From clear at the top to the backdrop's color at the bottom."""
+    fade = Image.new("RGBA", (256, 256), theme.BACKDROP)
+    fade.putalpha(Image.linear_gradient("L").point(lambda v: v * v * (765 - 2 * v) // 255**2))
+    return fade
