@@ -8,8 +8,12 @@ import sys
 import threading
 from typing import TYPE_CHECKING, Final
 
+import numpy as np
+
+from roadsim.art.ground import Ground, lay_ground
 from roadsim.art.tileset import TileSet
 from roadsim.assets import user_cache_folder
+from roadsim.city.city import City
 from roadsim.errors import RoadsimError
 from roadsim.files import require_writable
 from roadsim.games.plan import Plan, read_plan
@@ -56,6 +60,9 @@ class Loading(Screen):
     def __init__(self, window: Window, plan: Plan, art: TileSet | None = None) -> None:
         super().__init__(window)
         self._plan, self._art = plan, art
+        self._ground: Ground | None = None
+        shown = window.screens[0].city if window.screens else None
+        self._keeps_view = bool(plan.saved and shown and _alike(shown, plan.city))
         self._began_s = window.time_s
         self._compiler: subprocess.Popen[bytes] | None = None
         self._outcome: Game | BaseException | None = None
@@ -70,6 +77,9 @@ class Loading(Screen):
                 from roadsim.sim.world import warm_up
 
                 warm_up()
+                if not self._keeps_view:
+                    self._art = self._art or self.window.options.art_for(self._plan.city)
+                    self._ground = lay_ground(self._plan.city, self._art)
                 self._outcome = self._plan.start()
         except BaseException as error:  # raised again on the main thread
             self._outcome = error
@@ -114,10 +124,10 @@ class Loading(Screen):
 
         window = self.window
         beneath = window.screens[0] if window.screens else None
-        if self._plan.saved and isinstance(beneath, CityScreen):
+        if self._keeps_view and isinstance(beneath, CityScreen):
             beneath.restart(game)
         else:
-            window.show(CityScreen(window, game, self._art))
+            window.show(CityScreen(window, game, self._art, self._ground))
         if self._plan.saved and not self._plan.ending:
             when = widgets.clock_text(game.world.time_s)
             window.notify(f"Loaded {game.city.name} at {when}.", theme.GOOD, "save")
@@ -148,6 +158,10 @@ class Loading(Screen):
         canvas.text(
             _TIPS[int(waited_s / _TIP_S) % len(_TIPS)], x, y + 82, theme.BODY, theme.FAINT, "center"
         )
+
+
+def _alike(one: City, other: City) -> bool:
+    return one.name == other.name and np.array_equal(one.tiles, other.tiles)
 
 
 def _draw_road(canvas: Canvas, road: Rect, progress: float, time_s: float) -> None:

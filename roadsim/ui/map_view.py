@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from roadsim.art.colors import Daylight
-from roadsim.art.ground import lay_ground
+from roadsim.art.ground import Ground, lay_ground
 from roadsim.art.tileset import TileSet
 from roadsim.city.city import City
 from roadsim.city.grid import TILE_M
@@ -29,21 +29,24 @@ _PICTURES_ABOVE_PX: Final = 9.0
 
 
 class MapView:
-    def __init__(self, window: Window, city: City, art: TileSet) -> None:
+    def __init__(
+        self, window: Window, city: City, art: TileSet, ground: Ground | None = None
+    ) -> None:
+        """Laying a huge city's `ground` takes seconds, so it may be done beforehand."""
         self._window, self._ctx = window, window.ctx
         self.city = city
         self.daylight = Daylight.DAY
         self._sprites = gpu.Quads(self._ctx, pose=3, size_m=2, source=4, look=2)
         self._fog: Texture2D | None = None
-        self.set_art(art)
+        self.set_art(art, ground)
 
-    def set_art(self, art: TileSet) -> None:
+    def set_art(self, art: TileSet, ground: Ground | None = None) -> None:
         self.art = art
         self._sprite_sheet = gpu.texture(self._ctx, art.sprites.pixels)
-        self.set_city(self.city)
+        self.set_city(self.city, ground)
 
-    def set_city(self, city: City) -> None:
-        ground = lay_ground(city, self.art)
+    def set_city(self, city: City, ground: Ground | None = None) -> None:
+        ground = ground or lay_ground(city, self.art)
         rows, columns = np.divmod(ground.cells, ground.columns)
         self.city = city
         self._cells = gpu.texture(self._ctx, np.dstack([columns, rows]).astype(np.uint16))

@@ -69,4 +69,5 @@ class Radio:
         if not going:
             raise RoadsimError("No route: no road leads there.")
         self.last_sent = going[0]
+        screen.side_panel.reveal_card(screen.roster.number_of(going[0]) or 1)
         screen.window.sounds.click()

@@ -52,7 +52,7 @@ class Roster:
 
     def name_of(self, id: int) -> str:
         number = self.number_of(id)
-        return f"Police {number}" if number else f"Car {id}"
+        return f"Police {number}" if number else f"car {id}"
 
     def errand(self, world: World, unit: Unit) -> Errand:
         situation = world.city, world.duty(unit.id), tile_at(unit.car.x, unit.car.y)

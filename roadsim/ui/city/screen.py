@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import Final
 
-import numpy as np
 from arcade import key
 
+from roadsim.art.ground import Ground
 from roadsim.art.scene import Scene
 from roadsim.art.tileset import TileSet
 from roadsim.city.city import City
@@ -43,13 +43,15 @@ _DOUBLE_TAP_S: Final = 0.45
 
 
 class CityScreen(Screen):
-    def __init__(self, window: Window, game: Game, art: TileSet | None = None) -> None:
+    def __init__(
+        self, window: Window, game: Game, art: TileSet | None = None, ground: Ground | None = None
+    ) -> None:
         super().__init__(window)
         art = art or window.options.art_for(game.city)
         self.game = game
         self.camera = Camera(game.city)
         self.camera.viewport = self.layout.map
-        self.view = MapView(window, game.city, art)
+        self.view = MapView(window, game.city, art, ground)
         self.watcher = Watcher(self, game.city, art)
         self.pace = Pace(lambda: window.stopwatch())
         self.specks = Specks(window.ctx)
@@ -231,15 +233,8 @@ class CityScreen(Screen):
 
     # Changes of game, map and art
 
-    def shows(self, city: City) -> bool:
-        mine = self.game.city
-        return city.name == mine.name and np.array_equal(city.tiles, mine.tiles)
-
     def restart(self, game: Game) -> None:
-        """Play another game. In the same city, the view stays as it is."""
-        if not self.shows(game.city):
-            self.window.show(CityScreen(self.window, game))
-            return
+        """Play another game in this city, from the same view."""
         while self in self.window.screens[:-1]:
             self.window.pop()
         self.window.forget_input()

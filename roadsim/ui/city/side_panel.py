@@ -24,6 +24,7 @@ WIDTH: Final = 276
 _GAP: Final = 10
 _CARD_H: Final = 28
 _CARD_GAP: Final = 3
+_LEAST_CARDS: Final = 3
 _LEAST_FEED_H: Final = 90
 _MINIMAP_CARS: Final = 2500  # more would hide the city
 
@@ -34,12 +35,13 @@ class SidePanel:
         self.minimap = Minimap(screen.view, self._let_go_of_car, self._send_to)
         self._specks = Specks(screen.window.ctx)
         self._first_card = 0.0
+        self._cards_fitting = _LEAST_CARDS
 
     def scroll_cards(self, amount: float) -> None:
         self._first_card -= amount
 
     def reveal_card(self, number: int) -> None:
-        self._first_card = clamp(self._first_card, number - 3, number - 1)
+        self._first_card = clamp(self._first_card, number - self._cards_fitting, number - 1)
 
     def draw(self, canvas: Canvas, rect: Rect) -> None:
         screen, city = self._screen, self._screen.game.city
@@ -85,7 +87,8 @@ class SidePanel:
         """Returns the room that is left. Cards that do not fit are reached by the wheel."""
         screen, slots = self._screen, self._screen.roster.slots
         top, room = room.cut_top(18, gap=5)
-        fitting = max(3, int((room.h - _LEAST_FEED_H) // (_CARD_H + _CARD_GAP)))
+        fitting = max(_LEAST_CARDS, int((room.h - _LEAST_FEED_H) // (_CARD_H + _CARD_GAP)))
+        self._cards_fitting = fitting
         self._first_card = clamp(self._first_card, 0, max(0, len(slots) - fitting))
         first = round(self._first_card)
         shown = slots[first : first + fitting]

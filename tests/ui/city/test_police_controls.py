@@ -193,7 +193,7 @@ def test_the_cursor_says_what_a_click_will_do(player, screen):
     player.send("on_key_press", key.LSHIFT, 0)
     assert "Add a waypoint" in says(point_of(screen, (13, 6)))
     player.press(key.N)
-    assert f"Nuke Car {civilian}" in says(point_on(screen, civilian))
+    assert f"Nuke car {civilian}" in says(point_on(screen, civilian))
 
 
 def test_clicks_on_the_hud_do_not_reach_the_map(player, screen):
