@@ -28,11 +28,13 @@ def rule(function: F) -> F:
     """Compile a function for compiled callers. From Python, call its `py_func` instead."""
     import numba
 
-    compiled = numba.njit(no_cpython_wrapper=True, **_FLAGS)(function)
+    from roadsim.linking import LinkOnly, widen
+
+    compiled = numba.njit(no_cpython_wrapper=True, pipeline_class=LinkOnly, **_FLAGS)(function)
     if not numba.config.DISABLE_JIT:
         # numba would compile a copy for every width of number and every constant passed in.
         specialize = compiled.get_call_template
-        compiled.get_call_template = lambda args, kws: specialize(tuple(map(_widen, args)), kws)
+        compiled.get_call_template = lambda args, kws: specialize(tuple(map(widen, args)), kws)
     return cast(F, compiled)
 
 
@@ -59,15 +61,6 @@ def note_warm() -> None:
     if folder := _cache_folder("roadsim.sim.world"):
         with suppress(OSError):
             (folder / "warm").touch()
-
-
-def _widen(kind: Any) -> Any:
-    from numba import types
-
-    kind = types.unliteral(kind)
-    if isinstance(kind, types.Integer | types.IntEnumMember):
-        return types.int64
-    return types.float64 if isinstance(kind, types.Float) else kind
 
 
 @cache

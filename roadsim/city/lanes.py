@@ -21,6 +21,7 @@ LEFT: Final = 3
 HALF_TILE_M: Final = TILE_M / 2
 QUARTER_TURN: Final = math.pi / 2
 MAX_LEGS: Final = 30
+CORNER_CUT_M: Final = 0.35  # in a right turn, so that a long nose stays in its own half
 
 
 class Leg(NamedTuple):
@@ -32,12 +33,12 @@ class Leg(NamedTuple):
 
 @rule
 def step_x(direction: int) -> int:
-    return (direction == 0) - (direction == 2)
+    return int(direction == 0) - int(direction == 2)
 
 
 @rule
 def step_y(direction: int) -> int:
-    return (direction == 1) - (direction == 3)
+    return int(direction == 1) - int(direction == 3)
 
 
 @rule
@@ -69,7 +70,7 @@ def with_turn(leg: Leg, turn: int) -> Leg:
 @rule
 def bend_of(leg: Leg) -> int:
     """1 for a bend to the right, -1 for one to the left, and otherwise 0."""
-    return (turn_of(leg) == RIGHT) - (turn_of(leg) == LEFT)
+    return int(turn_of(leg) == RIGHT) - int(turn_of(leg) == LEFT)
 
 
 @rule
@@ -109,8 +110,10 @@ def point_at(leg: Leg, along_m: float, offset_m: float) -> tuple[float, float]:
     bend = bend_of(leg)
     if bend != 0 and along_m > 0:
         angle, from_corner = along_m / radius_m(leg), HALF_TILE_M - bend * offset_m
-        ahead = from_corner * math.sin(angle)
-        aside = bend * (HALF_TILE_M - from_corner * math.cos(angle))
+        cos, sin = math.cos(angle), math.sin(angle)
+        if bend > 0:
+            from_corner -= CORNER_CUT_M * 2 * sin * cos
+        ahead, aside = from_corner * sin, bend * (HALF_TILE_M - from_corner * cos)
     ahead -= HALF_TILE_M
     dx, dy = step_x(leg.entry), step_y(leg.entry)
     return (

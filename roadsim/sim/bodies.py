@@ -7,11 +7,10 @@ from typing import Final, NamedTuple
 from roadsim.city.grid import TILE_M
 from roadsim.jit import rule
 from roadsim.sim.records import Car
-from roadsim.sim.scene import AXLE_SHARE, tile_of
-from roadsim.sim.vehicles import LONGEST_M
+from roadsim.sim.scene import LONGEST_NOSE_M, axle_m, tile_of
 
 SOLID_HALF_M: Final = TILE_M / 2 - 0.6  # buildings and trees stand back from their tile's edge
-REACH_M: Final = LONGEST_M * (0.5 + AXLE_SHARE) + 0.2  # of any body, from its rear axle
+REACH_M: Final = LONGEST_NOSE_M + 0.2  # of any body, from its rear axle
 
 
 class Body(NamedTuple):
@@ -31,7 +30,7 @@ def body_of(car: Car) -> Body:
 @rule
 def body_from_axle(car: Car, x: float, y: float, cos: float, sin: float) -> Body:
     """The car's body, if its rear axle were there."""
-    ahead_m = car.length * AXLE_SHARE
+    ahead_m = axle_m(car)
     return Body(x + ahead_m * cos, y + ahead_m * sin, cos, sin, car.length * 0.5, car.width * 0.5)
 
 

@@ -12,6 +12,7 @@ from roadsim.city.grid import LANE_OFFSET_M
 from roadsim.city.junctions import LEAVING, is_junction, movement_of
 from roadsim.city.lanes import (
     BACK,
+    HALF_TILE_M,
     MAX_LEGS,
     Leg,
     exit_of,
@@ -125,7 +126,8 @@ def approaching(scene: Scene, leg: Leg, spare_s: float, spare_m: float) -> int:
         toward_us = opposite(leg.entry)
         if is_junction(square.arms):
             turning_in = square.held & LEAVING[toward_us] and walked_m < JUNCTION_SIGHT_M + spare_m
-            return square.holder if turning_in else NOBODY
+            moving = turning_in and (spare_m > 0 or scene.cars[square.holder].stopped_s < 1)
+            return square.holder if moving else NOBODY
         row = square.first
         while row != NOBODY:
             car = scene.cars[row]
@@ -134,12 +136,13 @@ def approaching(scene: Scene, leg: Leg, spare_s: float, spare_m: float) -> int:
                 needed_m = stopping_m(car) + spare_s * car.speed
                 if car.reason != Reason.OBSTACLE:
                     needed_m += spare_m
-                if distance_m < needed_m and (car.stopped_s < 1 or spare_m > 0):
+                holding_back = car.stopped_s > 0.5 or car.reason == Reason.SIREN
+                if distance_m < needed_m and (spare_m > 0 or not holding_back):
                     return int(row)
             row = car.next
         leg = onward(scene, leg)
         if turn_of(leg) == BACK:
             break
-        walked_m += min(length_m(leg), 6.2 if turn_of(leg) else 12.0)
+        walked_m += HALF_TILE_M if turn_of(leg) else length_m(leg)  # its lane may be the inner one
         leg = next_leg(leg)
     return NOBODY

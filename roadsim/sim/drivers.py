@@ -30,7 +30,7 @@ CHARACTERS: Final = {
     Role.SPEEDER: (1.25, 1.5, 1.5, 0.7, 0.8, 1.4),
     Role.GETAWAY: (1.25, 1.8, 1.7, 0.6, 0.8, 1.6),
 }
-POLICE_TRAITS: Final = (21.0, 4.2, 4.8, 0.6, 1.2, 5.6)
+POLICE_TRAITS: Final = (21.0, 4.2, 4.8, 0.5, 2.6, 5.6)
 HARDEST_PLANNED_MPS2: Final = 6.0  # nobody counts on more grip than this, whatever the map says
 PRIVATE_MODELS: Final = (1, 1, 1, 2, 2, 2, 2, 3, 3, 4, 5)  # as often as they are seen
 

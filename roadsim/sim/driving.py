@@ -6,17 +6,27 @@ from typing import Final
 
 from roadsim.city.grid import LANE_OFFSET_M
 from roadsim.city.junctions import is_junction
-from roadsim.city.lanes import BACK, Leg, bend_of, length_m, next_leg, radius_m, turn_of
+from roadsim.city.lanes import BACK, RIGHT, Leg, bend_of, length_m, next_leg, radius_m, turn_of
 from roadsim.jit import kernel, rule
 from roadsim.sim.claims import is_passing
 from roadsim.sim.clock import DECISION_S
 from roadsim.sim.following import arrive, bend_speed, cruise, follow, stopping_m
-from roadsim.sim.lookout import CLEAR, may_touch, sweep_ahead, sweep_shunt
+from roadsim.sim.lookout import (
+    CLEAR,
+    MARGIN_M,
+    SHUNT_LOOK_M,
+    may_touch,
+    pose_of,
+    sweep_ahead,
+    sweep_arc,
+)
 from roadsim.sim.motion import HARDEST_BRAKING_MPS2
 from roadsim.sim.overtaking import LANDING_M, PULL_IN_M, SKIRTING_MPS
 from roadsim.sim.records import NOBODY, Car, Maneuver, Reason, Scene, Square
-from roadsim.sim.right_of_way import STANDOFF_M
+from roadsim.sim.right_of_way import STANDOFF_M, TURNING_PLACE_M
 from roadsim.sim.scene import (
+    axle_m,
+    goes_same_way,
     id_of,
     is_fixture,
     leg_of,
@@ -31,7 +41,6 @@ from roadsim.sim.steering import wanted_curvature
 from roadsim.sim.vehicles import Role
 
 STOP_LINE_M: Final = 0.5  # before a junction's tile
-TURNING_PLACE_M: Final = 2.5  # before one, so that a car that has turned can get by
 SIGHT_S: Final = 1.5  # beyond the stopping distance
 LEAST_SIGHT_M: Final = 12.0
 ASKING_S: Final = 0.8  # before it would have to brake for a junction
@@ -40,6 +49,7 @@ SIREN_CROSSING_MPS: Final = 11.0
 SHUNTING_MPS: Final = 2.2
 POLICE_SHUNTING_MPS: Final = 3.6
 PARKING_MPS: Final = 5.0
+EDGING_M: Final = 2.5
 PULLED_OVER_M: Final = 2.8
 FULL_STOP: Final = -HARDEST_BRAKING_MPS2
 
@@ -75,10 +85,16 @@ def ease(car: Car, pedal_mps2: float, reason: int, other_id: int) -> None:
 
 
 @rule
+def shunting_mps(car: Car) -> float:
+    in_a_hurry = car.role == Role.POLICE and car.maneuver != Maneuver.RECOVER
+    return POLICE_SHUNTING_MPS if in_a_hurry else SHUNTING_MPS
+
+
+@rule
 def shunt(scene: Scene, row: int) -> None:
     car = scene.cars[row]
-    car.gap_m, car.blocker = sweep_shunt(scene, row)
-    car.pedal_mps2 = cruise(car, POLICE_SHUNTING_MPS if car.role == Role.POLICE else SHUNTING_MPS)
+    car.gap_m, car.blocker = sweep_arc(scene, row, pose_of(car), car.gear, car.lock, SHUNT_LOOK_M)
+    car.pedal_mps2 = cruise(car, shunting_mps(car))
     ease(car, arrive(car, car.gap_m, 0.0), Reason.OBSTACLE, id_of(scene, car.blocker))
     if car.speed == 0 and abs(wanted_curvature(car) - car.curvature) > 0.1:
         car.pedal_mps2 = 0.0  # the wheel turns first
@@ -98,8 +114,7 @@ def pace_maneuver(car: Car) -> float:
             ease(car, -car.braking_mps2, Reason.NOTHING, 0)
         left_m -= nose_m(car) + PULL_IN_M
     elif car.maneuver == Maneuver.ENTER_TURN:
-        rolling_mps = POLICE_SHUNTING_MPS if car.role == Role.POLICE else SHUNTING_MPS
-        ease(car, arrive(car, left_m - 1, rolling_mps), Reason.NOTHING, 0)
+        ease(car, arrive(car, left_m - 1, shunting_mps(car)), Reason.NOTHING, 0)
         return left_m
     elif car.maneuver == Maneuver.PARK:
         ease(car, arrive(car, car.switch_at_m - progress_m(car), PARKING_MPS), Reason.NOTHING, 0)
@@ -125,6 +140,8 @@ def look_down_way(scene: Scene, row: int, limit_m: float) -> None:
             cleared_ahead = min(cleared_ahead, index + granted)
         if square.taker not in (NOBODY, row):
             respect_taker(scene, car, square, leg, line_m)
+        if square.hushed and index > 0 and not (is_junction(square.arms) or car.siren):
+            wait_for_siren(car, square, leg, line_m)
         if is_gate(car, square, leg, index):
             wait_at_gate(car, leg, index, line_m, cleared_ahead > index)
             limit_m = min(limit_m, max(line_m, 0.0))
@@ -145,6 +162,14 @@ def look_down_way(scene: Scene, row: int, limit_m: float) -> None:
 
 
 @rule
+def wait_for_siren(car: Car, square: Square, leg: Leg, line_m: float) -> None:
+    """Stop short of a tile where a police car means to turn, if there is time to."""
+    pedal = arrive(car, line_m - 1.0, 0.0)
+    if not square.sirens >> leg.entry & 1 and line_m > 0 and pedal > -1.6 * car.braking_mps2:
+        ease(car, pedal, Reason.SIREN, 0)
+
+
+@rule
 def is_gate(car: Car, square: Square, leg: Leg, index: int) -> bool:
     """Whether the car needs leave to enter this leg, and does not have it."""
     if is_junction(square.arms):
@@ -155,7 +180,8 @@ def is_gate(car: Car, square: Square, leg: Leg, index: int) -> bool:
 @rule
 def wait_at_gate(car: Car, leg: Leg, index: int, line_m: float, first_in_line: bool) -> None:
     turning = turn_of(leg) == BACK
-    distance_m = line_m - (TURNING_PLACE_M if turning else STOP_LINE_M)
+    after_tight_bend = index > 0 and car.turns >> 2 * index - 2 & 3 == RIGHT
+    distance_m = line_m - (TURNING_PLACE_M if turning and not after_tight_bend else STOP_LINE_M)
     reason = car.refusal if car.refusal != Reason.NOTHING else Reason.CROSS_TRAFFIC.value
     pedal = arrive(car, distance_m, 0.0)
     if turning and line_m > 0:
@@ -184,8 +210,8 @@ def follow_traffic(scene: Scene, row: int, leg: Leg, ahead_m: float) -> tuple[in
                 mind(scene, car, other_row, gap_m, Reason.LEADER)
                 granted = min(granted, other.granted)
                 further &= other.astray or other.turns & 3 != turn_of(leg)
-            elif other.speed > 0.3 and abs(car.offset_m - LANE_OFFSET_M) > 1.2:
-                ease(car, follow(car, car.min_gap_m, other.speed), Reason.LEADER, other.id)
+            elif other.speed > 0.3 and not is_passing(other):  # the one behind drops back
+                ease(car, -car.braking_mps2 / 2, Reason.LEADER, other.id)
         other_row = other.next
     return granted, further
 
@@ -202,7 +228,7 @@ def mind(scene: Scene, car: Car, other_row: int, gap_m: float, reason: int) -> N
         if is_fixture(other):
             reason = Reason.OBSTACLE.value
         wants_room = other.maneuver >= Maneuver.DELIVER or leader_mps < 0
-        if wants_room and car.maneuver == Maneuver.CRUISE:
+        if wants_room and car.maneuver == Maneuver.CRUISE and not car.astray:
             usable_m = max(gap_m - STANDOFF_M, min(gap_m, 0.5 + car.speed))
     ease(car, follow(car, usable_m, leader_mps), reason, id_of(scene, other_row))
     if gap_m < car.gap_m:
@@ -212,7 +238,10 @@ def mind(scene: Scene, car: Car, other_row: int, gap_m: float, reason: int) -> N
 @rule
 def avoid_obstacles(scene: Scene, row: int, limit_m: float) -> None:
     car = scene.cars[row]
-    free_m, other = sweep_ahead(scene, row, limit_m, car.astray)
+    free_m, other = sweep_ahead(scene, row, limit_m, car.astray, MARGIN_M)
+    slow = car.speed < SHUNTING_MPS and car.maneuver == Maneuver.CRUISE
+    if free_m < EDGING_M and slow and (other == NOBODY or not goes_first(scene.cars[other], car)):
+        free_m, other = edge_past(scene, row, limit_m, free_m, other)
     if free_m != CLEAR:
         if other != NOBODY and other == car.blocker and not scene.cars[other].astray:
             mind(scene, car, other, free_m + 0.5, Reason.LEADER)
@@ -220,6 +249,31 @@ def avoid_obstacles(scene: Scene, row: int, limit_m: float) -> None:
             mind(scene, car, other, free_m, Reason.OBSTACLE)
             if car.gate > 0 and (other == NOBODY or scene.cars[other].granted == 0):
                 car.gate = -1
+
+
+@rule
+def goes_first(other: Car, car: Car) -> bool:
+    """Whether another car is ahead in the same flow, so that it is for this one to wait."""
+    ahead = (other.x - car.x) * other.cos + (other.y - car.y) * other.sin > 0
+    return ahead and goes_same_way(other, car) and not is_fixture(other)
+
+
+@rule
+def edge_past(
+    scene: Scene, row: int, limit_m: float, free_m: float, other: int
+) -> tuple[float, int]:
+    """Hemmed in, a car may hold its line or edge aside within its own half, if that helps."""
+    car = scene.cars[row]
+    best_aim_m = car.aim_m
+    for edge_m in (0.0, 0.7, -0.7):
+        car.aim_m = car.offset_m + edge_m
+        if edge_m == 0 or 1.2 < car.aim_m < 4.0 or (edge_m > 0 and car.offset_m < 1):
+            edged_m, edged = sweep_ahead(scene, row, limit_m, True, MARGIN_M)
+            if edged_m > free_m + EDGING_M:
+                free_m, other, best_aim_m = edged_m, edged, car.aim_m
+    car.aim_m = best_aim_m
+    ease(car, cruise(car, SHUNTING_MPS - 0.5), Reason.NOTHING, 0)
+    return free_m, other
 
 
 @rule
@@ -249,7 +303,9 @@ def let_pass(car: Car, passer: Car) -> None:
     lead_m = (car.x - passer.x) * car.cos + (car.y - passer.y) * car.sin
     if lead_m < -(car.length + passer.length) / 2 - 1 or passer.aborted:
         return
-    nose_at_m = progress_m(passer) + 0.3 * passer.length + lead_m + car.length / 2
+    if passer.stopped_s > 1 and lead_m > passer.length / 2:
+        return  # it is stuck behind, and needs the room
+    nose_at_m = progress_m(passer) + axle_m(passer) + lead_m + car.length / 2
     to_landing_m = passer.end_at_m - LANDING_M - nose_at_m
     if to_landing_m < car.speed**2 / (3 * car.braking_mps2) - 1:
         return  # too late to stay out, so it drives on and out of the way

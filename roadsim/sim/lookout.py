@@ -24,11 +24,16 @@ from roadsim.sim.bodies import (
 from roadsim.sim.records import NOBODY, Car, Maneuver, Scene
 from roadsim.sim.scene import axle_of, leg_of, square_at
 from roadsim.sim.steering import FULL_LOCK, NEAREST_LOOK_M, aim_at, pursue, sidestep_m
+from roadsim.sim.vehicles import Role
 
-MARGIN_M: Final = 0.15
+MARGIN_M: Final = 0.12
+PLANNING_MARGIN_M: Final = 0.4  # wider, so that what was planned can be driven
+Pose = tuple[float, float, float, float]  # of a rear axle: x, y, cos and sin
+
 CLEAR: Final = 1e6  # the free distance when nothing is in the way
 SHUNT_LOOK_M: Final = 3.0
 SHUNT_MARGIN_M: Final = 0.2
+VERGE_M: Final = 0.3  # at the edge of a tile, which only the police drive on
 
 
 @rule
@@ -38,7 +43,7 @@ def clearance(scene: Scene, row: int, body: Body, everything: bool) -> tuple[flo
     Only cars that are astray count, unless `everything` does.
     """
     nearest_m, nearest = 1.0, NOBODY
-    left, top, right, bottom = tiles_near(body, REACH_M + MARGIN_M)
+    left, top, right, bottom = tiles_near(body, REACH_M + PLANNING_MARGIN_M)
     for y in range(top, bottom + 1):
         for x in range(left, right + 1):
             square = square_at(scene, x, y)
@@ -60,7 +65,7 @@ def clearance(scene: Scene, row: int, body: Body, everything: bool) -> tuple[flo
 @rule
 def along_arc(
     x: float, y: float, cos: float, sin: float, curvature: float, distance_m: float
-) -> tuple[float, float, float, float]:
+) -> Pose:
     """A rear axle's pose after a short distance on an arc."""
     half = curvature * distance_m / 2
     half_cos, half_sin = 1 - half * half / 2, half - half * half * half / 6
@@ -70,7 +75,9 @@ def along_arc(
 
 
 @rule
-def sweep_ahead(scene: Scene, row: int, limit_m: float, everything: bool) -> tuple[float, int]:
+def sweep_ahead(
+    scene: Scene, row: int, limit_m: float, everything: bool, margin_m: float
+) -> tuple[float, int]:
     """How far the car can go on as it is steering before it meets something, and what."""
     car = scene.cars[row]
     leg, odometer_m, along_m, offset_m = leg_of(car), car.odometer_m, car.along_m, car.offset_m
@@ -84,7 +91,7 @@ def sweep_ahead(scene: Scene, row: int, limit_m: float, everything: bool) -> tup
         curvature = pursue(leg, along_m + NEAREST_LOOK_M, aim_m, x, y, cos, sin)
         x, y, cos, sin = along_arc(x, y, cos, sin, curvature, stride_m)
         gap_m, other = clearance(scene, row, body_from_axle(car, x, y, cos, sin), everything)
-        if gap_m < min(MARGIN_M, last_gap_m - 1e-3):  # moving away is always allowed
+        if gap_m < min(margin_m, last_gap_m - 1e-3):  # moving away is always allowed
             return free_m, other
         last_gap_m = gap_m
         free_m += stride_m
@@ -99,30 +106,39 @@ def sweep_ahead(scene: Scene, row: int, limit_m: float, everything: bool) -> tup
 @rule
 def room_in_box_m(car: Car, body: Body) -> float:
     """How far a turning car's body is inside the tiles that it took."""
-    if car.maneuver != Maneuver.TURN:
+    if car.maneuver == Maneuver.RECOVER:
         return CLEAR
     wide_m, tall_m = extent_m(body, 1.0, 0.0), extent_m(body, 0.0, 1.0)
     across_m = min(body.x - car.box_left * TILE_M, (car.box_right + 1) * TILE_M - body.x) - wide_m
     down_m = min(body.y - car.box_top * TILE_M, (car.box_bottom + 1) * TILE_M - body.y) - tall_m
-    return min(across_m, down_m) + 2 * SHUNT_MARGIN_M
+    return min(across_m, down_m) + (2 * SHUNT_MARGIN_M if car.role == Role.POLICE else -VERGE_M)
 
 
 @rule
-def sweep_shunt(scene: Scene, row: int) -> tuple[float, int]:
-    """How far the car can go in its present gear and lock, and what stops it."""
+def sweep_arc(
+    scene: Scene, row: int, pose: Pose, gear: int, lock: int, limit_m: float
+) -> tuple[float, int]:
+    """How far the car could shunt from a pose, in one gear and lock, and what would stop it."""
     car = scene.cars[row]
-    x, y = axle_of(car)
-    cos, sin, stride_m = car.cos, car.sin, 0.15
-    curvature, last_gap_m = car.lock * car.gear * FULL_LOCK, -math.inf
-    for strides in range(int(SHUNT_LOOK_M / stride_m)):
+    x, y, cos, sin = pose
+    stride_m, last_gap_m, last_room_m = 0.15, -math.inf, -math.inf
+    for strides in range(int(limit_m / stride_m) + 1):
         body = body_from_axle(car, x, y, cos, sin)
         gap_m, other = clearance(scene, row, body, True)
-        gap_m = min(gap_m, room_in_box_m(car, body))
         if gap_m < min(SHUNT_MARGIN_M, last_gap_m - 1e-3):
             return (strides - 1) * stride_m, other
-        last_gap_m = gap_m
-        x, y, cos, sin = along_arc(x, y, cos, sin, curvature, car.gear * stride_m)
-    return SHUNT_LOOK_M, NOBODY
+        room_m = room_in_box_m(car, body)
+        if room_m < min(SHUNT_MARGIN_M, last_room_m - 1e-3):
+            return (strides - 1) * stride_m, NOBODY
+        last_gap_m, last_room_m = gap_m, room_m
+        x, y, cos, sin = along_arc(x, y, cos, sin, lock * gear * FULL_LOCK, gear * stride_m)
+    return limit_m, NOBODY
+
+
+@rule
+def pose_of(car: Car) -> Pose:
+    x, y = axle_of(car)
+    return x, y, car.cos, car.sin
 
 
 @rule

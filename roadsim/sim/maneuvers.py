@@ -19,7 +19,17 @@ from roadsim.sim.parking import (
 )
 from roadsim.sim.records import NOBODY, Car, Maneuver, Reason, Scene
 from roadsim.sim.right_of_way import barge_in
-from roadsim.sim.scene import at_junction, is_fixture, leg_ahead, leg_of, nose_m, progress_m, roll
+from roadsim.sim.scene import (
+    at_junction,
+    goes_same_way,
+    is_dead_end,
+    is_fixture,
+    leg_ahead,
+    leg_of,
+    nose_m,
+    progress_m,
+    roll,
+)
 from roadsim.sim.turning import (
     go_on_recovering,
     go_on_turning,
@@ -32,8 +42,9 @@ from roadsim.sim.turning import (
 from roadsim.sim.vehicles import Role
 
 BLOCKED_S: Final = 9.0  # at a blocked street, before turning back
-FED_UP_S: Final = 50.0  # in any queue, before turning back
+FED_UP_S: Final = 60.0  # in any queue, before turning back
 WEDGED_S: Final = 2.5  # before backing off to try again
+TURNING_WAIT_S: Final = 1.5  # for a chance to turn straight from the curb
 UNUSED_GRANT_S: Final = 2.0
 MOOD_S: Final = 6.0  # how long a reckless driver's nerve lasts, on average
 RECKLESS_CORNERING_MPS2: Final = 5.0
@@ -77,7 +88,7 @@ def keep_claims_true(scene: Scene, car: Car) -> None:
     """A car inside a junction holds it, and one that cannot get there gives it back."""
     if car.granted == 0:
         car.rash = False
-    elif car.stopped_s > UNUSED_GRANT_S:
+    elif car.stopped_s > UNUSED_GRANT_S and car.pedal_mps2 < 0.1:
         for index in range(car.granted):
             leg, ahead_m = leg_ahead(car, index)
             if ahead_m > nose_m(car) and not at_junction(scene, leg_ahead(car, index - 1)[0]):
@@ -109,7 +120,9 @@ def choose_maneuver(scene: Scene, row: int) -> None:
     if car.maneuver != Maneuver.CRUISE:
         return
     if car.gate > 0 and turn_of(leg_ahead(car, car.gate)[0]) == BACK:
-        try_to_enter_turn(scene, row)
+        place, _ = leg_ahead(car, car.gate)
+        if not (car.berth == car.gate and is_dead_end(scene, place)):
+            try_to_enter_turn(scene, row)
     elif car.blocker != NOBODY:
         consider_passing(scene, row)
     if car.maneuver == Maneuver.CRUISE and car.stopped_s > 0:
@@ -117,6 +130,20 @@ def choose_maneuver(scene: Scene, row: int) -> None:
             return
         if is_wedged(scene, car):
             start_recovering(scene, car, True)
+        elif car.reason == Reason.OBSTACLE and car.blocker != NOBODY and car.stopped_s > BLOCKED_S:
+            honk_at(scene, scene.cars[car.blocker], car)
+
+
+@rule
+def honk_at(scene: Scene, other: Car, car: Car) -> None:
+    """Ask a car that stands badly to move."""
+    if min(other.stopped_s, other.maneuver_s) > BLOCKED_S and other.astray:
+        if other.maneuver == Maneuver.CRUISE and not goes_same_way(other, car):
+            start_recovering(scene, other, True)
+        elif (
+            other.maneuver == Maneuver.PARKED and other.berth == 0 and car.stopped_s > 2 * BLOCKED_S
+        ):
+            other.berth = 1
 
 
 @rule
@@ -139,8 +166,9 @@ def is_wedged(scene: Scene, car: Car) -> bool:
         return True
     other = scene.cars[car.blocker]
     if other.waits_for == car.id:
-        return car.astray or car.stopped_s > 4 * WEDGED_S
-    return car.astray and not car.rash and (is_fixture(other) or car.stopped_s > 4 * WEDGED_S)
+        return car.astray or min(car.stopped_s, other.stopped_s) > 3 * WEDGED_S
+    in_the_way = car.stopped_s > 4 * WEDGED_S and not goes_same_way(other, car)
+    return car.astray and (is_fixture(other) or in_the_way)
 
 
 @rule
@@ -151,9 +179,9 @@ def stay_or_go(scene: Scene, row: int) -> None:
         if car.errand_s <= 0 and not car.leaving:
             car.berth = -1
     elif car.berth != 0 and car.speed == 0:
+        car.stopped_s = min(car.stopped_s, car.waited_s)  # time spent parked was no wait
+        car.waited_s += DECISION_S
         in_dead_end = turn_of(leg_of(car)) == BACK
-        if car.wants_turn or in_dead_end:
-            if try_to_turn_here(scene, row) or in_dead_end or car.waited_s < WEDGED_S:
-                car.waited_s += DECISION_S
-                return
-        try_to_pull_out(scene, row)
+        turns = (car.wants_turn or in_dead_end) and try_to_turn_here(scene, row)
+        if not (turns or in_dead_end) and (car.waited_s > TURNING_WAIT_S or not car.wants_turn):
+            try_to_pull_out(scene, row)

@@ -9,7 +9,7 @@ from roadsim.city.lanes import BACK, length_m, locate, next_leg, turn_of, wrap
 from roadsim.jit import kernel, rule
 from roadsim.sim.clock import STEP_S
 from roadsim.sim.records import Car, Maneuver, Table
-from roadsim.sim.scene import AXLE_SHARE, axle_of, clamp, leg_of
+from roadsim.sim.scene import axle_m, axle_of, clamp, leg_of
 from roadsim.sim.steering import wanted_curvature
 from roadsim.sim.vehicles import SKIDDING
 
@@ -66,8 +66,8 @@ def roll_on(car: Car) -> None:
     cos, sin = math.cos(heading), math.sin(heading)
     mean_cos, mean_sin = (car.cos + cos) / 2, (car.sin + sin) / 2
     ahead_m, aside_m = (forward + car.forward_mps) / 2 * STEP_S, slip * STEP_S
-    car.x = x + ahead_m * mean_cos - aside_m * mean_sin + car.length * AXLE_SHARE * cos
-    car.y = y + ahead_m * mean_sin + aside_m * mean_cos + car.length * AXLE_SHARE * sin
+    car.x = x + ahead_m * mean_cos - aside_m * mean_sin + axle_m(car) * cos
+    car.y = y + ahead_m * mean_sin + aside_m * mean_cos + axle_m(car) * sin
     car.heading, car.cos, car.sin = heading, cos, sin
     car.shunted_m += abs(ahead_m)
     set_velocity(car, forward, slip, yaw_rate + car.spin)
@@ -76,7 +76,7 @@ def roll_on(car: Car) -> None:
 @rule
 def set_velocity(car: Car, forward_mps: float, slip_mps: float, yaw_rate: float) -> None:
     car.forward_mps, car.slip_mps = forward_mps, slip_mps
-    sideways_mps = slip_mps + yaw_rate * car.length * AXLE_SHARE  # of the body's center
+    sideways_mps = slip_mps + yaw_rate * axle_m(car)  # of the body's center
     car.speed = math.copysign(math.sqrt(forward_mps**2 + sideways_mps**2), forward_mps + 1e-9)
 
 

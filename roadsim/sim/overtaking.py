@@ -15,7 +15,7 @@ from roadsim.jit import rule
 from roadsim.sim.bodies import body_of, extent_m
 from roadsim.sim.claims import NEVER, approaching, begin, mark_taken
 from roadsim.sim.following import stopping_m
-from roadsim.sim.lookout import CLEAR, sweep_ahead
+from roadsim.sim.lookout import CLEAR, MARGIN_M, PLANNING_MARGIN_M, sweep_ahead
 from roadsim.sim.records import NOBODY, Car, Maneuver, Reason, Scene
 from roadsim.sim.right_of_way import try_to_cross
 from roadsim.sim.scene import (
@@ -109,9 +109,9 @@ def try_to_skirt(scene: Scene, row: int, fixture: Car) -> None:
         if attempt % 3 == 0 and not stretch_is_free(scene, row, stretch_m, 1.0):
             break
         begin(car, Maneuver.SKIRT)
-        car.aim_m = (0.4, -LANE_OFFSET_M, -3.6)[attempt % 3]
+        car.aim_m = (-0.6, -LANE_OFFSET_M, -3.6)[attempt % 3]
         car.switch_at_m, car.end_at_m = progress_m(car) + out_m, progress_m(car) + stretch_m
-        if sweep_ahead(scene, row, out_m + SKIRT_RETURN_M + 1, True)[0] == CLEAR:
+        if sweep_ahead(scene, row, out_m + SKIRT_RETURN_M + 1, True, PLANNING_MARGIN_M)[0] == CLEAR:
             if win_junction(scene, row, stretch_m):
                 mark_taken(scene, row)
                 return
@@ -165,7 +165,10 @@ def try_to_thread(scene: Scene, row: int, leader: Car) -> None:
     if leader_stops_m < stretch_m - LANDING_M and room_to_stop and not car.wants_turn:
         begin(car, Maneuver.THREAD)
         car.aim_m, car.end_at_m = CENTER_LINE_M, progress_m(car) + stretch_m
-        mark_taken(scene, row)
+        if car.speed > 3 or sweep_ahead(scene, row, 8.0, True, 1.5 * MARGIN_M)[0] == CLEAR:
+            mark_taken(scene, row)
+        else:
+            begin(car, Maneuver.CRUISE)
 
 
 @rule

@@ -5,7 +5,6 @@ from __future__ import annotations
 from typing import Final
 
 from roadsim.city.grid import LANE_OFFSET_M
-from roadsim.city.junctions import ARM_COUNT
 from roadsim.city.lanes import BACK, LEFT, RIGHT, Leg, length_m, next_leg, turn_of, with_turn
 from roadsim.jit import rule
 from roadsim.sim.bodies import REACH_M, body_of, tiles_near
@@ -15,6 +14,7 @@ from roadsim.sim.following import stopping_m
 from roadsim.sim.records import NOBODY, Car, Maneuver, Scene
 from roadsim.sim.scene import (
     at_junction,
+    is_dead_end,
     is_open_straight,
     leg_ahead,
     leg_of,
@@ -25,8 +25,7 @@ from roadsim.sim.scene import (
 )
 
 PARKED_OFFSET_M: Final = 4.8
-BEND_PARKED_OFFSET_M: Final = 5.6  # long cars swing their noses wide there
-CLEAR_OF_LANE_M: Final = 4.2
+BEND_PARKED_OFFSET_M: Final = 5.4  # long cars swing their noses wide there
 PARKING_RUN_M: Final = 11.0  # what it takes to reach the curb
 DELIVERY_OFFSET_M: Final = 2.45
 DELIVERY_S: Final = (14.0, 24.0)
@@ -59,10 +58,10 @@ def try_to_park(scene: Scene, row: int) -> None:
     """Head for the curb of the car's berth, once it is near."""
     car = scene.cars[row]
     leg, ahead_m = leg_ahead(car, car.berth)
-    dead_end = ARM_COUNT[square_at(scene, leg.x, leg.y).arms] == 1
-    stop_m = ahead_m + length_m(leg) - nose_m(car) - (2.0 if turn_of(leg) >= BACK else 0.3)
+    dead_end = is_dead_end(scene, leg)
+    stop_m = ahead_m + length_m(leg) - nose_m(car) - (2.0 if turn_of(leg) == BACK else 0.3)
     run_m = PARKING_RUN_M * (PARKED_OFFSET_M - car.offset_m) / (PARKED_OFFSET_M - LANE_OFFSET_M)
-    if stop_m - PARKING_RUN_M > stopping_m(car) + 6 or (turn_of(leg) == BACK and not dead_end):
+    if stop_m - PARKING_RUN_M > stopping_m(car) + 8 or (turn_of(leg) == BACK and not dead_end):
         return
     suits = not at_junction(scene, leg) and turn_of(leg) != RIGHT
     in_time = stop_m > max(run_m - 2.5, 0.7 * stopping_m(car))
@@ -70,12 +69,13 @@ def try_to_park(scene: Scene, row: int) -> None:
         if turn_of(leg) != BACK:
             car.berth += 1
         return
-    start_m = stop_m - PARKING_RUN_M
-    if car.berth > 0 and is_open_straight(scene, leg_ahead(car, car.berth - 1)[0]):
-        before, _ = leg_ahead(car, car.berth - 1)
-        start_m -= 3.0 if curb_is_free(scene, row, before) else 0.0
+    before, _ = leg_ahead(car, max(car.berth - 1, 0))
+    if car.berth > 0 and is_open_straight(scene, before) and curb_is_free(scene, row, before):
+        # With a longer run-up it can stop mid-tile, where it has room to turn round later.
+        stop_m = min(stop_m, max(ahead_m + length_m(leg) / 2, PARKING_RUN_M, stopping_m(car)))
+        start_m = stop_m - PARKING_RUN_M - 2
     else:
-        start_m = max(start_m, ahead_m - 2)
+        start_m = max(stop_m - PARKING_RUN_M, ahead_m - 2)
     begin(car, Maneuver.PARK)
     car.later_aim_m = BEND_PARKED_OFFSET_M if turn_of(leg) == LEFT else PARKED_OFFSET_M
     car.switch_at_m, car.end_at_m = progress_m(car) + start_m, progress_m(car) + stop_m
@@ -88,7 +88,10 @@ def go_on_parking(car: Car) -> None:
     if car.berth < 0:
         begin(car, Maneuver.CRUISE)
     elif arrived or (car.stopped_s > 1 and car.maneuver_s > 1):
-        if car.offset_m > CLEAR_OF_LANE_M or (arrived and turn_of(leg_of(car)) == BACK):
+        on_bend = turn_of(leg_of(car)) == LEFT
+        if car.offset_m > (BEND_PARKED_OFFSET_M if on_bend else PARKED_OFFSET_M) - 0.55 or (
+            arrived and turn_of(leg_of(car)) == BACK
+        ):
             begin(car, Maneuver.PARKED)
         elif arrived or min(car.stopped_s, car.maneuver_s) > GIVE_UP_S:
             begin(car, Maneuver.CRUISE)

@@ -15,13 +15,13 @@ from roadsim.city.routes import Arms
 from roadsim.jit import kernel
 from roadsim.sim.parking import BEND_PARKED_OFFSET_M, PARKED_OFFSET_M
 from roadsim.sim.records import Maneuver, Table
-from roadsim.sim.scene import AXLE_SHARE, nose_m, tile_of
+from roadsim.sim.scene import axle_m, nose_m, tile_of
 from roadsim.sim.vehicles import Activity
 
 Spots = NDArray[np.int32]  # rows of tile x, tile y, entry, turn, and the nose's place in decimeters
 
 FULLEST_SHARE: Final = 0.85  # of the spots, so that there is always room to move into
-NOSE_DM: Final = np.array([115, 53, 86], np.int32)  # two cars in one lane, one in the other
+NOSE_DM: Final = np.array([115, 52, 86], np.int32)  # two cars in one lane, one in the other
 # By a tile's arms: the entry and turn of a lane with a curb. On a bend that is the outer one.
 ENTRY: Final = np.array([0, 2, 3, 2, 0, 0, 3, 0, 1, 1, 1, 0, 0, 0, 0, 0], np.int32)
 TURN: Final = np.array([0, BACK, BACK, LEFT, BACK, 0, LEFT, 0, BACK, LEFT, 0, 0, LEFT, 0, 0, 0])
@@ -85,8 +85,8 @@ def place(cars: Table, spots: Spots, parked: bool) -> None:
         x, y = point_at(leg, along_m, offset_m)
         car.heading = car.last_heading = wrap(heading_at(leg, along_m))
         car.cos, car.sin = math.cos(car.heading), math.sin(car.heading)
-        car.x = car.last_x = x + car.length * AXLE_SHARE * car.cos
-        car.y = car.last_y = y + car.length * AXLE_SHARE * car.sin
+        car.x = car.last_x = x + axle_m(car) * car.cos
+        car.y = car.last_y = y + axle_m(car) * car.sin
         car.tile_x, car.tile_y, car.entry, car.turns = leg.x, leg.y, leg.entry, leg.turns
         car.along_m, car.offset_m, car.planned = along_m, offset_m, 1
         car.square_x, car.square_y = tile_of(x), tile_of(y)

@@ -167,6 +167,7 @@ class Square:
     inbound_m: Annotated[NDArray[np.uint8], (np.uint8, 4)]  # room promised, by direction
     taker_entry: Byte
     sirens: Byte  # directions in which a siren approaches
+    hushed: Flag  # one is so near that cross traffic holds
     wrecks: Byte
 
 
@@ -177,6 +178,7 @@ class Signal:
     axis: Byte  # that has green or amber: 0 is east-west, 1 north-south
     amber: Flag
     calls: Byte  # a bit for each axis with traffic
+    sirens: Byte  # a bit for each axis with a siren
     busy: Flag  # a car that was let through has yet to pass the line
 
 

@@ -11,13 +11,13 @@ from typing import Final
 import numpy as np
 from numpy.typing import NDArray
 
-from roadsim.city.grid import CURB_OFFSET_M
+from roadsim.city.grid import CURB_OFFSET_M, TILE_M
 from roadsim.city.junctions import CONFLICTS, is_junction, movement_of
 from roadsim.city.lanes import BACK, STRAIGHT, Leg, length_m, locate, next_leg, turn_of
 from roadsim.jit import kernel, rule
 from roadsim.sim.claims import berth_length_m, mark_crossing, promise_room
 from roadsim.sim.clock import DECISION_S
-from roadsim.sim.lookout import CLEAR, sweep_ahead
+from roadsim.sim.lookout import CLEAR, MARGIN_M, sweep_ahead
 from roadsim.sim.records import NOBODY, Car, Maneuver, Reason, Scene
 from roadsim.sim.routing import has_exit, plan_at_random
 from roadsim.sim.scene import (
@@ -35,10 +35,11 @@ from roadsim.sim.vehicles import Role
 
 PATIENCE_S: Final = 4.0  # after which later cars have to let a waiting one go first
 MAIN_ROAD_BONUS_S: Final = 3.0
-SIREN_BONUS_S: Final = 1000.0
+SIREN_BONUS_S: Final = 40.0
 RETHINK_S: Final = 2.0  # at a full exit, before trying another
 POLICE_RETHINK_S: Final = 8.0
 ROOM_LEGS: Final = 6
+TURNING_PLACE_M: Final = 2.5  # cars wait this far from one, so that a turned car can get by
 STANDOFF_M: Final = 3.0  # extra gap behind a fixture, for pulling out round it
 LIGHT_JUMPING: Final = 0.02  # how often a reckless driver at speed chances it, at each decision
 
@@ -64,7 +65,9 @@ def answer_requests(scene: Scene, rows: NDArray[np.int32]) -> None:
         car = scene.cars[rows[i]]
         refusal = try_to_cross(scene, rows[i], car.gate)
         rethink_s = POLICE_RETHINK_S if car.role == Role.POLICE else RETHINK_S
-        if refusal == Reason.WAY_BLOCKED and car.role != Role.POLICE:
+        if car.role != Role.POLICE and (
+            refusal == Reason.WAY_BLOCKED or has_siren_behind(scene, car)
+        ):
             rethink_s = 0.0
         if refusal in (Reason.EXIT_FULL, Reason.WAY_BLOCKED) and car.waited_s >= rethink_s:
             plan_at_random(scene, car, car.gate)
@@ -79,9 +82,15 @@ def answer_requests(scene: Scene, rows: NDArray[np.int32]) -> None:
 
 
 @rule
+def has_siren_behind(scene: Scene, car: Car) -> bool:
+    leg, _ = leg_ahead(car, car.gate)
+    return bool(square_at(scene, leg.x, leg.y).sirens >> leg.entry & 1)
+
+
+@rule
 def urgency_s(scene: Scene, car: Car, leg: Leg) -> float:
     if square_at(scene, leg.x, leg.y).sirens >> leg.entry & 1:
-        return car.waited_s + SIREN_BONUS_S
+        return car.waited_s + SIREN_BONUS_S * (2 if car.siren else 1)
     return car.waited_s + (0.0 if has_exit(scene, leg, STRAIGHT) else -MAIN_ROAD_BONUS_S)
 
 
@@ -100,9 +109,9 @@ def try_to_cross(scene: Scene, row: int, gate: int) -> int:
     car = scene.cars[row]
     first, ahead_m = leg_ahead(car, gate)
     entrance = square_at(scene, first.x, first.y)
-    urgent = entrance.sirens >> first.entry & 1 or car.role == Role.GETAWAY
+    favored = entrance.sirens >> first.entry & 1
     car.refused_for = 0
-    if entrance.signal >= 0 and not urgent:
+    if entrance.signal >= 0 and not (car.siren or car.role == Role.GETAWAY):
         signal = scene.signals[entrance.signal]
         if not shows_green(signal, first.entry):
             call_light(signal, first.entry)
@@ -113,7 +122,7 @@ def try_to_cross(scene: Scene, row: int, gate: int) -> int:
         square = square_at(scene, leg.x, leg.y)
         if end >= car.planned - ROOM_LEGS:
             return Reason.WAY_BLOCKED.value
-        if square.sirens and not urgent:
+        if square.hushed and not (favored or car.role == Role.GETAWAY):
             return Reason.SIREN.value
         if (square.held | square.wanted) & CONFLICTS[movement_of(leg)]:
             refusal, car.refused_for = Reason.CROSS_TRAFFIC.value, id_of(scene, square.holder)
@@ -124,7 +133,7 @@ def try_to_cross(scene: Scene, row: int, gate: int) -> int:
         leg, end = next_leg(leg), end + 1
 
     if hazard and car.maneuver != Maneuver.SKIRT:
-        free_m, other = sweep_ahead(scene, row, ahead_m + 1, False)
+        free_m, other = sweep_ahead(scene, row, ahead_m + 1, False, 2 * MARGIN_M)
         if free_m != CLEAR and (other == NOBODY or scene.cars[other].stopped_s > 0.5):
             car.refused_for = id_of(scene, other)
             return Reason.WAY_BLOCKED.value
@@ -162,6 +171,8 @@ def has_room(scene: Scene, row: int, leg: Leg) -> bool:
         if turn_of(leg) == BACK and index == 0:
             return not closed and filled_m == 0 and square.first == NOBODY
         if is_junction(square.arms) or turn_of(leg) == BACK or closed:
+            if turn_of(leg) == BACK and room_m > TILE_M - 1:
+                room_m -= TURNING_PLACE_M
             break
         usable_m = length_m(leg)
         other_row = square.first

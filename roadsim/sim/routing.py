@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Final
 
-from roadsim.city.junctions import ARM_COUNT, is_junction
+from roadsim.city.junctions import is_junction
 from roadsim.city.lanes import (
     BACK,
     LEFT,
@@ -21,13 +21,13 @@ from roadsim.city.routes import Field
 from roadsim.jit import kernel, rule
 from roadsim.sim.following import stopping_m
 from roadsim.sim.records import NOBODY, Car, Maneuver, Scene
-from roadsim.sim.scene import at_junction, leg_of, nose_m, roll, square_at
+from roadsim.sim.scene import at_junction, is_dead_end, leg_of, nose_m, roll, square_at
 
 FEWEST_LEGS: Final = 20
 STRAIGHT_APPEAL: Final = 2.0  # against 1 for a turn
 DEAD_END_APPEAL: Final = 0.25
 TURN_ROUND_TILES: Final = 4  # what turning round costs, in tiles of driving
-TURN_PATIENCE_S: Final = 4.0
+TURN_PATIENCE_S: Final = 6.0
 NO_WAY: Final = 1 << 30
 
 
@@ -54,7 +54,7 @@ def random_turn(scene: Scene, car: Car, leg: Leg) -> int:
         if has_exit(scene, leg, turn):
             beyond = next_leg(with_turn(leg, turn))
             appeal = STRAIGHT_APPEAL if turn == STRAIGHT else 1.0
-            if ARM_COUNT[square_at(scene, beyond.x, beyond.y).arms] == 1:
+            if is_dead_end(scene, beyond):
                 appeal = DEAD_END_APPEAL
             total += appeal
             if roll(car) * total < appeal:

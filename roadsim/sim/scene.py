@@ -25,7 +25,7 @@ from roadsim.sim.records import (
     Square,
 )
 
-AXLE_SHARE: Final = 0.3  # of a car's length, from its center back to the rear axle
+LONGEST_NOSE_M: Final = 3.45  # any longer, and it would swing into the other lane in an S-bend
 MAX_REPORTS: Final = 4096  # in one step
 
 
@@ -117,24 +117,35 @@ def at_junction(scene: Scene, leg: Leg) -> bool:
 
 
 @rule
+def is_dead_end(scene: Scene, leg: Leg) -> bool:
+    return bool(ARM_COUNT[square_at(scene, leg.x, leg.y).arms] == 1)
+
+
+@rule
 def is_open_straight(scene: Scene, leg: Leg) -> bool:
     return turn_of(leg) == STRAIGHT and not at_junction(scene, leg)
 
 
 @rule
+def axle_m(car: Car) -> float:
+    """From the body's center back to the rear axle. Long vehicles overhang at the rear."""
+    return min(car.length * 0.25, LONGEST_NOSE_M - car.length / 2)
+
+
+@rule
 def nose_m(car: Car) -> float:
     """From the rear axle to the front bumper."""
-    return car.length * (0.5 + AXLE_SHARE)
+    return car.length / 2 + axle_m(car)
 
 
 @rule
 def tail_m(car: Car) -> float:
-    return car.length * (0.5 - AXLE_SHARE)
+    return car.length / 2 - axle_m(car)
 
 
 @rule
 def axle_of(car: Car) -> tuple[float, float]:
-    back_m = car.length * AXLE_SHARE
+    back_m = axle_m(car)
     return car.x - back_m * car.cos, car.y - back_m * car.sin
 
 
@@ -148,6 +159,11 @@ def travels(car: Car, leg: Leg) -> bool:
     """Whether a car is in the flow of this leg's lane."""
     on_leg = car.tile_x == leg.x and car.tile_y == leg.y and car.entry == leg.entry
     return on_leg and car.maneuver < Maneuver.TURN
+
+
+@rule
+def goes_same_way(one: Car, other: Car) -> bool:
+    return one.cos * other.cos + one.sin * other.sin > 0.5
 
 
 @rule

@@ -37,11 +37,14 @@ def switch_lights(signals: Table) -> None:
         if signal.amber:
             if signal.elapsed_s >= (LONGEST_AMBER_S if signal.busy else SHORTEST_AMBER_S):
                 signal.axis, signal.amber, signal.elapsed_s = 1 - signal.axis, False, 0.0
+        elif signal.sirens and signal.elapsed_s < 2 * LONGEST_GREEN_S:
+            if not signal.sirens >> signal.axis & 1:
+                signal.amber, signal.elapsed_s = True, 0.0
         elif signal.calls >> (1 - signal.axis) & 1:
             in_use = signal.busy or signal.calls >> signal.axis & 1
             if signal.elapsed_s >= (LONGEST_GREEN_S if in_use else SHORTEST_GREEN_S):
                 signal.amber, signal.elapsed_s = True, 0.0
-        signal.calls, signal.busy = 0, False
+        signal.calls, signal.sirens, signal.busy = 0, 0, False
 
 
 def lights_within(

@@ -8,21 +8,30 @@ from __future__ import annotations
 from typing import Final
 
 from roadsim.city.grid import LANE_OFFSET_M
-from roadsim.city.lanes import BACK, heading_at, next_leg, turn_of, wrap
+from roadsim.city.lanes import BACK, CORNER_CUT_M, heading_at, next_leg, turn_of, wrap
 from roadsim.jit import kernel, rule
 from roadsim.sim.bodies import body_of, tiles_near
 from roadsim.sim.claims import mark_crossing, mark_taken
 from roadsim.sim.clock import DECISION_S
 from roadsim.sim.records import NOBODY, Car, Maneuver, Scene
 from roadsim.sim.routing import FEWEST_LEGS, plan_at_random
-from roadsim.sim.scene import at_junction, axle_of, leg_of, square_at, square_to_mark, tile_of
+from roadsim.sim.scene import (
+    at_junction,
+    axle_of,
+    is_fixture,
+    leg_of,
+    square_at,
+    square_to_mark,
+    tile_of,
+)
 from roadsim.sim.vehicles import Role
 
-LANE_SLACK_M: Final = 0.45
+LANE_SLACK_M: Final = 0.35
 HEADING_SLACK: Final = 0.3
 STANDING_MPS: Final = 0.15
-SIREN_LEGS: Final = 6
-SIREN_PATIENCE_S: Final = 6.0  # a siren that is stuck itself holds nobody
+SIREN_LEGS: Final = 12  # how far ahead junctions favor the queue that a siren is in
+HUSH_LEGS: Final = 4
+SIREN_PATIENCE_S: Final = 3.0  # a siren that is stuck itself holds nobody
 
 
 @kernel
@@ -32,7 +41,7 @@ def survey(scene: Scene) -> None:
     for row in range(len(scene.cars)):
         car = scene.cars[row]
         car.astray = is_astray(car)
-        car.astray_s = car.astray_s + DECISION_S if car.astray else 0.0
+        car.astray_s = car.astray_s + DECISION_S if car.astray and not is_fixture(car) else 0.0
         car.stopped_s = car.stopped_s + DECISION_S if abs(car.speed) < STANDING_MPS else 0.0
         car.maneuver_s += DECISION_S
         if car.role != Role.POLICE and car.maneuver != Maneuver.WRECK:
@@ -50,7 +59,7 @@ def survey(scene: Scene) -> None:
             mark_crossing(scene, row, 0)
         if car.maneuver != Maneuver.CRUISE:
             mark_taken(scene, row)
-        if car.siren and car.maneuver < Maneuver.ENTER_TURN and car.stopped_s < SIREN_PATIENCE_S:
+        if car.siren:
             mark_siren(scene, car)
 
 
@@ -67,7 +76,7 @@ def wipe_marks(scene: Scene) -> None:
     tally = scene.tally[0]
     for i in range(tally.marked):
         square = square_at(scene, (scene.marked[i] & 0xFFFF) - 1, (scene.marked[i] >> 16) - 1)
-        square.marked = square.hazard = False
+        square.marked = square.hazard = square.hushed = False
         square.first = square.taker = square.holder = NOBODY
         square.held = square.wanted = square.sirens = square.wrecks = 0
         for way in range(4):
@@ -92,7 +101,7 @@ def heading_error(car: Car) -> float:
 def is_astray(car: Car) -> bool:
     if car.rash or car.maneuver not in (Maneuver.CRUISE, Maneuver.DELIVER):
         return True
-    off_line = abs(car.offset_m - LANE_OFFSET_M) > LANE_SLACK_M
+    off_line = not -LANE_SLACK_M < car.offset_m - LANE_OFFSET_M < LANE_SLACK_M + CORNER_CUT_M
     return off_line or car.slip_mps != 0 or abs(heading_error(car)) > HEADING_SLACK
 
 
@@ -108,13 +117,20 @@ def mark_hazard(scene: Scene, car: Car) -> None:
 
 @rule
 def mark_siren(scene: Scene, car: Car) -> None:
-    """Warn the junctions that it is crossing, and the next one."""
-    leg = leg_of(car)
+    """Have the junctions on its way clear its path, and hold traffic where it crosses or turns."""
+    leg, hushing = leg_of(car), car.stopped_s < SIREN_PATIENCE_S
     for index in range(SIREN_LEGS):
         if at_junction(scene, leg):
-            square_to_mark(scene, leg.x, leg.y).sirens |= 1 << leg.entry
-            if index >= car.granted:
-                return
+            square = square_to_mark(scene, leg.x, leg.y)
+            square.sirens |= 1 << leg.entry
+            square.hushed |= hushing and index <= HUSH_LEGS
+            hushing &= index < car.granted
+            if square.signal >= 0:
+                scene.signals[square.signal].sirens |= 1 << (leg.entry & 1)
+        elif turn_of(leg) == BACK or (index == 0 and car.wants_turn and car.speed < 1):
+            square = square_to_mark(scene, leg.x, leg.y)
+            square.sirens |= 1 << leg.entry
+            square.hushed |= index <= HUSH_LEGS and car.stopped_s < 2 * SIREN_PATIENCE_S
         if turn_of(leg) == BACK or index == car.berth:
             return
         leg = next_leg(leg)

@@ -25,31 +25,45 @@ from roadsim.city.lanes import (
     wrap,
 )
 from roadsim.jit import rule
+from roadsim.sim.bodies import scenery_at
 from roadsim.sim.claims import approaching, begin, mark_taken
 from roadsim.sim.clock import DECISION_S
+from roadsim.sim.lookout import (
+    CLEAR,
+    MARGIN_M,
+    SHUNT_LOOK_M,
+    along_arc,
+    clearance,
+    pose_of,
+    sweep_ahead,
+    sweep_arc,
+)
 from roadsim.sim.records import NOBODY, Car, Maneuver, Scene
 from roadsim.sim.routing import onward, plan_at_random
 from roadsim.sim.scene import (
     at_junction,
     axle_of,
     id_of,
-    is_fixture,
     is_open_straight,
     leg_ahead,
     leg_of,
     progress_m,
     roll,
     square_at,
+    tail_m,
     tile_of,
+    travels,
 )
-from roadsim.sim.steering import TIGHTEST_TURN_M
+from roadsim.sim.steering import FULL_LOCK, TIGHTEST_TURN_M
 from roadsim.sim.survey import heading_error
 
 PIVOT_M: Final = 5.0  # into the tile, where the wheel goes over
-SWING_M: Final = 6.2  # how far the nose reaches beyond the pivot
+SWING_M: Final = 5.8  # how far the nose reaches beyond the pivot
 ALIGNED: Final = 0.25
-LONGEST_REVERSE_M: Final = 3.0
-GIVE_UP_S: Final = 30.0
+LONGEST_REVERSE_M: Final = 1.5
+STUCK_ASTRAY_S: Final = 12.0
+MOST_POINTS: Final = 5
+GIVE_UP_S: Final = 25.0
 
 
 @rule
@@ -61,8 +75,11 @@ def try_to_enter_turn(scene: Scene, row: int) -> None:
     other = square.taker if square.taker != NOBODY else square.first
     if other == NOBODY and ARM_COUNT[square.arms] > 1:
         other = approaching(scene, next_leg(onward(scene, leg)), 0.0, 0.0)
+    if other == NOBODY and square.hazard:
+        gap_m, intruder = clearance(scene, row, scenery_at(leg.x, leg.y), False)
+        other = intruder if gap_m < 0 else NOBODY
     car.refused_for = id_of(scene, other)
-    if other != NOBODY or square.hazard:
+    if other != NOBODY:
         car.waited_s += DECISION_S
         return
     begin(car, Maneuver.ENTER_TURN)
@@ -80,43 +97,60 @@ def try_to_turn_here(scene: Scene, row: int) -> bool:
     if at_junction(scene, leg):
         return False
     if is_open_straight(scene, leg):
-        if car.along_m + SWING_M > TILE_M and car.offset_m < 4:
+        if car.along_m + SWING_M > TILE_M:
             last = onward(scene, next_leg(leg))
-        elif car.along_m < 1.5:
-            first = onward(
-                scene, Leg(leg.x - step_x(leg.entry), leg.y - step_y(leg.entry), leg.entry, 0)
-            )
-        elif car.along_m + SWING_M > TILE_M and is_open_straight(
-            scene, onward(scene, next_leg(leg))
-        ):
-            last = onward(scene, next_leg(leg))
-        if at_junction(scene, first) or at_junction(scene, last):
+        elif car.along_m < tail_m(car) + 0.5:
+            back_x, back_y = leg.x - step_x(leg.entry), leg.y - step_y(leg.entry)
+            first = onward(scene, Leg(back_x, back_y, leg.entry, 0))
+        if at_junction(scene, last) or not is_open_straight(scene, first):
             first = last = leg
     if not (is_free_to_turn(scene, row, first) and is_free_to_turn(scene, row, last)):
         return False
     behind = next_leg(with_turn(first, BACK))
-    if not is_open_straight(scene, first) and first.x + first.y != leg.x + leg.y:
-        behind = next_leg(onward(scene, Leg(first.x, first.y, opposite(leg.entry), 0)))
     if approaching(scene, behind, 0.0, 0.0) != NOBODY:
         return False
     if turn_of(last) != BACK and approaching(scene, next_leg(last), 0.0, 0.0) != NOBODY:
         return False
     car.box_left, car.box_right = min(first.x, last.x), max(first.x, last.x)
     car.box_top, car.box_bottom = min(first.y, last.y), max(first.y, last.y)
+    if not can_finish_turn(scene, row):
+        return False
     start_turning(scene, row)
     return True
+
+
+@rule
+def can_finish_turn(scene: Scene, row: int) -> bool:
+    """Rehearse the turn among the cars that stand round it."""
+    car = scene.cars[row]
+    pose, gear = pose_of(car), 1
+    left_m = (math.pi - ALIGNED) * TIGHTEST_TURN_M
+    for _ in range(MOST_POINTS):
+        limit_m = left_m if gear > 0 else min(left_m, LONGEST_REVERSE_M)
+        free_m, _ = sweep_arc(scene, row, pose, gear, -1, limit_m)
+        finished = free_m == left_m
+        free_m = free_m if finished else max(free_m - 0.35, 0.0)
+        for _ in range(8):
+            pose = along_arc(*pose, -gear * FULL_LOCK, gear * free_m / 8)
+        if finished:
+            return True
+        left_m, gear = left_m - free_m, -gear
+    return False
 
 
 @rule
 def is_free_to_turn(scene: Scene, row: int, leg: Leg) -> bool:
     """Whether the only cars on a tile are standing, and not in the lane to be turned into."""
     car, square = scene.cars[row], square_at(scene, leg.x, leg.y)
+    if square.inbound_m[opposite(exit_of(leg))]:
+        return False
     other_row = square.first
     while other_row != NOBODY:
         other = scene.cars[other_row]
         east, south = other.x - car.x, other.y - car.y
         ahead_m, aside_m = east * car.cos + south * car.sin, south * car.cos - east * car.sin
-        in_the_way = aside_m < -1.5 and (abs(ahead_m) < 6.5 or not is_fixture(other))
+        in_the_way = aside_m < -1.5 and abs(ahead_m) < 6.5
+        in_the_way |= other.maneuver < Maneuver.TURN and not travels(other, leg)
         if other_row != row and (abs(other.speed) > 0.5 or in_the_way):
             return False
         other_row = other.next
@@ -163,6 +197,8 @@ def join_nearest_lane(scene: Scene, car: Car) -> bool:
             along_m, offset_m = locate(leg, x, y)
             misfit = abs(wrap(heading_at(leg, along_m) - car.heading))
             misfit += 0.15 * abs(offset_m - LANE_OFFSET_M)
+            if offset_m < -1 and car.astray_s > STUCK_ASTRAY_S:
+                misfit += math.pi  # so that it goes with the traffic that it is holding up
             if misfit < least:
                 best, least = leg, misfit
     if arms:
@@ -187,9 +223,10 @@ def go_on_turning(scene: Scene, row: int) -> None:
     if to_turn < -QUARTER_TURN / 2:
         to_turn += 2 * math.pi
     if to_turn < ALIGNED:
+        car.astray_s = 0.0
         join_nearest_lane(scene, car)
         begin(car, Maneuver.CRUISE)
-    elif car.maneuver_s > GIVE_UP_S:
+    elif car.maneuver_s > GIVE_UP_S or min(car.stopped_s, car.maneuver_s) > 4:
         start_recovering(scene, car, False)
     elif is_up_against_it(car):
         change_gear(car)
@@ -235,12 +272,34 @@ def go_on_recovering(scene: Scene, row: int) -> None:
     home_x, home_y = way_home(scene, car, on_road)
     x, y = axle_of(car)
     error = wrap(math.atan2(home_y - y, home_x - x) - car.heading)
-    if car.gear > 0 and on_road and abs(error) < 2 * ALIGNED and not is_lost(car):
+    pointed = car.gear > 0 and on_road and abs(error) < 2.5 * ALIGNED and not is_lost(car)
+    in_lane = abs(car.offset_m - LANE_OFFSET_M) < 0.8 and car.maneuver_s > 2
+    if pointed and (in_lane or sweep_ahead(scene, row, 3.0, True, MARGIN_M)[0] == CLEAR):
         begin(car, Maneuver.CRUISE)
         return
-    if is_up_against_it(car) or (car.gear < 0 and car.shunted_m > LONGEST_REVERSE_M):
-        if car.stopped_s > 1.5:  # wedged both ways on this lock, so try another
-            car.lock = int(roll(car) * 3) - 1
-        change_gear(car)
-    elif car.stopped_s < 1.5 and (abs(error) < 2.6 or car.lock == 0):
-        car.lock = 0 if abs(error) < ALIGNED / 2 else (1 if error > 0 else -1)
+    backed_enough = car.gear < 0 and car.shunted_m > LONGEST_REVERSE_M
+    if (is_up_against_it(car) and car.speed == 0) or backed_enough:
+        choose_shunt(scene, row, error)
+    elif car.gear > 0 and (car.shunted_m > 1 or car.maneuver_s < 0.3):
+        lock = 0 if abs(error) < ALIGNED / 2 else (1 if error > 0 else -1)
+        decided = lock != car.lock and (abs(error) < 2.6 or car.lock == 0)
+        if decided and sweep_arc(scene, row, pose_of(car), 1, lock, 2.0)[0] == 2.0:
+            car.lock = lock
+
+
+@rule
+def choose_shunt(scene: Scene, row: int, error: float) -> None:
+    """Pick a gear and lock with room to move, by preference one that turns the car homeward.
+
+    A little chance keeps it from repeating a pair of moves that lead nowhere.
+    """
+    car = scene.cars[row]
+    best_gear, best_lock, best = -car.gear, 0, 0.0
+    for option in range(6):
+        gear, lock = 1 - 2 * (option & 1), option // 2 - 1
+        free_m, _ = sweep_arc(scene, row, pose_of(car), gear, lock, SHUNT_LOOK_M)
+        appeal = (2.5 if lock * error > 0 else 1.0) * (1.0 if gear == car.gear else 2.0)
+        appeal *= (min(free_m, 1.5) - 0.2) * (0.3 + roll(car))
+        if appeal > best:
+            best_gear, best_lock, best = gear, lock, appeal
+    car.gear, car.lock, car.shunted_m = best_gear, best_lock, 0.0

@@ -21,7 +21,7 @@ MODELS: Final = (
     Model("taxi", 4.4, 1.8, 1450),
     Model("pickup", 4.7, 1.8, 1800),
     Model("van", 4.9, 1.9, 2200),
-    Model("truck", 5.4, 2.0, 3500),
+    Model("truck", 5.2, 2.0, 3500),
 )
 POLICE_MODEL: Final = 0
 VAN_MODEL: Final = 6

@@ -59,7 +59,9 @@ class World:
         reckless = settings.reckless if reckless is None else reckless
         if not (isinstance(reckless, Real) and 0 <= reckless <= 1):
             raise RoadsimError(f"reckless is {reckless!r}. Give a share from 0 to 1.")
-        self.city, self.seed, self.steps = city, _whole("seed", seed, MAX_SEED), 0
+        self.city: City = city
+        self.seed: int = _whole("seed", seed, MAX_SEED)
+        self.steps: int = 0
         self.crew = Crew()
         self._events: deque[Event] = deque(maxlen=MOST_EVENTS)
         self._fleet = Fleet(city)
