@@ -16,6 +16,7 @@ from roadsim.errors import RoadsimError
 @contextmanager
 def reading(path: Path, what: str) -> Iterator[BinaryIO]:
     """Open a user's file. `what` names its kind in messages, such as "map"."""
+    _require_nameable(path)
     try:
         with open(path, "rb") as file:
             yield file
@@ -42,6 +43,7 @@ def read_bytes(path: Path, what: str, limit_bytes: int) -> bytes:
 @contextmanager
 def writing(path: Path) -> Iterator[BinaryIO]:
     """Write to a draft, which replaces `path` only when the block ends well."""
+    _require_nameable(path)
     target = Path(os.path.realpath(path))
     try:
         if target.exists() and not target.is_file():
@@ -72,16 +74,26 @@ def write_bytes(path: Path, content: bytes) -> None:
 
 def require_writable(path: Path) -> None:
     """Fail now, before long work, if `path` cannot be written later."""
+    _require_nameable(path)
     if os.path.isdir(path):
         raise _cannot_write(path, "it is a folder")
     if os.path.exists(path) and not os.path.isfile(path):
         return
     draft = _draft_beside(Path(os.path.realpath(path)))
     try:
+        with suppress(FileNotFoundError):
+            path.stat()  # fails for a name that is too long, which the draft's is not
         draft.touch(exist_ok=False)
         draft.unlink()
     except OSError as error:
         raise _cannot_write(path, error.strerror) from None
+
+
+def _require_nameable(path: Path) -> None:
+    with suppress(UnicodeError):
+        if b"\0" not in os.fsencode(path):
+            return
+    raise RoadsimError("this system's file names cannot hold such characters. Rename it.", path)
 
 
 def _draft_beside(path: Path) -> Path:

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from roadsim.city.grid import CROSSROADS, GLYPHS, Tile
 from roadsim.city.settings import Settings
+from roadsim.text import printable
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,7 +34,7 @@ class City:
 
     @property
     def name(self) -> str:
-        return self.settings.name or (self.source.stem if self.source else "Untitled")
+        return self.settings.name or (printable(self.source.stem) if self.source else "Untitled")
 
     @cached_property
     def arms(self) -> NDArray[np.uint8]:

@@ -108,7 +108,8 @@ class Location:
     def write(self, value: Path) -> str:
         if self.may_be_bundled_palette and value.parent == assets.PALETTES:
             return value.stem
-        return os.path.abspath(value)
+        # A folder's name may hold bytes that are no text, and a map is text.
+        return os.path.abspath(value).encode("utf-8", "replace").decode()
 
 
 def _with_unit(number: str, unit: str) -> str:
