@@ -107,3 +107,11 @@ def test_the_sheet_holds_each_tile_at_its_number(tileset):
     for number, tile in enumerate(laid.tiles):
         row, column = divmod(number, laid.columns)
         assert (sheet[row * 40 :, column * 40 :][:40, :40] == tile).all()
+
+
+@pytest.mark.parametrize("pond", ["g~g", "g~~g", "gg~~~g", "g~g\ng~g", "g~~g\ngg~g\ngg~~g"])
+def test_the_waterline_has_no_jogs_where_its_pieces_meet(tileset, pond):
+    laid = lay_ground(parse_city(f"g\n{pond}\ng"), tileset)
+    is_wet = np.isin(mosaic(laid.tiles, laid.cells), [*ramps.WATER, *ramps.RIPPLE, *ramps.FOAM])
+    for lines in (is_wet, is_wet.T):
+        assert (lines[19:-1:20] != lines[20::20]).sum(axis=1).max() <= 2

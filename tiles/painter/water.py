@@ -30,7 +30,7 @@ def paint() -> Iterator[Canvas]:
     yield from (open_water(number) for number in range(1, 9))
     yield from (shore(number) for number in range(1, 5))
     yield from (bay(number) for number in range(1, 5))
-    yield from (inlet(), cape(), quay(), quay_corner(), quay_face(), quay_shadow())
+    yield from (bank(), inlet(), cape(), quay(), quay_corner(), quay_face(), quay_shadow())
     yield from (mooring(number) for number in range(1, 9))
 
 
@@ -47,10 +47,16 @@ def open_water(number: int) -> Canvas:
     return c
 
 
+def bank() -> Canvas:
+    c = Canvas("bank")
+    return beach(c, c.y)
+
+
 def shore(number: int) -> Canvas:
+    """Lies over the plain bank where the coast runs straight on."""
     c = Canvas(f"shore-{number}")
     # The swell dies out at each end, where other pieces join on.
-    swell = (-2.5, 1.5, 3.5, -1)[number - 1] + c.clouds(9) * 3
+    swell = np.maximum(0, (0, 2.5, 5, 1)[number - 1] + c.clouds(9) * 3)
     return beach(c, c.y - swell * np.sin(c.x * np.pi / TILE) ** 2)
 
 
