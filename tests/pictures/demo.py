@@ -16,6 +16,7 @@ from roadsim.city.reader import load_city
 from roadsim.games.plan import Plan
 from roadsim.games.setup import Setup
 from roadsim.sim.clock import STEP_S
+from roadsim.sim.orders import Goto
 from roadsim.sim.vehicles import POLICE_MODEL, Activity
 from tests.ui.player import open_player
 
@@ -25,6 +26,7 @@ WINDOW, ZOOM = (1120, 630), 2.0
 REACH_M = np.array([52, 26])  # from the middle of the view; the action stays within this
 FRAME_S = 0.06
 LEAD_IN_S = 1.5
+GLIDE_S = 0.8
 OVERTAKE_S = (2.5, 7.0)
 SEEDS, SEARCH_S = range(1, 25), 240
 ARROW = np.array([(0, 0), (0, 17), (4, 13), (7, 20), (10, 19), (7, 12), (12, 12)])
@@ -122,7 +124,7 @@ class Take:
         self.let_go()
         self.film(overtake.end_s - world.time_s)
         self.player.type("q")
-        target = self.far_road()
+        target = self.best_target()
         self.click(lambda: to_screen(*target))
         sent = [car for car in world.police_ids if not world.duty(car).free]
         if not sent or len(world.route(sent[0])) < 5:
@@ -135,16 +137,29 @@ class Take:
         self.let_go()
         self.film(3.6)
         responded = math.dist(start, target) - math.dist(place(world.car(sent[0])), target) > 25
-        return responded and world.car(victim)["activity"] == Activity.WRECKED
+        wreck = world.car(victim)
+        return responded and wreck["activity"] == Activity.WRECKED and self.is_in_view(place(wreck))
 
-    def far_road(self):
-        """The empty road tile in view that is farthest from the first police car."""
-        world = self.screen.world
-        roads = (np.argwhere(world.city.arms)[:, ::-1] + 0.5) * TILE_M
-        roads = [r for r in roads if (abs(r - self.middle) < REACH_M).all()]
-        police = place(world.car(world.police_ids[0]))
-        empty = (road for road in roads if world.car_at(*road, reach_m=TILE_M) is None)
-        return max(empty, key=lambda road: np.hypot(*(road - police)))
+    def best_target(self):
+        """The road in view toward which, in a rehearsal, the nearest police car gets farthest."""
+        at_click = self.screen.world.copy()
+        at_click.step(round(GLIDE_S / STEP_S))
+
+        def progress_m(road):
+            world = at_click.copy()
+            car = world.nearest_police(tile_at(*road))
+            if car is None or world.car_at(*road, reach_m=5):  # a click would pick that car
+                return -math.inf
+            before_m = math.dist(place(world.car(car)), road)
+            world.apply(Goto(car, tile_at(*road)))
+            world.step(round(8 / STEP_S))
+            return before_m - math.dist(place(world.car(car)), road)
+
+        roads = (np.argwhere(at_click.city.arms)[:, ::-1] + 0.5) * TILE_M
+        return max(filter(self.is_in_view, roads), key=progress_m)
+
+    def is_in_view(self, point):
+        return (abs(point - self.middle) < REACH_M * 1.1).all()
 
     def victim(self, police_id):
         """The civilian that will be nearest the middle of the view, away from the police."""
@@ -156,9 +171,9 @@ class Take:
         ]
         return int(min(clear, key=lambda car: np.hypot(*(place(car) - self.middle)))["id"])
 
-    def click(self, aim, glide_s=0.8):
+    def click(self, aim):
         start = np.array(self.pointer or self.screen.camera.viewport.center)
-        for share in np.linspace(0, 1, round(glide_s / FRAME_S)):
+        for share in np.linspace(0, 1, round(GLIDE_S / FRAME_S)):
             self.pointer = (start + (aim() - start) * (1 - (1 - share) ** 3)).tolist()
             self.player.move(*self.pointer)
             self.film(FRAME_S)
