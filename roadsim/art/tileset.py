@@ -94,7 +94,7 @@ def _own_folder(path: Path, colors: Colors) -> Folder:
 
 def _layers(own: Folder | None, bundled: Folder, sources: dict[_Source, int]) -> list[list[Layer]]:
     """Each tile code's layers. Every image that they need is given a number in `sources`."""
-    bundled_list = read_tile_list(bundled.files[LIST_NAME])
+    bundled_list = read_tile_list(bundled.path / LIST_NAME)
     own_list = read_tile_list(own.files[LIST_NAME]) if own and LIST_NAME in own.files else []
     # A character that the user draws everywhere is theirs alone, without our shores and shadows.
     replaced = {code for entry in own_list if _is_fallback(entry) for code in entry.codes}
@@ -109,17 +109,21 @@ def _layers(own: Folder | None, bundled: Folder, sources: dict[_Source, int]) ->
     for entry in bundled_list:
         if codes := entry.codes - replaced:
             added = own.matching(entry.pattern) if own else []
-            add(entry, codes, sorted({*bundled.matching(entry.pattern), *added}))
+            add(entry, codes, sorted({*_names(entry, bundled, bundled), *added}))
     if own:
         if len(sources) > MAX_IMAGES:
             raise _too_many_images(own.path)
         for entry in own_list:
             add(entry, entry.codes, _names(entry, own, bundled))
             _require_within_limits(len(sources), layers, entry, own.files[LIST_NAME])
+    for glyph, its_layers in zip(GLYPHS, layers, strict=True):
+        if not any(map(_is_fallback, its_layers)):
+            problem = f"nothing draws {glyph}. Give it a line with no conditions."
+            raise RoadsimError(problem, bundled.path / LIST_NAME)
     return layers
 
 
-def _is_fallback(entry: Entry) -> bool:
+def _is_fallback(entry: Entry | Layer) -> bool:
     return not entry.is_overlay and not entry.condition.strictness
 
 

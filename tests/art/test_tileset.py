@@ -175,6 +175,19 @@ def test_an_empty_or_missing_folder_is_refused(tmp_path, name):
         load_tileset(tmp_path / name)
 
 
+@pytest.mark.parametrize(
+    ("lines", "words"),
+    [(None, "no such tile list"), ("g gone-*.pcx", "there is no"), ("g a.pcx", "nothing draws")],
+)
+def test_a_half_edited_bundled_set_is_refused(tmp_path, monkeypatch, lines, words):
+    flat(tmp_path / "a.pcx")
+    if lines:
+        (tmp_path / "map.lst").write_text(lines)
+    monkeypatch.setattr(assets, "TILES", tmp_path)
+    with pytest.raises(RoadsimError, match=words):
+        load_tileset()
+
+
 def test_too_many_conditions_are_refused(tmp_path):
     lines = [f"g grass-01.pcx 0 {side}={glyph}" for side in "nesw" for glyph in "═║╔╗╚╝╠╣╦╩╬"]
     (tmp_path / "map.lst").write_text("\n".join(lines), "utf-8")
