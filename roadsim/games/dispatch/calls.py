@@ -44,7 +44,7 @@ class Terms(NamedTuple):
 
 TERMS: Final = {
     CallKind.BREAK_IN: Terms(200, 1.6),
-    CallKind.SPEEDER: Terms(300, 2.2),
+    CallKind.SPEEDER: Terms(300, 2.4),
     CallKind.GETAWAY: Terms(600, 3.0),
     CallKind.CRASH: Terms(160, 1.8),
 }

@@ -20,7 +20,7 @@ SHORTEST_TRIP_S: Final = 15.0
 
 # Calls come at this multiple of what the cars can handle, rising from the first to the second.
 OPENING_LOAD: Final = 0.6
-CLOSING_LOAD: Final = 2.2
+CLOSING_LOAD: Final = 1.5
 FIRST_CALL_S: Final = 2.0
 SHORTEST_LULL_S: Final = 2.0
 LAST_CALL_TRIPS: Final = 0.6  # before the end, so that it can still be reached

@@ -38,6 +38,9 @@ if TYPE_CHECKING:
 
 TICK_STEPS: Final = 5
 ON_SCENE_M: Final = 1.3 * TILE_M  # less than the way to the next street
+# A getaway gives up with one police car upon it and another within backup range.
+UPON_M: Final = 2 * TILE_M
+BACKUP_M: Final = 6 * TILE_M
 SAME_CRASH_M: Final = 2.5 * TILE_M
 BLAST_REACH_M: Final = 1.5 * TILE_M
 BLAST_BLAME_S: Final = 10.0
@@ -140,7 +143,7 @@ class Shift:
     def move_to(self, world: World) -> None:
         """Carry on in an edited city, without the calls that can no longer be reached."""
         self._world, state = world, self.state
-        base = state.base if world.city.is_road(state.base) else _base(world)
+        base = nearest_road(world.city, state.base)
         if base is None:
             state.bookings, state.calls, state.over = [], [], True
             return
@@ -241,7 +244,7 @@ class Shift:
         call.left_s = max(0.0, call.opened_s + call.allowed_s - self._world.time_s)
         if call.suspect:
             self._follow_suspect(call)
-        if not call.suspect and self._police_on_scene(call):
+        if not call.suspect and self._police_near(*center_of(call.tile), ON_SCENE_M):
             self._answered(call)
         elif call.left_s == 0:
             self._expire(call)
@@ -256,11 +259,17 @@ class Shift:
             self._news.append(News(f"{call.title} crashed: get to the wreck", call.x, call.y))
             if call.unit in self._world.police_ids:
                 self._world.apply(Goto(call.unit, call.tile))
+        elif car.role == Role.GETAWAY and call.unit and self._hemmed_in(call):
+            self._world.set_role(call.suspect, Role.SPEEDER)  # who stops for a siren
+            self._news.append(News("The getaway is hemmed in", call.x, call.y))
 
-    def _police_on_scene(self, call: Call) -> bool:
-        (x, y), reach = center_of(call.tile), ON_SCENE_M
+    def _hemmed_in(self, call: Call) -> bool:
+        upon, backing = (self._police_near(call.x, call.y, m) for m in (UPON_M, BACKUP_M))
+        return upon >= 1 and backing >= 2
+
+    def _police_near(self, x: float, y: float, reach: float) -> int:
         cars = self._world.cars_within(x - reach, y - reach, x + reach, y + reach)
-        return any(
+        return sum(
             car["activity"] != Activity.WRECKED and math.dist((car["x"], car["y"]), (x, y)) < reach
             for car in cars[cars["model"] == POLICE_MODEL]
         )

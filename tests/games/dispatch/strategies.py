@@ -8,7 +8,7 @@ from statistics import mean, stdev
 import roadsim
 
 CLICK_EVERY_S = 1.5
-MOVE_S = 1.3  # a tile, with the siren on
+MOVE_S = 1.4  # a tile, with the siren on
 TURN_BACK_GAIN = 1.5
 
 

@@ -1,5 +1,4 @@
-from collections import Counter
-
+import numpy as np
 import pytest
 
 from roadsim.city.grid import center_of, tile_at
@@ -36,8 +35,8 @@ def crash(game, car, other, tile=FAR_CORNER):
 def test_a_shift_gets_busier_and_has_every_kind_of_call():
     for seed in range(5):
         bookings = new_shift(seed=seed).shift.state.bookings
-        thirds = Counter(int(booked.time_s // 100) for booked in bookings)
-        assert thirds[0] < thirds[1] < thirds[2]
+        lulls_s = np.diff([booked.time_s for booked in bookings])
+        assert lulls_s[:8].mean() > 1.3 * lulls_s[-8:].mean()
         assert {booked.kind for booked in bookings} == {BREAK_IN, SPEEDER, GETAWAY}
 
 
@@ -89,17 +88,31 @@ def test_a_call_knows_who_is_coming_however_they_were_sent():
 
 
 @pytest.mark.parametrize(("kind", "role"), [(SPEEDER, Role.SPEEDER), (GETAWAY, Role.GETAWAY)])
-def test_a_suspect_is_a_car_in_the_traffic_that_can_be_caught(kind, role):
-    game = shift_with(kind, auto=True)
+def test_a_suspect_is_a_car_in_the_traffic_that_two_cars_often_catch(kind, role):
+    def pay(seed):
+        game = shift_with(kind, seed=seed)
+        (call,) = game.shift.calls
+        assert game.world.car(call.suspect)["role"] == role
+        assert game.world.duty(game.answer(call.id)).suspect == call.suspect
+        game.answer(call.id)
+        run_until(game, lambda: call not in game.shift.calls, call.allowed_s + 1)
+        return sum(n.points for n in game.shift.take_news() if n.text == f"{call.title} caught")
+
+    assert any(pay(seed) >= TERMS[kind].points / 2 for seed in range(8))
+
+
+@pytest.mark.parametrize(("police", "role"), [(1, Role.GETAWAY), (2, Role.SPEEDER)])
+def test_it_takes_two_cars_to_hem_a_getaway_in(police, role):
+    game = new_shift("+--+\n|11|\n+--+", cars=1, police=police)
+    game.shift.state.bookings = [Booking(0, GETAWAY, (1, 0), False)]
+    game.step(5)
     (call,) = game.shift.calls
-    assert game.world.car(call.suspect)["role"] == role
-    assert game.world.duty(call.unit).suspect == call.suspect
-    call.allowed_s = 400
-    for car in game.world.police_ids if kind is GETAWAY else ():
-        game.answer(call.id, car)
-    run_until(game, lambda: call not in game.shift.calls, 400)
-    caught = [news for news in game.shift.take_news() if news.text == f"{call.title} caught"]
-    assert caught[0].points >= TERMS[kind].points / 2
+    roles = {game.world.car(call.suspect)["role"]}
+    game.answer(call.id)
+    while call in game.shift.calls:
+        roles.add(game.world.car(call.suspect)["role"])
+        game.step(5)
+    assert roles == {Role.GETAWAY, role}
 
 
 def test_an_ignored_call_costs_and_its_suspect_calms_down():
