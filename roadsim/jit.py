@@ -1,4 +1,4 @@
-"""How the simulation is compiled: the two decorators, their flags and the cache."""
+"""How the simulation is compiled: the decorators, their flags and the cache."""
 
 from __future__ import annotations
 
@@ -26,11 +26,22 @@ _IMPORT = re.compile(rb"^from (roadsim\.[\w.]+) import", re.MULTILINE)
 
 def rule(function: F) -> F:
     """Compile a function for compiled callers. From Python, call its `py_func` instead."""
+    return _compile_rule(function, inline=False)
+
+
+def hot_rule(function: F) -> F:
+    """A rule that most cars meet at most steps, so that even the call is worth saving."""
+    return _compile_rule(function, inline=True)
+
+
+def _compile_rule(function: F, inline: bool) -> F:
     import numba
 
     from roadsim.linking import LinkOnly, widen
 
-    compiled = numba.njit(no_cpython_wrapper=True, pipeline_class=LinkOnly, **_FLAGS)(function)
+    compiled = numba.njit(
+        no_cpython_wrapper=True, forceinline=inline, pipeline_class=LinkOnly, **_FLAGS
+    )(function)
     if not numba.config.DISABLE_JIT:
         # numba would compile a copy for every width of number and every constant passed in.
         specialize = compiled.get_call_template

@@ -79,7 +79,7 @@ def driven_arms(arms: NDArray[np.uint8]) -> NDArray[np.uint8]:
 def _drop_rungs(
     arms: NDArray[np.uint8], xs: NDArray[np.intp], ys: NDArray[np.intp], eastward: bool
 ) -> None:
-    """Drop the link that leads south, or east, from each of these tiles, if a square bypasses it."""
+    """Drop the link that leads south, or east, from each tile, if a square bypasses it."""
     way, side = (0, 1) if eastward else (1, 0)
     dx, dy = (1, 0) if eastward else (0, 1)
     for i in range(len(xs)):

@@ -10,7 +10,7 @@ import math
 from typing import Final, NamedTuple
 
 from roadsim.city.grid import LANE_OFFSET_M, TILE_M
-from roadsim.jit import rule
+from roadsim.jit import hot_rule, rule
 
 # What a leg does. Added to the direction of entry, it gives the direction of exit.
 STRAIGHT: Final = 0
@@ -84,7 +84,7 @@ def length_m(leg: Leg) -> float:
     return radius_m(leg) * QUARTER_TURN if bend_of(leg) else TILE_M
 
 
-@rule
+@hot_rule
 def locate(leg: Leg, x: float, y: float) -> tuple[float, float]:
     """A point as (along, offset). Beyond its ends, a leg is taken to run straight on."""
     east, south = x - (leg.x + 0.5) * TILE_M, y - (leg.y + 0.5) * TILE_M
@@ -100,7 +100,7 @@ def locate(leg: Leg, x: float, y: float) -> tuple[float, float]:
     return math.atan2(ahead, outward) * radius_m(leg), bend * (HALF_TILE_M - from_corner)
 
 
-@rule
+@hot_rule
 def point_at(leg: Leg, along_m: float, offset_m: float) -> tuple[float, float]:
     """The point at this place, which may lie on a later leg."""
     while along_m > length_m(leg) and turn_of(leg) != BACK:
@@ -131,4 +131,15 @@ def heading_at(leg: Leg, along_m: float) -> float:
 @rule
 def wrap(angle: float) -> float:
     """The same angle, between -pi and pi."""
-    return angle - 2 * math.pi * math.floor(angle / (2 * math.pi) + 0.5)
+    while abs(angle) > math.pi:
+        angle -= math.copysign(2 * math.pi, angle)
+    return angle
+
+
+@rule
+def rotated(cos: float, sin: float, angle: float) -> tuple[float, float]:
+    """A direction, turned by a small angle. The series is exact to rounding below 0.1 radians."""
+    square = angle * angle
+    by_cos = 1 - square * (1 / 2 - square * (1 / 24 - square * (1 / 720 - square * (1 / 40320))))
+    by_sin = angle * (1 - square * (1 / 6 - square * (1 / 120 - square * (1 / 5040))))
+    return cos * by_cos - sin * by_sin, sin * by_cos + cos * by_sin

@@ -21,7 +21,7 @@ from roadsim.city.lanes import (
     opposite,
     turn_of,
 )
-from roadsim.jit import rule
+from roadsim.jit import hot_rule, rule
 from roadsim.sim.bodies import body_of, tiles_near
 from roadsim.sim.following import stopping_m
 from roadsim.sim.records import NOBODY, Car, Maneuver, Reason, Scene
@@ -65,7 +65,7 @@ def promise_room(scene: Scene, car: Car, leg: Leg) -> None:
     inbound_m[leg.entry] = min(inbound_m[leg.entry] + int(berth_length_m(car) + 0.7), 255)
 
 
-@rule
+@hot_rule
 def mark_crossing(scene: Scene, row: int, start: int) -> None:
     """Mark the movements that a car is granted, from one leg on, and its room beyond them."""
     car = scene.cars[row]

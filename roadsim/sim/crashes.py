@@ -45,13 +45,13 @@ STRANDED_S: Final = 45.0  # until a damaged car that cannot regain its lane is w
 @kernel
 def collide(scene: Scene) -> None:
     # Parting two cars can press one into a third, so go round again until none overlap.
+    start, stop = 0, len(scene.cars)
     for _ in range(6):
-        touched = False
-        for row in range(len(scene.cars)):
-            if scene.cars[row].at_risk:
-                touched |= collide_one(scene, row)
-        if not touched:
-            return
+        first, last = stop, -1
+        for row in range(start, stop):
+            if scene.cars[row].at_risk and collide_one(scene, row):
+                first, last = min(first, row), row
+        start, stop = first, last + 1
 
 
 @rule

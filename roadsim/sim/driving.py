@@ -7,7 +7,7 @@ from typing import Final
 from roadsim.city.grid import LANE_OFFSET_M
 from roadsim.city.junctions import is_junction
 from roadsim.city.lanes import BACK, RIGHT, Leg, bend_of, length_m, next_leg, radius_m, turn_of
-from roadsim.jit import kernel, rule
+from roadsim.jit import hot_rule, kernel, rule
 from roadsim.sim.claims import is_passing
 from roadsim.sim.clock import DECISION_S
 from roadsim.sim.following import arrive, bend_speed, cruise, follow, stopping_m
@@ -46,7 +46,7 @@ LEAST_SIGHT_M: Final = 12.0
 ASKING_S: Final = 0.8  # before it would have to brake for a junction
 BEND_LEAD_M: Final = 1.0  # the wheel turns this far before the bend
 SIREN_CROSSING_MPS: Final = 11.0
-SHUNTING_MPS: Final = 2.2
+SHUNTING_MPS: Final = 2.5
 POLICE_SHUNTING_MPS: Final = 3.6
 PARKING_MPS: Final = 5.0
 EDGING_M: Final = 2.5
@@ -67,11 +67,7 @@ def drive(scene: Scene, start: int, stop: int) -> None:
             shunt(scene, row)
         else:
             car.pedal_mps2 = cruise(car, car.top_speed)
-            if car.maneuver == Maneuver.CRUISE:
-                car.aim_m = LANE_OFFSET_M
-                look_down_way(scene, row, CLEAR)
-            else:
-                look_down_way(scene, row, pace_maneuver(car))
+            look_down_way(scene, row, pace_maneuver(car))
         still = car.speed == 0 and car.spin == 0 and car.pedal_mps2 <= 0
         car.at_risk = not still and (car.astray or may_touch(scene, row, DECISION_S))
         show(scene, car)
@@ -100,9 +96,12 @@ def shunt(scene: Scene, row: int) -> None:
         car.pedal_mps2 = 0.0  # the wheel turns first
 
 
-@rule
+@hot_rule
 def pace_maneuver(car: Car) -> float:
     """Set the pace that a maneuver needs, and return how far the car may still go in it."""
+    if car.maneuver == Maneuver.CRUISE:
+        car.aim_m = LANE_OFFSET_M
+        return CLEAR
     left_m = car.end_at_m - progress_m(car)
     if car.maneuver == Maneuver.SKIRT:
         ease(car, cruise(car, SKIRTING_MPS), Reason.NOTHING, 0)
@@ -122,7 +121,7 @@ def pace_maneuver(car: Car) -> float:
     return left_m
 
 
-@rule
+@hot_rule
 def look_down_way(scene: Scene, row: int, limit_m: float) -> None:
     """Mind each leg in sight: its traffic, its bend, and whether the car may enter it."""
     car = scene.cars[row]
@@ -140,8 +139,8 @@ def look_down_way(scene: Scene, row: int, limit_m: float) -> None:
             cleared_ahead = min(cleared_ahead, index + granted)
         if square.taker not in (NOBODY, row):
             respect_taker(scene, car, square, leg, line_m)
-        if square.hushed and index > 0 and not (is_junction(square.arms) or car.siren):
-            wait_for_siren(car, square, leg, line_m)
+        if square.hushed >> leg.entry & 1 and not (is_junction(square.arms) or car.siren):
+            wait_for_siren(car, line_m)
         if is_gate(car, square, leg, index):
             wait_at_gate(car, leg, index, line_m, cleared_ahead > index)
             limit_m = min(limit_m, max(line_m, 0.0))
@@ -162,10 +161,10 @@ def look_down_way(scene: Scene, row: int, limit_m: float) -> None:
 
 
 @rule
-def wait_for_siren(car: Car, square: Square, leg: Leg, line_m: float) -> None:
-    """Stop short of a tile where a police car means to turn, if there is time to."""
+def wait_for_siren(car: Car, line_m: float) -> None:
+    """Stop short of a tile where a police car means to turn or pull out, if there is time to."""
     pedal = arrive(car, line_m - 1.0, 0.0)
-    if not square.sirens >> leg.entry & 1 and line_m > 0 and pedal > -1.6 * car.braking_mps2:
+    if line_m > 0 and pedal > -1.6 * car.braking_mps2:
         ease(car, pedal, Reason.SIREN, 0)
 
 
@@ -177,7 +176,7 @@ def is_gate(car: Car, square: Square, leg: Leg, index: int) -> bool:
     return turn_of(leg) == BACK and car.maneuver not in (Maneuver.ENTER_TURN, Maneuver.PARK)
 
 
-@rule
+@hot_rule
 def wait_at_gate(car: Car, leg: Leg, index: int, line_m: float, first_in_line: bool) -> None:
     turning = turn_of(leg) == BACK
     after_tight_bend = index > 0 and car.turns >> 2 * index - 2 & 3 == RIGHT
@@ -192,7 +191,7 @@ def wait_at_gate(car: Car, leg: Leg, index: int, line_m: float, first_in_line: b
         car.gate = index
 
 
-@rule
+@hot_rule
 def follow_traffic(scene: Scene, row: int, leg: Leg, ahead_m: float) -> tuple[int, bool]:
     """Follow the cars ahead on one leg.
 
@@ -216,7 +215,7 @@ def follow_traffic(scene: Scene, row: int, leg: Leg, ahead_m: float) -> tuple[in
     return granted, further
 
 
-@rule
+@hot_rule
 def mind(scene: Scene, car: Car, other_row: int, gap_m: float, reason: int) -> None:
     """Keep a safe distance from something in the way."""
     leader_mps, usable_m = 0.0, gap_m

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import math
 
+from roadsim.city.grid import LANE_OFFSET_M
 from roadsim.jit import rule
 from roadsim.sim.clock import DECISION_S
 from roadsim.sim.records import Car
+from roadsim.sim.vehicles import Role
 
 
 @rule
@@ -40,7 +42,9 @@ def arrive(car: Car, distance_m: float, there_mps: float) -> float:
 
 @rule
 def bend_speed(car: Car, radius_m: float) -> float:
-    return math.sqrt(car.cornering_mps2 * radius_m)
+    """A driver who is off its line does not trust the bend as far."""
+    off_line = car.offset_m > LANE_OFFSET_M + 1 and car.role != Role.RECKLESS
+    return math.sqrt(car.cornering_mps2 * radius_m * (0.5 if off_line else 1.0))
 
 
 @rule

@@ -9,14 +9,15 @@ import math
 from typing import Final
 
 from roadsim.city.grid import TILE_M
-from roadsim.city.lanes import BACK, length_m, locate, next_leg, turn_of
-from roadsim.jit import rule
+from roadsim.city.lanes import BACK, length_m, locate, next_leg, rotated, turn_of
+from roadsim.jit import hot_rule, rule
 from roadsim.sim.bodies import (
     REACH_M,
     Body,
     body_from_axle,
     body_of,
     extent_m,
+    gap_from_sides,
     scenery_at,
     separation_m,
     tiles_near,
@@ -67,11 +68,10 @@ def along_arc(
     x: float, y: float, cos: float, sin: float, curvature: float, distance_m: float
 ) -> Pose:
     """A rear axle's pose after a short distance on an arc."""
-    half = curvature * distance_m / 2
-    half_cos, half_sin = 1 - half * half / 2, half - half * half * half / 6
-    cos, sin = cos * half_cos - sin * half_sin, sin * half_cos + cos * half_sin
-    x, y = x + distance_m * cos, y + distance_m * sin
-    return x, y, cos * half_cos - sin * half_sin, sin * half_cos + cos * half_sin
+    half_turn = curvature * distance_m / 2
+    cos, sin = rotated(cos, sin, half_turn)
+    end_cos, end_sin = rotated(cos, sin, half_turn)
+    return x + distance_m * cos, y + distance_m * sin, end_cos, end_sin
 
 
 @rule
@@ -141,7 +141,19 @@ def pose_of(car: Car) -> Pose:
     return x, y, car.cos, car.sin
 
 
-@rule
+@hot_rule
+def is_closing_in(car: Car, other: Car, within_s: float) -> bool:
+    gap_m, nx, ny = gap_from_sides(body_of(car), body_of(other))
+    east, south = (
+        car.speed * car.cos - other.speed * other.cos,
+        car.speed * car.sin - other.speed * other.sin,
+    )
+    # Pedals and steering can add only so much before the next decision.
+    leeway_mps = 2.5 + 0.15 * (abs(car.speed) + abs(other.speed))
+    return gap_m < (east * nx + south * ny + leeway_mps) * within_s
+
+
+@hot_rule
 def may_touch(scene: Scene, row: int, within_s: float) -> bool:
     """Whether the car is near enough to another to touch it soon. The faster one finds out."""
     car = scene.cars[row]
@@ -152,11 +164,7 @@ def may_touch(scene: Scene, row: int, within_s: float) -> bool:
             other_row = square_at(scene, x, y).first
             while other_row != NOBODY:
                 other = scene.cars[other_row]
-                if other_row != row:
-                    east = other.speed * other.cos - car.speed * car.cos
-                    south = other.speed * other.sin - car.speed * car.sin
-                    closing_mps = abs(east) + abs(south) + 4.0  # allows for brakes and steering
-                    if separation_m(body, body_of(other)) < closing_mps * within_s:
-                        return True
+                if other_row != row and is_closing_in(car, other, within_s):
+                    return True
                 other_row = other.next
     return False

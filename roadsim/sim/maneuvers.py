@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Final
 
 from roadsim.city.lanes import BACK, turn_of
-from roadsim.jit import kernel, rule
+from roadsim.jit import hot_rule, kernel, rule
 from roadsim.sim.claims import begin
 from roadsim.sim.clock import DECISION_S
 from roadsim.sim.overtaking import consider_passing, go_on_passing
@@ -83,7 +83,7 @@ def maneuver(scene: Scene) -> None:
             stay_or_go(scene, row)
 
 
-@rule
+@hot_rule
 def keep_claims_true(scene: Scene, car: Car) -> None:
     """A car inside a junction holds it, and one that cannot get there gives it back."""
     if car.granted == 0:
@@ -105,7 +105,7 @@ def keep_claims_true(scene: Scene, car: Car) -> None:
             car.gate = -1
 
 
-@rule
+@hot_rule
 def choose_maneuver(scene: Scene, row: int) -> None:
     car = scene.cars[row]
     if car.role == Role.RECKLESS and roll(car) < DECISION_S / MOOD_S and car.granted == 0:

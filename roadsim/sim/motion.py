@@ -5,8 +5,8 @@ from __future__ import annotations
 import math
 from typing import Final
 
-from roadsim.city.lanes import BACK, length_m, locate, next_leg, turn_of, wrap
-from roadsim.jit import kernel, rule
+from roadsim.city.lanes import BACK, length_m, locate, next_leg, rotated, turn_of, wrap
+from roadsim.jit import hot_rule, kernel, rule
 from roadsim.sim.clock import STEP_S
 from roadsim.sim.records import Car, Maneuver, Table
 from roadsim.sim.scene import axle_m, axle_of, clamp, leg_of
@@ -17,6 +17,8 @@ GRIP_MPS2: Final = 8.5
 HARDEST_BRAKING_MPS2: Final = 7.5  # short of the grip, which leaves a little for steering
 STEERING_RATE: Final = 2.0  # curvature a second
 OVERSTEER: Final = 1.3  # how far the nose outturns the path when the tires let go
+SQUEAL_MPS2: Final = 6.5
+STEPS_PER_S: Final = 1 / STEP_S
 SPIN_FRICTION: Final = 5.0  # radians a second, each second
 
 
@@ -44,33 +46,39 @@ def pedaled_speed(car: Car) -> float:
     return car.gear * max(speed + max(car.pedal_mps2, -HARDEST_BRAKING_MPS2) * STEP_S, 0.0)
 
 
-@rule
+@hot_rule
 def roll_on(car: Car) -> None:
     forward = pedaled_speed(car)
-    braking = (forward - car.forward_mps) / STEP_S
-    side_grip = math.sqrt(max(GRIP_MPS2**2 - braking * braking, 1.0))
-    yaw_rate = clamp(forward * car.curvature, OVERSTEER * side_grip / (abs(forward) + 1e-3))
-    turned = (yaw_rate + car.spin) * STEP_S
-    car.spin -= clamp(car.spin, SPIN_FRICTION * STEP_S)
-
-    # The body turns under its momentum, and the tires cancel what they can of the difference.
-    slip = car.slip_mps - forward * turned
-    slip -= clamp(slip, side_grip * STEP_S)
-    if slip != 0:
-        forward += (car.slip_mps + slip) / 2 * turned
-    if abs(slip) > 0.3 or (abs(braking) > 6.5 and abs(forward) > 2):
+    braking = (forward - car.forward_mps) * STEPS_PER_S
+    yaw_rate, slip = forward * car.curvature, 0.0
+    asked_squared = braking * braking + (forward * yaw_rate) ** 2
+    if asked_squared > GRIP_MPS2**2 or car.slip_mps != 0 or car.spin != 0:
+        forward, yaw_rate, slip = slide(car, forward, braking)
+    if abs(slip) > 0.3 or (abs(braking) > SQUEAL_MPS2 and abs(forward) > 2):
         car.lamps |= SKIDDING
 
     x, y = axle_of(car)
-    heading = wrap(car.heading + turned)
-    cos, sin = math.cos(heading), math.sin(heading)
-    mean_cos, mean_sin = (car.cos + cos) / 2, (car.sin + sin) / 2
-    ahead_m, aside_m = (forward + car.forward_mps) / 2 * STEP_S, slip * STEP_S
+    cos, sin = rotated(car.cos, car.sin, yaw_rate * STEP_S)
+    mean_cos, mean_sin = (car.cos + cos) * 0.5, (car.sin + sin) * 0.5
+    ahead_m, aside_m = (forward + car.forward_mps) * 0.5 * STEP_S, slip * STEP_S
     car.x = x + ahead_m * mean_cos - aside_m * mean_sin + axle_m(car) * cos
     car.y = y + ahead_m * mean_sin + aside_m * mean_cos + axle_m(car) * sin
-    car.heading, car.cos, car.sin = heading, cos, sin
+    car.heading, car.cos, car.sin = wrap(car.heading + yaw_rate * STEP_S), cos, sin
     car.shunted_m += abs(ahead_m)
-    set_velocity(car, forward, slip, yaw_rate + car.spin)
+    set_velocity(car, forward, slip, yaw_rate)
+
+
+@rule
+def slide(car: Car, forward: float, braking: float) -> tuple[float, float, float]:
+    """The forward speed, yaw rate and slip of a car that asks more than its tires can give."""
+    side_grip = math.sqrt(max(GRIP_MPS2**2 - braking * braking, 1.0))
+    steered = clamp(forward * car.curvature, OVERSTEER * side_grip / (abs(forward) + 1e-3))
+    yaw_rate = steered + car.spin
+    car.spin -= clamp(car.spin, SPIN_FRICTION * STEP_S)
+    # The body turns under its momentum, and the tires cancel what they can of the difference.
+    slip = car.slip_mps - forward * yaw_rate * STEP_S
+    slip -= clamp(slip, side_grip * STEP_S)
+    return forward + (car.slip_mps + slip) / 2 * yaw_rate * STEP_S, yaw_rate, slip
 
 
 @rule
@@ -80,7 +88,7 @@ def set_velocity(car: Car, forward_mps: float, slip_mps: float, yaw_rate: float)
     car.speed = math.copysign(math.sqrt(forward_mps**2 + sideways_mps**2), forward_mps + 1e-9)
 
 
-@rule
+@hot_rule
 def find_place(car: Car) -> None:
     """Derive the car's place on its way from its pose, and never the other way round."""
     x, y = axle_of(car)

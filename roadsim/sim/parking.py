@@ -148,7 +148,9 @@ def try_to_deliver(scene: Scene, car: Car) -> None:
 def go_on_delivering(scene: Scene, car: Car) -> None:
     if car.stopped_s > 0:
         car.errand_s -= DECISION_S
-    being_passed = square_at(scene, car.tile_x, car.tile_y).taker != NOBODY
-    if (car.errand_s <= 0 or car.berth >= 0) and not being_passed:
+    square = square_at(scene, car.tile_x, car.tile_y)
+    being_passed = square.taker != NOBODY and scene.cars[square.taker].maneuver == Maneuver.SKIRT
+    moved_on = car.berth >= 0 or square.sirens >> car.entry & 1
+    if (car.errand_s <= 0 or moved_on) and not being_passed:
         begin(car, Maneuver.CRUISE)
         car.errand_s = between(car, BETWEEN_DELIVERIES_S)

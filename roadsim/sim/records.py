@@ -167,7 +167,7 @@ class Square:
     inbound_m: Annotated[NDArray[np.uint8], (np.uint8, 4)]  # room promised, by direction
     taker_entry: Byte
     sirens: Byte  # directions in which a siren approaches
-    hushed: Flag  # one is so near that cross traffic holds
+    hushed: Byte  # directions in which traffic has to hold for one
     wrecks: Byte
 
 

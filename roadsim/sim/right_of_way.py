@@ -109,7 +109,7 @@ def try_to_cross(scene: Scene, row: int, gate: int) -> int:
     car = scene.cars[row]
     first, ahead_m = leg_ahead(car, gate)
     entrance = square_at(scene, first.x, first.y)
-    favored = entrance.sirens >> first.entry & 1
+    favored = entrance.sirens >> first.entry & 1 or car.role == Role.GETAWAY
     car.refused_for = 0
     if entrance.signal >= 0 and not (car.siren or car.role == Role.GETAWAY):
         signal = scene.signals[entrance.signal]
@@ -122,7 +122,7 @@ def try_to_cross(scene: Scene, row: int, gate: int) -> int:
         square = square_at(scene, leg.x, leg.y)
         if end >= car.planned - ROOM_LEGS:
             return Reason.WAY_BLOCKED.value
-        if square.hushed and not (favored or car.role == Role.GETAWAY):
+        if square.hushed >> leg.entry & 1 and not favored:
             return Reason.SIREN.value
         if (square.held | square.wanted) & CONFLICTS[movement_of(leg)]:
             refusal, car.refused_for = Reason.CROSS_TRAFFIC.value, id_of(scene, square.holder)
@@ -161,7 +161,7 @@ def try_to_cross(scene: Scene, row: int, gate: int) -> int:
 
 @rule
 def has_room(scene: Scene, row: int, leg: Leg) -> bool:
-    """Whether a car would fit on this street even if all the traffic on it stopped and closed up."""
+    """Whether a car would fit on this street even if all its traffic stopped and closed up."""
     needed_m = berth_length_m(scene.cars[row])
     filled_m = float(square_at(scene, leg.x, leg.y).inbound_m[leg.entry])
     room_m = 0.0

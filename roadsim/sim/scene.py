@@ -59,7 +59,7 @@ def clamp(value: float, limit: float) -> float:
 
 @rule
 def tile_of(coordinate_m: float) -> int:
-    return int(coordinate_m / TILE_M + 8) - 8  # rounds down just off the map too
+    return int(coordinate_m * (1 / TILE_M) + 8) - 8  # rounds down just off the map too
 
 
 @rule

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from roadsim.city.lanes import BACK, LEFT, RIGHT, next_leg, turn_of
-from roadsim.jit import rule
+from roadsim.jit import hot_rule, rule
 from roadsim.sim.records import Car, Maneuver, Reason, Scene
 from roadsim.sim.scene import at_junction, leg_of, progress_m
 from roadsim.sim.steering import aim_at
@@ -19,7 +19,7 @@ from roadsim.sim.vehicles import (
 )
 
 
-@rule
+@hot_rule
 def show(scene: Scene, car: Car) -> None:
     car.activity = activity_of(car)
     if car.maneuver == Maneuver.WRECK:
@@ -34,7 +34,7 @@ def show(scene: Scene, car: Car) -> None:
     )
 
 
-@rule
+@hot_rule
 def indicators(scene: Scene, car: Car) -> int:
     if car.maneuver in (Maneuver.DELIVER, Maneuver.RECOVER):
         return LEFT_SIGNAL | RIGHT_SIGNAL

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Final
 
 from roadsim.city.lanes import Leg, point_at
-from roadsim.jit import rule
+from roadsim.jit import hot_rule, rule
 from roadsim.sim.records import Car, Maneuver
 from roadsim.sim.scene import axle_of, clamp, leg_of, progress_m
 
@@ -32,7 +32,7 @@ def sidestep_m(car: Car, look_m: float, offset_m: float, aim_m: float) -> float:
     return offset_m + clamp(aim_m - offset_m, slope * look_m)
 
 
-@rule
+@hot_rule
 def pursue(
     leg: Leg, along_m: float, offset_m: float, x: float, y: float, cos: float, sin: float
 ) -> float:
@@ -42,7 +42,7 @@ def pursue(
     return clamp(2 * (south * cos - east * sin) / (east * east + south * south + 1e-9), FULL_LOCK)
 
 
-@rule
+@hot_rule
 def wanted_curvature(car: Car) -> float:
     if car.maneuver >= Maneuver.PARKED:
         return car.curvature

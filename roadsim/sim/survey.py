@@ -30,6 +30,7 @@ LANE_SLACK_M: Final = 0.35
 HEADING_SLACK: Final = 0.3
 STANDING_MPS: Final = 0.15
 SIREN_LEGS: Final = 12  # how far ahead junctions favor the queue that a siren is in
+ALL_WAYS: Final = 0b1111
 HUSH_LEGS: Final = 4
 SIREN_PATIENCE_S: Final = 3.0  # a siren that is stuck itself holds nobody
 
@@ -76,9 +77,9 @@ def wipe_marks(scene: Scene) -> None:
     tally = scene.tally[0]
     for i in range(tally.marked):
         square = square_at(scene, (scene.marked[i] & 0xFFFF) - 1, (scene.marked[i] >> 16) - 1)
-        square.marked = square.hazard = square.hushed = False
+        square.marked = square.hazard = False
         square.first = square.taker = square.holder = NOBODY
-        square.held = square.wanted = square.sirens = square.wrecks = 0
+        square.held = square.wanted = square.sirens = square.hushed = square.wrecks = 0
         for way in range(4):
             square.inbound_m[way] = 0
     tally.marked = 0
@@ -120,17 +121,18 @@ def mark_siren(scene: Scene, car: Car) -> None:
     """Have the junctions on its way clear its path, and hold traffic where it crosses or turns."""
     leg, hushing = leg_of(car), car.stopped_s < SIREN_PATIENCE_S
     for index in range(SIREN_LEGS):
-        if at_junction(scene, leg):
-            square = square_to_mark(scene, leg.x, leg.y)
-            square.sirens |= 1 << leg.entry
-            square.hushed |= hushing and index <= HUSH_LEGS
+        square, own_way = square_to_mark(scene, leg.x, leg.y), 1 << leg.entry
+        square.sirens |= own_way
+        if index == 0 and car.maneuver == Maneuver.PARKED and car.stopped_s < 2 * SIREN_PATIENCE_S:
+            square.hushed |= ALL_WAYS if car.wants_turn else own_way
+        elif at_junction(scene, leg):
+            square.hushed |= ALL_WAYS ^ own_way if hushing and index <= HUSH_LEGS else 0
             hushing &= index < car.granted
             if square.signal >= 0:
                 scene.signals[square.signal].sirens |= 1 << (leg.entry & 1)
         elif turn_of(leg) == BACK or (index == 0 and car.wants_turn and car.speed < 1):
-            square = square_to_mark(scene, leg.x, leg.y)
-            square.sirens |= 1 << leg.entry
-            square.hushed |= index <= HUSH_LEGS and car.stopped_s < 2 * SIREN_PATIENCE_S
+            if index <= HUSH_LEGS and car.stopped_s < 2 * SIREN_PATIENCE_S:
+                square.hushed |= ALL_WAYS ^ own_way
         if turn_of(leg) == BACK or index == car.berth:
             return
         leg = next_leg(leg)
