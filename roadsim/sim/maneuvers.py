@@ -18,15 +18,12 @@ from roadsim.sim.parking import (
     try_to_pull_out,
 )
 from roadsim.sim.records import NOBODY, Car, Maneuver, Reason, Scene
-from roadsim.sim.right_of_way import barge_in
 from roadsim.sim.scene import (
-    at_junction,
     goes_same_way,
     is_dead_end,
     is_fixture,
     leg_ahead,
     leg_of,
-    nose_m,
     progress_m,
     roll,
 )
@@ -45,7 +42,6 @@ BLOCKED_S: Final = 9.0  # at a blocked street, before turning back
 FED_UP_S: Final = 60.0  # in any queue, before turning back
 WEDGED_S: Final = 2.5  # before backing off to try again
 TURNING_WAIT_S: Final = 1.5  # for a chance to turn straight from the curb
-UNUSED_GRANT_S: Final = 2.0
 MOOD_S: Final = 6.0  # how long a reckless driver's nerve lasts, on average
 RECKLESS_CORNERING_MPS2: Final = 5.0
 WILDEST_CORNERING_MPS2: Final = 20.0
@@ -55,10 +51,8 @@ WILDEST_CORNERING_MPS2: Final = 20.0
 def maneuver(scene: Scene) -> None:
     for row in range(len(scene.cars)):
         car = scene.cars[row]
-        if car.maneuver < Maneuver.TURN:
-            keep_claims_true(scene, car)
-            if car.astray and is_lost(car):
-                start_recovering(scene, car, False)
+        if car.astray and car.maneuver < Maneuver.TURN and is_lost(car):
+            start_recovering(scene, car, False)
         if car.maneuver == Maneuver.CRUISE:
             choose_maneuver(scene, row)
         elif car.maneuver <= Maneuver.THREAD:
@@ -81,28 +75,6 @@ def maneuver(scene: Scene) -> None:
             go_on_recovering(scene, row)
         elif car.maneuver == Maneuver.PARKED:
             stay_or_go(scene, row)
-
-
-@hot_rule
-def keep_claims_true(scene: Scene, car: Car) -> None:
-    """A car inside a junction holds it, and one that cannot get there gives it back."""
-    if car.granted == 0:
-        car.rash = False
-    elif car.stopped_s > UNUSED_GRANT_S and car.pedal_mps2 < 0.1:
-        for index in range(car.granted):
-            leg, ahead_m = leg_ahead(car, index)
-            if ahead_m > nose_m(car) and not at_junction(scene, leg_ahead(car, index - 1)[0]):
-                car.granted = index if at_junction(scene, leg_of(car)) else 0
-                break
-    if car.gate < 0:
-        car.refusal, car.refused_for = Reason.NOTHING, 0
-        if car.speed > 2:
-            car.waited_s = 0.0
-    elif car.gate <= 1:
-        leg, ahead_m = leg_ahead(car, car.gate)
-        if ahead_m < nose_m(car) - 1.5 and at_junction(scene, leg):
-            barge_in(scene, car, car.gate)
-            car.gate = -1
 
 
 @hot_rule

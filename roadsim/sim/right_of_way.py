@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from roadsim.city.grid import CURB_OFFSET_M, TILE_M
 from roadsim.city.junctions import CONFLICTS, is_junction, movement_of
 from roadsim.city.lanes import BACK, STRAIGHT, Leg, length_m, locate, next_leg, turn_of
-from roadsim.jit import kernel, rule
+from roadsim.jit import hot_rule, kernel, rule
 from roadsim.sim.claims import berth_length_m, mark_crossing, promise_room
 from roadsim.sim.clock import DECISION_S
 from roadsim.sim.lookout import CLEAR, MARGIN_M, sweep_ahead
@@ -25,6 +25,8 @@ from roadsim.sim.scene import (
     id_of,
     is_fixture,
     leg_ahead,
+    leg_of,
+    nose_m,
     roll,
     square_at,
     square_to_mark,
@@ -38,6 +40,7 @@ MAIN_ROAD_BONUS_S: Final = 3.0
 SIREN_BONUS_S: Final = 40.0
 RETHINK_S: Final = 2.0  # at a full exit, before trying another
 POLICE_RETHINK_S: Final = 8.0
+UNUSED_GRANT_S: Final = 2.0
 ROOM_LEGS: Final = 6
 TURNING_PLACE_M: Final = 2.5  # cars wait this far from one, so that a turned car can get by
 STANDOFF_M: Final = 3.0  # extra gap behind a fixture, for pulling out round it
@@ -50,6 +53,8 @@ def list_requests(scene: Scene, rows: NDArray[np.int32], urgency: NDArray[np.flo
     count = 0
     for row in range(len(scene.cars)):
         car = scene.cars[row]
+        if car.maneuver < Maneuver.TURN:
+            keep_grant_true(scene, car)
         if car.gate > 0:
             leg, _ = leg_ahead(car, car.gate)
             if at_junction(scene, leg):
@@ -77,8 +82,31 @@ def answer_requests(scene: Scene, rows: NDArray[np.int32]) -> None:
         if chances_it and roll(car) < LIGHT_JUMPING:
             barge_in(scene, car, car.gate)
             refusal = Reason.NOTHING.value
-        car.refusal = refusal
+        car.refusal, car.gate = refusal, -1 if refusal == Reason.NOTHING else car.gate
         car.waited_s = 0.0 if refusal == Reason.NOTHING else car.waited_s + DECISION_S
+
+
+@hot_rule
+def keep_grant_true(scene: Scene, car: Car) -> None:
+    """A car inside a junction holds it, and one that cannot get there gives it back."""
+    if car.granted == 0:
+        car.rash = False
+    elif car.stopped_s > UNUSED_GRANT_S and car.pedal_mps2 < 0.1:
+        for index in range(1, car.granted):
+            leg, ahead_m = leg_ahead(car, index)
+            if ahead_m > nose_m(car) and not at_junction(scene, leg_ahead(car, index - 1)[0]):
+                car.granted = index - 1 if at_junction(scene, leg_of(car)) else 0
+                break
+            if at_junction(scene, leg) and not at_junction(scene, leg_of(car)):
+                break  # its nose is over the line
+    if car.gate < 0:
+        car.refusal, car.refused_for = Reason.NOTHING, 0
+        if car.speed > 2:
+            car.waited_s = 0.0
+    elif car.gate <= 1:
+        leg, ahead_m = leg_ahead(car, car.gate)
+        if ahead_m < nose_m(car) - 1.5 and at_junction(scene, leg):
+            barge_in(scene, car, car.gate)
 
 
 @rule
@@ -100,7 +128,7 @@ def barge_in(scene: Scene, car: Car, gate: int) -> None:
     leg, _ = leg_ahead(car, gate)
     while at_junction(scene, leg) and gate < car.planned:
         leg, gate = next_leg(leg), gate + 1
-    car.granted, car.rash = gate, True
+    car.granted, car.gate, car.rash = gate, -1, True
 
 
 @rule

@@ -120,10 +120,11 @@ def mark_hazard(scene: Scene, car: Car) -> None:
 def mark_siren(scene: Scene, car: Car) -> None:
     """Have the junctions on its way clear its path, and hold traffic where it crosses or turns."""
     leg, hushing = leg_of(car), car.stopped_s < SIREN_PATIENCE_S
+    patient = car.stopped_s < 2 * SIREN_PATIENCE_S
     for index in range(SIREN_LEGS):
         square, own_way = square_to_mark(scene, leg.x, leg.y), 1 << leg.entry
         square.sirens |= own_way
-        if index == 0 and car.maneuver == Maneuver.PARKED and car.stopped_s < 2 * SIREN_PATIENCE_S:
+        if index == 0 and car.maneuver == Maneuver.PARKED and patient:
             square.hushed |= ALL_WAYS if car.wants_turn else own_way
         elif at_junction(scene, leg):
             square.hushed |= ALL_WAYS ^ own_way if hushing and index <= HUSH_LEGS else 0
@@ -131,8 +132,7 @@ def mark_siren(scene: Scene, car: Car) -> None:
             if square.signal >= 0:
                 scene.signals[square.signal].sirens |= 1 << (leg.entry & 1)
         elif turn_of(leg) == BACK or (index == 0 and car.wants_turn and car.speed < 1):
-            if index <= HUSH_LEGS and car.stopped_s < 2 * SIREN_PATIENCE_S:
-                square.hushed |= ALL_WAYS ^ own_way
+            square.hushed |= ALL_WAYS ^ own_way if patient and index <= HUSH_LEGS else 0
         if turn_of(leg) == BACK or index == car.berth:
             return
         leg = next_leg(leg)

@@ -93,7 +93,11 @@ class World:
         switch_lights(scene.signals)
         self._police.steer()
         self.crew.run(drive, scene, len(scene.cars))
+        self._grant_junctions()
         maneuver(scene)
+
+    def _grant_junctions(self) -> None:
+        scene = self._fleet.scene
         rows, urgency = np.empty(len(scene.cars), np.int32), np.empty(len(scene.cars), np.float32)
         count = list_requests(scene, rows, urgency)
         answer_requests(scene, rows[np.argsort(-urgency[:count], kind="stable")])

@@ -1,0 +1,197 @@
+import random
+
+import numpy as np
+import pytest
+
+from roadsim.city.grid import EAST, SOUTH, center_of, tile_at
+from roadsim.city.lanes import STRAIGHT
+from roadsim.city.reader import load_city, parse_city
+from roadsim.city.routes import shortest_route
+from roadsim.errors import RoadsimError
+from roadsim.sim.events import EventKind
+from roadsim.sim.orders import Chase, Goto, Nuke, Stop, Then
+from roadsim.sim.vehicles import Activity, Role
+from roadsim.sim.world import World
+from tests.sim.stage import Stage, Watch
+from tests.sim.towns import cross, drawn, ladder, loop
+
+POLICE = {"role": Role.POLICE}
+
+
+def parked_on(world, car_id, tile):
+    car = world.car(car_id)
+    return car.activity == Activity.PARKED and tile_at(car.x, car.y) == tile
+
+
+@pytest.mark.parametrize("civilians", [0, 50])
+def test_a_police_car_reaches_one_target_after_another(civilians):
+    city = load_city("classic")
+    world = World(city, civilians, police=1, reckless=0)
+    watch = Watch(world)
+    streets = [(x, y) for (y, x), arms in np.ndenumerate(city.arms) if arms.bit_count() == 2]
+    for target in random.Random(5).sample(streets, 8):
+        assert world.apply(Goto(1, target))
+        deadline_s = 40 + 3 * len(world.route(1)) if civilians else 12 + 1.7 * len(world.route(1))
+        assert watch.run(deadline_s, until=lambda at=target: parked_on(world, 1, at)), target
+
+
+def test_it_parks_on_any_tile_from_either_way_and_traffic_still_passes():
+    drawing = drawn("+---+", "|111|", "|111+-", "+---+")
+    for target in [(0, 0), (1, 0), (4, 0), (0, 3), (4, 3), (4, 1)]:
+        for start, heading in (((2, 3), EAST), ((2, 0), EAST)):
+            stage = Stage(drawing)
+            police = stage.add(start, heading, **POLICE)
+            stage.world.apply(Goto(police, target))
+            assert stage.run(35, until=lambda s=stage, t=target: parked_on(s.world, 1, t)), target
+            trucks = [stage.add((2, 3), way, role=Role.SLOW) for way in (0, 2)]
+            stage.run(60)
+            assert stage.longest_stop_s < 12, target
+            assert all(Activity.OVERTAKING not in stage.activities[truck] for truck in trucks)
+
+
+def test_a_police_car_gets_past_a_queue_which_then_rejoins():
+    stage = Stage(loop(30))
+    head = stage.add_at(200, 0, EAST, top_speed=0.01, acceleration_mps2=0.0001)
+    queue = stage.queue(193, 0, EAST, 9)
+    police = stage.add_at(100, 0, EAST, **POLICE)
+    stage.world.apply(Goto(police, (27, 0)))
+    assert stage.run(25, until=lambda: stage.car(police).x > stage.car(head).x + 6)
+    assert all(Activity.GIVING_WAY in stage.activities[car] for car in queue)
+    stage.car(head).top_speed, stage.car(head).acceleration_mps2 = 14, 1.8
+    assert stage.run_until_each(10, queue[:5], lambda car: stage.car(car).speed > 1)
+    assert stage.run(10, until=lambda: all(abs(stage.car(c).y - 8.1) < 0.4 for c in queue))
+
+
+def test_moving_traffic_pulls_over_for_a_siren():
+    stage = Stage(loop(30))
+    car = stage.add_at(110, 0, EAST, speed=9.0, top_speed=9.0)
+    police = stage.add_at(50, 0, EAST, speed=12.0, **POLICE)
+    stage.world.apply(Goto(police, (27, 0)))
+    assert stage.run(15, until=lambda: stage.car(police).x > stage.car(car).x)
+    assert stage.car(car).y > 8.5 and stage.car(car).speed < 4
+
+
+@pytest.mark.parametrize("lights", ["on", "off"])
+def test_nobody_collides_with_a_siren_at_a_junction_whenever_they_arrive(lights):
+    for delay_s in np.arange(0, 6, 0.4):
+        stage = Stage(cross(8), f"lights: {lights}")
+        civilian = stage.add((8, 2), SOUTH, [STRAIGHT] * 8, speed=13.0)
+        stage.run(delay_s)
+        police = stage.add((4, 8), EAST, speed=14.0, **POLICE)
+        stage.world.apply(Goto(police, (13, 8)))
+        assert stage.run(16, until=lambda s=stage, p=police: parked_on(s.world, p, (13, 8)))
+        assert stage.run(15, until=lambda s=stage, c=civilian: s.car(c).y > 110)
+
+
+def test_it_turns_round_for_a_target_just_behind_on_a_ring():
+    stage = Stage(loop(14, 8))
+    police = stage.add((7, 0), EAST, speed=10.0, **POLICE)
+    stage.world.apply(Goto(police, (5, 0)))
+    assert stage.run(18, until=lambda: parked_on(stage.world, police, (5, 0)))
+    assert Activity.TURNING_ROUND in stage.activities[police]
+
+
+def test_it_keeps_its_waypoints_through_a_dead_end():
+    stage = Stage(cross(3))
+    police = stage.add((1, 3), EAST, **POLICE)
+    for order in (Goto(police, (3, 0)), Then(police, (6, 3)), Then(police, (3, 5))):
+        stage.world.apply(order)
+    assert stage.run(60, until=lambda: parked_on(stage.world, police, (3, 5)))
+    stage.run(0.4)
+    visits = [tile_at(event.x, event.y) for event in stage.seen(EventKind.ARRIVED)]
+    assert visits == [(3, 0), (6, 3), (3, 5)]
+
+
+def test_a_target_on_an_island_gets_one_message_and_changes_nothing():
+    stage = Stage(drawn("--------", "gggggggg", "ggg---gg"))
+    police = stage.add((1, 0), EAST, **POLICE)
+    assert stage.world.apply(Goto(police, (6, 0)))
+    assert not stage.world.apply(Goto(police, (4, 2)))
+    assert stage.run(20, until=lambda: parked_on(stage.world, police, (6, 0)))
+    assert len(stage.seen(EventKind.NO_ROUTE)) == 1
+
+
+@pytest.mark.parametrize("target", [(5, 3), (9, 3), (0, 0)])
+def test_four_police_cars_park_near_one_tile_and_traffic_still_passes(target):
+    world = World(parse_city(ladder()), cars=20, police=4, reckless=0)
+    watch = Watch(world)
+    for police in world.police_ids:
+        world.apply(Goto(police, target))
+    cars = lambda: [world.car(police) for police in world.police_ids]  # noqa: E731
+    assert watch.run(
+        100, until=lambda: all(c.activity == Activity.PARKED and not c.siren for c in cars())
+    )
+    assert all(np.hypot(*np.subtract((c.x, c.y), center_of(target))) < 62 for c in cars())
+    watch.longest_stop_s = 0
+    watch.run(90)
+    assert watch.longest_stop_s < 45
+
+
+def test_it_routes_around_a_blocked_street():
+    stage = Stage(ladder())
+    stage.wreck(stage.add_at(64, 3, EAST))
+    stage.wreck(stage.add_at(58, 3, 2))
+    police = stage.add_at(30, 3, EAST, **POLICE)
+    stage.world.apply(Goto(police, (12, 3)))
+    assert stage.run(20, until=lambda: (5, 3) not in stage.world.route(police))
+    assert stage.run(45, until=lambda: parked_on(stage.world, police, (12, 3)))
+
+
+@pytest.mark.parametrize("role", [Role.CAREFUL, Role.SPEEDER, Role.GETAWAY])
+def test_a_chase_ends_with_the_suspect_pulled_over(role):
+    world = World(load_city("classic"), cars=40, police=2, reckless=0, seed=3)
+    watch = Watch(world)
+    suspect = int(world.cars["id"][world.cars["role"] == Role.CAREFUL][0])
+    world.set_role(suspect, role)
+    for police in (1, 2):
+        world.apply(Chase(police, suspect))
+    assert watch.run(240, until=lambda: watch.seen(EventKind.PULLED_OVER))
+    assert world.duty(1).free and world.duty(2).free
+    assert world.car(suspect).role == Role.CAREFUL
+    assert watch.run(90, until=lambda: world.car(suspect).speed > 6), "it drives on afterwards"
+
+
+def test_stop_parks_the_car_and_turns_off_its_siren():
+    stage = Stage(loop(30))
+    police = stage.add_at(30, 0, EAST, **POLICE)
+    stage.world.apply(Goto(police, (27, 0)))
+    stage.run(5)
+    stage.world.apply(Stop(police))
+    assert stage.run(12, until=lambda: stage.world.describe(police) == "parked")
+    assert stage.car(police).x < 200 and not stage.car(police).siren
+
+
+def test_the_route_is_there_at_once_and_is_a_shortest_one():
+    city = load_city("classic")
+    world = World(city, cars=0, police=2)
+    world.apply(Goto(1, (3, 2)))  # grass, next to the road
+    route = world.route(1)
+    assert route[-1] == (4, 2) and len(route) == len(shortest_route(city, route[0], (4, 2)))
+    assert world.nearest_police((4, 2)) == 2
+
+
+def test_police_start_by_the_station_and_a_wrecked_one_is_replaced_under_a_new_id():
+    world = World(load_city("classic"), cars=5, police=2, reckless=0)
+    for police in (1, 2):
+        assert (
+            np.hypot(*np.subtract(center_of((16, 15)), (world.car(police).x, world.car(police).y)))
+            < 30
+        )
+    world.apply(Nuke(1))
+    Watch(world).run(60)
+    assert world.units == [8, 2]
+
+
+@pytest.mark.parametrize(
+    ("order", "words"),
+    [
+        (Goto(99, (4, 2)), "no car 99"),
+        (Goto(3, (4, 2)), "not a police car"),
+        (Goto(1, (400, 2)), "off the map"),
+        (Chase(1, 2), "Chase a civilian"),
+        (Nuke(0), "no car 0"),
+    ],
+)
+def test_a_wrong_order_says_why(order, words):
+    with pytest.raises(RoadsimError, match=words):
+        World(load_city("classic"), cars=5, police=2).apply(order)

@@ -1,0 +1,152 @@
+import random
+
+import numpy as np
+import pytest
+
+from roadsim.city.reader import load_city, parse_city
+from roadsim.errors import RoadsimError
+from roadsim.sim.events import EventKind
+from roadsim.sim.orders import Goto, Nuke, Traffic
+from roadsim.sim.vehicles import Role
+from roadsim.sim.world import World
+from tests.sim.stage import Watch, overlapping
+from tests.sim.towns import drawn, ladder, loop, random_city
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_any_road_network_at_any_density_flows_without_cheating(seed):
+    city, dice = random_city(seed), random.Random(seed)
+    roads = [(int(x), int(y)) for y, x in np.argwhere(city.arms)]
+    # 1.4 cars a tile is half of bumper to bumper.
+    world = World(city, round(len(roads) * dice.uniform(0.2, 1.4)), police=2, reckless=0, seed=seed)
+    watch = Watch(world)
+    for _ in range(6):
+        for police in world.police_ids:
+            world.apply(Goto(police, dice.choice(roads)))
+        watch.run(40)
+    assert watch.longest_stop_s < 180
+    assert not watch.seen(EventKind.CLEARED)
+
+
+def test_roads_typed_side_by_side_carry_traffic():
+    watch = Watch(World(parse_city(drawn(*["+" * 12] * 6)), cars=40, police=0, reckless=0))
+    watch.run(150)
+    assert len(watch.world.cars) == 40
+    assert watch.longest_stop_s < 100 and watch.world.mean_speed_mps > 1
+
+
+def test_too_many_cars_for_a_ring_start_at_safe_gaps_and_the_shortfall_is_reported():
+    world = World(parse_city(loop(6)), cars=500, police=0, reckless=0)
+    (shortfall,) = world.take_events()
+    assert shortfall.kind == EventKind.SHORTFALL and shortfall.other == 500 - len(world.cars)
+    assert len(world.cars) > 25 and not overlapping(world.cars, slack_m=-0.5)
+    Watch(world).run(60)
+    assert world.mean_speed_mps > 1
+
+
+@pytest.mark.parametrize("cars", [4, 8, 16, 200])
+def test_about_one_vehicle_in_eight_is_slow_or_delivers_in_small_fleets_too(cars):
+    roles = World(load_city("classic"), cars, police=0).cars["role"]
+    assert np.isin(roles, (Role.SLOW, Role.DELIVERY)).sum() == max(cars // 8, 1)
+
+
+def test_the_traffic_can_be_thickened_and_thinned_while_running():
+    world = World(parse_city(ladder()), cars=10, police=0, reckless=0)
+    watch = Watch(world)
+    world.apply(Traffic(35))
+    assert watch.run(20, until=lambda: len(world.cars) == 35)
+    watch.run(20)
+    world.apply(Traffic(15))
+    assert watch.run(120, until=lambda: len(world.cars) == 15)
+
+
+@pytest.mark.parametrize("drawing", ["g", "11\ntt", "--", "++\n++", "+++\n+++\n+++"])
+def test_the_smallest_maps_run(drawing):
+    world = World(parse_city(drawing), cars=3, police=2)
+    Watch(world, contact_allowed=True).run(20)
+    assert len(world.cars) + sum(e.other for e in World(world.city, 3, 2).take_events()) == 5
+
+
+def eventful_world():
+    world = World(load_city("classic"), cars=80, police=2, reckless=0.3, seed=4)
+    world.apply(Goto(1, (1, 18)))
+    world.step(150)
+    world.apply(Nuke(9))
+    return world
+
+
+def test_results_do_not_depend_on_the_thread_count():
+    hashes = set()
+    for threads in (1, 2, 5):
+        world = eventful_world()
+        world.crew.threads, world.crew.rows_per_thread = threads, 8
+        world.step(600)
+        hashes.add(world.state_hash())
+    assert len(hashes) == 1
+
+
+def test_a_copy_made_at_any_step_goes_on_identically():
+    world = eventful_world()
+    copies = []
+    for _ in range(7):
+        copies.append(world.copy())
+        world.step(17)
+    world.step(1200)
+    for copy in copies:
+        copy.step(world.steps - copy.steps)
+        assert copy.state_hash() == world.state_hash()
+
+
+def test_any_state_that_a_run_reaches_can_be_restored():
+    world = World(random_city(9), cars=40, police=3, reckless=0.8)
+    roads, dice = np.argwhere(world.city.arms), random.Random(1)
+    for _ in range(150):
+        y, x = dice.choice(roads).tolist()
+        world.apply(Goto(dice.choice(world.police_ids), (x, y))) if world.police_ids else None
+        world.step(37)
+        assert world.copy().state_hash() == world.state_hash()
+
+
+@pytest.mark.parametrize(
+    ("name", "value"), [("car.tile_x", 9999), ("car.x", np.nan), ("car.model", 200), ("car.id", 1)]
+)
+def test_a_snapshot_with_impossible_numbers_is_refused(name, value):
+    world = eventful_world()
+    snapshot = world.snapshot()
+    snapshot[name][:2] = value
+    with pytest.raises(RoadsimError, match=name):
+        World.restore(world.city, snapshot)
+
+
+def test_cars_on_unchanged_roads_carry_on_when_the_map_is_edited():
+    world = World(parse_city(ladder()), cars=40, police=2, reckless=0)
+    world.step(400)
+    rows = ladder().splitlines()
+    rows[3] = rows[3][:10] + "g" * 8 + rows[3][18:]
+    edited = world.moved_to(parse_city(drawn(*rows)))
+    far = world.cars[world.cars["x"] < 90]
+    assert all(edited.car(car.id).x == car.x for car in far)
+    watch = Watch(edited, contact_allowed=True)
+    watch.run(120)
+    assert len(edited.cars) == 42 and watch.longest_stop_s < 90
+
+
+@pytest.mark.parametrize(
+    "flags", [{"cars": -1}, {"cars": 10**9}, {"police": 1.5}, {"reckless": np.nan}, {"seed": -3}]
+)
+def test_absurd_numbers_are_refused_by_name(flags):
+    with pytest.raises(RoadsimError, match=next(iter(flags))):
+        World(load_city("classic"), **flags)
+
+
+def test_every_car_can_say_what_it_is_doing_and_whom_it_waits_for():
+    world = World(load_city("classic"), cars=150, police=0, reckless=0)
+    world.step(600)
+    sayings = {int(car.id): world.describe(car.id) for car in world.cars}
+    queued = [car for car in world.cars if sayings[car.id].startswith("waiting behind")]
+    assert queued and all(str(car.waits_for) in sayings[car.id] for car in queued)
+    assert all(
+        np.hypot(c.x - world.car(c.waits_for).x, c.y - world.car(c.waits_for).y) < 30
+        for c in queued
+    )
+    assert all(0 < len(saying.split()) <= 7 for saying in sayings.values())
