@@ -1,6 +1,7 @@
 """Fuzzes readers for longer than the test suite does: python -m tests.fuzz [READER ...]"""
 
 import argparse
+import faulthandler
 import os
 import tempfile
 import time
@@ -8,6 +9,8 @@ from pathlib import Path
 
 from tests.fuzz.attempts import attempts
 from tests.fuzz.readers import READERS
+
+HANG_S = 60
 
 
 def main():
@@ -25,16 +28,16 @@ def fuzz(name, seconds, seed):
     file = Path(tempfile.mkdtemp(prefix="roadsim-fuzz-"), name)
     tried = accepted = slowest_s = 0
     deadline = None
-    try:
-        for attempt in attempts(READERS[name], file, seed):
-            deadline = deadline or time.monotonic() + seconds
-            tried, accepted = tried + 1, accepted + attempt.accepted
-            slowest_s = max(slowest_s, attempt.cpu_s)
-            if time.monotonic() > deadline:
-                break
-    except Exception as fault:
-        fault.add_note(f"The file that caused this is {file}")
-        raise
+    print(f"{name}: after a fault or a hang, {file} holds its cause", flush=True)
+    for attempt in attempts(READERS[name], file, seed):
+        # Compiled code cannot be interrupted, so a hang ends the whole process.
+        faulthandler.dump_traceback_later(HANG_S, exit=True)
+        deadline = deadline or time.monotonic() + seconds
+        tried, accepted = tried + 1, accepted + attempt.accepted
+        slowest_s = max(slowest_s, attempt.cpu_s)
+        if time.monotonic() > deadline:
+            break
+    faulthandler.cancel_dump_traceback_later()
     file.unlink()
     file.parent.rmdir()
     figures = f"{tried:,} files, {accepted:,} accepted, slowest {slowest_s:.2f} s{peak_memory()}"
