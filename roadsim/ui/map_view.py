@@ -72,7 +72,7 @@ class MapView:
             if sprites is not None:
                 self.draw_sprites(canvas, camera, sprites)
             if self._fog is not None:
-                shader = canvas.shader("fog")
+                shader = canvas.shader("image", "FOG")
                 shader["paint"] = theme.BACKDROP
                 self._fog.use(0)
                 canvas.cover(shader, camera.city_rect)
