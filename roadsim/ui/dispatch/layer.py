@@ -69,17 +69,20 @@ class DispatchLayer(Mode):
         camera, now_s = self.screen.camera, self.screen.window.time_s
         view, note = camera.viewport, self._note()
         covered, scale = self._list.place(view, note), camera.points_per_m
-        arrows: list[Point] = []
+        dials: list[Point] = []
+        out_of_sight = []
         for call in self.shift.calls:
             number = self.screen.roster.number_of(call.unit)
             lit = call is self._pointed_at
             marker = markers.Marker(call, number, partial(self.send, call), lit, now_s)
             spot = camera.to_screen(*self._place_of(call))
             if markers.in_sight(spot, view, covered, scale):
-                marker.draw_pin(canvas, spot, view, scale)
+                dials.append(marker.draw_pin(canvas, spot, view, scale))
             else:
-                arrows.append(markers.arrow_place(spot, view, covered, arrows))
-                marker.draw_arrow(canvas, arrows[-1], spot)
+                out_of_sight.append((marker, spot))
+        for marker, spot in out_of_sight:
+            dials.append(markers.arrow_place(spot, view, covered, dials))
+            marker.draw_arrow(canvas, dials[-1], spot)
         self._pointed_at = self._list.draw(canvas, view, note, now_s)
         for news, shown_s in self._floating:
             if now_s - shown_s < markers.FLOAT_S:

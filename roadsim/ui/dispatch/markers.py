@@ -31,14 +31,17 @@ class Marker:
     lit: bool
     time_s: float
 
-    def draw_pin(self, canvas: Canvas, spot: Point, view: Rect, points_per_m: float) -> None:
+    def draw_pin(self, canvas: Canvas, spot: Point, view: Rect, points_per_m: float) -> Point:
+        """Returns the place of its dial."""
         (x, y), color, name = spot, LOOKS[self.call.kind].color, f"Marker {self.call.id}"
         reach = max(7.0, _CIRCLED_M * points_per_m)
         _draw_ripple(canvas, self.call, spot, reach, 26, self.time_s)
         canvas.circle(x, y, reach + 1, theme.faded(theme.INK, 0.6), stroke=4)
         canvas.circle(x, y, reach, color, stroke=2)
         down = 1 if y - reach - _TIP - _RADIUS > view.y else -1  # at the top edge, it hangs below
-        self._draw_dial(canvas, (x, y - down * (reach + _TIP - 2)), (0, down), name)
+        place = x, y - down * (reach + _TIP - 2)
+        self._draw_dial(canvas, place, (0, down), name)
+        return place
 
     def draw_arrow(self, canvas: Canvas, place: Point, spot: Point) -> None:
         """A dial at `place` that points to `spot`."""
@@ -71,7 +74,7 @@ def in_sight(spot: Point, view: Rect, covered: Rect, points_per_m: float) -> boo
 
 
 def arrow_place(spot: Point, view: Rect, covered: Rect, taken: list[Point]) -> Point:
-    """Where the line from the middle to `spot` leaves the open map, clear of other arrows."""
+    """Where the line from the middle to `spot` leaves the open map, clear of other dials."""
     room, (middle_x, middle_y) = view.inset(_TIP + 4), view.center
     dx, dy = spot[0] - middle_x, spot[1] - middle_y
     share = min(1.0, room.w / 2 / max(abs(dx), 1e-6), room.h / 2 / max(abs(dy), 1e-6))

@@ -128,7 +128,7 @@ class ReportScreen(Screen):
             "Calls missed": str(report.missed),
             "Mean response": _seconds_text(report.mean_response_s),
             "90th percentile": _seconds_text(report.p90_response_s),
-            "Crashes and nukes": points_text(-report.damage) if report.damage else "none",
+            "Damage caused": points_text(-report.damage) if report.damage else "none",
         }
         for label, value in figures.items():
             row, rect = rect.cut_top(_FIGURE_H)

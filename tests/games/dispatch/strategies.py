@@ -48,7 +48,7 @@ def play(strategy, map_name, seed):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("maps", nargs="*", default=["harbor", "classic", "midtown"])
+    parser.add_argument("maps", nargs="*", default=["harbor", "classic"])
     parser.add_argument("--seeds", type=int, default=20)
     flags = parser.parse_args()
     print("| Map | Strategy | Score | Calls answered | Mean response | Beats `--auto` |")

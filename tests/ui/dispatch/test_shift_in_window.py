@@ -164,6 +164,15 @@ def test_calls_out_of_view_are_arrows_that_cover_neither_each_other_nor_the_list
     assert calls[3].unit
 
 
+def test_an_arrow_steps_aside_for_a_pin(player):
+    screen, calls = show_calls(player, (BREAK_IN, (18, 2)), (BREAK_IN, (12, 2)))
+    camera = screen.camera
+    camera.zoom = 4
+    camera.look_at(calls[1].x, calls[1].y)
+    camera.pan(40 - camera.viewport.w / 2, -76)
+    assert not player.find("Marker 2").contains(*player.find("Arrow 1").center)
+
+
 def test_a_call_shows_on_the_minimap(player):
     screen, calls = show_calls(player, (BREAK_IN, FAR_CORNER))
     x, y = screen.side_panel.minimap.camera.to_screen(calls[0].x, calls[0].y)
