@@ -165,11 +165,13 @@ def test_calls_out_of_view_are_arrows_that_cover_neither_each_other_nor_the_list
 
 
 def test_an_arrow_steps_aside_for_a_pin(player):
-    screen, calls = show_calls(player, (BREAK_IN, (18, 2)), (BREAK_IN, (12, 2)))
-    camera = screen.camera
-    camera.zoom = 4
-    camera.look_at(calls[1].x, calls[1].y)
-    camera.pan(40 - camera.viewport.w / 2, -76)
+    screen, (far, near) = show_calls(player, (BREAK_IN, (18, 2)), (BREAK_IN, (9, 4)))
+    screen.camera.zoom = 4
+    screen.camera.look_at(100, far.y)
+    arrow, pin = player.find("Arrow 1").center, player.find("Marker 2").center
+    near.x += (arrow[0] - pin[0]) / screen.camera.points_per_m
+    near.y += (arrow[1] - pin[1]) / screen.camera.points_per_m
+    assert player.find("Marker 2").contains(*arrow)
     assert not player.find("Marker 2").contains(*player.find("Arrow 1").center)
 
 
