@@ -77,6 +77,8 @@ def note_warm() -> None:
 @cache
 def _cache_folder(module: str) -> Path | None:
     """A folder named after all that `module` imports, since numba watches only its own file."""
+    if not __file__.isprintable():
+        return None  # numba cannot cache under a path that the locale cannot decode
     digest = hashlib.sha256(_toolchain().encode())
     found = [module]
     for name in found:

@@ -13,14 +13,15 @@ from roadsim.sim.claims import NEVER
 from roadsim.sim.records import CAR, NOBODY, Table
 from roadsim.sim.vehicles import MODELS, PAINTS, POLICE_MODEL, TRUCK_MODEL, VAN_MODEL, Role
 
-TRAITS: Final = (
-    "top_speed",
-    "acceleration_mps2",
-    "braking_mps2",
-    "headway_s",
-    "min_gap_m",
-    "cornering_mps2",
-)
+# A driver's traits, each with the map setting that gives its typical value.
+TRAITS: Final = {
+    "top_speed": "speed_limit_mps",
+    "acceleration_mps2": "acceleration_mps2",
+    "braking_mps2": "braking_mps2",
+    "headway_s": "headway_s",
+    "min_gap_m": "gap_m",
+    "cornering_mps2": "cornering_mps2",
+}
 # Each trait as a multiple of the map's typical driver.
 CHARACTERS: Final = {
     Role.CAREFUL: (1.0, 1.0, 1.0, 1.0, 1.0, 1.0),
@@ -76,7 +77,7 @@ def new_cars(
 
 def cast_drivers(cars: Table, settings: Settings, random: np.random.Generator) -> None:
     """Give each car the traits of its role, and a little individuality."""
-    typical = np.array([settings.speed_limit_mps, *(getattr(settings, n) for n in _SETTINGS)])
+    typical = np.array([getattr(settings, name) for name in TRAITS.values()])
     by_role = np.empty((len(Role), len(TRAITS)))
     for role, character in CHARACTERS.items():
         by_role[role] = typical * character
@@ -88,6 +89,3 @@ def cast_drivers(cars: Table, settings: Settings, random: np.random.Generator) -
         )
     for trait in ("acceleration_mps2", "braking_mps2", "cornering_mps2"):
         cars[trait] = np.minimum(cars[trait], HARDEST_PLANNED_MPS2)
-
-
-_SETTINGS: Final = ("acceleration_mps2", "braking_mps2", "headway_s", "gap_m", "cornering_mps2")

@@ -25,6 +25,7 @@ from roadsim.sim.overtaking import LANDING_M, PULL_IN_M, SKIRTING_MPS
 from roadsim.sim.records import NOBODY, Car, Maneuver, Reason, Scene, Square
 from roadsim.sim.right_of_way import STANDOFF_M, TURNING_PLACE_M
 from roadsim.sim.scene import (
+    at_junction,
     axle_m,
     goes_same_way,
     id_of,
@@ -37,7 +38,8 @@ from roadsim.sim.scene import (
     travels,
 )
 from roadsim.sim.showing import show
-from roadsim.sim.steering import wanted_curvature
+from roadsim.sim.steering import TIGHTEST_TURN_M, wanted_curvature
+from roadsim.sim.survey import heading_error
 from roadsim.sim.vehicles import Role
 
 STOP_LINE_M: Final = 0.5  # before a junction's tile
@@ -92,6 +94,9 @@ def shunt(scene: Scene, row: int) -> None:
     car.gap_m, car.blocker = sweep_arc(scene, row, pose_of(car), car.gear, car.lock, SHUNT_LOOK_M)
     car.pedal_mps2 = cruise(car, shunting_mps(car))
     ease(car, arrive(car, car.gap_m, 0.0), Reason.OBSTACLE, id_of(scene, car.blocker))
+    if car.maneuver == Maneuver.TURN and at_junction(scene, next_leg(leg_of(car))):
+        left_m = abs(heading_error(car)) * TIGHTEST_TURN_M - 1  # it will have to stop at the line
+        ease(car, arrive(car, left_m, 1.0), Reason.NOTHING, 0)
     if car.speed == 0 and abs(wanted_curvature(car) - car.curvature) > 0.1:
         car.pedal_mps2 = 0.0  # the wheel turns first
 

@@ -18,6 +18,7 @@ from roadsim.sim.parking import (
     try_to_pull_out,
 )
 from roadsim.sim.records import NOBODY, Car, Maneuver, Reason, Scene
+from roadsim.sim.right_of_way import looks_closed
 from roadsim.sim.scene import (
     goes_same_way,
     is_dead_end,
@@ -43,6 +44,7 @@ FED_UP_S: Final = 60.0  # in any queue, before turning back
 WEDGED_S: Final = 2.5  # before backing off to try again
 TURNING_WAIT_S: Final = 1.5  # for a chance to turn straight from the curb
 MOOD_S: Final = 6.0  # how long a reckless driver's nerve lasts, on average
+NERVE_RARITY: Final = 4
 RECKLESS_CORNERING_MPS2: Final = 5.0
 WILDEST_CORNERING_MPS2: Final = 20.0
 
@@ -81,7 +83,7 @@ def maneuver(scene: Scene) -> None:
 def choose_maneuver(scene: Scene, row: int) -> None:
     car = scene.cars[row]
     if car.role == Role.RECKLESS and roll(car) < DECISION_S / MOOD_S and car.granted == 0:
-        nerve = roll(car) ** 24  # now and then it expects more grip than there is
+        nerve = roll(car) ** NERVE_RARITY  # now and then it expects more grip than there is
         car.cornering_mps2 = RECKLESS_CORNERING_MPS2 + nerve * WILDEST_CORNERING_MPS2
     if car.berth >= 0:
         try_to_park(scene, row)
@@ -126,7 +128,10 @@ def wants_to_turn_back(scene: Scene, car: Car) -> bool:
     blocked = (car.reason == Reason.OBSTACLE and by_fixture) or car.reason == Reason.WAY_BLOCKED
     if car.reason == Reason.TURNING_PLACE:
         return car.stopped_s > 2 * BLOCKED_S
-    return car.stopped_s > (BLOCKED_S if blocked else FED_UP_S)
+    if blocked:
+        return car.stopped_s > BLOCKED_S
+    behind_wrecks = car.stopped_s > 2 * BLOCKED_S and looks_closed(scene, leg_of(car))
+    return behind_wrecks or car.stopped_s > FED_UP_S
 
 
 @rule

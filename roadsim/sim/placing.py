@@ -58,10 +58,9 @@ def lane_spots(arms: Arms, count: int, flow: str, random: np.random.Generator) -
         return spots
     heading = spots[:, 2] * np.pi / 2 - (spots[:, 3] == LEFT) * np.pi / 4
     clockwise = (x - x.mean()) * np.sin(heading) - (y - y.mean()) * np.cos(heading) > 0
-    spots = spots[clockwise == (flow == "clockwise")]
-    return spots[
-        random.permutation(len(spots))[: min(count, math.ceil(len(spots) * FULLEST_SHARE))]
-    ]
+    spots = np.compress(clockwise == (flow == "clockwise"), spots, axis=0)
+    count = min(count, math.ceil(len(spots) * FULLEST_SHARE))
+    return np.take(spots, random.permutation(len(spots))[:count], axis=0)
 
 
 def quiet_tiles(cars: Table, shape: tuple[int, ...], tiles: NDArray[np.int32]) -> NDArray[np.bool_]:

@@ -78,6 +78,17 @@ class Police:
             if car.maneuver != Maneuver.ENTER_TURN:
                 car.planned = max(car.granted, 1)
 
+    def take_over(self, former: Police, places: int) -> None:
+        """After an edit: keep the cars that are left, and such orders as they can still follow."""
+        units = [
+            0 if self._fleet.row(car_id) is None else car_id for car_id in former.units[:places]
+        ]
+        self.units, self.fugitives = units + [0] * (places - len(units)), list(former.fugitives)
+        for car in self.living():
+            duty = former.duty(car.id)
+            targets = tuple(tile for tile in duty.targets if self.can_reach(car, tile))
+            self.assign(car, Duty(targets, duty.suspect))
+
     def route(self, car: Car) -> list[Tile]:
         duty, route = self.duty(int(car.id)), [tile_under(car)]
         suspect = self._fleet.car(duty.suspect)

@@ -11,13 +11,13 @@ from numpy.typing import NDArray
 from roadsim.city.city import City
 from roadsim.city.grid import STATION
 from roadsim.city.junctions import ARM_COUNT
+from roadsim.city.lanes import STRAIGHT
 from roadsim.city.routes import nearest_road, spread
 from roadsim.sim.drivers import missing_roles, new_cars
 from roadsim.sim.fleet import Fleet
 from roadsim.sim.parking import BETWEEN_DELIVERIES_S
 from roadsim.sim.placing import (
     FULLEST_SHARE,
-    STRAIGHT,
     TURN,
     Spots,
     curb_spots,
@@ -45,7 +45,16 @@ class Population:
 
     @property
     def usual_cars(self) -> int:
+        """As many as the map asks for, or in proportion to its roads."""
+        if self._city.settings.cars is not None:
+            return self._city.settings.cars
         return min(round(len(self._streets) * CARS_PER_STREET_TILE), MOST_CARS_UNASKED)
+
+    def take_over(self, former: Population) -> None:
+        """After an edit: keep a number that the player chose, unless the map names a new one."""
+        chosen = former.wanted != min(former.usual_cars, former.capacity)
+        kept = chosen and self._city.settings.cars == former._city.settings.cars
+        self.wanted = min(former.wanted if kept else self.usual_cars, self.capacity)
 
     def fill_lanes(self, count: int, random: np.random.Generator) -> None:
         """Stand as many of `count` civilians in the lanes as fit."""

@@ -10,9 +10,20 @@ from roadsim.city.junctions import ARM_COUNT
 from roadsim.city.lanes import BACK, MAX_LEGS
 from roadsim.city.routes import Arms
 from roadsim.sim.claims import NEVER
+from roadsim.sim.fleet import Fleet
 from roadsim.sim.records import Maneuver, Table
+from roadsim.sim.vehicles import Role
 
-NEAR_LEGS = 3  # a car this close to an edit could not stop for it
+MANEUVER_LEGS = 14  # an edit this near may lie on the stretch that a maneuver has taken
+
+
+def carry_over(old: Fleet, new: Fleet, city: City, police_ids: list[int]) -> None:
+    """Move the cars that can carry on to the edited city. Only these police cars go along."""
+    cars = survivors(old.cars, old.arms, new.arms, city)
+    new.add(cars[(cars["role"] != Role.POLICE) | np.isin(cars["id"], police_ids)])
+    new.next_id = old.next_id
+    for measure in ("driven_m", "driven_s"):
+        new.scene.tally[measure] = old.scene.tally[measure]
 
 
 def survivors(cars: Table, old_arms: Arms, new_arms: Arms, city: City) -> Table:
@@ -39,18 +50,17 @@ def survivors(cars: Table, old_arms: Arms, new_arms: Arms, city: City) -> Table:
     body_y = np.clip(cars["y"] // TILE_M, 0, height - 1).astype(np.int64)
     keep = (unchanged_legs > 0) & same[body_y + 1, body_x + 1]
     keep[keep] = city.tiles[body_y[keep], body_x[keep]] <= CROSSROADS
-    cars, unchanged_legs = cars[keep], unchanged_legs[keep]
+    cars, unchanged_legs = np.compress(keep, cars), unchanged_legs[keep]
 
     cars["planned"] = np.minimum(cars["planned"], unchanged_legs)
     revoked = cars["granted"] >= unchanged_legs
     in_junction = ARM_COUNT[new_arms[cars["tile_y"], cars["tile_x"]]] > 2
     cars["granted"][revoked] = in_junction[revoked]
-    upset = (unchanged_legs <= 4 * NEAR_LEGS) & (cars["maneuver"] < Maneuver.TURN)
+    upset = (unchanged_legs <= MANEUVER_LEGS) & (cars["maneuver"] < Maneuver.TURN)
     cars["maneuver"][upset] = Maneuver.CRUISE
     cars["switch_at_m"][upset] = cars["end_at_m"][upset] = NEVER
     cars["aim_m"][upset] = cars["later_aim_m"][upset] = LANE_OFFSET_M
-    for name, most in (("left", city.width), ("right", city.width)):
-        cars[f"box_{name}"] = np.minimum(cars[f"box_{name}"], most)
-    for name in ("top", "bottom"):
-        cars[f"box_{name}"] = np.minimum(cars[f"box_{name}"], city.height)
+    for side in ("left", "top", "right", "bottom"):
+        edge = city.width if side in ("left", "right") else city.height
+        cars[f"box_{side}"] = np.minimum(cars[f"box_{side}"], edge)
     return cars

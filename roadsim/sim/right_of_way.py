@@ -44,7 +44,7 @@ UNUSED_GRANT_S: Final = 2.0
 ROOM_LEGS: Final = 6
 TURNING_PLACE_M: Final = 2.5  # cars wait this far from one, so that a turned car can get by
 STANDOFF_M: Final = 3.0  # extra gap behind a fixture, for pulling out round it
-LIGHT_JUMPING: Final = 0.02  # how often a reckless driver at speed chances it, at each decision
+LIGHT_JUMPING: Final = 0.06  # how often a reckless driver at speed chances it, at each decision
 
 
 @kernel

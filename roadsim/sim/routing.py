@@ -19,7 +19,6 @@ from roadsim.city.lanes import (
 )
 from roadsim.city.routes import Field
 from roadsim.jit import kernel, rule
-from roadsim.sim.following import stopping_m
 from roadsim.sim.records import NOBODY, Car, Maneuver, Scene
 from roadsim.sim.scene import at_junction, is_dead_end, leg_of, nose_m, roll, square_at
 
@@ -133,12 +132,12 @@ def is_vacant(scene: Scene, row: int, leg: Leg) -> bool:
 def follow_field(scene: Scene, row: int, field: Field, parks: bool, fleeing: bool) -> None:
     """Point a car's way down a field, or up it, from the first leg that it can still change."""
     car = scene.cars[row]
-    if Maneuver.SKIRT <= car.maneuver <= Maneuver.RECOVER and car.maneuver != Maneuver.THREAD:
-        return
+    if car.maneuver not in (Maneuver.CRUISE, Maneuver.THREAD, Maneuver.PARKED):
+        return  # its way is bound up with what it has claimed
     leg, ahead_m = leg_of(car), -car.along_m - nose_m(car)
     car.wants_turn = not fleeing and is_shorter_back(scene, field, leg)
     car.berth = -1
-    braking_m = stopping_m(car) - abs(car.forward_mps) * 0.4 - 1
+    braking_m = car.speed**2 / (2 * car.braking_mps2) - 1
     for index in range(MAX_LEGS):
         turn = car.turns >> 2 * index & 3
         if parks and car.berth < 0 and moves_left(field, leg) == 0:

@@ -13,15 +13,59 @@ from roadsim.city.grid import TILE_M
 from roadsim.city.lanes import MAX_LEGS
 from roadsim.errors import RoadsimError
 from roadsim.sim.drivers import TRAITS
+from roadsim.sim.fleet import Fleet
 from roadsim.sim.limits import MAX_CARS, MAX_POLICE
-from roadsim.sim.police import Duty
-from roadsim.sim.records import CAR, NOBODY, Maneuver, Reason, Table
+from roadsim.sim.police import Duty, Police
+from roadsim.sim.population import Population
+from roadsim.sim.records import CAR, NOBODY, SIGNAL, Maneuver, Reason, Table
 from roadsim.sim.vehicles import LONGEST_M, MODELS, PAINTS, Activity, Role
 
 Snapshot = dict[str, NDArray[Any]]
 
 DERIVED: Final = ("next", "blocker")  # rows, which are found anew before they are read
 _SUSPECT, _APPROACHES, _AVOIDS, _TARGET = range(4)
+
+
+def pack(fleet: Fleet, police: Police, population: Population, seed: int, steps: int) -> Snapshot:
+    scene, tally = fleet.scene, fleet.scene.tally[0]
+    counts = seed, steps, fleet.next_id, population.wanted, tally.spent
+    return {
+        "world.counts": np.array(counts, np.int64),
+        "world.measures": np.array([population.reckless, tally.driven_m, tally.driven_s]),
+        "police.units": np.array(police.units, np.int64),
+        "police.fugitives": np.array(police.fugitives, np.int64),
+        "police.duties": pack_duties(police.duties),
+        **columns("car", scene.cars),
+        **columns("signal", scene.signals),
+    }
+
+
+def unpack(
+    snapshot: Snapshot, city: City, fleet: Fleet, police: Police, population: Population
+) -> tuple[int, int]:
+    """Fill the parts of an empty world, and return its seed and its count of steps."""
+    counts = take(snapshot, "world.counts", np.int64, 5)
+    reckless, driven_m, driven_s = take(snapshot, "world.measures", np.float64, 3).tolist()
+    seed, steps, next_id, wanted, spent = counts.tolist()
+    require(counts.min() >= 0 and next_id < 2**30 and steps < 2**48, "counts")
+    require(0 <= reckless <= 1 and wanted <= MAX_CARS, "number of cars")
+    fleet.add(read_cars(snapshot, city, next_id))
+    fleet.next_id, population.wanted, population.reckless = max(next_id, 1), wanted, reckless
+    tally = fleet.scene.tally[0]
+    tally.driven_m, tally.driven_s, tally.spent = driven_m, driven_s, spent
+
+    signals = read_table(snapshot, "signal", SIGNAL, len(fleet.scene.signals))
+    same_places = (signals[["x", "y"]] == fleet.scene.signals[["x", "y"]]).all()
+    require(same_places and (signals["axis"] < 2).all(), "traffic lights")
+    fleet.scene.signals[:] = signals
+
+    police.units = take(snapshot, "police.units", np.int64).tolist()
+    police.fugitives = take(snapshot, "police.fugitives", np.int64).tolist()
+    police.duties = read_duties(snapshot, city)
+    force = sorted(fleet.cars["id"][fleet.cars["role"] == Role.POLICE].tolist())
+    require(sorted(filter(None, police.units)) == force, "police force")
+    require(len(police.units) <= MAX_POLICE and {*police.duties} <= {*force}, "orders")
+    return seed, steps
 
 
 def digest(snapshot: Snapshot) -> str:
@@ -71,12 +115,12 @@ def read_cars(snapshot: Snapshot, city: City, next_id: int) -> Table:
     limits |= dict.fromkeys(TRAITS, (0.01, 200))
     limits |= {name: (-1, 1e18) for name in limits if name.endswith("_s") and name not in TRAITS}
     limits |= dict.fromkeys(("odometer_m", "switch_at_m", "end_at_m", "errand_s"), (-1e18, 1e18))
-    limits |= dict.fromkeys(("gap_m", "shunted_m", "along_m", "offset_m"), (-1e5, 1e18))
+    limits |= dict.fromkeys(("gap_m", "shunted_m"), (-1e3, 1e18))
     limits |= dict.fromkeys(("speed", "forward_mps", "slip_mps"), (-200, 200))
     limits |= dict.fromkeys(("cos", "sin", "curvature", "gear", "lock"), (-1.001, 1.001))
     limits |= dict.fromkeys(("planned", "granted", "gate", "berth"), (-1, MAX_LEGS))
-    limits |= dict.fromkeys(("x", "last_x"), (0, width * TILE_M))
-    limits |= dict.fromkeys(("y", "last_y"), (0, height * TILE_M))
+    limits |= dict.fromkeys(("x", "last_x"), (-TILE_M, (width + 1) * TILE_M))
+    limits |= dict.fromkeys(("y", "last_y"), (-TILE_M, (height + 1) * TILE_M))
     limits |= dict.fromkeys(("square_x", "box_left", "box_right"), (-1, width))
     limits |= dict.fromkeys(("square_y", "box_top", "box_bottom"), (-1, height))
     limits |= {
@@ -97,9 +141,9 @@ def read_cars(snapshot: Snapshot, city: City, next_id: int) -> Table:
         "refusal": (0, max(Reason)),
     }
     for name, (least, most) in limits.items():
-        if name in ("x", "y", "last_x", "last_y"):
-            least, most = least - TILE_M, most + TILE_M
         require(count == 0 or least <= cars[name].min() <= cars[name].max() <= most, f"car.{name}")
+    boxes = cars["box_right"] - cars["box_left"], cars["box_bottom"] - cars["box_top"]
+    require(np.max(boxes, initial=0) < 4, "car.box_right")
     require(len(np.unique(cars["id"])) == count, "car.id")
     require(city.arms[cars["tile_y"], cars["tile_x"]].all(), "car.tile_x")
     return cars

@@ -142,7 +142,7 @@ def can_finish_turn(scene: Scene, row: int) -> bool:
 def is_free_to_turn(scene: Scene, row: int, leg: Leg) -> bool:
     """Whether the only cars on a tile are standing, and not in the lane to be turned into."""
     car, square = scene.cars[row], square_at(scene, leg.x, leg.y)
-    if square.inbound_m[opposite(exit_of(leg))]:
+    if turn_of(leg) != BACK and square.inbound_m[opposite(exit_of(leg))]:
         return False
     other_row = square.first
     while other_row != NOBODY:

@@ -30,8 +30,8 @@ from roadsim.sim.motion import move
 from roadsim.sim.orders import Chase, Goto, Nuke, Order, Stop, Then, Traffic
 from roadsim.sim.police import Duty, Police, tile_under
 from roadsim.sim.population import Population
-from roadsim.sim.rebuild import survivors
-from roadsim.sim.records import SIGNAL, Car, Maneuver, Table
+from roadsim.sim.rebuild import carry_over
+from roadsim.sim.records import Car, Maneuver, Table
 from roadsim.sim.right_of_way import answer_requests, list_requests
 from roadsim.sim.signals import lights_within, switch_lights
 from roadsim.sim.survey import enlist_all, survey
@@ -41,7 +41,8 @@ from roadsim.sim.words import describe
 CENSUS_STEPS: Final = 20
 SORT_STEPS: Final = 200
 MOST_EVENTS: Final = 10_000  # that are kept when nobody takes them
-SECONDS_PER_TILE: Final = 1.35  # for a police car in ordinary traffic
+SECONDS_PER_TILE: Final = 1.5  # for a police car in ordinary traffic
+_RECRUITING, _REPLACING, _CASTING = 1, 2, 3  # what a random stream is for
 
 
 class World:
@@ -54,7 +55,6 @@ class World:
         seed: int = 1,
     ) -> None:
         settings = city.settings
-        cars = settings.cars if cars is None else cars
         police = _whole("police", settings.police if police is None else police, MAX_POLICE)
         reckless = settings.reckless if reckless is None else reckless
         if not (isinstance(reckless, Real) and 0 <= reckless <= 1):
@@ -62,11 +62,11 @@ class World:
         self.city: City = city
         self.seed: int = _whole("seed", seed, MAX_SEED)
         self.steps: int = 0
-        self.crew = Crew()
+        self.crew: Crew = Crew()
         self._events: deque[Event] = deque(maxlen=MOST_EVENTS)
-        self._fleet = Fleet(city)
-        self._police = Police(self._fleet, self._announce)
-        self._population = Population(city, self._fleet, float(reckless))
+        self._fleet: Fleet = Fleet(city)
+        self._police: Police = Police(self._fleet, self._announce)
+        self._population: Population = Population(city, self._fleet, float(reckless))
         cars = _whole("cars", self._population.usual_cars if cars is None else cars, MAX_CARS)
         random = self._random()
         self._police.units = self._population.add_police(police, random) if police else []
@@ -113,10 +113,10 @@ class World:
                     units[units.index(car.id)] = 0
             fleet.remove(spent)
         if 0 in units:
-            for car_id in self._population.add_police(units.count(0), self._random(1)):
+            for car_id in self._population.add_police(units.count(0), self._random(_RECRUITING)):
                 units[units.index(0)] = car_id
         if len(self.cars) - len(units) + units.count(0) != self._population.wanted:
-            self._population.keep_up(self._random(2))
+            self._population.keep_up(self._random(_REPLACING))
         if self.steps % SORT_STEPS == 0:
             fleet.sort_by_place()
 
@@ -162,7 +162,7 @@ class World:
     def set_role(self, car_id: int, role: Role) -> None:
         car, row = self._living_car(car_id), self._fleet.row(car_id) or 0
         car.role = role
-        cast_drivers(self.cars[row : row + 1], self.city.settings, self._random(3, car_id))
+        cast_drivers(self.cars[row : row + 1], self.city.settings, self._random(_CASTING, car_id))
         if role == Role.GETAWAY and car_id not in self._police.fugitives:
             self._police.fugitives.append(int(car_id))
 
@@ -259,77 +259,34 @@ class World:
         return World.restore(self.city, self.snapshot())
 
     def snapshot(self) -> state.Snapshot:
-        scene, tally = self._fleet.scene, self._fleet.scene.tally[0]
-        counts = self.seed, self.steps, self._fleet.next_id, self.civilians_wanted, tally.spent
-        return {
-            "world.counts": np.array(counts, np.int64),
-            "world.measures": np.array([self.reckless, tally.driven_m, tally.driven_s]),
-            "police.units": np.array(self._police.units, np.int64),
-            "police.fugitives": np.array(self._police.fugitives, np.int64),
-            "police.duties": state.pack_duties(self._police.duties),
-            **state.columns("car", scene.cars),
-            **state.columns("signal", scene.signals),
-        }
+        return state.pack(self._fleet, self._police, self._population, self.seed, self.steps)
 
     @classmethod
     def restore(cls, city: City, snapshot: state.Snapshot) -> World:
-        counts = state.take(snapshot, "world.counts", np.int64, 5)
-        reckless, driven_m, driven_s = state.take(snapshot, "world.measures", np.float64, 3)
-        seed, steps, next_id, wanted, spent = counts.tolist()
-        state.require(counts.min() >= 0 and next_id < 2**30 and steps < 2**48, "counts")
-        world = cls(city, 0, 0, reckless, seed)
-        fleet, police = world._fleet, world._police
-        fleet.add(state.read_cars(snapshot, city, next_id))
-        world.steps, fleet.next_id = steps, max(next_id, 1)
-        world._population.wanted = min(wanted, MAX_CARS)
-        tally = fleet.scene.tally[0]
-        tally.driven_m, tally.driven_s, tally.spent = driven_m, driven_s, spent
-        signals = state.read_table(snapshot, "signal", SIGNAL, len(fleet.scene.signals))
-        same_places = (signals[["x", "y"]] == fleet.scene.signals[["x", "y"]]).all()
-        state.require(same_places and (signals["axis"] < 2).all(), "traffic lights")
-        fleet.scene.signals[:] = signals
-        police.units = state.take(snapshot, "police.units", np.int64).tolist()
-        police.fugitives = state.take(snapshot, "police.fugitives", np.int64).tolist()
-        police.duties = state.read_duties(snapshot, city)
-        force = sorted(world.cars["id"][world.cars["role"] == Role.POLICE].tolist())
-        state.require(sorted(filter(None, police.units)) == force, "police force")
-        state.require(len(police.units) <= MAX_POLICE and {*police.duties} <= {*force}, "orders")
-        enlist_all(fleet.scene)
+        world = cls(city, cars=0, police=0)
+        parts = world._fleet, world._police, world._population
+        world.seed, world.steps = state.unpack(snapshot, city, *parts)
+        enlist_all(world._fleet.scene)
         return world
 
     def moved_to(self, city: City) -> World:
         """This world on an edited map. Cars on unchanged roads carry on, and others join anew."""
         old, new = self.city.settings, city.settings
-        reckless = self.reckless if new.reckless == old.reckless else new.reckless
-        world = World(city, 0, 0, reckless, self.seed)
-        fleet, population = world._fleet, world._population
-        cars = survivors(self.cars, self._fleet.arms, fleet.arms, city)
+        world = World(
+            city, 0, 0, self.reckless if new.reckless == old.reckless else None, self.seed
+        )
+        world.steps = self.steps
         places = self.police_count if new.police == old.police and self.units else new.police
-        units = [car_id if car_id in cars["id"] else 0 for car_id in self.units[:places]]
-        fleet.add(cars[(cars["role"] != Role.POLICE) | np.isin(cars["id"], units)])
-        world.steps, fleet.next_id = self.steps, self._fleet.next_id
-        fleet.scene.tally[["driven_m", "driven_s"]] = self._fleet.scene.tally[
-            ["driven_m", "driven_s"]
-        ]
+        carry_over(self._fleet, world._fleet, city, self.units[:places])
+        world._police.take_over(self._police, places)
+        world._population.take_over(self._population)
         if replace(new, name=old.name, cars=old.cars) != old:
-            cast_drivers(world.cars, new, world._random(3))
-        wanted = self.civilians_wanted
-        if new.cars != old.cars or wanted == min(
-            self._population.usual_cars if old.cars is None else old.cars, self._population.capacity
-        ):
-            wanted = population.usual_cars if new.cars is None else new.cars
-        population.wanted = min(wanted, population.capacity)
-        world._police.units = units + [0] * (places - len(units))
-        world._police.fugitives = list(self._police.fugitives)
-        for car in world._police.living():
-            duty = self.duty(car.id)
-            targets = tuple(tile for tile in duty.targets if world._police.can_reach(car, tile))
-            world._police.assign(car, Duty(targets, duty.suspect))
-        enlist_all(fleet.scene)
+            cast_drivers(world.cars, new, world._random(_CASTING))
+        enlist_all(world._fleet.scene)
         return world
 
     def _random(self, *purpose: int) -> np.random.Generator:
-        """A stream that depends only on the seed, the step and its purpose, so it needs no saving."""
+        """A stream that depends only on the seed, the step and its purpose: nothing to save."""
         return np.random.default_rng([self.seed, self.steps, *purpose])
 
     def _living_car(self, car_id: int) -> Car:

@@ -134,7 +134,7 @@ def report_start_up(name, first_s, moving_s, gap_s):
     )
 
 
-def main(cold=False):
+def main(cold=True):
     use_private_display()
     with open_player() as player:
         print(f"Drawn by {player.window.ctx.info.RENDERER}\n")

@@ -98,12 +98,11 @@ def test_a_follower_respects_the_tail_of_a_car_that_creeps_into_a_turn(turn):
 def test_a_car_blown_up_with_the_right_of_way_gives_it_back(inside):
     stage = Stage(ladder(), NO_LIGHTS)
     victim = stage.add((8, 3), EAST, [STRAIGHT, LEFT])
-    others = [stage.add((9, 1), SOUTH, [STRAIGHT] * 3), stage.add((9, 5), NORTH, [STRAIGHT] * 3)]
     stage.run(10, until=lambda: stage.car(victim).x > 113 if inside else stage.car(victim).granted)
     stage.wreck(victim)
-    starts = {car: stage.tile(car) for car in others}
+    others = [stage.add((9, 1), SOUTH, [STRAIGHT] * 3), stage.add((9, 5), NORTH, [STRAIGHT] * 3)]
     away = lambda car: abs(stage.car(car).y - 42) > 30 or abs(stage.car(car).x - 114) > 12  # noqa: E731
-    assert stage.run_until_each(35, starts, away), "before the wreck is cleared"
+    assert stage.run_until_each(35, others, away), "before the wreck is cleared"
 
 
 def test_lights_turn_green_for_a_queue_and_hold_the_other_road():

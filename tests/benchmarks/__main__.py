@@ -1,0 +1,22 @@
+"""Measures the figures in the docs: `./dev bench [NAME ...]`. Use an idle machine."""
+
+import argparse
+import importlib
+
+BENCHMARKS = {
+    "speed": "the simulation beside SUMO, its scaling, and where the time goes",
+    "window": "frames, orders and start-up in the window",
+    "life": "following, queue discharge, the phantom jam and the crash rate",
+    "soak": "24 simulated hours on the classic map",
+}
+
+parser = argparse.ArgumentParser(
+    prog="./dev bench",
+    epilog="\n".join(f"{name}: {what}" for name, what in BENCHMARKS.items()),
+    formatter_class=argparse.RawDescriptionHelpFormatter,
+)
+parser.add_argument("names", nargs="*", metavar="NAME", help="speed, if none is named")
+for name in parser.parse_args().names or ["speed"]:
+    if name not in BENCHMARKS:
+        parser.error(f"no benchmark is called {name}")
+    importlib.import_module(f"tests.benchmarks.{name}").main()

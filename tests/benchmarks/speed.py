@@ -1,0 +1,108 @@
+"""Car updates a second, beside SUMO and from a hundred cars to a million."""
+
+import importlib.util
+import multiprocessing
+import os
+import resource
+import time
+from collections import Counter
+
+from roadsim.city.generators import generate
+from roadsim.city.reader import parse_city
+from roadsim.sim import world as simulation
+from roadsim.sim.clock import STEP_S
+from tests.benchmarks import sumo
+from tests.benchmarks.plots import panels
+
+BLOCK_TILES = 5
+# Junctions a side, cars, and simulated seconds to time. The density is the same throughout.
+GRIDS = ((7, 100, 2000), (22, 1000, 500), (70, 10_000, 200), (220, 100_000, 30))
+PHASES = ("survey", "drive", "list_requests", "answer_requests", "maneuver", "move", "collide")
+
+
+def grid(junctions):
+    street = "+" + ("-" * (BLOCK_TILES - 1) + "+") * (junctions - 1)
+    block = street.replace("-", "1").replace("+", "|")
+    return parse_city(
+        "\n".join([street, *([block] * (BLOCK_TILES - 1) + [street]) * (junctions - 1)])
+    )
+
+
+def apart(function, *arguments):
+    """In a fresh process, so that its peak memory is its own."""
+    with multiprocessing.get_context("spawn").Pool(1) as pool:
+        return pool.apply(function, arguments)
+
+
+def measure(make_city, shape, cars, seconds, threads):
+    """Updates a second, seconds to load, and peak megabytes."""
+    simulation.warm_up()
+    began = time.perf_counter()
+    world = simulation.World(make_city(*shape), cars, police=0)
+    loading_s = time.perf_counter() - began
+    assert len(world.cars) == cars
+    world.crew.threads = threads
+    world.step(round(min(seconds, 10) / STEP_S))
+    steps, began = round(seconds / STEP_S), time.perf_counter()
+    world.step(steps)
+    rate = cars * steps / (time.perf_counter() - began)
+    return rate, loading_s, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+
+
+def phase_shares():
+    spent_s = Counter()
+
+    def timed(name, phase):
+        def run(*arguments):
+            began = time.perf_counter()
+            result = phase(*arguments)
+            spent_s[name] += time.perf_counter() - began
+            return result
+
+        return run
+
+    world = simulation.World(grid(70), 10_000, police=0)
+    world.crew.threads = 1
+    world.step(600)
+    for name in PHASES:
+        setattr(simulation, name, timed(name, getattr(simulation, name)))
+    timed("all", world.step)(1200)
+    total_s = spent_s.pop("all")
+    spent_s["the rest"] = total_s - spent_s.total()
+    return {name: part_s / total_s for name, part_s in spent_s.items()}
+
+
+def main():
+    cores = os.cpu_count()
+    cases = [(grid, (junctions,), cars, seconds) for junctions, cars, seconds in GRIDS]
+    cases.append((generate, ("city", 3072, 3072), 1_000_000, 5))
+    print(f"| Cars | Updates a second, 1 thread | {cores} threads | Loading | Peak memory |")
+    rates = {}
+    for case in cases:
+        alone, _, _ = apart(measure, *case, 1)
+        together, loading_s, peak_mb = apart(measure, *case, cores)
+        rates[case[2]] = alone, together
+        print(
+            f"| {case[2]:,} | {alone / 1e6:.1f} M | {together / 1e6:.1f} M"
+            f" | {loading_s:.1f} s | {peak_mb:.0f} MB |",
+            flush=True,
+        )
+    shares = apart(phase_shares)
+    print(", ".join(f"{name} {share:.0%}" for name, share in shares.items()))
+    theirs = None
+    if importlib.util.find_spec("libsumo"):
+        tries = [apart(sumo.updates_per_s, 70, BLOCK_TILES * 12, 10_000, n) for n in {1, cores}]
+        theirs = max(tries)
+        print(
+            f"SUMO: {theirs:,.0f}. At 10,000 cars we make {rates[10_000][1] / theirs:.0f} times that"
+        )
+
+    with panels("performance", 2) as (scaling, phases):
+        scaling.loglog(list(rates), [r[1] for r in rates.values()], "o-", label=f"{cores} threads")
+        scaling.loglog(list(rates), [r[0] for r in rates.values()], ".--", label="1 thread")
+        if theirs:
+            scaling.loglog([10_000], [theirs], "ks", label="SUMO")
+        scaling.set(xlabel="Cars", ylabel="Car updates a second", ylim=(2e4, 2e7))
+        scaling.legend(loc="center right")
+        phases.barh(list(shares)[::-1], [100 * share for share in shares.values()][::-1])
+        phases.set(xlabel="Share of the time at 10,000 cars, %")
