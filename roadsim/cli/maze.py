@@ -70,7 +70,7 @@ def run(
 def prize(
     file: Annotated[
         str | None,
-        typer.Argument(metavar="[FILE]", help=f"A maze file, or one of: {', '.join(PRIZE_MAZES)}."),
+        typer.Argument(metavar="FILE", help=f"A maze file, or one of: {', '.join(PRIZE_MAZES)}."),
     ] = None,
     fog: Fog = False,
     wall: Annotated[str, typer.Option(metavar="CHARS", help="Characters that are walls.")] = "",
@@ -116,7 +116,7 @@ def cube(seed: Seed = None, keys: Keys = None, json: JsonFlag = False, size: Siz
 def rooms(
     file: Annotated[
         str | None,
-        typer.Argument(metavar="[FILE]", help="A building. Without one, the police headquarters."),
+        typer.Argument(metavar="FILE", help="A building. Without one, the police headquarters."),
     ] = None,
     seed: UnusedSeed = None,
     keys: Keys = None,

@@ -16,7 +16,7 @@ from roadsim.cli.options import parse_size
 def play(
     source: Annotated[
         str,
-        typer.Argument(metavar="[MAP]", help="A map, a bundled map's name, a save or a recording."),
+        typer.Argument(metavar="MAP", help="A map, a bundled map's name, a save or a recording."),
     ] = DEFAULT_MAP,
     cars: flags.Cars = None,
     police: flags.Police = None,
