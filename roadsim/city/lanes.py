@@ -131,9 +131,9 @@ def heading_at(leg: Leg, along_m: float) -> float:
 @rule
 def wrap(angle: float) -> float:
     """The same angle, between -pi and pi."""
-    while abs(angle) > math.pi:
-        angle -= math.copysign(2 * math.pi, angle)
-    return angle
+    if abs(angle) <= math.pi:
+        return angle
+    return angle - 2 * math.pi * math.floor(angle / (2 * math.pi) + 0.5)
 
 
 @rule

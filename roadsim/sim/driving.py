@@ -50,6 +50,7 @@ BEND_LEAD_M: Final = 1.0  # the wheel turns this far before the bend
 SIREN_CROSSING_MPS: Final = 11.0
 SHUNTING_MPS: Final = 2.5
 POLICE_SHUNTING_MPS: Final = 3.6
+SEEKING_TURN_MPS: Final = 8.0
 PARKING_MPS: Final = 5.0
 EDGING_M: Final = 2.5
 PULLED_OVER_M: Final = 2.8
@@ -106,6 +107,10 @@ def pace_maneuver(car: Car) -> float:
     """Set the pace that a maneuver needs, and return how far the car may still go in it."""
     if car.maneuver == Maneuver.CRUISE:
         car.aim_m = LANE_OFFSET_M
+        if car.rash and car.role != Role.RECKLESS:  # it is in a junction by mishap
+            ease(car, cruise(car, SHUNTING_MPS), Reason.NOTHING, 0)
+        if car.wants_turn:
+            ease(car, cruise(car, SEEKING_TURN_MPS), Reason.NOTHING, 0)
         return CLEAR
     left_m = car.end_at_m - progress_m(car)
     if car.maneuver == Maneuver.SKIRT:
@@ -176,9 +181,9 @@ def wait_for_siren(car: Car, line_m: float) -> None:
 @rule
 def is_gate(car: Car, square: Square, leg: Leg, index: int) -> bool:
     """Whether the car needs leave to enter this leg, and does not have it."""
-    if is_junction(square.arms):
-        return index >= car.granted
-    return turn_of(leg) == BACK and car.maneuver not in (Maneuver.ENTER_TURN, Maneuver.PARK)
+    if turn_of(leg) == BACK:
+        return car.maneuver not in (Maneuver.ENTER_TURN, Maneuver.PARK)
+    return is_junction(square.arms) and index >= car.granted
 
 
 @hot_rule

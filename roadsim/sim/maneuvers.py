@@ -20,6 +20,7 @@ from roadsim.sim.parking import (
 from roadsim.sim.records import NOBODY, Car, Maneuver, Reason, Scene
 from roadsim.sim.right_of_way import looks_closed
 from roadsim.sim.scene import (
+    at_junction,
     goes_same_way,
     is_dead_end,
     is_fixture,
@@ -27,6 +28,7 @@ from roadsim.sim.scene import (
     leg_of,
     progress_m,
     roll,
+    square_at,
 )
 from roadsim.sim.turning import (
     go_on_recovering,
@@ -67,7 +69,7 @@ def maneuver(scene: Scene) -> None:
             if progress_m(car) > car.end_at_m - car.speed * DECISION_S / 2:
                 start_turning(scene, row)
             elif min(car.stopped_s, car.maneuver_s) > WEDGED_S:
-                begin(car, Maneuver.CRUISE)
+                give_up_turn(scene, car)
         elif car.maneuver == Maneuver.TURN:
             go_on_turning(scene, row)
             swung_over = car.berth == 0 and car.offset_m > BEND_PARKED_OFFSET_M - 0.7
@@ -77,6 +79,14 @@ def maneuver(scene: Scene) -> None:
             go_on_recovering(scene, row)
         elif car.maneuver == Maneuver.PARKED:
             stay_or_go(scene, row)
+
+
+@rule
+def give_up_turn(scene: Scene, car: Car) -> None:
+    if at_junction(scene, leg_of(car)) and turn_of(leg_of(car)) == BACK:
+        start_recovering(scene, car, False)
+    else:
+        begin(car, Maneuver.CRUISE)
 
 
 @hot_rule
@@ -93,7 +103,9 @@ def choose_maneuver(scene: Scene, row: int) -> None:
             try_to_deliver(scene, car)
     if car.maneuver != Maneuver.CRUISE:
         return
-    if car.gate > 0 and turn_of(leg_ahead(car, car.gate)[0]) == BACK:
+    if car.gate == 0 and at_junction(scene, leg_of(car)):
+        give_up_turn(scene, car)  # it has rolled in without leave to turn there
+    elif car.gate > 0 and turn_of(leg_ahead(car, car.gate)[0]) == BACK:
         place, _ = leg_ahead(car, car.gate)
         if not (car.berth == car.gate and is_dead_end(scene, place)):
             try_to_enter_turn(scene, row)
@@ -106,6 +118,10 @@ def choose_maneuver(scene: Scene, row: int) -> None:
             start_recovering(scene, car, True)
         elif car.reason == Reason.OBSTACLE and car.blocker != NOBODY and car.stopped_s > BLOCKED_S:
             honk_at(scene, scene.cars[car.blocker], car)
+        elif car.reason == Reason.TURNING_PLACE and car.gate > 0 and car.stopped_s > 4 * BLOCKED_S:
+            place, _ = leg_ahead(car, car.gate)
+            if square_at(scene, place.x, place.y).first != NOBODY:
+                honk_at(scene, scene.cars[square_at(scene, place.x, place.y).first], car)
 
 
 @rule

@@ -165,7 +165,8 @@ def try_to_thread(scene: Scene, row: int, leader: Car) -> None:
     if leader_stops_m < stretch_m - LANDING_M and room_to_stop and not car.wants_turn:
         begin(car, Maneuver.THREAD)
         car.aim_m, car.end_at_m = CENTER_LINE_M, progress_m(car) + stretch_m
-        if car.speed > 3 or sweep_ahead(scene, row, 8.0, True, 1.5 * MARGIN_M)[0] == CLEAR:
+        _, other = sweep_ahead(scene, row, 8.0 + stopping_m(car), True, 1.5 * MARGIN_M)
+        if other == NOBODY or (other == car.blocker and leader.speed > 2):
             mark_taken(scene, row)
         else:
             begin(car, Maneuver.CRUISE)

@@ -60,7 +60,8 @@ def try_to_park(scene: Scene, row: int) -> None:
     leg, ahead_m = leg_ahead(car, car.berth)
     dead_end = is_dead_end(scene, leg)
     stop_m = ahead_m + length_m(leg) - nose_m(car) - (2.0 if turn_of(leg) == BACK else 0.3)
-    run_m = PARKING_RUN_M * (PARKED_OFFSET_M - car.offset_m) / (PARKED_OFFSET_M - LANE_OFFSET_M)
+    shift_m = PARKED_OFFSET_M - max(car.offset_m, LANE_OFFSET_M)
+    run_m = PARKING_RUN_M * shift_m / (PARKED_OFFSET_M - LANE_OFFSET_M)
     if stop_m - PARKING_RUN_M > stopping_m(car) + 8 or (turn_of(leg) == BACK and not dead_end):
         return
     suits = not at_junction(scene, leg) and turn_of(leg) != RIGHT
@@ -76,6 +77,9 @@ def try_to_park(scene: Scene, row: int) -> None:
         start_m = stop_m - PARKING_RUN_M - 2
     else:
         start_m = max(stop_m - PARKING_RUN_M, ahead_m - 2)
+        overhangs = turn_of(leg) != BACK and not at_junction(scene, next_leg(leg))
+        if overhangs and (car.astray or turn_of(leg) == LEFT):
+            stop_m += 1.8  # it needs a longer run, so its nose ends up in the next tile
     begin(car, Maneuver.PARK)
     car.later_aim_m = BEND_PARKED_OFFSET_M if turn_of(leg) == LEFT else PARKED_OFFSET_M
     car.switch_at_m, car.end_at_m = progress_m(car) + start_m, progress_m(car) + stop_m
@@ -89,7 +93,7 @@ def go_on_parking(car: Car) -> None:
         begin(car, Maneuver.CRUISE)
     elif arrived or (car.stopped_s > 1 and car.maneuver_s > 1):
         on_bend = turn_of(leg_of(car)) == LEFT
-        if car.offset_m > (BEND_PARKED_OFFSET_M if on_bend else PARKED_OFFSET_M) - 0.55 or (
+        if car.offset_m > (BEND_PARKED_OFFSET_M if on_bend else PARKED_OFFSET_M) - 0.5 or (
             arrived and turn_of(leg_of(car)) == BACK
         ):
             begin(car, Maneuver.PARKED)
@@ -116,7 +120,8 @@ def try_to_pull_out(scene: Scene, row: int) -> None:
                 if other_row != row and same_way and close and near and other.speed > 0.3:
                     return
                 other_row = other.next
-    taken = square_at(scene, leg.x, leg.y).taker != NOBODY
+    square = square_at(scene, leg.x, leg.y)
+    taken = square.taker != NOBODY or (square.inbound_m[leg.entry] and car.waited_s < GIVE_UP_S)
     if not taken and approaching(scene, next_leg(with_turn(leg, BACK)), -0.4, 0.0) == NOBODY:
         begin(car, Maneuver.CRUISE)
 

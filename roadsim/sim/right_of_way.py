@@ -19,7 +19,7 @@ from roadsim.sim.claims import berth_length_m, mark_crossing, promise_room
 from roadsim.sim.clock import DECISION_S
 from roadsim.sim.lookout import CLEAR, MARGIN_M, sweep_ahead
 from roadsim.sim.records import NOBODY, Car, Maneuver, Reason, Scene
-from roadsim.sim.routing import has_exit, plan_at_random
+from roadsim.sim.routing import has_exit, onward, plan_at_random
 from roadsim.sim.scene import (
     at_junction,
     id_of,
@@ -40,7 +40,9 @@ MAIN_ROAD_BONUS_S: Final = 3.0
 SIREN_BONUS_S: Final = 40.0
 RETHINK_S: Final = 2.0  # at a full exit, before trying another
 POLICE_RETHINK_S: Final = 8.0
+LAST_RETHINK_S: Final = 45.0  # whatever the reason for the wait
 UNUSED_GRANT_S: Final = 2.0
+STUCK_INSIDE_S: Final = 12.0
 ROOM_LEGS: Final = 6
 TURNING_PLACE_M: Final = 2.5  # cars wait this far from one, so that a turned car can get by
 STANDOFF_M: Final = 3.0  # extra gap behind a fixture, for pulling out round it
@@ -57,7 +59,7 @@ def list_requests(scene: Scene, rows: NDArray[np.int32], urgency: NDArray[np.flo
             keep_grant_true(scene, car)
         if car.gate > 0:
             leg, _ = leg_ahead(car, car.gate)
-            if at_junction(scene, leg):
+            if at_junction(scene, leg) and turn_of(leg) != BACK:
                 rows[count], urgency[count] = row, urgency_s(scene, car, leg)
                 count += 1
     return count
@@ -74,7 +76,9 @@ def answer_requests(scene: Scene, rows: NDArray[np.int32]) -> None:
             refusal == Reason.WAY_BLOCKED or has_siren_behind(scene, car)
         ):
             rethink_s = 0.0
-        if refusal in (Reason.EXIT_FULL, Reason.WAY_BLOCKED) and car.waited_s >= rethink_s:
+        if refusal not in (Reason.EXIT_FULL, Reason.WAY_BLOCKED):
+            rethink_s = LAST_RETHINK_S
+        if refusal not in (Reason.NOTHING, Reason.RED_LIGHT) and car.waited_s >= rethink_s:
             plan_at_random(scene, car, car.gate)
             if car.role == Role.POLICE:  # or its field would point it back at once
                 refusal = try_to_cross(scene, rows[i], car.gate)
@@ -99,14 +103,17 @@ def keep_grant_true(scene: Scene, car: Car) -> None:
                 break
             if at_junction(scene, leg) and not at_junction(scene, leg_of(car)):
                 break  # its nose is over the line
+    if car.granted > 1 and car.stopped_s > STUCK_INSIDE_S and car.pedal_mps2 < 0.1:
+        # Something unforeseen holds it up, so it keeps only the tiles that it stands on.
+        car.granted = 2 if car.along_m + nose_m(car) > length_m(leg_of(car)) else 1
     if car.gate < 0:
         car.refusal, car.refused_for = Reason.NOTHING, 0
         if car.speed > 2:
             car.waited_s = 0.0
     elif car.gate <= 1:
         leg, ahead_m = leg_ahead(car, car.gate)
-        if ahead_m < nose_m(car) - 1.5 and at_junction(scene, leg):
-            barge_in(scene, car, car.gate)
+        if ahead_m < nose_m(car) - 1.5 and at_junction(scene, leg) and turn_of(leg) != BACK:
+            car.granted, car.gate, car.rash = car.gate + 1, -1, True
 
 
 @rule
@@ -124,7 +131,7 @@ def urgency_s(scene: Scene, car: Car, leg: Leg) -> float:
 
 @rule
 def barge_in(scene: Scene, car: Car, gate: int) -> None:
-    """Cross without leave: by choice, or because it is too late to stop."""
+    """Cross without leave."""
     leg, _ = leg_ahead(car, gate)
     while at_junction(scene, leg) and gate < car.planned:
         leg, gate = next_leg(leg), gate + 1
@@ -138,6 +145,7 @@ def try_to_cross(scene: Scene, row: int, gate: int) -> int:
     first, ahead_m = leg_ahead(car, gate)
     entrance = square_at(scene, first.x, first.y)
     favored = entrance.sirens >> first.entry & 1 or car.role == Role.GETAWAY
+    inside = at_junction(scene, leg_of(car))  # by mishap: others may be waiting for it to leave
     car.refused_for = 0
     if entrance.signal >= 0 and not (car.siren or car.role == Role.GETAWAY):
         signal = scene.signals[entrance.signal]
@@ -148,11 +156,11 @@ def try_to_cross(scene: Scene, row: int, gate: int) -> int:
     leg, end, refusal, hazard = first, gate, Reason.NOTHING.value, False
     while at_junction(scene, leg):
         square = square_at(scene, leg.x, leg.y)
-        if end >= car.planned - ROOM_LEGS:
+        if end >= car.planned - ROOM_LEGS or turn_of(leg) == BACK:
             return Reason.WAY_BLOCKED.value
         if square.hushed >> leg.entry & 1 and not favored:
             return Reason.SIREN.value
-        if (square.held | square.wanted) & CONFLICTS[movement_of(leg)]:
+        if (square.held | (0 if inside else square.wanted)) & CONFLICTS[movement_of(leg)]:
             refusal, car.refused_for = Reason.CROSS_TRAFFIC.value, id_of(scene, square.holder)
         if square.taker not in (NOBODY, row):
             refusal, car.refused_for = Reason.MANEUVER.value, id_of(scene, square.taker)
@@ -196,6 +204,7 @@ def has_room(scene: Scene, row: int, leg: Leg) -> bool:
     for index in range(ROOM_LEGS):
         square = square_at(scene, leg.x, leg.y)
         closed = square.taker not in (NOBODY, row) and closes_road(scene.cars[square.taker])
+        closed |= square.hushed >> leg.entry & 1 == 1 and not scene.cars[row].siren
         if turn_of(leg) == BACK and index == 0:
             return not closed and filled_m == 0 and square.first == NOBODY
         if is_junction(square.arms) or turn_of(leg) == BACK or closed:
@@ -218,7 +227,7 @@ def has_room(scene: Scene, row: int, leg: Leg) -> bool:
             break
         if room_m - filled_m > needed_m + 2:
             return True
-        leg = next_leg(leg)
+        leg = onward(scene, next_leg(leg))
     # Even the inside of a lone bend holds one car of any length.
     return room_m - filled_m > needed_m - 1 or (filled_m == 0 and room_m > 6)
 

@@ -136,7 +136,7 @@ def follow_field(scene: Scene, row: int, field: Field, parks: bool, fleeing: boo
         return  # its way is bound up with what it has claimed
     leg, ahead_m = leg_of(car), -car.along_m - nose_m(car)
     car.wants_turn = not fleeing and is_shorter_back(scene, field, leg)
-    car.berth = -1
+    car.berth, after_junction = -1, False
     braking_m = car.speed**2 / (2 * car.braking_mps2) - 1
     for index in range(MAX_LEGS):
         turn = car.turns >> 2 * index & 3
@@ -146,10 +146,12 @@ def follow_field(scene: Scene, row: int, field: Field, parks: bool, fleeing: boo
         if index >= max(car.granted, 1) or not (junction or index == 0):
             was_back, turn = turn == BACK, best_turn(scene, field, leg, fleeing)
             # The inside of a bend has no room to park, so the car swings over to the outside.
-            swings_over = car.berth == index and turn == RIGHT
+            swings_over = car.berth == index and turn == RIGHT and not junction
             gains = swings_over or (car.berth < 0 and is_shorter_back(scene, field, leg))
             able = (was_back or ahead_m > braking_m) and car.waited_s < TURN_PATIENCE_S
-            if gains and able and not (fleeing or junction) and is_vacant(scene, row, leg):
+            # Not from the outside of a bend, nor deep in a knot of junctions: there is no room.
+            roomy = not after_junction if junction else turn != LEFT
+            if gains and able and roomy and not fleeing and is_vacant(scene, row, leg):
                 turn = BACK
             car.turns = car.turns & ~(3 << 2 * index) | turn << 2 * index
         if turn == BACK:
@@ -158,5 +160,5 @@ def follow_field(scene: Scene, row: int, field: Field, parks: bool, fleeing: boo
             break
         leg = with_turn(leg, turn)
         ahead_m += length_m(leg)
-        leg = next_leg(leg)
+        leg, after_junction = next_leg(leg), junction
     car.planned = MAX_LEGS

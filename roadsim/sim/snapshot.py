@@ -117,6 +117,7 @@ def read_cars(snapshot: Snapshot, city: City, next_id: int) -> Table:
     limits |= dict.fromkeys(("odometer_m", "switch_at_m", "end_at_m", "errand_s"), (-1e18, 1e18))
     limits |= dict.fromkeys(("gap_m", "shunted_m"), (-1e3, 1e18))
     limits |= dict.fromkeys(("speed", "forward_mps", "slip_mps"), (-200, 200))
+    limits["spin"] = -10, 10
     limits |= dict.fromkeys(("cos", "sin", "curvature", "gear", "lock"), (-1.001, 1.001))
     limits |= dict.fromkeys(("planned", "granted", "gate", "berth"), (-1, MAX_LEGS))
     limits |= dict.fromkeys(("x", "last_x"), (-TILE_M, (width + 1) * TILE_M))

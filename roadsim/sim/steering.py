@@ -14,6 +14,7 @@ FULL_LOCK: Final = 1 / TIGHTEST_TURN_M
 NEAREST_LOOK_M: Final = 2.5
 LOOK_AHEAD_S: Final = 0.5
 SIDESTEP_MPS: Final = 2.2  # how fast a driver crosses to another offset
+SIDESTEP_MPS2: Final = 4.0
 STEEPEST_SIDESTEP: Final = 0.6
 STEEPEST_TO_CURB: Final = 0.4  # any steeper, and the nose would reach the wall
 SWERVE: Final = 1.4  # times the driver's cornering: the most it ever asks of the tires
@@ -29,6 +30,8 @@ def sidestep_m(car: Car, look_m: float, offset_m: float, aim_m: float) -> float:
     """The offset to steer for now, on the way to `aim_m`."""
     steepest = STEEPEST_TO_CURB if car.maneuver == Maneuver.PARK else STEEPEST_SIDESTEP
     slope = min(SIDESTEP_MPS / max(car.forward_mps, 1.0), steepest)
+    if car.maneuver == Maneuver.THREAD:  # ease onto the line, or the nose swings across it
+        slope = min(slope, abs(aim_m - offset_m) / (NEAREST_LOOK_M + 0.8 * car.forward_mps))
     return offset_m + clamp(aim_m - offset_m, slope * look_m)
 
 
@@ -53,4 +56,6 @@ def wanted_curvature(car: Car) -> float:
     offset_m = sidestep_m(car, look_m, car.offset_m, aim_at(car, progress_m(car)))
     x, y = axle_of(car)
     curvature = pursue(leg_of(car), car.along_m + look_m, offset_m, x, y, car.cos, car.sin)
-    return clamp(curvature, SWERVE * car.cornering_mps2 / (car.forward_mps**2 + 1e-3))
+    return clamp(
+        curvature, max(SWERVE * car.cornering_mps2, SIDESTEP_MPS2) / (car.forward_mps**2 + 1e-3)
+    )

@@ -9,6 +9,7 @@ from roadsim.city.grid import LANE_OFFSET_M, TILE_M
 from roadsim.city.junctions import ARM_COUNT
 from roadsim.city.lanes import (
     BACK,
+    LEFT,
     QUARTER_TURN,
     Leg,
     bend_of,
@@ -39,6 +40,7 @@ from roadsim.sim.lookout import (
     sweep_arc,
 )
 from roadsim.sim.records import NOBODY, Car, Maneuver, Scene
+from roadsim.sim.right_of_way import has_room
 from roadsim.sim.routing import onward, plan_at_random
 from roadsim.sim.scene import (
     at_junction,
@@ -73,13 +75,17 @@ def try_to_enter_turn(scene: Scene, row: int) -> None:
     leg, ahead_m = leg_ahead(car, car.gate)
     square = square_at(scene, leg.x, leg.y)
     other = square.taker if square.taker != NOBODY else square.first
-    if other == NOBODY and ARM_COUNT[square.arms] > 1:
+    full = False
+    if other == NOBODY and at_junction(scene, leg):
+        other = square.holder if square.held else NOBODY
+        full = not has_room(scene, row, onward(scene, next_leg(leg)))
+    elif other == NOBODY and ARM_COUNT[square.arms] > 1:
         other = approaching(scene, next_leg(onward(scene, leg)), 0.0, 0.0)
     if other == NOBODY and square.hazard:
         gap_m, intruder = clearance(scene, row, scenery_at(leg.x, leg.y), False)
         other = intruder if gap_m < 0 else NOBODY
     car.refused_for = id_of(scene, other)
-    if other != NOBODY:
+    if other != NOBODY or full:
         car.waited_s += DECISION_S
         return
     begin(car, Maneuver.ENTER_TURN)
@@ -125,7 +131,8 @@ def can_finish_turn(scene: Scene, row: int) -> bool:
     car = scene.cars[row]
     pose, gear = pose_of(car), 1
     left_m = (math.pi - ALIGNED) * TIGHTEST_TURN_M
-    for _ in range(MOST_POINTS):
+    # On the outside of a bend, a turn with more points would end in the wrong lane.
+    for _ in range(1 if turn_of(leg_of(car)) == LEFT and car.siren else MOST_POINTS):
         limit_m = left_m if gear > 0 else min(left_m, LONGEST_REVERSE_M)
         free_m, _ = sweep_arc(scene, row, pose, gear, -1, limit_m)
         finished = free_m == left_m
@@ -163,7 +170,7 @@ def start_turning(scene: Scene, row: int) -> None:
     car = scene.cars[row]
     leg = onward(scene, leg_of(car))
     way_back = opposite(leg.entry)
-    entry = way_back if turn_of(leg) == BACK else opposite(exit_of(leg))
+    entry = way_back if turn_of(leg) == BACK or at_junction(scene, leg) else opposite(exit_of(leg))
     join(scene, car, Leg(leg.x, leg.y, entry, (way_back - entry) & 3))
     begin(car, Maneuver.TURN)
     car.lock, car.wants_turn = -1, False

@@ -93,9 +93,7 @@ def main():
     if importlib.util.find_spec("libsumo"):
         tries = [apart(sumo.updates_per_s, 70, BLOCK_TILES * 12, 10_000, n) for n in {1, cores}]
         theirs = max(tries)
-        print(
-            f"SUMO: {theirs:,.0f}. At 10,000 cars we make {rates[10_000][1] / theirs:.0f} times that"
-        )
+        print(f"SUMO: {theirs:,.0f}, so ours is {rates[10_000][1] / theirs:.0f} times that")
 
     with panels("performance", 2) as (scaling, phases):
         scaling.loglog(list(rates), [r[1] for r in rates.values()], "o-", label=f"{cores} threads")

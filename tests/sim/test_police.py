@@ -91,6 +91,16 @@ def test_it_turns_round_for_a_target_just_behind_on_a_ring():
     assert Activity.TURNING_ROUND in stage.activities[police]
 
 
+def test_it_turns_round_inside_a_junction_when_that_comes_first():
+    stage = Stage(cross())
+    police = stage.add((3, 5), EAST, speed=9.0, nose_m=11, **POLICE)
+    stage.world.apply(Goto(police, (1, 5)))
+    farthest_m = []
+    arrived = lambda: parked_on(stage.world, police, (1, 5))  # noqa: E731
+    assert stage.run(20, until=arrived, each=lambda: farthest_m.append(stage.car(police).x))
+    assert 60 < max(farthest_m) < 72
+
+
 def test_it_keeps_its_waypoints_through_a_dead_end():
     stage = Stage(cross(3))
     police = stage.add((1, 3), EAST, **POLICE)

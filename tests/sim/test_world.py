@@ -108,7 +108,15 @@ def test_any_state_that_a_run_reaches_can_be_restored():
 
 
 @pytest.mark.parametrize(
-    ("name", "value"), [("car.tile_x", 9999), ("car.x", np.nan), ("car.model", 200), ("car.id", 1)]
+    ("name", "value"),
+    [
+        ("car.tile_x", 9999),
+        ("car.x", np.nan),
+        ("car.model", 200),
+        ("car.id", 1),
+        ("car.spin", 512),
+        ("car.along_m", 4e16),
+    ],
 )
 def test_a_snapshot_with_impossible_numbers_is_refused(name, value):
     world = eventful_world()
