@@ -50,7 +50,7 @@ def nearest_road(city: City, tile: Tile) -> Tile | None:
 def spread(arms: Arms, target: Tile, closed: Iterable[Tile] = ()) -> Field:
     """The distance field of `target`. No way leads through a closed tile."""
     field = np.full(arms.shape, -1, np.int32)
-    x, y = target
+    x, y = int(target[0]), int(target[1])
     if 0 <= y < arms.shape[0] and 0 <= x < arms.shape[1] and arms[y, x]:
         walls = [(row, column) for column, row in closed]
         for wall in walls:

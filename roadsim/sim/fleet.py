@@ -34,7 +34,7 @@ class Fleet:
     def row(self, car_id: int) -> int | None:
         cars, row = self.cars, self._rows.get(car_id, -1)
         if not 0 <= row < len(cars) or cars[row].id != car_id:
-            row = _find(cars, car_id) if 0 < car_id < self.next_id else -1
+            row = _find(cars, int(car_id)) if 0 < car_id < self.next_id else -1
             if len(self._rows) > 4096:
                 self._rows.clear()
             self._rows[car_id] = row

@@ -336,8 +336,9 @@ def _whole(name: str, value: int, most: int) -> int:
 
 def warm_up() -> None:
     """Compile or load every kernel, by living through a moment in a tiny city."""
-    world = World(City(np.array([[3, 5, 6], [9, 5, 12]], np.uint8)), cars=1, police=1)
-    world.apply(Goto(1, (1, 1)))
+    ring = np.array([[3, 5, 5, 5, 6], [9, 5, 5, 5, 12]], np.uint8)
+    world = World(City(ring), cars=1, police=1)
+    world.apply(Chase(1, 2))
     world.step()
     world.apply(Nuke(2))
     world.cars_within(0, 0, 1, 1)

@@ -28,7 +28,8 @@ if TYPE_CHECKING:
     from roadsim.ui.window import Window
 
 _UNNOTICED_S: Final = 0.15  # a game that starts this fast needs no loading screen
-_IDLE_S: Final = 0.03  # between frames, left to the thread that is loading
+_IDLE_S: Final = 0.03  # between frames, while another process compiles
+_LOADING_IDLE_S: Final = 0.2  # and while a thread loads, which every frame would slow down
 _USUAL_COMPILE_S: Final = 30.0
 _USUAL_LOAD_S: Final = 1.0
 _COMPILE: Final = "from roadsim.sim.world import warm_up; warm_up()"
@@ -102,7 +103,7 @@ class Loading(Screen):
         self._compiler.wait()
 
     def update(self, dt_s: float) -> None:
-        self.finish_within(_IDLE_S)
+        self.finish_within(_IDLE_S if self._compiling else _LOADING_IDLE_S)
 
     def finish_within(self, seconds: float | None) -> None:
         self._thread.join(seconds)

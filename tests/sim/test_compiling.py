@@ -1,0 +1,33 @@
+import subprocess
+import sys
+
+# In a process of its own, since other tests have compiled everything in this one.
+PLAY = """
+import sys
+import numpy as np
+from roadsim.city.reader import load_city
+from roadsim.sim.orders import Chase, Goto, Nuke, Traffic
+from roadsim.sim.vehicles import Role
+from roadsim.sim.world import World, warm_up
+
+def compiled():
+    modules = [module for name, module in sys.modules.items() if name.startswith("roadsim")]
+    functions = {value for module in modules for value in vars(module).values() if callable(value)}
+    return sum(len(getattr(function, "signatures", ())) for function in functions)
+
+warm_up()
+before = compiled()
+world = World(load_city("classic"), cars=40, police=3, reckless=0.5)
+world.set_role(np.int32(20), Role.GETAWAY)
+for order in (Goto(1, tuple(np.int16([1, 18]))), Chase(2, np.int32(20)), Nuke(9), Traffic(60)):
+    world.apply(order)
+world.step(1000)
+world.car_at(np.float32(50), 50, 9)
+world.copy().moved_to(load_city("harbor")).step(40)
+print(before, compiled())
+"""
+
+
+def test_nothing_is_left_to_compile_in_the_middle_of_a_game():
+    before, after = subprocess.check_output([sys.executable, "-c", PLAY], text=True).split()
+    assert int(before) > 10 and after == before
