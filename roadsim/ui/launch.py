@@ -89,7 +89,9 @@ def play(plan: Plan, art: TileSet, options: Options, size: tuple[int, int] | Non
     def first_screen(window: Window) -> Screen:
         from roadsim.ui.loading import Loading
 
-        return Loading(window, plan, art)
+        loading = Loading(window, plan, art)
+        loading.await_warm_start()
+        return loading
 
     run_window(first_screen, size, options)
 

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Final
 
 import numpy as np
 
+from roadsim import jit
 from roadsim.art.ground import Ground, lay_ground
 from roadsim.art.tileset import TileSet
 from roadsim.assets import user_cache_folder
@@ -28,8 +29,8 @@ if TYPE_CHECKING:
     from roadsim.ui.window import Window
 
 _UNNOTICED_S: Final = 0.15  # a game that starts this fast needs no loading screen
-_IDLE_S: Final = 0.03  # between frames, while another process compiles
-_LOADING_IDLE_S: Final = 0.2  # and while a thread loads, which every frame would slow down
+_IDLE_S: Final = 0.03  # between frames, left to the thread that is loading
+_WARM_START_S: Final = 1.5
 _USUAL_COMPILE_S: Final = 30.0
 _USUAL_LOAD_S: Final = 1.0
 _COMPILE: Final = "from roadsim.sim.world import warm_up; warm_up()"
@@ -87,8 +88,6 @@ class Loading(Screen):
 
     def _compile_elsewhere(self) -> None:
         """Compiling holds Python's lock for seconds on end, so another process fills the cache."""
-        from roadsim import jit
-
         self._compiling = not jit.is_warm() and "roadsim.sim.world" not in sys.modules
         if not self._compiling:
             return
@@ -102,8 +101,13 @@ class Loading(Screen):
             return  # this thread will have to compile, and the screen will stutter
         self._compiler.wait()
 
+    def await_warm_start(self) -> None:
+        """Drawing this screen would slow a start that is about to finish anyway."""
+        if jit.is_warm():
+            self._thread.join(_WARM_START_S)
+
     def update(self, dt_s: float) -> None:
-        self.finish_within(_IDLE_S if self._compiling else _LOADING_IDLE_S)
+        self.finish_within(_IDLE_S)
 
     def finish_within(self, seconds: float | None) -> None:
         self._thread.join(seconds)

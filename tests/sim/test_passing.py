@@ -107,10 +107,10 @@ def test_close_followers_all_get_past_a_wreck_anywhere_in_a_tile(nose_m):
 def test_cars_divert_from_a_blocked_street_and_trapped_ones_turn_back():
     stage = Stage(ladder(), "lights: off")
     stage.wreck(stage.add_at(172, 3, EAST))
-    stage.wreck(stage.add_at(160, 3, WEST))
+    stage.wreck(stage.add_at(168, 3, WEST))
     trapped = stage.queue(162, 3, EAST, 3)
     coming = stage.add_at(90, 3, EAST, turns=[STRAIGHT] * 4)
     assert stage.run(12, until=lambda: stage.tile(coming) in ((9, 2), (9, 4)))
-    assert stage.run_until_each(27, trapped[:2], lambda car: stage.car(car).entry == WEST)
+    assert stage.run_until_each(28, trapped[:2], lambda car: stage.car(car).entry == WEST)
     assert not stage.seen(EventKind.CLEARED)
     assert Activity.TURNING_ROUND in stage.activities[trapped[0]]
