@@ -108,3 +108,7 @@ def _decodes(content: bytes, encoding: str, complete: bool) -> bool:
 
 def _count(content: bytes, wanted: bytes) -> int:
     return len(content) - len(content.translate(None, wanted))
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -9,6 +9,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from roadsim.art.colors import PLAIN_ROW
+from roadsim.assets import TILES
+from roadsim.errors import RoadsimError
 
 METERS_PER_PIXEL: Final = 0.15  # twice as fine as the tiles, or a car would be 15 by 6 pixels
 SHEET_COLUMNS: Final = 1024
@@ -35,11 +37,17 @@ class Sprite(NamedTuple):
     width_m: float
 
 
+class _Numbers(dict[str, int]):
+    def __missing__(self, name: str) -> int:
+        path = TILES / "sprites" / f"{name}.pcx"
+        raise RoadsimError("this bundled sprite is missing. Install roadsim again.", path)
+
+
 class SpriteSheet:
     def __init__(self, sprites: dict[str, Sprite]) -> None:
-        self._sprites = sprites
+        self._sprites = list(sprites.values())
         self.names = list(sprites)
-        self._numbers = {name: number for number, name in enumerate(sprites)}
+        self._numbers = _Numbers((name, number) for number, name in enumerate(sprites))
         self._frames: dict[str, NDArray[np.intp]] = {}
         corners, height = _shelve({name: sprite.pixels.shape for name, sprite in sprites.items()})
         self.pixels = np.zeros((height, SHEET_COLUMNS), np.uint8)
@@ -50,10 +58,11 @@ class SpriteSheet:
             self._blanks[number] = (0, 0, 0, length_m, width_m, left, top, columns, rows, 0, 1)
 
     def image(self, name: str) -> NDArray[np.uint8]:
-        return self._sprites[name].pixels
+        return self._sprites[self._numbers[name]].pixels
 
     def size_m(self, name: str) -> tuple[float, float]:
-        return self._sprites[name].length_m, self._sprites[name].width_m
+        sprite = self._sprites[self._numbers[name]]
+        return sprite.length_m, sprite.width_m
 
     def numbers(self, names: Iterable[str]) -> NDArray[np.intp]:
         """What `place` takes to draw a different sprite at each spot."""

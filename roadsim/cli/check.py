@@ -17,9 +17,10 @@ from roadsim.art.pcx import read_pcx
 from roadsim.assets import PALETTE_SUFFIXES
 from roadsim.city.problems import Problem
 from roadsim.city.reader import read_map
-from roadsim.cli.console import counted, print_json, say, warn
+from roadsim.cli.console import print_json, say, warn
 from roadsim.cli.options import JsonFlag
 from roadsim.errors import RoadsimError
+from roadsim.text import counted
 
 
 @dataclass(frozen=True)

@@ -32,10 +32,6 @@ def print_bytes(content: bytes) -> None:
     sys.stdout.flush()
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
 def survive_any_encoding() -> None:
     """Make a console that lacks a character show its nearest look-alike instead of failing."""
     codecs.register_error("look-alike", _look_alikes)

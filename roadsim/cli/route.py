@@ -10,9 +10,10 @@ import typer
 from roadsim.city.city import City
 from roadsim.city.grid import COMPASS, STEP_X, STEP_Y, TILE_M, Tile
 from roadsim.city.reader import load_city
-from roadsim.cli.console import counted, print_json, say
+from roadsim.cli.console import print_json, say
 from roadsim.cli.options import JsonFlag, MapArgument, parse_tile
 from roadsim.errors import RoadsimError
+from roadsim.text import counted
 
 _HEADING_OF_STEP = dict(zip(zip(STEP_X, STEP_Y, strict=True), COMPASS, strict=True))
 

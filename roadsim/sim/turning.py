@@ -259,10 +259,10 @@ def start_recovering(scene: Scene, car: Car, backing: bool) -> None:
 
 @rule
 def way_home(scene: Scene, car: Car, on_road: bool) -> tuple[float, float]:
-    """The point that a lost car makes for."""
+    """The point that a lost car makes for: its lane, the nearest road, or the one it left."""
     if on_road:
         return point_at(leg_of(car), max(car.along_m, 0.0) + 6, LANE_OFFSET_M)
-    home_x, home_y, least = car.x, car.y, math.inf
+    home_x, home_y, least = (car.tile_x + 0.5) * TILE_M, (car.tile_y + 0.5) * TILE_M, math.inf
     for y in range(car.square_y - 4, car.square_y + 5):
         for x in range(car.square_x - 4, car.square_x + 5):
             east, south = (x + 0.5) * TILE_M - car.x, (y + 0.5) * TILE_M - car.y

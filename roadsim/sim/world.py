@@ -55,7 +55,8 @@ class World:
         seed: int = 1,
     ) -> None:
         settings = city.settings
-        police = _whole("police", settings.police if police is None else police, MAX_POLICE)
+        usual_police = settings.police if city.arms.any() else 0
+        police = _whole("police", usual_police if police is None else police, MAX_POLICE)
         reckless = settings.reckless if reckless is None else reckless
         if not (isinstance(reckless, Real) and 0 <= reckless <= 1):
             raise RoadsimError(f"reckless is {reckless!r}. Give a share from 0 to 1.")

@@ -40,6 +40,13 @@ def test_a_car_that_only_leaves_the_road_finds_its_way_back(speed):
     assert stage.run(40, until=lambda: not stage.car(car).astray)
 
 
+def test_a_car_far_out_in_a_field_finds_its_way_back():
+    stage = Stage(drawn("--------", *["g" * 8] * 9))
+    car = stage.add_at(40, 0, EAST)
+    stage.car(car).y = stage.car(car).offset_m = 100.0
+    assert stage.run(70, until=lambda: not stage.car(car).astray)
+
+
 def test_a_collision_passes_momentum_on():
     stage = Stage(loop(30), contact_allowed=True)
     truck = stage.add_at(100, 0, EAST, role=Role.SLOW, top_speed=0.01, acceleration_mps2=0.0001)

@@ -10,6 +10,7 @@ from typing import ClassVar, Final, TypeVar
 
 from roadsim.city.grid import STEP_X, STEP_Y, Tile
 from roadsim.errors import RoadsimError
+from roadsim.text import counted
 
 MOVE_KEYS: Final = "dsaw"  # by direction: east, south, west, north
 SCRIPTED_KEY_MS: Final = 200
@@ -106,7 +107,3 @@ def keys_to(goal: Place, ways: dict[Place, tuple[str, Place] | None]) -> str:
 def minutes_and_seconds(seconds: float) -> str:
     minutes, rest = divmod(int(seconds), 60)
     return f"{counted(minutes, 'minute')} and {counted(rest, 'second')}"
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"

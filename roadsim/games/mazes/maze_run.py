@@ -12,9 +12,9 @@ from roadsim.city.city import City
 from roadsim.city.generators import carve_maze
 from roadsim.city.grid import CROSSROADS, HOUSES, OFFICES, TREES, Tile
 from roadsim.city.joining import join_roads
-from roadsim.games.mazes.game import counted
 from roadsim.games.mazes.grid_game import GridGame
 from roadsim.games.scores import Board
+from roadsim.text import counted
 
 LETTERS: Final = "MAZERUN"
 TIME_LIMIT_MS: Final = 1_000_000

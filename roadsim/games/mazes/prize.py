@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from typing import Final
 
 from roadsim.city.grid import Tile
-from roadsim.games.mazes.game import counted
 from roadsim.games.mazes.grid_game import GridGame
 from roadsim.games.scores import Board
+from roadsim.text import counted
 
 STARTING_SCORE: Final = 100
 
