@@ -1,0 +1,77 @@
+"""The README and the manual point at things that exist, and the README's examples work."""
+
+import re
+import shlex
+from pathlib import Path
+
+import pytest
+
+from roadsim.ui import launch
+from tests.cli.runner import roadsim
+from tests.games.examples import DOCS, examples
+
+PROJECT = Path(__file__).parents[1]
+README = PROJECT / "README.md"
+PAGES = [README, *sorted(DOCS.glob("*.md"))]
+
+
+def links(page):
+    return re.findall(r"\]\(([^)#]*)#?([^)]*)\)", page.read_text("utf-8"))
+
+
+def anchors(page):
+    titles = re.findall(r"^#+ (.*)", page.read_text("utf-8"), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", title.lower()).replace(" ", "-") for title in titles}
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_every_link_leads_somewhere(page):
+    for file, anchor in links(page):
+        target = page.parent / file if file else page
+        assert target.is_file(), file
+        assert not anchor or anchor in anchors(target), (file, anchor)
+
+
+def test_every_page_and_picture_can_be_reached():
+    linked = {page.parent / file for page in PAGES for file, _ in links(page)}
+    assert {path for path in DOCS.rglob("*") if path.is_file()} <= linked
+
+
+def test_the_readme_opens_with_a_small_gif():
+    file, _ = links(README)[0]
+    assert file.endswith(".gif")
+    assert (PROJECT / file).stat().st_size < 3_000_000
+
+
+def test_the_architecture_page_names_real_files():
+    named = re.findall(r"`([\w/]+\.py)`", (DOCS / "architecture.md").read_text("utf-8"))
+    folders = PROJECT, PROJECT / "roadsim", PROJECT / "roadsim" / "sim"
+    assert named
+    for name in named:
+        assert any((folder / name).is_file() for folder in folders), name
+
+
+def test_the_readme_commands_run_or_reach_their_window(tmp_path, monkeypatch):
+    class WindowOpens(Exception):
+        pass
+
+    def open_window(size):
+        raise WindowOpens
+
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(launch, "open_window", open_window)
+    text = "".join(example.text for example in examples(README) if example.language == "sh")
+    commands = re.findall("^roadsim (.*)", text, re.MULTILINE)
+    assert commands
+    for command in commands:
+        try:
+            done = roadsim(*shlex.split(command, comments=True))
+        except WindowOpens:
+            continue
+        assert done.code == 0, (command, done.err)
+
+
+def test_the_readme_script_runs(capsys):
+    (script,) = (example.text for example in examples(README) if example.language == "python")
+    exec(script, {})
+    assert "Police 1 arrived" in capsys.readouterr().out
