@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Final
 
 from roadsim.city.city import City
-from roadsim.city.reader import load_city
+from roadsim.city.reader import Reading, read_map
 from roadsim.errors import RoadsimError
 from roadsim.files import read_bytes, reading
 from roadsim.games import recording, saves
@@ -36,6 +36,7 @@ class Plan:
     ending: recording.Ending | None = None  # for a replay
     source: Path | None = None
     orders_file: Path | None = None
+    reading: Reading | None = None  # of a map file, which may have warnings
 
     def __post_init__(self) -> None:
         if self.setup.mode is Mode.DISPATCH and not self.saved:
@@ -73,7 +74,7 @@ def read_plan(source: str | os.PathLike[str], orders: Path | None = None, **flag
     path = Path(source)
     plan = _read_stored_game(path)
     if plan is None:
-        return _plan_for_map(load_city(source), orders, given)
+        return _plan_for_map(read_map(source), orders, given)
     kind = "recording" if plan.ending else "save"
     for name, value in given.items():
         if value != getattr(plan.setup, name):
@@ -85,12 +86,14 @@ def read_plan(source: str | os.PathLike[str], orders: Path | None = None, **flag
     return replace(plan, orders=_read_orders(orders)[0], orders_file=orders)
 
 
-def _plan_for_map(city: City, orders_file: Path | None, given: dict[str, Any]) -> Plan:
+def _plan_for_map(found: Reading, orders_file: Path | None, given: dict[str, Any]) -> Plan:
     orders, setup = _read_orders(orders_file) if orders_file else (None, Setup())
     if given.get("auto"):
         given = {"mode": Mode.DISPATCH} | given
-    setup = replace(setup, **given)
-    return Plan(city, setup, orders=orders, source=city.source, orders_file=orders_file)
+    city, setup = found.city, replace(setup, **given)
+    return Plan(
+        city, setup, orders=orders, source=city.source, orders_file=orders_file, reading=found
+    )
 
 
 def _read_orders(path: Path) -> tuple[list[TimedOrder], Setup]:

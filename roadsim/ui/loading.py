@@ -15,6 +15,7 @@ from roadsim.art.ground import Ground, lay_ground
 from roadsim.art.tileset import TileSet
 from roadsim.assets import user_cache_folder
 from roadsim.city.city import City
+from roadsim.city.problems import Problem
 from roadsim.errors import RoadsimError
 from roadsim.files import require_writable
 from roadsim.games.plan import Plan, read_plan
@@ -63,6 +64,7 @@ class Loading(Screen):
         super().__init__(window)
         self._plan, self._art = plan, art
         self._ground: Ground | None = None
+        self._warnings: list[Problem] = []
         shown = window.screens[0].city if window.screens else None
         self._keeps_view = bool(plan.saved and shown and _alike(shown, plan.city))
         self._began_s = window.time_s
@@ -82,6 +84,7 @@ class Loading(Screen):
                 if not self._keeps_view:
                     self._art = self._art or self.window.options.art_for(self._plan.city)
                     self._ground = lay_ground(self._plan.city, self._art)
+                self._warnings = self._plan.reading.warnings if self._plan.reading else []
                 self._outcome = self._plan.start()
         except BaseException as error:  # raised again on the main thread
             self._outcome = error
@@ -133,6 +136,7 @@ class Loading(Screen):
             beneath.restart(game)
         else:
             window.show(CityScreen(window, game, self._art, self._ground))
+        window.notify_of(self._warnings)
         if self._plan.saved and not self._plan.ending:
             when = widgets.clock_text(game.world.time_s)
             window.notify(f"Loaded {game.city.name} at {when}.", theme.GOOD, "save")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import random
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cache, partial
 from typing import Final, NamedTuple
 
@@ -207,8 +208,11 @@ class Menu(Screen):
 
     def _play(self, mode: Mode) -> None:
         city = self._beneath.city or load_city(DEFAULT_MAP)
-        seed = random.randrange(1_000_000) if mode is Mode.DISPATCH else 1
-        loading.start(self.window, Plan(city, Setup(mode=mode, seed=seed)))
+        former = self._beneath.setup
+        setup = Setup(former.cars, former.police, former.reckless, mode=mode)
+        if mode is Mode.DISPATCH:
+            setup = replace(setup, police=setup.police or None, seed=random.randrange(1_000_000))
+        loading.start(self.window, Plan(city, setup))
 
     def _visit(self, bundled: BundledMap) -> None:
         loading.start(self.window, Plan(load_city(bundled.path)))

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from arcade import key
 
 from roadsim.city.city import City
+from roadsim.games.setup import Setup
 from roadsim.ui.canvas import Canvas
 from roadsim.ui.geometry import Rect
 
@@ -39,6 +40,11 @@ class Screen:
     def city(self) -> City | None:
         """The city whose traffic this screen shows, if it does. Then it can also be saved."""
         return None
+
+    @property
+    def setup(self) -> Setup:
+        """How the game in that city was started."""
+        return Setup()
 
     def quick_save(self) -> None:
         pass

@@ -15,6 +15,7 @@ import pyglet
 from arcade import key
 
 from roadsim import files
+from roadsim.city.problems import Problem
 from roadsim.errors import RoadsimError
 from roadsim.ui import theme
 from roadsim.ui.canvas import Canvas
@@ -86,6 +87,14 @@ class Window(arcade.Window):
     def notify(self, text: str, color: Color = theme.POLICE, topic: str = "") -> None:
         """Show a short message, in place of any other on the same topic."""
         self.notices.add(text, color, topic or text, self.time_s)
+
+    def notify_of(self, warnings: list[Problem]) -> None:
+        """Show the first of a map's warnings."""
+        if warnings:
+            first, more = warnings[0], len(warnings) - 1
+            place = f"Line {first.line}, column {first.column}: " if first.line else ""
+            rest = f" (and {more:,} more: roadsim check lists them)" if more else ""
+            self.notify(place + first.message + rest, theme.ACCENT, "map warning")
 
     def open_help(self) -> None:
         self.notices.clear()

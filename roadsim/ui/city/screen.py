@@ -12,6 +12,7 @@ from roadsim.art.tileset import TileSet
 from roadsim.city.city import City
 from roadsim.games.game import Game
 from roadsim.games.saves import quick_save_path
+from roadsim.games.setup import Setup
 from roadsim.sim.events import EventKind
 from roadsim.sim.orders import Order
 from roadsim.sim.records import Car
@@ -91,6 +92,10 @@ class CityScreen(Screen):
     @property
     def city(self) -> City:
         return self.watcher.city
+
+    @property
+    def setup(self) -> Setup:
+        return self.game.setup
 
     @property
     def layout(self) -> drawing.Layout:

@@ -85,13 +85,7 @@ class Watcher:
             return
         self.city, self._map_error = reading.city, None
         screen.window.notify(f"Reloaded {path.name}", theme.GOOD, "reload")
-        if reading.warnings:
-            first, more = reading.warnings[0], len(reading.warnings) - 1
-            words = f"Line {first.line}, column {first.column}: " if first.line else ""
-            words += first.message + (
-                f" (and {more:,} more: roadsim check lists them)" if more else ""
-            )
-            screen.window.notify(words, theme.ACCENT, "map warning")
+        screen.window.notify_of(reading.warnings)
 
     def _reload_art(self) -> None:
         screen, self._art_wanted_by = self._screen, self.city

@@ -241,3 +241,19 @@ def test_fullscreen_fills_the_display_and_comes_back(player, screen):
     player.press(key.F11)
     player.settle()
     assert window.get_size() == (1280, 720)
+
+
+@pytest.mark.parametrize("game", ["Free play", "Dispatch shift"])
+def test_a_game_from_the_menu_keeps_the_traffic_asked_for_in_this_city(player, open_city, game):
+    open_city(cars=7, police=5, reckless=0.5)
+    player.click_on("Menu")
+    player.click_on(game)
+    world = player.window.top.world
+    assert (world.civilians_wanted, world.police_count, world.reckless) == (7, 5, 0.5)
+
+
+def test_a_shift_from_the_menu_has_police_even_if_free_play_had_none(player, open_city):
+    open_city(police=0)
+    player.click_on("Menu")
+    player.click_on("Dispatch shift")
+    assert player.window.top.world.police_count == 3

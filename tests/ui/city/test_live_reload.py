@@ -97,6 +97,12 @@ def open_with(player, town_file, **art):
     return player.window.top
 
 
+def test_a_map_shows_its_warnings_as_it_opens(player, town_file):
+    save_in_place(town_file, "╔═╗\n╚═╝═\n")
+    open_with(player, town_file)
+    assert player.sees("Line 2, column 4")
+
+
 def test_a_saved_palette_recolors_the_city_and_a_broken_one_does_not(player, town_file, tmp_path):
     palette = tmp_path / "own.pal"
     shutil.copy(BUNDLED_PALETTE, palette)
