@@ -9,7 +9,7 @@ from __future__ import annotations
 from typing import Final
 
 from roadsim.city.grid import LANE_OFFSET_M, TILE_M
-from roadsim.city.junctions import is_junction
+from roadsim.city.junctions import is_junction, movement_of
 from roadsim.city.lanes import BACK, length_m, next_leg, step_x, step_y, turn_of
 from roadsim.jit import rule
 from roadsim.sim.bodies import body_of, extent_m
@@ -80,7 +80,9 @@ def stretch_is_free(scene: Scene, row: int, stretch_m: float, spare_s: float) ->
         junction = is_junction(square.arms)
         if square.taker not in (NOBODY, row) or turn_of(leg) == BACK:
             return False
-        if junction and square.held and square.holder != row:
+        # Even a movement that does not meet its own may lead into the lane that it borrows.
+        alone = square.held == 1 << movement_of(leg) and square.holder == row
+        if junction and square.held and not alone:
             return False
         other_row = square.first
         while other_row != NOBODY:
@@ -227,5 +229,6 @@ def judge_pulling_in(scene: Scene, row: int, left_m: float) -> None:
     threatened = car.reason == Reason.OBSTACLE and car.offset_m < 0 and car.pedal_mps2 < -1
     if (threatened or ending) and lane_is_clear(scene, row, -half_m - 2, -half_m):
         car.aborted |= not lane_is_clear(scene, row, half_m, half_m + 20)
-    if clear and (car.drew_level or car.aborted or ending):
+    can_stop = lane_is_clear(scene, row, half_m, half_m + stopping_m(car) / 2)
+    if clear and can_stop and (car.drew_level or car.aborted or ending):
         car.switch_at_m = progress_m(car)

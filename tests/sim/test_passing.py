@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from roadsim.city.grid import EAST, SOUTH, WEST
+from roadsim.city.grid import EAST, NORTH, SOUTH, WEST
 from roadsim.city.lanes import RIGHT, STRAIGHT
 from roadsim.sim.events import EventKind
 from roadsim.sim.vehicles import LEFT_SIGNAL, RIGHT_SIGNAL, Activity, Role
@@ -114,3 +114,27 @@ def test_cars_divert_from_a_blocked_street_and_trapped_ones_turn_back():
     assert stage.run_until_each(28, trapped[:2], lambda car: stage.car(car).entry == WEST)
     assert not stage.seen(EventKind.CLEARED)
     assert Activity.TURNING_ROUND in stage.activities[trapped[0]]
+
+
+@pytest.mark.parametrize("wreck_nose_m", [5, 8, 11])
+def test_nobody_swerves_for_a_wreck_round_the_corner_into_oncoming_traffic(wreck_nose_m):
+    drawing = drawn(*["g" * 24 + "|"] * 7, "-" * 24 + "+" + "-" * 12)
+    for oncoming_m in range(30, 200, 6):
+        stage = Stage(drawing, "speed limit: 80 km/h")
+        wreck = stage.wreck(stage.add((24, 5), NORTH, nose_m=wreck_nose_m))
+        turning = stage.add_at(400, 7, WEST, turns=[STRAIGHT] * 9 + [RIGHT], speed=16.0)
+        stage.add_at(oncoming_m, 7, EAST, turns=[STRAIGHT] * 20, speed=20.0)
+        assert stage.run_until_each(
+            30, [turning], lambda car, s=stage, w=wreck: s.car(car).y < s.car(w).y
+        )
+
+
+@pytest.mark.parametrize("second_mps", [8.0, 11.0, 14.0])
+def test_an_overtaker_does_not_pull_in_just_behind_a_car_that_stops_for_it(second_mps):
+    for lead_m in range(20, 30):
+        stage = Stage(AVENUE)
+        stage.add_at(70 + lead_m, 0, EAST, speed=min(second_mps, 9.0), top_speed=second_mps)
+        truck = stage.add_at(70, 0, EAST, role=Role.SLOW, speed=5.5)
+        car = stage.add_at(55, 0, EAST, speed=8.0)
+        stage.run(20)
+        assert stage.car(car).x > stage.car(truck).x, lead_m
