@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from typing import Final
 
-from roadsim.city.grid import LANE_OFFSET_M
+from roadsim.city.grid import LANE_OFFSET_M, TILE_M
 from roadsim.city.junctions import LEAVING, is_junction, movement_of
 from roadsim.city.lanes import (
     BACK,
@@ -124,7 +124,8 @@ def approaching(scene: Scene, leg: Leg, spare_s: float, spare_m: float) -> int:
     for _ in range(SIGHT_LEGS):
         square = square_at(scene, leg.x, leg.y)
         toward_us = opposite(leg.entry)
-        if is_junction(square.arms):
+        junction = is_junction(square.arms)
+        if junction and (spare_m > 0 or walked_m < TILE_M):  # there is no room to stop after it
             turning_in = square.held & LEAVING[toward_us] and walked_m < JUNCTION_SIGHT_M + spare_m
             moving = turning_in and (spare_m > 0 or scene.cars[square.holder].stopped_s < 1)
             return square.holder if moving else NOBODY
@@ -141,7 +142,7 @@ def approaching(scene: Scene, leg: Leg, spare_s: float, spare_m: float) -> int:
                     return int(row)
             row = car.next
         leg = onward(scene, leg)
-        if turn_of(leg) == BACK:
+        if junction or turn_of(leg) == BACK:
             break
         walked_m += HALF_TILE_M if turn_of(leg) else length_m(leg)  # its lane may be the inner one
         leg = next_leg(leg)

@@ -29,6 +29,7 @@ from roadsim.sim.scene import (
     axle_m,
     goes_same_way,
     id_of,
+    is_dead_end,
     is_fixture,
     leg_of,
     nose_m,
@@ -51,6 +52,8 @@ SIREN_CROSSING_MPS: Final = 11.0
 SHUNTING_MPS: Final = 2.5
 POLICE_SHUNTING_MPS: Final = 3.6
 SEEKING_TURN_MPS: Final = 8.0
+ROOM_TO_TURN_M: Final = 16.0
+OFF_LINE_BEND_MPS: Final = 3.0
 PARKING_MPS: Final = 5.0
 EDGING_M: Final = 2.5
 PULLED_OVER_M: Final = 2.8
@@ -71,6 +74,8 @@ def drive(scene: Scene, start: int, stop: int) -> None:
         else:
             car.pedal_mps2 = cruise(car, car.top_speed)
             look_down_way(scene, row, pace_maneuver(car))
+            if car.wants_turn and car.speed == 0 and car.blocker != NOBODY:
+                wait_for_room_to_turn(car, scene.cars[car.blocker])
         still = car.speed == 0 and car.spin == 0 and car.pedal_mps2 <= 0
         car.at_risk = not still and (car.astray or may_touch(scene, row, DECISION_S))
         show(scene, car)
@@ -149,8 +154,9 @@ def look_down_way(scene: Scene, row: int, limit_m: float) -> None:
             cleared_ahead = min(cleared_ahead, index + granted)
         if square.taker not in (NOBODY, row):
             respect_taker(scene, car, square, leg, line_m)
-        if square.hushed >> leg.entry & 1 and not (is_junction(square.arms) or car.siren):
-            wait_for_siren(car, line_m)
+        hushed = square.hushed >> leg.entry & 1 and square.taker != row
+        if hushed and not (is_junction(square.arms) or car.siren):
+            wait_for_siren(scene, car, index, line_m)
         if is_gate(car, square, leg, index):
             wait_at_gate(car, leg, index, line_m, cleared_ahead > index)
             limit_m = min(limit_m, max(line_m, 0.0))
@@ -171,11 +177,20 @@ def look_down_way(scene: Scene, row: int, limit_m: float) -> None:
 
 
 @rule
-def wait_for_siren(car: Car, line_m: float) -> None:
+def wait_for_siren(scene: Scene, car: Car, index: int, line_m: float) -> None:
     """Stop short of a tile where a police car means to turn or pull out, if there is time to."""
+    if index <= car.granted or (index == 1 and is_dead_end(scene, leg_of(car))):
+        return  # it would stop in a junction or a turning circle, which the police may need
     pedal = arrive(car, line_m - 1.0, 0.0)
     if line_m > 0 and pedal > -1.6 * car.braking_mps2:
         ease(car, pedal, Reason.SIREN, 0)
+
+
+@rule
+def wait_for_room_to_turn(car: Car, leader: Car) -> None:
+    """Let the car ahead draw away, since to follow it would give up the room that it leaves."""
+    if car.maneuver == Maneuver.CRUISE and leader.speed > 0 and car.gap_m < ROOM_TO_TURN_M:
+        ease(car, FULL_STOP, Reason.TURNING_PLACE, 0)
 
 
 @rule
@@ -248,6 +263,10 @@ def mind(scene: Scene, car: Car, other_row: int, gap_m: float, reason: int) -> N
 def avoid_obstacles(scene: Scene, row: int, limit_m: float) -> None:
     car = scene.cars[row]
     free_m, other = sweep_ahead(scene, row, limit_m, car.astray, MARGIN_M)
+    careful = car.role != Role.RECKLESS and car.role <= Role.POLICE
+    if careful and car.astray and car.maneuver <= Maneuver.SKIRT and bend_of(leg_of(car)):
+        # Any faster, and it would swing wider than its sweep foresees.
+        ease(car, cruise(car, OFF_LINE_BEND_MPS), Reason.NOTHING, 0)
     slow = car.speed < SHUNTING_MPS and car.maneuver == Maneuver.CRUISE
     if free_m < EDGING_M and slow and (other == NOBODY or not goes_first(scene.cars[other], car)):
         free_m, other = edge_past(scene, row, limit_m, free_m, other)

@@ -15,6 +15,7 @@ from roadsim.sim.records import NOBODY, Car, Maneuver, Scene
 from roadsim.sim.scene import (
     at_junction,
     is_dead_end,
+    is_fixture,
     is_open_straight,
     leg_ahead,
     leg_of,
@@ -64,6 +65,8 @@ def try_to_park(scene: Scene, row: int) -> None:
     run_m = PARKING_RUN_M * shift_m / (PARKED_OFFSET_M - LANE_OFFSET_M)
     if stop_m - PARKING_RUN_M > stopping_m(car) + 8 or (turn_of(leg) == BACK and not dead_end):
         return
+    if dead_end and car.blocker != NOBODY and not is_fixture(scene.cars[car.blocker]):
+        return  # the car ahead needs the turning circle first
     suits = not at_junction(scene, leg) and turn_of(leg) != RIGHT
     in_time = stop_m > max(run_m - 2.5, 0.7 * stopping_m(car))
     if not (suits and in_time and curb_is_free(scene, row, leg)):
@@ -71,7 +74,9 @@ def try_to_park(scene: Scene, row: int) -> None:
             car.berth += 1
         return
     before, _ = leg_ahead(car, max(car.berth - 1, 0))
-    if car.berth > 0 and is_open_straight(scene, before) and curb_is_free(scene, row, before):
+    # From the curb, the wider line of a bend would lead into the wall before the bend.
+    runs_up = car.berth > 0 and not (car.astray and turn_of(leg) == LEFT)
+    if runs_up and is_open_straight(scene, before) and curb_is_free(scene, row, before):
         # With a longer run-up it can stop mid-tile, where it has room to turn round later.
         stop_m = min(stop_m, max(ahead_m + length_m(leg) / 2, PARKING_RUN_M, stopping_m(car)))
         start_m = stop_m - PARKING_RUN_M - 2

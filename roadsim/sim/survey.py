@@ -120,7 +120,8 @@ def mark_hazard(scene: Scene, car: Car) -> None:
 def mark_siren(scene: Scene, car: Car) -> None:
     """Have the junctions on its way clear its path, and hold traffic where it crosses or turns."""
     leg, hushing = leg_of(car), car.stopped_s < SIREN_PATIENCE_S
-    patient = car.stopped_s < 3 * SIREN_PATIENCE_S
+    # In case those that it holds are in its way, it lets them go for a while and tries again.
+    patient = car.stopped_s % (6 * SIREN_PATIENCE_S) < 3 * SIREN_PATIENCE_S
     for index in range(SIREN_LEGS):
         square, own_way = square_to_mark(scene, leg.x, leg.y), 1 << leg.entry
         square.sirens |= own_way

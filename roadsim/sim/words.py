@@ -27,7 +27,7 @@ _REASONS: Final[dict[int, tuple[str, str]]] = {
     Reason.WAY_BLOCKED: ("blocked by car {}", "looking for another way"),
     Reason.SIREN: ("pulling over for police {}", "waiting for a siren to pass"),
     Reason.MANEUVER: ("making room for car {}", "making room"),
-    Reason.TURNING_PLACE: ("waiting for car {} to turn", "waiting to turn round"),
+    Reason.TURNING_PLACE: ("waiting to turn round after car {}", "waiting to turn round"),
 }
 
 

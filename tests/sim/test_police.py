@@ -3,7 +3,7 @@ import random
 import numpy as np
 import pytest
 
-from roadsim.city.grid import EAST, SOUTH, center_of, tile_at
+from roadsim.city.grid import EAST, SOUTH, WEST, center_of, tile_at
 from roadsim.city.lanes import STRAIGHT
 from roadsim.city.reader import load_city, parse_city
 from roadsim.city.routes import shortest_route
@@ -205,3 +205,52 @@ def test_police_start_by_the_station_and_a_wrecked_one_is_replaced_under_a_new_i
 def test_a_wrong_order_says_why(order, words):
     with pytest.raises(RoadsimError, match=words):
         World(load_city("classic"), cars=5, police=2).apply(order)
+
+
+def test_it_lets_the_car_ahead_turn_before_it_parks_in_a_dead_end():
+    for gap_m in range(7, 30, 3):
+        stage = Stage(cross(6))
+        stage.queue(138, 6, EAST, 2)
+        police = stage.add_at(131 - gap_m, 6, EAST, speed=3.0, **POLICE)
+        stage.world.apply(Goto(police, (12, 6)))
+        assert stage.run(45, until=lambda s=stage, p=police: parked_on(s.world, p, (12, 6))), gap_m
+
+
+def parked_police(stage, tile, heading=EAST):
+    police = stage.add((tile[0] - (2 if heading == EAST else -2), tile[1]), heading, **POLICE)
+    stage.world.apply(Goto(police, tile))
+    assert stage.run(15, until=lambda: parked_on(stage.world, police, tile))
+    return police
+
+
+@pytest.mark.parametrize(
+    ("curb", "heading", "bend"),
+    [((7, 1), EAST, (8, 1)), ((2, 1), WEST, (1, 1)), ((7, 4), EAST, (8, 4))],
+)
+def test_it_moves_on_from_the_curb_into_a_bend_between_buildings(curb, heading, bend):
+    wall = "1" * 10
+    stage = Stage(drawn(wall, *(f"1{row}1" for row in loop(8).splitlines()), wall))
+    police = parked_police(stage, curb, heading)
+    stage.world.apply(Goto(police, bend))
+    assert stage.run(14, until=lambda: parked_on(stage.world, police, bend))
+
+
+@pytest.mark.parametrize("target", [(3, 0), (25, 0)])
+def test_it_gets_away_from_the_curb_while_others_overtake_beside_it(target):
+    for wait_s in range(8):
+        stage = Stage(loop(30))
+        police = parked_police(stage, (12, 0))
+        stage.add_at(95, 0, EAST, role=Role.SLOW, speed=5.5)
+        stage.add_at(80, 0, EAST, speed=6.0)
+        stage.run(wait_s + 0.2)
+        stage.world.apply(Goto(police, target))
+        assert stage.run(9, until=lambda s=stage, p=police: abs(s.car(p).speed) > 2), wait_s
+
+
+def test_a_stream_of_cars_from_a_junction_does_not_keep_it_at_the_curb():
+    stage = Stage(cross(16), "lights: off")
+    police = parked_police(stage, (19, 16))
+    stage.queue(180, 16, EAST, 12, spacing_m=14, speed=6.0, turns=[STRAIGHT] * 20)
+    stage.run(7)
+    stage.world.apply(Goto(police, (30, 16)))
+    assert stage.run(8, until=lambda: stage.car(police).speed > 2)
