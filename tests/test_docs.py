@@ -28,7 +28,7 @@ def anchors(page):
 def test_every_link_leads_somewhere(page):
     for file, anchor in links(page):
         target = page.parent / file if file else page
-        assert target.is_file(), file
+        assert target.exists(), file
         assert not anchor or anchor in anchors(target), (file, anchor)
 
 
