@@ -22,6 +22,7 @@ from roadsim.sim.lookout import (
 )
 from roadsim.sim.motion import HARDEST_BRAKING_MPS2
 from roadsim.sim.overtaking import LANDING_M, PULL_IN_M, SKIRTING_MPS
+from roadsim.sim.parking import is_at_curb
 from roadsim.sim.records import NOBODY, Car, Maneuver, Reason, Scene, Square
 from roadsim.sim.right_of_way import STANDOFF_M, TURNING_PLACE_M
 from roadsim.sim.scene import (
@@ -56,6 +57,7 @@ ROOM_TO_TURN_M: Final = 16.0
 OFF_LINE_BEND_MPS: Final = 3.0
 PARKING_MPS: Final = 5.0
 EDGING_M: Final = 2.5
+WALL_GAP_M: Final = 0.4
 PULLED_OVER_M: Final = 2.8
 FULL_STOP: Final = -HARDEST_BRAKING_MPS2
 
@@ -100,11 +102,20 @@ def shunt(scene: Scene, row: int) -> None:
     car.gap_m, car.blocker = sweep_arc(scene, row, pose_of(car), car.gear, car.lock, SHUNT_LOOK_M)
     car.pedal_mps2 = cruise(car, shunting_mps(car))
     ease(car, arrive(car, car.gap_m, 0.0), Reason.OBSTACLE, id_of(scene, car.blocker))
-    if car.maneuver == Maneuver.TURN and at_junction(scene, next_leg(leg_of(car))):
-        left_m = abs(heading_error(car)) * TIGHTEST_TURN_M - 1  # it will have to stop at the line
+    if car.maneuver == Maneuver.TURN and may_stop_after_turn(scene, row):
+        left_m = abs(heading_error(car)) * TIGHTEST_TURN_M - 1
         ease(car, arrive(car, left_m, 1.0), Reason.NOTHING, 0)
     if car.speed == 0 and abs(wanted_curvature(car) - car.curvature) > 0.1:
         car.pedal_mps2 = 0.0  # the wheel turns first
+
+
+@rule
+def may_stop_after_turn(scene: Scene, row: int) -> bool:
+    """Whether it is still in the wrong lane, or the next tile is a junction or is taken."""
+    car = scene.cars[row]
+    leg = next_leg(leg_of(car))
+    taken = square_at(scene, leg.x, leg.y).taker not in (NOBODY, row)
+    return car.offset_m < 0 or taken or at_junction(scene, leg)
 
 
 @hot_rule
@@ -271,6 +282,8 @@ def avoid_obstacles(scene: Scene, row: int, limit_m: float) -> None:
     if free_m < EDGING_M and slow and (other == NOBODY or not goes_first(scene.cars[other], car)):
         free_m, other = edge_past(scene, row, limit_m, free_m, other)
     if free_m != CLEAR:
+        if other == NOBODY and car.maneuver == Maneuver.PARK and not is_at_curb(car):
+            free_m += max(car.min_gap_m - WALL_GAP_M, 0.0)  # it needs the run more than the gap
         if other != NOBODY and other == car.blocker and not scene.cars[other].astray:
             mind(scene, car, other, free_m + 0.5, Reason.LEADER)
         else:

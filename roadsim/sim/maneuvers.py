@@ -28,12 +28,12 @@ from roadsim.sim.scene import (
     leg_of,
     progress_m,
     roll,
-    square_at,
 )
 from roadsim.sim.turning import (
     go_on_recovering,
     go_on_turning,
     is_lost,
+    occupant,
     start_recovering,
     start_turning,
     try_to_enter_turn,
@@ -44,6 +44,7 @@ from roadsim.sim.vehicles import Role
 BLOCKED_S: Final = 9.0  # at a blocked street, before turning back
 FED_UP_S: Final = 60.0  # in any queue, before turning back
 WEDGED_S: Final = 2.5  # before backing off to try again
+RETRY_S: Final = WEDGED_S + 0.5
 TURNING_WAIT_S: Final = 1.5  # for a chance to turn straight from the curb
 MOOD_S: Final = 6.0  # how long a reckless driver's nerve lasts, on average
 NERVE_RARITY: Final = 4
@@ -63,6 +64,8 @@ def maneuver(scene: Scene) -> None:
             go_on_passing(scene, row)
         elif car.maneuver == Maneuver.DELIVER:
             go_on_delivering(scene, car)
+        elif car.maneuver == Maneuver.PARK and is_wedged(scene, car):
+            begin(car, Maneuver.CRUISE)
         elif car.maneuver == Maneuver.PARK:
             go_on_parking(car)
         elif car.maneuver == Maneuver.ENTER_TURN:
@@ -85,6 +88,8 @@ def maneuver(scene: Scene) -> None:
 def give_up_turn(scene: Scene, car: Car) -> None:
     if at_junction(scene, leg_of(car)) and turn_of(leg_of(car)) == BACK:
         start_recovering(scene, car, False)
+    elif is_wedged(scene, car):
+        start_recovering(scene, car, True)
     else:
         begin(car, Maneuver.CRUISE)
 
@@ -96,7 +101,8 @@ def choose_maneuver(scene: Scene, row: int) -> None:
         nerve = roll(car) ** NERVE_RARITY  # now and then it expects more grip than there is
         car.cornering_mps2 = RECKLESS_CORNERING_MPS2 + nerve * WILDEST_CORNERING_MPS2
     if car.berth >= 0:
-        try_to_park(scene, row)
+        if not has_just_given_up(car):
+            try_to_park(scene, row)
     elif car.role == Role.DELIVERY:
         car.errand_s -= DECISION_S
         if car.errand_s <= 0 and car.speed > 2:
@@ -107,7 +113,8 @@ def choose_maneuver(scene: Scene, row: int) -> None:
         give_up_turn(scene, car)  # it has rolled in without leave to turn there
     elif car.gate > 0 and turn_of(leg_ahead(car, car.gate)[0]) == BACK:
         place, _ = leg_ahead(car, car.gate)
-        if not (car.berth == car.gate and is_dead_end(scene, place)):
+        parks_there = car.berth == car.gate and is_dead_end(scene, place)
+        if not parks_there or car.stopped_s > WEDGED_S:
             try_to_enter_turn(scene, row)
     elif car.blocker != NOBODY:
         consider_passing(scene, row)
@@ -119,9 +126,15 @@ def choose_maneuver(scene: Scene, row: int) -> None:
         elif car.reason == Reason.OBSTACLE and car.blocker != NOBODY and car.stopped_s > BLOCKED_S:
             honk_at(scene, scene.cars[car.blocker], car)
         elif car.reason == Reason.TURNING_PLACE and car.gate > 0 and car.stopped_s > 4 * BLOCKED_S:
-            place, _ = leg_ahead(car, car.gate)
-            if square_at(scene, place.x, place.y).first != NOBODY:
-                honk_at(scene, scene.cars[square_at(scene, place.x, place.y).first], car)
+            other = occupant(scene, row, leg_ahead(car, car.gate)[0])
+            if other != NOBODY:
+                honk_at(scene, scene.cars[other], car)
+
+
+@rule
+def has_just_given_up(car: Car) -> bool:
+    """It drives on a little before it tries again, or it would stick at the same spot."""
+    return car.maneuver_s < RETRY_S and car.stopped_s > car.maneuver_s + WEDGED_S
 
 
 @rule

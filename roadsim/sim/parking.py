@@ -92,15 +92,18 @@ def try_to_park(scene: Scene, row: int) -> None:
 
 
 @rule
+def is_at_curb(car: Car) -> bool:
+    on_bend = turn_of(leg_of(car)) == LEFT
+    return car.offset_m > (BEND_PARKED_OFFSET_M if on_bend else PARKED_OFFSET_M) - 0.5
+
+
+@rule
 def go_on_parking(car: Car) -> None:
     arrived = progress_m(car) > car.end_at_m - 0.4 and car.speed < 0.2
     if car.berth < 0:
         begin(car, Maneuver.CRUISE)
     elif arrived or (car.stopped_s > 1 and car.maneuver_s > 1):
-        on_bend = turn_of(leg_of(car)) == LEFT
-        if car.offset_m > (BEND_PARKED_OFFSET_M if on_bend else PARKED_OFFSET_M) - 0.5 or (
-            arrived and turn_of(leg_of(car)) == BACK
-        ):
+        if is_at_curb(car) or (arrived and turn_of(leg_of(car)) == BACK):
             begin(car, Maneuver.PARKED)
         elif arrived or min(car.stopped_s, car.maneuver_s) > GIVE_UP_S:
             begin(car, Maneuver.CRUISE)

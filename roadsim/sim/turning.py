@@ -69,21 +69,28 @@ GIVE_UP_S: Final = 25.0
 
 
 @rule
+def occupant(scene: Scene, row: int, leg: Leg) -> int:
+    """The row of a car that is on a leg's tile or juts into it, or NOBODY."""
+    square = square_at(scene, leg.x, leg.y)
+    if square.first != NOBODY or not square.hazard:
+        return int(square.first)
+    gap_m, intruder = clearance(scene, row, scenery_at(leg.x, leg.y), False)
+    return intruder if gap_m < 0 else NOBODY
+
+
+@rule
 def try_to_enter_turn(scene: Scene, row: int) -> None:
     """Take the turning place at the car's gate, if it is free."""
     car = scene.cars[row]
     leg, ahead_m = leg_ahead(car, car.gate)
     square = square_at(scene, leg.x, leg.y)
-    other = square.taker if square.taker != NOBODY else square.first
+    other = square.taker if square.taker != NOBODY else occupant(scene, row, leg)
     full = False
     if other == NOBODY and at_junction(scene, leg):
         other = square.holder if square.held else NOBODY
         full = not has_room(scene, row, onward(scene, next_leg(leg)))
     elif other == NOBODY and ARM_COUNT[square.arms] > 1:
         other = approaching(scene, next_leg(onward(scene, leg)), 0.0, 0.0)
-    if other == NOBODY and square.hazard:
-        gap_m, intruder = clearance(scene, row, scenery_at(leg.x, leg.y), False)
-        other = intruder if gap_m < 0 else NOBODY
     car.refused_for = id_of(scene, other)
     if other != NOBODY or full:
         car.waited_s += DECISION_S

@@ -13,7 +13,8 @@ from tests.sim.stage import Watch, overlapping
 from tests.sim.towns import drawn, ladder, loop, random_city
 
 
-@pytest.mark.parametrize("seed", range(12))
+# In the last two, police cars turn round beside each other, and beside a queue at a dead end.
+@pytest.mark.parametrize("seed", [*range(12), 72, 453])
 def test_any_road_network_at_any_density_flows_without_cheating(seed):
     city, dice = random_city(seed), random.Random(seed)
     roads = [(int(x), int(y)) for y, x in np.argwhere(city.arms)]
