@@ -37,6 +37,8 @@ FIRE_FUSE_S: Final = 1.5
 BLAST_M: Final = 6.0  # from the body
 BLAST_SHOVE_MPS: Final = 2.8
 IGNITING_M: Final = 1.0
+PILE_UP_M: Final = 15.0  # how far from a contact its push may be passed on in one step
+MOST_ROUNDS: Final = 5
 BURNING_S: Final = 22.0
 WRECK_S: Final = 40.0  # until it is cleared
 STRANDED_S: Final = 45.0  # until a damaged car that cannot regain its lane is written off
@@ -44,14 +46,25 @@ STRANDED_S: Final = 45.0  # until a damaged car that cannot regain its lane is w
 
 @kernel
 def collide(scene: Scene) -> None:
-    # Parting two cars can press one into a third, so go round again until none overlap.
-    start, stop = 0, len(scene.cars)
-    for _ in range(6):
-        first, last = stop, -1
-        for row in range(start, stop):
-            if scene.cars[row].at_risk and collide_one(scene, row):
-                first, last = min(first, row), row
-        start, stop = first, last + 1
+    for row in range(len(scene.cars)):
+        if scene.cars[row].at_risk and collide_one(scene, row):
+            # Parting two cars can press one into a third, so go round again until none overlap.
+            for _ in range(MOST_ROUNDS):
+                if not collide_near(scene, scene.cars[row]):
+                    break
+
+
+@rule
+def collide_near(scene: Scene, car: Car) -> bool:
+    touched = False
+    left, top, right, bottom = tiles_near(body_of(car), PILE_UP_M)
+    for y in range(top, bottom + 1):
+        for x in range(left, right + 1):
+            row = square_at(scene, x, y).first
+            while row != NOBODY:
+                touched |= scene.cars[row].at_risk and collide_one(scene, row)
+                row = scene.cars[row].next
+    return touched
 
 
 @rule
