@@ -15,6 +15,7 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 from roadsim.assets import user_cache_folder
+from roadsim.errors import RoadsimError
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -39,13 +40,16 @@ def _compile_rule(function: F, inline: bool) -> F:
 
     from roadsim.linking import LinkOnly, widen
 
+    if numba.config.DISABLE_JIT:
+        raise RoadsimError(
+            "NUMBA_DISABLE_JIT is set, but the traffic only runs compiled. Unset it."
+        )
     compiled = numba.njit(
         no_cpython_wrapper=True, forceinline=inline, pipeline_class=LinkOnly, **_FLAGS
     )(function)
-    if not numba.config.DISABLE_JIT:
-        # numba would compile a copy for every width of number and every constant passed in.
-        specialize = compiled.get_call_template
-        compiled.get_call_template = lambda args, kws: specialize(tuple(map(widen, args)), kws)
+    # numba would compile a copy for every width of number and every constant passed in.
+    specialize = compiled.get_call_template
+    compiled.get_call_template = lambda args, kws: specialize(tuple(map(widen, args)), kws)
     return cast(F, compiled)
 
 
