@@ -18,6 +18,7 @@ from roadsim.jit import hot_rule, kernel, rule
 from roadsim.sim.claims import berth_length_m, mark_crossing, promise_room
 from roadsim.sim.clock import DECISION_S
 from roadsim.sim.lookout import CLEAR, MARGIN_M, sweep_ahead
+from roadsim.sim.prefetch import TURNS_AHEAD, prefetch, prefetch_squares
 from roadsim.sim.records import NOBODY, Car, Maneuver, Reason, Scene
 from roadsim.sim.routing import has_exit, onward, plan_at_random
 from roadsim.sim.scene import (
@@ -69,6 +70,9 @@ def list_requests(scene: Scene, rows: NDArray[np.int32], urgency: NDArray[np.flo
 def answer_requests(scene: Scene, rows: NDArray[np.int32]) -> None:
     """Grant or refuse each request, the most urgent first."""
     for i in range(len(rows)):
+        if i + 2 * TURNS_AHEAD < len(rows):
+            prefetch(scene.cars[rows[i + 2 * TURNS_AHEAD]])
+            prefetch_squares(scene, scene.cars[rows[i + TURNS_AHEAD]])
         car = scene.cars[rows[i]]
         refusal = try_to_cross(scene, rows[i], car.gate)
         rethink_s = POLICE_RETHINK_S if car.role == Role.POLICE else RETHINK_S

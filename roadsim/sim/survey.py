@@ -13,6 +13,7 @@ from roadsim.jit import kernel, rule
 from roadsim.sim.bodies import body_of, tiles_near
 from roadsim.sim.claims import mark_crossing, mark_taken
 from roadsim.sim.clock import DECISION_S
+from roadsim.sim.prefetch import TURNS_AHEAD, prefetch, prefetch_squares
 from roadsim.sim.records import NOBODY, Car, Maneuver, Scene
 from roadsim.sim.routing import FEWEST_LEGS, plan_at_random
 from roadsim.sim.scene import (
@@ -40,6 +41,9 @@ def survey(scene: Scene) -> None:
     wipe_marks(scene)
     tally = scene.tally[0]
     for row in range(len(scene.cars)):
+        if row + 2 * TURNS_AHEAD < len(scene.cars):
+            prefetch(scene.cars[row + 2 * TURNS_AHEAD])
+            prefetch_squares(scene, scene.cars[row + TURNS_AHEAD])
         car = scene.cars[row]
         car.astray = is_astray(car)
         car.astray_s = car.astray_s + DECISION_S if car.astray and not is_fixture(car) else 0.0
