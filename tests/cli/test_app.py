@@ -68,3 +68,11 @@ def test_an_ascii_console_shows_look_alikes_with_the_caret_in_line(tmp_path):
     assert done.returncode == 2
     assert headline.startswith("cafe.map:1:4: ")
     assert excerpt == ["    --+x-", "       ^"]
+
+
+@pytest.mark.parametrize("arguments", [["--help"], ["play", "--help"], ["check", "classic"]])
+def test_help_and_check_load_neither_the_compiler_nor_the_window(arguments):
+    command = [sys.executable, "-X", "importtime", "-m", "roadsim", *arguments]
+    report = subprocess.run(command, capture_output=True, text=True, check=True).stderr
+    loaded = {line.rpartition("|")[2].strip() for line in report.splitlines()}
+    assert "typer" in loaded and not loaded & {"numba", "arcade", "pyglet"}
