@@ -25,7 +25,7 @@ from tests.ui.player import open_player
 
 ROUNDS = 3
 FRAMES = 20
-ZOOMS = (2, 1, 0.5, None)  # None is the whole city
+ZOOMS = (2, 1, 0.75, 0.5, None)  # None is the whole city
 
 # Runs `roadsim` as a user does, and reports the time of the first frame in which traffic has moved.
 START_UP = """
