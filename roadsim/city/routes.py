@@ -26,11 +26,6 @@ def shortest_route(city: City, start: Tile, goal: Tile) -> list[Tile] | None:
     return descend(city.arms, distance_field(city, goal), start) or None
 
 
-def reachable_roads(city: City, tile: Tile) -> NDArray[np.intp]:
-    """The x and y of every road tile that is connected with this one."""
-    return np.argwhere(distance_field(city, tile) >= 0)[:, ::-1]
-
-
 def nearest_road(city: City, tile: Tile) -> Tile | None:
     """The road tile closest to this one, which may be off the map."""
     x, y = min(max(tile[0], 0), city.width - 1), min(max(tile[1], 0), city.height - 1)
