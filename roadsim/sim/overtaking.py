@@ -229,6 +229,6 @@ def judge_pulling_in(scene: Scene, row: int, left_m: float) -> None:
     threatened = car.reason == Reason.OBSTACLE and car.offset_m < 0 and car.pedal_mps2 < -1
     if (threatened or ending) and lane_is_clear(scene, row, -half_m - 2, -half_m):
         car.aborted |= not lane_is_clear(scene, row, half_m, half_m + 20)
-    can_stop = lane_is_clear(scene, row, half_m, half_m + stopping_m(car) / 2)
-    if clear and can_stop and (car.drew_level or car.aborted or ending):
+    wants_in = clear and (car.drew_level or car.aborted or ending)
+    if wants_in and lane_is_clear(scene, row, half_m, half_m + stopping_m(car) / 2):
         car.switch_at_m = progress_m(car)

@@ -37,6 +37,7 @@ prefetch: Callable[[object], None] = intrinsic(_prefetch)
 @rule
 def prefetch_squares(scene: Scene, car: Car) -> None:
     """Those of the car's tile and its four neighbors."""
-    for step in (-1, 0, 1):
+    prefetch(square_at(scene, car.tile_x, car.tile_y))
+    for step in (-1, 1):
         prefetch(square_at(scene, car.tile_x + step, car.tile_y))
         prefetch(square_at(scene, car.tile_x, car.tile_y + step))
