@@ -95,13 +95,23 @@ class Stage(Watch):
         super().__init__(World(city, cars=0, police=0, reckless=0, seed=seed), contact_allowed)
         self._random = np.random.default_rng(seed)
 
-    def add(self, tile, heading, turns=(0,), nose_m=8.6, speed=0.0, role=Role.CAREFUL, **fields):
+    def add(
+        self,
+        tile,
+        heading,
+        turns=(0,),
+        nose_m=8.6,
+        speed=0.0,
+        role=Role.CAREFUL,
+        parked=False,
+        **fields,
+    ):
         """A car that entered `tile` in direction `heading`. `turns` start with that tile's."""
         world, fleet = self.world, self.world._fleet
         cars = new_cars(
             np.array([role], np.uint8), fleet.next_id, world.city.settings, self._random
         )
-        place(cars, np.array([[*tile, heading, turns[0], round(nose_m * 10)]], np.int32), False)
+        place(cars, np.array([[*tile, heading, turns[0], round(nose_m * 10)]], np.int32), parked)
         cars["turns"] = sum(turn << 2 * index for index, turn in enumerate(turns))
         cars["planned"], cars["speed"], cars["forward_mps"] = len(turns), speed, speed
         for name, value in fields.items():

@@ -10,8 +10,6 @@ from roadsim.city.routes import shortest_route
 from roadsim.errors import RoadsimError
 from roadsim.sim.events import EventKind
 from roadsim.sim.orders import Chase, Goto, Nuke, Stop, Then
-from roadsim.sim.parking import PARKED_OFFSET_M
-from roadsim.sim.records import Maneuver
 from roadsim.sim.vehicles import Activity, Role
 from roadsim.sim.world import World
 from tests.sim.stage import Stage, Watch
@@ -258,21 +256,11 @@ def test_a_stream_of_cars_from_a_junction_does_not_keep_it_at_the_curb():
     assert stage.run(8, until=lambda: stage.car(police).speed > 2)
 
 
-def park(stage, tile, heading, nose_m=8.6):
-    """A police car that already stands at the curb."""
-    police = stage.add(tile, heading, nose_m=nose_m, berth=0, **POLICE)
-    car = stage.car(police)
-    aside_m = PARKED_OFFSET_M - car.offset_m
-    car.x, car.y = car.x - car.sin * aside_m, car.y + car.cos * aside_m
-    car.offset_m, car.maneuver = PARKED_OFFSET_M, Maneuver.PARKED
-    return police
-
-
 @pytest.mark.parametrize("nose_m", [12.5, 13.5])
 def test_it_moves_on_when_its_nose_blocks_a_turning_circle(nose_m):
     stage = Stage("-" * 8)
-    park(stage, (6, 0), EAST, nose_m=nose_m)
-    park(stage, (6, 0), WEST)
+    stage.add((6, 0), EAST, nose_m=nose_m, parked=True, berth=0, **POLICE)
+    stage.add((6, 0), WEST, parked=True, berth=0, **POLICE)
     civilian = stage.add((6, 0), EAST)
     stage.add((6, 0), EAST, nose_m=3.6)
     assert stage.run(90, until=lambda: stage.tile(civilian)[0] < 4)
