@@ -32,9 +32,9 @@ __all__ = [
 
 if TYPE_CHECKING:
     from roadsim.api import Call, Unit, World, load_map, parse_map
-    from roadsim.city.city import City
     from roadsim.errors import RoadsimError
     from roadsim.games.dispatch.calls import Report
+    from roadsim.mapfile.city import City
     from roadsim.sim.events import Event, EventKind
 else:
     # Every command imports this package, and most need none of these.

@@ -10,14 +10,14 @@ from typing import TYPE_CHECKING, Any, Final, Literal, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from roadsim.city.city import City
-from roadsim.city.grid import Tile, tile_at
-from roadsim.city.reader import load_city, parse_city
 from roadsim.errors import RoadsimError
 from roadsim.games.dispatch.calls import Report
-from roadsim.games.orders_file import MAX_ID
-from roadsim.games.plan import Plan, read_plan
 from roadsim.games.setup import LONGEST_RUN_S, SHIFT_S, Setup, number, whole_number
+from roadsim.mapfile.city import City
+from roadsim.mapfile.grid import Tile, tile_at
+from roadsim.mapfile.reader import load_city, parse_city
+from roadsim.runtime.orders_file import MAX_ID
+from roadsim.runtime.plan import Plan, read_plan
 from roadsim.sim.clock import STEP_S
 from roadsim.sim.events import Event
 from roadsim.sim.events import EventKind as EventKind
@@ -29,8 +29,8 @@ if TYPE_CHECKING:
     from PIL.Image import Image
 
     from roadsim.games.dispatch.shift import Shift
-    from roadsim.games.game import Game
-    from roadsim.games.saves import SavedGame
+    from roadsim.runtime.game import Game
+    from roadsim.runtime.saves import SavedGame
 
 FilePath = str | os.PathLike[str]
 
@@ -192,7 +192,7 @@ class World:
     @property
     def police(self) -> list[Unit]:
         """The police cars that are not wrecks, oldest first."""
-        from roadsim.city.routes import nearest_road
+        from roadsim.network.routes import nearest_road
 
         world, units = self._game.world, []
         for car_id in world.police_ids:
@@ -218,7 +218,7 @@ class World:
 
     def route(self, start: Tile, goal: Tile) -> list[Tile] | None:
         """The shortest way between two road tiles, both included, or None if there is none."""
-        from roadsim.city.routes import shortest_route
+        from roadsim.network.routes import shortest_route
 
         return shortest_route(self.city, self._road(start), self._road(goal))
 

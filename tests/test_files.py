@@ -3,9 +3,9 @@ import os
 import pytest
 
 from roadsim import files
-from roadsim.city.reader import parse_city
-from roadsim.city.writer import city_text
 from roadsim.errors import RoadsimError
+from roadsim.mapfile.reader import parse_city
+from roadsim.mapfile.writer import city_text
 
 
 def test_a_failed_write_leaves_the_former_file_and_no_draft(tmp_path):

@@ -2,7 +2,7 @@ import ast
 from pathlib import Path
 
 PACKAGE = Path(__file__).parent.parent / "roadsim"
-LAYERS = ["city", "sim", "games", "art", "ui", "api", "cli"]
+LAYERS = ["mapfile", "network", "sim", "games", "runtime", "art", "ui", "api", "cli"]
 
 
 def imports():

@@ -13,7 +13,7 @@ from roadsim.art import ramps
 from roadsim.art.daylight import Daylight, relight, under_sky
 from roadsim.art.matching import is_recoloring, nearest
 from roadsim.art.palette import read_palette
-from roadsim.city import grid
+from roadsim.mapfile import grid
 
 __all__ = ["GROUND_ROW", "PLAIN_ROW", "Colors", "Daylight", "bundled_palette", "paint_row"]
 

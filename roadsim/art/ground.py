@@ -18,8 +18,8 @@ from roadsim.art.folder import OPAQUE, UNCOVERED
 from roadsim.art.noise import scramble
 from roadsim.art.tile_list import MAX_TESTS, NEIGHBORS, PARTS
 from roadsim.art.tileset import Layer, TileSet
-from roadsim.city.city import City
-from roadsim.city.grid import GLYPHS
+from roadsim.mapfile.city import City
+from roadsim.mapfile.grid import GLYPHS
 
 MAX_STACKS: Final = 10_000
 MAX_SHEET_PX: Final = 8192

@@ -15,9 +15,9 @@ from roadsim.art.daylight import Daylight
 from roadsim.art.ground import lay_ground, mosaic
 from roadsim.art.scene import Scene
 from roadsim.art.tileset import BUNDLED_TILE_PX, TileSet, tileset_for
-from roadsim.city.city import City
-from roadsim.city.grid import TILE_M
 from roadsim.errors import RoadsimError
+from roadsim.mapfile.city import City
+from roadsim.mapfile.grid import TILE_M
 
 if TYPE_CHECKING:
     from roadsim.sim.world import World

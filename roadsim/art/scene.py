@@ -14,7 +14,7 @@ from roadsim.art.daylight import Daylight
 from roadsim.art.effects import Box, SkidMarks, Spots
 from roadsim.art.noise import uniform
 from roadsim.art.sprites import Instances, SpriteSheet, joined
-from roadsim.city.grid import LANE_OFFSET_M, TILE_M, tile_at
+from roadsim.mapfile.grid import LANE_OFFSET_M, TILE_M, tile_at
 from roadsim.sim import vehicles
 from roadsim.sim.clock import STEP_S
 from roadsim.sim.events import Event, EventKind

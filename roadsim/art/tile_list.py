@@ -10,9 +10,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Final
 
-from roadsim.city.grid import CROSSROADS, GLYPHS
-from roadsim.city.legend import CODE_BITS, MARKS
 from roadsim.errors import RoadsimError
+from roadsim.mapfile.grid import CROSSROADS, GLYPHS
+from roadsim.mapfile.legend import CODE_BITS, MARKS
 from roadsim.text import printable, read_text
 
 LIST_NAME: Final = "map.lst"

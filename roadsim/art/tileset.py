@@ -14,9 +14,9 @@ from roadsim.art.folder import Folder, TileImage
 from roadsim.art.palette import find_palette, read_palette
 from roadsim.art.sprites import METERS_PER_PIXEL, Sprite, SpriteSheet
 from roadsim.art.tile_list import LIST_NAME, MAX_TESTS, Condition, Entry, read_tile_list
-from roadsim.city.city import City
-from roadsim.city.grid import GLYPHS
 from roadsim.errors import RoadsimError
+from roadsim.mapfile.city import City
+from roadsim.mapfile.grid import GLYPHS
 from roadsim.text import printable, suggestion
 
 BUNDLED_TILE_PX: Final = 40

@@ -11,10 +11,10 @@ from typing import Annotated, Any, Final, NoReturn
 
 import typer
 
-from roadsim.city.bundled import bundled_paths, map_suggestion
 from roadsim.cli import INTERRUPTED
 from roadsim.cli.console import say, survive_any_encoding, warn
 from roadsim.errors import RoadsimError
+from roadsim.mapfile.bundled import bundled_paths, map_suggestion
 from roadsim.text import quoted
 from roadsim.version import VERSION
 

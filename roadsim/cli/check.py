@@ -15,11 +15,11 @@ import typer
 from roadsim.art.palette import read_palette
 from roadsim.art.pcx import read_pcx
 from roadsim.assets import PALETTE_SUFFIXES
-from roadsim.city.problems import Problem
-from roadsim.city.reader import read_map
 from roadsim.cli.console import print_json, say, warn
 from roadsim.cli.options import JsonFlag
 from roadsim.errors import RoadsimError
+from roadsim.mapfile.problems import Problem
+from roadsim.mapfile.reader import read_map
 from roadsim.text import counted
 
 

@@ -9,7 +9,7 @@ import sys
 import unicodedata
 from typing import Any
 
-from roadsim.city.legend import ASCII_ROADS
+from roadsim.mapfile.legend import ASCII_ROADS
 from roadsim.text import printable
 
 

@@ -8,13 +8,13 @@ from typing import Annotated
 
 import typer
 
-from roadsim.city.bundled import find_map
-from roadsim.city.reader import map_bytes, parse_map
-from roadsim.city.respell import Spelling, respelled
 from roadsim.cli.console import print_bytes, say, warn
 from roadsim.cli.options import ForceFlag, MapArgument, require_free
 from roadsim.errors import RoadsimError
 from roadsim.files import write_bytes
+from roadsim.mapfile.bundled import find_map
+from roadsim.mapfile.reader import map_bytes, parse_map
+from roadsim.mapfile.respell import Spelling, respelled
 from roadsim.text import decode
 
 _NAMES = {Spelling.BOX: "box drawing", Spelling.ASCII: "ASCII", Spelling.CP437: "CP437"}

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from dataclasses import asdict
 
-from roadsim.city.bundled import bundled_maps
 from roadsim.cli.console import print_json, say
 from roadsim.cli.options import JsonFlag
+from roadsim.mapfile.bundled import bundled_maps
 
 
 def maps(as_json: JsonFlag = False) -> None:

@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from roadsim.city.pen import draw, rows_of
 from roadsim.cli.console import print_json, say
 from roadsim.cli.options import JsonFlag, parse_size
 from roadsim.games.mazes.bundled import BUILDINGS, PRIZE_MAZES, find
@@ -16,6 +15,7 @@ from roadsim.games.mazes.cube import Cube, CubeGame
 from roadsim.games.mazes.game import MAX_SEED, MazeGame, fresh_seed
 from roadsim.games.mazes.legend import make_legend
 from roadsim.games.mazes.maze_run import MazeRun, StreetMaze
+from roadsim.games.mazes.pen import draw, rows_of
 from roadsim.games.mazes.prize import PrizeGame
 from roadsim.games.mazes.prize_file import read_prize_maze
 from roadsim.games.mazes.rooms import RoomsGame

@@ -8,10 +8,10 @@ from typing import Annotated
 
 import typer
 
-from roadsim.city.generators import USUAL_SIZES, Kind, generate_text
 from roadsim.cli.console import print_bytes, say
 from roadsim.cli.options import ForceFlag, parse_size, require_free
 from roadsim.files import write_bytes
+from roadsim.mapfile.generators import USUAL_SIZES, Kind, generate_text
 
 
 def new(

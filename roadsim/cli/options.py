@@ -9,9 +9,9 @@ from typing import Annotated
 
 import typer
 
-from roadsim.city.grid import Tile
 from roadsim.errors import RoadsimError
 from roadsim.files import require_writable
+from roadsim.mapfile.grid import Tile
 from roadsim.text import quoted
 
 JsonFlag = Annotated[bool, typer.Option("--json", help="Print one JSON object, for programs.")]

@@ -7,10 +7,10 @@ from typing import Annotated
 
 import typer
 
-from roadsim.city.bundled import DEFAULT_MAP
 from roadsim.cli import world_flags as flags
 from roadsim.cli.console import warn
 from roadsim.cli.options import parse_size
+from roadsim.mapfile.bundled import DEFAULT_MAP
 
 
 def play(
@@ -45,8 +45,8 @@ def play(
 
     Example: roadsim play classic --cars 80 --size 1600x900 --record evening.orders
     """
-    from roadsim.games.plan import read_plan
-    from roadsim.games.recording import Recorder
+    from roadsim.runtime.plan import read_plan
+    from roadsim.runtime.recording import Recorder
     from roadsim.ui import launch
     from roadsim.ui.options import Options
 

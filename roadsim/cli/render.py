@@ -22,14 +22,14 @@ from roadsim.cli.console import say, warn
 from roadsim.cli.progress import progress_bar
 from roadsim.errors import RoadsimError
 from roadsim.files import reading, require_writable, write_bytes
-from roadsim.games.plan import Plan, read_plan
 from roadsim.games.setup import LONGEST_RUN_S, number
+from roadsim.runtime.plan import Plan, read_plan
 from roadsim.sim.clock import STEP_S
 from roadsim.sim.events import EventKind
 from roadsim.text import quoted
 
 if TYPE_CHECKING:
-    from roadsim.games.game import Game
+    from roadsim.runtime.game import Game
 
 USUAL_GIF_S: Final = 10.0
 LONGEST_GIF_S: Final = 600

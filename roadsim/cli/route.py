@@ -7,12 +7,12 @@ from typing import Annotated
 
 import typer
 
-from roadsim.city.city import City
-from roadsim.city.grid import COMPASS, STEP_X, STEP_Y, TILE_M, Tile
-from roadsim.city.reader import load_city
 from roadsim.cli.console import print_json, say
 from roadsim.cli.options import JsonFlag, MapArgument, parse_tile
 from roadsim.errors import RoadsimError
+from roadsim.mapfile.city import City
+from roadsim.mapfile.grid import COMPASS, STEP_X, STEP_Y, TILE_M, Tile
+from roadsim.mapfile.reader import load_city
 from roadsim.text import counted
 
 _HEADING_OF_STEP = dict(zip(zip(STEP_X, STEP_Y, strict=True), COMPASS, strict=True))
@@ -35,7 +35,7 @@ def route(
     for tile in ends:
         _require_road(city, tile)
 
-    from roadsim.city.routes import shortest_route
+    from roadsim.network.routes import shortest_route
 
     tiles = shortest_route(city, *ends)
     if as_json:
@@ -53,7 +53,7 @@ def _require_road(city: City, tile: Tile) -> None:
         corner = _named((city.width - 1, city.height - 1))
         raise RoadsimError(f"{_named(tile)} is off the map, which ends at {corner}.", city.source)
     if not city.is_road(tile):
-        from roadsim.city.routes import nearest_road
+        from roadsim.network.routes import nearest_road
 
         nearest = nearest_road(city, tile)
         advice = f"The nearest one is {_named(nearest)}." if nearest else "This map has none."

@@ -18,14 +18,14 @@ from roadsim.cli.console import print_json, say, warn
 from roadsim.cli.options import JsonFlag
 from roadsim.cli.progress import progress_bar
 from roadsim.files import require_writable
-from roadsim.games.plan import Plan, read_plan
 from roadsim.games.setup import LONGEST_RUN_S, number
+from roadsim.runtime.plan import Plan, read_plan
 from roadsim.sim.clock import STEP_S
 from roadsim.sim.events import EventKind
 from roadsim.sim.vehicles import POLICE_MODEL, Activity
 
 if TYPE_CHECKING:
-    from roadsim.games.game import Game
+    from roadsim.runtime.game import Game
 
 USUAL_RUN_S: Final = 60
 BATCH_WALL_S: Final = 0.1  # between looks at Ctrl-C and the progress bar
@@ -115,7 +115,7 @@ def _simulate(
     ctrl_c: threading.Event,
     show_progress: Callable[[int, int], None],
 ) -> Counter[EventKind]:
-    from roadsim.games.trace import Trace
+    from roadsim.runtime.trace import Trace
 
     world, events = game.world, Counter[EventKind]()
     last, batch = world.steps + steps, 1

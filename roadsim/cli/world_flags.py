@@ -9,8 +9,8 @@ from typing import Annotated, Any
 import typer
 
 from roadsim.errors import RoadsimError
-from roadsim.games.plan import Plan
 from roadsim.games.setup import Mode, Setup
+from roadsim.runtime.plan import Plan
 
 
 def _in_range(parameter: typer.CallbackParam, value: Any) -> Any:

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import Final, NamedTuple
 
-from roadsim.city.grid import TILE_M
 from roadsim.jit import rule
+from roadsim.mapfile.grid import TILE_M
 from roadsim.sim.records import Car
 from roadsim.sim.scene import LONGEST_NOSE_M, axle_m, tile_of
 

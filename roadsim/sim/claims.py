@@ -8,9 +8,10 @@ from __future__ import annotations
 
 from typing import Final
 
-from roadsim.city.grid import LANE_OFFSET_M, TILE_M
-from roadsim.city.junctions import LEAVING, is_junction, movement_of
-from roadsim.city.lanes import (
+from roadsim.jit import hot_rule, rule
+from roadsim.mapfile.grid import LANE_OFFSET_M, TILE_M
+from roadsim.network.junctions import LEAVING, is_junction, movement_of
+from roadsim.network.lanes import (
     BACK,
     HALF_TILE_M,
     MAX_LEGS,
@@ -21,7 +22,6 @@ from roadsim.city.lanes import (
     opposite,
     turn_of,
 )
-from roadsim.jit import hot_rule, rule
 from roadsim.sim.bodies import body_of, tiles_near
 from roadsim.sim.following import stopping_m
 from roadsim.sim.records import NOBODY, Car, Maneuver, Reason, Scene

@@ -7,8 +7,8 @@ from typing import Final
 import numpy as np
 from numpy.typing import NDArray
 
-from roadsim.city.grid import LANE_OFFSET_M
-from roadsim.city.settings import Settings
+from roadsim.mapfile.grid import LANE_OFFSET_M
+from roadsim.mapfile.settings import Settings
 from roadsim.sim.claims import NEVER
 from roadsim.sim.records import CAR, NOBODY, Table
 from roadsim.sim.vehicles import MODELS, PAINTS, POLICE_MODEL, TRUCK_MODEL, VAN_MODEL, Role

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from typing import Final
 
-from roadsim.city.grid import LANE_OFFSET_M
-from roadsim.city.junctions import is_junction
-from roadsim.city.lanes import BACK, RIGHT, Leg, bend_of, length_m, next_leg, radius_m, turn_of
 from roadsim.jit import hot_rule, kernel, rule
+from roadsim.mapfile.grid import LANE_OFFSET_M
+from roadsim.network.junctions import is_junction
+from roadsim.network.lanes import BACK, RIGHT, Leg, bend_of, length_m, next_leg, radius_m, turn_of
 from roadsim.sim.claims import is_passing
 from roadsim.sim.clock import DECISION_S
 from roadsim.sim.following import arrive, bend_speed, cruise, follow, stopping_m

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections import OrderedDict
 from typing import Final
 
-from roadsim.city.grid import Tile
-from roadsim.city.routes import Arms, Field, spread
+from roadsim.mapfile.grid import Tile
+from roadsim.network.routes import Arms, Field, spread
 
 BUDGET_BYTES: Final = 256 << 20
 MOST_FIELDS: Final = 256

@@ -7,9 +7,9 @@ from typing import Final, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from roadsim.city.city import City
-from roadsim.city.junctions import driven_arms
 from roadsim.jit import kernel
+from roadsim.mapfile.city import City
+from roadsim.network.junctions import driven_arms
 from roadsim.sim.records import CAR, Car, Table
 from roadsim.sim.scene import empty_scene
 

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import math
 
-from roadsim.city.grid import LANE_OFFSET_M
 from roadsim.jit import rule
+from roadsim.mapfile.grid import LANE_OFFSET_M
 from roadsim.sim.clock import DECISION_S
 from roadsim.sim.records import Car
 from roadsim.sim.vehicles import Role

@@ -8,9 +8,9 @@ from __future__ import annotations
 import math
 from typing import Final
 
-from roadsim.city.grid import TILE_M
-from roadsim.city.lanes import BACK, length_m, locate, next_leg, rotated, turn_of
 from roadsim.jit import hot_rule, rule
+from roadsim.mapfile.grid import TILE_M
+from roadsim.network.lanes import BACK, length_m, locate, next_leg, rotated, turn_of
 from roadsim.sim.bodies import (
     REACH_M,
     Body,

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import Final
 
-from roadsim.city.lanes import BACK, turn_of
 from roadsim.jit import hot_rule, kernel, rule
+from roadsim.network.lanes import BACK, turn_of
 from roadsim.sim.claims import begin
 from roadsim.sim.clock import DECISION_S
 from roadsim.sim.overtaking import consider_passing, go_on_passing

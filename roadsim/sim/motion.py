@@ -5,8 +5,8 @@ from __future__ import annotations
 import math
 from typing import Final
 
-from roadsim.city.lanes import BACK, length_m, locate, next_leg, rotated, turn_of, wrap
 from roadsim.jit import hot_rule, kernel, rule
+from roadsim.network.lanes import BACK, length_m, locate, next_leg, rotated, turn_of, wrap
 from roadsim.sim.clock import STEP_S
 from roadsim.sim.records import Car, Maneuver, Table
 from roadsim.sim.scene import axle_m, axle_of, clamp, leg_of

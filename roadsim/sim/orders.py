@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from roadsim.city.grid import Tile
+from roadsim.mapfile.grid import Tile
 
 
 @dataclass(frozen=True)

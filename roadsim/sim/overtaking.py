@@ -8,10 +8,10 @@ from __future__ import annotations
 
 from typing import Final
 
-from roadsim.city.grid import LANE_OFFSET_M, TILE_M
-from roadsim.city.junctions import is_junction, movement_of
-from roadsim.city.lanes import BACK, length_m, next_leg, step_x, step_y, turn_of
 from roadsim.jit import rule
+from roadsim.mapfile.grid import LANE_OFFSET_M, TILE_M
+from roadsim.network.junctions import is_junction, movement_of
+from roadsim.network.lanes import BACK, length_m, next_leg, step_x, step_y, turn_of
 from roadsim.sim.bodies import body_of, extent_m
 from roadsim.sim.claims import NEVER, approaching, begin, mark_taken
 from roadsim.sim.following import stopping_m

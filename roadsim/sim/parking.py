@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import Final
 
-from roadsim.city.grid import LANE_OFFSET_M
-from roadsim.city.lanes import BACK, LEFT, RIGHT, Leg, length_m, next_leg, turn_of, with_turn
 from roadsim.jit import rule
+from roadsim.mapfile.grid import LANE_OFFSET_M
+from roadsim.network.lanes import BACK, LEFT, RIGHT, Leg, length_m, next_leg, turn_of, with_turn
 from roadsim.sim.bodies import REACH_M, body_of, tiles_near
 from roadsim.sim.claims import approaching, begin, mark_taken
 from roadsim.sim.clock import DECISION_S

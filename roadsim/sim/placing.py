@@ -8,11 +8,11 @@ from typing import Final
 import numpy as np
 from numpy.typing import NDArray
 
-from roadsim.city.grid import LANE_OFFSET_M, TILE_M
-from roadsim.city.junctions import ARM_COUNT
-from roadsim.city.lanes import BACK, LEFT, STRAIGHT, Leg, heading_at, point_at, turn_of, wrap
-from roadsim.city.routes import Arms
 from roadsim.jit import kernel
+from roadsim.mapfile.grid import LANE_OFFSET_M, TILE_M
+from roadsim.network.junctions import ARM_COUNT
+from roadsim.network.lanes import BACK, LEFT, STRAIGHT, Leg, heading_at, point_at, turn_of, wrap
+from roadsim.network.routes import Arms
 from roadsim.sim.parking import BEND_PARKED_OFFSET_M, PARKED_OFFSET_M
 from roadsim.sim.records import Maneuver, Table
 from roadsim.sim.scene import axle_m, nose_m, tile_of

@@ -7,9 +7,9 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Final, cast
 
-from roadsim.city.grid import STEP_X, STEP_Y, TILE_M, Tile, center_of, tile_at
-from roadsim.city.junctions import ARM_COUNT
-from roadsim.city.routes import Field, descend
+from roadsim.mapfile.grid import STEP_X, STEP_Y, TILE_M, Tile, center_of, tile_at
+from roadsim.network.junctions import ARM_COUNT
+from roadsim.network.routes import Field, descend
 from roadsim.sim.events import EventKind
 from roadsim.sim.fields import Fields
 from roadsim.sim.fleet import Fleet

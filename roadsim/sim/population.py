@@ -8,11 +8,11 @@ from typing import Final
 import numpy as np
 from numpy.typing import NDArray
 
-from roadsim.city.city import City
-from roadsim.city.grid import STATION
-from roadsim.city.junctions import ARM_COUNT
-from roadsim.city.lanes import STRAIGHT
-from roadsim.city.routes import nearest_road, spread
+from roadsim.mapfile.city import City
+from roadsim.mapfile.grid import STATION
+from roadsim.network.junctions import ARM_COUNT
+from roadsim.network.lanes import STRAIGHT
+from roadsim.network.routes import nearest_road, spread
 from roadsim.sim.drivers import missing_roles, new_cars
 from roadsim.sim.fleet import Fleet
 from roadsim.sim.parking import BETWEEN_DELIVERIES_S

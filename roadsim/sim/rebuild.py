@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import numpy as np
 
-from roadsim.city.city import City
-from roadsim.city.grid import CROSSROADS, LANE_OFFSET_M, STEP_X, STEP_Y, TILE_M
-from roadsim.city.junctions import ARM_COUNT
-from roadsim.city.lanes import BACK, MAX_LEGS
-from roadsim.city.routes import Arms
+from roadsim.mapfile.city import City
+from roadsim.mapfile.grid import CROSSROADS, LANE_OFFSET_M, STEP_X, STEP_Y, TILE_M
+from roadsim.network.junctions import ARM_COUNT
+from roadsim.network.lanes import BACK, MAX_LEGS
+from roadsim.network.routes import Arms
 from roadsim.sim.claims import NEVER
 from roadsim.sim.fleet import Fleet
 from roadsim.sim.records import Maneuver, Table

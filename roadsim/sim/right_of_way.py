@@ -11,10 +11,10 @@ from typing import Final
 import numpy as np
 from numpy.typing import NDArray
 
-from roadsim.city.grid import CURB_OFFSET_M, TILE_M
-from roadsim.city.junctions import CONFLICTS, is_junction, movement_of
-from roadsim.city.lanes import BACK, STRAIGHT, Leg, length_m, locate, next_leg, turn_of
 from roadsim.jit import hot_rule, kernel, rule
+from roadsim.mapfile.grid import CURB_OFFSET_M, TILE_M
+from roadsim.network.junctions import CONFLICTS, is_junction, movement_of
+from roadsim.network.lanes import BACK, STRAIGHT, Leg, length_m, locate, next_leg, turn_of
 from roadsim.sim.claims import berth_length_m, mark_crossing, promise_room
 from roadsim.sim.clock import DECISION_S
 from roadsim.sim.lookout import CLEAR, MARGIN_M, sweep_ahead

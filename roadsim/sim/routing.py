@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from typing import Final
 
-from roadsim.city.junctions import is_junction
-from roadsim.city.lanes import (
+from roadsim.jit import kernel, rule
+from roadsim.network.junctions import is_junction
+from roadsim.network.lanes import (
     BACK,
     LEFT,
     MAX_LEGS,
@@ -17,8 +18,7 @@ from roadsim.city.lanes import (
     turn_of,
     with_turn,
 )
-from roadsim.city.routes import Field
-from roadsim.jit import kernel, rule
+from roadsim.network.routes import Field
 from roadsim.sim.records import NOBODY, Car, Maneuver, Scene
 from roadsim.sim.scene import at_junction, is_dead_end, leg_of, nose_m, roll, square_at
 

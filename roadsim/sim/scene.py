@@ -6,12 +6,12 @@ from typing import Final
 
 import numpy as np
 
-from roadsim.city.city import City
-from roadsim.city.grid import CROSSROADS, TILE_M
-from roadsim.city.junctions import ARM_COUNT, is_junction
-from roadsim.city.lanes import STRAIGHT, Leg, length_m, next_leg, turn_of
-from roadsim.city.routes import Arms
 from roadsim.jit import rule
+from roadsim.mapfile.city import City
+from roadsim.mapfile.grid import CROSSROADS, TILE_M
+from roadsim.network.junctions import ARM_COUNT, is_junction
+from roadsim.network.lanes import STRAIGHT, Leg, length_m, next_leg, turn_of
+from roadsim.network.routes import Arms
 from roadsim.sim.records import (
     CAR,
     NOBODY,

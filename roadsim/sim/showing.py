@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from roadsim.city.lanes import BACK, LEFT, RIGHT, next_leg, turn_of
 from roadsim.jit import hot_rule, rule
+from roadsim.network.lanes import BACK, LEFT, RIGHT, next_leg, turn_of
 from roadsim.sim.records import Car, Maneuver, Reason, Scene
 from roadsim.sim.scene import at_junction, leg_of, progress_m
 from roadsim.sim.steering import aim_at

@@ -8,10 +8,10 @@ from typing import Any, Final
 import numpy as np
 from numpy.typing import NDArray
 
-from roadsim.city.city import City
-from roadsim.city.grid import TILE_M
-from roadsim.city.lanes import MAX_LEGS
 from roadsim.errors import RoadsimError
+from roadsim.mapfile.city import City
+from roadsim.mapfile.grid import TILE_M
+from roadsim.network.lanes import MAX_LEGS
 from roadsim.sim.drivers import TRAITS
 from roadsim.sim.fleet import Fleet
 from roadsim.sim.limits import MAX_CARS, MAX_POLICE

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import Final
 
-from roadsim.city.lanes import Leg, point_at
 from roadsim.jit import hot_rule, rule
+from roadsim.network.lanes import Leg, point_at
 from roadsim.sim.records import Car, Maneuver
 from roadsim.sim.scene import axle_of, clamp, leg_of, progress_m
 

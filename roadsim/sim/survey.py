@@ -7,9 +7,9 @@ from __future__ import annotations
 
 from typing import Final
 
-from roadsim.city.grid import LANE_OFFSET_M
-from roadsim.city.lanes import BACK, CORNER_CUT_M, heading_at, next_leg, turn_of, wrap
 from roadsim.jit import kernel, rule
+from roadsim.mapfile.grid import LANE_OFFSET_M
+from roadsim.network.lanes import BACK, CORNER_CUT_M, heading_at, next_leg, turn_of, wrap
 from roadsim.sim.bodies import body_of, tiles_near
 from roadsim.sim.claims import mark_crossing, mark_taken
 from roadsim.sim.clock import DECISION_S

@@ -5,9 +5,10 @@ from __future__ import annotations
 import math
 from typing import Final
 
-from roadsim.city.grid import LANE_OFFSET_M, TILE_M
-from roadsim.city.junctions import ARM_COUNT
-from roadsim.city.lanes import (
+from roadsim.jit import rule
+from roadsim.mapfile.grid import LANE_OFFSET_M, TILE_M
+from roadsim.network.junctions import ARM_COUNT
+from roadsim.network.lanes import (
     BACK,
     LEFT,
     QUARTER_TURN,
@@ -25,7 +26,6 @@ from roadsim.city.lanes import (
     with_turn,
     wrap,
 )
-from roadsim.jit import rule
 from roadsim.sim.bodies import scenery_at
 from roadsim.sim.claims import approaching, begin, mark_taken
 from roadsim.sim.clock import DECISION_S

@@ -11,11 +11,11 @@ from typing import Final
 import numpy as np
 from numpy.typing import NDArray
 
-from roadsim.city.city import City
-from roadsim.city.grid import Tile, center_of
-from roadsim.city.routes import Field, nearest_road
 from roadsim.errors import RoadsimError
 from roadsim.jit import note_warm
+from roadsim.mapfile.city import City
+from roadsim.mapfile.grid import Tile, center_of
+from roadsim.network.routes import Field, nearest_road
 from roadsim.sim import snapshot as state
 from roadsim.sim.clock import STEP_S, STEPS_PER_DECISION
 from roadsim.sim.crashes import WRECK_S, blow_up, burn, collide

@@ -9,8 +9,8 @@ from roadsim.errors import RoadsimError
 
 if TYPE_CHECKING:
     from roadsim.art.tileset import TileSet
-    from roadsim.games.game import Game
-    from roadsim.games.plan import Plan
+    from roadsim.runtime.game import Game
+    from roadsim.runtime.plan import Plan
     from roadsim.ui.options import Options
     from roadsim.ui.screen import Screen
     from roadsim.ui.window import Window

@@ -14,19 +14,19 @@ from roadsim import jit
 from roadsim.art.ground import Ground, lay_ground
 from roadsim.art.tileset import TileSet
 from roadsim.assets import user_cache_folder
-from roadsim.city.city import City
-from roadsim.city.problems import Problem
 from roadsim.errors import RoadsimError
 from roadsim.files import require_writable
-from roadsim.games.plan import Plan, read_plan
-from roadsim.games.saves import quick_save_path
+from roadsim.mapfile.city import City
+from roadsim.mapfile.problems import Problem
+from roadsim.runtime.plan import Plan, read_plan
+from roadsim.runtime.saves import quick_save_path
 from roadsim.ui import theme, widgets
 from roadsim.ui.canvas import Canvas
 from roadsim.ui.geometry import Rect
 from roadsim.ui.screen import Screen
 
 if TYPE_CHECKING:
-    from roadsim.games.game import Game
+    from roadsim.runtime.game import Game
     from roadsim.ui.window import Window
 
 _UNNOTICED_S: Final = 0.15  # a game that starts this fast needs no loading screen

@@ -13,8 +13,8 @@ from PIL import Image
 from roadsim.art.colors import Daylight
 from roadsim.art.ground import Ground, lay_ground
 from roadsim.art.tileset import TileSet
-from roadsim.city.city import City
-from roadsim.city.grid import TILE_M
+from roadsim.mapfile.city import City
+from roadsim.mapfile.grid import TILE_M
 from roadsim.ui import gpu, theme
 from roadsim.ui.camera import Camera
 from roadsim.ui.canvas import Canvas

@@ -13,11 +13,11 @@ from PIL import Image
 
 from roadsim.art.picture import picture
 from roadsim.art.tileset import load_tileset
-from roadsim.city.bundled import DEFAULT_MAP, BundledMap, bundled_maps
-from roadsim.city.city import City
-from roadsim.city.reader import load_city
-from roadsim.games.plan import Plan
 from roadsim.games.setup import Mode, Setup
+from roadsim.mapfile.bundled import DEFAULT_MAP, BundledMap, bundled_maps
+from roadsim.mapfile.city import City
+from roadsim.mapfile.reader import load_city
+from roadsim.runtime.plan import Plan
 from roadsim.ui import loading, theme, widgets
 from roadsim.ui.canvas import Canvas
 from roadsim.ui.games import GAMES

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from roadsim.art.tileset import TileSet, tileset_for
-from roadsim.city.city import City
-from roadsim.games.recording import Recorder
+from roadsim.mapfile.city import City
+from roadsim.runtime.recording import Recorder
 
 
 @dataclass(frozen=True)

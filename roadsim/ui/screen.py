@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from arcade import key
 
-from roadsim.city.city import City
 from roadsim.games.setup import Setup
+from roadsim.mapfile.city import City
 from roadsim.ui.canvas import Canvas
 from roadsim.ui.geometry import Rect
 

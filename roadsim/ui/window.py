@@ -15,8 +15,8 @@ import pyglet
 from arcade import key
 
 from roadsim import files
-from roadsim.city.problems import Problem
 from roadsim.errors import RoadsimError
+from roadsim.mapfile.problems import Problem
 from roadsim.ui import theme
 from roadsim.ui.canvas import Canvas
 from roadsim.ui.geometry import Point

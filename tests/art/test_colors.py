@@ -4,7 +4,7 @@ import pytest
 from roadsim.art import ramps
 from roadsim.art.colors import Colors, Daylight, bundled_palette, paint_row
 from roadsim.art.matching import is_recoloring, nearest
-from roadsim.city import grid
+from roadsim.mapfile import grid
 from tiles.painter.palettes import SEASONS
 
 SUMMER = bundled_palette()

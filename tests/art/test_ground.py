@@ -3,10 +3,10 @@ import pytest
 
 from roadsim.art import ground, ramps
 from roadsim.art.ground import lay_ground, mosaic
-from roadsim.city.city import City
-from roadsim.city.generators import generate
-from roadsim.city.grid import CROSSROADS, EAST, NORTH, SOUTH, WEST
-from roadsim.city.reader import parse_city
+from roadsim.mapfile.city import City
+from roadsim.mapfile.generators import generate
+from roadsim.mapfile.grid import CROSSROADS, EAST, NORTH, SOUTH, WEST
+from roadsim.mapfile.reader import parse_city
 
 EDGES = {EAST: np.s_[:, -1], SOUTH: np.s_[-1], WEST: np.s_[:, 0], NORTH: np.s_[0]}
 

@@ -8,7 +8,7 @@ from roadsim.art.colors import CHARRED_ROW, Daylight
 from roadsim.art.effects import SkidMarks
 from roadsim.art.picture import Easel, picture
 from roadsim.art.scene import Scene
-from roadsim.city.reader import parse_city
+from roadsim.mapfile.reader import parse_city
 from roadsim.sim import vehicles
 from roadsim.sim.orders import Nuke
 from roadsim.sim.vehicles import Light

@@ -11,8 +11,8 @@ from roadsim.art.ground import lay_ground
 from roadsim.art.pcx import read_pcx, write_pcx
 from roadsim.art.picture import picture
 from roadsim.art.tileset import load_tileset, tileset_for
-from roadsim.city.reader import load_city, parse_city
 from roadsim.errors import RoadsimError
+from roadsim.mapfile.reader import load_city, parse_city
 
 SUMMER = bundled_palette()
 RED, BLUE = ramps.RED[3], ramps.BLUE[3]

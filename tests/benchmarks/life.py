@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from roadsim.city.reader import load_city
+from roadsim.mapfile.reader import load_city
 from roadsim.sim.clock import DECISION_S, STEP_S
 from roadsim.sim.events import EventKind
 from roadsim.sim.world import World

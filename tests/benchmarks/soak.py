@@ -3,7 +3,7 @@
 import resource
 from collections import Counter
 
-from roadsim.city.reader import load_city
+from roadsim.mapfile.reader import load_city
 from roadsim.sim.events import EventKind
 from roadsim.sim.world import World
 from tests.sim.stage import Watch

@@ -7,8 +7,8 @@ import resource
 import time
 from collections import Counter
 
-from roadsim.city.generators import generate
-from roadsim.city.reader import parse_city
+from roadsim.mapfile.generators import generate
+from roadsim.mapfile.reader import parse_city
 from roadsim.sim import world as simulation
 from roadsim.sim.clock import STEP_S
 from tests.benchmarks import sumo

@@ -15,10 +15,10 @@ import time
 
 from arcade import MOUSE_BUTTON_RIGHT, key
 
-from roadsim.city.generators import generate
-from roadsim.city.reader import load_city
-from roadsim.games.plan import Plan
 from roadsim.games.setup import Setup
+from roadsim.mapfile.generators import generate
+from roadsim.mapfile.reader import load_city
+from roadsim.runtime.plan import Plan
 from roadsim.ui.city.screen import CityScreen
 from tests.ui.display import use_private_display
 from tests.ui.player import open_player

@@ -3,7 +3,7 @@ import pytest
 
 from roadsim import assets
 from roadsim.art.pcx import write_pcx
-from roadsim.city.reader import load_city
+from roadsim.mapfile.reader import load_city
 from tests.cli.runner import roadsim
 
 

@@ -8,9 +8,9 @@ import sys
 import pytest
 
 from roadsim.cli.app import invoke
-from roadsim.games.game import Game
-from roadsim.games.plan import Plan
-from roadsim.games.recording import Recorder
+from roadsim.runtime.game import Game
+from roadsim.runtime.plan import Plan
+from roadsim.runtime.recording import Recorder
 from roadsim.sim.orders import Nuke
 from roadsim.sim.world import World
 from tests.games.towns import TOWN, new_game

@@ -10,20 +10,20 @@ from roadsim import assets
 from roadsim.art.palette import read_palette
 from roadsim.art.pcx import read_pcx
 from roadsim.art.tile_list import read_tile_list
-from roadsim.city import pen
-from roadsim.city.problems import MapError
-from roadsim.city.reader import parse_city, read_map
-from roadsim.city.respell import Spelling, respelled
-from roadsim.city.writer import city_text
-from roadsim.games import saves
+from roadsim.games.mazes import pen
 from roadsim.games.mazes.prize_file import read_prize_maze
 from roadsim.games.mazes.rooms_file import read_building
-from roadsim.games.plan import read_plan
 from roadsim.games.scores import read_scores
+from roadsim.mapfile.problems import MapError
+from roadsim.mapfile.reader import parse_city, read_map
+from roadsim.mapfile.respell import Spelling, respelled
+from roadsim.mapfile.writer import city_text
+from roadsim.runtime import saves
+from roadsim.runtime.plan import read_plan
 from tests.art import test_palette, test_pcx
-from tests.city import test_reader
+from tests.mapfile import test_reader
 
-FIXTURES = Path(__file__).parents[1] / "games" / "fixtures"
+FIXTURES = Path(__file__).parents[1] / "runtime" / "fixtures"
 SETTINGS = b"name: A\ncars: 9\nspeed limit: 30 mph\nreckless: 5%\npalette: a.pal\nlights: on\n"
 ORDERS = b"1.5 goto 1 16,15 ; go\n1.5 then 1 4,9\n20 chase 2 17\n30 stop 2\n42 nuke 17\n"
 
@@ -87,7 +87,9 @@ READERS = {
     "orders": Reader(lambda path: read_plan("classic", orders=path), lambda: [ORDERS]),
     "recording": Reader(read_plan, files(FIXTURES, "*.recording")),
     "save": Reader(resume_save, save_contents, lambda raw: saves.sealed(zlib.compress(raw, 1))),
-    "scores": Reader(read_scores, files(FIXTURES, "scores-*.json")),
+    "scores": Reader(
+        read_scores, files(FIXTURES.parents[1] / "games" / "fixtures", "scores-*.json")
+    ),
     "maze": Reader(read_prize_maze, files(assets.MAPS / "mazes", "*.txt")),
     "rooms": Reader(read_building, files(assets.MAPS / "mazes", "*.rooms")),
     "pen": Reader(

@@ -1,8 +1,8 @@
 """Small cities and games for the tests of games."""
 
-from roadsim.city.reader import parse_city
-from roadsim.games.game import Game
 from roadsim.games.setup import Setup
+from roadsim.mapfile.reader import parse_city
+from roadsim.runtime.game import Game
 
 TOWN = """\
 name: Testville

@@ -9,7 +9,7 @@ from roadsim.art import ramps
 from roadsim.art.colors import bundled_palette, paint_row
 from roadsim.art.picture import picture, sprite_picture
 from roadsim.art.tileset import load_tileset
-from roadsim.city.reader import parse_city
+from roadsim.mapfile.reader import parse_city
 from roadsim.sim.vehicles import MODELS
 from roadsim.sim.world import World
 

@@ -11,10 +11,10 @@ import numpy as np
 from PIL import ImageDraw
 
 from roadsim.art.movie import gif_bytes
-from roadsim.city.grid import HOUSES, STATION, TILE_M, center_of, tile_at
-from roadsim.city.reader import load_city
-from roadsim.games.plan import Plan
 from roadsim.games.setup import Setup
+from roadsim.mapfile.grid import HOUSES, STATION, TILE_M, center_of, tile_at
+from roadsim.mapfile.reader import load_city
+from roadsim.runtime.plan import Plan
 from roadsim.sim.clock import STEP_S
 from roadsim.sim.orders import Goto
 from roadsim.sim.vehicles import POLICE_MODEL, Activity

@@ -7,9 +7,9 @@ import numpy as np
 from arcade import MOUSE_BUTTON_RIGHT, key
 from PIL import Image
 
-from roadsim.city.bundled import DEFAULT_MAP, find_map
-from roadsim.city.grid import center_of
-from roadsim.games.plan import read_plan
+from roadsim.mapfile.bundled import DEFAULT_MAP, find_map
+from roadsim.mapfile.grid import center_of
+from roadsim.runtime.plan import read_plan
 from roadsim.sim.vehicles import POLICE_MODEL
 from roadsim.ui import loading
 from tests.ui.player import open_player

@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from roadsim.city.city import City
-from roadsim.city.grid import EAST, LANE_OFFSET_M, STEP_X, STEP_Y, TILE_M
-from roadsim.city.lanes import STRAIGHT
-from roadsim.city.reader import load_city
+from roadsim.mapfile.city import City
+from roadsim.mapfile.grid import EAST, LANE_OFFSET_M, STEP_X, STEP_Y, TILE_M
+from roadsim.mapfile.reader import load_city
+from roadsim.network.lanes import STRAIGHT
 from roadsim.sim.clock import DECISION_S, STEPS_PER_DECISION
 from roadsim.sim.vehicles import Light
 from roadsim.sim.world import World

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from roadsim.city.grid import tile_at
-from roadsim.city.reader import parse_city
+from roadsim.mapfile.grid import tile_at
+from roadsim.mapfile.reader import parse_city
 from roadsim.sim.clock import DECISION_S, STEPS_PER_DECISION
 from roadsim.sim.drivers import new_cars
 from roadsim.sim.events import EventKind

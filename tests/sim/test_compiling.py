@@ -6,7 +6,7 @@ import sys
 PLAY = """
 import sys
 import numpy as np
-from roadsim.city.reader import load_city
+from roadsim.mapfile.reader import load_city
 from roadsim.sim.orders import Chase, Goto, Nuke, Traffic
 from roadsim.sim.vehicles import Role
 from roadsim.sim.world import World, warm_up

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from roadsim.city.grid import EAST, WEST
-from roadsim.city.reader import load_city
+from roadsim.mapfile.grid import EAST, WEST
+from roadsim.mapfile.reader import load_city
 from roadsim.sim.events import EventKind
 from roadsim.sim.orders import Nuke
 from roadsim.sim.vehicles import BURNING, MODELS, SKIDDING, Activity, Role

@@ -2,8 +2,8 @@ from itertools import product
 
 import pytest
 
-from roadsim.city.grid import EAST, NORTH, SOUTH, STEP_X, STEP_Y, WEST
-from roadsim.city.lanes import LEFT, RIGHT, STRAIGHT
+from roadsim.mapfile.grid import EAST, NORTH, SOUTH, STEP_X, STEP_Y, WEST
+from roadsim.network.lanes import LEFT, RIGHT, STRAIGHT
 from roadsim.sim.vehicles import Activity, Light, Role
 from tests.sim.stage import Stage
 from tests.sim.towns import cross, drawn, ladder

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from roadsim.city.grid import EAST, NORTH, SOUTH, WEST
-from roadsim.city.lanes import RIGHT, STRAIGHT
+from roadsim.mapfile.grid import EAST, NORTH, SOUTH, WEST
+from roadsim.network.lanes import RIGHT, STRAIGHT
 from roadsim.sim.events import EventKind
 from roadsim.sim.vehicles import LEFT_SIGNAL, RIGHT_SIGNAL, Activity, Role
 from tests.sim.stage import Stage

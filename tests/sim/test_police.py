@@ -3,11 +3,11 @@ import random
 import numpy as np
 import pytest
 
-from roadsim.city.grid import EAST, NORTH, SOUTH, WEST, center_of, tile_at
-from roadsim.city.lanes import STRAIGHT
-from roadsim.city.reader import load_city, parse_city
-from roadsim.city.routes import shortest_route
 from roadsim.errors import RoadsimError
+from roadsim.mapfile.grid import EAST, NORTH, SOUTH, WEST, center_of, tile_at
+from roadsim.mapfile.reader import load_city, parse_city
+from roadsim.network.lanes import STRAIGHT
+from roadsim.network.routes import shortest_route
 from roadsim.sim.events import EventKind
 from roadsim.sim.orders import Chase, Goto, Nuke, Stop, Then
 from roadsim.sim.vehicles import Activity, Role

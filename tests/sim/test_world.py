@@ -3,8 +3,8 @@ import random
 import numpy as np
 import pytest
 
-from roadsim.city.reader import load_city, parse_city
 from roadsim.errors import RoadsimError
+from roadsim.mapfile.reader import load_city, parse_city
 from roadsim.sim.events import EventKind
 from roadsim.sim.orders import Goto, Nuke, Traffic
 from roadsim.sim.vehicles import Role

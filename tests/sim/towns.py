@@ -2,7 +2,7 @@
 
 import random
 
-from roadsim.city.reader import parse_city
+from roadsim.mapfile.reader import parse_city
 
 
 def drawn(*rows):

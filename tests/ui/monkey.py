@@ -18,8 +18,8 @@ from pathlib import Path
 
 from arcade import MOUSE_BUTTON_LEFT, MOUSE_BUTTON_MIDDLE, MOUSE_BUTTON_RIGHT, key
 
-from roadsim.games.plan import read_plan
-from roadsim.games.recording import Recorder
+from roadsim.runtime.plan import read_plan
+from roadsim.runtime.recording import Recorder
 from roadsim.ui import loading
 from roadsim.ui.city import commands
 from roadsim.ui.city.screen import CityScreen

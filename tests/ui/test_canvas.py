@@ -4,7 +4,7 @@ from PIL import Image
 
 from roadsim.art.picture import picture
 from roadsim.art.tileset import load_tileset
-from roadsim.city.reader import load_city
+from roadsim.mapfile.reader import load_city
 from roadsim.ui import lettering, theme
 from roadsim.ui.camera import Camera
 from roadsim.ui.geometry import Rect

@@ -10,10 +10,10 @@ import time
 import pytest
 from arcade import key
 
-from roadsim.city.reader import load_city
 from roadsim.cli.app import invoke
 from roadsim.errors import RoadsimError
-from roadsim.games.plan import Plan, read_plan
+from roadsim.mapfile.reader import load_city
+from roadsim.runtime.plan import Plan, read_plan
 from roadsim.ui import loading
 from roadsim.ui.city.screen import CityScreen
 from tests.ui.display import start_xvfb

@@ -30,7 +30,7 @@ from roadsim.art.ramps import (
     WOOD,
     YELLOW,
 )
-from roadsim.city.grid import NORTH, STEP_X, STEP_Y
+from roadsim.mapfile.grid import NORTH, STEP_X, STEP_Y
 
 CELL_PX = 80
 

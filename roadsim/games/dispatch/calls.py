@@ -9,9 +9,9 @@ from typing import Annotated, Final, NamedTuple
 import numpy as np
 from msgspec import Meta
 
-from roadsim.city.city import City
-from roadsim.city.grid import MAX_TILES
 from roadsim.errors import RoadsimError
+from roadsim.mapfile.city import City
+from roadsim.mapfile.grid import MAX_TILES
 from roadsim.sim.events import Event
 
 FEWEST_UNITS: Final = 3

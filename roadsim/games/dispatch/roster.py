@@ -8,9 +8,9 @@ from typing import Final
 import numpy as np
 from numpy.typing import NDArray
 
-from roadsim.city.city import City
-from roadsim.city.grid import HOUSES, OFFICES, STEP_X, STEP_Y, TILE_M, Tile
 from roadsim.games.dispatch.calls import Booking, CallKind, ShiftState
+from roadsim.mapfile.city import City
+from roadsim.mapfile.grid import HOUSES, OFFICES, STEP_X, STEP_Y, TILE_M, Tile
 
 # The beat is the roads nearest the base, so that trips stay short in a city of any size.
 BEAT_TILES_PER_UNIT: Final = 150

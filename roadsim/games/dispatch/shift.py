@@ -9,8 +9,6 @@ from typing import TYPE_CHECKING, Final
 
 import numpy as np
 
-from roadsim.city.grid import TILE_M, Tile, center_of, tile_at
-from roadsim.city.routes import nearest_road
 from roadsim.errors import RoadsimError
 from roadsim.games.dispatch.auto import send_nearest_free_units
 from roadsim.games.dispatch.calls import (
@@ -28,6 +26,8 @@ from roadsim.games.dispatch.calls import (
 )
 from roadsim.games.dispatch.roster import building_beside, plan_shift
 from roadsim.games.setup import Setup
+from roadsim.mapfile.grid import TILE_M, Tile, center_of, tile_at
+from roadsim.network.routes import nearest_road
 from roadsim.sim.clock import STEP_S
 from roadsim.sim.events import Event, EventKind
 from roadsim.sim.orders import Goto, Stop

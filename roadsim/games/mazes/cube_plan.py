@@ -5,7 +5,7 @@ from __future__ import annotations
 import random
 from typing import Final
 
-from roadsim.city import pen
+from roadsim.games.mazes import pen
 from roadsim.games.mazes.building import Building, Room, Spot, Title, parts_of
 from roadsim.games.mazes.cube import CELLS, SIDE, Cell, Cube
 

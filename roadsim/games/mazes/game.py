@@ -8,8 +8,8 @@ from collections import deque
 from collections.abc import Callable, Hashable, Iterable
 from typing import ClassVar, Final, TypeVar
 
-from roadsim.city.grid import STEP_X, STEP_Y, Tile
 from roadsim.errors import RoadsimError
+from roadsim.mapfile.grid import STEP_X, STEP_Y, Tile
 from roadsim.text import counted
 
 MOVE_KEYS: Final = "dsaw"  # by direction: east, south, west, north

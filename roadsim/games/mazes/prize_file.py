@@ -6,12 +6,12 @@ from functools import partial
 from pathlib import Path
 from typing import Final
 
-from roadsim.city.grid import Tile
 from roadsim.errors import RoadsimError
 from roadsim.games.mazes.game import ways_from
 from roadsim.games.mazes.grid_game import steps_on
 from roadsim.games.mazes.legend import STANDARD_LEGEND, Legend, Meaning
 from roadsim.games.mazes.prize import PrizeMaze
+from roadsim.mapfile.grid import Tile
 from roadsim.text import printable, read_text
 
 MAX_FILE_BYTES: Final = 1024 * 1024

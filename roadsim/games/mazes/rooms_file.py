@@ -9,9 +9,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Final
 
-from roadsim.city import pen
-from roadsim.city.grid import Tile
 from roadsim.errors import RoadsimError
+from roadsim.games.mazes import pen
 from roadsim.games.mazes.building import (
     CLIMBS,
     START_MARK,
@@ -23,6 +22,7 @@ from roadsim.games.mazes.building import (
     parts_of,
 )
 from roadsim.games.mazes.game import beside, ways_from
+from roadsim.mapfile.grid import Tile
 from roadsim.text import printable, read_text, suggestion
 
 MAX_FILE_BYTES: Final = 128 * 1024

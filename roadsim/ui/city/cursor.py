@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Final
 
 from arcade import MOUSE_BUTTON_LEFT, MOUSE_BUTTON_RIGHT
 
-from roadsim.city.grid import TILE_M, center_of, tile_at
+from roadsim.mapfile.grid import TILE_M, center_of, tile_at
 from roadsim.ui import theme, widgets
 from roadsim.ui.canvas import Canvas
 from roadsim.ui.city.markers import brackets

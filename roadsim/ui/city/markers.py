@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Final, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from roadsim.city.grid import Tile, center_of
+from roadsim.mapfile.grid import Tile, center_of
 from roadsim.sim.records import Car
 from roadsim.ui import theme, widgets
 from roadsim.ui.camera import Camera

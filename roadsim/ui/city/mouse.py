@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Final, NamedTuple
 
 from arcade import MOUSE_BUTTON_LEFT, MOUSE_BUTTON_RIGHT
 
-from roadsim.city.grid import Tile, tile_at
-from roadsim.city.routes import nearest_road
 from roadsim.errors import RoadsimError
+from roadsim.mapfile.grid import Tile, tile_at
+from roadsim.network.routes import nearest_road
 from roadsim.sim.vehicles import POLICE_MODEL, Activity
 from roadsim.ui.geometry import Point, Rect
 

@@ -12,8 +12,8 @@ import numpy as np
 from arcade.gl import Texture2D
 from numpy.typing import NDArray
 
-from roadsim.city.grid import TILE_M, Tile, center_of, tile_at
-from roadsim.city.routes import nearest_road
+from roadsim.mapfile.grid import TILE_M, Tile, center_of, tile_at
+from roadsim.network.routes import nearest_road
 from roadsim.sim.vehicles import Activity
 from roadsim.ui import gpu, theme, widgets
 from roadsim.ui.camera import Camera

@@ -5,8 +5,8 @@ from __future__ import annotations
 from itertools import compress
 from typing import TYPE_CHECKING, Final
 
-from roadsim.city.grid import Tile, tile_at
 from roadsim.errors import RoadsimError
+from roadsim.mapfile.grid import Tile, tile_at
 from roadsim.sim.limits import MAX_CARS
 from roadsim.sim.orders import Chase, Goto, Nuke, Stop, Then, Traffic
 

@@ -9,7 +9,7 @@ from typing import Final, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from roadsim.city.grid import TILE_M, tile_at
+from roadsim.mapfile.grid import TILE_M, tile_at
 from roadsim.sim.records import Car
 from roadsim.sim.vehicles import Activity
 from roadsim.sim.world import World

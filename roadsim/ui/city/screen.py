@@ -9,10 +9,10 @@ from arcade import key
 from roadsim.art.ground import Ground
 from roadsim.art.scene import Scene
 from roadsim.art.tileset import TileSet
-from roadsim.city.city import City
-from roadsim.games.game import Game
-from roadsim.games.saves import quick_save_path
 from roadsim.games.setup import Setup
+from roadsim.mapfile.city import City
+from roadsim.runtime.game import Game
+from roadsim.runtime.saves import quick_save_path
 from roadsim.sim.events import EventKind
 from roadsim.sim.orders import Order
 from roadsim.sim.records import Car

@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Final
 
 from roadsim.art.tileset import TileSet
-from roadsim.city.city import City
-from roadsim.city.reader import read_map
 from roadsim.errors import RoadsimError
+from roadsim.mapfile.city import City
+from roadsim.mapfile.reader import read_map
 from roadsim.ui import theme
 
 if TYPE_CHECKING:

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Final
 
 from arcade import key
 
-from roadsim.city.grid import TILE_M
 from roadsim.games.dispatch.calls import Call, CallKind, News
+from roadsim.mapfile.grid import TILE_M
 from roadsim.ui import theme
 from roadsim.ui.camera import Camera
 from roadsim.ui.canvas import Canvas

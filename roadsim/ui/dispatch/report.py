@@ -10,9 +10,9 @@ from arcade import key
 
 from roadsim.errors import RoadsimError
 from roadsim.games.dispatch.calls import Report
-from roadsim.games.game import Game
-from roadsim.games.plan import Plan
 from roadsim.games.scores import Board, TopTen
+from roadsim.runtime.game import Game
+from roadsim.runtime.plan import Plan
 from roadsim.ui import loading, theme, widgets
 from roadsim.ui.canvas import Canvas
 from roadsim.ui.dispatch.looks import points_text

@@ -6,7 +6,7 @@ from typing import Final
 
 import numpy as np
 
-from roadsim.city.city import City
+from roadsim.mapfile.city import City
 from roadsim.ui.camera import Camera
 from roadsim.ui.geometry import Point, Rect, clamp
 

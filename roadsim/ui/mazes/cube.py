@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING
 from arcade import key
 
 from roadsim.art.tileset import TileSet
-from roadsim.city.grid import center_of
 from roadsim.games.mazes.cube import (
     COMPASS,
     CUBE_BOARD,
@@ -24,6 +23,7 @@ from roadsim.games.mazes.cube import (
 from roadsim.games.mazes.cube_plan import CubePlan, middle_of
 from roadsim.games.mazes.game import fresh_seed
 from roadsim.games.scores import Board
+from roadsim.mapfile.grid import center_of
 from roadsim.ui import theme, widgets
 from roadsim.ui.canvas import Canvas
 from roadsim.ui.geometry import Rect, clamp

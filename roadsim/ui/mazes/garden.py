@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 
 from roadsim.art.sprites import Instances, joined
 from roadsim.art.tileset import TileSet
-from roadsim.city.grid import CROSSROADS, TILE_M, Tile, center_of
-from roadsim.city.joining import join_roads
 from roadsim.games.mazes.prize import PrizeGame
+from roadsim.mapfile.grid import CROSSROADS, TILE_M, Tile, center_of
+from roadsim.mapfile.joining import join_roads
 from roadsim.ui import theme, widgets
 from roadsim.ui.camera import Camera
 from roadsim.ui.canvas import Canvas

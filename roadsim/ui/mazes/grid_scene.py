@@ -13,9 +13,9 @@ from PIL import Image
 
 from roadsim.art.sprites import Instances
 from roadsim.art.tileset import TileSet
-from roadsim.city.city import City
-from roadsim.city.grid import TILE_M, Tile, center_of
 from roadsim.games.mazes.grid_game import GridGame
+from roadsim.mapfile.city import City
+from roadsim.mapfile.grid import TILE_M, Tile, center_of
 from roadsim.ui import theme
 from roadsim.ui.camera import Camera
 from roadsim.ui.canvas import Canvas

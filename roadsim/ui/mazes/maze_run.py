@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Final
 from arcade import key
 
 from roadsim.art.tileset import TileSet
-from roadsim.city.grid import TILE_M, center_of
 from roadsim.games.mazes.game import fresh_seed
 from roadsim.games.mazes.maze_run import (
     HEIGHT,
@@ -20,6 +19,7 @@ from roadsim.games.mazes.maze_run import (
     maze_run_board,
 )
 from roadsim.games.scores import Board
+from roadsim.mapfile.grid import TILE_M, center_of
 from roadsim.ui import theme, widgets
 from roadsim.ui.canvas import Canvas
 from roadsim.ui.geometry import Rect

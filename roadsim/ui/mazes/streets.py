@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Final
 
 from roadsim.art.sprites import joined
 from roadsim.art.tileset import TileSet
-from roadsim.city.grid import TILE_M, Tile, center_of
 from roadsim.games.mazes.maze_run import MazeRun
+from roadsim.mapfile.grid import TILE_M, Tile, center_of
 from roadsim.ui import theme
 from roadsim.ui.camera import Camera
 from roadsim.ui.canvas import Canvas

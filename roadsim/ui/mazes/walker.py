@@ -6,7 +6,7 @@ import math
 from typing import Final
 
 from roadsim.art.sprites import Instances, SpriteSheet
-from roadsim.city.grid import TILE_M, Tile, center_of
+from roadsim.mapfile.grid import TILE_M, Tile, center_of
 from roadsim.ui.geometry import Point
 
 SLIDE_S: Final = 0.1

@@ -1,7 +1,7 @@
 import pytest
 
 from roadsim.art.tileset import load_tileset
-from roadsim.games.plan import read_plan
+from roadsim.runtime.plan import read_plan
 from roadsim.ui.city.screen import CityScreen
 from tests.ui.city.town import TOWN
 

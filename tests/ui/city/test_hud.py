@@ -7,8 +7,8 @@ import pytest
 from arcade import key
 from PIL import Image
 
-from roadsim.city.bundled import bundled_maps
-from roadsim.city.grid import center_of
+from roadsim.mapfile.bundled import bundled_maps
+from roadsim.mapfile.grid import center_of
 from roadsim.ui import theme
 from roadsim.ui.city import commands, drawing
 from roadsim.ui.city.screen import CityScreen

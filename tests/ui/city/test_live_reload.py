@@ -9,8 +9,8 @@ from roadsim import assets
 from roadsim.art.colors import BUNDLED_PALETTE, bundled_palette
 from roadsim.art.pcx import write_pcx
 from roadsim.art.ramps import RED
-from roadsim.city.grid import center_of
-from roadsim.games.plan import read_plan
+from roadsim.mapfile.grid import center_of
+from roadsim.runtime.plan import read_plan
 from roadsim.ui import loading
 from roadsim.ui.options import Options
 from tests.ui.city.town import TOWN, point_of

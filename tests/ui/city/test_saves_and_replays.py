@@ -1,8 +1,8 @@
 from arcade import MOUSE_BUTTON_RIGHT, key
 
-from roadsim.games.plan import read_plan
-from roadsim.games.recording import Recorder
-from roadsim.games.saves import quick_save_path
+from roadsim.runtime.plan import read_plan
+from roadsim.runtime.recording import Recorder
+from roadsim.runtime.saves import quick_save_path
 from roadsim.ui.options import Options
 from tests.ui.city.town import a_civilian, point_of, point_on, targets
 

@@ -1,7 +1,7 @@
 import pytest
 from arcade import key
 
-from roadsim.games.game import Game
+from roadsim.runtime.game import Game
 from tests.ui.city.town import point_of, targets
 
 

@@ -1,6 +1,6 @@
 """A small town for the city screen's tests, and ways to point at things in it."""
 
-from roadsim.city.grid import center_of, tile_at
+from roadsim.mapfile.grid import center_of, tile_at
 from roadsim.sim.vehicles import POLICE_MODEL
 
 TOWN = """\

@@ -5,9 +5,9 @@ import pytest
 from arcade import key
 
 from roadsim.games.dispatch.calls import Booking, CallKind
-from roadsim.games.plan import read_plan
-from roadsim.games.recording import Recorder
 from roadsim.games.scores import TopTen
+from roadsim.runtime.plan import read_plan
+from roadsim.runtime.recording import Recorder
 from roadsim.ui.city.screen import CityScreen
 from roadsim.ui.dispatch.report import ReportScreen, board_for
 from roadsim.ui.options import Options

@@ -1,1 +1,0 @@
-"""What never moves: map text, the legend, routes and map generators."""

@@ -1,0 +1,1 @@
+"""Map text in and out: the legend, reading, messages, writing and generators."""

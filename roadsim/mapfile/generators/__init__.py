@@ -1,0 +1,56 @@
+"""Maps made from a seed. Each generator works on whole arrays, so the largest takes seconds."""
+
+from __future__ import annotations
+
+from enum import StrEnum
+from typing import Final
+
+import numpy as np
+
+from roadsim.errors import RoadsimError
+from roadsim.mapfile.city import City
+from roadsim.mapfile.generators.maze import carve_maze, maze
+from roadsim.mapfile.generators.plain import STARTER_NOTES, blank, grid
+from roadsim.mapfile.generators.town import town
+from roadsim.mapfile.grid import MAX_TILES
+from roadsim.mapfile.legend import ASCII_ROADS
+from roadsim.mapfile.settings import Settings
+from roadsim.mapfile.writer import city_text
+
+__all__ = ["USUAL_SIZES", "Kind", "carve_maze", "generate", "generate_text"]
+
+
+class Kind(StrEnum):
+    BLANK = "blank"
+    GRID = "grid"
+    CITY = "city"
+    MAZE = "maze"
+
+
+USUAL_SIZES: Final = {
+    Kind.BLANK: (24, 12),
+    Kind.GRID: (43, 33),
+    Kind.CITY: (64, 48),
+    Kind.MAZE: (33, 23),
+}
+_GENERATORS = {Kind.BLANK: blank, Kind.GRID: grid, Kind.CITY: town, Kind.MAZE: maze}
+_TILES_PER_POLICE_CAR = 750
+_MOST_POLICE = 9  # one for each number key
+
+
+def generate(kind: str, width: int, height: int, seed: int = 1) -> City:
+    if not (1 <= width <= MAX_TILES and 1 <= height <= MAX_TILES):
+        raise RoadsimError(f"a map has 1 to {MAX_TILES} tiles each way, not {width}x{height}.")
+    if seed < 0:
+        raise RoadsimError(f"a seed is a whole number from 0 up, not {seed}.")
+    tiles = _GENERATORS[Kind(kind)](width, height, np.random.default_rng(seed))
+    police = min(max(Settings.police, tiles.size // _TILES_PER_POLICE_CAR), _MOST_POLICE)
+    return City(tiles, Settings(name=f"{kind.title()} {seed}", police=police))
+
+
+def generate_text(kind: Kind, width: int, height: int, seed: int) -> str:
+    city = generate(kind, width, height, seed)
+    if kind is Kind.BLANK:
+        easy_to_type = str.maketrans({**ASCII_ROADS, "g": "."})
+        return STARTER_NOTES + "".join(f"{row.translate(easy_to_type)}\n" for row in city.rows)
+    return f"; roadsim new {kind} --size {width}x{height} --seed {seed}\n{city_text(city)}"

@@ -1,0 +1,77 @@
+"""Rewrites a map's roads in another spelling, and leaves the rest of its text alone."""
+
+from __future__ import annotations
+
+from enum import StrEnum
+
+import numpy as np
+
+from roadsim.mapfile.grid import CROSSROADS, EAST, GLYPHS, SOUTH
+from roadsim.mapfile.layout import BLANKS
+from roadsim.mapfile.legend import ASCII_ROADS, CODE_BITS
+from roadsim.mapfile.problems import MAX_LISTED, MapError
+from roadsim.mapfile.reader import Reading, parse_map
+from roadsim.text import decode, quoted
+
+
+class Spelling(StrEnum):
+    BOX = "box"
+    ASCII = "ascii"
+    CP437 = "cp437"
+
+
+def respelled(reading: Reading, spelling: Spelling, line_end: str = "\n") -> bytes:
+    """The map's new bytes. Raises MapError if they would read as other roads or other words."""
+    layout = reading.layout
+    lines = list(layout.lines)
+    for line, row in zip(layout.row_lines, _rows(reading, spelling), strict=True):
+        margin = lines[line - 1][: layout.indent].replace("\N{NO-BREAK SPACE}", " ")
+        lines[line - 1] = (margin.ljust(layout.indent) + row).rstrip(BLANKS)
+    if lines[-1]:
+        lines.append("")
+    if spelling is Spelling.CP437:
+        content = "\r\n".join(lines).encode("cp437", "replace")
+    else:
+        content = line_end.join(lines).encode("utf-8")
+    text = decode(content, layout.source)
+    _require_same_words(reading, lines, text.split("\n"))
+    _require_same_roads(reading, parse_map(text, layout.source))
+    return content
+
+
+def _rows(reading: Reading, spelling: Spelling) -> list[str]:
+    glyphs = GLYPHS.translate(str.maketrans(ASCII_ROADS)) if spelling is Spelling.ASCII else GLYPHS
+    characters = np.array(list(glyphs))
+    rows = []
+    for y, typed in enumerate(reading.layout.rows):
+        typed = reading.garbling.undo(typed) if reading.garbling else typed
+        row = np.array(list(typed.replace("\N{NO-BREAK SPACE}", " ").ljust(reading.city.width)))
+        drawn, joined = reading.marks[y] & CODE_BITS, reading.city.arms[y]
+        is_road = (drawn > 0) & (drawn <= CROSSROADS)
+        # A road that joins nothing reads as grass, but its author may not have finished.
+        row[is_road] = characters[np.where(joined, joined, drawn)[is_road]]
+        rows.append(row.tobytes().decode("utf-32-le"))
+    return rows
+
+
+def _require_same_words(reading: Reading, meant: list[str], read: list[str]) -> None:
+    for number, (before, after) in enumerate(zip(meant, read, strict=False), 1):
+        if before != after:
+            column = next(i for i, old in enumerate(before) if old != after[i : i + 1])
+            message = f"{quoted(before[column])} would be lost. Reword this line, or use --to box."
+            raise MapError([reading.layout.error(message, number, column + 1)])
+
+
+def _require_same_roads(before: Reading, after: Reading) -> None:
+    # Each new link changes two tiles. Naming the first of them is enough.
+    gained = after.city.arms & ~before.city.arms
+    places = np.argwhere(gained & (1 << EAST | 1 << SOUTH))[:MAX_LISTED].tolist()
+    message = (
+        "in ASCII this road would join the one beside it."
+        " Put a tile between them, or keep box drawing."
+    )
+    if places:
+        raise MapError(before.layout.error_at((x, y), message) for y, x in places)
+    if not np.array_equal(before.city.tiles, after.city.tiles):
+        message = "this map would read differently in that spelling. Use --to box."
+        raise MapError([before.layout.error_at((0, 0), message)])

@@ -1,0 +1,1 @@
+"""The roads as traffic sees them: lanes, junctions, distance fields and routes."""

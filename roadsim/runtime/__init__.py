@@ -1,0 +1,1 @@
+"""A running game: its orders, saves, recordings and traces."""

@@ -1,0 +1,253 @@
+"""A game in progress. The window, `roadsim run` and the API all drive a world through this."""
+
+from __future__ import annotations
+
+import copy
+import hashlib
+from collections import deque
+from pathlib import Path
+from typing import Final
+
+import msgspec
+
+from roadsim.errors import RoadsimError
+from roadsim.files import write_bytes
+from roadsim.games.dispatch.auto import order_for, unit_for
+from roadsim.games.dispatch.calls import police_on_shift
+from roadsim.games.dispatch.shift import TICK_STEPS, Shift
+from roadsim.games.setup import Mode, Setup
+from roadsim.mapfile.city import City
+from roadsim.runtime.orders_file import TimedOrder, seconds_text
+from roadsim.runtime.recording import Ending, Recorder
+from roadsim.runtime.saves import SavedGame, encode_save
+from roadsim.sim.events import Event
+from roadsim.sim.orders import Order, Traffic
+from roadsim.sim.world import World
+from roadsim.version import VERSION
+
+# What nobody collects is dropped, oldest first.
+_KEPT_EVENTS: Final = 100_000
+_KEPT_WARNINGS: Final = 1000
+_KEPT_ORDERS: Final = 10_000
+
+
+class Game:
+    def __init__(self, world: World, setup: Setup, shift: Shift | None) -> None:
+        self.world = world
+        self.setup = setup
+        self.shift = shift
+        self.recorder: Recorder | None = None
+        self.just_given: deque[TimedOrder] = deque(maxlen=_KEPT_ORDERS)  # since the last step
+        self.is_new = False  # whether the map, the setup and `just_given` tell its whole story
+        self.replay_agrees: bool | None = None  # known once a replay has reached its hash
+        self._scheduled: deque[TimedOrder] = deque()
+        self._ending: Ending | None = None
+        self._events: deque[Event] = deque(maxlen=_KEPT_EVENTS)
+        self._warnings: deque[str] = deque(maxlen=_KEPT_WARNINGS)
+
+    @classmethod
+    def new(cls, city: City, setup: Setup) -> Game:
+        dispatch = setup.mode is Mode.DISPATCH
+        police = police_on_shift(city, setup.police) if dispatch else setup.police
+        world = World(city, setup.cars, police, setup.reckless, setup.seed)
+        game = cls(world, setup, Shift.begin(world, setup) if dispatch else None)
+        game.is_new = True
+        game._collect_events()
+        return game
+
+    @classmethod
+    def restore(cls, saved: SavedGame) -> Game:
+        world = World.restore(saved.city, saved.world)
+        shift = Shift.resume(world, saved.setup, saved.shift) if saved.shift else None
+        game = cls(world, saved.setup, shift)
+        game.just_given.extend(saved.just_given)
+        game._scheduled.extend(timed for timed in saved.scheduled if timed.step > world.steps)
+        return game
+
+    @property
+    def city(self) -> City:
+        return self.world.city
+
+    @property
+    def replaying(self) -> bool:
+        return self._ending is not None
+
+    @property
+    def orders_waiting(self) -> int:
+        return len(self._scheduled)
+
+    # Orders
+
+    def give(self, order: Order) -> bool:
+        """Carry out an order now. False if there is no route."""
+        if self.replaying:
+            raise RoadsimError("This is a replay. You can give orders when it ends.")
+        return self._carry_out(order)
+
+    def answer(self, call_id: int, car: int | None = None) -> int | None:
+        """Send this police car to a call, or else the best placed one. Returns who goes."""
+        call = self.shift.call(call_id) if self.shift else None
+        if call is None:
+            raise RoadsimError(f"Call {call_id} is not open.")
+        car = unit_for(self.world, call) if car is None else car
+        return car if car is not None and self.give(order_for(call, car)) else None
+
+    def schedule(self, orders: list[TimedOrder]) -> None:
+        """Give these orders as their times come, in place of any that are waiting.
+
+        A resumed game can be handed the file that it began with: nothing is given twice.
+        """
+        now = self.world.steps
+        given = [timed.order for timed in self.just_given]
+        self._scheduled.clear()
+        for timed in orders:
+            if timed.step == now and timed.order in given:
+                given.remove(timed.order)
+            elif timed.step >= now:
+                self._scheduled.append(timed)
+        if orders and orders[0].step < now:
+            self.warn(f"Orders from before {seconds_text(now)} s, the time of the save, are past.")
+        self._give_due_orders()
+
+    def replay(self, orders: list[TimedOrder], ending: Ending) -> None:
+        """Play a recording's orders back, and take no others until it ends."""
+        self._scheduled = deque(orders)
+        self._ending = ending
+        if ending.version != VERSION:
+            self.warn(f"This was recorded by roadsim {ending.version}, and may play differently.")
+        self._give_due_orders()
+
+    def _carry_out(self, order: Order) -> bool:
+        if isinstance(order, Traffic) and self.shift and not self.shift.over:
+            raise RoadsimError("The amount of traffic is fixed during a shift.")
+        routed = self.world.apply(order)
+        timed = TimedOrder(self.world.steps, order)
+        self.just_given.append(timed)
+        if self.recorder:
+            self.recorder.add(timed)
+        self._collect_events()
+        if self.shift:
+            self.shift.match_units()
+        return routed
+
+    def _give_due_orders(self) -> None:
+        while self._scheduled and self._scheduled[0].step <= self.world.steps:
+            timed = self._scheduled.popleft()
+            try:
+                trouble = "" if self._carry_out(timed.order) else "there is no route."
+            except RoadsimError as error:
+                trouble = error.message
+            if trouble:
+                self.warn(
+                    str(RoadsimError(f'skipped "{timed}": {trouble}', timed.file, timed.line))
+                )
+        if self._ending and self.world.steps >= self._ending.step:
+            self._end_replay(self._ending)
+
+    def _end_replay(self, ending: Ending) -> None:
+        self._ending = None
+        if ending.state_hash is None:
+            self.warn(
+                "The replay is over. Its recording was cut off, so there is no hash to check."
+            )
+            return
+        self.replay_agrees = ending.state_hash == self.state_hash()
+        if self.replay_agrees:
+            self.warn("The replay is over, in exactly the recorded state.")
+        else:
+            self.warn(
+                "The replay is over, but not in the recorded state. "
+                "It repeats only unedited, on the same version and platform."
+            )
+
+    # Time
+
+    def step(self, steps: int = 1) -> None:
+        """Advance, in the largest batches that the schedule and the shift allow."""
+        last = self.world.steps + steps
+        while self.world.steps < last:
+            self.world.step(min(last, *self._appointments(last)) - self.world.steps)
+            self.just_given.clear()
+            self.is_new = False
+            self._collect_events()
+            if self.shift and not self.shift.over and self.world.steps % TICK_STEPS == 0:
+                self.shift.tick()
+                self._collect_events()
+            self._give_due_orders()
+
+    def _appointments(self, last: int) -> tuple[int, int, int]:
+        """The coming steps at which something besides driving happens."""
+        now = self.world.steps
+        return (
+            self._scheduled[0].step if self._scheduled else last,
+            self._ending.step if self._ending else last,
+            now - now % TICK_STEPS + TICK_STEPS if self.shift and not self.shift.over else last,
+        )
+
+    # What happened
+
+    def take_events(self) -> list[Event]:
+        events = list(self._events)
+        self._events.clear()
+        return events
+
+    def take_warnings(self) -> list[str]:
+        warnings = list(self._warnings)
+        self._warnings.clear()
+        return warnings
+
+    def warn(self, text: str) -> None:
+        self._warnings.append(text)
+
+    def _collect_events(self) -> None:
+        if events := self.world.take_events():
+            self._events.extend(events)
+            if self.shift:
+                self.shift.hear(events)
+
+    # Whole games
+
+    def state_hash(self) -> str:
+        world_hash = self.world.state_hash()
+        if self.shift is None:
+            return world_hash
+        both = world_hash.encode() + msgspec.json.encode(self.shift.state)
+        return hashlib.sha256(both).hexdigest()[: len(world_hash)]
+
+    def snapshot(self) -> SavedGame:
+        return SavedGame(
+            self.city,
+            self.setup,
+            self.world.snapshot(),
+            copy.deepcopy(self.shift.state) if self.shift else None,
+            list(self.just_given),
+            list(self._scheduled),
+        )
+
+    def save(self, path: Path) -> None:
+        write_bytes(path, encode_save(self.snapshot()))
+
+    def copy(self) -> Game:
+        """An independent game in the same state, with no recorder and no events to collect."""
+        world = self.world.copy()
+        shift = Shift.resume(world, self.setup, self.shift.state) if self.shift else None
+        game = Game(world, self.setup, shift)
+        game.just_given, game.is_new = self.just_given.copy(), self.is_new
+        game._scheduled, game._ending = self._scheduled.copy(), self._ending
+        return game
+
+    def reload(self, city: City) -> None:
+        """Carry on in an edited city. A recording cannot follow, so it starts afresh there."""
+        world = self.world.moved_to(city)
+        recorder = self.recorder
+        if recorder:
+            recorder.close()
+        if self.replaying:
+            self._ending = None
+            self._scheduled.clear()
+        self.world, self.is_new = world, False
+        if self.shift:
+            self.shift.move_to(world)
+        self._collect_events()
+        if recorder:
+            recorder.follow(self)

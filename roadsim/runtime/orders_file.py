@@ -1,0 +1,166 @@
+"""Orders as text: one `SECONDS VERB ARGUMENTS` a line, with `;` comments."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Final, NamedTuple
+
+from roadsim.errors import RoadsimError
+from roadsim.games.setup import LONGEST_RUN_S
+from roadsim.mapfile.grid import MAX_TILES, Tile
+from roadsim.sim.clock import STEP_S
+from roadsim.sim.limits import MAX_CARS
+from roadsim.sim.orders import Chase, Goto, Nuke, Order, Stop, Then, Traffic
+from roadsim.text import printable, suggestion
+
+MOST_ORDERS: Final = 500_000
+MAX_ID: Final = 2**31 - 1
+
+# A word, which runs on across a comma so that "16, 15" is one tile.
+_WORD: Final = re.compile(r"[^\s,]+(?:\s?,\s?[^\s,]*)*|,")
+_SECONDS: Final = re.compile(r"\+?((?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:e[-+]?[0-9]+)?)s?", re.I)
+_WHOLE: Final = re.compile(r"[0-9]{1,18}")
+_TILE: Final = re.compile(r"\(?([0-9]{1,9})\s?,\s?([0-9]{1,9})\)?")
+
+
+@dataclass(frozen=True)
+class TimedOrder:
+    """An order that is given when the world has made `step` steps."""
+
+    step: int
+    order: Order
+    file: Path | None = None
+    line: int | None = None
+
+    def __str__(self) -> str:
+        return f"{seconds_text(self.step)} {order_text(self.order)}"
+
+
+def seconds_text(step: int) -> str:
+    return f"{step * STEP_S:.3f}".rstrip("0").rstrip(".")
+
+
+def order_text(order: Order) -> str:
+    match order:
+        case Goto(car, (x, y)):
+            return f"goto {car} {x},{y}"
+        case Then(car, (x, y)):
+            return f"then {car} {x},{y}"
+        case Chase(car, suspect):
+            return f"chase {car} {suspect}"
+        case Stop(car):
+            return f"stop {car}"
+        case Nuke(car):
+            return f"nuke {car}"
+        case Traffic(cars):
+            return f"traffic {cars}"
+    raise RoadsimError(f"{order!r} is not an order.")
+
+
+def parse_orders(text: str, file: Path | None = None) -> list[TimedOrder]:
+    """The orders by time. Those for one moment stay as they were written."""
+    orders: list[TimedOrder] = []
+    for number, line in enumerate(text.split("\n"), 1):
+        content = line.partition(";")[0]
+        if not content.strip():
+            continue
+        if len(orders) == MOST_ORDERS:
+            raise RoadsimError(f"too many orders: the limit is {MOST_ORDERS:,}.", file, number)
+        try:
+            orders.append(TimedOrder(*_parse_line(content), file, number))
+        except RoadsimError as error:
+            raise RoadsimError(error.message, file, number, error.column) from None
+    return sorted(orders, key=lambda timed: timed.step)
+
+
+def parse_seconds(text: str) -> int | None:
+    """The first step that is not before this time, or None if it is no time."""
+    found = _SECONDS.fullmatch(text)
+    if not found or float(found[1]) > LONGEST_RUN_S:
+        return None
+    return math.ceil(float(found[1]) / STEP_S - 1e-4)
+
+
+class _Word(NamedTuple):
+    text: str
+    column: int
+
+    def wrong(self, complaint: str) -> RoadsimError:
+        return RoadsimError(f'"{printable(self.text[:40])}" {complaint}', column=self.column)
+
+
+def _step(word: _Word) -> int:
+    step = parse_seconds(word.text)
+    if step is not None:
+        return step
+    if word.text.startswith(("#", "//")):
+        raise word.wrong("is not a time. A comment starts with a semicolon.")
+    if re.fullmatch(r"[0-9]+,[0-9]+", word.text):
+        raise word.wrong("is not a time. Write decimals with a point, and thousands with nothing.")
+    raise word.wrong(
+        f"is not a time from 0 to {LONGEST_RUN_S:,} seconds. An order looks like "
+        '"1.5 goto 1 16,15", and any other line starts with a semicolon.'
+    )
+
+
+def _car(word: _Word) -> int:
+    if _WHOLE.fullmatch(word.text) and 1 <= int(word.text) <= MAX_ID:
+        return int(word.text)
+    raise word.wrong("is not a car. Write its id, which counts from 1.")
+
+
+def _count(word: _Word) -> int:
+    if _WHOLE.fullmatch(word.text) and int(word.text) <= MAX_CARS:
+        return int(word.text)
+    raise word.wrong(f"is not a number of cars from 0 to {MAX_CARS}.")
+
+
+def _tile(word: _Word) -> Tile:
+    found = _TILE.fullmatch(word.text)
+    if found and max(int(found[1]), int(found[2])) < MAX_TILES:
+        return int(found[1]), int(found[2])
+    raise word.wrong("is not a tile. Write X,Y, counted from 0 at the map's top left.")
+
+
+class _Verb(NamedTuple):
+    order: Callable[..., Order]
+    arguments: tuple[Callable[[_Word], object], ...]
+    example: str
+
+
+_VERBS: Final = {
+    "goto": _Verb(Goto, (_car, _tile), "1 16,15"),
+    "then": _Verb(Then, (_car, _tile), "1 4,9"),
+    "chase": _Verb(Chase, (_car, _car), "2 17"),
+    "stop": _Verb(Stop, (_car,), "2"),
+    "nuke": _Verb(Nuke, (_car,), "17"),
+    "traffic": _Verb(Traffic, (_count,), "80"),
+}
+_LONGEST_LINE: Final = 1000
+
+
+def _parse_line(line: str) -> tuple[int, Order]:
+    if len(line.rstrip()) > _LONGEST_LINE:
+        raise RoadsimError("this line is too long for an order. Is it the right file?")
+    time, *words = (_Word(found[0], found.start() + 1) for found in _WORD.finditer(line))
+    step = _step(time)
+    end_column = len(line.rstrip()) + 1
+    verbs = f"The verbs are {', '.join(_VERBS)}."
+    if not words:
+        raise RoadsimError(f"a verb must follow the time. {verbs}", column=end_column)
+    name, *arguments = words
+    verb = _VERBS.get(name.text.lower())
+    if verb is None:
+        raise name.wrong(f"is not a verb.{suggestion(name.text.lower(), list(_VERBS))} {verbs}")
+    values = [read(word) for read, word in zip(verb.arguments, arguments, strict=False)]
+    example = f'"{time.text[:20]} {name.text.lower()} {verb.example}"'
+    if len(arguments) < len(verb.arguments):
+        raise RoadsimError(f"this order is cut short. Write it like {example}.", column=end_column)
+    if len(arguments) > len(verb.arguments):
+        extra = arguments[len(values)]
+        raise extra.wrong(f"is too much. Write it like {example}, and comments after a semicolon.")
+    return step, verb.order(*values)

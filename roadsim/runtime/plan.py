@@ -1,0 +1,120 @@
+"""From a file and some flags to a game that is ready to start.
+
+Making a plan reads and checks everything and loads no compiled code, so mistakes show at once.
+"""
+
+from __future__ import annotations
+
+import os
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Final
+
+from roadsim.errors import RoadsimError
+from roadsim.files import read_bytes, reading
+from roadsim.games.dispatch.calls import police_on_shift
+from roadsim.games.setup import Mode, Setup
+from roadsim.mapfile.city import City
+from roadsim.mapfile.reader import Reading, read_map
+from roadsim.runtime import recording, saves
+from roadsim.runtime.orders_file import TimedOrder, parse_orders
+from roadsim.sim.orders import Goto, Then
+from roadsim.text import read_text
+
+if TYPE_CHECKING:
+    from roadsim.runtime.game import Game
+
+_SNIFF_BYTES: Final = 128
+
+
+@dataclass(frozen=True)
+class Plan:
+    city: City
+    setup: Setup = field(default_factory=Setup)
+    saved: saves.SavedGame | None = None
+    orders: list[TimedOrder] | None = None  # in place of those that a save has waiting
+    ending: recording.Ending | None = None  # for a replay
+    source: Path | None = None
+    orders_file: Path | None = None
+    reading: Reading | None = None  # of a map file, which may have warnings
+
+    def __post_init__(self) -> None:
+        if self.setup.mode is Mode.DISPATCH and not self.saved:
+            police_on_shift(self.city, self.setup.police)
+        for timed in self.orders or ():
+            order = timed.order
+            if isinstance(order, Goto | Then) and not self.city.contains(order.tile):
+                raise RoadsimError(
+                    f"tile {order.tile[0]},{order.tile[1]} is off the map, which runs from 0,0 "
+                    f"to {self.city.width - 1},{self.city.height - 1}.",
+                    timed.file,
+                    timed.line,
+                )
+
+    def start(self) -> Game:
+        from roadsim.runtime.game import Game
+
+        if self.saved is None:
+            game = Game.new(self.city, self.setup)
+        else:
+            try:
+                game = Game.restore(self.saved)
+            except RoadsimError as error:
+                raise saves.damaged(self.source, error.message) from None
+        if self.ending:
+            game.replay(self.orders or [], self.ending)
+        elif self.orders is not None:
+            game.schedule(self.orders)
+        return game
+
+
+def read_plan(source: str | os.PathLike[str], orders: Path | None = None, **flags: Any) -> Plan:
+    """`source` is a map, a save or a recording. `flags` are Setup's fields, None if not given."""
+    given = {name: value for name, value in flags.items() if value is not None}
+    path = Path(source)
+    plan = _read_stored_game(path)
+    if plan is None:
+        return _plan_for_map(read_map(source), orders, given)
+    kind = "recording" if plan.ending else "save"
+    for name, value in given.items():
+        if value != getattr(plan.setup, name):
+            raise RoadsimError(f"a {kind} carries its own setup. Leave out --{name}.", path)
+    if orders is None:
+        return plan
+    if plan.ending:
+        raise RoadsimError("a recording carries its own orders. Leave out --orders.", path)
+    return replace(plan, orders=_read_orders(orders)[0], orders_file=orders)
+
+
+def _plan_for_map(found: Reading, orders_file: Path | None, given: dict[str, Any]) -> Plan:
+    orders, setup = _read_orders(orders_file) if orders_file else (None, Setup())
+    if given.get("auto"):
+        given = {"mode": Mode.DISPATCH} | given
+    city, setup = found.city, replace(setup, **given)
+    return Plan(
+        city, setup, orders=orders, source=city.source, orders_file=orders_file, reading=found
+    )
+
+
+def _read_orders(path: Path) -> tuple[list[TimedOrder], Setup]:
+    """The orders, and the setup that they were given under, if they are a recording's."""
+    text = read_text(path, "orders file", recording.LIMIT_BYTES)
+    if text.startswith(recording.MAGIC):
+        recorded = recording.parse_recording(text, path)
+        return recorded.orders, recorded.setup
+    return parse_orders(text, path), Setup()
+
+
+def _read_stored_game(path: Path) -> Plan | None:
+    start = b""
+    if os.path.isfile(path):  # a pipe can be read only once, so it is left to the map reader
+        with reading(path, "file") as file:
+            start = file.read(_SNIFF_BYTES)
+    if recording.MAGIC.encode() in start.replace(b"\0", b"")[: len(recording.MAGIC) + 3]:
+        text = read_text(path, "recording", recording.LIMIT_BYTES)
+        found = recording.parse_recording(text, path)
+        return Plan(found.city, found.setup, found.saved, found.orders, found.ending, path)
+    if start.startswith(saves.MAGIC) or path.suffix.lower() == saves.SUFFIX:
+        saved = saves.decode_save(read_bytes(path, "save", saves.LIMIT_BYTES), path)
+        return Plan(saved.city, saved.setup, saved, source=path)
+    return None

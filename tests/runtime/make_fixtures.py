@@ -1,0 +1,26 @@
+"""Writes the fixtures for the present formats: python -m tests.runtime.make_fixtures
+
+A fixture stands for the files that users hold. Once its format is released, never remake it.
+"""
+
+from pathlib import Path
+
+from roadsim.runtime import recording, saves
+from roadsim.runtime.orders_file import parse_orders
+from tests.games.towns import new_shift
+
+FIXTURES = Path(__file__).with_name("fixtures")
+
+
+def main():
+    game = new_shift(auto=True, shift_s=120)
+    game.schedule(parse_orders("1 goto 1 1,8\n1 then 1 17,8\n30 nuke 9\n45 stop 1"))
+    recorder = recording.Recorder(FIXTURES / f"format-{recording.FORMAT}.recording")
+    recorder.follow(game)
+    game.step(608)
+    recorder.close()
+    game.save(FIXTURES / f"format-{saves.FORMAT}.save")
+
+
+if __name__ == "__main__":
+    main()
