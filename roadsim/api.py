@@ -18,6 +18,7 @@ from roadsim.mapfile.grid import Tile, tile_at
 from roadsim.mapfile.reader import load_city, parse_city
 from roadsim.runtime.orders_file import MAX_ID
 from roadsim.runtime.plan import Plan, read_plan
+from roadsim.runtime.saves import decode_save, encode_save
 from roadsim.sim.clock import STEP_S
 from roadsim.sim.events import Event
 from roadsim.sim.events import EventKind as EventKind
@@ -30,7 +31,6 @@ if TYPE_CHECKING:
 
     from roadsim.games.dispatch.shift import Shift
     from roadsim.runtime.game import Game
-    from roadsim.runtime.saves import SavedGame
 
 FilePath = str | os.PathLike[str]
 
@@ -120,10 +120,15 @@ class World:
 
     __copy__ = copy
 
-    def __getstate__(self) -> SavedGame:
-        return self._game.snapshot()
+    def __deepcopy__(self, memo: object) -> World:
+        return self.copy()
 
-    def __setstate__(self, saved: SavedGame) -> None:
+    def __getstate__(self) -> bytes:
+        """A save, so that a pickle names nothing internal and later versions can upgrade it."""
+        return encode_save(self._game.snapshot())
+
+    def __setstate__(self, content: bytes) -> None:
+        saved = decode_save(content, None)
         self._game = Plan(saved.city, saved.setup, saved).start()
 
     @classmethod

@@ -60,7 +60,8 @@ class Plan:
             try:
                 game = Game.restore(self.saved)
             except RoadsimError as error:
-                raise saves.damaged(self.source, error.message) from None
+                kind = "recording" if self.ending else "save"
+                raise saves.damaged(self.source, error.message, kind) from None
         if self.ending:
             game.replay(self.orders or [], self.ending)
         elif self.orders is not None:

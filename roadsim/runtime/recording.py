@@ -17,7 +17,14 @@ from roadsim.games.setup import Setup
 from roadsim.mapfile.city import City
 from roadsim.mapfile.writer import city_text
 from roadsim.runtime.orders_file import TimedOrder, parse_orders, parse_seconds, seconds_text
-from roadsim.runtime.saves import SavedGame, carried_city, damaged, decode_save, encode_save
+from roadsim.runtime.saves import (
+    NewerSave,
+    SavedGame,
+    carried_city,
+    damaged,
+    decode_save,
+    encode_save,
+)
 from roadsim.runtime.streams import Stream
 from roadsim.text import printable
 from roadsim.version import VERSION
@@ -74,6 +81,11 @@ def parse_recording(text: str, path: Path) -> Recording:
         )
     except KeyError as error:
         cause = f"its ;{error.args[0]}: line is missing"
+    except NewerSave:
+        raise RoadsimError(
+            "this recording starts from a save by a newer roadsim. Upgrade roadsim to play it.",
+            path,
+        ) from None
     except RoadsimError as error:
         cause = error.message
     except (ValueError, RecursionError, msgspec.MsgspecError) as error:

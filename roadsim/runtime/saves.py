@@ -25,21 +25,25 @@ from roadsim.mapfile.city import City
 from roadsim.mapfile.reader import parse_city
 from roadsim.mapfile.writer import city_text
 from roadsim.runtime.orders_file import TimedOrder, parse_orders
+from roadsim.runtime.save_formats import FORMAT, upgraded
 from roadsim.text import printable
 from roadsim.version import VERSION
 
-FORMAT: Final = 1
 MAGIC: Final = b"roadsim save "
 SUFFIX: Final = ".save"
 LIMIT_BYTES: Final = 2**31  # of the file, and of its content once inflated
 _LIMIT_JSON_BYTES: Final = 2**27
 
 
+class NewerSave(RoadsimError):
+    """A save that may well be whole, but that this version is too old to read."""
+
+
 @dataclass(frozen=True)
 class SavedGame:
     city: City
     setup: Setup
-    world: dict[str, NDArray[Any]]
+    world: dict[str, NDArray[Any]]  # always in the present format
     shift: ShiftState | None
     just_given: list[TimedOrder]
     scheduled: list[TimedOrder]
@@ -101,14 +105,14 @@ def encode_save(game: SavedGame) -> bytes:
     return sealed(b"".join([*parts, packer.flush()]))
 
 
-def sealed(payload: bytes) -> bytes:
+def sealed(payload: bytes, format: int = FORMAT) -> bytes:
     """A save file with this compressed part."""
-    return b"%s%d\n%s\n%s" % (MAGIC, FORMAT, hashlib.sha256(payload).hexdigest().encode(), payload)
+    return b"%s%d\n%s\n%s" % (MAGIC, format, hashlib.sha256(payload).hexdigest().encode(), payload)
 
 
-def decode_save(content: bytes, path: Path) -> SavedGame:
-    """Checks all but the world's arrays, which `World.restore` checks."""
-    payload = _unsealed(content, path)
+def decode_save(content: bytes, path: Path | None) -> SavedGame:
+    """Checks all but whether the world's numbers make sense, which `World.restore` checks."""
+    format, payload = _unsealed(content, path)
     try:
         contents, arrays = _unpack(payload)
         if (contents.shift is None) != (contents.setup.mode is Mode.SANDBOX):
@@ -116,7 +120,7 @@ def decode_save(content: bytes, path: Path) -> SavedGame:
         return SavedGame(
             carried_city(contents.map, contents.name),
             contents.setup,
-            arrays,
+            upgraded(format, arrays),
             contents.shift,
             parse_orders(contents.just_given),
             parse_orders(contents.scheduled),
@@ -151,13 +155,14 @@ def damaged(path: Path | None, cause: str, what: str = "save") -> RoadsimError:
     return RoadsimError(f"this {what} is damaged ({cause}). Open another copy of it.", path)
 
 
-def _unsealed(content: bytes, path: Path) -> memoryview:
+def _unsealed(content: bytes, path: Path | None) -> tuple[int, memoryview]:
     first = re.match(re.escape(MAGIC) + rb"([1-9][0-9]{0,5})\n", content)
     if not first:
         raise damaged(path, "it does not begin as a save does")
-    if int(first[1]) > FORMAT:
-        raise RoadsimError(
-            f"this save is in format {int(first[1])}, from a newer roadsim; "
+    format = int(first[1])
+    if format > FORMAT:
+        raise NewerSave(
+            f"this save is in format {format}, from a newer roadsim; "
             f"this one reads up to format {FORMAT}. Upgrade roadsim to open it.",
             path,
         )
@@ -165,7 +170,7 @@ def _unsealed(content: bytes, path: Path) -> memoryview:
     payload = memoryview(content)[payload_at:]
     if content[first.end() : payload_at] != hashlib.sha256(payload).hexdigest().encode() + b"\n":
         raise damaged(path, "it was cut short or altered")
-    return payload
+    return format, payload
 
 
 def _unpack(payload: memoryview) -> tuple[_Contents, dict[str, NDArray[Any]]]:

@@ -72,7 +72,13 @@ def pcx_samples():
 
 
 def save_contents():
-    return [zlib.decompress(save.split(b"\n", 2)[2]) for save in files(FIXTURES, "*.save")()]
+    """Each save inflated, after one byte for its format."""
+    parts = (save.split(b"\n", 2) for save in files(FIXTURES, "*.save")())
+    return [bytes([int(line.split()[-1])]) + zlib.decompress(rest) for line, _, rest in parts]
+
+
+def seal_save(contents):
+    return saves.sealed(zlib.compress(contents[1:], 1), sum(contents[:1]))
 
 
 def resume_save(path):
@@ -86,7 +92,7 @@ READERS = {
     "tile-list": Reader(read_tile_list, files(assets.TILES, "map.lst")),
     "orders": Reader(lambda path: read_plan("classic", orders=path), lambda: [ORDERS]),
     "recording": Reader(read_plan, files(FIXTURES, "*.recording")),
-    "save": Reader(resume_save, save_contents, lambda raw: saves.sealed(zlib.compress(raw, 1))),
+    "save": Reader(resume_save, save_contents, seal_save),
     "scores": Reader(
         read_scores, files(FIXTURES.parents[1] / "games" / "fixtures", "scores-*.json")
     ),

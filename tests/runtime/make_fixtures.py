@@ -1,11 +1,11 @@
-"""Writes the fixtures for the present formats: python -m tests.runtime.make_fixtures
+"""Writes the missing fixtures for the present formats: python -m tests.runtime.make_fixtures
 
-A fixture stands for the files that users hold. Once its format is released, never remake it.
+A fixture stands for the files that users hold. One that exists is never remade.
 """
 
 from pathlib import Path
 
-from roadsim.runtime import recording, saves
+from roadsim.runtime import recording, save_formats
 from roadsim.runtime.orders_file import parse_orders
 from tests.games.towns import new_shift
 
@@ -16,10 +16,12 @@ def main():
     game = new_shift(auto=True, shift_s=120)
     game.schedule(parse_orders("1 goto 1 1,8\n1 then 1 17,8\n30 nuke 9\n45 stop 1"))
     recorder = recording.Recorder(FIXTURES / f"format-{recording.FORMAT}.recording")
-    recorder.follow(game)
+    if not recorder.path.exists():
+        recorder.follow(game)
     game.step(608)
     recorder.close()
-    game.save(FIXTURES / f"format-{saves.FORMAT}.save")
+    if not (save := FIXTURES / f"format-{save_formats.FORMAT}.save").exists():
+        game.save(save)
 
 
 if __name__ == "__main__":

@@ -1,3 +1,4 @@
+import base64
 import itertools
 import json
 import os
@@ -8,14 +9,18 @@ from pathlib import Path
 import pytest
 
 from roadsim.errors import RoadsimError
+from roadsim.runtime import save_formats, saves
 from roadsim.runtime.game import Game
 from roadsim.runtime.orders_file import parse_orders
 from roadsim.runtime.plan import read_plan
-from roadsim.runtime.recording import Recorder
+from roadsim.runtime.recording import FORMAT, Recorder
 from roadsim.runtime.streams import Stream
 from roadsim.sim.orders import Chase, Goto, Nuke, Stop, Then
 from roadsim.sim.vehicles import Activity
+from tests.cli.runner import roadsim
 from tests.games.towns import FAR_CORNER, TOWN, new_game, new_shift, town
+
+FIXTURES = Path(__file__).with_name("fixtures")
 
 
 @pytest.fixture
@@ -180,8 +185,8 @@ def test_a_full_disk_ends_the_recording_and_not_the_game(path, monkeypatch):
 @pytest.mark.parametrize(
     ("before", "after", "words"),
     [
-        ("recording 1", "recording 2", "Upgrade"),
-        ("recording 1", "recording x", "damaged"),
+        (f"recording {FORMAT}", f"recording {FORMAT + 1}", "Upgrade"),
+        (f"recording {FORMAT}", "recording x", "damaged"),
         (";setup:", ";", "setup: line is missing"),
         ('"cars":20', '"cars":-2', "damaged"),
         (";map: ╔", ";map: ?", "damaged"),
@@ -196,7 +201,27 @@ def test_a_damaged_recording_is_refused_by_name(path, before, after, words):
 
 
 def test_a_recording_of_format_1_always_opens():
-    game = read_plan(Path(__file__).with_name("fixtures") / "format-1.recording").start()
+    game = read_plan(FIXTURES / "format-1.recording").start()
     assert (game.city.name, game.setup.auto, game.orders_waiting) == ("Testville", True, 3)
     game.step(608)
     assert not game.replaying and game.world.car(9)["activity"] == Activity.WRECKED
+
+
+@pytest.mark.parametrize("name", ["format-1.recording", "format-1-resumed.recording"])
+def test_an_older_versions_recording_plays_through_and_says_why_it_differs(path, name):
+    # Another hash is what other traffic comes to.
+    start, end = (FIXTURES / name).read_text("utf-8").rsplit(" ", 1)
+    path.write_text(f"{start} {end.strip()[::-1]}\n", "utf-8")
+    done = roadsim("run", path, "--json")
+    figures = json.loads(done.out)
+    assert figures["time_s"] == float(start.rsplit(" ", 1)[1]) and figures["wrecks"] > 0
+    assert "recorded by roadsim 1.0.0" in done.err and "only on roadsim 1.0.0" in done.err
+    assert done.code == 1 and "damaged" not in done.err
+
+
+def test_a_recording_that_starts_from_a_newer_save_asks_for_a_newer_roadsim(path):
+    save = base64.b64encode(saves.sealed(b"who knows", save_formats.FORMAT + 1)).decode()
+    path.write_text(f"; roadsim recording {FORMAT}\n;version: 99.0\n;save: {save}\n")
+    with pytest.raises(RoadsimError, match=r"game\.rec: .*Upgrade") as raised:
+        read_plan(path)
+    assert "damaged" not in str(raised.value)

@@ -10,6 +10,7 @@ from roadsim.errors import RoadsimError
 from roadsim.runtime import saves
 from roadsim.runtime.orders_file import parse_orders
 from roadsim.runtime.plan import read_plan
+from roadsim.runtime.save_formats import FORMAT
 from roadsim.sim.events import EventKind
 from roadsim.sim.orders import Nuke
 from roadsim.sim.vehicles import Activity
@@ -96,7 +97,7 @@ def test_any_cut_or_changed_byte_is_refused_by_name(path):
 
 
 def test_a_newer_save_asks_for_a_newer_roadsim(path):
-    path.write_bytes(b"roadsim save 2\nwho knows")
+    path.write_bytes(b"roadsim save %d\nwho knows" % (FORMAT + 1))
     assert "Upgrade" in refusal(path)
 
 

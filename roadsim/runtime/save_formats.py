@@ -1,0 +1,142 @@
+"""What the arrays of each released save format are, and how one format becomes the next.
+
+A format stands for files that users hold, so it is spelled out here, owes nothing to the
+simulation's present records, and is never edited. To change what a save holds, write a function
+from the last format's arrays to the new ones, list it in `UPGRADES`, and raise `FORMAT`.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from enum import IntEnum
+from typing import Any, Final
+
+import numpy as np
+from numpy.typing import NDArray
+
+Arrays = dict[str, NDArray[Any]]
+
+FORMAT: Final = 1  # the one that is written
+
+
+# Format 1, of roadsim 1.0. Every array has one dimension.
+
+
+class Maneuver1(IntEnum):
+    CRUISE = 0
+    SKIRT = 1
+    OVERTAKE = 2
+    THREAD = 3
+    DELIVER = 4
+    PARK = 5
+    ENTER_TURN = 6
+    TURN = 7
+    RECOVER = 8
+    PARKED = 9
+    WRECK = 10
+
+
+class Role1(IntEnum):
+    CAREFUL = 0
+    SLOW = 1
+    DELIVERY = 2
+    RECKLESS = 3
+    POLICE = 4
+    SPEEDER = 5
+    GETAWAY = 6
+
+
+class Fact1(IntEnum):
+    """`police.duties` has four numbers for each fact: a car's id, this kind, and two values."""
+
+    SUSPECT = 0  # the id that it chases, or 0
+    APPROACHES = 1  # twice the times it came to its target, less 1 while it is there
+    AVOIDS = 2  # a wreck's id
+    TARGET = 3  # a tile's x and y, in the order of driving
+
+
+def _columns(table: str, names_by_type: dict[str, str]) -> dict[str, str]:
+    return {
+        f"{table}.{name}": dtype for dtype, names in names_by_type.items() for name in names.split()
+    }
+
+
+_CAR_1: Final = {
+    "float64": "x y heading cos sin last_x last_y odometer_m switch_at_m end_at_m",
+    "float32": (
+        "last_heading speed forward_mps slip_mps spin curvature pedal_mps2 length width along_m "
+        "offset_m aim_m later_aim_m cornering_mps2 top_speed acceleration_mps2 braking_mps2 "
+        "headway_s min_gap_m gap_m shunted_m maneuver_s stopped_s waited_s astray_s errand_s "
+        "wrecked_s fuse_s"
+    ),
+    "int8": "gear lock gate berth",
+    "uint8": "maneuver lamps entry planned granted role model paint activity reason refusal",
+    "bool": "at_risk astray rash damaged siren wants_turn leaving drew_level aborted",
+    "int16": "tile_x tile_y box_left box_top box_right box_bottom square_x square_y",
+    "int64": "turns dice",
+    "int32": "id waits_for refused_for quarry",
+}
+_SIGNAL_1: Final = {
+    "float32": "elapsed_s",
+    "int16": "x y",
+    "uint8": "axis calls sirens",
+    "bool": "amber busy",
+}
+ARRAYS_1: Final = {
+    "world.counts": "int64",  # seed, steps, the next id, civilians wanted, wrecks due for clearing
+    "world.measures": "float64",  # the reckless share, meters driven, seconds driven
+    "police.units": "int64",  # an id for each place on the force, or 0 while it is vacant
+    "police.fugitives": "int64",  # the ids of getaway cars
+    "police.duties": "int64",
+    **_columns("car", _CAR_1),
+    **_columns("signal", _SIGNAL_1),
+}
+# How many codes each of these has, counted from 0.
+_CODES_1: Final = {
+    "car.maneuver": len(Maneuver1),
+    "car.role": len(Role1),
+    "car.model": 8,
+    "car.paint": 16,
+    "car.activity": 15,
+    "car.reason": 10,
+    "car.refusal": 10,
+    "car.entry": 4,
+    "signal.axis": 2,
+}
+
+
+def check_format_1(arrays: Arrays) -> None:
+    """Names, types, lengths and codes. Whether the numbers suit the map is the world's to check."""
+    for name in sorted(arrays.keys() | ARRAYS_1.keys()):
+        _require(name in arrays and arrays[name].dtype.name == ARRAYS_1.get(name), name)
+        _require(arrays[name].ndim == 1 and np.isfinite(arrays[name]).all(), name)
+    lengths = {"world.counts": 5, "world.measures": 3}
+    lengths |= dict.fromkeys(_columns("car", _CAR_1), len(arrays["car.id"]))
+    lengths |= dict.fromkeys(_columns("signal", _SIGNAL_1), len(arrays["signal.x"]))
+    for name, length in lengths.items():
+        _require(len(arrays[name]) == length, name)
+    for name, count in _CODES_1.items():
+        _require((arrays[name] < count).all(), name)
+    duties = arrays["police.duties"]
+    _require(len(duties) % 4 == 0 and np.isin(duties[1::4], list(Fact1)).all(), "police.duties")
+
+
+def _require(holds: object, name: str) -> None:
+    if not holds:
+        raise ValueError(f"its {name} cannot be right")
+
+
+# The chain
+
+CHECKS: Final[dict[int, Callable[[Arrays], None]]] = {1: check_format_1}
+# By the format that each reads. It returns the arrays of the next.
+UPGRADES: Final[dict[int, Callable[[Arrays], Arrays]]] = {}
+
+
+def upgraded(format: int, arrays: Arrays) -> Arrays:
+    """The arrays of a save in `format`, as `FORMAT` has them. Raises ValueError for damage."""
+    if format in CHECKS:
+        CHECKS[format](arrays)
+    for older in range(format, FORMAT):
+        arrays = UPGRADES[older](arrays)
+    return arrays
