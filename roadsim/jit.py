@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import hashlib
 import os
-import re
+import signal
+import subprocess
 import sys
 import tempfile
 from collections.abc import Callable
@@ -12,21 +13,22 @@ from contextlib import suppress
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, Final, TypeVar, cast
 
 from roadsim.assets import user_cache_folder
-from roadsim.errors import RoadsimError
+from roadsim.sources import Sources
 
 F = TypeVar("F", bound=Callable[..., Any])
 
-# Compiled code allocates nothing, so it needs no reference counts, which would slow every call.
 # There is no fastmath: results must not depend on how the compiler orders a sum.
-_FLAGS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
-_IMPORT = re.compile(rb"^from (roadsim\.[\w.]+) import", re.MULTILINE)
+_FLAGS: Final = {"error_model": "numpy"}
+_SOURCES: Final = Sources(Path(__file__).parent)
+_TRIAL: Final = "from roadsim.linking import try_out; try_out()"
+_TRIAL_S: Final = 120
 
 
 def rule(function: F) -> F:
-    """Compile a function for compiled callers. From Python, call its `py_func` instead."""
+    """Compile a function that only compiled code calls."""
     return _compile_rule(function, inline=False)
 
 
@@ -38,30 +40,33 @@ def hot_rule(function: F) -> F:
 def _compile_rule(function: F, inline: bool) -> F:
     import numba
 
-    from roadsim.linking import LinkOnly, widen
-
     if numba.config.DISABLE_JIT:
-        raise RoadsimError(
-            "NUMBA_DISABLE_JIT is set, but the traffic only runs compiled. Unset it."
-        )
-    compiled = numba.njit(
-        no_cpython_wrapper=True, forceinline=inline, pipeline_class=LinkOnly, **_FLAGS
-    )(function)
-    # numba would compile a copy for every width of number and every constant passed in.
-    specialize = compiled.get_call_template
-    compiled.get_call_template = lambda args, kws: specialize(tuple(map(widen, args)), kws)
-    return cast(F, compiled)
+        return function
+    if not _shortcuts_work():
+        from roadsim.widening import plain_rule
+
+        return cast(F, plain_rule(function, **_FLAGS))
+    from roadsim.linking import linked_rule
+
+    return cast(F, linked_rule(function, forceinline=inline, **_FLAGS))
 
 
 def kernel(function: F) -> F:
     """Compile a function that Python calls, and keep the result on disk if we may."""
     import numba
 
+    if numba.config.DISABLE_JIT:
+        return function
+    njit = numba.njit
+    if _shortcuts_work():
+        from roadsim.linking import lean_njit
+
+        njit = lean_njit
     folder = _cache_folder(function.__module__)
     usual = numba.config.CACHE_DIR
     numba.config.CACHE_DIR = str(folder or usual)
     try:
-        return cast(F, numba.njit(cache=folder is not None, nogil=True, **_FLAGS)(function))
+        return cast(F, njit(function, cache=folder is not None, nogil=True, **_FLAGS))
     finally:
         numba.config.CACHE_DIR = usual
 
@@ -73,9 +78,39 @@ def is_warm() -> bool:
 
 
 def note_warm() -> None:
-    if folder := _cache_folder("roadsim.sim.world"):
+    import numba
+
+    if not numba.config.DISABLE_JIT:
+        _note(_cache_folder("roadsim.sim.world"), "warm")
+
+
+@cache
+def _shortcuts_work() -> bool:
+    """Whether `linking.py` suits this numba. It is tried once, and the answer is kept on disk."""
+    folder = _cache_folder("roadsim.linking")
+    for verdict in ("works", "fails"):
+        if folder and (folder / verdict).exists():
+            return verdict == "works"
+    # In another process, because badly linked code ends its process rather than raise.
+    try:
+        status = subprocess.run(
+            [sys.executable, "-P", "-c", _TRIAL],
+            env=os.environ | {"PYTHONPATH": os.pathsep.join(map(str, sys.path))},
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            timeout=_TRIAL_S,
+        ).returncode
+    except (OSError, subprocess.TimeoutExpired):
+        return False
+    if -status not in (signal.SIGINT, signal.SIGTERM):  # which say nothing about numba
+        _note(folder, "fails" if status else "works")
+    return status == 0
+
+
+def _note(folder: Path | None, name: str) -> None:
+    if folder:
         with suppress(OSError):
-            (folder / "warm").touch()
+            (folder / name).touch()
 
 
 @cache
@@ -83,12 +118,7 @@ def _cache_folder(module: str) -> Path | None:
     """A folder named after all that `module` imports, since numba watches only its own file."""
     if not __file__.isprintable():
         return None  # numba cannot cache under a path that the locale cannot decode
-    digest = hashlib.sha256(_toolchain().encode())
-    found = [module]
-    for name in found:
-        stamp, imports = _read_source(name)
-        digest.update(stamp)
-        found += [other for other in imports if other not in found]
+    digest = hashlib.sha256(_toolchain().encode() + _SOURCES.fingerprint(module))
     folder = user_cache_folder() / "compiled" / digest.hexdigest()[:16]
     try:
         folder.mkdir(parents=True, exist_ok=True)
@@ -101,13 +131,3 @@ def _cache_folder(module: str) -> Path | None:
 @cache
 def _toolchain() -> str:
     return f"{sys.version} {version('numba')} {os.environ.get('NUMBA_BOUNDSCHECK')} {__file__}"
-
-
-@cache
-def _read_source(module: str) -> tuple[bytes, list[str]]:
-    path = Path(__file__).parent.joinpath(*module.split(".")[1:]).with_suffix(".py")
-    if not path.exists():
-        return b"", []  # a package, which holds no compiled code itself
-    source = path.read_bytes()
-    imports = [name.decode() for name in _IMPORT.findall(source)]
-    return source + str(path.stat().st_mtime_ns).encode(), imports

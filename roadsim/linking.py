@@ -1,4 +1,4 @@
-"""Two adjustments to numba that halve the first start. They rest on its internals, hence its pin.
+"""Shortcuts that halve the first start. They rest on numba's internals, so `try_out` goes first.
 
 numba optimizes every function together with all that it calls, and makes machine code of it, so
 a rule at the foot of a chain is compiled again for each caller above it. Rules only ever run
@@ -7,19 +7,41 @@ inside a kernel, so here they are merely linked, and the kernel alone is optimiz
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import Any
 
-from numba import types
+import numba
+import numpy as np
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
 
+from roadsim.widening import widen
 
-def widen(kind: Any) -> Any:
-    """The one type in which a rule takes any number, so that it is compiled once."""
-    kind = types.unliteral(kind)
-    if isinstance(kind, types.Integer | types.IntEnumMember):
-        return types.int64
-    return types.float64 if isinstance(kind, types.Float) else kind
+
+def lean_njit(function: Callable[..., Any], **flags: Any) -> Any:
+    """Our code allocates nothing, so it needs no reference counts, which would slow every call."""
+    return numba.njit(function, _nrt=False, no_cfunc_wrapper=True, **flags)
+
+
+def linked_rule(function: Callable[..., Any], **flags: Any) -> Any:
+    compiled = lean_njit(function, no_cpython_wrapper=True, pipeline_class=LinkOnly, **flags)
+    specialize = compiled.get_call_template
+    compiled.get_call_template = lambda args, kws: specialize(
+        tuple(map(widen, args)), {name: widen(kind) for name, kind in dict(kws).items()}
+    )
+    return compiled
+
+
+def try_out() -> None:
+    """Compile and run a chain of rules. If the shortcuts do not work, this raises or crashes."""
+    table = np.array([10, 20, 30])
+    less = linked_rule(lambda a, b: a - b, forceinline=True)
+    look_up = linked_rule(lambda row, at: table[at] + less(row.low, row.high), forceinline=False)
+    total = lean_njit(lambda rows: look_up(rows[0], rows[0].low) + look_up(rows[0], 2))
+    if total(np.array([(1, 4)], [("low", "u1"), ("high", "u1")])) != 44:
+        raise RuntimeError("linked rules give a wrong answer")
+    if len(look_up.signatures) != 1:
+        raise RuntimeError("a rule's arguments are not widened")
 
 
 class LinkOnly(Compiler):  # type: ignore[misc]

@@ -1,4 +1,3 @@
-import os
 import subprocess
 import sys
 
@@ -32,10 +31,3 @@ print(before, compiled())
 def test_nothing_is_left_to_compile_in_the_middle_of_a_game():
     before, after = subprocess.check_output([sys.executable, "-c", PLAY], text=True).split()
     assert int(before) > 10 and after == before
-
-
-def test_switching_the_compiler_off_is_refused_by_name():
-    command = [sys.executable, "-m", "roadsim", "run", "classic", "--seconds", "1"]
-    environment = os.environ | {"NUMBA_DISABLE_JIT": "1"}
-    done = subprocess.run(command, env=environment, capture_output=True, text=True, timeout=60)
-    assert done.returncode == 2 and "NUMBA_DISABLE_JIT" in done.stderr

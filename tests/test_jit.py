@@ -1,0 +1,111 @@
+"""The decorators, on a tiny simulation in a copy of the package, with numba whole or altered."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+PACKAGE = Path(__file__).parents[1] / "roadsim"
+TINY = """
+import enum
+from roadsim.jit import hot_rule, kernel, rule
+from . import tuning
+
+class Gear(enum.IntEnum):
+    TOP = 5
+
+@hot_rule
+def less(a, b=1):
+    return a - b
+
+@rule
+def gap(car, gear):
+    return less(car.low, b=car.high) + less(gear) + tuning.BONUS
+
+@kernel
+def total(cars):
+    return gap(cars[0], Gear.TOP)
+"""
+RUN = """
+import inspect, json, sys
+import numpy as np
+from roadsim import jit
+from roadsim.tiny import rules
+
+cars = np.rec.array([(4, 1), (1, 4)], [("low", "u1"), ("high", "u1")])
+plain = all(map(inspect.isfunction, (rules.less, rules.gap, rules.total)))
+# Only compiled rules widen their arguments, and so can take 4 from a uint8's 1.
+answer = int(rules.total(cars if plain else cars[1:]))
+jit.note_warm()
+print(json.dumps({
+    "answer": answer,
+    "plain": plain,
+    "shortcuts": "roadsim.linking" in sys.modules,
+    "loaded": not plain and bool(rules.total.stats.cache_hits),
+    "warm": jit.is_warm(),
+}))
+"""
+# Each is run as sitecustomize, so that every process meets the same numba.
+ALTERED = {
+    "a class is gone": "import numba.core.codegen as codegen; del codegen.JITCodeLibrary\n",
+    "a flag is gone": """
+import numba.core.cpu as cpu
+del cpu.CPUTargetOptions.__base__.no_cfunc_wrapper
+""",
+    "a method is no longer called": """
+from numba.core.dispatcher import Dispatcher
+usual = Dispatcher.get_call_template
+Dispatcher.get_call_template = property(lambda self: usual.__get__(self), lambda self, new: None)
+""",
+    "linked code crashes": """
+import os
+from numba.core.codegen import JITCodeLibrary
+usual = JITCodeLibrary.finalize
+JITCodeLibrary.finalize = lambda self: usual(self) if type(self) is JITCodeLibrary else os._exit(9)
+""",
+}
+
+
+@pytest.fixture
+def folder(tmp_path):
+    tiny = tmp_path / "roadsim" / "tiny"
+    tiny.mkdir(parents=True)
+    for file in PACKAGE.glob("*.py"):
+        shutil.copy(file, tiny.parent)
+    (tiny / "rules.py").write_text(TINY)
+    (tiny / "tuning.py").write_text("BONUS = 100")
+    return tmp_path
+
+
+def run(folder, **variables):
+    variables |= {"PYTHONPATH": str(folder), "ROADSIM_CACHE": str(folder / "cache")}
+    command = [sys.executable, "-B", "-c", RUN]
+    return json.loads(subprocess.check_output(command, cwd=folder, env=os.environ | variables))
+
+
+def test_compiled_code_is_kept_until_a_file_behind_it_changes(folder):
+    first = run(folder)
+    assert (first["answer"], first["loaded"], first["warm"]) == (101, False, True)
+    assert first["shortcuts"], "this numba compiles the slow way: mend linking.py"
+    # A warm start has no time for a second process.
+    (folder / "sitecustomize.py").write_text("import subprocess; subprocess.run = None")
+    assert run(folder) == first | {"loaded": True}
+    (folder / "roadsim" / "tiny" / "tuning.py").write_text("BONUS = 200")
+    assert run(folder) == first | {"answer": 201}
+
+
+@pytest.mark.parametrize("change", ALTERED)
+def test_other_internals_in_numba_cost_only_the_shortcuts(folder, change):
+    (folder / "sitecustomize.py").write_text(ALTERED[change])
+    done = run(folder)
+    assert (done["answer"], done["plain"], done["shortcuts"]) == (101, False, False)
+    assert run(folder) == done | {"loaded": True}
+
+
+def test_with_the_compiler_off_the_functions_stay_plain(folder):
+    done = run(folder, NUMBA_DISABLE_JIT="1")
+    assert (done["answer"], done["plain"], done["warm"]) == (107, True, False)
