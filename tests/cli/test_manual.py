@@ -11,7 +11,7 @@ from roadsim.mapfile.reader import parse_city, parse_map
 from roadsim.mapfile.setting_lines import KEYS
 from roadsim.mapfile.settings import Settings
 from tests.cli.runner import roadsim
-from tests.pictures.maps import DOCS, listings
+from tools.pictures.maps import DOCS, listings
 
 MAPS_PAGE = (DOCS / "maps.md").read_text(encoding="utf-8")
 COMMANDS_PAGE = (DOCS / "commands.md").read_text(encoding="utf-8")

@@ -2,8 +2,8 @@ from itertools import islice
 
 import pytest
 
-from tests.fuzz.attempts import attempts
-from tests.fuzz.readers import READERS, Reader
+from tools.fuzz.attempts import attempts
+from tools.fuzz.readers import READERS, Reader
 
 FILES_EACH = 120
 

@@ -1,4 +1,4 @@
-"""Makes the pictures of docs/playing.md from the real window: python -m tests.pictures.playing"""
+"""Makes the pictures of docs/playing.md from the real window: python -m tools.pictures.playing"""
 
 import tempfile
 from pathlib import Path

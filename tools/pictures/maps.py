@@ -1,4 +1,4 @@
-"""Makes the pictures of docs/maps.md: python -m tests.pictures.maps"""
+"""Makes the pictures of docs/maps.md: python -m tools.pictures.maps"""
 
 import re
 from pathlib import Path

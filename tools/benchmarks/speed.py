@@ -11,8 +11,8 @@ from roadsim.mapfile.generators import generate
 from roadsim.mapfile.reader import parse_city
 from roadsim.sim import world as simulation
 from roadsim.sim.clock import STEP_S
-from tests.benchmarks import sumo
-from tests.benchmarks.plots import panels
+from tools.benchmarks import sumo
+from tools.benchmarks.plots import panels
 
 BLOCK_TILES = 5
 # Junctions a side, cars, and simulated seconds to time. The density is the same throughout.

@@ -1,4 +1,4 @@
-"""Writes the missing fixtures for the present formats: python -m tests.runtime.make_fixtures
+"""Writes the missing fixtures for the present formats: python -m tools.make_fixtures
 
 A fixture stands for the files that users hold. One that exists is never remade.
 """
@@ -9,7 +9,7 @@ from roadsim.runtime import recording, save_formats
 from roadsim.runtime.orders_file import parse_orders
 from tests.games.towns import new_shift
 
-FIXTURES = Path(__file__).with_name("fixtures")
+FIXTURES = Path(__file__).parents[1] / "tests" / "runtime" / "fixtures"
 
 
 def main():

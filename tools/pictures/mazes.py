@@ -1,4 +1,4 @@
-"""Makes the pictures of docs/mazes.md from the real window: python -m tests.pictures.mazes"""
+"""Makes the pictures of docs/mazes.md from the real window: python -m tools.pictures.mazes"""
 
 import os
 import tempfile
@@ -9,8 +9,8 @@ from PIL import Image
 from roadsim.games.mazes.solutions import letter_keys, prize_keys, room_keys
 from roadsim.ui.mazes.car_park import STRIPS
 from roadsim.ui.mazes.openers import open_cube, open_maze_run, open_prize, open_rooms
-from tests.pictures.playing import IMAGES
 from tests.ui.player import open_player
+from tools.pictures.playing import IMAGES
 
 
 def main():

@@ -7,7 +7,7 @@ from random import Random
 from typing import NamedTuple
 
 from roadsim.errors import RoadsimError
-from tests.fuzz.mutations import mutated
+from tools.fuzz.mutations import mutated
 
 
 class Attempt(NamedTuple):

@@ -19,4 +19,4 @@ parser.add_argument("names", nargs="*", metavar="NAME", help="speed, if none is 
 for name in parser.parse_args().names or ["speed"]:
     if name not in BENCHMARKS:
         parser.error(f"no benchmark is called {name}")
-    importlib.import_module(f"tests.benchmarks.{name}").main()
+    importlib.import_module(f"tools.benchmarks.{name}").main()

@@ -1,4 +1,4 @@
-"""Fuzzes readers for longer than the test suite does: python -m tests.fuzz [READER ...]"""
+"""Fuzzes readers for longer than the test suite does: python -m tools.fuzz [READER ...]"""
 
 import argparse
 import faulthandler
@@ -7,14 +7,14 @@ import tempfile
 import time
 from pathlib import Path
 
-from tests.fuzz.attempts import attempts
-from tests.fuzz.readers import READERS
+from tools.fuzz.attempts import attempts
+from tools.fuzz.readers import READERS
 
 HANG_S = 60
 
 
 def main():
-    parser = argparse.ArgumentParser(prog="python -m tests.fuzz")
+    parser = argparse.ArgumentParser(prog="python -m tools.fuzz")
     parser.add_argument("readers", nargs="*", metavar="READER", help=", ".join(READERS))
     parser.add_argument("--seconds", type=float, default=120, help="for each reader")
     parser.add_argument("--seed", type=int, default=1)

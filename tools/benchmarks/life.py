@@ -6,7 +6,6 @@ from roadsim.mapfile.reader import load_city
 from roadsim.sim.clock import DECISION_S, STEP_S
 from roadsim.sim.events import EventKind
 from roadsim.sim.world import World
-from tests.benchmarks.plots import panels
 from tests.sim.experiments import (
     cornerless_ring_run,
     discharge_times_s,
@@ -15,6 +14,7 @@ from tests.sim.experiments import (
     steady_gap_m,
     wave_kmh,
 )
+from tools.benchmarks.plots import panels
 
 SEEDS = range(1, 11)
 

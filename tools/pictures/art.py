@@ -1,4 +1,4 @@
-"""Makes the pictures of docs/art.md: python -m tests.pictures.art"""
+"""Makes the pictures of docs/art.md: python -m tools.pictures.art"""
 
 from pathlib import Path
 

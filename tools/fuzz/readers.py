@@ -23,7 +23,7 @@ from roadsim.runtime.plan import read_plan
 from tests.art import test_palette, test_pcx
 from tests.mapfile import test_reader
 
-FIXTURES = Path(__file__).parents[1] / "runtime" / "fixtures"
+FIXTURES = Path(__file__).parents[2] / "tests" / "runtime" / "fixtures"
 SETTINGS = b"name: A\ncars: 9\nspeed limit: 30 mph\nreckless: 5%\npalette: a.pal\nlights: on\n"
 ORDERS = b"1.5 goto 1 16,15 ; go\n1.5 then 1 4,9\n20 chase 2 17\n30 stop 2\n42 nuke 17\n"
 

@@ -1,12 +1,12 @@
-"""Makes the pictures of docs/dispatch.md: python -m tests.pictures.dispatch"""
+"""Makes the pictures of docs/dispatch.md: python -m tools.pictures.dispatch"""
 
 import os
 import tempfile
 
 import roadsim
 from tests.games.dispatch.strategies import CLICK_EVERY_S, attend
-from tests.pictures.playing import save
 from tests.ui.player import open_player
+from tools.pictures.playing import save
 
 
 def main():

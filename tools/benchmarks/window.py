@@ -1,6 +1,6 @@
 """Times the window at 1280x720: frames, an order on a huge city, and start-up.
 
-    python -m tests.benchmarks.window [--cold]
+    python -m tools.benchmarks.window [--cold]
 
 On Linux it draws with software GL on a display of its own. `--cold` also times a first start.
 """

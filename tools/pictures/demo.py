@@ -1,4 +1,4 @@
-"""Makes the README's GIF by playing the real window: python -m tests.pictures.demo
+"""Makes the README's GIF by playing the real window: python -m tools.pictures.demo
 
 It searches seeds for an overtake near the police station, then sends a car and nukes another.
 """
