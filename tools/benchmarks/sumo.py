@@ -1,4 +1,4 @@
-"""Times SUMO on the same grid as ours, with the same car-following model and step."""
+"""Times SUMO on the same grid as ours, with the same following model, step and time to decide."""
 
 import random
 import subprocess
@@ -6,10 +6,11 @@ import tempfile
 import time
 from pathlib import Path
 
-from roadsim.sim.clock import STEP_S
+from roadsim.sim.clock import DECISION_S, STEP_S
 
 SPACING_M = 8
-TIMED_STEPS = 60
+WARM_UP_S = 5.0
+TIMED_STEPS = round(10 / STEP_S)
 
 
 def updates_per_s(junctions, block_m, cars, threads):
@@ -24,9 +25,10 @@ def updates_per_s(junctions, block_m, cars, threads):
         subprocess.run([generator, *layout.split(), "-o", roads], check=True, capture_output=True)
         trips.write_text(_random_walks(sumolib.net.readNet(str(roads)).getEdges(), cars))
         flags = f"--step-length={STEP_S} --threads={threads} --default.carfollowmodel=IDM"
+        flags += f" --default.action-step-length={DECISION_S:g}"
         quiet = "--no-step-log --no-warnings --xml-validation=never"
         libsumo.start(["sumo", "-n", str(roads), "-r", str(trips), *f"{flags} {quiet}".split()])
-    libsumo.simulationStep(5.0)
+    libsumo.simulationStep(WARM_UP_S)
     running, began = libsumo.vehicle.getIDCount(), time.perf_counter()
     for _ in range(TIMED_STEPS):
         libsumo.simulationStep()
