@@ -23,7 +23,7 @@ from roadsim.sim.clock import STEP_S
 from roadsim.sim.events import Event
 from roadsim.sim.events import EventKind as EventKind
 from roadsim.sim.limits import MAX_CARS
-from roadsim.sim.orders import Chase, Goto, Nuke, Stop, Then, Traffic
+from roadsim.sim.orders import Chase, Goto, Nuke, SetTraffic, Stop, Then
 from roadsim.sim.vehicles import MODELS, Activity
 
 if TYPE_CHECKING:
@@ -171,7 +171,7 @@ class World:
 
     def set_traffic(self, cars: int) -> None:
         """Let civilians enter or leave until there are so many."""
-        self._game.give(Traffic(whole_number("cars", cars, 0, MAX_CARS)))
+        self._game.give(SetTraffic(whole_number("cars", cars, 0, MAX_CARS)))
 
     # What there is
 
@@ -290,7 +290,7 @@ class World:
         return file.getvalue()
 
     def __repr__(self) -> str:
-        vehicles = len(self._game.world.cars)
+        vehicles = self._game.world.car_count
         return f"<World {self.city.name!r} at {self.time_s:.10g} s, {vehicles:,} vehicles>"
 
     # Arguments

@@ -3,6 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from functools import cached_property
+from itertools import pairwise
+from typing import Final
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,9 +17,11 @@ from roadsim.mapfile.grid import STEP_X, STEP_Y, Tile
 Field = NDArray[np.int32]  # moves to a target by [y, x], and -1 where there is no way
 Arms = NDArray[np.uint8]
 
+_WAYS: Final = {(STEP_X[way], STEP_Y[way]): way for way in range(4)}
+
 
 def distance_field(city: City, target: Tile) -> Field:
-    return spread(city.arms, target)
+    return Search(city.arms).field(target)
 
 
 def shortest_route(city: City, start: Tile, goal: Tile) -> list[Tile] | None:
@@ -42,25 +47,49 @@ def nearest_road(city: City, tile: Tile) -> Tile | None:
         reach *= 2
 
 
-def spread(arms: Arms, target: Tile, closed: Iterable[Tile] = ()) -> Field:
-    """The distance field of `target`. No way leads through a closed tile."""
-    field = np.full(arms.shape, -1, np.int32)
-    x, y = int(target[0]), int(target[1])
-    if 0 <= y < arms.shape[0] and 0 <= x < arms.shape[1] and arms[y, x]:
-        walls = [(row, column) for column, row in closed]
-        for wall in walls:
-            field[wall] = 0
-        _search(arms, field, np.empty(arms.size, np.int32), x, y)
-        for wall in walls:
-            field[wall] = 0 if wall == (y, x) else -1
-    return field
+class Search:
+    """Searches that stop as soon as they may, so that a near target is cheap on a large map."""
+
+    def __init__(self, arms: Arms) -> None:
+        self.arms = arms
+        self._found = 0
+
+    @cached_property
+    def _field(self) -> Field:
+        return np.full(self.arms.shape, -1, np.int32)
+
+    @cached_property
+    def _queue(self) -> NDArray[np.int32]:
+        return np.empty(self.arms.size, np.int32)
+
+    def field(self, target: Tile, until: Iterable[Tile] = (), closed: Iterable[Tile] = ()) -> Field:
+        """The distance field of `target`, which holds until the next search.
+
+        It is whole, or reaches as far as the tiles in `until`. No way leads through a closed tile.
+        """
+        field, (height, width) = self._field, self.arms.shape
+        field.ravel()[self._queue[: self._found]] = -1
+        self._found = 0
+        x, y = int(target[0]), int(target[1])
+        if 0 <= y < height and 0 <= x < width and self.arms[y, x]:
+            walls = [(row, column) for column, row in closed if (column, row) != (x, y)]
+            goals = np.array([row * width + column for column, row in until], np.int64)
+            for wall in walls:
+                field[wall] = 0
+            cells = self.arms.ravel(), field.ravel(), self._queue
+            self._found = _search(*cells, width, y * width + x, goals)
+            for wall in walls:
+                field[wall] = -1
+        return field
 
 
-def descend(arms: Arms, field: Field, start: Tile) -> list[Tile]:
-    """The tiles from `start` down to the field's target, or none if there is no way."""
+def descend(arms: Arms, field: Field, start: Tile, way: int = 0) -> list[Tile]:
+    """The tiles from `start` down to the field's target, or none if there is no way.
+
+    Among equals it keeps to `way`, the direction in which it arrives.
+    """
     x, y = start
     route = [start] if field.item(y, x) >= 0 else []
-    way = 0
     for left in reversed(range(field.item(y, x))):
         for turn in (0, 1, 3, 2):
             onward = (way + turn) & 3
@@ -73,16 +102,31 @@ def descend(arms: Arms, field: Field, start: Tile) -> list[Tile]:
 
 
 @kernel
-def _search(arms: Arms, field: Field, queue: NDArray[np.int32], x: int, y: int) -> None:
-    field[y, x] = 0
-    queue[0] = y << 16 | x
-    done, found = 0, 1
-    while done < found:
-        y, x = queue[done] >> 16, queue[done] & 0xFFFF
+def _search(
+    arms: Arms, field: Field, queue: Field, width: int, target: int, goals: NDArray[np.int64]
+) -> int:
+    """Returns how many tiles it found, which are listed in the queue."""
+    field[target], queue[0] = 0, target
+    done, found, reached = 0, 1, 0
+    while done < found and (reached < len(goals) or len(goals) == 0):
+        tile = int(queue[done])
         done += 1
         for way in range(4):
-            next_x, next_y = x + STEP_X[way], y + STEP_Y[way]
-            if arms[y, x] >> way & 1 and field[next_y, next_x] < 0:
-                field[next_y, next_x] = field[y, x] + 1
-                queue[found] = next_y << 16 | next_x
+            onward = tile + STEP_X[way] + STEP_Y[way] * width
+            if arms[tile] >> way & 1 and field[onward] < 0:
+                field[onward], queue[found] = field[tile] + 1, onward
                 found += 1
+        while reached < len(goals) and field[goals[reached]] >= 0:
+            reached += 1
+    return found
+
+
+def exits_along(arms: Arms, tiles: list[Tile]) -> list[int]:
+    """The exit that a way takes at each of its junctions, as a connector counts them."""
+    exits = []
+    for (x, y), onward in pairwise(tiles):
+        own = arms.item(y, x)
+        if own.bit_count() > 2:
+            way = _WAYS[onward[0] - x, onward[1] - y]
+            exits.append((own & (1 << way) - 1).bit_count())
+    return exits

@@ -21,7 +21,7 @@ from roadsim.runtime.orders_file import TimedOrder, seconds_text
 from roadsim.runtime.recording import Ending, Recorder
 from roadsim.runtime.saves import SavedGame, encode_save
 from roadsim.sim.events import Event
-from roadsim.sim.orders import Order, Traffic
+from roadsim.sim.orders import Order, SetTraffic
 from roadsim.sim.world import World
 from roadsim.version import VERSION
 
@@ -118,7 +118,7 @@ class Game:
         self._give_due_orders()
 
     def _carry_out(self, order: Order) -> bool:
-        if isinstance(order, Traffic) and self.shift and not self.shift.over:
+        if isinstance(order, SetTraffic) and self.shift and not self.shift.over:
             raise RoadsimError("The amount of traffic is fixed during a shift.")
         routed = self.world.apply(order)
         timed = TimedOrder(self.world.steps, order)

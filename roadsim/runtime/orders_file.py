@@ -14,7 +14,7 @@ from roadsim.games.setup import LONGEST_RUN_S
 from roadsim.mapfile.grid import MAX_TILES, Tile
 from roadsim.sim.clock import STEP_S
 from roadsim.sim.limits import MAX_CARS
-from roadsim.sim.orders import Chase, Goto, Nuke, Order, Stop, Then, Traffic
+from roadsim.sim.orders import Chase, Goto, Nuke, Order, SetTraffic, Stop, Then
 from roadsim.text import printable, suggestion
 
 MOST_ORDERS: Final = 500_000
@@ -56,7 +56,7 @@ def order_text(order: Order) -> str:
             return f"stop {car}"
         case Nuke(car):
             return f"nuke {car}"
-        case Traffic(cars):
+        case SetTraffic(cars):
             return f"traffic {cars}"
     raise RoadsimError(f"{order!r} is not an order.")
 
@@ -138,7 +138,7 @@ _VERBS: Final = {
     "chase": _Verb(Chase, (_car, _car), "2 17"),
     "stop": _Verb(Stop, (_car,), "2"),
     "nuke": _Verb(Nuke, (_car,), "17"),
-    "traffic": _Verb(Traffic, (_count,), "80"),
+    "traffic": _Verb(SetTraffic, (_count,), "80"),
 }
 _LONGEST_LINE: Final = 1000
 

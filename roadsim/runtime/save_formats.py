@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 
 Arrays = dict[str, NDArray[Any]]
 
-FORMAT: Final = 1  # the one that is written
+FORMAT: Final = 2  # the one that is written
 
 
 # Format 1, of roadsim 1.0. Every array has one dimension.
@@ -126,11 +126,70 @@ def _require(holds: object, name: str) -> None:
         raise ValueError(f"its {name} cannot be right")
 
 
+# Format 2, of roadsim 1.1. A file may also hold arrays named `work.`, which only the version that
+# wrote them reads, so that an upgrade drops them.
+
+_CAR_2: Final = {
+    "float64": "x y heading",
+    "float32": (
+        "speed forward_mps slip_mps spin curvature length width top_speed acceleration_mps2 "
+        "braking_mps2 headway_s min_gap_m cornering_mps2 wrecked_s fuse_s errand_s ticket_s "
+        "bound_x bound_y"  # where it leaves the last junction that it has reserved, or 0
+    ),
+    "uint8": "role model paint lamps activity",
+    "bool": "parked wrecked damaged parks leaving",
+    "int64": "dice",
+    "int32": "id",
+}
+_SIGNAL_2: Final = {"float32": "elapsed_s", "int32": "x y", "uint8": "group", "bool": "amber"}
+ARRAYS_2: Final = {
+    "world.counts": "int64",  # seed, steps, the next id, civilians wanted
+    "world.measures": "float64",
+    "police.units": "int64",
+    "police.fugitives": "int64",
+    "police.duties": "int64",  # as before, but the second kind counts a suspect's ignored hails
+    **_columns("car", _CAR_2),
+    **_columns("signal", _SIGNAL_2),
+}
+
+
+def _format_2_from_1(old: Arrays) -> Arrays:
+    """Keep each pose and driver. Of a car's claims, keep only where they were leading it."""
+    maneuver, hailed = old["car.maneuver"], old["car.berth"] >= 0
+    ticketed = hailed & (old["car.role"] != Role1.POLICE)
+    duties = old["police.duties"].reshape(-1, 4).copy()
+    duties[duties[:, 1] == Fact1.APPROACHES, 2] = 0
+    bound = _end_of_granted_legs_1(old)
+    new = old | {
+        "world.counts": old["world.counts"][:4],
+        "police.duties": duties.ravel(),
+        "car.dice": old["car.dice"] & (2**48 - 1),
+        "car.parked": maneuver == Maneuver1.PARKED,
+        "car.wrecked": maneuver == Maneuver1.WRECK,
+        "car.parks": hailed,
+        "car.ticket_s": np.maximum(old["car.errand_s"], 0.1) * (ticketed & ~old["car.leaving"]),
+        "car.bound_x": bound.real,
+        "car.bound_y": bound.imag,
+        "signal.group": old["signal.axis"],
+    }
+    return {name: new[name].astype(dtype) for name, dtype in ARRAYS_2.items()}
+
+
+def _end_of_granted_legs_1(old: Arrays) -> NDArray[np.complex128]:
+    """As x + iy. A leg crossed one tile of 12 m, and took two bits of `turns`."""
+    granted = old["car.granted"] * (old["car.maneuver"] < Maneuver1.ENTER_TURN)
+    tile, facing = old["car.tile_x"] + 1j * old["car.tile_y"], 1j ** old["car.entry"].astype(int)
+    for leg in range(min(int(granted.max(initial=0)), 30)):
+        turned = facing * 1j ** (old["car.turns"] >> 2 * leg & 3)
+        tile, facing = tile + turned * (leg + 1 < granted), np.where(leg < granted, turned, facing)
+    return np.asarray((12 * tile + 6 + 6j + (6 + 2.1j) * facing) * (granted > 0), np.complex128)
+
+
 # The chain
 
 CHECKS: Final[dict[int, Callable[[Arrays], None]]] = {1: check_format_1}
 # By the format that each reads. It returns the arrays of the next.
-UPGRADES: Final[dict[int, Callable[[Arrays], Arrays]]] = {}
+UPGRADES: Final[dict[int, Callable[[Arrays], Arrays]]] = {1: _format_2_from_1}
 
 
 def upgraded(format: int, arrays: Arrays) -> Arrays:

@@ -46,10 +46,10 @@ class Nuke:
 
 
 @dataclass(frozen=True)
-class Traffic:
+class SetTraffic:
     """Set the number of civilians. Extra ones enter at safe gaps; surplus ones park and go."""
 
     cars: int
 
 
-Order = Goto | Then | Chase | Stop | Nuke | Traffic
+Order = Goto | Then | Chase | Stop | Nuke | SetTraffic

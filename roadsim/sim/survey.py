@@ -1,143 +1,100 @@
-"""The first phase of a decision: every car shows where it is and what it has claimed.
+"""Listing every car in its cell and its lane, and marking all that it holds.
 
-All claims are written anew from the cars each time, so none can outlive its owner.
+Marks are made anew from their owners, so a car that is blown up or removed leaves none behind.
 """
 
 from __future__ import annotations
 
 from typing import Final
 
-from roadsim.jit import kernel, rule
-from roadsim.mapfile.grid import LANE_OFFSET_M
-from roadsim.network.lanes import BACK, CORNER_CUT_M, heading_at, next_leg, turn_of, wrap
-from roadsim.sim.bodies import body_of, tiles_near
-from roadsim.sim.claims import mark_crossing, mark_taken
+from roadsim.jit import hot_rule, kernel
+from roadsim.network.network import cell_of, tile_of
+from roadsim.records import NOBODY
 from roadsim.sim.clock import DECISION_S
-from roadsim.sim.prefetch import TURNS_AHEAD, prefetch, prefetch_squares
-from roadsim.sim.records import NOBODY, Car, Maneuver, Scene
-from roadsim.sim.routing import FEWEST_LEGS, plan_at_random
-from roadsim.sim.scene import (
-    at_junction,
-    axle_of,
-    is_fixture,
-    leg_of,
-    square_at,
-    square_to_mark,
-    tile_of,
-)
+from roadsim.sim.junctions.reservations import clear_corridor, hold, note_trespass
+from roadsim.sim.maneuvers.verbs import reserve
+from roadsim.sim.physics.boxes import box_of, tiles_near
+from roadsim.sim.state.car import is_off_line, progress_m
+from roadsim.sim.state.kinds import IN_FLOW, PASSING, Maneuver, Notice, Reason
+from roadsim.sim.state.marks import list_in_cell, mark_area, mark_lane, wipe_marks
+from roadsim.sim.state.route import occupancy_of
+from roadsim.sim.state.traffic import FAR, Traffic
 from roadsim.sim.vehicles import Role
 
-LANE_SLACK_M: Final = 0.35
-HEADING_SLACK: Final = 0.3
-STANDING_MPS: Final = 0.15
-SIREN_LEGS: Final = 12  # how far ahead junctions favor the queue that a siren is in
-ALL_WAYS: Final = 0b1111
-HUSH_LEGS: Final = 4
-SIREN_PATIENCE_S: Final = 3.0  # a siren that is stuck itself holds nobody
+HAZARD_M: Final = 0.5  # round a car that is astray,
+HAZARD_S: Final = 0.3  # and as far as it moves in this time
+BLOCKED_S: Final = 4.0  # at a wreck, when others see that the street is blocked
 
 
 @kernel
-def survey(scene: Scene) -> None:
-    wipe_marks(scene)
-    tally = scene.tally[0]
-    for row in range(len(scene.cars)):
-        if row + 2 * TURNS_AHEAD < len(scene.cars):
-            prefetch(scene.cars[row + 2 * TURNS_AHEAD])
-            prefetch_squares(scene, scene.cars[row + TURNS_AHEAD])
-        car = scene.cars[row]
-        car.astray = is_astray(car)
-        car.astray_s = car.astray_s + DECISION_S if car.astray and not is_fixture(car) else 0.0
-        car.stopped_s = car.stopped_s + DECISION_S if abs(car.speed) < STANDING_MPS else 0.0
-        car.maneuver_s += DECISION_S
-        if car.role != Role.POLICE and car.maneuver != Maneuver.WRECK:
-            tally.driven_m += abs(car.speed) * DECISION_S
+def survey(traffic: Traffic) -> None:
+    wipe_marks(traffic)
+    for car in range(len(traffic.bodies)):
+        body, place, maneuver = traffic.bodies[car], traffic.places[car], traffic.maneuvers[car]
+        place.cell = cell_of(traffic.network, tile_of(body.x), tile_of(body.y))
+        list_in_cell(traffic, car)
+        place.astray, place.ahead, place.behind = True, NOBODY, NOBODY
+        if IN_FLOW[maneuver.kind]:
+            survey_flow(traffic, car)
+        if place.astray:
+            tiles = tiles_near(box_of(body), HAZARD_M + HAZARD_S * min(abs(body.speed), 20.0))
+            mark_area(traffic, car, Notice.HAZARD, tiles)
+        if maneuver.kind != Maneuver.CRUISE:
+            maneuver.contested = False
+            reserve(traffic, car)
+
+
+@hot_rule
+def survey_flow(traffic: Traffic, car: int) -> None:
+    body, control, place = traffic.bodies[car], traffic.controls[car], traffic.places[car]
+    route, wait = traffic.routes[car], traffic.waits[car]
+    note_trespass(traffic, car)
+    slides = body.slip_mps != 0 or body.spin != 0
+    passes = PASSING[traffic.maneuvers[car].kind]
+    place.astray = bool(passes or slides or route.trespasses or is_off_line(place))
+    later_m = control.later_aim_m if control.switch_m < FAR else control.aim_m
+    aim_m = later_m if progress_m(place) >= control.switch_m else control.aim_m
+    place.inner_m = min(place.offset_m, aim_m, later_m) - body.width / 2
+    place.outer_m = max(place.offset_m, aim_m, later_m) + body.width / 2
+    take_turn_in_lane(traffic, car)
+    hold(traffic, car, 0)
+    if traffic.intents[car].siren:
+        clear_corridor(traffic, car)
+    if wait.reason == Reason.OBSTACLE and wait.stopped_s > BLOCKED_S:
+        occupancy_of(traffic, route, 0).blocker = car
+
+
+@hot_rule
+def take_turn_in_lane(traffic: Traffic, car: int) -> None:
+    """Insert a car in its lane's order, from the rear. Rows are kept nearly in that order."""
+    places, lane = traffic.places, mark_lane(traffic, traffic.routes[car].lanes[0])
+    ahead, behind = lane.last, NOBODY
+    while ahead != NOBODY and places[ahead].along_m < places[car].along_m:
+        ahead, behind = places[ahead].ahead, ahead
+    places[car].ahead, places[car].behind = ahead, behind
+    if ahead == NOBODY:
+        lane.first = car
+    else:
+        places[ahead].behind = car
+    if behind == NOBODY:
+        lane.last = car
+    else:
+        places[behind].ahead = car
+
+
+@kernel
+def list_cells(traffic: Traffic) -> None:
+    """Restore the lists that collisions need between two surveys."""
+    wipe_marks(traffic)
+    for car in range(len(traffic.bodies)):
+        list_in_cell(traffic, car)
+
+
+@kernel
+def log_distance(traffic: Traffic) -> None:
+    """Add this decision to the civilians' mean speed."""
+    tally = traffic.tally[0]
+    for car in range(len(traffic.bodies)):
+        if traffic.looks[car].role != Role.POLICE and traffic.maneuvers[car].kind != Maneuver.WRECK:
+            tally.driven_m += abs(traffic.bodies[car].speed) * DECISION_S
             tally.driven_s += DECISION_S
-        if car.planned < FEWEST_LEGS:
-            plan_at_random(scene, car, car.planned)
-
-        x, y = axle_of(car)
-        car.square_x, car.square_y = tile_of(x), tile_of(y)
-        enlist(scene, row)
-        if car.astray:
-            mark_hazard(scene, car)
-        if car.granted:
-            mark_crossing(scene, row, 0)
-        if car.maneuver != Maneuver.CRUISE:
-            mark_taken(scene, row)
-        if car.siren:
-            mark_siren(scene, car)
-
-
-@kernel
-def enlist_all(scene: Scene) -> None:
-    """List the cars as the last survey did, for a world that resumes between two decisions."""
-    wipe_marks(scene)
-    for row in range(len(scene.cars)):
-        enlist(scene, row)
-
-
-@rule
-def wipe_marks(scene: Scene) -> None:
-    tally = scene.tally[0]
-    for i in range(tally.marked):
-        square = square_at(scene, (scene.marked[i] & 0xFFFF) - 1, (scene.marked[i] >> 16) - 1)
-        square.marked = square.hazard = False
-        square.first = square.taker = square.holder = NOBODY
-        square.held = square.wanted = square.sirens = square.hushed = square.wrecks = 0
-        for way in range(4):
-            square.inbound_m[way] = 0
-    tally.marked = 0
-
-
-@rule
-def enlist(scene: Scene, row: int) -> None:
-    car = scene.cars[row]
-    square = square_to_mark(scene, car.square_x, car.square_y)
-    car.next, square.first = square.first, row
-
-
-@rule
-def heading_error(car: Car) -> float:
-    """How far the car must turn clockwise to point along its lane."""
-    return wrap(heading_at(leg_of(car), car.along_m) - car.heading)
-
-
-@rule
-def is_astray(car: Car) -> bool:
-    if car.rash or car.maneuver not in (Maneuver.CRUISE, Maneuver.DELIVER):
-        return True
-    off_line = not -LANE_SLACK_M < car.offset_m - LANE_OFFSET_M < LANE_SLACK_M + CORNER_CUT_M
-    return off_line or car.slip_mps != 0 or abs(heading_error(car)) > HEADING_SLACK
-
-
-@rule
-def mark_hazard(scene: Scene, car: Car) -> None:
-    left, top, right, bottom = tiles_near(body_of(car), 0.5)
-    for y in range(top, bottom + 1):
-        for x in range(left, right + 1):
-            square_to_mark(scene, x, y).hazard = True
-    if car.maneuver == Maneuver.WRECK:
-        square_to_mark(scene, car.square_x, car.square_y).wrecks += 1
-
-
-@rule
-def mark_siren(scene: Scene, car: Car) -> None:
-    """Have the junctions on its way clear its path, and hold traffic where it crosses or turns."""
-    leg, hushing = leg_of(car), car.stopped_s < SIREN_PATIENCE_S
-    # In case those that it holds are in its way, it lets them go for a while and tries again.
-    patient = car.stopped_s % (6 * SIREN_PATIENCE_S) < 3 * SIREN_PATIENCE_S
-    for index in range(SIREN_LEGS):
-        square, own_way = square_to_mark(scene, leg.x, leg.y), 1 << leg.entry
-        square.sirens |= own_way
-        if index == 0 and car.maneuver == Maneuver.PARKED and patient:
-            square.hushed |= ALL_WAYS if car.wants_turn else own_way
-        elif at_junction(scene, leg):
-            square.hushed |= ALL_WAYS ^ own_way if hushing and index <= HUSH_LEGS else 0
-            hushing &= index < car.granted
-            if square.signal >= 0:
-                scene.signals[square.signal].sirens |= 1 << (leg.entry & 1)
-        elif turn_of(leg) == BACK or (index == 0 and car.wants_turn and car.speed < 1):
-            square.hushed |= ALL_WAYS ^ own_way if patient and index <= HUSH_LEGS else 0
-        if turn_of(leg) == BACK or index == car.berth:
-            return
-        leg = next_leg(leg)

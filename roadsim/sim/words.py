@@ -4,47 +4,45 @@ from __future__ import annotations
 
 from typing import Final
 
-from roadsim.sim.records import Car, Maneuver, Reason
+from roadsim.sim.state.kinds import TRAITS, Maneuver, Reason
+from roadsim.sim.state.traffic import Traffic
 from roadsim.sim.vehicles import BURNING, Activity
 
-_MANEUVERS: Final[dict[int, str]] = {
-    Maneuver.SKIRT: "going round an obstacle",
-    Maneuver.OVERTAKE: "overtaking",
-    Maneuver.THREAD: "passing the traffic",
-    Maneuver.DELIVER: "making a delivery",
-    Maneuver.PARK: "pulling over",
-    Maneuver.ENTER_TURN: "about to turn round",
-    Maneuver.TURN: "turning round",
-    Maneuver.RECOVER: "getting back to its lane",
+_ACTIVITIES: Final[dict[int, str]] = {
+    Activity.PULLED_OVER: "pulled over by the police",
+    Activity.TURNING_ROUND: "turning round",
+    Activity.RECOVERING: "getting back to its lane",
+    Activity.PARKING: "pulling over",
+    Activity.OVERTAKING: "pulling in",
 }
 # With a car to name, and without.
 _REASONS: Final[dict[int, tuple[str, str]]] = {
     Reason.LEADER: ("following car {}", "following"),
     Reason.OBSTACLE: ("held up by car {}", "held up by the roadside"),
     Reason.CROSS_TRAFFIC: ("giving way to car {}", "nearing a junction"),
+    Reason.GIVE_WAY: ("giving way to car {}", "waiting for a gap"),
     Reason.RED_LIGHT: ("waiting for green", "waiting for green"),
-    Reason.EXIT_FULL: ("waiting for room to cross", "waiting for room to cross"),
+    Reason.EXIT_FULL: ("waiting for room behind car {}", "waiting for room to cross"),
     Reason.WAY_BLOCKED: ("blocked by car {}", "looking for another way"),
-    Reason.SIREN: ("pulling over for police {}", "waiting for a siren to pass"),
+    Reason.SIREN: ("making way for police {}", "waiting for a siren to pass"),
     Reason.MANEUVER: ("making room for car {}", "making room"),
-    Reason.TURNING_PLACE: ("waiting to turn round after car {}", "waiting to turn round"),
 }
 
 
-def describe(car: Car) -> str:
-    if car.maneuver == Maneuver.WRECK:
-        return "burning" if car.lamps & BURNING else "waiting to be towed"
-    if car.activity == Activity.PULLED_OVER:
-        return "pulled over by the police"
-    if car.maneuver == Maneuver.PARKED:
-        return "parked" if car.berth == 0 else "waiting to pull out"
-    if car.maneuver in _MANEUVERS:
-        return "dropping back" if car.aborted else _MANEUVERS[car.maneuver]
-    if car.siren and (car.speed > 2 or car.reason == Reason.NOTHING):
-        return f"chasing car {car.quarry}" if car.quarry else "responding"
-    if car.activity == Activity.DRIVING or car.reason == Reason.NOTHING:
+def describe(traffic: Traffic, car: int) -> str:
+    looks, wait, intent = traffic.looks[car], traffic.waits[car], traffic.intents[car]
+    kind, speed = Maneuver(traffic.maneuvers[car].kind), traffic.bodies[car].speed
+    if looks.lamps & BURNING:
+        return "burning"
+    if looks.activity != Activity.PULLED_OVER and TRAITS[kind].words:
+        return TRAITS[kind].words
+    if looks.activity in _ACTIVITIES:
+        return _ACTIVITIES[looks.activity]
+    if intent.siren and (speed > 2 or wait.reason == Reason.NOTHING):
+        return f"chasing car {intent.quarry_id}" if intent.quarry_id else "responding"
+    if looks.activity == Activity.DRIVING or wait.reason == Reason.NOTHING:
         return "driving"
-    if car.reason == Reason.LEADER and car.speed < 0.5:
-        return f"waiting behind car {car.waits_for}"
-    named, plain = _REASONS[car.reason]
-    return named.format(car.waits_for) if car.waits_for else plain
+    if wait.reason == Reason.LEADER and speed < 0.5:
+        return f"waiting behind car {wait.blocker_id}"
+    named, plain = _REASONS[wait.reason]
+    return named.format(wait.blocker_id) if wait.blocker_id else plain

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import math
 from collections import deque
+from collections.abc import Callable
 from dataclasses import replace
+from functools import lru_cache, partial
 from numbers import Integral, Real
-from typing import Final
+from typing import Final, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,31 +17,38 @@ from roadsim.errors import RoadsimError
 from roadsim.jit import note_warm
 from roadsim.mapfile.city import City
 from roadsim.mapfile.grid import Tile, center_of
-from roadsim.network.routes import Field, nearest_road
-from roadsim.sim import snapshot as state
+from roadsim.network.routes import Field, distance_field, nearest_road
+from roadsim.records import Table
 from roadsim.sim.clock import STEP_S, STEPS_PER_DECISION
-from roadsim.sim.crashes import WRECK_S, blow_up, burn, collide
-from roadsim.sim.crew import Crew
-from roadsim.sim.drivers import cast_drivers
-from roadsim.sim.driving import drive
+from roadsim.sim.deadlock import break_deadlocks
+from roadsim.sim.demand.drivers import cast_drivers
+from roadsim.sim.demand.population import Population
+from roadsim.sim.driving.deciding import drive
 from roadsim.sim.events import Event, EventKind
-from roadsim.sim.fleet import Fleet
+from roadsim.sim.frame import Car, rows_within, view_cars
+from roadsim.sim.junctions.right_of_way import grant_junctions
+from roadsim.sim.junctions.signals import lights_within, switch_lights
 from roadsim.sim.limits import MAX_CARS, MAX_POLICE, MAX_SEED
-from roadsim.sim.maneuvers import maneuver
-from roadsim.sim.motion import move
-from roadsim.sim.orders import Chase, Goto, Nuke, Order, Stop, Then, Traffic
-from roadsim.sim.police import Duty, Police, tile_under
-from roadsim.sim.population import Population
-from roadsim.sim.rebuild import carry_over
-from roadsim.sim.records import Car, Maneuver, Table
-from roadsim.sim.right_of_way import answer_requests, list_requests
-from roadsim.sim.signals import lights_within, switch_lights
-from roadsim.sim.survey import enlist_all, survey
+from roadsim.sim.maneuvers.verbs import advance_maneuvers
+from roadsim.sim.maneuvers.wreck import WRECK_S
+from roadsim.sim.orders import Chase, Goto, Nuke, Order, SetTraffic, Stop, Then
+from roadsim.sim.physics.crashes import blow_up, collide
+from roadsim.sim.physics.motion import move
+from roadsim.sim.police.force import Duty, Police
+from roadsim.sim.snapshot.arrays import Snapshot, digest
+from roadsim.sim.snapshot.whole import after_edit, pack_lasting, unpack
+from roadsim.sim.snapshot.working import pack_work
+from roadsim.sim.state.fleet import Fleet
+from roadsim.sim.state.kinds import Maneuver
+from roadsim.sim.state.traffic import Traffic
+from roadsim.sim.survey import list_cells, log_distance, survey
+from roadsim.sim.threads import ThreadPool
 from roadsim.sim.vehicles import Role
 from roadsim.sim.words import describe
 
 CENSUS_STEPS: Final = 20
 SORT_STEPS: Final = 200
+FIELDS_KEPT: Final = 3  # whole distance fields, which only onlookers need
 MOST_EVENTS: Final = 10_000  # that are kept when nobody takes them
 SECONDS_PER_TILE: Final = 1.5  # for a police car in ordinary traffic
 _RECRUITING, _REPLACING, _CASTING = 1, 2, 3  # what a random stream is for
@@ -63,52 +72,53 @@ class World:
         self.city: City = city
         self.seed: int = _whole("seed", seed, MAX_SEED)
         self.steps: int = 0
-        self.crew: Crew = Crew()
+        self.pool: ThreadPool = ThreadPool()
         self._events: deque[Event] = deque(maxlen=MOST_EVENTS)
         self._fleet: Fleet = Fleet(city)
+        self._traffic: Traffic = self._fleet.traffic
         self._police: Police = Police(self._fleet, self._announce)
-        self._population: Population = Population(city, self._fleet, float(reckless))
+        self._population: Population = Population(self._fleet, float(reckless))
+        self._field_to: Callable[[Tile], Field] = lru_cache(FIELDS_KEPT)(
+            partial(distance_field, city)
+        )
+        self._cars: Table | None = None
         cars = _whole("cars", self._population.usual_cars if cars is None else cars, MAX_CARS)
         random = self._random()
         self._police.units = self._population.add_police(police, random) if police else []
         self._population.fill_lanes(cars, random)
-        self._note_shortfall(cars + police - len(self.cars))
-        self._fleet.sort_by_place()
-        enlist_all(self._fleet.scene)
+        self._note_shortfall(cars + police - self.car_count)
 
     def step(self, steps: int = 1) -> None:
+        traffic, self._cars = self._traffic, None
         for _ in range(steps):
             if self.steps % STEPS_PER_DECISION == 0:
                 self._decide()
-            self.crew.run(move, self.cars, len(self.cars))
-            collide(self._fleet.scene)
+            self.pool.run(move, traffic, len(traffic.bodies))
+            has_news = collide(traffic)
             self.steps += 1
-            self._collect_reports()
+            if has_news:
+                self._collect_events()
 
     def _decide(self) -> None:
-        if self.steps % CENSUS_STEPS == 0:
+        traffic, on_the_second = self._traffic, self.steps % CENSUS_STEPS == 0
+        if on_the_second:
             self._take_census()
-        scene = self._fleet.scene
-        survey(scene)
-        burn(scene)
-        switch_lights(scene.signals)
-        self._police.steer()
-        self.crew.run(drive, scene, len(scene.cars))
-        self._grant_junctions()
-        maneuver(scene)
-
-    def _grant_junctions(self) -> None:
-        scene = self._fleet.scene
-        rows, urgency = np.empty(len(scene.cars), np.int32), np.empty(len(scene.cars), np.float32)
-        count = list_requests(scene, rows, urgency)
-        answer_requests(scene, rows[np.argsort(-urgency[:count], kind="stable")])
+        self._police.steer(self.steps)
+        survey(traffic)
+        switch_lights(traffic)
+        self.pool.run(drive, traffic, len(traffic.bodies))
+        grant_junctions(traffic)
+        advance_maneuvers(traffic)
+        if on_the_second:
+            break_deadlocks(traffic)
+        log_distance(traffic)
 
     def _take_census(self) -> None:
         """Clear old wrecks, and bring the numbers of cars back to what is wanted."""
         fleet, units = self._fleet, self._police.units
-        if fleet.scene.tally["spent"][0]:
-            spent = np.flatnonzero(self.cars["wrecked_s"] >= WRECK_S)
-            for car in self.cars[spent]:
+        if self._traffic.tally[0].spent:
+            spent = np.flatnonzero(self._traffic.damage["wrecked_s"] >= WRECK_S)
+            for car in view_cars(self._traffic, spent):
                 self._announce(EventKind.CLEARED, car.x, car.y, car.id, 0)
                 if car.id in units:
                     units[units.index(car.id)] = 0
@@ -116,13 +126,14 @@ class World:
         if 0 in units:
             for car_id in self._population.add_police(units.count(0), self._random(_RECRUITING)):
                 units[units.index(0)] = car_id
-        if len(self.cars) - len(units) + units.count(0) != self._population.wanted:
+        if len(fleet) - len(units) + units.count(0) != self._population.wanted:
             self._population.keep_up(self._random(_REPLACING))
         if self.steps % SORT_STEPS == 0:
             fleet.sort_by_place()
 
     def apply(self, order: Order) -> bool:
         """Carry out an order at once. False if a police car has no way to get there."""
+        self._cars = None
         match order:
             case Goto(car_id, tile) | Then(car_id, tile):
                 car = self._police_car(car_id)
@@ -135,23 +146,22 @@ class World:
                 if not self._has_route(car, target):
                     return False
                 if isinstance(order, Then) and not duty.free:
-                    self._police.duties[car_id] = replace(duty, targets=(*duty.targets, target))
+                    self._police.extend(car, target)
                 else:
                     self._police.assign(car, Duty((target,)))
             case Chase(car_id, suspect_id):
                 car, suspect = self._police_car(car_id), self._living_car(suspect_id)
-                if suspect.role == Role.POLICE:
+                if self._traffic.looks[suspect].role == Role.POLICE:
                     raise RoadsimError(f"car {suspect_id} is a police car. Chase a civilian.")
-                if not self._has_route(car, tile_under(suspect)):
+                if not self._has_route(car, self._police.guidance.tile_under(suspect)):
                     return False
                 self._police.assign(car, Duty(suspect=int(suspect_id)))
             case Stop(car_id):
                 self._police.assign(self._police_car(car_id), Duty())
             case Nuke(car_id):
-                self._living_car(car_id)
-                blow_up(self._fleet.scene, self._fleet.row(car_id) or 0)
-                self._collect_reports()
-            case Traffic(cars):
+                blow_up(self._traffic, self._living_car(car_id))
+                self._collect_events()
+            case SetTraffic(cars):
                 self._population.wanted = min(
                     _whole("cars", cars, MAX_CARS), self._population.capacity
                 )
@@ -161,9 +171,9 @@ class World:
         return True
 
     def set_role(self, car_id: int, role: Role) -> None:
-        car, row = self._living_car(car_id), self._fleet.row(car_id) or 0
-        car.role = role
-        cast_drivers(self.cars[row : row + 1], self.city.settings, self._random(_CASTING, car_id))
+        car, self._cars = self._living_car(car_id), None
+        self._traffic.looks[car].role, random = role, self._random(_CASTING, car_id)
+        cast_drivers(self._traffic, slice(car, car + 1), self.city.settings, random)
         if role == Role.GETAWAY and car_id not in self._police.fugitives:
             self._police.fugitives.append(int(car_id))
 
@@ -178,7 +188,14 @@ class World:
 
     @property
     def cars(self) -> Table:
-        return self._fleet.scene.cars
+        """Every car, as `frame.Car` describes one. All who ask in one step share this copy."""
+        if self._cars is None:
+            self._cars = view_cars(self._traffic, np.arange(self.car_count))
+        return self._cars
+
+    @property
+    def car_count(self) -> int:
+        return len(self._fleet)
 
     @property
     def civilians_wanted(self) -> int:
@@ -190,7 +207,7 @@ class World:
 
     @property
     def mean_speed_mps(self) -> float:
-        tally = self._fleet.scene.tally[0]
+        tally = self._traffic.tally[0]
         return float(tally.driven_m / tally.driven_s) if tally.driven_s else 0.0
 
     @property
@@ -204,13 +221,16 @@ class World:
 
     @property
     def police_ids(self) -> list[int]:
-        return [int(car.id) for car in self._police.living()]
+        return list(self._police.living())
 
     def car(self, car_id: int) -> Car | None:
-        return self._fleet.car(car_id)
+        row = self._fleet.row(car_id)
+        return None if row is None else cast(Car, view_cars(self._traffic, np.array([row]))[0])
 
     def cars_within(self, left_m: float, top_m: float, right_m: float, bottom_m: float) -> Table:
-        return self._fleet.within(left_m, top_m, right_m, bottom_m)
+        return view_cars(
+            self._traffic, rows_within(self._traffic, left_m, top_m, right_m, bottom_m)
+        )
 
     def car_at(self, x_m: float, y_m: float, reach_m: float) -> int | None:
         """The car whose center is nearest to a point, within reach."""
@@ -219,14 +239,14 @@ class World:
         return int(near["id"][away_m.argmin()]) if away_m.min(initial=math.inf) <= reach_m else None
 
     def describe(self, car_id: int) -> str:
-        car = self.car(car_id)
-        return "gone" if car is None else describe(car)
+        car = self._fleet.row(car_id)
+        return "gone" if car is None else describe(self._traffic, car)
 
     def duty(self, car_id: int) -> Duty:
         return self._police.duty(car_id)
 
     def route(self, car_id: int) -> list[Tile]:
-        car = self.car(car_id)
+        car = self._fleet.row(car_id)
         return [] if car is None else self._police.route(car)
 
     def eta_s(self, car_id: int) -> float | None:
@@ -234,79 +254,77 @@ class World:
         return len(route) * SECONDS_PER_TILE if route else None
 
     def distance_field(self, tile: Tile) -> Field:
-        """Shared with the cars that head there, so it cannot be written to."""
-        field = self._police.fields.to((int(tile[0]), int(tile[1]))).view()
+        """Shared with all who ask for it, so it cannot be written to."""
+        field = self._field_to((int(tile[0]), int(tile[1]))).view()
         field.flags.writeable = False
         return field
 
     def nearest_police(self, tile: Tile, free_only: bool = True) -> int | None:
         field = self.distance_field(nearest_road(self.city, tile) or tile)
         able = (
-            (moves, int(car.id))
-            for car in self._police.living()
-            if (moves := field[car.tile_y, car.tile_x]) >= 0
-            and not (free_only and car.id in self._police.duties)
+            (moves, unit)
+            for unit, car in self._police.living().items()
+            if (moves := field[self._police.guidance.tile_under(car)[::-1]]) >= 0
+            and not (free_only and unit in self._police.duties)
         )
         return min(able, default=(0, None))[1]
 
     def lights(self, left: int, top: int, right: int, bottom: int) -> NDArray[np.int64]:
         """Rows of tile x, tile y, and the Light for traffic heading each of the four ways."""
-        return lights_within(self._fleet.scene.signals, left, top, right, bottom)
+        return lights_within(self._traffic.signals, left, top, right, bottom)
 
     def state_hash(self) -> str:
-        return state.digest(self.snapshot())
+        return digest(self.snapshot())
 
     def copy(self) -> World:
         return World.restore(self.city, self.snapshot())
 
-    def snapshot(self) -> state.Snapshot:
-        return state.pack(self._fleet, self._police, self._population, self.seed, self.steps)
+    def snapshot(self) -> Snapshot:
+        return self._lasting() | pack_work(self._fleet)
 
     @classmethod
-    def restore(cls, city: City, snapshot: state.Snapshot) -> World:
+    def restore(cls, city: City, snapshot: Snapshot) -> World:
         world = cls(city, cars=0, police=0)
-        parts = world._fleet, world._police, world._population
-        world.seed, world.steps = state.unpack(snapshot, city, *parts)
-        enlist_all(world._fleet.scene)
+        world.seed, world.steps = unpack(snapshot, world._fleet, world._police, world._population)
+        list_cells(world._traffic)
         return world
 
     def moved_to(self, city: City) -> World:
         """This world on an edited map. Cars on unchanged roads carry on, and others join anew."""
         old, new = self.city.settings, city.settings
-        world = World(
-            city, 0, 0, self.reckless if new.reckless == old.reckless else None, self.seed
-        )
-        world.steps = self.steps
         places = self.police_count if new.police == old.police and self.units else new.police
-        carry_over(self._fleet, world._fleet, city, self.units[:places])
-        world._police.take_over(self._police, places)
+        world = World.restore(city, after_edit(self._lasting(), self.city, city, places))
         world._population.take_over(self._population)
+        if new.reckless != old.reckless:
+            world._population.reckless = new.reckless
         if replace(new, name=old.name, cars=old.cars) != old:
-            cast_drivers(world.cars, new, world._random(_CASTING))
-        enlist_all(world._fleet.scene)
+            cast_drivers(world._traffic, slice(None), new, world._random(_CASTING))
         return world
+
+    def _lasting(self) -> Snapshot:
+        return pack_lasting(self._fleet, self._police, self._population, self.seed, self.steps)
 
     def _random(self, *purpose: int) -> np.random.Generator:
         """A stream that depends only on the seed, the step and its purpose: nothing to save."""
         return np.random.default_rng([self.seed, self.steps, *purpose])
 
-    def _living_car(self, car_id: int) -> Car:
-        car = self.car(car_id) if isinstance(car_id, Integral) else None
+    def _living_car(self, car_id: int) -> int:
+        car = self._fleet.row(car_id) if isinstance(car_id, Integral) else None
         if car is None:
             raise RoadsimError(f"there is no car {car_id}. Name one that is on the road now.")
-        if car.maneuver == Maneuver.WRECK:
+        if self._traffic.maneuvers[car].kind == Maneuver.WRECK:
             raise RoadsimError(f"car {car_id} is a wreck. Name one that can still drive.")
         return car
 
-    def _police_car(self, car_id: int) -> Car:
+    def _police_car(self, car_id: int) -> int:
         car = self._living_car(car_id)
-        if car.role != Role.POLICE:
+        if self._traffic.looks[car].role != Role.POLICE:
             raise RoadsimError(f"car {car_id} is not a police car. Only the police take orders.")
         return car
 
-    def _has_route(self, car: Car, tile: Tile) -> bool:
-        if not self._police.can_reach(car, tile):
-            self._announce(EventKind.NO_ROUTE, *center_of(tile), car.id, 0)
+    def _has_route(self, car: int, tile: Tile) -> bool:
+        if self._police.guidance.moves(car, tile) < 0:
+            self._announce(EventKind.NO_ROUTE, *center_of(tile), self._traffic.looks[car].id, 0)
             return False
         return True
 
@@ -321,12 +339,11 @@ class World:
         if suspect is not None and suspect.role > Role.POLICE:
             self.set_role(int(other), Role.CAREFUL)
 
-    def _collect_reports(self) -> None:
-        scene = self._fleet.scene
-        if count := scene.tally["reports"][0]:
-            scene.tally["reports"] = 0
-            for x, y, kind, car, other in scene.reports[:count].tolist():
-                self._announce(EventKind(kind), x, y, car, other)
+    def _collect_events(self) -> None:
+        tally = self._traffic.tally[0]
+        count, tally.happenings = tally.happenings, 0
+        for x, y, kind, car, other in self._traffic.happenings[:count].tolist():
+            self._announce(EventKind(kind), x, y, car, other)
 
 
 def _whole(name: str, value: int, most: int) -> int:
@@ -337,10 +354,10 @@ def _whole(name: str, value: int, most: int) -> int:
 
 def warm_up() -> None:
     """Compile or load every kernel, by living through a moment in a tiny city."""
-    ring = np.array([[3, 5, 5, 5, 6], [9, 5, 5, 5, 12]], np.uint8)
-    world = World(City(ring), cars=1, police=1)
+    grid = np.array([[3, 5, 7, 5, 6], [9, 5, 13, 5, 12]], np.uint8)
+    world = World(City(grid), cars=8, police=1)
     world.apply(Chase(1, 2))
     world.step()
     world.apply(Nuke(2))
-    world.cars_within(0, 0, 1, 1)
+    world.copy().cars_within(0, 0, 1, 1)
     note_warm()

@@ -6,7 +6,7 @@ from roadsim.errors import RoadsimError
 from roadsim.games.setup import Setup
 from roadsim.runtime.orders_file import parse_orders
 from roadsim.sim.events import EventKind
-from roadsim.sim.orders import Goto, Traffic
+from roadsim.sim.orders import Goto, SetTraffic
 from tests.games.towns import FAR_CORNER, TOWN, WITH_ISLAND, new_game, new_shift, town
 
 
@@ -58,7 +58,7 @@ def test_a_copy_has_the_same_future_and_a_life_of_its_own():
 
 def test_traffic_cannot_be_sent_home_during_a_shift():
     with pytest.raises(RoadsimError, match="fixed during a shift"):
-        new_shift().give(Traffic(0))
+        new_shift().give(SetTraffic(0))
 
 
 def test_a_reload_keeps_the_clock_and_the_shift():

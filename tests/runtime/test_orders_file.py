@@ -8,7 +8,7 @@ from roadsim.errors import RoadsimError
 from roadsim.runtime import orders_file
 from roadsim.runtime.orders_file import TimedOrder, parse_orders
 from roadsim.runtime.plan import read_plan
-from roadsim.sim.orders import Chase, Goto, Nuke, Stop, Then, Traffic
+from roadsim.sim.orders import Chase, Goto, Nuke, Stop, Then, SetTraffic
 
 EVERY_VERB = """\
 ; a morning's work
@@ -26,7 +26,7 @@ MEANING = [
     (400, Chase(2, 17)),
     (600, Stop(2)),
     (840, Nuke(17)),
-    (1000, Traffic(0)),
+    (1000, SetTraffic(0)),
 ]
 
 
@@ -105,7 +105,7 @@ any_order = st.one_of(
     *(st.builds(verb, ids, tiles) for verb in (Goto, Then)),
     *(st.builds(verb, ids) for verb in (Stop, Nuke)),
     st.builds(Chase, ids, ids),
-    st.builds(Traffic, st.integers(0, 10**6)),
+    st.builds(SetTraffic, st.integers(0, 10**6)),
 )
 
 

@@ -89,7 +89,7 @@ def test_that_test_fails_when_one_number_drifts_by_a_hair(path, field, step):
 
 def test_a_recording_replays_on_any_number_of_threads(path):
     def share_out(game):
-        game.world.crew.threads, game.world.crew.rows_per_thread = 3, 2
+        game.world.pool.threads, game.world.pool.rows_per_thread = 3, 2
 
     assert_replays(path, record(new_shift(auto=True, reckless=0.3), path), meddle=share_out)
 

@@ -6,7 +6,7 @@ PLAY = """
 import sys
 import numpy as np
 from roadsim.mapfile.reader import load_city
-from roadsim.sim.orders import Chase, Goto, Nuke, Traffic
+from roadsim.sim.orders import Chase, Goto, Nuke, SetTraffic
 from roadsim.sim.vehicles import Role
 from roadsim.sim.world import World, warm_up
 
@@ -19,7 +19,7 @@ warm_up()
 before = compiled()
 world = World(load_city("classic"), cars=40, police=3, reckless=0.5)
 world.set_role(np.int32(20), Role.GETAWAY)
-for order in (Goto(1, tuple(np.int16([1, 18]))), Chase(2, np.int32(20)), Nuke(9), Traffic(60)):
+for order in (Goto(1, tuple(np.int16([1, 18]))), Chase(2, np.int32(20)), Nuke(9), SetTraffic(60)):
     world.apply(order)
 world.step(1000)
 world.car_at(np.float32(50), 50, 9)

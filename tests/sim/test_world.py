@@ -6,7 +6,7 @@ import pytest
 from roadsim.errors import RoadsimError
 from roadsim.mapfile.reader import load_city, parse_city
 from roadsim.sim.events import EventKind
-from roadsim.sim.orders import Goto, Nuke, Traffic
+from roadsim.sim.orders import Goto, Nuke, SetTraffic
 from roadsim.sim.vehicles import Role
 from roadsim.sim.world import World
 from tests.sim.stage import Watch, overlapping
@@ -54,10 +54,10 @@ def test_about_one_vehicle_in_eight_is_slow_or_delivers_in_small_fleets_too(cars
 def test_the_traffic_can_be_thickened_and_thinned_while_running():
     world = World(parse_city(ladder()), cars=10, police=0, reckless=0)
     watch = Watch(world)
-    world.apply(Traffic(35))
+    world.apply(SetTraffic(35))
     assert watch.run(20, until=lambda: len(world.cars) == 35)
     watch.run(20)
-    world.apply(Traffic(15))
+    world.apply(SetTraffic(15))
     assert watch.run(120, until=lambda: len(world.cars) == 15)
 
 
@@ -80,7 +80,7 @@ def test_results_do_not_depend_on_the_thread_count():
     hashes = set()
     for threads in (1, 2, 5):
         world = eventful_world()
-        world.crew.threads, world.crew.rows_per_thread = threads, 8
+        world.pool.threads, world.pool.rows_per_thread = threads, 8
         world.step(600)
         hashes.add(world.state_hash())
     assert len(hashes) == 1

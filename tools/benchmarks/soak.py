@@ -26,7 +26,7 @@ def main():
         peak_mb = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
         print(
             f"| {hour} to {hour + HOURS_A_ROW} | {speeds['total'] / speeds['samples']:.2f} m/s"
-            f" | {watch.longest_stop_s:.0f} s | {kinds[EventKind.CRASH]} | {len(world.cars)}"
+            f" | {watch.longest_stop_s:.0f} s | {kinds[EventKind.CRASH]} | {world.car_count}"
             f" | {peak_mb:.0f} MB |",
             flush=True,
         )

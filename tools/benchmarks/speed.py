@@ -40,8 +40,8 @@ def measure(make_city, shape, cars, seconds, threads):
     began = time.perf_counter()
     world = simulation.World(make_city(*shape), cars, police=0)
     loading_s = time.perf_counter() - began
-    assert len(world.cars) == cars
-    world.crew.threads = threads
+    assert world.car_count == cars
+    world.pool.threads = threads
     world.step(round(min(seconds, 10) / STEP_S))
     steps, began = round(seconds / STEP_S), time.perf_counter()
     world.step(steps)
@@ -62,7 +62,7 @@ def phase_shares():
         return run
 
     world = simulation.World(grid(70), 10_000, police=0)
-    world.crew.threads = 1
+    world.pool.threads = 1
     world.step(600)
     for name in PHASES:
         setattr(simulation, name, timed(name, getattr(simulation, name)))

@@ -66,7 +66,7 @@ def message_area(screen: CityScreen, view: Rect) -> Rect:
 def _draw_traffic(canvas: Canvas, screen: CityScreen, camera: Camera) -> None:
     world = screen.world
     city, seen = camera.city_rect, camera.city_rect.overlap(camera.viewport)
-    cars_in_view = len(world.cars) * (seen.w * seen.h) / (city.w * city.h)
+    cars_in_view = world.car_count * (seen.w * seen.h) / (city.w * city.h)
     if cars_in_view > _MOST_SPRITE_CARS:
         screen.specks.draw(canvas, camera, world)
         return

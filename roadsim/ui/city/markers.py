@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from roadsim.mapfile.grid import Tile, center_of
-from roadsim.sim.records import Car
+from roadsim.sim.frame import Car
 from roadsim.ui import theme, widgets
 from roadsim.ui.camera import Camera
 from roadsim.ui.canvas import Canvas

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Final
 from roadsim.errors import RoadsimError
 from roadsim.mapfile.grid import Tile, tile_at
 from roadsim.sim.limits import MAX_CARS
-from roadsim.sim.orders import Chase, Goto, Nuke, Stop, Then, Traffic
+from roadsim.sim.orders import Chase, Goto, Nuke, SetTraffic, Stop, Then
 
 if TYPE_CHECKING:
     from roadsim.ui.city.screen import CityScreen
@@ -50,7 +50,7 @@ class Radio:
         now = screen.world.civilians_wanted
         change = max(_LEAST_TRAFFIC_CHANGE, round(now * _TRAFFIC_CHANGE))
         wanted = max(0, min(MAX_CARS, now + direction * change))
-        screen.order(Traffic(wanted))
+        screen.order(SetTraffic(wanted))
         screen.window.notify(f"Traffic: {screen.world.civilians_wanted:,} cars", topic="traffic")
 
     def _cars_for(self, tile: Tile) -> list[int]:

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from roadsim.mapfile.grid import TILE_M, tile_at
-from roadsim.sim.records import Car
+from roadsim.sim.frame import Car
 from roadsim.sim.vehicles import Activity
 from roadsim.sim.world import World
 

@@ -14,8 +14,8 @@ from roadsim.mapfile.city import City
 from roadsim.runtime.game import Game
 from roadsim.runtime.saves import quick_save_path
 from roadsim.sim.events import EventKind
+from roadsim.sim.frame import Car
 from roadsim.sim.orders import Order
-from roadsim.sim.records import Car
 from roadsim.sim.world import World
 from roadsim.ui import theme
 from roadsim.ui.camera import Camera

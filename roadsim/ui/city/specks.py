@@ -25,7 +25,7 @@ class Specks:
 
     def draw(self, canvas: Canvas, camera: Camera, world: World, most: int | None = None) -> None:
         """Draw the cars, or an unchanging sample of about `most` of them."""
-        count = len(world.cars)
+        count = world.car_count
         age = world.steps // (count // _CARS_A_STEP + 1)
         situation = id(world), age, count, camera.visible_m, camera.viewport
         if self._texture is None or situation != self._painted_for:

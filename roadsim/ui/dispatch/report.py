@@ -138,7 +138,7 @@ class ReportScreen(Screen):
 
 
 def _rival_of(game: Game) -> Game | None:
-    if game.setup.auto or len(game.world.cars) > _MOST_RIVAL_CARS:
+    if game.setup.auto or game.world.car_count > _MOST_RIVAL_CARS:
         return None
     try:
         return Game.new(game.city, replace(game.setup, auto=True))

@@ -1,0 +1,69 @@
+"""Rows of tables. A class only describes a row: the rows themselves live in numpy arrays."""
+
+from __future__ import annotations
+
+from typing import Annotated, Any, Final, Protocol, TypeVar, cast, get_type_hints, overload
+
+import numpy as np
+from numpy.typing import NDArray
+
+Exact = Annotated[float, np.float64]
+Real = Annotated[float, np.float32]
+Long = Annotated[int, np.int64]
+Whole = Annotated[int, np.int32]
+Byte = Annotated[int, np.uint8]
+Sign = Annotated[int, np.int8]
+Flag = Annotated[bool, np.bool_]
+Table = NDArray[Any]
+
+NOBODY: Final = -1  # in place of a row's number
+
+R = TypeVar("R")
+
+
+class Rows(Protocol[R]):
+    """A table, as the type checker sees it: a number gives a row, and a name a column."""
+
+    @property
+    def dtype(self) -> np.dtype[Any]: ...
+    @overload
+    def __getitem__(self, row: int) -> R: ...
+    @overload
+    def __getitem__(self, part: str | slice | Table) -> Table: ...
+    def __setitem__(self, part: int | str | slice | Table, value: R | Table | float) -> None: ...
+    def __len__(self) -> int: ...
+
+
+class _Row(np.record):  # type: ignore[misc]
+    """Gives Python's own numbers, which neither wrap round nor lose digits in a rule."""
+
+    def __getattribute__(self, name: str) -> Any:
+        if name not in _dtype_of(self).fields:
+            return super().__getattribute__(name)
+        value = _field_of(self, name)
+        return value if value.ndim else value.item()
+
+
+_dtype_of: Any = vars(np.void)["dtype"].__get__
+_field_of: Any = np.void.__getitem__
+
+
+def row_type(record: type) -> np.dtype[Any]:
+    hints = get_type_hints(record, include_extras=True)
+    fields = [(name, hint.__metadata__[0]) for name, hint in hints.items()]
+    return np.dtype((_Row, np.dtype(fields, align=True)))
+
+
+_ROW_TYPES: dict[type, np.dtype[Any]] = {}
+
+
+def new_rows(record: type[R], count: int) -> Rows[R]:
+    """A table of zeros."""
+    if record not in _ROW_TYPES:
+        _ROW_TYPES[record] = row_type(record)
+    return cast("Rows[R]", np.zeros(count, _ROW_TYPES[record]))
+
+
+def raw(rows: Rows[Any] | Table) -> Table:
+    """The same rows as plain bytes, which numpy copies far faster than records."""
+    return rows[:].view((np.void, rows.dtype.itemsize))

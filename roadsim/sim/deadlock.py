@@ -1,0 +1,109 @@
+"""Finding cars that would wait for ever, and having one of them give way.
+
+Each standing car waits for at most one other. Followed to its end, that chain either reaches a car
+that will move by itself, or something that never will, or it closes into a circle.
+"""
+
+from __future__ import annotations
+
+from typing import Final
+
+from roadsim.jit import kernel, rule
+from roadsim.records import NOBODY
+from roadsim.sim.maneuvers import shunt
+from roadsim.sim.state.car import is_off_line
+from roadsim.sim.state.kinds import IN_FLOW, Maneuver, Purpose, Reason
+from roadsim.sim.state.traffic import FAR, Traffic
+
+# How long a car has to stand before giving way is worth what it costs.
+STANDING_S: Final = 4.0
+TURNING_BACK_S: Final = 9.0
+QUEUING_S: Final = 40.0  # in a circle of queues, which detours nearly always open by themselves
+
+
+@kernel
+def break_deadlocks(traffic: Traffic) -> None:
+    waits = traffic.waits
+    for car in range(len(waits)):
+        waits[car].visit = NOBODY
+    for first in range(len(waits)):
+        car = first
+        while car != NOBODY and waits[car].visit == NOBODY and is_waiting(traffic, car):
+            waits[car].visit, blocker = first, waits[car].blocker
+            if blocker == NOBODY or traffic.maneuvers[blocker].kind in (
+                Maneuver.PARKED,
+                Maneuver.WRECK,
+            ):
+                give_way_to_fixture(traffic, car, blocker)
+                break
+            if waits[blocker].visit == first:
+                open_circle(traffic, blocker)
+                break
+            car = blocker
+
+
+@rule
+def is_waiting(traffic: Traffic, car: int) -> bool:
+    wait = traffic.waits[car]
+    return wait.reason != Reason.NOTHING and standing_s(traffic, car) >= STANDING_S
+
+
+@rule
+def standing_s(traffic: Traffic, car: int) -> float:
+    """Since it stopped, or last tried something else."""
+    return min(traffic.waits[car].stopped_s, traffic.maneuvers[car].elapsed_s)
+
+
+@rule
+def give_way_to_fixture(traffic: Traffic, car: int, fixture: int) -> None:
+    """`fixture` is NOBODY for the scenery, but also for a red light."""
+    wait = traffic.waits[car]
+    if fixture != NOBODY and traffic.maneuvers[fixture].kind == Maneuver.PARKED:
+        if not is_off_line(traffic.places[car]) or wait.concessions > 0:
+            traffic.intents[fixture].moves_on = True
+            return
+    elif wait.reason not in (Reason.OBSTACLE, Reason.WAY_BLOCKED):
+        return
+    has_detours = wait.at_gate and not is_off_line(traffic.places[car])
+    if standing_s(traffic, car) >= (QUEUING_S if has_detours else concession_s(traffic, car)):
+        give_way(traffic, car)
+
+
+@rule
+def open_circle(traffic: Traffic, first: int) -> None:
+    """The car for which it is easiest gives way. If that does not help, the next one does."""
+    easiest, least_s, shortest_s, only_queues, car = first, FAR, FAR, True, first
+    while True:
+        wait = traffic.waits[car]
+        cost_s = concession_s(traffic, car) + STANDING_S * wait.concessions
+        if cost_s < least_s:
+            easiest, least_s = car, cost_s
+        shortest_s = min(shortest_s, standing_s(traffic, car))
+        only_queues &= not traffic.places[car].astray
+        car = wait.blocker
+        if car == first:
+            break
+    if shortest_s >= (QUEUING_S if only_queues else STANDING_S):
+        give_way(traffic, easiest)
+
+
+@rule
+def concession_s(traffic: Traffic, car: int) -> float:
+    """The wait that it is worth for this car to give way."""
+    if not IN_FLOW[traffic.maneuvers[car].kind]:
+        return STANDING_S - 1
+    return STANDING_S if is_off_line(traffic.places[car]) else TURNING_BACK_S
+
+
+@rule
+def give_way(traffic: Traffic, car: int) -> None:
+    """By visible means: it lets the traffic by, shunts back onto its line, or turns back."""
+    maneuver, wait = traffic.maneuvers[car], traffic.waits[car]
+    wait.concessions = min(wait.concessions + 1, 100)
+    if maneuver.kind == Maneuver.PULL_OUT:
+        maneuver.pause_s, maneuver.elapsed_s = shunt.STANDING_BACK_S, 0.0
+    elif maneuver.kind == Maneuver.CLEAR_AREA:
+        shunt.stand_back(traffic, car)
+    elif IN_FLOW[maneuver.kind]:
+        off_line = is_off_line(traffic.places[car])
+        shunt.start(traffic, car, Purpose.REGAIN_LANE if off_line else Purpose.TURN_ROUND)

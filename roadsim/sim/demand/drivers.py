@@ -1,0 +1,108 @@
+"""Who drives what, and how."""
+
+from __future__ import annotations
+
+from typing import Final
+
+import numpy as np
+from numpy.typing import NDArray
+
+from roadsim.mapfile.settings import Settings
+from roadsim.records import Table
+from roadsim.sim.state.fleet import Fleet
+from roadsim.sim.state.traffic import FAR, Traffic
+from roadsim.sim.vehicles import MODELS, PAINTS, POLICE_MODEL, TRUCK_MODEL, VAN_MODEL, Role
+
+TRAITS: Final = (
+    "speed_factor",
+    "acceleration_mps2",
+    "braking_mps2",
+    "headway_s",
+    "min_gap_m",
+    "cornering_mps2",
+)
+# Each trait as a multiple of the map's typical driver.
+CHARACTERS: Final = {
+    Role.CAREFUL: (1.0, 1.0, 1.0, 1.0, 1.0, 1.0),
+    Role.SLOW: (0.42, 0.8, 1.0, 1.1, 1.0, 0.9),
+    Role.DELIVERY: (0.85, 0.9, 1.0, 1.0, 1.0, 0.95),
+    Role.RECKLESS: (1.4, 1.7, 1.8, 0.45, 0.7, 1.65),
+    Role.SPEEDER: (1.25, 1.5, 1.5, 0.7, 0.8, 1.4),
+    Role.GETAWAY: (1.25, 1.8, 1.7, 0.6, 0.8, 1.6),
+}
+POLICE_MPS: Final = 21.0
+POLICE_TRAITS: Final = (4.2, 4.8, 0.5, 2.0, 5.6)  # the rest, whatever the map says
+# What a driver may do, and the roles that do it.
+CONDUCT: Final = {
+    "runs_red_lights": (Role.GETAWAY,),
+    "yields_to_sirens": tuple(role for role in Role if role != Role.GETAWAY),
+    "takes_risks": (Role.RECKLESS,),
+    "delivers": (Role.DELIVERY,),
+    "shuns_turns": (Role.SLOW,),
+}
+LONGEST_NOSE_M: Final = 3.2  # any longer, and it would swing into the other lane in an S-bend
+PRIVATE_MODELS: Final = (1, 1, 1, 2, 2, 2, 2, 3, 3, 4, 5)  # as often as they are seen
+
+
+def missing_roles(
+    present: NDArray[np.uint8], count: int, slow_share: float, reckless_share: float
+) -> NDArray[np.uint8]:
+    """The roles of `count` newcomers that bring the fleet nearest to the shares asked for."""
+    total = len(present) + count
+    slow = int(total * slow_share + 0.6)
+    wanted = {
+        Role.RECKLESS: int(total * reckless_share + 0.5),
+        Role.SLOW: (slow + 1) // 2,
+        Role.DELIVERY: slow // 2,
+    }
+    have = np.bincount(present, minlength=len(Role))
+    roles = [np.full(max(number - have[role], 0), role) for role, number in wanted.items()]
+    return np.concatenate([*roles, np.full(count, Role.CAREFUL)])[:count].astype(np.uint8)
+
+
+def add_cars(fleet: Fleet, roles: NDArray[np.uint8], random: np.random.Generator) -> slice:
+    """The rows of new cars with drivers, which have yet to be placed."""
+    rows, traffic = fleet.add(len(roles)), fleet.traffic
+    looks, bodies = traffic.looks[rows], traffic.bodies[rows]
+    looks["role"], looks["paint"] = roles, random.integers(0, PAINTS, len(roles))
+    looks["model"] = np.select(
+        [roles == Role.POLICE, roles == Role.SLOW, roles == Role.DELIVERY],
+        [POLICE_MODEL, TRUCK_MODEL, VAN_MODEL],
+        random.choice(PRIVATE_MODELS, len(roles)),
+    )
+    bodies["length"] = np.array([model.length_m for model in MODELS])[looks["model"]]
+    bodies["width"] = np.array([model.width_m for model in MODELS])[looks["model"]]
+    traffic.drivers["dice"][rows] = random.integers(0, 2**48, len(roles))
+    equip(traffic, rows)
+    cast_drivers(traffic, rows, fleet.city.settings, random)
+    return rows
+
+
+def equip(traffic: Traffic, rows: slice) -> None:
+    """Fill in what follows from each car's size and role."""
+    bodies, controls = traffic.bodies[rows], traffic.controls[rows]
+    bodies["nose_m"] = np.minimum(0.75 * bodies["length"], LONGEST_NOSE_M)
+    controls["gear"], controls["switch_m"] = 1, FAR
+    _set_conduct(traffic.drivers[rows], traffic.looks["role"][rows])
+
+
+def cast_drivers(
+    traffic: Traffic, rows: slice, settings: Settings, random: np.random.Generator
+) -> None:
+    """Give each driver the traits of its role, and a little individuality."""
+    drivers, roles = traffic.drivers[rows], traffic.looks["role"][rows]
+    pedals = settings.acceleration_mps2, settings.braking_mps2
+    typical = np.array([1, *pedals, settings.headway_s, settings.gap_m, settings.cornering_mps2])
+    by_role = np.empty((len(Role), len(TRAITS)))
+    for role, character in CHARACTERS.items():
+        by_role[role] = typical * character
+    by_role[Role.POLICE] = POLICE_MPS / settings.speed_limit_mps, *POLICE_TRAITS
+    variety = np.where(roles == Role.POLICE, 0, settings.variety)
+    for column, trait in enumerate(TRAITS):
+        drivers[trait] = by_role[roles, column] * (1 + variety * random.uniform(-1, 1, len(roles)))
+    _set_conduct(drivers, roles)
+
+
+def _set_conduct(drivers: Table, roles: NDArray[np.uint8]) -> None:
+    for habit, those in CONDUCT.items():
+        drivers[habit] = np.array([role in those for role in Role])[roles]

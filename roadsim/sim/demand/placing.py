@@ -1,0 +1,128 @@
+"""Where cars can be put: in a lane at the start, or at the curb when they join later."""
+
+from __future__ import annotations
+
+import math
+from typing import Final
+
+import numpy as np
+from numpy.typing import NDArray
+
+from roadsim.jit import kernel
+from roadsim.mapfile.settings import Settings
+from roadsim.network.network import STOP_LINE_M, Network, cell_of, connectors_of, tile_of
+from roadsim.network.shapes import pose_on
+from roadsim.records import NOBODY, Exact, Rows, Table, Whole, new_rows
+from roadsim.sim.maneuvers.park import curb_offset_m
+from roadsim.sim.state.car import axle_m
+from roadsim.sim.state.kinds import Maneuver
+from roadsim.sim.state.settling import Fit, take_place
+from roadsim.sim.state.traffic import Traffic
+from roadsim.sim.vehicles import Activity
+
+FULLEST_SHARE: Final = 0.85  # of the seats, so that there is always room to move into
+SEAT_M: Final = 8.0  # on a straight, with the usual gap
+BEND_SEAT_M: Final = 18.0
+REFUGE_SEATS: Final = 0.5
+USUAL_CAR_M: Final = 4.5
+USUAL_GAP_M: Final = 1.5
+PARKED_NOSE_M: Final = 8.6  # into its tile
+
+
+class Seat:
+    """A place for a car."""
+
+    nose_m: Exact  # along the lane
+    lane: Whole
+    connector: Whole  # that it stands on, or NOBODY
+
+
+class Seating:
+    """How many cars each lane takes at the start, at safe gaps."""
+
+    def __init__(self, network: Network, settings: Settings) -> None:
+        self._network, self._flow = network, settings.flow
+        shares = np.zeros(2 * len(network.lanes))  # of each lane, then of the refuge at its end
+        self._refuges = np.full(len(network.lanes), NOBODY, np.int32)
+        _measure_lanes(network, shares, self._refuges)
+        shares *= min((USUAL_CAR_M + USUAL_GAP_M) / (USUAL_CAR_M + settings.gap_m), 1)
+        self._counts = np.diff(np.floor(np.cumsum(shares) + 1e-6), prepend=0).astype(np.int32)
+        self.capacity = math.ceil(self._counts.sum() * FULLEST_SHARE)
+
+    def choose(self, count: int, random: np.random.Generator) -> Rows[Seat]:
+        """Up to `count` seats."""
+        lanes, counts = self._network.lanes, self._counts
+        if self._flow != "both":
+            counts = counts * np.tile(self._clockwise() == (self._flow == "clockwise"), 2)
+        ends, total = np.cumsum(counts), int(counts.sum())
+        picks = random.choice(total, min(count, math.ceil(total * FULLEST_SHARE)), replace=False)
+        index = np.searchsorted(ends, picks, side="right")
+        in_refuge, lane = np.divmod(index, max(len(lanes), 1))
+        seats, length_m = new_rows(Seat, len(picks)), lanes["length_m"][lane]
+        seats["lane"], seats["connector"] = lane, np.where(in_refuge, self._refuges[lane], NOBODY)
+        share = (ends[index] - picks) / counts[index]
+        refuge_m = length_m + self._network.connectors["length_m"][seats["connector"]] - STOP_LINE_M
+        seats["nose_m"] = np.where(in_refuge, refuge_m, (length_m - STOP_LINE_M) * share)
+        return seats
+
+    def _clockwise(self) -> NDArray[np.bool_]:
+        """Which lanes lead that way round the middle of the roads."""
+        pieces = self._network.pieces[self._network.pieces["lane"] != NOBODY]
+        if len(pieces) == 0:
+            return np.zeros(len(self._network.lanes), np.bool_)
+        east, south = (pieces[k] - (pieces[k].min() + pieces[k].max()) / 2 for k in "xy")
+        swirl = (east * pieces["sin"] - south * pieces["cos"]) * pieces["length_m"]
+        return np.bincount(pieces["lane"], swirl, len(self._network.lanes)) > 0
+
+
+@kernel
+def _measure_lanes(network: Network, shares: Table, refuges: NDArray[np.int32]) -> None:
+    for row in range(len(network.pieces)):
+        piece = network.pieces[row]
+        if piece.lane != NOBODY:
+            shares[piece.lane] += piece.length_m / (BEND_SEAT_M if piece.curvature else SEAT_M)
+    for row in range(len(network.lanes)):
+        lane = network.lanes[row]
+        for index in connectors_of(lane):
+            connector = network.connectors[index]
+            if (
+                connector.is_refuge
+                and network.lanes[lane.first_exit + connector.exit].length_m == 0
+            ):
+                shares[len(refuges) + row], refuges[row] = REFUGE_SEATS, index
+
+
+def curb_seats(network: Network, cells: NDArray[np.integer], flipped: Table) -> Rows[Seat]:
+    """A seat at the curb of each of these cells. Where both sides have one, `flipped` chooses."""
+    first, last = network.first_span[cells], network.first_span[cells + 1] - 1
+    curb_m = network.spans["curb_m"]
+    spans = network.spans[
+        np.where((flipped & (curb_m[last] > 0)) | (curb_m[first] == 0), last, first)
+    ]
+    seats = new_rows(Seat, len(spans))
+    seats["lane"], seats["connector"] = spans["lane"], NOBODY
+    seats["nose_m"] = spans["from_m"] + np.minimum(spans["curb_m"] - 0.3, PARKED_NOSE_M)
+    return seats
+
+
+@kernel
+def seat_cars(traffic: Traffic, first_car: int, seats: Rows[Seat], parked: bool) -> None:
+    for index in range(len(seats)):
+        car, seat = first_car + index, seats[index]
+        body, place = traffic.bodies[car], traffic.places[car]
+        along_m = seat.nose_m - body.nose_m
+        take_place(traffic, car, Fit(0.0, seat.lane + 0, seat.connector + 0, along_m, 0.0, 0.0))
+        piece = traffic.network.pieces[place.piece]
+        traffic.routes[car].reserved = seat.connector != NOBODY
+        if parked:
+            place.offset_m, place.astray = curb_offset_m(piece), True
+            traffic.maneuvers[car].kind, traffic.looks[car].activity = (
+                Maneuver.PARKED,
+                Activity.PARKED,
+            )
+        x, y, body.cos, body.sin = pose_on(piece, along_m - place.piece_m, place.offset_m)
+        body.heading = body.last_heading = math.atan2(body.sin, body.cos)
+        body.x = body.last_x = place.origin_x + x + axle_m(body) * body.cos
+        body.y = body.last_y = place.origin_y + y + axle_m(body) * body.sin
+        body.curvature = 0.0 if parked else piece.curvature
+        place.cell = cell_of(traffic.network, tile_of(body.x), tile_of(body.y))

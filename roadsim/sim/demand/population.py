@@ -1,0 +1,141 @@
+"""Filling a city with cars, and keeping their number as wrecks go."""
+
+from __future__ import annotations
+
+from functools import cached_property
+from typing import Final
+
+import numpy as np
+from numpy.typing import NDArray
+
+from roadsim.mapfile.grid import STATION, TILE_M
+from roadsim.network.plazas import ARM_COUNT, main_arms
+from roadsim.network.routes import distance_field, nearest_road
+from roadsim.records import Rows, Table
+from roadsim.sim.demand.drivers import add_cars, missing_roles
+from roadsim.sim.demand.placing import Seat, Seating, curb_seats, seat_cars
+from roadsim.sim.driving.deciding import drive
+from roadsim.sim.maneuvers.deliver import BETWEEN_DELIVERIES_S
+from roadsim.sim.state.fleet import Fleet
+from roadsim.sim.state.kinds import IN_FLOW, Maneuver
+from roadsim.sim.survey import survey
+from roadsim.sim.vehicles import Role
+
+CARS_PER_STREET_TILE: Final = 0.33  # on a map that names no number
+MOST_CARS_UNASKED: Final = 100_000
+NEAR_STATION_TILES: Final = 4000
+# How many tiles further from the station a straight may be, and still be the better place to park.
+AWKWARD_CURB: Final = np.array([0, 30, 30, 3, 30, 0, 3, 0, 30, 3, 0, 0, 3, 0, 0, 0])
+SLOWER: Final = 0.65  # each time that a starting speed proves too high
+GENTLE_SHARE: Final = 0.5  # of its braking, which is all that a driver needs at the start
+
+
+class Population:
+    def __init__(self, fleet: Fleet, reckless: float) -> None:
+        self._city, self._fleet = fleet.city, fleet
+        self._seating = Seating(fleet.traffic.network, fleet.city.settings)
+        self.reckless = reckless
+        self.wanted = 0
+        self.capacity = self._seating.capacity
+
+    @property
+    def usual_cars(self) -> int:
+        """As many as the map asks for, or in proportion to its roads."""
+        if self._city.settings.cars is not None:
+            return self._city.settings.cars
+        streets = np.count_nonzero(ARM_COUNT[main_arms(self._city.arms)] == 2)
+        return min(round(streets * CARS_PER_STREET_TILE), MOST_CARS_UNASKED)
+
+    def take_over(self, former: Population) -> None:
+        """After an edit: keep a number that the player chose, unless the map names a new one."""
+        chosen = former.wanted != min(former.usual_cars, former.capacity)
+        kept = chosen and self._city.settings.cars == former._city.settings.cars
+        self.wanted = min(former.wanted if kept else self.usual_cars, self.capacity)
+
+    def fill_lanes(self, count: int, random: np.random.Generator) -> None:
+        """Put as many of `count` civilians in the lanes as fit, and set them moving."""
+        rows = self._add_civilians(self._seating.choose(count, random), False, random)
+        self.wanted = rows.stop - rows.start
+        errands_s = random.uniform(0, BETWEEN_DELIVERIES_S[1] / 2, self.wanted)
+        self._fleet.traffic.maneuvers["errand_s"][rows] = errands_s
+        self._fleet.sort_by_place()
+        self._get_under_way()
+
+    def add_police(self, count: int, random: np.random.Generator) -> list[int]:
+        """Park up to `count` police cars by the station, and return their ids."""
+        traffic, cells = self._fleet.traffic, self._quiet(self._police_curbs)[:count]
+        rows = add_cars(self._fleet, np.full(len(cells), Role.POLICE, np.uint8), random)
+        seats = curb_seats(traffic.network, cells, np.arange(len(cells)) % 2 == 1)
+        seat_cars(traffic, rows.start, seats, True)
+        traffic.intents["parks"][rows] = True
+        return [int(car_id) for car_id in traffic.looks["id"][rows]]
+
+    def keep_up(self, random: np.random.Generator) -> None:
+        """Have newcomers pull out from quiet curbs, or surplus cars park and go."""
+        traffic = self._fleet.traffic
+        roles, leaving = traffic.looks["role"], traffic.intents["leaving"]
+        civilian = roles != Role.POLICE
+        missing = self.wanted - int(np.count_nonzero(civilian & ~leaving))
+        if missing < 0:
+            free = ~leaving & (roles < Role.POLICE) & (traffic.maneuvers["kind"] != Maneuver.WRECK)
+            surplus = random.permutation(np.flatnonzero(free))[:-missing]
+            leaving[surplus] = traffic.intents["parks"][surplus] = True
+        missing = min(missing, self.capacity - int(np.count_nonzero(civilian)))
+        if missing > 0:
+            cells = self._quiet(np.unique(random.choice(self._curbs, 4 * missing + 8)))
+            cells = random.permutation(cells)[:missing]
+            seats = curb_seats(traffic.network, cells, random.random(len(cells)) < 0.5)
+            self._add_civilians(seats, True, random)
+
+    def _add_civilians(self, seats: Rows[Seat], parked: bool, random: np.random.Generator) -> slice:
+        roles, slow = self._fleet.traffic.looks["role"], self._city.settings.slow
+        missing = missing_roles(roles[roles != Role.POLICE], len(seats), slow, self.reckless)
+        rows = add_cars(self._fleet, random.permutation(missing), random)
+        seat_cars(self._fleet.traffic, rows.start, seats, parked)
+        return rows
+
+    def _get_under_way(self) -> None:
+        """Start each car as fast as its driver would find comfortable, and ask the drivers."""
+        traffic = self._fleet.traffic
+        bodies, drivers = traffic.bodies, traffic.drivers
+        limit_mps = traffic.network.lanes["limit_mps"][traffic.routes["lanes"][:, 0]]
+        speeds = drivers["speed_factor"] * limit_mps * IN_FLOW[traffic.maneuvers["kind"]]
+        survey(traffic)
+        while True:
+            bodies["speed"] = bodies["forward_mps"] = speeds
+            drive(traffic, 0, len(bodies))
+            too_fast = traffic.controls["pedal_mps2"] < -GENTLE_SHARE * drivers["braking_mps2"]
+            if not (too_fast & (speeds > 0)).any():
+                break
+            speeds = np.where(too_fast, SLOWER * speeds * (speeds > 1), speeds)
+        traffic.waits["stopped_s"] = traffic.waits["waited_s"] = 0
+
+    def _quiet(self, cells: NDArray[np.intp]) -> NDArray[np.intp]:
+        """The cells with no car on them, and nothing out of the ordinary beside them."""
+        traffic, row = self._fleet.traffic, self._city.width + 2
+        x, y = ((traffic.bodies[axis] // TILE_M + 1).astype(np.int64) for axis in "xy")
+        taken = y * row + x
+        unusual = taken[traffic.places["astray"] & (traffic.maneuvers["kind"] != Maneuver.PARKED)]
+        busy = np.concatenate([taken, unusual - 1, unusual + 1, unusual - row, unusual + row])
+        return cells[~np.isin(cells, busy)]
+
+    @cached_property
+    def _curbs(self) -> Table:
+        """The cells that a car can park on."""
+        arm_counts = ARM_COUNT[np.pad(self._city.arms, 1)]
+        return np.flatnonzero((arm_counts == 1) | (arm_counts == 2))
+
+    @cached_property
+    def _police_curbs(self) -> Table:
+        """The same, the nearest to the station first."""
+        city, cells = self._city, self._curbs
+        stations = np.argwhere(city.tiles == STATION)
+        middle = np.array(city.arms.shape) // 2
+        y, x = stations[np.abs(stations - middle).sum(axis=1).argmin()] if len(stations) else middle
+        road = nearest_road(city, (int(x), int(y)))
+        if road is None:
+            return cells
+        moves = np.pad(distance_field(city, road), 1).ravel()[cells]
+        awkward = AWKWARD_CURB[np.pad(city.arms, 1).ravel()[cells]]
+        away = np.where(moves < 0, city.arms.size, moves) + awkward
+        return cells[np.argsort(away, kind="stable")[:NEAR_STATION_TILES]]

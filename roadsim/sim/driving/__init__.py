@@ -1,0 +1,1 @@
+"""The rules by which every driver chooses a pedal."""

@@ -1,0 +1,83 @@
+"""Keeping one's distance from the car ahead."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from roadsim.jit import hot_rule, rule
+from roadsim.records import NOBODY
+from roadsim.sim.driving.following import idm, keep_safe
+from roadsim.sim.state.car import desired_mps, ease, is_fixture, nose_along_m, tail_along_m
+from roadsim.sim.state.kinds import PASSING, Maneuver, Reason
+from roadsim.sim.state.route import lane_of, leg_length_m, occupancy_of
+from roadsim.sim.state.traffic import LEGS, Traffic
+
+ABREAST_M: Final = 0.15  # the least gap between cars that can pass each other
+PARTED_M: Final = 8.0  # into a junction, where a tail is clear of those who turn another way
+STANDOFF_M: Final = 4.0  # more than its usual gap, to leave room to steer round or turn back
+
+
+@hot_rule
+def follow_leaders(traffic: Traffic, car: int, gate: int, sight_m: float) -> bool:
+    """Mind the cars ahead on the route. Returns whether all of them may cross the `gate` leg."""
+    network, route = traffic.network, traffic.routes[car]
+    nose_m, leg_m, is_next = nose_along_m(traffic, car), 0.0, True
+    for leg in range(min(gate + 1, LEGS)):
+        other = traffic.places[car].ahead if leg == 0 else occupancy_of(traffic, route, leg).last
+        while other != NOBODY:
+            tail_m, other_route = leg_m + tail_along_m(traffic, other), traffic.routes[other]
+            if tail_m > sight_m:
+                return is_next
+            turns_off = other_route.connectors[0] != route.connectors[leg]
+            parted = turns_off and tail_m > leg_m + lane_of(network, route, leg).length_m + PARTED_M
+            if not parted and is_in_the_way(traffic, car, other, tail_m - nose_m):
+                mind(traffic, car, other, tail_m - nose_m, traffic.bodies[other].forward_mps)
+                is_next &= leg + other_route.reserved > gate or (turns_off and leg < gate)
+                if not (turns_off or traffic.places[other].astray):
+                    return is_next
+            other = traffic.places[other].ahead
+        leg_m += leg_length_m(network, route, leg)
+        if leg_m > sight_m + 2:
+            break
+    return is_next
+
+
+@hot_rule
+def is_in_the_way(traffic: Traffic, car: int, other: int, gap_m: float) -> bool:
+    mine, its = traffic.places[car], traffic.places[other]
+    if mine.inner_m < its.outer_m + ABREAST_M and its.inner_m < mine.outer_m + ABREAST_M:
+        return True
+    # Nobody undertakes a car that is passing, but the one that it passes drives on.
+    passer = traffic.maneuvers[other]
+    return bool(PASSING[passer.kind]) and gap_m > 0 and passer.subject_id != traffic.looks[car].id
+
+
+@hot_rule
+def mind(traffic: Traffic, car: int, other: int, gap_m: float, other_mps: float) -> None:
+    """Keep a safe distance from something in the way: a car, or the scenery."""
+    driver, wait, kind = traffic.drivers[car], traffic.waits[car], traffic.maneuvers[car].kind
+    speed, other_mps = max(traffic.bodies[car].forward_mps, 0.0), max(other_mps, 0.0)
+    stands = other == NOBODY or is_fixture(traffic, other)
+    reason = Reason.OBSTACLE if stands else Reason.LEADER
+    if gap_m < wait.gap_m:
+        wait.gap_m, wait.leader = gap_m, other
+    if not driver.takes_risks or kind != Maneuver.CRUISE:
+        pedal = keep_safe(driver, traffic.conditions[0], speed, gap_m, other_mps)
+        ease(traffic, car, pedal, reason, other)
+    if kind == Maneuver.OVERTAKE and other_mps > 0:
+        return  # it closes in while it pulls out
+    if kind != Maneuver.CRUISE and (stands or PASSING[kind]):
+        gap_m += max(driver.min_gap_m - 0.5, 0.0)  # it needs the run more than the gap
+    elif stands or traffic.intents[car].siren:
+        gap_m = max(gap_m - standoff_m(traffic, car, stands), min(gap_m, driver.min_gap_m + speed))
+    ease(
+        traffic, car, idm(driver, speed, desired_mps(traffic, car), gap_m, other_mps), reason, other
+    )
+
+
+@rule
+def standoff_m(traffic: Traffic, car: int, stands: bool) -> float:
+    """A siren hangs back in a queue on a long street, so that it can reach the center line."""
+    place = traffic.places[car]
+    street_m = place.piece_m + traffic.network.pieces[place.piece].length_m - place.along_m
+    return STANDOFF_M if stands else 1.5 * STANDOFF_M if street_m > 36 else 0.0

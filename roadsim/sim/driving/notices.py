@@ -1,0 +1,81 @@
+"""Heeding the stretches of road that other cars have marked."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from roadsim.jit import hot_rule, rule
+from roadsim.records import NOBODY
+from roadsim.sim.driving.following import arrive, free_road
+from roadsim.sim.state.car import ease, nose_along_m, tail_along_m
+from roadsim.sim.state.kinds import Maneuver, Notice, Reason
+from roadsim.sim.state.route import leg_length_m, occupancy_of
+from roadsim.sim.state.traffic import FAR, LEGS, Stretch, Traffic
+
+FIRM_BRAKING: Final = 1.6  # times a driver's gentle braking
+SHORT_OF_STRETCH_M: Final = 1.0
+ASIDE_M: Final = 0.55  # toward the curb, for a siren
+EDGING_M: Final = 0.25  # at a time, or its tail would swing out
+PAST_SIREN_MPS: Final = 4.0
+EDGING_MPS: Final = 2.0
+
+
+@hot_rule
+def heed_notices(
+    traffic: Traffic, car: int, gate: int, sight_m: float
+) -> tuple[float, float, float]:
+    """Returns where the car has to stop, and from where to where it must look out for hazards."""
+    route, tail_m = traffic.routes[car], tail_along_m(traffic, car)
+    stop_m, hazard_from_m, hazard_to_m, leg_m = FAR, FAR, -FAR, 0.0
+    for leg in range(min(gate + 2, LEGS)):
+        row = occupancy_of(traffic, route, leg).first_stretch
+        while row != NOBODY:
+            stretch = traffic.stretches[row]
+            from_m, to_m = leg_m + stretch.from_m, leg_m + stretch.to_m
+            if stretch.owner != car and from_m < sight_m and to_m > tail_m:
+                if stretch.notice == Notice.HAZARD:
+                    hazard_from_m, hazard_to_m = min(hazard_from_m, from_m), max(hazard_to_m, to_m)
+                elif stretch.notice in (Notice.PULL_OVER, Notice.PULL_ASIDE):
+                    make_way(traffic, car, stretch, from_m)
+                else:
+                    stop_m = min(stop_m, keep_out(traffic, car, stretch, from_m))
+            row = stretch.next
+        leg_m += leg_length_m(traffic.network, route, leg)
+        if leg_m > sight_m + 6:
+            break
+    return stop_m, hazard_from_m, hazard_to_m
+
+
+@rule
+def keep_out(traffic: Traffic, car: int, stretch: Stretch, from_m: float) -> float:
+    """Stop short of a stretch, or tell its owner that it is too late to. Returns where it stops."""
+    driver, speed = traffic.drivers[car], traffic.bodies[car].forward_mps
+    left_m, firm_mps2 = from_m - nose_along_m(traffic, car), FIRM_BRAKING * driver.braking_mps2
+    in_time = left_m > 0 and speed * speed <= 2 * firm_mps2 * left_m
+    if not in_time and speed > 0:
+        traffic.maneuvers[stretch.owner].contested = True  # every thread writes the same
+    if not (in_time or stretch.notice == Notice.STAND_STILL):
+        return FAR
+    pedal = arrive(driver, speed, left_m - SHORT_OF_STRETCH_M, 0.0)
+    ease(traffic, car, max(pedal, -1.1 * firm_mps2), Reason.MANEUVER, stretch.owner)
+    return from_m
+
+
+@rule
+def make_way(traffic: Traffic, car: int, stretch: Stretch, from_m: float) -> None:
+    driver, place = traffic.drivers[car], traffic.places[car]
+    yields = driver.yields_to_sirens and not traffic.intents[car].siren
+    if not yields or traffic.maneuvers[car].kind != Maneuver.CRUISE or from_m > place.along_m:
+        return
+    control, wait, speed = (
+        traffic.controls[car],
+        traffic.waits[car],
+        traffic.bodies[car].forward_mps,
+    )
+    control.aim_m = min(ASIDE_M, place.offset_m + EDGING_M)
+    pedal = free_road(driver, speed, PAST_SIREN_MPS)
+    if stretch.notice == Notice.PULL_OVER:
+        edging = place.offset_m < ASIDE_M - EDGING_M
+        pedal = free_road(driver, speed, EDGING_MPS) if edging else -driver.braking_mps2
+    control.pedal_mps2 = min(control.pedal_mps2, pedal)
+    wait.reason, wait.blocker = Reason.SIREN, stretch.owner

@@ -1,0 +1,127 @@
+"""The highway code: what a driver in the flow of a lane minds, at every decision."""
+
+from __future__ import annotations
+
+import math
+from typing import Final
+
+from roadsim.jit import hot_rule, rule
+from roadsim.network.network import STOP_LINE_M
+from roadsim.records import NOBODY
+from roadsim.sim.driving.following import arrive, stopping_m
+from roadsim.sim.driving.leaders import follow_leaders, mind
+from roadsim.sim.driving.lookout import Aim, Sees, ghost_from, sweep
+from roadsim.sim.driving.notices import FIRM_BRAKING, heed_notices
+from roadsim.sim.state.car import ease, nose_along_m
+from roadsim.sim.state.kinds import PASSING, Maneuver, Reason
+from roadsim.sim.state.route import connector_of, lane_of, next_gate, next_spot, spot_end_m, spot_of
+from roadsim.sim.state.traffic import FAR, LEGS, Traffic
+
+SIGHT_S: Final = 1.5  # beyond the stopping distance
+LEAST_SIGHT_M: Final = 12.0  # beyond its usual gap
+ASKING_M: Final = 3.0  # before it would have to brake for a junction
+ABOVE_TURN_MPS: Final = 1.0  # a car that has to slow for its turn anyway asks at this speed
+COMING_S: Final = 4.0  # from a junction, when those who must give way to it begin to
+COMING_M: Final = 12.0
+BEND_LEAD_M: Final = 0.3  # it has slowed this far before a bend
+OFF_LINE_CORNERING: Final = 0.6  # the share that it trusts while it is off its line
+
+
+@hot_rule
+def follow_route(traffic: Traffic, car: int, horizon_m: float) -> None:
+    """`horizon_m` is how far its nose will go in its present maneuver."""
+    driver, speed = traffic.drivers[car], max(traffic.bodies[car].forward_mps, 0.0)
+    sight_m = nose_along_m(traffic, car) + stopping_m(driver, speed)
+    sight_m += (SIGHT_S + driver.headway_s) * speed + driver.min_gap_m + LEAST_SIGHT_M
+    gate, line_m = next_gate(traffic.network, traffic.routes[car])
+    reach_m = min(sight_m, line_m, horizon_m + 0.3)
+
+    slow_for_bends(traffic, car, reach_m)
+    stop_m, hazard_from_m, hazard_to_m = heed_notices(traffic, car, gate, min(sight_m, line_m + 1))
+    is_next = min(stop_m, horizon_m) > line_m + 1
+    if traffic.maneuvers[car].kind not in (Maneuver.SKIRT, Maneuver.THREAD):
+        is_next &= follow_leaders(traffic, car, gate, sight_m)
+    if traffic.places[car].astray:
+        is_next &= avoid_obstacles(traffic, car, -FAR, reach_m)
+    elif hazard_from_m < reach_m:
+        is_next &= avoid_obstacles(traffic, car, hazard_from_m, min(reach_m, hazard_to_m + 6))
+    stop_at_gate(traffic, car, gate, line_m, is_next)
+
+
+@hot_rule
+def slow_for_bends(traffic: Traffic, car: int, reach_m: float) -> None:
+    network, driver, place = traffic.network, traffic.drivers[car], traffic.places[car]
+    speed, spot = traffic.bodies[car].forward_mps, spot_of(place)
+    trust = OFF_LINE_CORNERING if place.astray and not driver.takes_risks else 1.0
+    while True:
+        curvature = abs(network.pieces[spot.piece].curvature)
+        if curvature > 0:
+            bend_mps = math.sqrt(trust * driver.cornering_mps2 / curvature)
+            pedal = arrive(driver, speed, spot.piece_m - place.along_m - BEND_LEAD_M, bend_mps)
+            ease(
+                traffic,
+                car,
+                max(pedal, -FIRM_BRAKING * driver.braking_mps2),
+                Reason.NOTHING,
+                NOBODY,
+            )
+        if spot_end_m(network, spot) >= reach_m - 0.01 or spot.leg == LEGS - 1:
+            return
+        spot = next_spot(network, traffic.routes[car], spot)
+
+
+@rule
+def avoid_obstacles(traffic: Traffic, car: int, from_m: float, to_m: float) -> bool:
+    """Sweep the way that the car's nose has to go. Returns whether that is clear."""
+    body, control, place = traffic.bodies[car], traffic.controls[car], traffic.places[car]
+    # An overtaker has the oncoming lane to itself, and knows of its own from the lane's order.
+    looks_all_round = place.astray and traffic.maneuvers[car].kind != Maneuver.OVERTAKE
+    sees = Sees.EVERYTHING if looks_all_round else Sees.STRAYS
+    aim = Aim(
+        control.aim_m + 0.0, control.switch_m - place.odometer_m, control.later_aim_m + 0.0, False
+    )
+    ghost = ghost_from(traffic, car, traffic.routes[car], from_m - body.nose_m - 1)
+    free_m, other = sweep(traffic, car, traffic.routes[car], ghost, aim, to_m - body.nose_m, sees)
+    if free_m == FAR:
+        return True
+    other_mps = 0.0
+    if other != NOBODY:
+        its = traffic.bodies[other]
+        other_mps = its.forward_mps * (its.cos * body.cos + its.sin * body.sin)
+    mind(traffic, car, other, free_m, other_mps)
+    return False
+
+
+@hot_rule
+def stop_at_gate(traffic: Traffic, car: int, gate: int, line_m: float, is_next: bool) -> None:
+    """Be ready to stop at a junction until it is granted, and ask for it in good time."""
+    driver, wait, control = traffic.drivers[car], traffic.waits[car], traffic.controls[car]
+    speed = max(traffic.bodies[car].forward_mps, 0.0)
+    left_m = line_m - STOP_LINE_M - nose_along_m(traffic, car)
+    if left_m > stopping_m(driver, speed) + COMING_S * speed + COMING_M:
+        return
+    pedal = arrive(driver, speed, left_m, 0.0)
+    if pedal < control.pedal_mps2 or (pedal < 0 and speed == 0 and is_next):
+        reason = wait.refusal if wait.refusal != Reason.NOTHING else Reason.CROSS_TRAFFIC.value
+        control.pedal_mps2, wait.reason = min(pedal, control.pedal_mps2), reason
+        wait.blocker, wait.at_gate = NOBODY, True
+    is_junction = lane_of(traffic.network, traffic.routes[car], gate).junction != NOBODY
+    held_up = speed == 0 and wait.blocker != NOBODY and traffic.bodies[wait.blocker].speed == 0
+    if is_next and is_junction and not (held_up or PASSING[traffic.maneuvers[car].kind]):
+        ask_for_junction(traffic, car, gate, left_m)
+
+
+@hot_rule
+def ask_for_junction(traffic: Traffic, car: int, gate: int, left_m: float) -> None:
+    """As late as it can without losing time, since nobody can cross its way once it is granted."""
+    network, driver, wait = traffic.network, traffic.drivers[car], traffic.waits[car]
+    speed, turn = (
+        max(traffic.bodies[car].forward_mps, 0.0),
+        connector_of(network, traffic.routes[car], gate),
+    )
+    curvature = abs(network.pieces[turn.first_piece].curvature)
+    if curvature > 0 and not traffic.intents[car].siren:
+        speed = min(speed, math.sqrt(driver.cornering_mps2 / curvature) + ABOVE_TURN_MPS)
+    wait.asks = left_m < stopping_m(driver, speed) + ASKING_M
+    if wait.asks or left_m < COMING_S * speed + COMING_M:
+        wait.gate = gate

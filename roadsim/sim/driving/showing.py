@@ -1,0 +1,94 @@
+"""What a car shows of its intentions: its lamps, and a word for what it is doing."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from roadsim.jit import hot_rule, rule
+from roadsim.network.network import Turn
+from roadsim.sim.state.car import progress_m
+from roadsim.sim.state.kinds import ACTIVITY, IN_FLOW, Maneuver, Purpose, Reason
+from roadsim.sim.state.route import connector_of, lane_of
+from roadsim.sim.state.traffic import Traffic
+from roadsim.sim.vehicles import (
+    BRAKE_LIGHTS,
+    LEFT_SIGNAL,
+    REVERSING,
+    RIGHT_SIGNAL,
+    SIREN,
+    SKIDDING,
+    Activity,
+)
+
+SIGNALING_M: Final = 30.0  # before a junction
+LOOPING_CURVATURE: Final = 0.29  # only the loop of a turn back is this tight
+
+
+@hot_rule
+def show(traffic: Traffic, car: int) -> None:
+    looks, control, kind = traffic.looks[car], traffic.controls[car], traffic.maneuvers[car].kind
+    looks.activity = activity_of(traffic, car)
+    if kind == Maneuver.WRECK:
+        looks.lamps &= ~SKIDDING
+        return
+    pedal = control.pedal_mps2
+    braking = pedal < -0.8 or (traffic.bodies[car].speed < 0.3 and pedal < 0.3)
+    looks.lamps = (
+        (BRAKE_LIGHTS if braking and kind != Maneuver.PARKED else 0)
+        | (SIREN if traffic.intents[car].siren else 0)
+        | (REVERSING if control.gear < 0 else 0)
+        | indicators(traffic, car)
+    )
+
+
+@hot_rule
+def indicators(traffic: Traffic, car: int) -> int:
+    network, place, route = traffic.network, traffic.places[car], traffic.routes[car]
+    control, kind = traffic.controls[car], traffic.maneuvers[car].kind
+    if kind == Maneuver.PARKED or traffic.drivers[car].takes_risks:
+        return 0
+    if kind == Maneuver.DELIVER or traffic.looks[car].activity == Activity.RECOVERING:
+        return LEFT_SIGNAL | RIGHT_SIGNAL
+    aim_m = control.later_aim_m if progress_m(place) >= control.switch_m else control.aim_m
+    to_curb_m = aim_m - place.offset_m if IN_FLOW[kind] else -1.0
+    if abs(to_curb_m) > 0.6:
+        return RIGHT_SIGNAL if to_curb_m * network.pieces[place.piece].side > 0 else LEFT_SIGNAL
+    turn = connector_of(network, route, 0).turn
+    if turn == Turn.STRAIGHT or lane_of(network, route, 0).length_m > place.along_m + SIGNALING_M:
+        return 0
+    if turn == Turn.BACK:
+        return LEFT_SIGNAL if network.pieces[place.piece].side > 0 else RIGHT_SIGNAL
+    return RIGHT_SIGNAL if turn == Turn.RIGHT else LEFT_SIGNAL
+
+
+@hot_rule
+def activity_of(traffic: Traffic, car: int) -> int:
+    kind, wait, intent = traffic.maneuvers[car].kind, traffic.waits[car], traffic.intents[car]
+    if kind == Maneuver.PARKED and intent.ticket_s > 0:
+        return Activity.PULLED_OVER.value
+    if kind in (Maneuver.CLEAR_AREA, Maneuver.SHUNT):
+        return shunting_activity(traffic.shunts[car].purpose)
+    if intent.siren and IN_FLOW[kind] and kind != Maneuver.PARK:
+        return Activity.CHASING.value if intent.quarry_id else Activity.RESPONDING.value
+    if kind == Maneuver.MERGE and traffic.places[car].offset_m < -1:
+        return Activity.OVERTAKING.value
+    if ACTIVITY[kind] != Activity.DRIVING.value:
+        return int(ACTIVITY[kind])
+    if abs(traffic.network.pieces[traffic.places[car].piece].curvature) > LOOPING_CURVATURE:
+        return Activity.TURNING_ROUND.value
+    if wait.reason == Reason.SIREN:
+        return Activity.GIVING_WAY.value
+    if wait.reason == Reason.RED_LIGHT:
+        return Activity.AT_RED.value
+    if wait.reason == Reason.LEADER:
+        driver = traffic.drivers[car]
+        close = wait.gap_m < 2 * (driver.min_gap_m + driver.headway_s * traffic.bodies[car].speed)
+        return Activity.FOLLOWING.value if close else Activity.DRIVING.value
+    return Activity.DRIVING.value if wait.reason == Reason.NOTHING else Activity.YIELDING.value
+
+
+@rule
+def shunting_activity(purpose: int) -> int:
+    if purpose == Purpose.REGAIN_LANE:
+        return Activity.RECOVERING.value
+    return Activity.PARKING.value if purpose == Purpose.REACH_CURB else Activity.TURNING_ROUND.value

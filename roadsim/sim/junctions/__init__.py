@@ -1,0 +1,1 @@
+"""Who may cross a junction, and when."""

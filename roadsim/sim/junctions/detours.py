@@ -1,0 +1,42 @@
+"""When the exit that a driver wants stays full, it takes one that has room."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from roadsim.jit import rule
+from roadsim.records import NOBODY
+from roadsim.sim.junctions.refusals import is_dead_end, refusal
+from roadsim.sim.junctions.room import next_refuge
+from roadsim.sim.state.car import begin, roll
+from roadsim.sim.state.kinds import Maneuver, Reason
+from roadsim.sim.state.route import drop_itinerary, lane_of, plan_from
+from roadsim.sim.state.traffic import Traffic
+
+ITINERARY_S: Final = 6.0  # that a driver with somewhere to go waits longer than one without
+
+
+@rule
+def try_detour(traffic: Traffic, car: int, gate: int, waited_s: float) -> tuple[bool, int]:
+    """Consider one connector, and take it if it is worth this wait and the way is open.
+
+    Returns whether it did, and otherwise the car that stands in that way, if one does.
+    """
+    network, route, driver = traffic.network, traffic.routes[car], traffic.drivers[car]
+    lane = lane_of(network, route, gate)
+    connector = lane.first_connector + int(roll(driver) * lane.connectors)
+    if network.connectors[connector].detour_s + ITINERARY_S * route.guided > waited_s:
+        return False, NOBODY
+    traffic.trial_route[0] = route
+    trial = traffic.trial_route[0]
+    drop_itinerary(trial)
+    trial.connectors[gate] = connector
+    plan_from(traffic, trial, driver, gate + 1)
+    reason, other = refusal(traffic, car, trial, gate)
+    if is_dead_end(reason) or reason == Reason.GIVE_WAY:
+        return False, other
+    trial.kept = next_refuge(network, trial, gate)
+    traffic.routes[car] = trial
+    if traffic.maneuvers[car].kind == Maneuver.PARK:
+        begin(traffic, car, Maneuver.MERGE)
+    return True, NOBODY

@@ -1,0 +1,106 @@
+"""Every reason for which a car may not cross a junction yet."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from roadsim.jit import rule
+from roadsim.network.network import Connector, Junction
+from roadsim.records import NOBODY
+from roadsim.sim.junctions.reservations import EVERY_CONNECTOR
+from roadsim.sim.junctions.room import Refusal, lack_of_room, next_refuge
+from roadsim.sim.junctions.signals import shows_green
+from roadsim.sim.state.car import is_off_line
+from roadsim.sim.state.kinds import Reason
+from roadsim.sim.state.route import connector_of, lane_of, occupancy_of
+from roadsim.sim.state.traffic import Route, Signal, Traffic
+
+GIVING_WAY_S: Final = 7.0  # at a junction without lights, after which it is its turn
+SIREN_WAIT_S: Final = 20.0  # after which a siren is plainly not coming
+STUCK_S: Final = 3.0  # when a car that stands in a junction counts as an obstacle
+
+
+@rule
+def refusal(traffic: Traffic, car: int, route: Route, gate: int) -> Refusal:
+    refuge = next_refuge(traffic.network, route, gate)
+    reason, other = lack_of_room(traffic, car, route, gate, refuge)
+    if reason != Reason.NOTHING:
+        return reason, other
+    siren = occupancy_of(traffic, route, refuge).siren
+    listens = traffic.drivers[car].yields_to_sirens and traffic.waits[car].waited_s < SIREN_WAIT_S
+    if siren != NOBODY and listens and not is_urgent(traffic, car):
+        return Reason.SIREN.value, siren
+    for leg in range(gate, refuge):
+        reason, other = refusal_to_cross(traffic, car, route, leg)
+        if reason != Reason.NOTHING:
+            return reason, other
+    return Reason.NOTHING.value, NOBODY
+
+
+@rule
+def is_dead_end(reason: int) -> bool:
+    """Whether a refusal is of the way itself, which another connector might avoid."""
+    return reason in (Reason.EXIT_FULL, Reason.WAY_BLOCKED, Reason.MANEUVER, Reason.SIREN)
+
+
+@rule
+def is_urgent(traffic: Traffic, car: int) -> bool:
+    """Whether a car has its siren on, or is in the way of one."""
+    lane = traffic.routes[car].lanes[max(traffic.waits[car].gate, 0)]
+    return traffic.intents[car].siren or traffic.occupancy[lane].siren != NOBODY
+
+
+@rule
+def refusal_to_cross(traffic: Traffic, car: int, route: Route, leg: int) -> Refusal:
+    network, wait = traffic.network, traffic.waits[car]
+    lane, connector = lane_of(network, route, leg), connector_of(network, route, leg)
+    junction, reservations = network.junctions[lane.junction], traffic.reservations[lane.junction]
+    coming = 0
+    if junction.signal != NOBODY:
+        signal = traffic.signals[junction.signal]
+        if not may_pass_light(traffic, car, signal, connector):
+            return Reason.RED_LIGHT.value, NOBODY
+        coming = 0 if signal.amber else reservations.coming
+    conflicts = EVERY_CONNECTOR if is_off_line(traffic.places[car]) else connector.conflicts
+    holder = NOBODY
+    if reservations.held & conflicts:
+        holder = holder_of(traffic, junction, reservations.held & conflicts)
+        if holder != NOBODY and traffic.waits[holder].stopped_s > STUCK_S:
+            return Reason.WAY_BLOCKED.value, holder
+    is_its_turn = junction.signal == NOBODY and wait.waited_s > GIVING_WAY_S
+    if (reservations.held | coming) & connector.yields_to and not (
+        is_its_turn or is_urgent(traffic, car)
+    ):
+        return Reason.GIVE_WAY.value, holder
+    if reservations.held & conflicts or reservations.wanted & connector.conflicts:
+        return Reason.CROSS_TRAFFIC.value, holder
+    return Reason.NOTHING.value, NOBODY
+
+
+@rule
+def may_pass_light(traffic: Traffic, car: int, signal: Signal, connector: Connector) -> bool:
+    if shows_green(signal, connector.signal_group):
+        return True
+    if traffic.drivers[car].runs_red_lights or traffic.intents[car].siren:
+        return True
+    # Who has waited through the green for a gap in the oncoming traffic turns on amber.
+    wait = traffic.waits[car]
+    had_green = wait.refusal in (Reason.GIVE_WAY, Reason.CROSS_TRAFFIC) and wait.waited_s > 0
+    return signal.group == connector.signal_group and had_green
+
+
+@rule
+def holder_of(traffic: Traffic, junction: Junction, bits: int) -> int:
+    """Of the cars that hold these connectors, the one that has stood longest."""
+    network, holder = traffic.network, NOBODY
+    for row in range(junction.first_connector, junction.first_connector + junction.connectors):
+        connector = network.connectors[row]
+        if connector.bit & bits:
+            other = traffic.occupancy[
+                network.spans[junction.first_span + connector.entry].lane
+            ].holder
+            if other != NOBODY and (
+                holder == NOBODY or traffic.waits[other].stopped_s > traffic.waits[holder].stopped_s
+            ):
+                holder = other
+    return holder

@@ -1,0 +1,67 @@
+"""What a car holds of the junctions ahead, and the room that it is promised beyond them."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from roadsim.jit import hot_rule, rule
+from roadsim.records import NOBODY
+from roadsim.sim.state.car import is_off_line, nose_along_m, queue_length_m
+from roadsim.sim.state.marks import mark_junction, mark_lane
+from roadsim.sim.state.route import connector_of, lane_of, leg_length_m, next_gate
+from roadsim.sim.state.traffic import LEGS, Traffic
+
+EVERY_CONNECTOR: Final = -1  # for a car that is off its line, and so may swing anywhere
+OVER_THE_LINE_M: Final = 0.3
+CORRIDOR_M: Final = 100.0  # that a siren clears ahead of it
+
+
+@hot_rule
+def hold(traffic: Traffic, car: int, first_leg: int) -> None:
+    """Mark the car's reserved connectors from this leg on, and its room beyond them."""
+    network, route, length_m = traffic.network, traffic.routes[car], queue_length_m(traffic, car)
+    for leg in range(first_leg, route.reserved):
+        lane, connector = lane_of(network, route, leg), connector_of(network, route, leg)
+        bits = EVERY_CONNECTOR if is_off_line(traffic.places[car]) else connector.bit
+        mark_junction(traffic, lane.junction).held |= bits
+        mark_lane(traffic, route.lanes[leg]).holder = car
+        mark_lane(traffic, route.lanes[leg + 1]).inbound_m += length_m
+        signal = network.junctions[lane.junction].signal
+        if signal != NOBODY and (leg > 0 or nose_along_m(traffic, car) < lane.length_m):
+            traffic.signals[signal].busy = True
+    mark_lane(traffic, route.lanes[route.reserved]).load_m += length_m
+
+
+@hot_rule
+def note_trespass(traffic: Traffic, car: int) -> None:
+    """A car that is in a junction holds it, however it got there."""
+    route = traffic.routes[car]
+    while route.reserved < LEGS - 2 and lane_of(traffic.network, route, 0).junction != NOBODY:
+        if nose_along_m(traffic, car) < next_gate(traffic.network, route)[1] + OVER_THE_LINE_M:
+            return
+        route.reserved, route.trespasses = route.reserved + 1, True
+
+
+@rule
+def give_back(traffic: Traffic, car: int) -> None:
+    """Let go of the junctions ahead of a car, from the first place where it may wait."""
+    network, route, leg_m = traffic.network, traffic.routes[car], 0.0
+    for leg in range(route.reserved):
+        lane = lane_of(network, route, leg)
+        in_refuge = leg > 0 and connector_of(network, route, leg - 1).is_refuge
+        if (lane.length_m > 0 or in_refuge) and nose_along_m(traffic, car) < leg_m + lane.length_m:
+            route.reserved = leg
+            return
+        leg_m += leg_length_m(network, route, leg)
+
+
+@rule
+def clear_corridor(traffic: Traffic, car: int) -> None:
+    """Mark the lanes ahead of a siren. Their traffic goes first, and no other joins it."""
+    network, route, leg_m = traffic.network, traffic.routes[car], 0.0
+    for leg in range(LEGS):
+        occupancy = mark_lane(traffic, route.lanes[leg])
+        occupancy.siren, occupancy.siren_connector = car, route.connectors[leg]
+        leg_m += leg_length_m(network, route, leg)
+        if leg_m > traffic.places[car].along_m + CORRIDOR_M:
+            return

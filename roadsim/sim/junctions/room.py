@@ -1,0 +1,106 @@
+"""Whether a car that enters a junction can also leave it."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from roadsim.jit import hot_rule, rule
+from roadsim.network.network import STOP_LINE_M, Network
+from roadsim.records import NOBODY
+from roadsim.sim.driving.lookout import ON_THE_LINE, Sees, ghost_from, sweep
+from roadsim.sim.state.car import nose_along_m, queue_length_m, tail_along_m
+from roadsim.sim.state.kinds import Reason
+from roadsim.sim.state.marks import CLOSURES, HAZARDS, marked_by
+from roadsim.sim.state.route import connector_of, lane_end_m, lane_of, leg_start_m, occupancy_of
+from roadsim.sim.state.traffic import FAR, LEGS, Route, Traffic
+
+LONGEST_CHAIN: Final = 6  # of junctions that touch, and are crossed in one go
+LAST_GATE: Final = LEGS - LONGEST_CHAIN - 2  # beyond it, a chain could outrun the planned legs
+QUEUING_MPS: Final = 1.0
+Refusal = tuple[int, int]  # a Reason, and the car that causes it
+
+
+@hot_rule
+def next_refuge(network: Network, route: Route, gate: int) -> int:
+    """The first leg beyond a junction on which a car may wait."""
+    for leg in range(gate + 1, gate + LONGEST_CHAIN):
+        is_refuge = connector_of(network, route, leg - 1).is_refuge
+        if is_refuge or lane_of(network, route, leg).length_m > 0:
+            return leg
+    return gate + LONGEST_CHAIN
+
+
+@rule
+def lack_of_room(traffic: Traffic, car: int, route: Route, gate: int, refuge: int) -> Refusal:
+    """Why the car could not drive from its gate to its refuge and stand there, if it could not."""
+    network, lane = traffic.network, int(route.lanes[refuge])
+    occupancy, length_m = traffic.occupancy[lane], traffic.bodies[car].length
+    for leg in range(gate, refuge):
+        other = stands_in_junction(traffic, car, route, leg)
+        if other != NOBODY:
+            return Reason.WAY_BLOCKED.value, other
+    storage_m = network.lanes[lane].length_m - STOP_LINE_M
+    if occupancy.load_m > 0 and occupancy.load_m + length_m > storage_m:
+        return Reason.EXIT_FULL.value, last_bound_for(traffic, route, refuge)
+    if occupancy.blocker != NOBODY and not route.guided:
+        return Reason.WAY_BLOCKED.value, occupancy.blocker
+    needed_m = occupancy.inbound_m + queue_length_m(traffic, car)
+    other = queues_within(traffic, car, lane, needed_m)
+    if other != NOBODY:
+        return Reason.EXIT_FULL.value, other
+    return closure(traffic, car, route, gate, refuge, min(needed_m, max(storage_m, 0.0)))
+
+
+@rule
+def stands_in_junction(traffic: Traffic, car: int, route: Route, leg: int) -> int:
+    """A car that came the same way and has stopped beyond the end of this leg's lane."""
+    other = occupancy_of(traffic, route, leg).first
+    end_m = lane_of(traffic.network, route, leg).length_m
+    while other != NOBODY and nose_along_m(traffic, other) > end_m:
+        if other != car and traffic.waits[other].stopped_s > 0.5:
+            return other
+        other = traffic.places[other].behind
+    return NOBODY
+
+
+@rule
+def last_bound_for(traffic: Traffic, route: Route, leg: int) -> int:
+    last = occupancy_of(traffic, route, leg).last
+    return last if last != NOBODY else occupancy_of(traffic, route, leg - 1).holder
+
+
+@rule
+def queues_within(traffic: Traffic, car: int, lane: int, needed_m: float) -> int:
+    """The car that stands so near the start of a lane that newcomers would not fit behind it."""
+    other = traffic.occupancy[lane].last
+    while other != NOBODY and tail_along_m(traffic, other) < needed_m + 20:
+        if traffic.bodies[other].forward_mps < QUEUING_MPS and other != car:
+            return other if tail_along_m(traffic, other) < needed_m - 1 else NOBODY
+        needed_m += queue_length_m(traffic, other)
+        other = traffic.places[other].ahead
+    return NOBODY
+
+
+@rule
+def closure(
+    traffic: Traffic, car: int, route: Route, gate: int, refuge: int, needed_m: float
+) -> Refusal:
+    """A maneuver or an obstacle between the gate and the place where the car would stand."""
+    network, is_hazard = traffic.network, False
+    for leg in range(gate, refuge + 1):
+        lane = int(route.lanes[leg])
+        if traffic.occupancy[lane].first_stretch != NOBODY:
+            from_m = network.lanes[lane].length_m + 0.01 if leg == gate else -FAR
+            to_m = needed_m if leg == refuge else FAR
+            owner = marked_by(traffic, car, CLOSURES, lane, from_m, to_m)
+            if owner != NOBODY:
+                return Reason.MANEUVER.value, owner
+            is_hazard |= marked_by(traffic, car, HAZARDS, lane, from_m, to_m) != NOBODY
+    if is_hazard:
+        nose_m = traffic.bodies[car].nose_m
+        ghost = ghost_from(traffic, car, route, lane_end_m(network, route, gate) - nose_m - 1)
+        to_m = leg_start_m(network, route, refuge) + needed_m - nose_m
+        free_m, other = sweep(traffic, car, route, ghost, ON_THE_LINE, to_m, Sees.FIXTURES)
+        if free_m != FAR:
+            return Reason.WAY_BLOCKED.value, other
+    return Reason.NOTHING.value, NOBODY

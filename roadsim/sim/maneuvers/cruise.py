@@ -1,0 +1,70 @@
+"""Following a lane, and coming to a stop in it where the driver has something else in mind."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from roadsim.jit import hot_rule, rule
+from roadsim.records import NOBODY
+from roadsim.sim.clock import DECISION_S
+from roadsim.sim.driving.following import arrive, free_road
+from roadsim.sim.driving.notices import FIRM_BRAKING
+from roadsim.sim.state.car import ease, nose_along_m, progress_m, roll
+from roadsim.sim.state.kinds import Reason
+from roadsim.sim.state.route import find_tile
+from roadsim.sim.state.traffic import FAR, Traffic
+
+FEELING_ITS_WAY_MPS: Final = 2.5  # through a junction that it is in by mishap
+INTO_GOAL_M: Final = 0.5  # where its axle stops, if it cannot simply pull over
+MOOD_S: Final = 6.0  # how long the nerve of a driver who takes risks lasts, on average
+NERVE_RARITY: Final = 4
+RISKY_CORNERING_MPS2: Final = 5.0
+WILDEST_CORNERING_MPS2: Final = 20.0
+
+
+@hot_rule
+def pace(traffic: Traffic, car: int) -> float:
+    driver, intent, speed = traffic.drivers[car], traffic.intents[car], traffic.bodies[car].speed
+    traffic.controls[car].aim_m = 0.0
+    if traffic.routes[car].trespasses and not driver.takes_risks:
+        ease(traffic, car, free_road(driver, speed, FEELING_ITS_WAY_MPS), Reason.NOTHING, NOBODY)
+    if intent.halts or is_about_to_turn(traffic, car):
+        ease(traffic, car, -driver.braking_mps2, Reason.NOTHING, NOBODY)
+        return nose_along_m(traffic, car) + speed * speed / driver.braking_mps2
+    if not intent.has_goal:
+        return FAR
+    stop_m = goal_m(traffic, car) + INTO_GOAL_M
+    pedal = arrive(driver, speed, stop_m - traffic.places[car].along_m, 0.0)
+    ease(traffic, car, max(pedal, -FIRM_BRAKING * driver.braking_mps2), Reason.NOTHING, NOBODY)
+    return max(stop_m, traffic.places[car].along_m + speed) + traffic.bodies[car].nose_m
+
+
+@hot_rule
+def is_about_to_turn(traffic: Traffic, car: int) -> bool:
+    return wants_to_turn(traffic, car) and traffic.routes[car].reserved == 0
+
+
+@hot_rule
+def wants_to_turn(traffic: Traffic, car: int) -> bool:
+    intent = traffic.intents[car]
+    return intent.turns_round and progress_m(traffic.places[car]) >= intent.turn_from_m
+
+
+@rule
+def goal_m(traffic: Traffic, car: int) -> float:
+    """Where the route enters the tile that the car is to park on, or FAR."""
+    intent, route = traffic.intents[car], traffic.routes[car]
+    if not intent.has_goal:
+        return FAR
+    return find_tile(
+        traffic.network, route, intent.goal_x, intent.goal_y, traffic.places[car].along_m
+    )[1]
+
+
+@rule
+def change_mood(traffic: Traffic, car: int) -> None:
+    """Now and then, a driver who takes risks expects more grip than there is."""
+    driver = traffic.drivers[car]
+    if roll(driver) < DECISION_S / MOOD_S and traffic.routes[car].reserved == 0:
+        nerve = roll(driver) ** NERVE_RARITY
+        driver.cornering_mps2 = RISKY_CORNERING_MPS2 + nerve * WILDEST_CORNERING_MPS2

@@ -1,0 +1,181 @@
+"""Pulling over until the whole body is clear of the lane, and standing there."""
+
+from __future__ import annotations
+
+import math
+from typing import Final, NamedTuple
+
+from roadsim.jit import rule
+from roadsim.network.network import Network, Piece, spans_in, tile_of
+from roadsim.network.shapes import locate
+from roadsim.records import NOBODY
+from roadsim.sim.clock import DECISION_S
+from roadsim.sim.driving.following import arrive, stopping_m
+from roadsim.sim.driving.lookout import Aim, Sees, clearance, ghost_from, stride
+from roadsim.sim.maneuvers.cruise import goal_m
+from roadsim.sim.physics.boxes import Box, box_from_axle
+from roadsim.sim.physics.steering import NIMBLE_MPS, TIGHTEST_TURN_M
+from roadsim.sim.state.car import begin, ease, progress_m, steer_for
+from roadsim.sim.state.kinds import Maneuver, Reason
+from roadsim.sim.state.route import spot_at, spot_of
+from roadsim.sim.state.traffic import FAR, Intent, Traffic
+
+CURB_OFFSET_M: Final = 2.9  # half on the pavement
+BEND_CURB_OFFSET_M: Final = 3.4
+LOOP_CURB_OFFSET_M: Final = 3.2  # at a dead end, where tails swing out
+CLEAR_M: Final = 1.35  # of the lane's line, so that a truck gets by
+BEND_CLEAR_M: Final = 1.9  # long cars swing their noses wide there
+MOST_SKEW: Final = 0.4
+LEADS_M: Final = (0.0, 3.0, 6.0, 10.0)  # before its goal's tile, where it may start to pull over
+LONGEST_GLIDE_M: Final = 24.0
+ROOM_M: Final = 0.3  # to anything that it passes
+ROOM_AHEAD_M: Final = 1.0  # to anything once it stands
+
+
+class Glide(NamedTuple):
+    aim: Aim
+    stop_m: float  # for its axle
+
+
+NO_GLIDE: Final = Glide(Aim(0.0, FAR, 0.0, True), FAR)
+
+
+@rule
+def curb_offset_m(piece: Piece) -> float:
+    if piece.curvature != 0:
+        return BEND_CURB_OFFSET_M
+    return CURB_OFFSET_M if piece.oncoming != NOBODY else LOOP_CURB_OFFSET_M
+
+
+@rule
+def is_at_curb(network: Network, box: Box) -> bool:
+    """Whether a body lies along a curb, clear of the traffic and of the tile's ends."""
+    for row in spans_in(network, tile_of(box.x), tile_of(box.y)):
+        span = network.spans[row]
+        if span.curb_m > 0:
+            piece = network.pieces[span.piece]
+            along_m, _, cos, sin = locate(piece, box.x, box.y)
+            along_m += piece.start_m - span.from_m
+            within = min(2.4, span.curb_m - 2.75) < along_m < span.curb_m - box.half_length
+            if (
+                within
+                and abs(box.sin * cos - box.cos * sin) < MOST_SKEW
+                and is_clear_of(piece, box)
+            ):
+                return True
+    return False
+
+
+@rule
+def is_clear_of(piece: Piece, box: Box) -> bool:
+    for ahead in (-1.0, -0.5, 0.0, 0.5, 1.0):
+        for aside in (-1.0, 1.0):
+            x = box.x + ahead * box.half_length * box.cos - aside * box.half_width * box.sin
+            y = box.y + ahead * box.half_length * box.sin + aside * box.half_width * box.cos
+            if locate(piece, x, y)[1] < (CLEAR_M if piece.curvature == 0 else BEND_CLEAR_M):
+                return False
+    return True
+
+
+@rule
+def may_park(traffic: Traffic, car: int, box: Box) -> bool:
+    intent = traffic.intents[car]
+    on_goal = tile_of(box.x) == intent.goal_x and tile_of(box.y) == intent.goal_y
+    return (on_goal or not intent.has_goal) and is_at_curb(traffic.network, box)
+
+
+@rule
+def parking_mps(traffic: Traffic, car: int) -> float:
+    """The most at which it can still steer at full lock."""
+    return min(math.sqrt(traffic.controls[car].swerve_mps2 * TIGHTEST_TURN_M), NIMBLE_MPS)
+
+
+@rule
+def plan(traffic: Traffic, car: int) -> Glide:
+    network, driver, place = traffic.network, traffic.drivers[car], traffic.places[car]
+    speed = traffic.bodies[car].speed + max(traffic.controls[car].pedal_mps2, 0.0) * DECISION_S
+    slowing_m = max(speed**2 - parking_mps(traffic, car) ** 2, 0.0) / (2 * driver.braking_mps2)
+    soonest_m = place.along_m + slowing_m + DECISION_S * speed
+    if not traffic.intents[car].has_goal:
+        spot = spot_at(network, traffic.routes[car], spot_of(place), soonest_m)
+        on_street = (
+            network.pieces[spot.piece].lane != NOBODY and spot.leg <= traffic.routes[car].reserved
+        )
+        return (
+            rehearse(traffic, car, Aim(0.0, soonest_m, CURB_OFFSET_M, True), FAR)
+            if on_street
+            else NO_GLIDE
+        )
+    tile_m = goal_m(traffic, car)
+    if tile_m > place.along_m + stopping_m(driver, speed) + LEADS_M[-1] + 4:
+        return NO_GLIDE
+    spot = spot_at(network, traffic.routes[car], spot_of(place), tile_m + 0.1)
+    offset_m = curb_offset_m(network.pieces[spot.piece])
+    for lead_m in LEADS_M:
+        glide = rehearse(
+            traffic, car, Aim(0.0, max(tile_m - lead_m, soonest_m), offset_m, True), tile_m
+        )
+        if glide.stop_m != FAR:
+            return glide
+    return NO_GLIDE
+
+
+@rule
+def rehearse(traffic: Traffic, car: int, aim: Aim, tile_m: float) -> Glide:
+    network, body, route = traffic.network, traffic.bodies[car], traffic.routes[car]
+    ghost = ghost_from(traffic, car, route, aim.switch_m)
+    most_m = aim.switch_m - traffic.places[car].along_m + LONGEST_GLIDE_M
+    while ghost.driven_m < most_m:
+        ghost = stride(network, route, ghost, aim, 0.0, FAR)
+        x, y, cos, sin = ghost.pose
+        in_junction = network.pieces[ghost.spot.piece].lane == NOBODY
+        if clearance(traffic, car, ghost.pose, Sees.FIXTURES)[0] < ROOM_M or (
+            in_junction and tile_m == FAR
+        ):
+            break
+        if may_park(traffic, car, box_from_axle(body, x, y, cos, sin)):
+            ahead = x + ROOM_AHEAD_M * cos, y + ROOM_AHEAD_M * sin, cos, sin
+            if clearance(traffic, car, ahead, Sees.FIXTURES)[0] < 0:
+                break
+            return Glide(aim, ghost.along_m + 0.15)
+    return NO_GLIDE
+
+
+@rule
+def start(traffic: Traffic, car: int, glide: Glide) -> None:
+    begin(traffic, car, Maneuver.PARK)
+    steer_for(traffic, car, 0.0, glide.aim.switch_m, glide.aim.later_m)
+    traffic.maneuvers[car].end_m = traffic.places[car].odometer_m + glide.stop_m
+
+
+@rule
+def pace(traffic: Traffic, car: int) -> float:
+    body, driver, here_m = (
+        traffic.bodies[car],
+        traffic.drivers[car],
+        progress_m(traffic.places[car]),
+    )
+    left_m, switch_m = (
+        traffic.maneuvers[car].end_m - here_m,
+        traffic.controls[car].switch_m - here_m,
+    )
+    pedal = arrive(driver, body.speed, switch_m, parking_mps(traffic, car))
+    ease(traffic, car, min(pedal, arrive(driver, body.speed, left_m, 0.0)), Reason.NOTHING, NOBODY)
+    return traffic.places[car].along_m + body.nose_m + left_m - 0.3
+
+
+@rule
+def advance(traffic: Traffic, car: int) -> None:
+    intent, left_m = (
+        traffic.intents[car],
+        traffic.maneuvers[car].end_m - progress_m(traffic.places[car]),
+    )
+    if left_m < 0.2 and traffic.bodies[car].speed == 0:
+        begin(traffic, car, Maneuver.PARKED)
+    elif not (intent.parks or intent.has_goal):
+        begin(traffic, car, Maneuver.MERGE)
+
+
+@rule
+def wants_to_stay(intent: Intent) -> bool:
+    return intent.parks and not intent.moves_on

@@ -1,0 +1,207 @@
+"""Shunting to and fro: to turn round, to regain a lane, or to reach an awkward curb.
+
+The driver asks others to keep out of an area. Once it sees a way, all in the area stand still.
+"""
+
+from __future__ import annotations
+
+import math
+from typing import Final
+
+from roadsim.jit import rule
+from roadsim.network.network import cell_of, tile_of
+from roadsim.records import NOBODY
+from roadsim.sim.clock import DECISION_S
+from roadsim.sim.driving.following import arrive, free_road
+from roadsim.sim.driving.lookout import MARGIN_M, Sees, along_arc, clearance, ghost_of
+from roadsim.sim.maneuvers.park import is_at_curb
+from roadsim.sim.maneuvers.shunt_search import STRIDE_M, search, take_first_gear
+from roadsim.sim.physics.boxes import box_of, separation_m
+from roadsim.sim.physics.steering import SHUNT_STEP_M, TIGHTEST_TURN_M, shunting_curvature
+from roadsim.sim.state.car import begin, progress_m, queue_length_m, wait_for
+from roadsim.sim.state.kinds import Maneuver, Notice, Purpose, Reason
+from roadsim.sim.state.marks import mark_area, mark_lane
+from roadsim.sim.state.settling import settle
+from roadsim.sim.state.traffic import FAR, Place, Traffic
+
+AREA_M: Final = 7.5  # each way from a point just ahead of the car
+SHUNTING_MPS: Final = 2.5
+SIREN_SHUNTING_MPS: Final = 3.8
+STEERING_MPS: Final = 2.8  # while the wheel turns from straight to full lock
+MARGIN_S: Final = 0.04  # at its speed, which it adds to its margin
+LOST_OFFSET_M: Final = 5.2
+LOST_SKEW: Final = 0.85
+RETRY_S: Final = 1.0
+CALMING_S: Final = 2.0  # after which whatever still moves in the area is slow
+WORTH_WAITING_S: Final = 12.0  # for room that it only wishes for
+NO_TURN_M: Final = 25.0  # after it has turned, or has failed to
+STANDING_BACK_S: Final = 6.0
+
+
+@rule
+def is_lost(place: Place) -> bool:
+    """Whether steering alone would not bring a car back to its line."""
+    return abs(place.offset_m) > LOST_OFFSET_M or abs(place.skew) > LOST_SKEW
+
+
+@rule
+def start(traffic: Traffic, car: int, purpose: int) -> None:
+    body, shunt = traffic.bodies[car], traffic.shunts[car]
+    shunt.purpose, shunt.from_cos, shunt.from_sin = purpose, body.cos, body.sin
+    ask_for_area(traffic, car)
+
+
+@rule
+def ask_for_area(traffic: Traffic, car: int) -> None:
+    body, shunt = traffic.bodies[car], traffic.shunts[car]
+    begin(traffic, car, Maneuver.CLEAR_AREA)
+    x, y = body.x + 2 * body.cos, body.y + 2 * body.sin
+    shunt.left, shunt.right = tile_of(x - AREA_M), tile_of(x + AREA_M)
+    shunt.top, shunt.bottom = tile_of(y - AREA_M), tile_of(y + AREA_M)
+
+
+@rule
+def reserve(traffic: Traffic, car: int) -> None:
+    maneuver, shunt = traffic.maneuvers[car], traffic.shunts[car]
+    mark_lane(traffic, traffic.routes[car].lanes[0]).load_m += queue_length_m(traffic, car)
+    if maneuver.pause_s <= 0:
+        notice = Notice.STAND_STILL if maneuver.kind == Maneuver.SHUNT else Notice.KEEP_OUT
+        area = shunt.left + 0, shunt.top + 0, shunt.right + 0, shunt.bottom + 0
+        mark_area(traffic, car, notice, area)
+
+
+@rule
+def wait_for_area(traffic: Traffic, car: int) -> None:
+    body, maneuver = traffic.bodies[car], traffic.maneuvers[car]
+    maneuver.retry_s -= DECISION_S
+    if body.speed != 0 or body.spin != 0:
+        ask_for_area(traffic, car)
+        return
+    if maneuver.pause_s > 0:
+        maneuver.pause_s -= DECISION_S
+        return
+    nearest, is_busy = look_round(traffic, car)
+    is_calm = not maneuver.contested or maneuver.elapsed_s > CALMING_S
+    if is_calm and not is_busy and maneuver.retry_s <= 0:
+        if plan(traffic, car):
+            begin(traffic, car, Maneuver.SHUNT)
+            traffic.shunts[car].is_held = maneuver.contested
+            return
+        maneuver.retry_s = RETRY_S
+    if not maneuver.contested:
+        wait_for(traffic, car, Reason.OBSTACLE, nearest)
+    if traffic.shunts[car].purpose != Purpose.REGAIN_LANE and maneuver.elapsed_s > WORTH_WAITING_S:
+        stand_back(traffic, car)
+
+
+@rule
+def look_round(traffic: Traffic, car: int) -> tuple[int, bool]:
+    """The nearest car about the area, and whether another shunts in it or slides through it."""
+    shunt, box = traffic.shunts[car], box_of(traffic.bodies[car])
+    nearest, nearest_m = NOBODY, FAR
+    for y in range(shunt.top - 2, shunt.bottom + 3):
+        for x in range(shunt.left - 2, shunt.right + 3):
+            other = int(traffic.first_in_cell[cell_of(traffic.network, x, y)])
+            while other != NOBODY:
+                its, gap_m = traffic.shunts[other], separation_m(box, box_of(traffic.bodies[other]))
+                shares = its.left <= shunt.right and shunt.left <= its.right
+                shares &= its.top <= shunt.bottom and shunt.top <= its.bottom
+                if other != car and shares and traffic.maneuvers[other].kind == Maneuver.SHUNT:
+                    return other, True
+                if other != car and gap_m < min(nearest_m, AREA_M):
+                    nearest, nearest_m = other, gap_m
+                other = traffic.places[other].next_in_cell
+    return nearest, False
+
+
+@rule
+def plan(traffic: Traffic, car: int) -> bool:
+    if traffic.shunts[car].purpose == Purpose.REGAIN_LANE:
+        settle(traffic, car)
+    last, reaches_goal = search(traffic, car)
+    if last != NOBODY:
+        take_first_gear(traffic, car, last, reaches_goal)
+    return last != NOBODY
+
+
+@rule
+def stand_back(traffic: Traffic, car: int) -> None:
+    """Stop asking for the area: for good if it only wished for it, or else for a while."""
+    intent, purpose = traffic.intents[car], traffic.shunts[car].purpose
+    if purpose == Purpose.REGAIN_LANE:
+        ask_for_area(traffic, car)
+        traffic.maneuvers[car].pause_s = STANDING_BACK_S
+        return
+    if purpose == Purpose.REACH_CURB:
+        intent.has_goal = False
+    rejoin(traffic, car)
+    if is_at_curb(traffic.network, box_of(traffic.bodies[car])):
+        begin(traffic, car, Maneuver.PARKED)
+
+
+@rule
+def rejoin(traffic: Traffic, car: int) -> None:
+    intent = traffic.intents[car]
+    settle(traffic, car)
+    begin(traffic, car, Maneuver.MERGE)
+    intent.turns_round = intent.moves_on = False
+    if traffic.shunts[car].purpose == Purpose.TURN_ROUND:
+        intent.turn_from_m = progress_m(traffic.places[car]) + NO_TURN_M
+
+
+@rule
+def pace(traffic: Traffic, car: int) -> float:
+    body, control, driver = traffic.bodies[car], traffic.controls[car], traffic.drivers[car]
+    speed = abs(body.forward_mps)
+    usual_mps = SIREN_SHUNTING_MPS if traffic.intents[car].siren else SHUNTING_MPS
+    wanted_mps = min(usual_mps, math.sqrt(driver.cornering_mps2 * TIGHTEST_TURN_M))
+    run_m = 0.0 if traffic.shunts[car].is_held else free_run_m(traffic, car)
+    pedal = arrive(driver, speed, run_m, 0.0)
+    pedal = min(pedal, slow_for_steering(traffic, car))
+    control.pedal_mps2 = min(pedal, free_road(driver, speed, wanted_mps))
+    wheel = shunting_curvature(traffic, car, traffic.shunts[car].driven_m)
+    if speed == 0 and pedal > 0 and abs(wheel - body.curvature) > 0.05:
+        control.pedal_mps2 = 0.0  # the wheel turns first
+    return FAR
+
+
+@rule
+def slow_for_steering(traffic: Traffic, car: int) -> float:
+    """The wheel takes time to turn, and the faster the car goes meanwhile, the more it strays."""
+    shunt, speed, pedal = traffic.shunts[car], abs(traffic.bodies[car].forward_mps), FAR
+    for step in range(1, shunt.steps):
+        change = abs(int(shunt.locks[step]) - int(shunt.locks[step - 1]))
+        left_m = step * SHUNT_STEP_M - shunt.driven_m
+        if change > 0 and left_m > -0.3:
+            pedal = min(pedal, arrive(traffic.drivers[car], speed, left_m, STEERING_MPS / change))
+    return pedal
+
+
+@rule
+def free_run_m(traffic: Traffic, car: int) -> float:
+    """How much further it can drive of the steps that it planned."""
+    shunt, gear, pose = traffic.shunts[car], traffic.controls[car].gear, ghost_of(traffic, car).pose
+    left_m, run_m = shunt.steps * SHUNT_STEP_M - shunt.driven_m, 0.0
+    widest_m = clearance(traffic, car, pose, Sees.EVERYTHING)[0]
+    while run_m + STRIDE_M / 2 < left_m:
+        wheel = shunting_curvature(traffic, car, shunt.driven_m + run_m + STRIDE_M / 2)
+        pose = along_arc(pose, wheel, gear * STRIDE_M)
+        gap_m = clearance(traffic, car, pose, Sees.EVERYTHING)[0]
+        if gap_m < min(MARGIN_M + MARGIN_S * abs(traffic.bodies[car].speed), widest_m - 0.01):
+            return run_m
+        run_m, widest_m = run_m + STRIDE_M, max(widest_m, gap_m)
+    return left_m
+
+
+@rule
+def advance(traffic: Traffic, car: int) -> None:
+    shunt = traffic.shunts[car]
+    shunt.is_held &= traffic.maneuvers[car].contested
+    if shunt.is_held or traffic.bodies[car].speed != 0 or free_run_m(traffic, car) > 0.15:
+        return
+    if shunt.is_final and shunt.driven_m > shunt.steps * SHUNT_STEP_M - 0.3:
+        rejoin(traffic, car)
+        if shunt.purpose == Purpose.REACH_CURB:
+            begin(traffic, car, Maneuver.PARKED)
+    elif not plan(traffic, car):
+        ask_for_area(traffic, car)

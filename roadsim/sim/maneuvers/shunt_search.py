@@ -1,0 +1,177 @@
+"""Finding the simplest way to shunt among standing things: a search over short arcs."""
+
+from __future__ import annotations
+
+import math
+from typing import Final
+
+from roadsim.jit import rule
+from roadsim.mapfile.grid import TILE_M
+from roadsim.network.network import spans_in, tile_of
+from roadsim.network.shapes import pose_on
+from roadsim.records import NOBODY
+from roadsim.sim.driving.lookout import Pose, Sees, along_arc, clearance, ghost_of
+from roadsim.sim.maneuvers.park import may_park
+from roadsim.sim.physics.boxes import box_from_axle, tiles_near
+from roadsim.sim.physics.steering import FULL_LOCK, SHUNT_STEP_M
+from roadsim.sim.state.car import INNER_OFFSET_M, OUTER_OFFSET_M
+from roadsim.sim.state.kinds import Purpose
+from roadsim.sim.state.settling import MISFIT_M, fit_in_tile
+from roadsim.sim.state.traffic import SHUNT_STEPS, ShuntNode, Traffic
+
+PLANNING_MARGIN_M: Final = 0.3
+STRIDES: Final = 3  # in each step, at which the body is checked
+STRIDE_M: Final = SHUNT_STEP_M / STRIDES
+CELL_M: Final = 0.7  # poses within one cell, heading and gear count as one
+CELLS: Final = 56  # each way
+HEADINGS: Final = 25
+# Costs, in steps forward.
+REVERSE_COST: Final = 2
+STEERING_COST: Final = 2
+GEAR_COST: Final = 6
+STRAIGHT_ENOUGH: Final = 0.14  # radians, and just over half a step of heading
+TURNED_OFFSETS_M: Final = (-1.1, 2.2)  # from which a car that has turned round can merge
+
+
+@rule
+def search(traffic: Traffic, car: int) -> tuple[int, bool]:
+    """The last node of the way, or NOBODY, and whether that reaches the goal.
+
+    Far from any road, the way leads as near to one as it can.
+    """
+    nodes, queue = traffic.shunt_nodes, traffic.shunt_queue
+    queue[:] = NOBODY
+    traffic.shunt_seen[:] = False
+    root, body = nodes[0], traffic.bodies[car]
+    root.x, root.y, root.cos, root.sin = ghost_of(traffic, car).pose
+    root.gap_m = clearance(traffic, car, pose_of(root), Sees.EVERYTHING)[0]
+    root.parent, root.next, root.turned, root.gear, root.lock = NOBODY, NOBODY, 0, 0, 0
+    on_road = len(spans_in(traffic.network, tile_of(body.x), tile_of(body.y))) > 0
+    queue[0], count, nearest = 0, 1, 0
+    for cost in range(len(queue) - GEAR_COST - REVERSE_COST - STEERING_COST):
+        row = int(queue[cost])
+        while row != NOBODY:
+            if is_goal(traffic, car, pose_of(nodes[row])):
+                return row, True
+            if (
+                not on_road
+                and from_lane_m(traffic, car, row) < from_lane_m(traffic, car, nearest) - 0.5
+            ):
+                nearest = row
+            if count + 6 <= len(nodes):
+                count = branch(traffic, car, row, cost, count, on_road)
+            row = nodes[row].next
+    return nearest if nearest > 0 else NOBODY, False
+
+
+@rule
+def pose_of(node: ShuntNode) -> Pose:
+    return node.x, node.y, node.cos, node.sin
+
+
+@rule
+def branch(traffic: Traffic, car: int, row: int, cost: int, count: int, on_road: bool) -> int:
+    """Queue the poses one step from a node. Returns the number of nodes that there are then."""
+    node, shunt = traffic.shunt_nodes[row], traffic.shunts[car]
+    for gear in (1, -1):
+        for change in range(3):
+            lock = (node.lock + 1 + change) % 3 - 1
+            x, y, cos, sin = pose = along_arc(pose_of(node), lock * FULL_LOCK, gear * SHUNT_STEP_M)
+            box = box_from_axle(traffic.bodies[car], x, y, cos, sin)
+            left, top, right, bottom = tiles_near(box, 0.0)
+            if left < shunt.left or top < shunt.top or right > shunt.right or bottom > shunt.bottom:
+                continue
+            if on_road and not is_well_on_road(traffic, box.x, box.y):
+                continue
+            turned = (node.turned + lock * gear) % HEADINGS
+            column, line = (
+                int((x - shunt.left * TILE_M) / CELL_M),
+                int((y - shunt.top * TILE_M) / CELL_M),
+            )
+            seen = (
+                (min(line, CELLS - 1) * CELLS + min(column, CELLS - 1)) * HEADINGS + turned
+            ) * 2 + (gear > 0)
+            # Keeping the wheel where it is may always go on, so that no simple way is lost.
+            if traffic.shunt_seen[seen] and (change > 0 or gear != node.gear or cost > 30):
+                continue
+            gap_m = widest_gap_m(traffic, car, node, gear, lock)
+            if gap_m < -1:
+                continue
+            traffic.shunt_seen[seen] = True
+            child, total = traffic.shunt_nodes[count], cost + (1 if gear > 0 else REVERSE_COST)
+            if node.gear != 0:
+                total += GEAR_COST if gear != node.gear else STEERING_COST * (change > 0)
+            child.x, child.y, child.cos, child.sin = pose
+            child.gap_m, child.parent, child.turned, child.gear, child.lock = (
+                gap_m,
+                row,
+                turned,
+                gear,
+                lock,
+            )
+            child.next, traffic.shunt_queue[total] = traffic.shunt_queue[total], count
+            count += 1
+    return count
+
+
+@rule
+def is_well_on_road(traffic: Traffic, x: float, y: float) -> bool:
+    for east, south in ((0.3, 0.3), (0.3, -0.3), (-0.3, 0.3), (-0.3, -0.3)):
+        if len(spans_in(traffic.network, tile_of(x + east), tile_of(y + south))) == 0:
+            return False
+    return True
+
+
+@rule
+def widest_gap_m(traffic: Traffic, car: int, node: ShuntNode, gear: int, lock: int) -> float:
+    """The most clearance that the car has had by the end of a step, or -inf if it is blocked."""
+    pose, widest_m = pose_of(node), node.gap_m + 0.0
+    for _ in range(STRIDES):
+        pose = along_arc(pose, lock * FULL_LOCK, gear * STRIDE_M)
+        gap_m = clearance(traffic, car, pose, Sees.EVERYTHING)[0]
+        if gap_m < min(PLANNING_MARGIN_M, widest_m - 0.005):
+            return -math.inf
+        widest_m = max(widest_m, gap_m)
+    return widest_m
+
+
+@rule
+def is_goal(traffic: Traffic, car: int, pose: Pose) -> bool:
+    shunt, (x, y, cos, sin) = traffic.shunts[car], pose
+    if shunt.purpose == Purpose.REACH_CURB:
+        return may_park(traffic, car, box_from_axle(traffic.bodies[car], x, y, cos, sin))
+    turning = shunt.purpose == Purpose.TURN_ROUND
+    if turning and cos * shunt.from_cos + sin * shunt.from_sin > -0.2:
+        return False
+    fit = fit_in_tile(traffic.network, tile_of(x), tile_of(y), x, y, cos, sin)
+    if (
+        abs(fit.skew) > STRAIGHT_ENOUGH
+        or fit.misfit_m > abs(fit.offset_m) + MISFIT_M * abs(fit.skew) + 0.4
+    ):
+        return False
+    if turning and fit.connector == NOBODY:
+        return TURNED_OFFSETS_M[0] < fit.offset_m < TURNED_OFFSETS_M[1]
+    return INNER_OFFSET_M < fit.offset_m < OUTER_OFFSET_M
+
+
+@rule
+def from_lane_m(traffic: Traffic, car: int, row: int) -> float:
+    place, node = traffic.places[car], traffic.shunt_nodes[row]
+    x, y, _, _ = pose_on(traffic.network.pieces[place.piece], place.along_m - place.piece_m, 0.0)
+    return math.hypot(x + place.origin_x - node.x, y + place.origin_y - node.y)
+
+
+@rule
+def take_first_gear(traffic: Traffic, car: int, last: int, reaches_goal: bool) -> None:
+    """Have the car drive the way that ends at a node, as far as its first change of gear."""
+    nodes, shunt = traffic.shunt_nodes, traffic.shunts[car]
+    row, following = last, NOBODY
+    while row != 0:
+        nodes[row].next, following, row = following, row, nodes[row].parent
+    shunt.steps, shunt.driven_m = 0, 0.0
+    gear = nodes[following].gear if following != NOBODY else 1
+    while following != NOBODY and nodes[following].gear == gear and shunt.steps < SHUNT_STEPS:
+        shunt.locks[shunt.steps] = nodes[following].lock
+        shunt.steps += 1
+        following = nodes[following].next
+    traffic.controls[car].gear, shunt.is_final = gear, reaches_goal and following == NOBODY

@@ -1,0 +1,78 @@
+"""Going round something that stands in the lane: a wreck, a van or a badly parked car."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from roadsim.jit import rule
+from roadsim.records import NOBODY
+from roadsim.sim.driving.following import free_road
+from roadsim.sim.driving.lookout import Aim, Sees, look_along
+from roadsim.sim.maneuvers import passing
+from roadsim.sim.maneuvers.passing import MERGE_RUN_M, NO_PASS, ONCOMING_LANE_M, Pass
+from roadsim.sim.state.car import ease
+from roadsim.sim.state.kinds import Maneuver, Notice, Reason
+from roadsim.sim.state.traffic import FAR, Traffic
+
+NEAR_M: Final = 22.0
+PULLING_OUT_MPS: Final = 3.5
+SKIRTING_MPS: Final = 7.0
+LONGEST_M: Final = 32.0  # of things in a row
+
+
+@rule
+def plan(traffic: Traffic, car: int) -> Pass:
+    body, place, wait = traffic.bodies[car], traffic.places[car], traffic.waits[car]
+    stays = traffic.maneuvers[wait.leader].kind in (
+        Maneuver.WRECK,
+        Maneuver.PARKED,
+        Maneuver.DELIVER,
+    )
+    if (
+        wait.gap_m > NEAR_M
+        or body.speed > SKIRTING_MPS
+        or not stays
+        or traffic.bodies[wait.leader].speed
+    ):
+        return NO_PASS
+    first_m = place.along_m + wait.gap_m + body.nose_m + 6
+    for beyond_m in range(0, int(LONGEST_M), 3):
+        aim = Aim(ONCOMING_LANE_M, first_m + beyond_m, 0.0, True)
+        end_m = aim.switch_m + body.nose_m + MERGE_RUN_M + 2
+        if end_m > passing.straight_end_m(traffic, car):
+            break
+        if not (
+            passing.is_oncoming_clear(traffic, car, end_m, 1.0)
+            and passing.is_unreserved(traffic, car, end_m)
+        ):
+            break
+        free_m = look_along(traffic, car, aim, end_m - body.nose_m + 1, Sees.EVERYTHING)[0]
+        if free_m == FAR:
+            return passing.pass_ending_at(traffic, car, end_m)
+        if place.along_m + free_m < aim.switch_m:
+            break  # there is no way past, wherever it pulls in
+    return NO_PASS
+
+
+@rule
+def start(traffic: Traffic, car: int, planned: Pass) -> None:
+    passing.start(traffic, car, Maneuver.SKIRT, ONCOMING_LANE_M, planned)
+
+
+@rule
+def pace(traffic: Traffic, car: int) -> float:
+    is_out = traffic.places[car].offset_m < ONCOMING_LANE_M / 2
+    wanted_mps = SKIRTING_MPS if is_out else PULLING_OUT_MPS
+    pedal = free_road(traffic.drivers[car], traffic.bodies[car].speed, wanted_mps)
+    ease(traffic, car, pedal, Reason.NOTHING, NOBODY)
+    return passing.stop_beside_landing(traffic, car)
+
+
+@rule
+def reserve(traffic: Traffic, car: int) -> None:
+    passing.reserve(traffic, car, Notice.KEEP_OUT)
+
+
+@rule
+def advance(traffic: Traffic, car: int) -> None:
+    passing.pull_in_if_clear(traffic, car, Sees.EVERYTHING)

@@ -1,0 +1,193 @@
+"""Which module answers for each maneuver, and which maneuver a driver begins."""
+
+from __future__ import annotations
+
+from roadsim.jit import hot_rule, kernel, rule
+from roadsim.records import NOBODY
+from roadsim.sim.clock import DECISION_S
+from roadsim.sim.junctions.reservations import give_back
+from roadsim.sim.maneuvers import (
+    cruise,
+    deliver,
+    merge,
+    overtake,
+    park,
+    passing,
+    pull_out,
+    shunt,
+    skirt,
+    thread,
+    wreck,
+)
+from roadsim.sim.state.kinds import IN_FLOW, Maneuver, Purpose
+from roadsim.sim.state.traffic import FAR, Traffic
+
+
+@hot_rule
+def pace(traffic: Traffic, car: int) -> float:
+    """Ease the pedal for the car's maneuver, and return how far its nose will go in it."""
+    kind = traffic.maneuvers[car].kind
+    if kind in (Maneuver.CRUISE, Maneuver.MERGE):
+        return cruise.pace(traffic, car)
+    if kind == Maneuver.OVERTAKE:
+        return overtake.pace(traffic, car)
+    if kind == Maneuver.SKIRT:
+        return skirt.pace(traffic, car)
+    if kind == Maneuver.THREAD:
+        return thread.pace(traffic, car)
+    if kind == Maneuver.DELIVER:
+        return deliver.pace(traffic, car)
+    if kind == Maneuver.PARK:
+        return park.pace(traffic, car)
+    if kind == Maneuver.SHUNT:
+        return shunt.pace(traffic, car)
+    traffic.controls[car].pedal_mps2 = -traffic.conditions[0].hardest_braking_mps2
+    return FAR
+
+
+@rule
+def reserve(traffic: Traffic, car: int) -> None:
+    kind = traffic.maneuvers[car].kind
+    if kind == Maneuver.OVERTAKE:
+        overtake.reserve(traffic, car)
+    elif kind == Maneuver.SKIRT:
+        skirt.reserve(traffic, car)
+    elif kind == Maneuver.THREAD:
+        thread.reserve(traffic, car)
+    elif kind == Maneuver.MERGE:
+        merge.reserve(traffic, car)
+    elif kind == Maneuver.PULL_OUT:
+        pull_out.reserve(traffic, car)
+    elif kind in (Maneuver.CLEAR_AREA, Maneuver.SHUNT):
+        shunt.reserve(traffic, car)
+
+
+@kernel
+def advance_maneuvers(traffic: Traffic) -> None:
+    """One driver after another carries on, ends or begins a maneuver."""
+    traffic.tally[0].spent = 0
+    for car in range(len(traffic.maneuvers)):
+        maneuver, wait = traffic.maneuvers[car], traffic.waits[car]
+        maneuver.elapsed_s += DECISION_S
+        if traffic.intents[car].ticket_s > 0:
+            serve_ticket(traffic, car)
+        if wait.stopped_s > 1 and traffic.routes[car].reserved > 0 and is_held_up(traffic, car):
+            give_back(traffic, car)
+        if traffic.damage[car].damaged and maneuver.kind != Maneuver.WRECK:
+            wreck.nurse(traffic, car)
+        if (
+            traffic.places[car].astray
+            and IN_FLOW[maneuver.kind]
+            and shunt.is_lost(traffic.places[car])
+        ):
+            shunt.start(traffic, car, Purpose.REGAIN_LANE)
+        elif maneuver.kind == Maneuver.CRUISE:
+            choose(traffic, car)
+        else:
+            advance(traffic, car)
+
+
+@rule
+def is_held_up(traffic: Traffic, car: int) -> bool:
+    wait = traffic.waits[car]
+    return not wait.asks and traffic.controls[car].pedal_mps2 <= 0
+
+
+@rule
+def serve_ticket(traffic: Traffic, car: int) -> None:
+    intent = traffic.intents[car]
+    intent.ticket_s -= DECISION_S
+    if intent.ticket_s <= 0:
+        intent.ticket_s, intent.parks, intent.halts = 0.0, intent.leaving, False
+
+
+@rule
+def advance(traffic: Traffic, car: int) -> None:
+    kind, intent = traffic.maneuvers[car].kind, traffic.intents[car]
+    if kind == Maneuver.OVERTAKE:
+        overtake.advance(traffic, car)
+    elif kind == Maneuver.SKIRT:
+        skirt.advance(traffic, car)
+    elif kind == Maneuver.THREAD:
+        thread.advance(traffic, car)
+    elif kind == Maneuver.MERGE:
+        if not stop_for_intent(traffic, car):
+            merge.advance(traffic, car)
+    elif kind == Maneuver.DELIVER:
+        deliver.advance(traffic, car)
+    elif kind == Maneuver.PARK:
+        park.advance(traffic, car)
+    elif kind == Maneuver.PARKED:
+        if intent.leaving:
+            wreck.write_off(traffic, car, 1.0)
+        elif not park.wants_to_stay(intent) and traffic.bodies[car].speed == 0:
+            pull_out.start(traffic, car)
+    elif kind == Maneuver.PULL_OUT:
+        pull_out.advance(traffic, car)
+    elif kind == Maneuver.CLEAR_AREA:
+        shunt.wait_for_area(traffic, car)
+    elif kind == Maneuver.SHUNT:
+        shunt.advance(traffic, car)
+    else:
+        wreck.advance(traffic, car)
+
+
+@hot_rule
+def choose(traffic: Traffic, car: int) -> None:
+    """Begin whichever maneuver is called for, if any."""
+    driver, intent, maneuver = traffic.drivers[car], traffic.intents[car], traffic.maneuvers[car]
+    if driver.takes_risks:
+        cruise.change_mood(traffic, car)
+    if (intent.parks or intent.siren) and stop_for_intent(traffic, car):
+        return
+    if traffic.places[car].astray:
+        return
+    if driver.delivers:
+        maneuver.errand_s -= DECISION_S
+        stop_m = deliver.plan(traffic, car) if maneuver.errand_s <= 0 else FAR
+        if stop_m != FAR:
+            deliver.start(traffic, car, stop_m)
+            return
+    if traffic.waits[car].leader != NOBODY and passing.straight_end_m(traffic, car) > -FAR:
+        choose_pass(traffic, car)
+        if maneuver.kind != Maneuver.CRUISE:
+            reserve(traffic, car)  # at once, so that nobody else begins on the same road
+
+
+@rule
+def stop_for_intent(traffic: Traffic, car: int) -> bool:
+    """Begin to park or to turn round, if the driver wants to and can."""
+    intent, place, stands = (
+        traffic.intents[car],
+        traffic.places[car],
+        traffic.bodies[car].speed == 0,
+    )
+    if cruise.is_about_to_turn(traffic, car):
+        if stands:
+            shunt.start(traffic, car, Purpose.TURN_ROUND)
+        return True
+    if intent.has_goal or (intent.parks and not place.astray and not intent.halts):
+        glide = park.plan(traffic, car)
+        if glide.stop_m != FAR:
+            park.start(traffic, car, glide)
+            return True
+    if stands and cruise.goal_m(traffic, car) + cruise.INTO_GOAL_M < place.along_m + 0.3:
+        shunt.start(traffic, car, Purpose.REACH_CURB)
+        return True
+    return False
+
+
+@rule
+def choose_pass(traffic: Traffic, car: int) -> None:
+    intent = traffic.intents[car]
+    if intent.siren:
+        planned = thread.plan(traffic, car)
+        if planned.end_m != FAR:
+            return thread.start(traffic, car, planned)
+    planned = skirt.plan(traffic, car)
+    if planned.end_m != FAR:
+        return skirt.start(traffic, car, planned)
+    if traffic.conditions[0].overtaking and not (intent.parks or intent.quarry_id):
+        planned = overtake.plan(traffic, car)
+        if planned.end_m != FAR:
+            overtake.start(traffic, car, planned)

@@ -1,0 +1,48 @@
+"""Wrecks burn, and are cleared in the end. So is a damaged car that cannot regain its lane."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from roadsim.jit import rule
+from roadsim.sim.clock import DECISION_S
+from roadsim.sim.physics.crashes import explode, wreck
+from roadsim.sim.state.kinds import Maneuver
+from roadsim.sim.state.traffic import Traffic
+from roadsim.sim.vehicles import BURNING
+
+BURNING_S: Final = 22.0
+WRECK_S: Final = 40.0  # until it is cleared
+STRANDED_S: Final = 45.0  # until a damaged car is written off
+
+
+@rule
+def advance(traffic: Traffic, car: int) -> None:
+    damage = traffic.damage[car]
+    damage.wrecked_s += DECISION_S
+    traffic.tally[0].spent += damage.wrecked_s >= WRECK_S
+    if damage.wrecked_s > BURNING_S:
+        traffic.looks[car].lamps &= ~BURNING
+    if damage.fuse_s > 0:
+        damage.fuse_s -= DECISION_S
+        if damage.fuse_s <= 0:
+            explode(traffic, car)
+
+
+@rule
+def nurse(traffic: Traffic, car: int) -> None:
+    """Watch over a car that has been hit, until it is back on its line."""
+    damage, kind = traffic.damage[car], traffic.maneuvers[car].kind
+    if kind == Maneuver.PARKED:
+        return
+    damage.damaged = traffic.places[car].astray
+    damage.stranded_s = damage.stranded_s + DECISION_S if damage.damaged else 0.0
+    if damage.stranded_s > STRANDED_S and kind == Maneuver.CLEAR_AREA:
+        write_off(traffic, car, 10.0)
+
+
+@rule
+def write_off(traffic: Traffic, car: int, left_s: float) -> None:
+    """Leave a car to be towed away, without fire."""
+    wreck(traffic, car, 0.0)
+    traffic.looks[car].lamps, traffic.damage[car].wrecked_s = 0, WRECK_S - left_s

@@ -1,0 +1,1 @@
+"""Bodies: how they steer, move and collide."""

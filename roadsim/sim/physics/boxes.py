@@ -1,0 +1,79 @@
+"""Rectangles, and how far apart they are."""
+
+from __future__ import annotations
+
+from typing import Final, NamedTuple
+
+from roadsim.jit import rule
+from roadsim.mapfile.grid import TILE_M
+from roadsim.network.network import tile_of
+from roadsim.sim.state.car import axle_m
+from roadsim.sim.state.traffic import Body
+
+SOLID_HALF_M: Final = TILE_M / 2 - 0.6  # buildings and trees stand back from their tile's edge
+REACH_M: Final = 2.8  # of any body, from its center
+
+
+class Box(NamedTuple):
+    x: float
+    y: float
+    cos: float
+    sin: float
+    half_length: float
+    half_width: float
+
+
+@rule
+def box_of(body: Body) -> Box:
+    return Box(body.x, body.y, body.cos, body.sin, body.length * 0.5, body.width * 0.5)
+
+
+@rule
+def box_from_axle(body: Body, x: float, y: float, cos: float, sin: float) -> Box:
+    """The body's box, if its rear axle were there."""
+    ahead_m = axle_m(body)
+    return Box(x + ahead_m * cos, y + ahead_m * sin, cos, sin, body.length * 0.5, body.width * 0.5)
+
+
+@rule
+def scenery_at(x: int, y: int) -> Box:
+    return Box((x + 0.5) * TILE_M, (y + 0.5) * TILE_M, 1.0, 0.0, SOLID_HALF_M, SOLID_HALF_M)
+
+
+@rule
+def extent_m(box: Box, dx: float, dy: float) -> float:
+    """How far a box reaches from its center in a direction."""
+    lengthwise, sideways = dx * box.cos + dy * box.sin, dy * box.cos - dx * box.sin
+    return abs(lengthwise) * box.half_length + abs(sideways) * box.half_width
+
+
+@rule
+def tiles_near(box: Box, margin_m: float) -> tuple[int, int, int, int]:
+    """The left, top, right and bottom tile within a margin of a box."""
+    wide_m, tall_m = extent_m(box, 1.0, 0.0) + margin_m, extent_m(box, 0.0, 1.0) + margin_m
+    return (
+        tile_of(box.x - wide_m),
+        tile_of(box.y - tall_m),
+        tile_of(box.x + wide_m),
+        tile_of(box.y + tall_m),
+    )
+
+
+@rule
+def gap_from_sides(a: Box, b: Box) -> tuple[float, float, float]:
+    """The widest gap between one of a's sides and b, with that side's outward direction."""
+    east, south = b.x - a.x, b.y - a.y
+    ahead, aside = east * a.cos + south * a.sin, south * a.cos - east * a.sin
+    end_gap_m = abs(ahead) - a.half_length - extent_m(b, a.cos, a.sin)
+    side_gap_m = abs(aside) - a.half_width - extent_m(b, -a.sin, a.cos)
+    if end_gap_m > side_gap_m:
+        sign = 1.0 if ahead > 0 else -1.0
+        return end_gap_m, sign * a.cos, sign * a.sin
+    sign = 1.0 if aside > 0 else -1.0
+    return side_gap_m, -sign * a.sin, sign * a.cos
+
+
+@rule
+def separation_m(a: Box, b: Box) -> float:
+    """At most the distance between two boxes, and negative by the depth of any overlap."""
+    return max(gap_from_sides(a, b)[0], gap_from_sides(b, a)[0])

@@ -1,0 +1,124 @@
+"""How a body moves: a bicycle model whose tires have only so much grip."""
+
+from __future__ import annotations
+
+import math
+from typing import Final
+
+from roadsim.jit import hot_rule, kernel, rule
+from roadsim.network.shapes import clamp, locate, rotated, wrap
+from roadsim.sim.clock import STEP_S
+from roadsim.sim.physics.steering import wanted_curvature
+from roadsim.sim.state.car import axle_m, axle_of
+from roadsim.sim.state.kinds import IN_FLOW, Maneuver
+from roadsim.sim.state.route import finish_leg, move_to_spot, next_spot, spot_of
+from roadsim.sim.state.traffic import Body, Conditions, Control, Traffic
+from roadsim.sim.vehicles import SKIDDING
+
+STEERING_RATE: Final = 3.0  # curvature a second
+OVERSTEER: Final = 1.3  # how far the nose outturns the path when the tires let go
+SQUEAL_MPS2: Final = 6.5
+LEAST_BRAKING_MPS2: Final = 3.0  # that is left while the tires are busy with a bend
+STEPS_PER_S: Final = 1 / STEP_S
+SPIN_FRICTION: Final = 5.0  # radians a second, each second
+
+
+@kernel
+def move(traffic: Traffic, start: int, stop: int) -> None:
+    """Steer and move these cars for one step. Each touches only its own rows."""
+    for car in range(start, stop):
+        body, kind = traffic.bodies[car], traffic.maneuvers[car].kind
+        body.last_x, body.last_y, body.last_heading = body.x, body.y, body.heading
+        at_rest = body.speed == 0 and body.spin == 0 and traffic.controls[car].pedal_mps2 <= 0
+        if at_rest and kind != Maneuver.SHUNT:
+            continue
+        turn = wanted_curvature(traffic, car) - body.curvature
+        body.curvature += clamp(turn, STEERING_RATE * STEP_S)
+        driven_m = roll_on(traffic, car)
+        if IN_FLOW[kind]:
+            find_place(traffic, car)
+        else:
+            traffic.shunts[car].driven_m += driven_m
+
+
+@hot_rule
+def pedaled_speed(body: Body, control: Control, conditions: Conditions) -> float:
+    """The forward speed after a step. Brakes stop a car, but never send it the other way."""
+    speed, most = body.forward_mps * control.gear, conditions.hardest_braking_mps2
+    if speed < 0:
+        return control.gear * min(speed + most * STEP_S, 0.0)
+    pedal, sideways = clamp(control.pedal_mps2, most), speed * speed * body.curvature
+    spare = 0.9 * conditions.grip_mps2**2 - sideways * sideways
+    if pedal * pedal > spare:  # anti-lock brakes leave the steering its share
+        pedal = clamp(pedal, math.sqrt(max(spare, LEAST_BRAKING_MPS2**2)))
+    return control.gear * max(speed + pedal * STEP_S, 0.0)
+
+
+@hot_rule
+def roll_on(traffic: Traffic, car: int) -> float:
+    """Returns the distance covered."""
+    body, control, conditions = traffic.bodies[car], traffic.controls[car], traffic.conditions[0]
+    forward = pedaled_speed(body, control, conditions)
+    braking = (forward - body.forward_mps) * STEPS_PER_S
+    yaw_rate, slip = forward * body.curvature, 0.0
+    spare = conditions.grip_mps2**2 - braking * braking
+    if (forward * yaw_rate) ** 2 > spare or body.slip_mps != 0 or body.spin != 0:
+        forward, yaw_rate, slip = slide(body, forward, math.sqrt(max(spare, 1.0)))
+        control.at_risk = True
+    if abs(slip) > 0.3 or (abs(braking) > SQUEAL_MPS2 and abs(forward) > 2):
+        traffic.looks[car].lamps |= SKIDDING
+
+    x, y = axle_of(body)
+    cos, sin = rotated(body.cos, body.sin, yaw_rate * STEP_S)
+    mean_cos, mean_sin = (body.cos + cos) * 0.5, (body.sin + sin) * 0.5
+    ahead_m, aside_m = (forward + body.forward_mps) * 0.5 * STEP_S, slip * STEP_S
+    body.x = x + ahead_m * mean_cos - aside_m * mean_sin + axle_m(body) * cos
+    body.y = y + ahead_m * mean_sin + aside_m * mean_cos + axle_m(body) * sin
+    body.heading, body.cos, body.sin = wrap(body.heading + yaw_rate * STEP_S), cos, sin
+    set_velocity(body, forward, slip, yaw_rate)
+    return abs(ahead_m)
+
+
+@rule
+def slide(body: Body, forward: float, side_grip: float) -> tuple[float, float, float]:
+    """The forward speed, yaw rate and slip of a car that asks more than its tires can give."""
+    steered = clamp(forward * body.curvature, OVERSTEER * side_grip / (abs(forward) + 1e-3))
+    yaw_rate = steered + body.spin
+    body.spin -= clamp(body.spin, SPIN_FRICTION * STEP_S)
+    # The body turns under its momentum, and the tires cancel what they can of the difference.
+    slip = body.slip_mps - forward * yaw_rate * STEP_S
+    slip -= clamp(slip, side_grip * STEP_S)
+    return forward + (body.slip_mps + slip) / 2 * yaw_rate * STEP_S, yaw_rate, slip
+
+
+@rule
+def set_velocity(body: Body, forward_mps: float, slip_mps: float, yaw_rate: float) -> None:
+    body.forward_mps, body.slip_mps = forward_mps, slip_mps
+    sideways_mps = slip_mps + yaw_rate * axle_m(body)  # of the body's center
+    body.speed = math.copysign(math.sqrt(forward_mps**2 + sideways_mps**2), forward_mps + 1e-9)
+
+
+@hot_rule
+def find_place(traffic: Traffic, car: int) -> None:
+    """Derive the car's place on its route from its pose."""
+    body, place = traffic.bodies[car], traffic.places[car]
+    x, y = axle_of(body)
+    for pieces_left in range(3, -1, -1):
+        piece = traffic.network.pieces[place.piece]
+        along_m, offset_m, cos, sin = locate(piece, x - place.origin_x, y - place.origin_y)
+        if along_m < piece.length_m or pieces_left == 0:
+            place.along_m, place.offset_m = place.piece_m + along_m, offset_m
+            skew = body.sin * cos - body.cos * sin
+            place.skew = skew if body.cos * cos + body.sin * sin > 0 else math.copysign(1.0, skew)
+            return
+        finish_piece(traffic, car)
+
+
+@rule
+def finish_piece(traffic: Traffic, car: int) -> None:
+    place = traffic.places[car]
+    spot = next_spot(traffic.network, traffic.routes[car], spot_of(place))
+    move_to_spot(place, spot)
+    if spot.leg > 0:
+        place.odometer_m += spot.leg_m
+        finish_leg(traffic, car)

@@ -1,0 +1,123 @@
+"""Packing a whole world, and unpacking one."""
+
+from __future__ import annotations
+
+from typing import Final
+
+import numpy as np
+from numpy.typing import NDArray
+
+from roadsim.mapfile.city import City
+from roadsim.mapfile.grid import CROSSROADS, TILE_M
+from roadsim.sim.demand.population import Population
+from roadsim.sim.limits import MAX_CARS, MAX_POLICE
+from roadsim.sim.police.force import Duty, Police
+from roadsim.sim.snapshot.arrays import Snapshot, require, take
+from roadsim.sim.snapshot.lasting import pack_cars, unpack_cars
+from roadsim.sim.snapshot.working import has_work, unpack_work
+from roadsim.sim.state.fleet import Fleet
+from roadsim.sim.vehicles import Role
+
+_SUSPECT, _HAILS, _AVOIDS, _TARGET = range(4)
+MOST_ROWS: Final = 2 * MAX_CARS + MAX_POLICE
+
+
+def pack_lasting(
+    fleet: Fleet, police: Police, population: Population, seed: int, steps: int
+) -> Snapshot:
+    tally = fleet.traffic.tally[0]
+    return {
+        "world.counts": np.array([seed, steps, fleet.next_id, population.wanted], np.int64),
+        "world.measures": np.array([population.reckless, tally.driven_m, tally.driven_s]),
+        "police.units": np.array(police.units, np.int64),
+        "police.fugitives": np.array(police.fugitives, np.int64),
+        "police.duties": _pack_duties(police.duties),
+        **pack_cars(fleet),
+    }
+
+
+def unpack(
+    snapshot: Snapshot, fleet: Fleet, police: Police, population: Population
+) -> tuple[int, int]:
+    """Fill the parts of an empty world, and return its seed and its count of steps."""
+    counts, ids = take(snapshot, "world.counts", np.int64, 4), take(snapshot, "car.id", np.int32)
+    reckless, driven_m, driven_s = take(snapshot, "world.measures", np.float64, 3).tolist()
+    seed, steps, next_id, wanted = counts.tolist()
+    require(counts.min() >= 0 and next_id < 2**30 and steps < 2**48, "counts")
+    require(0 <= reckless <= 1 and wanted <= MAX_CARS and len(ids) <= MOST_ROWS, "number of cars")
+    require(len(np.unique(ids)) == len(ids) and ((ids > 0) & (ids < next_id)).all(), "car.id")
+    is_exact = has_work(snapshot, fleet)
+    unpack_cars(snapshot, fleet, find_lanes=not is_exact)
+    fleet.next_id, population.wanted, population.reckless = max(next_id, 1), wanted, reckless
+    tally = fleet.traffic.tally[0]
+    tally.driven_m, tally.driven_s = driven_m, driven_s
+
+    police.units = take(snapshot, "police.units", np.int64).tolist()
+    police.fugitives = take(snapshot, "police.fugitives", np.int64).tolist()
+    duties, force = (
+        _read_duties(snapshot),
+        sorted(ids[snapshot["car.role"] == Role.POLICE].tolist()),
+    )
+    require(sorted(filter(None, police.units)) == force, "police force")
+    require(len(police.units) <= MAX_POLICE and {*duties} <= {*force}, "orders")
+    require(all(fleet.city.is_road(t) for duty in duties.values() for t in duty.targets), "targets")
+    if is_exact:
+        unpack_work(snapshot, fleet)
+        police.duties = duties
+    else:
+        police.resume(duties)
+        fleet.sort_by_place()
+    return seed, steps
+
+
+def after_edit(lasting: Snapshot, old: City, new: City, places: int) -> Snapshot:
+    """What is left for an edited map: the cars on unchanged tiles, and so many police places."""
+    x, y = ((lasting[f"car.{axis}"] // TILE_M).astype(np.int64) for axis in "xy")
+    keep = (x >= 0) & (y >= 0) & (x < min(old.width, new.width)) & (y < min(old.height, new.height))
+    at = y[keep], x[keep]
+    keep[keep] = (old.arms[at] == new.arms[at]) & (new.tiles[at] <= CROSSROADS) & new.arms.any()
+    units = np.pad(
+        lasting["police.units"][:places], (0, max(places - len(lasting["police.units"]), 0))
+    )
+    keep &= (lasting["car.role"] != Role.POLICE) | np.isin(lasting["car.id"], units)
+    left = {
+        name: values[keep] if name.startswith("car.") else values
+        for name, values in lasting.items()
+    }
+    for axis, tiles in (("x", new.width), ("y", new.height)):
+        left[f"car.bound_{axis}"] = np.minimum(
+            left[f"car.bound_{axis}"], np.float32(tiles * TILE_M)
+        )
+    left["police.units"] = units * np.isin(units, left["car.id"])
+    duties = {
+        unit: Duty(targets, duty.suspect)
+        for unit, duty in _read_duties(lasting).items()
+        if unit in left["police.units"]
+        and ((targets := tuple(filter(new.is_road, duty.targets))) or duty.suspect)
+    }
+    return left | {"police.duties": _pack_duties(duties)}
+
+
+def _pack_duties(duties: dict[int, Duty]) -> NDArray[np.int64]:
+    """Four numbers for each fact: the car, the kind of fact, and two values."""
+    facts = []
+    for car, duty in sorted(duties.items()):
+        facts += [(car, _SUSPECT, duty.suspect, 0), (car, _HAILS, duty.hails, 0)]
+        facts += [(car, _AVOIDS, wreck, 0) for wreck in duty.avoids]
+        facts += [(car, _TARGET, x, y) for x, y in duty.targets]
+    return np.array(facts, np.int64).ravel()
+
+
+def _read_duties(snapshot: Snapshot) -> dict[int, Duty]:
+    flat = take(snapshot, "police.duties", np.int64)
+    require(len(flat) % 4 == 0 and ((flat >= 0) & (flat < 2**31)).all(), "police.duties")
+    facts: dict[int, list[list[tuple[int, int]]]] = {}
+    for car, kind, first, second in flat.reshape(-1, 4).tolist():
+        require(kind <= _TARGET, "police.duties")
+        facts.setdefault(car, [[], [], [], []])[kind].append((first, second))
+    duties = {}
+    for car, (suspect, hails, avoids, targets) in facts.items():
+        require(len(suspect) == len(hails) == 1 and (targets or suspect[0][0]), "orders")
+        wrecks = tuple(wreck for wreck, _ in avoids)
+        duties[car] = Duty(tuple(targets), suspect[0][0], wrecks, hails[0][0])
+    return duties

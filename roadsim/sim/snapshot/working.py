@@ -1,0 +1,109 @@
+"""The tables as they are, with which a world goes on exactly as it would have."""
+
+from __future__ import annotations
+
+import hashlib
+from collections.abc import Iterator
+from typing import Final
+
+import numpy as np
+
+from roadsim.mapfile.grid import TILE_M
+from roadsim.records import NOBODY, Table, raw
+from roadsim.sim.snapshot.arrays import Snapshot, field_limits, require, require_within, take
+from roadsim.sim.snapshot.lasting import FIELDS
+from roadsim.sim.state.fleet import Fleet
+from roadsim.sim.state.kinds import Maneuver, Purpose, Reason
+from roadsim.sim.state.traffic import COMPONENTS, FAR, LEGS, SHUNT_STEPS, Traffic
+
+# Rows and ranges that are found anew before they are read.
+DERIVED: Final = (
+    *("next_in_cell", "ahead", "behind", "blocker", "leader", "visit"),
+    *("next_exit", "last_exit"),
+)
+WIDEST_SHUNT_TILES: Final = 3
+
+
+def _columns(traffic: Traffic) -> Iterator[tuple[str, str, Table]]:
+    """The name in a snapshot, the field's own name and the live column."""
+    for table in (*COMPONENTS, "signals"):
+        rows = getattr(traffic, table)
+        for field in rows.dtype.names:
+            if field not in DERIVED and field not in FIELDS.get(table, ()):
+                yield f"work.{table}.{field}", field, rows[field]
+
+
+def _layout(traffic: Traffic) -> Table:
+    """Changes whenever a stored number could come to mean something else."""
+    network = traffic.network
+    fields = [(name, column.dtype.str, column.shape[1:]) for name, _, column in _columns(traffic)]
+    codes = [list(kind.__members__) for kind in (Maneuver, Purpose, Reason)]
+    sizes = len(network.lanes), len(network.pieces), len(raw(network.connectors))
+    return np.frombuffer(hashlib.sha256(repr((fields, codes, sizes)).encode()).digest(), np.uint8)
+
+
+def pack_work(fleet: Fleet) -> Snapshot:
+    counts, exits = fleet.itineraries()
+    return {
+        "work.layout": _layout(fleet.traffic).copy(),
+        "work.spent": np.array([fleet.traffic.tally[0].spent], np.int64),
+        "work.itinerary_lengths": counts,
+        "work.itineraries": exits,
+        **{name: column.flatten() for name, _, column in _columns(fleet.traffic)},
+    }
+
+
+def has_work(snapshot: Snapshot, fleet: Fleet) -> bool:
+    return np.array_equal(snapshot.get("work.layout", ()), _layout(fleet.traffic))
+
+
+def unpack_work(snapshot: Snapshot, fleet: Fleet) -> None:
+    """Complete a fleet that has its lasting part."""
+    traffic, city, network = fleet.traffic, fleet.city, fleet.traffic.network
+    limits = field_limits(city.width * TILE_M, city.height * TILE_M) | {
+        **dict.fromkeys(("left", "right"), (-3, city.width + 3)),
+        **dict.fromkeys(("top", "bottom"), (-3, city.height + 3)),
+        **dict.fromkeys(("reserved", "kept", "gate"), (-1, LEGS - 1)),
+        **dict.fromkeys(("reason", "refusal"), (0, max(Reason))),
+        **dict.fromkeys(("offset_m", "aim_m", "later_aim_m", "driven_m"), (-1e5, 1e5)),
+        "pedal_mps2": (-1e30, 1e3),
+        "lanes": (0, len(network.lanes) - 1),
+        "connectors": (0, len(network.connectors) - 1),
+        "piece": (0, len(network.pieces) - 1),
+        "cell": (0, len(network.solid) - 1),
+        "kind": (0, max(Maneuver)),
+        "steps": (0, SHUNT_STEPS),
+        "group": (0, 1),
+    }
+    for name, field, column in _columns(traffic):
+        values = take(snapshot, name, column.dtype, column.size)
+        require_within(values, limits.get(field, (-2 * FAR, 2 * FAR)), name)
+        column[:] = values.reshape(column.shape)
+    counts = take(snapshot, "work.itinerary_lengths", np.int32, len(fleet))
+    require(counts.min(initial=0) >= 0, "work.itinerary_lengths")
+    fleet.restore_itineraries((counts, take(snapshot, "work.itineraries", np.uint8, counts.sum())))
+    traffic.tally[0].spent = take(snapshot, "work.spent", np.int64, 1)[0]
+    _check_routes(traffic)
+    shunts = traffic.shunts
+    sizes = np.concatenate([shunts["right"] - shunts["left"], shunts["bottom"] - shunts["top"]])
+    require_within(sizes, (0, WIDEST_SHUNT_TILES - 1), "work.shunts")
+
+
+def _check_routes(traffic: Traffic) -> None:
+    """Every leg must lead into the next, and every car must be on the first of its own."""
+    network, routes, places = traffic.network, traffic.routes, traffic.places
+    lanes, connectors = routes["lanes"], routes["connectors"]
+    nth = connectors - network.lanes["first_connector"][lanes]
+    require(
+        ((nth >= 0) & (nth < network.lanes["connectors"][lanes])).all(), "work.routes.connectors"
+    )
+    onward = network.lanes["first_exit"][lanes] + network.connectors["exit"][connectors]
+    require((onward[:, :-1] == lanes[:, 1:]).all(), "work.routes.lanes")
+    is_loop = network.lanes["junction"][lanes[:, 0]] == NOBODY
+    require(not routes["reserved"][is_loop].any(), "work.routes.reserved")
+    own_lane = network.pieces["lane"][places["piece"]]
+    require(
+        ((own_lane == lanes[:, 0]) | ((own_lane == NOBODY) & ~is_loop)).all(), "work.places.piece"
+    )
+    within_m = np.concatenate([places["along_m"] - places["piece_m"], places["piece_m"]])
+    require_within(within_m, (-1e5, network.lanes["length_m"].max(initial=0) + 1e5), "work.places")

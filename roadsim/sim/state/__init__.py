@@ -1,0 +1,1 @@
+"""What there is to know of each vehicle and each lane, and keeping it in order."""

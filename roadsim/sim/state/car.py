@@ -1,0 +1,133 @@
+"""The small questions that every rule asks about a car, and the small things done to one."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from roadsim.jit import hot_rule, rule
+from roadsim.records import NOBODY
+from roadsim.sim.state.kinds import FIXTURE, Maneuver
+from roadsim.sim.state.traffic import FAR, Body, Driver, Place, Traffic
+
+# A car is on its line within these.
+INNER_OFFSET_M: Final = -0.3
+OUTER_OFFSET_M: Final = 0.7
+MOST_SKEW: Final = 0.22
+
+
+@rule
+def axle_m(body: Body) -> float:
+    """From the body's center back to the rear axle."""
+    return body.nose_m - body.length * 0.5
+
+
+@rule
+def tail_m(body: Body) -> float:
+    """From the rear axle to the rear bumper."""
+    return body.length - body.nose_m
+
+
+@rule
+def axle_of(body: Body) -> tuple[float, float]:
+    back_m = axle_m(body)
+    return body.x - back_m * body.cos, body.y - back_m * body.sin
+
+
+@rule
+def nose_along_m(traffic: Traffic, car: int) -> float:
+    return traffic.places[car].along_m + traffic.bodies[car].nose_m
+
+
+@rule
+def tail_along_m(traffic: Traffic, car: int) -> float:
+    return traffic.places[car].along_m - tail_m(traffic.bodies[car])
+
+
+@rule
+def progress_m(place: Place) -> float:
+    """The odometer's reading."""
+    return place.odometer_m + place.along_m
+
+
+@rule
+def queue_length_m(traffic: Traffic, car: int) -> float:
+    """What the car takes up in a queue."""
+    return traffic.bodies[car].length + traffic.drivers[car].min_gap_m
+
+
+@rule
+def desired_mps(traffic: Traffic, car: int) -> float:
+    lane = traffic.network.lanes[int(traffic.routes[car].lanes[0])]
+    return traffic.drivers[car].speed_factor * lane.limit_mps
+
+
+@rule
+def is_off_line(place: Place) -> bool:
+    return not INNER_OFFSET_M < place.offset_m < OUTER_OFFSET_M or abs(place.skew) > MOST_SKEW
+
+
+@rule
+def is_fixture(traffic: Traffic, car: int) -> bool:
+    """Whether a car will not simply move up for the one behind."""
+    return bool(FIXTURE[traffic.maneuvers[car].kind])
+
+
+@rule
+def id_of(traffic: Traffic, car: int) -> int:
+    return traffic.looks[car].id if car != NOBODY else 0
+
+
+@hot_rule
+def ease(traffic: Traffic, car: int, pedal_mps2: float, reason: int, blocker: int) -> None:
+    """Take this pedal if it is the most cautious so far."""
+    control, wait = traffic.controls[car], traffic.waits[car]
+    if pedal_mps2 < control.pedal_mps2:
+        control.pedal_mps2, wait.reason, wait.blocker = pedal_mps2, reason, blocker
+        wait.at_gate = False
+
+
+@rule
+def wait_for(traffic: Traffic, car: int, reason: int, blocker: int) -> None:
+    """Note whom a standing car waits for, when no pedal has said so."""
+    wait = traffic.waits[car]
+    wait.reason, wait.blocker, wait.blocker_id = reason, blocker, id_of(traffic, blocker)
+
+
+@rule
+def steer_for(traffic: Traffic, car: int, aim_m: float, switch_m: float, later_m: float) -> None:
+    """Aim for one offset, and from a distance along the present leg for another."""
+    control = traffic.controls[car]
+    control.aim_m, control.later_aim_m = aim_m, later_m
+    control.switch_m = FAR if switch_m == FAR else traffic.places[car].odometer_m + switch_m
+
+
+@rule
+def begin(traffic: Traffic, car: int, kind: int) -> None:
+    maneuver = traffic.maneuvers[car]
+    maneuver.kind, maneuver.elapsed_s, maneuver.pause_s, maneuver.subject_id = kind, 0.0, 0.0, 0
+    maneuver.retry_s = 0.0
+    steer_for(traffic, car, 0.0, FAR, 0.0)
+    if kind != Maneuver.SHUNT:
+        traffic.controls[car].gear = 1
+
+
+@rule
+def announce(traffic: Traffic, kind: int, car: int, other: int) -> None:
+    tally, body = traffic.tally[0], traffic.bodies[car]
+    if tally.happenings < len(traffic.happenings):
+        event = traffic.happenings[tally.happenings]
+        event.kind, event.x, event.y = kind, body.x, body.y
+        event.car, event.other = id_of(traffic, car), id_of(traffic, other)
+        tally.happenings += 1
+
+
+@rule
+def roll(driver: Driver) -> float:
+    """A number from 0 up to 1. Each driver has its own stream, so threads cannot reorder draws."""
+    driver.dice = (driver.dice * 25214903917 + 11) & (2**48 - 1)
+    return driver.dice / 2.0**48
+
+
+@rule
+def roll_between(driver: Driver, bounds: tuple[float, float]) -> float:
+    return bounds[0] + roll(driver) * (bounds[1] - bounds[0])

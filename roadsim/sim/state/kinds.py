@@ -1,0 +1,87 @@
+"""The kinds of maneuver with their traits, and the reasons for which a driver waits."""
+
+from __future__ import annotations
+
+from enum import IntEnum
+from typing import Final, NamedTuple
+
+import numpy as np
+
+from roadsim.sim.vehicles import Activity
+
+
+class Maneuver(IntEnum):
+    CRUISE = 0
+    OVERTAKE = 1  # past something that moves
+    SKIRT = 2  # round something that stands in the lane
+    THREAD = 3  # down the center line, with the siren on
+    MERGE = 4  # back onto the line of its lane
+    DELIVER = 5
+    PARK = 6
+    PARKED = 7
+    PULL_OUT = 8  # waits at the curb for a gap
+    CLEAR_AREA = 9  # waits for room to shunt in
+    SHUNT = 10
+    WRECK = 11
+
+
+class Traits(NamedTuple):
+    activity: Activity
+    words: str
+    in_flow: bool = True  # has a place in the order of its lane, and follows its route
+    passing: bool = False  # is out of its lane on purpose
+    fixture: bool = False  # once it stands, it will not move for the car behind
+
+
+TRAITS: Final = {
+    Maneuver.CRUISE: Traits(Activity.DRIVING, ""),
+    Maneuver.OVERTAKE: Traits(Activity.OVERTAKING, "overtaking", passing=True),
+    Maneuver.SKIRT: Traits(Activity.OVERTAKING, "going round an obstacle", passing=True),
+    Maneuver.THREAD: Traits(Activity.OVERTAKING, "passing the traffic", passing=True),
+    Maneuver.MERGE: Traits(Activity.DRIVING, ""),
+    Maneuver.DELIVER: Traits(Activity.DELIVERING, "making a delivery", fixture=True),
+    Maneuver.PARK: Traits(Activity.PARKING, "pulling over"),
+    Maneuver.PARKED: Traits(Activity.PARKED, "parked", False, fixture=True),
+    Maneuver.PULL_OUT: Traits(Activity.PARKED, "waiting to pull out", False, fixture=True),
+    Maneuver.CLEAR_AREA: Traits(Activity.TURNING_ROUND, "waiting for room", False, fixture=True),
+    Maneuver.SHUNT: Traits(Activity.TURNING_ROUND, "", False, fixture=True),
+    Maneuver.WRECK: Traits(Activity.WRECKED, "waiting to be towed", False, fixture=True),
+}
+# The same, as compiled rules read it.
+ACTIVITY: Final = np.array([TRAITS[kind].activity for kind in Maneuver], np.int64)
+IN_FLOW: Final = np.array([TRAITS[kind].in_flow for kind in Maneuver])
+PASSING: Final = np.array([TRAITS[kind].passing for kind in Maneuver])
+FIXTURE: Final = np.array([TRAITS[kind].fixture for kind in Maneuver])
+
+
+class Purpose(IntEnum):
+    """Of a shunt."""
+
+    REGAIN_LANE = 0
+    TURN_ROUND = 1
+    REACH_CURB = 2
+
+
+class Reason(IntEnum):
+    """What holds a driver back."""
+
+    NOTHING = 0
+    LEADER = 1
+    OBSTACLE = 2
+    CROSS_TRAFFIC = 3
+    GIVE_WAY = 4  # to traffic that has priority
+    RED_LIGHT = 5
+    EXIT_FULL = 6
+    WAY_BLOCKED = 7
+    SIREN = 8
+    MANEUVER = 9  # another car has reserved the road ahead
+
+
+class Notice(IntEnum):
+    """What a stretch of lane asks of the drivers on it."""
+
+    HAZARD = 0  # look out for a car that is out of line
+    KEEP_OUT = 1  # stop before it if there is time, and otherwise drive through
+    STAND_STILL = 2
+    PULL_OVER = 3  # keep to the curb and stop
+    PULL_ASIDE = 4  # keep to the curb and go slowly

@@ -1,0 +1,187 @@
+"""Planning a route's legs, and walking along them.
+
+Every distance here counts from the start of the route's first leg, as a car's `along_m` does.
+"""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from roadsim.jit import hot_rule, rule
+from roadsim.network.network import Connector, Lane, Network, connectors_of, spans_in
+from roadsim.records import NOBODY
+from roadsim.sim.state.car import roll
+from roadsim.sim.state.traffic import FAR, LEGS, Driver, Occupancy, Place, Route, Traffic
+
+
+class Spot(NamedTuple):
+    """A piece of a route."""
+
+    leg: int
+    piece: int
+    leg_m: float  # where that leg starts
+    piece_m: float  # where the piece starts
+    origin_x: float
+    origin_y: float
+
+
+@rule
+def lane_of(network: Network, route: Route, leg: int) -> Lane:
+    return network.lanes[int(route.lanes[leg])]
+
+
+@rule
+def occupancy_of(traffic: Traffic, route: Route, leg: int) -> Occupancy:
+    return traffic.occupancy[int(route.lanes[leg])]
+
+
+@rule
+def connector_of(network: Network, route: Route, leg: int) -> Connector:
+    return network.connectors[int(route.connectors[leg])]
+
+
+@rule
+def leg_length_m(network: Network, route: Route, leg: int) -> float:
+    connector = connector_of(network, route, leg)
+    return lane_of(network, route, leg).length_m + connector.length_m
+
+
+@rule
+def leg_start_m(network: Network, route: Route, leg: int) -> float:
+    start_m = 0.0
+    for earlier in range(leg):
+        start_m += leg_length_m(network, route, earlier)
+    return start_m
+
+
+@rule
+def lane_end_m(network: Network, route: Route, leg: int) -> float:
+    return leg_start_m(network, route, leg) + lane_of(network, route, leg).length_m
+
+
+@rule
+def spot_of(place: Place) -> Spot:
+    return Spot(0, place.piece + 0, 0.0, place.piece_m, place.origin_x + 0.0, place.origin_y + 0.0)
+
+
+@rule
+def spot_end_m(network: Network, spot: Spot) -> float:
+    return spot.piece_m + network.pieces[spot.piece].length_m
+
+
+@rule
+def first_spot(network: Network, route: Route, leg: int, leg_m: float) -> Spot:
+    piece = lane_of(network, route, leg).first_piece
+    if piece == NOBODY:
+        return connector_spot(network, route, leg, leg_m)
+    return Spot(leg, piece + 0, leg_m, leg_m, 0.0, 0.0)
+
+
+@rule
+def connector_spot(network: Network, route: Route, leg: int, leg_m: float) -> Spot:
+    lane, connector = lane_of(network, route, leg), connector_of(network, route, leg)
+    junction, line_m = network.junctions[lane.junction], leg_m + lane.length_m
+    return Spot(leg, connector.first_piece + 0, leg_m, line_m, junction.x + 0.0, junction.y + 0.0)
+
+
+@rule
+def next_spot(network: Network, route: Route, spot: Spot) -> Spot:
+    piece, end_m = network.pieces[spot.piece], spot_end_m(network, spot)
+    if not piece.is_last:
+        return Spot(spot.leg, spot.piece + 1, spot.leg_m, end_m, spot.origin_x, spot.origin_y)
+    if piece.lane != NOBODY and network.lanes[piece.lane].junction != NOBODY:
+        return connector_spot(network, route, spot.leg, spot.leg_m)
+    return first_spot(network, route, min(spot.leg + 1, LEGS - 1), end_m)
+
+
+@rule
+def spot_at(network: Network, route: Route, spot: Spot, along_m: float) -> Spot:
+    """The piece at a distance, looking on from `spot`."""
+    while along_m >= spot_end_m(network, spot) and spot.leg < LEGS - 1:
+        spot = next_spot(network, route, spot)
+    return spot
+
+
+@hot_rule
+def next_gate(network: Network, route: Route) -> tuple[int, float]:
+    """The first leg whose junction the car may not enter yet, and where its lane ends."""
+    leg = route.reserved if lane_of(network, route, 0).junction != NOBODY else LEGS - 2
+    return leg, lane_end_m(network, route, leg)
+
+
+@rule
+def find_tile(network: Network, route: Route, x: int, y: int, from_m: float) -> tuple[int, float]:
+    """The first leg that crosses a tile beyond `from_m`, and where it enters the tile."""
+    leg_m = 0.0
+    for leg in range(LEGS):
+        enters_m = FAR
+        for row in spans_in(network, x, y):
+            span = network.spans[row]
+            if span.lane == route.lanes[leg] and leg_m + span.from_m + span.length_m > from_m:
+                enters_m = min(enters_m, leg_m + span.from_m)
+        if enters_m < FAR:
+            return leg, enters_m
+        leg_m += leg_length_m(network, route, leg)
+    return LEGS, FAR
+
+
+@rule
+def choose_connector(traffic: Traffic, route: Route, driver: Driver, lane: Lane) -> int:
+    """The itinerary's next, or else one at random."""
+    connectors = traffic.network.connectors
+    if route.next_exit < route.last_exit:
+        route.next_exit += 1
+        for row in connectors_of(lane):
+            if connectors[row].exit == traffic.itineraries[route.next_exit - 1]:
+                return row
+    chance = 0.0
+    for row in connectors_of(lane):
+        chance += appeal_of(traffic.network, driver, lane, row)
+    chance *= roll(driver)
+    for row in connectors_of(lane):
+        chance -= appeal_of(traffic.network, driver, lane, row)
+        if chance < 0:
+            return row
+    return lane.first_connector
+
+
+@rule
+def appeal_of(network: Network, driver: Driver, lane: Lane, row: int) -> float:
+    connector = network.connectors[row]
+    onward = network.lanes[lane.first_exit + connector.exit]
+    appeal = connector.appeal * (connector.appeal if driver.shuns_turns else 1.0)
+    return appeal * onward.appeal
+
+
+@rule
+def plan_from(traffic: Traffic, route: Route, driver: Driver, first_leg: int) -> None:
+    """Choose anew the connector of this leg, and all that follows."""
+    network = traffic.network
+    for leg in range(first_leg, LEGS):
+        if leg > 0:
+            connector = connector_of(network, route, leg - 1)
+            route.lanes[leg] = lane_of(network, route, leg - 1).first_exit + connector.exit
+        route.connectors[leg] = choose_connector(
+            traffic, route, driver, lane_of(network, route, leg)
+        )
+
+
+@rule
+def drop_itinerary(route: Route) -> None:
+    route.guided, route.next_exit, route.last_exit = False, 0, 0
+
+
+@rule
+def finish_leg(traffic: Traffic, car: int) -> None:
+    route = traffic.routes[car]
+    for leg in range(1, LEGS):
+        route.lanes[leg - 1], route.connectors[leg - 1] = route.lanes[leg], route.connectors[leg]
+    route.reserved, route.kept = max(route.reserved - 1, 0), max(route.kept - 1, 0)
+    route.trespasses = route.trespasses and route.reserved > 0
+    plan_from(traffic, route, traffic.drivers[car], LEGS - 1)
+
+
+@rule
+def move_to_spot(place: Place, spot: Spot) -> None:
+    place.piece, place.piece_m = spot.piece, spot.piece_m - spot.leg_m
+    place.origin_x, place.origin_y = spot.origin_x, spot.origin_y

@@ -1,0 +1,314 @@
+"""The tables that compiled rules read and write. A car is one row number in each of its own."""
+
+from __future__ import annotations
+
+from typing import Annotated, Final
+
+import numpy as np
+from numpy.typing import NDArray
+
+from roadsim.network.network import Network
+from roadsim.records import Byte, Exact, Flag, Long, Real, Rows, Sign, Table, Whole
+from roadsim.tables import Tables
+
+LEGS: Final = 12  # of a route that are planned at any time
+SHUNT_STEPS: Final = 32  # in one gear
+FAR: Final = 1e12  # a distance that is never reached
+
+
+class Body:
+    """The truth about where a car is."""
+
+    x: Exact  # of its center
+    y: Exact
+    heading: Exact
+    cos: Exact
+    sin: Exact
+    last_x: Exact  # a step ago
+    last_y: Exact
+    last_heading: Real
+    speed: Real  # over the ground, and negative in reverse
+    forward_mps: Real
+    slip_mps: Real  # sideways, to the right, while the tires slide
+    spin: Real  # radians a second, beyond what the steering causes
+    curvature: Real  # of the rear axle's path, per meter: the steering wheel's position
+    length: Real
+    width: Real
+    nose_m: Real  # from the rear axle to the front bumper
+
+
+class Control:
+    """What the driver asks of the car until its next decision."""
+
+    switch_m: Exact  # the odometer reading from which `later_aim_m` holds
+    aim_m: Real  # the offset that it steers for
+    later_aim_m: Real
+    pedal_mps2: Real
+    swerve_mps2: Real  # the most that it asks of the tires sideways
+    gear: Sign
+    at_risk: Flag  # may touch something before the next decision
+
+
+class Place:
+    """Where the rear axle is on the route. It is derived from the body, never the other way."""
+
+    odometer_m: Exact  # at the start of the present leg
+    along_m: Exact  # from there
+    piece_m: Exact  # from there to the start of the piece
+    piece: Whole
+    origin_x: Real  # that the piece is moved to
+    origin_y: Real
+    offset_m: Real  # toward the curb
+    skew: Real  # the sine of the angle by which it points to the right of its lane
+    inner_m: Real  # the offsets between which its body is, or soon will be
+    outer_m: Real
+    cell: Whole  # where it is listed, and the next car in that list
+    next_in_cell: Whole
+    ahead: Whole  # its neighbors in the order of its lane
+    behind: Whole
+    astray: Flag  # is not where others expect a car to be
+
+
+class Route:
+    """A leg is a lane and the connector at its end. The first is the one that the car is on."""
+
+    reserved: Byte  # legs whose connectors it holds
+    kept: Byte  # legs that it has chosen as a detour
+    guided: Flag  # follows an itinerary
+    trespasses: Flag  # has entered a junction without leave
+    next_exit: Whole  # the range of `itineraries` that is not yet in the legs
+    last_exit: Whole
+    lanes: Annotated[Table, (np.int32, LEGS)]
+    connectors: Annotated[Table, (np.int16, LEGS)]
+
+
+class Driver:
+    dice: Long
+    speed_factor: Real  # times the lane's limit
+    acceleration_mps2: Real
+    braking_mps2: Real
+    headway_s: Real
+    min_gap_m: Real
+    cornering_mps2: Real
+    runs_red_lights: Flag  # when the junction is clear
+    yields_to_sirens: Flag
+    takes_risks: Flag
+    delivers: Flag
+    shuns_turns: Flag
+
+
+class Wait:
+    """What the driver saw at its last decision."""
+
+    blocker: Whole  # the car that it waits for
+    blocker_id: Whole
+    leader: Whole  # the nearest car in its way
+    gap_m: Real  # to that car, or to the scenery
+    stopped_s: Real
+    waited_s: Real  # at the head of a queue
+    visit: Whole  # by the search for circles
+    reason: Byte
+    refusal: Byte  # why it was last refused the junction ahead
+    gate: Sign  # the leg whose junction it is next to reach, or -1
+    asks: Flag  # for leave to cross it
+    at_gate: Flag  # nothing else holds it back more
+    concessions: Byte  # times that it gave way since it was last under way
+
+
+class ManeuverState:
+    end_m: Exact  # odometer readings: where the maneuver is over,
+    landing_m: Exact  # and where the room to pull in after a pass begins
+    subject_id: Whole  # the car that it overtakes
+    elapsed_s: Real
+    pause_s: Real  # left of a delivery, or of a wait in which it asks for no room
+    retry_s: Real  # until it looks for a way to shunt again
+    errand_s: Real  # until the next delivery
+    contested: Flag  # a car is moving in the road that it asks for, or cannot keep out
+    kind: Byte
+
+
+class Shunt:
+    driven_m: Real  # in this gear
+    left: Whole  # the tiles that it shunts in
+    top: Whole
+    right: Whole
+    bottom: Whole
+    from_cos: Real  # its heading at the start
+    from_sin: Real
+    purpose: Byte
+    steps: Byte
+    is_final: Flag  # these steps reach the goal
+    is_held: Flag  # until all else in those tiles has stopped
+    locks: Annotated[Table, (np.int8, SHUNT_STEPS)]  # the wheel in each: -1, 0 or 1
+
+
+class Intent:
+    """What the driver wants. The police and the games set it."""
+
+    turn_from_m: Exact  # the odometer reading before which it does not try to turn round again
+    goal_x: Whole  # the tile to park on
+    goal_y: Whole
+    quarry_id: Whole  # the car that it must not pass
+    ticket_s: Real  # until it may drive on after being hailed
+    siren: Flag
+    has_goal: Flag
+    parks: Flag  # at the next free curb
+    moves_on: Flag  # because it is parked in somebody's way
+    turns_round: Flag
+    halts: Flag  # where it is
+    leaving: Flag  # is surplus, and goes once it has parked
+
+
+class Looks:
+    id: Whole
+    role: Byte
+    model: Byte
+    paint: Byte
+    lamps: Byte
+    activity: Byte
+
+
+class Damage:
+    wrecked_s: Real
+    fuse_s: Real  # until it explodes, if above 0
+    stranded_s: Real  # out of its lane since it was hit
+    damaged: Flag
+
+
+class Occupancy:
+    """Who is in a lane. Like every mark, it is made anew from the cars at each decision."""
+
+    first: Whole  # the ends of its order of cars
+    last: Whole
+    load_m: Real  # taken by cars that will have to wait in it, there already or not
+    inbound_m: Real  # promised to cars that have yet to reach it
+    first_stretch: Whole
+    holder: Whole  # a car that holds a connector at its end
+    siren: Whole  # a car that is clearing it, and the connector that this will take
+    siren_connector: Whole
+    blocker: Whole  # a car that stands at an obstacle in it
+    marked: Flag
+
+
+class Reservations:
+    """The connectors of a junction, as bits."""
+
+    held: Long
+    wanted: Long  # by those who have waited longest
+    coming: Long  # that a car will ask for in a moment
+    marked: Flag
+
+
+class Stretch:
+    """A part of a leg that a car has marked."""
+
+    from_m: Exact
+    to_m: Exact
+    owner: Whole
+    next: Whole
+    notice: Byte
+
+
+class Signal:
+    elapsed_s: Real
+    x: Whole  # its tile
+    y: Whole
+    group: Byte  # that has green or amber: 0 is east-west, 1 north-south
+    amber: Flag
+    calls: Byte  # a bit for each group with traffic
+    sirens: Byte  # a bit for each group with a siren
+    busy: Flag  # a car that was let through has yet to pass the line
+
+
+class ShuntNode:
+    """A pose that the search for a shunt has reached."""
+
+    x: Exact
+    y: Exact
+    cos: Exact
+    sin: Exact
+    gap_m: Real
+    parent: Whole
+    next: Whole  # of the same cost
+    turned: Whole  # steps of heading
+    gear: Sign
+    lock: Sign
+
+
+class Happening:
+    """An event, on its way out of compiled code."""
+
+    x: Exact
+    y: Exact
+    kind: Whole
+    car: Whole
+    other: Whole
+
+
+class Tally:
+    driven_m: Exact
+    driven_s: Exact
+    happenings: Long
+    spent: Long  # wrecks that are due to be cleared
+    stretches: Long
+    marked_lanes: Long
+    marked_junctions: Long
+    marked_cells: Long
+
+
+class Conditions:
+    grip_mps2: Exact
+    hardest_braking_mps2: Exact
+    overtaking: Flag
+
+
+# The tables with a row for each car.
+COMPONENTS: Final[dict[str, type]] = {
+    "bodies": Body,
+    "controls": Control,
+    "places": Place,
+    "routes": Route,
+    "drivers": Driver,
+    "waits": Wait,
+    "maneuvers": ManeuverState,
+    "shunts": Shunt,
+    "intents": Intent,
+    "looks": Looks,
+    "damage": Damage,
+}
+
+
+class Traffic(Tables):
+    """All that compiled code sees."""
+
+    network: Network
+    conditions: Rows[Conditions]  # a single row, like the tally
+    tally: Rows[Tally]
+    # By car.
+    bodies: Rows[Body]
+    controls: Rows[Control]
+    places: Rows[Place]
+    routes: Rows[Route]
+    drivers: Rows[Driver]
+    waits: Rows[Wait]
+    maneuvers: Rows[ManeuverState]
+    shunts: Rows[Shunt]
+    intents: Rows[Intent]
+    looks: Rows[Looks]
+    damage: Rows[Damage]
+    itineraries: NDArray[np.uint8]  # the exit to take at each junction, for all who are guided
+    signals: Rows[Signal]
+    happenings: Rows[Happening]
+    # Marks, and the lists of those that have to be wiped.
+    occupancy: Rows[Occupancy]  # by lane
+    reservations: Rows[Reservations]  # by junction
+    first_in_cell: NDArray[np.int32]
+    stretches: Rows[Stretch]
+    marked_lanes: NDArray[np.int32]
+    marked_junctions: NDArray[np.int32]
+    marked_cells: NDArray[np.int32]
+    # Scratch paper, for the phases that take one car at a time.
+    trial_route: Rows[Route]
+    shunt_nodes: Rows[ShuntNode]
+    shunt_queue: NDArray[np.int32]
+    shunt_seen: NDArray[np.bool_]
