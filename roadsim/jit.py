@@ -28,7 +28,7 @@ _TRIAL_S: Final = 120
 
 
 def rule(function: F) -> F:
-    """Compile a function that only compiled code calls."""
+    """Compile a function into the kernels that call it."""
     return _compile_rule(function, inline=False)
 
 

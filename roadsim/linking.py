@@ -14,6 +14,7 @@ import numba
 import numpy as np
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
+from numba.core.registry import CPUDispatcher
 
 from roadsim.widening import widen
 
@@ -25,6 +26,7 @@ def lean_njit(function: Callable[..., Any], **flags: Any) -> Any:
 
 def linked_rule(function: Callable[..., Any], **flags: Any) -> Any:
     compiled = lean_njit(function, no_cpython_wrapper=True, pipeline_class=LinkOnly, **flags)
+    compiled.__class__ = _Rule
     specialize = compiled.get_call_template
     compiled.get_call_template = lambda args, kws: specialize(
         tuple(map(widen, args)), {name: widen(kind) for name, kind in dict(kws).items()}
@@ -42,6 +44,12 @@ def try_out() -> None:
         raise RuntimeError("linked rules give a wrong answer")
     if len(look_up.signatures) != 1:
         raise RuntimeError("a rule's arguments are not widened")
+
+
+class _Rule(CPUDispatcher):  # type: ignore[misc]
+    def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        """A rule has no machine code of its own, so Python runs its source."""
+        return self.py_func(*args, **kwargs)
 
 
 class LinkOnly(Compiler):  # type: ignore[misc]

@@ -8,7 +8,7 @@ from roadsim.errors import RoadsimError
 from roadsim.runtime import orders_file
 from roadsim.runtime.orders_file import TimedOrder, parse_orders
 from roadsim.runtime.plan import read_plan
-from roadsim.sim.orders import Chase, Goto, Nuke, Stop, Then, SetTraffic
+from roadsim.sim.orders import Chase, Goto, Nuke, SetTraffic, Stop, Then
 
 EVERY_VERB = """\
 ; a morning's work

@@ -78,7 +78,7 @@ def test_a_recording_replays_to_the_same_state_at_any_speed(path, setup, batches
 @pytest.mark.parametrize(("field", "step"), [("x", 100), ("y", 300), ("heading", 350)])
 def test_that_test_fails_when_one_number_drifts_by_a_hair(path, field, step):
     def drift(game):
-        cars = game.world.cars
+        cars = game.world._traffic.bodies
         if game.world.steps == step:
             cars[field][cars["speed"].argmax()] += 0.001
 

@@ -5,16 +5,14 @@ from dataclasses import replace
 import numpy as np
 
 from roadsim.mapfile.city import City
-from roadsim.mapfile.grid import EAST, LANE_OFFSET_M, STEP_X, STEP_Y, TILE_M
+from roadsim.mapfile.grid import EAST, TILE_M
 from roadsim.mapfile.reader import load_city
-from roadsim.network.lanes import STRAIGHT
+from roadsim.network.network import Turn
 from roadsim.sim.clock import DECISION_S, STEPS_PER_DECISION
 from roadsim.sim.vehicles import Light
 from roadsim.sim.world import World
 from tests.sim.stage import Stage
 from tests.sim.towns import cross, loop
-
-BEND_M = np.pi / 2 * (TILE_M / 2 + LANE_OFFSET_M)
 
 
 def steady_gap_m(speed_mps):
@@ -27,7 +25,7 @@ def steady_gap_m(speed_mps):
     wanted_m = car.min_gap_m + speed_mps * car.headway_s
     return (
         ahead.x - car.x - (ahead.length + car.length) / 2,
-        wanted_m / np.sqrt(1 - (speed_mps / car.top_speed) ** 4),
+        wanted_m / np.sqrt(1 - (speed_mps / stage.world.car(follower).top_speed) ** 4),
     )
 
 
@@ -35,8 +33,8 @@ def discharge_times_s(cars=16, seed=1):
     """When each car of a standing queue crosses the stop line, counted from green."""
     stage = Stage(cross(24), seed=seed)
     world, line_m = stage.world, 24 * TILE_M
-    world._fleet.scene.signals["axis"] = 1
-    waiting = stage.queue(line_m - 0.5, 24, EAST, cars, spacing_m=5.9, turns=[STRAIGHT] * 20)
+    world._traffic.signals["group"] = 1
+    waiting = stage.queue(line_m - 0.5, 24, EAST, cars, spacing_m=5.9, turns=[Turn.STRAIGHT])
     stage.run(10, until=lambda: world.lights(24, 24, 24, 24)[0, 2 + EAST] == Light.GREEN)
     green_s, times = world.time_s, []
     while waiting and world.time_s < 120:
@@ -56,38 +54,32 @@ def ring_run(cars=22, seconds=400, seed=1, **settings):
     """Places along the ring and speeds, by [moment, car], and the ring's length."""
     city = load_city("phantom-jam")
     world = World(City(city.tiles, replace(city.settings, **settings)), cars, seed=seed)
-    first = world.cars[0]
-    tile, way, starts, length_m = (int(first.tile_x), int(first.tile_y)), int(first.entry), {}, 0.0
-    while tile not in starts:
-        starts[tile] = length_m
-        straight = city.arms[tile[::-1]] >> way & 1
-        way, length_m = (way, length_m + TILE_M) if straight else ((way + 3) & 3, length_m + BEND_M)
-        tile = tile[0] + STEP_X[way], tile[1] + STEP_Y[way]
-    places, speeds = [], []
+    traffic, places, speeds = world._traffic, [], []
     for _ in range(round(seconds / DECISION_S)):
-        now = world.cars[np.argsort(world.cars["id"])]
-        tiles = zip(now["tile_x"].tolist(), now["tile_y"].tolist(), strict=True)
-        places.append([starts[tile] for tile in tiles] + now["along_m"])
-        speeds.append(now["forward_mps"])
+        by_id = np.argsort(traffic.looks["id"])
+        places.append(traffic.places["along_m"][by_id])
+        speeds.append(traffic.bodies["forward_mps"][by_id])
         world.step(STEPS_PER_DECISION)
-    return np.array(places), np.array(speeds), length_m
+    ring = traffic.network.lanes[int(traffic.routes[0].lanes[0])]
+    return np.array(places), np.array(speeds), ring.length_m
 
 
 def cornerless_ring_run(cars=22, seconds=400, seed=1):
     """The same cars from the same start, following the bare model round a ring with no corners."""
-    places, _, length_m = ring_run(cars, DECISION_S, seed)
+    places, speeds, length_m = ring_run(cars, DECISION_S, seed)
     world = World(load_city("phantom-jam"), cars, seed=seed)
     order = np.argsort(places[0])
-    fleet, place = world.cars[np.argsort(world.cars["id"])][order], places[0][order]
-    speed, history = np.zeros(cars), []
+    rows = np.argsort(world.cars["id"])[order]
+    fleet, drivers = world.cars[rows], world._traffic.drivers[rows]
+    place, speed, history = places[0][order], speeds[0][order], []
     for _ in range(round(seconds / DECISION_S)):
         history.append((place % length_m, speed))
         bodies_m = (fleet["length"] + np.roll(fleet["length"], -1)) / 2
         gap_m = (np.roll(place, -1) - place) % length_m - bodies_m
-        comfort = 2 * np.sqrt(fleet["acceleration_mps2"] * fleet["braking_mps2"])
-        time_s = np.maximum(fleet["headway_s"] + (speed - np.roll(speed, -1)) / comfort, 0)
-        crowding = (fleet["min_gap_m"] + speed * time_s) / gap_m
-        pedal = fleet["acceleration_mps2"] * (1 - (speed / fleet["top_speed"]) ** 4 - crowding**2)
+        comfort = 2 * np.sqrt(drivers["acceleration_mps2"] * drivers["braking_mps2"])
+        time_s = np.maximum(drivers["headway_s"] + (speed - np.roll(speed, -1)) / comfort, 0)
+        crowding = (drivers["min_gap_m"] + speed * time_s) / gap_m
+        pedal = drivers["acceleration_mps2"] * (1 - (speed / fleet["top_speed"]) ** 4 - crowding**2)
         later = np.maximum(speed + pedal * DECISION_S, 0)
         place, speed = place + (speed + later) / 2 * DECISION_S, later
     return *np.swapaxes(history, 0, 1), length_m

@@ -2,16 +2,41 @@
 
 import numpy as np
 
-from roadsim.mapfile.grid import tile_at
+from roadsim.mapfile.grid import EAST, TILE_M, tile_at
 from roadsim.mapfile.reader import parse_city
+from roadsim.network.network import connectors_of, spans_in
+from roadsim.records import NOBODY, new_rows
 from roadsim.sim.clock import DECISION_S, STEPS_PER_DECISION
-from roadsim.sim.drivers import new_cars
+from roadsim.sim.demand.drivers import add_cars, equip
+from roadsim.sim.demand.placing import Seat, seat_cars
 from roadsim.sim.events import EventKind
 from roadsim.sim.orders import Nuke
-from roadsim.sim.placing import place
-from roadsim.sim.survey import enlist_all
+from roadsim.sim.state.route import lane_of, plan_from
+from roadsim.sim.state.traffic import COMPONENTS
+from roadsim.sim.survey import list_cells
 from roadsim.sim.vehicles import Activity, Role
 from roadsim.sim.world import World
+
+STALLED = {"top_speed": 0.01, "acceleration_mps2": 0.0001}
+
+
+class Actor:
+    """One car's live fields, from whichever table has them."""
+
+    def __init__(self, world, car_id):
+        vars(self).update(_world=world, _id=car_id)
+
+    def _row_with(self, name):
+        tables = (getattr(self._world._traffic, table) for table in COMPONENTS)
+        return next(t for t in tables if name in t.dtype.names)[self._world._fleet.row(self._id)]
+
+    def __getattr__(self, name):
+        return self._row_with(name)[name]
+
+    def __setattr__(self, name, value):
+        if name == "top_speed":
+            name, value = "speed_factor", value / self._world.city.settings.speed_limit_mps
+        self._row_with(name)[name] = value
 
 
 def overlapping(cars, slack_m=0.05):
@@ -95,40 +120,41 @@ class Stage(Watch):
         super().__init__(World(city, cars=0, police=0, reckless=0, seed=seed), contact_allowed)
         self._random = np.random.default_rng(seed)
 
-    def add(
-        self,
-        tile,
-        heading,
-        turns=(0,),
-        nose_m=8.6,
-        speed=0.0,
-        role=Role.CAREFUL,
-        parked=False,
-        **fields,
-    ):
-        """A car that entered `tile` in direction `heading`. `turns` start with that tile's."""
-        world, fleet = self.world, self.world._fleet
-        cars = new_cars(
-            np.array([role], np.uint8), fleet.next_id, world.city.settings, self._random
-        )
-        place(cars, np.array([[*tile, heading, turns[0], round(nose_m * 10)]], np.int32), parked)
-        cars["turns"] = sum(turn << 2 * index for index, turn in enumerate(turns))
-        cars["planned"], cars["speed"], cars["forward_mps"] = len(turns), speed, speed
-        for name, value in fields.items():
-            cars[name] = value
-        fleet.add(cars)
-        enlist_all(fleet.scene)
+    def add(self, tile, heading, turns=(), nose_m=8.6, speed=0.0, role=Role.CAREFUL, **fields):
+        """A car that entered a street's `tile` in direction `heading`, with its next `turns`."""
+        world, traffic = self.world, self.world._traffic
+        network, parked = traffic.network, fields.pop("parked", False)
+        rows = add_cars(world._fleet, np.array([role], np.uint8), self._random)
+        car_id, route = int(traffic.looks[rows.start].id), traffic.routes[rows.start]
+        for name, value in {
+            "speed": speed,
+            "forward_mps": speed,
+            "parks": parked,
+            **fields,
+        }.items():
+            setattr(self.car(car_id), name, value)
+        equip(traffic, rows)
+
+        earlier_arms = int(world.city.arms[tile[::-1]]) & (1 << (heading + 2) % 4) - 1
+        span = network.spans[spans_in(network, *tile)[earlier_arms.bit_count()]]
+        seats = new_rows(Seat, 1)
+        seats[0] = span.from_m + nose_m, span.lane, NOBODY
+        seat_cars(traffic, rows.start, seats, parked)
+        for leg, turn in enumerate(turns):
+            ways = connectors_of(lane_of(network, route, leg))
+            (route.connectors[leg],) = (way for way in ways if network.connectors[way].turn == turn)
+            plan_from(traffic, route, traffic.drivers[rows.start], leg + 1)
+        list_cells(traffic)
         if role == Role.POLICE:
-            world._police.units.append(int(cars["id"][0]))
+            world._police.units.append(car_id)
         else:
             world._population.wanted += 1
-        return int(cars["id"][0])
+        return car_id
 
     def add_at(self, x_m, y, heading, **details):
         """A car on an east-west straight, by the x of its nose."""
-        axle_m = x_m + (-3.6 if heading == 0 else 3.6)
-        tile_x = int(axle_m // 12)
-        nose_m = x_m - 12 * tile_x if heading == 0 else 12 * (tile_x + 1) - x_m
+        tile_x = int((x_m + (-3.6 if heading == EAST else 3.6)) // TILE_M)
+        nose_m = x_m - TILE_M * tile_x if heading == EAST else TILE_M * (tile_x + 1) - x_m
         return self.add((tile_x, y), heading, nose_m=nose_m, **details)
 
     def queue(self, x_m, y, heading, count, spacing_m=6.4, **details):
@@ -140,10 +166,14 @@ class Stage(Watch):
         return car_id
 
     def car(self, car_id):
-        return self.world.car(car_id)
+        return Actor(self.world, car_id)
 
     def tile(self, car_id):
         return tile_at(self.car(car_id).x, self.car(car_id).y)
+
+    def heading(self, car_id):
+        """The nearest of the four directions."""
+        return round(self.car(car_id).heading / (np.pi / 2)) % 4
 
     def run_until_each(self, seconds, ids, condition):
         """Whether every one of these cars met the condition at some moment, in time."""

@@ -3,18 +3,17 @@ from itertools import product
 import pytest
 
 from roadsim.mapfile.grid import EAST, NORTH, SOUTH, STEP_X, STEP_Y, WEST
-from roadsim.network.lanes import LEFT, RIGHT, STRAIGHT
+from roadsim.network.network import Turn
 from roadsim.sim.vehicles import Activity, Light, Role
-from tests.sim.stage import Stage
+from tests.sim.stage import STALLED, Stage
 from tests.sim.towns import cross, drawn, ladder
 
-STALLED = {"top_speed": 0.01, "acceleration_mps2": 0.0001}
 NO_LIGHTS = "lights: off"
 
 
 def approach(stage, heading, turn, tiles_away=1, middle=5, **details):
     tile = middle - STEP_X[heading] * tiles_away, middle - STEP_Y[heading] * tiles_away
-    return stage.add(tile, heading, [STRAIGHT] * tiles_away + [turn], **details)
+    return stage.add(tile, heading, [turn], **details)
 
 
 def has_crossed(stage, car_id, heading, turn, middle=5):
@@ -25,8 +24,8 @@ def has_crossed(stage, car_id, heading, turn, middle=5):
 def test_a_car_waits_outside_when_its_exit_is_full_and_cross_traffic_flows():
     stage = Stage(cross(), NO_LIGHTS)
     stage.queue(117.5, 5, EAST, 8, spacing_m=5.9, length=4.4, **STALLED)
-    waiting = approach(stage, EAST, STRAIGHT, nose_m=11)
-    crossing = approach(stage, SOUTH, STRAIGHT, speed=4.0)
+    waiting = approach(stage, EAST, Turn.STRAIGHT, nose_m=11)
+    crossing = approach(stage, SOUTH, Turn.STRAIGHT, speed=4.0)
 
     def keeps_out():
         car = stage.car(waiting)
@@ -34,7 +33,7 @@ def test_a_car_waits_outside_when_its_exit_is_full_and_cross_traffic_flows():
 
     stage.run(1.8, each=keeps_out)
     assert stage.world.describe(waiting) == "waiting for room to cross"
-    assert stage.run(8, until=lambda: has_crossed(stage, crossing, SOUTH, STRAIGHT))
+    assert stage.run(8, until=lambda: has_crossed(stage, crossing, SOUTH, Turn.STRAIGHT))
     assert stage.run(15, until=lambda: stage.tile(waiting) in ((5, 4), (5, 6))), (
         "takes another exit"
     )
@@ -45,8 +44,8 @@ def test_opposing_left_turns_through_touching_junctions_both_clear(link):
     street = "----+" + "-" * link + "+----"
     up, down = "g" * (5 + link) + "|", "gggg|"
     stage = Stage(drawn(up, up, up, street, down, down, down))
-    east = stage.add((3, 3), EAST, [STRAIGHT] * (2 + link) + [LEFT])
-    west = stage.add((6 + link, 3), WEST, [STRAIGHT] * (2 + link) + [LEFT])
+    east = stage.add((3, 3), EAST, [Turn.STRAIGHT, Turn.LEFT])
+    west = stage.add((6 + link, 3), WEST, [Turn.STRAIGHT, Turn.LEFT])
     goals = {east: (5 + link, 2), west: (4, 4)}
     assert stage.run_until_each(20, goals, lambda car: stage.tile(car) == goals[car])
 
@@ -58,12 +57,12 @@ def test_a_truck_enters_between_two_crossroads_only_when_all_of_it_fits(occupied
     if occupied:
         stage.add((5, 3), EAST, nose_m=9, role=Role.SLOW, **STALLED)
         stage.add((5, 3), EAST, nose_m=3.6, length=1.0, **STALLED)
-    truck = stage.add((3, 3), EAST, [STRAIGHT] * 4, nose_m=11.4, role=Role.SLOW)
+    truck = stage.add((3, 3), EAST, [Turn.STRAIGHT, Turn.STRAIGHT], nose_m=11.4, role=Role.SLOW)
     assert stage.run(1.9, until=lambda: stage.car(truck).x + 2.6 > 48.5) == enters
 
 
 def test_four_cars_clear_an_unsignaled_crossroads_whichever_way_they_turn():
-    for turns in product((STRAIGHT, RIGHT, LEFT), repeat=4):
+    for turns in product((Turn.STRAIGHT, Turn.RIGHT, Turn.LEFT), repeat=4):
         stage = Stage(cross(), NO_LIGHTS)
         moves = {approach(stage, way, turn): (way, turn) for way, turn in enumerate(turns)}
         crossed = lambda car, stage=stage, moves=moves: has_crossed(stage, car, *moves[car])  # noqa: E731
@@ -72,35 +71,35 @@ def test_four_cars_clear_an_unsignaled_crossroads_whichever_way_they_turn():
 
 def test_movements_that_do_not_meet_go_together():
     stage = Stage(cross(), NO_LIGHTS)
-    cars = [approach(stage, way, RIGHT) for way in range(4)]
+    cars = [approach(stage, way, Turn.RIGHT) for way in range(4)]
     assert stage.run(5, until=lambda: all(stage.tile(car) == (5, 5) for car in cars))
 
 
 def test_a_side_road_car_gets_into_an_endless_stream():
     stage = Stage(drawn("-" * 40 + "+" + "-" * 40, *["g" * 40 + "|"] * 3), "variety: 0")
-    ahead = {"turns": [STRAIGHT] * 30, "speed": 9.0}
+    ahead = {"turns": [Turn.STRAIGHT], "speed": 9.0}
     stage.queue(470, 0, EAST, 26, spacing_m=17, **ahead)
     stage.queue(500, 0, WEST, 26, spacing_m=17, **ahead)
-    side = stage.add((40, 1), NORTH, [STRAIGHT, LEFT])
+    side = stage.add((40, 1), NORTH, [Turn.LEFT])
     assert stage.run(30, until=lambda: stage.tile(side) == (39, 0))
     assert Activity.YIELDING in {stage.car(car).activity for car in range(1, 53)}
 
 
-@pytest.mark.parametrize("turn", [RIGHT, LEFT])
+@pytest.mark.parametrize("turn", [Turn.RIGHT, Turn.LEFT])
 def test_a_follower_respects_the_tail_of_a_car_that_creeps_into_a_turn(turn):
     stage = Stage(cross(), NO_LIGHTS)
     approach(stage, EAST, turn, nose_m=11.4, role=Role.SLOW, top_speed=0.6)
-    follower = approach(stage, EAST, STRAIGHT, nose_m=4.5, headway_s=0.5)
-    assert stage.run(45, until=lambda: has_crossed(stage, follower, EAST, STRAIGHT))
+    follower = approach(stage, EAST, Turn.STRAIGHT, nose_m=4.5, headway_s=0.5)
+    assert stage.run(45, until=lambda: has_crossed(stage, follower, EAST, Turn.STRAIGHT))
 
 
 @pytest.mark.parametrize("inside", [True, False])
 def test_a_car_blown_up_with_the_right_of_way_gives_it_back(inside):
     stage = Stage(ladder(), NO_LIGHTS)
-    victim = stage.add((8, 3), EAST, [STRAIGHT, LEFT])
-    stage.run(10, until=lambda: stage.car(victim).x > 113 if inside else stage.car(victim).granted)
+    victim = stage.add((8, 3), EAST, [Turn.LEFT])
+    stage.run(10, until=lambda: stage.car(victim).x > 113 if inside else stage.car(victim).reserved)
     stage.wreck(victim)
-    others = [stage.add((9, 1), SOUTH, [STRAIGHT] * 3), stage.add((9, 5), NORTH, [STRAIGHT] * 3)]
+    others = [stage.add((9, 1), SOUTH, [Turn.STRAIGHT]), stage.add((9, 5), NORTH, [Turn.STRAIGHT])]
     away = lambda car: abs(stage.car(car).y - 42) > 30 or abs(stage.car(car).x - 114) > 12  # noqa: E731
     assert stage.run_until_each(35, others, away), "before the wreck is cleared"
 
@@ -111,7 +110,7 @@ def test_lights_turn_green_for_a_queue_and_hold_the_other_road():
     way = EAST if shown(EAST) == Light.RED else SOUTH
     stage.run(30)
     assert shown(way) == Light.RED, "nobody asked for a change"
-    car = approach(stage, way, STRAIGHT, nose_m=11.4)
+    car = approach(stage, way, Turn.STRAIGHT, nose_m=11.4)
     stage.run(0.8)
     assert stage.world.describe(car) == "waiting for green"
     assert stage.run(8, until=lambda: stage.tile(car) == (5, 5))
@@ -127,7 +126,7 @@ def test_a_car_turns_round_at_a_dead_end_by_steering_and_reversing(role):
     stage = Stage("------")
     car = stage.add((3, 0), EAST, role=role, errand_s=1000)
     speeds = []
-    turned = lambda: stage.tile(car) == (3, 0) and stage.car(car).entry == WEST  # noqa: E731
+    turned = lambda: stage.tile(car) == (3, 0) and stage.heading(car) == WEST  # noqa: E731
     assert stage.run(30, until=turned, each=lambda: speeds.append(stage.car(car).speed))
     assert min(speeds) < -0.5
     assert stage.car(car).y == pytest.approx(6 - 2.1, abs=0.2)

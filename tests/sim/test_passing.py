@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from roadsim.mapfile.grid import EAST, NORTH, SOUTH, WEST
-from roadsim.network.lanes import RIGHT, STRAIGHT
+from roadsim.network.network import Turn
 from roadsim.sim.events import EventKind
 from roadsim.sim.vehicles import LEFT_SIGNAL, RIGHT_SIGNAL, Activity, Role
 from tests.sim.stage import Stage
@@ -82,8 +82,8 @@ def test_an_overtaker_waits_for_a_car_that_is_about_to_turn_in():
     side = "g" * 8 + "|"
     stage = Stage(drawn(side, side, side, "-" * 8 + "+" + "-" * 6))
     wreck = stage.wreck(stage.add_at(92, 3, EAST))
-    overtaker = stage.add_at(82, 3, EAST, turns=[STRAIGHT] * 5)
-    turning = stage.add((8, 2), SOUTH, [STRAIGHT, RIGHT], speed=3.0)
+    overtaker = stage.add_at(82, 3, EAST, turns=[Turn.STRAIGHT])
+    turning = stage.add((8, 2), SOUTH, [Turn.RIGHT], speed=3.0)
     stage.run(0.2)
 
     def keeps_to_its_lane():
@@ -109,9 +109,9 @@ def test_cars_divert_from_a_blocked_street_and_trapped_ones_turn_back():
     stage.wreck(stage.add_at(172, 3, EAST))
     stage.wreck(stage.add_at(168, 3, WEST))
     trapped = stage.queue(162, 3, EAST, 3)
-    coming = stage.add_at(90, 3, EAST, turns=[STRAIGHT] * 4)
+    coming = stage.add_at(90, 3, EAST, turns=[Turn.STRAIGHT])
     assert stage.run(12, until=lambda: stage.tile(coming) in ((9, 2), (9, 4)))
-    assert stage.run_until_each(28, trapped[:2], lambda car: stage.car(car).entry == WEST)
+    assert stage.run_until_each(28, trapped[:2], lambda car: stage.heading(car) == WEST)
     assert not stage.seen(EventKind.CLEARED)
     assert Activity.TURNING_ROUND in stage.activities[trapped[0]]
 
@@ -122,8 +122,8 @@ def test_nobody_swerves_for_a_wreck_round_the_corner_into_oncoming_traffic(wreck
     for oncoming_m in range(30, 200, 6):
         stage = Stage(drawing, "speed limit: 80 km/h")
         wreck = stage.wreck(stage.add((24, 5), NORTH, nose_m=wreck_nose_m))
-        turning = stage.add_at(400, 7, WEST, turns=[STRAIGHT] * 9 + [RIGHT], speed=16.0)
-        stage.add_at(oncoming_m, 7, EAST, turns=[STRAIGHT] * 20, speed=20.0)
+        turning = stage.add_at(400, 7, WEST, turns=[Turn.RIGHT], speed=16.0)
+        stage.add_at(oncoming_m, 7, EAST, turns=[Turn.STRAIGHT], speed=20.0)
         assert stage.run_until_each(
             30, [turning], lambda car, s=stage, w=wreck: s.car(car).y < s.car(w).y
         )

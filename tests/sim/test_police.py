@@ -6,7 +6,7 @@ import pytest
 from roadsim.errors import RoadsimError
 from roadsim.mapfile.grid import EAST, NORTH, SOUTH, WEST, center_of, tile_at
 from roadsim.mapfile.reader import load_city, parse_city
-from roadsim.network.lanes import STRAIGHT
+from roadsim.network.network import Turn
 from roadsim.network.routes import shortest_route
 from roadsim.sim.events import EventKind
 from roadsim.sim.orders import Chase, Goto, Nuke, Stop, Then
@@ -75,7 +75,7 @@ def test_moving_traffic_pulls_over_for_a_siren():
 def test_nobody_collides_with_a_siren_at_a_junction_whenever_they_arrive(lights):
     for delay_s in np.arange(0, 6, 0.4):
         stage = Stage(cross(8), f"lights: {lights}")
-        civilian = stage.add((8, 2), SOUTH, [STRAIGHT] * 8, speed=13.0)
+        civilian = stage.add((8, 2), SOUTH, [Turn.STRAIGHT], speed=13.0)
         stage.run(delay_s)
         police = stage.add((4, 8), EAST, speed=14.0, **POLICE)
         stage.world.apply(Goto(police, (13, 8)))
@@ -129,7 +129,7 @@ def test_four_police_cars_park_near_one_tile_and_traffic_still_passes(target):
         world.apply(Goto(police, target))
     cars = lambda: [world.car(police) for police in world.police_ids]  # noqa: E731
     assert watch.run(
-        100, until=lambda: all(c.activity == Activity.PARKED and not c.siren for c in cars())
+        100, until=lambda: all(c.activity == Activity.PARKED and not c.lamps for c in cars())
     )
     assert all(np.hypot(*np.subtract((c.x, c.y), center_of(target))) < 62 for c in cars())
     watch.longest_stop_s = 0
@@ -250,7 +250,7 @@ def test_it_gets_away_from_the_curb_while_others_overtake_beside_it(target):
 def test_a_stream_of_cars_from_a_junction_does_not_keep_it_at_the_curb():
     stage = Stage(cross(16), "lights: off")
     police = parked_police(stage, (19, 16))
-    stage.queue(180, 16, EAST, 12, spacing_m=14, speed=6.0, turns=[STRAIGHT] * 20)
+    stage.queue(180, 16, EAST, 12, spacing_m=14, speed=6.0, turns=[Turn.STRAIGHT])
     stage.run(7)
     stage.world.apply(Goto(police, (30, 16)))
     assert stage.run(8, until=lambda: stage.car(police).speed > 2)
@@ -259,8 +259,8 @@ def test_a_stream_of_cars_from_a_junction_does_not_keep_it_at_the_curb():
 @pytest.mark.parametrize("nose_m", [12.5, 13.5])
 def test_it_moves_on_when_its_nose_blocks_a_turning_circle(nose_m):
     stage = Stage("-" * 8)
-    stage.add((6, 0), EAST, nose_m=nose_m, parked=True, berth=0, **POLICE)
-    stage.add((6, 0), WEST, parked=True, berth=0, **POLICE)
+    stage.add((6, 0), EAST, nose_m=nose_m, parked=True, **POLICE)
+    stage.add((6, 0), WEST, parked=True, **POLICE)
     civilian = stage.add((6, 0), EAST)
     stage.add((6, 0), EAST, nose_m=3.6)
     assert stage.run(90, until=lambda: stage.tile(civilian)[0] < 4)

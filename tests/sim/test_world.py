@@ -111,12 +111,12 @@ def test_any_state_that_a_run_reaches_can_be_restored():
 @pytest.mark.parametrize(
     ("name", "value"),
     [
-        ("car.tile_x", 9999),
+        ("work.routes.lanes", 9999),
         ("car.x", np.nan),
         ("car.model", 200),
         ("car.id", 1),
         ("car.spin", 512),
-        ("car.along_m", 4e16),
+        ("work.places.along_m", 4e16),
     ],
 )
 def test_a_snapshot_with_impossible_numbers_is_refused(name, value):
