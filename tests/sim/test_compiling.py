@@ -12,8 +12,8 @@ from roadsim.sim.world import World, warm_up
 
 def compiled():
     modules = [module for name, module in sys.modules.items() if name.startswith("roadsim")]
-    functions = {value for module in modules for value in vars(module).values() if callable(value)}
-    return sum(len(getattr(function, "signatures", ())) for function in functions)
+    values = [value for module in modules for value in vars(module).values()]
+    return sum(len(f.signatures) for f in {f for f in values if hasattr(type(f), "signatures")})
 
 warm_up()
 before = compiled()

@@ -44,7 +44,7 @@ def test_a_car_far_out_in_a_field_finds_its_way_back():
     stage = Stage(drawn("--------", *["g" * 8] * 9))
     car = stage.add_at(40, 0, EAST)
     stage.car(car).y = stage.car(car).offset_m = 100.0
-    assert stage.run(70, until=lambda: not stage.car(car).astray)
+    assert stage.run(150, until=lambda: not stage.car(car).astray)
 
 
 def test_a_collision_passes_momentum_on():

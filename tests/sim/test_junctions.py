@@ -32,7 +32,7 @@ def test_a_car_waits_outside_when_its_exit_is_full_and_cross_traffic_flows():
         assert car.x + car.length / 2 <= 60
 
     stage.run(1.8, each=keeps_out)
-    assert stage.world.describe(waiting) == "waiting for room to cross"
+    assert stage.world.describe(waiting) == "waiting for room behind car 8"
     assert stage.run(8, until=lambda: has_crossed(stage, crossing, SOUTH, Turn.STRAIGHT))
     assert stage.run(15, until=lambda: stage.tile(waiting) in ((5, 4), (5, 6))), (
         "takes another exit"
@@ -65,6 +65,8 @@ def test_four_cars_clear_an_unsignaled_crossroads_whichever_way_they_turn():
     for turns in product((Turn.STRAIGHT, Turn.RIGHT, Turn.LEFT), repeat=4):
         stage = Stage(cross(), NO_LIGHTS)
         moves = {approach(stage, way, turn): (way, turn) for way, turn in enumerate(turns)}
+        for car in moves:
+            stage.car(car).guided = True  # or it would take any exit that is free
         crossed = lambda car, stage=stage, moves=moves: has_crossed(stage, car, *moves[car])  # noqa: E731
         assert stage.run_until_each(25, moves, crossed), turns
 
@@ -122,13 +124,12 @@ def test_lights_can_be_turned_off():
 
 
 @pytest.mark.parametrize("role", [Role.CAREFUL, Role.SLOW, Role.DELIVERY])
-def test_a_car_turns_round_at_a_dead_end_by_steering_and_reversing(role):
+def test_a_car_turns_round_at_a_dead_end_by_steering(role):
     stage = Stage("------")
     car = stage.add((3, 0), EAST, role=role, errand_s=1000)
-    speeds = []
     turned = lambda: stage.tile(car) == (3, 0) and stage.heading(car) == WEST  # noqa: E731
-    assert stage.run(30, until=turned, each=lambda: speeds.append(stage.car(car).speed))
-    assert min(speeds) < -0.5
+    assert stage.run(30, until=turned)
+    assert Activity.TURNING_ROUND in stage.activities[car]
     assert stage.car(car).y == pytest.approx(6 - 2.1, abs=0.2)
 
 

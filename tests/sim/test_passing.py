@@ -44,7 +44,7 @@ def test_an_overtaker_falls_back_when_the_slow_car_speeds_up():
     truck = stage.add_at(70, 0, EAST, role=Role.SLOW, speed=5.5)
     car = stage.add_at(50, 0, EAST, speed=6.0)
     assert stage.run(10, until=lambda: stage.car(car).y < 6)
-    stage.car(truck).top_speed, stage.car(truck).acceleration_mps2 = 16, 5
+    stage.car(truck).top_speed, stage.car(truck).acceleration_mps2 = 25, 7
     assert stage.run(15, until=lambda: stage.car(car).activity != Activity.OVERTAKING)
     stage.run(2)
     assert stage.car(car).x < stage.car(truck).x
@@ -81,15 +81,15 @@ def test_queues_behind_staggered_wrecks_both_drain(stagger_m):
 def test_an_overtaker_waits_for_a_car_that_is_about_to_turn_in():
     side = "g" * 8 + "|"
     stage = Stage(drawn(side, side, side, "-" * 8 + "+" + "-" * 6))
-    wreck = stage.wreck(stage.add_at(92, 3, EAST))
-    overtaker = stage.add_at(82, 3, EAST, turns=[Turn.STRAIGHT])
+    wreck = stage.wreck(stage.add_at(76, 3, EAST))
+    overtaker = stage.add_at(66, 3, EAST, turns=[Turn.STRAIGHT])
     turning = stage.add((8, 2), SOUTH, [Turn.RIGHT], speed=3.0)
     stage.run(0.2)
 
     def keeps_to_its_lane():
         assert stage.car(overtaker).y > 43
 
-    assert stage.run(15, until=lambda: stage.car(turning).x < 86, each=keeps_to_its_lane)
+    assert stage.run(15, until=lambda: stage.car(turning).x < 70, each=keeps_to_its_lane)
     assert stage.run(20, until=lambda: stage.car(overtaker).x > stage.car(wreck).x + 8)
 
 
@@ -109,6 +109,7 @@ def test_cars_divert_from_a_blocked_street_and_trapped_ones_turn_back():
     stage.wreck(stage.add_at(172, 3, EAST))
     stage.wreck(stage.add_at(168, 3, WEST))
     trapped = stage.queue(162, 3, EAST, 3)
+    stage.run(4)
     coming = stage.add_at(90, 3, EAST, turns=[Turn.STRAIGHT])
     assert stage.run(12, until=lambda: stage.tile(coming) in ((9, 2), (9, 4)))
     assert stage.run_until_each(28, trapped[:2], lambda car: stage.heading(car) == WEST)

@@ -21,11 +21,10 @@ from roadsim.sim.state.traffic import Traffic
 from roadsim.sim.vehicles import Activity
 
 FULLEST_SHARE: Final = 0.85  # of the seats, so that there is always room to move into
-SEAT_M: Final = 8.0  # on a straight, with the usual gap
+SEAT_M: Final = 8.0  # on a straight, unless the map asks for long gaps
 BEND_SEAT_M: Final = 18.0
 REFUGE_SEATS: Final = 0.5
-USUAL_CAR_M: Final = 4.5
-USUAL_GAP_M: Final = 1.5
+USUAL_CAR_M: Final = 5.0
 PARKED_NOSE_M: Final = 8.6  # into its tile
 
 
@@ -45,7 +44,7 @@ class Seating:
         shares = np.zeros(2 * len(network.lanes))  # of each lane, then of the refuge at its end
         self._refuges = np.full(len(network.lanes), NOBODY, np.int32)
         _measure_lanes(network, shares, self._refuges)
-        shares *= min((USUAL_CAR_M + USUAL_GAP_M) / (USUAL_CAR_M + settings.gap_m), 1)
+        shares *= min(SEAT_M / (USUAL_CAR_M + settings.gap_m), 1)
         self._counts = np.diff(np.floor(np.cumsum(shares) + 1e-6), prepend=0).astype(np.int32)
         self.capacity = math.ceil(self._counts.sum() * FULLEST_SHARE)
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Final
@@ -116,7 +116,7 @@ class Police:
                 [t for a, b in pairwise(targets) for t in self._way(a, b)[1:]],
             )
         first = (
-            first[first.index(here) :] if here in first else self._way(here, targets[0]) or [here]
+            first[first.index(here) :] if here in first else self._first_way(duty, here, targets[0])
         )
         self._shown[unit] = targets, first, rest
         return first + rest
@@ -220,13 +220,12 @@ class Police:
             remaining = (other for other in duty.avoids if self._fleet.row(other) is not None)
             duty = self.duties[unit] = replace(duty, avoids=(*remaining, wreck))
             route.guided = False
+            self._shown.pop(unit, None)
         is_near = route.next_exit == route.last_exit or traffic.intents[car].turns_round
         is_due = steps % (NEAR_SEARCH_STEPS if is_near else FAR_SEARCH_STEPS) == 0
         if not route.guided or (is_due and (is_near or duty.suspect)):
-            wrecks = (row for other in duty.avoids if (row := self._fleet.row(other)) is not None)
-            closed = [self.guidance.tile_under(row) for row in wrecks]
             is_blocked = bool(wreck) and traffic.waits[car].reason == Reason.OBSTACLE
-            self.guidance.guide(car, target, closed, is_blocked)
+            self.guidance.guide(car, target, self._avoided(duty), is_blocked)
 
     def _wreck_in_the_way(self, car: int) -> int:
         """Its id, or 0."""
@@ -235,8 +234,17 @@ class Police:
             return 0
         return wait.blocker_id if self._driving(wait.blocker_id) is None else 0
 
-    def _way(self, start: Tile, goal: Tile) -> list[Tile]:
-        return descend(self._fleet.city.arms, self.guidance.search.field(goal, [start]), start)
+    def _avoided(self, duty: Duty) -> list[Tile]:
+        wrecks = (row for other in duty.avoids if (row := self._fleet.row(other)) is not None)
+        return [self.guidance.tile_under(row) for row in wrecks]
+
+    def _first_way(self, duty: Duty, here: Tile, goal: Tile) -> list[Tile]:
+        closed = [tile for tile in self._avoided(duty) if tile != here]
+        return self._way(here, goal, closed) or self._way(here, goal) or [here]
+
+    def _way(self, start: Tile, goal: Tile, closed: Iterable[Tile] = ()) -> list[Tile]:
+        field = self.guidance.search.field(goal, [start], closed)
+        return descend(self._fleet.city.arms, field, start)
 
     def _driving(self, car_id: int) -> int | None:
         """The row of a car that is on the road, and no wreck."""

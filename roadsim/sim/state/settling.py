@@ -78,7 +78,8 @@ def fit_in_tile(
 def nearest_fit(network: Network, x: float, y: float, cos: float, sin: float) -> Fit:
     """The best fit on the tile under a pose, or else on the nearest roads."""
     best, reach = NO_FIT, 0
-    while best.lane == NOBODY and reach <= max(network.extent[0].width, network.extent[0].height):
+    widest = max(network.extent[0].width, network.extent[0].height)
+    while best.lane == NOBODY and reach <= 2 * widest + 1:
         for tile_y in range(tile_of(y) - reach, tile_of(y) + reach + 1):
             for tile_x in range(tile_of(x) - reach, tile_of(x) + reach + 1):
                 fit = fit_in_tile(network, tile_x, tile_y, x, y, cos, sin)
