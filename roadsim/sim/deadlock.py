@@ -30,10 +30,7 @@ def break_deadlocks(traffic: Traffic) -> None:
         car = first
         while car != NOBODY and waits[car].visit == NOBODY and is_waiting(traffic, car):
             waits[car].visit, blocker = first, waits[car].blocker
-            if blocker == NOBODY or traffic.maneuvers[blocker].kind in (
-                Maneuver.PARKED,
-                Maneuver.WRECK,
-            ):
+            if blocker == NOBODY or stays_put(traffic, blocker):
                 give_way_to_fixture(traffic, car, blocker)
                 break
             if waits[blocker].visit == first:
@@ -44,8 +41,17 @@ def break_deadlocks(traffic: Traffic) -> None:
 
 @rule
 def is_waiting(traffic: Traffic, car: int) -> bool:
-    wait = traffic.waits[car]
-    return wait.reason != Reason.NOTHING and standing_s(traffic, car) >= STANDING_S
+    by_choice = traffic.maneuvers[car].kind == Maneuver.DELIVER
+    is_held = traffic.waits[car].reason != Reason.NOTHING and not by_choice
+    return is_held and standing_s(traffic, car) >= STANDING_S
+
+
+@rule
+def stays_put(traffic: Traffic, car: int) -> bool:
+    """Whether a car waits for nobody in particular, and yet will not move."""
+    maneuver = traffic.maneuvers[car]
+    lacks_room = maneuver.kind == Maneuver.PULL_OUT and maneuver.pause_s > 0
+    return lacks_room or maneuver.kind in (Maneuver.PARKED, Maneuver.WRECK)
 
 
 @rule
@@ -58,7 +64,9 @@ def standing_s(traffic: Traffic, car: int) -> float:
 def give_way_to_fixture(traffic: Traffic, car: int, fixture: int) -> None:
     """`fixture` is NOBODY for the scenery, but also for a red light."""
     wait = traffic.waits[car]
-    if fixture != NOBODY and traffic.maneuvers[fixture].kind == Maneuver.PARKED:
+    if fixture != NOBODY and traffic.maneuvers[fixture].kind != Maneuver.WRECK:
+        if standing_s(traffic, fixture) < STANDING_S:
+            return
         if not is_off_line(traffic.places[car]) or wait.concessions > 0:
             traffic.intents[fixture].moves_on = True
             return
@@ -79,7 +87,8 @@ def open_circle(traffic: Traffic, first: int) -> None:
         if cost_s < least_s:
             easiest, least_s = car, cost_s
         shortest_s = min(shortest_s, standing_s(traffic, car))
-        only_queues &= not traffic.places[car].astray
+        only_queues &= wait.concessions == 0 and not traffic.places[car].astray
+        only_queues &= wait.reason != Reason.WAY_BLOCKED
         car = wait.blocker
         if car == first:
             break

@@ -12,6 +12,7 @@ from roadsim.network.network import cell_of, tile_of
 from roadsim.records import NOBODY
 from roadsim.sim.clock import DECISION_S
 from roadsim.sim.junctions.reservations import clear_corridor, hold, note_trespass
+from roadsim.sim.maneuvers import thread
 from roadsim.sim.maneuvers.verbs import reserve
 from roadsim.sim.physics.boxes import box_of, tiles_near
 from roadsim.sim.state.car import is_off_line, progress_m
@@ -39,6 +40,9 @@ def survey(traffic: Traffic) -> None:
         if place.astray:
             tiles = tiles_near(box_of(body), HAZARD_M + HAZARD_S * min(abs(body.speed), 20.0))
             mark_area(traffic, car, Notice.HAZARD, tiles)
+        if traffic.intents[car].siren:
+            clear_corridor(traffic, car)
+            thread.ask_for_room(traffic, car)
         if maneuver.kind != Maneuver.CRUISE:
             maneuver.contested = False
             reserve(traffic, car)
@@ -58,8 +62,6 @@ def survey_flow(traffic: Traffic, car: int) -> None:
     place.outer_m = max(place.offset_m, aim_m, later_m) + body.width / 2
     take_turn_in_lane(traffic, car)
     hold(traffic, car, 0)
-    if traffic.intents[car].siren:
-        clear_corridor(traffic, car)
     if wait.reason == Reason.OBSTACLE and wait.stopped_s > BLOCKED_S:
         occupancy_of(traffic, route, 0).blocker = car
 

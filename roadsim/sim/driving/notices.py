@@ -9,6 +9,7 @@ from roadsim.records import NOBODY
 from roadsim.sim.driving.following import arrive, free_road
 from roadsim.sim.state.car import ease, nose_along_m, tail_along_m
 from roadsim.sim.state.kinds import Maneuver, Notice, Reason
+from roadsim.sim.state.marks import CLOSURES
 from roadsim.sim.state.route import leg_length_m, occupancy_of
 from roadsim.sim.state.traffic import FAR, LEGS, Stretch, Traffic
 
@@ -35,10 +36,10 @@ def heed_notices(
             if stretch.owner != car and from_m < sight_m and to_m > tail_m:
                 if stretch.notice == Notice.HAZARD:
                     hazard_from_m, hazard_to_m = min(hazard_from_m, from_m), max(hazard_to_m, to_m)
-                elif stretch.notice in (Notice.PULL_OVER, Notice.PULL_ASIDE):
-                    make_way(traffic, car, stretch, from_m)
-                else:
+                elif CLOSURES >> stretch.notice & 1:
                     stop_m = min(stop_m, keep_out(traffic, car, stretch, from_m))
+                else:
+                    make_way(traffic, car, stretch, from_m)
             row = stretch.next
         leg_m += leg_length_m(traffic.network, route, leg)
         if leg_m > sight_m + 6:
@@ -67,12 +68,11 @@ def make_way(traffic: Traffic, car: int, stretch: Stretch, from_m: float) -> Non
     yields = driver.yields_to_sirens and not traffic.intents[car].siren
     if not yields or traffic.maneuvers[car].kind != Maneuver.CRUISE or from_m > place.along_m:
         return
-    control, wait, speed = (
-        traffic.controls[car],
-        traffic.waits[car],
-        traffic.bodies[car].forward_mps,
-    )
+    control, wait = traffic.controls[car], traffic.waits[car]
     control.aim_m = min(ASIDE_M, place.offset_m + EDGING_M)
+    if stretch.notice == Notice.KEEP_TO_CURB:
+        return
+    speed = traffic.bodies[car].forward_mps
     pedal = free_road(driver, speed, PAST_SIREN_MPS)
     if stretch.notice == Notice.PULL_OVER:
         edging = place.offset_m < ASIDE_M - EDGING_M

@@ -14,6 +14,7 @@ from roadsim.sim.state.route import drop_itinerary, lane_of, plan_from
 from roadsim.sim.state.traffic import Traffic
 
 ITINERARY_S: Final = 6.0  # that a driver with somewhere to go waits longer than one without
+SIREN_S: Final = 16.0  # the same for a siren, whose way is being cleared
 
 
 @rule
@@ -25,7 +26,8 @@ def try_detour(traffic: Traffic, car: int, gate: int, waited_s: float) -> tuple[
     network, route, driver = traffic.network, traffic.routes[car], traffic.drivers[car]
     lane = lane_of(network, route, gate)
     connector = lane.first_connector + int(roll(driver) * lane.connectors)
-    if network.connectors[connector].detour_s + ITINERARY_S * route.guided > waited_s:
+    patience_s = SIREN_S if traffic.intents[car].siren else ITINERARY_S * route.guided
+    if network.connectors[connector].detour_s + patience_s > waited_s:
         return False, NOBODY
     traffic.trial_route[0] = route
     trial = traffic.trial_route[0]

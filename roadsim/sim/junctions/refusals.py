@@ -17,6 +17,7 @@ from roadsim.sim.state.traffic import Route, Signal, Traffic
 
 GIVING_WAY_S: Final = 7.0  # at a junction without lights, after which it is its turn
 SIREN_WAIT_S: Final = 20.0  # after which a siren is plainly not coming
+SIREN_STUCK_S: Final = 8.0  # nor is one that has stood so long
 STUCK_S: Final = 3.0  # when a car that stands in a junction counts as an obstacle
 
 
@@ -28,7 +29,8 @@ def refusal(traffic: Traffic, car: int, route: Route, gate: int) -> Refusal:
         return reason, other
     siren = occupancy_of(traffic, route, refuge).siren
     listens = traffic.drivers[car].yields_to_sirens and traffic.waits[car].waited_s < SIREN_WAIT_S
-    if siren != NOBODY and listens and not is_urgent(traffic, car):
+    is_coming = siren != NOBODY and traffic.waits[siren].stopped_s < SIREN_STUCK_S
+    if is_coming and listens and not is_urgent(traffic, car):
         return Reason.SIREN.value, siren
     for leg in range(gate, refuge):
         reason, other = refusal_to_cross(traffic, car, route, leg)

@@ -53,12 +53,13 @@ def wants_to_turn(traffic: Traffic, car: int) -> bool:
 @rule
 def goal_m(traffic: Traffic, car: int) -> float:
     """Where the route enters the tile that the car is to park on, or FAR."""
-    intent, route = traffic.intents[car], traffic.routes[car]
+    intent, place = traffic.intents[car], traffic.places[car]
     if not intent.has_goal:
         return FAR
-    return find_tile(
-        traffic.network, route, intent.goal_x, intent.goal_y, traffic.places[car].along_m
-    )[1]
+    from_m = place.along_m
+    if intent.park_from_m > 0:
+        from_m = max(from_m, intent.park_from_m - place.odometer_m)
+    return find_tile(traffic.network, traffic.routes[car], intent.goal_x, intent.goal_y, from_m)[1]
 
 
 @rule

@@ -73,10 +73,10 @@ def has_way_out(traffic: Traffic, car: int) -> bool:
 
 @rule
 def has_room(traffic: Traffic, car: int, added_m: float) -> bool:
-    """Whether its lane can take so much more. A siren, or a car that is in the way, goes anyway."""
+    """Whether its lane can take so much more. A siren leaves only the room that is promised."""
     intent, route = traffic.intents[car], traffic.routes[car]
     occupancy = occupancy_of(traffic, route, 0)
-    if intent.siren or intent.moves_on or (occupancy.first == NOBODY and occupancy.inbound_m == 0):
+    if intent.moves_on or (occupancy.inbound_m == 0 and (intent.siren or occupancy.first == NOBODY)):
         return True
     storage_m = lane_of(traffic.network, route, 0).length_m + 2 * traffic.drivers[car].min_gap_m
     return occupancy.load_m + added_m <= storage_m
@@ -90,7 +90,7 @@ def in_the_way(traffic: Traffic, car: int) -> int:
     x, y, cos, sin = pose_on(piece, place.along_m - place.piece_m - 0.5, 0.0)
     beside = x + place.origin_x, y + place.origin_y, cos, sin
     gap_m, other = clearance(traffic, car, beside, Sees.EVERYTHING)
-    if gap_m < 0.3 and other != NOBODY:
+    if gap_m < 0.3 and other != NOBODY and not is_stuck_behind(traffic, other, car):
         return other
     to_m = min(place.along_m + RUN_M, next_gate(traffic.network, route)[1] - nose_m)
     other = look_along(traffic, car, ON_THE_LINE, to_m, Sees.EVERYTHING)[1]
@@ -104,3 +104,9 @@ def in_the_way(traffic: Traffic, car: int) -> int:
         Maneuver.CLEAR_AREA,
     )
     return NOBODY if waits_too else other
+
+
+@rule
+def is_stuck_behind(traffic: Traffic, other: int, car: int) -> bool:
+    wait, is_behind = traffic.waits[other], traffic.places[other].along_m < traffic.places[car].along_m
+    return wait.blocker == car and wait.reason == Reason.OBSTACLE and wait.stopped_s > 0 and is_behind

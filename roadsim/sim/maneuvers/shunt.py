@@ -9,6 +9,7 @@ import math
 from typing import Final
 
 from roadsim.jit import rule
+from roadsim.mapfile.grid import TILE_M
 from roadsim.network.network import cell_of, tile_of
 from roadsim.records import NOBODY
 from roadsim.sim.clock import DECISION_S
@@ -90,7 +91,8 @@ def wait_for_area(traffic: Traffic, car: int) -> None:
         maneuver.retry_s = RETRY_S
     if not maneuver.contested:
         wait_for(traffic, car, Reason.OBSTACLE, nearest)
-    if traffic.shunts[car].purpose != Purpose.REGAIN_LANE and maneuver.elapsed_s > WORTH_WAITING_S:
+    worth_s = WORTH_WAITING_S * (2 if maneuver.contested else 1)  # they may be driving out
+    if traffic.shunts[car].purpose != Purpose.REGAIN_LANE and maneuver.elapsed_s > worth_s:
         stand_back(traffic, car)
 
 
@@ -133,7 +135,8 @@ def stand_back(traffic: Traffic, car: int) -> None:
         traffic.maneuvers[car].pause_s = STANDING_BACK_S
         return
     if purpose == Purpose.REACH_CURB:
-        intent.has_goal = False
+        intent.has_goal &= intent.park_from_m == 0  # it comes back once, from the other side
+        intent.park_from_m = max(progress_m(traffic.places[car]) + TILE_M, 1.0)
     rejoin(traffic, car)
     if is_at_curb(traffic.network, box_of(traffic.bodies[car])):
         begin(traffic, car, Maneuver.PARKED)

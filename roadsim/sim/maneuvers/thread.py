@@ -22,6 +22,17 @@ NEAR_M: Final = 45.0
 WORTH_IT_MPS: Final = 5.0
 THREADING_MPS: Final = 14.0
 HEARD_M: Final = 70.0  # ahead of it
+STRAIGHTENING_M: Final = 15.0  # that cars need to regain their lines before a turn
+
+
+@rule
+def ask_for_room(traffic: Traffic, car: int) -> None:
+    """Those who hear a siren keep to their curbs, which opens the center line to it."""
+    place, end_m = traffic.places[car], passing.straight_end_m(traffic, car) - STRAIGHTENING_M
+    if traffic.maneuvers[car].kind == Maneuver.CRUISE and place.along_m < end_m:
+        end_m, lane = min(end_m, place.along_m + NEAR_M), traffic.routes[car].lanes[0]
+        mark_stretch(traffic, car, Notice.KEEP_TO_CURB, lane, place.along_m, end_m)
+        passing.reserve_oncoming(traffic, car, Notice.KEEP_TO_CURB, end_m)
 
 
 @rule

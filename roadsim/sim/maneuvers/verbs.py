@@ -111,7 +111,7 @@ def advance(traffic: Traffic, car: int) -> None:
     elif kind == Maneuver.THREAD:
         thread.advance(traffic, car)
     elif kind == Maneuver.MERGE:
-        if not stop_for_intent(traffic, car):
+        if not (stop_for_intent(traffic, car) or thread_if_held(traffic, car)):
             merge.advance(traffic, car)
     elif kind == Maneuver.DELIVER:
         deliver.advance(traffic, car)
@@ -175,6 +175,21 @@ def stop_for_intent(traffic: Traffic, car: int) -> bool:
         shunt.start(traffic, car, Purpose.REACH_CURB)
         return True
     return False
+
+
+@rule
+def thread_if_held(traffic: Traffic, car: int) -> bool:
+    """A siren that cannot get into its lane takes the center line instead."""
+    intent, wait = traffic.intents[car], traffic.waits[car]
+    if not intent.siren or intent.turns_round or wait.leader == NOBODY or wait.stopped_s < 1:
+        return False
+    if passing.straight_end_m(traffic, car) == -FAR:
+        return False
+    planned = thread.plan(traffic, car)
+    if planned.end_m != FAR:
+        thread.start(traffic, car, planned)
+        thread.reserve(traffic, car)
+    return planned.end_m != FAR
 
 
 @rule

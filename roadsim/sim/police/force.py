@@ -73,11 +73,8 @@ class Police:
     def assign(self, car: int, duty: Duty) -> None:
         unit, intent = self._traffic.looks[car].id, self._traffic.intents[car]
         intent.siren, intent.parks, intent.quarry_id = not duty.free, duty.free, duty.suspect
-        intent.has_goal, intent.turns_round, intent.turn_from_m = (
-            self._parks_at_target(duty),
-            False,
-            0,
-        )
+        intent.has_goal, intent.turns_round = self._parks_at_target(duty), False
+        intent.turn_from_m = intent.park_from_m = 0
         if intent.has_goal:
             intent.goal_x, intent.goal_y = duty.targets[0]
         self.duties.pop(unit, None)

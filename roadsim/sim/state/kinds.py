@@ -85,3 +85,4 @@ class Notice(IntEnum):
     STAND_STILL = 2
     PULL_OVER = 3  # keep to the curb and stop
     PULL_ASIDE = 4  # keep to the curb and go slowly
+    KEEP_TO_CURB = 5  # and drive on

@@ -64,7 +64,14 @@ def list_in_cell(traffic: Traffic, car: int) -> None:
 def mark_stretch(
     traffic: Traffic, car: int, notice: int, lane: int, from_m: float, to_m: float
 ) -> None:
-    tally = traffic.tally[0]
+    """One that touches the last is joined to it, so that a car within both may drive out."""
+    tally, row = traffic.tally[0], traffic.occupancy[lane].first_stretch
+    if row != NOBODY:
+        last = traffic.stretches[row]
+        touches = last.from_m < to_m + 0.01 and from_m < last.to_m + 0.01
+        if touches and last.owner == car and last.notice == notice:
+            last.from_m, last.to_m = min(last.from_m, from_m), max(last.to_m, to_m)
+            return
     if tally.stretches < len(traffic.stretches):
         stretch, occupancy = traffic.stretches[tally.stretches], mark_lane(traffic, lane)
         stretch.owner, stretch.notice, stretch.from_m, stretch.to_m = car, notice, from_m, to_m

@@ -146,6 +146,7 @@ class Intent:
     """What the driver wants. The police and the games set it."""
 
     turn_from_m: Exact  # the odometer reading before which it does not try to turn round again
+    park_from_m: Exact  # or to reach its goal. It is 0 until a try has failed
     goal_x: Whole  # the tile to park on
     goal_y: Whole
     quarry_id: Whole  # the car that it must not pass
