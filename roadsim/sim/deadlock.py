@@ -10,6 +10,7 @@ from typing import Final
 
 from roadsim.jit import kernel, rule
 from roadsim.records import NOBODY
+from roadsim.sim.junctions.reservations import blocks_junction
 from roadsim.sim.maneuvers import shunt
 from roadsim.sim.state.car import is_off_line
 from roadsim.sim.state.kinds import IN_FLOW, Maneuver, Purpose, Reason
@@ -87,8 +88,7 @@ def open_circle(traffic: Traffic, first: int) -> None:
         if cost_s < least_s:
             easiest, least_s = car, cost_s
         shortest_s = min(shortest_s, standing_s(traffic, car))
-        only_queues &= wait.concessions == 0 and not traffic.places[car].astray
-        only_queues &= wait.reason != Reason.WAY_BLOCKED
+        only_queues &= not (traffic.places[car].astray or blocks_junction(traffic, car))
         car = wait.blocker
         if car == first:
             break

@@ -43,6 +43,15 @@ def note_trespass(traffic: Traffic, car: int) -> None:
 
 
 @rule
+def blocks_junction(traffic: Traffic, car: int) -> bool:
+    """Whether a car stands with a junction in hand, where none should wait."""
+    route = traffic.routes[car]
+    if route.reserved == 0 or traffic.bodies[car].speed != 0:
+        return False
+    return not connector_of(traffic.network, route, route.reserved - 1).is_refuge
+
+
+@rule
 def give_back(traffic: Traffic, car: int) -> None:
     """Let go of the junctions ahead of a car, from the first place where it may wait."""
     network, route, leg_m = traffic.network, traffic.routes[car], 0.0

@@ -11,7 +11,7 @@ from roadsim.jit import kernel, rule
 from roadsim.records import NOBODY
 from roadsim.sim.junctions.detours import try_detour
 from roadsim.sim.junctions.refusals import is_dead_end, is_urgent, refusal
-from roadsim.sim.junctions.reservations import EVERY_CONNECTOR, hold
+from roadsim.sim.junctions.reservations import EVERY_CONNECTOR, blocks_junction, hold
 from roadsim.sim.junctions.room import LAST_GATE, next_refuge
 from roadsim.sim.junctions.signals import shows_green
 from roadsim.sim.state.car import is_off_line, queue_length_m, roll, wait_for
@@ -55,11 +55,7 @@ def _list_requests(traffic: Traffic, cars: NDArray[np.int32], waits_s: NDArray[n
 @rule
 def head_start_s(traffic: Traffic, car: int, urgent: bool) -> float:
     """Sirens go first, and so does a car that stands in a junction where none should wait."""
-    route, network = traffic.routes[car], traffic.network
-    blocks = False
-    if route.reserved > 0 and traffic.bodies[car].speed == 0:
-        blocks = not connector_of(network, route, route.reserved - 1).is_refuge
-    return HEAD_START_S * (urgent + traffic.intents[car].siren + 3 * blocks)
+    return HEAD_START_S * (urgent + traffic.intents[car].siren + 3 * blocks_junction(traffic, car))
 
 
 @rule

@@ -7,7 +7,7 @@ from typing import Final
 
 from roadsim.jit import rule
 from roadsim.mapfile.grid import TILE_M
-from roadsim.network.network import spans_in, tile_of
+from roadsim.network.network import Network, spans_in, tile_of
 from roadsim.network.shapes import pose_on
 from roadsim.records import NOBODY
 from roadsim.sim.driving.lookout import Pose, Sees, along_arc, clearance, ghost_of
@@ -16,7 +16,7 @@ from roadsim.sim.physics.boxes import box_from_axle, tiles_near
 from roadsim.sim.physics.steering import FULL_LOCK, SHUNT_STEP_M
 from roadsim.sim.state.car import INNER_OFFSET_M, OUTER_OFFSET_M
 from roadsim.sim.state.kinds import Purpose
-from roadsim.sim.state.settling import MISFIT_M, fit_in_tile
+from roadsim.sim.state.settling import MISFIT_M, Fit, fit_in_tile
 from roadsim.sim.state.traffic import SHUNT_STEPS, ShuntNode, Traffic
 
 PLANNING_MARGIN_M: Final = 0.3
@@ -151,7 +151,16 @@ def is_goal(traffic: Traffic, car: int, pose: Pose) -> bool:
         return False
     if turning and fit.connector == NOBODY:
         return TURNED_OFFSETS_M[0] < fit.offset_m < TURNED_OFFSETS_M[1]
-    return INNER_OFFSET_M < fit.offset_m < OUTER_OFFSET_M
+    in_line = INNER_OFFSET_M < fit.offset_m < OUTER_OFFSET_M
+    return in_line and (not turning or leads_to_refuge(traffic.network, fit))
+
+
+@rule
+def leads_to_refuge(network: Network, fit: Fit) -> bool:
+    """Whether a car on this connector can get out of everybody's way without asking for more."""
+    connector = network.connectors[fit.connector]
+    onward = network.lanes[network.lanes[fit.lane].first_exit + connector.exit]
+    return connector.is_refuge or onward.length_m > 0
 
 
 @rule
