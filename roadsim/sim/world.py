@@ -142,6 +142,7 @@ class World:
                         f"tile {tile[0]},{tile[1]} is off the map. Give one from 0,0 to "
                         f"{self.city.width - 1},{self.city.height - 1}."
                     )
+                tile = int(tile[0]), int(tile[1])
                 target, duty = nearest_road(self.city, tile) or tile, self.duty(car_id)
                 if not self._has_route(car, target):
                     return False
@@ -359,5 +360,5 @@ def warm_up() -> None:
     world.apply(Chase(1, 2))
     world.step()
     world.apply(Nuke(2))
-    world.copy().cars_within(0, 0, 1, 1)
+    world.copy().moved_to(world.city).cars_within(0, 0, 1, 1)
     note_warm()

@@ -269,7 +269,10 @@ def test_it_moves_on_when_its_nose_blocks_a_turning_circle(nose_m):
 @pytest.mark.parametrize("scenery", "g1")
 def test_two_park_in_the_bends_of_an_s_and_leave_at_once(scenery):
     stage = Stage(drawn("ggg|", "ggg|", "gg++", "gg|g", "gg|g").replace("g", scenery))
-    first, second = stage.add((3, 1), SOUTH, nose_m=3.6, **POLICE), stage.add((2, 3), NORTH, nose_m=3.6, **POLICE)
+    first, second = (
+        stage.add((3, 1), SOUTH, nose_m=3.6, **POLICE),
+        stage.add((2, 3), NORTH, nose_m=3.6, **POLICE),
+    )
     for targets in ((2, 2), (3, 2)), ((3, 0), (2, 4)):
         orders = dict(zip((first, second), targets, strict=True))
         for police, target in orders.items():

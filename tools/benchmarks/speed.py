@@ -17,7 +17,7 @@ from tools.benchmarks.plots import panels
 BLOCK_TILES = 5
 # Junctions a side, cars, and simulated seconds to time. The density is the same throughout.
 GRIDS = ((7, 100, 2000), (22, 1000, 500), (70, 10_000, 200), (220, 100_000, 30))
-PHASES = ("survey", "drive", "list_requests", "answer_requests", "maneuver", "move", "collide")
+PHASES = ("survey", "drive", "grant_junctions", "advance_maneuvers", "move", "collide")
 
 
 def grid(junctions):

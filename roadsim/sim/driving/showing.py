@@ -76,7 +76,7 @@ def activity_of(traffic: Traffic, car: int) -> int:
         return int(ACTIVITY[kind])
     if abs(traffic.network.pieces[traffic.places[car].piece].curvature) > LOOPING_CURVATURE:
         return Activity.TURNING_ROUND.value
-    if wait.reason == Reason.SIREN:
+    if wait.reason == Reason.SIREN or traffic.controls[car].aim_m > 0:
         return Activity.GIVING_WAY.value
     if wait.reason == Reason.RED_LIGHT:
         return Activity.AT_RED.value

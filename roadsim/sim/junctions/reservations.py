@@ -66,9 +66,14 @@ def give_back(traffic: Traffic, car: int) -> None:
 
 @rule
 def clear_corridor(traffic: Traffic, car: int) -> None:
-    """Mark the lanes ahead of a siren. Their traffic goes first, and no other joins it."""
-    network, route, leg_m = traffic.network, traffic.routes[car], 0.0
+    """Mark the lanes ahead of a siren. Their traffic goes first, and no other joins it.
+
+    The corridor ends short of a car that it chases, whose way it must not clear.
+    """
+    network, route, intent, leg_m = traffic.network, traffic.routes[car], traffic.intents[car], 0.0
     for leg in range(LEGS):
+        if route.lanes[leg] == intent.quarry_lane and intent.quarry_id:
+            return
         occupancy = mark_lane(traffic, route.lanes[leg])
         occupancy.siren, occupancy.siren_connector = car, route.connectors[leg]
         leg_m += leg_length_m(network, route, leg)

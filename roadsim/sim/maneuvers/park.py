@@ -28,6 +28,7 @@ BEND_CLEAR_M: Final = 1.9  # long cars swing their noses wide there
 MOST_SKEW: Final = 0.4
 LEADS_M: Final = (0.0, 3.0, 6.0, 10.0)  # before its goal's tile, where it may start to pull over
 LONGEST_GLIDE_M: Final = 24.0
+SOON_M: Final = 10.0  # within which a car that is astray now will still be there
 ROOM_M: Final = 0.3  # to anything that it passes
 ROOM_AHEAD_M: Final = 1.0  # to anything once it stands
 
@@ -133,6 +134,8 @@ def rehearse(traffic: Traffic, car: int, aim: Aim, tile_m: float) -> Glide:
             in_junction and tile_m == FAR
         ):
             break
+        if ghost.driven_m < SOON_M and clearance(traffic, car, ghost.pose, Sees.STRAYS)[0] < ROOM_M:
+            break
         if may_park(traffic, car, box_from_axle(body, x, y, cos, sin)):
             ahead = x + ROOM_AHEAD_M * cos, y + ROOM_AHEAD_M * sin, cos, sin
             if clearance(traffic, car, ahead, Sees.FIXTURES)[0] < 0:
@@ -173,6 +176,14 @@ def advance(traffic: Traffic, car: int) -> None:
     if left_m < 0.2 and traffic.bodies[car].speed == 0:
         begin(traffic, car, Maneuver.PARKED)
     elif not (intent.parks or intent.has_goal):
+        call_off(traffic, car)
+
+
+@rule
+def call_off(traffic: Traffic, car: int) -> None:
+    """A car that is already swinging in goes on to the curb, since others may be beside it."""
+    has_begun = progress_m(traffic.places[car]) >= traffic.controls[car].switch_m
+    if not has_begun or traffic.bodies[car].speed == 0:
         begin(traffic, car, Maneuver.MERGE)
 
 

@@ -64,7 +64,10 @@ def ask_for_area(traffic: Traffic, car: int) -> None:
 @rule
 def reserve(traffic: Traffic, car: int) -> None:
     maneuver, shunt = traffic.maneuvers[car], traffic.shunts[car]
-    mark_lane(traffic, traffic.routes[car].lanes[0]).load_m += queue_length_m(traffic, car)
+    lane = mark_lane(traffic, traffic.routes[car].lanes[0])
+    lane.load_m += queue_length_m(traffic, car)
+    if shunt.purpose == Purpose.TURN_ROUND and not traffic.intents[car].siren:
+        lane.blocker = car  # it has found the street blocked
     if maneuver.pause_s <= 0:
         notice = Notice.STAND_STILL if maneuver.kind == Maneuver.SHUNT else Notice.KEEP_OUT
         area = shunt.left + 0, shunt.top + 0, shunt.right + 0, shunt.bottom + 0

@@ -16,8 +16,8 @@ from roadsim.records import NOBODY
 from roadsim.sim.clock import STEP_S
 from roadsim.sim.events import EventKind
 from roadsim.sim.frame import rows_within
+from roadsim.sim.maneuvers import park
 from roadsim.sim.police.guidance import Guidance
-from roadsim.sim.state.car import begin
 from roadsim.sim.state.fleet import Fleet
 from roadsim.sim.state.kinds import Maneuver, Purpose, Reason
 from roadsim.sim.state.route import drop_itinerary
@@ -168,6 +168,7 @@ class Police:
             self.assign(car, Duty(duty.targets))
             return
         target, away_m = self.guidance.tile_under(suspect), self._distance_m(car, suspect)
+        traffic.intents[car].quarry_lane = traffic.routes[suspect].lanes[0]
         flees = traffic.looks[suspect].role == Role.GETAWAY
         if away_m < HEARD_M and 0 <= (moves := self.guidance.moves(car, target)) <= 5:
             close = away_m < (CORNERING_M if flees else CLOSE_M) and moves <= 3
@@ -259,6 +260,6 @@ def _reconsider(traffic: Traffic, car: int) -> None:
     drop_itinerary(traffic.routes[car])
     if traffic.intents[car].siren:
         if traffic.maneuvers[car].kind == Maneuver.PARK:
-            begin(traffic, car, Maneuver.MERGE)
+            park.call_off(traffic, car)
         if traffic.shunts[car].purpose == Purpose.REACH_CURB:
             traffic.shunts[car].purpose, traffic.shunts[car].is_final = Purpose.REGAIN_LANE, False

@@ -149,7 +149,8 @@ class Intent:
     park_from_m: Exact  # or to reach its goal. It is 0 until a try has failed
     goal_x: Whole  # the tile to park on
     goal_y: Whole
-    quarry_id: Whole  # the car that it must not pass
+    quarry_id: Whole  # the car that it must not pass, and the lane that this is in
+    quarry_lane: Whole
     ticket_s: Real  # until it may drive on after being hailed
     siren: Flag
     has_goal: Flag
