@@ -47,7 +47,7 @@ from roadsim.sim.vehicles import Role
 from roadsim.sim.words import describe
 
 CENSUS_STEPS: Final = 20
-SORT_STEPS: Final = 200
+SORT_STEPS: Final = 40
 FIELDS_KEPT: Final = 3  # whole distance fields, which only onlookers need
 MOST_EVENTS: Final = 10_000  # that are kept when nobody takes them
 SECONDS_PER_TILE: Final = 1.5  # for a police car in ordinary traffic

@@ -10,7 +10,7 @@ from roadsim.sim.clock import DECISION_S
 from roadsim.sim.driving.following import free_road
 from roadsim.sim.driving.rules import follow_route
 from roadsim.sim.driving.showing import show
-from roadsim.sim.maneuvers.verbs import pace
+from roadsim.sim.maneuvers.verbs import consider, pace
 from roadsim.sim.state.car import desired_mps, id_of
 from roadsim.sim.state.kinds import IN_FLOW, Reason
 from roadsim.sim.state.traffic import FAR, Traffic
@@ -27,7 +27,7 @@ UNDER_WAY_MPS: Final = 4.0
 @kernel
 def drive(traffic: Traffic, start: int, stop: int) -> None:
     """Decide for these cars. Each writes only its own controls, lamps and what it saw."""
-    for car in range(start, stop):
+    for car in range(max(start, 0), stop):  # spares every table the test for a negative row
         look_afresh(traffic, car)
         horizon_m = pace(traffic, car)
         if IN_FLOW[traffic.maneuvers[car].kind]:
@@ -35,6 +35,7 @@ def drive(traffic: Traffic, start: int, stop: int) -> None:
             hold_still(traffic, car)
         take_note(traffic, car)
         show(traffic, car)
+        consider(traffic, car)
 
 
 @hot_rule

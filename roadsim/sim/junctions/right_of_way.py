@@ -42,8 +42,8 @@ def _list_requests(traffic: Traffic, cars: NDArray[np.int32], waits_s: NDArray[n
         wait = traffic.waits[car]
         if 0 <= wait.gate <= LAST_GATE:
             urgent = is_urgent(traffic, car)
-            announce_approach(traffic, car, urgent)
-            if wait.asks:
+            has_green = announce_approach(traffic, car, urgent)
+            if wait.asks and (has_green or urgent or not waits_for_green(traffic, car)):
                 cars[count], waits_s[count] = (
                     car,
                     wait.waited_s + head_start_s(traffic, car, urgent),
@@ -53,22 +53,28 @@ def _list_requests(traffic: Traffic, cars: NDArray[np.int32], waits_s: NDArray[n
 
 
 @rule
+def waits_for_green(traffic: Traffic, car: int) -> bool:
+    """Whether it has been told so, and nothing else could change the answer."""
+    wait = traffic.waits[car]
+    is_patient = wait.waited_s < LONG_WAIT_S and not traffic.drivers[car].takes_risks
+    return wait.refusal == Reason.RED_LIGHT and is_patient
+
+
+@rule
 def head_start_s(traffic: Traffic, car: int, urgent: bool) -> float:
     """Sirens go first, and so does a car that stands in a junction where none should wait."""
     return HEAD_START_S * (urgent + traffic.intents[car].siren + 3 * blocks_junction(traffic, car))
 
 
 @rule
-def announce_approach(traffic: Traffic, car: int, urgent: bool) -> None:
-    """Tell the junction, and its lights, of a car that could use them."""
+def announce_approach(traffic: Traffic, car: int, urgent: bool) -> bool:
+    """Tell the junction, and its lights, of a car that could use them. False if it has red."""
     network, route, wait = traffic.network, traffic.routes[car], traffic.waits[car]
+    is_green = True
     if is_dead_end(wait.refusal) and wait.waited_s < LONG_WAIT_S:
-        return
+        return is_green
     for leg in range(wait.gate, next_refuge(network, route, wait.gate)):
-        row, connector = (
-            lane_of(network, route, leg).junction,
-            connector_of(network, route, leg),
-        )
+        row, connector = lane_of(network, route, leg).junction, connector_of(network, route, leg)
         group, is_green = connector.signal_group, True
         if network.junctions[row].signal != NOBODY:
             signal = traffic.signals[network.junctions[row].signal]
@@ -81,6 +87,7 @@ def announce_approach(traffic: Traffic, car: int, urgent: bool) -> None:
             signal.busy |= turning and signal.amber and signal.group == group
         if is_green and not is_dead_end(wait.refusal):
             mark_junction(traffic, row).coming |= connector.bit
+    return is_green
 
 
 @kernel

@@ -24,6 +24,7 @@ OVER_DESIRED: Final = 1.1  # times its usual speed
 PULLING_OUT_S: Final = 0.3  # before it can speed up
 LONGEST_S: Final = 10.0
 SHORTEST_RUN_M: Final = 17.0  # from where it draws clear, so that its landing is well ahead
+SHORTEST_GAIN_M: Final = 9.0  # beyond the other's nose, where it could draw clear
 ONCOMING_SHARE: Final = 0.25  # of that time, for which oncoming cars need not even slow
 
 
@@ -38,6 +39,8 @@ def plan(traffic: Traffic, car: int) -> Pass:
     if not (in_line and slow == traffic.places[car].ahead and traffic.bodies[slow].speed > 1):
         return NO_PASS
     limit_m = min(passing.straight_end_m(traffic, car), goal_m(traffic, car))
+    if nose_along_m(traffic, slow) + SHORTEST_GAIN_M + SHORTEST_RUN_M > limit_m:
+        return NO_PASS
     level_m, speed, seconds = rehearse(traffic, car, slow, limit_m)
     run_m = max(passing.merge_run_m(speed), passing.MERGE_RUN_M + 2 + emergency_m(traffic, speed))
     planned = passing.pass_ending_at(traffic, car, level_m + max(run_m, SHORTEST_RUN_M))

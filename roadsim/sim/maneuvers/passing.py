@@ -22,6 +22,7 @@ from roadsim.sim.state.traffic import FAR, Traffic
 
 ONCOMING_LANE_M: Final = -2 * LANE_OFFSET_M
 MERGE_RUN_M: Final = 9.5  # that it takes to get back into lane at low speed
+SHORTEST_M: Final = 18.0  # of straight beyond the tail of what it passes
 PULL_IN_GAP_M: Final = 2.5  # in front of a car that moves
 LOOK_BACK_IN_M: Final = 45.0  # of its own lane that must be free for it to pull in
 

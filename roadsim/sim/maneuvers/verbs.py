@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Final
+
 from roadsim.jit import hot_rule, kernel, rule
 from roadsim.records import NOBODY
 from roadsim.sim.clock import DECISION_S
@@ -19,8 +21,10 @@ from roadsim.sim.maneuvers import (
     thread,
     wreck,
 )
-from roadsim.sim.state.kinds import IN_FLOW, Maneuver, Purpose
+from roadsim.sim.state.kinds import IN_FLOW, Maneuver, Purpose, Reason
 from roadsim.sim.state.traffic import FAR, Traffic
+
+SLOWER: Final = 0.9  # the share of its own speed below which a driver looks twice at its leader
 
 
 @hot_rule
@@ -62,16 +66,38 @@ def reserve(traffic: Traffic, car: int) -> None:
         shunt.reserve(traffic, car)
 
 
+@hot_rule
+def consider(traffic: Traffic, car: int) -> None:
+    """Let time pass for a driver, and note whether it has anything to do but drive on."""
+    driver, intent, maneuver = traffic.drivers[car], traffic.intents[car], traffic.maneuvers[car]
+    maneuver.elapsed_s += DECISION_S
+    is_cruising = maneuver.kind == Maneuver.CRUISE and not traffic.places[car].astray
+    if is_cruising and driver.takes_risks:
+        cruise.change_mood(traffic, car)
+    if is_cruising and driver.delivers:
+        maneuver.errand_s -= DECISION_S
+    traffic.controls[car].has_business = (
+        not is_cruising
+        or traffic.damage[car].damaged
+        or intent.parks
+        or intent.siren
+        or (driver.delivers and maneuver.errand_s <= 0)
+        or is_held_up(traffic, car)
+        or is_tempted_to_pass(traffic, car)
+    )
+
+
 @kernel
 def advance_maneuvers(traffic: Traffic) -> None:
     """One driver after another carries on, ends or begins a maneuver."""
     traffic.tally[0].spent = 0
     for car in range(len(traffic.maneuvers)):
-        maneuver, wait = traffic.maneuvers[car], traffic.waits[car]
-        maneuver.elapsed_s += DECISION_S
+        if not traffic.controls[car].has_business:
+            continue
+        maneuver = traffic.maneuvers[car]
         if traffic.intents[car].ticket_s > 0:
             serve_ticket(traffic, car)
-        if wait.stopped_s > 1 and traffic.routes[car].reserved > 0 and is_held_up(traffic, car):
+        if is_held_up(traffic, car):
             give_back(traffic, car)
         if traffic.damage[car].damaged and maneuver.kind != Maneuver.WRECK:
             wreck.nurse(traffic, car)
@@ -89,8 +115,10 @@ def advance_maneuvers(traffic: Traffic) -> None:
 
 @rule
 def is_held_up(traffic: Traffic, car: int) -> bool:
+    """Whether it holds a junction that it cannot get to."""
     wait = traffic.waits[car]
-    return not wait.asks and traffic.controls[car].pedal_mps2 <= 0
+    stands = wait.stopped_s > 1 and traffic.controls[car].pedal_mps2 <= 0
+    return stands and traffic.routes[car].reserved > 0 and not wait.asks
 
 
 @rule
@@ -136,22 +164,33 @@ def advance(traffic: Traffic, car: int) -> None:
 def choose(traffic: Traffic, car: int) -> None:
     """Begin whichever maneuver is called for, if any."""
     driver, intent, maneuver = traffic.drivers[car], traffic.intents[car], traffic.maneuvers[car]
-    if driver.takes_risks:
-        cruise.change_mood(traffic, car)
     if (intent.parks or intent.siren) and stop_for_intent(traffic, car):
         return
     if traffic.places[car].astray:
         return
-    if driver.delivers:
-        maneuver.errand_s -= DECISION_S
-        stop_m = deliver.plan(traffic, car) if maneuver.errand_s <= 0 else FAR
+    if driver.delivers and maneuver.errand_s <= 0:
+        stop_m = deliver.plan(traffic, car)
         if stop_m != FAR:
             deliver.start(traffic, car, stop_m)
             return
-    if traffic.waits[car].leader != NOBODY and passing.straight_end_m(traffic, car) > -FAR:
+    if is_tempted_to_pass(traffic, car):
         choose_pass(traffic, car)
         if maneuver.kind != Maneuver.CRUISE:
             reserve(traffic, car)  # at once, so that nobody else begins on the same road
+
+
+@hot_rule
+def is_tempted_to_pass(traffic: Traffic, car: int) -> bool:
+    """A glance, which spares most drivers the planning."""
+    wait, place = traffic.waits[car], traffic.places[car]
+    if wait.gap_m > thread.NEAR_M or wait.leader == NOBODY:
+        return False
+    is_slower = (
+        traffic.drivers[wait.leader].speed_factor < SLOWER * traffic.drivers[car].speed_factor
+    )
+    if not (is_slower or wait.reason == Reason.OBSTACLE or traffic.intents[car].siren):
+        return False
+    return passing.straight_end_m(traffic, car) > place.along_m + wait.gap_m + passing.SHORTEST_M
 
 
 @rule

@@ -15,6 +15,7 @@ from roadsim.sim.state.route import finish_leg, move_to_spot, next_spot, spot_of
 from roadsim.sim.state.traffic import Body, Conditions, Control, Traffic
 from roadsim.sim.vehicles import SKIDDING
 
+BATCH: Final = 48
 STEERING_RATE: Final = 3.0  # curvature a second
 OVERSTEER: Final = 1.3  # how far the nose outturns the path when the tires let go
 SQUEAL_MPS2: Final = 6.5
@@ -26,19 +27,31 @@ SPIN_FRICTION: Final = 5.0  # radians a second, each second
 @kernel
 def move(traffic: Traffic, start: int, stop: int) -> None:
     """Steer and move these cars for one step. Each touches only its own rows."""
-    for car in range(start, stop):
-        body, kind = traffic.bodies[car], traffic.maneuvers[car].kind
-        body.last_x, body.last_y, body.last_heading = body.x, body.y, body.heading
-        at_rest = body.speed == 0 and body.spin == 0 and traffic.controls[car].pedal_mps2 <= 0
-        if at_rest and kind != Maneuver.SHUNT:
-            continue
-        turn = wanted_curvature(traffic, car) - body.curvature
-        body.curvature += clamp(turn, STEERING_RATE * STEP_S)
-        driven_m = roll_on(traffic, car)
-        if IN_FLOW[kind]:
-            find_place(traffic, car)
-        else:
-            traffic.shunts[car].driven_m += driven_m
+    # Short loops over a batch let the processor work on several cars at once.
+    for first in range(max(start, 0), stop, BATCH):
+        moving = 0  # a bit for each car of the batch
+        for car in range(first, min(first + BATCH, stop)):
+            body = traffic.bodies[car]
+            body.last_x, body.last_y, body.last_heading = body.x, body.y, body.heading
+            if not is_at_rest(traffic, car):
+                turn = wanted_curvature(traffic, car) - body.curvature
+                body.curvature += clamp(turn, STEERING_RATE * STEP_S)
+                moving |= 1 << (car - first)
+        for car in range(first, min(first + BATCH, stop)):
+            if moving >> (car - first) & 1:
+                driven_m = roll_on(traffic, car)
+                if not IN_FLOW[traffic.maneuvers[car].kind]:
+                    traffic.shunts[car].driven_m += driven_m
+        for car in range(first, min(first + BATCH, stop)):
+            if moving >> (car - first) & 1 and IN_FLOW[traffic.maneuvers[car].kind]:
+                find_place(traffic, car)
+
+
+@hot_rule
+def is_at_rest(traffic: Traffic, car: int) -> bool:
+    body = traffic.bodies[car]
+    stands = body.speed == 0 and body.spin == 0 and traffic.controls[car].pedal_mps2 <= 0
+    return stands and traffic.maneuvers[car].kind != Maneuver.SHUNT
 
 
 @hot_rule

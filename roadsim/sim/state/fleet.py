@@ -33,6 +33,7 @@ USUAL_GRIP_MPS2: Final = 8.5
 SPARE_GRIP: Final = 1.4  # times the most that a careful driver means to use
 BRAKING_SHARE: Final = 0.88  # of the grip, which leaves a little for steering
 MOST_HAPPENINGS: Final = 4096  # in one step
+LONGEST_LANE_M: Final = 2.0**29
 STRETCHES_PER_CAR: Final = 16
 SHUNT_NODES: Final = 24_000
 SHUNT_COSTS: Final = 160
@@ -86,9 +87,10 @@ class Fleet:
     def sort_by_place(self) -> None:
         """Neighbors on the road become neighbors in memory, which keeps large cities fast."""
         traffic = self.traffic
-        order = np.lexsort((-traffic.places["along_m"], traffic.routes["lanes"][:, 0]))
+        lanes, along_m = traffic.routes["lanes"][:, 0], traffic.places["along_m"]
+        order = np.argsort(lanes * LONGEST_LANE_M - along_m, kind="stable")  # nearly sorted
         for store in self._stores.values():
-            store[: len(order)] = store.take(order)
+            store[: len(order)] = store.take(order, mode="clip")
 
     def store_itinerary(self, car: int, exits: list[int] | Table) -> None:
         """Keep the exits that a car is to take after its planned legs."""

@@ -46,6 +46,7 @@ class Control:
     pedal_mps2: Real
     swerve_mps2: Real  # the most that it asks of the tires sideways
     gear: Sign
+    has_business: Flag  # a maneuver to carry on, or one to weigh
     at_risk: Flag  # may touch something before the next decision
 
 
