@@ -11,6 +11,7 @@ import pytest
 import roadsim
 from roadsim.runtime import save_formats, saves
 from roadsim.runtime.save_formats import ARRAYS_1, FORMAT, Fact1, Maneuver1, Role1
+from roadsim.sim.snapshot import working
 from tests.sim.stage import overlapping
 
 FIXTURES = Path(__file__).with_name("fixtures")
@@ -169,3 +170,25 @@ def test_an_older_save_goes_through_each_upgrade_in_turn(monkeypatch):
     path = FIXTURES / "format-1.save"
     arrays = saves.decode_save(path.read_bytes(), path).world
     assert arrays["east"].tolist() == (stored(path)[1]["car.x"] / 2 + 1).tolist()
+
+
+def test_what_a_world_stores_for_good_is_what_the_present_format_describes():
+    lasting = roadsim.World(roadsim.load_map("classic"))._game.world._lasting()
+    assert {name: array.dtype.name for name, array in lasting.items()} == save_formats.ARRAYS_2
+
+
+@pytest.mark.parametrize("tables_changed", [False, True])
+def test_format_2_opens_whole_whatever_becomes_of_the_tables(monkeypatch, tables_changed):
+    path = FIXTURES / "format-2.save"
+    arrays = saves.decode_save(path.read_bytes(), path).world
+    if tables_changed:
+        monkeypatch.setattr(working, "_layout", lambda _: np.zeros(32, np.uint8))
+    world = roadsim.World.load(path)
+    for name in ("id", "x", "y", "speed"):
+        assert (
+            world.cars[name].tolist()
+            == arrays[f"car.{name}"][np.argsort(arrays["car.id"])].tolist()
+        )
+    assert {unit.id for unit in world.police if not unit.free} == {*arrays["police.duties"][::4]}
+    world.run(20)
+    assert not overlapping(world.cars) and world.cars["speed"].mean() > 2

@@ -89,8 +89,7 @@ class Watch:
         now["wreck"] = cars["activity"] == Activity.WRECKED
         order = np.argsort(now["id"])
         now = {name: values[order] for name, values in now.items()}
-        whole = {name: values[~now["wreck"]] for name, values in now.items()}
-        assert not overlapping(whole), f"overlap at {world.time_s} s: {overlapping(whole)}"
+        assert not overlapping(now), f"overlap at {world.time_s} s: {overlapping(now)}"
         if (last := self._last) is not None:
             stayed, was_there = np.isin(last["id"], now["id"]), np.isin(now["id"], last["id"])
             assert last["wreck"][~stayed].all(), f"a car vanished at {world.time_s} s"

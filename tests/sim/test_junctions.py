@@ -139,3 +139,16 @@ def test_trucks_pass_each_other_in_an_s_bend_whenever_they_meet():
         east = stage.add_at(20 + lead_m, 0, EAST, role=Role.SLOW)
         stage.add_at(76, 1, WEST, role=Role.SLOW)
         assert stage.run(20, until=lambda stage=stage, east=east: stage.tile(east) == (6, 1))
+
+
+@pytest.mark.parametrize("lead_m", range(-30, 31, 10))
+def test_a_car_going_straight_on_green_does_not_stop_for_an_oncoming_left_turn(lead_m):
+    stage = Stage(cross(10))
+    stage.world._traffic.signals["group"] = 0
+    straight = stage.add_at(50, 10, EAST, turns=[Turn.STRAIGHT], speed=13.0)
+    turning = stage.add_at(182 + lead_m, 10, WEST, turns=[Turn.LEFT], speed=9.0)
+    stage.car(turning).guided, speeds = True, []
+    note = lambda: speeds.append(stage.car(straight).speed)  # noqa: E731
+    assert stage.run(15, until=lambda: stage.car(straight).x > 135, each=note)
+    assert min(speeds) > 7
+    assert stage.run(15, until=lambda: stage.car(turning).y > 135)

@@ -2,9 +2,12 @@ import numpy as np
 import pytest
 
 from roadsim.mapfile.grid import EAST, NORTH, SOUTH, WEST
+from roadsim.mapfile.reader import load_city
 from roadsim.network.network import Turn
 from roadsim.sim.events import EventKind
+from roadsim.sim.state.kinds import Maneuver
 from roadsim.sim.vehicles import LEFT_SIGNAL, RIGHT_SIGNAL, Activity, Role
+from roadsim.sim.world import World
 from tests.sim.stage import Stage
 from tests.sim.towns import drawn, ladder, loop
 
@@ -138,3 +141,23 @@ def test_an_overtaker_does_not_pull_in_just_behind_a_car_that_stops_for_it(secon
         car = stage.add_at(55, 0, EAST, speed=8.0)
         stage.run(20)
         assert stage.car(car).x > stage.car(truck).x, lead_m
+
+
+@pytest.mark.parametrize("gap_m", [10, 18, 30])
+def test_an_overtaken_truck_does_not_have_to_brake(gap_m):
+    stage = Stage(AVENUE)
+    truck = stage.add_at(70, 0, EAST, role=Role.SLOW, speed=5.0)
+    car, pedals = stage.add_at(70 - gap_m, 0, EAST, speed=6.0), []
+    passed = lambda: stage.car(car).x > stage.car(truck).x + 40  # noqa: E731
+    assert stage.run(25, until=passed, each=lambda: pedals.append(stage.car(truck).pedal_mps2))
+    assert min(pedals) > -0.5
+
+
+def test_the_default_city_shows_moving_vehicles_being_overtaken():
+    world, passes = World(load_city("harbor"), reckless=0), set()
+    for _ in range(600):
+        world.step(20)
+        maneuvers, ids = world._traffic.maneuvers, world._traffic.looks["id"]
+        passing = maneuvers["kind"] == Maneuver.OVERTAKE
+        passes |= set(zip(ids[passing], maneuvers["subject_id"][passing], strict=True))
+    assert len(passes) >= 15

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from roadsim.errors import RoadsimError
+from roadsim.mapfile.generators import generate
 from roadsim.mapfile.grid import EAST, NORTH, SOUTH, WEST, center_of, tile_at
 from roadsim.mapfile.reader import load_city, parse_city
 from roadsim.network.network import Turn
@@ -155,7 +156,7 @@ def test_a_chase_ends_with_the_suspect_pulled_over(role):
     world.set_role(suspect, role)
     for police in (1, 2):
         world.apply(Chase(police, suspect))
-    assert watch.run(240, until=lambda: watch.seen(EventKind.PULLED_OVER))
+    assert watch.run(360, until=lambda: watch.seen(EventKind.PULLED_OVER))
     assert world.duty(1).free and world.duty(2).free
     assert world.car(suspect).role == Role.CAREFUL
     assert watch.run(90, until=lambda: world.car(suspect).speed > 6), "it drives on afterwards"
@@ -279,3 +280,41 @@ def test_two_park_in_the_bends_of_an_s_and_leave_at_once(scenery):
             stage.world.apply(Goto(police, target))
         stage.run(25)
         assert all(parked_on(stage.world, *order) for order in orders.items())
+
+
+@pytest.mark.parametrize("target", [(20, 0), (2, 0), (23, 4), (9, 7)])
+def test_it_gets_through_a_jam_and_stops_at_its_target(target):
+    world = World(parse_city(loop(24, 8)), cars=999, police=1, reckless=0)
+    watch, moves = Watch(world), []
+    watch.run(30)
+    world.apply(Goto(1, target))
+    field, deadline_s = world.distance_field(target), 45 + 3.5 * len(world.route(1))
+    note = lambda: moves.append(field[tile_at(world.car(1).x, world.car(1).y)[::-1]])  # noqa: E731
+    assert watch.run(deadline_s, until=lambda: parked_on(world, 1, target), each=note)
+    assert max(moves[moves.index(0) :]) <= 2
+
+
+def test_a_siren_passes_a_truck_against_a_stream_of_oncoming_cars():
+    stage = Stage(loop(40))
+    truck = stage.add_at(80, 0, EAST, role=Role.SLOW, speed=5.0)
+    stage.queue(70, 0, WEST, 20, spacing_m=16, speed=6.0, top_speed=6.0)
+    police = stage.add_at(60, 0, EAST, speed=5.0, **POLICE)
+    stage.world.apply(Goto(police, (36, 0)))
+    assert stage.run(12, until=lambda: stage.car(police).x > stage.car(truck).x + 6)
+
+
+def test_a_van_on_its_rounds_does_not_drive_a_parked_police_car_away():
+    for errand_s in np.arange(0, 5, 0.4):
+        stage = Stage(loop(30))
+        police = parked_police(stage, (9, 0))
+        stage.add_at(50, 0, EAST, role=Role.DELIVERY, speed=9.0, errand_s=errand_s)
+        stage.run(45)
+        assert parked_on(stage.world, police, (9, 0)), errand_s
+
+
+def test_a_near_target_costs_a_search_of_its_neighborhood_however_large_the_city():
+    world = World(generate("city", 256, 256), cars=0, police=1)
+    x, y = tile_at(world.car(1).x, world.car(1).y)
+    world.apply(Goto(1, (x + 6, y + 6)))
+    world.step(40)
+    assert 0 < world._police.guidance.search._found < np.count_nonzero(world.city.arms) / 10

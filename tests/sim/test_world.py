@@ -13,22 +13,6 @@ from tests.sim.stage import Watch, overlapping
 from tests.sim.towns import drawn, ladder, loop, random_city
 
 
-# In the last two, police cars turn round beside each other, and beside a queue at a dead end.
-@pytest.mark.parametrize("seed", [*range(12), 72, 453])
-def test_any_road_network_at_any_density_flows_without_cheating(seed):
-    city, dice = random_city(seed), random.Random(seed)
-    roads = [(int(x), int(y)) for y, x in np.argwhere(city.arms)]
-    # 1.4 cars a tile is half of bumper to bumper.
-    world = World(city, round(len(roads) * dice.uniform(0.2, 1.4)), police=2, reckless=0, seed=seed)
-    watch = Watch(world)
-    for _ in range(6):
-        for police in world.police_ids:
-            world.apply(Goto(police, dice.choice(roads)))
-        watch.run(40)
-    assert watch.longest_stop_s < 180
-    assert not watch.seen(EventKind.CLEARED)
-
-
 def test_roads_typed_side_by_side_carry_traffic():
     watch = Watch(World(parse_city(drawn(*["+" * 12] * 6)), cars=40, police=0, reckless=0))
     watch.run(150)

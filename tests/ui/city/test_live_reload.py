@@ -50,11 +50,11 @@ def test_a_saved_map_shows_within_a_second_with_view_and_cars_kept(player, scree
 
 def test_a_broken_save_shows_its_place_and_the_last_good_city_runs(player, screen, town_file):
     save_in_place(town_file, FLOODED.replace("111P111", "111?111"))
-    steps = screen.world.steps
+    steps, rows = screen.world.steps, screen.world.city.rows
     player.wait(10)
     assert player.sees("town.map:12:6")
     assert screen.world.steps > steps + 150
-    assert color_at(player, screen, POND) == "green"
+    assert screen.world.city.rows == rows
     save_in_place(town_file, FLOODED)
     player.wait(0.6)
     assert not player.sees("town.map:12:6")

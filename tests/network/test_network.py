@@ -1,0 +1,105 @@
+import cmath
+import itertools
+import random
+
+import numpy as np
+import pytest
+
+from roadsim.mapfile.grid import TILE_M, tile_at
+from roadsim.mapfile.reader import parse_city
+from roadsim.network.build import build_network
+from roadsim.network.network import connectors_of
+from roadsim.network.routes import shortest_route
+from roadsim.network.shapes import angle_of, point_on
+from roadsim.records import NOBODY
+from roadsim.sim.orders import Goto
+from roadsim.sim.world import World
+from tests.sim.stage import Watch
+from tests.sim.towns import drawn, random_city
+
+
+def chain(network, first, origin=0j):
+    """The start and end of each piece, as a point and a direction."""
+    for row in range(first, len(network.pieces) if first != NOBODY else first):
+        piece = network.pieces[row]
+        facing, turned = complex(piece.cos, piece.sin), piece.curvature * piece.length_m
+        yield (
+            (origin + point_on(piece, 0), facing),
+            (origin + point_on(piece, piece.length_m), facing * cmath.exp(1j * turned)),
+        )
+        if piece.is_last:
+            return
+
+
+def ways_on(network, lane):
+    """For each connector: the pieces of the lane, the connector and the lane beyond."""
+    junction = network.junctions[lane.junction] if lane.junction != NOBODY else None
+    origin = complex(junction.x, junction.y) if junction else 0j
+    for connector in (network.connectors[row] for row in connectors_of(lane)):
+        onward = network.lanes[lane.first_exit + connector.exit]
+        yield [
+            *chain(network, lane.first_piece),
+            *chain(network, connector.first_piece, origin),
+            *chain(network, onward.first_piece),
+        ]
+
+
+@pytest.mark.parametrize("keep_left", [False, True])
+@pytest.mark.parametrize("seed", range(6))
+def test_every_way_runs_on_without_a_gap_or_a_kink_and_stays_on_the_road(seed, keep_left):
+    city = random_city(seed)
+    network = build_network(city, keep_left)
+    for row in range(len(network.lanes)):
+        for way in ways_on(network, network.lanes[row]):
+            for (start, end), (onward, _) in itertools.pairwise(way):
+                assert end == pytest.approx(onward, abs=1e-3)
+                middle = (start[0] + end[0]) / 2
+                assert city.is_road(tile_at(middle.real, middle.imag))
+
+
+@pytest.mark.parametrize(("keep_left", "side"), [(False, 1), (True, -1)])
+def test_lanes_keep_to_their_side_of_the_street(keep_left, side):
+    pieces = build_network(parse_city("-" * 6), keep_left).pieces[:]
+    straights = pieces[pieces["length_m"] > TILE_M * 2]
+    assert len(straights) == 2
+    assert ((straights["y"] - TILE_M / 2) * straights["cos"] * side > 2).all()
+
+
+@pytest.mark.parametrize("keep_left", [False, True])
+def test_conflicts_are_mutual_and_no_two_connectors_give_way_to_each_other(keep_left):
+    network = build_network(random_city(3), keep_left)
+    for junction in (network.junctions[row] for row in range(len(network.junctions))):
+        ways = network.connectors[junction.first_connector :][: junction.connectors]
+        meets, yields = (
+            (ways[name][:, None] & ways["bit"]) > 0 for name in ("conflicts", "yields_to")
+        )
+        assert meets.any() and (meets == meets.T).all()
+        assert not (yields & yields.T).any() and not (yields & ~meets).any()
+
+
+def test_a_police_car_drives_the_shortest_route_where_roads_lie_side_by_side():
+    city = parse_city(
+        drawn(
+            "----" + "+" * 7 + "g", *["gggg" + "+" * 7 + "g"] * 4, "g" * 10 + "|g", "g" * 10 + "|g"
+        )
+    )
+    world, visited = World(city, cars=0, police=1), []
+    watch = Watch(world)
+
+    def note():
+        tile = tile_at(world.car(1).x, world.car(1).y)
+        if tile not in visited[-1:]:
+            visited.append(tile)
+
+    world.apply(Goto(1, (1, 0)))
+    watch.run(60)
+    world.apply(Goto(1, (10, 5)))
+    assert watch.run(90, until=lambda: world.duty(1).free, each=note)
+    crossed = visited[visited.index((3, 0)) :]
+    assert len(crossed) == len(shortest_route(city, (3, 0), (10, 5)))
+
+
+def test_the_quick_arctangent_is_right_all_round():
+    dice = random.Random(1)
+    for angle in (dice.uniform(-np.pi, np.pi) for _ in range(500)):
+        assert angle_of(3 * np.cos(angle), 3 * np.sin(angle)) == pytest.approx(angle, abs=1e-6)

@@ -1,0 +1,86 @@
+"""Whatever the roads and whatever the police do, nobody stands for good."""
+
+import random
+
+import numpy as np
+import pytest
+
+from roadsim.mapfile.grid import EAST
+from roadsim.mapfile.reader import parse_city
+from roadsim.sim.events import EventKind
+from roadsim.sim.orders import Chase, Goto, Nuke
+from roadsim.sim.vehicles import Activity, Role
+from roadsim.sim.world import World
+from tests.sim.stage import Stage, Watch
+from tests.sim.towns import drawn, loop, random_city
+
+
+def give_orders(world, dice, roads, blows_up):
+    driving = world.cars[world.cars["activity"] != Activity.WRECKED]
+    civilians = driving["id"][driving["role"] != Role.POLICE].tolist()
+    for police in world.police_ids:
+        chases = civilians and dice.random() < 0.3
+        world.apply(
+            Chase(police, dice.choice(civilians)) if chases else Goto(police, dice.choice(roads))
+        )
+    if blows_up and civilians:
+        world.apply(Nuke(dice.choice(civilians)))
+
+
+@pytest.mark.parametrize("seed", range(18))
+def test_any_road_network_at_any_density_flows_without_cheating(seed):
+    city, dice, blows_up = random_city(seed), random.Random(seed), seed % 2 == 1
+    roads = [(int(x), int(y)) for y, x in np.argwhere(city.arms)]
+    cars = round(len(roads) * dice.uniform(0.2, 2.0))  # up to more than fit
+    world = World(city, cars, police=dice.randint(1, 4), reckless=0, seed=seed)
+    watch = Watch(world, contact_allowed=blows_up)
+    for _ in range(4):
+        give_orders(world, dice, roads, blows_up)
+        watch.run(25)
+    assert watch.run(300, until=lambda: all(world.duty(unit).free for unit in world.police_ids))
+    watch.run(100)
+    assert watch.longest_stop_s < 150
+    assert bool(watch.seen(EventKind.CLEARED)) == blows_up
+
+
+@pytest.mark.parametrize("drawing", ["--", "----", loop(3, 3), drawn("g|g", "-+-", "g|g")])
+def test_every_car_keeps_moving_on_a_tiny_map_that_is_as_full_as_can_be(drawing):
+    watch = Watch(World(parse_city(drawing), cars=99, police=2, reckless=0))
+    watch.run(240)
+    assert watch.longest_stop_s < 60 and watch.world.mean_speed_mps > 0.5
+
+
+def test_a_car_that_is_pulled_over_in_a_dead_end_leaves_again():
+    for start_x in range(3, 7):
+        stage = Stage("-" * 8)
+        car, police = (
+            stage.add((start_x, 0), EAST),
+            stage.add((start_x - 1, 0), EAST, role=Role.POLICE),
+        )
+        stage.world.apply(Chase(police, car))
+        assert stage.run(60, until=lambda s=stage: s.seen(EventKind.PULLED_OVER))
+        assert stage.run(70, until=lambda s=stage, c=car: s.tile(c)[0] < 2), start_x
+
+
+def test_cars_that_insist_on_their_routes_cannot_lock_a_loop_of_streets():
+    """Every car wants to go round one block for ever, and there are more than it can hold."""
+    street, side = "---+--+---", "ggg|gg|"
+    city = parse_city(drawn(side, side, side, street, side, side, street, side, side, side))
+    world = World(city, cars=99, police=0, reckless=0)
+    watch, network = Watch(world), world._traffic.network
+    inner = network.lanes["length_m"] == 24
+
+    def insist():
+        routes = world._traffic.routes
+        for row in np.flatnonzero(~routes["guided"] & (routes["reserved"] + routes["kept"] == 0)):
+            lane, exits = network.lanes[int(routes[row].lanes[0])], []
+            for _ in range(30):
+                ways = network.connectors[lane.first_connector :][: lane.connectors]
+                exits.append(
+                    ways["exit"][inner[lane.first_exit + ways["exit"]] & (ways["turn"] != 2)][0]
+                )
+                lane = network.lanes[lane.first_exit + int(exits[-1])]
+            world._police.guidance._send(int(row), 0, exits)
+
+    watch.run(400, each=insist)
+    assert watch.longest_stop_s < 150 and world.mean_speed_mps > 0.3
