@@ -5,6 +5,7 @@ import pytest
 
 from roadsim.errors import RoadsimError
 from roadsim.mapfile.reader import load_city, parse_city
+from roadsim.sim.driving.lookout import Sees, clearance, ghost_of
 from roadsim.sim.events import EventKind
 from roadsim.sim.orders import Goto, Nuke, SetTraffic
 from roadsim.sim.vehicles import Role
@@ -143,3 +144,17 @@ def test_every_car_can_say_what_it_is_doing_and_whom_it_waits_for():
         for c in queued
     )
     assert all(0 < len(saying.split()) <= 7 for saying in sayings.values())
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_cars_that_join_later_appear_clear_of_all_others_and_of_the_scenery(seed):
+    world = World(random_city(seed), cars=0, police=30, reckless=0, seed=seed)
+    world.apply(SetTraffic(30))
+    traffic, seen = world._traffic, set()
+    for _ in range(12):
+        world.step()
+        for row in np.flatnonzero(~np.isin(traffic.looks["id"], list(seen))).tolist():
+            assert clearance(traffic, row, ghost_of(traffic, row).pose, Sees.EVERYTHING)[0] > 0
+        seen |= set(traffic.looks["id"].tolist())
+        world.step(19)
+    assert seen

@@ -13,7 +13,7 @@ from roadsim.mapfile.settings import Settings
 from roadsim.network.network import STOP_LINE_M, Network, cell_of, connectors_of, tile_of
 from roadsim.network.shapes import pose_on
 from roadsim.records import NOBODY, Exact, Rows, Table, Whole, new_rows
-from roadsim.sim.maneuvers.park import curb_offset_m
+from roadsim.sim.maneuvers.park import BEND_CURB_OFFSET_M, CURB_OFFSET_M
 from roadsim.sim.state.car import axle_m
 from roadsim.sim.state.kinds import Maneuver
 from roadsim.sim.state.settling import Fit, take_place
@@ -114,7 +114,8 @@ def seat_cars(traffic: Traffic, first_car: int, seats: Rows[Seat], parked: bool)
         piece = traffic.network.pieces[place.piece]
         traffic.routes[car].reserved = seat.connector != NOBODY
         if parked:
-            place.offset_m, place.astray = curb_offset_m(piece), True
+            place.offset_m = BEND_CURB_OFFSET_M if piece.curvature else CURB_OFFSET_M
+            place.astray = True
             traffic.maneuvers[car].kind, traffic.looks[car].activity = (
                 Maneuver.PARKED,
                 Activity.PARKED,

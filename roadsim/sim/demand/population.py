@@ -26,6 +26,7 @@ MOST_CARS_UNASKED: Final = 100_000
 NEAR_STATION_TILES: Final = 4000
 # How many tiles further from the station a straight may be, and still be the better place to park.
 AWKWARD_CURB: Final = np.array([0, 30, 30, 3, 30, 0, 3, 0, 30, 3, 0, 0, 3, 0, 0, 0])
+OVERHANG_M: Final = 3.0
 SLOWER: Final = 0.65  # each time that a starting speed proves too high
 GENTLE_SHARE: Final = 0.5  # of its braking, which is all that a driver needs at the start
 
@@ -82,7 +83,7 @@ class Population:
             leaving[surplus] = traffic.intents["parks"][surplus] = True
         missing = min(missing, self.capacity - int(np.count_nonzero(civilian)))
         if missing > 0:
-            cells = self._quiet(np.unique(random.choice(self._curbs, 4 * missing + 8)))
+            cells = self._quiet(np.unique(random.choice(self._street_curbs, 4 * missing + 8)))
             cells = random.permutation(cells)[:missing]
             seats = curb_seats(traffic.network, cells, random.random(len(cells)) < 0.5)
             self._add_civilians(seats, True, random)
@@ -113,10 +114,19 @@ class Population:
     def _quiet(self, cells: NDArray[np.intp]) -> NDArray[np.intp]:
         """The cells with no car on them, and nothing out of the ordinary beside them."""
         traffic, row = self._fleet.traffic, self._city.width + 2
-        x, y = ((traffic.bodies[axis] // TILE_M + 1).astype(np.int64) for axis in "xy")
-        taken = y * row + x
-        unusual = taken[traffic.places["astray"] & (traffic.maneuvers["kind"] != Maneuver.PARKED)]
-        busy = np.concatenate([taken, unusual - 1, unusual + 1, unusual - row, unusual + row])
+        bodies, places = traffic.bodies, traffic.places
+
+        def cells_at(ahead_m: Table | float) -> Table:
+            x, y = bodies["x"] + ahead_m * bodies["cos"], bodies["y"] + ahead_m * bodies["sin"]
+            return np.asarray((y // TILE_M + 1) * row + x // TILE_M + 1, np.int64)
+
+        # A seat in a dead end reaches back into the tile before it.
+        reach_m = bodies["length"] / 2 + OVERHANG_M * places["astray"]
+        taken, ends = cells_at(0.0), [cells_at(reach_m), cells_at(-reach_m)]
+        unusual = taken[places["astray"] & (traffic.maneuvers["kind"] != Maneuver.PARKED)]
+        busy = np.concatenate(
+            [taken, *ends, unusual - 1, unusual + 1, unusual - row, unusual + row]
+        )
         return cells[~np.isin(cells, busy)]
 
     @cached_property
@@ -124,6 +134,12 @@ class Population:
         """The cells that a car can park on."""
         arm_counts = ARM_COUNT[np.pad(self._city.arms, 1)]
         return np.flatnonzero((arm_counts == 1) | (arm_counts == 2))
+
+    @cached_property
+    def _street_curbs(self) -> Table:
+        """The same without the dead ends, where it is hard to pull out, if that leaves any."""
+        is_street = ARM_COUNT[np.pad(self._city.arms, 1).ravel()[self._curbs]] == 2
+        return self._curbs[is_street] if is_street.any() else self._curbs
 
     @cached_property
     def _police_curbs(self) -> Table:
