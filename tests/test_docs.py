@@ -1,8 +1,13 @@
 """The README and the manual point at things that exist, and the README's examples work."""
 
+import os
 import re
 import shlex
+import shutil
+import subprocess
+import sys
 from pathlib import Path
+from textwrap import dedent
 
 import pytest
 
@@ -75,3 +80,23 @@ def test_the_readme_script_runs(capsys):
     (script,) = (example.text for example in examples(README) if example.language == "python")
     exec(script, {})
     assert "Police 1 arrived" in capsys.readouterr().out
+
+
+def test_the_worked_example_of_a_rule_is_true_and_runs_with_the_compiler_off(tmp_path):
+    page = (DOCS / "architecture.md").read_text("utf-8")
+    rule, call, test = map(dedent, re.findall(r"```python\n(.*?) *```", page, re.DOTALL))
+    for folder in ("roadsim", "tests/sim"):
+        shutil.copytree(PROJECT / folder, tmp_path / folder)
+
+    def run():
+        script = f"{test}\ntest_drivers_slow_for_junctions()"
+        env = os.environ | {"NUMBA_DISABLE_JIT": "1"}
+        command = [sys.executable, "-B", "-c", script]
+        return subprocess.run(command, cwd=tmp_path, env=env, capture_output=True, text=True)
+
+    assert "AssertionError" in run().stderr
+    rules, anchor = tmp_path / "roadsim/sim/driving/rules.py", "    slow_for_bends(traffic"
+    source = rules.read_text("utf-8").replace(anchor, f"    {call}{anchor}")
+    rules.write_text(f"{source}\n\n{rule}", "utf-8")
+    done = run()
+    assert done.returncode == 0, done.stderr
