@@ -85,6 +85,10 @@ class Watch:
 
     def _inspect(self):
         world, cars = self.world, self.world.cars
+        events = world.take_events()
+        self.events += events
+        contacts = [e for e in events if e.kind in (EventKind.BUMP, EventKind.CRASH)]
+        assert self.contact_allowed or not contacts, f"{contacts[0]} at {world.time_s} s"
         now = {name: cars[name] for name in ("id", "x", "y", "heading", "speed", "length", "width")}
         now["wreck"] = cars["activity"] == Activity.WRECKED
         order = np.argsort(now["id"])
@@ -95,14 +99,11 @@ class Watch:
             assert last["wreck"][~stayed].all(), f"a car vanished at {world.time_s} s"
             moved_m = np.hypot(*(now[k][was_there] - last[k][stayed] for k in "xy"))
             fastest = np.maximum(abs(now["speed"][was_there]), abs(last["speed"][stayed]))
+            # A push can come and go between two looks.
+            fastest += 3 * np.isin(now["id"][was_there], [(e.car, e.other) for e in contacts])
             allowed_m = np.where(now["wreck"][was_there], 50, fastest + 1.2) * DECISION_S
             assert (moved_m <= allowed_m).all(), f"a car jumped at {world.time_s} s"
         self._last = now
-
-        events = world.take_events()
-        self.events += events
-        contacts = [e for e in events if e.kind in (EventKind.BUMP, EventKind.CRASH)]
-        assert self.contact_allowed or not contacts, f"{contacts[0]} at {world.time_s} s"
         driving = ~np.isin(cars["activity"], (Activity.PARKED, Activity.WRECKED))
         self.longest_stop_s = max(self.longest_stop_s, cars["stopped_s"][driving].max(initial=0))
         if len(cars) <= 30:
