@@ -84,10 +84,8 @@ def _measure_lanes(network: Network, shares: Table, refuges: NDArray[np.int32]) 
         lane = network.lanes[row]
         for index in connectors_of(lane):
             connector = network.connectors[index]
-            if (
-                connector.is_refuge
-                and network.lanes[lane.first_exit + connector.exit].length_m == 0
-            ):
+            onward = network.lanes[lane.first_exit + connector.exit]
+            if connector.is_refuge and onward.length_m == 0:
                 shares[len(refuges) + row], refuges[row] = REFUGE_SEATS, index
 
 
@@ -116,10 +114,8 @@ def seat_cars(traffic: Traffic, first_car: int, seats: Rows[Seat], parked: bool)
         if parked:
             place.offset_m = BEND_CURB_OFFSET_M if piece.curvature else CURB_OFFSET_M
             place.astray = True
-            traffic.maneuvers[car].kind, traffic.looks[car].activity = (
-                Maneuver.PARKED,
-                Activity.PARKED,
-            )
+            traffic.maneuvers[car].kind = Maneuver.PARKED
+            traffic.looks[car].activity = Activity.PARKED
         x, y, body.cos, body.sin = pose_on(piece, along_m - place.piece_m, place.offset_m)
         body.heading = body.last_heading = math.atan2(body.sin, body.cos)
         body.x = body.last_x = place.origin_x + x + axle_m(body) * body.cos

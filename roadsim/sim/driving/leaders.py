@@ -70,9 +70,8 @@ def mind(traffic: Traffic, car: int, other: int, gap_m: float, other_mps: float)
         gap_m += max(driver.min_gap_m - 0.5, 0.0)  # it needs the run more than the gap
     elif stands or traffic.intents[car].siren:
         gap_m = max(gap_m - standoff_m(traffic, car, stands), min(gap_m, driver.min_gap_m + speed))
-    ease(
-        traffic, car, idm(driver, speed, desired_mps(traffic, car), gap_m, other_mps), reason, other
-    )
+    pedal = idm(driver, speed, desired_mps(traffic, car), gap_m, other_mps)
+    ease(traffic, car, pedal, reason, other)
 
 
 @rule

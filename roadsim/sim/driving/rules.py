@@ -58,13 +58,8 @@ def slow_for_bends(traffic: Traffic, car: int, reach_m: float) -> None:
         if curvature > 0:
             bend_mps = math.sqrt(trust * driver.cornering_mps2 / curvature)
             pedal = arrive(driver, speed, spot.piece_m - place.along_m - BEND_LEAD_M, bend_mps)
-            ease(
-                traffic,
-                car,
-                max(pedal, -FIRM_BRAKING * driver.braking_mps2),
-                Reason.NOTHING,
-                NOBODY,
-            )
+            pedal = max(pedal, -FIRM_BRAKING * driver.braking_mps2)
+            ease(traffic, car, pedal, Reason.NOTHING, NOBODY)
         if spot_end_m(network, spot) >= reach_m - 0.01 or spot.leg == LEGS - 1:
             return
         spot = next_spot(network, traffic.routes[car], spot)
@@ -115,10 +110,8 @@ def stop_at_gate(traffic: Traffic, car: int, gate: int, line_m: float, is_next: 
 def ask_for_junction(traffic: Traffic, car: int, gate: int, left_m: float) -> None:
     """As late as it can without losing time, since nobody can cross its way once it is granted."""
     network, driver, wait = traffic.network, traffic.drivers[car], traffic.waits[car]
-    speed, turn = (
-        max(traffic.bodies[car].forward_mps, 0.0),
-        connector_of(network, traffic.routes[car], gate),
-    )
+    speed = max(traffic.bodies[car].forward_mps, 0.0)
+    turn = connector_of(network, traffic.routes[car], gate)
     curvature = abs(network.pieces[turn.first_piece].curvature)
     if curvature > 0 and not traffic.intents[car].siren:
         speed = min(speed, math.sqrt(driver.cornering_mps2 / curvature) + ABOVE_TURN_MPS)

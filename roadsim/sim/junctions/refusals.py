@@ -70,9 +70,8 @@ def refusal_to_cross(traffic: Traffic, car: int, route: Route, leg: int) -> Refu
         if holder != NOBODY and traffic.waits[holder].stopped_s > STUCK_S:
             return Reason.WAY_BLOCKED.value, holder
     is_its_turn = junction.signal == NOBODY and wait.waited_s > GIVING_WAY_S
-    if (reservations.held | coming) & connector.yields_to and not (
-        is_its_turn or is_urgent(traffic, car)
-    ):
+    is_outranked = (reservations.held | coming) & connector.yields_to
+    if is_outranked and not (is_its_turn or is_urgent(traffic, car)):
         return Reason.GIVE_WAY.value, holder
     if reservations.held & conflicts or reservations.wanted & connector.conflicts:
         return Reason.CROSS_TRAFFIC.value, holder
@@ -94,15 +93,12 @@ def may_pass_light(traffic: Traffic, car: int, signal: Signal, connector: Connec
 @rule
 def holder_of(traffic: Traffic, junction: Junction, bits: int) -> int:
     """Of the cars that hold these connectors, the one that has stood longest."""
-    network, holder = traffic.network, NOBODY
+    network, holder, longest_s = traffic.network, NOBODY, -1.0
     for row in range(junction.first_connector, junction.first_connector + junction.connectors):
         connector = network.connectors[row]
         if connector.bit & bits:
-            other = traffic.occupancy[
-                network.spans[junction.first_span + connector.entry].lane
-            ].holder
-            if other != NOBODY and (
-                holder == NOBODY or traffic.waits[other].stopped_s > traffic.waits[holder].stopped_s
-            ):
-                holder = other
+            lane = network.spans[junction.first_span + connector.entry].lane
+            other = traffic.occupancy[lane].holder
+            if other != NOBODY and traffic.waits[other].stopped_s > longest_s:
+                holder, longest_s = other, traffic.waits[other].stopped_s
     return holder

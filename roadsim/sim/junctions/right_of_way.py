@@ -44,10 +44,8 @@ def _list_requests(traffic: Traffic, cars: NDArray[np.int32], waits_s: NDArray[n
             urgent = is_urgent(traffic, car)
             has_green = announce_approach(traffic, car, urgent)
             if wait.asks and (has_green or urgent or not waits_for_green(traffic, car)):
-                cars[count], waits_s[count] = (
-                    car,
-                    wait.waited_s + head_start_s(traffic, car, urgent),
-                )
+                cars[count] = car
+                waits_s[count] = wait.waited_s + head_start_s(traffic, car, urgent)
                 count += 1
     return count
 

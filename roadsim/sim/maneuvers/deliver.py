@@ -54,13 +54,8 @@ def start(traffic: Traffic, car: int, stop_m: float) -> None:
 def pace(traffic: Traffic, car: int) -> float:
     stop_m = traffic.maneuvers[car].end_m - traffic.places[car].odometer_m
     left_m = stop_m - nose_along_m(traffic, car)
-    ease(
-        traffic,
-        car,
-        arrive(traffic.drivers[car], traffic.bodies[car].speed, left_m, 0.0),
-        Reason.NOTHING,
-        NOBODY,
-    )
+    pedal = arrive(traffic.drivers[car], traffic.bodies[car].speed, left_m, 0.0)
+    ease(traffic, car, pedal, Reason.NOTHING, NOBODY)
     return stop_m
 
 

@@ -31,9 +31,8 @@ ONCOMING_SHARE: Final = 0.25  # of that time, for which oncoming cars need not e
 @rule
 def plan(traffic: Traffic, car: int) -> Pass:
     slow, gap_m = traffic.waits[car].leader, traffic.waits[car].gap_m
-    if gap_m > CLOSE_BEHIND_M or desired_mps(traffic, slow) + WORTH_IT_MPS > desired_mps(
-        traffic, car
-    ):
+    is_worth_it = desired_mps(traffic, slow) + WORTH_IT_MPS <= desired_mps(traffic, car)
+    if gap_m > CLOSE_BEHIND_M or not is_worth_it:
         return NO_PASS
     in_line = traffic.maneuvers[slow].kind == Maneuver.CRUISE and not traffic.places[slow].astray
     if not (in_line and slow == traffic.places[car].ahead and traffic.bodies[slow].speed > 1):
@@ -50,9 +49,8 @@ def plan(traffic: Traffic, car: int) -> Pass:
     if beyond != NOBODY:  # the passer must fit in behind it, at its speed
         its_mps = min(traffic.bodies[beyond].speed, desired_mps(traffic, beyond))
         closing_m = max(speed**2 - its_mps**2, 0.0) / (2 * traffic.drivers[car].braking_mps2)
-        if tail_along_m(traffic, beyond) + its_mps * seconds < max(
-            planned.end_m, level_m + closing_m + 5
-        ):
+        needed_m = max(planned.end_m, level_m + closing_m + 5)
+        if tail_along_m(traffic, beyond) + its_mps * seconds < needed_m:
             return NO_PASS
     clear = passing.is_oncoming_clear(traffic, car, planned.end_m, ONCOMING_SHARE * seconds)
     return planned if clear and passing.is_unreserved(traffic, car, planned.end_m) else NO_PASS

@@ -58,11 +58,8 @@ def is_at_curb(network: Network, box: Box) -> bool:
             along_m, _, cos, sin = locate(piece, box.x, box.y)
             along_m += piece.start_m - span.from_m
             within = min(2.4, span.curb_m - 2.75) < along_m < span.curb_m - box.half_length
-            if (
-                within
-                and abs(box.sin * cos - box.cos * sin) < MOST_SKEW
-                and is_clear_of(piece, box)
-            ):
+            is_along_it = abs(box.sin * cos - box.cos * sin) < MOST_SKEW
+            if within and is_along_it and is_clear_of(piece, box):
                 return True
     return False
 
@@ -130,9 +127,8 @@ def rehearse(traffic: Traffic, car: int, aim: Aim, tile_m: float) -> Glide:
         ghost = stride(network, route, ghost, aim, 0.0, FAR)
         x, y, cos, sin = ghost.pose
         in_junction = network.pieces[ghost.spot.piece].lane == NOBODY
-        if clearance(traffic, car, ghost.pose, Sees.FIXTURES)[0] < ROOM_M or (
-            in_junction and tile_m == FAR
-        ):
+        is_blocked = clearance(traffic, car, ghost.pose, Sees.FIXTURES)[0] < ROOM_M
+        if is_blocked or (in_junction and tile_m == FAR):
             break
         if ghost.driven_m < SOON_M and clearance(traffic, car, ghost.pose, Sees.STRAYS)[0] < ROOM_M:
             break
@@ -153,15 +149,11 @@ def start(traffic: Traffic, car: int, glide: Glide) -> None:
 
 @rule
 def pace(traffic: Traffic, car: int) -> float:
-    body, driver, here_m = (
-        traffic.bodies[car],
-        traffic.drivers[car],
-        progress_m(traffic.places[car]),
-    )
-    left_m, switch_m = (
-        traffic.maneuvers[car].end_m - here_m,
-        traffic.controls[car].switch_m - here_m,
-    )
+    body = traffic.bodies[car]
+    driver = traffic.drivers[car]
+    here_m = progress_m(traffic.places[car])
+    left_m = traffic.maneuvers[car].end_m - here_m
+    switch_m = traffic.controls[car].switch_m - here_m
     pedal = arrive(driver, body.speed, switch_m, parking_mps(traffic, car))
     ease(traffic, car, min(pedal, arrive(driver, body.speed, left_m, 0.0)), Reason.NOTHING, NOBODY)
     return traffic.places[car].along_m + body.nose_m + left_m - 0.3
@@ -169,10 +161,8 @@ def pace(traffic: Traffic, car: int) -> float:
 
 @rule
 def advance(traffic: Traffic, car: int) -> None:
-    intent, left_m = (
-        traffic.intents[car],
-        traffic.maneuvers[car].end_m - progress_m(traffic.places[car]),
-    )
+    intent = traffic.intents[car]
+    left_m = traffic.maneuvers[car].end_m - progress_m(traffic.places[car])
     if left_m < 0.2 and traffic.bodies[car].speed == 0:
         begin(traffic, car, Maneuver.PARKED)
     elif not (intent.parks or intent.has_goal):

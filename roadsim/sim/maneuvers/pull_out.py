@@ -76,9 +76,8 @@ def has_room(traffic: Traffic, car: int, added_m: float) -> bool:
     """Whether its lane can take so much more. A siren leaves only the room that is promised."""
     intent, route = traffic.intents[car], traffic.routes[car]
     occupancy = occupancy_of(traffic, route, 0)
-    if intent.moves_on or (
-        occupancy.inbound_m == 0 and (intent.siren or occupancy.first == NOBODY)
-    ):
+    needs_no_gap = intent.siren or occupancy.first == NOBODY
+    if intent.moves_on or (needs_no_gap and occupancy.inbound_m == 0):
         return True
     storage_m = lane_of(traffic.network, route, 0).length_m + 2 * traffic.drivers[car].min_gap_m
     return occupancy.load_m + added_m <= storage_m
@@ -110,10 +109,8 @@ def in_the_way(traffic: Traffic, car: int) -> int:
 
 @rule
 def is_stuck_behind(traffic: Traffic, other: int, car: int) -> bool:
-    wait, is_behind = (
-        traffic.waits[other],
-        traffic.places[other].along_m < traffic.places[car].along_m,
-    )
+    wait = traffic.waits[other]
+    is_behind = traffic.places[other].along_m < traffic.places[car].along_m
     return (
         wait.blocker == car and wait.reason == Reason.OBSTACLE and wait.stopped_s > 0 and is_behind
     )

@@ -53,11 +53,9 @@ def search(traffic: Traffic, car: int) -> tuple[int, bool]:
         while row != NOBODY:
             if is_goal(traffic, car, pose_of(nodes[row])):
                 return row, True
-            if (
-                not on_road
-                and from_lane_m(traffic, car, row) < from_lane_m(traffic, car, nearest) - 0.5
-            ):
-                nearest = row
+            if not on_road:
+                gain_m = from_lane_m(traffic, car, nearest) - from_lane_m(traffic, car, row)
+                nearest = row if gain_m > 0.5 else nearest
             if count + 6 <= len(nodes):
                 count = branch(traffic, car, row, cost, count, on_road)
             row = nodes[row].next
@@ -84,10 +82,8 @@ def branch(traffic: Traffic, car: int, row: int, cost: int, count: int, on_road:
             if on_road and not is_well_on_road(traffic, box.x, box.y):
                 continue
             turned = (node.turned + lock * gear) % HEADINGS
-            column, line = (
-                int((x - shunt.left * TILE_M) / CELL_M),
-                int((y - shunt.top * TILE_M) / CELL_M),
-            )
+            column = int((x - shunt.left * TILE_M) / CELL_M)
+            line = int((y - shunt.top * TILE_M) / CELL_M)
             seen = (
                 (min(line, CELLS - 1) * CELLS + min(column, CELLS - 1)) * HEADINGS + turned
             ) * 2 + (gear > 0)
@@ -102,13 +98,11 @@ def branch(traffic: Traffic, car: int, row: int, cost: int, count: int, on_road:
             if node.gear != 0:
                 total += GEAR_COST if gear != node.gear else STEERING_COST * (change > 0)
             child.x, child.y, child.cos, child.sin = pose
-            child.gap_m, child.parent, child.turned, child.gear, child.lock = (
-                gap_m,
-                row,
-                turned,
-                gear,
-                lock,
-            )
+            child.gap_m = gap_m
+            child.parent = row
+            child.turned = turned
+            child.gear = gear
+            child.lock = lock
             child.next, traffic.shunt_queue[total] = traffic.shunt_queue[total], count
             count += 1
     return count
@@ -144,10 +138,8 @@ def is_goal(traffic: Traffic, car: int, pose: Pose) -> bool:
     if turning and cos * shunt.from_cos + sin * shunt.from_sin > -0.2:
         return False
     fit = fit_in_tile(traffic.network, tile_of(x), tile_of(y), x, y, cos, sin)
-    if (
-        abs(fit.skew) > STRAIGHT_ENOUGH
-        or fit.misfit_m > abs(fit.offset_m) + MISFIT_M * abs(fit.skew) + 0.4
-    ):
+    is_past_its_end = fit.misfit_m > abs(fit.offset_m) + MISFIT_M * abs(fit.skew) + 0.4
+    if abs(fit.skew) > STRAIGHT_ENOUGH or is_past_its_end:
         return False
     if turning and fit.connector == NOBODY:
         return TURNED_OFFSETS_M[0] < fit.offset_m < TURNED_OFFSETS_M[1]

@@ -23,17 +23,9 @@ LONGEST_M: Final = 32.0  # of things in a row
 @rule
 def plan(traffic: Traffic, car: int) -> Pass:
     body, place, wait = traffic.bodies[car], traffic.places[car], traffic.waits[car]
-    stays = traffic.maneuvers[wait.leader].kind in (
-        Maneuver.WRECK,
-        Maneuver.PARKED,
-        Maneuver.DELIVER,
-    )
-    if (
-        wait.gap_m > NEAR_M
-        or body.speed > SKIRTING_MPS
-        or not stays
-        or traffic.bodies[wait.leader].speed
-    ):
+    its_kind, its_mps = traffic.maneuvers[wait.leader].kind, traffic.bodies[wait.leader].speed
+    stays = its_mps == 0 and its_kind in (Maneuver.WRECK, Maneuver.PARKED, Maneuver.DELIVER)
+    if not stays or wait.gap_m > NEAR_M or body.speed > SKIRTING_MPS:
         return NO_PASS
     first_m = place.along_m + wait.gap_m + body.nose_m + 6
     for beyond_m in range(0, int(LONGEST_M), 3):
@@ -41,10 +33,8 @@ def plan(traffic: Traffic, car: int) -> Pass:
         end_m = aim.switch_m + body.nose_m + MERGE_RUN_M + 2
         if end_m > passing.straight_end_m(traffic, car):
             break
-        if not (
-            passing.is_oncoming_clear(traffic, car, end_m, 1.0)
-            and passing.is_unreserved(traffic, car, end_m)
-        ):
+        is_clear = passing.is_oncoming_clear(traffic, car, end_m, 1.0)
+        if not (is_clear and passing.is_unreserved(traffic, car, end_m)):
             break
         free_m = look_along(traffic, car, aim, end_m - body.nose_m + 1, Sees.EVERYTHING)[0]
         if free_m == FAR:

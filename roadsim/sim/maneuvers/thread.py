@@ -39,25 +39,23 @@ def ask_for_room(traffic: Traffic, car: int) -> None:
 def plan(traffic: Traffic, car: int) -> Pass:
     place, wait, leader = traffic.places[car], traffic.waits[car], traffic.waits[car].leader
     its_mps = traffic.bodies[leader].speed
-    if (
-        wait.gap_m > NEAR_M
-        or leader != place.ahead
-        or its_mps + WORTH_IT_MPS > desired_mps(traffic, car)
-    ):
+    is_worth_it = its_mps + WORTH_IT_MPS <= desired_mps(traffic, car)
+    if wait.gap_m > NEAR_M or leader != place.ahead or not is_worth_it:
         return NO_PASS
     end_m = min(passing.straight_end_m(traffic, car), goal_m(traffic, car))
     planned = passing.pass_ending_at(traffic, car, min(end_m, first_not_to_pass_m(traffic, car)))
-    stops_m = nose_along_m(traffic, leader) + stopping_m(traffic.drivers[leader], its_mps)
-    own_stop_m = nose_along_m(traffic, car) + stopping_m(
-        traffic.drivers[car], traffic.bodies[car].speed
-    )
-    if max(stops_m + 2, own_stop_m) > planned.landing_m or not passing.is_unreserved(
-        traffic, car, planned.end_m
-    ):
+    stops_m = max(stops_at_m(traffic, leader) + 2, stops_at_m(traffic, car))
+    if stops_m > planned.landing_m or not passing.is_unreserved(traffic, car, planned.end_m):
         return NO_PASS
     to_m = place.along_m + wait.gap_m + 12
     free_m = look_along(traffic, car, Aim(CENTER_LINE_M, FAR, 0.0, False), to_m, Sees.EVERYTHING)[0]
     return planned if free_m == FAR else NO_PASS
+
+
+@rule
+def stops_at_m(traffic: Traffic, car: int) -> float:
+    """Where a car's nose would be after a gentle stop."""
+    return nose_along_m(traffic, car) + stopping_m(traffic.drivers[car], traffic.bodies[car].speed)
 
 
 @rule
@@ -86,11 +84,9 @@ def pace(traffic: Traffic, car: int) -> float:
 
 @rule
 def reserve(traffic: Traffic, car: int) -> None:
-    maneuver, place, lane = (
-        traffic.maneuvers[car],
-        traffic.places[car],
-        traffic.routes[car].lanes[0],
-    )
+    maneuver = traffic.maneuvers[car]
+    place = traffic.places[car]
+    lane = traffic.routes[car].lanes[0]
     heard_m = place.along_m + HEARD_M
     landing_m, end_m = maneuver.landing_m - place.odometer_m, maneuver.end_m - place.odometer_m
     from_m = tail_along_m(traffic, car) - 4
@@ -104,10 +100,7 @@ def advance(traffic: Traffic, car: int) -> None:
     """Aim for the first landing that it can still reach, once it has a reason to stop sooner."""
     maneuver, place, intent = traffic.maneuvers[car], traffic.places[car], traffic.intents[car]
     wanted_m = goal_m(traffic, car) if intent.siren and not intent.turns_round else -FAR
-    soonest_m = nose_along_m(traffic, car) + stopping_m(
-        traffic.drivers[car], traffic.bodies[car].speed
-    )
-    end_m = max(wanted_m, soonest_m + passing.MERGE_RUN_M + 8)
+    end_m = max(wanted_m, stops_at_m(traffic, car) + passing.MERGE_RUN_M + 8)
     if place.odometer_m + end_m < maneuver.end_m - 6:
         planned = passing.pass_ending_at(traffic, car, place.odometer_m + end_m)
         maneuver.landing_m, maneuver.end_m = planned

@@ -101,11 +101,8 @@ def advance_maneuvers(traffic: Traffic) -> None:
             give_back(traffic, car)
         if traffic.damage[car].damaged and maneuver.kind != Maneuver.WRECK:
             wreck.nurse(traffic, car)
-        if (
-            traffic.places[car].astray
-            and IN_FLOW[maneuver.kind]
-            and shunt.is_lost(traffic.places[car])
-        ):
+        place = traffic.places[car]
+        if place.astray and IN_FLOW[maneuver.kind] and shunt.is_lost(place):
             shunt.start(traffic, car, Purpose.REGAIN_LANE)
         elif maneuver.kind == Maneuver.CRUISE:
             choose(traffic, car)
@@ -196,11 +193,9 @@ def is_tempted_to_pass(traffic: Traffic, car: int) -> bool:
 @rule
 def stop_for_intent(traffic: Traffic, car: int) -> bool:
     """Begin to park or to turn round, if the driver wants to and can."""
-    intent, place, stands = (
-        traffic.intents[car],
-        traffic.places[car],
-        traffic.bodies[car].speed == 0,
-    )
+    intent = traffic.intents[car]
+    place = traffic.places[car]
+    stands = traffic.bodies[car].speed == 0
     if cruise.is_about_to_turn(traffic, car):
         if stands:
             shunt.start(traffic, car, Purpose.TURN_ROUND)

@@ -108,10 +108,8 @@ class Police:
             return []
         known, first, rest = self._shown.get(unit, ((), [], []))
         if known != targets:
-            first, rest = (
-                [],
-                [t for a, b in pairwise(targets) for t in self._way(a, b)[1:]],
-            )
+            first = []
+            rest = [t for a, b in pairwise(targets) for t in self._way(a, b)[1:]]
         first = (
             first[first.index(here) :] if here in first else self._first_way(duty, here, targets[0])
         )
@@ -146,10 +144,8 @@ class Police:
             return True
         if parks and not traffic.intents[car].has_goal:
             return True  # it is there, and has found no way to the curb
-        if (
-            kind == Maneuver.PARK
-            or (ahead_m := self.guidance.ahead_m(car, target)) > SHORT_OF_WRECK_M
-        ):
+        ahead_m = self.guidance.ahead_m(car, target)
+        if kind == Maneuver.PARK or ahead_m > SHORT_OF_WRECK_M:
             return False
         x, y = target[0] * TILE_M, target[1] * TILE_M
         others = rows_within(traffic, x, y, x + TILE_M, y + TILE_M)

@@ -54,10 +54,8 @@ def unpack(
 
     police.units = take(snapshot, "police.units", np.int64).tolist()
     police.fugitives = take(snapshot, "police.fugitives", np.int64).tolist()
-    duties, force = (
-        _read_duties(snapshot),
-        sorted(ids[snapshot["car.role"] == Role.POLICE].tolist()),
-    )
+    duties = _read_duties(snapshot)
+    force = sorted(ids[snapshot["car.role"] == Role.POLICE].tolist())
     require(sorted(filter(None, police.units)) == force, "police force")
     require(len(police.units) <= MAX_POLICE and {*duties} <= {*force}, "orders")
     require(all(fleet.city.is_road(t) for duty in duties.values() for t in duty.targets), "targets")
