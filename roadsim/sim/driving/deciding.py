@@ -13,6 +13,7 @@ from roadsim.sim.driving.showing import show
 from roadsim.sim.maneuvers.verbs import consider, pace
 from roadsim.sim.state.car import desired_mps, id_of
 from roadsim.sim.state.kinds import IN_FLOW, Reason
+from roadsim.sim.state.read_ahead import read_ahead
 from roadsim.sim.state.traffic import FAR, Traffic
 
 SWERVE: Final = 1.4  # times the driver's cornering
@@ -28,6 +29,7 @@ UNDER_WAY_MPS: Final = 4.0
 def drive(traffic: Traffic, start: int, stop: int) -> None:
     """Decide for these cars. Each writes only its own controls, lamps and what it saw."""
     for car in range(max(start, 0), stop):  # spares every table the test for a negative row
+        read_ahead(traffic, car)
         look_afresh(traffic, car)
         horizon_m = pace(traffic, car)
         if IN_FLOW[traffic.maneuvers[car].kind]:

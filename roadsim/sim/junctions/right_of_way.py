@@ -17,6 +17,7 @@ from roadsim.sim.junctions.signals import shows_green
 from roadsim.sim.state.car import is_off_line, queue_length_m, roll, wait_for
 from roadsim.sim.state.kinds import Reason
 from roadsim.sim.state.marks import mark_junction, mark_lane
+from roadsim.sim.state.read_ahead import CARS_AHEAD, prefetch_car, prefetch_road, read_ahead
 from roadsim.sim.state.route import connector_of, lane_of, occupancy_of
 from roadsim.sim.state.traffic import Traffic
 
@@ -39,6 +40,7 @@ def grant_junctions(traffic: Traffic) -> None:
 def _list_requests(traffic: Traffic, cars: NDArray[np.int32], waits_s: NDArray[np.float32]) -> int:
     count = 0
     for car in range(len(traffic.waits)):
+        read_ahead(traffic, car)
         wait = traffic.waits[car]
         if 0 <= wait.gate <= LAST_GATE:
             urgent = is_urgent(traffic, car)
@@ -91,6 +93,8 @@ def announce_approach(traffic: Traffic, car: int, urgent: bool) -> bool:
 @kernel
 def _answer_requests(traffic: Traffic, cars: NDArray[np.int32]) -> None:
     for index in range(len(cars)):
+        prefetch_car(traffic, cars[min(index + CARS_AHEAD, len(cars) - 1)])
+        prefetch_road(traffic, cars[min(index + CARS_AHEAD // 2, len(cars) - 1)])
         car = int(cars[index])
         route, wait, urgent = traffic.routes[car], traffic.waits[car], is_urgent(traffic, car)
         if urgent:

@@ -7,6 +7,7 @@ from typing import Final
 
 from roadsim.jit import hot_rule, kernel, rule
 from roadsim.network.shapes import clamp, locate, rotated, wrap
+from roadsim.prefetch import prefetch
 from roadsim.sim.clock import STEP_S
 from roadsim.sim.physics.steering import wanted_curvature
 from roadsim.sim.state.car import axle_m, axle_of
@@ -31,6 +32,7 @@ def move(traffic: Traffic, start: int, stop: int) -> None:
     for first in range(max(start, 0), stop, BATCH):
         moving = 0  # a bit for each car of the batch
         for car in range(first, min(first + BATCH, stop)):
+            prefetch_next_batch(traffic, car)
             body = traffic.bodies[car]
             body.last_x, body.last_y, body.last_heading = body.x, body.y, body.heading
             if not is_at_rest(traffic, car):
@@ -45,6 +47,16 @@ def move(traffic: Traffic, start: int, stop: int) -> None:
         for car in range(first, min(first + BATCH, stop)):
             if moving >> (car - first) & 1 and IN_FLOW[traffic.maneuvers[car].kind]:
                 find_place(traffic, car)
+
+
+@hot_rule
+def prefetch_next_batch(traffic: Traffic, car: int) -> None:
+    prefetch(traffic.bodies, car + BATCH)
+    prefetch(traffic.controls, car + BATCH)
+    prefetch(traffic.places, car + BATCH)
+    prefetch(traffic.maneuvers, car + BATCH)
+    soon = min(car + BATCH // 3, len(traffic.places) - 1)
+    prefetch(traffic.network.pieces, traffic.places[soon].piece)
 
 
 @hot_rule

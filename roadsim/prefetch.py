@@ -1,0 +1,35 @@
+"""A hint to the processor, for loops over tables that are larger than its cache."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from llvmlite import ir
+from numba import extending, types
+from numba.core import cgutils
+
+from roadsim.records import Rows
+
+_TO_READ, _KEEP_CLOSE, _DATA = 0, 3, 1  # the arguments of llvm.prefetch
+
+
+def prefetch(table: Rows[Any], row: int) -> None:
+    """Have a row fetched from memory meanwhile. It changes nothing, and the row need not exist."""
+
+
+def _type(_: Any) -> Any:
+    return lambda table, row: types.none
+
+
+def _compile(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    table = cgutils.create_struct_proxy(signature.args[0])(context, builder, arguments[0])
+    row = context.cast(builder, arguments[1], signature.args[1], types.intp)
+    values = [builder.bitcast(builder.gep(table.data, [row]), cgutils.voidptr_t)]
+    values += map(cgutils.int32_t, (_TO_READ, _KEEP_CLOSE, _DATA))
+    kind = ir.FunctionType(ir.VoidType(), [value.type for value in values])
+    builder.call(builder.module.declare_intrinsic("llvm.prefetch", kind.args[:1], kind), values)
+    return context.get_dummy_value()
+
+
+extending.type_callable(prefetch)(_type)
+extending.lower_builtin(prefetch, types.Array, types.Integer)(_compile)
