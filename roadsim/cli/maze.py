@@ -23,7 +23,7 @@ from roadsim.games.mazes.rooms_file import read_building
 from roadsim.ui.launch import run_window
 
 if TYPE_CHECKING:
-    from roadsim.ui.screen import Screen
+    from roadsim.ui.kit.screen import Screen
     from roadsim.ui.window import Window
 
 maze = typer.Typer(

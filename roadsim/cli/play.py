@@ -48,7 +48,7 @@ def play(
     from roadsim.runtime.plan import read_plan
     from roadsim.runtime.recording import Recorder
     from roadsim.ui import launch
-    from roadsim.ui.options import Options
+    from roadsim.ui.kit.options import Options
 
     window_size = parse_size(size) if size is not None else None
     plan = read_plan(

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Final, NamedTuple
 
+from roadsim.ui.kit.screen import Screen
 from roadsim.ui.mazes.openers import open_cube, open_maze_run, open_prize, open_rooms
-from roadsim.ui.screen import Screen
 from roadsim.ui.window import Window
 
 

@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Final
 
 from arcade import key
 
-from roadsim.ui import theme, widgets
-from roadsim.ui.canvas import Canvas
-from roadsim.ui.geometry import Rect
-from roadsim.ui.screen import Control, Screen
+from roadsim.ui.kit import theme, widgets
+from roadsim.ui.kit.canvas import Canvas
+from roadsim.ui.kit.geometry import Rect
+from roadsim.ui.kit.screen import Control, Screen
 
 if TYPE_CHECKING:
     from roadsim.ui.window import Window

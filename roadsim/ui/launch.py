@@ -11,8 +11,8 @@ if TYPE_CHECKING:
     from roadsim.art.tileset import TileSet
     from roadsim.runtime.game import Game
     from roadsim.runtime.plan import Plan
-    from roadsim.ui.options import Options
-    from roadsim.ui.screen import Screen
+    from roadsim.ui.kit.options import Options
+    from roadsim.ui.kit.screen import Screen
     from roadsim.ui.window import Window
 
 DEFAULT_SIZE: Final = (1280, 720)

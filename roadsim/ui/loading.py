@@ -20,10 +20,10 @@ from roadsim.mapfile.city import City
 from roadsim.mapfile.problems import Problem
 from roadsim.runtime.plan import Plan, read_plan
 from roadsim.runtime.saves import quick_save_path
-from roadsim.ui import theme, widgets
-from roadsim.ui.canvas import Canvas
-from roadsim.ui.geometry import Rect
-from roadsim.ui.screen import Screen
+from roadsim.ui.kit import theme, widgets
+from roadsim.ui.kit.canvas import Canvas
+from roadsim.ui.kit.geometry import Rect
+from roadsim.ui.kit.screen import Screen
 
 if TYPE_CHECKING:
     from roadsim.runtime.game import Game

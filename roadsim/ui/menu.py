@@ -18,12 +18,13 @@ from roadsim.mapfile.bundled import DEFAULT_MAP, BundledMap, bundled_maps
 from roadsim.mapfile.city import City
 from roadsim.mapfile.reader import load_city
 from roadsim.runtime.plan import Plan
-from roadsim.ui import loading, theme, widgets
-from roadsim.ui.canvas import Canvas
+from roadsim.ui import loading
 from roadsim.ui.games import GAMES
-from roadsim.ui.geometry import Rect
-from roadsim.ui.hotspots import Action
-from roadsim.ui.screen import Screen
+from roadsim.ui.kit import theme, widgets
+from roadsim.ui.kit.canvas import Canvas
+from roadsim.ui.kit.geometry import Rect
+from roadsim.ui.kit.hotspots import Action
+from roadsim.ui.kit.screen import Screen
 from roadsim.ui.window import Window
 
 _SIZE: Final = (900, 560)

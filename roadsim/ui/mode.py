@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from roadsim.ui.camera import Camera
-from roadsim.ui.canvas import Canvas
-from roadsim.ui.geometry import Rect
-from roadsim.ui.screen import Control
+from roadsim.ui.kit.camera import Camera
+from roadsim.ui.kit.canvas import Canvas
+from roadsim.ui.kit.geometry import Rect
+from roadsim.ui.kit.screen import Control
 
 if TYPE_CHECKING:
     from roadsim.ui.city.screen import CityScreen

@@ -17,17 +17,17 @@ from arcade import key
 from roadsim import files
 from roadsim.errors import RoadsimError
 from roadsim.mapfile.problems import Problem
-from roadsim.ui import theme
-from roadsim.ui.canvas import Canvas
-from roadsim.ui.geometry import Point
 from roadsim.ui.help import HelpScreen
-from roadsim.ui.hotspots import Grab, Hotspot
-from roadsim.ui.icons import app_icon
-from roadsim.ui.notices import Notices
-from roadsim.ui.options import Options
-from roadsim.ui.screen import Screen
-from roadsim.ui.sound import Sounds
-from roadsim.ui.theme import Color
+from roadsim.ui.kit import theme
+from roadsim.ui.kit.canvas import Canvas
+from roadsim.ui.kit.geometry import Point
+from roadsim.ui.kit.hotspots import Grab, Hotspot
+from roadsim.ui.kit.icons import app_icon
+from roadsim.ui.kit.notices import Notices
+from roadsim.ui.kit.options import Options
+from roadsim.ui.kit.screen import Screen
+from roadsim.ui.kit.sound import Sounds
+from roadsim.ui.kit.theme import Color
 
 LEAST_CANVAS: Final = (960, 600)  # points: every layout may count on this much room
 _ROOMY_CANVAS: Final = (1440, 810)  # beyond this, things grow instead of spreading out

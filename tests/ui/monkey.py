@@ -24,8 +24,8 @@ from roadsim.ui import loading
 from roadsim.ui.city import commands
 from roadsim.ui.city.screen import CityScreen
 from roadsim.ui.games import GAMES
+from roadsim.ui.kit.options import Options
 from roadsim.ui.menu import Menu
-from roadsim.ui.options import Options
 from tests.ui.city.town import TOWN
 from tests.ui.player import open_player
 

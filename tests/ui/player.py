@@ -5,9 +5,9 @@ from contextlib import contextmanager
 from arcade import MOUSE_BUTTON_LEFT
 from pyglet.event import EventDispatcher
 
+from roadsim.ui.kit.options import Options
 from roadsim.ui.launch import DEFAULT_SIZE, open_window
 from roadsim.ui.loading import Loading
-from roadsim.ui.options import Options
 from roadsim.ui.window import interface_scale
 from tests.ui.display import use_private_display
 

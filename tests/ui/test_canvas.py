@@ -5,11 +5,11 @@ from PIL import Image
 from roadsim.art.picture import picture
 from roadsim.art.tileset import load_tileset
 from roadsim.mapfile.reader import load_city
-from roadsim.ui import lettering, theme
-from roadsim.ui.camera import Camera
-from roadsim.ui.geometry import Rect
-from roadsim.ui.map_view import MapView
-from roadsim.ui.screen import Screen
+from roadsim.ui.kit import lettering, theme
+from roadsim.ui.kit.camera import Camera
+from roadsim.ui.kit.geometry import Rect
+from roadsim.ui.kit.map_view import MapView
+from roadsim.ui.kit.screen import Screen
 
 
 def drawn(player, draw):

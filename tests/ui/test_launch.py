@@ -99,7 +99,7 @@ def test_a_program_can_open_one_window_after_another(player):
     program = """
 import gc, pyglet
 from roadsim.ui.launch import run_window
-from roadsim.ui.screen import Screen
+from roadsim.ui.kit.screen import Screen
 
 def brief(window):
     gc.collect()

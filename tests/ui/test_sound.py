@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from roadsim.ui import sound
-from roadsim.ui.sound import MOST_VOICES, RATE_HZ, RECIPES, Sounds
+from roadsim.ui.kit import sound
+from roadsim.ui.kit.sound import MOST_VOICES, RATE_HZ, RECIPES, Sounds
 
 
 @pytest.fixture

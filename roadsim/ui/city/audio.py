@@ -6,8 +6,8 @@ import math
 
 from roadsim.sim.events import Event, EventKind
 from roadsim.sim.vehicles import SIREN
-from roadsim.ui.camera import Camera
 from roadsim.ui.city.roster import Roster
+from roadsim.ui.kit.camera import Camera
 
 
 def siren_loudness(camera: Camera, roster: Roster) -> float:

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Final, NamedTuple
 
 from arcade import key
 
+from roadsim.ui.kit.screen import Control
 from roadsim.ui.loading import load_quick_save
-from roadsim.ui.screen import Control
 
 if TYPE_CHECKING:
     from roadsim.ui.city.screen import CityScreen

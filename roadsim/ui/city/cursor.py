@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Final
 from arcade import MOUSE_BUTTON_LEFT, MOUSE_BUTTON_RIGHT
 
 from roadsim.mapfile.grid import TILE_M, center_of, tile_at
-from roadsim.ui import theme, widgets
-from roadsim.ui.canvas import Canvas
 from roadsim.ui.city.markers import brackets
 from roadsim.ui.city.mouse import Deed, Intent
-from roadsim.ui.geometry import Point, Rect
+from roadsim.ui.kit import theme, widgets
+from roadsim.ui.kit.canvas import Canvas
+from roadsim.ui.kit.geometry import Point, Rect
 
 if TYPE_CHECKING:
     from roadsim.ui.city.screen import CityScreen

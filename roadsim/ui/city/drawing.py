@@ -5,10 +5,10 @@ from __future__ import annotations
 import copy
 from typing import TYPE_CHECKING, Final, NamedTuple
 
-from roadsim.ui.camera import Camera
-from roadsim.ui.canvas import Canvas
 from roadsim.ui.city import banners, cursor, inspector, overlays, side_panel, toolbar
-from roadsim.ui.geometry import Rect
+from roadsim.ui.kit.camera import Camera
+from roadsim.ui.kit.canvas import Canvas
+from roadsim.ui.kit.geometry import Rect
 
 if TYPE_CHECKING:
     from roadsim.ui.city.screen import CityScreen

@@ -9,10 +9,10 @@ from functools import partial
 from typing import TYPE_CHECKING, Final, NamedTuple
 
 from roadsim.sim.events import Event, EventKind
-from roadsim.ui import theme, widgets
-from roadsim.ui.canvas import Canvas
-from roadsim.ui.geometry import Rect
-from roadsim.ui.theme import Color
+from roadsim.ui.kit import theme, widgets
+from roadsim.ui.kit.canvas import Canvas
+from roadsim.ui.kit.geometry import Rect
+from roadsim.ui.kit.theme import Color
 
 if TYPE_CHECKING:
     from roadsim.ui.city.screen import CityScreen

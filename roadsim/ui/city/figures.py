@@ -7,9 +7,9 @@ from typing import Final
 from roadsim.sim.events import Event, EventKind
 from roadsim.sim.vehicles import POLICE_MODEL, Activity
 from roadsim.sim.world import World
-from roadsim.ui import theme
-from roadsim.ui.canvas import Canvas
-from roadsim.ui.geometry import Rect
+from roadsim.ui.kit import theme
+from roadsim.ui.kit.canvas import Canvas
+from roadsim.ui.kit.geometry import Rect
 
 HEIGHT: Final = 44
 KMH_PER_MPS: Final = 3.6

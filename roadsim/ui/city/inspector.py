@@ -11,11 +11,11 @@ from roadsim.art.colors import paint_row
 from roadsim.art.picture import sprite_picture
 from roadsim.art.tileset import TileSet
 from roadsim.sim.vehicles import MODELS, POLICE_MODEL, Activity, Role
-from roadsim.ui import theme, widgets
-from roadsim.ui.canvas import Canvas
 from roadsim.ui.city import commands
 from roadsim.ui.city.figures import KMH_PER_MPS
-from roadsim.ui.geometry import Rect
+from roadsim.ui.kit import theme, widgets
+from roadsim.ui.kit.canvas import Canvas
+from roadsim.ui.kit.geometry import Rect
 
 if TYPE_CHECKING:
     from roadsim.ui.city.screen import CityScreen

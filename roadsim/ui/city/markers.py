@@ -12,12 +12,12 @@ from numpy.typing import NDArray
 
 from roadsim.mapfile.grid import Tile, center_of
 from roadsim.sim.frame import Car
-from roadsim.ui import theme, widgets
-from roadsim.ui.camera import Camera
-from roadsim.ui.canvas import Canvas
 from roadsim.ui.city.roster import Unit
-from roadsim.ui.geometry import Point, Rect, clamp
-from roadsim.ui.theme import Color
+from roadsim.ui.kit import theme, widgets
+from roadsim.ui.kit.camera import Camera
+from roadsim.ui.kit.canvas import Canvas
+from roadsim.ui.kit.geometry import Point, Rect, clamp
+from roadsim.ui.kit.theme import Color
 
 if TYPE_CHECKING:
     from roadsim.ui.city.screen import CityScreen

@@ -13,7 +13,7 @@ from roadsim.errors import RoadsimError
 from roadsim.mapfile.grid import Tile, tile_at
 from roadsim.network.routes import nearest_road
 from roadsim.sim.vehicles import POLICE_MODEL, Activity
-from roadsim.ui.geometry import Point, Rect
+from roadsim.ui.kit.geometry import Point, Rect
 
 if TYPE_CHECKING:
     from roadsim.ui.city.screen import CityScreen

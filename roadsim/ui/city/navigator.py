@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Final
 
 from arcade import key
 
-from roadsim.ui.geometry import Point
+from roadsim.ui.kit.geometry import Point
 
 if TYPE_CHECKING:
     from roadsim.ui.city.screen import CityScreen

@@ -15,10 +15,10 @@ from numpy.typing import NDArray
 from roadsim.mapfile.grid import TILE_M, Tile, center_of, tile_at
 from roadsim.network.routes import nearest_road
 from roadsim.sim.vehicles import Activity
-from roadsim.ui import gpu, theme, widgets
-from roadsim.ui.camera import Camera
-from roadsim.ui.canvas import Canvas
-from roadsim.ui.geometry import Rect
+from roadsim.ui.kit import gpu, theme, widgets
+from roadsim.ui.kit.camera import Camera
+from roadsim.ui.kit.canvas import Canvas
+from roadsim.ui.kit.geometry import Rect
 
 if TYPE_CHECKING:
     from roadsim.ui.city.screen import CityScreen

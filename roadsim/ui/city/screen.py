@@ -17,9 +17,6 @@ from roadsim.sim.events import EventKind
 from roadsim.sim.frame import Car
 from roadsim.sim.orders import Order
 from roadsim.sim.world import World
-from roadsim.ui import theme
-from roadsim.ui.camera import Camera
-from roadsim.ui.canvas import Canvas
 from roadsim.ui.city import audio, banners, commands, drawing
 from roadsim.ui.city.feed import Feed, Line
 from roadsim.ui.city.figures import Figures
@@ -34,10 +31,13 @@ from roadsim.ui.city.selection import Selection
 from roadsim.ui.city.side_panel import SidePanel
 from roadsim.ui.city.specks import Specks
 from roadsim.ui.city.watcher import Watcher
-from roadsim.ui.geometry import Point, Rect
-from roadsim.ui.map_view import MapView
+from roadsim.ui.kit import theme
+from roadsim.ui.kit.camera import Camera
+from roadsim.ui.kit.canvas import Canvas
+from roadsim.ui.kit.geometry import Point, Rect
+from roadsim.ui.kit.map_view import MapView
+from roadsim.ui.kit.screen import Screen
 from roadsim.ui.mode import Mode
-from roadsim.ui.screen import Screen
 from roadsim.ui.window import Window
 
 _DOUBLE_TAP_S: Final = 0.45
@@ -268,6 +268,6 @@ class CityScreen(Screen):
 def _mode_for(screen: CityScreen) -> Mode:
     if screen.game.shift is None:
         return Mode(screen)
-    from roadsim.ui.dispatch.layer import DispatchLayer  # it builds on this module
+    from roadsim.ui.city.dispatch.layer import DispatchLayer  # it builds on this module
 
     return DispatchLayer(screen)

@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING, Final
 from arcade import MOUSE_BUTTON_RIGHT, key
 
 from roadsim.sim.vehicles import Activity
-from roadsim.ui import theme, widgets
-from roadsim.ui.canvas import Canvas
 from roadsim.ui.city import figures
 from roadsim.ui.city.roster import Unit
 from roadsim.ui.city.specks import Specks
-from roadsim.ui.geometry import Rect, clamp
-from roadsim.ui.minimap import Minimap
-from roadsim.ui.theme import Color
+from roadsim.ui.kit import theme, widgets
+from roadsim.ui.kit.canvas import Canvas
+from roadsim.ui.kit.geometry import Rect, clamp
+from roadsim.ui.kit.minimap import Minimap
+from roadsim.ui.kit.theme import Color
 
 if TYPE_CHECKING:
     from roadsim.ui.city.screen import CityScreen

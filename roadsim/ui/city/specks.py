@@ -8,9 +8,9 @@ import numpy as np
 from arcade.gl import Context, Texture2D
 
 from roadsim.sim.world import World
-from roadsim.ui import gpu
-from roadsim.ui.camera import Camera
-from roadsim.ui.canvas import Canvas
+from roadsim.ui.kit import gpu
+from roadsim.ui.kit.camera import Camera
+from roadsim.ui.kit.canvas import Canvas
 
 _COLOR: Final = (255, 240, 200)
 _POINTS_FOR_A_BIG_DOT: Final = 150  # with less room than this for each car, dots are one point

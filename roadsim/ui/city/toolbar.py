@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final, NamedTuple
 
-from roadsim.ui import theme, widgets
-from roadsim.ui.canvas import Canvas
 from roadsim.ui.city import commands
-from roadsim.ui.geometry import Rect
-from roadsim.ui.theme import Color
+from roadsim.ui.kit import theme, widgets
+from roadsim.ui.kit.canvas import Canvas
+from roadsim.ui.kit.geometry import Rect
+from roadsim.ui.kit.theme import Color
 
 if TYPE_CHECKING:
     from roadsim.ui.city.screen import CityScreen

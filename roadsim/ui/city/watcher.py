@@ -11,7 +11,7 @@ from roadsim.art.tileset import TileSet
 from roadsim.errors import RoadsimError
 from roadsim.mapfile.city import City
 from roadsim.mapfile.reader import read_map
-from roadsim.ui import theme
+from roadsim.ui.kit import theme
 
 if TYPE_CHECKING:
     from roadsim.ui.city.screen import CityScreen

@@ -14,10 +14,10 @@ from pyglet import gl
 
 from roadsim.games.mazes.cube import COMPASS, SIDE, WORDS, Cell, Cube, beyond, turned
 from roadsim.games.mazes.cube_plan import CubePlan
-from roadsim.ui import gpu, lettering, theme, widgets
-from roadsim.ui.canvas import Canvas
-from roadsim.ui.geometry import Point, Rect, clamp
-from roadsim.ui.theme import Color
+from roadsim.ui.kit import gpu, lettering, theme, widgets
+from roadsim.ui.kit.canvas import Canvas
+from roadsim.ui.kit.geometry import Point, Rect, clamp
+from roadsim.ui.kit.theme import Color
 
 if TYPE_CHECKING:
     from roadsim.ui.window import Window

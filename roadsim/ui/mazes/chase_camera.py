@@ -7,8 +7,8 @@ from typing import Final
 import numpy as np
 
 from roadsim.mapfile.city import City
-from roadsim.ui.camera import Camera
-from roadsim.ui.geometry import Point, Rect, clamp
+from roadsim.ui.kit.camera import Camera
+from roadsim.ui.kit.geometry import Point, Rect, clamp
 
 _ZOOM_PER_NOTCH: Final = 1.15
 _CLOSEST_FIT: Final = 1.6

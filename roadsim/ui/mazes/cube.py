@@ -24,16 +24,16 @@ from roadsim.games.mazes.cube_plan import CubePlan, middle_of
 from roadsim.games.mazes.game import fresh_seed
 from roadsim.games.scores import Board
 from roadsim.mapfile.grid import center_of
-from roadsim.ui import theme, widgets
-from roadsim.ui.canvas import Canvas
-from roadsim.ui.geometry import Rect, clamp
+from roadsim.ui.kit import theme, widgets
+from roadsim.ui.kit.canvas import Canvas
+from roadsim.ui.kit.geometry import Rect, clamp
+from roadsim.ui.kit.screen import Control
+from roadsim.ui.kit.theme import Color
 from roadsim.ui.mazes.car_park import LEVEL_PAINTS, CarPark, Pose
 from roadsim.ui.mazes.chase_camera import ChaseCamera
 from roadsim.ui.mazes.plan import CHOOSING_FLOORS, PlanView
 from roadsim.ui.mazes.result import Outcome
 from roadsim.ui.mazes.screen import LEAVING, MazeScreen, figure
-from roadsim.ui.screen import Control
-from roadsim.ui.theme import Color
 
 if TYPE_CHECKING:
     from roadsim.ui.window import Window

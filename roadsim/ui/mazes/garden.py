@@ -13,12 +13,12 @@ from roadsim.art.tileset import TileSet
 from roadsim.games.mazes.prize import PrizeGame
 from roadsim.mapfile.grid import CROSSROADS, TILE_M, Tile, center_of
 from roadsim.mapfile.joining import join_roads
-from roadsim.ui import theme, widgets
-from roadsim.ui.camera import Camera
-from roadsim.ui.canvas import Canvas
+from roadsim.ui.kit import theme, widgets
+from roadsim.ui.kit.camera import Camera
+from roadsim.ui.kit.canvas import Canvas
+from roadsim.ui.kit.theme import Color
 from roadsim.ui.mazes.chase_camera import lawn
 from roadsim.ui.mazes.grid_scene import GridScene, draw_halo, floor_mask
-from roadsim.ui.theme import Color
 
 if TYPE_CHECKING:
     from roadsim.ui.window import Window

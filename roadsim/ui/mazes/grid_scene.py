@@ -16,15 +16,15 @@ from roadsim.art.tileset import TileSet
 from roadsim.games.mazes.grid_game import GridGame
 from roadsim.mapfile.city import City
 from roadsim.mapfile.grid import TILE_M, Tile, center_of
-from roadsim.ui import theme
-from roadsim.ui.camera import Camera
-from roadsim.ui.canvas import Canvas
-from roadsim.ui.geometry import Rect
-from roadsim.ui.map_view import MapView
+from roadsim.ui.kit import theme
+from roadsim.ui.kit.camera import Camera
+from roadsim.ui.kit.canvas import Canvas
+from roadsim.ui.kit.geometry import Rect
+from roadsim.ui.kit.map_view import MapView
+from roadsim.ui.kit.minimap import Minimap
+from roadsim.ui.kit.theme import Color
 from roadsim.ui.mazes.chase_camera import lawn
 from roadsim.ui.mazes.walker import SLIDE_S, Walker
-from roadsim.ui.minimap import Minimap
-from roadsim.ui.theme import Color
 
 if TYPE_CHECKING:
     from roadsim.ui.window import Window

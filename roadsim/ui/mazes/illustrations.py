@@ -16,8 +16,8 @@ from roadsim.games.mazes.prize_file import read_prize_maze
 from roadsim.games.mazes.rooms import RoomsGame
 from roadsim.games.mazes.rooms_file import read_building
 from roadsim.games.mazes.solutions import letter_keys, prize_keys, room_keys
-from roadsim.ui.canvas import Canvas
-from roadsim.ui.geometry import Rect
+from roadsim.ui.kit.canvas import Canvas
+from roadsim.ui.kit.geometry import Rect
 from roadsim.ui.mazes.car_park import CarPark, Pose
 from roadsim.ui.mazes.chase_camera import ChaseCamera
 from roadsim.ui.mazes.garden import GardenScene

@@ -20,14 +20,14 @@ from roadsim.games.mazes.maze_run import (
 )
 from roadsim.games.scores import Board
 from roadsim.mapfile.grid import TILE_M, center_of
-from roadsim.ui import theme, widgets
-from roadsim.ui.canvas import Canvas
-from roadsim.ui.geometry import Rect
+from roadsim.ui.kit import theme, widgets
+from roadsim.ui.kit.canvas import Canvas
+from roadsim.ui.kit.geometry import Rect
+from roadsim.ui.kit.screen import Control
 from roadsim.ui.mazes.chase_camera import ChaseCamera
 from roadsim.ui.mazes.result import Outcome
 from roadsim.ui.mazes.screen import LEAVING, LOOKING, MOVING, MazeScreen, Option, figure
 from roadsim.ui.mazes.streets import StreetScene, draw_letter
-from roadsim.ui.screen import Control
 
 if TYPE_CHECKING:
     from roadsim.ui.window import Window

@@ -14,14 +14,14 @@ from roadsim.art.tileset import TileSet
 from roadsim.games.mazes.building import ENCLOSING, Building, Part, Room, Spot
 from roadsim.games.mazes.game import beside
 from roadsim.mapfile.grid import TILE_M, Tile
-from roadsim.ui import theme, widgets
-from roadsim.ui.camera import Camera
-from roadsim.ui.canvas import Align, Canvas
-from roadsim.ui.geometry import Rect, clamp
-from roadsim.ui.map_view import MapView
+from roadsim.ui.kit import theme, widgets
+from roadsim.ui.kit.camera import Camera
+from roadsim.ui.kit.canvas import Align, Canvas
+from roadsim.ui.kit.geometry import Rect, clamp
+from roadsim.ui.kit.map_view import MapView
+from roadsim.ui.kit.screen import Control
+from roadsim.ui.kit.theme import Color
 from roadsim.ui.mazes.chase_camera import lawn
-from roadsim.ui.screen import Control
-from roadsim.ui.theme import Color
 
 if TYPE_CHECKING:
     from roadsim.ui.window import Window

@@ -13,9 +13,9 @@ from roadsim.games.mazes.bundled import PRIZE_MAZES
 from roadsim.games.mazes.prize import PrizeGame, PrizeMaze
 from roadsim.games.mazes.prize_file import read_prize_maze
 from roadsim.games.scores import Board
-from roadsim.ui import theme, widgets
-from roadsim.ui.canvas import Canvas
-from roadsim.ui.geometry import Rect, clamp
+from roadsim.ui.kit import theme, widgets
+from roadsim.ui.kit.canvas import Canvas
+from roadsim.ui.kit.geometry import Rect, clamp
 from roadsim.ui.mazes.chase_camera import ChaseCamera
 from roadsim.ui.mazes.garden import GardenScene, prize_sprite
 from roadsim.ui.mazes.result import Outcome

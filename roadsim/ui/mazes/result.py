@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING, Final, NamedTuple
 from arcade import key
 
 from roadsim.games.scores import Board, TopTen
-from roadsim.ui import theme, widgets
-from roadsim.ui.canvas import Canvas
-from roadsim.ui.hotspots import Action
-from roadsim.ui.screen import Control, Screen
-from roadsim.ui.top_ten import TopTenPanel
+from roadsim.ui.kit import theme, widgets
+from roadsim.ui.kit.canvas import Canvas
+from roadsim.ui.kit.hotspots import Action
+from roadsim.ui.kit.screen import Control, Screen
+from roadsim.ui.kit.top_ten import TopTenPanel
 
 if TYPE_CHECKING:
     from roadsim.ui.window import Window

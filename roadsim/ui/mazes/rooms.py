@@ -8,10 +8,10 @@ from roadsim.art.tileset import TileSet
 from roadsim.games.mazes.building import Building, Spot
 from roadsim.games.mazes.rooms import RoomsGame, rooms_board
 from roadsim.games.scores import Board
-from roadsim.ui import theme, widgets
-from roadsim.ui.camera import Camera
-from roadsim.ui.canvas import Canvas
-from roadsim.ui.geometry import Rect
+from roadsim.ui.kit import theme, widgets
+from roadsim.ui.kit.camera import Camera
+from roadsim.ui.kit.canvas import Canvas
+from roadsim.ui.kit.geometry import Rect
 from roadsim.ui.mazes.chase_camera import ChaseCamera
 from roadsim.ui.mazes.grid_scene import draw_halo
 from roadsim.ui.mazes.plan import CHOOSING_FLOORS, PlanView

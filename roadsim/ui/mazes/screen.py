@@ -11,16 +11,16 @@ from arcade import key
 
 from roadsim.games.mazes.game import MazeGame
 from roadsim.games.scores import Board
-from roadsim.ui import theme, widgets
-from roadsim.ui.canvas import Canvas
-from roadsim.ui.geometry import Rect
-from roadsim.ui.hotspots import Action
+from roadsim.ui.kit import theme, widgets
+from roadsim.ui.kit.canvas import Canvas
+from roadsim.ui.kit.geometry import Rect
+from roadsim.ui.kit.hotspots import Action
+from roadsim.ui.kit.screen import Control, Screen
+from roadsim.ui.kit.theme import Color
 from roadsim.ui.mazes.chase_camera import ChaseCamera
 from roadsim.ui.mazes.repeat import KeyRepeat
 from roadsim.ui.mazes.result import Outcome, ResultScreen
 from roadsim.ui.mazes.walker import SLIDE_S
-from roadsim.ui.screen import Control, Screen
-from roadsim.ui.theme import Color
 
 if TYPE_CHECKING:
     from roadsim.ui.window import Window

@@ -10,11 +10,11 @@ from roadsim.art.sprites import joined
 from roadsim.art.tileset import TileSet
 from roadsim.games.mazes.maze_run import MazeRun
 from roadsim.mapfile.grid import TILE_M, Tile, center_of
-from roadsim.ui import theme
-from roadsim.ui.camera import Camera
-from roadsim.ui.canvas import Canvas
+from roadsim.ui.kit import theme
+from roadsim.ui.kit.camera import Camera
+from roadsim.ui.kit.canvas import Canvas
+from roadsim.ui.kit.theme import Color
 from roadsim.ui.mazes.grid_scene import GridScene, draw_halo
-from roadsim.ui.theme import Color
 
 if TYPE_CHECKING:
     from roadsim.ui.window import Window

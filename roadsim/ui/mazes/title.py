@@ -9,13 +9,13 @@ from arcade import key
 from PIL import Image
 
 from roadsim.games.scores import TopTen
-from roadsim.ui import theme, widgets
-from roadsim.ui.canvas import Canvas
-from roadsim.ui.geometry import Rect
-from roadsim.ui.hotspots import Action
+from roadsim.ui.kit import theme, widgets
+from roadsim.ui.kit.canvas import Canvas
+from roadsim.ui.kit.geometry import Rect
+from roadsim.ui.kit.hotspots import Action
+from roadsim.ui.kit.screen import Screen
+from roadsim.ui.kit.top_ten import TopTenPanel
 from roadsim.ui.mazes.screen import MazeScreen
-from roadsim.ui.screen import Screen
-from roadsim.ui.top_ten import TopTenPanel
 
 _TEXT_H: Final = 300
 _TEXT_W: Final = 1040

@@ -7,7 +7,7 @@ from typing import Final
 
 from roadsim.art.sprites import Instances, SpriteSheet
 from roadsim.mapfile.grid import TILE_M, Tile, center_of
-from roadsim.ui.geometry import Point
+from roadsim.ui.kit.geometry import Point
 
 SLIDE_S: Final = 0.1
 _TURN_PER_S: Final = 30.0

@@ -9,9 +9,9 @@ from PIL import Image
 
 from roadsim.mapfile.bundled import bundled_maps
 from roadsim.mapfile.grid import center_of
-from roadsim.ui import theme
 from roadsim.ui.city import commands, drawing
 from roadsim.ui.city.screen import CityScreen
+from roadsim.ui.kit import theme
 from tests.ui.city.town import a_civilian, point_of, point_on, targets
 
 CONTROLS_PAGE = Path(__file__).parents[3] / "docs" / "playing.md"

@@ -12,7 +12,7 @@ from roadsim.art.ramps import RED
 from roadsim.mapfile.grid import center_of
 from roadsim.runtime.plan import read_plan
 from roadsim.ui import loading
-from roadsim.ui.options import Options
+from roadsim.ui.kit.options import Options
 from tests.ui.city.town import TOWN, point_of
 
 POND = (5, 3)

@@ -4,7 +4,7 @@ from PIL import ImageChops
 
 from roadsim.mapfile.grid import center_of
 from roadsim.sim.vehicles import Activity
-from roadsim.ui import theme
+from roadsim.ui.kit import theme
 from tests.ui.city.town import ISLAND, a_civilian, point_of, point_on, targets
 
 

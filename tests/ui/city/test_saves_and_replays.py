@@ -3,7 +3,7 @@ from arcade import MOUSE_BUTTON_RIGHT, key
 from roadsim.runtime.plan import read_plan
 from roadsim.runtime.recording import Recorder
 from roadsim.runtime.saves import quick_save_path
-from roadsim.ui.options import Options
+from roadsim.ui.kit.options import Options
 from tests.ui.city.town import a_civilian, point_of, point_on, targets
 
 

@@ -8,9 +8,9 @@ from roadsim.games.dispatch.calls import Booking, CallKind
 from roadsim.games.scores import TopTen
 from roadsim.runtime.plan import read_plan
 from roadsim.runtime.recording import Recorder
+from roadsim.ui.city.dispatch.report import ReportScreen, board_for
 from roadsim.ui.city.screen import CityScreen
-from roadsim.ui.dispatch.report import ReportScreen, board_for
-from roadsim.ui.options import Options
+from roadsim.ui.kit.options import Options
 from tests.games.examples import save_titled
 from tests.games.towns import FAR_CORNER, new_shift
 

@@ -8,12 +8,12 @@ from dataclasses import dataclass
 from typing import Final
 
 from roadsim.games.dispatch.calls import Call, News
-from roadsim.ui import theme, widgets
-from roadsim.ui.camera import Camera
-from roadsim.ui.canvas import Canvas
-from roadsim.ui.dispatch.looks import LOOKS, countdown_color, draw_badge, points_text
-from roadsim.ui.geometry import Point, Rect, clamp
-from roadsim.ui.hotspots import Action
+from roadsim.ui.city.dispatch.looks import LOOKS, countdown_color, draw_badge, points_text
+from roadsim.ui.kit import theme, widgets
+from roadsim.ui.kit.camera import Camera
+from roadsim.ui.kit.canvas import Canvas
+from roadsim.ui.kit.geometry import Point, Rect, clamp
+from roadsim.ui.kit.hotspots import Action
 
 FLOAT_S: Final = 2.0
 _RADIUS: Final = 18

@@ -6,8 +6,8 @@ from typing import Final
 
 from PIL import Image, ImageDraw
 
-from roadsim.ui import theme
-from roadsim.ui.lettering import Mask
+from roadsim.ui.kit import theme
+from roadsim.ui.kit.lettering import Mask
 
 _GRID: Final = 16
 _OVERSAMPLING: Final = 4

@@ -9,11 +9,11 @@ from typing import Final
 
 from roadsim.games.dispatch.calls import Call
 from roadsim.games.dispatch.shift import Shift
-from roadsim.ui import theme, widgets
-from roadsim.ui.canvas import Canvas
+from roadsim.ui.city.dispatch.looks import LOOKS, countdown_color, draw_badge, points_text
 from roadsim.ui.city.roster import Roster
-from roadsim.ui.dispatch.looks import LOOKS, countdown_color, draw_badge, points_text
-from roadsim.ui.geometry import Rect
+from roadsim.ui.kit import theme, widgets
+from roadsim.ui.kit.canvas import Canvas
+from roadsim.ui.kit.geometry import Rect
 
 WIDTH: Final = 236
 _MARGIN: Final = 10

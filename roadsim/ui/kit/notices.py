@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from typing import Final, NamedTuple
 
-from roadsim.ui import theme
-from roadsim.ui.canvas import LINE_SPACING, Canvas
-from roadsim.ui.geometry import Rect
-from roadsim.ui.theme import Color
+from roadsim.ui.kit import theme
+from roadsim.ui.kit.canvas import LINE_SPACING, Canvas
+from roadsim.ui.kit.geometry import Rect
+from roadsim.ui.kit.theme import Color
 
 _MOST_AT_ONCE: Final = 3
 _MOST_LINES: Final = 4

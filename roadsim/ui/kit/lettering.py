@@ -12,8 +12,8 @@ from arcade.resources import SYSTEM_PATH
 from PIL import Image, ImageDraw, ImageFont
 
 from roadsim.text import printable
-from roadsim.ui import gpu
-from roadsim.ui.theme import Font
+from roadsim.ui.kit import gpu
+from roadsim.ui.kit.theme import Font
 
 SHEET_PX: Final = 2048
 LONGEST_TEXT: Final = 400  # characters: more than a line of any screen

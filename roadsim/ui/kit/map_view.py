@@ -15,10 +15,10 @@ from roadsim.art.ground import Ground, lay_ground
 from roadsim.art.tileset import TileSet
 from roadsim.mapfile.city import City
 from roadsim.mapfile.grid import TILE_M
-from roadsim.ui import gpu, theme
-from roadsim.ui.camera import Camera
-from roadsim.ui.canvas import Canvas
-from roadsim.ui.geometry import clamp
+from roadsim.ui.kit import gpu, theme
+from roadsim.ui.kit.camera import Camera
+from roadsim.ui.kit.canvas import Canvas
+from roadsim.ui.kit.geometry import clamp
 
 if TYPE_CHECKING:
     from roadsim.ui.window import Window

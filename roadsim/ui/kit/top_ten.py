@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, Final
 from arcade import key
 
 from roadsim.games.scores import MAX_NAME_CHARACTERS, PLACES, Entry, TopTen
-from roadsim.ui import theme, widgets
-from roadsim.ui.canvas import Canvas
-from roadsim.ui.geometry import Rect
-from roadsim.ui.theme import Color
+from roadsim.ui.kit import theme, widgets
+from roadsim.ui.kit.canvas import Canvas
+from roadsim.ui.kit.geometry import Rect
+from roadsim.ui.kit.theme import Color
 
 if TYPE_CHECKING:
     from roadsim.ui.window import Window

@@ -9,8 +9,8 @@ from arcade import key
 
 from roadsim.games.setup import Setup
 from roadsim.mapfile.city import City
-from roadsim.ui.canvas import Canvas
-from roadsim.ui.geometry import Rect
+from roadsim.ui.kit.canvas import Canvas
+from roadsim.ui.kit.geometry import Rect
 
 if TYPE_CHECKING:
     from roadsim.ui.window import Window

@@ -6,11 +6,11 @@ from collections.abc import Callable
 
 from arcade import MOUSE_BUTTON_RIGHT
 
-from roadsim.ui import theme
-from roadsim.ui.camera import Camera
-from roadsim.ui.canvas import Canvas
-from roadsim.ui.geometry import Rect, clamp
-from roadsim.ui.map_view import MapView
+from roadsim.ui.kit import theme
+from roadsim.ui.kit.camera import Camera
+from roadsim.ui.kit.canvas import Canvas
+from roadsim.ui.kit.geometry import Rect, clamp
+from roadsim.ui.kit.map_view import MapView
 
 _LEAST_FRAME = 6  # points, so that the view can be found on a huge map
 

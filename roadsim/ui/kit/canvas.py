@@ -13,11 +13,11 @@ from arcade.gl import Context, Program, Texture2D
 from PIL import Image
 from pyglet import gl
 
-from roadsim.ui import gpu, lettering, theme
-from roadsim.ui.geometry import Point, Rect
-from roadsim.ui.hotspots import Action, Grab, Hotspot, Hotspots
-from roadsim.ui.icons import icon_mask
-from roadsim.ui.theme import Color, Font
+from roadsim.ui.kit import gpu, lettering, theme
+from roadsim.ui.kit.geometry import Point, Rect
+from roadsim.ui.kit.hotspots import Action, Grab, Hotspot, Hotspots
+from roadsim.ui.kit.icons import icon_mask
+from roadsim.ui.kit.theme import Color, Font
 
 Align = Literal["left", "center", "right"]
 ALIGN_SHARE: Final = {"left": 0.0, "center": 0.5, "right": 1.0}

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from typing import Final
 
-from roadsim.ui import theme
-from roadsim.ui.canvas import ALIGN_SHARE, Align, Canvas
-from roadsim.ui.geometry import Rect, clamp
-from roadsim.ui.hotspots import Action
-from roadsim.ui.theme import Color
+from roadsim.ui.kit import theme
+from roadsim.ui.kit.canvas import ALIGN_SHARE, Align, Canvas
+from roadsim.ui.kit.geometry import Rect, clamp
+from roadsim.ui.kit.hotspots import Action
+from roadsim.ui.kit.theme import Color
 
 RADIUS: Final = 6
 KEYCAP_H: Final = 18

@@ -6,9 +6,9 @@ import math
 from typing import Final, NamedTuple
 
 from roadsim.games.dispatch.calls import Call, CallKind
-from roadsim.ui import theme
-from roadsim.ui.canvas import Canvas
-from roadsim.ui.theme import Color
+from roadsim.ui.kit import theme
+from roadsim.ui.kit.canvas import Canvas
+from roadsim.ui.kit.theme import Color
 
 URGENT_S: Final = 10.0
 

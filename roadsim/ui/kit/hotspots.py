@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import NamedTuple
 
-from roadsim.ui.geometry import Point, Rect
+from roadsim.ui.kit.geometry import Point, Rect
 
 Action = Callable[[], object]
 Grab = Callable[[float, float, int], object]  # x, y and button, on a press and all through a drag

@@ -13,12 +13,13 @@ from roadsim.games.dispatch.calls import Report
 from roadsim.games.scores import Board, TopTen
 from roadsim.runtime.game import Game
 from roadsim.runtime.plan import Plan
-from roadsim.ui import loading, theme, widgets
-from roadsim.ui.canvas import Canvas
-from roadsim.ui.dispatch.looks import points_text
-from roadsim.ui.geometry import Rect
-from roadsim.ui.screen import Control, Screen
-from roadsim.ui.top_ten import TopTenPanel
+from roadsim.ui import loading
+from roadsim.ui.city.dispatch.looks import points_text
+from roadsim.ui.kit import theme, widgets
+from roadsim.ui.kit.canvas import Canvas
+from roadsim.ui.kit.geometry import Rect
+from roadsim.ui.kit.screen import Control, Screen
+from roadsim.ui.kit.top_ten import TopTenPanel
 
 if TYPE_CHECKING:
     from roadsim.ui.city.screen import CityScreen

@@ -11,15 +11,15 @@ from arcade import key
 
 from roadsim.games.dispatch.calls import Call, CallKind, News
 from roadsim.mapfile.grid import TILE_M
-from roadsim.ui import theme
-from roadsim.ui.camera import Camera
-from roadsim.ui.canvas import Canvas
-from roadsim.ui.dispatch import markers
-from roadsim.ui.dispatch.call_list import WIDTH, CallList
-from roadsim.ui.dispatch.report import ReportScreen
-from roadsim.ui.geometry import Point
+from roadsim.ui.city.dispatch import markers
+from roadsim.ui.city.dispatch.call_list import WIDTH, CallList
+from roadsim.ui.city.dispatch.report import ReportScreen
+from roadsim.ui.kit import theme
+from roadsim.ui.kit.camera import Camera
+from roadsim.ui.kit.canvas import Canvas
+from roadsim.ui.kit.geometry import Point
+from roadsim.ui.kit.screen import Control
 from roadsim.ui.mode import Mode
-from roadsim.ui.screen import Control
 
 if TYPE_CHECKING:
     from roadsim.ui.city.screen import CityScreen

@@ -7,7 +7,7 @@ from typing import Final
 
 from roadsim.mapfile.city import City
 from roadsim.mapfile.grid import TILE_M
-from roadsim.ui.geometry import Point, Rect, clamp
+from roadsim.ui.kit.geometry import Point, Rect, clamp
 
 TILE_POINTS: Final = 40  # at zoom 1
 CLOSEST_ZOOM: Final = 8.0

@@ -1,0 +1,1 @@
+"""What any screen uses: drawing, widgets, input, sound and background work."""
