@@ -197,7 +197,7 @@ class World:
     @property
     def police(self) -> list[Unit]:
         """The police cars that are not wrecks, oldest first."""
-        from roadsim.network.routes import nearest_road
+        from roadsim.network.nearest import nearest_road
 
         world, units = self._game.world, []
         for car_id in world.police_ids:

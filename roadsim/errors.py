@@ -3,6 +3,9 @@
 from __future__ import annotations
 
 from os import PathLike
+from typing import Final
+
+INTERRUPTED: Final = 130  # the exit status after Ctrl+C
 
 
 class RoadsimError(Exception):

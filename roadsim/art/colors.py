@@ -76,6 +76,9 @@ class Colors:
             self._adopt_foreign()
         self._tables: dict[Daylight, NDArray[np.uint8]] = {}
 
+    def __getstate__(self) -> dict[str, object]:
+        return self.__dict__ | {"_tables": {}}  # another thread may be adding to them
+
     def _adopt_foreign(self) -> None:
         self.surfaces = own = range(len(self.palette))
         matched = nearest(bundled_palette(), self.palette, own)

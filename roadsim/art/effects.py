@@ -37,6 +37,9 @@ class Spots:
         first_alive = np.searchsorted(self._rows[:, 0], time_s - self.lasts_s)
         self._rows = np.concatenate([self._rows[first_alive:], new])[-self._capacity :]
 
+    def move_by(self, east_m: float, south_m: float) -> None:
+        self._rows[:, 1:3] += east_m, south_m
+
     def within(self, box: Box, time_s: float) -> tuple[NDArray[np.float64], ...]:
         """The share of its time that each has had, then its x, y, heading and size."""
         start_s, x, y = self._rows.T[:3]
@@ -81,6 +84,10 @@ class SkidMarks:
         marks = ((x0 + x1) / 2, (y0 + y1) / 2, np.arctan2(y1 - y0, x1 - x0), length_m)
         kept = (length_m > 0) & (length_m < LONGEST_SKID_M)
         self._marks.add(time_s, *(values[kept] for values in marks))
+
+    def move_by(self, east_m: float, south_m: float) -> None:
+        self._marks.move_by(east_m, south_m)
+        self._last = None
 
     def instances(self, sheet: SpriteSheet, box: Box, time_s: float) -> Instances:
         spent, x, y, heading, length_m = self._marks.within(box, time_s)

@@ -19,7 +19,7 @@ from roadsim.art.noise import scramble
 from roadsim.art.tile_list import MAX_TESTS, NEIGHBORS, PARTS
 from roadsim.art.tileset import Layer, TileSet
 from roadsim.mapfile.city import City
-from roadsim.mapfile.grid import GLYPHS
+from roadsim.mapfile.grid import GLYPHS, GRASS, TREES, WATER, Tile
 
 MAX_STACKS: Final = 10_000
 MAX_SHEET_PX: Final = 8192
@@ -51,12 +51,21 @@ def mosaic(tiles: NDArray[np.uint8], cells: NDArray[np.integer]) -> NDArray[np.u
     return laid.reshape(len(cells) * tiles.shape[1], -1, *tiles.shape[3:])
 
 
-def lay_ground(city: City, tileset: TileSet) -> Ground:
+def with_border(tiles: NDArray[np.uint8], left: int, top: int, rest: int) -> NDArray[np.uint8]:
+    """Water and woods carry on past the map's edge, so that no shore is drawn along it."""
+    codes = np.pad(tiles, ((top, rest), (left, rest)), "edge")
+    for strip in (codes[:top], codes[-rest:], codes[:, :left], codes[:, -rest:]):
+        strip[(strip != WATER) & (strip != TREES)] = GRASS
+    return codes
+
+
+def lay_ground(city: City, tileset: TileSet, origin: Tile = (0, 0)) -> Ground:
+    """Variants and large buildings are dealt by their place from `origin`, which must be even."""
     room = min(MAX_STACKS, (MAX_SHEET_PX // tileset.tile_px) ** 2)
     bases = [[layer for layer in layers if not layer.is_overlay] for layers in tileset.layers]
     # A jumble of a map in very large tiles may not fit in a texture, and is then drawn plainer.
     for layers, variety in ((tileset.layers, VARIETY), (tileset.layers, 2), (bases, 2)):
-        stacker = _Stacker(layers, variety)
+        stacker = _Stacker(layers, variety, origin)
         cells = stacker.stack(city.tiles, room)
         if len(stacker.stacks) <= room:
             break
@@ -66,9 +75,10 @@ def lay_ground(city: City, tileset: TileSet) -> Ground:
 class _Stacker:
     """Numbers the different stacks of a map."""
 
-    def __init__(self, layers: list[list[Layer]], variety: int) -> None:
+    def __init__(self, layers: list[list[Layer]], variety: int, origin: Tile) -> None:
         self.layers = layers
         self.variety = variety
+        self.origin = origin
         self.stacks: dict[Stack, int] = {}
         self._choices: dict[int, tuple[Stack, ...]] = {}
         # Each different test of a tile code has a bit. A layer applies where all its bits are set.
@@ -87,7 +97,7 @@ class _Stacker:
     def stack(self, tiles: NDArray[np.uint8], room: int) -> NDArray[np.uint16]:
         """Each tile's stack number. Gives up once there are more stacks than `room`."""
         cells = np.zeros(tiles.shape, np.uint16)
-        bordered = np.pad(tiles, 1, "edge")  # so that no shore is drawn along the map's edge
+        bordered = with_border(tiles, 1, 1, 1)
         rows = max(2, STRIP_TILES // tiles.shape[1] // 2 * 2)
         for top in range(0, len(tiles), rows):
             if len(self.stacks) <= room:
@@ -97,7 +107,8 @@ class _Stacker:
     def _stack_strip(self, bordered: NDArray[np.uint8], top: int) -> NDArray[np.int32]:
         codes = bordered[1:-1, 1:-1].astype(np.intp)
         height, width = codes.shape
-        parts = _parts(bordered[1:-1, 1:-1], top)
+        left, top = -self.origin[0], top - self.origin[1]
+        parts = _parts(bordered[1:-1, 1:-1], left, top)
         parts *= self._has_part[codes, parts]
         situations = (codes * len(PARTS) + parts) << MAX_TESTS
         pairs = codes * CODES
@@ -107,7 +118,7 @@ class _Stacker:
         ordered = np.sort(situations, axis=None)
         distinct = ordered[np.diff(ordered, prepend=-1) != 0]
         cases = np.searchsorted(distinct, situations) * self.variety
-        cases += _rolls(parts, top) % self.variety
+        cases += _rolls(parts, left, top) % self.variety
         numbers = np.zeros(len(distinct) * self.variety, np.int32)
         numbers[cases] = 1
         for case in np.flatnonzero(numbers).tolist():
@@ -137,12 +148,12 @@ class _Stacker:
         return tuple(pooled), *(layer.variants for layer in applying if layer.is_overlay)
 
 
-def _parts(codes: NDArray[np.uint8], top: int) -> NDArray[np.uint8]:
+def _parts(codes: NDArray[np.uint8], left: int, top: int) -> NDArray[np.uint8]:
     """Which piece of a larger building each tile may be. They form within 2x2 plots."""
     parts = np.zeros(codes.shape, np.uint8)
     rows, columns = (size // 2 for size in codes.shape)
     corners = [np.s_[y : 2 * rows : 2, x : 2 * columns : 2] for y in (0, 1) for x in (0, 1)]
-    dice = scramble(np.arange(columns), np.arange(rows)[:, None] + top // 2, 1)
+    dice = scramble(np.arange(columns) + left // 2, np.arange(rows)[:, None] + top // 2, 1)
     shapes = (
         (("nw", "ne", "sw", "se"), (0, 1, 2, 3), dice % 8 < 5),
         (("w", "e"), (0, 1), dice >> 3 & 1),
@@ -161,7 +172,7 @@ def _parts(codes: NDArray[np.uint8], top: int) -> NDArray[np.uint8]:
     return parts
 
 
-def _rolls(parts: NDArray[np.uint8], top: int) -> NDArray[np.int32]:
+def _rolls(parts: NDArray[np.uint8], left: int, top: int) -> NDArray[np.int32]:
     """Each tile's roll of the die. The pieces of one building share theirs.
 
     Odd and even rolls alternate like a chessboard, so with an even number of variants no tile
@@ -170,7 +181,7 @@ def _rolls(parts: NDArray[np.uint8], top: int) -> NDArray[np.int32]:
     wide, deep = (
         np.array([bool(set(part) & set(sides)) for part in PARTS]) for sides in ("we", "ns")
     )
-    x = np.arange(parts.shape[1], dtype=np.int32) >> wide[parts]
+    x = np.arange(left, left + parts.shape[1], dtype=np.int32) >> wide[parts]
     y = np.arange(top, top + len(parts), dtype=np.int32)[:, None] >> deep[parts]
     return np.asarray((scramble(x, y) >> 8).astype(np.int32) * 2 + ((x + y) & 1))
 

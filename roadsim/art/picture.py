@@ -82,7 +82,8 @@ class Easel:
             x, y, width, height = (tiles * TILE_M for tiles in self.area)
             px_per_m = self.tile_px / TILE_M
             box = (x, y, x + width, y + height)
-            for instance in self.scene.instances(world, box, px_per_m, self.daylight).tolist():
+            sprites = self.scene.instances(world.frame, box, px_per_m, self.daylight)
+            for instance in sprites.tolist():
                 self._stamp(image, instance, table)
         return image
 

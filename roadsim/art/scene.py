@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Final
+from typing import Final
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,9 +18,7 @@ from roadsim.mapfile.grid import LANE_OFFSET_M, TILE_M, tile_at
 from roadsim.sim import vehicles
 from roadsim.sim.clock import STEP_S
 from roadsim.sim.events import Event, EventKind
-
-if TYPE_CHECKING:
-    from roadsim.sim.world import World
+from roadsim.sim.frame import Frame
 
 MARGIN_M: Final = 16.0  # how far smoke, blasts and headlights reach into view from outside it
 SMALLEST_EXPLOSION_PX: Final = 22.0
@@ -41,9 +39,9 @@ class Scene:
         self._debris = Spots(lasts_s=70.0, capacity=1000)
         self._skids = SkidMarks()
 
-    def observe(self, world: World, events: Iterable[Event]) -> None:
+    def observe(self, frame: Frame, events: Iterable[Event]) -> None:
         """Take note of the latest steps. Call it as often as the world is drawn."""
-        self._skids.follow(world.cars, world.time_s)
+        self._skids.follow(frame.cars, frame.time_s)
         for event in events:
             place = (event.time_s, event.x, event.y)
             any_heading = uniform(event.car, event.kind) * 2 * np.pi
@@ -56,25 +54,29 @@ class Scene:
             elif event.kind == EventKind.BUMP:
                 self._sparks.add(*place, any_heading, 0.7)
 
+    def move_by(self, east_m: float, south_m: float) -> None:
+        for marks in (self._explosions, self._sparks, self._scorches, self._debris, self._skids):
+            marks.move_by(east_m, south_m)
+
     def instances(
         self,
-        world: World,
+        frame: Frame,
         box: Box,
         px_per_m: float,
         daylight: Daylight = Daylight.DAY,
         blend: float = 1.0,
     ) -> Instances:
         """The sprites in a box (x0, y0, x1, y1, in meters), from back to front."""
-        sheet, time_s = self.sheet, world.time_s - (1 - blend) * STEP_S
+        sheet, time_s = self.sheet, frame.time_s - (1 - blend) * STEP_S
         box = (box[0] - MARGIN_M, box[1] - MARGIN_M, box[2] + MARGIN_M, box[3] + MARGIN_M)
-        cars = world.cars_within(*box)
+        cars = frame.cars_within(*box)
         bodies = car_instances(sheet, cars, time_s, px_per_m, daylight, blend)
         explosions = effects.animation(sheet, "explosion", self._explosions, box, time_s)
         if px_per_m < DOTS_BELOW_PX_PER_M:
             for side in ("length", "width"):
                 explosions[side] = np.maximum(explosions[side], SMALLEST_EXPLOSION_PX / px_per_m)
             return joined([bodies, explosions])
-        lights = world.lights(*tile_at(box[0], box[1]), *tile_at(box[2], box[3]))
+        lights = frame.lights(*tile_at(box[0], box[1]), *tile_at(box[2], box[3]))
         wrecks = Poses.of(cars[cars["lamps"] & vehicles.WRECKED != 0], blend)
         return joined(
             [

@@ -68,6 +68,9 @@ class SpriteSheet:
         """What `place` takes to draw a different sprite at each spot."""
         return np.array([self._numbers[name] for name in names], np.intp)
 
+    def __getstate__(self) -> dict[str, object]:
+        return self.__dict__ | {"_frames": {}}  # another thread may be adding to them
+
     def frames(self, animation: str) -> NDArray[np.intp]:
         """The numbers of the sprites called `animation`-0, -1 and so on."""
         if animation not in self._frames:

@@ -11,9 +11,8 @@ from typing import Annotated, Any, Final, NoReturn
 
 import typer
 
-from roadsim.cli import INTERRUPTED
 from roadsim.cli.console import say, survive_any_encoding, warn
-from roadsim.errors import RoadsimError
+from roadsim.errors import INTERRUPTED, RoadsimError
 from roadsim.mapfile.bundled import bundled_paths, map_suggestion
 from roadsim.text import quoted
 from roadsim.version import VERSION

@@ -174,7 +174,7 @@ def _advance(game: Game, steps: int, easel: Easel) -> None:
     if steps:
         game.step(steps)
     events = game.take_events()
-    easel.scene.observe(game.world, events)
+    easel.scene.observe(game.world.frame, events)
     shortfalls = [f"{event}." for event in events if event.kind == EventKind.SHORTFALL]
     for warning in (*shortfalls, *game.take_warnings()):
         warn(warning)

@@ -53,7 +53,7 @@ def _require_road(city: City, tile: Tile) -> None:
         corner = _named((city.width - 1, city.height - 1))
         raise RoadsimError(f"{_named(tile)} is off the map, which ends at {corner}.", city.source)
     if not city.is_road(tile):
-        from roadsim.network.routes import nearest_road
+        from roadsim.network.nearest import nearest_road
 
         nearest = nearest_road(city, tile)
         advice = f"The nearest one is {_named(nearest)}." if nearest else "This map has none."

@@ -19,6 +19,7 @@ from roadsim.cli.options import JsonFlag
 from roadsim.cli.progress import progress_bar
 from roadsim.files import require_writable
 from roadsim.games.setup import LONGEST_RUN_S, number
+from roadsim.mapfile.city import City
 from roadsim.runtime.plan import Plan, read_plan
 from roadsim.sim.clock import STEP_S
 from roadsim.sim.events import EventKind
@@ -92,7 +93,7 @@ def run(
     if json:
         print_json(figures)
     else:
-        say(_summary(game.city.name, figures))
+        say(_summary(game.city, figures))
     if ctrl_c.is_set():
         raise typer.Exit(INTERRUPTED)
     if game.replay_agrees is False:
@@ -163,10 +164,11 @@ def _figures(game: Game, events: Counter[EventKind]) -> dict[str, Any]:
     return figures
 
 
-def _summary(name: str, figures: dict[str, Any]) -> str:
+def _summary(city: City, figures: dict[str, Any]) -> str:
+    name, speed = city.name, city.settings.shown_speed(figures["mean_speed_mps"])
     rows = {
         "Vehicles": "{cars:,} civilian, {police:,} police, {wrecks:,} wrecked".format(**figures),
-        "Mean speed": f"{figures['mean_speed_mps'] * 3.6:.1f} km/h",
+        "Mean speed": f"{speed:.1f} {city.settings.speed_unit}",
         "Crashes": f"{figures['crashes']:,}",
     }
     if "score" in figures:

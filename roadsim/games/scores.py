@@ -7,7 +7,7 @@ import hashlib
 import itertools
 import json
 import re
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Final, Literal
 
@@ -64,6 +64,7 @@ class TopTen:
         self.entries: list[Entry] = []
         self.notice = ""
         self._unsaved: list[Entry] = []
+        self._outdated: list[Entry] = []  # in the file still, under a former name
         try:
             self.entries = self._ranked(read_scores(self.path))
         except NewerScores:
@@ -84,6 +85,19 @@ class TopTen:
         """Store a score. Gives its index in `entries`, or None if ten others beat it."""
         entry = Entry(clean_name(name), score, datetime.date.today().isoformat())
         self.entries = self._ranked([*self.entries, entry])
+        return self._store(entry)
+
+    def rename(self, place: int, name: str) -> int | None:
+        """Give an entry another name. Gives its index, which another game may have changed."""
+        old = self.entries[place]
+        if old in self._unsaved:
+            self._unsaved.remove(old)
+        else:
+            self._outdated.append(old)
+        self.entries[place] = replace(old, name=clean_name(name))
+        return self._store(self.entries[place])
+
+    def _store(self, entry: Entry) -> int | None:
         self._unsaved.append(entry)
         self._merge()
         return next((place for place, other in enumerate(self.entries) if other is entry), None)
@@ -96,10 +110,14 @@ class TopTen:
         try:
             self.path.parent.mkdir(parents=True, exist_ok=True)
             with FileLock(self.path.with_suffix(".lock"), timeout=LOCK_WAIT_S):
-                self.entries = self._ranked(self._read_or_set_aside() + self._unsaved)
+                stored = self._read_or_set_aside()
+                for entry in self._outdated:
+                    if entry in stored:
+                        del stored[len(stored) - 1 - stored[::-1].index(entry)]
+                self.entries = self._ranked(stored + self._unsaved)
                 if self._unsaved:
                     write_bytes(self.path, _encode(self.board, self.entries))
-                    self._unsaved = []
+                    self._unsaved, self._outdated = [], []
         except NewerScores:
             self.notice = _NEWER
         except (OSError, RoadsimError, NotImplementedError):  # the last: a disk without locks

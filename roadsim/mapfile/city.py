@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from functools import cached_property
 from pathlib import Path
 
@@ -24,6 +24,10 @@ class City:
     row_lines: tuple[int, ...] = ()
     indent: int = 0
 
+    def __getstate__(self) -> dict[str, object]:
+        """Without what is cached, which another thread may be adding to."""
+        return {each.name: getattr(self, each.name) for each in fields(self)}
+
     @property
     def width(self) -> int:
         return int(self.tiles.shape[1])
@@ -40,6 +44,10 @@ class City:
     def arms(self) -> NDArray[np.uint8]:
         """Each tile's arm bits by [y, x], and 0 off the road."""
         return self.tiles * (self.tiles <= CROSSROADS)
+
+    @cached_property
+    def has_roads(self) -> bool:
+        return bool(self.arms.max())
 
     @property
     def rows(self) -> list[str]:

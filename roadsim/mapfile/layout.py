@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Final
 
@@ -40,11 +40,11 @@ class Layout:
         return Problem("error", message, self.source, line, column, self.lines[line - 1])
 
     def error_at(self, tile: Tile, message: str) -> Problem:
-        return self.error(message, self.row_lines[tile[1]], self.indent + tile[0] + 1)
+        line, column = self.row_lines[tile[1]], self.indent + tile[0] + 1
+        return Problem("error", message, self.source, line, column, self.lines[line - 1], tile)
 
     def warning_at(self, tile: Tile, message: str) -> Problem:
-        line, column = self.row_lines[tile[1]], self.indent + tile[0] + 1
-        return Problem("warning", message, self.source, line, column, self.lines[line - 1])
+        return replace(self.error_at(tile, message), severity="warning")
 
 
 def lay_out(text: str, source: Path | None) -> Layout:

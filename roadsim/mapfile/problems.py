@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import unicodedata
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Final, Literal
 
 from roadsim.errors import RoadsimError
+from roadsim.mapfile.grid import Tile
 from roadsim.text import printable
 
 MAX_LISTED: Final = 100  # of one kind; beyond that, a list helps nobody
@@ -23,11 +24,17 @@ class Problem:
     line: int | None = None
     column: int | None = None
     line_text: str = ""
+    tile: Tile | None = None  # if it is in the grid
 
     @property
     def headline(self) -> str:
         prefix = "warning: " if self.severity == "warning" else ""
         return str(RoadsimError(prefix + self.message, self.file, self.line, self.column))
+
+    @property
+    def short_headline(self) -> str:
+        """With the file's name, and not its whole path."""
+        return replace(self, file=Path(self.file.name)).headline if self.file else self.headline
 
     def __str__(self) -> str:
         if self.column is None or not self.line_text:
@@ -54,6 +61,14 @@ class MapError(RoadsimError):
 
     def __reduce__(self) -> tuple[Any, ...]:
         return MapError, (self.problems,)  # so that it can leave a worker process
+
+
+def problems_of(error: RoadsimError) -> list[Problem]:
+    """Errors first."""
+    if isinstance(error, MapError):
+        return sorted(error.problems, key=lambda problem: problem.severity != "error")
+    file = Path(error.file) if error.file else None
+    return [Problem("error", error.message, file, error.line, error.column)]
 
 
 def in_reading_order(problems: Iterable[Problem]) -> list[Problem]:

@@ -10,11 +10,12 @@ from typing import Any, Final
 from roadsim.mapfile.layout import SETTING, Layout
 from roadsim.mapfile.problems import Problem
 from roadsim.mapfile.setting_values import Choice, Count, Location, Quantity, Value, Words
-from roadsim.mapfile.settings import MAX_CARS, MAX_POLICE, Settings
+from roadsim.mapfile.settings import MAX_CARS, MAX_POLICE, PER_MPS, Settings
 from roadsim.text import quoted, suggestion
 
 _SHARE = {"%": 100.0, "": 1.0}
-_SPEED = {"km/h": 3.6, "": 3.6, "kmh": 3.6, "kph": 3.6, "mph": 3.6 / 1.609344, "m/s": 1.0}
+_SPEED = {**PER_MPS, **dict.fromkeys(["", "kmh", "kph"], PER_MPS["km/h"]), "m/s": 1.0}
+_IN_MPH = Quantity(0, 0, {"mph": PER_MPS["mph"], "m/s": 1.0})  # only for writing
 _ACCELERATION = dict.fromkeys(["m/s²", "m/s2", "m/s^2", ""], 1.0)
 _SWITCH = Choice({"on": True, "off": False, "yes": True, "no": False, "true": True, "false": False})
 _FLOWS = {flow: flow for flow in ("both", "clockwise", "anticlockwise")}
@@ -70,6 +71,8 @@ def read_settings(layout: Layout, first_row_line: int | None) -> tuple[Settings,
             field, kind = KEYS[key]
             try:
                 values[field] = kind.read(text, folder)
+                if key == "speed limit":
+                    values["in_mph"] = text.lower().endswith("mph")
             except ValueError as rule:
                 errors.append(
                     layout.error(f"{key} {rule}, not {quoted(text)}.", line, value_column)
@@ -82,7 +85,7 @@ def setting_lines(settings: Settings) -> Iterator[str]:
     defaults = Settings()
     for key, (field, kind) in KEYS.items():
         if (value := getattr(settings, field)) != getattr(defaults, field):
-            text = kind.write(value)
+            text = (_IN_MPH if key == "speed limit" and settings.in_mph else kind).write(value)
             if _bare(text) != text:
                 text = '"' + text.replace('"', '""') + '"'
             yield f"{key}: {text}"

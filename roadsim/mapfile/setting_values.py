@@ -69,9 +69,9 @@ class Quantity:
 
     def write(self, value: float) -> str:
         unit, scale = next(iter(self.units.items()))
-        short = f"{value * scale:g}"
-        if float(short) / scale == value:
-            return _with_unit(short, unit)
+        for number in (f"{value * scale:g}", f"{value * scale:.15g}"):
+            if float(number) / scale == value:
+                return _with_unit(number, unit)
         stored_unit = next(unit for unit, scale in self.units.items() if scale == 1)
         return _with_unit(repr(float(value)), stored_unit)
 

@@ -8,6 +8,7 @@ from typing import Final, Literal
 
 MAX_CARS: Final = 2_000_000
 MAX_POLICE: Final = 1000
+PER_MPS: Final = {"km/h": 3.6, "mph": 3.6 / 1.609344}
 
 
 @dataclass(frozen=True)
@@ -17,6 +18,7 @@ class Settings:
     police: int = 2
     reckless: float = 0.05
     speed_limit_mps: float = 50 / 3.6
+    in_mph: bool = False  # the limit was given so, and speeds are shown so
     lights: bool = True
     overtaking: bool = True
     slow: float = 0.125  # the share of vehicles that crawl or stop for deliveries
@@ -30,3 +32,10 @@ class Settings:
     variety: float = 0.1  # how far a driver may differ from the typical one, as a share
     palette: Path | None = None
     tiles: Path | None = None
+
+    @property
+    def speed_unit(self) -> str:
+        return "mph" if self.in_mph else "km/h"
+
+    def shown_speed(self, speed_mps: float) -> float:
+        return speed_mps * PER_MPS[self.speed_unit]

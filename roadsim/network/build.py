@@ -46,10 +46,7 @@ def build_network(city: City, keep_left: bool = False) -> Network:
     arms = np.pad(city.arms, 1).ravel()
     arm_counts = ARM_COUNT[arms]
     cells = np.flatnonzero(arm_counts > 2)
-    first_span = np.zeros(len(arms) + 1, np.int32)
-    np.cumsum(arm_counts, out=first_span[1:])
-    first_lane = np.zeros(len(cells) + 1, np.int32)
-    np.cumsum(arm_counts[cells], out=first_lane[1:])
+    first_span, first_lane = _starts(arm_counts), _starts(arm_counts[cells])
 
     junctions = new_rows(Junction, len(cells))
     rows, columns = np.divmod(cells, city.width + 2)
@@ -89,6 +86,20 @@ def build_network(city: City, keep_left: bool = False) -> Network:
     starts = np.searchsorted(first_lane, np.arange(lane_count), side="right") - 1
     network.lanes["appeal"] = np.where(network.lanes["junction"] == starts, ROUND_TRIP_APPEAL, 1)
     return network
+
+
+def _starts(counts: NDArray[np.uint8]) -> NDArray[np.int32]:
+    """Where each of these runs begins, and then where the last one ends."""
+    starts = np.zeros(len(counts) + 1, np.int32)
+    _add_up(counts, starts)
+    return starts
+
+
+@kernel
+def _add_up(counts: NDArray[np.uint8], starts: NDArray[np.int32]) -> None:
+    """np.cumsum would keep Python's lock, and on a huge map that stops the window."""
+    for index in range(len(counts)):
+        starts[index + 1] = starts[index] + counts[index]
 
 
 def _may_have_lights(main: NDArray[np.uint8]) -> NDArray[np.bool_]:

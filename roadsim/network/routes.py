@@ -31,22 +31,6 @@ def shortest_route(city: City, start: Tile, goal: Tile) -> list[Tile] | None:
     return descend(city.arms, distance_field(city, goal), start) or None
 
 
-def nearest_road(city: City, tile: Tile) -> Tile | None:
-    """The road tile closest to this one, which may be off the map."""
-    x, y = min(max(tile[0], 0), city.width - 1), min(max(tile[1], 0), city.height - 1)
-    reach = 1
-    while True:
-        left, top = max(x - reach, 0), max(y - reach, 0)
-        rows, columns = np.nonzero(city.arms[top : y + reach + 1, left : x + reach + 1])
-        away = np.hypot(columns + left - x, rows + top - y)
-        whole_map = reach >= max(city.width, city.height)
-        if len(away) and (away.min() <= reach or whole_map):
-            return int(columns[away.argmin()]) + left, int(rows[away.argmin()]) + top
-        if whole_map:
-            return None
-        reach *= 2
-
-
 class Search:
     """Searches that stop as soon as they may, so that a near target is cheap on a large map."""
 

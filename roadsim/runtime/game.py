@@ -6,20 +6,20 @@ import copy
 import hashlib
 from collections import deque
 from pathlib import Path
-from typing import Final
+from typing import Final, Protocol
 
 import msgspec
 
 from roadsim.errors import RoadsimError
-from roadsim.files import write_bytes
 from roadsim.games.dispatch.auto import order_for, unit_for
 from roadsim.games.dispatch.calls import police_on_shift
 from roadsim.games.dispatch.shift import TICK_STEPS, Shift
 from roadsim.games.setup import Mode, Setup
 from roadsim.mapfile.city import City
+from roadsim.mapfile.grid import Tile
 from roadsim.runtime.orders_file import TimedOrder, seconds_text
-from roadsim.runtime.recording import Ending, Recorder
-from roadsim.runtime.saves import SavedGame, encode_save
+from roadsim.runtime.recording import Ending
+from roadsim.runtime.saves import SavedGame, write_save
 from roadsim.sim.events import Event
 from roadsim.sim.orders import Order, SetTraffic
 from roadsim.sim.world import World
@@ -31,12 +31,20 @@ _KEPT_WARNINGS: Final = 1000
 _KEPT_ORDERS: Final = 10_000
 
 
+class Listener(Protocol):
+    """What a game tells its recorder."""
+
+    def follow(self, game: Game) -> None: ...
+    def add(self, timed: TimedOrder) -> None: ...
+    def close(self) -> None: ...
+
+
 class Game:
     def __init__(self, world: World, setup: Setup, shift: Shift | None) -> None:
         self.world = world
         self.setup = setup
         self.shift = shift
-        self.recorder: Recorder | None = None
+        self.recorder: Listener | None = None
         self.just_given: deque[TimedOrder] = deque(maxlen=_KEPT_ORDERS)  # since the last step
         self.is_new = False  # whether the map, the setup and `just_given` tell its whole story
         self.replay_agrees: bool | None = None  # known once a replay has reached its hash
@@ -230,7 +238,7 @@ class Game:
         )
 
     def save(self, path: Path) -> None:
-        write_bytes(path, encode_save(self.snapshot()))
+        write_save(path, self.snapshot())
 
     def copy(self) -> Game:
         """An independent game in the same state, with no recorder and no events to collect."""
@@ -241,9 +249,9 @@ class Game:
         game._scheduled, game._ending = self._scheduled.copy(), self._ending
         return game
 
-    def reload(self, city: City) -> None:
+    def reload(self, city: City, offset: Tile = (0, 0)) -> None:
         """Carry on in an edited city. A recording cannot follow, so it starts afresh there."""
-        world = self.world.moved_to(city)
+        world = self.world.moved_to(city, offset)
         recorder = self.recorder
         if recorder:
             recorder.close()
@@ -252,7 +260,7 @@ class Game:
             self._scheduled.clear()
         self.world, self.is_new = world, False
         if self.shift:
-            self.shift.move_to(world)
+            self.shift.move_to(world, offset)
         self._collect_events()
         if recorder:
             recorder.follow(self)

@@ -19,6 +19,7 @@ from numpy.typing import NDArray
 
 from roadsim.assets import user_data_folder
 from roadsim.errors import RoadsimError
+from roadsim.files import write_bytes
 from roadsim.games.dispatch.calls import ShiftState
 from roadsim.games.setup import Mode, Setup
 from roadsim.mapfile.city import City
@@ -83,6 +84,10 @@ def quick_save_path() -> Path:
             folder,
         ) from None
     return folder / f"quick{SUFFIX}"
+
+
+def write_save(path: Path, game: SavedGame) -> None:
+    write_bytes(path, encode_save(game))
 
 
 def encode_save(game: SavedGame) -> bytes:

@@ -1,14 +1,21 @@
-"""The cars as an onlooker sees them: copies that join what the separate tables hold."""
+"""A world at one step, as an onlooker sees it. Loads no compiled code."""
 
 from __future__ import annotations
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import cast
 
 import numpy as np
 from numpy.typing import NDArray
 
-from roadsim.jit import kernel
-from roadsim.records import Byte, Exact, Real, Rows, Table, Whole, new_rows
-from roadsim.sim.state.car import desired_mps
-from roadsim.sim.state.traffic import Traffic
+from roadsim.mapfile.city import City
+from roadsim.records import Byte, Exact, Flag, Real, Table, Whole, new_rows, raw
+from roadsim.sim.clock import STEP_S
+from roadsim.sim.duty import Duty
+from roadsim.sim.vehicles import POLICE_MODEL, Activity, Light
 
 
 class Car:
@@ -26,47 +33,86 @@ class Car:
     wrecked_s: Real
     id: Whole
     waits_for: Whole  # an id, or 0
+    quarry_id: Whole  # that it is chasing, or 0
     role: Byte
     model: Byte
     paint: Byte
     lamps: Byte
     activity: Byte
+    maneuver: Byte
+    reason: Byte  # that holds it back
+    responding: Flag
 
 
-def view_cars(traffic: Traffic, rows: NDArray[np.intp]) -> Table:
-    cars = new_rows(Car, len(rows))
-    _gather(traffic, rows, cars)
-    return cars[:]
+@dataclass(frozen=True, eq=False)
+class Frame:
+    """It shares nothing that changes, so any thread may keep it while the world moves on."""
 
+    city: City
+    steps: int = 0
+    cars: Table = field(default_factory=lambda: new_rows(Car, 0)[:])
+    signals: Table | None = None  # in reading order
+    units: tuple[int, ...] = ()  # the id in each place on the force, or 0 while it is vacant
+    duties: Mapping[int, Duty] = field(default_factory=dict)
+    civilians_wanted: int = 0
 
-def rows_within(
-    traffic: Traffic, left_m: float, top_m: float, right_m: float, bottom_m: float
-) -> NDArray[np.intp]:
-    rows = np.empty(len(traffic.bodies), np.intp)
-    box = float(left_m), float(top_m), float(right_m), float(bottom_m)
-    return rows[: _list_within(traffic, rows, box)]
+    def __post_init__(self) -> None:
+        for table in (self.cars, self.signals):
+            if table is not None:
+                table.flags.writeable = False
 
+    @property
+    def time_s(self) -> float:
+        return round(self.steps * STEP_S, 6)
 
-@kernel
-def _gather(traffic: Traffic, rows: NDArray[np.intp], cars: Rows[Car]) -> None:
-    for index in range(len(rows)):
-        car, row = cars[index], int(rows[index])
-        body, looks, wait = traffic.bodies[row], traffic.looks[row], traffic.waits[row]
-        car.x, car.y, car.heading, car.speed = body.x, body.y, body.heading, body.speed
-        car.last_x, car.last_y, car.last_heading = body.last_x, body.last_y, body.last_heading
-        car.length, car.width, car.top_speed = body.length, body.width, desired_mps(traffic, row)
-        car.stopped_s, car.waits_for = wait.stopped_s, wait.blocker_id
-        car.id, car.role, car.model, car.paint = looks.id, looks.role, looks.model, looks.paint
-        car.lamps, car.activity = looks.lamps, looks.activity
-        car.wrecked_s = traffic.damage[row].wrecked_s
+    @cached_property
+    def police(self) -> dict[int, Car]:
+        """By id, wrecks included."""
+        return {int(car["id"]): car for car in self._where(self.cars["model"] == POLICE_MODEL)}
 
+    @cached_property
+    def police_ids(self) -> list[int]:
+        """Of those that can take orders, oldest first."""
+        return sorted(id for id, car in self.police.items() if car.activity != Activity.WRECKED)
 
-@kernel
-def _list_within(traffic: Traffic, rows: NDArray[np.intp], box: tuple[float, ...]) -> int:
-    count = 0
-    for row in range(len(traffic.bodies)):
-        body = traffic.bodies[row]
-        if box[0] <= body.x <= box[2] and box[1] <= body.y <= box[3]:
-            rows[count] = row
-            count += 1
-    return count
+    def duty(self, car_id: int) -> Duty:
+        return self.duties.get(car_id, Duty())
+
+    def car(self, car_id: int | None) -> Car | None:
+        if not car_id:
+            return None
+        rows = np.flatnonzero(self._ids == car_id)
+        return cast(Car, self.cars[rows[0]]) if len(rows) else None
+
+    def cars_within(self, left_m: float, top_m: float, right_m: float, bottom_m: float) -> Table:
+        x, y = self.places_m
+        return self._where((left_m <= x) & (x <= right_m) & (top_m <= y) & (y <= bottom_m))
+
+    def car_at(self, x_m: float, y_m: float, reach_m: float) -> int | None:
+        """The car whose center is nearest to a point, within reach."""
+        near = self.cars_within(x_m - reach_m, y_m - reach_m, x_m + reach_m, y_m + reach_m)
+        away_m = np.hypot(near["x"] - x_m, near["y"] - y_m)
+        return int(near["id"][away_m.argmin()]) if away_m.min(initial=math.inf) <= reach_m else None
+
+    def lights(self, left: int, top: int, right: int, bottom: int) -> NDArray[np.int64]:
+        """Rows of tile x, tile y, and the Light for traffic heading each of the four ways."""
+        if self.signals is None:
+            return np.empty((0, 6), np.int64)
+        rows = self.signals[slice(*np.searchsorted(self.signals["y"], (top, bottom + 1)))]
+        rows = rows[(left <= rows["x"]) & (rows["x"] <= right)]
+        go = np.where(rows["amber"], Light.AMBER, Light.GREEN)
+        shown = [np.where(rows["group"] == way & 1, go, Light.RED) for way in range(4)]
+        return np.stack([rows["x"], rows["y"], *shown], axis=1).astype(np.int64)
+
+    # Columns of their own, which a search reads ten times as fast as whole rows.
+
+    @cached_property
+    def places_m(self) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
+        return self.cars["x"].astype(np.float32), self.cars["y"].astype(np.float32)
+
+    @cached_property
+    def _ids(self) -> Table:
+        return self.cars["id"].copy()
+
+    def _where(self, chosen: NDArray[np.bool_]) -> Table:
+        return raw(self.cars).take(np.flatnonzero(chosen)).view(self.cars.dtype)

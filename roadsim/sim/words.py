@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import Final
 
+from roadsim.sim.frame import Car
 from roadsim.sim.state.kinds import TRAITS, Maneuver, Reason
-from roadsim.sim.state.traffic import Traffic
 from roadsim.sim.vehicles import BURNING, Activity
 
 _ACTIVITIES: Final[dict[int, str]] = {
@@ -29,20 +29,19 @@ _REASONS: Final[dict[int, tuple[str, str]]] = {
 }
 
 
-def describe(traffic: Traffic, car: int) -> str:
-    looks, wait, intent = traffic.looks[car], traffic.waits[car], traffic.intents[car]
-    kind, speed = Maneuver(traffic.maneuvers[car].kind), traffic.bodies[car].speed
-    if looks.lamps & BURNING:
+def describe(car: Car) -> str:
+    words = TRAITS[Maneuver(car.maneuver)].words
+    if car.lamps & BURNING:
         return "burning"
-    if looks.activity != Activity.PULLED_OVER and TRAITS[kind].words:
-        return TRAITS[kind].words
-    if looks.activity in _ACTIVITIES:
-        return _ACTIVITIES[looks.activity]
-    if intent.siren and (speed > 2 or wait.reason == Reason.NOTHING):
-        return f"chasing car {intent.quarry_id}" if intent.quarry_id else "responding"
-    if looks.activity == Activity.DRIVING or wait.reason == Reason.NOTHING:
+    if car.activity != Activity.PULLED_OVER and words:
+        return words
+    if car.activity in _ACTIVITIES:
+        return _ACTIVITIES[car.activity]
+    if car.responding and (car.speed > 2 or car.reason == Reason.NOTHING):
+        return f"chasing car {car.quarry_id}" if car.quarry_id else "responding"
+    if car.activity == Activity.DRIVING or car.reason == Reason.NOTHING:
         return "driving"
-    if wait.reason == Reason.LEADER and speed < 0.5:
-        return f"waiting behind car {wait.blocker_id}"
-    named, plain = _REASONS[wait.reason]
-    return named.format(wait.blocker_id) if wait.blocker_id else plain
+    if car.reason == Reason.LEADER and car.speed < 0.5:
+        return f"waiting behind car {car.waits_for}"
+    named, plain = _REASONS[car.reason]
+    return named.format(car.waits_for) if car.waits_for else plain

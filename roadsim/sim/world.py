@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections import deque
 from collections.abc import Callable
 from dataclasses import replace
@@ -11,30 +10,31 @@ from numbers import Integral, Real
 from typing import Final, cast
 
 import numpy as np
-from numpy.typing import NDArray
 
 from roadsim.errors import RoadsimError
 from roadsim.jit import note_warm
 from roadsim.mapfile.city import City
 from roadsim.mapfile.grid import Tile, center_of
-from roadsim.network.routes import Field, distance_field, nearest_road
-from roadsim.records import Table
+from roadsim.network.nearest import nearest_road
+from roadsim.network.routes import Field, distance_field
+from roadsim.records import Table, raw
 from roadsim.sim.clock import STEP_S, STEPS_PER_DECISION
 from roadsim.sim.deadlock import break_deadlocks
+from roadsim.sim.deciding import drive
 from roadsim.sim.demand.drivers import cast_drivers
 from roadsim.sim.demand.population import Population
-from roadsim.sim.driving.deciding import drive
+from roadsim.sim.duty import Duty
 from roadsim.sim.events import Event, EventKind
-from roadsim.sim.frame import Car, rows_within, view_cars
+from roadsim.sim.frame import Car, Frame
 from roadsim.sim.junctions.right_of_way import grant_junctions
-from roadsim.sim.junctions.signals import lights_within, switch_lights
+from roadsim.sim.junctions.signals import switch_lights
 from roadsim.sim.limits import MAX_CARS, MAX_POLICE, MAX_SEED
 from roadsim.sim.maneuvers.verbs import advance_maneuvers
 from roadsim.sim.maneuvers.wreck import WRECK_S
 from roadsim.sim.orders import Chase, Goto, Nuke, Order, SetTraffic, Stop, Then
 from roadsim.sim.physics.crashes import blow_up, collide
 from roadsim.sim.physics.motion import move
-from roadsim.sim.police.force import Duty, Police
+from roadsim.sim.police.force import Police
 from roadsim.sim.snapshot.arrays import Snapshot, digest
 from roadsim.sim.snapshot.whole import after_edit, pack_lasting, unpack
 from roadsim.sim.snapshot.working import pack_work
@@ -44,6 +44,7 @@ from roadsim.sim.state.traffic import Traffic
 from roadsim.sim.survey import list_cells, log_distance, survey
 from roadsim.sim.threads import ThreadPool
 from roadsim.sim.vehicles import Role
+from roadsim.sim.viewing import rows_within, view_cars
 from roadsim.sim.words import describe
 
 CENSUS_STEPS: Final = 20
@@ -81,7 +82,7 @@ class World:
         self._field_to: Callable[[Tile], Field] = lru_cache(FIELDS_KEPT)(
             partial(distance_field, city)
         )
-        self._cars: Table | None = None
+        self._frame: Frame | None = None
         cars = _whole("cars", self._population.usual_cars if cars is None else cars, MAX_CARS)
         random = self._random()
         self._police.units = self._population.add_police(police, random) if police else []
@@ -89,7 +90,7 @@ class World:
         self._note_shortfall(cars + police - self.car_count)
 
     def step(self, steps: int = 1) -> None:
-        traffic, self._cars = self._traffic, None
+        traffic, self._frame = self._traffic, None
         for _ in range(steps):
             if self.steps % STEPS_PER_DECISION == 0:
                 self._decide()
@@ -133,7 +134,7 @@ class World:
 
     def apply(self, order: Order) -> bool:
         """Carry out an order at once. False if a police car has no way to get there."""
-        self._cars = None
+        self._frame = None
         match order:
             case Goto(car_id, tile) | Then(car_id, tile):
                 car = self._police_car(car_id)
@@ -172,7 +173,7 @@ class World:
         return True
 
     def set_role(self, car_id: int, role: Role) -> None:
-        car, self._cars = self._living_car(car_id), None
+        car, self._frame = self._living_car(car_id), None
         self._traffic.looks[car].role, random = role, self._random(_CASTING, car_id)
         cast_drivers(self._traffic, slice(car, car + 1), self.city.settings, random)
         if role == Role.GETAWAY and car_id not in self._police.fugitives:
@@ -188,11 +189,24 @@ class World:
         return round(self.steps * STEP_S, 6)
 
     @property
+    def frame(self) -> Frame:
+        """All who ask before the world next changes share this one."""
+        if self._frame is None:
+            signals, police = self._traffic.signals, self._police
+            self._frame = Frame(
+                self.city,
+                self.steps,
+                view_cars(self._traffic, np.arange(self.car_count)),
+                raw(signals).copy().view(signals.dtype),
+                tuple(police.units),
+                dict(police.duties),
+                self.civilians_wanted,
+            )
+        return self._frame
+
+    @property
     def cars(self) -> Table:
-        """Every car, as `frame.Car` describes one. All who ask in one step share this copy."""
-        if self._cars is None:
-            self._cars = view_cars(self._traffic, np.arange(self.car_count))
-        return self._cars
+        return self.frame.cars
 
     @property
     def car_count(self) -> int:
@@ -233,15 +247,9 @@ class World:
             self._traffic, rows_within(self._traffic, left_m, top_m, right_m, bottom_m)
         )
 
-    def car_at(self, x_m: float, y_m: float, reach_m: float) -> int | None:
-        """The car whose center is nearest to a point, within reach."""
-        near = self.cars_within(x_m - reach_m, y_m - reach_m, x_m + reach_m, y_m + reach_m)
-        away_m = np.hypot(near["x"] - x_m, near["y"] - y_m)
-        return int(near["id"][away_m.argmin()]) if away_m.min(initial=math.inf) <= reach_m else None
-
     def describe(self, car_id: int) -> str:
-        car = self._fleet.row(car_id)
-        return "gone" if car is None else describe(self._traffic, car)
+        car = self.car(car_id)
+        return "gone" if car is None else describe(car)
 
     def duty(self, car_id: int) -> Duty:
         return self._police.duty(car_id)
@@ -270,10 +278,6 @@ class World:
         )
         return min(able, default=(0, None))[1]
 
-    def lights(self, left: int, top: int, right: int, bottom: int) -> NDArray[np.int64]:
-        """Rows of tile x, tile y, and the Light for traffic heading each of the four ways."""
-        return lights_within(self._traffic.signals, left, top, right, bottom)
-
     def state_hash(self) -> str:
         return digest(self.snapshot())
 
@@ -290,15 +294,18 @@ class World:
         list_cells(world._traffic)
         return world
 
-    def moved_to(self, city: City) -> World:
-        """This world on an edited map. Cars on unchanged roads carry on, and others join anew."""
+    def moved_to(self, city: City, offset: Tile = (0, 0)) -> World:
+        """This world on an edited map, where what it had now lies `offset` tiles further on.
+
+        Cars on unchanged roads carry on, and others join anew.
+        """
         old, new = self.city.settings, city.settings
         places = self.police_count if new.police == old.police and self.units else new.police
-        world = World.restore(city, after_edit(self._lasting(), self.city, city, places))
+        world = World.restore(city, after_edit(self._lasting(), self.city, city, offset, places))
         world._population.take_over(self._population)
         if new.reckless != old.reckless:
             world._population.reckless = new.reckless
-        if replace(new, name=old.name, cars=old.cars) != old:
+        if replace(new, name=old.name, cars=old.cars, in_mph=old.in_mph) != old:
             cast_drivers(world._traffic, slice(None), new, world._random(_CASTING))
         return world
 

@@ -1,19 +1,18 @@
-"""The games that the menu offers besides the city's own."""
+"""The maze games, as the menu offers them."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
 from typing import Final, NamedTuple
 
-from roadsim.ui.kit.screen import Screen
+from roadsim.ui.kit.screen import Host, Screen
 from roadsim.ui.mazes.openers import open_cube, open_maze_run, open_prize, open_rooms
-from roadsim.ui.window import Window
 
 
 class Game(NamedTuple):
     title: str
     blurb: str
-    open: Callable[[Window], Screen]
+    open: Callable[[Host], Screen]
 
 
 GAMES: Final = [

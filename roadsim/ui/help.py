@@ -4,17 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from itertools import groupby
-from typing import TYPE_CHECKING, Final
+from typing import Final
 
 from arcade import key
 
 from roadsim.ui.kit import theme, widgets
 from roadsim.ui.kit.canvas import Canvas
 from roadsim.ui.kit.geometry import Rect
-from roadsim.ui.kit.screen import Control, Screen
-
-if TYPE_CHECKING:
-    from roadsim.ui.window import Window
+from roadsim.ui.kit.screen import Control, Host, Screen
 
 EVERYWHERE: Final = (
     Control("Esc", "Menu, for maps and games", "Window"),
@@ -36,7 +33,7 @@ _Row = Control | str
 class HelpScreen(Screen):
     overlay = True
 
-    def __init__(self, window: Window, controls: Sequence[Control]) -> None:
+    def __init__(self, window: Host, controls: Sequence[Control]) -> None:
         super().__init__(window)
         taken = {control.keys for control in controls}
         self.listed = [*controls, *(c for c in EVERYWHERE if c.keys not in taken)]

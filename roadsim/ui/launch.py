@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Final
 
 from roadsim.errors import RoadsimError
@@ -11,6 +13,7 @@ if TYPE_CHECKING:
     from roadsim.art.tileset import TileSet
     from roadsim.runtime.game import Game
     from roadsim.runtime.plan import Plan
+    from roadsim.ui.city.screen import CityScreen
     from roadsim.ui.kit.options import Options
     from roadsim.ui.kit.screen import Screen
     from roadsim.ui.window import Window
@@ -18,11 +21,12 @@ if TYPE_CHECKING:
 DEFAULT_SIZE: Final = (1280, 720)
 LEAST_SIZE: Final = (320, 200)
 GREATEST_SIZE: Final = (8192, 8192)
+_TURN_S: Final = 0.0002
 
 
 def open_window(size: tuple[int, int] | None = None) -> Window:
-    width, height = size = size or DEFAULT_SIZE
-    if not all(a <= b <= c for a, b, c in zip(LEAST_SIZE, size, GREATEST_SIZE, strict=True)):
+    width, height = asked = size or DEFAULT_SIZE
+    if not all(a <= b <= c for a, b, c in zip(LEAST_SIZE, asked, GREATEST_SIZE, strict=True)):
         least, greatest = ("x".join(map(str, limit)) for limit in (LEAST_SIZE, GREATEST_SIZE))
         raise RoadsimError(
             f"a window cannot be {width}x{height}. Give a size from {least} to {greatest}."
@@ -38,13 +42,16 @@ def open_window(size: tuple[int, int] | None = None) -> Window:
             f"cannot load a library that the window needs ({str(error).rstrip('.')}). On Debian"
             " or Ubuntu, install libgl1, libglx-mesa0, libgl1-mesa-dri and libfontconfig1."
         ) from None
+    from roadsim.ui import platforms
     from roadsim.ui.window import Window
 
     try:
-        window = Window(size)
+        screen = pyglet.display.get_display().get_default_screen()
+        window = Window(size or platforms.fitted(DEFAULT_SIZE, screen))
     except Exception as error:
         raise _explained(error) from None
     window.set_minimum_size(*LEAST_SIZE)
+    platforms.center(window)
     return window
 
 
@@ -64,6 +71,17 @@ def _explained(error: Exception) -> Exception:
     return error
 
 
+@contextmanager
+def sharing_the_lock() -> Iterator[None]:
+    """A frame gives up Python's lock at each of its GL calls, and must get it back soon."""
+    usual_s = sys.getswitchinterval()
+    sys.setswitchinterval(_TURN_S)
+    try:
+        yield
+    finally:
+        sys.setswitchinterval(usual_s)
+
+
 def run_window(
     first_screen: Callable[[Window], Screen],
     size: tuple[int, int] | None = None,
@@ -71,13 +89,17 @@ def run_window(
 ) -> None:
     """Open the window on a screen, and return when it is closed."""
     window = open_window(size)
+    from roadsim.ui.loading import Loading
+
     window.options = options or window.options
     try:
-        window.show(first_screen(window))
-        window.run()
+        with sharing_the_lock():
+            window.show(first_screen(window))
+            if isinstance(window.top, Loading):
+                window.top.await_warm_start()
+            if not window.failure:
+                window.run()
     finally:
-        if window.options.recorder:
-            window.options.recorder.close()
         window.close()
     if window.failure:
         raise window.failure
@@ -89,22 +111,24 @@ def play(plan: Plan, art: TileSet, options: Options, size: tuple[int, int] | Non
     def first_screen(window: Window) -> Screen:
         from roadsim.ui.loading import Loading
 
-        loading = Loading(window, plan, art)
-        loading.await_warm_start()
-        return loading
+        return Loading(window, plan, art)
 
     run_window(first_screen, size, options)
 
 
 def watch(game: Game, size: tuple[int, int] | None = None) -> None:
     """Open the window on a game that was made in code."""
-    from roadsim.sim.world import warm_up
+    from roadsim.runtime.warming import await_rules
 
-    warm_up()  # or the first explosion might stop the window for a compile
+    await_rules()  # or the first explosion might stop the world for a compile
+    run_window(lambda window: screen_for(window, game), size)
 
-    def first_screen(window: Window) -> Screen:
-        from roadsim.ui.city.screen import CityScreen
 
-        return CityScreen(window, game)
+def screen_for(window: Window, game: Game, art: TileSet | None = None) -> CityScreen:
+    from roadsim.art.scenery import lay_scenery
+    from roadsim.runtime.runner import Runner
+    from roadsim.ui.city.screen import CityScreen
 
-    run_window(first_screen, size)
+    city, setup = game.city, game.setup
+    scenery = lay_scenery(city, art or window.options.art_for(city))
+    return CityScreen(window, Runner(lambda: game, window.stopwatch), setup, city, scenery)

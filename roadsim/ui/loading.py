@@ -1,188 +1,147 @@
-"""Starts a game off the main thread, behind a screen that keeps moving."""
+"""Gets a game ready in the background. If that fails, what was on screen plays on."""
 
 from __future__ import annotations
 
-import math
-import subprocess
-import sys
-import threading
-from typing import TYPE_CHECKING, Final
+import time
+from collections.abc import Callable
+from concurrent.futures import Future
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Final, TypeVar
 
 import numpy as np
+from arcade import key
 
-from roadsim import jit
-from roadsim.art.ground import Ground, lay_ground
+from roadsim.art.scenery import Scenery
 from roadsim.art.tileset import TileSet
-from roadsim.assets import user_cache_folder
 from roadsim.errors import RoadsimError
-from roadsim.files import require_writable
-from roadsim.mapfile.city import City
-from roadsim.mapfile.problems import Problem
-from roadsim.runtime.plan import Plan, read_plan
-from roadsim.runtime.saves import quick_save_path
+from roadsim.mapfile.problems import problems_of
+from roadsim.runtime import own_maps, warming
+from roadsim.runtime.plan import Plan
+from roadsim.runtime.runner import Runner
+from roadsim.ui import preparing
+from roadsim.ui.city.screen import CityScreen
 from roadsim.ui.kit import theme, widgets
 from roadsim.ui.kit.canvas import Canvas
-from roadsim.ui.kit.geometry import Rect
-from roadsim.ui.kit.screen import Screen
+from roadsim.ui.kit.screen import Host, Screen
 
 if TYPE_CHECKING:
     from roadsim.runtime.game import Game
-    from roadsim.ui.window import Window
 
-_UNNOTICED_S: Final = 0.15  # a game that starts this fast needs no loading screen
-_IDLE_S: Final = 0.03  # between frames, left to the thread that is loading
+T = TypeVar("T")
+
+_UNNOTICED_S: Final = 0.3  # a game that starts this fast needs no word about it
 _WARM_START_S: Final = 1.5
-_USUAL_COMPILE_S: Final = 30.0
-_USUAL_LOAD_S: Final = 1.0
-_COMPILE: Final = "from roadsim.sim.world import warm_up; warm_up()"
-_TIPS: Final = (
-    "Click a road to send a police car. Hold Shift to queue more stops.",
-    "Right-click any car to have it chased and pulled over.",
-    "A map is a text file. Save it, and the running city changes.",
-    "Press B to watch the breadth-first search that guides the police.",
-    "Esc opens the menu: other maps, a shift on dispatch, and four mazes.",
-)
-_TIP_S: Final = 6
-
-
-def start(window: Window, plan: Plan, art: TileSet | None = None) -> None:
-    """Show this plan's game, as soon as it is ready."""
-    loading = Loading(window, plan, art)
-    window.push(loading)
-    loading.finish_within(_UNNOTICED_S)
-
-
-def load_quick_save(window: Window) -> None:
-    path = quick_save_path()
-    if not path.exists():
-        raise RoadsimError("There is no quick save yet. F5 makes one.")
-    start(window, read_plan(path))
+_USUAL_LOAD_S: Final = 1.5
 
 
 class Loading(Screen):
-    def __init__(self, window: Window, plan: Plan, art: TileSet | None = None) -> None:
+    overlay = True
+
+    def __init__(self, window: Host, source: Plan | Path, art: TileSet | None = None) -> None:
         super().__init__(window)
-        self._plan, self._art = plan, art
-        self._ground: Ground | None = None
-        self._warnings: list[Problem] = []
-        shown = window.screens[0].city if window.screens else None
-        self._keeps_view = bool(plan.saved and shown and _alike(shown, plan.city))
+        self._name = source.stem if isinstance(source, Path) else source.city.name
+        self._beneath = window.screens[0] if window.screens else None
+        self._art = art
+        self._opened: preparing.Opened | None = None
+        self._scenery: Scenery | None = None
+        self._is_laying = False
+        self._must_compile = warming.must_compile()
         self._began_s = window.time_s
-        self._compiler: subprocess.Popen[bytes] | None = None
-        self._outcome: Game | BaseException | None = None
-        self._compiling = self._abandoned = False
-        self._thread = threading.Thread(target=self._load, name="loading", daemon=True)
-        self._thread.start()
-
-    def _load(self) -> None:
-        try:
-            self._compile_elsewhere()
-            if not self._abandoned:
-                from roadsim.sim.world import warm_up
-
-                warm_up()
-                if not self._keeps_view:
-                    self._art = self._art or self.window.options.art_for(self._plan.city)
-                    self._ground = lay_ground(self._plan.city, self._art)
-                self._warnings = self._plan.reading.warnings if self._plan.reading else []
-                self._outcome = self._plan.start()
-        except BaseException as error:  # raised again on the main thread
-            self._outcome = error
-
-    def _compile_elsewhere(self) -> None:
-        """Compiling holds Python's lock for seconds on end, so another process fills the cache."""
-        self._compiling = not jit.is_warm() and "roadsim.sim.world" not in sys.modules
-        if not self._compiling:
-            return
-        quiet = subprocess.DEVNULL
-        try:
-            require_writable(user_cache_folder() / "compiled-code")
-            self._compiler = subprocess.Popen(
-                [sys.executable, "-P", "-c", _COMPILE], stdin=quiet, stdout=quiet, stderr=quiet
-            )
-        except (OSError, RoadsimError):
-            return  # this thread will have to compile, and the screen will stutter
-        self._compiler.wait()
+        self._chore(partial(preparing.opened, source), self._start, isinstance(source, Path))
 
     def await_warm_start(self) -> None:
         """Drawing this screen would slow a start that is about to finish anyway."""
-        if jit.is_warm():
-            self._thread.join(_WARM_START_S)
+        window, until_s = self.window, time.monotonic() + _WARM_START_S
+        while window.top is self and time.monotonic() < until_s:
+            time.sleep(0.01)
+            for then in window.chores.collect():
+                then()
+            self.collect()
 
-    def update(self, dt_s: float) -> None:
-        self.finish_within(_IDLE_S)
-
-    def finish_within(self, seconds: float | None) -> None:
-        self._thread.join(seconds)
-        if self._thread.is_alive() or self._outcome is None:
+    def collect(self) -> None:
+        if self._opened is None or self.runner is None:
             return
-        window, outcome = self.window, self._outcome
-        window.pop()
         try:
-            if isinstance(outcome, BaseException):
-                raise outcome
-            self._show(outcome)
+            self.runner.check()
         except RoadsimError as error:
-            if window.screens:
-                raise
-            window.give_up(error)
-
-    def _show(self, game: Game) -> None:
-        from roadsim.ui.city.screen import CityScreen  # it needs the compiled simulation
-
-        window = self.window
-        beneath = window.screens[0] if window.screens else None
-        if self._keeps_view and isinstance(beneath, CityScreen):
-            beneath.restart(game)
-        else:
-            window.show(CityScreen(window, game, self._art, self._ground))
-        window.notify_of(self._warnings)
-        if self._plan.saved and not self._plan.ending:
-            when = widgets.clock_text(game.world.time_s)
-            window.notify(f"Loaded {game.city.name} at {when}.", theme.GOOD, "save")
+            self._fail(error)
+            return
+        plan, options = self._opened.plan, self.window.options
+        if kept := self._screen_to_keep(plan):
+            if self.runner.has_begun:
+                self._hand_over(self._opened, self.runner, kept)
+        elif not self._is_laying:
+            self._is_laying = True
+            lay = partial(preparing.scenery, plan.city, self._art, options.tiles, options.palette)
+            self._chore(lay, partial(setattr, self, "_scenery"), self._beneath is not None)
+        elif self._scenery and (self.runner.has_begun or self._must_compile):
+            self._hand_over(self._opened, self.runner, self._scenery)
 
     def on_key(self, symbol: int, modifiers: int) -> None:
-        """There is nothing to do but wait, or close the window."""
-
-    def close(self) -> None:
-        self._abandoned = True
-        if self._compiler and self._compiler.poll() is None:
-            self._compiler.terminate()
+        if symbol == key.ESCAPE and self._beneath:
+            self.window.pop()
 
     def draw(self, canvas: Canvas) -> None:
-        waited_s, compiling = self.window.time_s - self._began_s, self._compiling
-        x, y = canvas.rect.center
-        widgets.logo(canvas, x, y - 90, 64)
-        usual_s = _USUAL_COMPILE_S if compiling else _USUAL_LOAD_S
-        _draw_road(
-            canvas, Rect.around((x, y), 520, 40), 1 - math.exp(-2.2 * waited_s / usual_s), waited_s
-        )
-        if compiling:
-            words = (
-                "Compiling the traffic rules. This takes about 30 seconds, and only the first time."
-            )
+        waited_s = self.window.time_s - self._began_s
+        if self._beneath and waited_s < _UNNOTICED_S:
+            return
+        room, x = widgets.dialog(canvas, 560, 200), canvas.rect.center[0]
+        widgets.logo(canvas, x, room.y + 24, 44)
+        words = f"Loading {self._name}…" + "  Esc cancels." * bool(self._beneath)
+        canvas.text(words, x, room.y + 82, align="center", width=room.w)
+        widgets.progress_road(canvas, room.cut_bottom(40)[0], waited_s, _USUAL_LOAD_S)
+
+    def _chore(self, job: Callable[[], T], then: Callable[[T], None], elsewhere: bool) -> None:
+        def hear(outcome: Future[T]) -> None:
+            if self in self.window.screens:
+                try:
+                    then(outcome.result())
+                except RoadsimError as error:
+                    self._fail(error)
+
+        chores = self.window.chores
+        chores.submit(partial(chores.elsewhere, job) if elsewhere else job, hear)
+
+    def _start(self, opened: preparing.Opened) -> None:
+        def start() -> Game:
+            warming.await_rules()
+            return opened.plan.start()
+
+        self._opened, self._name = opened, opened.plan.city.name
+        self.runner = Runner(start, self.window.stopwatch)
+
+    def _screen_to_keep(self, plan: Plan) -> CityScreen | None:
+        """A save of the city that is on screen is played from the same view."""
+        screen, city = self._beneath, plan.city
+        if plan.saved and isinstance(screen, CityScreen) and screen.city.name == city.name:
+            return screen if np.array_equal(screen.city.tiles, city.tiles) else None
+        return None
+
+    def _hand_over(
+        self, opened: preparing.Opened, runner: Runner, to: CityScreen | Scenery
+    ) -> None:
+        window, plan, self.runner = self.window, opened.plan, None
+        if isinstance(to, CityScreen):
+            while window.top is not to:
+                window.pop()
+            to.play(runner, plan.setup)
         else:
-            words = f"Loading {self._plan.city.name}…"
-        canvas.text(words, x, y + 52, theme.BODY, theme.TEXT, "center", width=800)
-        canvas.text(
-            _TIPS[int(waited_s / _TIP_S) % len(_TIPS)], x, y + 82, theme.BODY, theme.FAINT, "center"
-        )
+            to = CityScreen(window, runner, plan.setup, plan.city, to)
+            window.show(to)
+        to.collect()
+        to.warn_of(opened.warnings)
+        if plan.saved and not plan.ending:
+            when = widgets.clock_text(to.sight.frame.time_s)
+            when = f" at {when}" if runner.has_begun else ""
+            window.notify(f"Loaded {plan.city.name}{when}.", theme.GOOD, "save")
+        elif plan.source and not plan.ending:
+            window.chores.submit(partial(own_maps.remember, plan.source))
 
-
-def _alike(one: City, other: City) -> bool:
-    return one.name == other.name and np.array_equal(one.tiles, other.tiles)
-
-
-def _draw_road(canvas: Canvas, road: Rect, progress: float, time_s: float) -> None:
-    """A progress bar: a police car that lights up the center line as it passes."""
-    canvas.box(road.inset(-3), theme.LINE, 10)
-    canvas.box(road, theme.CARD, 8)
-    car = Rect.around((road.x + 24 + (road.w - 48) * progress, road.y + road.h * 0.75), 32, 14)
-    for dash in road.inset(12, road.h / 2 - 1).columns(18, gap=12):
-        canvas.box(dash, theme.ACCENT if dash.x < car.x else theme.LINE)
-    beacon = theme.POLICE if time_s % 0.6 < 0.3 else theme.DANGER
-    canvas.box(car.centered(22, 22), theme.faded(beacon, 0.5), 11, blur=14)
-    canvas.box(car, theme.TEXT, 4)
-    canvas.box(car.centered(17, 11).moved(-1, 0), theme.INK, 3)
-    canvas.box(car.centered(9, 11).moved(-2, 0), theme.TEXT)
-    canvas.box(car.centered(3, 11).moved(-2, 0), beacon)
+    def _fail(self, error: RoadsimError) -> None:
+        self.window.pop()
+        if not self.window.screens:
+            self.window.give_up(error)
+            return
+        first = problems_of(error)[0]
+        self.window.notify(first.short_headline, theme.DANGER)

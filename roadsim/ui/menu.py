@@ -4,38 +4,36 @@ from __future__ import annotations
 
 import random
 from collections.abc import Callable
+from concurrent.futures import Future
 from dataclasses import replace
 from functools import cache, partial
+from pathlib import Path
 from typing import Final, NamedTuple
 
 from arcade import key
 from PIL import Image
 
-from roadsim.art.picture import picture
-from roadsim.art.tileset import load_tileset
 from roadsim.games.setup import Mode, Setup
-from roadsim.mapfile.bundled import DEFAULT_MAP, BundledMap, bundled_maps
-from roadsim.mapfile.city import City
+from roadsim.mapfile.bundled import DEFAULT_MAP, bundled_maps
 from roadsim.mapfile.reader import load_city
+from roadsim.runtime.own_maps import own_maps
 from roadsim.runtime.plan import Plan
-from roadsim.ui import loading
+from roadsim.ui import preparing
 from roadsim.ui.games import GAMES
 from roadsim.ui.kit import theme, widgets
 from roadsim.ui.kit.canvas import Canvas
-from roadsim.ui.kit.geometry import Rect
+from roadsim.ui.kit.geometry import Rect, clamp
 from roadsim.ui.kit.hotspots import Action
-from roadsim.ui.kit.screen import Screen
-from roadsim.ui.window import Window
+from roadsim.ui.kit.screen import Host, Screen
 
 _SIZE: Final = (900, 560)
 _GAMES_W: Final = 290
+_GAME_H: Final = 54
+_OWN_ROWS: Final = 6
 _MAP_COLUMNS: Final = 3
-_THUMBNAIL_TILES: Final = (24, 14)
-_THUMBNAIL_ZOOM: Final = 0.4
 _ARROWS: Final = {key.LEFT: (-1, 0), key.RIGHT: (1, 0), key.UP: (0, -1), key.DOWN: (0, 1)}
 
 _maps: Final = cache(bundled_maps)
-_bundled_art: Final = cache(load_tileset)
 _thumbnails: Final[dict[str, Image.Image]] = {}
 
 
@@ -48,17 +46,22 @@ class Menu(Screen):
     overlay = True
     hides_hud = True
 
-    def __init__(self, window: Window) -> None:
+    def __init__(self, window: Host) -> None:
         super().__init__(window)
         self._beneath = window.screens[0] if window.screens else Screen(window)
         self.pauses = not self._beneath.runs_behind_menu
         self._choices: list[_Choice] = []
         self._focus: int | None = None  # moved by the arrow keys
+        self._shows_mazes = False
+        self._own: list[Path] = []
+        self._first_own = 0.0
+        window.chores.submit(own_maps, lambda found: self._own.extend(found.result()))
+        if not _thumbnails:
+            make = partial(window.chores.elsewhere, preparing.thumbnails)
+            window.chores.submit(make, _keep_thumbnails)
 
-    def update(self, dt_s: float) -> None:
-        # One picture a frame, so that the menu opens at once.
-        if missing := next((m for m in _maps() if m.name not in _thumbnails), None):
-            _thumbnails[missing.name] = _thumbnail(load_city(missing.path))
+    def on_scroll(self, x: float, y: float, amount: float) -> None:
+        self._first_own = clamp(self._first_own - amount, 0, max(0, len(self._own) - _OWN_ROWS))
 
     def on_key(self, symbol: int, modifiers: int) -> None:
         if symbol == key.ESCAPE:
@@ -68,7 +71,7 @@ class Menu(Screen):
         elif symbol == key.F5:
             self._beneath.quick_save()
         elif symbol == key.F9:
-            loading.load_quick_save(self.window)
+            self.window.quick_load()
         elif symbol in _ARROWS and self._choices:
             self._focus = (
                 0 if self._focus is None else self._neighbor(self._focus, *_ARROWS[symbol])
@@ -78,7 +81,7 @@ class Menu(Screen):
 
     def notice_area(self, canvas: Canvas) -> Rect:
         """Beside the logo, where they hide no button."""
-        return canvas.rect.centered(*_SIZE).cut_top(76)[0].cut_left(170)[1]
+        return canvas.rect.centered(*_SIZE).cut_top(64)[0].cut_left(170)[1].inset(16, 2)
 
     def draw(self, canvas: Canvas) -> None:
         self._choices = []
@@ -87,16 +90,18 @@ class Menu(Screen):
         widgets.logo(canvas, top.x, top.center[1], 32, "left")
         bottom, room = room.cut_bottom(34, gap=16)
         games, maps = room.cut_left(_GAMES_W, gap=20)
-        self._draw_games(canvas, games)
-        self._draw_maps(canvas, maps)
+        self._draw_own_maps(canvas, self._draw_games(canvas, games))
+        (self._draw_mazes if self._shows_mazes else self._draw_maps)(canvas, maps)
         self._draw_buttons(canvas, bottom)
         if self._focus is not None:
+            self._focus = min(self._focus, len(self._choices) - 1)
             canvas.box(self._choices[self._focus].rect.inset(-2), theme.WHITE, 8, stroke=2)
 
-    def _draw_games(self, canvas: Canvas, room: Rect) -> None:
+    def _draw_games(self, canvas: Canvas, room: Rect) -> Rect:
+        """Returns the room that is left."""
         top, room = room.cut_top(18, gap=6)
         widgets.heading(canvas, "Games", top)
-        games: list[tuple[str, str, Action]] = [
+        for title, blurb, action in (
             (
                 "Free play",
                 "Watch the traffic and boss the police about",
@@ -107,24 +112,58 @@ class Menu(Screen):
                 "Five minutes of calls, and too few cars",
                 partial(self._play, Mode.DISPATCH),
             ),
-            *((game.title, game.blurb, partial(self._open, game.open)) for game in GAMES),
-        ]
-        for (title, blurb, action), rect in zip(
-            games, room.rows(max(6, len(games)), gap=6), strict=False
+            ("Mazes", "Four small games, on wheels and on foot", self._toggle_mazes),
         ):
-            hovered = self._card(canvas, rect, action, title)
-            inside = rect.inset(14, 0)
-            lines = canvas.wrap(blurb, inside.w, theme.SMALL)[:2]
-            y = rect.center[1] - 8 * len(lines)
-            canvas.text(
-                title,
-                inside.x,
-                y - 1,
-                theme.BOLD.sized(16),
-                theme.ACCENT if hovered else theme.TEXT,
+            rect, room = room.cut_top(_GAME_H, gap=6)
+            self._draw_game(
+                canvas, rect, title, blurb, action, title == "Mazes" and self._shows_mazes
             )
-            for row, line in enumerate(lines):
-                canvas.text(line, inside.x, y + 18 + 14 * row, theme.SMALL, theme.MUTED)
+        return room.cut_top(8)[1]
+
+    def _draw_mazes(self, canvas: Canvas, room: Rect) -> None:
+        top, room = room.cut_top(18, gap=6)
+        widgets.heading(canvas, "Mazes", top)
+        for game in GAMES:
+            rect, room = room.cut_top(_GAME_H, gap=6)
+            self._draw_game(canvas, rect, game.title, game.blurb, partial(self._open, game.open))
+        back = room.cut_top(34)[0].cut_left(160)[0].moved(0, 8)
+        self._button(canvas, back, "Back to the maps", "", self._toggle_mazes)
+
+    def _draw_game(
+        self,
+        canvas: Canvas,
+        rect: Rect,
+        title: str,
+        blurb: str,
+        action: Action,
+        chosen: bool = False,
+    ) -> None:
+        color = theme.ACCENT if self._card(canvas, rect, action, title, chosen) else theme.TEXT
+        inside, y = rect.inset(14, 0), rect.center[1]
+        canvas.text(title, inside.x, y - 9, theme.BOLD.sized(16), color)
+        canvas.text(blurb, inside.x, y + 10, theme.SMALL, theme.MUTED, width=inside.w)
+
+    def _draw_own_maps(self, canvas: Canvas, room: Rect) -> None:
+        first, city = round(self._first_own), self._beneath.city
+        shown, title = self._own[first : first + _OWN_ROWS], "Your maps"
+        if len(shown) < len(self._own):
+            title += f" {first + 1}–{first + len(shown)} of {len(self._own):,}"
+        top, room = room.cut_top(18, gap=6)
+        widgets.heading(canvas, title, top)
+        if not shown:
+            words = "Maps that you have opened are listed here, with those in the current folder."
+            canvas.paragraph(words, room, theme.SMALL, theme.FAINT)
+        current = city.source.absolute() if city and city.source else None
+        for path, rect in zip(shown, room.rows(_OWN_ROWS, gap=4), strict=False):
+            play = partial(self.window.play, path)
+            hovered = self._card(canvas, rect, play, path.name, path == current)
+            inside, font = rect.inset(14, 0), theme.BOLD.sized(13)
+            color, y = theme.ACCENT if hovered else theme.TEXT, rect.center[1]
+            name_w = canvas.text(path.name, inside.x, y, font, color, width=inside.w - 60)
+            folder_w = inside.w - name_w - 10
+            canvas.text(
+                path.parent.name, inside.right, y, theme.SMALL, theme.FAINT, "right", folder_w
+            )
 
     def _draw_maps(self, canvas: Canvas, room: Rect) -> None:
         top, room = room.cut_top(18, gap=6)
@@ -137,7 +176,9 @@ class Menu(Screen):
         for bundled, rect in zip(maps, cells, strict=False):
             is_current = city is not None and city.source == bundled.path
             title = bundled.title or bundled.name
-            hovered = self._card(canvas, rect, partial(self._visit, bundled), title, is_current)
+            hovered = self._card(
+                canvas, rect, partial(self.window.play, bundled.path), title, is_current
+            )
             if hovered or self._focus == len(self._choices) - 1:
                 words = bundled.description
             label, frame = rect.inset(4).cut_bottom(22, gap=2)
@@ -172,7 +213,7 @@ class Menu(Screen):
         buttons: list[tuple[str, str, Action | None]] = [
             ("Resume", "Esc", window.pop),
             ("Save", "F5", save),
-            ("Load", "F9", partial(loading.load_quick_save, window)),
+            ("Load", "F9", window.quick_load),
             ("Help", "F1", self._help),
             ("Fullscreen", "F11", window.toggle_fullscreen),
             ("Quit", "", window.quit),
@@ -180,9 +221,14 @@ class Menu(Screen):
         for (label, keys, action), rect in zip(
             buttons, row.columns(len(buttons), gap=8), strict=True
         ):
-            widgets.button(canvas, rect, label, action, keys, primary=label == "Resume")
-            if action:
-                self._choices.append(_Choice(rect, action))
+            self._button(canvas, rect, label, keys, action)
+
+    def _button(
+        self, canvas: Canvas, rect: Rect, label: str, keys: str, action: Action | None
+    ) -> None:
+        widgets.button(canvas, rect, label, action, keys, primary=label == "Resume")
+        if action:
+            self._choices.append(_Choice(rect, action))
 
     def _card(
         self, canvas: Canvas, rect: Rect, action: Action, name: str, chosen: bool = False
@@ -200,11 +246,14 @@ class Menu(Screen):
                 costs[other] = ahead + 3 * abs(off_x * dy - off_y * dx)
         return min(costs, key=costs.__getitem__)
 
+    def _toggle_mazes(self) -> None:
+        self._shows_mazes = not self._shows_mazes
+
     def _help(self) -> None:
         self.window.pop()
         self.window.open_help()
 
-    def _open(self, opener: Callable[[Window], Screen]) -> None:
+    def _open(self, opener: Callable[[Host], Screen]) -> None:
         self.window.show(opener(self.window))
 
     def _play(self, mode: Mode) -> None:
@@ -213,13 +262,8 @@ class Menu(Screen):
         setup = Setup(former.cars, former.police, former.reckless, mode=mode)
         if mode is Mode.DISPATCH:
             setup = replace(setup, police=setup.police or None, seed=random.randrange(1_000_000))
-        loading.start(self.window, Plan(city, setup))
-
-    def _visit(self, bundled: BundledMap) -> None:
-        loading.start(self.window, Plan(load_city(bundled.path)))
+        self.window.play(Plan(city, setup))
 
 
-def _thumbnail(city: City) -> Image.Image:
-    w, h = min(city.width, _THUMBNAIL_TILES[0]), min(city.height, _THUMBNAIL_TILES[1])
-    area = (city.width - w) // 2, (city.height - h) // 2, w, h
-    return picture(city, area=area, zoom=_THUMBNAIL_ZOOM, tileset=_bundled_art())
+def _keep_thumbnails(made: Future[dict[str, Image.Image]]) -> None:
+    _thumbnails.update(made.result())

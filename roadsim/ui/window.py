@@ -4,11 +4,14 @@ from __future__ import annotations
 
 import itertools
 import math
+import os
 import time
 from collections.abc import Callable, Iterator
+from concurrent.futures import Future
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
-from typing import Final
+from typing import Any, Final
 
 import arcade
 import pyglet
@@ -16,23 +19,30 @@ from arcade import key
 
 from roadsim import files
 from roadsim.errors import RoadsimError
-from roadsim.mapfile.problems import Problem
+from roadsim.runtime.chores import Chores
+from roadsim.runtime.plan import Plan
+from roadsim.runtime.saves import quick_save_path
+from roadsim.ui import platforms
 from roadsim.ui.help import HelpScreen
 from roadsim.ui.kit import theme
 from roadsim.ui.kit.canvas import Canvas
 from roadsim.ui.kit.geometry import Point
-from roadsim.ui.kit.hotspots import Grab, Hotspot
+from roadsim.ui.kit.hotspots import Command, Grab, Hotspot
 from roadsim.ui.kit.icons import app_icon
+from roadsim.ui.kit.keyboard import SHORTCUT, Keyboard
 from roadsim.ui.kit.notices import Notices
 from roadsim.ui.kit.options import Options
 from roadsim.ui.kit.screen import Screen
 from roadsim.ui.kit.sound import Sounds
 from roadsim.ui.kit.theme import Color
+from roadsim.ui.loading import Loading
+from roadsim.ui.menu import Menu
 
 LEAST_CANVAS: Final = (960, 600)  # points: every layout may count on this much room
 _ROOMY_CANVAS: Final = (1440, 810)  # beyond this, things grow instead of spreading out
 _LONGEST_FRAME_S: Final = 0.25
 _LONGEST_MOVE: Final = 50  # in window units, from one mouse event to the next
+_X11_KEY_PRESS: Final = 2
 
 
 def interface_scale(width: float, height: float) -> float:
@@ -45,8 +55,8 @@ def interface_scale(width: float, height: float) -> float:
 class Window(arcade.Window):
     def __init__(self, size: tuple[int, int]) -> None:
         self.screens: list[Screen] = []
-        self.held: set[int] = set()
-        self.modifiers = 0
+        self.keys = Keyboard()
+        self.chores = Chores()
         self.pointer: Point | None = None
         self.time_s = 0.0
         self.stopwatch: Callable[[], float] = time.perf_counter  # for timing work, not frames
@@ -57,6 +67,9 @@ class Window(arcade.Window):
         self.failure: RoadsimError | None = None
         self._pressed: tuple[int, Screen | Grab] | None = None  # the button down, and who has it
         self._cursor: str | None = None
+        self._x11_keys = platforms.X11Keys()
+        self._wheeled_s = -math.inf
+        platforms.prepare_keys()
         super().__init__(
             *size, "roadsim", resizable=True, antialiasing=False, vsync=True, enable_polling=False
         )
@@ -88,21 +101,26 @@ class Window(arcade.Window):
         """Show a short message, in place of any other on the same topic."""
         self.notices.add(text, color, topic or text, self.time_s)
 
-    def notify_of(self, warnings: list[Problem]) -> None:
-        """Show the first of a map's warnings."""
-        if warnings:
-            first, more = warnings[0], len(warnings) - 1
-            place = f"Line {first.line}, column {first.column}: " if first.line else ""
-            rest = f" (and {more:,} more: roadsim check lists them)" if more else ""
-            self.notify(place + first.message + rest, theme.ACCENT, "map warning")
+    def play(self, source: Plan | Path) -> None:
+        """Show a game as soon as it is ready. A path names a map, a save or a recording."""
+        if isinstance(self.top, Loading):
+            self.pop()
+        self.push(Loading(self, source))
+
+    def quick_load(self) -> None:
+        def load(exists: Future[bool]) -> None:
+            if not exists.result():
+                raise RoadsimError("There is no quick save yet. F5 makes one.")
+            self.play(path)
+
+        path = quick_save_path().absolute()
+        self.chores.submit(partial(os.path.exists, path), load)  # after any save that is under way
 
     def open_help(self) -> None:
         self.notices.clear()
         self.push(HelpScreen(self, self.top.controls))
 
     def open_menu(self) -> None:
-        from roadsim.ui.menu import Menu  # it leads to every game, and they all need this module
-
         self.notices.clear()
         self.push(Menu(self))
 
@@ -134,6 +152,7 @@ class Window(arcade.Window):
             return
         while self.screens:
             self.pop()
+        self.chores.close()
         if hasattr(self, "sounds"):  # pyglet also closes a window that failed to open
             self.sounds.close()
         pyglet.clock.unschedule(self._dispatch_frame)  # arcade leaves it ticking
@@ -147,11 +166,22 @@ class Window(arcade.Window):
         except RoadsimError as error:
             self.notify(str(error).partition("\n")[0], theme.DANGER)
 
+    def collect(self) -> None:
+        """Take in what the other threads have finished."""
+        for then in self.chores.collect():
+            with self.reporting():
+                then()
+        for screen in self.screens[:]:
+            if screen in self.screens:
+                with self.reporting():
+                    screen.collect()
+
     def on_update(self, delta_time: float) -> None:
         dt_s = min(delta_time, _LONGEST_FRAME_S)
         self.time_s += dt_s
         self.siren_loudness = 0.0
         self._fit_canvas()
+        self.collect()
         for screen in self.screens[::-1]:
             if screen in self.screens:
                 with self.reporting():
@@ -175,25 +205,38 @@ class Window(arcade.Window):
         self._set_cursor(self.CURSOR_HAND if clickable else self.CURSOR_DEFAULT)
 
     def on_key_press(self, symbol: int, modifiers: int) -> None:
-        self.modifiers = modifiers
-        self.held.add(symbol)
+        symbol = platforms.known_symbol(symbol)
         with self.reporting():
-            if symbol == key.F12:
+            if not self.keys.press(symbol, modifiers):
+                if modifiers & SHORTCUT and not modifiers & key.MOD_ALT:
+                    self.top.on_shortcut(symbol)
+            elif symbol == key.F12:
                 self.save_screenshot()
             elif symbol != key.F11:
                 self.top.on_key(symbol, modifiers)
 
     def on_key_release(self, symbol: int, modifiers: int) -> None:
+        symbol = platforms.known_symbol(symbol)
         # Fullscreen replaces the platform's window, which would lose the release of a key held.
-        if symbol == key.F11 and symbol in self.held:
+        if symbol == key.F11 and symbol in self.keys.held:
             self.toggle_fullscreen()
-        self.held.discard(symbol)
+        self.keys.release(symbol, modifiers)
         with self.reporting():
             self.top.on_key_release(symbol)
 
     def on_text(self, text: str) -> None:
+        if self.keys.is_repeat(text):
+            return
         with self.reporting():
+            if symbol := self.keys.key_typed_as(text):
+                self.top.on_key(symbol, 0)
             self.top.on_text(text)
+
+    def _event_text_symbol(self, event: Any) -> tuple[str | None, int | None]:
+        """pyglet calls this on X11, and it alone is told which place a key is in."""
+        text, symbol = super()._event_text_symbol(event)
+        is_press = event.type == _X11_KEY_PRESS
+        return text, self._x11_keys.symbol(symbol, event.xkey.keycode, event.xkey.state, is_press)
 
     def on_mouse_motion(self, x: int, y: int, dx: int, dy: int) -> None:
         self._point_at(x, y)
@@ -203,7 +246,7 @@ class Window(arcade.Window):
 
     def on_mouse_press(self, x: int, y: int, button: int, modifiers: int) -> None:
         point = self._point_at(x, y)
-        self.modifiers = modifiers
+        self.keys.modifiers = modifiers
         if button == arcade.MOUSE_BUTTON_LEFT and modifiers & key.MOD_CTRL:
             button = arcade.MOUSE_BUTTON_RIGHT  # for a trackpad with one button
         spot = self.surface.hotspots.at(point)
@@ -215,10 +258,13 @@ class Window(arcade.Window):
             elif spot.grab:
                 if button == arcade.MOUSE_BUTTON_LEFT:
                     self._pressed = button, spot.grab
-                spot.grab(*point, button)
+                self.top.do(spot.grab(*point, button))
             elif spot.action and button != arcade.MOUSE_BUTTON_MIDDLE:
                 self.sounds.click()
-                spot.action()
+                if isinstance(spot.action, Command):
+                    self.top.do(spot.action)
+                else:
+                    spot.action()
 
     def on_mouse_drag(self, x: int, y: int, dx: int, dy: int, buttons: int, modifiers: int) -> None:
         before, point = self.pointer, self._point_at(x, y)
@@ -229,7 +275,7 @@ class Window(arcade.Window):
             if isinstance(holder, Screen):
                 holder.on_drag(*point, point[0] - before[0], point[1] - before[1])
             else:
-                holder(*point, button)
+                self.top.do(holder(*point, button))
 
     def on_mouse_release(self, x: int, y: int, button: int, modifiers: int) -> None:
         point, pressed, self._pressed = self._point_at(x, y), self._pressed, None
@@ -240,8 +286,12 @@ class Window(arcade.Window):
             self.pointer = None
 
     def on_mouse_scroll(self, x: int, y: int, scroll_x: float, scroll_y: float) -> None:
+        # On Windows, x and y are in pixels here, and in window units in every other event.
+        point = self.pointer or self.surface.rect.center
+        notches = platforms.wheel_notches(scroll_y, self.time_s - self._wheeled_s)
+        self._wheeled_s = self.time_s
         with self.reporting():
-            self.top.on_scroll(*self._point_at(x, y), scroll_y)
+            self.top.on_scroll(*point, notches)
 
     def on_mouse_leave(self, x: int, y: int) -> None:
         if self._pressed is None:
@@ -249,20 +299,18 @@ class Window(arcade.Window):
 
     def on_deactivate(self) -> None:
         self.forget_input()
+        self.keys.forget()
         self.pointer = None
         # On X11, pyglet would swallow the next press of any key that is released elsewhere.
         getattr(self, "pressed_keys", set()).clear()
+        self._x11_keys.down.clear()
 
     @property
     def dragging(self) -> bool:
         return self._pressed is not None
 
-    @property
-    def shift_held(self) -> bool:
-        return not self.held.isdisjoint((key.LSHIFT, key.RSHIFT))
-
     def forget_input(self) -> None:
-        self.held.clear()
+        self.keys.held.clear()
         self._pressed = None
         self.surface.hotspots.begin(None, None)
 

@@ -18,7 +18,8 @@ def read(lines, source=None):
 
 
 def test_every_setting_can_be_written_in_a_map():
-    assert {field for field, _ in KEYS.values()} == {field.name for field in fields(Settings)}
+    written = {field for field, _ in KEYS.values()} | {"in_mph"}  # as the speed limit's unit
+    assert written == {field.name for field in fields(Settings)}
 
 
 @pytest.mark.parametrize(

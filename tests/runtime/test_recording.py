@@ -13,7 +13,8 @@ from roadsim.runtime import save_formats, saves
 from roadsim.runtime.game import Game
 from roadsim.runtime.orders_file import parse_orders
 from roadsim.runtime.plan import read_plan
-from roadsim.runtime.recording import FORMAT, Recorder
+from roadsim.runtime.recorder import Recorder
+from roadsim.runtime.recording import FORMAT
 from roadsim.runtime.streams import Stream
 from roadsim.sim.orders import Chase, Goto, Nuke, Stop, Then
 from roadsim.sim.vehicles import Activity

@@ -35,7 +35,7 @@ def discharge_times_s(cars=16, seed=1):
     world, line_m = stage.world, 24 * TILE_M
     world._traffic.signals["group"] = 1
     waiting = stage.queue(line_m - 0.5, 24, EAST, cars, spacing_m=5.9, turns=[Turn.STRAIGHT])
-    stage.run(10, until=lambda: world.lights(24, 24, 24, 24)[0, 2 + EAST] == Light.GREEN)
+    stage.run(10, until=lambda: world.frame.lights(24, 24, 24, 24)[0, 2 + EAST] == Light.GREEN)
     green_s, times = world.time_s, []
     while waiting and world.time_s < 120:
         world.step()

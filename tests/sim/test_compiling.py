@@ -22,7 +22,7 @@ world.set_role(np.int32(20), Role.GETAWAY)
 for order in (Goto(1, tuple(np.int16([1, 18]))), Chase(2, np.int32(20)), Nuke(9), SetTraffic(60)):
     world.apply(order)
 world.step(1000)
-world.car_at(np.float32(50), 50, 9)
+world.frame.car_at(np.float32(50), 50, 9)
 world.copy().moved_to(load_city("harbor")).step(40)
 print(before, compiled())
 """

@@ -108,7 +108,7 @@ def test_a_car_blown_up_with_the_right_of_way_gives_it_back(inside):
 
 def test_lights_turn_green_for_a_queue_and_hold_the_other_road():
     stage = Stage(cross())
-    shown = lambda way: stage.world.lights(0, 0, 10, 10)[0, 2 + way]  # noqa: E731
+    shown = lambda way: stage.world.frame.lights(0, 0, 10, 10)[0, 2 + way]  # noqa: E731
     way = EAST if shown(EAST) == Light.RED else SOUTH
     stage.run(30)
     assert shown(way) == Light.RED, "nobody asked for a change"
@@ -120,7 +120,7 @@ def test_lights_turn_green_for_a_queue_and_hold_the_other_road():
 
 
 def test_lights_can_be_turned_off():
-    assert len(Stage(cross(), NO_LIGHTS).world.lights(0, 0, 10, 10)) == 0
+    assert len(Stage(cross(), NO_LIGHTS).world.frame.lights(0, 0, 10, 10)) == 0
 
 
 @pytest.mark.parametrize("role", [Role.CAREFUL, Role.SLOW, Role.DELIVERY])

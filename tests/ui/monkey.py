@@ -19,29 +19,29 @@ from pathlib import Path
 from arcade import MOUSE_BUTTON_LEFT, MOUSE_BUTTON_MIDDLE, MOUSE_BUTTON_RIGHT, key
 
 from roadsim.runtime.plan import read_plan
-from roadsim.runtime.recording import Recorder
-from roadsim.ui import loading
-from roadsim.ui.city import commands
+from roadsim.runtime.recorder import Recorder
+from roadsim.ui.city import keys
 from roadsim.ui.city.screen import CityScreen
 from roadsim.ui.games import GAMES
 from roadsim.ui.kit.options import Options
 from roadsim.ui.menu import Menu
 from tests.ui.city.town import TOWN
-from tests.ui.player import open_player
+from tests.ui.player import open_player, world_of
 
 BUTTONS = [MOUSE_BUTTON_LEFT] * 4 + [MOUSE_BUTTON_RIGHT] * 2 + [MOUSE_BUTTON_MIDDLE]
-MODIFIERS = [0] * 6 + [key.MOD_SHIFT, key.MOD_SHIFT, key.MOD_CTRL, key.MOD_ALT, key.MOD_CAPSLOCK]
+MODIFIERS = [0] * 6 + [key.MOD_SHIFT, key.MOD_SHIFT, key.MOD_CTRL, key.MOD_ALT, key.MOD_COMMAND]
 ARROWS = [key.LEFT, key.RIGHT, key.UP, key.DOWN]
 KEYS = [
-    *commands.BY_SYMBOL,
-    *commands.UNIT_BY_SYMBOL,
+    *keys.BY_SYMBOL,
     *range(key.A, key.Z + 1),
     *ARROWS * 6,
     *[key.ENTER] * 5,
     *(key.BACKSPACE, key.PAGEUP, key.PAGEDOWN, key.LSHIFT, key.F4, key.F8, key.DELETE, 0),
+    *(None, key.LCOMMAND, key.F5, key.F9),
 ]
 SIZES = [(960, 600), (1280, 720), (320, 200), (1, 1), (1000, 300), (501, 877), (1601, 903)]
 DRAWN_SHARE = 0.12  # of the events are followed by a frame, which costs far more than they do
+WAITING_SHARE = 0.2  # of the events wait for the other threads
 MOST_CARS = 400  # beyond it the monkey turns traffic down, or memory would rightly grow
 MOST_GROWTH_MB = 60
 
@@ -67,6 +67,8 @@ class Monkey:
         for event in range(events):
             if event % events_a_game == 0:
                 self.open_next_game()
+            # Mostly the world's thread is left to race the input, as it does in play.
+            self.player.waits = self.random.random() < WAITING_SHARE
             self.random.choices(list(self.weights), self.weights.values())[0]()
             # Several events often arrive between two frames, and meet the buttons of the first.
             if self.random.random() < 0.6:
@@ -79,21 +81,27 @@ class Monkey:
     def open_next_game(self):
         name = self.tour.pop(0)
         self.tour.append(name)
+        self.player.waits = True
         if self.window.screens:
             self.check_not_stuck()
         if name in ("own map", "short shift"):
             self.map_file.write_text(TOWN, encoding="utf-8")
             flags = {"mode": "dispatch", "shift_s": 20} if name == "short shift" else {}
-            loading.start(self.window, read_plan(self.map_file, **flags))
+            self.player.open(read_plan(self.map_file, **flags))
         else:
+            if name != "Dispatch shift":
+                self.player.click_on("Mazes")
             self.player.click_on(name)
         self.player.frames()
 
     def check_not_stuck(self):
         """Whatever came before, Esc reaches the menu, and a city can be set running."""
         player, window = self.player, self.window
+        player.waits = True
         player.send("on_deactivate")
         player.resize(960, 600)
+        if isinstance(window.top, Menu):
+            player.press(key.ESCAPE)  # it may be showing the mazes
         for _ in range(6):
             if not isinstance(window.top, Menu):
                 player.press(key.ESCAPE)
@@ -103,16 +111,18 @@ class Monkey:
         city = window.screens[-2]
         if isinstance(city, CityScreen) and city.runs_behind_menu:
             player.press(key.ESCAPE)
-            if city.pace.paused:
+            if city.desk.paused:
                 player.press(key.SPACE)
-            city.mouse.nuke_armed, steps = False, city.world.steps
+            if city.desk.nuke_armed:
+                player.press(key.N)
+            steps = world_of(city).steps
             player.press(key.ESCAPE)
             player.wait(0.5)
-            assert city.world.steps > steps, "the city does not run"
+            assert world_of(city).steps > steps, "the city does not run"
 
     def thin_the_traffic(self):
         top = self.window.top
-        if isinstance(top, CityScreen) and top.world.civilians_wanted > MOST_CARS:
+        if isinstance(top, CityScreen) and top.sight.frame.civilians_wanted > MOST_CARS:
             self.player.press(key.J)
 
     def point(self):
@@ -128,9 +138,11 @@ class Monkey:
     def click_a_car(self):
         top = self.window.top
         if isinstance(top, CityScreen) and len(
-            cars := top.world.cars_within(*top.camera.visible_m)
+            cars := top.sight.frame.cars_within(*top.camera.visible_m)
         ):
-            self.player.click(*top.on_screen(cars[self.random.randrange(len(cars))]), *self.how())
+            self.player.click(
+                *top.sight.on_screen(cars[self.random.randrange(len(cars))]), *self.how()
+            )
 
     def click_a_button(self):
         if spots := self.window.surface.hotspots.all:
@@ -189,6 +201,7 @@ class Monkey:
         for _ in range(self.random.choice([1, 3, 40])):
             row = self.random.choice(rows)
             row[self.random.randrange(len(row))] = self.random.choice("+++-|g~P1t")
+        rows = [["g"] * 5] * self.random.choice([0, 0, 1, 3]) + rows
         width, height = self.random.choice([(99, 99)] * 3 + [(12, 8), (1, 1), (30, 2)])
         grid = "\n".join("".join(row[:width]) for row in rows[:height])
         fault = self.random.choice([""] * 8 + ["?", "\t", "\0"])
@@ -206,7 +219,7 @@ def monkey_at(player, seed, folder):
             yield monkey
     finally:
         del player.window.quit
-        player.window.options.recorder.close()
+        player.reset()
 
 
 def resident_mb():

@@ -6,8 +6,7 @@ from arcade import MOUSE_BUTTON_LEFT
 from pyglet.event import EventDispatcher
 
 from roadsim.ui.kit.options import Options
-from roadsim.ui.launch import DEFAULT_SIZE, open_window
-from roadsim.ui.loading import Loading
+from roadsim.ui.launch import DEFAULT_SIZE, open_window, screen_for
 from roadsim.ui.window import interface_scale
 from tests.ui.display import use_private_display
 
@@ -17,20 +16,33 @@ FRAME_S = 1 / 30
 class Player:
     def __init__(self, window):
         self.window = window
-        self.waits_for_loading = True
+        self.waits = True  # for the other threads after each event, so that a test can be exact
         window.stopwatch = lambda: 0.0  # or a busy machine would slow the simulation down
 
     def send(self, event, *arguments):
         # The window's own dispatch_event would queue it for a main loop, and none is running.
         EventDispatcher.dispatch_event(self.window, event, *arguments)
-        if self.waits_for_loading and isinstance(self.window.top, Loading):
-            with self.window.reporting():
-                self.window.top.finish_within(None)
+        return self.waits and self.catch_up()
+
+    def catch_up(self):
+        """Returns whether there was anything to wait for."""
+        window, waited = self.window, False
+        while True:
+            threads = [window.chores, *(s.runner for s in window.screens if s.runner)]
+            if all(thread.is_settled for thread in threads):
+                return waited
+            for thread in threads:
+                thread.wait()
+            window.collect()
+            waited = True
 
     def reset(self):
         window = self.window
         while window.screens:
             window.pop()
+        self.waits = True
+        self.catch_up()
+        window.keys.forget()
         window.notices.clear()
         window.options, window.failure = Options(), None
         window.sounds.muted = False
@@ -40,11 +52,23 @@ class Player:
 
     def show(self, screen):
         self.window.show(screen)
+        self.catch_up()
         self.frames()
         return screen
 
+    def watch(self, game, art=None):
+        return self.show(screen_for(self.window, game, art))
+
+    def open(self, source):
+        """A plan or a path, as the menu would."""
+        self.window.play(source)
+        self.catch_up()
+        self.frames()
+        return self.window.top
+
     def draw(self):
-        self.send("on_draw")
+        if self.send("on_draw"):  # it asked for smaller tiles
+            self.send("on_draw")
         self.window.ctx.gc()
 
     def frames(self, n=1, dt_s=FRAME_S):
@@ -55,7 +79,7 @@ class Player:
     def wait(self, seconds, dt_s=0.05):
         for _ in range(max(1, round(seconds / dt_s))):
             self.send("on_update", dt_s)
-        self.draw()
+        self.frames(dt_s=0)  # the screen is a frame behind its world
 
     def wait_until(self, condition, seconds=10, dt_s=0.05):
         for _ in range(round(seconds / dt_s)):
@@ -63,7 +87,7 @@ class Player:
                 break
             self.send("on_update", dt_s)
         assert condition(), f"still not so after {seconds} s"
-        self.draw()
+        self.frames(dt_s=0)
 
     def press(self, symbol, modifiers=0):
         self.send("on_key_press", symbol, modifiers)
@@ -117,6 +141,7 @@ class Player:
         self.click(*self.find(name).center, button, modifiers)
 
     def scroll(self, x, y, amount):
+        self.move(x, y)
         self.send("on_mouse_scroll", *self.in_window(x, y), 0, amount)
 
     def resize(self, width, height):
@@ -141,6 +166,15 @@ class Player:
     def screenshot(self):
         self.draw()
         return self.window.surface.picture()
+
+
+def game_of(screen):
+    """The live game, which a test may look into while its thread is at rest."""
+    return screen.runner.ask(lambda game: game).result()
+
+
+def world_of(screen):
+    return game_of(screen).world
 
 
 @contextmanager

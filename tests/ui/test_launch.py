@@ -14,7 +14,6 @@ from roadsim.cli.app import invoke
 from roadsim.errors import RoadsimError
 from roadsim.mapfile.reader import load_city
 from roadsim.runtime.plan import Plan, read_plan
-from roadsim.ui import loading
 from roadsim.ui.city.screen import CityScreen
 from tests.ui.display import start_xvfb
 
@@ -72,16 +71,16 @@ def test_no_opengl_gets_one_sentence():
 def test_the_loading_screen_moves_and_then_gives_way_to_the_city(player, monkeypatch):
     ready, real_start = threading.Event(), Plan.start
     monkeypatch.setattr(Plan, "start", lambda plan: ready.wait(60) and real_start(plan))
-    monkeypatch.setattr(player, "waits_for_loading", False)
-    loading.start(player.window, Plan(load_city("classic")))
+    player.waits = False
+    player.window.play(Plan(load_city("classic")))
     first = player.screenshot()
     player.press(key.ESCAPE)
     player.frames(3)
     assert player.sees("Loading Classic")
     assert player.screenshot().tobytes() != first.tobytes()
     ready.set()
-    player.wait_until(lambda: isinstance(player.window.top, CityScreen), 200)
-    assert len(player.window.screens) == 1
+    player.catch_up()
+    assert [type(screen) for screen in player.window.screens] == [CityScreen]
 
 
 def test_a_first_game_that_cannot_start_ends_the_program_with_its_reason(player, monkeypatch):
@@ -90,8 +89,7 @@ def test_a_first_game_that_cannot_start_ends_the_program_with_its_reason(player,
 
     monkeypatch.setattr(Plan, "start", refuse)
     monkeypatch.setattr(player.window, "quit", lambda: None)
-    loading.start(player.window, Plan(load_city("classic")))
-    player.frames()
+    player.open(Plan(load_city("classic")))
     assert "damaged" in str(player.window.failure)
 
 

@@ -23,4 +23,4 @@ def test_a_game_that_is_left_frees_its_screen(player, tmp_path):
             player.frames()
             left.append(weakref.ref(player.window.screens[0]))
     gc.collect()
-    assert [screen() for screen in left[:-1] if screen()] == []
+    assert [screen() for screen in left if screen()] == []

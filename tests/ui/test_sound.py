@@ -40,7 +40,7 @@ def test_a_storm_of_sounds_keeps_to_a_few_voices(sounds):
 def test_muting_stops_what_plays_and_starts_nothing_until_it_ends(sounds):
     sounds.siren(0.001)
     wail = sounds.wail
-    assert wail.playing and wail.loop
+    assert wail.playing
     sounds.muted = True
     sounds.siren(0.001)
     sounds.click()

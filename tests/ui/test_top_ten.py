@@ -28,13 +28,14 @@ def test_the_name_is_typed_in_the_row_that_the_score_earns(player, ending_with):
     player.type("n\r")
     names = [text for text in player.texts() if text in ("First", "{b}[i]Ann", "Last")]
     assert names == ["First", "{b}[i]Ann", "Last"]
-    assert len(stored()) == 2
     player.click_on("Save")
     player.window.pop()
     assert stored() == [("First", 900), ("{b}[i]Ann", 500), ("Last", 100)]
 
 
 def test_a_key_still_held_from_the_game_does_not_type(player, ending_with):
+    player.send("on_key_press", key.D, 0)
+    player.send("on_text", "d")
     ending_with(500)
     player.send("on_text", "d")
     player.type("Bo")

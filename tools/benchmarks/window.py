@@ -1,4 +1,4 @@
-"""Times the window at 1280x720: frames, an order on a huge city, and start-up.
+"""Times the window at 1280x720: frames, frames under load, an order on a huge city, and start-up.
 
     python -m tools.benchmarks.window [--cold]
 
@@ -12,35 +12,41 @@ import subprocess
 import sys
 import tempfile
 import time
+from pathlib import Path
 
 from arcade import MOUSE_BUTTON_RIGHT, key
 
 from roadsim.games.setup import Setup
 from roadsim.mapfile.generators import generate
 from roadsim.mapfile.reader import load_city
+from roadsim.mapfile.writer import city_text
 from roadsim.runtime.plan import Plan
-from roadsim.ui.city.screen import CityScreen
+from roadsim.ui.launch import sharing_the_lock
 from tests.ui.display import use_private_display
 from tests.ui.player import open_player
 
-ROUNDS = 3
-FRAMES = 20
+FRAMES = 60
+FRAME_S = 1 / 60
+OVERLOAD_S = 20
 ZOOMS = (2, 1, 0.75, 0.5, None)  # None is the whole city
 
-# Runs `roadsim` as a user does, and reports the time of the first frame in which traffic has moved.
+# Runs `roadsim` as a user does, and reports on its frames until traffic has moved.
 START_UP = """
 import os, sys, time
 from roadsim.ui import launch
 
 def open_watched(size, open_window=launch.open_window):
-    window, frames = open_window(size), []
+    window, frames, with_city = open_window(size), [], []
     flip = window.flip
     def watched_flip():
         flip()
         frames.append(time.time())
-        if getattr(window.top, "game", None) and window.top.world.steps:
-            print(frames[0], frames[-1], max(b - a for a, b in zip(frames, frames[1:])), flush=True)
-            os._exit(0)
+        if window.top.city:
+            with_city.append(frames[-1])
+            if window.top.sight.frame.steps:
+                gap = max(b - a for a, b in zip(frames, frames[1:]))
+                print(with_city[0], frames[-1], gap, flush=True)
+                os._exit(0)
     window.flip = watched_flip
     return window
 
@@ -61,34 +67,59 @@ def finished_frame(player):
     player.window.ctx.finish()
 
 
-def frame_times_ms(player, screen, zoom):
-    """Drawing alone. The world steps between frames, so that nothing can be reused unfairly."""
-    player.window.show(screen)
+def set_zoom(player, screen, zoom):
     screen.camera.fit()
     screen.camera.zoom = zoom or screen.camera.zoom
     player.move(400, 300)
-    finished_frame(player)
-    times_ms = []
-    for _ in range(FRAMES):
-        player.send("on_update", 0.05)
-        times_ms.append(timed_ms(lambda: finished_frame(player)))
-    return times_ms
+    player.frames(3)
 
 
-def report_frames(player, classic, huge):
-    print("| Zoom | Classic, ms a frame | 1024x1024 with 100,000 cars | Ratio |\n|---|---|---|---|")
+def drawing_ms(player, plan):
+    """By zoom. The world steps between frames, so that nothing can be reused unfairly."""
+    screen, means_ms = player.open(plan), []
     for zoom in ZOOMS:
-        times_ms = {classic: [], huge: []}
-        for _ in range(ROUNDS):
-            for screen, times in times_ms.items():
-                times += frame_times_ms(player, screen, zoom)
-        small, large = (statistics.mean(times) for times in times_ms.values())
+        set_zoom(player, screen, zoom)
+        times_ms = []
+        for _ in range(FRAMES):
+            player.send("on_update", 0.05)
+            times_ms.append(timed_ms(lambda: finished_frame(player)))
+        means_ms.append(statistics.mean(times_ms))
+    return means_ms
+
+
+def report_drawing(player, huge):
+    print("| Zoom | Classic, ms a frame | 1024x1024 with 100,000 cars | Ratio |\n|---|---|---|---|")
+    columns = [drawing_ms(player, plan) for plan in (Plan(load_city("classic")), huge)]
+    for zoom, small, large in zip(ZOOMS, *columns, strict=True):
         print(f"| {zoom or 'Whole city'} | {small:.1f} | {large:.1f} | {large / small:.2f} |")
 
 
-def report_orders(player, huge):
-    player.window.show(huge)
-    huge.camera.zoom = 2
+def live_frames_ms(player, is_done, each_second=lambda: None):
+    """Whole frames as the main loop runs them, at most 60 a second, with no thread waited for."""
+    player.waits, times_ms, dt_s, seconds = False, [], FRAME_S, 0
+    began_s = time.perf_counter()
+    while not is_done(elapsed_s := time.perf_counter() - began_s):
+        if elapsed_s > seconds + 1:
+            seconds += 1
+            each_second()
+        player.send("on_update", dt_s)
+        finished_frame(player)
+        busy_s = time.perf_counter() - began_s - elapsed_s
+        time.sleep(max(0, FRAME_S - busy_s))
+        dt_s = time.perf_counter() - began_s - elapsed_s
+        times_ms.append(1000 * dt_s)
+    player.waits = True
+    player.catch_up()
+    return times_ms
+
+
+def report_load(name, times_ms):
+    median, worst = statistics.median(times_ms), max(times_ms)
+    print(f"| {name} | {len(times_ms):,} | {median:.0f} | {worst:.0f} | {worst / median:.1f} |")
+
+
+def report_orders(player):
+    set_zoom(player, player.window.top, 2)
     minimap, times_ms = player.find("Minimap"), []
 
     def order(cell):
@@ -100,50 +131,79 @@ def report_orders(player, huge):
         times_ms.append(timed_ms(lambda cell=cell: order(cell)))
     print(
         f"\nFrom a click to the frame with its route, on that city: median"
-        f" {statistics.median(times_ms):.0f} ms, worst {max(times_ms):.0f} ms"
+        f" {statistics.median(times_ms):.0f} ms, worst {max(times_ms):.0f} ms\n"
     )
 
 
 def report_overload(player, huge):
-    player.window.stopwatch = time.perf_counter
-    huge.pace.speed = 16.0
-    frames_ms, began_s = [30.0], huge.world.time_s
-    while sum(frames_ms) < 4000:
-        update_ms = timed_ms(lambda: player.send("on_update", frames_ms[-1] / 1000))
-        frames_ms.append(update_ms + timed_ms(lambda: finished_frame(player)))
-    speed = (huge.world.time_s - began_s) / sum(frames_ms) * 1000
-    print(
-        f"Asked for 16x there, it runs at {speed:.1f}x, with frames of"
-        f" {statistics.median(frames_ms):.0f} ms (worst {max(frames_ms):.0f} ms)"
-    )
+    """With an order every second, and a save every fifth."""
+    screen = player.open(huge)
+    for _ in range(4):
+        player.press(key.BRACKETRIGHT)
+    minimap = player.find("Minimap")
+    for zoom in (2, None):
+        cells = minimap.centered(minimap.h, minimap.h).columns(OVERLOAD_S + 1)
+
+        def interfere(cells=cells):
+            player.click(*cells.pop().center, MOUSE_BUTTON_RIGHT)
+            if len(cells) % 5 == 0:
+                player.press(key.F5)
+
+        set_zoom(player, screen, zoom)
+        began_s = screen.sight.frame.time_s
+        times_ms = live_frames_ms(player, lambda elapsed_s: elapsed_s > OVERLOAD_S, interfere)
+        speed = (screen.sight.frame.time_s - began_s) / OVERLOAD_S
+        view = "zoom 2" if zoom else "whole city"
+        report_load(f"100,000 cars at 16x ({speed:.1f}x reached), {view}", times_ms)
+
+
+def report_reload(player, folder):
+    path, city = folder / "vast.map", generate("city", 4096, 4095)
+    settings, _, grid = city_text(city).rpartition("\n\n")
+    path.write_text(f"{settings}\n\n{grid}", encoding="utf-8")
+    screen = player.open(Plan(load_city(path), Setup(cars=10_000)))
+    set_zoom(player, screen, 2)
+    path.write_text(f"{settings}\n\n{'g' * city.width}\n{grid}", encoding="utf-8")
+    reloaded_s = []
+
+    def is_done(elapsed_s):
+        if screen.city.height > city.height:
+            reloaded_s.append(elapsed_s)
+        return reloaded_s and elapsed_s > reloaded_s[0] + 2
+
+    times_ms = live_frames_ms(player, is_done)
+    report_load(f"A 4096x4096 map reloads (in {reloaded_s[0]:.0f} s)", times_ms)
 
 
 def start_up_s(**environment):
-    """Seconds to the first frame, seconds to moving traffic, and the longest gap between frames."""
+    """Seconds to the city, seconds to moving traffic, and the longest gap between frames."""
     began = time.time()
     command = [sys.executable, "-c", START_UP]
     output = subprocess.check_output(command, env=os.environ | environment, text=True)
-    first, moving, gap = map(float, output.split())
-    return first - began, moving - began, gap
+    shown, moving, gap = map(float, output.split())
+    return shown - began, moving - began, gap
 
 
-def report_start_up(name, first_s, moving_s, gap_s):
+def report_start_up(name, shown_s, moving_s, gap_s):
     print(
-        f"{name} start: first frame after {first_s:.1f} s, moving traffic after {moving_s:.1f} s,"
-        f" longest pause between frames {gap_s:.1f} s"
+        f"{name} start: the city after {shown_s:.1f} s, moving traffic after {moving_s:.1f} s,"
+        f" longest pause between frames {gap_s:.2f} s"
     )
 
 
 def main(cold=True):
     use_private_display()
-    with open_player() as player:
+    with tempfile.TemporaryDirectory() as folder, sharing_the_lock(), open_player() as player:
+        os.environ["ROADSIM_DATA"] = folder
         print(f"Drawn by {player.window.ctx.info.RENDERER}\n")
-        classic = CityScreen(player.window, Plan(load_city("classic")).start())
-        plan = Plan(generate("city", 1024, 1024), Setup(cars=100_000))
-        huge = CityScreen(player.window, plan.start())
-        report_frames(player, classic, huge)
-        report_orders(player, huge)
+        huge = Plan(generate("city", 1024, 1024), Setup(cars=100_000))
+        report_drawing(player, huge)
+        report_orders(player)
+        player.window.stopwatch = time.perf_counter
+        print("| Load | Frames | Median, ms | Worst, ms | Ratio |\n|---|---|---|---|---|")
         report_overload(player, huge)
+        report_reload(player, Path(folder))
+    print()
     report_start_up("Warm", *sorted((start_up_s() for _ in range(3)), key=lambda s: s[1])[1])
     if cold:
         with tempfile.TemporaryDirectory() as empty:

@@ -18,7 +18,7 @@ from roadsim.runtime.plan import Plan
 from roadsim.sim.clock import STEP_S
 from roadsim.sim.orders import Goto
 from roadsim.sim.vehicles import POLICE_MODEL, Activity
-from tests.ui.player import open_player
+from tests.ui.player import game_of, open_player, world_of
 
 OUTPUT = Path(__file__).parents[2] / "docs" / "images" / "demo.gif"
 MAX_BYTES = 3_000_000
@@ -108,19 +108,17 @@ class Take:
     """One attempt at filming, through the mouse and keys alone."""
 
     def __init__(self, player, game, middle):
-        from roadsim.ui.city.screen import CityScreen  # only once there is a display
-
         self.player, self.middle, self.frames = player, middle, []
-        self.screen = player.show(CityScreen(player.window, game))
+        self.screen = player.watch(game)
         self.screen.camera.zoom = ZOOM
         self.screen.camera.look_at(*middle)
         self.pointer = None
 
     def play(self, overtake):
         """Whether the police car was seen to respond, and a car to explode."""
-        world, to_screen = self.screen.world, self.screen.camera.to_screen
+        world, to_screen = world_of(self.screen), self.screen.camera.to_screen
         self.film(LEAD_IN_S - 0.6)
-        self.click(lambda: self.screen.on_screen(world.car(overtake.car)))
+        self.click(lambda: self.screen.sight.on_screen(world.car(overtake.car)))
         self.let_go()
         self.film(overtake.end_s - world.time_s)
         self.player.type("q")
@@ -133,7 +131,7 @@ class Take:
         self.film(3.0)
         self.click(lambda: self.player.find("Nuke").center)
         victim = self.victim(sent[0])
-        self.click(lambda: self.screen.on_screen(world.car(victim)))
+        self.click(lambda: self.screen.sight.on_screen(world.car(victim)))
         self.let_go()
         self.film(3.6)
         responded = math.dist(start, target) - math.dist(place(world.car(sent[0])), target) > 25
@@ -142,13 +140,13 @@ class Take:
 
     def best_target(self):
         """The road in view toward which, in a rehearsal, the nearest police car gets farthest."""
-        at_click = self.screen.world.copy()
+        at_click = world_of(self.screen).copy()
         at_click.step(round(GLIDE_S / STEP_S))
 
         def progress_m(road):
             world = at_click.copy()
             car = world.nearest_police(tile_at(*road))
-            if car is None or world.car_at(*road, reach_m=5):  # a click would pick that car
+            if car is None or world.frame.car_at(*road, reach_m=5):  # a click would pick that car
                 return -math.inf
             before_m = math.dist(place(world.car(car)), road)
             world.apply(Goto(car, tile_at(*road)))
@@ -163,7 +161,7 @@ class Take:
 
     def victim(self, police_id):
         """The civilian that will be nearest the middle of the view, away from the police."""
-        future = self.screen.game.copy()
+        future = game_of(self.screen).copy()
         future.step(round(1 / STEP_S))
         police, cars = place(future.world.car(police_id)), future.world.cars
         clear = [

@@ -5,17 +5,15 @@ import tempfile
 
 import roadsim
 from tests.games.dispatch.strategies import CLICK_EVERY_S, attend
-from tests.ui.player import open_player
+from tests.ui.player import open_player, world_of
 from tools.pictures.playing import save
 
 
 def main():
     with tempfile.TemporaryDirectory() as scores, open_player() as player:
-        from roadsim.ui.city.screen import CityScreen
-
         os.environ["ROADSIM_DATA"] = scores
         world = roadsim.World(roadsim.load_map("harbor"), mode="dispatch")
-        screen = player.show(CityScreen(player.window, world._game))
+        screen = player.watch(world._game)
 
         def play_until(condition):
             while world.on_shift and not condition():
@@ -27,7 +25,7 @@ def main():
             return [call for call in world.calls if call.suspect and call.unit]
 
         play_until(lambda: world.time_s > 120 and len(world.calls) >= 5 and chases())
-        suspect = screen.world.car(chases()[0].suspect)
+        suspect = world_of(screen).car(chases()[0].suspect)
         screen.camera.look_at(*screen.camera.filled_at(suspect["x"], suspect["y"]))
         save(player.screenshot(), "dispatch.png")
 

@@ -11,8 +11,7 @@ from roadsim.mapfile.bundled import DEFAULT_MAP, find_map
 from roadsim.mapfile.grid import center_of
 from roadsim.runtime.plan import read_plan
 from roadsim.sim.vehicles import POLICE_MODEL
-from roadsim.ui import loading
-from tests.ui.player import open_player
+from tests.ui.player import open_player, world_of
 
 IMAGES = Path(__file__).parents[2] / "docs" / "images"
 
@@ -32,30 +31,28 @@ def save(image, name):
 
 def opened(player, source, **flags):
     player.window.notices.clear()
-    loading.start(player.window, read_plan(source, **flags))
-    player.frames()
-    return player.window.top
+    return player.open(read_plan(source, **flags))
 
 
 def send_by_minimap(player, screen, x_m, y_m):
-    player.click(*screen.side_panel.minimap.camera.to_screen(x_m, y_m), MOUSE_BUTTON_RIGHT)
+    player.click(*screen.hud.side_panel.minimap.camera.to_screen(x_m, y_m), MOUSE_BUTTON_RIGHT)
 
 
 def window(player):
     screen = opened(player, DEFAULT_MAP)
     player.wait(20)
-    x_m, y_m = screen.place_of(screen.world.car(1))
+    x_m, y_m = screen.sight.place_of(world_of(screen).car(1))
     send_by_minimap(player, screen, x_m + 30, y_m - 30)
     player.wait(25)
     send_by_minimap(player, screen, *center_of((8, 8)))
     player.press(key.KEY_3)
     send_by_minimap(player, screen, x_m + 95, y_m - 35)
     player.wait(8)
-    screen.camera.look_at(*np.add(screen.place_of(screen.world.car(3)), (20, -15)))
-    cars = screen.world.cars_within(*np.add(screen.camera.visible_m, (50, 10, -15, -25)))
+    screen.camera.look_at(*np.add(screen.sight.place_of(world_of(screen).car(3)), (20, -15)))
+    cars = world_of(screen).cars_within(*np.add(screen.camera.visible_m, (50, 10, -15, -25)))
     civilians = cars[cars["model"] != POLICE_MODEL]
     if len(civilians):
-        player.click(*screen.on_screen(civilians[civilians["waits_for"].argmax()]))
+        player.click(*screen.sight.on_screen(civilians[civilians["waits_for"].argmax()]))
     player.leave()
     return player.screenshot()
 
@@ -80,7 +77,7 @@ def congestion(player):
     screen = opened(player, "classic", cars=150)
     for symbol in (key.KEY_0, key.C, key.L, key.L):
         player.press(symbol)
-    send_by_minimap(player, screen, *screen.place_of(screen.world.car(1)))
+    send_by_minimap(player, screen, *screen.sight.place_of(world_of(screen).car(1)))
     player.wait(40)
     player.draw()
     player.wait(2)
@@ -93,8 +90,9 @@ def broken_map(player):
         path.write_text(text, encoding="utf-8")
         screen = opened(player, path)
         path.write_text(text.replace("╬", "x", 1), encoding="utf-8")
-        player.wait(3)
-        return map_of(player, screen).crop((0, 20, screen.camera.viewport.w, 280))
+        player.wait(13)
+        screen.camera.look_at(*center_of((10, 5)))
+        return map_of(player, screen).crop((0, 0, screen.camera.viewport.w, 400))
 
 
 def side_by_side(left, right):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Annotated, Final, NamedTuple
 
@@ -11,7 +11,7 @@ from msgspec import Meta
 
 from roadsim.errors import RoadsimError
 from roadsim.mapfile.city import City
-from roadsim.mapfile.grid import MAX_TILES
+from roadsim.mapfile.grid import MAX_TILES, TILE_M
 from roadsim.sim.events import Event
 
 FEWEST_UNITS: Final = 3
@@ -109,6 +109,18 @@ class ShiftState:
     damage: Points = 0
     score: Points = 0
     over: bool = False
+
+    def move_by(self, dx: int, dy: int) -> None:
+        """Move every place in it by so many tiles."""
+        east_m, south_m = dx * TILE_M, dy * TILE_M
+        self.base = self.base[0] + dx, self.base[1] + dy
+        self.unread = [replace(e, x=e.x + east_m, y=e.y + south_m) for e in self.unread]
+        self.blasts = [Blast(b.time_s, b.x + east_m, b.y + south_m) for b in self.blasts]
+        for booked in self.bookings:
+            booked.tile = booked.tile[0] + dx, booked.tile[1] + dy
+        for call in self.calls:
+            call.tile = call.tile[0] + dx, call.tile[1] + dy
+            call.x, call.y = call.x + east_m, call.y + south_m
 
 
 class Report(NamedTuple):

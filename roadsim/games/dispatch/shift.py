@@ -27,7 +27,7 @@ from roadsim.games.dispatch.calls import (
 from roadsim.games.dispatch.roster import building_beside, plan_shift
 from roadsim.games.setup import Setup
 from roadsim.mapfile.grid import TILE_M, Tile, center_of, tile_at
-from roadsim.network.routes import nearest_road
+from roadsim.network.nearest import nearest_road
 from roadsim.sim.clock import STEP_S
 from roadsim.sim.events import Event, EventKind
 from roadsim.sim.orders import Goto, Stop
@@ -140,12 +140,13 @@ class Shift:
                 going = (car for car, duty in duties if any(_at(call, t) for t in duty.targets))
             call.unit = next(going, 0)
 
-    def move_to(self, world: World) -> None:
+    def move_to(self, world: World, offset: Tile = (0, 0)) -> None:
         """Carry on in an edited city, without the calls that can no longer be reached."""
         self._world, state = world, self.state
+        state.move_by(*offset)
         base = nearest_road(world.city, state.base)
         if base is None:
-            state.bookings, state.calls, state.over = [], [], True
+            state.base, state.bookings, state.calls, state.over = (0, 0), [], [], True
             return
         state.base = base
         state.bookings = [booked for booked in state.bookings if self._moves_to(booked.tile) >= 0]

@@ -9,12 +9,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from roadsim.mapfile.grid import STATION, TILE_M
+from roadsim.network.nearest import nearest_road
 from roadsim.network.plazas import ARM_COUNT, main_arms
-from roadsim.network.routes import distance_field, nearest_road
+from roadsim.network.routes import distance_field
 from roadsim.records import Rows, Table
+from roadsim.sim.deciding import drive
 from roadsim.sim.demand.drivers import add_cars, missing_roles
 from roadsim.sim.demand.placing import Seat, Seating, curb_seats, seat_cars
-from roadsim.sim.driving.deciding import drive
 from roadsim.sim.maneuvers.deliver import BETWEEN_DELIVERIES_S
 from roadsim.sim.state.fleet import Fleet
 from roadsim.sim.state.kinds import IN_FLOW, Maneuver

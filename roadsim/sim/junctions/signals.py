@@ -4,14 +4,9 @@ from __future__ import annotations
 
 from typing import Final
 
-import numpy as np
-from numpy.typing import NDArray
-
 from roadsim.jit import kernel, rule
-from roadsim.records import Rows
 from roadsim.sim.clock import DECISION_S
 from roadsim.sim.state.traffic import Signal, Traffic
-from roadsim.sim.vehicles import Light
 
 SHORTEST_GREEN_S: Final = 3.0
 LONGEST_GREEN_S: Final = 20.0  # while the other road waits
@@ -40,13 +35,3 @@ def switch_lights(traffic: Traffic) -> None:
             if signal.elapsed_s >= (LONGEST_GREEN_S if in_use else SHORTEST_GREEN_S):
                 signal.amber, signal.elapsed_s = True, 0.0
         signal.calls, signal.sirens, signal.busy = 0, 0, False
-
-
-def lights_within(
-    signals: Rows[Signal], left: int, top: int, right: int, bottom: int
-) -> NDArray[np.int64]:
-    rows = signals[slice(*np.searchsorted(signals["y"], (top, bottom + 1)))]
-    rows = rows[(left <= rows["x"]) & (rows["x"] <= right)]
-    go = np.where(rows["amber"], Light.AMBER, Light.GREEN)
-    shown = [np.where(rows["group"] == way & 1, go, Light.RED) for way in range(4)]
-    return np.stack([rows["x"], rows["y"], *shown], axis=1).astype(np.int64)

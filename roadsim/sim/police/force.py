@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import pairwise
 from typing import Final
 
@@ -14,8 +14,8 @@ from roadsim.network.plazas import ARM_COUNT
 from roadsim.network.routes import descend
 from roadsim.records import NOBODY
 from roadsim.sim.clock import STEP_S
+from roadsim.sim.duty import Duty
 from roadsim.sim.events import EventKind
-from roadsim.sim.frame import rows_within
 from roadsim.sim.maneuvers import park
 from roadsim.sim.police.guidance import Guidance
 from roadsim.sim.state.fleet import Fleet
@@ -23,6 +23,7 @@ from roadsim.sim.state.kinds import Maneuver, Purpose, Reason
 from roadsim.sim.state.route import drop_itinerary
 from roadsim.sim.state.traffic import Traffic
 from roadsim.sim.vehicles import Role
+from roadsim.sim.viewing import rows_within
 
 HEARD_M: Final = 60.0  # a suspect with a siren this near looks for a curb
 CLOSE_M: Final = 24.0  # and one that stands with a siren this near is pulled over
@@ -38,18 +39,6 @@ NEAR_SEARCH_STEPS: Final = round(1 / STEP_S)  # between searches, which are chea
 FAR_SEARCH_STEPS: Final = round(10 / STEP_S)
 
 Announce = Callable[[EventKind, float, float, int, int], None]
-
-
-@dataclass(frozen=True)
-class Duty:
-    targets: tuple[Tile, ...] = ()
-    suspect: int = 0
-    avoids: tuple[int, ...] = ()  # the ids of wrecks that it could not get past
-    hails: int = 0  # that its suspect has ignored
-
-    @property
-    def free(self) -> bool:
-        return not self.targets and not self.suspect
 
 
 class Police:

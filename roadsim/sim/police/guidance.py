@@ -7,8 +7,9 @@ from typing import Final
 
 from roadsim.jit import kernel
 from roadsim.mapfile.grid import TILE_M, Tile, tile_at
+from roadsim.network.nearest import nearest_road
 from roadsim.network.network import Turn
-from roadsim.network.routes import Search, descend, exits_along, nearest_road
+from roadsim.network.routes import Search, descend, exits_along
 from roadsim.records import NOBODY
 from roadsim.sim.state.fleet import Fleet
 from roadsim.sim.state.route import find_tile, lane_end_m, plan_from

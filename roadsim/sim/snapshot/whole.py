@@ -8,10 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from roadsim.mapfile.city import City
-from roadsim.mapfile.grid import CROSSROADS, TILE_M
+from roadsim.mapfile.grid import CROSSROADS, TILE_M, Tile
 from roadsim.sim.demand.population import Population
+from roadsim.sim.duty import Duty
 from roadsim.sim.limits import MAX_CARS, MAX_POLICE
-from roadsim.sim.police.force import Duty, Police
+from roadsim.sim.police.force import Police
 from roadsim.sim.snapshot.arrays import Snapshot, require, take
 from roadsim.sim.snapshot.lasting import pack_cars, unpack_cars
 from roadsim.sim.snapshot.working import has_work, unpack_work
@@ -68,12 +69,13 @@ def unpack(
     return seed, steps
 
 
-def after_edit(lasting: Snapshot, old: City, new: City, places: int) -> Snapshot:
+def after_edit(lasting: Snapshot, old: City, new: City, offset: Tile, places: int) -> Snapshot:
     """What is left for an edited map: the cars on unchanged tiles, and so many police places."""
-    x, y = ((lasting[f"car.{axis}"] // TILE_M).astype(np.int64) for axis in "xy")
-    keep = (x >= 0) & (y >= 0) & (x < min(old.width, new.width)) & (y < min(old.height, new.height))
-    at = y[keep], x[keep]
-    keep[keep] = (old.arms[at] == new.arms[at]) & (new.tiles[at] <= CROSSROADS) & new.arms.any()
+    (x, y), (dx, dy) = ((lasting[f"car.{axis}"] // TILE_M).astype(int) for axis in "xy"), offset
+    keep = (x >= max(0, -dx)) & (x < min(old.width, new.width - dx))
+    keep &= (y >= max(0, -dy)) & (y < min(old.height, new.height - dy))
+    was, now = (y[keep], x[keep]), (y[keep] + dy, x[keep] + dx)
+    keep[keep] = (old.arms[was] == new.arms[now]) & (new.tiles[now] <= CROSSROADS) & new.arms.any()
     units = np.pad(
         lasting["police.units"][:places], (0, max(places - len(lasting["police.units"]), 0))
     )
@@ -82,17 +84,17 @@ def after_edit(lasting: Snapshot, old: City, new: City, places: int) -> Snapshot
         name: values[keep] if name.startswith("car.") else values
         for name, values in lasting.items()
     }
-    for axis, tiles in (("x", new.width), ("y", new.height)):
-        left[f"car.bound_{axis}"] = np.minimum(
-            left[f"car.bound_{axis}"], np.float32(tiles * TILE_M)
-        )
+    for axis, tiles, by in (("x", new.width, dx), ("y", new.height, dy)):
+        bound_m = left[f"car.bound_{axis}"]
+        left[f"car.bound_{axis}"] = (bound_m + by * TILE_M).clip(0, tiles * TILE_M) * (bound_m > 0)
+        left[f"car.{axis}"] = left[f"car.{axis}"] + by * TILE_M
+        left[f"signal.{axis}"] = left[f"signal.{axis}"] + by
     left["police.units"] = units * np.isin(units, left["car.id"])
-    duties = {
-        unit: Duty(targets, duty.suspect)
-        for unit, duty in _read_duties(lasting).items()
-        if unit in left["police.units"]
-        and ((targets := tuple(filter(new.is_road, duty.targets))) or duty.suspect)
-    }
+    duties = {}
+    for unit, duty in _read_duties(lasting).items():
+        targets = tuple(filter(new.is_road, ((x + dx, y + dy) for x, y in duty.targets)))
+        if unit in left["police.units"] and (targets or duty.suspect):
+            duties[unit] = Duty(targets, duty.suspect)
     return left | {"police.duties": _pack_duties(duties)}
 
 

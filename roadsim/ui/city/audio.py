@@ -4,10 +4,13 @@ from __future__ import annotations
 
 import math
 
-from roadsim.sim.events import Event, EventKind
+from roadsim.runtime.runner import Post
+from roadsim.sim.events import EventKind
 from roadsim.sim.vehicles import SIREN
+from roadsim.ui.city.dispatch.looks import tone_of
 from roadsim.ui.city.roster import Roster
 from roadsim.ui.kit.camera import Camera
+from roadsim.ui.kit.sound import Sounds
 
 
 def siren_loudness(camera: Camera, roster: Roster) -> float:
@@ -15,9 +18,11 @@ def siren_loudness(camera: Camera, roster: Roster) -> float:
     return max((_loudness(camera, car.x, car.y) for car in sounding), default=0.0)
 
 
-def explosion_loudness(camera: Camera, events: list[Event]) -> float:
-    blasts = (event for event in events if event.kind == EventKind.EXPLOSION)
-    return max((_loudness(camera, blast.x, blast.y) for blast in blasts), default=0.0)
+def play_news(sounds: Sounds, camera: Camera, post: Post) -> None:
+    blasts = (event for event in post.events if event.kind == EventKind.EXPLOSION)
+    sounds.explosion(max((_loudness(camera, blast.x, blast.y) for blast in blasts), default=0.0))
+    for name in {tone_of(news).sound for news in post.news}:
+        sounds.play(name)
 
 
 def _loudness(camera: Camera, x_m: float, y_m: float) -> float:

@@ -2,45 +2,34 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Final
-
 from arcade import MOUSE_BUTTON_LEFT, MOUSE_BUTTON_RIGHT
 
 from roadsim.mapfile.grid import TILE_M, center_of, tile_at
+from roadsim.ui.city.commands import Answer, Fire, Inspect, Pursue, Select, Send
 from roadsim.ui.city.markers import brackets
-from roadsim.ui.city.mouse import Deed, Intent
+from roadsim.ui.city.mouse import click_at
+from roadsim.ui.city.sight import Sight
 from roadsim.ui.kit import theme, widgets
 from roadsim.ui.kit.canvas import Canvas
 from roadsim.ui.kit.geometry import Point, Rect
-
-if TYPE_CHECKING:
-    from roadsim.ui.city.screen import CityScreen
-
-_LOOKS: Final = {
-    Deed.SELECT: ("badge", theme.WHITE),
-    Deed.INSPECT: ("help", theme.ACCENT),
-    Deed.SEND: ("pin", theme.POLICE),
-    Deed.QUEUE: ("plus", theme.POLICE),
-    Deed.NUKE: ("nuke", theme.DANGER),
-    Deed.MISS: ("nuke", theme.MUTED),
-}
+from roadsim.ui.kit.hotspots import Command
+from roadsim.ui.kit.theme import Color
 
 
-def draw_cursor(canvas: Canvas, pointer: Point, screen: CityScreen) -> None:
-    intent = screen.mouse.intent_at(*pointer, MOUSE_BUTTON_LEFT, screen.window.shift_held)
-    sends = intent.deed in (Deed.SEND, Deed.QUEUE)
-    if intent.deed not in _LOOKS or (sends and not screen.roster.living):
+def draw_cursor(canvas: Canvas, pointer: Point, sight: Sight, shift: bool) -> None:
+    command = click_at(sight, pointer, MOUSE_BUTTON_LEFT, shift)
+    if not (look := _look_of(command, pointer, sight)):
         return
-    icon, color = _LOOKS[intent.deed]
-    if sends:
-        reach = max(6, TILE_M * screen.camera.points_per_m * 0.4)
-        brackets(canvas, screen.camera.to_screen(*center_of(intent.tile)), reach, color)
-    elif intent.car and (car := screen.world.car(intent.car)) is not None:
-        canvas.circle(*screen.on_screen(car), screen.markers.reach_of(car) + 2, color, 2)
-    if screen.mouse.nuke_armed:
+    words, icon, color = look
+    if isinstance(command, Send):
+        reach = max(6, TILE_M * sight.camera.points_per_m * 0.4)
+        brackets(canvas, sight.camera.to_screen(*center_of(command.tile)), reach, color)
+    car = sight.frame.car(command.car) if isinstance(command, Select | Inspect | Fire) else None
+    if car is not None:
+        canvas.circle(*sight.on_screen(car), sight.reach_of(car) + 2, color, 2)
+    if sight.desk.nuke_armed:
         _crosshair(canvas, *pointer)
-    words, view = _words(intent, pointer, screen), screen.camera.viewport
-    w = canvas.measure(words, theme.LABEL) + 32
+    w, view = canvas.measure(words, theme.LABEL) + 32, sight.camera.viewport
     rect = Rect(
         min(pointer[0] + 14, view.right - w - 2), min(pointer[1] + 18, view.bottom - 22), w, 20
     )
@@ -49,10 +38,10 @@ def draw_cursor(canvas: Canvas, pointer: Point, screen: CityScreen) -> None:
     canvas.text(words, rect.x + 23, rect.center[1], theme.LABEL)
 
 
-def draw_place(canvas: Canvas, pointer: Point, screen: CityScreen) -> None:
+def draw_place(canvas: Canvas, pointer: Point, sight: Sight) -> None:
     """The tile under the pointer, as orders name it and as a text editor does."""
-    city, view = screen.city, screen.camera.viewport
-    tile = tile_at(*screen.camera.to_world(*pointer))
+    city, view = sight.city, sight.camera.viewport
+    tile = tile_at(*sight.camera.to_world(*pointer))
     if city.contains(tile):
         line, column = city.place_of(tile)
         words = f"Tile {tile[0]},{tile[1]}  ·  line {line}, column {column}"
@@ -60,24 +49,34 @@ def draw_place(canvas: Canvas, pointer: Point, screen: CityScreen) -> None:
         widgets.pill(canvas, words, view.right - half - 13, view.bottom - 16, theme.MUTED)
 
 
-def _words(intent: Intent, pointer: Point, screen: CityScreen) -> str:
-    chosen = screen.selection.cars
-    match intent.deed:
-        case Deed.SELECT:
-            return f"Select {screen.roster.name_of(intent.car)}"
-        case Deed.INSPECT:
-            other = screen.mouse.intent_at(*pointer, MOUSE_BUTTON_RIGHT, shift=False)
-            can_chase = other.deed is Deed.CHASE and screen.roster.living
-            return "Inspect · right-click to chase" if can_chase else "Inspect"
-        case Deed.QUEUE:
-            return "Add a waypoint"
-        case Deed.NUKE:
-            return f"Nuke {screen.roster.name_of(intent.car)}"
-        case Deed.MISS:
-            return "Pick a car"
-    if len(chosen) > 1:
-        return f"Send {len(chosen)} cars"
-    return f"Send {screen.roster.name_of(chosen[0])}" if chosen else "Send nearest car"
+def _look_of(
+    command: Command | None, pointer: Point, sight: Sight
+) -> tuple[str, str, Color] | None:
+    """Words, an icon and a color."""
+    roster, chosen = sight.roster, sight.desk.selected
+    match command:
+        case Select(car):
+            return f"Select {roster.name_of(car)}", "badge", theme.WHITE
+        case Inspect():
+            other = click_at(sight, pointer, MOUSE_BUTTON_RIGHT, shift=False)
+            can_chase = isinstance(other, Pursue) and roster.living
+            return "Inspect" + " · right-click to chase" * bool(can_chase), "help", theme.ACCENT
+        case Fire(int(car)):
+            return f"Nuke {roster.name_of(car)}", "nuke", theme.DANGER
+        case Fire():
+            return "Pick a car", "nuke", theme.MUTED
+        case Answer():
+            return "Answer this call", "pin", theme.POLICE
+        case Send(queue=True) if roster.living:
+            return "Add a waypoint", "plus", theme.POLICE
+        case Send() if roster.living:
+            who = f"{len(chosen)} cars" if len(chosen) > 1 else "nearest car"
+            return (
+                f"Send {roster.name_of(chosen[0]) if len(chosen) == 1 else who}",
+                "pin",
+                theme.POLICE,
+            )
+    return None
 
 
 def _crosshair(canvas: Canvas, x: float, y: float) -> None:

@@ -2,20 +2,16 @@
 
 from __future__ import annotations
 
-import re
 from collections import deque
-from collections.abc import Callable
-from functools import partial
-from typing import TYPE_CHECKING, Final, NamedTuple
+from typing import Final, NamedTuple
 
 from roadsim.sim.events import Event, EventKind
+from roadsim.ui.city.commands import Visit
+from roadsim.ui.city.sight import Sight
 from roadsim.ui.kit import theme, widgets
 from roadsim.ui.kit.canvas import Canvas
-from roadsim.ui.kit.geometry import Rect
+from roadsim.ui.kit.geometry import Point, Rect
 from roadsim.ui.kit.theme import Color
-
-if TYPE_CHECKING:
-    from roadsim.ui.city.screen import CityScreen
 
 _KEPT: Final = 24
 _ROW_H: Final = 22
@@ -32,26 +28,26 @@ _LOOKS: Final = {
 
 class Line(NamedTuple):
     text: str
-    x: float
-    y: float
+    place_m: Point
     color: Color
     icon: str
     time_s: float  # in the city
     shown_s: float  # by the window's clock
 
+    @property
+    def visit(self) -> Visit:
+        return Visit(self.place_m, self.color)
+
 
 class Feed:
-    def __init__(self, screen: CityScreen) -> None:
-        self._screen = screen
+    def __init__(self) -> None:
         self.lines: deque[Line] = deque(maxlen=_KEPT)
 
-    def add(
-        self, text: str, x: float, y: float, color: Color = theme.TEXT, icon: str = "pin"
-    ) -> None:
-        screen = self._screen
-        self.lines.append(Line(text, x, y, color, icon, screen.world.time_s, screen.window.time_s))
+    def add(self, sight: Sight, text: str, place_m: Point, color: Color, icon: str) -> None:
+        text = sight.roster.with_numbers(text)
+        self.lines.append(Line(text, place_m, color, icon, sight.frame.time_s, sight.now_s))
 
-    def hear(self, events: list[Event]) -> None:
+    def hear(self, sight: Sight, events: list[Event]) -> None:
         nuked = {event.car for event in events if event.kind == EventKind.NUKED}
         worth_a_line = [
             event
@@ -61,19 +57,14 @@ class Feed:
         ]
         for event in worth_a_line[-_KEPT:]:
             icon, color = _LOOKS[event.kind]
-            self.add(self.with_unit_numbers(str(event)), event.x, event.y, color, icon)
+            self.add(sight, str(event), (event.x, event.y), color, icon)
 
-    def with_unit_numbers(self, text: str) -> str:
-        """The simulation calls police cars by id; the player knows them by their number keys."""
+    def move_by(self, east_m: float, south_m: float) -> None:
+        for index, line in enumerate(list(self.lines)):
+            x_m, y_m = line.place_m
+            self.lines[index] = line._replace(place_m=(x_m + east_m, y_m + south_m))
 
-        def renamed(found: re.Match[str]) -> str:
-            number = self._screen.roster.number_of(int(found[2]))
-            word = "Police" if found[1].istitle() else "police"
-            return f"{word} {number}" if number else found[0]
-
-        return re.sub(r"\b([Cc]ar|[Pp]olice)(?: car)? (\d+)", renamed, text)
-
-    def draw(self, canvas: Canvas, rect: Rect, visit: Callable[[Line], None]) -> None:
+    def draw(self, canvas: Canvas, rect: Rect, now_s: float) -> None:
         top, rect = rect.cut_top(18, gap=3)
         key_w = widgets.keycap(canvas, "Tab", top.right, top.center[1], "right")
         widgets.heading(canvas, "Events", top.cut_right(key_w, gap=8)[1])
@@ -81,8 +72,8 @@ class Feed:
             canvas.text("All quiet so far.", rect.x, rect.y + 12, theme.SMALL, theme.FAINT)
         for line in list(reversed(self.lines))[: max(0, int(rect.h // _ROW_H))]:
             row, rect = rect.cut_top(_ROW_H)
-            hovered = canvas.hotspot(row, partial(visit, line), f"{line.text} at {line.time_s:.2f}")
-            freshness = 1 - (self._screen.window.time_s - line.shown_s) / _FRESH_S
+            hovered = canvas.hotspot(row, line.visit, f"{line.text} at {line.time_s:.2f}")
+            freshness = 1 - (now_s - line.shown_s) / _FRESH_S
             if hovered or freshness > 0:
                 glow = theme.faded(theme.CARD_HOVER, 1 if hovered else freshness)
                 canvas.box(row.inset(-4, 0), glow, 4)

@@ -5,22 +5,21 @@ from __future__ import annotations
 import itertools
 import math
 from collections import deque
-from typing import TYPE_CHECKING, Final, NamedTuple
+from collections.abc import Iterable
+from typing import Final, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from roadsim.mapfile.grid import Tile, center_of
-from roadsim.sim.frame import Car
+from roadsim.mapfile.grid import center_of
+from roadsim.ui.city.feed import Line
 from roadsim.ui.city.roster import Unit
+from roadsim.ui.city.sight import Sight
 from roadsim.ui.kit import theme, widgets
 from roadsim.ui.kit.camera import Camera
 from roadsim.ui.kit.canvas import Canvas
 from roadsim.ui.kit.geometry import Point, Rect, clamp
 from roadsim.ui.kit.theme import Color
-
-if TYPE_CHECKING:
-    from roadsim.ui.city.screen import CityScreen
 
 _MOST_ROUTES: Final = 12
 _MOST_SEGMENTS: Final = 150
@@ -39,147 +38,144 @@ class _Ping(NamedTuple):
     began_s: float
 
 
-class Markers:
-    def __init__(self, screen: CityScreen) -> None:
-        self._screen = screen
+class Pings:
+    """Rings that spread from a place, to answer a click."""
+
+    def __init__(self) -> None:
         self._pings: deque[_Ping] = deque(maxlen=8)
-        self._badges: list[tuple[Rect, int]] = []
 
-    def acknowledge(self, tile: Tile, accepted: bool) -> None:
-        self.ping(center_of(tile), *((theme.WHITE, "") if accepted else (theme.DANGER, "close")))
+    def add(self, place_m: Point, color: Color, now_s: float, icon: str = "") -> None:
+        self._pings.append(_Ping(place_m, color, icon, now_s))
 
-    def ping(self, place_m: Point, color: Color, icon: str = "") -> None:
-        self._pings.append(_Ping(place_m, color, icon, self._screen.window.time_s))
-
-    def badge_at(self, x: float, y: float) -> int | None:
-        return next((id for rect, id in reversed(self._badges) if rect.contains(x, y)), None)
-
-    def draw_under_cars(self, canvas: Canvas) -> None:
-        camera = self._screen.camera
-        width = clamp(0.5 * camera.points_per_m, 2, 4)
-        for unit in reversed(self._busy_units()):
-            points = self._route_on_screen(unit, camera)
-            segments = _visible_segments(_rounded(points, camera), camera.viewport)
-            for segment in segments:
-                canvas.line(*segment, _CASING, width + 2.5)
-            for segment in segments:
-                canvas.line(*segment, self._color_of(unit), width)
-
-    def draw_over_cars(self, canvas: Canvas) -> None:
-        screen = self._screen
-        for unit in self._busy_units():
-            self._draw_targets(canvas, unit)
-        self._draw_inspected(canvas)
-        self._badges = []
-        selected, view = set(screen.selection.cars), screen.camera.viewport.inset(-30)
-        in_view = [
-            unit for unit in screen.roster.living if view.contains(*screen.on_screen(unit.car))
-        ]
-        for unit in in_view[:_MOST_BADGES]:
-            x, y = screen.on_screen(unit.car)
-            reach = self.reach_of(unit.car)
-            if unit.id in selected:
-                brackets(canvas, (x, y), reach, theme.WHITE)
-            rect = widgets.badge(canvas, str(unit.number), x, y - reach - 9, unit.id in selected)
-            self._badges.append((rect, unit.id))
+    def draw(self, canvas: Canvas, sight: Sight) -> None:
         for place_m, color, icon, began_s in self._pings:
-            age = (screen.window.time_s - began_s) / _PING_S
-            x, y = screen.camera.to_screen(*place_m)
+            age = (sight.now_s - began_s) / _PING_S
+            x, y = sight.camera.to_screen(*place_m)
             if age < 1:
                 canvas.circle(x, y, 10 + 34 * math.sqrt(age), theme.faded(color, 1 - age), 3)
             if icon and age < 2:
                 canvas.icon(icon, x, y, theme.faded(color, 2 - age), 26)
-        if box := screen.mouse.box:
-            canvas.box(box, theme.faded(theme.POLICE, 0.2))
-            canvas.box(box.inset(-1), _CASING, stroke=4)
-            canvas.box(box, theme.WHITE, stroke=2)
 
-    def draw_on_minimap(self, canvas: Canvas, small: Camera) -> None:
-        screen = self._screen
-        for unit in self._busy_units():
-            points = self._route_on_screen(unit, small)
-            thinned = np.vstack([points[:: len(points) // 40 + 1], points[-1:]])
-            for segment in _visible_segments(thinned, small.viewport):
-                canvas.line(*segment, self._color_of(unit), 1.5)
-            for tile in screen.world.duty(unit.id).targets[:_MOST_PINS]:
-                x, y = small.to_screen(*center_of(tile))
-                _pin(canvas, x, y, theme.WHITE, 11)
-        for line in list(screen.feed.lines)[-4:]:
-            age = (screen.window.time_s - line.shown_s) / _EVENT_PING_S
-            if age < 1:
-                x, y = small.to_screen(line.x, line.y)
-                canvas.circle(x, y, 3 + 9 * (age * 3 % 1), theme.faded(line.color, 1.5 - age), 1.5)
-        selected = set(screen.selection.cars)
-        for unit in screen.roster.living:
-            x, y = small.to_screen(*screen.place_of(unit.car))
-            canvas.circle(x, y, 4.5, theme.WHITE if unit.id in selected else theme.INK)
-            canvas.circle(x, y, 3, theme.POLICE)
 
-    def reach_of(self, car: Car) -> float:
-        """Half the side of a square that holds the car at any heading, in points."""
-        return max(7.0, 0.62 * float(car.length) * self._screen.camera.points_per_m)
+def draw_under_cars(canvas: Canvas, sight: Sight) -> None:
+    camera = sight.camera
+    width = clamp(0.5 * camera.points_per_m, 2, 4)
+    for unit in reversed(_busy_units(sight)):
+        points = _route_on_screen(sight, unit, camera)
+        segments = _visible_segments(_rounded(points, camera), camera.viewport)
+        for segment in segments:
+            canvas.line(*segment, _CASING, width + 2.5)
+        for segment in segments:
+            canvas.line(*segment, _color_of(sight, unit), width)
+    for unit in _units_in_view(sight):
+        is_selected = unit.id in sight.desk.selected
+        widgets.badge(canvas, str(unit.number), *sight.badge_place(unit.car), is_selected)
 
-    def _busy_units(self) -> list[Unit]:
-        """Those whose routes are shown, the selected ones first."""
-        screen, selected = self._screen, set(self._screen.selection.cars)
-        units = sorted(screen.roster.living, key=lambda unit: unit.id not in selected)
-        busy = (unit for unit in units if not screen.world.duty(unit.id).free)
-        return list(itertools.islice(busy, _MOST_ROUTES))
 
-    def _color_of(self, unit: Unit) -> Color:
-        chosen = self._screen.selection.cars
-        if self._screen.overlays.shown:
-            return theme.ACCENT  # blue would be lost in the wash
-        return (
-            theme.POLICE
-            if not chosen or unit.id in chosen
-            else theme.mixed(theme.POLICE, theme.PANEL, 0.4)
+def draw_over_cars(canvas: Canvas, sight: Sight) -> None:
+    for unit in _busy_units(sight):
+        _draw_targets(canvas, sight, unit)
+    _draw_inspected(canvas, sight)
+    for unit in _units_in_view(sight):
+        if unit.id in sight.desk.selected:
+            brackets(canvas, sight.on_screen(unit.car), sight.reach_of(unit.car), theme.WHITE)
+
+
+def draw_box(canvas: Canvas, box: Rect) -> None:
+    canvas.box(box, theme.faded(theme.POLICE, 0.2))
+    canvas.box(box.inset(-1), _CASING, stroke=4)
+    canvas.box(box, theme.WHITE, stroke=2)
+
+
+def draw_on_minimap(canvas: Canvas, small: Camera, sight: Sight, lines: Iterable[Line]) -> None:
+    for unit in _busy_units(sight):
+        points = _route_on_screen(sight, unit, small)
+        thinned = np.vstack([points[:: len(points) // 40 + 1], points[-1:]])
+        for segment in _visible_segments(thinned, small.viewport):
+            canvas.line(*segment, _color_of(sight, unit), 1.5)
+        for tile in sight.frame.duty(unit.id).targets[:_MOST_PINS]:
+            x, y = small.to_screen(*center_of(tile))
+            _pin(canvas, x, y, theme.WHITE, 11)
+    for line in list(lines)[-4:]:
+        age = (sight.now_s - line.shown_s) / _EVENT_PING_S
+        if age < 1:
+            x, y = small.to_screen(*line.place_m)
+            canvas.circle(x, y, 3 + 9 * (age * 3 % 1), theme.faded(line.color, 1.5 - age), 1.5)
+    selected = set(sight.desk.selected)
+    for unit in sight.roster.living:
+        x, y = small.to_screen(*sight.place_of(unit.car))
+        canvas.circle(x, y, 4.5, theme.WHITE if unit.id in selected else theme.INK)
+        canvas.circle(x, y, 3, theme.POLICE)
+
+
+def _units_in_view(sight: Sight) -> list[Unit]:
+    view = sight.camera.viewport.inset(-30)
+    seen = (unit for unit in sight.roster.living if view.contains(*sight.on_screen(unit.car)))
+    return list(itertools.islice(seen, _MOST_BADGES))
+
+
+def _busy_units(sight: Sight) -> list[Unit]:
+    """Those whose routes are shown, the selected ones first."""
+    selected = set(sight.desk.selected)
+    units = sorted(sight.roster.living, key=lambda unit: unit.id not in selected)
+    busy = (unit for unit in units if unit.id in sight.bulletin.routes)
+    return list(itertools.islice(busy, _MOST_ROUTES))
+
+
+def _color_of(sight: Sight, unit: Unit) -> Color:
+    chosen = sight.desk.selected
+    if sight.desk.overlay:
+        return theme.ACCENT  # blue would be lost in the wash
+    return (
+        theme.POLICE
+        if not chosen or unit.id in chosen
+        else theme.mixed(theme.POLICE, theme.PANEL, 0.4)
+    )
+
+
+def _route_on_screen(sight: Sight, unit: Unit, camera: Camera) -> NDArray[np.float64]:
+    points_m = np.vstack([sight.place_of(unit.car), sight.bulletin.routes[unit.id].corners_m])
+    suspect = sight.frame.duty(unit.id).suspect
+    if suspect and (car := sight.frame.car(suspect)) is not None:
+        points_m = np.array([*points_m[: max(1, len(points_m) - 1)], sight.place_of(car)])
+    return np.asarray(points_m * camera.points_per_m + camera.to_screen(0, 0))
+
+
+def _draw_targets(canvas: Canvas, sight: Sight, unit: Unit) -> None:
+    color = _color_of(sight, unit)
+    duty = sight.frame.duty(unit.id)
+    pulse = sight.now_s % 1.2 / 1.2
+    if duty.suspect and (suspect := sight.frame.car(duty.suspect)) is not None:
+        brackets(
+            canvas,
+            sight.on_screen(suspect),
+            sight.reach_of(suspect) + 5 * (1 - pulse),
+            theme.DANGER,
         )
+    for place, tile in enumerate(duty.targets[:_MOST_PINS], 1):
+        x, y = sight.camera.to_screen(*center_of(tile))
+        canvas.circle(x, y, 5 + 13 * pulse, theme.faded(color, 1 - pulse), 2)
+        _pin(canvas, x, y, color, 26)
+        if len(duty.targets) > 1:
+            canvas.circle(x, y - 16.5, 6.5, color)
+            canvas.text(str(place), x, y - 16.5, theme.LABEL, theme.INK, "center")
 
-    def _route_on_screen(self, unit: Unit, camera: Camera) -> NDArray[np.float64]:
-        screen = self._screen
-        points_m = np.vstack(
-            [screen.place_of(unit.car), screen.roster.errand(screen.world, unit).corners]
-        )
-        suspect = screen.world.duty(unit.id).suspect
-        if suspect and (car := screen.world.car(suspect)) is not None:
-            points_m = np.array([*points_m[: max(1, len(points_m) - 1)], screen.place_of(car)])
-        return np.asarray(points_m * camera.points_per_m + camera.to_screen(0, 0))
 
-    def _draw_targets(self, canvas: Canvas, unit: Unit) -> None:
-        screen, color = self._screen, self._color_of(unit)
-        duty = screen.world.duty(unit.id)
-        pulse = screen.window.time_s % 1.2 / 1.2
-        if duty.suspect and (suspect := screen.world.car(duty.suspect)) is not None:
-            brackets(
-                canvas,
-                screen.on_screen(suspect),
-                self.reach_of(suspect) + 5 * (1 - pulse),
-                theme.DANGER,
-            )
-        for place, tile in enumerate(duty.targets[:_MOST_PINS], 1):
-            x, y = screen.camera.to_screen(*center_of(tile))
-            canvas.circle(x, y, 5 + 13 * pulse, theme.faded(color, 1 - pulse), 2)
-            _pin(canvas, x, y, color, 26)
-            if len(duty.targets) > 1:
-                canvas.circle(x, y - 16.5, 6.5, color)
-                canvas.text(str(place), x, y - 16.5, theme.LABEL, theme.INK, "center")
-
-    def _draw_inspected(self, canvas: Canvas) -> None:
-        screen, id = self._screen, self._screen.selection.inspected
-        car = screen.world.car(id) if id else None
-        if car is None:
-            return
-        here = screen.on_screen(car)
-        if car.waits_for and (other := screen.world.car(int(car.waits_for))) is not None:
-            there = screen.on_screen(other)
-            length, reach = math.dist(here, there), self.reach_of(other)
-            for along in range(round(self.reach_of(car)), round(min(length - reach, 900)), 7):
-                x, y = (a + (b - a) * along / length for a, b in zip(here, there, strict=True))
-                canvas.circle(x, y, 1.7, theme.ACCENT)
-            canvas.circle(*there, reach, theme.ACCENT, 1.5)
-        if id not in screen.selection.cars:
-            brackets(canvas, here, self.reach_of(car), theme.ACCENT)
+def _draw_inspected(canvas: Canvas, sight: Sight) -> None:
+    id = sight.desk.inspected
+    car = sight.frame.car(id)
+    if car is None:
+        return
+    here = sight.on_screen(car)
+    if car.waits_for and (other := sight.frame.car(int(car.waits_for))) is not None:
+        there = sight.on_screen(other)
+        length, reach = math.dist(here, there), sight.reach_of(other)
+        for along in range(round(sight.reach_of(car)), round(min(length - reach, 900)), 7):
+            x, y = (a + (b - a) * along / length for a, b in zip(here, there, strict=True))
+            canvas.circle(x, y, 1.7, theme.ACCENT)
+        canvas.circle(*there, reach, theme.ACCENT, 1.5)
+    if id not in sight.desk.selected:
+        brackets(canvas, here, sight.reach_of(car), theme.ACCENT)
 
 
 def brackets(canvas: Canvas, center: Point, reach: float, color: Color) -> None:

@@ -3,14 +3,18 @@
 from __future__ import annotations
 
 import math
-from typing import TYPE_CHECKING, Final
+from typing import Final
 
 from arcade import key
 
+from roadsim.errors import RoadsimError
+from roadsim.ui.city.commands import Pan, Verb, Visit
+from roadsim.ui.city.sight import Sight
+from roadsim.ui.kit.camera import Camera
 from roadsim.ui.kit.geometry import Point
-
-if TYPE_CHECKING:
-    from roadsim.ui.city.screen import CityScreen
+from roadsim.ui.kit.hotspots import Command
+from roadsim.ui.kit.minimap import MinimapClick
+from roadsim.ui.kit.screen import Host
 
 _SCROLL_KEYS: Final = {
     (-1, 0): (key.LEFT, key.A),
@@ -27,20 +31,22 @@ _ZOOM_EASING_PER_S: Final = 18
 _FOLLOW_EASING_PER_S: Final = 8
 _OPENING_ZOOM: Final = 2.0
 _WHOLE_FROM_ZOOM: Final = 1.0  # a city that fits at this zoom opens whole
+_WORKING_ZOOM: Final = 1.0  # for a shift: wide enough for several calls, close enough for cars
+_WHOLE_SHIFT_FROM_ZOOM: Final = 0.65
 
 
 class Navigator:
-    def __init__(self, screen: CityScreen) -> None:
-        self._screen = screen
+    def __init__(self, window: Host, camera: Camera) -> None:
+        self._window, self._camera = window, camera
         self.following: int | None = None
         self._behind_m: Point = (0, 0)  # how far the view has still to go to the followed car
         self._zooming: tuple[Point, float] | None = None  # about this point, toward this zoom
         self._close_view: tuple[float, Point] | None = None  # to come back to
         self._at_edge_s = 0.0
 
-    def open_view(self) -> None:
+    def open_view(self, sight: Sight) -> None:
         """Close enough to click cars, with the police in sight."""
-        camera, police = self._screen.camera, self._screen.roster.living
+        camera, police = self._camera, sight.roster.living
         camera.fit()
         if camera.zoom >= _WHOLE_FROM_ZOOM:
             camera.zoom = min(camera.zoom, _OPENING_ZOOM * 1.5)
@@ -49,24 +55,56 @@ class Navigator:
             place = (police[0].car.x, police[0].car.y) if police else (camera.x, camera.y)
             camera.look_at(*camera.filled_at(*place))
 
-    def pan(self, dx: float, dy: float) -> None:
-        self.following = None
-        self._screen.camera.pan(dx, dy)
+    def widen_view(self, covered_w: float) -> None:
+        """For a shift, whose list of calls covers so much of the left side."""
+        camera = self._camera
+        if camera.fitting_zoom >= _WHOLE_SHIFT_FROM_ZOOM:
+            camera.fit()
+            camera.pan(-min(camera.viewport.w - camera.city_rect.w, covered_w) / 2, 0)
+        else:
+            camera.zoom = _WORKING_ZOOM
+            camera.look_at(*camera.filled_at(camera.x, camera.y))
 
-    def jump_to(self, x_m: float, y_m: float) -> None:
-        self.following = None
-        self._screen.camera.glide_to(x_m, y_m)
+    def do(self, command: Command, sight: Sight) -> None:
+        match command:
+            case Pan(dx, dy):
+                self._pan(dx, dy)
+            case Visit(place_m):
+                self.following = None
+                self._camera.glide_to(*place_m)
+            case MinimapClick(place_m, is_right=False):
+                self.following = None
+                self._camera.look_at(*place_m)
+            case Verb.ZOOM_IN | Verb.ZOOM_OUT:
+                self.zoom(1 if command is Verb.ZOOM_IN else -1)
+            case Verb.WHOLE_CITY:
+                self._toggle_whole_city()
+            case Verb.FOLLOW:
+                self._toggle_following(sight)
 
-    def follow(self, id: int | None) -> None:
-        screen = self._screen
-        car = screen.world.car(id) if id else None
+    def move_by(self, east_m: float, south_m: float) -> None:
+        """Keep to the same streets, which an edit has moved."""
+        self._camera.move_by(east_m, south_m)
+        if self._close_view:
+            zoom, (x_m, y_m) = self._close_view
+            self._close_view = zoom, (x_m + east_m, y_m + south_m)
+
+    def _pan(self, dx: float, dy: float) -> None:
+        self.following = None
+        self._camera.pan(dx, dy)
+
+    def _toggle_following(self, sight: Sight) -> None:
+        id = sight.desk.focus
+        if id is None and self.following is None:
+            raise RoadsimError("Click a car first, and then follow it.")
+        car = None if id == self.following else sight.frame.car(id)
         self.following = None if car is None else id
         if car is not None:
-            x_m, y_m = screen.place_of(car)
-            self._behind_m = x_m - screen.camera.x, y_m - screen.camera.y
+            x_m, y_m = sight.place_of(car)
+            self._behind_m = x_m - self._camera.x, y_m - self._camera.y
 
-    def toggle_whole_city(self) -> None:
-        camera = self._screen.camera
+    def _toggle_whole_city(self) -> None:
+        camera = self._camera
         self.following = self._zooming = None
         if self._close_view and camera.zoom == camera.fitting_zoom:
             camera.zoom, place_m = self._close_view
@@ -77,16 +115,16 @@ class Navigator:
 
     def zoom(self, notches: float, about: Point | None = None) -> None:
         """Wheels turn by whole notches, which land on crisp zooms. Trackpads glide between."""
-        camera = self._screen.camera
+        camera = self._camera
         notches = max(-_MOST_NOTCHES, min(_MOST_NOTCHES, notches))
         goal = (self._zooming[1] if self._zooming else camera.zoom) * _NOTCH**notches
         if notches and notches == round(notches):
             goal = self._crisp(goal)
         self._zooming = about or camera.viewport.center, camera.allowed(goal)
 
-    def update(self, dt_s: float) -> None:
-        screen, camera = self._screen, self._screen.camera
-        if screen.window.top is screen:
+    def update(self, dt_s: float, sight: Sight, has_input: bool) -> None:
+        camera = self._camera
+        if has_input:
             self._scroll(dt_s)
         if self._zooming:
             about, goal = self._zooming
@@ -97,40 +135,40 @@ class Navigator:
                 factor **= 1 - math.exp(-_ZOOM_EASING_PER_S * dt_s)
             camera.zoom_at(*about, factor)
         camera.update(dt_s)
-        self._keep_up(dt_s)
+        self._keep_up(dt_s, sight)
 
     def _scroll(self, dt_s: float) -> None:
-        window = self._screen.window
-        ways = [way for way, keys in _SCROLL_KEYS.items() if not window.held.isdisjoint(keys)]
+        keyboard = self._window.keys
+        ways = [way for way, keys in _SCROLL_KEYS.items() if not keyboard.held.isdisjoint(keys)]
         edge = self._edge_pointed_at()
         self._at_edge_s = self._at_edge_s + dt_s if any(edge) else 0.0
         if self._at_edge_s > _EDGE_DELAY_S:
             ways.append(edge)
         dx, dy = sum(way[0] for way in ways), sum(way[1] for way in ways)
         if dx or dy:
-            points = _SCROLL_POINTS_PER_S * dt_s / math.hypot(dx, dy) * (1 + window.shift_held)
-            self.pan(dx * points, dy * points)
+            points = _SCROLL_POINTS_PER_S * dt_s / math.hypot(dx, dy) * (1 + keyboard.shift_held)
+            self._pan(dx * points, dy * points)
 
     def _edge_pointed_at(self) -> tuple[int, int]:
-        window = self._screen.window
+        window = self._window
         if window.pointer is None or window.dragging:
             return 0, 0
         (x, y), inside = window.pointer, window.surface.rect.inset(_EDGE_POINTS)
         return (x >= inside.right) - (x < inside.x), (y >= inside.bottom) - (y < inside.y)
 
-    def _keep_up(self, dt_s: float) -> None:
-        car = self._screen.world.car(self.following) if self.following else None
+    def _keep_up(self, dt_s: float, sight: Sight) -> None:
+        car = sight.frame.car(self.following)
         if car is None:
             self.following = None
             return
         left = math.exp(-_FOLLOW_EASING_PER_S * dt_s)
         self._behind_m = self._behind_m[0] * left, self._behind_m[1] * left
-        x_m, y_m = self._screen.place_of(car)
-        self._screen.camera.look_at(x_m - self._behind_m[0], y_m - self._behind_m[1])
+        x_m, y_m = sight.place_of(car)
+        self._camera.look_at(x_m - self._behind_m[0], y_m - self._behind_m[1])
 
     def _crisp(self, zoom: float) -> float:
         """The nearest zoom at which each pixel of the art covers whole or half screen pixels."""
-        scale = self._screen.window.surface.scale
+        scale = self._window.surface.scale
         px = zoom * scale
         if px < 0.85:
             return zoom

@@ -6,22 +6,23 @@ Both scales run from dark to light, so they read without telling one hue from an
 from __future__ import annotations
 
 import math
-from typing import TYPE_CHECKING, Final, NamedTuple
+from typing import Final, NamedTuple
 
 import numpy as np
 from arcade.gl import Texture2D
 from numpy.typing import NDArray
 
 from roadsim.mapfile.grid import TILE_M, Tile, center_of, tile_at
-from roadsim.network.routes import nearest_road
+from roadsim.network.nearest import nearest_road
+from roadsim.runtime.bulletin import DistanceField
+from roadsim.sim.frame import Frame
 from roadsim.sim.vehicles import Activity
+from roadsim.ui.city.desk import Overlay
+from roadsim.ui.city.sight import Sight
 from roadsim.ui.kit import gpu, theme, widgets
 from roadsim.ui.kit.camera import Camera
 from roadsim.ui.kit.canvas import Canvas
 from roadsim.ui.kit.geometry import Rect
-
-if TYPE_CHECKING:
-    from roadsim.ui.city.screen import CityScreen
 
 LEGEND_H: Final = 70
 _OFF_ROAD: Final = (8, 10, 18, 125)
@@ -81,24 +82,32 @@ class Distances:
 
     scale = _NEAR_TO_FAR
 
-    def __init__(self, screen: CityScreen) -> None:
-        self._screen = screen
-        self.target: Tile | None = None
-        self._farthest = 0
-        self._began_s = 0.0
+    def __init__(self) -> None:
+        self.target: Tile | None = None  # whose field is wanted
+        self._field: DistanceField | None = None
+        self._is_chase = False
+        self._began_s = self._now_s = 0.0
 
-    def restart(self) -> None:
-        self._began_s = self._screen.window.time_s
+    @property
+    def _farthest(self) -> int:
+        return self._field.farthest if self._field else 0
+
+    def update(self, sight: Sight) -> None:
+        field, former = sight.bulletin.distances, self._field
+        self._field, self._now_s = field, sight.now_s
+        if field and not (former and (self._is_chase or former.target == field.target)):
+            self._began_s = sight.now_s
+        self._aim(sight)
 
     def legend(self) -> tuple[str, str, str]:
-        if self.target is None:
+        if self._field is None:
             return "Send a police car to see its field", "near", "far"
-        return "Moves to tile {},{}".format(*self.target), "0", f"{self._farthest:,}"
+        return "Moves to tile {},{}".format(*self._field.target), "0", f"{self._farthest:,}"
 
-    def colors(self, patch: _Patch) -> NDArray[np.uint8]:
-        if self.target is None:
+    def colors(self, patch: _Patch, sight: Sight) -> NDArray[np.uint8]:
+        if self._field is None:
             return np.full((1, 1, 4), _OFF_ROAD, np.uint8)
-        moves, front = self._screen.world.distance_field(self.target)[patch.cut], self._front()
+        moves, front = self._field.moves[patch.cut], self._front()
         colors: NDArray[np.uint8] = self.scale[
             np.clip(moves * 255 // max(1, self._farthest), 0, 255)
         ]
@@ -109,12 +118,12 @@ class Distances:
         colors[(moves < 0) | (moves > front)] = _OFF_ROAD
         return colors
 
-    def draw_numbers(self, canvas: Canvas, patch: _Patch) -> None:
-        camera = self._screen.camera
+    def draw_numbers(self, canvas: Canvas, camera: Camera) -> None:
+        patch = _Patch.seen_by(camera)
         tile_points = TILE_M * camera.points_per_m
-        if self.target is None or tile_points < _NUMBERS_FROM_POINTS:
+        if self._field is None or tile_points < _NUMBERS_FROM_POINTS:
             return
-        moves = self._screen.world.distance_field(self.target)[patch.cut]
+        moves = self._field.moves[patch.cut]
         font = theme.BOLD.sized(12 if tile_points < 50 else 16 if tile_points < 110 else 24)
         rows, columns = np.nonzero((moves >= 0) & (moves <= self._front()))
         for row, column, count in zip(
@@ -126,27 +135,19 @@ class Distances:
 
     def _front(self) -> float:
         speed = max(_WAVE_TILES_PER_S, self._farthest / _LONGEST_WAVE_S)
-        return (self._screen.window.time_s - self._began_s) * speed
+        return (self._now_s - self._began_s) * speed
 
-    def aim(self) -> None:
+    def _aim(self, sight: Sight) -> None:
         """At the selected car's target. The last one stays, so that a field outlasts its drive."""
-        screen, world = self._screen, self._screen.world
-        target, moving = self.target, False
-        watched = screen.selection.cars or [screen.radio.last_sent or 0, *world.police_ids]
-        living = set(world.police_ids)
-        duties = (world.duty(id) for id in watched if id in living)
-        if duty := next((duty for duty in duties if not duty.free), None):
-            if duty.suspect and (car := world.car(duty.suspect)) is not None:
-                target, moving = nearest_road(world.city, tile_at(car.x, car.y)), True
+        frame, desk = sight.frame, sight.desk
+        watched = desk.selected or (desk.last_sent or 0, *frame.police_ids)
+        if duty := next((duty for duty in map(frame.duty, watched) if not duty.free), None):
+            suspect = frame.car(duty.suspect)
+            self._is_chase = suspect is not None
+            if suspect is not None:
+                self.target = nearest_road(frame.city, tile_at(suspect.x, suspect.y))
             elif duty.targets:
-                target = duty.targets[0]
-        if target and not world.city.is_road(target):
-            target = None
-        if target and target != self.target:
-            self._farthest = int(world.distance_field(target).max())
-            if not (moving and self.target):
-                self.restart()
-        self.target = target
+                self.target = duty.targets[0]
 
 
 class Congestion:
@@ -154,38 +155,34 @@ class Congestion:
 
     scale = _FREE_TO_JAMMED
 
-    def __init__(self, screen: CityScreen) -> None:
-        self._screen = screen
-        self.restart()
-
-    def restart(self) -> None:
+    def __init__(self) -> None:
         self._heat: NDArray[np.float32] = np.zeros((0, 0), np.float32)
+        self._is_known: NDArray[np.bool_] = np.zeros((0, 0), bool)
         self._measured: tuple[_Patch | None, float] = (None, 0.0)
 
     def legend(self) -> tuple[str, str, str]:
         return "Congestion", "flowing", "jammed"
 
-    def colors(self, patch: _Patch) -> NDArray[np.uint8]:
-        world = self._screen.world
-        if self._heat.shape != world.city.tiles.shape:
-            self._heat = np.full(world.city.tiles.shape, np.nan, np.float32)
-            self._measured = None, world.time_s
-        heat, elapsed_s = self._heat[patch.cut], world.time_s - self._measured[1]
+    def colors(self, patch: _Patch, sight: Sight) -> NDArray[np.uint8]:
+        frame = sight.frame
+        if self._heat.shape != frame.city.tiles.shape:
+            self._heat = np.zeros(frame.city.tiles.shape, np.float32)
+            self._is_known = np.zeros(self._heat.shape, bool)
+            self._measured = None, frame.time_s
+        heat, elapsed_s = self._heat[patch.cut], frame.time_s - self._measured[1]
         if patch != self._measured[0] or elapsed_s >= _CONGESTION_REFRESH_S:
-            self._measured = patch, world.time_s
-            now = self._held_up(patch, heat.shape) / (_FULL_TILE_CARS * patch.stride)
+            self._measured = patch, frame.time_s
+            now = self._held_up(frame, patch, heat.shape) / (_FULL_TILE_CARS * patch.stride)
             kept = math.exp(-elapsed_s / _CONGESTION_MEMORY_S)
-            heat[:] = np.where(np.isnan(heat), now, now + (heat - now) * kept)
+            heat[:] = now + (heat - now) * kept * self._is_known[patch.cut]
+            self._is_known[patch.cut] = True
         colors: NDArray[np.uint8] = self.scale[(np.minimum(heat, 1) * 255).astype(np.uint8)]
         if patch.stride == 1:
-            colors[world.city.arms[patch.cut] == 0] = _OFF_ROAD
+            colors[frame.city.arms[patch.cut] == 0] = _OFF_ROAD
         return colors
 
-    def draw_numbers(self, canvas: Canvas, patch: _Patch) -> None:
-        """Its colors say it all."""
-
-    def _held_up(self, patch: _Patch, shape: tuple[int, ...]) -> NDArray[np.float64]:
-        cars = self._screen.world.cars_within(*(edge * TILE_M for edge in patch[:4]))
+    def _held_up(self, frame: Frame, patch: _Patch, shape: tuple[int, ...]) -> NDArray[np.float64]:
+        cars = frame.cars_within(*(edge * TILE_M for edge in patch[:4]))
         rows = ((cars["y"] / TILE_M - patch.y) / patch.stride).astype(int).clip(0, shape[0] - 1)
         columns = ((cars["x"] / TILE_M - patch.x) / patch.stride).astype(int).clip(0, shape[1] - 1)
         delay = (1 - 2 * abs(cars["speed"]) / np.maximum(cars["top_speed"], 0.1)).clip(0, 1)
@@ -195,30 +192,33 @@ class Congestion:
 
 
 class Overlays:
-    def __init__(self, screen: CityScreen) -> None:
-        self._screen = screen
-        self.distances, self.congestion = Distances(screen), Congestion(screen)
+    def __init__(self) -> None:
         self.shown: Distances | Congestion | None = None
+        self._shown_for: object = None
         self._texture: Texture2D | None = None
 
-    def toggle(self, overlay: Distances | Congestion) -> None:
-        self.shown = None if self.shown is overlay else overlay
-        overlay.restart()
+    @property
+    def field_target(self) -> Tile | None:
+        return self.shown.target if isinstance(self.shown, Distances) else None
 
-    def update(self) -> None:
-        if self.shown is self.distances:
-            self.distances.aim()
+    def update(self, sight: Sight) -> None:
+        overlay = sight.desk.overlay
+        if self._shown_for != (overlay, sight.frame.city):
+            self._shown_for = overlay, sight.frame.city
+            kind = Distances if overlay is Overlay.DISTANCES else Congestion
+            self.shown = kind() if overlay else None
+        if isinstance(self.shown, Distances):
+            self.shown.update(sight)
 
-    def draw_wash(self, canvas: Canvas) -> None:
+    def draw_wash(self, canvas: Canvas, sight: Sight) -> None:
         if self.shown:
-            camera = self._screen.camera
-            patch = _Patch.seen_by(camera)
-            self._texture = gpu.refilled(canvas.ctx, self._texture, self.shown.colors(patch))
-            canvas.stretch(self._texture, patch.on_screen(camera))
+            patch = _Patch.seen_by(sight.camera)
+            self._texture = gpu.refilled(canvas.ctx, self._texture, self.shown.colors(patch, sight))
+            canvas.stretch(self._texture, patch.on_screen(sight.camera))
 
-    def draw_numbers(self, canvas: Canvas) -> None:
-        if self.shown:
-            self.shown.draw_numbers(canvas, _Patch.seen_by(self._screen.camera))
+    def draw_numbers(self, canvas: Canvas, camera: Camera) -> None:
+        if isinstance(self.shown, Distances):
+            self.shown.draw_numbers(canvas, camera)
 
     def draw_legend(self, canvas: Canvas, rect: Rect) -> None:
         if not self.shown:

@@ -1,73 +1,99 @@
-"""Turns what the player wants into orders: decides which cars go, and says when none can."""
+"""Sends the player's orders to the world's thread, and hears what came of them."""
 
 from __future__ import annotations
 
-from itertools import compress
-from typing import TYPE_CHECKING, Final
+from collections.abc import Callable
+from concurrent.futures import Future
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, TypeVar
 
 from roadsim.errors import RoadsimError
-from roadsim.mapfile.grid import Tile, tile_at
-from roadsim.sim.limits import MAX_CARS
-from roadsim.sim.orders import Chase, Goto, Nuke, SetTraffic, Stop, Then
+from roadsim.games.dispatch.calls import CallKind
+from roadsim.mapfile.grid import center_of
+from roadsim.runtime import radio
+from roadsim.runtime.runner import Runner
+from roadsim.sim.orders import Nuke
+from roadsim.ui.city.commands import Answer, Fire, Pursue, Send, Verb
+from roadsim.ui.city.sight import Sight
+from roadsim.ui.kit.geometry import Point
+from roadsim.ui.kit.hotspots import Command
 
 if TYPE_CHECKING:
-    from roadsim.ui.city.screen import CityScreen
+    from roadsim.runtime.game import Game
 
-_TRAFFIC_CHANGE: Final = 0.2
-_LEAST_TRAFFIC_CHANGE: Final = 5
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Sent(Command):
+    cars: list[int]  # none, if there is no route
+    place_m: Point
+
+
+@dataclass(frozen=True)
+class Say(Command):
+    words: str
+    topic: str
 
 
 class Radio:
-    def __init__(self, screen: CityScreen) -> None:
-        self._screen = screen
-        self.last_sent: int | None = None
+    def __init__(self, runner: Runner) -> None:
+        self.runner = runner
+        self.replies: list[Command] = []  # for the screen to take and do
 
-    def send(self, tile: Tile, queue: bool = False) -> None:
-        screen = self._screen
-        adds_to_last = (
-            queue and not screen.selection.cars and self.last_sent in screen.world.police_ids
+    def transmit(self, command: Command, sight: Sight, shift: bool) -> None:
+        chosen, last = sight.desk.selected, sight.desk.last_sent
+        match command:
+            case Send(tile, queue):
+                cars = chosen or ((last,) if queue and last else ())
+                self._send(lambda game: radio.send(game, cars, tile, queue), center_of(tile))
+            case Pursue(suspect) if (car := sight.frame.car(suspect)) is not None:
+                self._send(lambda game: radio.chase(game, chosen, suspect), sight.place_of(car))
+            case Answer(call_id):
+                self._answer(call_id, sight, queue=shift)
+            case Fire(int(victim)):
+                self._ask(lambda game: game.give(Nuke(victim)))
+            case Fire():
+                raise RoadsimError("No car there. Click a car, or press Esc to disarm.")
+            case Verb.STOP:
+                self._ask(lambda game: radio.stop(game, chosen))
+            case Verb.FEWER | Verb.MORE:
+                direction = 1 if command is Verb.MORE else -1
+                self._ask(
+                    lambda game: radio.change_traffic(game, direction),
+                    lambda count: Say(f"Traffic: {count:,} cars", "traffic"),
+                )
+            case Verb.STEP:
+                self.require_a_game()
+                self.runner.step_once()
+
+    def require_a_game(self) -> None:
+        if not self.runner.has_begun:
+            raise RoadsimError("That has to wait until the traffic has started.")
+
+    def _answer(self, call_id: int, sight: Sight, queue: bool) -> None:
+        calls = sight.bulletin.shift.calls if sight.bulletin.shift else ()
+        call = next((call for call in calls if call.id == call_id), None)
+        if call is None:
+            return  # it closed after the frame that was clicked on
+        if call.unit and not sight.desk.selected and call.kind is not CallKind.GETAWAY:
+            # One car is enough, so a double click must not pull a second off its job.
+            self.replies.append(Say(f"{sight.roster.name_of(call.unit)} is on it.", "unit"))
+            return
+        self.transmit(
+            Pursue(call.suspect) if call.suspect else Send(call.tile, queue), sight, queue
         )
-        cars = [self.last_sent] if adds_to_last and self.last_sent else self._cars_for(tile)
-        self._give([(Then if queue else Goto)(car, tile) for car in cars], tile)
+        if not queue:
+            self.replies.append(Verb.DESELECT)  # or the next call would turn this car back
 
-    def chase(self, suspect: int) -> None:
-        car = self._screen.world.car(suspect)
-        if car is not None:
-            tile = tile_at(car.x, car.y)
-            self._give([Chase(police, suspect) for police in self._cars_for(tile)], tile)
+    def _send(self, job: Callable[[Game], list[int]], place_m: Point) -> None:
+        self._ask(job, lambda cars: Sent(cars, place_m))
 
-    def stop(self) -> None:
-        """Stop the selected cars, or with none selected, every car that is on its way."""
-        world = self._screen.world
-        cars = self._screen.selection.cars or world.police_ids
-        self._screen.order(*(Stop(car) for car in cars if not world.duty(car).free))
+    def _ask(self, job: Callable[[Game], T], reply: Callable[[T], Command] | None = None) -> None:
+        def then(answer: Future[T]) -> None:
+            result = answer.result()
+            if reply:
+                self.replies.append(reply(result))
 
-    def nuke(self, car: int) -> None:
-        self._screen.order(Nuke(car))
-
-    def change_traffic(self, direction: int) -> None:
-        screen = self._screen
-        now = screen.world.civilians_wanted
-        change = max(_LEAST_TRAFFIC_CHANGE, round(now * _TRAFFIC_CHANGE))
-        wanted = max(0, min(MAX_CARS, now + direction * change))
-        screen.order(SetTraffic(wanted))
-        screen.window.notify(f"Traffic: {screen.world.civilians_wanted:,} cars", topic="traffic")
-
-    def _cars_for(self, tile: Tile) -> list[int]:
-        world = self._screen.world
-        if selected := self._screen.selection.cars:
-            return selected
-        if not world.police_ids:
-            raise RoadsimError("There is no police car to send.")
-        nearest = world.nearest_police(tile) or world.nearest_police(tile, free_only=False)
-        return [nearest] if nearest else []
-
-    def _give(self, orders: list[Goto | Then | Chase], tile: Tile) -> None:
-        screen = self._screen
-        going = [order.car for order in compress(orders, screen.order(*orders))]
-        screen.markers.acknowledge(tile, accepted=bool(going))
-        if not going:
-            raise RoadsimError("No route: no road leads there.")
-        self.last_sent = going[0]
-        screen.side_panel.reveal_card(screen.roster.number_of(going[0]) or 1)
-        screen.window.sounds.click()
+        self.require_a_game()
+        self.runner.ask(job, then)

@@ -1,273 +1,349 @@
-"""The city screen. It owns the parts, routes input to them, and steps the game."""
+"""The city screen. It shows what the world's thread posts, and does what its parts return."""
 
 from __future__ import annotations
 
+from concurrent.futures import Future
+from dataclasses import replace
+from functools import partial
 from typing import Final
 
 from arcade import key
 
-from roadsim.art.ground import Ground
-from roadsim.art.scene import Scene
-from roadsim.art.tileset import TileSet
+from roadsim.art.scenery import Scenery
+from roadsim.errors import RoadsimError
 from roadsim.games.setup import Setup
 from roadsim.mapfile.city import City
-from roadsim.runtime.game import Game
-from roadsim.runtime.saves import quick_save_path
+from roadsim.mapfile.grid import TILE_M
+from roadsim.mapfile.problems import Problem
+from roadsim.runtime.bulletin import Bulletin, Interest
+from roadsim.runtime.runner import Post, Runner
+from roadsim.runtime.saves import quick_save_path, write_save
 from roadsim.sim.events import EventKind
-from roadsim.sim.frame import Car
-from roadsim.sim.orders import Order
-from roadsim.sim.world import World
-from roadsim.ui.city import audio, banners, commands, drawing
-from roadsim.ui.city.feed import Feed, Line
-from roadsim.ui.city.figures import Figures
-from roadsim.ui.city.markers import Markers
-from roadsim.ui.city.mouse import Mouse
+from roadsim.sim.frame import Frame
+from roadsim.ui.city import audio, cursor, keys, markers
+from roadsim.ui.city.commands import CallUnit, Inspect, Select, Verb, Visit
+from roadsim.ui.city.desk import Desk
+from roadsim.ui.city.dispatch import call_list
+from roadsim.ui.city.dispatch.report import SHIFT_CONTROLS, Reporting
+from roadsim.ui.city.hud import Hud, Layout
+from roadsim.ui.city.mouse import Mouse, send_to
 from roadsim.ui.city.navigator import Navigator
-from roadsim.ui.city.overlays import Overlays
-from roadsim.ui.city.pace import Pace
-from roadsim.ui.city.radio import Radio
+from roadsim.ui.city.radio import Radio, Say, Sent
+from roadsim.ui.city.reloading import Reloading
 from roadsim.ui.city.roster import Roster
-from roadsim.ui.city.selection import Selection
-from roadsim.ui.city.side_panel import SidePanel
-from roadsim.ui.city.specks import Specks
-from roadsim.ui.city.watcher import Watcher
+from roadsim.ui.city.sight import Sight
 from roadsim.ui.kit import theme
 from roadsim.ui.kit.camera import Camera
 from roadsim.ui.kit.canvas import Canvas
-from roadsim.ui.kit.geometry import Point, Rect
+from roadsim.ui.kit.geometry import Rect
+from roadsim.ui.kit.hotspots import Command
 from roadsim.ui.kit.map_view import MapView
-from roadsim.ui.kit.screen import Screen
-from roadsim.ui.mode import Mode
-from roadsim.ui.window import Window
+from roadsim.ui.kit.minimap import MinimapClick
+from roadsim.ui.kit.screen import Host, Screen
 
 _DOUBLE_TAP_S: Final = 0.45
 
 
 class CityScreen(Screen):
     def __init__(
-        self, window: Window, game: Game, art: TileSet | None = None, ground: Ground | None = None
+        self, window: Host, runner: Runner, setup: Setup, city: City, scenery: Scenery
     ) -> None:
+        """The runner need not have begun: until it does, the city can be looked at."""
         super().__init__(window)
-        art = art or window.options.art_for(game.city)
-        self.game = game
-        self.camera = Camera(game.city)
+        self.view = MapView(window, city, scenery.art, scenery)
+        self.camera = Camera(city)
         self.camera.viewport = self.layout.map
-        self.view = MapView(window, game.city, art, ground)
-        self.watcher = Watcher(self, game.city, art)
-        self.pace = Pace(lambda: window.stopwatch())
-        self.specks = Specks(window.ctx)
-        self.side_panel = SidePanel(self)
-        self.has_roads = bool(game.city.arms.any())
-        self._begin(game)
-        self.navigator.open_view()
-        self._report_art(art)
+        self.desk = Desk()
+        self._reloading = Reloading(window, city, scenery)
+        self._opening_view: object = None
+        self.play(runner, setup)
+        self.navigator.open_view(self.sight)
+        self._opening_view = self.camera.visible_m
+        self._report_art()
 
-    def _begin(self, game: Game) -> None:
+    def play(self, runner: Runner, setup: Setup) -> None:
         """Set up all that belongs to one game, and not to the city or the view of it."""
-        self.game = game
-        self.scene = Scene(self.view.art.sprites)
-        self.roster = Roster()
-        self.selection = Selection()
-        self.radio = Radio(self)
-        self.mouse = Mouse(self)
-        self.navigator = Navigator(self)
-        self.figures = Figures()
-        self.feed = Feed(self)
-        self.markers = Markers(self)
-        self.overlays = Overlays(self)
+        self.end_game()
+        window, self.runner, self._setup = self.window, runner, setup
+        self.desk = Desk(speed=self.desk.speed)
+        self.navigator = Navigator(window, self.camera)
+        self.hud = Hud(window.surface, self.view, window.time_s)
+        self._mouse, self._radio, self._reporting = Mouse(), Radio(runner), Reporting(window, setup)
+        self._bulletin = Bulletin(Frame(self.city))
+        self._roster, self._interest = Roster(self._bulletin.frame), Interest()
+        self._has_begun = False
         self._last_call = 0, 0.0
-        self.pace.show_present()
-        if recorder := self.window.options.recorder:
-            recorder.follow(game)
-        self._take_news()
-        self.figures.update(self.world, self.window.time_s)
-        self.mode = _mode_for(self)
-        self.controls = (*self.mode.controls, *commands.CONTROLS)
-        self.runs_behind_menu = game.shift is None
-
-    @property
-    def world(self) -> World:
-        return self.game.world
+        self.controls, self.runs_behind_menu = keys.CONTROLS, True
+        self._reloading.follow(runner)
+        if recorder := window.options.recorder:
+            runner.record(recorder)
 
     @property
     def city(self) -> City:
-        return self.watcher.city
+        return self.view.city
 
     @property
     def setup(self) -> Setup:
-        return self.game.setup
+        return self._setup
 
     @property
-    def layout(self) -> drawing.Layout:
-        return drawing.Layout.of(self.window.surface.rect)
+    def layout(self) -> Layout:
+        return Layout.of(self.window.surface.rect)
 
-    def place_of(self, car: Car) -> Point:
-        """Where a car is drawn, in meters: between its last two steps."""
-        back = 1 - self.pace.blend
-        x_m, y_m = float(car.x), float(car.y)
-        return x_m + (float(car.last_x) - x_m) * back, y_m + (float(car.last_y) - y_m) * back
-
-    def on_screen(self, car: Car) -> Point:
-        return self.camera.to_screen(*self.place_of(car))
+    @property
+    def sight(self) -> Sight:
+        return Sight(
+            self._bulletin,
+            self._roster,
+            self.desk,
+            self.camera,
+            self.city,
+            self._reloading.problems,
+            self.navigator.following,
+            self.view.daylight,
+            self.window.sounds.muted,
+            self._has_begun,
+            self.window.time_s,
+        )
 
     # Each frame
 
+    def collect(self) -> None:
+        try:
+            posts = list(self._radio.runner.collect())
+        except RoadsimError as error:
+            self.window.give_up(error)
+            return
+        for post in posts:
+            self._hear(post)
+        self._show_any_edit()
+        self._do_replies()
+
     def update(self, dt_s: float) -> None:
+        window, runner, is_top = self.window, self._radio.runner, self.window.top is self
         self.camera.viewport = self.layout.map
-        self.watcher.update(dt_s)
-        self.pace.run(dt_s, self._step)
-        self.navigator.update(dt_s)
-        self.overlays.update()
-        self.figures.update(self.world, self.window.time_s)
-        if not self.pace.paused:
-            self.window.siren_loudness = audio.siren_loudness(self.camera, self.roster)
-        self.mode.update(dt_s)
+        if not window.dragging:
+            self._mouse.let_go()
+        sight = self.sight
+        self.navigator.update(dt_s, sight, is_top)
+        self.hud.overlays.update(sight)
+        if not self._has_begun:
+            return
+        self._reloading.update(dt_s)
+        self._watch()
+        if not self.desk.paused:
+            runner.advance(dt_s, self.desk.speed)
+            window.siren_loudness = audio.siren_loudness(self.camera, self._roster)
+        if is_top:
+            self._reporting.show_once()
 
     def draw(self, canvas: Canvas) -> None:
-        self.camera.viewport = self.layout.map
-        if self.window.top.hides_hud:
-            drawing.draw_bare_city(canvas, self)
-        else:
-            drawing.draw_city_screen(canvas, self, self.layout)
+        window, layout, sight = self.window, self.layout, self.sight
+        self.camera.viewport = layout.map
+        if any(screen.hides_hud for screen in window.screens):
+            self.hud.draw_bare_city(canvas, sight)
+            return
+        with canvas.clipped(layout.map):
+            self.hud.draw_map(canvas, sight, window.top is self)
+            if window.dragging and (box := self._mouse.box):
+                markers.draw_box(canvas, box)
+            if window.pointer and self._points_at_map:
+                cursor.draw_place(canvas, window.pointer, sight)
+                cursor.draw_cursor(canvas, window.pointer, sight, window.keys.shift_held)
+        self.hud.draw_panels(canvas, sight, layout)
 
     def notice_area(self, canvas: Canvas) -> Rect:
-        area = drawing.message_area(self, self.layout.map)
-        return area.cut_bottom(banners.HINT_H + 6 if banners.hint_for(self) else 0)[1]
+        return self.hud.notice_area
 
-    def _step(self, steps: int) -> None:
-        self.game.step(steps)
-        self._take_news()
-
-    def _take_news(self) -> None:
-        events, window = self.game.take_events(), self.window
-        self.roster.refresh(self.world)
-        self.selection.forget_the_gone(self.world)
-        self.scene.observe(self.world, events)
-        self.feed.hear(events)
-        self.figures.hear(events)
-        if loudness := audio.explosion_loudness(self.camera, events):
-            window.sounds.explosion(loudness)
-        for event in events:
+    def _hear(self, post: Post) -> None:
+        window, frame = self.window, post.bulletin.frame
+        is_new = frame is not self._bulletin.frame
+        self._bulletin = post.bulletin
+        if is_new:
+            self._roster, self.desk = Roster(frame), self.desk.without_the_gone(frame)
+        if not self._has_begun:
+            self._begin()
+        for reply in post.replies:
+            with window.reporting():
+                reply()
+        self._show_any_edit()
+        if is_new or post.events or post.news:
+            self.hud.hear(self.sight, post)
+        self._reporting.hear(post.bulletin)
+        audio.play_news(window.sounds, self.camera, post)
+        for event in post.events:
             if event.kind == EventKind.SHORTFALL:
                 window.notify(f"{event}.", theme.ACCENT, "shortfall")
-        for warning in self.game.take_warnings():
+        for warning in post.warnings:
             window.notify(warning, theme.ACCENT)
+
+    def _begin(self) -> None:
+        self._has_begun = True
+        self.hud.begin(self.window.time_s)
+        if self.camera.visible_m == self._opening_view:
+            self.navigator.open_view(self.sight)
+            if self._bulletin.shift and not self._bulletin.frame.steps:
+                self.navigator.widen_view(call_list.WIDTH)
+        self._opening_view = None
+        if self._bulletin.shift:
+            self.controls, self.runs_behind_menu = (*SHIFT_CONTROLS, *keys.CONTROLS), False
+
+    def _watch(self) -> None:
+        carded = self._bulletin.frame.units[self.hud.side_panel.slots_shown]
+        interest = Interest((*carded, *self.desk.selected), self.hud.overlays.field_target)
+        if interest != self._interest:
+            self._interest = interest
+            self._radio.runner.watch(interest)
 
     # Input
 
     @property
-    def points_at_map(self) -> bool:
+    def _points_at_map(self) -> bool:
         window = self.window
-        if window.top is not self or window.pointer is None or self.mouse.is_dragging:
+        if window.top is not self or window.pointer is None or self._mouse.is_dragging:
             return False
         return window.hovered is None and self.camera.viewport.contains(*window.pointer)
 
     def on_key(self, symbol: int, modifiers: int) -> None:
-        if modifiers & (key.MOD_CTRL | key.MOD_COMMAND) and symbol == key.A:
-            self.window.held.discard(symbol)
-            commands.select_all.run(self)
-        elif symbol == key.ESCAPE and self.mouse.nuke_armed:
-            self.mouse.nuke_armed = False
-        elif symbol == key.TAB and modifiers & (key.MOD_ALT | key.MOD_COMMAND):
-            pass  # the player is switching to another program
-        elif not self.mode.on_key(symbol, modifiers):
-            if symbol in commands.UNIT_BY_SYMBOL:
-                self.call_unit(commands.UNIT_BY_SYMBOL[symbol])
-            elif symbol in commands.BY_SYMBOL:
-                commands.BY_SYMBOL[symbol].run(self)
+        if symbol in (key.ENTER, key.NUM_ENTER):
+            self._reporting.show()
+        elif symbol == key.ESCAPE and self.desk.nuke_armed:
+            self.do(Verb.ARM)
+        else:
+            self.do(keys.BY_SYMBOL.get(symbol))
+
+    def on_shortcut(self, symbol: int) -> None:
+        if symbol == key.A:
+            self.do(Verb.SELECT_ALL)
 
     def on_press(self, x: float, y: float, button: int, modifiers: int) -> None:
-        self.mouse.press(x, y, button, bool(modifiers & key.MOD_SHIFT))
+        self._mouse.press(self.sight, (x, y), button, bool(modifiers & key.MOD_SHIFT))
 
     def on_drag(self, x: float, y: float, dx: float, dy: float) -> None:
-        self.mouse.drag(x, y)
+        self.do(self._mouse.drag((x, y)))
 
     def on_release(self, x: float, y: float, button: int, modifiers: int) -> None:
-        self.mouse.release(bool(modifiers & key.MOD_SHIFT))
+        self.do(self._mouse.release(self.sight, bool(modifiers & key.MOD_SHIFT)))
 
     def on_scroll(self, x: float, y: float, amount: float) -> None:
         if self.layout.map.contains(x, y):
             self.navigator.zoom(amount, (x, y))
-        elif self.side_panel.minimap.camera.viewport.contains(x, y):
+        elif self.hud.side_panel.minimap.camera.viewport.contains(x, y):
             self.navigator.zoom(amount)
         else:
-            self.side_panel.scroll_cards(amount)
+            self.hud.side_panel.scroll_cards(amount)
 
-    # What the player can ask for
+    # Commands
 
-    def order(self, *orders: Order) -> list[bool]:
-        """The one way from the screen into the world. Says of each order whether it has a route."""
-        try:
-            return [self.game.give(order) for order in orders]
-        finally:
-            self._take_news()
-
-    def call_unit(self, number: int) -> None:
-        """Select a police car by its number. Twice in a row also goes to it."""
-        window, slots = self.window, self.roster.slots
-        unit = slots[number - 1] if number <= len(slots) else None
-        if unit is None:
-            state = "is being replaced" if number <= len(slots) else "does not exist here"
-            window.notify(f"Police {number} {state}.", topic="unit")
+    def do(self, command: Command | None) -> None:
+        """The desk, the navigator and the radio each take the commands that concern them."""
+        if command is None:
             return
-        again = self._last_call[0] == number and window.time_s - self._last_call[1] < _DOUBLE_TAP_S
-        self._last_call = number, window.time_s
-        self.side_panel.reveal_card(number)
-        if again:
-            self.jump_to(*self.place_of(unit.car))
-        elif unit.id in self.world.police_ids:
-            self.selection.pick(unit.id, adding=bool(window.modifiers & key.MOD_SHIFT))
-        else:
-            self.selection.inspected = unit.id
-
-    def jump_to(self, x_m: float, y_m: float) -> None:
-        self.navigator.jump_to(x_m, y_m)
-
-    def visit(self, line: Line) -> None:
-        self.jump_to(line.x, line.y)
-        self.markers.ping((line.x, line.y), line.color)
-
-    def single_step(self) -> None:
-        self.pace.paused = True
-        self.pace.show_present()
-        self._step(1)
+        window, sight = self.window, self.sight
+        self.desk = self.desk.after(command, sight.frame)
+        self.navigator.do(command, sight)
+        self._radio.transmit(command, sight, window.keys.is_shifted)
+        match command:
+            case Select():
+                window.sounds.click()
+            case CallUnit(number):
+                self._call_unit(number)
+            case MinimapClick(place_m, is_right=True):
+                self.do(send_to(sight, place_m, window.keys.is_shifted))
+            case Visit(place_m, color) if color:
+                self.hud.pings.add(place_m, color, sight.now_s)
+            case Sent():
+                self._acknowledge(command)
+            case Say(words, topic):
+                window.notify(words, topic=topic)
+            case Verb.LATEST_EVENT:
+                lines = self.hud.side_panel.feed.lines
+                self.do(lines[-1].visit if lines else Say("Nothing has happened yet.", "event"))
+            case Verb.DAYLIGHT:
+                self.view.daylight = self.view.daylight.next
+            case Verb.MUTE:
+                window.sounds.muted = not window.sounds.muted
+            case Verb.SAVE:
+                self.quick_save()
+            case Verb.LOAD:
+                window.quick_load()
+            case Verb.HELP:
+                window.open_help()
+            case Verb.MENU:
+                window.open_menu()
+        self._do_replies()
 
     def quick_save(self) -> None:
-        self.game.save(quick_save_path())
-        self.window.notify("Saved. F9 brings this moment back.", theme.GOOD, "save")
+        self._radio.require_a_game()
+        window, path = self.window, quick_save_path()
+        snapshot = self._radio.runner.ask(lambda game: game.snapshot(), then=lambda _: None)
 
-    # Changes of game, map and art
+        def tell(saved: Future[None]) -> None:
+            saved.result()
+            window.notify("Saved. F9 brings this moment back.", theme.GOOD, "save")
 
-    def restart(self, game: Game) -> None:
-        """Play another game in this city, from the same view."""
-        while self in self.window.screens[:-1]:
-            self.window.pop()
-        self.window.forget_input()
-        self.pace.paused = False
-        self._begin(game)
+        write = partial(window.chores.elsewhere, write_save, path.absolute())
+        window.chores.submit(lambda: write(snapshot.result()), tell, lasting=True)
 
-    def move_to(self, city: City) -> None:
-        self.game.reload(city)
-        self.camera.set_city(city)
-        self.camera.pan(0, 0)
-        self.view.set_city(city)
-        self.has_roads = bool(city.arms.any())
-        self.overlays.distances.target = None
-        self._take_news()
+    def _do_replies(self) -> None:
+        while self._radio.replies:
+            with self.window.reporting():
+                self.do(self._radio.replies.pop(0))
 
-    def repaint(self, art: TileSet) -> None:
-        self.view.set_art(art)
-        self.scene.sheet = art.sprites
-        self._report_art(art)
+    def _call_unit(self, number: int) -> None:
+        """Select a police car by its number. Twice in a row also goes to it."""
+        sight, slots = self.sight, self._roster.slots
+        unit = slots[number - 1] if number <= len(slots) else None
+        if unit is None:
+            self._radio.require_a_game()
+            state = "is being replaced" if number <= len(slots) else "does not exist here"
+            self.do(Say(f"Police {number} {state}.", "unit"))
+            return
+        (last, last_s), self._last_call = self._last_call, (number, sight.now_s)
+        self.hud.side_panel.reveal_card(number)
+        if last == number and sight.now_s - last_s < _DOUBLE_TAP_S:
+            self.do(Visit(sight.place_of(unit.car)))
+        elif unit.id in sight.frame.police_ids:
+            self.desk = self.desk.picking(unit.id, self.window.keys.is_shifted)
+        else:
+            self.do(Inspect(unit.id))
 
-    def _report_art(self, art: TileSet) -> None:
-        for warning in art.warnings:
+    def _acknowledge(self, sent: Sent) -> None:
+        now_s = self.window.time_s
+        if not sent.cars:
+            self.hud.pings.add(sent.place_m, theme.DANGER, now_s, "close")
+            raise RoadsimError("No route: no road leads there.")
+        self.hud.pings.add(sent.place_m, theme.WHITE, now_s)
+        self.desk = replace(self.desk, last_sent=sent.cars[0])
+        self.hud.side_panel.reveal_card(self._roster.number_of(sent.cars[0]) or 1)
+        self.window.sounds.click()
+
+    # Changes of map and art
+
+    def warn_of(self, warnings: list[Problem]) -> None:
+        """Mark a map's warnings for a while, and say the first."""
+        self.hud.mark(warnings, self.window.time_s)
+        if warnings:
+            first, more = warnings[0], len(warnings) - 1
+            place = f"Line {first.line}, column {first.column}: " if first.line else ""
+            rest = f" (and {more:,} more: roadsim check lists them)" if more else ""
+            self.window.notify(place + first.message + rest, theme.ACCENT, "map warning")
+
+    def _show_any_edit(self) -> None:
+        if (edit := self._reloading.take_edit()) is None:
+            return
+        has_new_map, (east, south) = edit.city is not self.city, edit.offset
+        self.view.set_city(edit.city, edit.scenery)
+        self.camera.set_city(edit.city)
+        self.navigator.move_by(east * TILE_M, south * TILE_M)
+        self.hud.move_by(east * TILE_M, south * TILE_M)
+        if edit.has_new_art:
+            self.window.notify("Reloaded the tiles and the palette", theme.GOOD, "reload")
+            self._report_art()
+        if has_new_map and edit.city.source:
+            self.window.notify(f"Reloaded {edit.city.source.name}", theme.GOOD, "reload")
+            self.warn_of(edit.warnings)
+
+    def _report_art(self) -> None:
+        for warning in self.view.art.warnings:
             self.window.notify(warning, theme.ACCENT)
-
-
-def _mode_for(screen: CityScreen) -> Mode:
-    if screen.game.shift is None:
-        return Mode(screen)
-    from roadsim.ui.city.dispatch.layer import DispatchLayer  # it builds on this module
-
-    return DispatchLayer(screen)

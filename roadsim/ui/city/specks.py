@@ -7,7 +7,7 @@ from typing import Final
 import numpy as np
 from arcade.gl import Context, Texture2D
 
-from roadsim.sim.world import World
+from roadsim.sim.frame import Frame
 from roadsim.ui.kit import gpu
 from roadsim.ui.kit.camera import Camera
 from roadsim.ui.kit.canvas import Canvas
@@ -23,21 +23,21 @@ class Specks:
         self._texture: Texture2D | None = None
         self._painted_for: object = None
 
-    def draw(self, canvas: Canvas, camera: Camera, world: World, most: int | None = None) -> None:
+    def draw(self, canvas: Canvas, camera: Camera, frame: Frame, most: int | None = None) -> None:
         """Draw the cars, or an unchanging sample of about `most` of them."""
-        count = world.car_count
-        age = world.steps // (count // _CARS_A_STEP + 1)
-        situation = id(world), age, count, camera.visible_m, camera.viewport
+        count = len(frame.cars)
+        age = frame.steps // (count // _CARS_A_STEP + 1)
+        situation = frame.city, age, count, camera.visible_m, camera.viewport
         if self._texture is None or situation != self._painted_for:
             self._painted_for = situation
-            self._texture = gpu.refilled(self._ctx, self._texture, _painted(camera, world, most))
+            self._texture = gpu.refilled(self._ctx, self._texture, _painted(camera, frame, most))
         canvas.stretch(self._texture, camera.viewport)
 
 
-def _painted(camera: Camera, world: World, most: int | None) -> np.typing.NDArray[np.uint8]:
-    cars, (left_m, top_m, _, _) = world.cars, camera.visible_m
+def _painted(camera: Camera, frame: Frame, most: int | None) -> np.typing.NDArray[np.uint8]:
+    cars, (left_m, top_m, _, _) = frame.cars, camera.visible_m
     w, h = max(2, round(camera.viewport.w)), max(2, round(camera.viewport.h))
-    x_m, y_m = cars["x"], cars["y"]
+    x_m, y_m = frame.places_m
     if most and len(cars) > most:
         sample = np.flatnonzero(cars["id"] % (len(cars) // most + 1) == 0)
         x_m, y_m = x_m[sample], y_m[sample]

@@ -4,19 +4,23 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Final
+from typing import NamedTuple
 
-from roadsim.art.tileset import TileSet
+import numpy as np
+from numpy.typing import NDArray
+
+from roadsim.art.scenery import Scenery, lay_scenery
+from roadsim.art.tileset import TileSet, tileset_for
 from roadsim.errors import RoadsimError
 from roadsim.mapfile.city import City
+from roadsim.mapfile.grid import Tile
+from roadsim.mapfile.offsets import offset_between
+from roadsim.mapfile.problems import Problem, problems_of
 from roadsim.mapfile.reader import read_map
-from roadsim.ui.kit import theme
-
-if TYPE_CHECKING:
-    from roadsim.ui.city.screen import CityScreen
-
-_POLL_S: Final = 0.2
+from roadsim.runtime.chores import Chores
+from roadsim.ui.kit.options import Options
 
 _Marks = list[tuple[int, int, int] | None]
 
@@ -49,56 +53,69 @@ def _mark(path: Path) -> tuple[int, int, int] | None:
     return status.st_mtime_ns, status.st_size, status.st_ino
 
 
+class Edit(NamedTuple):
+    city: City  # the same one, if only the art has changed
+    scenery: Scenery
+    offset: Tile
+    warnings: list[Problem]
+    has_new_art: bool
+
+
 class Watcher:
-    def __init__(self, screen: CityScreen, city: City, art: TileSet) -> None:
-        self._screen = screen
-        self.city = city  # as last read from its file, so it knows its lines and columns
+    def __init__(self, chores: Chores, options: Options, city: City, art: TileSet) -> None:
+        self._chores, self._options = chores, options
         self._map = _Files([city.source] if city.source and city.source.is_file() else [])
         self._art = _Files(art.files)
         self._art_wanted_by = city
-        self._map_error: RoadsimError | None = None
-        self._art_error: RoadsimError | None = None
-        self._waited_s = 0.0
+        self._map_problems: list[Problem] = []
+        self._art_problems: list[Problem] = []
 
     @property
-    def error(self) -> RoadsimError | None:
+    def problems(self) -> list[Problem]:
         """What is wrong with the files as they are now. The last good city runs meanwhile."""
-        return self._map_error or self._art_error
+        return self._map_problems or self._art_problems
 
-    def update(self, dt_s: float) -> None:
-        self._waited_s += dt_s
-        if self._waited_s < _POLL_S:
-            return
-        self._waited_s = 0.0
-        if self._map.changed() and self.city.source:
-            self._reload_map(self.city.source)
-        if self._art.changed() or _art_named_by(self.city) != _art_named_by(self._art_wanted_by):
-            self._reload_art()
+    def refuse(self, error: RoadsimError) -> None:
+        self._map_problems = problems_of(error)
 
-    def _reload_map(self, path: Path) -> None:
-        screen = self._screen
+    def look(self, shown: City, scenery: Scenery) -> Edit | None:
+        """A chore, which takes seconds for a huge map."""
+        city, art, offset = shown, scenery.art, (0, 0)
+        warnings: list[Problem] = []
+        if self._map.changed() and city.source:
+            try:
+                city, offset, warnings = self._chores.elsewhere(
+                    _read_again, city.source.absolute(), city.tiles
+                )
+                self._map_problems = []
+            except RoadsimError as error:
+                self.refuse(error)
+        if self._art.changed() or _art_named_by(city) != _art_named_by(self._art_wanted_by):
+            art = self._art_for(city, art)
+        if city is shown and art is scenery.art:
+            return None
+        drift = scenery.drift[0] + offset[0], scenery.drift[1] + offset[1]
+        laid = replace(self._chores.elsewhere(lay_scenery, city, art, drift), art=art)  # not a copy
+        return Edit(city, laid, offset, warnings, art is not scenery.art)
+
+    def _art_for(self, city: City, former: TileSet) -> TileSet:
+        self._art_wanted_by = city
         try:
-            reading = read_map(path.absolute())
-            screen.move_to(reading.city)
+            art = self._chores.elsewhere(
+                tileset_for, city, self._options.tiles, self._options.palette
+            )
         except RoadsimError as error:
-            self._map_error = error
-            return
-        self.city, self._map_error = reading.city, None
-        screen.window.notify(f"Reloaded {path.name}", theme.GOOD, "reload")
-        screen.window.notify_of(reading.warnings)
-
-    def _reload_art(self) -> None:
-        screen, self._art_wanted_by = self._screen, self.city
-        try:
-            art = screen.window.options.art_for(self.city)
-        except RoadsimError as error:
-            self._art_error = error
+            self._art_problems = problems_of(error)
             if error.file:
-                self._art = _Files({*screen.view.art.files, Path(error.file)})
-            return
-        self._art, self._art_error = _Files(art.files), None
-        screen.window.notify("Reloaded the tiles and the palette", theme.GOOD, "reload")
-        screen.repaint(art)
+                self._art = _Files({*former.files, Path(error.file)})
+            return former
+        self._art, self._art_problems = _Files(art.files), []
+        return art
+
+
+def _read_again(path: Path, old: NDArray[np.uint8]) -> tuple[City, Tile, list[Problem]]:
+    reading = read_map(path)
+    return reading.city, offset_between(old, reading.city.tiles), reading.warnings
 
 
 def _art_named_by(city: City) -> list[Path | None]:

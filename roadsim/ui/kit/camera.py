@@ -74,6 +74,9 @@ class Camera:
         """Move the view by so many points."""
         self.look_at(self.x + dx / self.points_per_m, self.y + dy / self.points_per_m)
 
+    def move_by(self, east_m: float, south_m: float) -> None:
+        self.look_at(self.x + east_m, self.y + south_m)
+
     def fit(self) -> None:
         self.zoom = self.fitting_zoom
         self.look_at(self.width_m / 2, self.height_m / 2)

@@ -15,7 +15,7 @@ from pyglet import gl
 
 from roadsim.ui.kit import gpu, lettering, theme
 from roadsim.ui.kit.geometry import Point, Rect
-from roadsim.ui.kit.hotspots import Action, Grab, Hotspot, Hotspots
+from roadsim.ui.kit.hotspots import Click, Grab, Hotspot, Hotspots
 from roadsim.ui.kit.icons import icon_mask
 from roadsim.ui.kit.theme import Color, Font
 
@@ -97,7 +97,7 @@ class Canvas:
         gl.glScissor(left, self._size_px[1] - bottom, right - left, bottom - top)
 
     def hotspot(
-        self, rect: Rect, action: Action | None = None, name: str = "", grab: Grab | None = None
+        self, rect: Rect, action: Click | None = None, name: str = "", grab: Grab | None = None
     ) -> bool:
         """Take the clicks in `rect` from whatever is beneath. True if the pointer is over it."""
         return self.hotspots.add(Hotspot(rect.overlap(self._clip), action, name, grab))

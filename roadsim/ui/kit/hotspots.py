@@ -7,13 +7,19 @@ from typing import NamedTuple
 
 from roadsim.ui.kit.geometry import Point, Rect
 
-Action = Callable[[], object]
-Grab = Callable[[float, float, int], object]  # x, y and button, on a press and all through a drag
+
+class Command:
+    """What the player wants, as a value. A part of a screen offers it, and the screen does it."""
+
+
+Action = Callable[[], object]  # for a screen that is all of one piece
+Click = Command | Action
+Grab = Callable[[float, float, int], Command]  # x, y and button, on a press and through a drag
 
 
 class Hotspot(NamedTuple):
     rect: Rect
-    action: Action | None = None
+    action: Click | None = None
     name: str = ""
     grab: Grab | None = None
 

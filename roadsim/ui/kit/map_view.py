@@ -1,59 +1,77 @@
-"""Draws a city's ground as one quad and its sprites as one batch, at any zoom."""
+"""Draws a city's ground as one quad and its sprites as one batch, at any zoom.
+
+Only the part in view goes to the graphics card, so a new city costs no more than a scroll.
+"""
 
 from __future__ import annotations
 
 import math
-from typing import TYPE_CHECKING, Any, Final
+from collections.abc import Callable
+from concurrent.futures import Future
+from functools import partial
+from typing import Any, Final, NamedTuple
 
 import numpy as np
 from arcade.gl import Texture2D
 from numpy.typing import NDArray
-from PIL import Image
 
 from roadsim.art.colors import Daylight
-from roadsim.art.ground import Ground, lay_ground
+from roadsim.art.scenery import BORDER_TILES, Pixels, Scenery, lay_scenery, shrunk_sheet
 from roadsim.art.tileset import TileSet
 from roadsim.mapfile.city import City
 from roadsim.mapfile.grid import TILE_M
 from roadsim.ui.kit import gpu, theme
 from roadsim.ui.kit.camera import Camera
 from roadsim.ui.kit.canvas import Canvas
-from roadsim.ui.kit.geometry import clamp
-
-if TYPE_CHECKING:
-    from roadsim.ui.window import Window
+from roadsim.ui.kit.geometry import Rect, clamp
+from roadsim.ui.kit.screen import Host
+from roadsim.ui.kit.theme import Color
 
 # As tiles shrink between these sizes on screen, their pictures give way to one flat color each.
 _FLAT_BELOW_PX: Final = 3.0
 _PICTURES_ABOVE_PX: Final = 9.0
+_SNAP: Final = 64  # a patch serves until the view has moved about this many of its cells
+_KEPT_PATCHES: Final = 6
+_SURROUNDINGS_LIGHT: Final = 0.3
+
+_Sheets = dict[tuple[Daylight, int], Texture2D | None]  # None while it is being made
+
+
+class _Patch(NamedTuple):
+    """A part of one of the scenery's grids, whose cells are 2**halvings tiles a side."""
+
+    halvings: int
+    left: int
+    top: int
+    right: int
+    bottom: int
+
+    @property
+    def part(self) -> tuple[slice, slice]:
+        return slice(self.top, self.bottom), slice(self.left, self.right)
 
 
 class MapView:
     def __init__(
-        self, window: Window, city: City, art: TileSet, ground: Ground | None = None
+        self, window: Host, city: City, art: TileSet, scenery: Scenery | None = None
     ) -> None:
-        """Laying a huge city's `ground` takes seconds, so it may be done beforehand."""
+        """Laying a huge city's `scenery` takes seconds, so it may be done beforehand."""
         self._window, self._ctx = window, window.ctx
-        self.city = city
+        self.art = art
         self.daylight = Daylight.DAY
         self._sprites = gpu.Quads(self._ctx, pose=3, size_m=2, source=4, look=2)
         self._fog: Texture2D | None = None
-        self.set_art(art, ground)
+        self._textures: dict[str, Texture2D] = {}
+        self.set_city(city, scenery)
 
-    def set_art(self, art: TileSet, ground: Ground | None = None) -> None:
-        self.art = art
-        self._sprite_sheet = gpu.texture(self._ctx, art.sprites.pixels)
-        self.set_city(self.city, ground)
-
-    def set_city(self, city: City, ground: Ground | None = None) -> None:
-        ground = ground or lay_ground(city, self.art)
-        rows, columns = np.divmod(ground.cells, ground.columns)
-        self.city = city
-        self._cells = gpu.texture(self._ctx, np.dstack([columns, rows]).astype(np.uint16))
-        self._indices = ground.sheet()
-        self._sheet = gpu.texture(self._ctx, self._indices)
-        self._shrunk: dict[tuple[Daylight, int], Texture2D] = {}
-        self._flat: tuple[Daylight, Texture2D] | None = None
+    def set_city(self, city: City, scenery: Scenery | None = None) -> None:
+        self.city, self.scenery = city, scenery or lay_scenery(city, self.art)
+        if self.art is not self.scenery.art:
+            self.art, self._textures = self.scenery.art, {}
+        self._textures.pop("ground", None)
+        self._patches: dict[object, Texture2D] = {}
+        self._shrunk: _Sheets = {}
+        self._surroundings: dict[Daylight, Color] = {}
 
     def set_fog(self, hidden: NDArray[np.bool_] | None) -> None:
         """Hide the tiles that are True, with whatever stands on them."""
@@ -62,13 +80,8 @@ class MapView:
             self._fog = gpu.texture(self._ctx, hidden.astype(np.uint8) * 255, smooth=True)
 
     def draw(self, canvas: Canvas, camera: Camera, sprites: NDArray[Any] | None = None) -> None:
-        tile_px = camera.points_per_m * TILE_M * canvas.scale
-        flatness = (_PICTURES_ABOVE_PX - tile_px) / (_PICTURES_ABOVE_PX - _FLAT_BELOW_PX)
         with canvas.clipped(camera.viewport):
-            if flatness < 1:
-                self._draw_tiles(canvas, camera, tile_px)
-            if flatness > 0:
-                canvas.stretch(self._flat_colors(), camera.city_rect, clamp(flatness, 0, 1))
+            self._draw_ground(canvas, camera, camera.city_rect)
             if sprites is not None:
                 self.draw_sprites(canvas, camera, sprites)
             if self._fog is not None:
@@ -77,25 +90,24 @@ class MapView:
                 self._fog.use(0)
                 canvas.cover(shader, camera.city_rect)
 
-    def _draw_tiles(self, canvas: Canvas, camera: Camera, tile_px: float) -> None:
-        # Picking one index for each pixel would shimmer once the art is finer than the screen.
-        shrunk = tile_px < self.art.tile_px - 0.01
-        shader = canvas.shader("ground", "SHRUNK" if shrunk else "PLAIN")
-        if shrunk:
-            # Two sizes to an octave are sharp enough, and few enough to keep.
-            halvings = math.floor(2 * math.log2(self.art.tile_px / tile_px) + 0.01) / 2
-            shader["tile_px"] = size_px = max(1, round(self.art.tile_px / 2**halvings))
-            self._shrunk_sheet(size_px).use(0)
-        else:
-            shader["tile_px"], shader["colors"] = self.art.tile_px, 1
-            self._color_table().use(1)
-            self._sheet.use(0)
-        self._cells.use(2)
-        shader["cells"], shader["tile_on_screen_px"] = 2, tile_px
-        shader["origin_px"] = _origin_px(canvas, camera)
-        self._ctx.enable_only()  # the ground is opaque, and blending is dear in software
-        canvas.cover(shader, camera.city_rect.overlap(camera.viewport))
-        self._ctx.enable(self._ctx.BLEND)
+    def draw_with_surroundings(self, canvas: Canvas, camera: Camera) -> None:
+        """Land and water carry on past the map's edge, and fade into the distance."""
+        city, view = camera.city_rect, camera.viewport
+        reach = BORDER_TILES * TILE_M * camera.points_per_m
+        whole, distant = city.inset(-reach), self._distant_color()
+        if whole.overlap(view) != view:
+            canvas.fill(view, distant)
+        self._draw_ground(canvas, camera, whole)
+        shader = canvas.shader("surroundings")
+        shader["city_px"] = [canvas.scale * at for at in (city.x, city.y, city.right, city.bottom)]
+        shader["reach_px"], shader["paint"] = reach * canvas.scale, distant
+        between = whole.inset(0, reach)
+        for strip, _ in (
+            *(whole.cut_top(reach), whole.cut_bottom(reach)),
+            *(between.cut_left(reach), between.cut_right(reach)),
+        ):
+            if (seen := strip.overlap(view)).w * seen.h:
+                canvas.cover(shader, seen)
 
     def draw_sprites(self, canvas: Canvas, camera: Camera, sprites: NDArray[Any]) -> None:
         """Sprites alone, over whatever has been drawn so far."""
@@ -105,32 +117,107 @@ class MapView:
         shader["center_m"] = camera.x, camera.y
         shader["center_px"] = origin_x + camera.x * px_per_m, origin_y + camera.y * px_per_m
         shader["px_per_m"], shader["colors"] = px_per_m, 1
-        self._color_table().use(1)
-        self._sprite_sheet.use(0)
+        sheet, colors = self._texture("sprites", self.art.sprites.pixels), self._color_table()
+        colors.use(1)
+        sheet.use(0)
         self._sprites.draw(shader, sprites.tobytes())
+
+    def _draw_ground(self, canvas: Canvas, camera: Camera, within: Rect) -> None:
+        tile_px = camera.points_per_m * TILE_M * canvas.scale
+        flatness = (_PICTURES_ABOVE_PX - tile_px) / (_PICTURES_ABOVE_PX - _FLAT_BELOW_PX)
+        seen = within.overlap(camera.viewport)
+        if flatness < 1:
+            self._draw_tiles(canvas, camera, tile_px, seen)
+        if flatness > 0:
+            with canvas.clipped(seen):
+                self._draw_flat(canvas, camera, tile_px, min(flatness, 1))
+
+    def _draw_tiles(self, canvas: Canvas, camera: Camera, tile_px: float, seen: Rect) -> None:
+        patch, scenery = self._patch_seen(camera, 0), self.scenery
+        cells = self._patch_texture(patch, lambda: scenery.places_on_sheet(patch.part))
+        if shrunk := self._shrunk_sheet(tile_px):
+            shader, (size_px, sheet) = canvas.shader("ground", "SHRUNK"), shrunk
+        else:
+            shader, size_px = canvas.shader("ground"), self.art.tile_px
+            sheet, shader["colors"] = self._texture("ground", scenery.sheet), 1
+            self._color_table().use(1)
+        sheet.use(0)
+        cells.use(2)
+        shader["cells"], shader["tile_px"], shader["tile_on_screen_px"] = 2, size_px, tile_px
+        (x, y), (left, top) = _origin_px(canvas, camera), scenery.corner
+        shader["origin_px"] = x + (patch.left - left) * tile_px, y + (patch.top - top) * tile_px
+        self._ctx.enable_only()  # the ground is opaque, and blending is dear in software
+        canvas.cover(shader, seen)
+        self._ctx.enable(self._ctx.BLEND)
+
+    def _draw_flat(self, canvas: Canvas, camera: Camera, tile_px: float, opacity: float) -> None:
+        halvings = int(clamp(round(-math.log2(tile_px)), 0, self.scenery.coarsest))
+        patch = self._patch_seen(camera, halvings)
+        colors = partial(self.scenery.flat_colors, self.daylight, halvings, patch.part)
+        texture = self._patch_texture((patch, self.daylight), colors)
+        texture.filter = self._ctx.LINEAR, self._ctx.NEAREST
+        left, top = self.scenery.corner
+        corners = (
+            camera.to_screen(((x << halvings) - left) * TILE_M, ((y << halvings) - top) * TILE_M)
+            for x, y in ((patch.left, patch.top), (patch.right, patch.bottom))
+        )
+        canvas.stretch(texture, Rect.between(*corners), opacity)
+
+    def _patch_seen(self, camera: Camera, halvings: int) -> _Patch:
+        def span(low_m: float, high_m: float, corner: int, tiles: int) -> tuple[int, int]:
+            cells = math.ceil(tiles / 2**halvings)
+            low, high = (
+                int(clamp((edge_m / TILE_M + corner) / 2**halvings, 0, cells - 1)) // _SNAP * _SNAP
+                for edge_m in (low_m - TILE_M, high_m + TILE_M)
+            )
+            return low, min(cells, high + _SNAP)
+
+        (left_m, top_m, right_m, bottom_m), scenery = camera.visible_m, self.scenery
+        left, right = span(left_m, right_m, scenery.corner[0], scenery.cells.shape[1])
+        top, bottom = span(top_m, bottom_m, scenery.corner[1], scenery.cells.shape[0])
+        return _Patch(halvings, left, top, right, bottom)
+
+    def _patch_texture(self, name: object, pixels: Callable[[], NDArray[Any]]) -> Texture2D:
+        texture = self._patches.pop(name, None) or gpu.texture(self._ctx, pixels())
+        self._patches[name] = texture
+        if len(self._patches) > _KEPT_PATCHES:
+            del self._patches[next(iter(self._patches))]
+        return texture
+
+    def _texture(self, name: str, pixels: Pixels) -> Texture2D:
+        if name not in self._textures:
+            self._textures[name] = gpu.texture(self._ctx, pixels)
+        return self._textures[name]
 
     def _color_table(self) -> Texture2D:
         return gpu.texture(self._ctx, self.art.colors.table(self.daylight, self._window.time_s))
 
-    def _shrunk_sheet(self, size_px: int) -> Texture2D:
-        if (self.daylight, size_px) not in self._shrunk:
-            picture = Image.fromarray(self._indices)
-            picture.putpalette(self.art.colors.table(self.daylight)[0, :, :3].tobytes())
-            w, h = (side // self.art.tile_px * size_px for side in picture.size)
-            small = picture.convert("RGB").resize((w, h), Image.Resampling.BOX).convert("RGBA")
-            self._shrunk = {k: v for k, v in self._shrunk.items() if k[0] is self.daylight}
-            self._shrunk[self.daylight, size_px] = gpu.texture(self._ctx, np.asarray(small), True)
-        return self._shrunk[self.daylight, size_px]
+    def _shrunk_sheet(self, tile_px: float) -> tuple[int, Texture2D] | None:
+        """Picking one index for each pixel would shimmer once the art is finer than the screen."""
+        if tile_px >= self.art.tile_px - 0.01:
+            return None
+        # Two sizes to an octave are sharp enough, and few enough to keep.
+        halvings = math.floor(2 * math.log2(self.art.tile_px / tile_px) + 0.01) / 2
+        size_px = max(1, round(self.art.tile_px / 2**halvings))
+        wanted, sheets, ctx = (self.daylight, size_px), self._shrunk, self._ctx
+        if wanted not in sheets:
+            for other in [other for other in sheets if other[0] is not self.daylight]:
+                del sheets[other]
 
-    def _flat_colors(self) -> Texture2D:
-        if self._flat is None or self._flat[0] is not self.daylight:
-            picture = Image.fromarray(self.city.tiles)
-            picture.putpalette(self.art.colors.minimap(self.daylight).tobytes())
-            texture = gpu.texture(self._ctx, np.asarray(picture.convert("RGBA")))
-            texture.build_mipmaps()
-            texture.filter = self._ctx.LINEAR_MIPMAP_NEAREST, self._ctx.NEAREST
-            self._flat = self.daylight, texture
-        return self._flat[1]
+            def keep(made: Future[Pixels]) -> None:
+                sheets[wanted] = gpu.texture(ctx, made.result(), smooth=True)
+
+            sheets[wanted] = None
+            self._window.chores.submit(partial(shrunk_sheet, self.scenery, *wanted), keep)
+        sheet = sheets[wanted]
+        return (size_px, sheet) if sheet else None
+
+    def _distant_color(self) -> Color:
+        if self.daylight not in self._surroundings:
+            red, green, blue = self.scenery.rim_color(self.daylight)
+            dim = theme.mixed(theme.INK, (red, green, blue, 255), _SURROUNDINGS_LIGHT)
+            self._surroundings[self.daylight] = dim
+        return self._surroundings[self.daylight]
 
 
 def _origin_px(canvas: Canvas, camera: Camera) -> tuple[int, int]:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from roadsim.art.tileset import TileSet, tileset_for
 from roadsim.mapfile.city import City
-from roadsim.runtime.recording import Recorder
+from roadsim.runtime.recorder import Recorder
 
 
 @dataclass(frozen=True)

@@ -2,18 +2,64 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
+from pathlib import Path
+from typing import NamedTuple, Protocol
 
 from arcade import key
+from arcade.gl import Context
 
+from roadsim.errors import RoadsimError
 from roadsim.games.setup import Setup
 from roadsim.mapfile.city import City
+from roadsim.runtime.chores import Chores
+from roadsim.runtime.plan import Plan
+from roadsim.runtime.runner import Runner
+from roadsim.ui.kit import theme
 from roadsim.ui.kit.canvas import Canvas
-from roadsim.ui.kit.geometry import Rect
+from roadsim.ui.kit.geometry import Point, Rect
+from roadsim.ui.kit.hotspots import Command, Hotspot
+from roadsim.ui.kit.keyboard import Keyboard
+from roadsim.ui.kit.options import Options
+from roadsim.ui.kit.sound import Sounds
+from roadsim.ui.kit.theme import Color
 
-if TYPE_CHECKING:
-    from roadsim.ui.window import Window
+
+class Host(Protocol):
+    """The window, as its screens know it."""
+
+    screens: list[Screen]
+    keys: Keyboard
+    pointer: Point | None
+    hovered: Hotspot | None
+    time_s: float
+    stopwatch: Callable[[], float]
+    options: Options
+    chores: Chores
+    surface: Canvas
+    sounds: Sounds
+    siren_loudness: float
+
+    @property
+    def ctx(self) -> Context: ...
+    @property
+    def top(self) -> Screen: ...
+    @property
+    def dragging(self) -> bool: ...
+
+    def show(self, screen: Screen) -> None: ...
+    def push(self, screen: Screen) -> None: ...
+    def pop(self) -> None: ...
+    def play(self, source: Plan | Path) -> None: ...
+    def quick_load(self) -> None: ...
+    def open_menu(self) -> None: ...
+    def open_help(self) -> None: ...
+    def notify(self, text: str, color: Color = theme.POLICE, topic: str = "") -> None: ...
+    def reporting(self) -> AbstractContextManager[None]: ...
+    def toggle_fullscreen(self) -> None: ...
+    def quit(self) -> None: ...
+    def give_up(self, error: RoadsimError) -> None: ...
 
 
 class Control(NamedTuple):
@@ -33,8 +79,9 @@ class Screen:
     runs_behind_menu: bool = False  # true where there is no clock to lose against
     controls: Sequence[Control] = ()
 
-    def __init__(self, window: Window) -> None:
+    def __init__(self, window: Host) -> None:
         self.window = window
+        self.runner: Runner | None = None  # of its game, if it has one
 
     @property
     def city(self) -> City | None:
@@ -49,6 +96,12 @@ class Screen:
     def quick_save(self) -> None:
         pass
 
+    def collect(self) -> None:
+        """Take in what the runner has posted. Called each frame, even while the screen pauses."""
+
+    def do(self, command: Command) -> None:
+        pass
+
     def update(self, dt_s: float) -> None:
         pass
 
@@ -57,13 +110,16 @@ class Screen:
 
     def notice_area(self, canvas: Canvas) -> Rect:
         """Notices appear at the bottom of this."""
-        return canvas.rect
+        return canvas.rect.inset(16)
 
     def on_key(self, symbol: int, modifiers: int) -> None:
         if symbol == key.ESCAPE:
             self.window.open_menu()
         elif symbol == key.F1:
             self.window.open_help()
+
+    def on_shortcut(self, symbol: int) -> None:
+        """A key pressed with Ctrl or Cmd."""
 
     def on_key_release(self, symbol: int) -> None:
         pass
@@ -85,3 +141,10 @@ class Screen:
 
     def close(self) -> None:
         """Called when the screen leaves the stack."""
+        self.end_game()
+
+    def end_game(self) -> None:
+        if runner := self.runner:
+            self.runner = None
+            runner.close()
+            self.window.chores.submit(runner.join, lasting=True)

@@ -12,6 +12,7 @@ from typing import Final
 import numpy as np
 from numpy.typing import NDArray
 from pyglet import media
+from pyglet.media.codecs import AudioData, AudioFormat
 
 RATE_HZ: Final = 22_050
 MOST_VOICES: Final = 8
@@ -80,11 +81,31 @@ RECIPES: Final[dict[str, Callable[[], Samples]]] = {
 
 
 @cache
+def _pcm(name: str) -> bytes:
+    return (RECIPES[name]() * 32767).astype(np.int16).tobytes()
+
+
+class Endless(media.StreamingSource):
+    """A sound over and over. A player's own `loop` falls silent while it starts again."""
+
+    def __init__(self, name: str) -> None:
+        self.audio_format = AudioFormat(1, 16, RATE_HZ)  # type: ignore[assignment]
+        self._pcm, self._played_bytes = _pcm(name), 0
+
+    def get_audio_data(self, num_bytes: int, compensation_time: float = 0.0) -> AudioData:
+        count = max(2, int(num_bytes) // 2 * 2)
+        start = self._played_bytes % len(self._pcm)
+        piece = (self._pcm * ((start + count) // len(self._pcm) + 1))[start : start + count]
+        self._played_bytes += count
+        return AudioData(piece, count)
+
+
+@cache
 def _source(name: str) -> media.Source:
     file = io.BytesIO()
     with wave.open(file, "wb") as writer:
         writer.setparams((1, 2, RATE_HZ, 0, "NONE", ""))
-        writer.writeframes((RECIPES[name]() * 32767).astype(np.int16).tobytes())
+        writer.writeframes(_pcm(name))
     file.seek(0)
     return media.load(f"{name}.wav", file, streaming=False)
 
@@ -122,14 +143,14 @@ class Sounds:
             with self._forgiving():
                 if len(self.voices) == MOST_VOICES:
                     _silence(self.voices.pop(0))
-                self.voices.append(_voice(name, loudness))
+                self.voices.append(_voice(_source(name), loudness))
 
     def siren(self, loudness: float) -> None:
         """Call this each frame, with 0 for no siren."""
         with self._forgiving():
             if self.wail is None:
                 if self._working and not self._muted and loudness > 0:
-                    self.wail = _voice("siren", loudness, loop=True)
+                    self.wail = _voice(Endless("siren"), loudness)
             elif loudness > 0:
                 self.wail.volume = min(loudness, 1.0)
             else:
@@ -152,10 +173,10 @@ class Sounds:
             self._working = False
 
 
-def _voice(name: str, loudness: float, loop: bool = False) -> media.Player:
+def _voice(source: media.Source, loudness: float) -> media.Player:
     player = media.Player()
-    player.queue(_source(name))
-    player.volume, player.loop = min(loudness, 1.0), loop
+    player.queue(source)
+    player.volume = min(loudness, 1.0)
     player.play()
     return player
 

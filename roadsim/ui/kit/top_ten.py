@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Final
+import unicodedata
+from dataclasses import replace
+from typing import Final
 
 from arcade import key
 
@@ -10,10 +12,8 @@ from roadsim.games.scores import MAX_NAME_CHARACTERS, PLACES, Entry, TopTen
 from roadsim.ui.kit import theme, widgets
 from roadsim.ui.kit.canvas import Canvas
 from roadsim.ui.kit.geometry import Rect
+from roadsim.ui.kit.screen import Host
 from roadsim.ui.kit.theme import Color
-
-if TYPE_CHECKING:
-    from roadsim.ui.window import Window
 
 _HEADING_H: Final = 24
 _FOOT_H: Final = 38
@@ -23,37 +23,37 @@ _SAVING_KEYS: Final = (key.ENTER, key.NUM_ENTER, key.ESCAPE)
 
 
 class TopTenPanel:
-    """While `typing`, its screen must hand it every key, and call `finish` on closing."""
+    """While `typing`, its screen must hand it every key.
 
-    def __init__(self, window: Window, table: TopTen, score: float | None = None) -> None:
+    The score is stored at once and renamed at each key, since Cmd+Q gives no warning.
+    """
+
+    def __init__(self, window: Host, table: TopTen, score: float | None = None) -> None:
         self.window = window
         self.table = table
-        self._pending = score if score is not None and table.qualifies(score) else None
-        self._own_place = None if self._pending is None else table.place_for(self._pending)
         self._name = ""
-        # The key that won the game may still be down, and repeating. It is not the name.
-        self._key_pressed = False
-
-    @property
-    def typing(self) -> bool:
-        return self._pending is not None
+        qualifies = score is not None and table.qualifies(score)
+        self._own_place = table.add("", score) if score is not None and qualifies else None
+        self.typing = self._own_place is not None
 
     def on_key(self, symbol: int) -> None:
-        self._key_pressed = True
         if symbol == key.BACKSPACE:
-            self._name = self._name[:-1]
+            self._rename(self._name[:-1])
         elif symbol in _SAVING_KEYS:
             self.finish()
 
     def on_text(self, text: str) -> None:
-        if self.typing and self._key_pressed and text.isprintable():
-            self._name = (self._name + text).lstrip()[:MAX_NAME_CHARACTERS]
+        if self.typing and text.isprintable():
+            self._rename(unicodedata.normalize("NFC", self._name + text).lstrip())
 
     def finish(self) -> None:
-        """Store the score under the name typed so far."""
-        if self._pending is not None:
-            score, self._pending = self._pending, None
-            self._own_place = self.table.add(self._name, score)
+        self.typing = False
+
+    def _rename(self, name: str) -> None:
+        self._name = name[:MAX_NAME_CHARACTERS]
+        if self._own_place is not None:
+            self._own_place = self.table.rename(self._own_place, self._name)
+        self.typing = self._own_place is not None
 
     def draw(self, canvas: Canvas, rect: Rect) -> None:
         """Needs 300 by 260 points or more."""
@@ -62,8 +62,8 @@ class TopTenPanel:
         title = self.table.board.title
         widgets.heading(canvas, f"Top ten · {title}" if title else "Top ten", heading)
         entries = list(self.table.entries)
-        if self._pending is not None and self._own_place is not None:
-            entries.insert(self._own_place, Entry(self._name, self._pending, ""))
+        if self.typing and self._own_place is not None:
+            entries[self._own_place] = replace(entries[self._own_place], name=self._name)
         for place, row in enumerate(rows.rows(PLACES)):
             self._draw_row(canvas, row, place, entries[place] if place < len(entries) else None)
         foot = foot.cut_bottom(_FOOT_H - 8)[0]

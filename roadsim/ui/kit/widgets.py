@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import math
 from typing import Final
 
 from roadsim.ui.kit import theme
 from roadsim.ui.kit.canvas import ALIGN_SHARE, Align, Canvas
 from roadsim.ui.kit.geometry import Rect, clamp
-from roadsim.ui.kit.hotspots import Action
+from roadsim.ui.kit.hotspots import Click
 from roadsim.ui.kit.theme import Color
 
 RADIUS: Final = 6
@@ -32,7 +33,7 @@ def dialog(
     h: float,
     title: str = "",
     dimming: float = 0.6,
-    on_outside: Action | None = None,
+    on_outside: Click | None = None,
 ) -> Rect:
     """Dim the screen and put a panel in its middle. Returns the room inside."""
     canvas.box(canvas.rect, theme.faded(theme.INK, dimming))
@@ -61,7 +62,7 @@ def keycap(canvas: Canvas, key: str, x: float, y: float, align: Align = "left") 
 
 
 def card(
-    canvas: Canvas, rect: Rect, action: Action | None, name: str = "", edge: Color | None = None
+    canvas: Canvas, rect: Rect, action: Click | None, name: str = "", edge: Color | None = None
 ) -> bool:
     """The face of something to click, with an `edge` when it is chosen. True when pointed at."""
     hovered = canvas.hotspot(rect, action, name) and action is not None
@@ -76,7 +77,7 @@ def button(
     canvas: Canvas,
     rect: Rect,
     label: str,
-    action: Action | None,
+    action: Click | None,
     key: str = "",
     active: bool = False,
     primary: bool = False,
@@ -137,3 +138,19 @@ def clock_text(seconds: float) -> str:
     minutes, whole = divmod(int(seconds), 60)
     hours, minutes = divmod(minutes, 60)
     return f"{hours}:{minutes:02}:{whole:02}" if hours else f"{minutes}:{whole:02}"
+
+
+def progress_road(canvas: Canvas, road: Rect, waited_s: float, usual_s: float) -> None:
+    """A progress bar: a police car that lights up the center line as it passes."""
+    progress = 1 - math.exp(-2.2 * waited_s / usual_s)
+    canvas.box(road.inset(-3), theme.LINE, 10)
+    canvas.box(road, theme.CARD, 8)
+    car = Rect.around((road.x + 24 + (road.w - 48) * progress, road.y + road.h * 0.75), 32, 14)
+    for dash in road.inset(12, road.h / 2 - 1).columns(int(road.w // 28), gap=12):
+        canvas.box(dash, theme.ACCENT if dash.x < car.x else theme.LINE)
+    beacon = theme.POLICE if waited_s % 0.6 < 0.3 else theme.DANGER
+    canvas.box(car.centered(22, 22), theme.faded(beacon, 0.5), 11, blur=14)
+    canvas.box(car, theme.TEXT, 4)
+    canvas.box(car.centered(17, 11).moved(-1, 0), theme.INK, 3)
+    canvas.box(car.centered(9, 11).moved(-2, 0), theme.TEXT)
+    canvas.box(car.centered(3, 11).moved(-2, 0), beacon)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import random
 from array import array
-from typing import TYPE_CHECKING, Final, NamedTuple
+from typing import Final, NamedTuple
 
 import numpy as np
 from arcade.gl import Texture2D
@@ -17,10 +17,8 @@ from roadsim.games.mazes.cube_plan import CubePlan
 from roadsim.ui.kit import gpu, lettering, theme, widgets
 from roadsim.ui.kit.canvas import Canvas
 from roadsim.ui.kit.geometry import Point, Rect, clamp
+from roadsim.ui.kit.screen import Host
 from roadsim.ui.kit.theme import Color
-
-if TYPE_CHECKING:
-    from roadsim.ui.window import Window
 
 LEVEL_PAINTS: Final[dict[int, Color]] = {
     1: (224, 84, 66, 255),
@@ -59,7 +57,7 @@ class Pose(NamedTuple):
 
 
 class CarPark:
-    def __init__(self, window: Window, cube: Cube, plan: CubePlan, pose: Pose) -> None:
+    def __init__(self, window: Host, cube: Cube, plan: CubePlan, pose: Pose) -> None:
         self._ctx = window.ctx
         self._cube, self._plan = cube, plan
         self._quad = gpu.Quads(self._ctx, bounds=4)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from functools import partial
 from types import MappingProxyType
-from typing import TYPE_CHECKING
 
 from arcade import key
 
@@ -27,16 +26,13 @@ from roadsim.mapfile.grid import center_of
 from roadsim.ui.kit import theme, widgets
 from roadsim.ui.kit.canvas import Canvas
 from roadsim.ui.kit.geometry import Rect, clamp
-from roadsim.ui.kit.screen import Control
+from roadsim.ui.kit.screen import Control, Host
 from roadsim.ui.kit.theme import Color
 from roadsim.ui.mazes.car_park import LEVEL_PAINTS, CarPark, Pose
 from roadsim.ui.mazes.chase_camera import ChaseCamera
 from roadsim.ui.mazes.plan import CHOOSING_FLOORS, PlanView
 from roadsim.ui.mazes.result import Outcome
 from roadsim.ui.mazes.screen import LEAVING, MazeScreen, figure
-
-if TYPE_CHECKING:
-    from roadsim.ui.window import Window
 
 
 class CubeScreen(MazeScreen[CubeGame]):
@@ -61,10 +57,9 @@ class CubeScreen(MazeScreen[CubeGame]):
     repeat_s = 0.25
     afterwards = ("Same cube", "New cube")
 
-    def __init__(self, window: Window, art: TileSet, seed: int | None) -> None:
+    def __init__(self, window: Host, art: TileSet, seed: int | None) -> None:
         super().__init__(window)
         self.art = art
-        self._is_fresh_key = False  # typed text repeats while a key is down; a toggle must not
         self._build(fresh_seed() if seed is None else seed)
 
     def restart(self) -> None:
@@ -100,7 +95,6 @@ class CubeScreen(MazeScreen[CubeGame]):
         self.car_park.update(dt_s, self._pose)
 
     def on_key(self, symbol: int, modifiers: int) -> None:
-        self._is_fresh_key = True
         if symbol == key.F:
             self.press("f")
         elif symbol in self.keys and self.game.turning:
@@ -109,9 +103,8 @@ class CubeScreen(MazeScreen[CubeGame]):
             super().on_key(symbol, modifiers)
 
     def on_text(self, text: str) -> None:
-        if text in ("*", "?") and self._is_fresh_key:
+        if text in ("*", "?"):
             self.press(text)
-        self._is_fresh_key = False
 
     def draw_game(self, canvas: Canvas, rect: Rect, bar: Rect) -> None:
         game = self.game

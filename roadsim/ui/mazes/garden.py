@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Final
+from typing import Final
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,12 +16,10 @@ from roadsim.mapfile.joining import join_roads
 from roadsim.ui.kit import theme, widgets
 from roadsim.ui.kit.camera import Camera
 from roadsim.ui.kit.canvas import Canvas
+from roadsim.ui.kit.screen import Host
 from roadsim.ui.kit.theme import Color
 from roadsim.ui.mazes.chase_camera import lawn
 from roadsim.ui.mazes.grid_scene import GridScene, draw_halo, floor_mask
-
-if TYPE_CHECKING:
-    from roadsim.ui.window import Window
 
 # The least that each kind of prize pays.
 _PRIZE_SPRITES: Final = {100: "diamond", 50: "bag", 25: "parcel", 1: "coin"}
@@ -35,7 +33,7 @@ def prize_sprite(points: int) -> str:
 
 
 class GardenScene(GridScene[PrizeGame]):
-    def __init__(self, window: Window, art: TileSet, game: PrizeGame) -> None:
+    def __init__(self, window: Host, art: TileSet, game: PrizeGame) -> None:
         maze = game.maze
         super().__init__(window, art, game, lawn(maze.width, maze.height))
         is_floor = floor_mask(game)

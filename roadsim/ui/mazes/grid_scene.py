@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Final, Generic, TypeVar
+from typing import Final, Generic, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,12 +22,10 @@ from roadsim.ui.kit.canvas import Canvas
 from roadsim.ui.kit.geometry import Rect
 from roadsim.ui.kit.map_view import MapView
 from roadsim.ui.kit.minimap import Minimap
+from roadsim.ui.kit.screen import Host
 from roadsim.ui.kit.theme import Color
 from roadsim.ui.mazes.chase_camera import lawn
 from roadsim.ui.mazes.walker import SLIDE_S, Walker
-
-if TYPE_CHECKING:
-    from roadsim.ui.window import Window
 
 MOST_MARKS: Final = 200
 _PASSAGE: Final = (150, 156, 150, 255)
@@ -37,7 +35,7 @@ Game = TypeVar("Game", bound=GridGame)
 
 
 class GridScene(ABC, Generic[Game]):
-    def __init__(self, window: Window, art: TileSet, game: Game, ground: City) -> None:
+    def __init__(self, window: Host, art: TileSet, game: Game, ground: City) -> None:
         self.window = window
         self.game = game
         self.ground = ground
@@ -86,7 +84,7 @@ class GridScene(ABC, Generic[Game]):
 class _Sketch(MapView):
     """A maze in two flat colors, which can still be followed when it is tiny."""
 
-    def __init__(self, window: Window, art: TileSet, game: GridGame) -> None:
+    def __init__(self, window: Host, art: TileSet, game: GridGame) -> None:
         super().__init__(window, lawn(*game.seen.shape[::-1]), art)
         self._colors_by_cell = np.where(floor_mask(game)[..., None], _PASSAGE, _WALL)
         self.set_fog(None)

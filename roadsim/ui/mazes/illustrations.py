@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from itertools import cycle
-from typing import TYPE_CHECKING, Any, Final
+from typing import Any, Final
 
 from roadsim.art.tileset import TileSet
 from roadsim.games.mazes.bundled import BUILDINGS, PRIZE_MAZES
@@ -18,15 +18,13 @@ from roadsim.games.mazes.rooms_file import read_building
 from roadsim.games.mazes.solutions import letter_keys, prize_keys, room_keys
 from roadsim.ui.kit.canvas import Canvas
 from roadsim.ui.kit.geometry import Rect
+from roadsim.ui.kit.screen import Host
 from roadsim.ui.mazes.car_park import CarPark, Pose
 from roadsim.ui.mazes.chase_camera import ChaseCamera
 from roadsim.ui.mazes.garden import GardenScene
 from roadsim.ui.mazes.grid_scene import GridScene
 from roadsim.ui.mazes.rooms import RoomsScene
 from roadsim.ui.mazes.streets import StreetScene
-
-if TYPE_CHECKING:
-    from roadsim.ui.window import Window
 
 _STEP_S: Final = 0.3
 _ROOM_S: Final = 2.5
@@ -73,19 +71,19 @@ class Demo:
         self._wait_s = _STEP_S
 
 
-def streets(window: Window, art: TileSet) -> Demo:
+def streets(window: Host, art: TileSet) -> Demo:
     maze = StreetMaze(seed=1)
     keys = letter_keys(MazeRun(maze))
     return Demo(lambda: StreetScene(window, art, MazeRun(maze)), keys, head_start=0, zoom=1.5)
 
 
-def garden(window: Window, art: TileSet) -> Demo:
+def garden(window: Host, art: TileSet) -> Demo:
     maze = read_prize_maze(PRIZE_MAZES["palace"])
     keys = prize_keys(maze)
     return Demo(lambda: GardenScene(window, art, PrizeGame(maze)), keys, head_start=90, zoom=1.4)
 
 
-def offices(window: Window, art: TileSet) -> Demo:
+def offices(window: Host, art: TileSet) -> Demo:
     building = read_building(BUILDINGS["headquarters"])
     keys = room_keys(*building, floors=[1])
     return Demo(
@@ -96,7 +94,7 @@ def offices(window: Window, art: TileSet) -> Demo:
 class CarParkTour:
     """Strolls to the exit of a cube and back, always facing the way ahead."""
 
-    def __init__(self, window: Window) -> None:
+    def __init__(self, window: Host) -> None:
         cube = Cube(seed=3)
         way = cube.way_out(cube.start)
         cell, facing, poses = cube.start, "n", []

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Final
+from typing import Final
 
 from arcade import key
 
@@ -23,14 +23,11 @@ from roadsim.mapfile.grid import TILE_M, center_of
 from roadsim.ui.kit import theme, widgets
 from roadsim.ui.kit.canvas import Canvas
 from roadsim.ui.kit.geometry import Rect
-from roadsim.ui.kit.screen import Control
+from roadsim.ui.kit.screen import Control, Host
 from roadsim.ui.mazes.chase_camera import ChaseCamera
 from roadsim.ui.mazes.result import Outcome
 from roadsim.ui.mazes.screen import LEAVING, LOOKING, MOVING, MazeScreen, Option, figure
 from roadsim.ui.mazes.streets import StreetScene, draw_letter
-
-if TYPE_CHECKING:
-    from roadsim.ui.window import Window
 
 BUILD_TILES_PER_S: Final = 70
 SIGNAL_S: Final = 0.7  # for each of the three lights
@@ -49,7 +46,7 @@ class MazeRunScreen(MazeScreen[MazeRun]):
     controls = (MOVING, Control("Any key", "Skip the building"), LOOKING, *LEAVING)
     afterwards = ("Same maze", "New maze")
 
-    def __init__(self, window: Window, art: TileSet, seed: int | None, fog: bool) -> None:
+    def __init__(self, window: Host, art: TileSet, seed: int | None, fog: bool) -> None:
         super().__init__(window)
         self.art = art
         self.fog = fog

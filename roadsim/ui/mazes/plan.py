@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable, Iterator
 from functools import partial
 from itertools import count
-from typing import TYPE_CHECKING, Final
+from typing import Final
 
 from arcade import key
 
@@ -19,12 +19,9 @@ from roadsim.ui.kit.camera import Camera
 from roadsim.ui.kit.canvas import Align, Canvas
 from roadsim.ui.kit.geometry import Rect, clamp
 from roadsim.ui.kit.map_view import MapView
-from roadsim.ui.kit.screen import Control
+from roadsim.ui.kit.screen import Control, Host
 from roadsim.ui.kit.theme import Color
 from roadsim.ui.mazes.chase_camera import lawn
-
-if TYPE_CHECKING:
-    from roadsim.ui.window import Window
 
 CHOOSING_FLOORS: Final = Control("PgUp / PgDn, 1-9", "Choose the floor on the map")
 
@@ -50,7 +47,7 @@ Shape = tuple[Rect, Color]  # in cells
 
 
 class PlanView:
-    def __init__(self, window: Window, art: TileSet, building: Building) -> None:
+    def __init__(self, window: Host, art: TileSet, building: Building) -> None:
         self.building = building
         self.floor = building.floors[0]  # the one on show
         self.ground = lawn(*(max(spot[axis] for spot in building.parts) + 1 for axis in (1, 2)))

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence
 from functools import partial
-from typing import TYPE_CHECKING
 
 from roadsim.art.picture import sprite_picture
 from roadsim.art.tileset import TileSet
@@ -16,13 +15,11 @@ from roadsim.games.scores import Board
 from roadsim.ui.kit import theme, widgets
 from roadsim.ui.kit.canvas import Canvas
 from roadsim.ui.kit.geometry import Rect, clamp
+from roadsim.ui.kit.screen import Host
 from roadsim.ui.mazes.chase_camera import ChaseCamera
 from roadsim.ui.mazes.garden import GardenScene, prize_sprite
 from roadsim.ui.mazes.result import Outcome
 from roadsim.ui.mazes.screen import LEAVING, LOOKING, MOVING, SIDE_W, MazeScreen, Option, figure
-
-if TYPE_CHECKING:
-    from roadsim.ui.window import Window
 
 
 class PrizeScreen(MazeScreen[PrizeGame]):
@@ -37,7 +34,7 @@ class PrizeScreen(MazeScreen[PrizeGame]):
     controls = (MOVING, LOOKING, *LEAVING)
     afterwards = ("Same maze", "Next maze")
 
-    def __init__(self, window: Window, art: TileSet, maze: PrizeMaze | None, fog: bool) -> None:
+    def __init__(self, window: Host, art: TileSet, maze: PrizeMaze | None, fog: bool) -> None:
         super().__init__(window)
         self.art = art
         self.fog = fog

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import partial
-from typing import TYPE_CHECKING, Final, NamedTuple
+from typing import Final, NamedTuple
 
 from arcade import key
 
@@ -12,11 +12,8 @@ from roadsim.games.scores import Board, TopTen
 from roadsim.ui.kit import theme, widgets
 from roadsim.ui.kit.canvas import Canvas
 from roadsim.ui.kit.hotspots import Action
-from roadsim.ui.kit.screen import Control, Screen
+from roadsim.ui.kit.screen import Control, Host, Screen
 from roadsim.ui.kit.top_ten import TopTenPanel
-
-if TYPE_CHECKING:
-    from roadsim.ui.window import Window
 
 _CHOICE_KEYS: Final = (("R", (key.R, key.F4)), ("N", (key.N,)))
 
@@ -32,14 +29,13 @@ class ResultScreen(Screen):
     overlay = True
 
     def __init__(
-        self, window: Window, outcome: Outcome, board: Board, choices: Sequence[tuple[str, Action]]
+        self, window: Host, outcome: Outcome, board: Board, choices: Sequence[tuple[str, Action]]
     ) -> None:
         super().__init__(window)
         self.outcome = outcome
         self.top_ten = TopTenPanel(window, TopTen(board), outcome.score)
         self._choices = list(zip(choices, _CHOICE_KEYS, strict=False))
         self.controls = [Control(name, label) for (label, _), (name, _) in self._choices]
-        window.sounds.play("loss" if outcome.score is None else "gain")
 
     def draw(self, canvas: Canvas) -> None:
         table, story = widgets.dialog(canvas, 740, 370).cut_right(380, gap=28)
@@ -69,9 +65,6 @@ class ResultScreen(Screen):
 
     def on_text(self, text: str) -> None:
         self.top_ten.on_text(text)
-
-    def close(self) -> None:
-        self.top_ten.finish()
 
     def _choose(self, action: Action) -> None:
         self.window.pop()

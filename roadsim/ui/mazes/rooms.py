@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from roadsim.art.tileset import TileSet
 from roadsim.games.mazes.building import Building, Spot
 from roadsim.games.mazes.rooms import RoomsGame, rooms_board
@@ -12,6 +10,7 @@ from roadsim.ui.kit import theme, widgets
 from roadsim.ui.kit.camera import Camera
 from roadsim.ui.kit.canvas import Canvas
 from roadsim.ui.kit.geometry import Rect
+from roadsim.ui.kit.screen import Host
 from roadsim.ui.mazes.chase_camera import ChaseCamera
 from roadsim.ui.mazes.grid_scene import draw_halo
 from roadsim.ui.mazes.plan import CHOOSING_FLOORS, PlanView
@@ -19,12 +18,9 @@ from roadsim.ui.mazes.result import Outcome
 from roadsim.ui.mazes.screen import LEAVING, LOOKING, MOVING, SIDE_W, MazeScreen, figure
 from roadsim.ui.mazes.walker import SLIDE_S, Walker
 
-if TYPE_CHECKING:
-    from roadsim.ui.window import Window
-
 
 class RoomsScene:
-    def __init__(self, window: Window, art: TileSet, game: RoomsGame) -> None:
+    def __init__(self, window: Host, art: TileSet, game: RoomsGame) -> None:
         self.window = window
         self.game = game
         self.plan = PlanView(window, art, game.building)
@@ -62,7 +58,7 @@ class RoomsScreen(MazeScreen[RoomsGame]):
     controls = (MOVING, CHOOSING_FLOORS, LOOKING, *LEAVING)
     afterwards = ("Play again",)
 
-    def __init__(self, window: Window, art: TileSet, building: Building, start: Spot) -> None:
+    def __init__(self, window: Host, art: TileSet, building: Building, start: Spot) -> None:
         super().__init__(window)
         self.art = art
         self.building = building

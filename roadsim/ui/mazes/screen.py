@@ -5,7 +5,7 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from functools import partial
-from typing import TYPE_CHECKING, ClassVar, Final, Generic, NamedTuple, TypeVar
+from typing import ClassVar, Final, Generic, NamedTuple, TypeVar
 
 from arcade import key
 
@@ -14,16 +14,14 @@ from roadsim.games.scores import Board
 from roadsim.ui.kit import theme, widgets
 from roadsim.ui.kit.canvas import Canvas
 from roadsim.ui.kit.geometry import Rect
-from roadsim.ui.kit.hotspots import Action
-from roadsim.ui.kit.screen import Control, Screen
+from roadsim.ui.kit.hotspots import Action, Command
+from roadsim.ui.kit.minimap import MinimapClick
+from roadsim.ui.kit.screen import Control, Host, Screen
 from roadsim.ui.kit.theme import Color
 from roadsim.ui.mazes.chase_camera import ChaseCamera
 from roadsim.ui.mazes.repeat import KeyRepeat
 from roadsim.ui.mazes.result import Outcome, ResultScreen
 from roadsim.ui.mazes.walker import SLIDE_S
-
-if TYPE_CHECKING:
-    from roadsim.ui.window import Window
 
 BAR_H: Final = 64
 FOOT_H: Final = 32
@@ -63,11 +61,12 @@ class MazeScreen(Screen, ABC, Generic[Game]):
     game: Game
     camera: ChaseCamera
 
-    def __init__(self, window: Window) -> None:
+    def __init__(self, window: Host) -> None:
         super().__init__(window)
         self._repeat = KeyRepeat(self.repeat_s)
         self._spare_ms = 0.0
         self._ended_s = 0.0
+        self._result: ResultScreen | None = None
 
     @abstractmethod
     def restart(self) -> None:
@@ -107,11 +106,12 @@ class MazeScreen(Screen, ABC, Generic[Game]):
         if self.is_running:
             whole_ms, self._spare_ms = divmod(self._spare_ms + dt_s * 1000, 1)
             self.game.tick(int(whole_ms))
-        for symbol in self._repeat.due(dt_s, self.window.held):
+        for symbol in self._repeat.due(dt_s, self.window.keys.held):
             self.press(self.keys[symbol])
         self.animate(dt_s)
         self.camera.update(dt_s)
         self._ended_s = self._ended_s + dt_s if self.game.finished else 0.0
+        self._result = self._stored_result() if self.game.finished else None
         if self._ended_s >= _ENDING_S:
             self._show_result()
 
@@ -127,7 +127,11 @@ class MazeScreen(Screen, ABC, Generic[Game]):
         self._draw_foot(canvas, foot.inset(16, 4))
 
     def notice_area(self, canvas: Canvas) -> Rect:
-        return canvas.rect.cut_bottom(FOOT_H)[1]
+        return canvas.rect.cut_bottom(FOOT_H)[1].inset(16)
+
+    def do(self, command: Command) -> None:
+        if isinstance(command, MinimapClick) and not command.is_right:
+            self.camera.look_at(*command.place_m)
 
     def on_key(self, symbol: int, modifiers: int) -> None:
         if symbol in self.keys:
@@ -153,9 +157,15 @@ class MazeScreen(Screen, ABC, Generic[Game]):
     def on_drag(self, x: float, y: float, dx: float, dy: float) -> None:
         self.camera.pan(-dx, -dy)
 
-    def _show_result(self) -> None:
+    def _stored_result(self) -> ResultScreen:
+        """Making it stores the score, so that is not left until it is shown."""
         offered = list(zip(self.afterwards, (self.restart, self.change_maze), strict=False))
-        self.window.push(ResultScreen(self.window, self.outcome(), self.board, offered))
+        return self._result or ResultScreen(self.window, self.outcome(), self.board, offered)
+
+    def _show_result(self) -> None:
+        result, self._result = self._stored_result(), None
+        self.window.sounds.play("loss" if result.outcome.score is None else "gain")
+        self.window.push(result)
 
     def _draw_foot(self, canvas: Canvas, foot: Rect) -> None:
         for label, name, symbol in (

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Final
+from typing import Final
 
 from roadsim.art.sprites import joined
 from roadsim.art.tileset import TileSet
@@ -13,17 +13,15 @@ from roadsim.mapfile.grid import TILE_M, Tile, center_of
 from roadsim.ui.kit import theme
 from roadsim.ui.kit.camera import Camera
 from roadsim.ui.kit.canvas import Canvas
+from roadsim.ui.kit.screen import Host
 from roadsim.ui.kit.theme import Color
 from roadsim.ui.mazes.grid_scene import GridScene, draw_halo
-
-if TYPE_CHECKING:
-    from roadsim.ui.window import Window
 
 _CAR_SCALE: Final = 2.7  # it has the street to itself
 
 
 class StreetScene(GridScene[MazeRun]):
-    def __init__(self, window: Window, art: TileSet, game: MazeRun) -> None:
+    def __init__(self, window: Host, art: TileSet, game: MazeRun) -> None:
         super().__init__(window, art, game, game.maze.city())
 
     def goals(self) -> Iterable[tuple[Tile, Color]]:

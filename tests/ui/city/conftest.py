@@ -2,7 +2,6 @@ import pytest
 
 from roadsim.art.tileset import load_tileset
 from roadsim.runtime.plan import read_plan
-from roadsim.ui.city.screen import CityScreen
 from tests.ui.city.town import TOWN
 
 
@@ -21,7 +20,7 @@ def town_file(tmp_path):
 @pytest.fixture
 def open_city(player, art, town_file):
     def open_city(source=town_file, **flags):
-        return player.show(CityScreen(player.window, read_plan(source, **flags).start(), art))
+        return player.watch(read_plan(source, **flags).start(), art)
 
     return open_city
 

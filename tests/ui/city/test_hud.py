@@ -9,10 +9,11 @@ from PIL import Image
 
 from roadsim.mapfile.bundled import bundled_maps
 from roadsim.mapfile.grid import center_of
-from roadsim.ui.city import commands, drawing
+from roadsim.ui.city import hud, keys
 from roadsim.ui.city.screen import CityScreen
 from roadsim.ui.kit import theme
 from tests.ui.city.town import a_civilian, point_of, point_on, targets
+from tests.ui.player import game_of, world_of
 
 CONTROLS_PAGE = Path(__file__).parents[3] / "docs" / "playing.md"
 
@@ -22,12 +23,12 @@ def test_a_clicked_car_shows_its_speed_driver_and_doings(player, screen):
     car = a_civilian(screen)
     player.click(*point_on(screen, car))
     said = " ".join(player.texts())
-    assert f"{abs(screen.world.car(car)['speed']) * 3.6:.0f} km/h" in said
+    assert f"{abs(world_of(screen).car(car)['speed']) * 3.6:.0f} km/h" in said
     assert re.search(r"(Careful|Slow|Delivery) driver", said)
-    assert screen.world.describe(car)[1:12] in said
+    assert world_of(screen).describe(car)[1:12] in said
     assert targets(screen) == {}
     player.click_on("Chase")
-    assert car in [screen.world.duty(police).suspect for police in screen.world.police_ids]
+    assert car in [world_of(screen).duty(police).suspect for police in world_of(screen).police_ids]
     player.click_on("Close")
     assert not player.sees(" driver")
 
@@ -48,7 +49,7 @@ def test_the_wheel_reaches_the_cards_that_do_not_fit(player, open_city):
     screen = open_city(police=20)
     player.scroll(*player.find("Police 1").center, -50)
     player.click_on("Police 20")
-    assert screen.selection.cars == [20]
+    assert list(screen.desk.selected) == [20]
 
 
 def test_the_distance_field_spreads_from_the_target_with_its_numbers(player, screen):
@@ -74,7 +75,7 @@ def test_congestion_is_brighter_where_cars_stand(player, open_city):
     player.press(key.KEY_0)
     player.click_on("Jams")
     player.wait(15)
-    picture, cars = player.screenshot().convert("L"), screen.world.cars
+    picture, cars = player.screenshot().convert("L"), world_of(screen).cars
     counts = np.zeros(screen.city.tiles.shape, int)
     standing = cars[abs(cars["speed"]) < 1]
     np.add.at(counts, (standing["y"].astype(int) // 12, standing["x"].astype(int) // 12), 1)
@@ -95,14 +96,16 @@ def test_the_minimap_shows_police_cars_and_traffic(player, open_city):
     empty = minimap()
     screen = open_city(cars=40)
     assert (minimap() != empty).any(axis=2).sum() > 80
-    place = screen.side_panel.minimap.camera.to_screen(*screen.place_of(screen.world.car(3)))
+    place = screen.hud.side_panel.minimap.camera.to_screen(
+        *screen.sight.place_of(world_of(screen).car(3))
+    )
     assert player.screenshot().getpixel(place) == theme.POLICE[:3]
 
 
 def test_cars_too_many_for_sprites_are_still_shown(player, screen, monkeypatch):
-    monkeypatch.setattr(drawing, "_MOST_SPRITE_CARS", 1)
+    monkeypatch.setattr(hud, "_MOST_SPRITE_CARS", 1)
     player.press(key.KEY_0)
-    car = screen.world.car(a_civilian(screen))
+    car = world_of(screen).car(a_civilian(screen))
     x, y = screen.camera.to_screen(car["x"], car["y"])
     assert player.screenshot().convert("L").crop((x - 2, y - 2, x + 2, y + 2)).getextrema()[1] > 230
 
@@ -146,8 +149,8 @@ def test_on_hidpi_clicks_land_where_things_are_drawn(player, screen, monkeypatch
     player.resize(1920, 1200)
     monkeypatch.setattr(player.window, "get_size", lambda: (960, 600))
     player.frames()
-    small = screen.side_panel.minimap.camera
-    x, y = small.to_screen(*screen.place_of(screen.world.car(3)))
+    small = screen.hud.side_panel.minimap.camera
+    x, y = small.to_screen(*screen.sight.place_of(world_of(screen).car(3)))
     assert player.screenshot().getpixel((2 * x, 2 * y)) == theme.POLICE[:3]
     x, y = point_of(screen, (13, 6))
     for event in ("on_mouse_press", "on_mouse_release"):
@@ -158,29 +161,29 @@ def test_on_hidpi_clicks_land_where_things_are_drawn(player, screen, monkeypatch
 @pytest.mark.parametrize("symbol", [key.F1, key.H])
 def test_help_holds_the_city_still_and_closes_again(player, screen, symbol):
     player.press(symbol)
-    steps = screen.world.steps
+    steps = world_of(screen).steps
     player.wait(1)
     assert player.sees("Queue a waypoint")
-    assert screen.world.steps == steps
+    assert world_of(screen).steps == steps
     player.press(key.ESCAPE)
     assert player.window.top is screen
 
 
 def test_the_controls_page_matches_the_help_screen(player, screen):
     page = CONTROLS_PAGE.read_text(encoding="utf-8").split("## Controls")[1].split("\n## ")[0]
-    rows = [(keys.strip("`"), does) for keys, does in re.findall(r"\| (.+?) \| (.+?) \|", page)]
+    rows = [(name.strip("`"), does) for name, does in re.findall(r"\| (.+?) \| (.+?) \|", page)]
     rows = [row for row in rows if row[1] != "Does"]
     player.press(key.F1)
     assert rows == [control[:2] for control in player.window.top.listed]
     assert set(itertools.chain(*rows)) <= set(player.texts())
-    assert {(command.keys, command.does) for command in commands.BY_SYMBOL.values()} <= set(rows)
+    assert {binding[:2] for binding in keys.BINDINGS.values()} <= set(rows)
 
 
 def test_the_menu_opens_over_the_living_city(player, screen):
     player.press(key.ESCAPE)
-    steps, before = screen.world.steps, screen.camera.visible_m
+    steps, before = world_of(screen).steps, screen.camera.visible_m
     player.hold(key.D, 1)
-    assert screen.world.steps > steps
+    assert world_of(screen).steps > steps
     assert screen.camera.visible_m == before
     assert {bundled.title for bundled in bundled_maps()} <= set(player.texts())
     player.click_on("Resume")
@@ -197,11 +200,11 @@ def test_the_menu_changes_map_and_game_by_mouse_and_keys(player, screen):
         player.press(symbol)
     shift = player.window.top
     assert isinstance(shift, CityScreen)
-    assert shift.game.shift is not None
+    assert game_of(shift).shift is not None
     assert shift.city.name == "Classic"
     player.press(key.ESCAPE)
     player.wait(1)
-    assert shift.world.steps == 0, "a shift's clock stops for the menu"
+    assert world_of(shift).steps == 0, "a shift's clock stops for the menu"
 
 
 def test_the_siren_sounds_only_while_a_car_responds_and_m_mutes(player, screen):
@@ -248,7 +251,7 @@ def test_a_game_from_the_menu_keeps_the_traffic_asked_for_in_this_city(player, o
     open_city(cars=7, police=5, reckless=0.5)
     player.click_on("Menu")
     player.click_on(game)
-    world = player.window.top.world
+    world = world_of(player.window.top)
     assert (world.civilians_wanted, world.police_count, world.reckless) == (7, 5, 0.5)
 
 
@@ -256,4 +259,4 @@ def test_a_shift_from_the_menu_has_police_even_if_free_play_had_none(player, ope
     open_city(police=0)
     player.click_on("Menu")
     player.click_on("Dispatch shift")
-    assert player.window.top.world.police_count == 3
+    assert world_of(player.window.top).police_count == 3

@@ -11,9 +11,9 @@ from roadsim.art.pcx import write_pcx
 from roadsim.art.ramps import RED
 from roadsim.mapfile.grid import center_of
 from roadsim.runtime.plan import read_plan
-from roadsim.ui import loading
 from roadsim.ui.kit.options import Options
 from tests.ui.city.town import TOWN, point_of
+from tests.ui.player import world_of
 
 POND = (5, 3)
 FLOODED = TOWN.replace("g║1ggggg1║2", "g║1~~~~~1║2")
@@ -39,22 +39,22 @@ def save_by_rename(path, text):
 def test_a_saved_map_shows_within_a_second_with_view_and_cars_kept(player, screen, town_file, save):
     player.wait(2)
     player.press(key.SPACE)
-    view, cars = screen.camera.visible_m, np.sort(screen.world.cars[["id", "x", "y"]])
+    view, cars = screen.camera.visible_m, np.sort(world_of(screen).cars[["id", "x", "y"]])
     assert color_at(player, screen, POND) == "green"
     save(town_file, FLOODED)
     player.wait(0.6)
     assert color_at(player, screen, POND) == "blue"
     assert screen.camera.visible_m == view
-    assert np.sort(screen.world.cars[["id", "x", "y"]]).tolist() == cars.tolist()
+    assert np.sort(world_of(screen).cars[["id", "x", "y"]]).tolist() == cars.tolist()
 
 
 def test_a_broken_save_shows_its_place_and_the_last_good_city_runs(player, screen, town_file):
     save_in_place(town_file, FLOODED.replace("111P111", "111?111"))
-    steps, rows = screen.world.steps, screen.world.city.rows
+    steps, rows = world_of(screen).steps, world_of(screen).city.rows
     player.wait(10)
     assert player.sees("town.map:12:6")
-    assert screen.world.steps > steps + 150
-    assert screen.world.city.rows == rows
+    assert world_of(screen).steps > steps + 150
+    assert world_of(screen).city.rows == rows
     save_in_place(town_file, FLOODED)
     player.wait(0.6)
     assert not player.sees("town.map:12:6")
@@ -92,9 +92,7 @@ def test_reloading_goes_on_after_a_quick_load(player, screen, town_file):
 
 def open_with(player, town_file, **art):
     player.window.options = Options(**art)
-    loading.start(player.window, read_plan(town_file))
-    player.frames()
-    return player.window.top
+    return player.open(read_plan(town_file))
 
 
 def test_a_map_shows_its_warnings_as_it_opens(player, town_file):

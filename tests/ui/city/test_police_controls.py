@@ -6,10 +6,11 @@ from roadsim.mapfile.grid import center_of
 from roadsim.sim.vehicles import Activity
 from roadsim.ui.kit import theme
 from tests.ui.city.town import ISLAND, a_civilian, point_of, point_on, targets
+from tests.ui.player import world_of
 
 
 def is_wreck(screen, car):
-    return screen.world.car(car)["activity"] == Activity.WRECKED
+    return world_of(screen).car(car)["activity"] == Activity.WRECKED
 
 
 @pytest.mark.parametrize("button", [MOUSE_BUTTON_LEFT, MOUSE_BUTTON_RIGHT])
@@ -20,7 +21,7 @@ def test_either_button_sends_the_selected_car(player, screen, button):
 
 
 def test_with_nothing_selected_each_click_sends_the_nearest_free_car(player, screen):
-    nearest = screen.world.nearest_police((13, 6))
+    nearest = world_of(screen).nearest_police((13, 6))
     player.click(*point_of(screen, (13, 6)))
     assert targets(screen) == {nearest: ((13, 6),)}
     for tile in [(14, 6), (15, 6)]:
@@ -39,12 +40,12 @@ def test_an_order_works_while_paused_and_shows_its_route_at_once(player, screen)
     player.press(key.SPACE)
     player.press(key.KEY_1)
     point = point_of(screen, (9, 3))
-    before, steps = player.screenshot(), screen.world.steps
+    before, steps = player.screenshot(), world_of(screen).steps
     player.click(*point)
     player.leave()
     player.wait(1)
     after = player.screenshot()
-    assert screen.world.steps == steps
+    assert world_of(screen).steps == steps
     for tile in [(9, 4), (9, 5)]:
         x, y = screen.camera.to_screen(*center_of(tile))
         assert after.getpixel((x, y)) == theme.POLICE[:3] != before.getpixel((x, y))
@@ -73,9 +74,9 @@ def test_shift_adds_to_the_selection_and_takes_away(player, screen):
     player.click(*point_on(screen, 1))
     player.click(*point_on(screen, 2), modifiers=key.MOD_SHIFT)
     player.press(key.KEY_3, key.MOD_SHIFT)
-    assert screen.selection.cars == [1, 2, 3]
+    assert list(screen.desk.selected) == [1, 2, 3]
     player.click_on("Police 1", modifiers=key.MOD_SHIFT)
-    assert screen.selection.cars == [2, 3]
+    assert list(screen.desk.selected) == [2, 3]
     player.click(*point_of(screen, (13, 6)))
     assert sorted(targets(screen)) == [2, 3]
 
@@ -83,12 +84,12 @@ def test_shift_adds_to_the_selection_and_takes_away(player, screen):
 def test_a_box_selects_the_police_inside_and_gives_no_order(player, screen):
     x, y = point_on(screen, 2)
     player.drag(x - 8, y - 8, x + 8, y + 8)
-    assert screen.selection.cars == [2]
+    assert list(screen.desk.selected) == [2]
     x, y = point_on(screen, 3)
     player.drag(x + 8, y - 8, x - 8, y + 8, modifiers=key.MOD_SHIFT)
-    assert screen.selection.cars == [2, 3]
+    assert list(screen.desk.selected) == [2, 3]
     player.drag(20, 20, 60, 60)
-    assert screen.selection.cars == []
+    assert list(screen.desk.selected) == []
     assert targets(screen) == {}
 
 
@@ -101,9 +102,9 @@ def test_a_shaky_click_is_still_a_click(player, screen):
 @pytest.mark.parametrize("keys", [(key.E, 0), (key.A, key.MOD_CTRL)])
 def test_select_all_and_nothing(player, screen, keys):
     player.press(*keys)
-    assert screen.selection.cars == [1, 2, 3]
+    assert list(screen.desk.selected) == [1, 2, 3]
     player.press(key.Q)
-    assert screen.selection.cars == []
+    assert list(screen.desk.selected) == []
 
 
 def test_stop_holds_the_selected_cars_or_else_all(player, screen):
@@ -122,14 +123,14 @@ def test_right_click_chases_a_civilian(player, screen, click):
     suspect = a_civilian(screen)
     player.press(key.KEY_2)
     player.click(*point_on(screen, suspect), *click)
-    assert screen.world.duty(2).suspect == suspect
+    assert world_of(screen).duty(2).suspect == suspect
     assert player.sees(f"Chasing car {suspect}")
 
 
 def test_right_click_on_the_minimap_sends_a_car_and_leaves_the_view(player, screen):
     view = screen.camera.visible_m
     player.click(
-        *screen.side_panel.minimap.camera.to_screen(*center_of((20, 18))), MOUSE_BUTTON_RIGHT
+        *screen.hud.side_panel.minimap.camera.to_screen(*center_of((20, 18))), MOUSE_BUTTON_RIGHT
     )
     assert list(targets(screen).values()) == [((20, 18),)]
     assert screen.camera.visible_m == view
@@ -154,7 +155,7 @@ def test_the_nuke_can_be_disarmed(player, screen, way):
     else:
         player.press(key.N if way == "N" else key.ESCAPE)
     player.click(*point_on(screen, 1))
-    assert screen.selection.cars == [1]
+    assert list(screen.desk.selected) == [1]
     assert not is_wreck(screen, 1)
 
 
@@ -163,11 +164,11 @@ def test_a_replacement_takes_over_the_number_key(player, open_city):
     player.press(key.KEY_1)
     player.press(key.N)
     player.click(*point_on(screen, 1))
-    assert screen.selection.cars == []
+    assert list(screen.desk.selected) == []
     assert player.sees("Wrecked")
-    player.wait_until(lambda: screen.world.police_ids, 150, dt_s=0.25)
+    player.wait_until(lambda: world_of(screen).police_ids, 150, dt_s=0.25)
     player.press(key.KEY_1)
-    assert screen.selection.cars == screen.world.police_ids != [1]
+    assert list(screen.desk.selected) == world_of(screen).police_ids != [1]
 
 
 def test_without_police_clicks_and_keys_say_why_nothing_happens(player, open_city):

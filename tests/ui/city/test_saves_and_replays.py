@@ -1,39 +1,40 @@
 from arcade import MOUSE_BUTTON_RIGHT, key
 
 from roadsim.runtime.plan import read_plan
-from roadsim.runtime.recording import Recorder
+from roadsim.runtime.recorder import Recorder
 from roadsim.runtime.saves import quick_save_path
 from roadsim.ui.kit.options import Options
 from tests.ui.city.town import a_civilian, point_of, point_on, targets
+from tests.ui.player import game_of
 
 
 def test_quick_load_brings_the_saved_moment_back_and_keeps_the_view(player, screen):
     player.click(*point_of(screen, (20, 18)))
     player.wait(3)
     player.press(key.F5)
-    saved, orders = screen.game.state_hash(), targets(screen)
+    saved, orders = game_of(screen).state_hash(), targets(screen)
     player.press(key.X)
     player.wait(3)
     view = screen.camera.visible_m
     player.press(key.F9)
     assert player.window.screens == [screen]
-    assert screen.game.state_hash() == saved
+    assert game_of(screen).state_hash() == saved
     assert targets(screen) == orders
     assert screen.camera.visible_m == view
 
 
 def test_a_quick_save_loads_from_another_map(player, screen, open_city):
     player.press(key.F5)
-    saved = screen.game.state_hash()
+    saved = game_of(screen).state_hash()
     open_city("classic")
     player.press(key.ESCAPE)
     player.click_on("Load")
-    assert [shown.game.state_hash() for shown in player.window.screens] == [saved]
+    assert [game_of(shown).state_hash() for shown in player.window.screens] == [saved]
     assert player.sees("Loaded Testville")
 
 
 def test_a_missing_or_damaged_quick_save_is_explained_and_play_goes_on(player, screen):
-    game = screen.game
+    game = game_of(screen)
     player.press(key.F9)
     assert player.sees("no quick save yet")
     player.press(key.F5)
@@ -41,7 +42,7 @@ def test_a_missing_or_damaged_quick_save_is_explained_and_play_goes_on(player, s
     player.press(key.F9)
     assert player.sees("damaged")
     assert player.window.screens == [screen]
-    assert screen.game is game
+    assert game_of(screen) is game
 
 
 def test_saving_without_a_data_folder_is_explained(player, screen, town_file, monkeypatch):
@@ -66,17 +67,17 @@ def test_a_recorded_game_replays_exactly_at_another_speed(player, open_city, tmp
     player.press(key.N)
     player.click(*point_on(screen, a_civilian(screen)))
     player.wait(3)
-    player.window.options.recorder.close()
-    player.window.options = Options()
+    game = game_of(screen)
+    player.reset()
 
     headless = read_plan(path).start()
-    headless.step(screen.world.steps)
-    assert headless.state_hash() == screen.game.state_hash()
+    headless.step(game.world.steps)
+    assert headless.state_hash() == game.state_hash()
 
     replay = open_city(path)
     player.click(*point_of(replay, (9, 3)))
     assert player.sees("This is a replay")
     for _ in range(3):
         player.press(key.BRACKETRIGHT)
-    player.wait_until(lambda: not replay.game.replaying)
+    player.wait_until(lambda: not game_of(replay).replaying)
     assert player.sees("exactly the recorded state")

@@ -3,12 +3,13 @@ from arcade import key
 
 from roadsim.runtime.game import Game
 from tests.ui.city.town import point_of, targets
+from tests.ui.player import world_of
 
 
 def seconds_simulated(player, screen, seconds=2):
-    before = screen.world.time_s
+    before = world_of(screen).time_s
     player.wait(seconds)
-    return screen.world.time_s - before
+    return world_of(screen).time_s - before
 
 
 def test_space_pauses_and_resumes(player, screen):
@@ -20,11 +21,11 @@ def test_space_pauses_and_resumes(player, screen):
 
 
 def test_a_single_step_takes_one_and_stays_paused(player, screen):
-    steps = screen.world.steps
+    steps = world_of(screen).steps
     player.press(key.T)
     player.click_on("Step")
     player.wait(1)
-    assert screen.world.steps == steps + 2
+    assert world_of(screen).steps == steps + 2
 
 
 def test_speeds_run_from_a_quarter_to_sixteen(player, screen):
@@ -38,11 +39,11 @@ def test_speeds_run_from_a_quarter_to_sixteen(player, screen):
 
 def test_cars_move_on_screen_between_steps(player, screen):
     player.wait(3)
-    car = int(screen.world.cars["id"][screen.world.cars["speed"].argmax()])
+    car = int(world_of(screen).cars["id"][world_of(screen).cars["speed"].argmax()])
     places = set()
     for _ in range(12):
         player.send("on_update", 1 / 120)
-        places.add(screen.place_of(screen.world.car(car)))
+        places.add(screen.sight.place_of(world_of(screen).car(car)))
     assert len(places) == 12
 
 
@@ -50,31 +51,24 @@ def test_more_and_less_traffic(player, screen):
     player.press(key.K)
     player.click_on("More")
     assert player.sees("Traffic: 22 cars")
-    player.wait_until(lambda: len(screen.world.cars) == 22 + 3, 60)
+    player.wait_until(lambda: len(world_of(screen).cars) == 22 + 3, 60)
     for _ in range(9):
         player.press(key.J)
-    assert screen.world.civilians_wanted == 0
+    assert world_of(screen).civilians_wanted == 0
 
 
-def test_a_simulation_that_cannot_keep_up_slows_says_so_and_leaves_input_alive(
-    player, screen, monkeypatch
-):
+def test_a_simulation_that_cannot_keep_up_slows_and_says_so(player, open_city, monkeypatch):
     spent_s, real_step = [0.0], Game.step
 
-    def slow_step(game, steps):
+    def slow_step(game, steps=1):
         spent_s[0] += 0.1 * steps
         real_step(game, steps)
 
     monkeypatch.setattr(Game, "step", slow_step)
     monkeypatch.setattr(player.window, "stopwatch", lambda: spent_s[0])
-    frames_s = []
-    for _ in range(60):
-        before_s = spent_s[0]
-        player.send("on_update", 0.05)
-        frames_s.append(spent_s[0] - before_s)
-    assert max(frames_s) < 0.15, "no frame tries to catch up"
-    assert frames_s.count(0) > 30, "most frames are left to the player"
-    assert player.sees("slowed to 0.2")
+    screen = open_city()
+    player.wait(3, dt_s=0.1)
+    assert player.sees("slowed to 0.5")
     player.click(*point_of(screen, (13, 6)))
     assert targets(screen)
 

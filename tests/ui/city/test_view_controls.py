@@ -6,6 +6,7 @@ from arcade import MOUSE_BUTTON_MIDDLE, MOUSE_BUTTON_RIGHT, key
 
 from roadsim.mapfile.grid import center_of
 from tests.ui.city.town import a_civilian, point_on, targets
+from tests.ui.player import world_of
 
 
 @pytest.fixture
@@ -95,7 +96,7 @@ def test_zero_shows_the_whole_city_and_comes_back(player, screen):
 
 
 def test_dragging_on_the_minimap_moves_the_view_even_past_its_edge(player, screen):
-    small = screen.side_panel.minimap.camera
+    small = screen.hud.side_panel.minimap.camera
     player.drag(*small.to_screen(*center_of((8, 6))), *small.to_screen(*center_of((20, 12))))
     assert in_the_middle(screen, center_of((20, 12)))
     player.drag(*small.viewport.center, 200, 600)
@@ -114,19 +115,21 @@ def test_a_double_tap_jumps_to_the_car_and_slow_taps_do_not(player, screen):
     player.press(key.KEY_2)
     player.press(key.KEY_2)
     player.wait(1)
-    assert screen.camera.viewport.inset(150).contains(*screen.on_screen(screen.world.car(2)))
+    assert screen.camera.viewport.inset(150).contains(
+        *screen.sight.on_screen(world_of(screen).car(2))
+    )
 
 
 def test_follow_keeps_a_car_in_the_middle_until_the_player_scrolls(player, screen):
     screen.camera.zoom = 8
     player.press(key.KEY_1)
     player.click(
-        *screen.side_panel.minimap.camera.to_screen(*center_of((20, 6))), MOUSE_BUTTON_RIGHT
+        *screen.hud.side_panel.minimap.camera.to_screen(*center_of((20, 6))), MOUSE_BUTTON_RIGHT
     )
-    start = screen.place_of(screen.world.car(1))
+    start = screen.sight.place_of(world_of(screen).car(1))
     player.press(key.F)
     player.wait(12)
-    place = screen.place_of(screen.world.car(1))
+    place = screen.sight.place_of(world_of(screen).car(1))
     assert math.dist(start, place) > 10
     assert in_the_middle(screen, place)
     player.hold(key.UP, 0.1)
@@ -146,9 +149,11 @@ def test_going_to_the_latest_event(player, screen, way):
     if way == "Tab":
         player.press(key.TAB)
     else:
-        player.click_on(f"Car {victim} was nuked at {screen.world.time_s:.2f}")
+        player.click_on(f"Car {victim} was nuked at {world_of(screen).time_s:.2f}")
     player.wait(1)
-    assert screen.camera.viewport.inset(100).contains(*screen.on_screen(screen.world.car(victim)))
+    assert screen.camera.viewport.inset(100).contains(
+        *screen.sight.on_screen(world_of(screen).car(victim))
+    )
 
 
 def test_day_dusk_and_night_each_darken_the_city(player, screen):

@@ -2,6 +2,7 @@
 
 from roadsim.mapfile.grid import center_of, tile_at
 from roadsim.sim.vehicles import POLICE_MODEL
+from tests.ui.player import world_of
 
 TOWN = """\
 ; Two rings of streets, and an island that no road reaches.
@@ -41,7 +42,7 @@ def point_of(screen, tile):
 
 
 def point_on(screen, car):
-    return in_view(screen, *screen.place_of(screen.world.car(car)))
+    return in_view(screen, *screen.sight.place_of(world_of(screen).car(car)))
 
 
 def in_view(screen, x_m, y_m):
@@ -52,17 +53,17 @@ def in_view(screen, x_m, y_m):
 
 
 def tile_of(screen, car):
-    record = screen.world.car(car)
+    record = world_of(screen).car(car)
     return tile_at(record["x"], record["y"])
 
 
 def a_civilian(screen):
     """One on the main streets, and clear of the cards in the screen's corners."""
-    cars = screen.world.cars
+    cars = world_of(screen).cars
     fitting = (cars["model"] != POLICE_MODEL) & (cars["x"] < 26 * 12) & (cars["y"] < 12 * 12)
     return int(cars["id"][fitting].min())
 
 
 def targets(screen):
-    duties = {car: screen.world.duty(car) for car in screen.world.police_ids}
+    duties = {car: world_of(screen).duty(car) for car in world_of(screen).police_ids}
     return {car: duty.targets for car, duty in duties.items() if duty.targets}

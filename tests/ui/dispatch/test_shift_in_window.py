@@ -6,13 +6,14 @@ from arcade import key
 
 from roadsim.games.dispatch.calls import Booking, CallKind
 from roadsim.games.scores import TopTen
+from roadsim.runtime.bulletin import board_for
 from roadsim.runtime.plan import read_plan
-from roadsim.runtime.recording import Recorder
-from roadsim.ui.city.dispatch.report import ReportScreen, board_for
-from roadsim.ui.city.screen import CityScreen
+from roadsim.runtime.recorder import Recorder
+from roadsim.ui.city.dispatch.report import ReportScreen
 from roadsim.ui.kit.options import Options
 from tests.games.examples import save_titled
 from tests.games.towns import FAR_CORNER, new_shift
+from tests.ui.player import game_of, world_of
 
 BREAK_IN, SPEEDER, GETAWAY, CRASH = CallKind
 
@@ -20,7 +21,7 @@ BREAK_IN, SPEEDER, GETAWAY, CRASH = CallKind
 def show_calls(player, *calls):
     game = new_shift(cars=6)
     game.shift.state.bookings = [Booking(0, kind, tile, False) for kind, tile in calls]
-    screen = player.show(CityScreen(player.window, game))
+    screen = player.watch(game)
     player.wait(0.3)
     player.press(key.SPACE)
     return screen, game.shift.calls
@@ -46,7 +47,7 @@ def test_a_whole_shift_is_played_ranked_recorded_and_played_again(player, tmp_pa
     monkeypatch.setattr(window, "options", Options(recorder=recorder))
     game = new_shift(cars=8, shift_s=50)
     opening = game.state_hash()
-    screen = player.show(CityScreen(window, game))
+    screen = player.watch(game)
     work_the_shift(player, game)
 
     report = game.shift.report()
@@ -65,11 +66,10 @@ def test_a_whole_shift_is_played_ranked_recorded_and_played_again(player, tmp_pa
 
     player.type("Ren")  # R and N are letters of a name here, not commands
     player.press(key.ENTER)
-    assert names(game) == ["Ren"] and screen.game is game
+    assert names(game) == ["Ren"] and game_of(screen) is game
 
     player.press(key.R)
-    assert window.top.game.state_hash() == opening
-    recorder.close()
+    assert game_of(window.top).state_hash() == opening
     replay = read_plan(tmp_path / "shift.rec").start()
     replay.step(game.world.steps)
     assert replay.replay_agrees and replay.shift.report() == report
@@ -83,7 +83,7 @@ def test_a_recording_replays_in_the_window_at_speed_and_earns_no_place(player, t
     game.step(550)
     recorder.close()
     replay = read_plan(recorder.path).start()
-    player.show(CityScreen(player.window, replay))
+    player.watch(replay)
     for _ in range(4):
         player.press(key.BRACKETRIGHT)
     player.wait_until(lambda: not replay.replaying, 60)
@@ -93,7 +93,7 @@ def test_a_recording_replays_in_the_window_at_speed_and_earns_no_place(player, t
 
 def test_the_report_leads_back_to_the_city_or_to_a_new_shift(player):
     game = new_shift(cars=4, shift_s=20, auto=True)
-    screen = player.show(CityScreen(player.window, game))
+    screen = player.watch(game)
     player.wait(21, 0.25)
     assert player.sees("The automatic dispatcher ran") and not player.sees("Type your name")
     player.press(key.ESCAPE)
@@ -101,7 +101,7 @@ def test_the_report_leads_back_to_the_city_or_to_a_new_shift(player):
     assert player.window.top is screen
     player.press(key.ENTER)
     player.press(key.N)
-    another = player.window.top.game
+    another = game_of(player.window.top)
     assert another.setup.seed != game.setup.seed and not another.shift.over
     assert names(game) == []
 
@@ -109,10 +109,12 @@ def test_the_report_leads_back_to_the_city_or_to_a_new_shift(player):
 def test_a_call_is_listed_with_its_countdown_and_a_click_sends_the_nearest_car(player):
     screen, (call,) = show_calls(player, (BREAK_IN, FAR_CORNER))
     assert player.sees(f"Break-in +{call.points} 0:{call.left_s + 0.499:.0f}")
-    nearest = screen.world.nearest_police(FAR_CORNER)
+    nearest = world_of(screen).nearest_police(FAR_CORNER)
     for _ in range(2):
         player.click_on("Call 1")
-    assert [car for car in screen.world.police_ids if not screen.world.duty(car).free] == [nearest]
+    assert [car for car in world_of(screen).police_ids if not world_of(screen).duty(car).free] == [
+        nearest
+    ]
     assert player.sees(f"Police {nearest} on the way")
 
 
@@ -123,21 +125,21 @@ def test_a_click_on_a_marker_sends_the_selected_car(player, kind):
     player.wait(1)
     player.press(key.KEY_3)
     player.click_on("Marker 1")
-    assert call.unit == 3 and screen.world.duty(3).suspect == call.suspect
-    assert screen.selection.cars == []
+    assert call.unit == 3 and world_of(screen).duty(3).suspect == call.suspect
+    assert list(screen.desk.selected) == []
 
 
 def test_a_click_on_the_burgled_house_answers_its_call(player):
     screen, (call,) = show_calls(player, (BREAK_IN, (12, 6)))
     player.click(*screen.camera.to_screen(call.x, call.y))
-    assert screen.world.duty(call.unit).targets == (call.tile,)
+    assert world_of(screen).duty(call.unit).targets == (call.tile,)
 
 
 def test_each_click_on_a_getaway_sends_one_more_car(player):
     screen, (call,) = show_calls(player, (GETAWAY, FAR_CORNER))
     for _ in range(2):
         player.click_on("Call 1")
-    assert sum(screen.world.duty(car).suspect == call.suspect for car in (1, 2, 3)) == 2
+    assert sum(world_of(screen).duty(car).suspect == call.suspect for car in (1, 2, 3)) == 2
 
 
 def test_shift_queues_a_call_behind_the_present_one(player):
@@ -145,7 +147,7 @@ def test_shift_queues_a_call_behind_the_present_one(player):
     player.click_on("Call 1")
     player.send("on_key_press", key.LSHIFT, key.MOD_SHIFT)
     player.click_on("Call 2", modifiers=key.MOD_SHIFT)
-    assert screen.world.duty(calls[0].unit).targets == (FAR_CORNER, (17, 8))
+    assert world_of(screen).duty(calls[0].unit).targets == (FAR_CORNER, (17, 8))
     assert calls[1].unit == calls[0].unit
 
 
@@ -171,13 +173,14 @@ def test_an_arrow_steps_aside_for_a_pin(player):
     arrow, pin = player.find("Arrow 1").center, player.find("Marker 2").center
     near.x += (arrow[0] - pin[0]) / screen.camera.points_per_m
     near.y += (arrow[1] - pin[1]) / screen.camera.points_per_m
+    player.press(key.X)  # any order brings a fresh bulletin
     assert player.find("Marker 2").contains(*arrow)
     assert not player.find("Marker 2").contains(*player.find("Arrow 1").center)
 
 
 def test_a_call_shows_on_the_minimap(player):
     screen, calls = show_calls(player, (BREAK_IN, FAR_CORNER))
-    x, y = screen.side_panel.minimap.camera.to_screen(calls[0].x, calls[0].y)
+    x, y = screen.hud.side_panel.minimap.camera.to_screen(calls[0].x, calls[0].y)
     red, green, blue = player.screenshot().getpixel((round(x + 5), round(y)))
     assert red > 200 and green > 150 and blue < 100
 
@@ -192,14 +195,14 @@ def test_a_long_list_gives_its_rows_to_the_calls_that_need_a_car(player):
 
 def test_a_shift_goes_on_after_a_quick_save_and_load(player):
     screen, (call,) = show_calls(player, (BREAK_IN, FAR_CORNER))
-    saved = screen.game
+    saved = game_of(screen)
     player.press(key.F5)
     player.click_on("Call 1")
     player.press(key.F9)
-    player.wait_until(lambda: screen.game is not saved, dt_s=0.001)
+    player.wait_until(lambda: game_of(screen) is not saved, dt_s=0.001)
     assert player.sees("Click to send a car")
     player.click_on("Call 1")
-    assert screen.game.shift.calls[0].unit == call.unit
+    assert game_of(screen).shift.calls[0].unit == call.unit
 
 
 def test_the_api_example_opens_the_window_on_its_world(player, tmp_path):
@@ -210,7 +213,7 @@ from roadsim.ui.window import Window
 
 def close_in_time(window, dt_s, update=Window.on_update):
     update(window, dt_s)
-    if window.screens and window.screens[0].world.time_s >= 0.5:
+    if window.screens and window.screens[0].sight.frame.time_s >= 0.5:
         window.on_close()
 
 Window.on_update = close_in_time

@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
-from functools import partial
 from typing import Final
 
 from roadsim.games.dispatch.calls import Call
-from roadsim.games.dispatch.shift import Shift
+from roadsim.runtime.bulletin import Standing
+from roadsim.ui.city.commands import Answer, Visit
 from roadsim.ui.city.dispatch.looks import LOOKS, countdown_color, draw_badge, points_text
 from roadsim.ui.city.roster import Roster
 from roadsim.ui.kit import theme, widgets
@@ -25,12 +24,10 @@ _NOTE_H: Final = 22
 _INSPECTOR_H: Final = 150  # kept free below, for the card of a clicked car
 _LAST_SECONDS: Final = 30
 
-CallAction = Callable[[Call], None]
-
 
 class CallList:
-    def __init__(self, shift: Shift, roster: Roster, send: CallAction, show: CallAction) -> None:
-        self._shift, self._roster, self._send, self._show = shift, roster, send, show
+    def __init__(self, shift: Standing, roster: Roster) -> None:
+        self._shift, self._roster = shift, roster
 
     def place(self, view: Rect, note: str) -> Rect:
         rows = len(self._listed(view))
@@ -67,7 +64,7 @@ class CallList:
         label_y, figure_y = rect.y + 8, rect.y + 30
         canvas.text("SCORE", rect.x, label_y, theme.LABEL, theme.FAINT)
         canvas.text(points_text(shift.score), rect.x, figure_y, big, theme.ACCENT, width=120)
-        label = "SHIFT OVER" if shift.over else "SHIFT ENDS IN"
+        label = "SHIFT OVER" if shift.report else "SHIFT ENDS IN"
         color = theme.DANGER if 0 < shift.left_s <= _LAST_SECONDS else theme.TEXT
         canvas.text(label, rect.right, label_y, theme.LABEL, theme.FAINT, "right")
         clock = widgets.clock_text(math.ceil(shift.left_s))
@@ -77,7 +74,7 @@ class CallList:
         color = LOOKS[call.kind].color
         pin, rect = row.cut_right(26, 2)
         edge = None if call.unit else color
-        pointed_at = widgets.card(canvas, rect, partial(self._send, call), f"Call {call.id}", edge)
+        pointed_at = widgets.card(canvas, rect, Answer(call.id), f"Call {call.id}", edge)
         draw_badge(canvas, call.kind, rect.x + 20, rect.center[1], 13)
 
         text = rect.cut_left(40)[1].cut_right(8)[1]
@@ -97,6 +94,6 @@ class CallList:
             canvas, Rect(text.x, text.y + 38, text.w, 3), call.left_s / call.allowed_s, color
         )
 
-        on_pin = widgets.card(canvas, pin, partial(self._show, call), f"Show call {call.id}")
+        on_pin = widgets.card(canvas, pin, Visit((call.x, call.y)), f"Show call {call.id}")
         canvas.icon("pin", *pin.center, theme.TEXT if on_pin else theme.MUTED, 14)
         return pointed_at or on_pin

@@ -5,9 +5,11 @@ from __future__ import annotations
 import math
 from typing import Final, NamedTuple
 
-from roadsim.games.dispatch.calls import Call, CallKind
+from roadsim.games.dispatch.calls import Call, CallKind, News
+from roadsim.ui.city.sight import Sight
 from roadsim.ui.kit import theme
 from roadsim.ui.kit.canvas import Canvas
+from roadsim.ui.kit.geometry import Point
 from roadsim.ui.kit.theme import Color
 
 URGENT_S: Final = 10.0
@@ -24,6 +26,27 @@ LOOKS: Final = {
     CallKind.GETAWAY: Look("follow", (236, 130, 255, 255)),
     CallKind.CRASH: Look("warning", theme.DANGER),
 }
+
+
+class Tone(NamedTuple):
+    sound: str
+    icon: str
+    color: Color
+
+
+def tone_of(news: News) -> Tone:
+    if news.points:
+        return (
+            Tone("gain", "tick", theme.GOOD)
+            if news.points > 0
+            else Tone("loss", "close", theme.DANGER)
+        )
+    return Tone("call", "pin", theme.ACCENT)
+
+
+def place_of_call(sight: Sight, call: Call) -> Point:
+    car = sight.frame.car(call.suspect)
+    return (call.x, call.y) if car is None else sight.place_of(car)
 
 
 def draw_badge(canvas: Canvas, kind: CallKind, x: float, y: float, radius: float) -> None:

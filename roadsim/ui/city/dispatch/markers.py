@@ -8,12 +8,12 @@ from dataclasses import dataclass
 from typing import Final
 
 from roadsim.games.dispatch.calls import Call, News
+from roadsim.ui.city.commands import Answer
 from roadsim.ui.city.dispatch.looks import LOOKS, countdown_color, draw_badge, points_text
 from roadsim.ui.kit import theme, widgets
 from roadsim.ui.kit.camera import Camera
 from roadsim.ui.kit.canvas import Canvas
 from roadsim.ui.kit.geometry import Point, Rect, clamp
-from roadsim.ui.kit.hotspots import Action
 
 FLOAT_S: Final = 2.0
 _RADIUS: Final = 18
@@ -27,7 +27,6 @@ _RIPPLE_S: Final = 1.2
 class Marker:
     call: Call
     unit_number: int | None
-    send: Action
     lit: bool
     time_s: float
 
@@ -50,7 +49,9 @@ class Marker:
 
     def _draw_dial(self, canvas: Canvas, place: Point, toward: Point, name: str) -> None:
         call, (x, y) = self.call, place
-        lit = canvas.hotspot(Rect.around(place, 2 * _RADIUS + 4, 2 * _RADIUS + 4), self.send, name)
+        lit = canvas.hotspot(
+            Rect.around(place, 2 * _RADIUS + 4, 2 * _RADIUS + 4), Answer(call.id), name
+        )
         canvas.polygon(_tip(place, toward, _TIP + 2, 15), theme.INK)
         canvas.polygon(_tip(place, toward, _TIP - 1, 12), LOOKS[call.kind].color)
         if lit or self.lit:

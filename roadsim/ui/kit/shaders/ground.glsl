@@ -1,4 +1,4 @@
-// The whole map as one quad. Each pixel finds its tile, then its place on the sheet of tiles.
+// The map as one quad. Each pixel finds its tile, then its place on the sheet of tiles.
 #ifdef VERTEX
 uniform vec2 origin_px;
 uniform float tile_on_screen_px;
@@ -19,7 +19,7 @@ uniform float tile_px;
 in vec2 tile;
 
 void main() {
-    ivec2 whole = min(ivec2(tile), textureSize(cells, 0) - 1);
+    ivec2 whole = clamp(ivec2(tile), ivec2(0), textureSize(cells, 0) - 1);
     vec2 within = clamp((tile - whole) * tile_px, 0.5, tile_px - 0.5);
     vec2 texel = vec2(texelFetch(cells, whole, 0).xy) * tile_px + within;
 #ifdef SHRUNK

@@ -1,0 +1,136 @@
+"""What a running game makes known about itself: a frame, and what the world alone cannot say."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from copy import copy
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Final, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from roadsim.games.dispatch.calls import Call, Report
+from roadsim.games.scores import Board
+from roadsim.mapfile.grid import TILE_M, Tile, tile_at
+from roadsim.sim.frame import Frame
+
+if TYPE_CHECKING:
+    from roadsim.runtime.game import Game
+    from roadsim.sim.world import World
+
+_MOST_ROUTES: Final = 40
+_KEPT_STEPS: Final = 10
+
+
+class Interest(NamedTuple):
+    """Routes and fields are costly, so the onlooker says which it wants."""
+
+    police: tuple[int, ...] = ()
+    field_target: Tile | None = None
+
+
+class RouteLine(NamedTuple):
+    corners_m: NDArray[np.float64]  # the middles of the tiles where it turns and ends
+    eta_s: float | None
+
+
+class DistanceField(NamedTuple):
+    target: Tile
+    moves: NDArray[np.int32]
+    farthest: int
+
+
+class Standing(NamedTuple):
+    """Of a shift."""
+
+    calls: tuple[Call, ...]
+    score: int
+    left_s: float
+    report: Report | None  # once it is over
+    board: Board | None  # likewise
+    is_unaided: bool  # no script or replay gives orders in it
+
+
+@dataclass(frozen=True)
+class Bulletin:
+    frame: Frame
+    blend: float = 1.0  # how far to draw the cars from their last poses to their present ones
+    lagging_speed: float | None = None
+    replaying: bool = False
+    recording: bool = False
+    routes: Mapping[int, RouteLine] = field(default_factory=dict)
+    distances: DistanceField | None = None
+    shift: Standing | None = None
+
+
+class Reporter:
+    """Writes bulletins, and keeps their costly parts from one to the next."""
+
+    def __init__(self) -> None:
+        self.interest = Interest()
+        self._routes: dict[int, tuple[object, int, RouteLine]] = {}
+        self._distances: tuple[object, DistanceField | None] = (None, None)
+        self._board: Board | None = None
+
+    def bulletin(self, game: Game, blend: float, lagging_speed: float | None) -> Bulletin:
+        world = game.world
+        return Bulletin(
+            world.frame,
+            blend,
+            lagging_speed,
+            game.replaying,
+            game.recorder is not None,
+            self._route_lines(world),
+            self._distance_field(world),
+            self._standing(game),
+        )
+
+    def _route_lines(self, world: World) -> dict[int, RouteLine]:
+        frame, former, self._routes = world.frame, self._routes, {}
+        wanted = dict.fromkeys((*self.interest.police, *frame.duties))
+        busy = [unit for unit in wanted if unit in frame.duties and unit in frame.police]
+        for unit in busy[:_MOST_ROUTES]:
+            car = frame.police[unit]
+            situation = frame.city, frame.duty(unit), tile_at(car.x, car.y)
+            made_for, step, line = former.get(unit, (None, 0, None))
+            if line is None or made_for != situation or frame.steps - step > _KEPT_STEPS:
+                step, line = frame.steps, RouteLine(_corners(world.route(unit)), world.eta_s(unit))
+            self._routes[unit] = situation, step, line
+        return {unit: line for unit, (_, _, line) in self._routes.items()}
+
+    def _distance_field(self, world: World) -> DistanceField | None:
+        target = self.interest.field_target
+        if target is None or not world.city.is_road(target):
+            self._distances = None, None
+        elif self._distances[0] != (world.city, target):
+            moves = world.distance_field(target)
+            self._distances = (world.city, target), DistanceField(target, moves, int(moves.max()))
+        return self._distances[1]
+
+    def _standing(self, game: Game) -> Standing | None:
+        if (shift := game.shift) is None:
+            return None
+        is_unaided = not (game.setup.auto or game.replaying or game.orders_waiting)
+        report = shift.report() if shift.over else None
+        if report and not self._board:
+            self._board = board_for(game)
+        calls = tuple(map(copy, shift.calls))
+        return Standing(calls, shift.score, shift.left_s, report, self._board, is_unaided)
+
+
+def board_for(game: Game) -> Board:
+    """Scores compare only between shifts with the same streets, fleet and length."""
+    world, city = game.world, game.city
+    terms = (
+        f"{world.police_count} {world.civilians_wanted} {world.reckless:g} {game.setup.shift_s:g}"
+    )
+    return Board("dispatch", "\n".join([terms, *city.rows]), city.name)
+
+
+def _corners(route: list[Tile]) -> NDArray[np.float64]:
+    """The tile after the car's own, every turn, and the end."""
+    ahead = np.array(route[1:] or route, int).reshape(-1, 2)
+    kept = np.ones(len(ahead), bool)
+    kept[1:-1] = np.diff(ahead, 2, axis=0).any(axis=1)
+    return np.asarray((ahead[kept] + 0.5) * TILE_M)

@@ -1,0 +1,59 @@
+"""Turns what the player wants into orders, and decides which cars go.
+
+The player chose from a frame that is some steps old, so a car may have been wrecked since.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Final
+
+from roadsim.errors import RoadsimError
+from roadsim.mapfile.grid import Tile, tile_at
+from roadsim.sim.limits import MAX_CARS
+from roadsim.sim.orders import Chase, Goto, SetTraffic, Stop, Then
+
+if TYPE_CHECKING:
+    from roadsim.runtime.game import Game
+
+_TRAFFIC_CHANGE: Final = 0.2
+_LEAST_TRAFFIC_CHANGE: Final = 5
+
+
+def send(game: Game, chosen: Sequence[int], tile: Tile, queue: bool) -> list[int]:
+    """Send the chosen cars, or else the nearest. Returns those that have a route."""
+    order = Then if queue else Goto
+    return [car for car in _cars_for(game, chosen, tile) if game.give(order(car, tile))]
+
+
+def chase(game: Game, chosen: Sequence[int], suspect: int) -> list[int]:
+    car = game.world.car(suspect)
+    if car is None:
+        raise RoadsimError(f"Car {suspect} has gone.")
+    cars = _cars_for(game, chosen, tile_at(car.x, car.y))
+    return [police for police in cars if game.give(Chase(police, suspect))]
+
+
+def stop(game: Game, chosen: Sequence[int]) -> None:
+    """Stop the chosen cars, or with none chosen, every car that is on its way."""
+    for car in game.world.police_ids:
+        if (car in chosen or not chosen) and not game.world.duty(car).free:
+            game.give(Stop(car))
+
+
+def change_traffic(game: Game, direction: int) -> int:
+    """Returns how many civilians there will be."""
+    now = game.world.civilians_wanted
+    change = max(_LEAST_TRAFFIC_CHANGE, round(now * _TRAFFIC_CHANGE))
+    game.give(SetTraffic(max(0, min(MAX_CARS, now + direction * change))))
+    return game.world.civilians_wanted
+
+
+def _cars_for(game: Game, chosen: Sequence[int], tile: Tile) -> list[int]:
+    world, living = game.world, set(game.world.police_ids)
+    if not living:
+        raise RoadsimError("There is no police car to send.")
+    if cars := [car for car in chosen if car in living]:
+        return cars
+    nearest = world.nearest_police(tile) or world.nearest_police(tile, free_only=False)
+    return [nearest] if nearest else []

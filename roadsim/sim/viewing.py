@@ -1,0 +1,53 @@
+"""Copies what an onlooker sees of the cars out of their separate tables."""
+
+from __future__ import annotations
+
+import numpy as np
+from numpy.typing import NDArray
+
+from roadsim.jit import kernel
+from roadsim.records import Rows, Table, new_rows
+from roadsim.sim.frame import Car
+from roadsim.sim.state.car import desired_mps
+from roadsim.sim.state.traffic import Traffic
+
+
+def view_cars(traffic: Traffic, rows: NDArray[np.intp]) -> Table:
+    cars = new_rows(Car, len(rows))
+    _gather(traffic, rows, cars)
+    return cars[:]
+
+
+def rows_within(
+    traffic: Traffic, left_m: float, top_m: float, right_m: float, bottom_m: float
+) -> NDArray[np.intp]:
+    rows = np.empty(len(traffic.bodies), np.intp)
+    box = float(left_m), float(top_m), float(right_m), float(bottom_m)
+    return rows[: _list_within(traffic, rows, box)]
+
+
+@kernel
+def _gather(traffic: Traffic, rows: NDArray[np.intp], cars: Rows[Car]) -> None:
+    for index in range(len(rows)):
+        car, row = cars[index], int(rows[index])
+        body, looks, wait = traffic.bodies[row], traffic.looks[row], traffic.waits[row]
+        car.x, car.y, car.heading, car.speed = body.x, body.y, body.heading, body.speed
+        car.last_x, car.last_y, car.last_heading = body.last_x, body.last_y, body.last_heading
+        car.length, car.width, car.top_speed = body.length, body.width, desired_mps(traffic, row)
+        car.stopped_s, car.waits_for = wait.stopped_s, wait.blocker_id
+        car.id, car.role, car.model, car.paint = looks.id, looks.role, looks.model, looks.paint
+        car.lamps, car.activity = looks.lamps, looks.activity
+        car.wrecked_s = traffic.damage[row].wrecked_s
+        car.maneuver, car.reason = traffic.maneuvers[row].kind, wait.reason
+        car.responding, car.quarry_id = traffic.intents[row].siren, traffic.intents[row].quarry_id
+
+
+@kernel
+def _list_within(traffic: Traffic, rows: NDArray[np.intp], box: tuple[float, ...]) -> int:
+    count = 0
+    for row in range(len(traffic.bodies)):
+        body = traffic.bodies[row]
+        if box[0] <= body.x <= box[2] and box[1] <= body.y <= box[3]:
+            rows[count] = row
+            count += 1
+    return count

@@ -1,0 +1,76 @@
+"""What the player has chosen and switched on. None of it is part of the world."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from enum import Enum, auto
+
+from roadsim.runtime.pace import SPEEDS
+from roadsim.sim.frame import Frame
+from roadsim.ui.city.commands import Fire, Inspect, Select, SelectMany, Verb
+from roadsim.ui.kit.hotspots import Command
+
+
+class Overlay(Enum):
+    DISTANCES = auto()
+    CONGESTION = auto()
+
+
+@dataclass(frozen=True)
+class Desk:
+    selected: tuple[int, ...] = ()  # the police cars that take orders
+    inspected: int | None = None
+    last_sent: int | None = None
+    nuke_armed: bool = False
+    paused: bool = False
+    speed: float = 1.0
+    overlay: Overlay | None = None
+
+    @property
+    def focus(self) -> int | None:
+        """The car that "this car" means."""
+        return self.inspected or next(iter(self.selected), None)
+
+    def after(self, command: Command, frame: Frame) -> Desk:
+        match command:
+            case Select(car, adding):
+                return replace(self.picking(car, adding), inspected=None if adding else car)
+            case SelectMany(cars, adding):
+                return self.choosing((*self.selected, *cars) if adding else cars)
+            case Verb.SELECT_ALL:
+                return self.choosing(frame.police_ids)
+            case Verb.DESELECT:
+                return self.choosing(())
+            case Inspect(car):
+                return replace(self, inspected=car)
+            case Verb.ARM:
+                return replace(self, nuke_armed=not self.nuke_armed)
+            case Fire(car, stays_armed):
+                return replace(self, nuke_armed=stays_armed or car is None)
+            case Verb.PAUSE | Verb.STEP:
+                return replace(self, paused=command is Verb.STEP or not self.paused)
+            case Verb.SLOWER | Verb.FASTER:
+                gear = SPEEDS.index(self.speed) + (1 if command is Verb.FASTER else -1)
+                return replace(self, speed=SPEEDS[max(0, min(len(SPEEDS) - 1, gear))])
+            case Verb.DISTANCES | Verb.CONGESTION:
+                overlay = Overlay[command.name]
+                return replace(self, overlay=None if self.overlay is overlay else overlay)
+        return self
+
+    def choosing(self, cars: Iterable[int]) -> Desk:
+        return replace(self, selected=tuple(dict.fromkeys(cars)), inspected=None)
+
+    def picking(self, car: int, adding: bool) -> Desk:
+        """One car alone. When adding, a car that is already selected is taken out instead."""
+        if adding and car in self.selected:
+            return self.choosing(other for other in self.selected if other != car)
+        return self.choosing((*self.selected, car) if adding else (car,))
+
+    def without_the_gone(self, frame: Frame) -> Desk:
+        living = set(frame.police_ids) if self.selected else set()
+        return replace(
+            self,
+            selected=tuple(car for car in self.selected if car in living),
+            inspected=None if frame.car(self.inspected) is None else self.inspected,
+        )

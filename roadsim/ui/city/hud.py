@@ -1,0 +1,122 @@
+"""One frame of the city screen, from the ground up to the cursor."""
+
+from __future__ import annotations
+
+import copy
+from typing import Final, NamedTuple
+
+from roadsim.art.scene import Scene
+from roadsim.mapfile.problems import Problem
+from roadsim.runtime.runner import Post
+from roadsim.ui.city import inspector, markers, messages, overlays, side_panel, toolbar
+from roadsim.ui.city.dispatch import call_list
+from roadsim.ui.city.dispatch.layer import DispatchLayer
+from roadsim.ui.city.markers import Pings
+from roadsim.ui.city.overlays import Overlays
+from roadsim.ui.city.side_panel import SidePanel
+from roadsim.ui.city.sight import Sight
+from roadsim.ui.city.specks import Specks
+from roadsim.ui.kit.camera import Camera
+from roadsim.ui.kit.canvas import Canvas
+from roadsim.ui.kit.geometry import Rect
+from roadsim.ui.kit.map_view import MapView
+
+_MOST_SPRITE_CARS: Final = 4000
+_MARGIN: Final = 10
+_FOOT_H: Final = 24  # for the tile under the pointer, and the toolbar's tips
+_WARNING_S: Final = 8.0
+
+
+class Layout(NamedTuple):
+    map: Rect
+    side_panel: Rect
+    toolbar: Rect
+
+    @classmethod
+    def of(cls, window: Rect) -> Layout:
+        bar, rest = window.cut_bottom(toolbar.HEIGHT)
+        side, rest = rest.cut_right(side_panel.WIDTH)
+        return cls(rest, side, bar)
+
+
+class Hud:
+    """Remembers what one game has shown so far: its scorch marks, its feed, its figures."""
+
+    def __init__(self, canvas: Canvas, view: MapView, now_s: float) -> None:
+        self.side_panel = SidePanel(canvas.ctx, view)
+        self.overlays = Overlays()
+        self.pings = Pings()
+        self.notice_area = canvas.rect
+        self._view = view
+        self._scene = Scene(view.art.sprites)
+        self._specks = Specks(canvas.ctx)
+        self._dispatch = DispatchLayer()
+        self._began_s = now_s
+        self._warnings: tuple[list[Problem], float] = [], 0.0
+
+    def begin(self, now_s: float) -> None:
+        self._began_s = now_s
+
+    def hear(self, sight: Sight, post: Post) -> None:
+        self._scene.observe(sight.frame, post.events)
+        self.side_panel.feed.hear(sight, post.events)
+        self.side_panel.figures.hear(post.events)
+        self._dispatch.hear(sight, post.news, self.side_panel.feed)
+
+    def mark(self, warnings: list[Problem], now_s: float) -> None:
+        self._warnings = warnings, now_s + _WARNING_S
+
+    def move_by(self, east_m: float, south_m: float) -> None:
+        self._scene.move_by(east_m, south_m)
+        self.side_panel.feed.move_by(east_m, south_m)
+
+    def draw_map(self, canvas: Canvas, sight: Sight, is_top: bool) -> None:
+        camera, (warnings, until_s) = sight.camera, self._warnings
+        self.overlays.update(sight)
+        self._view.draw_with_surroundings(canvas, camera)
+        self.overlays.draw_wash(canvas, sight)
+        markers.draw_under_cars(canvas, sight)
+        self._draw_traffic(canvas, sight, camera)
+        self.overlays.draw_numbers(canvas, camera)
+        markers.draw_over_cars(canvas, sight)
+        messages.mark_problems(canvas, camera, sight.problems or warnings * (sight.now_s < until_s))
+        self.pings.draw(canvas, sight)
+        self._dispatch.draw(canvas, sight)
+        room = self._draw_cards(canvas, sight, camera.viewport.inset(_MARGIN))
+        room, age_s = room.cut_bottom(_FOOT_H)[1], sight.now_s - self._began_s
+        self.notice_area = messages.draw_messages(canvas, room, sight, age_s, is_top)
+
+    def draw_panels(self, canvas: Canvas, sight: Sight, layout: Layout) -> None:
+        self.side_panel.draw(canvas, layout.side_panel, sight)
+        toolbar.draw_toolbar(canvas, layout.toolbar, sight)
+
+    def draw_bare_city(self, canvas: Canvas, sight: Sight) -> None:
+        """The same view, carried on to where the panels were."""
+        camera = copy.copy(sight.camera)
+        camera.x, camera.y = camera.to_world(*canvas.rect.center)
+        camera.viewport = canvas.rect
+        self._view.draw_with_surroundings(canvas, camera)
+        self._draw_traffic(canvas, sight, camera)
+
+    def _draw_traffic(self, canvas: Canvas, sight: Sight, camera: Camera) -> None:
+        frame, city = sight.frame, camera.city_rect
+        seen = city.overlap(camera.viewport)
+        if len(frame.cars) * (seen.w * seen.h) / (city.w * city.h) > _MOST_SPRITE_CARS:
+            self._specks.draw(canvas, camera, frame)
+            return
+        self._scene.sheet = self._view.art.sprites
+        sprites = self._scene.instances(
+            frame, camera.visible_m, camera.points_per_m, sight.daylight, sight.bulletin.blend
+        )
+        self._view.draw_sprites(canvas, camera, sprites)
+
+    def _draw_cards(self, canvas: Canvas, sight: Sight, room: Rect) -> Rect:
+        """Down the left side. Returns the room that they and the list of calls leave."""
+        corner, desk = room.cut_left(inspector.WIDTH)[0], sight.desk
+        if desk.inspected:
+            rect, corner = corner.cut_bottom(inspector.HEIGHT, gap=8)
+            inspector.draw_inspector(canvas, rect, sight, self._view.art, desk.inspected)
+        self.overlays.draw_legend(canvas, corner.cut_bottom(overlays.LEGEND_H)[0])
+        if desk.inspected or desk.overlay:
+            return room.cut_left(inspector.WIDTH, _MARGIN)[1]
+        return room.cut_left(call_list.WIDTH, _MARGIN)[1] if sight.bulletin.shift else room

@@ -1,0 +1,57 @@
+"""All that a part of the city screen may read. Parts change none of it: they return commands."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+from typing import Final
+
+from roadsim.art.daylight import Daylight
+from roadsim.mapfile.city import City
+from roadsim.mapfile.problems import Problem
+from roadsim.runtime.bulletin import Bulletin
+from roadsim.sim.frame import Car, Frame
+from roadsim.ui.city.desk import Desk
+from roadsim.ui.city.roster import Roster
+from roadsim.ui.kit.camera import Camera
+from roadsim.ui.kit.geometry import Point
+
+_BADGE_GAP_POINTS: Final = 12
+
+
+@dataclass(frozen=True)
+class Sight:
+    bulletin: Bulletin
+    roster: Roster
+    desk: Desk
+    camera: Camera
+    city: City  # as last read from its file, so it knows its lines and columns
+    problems: list[Problem]  # that keep the files from being read again
+    following: int | None
+    daylight: Daylight
+    muted: bool
+    has_begun: bool  # until then, the frame has no cars
+    now_s: float  # by the window's clock
+
+    @property
+    def frame(self) -> Frame:
+        return self.bulletin.frame
+
+    def place_of(self, car: Car) -> Point:
+        """Where a car is drawn, in meters: between its last two steps."""
+        back = 1 - self.bulletin.blend
+        x_m, y_m = float(car.x), float(car.y)
+        return x_m + (float(car.last_x) - x_m) * back, y_m + (float(car.last_y) - y_m) * back
+
+    def on_screen(self, car: Car) -> Point:
+        return self.camera.to_screen(*self.place_of(car))
+
+    def reach_of(self, car: Car) -> float:
+        """Half the side of a square that holds the car at any heading, in points."""
+        return max(7.0, 0.62 * float(car.length) * self.camera.points_per_m)
+
+    def badge_place(self, car: Car) -> Point:
+        """On its curb side, where no traffic passes."""
+        (x, y), heading = self.on_screen(car), float(car.heading)
+        away = float(car.width) / 2 * self.camera.points_per_m + _BADGE_GAP_POINTS
+        return x - away * math.sin(heading), y + away * math.cos(heading)

@@ -1,0 +1,96 @@
+"""Where Windows, macOS and X11 differ, as pyglet 2.1 passes them on."""
+
+from __future__ import annotations
+
+import math
+import string
+import sys
+from collections.abc import Callable
+from functools import cache
+from typing import Any, Final
+
+from pyglet.window import key
+
+SYSTEM = sys.platform
+
+# What the key in each place is on a US keyboard, by the platform's number for the place.
+_X11_ROWS: Final = {10: "1234567890-=", 24: "qwertyuiop[]", 38: "asdfghjkl;'", 52: "zxcvbnm,./"}
+_X11_PLACES: Final = {first + i: us for first, row in _X11_ROWS.items() for i, us in enumerate(row)}
+_MAC_PLACES: Final = dict(enumerate("asdfhgzxcv§bqweryt123465=97-80]ou[ip\rlj'k;\\,/nm."))
+# Windows numbers letters and digits alike in every layout, but not these.
+_WINDOWS_SIGNS: Final = {key.user_key(0xDB): key.BRACKETLEFT, key.user_key(0xDD): key.BRACKETRIGHT}
+_X11_ALT_GR: Final = 1 << 7
+_UNNAMED: Final = key.user_key(1)  # and above: pyglet's numbers for keys that it has no name for
+
+_SCREEN_SHARE: Final = (0.9, 0.85)  # leaves room for the title bar and the task bar
+_SLOWEST_WHEEL_S: Final = 0.15
+_NOTCHES_PER_S: Final = 6
+
+
+def _by_place(symbol: int | None, us: str | None) -> int | None:
+    """Digits go by their place, whatever Shift makes of them. So do keys of other alphabets."""
+    if us and (us in string.digits or not symbol or symbol >= _UNNAMED):
+        return ord(us)
+    return symbol
+
+
+class X11Keys:
+    def __init__(self) -> None:
+        self.down: dict[int, int | None] = {}
+
+    def symbol(self, symbol: int | None, keycode: int, state: int, is_press: bool) -> int | None:
+        """A key goes up under the name that it went down with, though Shift was let go between."""
+        if not state & _X11_ALT_GR:
+            symbol = _by_place(symbol, _X11_PLACES.get(keycode))
+        if not keycode:  # an input method made it up, and sends no release
+            return symbol
+        return self.down.setdefault(keycode, symbol) if is_press else self.down.pop(keycode, symbol)
+
+
+def with_mac_places(symbol_of: Callable[[Any], int | None]) -> Callable[[Any], int | None]:
+    return lambda event: _by_place(symbol_of(event), _MAC_PLACES.get(event.keyCode()))
+
+
+@cache
+def prepare_keys() -> None:
+    if sys.platform == "darwin":
+        from pyglet.window.cocoa import pyglet_view
+
+        pyglet_view.getSymbol = with_mac_places(pyglet_view.getSymbol)
+
+
+def known_symbol(symbol: int | None) -> int:
+    """0 for a key that has none."""
+    return _WINDOWS_SIGNS.get(symbol, symbol) if symbol and SYSTEM == "win32" else symbol or 0
+
+
+def wheel_notches(amount: float, since_last_s: float) -> float:
+    """Positive to zoom in.
+
+    pyglet turns macOS's amounts upside down. They are accelerated, too, and a trackpad sends
+    dozens a second, so each counts for as long as it has lasted.
+    """
+    if SYSTEM != "darwin":
+        return amount
+    notches = math.sqrt(abs(amount)) * min(since_last_s, _SLOWEST_WHEEL_S) * _NOTCHES_PER_S
+    return math.copysign(min(notches, 1.0), -amount)
+
+
+def fitted(size: tuple[int, int], screen: Any) -> tuple[int, int]:
+    """As much of a size as fits. macOS measures its screens in points, and the rest in pixels."""
+    scale = 1 if SYSTEM == "darwin" else screen.get_scale()
+    width, height = (
+        min(wanted, int(side / scale * share))
+        for wanted, side, share in zip(
+            size, (screen.width, screen.height), _SCREEN_SHARE, strict=True
+        )
+    )
+    return width, height
+
+
+def center(window: Any) -> None:
+    """Windows staggers new windows from the top left, even until they hang off the screen."""
+    if SYSTEM == "win32":
+        screen, (width, height) = window.screen, window.get_framebuffer_size()
+        spare_x, spare_y = max(0, screen.width - width), max(0, screen.height - height)
+        window.set_location(screen.x + spare_x // 2, screen.y + max(40, spare_y * 2 // 5))
