@@ -52,10 +52,12 @@ def mosaic(tiles: NDArray[np.uint8], cells: NDArray[np.integer]) -> NDArray[np.u
 
 
 def with_border(tiles: NDArray[np.uint8], left: int, top: int, rest: int) -> NDArray[np.uint8]:
-    """Water and woods carry on past the map's edge, so that no shore is drawn along it."""
-    codes = np.pad(tiles, ((top, rest), (left, rest)), "edge")
-    for strip in (codes[:top], codes[-rest:], codes[:, :left], codes[:, -rest:]):
-        strip[(strip != WATER) & (strip != TREES)] = GRASS
+    """Water carries straight on past the map's edge, and woods are mirrored in it."""
+    widths = (top, rest), (left, rest)
+    codes, mirrored = np.pad(tiles, widths, "edge"), np.pad(tiles, widths, "symmetric")
+    for strip in (np.s_[:top], np.s_[-rest:], np.s_[:, :left], np.s_[:, -rest:]):
+        land = np.where(mirrored[strip] == TREES, TREES, GRASS)
+        codes[strip] = np.where(codes[strip] == WATER, WATER, land)
     return codes
 
 

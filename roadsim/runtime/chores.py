@@ -5,7 +5,7 @@ from __future__ import annotations
 import queue
 import threading
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from concurrent import futures
 from concurrent.futures import Future
 from functools import partial
@@ -16,6 +16,7 @@ from roadsim.runtime.worker import Worker
 
 T = TypeVar("T")
 
+_NICENESS: Final = 8  # so that frames and steps come first on a busy machine
 _ENDED: Final = "The window has closed."
 
 
@@ -29,10 +30,10 @@ class _Chore(NamedTuple):
 class Chores:
     """Done in turn on one thread, so a save is written before a later load reads it."""
 
-    def __init__(self) -> None:
+    def __init__(self, modules: Sequence[str] = ()) -> None:
         self._waiting: queue.SimpleQueue[_Chore | None] = queue.SimpleQueue()
         self._uncollected: deque[_Chore] = deque()
-        self._worker = Worker(niceness=8)
+        self._worker = Worker(_NICENESS, modules)
         self._is_closed = False
         threading.Thread(target=self._run, name="chores", daemon=True).start()
 
@@ -46,6 +47,10 @@ class Chores:
         chore = _Chore(job, Future(), then, lasting)
         self._uncollected.append(chore)
         self._waiting.put(chore)
+
+    def get_ready(self) -> None:
+        """Start the other process before it is needed, since that takes a while."""
+        self.submit(self._worker.start)
 
     def elsewhere(self, function: Callable[..., T], *arguments: Any) -> T:
         """For use within a job: call a function in another process, and leave Python's lock."""

@@ -5,11 +5,12 @@
 
 from __future__ import annotations
 
+import importlib
 import os
 import pickle
 import subprocess
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Any, Final, TypeVar, cast
 
@@ -22,22 +23,26 @@ _PROTOCOL: Final = 5  # which reads and writes large arrays with the lock releas
 
 
 class Worker:
-    """Takes one call at a time. It starts at the first, and ends when this process does."""
+    """Takes one call at a time. It starts by the first, and ends when this process does."""
 
-    def __init__(self, niceness: int = 0) -> None:
-        self._niceness = niceness  # how readily it leaves a busy core to others
+    def __init__(self, niceness: int = 0, modules: Sequence[str] = ()) -> None:
+        """`niceness` is how readily it leaves a busy core to others. It imports `modules` early."""
+        self._command = [sys.executable, "-P", "-c", _SERVE, str(niceness), *modules]
         self._process: subprocess.Popen[bytes] | None = None
 
-    def call(self, function: Callable[..., T], *arguments: Any) -> T:
-        try:
-            process = self._process = self._process or subprocess.Popen(
-                [sys.executable, "-P", "-c", _SERVE, str(self._niceness)],
+    def start(self) -> None:
+        with suppress(OSError):
+            self._process = self._process or subprocess.Popen(
+                self._command,
                 env=os.environ | {"PYTHONPATH": os.pathsep.join(map(str, sys.path))},
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.DEVNULL,
             )
-        except OSError:
+
+    def call(self, function: Callable[..., T], *arguments: Any) -> T:
+        self.start()
+        if (process := self._process) is None:
             return function(*arguments)  # the window will stutter
         assert process.stdin and process.stdout
         try:
@@ -66,6 +71,8 @@ class Worker:
 def serve() -> None:
     with suppress(AttributeError, OSError):  # Windows favors the window in front anyway
         os.nice(int(sys.argv[1]))
+    for module in sys.argv[2:]:
+        importlib.import_module(module)
     calls, answers, sys.stdout = sys.stdin.buffer, sys.stdout.buffer, sys.stderr
     while calls.peek(1):  # type: ignore[union-attr]
         pickle.dump(_outcome(*pickle.load(calls)), answers, _PROTOCOL)

@@ -56,9 +56,7 @@ class Menu(Screen):
         self._own: list[Path] = []
         self._first_own = 0.0
         window.chores.submit(own_maps, lambda found: self._own.extend(found.result()))
-        if not _thumbnails:
-            make = partial(window.chores.elsewhere, preparing.thumbnails)
-            window.chores.submit(make, _keep_thumbnails)
+        self._fetch_thumbnail()
 
     def on_scroll(self, x: float, y: float, amount: float) -> None:
         self._first_own = clamp(self._first_own - amount, 0, max(0, len(self._own) - _OWN_ROWS))
@@ -264,6 +262,16 @@ class Menu(Screen):
             setup = replace(setup, police=setup.police or None, seed=random.randrange(1_000_000))
         self.window.play(Plan(city, setup))
 
+    def _fetch_thumbnail(self) -> None:
+        """One at a time, so that a map that is chosen meanwhile need not wait for them all."""
+        missing = next((bundled for bundled in _maps() if bundled.name not in _thumbnails), None)
+        if missing is None:
+            return
 
-def _keep_thumbnails(made: Future[dict[str, Image.Image]]) -> None:
-    _thumbnails.update(made.result())
+        def keep(made: Future[Image.Image]) -> None:
+            _thumbnails[missing.name] = made.result()
+            if self.window.top is self:
+                self._fetch_thumbnail()
+
+        chores = self.window.chores
+        chores.submit(partial(chores.elsewhere, preparing.thumbnail, missing.path), keep)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 from typing import Final, NamedTuple
 
@@ -11,7 +12,6 @@ from PIL import Image
 from roadsim.art.picture import picture
 from roadsim.art.scenery import Scenery, lay_scenery
 from roadsim.art.tileset import TileSet, load_tileset, tileset_for
-from roadsim.mapfile.bundled import bundled_paths
 from roadsim.mapfile.city import City
 from roadsim.mapfile.problems import Problem
 from roadsim.mapfile.reader import load_city
@@ -19,6 +19,8 @@ from roadsim.runtime.plan import Plan, read_plan
 
 _THUMBNAIL_TILES: Final = (24, 14)
 _THUMBNAIL_ZOOM: Final = 0.4
+
+_bundled_art: Final = cache(load_tileset)
 
 
 class Opened(NamedTuple):
@@ -35,12 +37,9 @@ def scenery(city: City, art: TileSet | None, tiles: Path | None, palette: Path |
     return lay_scenery(city, art or tileset_for(city, tiles, palette))
 
 
-def thumbnails() -> dict[str, Image.Image]:
-    """Of the middle of each bundled map, by its name."""
-    art, pictures = load_tileset(), {}
-    for name, path in bundled_paths().items():
-        city = load_city(path)
-        w, h = min(city.width, _THUMBNAIL_TILES[0]), min(city.height, _THUMBNAIL_TILES[1])
-        area = (city.width - w) // 2, (city.height - h) // 2, w, h
-        pictures[name] = picture(city, area=area, zoom=_THUMBNAIL_ZOOM, tileset=art)
-    return pictures
+def thumbnail(path: Path) -> Image.Image:
+    """Of the middle of a bundled map."""
+    city = load_city(path)
+    w, h = min(city.width, _THUMBNAIL_TILES[0]), min(city.height, _THUMBNAIL_TILES[1])
+    area = (city.width - w) // 2, (city.height - h) // 2, w, h
+    return picture(city, area=area, zoom=_THUMBNAIL_ZOOM, tileset=_bundled_art())

@@ -22,7 +22,7 @@ from roadsim.errors import RoadsimError
 from roadsim.runtime.chores import Chores
 from roadsim.runtime.plan import Plan
 from roadsim.runtime.saves import quick_save_path
-from roadsim.ui import platforms
+from roadsim.ui import platforms, preparing
 from roadsim.ui.help import HelpScreen
 from roadsim.ui.kit import theme
 from roadsim.ui.kit.canvas import Canvas
@@ -56,7 +56,7 @@ class Window(arcade.Window):
     def __init__(self, size: tuple[int, int]) -> None:
         self.screens: list[Screen] = []
         self.keys = Keyboard()
-        self.chores = Chores()
+        self.chores = Chores([preparing.__name__])
         self.pointer: Point | None = None
         self.time_s = 0.0
         self.stopwatch: Callable[[], float] = time.perf_counter  # for timing work, not frames

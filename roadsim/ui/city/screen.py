@@ -42,6 +42,7 @@ from roadsim.ui.kit.minimap import MinimapClick
 from roadsim.ui.kit.screen import Host, Screen
 
 _DOUBLE_TAP_S: Final = 0.45
+_IDLE_S: Final = 0.05  # between frames of a still view, left to the compiler
 
 
 class CityScreen(Screen):
@@ -124,10 +125,12 @@ class CityScreen(Screen):
         self.camera.viewport = self.layout.map
         if not window.dragging:
             self._mouse.let_go()
-        sight = self.sight
+        sight, view = self.sight, self.camera.visible_m
         self.navigator.update(dt_s, sight, is_top)
         self.hud.overlays.update(sight)
         if not self._has_begun:
+            if is_top and view == self.camera.visible_m and not window.dragging:
+                runner.wait(_IDLE_S)
             return
         self._reloading.update(dt_s)
         self._watch()
@@ -180,6 +183,7 @@ class CityScreen(Screen):
     def _begin(self) -> None:
         self._has_begun = True
         self.hud.begin(self.window.time_s)
+        self.window.chores.get_ready()
         if self.camera.visible_m == self._opening_view:
             self.navigator.open_view(self.sight)
             if self._bulletin.shift and not self._bulletin.frame.steps:
