@@ -26,7 +26,10 @@ def play(
     mode: flags.GameMode = None,
     auto: flags.Auto = False,
     size: Annotated[
-        str | None, typer.Option(metavar="WxH", help="The window's size. The default is 1280x720.")
+        str | None,
+        typer.Option(
+            metavar="WxH", help="The window's size. The default is 1280x720, or what fits."
+        ),
     ] = None,
     record: Annotated[
         Path | None,

@@ -5,10 +5,11 @@ from __future__ import annotations
 import math
 import string
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache
 from typing import Any, Final
 
+import arcade
 from pyglet.window import key
 
 SYSTEM = sys.platform
@@ -20,6 +21,7 @@ _MAC_PLACES: Final = dict(enumerate("asdfhgzxcv§bqweryt123465=97-80]ou[ip\rlj'k
 # Windows numbers letters and digits alike in every layout, but not these.
 _WINDOWS_SIGNS: Final = {key.user_key(0xDB): key.BRACKETLEFT, key.user_key(0xDD): key.BRACKETRIGHT}
 _X11_ALT_GR: Final = 1 << 7
+_X11_KEY_PRESS: Final = 2
 _UNNAMED: Final = key.user_key(1)  # and above: pyglet's numbers for keys that it has no name for
 
 _SCREEN_SHARE: Final = (0.9, 0.85)  # leaves room for the title bar and the task bar
@@ -34,17 +36,35 @@ def _by_place(symbol: int | None, us: str | None) -> int | None:
     return symbol
 
 
-class X11Keys:
-    def __init__(self) -> None:
-        self.down: dict[int, int | None] = {}
+class MendedWindow(arcade.Window):
+    """pyglet's keys on X11, mended from within: its public events leave out a key's place."""
 
-    def symbol(self, symbol: int | None, keycode: int, state: int, is_press: bool) -> int | None:
-        """A key goes up under the name that it went down with, though Shift was let go between."""
-        if not state & _X11_ALT_GR:
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        self._names_down: dict[int, int | None] = {}  # by keycode
+        _mend_mac_keys()
+        super().__init__(*arguments, **options)
+
+    def on_deactivate(self) -> None:
+        # Or the next press of any key that is released elsewhere would be swallowed.
+        getattr(self, "pressed_keys", set()).clear()
+        self._names_down.clear()
+
+    def _event_text_symbol(self, event: Any) -> tuple[str | None, int | None]:
+        # Accents are composed only in the outer window, but keys go to the one under the pointer.
+        event.xany.window = self._window
+        text, symbol = super()._event_text_symbol(event)
+        if not (keycode := event.xkey.keycode):  # the text of a composed letter
+            return text, symbol
+        if not event.xkey.state & _X11_ALT_GR:
             symbol = _by_place(symbol, _X11_PLACES.get(keycode))
-        if not keycode:  # an input method made it up, and sends no release
-            return symbol
-        return self.down.setdefault(keycode, symbol) if is_press else self.down.pop(keycode, symbol)
+        # A key goes up under the name that it went down with, though Shift was let go between.
+        if event.type == _X11_KEY_PRESS:
+            return text, self._names_down.setdefault(keycode, symbol)
+        return text, self._names_down.pop(keycode, symbol)
+
+    def _recreate(self, changes: Sequence[str]) -> None:
+        self._x_ic = None  # or accents would be composed for the window that fullscreen replaces
+        super()._recreate(changes)
 
 
 def with_mac_places(symbol_of: Callable[[Any], int | None]) -> Callable[[Any], int | None]:
@@ -52,7 +72,7 @@ def with_mac_places(symbol_of: Callable[[Any], int | None]) -> Callable[[Any], i
 
 
 @cache
-def prepare_keys() -> None:
+def _mend_mac_keys() -> None:
     if sys.platform == "darwin":
         from pyglet.window.cocoa import pyglet_view
 

@@ -11,7 +11,7 @@ from concurrent.futures import Future
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
-from typing import Any, Final
+from typing import Final
 
 import arcade
 import pyglet
@@ -42,7 +42,6 @@ LEAST_CANVAS: Final = (960, 600)  # points: every layout may count on this much 
 _ROOMY_CANVAS: Final = (1440, 810)  # beyond this, things grow instead of spreading out
 _LONGEST_FRAME_S: Final = 0.25
 _LONGEST_MOVE: Final = 50  # in window units, from one mouse event to the next
-_X11_KEY_PRESS: Final = 2
 
 
 def interface_scale(width: float, height: float) -> float:
@@ -52,7 +51,7 @@ def interface_scale(width: float, height: float) -> float:
     return cramped if cramped < 1 else max(1.0, math.floor(roomy * 4) / 4)
 
 
-class Window(arcade.Window):
+class Window(platforms.MendedWindow):
     def __init__(self, size: tuple[int, int]) -> None:
         self.screens: list[Screen] = []
         self.keys = Keyboard()
@@ -67,9 +66,7 @@ class Window(arcade.Window):
         self.failure: RoadsimError | None = None
         self._pressed: tuple[int, Screen | Grab] | None = None  # the button down, and who has it
         self._cursor: str | None = None
-        self._x11_keys = platforms.X11Keys()
         self._wheeled_s = -math.inf
-        platforms.prepare_keys()
         super().__init__(
             *size, "roadsim", resizable=True, antialiasing=False, vsync=True, enable_polling=False
         )
@@ -232,12 +229,6 @@ class Window(arcade.Window):
                 self.top.on_key(symbol, 0)
             self.top.on_text(text)
 
-    def _event_text_symbol(self, event: Any) -> tuple[str | None, int | None]:
-        """pyglet calls this on X11, and it alone is told which place a key is in."""
-        text, symbol = super()._event_text_symbol(event)
-        is_press = event.type == _X11_KEY_PRESS
-        return text, self._x11_keys.symbol(symbol, event.xkey.keycode, event.xkey.state, is_press)
-
     def on_mouse_motion(self, x: int, y: int, dx: int, dy: int) -> None:
         self._point_at(x, y)
         # Going fullscreen on X11 may throw the pointer into this corner, which must not scroll.
@@ -301,9 +292,7 @@ class Window(arcade.Window):
         self.forget_input()
         self.keys.forget()
         self.pointer = None
-        # On X11, pyglet would swallow the next press of any key that is released elsewhere.
-        getattr(self, "pressed_keys", set()).clear()
-        self._x11_keys.down.clear()
+        super().on_deactivate()
 
     @property
     def dragging(self) -> bool:

@@ -80,6 +80,12 @@ def test_a_shift_runs_to_its_end_and_is_reported_in_words(capsys):
     assert all(words in report for words in ("Score", "answered of", "90th percentile", "km/h"))
 
 
+def test_a_map_in_mph_is_reported_in_mph(folder, capsys):
+    (folder / "ring.map").write_text("speed limit: 20 mph\n+-------+\n+-------+\n")
+    assert invoke(["run", "ring.map", "--cars", "1", "--police", "0", "--reckless", "0"]) == 0
+    assert 5 < float(capsys.readouterr().out.partition(" mph")[0].split()[-1]) < 22
+
+
 def test_a_recording_is_checked_against_its_hash(run, folder):
     game, recorder = new_game(), Recorder(folder / "game.rec")
     recorder.follow(game)

@@ -173,7 +173,7 @@ def test_each_game_with_orders_keeps_a_file_of_its_own(path):
 
 
 def test_a_full_disk_ends_the_recording_and_not_the_game(path, monkeypatch):
-    def no_room(self, content):
+    def no_room(self, content, for_now=False):
         raise RoadsimError("No space left")
 
     game = new_game()

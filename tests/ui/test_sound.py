@@ -66,3 +66,13 @@ def test_a_device_that_is_unplugged_means_silence(sounds, monkeypatch):
     sounds.explosion()
     sounds.siren(1)
     assert not sounds.voices and sounds.wail is None
+
+
+def test_the_siren_repeats_with_no_gap(sounds):
+    sounds.siren(0.001)
+    assert sounds.wail.source.duration is None, "a player falls silent at a source's end"
+    source, once = sound.Endless("siren"), sound.siren()
+    played = b"".join(source.get_audio_data(4097).data for _ in range(100))
+    samples = np.frombuffer(played, np.int16) / 32767
+    assert len(samples) > 3 * len(once)
+    assert samples == pytest.approx(np.resize(once, len(samples)), abs=1e-4)

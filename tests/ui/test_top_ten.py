@@ -58,3 +58,10 @@ def test_trouble_with_the_file_is_shown(player, ending_with, user_data):
     player.press(key.ENTER)
     assert player.sees("Scores cannot be saved")
     assert player.sees("Bo")
+
+
+def test_the_score_is_on_disk_from_the_start_under_the_name_so_far(player, ending_with):
+    ending_with(500)
+    assert stored() == [("Anonymous", 500)]
+    player.type("Zoe\u0301")
+    assert stored() == [("Zoé", 500)]

@@ -76,8 +76,6 @@ class CityScreen(Screen):
         self._last_call = 0, 0.0
         self.controls, self.runs_behind_menu = keys.CONTROLS, True
         self._reloading.follow(runner)
-        if recorder := window.options.recorder:
-            runner.record(recorder)
 
     @property
     def city(self) -> City:
@@ -184,6 +182,8 @@ class CityScreen(Screen):
         self._has_begun = True
         self.hud.begin(self.window.time_s)
         self.window.chores.get_ready()
+        if recorder := self.window.options.recorder:
+            self._radio.runner.record(recorder)
         if self.camera.visible_m == self._opening_view:
             self.navigator.open_view(self.sight)
             if self._bulletin.shift and not self._bulletin.frame.steps:

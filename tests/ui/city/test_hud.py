@@ -9,10 +9,11 @@ from PIL import Image
 
 from roadsim.mapfile.bundled import bundled_maps
 from roadsim.mapfile.grid import center_of
-from roadsim.ui.city import hud, keys
+from roadsim.sim.vehicles import POLICE_MODEL
+from roadsim.ui.city import hud, keys, markers
 from roadsim.ui.city.screen import CityScreen
 from roadsim.ui.kit import theme
-from tests.ui.city.town import a_civilian, point_of, point_on, targets
+from tests.ui.city.town import TOWN, a_civilian, point_of, point_on, targets
 from tests.ui.player import game_of, world_of
 
 CONTROLS_PAGE = Path(__file__).parents[3] / "docs" / "playing.md"
@@ -260,3 +261,70 @@ def test_a_shift_from_the_menu_has_police_even_if_free_play_had_none(player, ope
     player.click_on("Menu")
     player.click_on("Dispatch shift")
     assert world_of(player.window.top).police_count == 3
+
+
+def test_a_map_in_mph_shows_mph(player, open_city, town_file):
+    town_file.write_text(TOWN.replace("cars: 12", "speed limit: 30 mph\ncars: 12"), "utf-8")
+    open_city()
+    player.wait(4)
+    player.press(key.F5)
+    player.reset()
+    player.window.quick_load()
+    player.catch_up()
+    screen = player.window.top
+    car = a_civilian(screen)
+    player.click(*point_on(screen, car))
+    assert player.sees(f" {abs(world_of(screen).car(car)['speed']) / 0.44704:.0f} mph")
+    assert "mph" in player.texts() and not player.sees("km/h")
+
+
+@pytest.mark.parametrize("zoom", [1, 2, 4])
+def test_police_badges_hide_no_passing_car_and_take_no_click_from_one(
+    player, open_city, monkeypatch, zoom
+):
+    screen, passed = open_city(cars=40, police=6), 0
+    screen.camera.zoom = zoom
+    for _ in range(12):
+        player.wait(1.5, dt_s=0.25)
+        sight = screen.sight
+        for unit in sight.roster.living:
+            x_m, y_m = sight.place_of(unit.car)
+            near = sight.frame.cars_within(x_m - 5, y_m - 5, x_m + 5, y_m + 5)
+            for car in near[near["model"] != POLICE_MODEL][:1]:
+                screen.camera.look_at(x_m, y_m)
+                point, passed = sight.on_screen(car), passed + 1
+                with monkeypatch.context() as patch:
+                    patch.setattr(markers, "_MOST_BADGES", 0)
+                    bare = player.screenshot().getpixel(point)
+                assert player.screenshot().getpixel(point) == bare
+                player.click(*point)
+                assert screen.desk.inspected == car["id"]
+                player.press(key.Q)
+                player.leave()
+    assert passed >= 3
+
+
+def test_a_click_on_a_badge_selects_its_car(player, open_city):
+    screen = open_city(cars=0)
+    point_on(screen, 2)
+    player.click(*screen.sight.badge_place(world_of(screen).car(2)))
+    assert screen.desk.selected == (2,)
+
+
+def test_the_edge_of_the_map_fades_into_its_surroundings(player, screen):
+    screen.camera.zoom = 0.4
+    screen.camera.look_at(*center_of((15, 10)))
+    city, picture = screen.camera.city_rect, np.asarray(player.screenshot()).astype(float)
+    top, edge = round(city.y), round(city.x)
+    greens = picture[top + 20 : top + 200, : edge + 16, 1].mean(axis=0)
+    by_tile = greens[len(greens) % 16 :].reshape(-1, 16).mean(axis=1)
+    assert by_tile[-2] > 0.8 * by_tile[-1] and by_tile[0] < 0.5 * by_tile[-1]
+    assert np.diff(by_tile).max() < 0.25 * by_tile[-1]
+    assert by_tile[0] > 1.5 * theme.BACKDROP[1], "land, and not black"
+
+
+def test_the_first_hint_goes_away_by_itself(player, screen):
+    player.wait(8, dt_s=0.25)
+    assert player.sees("Click a road")
+    player.wait(5, dt_s=0.25)
+    assert not player.sees("Click a road")

@@ -1,3 +1,4 @@
+import itertools
 import os
 import shutil
 
@@ -11,8 +12,9 @@ from roadsim.art.pcx import write_pcx
 from roadsim.art.ramps import RED
 from roadsim.mapfile.grid import center_of
 from roadsim.runtime.plan import read_plan
+from roadsim.ui.kit import theme
 from roadsim.ui.kit.options import Options
-from tests.ui.city.town import TOWN, point_of
+from tests.ui.city.town import TOWN, a_civilian, point_of, point_on, targets
 from tests.ui.player import world_of
 
 POND = (5, 3)
@@ -131,3 +133,86 @@ def test_a_palette_named_in_the_map_takes_effect(player, screen, town_file):
     save_in_place(town_file, TOWN.replace("police: 3", "police: 3\npalette: mars.pal"))
     player.wait(0.6)
     assert color_at(player, screen, POND) == "red"
+
+
+def with_stubs(text):
+    """Twelve roads that join nothing, each of which earns a warning."""
+    return text.replace("g║" + "g" * 23, "g║" + "g-" * 11 + "g", 1).replace("2ggggg2", "2gg-gg2", 1)
+
+
+def test_an_error_comes_before_any_number_of_warnings_and_marks_its_tile(player, screen, town_file):
+    player.press(key.SPACE)
+    save_in_place(town_file, with_stubs(TOWN).replace("g╚═══", "g╚═?═"))
+    player.wait(0.6)
+    problems = [text for text in player.texts() if text.startswith("town.map:")]
+    assert problems[0].startswith("town.map:25:4") and "warning" in problems[1]
+    assert player.sees("more, which roadsim check lists")
+    for number, tile, color in ((1, (3, 18), theme.DANGER), (2, (13, 3), theme.ACCENT)):
+        player.click_on(f"Problem {number}")
+        player.wait(1)
+        assert screen.camera.viewport.contains(*screen.camera.to_screen(*center_of(tile)))
+        screen.camera.look_at(center_of(tile)[0], center_of(tile)[1] - 20)
+        x, y = screen.camera.to_screen(tile[0] * 12 + 6, tile[1] * 12 + 12)
+        assert player.screenshot().getpixel((round(x), round(y) - 1)) == color[:3]
+
+
+@pytest.mark.parametrize("size", [(960, 600), (1280, 720)])
+@pytest.mark.parametrize("mode", ["sandbox", "dispatch"])
+def test_messages_never_pile_up(player, open_city, town_file, monkeypatch, size, mode):
+    player.resize(*size)
+    screen = open_city(mode=mode)
+    player.click(*point_on(screen, a_civilian(screen)))
+    save_in_place(town_file, with_stubs(TOWN).replace("111P111", "1?1?1?1"))
+    player.wait(0.6)
+    for symbol in (key.SPACE, key.BRACKETRIGHT, key.N, key.KEY_9, key.F5):
+        player.press(symbol)
+    player.window.notify("A long notice. " * 30)
+    player.leave()
+    canvas, view, grounds = player.window.surface, screen.camera.viewport, []
+    box = canvas.box
+
+    def noting(rect, color, *rest, **options):
+        is_ground = color[:3] in (theme.INK[:3], theme.PANEL[:3]) and color[3] > 200
+        if is_ground and not options and rect.w > 60 and rect.h > 24 and view.contains(*rect[:2]):
+            grounds.append(rect)
+        box(rect, color, *rest, **options)
+
+    monkeypatch.setattr(canvas, "box", noting)
+    assert player.sees("Not reloaded") and player.sees("A long notice") and player.sees("to nuke")
+    grounds = set(grounds)
+    assert len(grounds) >= 5
+    for one, other in itertools.combinations(grounds, 2):
+        assert one.overlap(other).w * one.overlap(other).h == 0, (one, other)
+
+
+def shifted(east, south):
+    head, grid = TOWN.split("\n\n")
+    rows = ["g" * east + row[max(0, -east) :] for row in grid.splitlines()[max(0, -south) :]]
+    return "\n".join([head, "", *["g" * len(rows[0])] * south, *rows, ""])
+
+
+@pytest.mark.parametrize(("east", "south"), [(0, 1), (1, 0), (3, 2), (0, -1), (-1, -1)])
+def test_cars_buildings_and_the_view_follow_a_shifted_grid(
+    player, open_city, town_file, east, south
+):
+    def picture():
+        player.window.time_s = now_s  # water ripples by this clock
+        player.window.notices.clear()
+        return np.asarray(player.screenshot().crop((0, 50, 1000, 600))).astype(int)
+
+    screen = open_city(cars=60)
+    player.click(*point_of(screen, (20, 18)))
+    player.leave()
+    player.wait(3)
+    player.press(key.SPACE)
+    screen.camera.look_at(*center_of((13, 7)))
+    now_s = player.window.time_s
+    before, cars = picture(), np.sort(world_of(screen).cars[["id", "x", "y"]])
+    save_in_place(town_file, shifted(east, south))
+    player.wait(0.6)
+    now = np.sort(world_of(screen).cars[["id", "x", "y"]])
+    assert now["id"].tolist() == cars["id"].tolist()
+    assert now["x"] - cars["x"] == pytest.approx(12 * east)
+    assert now["y"] - cars["y"] == pytest.approx(12 * south)
+    assert list(targets(screen).values()) == [((20 + east, 18 + south),)]
+    assert (abs(picture() - before).max(axis=2) > 30).mean() < 0.005

@@ -59,6 +59,7 @@ def test_a_whole_shift_is_played_ranked_recorded_and_played_again(player, tmp_pa
         f"90th percentile {report.p90_response_s:.1f} s",
     ):
         assert player.sees(words)
+    assert names(game) == ["Anonymous"], "stored before any key is pressed"
     rival = new_shift(cars=8, shift_s=50, auto=True)
     rival.step(1000)
     player.wait(1)

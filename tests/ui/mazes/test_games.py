@@ -240,3 +240,11 @@ def test_rooms_appear_on_the_map_floor_by_floor_until_all_are_found(player):
     walk(player, keys)
     assert [name for name, _ in sign(player, screen, "Sam")] == ["Sam"]
     assert player.sees("Found 21 of 21 rooms")
+
+
+def test_a_score_is_stored_before_the_result_is_shown(player):
+    screen = started(player, open_prize(player.window, LANE))
+    player.type(LANE_KEYS)
+    player.frames()
+    assert player.window.top is screen and len(TopTen(screen.board).entries) == 1
+    assert sign(player, screen, "Bo") == [("Bo", 275)]
