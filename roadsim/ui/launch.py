@@ -131,4 +131,6 @@ def screen_for(window: Window, game: Game, art: TileSet | None = None) -> CitySc
 
     city, setup = game.city, game.setup
     scenery = lay_scenery(city, art or window.options.art_for(city))
-    return CityScreen(window, Runner(lambda: game, window.stopwatch), setup, city, scenery)
+    runner = Runner(lambda: game, window.stopwatch)
+    runner.wait()  # so that closing the window waits for it to let go of the game
+    return CityScreen(window, runner, setup, city, scenery)

@@ -16,6 +16,7 @@ from typing import Final
 import arcade
 import pyglet
 from arcade import key
+from PIL import Image
 
 from roadsim import files
 from roadsim.errors import RoadsimError
@@ -49,6 +50,14 @@ def interface_scale(width: float, height: float) -> float:
     cramped = min(width / LEAST_CANVAS[0], height / LEAST_CANVAS[1])
     roomy = min(width / _ROOMY_CANVAS[0], height / _ROOMY_CANVAS[1])
     return cramped if cramped < 1 else max(1.0, math.floor(roomy * 4) / 4)
+
+
+def _save_numbered(picture: Image.Image) -> Path:
+    names = (Path(f"roadsim-{number:03}.png") for number in itertools.count(1))
+    path = next(name for name in names if not name.exists()).absolute()
+    with files.writing(path) as file:
+        picture.save(file, "PNG")
+    return path
 
 
 class Window(platforms.MendedWindow):
@@ -136,13 +145,13 @@ class Window(platforms.MendedWindow):
         self.quit()
 
     def save_screenshot(self) -> None:
-        names = (Path(f"roadsim-{number:03}.png") for number in itertools.count(1))
-        path = next(name for name in names if not name.exists()).absolute()
         self.notices.clear()
         self.on_draw()
-        with files.writing(path) as file:
-            self.surface.picture().save(file, "PNG")
-        self.notify(f"Screenshot saved as {path}")
+        self.chores.submit(
+            partial(_save_numbered, self.surface.picture()),
+            lambda saved: self.notify(f"Screenshot saved as {saved.result()}"),
+            lasting=True,
+        )
 
     def close(self) -> None:
         if self.closed:  # pyglet closes it again when it is collected, which would hit a later one

@@ -155,20 +155,16 @@ class Congestion:
 
     scale = _FREE_TO_JAMMED
 
-    def __init__(self) -> None:
-        self._heat: NDArray[np.float32] = np.zeros((0, 0), np.float32)
-        self._is_known: NDArray[np.bool_] = np.zeros((0, 0), bool)
-        self._measured: tuple[_Patch | None, float] = (None, 0.0)
+    def __init__(self, frame: Frame) -> None:
+        self._heat = np.zeros(frame.city.tiles.shape, np.float32)
+        self._is_known = np.zeros(self._heat.shape, bool)
+        self._measured: tuple[_Patch | None, float] = (None, frame.time_s)
 
     def legend(self) -> tuple[str, str, str]:
         return "Congestion", "flowing", "jammed"
 
     def colors(self, patch: _Patch, sight: Sight) -> NDArray[np.uint8]:
         frame = sight.frame
-        if self._heat.shape != frame.city.tiles.shape:
-            self._heat = np.zeros(frame.city.tiles.shape, np.float32)
-            self._is_known = np.zeros(self._heat.shape, bool)
-            self._measured = None, frame.time_s
         heat, elapsed_s = self._heat[patch.cut], frame.time_s - self._measured[1]
         if patch != self._measured[0] or elapsed_s >= _CONGESTION_REFRESH_S:
             self._measured = patch, frame.time_s
@@ -205,8 +201,9 @@ class Overlays:
         overlay = sight.desk.overlay
         if self._shown_for != (overlay, sight.frame.city):
             self._shown_for = overlay, sight.frame.city
-            kind = Distances if overlay is Overlay.DISTANCES else Congestion
-            self.shown = kind() if overlay else None
+            self.shown = Distances() if overlay is Overlay.DISTANCES else None
+            if overlay is Overlay.CONGESTION:
+                self.shown = Congestion(sight.frame)
         if isinstance(self.shown, Distances):
             self.shown.update(sight)
 
