@@ -93,11 +93,11 @@ def run_window(
 
     window.options = options or window.options
     try:
-        with sharing_the_lock():
-            window.show(first_screen(window))
-            if isinstance(window.top, Loading):
-                window.top.await_warm_start()
-            if not window.failure:
+        window.show(first_screen(window))
+        if isinstance(window.top, Loading):
+            window.top.await_warm_start()
+        if not window.failure:
+            with sharing_the_lock():
                 window.run()
     finally:
         window.close()
