@@ -1,5 +1,6 @@
 import os
 import threading
+from concurrent import futures
 from functools import partial
 
 import pytest
@@ -38,11 +39,12 @@ def test_a_process_that_dies_is_reported_and_replaced(chores):
     assert done_elsewhere(chores, os.getpid) != os.getpid()
 
 
-def test_closing_finishes_a_save_and_drops_what_nobody_will_see(chores):
+def test_closing_finishes_a_save_and_drops_what_nobody_will_see(chores, monkeypatch):
     done, go = [], threading.Event()
     chores.submit(lambda: go.wait(60))
     chores.submit(lambda: done.append("picture"))
     chores.submit(lambda: done.append("save"), lasting=True)
-    threading.Timer(0.3, go.set).start()
+    real_wait = futures.wait
+    monkeypatch.setattr(futures, "wait", lambda jobs: go.set() or real_wait(jobs))
     chores.close()
     assert done == ["save"]
