@@ -17,6 +17,7 @@ from roadsim.cli import world_flags as flags
 from roadsim.cli.console import print_json, say, warn
 from roadsim.cli.options import JsonFlag
 from roadsim.cli.progress import progress_bar
+from roadsim.errors import INTERRUPTED
 from roadsim.files import require_writable
 from roadsim.games.setup import LONGEST_RUN_S, number
 from roadsim.mapfile.city import City
@@ -30,7 +31,6 @@ if TYPE_CHECKING:
 
 USUAL_RUN_S: Final = 60
 BATCH_WALL_S: Final = 0.1  # between looks at Ctrl-C and the progress bar
-INTERRUPTED: Final = 130
 
 
 def run(

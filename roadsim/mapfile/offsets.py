@@ -15,7 +15,7 @@ _SAMPLE_TILES: Final = 50_000
 
 
 def offset_between(old: NDArray[np.uint8], new: NDArray[np.uint8]) -> Tile:
-    """The move that leaves most of the old tiles as they were. None, unless one clearly does."""
+    """The move that leaves most of the old tiles as they were. (0, 0) if none clearly does."""
     built, now_built = old != GRASS, new != GRASS
     places = np.flatnonzero(built)
     y, x = np.divmod(places[:: len(places) // _SAMPLE_TILES + 1], old.shape[1])

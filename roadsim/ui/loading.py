@@ -55,9 +55,7 @@ class Loading(Screen):
         window, until_s = self.window, time.monotonic() + _WARM_START_S
         while window.top is self and time.monotonic() < until_s:
             time.sleep(0.01)
-            for then in window.chores.collect():
-                then()
-            self.collect()
+            window.collect()
 
     def collect(self) -> None:
         if self._opened is None or self.runner is None:

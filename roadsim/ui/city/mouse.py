@@ -114,8 +114,7 @@ def send_to(sight: Sight, place_m: Point, queue: bool) -> Command | None:
 
 def _call_at(sight: Sight, place_m: Point) -> Answer | None:
     """A click on the building, the wreck or the suspect counts as one on its call."""
-    calls = sight.bulletin.shift.calls if sight.bulletin.shift else ()
-    near = (c for c in calls if math.dist(place_m, place_of_call(sight, c)) < _CALL_REACH_M)
+    near = (c for c in sight.calls if math.dist(place_m, place_of_call(sight, c)) < _CALL_REACH_M)
     return next((Answer(call.id) for call in near), None)
 
 

@@ -72,8 +72,7 @@ class Radio:
             raise RoadsimError("That has to wait until the traffic has started.")
 
     def _answer(self, call_id: int, sight: Sight, queue: bool) -> None:
-        calls = sight.bulletin.shift.calls if sight.bulletin.shift else ()
-        call = next((call for call in calls if call.id == call_id), None)
+        call = next((call for call in sight.calls if call.id == call_id), None)
         if call is None:
             return  # it closed after the frame that was clicked on
         if call.unit and not sight.desk.selected and call.kind is not CallKind.GETAWAY:

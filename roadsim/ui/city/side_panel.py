@@ -79,7 +79,7 @@ class SidePanel:
             self._specks.draw(canvas, small, sight.frame, _MINIMAP_CARS)
             markers.draw_on_minimap(canvas, small, sight, self.feed.lines)
             messages.mark_problems(canvas, small, sight.problems)
-            for call in sight.bulletin.shift.calls if sight.bulletin.shift else ():
+            for call in sight.calls:
                 draw_dot(canvas, call, small, sight.now_s)
 
     def _draw_cards(self, canvas: Canvas, room: Rect, sight: Sight) -> Rect:

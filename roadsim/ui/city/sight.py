@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Final
 
 from roadsim.art.daylight import Daylight
+from roadsim.games.dispatch.calls import Call
 from roadsim.mapfile.city import City
 from roadsim.mapfile.problems import Problem
 from roadsim.runtime.bulletin import Bulletin
@@ -36,6 +37,10 @@ class Sight:
     @property
     def frame(self) -> Frame:
         return self.bulletin.frame
+
+    @property
+    def calls(self) -> tuple[Call, ...]:
+        return self.bulletin.shift.calls if self.bulletin.shift else ()
 
     def place_of(self, car: Car) -> Point:
         """Where a car is drawn, in meters: between its last two steps."""

@@ -150,7 +150,7 @@ class Canvas:
         real = lengths > 0
         edges = np.column_stack([normals, offsets])[real] / lengths[real, None]
         edges *= np.sign(double_area)
-        shader = self.shader("polygon")
+        shader = self.shader("paint", "POLYGON")
         shader["edges"] = np.resize(edges, _MOST_CORNERS * 3).tolist()
         shader["edge_count"] = len(edges)
         shader["paint"] = color

@@ -98,7 +98,7 @@ class MapView:
         if whole.overlap(view) != view:
             canvas.fill(view, distant)
         self._draw_ground(canvas, camera, whole)
-        shader = canvas.shader("surroundings")
+        shader = canvas.shader("paint", "SURROUNDINGS")
         shader["city_px"] = [canvas.scale * at for at in (city.x, city.y, city.right, city.bottom)]
         shader["reach_px"], shader["paint"] = reach * canvas.scale, distant
         between = whole.inset(0, reach)

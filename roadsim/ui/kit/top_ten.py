@@ -32,8 +32,9 @@ class TopTenPanel:
         self.window = window
         self.table = table
         self._name = ""
-        qualifies = score is not None and table.qualifies(score)
-        self._own_place = table.add("", score) if score is not None and qualifies else None
+        self._own_place: int | None = None
+        if score is not None and table.qualifies(score):
+            self._own_place = table.add("", score)
         self.typing = self._own_place is not None
 
     def on_key(self, symbol: int) -> None:
