@@ -9,8 +9,13 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from roadsim.mapfile.grid import CROSSROADS, GLYPHS, Tile
+from roadsim.mapfile.controls import Controls
+from roadsim.mapfile.courses import Style, courses_of
+from roadsim.mapfile.grid import CROSSROADS, GLYPHS, ISLAND, Form, Tile
+from roadsim.mapfile.one_ways import barred_runs
+from roadsim.mapfile.reach import Reach, reach_of
 from roadsim.mapfile.settings import Settings
+from roadsim.mapfile.streets import Flags, Streets
 from roadsim.text import printable
 
 
@@ -23,6 +28,12 @@ class City:
     # Where the grid stands in its text: the line number of each row, and the columns before it.
     row_lines: tuple[int, ...] = ()
     indent: int = 0
+    # Each road tile's Form. A flyover has four arms, and an island the whole of its ring.
+    forms: NDArray[np.uint8] = field(default_factory=lambda: np.zeros(0, np.uint8))
+
+    def __post_init__(self) -> None:
+        if not self.forms.size:
+            object.__setattr__(self, "forms", np.zeros(self.tiles.shape, np.uint8))
 
     def __getstate__(self) -> dict[str, object]:
         """Without what is cached, which another thread may be adding to."""
@@ -48,6 +59,55 @@ class City:
     @cached_property
     def has_roads(self) -> bool:
         return bool(self.arms.max())
+
+    @cached_property
+    def is_plain(self) -> bool:
+        """Whether all its streets are two-way, open and alike, so that nothing need trace them."""
+        return not (self.settings.streets or self.forms.any() or (self.tiles == ISLAND).any())
+
+    @cached_property
+    def courses(self) -> NDArray[np.uint16]:
+        return courses_of(self.tiles, self.arms, self.forms)
+
+    @cached_property
+    def streets(self) -> Streets:
+        return Streets(self.arms, self.forms)
+
+    @cached_property
+    def is_barred(self) -> Flags:
+        """By run: whether it leads against a one-way street."""
+        return barred_runs(self.streets, self.tiles, self.forms, self.settings.keep_left)
+
+    @cached_property
+    def is_closed(self) -> Flags:
+        """By run."""
+        closed = [self.streets.street_at(s.tile) for s in self.settings.streets if s.closed]
+        return np.isin(self.streets.street, closed)
+
+    @cached_property
+    def ways(self) -> NDArray[np.uint8]:
+        """The arms by which each tile's lanes lead out of it."""
+        return self.arms if self.is_plain else self.streets.arms_along(~self.is_barred)
+
+    @cached_property
+    def exits(self) -> NDArray[np.uint8]:
+        """The same, less those from a junction into a closed street."""
+        if not any(street.closed for street in self.settings.streets):
+            return self.ways
+        return self.ways & ~(self.streets.arms_along(self.is_closed) & self._junction_arms())
+
+    @cached_property
+    def reach(self) -> Reach:
+        return reach_of(self.streets, ~self.is_barred & ~self.is_closed)
+
+    @cached_property
+    def controls(self) -> Controls:
+        rings = self.courses >= Style.RING_CORNER << 12
+        return Controls(self._junction_arms(), self.ways, rings, self.settings)
+
+    def _junction_arms(self) -> NDArray[np.uint8]:
+        is_junction = (np.bitwise_count(self.arms) > 2) & (self.forms != Form.FLYOVER)
+        return np.asarray(self.arms * is_junction)
 
     @property
     def rows(self) -> list[str]:

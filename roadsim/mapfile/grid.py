@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from enum import IntEnum
 from typing import Final
 
 Tile = tuple[int, int]
@@ -28,9 +29,29 @@ OFFICES: Final = 17
 TREES: Final = 18
 WATER: Final = 19
 STATION: Final = 20
+APARTMENTS: Final = 21
+SHOPS: Final = 22
+FACTORY: Final = 23
+SCHOOL: Final = 24
+SQUARE: Final = 25
+ISLAND: Final = 26  # of a roundabout
+ACROSS: Final = 1 << EAST | 1 << WEST
+UPRIGHT: Final = 1 << NORTH | 1 << SOUTH
 
 # The character of each tile code, in its first spelling.
-GLYPHS: Final = "g╞╥╔╡═╗╦╨╚║╠╝╩╣╬12t~P"
+GLYPHS: Final = "g╞╥╔╡═╗╦╨╚║╠╝╩╣╬12t~P34567o"
+
+
+class Form(IntEnum):
+    """What a road's character says beyond its arms."""
+
+    PLAIN = 0
+    ARROW_EAST = 1  # and so on clockwise: ARROW_EAST + direction
+    ARROW_SOUTH = 2
+    ARROW_WEST = 3
+    ARROW_NORTH = 4
+    FLYOVER = 5  # the north-south road passes over the other
+    DIAGONAL = 6
 
 
 def tile_at(x_m: float, y_m: float) -> Tile:

@@ -38,17 +38,17 @@ def road_networks(arms: NDArray[np.uint8]) -> NDArray[np.int32]:
     starts = is_road & (arms >> WEST & 1 == 0)
     stretch = np.cumsum(starts, dtype=np.int32).reshape(arms.shape) * is_road
     goes_south = arms[:-1] >> SOUTH & 1 == 1
-    root = _merge(int(stretch.max()) + 1, stretch[:-1][goes_south], stretch[1:][goes_south])
+    root = merge(int(stretch.max()) + 1, stretch[:-1][goes_south], stretch[1:][goes_south])
     number = np.cumsum(root == np.arange(len(root)), dtype=np.int32) - 1
     networks: NDArray[np.int32] = number[root][stretch]
     return networks
 
 
-def _merge(count: int, ones: NDArray[np.int32], others: NDArray[np.int32]) -> NDArray[np.int32]:
+def merge(count: int, ones: NDArray[np.integer], others: NDArray[np.integer]) -> NDArray[np.int32]:
     """Union-find over all links at once: each item's root is the least item linked with it."""
     root = np.arange(count, dtype=np.int32)
     while len(ones):
-        np.minimum.at(root, np.maximum(ones, others), np.minimum(ones, others))
+        np.minimum.at(root, np.maximum(ones, others), np.minimum(ones, others).astype(np.int32))
         while not np.array_equal(higher := root[root], root):
             root = higher
         ones, others = root[ones], root[others]

@@ -8,10 +8,17 @@ from typing import Final
 import numpy as np
 from numpy.typing import NDArray
 
-from roadsim.mapfile.grid import CROSSROADS, EAST, GLYPHS, GRASS, NORTH, SOUTH, WEST
-
-ACROSS: Final = 1 << EAST | 1 << WEST
-UPRIGHT: Final = 1 << NORTH | 1 << SOUTH
+from roadsim.mapfile.grid import (
+    ACROSS,
+    CROSSROADS,
+    EAST,
+    GLYPHS,
+    GRASS,
+    NORTH,
+    SOUTH,
+    UPRIGHT,
+    WEST,
+)
 
 # A mark is what a character says: a tile code, and these bits for how it was spelled.
 CODE_BITS: Final = np.uint8(0x1F)

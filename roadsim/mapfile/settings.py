@@ -3,12 +3,42 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from enum import IntEnum
 from pathlib import Path
 from typing import Final, Literal
+
+from roadsim.mapfile.grid import Tile
 
 MAX_CARS: Final = 2_000_000
 MAX_POLICE: Final = 1000
 PER_MPS: Final = {"km/h": 3.6, "mph": 3.6 / 1.609344}
+AMBER_S: Final = 3.0  # after each green of fixed lights
+
+
+class Control(IntEnum):
+    """What decides who crosses a junction first."""
+
+    NONE = 0  # the shape of its roads
+    LIGHTS = 1
+    STOP = 2
+    MAIN_EAST_WEST = 3
+    MAIN_NORTH_SOUTH = 4
+
+
+@dataclass(frozen=True)
+class StreetSetting:
+    tile: Tile  # any of the street's that is no junction or flyover
+    name: str = ""
+    limit_mps: float | None = None
+    closed: bool = False
+
+
+@dataclass(frozen=True)
+class JunctionSetting:
+    tile: Tile
+    control: Control
+    greens_s: tuple[float, float] | None = None  # east-west first. None: they respond to queues
+    offset_s: float = 0.0  # when the east-west green begins
 
 
 @dataclass(frozen=True)
@@ -32,6 +62,9 @@ class Settings:
     variety: float = 0.1  # how far a driver may differ from the typical one, as a share
     palette: Path | None = None
     tiles: Path | None = None
+    keep_left: bool = False
+    streets: tuple[StreetSetting, ...] = ()
+    junctions: tuple[JunctionSetting, ...] = ()
 
     @property
     def speed_unit(self) -> str:

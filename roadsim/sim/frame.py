@@ -42,6 +42,7 @@ class Car:
     maneuver: Byte
     reason: Byte  # that holds it back
     responding: Flag
+    underneath: Flag  # on the lower road of a flyover, under its deck or beside it
 
 
 @dataclass(frozen=True, eq=False)
