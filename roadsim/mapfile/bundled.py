@@ -63,7 +63,7 @@ def map_suggestion(word: str, also: Iterable[str] = ()) -> str:
 
 def _described(path: Path) -> BundledMap:
     layout = lay_out(path.read_text(encoding="utf-8"), path)
-    settings, _ = read_settings(layout, None)
+    settings = read_settings(layout, None)[0]
     rows = layout.rows
     description = layout.lines[0].removeprefix(";").strip()
     return BundledMap(path.stem, path, settings.name, description, max(map(len, rows)), len(rows))

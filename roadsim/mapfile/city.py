@@ -11,12 +11,21 @@ from numpy.typing import NDArray
 
 from roadsim.mapfile.controls import Controls
 from roadsim.mapfile.courses import Style, courses_of
-from roadsim.mapfile.grid import CROSSROADS, GLYPHS, ISLAND, Form, Tile
+from roadsim.mapfile.grid import ARROWS, CROSSROADS, EAST, GLYPHS, ISLAND, SOUTH, Form, Tile
 from roadsim.mapfile.one_ways import barred_runs
 from roadsim.mapfile.reach import Reach, reach_of
 from roadsim.mapfile.settings import Settings
 from roadsim.mapfile.streets import Flags, Streets
 from roadsim.text import printable
+
+# By form and tile code.
+_GLYPHS = np.array(
+    [
+        list(GLYPHS),
+        *([glyph] * len(GLYPHS) for glyph in ARROWS + "x"),
+        ["/\\"[(arms >> EAST ^ arms >> SOUTH) & 1] for arms in range(len(GLYPHS))],
+    ]
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -111,13 +120,20 @@ class City:
 
     @property
     def rows(self) -> list[str]:
-        glyphs = np.array(list(GLYPHS))
-        return [glyphs[row].tobytes().decode("utf-32-le") for row in self.tiles]
+        return [
+            (_GLYPHS[forms, tiles] if forms.any() else _GLYPHS[Form.PLAIN][tiles])
+            .tobytes()
+            .decode("utf-32-le")
+            for tiles, forms in zip(self.tiles, self.forms, strict=True)
+        ]
 
     def place_of(self, tile: Tile) -> tuple[int, int]:
         """The line and column of a tile's character in the map's text, counted from 1."""
         x, y = tile
         return self.row_lines[y] if self.row_lines else y + 1, self.indent + x + 1
+
+    def has_grid_of(self, other: City) -> bool:
+        return np.array_equal(self.tiles, other.tiles) and np.array_equal(self.forms, other.forms)
 
     def contains(self, tile: Tile) -> bool:
         return 0 <= tile[0] < self.width and 0 <= tile[1] < self.height

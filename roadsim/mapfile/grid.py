@@ -40,6 +40,7 @@ UPRIGHT: Final = 1 << NORTH | 1 << SOUTH
 
 # The character of each tile code, in its first spelling.
 GLYPHS: Final = "g╞╥╔╡═╗╦╨╚║╠╝╩╣╬12t~P34567o"
+ARROWS: Final = ">v<^"  # by direction
 
 
 class Form(IntEnum):
@@ -52,6 +53,10 @@ class Form(IntEnum):
     ARROW_NORTH = 4
     FLYOVER = 5  # the north-south road passes over the other
     DIAGONAL = 6
+
+
+def directions(arms: int, conjunction: str = "and") -> str:
+    return f" {conjunction} ".join(name for way, name in enumerate(COMPASS) if arms >> way & 1)
 
 
 def tile_at(x_m: float, y_m: float) -> Tile:

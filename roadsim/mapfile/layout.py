@@ -16,8 +16,10 @@ MAX_LINES: Final = 20_000
 BLANKS: Final = " \t\f\N{NO-BREAK SPACE}"
 
 # A key has a letter that is no tile, so that a row such as g==g is not taken for a setting.
+# Its head is the key and any places, such as "street 3,4".
 SETTING: Final = re.compile(
-    r"\s*+(?P<key>(?=[gtp _-]{0,40}+[a-z])[a-z][a-z _-]{0,40}+)\s*+[:=]\s*+(?P<value>.*)",
+    r"\s*+(?=[gtpoxv _-]{0,40}+[a-z])"
+    r"(?P<head>[a-z]{2}[a-z_-]{0,40}+(?:\s[\w\s,.()-]{0,60}+)?)[:=]\s*+(?P<value>.*)",
     re.IGNORECASE,
 )
 
@@ -35,6 +37,11 @@ class Layout:
     @property
     def rows(self) -> list[str]:
         return [self.lines[line - 1].rstrip(BLANKS)[self.indent :] for line in self.row_lines]
+
+    @property
+    def settings(self) -> list[tuple[int, re.Match[str]]]:
+        found = ((line, SETTING.match(self.lines[line - 1])) for line in self.setting_lines)
+        return [(line, match) for line, match in found if match]
 
     def error(self, message: str, line: int, column: int) -> Problem:
         return Problem("error", message, self.source, line, column, self.lines[line - 1])

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from roadsim.mapfile.grid import (
     ACROSS,
+    ARROWS,
     CROSSROADS,
     EAST,
     GLYPHS,
@@ -18,6 +19,7 @@ from roadsim.mapfile.grid import (
     SOUTH,
     UPRIGHT,
     WEST,
+    Form,
 )
 
 # A mark is what a character says: a tile code, and these bits for how it was spelled.
@@ -67,28 +69,61 @@ ASCII_ROADS: Final = {
     for road in ROAD_CHARACTERS
 }
 
-_MARK_BY_CODE_POINT = np.full(0x2581, UNKNOWN, np.uint8)
-_MARK_BY_CODE_POINT[[ord(character) for character in MARKS]] = list(MARKS.values())
+# The roads that are more than their arms. A diagonal may turn out to have the other two.
+FORMED: Final = {
+    **{
+        arrow: (LOOSE | (UPRIGHT if way & 1 else ACROSS), Form.ARROW_EAST + way)
+        for arrows in (ARROWS, ARROWS.upper(), "→↓←↑")
+        for way, arrow in enumerate(arrows)
+    },
+    **dict.fromkeys("xX", (LOOSE | CROSSROADS, Form.FLYOVER)),
+    "/": (LOOSE | 1 << EAST | 1 << SOUTH, Form.DIAGONAL),
+    "\\": (LOOSE | 1 << WEST | 1 << SOUTH, Form.DIAGONAL),
+}
+ASCII_ARROWS: Final = dict(zip("→↓←↑", ARROWS, strict=True))
+TILE_CHARACTERS: Final = frozenset([*MARKS, *FORMED])
+
+# A mark in the low byte and a form in the high one, so that one look-up serves for both.
+_BY_CODE_POINT = np.full(0x2581, UNKNOWN, "<u2")
+_BY_CODE_POINT[[ord(character) for character in MARKS]] = list(MARKS.values())
+_BY_CODE_POINT[[ord(character) for character in FORMED]] = [
+    mark | form << 8 for mark, form in FORMED.values()
+]
 
 _ADVICE = {
     "=_–—−": "For a road running east and west, type - or ═.",
     "!lI¦": "For a road running north and south, type | or ║.",
-    "/\\╱╲╳": "Roads do not run diagonally. For a bend, type +.",
+    "╱╲⁄∕": "For a diagonal, type / or \\, two to a row.",
+    "╳×": "For a flyover, type x.",
+    "0@*()°○●◯Ø": "For a roundabout, type o.",
+    "»«›‹►◄▲▼▶◀⇒⇐⇑⇓➡⬅⬆⬇": "For a one-way street, type > < ^ or v.",
+    "↔↕": "A road is two-way unless it has an arrow. Type - or |.",
     "#hH": "For houses, type 1.",
-    "oObB": "For offices, type 2.",
+    "89": "Buildings are 1 houses, 2 offices, 3 apartments, 4 shops, 5 factory and 6 school.",
     "wW≈": "For water, type ~.",
     "…": "An editor may have merged three dots. For grass, type g.",
     ";": "A comment needs a line of its own.",
     "â": "Box drawing looks like this when UTF-8 is opened as Windows-1252. Copy it again.",
     "\ufffd?": "A character may have been lost in copying or saving. Save as UTF-8.",
 }
-_SUMMARY = "Use - | + for roads, 1 houses, 2 offices, g grass, t trees, ~ water, P police."
+_SUMMARY = "Use - | + for roads, 1 to 6 for buildings, g grass, t trees, ~ water, P police."
 
 
-def marks_of(row: str) -> NDArray[np.uint8]:
-    code_points = np.frombuffer(row.encode("utf-32-le", "surrogatepass"), "<u4")
-    return _MARK_BY_CODE_POINT.take(code_points, mode="clip")
+def marks_and_forms(rows: list[str]) -> tuple[NDArray[np.uint8], NDArray[np.uint8]]:
+    marks = np.full((len(rows), max(map(len, rows))), SPACE, np.uint8)
+    forms = np.zeros(marks.shape, np.uint8)
+    for y, row in enumerate(rows):
+        code_points = np.frombuffer(row.encode("utf-32-le", "surrogatepass"), "<u4")
+        both = _BY_CODE_POINT.take(code_points, mode="clip")
+        marks[y, : len(row)] = both
+        if both.max(initial=0) > 0xFF:
+            forms[y, : len(row)] = both >> 8
+    return marks, forms
 
 
 def advice_for(unknown: str) -> str:
-    return next((advice for group, advice in _ADVICE.items() if unknown in group), _SUMMARY)
+    advice = next((advice for group, advice in _ADVICE.items() if unknown in group), "")
+    if unknown.isascii() and unknown.isalpha():
+        marker = f'name it in a setting, such as "street {unknown}: Mill Lane".'
+        return f"{advice} For a marker, {marker}" if advice else f"Type + for a road, or {marker}"
+    return advice or _SUMMARY

@@ -9,17 +9,18 @@ from os import PathLike
 from pathlib import Path
 from typing import Final
 
-import numpy as np
-from numpy.typing import NDArray
-
 from roadsim.errors import RoadsimError
 from roadsim.files import reading
 from roadsim.mapfile import pasted
 from roadsim.mapfile.bundled import DEFAULT_MAP, find_map
 from roadsim.mapfile.city import City
-from roadsim.mapfile.joining import join_roads
+from roadsim.mapfile.drawing import Drawing, drawing_of
+from roadsim.mapfile.grid import Tile
 from roadsim.mapfile.layout import Layout, lay_out
-from roadsim.mapfile.legend import CODE_BITS, SPACE, UNKNOWN, marks_of
+from roadsim.mapfile.legend import UNKNOWN, marks_and_forms
+from roadsim.mapfile.misdrawn import misdrawn
+from roadsim.mapfile.places import Places, marker_letters
+from roadsim.mapfile.placing import with_placed
 from roadsim.mapfile.problems import MAX_LISTED, MapError, Problem
 from roadsim.mapfile.review import review
 from roadsim.mapfile.setting_lines import read_settings
@@ -36,12 +37,13 @@ class Reading:
 
     city: City
     layout: Layout
-    marks: NDArray[np.uint8]
+    drawing: Drawing
+    markers: list[Tile]
     garbling: pasted.Garbling | None
 
     @cached_property
     def warnings(self) -> list[Problem]:
-        return review(self.layout, self.marks)
+        return review(self.layout, self.drawing, self.city)
 
 
 def load_city(name: str | PathLike[str] = DEFAULT_MAP) -> City:
@@ -65,32 +67,36 @@ def parse_map(text: str, source: Path | None = None) -> Reading:
     garbling = pasted.garbling_of(rows)
     if garbling:
         rows = [garbling.undo(row) for row in rows]
-    first_row_line = next(
-        (
-            line
-            for line, row in zip(layout.row_lines, rows, strict=True)
-            if row and not is_prose(row)
-        ),
-        None,
-    )
-    settings, errors = read_settings(layout, first_row_line)
+    letters = marker_letters(layout)
+    numbered = zip(layout.row_lines, rows, strict=True)
+    tile_lines = (line for line, row in numbered if row and not is_prose(row, letters))
+    settings, placed, errors = read_settings(layout, next(tile_lines, None))
     if not rows:
         message = "this map has no grid. Draw roads with - | and +, or run: roadsim new blank"
         raise MapError(_capped([*errors, Problem("error", message, source)]))
 
-    marks = _marks(rows)
+    marks, forms = marks_and_forms(rows)
     if garbling is pasted.MAC:
         pasted.restore_lost_tees(marks)
-    if (marks == UNKNOWN).any():
-        errors += islice(typos(layout, rows), MAX_LISTED + 1)
-    if errors:
-        # Warnings about a grid with words in it would be noise.
-        worth_a_review = len(errors) <= MAX_LISTED and not any(map(is_prose, rows))
-        raise MapError(_capped(errors) + (review(layout, marks) if worth_a_review else []))
+    # Only a row with a character that is no tile can hold a marker, a typo or words.
+    is_odd = (marks == UNKNOWN).any(axis=1)
+    odd_rows = [row if odd else "" for row, odd in zip(rows, is_odd, strict=True)]
+    errors += islice(typos(layout, odd_rows, letters), MAX_LISTED + 1)
+    # Whatever else might be said of a grid with words in it would be noise.
+    if len(errors) > MAX_LISTED or any(is_prose(row, letters) for row in odd_rows):
+        raise MapError(_capped(errors))
 
-    tiles = join_roads(marks & CODE_BITS)
-    city = City(tiles, settings, source, tuple(layout.row_lines), layout.indent)
-    return Reading(city, layout, marks, garbling)
+    places = Places.of(odd_rows, letters, marks.shape[::-1])
+    drawing = drawing_of(marks, forms, places.marked)
+    tiles, forms = drawing.joined()
+    city = City(tiles, settings, source, tuple(layout.row_lines), layout.indent, forms)
+    city, misplaced = with_placed(city, placed, places, layout)
+    errors += [*places.repeats(layout), *misplaced]
+    errors += (layout.error_at(*mistake) for mistake in misdrawn(drawing, city))
+    if errors:
+        doubts = review(layout, drawing, city) if len(errors) <= MAX_LISTED else []
+        raise MapError(_capped(errors) + doubts)
+    return Reading(city, layout, drawing, places.marked, garbling)
 
 
 def map_bytes(path: Path) -> bytes:
@@ -105,13 +111,6 @@ def map_bytes(path: Path) -> bytes:
             lay_out(pasted.composed(decode(content, path, complete=False)), path)
             wanted = min(wanted * 4, MAX_MAP_BYTES + 1)
     return content
-
-
-def _marks(rows: list[str]) -> NDArray[np.uint8]:
-    marks = np.full((len(rows), max(map(len, rows))), SPACE, np.uint8)
-    for y, row in enumerate(rows):
-        marks[y, : len(row)] = marks_of(row)
-    return marks
 
 
 def _capped(errors: list[Problem]) -> list[Problem]:

@@ -6,9 +6,9 @@ from enum import StrEnum
 
 import numpy as np
 
-from roadsim.mapfile.grid import CROSSROADS, EAST, GLYPHS, SOUTH
+from roadsim.mapfile.grid import EAST, GLYPHS, SOUTH
 from roadsim.mapfile.layout import BLANKS
-from roadsim.mapfile.legend import ASCII_ROADS, CODE_BITS
+from roadsim.mapfile.legend import ASCII_ARROWS, ASCII_ROADS
 from roadsim.mapfile.problems import MAX_LISTED, MapError
 from roadsim.mapfile.reader import Reading, parse_map
 from roadsim.text import decode, quoted
@@ -42,14 +42,19 @@ def respelled(reading: Reading, spelling: Spelling, line_end: str = "\n") -> byt
 def _rows(reading: Reading, spelling: Spelling) -> list[str]:
     glyphs = GLYPHS.translate(str.maketrans(ASCII_ROADS)) if spelling is Spelling.ASCII else GLYPHS
     characters = np.array(list(glyphs))
+    drawn, is_kept = reading.drawing.arms, reading.drawing.forms > 0
+    for x, y in reading.markers:
+        is_kept[y, x] = True
+    plain = {"\N{NO-BREAK SPACE}": " ", **({} if spelling is Spelling.BOX else ASCII_ARROWS)}
     rows = []
     for y, typed in enumerate(reading.layout.rows):
         typed = reading.garbling.undo(typed) if reading.garbling else typed
-        row = np.array(list(typed.replace("\N{NO-BREAK SPACE}", " ").ljust(reading.city.width)))
-        drawn, joined = reading.marks[y] & CODE_BITS, reading.city.arms[y]
-        is_road = (drawn > 0) & (drawn <= CROSSROADS)
+        for fancy, simple in plain.items():
+            typed = typed.replace(fancy, simple)
+        row, joined = np.array(list(typed.ljust(reading.city.width))), reading.city.arms[y]
+        is_redrawn = (drawn[y] > 0) & ~is_kept[y]
         # A road that joins nothing reads as grass, but its author may not have finished.
-        row[is_road] = characters[np.where(joined, joined, drawn)[is_road]]
+        row[is_redrawn] = characters[np.where(joined, joined, drawn[y])[is_redrawn]]
         rows.append(row.tobytes().decode("utf-32-le"))
     return rows
 
@@ -72,6 +77,6 @@ def _require_same_roads(before: Reading, after: Reading) -> None:
     )
     if places:
         raise MapError(before.layout.error_at((x, y), message) for y, x in places)
-    if not np.array_equal(before.city.tiles, after.city.tiles):
+    if not before.city.has_grid_of(after.city):
         message = "this map would read differently in that spelling. Use --to box."
         raise MapError([before.layout.error_at((0, 0), message)])

@@ -7,8 +7,10 @@ from collections.abc import Callable, Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from roadsim.mapfile.grid import COMPASS, CROSSROADS, GLYPHS, STATION, Tile
-from roadsim.mapfile.joining import join_roads, neighbors, road_networks
+from roadsim.mapfile.city import City
+from roadsim.mapfile.drawing import Drawing
+from roadsim.mapfile.grid import CROSSROADS, GLYPHS, STATION, Tile, directions
+from roadsim.mapfile.joining import neighbors, road_networks
 from roadsim.mapfile.layout import Layout
 from roadsim.mapfile.legend import CODE_BITS, LOOSE, UNKNOWN
 from roadsim.mapfile.problems import MAX_LISTED, Problem, in_reading_order
@@ -16,9 +18,8 @@ from roadsim.mapfile.problems import MAX_LISTED, Problem, in_reading_order
 _Findings = tuple[NDArray[np.bool_], Callable[[Tile], str]]  # where, and what to say there
 
 
-def review(layout: Layout, marks: NDArray[np.uint8]) -> list[Problem]:
-    tiles = join_roads(marks & CODE_BITS)
-    arms = tiles * (tiles <= CROSSROADS)
+def review(layout: Layout, drawing: Drawing, city: City) -> list[Problem]:
+    marks, tiles, arms = drawing.marks, city.tiles, city.arms
     warnings = [
         *_listed(layout, "dangling roads", _dangling_roads(marks, arms)),
         *_listed(layout, "islands", _islands(arms)),
@@ -54,13 +55,13 @@ def _dangling_roads(marks: NDArray[np.uint8], arms: NDArray[np.uint8]) -> _Findi
         at = tile[::-1]
         if blocked[at]:
             return (
-                f"this road does not join the one to its {_directions(blocked[at])}, which has no"
+                f"this road does not join the one to its {directions(blocked[at])}, which has no"
                 " arm toward it. For a junction or a bend, make that tile a +."
             )
         if alone[at]:
             return "this road joins nothing, so it is grass. Continue it, or type g."
         return (
-            f"this road dangles to the {_directions(dangling[at])}."
+            f"this road dangles to the {directions(dangling[at])}."
             f" Continue it, or type {GLYPHS[arms[at]]} to say that it stops."
         )
 
@@ -102,7 +103,3 @@ def _roads_beside(arms: NDArray[np.uint8]) -> NDArray[np.uint8]:
     for direction in range(4):
         beside |= neighbors(is_road, direction) << direction
     return beside
-
-
-def _directions(bits: int) -> str:
-    return " and ".join(name for direction, name in enumerate(COMPASS) if bits >> direction & 1)

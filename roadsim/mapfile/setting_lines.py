@@ -4,18 +4,30 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Final
 
-from roadsim.mapfile.layout import SETTING, Layout
+from roadsim.mapfile.layout import Layout
+from roadsim.mapfile.placed_values import JunctionValue, PlacedValue, StreetValue
+from roadsim.mapfile.places import PLACE
 from roadsim.mapfile.problems import Problem
-from roadsim.mapfile.setting_values import Choice, Count, Location, Quantity, Value, Words
-from roadsim.mapfile.settings import MAX_CARS, MAX_POLICE, PER_MPS, Settings
+from roadsim.mapfile.setting_values import (
+    IN_QUOTES,
+    Choice,
+    Count,
+    Location,
+    Quantity,
+    Value,
+    Words,
+    in_quotes,
+    speed_limit,
+    without_comment,
+)
+from roadsim.mapfile.settings import MAX_CARS, MAX_POLICE, Settings
 from roadsim.text import quoted, suggestion
 
 _SHARE = {"%": 100.0, "": 1.0}
-_SPEED = {**PER_MPS, **dict.fromkeys(["", "kmh", "kph"], PER_MPS["km/h"]), "m/s": 1.0}
-_IN_MPH = Quantity(0, 0, {"mph": PER_MPS["mph"], "m/s": 1.0})  # only for writing
 _ACCELERATION = dict.fromkeys(["m/s²", "m/s2", "m/s^2", ""], 1.0)
 _SWITCH = Choice({"on": True, "off": False, "yes": True, "no": False, "true": True, "false": False})
 _FLOWS = {flow: flow for flow in ("both", "clockwise", "anticlockwise")}
@@ -26,7 +38,8 @@ KEYS: Final[dict[str, tuple[str, Value]]] = {
     "cars": ("cars", Count(MAX_CARS)),
     "police": ("police", Count(MAX_POLICE)),
     "reckless": ("reckless", Quantity(0, 100, _SHARE)),
-    "speed limit": ("speed_limit_mps", Quantity(5, 200, _SPEED)),
+    "speed limit": ("speed_limit_mps", speed_limit()),
+    "drive": ("keep_left", Choice({"left": True, "right": False})),
     "lights": ("lights", _SWITCH),
     "overtaking": ("overtaking", _SWITCH),
     "slow": ("slow", Quantity(0, 100, _SHARE)),
@@ -40,33 +53,48 @@ KEYS: Final[dict[str, tuple[str, Value]]] = {
     "palette": ("palette", Location(may_be_bundled_palette=True)),
     "tiles": ("tiles", Location()),
 }
+# The same for keys that are followed by places, and may stand many times.
+PLACED_KEYS: Final[dict[str, tuple[str, PlacedValue]]] = {
+    "street": ("streets", StreetValue()),
+    "junction": ("junctions", JunctionValue()),
+}
 
-_IN_QUOTES = re.compile(r'"((?:[^"]|"")*+)"\s*+(;.*)?')
-_COMMENT = re.compile(r"(^|\s);.*")
+_IN_QUOTES = re.compile(f"{IN_QUOTES}(;.*)?")
 
 
-def read_settings(layout: Layout, first_row_line: int | None) -> tuple[Settings, list[Problem]]:
+@dataclass(frozen=True)
+class PlacedLine:
+    number: int
+    key: str
+    found: re.Match[str]  # of SETTING
+
+
+def read_settings(
+    layout: Layout, first_row_line: int | None
+) -> tuple[Settings, list[PlacedLine], list[Problem]]:
+    """Those that need no grid, and the lines of the rest."""
     folder = layout.source.parent if layout.source else Path()
     values: dict[str, Any] = {}
     line_of_key: dict[str, int] = {}
-    errors = []
-    for line in layout.setting_lines:
-        found = SETTING.match(layout.lines[line - 1])
-        assert found
-        key, text = as_key(found["key"]), _bare(found["value"])
-        key_column, value_column = found.start("key") + 1, found.start("value") + 1
-        if key not in KEYS:
-            advice = suggestion(key, KEYS) or f" The settings are: {', '.join(KEYS)}."
-            errors.append(layout.error(f"unknown setting {quoted(key)}.{advice}", line, key_column))
+    placed, errors = [], []
+    for line, found in layout.settings:
+        key, text = as_key(found["head"]), _bare(found["value"])
+        if (first_word := found["head"].split()[0].lower()) in PLACED_KEYS:
+            key, text = first_word, without_comment(found["value"])
+        key_column, value_column = found.start("head") + 1, found.start("value") + 1
+        if key not in KEYS and key not in PLACED_KEYS:
+            errors.append(layout.error(_about_unknown(found["head"]), line, key_column))
         elif first_row_line and line > first_row_line:
             message = f"settings go above the grid. Move this before line {first_row_line}."
             errors.append(layout.error(message, line, key_column))
-        elif line_of_key.setdefault(key, line) != line:
+        elif key in KEYS and line_of_key.setdefault(key, line) != line:
             message = f"{key} is already set on line {line_of_key[key]}. Keep one of the two."
             errors.append(layout.error(message, line, key_column))
         elif not text:
             message = f"{key} has no value. Give it one, or delete the line."
             errors.append(layout.error(message, line, value_column))
+        elif key in PLACED_KEYS:
+            placed.append(PlacedLine(line, key, found))
         else:
             field, kind = KEYS[key]
             try:
@@ -77,7 +105,7 @@ def read_settings(layout: Layout, first_row_line: int | None) -> tuple[Settings,
                 errors.append(
                     layout.error(f"{key} {rule}, not {quoted(text)}.", line, value_column)
                 )
-    return Settings(**values), errors
+    return Settings(**values), placed, errors
 
 
 def setting_lines(settings: Settings) -> Iterator[str]:
@@ -85,18 +113,29 @@ def setting_lines(settings: Settings) -> Iterator[str]:
     defaults = Settings()
     for key, (field, kind) in KEYS.items():
         if (value := getattr(settings, field)) != getattr(defaults, field):
-            text = (_IN_MPH if key == "speed limit" and settings.in_mph else kind).write(value)
-            if _bare(text) != text:
-                text = '"' + text.replace('"', '""') + '"'
-            yield f"{key}: {text}"
+            text = (speed_limit(settings.speed_unit) if key == "speed limit" else kind).write(value)
+            yield f"{key}: {text if _bare(text) == text else in_quotes(text)}"
+    for key, (field, placed_kind) in PLACED_KEYS.items():
+        for setting in getattr(settings, field):
+            places, text = placed_kind.write(setting, settings)
+            yield f"{key} {places}".rstrip() + f": {text}"
 
 
 def as_key(words: str) -> str:
     return " ".join(re.split(r"[\s_-]+", words.lower())).strip()
 
 
+def _about_unknown(head: str) -> str:
+    key, keys = as_key(PLACE.sub("", head)), [*KEYS, *PLACED_KEYS]
+    if key in KEYS:
+        takes_one = " and ".join(PLACED_KEYS)
+        return f"{key} is for the whole map. Delete the place: only {takes_one} take one."
+    advice = suggestion(key, keys) or f" The settings are: {', '.join(keys)}."
+    return f"unknown setting {quoted(key)}.{advice}"
+
+
 def _bare(value: str) -> str:
     """A value without its quotes or its trailing comment."""
     if found := _IN_QUOTES.fullmatch(value):
-        return found[1].replace('""', '"')
-    return _COMMENT.sub("", value).strip()
+        return found["quoted"].replace('""', '"')
+    return without_comment(value)

@@ -9,12 +9,15 @@ import os
 import re
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any, Final, Protocol
 
 from roadsim import assets
+from roadsim.mapfile.settings import PER_MPS
 
 _NUMBER = re.compile(r"(?P<number>[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?)\s*(?P<unit>.*)")
 _WHOLE_NUMBER = re.compile(r"\d{1,12}|\d{1,3}([,_ ]\d{3}){1,3}")
+_COMMENT = re.compile(r"(^|\s);.*")
+IN_QUOTES: Final = r'"(?P<quoted>(?:[^"]|"")*+)"\s*+'
 
 
 class Value(Protocol):
@@ -63,9 +66,9 @@ class Quantity:
             value = float(found["number"]) / self.units[found["unit"]]
             if self.least / scale <= value <= self.most / scale:
                 return value
-        span = f"from {_with_unit(f'{self.least:g}', unit)} to {_with_unit(f'{self.most:g}', unit)}"
+        least, most = (_with_unit(f"{end:.4g}", unit) for end in (self.least, self.most))
         point = ", with a point for decimals" if "," in text else ""
-        raise ValueError(f"takes a number {span}{point}")
+        raise ValueError(f"takes a number from {least} to {most}{point}")
 
     def write(self, value: float) -> str:
         unit, scale = next(iter(self.units.items()))
@@ -110,6 +113,21 @@ class Location:
             return value.stem
         # A folder's name may hold bytes that are no text, and a map is text.
         return os.path.abspath(value).encode("utf-8", "replace").decode()
+
+
+def speed_limit(unit: str = "km/h") -> Quantity:
+    """A number without a unit is in this one, and so is what is written."""
+    units = {**PER_MPS, "kmh": PER_MPS["km/h"], "kph": PER_MPS["km/h"], "m/s": 1.0}
+    scale = PER_MPS[unit] / PER_MPS["km/h"]
+    return Quantity(5 * scale, 200 * scale, {unit: units[unit], **units, "": units[unit]})
+
+
+def in_quotes(text: str) -> str:
+    return '"' + text.replace('"', '""') + '"'
+
+
+def without_comment(text: str) -> str:
+    return _COMMENT.sub("", text).strip()
 
 
 def _with_unit(number: str, unit: str) -> str:

@@ -7,37 +7,40 @@ import unicodedata
 from collections.abc import Iterator
 
 from roadsim.mapfile.layout import Layout
-from roadsim.mapfile.legend import MARKS, ROAD_CHARACTERS, advice_for
+from roadsim.mapfile.legend import ASCII_ARROWS, ROAD_CHARACTERS, TILE_CHARACTERS, advice_for
+from roadsim.mapfile.places import PLACE
 from roadsim.mapfile.problems import Problem
-from roadsim.mapfile.setting_lines import KEYS, as_key
+from roadsim.mapfile.setting_lines import KEYS, PLACED_KEYS, as_key
 from roadsim.text import quoted
 
 # A run of one unknown character is one mistake.
-_UNKNOWN_RUN = re.compile(f"([^{re.escape(''.join(MARKS))}])\\1*+")
-_NEVER_IN_WORDS = ROAD_CHARACTERS - {"-"}
+_UNKNOWN_RUN = re.compile(f"([^{re.escape(''.join(TILE_CHARACTERS))}])\\1*+")
+_NEVER_IN_WORDS = ROAD_CHARACTERS - {"-"} | {"^", *ASCII_ARROWS}
+_WORD = re.compile(r"[^\W\d_]{2,}")
 
 
-def is_prose(row: str) -> bool:
+def is_prose(row: str, markers: frozenset[str]) -> bool:
     """Whether a line is words, such as a title, and not a row with typos in it."""
-    if not _UNKNOWN_RUN.search(row):
+    if not _UNKNOWN_RUN.search(row) or not _NEVER_IN_WORDS.isdisjoint(row):
         return False
     if row.lstrip().startswith("```"):
         return True
-    strange = [character for character in row if character.isalpha() and character not in MARKS]
-    return (
-        len(set(strange)) > 1
-        and len(strange) * 4 > len(row.replace(" ", ""))
-        and _NEVER_IN_WORDS.isdisjoint(row)
-    )
+    if set(row) <= TILE_CHARACTERS | markers:
+        return False
+    # Among other letters, an o is far more often a vowel than a roundabout.
+    letters = "".join(_WORD.findall(row))
+    strange = [letter for letter in letters if letter in "oO" or letter not in TILE_CHARACTERS]
+    return len(set(strange)) > 1 and len(strange) * 4 > len(row.replace(" ", ""))
 
 
-def typos(layout: Layout, rows: list[str]) -> Iterator[Problem]:
+def typos(layout: Layout, rows: list[str], markers: frozenset[str]) -> Iterator[Problem]:
     for y, row in enumerate(rows):
-        if is_prose(row):
+        if is_prose(row, markers):
             yield layout.error_at((len(row) - len(row.lstrip()), y), _about_prose(row.strip(), y))
             continue
         for run in _UNKNOWN_RUN.finditer(row):
-            yield layout.error_at((run.start(), y), _about_character(run[1]))
+            if run[1] not in markers:
+                yield layout.error_at((run.start(), y), _about_character(run[1]))
             if run[1] == ";":
                 break
 
@@ -51,6 +54,10 @@ def _about_prose(words: str, y: int) -> str:
         if as_key(words[:40]).startswith(key + " "):
             mended = f"{key}: {words[len(key) :].strip()}"
             return f"this looks like a setting without its colon. Write {quoted(mended)}."
+    key, _, rest = words.partition(" ")
+    if key.lower() in PLACED_KEYS and (place := PLACE.match(rest)):
+        mended = f"{key} {place[0]}: {rest[place.end() :].strip()}"
+        return f"this looks like a setting without its colon. Write {quoted(mended, 60)}."
     if y == 0:
         name = quoted(f"name: {words}", 60)
         return f"this looks like a title, not a row of tiles. Write {name}, or start it with ;"

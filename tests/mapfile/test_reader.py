@@ -115,7 +115,7 @@ def test_a_tile_knows_its_place_in_the_text():
         ("╔═É═╗", 1, 3, "not a tile"),
         ("+———+\n|ggg|", 1, 2, "type - or ═"),
         ("+-…-+", 1, 3, "three dots"),
-        ("  +-+\n  +x+", 2, 4, "not a tile"),
+        ("  +-+\n  +q+", 2, 4, "not a tile"),
     ],
 )
 def test_a_mistake_is_named_once_at_its_place(text, line, column, cause):
@@ -126,28 +126,28 @@ def test_a_mistake_is_named_once_at_its_place(text, line, column, cause):
 
 def test_all_problems_come_at_once_in_order_with_carets():
     with pytest.raises(MapError) as raised:
-        parse_city("car: 3\n╔x═\n║ w", Path("town.map"))
+        parse_city("car: 3\n╔q═\n║ w", Path("town.map"))
     lines = str(raised.value).splitlines()
     places = [line.split(": ")[0] for line in lines[::3]]
     assert places == [f"town.map:{at}" for at in ("1:1", "2:2", "2:3", "3:1", "3:3")]
-    assert lines[4:6] == ["    ╔x═", "     ^"]
+    assert lines[4:6] == ["    ╔q═", "     ^"]
 
 
 def test_the_caret_points_into_a_long_line():
-    (error,) = problems("-" * 2000 + "x" + "-" * 2000)
+    (error,) = problems("-" * 2000 + "q" + "-" * 2000)
     _, excerpt, caret = str(error).splitlines()
     assert len(excerpt) < 100
-    assert excerpt[caret.index("^")] == "x"
+    assert excerpt[caret.index("^")] == "q"
 
 
 def test_a_flood_of_errors_is_cut_short():
-    errors = problems("+x+y\n" * 4000)
+    errors = problems("+q+y\n" * 4000)
     assert len(errors) == 101
     assert "Is this a map?" in errors[-1].message
 
 
 def test_an_error_can_leave_a_worker_process():
-    error = MapError(problems("+x"))
+    error = MapError(problems("+q"))
     assert str(pickle.loads(pickle.dumps(error))) == str(error)
 
 

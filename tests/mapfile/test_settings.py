@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from roadsim import assets
 from roadsim.mapfile.problems import MapError
 from roadsim.mapfile.reader import parse_city
-from roadsim.mapfile.setting_lines import KEYS
+from roadsim.mapfile.setting_lines import KEYS, PLACED_KEYS
 from roadsim.mapfile.settings import Settings
 from roadsim.mapfile.writer import city_text
 from tests.mapfile.drawings import cities, seeded
@@ -18,7 +18,8 @@ def read(lines, source=None):
 
 
 def test_every_setting_can_be_written_in_a_map():
-    written = {field for field, _ in KEYS.values()} | {"in_mph"}  # as the speed limit's unit
+    written = {field for field, _ in (KEYS | PLACED_KEYS).values()}
+    written.add("in_mph")  # as the speed limit's unit
     assert written == {field.name for field in fields(Settings)}
 
 

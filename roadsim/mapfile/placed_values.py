@@ -1,0 +1,200 @@
+"""The settings that are about a place. Each kind reads what it writes, exactly.
+
+`read` raises ValueError with a whole message. The rest answer for one of its results.
+"""
+
+from __future__ import annotations
+
+import re
+from pathlib import Path
+from typing import Any, Final, Protocol
+
+from roadsim.mapfile.city import City
+from roadsim.mapfile.controls import MOST_TILES
+from roadsim.mapfile.grid import CROSSROADS, ISLAND, Form, Tile
+from roadsim.mapfile.setting_values import (
+    IN_QUOTES,
+    Choice,
+    Quantity,
+    Value,
+    Words,
+    in_quotes,
+    speed_limit,
+    without_comment,
+)
+from roadsim.mapfile.settings import Control, JunctionSetting, Settings, StreetSetting
+from roadsim.text import quoted
+
+MAX_STREET_NAME: Final = 40
+
+_PART = re.compile(rf"\s*+(?:{IN_QUOTES}(?=[,;]|$)|(?P<bare>(?:(?!\s;)[^,;]|(?<=[^\s,]);)*+))")
+# With units that are only nearly right, so that "30 kmph" does not become a street's name.
+_LIKE_A_LIMIT = re.compile(r"[+-]?[\d.]+(e[+-]?\d+)?\s*((k[mp]|mp|mi?/)\S*|knots)?", re.IGNORECASE)
+
+_TIME = {"s": 1.0, "": 1.0, "min": 1 / 60, "h": 1 / 3600}
+_GREEN, _OFFSET = Quantity(2, 600, _TIME), Quantity(0, 3600, _TIME)
+_A_TIME = r"[+-]?[\d.]++(?:e[+-]?\d++)?+(?:\s*+(?!offset)[a-z]++)?+"
+_FIXED_LIGHTS = re.compile(
+    rf"lights[\s,]++({_A_TIME})[\s,]++({_A_TIME})(?:[\s,]++offset\s*+({_A_TIME}))?"
+)
+_CONTROLS = Choice(
+    {
+        "lights": Control.LIGHTS,
+        **dict.fromkeys(["stop", "all-way stop"], Control.STOP),
+        **dict.fromkeys(["main east-west", "main west-east"], Control.MAIN_EAST_WEST),
+        **dict.fromkeys(["main north-south", "main south-north"], Control.MAIN_NORTH_SOUTH),
+        "none": Control.NONE,
+    }
+)
+
+
+class PlacedValue(Protocol):
+    # What may follow the key, and a whole line to show when something else does.
+    heads: tuple[str, ...]
+    example: str
+
+    def read(self, tiles: list[Tile], text: str, settings: Settings) -> Any:
+        """`text` still has its quotes and its comment."""
+
+    def write(self, setting: Any, settings: Settings) -> tuple[str, str]:
+        """What follows the key, and what follows the colon."""
+
+    def misfit(self, grid: City, tile: Tile) -> str:
+        """Why it cannot be about this tile, in words that follow the place. Or nothing."""
+
+    def subject(self, city: City, setting: Any) -> int:
+        """A number that two settings share if they are about the same thing.
+
+        Raises ValueError with words that follow the place.
+        """
+
+
+class StreetValue:
+    heads: tuple[str, ...] = ("PLACE",)
+    example = "street A: Mill Lane, 30 km/h"
+
+    def read(self, tiles: list[Tile], text: str, settings: Settings) -> StreetSetting:
+        values: dict[str, Any] = {}
+        for part, is_quoted in _parts(text):
+            value: object
+            if not is_quoted and part.lower() == "closed":
+                field, value = "closed", True
+            elif not is_quoted and _LIKE_A_LIMIT.fullmatch(part):
+                limit = speed_limit(settings.speed_unit)
+                field, value = "limit_mps", _read(limit, "a street's limit", part)
+            else:
+                field, value = "name", _read(Words(MAX_STREET_NAME), "a street's name", part)
+            if field in values:
+                raise ValueError(
+                    f'a street takes one name, one limit and "closed", so {quoted(part)} is one'
+                    " too many. Put a name in double quotes if it holds a comma."
+                )
+            values[field] = value
+        return StreetSetting(tiles[0], **values)
+
+    def write(self, setting: StreetSetting, settings: Settings) -> tuple[str, str]:
+        name = setting.name
+        is_plain = not (re.search('[,;"]', name) or _LIKE_A_LIMIT.fullmatch(name))
+        parts = [
+            name if is_plain and name.lower() != "closed" else in_quotes(name),
+            speed_limit(settings.speed_unit).write(setting.limit_mps) if setting.limit_mps else "",
+            "closed" if setting.closed else "",
+        ]
+        return _place(setting.tile), ", ".join(filter(None, parts)) or in_quotes("")
+
+    def misfit(self, grid: City, tile: Tile) -> str:
+        what = _what_is(grid, tile)
+        if what == "a street":
+            return ""
+        if grid.is_road(tile):
+            return f"is {what}, so it is on more than one street. Point at a tile further along."
+        return f"is {what}. Point at a tile of the street."
+
+    def subject(self, city: City, setting: StreetSetting) -> int:
+        return city.streets.street_at(setting.tile)
+
+
+class JunctionValue:
+    heads: tuple[str, ...] = ("PLACE",)
+    example = "junction B: lights"
+
+    def read(self, tiles: list[Tile], text: str, settings: Settings) -> JunctionSetting:
+        text = without_comment(text)
+        words = " ".join(text.lower().split())
+        if words in _CONTROLS.words:
+            return JunctionSetting(tiles[0], _CONTROLS.words[words])
+        if fixed := _FIXED_LIGHTS.fullmatch(words):
+            greens_s = _read(_GREEN, "a green", fixed[1]), _read(_GREEN, "a green", fixed[2])
+            offset_s = _read(_OFFSET, "an offset", fixed[3] or "0")
+            return JunctionSetting(tiles[0], Control.LIGHTS, greens_s, offset_s)
+        if words.startswith("lights"):
+            raise ValueError(
+                'fixed lights take two greens and perhaps an offset, as in "lights 27 27 offset'
+                f' 10", not {quoted(text)}.'
+            )
+        return JunctionSetting(tiles[0], _read(_CONTROLS, "a junction", text))
+
+    def write(self, setting: JunctionSetting, settings: Settings) -> tuple[str, str]:
+        words = [_CONTROLS.write(setting.control), *map(_GREEN.write, setting.greens_s or ())]
+        if setting.greens_s and setting.offset_s:
+            words += ["offset", _OFFSET.write(setting.offset_s)]
+        return _place(setting.tile), " ".join(words)
+
+    def misfit(self, grid: City, tile: Tile) -> str:
+        what = _what_is(grid, tile)
+        if what == "a junction":
+            return ""
+        return f"is {what}. Point at a junction: a tile where three or four roads meet."
+
+    def subject(self, city: City, setting: JunctionSetting) -> int:
+        controls, (x, y) = city.controls, setting.tile
+        index = controls.index_of(setting.tile)
+        if controls.takes_control[index]:
+            return int(controls.junction[index])
+        if (city.tiles[max(y - 2, 0) : y + 3, max(x - 2, 0) : x + 3] == ISLAND).any():
+            raise ValueError(
+                "is part of a roundabout, or touches one, and there those on the ring go first."
+                " Delete this line, or type + over the o."
+            )
+        raise ValueError(
+            f"is among more than {MOST_TILES} junction tiles that touch, which are too many for"
+            " one control. Delete this line, or put a straight between them."
+        )
+
+
+def _parts(text: str) -> list[tuple[str, bool]]:
+    """What stands between the commas, up to any comment, and whether it was in quotes."""
+    parts, at = [], 0
+    while found := _PART.match(text, at):
+        if found["quoted"] is not None:
+            parts.append((found["quoted"].replace('""', '"'), True))
+        elif found["bare"].startswith('"'):
+            raise ValueError('a name in quotes must end with ". Write a " inside it as "".')
+        elif bare := found["bare"].strip():
+            parts.append((bare, False))
+        if not text.startswith(",", found.end()):
+            break
+        at = found.end() + 1
+    return parts
+
+
+def _read(kind: Value, what: str, text: str) -> Any:
+    try:
+        return kind.read(text, Path())
+    except ValueError as rule:
+        raise ValueError(f"{what} {rule}, not {quoted(text)}.") from None
+
+
+def _place(tile: Tile) -> str:
+    return f"{tile[0]},{tile[1]}"
+
+
+def _what_is(grid: City, tile: Tile) -> str:
+    code = int(grid.tiles[tile[::-1]])
+    if code == ISLAND:
+        return "a roundabout's island"
+    if not 0 < code <= CROSSROADS:
+        return "no road, or joins none"
+    if grid.forms[tile[::-1]] == Form.FLYOVER:
+        return "a flyover"
+    return "a junction" if code.bit_count() > 2 else "a street"
