@@ -42,6 +42,12 @@ MINIMAP_ENTRIES: Final = {
     grid.TREES: ramps.LEAF[4],
     grid.WATER: ramps.WATER[3],
     grid.STATION: ramps.BLUE[3],
+    grid.APARTMENTS: ramps.BRICK[5],
+    grid.SHOPS: ramps.SAND[3],
+    grid.FACTORY: ramps.TEAL[4],
+    grid.SCHOOL: ramps.ORANGE[4],
+    grid.SQUARE: ramps.STONE[9],
+    grid.ISLAND: ramps.GRASS[7],
 }
 MINIMAP_ROAD: Final = ramps.GRAY[3]
 
@@ -74,6 +80,7 @@ class Colors:
         self.shades = shade_table(bundled_palette())
         if self.is_foreign:
             self._adopt_foreign()
+        self._pool_of, self._lit = self._lamplight()
         self._tables: dict[Daylight, NDArray[np.uint8]] = {}
 
     def __getstate__(self) -> dict[str, object]:
@@ -88,6 +95,21 @@ class Colors:
         self.to_ground[:taken] = matched[:taken]
         self.shades = self.to_ground[self.shades]
         self.shades[:, own] = nearest(_in_shadow(self.palette), self.palette, own)
+
+    def _lamplight(self) -> tuple[NDArray[np.uint8], NDArray[np.uint8]]:
+        """The strength of light on each of the ground's indices, and their twins by strength."""
+        pool_of = np.zeros(256, np.uint8)
+        lit = np.tile(np.arange(256, dtype=np.uint8), (len(ramps.POOLS) + 1, 1))
+        if self.surfaces.stop <= ramps.POOLS[0].start:
+            twins = np.array([self.to_ground[list(ramps.STREET)], *ramps.POOLS])
+            for strength, pool in enumerate(ramps.POOLS, 1):
+                pool_of[pool] = strength
+                lit[strength, twins[:strength]] = pool
+        return pool_of, lit
+
+    def lit_as(self, pixels: NDArray[np.uint8], beneath: NDArray[np.uint8]) -> NDArray[np.uint8]:
+        """These pixels of the ground, in the lamplight that falls on the ones that they cover."""
+        return np.asarray(self._lit[self._pool_of[beneath], pixels])
 
     def table(self, daylight: Daylight = Daylight.DAY, time_s: float = 0.0) -> NDArray[np.uint8]:
         """RGBA by [row, index]. Row 0 colors the ground, and the others color sprites."""

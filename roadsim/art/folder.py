@@ -48,8 +48,8 @@ class Folder:
         fits = re.compile("[^/]*".join(map(re.escape, pattern.split("*")))).fullmatch
         return [name for name in self.files if fits(name)]
 
-    def tile(self, name: str) -> TileImage:
-        image, colors = self._image(name), self.colors
+    def tile(self, name: str, span_tiles: int = 1) -> TileImage:
+        image, colors = self._image(name, span_tiles * MAX_IMAGE_PX), self.colors
         if colors.is_foreign and not self.is_bundled:
             if _is_drawn_in(image, colors.palette):
                 return TileImage(image.pixels, _cover(image.pixels != 0))
@@ -70,15 +70,15 @@ class Folder:
             return np.where(image.pixels == 0, np.uint8(ramps.CLEAR), pixels)
         return self._in_layout(name, range(ramps.SURFACES.start, ramps.SIGNALS.stop))
 
-    def _image(self, name: str) -> Pcx:
+    def _image(self, name: str, limit_px: int = MAX_IMAGE_PX) -> Pcx:
         if name not in self.read:
             path = self.files[name]
             image = _read_once(path, _stamp(path)) if self.is_bundled else read_pcx(path)
             height, width = image.pixels.shape[:2]
-            if max(width, height) > MAX_IMAGE_PX:
+            if max(width, height) > limit_px:
                 raise RoadsimError(
-                    f"this image is {width}x{height} pixels, and the limit for a tile or a sprite "
-                    f"is {MAX_IMAGE_PX} each way. Scale it down.",
+                    f"this image is {width}x{height} pixels, and the limit "
+                    f"is {limit_px} each way. Scale it down.",
                     self.files[name],
                 )
             self.read[name] = image
@@ -98,7 +98,7 @@ class Folder:
         return pixels
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=2048)
 def _read_once(path: Path, _stamp: int) -> Pcx:
     """Keeps live reload from decoding the whole bundled set at each save."""
     return read_pcx(path)

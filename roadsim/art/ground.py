@@ -1,8 +1,8 @@
 """From a city's tile codes to the images that draw it.
 
-Each tile shows a stack: one base image and the overlays that its neighbors call for. A city of
-any size has only a few thousand different stacks, so each is flattened once, and the map is then
-one layer of indices into those.
+Each tile shows a stack: one base image, the overlays that its neighbors call for, and the pieces
+of any street features. A city of any size has only a few thousand different stacks, so each is
+flattened once, and the map is then one layer of indices into those.
 """
 
 from __future__ import annotations
@@ -15,15 +15,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from roadsim.art.folder import OPAQUE, UNCOVERED
-from roadsim.art.noise import scramble
+from roadsim.art.noise import chessboard_rolls, scramble
+from roadsim.art.pieces import NO_OVERLAYS, Pieces
+from roadsim.art.roadworks import survey
 from roadsim.art.tile_list import MAX_TESTS, NEIGHBORS, PARTS
-from roadsim.art.tileset import Layer, TileSet
+from roadsim.art.tileset import MAX_VARIANTS, Layer, TileSet
 from roadsim.mapfile.city import City
 from roadsim.mapfile.grid import GLYPHS, GRASS, TREES, WATER, Tile
+from roadsim.mapfile.streets import Grid
 
 MAX_STACKS: Final = 10_000
 MAX_SHEET_PX: Final = 8192
-VARIETY: Final = 48  # how many rolls of the die there are to choose a variant with
 STRIP_TILES: Final = 1 << 18  # worked on at once, which bounds the memory on a huge map
 CODES: Final = len(GLYPHS)
 
@@ -55,34 +57,64 @@ def with_border(tiles: NDArray[np.uint8], left: int, top: int, rest: int) -> NDA
     """Water carries straight on past the map's edge, and woods are mirrored in it."""
     widths = (top, rest), (left, rest)
     codes, mirrored = np.pad(tiles, widths, "edge"), np.pad(tiles, widths, "symmetric")
-    for strip in (np.s_[:top], np.s_[-rest:], np.s_[:, :left], np.s_[:, -rest:]):
+    below, right = top + tiles.shape[0], left + tiles.shape[1]
+    for strip in (np.s_[:top], np.s_[below:], np.s_[:, :left], np.s_[:, right:]):
         land = np.where(mirrored[strip] == TREES, TREES, GRASS)
         codes[strip] = np.where(codes[strip] == WATER, WATER, land)
     return codes
 
 
-def lay_ground(city: City, tileset: TileSet, origin: Tile = (0, 0)) -> Ground:
-    """Variants and large buildings are dealt by their place from `origin`, which must be even."""
+def lay_ground(
+    city: City, tileset: TileSet, border: tuple[int, int, int] = (0, 0, 0), origin: Tile = (0, 0)
+) -> Ground:
+    """`border` is as in `with_border`.
+
+    Variants and large buildings are dealt by their place from `origin`, which must be even.
+    """
     room = min(MAX_STACKS, (MAX_SHEET_PX // tileset.tile_px) ** 2)
+    site = survey(city, tileset.has_bridges)
+    drawn, seen = (with_border(site.by_tile(codes), *border) for codes in (site.drawn, site.seen))
     bases = [[layer for layer in layers if not layer.is_overlay] for layers in tileset.layers]
     # A jumble of a map in very large tiles may not fit in a texture, and is then drawn plainer.
-    for layers, variety in ((tileset.layers, VARIETY), (tileset.layers, 2), (bases, 2)):
-        stacker = _Stacker(layers, variety, origin)
-        cells = stacker.stack(city.tiles, room)
+    for layers, variety, placements in (
+        (tileset.layers, MAX_VARIANTS, site.placements),
+        (tileset.layers, 2, site.placements),
+        (bases, 2, site.placements),
+        (bases, 2, []),
+    ):
+        if site.placements and not placements:
+            drawn = seen = with_border(city.tiles, *border)
+        pieces = Pieces(tileset, drawn.shape, border[:2])
+        for placement in placements:
+            pieces.lay(placement, origin, variety)
+        stacker = _Stacker(tileset, layers, variety, origin, pieces)
+        cells = stacker.stack(drawn, seen, room)
         if len(stacker.stacks) <= room:
             break
-    return Ground(cells, np.stack([_flattened(stack, tileset) for stack in stacker.stacks]))
+    return Ground(cells, np.stack([stacker.flattened(stack) for stack in stacker.stacks]))
 
 
 class _Stacker:
     """Numbers the different stacks of a map."""
 
-    def __init__(self, layers: list[list[Layer]], variety: int, origin: Tile) -> None:
+    def __init__(
+        self,
+        tileset: TileSet,
+        layers: list[list[Layer]],
+        variety: int,
+        origin: Tile,
+        pieces: Pieces,
+    ) -> None:
+        self.tileset = tileset
         self.layers = layers
         self.variety = variety
         self.origin = origin
+        self.pieces = pieces
+        self.images = tileset.images + pieces.images
         self.stacks: dict[Stack, int] = {}
-        self._choices: dict[int, tuple[Stack, ...]] = {}
+        self._choices: dict[tuple[int, int], tuple[Stack, ...]] = {}
+        self._is_solid = [bool((image.cover == OPAQUE).all()) for image in self.images]
+        self._is_shadow = [not (image.cover == OPAQUE).any() for image in self.images]
         # Each different test of a tile code has a bit. A layer applies where all its bits are set.
         self._passed = {offset: np.zeros((CODES, CODES), np.int64) for offset in NEIGHBORS.values()}
         self._needed: list[list[int]] = []
@@ -96,21 +128,34 @@ class _Stacker:
             )
             self._has_part[code, [layer.condition.part for layer in own]] = True
 
-    def stack(self, tiles: NDArray[np.uint8], room: int) -> NDArray[np.uint16]:
+    def stack(self, drawn: Grid, seen: Grid, room: int) -> NDArray[np.uint16]:
         """Each tile's stack number. Gives up once there are more stacks than `room`."""
-        cells = np.zeros(tiles.shape, np.uint16)
-        bordered = with_border(tiles, 1, 1, 1)
-        rows = max(2, STRIP_TILES // tiles.shape[1] // 2 * 2)
-        for top in range(0, len(tiles), rows):
+        cells = np.zeros(drawn.shape, np.uint16)
+        bordered = with_border(seen, 1, 1, 1)
+        rows = max(2, STRIP_TILES // drawn.shape[1] // 2 * 2)
+        for top in range(0, len(drawn), rows):
             if len(self.stacks) <= room:
-                cells[top : top + rows] = self._stack_strip(bordered[top : top + rows + 2], top)
+                strip = np.s_[top : top + rows]
+                cells[strip] = self._stack_strip(drawn[strip], bordered[top : top + rows + 2], top)
         return cells
 
-    def _stack_strip(self, bordered: NDArray[np.uint8], top: int) -> NDArray[np.int32]:
-        codes = bordered[1:-1, 1:-1].astype(np.intp)
+    def flattened(self, stack: Stack) -> NDArray[np.uint8]:
+        colors, pixels = self.tileset.colors, self.images[stack[0]].pixels.copy()
+        for number in stack[1:]:
+            overlay, cover = self.images[number]
+            if number >= len(self.tileset.images):
+                overlay = colors.lit_as(overlay, pixels)
+            np.copyto(pixels, overlay, where=cover == OPAQUE)
+            shaded = (cover != OPAQUE) & (cover != UNCOVERED)
+            pixels[shaded] = colors.shades[cover[shaded] - 1, pixels[shaded]]
+        return pixels
+
+    def _stack_strip(self, drawn: Grid, bordered: Grid, top: int) -> NDArray[np.int32]:
+        codes = drawn.astype(np.intp)
         height, width = codes.shape
+        piles = self.pieces.pile_numbers[top : top + height]
         left, top = -self.origin[0], top - self.origin[1]
-        parts = _parts(bordered[1:-1, 1:-1], left, top)
+        parts = _parts(drawn, left, top)
         parts *= self._has_part[codes, parts]
         situations = (codes * len(PARTS) + parts) << MAX_TESTS
         pairs = codes * CODES
@@ -119,20 +164,38 @@ class _Stacker:
             situations |= passed.take(pairs + neighbors)
         ordered = np.sort(situations, axis=None)
         distinct = ordered[np.diff(ordered, prepend=-1) != 0]
-        cases = np.searchsorted(distinct, situations) * self.variety
+        cases = np.searchsorted(distinct, situations)
+        kinds = [(situation, 0) for situation in distinct.tolist()]
+        if (is_piled := piles > 0).any():
+            both, places = np.unique(cases[is_piled] << 32 | piles[is_piled], return_inverse=True)
+            cases[is_piled] = len(kinds) + places
+            kinds += [(kinds[pair >> 32][0], pair & 0xFFFFFFFF) for pair in both.tolist()]
+        cases *= self.variety
         cases += _rolls(parts, left, top) % self.variety
-        numbers = np.zeros(len(distinct) * self.variety, np.int32)
+        numbers = np.zeros(len(kinds) * self.variety, np.int32)
         numbers[cases] = 1
         for case in np.flatnonzero(numbers).tolist():
-            situation, roll = divmod(case, self.variety)
-            numbers[case] = self._number(int(distinct[situation]), roll)
+            kind, roll = divmod(case, self.variety)
+            numbers[case] = self._number(kinds[kind], roll)
         return numbers[cases]
 
-    def _number(self, situation: int, roll: int) -> int:
-        if situation not in self._choices:
-            self._choices[situation] = self._applying(situation)
-        stack = tuple([variants[roll % len(variants)] for variants in self._choices[situation]])
+    def _number(self, kind: tuple[int, int], roll: int) -> int:
+        if kind not in self._choices:
+            self._choices[kind] = self._piled(self._applying(kind[0]), self.pieces.piles[kind[1]])
+        stack = tuple([variants[roll % len(variants)] for variants in self._choices[kind]])
         return self.stacks.setdefault(stack, len(self.stacks))
+
+    def _piled(self, choices: tuple[Stack, ...], pile: tuple[int, ...]) -> tuple[Stack, ...]:
+        """Pieces lie over a character's images, but under those that are nothing but shadow."""
+        if not pile:
+            return choices
+        shadows = [each for each in choices[1:] if all(self._is_shadow[n] for n in each)]
+        laid = [choices[0]]
+        if NO_OVERLAYS not in pile:
+            laid += [each for each in choices[1:] if each not in shadows]
+        for number in (len(self.tileset.images) + piece for piece in pile if piece != NO_OVERLAYS):
+            laid = [(number,)] if self._is_solid[number] else [*laid, (number,)]
+        return *laid, *shadows
 
     def _applying(self, situation: int) -> tuple[Stack, ...]:
         """The variants of the strictest bases that apply, then those of each overlay that does."""
@@ -175,24 +238,10 @@ def _parts(codes: NDArray[np.uint8], left: int, top: int) -> NDArray[np.uint8]:
 
 
 def _rolls(parts: NDArray[np.uint8], left: int, top: int) -> NDArray[np.int32]:
-    """Each tile's roll of the die. The pieces of one building share theirs.
-
-    Odd and even rolls alternate like a chessboard, so with an even number of variants no tile
-    is the twin of the one beside it.
-    """
+    """Each tile's roll of the die. The parts of one building share theirs."""
     wide, deep = (
         np.array([bool(set(part) & set(sides)) for part in PARTS]) for sides in ("we", "ns")
     )
     x = np.arange(left, left + parts.shape[1], dtype=np.int32) >> wide[parts]
     y = np.arange(top, top + len(parts), dtype=np.int32)[:, None] >> deep[parts]
-    return np.asarray((scramble(x, y) >> 8).astype(np.int32) * 2 + ((x + y) & 1))
-
-
-def _flattened(stack: Stack, tileset: TileSet) -> NDArray[np.uint8]:
-    pixels = tileset.images[stack[0]].pixels.copy()
-    for number in stack[1:]:
-        overlay, cover = tileset.images[number]
-        np.copyto(pixels, overlay, where=cover == OPAQUE)
-        shaded = (cover != OPAQUE) & (cover != UNCOVERED)
-        pixels[shaded] = tileset.colors.shades[cover[shaded] - 1, pixels[shaded]]
-    return pixels
+    return chessboard_rolls(x, y)

@@ -19,3 +19,12 @@ def scramble(*keys: ArrayLike) -> NDArray[np.uint32]:
 def uniform(*keys: ArrayLike) -> NDArray[np.float64]:
     """From 0 up to 1."""
     return scramble(*keys) / 2.0**32
+
+
+def chessboard_rolls(x: NDArray[np.integer], y: NDArray[np.integer]) -> NDArray[np.int32]:
+    """A roll of the die for each tile.
+
+    Odd and even rolls alternate like a chessboard, so with an even number of variants no tile
+    is the twin of the one beside it.
+    """
+    return np.asarray((scramble(x, y) >> 8).astype(np.int32) * 2 + ((x + y) & 1), np.int32)

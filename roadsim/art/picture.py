@@ -12,12 +12,13 @@ from PIL import Image
 
 from roadsim.art.colors import GROUND_ROW, PLAIN_ROW
 from roadsim.art.daylight import Daylight
+from roadsim.art.features import DECK_SHADOW_LIGHT, DECK_SHADOW_M
 from roadsim.art.ground import lay_ground, mosaic
 from roadsim.art.scene import Scene
 from roadsim.art.tileset import BUNDLED_TILE_PX, TileSet, tileset_for
 from roadsim.errors import RoadsimError
 from roadsim.mapfile.city import City
-from roadsim.mapfile.grid import TILE_M
+from roadsim.mapfile.grid import TILE_M, Form
 
 if TYPE_CHECKING:
     from roadsim.sim.world import World
@@ -68,6 +69,7 @@ class Easel:
         self.tile_px = _checked_tile_px(zoom, width, height, tileset.tile_px, fit_px)
         self.size = (width * self.tile_px, height * self.tile_px)
         self.scene = Scene(tileset.sprites)
+        self._forms = city.forms
         ground = lay_ground(city, tileset)
         cells = ground.cells[y : y + height, x : x + width]
         is_used = np.zeros(len(ground.tiles), bool)
@@ -83,8 +85,10 @@ class Easel:
             px_per_m = self.tile_px / TILE_M
             box = (x, y, x + width, y + height)
             sprites = self.scene.instances(world.frame, box, px_per_m, self.daylight)
-            for instance in sprites.tolist():
-                self._stamp(image, instance, table)
+            for instance in sprites.lower.tolist():
+                self._stamp(image, instance, table, is_lower=True)
+            for instance in sprites.upper.tolist():
+                self._stamp(image, instance, table, is_lower=False)
         return image
 
     def _ground(self, palette: NDArray[np.uint8]) -> Image.Image:
@@ -98,7 +102,9 @@ class Easel:
         tiles = np.asarray(column).reshape(count, self.tile_px, self.tile_px, 3)
         return Image.fromarray(mosaic(tiles, self._cells))
 
-    def _stamp(self, image: Image.Image, instance: list[float], table: NDArray[np.uint8]) -> None:
+    def _stamp(
+        self, image: Image.Image, instance: list[float], table: NDArray[np.uint8], is_lower: bool
+    ) -> None:
         x, y, heading, length, width, *rectangle, row, alpha = instance
         left, top, columns, rows = map(int, rectangle)
         indices = self.tileset.sprites.pixels[top : top + rows, left : left + columns]
@@ -111,24 +117,38 @@ class Easel:
             y * px_per_m - self.area[1] * self.tile_px,
         )
         sprite = Image.fromarray(colors[indices])
-        _paste_turned(image, sprite, center, heading, (length * px_per_m, width * px_per_m))
+        size = length * px_per_m, width * px_per_m
+        if found := _turned(image.size, sprite, center, heading, size):
+            turned, corner = found
+            turned = self._under_decks(turned, corner) if is_lower else turned
+            image.paste(turned, corner, turned)
+
+    def _under_decks(self, sprite: Image.Image, corner: tuple[int, int]) -> Image.Image:
+        x = (np.arange(sprite.width) + corner[0] + 0.5) / self.tile_px + self.area[0]
+        y = (np.arange(sprite.height) + corner[1] + 0.5) / self.tile_px + self.area[1]
+        forms, pixels = self._forms[y.astype(int)], np.array(sprite)
+        is_shaded = forms[:, (x - DECK_SHADOW_M / TILE_M).astype(int)] == Form.FLYOVER
+        pixels[is_shaded, :3] = pixels[is_shaded, :3] * DECK_SHADOW_LIGHT
+        pixels[forms[:, x.astype(int)] == Form.FLYOVER] = 0
+        return Image.fromarray(pixels)
 
 
-def _paste_turned(
-    image: Image.Image,
+def _turned(
+    within: tuple[int, int],
     sprite: Image.Image,
     center: tuple[float, float],
     heading: float,
     size: tuple[float, float],
-) -> None:
+) -> tuple[Image.Image, tuple[int, int]] | None:
+    """The part of a sprite that is within a picture, and where its corner goes."""
     cos, sin = math.cos(heading), math.sin(heading)
     reach_x = (abs(cos) * size[0] + abs(sin) * size[1]) / 2
     reach_y = (abs(sin) * size[0] + abs(cos) * size[1]) / 2
     left, top = max(0, int(center[0] - reach_x)), max(0, int(center[1] - reach_y))
-    width = min(image.width, math.ceil(center[0] + reach_x)) - left
-    height = min(image.height, math.ceil(center[1] + reach_y)) - top
+    width = min(within[0], math.ceil(center[0] + reach_x)) - left
+    height = min(within[1], math.ceil(center[1] + reach_y)) - top
     if width <= 0 or height <= 0:
-        return
+        return None
     # Pillow wants the way back: from a sample of the picture to a pixel of the sprite.
     dx, dy = left - center[0], top - center[1]
     along, across = sprite.width / size[0], sprite.height / size[1]
@@ -139,8 +159,7 @@ def _paste_turned(
         (dy * cos - dx * sin) * across + sprite.height / 2,
     )
     turned = sprite.transform((width * SAMPLES, height * SAMPLES), Image.Transform.AFFINE, matrix)
-    turned = turned.reduce(SAMPLES)
-    image.paste(turned, (left, top), turned)
+    return turned.reduce(SAMPLES), (left, top)
 
 
 def _checked_daylight(daylight: Daylight | str) -> Daylight:

@@ -1,12 +1,11 @@
-"""Everything that moves in a world, as one array of sprites for the window or a picture."""
+"""Everything that moves in a world, as arrays of sprites for the window or a picture."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import Final
+from typing import Final, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from roadsim.art import effects
 from roadsim.art.cars import DOTS_BELOW_PX_PER_M, Poses, car_instances
@@ -14,7 +13,8 @@ from roadsim.art.daylight import Daylight
 from roadsim.art.effects import Box, SkidMarks, Spots
 from roadsim.art.noise import uniform
 from roadsim.art.sprites import Instances, SpriteSheet, joined
-from roadsim.mapfile.grid import LANE_OFFSET_M, TILE_M, tile_at
+from roadsim.mapfile.grid import LANE_OFFSET_M, TILE_M, Form, tile_at
+from roadsim.records import Table
 from roadsim.sim import vehicles
 from roadsim.sim.clock import STEP_S
 from roadsim.sim.events import Event, EventKind
@@ -23,9 +23,16 @@ from roadsim.sim.frame import Frame
 MARGIN_M: Final = 16.0  # how far smoke, blasts and headlights reach into view from outside it
 SMALLEST_EXPLOSION_PX: Final = 22.0
 
-# From the middle of a junction: back along the approach, and to its right.
+# From the middle of a junction: back along the approach, and toward the curb.
 STOP_LINE_M: Final = (5.85, LANE_OFFSET_M)
 SIGNAL_HEAD_M: Final = (6.0, 5.15)
+
+
+class Levels(NamedTuple):
+    """Sprites from back to front."""
+
+    lower: Instances  # that the decks of flyovers hide and shade
+    upper: Instances
 
 
 class Scene:
@@ -33,30 +40,21 @@ class Scene:
 
     def __init__(self, sheet: SpriteSheet) -> None:
         self.sheet = sheet
-        self._explosions = Spots(effects.EXPLOSION_S, capacity=500)
-        self._sparks = Spots(effects.SPARKS_S, capacity=500)
-        self._scorches = Spots(lasts_s=120.0, capacity=1000)
-        self._debris = Spots(lasts_s=70.0, capacity=1000)
-        self._skids = SkidMarks()
+        self._upper = _Level()
+        self._lower: _Level | None = None  # until a car goes under a flyover
 
     def observe(self, frame: Frame, events: Iterable[Event]) -> None:
         """Take note of the latest steps. Call it as often as the world is drawn."""
-        self._skids.follow(frame.cars, frame.time_s)
+        skidding = frame.cars[frame.cars["lamps"] & vehicles.SKIDDING != 0]
+        for level, cars in self._by_level(skidding):
+            level.skids.follow(cars, frame.time_s)
         for event in events:
-            place = (event.time_s, event.x, event.y)
-            any_heading = uniform(event.car, event.kind) * 2 * np.pi
-            if event.kind == EventKind.EXPLOSION:
-                self._explosions.add(*place, 0.0, 1.25)
-                self._scorches.add(*place, any_heading, 1.0)
-            elif event.kind == EventKind.CRASH:
-                self._sparks.add(*place, any_heading, 1.3)
-                self._debris.add(*place, any_heading, 1.0)
-            elif event.kind == EventKind.BUMP:
-                self._sparks.add(*place, any_heading, 0.7)
+            if event.kind in (EventKind.EXPLOSION, EventKind.CRASH, EventKind.BUMP):
+                (self._lower_level() if _is_underneath(frame, event) else self._upper).mark(event)
 
     def move_by(self, east_m: float, south_m: float) -> None:
-        for marks in (self._explosions, self._sparks, self._scorches, self._debris, self._skids):
-            marks.move_by(east_m, south_m)
+        for level in filter(None, (self._lower, self._upper)):
+            level.move_by(east_m, south_m)
 
     def instances(
         self,
@@ -65,43 +63,104 @@ class Scene:
         px_per_m: float,
         daylight: Daylight = Daylight.DAY,
         blend: float = 1.0,
-    ) -> Instances:
-        """The sprites in a box (x0, y0, x1, y1, in meters), from back to front."""
+    ) -> Levels:
+        """The sprites in a box (x0, y0, x1, y1, in meters)."""
         sheet, time_s = self.sheet, frame.time_s - (1 - blend) * STEP_S
         box = (box[0] - MARGIN_M, box[1] - MARGIN_M, box[2] + MARGIN_M, box[3] + MARGIN_M)
-        cars = frame.cars_within(*box)
-        bodies = car_instances(sheet, cars, time_s, px_per_m, daylight, blend)
-        explosions = effects.animation(sheet, "explosion", self._explosions, box, time_s)
-        if px_per_m < DOTS_BELOW_PX_PER_M:
-            for side in ("length", "width"):
-                explosions[side] = np.maximum(explosions[side], SMALLEST_EXPLOSION_PX / px_per_m)
-            return joined([bodies, explosions])
-        lights = frame.lights(*tile_at(box[0], box[1]), *tile_at(box[2], box[3]))
-        wrecks = Poses.of(cars[cars["lamps"] & vehicles.WRECKED != 0], blend)
-        return joined(
-            [
-                self._skids.instances(sheet, box, time_s),
-                effects.stains(sheet, "scorch", self._scorches, box, time_s),
-                effects.stains(sheet, "debris", self._debris, box, time_s),
-                _at_approaches(sheet, "stop-line", lights, *STOP_LINE_M),
-                bodies,
-                _at_approaches(sheet, "signal", lights, *SIGNAL_HEAD_M),
-                effects.smoke(sheet, wrecks, time_s),
-                effects.fires(sheet, wrecks, time_s),
-                effects.animation(sheet, "sparks", self._sparks, box, time_s),
-                effects.flashes(sheet, self._explosions, box, time_s),
-                explosions,
-            ]
-        )
+        drawn = {}
+        for level, cars in self._by_level(frame.cars_within(*box)):
+            bodies = car_instances(sheet, cars, time_s, px_per_m, daylight, blend)
+            explosions = effects.animation(sheet, "explosion", level.explosions, box, time_s)
+            if px_per_m < DOTS_BELOW_PX_PER_M:
+                for side in ("length", "width"):
+                    least_m = SMALLEST_EXPLOSION_PX / px_per_m
+                    explosions[side] = np.maximum(explosions[side], least_m)
+                drawn[level] = joined([bodies, explosions])
+                continue
+            lines, heads = _signals(sheet, frame, box) if level is self._upper else ([], [])
+            wrecks = Poses.of(cars[cars["lamps"] & vehicles.WRECKED != 0], blend)
+            drawn[level] = joined(
+                [
+                    level.skids.instances(sheet, box, time_s),
+                    effects.stains(sheet, "scorch", level.scorches, box, time_s),
+                    effects.stains(sheet, "debris", level.debris, box, time_s),
+                    *lines,
+                    bodies,
+                    *heads,
+                    effects.smoke(sheet, wrecks, time_s),
+                    effects.fires(sheet, wrecks, time_s),
+                    effects.animation(sheet, "sparks", level.sparks, box, time_s),
+                    effects.flashes(sheet, level.explosions, box, time_s),
+                    explosions,
+                ]
+            )
+        upper = drawn.pop(self._upper)
+        if px_per_m < DOTS_BELOW_PX_PER_M:  # a dot stands for its car, and is never hidden
+            return Levels(joined([]), joined([*drawn.values(), upper]))
+        return Levels(joined(drawn.values()), upper)
+
+    def _lower_level(self) -> _Level:
+        self._lower = self._lower or _Level()
+        return self._lower
+
+    def _by_level(self, cars: Table) -> list[tuple[_Level, Table]]:
+        is_lower = cars["underneath"] != 0
+        if not self._lower and not is_lower.any():
+            return [(self._upper, cars)]
+        return [(self._lower_level(), cars[is_lower]), (self._upper, cars[~is_lower])]
 
 
-def _at_approaches(
-    sheet: SpriteSheet, name: str, lights: NDArray[np.integer], back_m: float, right_m: float
-) -> Instances:
-    """One sprite on each of the four ways into each junction, in the color shown to it."""
-    by_light = sheet.numbers(f"{name}-{light.name.lower()}" for light in vehicles.Light)
-    heading = np.arange(4) * np.pi / 2
-    cos, sin = np.cos(heading), np.sin(heading)
-    x = (lights[:, 0:1] + 0.5) * TILE_M - back_m * cos - right_m * sin
-    y = (lights[:, 1:2] + 0.5) * TILE_M - back_m * sin + right_m * cos
-    return sheet.place(by_light[lights[:, 2:]], x, y, heading)
+class _Level:
+    """What has happened on one level of the road."""
+
+    def __init__(self) -> None:
+        self.explosions = Spots(effects.EXPLOSION_S, capacity=500)
+        self.sparks = Spots(effects.SPARKS_S, capacity=500)
+        self.scorches = Spots(lasts_s=120.0, capacity=1000)
+        self.debris = Spots(lasts_s=70.0, capacity=1000)
+        self.skids = SkidMarks()
+
+    def mark(self, event: Event) -> None:
+        place = (event.time_s, event.x, event.y)
+        any_heading = uniform(event.car, event.kind) * 2 * np.pi
+        if event.kind == EventKind.EXPLOSION:
+            self.explosions.add(*place, 0.0, 1.25)
+            self.scorches.add(*place, any_heading, 1.0)
+        elif event.kind == EventKind.CRASH:
+            self.sparks.add(*place, any_heading, 1.3)
+            self.debris.add(*place, any_heading, 1.0)
+        else:
+            self.sparks.add(*place, any_heading, 0.7)
+
+    def move_by(self, east_m: float, south_m: float) -> None:
+        for marks in (self.explosions, self.sparks, self.scorches, self.debris, self.skids):
+            marks.move_by(east_m, south_m)
+
+
+def _is_underneath(frame: Frame, event: Event) -> bool:
+    x, y = tile_at(event.x, event.y)
+    # Finding a car in a large city is slow, so look for a flyover first.
+    if not (frame.city.forms[y : y + 1, max(0, x - 2) : x + 3] == Form.FLYOVER).any():
+        return False
+    car = frame.car(event.car)
+    return car is not None and bool(car.underneath)
+
+
+def _signals(sheet: SpriteSheet, frame: Frame, box: Box) -> tuple[list[Instances], list[Instances]]:
+    """A stop line and a head for each lane into a lit junction, in the color shown to it."""
+    lights = frame.lights(*tile_at(box[0], box[1]), *tile_at(box[2], box[3]))
+    rows, ways = np.nonzero(lights[:, 2:] >= 0)
+    if not len(rows):
+        return [], []
+    has_two = frame.city.ways[lights[rows, 1], lights[rows, 0]] >> (ways ^ 2) & 1 == 0
+    sides = np.repeat([1, -1], [len(rows), has_two.sum()])
+    sides *= -1 if frame.city.settings.keep_left else 1
+    rows, ways = np.append(rows, rows[has_two]), np.append(ways, ways[has_two])
+    middles = (lights[rows, 0] + 0.5 + 1j * (lights[rows, 1] + 0.5)) * TILE_M
+
+    def placed(name: str, back_m: float, aside_m: float) -> Instances:
+        by_light = sheet.numbers(f"{name}-{light.name.lower()}" for light in vehicles.Light)
+        at = middles + (1j * sides * aside_m - back_m) * 1j**ways
+        return sheet.place(by_light[lights[rows, 2 + ways]], at.real, at.imag, ways * np.pi / 2)
+
+    return [placed("stop-line", *STOP_LINE_M)], [placed("signal", *SIGNAL_HEAD_M)]

@@ -58,7 +58,7 @@ def lay_scenery(city: City, art: TileSet, drift: Tile = (0, 0)) -> Scenery:
     """Buildings keep their looks from one edit to the next, as long as `drift` follows them."""
     left, top = (BORDER_TILES + tiles % 2 for tiles in drift)
     codes = with_border(city.tiles, left, top, BORDER_TILES)
-    ground = lay_ground(City(codes), art, (left + drift[0], top + drift[1]))
+    ground = lay_ground(city, art, (left, top, BORDER_TILES), (left + drift[0], top + drift[1]))
     overviews = {daylight: _overviews(_flat(codes, art, daylight)) for daylight in Daylight}
     return Scenery(art, (left, top), drift, codes, ground.cells, ground.sheet(), overviews)
 

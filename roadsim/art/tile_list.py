@@ -1,19 +1,22 @@
 """Reads map.lst, which says what draws each map character.
 
-A line is `CHARACTERS FILE [ROTATION] [over] [CONDITION ...]`. docs/art.md has the details.
+A line is `CHARACTERS FILE [ROTATION] [over] [CONDITION ...]`, or `FEATURE FILE [ROTATION]`.
+docs/art.md has the details.
 """
 
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Final
 
+from roadsim.art.features import FEATURES
 from roadsim.errors import RoadsimError
+from roadsim.mapfile import grid
 from roadsim.mapfile.grid import CROSSROADS, GLYPHS
 from roadsim.mapfile.legend import CODE_BITS, MARKS
-from roadsim.text import printable, read_text
+from roadsim.text import printable, read_text, suggestion
 
 LIST_NAME: Final = "map.lst"
 MAX_LIST_BYTES: Final = 64 * 1024
@@ -31,6 +34,14 @@ _ROADS: Final = frozenset(range(1, CROSSROADS + 1))
 _WORDS: Final = {"road": _ROADS, "junction": {code for code in _ROADS if code.bit_count() > 2}}
 _EVERYTHING: Final = frozenset(range(len(GLYPHS)))
 _CODES: Final = {character: int(mark & CODE_BITS) for character, mark in MARKS.items()}
+# To the conditions of a list that never names these characters, they look like older ones.
+_LOOKS_LIKE: Final = {
+    grid.APARTMENTS: grid.OFFICES,
+    grid.SHOPS: grid.OFFICES,
+    grid.FACTORY: grid.OFFICES,
+    grid.SCHOOL: grid.STATION,
+    grid.SQUARE: grid.STATION,
+}
 _HEAD: Final = re.compile(r"\s*(?P<tiles>\S+)\s+(?P<file>\S.*?(?<=\.pcx))(?!\S)", re.IGNORECASE)
 _CONDITION: Final = re.compile(r"(?P<subject>[a-z]+)(?P<negated>!?)=(?P<value>\S+)")
 _EXAMPLE: Final = (
@@ -68,6 +79,8 @@ class Entry:
     condition: Condition
     line: int
     column: int  # of the file name
+    feature: str  # that it draws, in place of any codes
+    named: frozenset[int]  # the codes that it spells out, in its conditions too
 
 
 class _Mistake(Exception):
@@ -85,7 +98,23 @@ def read_tile_list(path: Path) -> list[Entry]:
             path,
             entries[MAX_LINES].line,
         )
-    return entries
+    return _with_likenesses(entries)
+
+
+def _with_likenesses(entries: list[Entry]) -> list[Entry]:
+    """So that a list which is older than a character still gives it quays and shadows."""
+    unnamed = set(_LOOKS_LIKE).difference(*(entry.named for entry in entries))
+
+    def widened(test: Test) -> Test:
+        alike = {code for code in unnamed if _LOOKS_LIKE[code] in test.codes}
+        return Test(test.offset, test.codes - unnamed | alike)
+
+    return [
+        replace(
+            e, condition=Condition(frozenset(map(widened, e.condition.tests)), e.condition.part)
+        )
+        for e in entries
+    ]
 
 
 def _entry(content: str, path: Path, number: int) -> Entry:
@@ -96,15 +125,20 @@ def _entry(content: str, path: Path, number: int) -> Entry:
     column = head.start("tiles") + 1
     turns, is_overlay, part, tests = None, False, 0, set()
     try:
-        codes = _codes(head["tiles"].lower())
+        feature = head["tiles"].lower() if head["tiles"].lower() in FEATURES else ""
+        codes = frozenset() if feature else _codes(head["tiles"].lower())
+        named = codes
         for match in re.compile(r"\S+").finditer(content, head.end()):
             column, word = match.start() + 1, match[0].lower()
+            if feature and "=" in word:
+                raise _Mistake(f"{feature} is drawn wherever the map has one. Drop the condition.")
             if word == "over":
                 is_overlay = True
             elif word.startswith("part="):
                 part = _part(word.removeprefix("part="))
             elif "=" in word:
                 tests.add(_test(word))
+                named |= _codes(word.partition("=")[2])
             elif turns is None:
                 turns = _quarter_turns(word)
             else:
@@ -116,7 +150,8 @@ def _entry(content: str, path: Path, number: int) -> Entry:
         raise RoadsimError(problem, path, number, head.start("file") + 1)
     pattern = head["file"].replace("\\", "/").removeprefix("./")
     condition = Condition(frozenset(tests), part)
-    return Entry(codes, pattern, turns or 0, is_overlay, condition, number, head.start("file") + 1)
+    column = head.start("file") + 1
+    return Entry(codes, pattern, turns or 0, is_overlay, condition, number, column, feature, named)
 
 
 def _codes(text: str) -> frozenset[int]:
@@ -127,6 +162,8 @@ def _codes(text: str) -> frozenset[int]:
             codes |= _WORDS[item]
         elif item in _CODES:
             codes.add(_CODES[item])
+        elif len(item) > 1 and item not in FEATURES and (hint := suggestion(item, FEATURES)):
+            raise _Mistake(f'"{item}" is not a map character or a feature.{hint}')
         else:
             raise _Mistake(
                 f'"{item}" is not a map character. Use one of {GLYPHS}, "road" or "junction", '

@@ -10,17 +10,19 @@ import numpy as np
 
 from roadsim import assets
 from roadsim.art.colors import BUNDLED_PALETTE, Colors
+from roadsim.art.features import BRIDGES, FEATURES, SPAN_TILES
 from roadsim.art.folder import Folder, TileImage
 from roadsim.art.palette import find_palette, read_palette
 from roadsim.art.sprites import METERS_PER_PIXEL, Sprite, SpriteSheet
 from roadsim.art.tile_list import LIST_NAME, MAX_TESTS, Condition, Entry, read_tile_list
 from roadsim.errors import RoadsimError
 from roadsim.mapfile.city import City
-from roadsim.mapfile.grid import GLYPHS
+from roadsim.mapfile.grid import GLYPHS, WATER
 from roadsim.text import printable, suggestion
 
 BUNDLED_TILE_PX: Final = 40
-MAX_IMAGES: Final = 1000  # tiles in use, counting each rotation
+MAX_IMAGES: Final = 1500  # tiles in use, counting each rotation
+MAX_VARIANTS: Final = 48
 NAMES_SHOWN: Final = 3
 
 
@@ -37,11 +39,16 @@ class TileSet:
     tile_px: int
     images: list[TileImage]
     layers: list[list[Layer]]  # by tile code, in the list's order
+    features: dict[str, list[TileImage]]  # the variants of each, at any size
     sprites: SpriteSheet
     colors: Colors
     files: list[Path]  # a change to any of these calls for loading again
     warnings: list[str]
     own_images: int  # how many came from the user's folder
+
+    @property
+    def has_bridges(self) -> bool:
+        return all(self.features[name] for name in BRIDGES)
 
 
 class _Source(NamedTuple):
@@ -67,17 +74,28 @@ def load_tileset(tiles: Path | None = None, palette: Path | None = None) -> Tile
     bundled = Folder(assets.TILES, colors, is_bundled=True)
     own = _own_folder(tiles, colors) if tiles else None
     sources: dict[_Source, int] = {}
-    layers = _layers(own, bundled, sources)
+    bundled_list = read_tile_list(bundled.path / LIST_NAME)
+    own_list = read_tile_list(own.files[LIST_NAME]) if own and LIST_NAME in own.files else []
+    layers = _layers(own, bundled, own_list, bundled_list, sources)
     originals = {name: folder.tile(name) for folder, name in {source[:2] for source in sources}}
     tile_px = _tile_size(own or bundled)
-    images = [_fitted(originals[name], tile_px, turns) for _, name, turns in sources]
+    images = [fitted(originals[name], tile_px, turns) for _, name, turns in sources]
+    features = _features(own, bundled, own_list, bundled_list)
     sprites = _sprites(own, bundled)
     watched = own or bundled
     files = [palette, watched.path, *watched.files.values()]
     files += {path.parent for path in watched.files.values()} - {watched.path}
     warnings = _warnings(own) if own else []
     return TileSet(
-        tile_px, images, layers, sprites, colors, files, warnings, len(own.read) if own else 0
+        tile_px,
+        images,
+        layers,
+        features,
+        sprites,
+        colors,
+        files,
+        warnings,
+        len(own.read) if own else 0,
     )
 
 
@@ -92,10 +110,14 @@ def _own_folder(path: Path, colors: Colors) -> Folder:
     return folder
 
 
-def _layers(own: Folder | None, bundled: Folder, sources: dict[_Source, int]) -> list[list[Layer]]:
+def _layers(
+    own: Folder | None,
+    bundled: Folder,
+    own_list: list[Entry],
+    bundled_list: list[Entry],
+    sources: dict[_Source, int],
+) -> list[list[Layer]]:
     """Each tile code's layers. Every image that they need is given a number in `sources`."""
-    bundled_list = read_tile_list(bundled.path / LIST_NAME)
-    own_list = read_tile_list(own.files[LIST_NAME]) if own and LIST_NAME in own.files else []
     # A character that the user draws everywhere is theirs alone, without our shores and shadows.
     replaced = {code for entry in own_list if _is_fallback(entry) for code in entry.codes}
     layers: list[list[Layer]] = [[] for _ in GLYPHS]
@@ -108,12 +130,11 @@ def _layers(own: Folder | None, bundled: Folder, sources: dict[_Source, int]) ->
 
     for entry in bundled_list:
         if codes := entry.codes - replaced:
-            added = own.matching(entry.pattern) if own else []
-            add(entry, codes, sorted({*_names(entry, bundled, bundled), *added}))
+            add(entry, codes, _with_added(entry, own, bundled))
     if own:
         if len(sources) > MAX_IMAGES:
             raise _too_many_images(own.path)
-        for entry in own_list:
+        for entry in (entry for entry in own_list if not entry.feature):
             add(entry, entry.codes, _names(entry, own, bundled))
             _require_within_limits(len(sources), layers, entry, own.files[LIST_NAME])
     for glyph, its_layers in zip(GLYPHS, layers, strict=True):
@@ -121,6 +142,37 @@ def _layers(own: Folder | None, bundled: Folder, sources: dict[_Source, int]) ->
             problem = f"nothing draws {glyph}. Give it a line with no conditions."
             raise RoadsimError(problem, bundled.path / LIST_NAME)
     return layers
+
+
+def _features(
+    own: Folder | None, bundled: Folder, own_list: list[Entry], bundled_list: list[Entry]
+) -> dict[str, list[TileImage]]:
+    dropped = {entry.feature for entry in own_list}
+    # Bridges are shores of a kind, so water of the user's own keeps its causeways.
+    if dropped.isdisjoint(BRIDGES) and any(WATER in e.codes for e in own_list if _is_fallback(e)):
+        dropped.update(BRIDGES)
+    kept = [entry for entry in bundled_list if entry.feature and entry.feature not in dropped]
+    lines = [(entry, _with_added(entry, own, bundled)) for entry in kept]
+    if own:
+        lines += [(entry, _names(entry, own, bundled)) for entry in own_list if entry.feature]
+    features: dict[str, list[TileImage]] = {name: [] for name in FEATURES}
+    for entry, names in lines:
+        for name in names[: MAX_VARIANTS - len(features[entry.feature])]:
+            folder = _holder(name, own, bundled)
+            image = folder.tile(name, SPAN_TILES)
+            height, width = image.pixels.shape
+            if height != width:
+                problem = f"this image is {width}x{height} pixels, but a feature's must be square."
+                raise RoadsimError(f"{problem} Resize it.", folder.files[name])
+            features[entry.feature].append(fitted(image, height, entry.quarter_turns))
+    if missing := [name for name in FEATURES if not features[name] and name not in dropped]:
+        raise RoadsimError(f"nothing draws {missing[0]}. Give it a line.", bundled.path / LIST_NAME)
+    return features
+
+
+def _with_added(entry: Entry, own: Folder | None, bundled: Folder) -> list[str]:
+    """The files of a bundled line, with those of the user's that fit its pattern."""
+    return sorted({*_names(entry, bundled, bundled), *(own.matching(entry.pattern) if own else [])})
 
 
 def _is_fallback(entry: Entry | Layer) -> bool:
@@ -182,15 +234,15 @@ def _tile_size(folder: Folder) -> int:
     return int(usual)
 
 
-def _fitted(image: TileImage, tile_px: int, quarter_turns: int) -> TileImage:
-    picks = ((np.arange(tile_px) + 0.5) * len(image.pixels) / tile_px).astype(int)
+def fitted(image: TileImage, side_px: int, quarter_turns: int) -> TileImage:
+    picks = ((np.arange(side_px) + 0.5) * len(image.pixels) / side_px).astype(int)
     return TileImage(*(np.rot90(plane[picks][:, picks], -quarter_turns) for plane in image))
 
 
 def _sprites(own: Folder | None, bundled: Folder) -> SpriteSheet:
     """A user's sprite is drawn as large as the bundled one, whatever its own size in pixels."""
     sprites = {}
-    for name in bundled.matching("*/*.pcx"):
+    for name in bundled.matching("mazes/*.pcx") + bundled.matching("sprites/*.pcx"):
         height, width = bundled.sprite(name).shape
         sprites[name.removeprefix("sprites/").removesuffix(".pcx")] = Sprite(
             _holder(name, own, bundled).sprite(name),

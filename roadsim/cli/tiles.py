@@ -5,7 +5,7 @@ from __future__ import annotations
 import filecmp
 import os
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Final
 
 import typer
 
@@ -16,6 +16,8 @@ from roadsim.cli.console import say
 from roadsim.errors import RoadsimError
 from roadsim.files import write_bytes
 
+SUBFOLDERS: Final = ("buildings", "sprites", "streets")
+
 
 def tiles(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="The folder to make or fill.")],
@@ -25,7 +27,7 @@ def tiles(
 
     Example: roadsim tiles my-tiles
     """
-    images = [*assets.TILES.glob("*.pcx"), *assets.TILES.glob("sprites/*.pcx")]
+    images = [path for name in ("", *SUBFOLDERS) for path in (assets.TILES / name).glob("*.pcx")]
     sources = {folder / path.relative_to(assets.TILES): path for path in sorted(images)}
     sources[folder / LIST_NAME] = assets.TILES / LIST_NAME
     sources[folder / BUNDLED_PALETTE.name] = BUNDLED_PALETTE
@@ -37,7 +39,8 @@ def tiles(
                     "Choose another folder, or add --force to replace it.",
                     copy,
                 )
-        (folder / "sprites").mkdir(parents=True, exist_ok=True)
+        for name in SUBFOLDERS:
+            (folder / name).mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise RoadsimError(
             f"cannot copy tiles here: {error.strerror}. Choose a folder that you can write to.",

@@ -16,12 +16,14 @@ from tiles.painter.palettes import SEASONS
 
 def test_the_files_are_8_bit_pcx_and_what_the_painter_paints():
     painted = all_images()
-    files = [*assets.TILES.glob("*.pcx"), *assets.TILES.glob("sprites/*.pcx")]
+    files = [path for path in assets.TILES.rglob("*.pcx") if path.parent.name != "mazes"]
     assert {path.relative_to(assets.TILES).as_posix() for path in files} == set(painted)
     for name, pixels in painted.items():
         with Image.open(assets.TILES / name) as image:
             assert image.mode == "P"
-            assert image.size == (40, 40) or name.startswith("sprites/")
+            assert image.size == (
+                (120, 120) if "streets/" in name else (40, 40)
+            ) or name.startswith("sprites/")
             assert image.getpalette() == bundled_palette().ravel().tolist()
             # Another platform's sines and cosines may round a stray pixel the other way.
             assert (np.asarray(image) != pixels).mean() < 0.01, name

@@ -91,14 +91,14 @@ def test_police_flash_at_any_zoom_but_only_when_responding(tileset, one_car, px_
 
 
 def test_from_far_away_cars_keep_a_visible_size_and_police_a_larger_one(world, tileset, named):
-    instances = Scene(tileset.sprites).instances(world.frame, EVERYWHERE, FAR)
+    instances = Scene(tileset.sprites).instances(world.frame, EVERYWHERE, FAR).upper
     dots, police = named(instances, "dot"), named(instances, "police-dot")
     assert (len(dots), len(police)) == (len(world.cars), 1)
     assert dots["length"].min() * FAR >= 2 and police["length"][0] * FAR >= 8
 
 
 def test_each_signal_stands_on_the_right_of_the_traffic_that_it_stops(world, tileset, named):
-    instances = Scene(tileset.sprites).instances(world.frame, EVERYWHERE, CLOSE)
+    instances = Scene(tileset.sprites).instances(world.frame, EVERYWHERE, CLOSE).upper
     ((_, _, *shown),) = world.frame.lights(0, 0, 7, 7)
     corners = [(-1, 1), (-1, -1), (1, -1), (1, 1)]  # for traffic heading east, south, west, north
     for light, corner in zip(shown, corners, strict=True):
@@ -111,7 +111,7 @@ def test_a_nuke_explodes_burns_smokes_and_leaves_a_scorch(world, tileset, named)
     world.apply(Nuke(3))
     for _ in range(80):
         scene.observe(world.frame, world.take_events())
-        instances = scene.instances(world.frame, EVERYWHERE, CLOSE)
+        instances = scene.instances(world.frame, EVERYWHERE, CLOSE).upper
         frames |= set(named(instances, "explosion")[["left", "top"]].tolist())
         seen |= {name for name in ("fire", "smoke") if len(named(instances, name))}
         world.step()

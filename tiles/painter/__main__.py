@@ -8,9 +8,9 @@ from tiles.painter.gallery import all_images
 def main() -> None:
     for name, palette in palettes.SEASONS.items():
         write_bytes(assets.PALETTES / f"{name}.pal", palettes.as_jasc(palette))
-    (assets.TILES / "sprites").mkdir(exist_ok=True)
     images = all_images()
     for name, pixels in images.items():
+        (assets.TILES / name).parent.mkdir(exist_ok=True)
         write_pcx(assets.TILES / name, pixels, palettes.SUMMER)
     print(f"Painted {len(images)} images and {len(palettes.SEASONS)} palettes.")
 

@@ -62,6 +62,12 @@ class Canvas:
         tile.pixels = self.pixels[y : y + TILE, x : x + TILE].copy()
         return tile
 
+    def framed(self, quarter_turns: int = 0) -> "Canvas":
+        """This tile, turned clockwise, in the middle of a feature's three by three."""
+        wide = Canvas(self.name, 3 * TILE, 3 * TILE)
+        wide.pixels = np.pad(np.rot90(self.pixels, -quarter_turns), TILE)
+        return wide
+
     # Shapes
 
     def box(self, x: float, y: float, w: float, h: float) -> Mask:
@@ -147,6 +153,13 @@ class Canvas:
         self.fill(mask, ramp, shade)
         self.lighten(sunny_edge(mask), 1)
         self.lighten(shady_edge(mask) & ~sunny_edge(mask), -1)
+
+
+def feature(name: str) -> Canvas:
+    """Three tiles a side. Its x and y still count from the corner of the one in the middle."""
+    c = Canvas(name, 3 * TILE, 3 * TILE)
+    c.x, c.y, c.row, c.column = c.x - TILE, c.y - TILE, c.row - TILE, c.column - TILE
+    return c
 
 
 def moved(mask: Mask, dx: int, dy: int) -> Mask:

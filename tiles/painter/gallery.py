@@ -1,6 +1,21 @@
 """Every image that the painter makes."""
 
-from tiles.painter import blasts, greenery, houses, lamps, offices, roads, station, vehicles, water
+from tiles.painter import (
+    blasts,
+    bridges,
+    diagonals,
+    greenery,
+    houses,
+    lamps,
+    markings,
+    offices,
+    one_ways,
+    roads,
+    roundabouts,
+    station,
+    vehicles,
+    water,
+)
 from tiles.painter.canvas import Pixels
 
 
@@ -8,6 +23,7 @@ def all_images() -> dict[str, Pixels]:
     """Palette indices by file name, relative to the tile folder."""
     folders = {
         "": (roads, greenery, water, houses, offices, station),
+        "streets/": (one_ways, diagonals, roundabouts, bridges, markings),
         "sprites/": (vehicles, lamps, blasts),
     }
     return {

@@ -28,6 +28,19 @@ def paint() -> Iterator[Canvas]:
 
 def straight(number: int) -> Canvas:
     c = Canvas(f"road-{number:02}")
+    side = 1 if number % 2 else -1
+    worn_straight(c, number)
+    center_dashes(c)
+    street_lamp(c, MIDDLE, MIDDLE + side * (CURB + 3), 0, -side)
+    return c
+
+
+def center_dashes(c: Canvas) -> None:
+    c.fill((c.row == MIDDLE) & (abs(c.x % MIDDLE - 10) < 5), MARKING)
+
+
+def worn_straight(c: Canvas, number: int) -> None:
+    """With neither lines nor a lamp."""
     off_center = abs(c.y - MIDDLE)
     street(c, off_center - CURB, c.column % SLAB == 4, off_center)
     side = 1 if number % 2 else -1
@@ -39,9 +52,6 @@ def straight(number: int) -> Canvas:
         c.fill(c.rounded(9, 9, 13, 7, 2) & (c.grain() < 0.4), GRAY[4])
     if number % 3 == 1:
         drain(c, c.dice.randint(6, 30), MIDDLE - 1 - side * (CURB - 1))
-    c.fill((c.row == MIDDLE) & (abs(c.x % MIDDLE - 10) < 5), MARKING)
-    street_lamp(c, MIDDLE, MIDDLE + side * (CURB + 3), 0, -side)
-    return c
 
 
 def corner(number: int) -> Canvas:

@@ -108,7 +108,8 @@ class Hud:
         sprites = self._scene.instances(
             frame, camera.visible_m, camera.points_per_m, sight.daylight, sight.bulletin.blend
         )
-        self._view.draw_sprites(canvas, camera, sprites)
+        self._view.draw_under_decks(canvas, camera, sprites.lower)
+        self._view.draw_sprites(canvas, camera, sprites.upper)
 
     def _draw_cards(self, canvas: Canvas, sight: Sight, room: Rect) -> Rect:
         """Down the left side. Returns the room that they and the list of calls leave."""

@@ -12,14 +12,15 @@ from functools import partial
 from typing import Any, Final, NamedTuple
 
 import numpy as np
-from arcade.gl import Texture2D
+from arcade.gl import Program, Texture2D
 from numpy.typing import NDArray
 
 from roadsim.art.colors import Daylight
+from roadsim.art.features import DECK_SHADOW_LIGHT, DECK_SHADOW_M
 from roadsim.art.scenery import BORDER_TILES, Pixels, Scenery, lay_scenery, shrunk_sheet
 from roadsim.art.tileset import TileSet
 from roadsim.mapfile.city import City
-from roadsim.mapfile.grid import TILE_M
+from roadsim.mapfile.grid import TILE_M, Form
 from roadsim.ui.kit import gpu, theme
 from roadsim.ui.kit.camera import Camera
 from roadsim.ui.kit.canvas import Canvas
@@ -31,7 +32,7 @@ from roadsim.ui.kit.theme import Color
 _FLAT_BELOW_PX: Final = 3.0
 _PICTURES_ABOVE_PX: Final = 9.0
 _SNAP: Final = 64  # a patch serves until the view has moved about this many of its cells
-_KEPT_PATCHES: Final = 6
+_KEPT_PATCHES: Final = 8
 _SURROUNDINGS_LIGHT: Final = 0.3
 
 _Sheets = dict[tuple[Daylight, int], Texture2D | None]  # None while it is being made
@@ -111,9 +112,31 @@ class MapView:
 
     def draw_sprites(self, canvas: Canvas, camera: Camera, sprites: NDArray[Any]) -> None:
         """Sprites alone, over whatever has been drawn so far."""
+        self._draw_sprites(canvas, camera, sprites, canvas.shader("sprites"))
+
+    def draw_under_decks(self, canvas: Canvas, camera: Camera, sprites: NDArray[Any]) -> None:
+        """The same, but flyovers hide and shade them."""
+        if not len(sprites):
+            return
+        patch, (left, top) = self._patch_seen(camera, 0), self.scenery.corner
+        x, y = max(0, patch.left - left - 1), max(0, patch.top - top)
+        forms = self.city.forms[y : patch.bottom - top, x : patch.right - left]
+        if not forms.size:
+            return
+        decks = self._patch_texture(
+            (patch, "decks"), lambda: (forms == Form.FLYOVER) * np.uint8(255)
+        )
+        decks.use(2)
+        shader = canvas.shader("sprites", "LOWER")
+        shader["decks"], shader["decks_origin_m"] = 2, (x * TILE_M, y * TILE_M)
+        shader["tile_m"], shader["shadow"] = TILE_M, (DECK_SHADOW_M / TILE_M, DECK_SHADOW_LIGHT)
+        self._draw_sprites(canvas, camera, sprites, shader)
+
+    def _draw_sprites(
+        self, canvas: Canvas, camera: Camera, sprites: NDArray[Any], shader: Program
+    ) -> None:
         px_per_m = camera.points_per_m * canvas.scale
         origin_x, origin_y = _origin_px(canvas, camera)
-        shader = canvas.shader("sprites")
         shader["center_m"] = camera.x, camera.y
         shader["center_px"] = origin_x + camera.x * px_per_m, origin_y + camera.y * px_per_m
         shader["px_per_m"], shader["colors"] = px_per_m, 1

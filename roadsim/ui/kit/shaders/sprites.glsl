@@ -9,6 +9,11 @@ in vec2 look;  // row of the color table, opacity
 out vec2 texel;
 flat out vec4 limits;
 flat out vec4 spread_and_look;
+#ifdef LOWER
+uniform vec2 decks_origin_m;
+uniform float tile_m;
+out vec2 tile;
+#endif
 
 void main() {
     vec2 size_px = size_m * px_per_m;
@@ -20,6 +25,9 @@ void main() {
     spread_and_look = vec4(spread, look);
     vec2 axis = vec2(cos(pose.z), sin(pose.z));
     place(center_px + (pose.xy - center_m) * px_per_m + turned(share * size_px, axis));
+#ifdef LOWER
+    tile = (pose.xy - decks_origin_m + turned(share * size_m, axis)) / tile_m;
+#endif
 }
 #else
 uniform sampler2D sheet;
@@ -27,6 +35,15 @@ uniform sampler2D colors;
 in vec2 texel;
 flat in vec4 limits;
 flat in vec4 spread_and_look;
+#ifdef LOWER
+uniform sampler2D decks;  // 1 on each tile that is a flyover
+uniform vec2 shadow;  // how many tiles it reaches east, and the light that it leaves
+in vec2 tile;
+
+float deck_at(vec2 at) {
+    return texelFetch(decks, clamp(ivec2(at), ivec2(0), textureSize(decks, 0) - 1), 0).r;
+}
+#endif
 
 vec4 tap(vec2 way) {
     vec2 at = clamp(texel + way * spread_and_look.xy, limits.xy, limits.zw);
@@ -38,5 +55,9 @@ vec4 tap(vec2 way) {
 void main() {
     vec4 sum = tap(vec2(-1.2, -0.4)) + tap(vec2(0.4, -1.2)) + tap(vec2(1.2, 0.4)) + tap(vec2(-0.4, 1.2));
     color = vec4(sum.rgb / max(sum.a, 1e-4), sum.a / 4.0 * spread_and_look.w);
+#ifdef LOWER
+    color.rgb *= mix(1.0, shadow.y, deck_at(tile - vec2(shadow.x, 0.0)));
+    color.a *= 1.0 - deck_at(tile);
+#endif
 }
 #endif
