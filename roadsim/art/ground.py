@@ -21,13 +21,14 @@ from roadsim.art.roadworks import survey
 from roadsim.art.tile_list import MAX_TESTS, NEIGHBORS, PARTS
 from roadsim.art.tileset import MAX_VARIANTS, Layer, TileSet
 from roadsim.mapfile.city import City
-from roadsim.mapfile.grid import GLYPHS, GRASS, TREES, WATER, Tile
+from roadsim.mapfile.grid import CROSSROADS, GLYPHS, GRASS, ISLAND, TREES, WATER, Tile
 from roadsim.mapfile.streets import Grid
 
-MAX_STACKS: Final = 10_000
+MAX_STACKS: Final = 16_000
 MAX_SHEET_PX: Final = 8192
 STRIP_TILES: Final = 1 << 18  # worked on at once, which bounds the memory on a huge map
 CODES: Final = len(GLYPHS)
+_IS_BACKGROUND: Final = np.isin(range(CODES), [*range(CROSSROADS + 1), WATER, ISLAND])
 
 Stack = tuple[int, ...]
 
@@ -78,6 +79,7 @@ def lay_ground(
     # A jumble of a map in very large tiles may not fit in a texture, and is then drawn plainer.
     for layers, variety, placements in (
         (tileset.layers, MAX_VARIANTS, site.placements),
+        (tileset.layers, 6, site.placements),
         (tileset.layers, 2, site.placements),
         (bases, 2, site.placements),
         (bases, 2, []),
@@ -166,12 +168,14 @@ class _Stacker:
         distinct = ordered[np.diff(ordered, prepend=-1) != 0]
         cases = np.searchsorted(distinct, situations)
         kinds = [(situation, 0) for situation in distinct.tolist()]
+        rolls = _rolls(parts, left, top) % self.variety
         if (is_piled := piles > 0).any():
+            rolls[is_piled & _IS_BACKGROUND[drawn]] %= 2  # or the stacks would multiply
             both, places = np.unique(cases[is_piled] << 32 | piles[is_piled], return_inverse=True)
             cases[is_piled] = len(kinds) + places
             kinds += [(kinds[pair >> 32][0], pair & 0xFFFFFFFF) for pair in both.tolist()]
         cases *= self.variety
-        cases += _rolls(parts, left, top) % self.variety
+        cases += rolls
         numbers = np.zeros(len(kinds) * self.variety, np.int32)
         numbers[cases] = 1
         for case in np.flatnonzero(numbers).tolist():

@@ -35,7 +35,8 @@ def deck(name: str, is_one_way: bool) -> Canvas:
     if name == "flyover":
         c.fill((c.column % (TILE - 1) == 0) & (off_center < CURB), [GRAY[4], GRAY[6]], c.row % 2)
     (lane_lines if is_one_way else center_dashes)(c)
-    lamplight(c, MIDDLE if name == "flyover" else 0, MIDDLE)
+    if name == "flyover":
+        lamplight(c, MIDDLE, MIDDLE)
     return c.framed(quarter_turns=1)
 
 
@@ -52,7 +53,8 @@ def deck_edge(name: str, side: str) -> Canvas:
     parapet(c, beyond, c.y, beside & (height > 0.1), is_sunny=side == "west")
     for y in (3, TILE - 3) if name == "flyover" else (5,):
         post(c, c.box(TILE - 4 if side == "east" else -1, y - 2, 5, 4))
-    c.fill((abs(beyond + 1.5) < 1) & (abs(c.y - (MIDDLE if name == "flyover" else 5)) < 1), LAMP)
+    if name == "flyover":
+        c.fill((abs(beyond + 1.5) < 1) & (abs(c.y - MIDDLE) < 1), LAMP)
     return c
 
 

@@ -93,4 +93,6 @@ def parapets(name: str, course: Course) -> Canvas:
     c.fill((beyond > -2) & (beyond < 0.2), STONE[10])
     c.fill((abs(beyond + 1) < 2) & (from_pier < 2), GRAY[14])
     c.fill(~road.within(0), CLEAR)
+    if name.startswith("hook"):  # whose inside is too tight for a wall
+        c.fill(road.aside > 0, CLEAR)
     return c

@@ -1,9 +1,11 @@
 """Every image that the painter makes."""
 
 from tiles.painter import (
+    apartments,
     blasts,
     bridges,
     diagonals,
+    factories,
     greenery,
     houses,
     lamps,
@@ -12,6 +14,9 @@ from tiles.painter import (
     one_ways,
     roads,
     roundabouts,
+    schools,
+    shops,
+    squares,
     station,
     vehicles,
     water,
@@ -23,6 +28,7 @@ def all_images() -> dict[str, Pixels]:
     """Palette indices by file name, relative to the tile folder."""
     folders = {
         "": (roads, greenery, water, houses, offices, station),
+        "buildings/": (apartments, shops, factories, schools, squares),
         "streets/": (one_ways, diagonals, roundabouts, bridges, markings),
         "sprites/": (vehicles, lamps, blasts),
     }

@@ -1,6 +1,7 @@
 """Office blocks of one, two and four tiles, and the shadows that they throw on their neighbors."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import NamedTuple
 
 from roadsim.art import ramps
@@ -8,6 +9,7 @@ from roadsim.art.ramps import BRICK, GLASS, GRAY, SAND, SLATE, STONE, TEAL
 from tiles.painter import rooftops
 from tiles.painter.canvas import TILE, Canvas, Mask, Rect, rim, shady_edge, sunny_edge
 from tiles.painter.houses import pitched_roof
+from tiles.painter.plots import plots
 
 SETBACK = 2
 STORY = 3
@@ -36,28 +38,18 @@ STYLES = (
     Style(TEAL, 3, SLATE, 6, 5),
     Style(SAND, 5, STONE, 9, 3),
 )
-# For each shape: its tiles by the name that map.lst gives them, and how many variants it has.
-SHAPES = {
-    "office": ({"": (0, 0)}, 48),
-    "wide": ({"w": (0, 0), "e": (1, 0)}, 12),
-    "deep": ({"n": (0, 0), "s": (0, 1)}, 12),
-    "tower": ({"nw": (0, 0), "ne": (1, 0), "sw": (0, 1), "se": (1, 1)}, 12),
-}
+# By the name of their files: the shape, and how many variants it has.
+SIZES = {"office": ("one", 48), "wide": ("wide", 12), "deep": ("deep", 12), "tower": ("block", 12)}
 
 
 def paint() -> Iterator[Canvas]:
-    for offset, (shape, (parts, variants)) in enumerate(SHAPES.items()):
-        columns, rows = (1 + max(places) for places in zip(*parts.values(), strict=True))
-        for number in range(1, variants + 1):
-            c = Canvas(f"{shape}-{number}", columns * TILE, rows * TILE)
-            office(c, STYLES[(number + 3 * offset) % len(STYLES)], number)
-            for part, (x, y) in parts.items():
-                name = f"{shape}-{part}" if part else shape
-                yield c.cut(f"{name}-{number:02}", x * TILE, y * TILE)
+    for offset, (name, (shape, variants)) in enumerate(SIZES.items()):
+        yield from plots(name, shape, variants, partial(office, first_style=3 * offset))
     yield from shadows()
 
 
-def office(c: Canvas, style: Style, number: int) -> None:
+def office(c: Canvas, number: int, first_style: int) -> None:
+    style = STYLES[(number + first_style) % len(STYLES)]
     plaza(c)
     plot = Rect(0, 0, c.width, c.height).inset(SETBACK)
     is_large = min(plot.w, plot.h) > TILE
@@ -157,10 +149,10 @@ def furnish(c: Canvas, taken: Mask, count: int, feature: int) -> None:
     fittings = [rooftops.FEATURES[feature % len(rooftops.FEATURES)]]
     fittings += c.dice.sample(rooftops.SMALL, count)
     for fitting, w, h in fittings:
-        _stand(c, taken, fitting, w, h)
+        stand(c, taken, fitting, w, h)
 
 
-def _stand(c: Canvas, taken: Mask, fitting: Callable[[Canvas, Rect], None], w: int, h: int) -> None:
+def stand(c: Canvas, taken: Mask, fitting: Callable[[Canvas, Rect], None], w: int, h: int) -> None:
     for _ in range(200):
         rect = Rect(c.dice.randrange(c.width), c.dice.randrange(c.height), w, h)
         with_shadow = c.box(rect.x - 1, rect.y - 1, w + 3, h + 3)

@@ -12,7 +12,9 @@ LETTERS = {
     **{"A": ".#. #.# ### #.# #.#", "B": "##. #.# ##. #.# ##.", "C": ".## #.. #.. #.. .##"},
     **{"E": "### #.. ##. #.. ###", "F": "### #.. ##. #.. #..", "H": "#.# #.# ### #.# #.#"},
     **{"L": "#.. #.. #.. #.. ###", "O": "### #.# #.# #.# ###", "R": "##. #.# ##. #.# #.#"},
-    **{"T": "### .#. .#. .#. .#.", "U": "#.# #.# #.# #.# ###"},
+    **{"T": "### .#. .#. .#. .#.", "U": "#.# #.# #.# #.# ###", "S": ".## #.. .#. ..# ##."},
+    **{"D": "##. #.# #.# #.# ##.", "I": "### .#. .#. .#. ###", "K": "#.# #.# ##. #.# #.#"},
+    **{"P": "##. #.# ##. #.. #..", "Y": "#.# #.# .#. .#. .#."},
 }
 
 
@@ -116,9 +118,12 @@ def billboard(c: Canvas, rect: Rect) -> None:
     c.fill(rim(board), GRAY[9])
     word = c.dice.choice(WORDS)
     neon = c.dice.choice((ramps.FIRE[7], ramps.FIRE[4], ramps.SIGNAL_ICE))
+    write(c, word, rect.x + (rect.w + 1) // 2, rect.y + 2, neon)
+
+
+def write(c: Canvas, word: str, middle: int, top: int, color: int) -> None:
     for place, letter in enumerate(word):
-        x = rect.x + (rect.w + 1) // 2 - len(word) * 2 + place * 4
-        c.fill(c.stencil(x, rect.y + 2, LETTERS[letter].split()), neon)
+        c.fill(c.stencil(middle - len(word) * 2 + place * 4, top, LETTERS[letter].split()), color)
 
 
 def garden(c: Canvas, rect: Rect) -> None:
