@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -18,6 +19,8 @@ from roadsim.assets import PALETTE_SUFFIXES
 from roadsim.cli.console import print_json, say, warn
 from roadsim.cli.options import JsonFlag
 from roadsim.errors import RoadsimError
+from roadsim.mapfile.city import City
+from roadsim.mapfile.grid import ISLAND, Form
 from roadsim.mapfile.problems import Problem
 from roadsim.mapfile.reader import read_map
 from roadsim.text import counted
@@ -80,12 +83,31 @@ def _of_map(name: str) -> _Verdict:
         from roadsim.art.tileset import tileset_for
 
         warnings += tileset_for(city).warnings
-    roads = int(np.count_nonzero(city.arms))
-    summary = f"a map of {city.width}x{city.height} with {counted(roads, 'road tile')}"
+    counts = _counts(city)
+    *some, last = (counted(n, noun) for noun, n in counts.items() if n or noun == "road tile")
+    contents = f"{', '.join(some)} and {last}" if some else last
+    summary = f"a map of {city.width}x{city.height} with {contents}"
     if reading.garbling:
         summary += f", read as CP437 that was pasted as {reading.garbling.encoding}"
     facts = {"name": city.name, "width": city.width, "height": city.height, "rows": city.rows}
+    facts |= {re.sub("[ -]", "_", noun) + "s": count for noun, count in counts.items()}
     return _Verdict("map", summary, facts, warnings)
+
+
+def _counts(city: City) -> dict[str, int]:
+    forms, one_ways = city.forms, 0
+    if (is_arrow := (forms >= Form.ARROW_EAST) & (forms <= Form.ARROW_NORTH)).any():
+        y, x = np.nonzero(is_arrow)
+        runs = city.streets.runs_at(x, y, forms[y, x] - Form.ARROW_EAST)
+        one_ways = len(np.unique(city.streets.street[runs]))
+    return {
+        "road tile": int(np.count_nonzero(city.arms)),
+        "one-way street": one_ways,
+        "roundabout": int(np.count_nonzero(city.tiles == ISLAND)),
+        "flyover": int(np.count_nonzero(forms == Form.FLYOVER)),
+        "street name": len({street.name for street in city.settings.streets} - {""}),
+        "closed street": sum(street.closed for street in city.settings.streets),
+    }
 
 
 def _of_palette(path: Path) -> _Verdict:

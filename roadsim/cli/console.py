@@ -9,8 +9,10 @@ import sys
 import unicodedata
 from typing import Any
 
-from roadsim.mapfile.legend import ASCII_ROADS
+from roadsim.mapfile.legend import ASCII_ARROWS, ASCII_ROADS
 from roadsim.text import printable
+
+_IN_ASCII = ASCII_ROADS | ASCII_ARROWS
 
 
 def say(text: str = "") -> None:
@@ -51,5 +53,5 @@ def _look_alikes(error: UnicodeError) -> tuple[str, int]:
 
 def _look_alike(character: str) -> str:
     """One character for one, so that carets and tables stay in line."""
-    plain = ASCII_ROADS.get(character) or unicodedata.normalize("NFKD", character)[0]
+    plain = _IN_ASCII.get(character) or unicodedata.normalize("NFKD", character)[0]
     return plain if plain.isascii() else "?"

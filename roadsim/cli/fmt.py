@@ -31,7 +31,8 @@ def fmt(
 ) -> None:
     """Rewrite a map in box drawing, ASCII or CP437.
 
-    Comments and settings stay. A conversion that would change the roads is refused.
+    Comments, settings, markers, arrows and o x / \\ stay. A conversion that would change the
+    roads is refused.
 
     Examples:
       roadsim fmt town.map

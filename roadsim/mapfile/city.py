@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 
 from roadsim.mapfile.controls import Controls
 from roadsim.mapfile.courses import Style, courses_of
-from roadsim.mapfile.grid import ARROWS, CROSSROADS, EAST, GLYPHS, ISLAND, SOUTH, Form, Tile
+from roadsim.mapfile.diagonals import slash_of
+from roadsim.mapfile.grid import ARROWS, CROSSROADS, GLYPHS, ISLAND, Form, Tile
 from roadsim.mapfile.one_ways import barred_runs
 from roadsim.mapfile.reach import Reach, reach_of
 from roadsim.mapfile.settings import Settings
@@ -23,7 +24,7 @@ _GLYPHS = np.array(
     [
         list(GLYPHS),
         *([glyph] * len(GLYPHS) for glyph in ARROWS + "x"),
-        ["/\\"[(arms >> EAST ^ arms >> SOUTH) & 1] for arms in range(len(GLYPHS))],
+        [slash_of(arms) for arms in range(len(GLYPHS))],
     ]
 )
 

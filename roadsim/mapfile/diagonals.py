@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import numpy as np
 
-from roadsim.mapfile.grid import CROSSROADS, STEP_X, STEP_Y
+from roadsim.mapfile.grid import CROSSROADS, EAST, SOUTH, STEP_X, STEP_Y
+from roadsim.mapfile.joining import arms_offered
 from roadsim.mapfile.streets import Flags, Grid, Indices
 
 
@@ -41,3 +42,22 @@ def diagonal_arms(arms: Grid, is_diagonal: Flags) -> Grid:
     second_is_better = np.bitwise_count(found & ~first) > np.bitwise_count(found & first)
     offers[rest] = np.where(second_is_better, first ^ CROSSROADS, first)
     return offers[cells]
+
+
+def slash_of(arms: int) -> str:
+    """The character of a diagonal tile with these two arms."""
+    return "\\" if (arms >> EAST ^ arms >> SOUTH) & 1 else "/"
+
+
+def thin_diagonals(arms: Grid, is_diagonal: Flags) -> Indices:
+    """The cells of slashes that line up corner to corner, as in a sketch, and so fail to join."""
+    is_loose = np.pad(is_diagonal & (arms & ~arms_offered(arms) > 0), 1)
+    falls = (arms >> EAST ^ arms >> SOUTH) & 1 == 1
+    is_thin = np.zeros_like(is_loose)
+    for dx, is_slash in ((-1, is_diagonal & ~falls), (1, is_diagonal & falls)):
+        slashes = np.pad(is_slash, 1)
+        y, x = np.nonzero(slashes)
+        in_line = slashes[y + 1, x + dx] & ~(slashes[y, x + dx] | slashes[y + 1, x])
+        fails = in_line & is_loose[y, x] & is_loose[y + 1, x + dx]
+        is_thin[y[fails], x[fails]] = is_thin[y[fails] + 1, x[fails] + dx] = True
+    return np.flatnonzero(is_thin[1:-1, 1:-1])

@@ -4,16 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import product
 from typing import Final
 
 import numpy as np
 
-from roadsim.mapfile.diagonals import diagonal_arms
+from roadsim.mapfile.diagonals import diagonal_arms, thin_diagonals
 from roadsim.mapfile.grid import CROSSROADS, ISLAND, Form, Tile
 from roadsim.mapfile.joining import join_roads
 from roadsim.mapfile.legend import CODE_BITS, LOOSE, MARKS, UNKNOWN
-from roadsim.mapfile.streets import Flags, Grid, Indices
+from roadsim.mapfile.streets import Grid, Indices
 
 # From an island to each tile of its ring, with that tile's mark.
 RING: Final = {
@@ -38,6 +39,18 @@ class Drawing:
         codes = self.marks & CODE_BITS
         return np.asarray(codes * (codes <= CROSSROADS))
 
+    @cached_property
+    def thin_diagonals(self) -> Indices:
+        """The cells of those typed one character to a row."""
+        if self.forms.max() != Form.DIAGONAL:
+            return np.zeros(0, np.intp)
+        return thin_diagonals(self.arms, self.forms == Form.DIAGONAL)
+
+    def is_ring_corner(self, tile: Tile) -> bool:
+        (x, y), (height, width) = tile, self.marks.shape
+        corners = product({x - 1, x + 1} - {-1, width}, {y - 1, y + 1} - {-1, height})
+        return any(self.marks[corner[::-1]] == ISLAND for corner in corners)
+
     def joined(self) -> tuple[Grid, Grid]:
         """A City's tiles and forms. A road without the arms that its form needs is plain."""
         tiles, forms = join_roads(self.marks & CODE_BITS), np.zeros(self.forms.shape, np.uint8)
@@ -57,14 +70,6 @@ def drawing_of(marks: Grid, forms: Grid, markers: Iterable[Tile]) -> Drawing:
         is_diagonal = forms == Form.DIAGONAL
         marks[is_diagonal] = LOOSE | diagonal_arms(drawing.arms, is_diagonal)
     return drawing
-
-
-def ring_corners(marks: Grid) -> Flags:
-    found = np.zeros(marks.shape, np.bool_)
-    y, x = np.divmod(np.flatnonzero(marks == ISLAND), marks.shape[1])
-    for dx, dy in product((-1, 1), repeat=2):
-        found[y + dy, x + dx] = True
-    return found
 
 
 def _lay_rings(marks: Grid, forms: Grid) -> tuple[Indices, Indices]:

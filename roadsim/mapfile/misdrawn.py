@@ -7,6 +7,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from roadsim.mapfile.city import City
+from roadsim.mapfile.diagonals import slash_of
 from roadsim.mapfile.drawing import Drawing
 from roadsim.mapfile.grid import ARROWS, EAST, SOUTH, Form, Tile, directions
 from roadsim.mapfile.one_ways import opposed_arrows
@@ -47,29 +48,18 @@ def _short_flyovers(drawing: Drawing, city: City) -> Iterator[tuple[Tile, str]]:
 
 
 def _thin_diagonals(drawing: Drawing, city: City) -> Iterator[tuple[Tile, str]]:
-    """The top of each line of slashes that touch only at their corners."""
-    is_typed = drawing.forms == Form.DIAGONAL
-    if not (is_typed & (city.forms != Form.DIAGONAL)).any():
-        return
-    falls = (drawing.marks >> EAST ^ drawing.marks >> SOUTH) & 1 == 1
-    for slash, dx, is_slash in (("/", -1, is_typed & ~falls), ("\\", 1, is_typed & falls)):
-        slashes, loose = np.pad(is_slash, 1), np.pad(city.forms != Form.DIAGONAL, 1)
-        y, x = np.nonzero(slashes)
-        is_thin = (
-            slashes[y + 1, x + dx]
-            & ~(slashes[y, x + dx] | slashes[y + 1, x])
-            & (loose[y, x] | loose[y + 1, x + dx])
-        )
-        y, x = y[is_thin], x[is_thin]
-        thin = np.zeros_like(slashes)
-        thin[y, x] = True
+    """At the top of each."""
+    cells = drawing.thin_diagonals
+    arms = drawing.marks.flat[cells]
+    back = np.where((arms >> EAST ^ arms >> SOUTH) & 1, -1, 1)
+    for x, y in _tiles(cells[~np.isin(cells - city.width + back, cells)], city):
+        slash = slash_of(int(drawing.marks[y, x]))
         message = (
             "a diagonal takes two characters to a row, since tiles join only at their sides."
-            f" Type {slash * 2} in each row, one column further {'right' if dx > 0 else 'left'}"
-            " than in the row above."
+            f" Type {slash * 2} in each row, one column further"
+            f" {'left' if slash == '/' else 'right'} than in the row above."
         )
-        tops = ((y - 1) * city.width + x - 1)[~thin[y - 1, x - dx]]
-        yield from ((tile, message) for tile in _tiles(tops, city))
+        yield (x, y), message
 
 
 def _opposed_arrows(city: City) -> Iterator[tuple[Tile, str]]:

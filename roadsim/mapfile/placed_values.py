@@ -6,6 +6,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, Final, Protocol
 
@@ -26,6 +27,8 @@ from roadsim.mapfile.settings import Control, JunctionSetting, Settings, StreetS
 from roadsim.text import quoted
 
 MAX_STREET_NAME: Final = 40
+
+Namer = Callable[[Tile], str]  # a tile as a PLACE
 
 _PART = re.compile(rf"\s*+(?:{IN_QUOTES}(?=[,;]|$)|(?P<bare>(?:(?!\s;)[^,;]|(?<=[^\s,]);)*+))")
 # With units that are only nearly right, so that "30 kmph" does not become a street's name.
@@ -56,7 +59,7 @@ class PlacedValue(Protocol):
     def read(self, tiles: list[Tile], text: str, settings: Settings) -> Any:
         """`text` still has its quotes and its comment."""
 
-    def write(self, setting: Any, settings: Settings) -> tuple[str, str]:
+    def write(self, setting: Any, settings: Settings, place: Namer) -> tuple[str, str]:
         """What follows the key, and what follows the colon."""
 
     def misfit(self, grid: City, tile: Tile) -> str:
@@ -92,7 +95,7 @@ class StreetValue:
             values[field] = value
         return StreetSetting(tiles[0], **values)
 
-    def write(self, setting: StreetSetting, settings: Settings) -> tuple[str, str]:
+    def write(self, setting: StreetSetting, settings: Settings, place: Namer) -> tuple[str, str]:
         name = setting.name
         is_plain = not (re.search('[,;"]', name) or _LIKE_A_LIMIT.fullmatch(name))
         parts = [
@@ -100,7 +103,7 @@ class StreetValue:
             speed_limit(settings.speed_unit).write(setting.limit_mps) if setting.limit_mps else "",
             "closed" if setting.closed else "",
         ]
-        return _place(setting.tile), ", ".join(filter(None, parts)) or in_quotes("")
+        return place(setting.tile), ", ".join(filter(None, parts)) or in_quotes("")
 
     def misfit(self, grid: City, tile: Tile) -> str:
         what = _what_is(grid, tile)
@@ -134,11 +137,11 @@ class JunctionValue:
             )
         return JunctionSetting(tiles[0], _read(_CONTROLS, "a junction", text))
 
-    def write(self, setting: JunctionSetting, settings: Settings) -> tuple[str, str]:
+    def write(self, setting: JunctionSetting, settings: Settings, place: Namer) -> tuple[str, str]:
         words = [_CONTROLS.write(setting.control), *map(_GREEN.write, setting.greens_s or ())]
         if setting.greens_s and setting.offset_s:
             words += ["offset", _OFFSET.write(setting.offset_s)]
-        return _place(setting.tile), " ".join(words)
+        return place(setting.tile), " ".join(words)
 
     def misfit(self, grid: City, tile: Tile) -> str:
         what = _what_is(grid, tile)
@@ -183,10 +186,6 @@ def _read(kind: Value, what: str, text: str) -> Any:
         return kind.read(text, Path())
     except ValueError as rule:
         raise ValueError(f"{what} {rule}, not {quoted(text)}.") from None
-
-
-def _place(tile: Tile) -> str:
-    return f"{tile[0]},{tile[1]}"
 
 
 def _what_is(grid: City, tile: Tile) -> str:

@@ -43,7 +43,7 @@ class Reading:
 
     @cached_property
     def warnings(self) -> list[Problem]:
-        return review(self.layout, self.drawing, self.city)
+        return review(self.layout, self.drawing, self.city, has_errors=False)
 
 
 def load_city(name: str | PathLike[str] = DEFAULT_MAP) -> City:
@@ -94,7 +94,7 @@ def parse_map(text: str, source: Path | None = None) -> Reading:
     errors += [*places.repeats(layout), *misplaced]
     errors += (layout.error_at(*mistake) for mistake in misdrawn(drawing, city))
     if errors:
-        doubts = review(layout, drawing, city) if len(errors) <= MAX_LISTED else []
+        doubts = review(layout, drawing, city, has_errors=True) if len(errors) <= MAX_LISTED else []
         raise MapError(_capped(errors) + doubts)
     return Reading(city, layout, drawing, places.marked, garbling)
 

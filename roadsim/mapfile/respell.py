@@ -6,7 +6,7 @@ from enum import StrEnum
 
 import numpy as np
 
-from roadsim.mapfile.grid import EAST, GLYPHS, SOUTH
+from roadsim.mapfile.grid import EAST, GLYPHS, SOUTH, Form
 from roadsim.mapfile.layout import BLANKS
 from roadsim.mapfile.legend import ASCII_ARROWS, ASCII_ROADS
 from roadsim.mapfile.problems import MAX_LISTED, MapError
@@ -42,7 +42,9 @@ def respelled(reading: Reading, spelling: Spelling, line_end: str = "\n") -> byt
 def _rows(reading: Reading, spelling: Spelling) -> list[str]:
     glyphs = GLYPHS.translate(str.maketrans(ASCII_ROADS)) if spelling is Spelling.ASCII else GLYPHS
     characters = np.array(list(glyphs))
-    drawn, is_kept = reading.drawing.arms, reading.drawing.forms > 0
+    drawn, forms = reading.drawing.arms, reading.drawing.forms
+    # A slash that is no bend, as where a diagonal stops, might join otherwise among new neighbors.
+    is_kept = np.where(forms == Form.DIAGONAL, reading.city.forms, forms) > 0
     for x, y in reading.markers:
         is_kept[y, x] = True
     plain = {"\N{NO-BREAK SPACE}": " ", **({} if spelling is Spelling.BOX else ASCII_ARROWS)}
@@ -60,8 +62,9 @@ def _rows(reading: Reading, spelling: Spelling) -> list[str]:
 
 
 def _require_same_words(reading: Reading, meant: list[str], read: list[str]) -> None:
+    rows = set(reading.layout.row_lines)  # they may be garbled, and still read the same
     for number, (before, after) in enumerate(zip(meant, read, strict=False), 1):
-        if before != after:
+        if before != after and (number not in rows or "?" in after):
             column = next(i for i, old in enumerate(before) if old != after[i : i + 1])
             message = f"{quoted(before[column])} would be lost. Reword this line, or use --to box."
             raise MapError([reading.layout.error(message, number, column + 1)])

@@ -8,27 +8,35 @@ import numpy as np
 from numpy.typing import NDArray
 
 from roadsim.mapfile.city import City
+from roadsim.mapfile.cut_off import cut_off_parts
 from roadsim.mapfile.drawing import Drawing
-from roadsim.mapfile.grid import CROSSROADS, GLYPHS, STATION, Tile, directions
+from roadsim.mapfile.grid import CROSSROADS, GLYPHS, STATION, STEP_X, STEP_Y, Form, Tile, directions
 from roadsim.mapfile.joining import neighbors, road_networks
 from roadsim.mapfile.layout import Layout
-from roadsim.mapfile.legend import CODE_BITS, LOOSE, UNKNOWN
+from roadsim.mapfile.legend import LOOSE, UNKNOWN
 from roadsim.mapfile.problems import MAX_LISTED, Problem, in_reading_order
 
 _Findings = tuple[NDArray[np.bool_], Callable[[Tile], str]]  # where, and what to say there
 
 
-def review(layout: Layout, drawing: Drawing, city: City) -> list[Problem]:
-    marks, tiles, arms = drawing.marks, city.tiles, city.arms
+def review(layout: Layout, drawing: Drawing, city: City, *, has_errors: bool) -> list[Problem]:
+    """With errors, it leaves out what may only follow from them."""
+    marks, arms = drawing.marks, city.arms
+    networks = road_networks(arms)
+    sizes = np.bincount(networks[arms > 0], minlength=1)
+    is_misdrawn = marks == UNKNOWN
+    is_misdrawn.flat[drawing.thin_diagonals] = True
     warnings = [
-        *_listed(layout, "dangling roads", _dangling_roads(marks, arms)),
-        *_listed(layout, "islands", _islands(arms)),
-        *_listed(layout, "stations with no road", _stranded_stations(tiles, arms)),
+        *_listed(layout, "dangling roads", _dangling_roads(drawing, arms)),
+        *_listed(layout, "islands", _islands(networks, sizes, is_misdrawn)),
+        *_listed(layout, "stations with no road", _stranded_stations(city.tiles, arms)),
         *_listed(layout, "blank lines", _blank_rows(layout)),
     ]
-    if not arms.any():
+    if not has_errors and not city.has_roads:
         message = "this map has no road, so it opens as scenery. Draw roads with - | and +."
         warnings.append(Problem("warning", message, layout.source))
+    elif not has_errors and not city.is_plain:
+        warnings += _listed(layout, "parts cut off", _cut_off(city, networks == sizes.argmax()))
     return in_reading_order(warnings)
 
 
@@ -42,17 +50,25 @@ def _listed(layout: Layout, kind: str, findings: _Findings) -> Iterator[Problem]
         yield Problem("warning", f"and {len(places) - MAX_LISTED:,} more {kind}.", layout.source)
 
 
-def _dangling_roads(marks: NDArray[np.uint8], arms: NDArray[np.uint8]) -> _Findings:
-    codes = marks & CODE_BITS
-    drawn = codes * (codes <= CROSSROADS)
+def _dangling_roads(drawing: Drawing, arms: NDArray[np.uint8]) -> _Findings:
+    marks, drawn = drawing.marks, drawing.arms
     dropped = drawn & ~arms
     # A plain - or | may end anywhere, but one that ends against a road was meant to join it.
-    blocked = dropped & _roads_beside(drawn) * (drawn != CROSSROADS)
+    meant = (drawn != CROSSROADS) & ~((marks & LOOSE > 0) & (np.bitwise_count(drawn) == 3))
+    blocked = dropped & _roads_beside(drawn) * meant
     dangling = np.where(marks & LOOSE, blocked, dropped)
-    alone = (drawn > 0) & (arms == 0) & (marks != UNKNOWN)
+    # Flyovers and thin diagonals that join nothing are errors, and need no warning too.
+    alone = (drawn > 0) & (arms == 0) & (marks != UNKNOWN) & (drawing.forms != Form.FLYOVER)
+    where = (dangling > 0) | alone
+    where.flat[drawing.thin_diagonals] = False
 
     def describe(tile: Tile) -> str:
         at = tile[::-1]
+        if any(drawing.is_ring_corner(beside) for beside in _toward(tile, blocked[at])):
+            return (
+                "this road ends against the corner of a roundabout's ring. Roads join a ring at"
+                " the middle of a side: bring it in line with the o."
+            )
         if blocked[at]:
             return (
                 f"this road does not join the one to its {directions(blocked[at])}, which has no"
@@ -65,17 +81,32 @@ def _dangling_roads(marks: NDArray[np.uint8], arms: NDArray[np.uint8]) -> _Findi
             f" Continue it, or type {GLYPHS[arms[at]]} to say that it stops."
         )
 
-    return (dangling > 0) | alone, describe
+    return where, describe
 
 
-def _islands(arms: NDArray[np.uint8]) -> _Findings:
-    networks = road_networks(arms)
-    on_road = networks[arms > 0]
-    sizes = np.bincount(on_road, minlength=1)
+def _toward(tile: Tile, arms: int) -> list[Tile]:
+    return [(tile[0] + STEP_X[way], tile[1] + STEP_Y[way]) for way in range(4) if arms >> way & 1]
+
+
+def _cut_off(city: City, network: NDArray[np.bool_]) -> _Findings:
+    messages = cut_off_parts(city, network)
+    where = np.zeros(network.shape, np.bool_)
+    where.flat[list(messages)] = True
+    return where, lambda tile: messages[tile[1] * city.width + tile[0]]
+
+
+def _islands(
+    networks: NDArray[np.int32], sizes: NDArray[np.intp], is_misdrawn: NDArray[np.bool_]
+) -> _Findings:
+    is_road = networks > 0
+    on_road = networks[is_road]
+    # Nobody knows what a network with a mistake in it was meant to be, or to join.
+    is_island = np.arange(len(sizes)) != sizes.argmax()
+    is_island[networks[is_misdrawn]] = False
     # Networks are numbered in reading order, so each begins where the highest number yet rises.
     highest = np.maximum.accumulate(on_road)
-    begins = np.zeros(arms.shape, np.bool_)
-    begins[arms > 0] = (np.diff(highest, prepend=np.int32(0)) > 0) & (on_road != sizes.argmax())
+    begins = np.zeros(networks.shape, np.bool_)
+    begins[is_road] = (np.diff(highest, prepend=np.int32(0)) > 0) & is_island[on_road]
 
     def describe(tile: Tile) -> str:
         return (

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, Final
 
 from roadsim.mapfile.layout import Layout
-from roadsim.mapfile.placed_values import JunctionValue, PlacedValue, StreetValue
+from roadsim.mapfile.placed_values import JunctionValue, Namer, PlacedValue, StreetValue
 from roadsim.mapfile.places import PLACE
 from roadsim.mapfile.problems import Problem
 from roadsim.mapfile.setting_values import (
@@ -108,7 +108,7 @@ def read_settings(
     return Settings(**values), placed, errors
 
 
-def setting_lines(settings: Settings) -> Iterator[str]:
+def setting_lines(settings: Settings, place: Namer) -> Iterator[str]:
     """A line for each setting that differs from its default."""
     defaults = Settings()
     for key, (field, kind) in KEYS.items():
@@ -117,7 +117,7 @@ def setting_lines(settings: Settings) -> Iterator[str]:
             yield f"{key}: {text if _bare(text) == text else in_quotes(text)}"
     for key, (field, placed_kind) in PLACED_KEYS.items():
         for setting in getattr(settings, field):
-            places, text = placed_kind.write(setting, settings)
+            places, text = placed_kind.write(setting, settings, place)
             yield f"{key} {places}".rstrip() + f": {text}"
 
 

@@ -3,10 +3,17 @@
 from __future__ import annotations
 
 from roadsim.mapfile.city import City
+from roadsim.mapfile.grid import Tile
 from roadsim.mapfile.setting_lines import setting_lines
 
 
-def city_text(city: City) -> str:
-    """Text that reads back as the same tiles and settings."""
-    settings = list(setting_lines(city.settings))
-    return "\n".join([*settings, *([""] if settings else []), *city.rows, ""])
+def city_text(city: City, markers: dict[Tile, str] | None = None) -> str:
+    """Text that reads back as the same tiles and settings.
+
+    `markers` gives letters for tiles that settings name. Each must read the same as a +.
+    """
+    markers, rows = markers or {}, city.rows
+    for (x, y), letter in markers.items():
+        rows[y] = rows[y][:x] + letter + rows[y][x + 1 :]
+    lines = list(setting_lines(city.settings, lambda at: markers.get(at, f"{at[0]},{at[1]}")))
+    return "\n".join([*lines, *([""] if lines else []), *rows, ""])

@@ -5,6 +5,7 @@ from roadsim import assets
 from roadsim.art.pcx import write_pcx
 from roadsim.mapfile.reader import load_city
 from tests.cli.runner import roadsim
+from tests.mapfile.drawings import EVERY_STREET
 
 
 @pytest.fixture(autouse=True)
@@ -20,6 +21,13 @@ def test_check_gives_rows_and_warnings_and_still_succeeds():
     assert done.json["rows"] == ["╔══╗g╞╡", "║1P║ggg", "╚══╝ggg"]
     assert [warning[:21] for warning in done.json["warnings"]] == ["town.map:2:6: warning"]
     assert "1 warning." in roadsim("check", "town.map").out
+
+
+def test_check_counts_the_real_streets(folder):
+    (folder / "a.map").write_text(EVERY_STREET)
+    summary = "2 one-way streets, 1 roundabout, 1 flyover and 1 street name. No problems."
+    assert summary in roadsim("check", "a.map").out
+    assert roadsim("check", "a.map", "--json").json["closed_streets"] == 0
 
 
 def test_check_tells_the_kinds_of_file_apart(folder):

@@ -22,6 +22,7 @@ from roadsim.runtime import saves
 from roadsim.runtime.plan import read_plan
 from tests.art import test_palette, test_pcx
 from tests.mapfile import test_reader
+from tests.mapfile.drawings import EVERY_STREET
 
 FIXTURES = Path(__file__).parents[2] / "tests" / "runtime" / "fixtures"
 SETTINGS = b"name: A\ncars: 9\nspeed limit: 30 mph\nreckless: 5%\npalette: a.pal\nlights: on\n"
@@ -43,7 +44,8 @@ def files(folder, pattern):
 def map_samples():
     spellings = test_reader.SPELLINGS
     with_settings = [SETTINGS + spellings[name] for name in ("utf-8", "cp437", "ascii")]
-    return [*spellings.values(), *with_settings * 5]
+    streets = [EVERY_STREET, 'drive: left\nstreet 3,1: "A, ""B""", 20 mph, closed' + EVERY_STREET]
+    return [*spellings.values(), *with_settings * 5, *map(str.encode, streets * 12)]
 
 
 def read_and_rewrite_map(path):
