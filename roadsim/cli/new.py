@@ -28,8 +28,8 @@ def new(
 ) -> None:
     """Generate a map.
 
-    blank is a commented starter to edit. grid has even blocks. city is a town with a center,
-    suburbs, parks and water. maze has one way between any two places.
+    blank is a commented starter to edit. grid has even blocks. city is a town with avenues,
+    one-way streets, roundabouts, parks and water. maze has one way between any two places.
 
     Examples:
       roadsim new blank -o town.map

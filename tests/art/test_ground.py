@@ -79,7 +79,7 @@ def test_an_edit_changes_only_the_tiles_near_it(tileset):
     city = generate("city", 30, 30)
     edited = city.tiles.copy()
     edited[15, 15] = 19 if edited[15, 15] != 19 else 0
-    before, after = (lay_ground(each, tileset) for each in (city, City(edited)))
+    before, after = (lay_ground(each, tileset) for each in (city, City(edited, forms=city.forms)))
     changed = (before.tiles[before.cells] != after.tiles[after.cells]).any(axis=(2, 3))
     assert changed[15, 15]
     assert (abs(np.argwhere(changed) - 15) <= 1).all()

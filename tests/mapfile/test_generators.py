@@ -5,7 +5,22 @@ from hypothesis import strategies as st
 
 from roadsim.mapfile.bundled import DEFAULT_MAP, bundled_maps
 from roadsim.mapfile.generators import Kind, generate, generate_text
-from roadsim.mapfile.grid import HOUSES, OFFICES, STATION, TREES, WATER
+from roadsim.mapfile.grid import (
+    APARTMENTS,
+    FACTORY,
+    HOUSES,
+    ISLAND,
+    OFFICES,
+    SCHOOL,
+    SHOPS,
+    SQUARE,
+    STATION,
+    STEP_X,
+    STEP_Y,
+    TREES,
+    WATER,
+    Form,
+)
 from roadsim.mapfile.joining import road_networks
 from roadsim.mapfile.reader import parse_map, read_map
 from tests.mapfile.drawings import seeded
@@ -51,6 +66,35 @@ def test_a_city_has_offices_inside_its_suburbs(seed):
     from_middle = np.hypot(*(np.indices(tiles.shape) - [[[24]], [[32]]]))
     assert from_middle[tiles == OFFICES].mean() < 0.7 * from_middle[tiles == HOUSES].mean()
     assert min((tiles == code).mean() for code in (OFFICES, HOUSES, TREES, WATER)) > 0.02
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_a_city_can_be_driven_from_anywhere_to_anywhere(seed):
+    city = generate("city", 30 + 9 * seed, 120 - 8 * seed, seed)
+    start = tuple(np.argwhere(city.arms)[0])
+    for sense in (1, -1):
+        reached, waiting = set(), [(start, range(4))]
+        while waiting:
+            (y, x), ways = waiting.pop()
+            for way in ways:
+                there = y + STEP_Y[way], x + STEP_X[way]
+                if not city.arms[y, x] >> way & 1 or (there, way) in reached:
+                    continue
+                if city.ways[y, x] >> way & 1 if sense > 0 else city.ways[there] >> (way ^ 2) & 1:
+                    reached.add((there, way))
+                    waiting.append(
+                        (there, [way] if city.forms[there] == Form.FLYOVER else range(4))
+                    )
+        assert len({tile for tile, _ in reached}) == np.count_nonzero(city.arms)
+
+
+def test_a_city_has_the_streets_and_buildings_of_a_real_one():
+    city = generate("city", 128, 96, 1)
+    assert set(np.unique(city.forms)) == set(Form)
+    assert {ISLAND, APARTMENTS, SHOPS, FACTORY, SCHOOL, SQUARE} < set(np.unique(city.tiles))
+    written = parse_map(generate_text(Kind.CITY, 128, 96, 1)).city
+    assert (written.rows, written.settings) == (city.rows, city.settings)
+    assert len(city.settings.streets) >= 5
 
 
 def test_the_bundled_maps_are_sound_and_described():

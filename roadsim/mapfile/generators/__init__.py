@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from enum import StrEnum
 from typing import Final
 
@@ -35,6 +36,7 @@ USUAL_SIZES: Final = {
 }
 _GENERATORS = {Kind.BLANK: blank, Kind.GRID: grid, Kind.CITY: town, Kind.MAZE: maze}
 _TILES_PER_POLICE_CAR = 750
+_MARKERS = "ABCDEFHKLMN"
 _MOST_POLICE = 9  # one for each number key
 
 
@@ -43,9 +45,11 @@ def generate(kind: str, width: int, height: int, seed: int = 1) -> City:
         raise RoadsimError(f"a map has 1 to {MAX_TILES} tiles each way, not {width}x{height}.")
     if seed < 0:
         raise RoadsimError(f"a seed is a whole number from 0 up, not {seed}.")
-    tiles = _GENERATORS[Kind(kind)](width, height, np.random.default_rng(seed))
-    police = min(max(Settings.police, tiles.size // _TILES_PER_POLICE_CAR), _MOST_POLICE)
-    return City(tiles, Settings(name=f"{kind.title()} {seed}", police=police))
+    city = _GENERATORS[Kind(kind)](width, height, np.random.default_rng(seed))
+    police = min(max(Settings.police, width * height // _TILES_PER_POLICE_CAR), _MOST_POLICE)
+    return replace(
+        city, settings=replace(city.settings, name=f"{kind.title()} {seed}", police=police)
+    )
 
 
 def generate_text(kind: Kind, width: int, height: int, seed: int) -> str:
@@ -53,4 +57,6 @@ def generate_text(kind: Kind, width: int, height: int, seed: int) -> str:
     if kind is Kind.BLANK:
         easy_to_type = str.maketrans({**ASCII_ROADS, "g": "."})
         return STARTER_NOTES + "".join(f"{row.translate(easy_to_type)}\n" for row in city.rows)
-    return f"; roadsim new {kind} --size {width}x{height} --seed {seed}\n{city_text(city)}"
+    # Markers stay put when the map is edited.
+    markers = dict(zip((street.tile for street in city.settings.streets), _MARKERS, strict=False))
+    return f"; roadsim new {kind} --size {width}x{height} --seed {seed}\n{city_text(city, markers)}"

@@ -8,10 +8,10 @@ from functools import cache
 
 import numpy as np
 
+from roadsim.mapfile.city import City
 from roadsim.mapfile.generators.streets import (
     Mask,
     Streets,
-    Tiles,
     build_station,
     scattered,
     spaced,
@@ -42,13 +42,13 @@ def carve_maze(
         yield (x, y), cell
 
 
-def maze(width: int, height: int, rng: np.random.Generator) -> Tiles:
+def maze(width: int, height: int, rng: np.random.Generator) -> City:
     xs, ys = spaced(width, 2), spaced(height, 2)
     east, south = _passages(len(xs), len(ys), random.Random(int(rng.integers(2**63))))
     roads = Streets(xs, ys, east[:, :-1], south[:-1]).painted(width, height)
     tiles = np.where(roads, roads, scattered({TREES: 3, HOUSES: 2}, roads.shape, rng))
     build_station(tiles, (width // 2, height // 2))
-    return tiles
+    return City(tiles)
 
 
 def _passages(columns: int, rows: int, rng: random.Random) -> tuple[Mask, Mask]:

@@ -6,10 +6,10 @@ from typing import Final
 
 import numpy as np
 
+from roadsim.mapfile.city import City
 from roadsim.mapfile.generators.land import Field
 from roadsim.mapfile.generators.streets import (
     Streets,
-    Tiles,
     build_station,
     ends,
     grown,
@@ -21,9 +21,12 @@ from roadsim.mapfile.grid import GRASS, HOUSES, OFFICES, TREES
 STARTER_NOTES: Final = """\
 ; One character is one tile. Edit and save while the game runs, and the city follows.
 ;
-;   - |  roads    +  bend or junction    1  houses    2  offices    P  police station
-;   .    grass    t  trees               ~  water
+;   - |      roads           +  bend or junction    o  roundabout    x  flyover
+;   > < ^ v  one-way roads   // or \\\\ in each row: a diagonal
+;   1  houses    2  offices    3  apartments    4  shops    5  factory    6  school
+;   .  grass     t  trees      ~  water         7  square   P  police station
 ;
+; To name a street, type a letter such as A into it, and add "street A: Mill Lane, 30 km/h".
 ; "roadsim check" finds mistakes, and "roadsim fmt" turns - | + into box drawing.
 ; Settings are optional. To use one, delete its semicolon.
 name: My Town
@@ -32,12 +35,13 @@ name: My Town
 ; reckless: 5%
 ; speed limit: 50 km/h
 ; lights: on
+; drive: left
 
 """
 _BLOCK_PITCH = 5
 
 
-def blank(width: int, height: int, rng: np.random.Generator) -> Tiles:
+def blank(width: int, height: int, rng: np.random.Generator) -> City:
     """A ring road with one cross street, a few buildings, and room to draw."""
     xs = ends(width, margin=2)
     if xs[-1] - xs[0] >= 8:
@@ -46,10 +50,10 @@ def blank(width: int, height: int, rng: np.random.Generator) -> Tiles:
     roadside = scattered({HOUSES: 5, GRASS: 3, TREES: 1}, roads.shape, rng)
     tiles = np.where(roads, roads, roadside * grown(roads > 0))
     build_station(tiles, (width // 2, height // 2))
-    return tiles
+    return City(tiles)
 
 
-def grid(width: int, height: int, rng: np.random.Generator) -> Tiles:
+def grid(width: int, height: int, rng: np.random.Generator) -> City:
     streets = Streets.everywhere(spaced(width, _BLOCK_PITCH), spaced(height, _BLOCK_PITCH))
     roads = streets.painted(width, height)
     from_middle = np.add.outer(_from_middle(height) ** 2, _from_middle(width) ** 2)
@@ -58,7 +62,7 @@ def grid(width: int, height: int, rng: np.random.Generator) -> Tiles:
     yards = scattered({TREES: 2, GRASS: 1}, roads.shape, rng)
     tiles = np.where(roads, roads, np.where(grown(roads > 0), buildings, yards))
     build_station(tiles, (width // 2, height // 2))
-    return tiles
+    return City(tiles)
 
 
 def _from_middle(length: int) -> Field:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from roadsim.mapfile.grid import CROSSROADS, EAST, NORTH, SOUTH, STATION, WATER, WEST, Tile
+from roadsim.mapfile.grid import CROSSROADS, EAST, ISLAND, NORTH, SOUTH, STATION, WATER, WEST, Tile
 from roadsim.mapfile.joining import neighbors, road_networks
 
 Mask = NDArray[np.bool_]
@@ -88,7 +88,7 @@ def build_station(tiles: Tiles, near: Tile, reach: int = 24) -> None:
     district = tiles[top : near[1] + reach, left : near[0] + reach]
     arms = district * (district <= CROSSROADS)
     by_road = np.any([neighbors(arms, direction) for direction in range(4)], axis=0)
-    ys, xs = np.nonzero(by_road & (arms == 0) & (district != WATER))
+    ys, xs = np.nonzero(by_road & (arms == 0) & (district != WATER) & (district != ISLAND))
     if len(xs):
         best = np.hypot(left + xs - near[0], top + ys - near[1]).argmin()
         district[ys[best], xs[best]] = STATION
