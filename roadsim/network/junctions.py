@@ -1,114 +1,141 @@
-"""The connectors of each shape of junction: which of them conflict, and who goes first."""
+"""The connectors of each pattern of junction: which of them conflict, and who goes first."""
 
 from __future__ import annotations
 
 from functools import cache
-from typing import Final, NamedTuple
+from typing import Final
 
 import numpy as np
 from numpy.typing import NDArray
 
-from roadsim.network.network import Connector, Piece, Turn
-from roadsim.network.shapes import pieces_across_tile, point_on
+from roadsim.mapfile.curves import Curve
+from roadsim.mapfile.settings import Control
+from roadsim.network.network import Connector, Turn
+from roadsim.network.patterns import Movement, Pattern
 from roadsim.records import Rows, new_rows
 
 SWEPT_WIDTH_M: Final = 3.6  # a truck's width, with the swing of its nose in a turn
+PARTED_M: Final = 8.0  # where ways part at the line. Others are followed to their ends
+GIVING_WAY_S: Final = 7.0  # where no sign says who goes first
+MINOR_ROAD_S: Final = 30.0
+AT_LIGHTS_S: Final = 60.0  # for a turn that has missed an amber
 # The appeal of a connector, and the wait that makes it worth a detour.
 STRAIGHT_ON: Final = (2.2, 2.5)
 TURNING: Final = (1.0, 2.5)
 TURNING_ACROSS: Final = (0.4, 2.5)  # the oncoming traffic
 TURNING_BACK: Final = (1e-6, 12.0)
 RUNG: Final = (0.01, 15.0)
+ROUND_THE_RING: Final = (1.5, 0.0)
+IMPROPER_S: Final = 4.0  # more, for a turn from the wrong lane
 
 
-class Movement(NamedTuple):
-    entry: int  # the direction of travel into the tile
-    turn: int
-
-    @property
-    def from_arm(self) -> int:
-        return (self.entry + 2) & 3
-
-    @property
-    def to_arm(self) -> int:
-        return (self.entry + self.turn) & 3
-
-    @property
-    def number(self) -> int:
-        return self.entry * 4 + self.turn
-
-
-MOVEMENTS: Final = [Movement(entry, turn) for entry in range(4) for turn in Turn]
+def movements_of(pattern: Pattern) -> list[Movement]:
+    """By approach."""
+    return [movement for entry in pattern.approaches() for movement in pattern.movements(entry)]
 
 
 @cache
-def movement_shapes(side: int) -> list[Rows[Piece]]:
-    return [pieces_across_tile(*movement, side) for movement in MOVEMENTS]
-
-
-def first_pieces(side: int) -> NDArray[np.int64]:
-    """Where each movement's shape starts, since those come first in a network's pieces."""
-    return np.cumsum([0] + [len(shape) for shape in movement_shapes(side)])
-
-
-@cache
-def paths_meet(one: Movement, other: Movement, side: int) -> bool:
-    if Turn.BACK in (one.turn, other.turn):
-        return one != other
-    if one.entry == other.entry:
-        return False  # they follow each other
-    line, crossing = (_center_line(movement, side) for movement in (one, other))
-    return bool(np.abs(line[:, None] - crossing).min() < SWEPT_WIDTH_M)
-
-
-@cache
-def _center_line(movement: Movement, side: int) -> NDArray[np.complex128]:
-    piece = movement_shapes(side)[movement.number][0]
-    return np.array([point_on(piece, m) for m in np.linspace(0, piece.length_m, 25)])
-
-
-def rank(movement: Movement, main: int, side: int) -> tuple[int, bool]:
-    """The higher goes first: a road before one that ends at it, then those who cross nobody."""
-    if movement.turn == Turn.BACK or not main >> movement.from_arm & main >> movement.to_arm & 1:
-        return -1, False
-    return main >> movement.entry & 1, movement.turn != (Turn.LEFT if side > 0 else Turn.RIGHT)
-
-
-@cache
-def connectors_of_shape(arms: int, main: int, side: int) -> Rows[Connector]:
-    """By approach, in the order of the arms. `main` are the arms that are not rungs."""
-    present = [arm for arm in range(4) if arms >> arm & 1]
-    movements = [m for arm in present for m in MOVEMENTS if m.from_arm == arm]
-    movements = [m for m in movements if m.to_arm in present]
+def connectors_of_pattern(pattern: Pattern) -> Rows[Connector]:
+    """One for each movement, lacking only its pieces."""
+    movements = movements_of(pattern)
     connectors = new_rows(Connector, len(movements))
     for index, movement in enumerate(movements):
-        connector, shape = connectors[index], movement_shapes(side)[movement.number]
-        last, own_rank = shape[len(shape) - 1], rank(movement, main, side)
-        end = point_on(last, last.length_m)
-        rivals = [other for other in movements if paths_meet(movement, other, side)]
-        connector.bit = 1 << index
-        connector.conflicts = sum(1 << movements.index(other) for other in rivals)
+        connector, curve = connectors[index], movement.curve
+        rivals = {n: other for n, other in enumerate(movements) if paths_meet(movement, other)}
+        connector.bit, connector.conflicts = 1 << index, sum(1 << n for n in rivals)
         connector.yields_to = sum(
-            1 << movements.index(other)
-            for other in rivals
-            if rank(other, main, side) > own_rank and other.entry != movement.entry
+            1 << n
+            for n, other in rivals.items()
+            if rank(pattern, other) > rank(pattern, movement) and other.entry != movement.entry
         )
-        connector.first_piece = first_pieces(side)[movement.number]
-        connector.length_m = last.start_m + last.length_m
-        connector.end_x, connector.end_y = end.real, end.imag
-        connector.entry = present.index(movement.from_arm)
-        connector.exit = present.index(movement.to_arm)
-        connector.turn, connector.signal_group = movement.turn, movement.entry & 1
-        connector.is_refuge = main.bit_count() == 2 and own_rank[0] >= 0
-        connector.appeal, connector.detour_s = _attraction(movement, main, own_rank)
+        connector.length_m = sum(float(np.float32(length_m)) for _, length_m in curve.bends)
+        connector.end_x, connector.end_y = curve.end.at.real, curve.end.at.imag
+        connector.curvature = max(abs(curvature) for curvature, _ in curve.bends)
+        connector.entry = pattern.approaches().index(movement.entry)
+        connector.exit = (pattern.exits() or pattern.approaches()).index(movement.exit)
+        connector.way_in, connector.way_out = movement.entry.way, movement.exit.way
+        _describe(connector, pattern, movement)
+    for index, movement in enumerate(movements):
+        step = -1 if movement.exit.is_second else 1
+        if pattern.ways and pattern.has_two_lanes(movement.exit.way):
+            both_proper = connectors[index].is_proper and connectors[index + step].is_proper
+            connectors[index].other_exit = step * both_proper
     return connectors
 
 
-def _attraction(movement: Movement, main: int, own_rank: tuple[int, bool]) -> tuple[float, float]:
+def _describe(connector: Connector, pattern: Pattern, movement: Movement) -> None:
+    entry, out, turn = movement.entry, movement.exit, movement.turn
+    joins_ring = pattern.course.is_ring and not pattern.is_ring(entry.way ^ 2)
+    has_two = pattern.has_two_lanes(entry.way ^ 2)
+    gets_two = pattern.has_two_lanes(out.way)
+    keeps_lane = turn == Turn.STRAIGHT or pattern.ways.bit_count() == 1
+    is_for_turn = entry.is_second != (turn == pattern.curb_turn)
+    usual_lane = entry.is_second if keeps_lane else turn != pattern.curb_turn
+    is_plain = not pattern.course.is_ring and pattern.ways == pattern.entries
+    road, crosses_nobody = rank(pattern, movement)
+
+    connector.turn = Turn.STRAIGHT if joins_ring else turn
+    connector.is_stub = not pattern.ways
+    connector.circles = pattern.course.is_ring and turn == Turn.STRAIGHT
+    connector.is_usual = not gets_two or out.is_second == usual_lane or connector.is_stub
+    connector.is_proper = not has_two or (connector.is_usual if keeps_lane else is_for_turn)
+    connector.zips = has_two and keeps_lane and not gets_two
+    connector.is_minor = not crosses_nobody or (_main_axis(pattern) >= 0 and road < 1)
+    connector.is_refuge = pattern.main.bit_count() == 2 and road >= 0 and connector.is_proper
+    connector.parted_m = PARTED_M if is_plain else np.inf
+    connector.patience_s = (
+        AT_LIGHTS_S
+        if pattern.control == Control.LIGHTS
+        else (MINOR_ROAD_S if has_priority(pattern) else GIVING_WAY_S)
+    )
+    appeal, detour_s = _attraction(pattern, movement)
+    connector.appeal = appeal * connector.is_usual
+    connector.detour_s = detour_s + IMPROPER_S * (not connector.is_proper)
+
+
+def has_priority(pattern: Pattern) -> bool:
+    """Whether signs say who goes first."""
+    return pattern.course.is_ring or _main_axis(pattern) >= 0
+
+
+def _main_axis(pattern: Pattern) -> int:
+    return {Control.MAIN_EAST_WEST: 0, Control.MAIN_NORTH_SOUTH: 1}.get(pattern.control, -1)
+
+
+def paths_meet(one: Movement, other: Movement) -> bool:
+    if Turn.BACK in (one.turn, other.turn):
+        return one != other
+    return one.entry != other.entry and _come_close(one.curve, other.curve)  # or they follow
+
+
+@cache
+def _come_close(one: Curve, other: Curve) -> bool:
+    return bool(np.abs(_points(one)[:, None] - _points(other)).min() < SWEPT_WIDTH_M)
+
+
+@cache
+def _points(curve: Curve) -> NDArray[np.complex128]:
+    return curve.points(apart_m=0.4)
+
+
+def rank(pattern: Pattern, movement: Movement) -> tuple[int, bool]:
+    """The higher goes first: a road before one that ends at it, then those who cross nobody."""
+    way, main = movement.entry.way, pattern.main
+    if movement.turn == Turn.BACK or not main >> (way ^ 2) & main >> movement.exit.way & 1:
+        return -1, False
+    if pattern.control == Control.STOP:
+        return 0, True
+    axis = _main_axis(pattern)
+    road = main >> way & 1 if axis < 0 else int(way & 1 == axis)
+    return road, movement.turn in (Turn.STRAIGHT, pattern.curb_turn)
+
+
+def _attraction(pattern: Pattern, movement: Movement) -> tuple[float, float]:
     if movement.turn == Turn.BACK:
         return TURNING_BACK
-    if not main >> movement.to_arm & 1:
+    if not pattern.main >> movement.exit.way & 1:
         return RUNG
     if movement.turn == Turn.STRAIGHT:
-        return STRAIGHT_ON
-    return TURNING_ACROSS if own_rank == (1, False) else TURNING
+        return ROUND_THE_RING if pattern.course.is_ring else STRAIGHT_ON
+    meets_oncoming = (pattern.entries & pattern.main) >> movement.entry.way & 1
+    return TURNING_ACROSS if meets_oncoming and movement.turn != pattern.curb_turn else TURNING

@@ -2,6 +2,7 @@
 
 A lane runs from one junction to the next, and a connector leads through a junction to another
 lane. Both are chains of lines and arcs. A street that ends blindly is one lane, out and back.
+A one-way street has two lanes, each with a curb of its own, so either is the other's mirror.
 """
 
 from __future__ import annotations
@@ -14,7 +15,7 @@ from numpy.typing import NDArray
 
 from roadsim.jit import rule
 from roadsim.mapfile.grid import TILE_M
-from roadsim.records import Byte, Exact, Flag, Long, Real, Rows, Sign, Whole
+from roadsim.records import NOBODY, Byte, Exact, Flag, Long, Real, Rows, Sign, Whole
 from roadsim.tables import Tables
 
 STOP_LINE_M: Final = 0.5  # before a lane's end
@@ -40,20 +41,27 @@ class Piece:
     curvature: Real  # per meter, and positive to the right
     length_m: Real
     lane: Whole  # NOBODY in a connector
-    oncoming: Whole  # the piece beside it that leads the other way, or NOBODY
+    beside: Whole  # the piece across the center line, or NOBODY
     side: Sign  # 1 if the curb is on the right, and -1 if on the left
+    is_one_way: Flag
     is_last: Flag
 
 
 class Lane:
     length_m: Exact  # 0 between junctions that touch
     limit_mps: Real
-    appeal: Real  # to a driver with nowhere to go
+    appeal: Real  # to a driver with nowhere to go. It is 0 if there would be no way back
     first_piece: Whole  # or NOBODY
     junction: Whole  # at its end, or NOBODY if it leads into itself
     first_connector: Whole
     connectors: Whole
     first_exit: Whole  # of the lanes that leave that junction
+    twin: Whole  # the other lane of a one-way street, or NOBODY
+    is_second: Flag  # the one of those that is not on the side that traffic keeps to
+    is_ring: Flag  # of a roundabout
+    is_closed: Flag
+    is_home: Flag  # cars with nowhere to go may stay here
+    is_trap: Flag  # every way on from it comes to an end
 
 
 class Connector:
@@ -67,11 +75,22 @@ class Connector:
     end_y: Real
     appeal: Real  # to a driver with nowhere to go
     detour_s: Real  # the wait after which it is worth taking in place of another
+    patience_s: Real  # for which it gives way, after which it is its turn
+    curvature: Real  # the tightest, whichever way
+    parted_m: Real  # along it, where a tail is clear of those who go another way
     first_piece: Whole  # or NOBODY
     entry: Byte  # which of the junction's approaches
     exit: Byte  # which of the lanes that leave it
     turn: Byte
-    signal_group: Byte
+    way_in: Byte  # directions
+    way_out: Byte
+    other_exit: Sign  # the rows to one that is as good but for leading into the twin lane, or 0
+    is_usual: Flag  # of those from its lane that lead this way
+    is_proper: Flag  # its lane is meant for this turn
+    is_minor: Flag  # it turns across the oncoming traffic, or comes from a minor road
+    zips: Flag  # it takes turns with the twin lane, for one lane beyond
+    circles: Flag  # it stays on a ring
+    is_stub: Flag  # it leads nowhere, since a one-way street ends here
     is_refuge: Flag  # a car may wait on it
 
 
@@ -82,6 +101,8 @@ class Junction:
     first_connector: Whole
     connectors: Whole
     signal: Whole  # or NOBODY
+    control: Byte
+    has_priority: Flag  # those who give way here leave a gap for cars that have yet to ask
 
 
 class Span:
@@ -92,11 +113,14 @@ class Span:
     piece: Whole  # the first there, or NOBODY in a junction
     length_m: Real
     curb_m: Real  # how far into it a parked car's nose may reach, or 0 if none may park
+    level: Sign  # on a flyover, 1 above and -1 below
 
 
 class Extent:
     width: Whole  # in tiles
     height: Whole
+    has_flyovers: Flag
+    has_twins: Flag
 
 
 class Network(Tables):
@@ -109,6 +133,7 @@ class Network(Tables):
     # By cell. The cells are the map's tiles, row by row, inside a solid border.
     first_span: NDArray[np.int32]
     solid: NDArray[np.bool_]
+    flyover: NDArray[np.bool_]
 
 
 @rule
@@ -132,3 +157,22 @@ def spans_in(network: Network, x: int, y: int) -> range:
 @rule
 def connectors_of(lane: Lane) -> range:
     return range(lane.first_connector + 0, lane.first_connector + lane.connectors)
+
+
+@rule
+def lane_beyond(network: Network, lane: Lane, connector: Connector) -> Lane:
+    return network.lanes[lane.first_exit + connector.exit]
+
+
+@rule
+def connector_to(network: Network, lane: Lane, way: int) -> int:
+    """The usual one from a lane in a direction, or NOBODY."""
+    for row in connectors_of(lane):
+        if network.connectors[row].way_out == way and network.connectors[row].is_usual:
+            return row
+    return NOBODY
+
+
+@rule
+def is_one_way(lane: Lane) -> bool:
+    return lane.twin != NOBODY or lane.is_ring

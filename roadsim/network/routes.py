@@ -1,4 +1,7 @@
-"""Shortest ways over the roads, by breadth-first search."""
+"""Shortest ways over the roads, by breadth-first search.
+
+They obey one-way and closed streets, and go straight over a flyover.
+"""
 
 from __future__ import annotations
 
@@ -12,105 +15,133 @@ from numpy.typing import NDArray
 
 from roadsim.jit import kernel
 from roadsim.mapfile.city import City
-from roadsim.mapfile.grid import STEP_X, STEP_Y, Tile
+from roadsim.mapfile.grid import STEP_X, STEP_Y, Form, Tile
 
 Field = NDArray[np.int32]  # moves to a target by [y, x], and -1 where there is no way
 Arms = NDArray[np.uint8]
 
 _WAYS: Final = {(STEP_X[way], STEP_Y[way]): way for way in range(4)}
+_FLYOVER: Final = Form.FLYOVER.value
+_ANY_WAY: Final = 4
+_WALL: Final = -2
 
 
 def distance_field(city: City, target: Tile) -> Field:
-    return Search(city.arms).field(target)
+    return Search(city).field(target)
 
 
 def shortest_route(city: City, start: Tile, goal: Tile) -> list[Tile] | None:
     """The tiles from `start` to `goal`, both included."""
     if not city.is_road(start):
         return None
-    return descend(city.arms, distance_field(city, goal), start) or None
+    return descend(city, distance_field(city, goal), start) or None
 
 
 class Search:
     """Searches that stop as soon as they may, so that a near target is cheap on a large map."""
 
-    def __init__(self, arms: Arms) -> None:
-        self.arms = arms
+    def __init__(self, city: City) -> None:
+        self._city = city
         self._found = 0
 
     @cached_property
     def _field(self) -> Field:
-        return np.full(self.arms.shape, -1, np.int32)
+        return np.full(self._city.tiles.shape, -1, np.int32)
 
     @cached_property
     def _queue(self) -> NDArray[np.int32]:
-        return np.empty(self.arms.size, np.int32)
+        flyovers = np.count_nonzero(self._city.forms == _FLYOVER)
+        return np.empty(self._field.size + 4 * flyovers, np.int32)
 
     def field(self, target: Tile, until: Iterable[Tile] = (), closed: Iterable[Tile] = ()) -> Field:
         """The distance field of `target`, which holds until the next search.
 
         It is whole, or reaches as far as the tiles in `until`. No way leads through a closed tile.
         """
-        field, (height, width) = self._field, self.arms.shape
-        field.ravel()[self._queue[: self._found]] = -1
+        field, city = self._field, self._city
+        field.ravel()[self._queue[: self._found] >> 3] = -1
         self._found = 0
         x, y = int(target[0]), int(target[1])
-        if 0 <= y < height and 0 <= x < width and self.arms[y, x]:
+        if city.is_road((x, y)):
             walls = [(row, column) for column, row in closed if (column, row) != (x, y)]
-            goals = np.array([row * width + column for column, row in until], np.int64)
+            goals = np.array([row * city.width + column for column, row in until], np.int64)
             for wall in walls:
-                field[wall] = 0
-            cells = self.arms.ravel(), field.ravel(), self._queue
-            self._found = _search(*cells, width, y * width + x, goals)
+                field[wall] = _WALL
+            cells = city.arms.ravel(), city.exits.ravel(), city.forms.ravel(), field.ravel()
+            self._found = _search(*cells, self._queue, city.width, y * city.width + x, goals)
             for wall in walls:
                 field[wall] = -1
         return field
 
 
-def descend(arms: Arms, field: Field, start: Tile, way: int = 0) -> list[Tile]:
+def descend(city: City, field: Field, start: Tile, way: int = 0) -> list[Tile]:
     """The tiles from `start` down to the field's target, or none if there is no way.
 
     Among equals it keeps to `way`, the direction in which it arrives.
     """
-    x, y = start
-    route = [start] if field.item(y, x) >= 0 else []
-    for left in reversed(range(field.item(y, x))):
+    route = [start] if field.item(start[::-1]) >= 0 else []
+    while route and (left := field.item(route[-1][::-1])) > 0:
         for turn in (0, 1, 3, 2):
-            onward = (way + turn) & 3
-            there = y + STEP_Y[onward], x + STEP_X[onward]
-            if arms.item(y, x) >> onward & 1 and field.item(there) == left:
+            tiles = _step(city, field, route[-1], (way + turn) & 3)
+            if tiles and 0 <= field.item(tiles[-1][::-1]) == left - len(tiles):
                 break
-        way, (y, x) = onward, there
-        route.append((x, y))
+        way = (way + turn) & 3
+        route += tiles
     return route
+
+
+def _step(city: City, field: Field, tile: Tile, way: int) -> list[Tile]:
+    """The next tile in a direction, and those on to the far side of any flyovers."""
+    (x, y), tiles = tile, []
+    while city.exits.item(y, x) >> way & 1:
+        x, y = x + STEP_X[way], y + STEP_Y[way]
+        tiles.append((x, y))
+        if city.forms.item(y, x) != _FLYOVER or field.item(y, x) <= 0:
+            break
+    return tiles
 
 
 @kernel
 def _search(
-    arms: Arms, field: Field, queue: Field, width: int, target: int, goals: NDArray[np.int64]
+    arms: Arms,
+    exits: Arms,
+    forms: Arms,
+    field: Field,
+    queue: Field,
+    width: int,
+    target: int,
+    goals: NDArray[np.int64],
 ) -> int:
-    """Returns how many tiles it found, which are listed in the queue."""
-    field[target], queue[0] = 0, target
-    done, found, reached = 0, 1, 0
+    """Returns the length of the queue. Each entry is eight times a cell, plus the way that the
+    search must keep to over a flyover."""
+    field[target], queue[0] = 0, 8 * target + _ANY_WAY
+    done, found, reached, moves, ring_end = 0, 1, 0, 0, 0
     while done < found and (reached < len(goals) or len(goals) == 0):
-        tile = int(queue[done])
+        if done == ring_end:
+            moves, ring_end = moves + 1, found
+        tile, bound = int(queue[done]) >> 3, int(queue[done]) & 7
         done += 1
         for way in range(4):
-            onward = tile + STEP_X[way] + STEP_Y[way] * width
-            if arms[tile] >> way & 1 and field[onward] < 0:
-                field[onward], queue[found] = field[tile] + 1, onward
-                found += 1
-        while reached < len(goals) and field[goals[reached]] >= 0:
+            before = tile + STEP_X[way] + STEP_Y[way] * width
+            if (
+                arms[tile] >> way & 1
+                and bound in (way, _ANY_WAY)
+                and exits[before] >> (way ^ 2) & 1
+            ):
+                passes_over = forms[before] == _FLYOVER and field[before] not in (0, _WALL)
+                if field[before] == -1 or passes_over:
+                    queue[found] = 8 * before + (way if passes_over else _ANY_WAY)
+                    field[before] = moves if field[before] == -1 else field[before]
+                    found += 1
+        while reached < len(goals) and field[goals[reached]] != -1:
             reached += 1
     return found
 
 
-def exits_along(arms: Arms, tiles: list[Tile]) -> list[int]:
-    """The exit that a way takes at each of its junctions, as a connector counts them."""
-    exits = []
-    for (x, y), onward in pairwise(tiles):
-        own = arms.item(y, x)
-        if own.bit_count() > 2:
-            way = _WAYS[onward[0] - x, onward[1] - y]
-            exits.append((own & (1 << way) - 1).bit_count())
-    return exits
+def ways_along(city: City, tiles: list[Tile]) -> list[int]:
+    """The direction in which a route leaves each of its junctions."""
+    return [
+        _WAYS[onward[0] - x, onward[1] - y]
+        for (x, y), onward in pairwise(tiles)
+        if city.arms.item(y, x).bit_count() > 2 and city.forms.item(y, x) != _FLYOVER
+    ]

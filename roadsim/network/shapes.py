@@ -1,20 +1,18 @@
-"""The geometry of lines and arcs, and the shape of each way across a tile.
+"""The geometry of lines and arcs.
 
 A place is a distance `along` a piece, and an `offset` from it toward the curb.
 """
 
 from __future__ import annotations
 
-import cmath
 import math
 from typing import Final
 
 from roadsim.jit import hot_rule, rule
-from roadsim.mapfile.grid import LANE_OFFSET_M, TILE_M
-from roadsim.network.network import Piece, Turn
+from roadsim.mapfile.curves import Curve
+from roadsim.network.network import Piece
 from roadsim.records import NOBODY, Rows, new_rows
 
-HALF_TILE_M: Final = TILE_M / 2
 QUARTER_TURN: Final = math.pi / 2
 # A least-squares fit of atan(z) / z from 0 to 1, in falling powers of z².
 ARCTANGENT: Final = (
@@ -26,50 +24,18 @@ ARCTANGENT: Final = (
     -0.33316001,
     0.99999562,
 )
-LOOP_RADIUS_M: Final = 3.3  # round the middle of a tile. Any wider, and a truck's nose leaves it
-LOOP_SWING: Final = math.radians(28)  # toward the curb, on the way into the loop
 
 
-def bends_across_tile(turn: int, side: int) -> list[tuple[float, float]]:
-    """The curvature and length of each piece of a way across a tile."""
-    if turn == Turn.STRAIGHT:
-        return [(0.0, TILE_M)]
-    if turn != Turn.BACK:
-        bend = 1 if turn == Turn.RIGHT else -1
-        radius_m = HALF_TILE_M - bend * side * LANE_OFFSET_M
-        return [(bend / radius_m, radius_m * QUARTER_TURN)]
-    cos, sin = math.cos(LOOP_SWING), math.sin(LOOP_SWING)
-    swing_radius_m = (LOOP_RADIUS_M * cos - LANE_OFFSET_M) / (1 - cos)
-    way_in = [
-        (0.0, HALF_TILE_M - (swing_radius_m + LOOP_RADIUS_M) * sin),
-        (side / swing_radius_m, swing_radius_m * LOOP_SWING),
-        (-side / LOOP_RADIUS_M, LOOP_RADIUS_M * (QUARTER_TURN + LOOP_SWING)),
-    ]
-    return way_in + way_in[::-1]
-
-
-def pieces_across_tile(entry: int, turn: int, side: int) -> Rows[Piece]:
-    """The way of a car that enters the tile round (0, 0) in direction `entry`."""
-    bends = bends_across_tile(turn, side)
-    pieces, start_m = new_rows(Piece, len(bends)), 0.0
-    facing = 1j**entry
-    at = complex(-HALF_TILE_M, side * LANE_OFFSET_M) * facing
-    for index, (curvature, length_m) in enumerate(bends):
+def pieces_of(curve: Curve, side: int, is_one_way: bool) -> Rows[Piece]:
+    pieces, start_m = new_rows(Piece, len(curve.bends)), 0.0
+    for index, ((at, facing), curvature, length_m) in enumerate(curve.pieces()):
         piece = pieces[index]
         piece.x, piece.y, piece.cos, piece.sin = at.real, at.imag, facing.real, facing.imag
         piece.start_m, piece.length_m, piece.curvature = start_m, length_m, curvature
-        piece.lane, piece.oncoming, piece.side = NOBODY, NOBODY, side
-        piece.is_last = index == len(bends) - 1
-        at, start_m = point_on(piece, length_m), start_m + piece.length_m
-        facing *= cmath.exp(1j * curvature * length_m)
+        piece.lane, piece.beside, piece.side, piece.is_one_way = NOBODY, NOBODY, side, is_one_way
+        piece.is_last = index == len(pieces) - 1
+        start_m += piece.length_m
     return pieces
-
-
-def point_on(piece: Piece, along_m: float) -> complex:
-    """As x + iy."""
-    turned = cmath.exp(1j * piece.curvature * along_m)
-    chord = (turned - 1) / (1j * piece.curvature) if piece.curvature else along_m
-    return complex(piece.x, piece.y) + chord * complex(piece.cos, piece.sin)
 
 
 @hot_rule

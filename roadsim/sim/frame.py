@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from roadsim.mapfile.city import City
+from roadsim.mapfile.grid import TILE_M, Form, Tile, tile_at
 from roadsim.records import Byte, Exact, Flag, Real, Table, Whole, new_rows, raw
 from roadsim.sim.clock import STEP_S
 from roadsim.sim.duty import Duty
@@ -90,20 +91,32 @@ class Frame:
         return self._where((left_m <= x) & (x <= right_m) & (top_m <= y) & (y <= bottom_m))
 
     def car_at(self, x_m: float, y_m: float, reach_m: float) -> int | None:
-        """The car whose center is nearest to a point, within reach."""
+        """The car whose center is nearest to a point, within reach and on the level seen there."""
         near = self.cars_within(x_m - reach_m, y_m - reach_m, x_m + reach_m, y_m + reach_m)
+        x, y = tile_at(x_m, y_m)
+        if self._is_flyover((x, y)):
+            near = near[~near["underneath"]]
+        elif self._is_flyover((x - 1, y)) or self._is_flyover((x + 1, y)):
+            near = near[near["underneath"] | (near["x"] // TILE_M == x)]
         away_m = np.hypot(near["x"] - x_m, near["y"] - y_m)
         return int(near["id"][away_m.argmin()]) if away_m.min(initial=math.inf) <= reach_m else None
 
     def lights(self, left: int, top: int, right: int, bottom: int) -> NDArray[np.int64]:
-        """Rows of tile x, tile y, and the Light for traffic heading each of the four ways."""
+        """Rows of tile x, tile y, and the Light for traffic heading each way, or -1 for none."""
         if self.signals is None:
             return np.empty((0, 6), np.int64)
-        rows = self.signals[slice(*np.searchsorted(self.signals["y"], (top, bottom + 1)))]
-        rows = rows[(left <= rows["x"]) & (rows["x"] <= right)]
-        go = np.where(rows["amber"], Light.AMBER, Light.GREEN)
-        shown = [np.where(rows["group"] == way & 1, go, Light.RED) for way in range(4)]
-        return np.stack([rows["x"], rows["y"], *shown], axis=1).astype(np.int64)
+        controls, width = self.city.controls, self.city.width
+        rows = slice(*np.searchsorted(controls.cells, (top * width, (bottom + 1) * width)))
+        y, x = np.divmod(controls.cells[rows], width)
+        seen = (controls.signal[rows] >= 0) & (left <= x) & (x <= right)
+        signals, arms = self.signals[controls.signal[rows][seen]], controls.approaches[rows][seen]
+        go = np.where(signals["amber"], Light.AMBER, Light.GREEN)
+        shown = [np.where(signals["group"] == way & 1, go, Light.RED) for way in range(4)]
+        heads = [np.where(arms >> (way ^ 2) & 1, shown[way], -1) for way in range(4)]
+        return np.stack([x[seen], y[seen], *heads], axis=1).astype(np.int64)
+
+    def _is_flyover(self, tile: Tile) -> bool:
+        return self.city.contains(tile) and bool(self.city.forms[tile[::-1]] == Form.FLYOVER)
 
     # Columns of their own, which a search reads ten times as fast as whole rows.
 

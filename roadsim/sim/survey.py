@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from typing import Final
 
-from roadsim.jit import hot_rule, kernel
+from roadsim.jit import hot_rule, kernel, rule
 from roadsim.network.network import cell_of, tile_of
 from roadsim.records import NOBODY
 from roadsim.sim.clock import DECISION_S
@@ -18,7 +18,7 @@ from roadsim.sim.physics.boxes import box_of, tiles_near
 from roadsim.sim.state.car import is_off_line, progress_m
 from roadsim.sim.state.kinds import IN_FLOW, PASSING, Maneuver, Notice, Reason
 from roadsim.sim.state.marks import list_in_cell, mark_area, mark_lane, wipe_marks
-from roadsim.sim.state.route import occupancy_of
+from roadsim.sim.state.route import lane_of, occupancy_of
 from roadsim.sim.state.traffic import FAR, Traffic
 from roadsim.sim.vehicles import Role
 
@@ -34,7 +34,7 @@ def survey(traffic: Traffic) -> None:
         body, place, maneuver = traffic.bodies[car], traffic.places[car], traffic.maneuvers[car]
         place.cell = cell_of(traffic.network, tile_of(body.x), tile_of(body.y))
         list_in_cell(traffic, car)
-        place.astray, place.ahead, place.behind = True, NOBODY, NOBODY
+        place.astray, place.ahead, place.behind, place.abreast = True, NOBODY, NOBODY, NOBODY
         if IN_FLOW[maneuver.kind]:
             survey_flow(traffic, car)
         if place.astray:
@@ -46,6 +46,8 @@ def survey(traffic: Traffic) -> None:
         if maneuver.kind != Maneuver.CRUISE:
             maneuver.contested = False
             reserve(traffic, car)
+    for index in range(traffic.tally[0].marked_lanes if traffic.network.extent[0].has_twins else 0):
+        line_up_with_twin(traffic, int(traffic.marked_lanes[index]))
 
 
 @hot_rule
@@ -82,6 +84,33 @@ def take_turn_in_lane(traffic: Traffic, car: int) -> None:
         lane.last = car
     else:
         places[behind].ahead = car
+
+
+@rule
+def line_up_with_twin(traffic: Traffic, row: int) -> None:
+    """Tell each car in a lane of the nearest one further on in the twin lane."""
+    places, lane = traffic.places, traffic.network.lanes[row]
+    if lane.twin == NOBODY:
+        return
+    car, other, ahead = traffic.occupancy[row].first, traffic.occupancy[lane.twin].first, NOBODY
+    while car != NOBODY:
+        own_m = street_m(traffic, car) - 1e-6 * lane.is_second  # one of two is always ahead
+        while other != NOBODY and street_m(traffic, other) > own_m:
+            ahead, other = other, places[other].behind
+        places[car].abreast, car = ahead, places[car].behind
+
+
+@rule
+def street_m(traffic: Traffic, car: int) -> float:
+    """How far along a one-way street a car is, as its first lane measures it."""
+    network, place = traffic.network, traffic.places[car]
+    lane, piece = lane_of(network, traffic.routes[car], 0), network.pieces[place.piece]
+    if not lane.is_second:
+        return place.along_m
+    if piece.lane == NOBODY:
+        return network.lanes[lane.twin].length_m + place.along_m - lane.length_m
+    beside = network.pieces[piece.beside]
+    return beside.start_m + (place.along_m - place.piece_m) * beside.length_m / piece.length_m
 
 
 @kernel

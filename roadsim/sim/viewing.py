@@ -9,6 +9,7 @@ from roadsim.jit import kernel
 from roadsim.records import Rows, Table, new_rows
 from roadsim.sim.frame import Car
 from roadsim.sim.state.car import desired_mps
+from roadsim.sim.state.levels import is_underneath
 from roadsim.sim.state.traffic import Traffic
 
 
@@ -28,6 +29,7 @@ def rows_within(
 
 @kernel
 def _gather(traffic: Traffic, rows: NDArray[np.intp], cars: Rows[Car]) -> None:
+    has_flyovers = traffic.network.extent[0].has_flyovers
     for index in range(len(rows)):
         car, row = cars[index], int(rows[index])
         body, looks, wait = traffic.bodies[row], traffic.looks[row], traffic.waits[row]
@@ -40,6 +42,7 @@ def _gather(traffic: Traffic, rows: NDArray[np.intp], cars: Rows[Car]) -> None:
         car.wrecked_s = traffic.damage[row].wrecked_s
         car.maneuver, car.reason = traffic.maneuvers[row].kind, wait.reason
         car.responding, car.quarry_id = traffic.intents[row].siren, traffic.intents[row].quarry_id
+        car.underneath = has_flyovers and is_underneath(traffic.network, body)
 
 
 @kernel

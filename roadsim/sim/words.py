@@ -26,6 +26,7 @@ _REASONS: Final[dict[int, tuple[str, str]]] = {
     Reason.WAY_BLOCKED: ("blocked by car {}", "looking for another way"),
     Reason.SIREN: ("making way for police {}", "waiting for a siren to pass"),
     Reason.MANEUVER: ("making room for car {}", "making room"),
+    Reason.STOP_SIGN: ("stopping at the sign", "stopping at the sign"),
 }
 
 

@@ -106,7 +106,7 @@ class World:
             self._take_census()
         self._police.steer(self.steps)
         survey(traffic)
-        switch_lights(traffic)
+        switch_lights(traffic, self.steps * STEP_S)
         self.pool.run(drive, traffic, len(traffic.bodies))
         grant_junctions(traffic)
         advance_maneuvers(traffic)
@@ -305,7 +305,8 @@ class World:
         world._population.take_over(self._population)
         if new.reckless != old.reckless:
             world._population.reckless = new.reckless
-        if replace(new, name=old.name, cars=old.cars, in_mph=old.in_mph) != old:
+        unrelated = ("name", "cars", "in_mph", "keep_left", "streets", "junctions")
+        if replace(new, **{name: getattr(old, name) for name in unrelated}) != old:
             cast_drivers(world._traffic, slice(None), new, world._random(_CASTING))
         return world
 
@@ -364,6 +365,7 @@ def warm_up() -> None:
     """Compile or load every kernel, by living through a moment in a tiny city."""
     grid = np.array([[3, 5, 7, 5, 6], [9, 5, 13, 5, 12]], np.uint8)
     world = World(City(grid), cars=8, police=1)
+    world.apply(Goto(1, (1, 0)))
     world.apply(Chase(1, 2))
     world.step()
     world.apply(Nuke(2))

@@ -1,32 +1,34 @@
-import cmath
 import itertools
 import random
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
+from roadsim.mapfile.curves import Pose
 from roadsim.mapfile.grid import TILE_M, tile_at
 from roadsim.mapfile.reader import parse_city
 from roadsim.network.build import build_network
 from roadsim.network.network import connectors_of
 from roadsim.network.routes import shortest_route
-from roadsim.network.shapes import angle_of, point_on
+from roadsim.network.shapes import angle_of
 from roadsim.records import NOBODY
 from roadsim.sim.orders import Goto
 from roadsim.sim.world import World
 from tests.sim.stage import Watch
-from tests.sim.towns import drawn, random_city
+from tests.sim.towns import drawn, random_city, real_town
+
+
+def driving_on(city, keep_left):
+    return replace(city, settings=replace(city.settings, keep_left=keep_left))
 
 
 def chain(network, first, origin=0j):
     """The start and end of each piece, as a point and a direction."""
     for row in range(first, len(network.pieces) if first != NOBODY else first):
         piece = network.pieces[row]
-        facing, turned = complex(piece.cos, piece.sin), piece.curvature * piece.length_m
-        yield (
-            (origin + point_on(piece, 0), facing),
-            (origin + point_on(piece, piece.length_m), facing * cmath.exp(1j * turned)),
-        )
+        start = Pose(origin + complex(piece.x, piece.y), complex(piece.cos, piece.sin))
+        yield start, start.after(piece.curvature, piece.length_m)
         if piece.is_last:
             return
 
@@ -36,6 +38,8 @@ def ways_on(network, lane):
     junction = network.junctions[lane.junction] if lane.junction != NOBODY else None
     origin = complex(junction.x, junction.y) if junction else 0j
     for connector in (network.connectors[row] for row in connectors_of(lane)):
+        if connector.is_stub:
+            continue
         onward = network.lanes[lane.first_exit + connector.exit]
         yield [
             *chain(network, lane.first_piece),
@@ -45,35 +49,37 @@ def ways_on(network, lane):
 
 
 @pytest.mark.parametrize("keep_left", [False, True])
+@pytest.mark.parametrize("make", [random_city, real_town])
 @pytest.mark.parametrize("seed", range(6))
-def test_every_way_runs_on_without_a_gap_or_a_kink_and_stays_on_the_road(seed, keep_left):
-    city = random_city(seed)
-    network = build_network(city, keep_left)
+def test_every_way_runs_on_without_a_gap_or_a_kink_and_stays_on_the_road(seed, make, keep_left):
+    city = driving_on(make(seed), keep_left)
+    network = build_network(city)
     for row in range(len(network.lanes)):
         for way in ways_on(network, network.lanes[row]):
             for (start, end), (onward, _) in itertools.pairwise(way):
                 assert end == pytest.approx(onward, abs=1e-3)
-                middle = (start[0] + end[0]) / 2
+                middle = start.at + (end.at - start.at) * 0.49  # a diagonal's passes by corners
                 assert city.is_road(tile_at(middle.real, middle.imag))
 
 
 @pytest.mark.parametrize(("keep_left", "side"), [(False, 1), (True, -1)])
 def test_lanes_keep_to_their_side_of_the_street(keep_left, side):
-    pieces = build_network(parse_city("-" * 6), keep_left).pieces[:]
+    pieces = build_network(driving_on(parse_city("-" * 6), keep_left)).pieces[:]
     straights = pieces[pieces["length_m"] > TILE_M * 2]
     assert len(straights) == 2
     assert ((straights["y"] - TILE_M / 2) * straights["cos"] * side > 2).all()
 
 
 @pytest.mark.parametrize("keep_left", [False, True])
-def test_conflicts_are_mutual_and_no_two_connectors_give_way_to_each_other(keep_left):
-    network = build_network(random_city(3), keep_left)
+@pytest.mark.parametrize("city", [random_city(3), real_town(1), real_town(2)])
+def test_conflicts_are_mutual_and_no_two_connectors_give_way_to_each_other(city, keep_left):
+    network = build_network(driving_on(city, keep_left))
     for junction in (network.junctions[row] for row in range(len(network.junctions))):
         ways = network.connectors[junction.first_connector :][: junction.connectors]
         meets, yields = (
             (ways[name][:, None] & ways["bit"]) > 0 for name in ("conflicts", "yields_to")
         )
-        assert meets.any() and (meets == meets.T).all()
+        assert (meets == meets.T).all()
         assert not (yields & yields.T).any() and not (yields & ~meets).any()
 
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from roadsim.mapfile.grid import EAST, TILE_M, tile_at
+from roadsim.mapfile.grid import EAST, TILE_M, Form, tile_at
 from roadsim.mapfile.reader import parse_city
 from roadsim.network.network import connectors_of, spans_in
 from roadsim.records import NOBODY, new_rows
@@ -39,10 +39,15 @@ class Actor:
         self._row_with(name)[name] = value
 
 
-def overlapping(cars, slack_m=0.05):
+def overlapping(cars, slack_m=0.05, city=None):
     """Pairs of ids whose bodies overlap, by projecting corners on every side's axis."""
     center = cars["x"] + 1j * cars["y"]
     first, second = np.nonzero(np.triu(np.abs(center[:, None] - center) < 5.7, 1))
+    if city is not None and cars["underneath"].any():
+        middle = (center[first] + center[second]) / (2 * TILE_M)
+        on_flyover = city.forms[middle.imag.astype(int), middle.real.astype(int)] == Form.FLYOVER
+        meet = ~on_flyover | (cars["underneath"][first] == cars["underneath"][second])
+        first, second = first[meet], second[meet]
     if not len(first):
         return []
     facing = np.exp(1j * cars["heading"])
@@ -90,10 +95,11 @@ class Watch:
         contacts = [e for e in events if e.kind in (EventKind.BUMP, EventKind.CRASH)]
         assert self.contact_allowed or not contacts, f"{contacts[0]} at {world.time_s} s"
         now = {name: cars[name] for name in ("id", "x", "y", "heading", "speed", "length", "width")}
-        now["wreck"] = cars["activity"] == Activity.WRECKED
+        now["wreck"], now["underneath"] = cars["activity"] == Activity.WRECKED, cars["underneath"]
         order = np.argsort(now["id"])
         now = {name: values[order] for name, values in now.items()}
-        assert not overlapping(now), f"overlap at {world.time_s} s: {overlapping(now)}"
+        overlaps = overlapping(now, city=world.city)
+        assert not overlaps, f"overlap at {world.time_s} s: {overlaps}"
         if (last := self._last) is not None:
             stayed, was_there = np.isin(last["id"], now["id"]), np.isin(now["id"], last["id"])
             assert last["wreck"][~stayed].all(), f"a car vanished at {world.time_s} s"
@@ -113,6 +119,10 @@ class Watch:
                 self.activities.setdefault(car_id, set()).add(activity)
 
 
+def _heading_of(piece):
+    return round(np.arctan2(piece.sin, piece.cos) / (np.pi / 2)) % 4
+
+
 class Stage(Watch):
     def __init__(self, drawing, settings="", seed=1, contact_allowed=False):
         lines = [line.strip() for line in settings.split(",") if line.strip()]
@@ -121,9 +131,12 @@ class Stage(Watch):
         self._random = np.random.default_rng(seed)
 
     def add(self, tile, heading, turns=(), nose_m=8.6, speed=0.0, role=Role.CAREFUL, **fields):
-        """A car that entered a street's `tile` in direction `heading`, with its next `turns`."""
+        """A car that entered a street's `tile` in direction `heading`, with its next `turns`.
+
+        On a one-way street, `lane=1` puts it in the second lane.
+        """
         world, traffic = self.world, self.world._traffic
-        network, parked = traffic.network, fields.pop("parked", False)
+        network, parked, lane = traffic.network, fields.pop("parked", False), fields.pop("lane", 0)
         rows = add_cars(world._fleet, np.array([role], np.uint8), self._random)
         car_id, route = int(traffic.looks[rows.start].id), traffic.routes[rows.start]
         for name, value in {
@@ -135,14 +148,15 @@ class Stage(Watch):
             setattr(self.car(car_id), name, value)
         equip(traffic, rows)
 
-        earlier_arms = int(world.city.arms[tile[::-1]]) & (1 << (heading + 2) % 4) - 1
-        span = network.spans[spans_in(network, *tile)[earlier_arms.bit_count()]]
+        spans = (network.spans[row] for row in spans_in(network, *tile))
+        span = [span for span in spans if _heading_of(network.pieces[span.piece]) == heading][lane]
         seats = new_rows(Seat, 1)
         seats[0] = span.from_m + nose_m, span.lane, NOBODY
         seat_cars(traffic, rows.start, seats, parked)
         for leg, turn in enumerate(turns):
             ways = connectors_of(lane_of(network, route, leg))
-            (route.connectors[leg],) = (way for way in ways if network.connectors[way].turn == turn)
+            usual = (way for way in ways if network.connectors[way].is_usual)
+            (route.connectors[leg],) = (w for w in usual if network.connectors[w].turn == turn)
             plan_from(traffic, route, traffic.drivers[rows.start], leg + 1)
         list_cells(traffic)
         if role == Role.POLICE:

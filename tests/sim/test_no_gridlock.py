@@ -73,14 +73,13 @@ def test_cars_that_insist_on_their_routes_cannot_lock_a_loop_of_streets():
     def insist():
         routes = world._traffic.routes
         for row in np.flatnonzero(~routes["guided"] & (routes["reserved"] + routes["kept"] == 0)):
-            lane, exits = network.lanes[int(routes[row].lanes[0])], []
+            lane, ways_out = network.lanes[int(routes[row].lanes[0])], []
             for _ in range(30):
                 ways = network.connectors[lane.first_connector :][: lane.connectors]
-                exits.append(
-                    ways["exit"][inner[lane.first_exit + ways["exit"]] & (ways["turn"] != 2)][0]
-                )
-                lane = network.lanes[lane.first_exit + int(exits[-1])]
-            world._police.guidance._send(int(row), 0, exits)
+                way = ways[inner[lane.first_exit + ways["exit"]] & (ways["turn"] != 2)][0]
+                ways_out.append(way["way_out"])
+                lane = network.lanes[lane.first_exit + int(way["exit"])]
+            world._police.guidance._send(int(row), 0, ways_out)
 
     watch.run(400, each=insist)
     assert watch.longest_stop_s < 150 and world.mean_speed_mps > 0.3

@@ -2,6 +2,8 @@
 
 import random
 
+from roadsim.errors import RoadsimError
+from roadsim.mapfile.grid import ACROSS, UPRIGHT
 from roadsim.mapfile.reader import parse_city
 
 
@@ -45,3 +47,57 @@ def random_city(seed):
                     if on_edge and (seed % 3 == 1 or dice.random() < 0.9):
                         grid[y][x] = "+"
     return parse_city(drawn(*map("".join, grid)))
+
+
+def real_town(seed):
+    return parse_city(real_town_text(seed))
+
+
+def real_town_text(seed):
+    """Overlapping blocks, with whatever rings, flyovers, diagonals, arrows and signs will fit."""
+    dice = random.Random(seed)
+    width, height = dice.randint(10, 20), dice.randint(9, 15)
+    grid = {(x, y): dice.choice("12t~g") for x in range(width) for y in range(height)}
+    for _ in range(dice.randint(2, 5)):
+        left, top = dice.randint(1, width - 5), dice.randint(1, height - 5)
+        right, bottom = dice.randint(left + 2, width - 2), dice.randint(top + 2, height - 2)
+        for x in range(left, right + 1):
+            grid[x, top] = grid[x, bottom] = "+"
+        for y in range(top, bottom + 1):
+            grid[left, y] = grid[right, y] = "+"
+    settings = ["drive: left"] * (seed % 4 == 0)
+
+    def text(changes=(), more=()):
+        changed = grid | dict(changes)
+        rows = ("".join(changed[x, y] for x in range(width)) for y in range(height))
+        return drawn(*settings, *more, "", *rows)
+
+    city = parse_city(text())
+    for _ in range(40):
+        x, y = tile = dice.choice([tile for tile in grid if city.is_road(tile)])
+        arms, changes, more = int(city.arms[y, x]), {}, []
+        if dice.random() < 0.2:  # a stair of diagonals from here
+            step = dice.choice((-1, 1))
+            for n in range(dice.randint(1, 5)):
+                changes |= {(x + step * (n + k), y + 1 + n): "\\/"[step < 0] for k in (0, 1)}
+            changes[x + step * (n + 1), y + 2 + n] = "+"
+        elif arms in (ACROSS, UPRIGHT):
+            changes[tile] = dice.choice("<>-" if arms == ACROSS else "^v|")
+            if dice.random() < 0.1:
+                more = [f"street {x},{y}: " + dice.choice(("20 km/h", "80 km/h", "closed"))]
+        elif arms.bit_count() == 2:
+            changes[tile] = "/" if arms in (3, 12) else "\\"
+        elif dice.random() < 0.6:
+            changes[tile] = "x" if arms == 15 and dice.random() < 0.7 else "o"
+        else:
+            signs = ("lights", "lights 12 9 offset 4", "stop", "main east-west", "main north-south")
+            more = [f"junction {x},{y}: {dice.choice(signs)}"]
+        try:
+            tried = parse_city(text(changes, more)) if changes.keys() <= grid.keys() else city
+        except RoadsimError:
+            continue
+        if tried is not city and tried.reach.is_home.mean() > 0.4:
+            city = tried
+            grid |= changes
+            settings += more
+    return text()

@@ -8,14 +8,23 @@ from typing import Final
 import numpy as np
 from numpy.typing import NDArray
 
-from roadsim.jit import kernel
+from roadsim.jit import kernel, rule
 from roadsim.mapfile.settings import Settings
-from roadsim.network.network import STOP_LINE_M, Network, cell_of, connectors_of, tile_of
+from roadsim.network.network import (
+    STOP_LINE_M,
+    Lane,
+    Network,
+    cell_of,
+    connectors_of,
+    lane_beyond,
+    tile_of,
+)
 from roadsim.network.shapes import pose_on
 from roadsim.records import NOBODY, Exact, Rows, Table, Whole, new_rows
 from roadsim.sim.maneuvers.park import BEND_CURB_OFFSET_M, CURB_OFFSET_M
 from roadsim.sim.state.car import axle_m
 from roadsim.sim.state.kinds import Maneuver
+from roadsim.sim.state.levels import find_level
 from roadsim.sim.state.settling import Fit, take_place
 from roadsim.sim.state.traffic import Traffic
 from roadsim.sim.vehicles import Activity
@@ -74,18 +83,28 @@ class Seating:
         return np.bincount(pieces["lane"], swirl, len(self._network.lanes)) > 0
 
 
+@rule
+def has_seats(lane: Lane) -> bool:
+    return lane.is_home and not lane.is_ring
+
+
 @kernel
 def _measure_lanes(network: Network, shares: Table, refuges: NDArray[np.int32]) -> None:
     for row in range(len(network.pieces)):
         piece = network.pieces[row]
-        if piece.lane != NOBODY:
+        if piece.lane != NOBODY and has_seats(network.lanes[piece.lane]):
             shares[piece.lane] += piece.length_m / (BEND_SEAT_M if piece.curvature else SEAT_M)
     for row in range(len(network.lanes)):
         lane = network.lanes[row]
         for index in connectors_of(lane):
             connector = network.connectors[index]
-            onward = network.lanes[lane.first_exit + connector.exit]
-            if connector.is_refuge and onward.length_m == 0:
+            onward = lane_beyond(network, lane, connector)
+            if (
+                connector.is_refuge
+                and onward.length_m == 0
+                and has_seats(onward)
+                and lane.twin == onward.twin == NOBODY
+            ):
                 shares[len(refuges) + row], refuges[row] = REFUGE_SEATS, index
 
 
@@ -121,4 +140,5 @@ def seat_cars(traffic: Traffic, first_car: int, seats: Rows[Seat], parked: bool)
         body.x = body.last_x = place.origin_x + x + axle_m(body) * body.cos
         body.y = body.last_y = place.origin_y + y + axle_m(body) * body.sin
         body.curvature = 0.0 if parked else piece.curvature
+        find_level(traffic.network, body)
         place.cell = cell_of(traffic.network, tile_of(body.x), tile_of(body.y))

@@ -132,9 +132,11 @@ class Population:
 
     @cached_property
     def _curbs(self) -> Table:
-        """The cells that a car can park on."""
-        arm_counts = ARM_COUNT[np.pad(self._city.arms, 1)]
-        return np.flatnonzero((arm_counts == 1) | (arm_counts == 2))
+        """The cells with a plain curb, on the streets where cars stay."""
+        network, city = self._fleet.traffic.network, self._city
+        arm_counts = ARM_COUNT[np.pad(city.arms * (city.courses == city.arms), 1)]
+        cells = np.flatnonzero((arm_counts == 1) | (arm_counts == 2))
+        return cells[network.lanes["is_home"][network.spans["lane"][network.first_span[cells]]]]
 
     @cached_property
     def _street_curbs(self) -> Table:

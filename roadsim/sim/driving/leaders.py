@@ -8,12 +8,11 @@ from roadsim.jit import hot_rule, rule
 from roadsim.records import NOBODY
 from roadsim.sim.driving.following import idm, keep_safe
 from roadsim.sim.state.car import desired_mps, ease, is_fixture, nose_along_m, tail_along_m
-from roadsim.sim.state.kinds import PASSING, Maneuver, Reason
-from roadsim.sim.state.route import lane_of, leg_length_m, occupancy_of
+from roadsim.sim.state.kinds import CRUISING, PASSING, Maneuver, Reason
+from roadsim.sim.state.route import connector_of, lane_of, leg_length_m, occupancy_of
 from roadsim.sim.state.traffic import LEGS, Traffic
 
 ABREAST_M: Final = 0.15  # the least gap between cars that can pass each other
-PARTED_M: Final = 8.0  # into a junction, where a tail is clear of those who turn another way
 STANDOFF_M: Final = 4.0  # more than its usual gap, to leave room to steer round or turn back
 
 
@@ -29,7 +28,8 @@ def follow_leaders(traffic: Traffic, car: int, gate: int, sight_m: float) -> boo
             if tail_m > sight_m:
                 return is_next
             turns_off = other_route.connectors[0] != route.connectors[leg]
-            parted = turns_off and tail_m > leg_m + lane_of(network, route, leg).length_m + PARTED_M
+            line_m = leg_m + lane_of(network, route, leg).length_m
+            parted = turns_off and tail_m > line_m + connector_of(network, route, leg).parted_m
             if not parted and is_in_the_way(traffic, car, other, tail_m - nose_m):
                 mind(traffic, car, other, tail_m - nose_m, traffic.bodies[other].forward_mps)
                 is_next &= leg + other_route.reserved > gate or (turns_off and leg < gate)
@@ -61,12 +61,12 @@ def mind(traffic: Traffic, car: int, other: int, gap_m: float, other_mps: float)
     reason = Reason.OBSTACLE if stands else Reason.LEADER
     if gap_m < wait.gap_m:
         wait.gap_m, wait.leader = gap_m, other
-    if not driver.takes_risks or kind != Maneuver.CRUISE:
+    if not driver.takes_risks or not CRUISING[kind]:
         pedal = keep_safe(driver, traffic.conditions[0], speed, gap_m, other_mps)
         ease(traffic, car, pedal, reason, other)
     if kind == Maneuver.OVERTAKE and other_mps > 0:
         return  # it closes in while it pulls out
-    if kind != Maneuver.CRUISE and (stands or PASSING[kind]):
+    if not CRUISING[kind] and (stands or PASSING[kind]):
         gap_m += max(driver.min_gap_m - 0.5, 0.0)  # it needs the run more than the gap
     elif stands or traffic.intents[car].siren:
         gap_m = max(gap_m - standoff_m(traffic, car, stands), min(gap_m, driver.min_gap_m + speed))

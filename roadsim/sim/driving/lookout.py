@@ -24,15 +24,15 @@ from roadsim.sim.physics.boxes import (
 from roadsim.sim.physics.steering import path_scale, steer
 from roadsim.sim.state.car import axle_of
 from roadsim.sim.state.kinds import IN_FLOW
+from roadsim.sim.state.levels import are_apart, footing_at, footing_of, is_wall
 from roadsim.sim.state.route import Spot, next_spot, spot_at, spot_end_m, spot_of
-from roadsim.sim.state.traffic import FAR, Route, Traffic
+from roadsim.sim.state.traffic import FAR, Pose, Route, Traffic
 
 MARGIN_M: Final = 0.1
 SWING_MARGIN_M2: Final = 0.4  # times the curvature, since a turning body is harder to foresee
 OPEN_M: Final = 0.6  # gaps beyond this are all alike
 STRIDE_M: Final = 0.45
 FORESIGHT_S: Final = 0.6  # for a car that is crossing its path
-Pose = tuple[float, float, float, float]  # of a rear axle: x, y, cos and sin
 
 
 class Sees(IntEnum):
@@ -123,12 +123,13 @@ def stride(
 def clearance(traffic: Traffic, car: int, pose: Pose, sees: int) -> tuple[float, int]:
     """The gap from the car at a pose to the nearest thing, and that car. Scenery is NOBODY."""
     box = box_from_axle(traffic.bodies[car], pose[0], pose[1], pose[2], pose[3])
+    footing = footing_at(traffic.network, traffic.bodies[car], box.x, box.y, box.sin)
     nearest_m, nearest = OPEN_M, NOBODY
     left, top, right, bottom = tiles_near(box, REACH_M + OPEN_M)
     for y in range(top, bottom + 1):
         for x in range(left, right + 1):
             cell = cell_of(traffic.network, x, y)
-            if sees != Sees.STRAYS and traffic.network.solid[cell]:
+            if sees != Sees.STRAYS and is_wall(traffic.network, x, y, footing):
                 gap_m = separation_m(box, scenery_at(x, y))
                 if gap_m < nearest_m:
                     nearest_m, nearest = gap_m, NOBODY
@@ -136,7 +137,8 @@ def clearance(traffic: Traffic, car: int, pose: Pose, sees: int) -> tuple[float,
             while other != NOBODY:
                 if other != car and is_seen(traffic, other, sees):
                     gap_m = separation_m(box, foreseen_box(traffic, other, box))
-                    if gap_m < nearest_m:
+                    its = footing_of(traffic.bodies[other])
+                    if gap_m < nearest_m and not are_apart(footing, its):
                         nearest_m, nearest = gap_m, other
                 other = traffic.places[other].next_in_cell
     return nearest_m, nearest

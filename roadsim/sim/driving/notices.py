@@ -6,8 +6,8 @@ from typing import Final
 
 from roadsim.jit import hot_rule, rule
 from roadsim.records import NOBODY
-from roadsim.sim.driving.following import arrive, free_road
-from roadsim.sim.state.car import ease, nose_along_m, tail_along_m
+from roadsim.sim.driving.following import arrive, free_road, idm
+from roadsim.sim.state.car import desired_mps, ease, nose_along_m, tail_along_m
 from roadsim.sim.state.kinds import Maneuver, Notice, Reason
 from roadsim.sim.state.marks import CLOSURES
 from roadsim.sim.state.route import leg_length_m, occupancy_of
@@ -19,6 +19,7 @@ ASIDE_M: Final = 0.55  # toward the curb, for a siren
 EDGING_M: Final = 0.25  # at a time, or its tail would swing out
 PAST_SIREN_MPS: Final = 4.0
 EDGING_MPS: Final = 2.0
+DROPPING_BACK_MPS: Final = 4.0  # the least to which a driver slows for a car that is beside it
 
 
 @hot_rule
@@ -38,6 +39,8 @@ def heed_notices(
                     hazard_from_m, hazard_to_m = min(hazard_from_m, from_m), max(hazard_to_m, to_m)
                 elif CLOSURES >> stretch.notice & 1:
                     stop_m = min(stop_m, keep_out(traffic, car, stretch, from_m))
+                elif stretch.notice == Notice.LET_IN:
+                    let_in(traffic, car, stretch.owner + 0, from_m)
                 else:
                     make_way(traffic, car, stretch, from_m)
             row = stretch.next
@@ -60,6 +63,20 @@ def keep_out(traffic: Traffic, car: int, stretch: Stretch, from_m: float) -> flo
     pedal = arrive(driver, speed, left_m - SHORT_OF_STRETCH_M, 0.0)
     ease(traffic, car, max(pedal, -1.1 * firm_mps2), Reason.MANEUVER, stretch.owner)
     return from_m
+
+
+@rule
+def let_in(traffic: Traffic, car: int, other: int, tail_m: float) -> None:
+    """Follow a car in the twin lane as if it were ahead, if gentle braking is enough for that."""
+    driver, speed = traffic.drivers[car], max(traffic.bodies[car].forward_mps, 0.0)
+    its, gap_m = traffic.bodies[other], tail_m - nose_along_m(traffic, car)
+    is_behind = gap_m > 0 or (gap_m > -its.length and min(speed, its.speed) > DROPPING_BACK_MPS)
+    pedal = idm(driver, speed, desired_mps(traffic, car), gap_m, its.speed)
+    if speed > 0 and pedal < -driver.braking_mps2:
+        traffic.maneuvers[other].contested = True  # every thread writes the same
+    is_in_time = speed * speed - its.speed * its.speed <= 2 * driver.braking_mps2 * max(gap_m, 1.0)
+    if is_behind and is_in_time and not (driver.takes_risks or traffic.intents[car].siren):
+        ease(traffic, car, max(pedal, -driver.braking_mps2), Reason.MANEUVER, other)
 
 
 @rule

@@ -50,19 +50,24 @@ def follow_route(traffic: Traffic, car: int, horizon_m: float) -> None:
 
 @hot_rule
 def slow_for_bends(traffic: Traffic, car: int, reach_m: float) -> None:
+    """And for lower limits."""
     network, driver, place = traffic.network, traffic.drivers[car], traffic.places[car]
-    speed, spot = traffic.bodies[car].forward_mps, spot_of(place)
+    route, speed, spot = traffic.routes[car], traffic.bodies[car].forward_mps, spot_of(place)
     trust = OFF_LINE_CORNERING if place.astray and not driver.takes_risks else 1.0
     while True:
-        curvature = abs(network.pieces[spot.piece].curvature)
+        curvature, there_mps = abs(network.pieces[spot.piece].curvature), FAR
+        limit_mps = lane_of(network, route, spot.leg).limit_mps
+        if limit_mps < lane_of(network, route, 0).limit_mps:
+            there_mps = driver.speed_factor * limit_mps
         if curvature > 0:
-            bend_mps = math.sqrt(trust * driver.cornering_mps2 / curvature)
-            pedal = arrive(driver, speed, spot.piece_m - place.along_m - BEND_LEAD_M, bend_mps)
+            there_mps = min(there_mps, math.sqrt(trust * driver.cornering_mps2 / curvature))
+        if there_mps < FAR:
+            pedal = arrive(driver, speed, spot.piece_m - place.along_m - BEND_LEAD_M, there_mps)
             pedal = max(pedal, -FIRM_BRAKING * driver.braking_mps2)
             ease(traffic, car, pedal, Reason.NOTHING, NOBODY)
         if spot_end_m(network, spot) >= reach_m - 0.01 or spot.leg == LEGS - 1:
             return
-        spot = next_spot(network, traffic.routes[car], spot)
+        spot = next_spot(network, route, spot)
 
 
 @rule
@@ -111,8 +116,7 @@ def ask_for_junction(traffic: Traffic, car: int, gate: int, left_m: float) -> No
     """As late as it can without losing time, since nobody can cross its way once it is granted."""
     network, driver, wait = traffic.network, traffic.drivers[car], traffic.waits[car]
     speed = max(traffic.bodies[car].forward_mps, 0.0)
-    turn = connector_of(network, traffic.routes[car], gate)
-    curvature = abs(network.pieces[turn.first_piece].curvature)
+    curvature = connector_of(network, traffic.routes[car], gate).curvature
     if curvature > 0 and not traffic.intents[car].siren:
         speed = min(speed, math.sqrt(driver.cornering_mps2 / curvature) + ABOVE_TURN_MPS)
     wait.asks = left_m < stopping_m(driver, speed) + ASKING_M

@@ -50,7 +50,7 @@ def indicators(traffic: Traffic, car: int) -> int:
     if kind == Maneuver.DELIVER or traffic.looks[car].activity == Activity.RECOVERING:
         return LEFT_SIGNAL | RIGHT_SIGNAL
     aim_m = control.later_aim_m if progress_m(place) >= control.switch_m else control.aim_m
-    to_curb_m = aim_m - place.offset_m if IN_FLOW[kind] else -1.0
+    to_curb_m = aim_m - place.offset_m if IN_FLOW[kind] and kind != Maneuver.SIGNAL else -1.0
     if abs(to_curb_m) > 0.6:
         return RIGHT_SIGNAL if to_curb_m * network.pieces[place.piece].side > 0 else LEFT_SIGNAL
     turn = connector_of(network, route, 0).turn

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Final
 
 from roadsim.jit import rule
+from roadsim.network.network import lane_beyond
 from roadsim.records import NOBODY
 from roadsim.sim.junctions.refusals import is_dead_end, refusal
 from roadsim.sim.junctions.room import next_refuge
@@ -26,8 +27,10 @@ def try_detour(traffic: Traffic, car: int, gate: int, waited_s: float) -> tuple[
     network, route, driver = traffic.network, traffic.routes[car], traffic.drivers[car]
     lane = lane_of(network, route, gate)
     connector = lane.first_connector + int(roll(driver) * lane.connectors)
+    way = network.connectors[connector]
     patience_s = SIREN_S if traffic.intents[car].siren else ITINERARY_S * route.guided
-    if network.connectors[connector].detour_s + patience_s > waited_s:
+    is_too_soon = way.detour_s + patience_s > waited_s and not way.circles
+    if is_too_soon or lane_beyond(network, lane, way).appeal == 0:
         return False, NOBODY
     traffic.trial_route[0] = route
     trial = traffic.trial_route[0]

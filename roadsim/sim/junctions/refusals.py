@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Final
 
 from roadsim.jit import rule
+from roadsim.mapfile.settings import Control
 from roadsim.network.network import Connector, Junction
 from roadsim.records import NOBODY
 from roadsim.sim.junctions.reservations import EVERY_CONNECTOR
@@ -15,7 +16,7 @@ from roadsim.sim.state.kinds import Reason
 from roadsim.sim.state.route import connector_of, lane_of, occupancy_of
 from roadsim.sim.state.traffic import Route, Signal, Traffic
 
-GIVING_WAY_S: Final = 7.0  # at a junction without lights, after which it is its turn
+FULL_STOP_S: Final = 0.3
 SIREN_WAIT_S: Final = 20.0  # after which a siren is plainly not coming
 SIREN_STUCK_S: Final = 8.0  # nor is one that has stood so long
 STUCK_S: Final = 3.0  # when a car that stands in a junction counts as an obstacle
@@ -32,8 +33,10 @@ def refusal(traffic: Traffic, car: int, route: Route, gate: int) -> Refusal:
     is_coming = siren != NOBODY and traffic.waits[siren].stopped_s < SIREN_STUCK_S
     if is_coming and listens and not is_urgent(traffic, car):
         return Reason.SIREN.value, siren
+    is_minor = False
     for leg in range(gate, refuge):
-        reason, other = refusal_to_cross(traffic, car, route, leg)
+        is_minor |= connector_of(traffic.network, route, leg).is_minor
+        reason, other = refusal_to_cross(traffic, car, route, leg, is_minor)
         if reason != Reason.NOTHING:
             return reason, other
     return Reason.NOTHING.value, NOBODY
@@ -53,25 +56,30 @@ def is_urgent(traffic: Traffic, car: int) -> bool:
 
 
 @rule
-def refusal_to_cross(traffic: Traffic, car: int, route: Route, leg: int) -> Refusal:
+def refusal_to_cross(traffic: Traffic, car: int, route: Route, leg: int, is_minor: bool) -> Refusal:
+    """`is_minor` says whether its way so far, through junctions that touch, is a minor one."""
     network, wait = traffic.network, traffic.waits[car]
     lane, connector = lane_of(network, route, leg), connector_of(network, route, leg)
     junction, reservations = network.junctions[lane.junction], traffic.reservations[lane.junction]
-    coming = 0
+    is_inside = lane.length_m == 0 and junction.control != Control.NONE
+    coming = reservations.coming if junction.has_priority else 0
     if junction.signal != NOBODY:
         signal = traffic.signals[junction.signal]
-        if not may_pass_light(traffic, car, signal, connector):
+        if not (is_inside or may_pass_light(traffic, car, signal, connector)):
             return Reason.RED_LIGHT.value, NOBODY
         coming = 0 if signal.amber else reservations.coming
+    must_stop = junction.control == Control.STOP and not (is_inside or traffic.intents[car].siren)
+    if must_stop and wait.stopped_s < FULL_STOP_S:
+        return Reason.STOP_SIGN.value, NOBODY
     conflicts = EVERY_CONNECTOR if is_off_line(traffic.places[car]) else connector.conflicts
     holder = NOBODY
     if reservations.held & conflicts:
         holder = holder_of(traffic, junction, reservations.held & conflicts)
-        if holder != NOBODY and traffic.waits[holder].stopped_s > STUCK_S:
+        if holder != NOBODY and is_stuck(traffic, holder):
             return Reason.WAY_BLOCKED.value, holder
-    is_its_turn = junction.signal == NOBODY and wait.waited_s > GIVING_WAY_S
-    is_outranked = (reservations.held | coming) & connector.yields_to
-    if is_outranked and not (is_its_turn or is_urgent(traffic, car)):
+    yields_to = connector.conflicts * is_minor if is_inside else connector.yields_to
+    is_outranked = (reservations.held | coming) & yields_to
+    if is_outranked and not (wait.waited_s > connector.patience_s or is_urgent(traffic, car)):
         return Reason.GIVE_WAY.value, holder
     if reservations.held & conflicts or reservations.wanted & connector.conflicts:
         return Reason.CROSS_TRAFFIC.value, holder
@@ -79,15 +87,23 @@ def refusal_to_cross(traffic: Traffic, car: int, route: Route, leg: int) -> Refu
 
 
 @rule
+def is_stuck(traffic: Traffic, holder: int) -> bool:
+    """Not so one that has stood at the line, and is only now setting off."""
+    wait = traffic.waits[holder]
+    sets_off = traffic.controls[holder].pedal_mps2 > 0 or (wait.asks and wait.waited_s == 0)
+    return wait.stopped_s > STUCK_S and not sets_off
+
+
+@rule
 def may_pass_light(traffic: Traffic, car: int, signal: Signal, connector: Connector) -> bool:
-    if shows_green(signal, connector.signal_group):
+    if shows_green(signal, connector.way_in & 1):
         return True
     if traffic.drivers[car].runs_red_lights or traffic.intents[car].siren:
         return True
     # Who has waited through the green for a gap in the oncoming traffic turns on amber.
     wait = traffic.waits[car]
     had_green = wait.refusal in (Reason.GIVE_WAY, Reason.CROSS_TRAFFIC) and wait.waited_s > 0
-    return signal.group == connector.signal_group and had_green
+    return signal.group == connector.way_in & 1 and had_green
 
 
 @rule

@@ -8,8 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from roadsim.jit import kernel, rule
+from roadsim.mapfile.settings import Control
 from roadsim.records import NOBODY
 from roadsim.sim.junctions.detours import try_detour
+from roadsim.sim.junctions.lane_choice import get_in_lane
 from roadsim.sim.junctions.refusals import is_dead_end, is_urgent, refusal
 from roadsim.sim.junctions.reservations import EVERY_CONNECTOR, blocks_junction, hold
 from roadsim.sim.junctions.room import LAST_GATE, next_refuge
@@ -70,22 +72,30 @@ def head_start_s(traffic: Traffic, car: int, urgent: bool) -> float:
 def announce_approach(traffic: Traffic, car: int, urgent: bool) -> bool:
     """Tell the junction, and its lights, of a car that could use them. False if it has red."""
     network, route, wait = traffic.network, traffic.routes[car], traffic.waits[car]
-    is_green = True
     if is_dead_end(wait.refusal) and wait.waited_s < LONG_WAIT_S:
-        return is_green
-    for leg in range(wait.gate, next_refuge(network, route, wait.gate)):
-        row, connector = lane_of(network, route, leg).junction, connector_of(network, route, leg)
-        group, is_green = connector.signal_group, True
-        if network.junctions[row].signal != NOBODY:
-            signal = traffic.signals[network.junctions[row].signal]
-            is_green, turning = shows_green(signal, group), wait.refusal == Reason.GIVE_WAY
-            if turning and wait.waited_s > TURNING_WAIT_S:
-                signal.calls |= 1 << (1 - group)
-            else:
-                signal.calls |= 1 << group
-            signal.sirens |= urgent << group
-            signal.busy |= turning and signal.amber and signal.group == group
-        if is_green and not is_dead_end(wait.refusal):
+        return True
+    refuge, is_green = next_refuge(network, route, wait.gate), True
+    lane, group = (
+        lane_of(network, route, wait.gate),
+        connector_of(network, route, wait.gate).way_in & 1,
+    )
+    junction = network.junctions[lane.junction]
+    if junction.signal != NOBODY and lane.length_m > 0:
+        signal = traffic.signals[junction.signal]
+        is_green, turning = shows_green(signal, group), wait.refusal == Reason.GIVE_WAY
+        signal.calls |= 1 << (1 - group if turning and wait.waited_s > TURNING_WAIT_S else group)
+        signal.sirens |= urgent << group
+        signal.busy |= turning and signal.amber and signal.group == group
+    # In a junction of several tiles, two who turn across each other would give way for ever.
+    is_minor = False
+    for leg in range(wait.gate, refuge if refuge > wait.gate + 1 else 0):
+        is_minor |= connector_of(network, route, leg).is_minor and junction.control != Control.NONE
+    if is_green and not (is_minor or is_dead_end(wait.refusal)):
+        for leg in range(wait.gate, refuge):
+            row, connector = (
+                lane_of(network, route, leg).junction,
+                connector_of(network, route, leg),
+            )
             mark_junction(traffic, row).coming |= connector.bit
     return is_green
 
@@ -97,12 +107,14 @@ def _answer_requests(traffic: Traffic, cars: NDArray[np.int32]) -> None:
         prefetch_road(traffic, cars[min(index + CARS_AHEAD // 2, len(cars) - 1)])
         car = int(cars[index])
         route, wait, urgent = traffic.routes[car], traffic.waits[car], is_urgent(traffic, car)
+        if traffic.network.extent[0].has_twins and not get_in_lane(traffic, car, wait.gate + 0):
+            continue
         if urgent:
             turn_off_for_siren(traffic, car)
         reason, other = refusal(traffic, car, route, wait.gate)
         waited_s = wait.waited_s + HURRY_S * (urgent and not traffic.intents[car].siren)
         is_stuck = is_dead_end(reason) or reason == Reason.GIVE_WAY
-        if is_stuck and waited_s > 0:
+        if is_stuck and (waited_s > 0 or lane_of(traffic.network, route, wait.gate).is_ring):
             taken, culprit = try_detour(traffic, car, wait.gate, waited_s)
             if taken:
                 reason, other = refusal(traffic, car, route, wait.gate)
@@ -117,7 +129,8 @@ def _answer_requests(traffic: Traffic, cars: NDArray[np.int32]) -> None:
         wait.refusal = reason
         if wait.at_gate:
             wait_for(traffic, car, reason, other)
-        if urgent or wait.waited_s > PATIENCE_S:
+        zips = connector_of(traffic.network, route, wait.gate).zips
+        if urgent or zips or wait.waited_s > PATIENCE_S:
             keep_its_turn(traffic, car)
 
 

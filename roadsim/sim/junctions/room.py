@@ -5,18 +5,26 @@ from __future__ import annotations
 from typing import Final
 
 from roadsim.jit import hot_rule, rule
-from roadsim.network.network import STOP_LINE_M, Network
+from roadsim.network.network import STOP_LINE_M, Network, connectors_of
 from roadsim.records import NOBODY
 from roadsim.sim.driving.lookout import ON_THE_LINE, Sees, ghost_from, sweep
 from roadsim.sim.state.car import nose_along_m, queue_length_m, tail_along_m
 from roadsim.sim.state.kinds import Reason
 from roadsim.sim.state.marks import CLOSURES, HAZARDS, marked_by
-from roadsim.sim.state.route import connector_of, lane_end_m, lane_of, leg_start_m, occupancy_of
+from roadsim.sim.state.route import (
+    RING_LEGS,
+    connector_of,
+    lane_end_m,
+    lane_of,
+    leg_start_m,
+    occupancy_of,
+)
 from roadsim.sim.state.traffic import FAR, LEGS, Route, Traffic
 
 LONGEST_CHAIN: Final = 6  # of junctions that touch, and are crossed in one go
 LAST_GATE: Final = LEGS - LONGEST_CHAIN - 2  # beyond it, a chain could outrun the planned legs
 QUEUING_MPS: Final = 1.0
+RING_STORAGE_M: Final = 38.0  # half its length. It takes eight cars to lock one
 Refusal = tuple[int, int]  # a Reason, and the car that causes it
 
 
@@ -34,21 +42,50 @@ def next_refuge(network: Network, route: Route, gate: int) -> int:
 def lack_of_room(traffic: Traffic, car: int, route: Route, gate: int, refuge: int) -> Refusal:
     """Why the car could not drive from its gate to its refuge and stand there, if it could not."""
     network, lane = traffic.network, int(route.lanes[refuge])
-    occupancy, length_m = traffic.occupancy[lane], traffic.bodies[car].length
+    occupancy, beyond = traffic.occupancy[lane], network.lanes[lane]
+    if beyond.is_closed or connector_of(network, route, refuge - 1).is_stub:
+        return Reason.WAY_BLOCKED.value, NOBODY
+    storage_m = beyond.length_m - STOP_LINE_M
+    needed_m = occupancy.inbound_m + queue_length_m(traffic, car)
+    if not connector_of(network, route, gate).circles:  # on a ring, each just follows the next
+        reason, other = crowding(traffic, car, route, gate, refuge, needed_m)
+        if reason != Reason.NOTHING:
+            return reason, other
+    return closure(traffic, car, route, gate, refuge, min(needed_m, max(storage_m, 0.0)))
+
+
+@hot_rule
+def crowding(
+    traffic: Traffic, car: int, route: Route, gate: int, refuge: int, needed_m: float
+) -> Refusal:
+    lane = int(route.lanes[refuge])
+    occupancy, beyond = traffic.occupancy[lane], traffic.network.lanes[lane]
     for leg in range(gate, refuge):
         other = stands_in_junction(traffic, car, route, leg)
         if other != NOBODY:
             return Reason.WAY_BLOCKED.value, other
-    storage_m = network.lanes[lane].length_m - STOP_LINE_M
-    if occupancy.load_m > 0 and occupancy.load_m + length_m > storage_m:
+    load_m, storage_m = occupancy.load_m + 0.0, beyond.length_m - STOP_LINE_M
+    if beyond.is_ring:
+        load_m, storage_m = ring_load_m(traffic, lane), RING_STORAGE_M
+    if load_m > 0 and load_m + traffic.bodies[car].length > storage_m:
         return Reason.EXIT_FULL.value, last_bound_for(traffic, route, refuge)
     if occupancy.blocker != NOBODY and not route.guided:
         return Reason.WAY_BLOCKED.value, occupancy.blocker
-    needed_m = occupancy.inbound_m + queue_length_m(traffic, car)
     other = queues_within(traffic, car, lane, needed_m)
-    if other != NOBODY:
-        return Reason.EXIT_FULL.value, other
-    return closure(traffic, car, route, gate, refuge, min(needed_m, max(storage_m, 0.0)))
+    return Reason.NOTHING.value if other == NOBODY else Reason.EXIT_FULL.value, other
+
+
+@rule
+def ring_load_m(traffic: Traffic, first: int) -> float:
+    network, row, load_m = traffic.network, first, 0.0
+    for _ in range(RING_LEGS):
+        load_m, lane = load_m + traffic.occupancy[row].load_m, network.lanes[row]
+        for index in connectors_of(lane):
+            if network.connectors[index].circles:
+                row = lane.first_exit + network.connectors[index].exit
+        if row == first:
+            break
+    return load_m
 
 
 @rule

@@ -1,10 +1,11 @@
-"""Traffic lights that give green to whoever needs it."""
+"""Traffic lights that give green to whoever needs it, or keep to a fixed plan."""
 
 from __future__ import annotations
 
 from typing import Final
 
 from roadsim.jit import kernel, rule
+from roadsim.mapfile.settings import AMBER_S
 from roadsim.sim.clock import DECISION_S
 from roadsim.sim.state.traffic import Signal, Traffic
 
@@ -20,18 +21,39 @@ def shows_green(signal: Signal, group: int) -> bool:
 
 
 @kernel
-def switch_lights(traffic: Traffic) -> None:
+def switch_lights(traffic: Traffic, time_s: float) -> None:
     for row in range(len(traffic.signals)):
         signal = traffic.signals[row]
         signal.elapsed_s = min(signal.elapsed_s + DECISION_S, 1000.0)
-        if signal.amber:
-            if signal.elapsed_s >= (LONGEST_AMBER_S if signal.busy else SHORTEST_AMBER_S):
+        is_fixed = signal.greens_s[0] > 0
+        if is_fixed and time_s == 0:
+            signal.group, signal.amber, signal.elapsed_s = planned(signal, time_s)
+        elif signal.amber:
+            amber_s = LONGEST_AMBER_S if signal.busy else SHORTEST_AMBER_S
+            if signal.elapsed_s >= (AMBER_S - DECISION_S / 2 if is_fixed else amber_s):
                 signal.group, signal.amber, signal.elapsed_s = 1 - signal.group, False, 0.0
-        elif signal.sirens and signal.elapsed_s < 2 * LONGEST_GREEN_S:
-            if not signal.sirens >> signal.group & 1:
-                signal.amber, signal.elapsed_s = True, 0.0
-        elif signal.calls >> (1 - signal.group) & 1:
-            in_use = signal.busy or signal.calls >> signal.group & 1
-            if signal.elapsed_s >= (LONGEST_GREEN_S if in_use else SHORTEST_GREEN_S):
-                signal.amber, signal.elapsed_s = True, 0.0
+        elif has_had_its_green(signal, time_s):
+            signal.amber, signal.elapsed_s = True, 0.0
         signal.calls, signal.sirens, signal.busy = 0, 0, False
+
+
+@rule
+def has_had_its_green(signal: Signal, time_s: float) -> bool:
+    if signal.sirens and signal.elapsed_s < 2 * LONGEST_GREEN_S:
+        return not signal.sirens >> signal.group & 1
+    if signal.greens_s[0] > 0:
+        group, amber, _ = planned(signal, time_s)
+        return amber == (group == signal.group)  # out of step, it waits for the plan or catches up
+    in_use = signal.busy or signal.calls >> signal.group & 1
+    is_due = signal.elapsed_s >= (LONGEST_GREEN_S if in_use else SHORTEST_GREEN_S)
+    return is_due and signal.calls >> (1 - signal.group) & 1 == 1
+
+
+@rule
+def planned(signal: Signal, time_s: float) -> tuple[int, bool, float]:
+    """The group whose turn it is at fixed lights, whether it has amber, and since how long."""
+    first_s, second_s = float(signal.greens_s[0]), float(signal.greens_s[1])
+    since_s = (time_s - signal.offset_s + 1e-3) % (first_s + second_s + 2 * AMBER_S)
+    group = int(since_s >= first_s + AMBER_S)
+    since_s, green_s = since_s - group * (first_s + AMBER_S), second_s if group else first_s
+    return group, since_s >= green_s, since_s - green_s * (since_s >= green_s)

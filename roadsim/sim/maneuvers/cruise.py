@@ -5,13 +5,14 @@ from __future__ import annotations
 from typing import Final
 
 from roadsim.jit import hot_rule, rule
+from roadsim.network.network import is_one_way
 from roadsim.records import NOBODY
 from roadsim.sim.clock import DECISION_S
 from roadsim.sim.driving.following import arrive, free_road
 from roadsim.sim.driving.notices import FIRM_BRAKING
 from roadsim.sim.state.car import ease, nose_along_m, progress_m, roll
 from roadsim.sim.state.kinds import Reason
-from roadsim.sim.state.route import find_tile
+from roadsim.sim.state.route import find_tile, lane_of
 from roadsim.sim.state.traffic import FAR, Traffic
 
 FEELING_ITS_WAY_MPS: Final = 2.5  # through a junction that it is in by mishap
@@ -47,7 +48,14 @@ def is_about_to_turn(traffic: Traffic, car: int) -> bool:
 @hot_rule
 def wants_to_turn(traffic: Traffic, car: int) -> bool:
     intent = traffic.intents[car]
-    return intent.turns_round and progress_m(traffic.places[car]) >= intent.turn_from_m
+    is_due = intent.turns_round and progress_m(traffic.places[car]) >= intent.turn_from_m
+    return is_due and may_turn_round(traffic, car)
+
+
+@rule
+def may_turn_round(traffic: Traffic, car: int) -> bool:
+    lane = lane_of(traffic.network, traffic.routes[car], 0)
+    return not (is_one_way(lane) or traffic.network.pieces[traffic.places[car].piece].is_one_way)
 
 
 @rule

@@ -12,7 +12,7 @@ from roadsim.sim.maneuvers import passing
 from roadsim.sim.state.car import begin, ease, nose_along_m, roll_between, steer_for
 from roadsim.sim.state.kinds import Maneuver, Reason
 from roadsim.sim.state.marks import HAZARDS, marked_by
-from roadsim.sim.state.route import occupancy_of
+from roadsim.sim.state.route import lane_of, occupancy_of
 from roadsim.sim.state.traffic import FAR, Traffic
 
 DELIVERY_OFFSET_M: Final = 0.35
@@ -29,6 +29,7 @@ def plan(traffic: Traffic, car: int) -> float:
     stop_m = nose_along_m(traffic, car) + stopping_m(traffic.drivers[car], speed) + 3
     stop_m = max(stop_m, place.piece_m + ROOM_BEHIND_M)
     fits = speed > 2 and stop_m + ROOM_AHEAD_M < passing.straight_end_m(traffic, car)
+    fits &= not lane_of(traffic.network, traffic.routes[car], 0).is_second
     free = fits and not hears_siren(traffic, car) and passing.is_unreserved(traffic, car, stop_m)
     lane, beyond_m = traffic.routes[car].lanes[0], stop_m + ROOM_AHEAD_M / 2
     free = free and marked_by(traffic, car, HAZARDS, lane, stop_m - 6, beyond_m) == NOBODY

@@ -6,7 +6,7 @@ import math
 from typing import Final, NamedTuple
 
 from roadsim.jit import rule
-from roadsim.network.network import Network, Piece, spans_in, tile_of
+from roadsim.network.network import Network, Piece, Span, spans_in, tile_of
 from roadsim.network.shapes import locate
 from roadsim.records import NOBODY
 from roadsim.sim.clock import DECISION_S
@@ -45,7 +45,7 @@ NO_GLIDE: Final = Glide(Aim(0.0, FAR, 0.0, True), FAR)
 def curb_offset_m(piece: Piece) -> float:
     if piece.curvature != 0:
         return BEND_CURB_OFFSET_M
-    return CURB_OFFSET_M if piece.oncoming != NOBODY else LOOP_CURB_OFFSET_M
+    return CURB_OFFSET_M if piece.beside != NOBODY else LOOP_CURB_OFFSET_M
 
 
 @rule
@@ -54,7 +54,7 @@ def is_at_curb(network: Network, box: Box) -> bool:
     for row in spans_in(network, tile_of(box.x), tile_of(box.y)):
         span = network.spans[row]
         if span.curb_m > 0:
-            piece = network.pieces[span.piece]
+            piece = piece_beside_curb(network, span, box)
             along_m, _, cos, sin = locate(piece, box.x, box.y)
             along_m += piece.start_m - span.from_m
             within = min(2.4, span.curb_m - 2.75) < along_m < span.curb_m - box.half_length
@@ -62,6 +62,18 @@ def is_at_curb(network: Network, box: Box) -> bool:
             if within and is_along_it and is_clear_of(piece, box):
                 return True
     return False
+
+
+@rule
+def piece_beside_curb(network: Network, span: Span, box: Box) -> Piece:
+    """The one of a span's pieces that a body is beside. A dead end's curb is by its first."""
+    row = span.piece + 0
+    while True:
+        piece = network.pieces[row]
+        is_last = piece.start_m + piece.length_m > span.from_m + span.length_m - 0.01
+        if is_last or piece.beside == NOBODY or locate(piece, box.x, box.y)[0] < piece.length_m:
+            return piece
+        row += 1
 
 
 @rule

@@ -39,10 +39,10 @@ NO_PASS: Final = Pass(FAR, FAR)
 
 @rule
 def straight_end_m(traffic: Traffic, car: int) -> float:
-    """Where the two-way straight that the car is on ends, or -FAR if it is on none."""
+    """Where the straight that the car is on ends, or -FAR if it is on none."""
     place = traffic.places[car]
     piece = traffic.network.pieces[place.piece]
-    if piece.curvature != 0 or piece.oncoming == NOBODY:
+    if piece.curvature != 0 or piece.beside == NOBODY:
         return -FAR
     return place.piece_m + piece.length_m - STOP_LINE_M
 
@@ -59,22 +59,21 @@ def pass_ending_at(traffic: Traffic, car: int, end_m: float) -> Pass:
 
 
 @rule
-def oncoming_stretch(traffic: Traffic, car: int, end_m: float) -> tuple[int, float, float]:
-    """The lane and stretch beside the car, from its tail to `end_m`."""
+def stretch_beside(traffic: Traffic, car: int, end_m: float) -> tuple[int, float, float]:
+    """The lane and stretch across the center line from the car, from its tail to `end_m`."""
     place = traffic.places[car]
     piece = traffic.network.pieces[place.piece]
-    oncoming = traffic.network.pieces[piece.oncoming]
-    mirror_m = oncoming.start_m + piece.length_m + place.piece_m
-    return (
-        oncoming.lane + 0,
-        max(mirror_m - end_m, oncoming.start_m),
-        mirror_m - tail_along_m(traffic, car),
-    )
+    beside, tail_m = traffic.network.pieces[piece.beside], tail_along_m(traffic, car)
+    if piece.is_one_way:
+        shift_m = beside.start_m - place.piece_m
+        return beside.lane + 0, tail_m + shift_m, end_m + shift_m
+    mirror_m = beside.start_m + piece.length_m + place.piece_m
+    return beside.lane + 0, max(mirror_m - end_m, beside.start_m), mirror_m - tail_m
 
 
 @rule
 def is_unreserved(traffic: Traffic, car: int, end_m: float) -> bool:
-    lane, from_m, to_m = oncoming_stretch(traffic, car, end_m)
+    lane, from_m, to_m = stretch_beside(traffic, car, end_m)
     own_lane, tail_m = traffic.routes[car].lanes[0], tail_along_m(traffic, car)
     return (
         marked_by(traffic, car, RESERVATIONS, lane, from_m, to_m) == NOBODY
@@ -85,7 +84,7 @@ def is_unreserved(traffic: Traffic, car: int, end_m: float) -> bool:
 @rule
 def is_oncoming_clear(traffic: Traffic, car: int, end_m: float, seconds: float) -> bool:
     """Whether all oncoming cars could drive on for so long, and still stop gently in time."""
-    row, from_m, to_m = oncoming_stretch(traffic, car, end_m)
+    row, from_m, to_m = stretch_beside(traffic, car, end_m)
     lane, occupancy = traffic.network.lanes[row], traffic.occupancy[row]
     if occupancy.inbound_m > 0 and from_m < stopping_m(traffic.drivers[car], 1.2 * lane.limit_mps):
         return False
@@ -127,17 +126,17 @@ def stop_beside_landing(traffic: Traffic, car: int) -> float:
 
 
 @rule
-def reserve(traffic: Traffic, car: int, oncoming_notice: int) -> None:
+def reserve(traffic: Traffic, car: int, notice_beside: int) -> None:
     maneuver, odometer_m = traffic.maneuvers[car], traffic.places[car].odometer_m
     landing_m, end_m = maneuver.landing_m - odometer_m, maneuver.end_m - odometer_m
     mark_stretch(traffic, car, Notice.KEEP_OUT, traffic.routes[car].lanes[0], landing_m, end_m)
-    reserve_oncoming(traffic, car, oncoming_notice, end_m)
+    reserve_beside(traffic, car, notice_beside, end_m)
 
 
 @rule
-def reserve_oncoming(traffic: Traffic, car: int, notice: int, end_m: float) -> None:
+def reserve_beside(traffic: Traffic, car: int, notice: int, end_m: float) -> None:
     if straight_end_m(traffic, car) > -FAR:
-        lane, from_m, to_m = oncoming_stretch(traffic, car, end_m)
+        lane, from_m, to_m = stretch_beside(traffic, car, end_m)
         mark_stretch(traffic, car, notice, lane, from_m, to_m)
 
 

@@ -7,17 +7,18 @@ from typing import Final
 
 from roadsim.jit import rule
 from roadsim.mapfile.grid import TILE_M
-from roadsim.network.network import Network, spans_in, tile_of
+from roadsim.network.network import Network, lane_beyond, spans_in, tile_of
 from roadsim.network.shapes import pose_on
 from roadsim.records import NOBODY
-from roadsim.sim.driving.lookout import Pose, Sees, along_arc, clearance, ghost_of
+from roadsim.sim.driving.lookout import Sees, along_arc, clearance, ghost_of
 from roadsim.sim.maneuvers.park import may_park
 from roadsim.sim.physics.boxes import box_from_axle, tiles_near
 from roadsim.sim.physics.steering import FULL_LOCK, SHUNT_STEP_M
 from roadsim.sim.state.car import INNER_OFFSET_M, OUTER_OFFSET_M
 from roadsim.sim.state.kinds import Purpose
+from roadsim.sim.state.levels import footing_at
 from roadsim.sim.state.settling import MISFIT_M, Fit, fit_in_tile
-from roadsim.sim.state.traffic import SHUNT_STEPS, ShuntNode, Traffic
+from roadsim.sim.state.traffic import SHUNT_STEPS, Pose, ShuntNode, Traffic
 
 PLANNING_MARGIN_M: Final = 0.3
 STRIDES: Final = 3  # in each step, at which the body is checked
@@ -79,7 +80,7 @@ def branch(traffic: Traffic, car: int, row: int, cost: int, count: int, on_road:
             left, top, right, bottom = tiles_near(box, 0.0)
             if left < shunt.left or top < shunt.top or right > shunt.right or bottom > shunt.bottom:
                 continue
-            if on_road and not is_well_on_road(traffic, box.x, box.y):
+            if on_road and not is_well_on_road(traffic, car, box.x, box.y):
                 continue
             turned = (node.turned + lock * gear) % HEADINGS
             column = int((x - shunt.left * TILE_M) / CELL_M)
@@ -109,7 +110,11 @@ def branch(traffic: Traffic, car: int, row: int, cost: int, count: int, on_road:
 
 
 @rule
-def is_well_on_road(traffic: Traffic, x: float, y: float) -> bool:
+def is_well_on_road(traffic: Traffic, car: int, x: float, y: float) -> bool:
+    """A flyover does not count, unless the car is on it: either level would do for a goal."""
+    body = traffic.bodies[car]
+    if body.level == 0 and footing_at(traffic.network, body, x, y, 0.0).level != 0:
+        return False
     for east, south in ((0.3, 0.3), (0.3, -0.3), (-0.3, 0.3), (-0.3, -0.3)):
         if len(spans_in(traffic.network, tile_of(x + east), tile_of(y + south))) == 0:
             return False
@@ -137,7 +142,8 @@ def is_goal(traffic: Traffic, car: int, pose: Pose) -> bool:
     turning = shunt.purpose == Purpose.TURN_ROUND
     if turning and cos * shunt.from_cos + sin * shunt.from_sin > -0.2:
         return False
-    fit = fit_in_tile(traffic.network, tile_of(x), tile_of(y), x, y, cos, sin)
+    footing = footing_at(traffic.network, traffic.bodies[car], x, y, sin)
+    fit = fit_in_tile(traffic.network, tile_of(x), tile_of(y), pose, footing)
     is_past_its_end = fit.misfit_m > abs(fit.offset_m) + MISFIT_M * abs(fit.skew) + 0.4
     if abs(fit.skew) > STRAIGHT_ENOUGH or is_past_its_end:
         return False
@@ -151,7 +157,7 @@ def is_goal(traffic: Traffic, car: int, pose: Pose) -> bool:
 def leads_to_refuge(network: Network, fit: Fit) -> bool:
     """Whether a car on this connector can get out of everybody's way without asking for more."""
     connector = network.connectors[fit.connector]
-    onward = network.lanes[network.lanes[fit.lane].first_exit + connector.exit]
+    onward = lane_beyond(network, network.lanes[fit.lane], connector)
     return connector.is_refuge or onward.length_m > 0
 
 

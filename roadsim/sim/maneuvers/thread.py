@@ -32,7 +32,7 @@ def ask_for_room(traffic: Traffic, car: int) -> None:
     if traffic.maneuvers[car].kind == Maneuver.CRUISE and place.along_m < end_m:
         end_m, lane = min(end_m, place.along_m + NEAR_M), traffic.routes[car].lanes[0]
         mark_stretch(traffic, car, Notice.KEEP_TO_CURB, lane, place.along_m, end_m)
-        passing.reserve_oncoming(traffic, car, Notice.KEEP_TO_CURB, end_m)
+        passing.reserve_beside(traffic, car, Notice.KEEP_TO_CURB, end_m)
 
 
 @rule
@@ -92,7 +92,7 @@ def reserve(traffic: Traffic, car: int) -> None:
     from_m = tail_along_m(traffic, car) - 4
     mark_stretch(traffic, car, Notice.KEEP_OUT, lane, landing_m, end_m)
     mark_stretch(traffic, car, Notice.PULL_OVER, lane, from_m, min(heard_m, landing_m - 5))
-    passing.reserve_oncoming(traffic, car, Notice.PULL_ASIDE, min(heard_m, end_m))
+    passing.reserve_beside(traffic, car, Notice.PULL_ASIDE, min(heard_m, end_m))
 
 
 @rule

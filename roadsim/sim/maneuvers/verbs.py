@@ -9,6 +9,7 @@ from roadsim.records import NOBODY
 from roadsim.sim.clock import DECISION_S
 from roadsim.sim.junctions.reservations import give_back
 from roadsim.sim.maneuvers import (
+    change_lane,
     cruise,
     deliver,
     merge,
@@ -31,7 +32,9 @@ SLOWER: Final = 0.9  # the share of its own speed below which a driver looks twi
 def pace(traffic: Traffic, car: int) -> float:
     """Ease the pedal for the car's maneuver, and return how far its nose will go in it."""
     kind = traffic.maneuvers[car].kind
-    if kind in (Maneuver.CRUISE, Maneuver.MERGE):
+    if kind == Maneuver.SIGNAL:
+        change_lane.pace(traffic, car)
+    if kind in (Maneuver.CRUISE, Maneuver.MERGE, Maneuver.SIGNAL, Maneuver.CHANGE_LANE):
         return cruise.pace(traffic, car)
     if kind == Maneuver.OVERTAKE:
         return overtake.pace(traffic, car)
@@ -60,6 +63,8 @@ def reserve(traffic: Traffic, car: int) -> None:
         thread.reserve(traffic, car)
     elif kind == Maneuver.MERGE:
         merge.reserve(traffic, car)
+    elif kind == Maneuver.SIGNAL:
+        change_lane.reserve(traffic, car)
     elif kind == Maneuver.PULL_OUT:
         pull_out.reserve(traffic, car)
     elif kind in (Maneuver.CLEAR_AREA, Maneuver.SHUNT):
@@ -84,6 +89,7 @@ def consider(traffic: Traffic, car: int) -> None:
         or (driver.delivers and maneuver.errand_s <= 0)
         or is_held_up(traffic, car)
         or is_tempted_to_pass(traffic, car)
+        or change_lane.is_tempted(traffic, car)
     )
 
 
@@ -138,6 +144,12 @@ def advance(traffic: Traffic, car: int) -> None:
     elif kind == Maneuver.MERGE:
         if not (stop_for_intent(traffic, car) or thread_if_held(traffic, car)):
             merge.advance(traffic, car)
+    elif kind == Maneuver.SIGNAL:
+        if not stop_for_intent(traffic, car):
+            change_lane.advance(traffic, car)
+    elif kind == Maneuver.CHANGE_LANE:
+        if not (traffic.bodies[car].speed == 0 and stop_for_intent(traffic, car)):
+            merge.advance(traffic, car)
     elif kind == Maneuver.DELIVER:
         deliver.advance(traffic, car)
     elif kind == Maneuver.PARK:
@@ -170,6 +182,8 @@ def choose(traffic: Traffic, car: int) -> None:
         if stop_m != FAR:
             deliver.start(traffic, car, stop_m)
             return
+    if change_lane.is_on_straight(traffic, car) and change_lane.signal(traffic, car):
+        return
     if is_tempted_to_pass(traffic, car):
         choose_pass(traffic, car)
         if maneuver.kind != Maneuver.CRUISE:
@@ -185,7 +199,9 @@ def is_tempted_to_pass(traffic: Traffic, car: int) -> bool:
     is_slower = (
         traffic.drivers[wait.leader].speed_factor < SLOWER * traffic.drivers[car].speed_factor
     )
-    if not (is_slower or wait.reason == Reason.OBSTACLE or traffic.intents[car].siren):
+    is_one_way = traffic.network.pieces[place.piece].is_one_way
+    is_held = (is_slower or wait.reason == Reason.OBSTACLE) and not is_one_way
+    if not (is_held or traffic.intents[car].siren):
         return False
     return passing.straight_end_m(traffic, car) > place.along_m + wait.gap_m + passing.SHORTEST_M
 
@@ -233,6 +249,8 @@ def choose_pass(traffic: Traffic, car: int) -> None:
         planned = thread.plan(traffic, car)
         if planned.end_m != FAR:
             return thread.start(traffic, car, planned)
+    if traffic.network.pieces[traffic.places[car].piece].is_one_way:
+        return None
     planned = skirt.plan(traffic, car)
     if planned.end_m != FAR:
         return skirt.start(traffic, car, planned)

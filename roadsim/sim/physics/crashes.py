@@ -24,6 +24,7 @@ from roadsim.sim.physics.boxes import (
 from roadsim.sim.physics.motion import set_velocity
 from roadsim.sim.state.car import announce, begin
 from roadsim.sim.state.kinds import Maneuver
+from roadsim.sim.state.levels import are_apart, footing_of, is_wall
 from roadsim.sim.state.traffic import Traffic
 from roadsim.sim.vehicles import BURNING, MODELS, WRECKED, Activity
 
@@ -70,12 +71,12 @@ def collide_near(traffic: Traffic, car: int) -> bool:
 
 @rule
 def collide_one(traffic: Traffic, car: int) -> bool:
-    body, touched = traffic.bodies[car], False
+    body, footing, touched = traffic.bodies[car], footing_of(traffic.bodies[car]), False
     left, top, right, bottom = tiles_near(box_of(body), REACH_M + STALE_M)
     for y in range(top, bottom + 1):
         for x in range(left, right + 1):
             cell = cell_of(traffic.network, x, y)
-            solid = traffic.network.solid[cell] and traffic.places[car].astray
+            solid = traffic.places[car].astray and is_wall(traffic.network, x, y, footing)
             if solid and separation_m(box_of(body), scenery_at(x, y)) < 0:
                 hit(traffic, car, NOBODY, scenery_at(x, y))
                 touched = True
@@ -83,7 +84,8 @@ def collide_one(traffic: Traffic, car: int) -> bool:
             while other != NOBODY:
                 box = box_of(traffic.bodies[other])
                 near = abs(box.x - body.x) < 2 * REACH_M and abs(box.y - body.y) < 2 * REACH_M
-                if other != car and near and separation_m(box_of(body), box) < 0:
+                meets = other != car and near and separation_m(box_of(body), box) < 0
+                if meets and not are_apart(footing, footing_of(traffic.bodies[other])):
                     hit(traffic, car, other, box)
                     touched = True
                 other = traffic.places[other].next_in_cell
@@ -180,7 +182,7 @@ def wreck(traffic: Traffic, car: int, fuse_s: float) -> None:
 @rule
 def explode(traffic: Traffic, car: int) -> None:
     announce(traffic, EventKind.EXPLOSION, car, NOBODY)
-    blast = box_of(traffic.bodies[car])
+    blast, footing = box_of(traffic.bodies[car]), footing_of(traffic.bodies[car])
     left, top, right, bottom = tiles_near(blast, BLAST_M + REACH_M + STALE_M)
     for y in range(top, bottom + 1):
         for x in range(left, right + 1):
@@ -188,7 +190,8 @@ def explode(traffic: Traffic, car: int) -> None:
             while other != NOBODY:
                 box = box_of(traffic.bodies[other])
                 gap_m = max(separation_m(blast, box), 0.0)
-                if other != car and gap_m < BLAST_M:
+                is_shielded = are_apart(footing, footing_of(traffic.bodies[other]))
+                if other != car and gap_m < BLAST_M and not is_shielded:
                     east, south = box.x - blast.x, box.y - blast.y
                     push = BLAST_SHOVE_MPS * (1 - gap_m / BLAST_M) / (math.hypot(east, south) + 0.1)
                     shove(traffic, other, east * push, south * push, 0.0)

@@ -12,6 +12,7 @@ from roadsim.sim.clock import STEP_S
 from roadsim.sim.physics.steering import wanted_curvature
 from roadsim.sim.state.car import axle_m, axle_of
 from roadsim.sim.state.kinds import IN_FLOW, Maneuver
+from roadsim.sim.state.levels import find_level
 from roadsim.sim.state.route import finish_leg, move_to_spot, next_spot, spot_of
 from roadsim.sim.state.traffic import Body, Conditions, Control, Traffic
 from roadsim.sim.vehicles import SKIDDING
@@ -44,6 +45,8 @@ def move(traffic: Traffic, start: int, stop: int) -> None:
                 driven_m = roll_on(traffic, car)
                 if not IN_FLOW[traffic.maneuvers[car].kind]:
                     traffic.shunts[car].driven_m += driven_m
+                if traffic.network.extent[0].has_flyovers:
+                    find_level(traffic.network, traffic.bodies[car])
         for car in range(first, min(first + BATCH, stop)):
             if moving >> (car - first) & 1 and IN_FLOW[traffic.maneuvers[car].kind]:
                 find_place(traffic, car)

@@ -10,7 +10,7 @@ from typing import Final
 
 from roadsim.jit import kernel
 from roadsim.mapfile.grid import TILE_M, Tile, center_of, tile_at
-from roadsim.network.plazas import ARM_COUNT
+from roadsim.network.network import spans_in
 from roadsim.network.routes import descend
 from roadsim.records import NOBODY
 from roadsim.sim.clock import STEP_S
@@ -136,6 +136,8 @@ class Police:
         ahead_m = self.guidance.ahead_m(car, target)
         if kind == Maneuver.PARK or ahead_m > SHORT_OF_WRECK_M:
             return False
+        if body.speed == 0 and not self._fleet.city.ways[target[::-1]]:
+            return True  # as near as it can come to the end of a one-way street
         x, y = target[0] * TILE_M, target[1] * TILE_M
         others = rows_within(traffic, x, y, x + TILE_M, y + TILE_M)
         kinds = traffic.maneuvers["kind"][others[others != car]].tolist()
@@ -144,7 +146,7 @@ class Police:
 
     def _parks_at_target(self, duty: Duty) -> bool:
         is_last = len(duty.targets) == 1 and not duty.suspect
-        return is_last and ARM_COUNT[self._fleet.city.arms[duty.targets[0][::-1]]] < 3
+        return is_last and _has_curb(self._traffic, *map(int, duty.targets[0]))
 
     def _chase(self, unit: int, car: int, steps: int) -> None:
         traffic, duty = self._traffic, self.duties[unit]
@@ -208,7 +210,9 @@ class Police:
         is_due = steps % (NEAR_SEARCH_STEPS if is_near else FAR_SEARCH_STEPS) == 0
         if not route.guided or (is_due and (is_near or duty.suspect)):
             is_blocked = bool(wreck) and traffic.waits[car].reason == Reason.OBSTACLE
-            self.guidance.guide(car, target, self._avoided(duty), is_blocked)
+            if not self.guidance.guide(car, target, self._avoided(duty), is_blocked):
+                self._announce(EventKind.NO_ROUTE, *center_of(target), unit, 0)
+                self.assign(car, Duty(duty.targets if duty.suspect else duty.targets[1:]))
 
     def _wreck_in_the_way(self, car: int) -> int:
         """Its id, or 0."""
@@ -227,7 +231,7 @@ class Police:
 
     def _way(self, start: Tile, goal: Tile, closed: Iterable[Tile] = ()) -> list[Tile]:
         field = self.guidance.search.field(goal, [start], closed)
-        return descend(self._fleet.city.arms, field, start)
+        return descend(self._fleet.city, field, start)
 
     def _driving(self, car_id: int) -> int | None:
         """The row of a car that is on the road, and no wreck."""
@@ -237,6 +241,14 @@ class Police:
     def _distance_m(self, one: int, other: int) -> float:
         a, b = self._traffic.bodies[one], self._traffic.bodies[other]
         return math.hypot(a.x - b.x, a.y - b.y)
+
+
+@kernel
+def _has_curb(traffic: Traffic, x: int, y: int) -> bool:
+    curb_m = 0.0
+    for row in spans_in(traffic.network, x, y):
+        curb_m += traffic.network.spans[row].curb_m
+    return curb_m > 0
 
 
 @kernel

@@ -17,6 +17,7 @@ from roadsim.sim.snapshot.arrays import Snapshot, field_limits, require, require
 from roadsim.sim.state.car import axle_of, is_off_line
 from roadsim.sim.state.fleet import Fleet
 from roadsim.sim.state.kinds import IN_FLOW, Maneuver
+from roadsim.sim.state.levels import find_level
 from roadsim.sim.state.route import lane_of, plan_from
 from roadsim.sim.state.settling import MISFIT_M, Fit, fit_on_pieces, settle, take_place
 from roadsim.sim.state.traffic import FAR, Traffic
@@ -109,6 +110,7 @@ def _settle_all(traffic: Traffic, bound_x: Table, bound_y: Table) -> None:
         body, place, maneuver = traffic.bodies[car], traffic.places[car], traffic.maneuvers[car]
         body.cos, body.sin = math.cos(body.heading), math.sin(body.heading)
         body.last_x, body.last_y, body.last_heading = body.x, body.y, body.heading
+        find_level(traffic.network, body)
         fit = settle(traffic, car)
         if maneuver.kind == Maneuver.CRUISE:
             if bound_x[car] > 0:

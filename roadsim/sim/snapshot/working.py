@@ -18,7 +18,7 @@ from roadsim.sim.state.traffic import COMPONENTS, FAR, LEGS, SHUNT_STEPS, Traffi
 
 # Rows and ranges that are found anew before they are read.
 DERIVED: Final = (
-    *("next_in_cell", "ahead", "behind", "blocker", "leader", "visit"),
+    *("next_in_cell", "ahead", "behind", "abreast", "blocker", "leader", "visit"),
     *("next_exit", "last_exit"),
 )
 WIDEST_SHUNT_TILES: Final = 3

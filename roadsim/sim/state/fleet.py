@@ -10,10 +10,8 @@ from numpy.typing import NDArray
 
 from roadsim.jit import kernel
 from roadsim.mapfile.city import City
-from roadsim.mapfile.grid import TILE_M
 from roadsim.mapfile.settings import Settings
 from roadsim.network.build import build_network
-from roadsim.network.network import Network
 from roadsim.records import NOBODY, Rows, Table, new_rows, raw
 from roadsim.sim.state.traffic import (
     COMPONENTS,
@@ -45,7 +43,7 @@ class Fleet:
 
     def __init__(self, city: City) -> None:
         self.city = city
-        self.traffic = _empty_traffic(build_network(city), city.settings)
+        self.traffic = _empty_traffic(city)
         self.next_id = 1
         self._stores = {name: raw(getattr(self.traffic, name)) for name in COMPONENTS}
         self._rows: dict[int, int] = {}
@@ -124,7 +122,8 @@ class Fleet:
             traffic.stretches = new_rows(Stretch, STRETCHES_PER_CAR * (count + count // 8 + 128))
 
 
-def _empty_traffic(network: Network, settings: Settings) -> Traffic:
+def _empty_traffic(city: City) -> Traffic:
+    network = build_network(city)
     lanes, junctions, cells = len(network.lanes), len(network.junctions), len(network.solid)
     occupancy = new_rows(Occupancy, lanes)
     for name in ("first", "last", "first_stretch", "holder", "siren", "blocker"):
@@ -132,11 +131,11 @@ def _empty_traffic(network: Network, settings: Settings) -> Traffic:
     components: dict[str, Any] = {name: new_rows(kind, 0) for name, kind in COMPONENTS.items()}
     return Traffic(
         network=network,
-        conditions=_conditions(settings),
+        conditions=_conditions(city.settings),
         tally=new_rows(Tally, 1),
         **components,
         itineraries=np.zeros(0, np.uint8),
-        signals=_signals(network),
+        signals=_signals(city),
         happenings=new_rows(Happening, MOST_HAPPENINGS),
         occupancy=occupancy,
         reservations=new_rows(Reservations, junctions),
@@ -163,11 +162,15 @@ def _conditions(settings: Settings) -> Rows[Conditions]:
     return conditions
 
 
-def _signals(network: Network) -> Rows[Signal]:
-    lit = network.junctions["signal"] != NOBODY
-    signals = new_rows(Signal, int(np.count_nonzero(lit)))
-    signals["x"], signals["y"] = (network.junctions[axis][lit] // TILE_M for axis in "xy")
+def _signals(city: City) -> Rows[Signal]:
+    controls = city.controls
+    signals = new_rows(Signal, len(controls.lights))
+    signals["y"], signals["x"] = np.divmod(controls.lights, city.width)
     signals["group"] = (signals["x"] + signals["y"]) & 1
+    for setting in city.settings.junctions:
+        if setting.greens_s:
+            row = int(controls.signal[controls.index_of(setting.tile)])
+            signals["greens_s"][row], signals["offset_s"][row] = setting.greens_s, setting.offset_s
     return signals
 
 

@@ -23,18 +23,21 @@ class Maneuver(IntEnum):
     CLEAR_AREA = 9  # waits for room to shunt in
     SHUNT = 10
     WRECK = 11
+    SIGNAL = 12  # waits for a gap in the twin lane
+    CHANGE_LANE = 13
 
 
 class Traits(NamedTuple):
     activity: Activity
     words: str
     in_flow: bool = True  # has a place in the order of its lane, and follows its route
+    cruising: bool = False  # keeps to its line, at the usual distances
     passing: bool = False  # is out of its lane on purpose
     fixture: bool = False  # once it stands, it will not move for the car behind
 
 
 TRAITS: Final = {
-    Maneuver.CRUISE: Traits(Activity.DRIVING, ""),
+    Maneuver.CRUISE: Traits(Activity.DRIVING, "", cruising=True),
     Maneuver.OVERTAKE: Traits(Activity.OVERTAKING, "overtaking", passing=True),
     Maneuver.SKIRT: Traits(Activity.OVERTAKING, "going round an obstacle", passing=True),
     Maneuver.THREAD: Traits(Activity.OVERTAKING, "passing the traffic", passing=True),
@@ -46,10 +49,13 @@ TRAITS: Final = {
     Maneuver.CLEAR_AREA: Traits(Activity.TURNING_ROUND, "waiting for room", False, fixture=True),
     Maneuver.SHUNT: Traits(Activity.TURNING_ROUND, "", False, fixture=True),
     Maneuver.WRECK: Traits(Activity.WRECKED, "waiting to be towed", False, fixture=True),
+    Maneuver.SIGNAL: Traits(Activity.DRIVING, "signaling to change lane", cruising=True),
+    Maneuver.CHANGE_LANE: Traits(Activity.DRIVING, "changing lane"),
 }
 # The same, as compiled rules read it.
 ACTIVITY: Final = np.array([TRAITS[kind].activity for kind in Maneuver], np.int64)
 IN_FLOW: Final = np.array([TRAITS[kind].in_flow for kind in Maneuver])
+CRUISING: Final = np.array([TRAITS[kind].cruising for kind in Maneuver])
 PASSING: Final = np.array([TRAITS[kind].passing for kind in Maneuver])
 FIXTURE: Final = np.array([TRAITS[kind].fixture for kind in Maneuver])
 
@@ -75,6 +81,7 @@ class Reason(IntEnum):
     WAY_BLOCKED = 7
     SIREN = 8
     MANEUVER = 9  # another car has reserved the road ahead
+    STOP_SIGN = 10
 
 
 class Notice(IntEnum):
@@ -86,3 +93,4 @@ class Notice(IntEnum):
     PULL_OVER = 3  # keep to the curb and stop
     PULL_ASIDE = 4  # keep to the curb and go slowly
     KEEP_TO_CURB = 5  # and drive on
+    LET_IN = 6  # drop back behind its owner, who is in the twin lane

@@ -8,6 +8,7 @@ from roadsim.jit import hot_rule, rule
 from roadsim.network.network import spans_in
 from roadsim.records import NOBODY
 from roadsim.sim.state.kinds import Notice
+from roadsim.sim.state.levels import footing_of, is_within_reach
 from roadsim.sim.state.traffic import Occupancy, Reservations, Traffic
 
 # Sets of notices, as bits.
@@ -23,7 +24,7 @@ def wipe_marks(traffic: Traffic) -> None:
         lane = traffic.occupancy[int(traffic.marked_lanes[index])]
         lane.first = lane.last = lane.first_stretch = NOBODY
         lane.holder = lane.siren = lane.blocker = NOBODY
-        lane.load_m, lane.inbound_m, lane.marked = 0.0, 0.0, False
+        lane.load_m, lane.inbound_m, lane.reordered, lane.marked = 0.0, 0.0, False, False
     for index in range(tally.marked_junctions):
         junction = traffic.reservations[int(traffic.marked_junctions[index])]
         junction.held, junction.wanted, junction.coming, junction.marked = 0, 0, 0, False
@@ -82,12 +83,14 @@ def mark_stretch(
 @rule
 def mark_area(traffic: Traffic, car: int, notice: int, tiles: tuple[int, int, int, int]) -> None:
     """Mark every lane and junction on the tiles from left, top to right, bottom."""
+    footing = footing_of(traffic.bodies[car])
     for y in range(tiles[1], tiles[3] + 1):
         for x in range(tiles[0], tiles[2] + 1):
             for row in spans_in(traffic.network, x, y):
                 span = traffic.network.spans[row]
-                to_m = span.from_m + span.length_m
-                mark_stretch(traffic, car, notice, span.lane, span.from_m, to_m)
+                if is_within_reach(span, x, y, footing):
+                    to_m = span.from_m + span.length_m
+                    mark_stretch(traffic, car, notice, span.lane, span.from_m, to_m)
 
 
 @rule

@@ -5,13 +5,16 @@ Every distance here counts from the start of the route's first leg, as a car's `
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from roadsim.jit import hot_rule, rule
-from roadsim.network.network import Connector, Lane, Network, connectors_of, spans_in
+from roadsim.network.network import Connector, Lane, Network, connector_to, connectors_of, spans_in
 from roadsim.records import NOBODY
 from roadsim.sim.state.car import roll
 from roadsim.sim.state.traffic import FAR, LEGS, Driver, Occupancy, Place, Route, Traffic
+
+RING_LEGS: Final = 4  # at most, in one lap of a roundabout
+SECOND_LAP_APPEAL: Final = 1e-3
 
 
 class Spot(NamedTuple):
@@ -126,44 +129,59 @@ def find_tile(network: Network, route: Route, x: int, y: int, from_m: float) -> 
 
 
 @rule
-def choose_connector(traffic: Traffic, route: Route, driver: Driver, lane: Lane) -> int:
+def choose_connector(traffic: Traffic, route: Route, driver: Driver, leg: int) -> int:
     """The itinerary's next, or else one at random."""
-    connectors = traffic.network.connectors
+    network, lane = traffic.network, lane_of(traffic.network, route, leg)
     if route.next_exit < route.last_exit:
         route.next_exit += 1
-        for row in connectors_of(lane):
-            if connectors[row].exit == traffic.itineraries[route.next_exit - 1]:
-                return row
+        row = connector_to(network, lane, int(traffic.itineraries[route.next_exit - 1]))
+        if row != NOBODY:
+            return row
     chance = 0.0
     for row in connectors_of(lane):
-        chance += appeal_of(traffic.network, driver, lane, row)
+        chance += appeal_of(network, route, driver, leg, row)
     chance *= roll(driver)
     for row in connectors_of(lane):
-        chance -= appeal_of(traffic.network, driver, lane, row)
+        chance -= appeal_of(network, route, driver, leg, row)
         if chance < 0:
             return row
-    return lane.first_connector
+    return connector_to(network, lane, network.connectors[lane.first_connector].way_out + 0)
 
 
 @rule
-def appeal_of(network: Network, driver: Driver, lane: Lane, row: int) -> float:
+def appeal_of(network: Network, route: Route, driver: Driver, leg: int, row: int) -> float:
     connector = network.connectors[row]
-    onward = network.lanes[lane.first_exit + connector.exit]
+    onward = lane_of(network, route, leg).first_exit + connector.exit
     appeal = connector.appeal * (connector.appeal if driver.shuns_turns else 1.0)
-    return appeal * onward.appeal
+    if connector.circles:
+        for earlier in range(max(leg - RING_LEGS + 1, 0), leg + 1):
+            appeal *= SECOND_LAP_APPEAL if route.lanes[earlier] == onward else 1.0
+    return appeal * network.lanes[onward].appeal
+
+
+@rule
+def lead_into(network: Network, route: Route, leg: int) -> None:
+    """Make a leg's lane the one that the connector before it leads to."""
+    if leg > 0:
+        connector = connector_of(network, route, leg - 1)
+        route.lanes[leg] = lane_of(network, route, leg - 1).first_exit + connector.exit
 
 
 @rule
 def plan_from(traffic: Traffic, route: Route, driver: Driver, first_leg: int) -> None:
     """Choose anew the connector of this leg, and all that follows."""
-    network = traffic.network
     for leg in range(first_leg, LEGS):
-        if leg > 0:
-            connector = connector_of(network, route, leg - 1)
-            route.lanes[leg] = lane_of(network, route, leg - 1).first_exit + connector.exit
-        route.connectors[leg] = choose_connector(
-            traffic, route, driver, lane_of(network, route, leg)
-        )
+        lead_into(traffic.network, route, leg)
+        route.connectors[leg] = choose_connector(traffic, route, driver, leg)
+
+
+@rule
+def keep_turns_from(network: Network, route: Route, first_leg: int) -> None:
+    """Go the same way as before, now that this leg is in the twin of its former lane."""
+    for leg in range(first_leg, LEGS):
+        lead_into(network, route, leg)
+        way = connector_of(network, route, leg).way_out + 0
+        route.connectors[leg] = connector_to(network, lane_of(network, route, leg), way)
 
 
 @rule

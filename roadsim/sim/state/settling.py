@@ -10,8 +10,10 @@ from roadsim.network.network import Network, Turn, connectors_of, spans_in, tile
 from roadsim.network.shapes import locate
 from roadsim.records import NOBODY
 from roadsim.sim.state.car import axle_of, progress_m
+from roadsim.sim.state.levels import Footing, footing_of, is_within_reach
 from roadsim.sim.state.route import drop_itinerary, first_spot, move_to_spot, plan_from, spot_at
-from roadsim.sim.state.traffic import FAR, Traffic
+from roadsim.sim.state.traffic import FAR, Pose, Traffic
+from roadsim.sim.vehicles import Role
 
 MISFIT_M: Final = 8.0  # of offset, that are as bad as pointing a radian askew
 BACK_MISFIT_M: Final = 0.3  # so that no car turns back in a junction for a toss-up
@@ -51,12 +53,12 @@ def fit_on_pieces(
 
 
 @rule
-def fit_in_tile(
-    network: Network, tile_x: int, tile_y: int, x: float, y: float, cos: float, sin: float
-) -> Fit:
-    best = NO_FIT
+def fit_in_tile(network: Network, tile_x: int, tile_y: int, pose: Pose, footing: Footing) -> Fit:
+    best, (x, y, cos, sin) = NO_FIT, pose
     for span_row in spans_in(network, tile_x, tile_y):
         span = network.spans[span_row]
+        if not is_within_reach(span, tile_x, tile_y, footing):
+            continue
         if span.piece != NOBODY:
             fit = fit_on_pieces(network, span.piece, span.from_m + span.length_m, x, y, cos, sin)
             best = fit if fit.misfit_m < best.misfit_m else best
@@ -75,14 +77,14 @@ def fit_in_tile(
 
 
 @rule
-def nearest_fit(network: Network, x: float, y: float, cos: float, sin: float) -> Fit:
+def nearest_fit(network: Network, pose: Pose, footing: Footing) -> Fit:
     """The best fit on the tile under a pose, or else on the nearest roads."""
-    best, reach = NO_FIT, 0
+    best, reach, x, y = NO_FIT, 0, pose[0], pose[1]
     widest = max(network.extent[0].width, network.extent[0].height)
     while best.lane == NOBODY and reach <= 2 * widest + 1:
         for tile_y in range(tile_of(y) - reach, tile_of(y) + reach + 1):
             for tile_x in range(tile_of(x) - reach, tile_of(x) + reach + 1):
-                fit = fit_in_tile(network, tile_x, tile_y, x, y, cos, sin)
+                fit = fit_in_tile(network, tile_x, tile_y, pose, footing)
                 best = fit if fit.misfit_m < best.misfit_m else best
         reach = 2 * reach + 1
     return best
@@ -93,8 +95,10 @@ def settle(traffic: Traffic, car: int) -> Fit:
     """Give a car the place that its body is in, and a new route from there."""
     body = traffic.bodies[car]
     x, y = axle_of(body)
-    fit = nearest_fit(traffic.network, x, y, body.cos, body.sin)
+    fit = nearest_fit(traffic.network, (x, y, body.cos, body.sin), footing_of(body))
     take_place(traffic, car, fit)
+    if traffic.network.lanes[fit.lane].is_trap and traffic.looks[car].role != Role.POLICE:
+        traffic.intents[car].leaving = traffic.intents[car].parks = True
     return fit
 
 

@@ -14,6 +14,7 @@ from roadsim.tables import Tables
 LEGS: Final = 12  # of a route that are planned at any time
 SHUNT_STEPS: Final = 32  # in one gear
 FAR: Final = 1e12  # a distance that is never reached
+Pose = tuple[float, float, float, float]  # of a rear axle: x, y, cos and sin
 
 
 class Body:
@@ -35,6 +36,7 @@ class Body:
     length: Real
     width: Real
     nose_m: Real  # from the rear axle to the front bumper
+    level: Sign  # on a flyover's tile, 1 above and -1 below
 
 
 class Control:
@@ -67,6 +69,7 @@ class Place:
     next_in_cell: Whole
     ahead: Whole  # its neighbors in the order of its lane
     behind: Whole
+    abreast: Whole  # the nearest car that is further on in the twin lane
     astray: Flag  # is not where others expect a car to be
 
 
@@ -125,6 +128,7 @@ class ManeuverState:
     retry_s: Real  # until it looks for a way to shunt again
     errand_s: Real  # until the next delivery
     contested: Flag  # a car is moving in the road that it asks for, or cannot keep out
+    insists: Flag  # on changing lane, so that it asks to be let in
     kind: Byte
 
 
@@ -190,6 +194,7 @@ class Occupancy:
     siren: Whole  # a car that is clearing it, and the connector that this will take
     siren_connector: Whole
     blocker: Whole  # a car that stands at an obstacle in it
+    reordered: Flag  # a car has changed lane since the order was made
     marked: Flag
 
 
@@ -214,7 +219,9 @@ class Stretch:
 
 class Signal:
     elapsed_s: Real
-    x: Whole  # its tile
+    greens_s: Annotated[Table, (np.float32, 2)]  # by group, or 0 if it responds to queues
+    offset_s: Real
+    x: Whole  # its first tile
     y: Whole
     group: Byte  # that has green or amber: 0 is east-west, 1 north-south
     amber: Flag
@@ -299,7 +306,7 @@ class Traffic(Tables):
     intents: Rows[Intent]
     looks: Rows[Looks]
     damage: Rows[Damage]
-    itineraries: NDArray[np.uint8]  # the exit to take at each junction, for all who are guided
+    itineraries: NDArray[np.uint8]  # the way out of each junction, for all who are guided
     signals: Rows[Signal]
     happenings: Rows[Happening]
     # Marks, and the lists of those that have to be wiped.

@@ -1,0 +1,183 @@
+"""The patterns of tile that a city has, as the tables from which its lanes are traced."""
+
+from __future__ import annotations
+
+from typing import Final, NamedTuple, TypeVar, cast
+
+import numpy as np
+from numpy.typing import NDArray
+
+from roadsim.jit import kernel
+from roadsim.mapfile.city import City
+from roadsim.mapfile.courses import Course, Style
+from roadsim.mapfile.grid import ACROSS, Form
+from roadsim.mapfile.settings import Control
+from roadsim.network.junctions import connectors_of_pattern, has_priority, movements_of
+from roadsim.network.network import Connector, Piece, Turn
+from roadsim.network.patterns import Mouth, Movement, Pattern
+from roadsim.network.plazas import main_arms
+from roadsim.network.shapes import pieces_of
+from roadsim.records import NOBODY, Byte, Flag, Real, Rows, Sign, Whole, new_rows, raw
+
+CROSSINGS: Final = 8  # of each pattern: two lanes in each direction
+CURB_END_M: Final = 0.3  # short of the tile's end
+DEAD_END_CURB_M: Final = 3.0  # beyond it, cars swing out to turn
+_KEYS: Final = 1 << 19
+
+R = TypeVar("R")
+
+
+class Kind:
+    """What all tiles of one pattern have."""
+
+    spans: Whole
+    pieces: Whole  # at most, in a street
+    exits: Whole  # lanes that leave a junction
+    first_connector: Whole
+    connectors: Whole
+    control: Byte
+    is_junction: Flag
+    is_source: Flag  # a one-way street begins here
+    has_priority: Flag
+
+
+class Crossing:
+    """What a lane does that enters such a tile, and whether one leaves it that way."""
+
+    first: Whole  # piece in a street, or connector in a junction
+    count: Whole  # of those. It is 0 if no lane enters so
+    curb_m: Real
+    span: Byte  # among the tile's
+    way_out: Byte
+    beside: Sign  # the crossing on the other side of the center line, or NOBODY
+    level: Sign
+    leaves: Flag
+    on_ring: Flag  # is what leaves
+    turns_back: Flag
+
+
+class Catalog(NamedTuple):
+    kind_of_cell: NDArray[np.int16]  # 0 off the road
+    counts: NDArray[np.int64]  # of cells, by kind
+    kinds: Rows[Kind]
+    crossings: Rows[Crossing]  # by kind, then as `crossing_of` says
+    pieces: Rows[Piece]  # round (0, 0)
+    connectors: Rows[Connector]  # the first leads a lane into itself
+
+
+def crossing_of(mouth: Mouth) -> int:
+    return 2 * mouth.way + mouth.is_second
+
+
+def catalog_of(city: City) -> Catalog:
+    kind_of_cell, patterns, counts = _patterns(city)
+    kinds, crossings = new_rows(Kind, len(counts)), new_rows(Crossing, CROSSINGS * len(counts))
+    seam = new_rows(Connector, 1)
+    seam["first_piece"], seam["appeal"], seam["is_usual"], seam["is_proper"] = NOBODY, 1, 1, 1
+    shapes, tables, piece_count = [new_rows(Piece, 0)], [seam], 0
+    for row, pattern in enumerate(patterns, 1):
+        kind, movements = kinds[row], movements_of(pattern)
+        kind.spans, kind.is_junction = len(pattern.approaches()), pattern.is_junction
+        kind.is_source = not (pattern.entries or pattern.is_junction)
+        if pattern.is_junction:
+            kind.first_connector, kind.connectors = sum(map(len, tables)), len(movements)
+            kind.exits, kind.control = len(pattern.exits()), pattern.control
+            kind.has_priority = has_priority(pattern)
+            tables.append(_joined([connectors_of_pattern(pattern)]))
+        for out in pattern.exits():
+            crossing = crossings[CROSSINGS * row + crossing_of(out)]
+            crossing.leaves, crossing.on_ring = True, pattern.is_ring(out.way)
+        for index, movement in enumerate(movements):
+            crossing = crossings[CROSSINGS * row + crossing_of(movement.entry)]
+            crossing.span, out = pattern.approaches().index(movement.entry), movement.exit
+            shape = pieces_of(movement.curve, pattern.curb_side(out), pattern.is_one_way(out.way))
+            if pattern.is_junction:
+                tables[-1][index].first_piece = piece_count
+                crossing.first = kind.first_connector + index - crossing.count
+                crossing.count += 1
+            else:
+                crossing.first, crossing.count = piece_count, len(shape)
+                kind.pieces += len(shape)
+                _describe_street(crossing, pattern, movement)
+            shapes.append(shape)
+            piece_count += len(shape)
+    return Catalog(kind_of_cell, counts, kinds, crossings, _joined(shapes), _joined(tables))
+
+
+def _joined(tables: list[Rows[R]]) -> Rows[R]:
+    return cast("Rows[R]", np.concatenate([raw(table) for table in tables]).view(tables[0].dtype))
+
+
+def _describe_street(crossing: Crossing, pattern: Pattern, movement: Movement) -> None:
+    entry, out, course = movement.entry, movement.exit, pattern.course
+    crossing.way_out, crossing.turns_back = out.way, movement.turn == Turn.BACK
+    if course.style == Style.FLYOVER:
+        crossing.level = 1 if entry.way & 1 else -1
+    if course.is_ring or crossing.turns_back:
+        crossing.beside = NOBODY
+    elif pattern.is_one_way(out.way):
+        crossing.beside = crossing_of(entry) ^ 1
+    else:
+        crossing.beside = crossing_of(Mouth(out.way ^ 2, False))
+
+    # On the inside of a turn there is no room between the lane and the next tile.
+    side, turn = pattern.curb_side(entry), {Turn.RIGHT: 1, Turn.LEFT: -1}.get(movement.turn, 0)
+    is_inside = any(k * side > 0 for k in ([turn] if turn else dict(movement.curve.bends)))
+    if crossing.turns_back:
+        crossing.curb_m = DEAD_END_CURB_M
+    elif not (is_inside or course.is_ring or crossing.level):
+        crossing.curb_m = movement.curve.length_m - CURB_END_M
+
+
+def _patterns(city: City) -> tuple[NDArray[np.int16], list[Pattern], NDArray[np.int64]]:
+    """Each cell's kind, the pattern of each kind from 1, and the number of cells of each kind."""
+    is_flyover = city.forms == Form.FLYOVER
+    details = main_arms(np.where(is_flyover, np.uint8(ACROSS), city.arms))
+    details.ravel()[city.controls.cells] |= city.controls.kinds << 4
+    courses, width = np.pad(city.courses, 1).ravel(), city.width + 2
+    ways, details = np.pad(city.ways, 1).ravel(), np.pad(details, 1).ravel()
+    kind_of_key, kind_of_cell = np.zeros(_KEYS, np.int16), np.zeros(len(courses), np.int16)
+    keys, counts = np.zeros(2**15, np.int64), np.zeros(2**15, np.int64)
+    found = _classify(courses, ways, details, width, kind_of_key, kind_of_cell, keys, counts)
+    side = -1 if city.settings.keep_left else 1
+    return kind_of_cell, [_pattern(key, side) for key in keys[1:found].tolist()], counts[:found]
+
+
+def _pattern(key: int, side: int) -> Pattern:
+    ways, entries, detail, style = key & 15, key >> 4 & 15, key >> 8 & 255, key >> 16
+    arms = ways | entries
+    if arms.bit_count() > 2:
+        course, main, control = Course.of(style << 12 | arms), detail & 15, Control(detail >> 4)
+    else:
+        course, main, control = Course.of(style << 12 | detail << 4 | arms), arms, Control.NONE
+    return Pattern(course, ways, entries, main, control, side)
+
+
+@kernel
+def _classify(
+    courses: NDArray[np.uint16],
+    ways: NDArray[np.uint8],
+    details: NDArray[np.uint8],
+    width: int,
+    kind_of_key: NDArray[np.int16],
+    kind_of_cell: NDArray[np.int16],
+    keys: NDArray[np.int64],
+    counts: NDArray[np.int64],
+) -> int:
+    """Number the different tiles as they come. Returns how many kinds there are, with no road."""
+    found = 1
+    for cell in range(len(courses)):
+        course, entries, arms = int(courses[cell]), 0, 0
+        if course == 0:
+            continue
+        for arm, step in enumerate((1, width, -1, -width)):
+            entries |= (int(ways[cell + step]) >> (arm ^ 2) & 1) << arm
+            arms += course >> arm & 1
+        detail = int(details[cell]) if arms > 2 else course >> 4 & 255
+        key = course >> 12 << 16 | detail << 8 | entries << 4 | int(ways[cell])
+        if kind_of_key[key] == 0:
+            kind_of_key[key], keys[found] = found, key
+            found += 1
+        kind_of_cell[cell] = kind_of_key[key]
+        counts[kind_of_key[key]] += 1
+    return found

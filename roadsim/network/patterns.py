@@ -1,0 +1,128 @@
+"""The ways across one tile. Tiles of one pattern share them, so they are worked out once.
+
+Which side traffic keeps to is decided here.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from typing import Final, NamedTuple
+
+from roadsim.mapfile.courses import HALF_TILE_M, Course, Style, center_line, ring_entry
+from roadsim.mapfile.curves import Curve, Pose, chain, join
+from roadsim.mapfile.grid import LANE_OFFSET_M, TILE_M
+from roadsim.mapfile.settings import Control
+from roadsim.network.network import Turn
+
+LOOP_RADIUS_M: Final = 3.3  # round the middle of a tile. Any wider, and a truck's nose leaves it
+LOOP_SWING: Final = math.radians(28)  # toward the curb, on the way into the loop
+
+
+class Mouth(NamedTuple):
+    """Where a lane crosses a tile's side."""
+
+    way: int  # the direction of travel
+    is_second: bool  # the lane of a one-way street that is not on the side that traffic keeps to
+
+
+class Movement(NamedTuple):
+    entry: Mouth
+    exit: Mouth
+    curve: Curve
+
+    @property
+    def turn(self) -> Turn:
+        return Turn((self.exit.way - self.entry.way) & 3)
+
+
+class Pattern(NamedTuple):
+    course: Course
+    ways: int  # the arms that lead out
+    entries: int  # and those that lead in
+    main: int  # those of a junction that are not rungs
+    control: Control
+    side: int  # 1 where traffic keeps right, and -1 where it keeps left
+
+    @property
+    def is_junction(self) -> bool:
+        """So is the end of a one-way street, where a car would wait for ever."""
+        is_flyover = self.course.style == Style.FLYOVER
+        return not self.ways or (self.course.arms.bit_count() > 2 and not is_flyover)
+
+    @property
+    def curb_turn(self) -> Turn:
+        return Turn.RIGHT if self.side > 0 else Turn.LEFT
+
+    def is_one_way(self, arm: int) -> bool:
+        return not (self.ways & self.entries) >> arm & 1
+
+    def is_ring(self, arm: int) -> bool:
+        is_outer = self.course.style - Style.RING_SIDE == arm ^ 2
+        return self.course.is_ring and not is_outer
+
+    def has_two_lanes(self, arm: int) -> bool:
+        return self.is_one_way(arm) and not self.is_ring(arm)
+
+    def curb_side(self, mouth: Mouth) -> int:
+        return -self.side if mouth.is_second else self.side
+
+    def approaches(self) -> list[Mouth]:
+        """In the order of the arms. Where a one-way street begins, its lanes come from nowhere."""
+        if not self.entries and not self.is_junction:
+            return self.exits()
+        return [Mouth(way ^ 2, is_second) for way, is_second in self._mouths(self.entries)]
+
+    def exits(self) -> list[Mouth]:
+        return self._mouths(self.ways)
+
+    def movements(self, entry: Mouth) -> Iterator[Movement]:
+        """Every way on for a car that comes in here. In a street there is just one."""
+        if not self.ways:
+            yield Movement(entry, entry, chain(self._pose(entry, -1), (0.0, HALF_TILE_M)))
+        for out in self.exits():
+            turns_back, style = out.way == entry.way ^ 2, self.course.style
+            if not self.is_junction:
+                leads_on = out.way == entry.way if style == Style.FLYOVER else not turns_back
+                if out.is_second == entry.is_second and (leads_on or self.ways.bit_count() == 1):
+                    yield Movement(entry, out, self._along_street(entry, out))
+            elif not self.course.is_ring:
+                yield Movement(entry, out, self._through_junction(entry, out))
+            elif not turns_back:
+                yield Movement(entry, out, self._at_ring(entry, out))
+
+    def _mouths(self, arms: int) -> list[Mouth]:
+        present = (arm for arm in range(4) if arms >> arm & 1)
+        return [Mouth(arm, n > 0) for arm in present for n in range(1 + self.has_two_lanes(arm))]
+
+    def _pose(self, mouth: Mouth, ahead: int) -> Pose:
+        facing = 1j**mouth.way
+        middle = Pose(ahead * HALF_TILE_M * facing, facing)
+        return middle.aside(self.curb_side(mouth) * LANE_OFFSET_M)
+
+    def _along_street(self, entry: Mouth, out: Mouth) -> Curve:
+        if self.course.arms.bit_count() == 1:
+            return self._through_junction(entry, out)
+        line = center_line(self.course, entry.way ^ 2, out.way)
+        return line if self.course.is_ring else line.aside(self.curb_side(entry) * LANE_OFFSET_M)
+
+    def _through_junction(self, entry: Mouth, out: Mouth) -> Curve:
+        if out.way != entry.way ^ 2:
+            return join(self._pose(entry, -1), self._pose(out, 1))
+        cos, sin = math.cos(LOOP_SWING), math.sin(LOOP_SWING)
+        swing_radius_m = (LOOP_RADIUS_M * cos - LANE_OFFSET_M) / (1 - cos)
+        way_in = [
+            (0.0, TILE_M / 2 - (swing_radius_m + LOOP_RADIUS_M) * sin),
+            (self.side / swing_radius_m, swing_radius_m * LOOP_SWING),
+            (-self.side / LOOP_RADIUS_M, LOOP_RADIUS_M * (math.pi / 2 + LOOP_SWING)),
+        ]
+        return chain(self._pose(entry, -1), *way_in, *way_in[::-1])
+
+    def _at_ring(self, entry: Mouth, out: Mouth) -> Curve:
+        joins, leaves = not self.is_ring(entry.way ^ 2), not self.is_ring(out.way)
+        if not (joins or leaves):
+            return center_line(self.course, entry.way ^ 2, out.way)
+        is_second = entry.is_second or out.is_second
+        offset_m = -LANE_OFFSET_M if is_second else LANE_OFFSET_M
+        curve = ring_entry(self.course, self.side if joins else -self.side, is_second, offset_m)
+        return curve if joins else curve.reversed()

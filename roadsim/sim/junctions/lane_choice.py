@@ -1,0 +1,129 @@
+"""Which lane of two a driver wants for what lies ahead, and what it does in the wrong one."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from roadsim.jit import rule
+from roadsim.network.network import (
+    STOP_LINE_M,
+    Lane,
+    Network,
+    connector_to,
+    connectors_of,
+    lane_beyond,
+    spans_in,
+)
+from roadsim.records import NOBODY
+from roadsim.sim.junctions.room import LONGEST_CHAIN, next_refuge
+from roadsim.sim.physics.steering import path_scale
+from roadsim.sim.state.car import nose_along_m
+from roadsim.sim.state.route import (
+    connector_of,
+    drop_itinerary,
+    keep_turns_from,
+    lane_end_m,
+    lane_of,
+    plan_from,
+)
+from roadsim.sim.state.traffic import LEGS, Driver, Route, Traffic
+
+GETTING_IN_LANE_M: Final = 110.0  # before a turn, or a curb to park at
+CHANGE_RUN_M: Final = 12.5  # that a change of lane takes at low speed
+SHORT_STREET_M: Final = 30.0  # at whose end any turn may be made from either lane
+CRAWLER: Final = 0.7  # the share of the limit below which a driver keeps to the first lane
+# Costs of a lane, as meters of queue in it.
+STAYING_M: Final = 3.0
+CRAWLING_M: Final = 40.0
+UNSUITED_M: Final = 500.0
+BLOCKED_M: Final = 1000.0
+
+
+@rule
+def change_run_m(speed_mps: float) -> float:
+    return CHANGE_RUN_M * path_scale(speed_mps)
+
+
+@rule
+def is_crawler(driver: Driver) -> bool:
+    return driver.speed_factor < CRAWLER
+
+
+@rule
+def suits(traffic: Traffic, car: int, leg: int, row: int, from_m: float) -> bool:
+    """Whether a lane will do for this leg, for a car that is so far along it."""
+    network, intent = traffic.network, traffic.intents[car]
+    if intent.has_goal:
+        for index in spans_in(network, intent.goal_x, intent.goal_y):
+            span = network.spans[index]
+            if span.lane == row and span.from_m + span.length_m > from_m:
+                return span.curb_m > 0 or span.from_m > from_m + GETTING_IN_LANE_M
+    is_far = network.lanes[row].length_m > from_m + GETTING_IN_LANE_M
+    return is_far or suits_turn(network, traffic.routes[car], leg, network.lanes[row])
+
+
+@rule
+def suits_turn(network: Network, route: Route, first_leg: int, lane: Lane) -> bool:
+    """Looks through junctions that touch, as far as a car cannot choose its lane in them."""
+    for leg in range(first_leg, min(first_leg + LONGEST_CHAIN, LEGS)):
+        if lane.twin == NOBODY:
+            break
+        way = connector_of(network, route, leg).way_out + 0
+        connector = network.connectors[connector_to(network, lane, way)]
+        lane = lane_beyond(network, lane, connector)
+        if not connector.is_proper or connector.other_exit != 0 or lane.length_m > 0:
+            return connector.is_proper
+    return True
+
+
+@rule
+def get_in_lane(traffic: Traffic, car: int, gate: int) -> bool:
+    """Settle the lanes of a car that asks for a junction. False while it should change first."""
+    network, route = traffic.network, traffic.routes[car]
+    if gate < route.kept:
+        return True
+    lane = lane_of(network, route, gate)
+    may_cut_across = traffic.intents[car].siren or lane.length_m < SHORT_STREET_M
+    if not (may_cut_across or suits_turn(network, route, gate, lane)):
+        left_m = lane_end_m(network, route, gate) - STOP_LINE_M - nose_along_m(traffic, car)
+        if left_m > change_run_m(traffic.bodies[car].speed):
+            return False
+        miss_turn(traffic, car, gate)
+    for leg in range(gate, next_refuge(network, route, gate)):
+        step = connector_of(network, route, leg).other_exit
+        if step != 0:
+            row = int(route.lanes[leg + 1])
+            twin_m = cost_m(traffic, car, leg + 1, network.lanes[row].twin + 0)
+            if twin_m + STAYING_M < cost_m(traffic, car, leg + 1, row):
+                route.connectors[leg] += step
+                keep_turns_from(network, route, leg + 1)
+    return True
+
+
+@rule
+def cost_m(traffic: Traffic, car: int, leg: int, row: int) -> float:
+    occupancy, lane = traffic.occupancy[row], traffic.network.lanes[row]
+    return (
+        occupancy.load_m
+        + CRAWLING_M * (lane.is_second and is_crawler(traffic.drivers[car]))
+        + UNSUITED_M * (not suits(traffic, car, leg, row, 0.0))
+        + BLOCKED_M * (occupancy.blocker != NOBODY)
+    )
+
+
+@rule
+def miss_turn(traffic: Traffic, car: int, gate: int) -> None:
+    """Go where its lane leads, straight on if it can, and route again from there."""
+    network, route = traffic.network, traffic.routes[car]
+    drop_itinerary(route)
+    for leg in range(gate, gate + LONGEST_CHAIN):
+        lane, best = lane_of(network, route, leg), 0.0
+        for row in connectors_of(lane):
+            connector = network.connectors[row]
+            appeal = connector.appeal * lane_beyond(network, lane, connector).appeal
+            if connector.is_proper and appeal > best:
+                best, route.connectors[leg] = appeal, row
+        plan_from(traffic, route, traffic.drivers[car], leg + 1)
+        if next_refuge(network, route, gate) == leg + 1:
+            route.kept = leg + 1
+            return

@@ -1,0 +1,276 @@
+"""Changing to the twin lane of a one-way street: to make a turn, or by MOBIL to get on faster.
+
+A driver signals first. It begins only where it can finish, and belongs to the new lane from then
+on. Those in the old lane see it as any other car that is out of line.
+"""
+
+from __future__ import annotations
+
+from enum import IntEnum
+from typing import Final, NamedTuple
+
+from roadsim.jit import hot_rule, rule
+from roadsim.network.network import STOP_LINE_M
+from roadsim.records import NOBODY
+from roadsim.sim.driving.following import free_road, idm, keep_safe, stopping_m
+from roadsim.sim.driving.lookout import Aim, Sees, look_along
+from roadsim.sim.driving.notices import DROPPING_BACK_MPS
+from roadsim.sim.junctions.lane_choice import CHANGE_RUN_M, change_run_m, is_crawler, suits
+from roadsim.sim.maneuvers import passing
+from roadsim.sim.maneuvers.cruise import goal_m
+from roadsim.sim.physics.steering import NIMBLE_MPS
+from roadsim.sim.state.car import (
+    begin,
+    desired_mps,
+    ease,
+    is_fixture,
+    nose_along_m,
+    queue_length_m,
+    tail_along_m,
+)
+from roadsim.sim.state.kinds import Maneuver, Notice, Reason
+from roadsim.sim.state.marks import HAZARDS, mark_lane, mark_stretch, marked_by
+from roadsim.sim.state.route import keep_turns_from, lane_of
+from roadsim.sim.state.traffic import FAR, Traffic
+
+TWIN_LANE_M: Final = passing.ONCOMING_LANE_M
+# MOBIL's parameters. Its limit on the new follower's braking is that driver's own gentle braking.
+POLITENESS: Final = 0.3
+THRESHOLD_MPS2: Final = 0.3
+CRAWLER_BIAS_MPS2: Final = 0.6  # toward the first lane
+RISKY_BRAKING: Final = 2.2  # times as much, which a driver who takes risks asks of others
+SIGNALING_S: Final = 1.0
+SETTLING_S: Final = 3.0  # between changes that it only wishes for
+HOPING_S: Final = 3.0  # for the gap that it signaled for, after which it thinks again
+BLOCKED_S: Final = 4.0  # standing, after which it asks to be let in
+ROLLING_MPS: Final = 2.0
+LEAST_GAP_M: Final = 0.8
+LOOKING_M: Final = 60.0  # down the twin lane, for anything that stands in it
+
+
+class Wish(IntEnum):
+    NONE = 0
+    GAIN = 1
+    TURN = 2
+    ESCAPE = 3  # from behind something that stands in its lane
+
+
+class Gap(NamedTuple):
+    """In the twin lane, beside a car."""
+
+    leader: int
+    follower: int
+    ahead_m: float
+    behind_m: float
+
+
+@hot_rule
+def is_tempted(traffic: Traffic, car: int) -> bool:
+    piece = traffic.network.pieces[traffic.places[car].piece]
+    return piece.is_one_way and wish(traffic, car) != Wish.NONE
+
+
+@rule
+def wish(traffic: Traffic, car: int) -> int:
+    route, wait, intent = traffic.routes[car], traffic.waits[car], traffic.intents[car]
+    nose_m, row = nose_along_m(traffic, car), int(route.lanes[0])
+    if route.reserved > 0 or nose_m + CHANGE_RUN_M > passing.straight_end_m(traffic, car):
+        return Wish.NONE.value
+    if wait.leader != NOBODY and is_fixture(traffic, wait.leader):
+        return Wish.ESCAPE.value
+    twin, twin_m, _ = passing.stretch_beside(traffic, car, nose_m)
+    sirens = traffic.occupancy[row].siren != NOBODY or traffic.occupancy[twin].siren != NOBODY
+    if (intent.parks and not intent.has_goal) or (sirens and not intent.siren):
+        return Wish.NONE.value
+    if not suits(traffic, car, 0, twin, twin_m):
+        return Wish.NONE.value
+    if not suits(traffic, car, 0, row, tail_along_m(traffic, car)):
+        return Wish.TURN.value
+    maneuver = traffic.maneuvers[car]
+    is_settled = maneuver.kind == Maneuver.SIGNAL or maneuver.elapsed_s > SETTLING_S
+    may_pass = traffic.conditions[0].overtaking or intent.siren
+    is_worth_it = is_settled and may_pass and incentive_mps2(traffic, car) > THRESHOLD_MPS2
+    return Wish.GAIN.value if is_worth_it and not intent.quarry_id else Wish.NONE.value
+
+
+@rule
+def incentive_mps2(traffic: Traffic, car: int) -> float:
+    """MOBIL: what it would gain, and a share of what the two behind it would gain or lose."""
+    place, gap, length_m = traffic.places[car], gap_beside(traffic, car), traffic.bodies[car].length
+    ahead_m = FAR if place.ahead == NOBODY else gap_between_m(traffic, car, place.ahead)
+    own = pedal_behind(traffic, car, gap.leader, gap.ahead_m)
+    own -= pedal_behind(traffic, car, place.ahead + 0, ahead_m)
+    others = 0.0
+    if gap.follower != NOBODY:
+        former_m = gap.behind_m + length_m + gap.ahead_m
+        others += pedal_behind(traffic, gap.follower, car, gap.behind_m)
+        others -= pedal_behind(traffic, gap.follower, gap.leader, former_m)
+    if place.behind != NOBODY:
+        follower = place.behind + 0
+        behind_m = gap_between_m(traffic, follower, car)
+        others += pedal_behind(traffic, follower, place.ahead + 0, behind_m + length_m + ahead_m)
+        others -= pedal_behind(traffic, follower, car, behind_m)
+    is_second = lane_of(traffic.network, traffic.routes[car], 0).is_second
+    bias = CRAWLER_BIAS_MPS2 * is_crawler(traffic.drivers[car]) * (1 if is_second else -1)
+    return own + POLITENESS * others + bias
+
+
+@rule
+def gap_between_m(traffic: Traffic, follower: int, leader: int) -> float:
+    return tail_along_m(traffic, leader) - nose_along_m(traffic, follower)
+
+
+@rule
+def pedal_behind(traffic: Traffic, car: int, leader: int, gap_m: float) -> float:
+    driver, speed = traffic.drivers[car], max(traffic.bodies[car].forward_mps, 0.0)
+    if leader == NOBODY:
+        return free_road(driver, speed, desired_mps(traffic, car))
+    leader_mps = max(traffic.bodies[leader].forward_mps, 0.0)
+    return idm(driver, speed, desired_mps(traffic, car), gap_m, leader_mps)
+
+
+@rule
+def gap_beside(traffic: Traffic, car: int) -> Gap:
+    twin, tail_m, nose_m = passing.stretch_beside(traffic, car, nose_along_m(traffic, car))
+    lane, occupancy = traffic.network.lanes[twin], traffic.occupancy[twin]
+    leader = traffic.places[car].abreast + 0
+    follower = occupancy.first + 0 if leader == NOBODY else traffic.places[leader].behind + 0
+    if lane.junction == NOBODY and leader == NOBODY:  # a loop, whose ends meet
+        leader, nose_m = occupancy.last + 0, nose_m - lane.length_m
+    if lane.junction == NOBODY and follower == NOBODY:
+        follower, tail_m = occupancy.first + 0, tail_m + lane.length_m
+    return Gap(
+        leader,
+        follower,
+        FAR if leader == NOBODY else tail_along_m(traffic, leader) - nose_m,
+        FAR if follower == NOBODY else tail_m - nose_along_m(traffic, follower),
+    )
+
+
+@rule
+def plan(traffic: Traffic, car: int) -> bool:
+    """Whether it could change now, and be sure of finishing."""
+    body, place, maneuver = traffic.bodies[car], traffic.places[car], traffic.maneuvers[car]
+    end_m = nose_along_m(traffic, car) + change_run_m(body.speed)
+    straight_m = passing.straight_end_m(traffic, car)
+    twin, tail_m, _ = passing.stretch_beside(traffic, car, end_m)
+    lane, occupancy = traffic.network.lanes[twin], traffic.occupancy[twin]
+    load_m = occupancy.load_m + (0.0 if maneuver.insists else queue_length_m(traffic, car))
+    if end_m > min(straight_m, goal_m(traffic, car)) or load_m > lane.length_m - STOP_LINE_M:
+        return False
+    if occupancy.reordered or place.astray or not passing.is_unreserved(traffic, car, end_m):
+        return False
+    gap = gap_beside(traffic, car)
+    if gap.leader != NOBODY:
+        its_m = stopping_m(traffic.drivers[gap.leader], traffic.bodies[gap.leader].speed)
+        is_short = gap.ahead_m + its_m < CHANGE_RUN_M + traffic.drivers[car].min_gap_m
+        if is_short or not is_safe(traffic, car, gap.leader, gap.ahead_m, 1.0):
+            return False
+    if gap.follower != NOBODY:
+        nerve = RISKY_BRAKING if traffic.drivers[car].takes_risks else 1.0
+        if not is_safe(traffic, gap.follower, car, gap.behind_m, nerve):
+            return False
+    is_unseen = gap.follower == NOBODY and occupancy.inbound_m > 0  # it is still in the junction
+    is_near = tail_m < stopping_m(traffic.drivers[car], 1.2 * lane.limit_mps)
+    if is_unseen and is_near and (maneuver.contested or not maneuver.insists):
+        return False
+    return is_way_clear(traffic, car, end_m, straight_m)
+
+
+@rule
+def is_safe(traffic: Traffic, follower: int, leader: int, gap_m: float, nerve: float) -> bool:
+    driver, speed = traffic.drivers[follower], max(traffic.bodies[follower].forward_mps, 0.0)
+    leader_mps = max(traffic.bodies[leader].forward_mps, 0.0)
+    pedal = min(
+        pedal_behind(traffic, follower, leader, gap_m),
+        keep_safe(driver, traffic.conditions[0], speed, gap_m, leader_mps),
+    )
+    return gap_m > LEAST_GAP_M and (speed == 0 or pedal > -nerve * driver.braking_mps2)
+
+
+@rule
+def is_way_clear(traffic: Traffic, car: int, end_m: float, straight_m: float) -> bool:
+    """Of what lane orders do not show: corners at low speed, and things that are out of line."""
+    body, aim = traffic.bodies[car], Aim(TWIN_LANE_M, FAR, 0.0, False)
+    far_m = min(nose_along_m(traffic, car) + LOOKING_M, straight_m)
+    twin, from_m, to_m = passing.stretch_beside(traffic, car, far_m)
+    to_end_m, is_slow = end_m - body.nose_m, body.speed < NIMBLE_MPS
+    if is_slow and look_along(traffic, car, aim, to_end_m, Sees.EVERYTHING)[0] != FAR:
+        return False
+    if marked_by(traffic, car, HAZARDS, twin, from_m, to_m) == NOBODY:
+        return True
+    wait = traffic.waits[car]
+    if wait.leader != NOBODY and is_fixture(traffic, wait.leader):  # it need only get past that
+        far_m = min(far_m, end_m + wait.gap_m)
+    near = look_along(traffic, car, aim, to_end_m, Sees.STRAYS)[0]
+    return min(near, look_along(traffic, car, aim, far_m - body.nose_m, Sees.FIXTURES)[0]) == FAR
+
+
+@rule
+def signal(traffic: Traffic, car: int) -> bool:
+    """Begin to, if it has to change or sees a gap. A siren has other ways past a queue."""
+    wanted = wish(traffic, car)
+    must = wanted == Wish.ESCAPE or (wanted == Wish.TURN and not traffic.intents[car].siren)
+    if wanted == Wish.NONE or not (must or plan(traffic, car)):
+        return False
+    begin(traffic, car, Maneuver.SIGNAL)
+    return True
+
+
+@rule
+def pace(traffic: Traffic, car: int) -> None:
+    """Drop back behind the car beside it."""
+    driver, speed = traffic.drivers[car], traffic.bodies[car].speed
+    if (
+        traffic.maneuvers[car].insists
+        and speed > DROPPING_BACK_MPS
+        and is_on_straight(traffic, car)
+    ):
+        gap = gap_beside(traffic, car)
+        if gap.leader != NOBODY:
+            pedal = max(pedal_behind(traffic, car, gap.leader, gap.ahead_m), -driver.braking_mps2)
+            ease(traffic, car, pedal, Reason.LEADER, gap.leader)
+
+
+@rule
+def is_on_straight(traffic: Traffic, car: int) -> bool:
+    piece = traffic.network.pieces[traffic.places[car].piece]
+    return piece.is_one_way and passing.straight_end_m(traffic, car) > -FAR
+
+
+@rule
+def reserve(traffic: Traffic, car: int) -> None:
+    if traffic.maneuvers[car].insists and is_on_straight(traffic, car):
+        twin, tail_m, nose_m = passing.stretch_beside(traffic, car, nose_along_m(traffic, car))
+        mark_stretch(traffic, car, Notice.LET_IN, twin, tail_m, nose_m)
+        mark_lane(traffic, twin).load_m += queue_length_m(traffic, car)
+
+
+@rule
+def advance(traffic: Traffic, car: int) -> None:
+    maneuver, wait, driver = traffic.maneuvers[car], traffic.waits[car], traffic.drivers[car]
+    wanted = wish(traffic, car) if is_on_straight(traffic, car) else Wish.NONE.value
+    is_hasty = driver.takes_risks or traffic.intents[car].siren
+    only_hopes = wanted == Wish.GAIN or (wanted == Wish.TURN and is_hasty)
+    if wanted == Wish.NONE or (only_hopes and maneuver.elapsed_s > HOPING_S):
+        begin(traffic, car, Maneuver.CRUISE)
+    elif (is_hasty or maneuver.elapsed_s > SIGNALING_S) and plan(traffic, car):
+        start(traffic, car)
+    else:
+        is_stuck = wanted == Wish.ESCAPE and wait.stopped_s > BLOCKED_S
+        maneuver.insists = not only_hopes and (traffic.bodies[car].speed > ROLLING_MPS or is_stuck)
+
+
+@rule
+def start(traffic: Traffic, car: int) -> None:
+    network, place, route = traffic.network, traffic.places[car], traffic.routes[car]
+    piece = network.pieces[place.piece]
+    beside = network.pieces[piece.beside]
+    mark_lane(traffic, piece.lane).reordered = mark_lane(traffic, beside.lane).reordered = True
+    shift_m = beside.start_m - place.piece_m
+    place.odometer_m, place.along_m = place.odometer_m - shift_m, place.along_m + shift_m
+    place.piece, place.piece_m, place.astray = piece.beside, beside.start_m, True
+    place.offset_m = TWIN_LANE_M - place.offset_m
+    route.lanes[0], route.kept = beside.lane, 0
+    keep_turns_from(network, route, 0)
+    begin(traffic, car, Maneuver.CHANGE_LANE)
