@@ -17,12 +17,13 @@ from roadsim.art.sprites import METERS_PER_PIXEL, Sprite, SpriteSheet
 from roadsim.art.tile_list import LIST_NAME, MAX_TESTS, Condition, Entry, read_tile_list
 from roadsim.errors import RoadsimError
 from roadsim.mapfile.city import City
-from roadsim.mapfile.grid import GLYPHS, WATER
+from roadsim.mapfile.grid import ACROSS, GLYPHS, UPRIGHT, WATER
 from roadsim.text import printable, suggestion
 
 BUNDLED_TILE_PX: Final = 40
 MAX_IMAGES: Final = 1500  # tiles in use, counting each rotation
 MAX_VARIANTS: Final = 48
+MAX_FEATURE_VARIANTS: Final = 12
 NAMES_SHOWN: Final = 3
 
 
@@ -118,8 +119,7 @@ def _layers(
     sources: dict[_Source, int],
 ) -> list[list[Layer]]:
     """Each tile code's layers. Every image that they need is given a number in `sources`."""
-    # A character that the user draws everywhere is theirs alone, without our shores and shadows.
-    replaced = {code for entry in own_list if _is_fallback(entry) for code in entry.codes}
+    replaced = _replaced(own_list)
     layers: list[list[Layer]] = [[] for _ in GLYPHS]
 
     def add(entry: Entry, codes: frozenset[int], names: list[str]) -> None:
@@ -148,8 +148,8 @@ def _features(
     own: Folder | None, bundled: Folder, own_list: list[Entry], bundled_list: list[Entry]
 ) -> dict[str, list[TileImage]]:
     dropped = {entry.feature for entry in own_list}
-    # Bridges are shores of a kind, so water of the user's own keeps its causeways.
-    if dropped.isdisjoint(BRIDGES) and any(WATER in e.codes for e in own_list if _is_fallback(e)):
+    # Bridges might not suit water or straights of the user's own, which keep their causeways.
+    if dropped.isdisjoint(BRIDGES) and _replaced(own_list) & {WATER, ACROSS, UPRIGHT}:
         dropped.update(BRIDGES)
     kept = [entry for entry in bundled_list if entry.feature and entry.feature not in dropped]
     lines = [(entry, _with_added(entry, own, bundled)) for entry in kept]
@@ -157,7 +157,7 @@ def _features(
         lines += [(entry, _names(entry, own, bundled)) for entry in own_list if entry.feature]
     features: dict[str, list[TileImage]] = {name: [] for name in FEATURES}
     for entry, names in lines:
-        for name in names[: MAX_VARIANTS - len(features[entry.feature])]:
+        for name in names[: MAX_FEATURE_VARIANTS - len(features[entry.feature])]:
             folder = _holder(name, own, bundled)
             image = folder.tile(name, SPAN_TILES)
             height, width = image.pixels.shape
@@ -173,6 +173,11 @@ def _features(
 def _with_added(entry: Entry, own: Folder | None, bundled: Folder) -> list[str]:
     """The files of a bundled line, with those of the user's that fit its pattern."""
     return sorted({*_names(entry, bundled, bundled), *(own.matching(entry.pattern) if own else [])})
+
+
+def _replaced(own_list: list[Entry]) -> set[int]:
+    """A character that the user draws everywhere is theirs alone, with no shores or shadows."""
+    return {code for entry in own_list if _is_fallback(entry) for code in entry.codes}
 
 
 def _is_fallback(entry: Entry | Layer) -> bool:

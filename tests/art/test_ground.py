@@ -31,7 +31,7 @@ def test_asphalt_reaches_the_edge_on_each_arm_and_nowhere_else(tileset, arms):
         assert across.sum() >= 14 if arms & 1 << side else not across.any()
 
 
-@pytest.mark.parametrize("row", ["g" * 16, "1" * 16, "2" * 16, "t" * 16, "~" * 16, "-" * 16])
+@pytest.mark.parametrize("row", [character * 16 for character in "g123457t~-"])
 def test_a_field_of_one_character_shows_no_wallpaper(tileset, row):
     cells = lay_ground(parse_city("\n".join([row] * 16)), tileset).cells[1:-1, 1:-1]
     assert len(np.unique(cells)) >= 8

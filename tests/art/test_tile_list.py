@@ -63,6 +63,8 @@ def test_every_spelling_reads_the_same(read, content):
         ("g grass.pcx 0 90", 15, "s=road"),
         ("g grass.pcx 0 up=t", 15, "Name a neighbor"),
         ("g grass.pcx 0 n=tree", 15, "not a map character"),
+        ("rondabout ring.pcx", 1, 'Did you mean "roundabout"'),
+        ("arrows mine.pcx n=g", 17, "Drop the condition"),
         ("g grass.pcx 0 part=top", 15, "nw, ne"),
     ],
 )

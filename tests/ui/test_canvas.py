@@ -1,15 +1,20 @@
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 from PIL import Image
 
-from roadsim.art.picture import picture
+from roadsim.art.picture import Easel, picture
+from roadsim.art.scene import Scene
 from roadsim.art.tileset import load_tileset
 from roadsim.mapfile.reader import load_city
+from roadsim.sim.frame import Frame
 from roadsim.ui.kit import lettering, theme
 from roadsim.ui.kit.camera import Camera
 from roadsim.ui.kit.geometry import Rect
 from roadsim.ui.kit.map_view import MapView
 from roadsim.ui.kit.screen import Screen
+from tests.art.scenes import FLYOVER, sedans
 
 
 def drawn(player, draw):
@@ -82,6 +87,25 @@ def test_zoomed_out_the_ground_is_averaged_and_not_sampled(player, classic):
     whole = picture(classic[0], area=(0, 0, 16, 16), zoom=1, tileset=classic[1])
     expected = np.asarray(whole.resize((160, 160), Image.Resampling.BOX))
     assert abs(map_drawn(player, classic, 0.25) - expected).mean() < 2
+
+
+def test_the_window_hides_and_shades_cars_under_a_flyover_as_render_does(player, classic):
+    cars = sedans(
+        *({"x": x, "y": 32, "underneath": True} for x in (23, 30, 38)), {"x": 32, "y": 27}
+    )
+    frame, art = Frame(FLYOVER, cars=cars), classic[1]
+    view, camera = MapView(player.window, FLYOVER, art), Camera(FLYOVER)
+    camera.viewport, camera.zoom = Rect(0, 0, 400, 400), 2
+    camera.x = camera.y = 30
+    sprites = Scene(art.sprites).instances(frame, camera.visible_m, camera.points_per_m)
+
+    def draw(canvas):
+        view.draw(canvas, camera)
+        view.draw_under_decks(canvas, camera, sprites.lower)
+        view.draw_sprites(canvas, camera, sprites.upper)
+
+    expected = Easel(FLYOVER, art, zoom=2).draw(SimpleNamespace(time_s=0.0, frame=frame))
+    assert (abs(drawn(player, draw)[:400, :400] - expected) > 50).any(axis=-1).sum() < 30
 
 
 def test_fog_hides_whole_tiles(player, classic):

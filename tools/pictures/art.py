@@ -24,12 +24,26 @@ CORNER = """
     ║tg1t1║22ggggg~
     ╚═════╝gtgg~~~~
 """
+STREETS = r"""
+    ......||.......|..........
+    .33344v^22443tt|t5555tt...
+    .33344||22433t...5555t.tt.
+    ---<--++--<-+--o----\.111.
+    --->--++-->-+....111\\t11.
+    .66773||4444|33|1t11t\\.t.
+    .66773v^4433+--x------+---
+    ~~~~~~||~~~~~..|..~~~.....
+    ~~~~~~||~~~~~~~|~~~~~~~~~~
+    ~~~~~~||~~~~~~~|~~~~~~~~~~
+    ......||.......|..........
+"""
 ASPHALT = tuple(bundled_palette()[ramps.GRAY[5]])
 
 
 def main():
-    for name, image in (("palettes", palettes()), ("sprites", sprites()), ("ramps", swatches())):
-        image.save(IMAGES / f"art-{name}.png", optimize=True)
+    makers = {"palettes": palettes, "streets": streets, "sprites": sprites, "ramps": swatches}
+    for name, make in makers.items():
+        make().save(IMAGES / f"art-{name}.png", optimize=True)
 
 
 def palettes():
@@ -41,6 +55,12 @@ def palettes():
         for season, hour in looks
     ]
     return Image.fromarray(np.vstack([np.hstack(views[:2]), np.hstack(views[2:])]))
+
+
+def streets():
+    city = parse_city(STREETS)
+    views = [picture(city, area=(1, 1, 24, 9), daylight=hour) for hour in ("day", "night")]
+    return Image.fromarray(np.vstack(views))
 
 
 def sprites():
