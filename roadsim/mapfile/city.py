@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from roadsim.mapfile.controls import Controls
 from roadsim.mapfile.courses import Style, courses_of
 from roadsim.mapfile.diagonals import slash_of
+from roadsim.mapfile.gazetteer import Gazetteer
 from roadsim.mapfile.grid import ARROWS, CROSSROADS, GLYPHS, ISLAND, Form, Tile
 from roadsim.mapfile.one_ways import barred_runs
 from roadsim.mapfile.reach import Reach, reach_of
@@ -115,6 +116,13 @@ class City:
         rings = self.courses >= Style.RING_CORNER << 12
         return Controls(self._junction_arms(), self.ways, rings, self.settings)
 
+    @cached_property
+    def gazetteer(self) -> Gazetteer | None:
+        """None if no street has a name."""
+        named = (street for street in self.settings.streets if street.name)
+        names = {self.streets.street_at(street.tile): street.name for street in named}
+        return Gazetteer(self.tiles, self.forms, self.streets, names) if names else None
+
     def _junction_arms(self) -> NDArray[np.uint8]:
         is_junction = (np.bitwise_count(self.arms) > 2) & (self.forms != Form.FLYOVER)
         return np.asarray(self.arms * is_junction)
@@ -132,6 +140,10 @@ class City:
         """The line and column of a tile's character in the map's text, counted from 1."""
         x, y = tile
         return self.row_lines[y] if self.row_lines else y + 1, self.indent + x + 1
+
+    def name_at(self, tile: Tile) -> str:
+        """As in "Mill Lane" or "Mill Lane & High Street", or nothing."""
+        return self.gazetteer.name_at(tile) if self.gazetteer else ""
 
     def has_grid_of(self, other: City) -> bool:
         return np.array_equal(self.tiles, other.tiles) and np.array_equal(self.forms, other.forms)

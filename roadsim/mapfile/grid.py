@@ -59,6 +59,10 @@ def directions(arms: int, conjunction: str = "and") -> str:
     return f" {conjunction} ".join(name for way, name in enumerate(COMPASS) if arms >> way & 1)
 
 
+def beside(tile: Tile, way: int) -> Tile:
+    return tile[0] + STEP_X[way], tile[1] + STEP_Y[way]
+
+
 def tile_at(x_m: float, y_m: float) -> Tile:
     return int(x_m // TILE_M), int(y_m // TILE_M)
 

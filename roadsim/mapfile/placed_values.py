@@ -110,7 +110,10 @@ class StreetValue:
         if what == "a street":
             return ""
         if grid.is_road(tile):
-            return f"is {what}, so it is on more than one street. Point at a tile further along."
+            return (
+                f"is {what}, so it is on more than one street. Point at a tile further along,"
+                " with no + or other marker at its side."
+            )
         return f"is {what}. Point at a tile of the street."
 
     def subject(self, city: City, setting: StreetSetting) -> int:

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from roadsim.mapfile.city import City
 from roadsim.mapfile.cut_off import cut_off_parts
 from roadsim.mapfile.drawing import Drawing
-from roadsim.mapfile.grid import CROSSROADS, GLYPHS, STATION, STEP_X, STEP_Y, Form, Tile, directions
+from roadsim.mapfile.grid import CROSSROADS, GLYPHS, STATION, Form, Tile, beside, directions
 from roadsim.mapfile.joining import neighbors, road_networks
 from roadsim.mapfile.layout import Layout
 from roadsim.mapfile.legend import LOOSE, UNKNOWN
@@ -64,7 +64,9 @@ def _dangling_roads(drawing: Drawing, arms: NDArray[np.uint8]) -> _Findings:
 
     def describe(tile: Tile) -> str:
         at = tile[::-1]
-        if any(drawing.is_ring_corner(beside) for beside in _toward(tile, blocked[at])):
+        if any(
+            blocked[at] >> way & 1 and drawing.is_ring_corner(beside(tile, way)) for way in range(4)
+        ):
             return (
                 "this road ends against the corner of a roundabout's ring. Roads join a ring at"
                 " the middle of a side: bring it in line with the o."
@@ -82,10 +84,6 @@ def _dangling_roads(drawing: Drawing, arms: NDArray[np.uint8]) -> _Findings:
         )
 
     return where, describe
-
-
-def _toward(tile: Tile, arms: int) -> list[Tile]:
-    return [(tile[0] + STEP_X[way], tile[1] + STEP_Y[way]) for way in range(4) if arms >> way & 1]
 
 
 def _cut_off(city: City, network: NDArray[np.bool_]) -> _Findings:
@@ -130,7 +128,7 @@ def _blank_rows(layout: Layout) -> _Findings:
 def _roads_beside(arms: NDArray[np.uint8]) -> NDArray[np.uint8]:
     """For each tile, a bit for each direction in which the next tile is a road."""
     is_road = np.minimum(arms, 1)
-    beside = np.zeros_like(arms)
+    found = np.zeros_like(arms)
     for direction in range(4):
-        beside |= neighbors(is_road, direction) << direction
-    return beside
+        found |= neighbors(is_road, direction) << direction
+    return found

@@ -6,15 +6,16 @@ import time
 from collections.abc import Callable
 from concurrent.futures import Future
 from functools import partial
+from operator import attrgetter
 from pathlib import Path
 from typing import TYPE_CHECKING, Final, TypeVar
 
-import numpy as np
 from arcade import key
 
 from roadsim.art.scenery import Scenery
 from roadsim.art.tileset import TileSet
 from roadsim.errors import RoadsimError
+from roadsim.mapfile.city import City
 from roadsim.mapfile.problems import problems_of
 from roadsim.runtime import own_maps, warming
 from roadsim.runtime.plan import Plan
@@ -113,7 +114,7 @@ class Loading(Screen):
         """A save of the city that is on screen is played from the same view."""
         screen, city = self._beneath, plan.city
         if plan.saved and isinstance(screen, CityScreen) and screen.city.name == city.name:
-            return screen if np.array_equal(screen.city.tiles, city.tiles) else None
+            return screen if _looks_the_same(screen.city, city) else None
         return None
 
     def _hand_over(
@@ -143,3 +144,9 @@ class Loading(Screen):
             return
         first = problems_of(error)[0]
         self.window.notify(first.short_headline, theme.DANGER)
+
+
+def _looks_the_same(one: City, other: City) -> bool:
+    """These settings show in the streets' markings and names."""
+    drawn = attrgetter("keep_left", "lights", "streets", "junctions")
+    return one.has_grid_of(other) and drawn(one.settings) == drawn(other.settings)

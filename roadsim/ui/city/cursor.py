@@ -39,12 +39,14 @@ def draw_cursor(canvas: Canvas, pointer: Point, sight: Sight, shift: bool) -> No
 
 
 def draw_place(canvas: Canvas, pointer: Point, sight: Sight) -> None:
-    """The tile under the pointer, as orders name it and as a text editor does."""
+    """The tile under the pointer, as people name it, as orders do and as a text editor does."""
     city, view = sight.city, sight.camera.viewport
     tile = tile_at(*sight.camera.to_world(*pointer))
     if city.contains(tile):
         line, column = city.place_of(tile)
         words = f"Tile {tile[0]},{tile[1]}  ·  line {line}, column {column}"
+        if name := city.name_at(tile):
+            words = f"{name}  ·  {words}"
         half = canvas.measure(words, theme.LABEL) / 2
         widgets.pill(canvas, words, view.right - half - 13, view.bottom - 16, theme.MUTED)
 

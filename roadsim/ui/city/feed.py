@@ -15,6 +15,7 @@ from roadsim.ui.kit.theme import Color
 
 _KEPT: Final = 24
 _ROW_H: Final = 22
+_STREET_H: Final = 14
 _FRESH_S: Final = 1.5
 _LOOKS: Final = {
     EventKind.CRASH: ("warning", theme.ACCENT),
@@ -28,6 +29,7 @@ _LOOKS: Final = {
 
 class Line(NamedTuple):
     text: str
+    street: str
     place_m: Point
     color: Color
     icon: str
@@ -45,7 +47,8 @@ class Feed:
 
     def add(self, sight: Sight, text: str, place_m: Point, color: Color, icon: str) -> None:
         text = sight.roster.with_numbers(text)
-        self.lines.append(Line(text, place_m, color, icon, sight.frame.time_s, sight.now_s))
+        street = sight.street_near(place_m)
+        self.lines.append(Line(text, street, place_m, color, icon, sight.frame.time_s, sight.now_s))
 
     def hear(self, sight: Sight, events: list[Event]) -> None:
         nuked = {event.car for event in events if event.kind == EventKind.NUKED}
@@ -70,15 +73,22 @@ class Feed:
         widgets.heading(canvas, "Events", top.cut_right(key_w, gap=8)[1])
         if not self.lines:
             canvas.text("All quiet so far.", rect.x, rect.y + 12, theme.SMALL, theme.FAINT)
-        for line in list(reversed(self.lines))[: max(0, int(rect.h // _ROW_H))]:
-            row, rect = rect.cut_top(_ROW_H)
+        for line in reversed(self.lines):
+            if (height := _ROW_H + _STREET_H * bool(line.street)) > rect.h:
+                break
+            row, rect = rect.cut_top(height)
             hovered = canvas.hotspot(row, line.visit, f"{line.text} at {line.time_s:.2f}")
             freshness = 1 - (now_s - line.shown_s) / _FRESH_S
             if hovered or freshness > 0:
                 glow = theme.faded(theme.CARD_HOVER, 1 if hovered else freshness)
                 canvas.box(row.inset(-4, 0), glow, 4)
-            middle = row.center[1]
+            middle = row.y + _ROW_H / 2
             canvas.icon(line.icon, row.x + 6, middle, line.color, 12)
             when = widgets.clock_text(line.time_s)
             when_w = canvas.text(when, row.right, middle, theme.SMALL, theme.FAINT, "right")
             canvas.text(line.text, row.x + 18, middle, theme.SMALL, width=row.w - when_w - 24)
+            if line.street:
+                below = middle + _STREET_H
+                canvas.text(
+                    line.street, row.x + 18, below, theme.SMALL, theme.MUTED, width=row.w - 18
+                )

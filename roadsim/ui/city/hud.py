@@ -16,6 +16,7 @@ from roadsim.ui.city.overlays import Overlays
 from roadsim.ui.city.side_panel import SidePanel
 from roadsim.ui.city.sight import Sight
 from roadsim.ui.city.specks import Specks
+from roadsim.ui.city.street_names import draw_street_names
 from roadsim.ui.kit.camera import Camera
 from roadsim.ui.kit.canvas import Canvas
 from roadsim.ui.kit.geometry import Rect
@@ -76,6 +77,8 @@ class Hud:
         self._view.draw_with_surroundings(canvas, camera)
         self.overlays.draw_wash(canvas, sight)
         markers.draw_under_cars(canvas, sight)
+        if not sight.desk.overlay:  # which may write its own figures there
+            draw_street_names(canvas, camera, sight.city)
         self._draw_traffic(canvas, sight, camera)
         self.overlays.draw_numbers(canvas, camera)
         markers.draw_over_cars(canvas, sight)

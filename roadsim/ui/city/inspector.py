@@ -72,7 +72,11 @@ def draw_inspector(canvas: Canvas, rect: Rect, sight: Sight, art: TileSet, id: i
     doing = sight.roster.with_numbers(describe(car))
     font = theme.BODY.sized(13)
     lines = canvas.wrap(doing[:1].upper() + doing[1:], room.w, font)[:2]
-    canvas.paragraph("\n".join(lines), room.centered(room.w, len(lines) * 18 + 3), font)
+    street = sight.street_near(sight.place_of(car)) if len(lines) < 2 else ""
+    room = room.centered(room.w, (len(lines) + bool(street)) * 18 + 3)
+    canvas.paragraph("\n".join(lines), room, font)
+    if street:
+        canvas.text(street, room.x, room.y + 27, theme.SMALL, theme.MUTED, width=room.w)
 
     follow, other = buttons.columns(2, gap=6)
     following = sight.following == id

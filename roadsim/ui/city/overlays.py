@@ -85,6 +85,7 @@ class Distances:
     def __init__(self) -> None:
         self.target: Tile | None = None  # whose field is wanted
         self._field: DistanceField | None = None
+        self._place = ""  # of that field's target
         self._is_chase = False
         self._began_s = self._now_s = 0.0
 
@@ -97,12 +98,14 @@ class Distances:
         self._field, self._now_s = field, sight.now_s
         if field and not (former and (self._is_chase or former.target == field.target)):
             self._began_s = sight.now_s
+        if field:
+            self._place = sight.city.name_at(field.target) or "tile {},{}".format(*field.target)
         self._aim(sight)
 
     def legend(self) -> tuple[str, str, str]:
         if self._field is None:
             return "Send a police car to see its field", "near", "far"
-        return "Moves to tile {},{}".format(*self._field.target), "0", f"{self._farthest:,}"
+        return f"Moves to {self._place}", "0", f"{self._farthest:,}"
 
     def colors(self, patch: _Patch, sight: Sight) -> NDArray[np.uint8]:
         if self._field is None:

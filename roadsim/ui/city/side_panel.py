@@ -134,4 +134,5 @@ def _state(sight: Sight, unit: Unit | None) -> tuple[str, Color, float | None]:
     if duty.suspect:
         return f"Chasing car {duty.suspect}", theme.TEXT, eta_s
     (x, y), more = duty.targets[0], len(duty.targets) - 1
-    return f"Going to {x},{y}" + (f" + {more} more" if more else ""), theme.TEXT, eta_s
+    words = f"To {name}" if (name := sight.city.name_at((x, y))) else f"Going to {x},{y}"
+    return words + (f" + {more} more" if more else ""), theme.TEXT, eta_s

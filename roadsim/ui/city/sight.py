@@ -9,6 +9,7 @@ from typing import Final
 from roadsim.art.daylight import Daylight
 from roadsim.games.dispatch.calls import Call
 from roadsim.mapfile.city import City
+from roadsim.mapfile.grid import tile_at
 from roadsim.mapfile.problems import Problem
 from roadsim.runtime.bulletin import Bulletin
 from roadsim.sim.frame import Car, Frame
@@ -47,6 +48,10 @@ class Sight:
         back = 1 - self.bulletin.blend
         x_m, y_m = float(car.x), float(car.y)
         return x_m + (float(car.last_x) - x_m) * back, y_m + (float(car.last_y) - y_m) * back
+
+    def street_near(self, place_m: Point) -> str:
+        """Its name, or nothing."""
+        return self.city.name_at(tile_at(*place_m))
 
     def on_screen(self, car: Car) -> Point:
         return self.camera.to_screen(*self.place_of(car))

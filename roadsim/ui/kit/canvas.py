@@ -6,6 +6,7 @@ import math
 from array import array
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from typing import Final, Literal
 
 import numpy as np
@@ -201,6 +202,16 @@ class Canvas:
             (text, font, scale), lambda: lettering.text_mask(text, font, scale), x, y, color
         )
         return drawn
+
+    def map_label(
+        self, text: str, x: float, y: float, font: Font, degrees: int, opacity: float
+    ) -> None:
+        """Centered and turned clockwise, with a dark halo so that it reads on any ground."""
+        self.texts.append(text)
+        for color, halo in ((theme.faded(theme.PANEL, 0.9), font.size / 5), (theme.TEXT, 0.0)):
+            look = text, font, self.scale, degrees, halo
+            paint = partial(lettering.turned_mask, *look)
+            self._stamp(look, paint, x, y, theme.faded(color, opacity))
 
     def wrap(self, text: str, width: float, font: Font = theme.BODY) -> tuple[str, ...]:
         return lettering.wrapped(text, font, self.scale, width)

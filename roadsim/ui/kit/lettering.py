@@ -9,7 +9,7 @@ from typing import Final, NamedTuple
 import numpy as np
 from arcade.gl import Context
 from arcade.resources import SYSTEM_PATH
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageDraw, ImageFilter, ImageFont
 
 from roadsim.text import printable
 from roadsim.ui.kit import gpu
@@ -83,6 +83,24 @@ def text_mask(text: str, font: Font, scale: float) -> Mask:
     image = Image.new("L", (max(1, right - left), max(1, bottom - top)))
     ImageDraw.Draw(image).text((-left, -top), text, 255, face, anchor="ls")
     return Mask(image, left, top + round(0.35 * face.size))
+
+
+def turned_mask(text: str, font: Font, scale: float, degrees: int, halo: float) -> Mask:
+    """Text to be drawn at its middle, turned clockwise, and thickened by `halo` points."""
+    fine = 3 if degrees % 90 else 1  # so that slanting letters stay sharp
+    face, text = _face(font, scale * fine), printable(text[:LONGEST_TEXT])
+    half_w, half_h = (
+        fine * round(side / fine) for side in (face.getlength(text) / 2 + face.size / 2, face.size)
+    )
+    image = Image.new("L", (2 * half_w, 2 * half_h))
+    place = round(half_w - face.getlength(text) / 2), half_h + round(0.35 * face.size)
+    ImageDraw.Draw(image).text(
+        place, text, 255, face, "ls", stroke_width=round(halo * scale * fine)
+    )
+    image = image.rotate(-degrees, Image.Resampling.BICUBIC, expand=True).reduce(fine)
+    if halo:
+        image = image.filter(ImageFilter.GaussianBlur(halo * scale / 3))
+    return Mask(image, -image.width // 2, -image.height // 2)
 
 
 @lru_cache(maxsize=4096)

@@ -6,6 +6,7 @@ import math
 from typing import Final
 
 from roadsim.games.dispatch.calls import Call
+from roadsim.mapfile.city import City
 from roadsim.runtime.bulletin import Standing
 from roadsim.ui.city.commands import Answer, Visit
 from roadsim.ui.city.dispatch.looks import LOOKS, countdown_color, draw_badge, points_text
@@ -26,8 +27,8 @@ _LAST_SECONDS: Final = 30
 
 
 class CallList:
-    def __init__(self, shift: Standing, roster: Roster) -> None:
-        self._shift, self._roster = shift, roster
+    def __init__(self, shift: Standing, roster: Roster, city: City) -> None:
+        self._shift, self._roster, self._city = shift, roster, city
 
     def place(self, view: Rect, note: str) -> Rect:
         rows = len(self._listed(view))
@@ -89,7 +90,9 @@ class CallList:
             )
             canvas.text(status, text.x, middle, theme.SMALL, theme.POLICE, width=text.w)
         else:
-            canvas.text("Click to send a car", text.x, middle, theme.SMALL, theme.MUTED)
+            street = "" if pointed_at else self._city.name_at(call.tile)
+            words = street or "Click to send a car"
+            canvas.text(words, text.x, middle, theme.SMALL, theme.MUTED, width=text.w)
         widgets.meter(
             canvas, Rect(text.x, text.y + 38, text.w, 3), call.left_s / call.allowed_s, color
         )

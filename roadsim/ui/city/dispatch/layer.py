@@ -29,7 +29,8 @@ class DispatchLayer:
     def draw(self, canvas: Canvas, sight: Sight) -> None:
         if (shift := sight.bulletin.shift) is None:
             return
-        camera, now_s, calls = sight.camera, sight.now_s, CallList(shift, sight.roster)
+        camera, now_s = sight.camera, sight.now_s
+        calls = CallList(shift, sight.roster, sight.city)
         quiet = "" if shift.calls else "All quiet, for now"
         view, note = camera.viewport, "Press Enter for the report" if shift.report else quiet
         covered, scale = calls.place(view, note), camera.points_per_m

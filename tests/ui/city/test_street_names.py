@@ -1,0 +1,67 @@
+import pytest
+from arcade import key
+
+from roadsim.mapfile.grid import center_of
+from roadsim.sim.vehicles import POLICE_MODEL
+from roadsim.ui.city.commands import Fire, Inspect
+from tests.ui.city.town import TOWN, point_of
+from tests.ui.player import world_of
+
+NAMES = "street 4,6: Mill Lane\nstreet 9,3: High Street\nstreet 9,18: The Long Way Round\n"
+
+
+@pytest.fixture
+def screen(open_city, town_file):
+    town_file.write_text(NAMES + TOWN, encoding="utf-8")
+    return open_city()
+
+
+def look_at(screen, tile, zoom):
+    screen.camera.zoom = zoom
+    screen.camera.look_at(*center_of(tile))
+
+
+def test_names_are_written_on_the_streets_only_when_zoomed_in(player, screen):
+    look_at(screen, (7, 5), zoom=2)
+    assert [player.texts().count(name) for name in ("Mill Lane", "High Street")] == [1, 1]
+    assert not player.sees("The Long Way Round")
+    look_at(screen, (7, 5), zoom=0.6)
+    assert not player.sees("Mill Lane")
+
+
+def test_the_pointer_and_the_police_name_the_streets_that_meet(player, screen):
+    player.click(*point_of(screen, (9, 6)))
+    player.wait(0.2)
+    assert player.sees("Mill Lane & High Street  ·  Tile 9,6  ·  line 16, column 10")
+    assert player.sees("To Mill Lane & High Street")
+
+
+def test_the_inspector_and_the_feed_say_where_a_car_is(player, screen):
+    look_at(screen, (7, 5), zoom=0.6)
+    cars = world_of(screen).cars
+    car = int(cars["id"][(cars["model"] != POLICE_MODEL) & (cars["y"] > 13 * 12)][0])
+    screen.do(Inspect(car))
+    assert player.sees("The Long Way Round")
+    screen.do(Fire(car, False))
+    screen.do(Inspect(None))
+    player.catch_up()
+    player.wait(0.2)
+    assert player.sees("nuked The Long Way Round")
+
+
+def test_a_save_shows_new_names_and_arrows(player, screen, town_file):
+    look_at(screen, (7, 5), zoom=2)
+    edited = NAMES.replace("Mill", "Kiln") + TOWN.replace("╠═══════╬", "╠═══>═══╬")
+    town_file.write_text(edited, encoding="utf-8")
+    player.wait(0.6)
+    assert player.sees("Kiln Lane")
+    assert world_of(screen).city.rows[6][5] == ">"
+
+
+def test_loading_a_save_brings_back_its_own_streets(player, screen, town_file):
+    player.press(key.F5)
+    town_file.write_text(NAMES + TOWN.replace("╠═══════╬", "╠═══>═══╬"), encoding="utf-8")
+    player.wait(0.6)
+    player.press(key.F9)
+    player.wait(0.6)
+    assert player.window.top.city.rows[6][5] == "═"
