@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import islice
 from typing import Final
 
@@ -58,7 +59,7 @@ class Places:
                     f'"{letter}" is a tile, so it cannot be a marker.'
                     " Use a letter other than g, o, p, t, v and x."
                 )
-            if tile := self._first(letter.lower()):
+            if tile := self._firsts.get(letter.lower()):
                 return tile
             raise ValueError(
                 f'the marker "{letter}" is not in the grid. Type it over a tile of the road,'
@@ -74,7 +75,7 @@ class Places:
 
     def repeats(self, layout: Layout) -> Iterator[Problem]:
         for letter, tile in self.markers:
-            if (first := self._first(letter)) and first != tile:
+            if (first := self._firsts[letter]) != tile:
                 at = layout.error_at(first, "")
                 message = (
                     f"this marker already stands on line {at.line}, column {at.column}."
@@ -82,5 +83,6 @@ class Places:
                 )
                 yield layout.error_at(tile, message)
 
-    def _first(self, letter: str) -> Tile | None:
-        return next((tile for marker, tile in self.markers if marker == letter), None)
+    @cached_property
+    def _firsts(self) -> dict[str, Tile]:
+        return dict(reversed(self.markers))

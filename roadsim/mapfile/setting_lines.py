@@ -126,7 +126,7 @@ def as_key(words: str) -> str:
 
 
 def _about_unknown(head: str) -> str:
-    key, keys = as_key(PLACE.sub("", head)), [*KEYS, *PLACED_KEYS]
+    key, keys = as_key(PLACE.split(head)[0]), [*KEYS, *PLACED_KEYS]
     if key in KEYS:
         takes_one = " and ".join(PLACED_KEYS)
         return f"{key} is for the whole map. Delete the place: only {takes_one} take one."

@@ -11,7 +11,7 @@ from roadsim.mapfile.reader import parse_city, parse_map
 from roadsim.mapfile.setting_lines import KEYS
 from roadsim.mapfile.settings import Settings
 from tests.cli.runner import roadsim
-from tools.pictures.maps import DOCS, listings
+from tools.pictures.maps import DOCS, listings, pictured_maps
 
 MAPS_PAGE = (DOCS / "maps.md").read_text(encoding="utf-8")
 COMMANDS_PAGE = (DOCS / "commands.md").read_text(encoding="utf-8")
@@ -42,10 +42,12 @@ def test_the_examples_in_the_map_commands_help_run():
             assert done.code == 0, (example, done.err)
 
 
+@pytest.mark.parametrize("name", pictured_maps())
+def test_the_pictured_maps_are_sound(name):
+    assert parse_map(pictured_maps()[name]).warnings == []
+
+
 def test_the_tutorial_shows_real_output():
-    assert (
-        parse_map(LISTINGS["ring.map"]).warnings == parse_map(LISTINGS["town.map"]).warnings == []
-    )
     assert roadsim("fmt", "town.map", "-o", "-").out == LISTINGS["town.map, after fmt"]
     assert roadsim("check", "draft.map").err == LISTINGS["roadsim check draft.map"]
 

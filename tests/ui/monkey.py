@@ -200,7 +200,7 @@ class Monkey:
         rows = [list(row) for row in grid.splitlines()]
         for _ in range(self.random.choice([1, 3, 40])):
             row = self.random.choice(rows)
-            row[self.random.randrange(len(row))] = self.random.choice("+++-|g~P1t")
+            row[self.random.randrange(len(row))] = self.random.choice("++++--||gg~P14t>v/o")
         rows = [["g"] * 5] * self.random.choice([0, 0, 1, 3]) + rows
         width, height = self.random.choice([(99, 99)] * 3 + [(12, 8), (1, 1), (30, 2)])
         grid = "\n".join("".join(row[:width]) for row in rows[:height])

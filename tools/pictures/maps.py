@@ -26,10 +26,16 @@ def listings(page):
     return dict(re.findall(r'```text title="(.+?)"\n(.*?)```', text, re.DOTALL))
 
 
+def pictured_maps():
+    """The text of each map that docs/maps.md shows a picture of."""
+    names = re.findall(r"images/maps-(.+?)\.png", (DOCS / "maps.md").read_text(encoding="utf-8"))
+    texts = listings("maps.md")
+    return {name: texts[f"{name}.map"] for name in names if name != "legend"}
+
+
 def main():
-    for name in ("ring", "town"):
-        city = parse_city(listings("maps.md")[f"{name}.map"])
-        save(picture(city), f"maps-{name}.png")
+    for name, text in pictured_maps().items():
+        save(picture(parse_city(text)), f"maps-{name}.png")
     save(legend(), "maps-legend.png")
     generated = {kind: generate(kind, *USUAL_SIZES[kind], 2) for kind in ("grid", "city", "maze")}
     save(gallery(generated, 3, (320, 240)), "maps-generated.jpg")
@@ -54,10 +60,10 @@ def gallery(cities, columns, size):
 
 
 def legend():
-    glyphs = "═║╔╗╚╝╠╣╦╩╬╞╡╥╨12gt~P"
+    glyphs = "═║╔╗╚╝╠╣╦╩╬╞╡╥╨1234567gt~P"
     codes = [GLYPHS.index(glyph) for glyph in glyphs]
     pictures = [picture(City(np.array([[code]], np.uint8)), zoom=2) for code in codes]
-    sheet, places = laid_out(pictures, 11, (80, 80))
+    sheet, places = laid_out(pictures, 13, (80, 80))
     pen = ImageDraw.Draw(sheet)
     for glyph, code, place in zip(glyphs, codes, places, strict=True):
         if glyph.isascii():

@@ -40,7 +40,7 @@ def named_streets(city: City) -> tuple[StreetSetting, ...]:
     wishes = (
         ("Park Drive", _SLOW_MPS, sum(neighbors(forms, w) == Form.DIAGONAL for w in range(4)) > 0),
         ("School Lane", _SLOW_MPS, beside(SCHOOL)),
-        ("Market Street", _SLOW_MPS, beside(SQUARE) & ~grown(tiles == FACTORY)),
+        ("Market Street", _SLOW_MPS, beside(SQUARE)),
         ("Station Road", None, beside(STATION)),
         ("Mill Bridge", None, beside(WATER, 2)),
         ("High Street", None, beside(SHOPS, 2)),

@@ -66,7 +66,7 @@ def scenery(
 
     is_wet = districts.touching(grown(water))
     works = some_of(~parks & is_wet & (district_bustle < _OUTSKIRTS), _FACTORY_SHARE, rng)
-    zone(roadside & districts.area(works), {FACTORY: 5, SQUARE: 1})
+    tiles[grown(roadside) & districts.area(works)] = FACTORY
     is_dry_town = ~parks & ~districts.touching(water)
     for row, column in np.argwhere(
         some_of(is_dry_town & (district_bustle > DOWNTOWN), _SQUARE_SHARE, rng)
