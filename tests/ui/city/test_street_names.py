@@ -1,9 +1,11 @@
 import pytest
 from arcade import key
 
+from roadsim.games.dispatch.calls import Booking, CallKind
 from roadsim.mapfile.grid import center_of
 from roadsim.sim.vehicles import POLICE_MODEL
 from roadsim.ui.city.commands import Fire, Inspect
+from tests.games.towns import new_shift
 from tests.ui.city.town import TOWN, point_of
 from tests.ui.player import world_of
 
@@ -65,3 +67,13 @@ def test_loading_a_save_brings_back_its_own_streets(player, screen, town_file):
     player.press(key.F9)
     player.wait(0.6)
     assert player.window.top.city.rows[6][5] == "═"
+
+
+def test_a_call_gives_its_street_until_it_is_pointed_at(player):
+    game = new_shift(NAMES + TOWN)
+    game.shift.state.bookings = [Booking(0, CallKind.BREAK_IN, (4, 6), False)]
+    look_at(player.watch(game), (7, 5), zoom=0.6)
+    player.wait(0.3)
+    assert player.texts().count("Mill Lane") == 2  # in its row and in the feed
+    player.move(*player.find(f"Call {game.shift.calls[0].id}").center)
+    assert player.sees("Click to send a car")
