@@ -10,10 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from roadsim.mapfile.controls import Controls
-from roadsim.mapfile.courses import Style, courses_of
+from roadsim.mapfile.courses import Style, courses_of, road_middle
 from roadsim.mapfile.diagonals import slash_of
 from roadsim.mapfile.gazetteer import Gazetteer
-from roadsim.mapfile.grid import ARROWS, CROSSROADS, GLYPHS, ISLAND, Form, Tile
+from roadsim.mapfile.grid import ARROWS, CROSSROADS, GLYPHS, ISLAND, Form, Tile, center_of
 from roadsim.mapfile.one_ways import barred_runs
 from roadsim.mapfile.reach import Reach, reach_of
 from roadsim.mapfile.settings import Settings
@@ -147,6 +147,12 @@ class City:
 
     def has_grid_of(self, other: City) -> bool:
         return np.array_equal(self.tiles, other.tiles) and np.array_equal(self.forms, other.forms)
+
+    def middle_of(self, tile: Tile) -> tuple[float, float]:
+        """Of the road on a tile, in meters."""
+        aside = road_middle(int(self.courses[tile[::-1]])) if self.contains(tile) else 0j
+        x, y = center_of(tile)
+        return x + aside.real, y + aside.imag
 
     def contains(self, tile: Tile) -> bool:
         return 0 <= tile[0] < self.width and 0 <= tile[1] < self.height

@@ -9,6 +9,7 @@ from __future__ import annotations
 import cmath
 import math
 from enum import IntEnum
+from functools import cache
 from typing import Final, NamedTuple
 
 import numpy as np
@@ -111,6 +112,17 @@ def center_line(course: Course, from_arm: int, to_arm: int) -> Curve:
     curvature, arc_m = (-1 if is_diagonal else 1) / EASE_RADIUS_M, EASE_RADIUS_M * EASE_TURN
     first, last = ((lean * curvature, abs(lean) * arc_m) for lean in leans)
     return chain(start, (-first[0], first[1]), (0.0, line_m), last)
+
+
+@cache
+def road_middle(number: int) -> complex:
+    """From the middle of a tile to the middle of its road, which diagonals and rings move aside."""
+    course = Course.of(number)
+    if course.style not in (Style.DIAGONAL, Style.RING_CORNER):
+        return 0j
+    if course.style == Style.RING_CORNER:
+        return course.island * (1 - RING_RADIUS_M / abs(course.island))
+    return HALF_TILE_M / 2 * sum(1j**arm for arm in range(4) if course.arms >> arm & 1)
 
 
 def ring_entry(course: Course, side: int, second_lane: bool, offset_m: float) -> Curve:

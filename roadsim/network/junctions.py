@@ -48,6 +48,19 @@ def connectors_of_pattern(pattern: Pattern) -> Rows[Connector]:
             for n, other in rivals.items()
             if rank(pattern, other) > rank(pattern, movement) and other.entry != movement.entry
         )
+        connector.merges = sum(
+            1 << n
+            for n, other in rivals.items()
+            if other.exit == movement.exit
+            and (
+                pattern.course.is_ring
+                or (
+                    _zips(pattern, movement)
+                    and _zips(pattern, other)
+                    and other.turn == movement.turn
+                )
+            )
+        )
         connector.length_m = sum(float(np.float32(length_m)) for _, length_m in curve.bends)
         connector.end_x, connector.end_y = curve.end.at.real, curve.end.at.imag
         connector.curvature = max(abs(curvature) for curvature, _ in curve.bends)
@@ -68,7 +81,7 @@ def _describe(connector: Connector, pattern: Pattern, movement: Movement) -> Non
     joins_ring = pattern.course.is_ring and not pattern.is_ring(entry.way ^ 2)
     has_two = pattern.has_two_lanes(entry.way ^ 2)
     gets_two = pattern.has_two_lanes(out.way)
-    keeps_lane = turn == Turn.STRAIGHT or pattern.ways.bit_count() == 1
+    keeps_lane = _keeps_lane(pattern, movement)
     is_for_turn = entry.is_second != (turn == pattern.curb_turn)
     usual_lane = entry.is_second if keeps_lane else turn != pattern.curb_turn
     is_plain = not pattern.course.is_ring and pattern.ways == pattern.entries
@@ -79,7 +92,7 @@ def _describe(connector: Connector, pattern: Pattern, movement: Movement) -> Non
     connector.circles = pattern.course.is_ring and turn == Turn.STRAIGHT
     connector.is_usual = not gets_two or out.is_second == usual_lane or connector.is_stub
     connector.is_proper = not has_two or (connector.is_usual if keeps_lane else is_for_turn)
-    connector.zips = has_two and keeps_lane and not gets_two
+    connector.takes_turns = pattern.control == Control.STOP or _zips(pattern, movement)
     connector.is_minor = not crosses_nobody or (_main_axis(pattern) >= 0 and road < 1)
     connector.is_refuge = pattern.main.bit_count() == 2 and road >= 0 and connector.is_proper
     connector.parted_m = PARTED_M if is_plain else np.inf
@@ -91,6 +104,17 @@ def _describe(connector: Connector, pattern: Pattern, movement: Movement) -> Non
     appeal, detour_s = _attraction(pattern, movement)
     connector.appeal = appeal * connector.is_usual
     connector.detour_s = detour_s + IMPROPER_S * (not connector.is_proper)
+
+
+def _keeps_lane(pattern: Pattern, movement: Movement) -> bool:
+    """Whether either lane of two is meant for this way."""
+    return movement.turn == Turn.STRAIGHT or pattern.ways.bit_count() == 1
+
+
+def _zips(pattern: Pattern, movement: Movement) -> bool:
+    """Whether two lanes become one here."""
+    has_two, gets_two = map(pattern.has_two_lanes, (movement.entry.way ^ 2, movement.exit.way))
+    return has_two and not gets_two and _keeps_lane(pattern, movement)
 
 
 def has_priority(pattern: Pattern) -> bool:

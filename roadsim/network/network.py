@@ -70,6 +70,7 @@ class Connector:
     bit: Long
     conflicts: Long  # the bits of connectors whose paths meet this one
     yields_to: Long  # those of them that go first
+    merges: Long  # those of them that it may follow into its exit, before they are there
     length_m: Real
     end_x: Real
     end_y: Real
@@ -88,7 +89,7 @@ class Connector:
     is_usual: Flag  # of those from its lane that lead this way
     is_proper: Flag  # its lane is meant for this turn
     is_minor: Flag  # it turns across the oncoming traffic, or comes from a minor road
-    zips: Flag  # it takes turns with the twin lane, for one lane beyond
+    takes_turns: Flag  # strictly, so that no later car slips in ahead
     circles: Flag  # it stays on a ring
     is_stub: Flag  # it leads nowhere, since a one-way street ends here
     is_refuge: Flag  # a car may wait on it

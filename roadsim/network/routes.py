@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 from roadsim.jit import kernel
 from roadsim.mapfile.city import City
 from roadsim.mapfile.grid import STEP_X, STEP_Y, Form, Tile
+from roadsim.mapfile.joining import arms_offered
 
 Field = NDArray[np.int32]  # moves to a target by [y, x], and -1 where there is no way
 Arms = NDArray[np.uint8]
@@ -30,6 +31,14 @@ def distance_field(city: City, target: Tile) -> Field:
     return Search(city).field(target)
 
 
+def round_trip_field(city: City, base: Tile) -> Field:
+    """The distance field of `base`, on those tiles alone that can also be reached from there."""
+    field = distance_field(city, base)
+    if not city.is_plain:
+        field[Search(city, arms_offered(city.exits)).field(base) < 0] = -1
+    return field
+
+
 def shortest_route(city: City, start: Tile, goal: Tile) -> list[Tile] | None:
     """The tiles from `start` to `goal`, both included."""
     if not city.is_road(start):
@@ -40,8 +49,8 @@ def shortest_route(city: City, start: Tile, goal: Tile) -> list[Tile] | None:
 class Search:
     """Searches that stop as soon as they may, so that a near target is cheap on a large map."""
 
-    def __init__(self, city: City) -> None:
-        self._city = city
+    def __init__(self, city: City, exits: Arms | None = None) -> None:
+        self._city, self._exits = city, city.exits if exits is None else exits
         self._found = 0
 
     @cached_property
@@ -67,7 +76,7 @@ class Search:
             goals = np.array([row * city.width + column for column, row in until], np.int64)
             for wall in walls:
                 field[wall] = _WALL
-            cells = city.arms.ravel(), city.exits.ravel(), city.forms.ravel(), field.ravel()
+            cells = city.arms.ravel(), self._exits.ravel(), city.forms.ravel(), field.ravel()
             self._found = _search(*cells, self._queue, city.width, y * city.width + x, goals)
             for wall in walls:
                 field[wall] = -1

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from roadsim.games.dispatch.calls import Call, Report
 from roadsim.games.scores import Board
-from roadsim.mapfile.grid import TILE_M, Tile, tile_at
+from roadsim.mapfile.grid import Tile, tile_at
 from roadsim.sim.frame import Frame
 
 if TYPE_CHECKING:
@@ -128,9 +128,13 @@ def board_for(game: Game) -> Board:
     return Board("dispatch", "\n".join([terms, *city.rows]), city.name)
 
 
-def _corners(route: list[Tile]) -> NDArray[np.float64]:
-    """The tile after the car's own, every turn, and the end."""
-    ahead = np.array(route[1:] or route, int).reshape(-1, 2)
-    kept = np.ones(len(ahead), bool)
-    kept[1:-1] = np.diff(ahead, 2, axis=0).any(axis=1)
-    return np.asarray((ahead[kept] + 0.5) * TILE_M)
+def _corners(city: City, route: list[Tile]) -> NDArray[np.float64]:
+    """The road on the tile after the car's own, at every turn, and at the end."""
+    ahead = _turns(np.array(route[1:] or route, int).reshape(-1, 2)).tolist()
+    return _turns(np.array([city.middle_of((x, y)) for x, y in ahead]).reshape(-1, 2))
+
+
+def _turns(points: NDArray[Any]) -> NDArray[Any]:
+    kept = np.ones(len(points), bool)
+    kept[1:-1] = np.diff(points, 2, axis=0).any(axis=1)
+    return np.asarray(points[kept])

@@ -11,7 +11,7 @@ from typing import Final
 from roadsim.jit import kernel, rule
 from roadsim.records import NOBODY
 from roadsim.sim.junctions.reservations import blocks_junction
-from roadsim.sim.maneuvers import shunt, wreck
+from roadsim.sim.maneuvers import shunt
 from roadsim.sim.maneuvers.cruise import may_turn_round
 from roadsim.sim.state.car import is_off_line
 from roadsim.sim.state.kinds import IN_FLOW, Maneuver, Purpose, Reason
@@ -21,7 +21,6 @@ from roadsim.sim.state.traffic import FAR, Traffic
 STANDING_S: Final = 4.0
 TURNING_BACK_S: Final = 9.0
 QUEUING_S: Final = 40.0  # in a circle of queues, which detours nearly always open by themselves
-TOWING_S: Final = 5.0
 
 
 @kernel
@@ -120,7 +119,5 @@ def give_way(traffic: Traffic, car: int) -> None:
             shunt.start(traffic, car, Purpose.REGAIN_LANE)
         elif may_turn_round(traffic, car):
             shunt.start(traffic, car, Purpose.TURN_ROUND)
-        elif traffic.intents[car].leaving and wait.blocker == NOBODY:
-            wreck.write_off(traffic, car, TOWING_S)  # an edit has left it no way out
         else:
             maneuver.elapsed_s = 0.0

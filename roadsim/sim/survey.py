@@ -18,13 +18,14 @@ from roadsim.sim.physics.boxes import box_of, tiles_near
 from roadsim.sim.state.car import is_off_line, progress_m
 from roadsim.sim.state.kinds import IN_FLOW, PASSING, Maneuver, Notice, Reason
 from roadsim.sim.state.marks import list_in_cell, mark_area, mark_lane, wipe_marks
-from roadsim.sim.state.route import lane_of, occupancy_of
+from roadsim.sim.state.route import lane_of, occupancy_of, street_m
 from roadsim.sim.state.traffic import FAR, Traffic
 from roadsim.sim.vehicles import Role
 
 HAZARD_M: Final = 0.5  # round a car that is astray,
 HAZARD_S: Final = 0.3  # and as far as it moves in this time
 BLOCKED_S: Final = 4.0  # at a wreck, when others see that the street is blocked
+BOTH_BLOCKED_S: Final = 11.0
 
 
 @kernel
@@ -66,6 +67,9 @@ def survey_flow(traffic: Traffic, car: int) -> None:
     hold(traffic, car, 0)
     if wait.reason == Reason.OBSTACLE and wait.stopped_s > BLOCKED_S:
         occupancy_of(traffic, route, 0).blocker = car
+        twin = lane_of(traffic.network, route, 0).twin
+        if twin != NOBODY and wait.stopped_s > BOTH_BLOCKED_S:  # or it would have changed lane
+            mark_lane(traffic, twin).blocker = car
 
 
 @hot_rule
@@ -98,19 +102,6 @@ def line_up_with_twin(traffic: Traffic, row: int) -> None:
         while other != NOBODY and street_m(traffic, other) > own_m:
             ahead, other = other, places[other].behind
         places[car].abreast, car = ahead, places[car].behind
-
-
-@rule
-def street_m(traffic: Traffic, car: int) -> float:
-    """How far along a one-way street a car is, as its first lane measures it."""
-    network, place = traffic.network, traffic.places[car]
-    lane, piece = lane_of(network, traffic.routes[car], 0), network.pieces[place.piece]
-    if not lane.is_second:
-        return place.along_m
-    if piece.lane == NOBODY:
-        return network.lanes[lane.twin].length_m + place.along_m - lane.length_m
-    beside = network.pieces[piece.beside]
-    return beside.start_m + (place.along_m - place.piece_m) * beside.length_m / piece.length_m
 
 
 @kernel

@@ -158,6 +158,7 @@ class Stage(Watch):
             usual = (way for way in ways if network.connectors[way].is_usual)
             (route.connectors[leg],) = (w for w in usual if network.connectors[w].turn == turn)
             plan_from(traffic, route, traffic.drivers[rows.start], leg + 1)
+        route.guided = fields.get("guided", False)
         list_cells(traffic)
         if role == Role.POLICE:
             world._police.units.append(car_id)

@@ -12,7 +12,7 @@ from roadsim.sim.orders import Chase, Goto, Nuke
 from roadsim.sim.vehicles import Activity, Role
 from roadsim.sim.world import World
 from tests.sim.stage import Stage, Watch
-from tests.sim.towns import drawn, loop, random_city
+from tests.sim.towns import drawn, loop, random_city, real_town
 
 
 def give_orders(world, dice, roads, blows_up):
@@ -27,9 +27,10 @@ def give_orders(world, dice, roads, blows_up):
         world.apply(Nuke(dice.choice(civilians)))
 
 
-@pytest.mark.parametrize("seed", range(18))
-def test_any_road_network_at_any_density_flows_without_cheating(seed):
-    city, dice, blows_up = random_city(seed), random.Random(seed), seed % 2 == 1
+@pytest.mark.parametrize("make", [random_city, real_town])
+@pytest.mark.parametrize("seed", range(12))
+def test_any_road_network_at_any_density_flows_without_cheating(seed, make):
+    city, dice, blows_up = make(seed), random.Random(seed), seed % 2 == 1
     roads = [(int(x), int(y)) for y, x in np.argwhere(city.arms)]
     cars = round(len(roads) * dice.uniform(0.2, 2.0))  # up to more than fit
     world = World(city, cars, police=dice.randint(1, 4), reckless=0, seed=seed)

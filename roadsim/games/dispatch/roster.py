@@ -10,7 +10,18 @@ from numpy.typing import NDArray
 
 from roadsim.games.dispatch.calls import Booking, CallKind, ShiftState
 from roadsim.mapfile.city import City
-from roadsim.mapfile.grid import HOUSES, OFFICES, STEP_X, STEP_Y, TILE_M, Tile
+from roadsim.mapfile.grid import (
+    APARTMENTS,
+    FACTORY,
+    HOUSES,
+    OFFICES,
+    SCHOOL,
+    SHOPS,
+    STEP_X,
+    STEP_Y,
+    TILE_M,
+    Tile,
+)
 
 # The beat is the roads nearest the base, so that trips stay short in a city of any size.
 BEAT_TILES_PER_UNIT: Final = 150
@@ -25,6 +36,7 @@ FIRST_CALL_S: Final = 2.0
 SHORTEST_LULL_S: Final = 2.0
 LAST_CALL_TRIPS: Final = 0.6  # before the end, so that it can still be reached
 ESCALATING_SHARE: Final = 0.35
+BURGLED: Final = (HOUSES, OFFICES, APARTMENTS, SHOPS, FACTORY, SCHOOL)
 
 # Dealt like cards, so that every shift has much the same mix. The first hand has no getaway.
 OPENING_HAND: Final = (CallKind.BREAK_IN, CallKind.SPEEDER, CallKind.BREAK_IN)
@@ -73,6 +85,6 @@ def _call_times(chance: random.Random, job_s: float, shift_s: float, last_s: flo
 def building_beside(city: City, tile: Tile) -> Tile | None:
     for dx, dy in zip(STEP_X, STEP_Y, strict=True):
         x, y = tile[0] + dx, tile[1] + dy
-        if city.contains((x, y)) and city.tiles[y, x] in (HOUSES, OFFICES):
+        if city.contains((x, y)) and city.tiles[y, x] in BURGLED:
             return x, y
     return None

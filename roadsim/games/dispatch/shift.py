@@ -5,6 +5,7 @@ from __future__ import annotations
 import copy
 import math
 from collections import deque
+from functools import lru_cache
 from typing import TYPE_CHECKING, Final
 
 import numpy as np
@@ -28,6 +29,7 @@ from roadsim.games.dispatch.roster import building_beside, plan_shift
 from roadsim.games.setup import Setup
 from roadsim.mapfile.grid import TILE_M, Tile, center_of, tile_at
 from roadsim.network.nearest import nearest_road
+from roadsim.network.routes import round_trip_field
 from roadsim.sim.clock import STEP_S
 from roadsim.sim.events import Event, EventKind
 from roadsim.sim.orders import Goto, Stop
@@ -58,6 +60,7 @@ class Shift:
         self._world = world
         self._setup = setup
         self._news: deque[News] = deque(maxlen=100)
+        self._field_of = lru_cache(1)(round_trip_field)
 
     @classmethod
     def begin(cls, world: World, setup: Setup) -> Shift:
@@ -66,7 +69,7 @@ class Shift:
             raise RoadsimError(
                 "no police car fits on these roads. Draw longer streets.", world.city.source
             )
-        distances, units = world.distance_field(base), len(world.police_ids)
+        distances, units = round_trip_field(world.city, base), len(world.police_ids)
         state = plan_shift(world.city, base, distances, units, setup.seed, setup.shift_s)
         return cls(world, setup, state)
 
@@ -326,10 +329,10 @@ class Shift:
     # The roads
 
     def _moves_to(self, tile: Tile) -> int:
-        """From the base, or -1 if there is no way."""
+        """To the base, or -1 if there is no way there and back."""
         if not self._world.city.contains(tile):
             return -1
-        return int(self._world.distance_field(self.state.base)[tile[1], tile[0]])
+        return int(self._field_of(self._world.city, self.state.base)[tile[1], tile[0]])
 
     def _road_at(self, x: float, y: float) -> Tile | None:
         """The nearest road tile, if the police can reach it."""

@@ -12,7 +12,7 @@ from roadsim.mapfile.grid import STATION, TILE_M
 from roadsim.network.nearest import nearest_road
 from roadsim.network.plazas import ARM_COUNT, main_arms
 from roadsim.network.routes import distance_field
-from roadsim.records import Rows, Table
+from roadsim.records import NOBODY, Rows, Table
 from roadsim.sim.deciding import drive
 from roadsim.sim.demand.drivers import add_cars, missing_roles
 from roadsim.sim.demand.placing import Seat, Seating, curb_seats, seat_cars
@@ -147,7 +147,13 @@ class Population:
     @cached_property
     def _police_curbs(self) -> Table:
         """The same, the nearest to the station first."""
-        city, cells = self._city, self._curbs
+        city, network, cells = self._city, self._fleet.traffic.network, self._curbs
+        # A seat in a dead end reaches back into the tile before it, which should be a straight.
+        spans = network.spans[network.first_span[cells]]
+        before = network.pieces[spans["piece"] - 1]
+        is_roomy = (spans["from_m"] > 0) & (before["curvature"] == 0)
+        is_roomy |= network.pieces["beside"][spans["piece"]] != NOBODY
+        cells = cells[is_roomy] if is_roomy.any() else cells
         stations = np.argwhere(city.tiles == STATION)
         middle = np.array(city.arms.shape) // 2
         y, x = stations[np.abs(stations - middle).sum(axis=1).argmin()] if len(stations) else middle

@@ -14,6 +14,7 @@ from roadsim.sim.state.traffic import LEGS, Traffic
 
 ABREAST_M: Final = 0.15  # the least gap between cars that can pass each other
 STANDOFF_M: Final = 4.0  # more than its usual gap, to leave room to steer round or turn back
+GENTLE_SHARE: Final = 0.7  # of its headway, which it still counts once it is within that
 
 
 @hot_rule
@@ -69,7 +70,8 @@ def mind(traffic: Traffic, car: int, other: int, gap_m: float, other_mps: float)
     if not CRUISING[kind] and (stands or PASSING[kind]):
         gap_m += max(driver.min_gap_m - 0.5, 0.0)  # it needs the run more than the gap
     elif stands or traffic.intents[car].siren:
-        gap_m = max(gap_m - standoff_m(traffic, car, stands), min(gap_m, driver.min_gap_m + speed))
+        gently_m = driver.min_gap_m + GENTLE_SHARE * driver.headway_s * speed
+        gap_m = max(gap_m - standoff_m(traffic, car, stands), min(gap_m, gently_m))
     pedal = idm(driver, speed, desired_mps(traffic, car), gap_m, other_mps)
     ease(traffic, car, pedal, reason, other)
 

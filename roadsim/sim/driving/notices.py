@@ -7,6 +7,7 @@ from typing import Final
 from roadsim.jit import hot_rule, rule
 from roadsim.records import NOBODY
 from roadsim.sim.driving.following import arrive, free_road, idm
+from roadsim.sim.driving.leaders import mind
 from roadsim.sim.state.car import desired_mps, ease, nose_along_m, tail_along_m
 from roadsim.sim.state.kinds import Maneuver, Notice, Reason
 from roadsim.sim.state.marks import CLOSURES
@@ -39,6 +40,16 @@ def heed_notices(
                     hazard_from_m, hazard_to_m = min(hazard_from_m, from_m), max(hazard_to_m, to_m)
                 elif CLOSURES >> stretch.notice & 1:
                     stop_m = min(stop_m, keep_out(traffic, car, stretch, from_m))
+                elif stretch.notice == Notice.MERGING:
+                    if 0 < leg <= gate and stretch.via != route.connectors[leg - 1]:
+                        its_mps = traffic.bodies[stretch.owner].forward_mps
+                        mind(
+                            traffic,
+                            car,
+                            stretch.owner + 0,
+                            from_m - nose_along_m(traffic, car),
+                            its_mps,
+                        )
                 elif stretch.notice == Notice.LET_IN:
                     let_in(traffic, car, stretch.owner + 0, from_m)
                 else:

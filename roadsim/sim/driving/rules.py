@@ -23,6 +23,7 @@ ASKING_M: Final = 3.0  # before it would have to brake for a junction
 ABOVE_TURN_MPS: Final = 1.0  # a car that has to slow for its turn anyway asks at this speed
 COMING_S: Final = 4.0  # from a junction, when those who must give way to it begin to
 COMING_M: Final = 12.0
+COMING_ROUND_M: Final = 16.0  # the same on a ring
 BEND_LEAD_M: Final = 0.3  # it has slowed this far before a bend
 OFF_LINE_CORNERING: Final = 0.6  # the share that it trusts while it is off its line
 
@@ -116,9 +117,10 @@ def ask_for_junction(traffic: Traffic, car: int, gate: int, left_m: float) -> No
     """As late as it can without losing time, since nobody can cross its way once it is granted."""
     network, driver, wait = traffic.network, traffic.drivers[car], traffic.waits[car]
     speed = max(traffic.bodies[car].forward_mps, 0.0)
-    curvature = connector_of(network, traffic.routes[car], gate).curvature
-    if curvature > 0 and not traffic.intents[car].siren:
-        speed = min(speed, math.sqrt(driver.cornering_mps2 / curvature) + ABOVE_TURN_MPS)
+    connector = connector_of(network, traffic.routes[car], gate)
+    if connector.curvature > 0 and not traffic.intents[car].siren:
+        speed = min(speed, math.sqrt(driver.cornering_mps2 / connector.curvature) + ABOVE_TURN_MPS)
     wait.asks = left_m < stopping_m(driver, speed) + ASKING_M
-    if wait.asks or left_m < COMING_S * speed + COMING_M:
+    coming_m = COMING_ROUND_M if connector.circles else COMING_S * speed + COMING_M
+    if wait.asks or left_m < coming_m:
         wait.gate = gate

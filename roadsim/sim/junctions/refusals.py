@@ -8,15 +8,17 @@ from roadsim.jit import rule
 from roadsim.mapfile.settings import Control
 from roadsim.network.network import Connector, Junction
 from roadsim.records import NOBODY
+from roadsim.sim.junctions.merging import can_follow_in
 from roadsim.sim.junctions.reservations import EVERY_CONNECTOR
 from roadsim.sim.junctions.room import Refusal, lack_of_room, next_refuge
 from roadsim.sim.junctions.signals import shows_green
 from roadsim.sim.state.car import is_off_line
 from roadsim.sim.state.kinds import Reason
 from roadsim.sim.state.route import connector_of, lane_of, occupancy_of
-from roadsim.sim.state.traffic import Route, Signal, Traffic
+from roadsim.sim.state.traffic import Route, Signal, Traffic, Wait
 
 FULL_STOP_S: Final = 0.3
+CLEARING_S: Final = 4.0
 SIREN_WAIT_S: Final = 20.0  # after which a siren is plainly not coming
 SIREN_STUCK_S: Final = 8.0  # nor is one that has stood so long
 STUCK_S: Final = 3.0  # when a car that stands in a junction counts as an obstacle
@@ -67,21 +69,28 @@ def refusal_to_cross(traffic: Traffic, car: int, route: Route, leg: int, is_mino
         signal = traffic.signals[junction.signal]
         if not (is_inside or may_pass_light(traffic, car, signal, connector)):
             return Reason.RED_LIGHT.value, NOBODY
-        coming = 0 if signal.amber else reservations.coming
+        way_in = connector_of(network, route, max(wait.gate, 0)).way_in
+        coming = reservations.coming if shows_green(signal, way_in & 1) else 0
     must_stop = junction.control == Control.STOP and not (is_inside or traffic.intents[car].siren)
     if must_stop and wait.stopped_s < FULL_STOP_S:
         return Reason.STOP_SIGN.value, NOBODY
     conflicts = EVERY_CONNECTOR if is_off_line(traffic.places[car]) else connector.conflicts
-    holder = NOBODY
-    if reservations.held & conflicts:
-        holder = holder_of(traffic, junction, reservations.held & conflicts)
+    held, holder = reservations.held, NOBODY
+    if (
+        held & connector.merges
+        and held != EVERY_CONNECTOR
+        and can_follow_in(traffic, car, route, leg)
+    ):
+        held &= ~connector.merges
+    if held & conflicts:
+        holder = holder_of(traffic, junction, held & conflicts)
         if holder != NOBODY and is_stuck(traffic, holder):
             return Reason.WAY_BLOCKED.value, holder
     yields_to = connector.conflicts * is_minor if is_inside else connector.yields_to
-    is_outranked = (reservations.held | coming) & yields_to
+    is_outranked = (held | coming) & yields_to
     if is_outranked and not (wait.waited_s > connector.patience_s or is_urgent(traffic, car)):
         return Reason.GIVE_WAY.value, holder
-    if reservations.held & conflicts or reservations.wanted & connector.conflicts:
+    if held & conflicts or reservations.wanted & connector.conflicts:
         return Reason.CROSS_TRAFFIC.value, holder
     return Reason.NOTHING.value, NOBODY
 
@@ -100,10 +109,15 @@ def may_pass_light(traffic: Traffic, car: int, signal: Signal, connector: Connec
         return True
     if traffic.drivers[car].runs_red_lights or traffic.intents[car].siren:
         return True
-    # Who has waited through the green for a gap in the oncoming traffic turns on amber.
-    wait = traffic.waits[car]
-    had_green = wait.refusal in (Reason.GIVE_WAY, Reason.CROSS_TRAFFIC) and wait.waited_s > 0
-    return signal.group == connector.way_in & 1 and had_green
+    # Who has waited through the green for a gap turns on amber, or just after a fixed one.
+    is_amber = signal.group == connector.way_in & 1
+    is_late = signal.greens_s[0] > 0 and not signal.amber and signal.elapsed_s < CLEARING_S
+    return (is_amber or is_late) and had_green(traffic.waits[car])
+
+
+@rule
+def had_green(wait: Wait) -> bool:
+    return wait.refusal in (Reason.GIVE_WAY, Reason.CROSS_TRAFFIC) and wait.waited_s > 0
 
 
 @rule

@@ -6,6 +6,7 @@ from typing import Final
 
 from roadsim.jit import hot_rule, rule
 from roadsim.records import NOBODY
+from roadsim.sim.junctions.merging import mark_merging
 from roadsim.sim.state.car import is_off_line, nose_along_m, queue_length_m
 from roadsim.sim.state.marks import mark_junction, mark_lane
 from roadsim.sim.state.route import connector_of, lane_of, leg_length_m, next_gate
@@ -26,6 +27,8 @@ def hold(traffic: Traffic, car: int, first_leg: int) -> None:
         mark_junction(traffic, lane.junction).held |= bits
         mark_lane(traffic, route.lanes[leg]).holder = car
         mark_lane(traffic, route.lanes[leg + 1]).inbound_m += length_m
+        if connector.merges:
+            mark_merging(traffic, car, leg)
         signal = network.junctions[lane.junction].signal
         if signal != NOBODY and (leg > 0 or nose_along_m(traffic, car) < lane.length_m):
             traffic.signals[signal].busy = True
@@ -37,7 +40,9 @@ def note_trespass(traffic: Traffic, car: int) -> None:
     """A car that is in a junction holds it, however it got there."""
     route = traffic.routes[car]
     while route.reserved < LEGS - 2 and lane_of(traffic.network, route, 0).junction != NOBODY:
-        if nose_along_m(traffic, car) < next_gate(traffic.network, route)[1] + OVER_THE_LINE_M:
+        gate, line_m = next_gate(traffic.network, route)
+        is_short = nose_along_m(traffic, car) < line_m + OVER_THE_LINE_M
+        if is_short or connector_of(traffic.network, route, gate).is_stub:
             return
         route.reserved, route.trespasses = route.reserved + 1, True
 

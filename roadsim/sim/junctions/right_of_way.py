@@ -12,7 +12,7 @@ from roadsim.mapfile.settings import Control
 from roadsim.records import NOBODY
 from roadsim.sim.junctions.detours import try_detour
 from roadsim.sim.junctions.lane_choice import get_in_lane
-from roadsim.sim.junctions.refusals import is_dead_end, is_urgent, refusal
+from roadsim.sim.junctions.refusals import had_green, is_dead_end, is_urgent, refusal
 from roadsim.sim.junctions.reservations import EVERY_CONNECTOR, blocks_junction, hold
 from roadsim.sim.junctions.room import LAST_GATE, next_refuge
 from roadsim.sim.junctions.signals import shows_green
@@ -26,6 +26,7 @@ from roadsim.sim.state.traffic import Traffic
 HEAD_START_S: Final = 500.0
 PATIENCE_S: Final = 3.0  # after which later cars no longer slip in ahead
 LONG_WAIT_S: Final = 20.0  # after which they leave it its room even while it has red
+OVERDUE_S: Final = 60.0
 TURNING_WAIT_S: Final = 6.0  # for a gap on green, after which it calls for the lights to change
 HURRY_S: Final = 4.0  # added to the wait of those in a siren's way, when they weigh a detour
 CRAWLING_MPS: Final = 5.0
@@ -49,7 +50,7 @@ def _list_requests(traffic: Traffic, cars: NDArray[np.int32], waits_s: NDArray[n
             has_green = announce_approach(traffic, car, urgent)
             if wait.asks and (has_green or urgent or not waits_for_green(traffic, car)):
                 cars[count] = car
-                waits_s[count] = wait.waited_s + head_start_s(traffic, car, urgent)
+                waits_s[count] = wait.waited_s + head_start_s(traffic, car, urgent, has_green)
                 count += 1
     return count
 
@@ -63,9 +64,14 @@ def waits_for_green(traffic: Traffic, car: int) -> bool:
 
 
 @rule
-def head_start_s(traffic: Traffic, car: int, urgent: bool) -> float:
-    """Sirens go first, and so does a car that stands in a junction where none should wait."""
-    return HEAD_START_S * (urgent + traffic.intents[car].siren + 3 * blocks_junction(traffic, car))
+def head_start_s(traffic: Traffic, car: int, urgent: bool, has_green: bool) -> float:
+    """First goes a car that stands where none should wait, then a siren, then those in its way.
+
+    With those go one that turns late on its green, and one that they have kept too long.
+    """
+    wait = traffic.waits[car]
+    is_due = urgent or wait.waited_s > OVERDUE_S or (had_green(wait) and not has_green)
+    return HEAD_START_S * (is_due + traffic.intents[car].siren + 3 * blocks_junction(traffic, car))
 
 
 @rule
@@ -113,7 +119,7 @@ def _answer_requests(traffic: Traffic, cars: NDArray[np.int32]) -> None:
             turn_off_for_siren(traffic, car)
         reason, other = refusal(traffic, car, route, wait.gate)
         waited_s = wait.waited_s + HURRY_S * (urgent and not traffic.intents[car].siren)
-        is_stuck = is_dead_end(reason) or reason == Reason.GIVE_WAY
+        is_stuck = is_dead_end(reason) or (reason == Reason.GIVE_WAY and not route.guided)
         if is_stuck and (waited_s > 0 or lane_of(traffic.network, route, wait.gate).is_ring):
             taken, culprit = try_detour(traffic, car, wait.gate, waited_s)
             if taken:
@@ -129,8 +135,8 @@ def _answer_requests(traffic: Traffic, cars: NDArray[np.int32]) -> None:
         wait.refusal = reason
         if wait.at_gate:
             wait_for(traffic, car, reason, other)
-        zips = connector_of(traffic.network, route, wait.gate).zips
-        if urgent or zips or wait.waited_s > PATIENCE_S:
+        takes_turns = connector_of(traffic.network, route, wait.gate).takes_turns
+        if urgent or takes_turns or wait.waited_s > PATIENCE_S:
             keep_its_turn(traffic, car)
 
 

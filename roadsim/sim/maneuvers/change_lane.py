@@ -42,7 +42,7 @@ RISKY_BRAKING: Final = 2.2  # times as much, which a driver who takes risks asks
 SIGNALING_S: Final = 1.0
 SETTLING_S: Final = 3.0  # between changes that it only wishes for
 HOPING_S: Final = 3.0  # for the gap that it signaled for, after which it thinks again
-BLOCKED_S: Final = 4.0  # standing, after which it asks to be let in
+BLOCKED_S: Final = 7.0  # after which it asks to be let in, so that the open lane gets most turns
 ROLLING_MPS: Final = 2.0
 LEAST_GAP_M: Final = 0.8
 LOOKING_M: Final = 60.0  # down the twin lane, for anything that stands in it
@@ -248,7 +248,7 @@ def reserve(traffic: Traffic, car: int) -> None:
 
 @rule
 def advance(traffic: Traffic, car: int) -> None:
-    maneuver, wait, driver = traffic.maneuvers[car], traffic.waits[car], traffic.drivers[car]
+    maneuver, driver = traffic.maneuvers[car], traffic.drivers[car]
     wanted = wish(traffic, car) if is_on_straight(traffic, car) else Wish.NONE.value
     is_hasty = driver.takes_risks or traffic.intents[car].siren
     only_hopes = wanted == Wish.GAIN or (wanted == Wish.TURN and is_hasty)
@@ -257,8 +257,8 @@ def advance(traffic: Traffic, car: int) -> None:
     elif (is_hasty or maneuver.elapsed_s > SIGNALING_S) and plan(traffic, car):
         start(traffic, car)
     else:
-        is_stuck = wanted == Wish.ESCAPE and wait.stopped_s > BLOCKED_S
-        maneuver.insists = not only_hopes and (traffic.bodies[car].speed > ROLLING_MPS or is_stuck)
+        is_rolling = traffic.bodies[car].speed > ROLLING_MPS and not only_hopes
+        maneuver.insists = maneuver.elapsed_s > BLOCKED_S if wanted == Wish.ESCAPE else is_rolling
 
 
 @rule

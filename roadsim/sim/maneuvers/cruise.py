@@ -10,13 +10,14 @@ from roadsim.records import NOBODY
 from roadsim.sim.clock import DECISION_S
 from roadsim.sim.driving.following import arrive, free_road
 from roadsim.sim.driving.notices import FIRM_BRAKING
-from roadsim.sim.state.car import ease, nose_along_m, progress_m, roll
+from roadsim.sim.state.car import ease, id_of, nose_along_m, progress_m, roll
 from roadsim.sim.state.kinds import Reason
-from roadsim.sim.state.route import find_tile, lane_of
+from roadsim.sim.state.route import find_tile, lane_of, street_m
 from roadsim.sim.state.traffic import FAR, Traffic
 
 FEELING_ITS_WAY_MPS: Final = 2.5  # through a junction that it is in by mishap
 INTO_GOAL_M: Final = 0.5  # where its axle stops, if it cannot simply pull over
+BEHIND_QUARRY_M: Final = 14.0
 MOOD_S: Final = 6.0  # how long the nerve of a driver who takes risks lasts, on average
 NERVE_RARITY: Final = 4
 RISKY_CORNERING_MPS2: Final = 5.0
@@ -32,12 +33,26 @@ def pace(traffic: Traffic, car: int) -> float:
     if intent.halts or is_about_to_turn(traffic, car):
         ease(traffic, car, -driver.braking_mps2, Reason.NOTHING, NOBODY)
         return nose_along_m(traffic, car) + speed * speed / driver.braking_mps2
+    if intent.quarry_id:
+        stay_behind_quarry(traffic, car)
     if not intent.has_goal:
         return FAR
     stop_m = goal_m(traffic, car) + INTO_GOAL_M
     pedal = arrive(driver, speed, stop_m - traffic.places[car].along_m, 0.0)
     ease(traffic, car, max(pedal, -FIRM_BRAKING * driver.braking_mps2), Reason.NOTHING, NOBODY)
     return max(stop_m, traffic.places[car].along_m + speed) + traffic.bodies[car].nose_m
+
+
+@rule
+def stay_behind_quarry(traffic: Traffic, car: int) -> None:
+    """Even in the twin lane, since it could not turn back."""
+    other, driver = traffic.places[car].abreast, traffic.drivers[car]
+    while other != NOBODY and id_of(traffic, other) != traffic.intents[car].quarry_id:
+        other = traffic.places[other].ahead
+    if other != NOBODY:
+        left_m = street_m(traffic, other) - street_m(traffic, car) - BEHIND_QUARRY_M
+        pedal = arrive(driver, traffic.bodies[car].speed, left_m, traffic.bodies[other].speed)
+        ease(traffic, car, max(pedal, -driver.braking_mps2), Reason.LEADER, other + 0)
 
 
 @hot_rule

@@ -107,6 +107,8 @@ def advance_maneuvers(traffic: Traffic) -> None:
             give_back(traffic, car)
         if traffic.damage[car].damaged and maneuver.kind != Maneuver.WRECK:
             wreck.nurse(traffic, car)
+        if traffic.intents[car].parks and maneuver.kind != Maneuver.WRECK:
+            wreck.tow_if_trapped(traffic, car)
         place = traffic.places[car]
         if place.astray and IN_FLOW[maneuver.kind] and shunt.is_lost(place):
             shunt.start(traffic, car, Purpose.REGAIN_LANE)

@@ -8,12 +8,14 @@ from roadsim.jit import rule
 from roadsim.sim.clock import DECISION_S
 from roadsim.sim.physics.crashes import explode, wreck
 from roadsim.sim.state.kinds import Maneuver
+from roadsim.sim.state.route import lane_of
 from roadsim.sim.state.traffic import Traffic
 from roadsim.sim.vehicles import BURNING
 
 BURNING_S: Final = 22.0
 WRECK_S: Final = 40.0  # until it is cleared
 STRANDED_S: Final = 45.0  # until a damaged car is written off
+TRAPPED_S: Final = 15.0
 
 
 @rule
@@ -39,6 +41,14 @@ def nurse(traffic: Traffic, car: int) -> None:
     damage.stranded_s = damage.stranded_s + DECISION_S if damage.damaged else 0.0
     if damage.stranded_s > STRANDED_S and kind == Maneuver.CLEAR_AREA:
         write_off(traffic, car, 10.0)
+
+
+@rule
+def tow_if_trapped(traffic: Traffic, car: int) -> None:
+    """A car has no way out after an edit, or when the police were sent up a one-way dead end."""
+    route, stands = traffic.routes[car], traffic.waits[car].stopped_s > TRAPPED_S
+    if stands and lane_of(traffic.network, route, route.reserved + 0).is_trap:
+        write_off(traffic, car, 5.0)
 
 
 @rule

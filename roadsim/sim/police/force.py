@@ -157,7 +157,7 @@ class Police:
         target, away_m = self.guidance.tile_under(suspect), self._distance_m(car, suspect)
         traffic.intents[car].quarry_lane = traffic.routes[suspect].lanes[0]
         flees = traffic.looks[suspect].role == Role.GETAWAY
-        if away_m < HEARD_M and 0 <= (moves := self.guidance.moves(car, target)) <= 5:
+        if away_m < HEARD_M and 0 <= (moves := self._moves_between(car, suspect)) <= 5:
             close = away_m < (CORNERING_M if flees else CLOSE_M) and moves <= 3
             parked = traffic.maneuvers[suspect].kind == Maneuver.PARKED
             if close and (parked or traffic.waits[suspect].stopped_s > CORNERED_S):
@@ -167,6 +167,12 @@ class Police:
                 self.duties[unit] = replace(duty, hails=duty.hails + close)
                 self._hail(suspect, halts=duty.hails > MOST_HAILS)
         self._keep_on_course(unit, car, target, steps)
+
+    def _moves_between(self, one: int, other: int) -> int:
+        """Whichever way is shorter, since a car may have just passed on a one-way street."""
+        guidance, ways = self.guidance, ((one, other), (other, one))
+        moves = (guidance.moves(car, guidance.tile_under(goal)) for car, goal in ways)
+        return min((count for count in moves if count >= 0), default=-1)
 
     def _hail(self, suspect: int, halts: bool) -> None:
         intent = self._traffic.intents[suspect]

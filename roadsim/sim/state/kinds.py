@@ -94,3 +94,4 @@ class Notice(IntEnum):
     PULL_ASIDE = 4  # keep to the curb and go slowly
     KEEP_TO_CURB = 5  # and drive on
     LET_IN = 6  # drop back behind its owner, who is in the twin lane
+    MERGING = 7  # its owner is this far short of the lane, on a way that others merge with

@@ -63,6 +63,19 @@ def lane_end_m(network: Network, route: Route, leg: int) -> float:
 
 
 @rule
+def street_m(traffic: Traffic, car: int) -> float:
+    """How far along a one-way street a car is, as its first lane measures it."""
+    network, place = traffic.network, traffic.places[car]
+    lane, piece = lane_of(network, traffic.routes[car], 0), network.pieces[place.piece]
+    if not lane.is_second:
+        return place.along_m
+    if piece.lane == NOBODY:
+        return network.lanes[lane.twin].length_m + place.along_m - lane.length_m
+    beside = network.pieces[piece.beside]
+    return beside.start_m + (place.along_m - place.piece_m) * beside.length_m / piece.length_m
+
+
+@rule
 def spot_of(place: Place) -> Spot:
     return Spot(0, place.piece + 0, 0.0, place.piece_m, place.origin_x + 0.0, place.origin_y + 0.0)
 

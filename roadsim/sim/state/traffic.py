@@ -214,6 +214,7 @@ class Stretch:
     to_m: Exact
     owner: Whole
     next: Whole
+    via: Whole  # the connector of a car that is merging
     notice: Byte
 
 

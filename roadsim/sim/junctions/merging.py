@@ -1,0 +1,45 @@
+"""Following a car into a lane from another side: onto a ring, or where two lanes become one.
+
+Elsewhere a car waits until those whose ways meet its own have left the junction.
+"""
+
+from __future__ import annotations
+
+from typing import Final
+
+from roadsim.jit import rule
+from roadsim.records import NOBODY
+from roadsim.sim.driving.following import keep_safe
+from roadsim.sim.state.car import nose_along_m, tail_along_m
+from roadsim.sim.state.kinds import Notice
+from roadsim.sim.state.marks import mark_stretch
+from roadsim.sim.state.route import leg_start_m, occupancy_of
+from roadsim.sim.state.traffic import Route, Traffic
+
+SLANT_M: Final = 1.5  # by which two ways into a lane may differ about who is how far ahead
+
+
+@rule
+def mark_merging(traffic: Traffic, car: int, leg: int) -> None:
+    route, row = traffic.routes[car], traffic.tally[0].stretches
+    tail_m = tail_along_m(traffic, car) - leg_start_m(traffic.network, route, leg + 1) - SLANT_M
+    mark_stretch(traffic, car, Notice.MERGING, route.lanes[leg + 1], tail_m, tail_m)
+    if row < traffic.tally[0].stretches:
+        traffic.stretches[row].via = route.connectors[leg]
+
+
+@rule
+def can_follow_in(traffic: Traffic, car: int, route: Route, leg: int) -> bool:
+    """Whether all who come to the lane beyond by other ways are safely ahead."""
+    driver, speed = traffic.drivers[car], max(traffic.bodies[car].forward_mps, 0.0)
+    to_go_m = leg_start_m(traffic.network, route, leg + 1) - nose_along_m(traffic, car)
+    row = occupancy_of(traffic, route, leg + 1).first_stretch
+    while row != NOBODY:
+        stretch = traffic.stretches[row]
+        if stretch.notice == Notice.MERGING and stretch.via != route.connectors[leg]:
+            gap_m, its_mps = to_go_m + stretch.from_m, traffic.bodies[stretch.owner].forward_mps
+            pedal = keep_safe(driver, traffic.conditions[0], speed, gap_m, max(its_mps, 0.0))
+            if gap_m < 0 or pedal < -driver.braking_mps2:
+                return False
+        row = stretch.next
+    return True
