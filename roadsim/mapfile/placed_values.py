@@ -12,6 +12,7 @@ from typing import Any, Final, Protocol
 
 from roadsim.mapfile.city import City
 from roadsim.mapfile.controls import MOST_TILES
+from roadsim.mapfile.courses import Course
 from roadsim.mapfile.grid import CROSSROADS, ISLAND, Form, Tile
 from roadsim.mapfile.setting_values import (
     IN_QUOTES,
@@ -117,6 +118,11 @@ class StreetValue:
         return f"is {what}. Point at a tile of the street."
 
     def subject(self, city: City, setting: StreetSetting) -> int:
+        if setting.closed and Course.of(int(city.courses[setting.tile[::-1]])).is_ring:
+            raise ValueError(
+                "is on a roundabout's ring, where cars could not turn back. Close the streets"
+                " that lead to it."
+            )
         return city.streets.street_at(setting.tile)
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from roadsim.mapfile.city import City
-from roadsim.mapfile.grid import CROSSROADS, SQUARE, Form
+from roadsim.mapfile.grid import CROSSROADS, Form
 from roadsim.network.catalog import Catalog, catalog_of
 from roadsim.network.network import Extent, Junction, Lane, Network, Piece, Span
 from roadsim.network.tracing import Draft, number_spans, trace_lanes
@@ -55,7 +55,6 @@ def _empty_network(city: City, catalog: Catalog) -> Network:
 
     pieces = new_rows(Piece, len(catalog.pieces) + total("pieces"))
     raw(pieces)[: len(catalog.pieces)] = raw(catalog.pieces)
-    is_solid = (city.tiles > CROSSROADS) & (city.tiles != SQUARE)
     network = Network(
         pieces=pieces,
         lanes=new_rows(Lane, total("exits") + total("spans") // 2),
@@ -64,7 +63,7 @@ def _empty_network(city: City, catalog: Catalog) -> Network:
         spans=new_rows(Span, total("spans")),
         extent=new_rows(Extent, 1),
         first_span=np.zeros(len(catalog.kind_of_cell) + 1, np.int32),
-        solid=np.pad(is_solid, 1, constant_values=True).ravel(),
+        solid=np.pad(city.tiles > CROSSROADS, 1, constant_values=True).ravel(),
         flyover=np.pad(city.forms == Form.FLYOVER, 1).ravel(),
     )
     extent = network.extent[0]

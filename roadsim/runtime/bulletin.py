@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections.abc import Mapping
 from copy import copy
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Final, NamedTuple
+from typing import TYPE_CHECKING, Any, Final, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from roadsim.games.dispatch.calls import Call, Report
 from roadsim.games.scores import Board
+from roadsim.mapfile.city import City
 from roadsim.mapfile.grid import Tile, tile_at
 from roadsim.sim.frame import Frame
 
@@ -95,7 +96,10 @@ class Reporter:
             situation = frame.city, frame.duty(unit), tile_at(car.x, car.y)
             made_for, step, line = former.get(unit, (None, 0, None))
             if line is None or made_for != situation or frame.steps - step > _KEPT_STEPS:
-                step, line = frame.steps, RouteLine(_corners(world.route(unit)), world.eta_s(unit))
+                step, line = (
+                    frame.steps,
+                    RouteLine(_corners(world.city, world.route(unit)), world.eta_s(unit)),
+                )
             self._routes[unit] = situation, step, line
         return {unit: line for unit, (_, _, line) in self._routes.items()}
 

@@ -88,6 +88,11 @@ def test_a_mistake_is_the_only_problem_named(text, line, column, cause):
     assert cause in error.message
 
 
+def test_a_ring_cannot_be_closed():
+    (error,) = problems("street 1,0: closed\ng\n--o--\ng")
+    assert error.line == 1 and "Close the streets that lead to it" in error.message
+
+
 def test_letters_along_a_road_are_not_taken_for_words():
     assert [error.column for error in problems("-A-B-")] == [2, 4]
 

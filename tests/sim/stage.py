@@ -106,7 +106,9 @@ class Watch:
             moved_m = np.hypot(*(now[k][was_there] - last[k][stayed] for k in "xy"))
             fastest = np.maximum(abs(now["speed"][was_there]), abs(last["speed"][stayed]))
             # A push can come and go between two looks.
-            fastest += 3 * np.isin(now["id"][was_there], [(e.car, e.other) for e in contacts])
+            touched = world._traffic.looks["id"][world._traffic.damage["damaged"]]
+            pushed = [*touched, *(car for e in contacts for car in (e.car, e.other))]
+            fastest += 3 * np.isin(now["id"][was_there], pushed)
             allowed_m = np.where(now["wreck"][was_there], 50, fastest + 1.2) * DECISION_S
             assert (moved_m <= allowed_m).all(), f"a car jumped at {world.time_s} s"
         self._last = now

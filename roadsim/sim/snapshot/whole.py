@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from roadsim.mapfile.city import City
-from roadsim.mapfile.grid import CROSSROADS, SQUARE, TILE_M, Tile
+from roadsim.mapfile.grid import CROSSROADS, TILE_M, Tile
 from roadsim.sim.demand.population import Population
 from roadsim.sim.duty import Duty
 from roadsim.sim.limits import MAX_CARS, MAX_POLICE
@@ -75,7 +75,7 @@ def after_edit(lasting: Snapshot, old: City, new: City, offset: Tile, places: in
     keep = (x >= max(0, -dx)) & (x < min(old.width, new.width - dx))
     keep &= (y >= max(0, -dy)) & (y < min(old.height, new.height - dy))
     was, now = (y[keep], x[keep]), (y[keep] + dy, x[keep] + dx)
-    is_open = (new.tiles[now] <= CROSSROADS) | (new.tiles[now] == SQUARE)
+    is_open = new.tiles[now] <= CROSSROADS
     keep[keep] = (old.courses[was] == new.courses[now]) & is_open & new.arms.any()
     units = np.pad(
         lasting["police.units"][:places], (0, max(places - len(lasting["police.units"]), 0))

@@ -153,7 +153,7 @@ def _draw_targets(canvas: Canvas, sight: Sight, unit: Unit) -> None:
             theme.DANGER,
         )
     for place, tile in enumerate(duty.targets[:_MOST_PINS], 1):
-        x, y = sight.camera.to_screen(*center_of(tile))
+        x, y = sight.camera.to_screen(*sight.frame.city.middle_of(tile))
         canvas.circle(x, y, 5 + 13 * pulse, theme.faded(color, 1 - pulse), 2)
         _pin(canvas, x, y, color, 26)
         if len(duty.targets) > 1:
