@@ -13,7 +13,7 @@ from roadsim.mapfile.controls import Controls
 from roadsim.mapfile.courses import Style, courses_of, road_middle
 from roadsim.mapfile.diagonals import slash_of
 from roadsim.mapfile.gazetteer import Gazetteer
-from roadsim.mapfile.grid import ARROWS, CROSSROADS, GLYPHS, ISLAND, Form, Tile, center_of
+from roadsim.mapfile.grid import ARROWS, CROSSROADS, GLYPHS, ISLAND, Form, Tile, beside, center_of
 from roadsim.mapfile.one_ways import barred_runs
 from roadsim.mapfile.reach import Reach, reach_of
 from roadsim.mapfile.settings import Settings
@@ -122,6 +122,19 @@ class City:
         named = (street for street in self.settings.streets if street.name)
         names = {self.streets.street_at(street.tile): street.name for street in named}
         return Gazetteer(self.tiles, self.forms, self.streets, names) if names else None
+
+    @cached_property
+    def gateways(self) -> frozenset[Tile]:
+        """The ways in and out: ends of roads that point off the map, and that a flow names."""
+        named = (tile for flow in self.settings.flows for tile in flow.ends or ())
+        return frozenset(
+            tile
+            for tile in named
+            for way in range(4)
+            if self.is_road(tile)
+            and self.arms[tile[::-1]] == 1 << (way ^ 2)
+            and not self.contains(beside(tile, way))
+        )
 
     def _junction_arms(self) -> NDArray[np.uint8]:
         is_junction = (np.bitwise_count(self.arms) > 2) & (self.forms != Form.FLYOVER)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass
 from enum import IntEnum
 from pathlib import Path
@@ -11,6 +12,7 @@ from roadsim.mapfile.grid import Tile
 
 MAX_CARS: Final = 2_000_000
 MAX_POLICE: Final = 1000
+MAX_TRIPS: Final = 2_000_000  # an hour
 PER_MPS: Final = {"km/h": 3.6, "mph": 3.6 / 1.609344}
 AMBER_S: Final = 3.0  # after each green of fixed lights
 
@@ -42,6 +44,16 @@ class JunctionSetting:
 
 
 @dataclass(frozen=True)
+class Flow:
+    """Trips that fall due at random moments: between two places, or between all buildings."""
+
+    per_hour: float
+    ends: tuple[Tile, Tile] | None = None
+    from_s: float = -math.inf  # which takes in a head start
+    to_s: float = math.inf
+
+
+@dataclass(frozen=True)
 class Settings:
     name: str = ""
     cars: int | None = None  # None: in proportion to the roads
@@ -65,10 +77,20 @@ class Settings:
     keep_left: bool = False
     streets: tuple[StreetSetting, ...] = ()
     junctions: tuple[JunctionSetting, ...] = ()
+    flows: tuple[Flow, ...] = ()
+    clock_s: float | None = None  # since midnight, when the world opens. None: it has no day
+    day_s: float = 48 * 60.0  # that the clock takes to go round
+    head_start_s: float = 0.0  # for which the traffic has run when the world opens
 
     @property
     def speed_unit(self) -> str:
         return "mph" if self.in_mph else "km/h"
+
+    def hour_at(self, time_s: float) -> float | None:
+        """On the day clock, from 0 up to 24."""
+        if self.clock_s is None:
+            return None
+        return (self.clock_s / 3600 + 24 * time_s / self.day_s) % 24
 
     def shown_speed(self, speed_mps: float) -> float:
         return speed_mps * PER_MPS[self.speed_unit]

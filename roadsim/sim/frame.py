@@ -13,9 +13,10 @@ from numpy.typing import NDArray
 
 from roadsim.mapfile.city import City
 from roadsim.mapfile.grid import TILE_M, Form, Tile, tile_at
-from roadsim.records import Byte, Exact, Flag, Real, Table, Whole, new_rows, raw
+from roadsim.records import Byte, Exact, Flag, Long, Real, Table, Whole, new_rows, raw
 from roadsim.sim.clock import STEP_S
 from roadsim.sim.duty import Duty
+from roadsim.sim.trips import TripCounts
 from roadsim.sim.vehicles import POLICE_MODEL, Activity, Light
 
 
@@ -32,6 +33,8 @@ class Car:
     width: Real
     stopped_s: Real
     wrecked_s: Real
+    presence: Real  # 1, or down to 0 as it goes into a driveway's building
+    trip: Long  # an id, or 0
     id: Whole
     waits_for: Whole  # an id, or 0
     quarry_id: Whole  # that it is chasing, or 0
@@ -57,6 +60,8 @@ class Frame:
     units: tuple[int, ...] = ()  # the id in each place on the force, or 0 while it is vacant
     duties: Mapping[int, Duty] = field(default_factory=dict)
     civilians_wanted: int = 0
+    trips: TripCounts | None = None  # if any can fall due
+    demand_percent: int = 100
 
     def __post_init__(self) -> None:
         for table in (self.cars, self.signals):

@@ -4,4 +4,5 @@ from typing import Final
 
 MAX_CARS: Final = 2_000_000
 MAX_POLICE: Final = 1000
+MAX_DEMAND_PERCENT: Final = 1000
 MAX_SEED: Final = 2**63 - 1

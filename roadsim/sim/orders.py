@@ -52,4 +52,11 @@ class SetTraffic:
     cars: int
 
 
-Order = Goto | Then | Chase | Stop | Nuke | SetTraffic
+@dataclass(frozen=True)
+class SetDemand:
+    """Let trips fall due at this percentage of the rates that the world began with."""
+
+    percent: int
+
+
+Order = Goto | Then | Chase | Stop | Nuke | SetTraffic | SetDemand

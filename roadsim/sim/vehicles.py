@@ -68,6 +68,8 @@ class Activity(IntEnum):
     PULLED_OVER = 12
     RECOVERING = 13
     WRECKED = 14
+    DEPARTING = 15
+    ARRIVING = 16
 
 
 class Light(IntEnum):

@@ -42,6 +42,7 @@ def _gather(traffic: Traffic, rows: NDArray[np.intp], cars: Rows[Car]) -> None:
         car.wrecked_s = traffic.damage[row].wrecked_s
         car.maneuver, car.reason = traffic.maneuvers[row].kind, wait.reason
         car.responding, car.quarry_id = traffic.intents[row].siren, traffic.intents[row].quarry_id
+        car.presence = 1.0
         car.underneath = has_flyovers and is_underneath(traffic.network, body)
 
 
