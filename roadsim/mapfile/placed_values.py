@@ -7,7 +7,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any, Final, Protocol
 
 from roadsim.mapfile.city import City
@@ -17,10 +16,10 @@ from roadsim.mapfile.grid import CROSSROADS, ISLAND, Form, Tile
 from roadsim.mapfile.setting_values import (
     IN_QUOTES,
     Choice,
-    Quantity,
-    Value,
+    Duration,
     Words,
     in_quotes,
+    read_part,
     speed_limit,
     without_comment,
 )
@@ -31,12 +30,12 @@ MAX_STREET_NAME: Final = 40
 
 Namer = Callable[[Tile], str]  # a tile as a PLACE
 
+_ONE_PLACE = "needs a place: X,Y or a marker's letter"
 _PART = re.compile(rf"\s*+(?:{IN_QUOTES}(?=[,;]|$)|(?P<bare>(?:(?!\s;)[^,;]|(?<=[^\s,]);)*+))")
 # With units that are only nearly right, so that "30 kmph" does not become a street's name.
 _LIKE_A_LIMIT = re.compile(r"[+-]?[\d.]+(e[+-]?\d+)?\s*((k[mp]|mp|mi?/)\S*|knots)?", re.IGNORECASE)
 
-_TIME = {"s": 1.0, "": 1.0, "min": 1 / 60, "h": 1 / 3600}
-_GREEN, _OFFSET = Quantity(2, 600, _TIME), Quantity(0, 3600, _TIME)
+_GREEN, _OFFSET = Duration(2, 600), Duration(0, 3600)
 _A_TIME = r"[+-]?[\d.]++(?:e[+-]?\d++)?+(?:\s*+(?!offset)[a-z]++)?+"
 _FIXED_LIGHTS = re.compile(
     rf"lights[\s,]++({_A_TIME})[\s,]++({_A_TIME})(?:[\s,]++offset\s*+({_A_TIME}))?"
@@ -53,8 +52,9 @@ _CONTROLS = Choice(
 
 
 class PlacedValue(Protocol):
-    # What may follow the key, and a whole line to show when something else does.
+    # What may follow the key. When something else does: words after the key, and a whole line.
     heads: tuple[str, ...]
+    wanted: str
     example: str
 
     def read(self, tiles: list[Tile], text: str, settings: Settings) -> Any:
@@ -66,8 +66,8 @@ class PlacedValue(Protocol):
     def misfit(self, grid: City, tile: Tile) -> str:
         """Why it cannot be about this tile, in words that follow the place. Or nothing."""
 
-    def subject(self, city: City, setting: Any) -> int:
-        """A number that two settings share if they are about the same thing.
+    def subject(self, city: City, setting: Any) -> int | None:
+        """A number that two settings share if they are about the same thing, where only one may be.
 
         Raises ValueError with words that follow the place.
         """
@@ -75,6 +75,7 @@ class PlacedValue(Protocol):
 
 class StreetValue:
     heads: tuple[str, ...] = ("PLACE",)
+    wanted = _ONE_PLACE
     example = "street A: Mill Lane, 30 km/h"
 
     def read(self, tiles: list[Tile], text: str, settings: Settings) -> StreetSetting:
@@ -85,9 +86,9 @@ class StreetValue:
                 field, value = "closed", True
             elif not is_quoted and _LIKE_A_LIMIT.fullmatch(part):
                 limit = speed_limit(settings.speed_unit)
-                field, value = "limit_mps", _read(limit, "a street's limit", part)
+                field, value = "limit_mps", read_part(limit, "a street's limit", part)
             else:
-                field, value = "name", _read(Words(MAX_STREET_NAME), "a street's name", part)
+                field, value = "name", read_part(Words(MAX_STREET_NAME), "a street's name", part)
             if field in values:
                 raise ValueError(
                     f'a street takes one name, one limit and "closed", so {quoted(part)} is one'
@@ -128,6 +129,7 @@ class StreetValue:
 
 class JunctionValue:
     heads: tuple[str, ...] = ("PLACE",)
+    wanted = _ONE_PLACE
     example = "junction B: lights"
 
     def read(self, tiles: list[Tile], text: str, settings: Settings) -> JunctionSetting:
@@ -136,15 +138,18 @@ class JunctionValue:
         if words in _CONTROLS.words:
             return JunctionSetting(tiles[0], _CONTROLS.words[words])
         if fixed := _FIXED_LIGHTS.fullmatch(words):
-            greens_s = _read(_GREEN, "a green", fixed[1]), _read(_GREEN, "a green", fixed[2])
-            offset_s = _read(_OFFSET, "an offset", fixed[3] or "0")
+            greens_s = (
+                read_part(_GREEN, "a green", fixed[1]),
+                read_part(_GREEN, "a green", fixed[2]),
+            )
+            offset_s = read_part(_OFFSET, "an offset", fixed[3] or "0")
             return JunctionSetting(tiles[0], Control.LIGHTS, greens_s, offset_s)
         if words.startswith("lights"):
             raise ValueError(
                 'fixed lights take two greens and perhaps an offset, as in "lights 27 27 offset'
                 f' 10", not {quoted(text)}.'
             )
-        return JunctionSetting(tiles[0], _read(_CONTROLS, "a junction", text))
+        return JunctionSetting(tiles[0], read_part(_CONTROLS, "a junction", text))
 
     def write(self, setting: JunctionSetting, settings: Settings, place: Namer) -> tuple[str, str]:
         words = [_CONTROLS.write(setting.control), *map(_GREEN.write, setting.greens_s or ())]
@@ -188,13 +193,6 @@ def _parts(text: str) -> list[tuple[str, bool]]:
             break
         at = found.end() + 1
     return parts
-
-
-def _read(kind: Value, what: str, text: str) -> Any:
-    try:
-        return kind.read(text, Path())
-    except ValueError as rule:
-        raise ValueError(f"{what} {rule}, not {quoted(text)}.") from None
 
 
 def _what_is(grid: City, tile: Tile) -> str:

@@ -1,4 +1,4 @@
-"""Ties each setting that is about a place to its street or junction."""
+"""Ties each setting that is about a place to that place."""
 
 from __future__ import annotations
 
@@ -10,6 +10,7 @@ from roadsim.mapfile.layout import Layout
 from roadsim.mapfile.places import PLACE, Places
 from roadsim.mapfile.problems import Problem
 from roadsim.mapfile.setting_lines import PLACED_KEYS, PlacedLine
+from roadsim.mapfile.settings import MAX_TRIPS, Flow
 
 
 @dataclass
@@ -41,20 +42,30 @@ def with_placed(
         at, head = _after_key(line)
         try:
             subject = PLACED_KEYS[line.key][1].subject(city, setting)
+            if subject is None:
+                continue
             if (first := first_lines.setdefault((line.key, subject), line.number)) != line.number:
                 raise ValueError(
                     f"is the same {line.key} as on line {first}. Make one line of them."
                 )
         except ValueError as fault:
             errors.append(layout.error(f"{head} {fault}", line.number, at + 1))
-    return city, errors
+    return city, [*errors, *_too_many_trips(read, layout)]
+
+
+def _too_many_trips(read: list[tuple[PlacedLine, Any]], layout: Layout) -> list[Problem]:
+    per_hour = 0.0
+    for line, setting in read:
+        if isinstance(setting, Flow) and (per_hour := per_hour + setting.per_hour) > MAX_TRIPS:
+            message = f"with this line, trips add up to over {MAX_TRIPS:,} an hour. Lower a rate."
+            return [layout.error(message, line.number, line.found.start("value") + 1)]
+    return []
 
 
 def _read(line: PlacedLine, grid: City, places: Places) -> Any:
     kind, (at, head) = PLACED_KEYS[line.key][1], _after_key(line)
     if " ".join(PLACE.sub("PLACE", head.lower()).split()) not in kind.heads:
-        message = f'{line.key} needs a place: X,Y or a marker\'s letter, as in "{kind.example}".'
-        raise _Fault(message, at)
+        raise _Fault(f'{line.key} {kind.wanted}, as in "{kind.example}".', at)
     tiles = []
     for place in PLACE.finditer(head):
         try:

@@ -16,8 +16,10 @@ from roadsim.mapfile.setting_values import (
     IN_QUOTES,
     Choice,
     Count,
+    Duration,
     Location,
     Quantity,
+    TimeOfDay,
     Value,
     Words,
     in_quotes,
@@ -25,6 +27,7 @@ from roadsim.mapfile.setting_values import (
     without_comment,
 )
 from roadsim.mapfile.settings import MAX_CARS, MAX_POLICE, Settings
+from roadsim.mapfile.trips_value import TripsValue
 from roadsim.text import quoted, suggestion
 
 _SHARE = {"%": 100.0, "": 1.0}
@@ -50,11 +53,15 @@ KEYS: Final[dict[str, tuple[str, Value]]] = {
     "gap": ("gap_m", Quantity(0.3, 10, {"m": 1.0, "": 1.0})),
     "cornering": ("cornering_mps2", Quantity(0.5, 8, _ACCELERATION)),
     "variety": ("variety", Quantity(0, 50, _SHARE)),
+    "clock": ("clock_s", TimeOfDay()),
+    "day": ("day_s", Duration(60, 24 * 3600)),
+    "head start": ("head_start_s", Duration(0, 30 * 60)),
     "palette": ("palette", Location(may_be_bundled_palette=True)),
     "tiles": ("tiles", Location()),
 }
-# The same for keys that are followed by places, and may stand many times.
+# The same for keys that may be followed by places, and may stand many times.
 PLACED_KEYS: Final[dict[str, tuple[str, PlacedValue]]] = {
+    "trips": ("flows", TripsValue()),
     "street": ("streets", StreetValue()),
     "junction": ("junctions", JunctionValue()),
 }
@@ -128,7 +135,8 @@ def as_key(words: str) -> str:
 def _about_unknown(head: str) -> str:
     key, keys = as_key(PLACE.split(head)[0]), [*KEYS, *PLACED_KEYS]
     if key in KEYS:
-        takes_one = " and ".join(PLACED_KEYS)
+        *some, last = PLACED_KEYS
+        takes_one = f"{', '.join(some)} and {last}"
         return f"{key} is for the whole map. Delete the place: only {takes_one} take one."
     advice = suggestion(key, keys) or f" The settings are: {', '.join(keys)}."
     return f"unknown setting {quoted(key)}.{advice}"

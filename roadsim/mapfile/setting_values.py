@@ -13,10 +13,19 @@ from typing import Any, Final, Protocol
 
 from roadsim import assets
 from roadsim.mapfile.settings import PER_MPS
+from roadsim.text import quoted
 
 _NUMBER = re.compile(r"(?P<number>[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?)\s*(?P<unit>.*)")
 _WHOLE_NUMBER = re.compile(r"\d{1,12}|\d{1,3}([,_ ]\d{3}){1,3}")
 _COMMENT = re.compile(r"(^|\s);.*")
+_SECONDS_IN = {
+    **dict.fromkeys(["s", "", "sec", "second", "seconds"], 1),
+    **dict.fromkeys(["min", "mins", "minute", "minutes"], 60),
+    **dict.fromkeys(["h", "hr", "hour", "hours"], 3600),
+}
+_TIME_OF_DAY = re.compile(
+    r"(?P<h>[0-9]{1,2})(?:[:.](?P<min>[0-5][0-9])(?::(?P<s>[0-5][0-9]))?)?\s*(?P<half>am|pm)?"
+)
 IN_QUOTES: Final = r'"(?P<quoted>(?:[^"]|"")*+)"\s*+'
 
 
@@ -80,6 +89,43 @@ class Quantity:
 
 
 @dataclass(frozen=True)
+class Duration:
+    least_s: float
+    most_s: float
+
+    def read(self, text: str, folder: Path) -> float:
+        found = _NUMBER.fullmatch(text.lower())
+        if found and found["unit"] in _SECONDS_IN:
+            value_s = float(found["number"]) * _SECONDS_IN[found["unit"]]
+            if self.least_s <= value_s <= self.most_s:
+                return value_s
+        span = f"from {self.write(self.least_s)} to {self.write(self.most_s)}"
+        raise ValueError(f"takes a time in s, min or h, {span}")
+
+    def write(self, value: float) -> str:
+        for unit in ("h", "min"):
+            count, rest_s = divmod(value, _SECONDS_IN[unit])
+            if count > 1 and not rest_s:
+                return f"{count:.0f} {unit}"
+        return f"{exactly(value)} s"
+
+
+class TimeOfDay:
+    """In whole seconds since midnight."""
+
+    def read(self, text: str, folder: Path) -> float:
+        found = _TIME_OF_DAY.fullmatch(text.lower())
+        if not found or int(found["h"]) not in (range(1, 13) if found["half"] else range(24)):
+            raise ValueError("takes a time of day from 0:00 to 23:59, such as 7:30")
+        hour = int(found["h"]) % (12 if found["half"] else 24) + 12 * (found["half"] == "pm")
+        return hour * 3600.0 + int(found["min"] or 0) * 60 + int(found["s"] or 0)
+
+    def write(self, value: float) -> str:
+        minutes, seconds = divmod(int(value), 60)
+        return f"{minutes // 60}:{minutes % 60:02}" + (f":{seconds:02}" if seconds else "")
+
+
+@dataclass(frozen=True)
 class Choice:
     # The first word for each value is the one to write.
     words: dict[str, Any]
@@ -120,6 +166,18 @@ def speed_limit(unit: str = "km/h") -> Quantity:
     units = {**PER_MPS, "kmh": PER_MPS["km/h"], "kph": PER_MPS["km/h"], "m/s": 1.0}
     scale = PER_MPS[unit] / PER_MPS["km/h"]
     return Quantity(5 * scale, 200 * scale, {unit: units[unit], **units, "": units[unit]})
+
+
+def read_part(kind: Value, what: str, text: str) -> Any:
+    """One value among several on a line. Raises ValueError with a whole message."""
+    try:
+        return kind.read(text, Path())
+    except ValueError as rule:
+        raise ValueError(f"{what} {rule}, not {quoted(text)}.") from None
+
+
+def exactly(number: float) -> str:
+    return repr(float(number)).removesuffix(".0")
 
 
 def in_quotes(text: str) -> str:

@@ -16,6 +16,8 @@ from roadsim.text import quoted
 # A run of one unknown character is one mistake.
 _UNKNOWN_RUN = re.compile(f"([^{re.escape(''.join(TILE_CHARACTERS))}])\\1*+")
 _NEVER_IN_WORDS = ROAD_CHARACTERS - {"-"} | {"^", *ASCII_ARROWS}
+_A_PLACE = re.sub(r"\?P<\w+>", "?:", PLACE.pattern)
+_PLACES = re.compile(f"{_A_PLACE}(?: to {_A_PLACE})?|(?=[0-9])")  # or a rate, which needs none
 _WORD = re.compile(r"[^\W\d_]{2,}")
 
 
@@ -55,8 +57,8 @@ def _about_prose(words: str, y: int) -> str:
             mended = f"{key}: {words[len(key) :].strip()}"
             return f"this looks like a setting without its colon. Write {quoted(mended)}."
     key, _, rest = words.partition(" ")
-    if key.lower() in PLACED_KEYS and (place := PLACE.match(rest)):
-        mended = f"{key} {place[0]}: {rest[place.end() :].strip()}"
+    if key.lower() in PLACED_KEYS and (places := _PLACES.match(rest)):
+        mended = f"{key} {places[0]}".rstrip() + f": {rest[places.end() :].strip()}"
         return f"this looks like a setting without its colon. Write {quoted(mended, 60)}."
     if y == 0:
         name = quoted(f"name: {words}", 60)

@@ -105,8 +105,8 @@ def test_a_row_of_markers_and_trees_is_no_title():
         ("street 2,1: \x1b[2J", (1, 13), "printable"),
         ("junction 5,1: yield", (1, 15), "lights, stop, main east-west"),
         ("junction 5,1: lights 27", (1, 15), "two greens"),
-        ("junction 5,1: lights 0 27", (1, 15), "from 2 s to 600 s"),
-        ("junction 5,1: lights 9 9 offset -1", (1, 15), "from 0 s to 3600 s"),
+        ("junction 5,1: lights 0 27", (1, 15), "from 2 s to 10 min"),
+        ("junction 5,1: lights 9 9 offset -1", (1, 15), "from 0 s to 60 min"),
         ("drive: middle", (1, 8), "left or right"),
     ],
 )

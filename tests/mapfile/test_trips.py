@@ -1,0 +1,111 @@
+"""The settings of trips and of the day."""
+
+import math
+from dataclasses import replace
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from roadsim.mapfile.problems import MapError
+from roadsim.mapfile.reader import parse_city
+from roadsim.mapfile.settings import Flow, Settings
+from roadsim.mapfile.writer import city_text
+from tests.mapfile.drawings import seeded
+
+GRID = "\n1...2\n-----\n"
+
+
+def read(lines):
+    return parse_city(lines + GRID).settings
+
+
+@pytest.mark.parametrize(
+    "rate", ["2000", "2,000 an hour", "2000/h", "2 000 Per Hour ; busy", "2000 cars / hour"]
+)
+def test_a_rate_reads_as_people_write_it(rate):
+    assert read(f"trips: {rate}").flows == (Flow(2000),)
+
+
+def test_trips_may_stand_many_times_with_places_and_times():
+    lines = """
+    trips: 5 from 1 h
+    trips: 5 until 90
+    Trips 0,0 to 4, 1: 600 an hour from 0 s to 20 min
+    trips from 0,0 to 4,1: .5/h"""
+    assert read(lines).flows == (
+        Flow(5, from_s=3600),
+        Flow(5, to_s=90),
+        Flow(600, ((0, 0), (4, 1)), 0, 1200),
+        Flow(0.5, ((0, 0), (4, 1))),
+    )
+
+
+def test_a_marker_at_the_edge_is_a_way_in_and_out():
+    assert parse_city("trips A to C: 60\n11111\nA---C").gateways == {(0, 1), (4, 1)}
+
+
+@pytest.mark.parametrize(
+    ("line", "field", "seconds"),
+    [
+        ("clock: 7:30", "clock_s", 27_000),
+        ("clock: 5:15 PM", "clock_s", 62_100),
+        ("clock: 12 am", "clock_s", 0),
+        ("day: 2 hours", "day_s", 7200),
+        ("head start: 3 min", "head_start_s", 180),
+    ],
+)
+def test_the_day_reads_as_people_write_it(line, field, seconds):
+    assert getattr(read(line), field) == seconds
+
+
+@pytest.mark.parametrize(
+    ("lines", "place", "cause"),
+    [
+        ("trips: lots", (1, 8), "a rate from 0 to 2,000,000 an hour"),
+        ("trips: 20 a day", (1, 8), "an hour"),
+        ("trips: -5", (1, 8), "a rate from 0"),
+        ("trips: 1e9", (1, 8), "a rate from 0"),
+        ("trips: 1500000\ntrips: 1500000", (2, 8), "add up to over 2,000,000"),
+        ("trips: 5 from soon", (1, 8), '"from" takes a time in s, min or h'),
+        ("trips: 5 from 7:00 to 9:00", (1, 8), "not on its clock"),
+        ("trips: 5 from 2 min to 60 s", (1, 8), "stop before they begin"),
+        ("trips 0,0: 5", (1, 7), "no place or two"),
+        ("trips 0,0 to 9,9: 5", (1, 14), "off the map"),
+        ("trips 2000 an hour", (1, 1), 'Write "trips: 2000 an hour"'),
+        ("trips 0,0 to 4,1 600 an hour", (1, 1), 'Write "trips 0,0 to 4,1: 600 an hour"'),
+        ("clock: 24:00", (1, 8), "from 0:00 to 23:59"),
+        ("day: 48", (1, 6), "from 60 s to 24 h"),
+        ("head start: 1 h", (1, 13), "to 30 min"),
+    ],
+)
+def test_a_bad_line_is_named_once_at_its_place(lines, place, cause):
+    with pytest.raises(MapError) as raised:
+        read(lines)
+    (error,) = raised.value.problems
+    assert (error.line, error.column) == place
+    assert cause in error.message
+
+
+tiles = st.tuples(st.integers(0, 4), st.integers(0, 1))
+flows = st.builds(
+    Flow,
+    st.floats(0, 500_000),
+    st.none() | st.tuples(tiles, tiles),
+    st.sampled_from([-math.inf, 120]) | st.floats(0, 600),
+    st.sampled_from([math.inf, 7200]) | st.floats(601, 1e7),
+)
+
+
+@seeded
+@given(
+    st.builds(
+        Settings,
+        flows=st.lists(flows, max_size=3).map(tuple),
+        clock_s=st.none() | st.integers(0, 86_399),
+        day_s=st.floats(60, 86_400),
+        head_start_s=st.floats(0, 1800),
+    )
+)
+def test_they_are_written_to_read_back_exactly(settings):
+    assert parse_city(city_text(replace(parse_city(GRID), settings=settings))).settings == settings
