@@ -267,11 +267,12 @@ class World:
         area: tuple[int, int, int, int] | None = None,
         *,
         zoom: float | None = None,
-        daylight: Literal["day", "dusk", "night"] = "day",
+        daylight: Literal["day", "dusk", "night"] | None = None,
     ) -> Image:
         """A Pillow image of `area`, which is x, y, width and height in tiles. Needs no display.
 
         At zoom 1 a tile is 40 pixels. The default is 1, or less to fit 4096 pixels.
+        With no `daylight`, the light is that of the map's clock, or day.
         """
         from roadsim.art.picture import picture
 

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 from roadsim.art.colors import CHARRED_ROW, FIRST_PAINT_ROW
 from roadsim.art.daylight import SKIES, Daylight
 from roadsim.art.noise import uniform
-from roadsim.art.sprites import Instances, SpriteSheet, joined
+from roadsim.art.sprites import Instances, SpriteSheet, cropped, joined
 from roadsim.sim import vehicles
 from roadsim.sim.vehicles import MODELS, POLICE_MODEL, VAN_MODEL
 
@@ -31,6 +31,8 @@ class Poses(NamedTuple):
     x: NDArray[np.float64]
     y: NDArray[np.float64]
     heading: NDArray[np.float64]
+    tail: NDArray[np.float64]  # -1 and 1, as for `at`, but for a part that is indoors
+    nose: NDArray[np.float64]
 
     @classmethod
     def of(cls, cars: NDArray[np.void], blend: float = 1.0) -> Poses:
@@ -42,10 +44,12 @@ class Poses(NamedTuple):
             cars["x"] - (cars["x"] - cars["last_x"]) * back,
             cars["y"] - (cars["y"] - cars["last_y"]) * back,
             cars["heading"] - turned * back,
+            np.full(len(cars), -1.0),
+            np.full(len(cars), 1.0),
         )
 
     def where(self, chosen: NDArray[np.bool_]) -> Poses:
-        return Poses(self.cars[chosen], self.x[chosen], self.y[chosen], self.heading[chosen])
+        return Poses._make(column[chosen] for column in self)
 
     def showing(self, lamps: int) -> Poses:
         return self.where(self.cars["lamps"] & lamps != 0)
@@ -63,16 +67,27 @@ class Poses(NamedTuple):
             self.heading,
         )
 
+    def opacity(self, ahead: ArrayLike) -> NDArray[np.float64]:
+        """Of a lamp so far ahead."""
+        is_outdoors = np.clip(ahead, self.tail, self.nose) == ahead
+        return np.asarray(self.cars["presence"] * is_outdoors)
+
+    def outdoors(self, bodies: Instances) -> Instances:
+        """Of a sprite for each car, what is to be seen."""
+        bodies["alpha"] = self.cars["presence"]
+        if (self.nose - self.tail == 2).all():
+            return bodies
+        return cropped(bodies, (self.tail + 1) / 2, (self.nose + 1) / 2)
+
 
 def car_instances(
     sheet: SpriteSheet,
-    cars: NDArray[np.void],
+    poses: Poses,
     time_s: float,
     px_per_m: float,
     daylight: Daylight = Daylight.DAY,
-    blend: float = 1.0,
 ) -> Instances:
-    poses = Poses.of(cars, blend)
+    cars = poses.cars
     police = poses.where((cars["model"] == POLICE_MODEL) & (cars["lamps"] & vehicles.WRECKED == 0))
     if px_per_m < DOTS_BELOW_PX_PER_M:
         return joined(
@@ -88,7 +103,7 @@ def car_instances(
             *([_headlights(sheet, poses, darkness)] if darkness else []),
             _shadows(sheet, poses),
             _sirens(sheet, "siren-glow", responding, time_s, scale=1 + darkness / 2),
-            sheet.place(models[cars["model"]], *poses.at(0), row=_rows(cars)),
+            poses.outdoors(sheet.place(models[cars["model"]], *poses.at(0), row=_rows(cars))),
             *_lamps(sheet, poses, time_s, darkness),
             _sirens(sheet, "siren", responding, time_s, scale=1),
         ]
@@ -101,7 +116,9 @@ def _rows(cars: NDArray[np.void]) -> NDArray[np.intp]:
 
 def _dots(sheet: SpriteSheet, poses: Poses, px_per_m: float) -> Instances:
     scale = np.clip(6 * px_per_m, *DOT_PX) / px_per_m / sheet.size_m("dot")[0]
-    return sheet.place("dot", poses.x, poses.y, poses.heading, scale, _rows(poses.cars))
+    return sheet.place(
+        "dot", poses.x, poses.y, poses.heading, scale, _rows(poses.cars), poses.cars["presence"]
+    )
 
 
 def _police_dots(sheet: SpriteSheet, police: Poses, time_s: float, px_per_m: float) -> Instances:
@@ -115,14 +132,14 @@ def _shadows(sheet: SpriteSheet, poses: Poses) -> Instances:
     offset_m = np.where(poses.cars["model"] >= VAN_MODEL, 1.6, 1) * SHADOW_OFFSET_M
     shadows = sheet.place("shadow", poses.x + offset_m, poses.y + offset_m, poses.heading)
     shadows["length"], shadows["width"] = poses.cars["length"] + 0.5, poses.cars["width"] + 0.5
-    return shadows
+    return poses.outdoors(shadows)
 
 
 def _headlights(sheet: SpriteSheet, poses: Poses, darkness: float) -> Instances:
     driving = poses.where(poses.cars["lamps"] & vehicles.WRECKED == 0)
     reach_m = sheet.size_m("headlights")[0]
     # Beams fade at a standstill, or those of a queue would merge into one smear.
-    alpha = darkness * np.clip(driving.cars["speed"] / FULL_BEAM_MPS, 0.3, 1)
+    alpha = darkness * np.clip(driving.cars["speed"] / FULL_BEAM_MPS, 0.3, 1) * driving.opacity(0.9)
     return sheet.place("headlights", *driving.at(0.9, 0, reach_m / 2), alpha=alpha)
 
 
@@ -130,12 +147,16 @@ def _lamps(sheet: SpriteSheet, poses: Poses, time_s: float, darkness: float) -> 
     working = poses.where(poses.cars["lamps"] & vehicles.WRECKED == 0)
     blinking = working.where(_beat(working, time_s, INDICATOR_HZ))
     ends = np.array([[-0.92], [0.88]])
+
+    def lit(name: str, cars: Poses, ahead: ArrayLike, right: float = 0.0) -> Instances:
+        return sheet.place(name, *cars.at(ahead, right), alpha=cars.opacity(ahead))
+
     return [
-        *([sheet.place("tail-lights", *working.at(-0.95))] if darkness else []),
-        sheet.place("brake-lights", *working.showing(vehicles.BRAKE_LIGHTS).at(-0.95)),
-        sheet.place("reversing-lights", *working.showing(vehicles.REVERSING).at(-0.95)),
-        sheet.place("indicator", *blinking.showing(vehicles.LEFT_SIGNAL).at(ends, -0.85)),
-        sheet.place("indicator", *blinking.showing(vehicles.RIGHT_SIGNAL).at(ends, 0.85)),
+        *([lit("tail-lights", working, -0.95)] if darkness else []),
+        lit("brake-lights", working.showing(vehicles.BRAKE_LIGHTS), -0.95),
+        lit("reversing-lights", working.showing(vehicles.REVERSING), -0.95),
+        lit("indicator", blinking.showing(vehicles.LEFT_SIGNAL), ends, -0.85),
+        lit("indicator", blinking.showing(vehicles.RIGHT_SIGNAL), ends, 0.85),
     ]
 
 

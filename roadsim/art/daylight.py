@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from roadsim.art import ramps
+from roadsim.mapfile.city import City
 
 Rgb = tuple[float, float, float]
 LUMA: Final = np.array([0.3, 0.59, 0.11])
@@ -23,6 +24,20 @@ class Daylight(Enum):
     def next(self) -> Daylight:
         hours = list(Daylight)
         return hours[(hours.index(self) + 1) % len(hours)]
+
+
+_FROM_HOUR: Final = (
+    *((0.0, Daylight.NIGHT), (5.0, Daylight.DUSK), (6.5, Daylight.DAY)),
+    *((18.5, Daylight.DUSK), (20.5, Daylight.NIGHT)),
+)
+
+
+def daylight_at(city: City, time_s: float) -> Daylight:
+    """By the city's clock. Without one, it is always day."""
+    hour = city.settings.hour_at(time_s)
+    if hour is None:
+        return Daylight.DAY
+    return next(daylight for since, daylight in reversed(_FROM_HOUR) if hour >= since)
 
 
 class Sky(NamedTuple):

@@ -15,6 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from roadsim.art.folder import OPAQUE, UNCOVERED
+from roadsim.art.gateways import with_outroads
 from roadsim.art.noise import chessboard_rolls, scramble
 from roadsim.art.pieces import NO_OVERLAYS, Pieces
 from roadsim.art.roadworks import survey
@@ -74,7 +75,11 @@ def lay_ground(
     """
     room = min(MAX_STACKS, (MAX_SHEET_PX // tileset.tile_px) ** 2)
     site = survey(city, tileset.has_bridges)
-    drawn, seen = (with_border(site.by_tile(codes), *border) for codes in (site.drawn, site.seen))
+
+    def bordered(codes: Grid) -> Grid:
+        return with_outroads(with_border(codes, *border), city, border[:2])
+
+    drawn, seen = bordered(site.by_tile(site.drawn)), bordered(site.by_tile(site.seen))
     bases = [[layer for layer in layers if not layer.is_overlay] for layers in tileset.layers]
     # A jumble of a map in very large tiles may not fit in a texture, and is then drawn plainer.
     for layers, variety, placements in (
@@ -85,7 +90,7 @@ def lay_ground(
         (bases, 2, []),
     ):
         if site.placements and not placements:
-            drawn = seen = with_border(city.tiles, *border)
+            drawn = seen = bordered(city.tiles)
         pieces = Pieces(tileset, drawn.shape, border[:2])
         for placement in placements:
             pieces.lay(placement, origin, variety)

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from roadsim.art.colors import GROUND_ROW, PLAIN_ROW
-from roadsim.art.daylight import Daylight
+from roadsim.art.daylight import Daylight, daylight_at
 from roadsim.art.features import DECK_SHADOW_LIGHT, DECK_SHADOW_M
 from roadsim.art.ground import lay_ground, mosaic
 from roadsim.art.scene import Scene
@@ -36,10 +36,13 @@ def picture(
     *,
     area: Area | None = None,
     zoom: float | None = None,
-    daylight: Daylight | str = Daylight.DAY,
+    daylight: Daylight | str | None = None,
     tileset: TileSet | None = None,
 ) -> Image.Image:
-    """Draw a city, or a world with its traffic. At zoom 1 a tile is 40 pixels."""
+    """Draw a city, or a world with its traffic. At zoom 1 a tile is 40 pixels.
+
+    With no `daylight`, the light is that of the city's clock.
+    """
     city: City = subject if isinstance(subject, City) else subject.city
     world = None if isinstance(subject, City) else subject
     return Easel(city, tileset or tileset_for(city), area, zoom, daylight).draw(world)
@@ -60,16 +63,16 @@ class Easel:
         tileset: TileSet,
         area: Area | None = None,
         zoom: float | None = None,
-        daylight: Daylight | str = Daylight.DAY,
+        daylight: Daylight | str | None = None,
         fit_px: int = FIT_PX,
     ) -> None:
         self.tileset = tileset
-        self.daylight = _checked_daylight(daylight)
+        self._city = city
+        self._daylight = None if daylight is None else _checked_daylight(daylight)
         self.area = x, y, width, height = _checked_area(area, city)
         self.tile_px = _checked_tile_px(zoom, width, height, tileset.tile_px, fit_px)
         self.size = (width * self.tile_px, height * self.tile_px)
         self.scene = Scene(tileset.sprites)
-        self._forms = city.forms
         ground = lay_ground(city, tileset)
         cells = ground.cells[y : y + height, x : x + width]
         is_used = np.zeros(len(ground.tiles), bool)
@@ -77,14 +80,19 @@ class Easel:
         self._tiles = ground.tiles[is_used]
         self._cells = (np.cumsum(is_used) - 1).astype(np.uint16)[cells]
 
+    def daylight_at(self, time_s: float) -> Daylight:
+        return self._daylight or daylight_at(self._city, time_s)
+
     def draw(self, world: World | None = None) -> Image.Image:
-        table = self.tileset.colors.table(self.daylight, world.time_s if world else 0.0)
+        time_s = world.time_s if world else 0.0
+        daylight = self.daylight_at(time_s)
+        table = self.tileset.colors.table(daylight, time_s)
         image = self._ground(table[GROUND_ROW, :, :3])
         if world is not None:
             x, y, width, height = (tiles * TILE_M for tiles in self.area)
             px_per_m = self.tile_px / TILE_M
             box = (x, y, x + width, y + height)
-            sprites = self.scene.instances(world.frame, box, px_per_m, self.daylight)
+            sprites = self.scene.instances(world.frame, box, px_per_m, daylight)
             for instance in sprites.lower.tolist():
                 self._stamp(image, instance, table, is_lower=True)
             for instance in sprites.upper.tolist():
@@ -126,7 +134,7 @@ class Easel:
     def _under_decks(self, sprite: Image.Image, corner: tuple[int, int]) -> Image.Image:
         x = (np.arange(sprite.width) + corner[0] + 0.5) / self.tile_px + self.area[0]
         y = (np.arange(sprite.height) + corner[1] + 0.5) / self.tile_px + self.area[1]
-        forms, pixels = self._forms[y.astype(int)], np.array(sprite)
+        forms, pixels = self._city.forms[y.astype(int)], np.array(sprite)
         is_shaded = forms[:, (x - DECK_SHADOW_M / TILE_M).astype(int)] == Form.FLYOVER
         pixels[is_shaded, :3] = pixels[is_shaded, :3] * DECK_SHADOW_LIGHT
         pixels[forms[:, x.astype(int)] == Form.FLYOVER] = 0

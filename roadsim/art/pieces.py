@@ -36,6 +36,9 @@ class Pieces:
         """Variants are dealt by their place in the grid from `origin`."""
         x = placement.x.astype(np.intp) + self._corner[0]
         y = placement.y.astype(np.intp) + self._corner[1]
+        height, width = self.pile_numbers.shape
+        fits = (x >= 0) & (x < width) & (y >= 0) & (y < height)  # a road may run on past the grid
+        x, y = x[fits], y[fits]
         if placement.feature == BARE:
             self._add(NO_OVERLAYS, x, y)
             return

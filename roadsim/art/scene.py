@@ -10,6 +10,7 @@ import numpy as np
 from roadsim.art import effects
 from roadsim.art.cars import DOTS_BELOW_PX_PER_M, Poses, car_instances
 from roadsim.art.daylight import Daylight
+from roadsim.art.driveways import find_driveways
 from roadsim.art.effects import Box, SkidMarks, Spots
 from roadsim.art.noise import uniform
 from roadsim.art.sprites import Instances, SpriteSheet, joined
@@ -69,7 +70,8 @@ class Scene:
         box = (box[0] - MARGIN_M, box[1] - MARGIN_M, box[2] + MARGIN_M, box[3] + MARGIN_M)
         drawn = {}
         for level, cars in self._by_level(frame.cars_within(*box)):
-            bodies = car_instances(sheet, cars, time_s, px_per_m, daylight, blend)
+            driveways = find_driveways(sheet, frame.city, Poses.of(cars, blend))
+            bodies = car_instances(sheet, driveways.poses, time_s, px_per_m, daylight)
             explosions = effects.animation(sheet, "explosion", level.explosions, box, time_s)
             if px_per_m < DOTS_BELOW_PX_PER_M:
                 for side in ("length", "width"):
@@ -85,7 +87,9 @@ class Scene:
                     effects.stains(sheet, "scorch", level.scorches, box, time_s),
                     effects.stains(sheet, "debris", level.debris, box, time_s),
                     *lines,
+                    driveways.under,
                     bodies,
+                    driveways.over,
                     *heads,
                     effects.smoke(sheet, wrecks, time_s),
                     effects.fires(sheet, wrecks, time_s),

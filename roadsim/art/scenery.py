@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from roadsim.art.daylight import Daylight
+from roadsim.art.gateways import with_outroads
 from roadsim.art.ground import lay_ground, with_border
 from roadsim.art.tileset import TileSet
 from roadsim.mapfile.city import City
@@ -57,7 +58,7 @@ class Scenery:
 def lay_scenery(city: City, art: TileSet, drift: Tile = (0, 0)) -> Scenery:
     """Buildings keep their looks from one edit to the next, as long as `drift` follows them."""
     left, top = (BORDER_TILES + tiles % 2 for tiles in drift)
-    codes = with_border(city.tiles, left, top, BORDER_TILES)
+    codes = with_outroads(with_border(city.tiles, left, top, BORDER_TILES), city, (left, top))
     ground = lay_ground(city, art, (left, top, BORDER_TILES), (left + drift[0], top + drift[1]))
     overviews = {daylight: _overviews(_flat(codes, art, daylight)) for daylight in Daylight}
     return Scenery(art, (left, top), drift, codes, ground.cells, ground.sheet(), overviews)

@@ -11,12 +11,14 @@ from typing import Final, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from roadsim.art.gateways import outroads, with_outroads
 from roadsim.mapfile.city import City
 from roadsim.mapfile.grid import STEP_X, STEP_Y
 from roadsim.mapfile.streets import Flags, Grid, Indices
 
 BARE: Final = "bare"  # placed like a feature: it takes the character's own overlays off a tile
-_MARGIN: Final = 2  # tiles round the map, so that any cell may look this far
+_MARGIN: Final = 12  # tiles round the map: for roads that leave it, and for any cell to look two on
+_CORNER: Final = _MARGIN, _MARGIN
 
 
 class Placement(NamedTuple):
@@ -34,20 +36,25 @@ class Site:
         self.city = city
         self._stride = city.width + 2 * _MARGIN
         self.steps = [dx + dy * self._stride for dx, dy in zip(STEP_X, STEP_Y, strict=True)]
-        self.tiles = self.flat(city.tiles)
+        self.tiles = with_outroads(np.pad(city.tiles, _MARGIN), city, _CORNER).ravel()
         self.drawn = self.tiles.copy()  # the character whose lines draw each tile
         self.seen = self.tiles.copy()  # the one that its neighbors' conditions find there
         self.placements: list[Placement] = []  # from the bottom up
 
     @cached_property
     def courses(self) -> NDArray[np.uint16]:
-        if self.city.is_plain:
-            return self.flat(self.city.arms).astype(np.uint16)
-        return np.pad(self.city.courses, _MARGIN).ravel()
+        city = self.city
+        courses = np.pad(city.arms if city.is_plain else city.courses, _MARGIN).astype(np.uint16)
+        for road in outroads(city, courses.shape, _CORNER):
+            courses[road.part] = road.code
+        return courses.ravel()
 
     @cached_property
     def ways(self) -> Grid:
-        return self.flat(self.city.ways)
+        ways = np.pad(self.city.ways, _MARGIN)
+        for road in outroads(self.city, ways.shape, _CORNER):
+            ways[road.part] = road.ways
+        return ways.ravel()
 
     def flat(self, grid: Grid) -> Grid:
         return np.pad(grid, _MARGIN).ravel()

@@ -101,6 +101,19 @@ class SpriteSheet:
         return placed
 
 
+def cropped(instances: Instances, start: ArrayLike, end: ArrayLike) -> Instances:
+    """What lies between these shares of each one's length, from the west end of its image."""
+    first, last = (np.round(instances["columns"] * share) for share in (start, end))
+    m_per_column = instances["length"] / instances["columns"]
+    shift_m = (first + last - instances["columns"]) / 2 * m_per_column
+    parts = instances.copy()
+    parts["x"] += shift_m * np.cos(parts["heading"])
+    parts["y"] += shift_m * np.sin(parts["heading"])
+    parts["left"] += first
+    parts["columns"], parts["length"] = last - first, (last - first) * m_per_column
+    return np.asarray(parts[last > first])
+
+
 def joined(parts: Iterable[Instances]) -> Instances:
     # As plain floats, because numpy joins records field by field, which is slow.
     floats = [np.ascontiguousarray(part).view(np.float32).ravel() for part in parts]

@@ -5,10 +5,11 @@ from __future__ import annotations
 import io
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Final
 
+import numpy as np
 import typer
 from PIL import Image
 
@@ -53,8 +54,13 @@ def render(
         typer.Option(metavar="Z", help="1 is 40 pixels a tile. By default, a large map is shrunk."),
     ] = None,
     light: Annotated[
-        Daylight, typer.Option(metavar="day|dusk|night", case_sensitive=False, help="The hour.")
-    ] = Daylight.DAY,
+        Daylight | None,
+        typer.Option(
+            metavar="day|dusk|night",
+            case_sensitive=False,
+            help="The hour. By default, that of the map's clock, or day.",
+        ),
+    ] = None,
     after: Annotated[
         float | None, typer.Option(metavar="S", help="Simulate this long before drawing.")
     ] = None,
@@ -84,7 +90,7 @@ def render(
     traffic_flags = (after, seconds, cars, police, reckless, seed, orders)
     wants_traffic = any(flag is not None for flag in traffic_flags)
     if _is_image(Path(source)):
-        if wants_traffic or area or tiles or palette or zoom is not None or light != Daylight.DAY:
+        if wants_traffic or area or tiles or palette or zoom is not None or light:
             raise RoadsimError("a PCX file is drawn as it is. Leave out all flags but -o.", source)
         _write_still(Image.fromarray(read_pcx(Path(source)).rgb), output)
         return
@@ -100,7 +106,9 @@ def render(
     if kind == ".gif":
         _write_movie(easel, plan, after or 0, USUAL_GIF_S if seconds is None else seconds, output)
     elif wants_traffic or plan.saved or plan.ending:
-        (image,) = _frames(easel, plan, (after or 0) + _still_seconds(seconds), 1)
+        after_s = (after or 0) + _still_seconds(seconds)
+        with progress_bar() as show_progress:
+            (image,) = _frames(easel, plan.start(), after_s, 1, show_progress)
         _write_still(image, output)
     else:
         _write_still(easel.draw(), output)
@@ -149,25 +157,30 @@ def _write_movie(easel: Easel, plan: Plan, after_s: float, seconds: float, outpu
             f"{count:,} frames of {width:,}x{height:,} pixels are too much for a GIF. "
             "Lower --seconds or --zoom, or choose an --area."
         )
-    frames = _frames(easel, plan, after_s, count)
-    write_bytes(output, gif_bytes(frames, frame_s, easel.tileset.colors.table(easel.daylight)))
+    with progress_bar() as show_progress:
+        game = plan.start()
+        start_s = game.world.time_s + after_s
+        lights = {easel.daylight_at(start_s + frame * frame_s) for frame in range(count)}
+        expected = np.stack([easel.tileset.colors.table(light) for light in lights])
+        movie = gif_bytes(_frames(easel, game, after_s, count, show_progress), frame_s, expected)
+    write_bytes(output, movie)
     say(f"Wrote {output}, {width}x{height} pixels, {count * frame_s:g} s.")
 
 
-def _frames(easel: Easel, plan: Plan, after_s: float, count: int) -> Iterator[Image.Image]:
+def _frames(
+    easel: Easel, game: Game, after_s: float, count: int, show_progress: Callable[[int, int], None]
+) -> Iterator[Image.Image]:
     lead_in = round(after_s / STEP_S)
     steps = lead_in + (count - 1) * FRAME_STEPS
-    with progress_bar() as show_progress:
-        game = plan.start()
-        _advance(game, 0, easel)
-        for done in range(0, lead_in, FRAME_STEPS):
-            _advance(game, min(FRAME_STEPS, lead_in - done), easel)
-            show_progress(done, steps)
-        for frame in range(count):
-            if frame:
-                _advance(game, FRAME_STEPS, easel)
-            show_progress(lead_in + frame * FRAME_STEPS, steps)
-            yield easel.draw(game.world)
+    _advance(game, 0, easel)
+    for done in range(0, lead_in, FRAME_STEPS):
+        _advance(game, min(FRAME_STEPS, lead_in - done), easel)
+        show_progress(done, steps)
+    for frame in range(count):
+        if frame:
+            _advance(game, FRAME_STEPS, easel)
+        show_progress(lead_in + frame * FRAME_STEPS, steps)
+        yield easel.draw(game.world)
 
 
 def _advance(game: Game, steps: int, easel: Easel) -> None:

@@ -10,7 +10,8 @@ FLYOVER = parse_city("..|..\n..|..\n--x--\n..|..\n..|..")
 def sedans(*cars):
     rows = new_rows(Car, len(cars))[:]
     for number, car in enumerate(cars):
-        fields = {"model": 2, "length": 4.4, "width": 1.8, "last_x": car["x"], "last_y": car["y"]}
+        fields = {"model": 2, "length": 4.4, "width": 1.8, "presence": 1}
+        fields |= {"last_x": car["x"], "last_y": car["y"]}
         for name, value in (fields | car).items():
             rows[name][number] = value
     return rows

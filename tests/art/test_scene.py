@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from roadsim.art.cars import car_instances
+from roadsim.art.cars import Poses, car_instances
 from roadsim.art.colors import CHARRED_ROW, Daylight
 from roadsim.art.effects import SkidMarks
 from roadsim.art.picture import Easel, picture
@@ -29,7 +29,13 @@ def world():
 def one_car(world):
     def one_car(**fields):
         car = np.zeros(1, world.cars.dtype)
-        for name, value in {"model": SEDAN, "length": 4.4, "width": 1.8, **fields}.items():
+        for name, value in {
+            "model": SEDAN,
+            "length": 4.4,
+            "width": 1.8,
+            "presence": 1,
+            **fields,
+        }.items():
             car[name] = value
         return car
 
@@ -58,7 +64,7 @@ def test_every_car_is_painted_where_it_is(world, tileset):
 
 def test_a_car_is_drawn_between_its_poses_by_the_short_way_round(tileset, one_car, named):
     car = one_car(last_x=10, x=12, last_heading=3.1, heading=-3.1)
-    (body,) = named(car_instances(tileset.sprites, car, 0, CLOSE, blend=0.5), "sedan")
+    (body,) = named(car_instances(tileset.sprites, Poses.of(car, 0.5), 0, CLOSE), "sedan")
     assert body["x"] == pytest.approx(11)
     assert np.cos(body["heading"]) == pytest.approx(-1)
 
@@ -67,17 +73,18 @@ def test_a_car_is_drawn_between_its_poses_by_the_short_way_round(tileset, one_ca
 def test_a_southbound_car_blinks_on_its_own_side(tileset, one_car, named, lamp, side):
     car = one_car(heading=np.pi / 2, lamps=lamp)
     seen = [
-        named(car_instances(tileset.sprites, car, n / 10, CLOSE), "indicator") for n in range(9)
+        named(car_instances(tileset.sprites, Poses.of(car), n / 10, CLOSE), "indicator")
+        for n in range(9)
     ]
     assert {len(each) for each in seen} == {0, 2}
     assert (np.sign(np.concatenate(seen)["x"]) == side).all()
 
 
 def test_brake_lights_are_behind_and_headlights_ahead_after_dark(tileset, one_car, named):
-    day = car_instances(tileset.sprites, one_car(), 0, CLOSE)
+    day = car_instances(tileset.sprites, Poses.of(one_car()), 0, CLOSE)
     assert not len(named(day, "headlights")) and not len(named(day, "brake-lights"))
     braking = one_car(lamps=vehicles.BRAKE_LIGHTS)
-    night = car_instances(tileset.sprites, braking, 0, CLOSE, Daylight.NIGHT)
+    night = car_instances(tileset.sprites, Poses.of(braking), 0, CLOSE, Daylight.NIGHT)
     assert named(night, "brake-lights")["x"][0] < -2 < 2 < named(night, "headlights")["x"][0]
 
 
@@ -85,7 +92,10 @@ def test_brake_lights_are_behind_and_headlights_ahead_after_dark(tileset, one_ca
 def test_police_flash_at_any_zoom_but_only_when_responding(tileset, one_car, px_per_m):
     def looks(lamps):
         car = one_car(model=vehicles.POLICE_MODEL, lamps=lamps)
-        return {car_instances(tileset.sprites, car, n / 10, px_per_m).tobytes() for n in range(9)}
+        return {
+            car_instances(tileset.sprites, Poses.of(car), n / 10, px_per_m).tobytes()
+            for n in range(9)
+        }
 
     assert (len(looks(0)), len(looks(vehicles.SIREN))) == (1, 2)
 

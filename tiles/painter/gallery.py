@@ -5,6 +5,7 @@ from tiles.painter import (
     blasts,
     bridges,
     diagonals,
+    driveways,
     factories,
     greenery,
     houses,
@@ -30,7 +31,7 @@ def all_images() -> dict[str, Pixels]:
         "": (roads, greenery, water, houses, offices, station),
         "buildings/": (apartments, shops, factories, schools, squares),
         "streets/": (one_ways, diagonals, roundabouts, bridges, markings),
-        "sprites/": (vehicles, lamps, blasts),
+        "sprites/": (vehicles, lamps, blasts, driveways),
     }
     return {
         f"{folder}{canvas.name}.pcx": canvas.pixels
