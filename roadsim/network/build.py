@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from roadsim.mapfile.city import City
-from roadsim.mapfile.grid import CROSSROADS, Form
+from roadsim.mapfile.grid import CROSSROADS, ISLAND, WATER, Form
 from roadsim.network.catalog import Catalog, catalog_of
 from roadsim.network.network import Extent, Junction, Lane, Network, Piece, Span
 from roadsim.network.tracing import Draft, number_spans, trace_lanes
@@ -38,12 +38,14 @@ def build_network(city: City) -> Network:
         city.controls.signal
     )
     origins = np.searchsorted(draft.first_lane, np.arange(lane_count), side="right") - 1
-    lanes["limit_mps"], lanes["is_home"] = city.settings.speed_limit_mps, True
+    lanes["limit_mps"] = city.settings.speed_limit_mps
+    lanes["is_home"] = lanes["has_way_back"] = True
     lanes["appeal"] = np.where(lanes["junction"] == origins, ROUND_TRIP_APPEAL, 1)
     if not city.is_plain:
         _apply_streets(city, lanes, draft.starts[:lane_count])
         _carry_limits_over_links(network, origins)
         network.extent[0].has_twins = bool(lanes["is_second"].any())
+    network.extent[0].fastest_mps = lanes["limit_mps"].max(initial=1.0)
     return network
 
 
@@ -65,9 +67,12 @@ def _empty_network(city: City, catalog: Catalog) -> Network:
         first_span=np.zeros(len(catalog.kind_of_cell) + 1, np.int32),
         solid=np.pad(city.tiles > CROSSROADS, 1, constant_values=True).ravel(),
         flyover=np.pad(city.forms == Form.FLYOVER, 1).ravel(),
+        land=np.pad((city.arms == 0) & (city.tiles != WATER) & (city.tiles != ISLAND), 1).ravel(),
+        driveways=catalog.driveways,
     )
     extent = network.extent[0]
     extent.width, extent.height = city.width, city.height
+    extent.side = -1 if city.settings.keep_left else 1
     extent.has_flyovers = bool(network.flyover.any())
     return network
 
@@ -83,7 +88,7 @@ def _apply_streets(city: City, lanes: Rows[Lane], starts: NDArray[np.int32]) -> 
             limits_mps[streets.street_at(street.tile)] = street.limit_mps
     lanes["limit_mps"], lanes["is_closed"] = limits_mps[streets.street[runs]], city.is_closed[runs]
     lanes["appeal"] *= reach.leads_home[runs]
-    lanes["is_home"] = reach.is_home[runs]
+    lanes["is_home"], lanes["has_way_back"] = reach.is_home[runs], reach.has_way_back[runs]
     # The first run of a closed street leads nowhere, but a car in it can still drive out.
     ends = np.arange(len(streets))
     ends[streets.chain[streets.ends_at_junction]] = np.flatnonzero(streets.ends_at_junction)

@@ -12,6 +12,7 @@ from roadsim.mapfile.city import City
 from roadsim.mapfile.courses import Course, Style
 from roadsim.mapfile.grid import ACROSS, Form
 from roadsim.mapfile.settings import Control
+from roadsim.network.driveways import driveway_shapes
 from roadsim.network.junctions import connectors_of_pattern, has_priority, movements_of
 from roadsim.network.network import Connector, Piece, Turn
 from roadsim.network.patterns import Mouth, Movement, Pattern
@@ -23,6 +24,7 @@ CROSSINGS: Final = 8  # of each pattern: two lanes in each direction
 CURB_END_M: Final = 0.3  # short of the tile's end
 DEAD_END_CURB_M: Final = 3.0  # beyond it, cars swing out to turn
 _KEYS: Final = 1 << 19
+_GATEWAY: Final = 255  # in place of a dead end's main arms
 
 R = TypeVar("R")
 
@@ -63,6 +65,7 @@ class Catalog(NamedTuple):
     crossings: Rows[Crossing]  # by kind, then as `crossing_of` says
     pieces: Rows[Piece]  # round (0, 0)
     connectors: Rows[Connector]  # the first leads a lane into itself
+    driveways: NDArray[np.int32]  # the first piece of each shape
 
 
 def crossing_of(mouth: Mouth) -> int:
@@ -74,7 +77,8 @@ def catalog_of(city: City) -> Catalog:
     kinds, crossings = new_rows(Kind, len(counts)), new_rows(Crossing, CROSSINGS * len(counts))
     seam = new_rows(Connector, 1)
     seam["first_piece"], seam["appeal"], seam["is_usual"], seam["is_proper"] = NOBODY, 1, 1, 1
-    shapes, tables, piece_count = [new_rows(Piece, 0)], [seam], 0
+    shapes, tables = driveway_shapes(), [seam]
+    *driveways, piece_count = np.cumsum([0, *map(len, shapes)]).tolist()
     for row, pattern in enumerate(patterns, 1):
         kind, movements = kinds[row], movements_of(pattern)
         kind.spans, kind.is_junction = len(pattern.approaches()), pattern.is_junction
@@ -101,7 +105,8 @@ def catalog_of(city: City) -> Catalog:
                 _describe_street(crossing, pattern, movement)
             shapes.append(shape)
             piece_count += len(shape)
-    return Catalog(kind_of_cell, counts, kinds, crossings, _joined(shapes), _joined(tables))
+    pieces, firsts = _joined(shapes), np.array(driveways, np.int32)
+    return Catalog(kind_of_cell, counts, kinds, crossings, pieces, _joined(tables), firsts)
 
 
 def _joined(tables: list[Rows[R]]) -> Rows[R]:
@@ -134,6 +139,8 @@ def _patterns(city: City) -> tuple[NDArray[np.int16], list[Pattern], NDArray[np.
     is_flyover = city.forms == Form.FLYOVER
     details = main_arms(np.where(is_flyover, np.uint8(ACROSS), city.arms))
     details.ravel()[city.controls.cells] |= city.controls.kinds << 4
+    for tile in city.gateways:
+        details[tile[::-1]] = _GATEWAY
     courses, width = np.pad(city.courses, 1).ravel(), city.width + 2
     ways, details = np.pad(city.ways, 1).ravel(), np.pad(details, 1).ravel()
     kind_of_key, kind_of_cell = np.zeros(_KEYS, np.int16), np.zeros(len(courses), np.int16)
@@ -146,6 +153,8 @@ def _patterns(city: City) -> tuple[NDArray[np.int16], list[Pattern], NDArray[np.
 def _pattern(key: int, side: int) -> Pattern:
     ways, entries, detail, style = key & 15, key >> 4 & 15, key >> 8 & 255, key >> 16
     arms = ways | entries
+    if arms.bit_count() == 1:
+        return Pattern(Course.of(arms), ways, entries, arms, Control.NONE, side, detail == _GATEWAY)
     if arms.bit_count() > 2:
         course, main, control = Course.of(style << 12 | arms), detail & 15, Control(detail >> 4)
     else:
@@ -173,7 +182,7 @@ def _classify(
         for arm, step in enumerate((1, width, -1, -width)):
             entries |= (int(ways[cell + step]) >> (arm ^ 2) & 1) << arm
             arms += course >> arm & 1
-        detail = int(details[cell]) if arms > 2 else course >> 4 & 255
+        detail = int(details[cell]) if arms != 2 else course >> 4 & 255
         key = course >> 12 << 16 | detail << 8 | entries << 4 | int(ways[cell])
         if kind_of_key[key] == 0:
             kind_of_key[key], keys[found] = found, key

@@ -60,6 +60,7 @@ class Lane:
     is_second: Flag  # the one of those that is not on the side that traffic keeps to
     is_ring: Flag  # of a roundabout
     is_closed: Flag
+    has_way_back: Flag  # from its end to its start
     is_home: Flag  # cars with nowhere to go may stay here
     is_trap: Flag  # every way on from it comes to an end
 
@@ -120,8 +121,10 @@ class Span:
 class Extent:
     width: Whole  # in tiles
     height: Whole
+    side: Sign  # 1 where traffic keeps right, and -1 where it keeps left
     has_flyovers: Flag
     has_twins: Flag
+    fastest_mps: Real  # of all limits
 
 
 class Network(Tables):
@@ -135,6 +138,8 @@ class Network(Tables):
     first_span: NDArray[np.int32]
     solid: NDArray[np.bool_]
     flyover: NDArray[np.bool_]
+    land: NDArray[np.bool_]  # that a driveway may lead into
+    driveways: NDArray[np.int32]  # the first piece of each shape
 
 
 @rule
@@ -172,6 +177,12 @@ def connector_to(network: Network, lane: Lane, way: int) -> int:
         if network.connectors[row].way_out == way and network.connectors[row].is_usual:
             return row
     return NOBODY
+
+
+@rule
+def first_twin(network: Network, row: int) -> int:
+    """The lane that stands for both of a one-way street."""
+    return row - 1 if network.lanes[row].is_second else row + 0
 
 
 @rule

@@ -43,12 +43,14 @@ class Pattern(NamedTuple):
     main: int  # those of a junction that are not rungs
     control: Control
     side: int  # 1 where traffic keeps right, and -1 where it keeps left
+    is_gateway: bool = False
 
     @property
     def is_junction(self) -> bool:
-        """So is the end of a one-way street, where a car would wait for ever."""
+        """So is the end of a one-way street, and a gateway that lanes lead to."""
         is_flyover = self.course.style == Style.FLYOVER
-        return not self.ways or (self.course.arms.bit_count() > 2 and not is_flyover)
+        is_end = not self.ways or (self.is_gateway and self.entries > 0)
+        return is_end or (self.course.arms.bit_count() > 2 and not is_flyover)
 
     @property
     def curb_turn(self) -> Turn:

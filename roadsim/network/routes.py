@@ -148,9 +148,10 @@ def _search(
 
 
 def ways_along(city: City, tiles: list[Tile]) -> list[int]:
-    """The direction in which a route leaves each of its junctions."""
+    """The direction in which a route leaves each of its junctions, of which it starts at one."""
     return [
         _WAYS[onward[0] - x, onward[1] - y]
-        for (x, y), onward in pairwise(tiles)
-        if city.arms.item(y, x).bit_count() > 2 and city.forms.item(y, x) != _FLYOVER
+        for index, ((x, y), onward) in enumerate(pairwise(tiles))
+        if index == 0
+        or (city.arms.item(y, x).bit_count() > 2 and city.forms.item(y, x) != _FLYOVER)
     ]

@@ -65,8 +65,8 @@ def take_note(traffic: Traffic, car: int) -> None:
     speed = abs(body.speed)
     wait.blocker_id = id_of(traffic, wait.blocker)
     wait.stopped_s = wait.stopped_s + DECISION_S if speed < STOPPED_MPS else 0.0
-    if not wait.asks:
-        wait.waited_s, wait.refusal = 0.0, Reason.NOTHING
+    if not wait.asks:  # one that has not moved keeps its turn
+        wait.waited_s, wait.refusal = wait.waited_s if speed == 0 else 0.0, Reason.NOTHING
     elif speed < 1:
         wait.waited_s += DECISION_S
     if speed > UNDER_WAY_MPS:

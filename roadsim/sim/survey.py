@@ -12,7 +12,7 @@ from roadsim.network.network import cell_of, tile_of
 from roadsim.records import NOBODY
 from roadsim.sim.clock import DECISION_S
 from roadsim.sim.junctions.reservations import clear_corridor, hold, note_trespass
-from roadsim.sim.maneuvers import thread
+from roadsim.sim.maneuvers import thread, turn_in
 from roadsim.sim.maneuvers.verbs import reserve
 from roadsim.sim.physics.boxes import box_of, tiles_near
 from roadsim.sim.state.car import is_off_line, progress_m
@@ -38,6 +38,8 @@ def survey(traffic: Traffic) -> None:
         place.astray, place.ahead, place.behind, place.abreast = True, NOBODY, NOBODY, NOBODY
         if IN_FLOW[maneuver.kind]:
             survey_flow(traffic, car)
+        elif maneuver.kind == Maneuver.IN_DRIVEWAY:
+            place.astray = traffic.damage[car].damaged
         if place.astray:
             tiles = tiles_near(box_of(body), HAZARD_M + HAZARD_S * min(abs(body.speed), 20.0))
             mark_area(traffic, car, Notice.HAZARD, tiles)
@@ -63,6 +65,8 @@ def survey_flow(traffic: Traffic, car: int) -> None:
     aim_m = later_m if progress_m(place) >= control.switch_m else control.aim_m
     place.inner_m = min(place.offset_m, aim_m, later_m) - body.width / 2
     place.outer_m = max(place.offset_m, aim_m, later_m) + body.width / 2
+    if route.leaves and turn_in.has_left_lane(traffic, car):
+        place.inner_m = place.outer_m = FAR
     take_turn_in_lane(traffic, car)
     hold(traffic, car, 0)
     if wait.reason == Reason.OBSTACLE and wait.stopped_s > BLOCKED_S:
@@ -117,6 +121,7 @@ def log_distance(traffic: Traffic) -> None:
     """Add this decision to the civilians' mean speed."""
     tally = traffic.tally[0]
     for car in range(len(traffic.bodies)):
-        if traffic.looks[car].role != Role.POLICE and traffic.maneuvers[car].kind != Maneuver.WRECK:
+        is_on_road = traffic.maneuvers[car].kind not in (Maneuver.WRECK, Maneuver.IN_DRIVEWAY)
+        if is_on_road and traffic.looks[car].role != Role.POLICE:
             tally.driven_m += abs(traffic.bodies[car].speed) * DECISION_S
             tally.driven_s += DECISION_S

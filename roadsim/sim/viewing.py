@@ -2,15 +2,22 @@
 
 from __future__ import annotations
 
+from typing import Final
+
 import numpy as np
 from numpy.typing import NDArray
 
-from roadsim.jit import kernel
+from roadsim.jit import kernel, rule
 from roadsim.records import Rows, Table, new_rows
 from roadsim.sim.frame import Car
+from roadsim.sim.maneuvers.turn_in import to_go_m
 from roadsim.sim.state.car import desired_mps
+from roadsim.sim.state.kinds import Maneuver
 from roadsim.sim.state.levels import is_underneath
 from roadsim.sim.state.traffic import Traffic
+
+APPEARING_S: Final = 1.0
+FADING_M: Final = 2.5
 
 
 def view_cars(traffic: Traffic, rows: NDArray[np.intp]) -> Table:
@@ -42,8 +49,18 @@ def _gather(traffic: Traffic, rows: NDArray[np.intp], cars: Rows[Car]) -> None:
         car.wrecked_s = traffic.damage[row].wrecked_s
         car.maneuver, car.reason = traffic.maneuvers[row].kind, wait.reason
         car.responding, car.quarry_id = traffic.intents[row].siren, traffic.intents[row].quarry_id
-        car.presence = 1.0
+        car.trip, car.presence = 0, 1.0
+        if traffic.routes[row].on_trip:
+            car.trip, car.presence = traffic.journeys[row].trip, _presence(traffic, row)
         car.underneath = has_flyovers and is_underneath(traffic.network, body)
+
+
+@rule
+def _presence(traffic: Traffic, car: int) -> float:
+    maneuver = traffic.maneuvers[car]
+    if maneuver.kind == Maneuver.ARRIVE:
+        return min(max(to_go_m(traffic, car) / FADING_M, 0.0), 1.0)
+    return min(traffic.journeys[car].age_s / APPEARING_S, 1.0)
 
 
 @kernel

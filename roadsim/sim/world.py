@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections import deque
 from collections.abc import Callable
 from dataclasses import replace
@@ -15,6 +16,7 @@ from roadsim.errors import RoadsimError
 from roadsim.jit import note_warm
 from roadsim.mapfile.city import City
 from roadsim.mapfile.grid import Tile, center_of
+from roadsim.mapfile.settings import MAX_TRIPS, Flow, Settings
 from roadsim.network.nearest import nearest_road
 from roadsim.network.routes import Field, distance_field
 from roadsim.records import Table, raw
@@ -22,20 +24,25 @@ from roadsim.sim.clock import STEP_S, STEPS_PER_DECISION
 from roadsim.sim.deadlock import break_deadlocks
 from roadsim.sim.deciding import drive
 from roadsim.sim.demand.drivers import cast_drivers
+from roadsim.sim.demand.flows import in_order, joined
 from roadsim.sim.demand.population import Population
+from roadsim.sim.demand.travel import Travel
 from roadsim.sim.duty import Duty
 from roadsim.sim.events import Event, EventKind
 from roadsim.sim.frame import Car, Frame
+from roadsim.sim.inquiries import progress_of, street_use_at
 from roadsim.sim.junctions.right_of_way import grant_junctions
 from roadsim.sim.junctions.signals import switch_lights
-from roadsim.sim.limits import MAX_CARS, MAX_POLICE, MAX_SEED
+from roadsim.sim.limits import MAX_CARS, MAX_DEMAND_PERCENT, MAX_POLICE, MAX_SEED
 from roadsim.sim.maneuvers.verbs import advance_maneuvers
 from roadsim.sim.maneuvers.wreck import WRECK_S
-from roadsim.sim.orders import Chase, Goto, Nuke, Order, SetTraffic, Stop, Then
+from roadsim.sim.orders import Chase, Goto, Nuke, Order, SetDemand, SetTraffic, Stop, Then
 from roadsim.sim.physics.crashes import blow_up, collide
 from roadsim.sim.physics.motion import move
 from roadsim.sim.police.force import Police
+from roadsim.sim.routing.usage import measure_usage
 from roadsim.sim.snapshot.arrays import Snapshot, digest
+from roadsim.sim.snapshot.travel import pack_usage
 from roadsim.sim.snapshot.whole import after_edit, pack_lasting, unpack
 from roadsim.sim.snapshot.working import pack_work
 from roadsim.sim.state.fleet import Fleet
@@ -43,6 +50,7 @@ from roadsim.sim.state.kinds import Maneuver
 from roadsim.sim.state.traffic import Traffic
 from roadsim.sim.survey import list_cells, log_distance, survey
 from roadsim.sim.threads import ThreadPool
+from roadsim.sim.trips import Progress, StreetUse, TripCounts
 from roadsim.sim.vehicles import Role
 from roadsim.sim.viewing import rows_within, view_cars
 from roadsim.sim.words import describe
@@ -52,7 +60,7 @@ SORT_STEPS: Final = 40
 FIELDS_KEPT: Final = 3  # whole distance fields, which only onlookers need
 MOST_EVENTS: Final = 10_000  # that are kept when nobody takes them
 SECONDS_PER_TILE: Final = 1.5  # for a police car in ordinary traffic
-_RECRUITING, _REPLACING, _CASTING = 1, 2, 3  # what a random stream is for
+_RECRUITING, _REPLACING, _CASTING, _STARTING = 1, 2, 3, 5  # what a random stream is for
 
 
 class World:
@@ -63,31 +71,51 @@ class World:
         police: int | None = None,
         reckless: float | None = None,
         seed: int = 1,
+        trips: float | None = None,
     ) -> None:
+        """`trips` an hour take the place of the map's own between all its buildings."""
         settings = city.settings
         usual_police = settings.police if city.arms.any() else 0
         police = _whole("police", usual_police if police is None else police, MAX_POLICE)
         reckless = settings.reckless if reckless is None else reckless
         if not (isinstance(reckless, Real) and 0 <= reckless <= 1):
             raise RoadsimError(f"reckless is {reckless!r}. Give a share from 0 to 1.")
+        if not (trips is None or (isinstance(trips, Real) and 0 <= trips <= MAX_TRIPS)):
+            raise RoadsimError(f"trips is {trips!r}. Give a number from 0 to {MAX_TRIPS:,}.")
+        self._set_up(city, float(reckless), _whole("seed", seed, MAX_SEED), trips and float(trips))
+        cars = _whole("cars", self._population.usual_cars if cars is None else cars, MAX_CARS)
+        random = self._random()
+        self._police.units = self._population.add_police(police, random) if police else []
+        self._population.fill_lanes(cars, random)
+        missing = cars + police - self.car_count
+        if self._travel or cars:
+            self._take_head_start(math.floor(settings.head_start_s))
+        self._note_shortfall(missing)
+
+    def _set_up(self, city: City, reckless: float, seed: int, trips: float | None) -> None:
+        """With no car yet."""
         self.city: City = city
-        self.seed: int = _whole("seed", seed, MAX_SEED)
+        self.seed: int = seed
         self.steps: int = 0
         self.pool: ThreadPool = ThreadPool()
         self._events: deque[Event] = deque(maxlen=MOST_EVENTS)
         self._fleet: Fleet = Fleet(city)
         self._traffic: Traffic = self._fleet.traffic
         self._police: Police = Police(self._fleet, self._announce)
-        self._population: Population = Population(self._fleet, float(reckless))
+        has_trips = bool(trips or city.settings.flows)
+        self._population: Population = Population(self._fleet, reckless, has_trips)
+        self._travel: Travel = Travel(self._fleet, self._population, trips)
         self._field_to: Callable[[Tile], Field] = lru_cache(FIELDS_KEPT)(
             partial(distance_field, city)
         )
         self._frame: Frame | None = None
-        cars = _whole("cars", self._population.usual_cars if cars is None else cars, MAX_CARS)
-        random = self._random()
-        self._police.units = self._population.add_police(police, random) if police else []
-        self._population.fill_lanes(cars, random)
-        self._note_shortfall(cars + police - self.car_count)
+
+    def _take_head_start(self, seconds: int) -> None:
+        """The world opens at 0 s all the same, with nothing yet to tell."""
+        self.steps = -CENSUS_STEPS * seconds
+        self.step(-self.steps)
+        self._traffic.tally[0].driven_m = self._traffic.tally[0].driven_s = 0.0
+        self._events.clear()
 
     def step(self, steps: int = 1) -> None:
         traffic, self._frame = self._traffic, None
@@ -102,6 +130,9 @@ class World:
 
     def _decide(self) -> None:
         traffic, on_the_second = self._traffic, self.steps % CENSUS_STEPS == 0
+        has_trips = bool(self._travel)
+        if has_trips:
+            self._travel.end_journeys(self.steps)
         if on_the_second:
             self._take_census()
         self._police.steer(self.steps)
@@ -112,6 +143,8 @@ class World:
         advance_maneuvers(traffic)
         if on_the_second:
             break_deadlocks(traffic)
+        if has_trips:
+            self._travel.start_journeys(self.steps, partial(self._random, _STARTING))
         log_distance(traffic)
 
     def _take_census(self) -> None:
@@ -127,10 +160,15 @@ class World:
         if 0 in units:
             for car_id in self._population.add_police(units.count(0), self._random(_RECRUITING)):
                 units[units.index(0)] = car_id
-        if len(fleet) - len(units) + units.count(0) != self._population.wanted:
+        wanderers = len(fleet) - len(units) + units.count(0)
+        if self._travel:
+            self._travel.fall_due(self.seed, self.steps // CENSUS_STEPS)
+            wanderers -= int(np.count_nonzero(self._traffic.routes["on_trip"]))
+        if wanderers != self._population.wanted:
             self._population.keep_up(self._random(_REPLACING))
         if self.steps % SORT_STEPS == 0:
             fleet.sort_by_place()
+            measure_usage(self._traffic, SORT_STEPS * STEP_S)
 
     def apply(self, order: Order) -> bool:
         """Carry out an order at once. False if a police car has no way to get there."""
@@ -168,6 +206,8 @@ class World:
                     _whole("cars", cars, MAX_CARS), self._population.capacity
                 )
                 self._note_shortfall(cars - self._population.wanted)
+            case SetDemand(percent):
+                self._travel.percent = _whole("percent", percent, MAX_DEMAND_PERCENT)
             case _:
                 raise RoadsimError(f"{order!r} is not an order. Give one such as Goto or Nuke.")
         return True
@@ -201,6 +241,8 @@ class World:
                 tuple(police.units),
                 dict(police.duties),
                 self.civilians_wanted,
+                self.trip_counts if self.has_trips else None,
+                self.demand_percent,
             )
         return self._frame
 
@@ -224,6 +266,44 @@ class World:
     def mean_speed_mps(self) -> float:
         tally = self._traffic.tally[0]
         return float(tally.driven_m / tally.driven_s) if tally.driven_s else 0.0
+
+    @property
+    def car_seconds(self) -> float:
+        """That the civilians have spent on the road, all together."""
+        return float(self._traffic.tally[0].driven_s)
+
+    @property
+    def has_trips(self) -> bool:
+        return bool(self._travel)
+
+    @property
+    def demand_percent(self) -> int:
+        return self._travel.percent
+
+    @property
+    def trip_counts(self) -> TripCounts:
+        return self._travel.counts(self.time_s)
+
+    def open_trips(self) -> Table:
+        return joined([self._travel.listed(self.time_s)])
+
+    def take_ended_trips(self) -> Table:
+        return self._travel.take_ended()
+
+    def trips_at(self, tile: Tile) -> Table:
+        """Those that start or end there, and are open or have lately ended. The oldest first."""
+        trips = joined([self._travel.recent, self._travel.listed(self.time_s)])
+        starts, ends = (
+            (trips[f"{e}_x"] == tile[0]) & (trips[f"{e}_y"] == tile[1]) for e in ("from", "to")
+        )
+        return in_order(trips[starts | ends], "id")
+
+    def progress(self, car_id: int) -> Progress | None:
+        car = self._fleet.row(car_id)
+        return None if car is None else progress_of(self._traffic, car)
+
+    def street_use(self, tile: Tile) -> StreetUse | None:
+        return street_use_at(self._traffic, tile) if self.city.contains(tile) else None
 
     @property
     def units(self) -> list[int]:
@@ -285,12 +365,16 @@ class World:
         return World.restore(self.city, self.snapshot())
 
     def snapshot(self) -> Snapshot:
-        return self._lasting() | pack_work(self._fleet)
+        usage = pack_usage(self._traffic) if self._travel else {}
+        return self._lasting() | pack_work(self._fleet) | usage
 
     @classmethod
     def restore(cls, city: City, snapshot: Snapshot) -> World:
-        world = cls(city, cars=0, police=0)
-        world.seed, world.steps = unpack(snapshot, world._fleet, world._police, world._population)
+        world = cls.__new__(cls)
+        world._set_up(city, 0.0, 1, None)
+        parts = world._fleet, world._police, world._population, world._travel
+        world.seed, world.steps = unpack(snapshot, *parts)
+        world._population.has_trips |= bool(world._travel)
         list_cells(world._traffic)
         return world
 
@@ -303,19 +387,33 @@ class World:
         places = self.police_count if new.police == old.police and self.units else new.police
         world = World.restore(city, after_edit(self._lasting(), self.city, city, offset, places))
         world._population.take_over(self._population)
+        world._travel.take_over(self._travel)
         if new.reckless != old.reckless:
             world._population.reckless = new.reckless
-        unrelated = ("name", "cars", "in_mph", "keep_left", "streets", "junctions")
+        unrelated = (
+            "name",
+            "cars",
+            "in_mph",
+            "keep_left",
+            "streets",
+            "junctions",
+            "flows",
+            "clock_s",
+            "day_s",
+            "head_start_s",
+        )
         if replace(new, **{name: getattr(old, name) for name in unrelated}) != old:
             cast_drivers(world._traffic, slice(None), new, world._random(_CASTING))
         return world
 
     def _lasting(self) -> Snapshot:
-        return pack_lasting(self._fleet, self._police, self._population, self.seed, self.steps)
+        return pack_lasting(
+            self._fleet, self._police, self._population, self._travel, self.seed, self.steps
+        )
 
     def _random(self, *purpose: int) -> np.random.Generator:
         """A stream that depends only on the seed, the step and its purpose: nothing to save."""
-        return np.random.default_rng([self.seed, self.steps, *purpose])
+        return np.random.default_rng([self.seed, self.steps % 2**48, *purpose])
 
     def _living_car(self, car_id: int) -> int:
         car = self._fleet.row(car_id) if isinstance(car_id, Integral) else None
@@ -363,11 +461,13 @@ def _whole(name: str, value: int, most: int) -> int:
 
 def warm_up() -> None:
     """Compile or load every kernel, by living through a moment in a tiny city."""
-    grid = np.array([[3, 5, 7, 5, 6], [9, 5, 13, 5, 12]], np.uint8)
-    world = World(City(grid), cars=8, police=1)
+    grid = np.array([[3, 5, 7, 5, 6], [10, 16, 10, 17, 10], [9, 5, 13, 5, 12]], np.uint8)
+    world = World(City(grid, Settings(flows=(Flow(100_000),))), cars=8, police=1)
     world.apply(Goto(1, (1, 0)))
     world.apply(Chase(1, 2))
-    world.step()
+    world.step(2 * STEPS_PER_DECISION)
     world.apply(Nuke(2))
+    world.progress(world.car_count)
+    world.street_use((1, 0))
     world.copy().moved_to(world.city).cars_within(0, 0, 1, 1)
     note_warm()

@@ -51,6 +51,12 @@ MOST_CRASH_CALLS: Final = 4
 # Letting burglars escape must never pay better than catching them.
 ESCALATED_WORTH: Final = TERMS[CallKind.BREAK_IN].points // 2 - MISSED_POINTS
 SUSPECT_ROLES: Final = {CallKind.SPEEDER: Role.SPEEDER, CallKind.GETAWAY: Role.GETAWAY}
+_NO_SUSPECTS: Final = (
+    Activity.WRECKED,
+    Activity.PULLED_OVER,
+    Activity.DEPARTING,
+    Activity.ARRIVING,
+)
 _NEWSWORTHY: Final = (EventKind.CRASH, EventKind.NUKED, EventKind.PULLED_OVER, EventKind.ARRIVED)
 
 
@@ -221,7 +227,7 @@ class Shift:
         (x, y), reach = center_of(near), SUSPECT_SEARCH_M
         cars = self._world.cars_within(x - reach, y - reach, x + reach, y + reach)
         ordinary = np.isin(cars["role"], (Role.CAREFUL, Role.RECKLESS))
-        cars = cars[ordinary & ~np.isin(cars["activity"], (Activity.WRECKED, Activity.PULLED_OVER))]
+        cars = cars[ordinary & ~np.isin(cars["activity"], _NO_SUSPECTS)]
         for car in cars[np.lexsort((cars["id"], np.hypot(cars["x"] - x, cars["y"] - y)))]:
             place = float(car["x"]), float(car["y"])
             if not self._wanted(int(car["id"])) and (tile := self._road_at(*place)):

@@ -14,17 +14,14 @@ from roadsim.network.network import (
     STOP_LINE_M,
     Lane,
     Network,
-    cell_of,
     connectors_of,
     lane_beyond,
-    tile_of,
 )
 from roadsim.network.shapes import pose_on
 from roadsim.records import NOBODY, Exact, Rows, Table, Whole, new_rows
 from roadsim.sim.maneuvers.park import BEND_CURB_OFFSET_M, CURB_OFFSET_M
-from roadsim.sim.state.car import axle_m
+from roadsim.sim.state.car import put_body
 from roadsim.sim.state.kinds import Maneuver
-from roadsim.sim.state.levels import find_level
 from roadsim.sim.state.settling import Fit, take_place
 from roadsim.sim.state.traffic import Traffic
 from roadsim.sim.vehicles import Activity
@@ -135,10 +132,5 @@ def seat_cars(traffic: Traffic, first_car: int, seats: Rows[Seat], parked: bool)
             place.astray = True
             traffic.maneuvers[car].kind = Maneuver.PARKED
             traffic.looks[car].activity = Activity.PARKED
-        x, y, body.cos, body.sin = pose_on(piece, along_m - place.piece_m, place.offset_m)
-        body.heading = body.last_heading = math.atan2(body.sin, body.cos)
-        body.x = body.last_x = place.origin_x + x + axle_m(body) * body.cos
-        body.y = body.last_y = place.origin_y + y + axle_m(body) * body.sin
+        put_body(traffic, car, pose_on(piece, along_m - place.piece_m, place.offset_m))
         body.curvature = 0.0 if parked else piece.curvature
-        find_level(traffic.network, body)
-        place.cell = cell_of(traffic.network, tile_of(body.x), tile_of(body.y))

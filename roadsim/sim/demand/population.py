@@ -1,4 +1,4 @@
-"""Filling a city with cars, and keeping their number as wrecks go."""
+"""Filling a city with wandering cars and the police, and keeping their number as wrecks go."""
 
 from __future__ import annotations
 
@@ -33,10 +33,10 @@ GENTLE_SHARE: Final = 0.5  # of its braking, which is all that a driver needs at
 
 
 class Population:
-    def __init__(self, fleet: Fleet, reckless: float) -> None:
+    def __init__(self, fleet: Fleet, reckless: float, has_trips: bool) -> None:
         self._city, self._fleet = fleet.city, fleet
         self._seating = Seating(fleet.traffic.network, fleet.city.settings)
-        self.reckless = reckless
+        self.reckless, self.has_trips = reckless, has_trips
         self.wanted = 0
         self.capacity = self._seating.capacity
 
@@ -45,6 +45,8 @@ class Population:
         """As many as the map asks for, or in proportion to its roads."""
         if self._city.settings.cars is not None:
             return self._city.settings.cars
+        if self.has_trips:
+            return 0
         streets = np.count_nonzero(ARM_COUNT[main_arms(self._city.arms)] == 2)
         return min(round(streets * CARS_PER_STREET_TILE), MOST_CARS_UNASKED)
 
@@ -76,10 +78,15 @@ class Population:
         """Have newcomers pull out from quiet curbs, or surplus cars park and go."""
         traffic = self._fleet.traffic
         roles, leaving = traffic.looks["role"], traffic.intents["leaving"]
-        civilian = roles != Role.POLICE
+        civilian = (roles != Role.POLICE) & ~traffic.routes["on_trip"]
         missing = self.wanted - int(np.count_nonzero(civilian & ~leaving))
         if missing < 0:
-            free = ~leaving & (roles < Role.POLICE) & (traffic.maneuvers["kind"] != Maneuver.WRECK)
+            free = (
+                civilian
+                & ~leaving
+                & (roles < Role.POLICE)
+                & (traffic.maneuvers["kind"] != Maneuver.WRECK)
+            )
             surplus = random.permutation(np.flatnonzero(free))[:-missing]
             leaving[surplus] = traffic.intents["parks"][surplus] = True
         missing = min(missing, self.capacity - int(np.count_nonzero(civilian)))
@@ -91,7 +98,12 @@ class Population:
 
     def _add_civilians(self, seats: Rows[Seat], parked: bool, random: np.random.Generator) -> slice:
         roles, slow = self._fleet.traffic.looks["role"], self._city.settings.slow
-        missing = missing_roles(roles[roles != Role.POLICE], len(seats), slow, self.reckless)
+        missing = missing_roles(
+            roles[(roles != Role.POLICE) & ~self._fleet.traffic.routes["on_trip"]],
+            len(seats),
+            slow,
+            self.reckless,
+        )
         rows = add_cars(self._fleet, random.permutation(missing), random)
         seat_cars(self._fleet.traffic, rows.start, seats, parked)
         return rows

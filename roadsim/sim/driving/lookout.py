@@ -124,12 +124,13 @@ def clearance(traffic: Traffic, car: int, pose: Pose, sees: int) -> tuple[float,
     """The gap from the car at a pose to the nearest thing, and that car. Scenery is NOBODY."""
     box = box_from_axle(traffic.bodies[car], pose[0], pose[1], pose[2], pose[3])
     footing = footing_at(traffic.network, traffic.bodies[car], box.x, box.y, box.sin)
+    sees_walls = sees != Sees.STRAYS and not traffic.bodies[car].in_driveway
     nearest_m, nearest = OPEN_M, NOBODY
     left, top, right, bottom = tiles_near(box, REACH_M + OPEN_M)
     for y in range(top, bottom + 1):
         for x in range(left, right + 1):
             cell = cell_of(traffic.network, x, y)
-            if sees != Sees.STRAYS and is_wall(traffic.network, x, y, footing):
+            if sees_walls and is_wall(traffic.network, x, y, footing):
                 gap_m = separation_m(box, scenery_at(x, y))
                 if gap_m < nearest_m:
                     nearest_m, nearest = gap_m, NOBODY

@@ -40,7 +40,9 @@ def follow_route(traffic: Traffic, car: int, horizon_m: float) -> None:
     slow_for_bends(traffic, car, reach_m)
     stop_m, hazard_from_m, hazard_to_m = heed_notices(traffic, car, gate, min(sight_m, line_m + 1))
     is_next = min(stop_m, horizon_m) > line_m + 1
-    if traffic.maneuvers[car].kind not in (Maneuver.SKIRT, Maneuver.THREAD):
+    maneuver = traffic.maneuvers[car]
+    turns_in = maneuver.kind == Maneuver.ARRIVE and maneuver.landing_m < FAR
+    if not (turns_in or maneuver.kind in (Maneuver.SKIRT, Maneuver.THREAD)):
         is_next &= follow_leaders(traffic, car, gate, sight_m)
     if traffic.places[car].astray:
         is_next &= avoid_obstacles(traffic, car, -FAR, reach_m)

@@ -5,7 +5,8 @@ from __future__ import annotations
 from typing import Final
 
 from roadsim.jit import hot_rule, rule
-from roadsim.network.network import Turn
+from roadsim.network.driveways import way_of
+from roadsim.network.network import Network, Turn
 from roadsim.sim.state.car import progress_m
 from roadsim.sim.state.kinds import ACTIVITY, IN_FLOW, Maneuver, Purpose, Reason
 from roadsim.sim.state.route import connector_of, lane_of
@@ -49,16 +50,29 @@ def indicators(traffic: Traffic, car: int) -> int:
         return 0
     if kind == Maneuver.DELIVER or traffic.looks[car].activity == Activity.RECOVERING:
         return LEFT_SIGNAL | RIGHT_SIGNAL
+    if kind in (Maneuver.IN_DRIVEWAY, Maneuver.DEPART):
+        return signal_for_bend(network, place.piece + 0)
     aim_m = control.later_aim_m if progress_m(place) >= control.switch_m else control.aim_m
     to_curb_m = aim_m - place.offset_m if IN_FLOW[kind] and kind != Maneuver.SIGNAL else -1.0
     if abs(to_curb_m) > 0.6:
         return RIGHT_SIGNAL if to_curb_m * network.pieces[place.piece].side > 0 else LEFT_SIGNAL
-    turn = connector_of(network, route, 0).turn
+    if route.on_trip and traffic.journeys[car].turn_m < place.along_m + SIGNALING_M:
+        way = way_of(network.pieces[network.spans[traffic.journeys[car].span].piece])
+        return RIGHT_SIGNAL if traffic.journeys[car].door_way == (way + 1) & 3 else LEFT_SIGNAL
+    turn = Turn.STRAIGHT.value if route.leaves else connector_of(network, route, 0).turn + 0
     if turn == Turn.STRAIGHT or lane_of(network, route, 0).length_m > place.along_m + SIGNALING_M:
         return 0
     if turn == Turn.BACK:
         return LEFT_SIGNAL if network.pieces[place.piece].side > 0 else RIGHT_SIGNAL
     return RIGHT_SIGNAL if turn == Turn.RIGHT else LEFT_SIGNAL
+
+
+@rule
+def signal_for_bend(network: Network, row: int) -> int:
+    """For the turn of a driveway, on this piece or the next."""
+    is_ahead = network.pieces[row].curvature == 0 and not network.pieces[row].is_last
+    curvature = network.pieces[row + is_ahead].curvature
+    return RIGHT_SIGNAL if curvature > 0 else LEFT_SIGNAL if curvature < 0 else 0
 
 
 @hot_rule

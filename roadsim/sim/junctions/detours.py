@@ -11,7 +11,7 @@ from roadsim.sim.junctions.refusals import is_dead_end, refusal
 from roadsim.sim.junctions.room import next_refuge
 from roadsim.sim.state.car import begin, roll
 from roadsim.sim.state.kinds import Maneuver, Reason
-from roadsim.sim.state.route import drop_itinerary, lane_of, plan_from
+from roadsim.sim.state.route import drop_itinerary, lane_of, may_stray_into, plan_from
 from roadsim.sim.state.traffic import Traffic
 
 ITINERARY_S: Final = 6.0  # that a driver with somewhere to go waits longer than one without
@@ -30,7 +30,7 @@ def try_detour(traffic: Traffic, car: int, gate: int, waited_s: float) -> tuple[
     way = network.connectors[connector]
     patience_s = SIREN_S if traffic.intents[car].siren else ITINERARY_S * route.guided
     is_too_soon = way.detour_s + patience_s > waited_s and not way.circles
-    if is_too_soon or lane_beyond(network, lane, way).appeal == 0:
+    if is_too_soon or not may_stray_into(route, lane_beyond(network, lane, way)):
         return False, NOBODY
     traffic.trial_route[0] = route
     trial = traffic.trial_route[0]

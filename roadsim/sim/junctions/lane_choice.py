@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Final
 
 from roadsim.jit import rule
+from roadsim.network.driveways import is_near_side
 from roadsim.network.network import (
     STOP_LINE_M,
     Lane,
@@ -17,13 +18,14 @@ from roadsim.network.network import (
 from roadsim.records import NOBODY
 from roadsim.sim.junctions.room import LONGEST_CHAIN, next_refuge
 from roadsim.sim.physics.steering import path_scale
-from roadsim.sim.state.car import nose_along_m
+from roadsim.sim.state.car import door_of, nose_along_m
 from roadsim.sim.state.route import (
     connector_of,
     drop_itinerary,
     keep_turns_from,
     lane_end_m,
     lane_of,
+    may_stray_into,
     plan_from,
 )
 from roadsim.sim.state.traffic import LEGS, Driver, Route, Traffic
@@ -58,6 +60,13 @@ def suits(traffic: Traffic, car: int, leg: int, row: int, from_m: float) -> bool
             span = network.spans[index]
             if span.lane == row and span.from_m + span.length_m > from_m:
                 return span.curb_m > 0 or span.from_m > from_m + GETTING_IN_LANE_M
+    journey = traffic.journeys[car]
+    if traffic.routes[car].on_trip and journey.door_way != NOBODY:
+        for index in spans_in(network, journey.door_x, journey.door_y):
+            span = network.spans[index]
+            if span.lane == row and span.from_m + span.length_m > from_m:
+                is_far = span.piece == NOBODY or span.from_m > from_m + GETTING_IN_LANE_M
+                return is_far or is_near_side(network, span, door_of(journey))
     is_far = network.lanes[row].length_m > from_m + GETTING_IN_LANE_M
     return is_far or suits_turn(network, traffic.routes[car], leg, network.lanes[row])
 
@@ -83,7 +92,9 @@ def get_in_lane(traffic: Traffic, car: int, gate: int) -> bool:
     if gate < route.kept:
         return True
     lane = lane_of(network, route, gate)
-    may_cut_across = traffic.intents[car].siren or lane.length_m < SHORT_STREET_M
+    may_cut_across = (
+        traffic.intents[car].siren or route.has_missed or lane.length_m < SHORT_STREET_M
+    )
     if not (may_cut_across or suits_turn(network, route, gate, lane)):
         left_m = lane_end_m(network, route, gate) - STOP_LINE_M - nose_along_m(traffic, car)
         if left_m > change_run_m(traffic.bodies[car].speed):
@@ -116,11 +127,12 @@ def miss_turn(traffic: Traffic, car: int, gate: int) -> None:
     """Go where its lane leads, straight on if it can, and route again from there."""
     network, route = traffic.network, traffic.routes[car]
     drop_itinerary(route)
+    route.has_missed = route.on_trip  # which might otherwise go round for ever
     for leg in range(gate, gate + LONGEST_CHAIN):
         lane, best = lane_of(network, route, leg), 0.0
         for row in connectors_of(lane):
             connector = network.connectors[row]
-            appeal = connector.appeal * lane_beyond(network, lane, connector).appeal
+            appeal = connector.appeal * may_stray_into(route, lane_beyond(network, lane, connector))
             if connector.is_proper and appeal > best:
                 best, route.connectors[leg] = appeal, row
         plan_from(traffic, route, traffic.drivers[car], leg + 1)

@@ -7,21 +7,20 @@ on. Those in the old lane see it as any other car that is out of line.
 from __future__ import annotations
 
 from enum import IntEnum
-from typing import Final, NamedTuple
+from typing import Final
 
 from roadsim.jit import hot_rule, rule
 from roadsim.network.network import STOP_LINE_M
 from roadsim.records import NOBODY
-from roadsim.sim.driving.following import free_road, idm, keep_safe, stopping_m
 from roadsim.sim.driving.lookout import Aim, Sees, look_along
 from roadsim.sim.driving.notices import DROPPING_BACK_MPS
 from roadsim.sim.junctions.lane_choice import CHANGE_RUN_M, change_run_m, is_crawler, suits
 from roadsim.sim.maneuvers import passing
-from roadsim.sim.maneuvers.cruise import goal_m
+from roadsim.sim.maneuvers.cruise import last_pass_m, turn_in_m
+from roadsim.sim.maneuvers.gaps import Gap, fits, gap_behind, pedal_behind
 from roadsim.sim.physics.steering import NIMBLE_MPS
 from roadsim.sim.state.car import (
     begin,
-    desired_mps,
     ease,
     is_fixture,
     nose_along_m,
@@ -38,13 +37,11 @@ TWIN_LANE_M: Final = passing.ONCOMING_LANE_M
 POLITENESS: Final = 0.3
 THRESHOLD_MPS2: Final = 0.3
 CRAWLER_BIAS_MPS2: Final = 0.6  # toward the first lane
-RISKY_BRAKING: Final = 2.2  # times as much, which a driver who takes risks asks of others
 SIGNALING_S: Final = 1.0
 SETTLING_S: Final = 3.0  # between changes that it only wishes for
 HOPING_S: Final = 3.0  # for the gap that it signaled for, after which it thinks again
 BLOCKED_S: Final = 7.0  # after which it asks to be let in, so that the open lane gets most turns
 ROLLING_MPS: Final = 2.0
-LEAST_GAP_M: Final = 0.8
 LOOKING_M: Final = 60.0  # down the twin lane, for anything that stands in it
 
 
@@ -53,15 +50,6 @@ class Wish(IntEnum):
     GAIN = 1
     TURN = 2
     ESCAPE = 3  # from behind something that stands in its lane
-
-
-class Gap(NamedTuple):
-    """In the twin lane, beside a car."""
-
-    leader: int
-    follower: int
-    ahead_m: float
-    behind_m: float
 
 
 @hot_rule
@@ -74,7 +62,8 @@ def is_tempted(traffic: Traffic, car: int) -> bool:
 def wish(traffic: Traffic, car: int) -> int:
     route, wait, intent = traffic.routes[car], traffic.waits[car], traffic.intents[car]
     nose_m, row = nose_along_m(traffic, car), int(route.lanes[0])
-    if route.reserved > 0 or nose_m + CHANGE_RUN_M > passing.straight_end_m(traffic, car):
+    last_m = min(passing.straight_end_m(traffic, car), turn_in_m(traffic, car))
+    if route.reserved > 0 or nose_m + CHANGE_RUN_M > last_m:
         return Wish.NONE.value
     if wait.leader != NOBODY and is_fixture(traffic, wait.leader):
         return Wish.ESCAPE.value
@@ -121,30 +110,9 @@ def gap_between_m(traffic: Traffic, follower: int, leader: int) -> float:
 
 
 @rule
-def pedal_behind(traffic: Traffic, car: int, leader: int, gap_m: float) -> float:
-    driver, speed = traffic.drivers[car], max(traffic.bodies[car].forward_mps, 0.0)
-    if leader == NOBODY:
-        return free_road(driver, speed, desired_mps(traffic, car))
-    leader_mps = max(traffic.bodies[leader].forward_mps, 0.0)
-    return idm(driver, speed, desired_mps(traffic, car), gap_m, leader_mps)
-
-
-@rule
 def gap_beside(traffic: Traffic, car: int) -> Gap:
     twin, tail_m, nose_m = passing.stretch_beside(traffic, car, nose_along_m(traffic, car))
-    lane, occupancy = traffic.network.lanes[twin], traffic.occupancy[twin]
-    leader = traffic.places[car].abreast + 0
-    follower = occupancy.first + 0 if leader == NOBODY else traffic.places[leader].behind + 0
-    if lane.junction == NOBODY and leader == NOBODY:  # a loop, whose ends meet
-        leader, nose_m = occupancy.last + 0, nose_m - lane.length_m
-    if lane.junction == NOBODY and follower == NOBODY:
-        follower, tail_m = occupancy.first + 0, tail_m + lane.length_m
-    return Gap(
-        leader,
-        follower,
-        FAR if leader == NOBODY else tail_along_m(traffic, leader) - nose_m,
-        FAR if follower == NOBODY else tail_m - nose_along_m(traffic, follower),
-    )
+    return gap_behind(traffic, twin, traffic.places[car].abreast + 0, tail_m, nose_m)
 
 
 @rule
@@ -153,39 +121,14 @@ def plan(traffic: Traffic, car: int) -> bool:
     body, place, maneuver = traffic.bodies[car], traffic.places[car], traffic.maneuvers[car]
     end_m = nose_along_m(traffic, car) + change_run_m(body.speed)
     straight_m = passing.straight_end_m(traffic, car)
-    twin, tail_m, _ = passing.stretch_beside(traffic, car, end_m)
-    lane, occupancy = traffic.network.lanes[twin], traffic.occupancy[twin]
-    load_m = occupancy.load_m + (0.0 if maneuver.insists else queue_length_m(traffic, car))
-    if end_m > min(straight_m, goal_m(traffic, car)) or load_m > lane.length_m - STOP_LINE_M:
-        return False
-    if occupancy.reordered or place.astray or not passing.is_unreserved(traffic, car, end_m):
-        return False
     gap = gap_beside(traffic, car)
-    if gap.leader != NOBODY:
-        its_m = stopping_m(traffic.drivers[gap.leader], traffic.bodies[gap.leader].speed)
-        is_short = gap.ahead_m + its_m < CHANGE_RUN_M + traffic.drivers[car].min_gap_m
-        if is_short or not is_safe(traffic, car, gap.leader, gap.ahead_m, 1.0):
-            return False
-    if gap.follower != NOBODY:
-        nerve = RISKY_BRAKING if traffic.drivers[car].takes_risks else 1.0
-        if not is_safe(traffic, gap.follower, car, gap.behind_m, nerve):
-            return False
-    is_unseen = gap.follower == NOBODY and occupancy.inbound_m > 0  # it is still in the junction
-    is_near = tail_m < stopping_m(traffic.drivers[car], 1.2 * lane.limit_mps)
-    if is_unseen and is_near and (maneuver.contested or not maneuver.insists):
+    load_m = traffic.occupancy[gap.lane].load_m
+    load_m += 0.0 if maneuver.insists else queue_length_m(traffic, car)
+    has_room = load_m <= traffic.network.lanes[gap.lane].length_m - STOP_LINE_M
+    if place.astray or not has_room or end_m > min(straight_m, last_pass_m(traffic, car)):
         return False
-    return is_way_clear(traffic, car, end_m, straight_m)
-
-
-@rule
-def is_safe(traffic: Traffic, follower: int, leader: int, gap_m: float, nerve: float) -> bool:
-    driver, speed = traffic.drivers[follower], max(traffic.bodies[follower].forward_mps, 0.0)
-    leader_mps = max(traffic.bodies[leader].forward_mps, 0.0)
-    pedal = min(
-        pedal_behind(traffic, follower, leader, gap_m),
-        keep_safe(driver, traffic.conditions[0], speed, gap_m, leader_mps),
-    )
-    return gap_m > LEAST_GAP_M and (speed == 0 or pedal > -nerve * driver.braking_mps2)
+    is_free = passing.is_unreserved(traffic, car, end_m) and fits(traffic, car, gap, CHANGE_RUN_M)
+    return is_free and is_way_clear(traffic, car, end_m, straight_m)
 
 
 @rule

@@ -86,6 +86,17 @@ def goal_m(traffic: Traffic, car: int) -> float:
 
 
 @rule
+def turn_in_m(traffic: Traffic, car: int) -> float:
+    return traffic.journeys[car].turn_m if traffic.routes[car].on_trip else FAR
+
+
+@rule
+def last_pass_m(traffic: Traffic, car: int) -> float:
+    """Where the car has to be back in line, to park or to turn in."""
+    return min(goal_m(traffic, car), turn_in_m(traffic, car))
+
+
+@rule
 def change_mood(traffic: Traffic, car: int) -> None:
     """Now and then, a driver who takes risks expects more grip than there is."""
     driver = traffic.drivers[car]

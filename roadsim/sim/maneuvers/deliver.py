@@ -9,6 +9,7 @@ from roadsim.records import NOBODY
 from roadsim.sim.clock import DECISION_S
 from roadsim.sim.driving.following import arrive, stopping_m
 from roadsim.sim.maneuvers import passing
+from roadsim.sim.maneuvers.cruise import last_pass_m
 from roadsim.sim.state.car import begin, ease, nose_along_m, roll_between, steer_for
 from roadsim.sim.state.kinds import Maneuver, Reason
 from roadsim.sim.state.marks import HAZARDS, marked_by
@@ -28,7 +29,9 @@ def plan(traffic: Traffic, car: int) -> float:
     speed, place = traffic.bodies[car].speed, traffic.places[car]
     stop_m = nose_along_m(traffic, car) + stopping_m(traffic.drivers[car], speed) + 3
     stop_m = max(stop_m, place.piece_m + ROOM_BEHIND_M)
-    fits = speed > 2 and stop_m + ROOM_AHEAD_M < passing.straight_end_m(traffic, car)
+    fits = speed > 2 and stop_m + ROOM_AHEAD_M < min(
+        passing.straight_end_m(traffic, car), last_pass_m(traffic, car)
+    )
     fits &= not lane_of(traffic.network, traffic.routes[car], 0).is_second
     free = fits and not hears_siren(traffic, car) and passing.is_unreserved(traffic, car, stop_m)
     lane, beyond_m = traffic.routes[car].lanes[0], stop_m + ROOM_AHEAD_M / 2

@@ -11,7 +11,7 @@ from roadsim.sim.clock import DECISION_S
 from roadsim.sim.driving.following import slow_to
 from roadsim.sim.driving.lookout import Sees
 from roadsim.sim.maneuvers import passing
-from roadsim.sim.maneuvers.cruise import goal_m
+from roadsim.sim.maneuvers.cruise import last_pass_m
 from roadsim.sim.maneuvers.passing import NO_PASS, PULL_IN_GAP_M, Pass
 from roadsim.sim.state.car import desired_mps, id_of, nose_along_m, tail_along_m
 from roadsim.sim.state.kinds import Maneuver, Notice
@@ -37,7 +37,7 @@ def plan(traffic: Traffic, car: int) -> Pass:
     in_line = traffic.maneuvers[slow].kind == Maneuver.CRUISE and not traffic.places[slow].astray
     if not (in_line and slow == traffic.places[car].ahead and traffic.bodies[slow].speed > 1):
         return NO_PASS
-    limit_m = min(passing.straight_end_m(traffic, car), goal_m(traffic, car))
+    limit_m = min(passing.straight_end_m(traffic, car), last_pass_m(traffic, car))
     if nose_along_m(traffic, slow) + SHORTEST_GAIN_M + SHORTEST_RUN_M > limit_m:
         return NO_PASS
     level_m, speed, seconds = rehearse(traffic, car, slow, limit_m)

@@ -83,8 +83,15 @@ def is_unreserved(traffic: Traffic, car: int, end_m: float) -> bool:
 
 @rule
 def is_oncoming_clear(traffic: Traffic, car: int, end_m: float, seconds: float) -> bool:
-    """Whether all oncoming cars could drive on for so long, and still stop gently in time."""
     row, from_m, to_m = stretch_beside(traffic, car, end_m)
+    return is_clear(traffic, car, row, from_m, to_m, seconds)
+
+
+@rule
+def is_clear(
+    traffic: Traffic, car: int, row: int, from_m: float, to_m: float, seconds: float
+) -> bool:
+    """Whether a lane's cars could drive on for so long, and still stop gently before a stretch."""
     lane, occupancy = traffic.network.lanes[row], traffic.occupancy[row]
     if occupancy.inbound_m > 0 and from_m < stopping_m(traffic.drivers[car], 1.2 * lane.limit_mps):
         return False

@@ -12,6 +12,8 @@ from roadsim.sim.maneuvers import (
     change_lane,
     cruise,
     deliver,
+    depart,
+    driveway,
     merge,
     overtake,
     park,
@@ -20,8 +22,10 @@ from roadsim.sim.maneuvers import (
     shunt,
     skirt,
     thread,
+    turn_in,
     wreck,
 )
+from roadsim.sim.state.car import begin
 from roadsim.sim.state.kinds import IN_FLOW, Maneuver, Purpose, Reason
 from roadsim.sim.state.traffic import FAR, Traffic
 
@@ -34,8 +38,23 @@ def pace(traffic: Traffic, car: int) -> float:
     kind = traffic.maneuvers[car].kind
     if kind == Maneuver.SIGNAL:
         change_lane.pace(traffic, car)
-    if kind in (Maneuver.CRUISE, Maneuver.MERGE, Maneuver.SIGNAL, Maneuver.CHANGE_LANE):
-        return cruise.pace(traffic, car)
+    if kind in (
+        Maneuver.CRUISE,
+        Maneuver.MERGE,
+        Maneuver.SIGNAL,
+        Maneuver.CHANGE_LANE,
+        Maneuver.CROSS,
+    ):
+        horizon_m = cruise.pace(traffic, car)
+        if traffic.routes[car].on_trip:
+            return min(horizon_m, turn_in.approach(traffic, car))
+        return horizon_m
+    if kind == Maneuver.DEPART:
+        return min(depart.pace(traffic, car), turn_in.approach(traffic, car))
+    if kind == Maneuver.ARRIVE:
+        return turn_in.pace(traffic, car)
+    if traffic.routes[car].on_trip:
+        traffic.journeys[car].turn_m, traffic.routes[car].leaves = FAR, False
     if kind == Maneuver.OVERTAKE:
         return overtake.pace(traffic, car)
     if kind == Maneuver.SKIRT:
@@ -65,6 +84,10 @@ def reserve(traffic: Traffic, car: int) -> None:
         merge.reserve(traffic, car)
     elif kind == Maneuver.SIGNAL:
         change_lane.reserve(traffic, car)
+    elif kind in (Maneuver.IN_DRIVEWAY, Maneuver.DEPART):
+        depart.reserve(traffic, car)
+    elif kind == Maneuver.ARRIVE or (kind == Maneuver.CROSS and traffic.maneuvers[car].insists):
+        driveway.reserve_crossing(traffic, car)
     elif kind == Maneuver.PULL_OUT:
         pull_out.reserve(traffic, car)
     elif kind in (Maneuver.CLEAR_AREA, Maneuver.SHUNT):
@@ -90,6 +113,7 @@ def consider(traffic: Traffic, car: int) -> None:
         or is_held_up(traffic, car)
         or is_tempted_to_pass(traffic, car)
         or change_lane.is_tempted(traffic, car)
+        or (traffic.routes[car].on_trip and turn_in.is_due(traffic, car))
     )
 
 
@@ -147,11 +171,22 @@ def advance(traffic: Traffic, car: int) -> None:
         if not (stop_for_intent(traffic, car) or thread_if_held(traffic, car)):
             merge.advance(traffic, car)
     elif kind == Maneuver.SIGNAL:
-        if not stop_for_intent(traffic, car):
+        is_there = traffic.routes[car].on_trip and turn_in.try_to(traffic, car)
+        if is_there and traffic.maneuvers[car].kind == Maneuver.SIGNAL:
+            begin(traffic, car, Maneuver.CRUISE)
+        elif not (is_there or stop_for_intent(traffic, car)):
             change_lane.advance(traffic, car)
     elif kind == Maneuver.CHANGE_LANE:
         if not (traffic.bodies[car].speed == 0 and stop_for_intent(traffic, car)):
             merge.advance(traffic, car)
+    elif kind == Maneuver.IN_DRIVEWAY:
+        depart.wait_for_gap(traffic, car)
+    elif kind == Maneuver.DEPART:
+        depart.advance(traffic, car)
+    elif kind == Maneuver.CROSS:
+        turn_in.wait_to_cross(traffic, car)
+    elif kind == Maneuver.ARRIVE:
+        turn_in.advance(traffic, car)
     elif kind == Maneuver.DELIVER:
         deliver.advance(traffic, car)
     elif kind == Maneuver.PARK:
@@ -177,7 +212,7 @@ def choose(traffic: Traffic, car: int) -> None:
     driver, intent, maneuver = traffic.drivers[car], traffic.intents[car], traffic.maneuvers[car]
     if (intent.parks or intent.siren) and stop_for_intent(traffic, car):
         return
-    if traffic.places[car].astray:
+    if (traffic.routes[car].on_trip and turn_in.try_to(traffic, car)) or traffic.places[car].astray:
         return
     if driver.delivers and maneuver.errand_s <= 0:
         stop_m = deliver.plan(traffic, car)

@@ -47,7 +47,8 @@ def nurse(traffic: Traffic, car: int) -> None:
 def tow_if_trapped(traffic: Traffic, car: int) -> None:
     """A car has no way out after an edit, or when the police were sent up a one-way dead end."""
     route, stands = traffic.routes[car], traffic.waits[car].stopped_s > TRAPPED_S
-    if stands and lane_of(traffic.network, route, route.reserved + 0).is_trap:
+    is_bound = route.on_trip and traffic.journeys[car].trip != 0
+    if stands and not is_bound and lane_of(traffic.network, route, route.reserved + 0).is_trap:
         write_off(traffic, car, 5.0)
 
 

@@ -72,11 +72,12 @@ def collide_near(traffic: Traffic, car: int) -> bool:
 @rule
 def collide_one(traffic: Traffic, car: int) -> bool:
     body, footing, touched = traffic.bodies[car], footing_of(traffic.bodies[car]), False
+    may_hit_walls = traffic.places[car].astray and not body.in_driveway
     left, top, right, bottom = tiles_near(box_of(body), REACH_M + STALE_M)
     for y in range(top, bottom + 1):
         for x in range(left, right + 1):
             cell = cell_of(traffic.network, x, y)
-            solid = traffic.places[car].astray and is_wall(traffic.network, x, y, footing)
+            solid = may_hit_walls and is_wall(traffic.network, x, y, footing)
             if solid and separation_m(box_of(body), scenery_at(x, y)) < 0:
                 hit(traffic, car, NOBODY, scenery_at(x, y))
                 touched = True

@@ -10,11 +10,13 @@ from numpy.typing import NDArray
 from roadsim.mapfile.city import City
 from roadsim.mapfile.grid import CROSSROADS, TILE_M, Tile
 from roadsim.sim.demand.population import Population
+from roadsim.sim.demand.travel import Travel
 from roadsim.sim.duty import Duty
 from roadsim.sim.limits import MAX_CARS, MAX_POLICE
 from roadsim.sim.police.force import Police
 from roadsim.sim.snapshot.arrays import Snapshot, require, take
 from roadsim.sim.snapshot.lasting import pack_cars, unpack_cars
+from roadsim.sim.snapshot.travel import moved_trips, pack_travel, unpack_travel
 from roadsim.sim.snapshot.working import has_work, unpack_work
 from roadsim.sim.state.fleet import Fleet
 from roadsim.sim.vehicles import Role
@@ -24,7 +26,7 @@ MOST_ROWS: Final = 2 * MAX_CARS + MAX_POLICE
 
 
 def pack_lasting(
-    fleet: Fleet, police: Police, population: Population, seed: int, steps: int
+    fleet: Fleet, police: Police, population: Population, travel: Travel, seed: int, steps: int
 ) -> Snapshot:
     tally = fleet.traffic.tally[0]
     return {
@@ -34,11 +36,12 @@ def pack_lasting(
         "police.fugitives": np.array(police.fugitives, np.int64),
         "police.duties": _pack_duties(police.duties),
         **pack_cars(fleet),
+        **pack_travel(fleet, travel),
     }
 
 
 def unpack(
-    snapshot: Snapshot, fleet: Fleet, police: Police, population: Population
+    snapshot: Snapshot, fleet: Fleet, police: Police, population: Population, travel: Travel
 ) -> tuple[int, int]:
     """Fill the parts of an empty world, and return its seed and its count of steps."""
     counts, ids = take(snapshot, "world.counts", np.int64, 4), take(snapshot, "car.id", np.int32)
@@ -63,7 +66,8 @@ def unpack(
     if is_exact:
         unpack_work(snapshot, fleet)
         police.duties = duties
-    else:
+    unpack_travel(snapshot, fleet, travel, steps, is_exact)
+    if not is_exact:
         police.resume(duties)
         fleet.sort_by_place()
     return seed, steps
@@ -96,7 +100,7 @@ def after_edit(lasting: Snapshot, old: City, new: City, offset: Tile, places: in
         targets = tuple(filter(new.is_road, ((x + dx, y + dy) for x, y in duty.targets)))
         if unit in left["police.units"] and (targets or duty.suspect):
             duties[unit] = Duty(targets, duty.suspect)
-    return left | {"police.duties": _pack_duties(duties)}
+    return left | moved_trips(left, new, offset) | {"police.duties": _pack_duties(duties)}
 
 
 def _pack_duties(duties: dict[int, Duty]) -> NDArray[np.int64]:

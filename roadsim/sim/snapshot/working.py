@@ -74,6 +74,11 @@ def unpack_work(snapshot: Snapshot, fleet: Fleet) -> None:
         "kind": (0, max(Maneuver)),
         "steps": (0, SHUNT_STEPS),
         "group": (0, 1),
+        "span": (0, max(len(network.spans) - 1, 0)),
+        "cross_lane": (NOBODY, len(network.lanes) - 1),
+        "door_way": (NOBODY, 3),
+        "from_way": (0, 3),
+        "trip": (0, 2**46),
     }
     for name, field, column in _columns(traffic):
         values = take(snapshot, name, column.dtype, column.size)
@@ -103,7 +108,11 @@ def _check_routes(traffic: Traffic) -> None:
     require(not routes["reserved"][is_loop].any(), "work.routes.reserved")
     own_lane = network.pieces["lane"][places["piece"]]
     require(
-        ((own_lane == lanes[:, 0]) | ((own_lane == NOBODY) & ~is_loop)).all(), "work.places.piece"
+        (
+            (own_lane == lanes[:, 0])
+            | ((own_lane == NOBODY) & (~is_loop | traffic.bodies["in_driveway"]))
+        ).all(),
+        "work.places.piece",
     )
     within_m = np.concatenate([places["along_m"] - places["piece_m"], places["piece_m"]])
     require_within(within_m, (-1e5, network.lanes["length_m"].max(initial=0) + 1e5), "work.places")

@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+import math
 from typing import Final
 
 from roadsim.jit import hot_rule, rule
+from roadsim.network.driveways import Door
+from roadsim.network.network import cell_of, tile_of
 from roadsim.records import NOBODY
 from roadsim.sim.state.kinds import FIXTURE, Maneuver
-from roadsim.sim.state.traffic import FAR, Body, Driver, Place, Traffic
+from roadsim.sim.state.levels import find_level
+from roadsim.sim.state.traffic import FAR, Body, Driver, Journey, Place, Pose, Traffic
 
 # A car is on its line within these.
 INNER_OFFSET_M: Final = -0.3
@@ -77,6 +81,11 @@ def id_of(traffic: Traffic, car: int) -> int:
     return traffic.looks[car].id if car != NOBODY else 0
 
 
+@rule
+def door_of(journey: Journey) -> Door:
+    return Door(journey.door_x + 0, journey.door_y + 0, journey.door_way + 0)
+
+
 @hot_rule
 def ease(traffic: Traffic, car: int, pedal_mps2: float, reason: int, blocker: int) -> None:
     """Take this pedal if it is the most cautious so far."""
@@ -107,8 +116,22 @@ def begin(traffic: Traffic, car: int, kind: int) -> None:
     maneuver.kind, maneuver.elapsed_s, maneuver.pause_s, maneuver.subject_id = kind, 0.0, 0.0, 0
     maneuver.retry_s, maneuver.insists = 0.0, False
     steer_for(traffic, car, 0.0, FAR, 0.0)
+    if kind == Maneuver.CRUISE:
+        traffic.bodies[car].in_driveway = False
     if kind != Maneuver.SHUNT:
         traffic.controls[car].gear = 1
+
+
+@rule
+def put_body(traffic: Traffic, car: int, pose: Pose) -> None:
+    """For a new car, at a pose on the piece that its place is on."""
+    body, place = traffic.bodies[car], traffic.places[car]
+    x, y, body.cos, body.sin = pose
+    body.heading = body.last_heading = math.atan2(body.sin, body.cos)
+    body.x = body.last_x = place.origin_x + x + axle_m(body) * body.cos
+    body.y = body.last_y = place.origin_y + y + axle_m(body) * body.sin
+    place.cell = cell_of(traffic.network, tile_of(body.x), tile_of(body.y))
+    find_level(traffic.network, body)
 
 
 @rule

@@ -16,16 +16,21 @@ from roadsim.records import NOBODY, Rows, Table, new_rows, raw
 from roadsim.sim.state.traffic import (
     COMPONENTS,
     Conditions,
+    Driver,
     Happening,
     Occupancy,
     Reservations,
     Route,
     ShuntNode,
     Signal,
+    Start,
     Stretch,
     Tally,
     Traffic,
+    Usage,
+    Visit,
 )
+from roadsim.sim.trips import Trip
 
 USUAL_GRIP_MPS2: Final = 8.5
 SPARE_GRIP: Final = 1.4  # times the most that a careful driver means to use
@@ -133,10 +138,14 @@ def _empty_traffic(city: City) -> Traffic:
         network=network,
         conditions=_conditions(city.settings),
         tally=new_rows(Tally, 1),
+        typical=_typical_driver(city.settings),
         **components,
         itineraries=np.zeros(0, np.uint8),
         signals=_signals(city),
         happenings=new_rows(Happening, MOST_HAPPENINGS),
+        trips=new_rows(Trip, 0),
+        starts=new_rows(Start, 0),
+        usage=new_rows(Usage, lanes),
         occupancy=occupancy,
         reservations=new_rows(Reservations, junctions),
         first_in_cell=np.full(cells, NOBODY, np.int32),
@@ -145,6 +154,9 @@ def _empty_traffic(city: City) -> Traffic:
         marked_junctions=np.empty(junctions, np.int32),
         marked_cells=np.empty(cells, np.int32),
         trial_route=new_rows(Route, 1),
+        visits=new_rows(Visit, lanes),
+        heap=np.empty(4 * lanes + 4, np.int64),
+        ways=np.empty(lanes + 1, np.uint8),
         shunt_nodes=new_rows(ShuntNode, SHUNT_NODES),
         shunt_queue=np.empty(SHUNT_COSTS, np.int32),
         shunt_seen=np.empty(SHUNT_CELLS, np.bool_),
@@ -160,6 +172,13 @@ def _conditions(settings: Settings) -> Rows[Conditions]:
     conditions["hardest_braking_mps2"] = BRAKING_SHARE * conditions["grip_mps2"]
     conditions["overtaking"] = settings.overtaking
     return conditions
+
+
+def _typical_driver(settings: Settings) -> Rows[Driver]:
+    typical = new_rows(Driver, 1)
+    typical["braking_mps2"], typical["headway_s"] = settings.braking_mps2, settings.headway_s
+    typical["min_gap_m"] = settings.gap_m
+    return typical
 
 
 def _signals(city: City) -> Rows[Signal]:

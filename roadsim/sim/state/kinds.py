@@ -25,6 +25,10 @@ class Maneuver(IntEnum):
     WRECK = 11
     SIGNAL = 12  # waits for a gap in the twin lane
     CHANGE_LANE = 13
+    IN_DRIVEWAY = 14  # waits for a gap
+    DEPART = 15
+    CROSS = 16  # waits to turn in across the other lane
+    ARRIVE = 17
 
 
 class Traits(NamedTuple):
@@ -51,6 +55,10 @@ TRAITS: Final = {
     Maneuver.WRECK: Traits(Activity.WRECKED, "waiting to be towed", False, fixture=True),
     Maneuver.SIGNAL: Traits(Activity.DRIVING, "signaling to change lane", cruising=True),
     Maneuver.CHANGE_LANE: Traits(Activity.DRIVING, "changing lane"),
+    Maneuver.IN_DRIVEWAY: Traits(Activity.DEPARTING, "waiting in a driveway", False),
+    Maneuver.DEPART: Traits(Activity.DEPARTING, "setting off"),
+    Maneuver.CROSS: Traits(Activity.YIELDING, "waiting to turn in", cruising=True),
+    Maneuver.ARRIVE: Traits(Activity.ARRIVING, "arriving"),
 }
 # The same, as compiled rules read it.
 ACTIVITY: Final = np.array([TRAITS[kind].activity for kind in Maneuver], np.int64)

@@ -15,6 +15,7 @@ from roadsim.sim.state.traffic import FAR, LEGS, Driver, Occupancy, Place, Route
 
 RING_LEGS: Final = 4  # at most, in one lap of a roundabout
 SECOND_LAP_APPEAL: Final = 1e-3
+NO_GATE_M: Final = 1000.0  # further on, for a car that leaves the streets before it
 
 
 class Spot(NamedTuple):
@@ -122,7 +123,7 @@ def spot_at(network: Network, route: Route, spot: Spot, along_m: float) -> Spot:
 def next_gate(network: Network, route: Route) -> tuple[int, float]:
     """The first leg whose junction the car may not enter yet, and where its lane ends."""
     leg = route.reserved if lane_of(network, route, 0).junction != NOBODY else LEGS - 2
-    return leg, lane_end_m(network, route, leg)
+    return leg, lane_end_m(network, route, leg) + (NO_GATE_M if route.leaves else 0.0)
 
 
 @rule
@@ -173,6 +174,12 @@ def appeal_of(network: Network, route: Route, driver: Driver, leg: int, row: int
 
 
 @rule
+def may_stray_into(route: Route, lane: Lane) -> bool:
+    """Whether a car could leave its route by this lane, and lose nothing but time."""
+    return lane.has_way_back if route.on_trip else lane.appeal > 0
+
+
+@rule
 def lead_into(network: Network, route: Route, leg: int) -> None:
     """Make a leg's lane the one that the connector before it leads to."""
     if leg > 0:
@@ -208,6 +215,7 @@ def finish_leg(traffic: Traffic, car: int) -> None:
     for leg in range(1, LEGS):
         route.lanes[leg - 1], route.connectors[leg - 1] = route.lanes[leg], route.connectors[leg]
     route.reserved, route.kept = max(route.reserved - 1, 0), max(route.kept - 1, 0)
+    route.planned_legs = max(route.planned_legs - 1, 0)
     route.trespasses = route.trespasses and route.reserved > 0
     plan_from(traffic, route, traffic.drivers[car], LEGS - 1)
 

@@ -97,7 +97,8 @@ def settle(traffic: Traffic, car: int) -> Fit:
     x, y = axle_of(body)
     fit = nearest_fit(traffic.network, (x, y, body.cos, body.sin), footing_of(body))
     take_place(traffic, car, fit)
-    if traffic.network.lanes[fit.lane].is_trap and traffic.looks[car].role != Role.POLICE:
+    wanders = traffic.looks[car].role != Role.POLICE and not traffic.routes[car].on_trip
+    if wanders and traffic.network.lanes[fit.lane].is_trap:
         traffic.intents[car].leaving = traffic.intents[car].parks = True
     return fit
 
@@ -106,6 +107,7 @@ def settle(traffic: Traffic, car: int) -> Fit:
 def take_place(traffic: Traffic, car: int, fit: Fit) -> None:
     network, place, route = traffic.network, traffic.places[car], traffic.routes[car]
     drop_itinerary(route)
+    route.leaves = False
     route.lanes[0], route.reserved, route.kept, route.trespasses = fit.lane, 0, 0, False
     if fit.connector != NOBODY:
         route.connectors[0], route.kept = fit.connector, 1

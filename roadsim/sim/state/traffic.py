@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from roadsim.network.network import Network
 from roadsim.records import Byte, Exact, Flag, Long, Real, Rows, Sign, Table, Whole
+from roadsim.sim.trips import Trip
 from roadsim.tables import Tables
 
 LEGS: Final = 12  # of a route that are planned at any time
@@ -37,6 +38,7 @@ class Body:
     width: Real
     nose_m: Real  # from the rear axle to the front bumper
     level: Sign  # on a flyover's tile, 1 above and -1 below
+    in_driveway: Flag  # where the scenery is no obstacle
 
 
 class Control:
@@ -80,6 +82,10 @@ class Route:
     kept: Byte  # legs that it has chosen as a detour
     guided: Flag  # follows an itinerary
     trespasses: Flag  # has entered a junction without leave
+    on_trip: Flag  # has a journey
+    leaves: Flag  # the streets before its next junction
+    has_missed: Flag  # a turn, for being in the wrong lane
+    planned_legs: Byte  # that lie on the way to the end of its trip
     next_exit: Whole  # the range of `itineraries` that is not yet in the legs
     last_exit: Whole
     lanes: Annotated[Table, (np.int32, LEGS)]
@@ -164,6 +170,71 @@ class Intent:
     turns_round: Flag
     halts: Flag  # where it is
     leaving: Flag  # is surplus, and goes once it has parked
+
+
+class Journey:
+    """Of a car on a trip."""
+
+    trip: Long  # an id, or 0 once the trip has an outcome
+    turn_m: Exact  # along the route, where it turns in. FAR unless that is before its gate
+    cross_m: Exact  # along the lane that it crosses to or from a driveway
+    passed_m: Exact  # the odometer reading up to which it has given up turning in
+    earlier_m: Real  # driven before the odometer began
+    lost_s: Real  # against a free road
+    age_s: Real
+    planned_s: Real  # since it last looked for the best way
+    door_x: Whole  # where it is to leave the streets
+    door_y: Whole
+    from_x: Whole  # the driveway that it starts from
+    from_y: Whole
+    span: Whole  # that it turns into there, or turns in from at the end
+    cross_lane: Whole  # or NOBODY
+    from_way: Sign
+    door_way: Sign  # or NOBODY, while it looks for any driveway
+    shuns_crossing: Flag  # has waited in vain to turn in across the other lane
+    is_planned: Flag  # to its end
+    is_over: Flag
+
+
+class Start:
+    """What a trip needs, beside its own row, while it waits."""
+
+    x: Whole  # the door that it starts from
+    y: Whole
+    door_x: Whole  # and the one that it ends at
+    door_y: Whole
+    way: Sign  # or NOBODY
+    door_way: Sign
+    is_known: Flag
+
+
+class Starter:
+    """A trip that may start now."""
+
+    speed: Real
+    trip: Whole  # its row
+    lane: Whole
+    span: Whole  # NOBODY at a gateway
+    x: Whole  # the road's tile
+    y: Whole
+
+
+class Usage:
+    """Of a lane and its twin. Both sums fade with time."""
+
+    at_s: Exact
+    cars: Real  # that have driven its length
+    lost_s: Real
+
+
+class Visit:
+    """To a lane, by the search for a way."""
+
+    cost_s: Real  # at its end
+    search: Whole  # the number of the search that this is from
+    before: Whole  # the lane that leads here, and the direction of that turn
+    way: Byte
+    is_done: Flag
 
 
 class Looks:
@@ -265,6 +336,8 @@ class Tally:
     marked_lanes: Long
     marked_junctions: Long
     marked_cells: Long
+    searches: Long
+    measured_s: Exact  # the clock of the lanes' usage
 
 
 class Conditions:
@@ -284,6 +357,7 @@ COMPONENTS: Final[dict[str, type]] = {
     "maneuvers": ManeuverState,
     "shunts": Shunt,
     "intents": Intent,
+    "journeys": Journey,
     "looks": Looks,
     "damage": Damage,
 }
@@ -295,6 +369,7 @@ class Traffic(Tables):
     network: Network
     conditions: Rows[Conditions]  # a single row, like the tally
     tally: Rows[Tally]
+    typical: Rows[Driver]  # likewise
     # By car.
     bodies: Rows[Body]
     controls: Rows[Control]
@@ -305,11 +380,15 @@ class Traffic(Tables):
     maneuvers: Rows[ManeuverState]
     shunts: Rows[Shunt]
     intents: Rows[Intent]
+    journeys: Rows[Journey]
     looks: Rows[Looks]
     damage: Rows[Damage]
     itineraries: NDArray[np.uint8]  # the way out of each junction, for all who are guided
     signals: Rows[Signal]
     happenings: Rows[Happening]
+    trips: Rows[Trip]  # those that have not ended, by id
+    starts: Rows[Start]  # likewise
+    usage: Rows[Usage]  # by lane
     # Marks, and the lists of those that have to be wiped.
     occupancy: Rows[Occupancy]  # by lane
     reservations: Rows[Reservations]  # by junction
@@ -320,6 +399,9 @@ class Traffic(Tables):
     marked_cells: NDArray[np.int32]
     # Scratch paper, for the phases that take one car at a time.
     trial_route: Rows[Route]
+    visits: Rows[Visit]  # by lane
+    heap: NDArray[np.int64]
+    ways: NDArray[np.uint8]  # of the last way found, from its end back
     shunt_nodes: Rows[ShuntNode]
     shunt_queue: NDArray[np.int32]
     shunt_seen: NDArray[np.bool_]

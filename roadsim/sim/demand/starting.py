@@ -1,0 +1,226 @@
+"""Which of the waiting trips can start now, in the order in which they fell due."""
+
+from __future__ import annotations
+
+import math
+from typing import Final
+
+from roadsim.jit import kernel, rule
+from roadsim.mapfile.grid import STEP_X, STEP_Y, TILE_M
+from roadsim.network.driveways import (
+    WAITING_M,
+    WAY_OUT_M,
+    Door,
+    is_gateway,
+    near_span,
+    nearest_door,
+    way_of,
+)
+from roadsim.network.network import STOP_LINE_M, Network, cell_of, spans_in
+from roadsim.records import NOBODY, Rows
+from roadsim.sim.maneuvers import depart
+from roadsim.sim.maneuvers.driveway import ask_to_move_on, span_beside
+from roadsim.sim.physics.boxes import Box, box_of, separation_m
+from roadsim.sim.routing.guidance import guide
+from roadsim.sim.routing.search import CROSSING_S, Query, find_way
+from roadsim.sim.state.car import desired_mps, tail_along_m
+from roadsim.sim.state.kinds import Maneuver
+from roadsim.sim.state.marks import CLOSURES, HAZARDS, list_in_cell, mark_lane, marked_by
+from roadsim.sim.state.traffic import FAR, Start, Starter, Traffic
+from roadsim.sim.trips import Outcome
+from roadsim.sim.vehicles import LONGEST_M, Activity
+
+LONGEST_NOSE_M: Final = 3.2
+ROOMY: Final = 1.15  # times its headway, at which a car comes in behind another
+SLOWEST_SHARE: Final = 0.7  # of the limit, below which none comes in behind a faster car
+
+
+@kernel
+def choose_starters(
+    traffic: Traffic, starters: Rows[Starter], time_s: float, from_driveways: int
+) -> int:
+    """At most so many may come out of driveways. Returns the number of starters."""
+    network, count = traffic.network, 0
+    for row in range(len(traffic.trips)):
+        trip, start = traffic.trips[row], traffic.starts[row]
+        if trip.due_s > time_s or count == len(starters):
+            break
+        if trip.outcome != Outcome.WAITING:
+            continue
+        if not start.is_known:
+            find_doors(
+                network, start, trip.from_x + 0, trip.from_y + 0, trip.to_x + 0, trip.to_y + 0
+            )
+        door, starter = Door(start.x + 0, start.y + 0, start.way + 0), starters[count]
+        starter.trip, starter.span, starter.lane, starter.speed = row, NOBODY, NOBODY, 0.0
+        if NOBODY not in (start.way + 0, start.door_way + 0):
+            if is_gateway(network, door):
+                if not can_come_in(traffic, door, starter):
+                    continue
+            elif from_driveways <= 0 or not can_come_out(traffic, door, starter):
+                continue
+        if starter.lane == NOBODY or not choose_direction(traffic, start, starter, trip.id + 0):
+            trip.outcome, trip.end_s = Outcome.NO_ROUTE, time_s
+            continue
+        from_driveways -= starter.span != NOBODY
+        count += 1
+    return count
+
+
+@rule
+def find_doors(network: Network, start: Start, x: int, y: int, to_x: int, to_y: int) -> None:
+    """A gateway's direction is known already, and any other place has none."""
+    if start.way == NOBODY:
+        start.x, start.y, start.way = nearest_door(network, x, y)
+    if start.door_way == NOBODY:
+        start.door_x, start.door_y, start.door_way = nearest_door(network, to_x, to_y)
+    start.is_known = True
+
+
+@rule
+def can_come_out(traffic: Traffic, door: Door, starter: Starter) -> bool:
+    """Of its own driveway or, where a parked car is in the way, of the one next door."""
+    network = traffic.network
+    way = way_of(network.pieces[network.spans[near_span(network, door)].piece])
+    for step in (0, 1, -1):
+        tried = Door(door.x + step * STEP_X[way], door.y + step * STEP_Y[way], door.way)
+        row = near_span(network, tried)
+        if row == NOBODY or traffic.occupancy[network.spans[row].lane].reordered:
+            continue
+        other = in_driveway(traffic, tried, way)
+        if other == NOBODY:
+            mark_lane(traffic, network.spans[row].lane).reordered = True
+            starter.lane, starter.span, starter.x, starter.y = (
+                network.spans[row].lane,
+                row,
+                tried.x,
+                tried.y,
+            )
+            return True
+        if traffic.maneuvers[other].kind != Maneuver.PARKED:
+            return False
+    other = in_driveway(traffic, door, way)
+    if other != NOBODY:
+        ask_to_move_on(traffic, other)
+    return False
+
+
+@rule
+def in_driveway(traffic: Traffic, door: Door, way: int) -> int:
+    """A car that is where a new one would wait, or is parked where it would come out."""
+    along_m, (east, south) = (
+        WAY_OUT_M - TILE_M / 2,
+        (STEP_X[door.way] + 0.0, STEP_Y[door.way] + 0.0),
+    )
+    x = (door.x + 0.5) * TILE_M + along_m * STEP_X[way] + (WAITING_M - 0.6) * east
+    y = (door.y + 0.5) * TILE_M + along_m * STEP_Y[way] + (WAITING_M - 0.6) * south
+    slot = Box(x, y, east, south, LONGEST_M / 2, 1.0)
+    for tile_y in range(door.y - 1, door.y + 2):
+        for tile_x in range(door.x - 1, door.x + 2):
+            other = int(traffic.first_in_cell[cell_of(traffic.network, tile_x, tile_y)])
+            while other != NOBODY:
+                kind = traffic.maneuvers[other].kind
+                room_m = (
+                    3.5 if kind == Maneuver.PARKED and (tile_x, tile_y) == (door.x, door.y) else 0.3
+                )
+                if traffic.places[other].astray and traffic.bodies[other].speed != 0:
+                    room_m = 6.0
+                if separation_m(slot, box_of(traffic.bodies[other])) < room_m:
+                    return other
+                other = traffic.places[other].next_in_cell
+    return NOBODY
+
+
+@rule
+def can_come_in(traffic: Traffic, door: Door, starter: Starter) -> bool:
+    """Into the lane where it can go fastest. True with no lane, if none leads in there."""
+    network, spans = traffic.network, spans_in(traffic.network, door.x, door.y)
+    span = network.spans[spans.start]
+    first = span.lane + 0 if span.piece != NOBODY else network.lanes[span.lane].first_exit + 0
+    if (
+        span.piece == NOBODY
+        and network.connectors[network.lanes[span.lane].first_connector].is_stub
+    ):
+        return True
+    if network.lanes[first].is_closed:
+        return True
+    best_mps = -1.0
+    for row in range(first, first + len(spans)):
+        speed = entry_mps(traffic, row)
+        mark_lane(traffic, row).reordered = True  # so that no later trip gets in ahead
+        if speed > best_mps:
+            starter.lane, starter.speed, best_mps = row, speed, speed
+    starter.x, starter.y = door.x, door.y
+    return best_mps >= 0
+
+
+@rule
+def entry_mps(traffic: Traffic, row: int) -> float:
+    """The speed at which a typical driver would be following there, or -1 if there is no room."""
+    lane, occupancy, driver = traffic.network.lanes[row], traffic.occupancy[row], traffic.typical[0]
+    nose_m = depart.entry_m(lane) + LONGEST_NOSE_M
+    is_full = occupancy.load_m > 0 and occupancy.load_m + LONGEST_M > lane.length_m - STOP_LINE_M
+    is_open = marked_by(traffic, NOBODY, CLOSURES | HAZARDS, row, -FAR, TILE_M) == NOBODY
+    if occupancy.reordered or occupancy.inbound_m > 0 or is_full or not is_open:
+        return -1.0
+    run_m = depart.first_bend_m(traffic.network, lane) - nose_m
+    if occupancy.first_stretch != NOBODY:
+        run_m = min(run_m, TILE_M - nose_m)
+    speed = min(lane.limit_mps, math.sqrt(driver.braking_mps2 * max(run_m - 1, 0.0)))
+    if occupancy.last == NOBODY:
+        return speed
+    gap_m = tail_along_m(traffic, occupancy.last) - nose_m - driver.min_gap_m
+    its_mps = max(traffic.bodies[occupancy.last].forward_mps, 0.0)
+    following_mps = min(its_mps, SLOWEST_SHARE * speed)
+    free_mps = math.sqrt(
+        its_mps**2 + driver.braking_mps2 * max(gap_m - its_mps * driver.headway_s, 0.0)
+    )
+    if gap_m < following_mps * driver.headway_s * ROOMY:
+        return -1.0
+    return min(speed, free_mps, max(gap_m / (driver.headway_s * ROOMY), following_mps))
+
+
+@rule
+def choose_direction(traffic: Traffic, start: Start, starter: Starter, taste: int) -> bool:
+    """Out of a driveway, it may turn across if that is the better way. False if there is none."""
+    network, door = traffic.network, Door(start.door_x + 0, start.door_y + 0, start.door_way + 0)
+    is_driveway = starter.span != NOBODY
+    from_m = network.spans[starter.span].from_m + TILE_M * 0.75 if is_driveway else -TILE_M
+    near_s = find_way(
+        traffic, Query(starter.lane + 0, from_m, door, taste, CROSSING_S, NOBODY)
+    ).cost_s
+    if is_driveway and near_s < FAR:
+        row = span_beside(network, starter.x + 0, starter.y + 0, starter.span + 0)
+        span = network.spans[row]
+        if depart.may_turn_across(network, row):
+            query = Query(
+                span.lane + 0, span.from_m + 1.5 * TILE_M, door, taste, CROSSING_S, NOBODY
+            )
+            if find_way(traffic, query).cost_s + CROSSING_S < near_s:
+                starter.lane, starter.span = span.lane, row
+    return near_s < FAR
+
+
+@kernel
+def seat_starters(traffic: Traffic, starters: Rows[Starter], first_car: int, time_s: float) -> None:
+    for index in range(len(starters)):
+        car, starter = first_car + index, starters[index]
+        trip, start = traffic.trips[starter.trip], traffic.starts[starter.trip]
+        body, journey, route = traffic.bodies[car], traffic.journeys[car], traffic.routes[car]
+        trip.outcome, trip.start_s, trip.car = Outcome.UNDER_WAY, time_s, traffic.looks[car].id
+        journey.door_x, journey.door_y, journey.door_way = (
+            start.door_x,
+            start.door_y,
+            start.door_way,
+        )
+        route.on_trip, journey.trip, journey.turn_m, journey.passed_m = True, trip.id, FAR, -FAR
+        door = Door(starter.x + 0, starter.y + 0, start.way + 0)
+        if starter.span == NOBODY:
+            depart.put_at_gateway(traffic, car, door, starter.lane + 0)
+            body.speed = body.forward_mps = min(starter.speed, desired_mps(traffic, car))
+        else:
+            depart.put_in_driveway(traffic, car, door, starter.span + 0)
+        traffic.looks[car].activity = Activity.DEPARTING
+        traffic.controls[car].swerve_mps2 = traffic.drivers[car].cornering_mps2
+        list_in_cell(traffic, car)
+        guide(traffic, car)

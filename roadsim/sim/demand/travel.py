@@ -1,0 +1,184 @@
+"""The life of each trip: it falls due, waits, gets a car, and ends."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Callable
+from typing import Final
+
+import numpy as np
+
+from roadsim.jit import kernel, rule
+from roadsim.mapfile.grid import Tile
+from roadsim.records import NOBODY, Table, new_rows, raw
+from roadsim.sim.clock import DECISION_S, STEP_S
+from roadsim.sim.demand.drivers import add_cars
+from roadsim.sim.demand.flows import Flows, joined
+from roadsim.sim.demand.population import Population
+from roadsim.sim.demand.starting import choose_starters, seat_starters
+from roadsim.sim.maneuvers.deliver import BETWEEN_DELIVERIES_S
+from roadsim.sim.routing import guidance
+from roadsim.sim.state.car import progress_m
+from roadsim.sim.state.fleet import Fleet
+from roadsim.sim.state.kinds import Maneuver
+from roadsim.sim.state.traffic import Start, Starter, Traffic
+from roadsim.sim.trips import Outcome, TripCounts
+
+CROWDED: Final = 0.3  # of the cars that the streets can hold. Beyond it, more would deliver fewer
+FEWEST_CARS: Final = 6  # that may always be under way
+MOST_STARTERS: Final = 1024  # at one decision
+MOST_ENDED: Final = 100_000  # trips that are kept when nobody takes them
+RECENT_TRIPS: Final = 2000
+
+
+class Travel:
+    def __init__(self, fleet: Fleet, population: Population, per_hour: float | None) -> None:
+        self._fleet, self._traffic, self._population = fleet, fleet.traffic, population
+        self.flows = Flows(fleet.city, per_hour)
+        self.percent = 100
+        self.next_id = 1
+        self.totals = np.zeros(len(Outcome), np.int64)  # of the trips that have left the table
+        self.arrived_s = 0.0  # their times, added up
+        self.recent = joined([])  # the last of them
+        self._ended: deque[Table] = deque()
+        self._ended_count = 0
+        self._starters = new_rows(Starter, MOST_STARTERS)
+
+    def __bool__(self) -> bool:
+        """Whether this world has anything to do with trips."""
+        return bool(self.flows) or self.next_id > 1
+
+    def take_over(self, former: Travel) -> None:
+        """After an edit: the ended trips that nobody has taken yet."""
+        self._ended.extendleft(reversed(former._ended))
+        self._ended_count += former._ended_count
+
+    def fall_due(self, seed: int, second: int) -> None:
+        """List the trips of the second to come."""
+        new = self.flows.due(seed, second, self.percent / 100, self._population.reckless)
+        new["id"] = np.arange(self.next_id, self.next_id + len(new))
+        self.next_id += len(new)
+        if len(new):
+            self.set_trips(joined([self._traffic.trips[:], new]), self._traffic.starts[:])
+
+    def set_trips(self, trips: Table, starts: Table) -> None:
+        """`starts` are those of the first few. The others have yet to find their doors."""
+        known, all_starts = len(starts), new_rows(Start, len(trips))
+        raw(all_starts)[:known] = raw(starts)
+        new, added = trips[known:], all_starts[known:]
+        for end, prefix in (("from", ""), ("to", "door_")):
+            added[f"{prefix}way"] = NOBODY
+            for tile in self._fleet.city.gateways:
+                there = (new[f"{end}_x"] == tile[0]) & (new[f"{end}_y"] == tile[1])
+                for name, value in zip(
+                    ("x", "y", "way"), (*tile, self._way_out(tile)), strict=True
+                ):
+                    added[prefix + name][there] = value
+        self._traffic.trips, self._traffic.starts = trips, all_starts  # type: ignore[assignment]
+
+    def end_journeys(self, steps: int) -> None:
+        """Just before a survey, since cars go."""
+        if _end_journeys(self._traffic, steps * STEP_S):
+            self._fleet.remove(np.flatnonzero(self._traffic.journeys["is_over"]))
+
+    def start_journeys(self, steps: int, random: Callable[[], np.random.Generator]) -> None:
+        traffic, time_s = self._traffic, steps * STEP_S
+        under_way = _guide_all(traffic, time_s)
+        room = max(round(CROWDED * self._population.capacity), FEWEST_CARS) - under_way
+        if count := choose_starters(traffic, self._starters, time_s, room):
+            starters, dice = self._starters[:count], random()
+            rows = add_cars(self._fleet, traffic.trips["role"][starters["trip"]], dice)
+            traffic.maneuvers["errand_s"][rows] = dice.uniform(*BETWEEN_DELIVERIES_S, count)
+            seat_starters(traffic, starters, rows.start, time_s)  # type: ignore[arg-type]
+        self.put_ended_away()
+
+    def listed(self, time_s: float) -> Table:
+        """The trips that have fallen due, and have not ended."""
+        trips = self._traffic.trips[:]
+        return trips[: np.searchsorted(trips["due_s"], time_s, "right")]
+
+    def counts(self, time_s: float) -> TripCounts:
+        trips = self.listed(time_s)
+        totals = (self.totals + np.bincount(trips["outcome"], minlength=len(Outcome))).tolist()
+        arrived = totals[Outcome.ARRIVED]
+        mean_s = self.arrived_s / arrived if arrived else None
+        return TripCounts(sum(totals), *totals, mean_s)  # type: ignore[call-arg]
+
+    def take_ended(self) -> Table:
+        ended, self._ended_count = joined(list(self._ended)), 0
+        self._ended.clear()
+        return ended
+
+    def put_ended_away(self) -> None:
+        trips, is_open = self._traffic.trips[:], self._traffic.trips["outcome"] <= Outcome.UNDER_WAY
+        if not is_open.all():
+            self._put_away(_where(trips, ~is_open))
+            self._traffic.trips = _where(trips, is_open)  # type: ignore[assignment]
+            self._traffic.starts = _where(self._traffic.starts[:], is_open)  # type: ignore[assignment]
+
+    def _put_away(self, ended: Table) -> None:
+        self.totals += np.bincount(ended["outcome"], minlength=len(Outcome))
+        self.arrived_s += _time_taken_s(ended)
+        self.recent = joined([self.recent[-RECENT_TRIPS:], ended])
+        self._ended.append(ended)
+        self._ended_count += len(ended)
+        while self._ended_count - len(self._ended[0]) >= MOST_ENDED:
+            self._ended_count -= len(self._ended.popleft())
+
+    def _way_out(self, gateway: Tile) -> int:
+        return (int(self._fleet.city.arms[gateway[::-1]]).bit_length() - 1) ^ 2
+
+
+def _where(rows: Table, chosen: Table) -> Table:
+    return raw(rows)[chosen].view(rows.dtype)
+
+
+def _time_taken_s(trips: Table) -> float:
+    return float((trips["end_s"] - trips["due_s"])[trips["outcome"] == Outcome.ARRIVED].sum())
+
+
+@kernel
+def _end_journeys(traffic: Traffic, time_s: float) -> int:
+    """Returns the number of cars that are to go."""
+    count = 0
+    for car in range(len(traffic.routes)):
+        if traffic.routes[car].on_trip:
+            journey = traffic.journeys[car]
+            if journey.is_over and traffic.maneuvers[car].kind == Maneuver.ARRIVE:
+                end_trip(traffic, car, Outcome.ARRIVED.value, time_s)
+                count += 1
+            elif traffic.maneuvers[car].kind == Maneuver.WRECK:
+                end_trip(traffic, car, Outcome.WRECKED.value, time_s)
+                journey.is_over = False
+    return count
+
+
+@kernel
+def _guide_all(traffic: Traffic, time_s: float) -> int:
+    """Returns the number of trips that are under way."""
+    count = 0
+    for car in range(len(traffic.routes)):
+        if not traffic.routes[car].on_trip:
+            continue
+        journey = traffic.journeys[car]
+        count, journey.age_s = count + (journey.trip != 0), journey.age_s + DECISION_S
+        if journey.trip == 0:
+            if traffic.maneuvers[car].kind != Maneuver.ARRIVE:
+                guidance.take_any_driveway(traffic, car)
+        elif guidance.is_due(traffic, car) and not guidance.guide(traffic, car):
+            end_trip(traffic, car, Outcome.NO_ROUTE.value, time_s)
+            journey.door_way = NOBODY
+    return count
+
+
+@rule
+def end_trip(traffic: Traffic, car: int, outcome: int, time_s: float) -> None:
+    journey, low, high = traffic.journeys[car], 0, len(traffic.trips)
+    while low < high:
+        middle = (low + high) >> 1
+        low, high = (middle + 1, high) if traffic.trips[middle].id < journey.trip else (low, middle)
+    if low < len(traffic.trips) and traffic.trips[low].id == journey.trip:
+        trip = traffic.trips[low]
+        trip.outcome, trip.end_s = outcome, time_s
+        trip.meters = journey.earlier_m + progress_m(traffic.places[car])
+    journey.trip = 0

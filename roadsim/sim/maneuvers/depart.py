@@ -1,0 +1,206 @@
+"""The start of a trip: out of a driveway once there is a gap, or in over the map's edge."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from roadsim.jit import rule
+from roadsim.mapfile.grid import LANE_OFFSET_M, TILE_M
+from roadsim.network.driveways import (
+    OUT_RADIUS_M,
+    WAY_OUT_M,
+    Door,
+    Shape,
+    is_near_side,
+    shape_of,
+    way_of,
+)
+from roadsim.network.network import STOP_LINE_M, Lane, Network
+from roadsim.network.shapes import QUARTER_TURN, pose_on
+from roadsim.records import NOBODY
+from roadsim.sim.driving.following import arrive
+from roadsim.sim.maneuvers import driveway
+from roadsim.sim.maneuvers.gaps import fits, gap_behind
+from roadsim.sim.maneuvers.pull_out import SPARE_GAPS
+from roadsim.sim.state.car import (
+    begin,
+    ease,
+    nose_along_m,
+    progress_m,
+    put_body,
+    queue_length_m,
+    tail_along_m,
+)
+from roadsim.sim.state.kinds import Maneuver, Notice, Reason
+from roadsim.sim.state.marks import HAZARDS, RESERVATIONS, mark_lane, mark_stretch, marked_by
+from roadsim.sim.state.route import Spot, first_spot, lane_of, move_to_spot, spot_at, spot_of
+from roadsim.sim.state.settling import Fit, take_place
+from roadsim.sim.state.traffic import FAR, Traffic
+
+ACROSS_RUN_M: Final = 2 * TILE_M - WAY_OUT_M - 2.5  # of straight that a turn across needs
+OUTSIDE_M: Final = 3.5  # from the map's edge to the axle of a car that comes in
+BEND_MPS: Final = 3.6  # at which any bend can be taken
+CROSSING_S: Final = 8.0  # after which it turns the easy way, and goes round
+ASKING_S: Final = 15.0  # after which it asks to be let in
+POLITE_S: Final = 30.0  # for which it leaves a crowded street to those who are in it
+CROWDED: Final = 0.5  # the share of a street that is taken then
+
+
+@rule
+def may_turn_across(network: Network, row: int) -> bool:
+    """Into the lane of this span, from a driveway on the other side."""
+    span = network.spans[row]
+    piece = network.pieces[span.piece]
+    return not piece.is_one_way and span.from_m + ACROSS_RUN_M <= piece.start_m + piece.length_m
+
+
+@rule
+def put_in_driveway(traffic: Traffic, car: int, door: Door, row: int) -> None:
+    """Ready to turn into the lane of this span."""
+    network, journey, span = traffic.network, traffic.journeys[car], traffic.network.spans[row]
+    piece, is_near = network.pieces[span.piece], is_near_side(network, span, door)
+    beside = network.spans[driveway.span_beside(network, door.x, door.y, row)]
+    journey.cross_lane, journey.cross_m = (
+        NOBODY if is_near else beside.lane,
+        beside.from_m + WAY_OUT_M,
+    )
+    end_m = span.from_m + (WAY_OUT_M if is_near else TILE_M - WAY_OUT_M) + OUT_RADIUS_M
+    start_m = end_m - OUT_RADIUS_M * QUARTER_TURN - (0.0 if is_near else 2 * LANE_OFFSET_M)
+    shape = Shape.OUT.value if is_near else Shape.OUT_ACROSS.value
+    first = shape_of(network, shape, piece.side + 0, way_of(piece))
+    begin(traffic, car, Maneuver.IN_DRIVEWAY)
+    put_on(
+        traffic,
+        car,
+        span.lane + 0,
+        driveway.spot_on_tile(first, door.x, door.y, start_m),
+        start_m,
+        end_m,
+    )
+    journey.span, journey.from_x, journey.from_y, journey.from_way = row, door.x, door.y, door.way
+
+
+@rule
+def entry_m(lane: Lane) -> float:
+    """Along a lane that leads in from a gateway, where its cars appear."""
+    return -OUTSIDE_M - (0.0 if lane.twin != NOBODY else TILE_M)
+
+
+@rule
+def put_at_gateway(traffic: Traffic, car: int, door: Door, row: int) -> None:
+    network, lane = traffic.network, traffic.network.lanes[row]
+    along_m, side = entry_m(lane), network.extent[0].side * (-1 if lane.is_second else 1)
+    first = shape_of(network, Shape.EDGE.value, side, door.way ^ 2)
+    begin(traffic, car, Maneuver.DEPART)
+    spot = driveway.spot_on_tile(first, door.x, door.y, along_m + OUTSIDE_M)
+    put_on(traffic, car, row, spot, along_m, 0.0)
+    traffic.journeys[car].cross_lane = NOBODY
+
+
+@rule
+def put_on(traffic: Traffic, car: int, lane: int, spot: Spot, along_m: float, end_m: float) -> None:
+    place, piece = traffic.places[car], traffic.network.pieces[spot.piece]
+    take_place(traffic, car, Fit(0.0, lane, NOBODY, along_m, 0.0, 0.0))
+    move_to_spot(place, spot)
+    put_body(traffic, car, pose_on(piece, along_m - spot.piece_m, 0.0))
+    traffic.bodies[car].curvature, traffic.bodies[car].in_driveway = piece.curvature, True
+    traffic.maneuvers[car].end_m = place.odometer_m + end_m
+    traffic.journeys[car].passed_m = place.odometer_m + end_m + 1.0
+
+
+@rule
+def has_room(traffic: Traffic, car: int) -> bool:
+    """It leaves a spare gap, so that no loop of streets can fill up."""
+    maneuver, row = traffic.maneuvers[car], int(traffic.routes[car].lanes[0])
+    own_m, load_m = queue_length_m(traffic, car), traffic.occupancy[row].load_m
+    storage_m = traffic.network.lanes[row].length_m - STOP_LINE_M
+    if maneuver.insists:
+        return load_m <= max(storage_m - SPARE_GAPS * own_m, own_m + 0.01)
+    most_m = (
+        storage_m - SPARE_GAPS * own_m if maneuver.elapsed_s > POLITE_S else CROWDED * storage_m
+    )
+    return load_m == 0 or load_m + own_m <= most_m
+
+
+@rule
+def plan(traffic: Traffic, car: int) -> bool:
+    """Whether it could come out now."""
+    place, row = traffic.places[car], int(traffic.routes[car].lanes[0])
+    tail_m, nose_m = tail_along_m(traffic, car), nose_along_m(traffic, car)
+    run_m = traffic.maneuvers[car].end_m - progress_m(place)
+    leader = traffic.occupancy[row].last + 0
+    while leader != NOBODY and traffic.places[leader].along_m < place.along_m:
+        leader = traffic.places[leader].ahead + 0
+    if not fits(traffic, car, gap_behind(traffic, row, leader, tail_m, nose_m), run_m):
+        return False
+    is_free = marked_by(traffic, car, RESERVATIONS, row, tail_m, nose_m + run_m) == NOBODY
+    return is_free and driveway.may_cross(traffic, car)
+
+
+@rule
+def obstacle(traffic: Traffic, car: int) -> int:
+    place, row = traffic.places[car], int(traffic.routes[car].lanes[0])
+    end_m = traffic.maneuvers[car].end_m - place.odometer_m
+    if marked_by(traffic, car, HAZARDS, row, place.along_m, end_m + TILE_M / 2) == NOBODY:
+        return NOBODY
+    return driveway.obstacle_on(traffic, car, spot_of(place), place.along_m + 0.5, end_m + 1.0)
+
+
+@rule
+def wait_for_gap(traffic: Traffic, car: int) -> None:
+    network, maneuver, journey = traffic.network, traffic.maneuvers[car], traffic.journeys[car]
+    other = obstacle(traffic, car)
+    if other != NOBODY and maneuver.elapsed_s > CROSSING_S:
+        driveway.ask_to_move_on(traffic, other)
+    is_open = other == NOBODY and has_room(traffic, car)
+    if is_open and plan(traffic, car):
+        begin(traffic, car, Maneuver.DEPART)
+        mark_lane(traffic, traffic.routes[car].lanes[0]).reordered = True
+        mark_lane(traffic, traffic.routes[car].lanes[0]).load_m += queue_length_m(traffic, car)
+        driveway.reserve_crossing(traffic, car)
+    elif journey.cross_lane != NOBODY and maneuver.elapsed_s > CROSSING_S:
+        door = Door(journey.from_x + 0, journey.from_y + 0, journey.from_way + 0)
+        put_in_driveway(
+            traffic, car, door, driveway.span_beside(network, door.x, door.y, journey.span + 0)
+        )
+        maneuver.elapsed_s = CROSSING_S
+    else:
+        maneuver.insists = is_open and maneuver.elapsed_s > ASKING_S
+
+
+@rule
+def reserve(traffic: Traffic, car: int) -> None:
+    if traffic.maneuvers[car].kind == Maneuver.DEPART:
+        driveway.reserve_crossing(traffic, car)
+    elif traffic.maneuvers[car].insists:
+        row, tail_m = traffic.routes[car].lanes[0], tail_along_m(traffic, car)
+        mark_stretch(traffic, car, Notice.LET_IN, row, tail_m, nose_along_m(traffic, car))
+        mark_lane(traffic, row).load_m += queue_length_m(traffic, car)
+
+
+@rule
+def first_bend_m(network: Network, lane: Lane) -> float:
+    if lane.first_piece == NOBODY or network.pieces[lane.first_piece].curvature != 0:
+        return 0.0
+    return network.pieces[lane.first_piece].length_m + 0.0
+
+
+@rule
+def pace(traffic: Traffic, car: int) -> float:
+    """Its shape runs straight on, so it does not see the bends of its lane."""
+    place, lane = traffic.places[car], lane_of(traffic.network, traffic.routes[car], 0)
+    end_m = traffic.maneuvers[car].end_m - place.odometer_m
+    left_m = (first_bend_m(traffic.network, lane) if end_m <= 0 else end_m) - place.along_m
+    pedal = arrive(traffic.drivers[car], traffic.bodies[car].speed, left_m, BEND_MPS)
+    ease(traffic, car, pedal, Reason.NOTHING, NOBODY)
+    return FAR
+
+
+@rule
+def advance(traffic: Traffic, car: int) -> None:
+    """Take the lane's own pieces, once it is on their line."""
+    network, place, route = traffic.network, traffic.places[car], traffic.routes[car]
+    if progress_m(place) >= traffic.maneuvers[car].end_m - 0.3:
+        first = first_spot(network, route, 0, 0.0)
+        move_to_spot(place, spot_at(network, route, first, place.along_m))
+        begin(traffic, car, Maneuver.MERGE)

@@ -1,0 +1,82 @@
+"""What coming out of a driveway and turning into one share.
+
+The car follows a driveway's shape in place of its lane's pieces, but has its place in that lane.
+"""
+
+from __future__ import annotations
+
+from typing import Final
+
+from roadsim.jit import rule
+from roadsim.mapfile.grid import TILE_M
+from roadsim.network.network import Network, spans_in
+from roadsim.network.shapes import pose_on
+from roadsim.records import NOBODY
+from roadsim.sim.driving.lookout import Sees, clearance
+from roadsim.sim.maneuvers import passing
+from roadsim.sim.state.kinds import Maneuver, Notice
+from roadsim.sim.state.marks import RESERVATIONS, mark_stretch, marked_by
+from roadsim.sim.state.route import Spot
+from roadsim.sim.state.traffic import Traffic
+
+CROSSING_M: Final = 4.0  # of the other lane, on either side of the driveway
+CROSSING_S: Final = 1.5  # for which the cars in it need not even slow
+ROOM_M: Final = 0.3
+
+
+@rule
+def spot_on_tile(piece: int, x: int, y: int, start_m: float) -> Spot:
+    """The start of a shape that is moved to a tile."""
+    return Spot(0, piece, 0.0, start_m, (x + 0.5) * TILE_M, (y + 0.5) * TILE_M)
+
+
+@rule
+def span_beside(network: Network, x: int, y: int, row: int) -> int:
+    """The other of a straight's two."""
+    first = spans_in(network, x, y).start
+    return first + 1 if row == first else first
+
+
+@rule
+def obstacle_on(traffic: Traffic, car: int, spot: Spot, from_m: float, to_m: float) -> int:
+    """A car that is out of line, and in the way along a shape. Or NOBODY."""
+    row, piece_m, along_m = spot.piece, spot.piece_m, from_m
+    while along_m < to_m:
+        while along_m > piece_m + traffic.network.pieces[row].length_m:
+            row, piece_m = row + 1, piece_m + traffic.network.pieces[row].length_m
+        x, y, cos, sin = pose_on(traffic.network.pieces[row], along_m - piece_m, 0.0)
+        pose = x + spot.origin_x, y + spot.origin_y, cos, sin
+        gap_m, other = clearance(traffic, car, pose, Sees.STRAYS)
+        if gap_m < ROOM_M:
+            return other
+        along_m += 0.7
+    return NOBODY
+
+
+@rule
+def ask_to_move_on(traffic: Traffic, other: int) -> None:
+    if traffic.maneuvers[other].kind == Maneuver.PARKED:
+        traffic.intents[other].moves_on = True
+
+
+@rule
+def may_cross(traffic: Traffic, car: int) -> bool:
+    journey = traffic.journeys[car]
+    row, from_m, to_m = (
+        journey.cross_lane + 0,
+        journey.cross_m - CROSSING_M,
+        journey.cross_m + CROSSING_M,
+    )
+    if row == NOBODY:
+        return True
+    is_free = marked_by(traffic, car, RESERVATIONS, row, from_m, to_m) == NOBODY
+    is_free &= not traffic.occupancy[row].reordered
+    return is_free and passing.is_clear(traffic, car, row, from_m, to_m, CROSSING_S)
+
+
+@rule
+def reserve_crossing(traffic: Traffic, car: int) -> None:
+    journey = traffic.journeys[car]
+    if journey.cross_lane != NOBODY:
+        from_m, to_m = journey.cross_m - CROSSING_M - 0.5, journey.cross_m + CROSSING_M
+        mark_stretch(traffic, car, Notice.KEEP_OUT, journey.cross_lane, from_m, to_m)

@@ -1,0 +1,246 @@
+"""The end of a trip: turning into a driveway, from either lane, or driving off the map's edge."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from roadsim.jit import rule
+from roadsim.mapfile.grid import LANE_OFFSET_M, STEP_X, STEP_Y, TILE_M
+from roadsim.network.driveways import (
+    IN_RADIUS_M,
+    LEAD_M,
+    WAY_IN_M,
+    Door,
+    Shape,
+    is_gateway,
+    is_near_side,
+    near_span,
+    shape_of,
+    way_of,
+)
+from roadsim.network.network import spans_in
+from roadsim.network.shapes import QUARTER_TURN
+from roadsim.records import NOBODY
+from roadsim.sim.clock import DECISION_S
+from roadsim.sim.driving.following import arrive, stopping_m
+from roadsim.sim.driving.notices import FIRM_BRAKING
+from roadsim.sim.maneuvers import driveway
+from roadsim.sim.state.car import begin, door_of, ease, progress_m, tail_along_m
+from roadsim.sim.state.kinds import Maneuver, Reason
+from roadsim.sim.state.marks import HAZARDS, mark_lane, marked_by
+from roadsim.sim.state.route import Spot, lane_of, leg_length_m, move_to_spot
+from roadsim.sim.state.traffic import FAR, Traffic
+from roadsim.sim.vehicles import Role
+
+TURN_M: Final = WAY_IN_M - IN_RADIUS_M  # into the tile, where the turn begins
+TURNING_MPS: Final = 3.2
+DECIDING_M: Final = 7.0  # before that
+LATEST_M: Final = 0.4  # beyond it
+SWEPT_M: Final = 7.0  # of its own lane, beyond it
+CLEAR_OF_LANE_M: Final = 5.8
+INDOORS_M: Final = IN_RADIUS_M * QUARTER_TURN + 1.0
+OFF_THE_MAP_M: Final = TILE_M + 1.0  # from the start of a gateway's tile
+ASKING_S: Final = 3.0  # of waiting to cross, after which it asks the other lane to stop
+GIVING_UP_S: Final = 12.0
+
+
+@rule
+def is_free_to(traffic: Traffic, car: int) -> bool:
+    """Not a suspect, nor one that the police have hailed."""
+    return traffic.looks[car].role < Role.POLICE and not traffic.intents[car].parks
+
+
+@rule
+def soonest_turn_m(traffic: Traffic, car: int) -> float:
+    place = traffic.places[car]
+    return max(place.along_m - LATEST_M, traffic.journeys[car].passed_m - place.odometer_m)
+
+
+@rule
+def look_for_door(traffic: Traffic, car: int) -> None:
+    """Note whether the trip ends before the first junction that the car does not hold."""
+    network, route, journey = traffic.network, traffic.routes[car], traffic.journeys[car]
+    journey.turn_m, route.leaves, leg_m = FAR, False, 0.0
+    if journey.door_way == NOBODY or not is_free_to(traffic, car):
+        return
+    for leg in range(route.reserved + 1 + (lane_of(network, route, 0).junction == NOBODY)):
+        for row in spans_in(network, journey.door_x, journey.door_y):
+            span, turn_m = network.spans[row], leg_m + network.spans[row].from_m + TURN_M
+            if span.lane != route.lanes[leg] or turn_m < soonest_turn_m(traffic, car):
+                continue
+            if is_gateway(network, door_of(journey)):
+                route.leaves = leg == route.reserved or leg == 0
+            elif turn_m < journey.turn_m and span.piece != NOBODY:
+                is_shunned = journey.shuns_crossing and network.lanes[span.lane].twin == NOBODY
+                if not is_shunned or is_near_side(network, span, door_of(journey)):
+                    journey.turn_m, journey.span = turn_m, row
+        leg_m += leg_length_m(network, route, leg)
+
+
+@rule
+def approach(traffic: Traffic, car: int) -> float:
+    """Slow for the turn. Returns how far its nose will go."""
+    look_for_door(traffic, car)
+    body, driver, journey = traffic.bodies[car], traffic.drivers[car], traffic.journeys[car]
+    if journey.turn_m == FAR:
+        return FAR
+    left_m = journey.turn_m - traffic.places[car].along_m
+    # It is ready to stop, since it cannot know until the last meters whether the way is clear.
+    pedal = arrive(driver, body.speed, left_m, 0.0)
+    ease(traffic, car, max(pedal, -FIRM_BRAKING * driver.braking_mps2), Reason.NOTHING, NOBODY)
+    return journey.turn_m + body.nose_m
+
+
+@rule
+def is_due(traffic: Traffic, car: int) -> bool:
+    is_near = traffic.journeys[car].turn_m < traffic.places[car].along_m + DECIDING_M
+    return is_near or traffic.routes[car].leaves
+
+
+@rule
+def try_to(traffic: Traffic, car: int) -> bool:
+    """Turn in if it can. Returns whether it is so near that it should begin nothing else."""
+    network, place, journey = traffic.network, traffic.places[car], traffic.journeys[car]
+    if not is_due(traffic, car):
+        return False
+    if traffic.routes[car].leaves:
+        return drive_off(traffic, car)
+    span, door = network.spans[journey.span], door_of(journey)
+    if span.piece != place.piece or journey.turn_m > span.from_m + TILE_M:
+        return True
+    piece, is_near = network.pieces[span.piece], is_near_side(network, span, door)
+    shape = Shape.IN.value if is_near else Shape.IN_ACROSS.value
+    first = shape_of(network, shape, piece.side + 0, way_of(piece))
+    spot = driveway.spot_on_tile(first, door.x, door.y, journey.turn_m - LEAD_M)
+    end_m = journey.turn_m + INDOORS_M + (0.0 if is_near else 2 * LANE_OFFSET_M)
+    if marked_by(traffic, car, HAZARDS, span.lane, span.from_m, span.from_m + TILE_M) != NOBODY:
+        other = driveway.obstacle_on(traffic, car, spot, journey.turn_m, end_m)
+        if other != NOBODY:
+            if traffic.bodies[other].speed == 0:
+                try_next_door(traffic, car, way_of(piece), other)
+            return True
+    beside = network.spans[driveway.span_beside(network, door.x, door.y, journey.span + 0)]
+    journey.cross_lane, journey.cross_m = (
+        NOBODY if is_near else beside.lane,
+        beside.from_m + WAY_IN_M,
+    )
+    if has_run(traffic, car) and driveway.may_cross(traffic, car):
+        start(traffic, car, spot, end_m)
+        traffic.maneuvers[car].landing_m = place.odometer_m + journey.turn_m + CLEAR_OF_LANE_M
+        driveway.reserve_crossing(traffic, car)
+        mark_lane(traffic, beside.lane).reordered |= not is_near
+    elif not is_near and traffic.maneuvers[car].kind != Maneuver.CROSS:
+        begin(traffic, car, Maneuver.CROSS)
+    return True
+
+
+@rule
+def has_run(traffic: Traffic, car: int) -> bool:
+    """Whether it is slow enough, and the car ahead is far enough on."""
+    place, turn_m = traffic.places[car], traffic.journeys[car].turn_m
+    speed, firm_mps2 = traffic.bodies[car].speed, FIRM_BRAKING * traffic.drivers[car].braking_mps2
+    if place.astray or speed**2 > (TURNING_MPS + 0.5) ** 2 + 2 * firm_mps2 * (
+        turn_m - place.along_m
+    ):
+        return False
+    if place.ahead == NOBODY:  # but for one that has just gone on into the next lane
+        return (
+            traffic.waits[car].gap_m > turn_m + SWEPT_M - place.along_m - traffic.bodies[car].nose_m
+        )
+    return tail_along_m(traffic, place.ahead) > turn_m + SWEPT_M
+
+
+@rule
+def try_next_door(traffic: Traffic, car: int, way: int, blocker: int) -> None:
+    """Where there is none, it has the driveway cleared while it goes round."""
+    journey = traffic.journeys[car]
+    door = Door(journey.door_x + STEP_X[way], journey.door_y + STEP_Y[way], journey.door_way + 0)
+    if near_span(traffic.network, door) != NOBODY:
+        journey.door_x, journey.door_y = door.x, door.y
+    else:
+        driveway.ask_to_move_on(traffic, blocker)
+        drive_on(traffic, car)
+
+
+@rule
+def drive_on(traffic: Traffic, car: int) -> None:
+    """Pass the driveway by, and find another way to it."""
+    journey = traffic.journeys[car]
+    begin(traffic, car, Maneuver.CRUISE)
+    journey.passed_m, journey.turn_m = traffic.places[car].odometer_m + journey.turn_m + 1.0, FAR
+    traffic.routes[car].guided = False
+
+
+@rule
+def drive_off(traffic: Traffic, car: int) -> bool:
+    network, place, journey = traffic.network, traffic.places[car], traffic.journeys[car]
+    route, piece = traffic.routes[car], network.pieces[place.piece]
+    lane = lane_of(network, route, 0)
+    left_m, near_m = (
+        lane.length_m - place.along_m,
+        30 + stopping_m(traffic.drivers[car], traffic.bodies[car].speed),
+    )
+    spans = spans_in(network, journey.door_x, journey.door_y)
+    is_its_lane = route.lanes[0] in (
+        network.spans[spans.start].lane,
+        network.spans[spans.stop - 1].lane,
+    )
+    is_on_last_line = piece.is_last and piece.curvature == 0 and way_of(piece) == journey.door_way
+    if not is_its_lane or left_m > (near_m if is_on_last_line else 2 * LATEST_M):
+        return False
+    side = network.extent[0].side * (-1 if lane.is_second else 1)
+    first = shape_of(network, Shape.EDGE.value, side, journey.door_way + 0)
+    journey.cross_lane = NOBODY
+    spot = driveway.spot_on_tile(first, journey.door_x + 0, journey.door_y + 0, lane.length_m)
+    start(traffic, car, spot, lane.length_m + OFF_THE_MAP_M)
+    traffic.maneuvers[car].landing_m = FAR
+    return True
+
+
+@rule
+def start(traffic: Traffic, car: int, spot: Spot, end_m: float) -> None:
+    route, place = traffic.routes[car], traffic.places[car]
+    begin(traffic, car, Maneuver.ARRIVE)
+    move_to_spot(place, spot)
+    route.reserved, route.leaves, traffic.bodies[car].in_driveway = 0, True, True
+    traffic.maneuvers[car].end_m = place.odometer_m + end_m
+
+
+@rule
+def wait_to_cross(traffic: Traffic, car: int) -> None:
+    maneuver = traffic.maneuvers[car]
+    if not try_to(traffic, car):
+        begin(traffic, car, Maneuver.CRUISE)
+    elif maneuver.kind == Maneuver.CROSS:
+        maneuver.insists = maneuver.elapsed_s > ASKING_S and has_run(traffic, car)
+        if maneuver.elapsed_s > GIVING_UP_S:
+            traffic.journeys[car].shuns_crossing = True
+            drive_on(traffic, car)
+
+
+@rule
+def has_left_lane(traffic: Traffic, car: int) -> bool:
+    maneuver = traffic.maneuvers[car]
+    return maneuver.kind == Maneuver.ARRIVE and progress_m(traffic.places[car]) > maneuver.landing_m
+
+
+@rule
+def to_go_m(traffic: Traffic, car: int) -> float:
+    return traffic.maneuvers[car].end_m - progress_m(traffic.places[car])
+
+
+@rule
+def pace(traffic: Traffic, car: int) -> float:
+    if traffic.maneuvers[car].landing_m == FAR:
+        return FAR
+    body, along_m = traffic.bodies[car], traffic.places[car].along_m
+    pedal = arrive(
+        traffic.drivers[car], body.speed, traffic.journeys[car].turn_m - along_m, TURNING_MPS
+    )
+    ease(traffic, car, pedal, Reason.NOTHING, NOBODY)
+    return along_m + to_go_m(traffic, car) + body.nose_m
+
+
+@rule
+def advance(traffic: Traffic, car: int) -> None:
+    traffic.journeys[car].is_over = to_go_m(traffic, car) < traffic.bodies[car].speed * DECISION_S

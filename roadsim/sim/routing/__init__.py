@@ -1,0 +1,1 @@
+"""How drivers on trips find their ways, by the times that the streets take now."""

@@ -1,0 +1,126 @@
+"""Keeping each car on a trip on the best way that its driver knows."""
+
+from __future__ import annotations
+
+from typing import Final
+
+import numpy as np
+from numpy.typing import NDArray
+
+from roadsim.jit import kernel, rule
+from roadsim.mapfile.grid import TILE_M
+from roadsim.network.driveways import Door, near_span, way_of
+from roadsim.network.network import connector_to, spans_in, tile_of
+from roadsim.network.shapes import pose_on
+from roadsim.records import NOBODY
+from roadsim.sim.clock import DECISION_S
+from roadsim.sim.driving.following import stopping_m
+from roadsim.sim.junctions.refusals import is_dead_end
+from roadsim.sim.maneuvers.turn_in import TURN_M, is_free_to, soonest_turn_m
+from roadsim.sim.routing.search import CROSSING_S, SHUNNED_S, Query, Way, find_way
+from roadsim.sim.state.car import door_of
+from roadsim.sim.state.kinds import IN_FLOW, Maneuver
+from roadsim.sim.state.route import (
+    drop_itinerary,
+    lane_of,
+    lead_into,
+    leg_start_m,
+    plan_from,
+    spot_at,
+    spot_of,
+)
+from roadsim.sim.state.traffic import FAR, LEGS, Traffic
+
+THINKING_S: Final = 20.0  # between looks for a better way
+REFUSED_S: Final = 3.0  # the same while the way ahead is full
+FEWEST_LEGS: Final = 9  # that it keeps planned, which is enough for any junction
+
+
+@rule
+def is_due(traffic: Traffic, car: int) -> bool:
+    route, journey, kind = traffic.routes[car], traffic.journeys[car], traffic.maneuvers[car].kind
+    journey.planned_s += DECISION_S
+    if not (IN_FLOW[kind] or kind == Maneuver.IN_DRIVEWAY) or kind == Maneuver.ARRIVE:
+        return False
+    is_refused = is_dead_end(traffic.waits[car].refusal)
+    is_stale = journey.planned_s > (REFUSED_S if is_refused else THINKING_S)
+    runs_out = route.planned_legs < (1 if journey.is_planned else FEWEST_LEGS)
+    return (is_stale or runs_out or not route.guided) and is_free_to(traffic, car)
+
+
+@rule
+def look_ahead(traffic: Traffic, car: int) -> tuple[int, Way]:
+    """The first leg whose turn is still open, and the best way from there."""
+    network, route, journey = traffic.network, traffic.routes[car], traffic.journeys[car]
+    leg, door = min(max(route.reserved, route.kept), LEGS - 1) + 0, door_of(journey)
+    soonest_m = soonest_turn_m(traffic, car)
+    crossing_s = SHUNNED_S if journey.shuns_crossing else CROSSING_S
+    for earlier in range(leg):  # it may be there before that
+        for row in spans_in(network, door.x, door.y):
+            span = network.spans[row]
+            is_ahead = leg_start_m(network, route, earlier) + span.from_m + TURN_M >= soonest_m
+            if span.lane == route.lanes[earlier] and is_ahead and not journey.shuns_crossing:
+                return earlier, Way(0.0, 0, False)
+    from_m, habit = soonest_m - leg_start_m(network, route, leg), car if route.guided else NOBODY
+    query = Query(int(route.lanes[leg]), from_m, door, journey.trip + 0, crossing_s, habit)
+    return leg, find_way(traffic, query)
+
+
+@rule
+def guide(traffic: Traffic, car: int) -> bool:
+    """False if there is no way."""
+    network, route, journey = traffic.network, traffic.routes[car], traffic.journeys[car]
+    if journey.door_way == NOBODY:
+        return False
+    first, way = look_ahead(traffic, car)
+    if way.cost_s == FAR:
+        return False
+    drop_itinerary(route)
+    last = min(first + way.turns, LEGS)
+    for leg in range(first, last):
+        lead_into(network, route, leg)
+        turn = int(traffic.ways[way.turns - 1 - (leg - first)])
+        route.connectors[leg] = connector_to(network, lane_of(network, route, leg), turn)
+    plan_from(traffic, route, traffic.drivers[car], max(last, route.reserved, route.kept))
+    route.guided, route.planned_legs = True, min(last + 1, LEGS)
+    journey.planned_s, journey.is_planned = 0.0, last < LEGS
+    journey.shuns_crossing &= not way.crosses
+    return True
+
+
+@rule
+def take_any_driveway(traffic: Traffic, car: int) -> None:
+    """For a car whose trip is off: the first at its own curb that it can slow for."""
+    network, route, place = traffic.network, traffic.routes[car], traffic.places[car]
+    journey, ahead_m = (
+        traffic.journeys[car],
+        stopping_m(traffic.drivers[car], traffic.bodies[car].speed),
+    )
+    if journey.turn_m < FAR or not IN_FLOW[traffic.maneuvers[car].kind]:
+        return
+    drop_itinerary(route)
+    along_m = place.along_m + ahead_m + TILE_M
+    spot = spot_at(network, route, spot_of(place), along_m)
+    piece = network.pieces[spot.piece]
+    x, y, _, _ = pose_on(piece, along_m - spot.piece_m, 0.0)
+    door = Door(tile_of(x), tile_of(y), (way_of(piece) + piece.side) & 3)
+    if piece.lane != NOBODY and near_span(network, door) != NOBODY:
+        journey.door_x, journey.door_y, journey.door_way = door
+    elif lane_of(network, route, 0).is_trap and traffic.bodies[car].speed == 0:
+        traffic.intents[car].parks = True  # to be towed
+
+
+@kernel
+def trace_way(traffic: Traffic, car: int, lanes: NDArray[np.int32]) -> int:
+    """List the lanes from a car to its door, as far as there is room. Returns their number."""
+    network, route = traffic.network, traffic.routes[car]
+    first, way = look_ahead(traffic, car)
+    count = min(first + 1 + way.turns * (way.cost_s < FAR), len(lanes))
+    for leg in range(count):
+        if leg <= first:
+            lanes[leg] = route.lanes[leg]
+            continue
+        lane = network.lanes[int(lanes[leg - 1])]
+        turn = connector_to(network, lane, int(traffic.ways[way.turns - (leg - first)]))
+        lanes[leg] = lane.first_exit + network.connectors[turn].exit
+    return count

@@ -1,0 +1,174 @@
+"""The quickest way to a door, by A* over the lanes. A one-way street counts as its first lane."""
+
+from __future__ import annotations
+
+import math
+from typing import Final, NamedTuple
+
+from roadsim.jit import rule
+from roadsim.mapfile.grid import TILE_M
+from roadsim.network.driveways import Door, is_near_side
+from roadsim.network.network import (
+    Connector,
+    Network,
+    Turn,
+    connectors_of,
+    first_twin,
+    spans_in,
+)
+from roadsim.records import NOBODY
+from roadsim.sim.maneuvers.turn_in import TURN_M
+from roadsim.sim.routing.usage import delay_s
+from roadsim.sim.state.traffic import FAR, LEGS, Traffic
+
+TASTE: Final = 0.15  # by which a driver may misjudge each street, as a share
+HABIT: Final = 0.85  # the share that it counts of a street that it meant to take anyway
+TURNING_S: Final = 2.0
+TURNING_ACROSS_S: Final = 5.0
+TURNING_BACK_S: Final = 25.0
+CROSSING_S: Final = 6.0  # the other lane, to a driveway
+SHUNNED_S: Final = 600.0  # the same, once it has failed
+FULL_S: Final = 15.0  # for a street with no room in it
+BLOCKED_S: Final = 60.0
+FULL_M: Final = 6.0  # short of its length
+_TICKS_PER_S: Final = 64  # in the heap, whose entries have a cost above their lane
+
+
+class Query(NamedTuple):
+    lane: int
+    from_m: float  # along that lane, before which it cannot turn in
+    door: Door
+    taste: int  # any number that is the driver's own
+    crossing_s: float
+    car: int  # whose route is its habit, or NOBODY
+
+
+class Way(NamedTuple):
+    cost_s: float  # or FAR
+    turns: int  # whose directions are in `traffic.ways`, the last first
+    crosses: bool
+
+
+@rule
+def find_way(traffic: Traffic, query: Query) -> Way:
+    network, visits, tally = traffic.network, traffic.visits, traffic.tally[0]
+    first = first_twin(network, query.lane)
+    best_s, crosses = door_s(traffic, query, query.lane, query.from_m)
+    is_loop = network.lanes[first].junction == NOBODY
+    if is_loop and best_s == FAR:
+        best_s, crosses = door_s(traffic, query, first, -FAR)
+    if is_loop or best_s < query.crossing_s:
+        return Way(best_s, 0, crosses)
+    tally.searches += 1
+    start, last, last_way = visits[first], NOBODY, 0
+    left_m = max(network.lanes[query.lane].length_m - query.from_m, 0.0)
+    start.cost_s = lane_s(traffic, query, first) * left_m / (network.lanes[first].length_m + TILE_M)
+    start.search, start.before, start.is_done = tally.searches, NOBODY, False
+    size = push(traffic, 0, 0.0, first)
+    while size > 0 and (traffic.heap[0] >> 32) / _TICKS_PER_S < best_s:
+        row, size = int(traffic.heap[0]) & 0xFFFFFFFF, pop(traffic, size)
+        lane = network.lanes[row]
+        for index in connectors_of(lane) if not visits[row].is_done else range(0, 0):
+            connector = network.connectors[index]
+            onward = first_twin(network, lane.first_exit + connector.exit)
+            if not connector.is_usual or connector.is_stub or network.lanes[onward].is_closed:
+                continue
+            cost_s = visits[row].cost_s + turn_s(connector)
+            extra_s, is_across = door_s(traffic, query, onward, -FAR)
+            if cost_s + extra_s < best_s:
+                best_s, crosses, last, last_way = (
+                    cost_s + extra_s,
+                    is_across,
+                    row,
+                    connector.way_out + 0,
+                )
+            visit, cost_s = visits[onward], cost_s + lane_s(traffic, query, onward)
+            if visit.search != tally.searches or (cost_s < visit.cost_s and not visit.is_done):
+                visit.cost_s, visit.search, visit.is_done = cost_s, tally.searches, False
+                visit.before, visit.way = row, connector.way_out
+                size = push(traffic, size, cost_s + least_s(network, onward, query.door), onward)
+        visits[row].is_done = True
+    turns = 0
+    while last != NOBODY:
+        traffic.ways[turns], turns = last_way, turns + 1
+        last, last_way = visits[last].before + 0, visits[last].way + 0
+    return Way(best_s, turns, crosses)
+
+
+@rule
+def door_s(traffic: Traffic, query: Query, row: int, from_m: float) -> tuple[float, bool]:
+    """From a place in a lane to the door, or FAR, and whether that is across the other lane."""
+    network, lane, best_s, crosses = traffic.network, traffic.network.lanes[row], FAR, False
+    for index in spans_in(network, query.door.x, query.door.y):
+        span = network.spans[index]
+        if span.lane == row and span.from_m + TURN_M >= from_m:
+            share = max(span.from_m - max(from_m, 0.0), 0.0) / (lane.length_m + TILE_M)
+            is_two_way = span.piece != NOBODY and lane.twin == NOBODY
+            is_across = is_two_way and not is_near_side(network, span, query.door)
+            cost_s = (
+                share * lane_s(traffic, query, first_twin(network, row))
+                + query.crossing_s * is_across
+            )
+            if cost_s < best_s:
+                best_s, crosses = cost_s, is_across
+    return best_s, crosses
+
+
+@rule
+def lane_s(traffic: Traffic, query: Query, row: int) -> float:
+    """With the junction at its end, as this driver sees it."""
+    lane, occupancy = traffic.network.lanes[row], traffic.occupancy[row]
+    twin = traffic.occupancy[row if lane.twin == NOBODY else lane.twin + 0]
+    cost_s = (lane.length_m + TILE_M) / lane.limit_mps + delay_s(traffic, row)
+    if min(occupancy.load_m, twin.load_m) > max(lane.length_m - FULL_M, 0.0) and not lane.is_ring:
+        cost_s += FULL_S * (lane.length_m > 0)
+    if occupancy.blocker != NOBODY and twin.blocker != NOBODY:
+        cost_s += BLOCKED_S
+    mixed = ((query.taste * 40503 + row) & 0x7FFFFFFF) * 2654435761 & 0x7FFFFFFF
+    mixed = (mixed ^ mixed >> 15) * 2246822519 & 0x7FFFFFFF
+    cost_s *= 1 + TASTE * (mixed / 2**30 - 1)
+    for leg in range(LEGS if query.car != NOBODY else 0):
+        if traffic.routes[query.car].lanes[leg] in (row, lane.twin + 0):
+            return cost_s * HABIT
+    return cost_s
+
+
+@rule
+def turn_s(connector: Connector) -> float:
+    if connector.turn == Turn.STRAIGHT:
+        return 0.0
+    if connector.turn == Turn.BACK:
+        return TURNING_BACK_S
+    return TURNING_ACROSS_S if connector.is_minor else TURNING_S
+
+
+@rule
+def least_s(network: Network, row: int, door: Door) -> float:
+    """From the end of a lane, as the crow flies."""
+    junction = network.junctions[network.lanes[row].junction]
+    away_m = math.hypot(junction.x - (door.x + 0.5) * TILE_M, junction.y - (door.y + 0.5) * TILE_M)
+    return max(away_m - 2 * TILE_M, 0.0) * (1 - TASTE) / network.extent[0].fastest_mps
+
+
+@rule
+def push(traffic: Traffic, size: int, cost_s: float, row: int) -> int:
+    """Returns the heap's new size, as `pop` does."""
+    heap, at = traffic.heap, size
+    entry = int(min(cost_s, 1e7) * _TICKS_PER_S) << 32 | row
+    while at > 0 and heap[(at - 1) >> 1] > entry:
+        heap[at], at = heap[(at - 1) >> 1], (at - 1) >> 1
+    heap[at] = entry
+    return size + 1
+
+
+@rule
+def pop(traffic: Traffic, size: int) -> int:
+    heap, at, size = traffic.heap, 0, size - 1
+    while 2 * at + 1 < size:
+        child = 2 * at + 1
+        child += int(child + 1 < size and heap[child + 1] < heap[child])
+        if heap[size] <= heap[child]:
+            break
+        heap[at], at = heap[child], child
+    heap[at] = heap[size]
+    return size

@@ -1,0 +1,57 @@
+"""How many cars each street has lately carried, and how much time they lost in it."""
+
+from __future__ import annotations
+
+import math
+from typing import Final
+
+from roadsim.jit import kernel, rule
+from roadsim.mapfile.grid import TILE_M
+from roadsim.network.network import first_twin
+from roadsim.records import NOBODY
+from roadsim.sim.state.car import desired_mps
+from roadsim.sim.state.kinds import IN_FLOW, Maneuver
+from roadsim.sim.state.traffic import Traffic
+
+MEMORY_S: Final = 60.0
+
+
+@kernel
+def measure_usage(traffic: Traffic, seconds: float) -> None:
+    """Take the present moment for the last so many seconds."""
+    network, tally = traffic.network, traffic.tally[0]
+    tally.measured_s += seconds
+    for car in range(len(traffic.bodies)):
+        kind, speed = traffic.maneuvers[car].kind, abs(traffic.bodies[car].speed)
+        row = first_twin(network, int(traffic.routes[car].lanes[0]))
+        lane, usage = network.lanes[row], traffic.usage[row]
+        lost_s = seconds * max(1 - speed / min(desired_mps(traffic, car), lane.limit_mps), 0.0)
+        if traffic.routes[car].on_trip:
+            traffic.journeys[car].lost_s += lost_s
+        if IN_FLOW[kind] and kind not in (Maneuver.DEPART, Maneuver.ARRIVE):
+            kept = fading(traffic, row)
+            length_m = lane.length_m + TILE_M * (lane.junction != NOBODY)
+            usage.cars = usage.cars * kept + speed * seconds / length_m
+            usage.lost_s, usage.at_s = usage.lost_s * kept + lost_s, tally.measured_s
+
+
+@rule
+def fading(traffic: Traffic, row: int) -> float:
+    age_s = traffic.tally[0].measured_s - traffic.usage[row].at_s
+    return math.exp(-age_s / MEMORY_S) if age_s > 0 else 1.0
+
+
+@rule
+def delay_s(traffic: Traffic, row: int) -> float:
+    """By Little's law. It grows while a queue stands, and fades from a street that nobody uses."""
+    usage = traffic.usage[row]
+    if usage.lost_s == 0:
+        return 0.0
+    kept = fading(traffic, row)
+    return usage.lost_s * kept / max(usage.cars * kept, 1.0)
+
+
+@rule
+def cars_an_hour(traffic: Traffic, row: int) -> float:
+    measured_s = MEMORY_S * (1 - math.exp(-traffic.tally[0].measured_s / MEMORY_S))
+    return 3600 * traffic.usage[row].cars * fading(traffic, row) / max(measured_s, 1.0)

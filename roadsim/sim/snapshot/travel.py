@@ -1,0 +1,170 @@
+"""The trips of a world. Only a world that has any stores these arrays."""
+
+from __future__ import annotations
+
+from typing import Final
+
+import numpy as np
+
+from roadsim.jit import kernel
+from roadsim.mapfile.city import City
+from roadsim.mapfile.grid import Tile
+from roadsim.mapfile.settings import MAX_TRIPS
+from roadsim.network.driveways import nearest_door
+from roadsim.records import NOBODY, Table, new_rows
+from roadsim.sim.clock import STEP_S
+from roadsim.sim.demand.flows import Flows
+from roadsim.sim.demand.travel import Travel
+from roadsim.sim.limits import MAX_DEMAND_PERCENT
+from roadsim.sim.snapshot.arrays import Snapshot, require, require_within, take
+from roadsim.sim.state.fleet import Fleet
+from roadsim.sim.state.kinds import Maneuver
+from roadsim.sim.state.traffic import FAR, Start, Traffic, Usage
+from roadsim.sim.trips import Outcome, Trip
+from roadsim.sim.vehicles import Role
+
+_WANDERS, _ON_TRIP, _COMING_OUT, _GOING_IN = range(4)
+_TRIP_FIELDS: Final = new_rows(Trip, 0).dtype.names or ()
+_USAGE_FIELDS: Final = new_rows(Usage, 0).dtype.names or ()
+
+
+def pack_travel(fleet: Fleet, travel: Travel) -> Snapshot:
+    traffic, per_hour = fleet.traffic, travel.flows.per_hour
+    if not travel and per_hour is None:
+        return {}
+    kinds, journeys, places = traffic.maneuvers["kind"], traffic.journeys, traffic.places
+    stages = [np.isin(kinds, (Maneuver.IN_DRIVEWAY, Maneuver.DEPART)), kinds == Maneuver.ARRIVE]
+    stage = np.select(stages, [_COMING_OUT, _GOING_IN], traffic.routes["on_trip"] * _ON_TRIP)
+    driven_m = journeys["earlier_m"] + places["odometer_m"] + places["along_m"]
+    return {
+        "travel.counts": np.array([travel.next_id, travel.percent, *travel.totals], np.int64),
+        "travel.measures": np.array([-1.0 if per_hour is None else per_hour, travel.arrived_s]),
+        "car.trip": journeys["trip"].copy(),
+        "car.trip_stage": stage.astype(np.uint8),
+        "car.trip_m": driven_m.astype(np.float32),
+        "car.lost_s": journeys["lost_s"].copy(),
+        **{f"trip.{name}": traffic.trips[name].copy() for name in _TRIP_FIELDS},
+    }
+
+
+def pack_usage(traffic: Traffic) -> Snapshot:
+    """It decides routes, but only the same lanes can take it over."""
+    lanes = np.flatnonzero(traffic.usage["at_s"])
+    return {
+        "work.usage.clock": np.array([traffic.tally[0].measured_s]),
+        "work.usage.lanes": lanes.astype(np.int32),
+        **{f"work.usage.{name}": traffic.usage[name][lanes] for name in _USAGE_FIELDS},
+    }
+
+
+def unpack_travel(
+    snapshot: Snapshot, fleet: Fleet, travel: Travel, steps: int, is_exact: bool
+) -> None:
+    """After the cars."""
+    if "travel.counts" not in snapshot:
+        return
+    counts = take(snapshot, "travel.counts", np.int64, 2 + len(Outcome))
+    per_hour, travel.arrived_s = take(snapshot, "travel.measures", np.float64, 2).tolist()
+    is_right = 0 <= counts.min() <= counts.max() < 2**46 and counts[1] <= MAX_DEMAND_PERCENT
+    require(is_right and per_hour <= MAX_TRIPS, "travel.counts")
+    travel.next_id, travel.percent, travel.totals = (
+        max(int(counts[0]), 1),
+        int(counts[1]),
+        counts[2:].copy(),
+    )
+    travel.flows = Flows(fleet.city, None if per_hour < 0 else per_hour)
+    travel.set_trips(_read_trips(snapshot, fleet.city, travel.next_id), new_rows(Start, 0)[:])
+    if is_exact:
+        _unpack_usage(snapshot, fleet.traffic)
+    else:
+        _resume_journeys(snapshot, fleet, steps * STEP_S)
+        travel.put_ended_away()
+
+
+def moved_trips(lasting: Snapshot, city: City, offset: Tile) -> Snapshot:
+    """On an edited map. A place that has fallen off it is now at its edge."""
+    return {
+        name: (lasting[name] + by).clip(0, size - 1)
+        for axis, by, size in (("x", offset[0], city.width), ("y", offset[1], city.height))
+        for name in (f"trip.from_{axis}", f"trip.to_{axis}")
+        if name in lasting
+    }
+
+
+def _read_trips(snapshot: Snapshot, city: City, next_id: int) -> Table:
+    trips = new_rows(Trip, len(take(snapshot, "trip.id", np.int64)))[:]
+    limits = {
+        **dict.fromkeys(("from_x", "to_x"), (0, city.width - 1)),
+        **dict.fromkeys(("from_y", "to_y"), (0, city.height - 1)),
+        "id": (1, next_id - 1),
+        "role": (0, Role.RECKLESS),
+        "outcome": (0, Outcome.UNDER_WAY),
+    }
+    for name in _TRIP_FIELDS:
+        trips[name] = take(snapshot, f"trip.{name}", trips.dtype[name], len(trips))
+        require_within(trips[name], limits.get(name, (-FAR, FAR)), f"trip.{name}")
+    require((np.diff(trips["id"]) > 0).all(), "trip.id")
+    return trips
+
+
+def _unpack_usage(snapshot: Snapshot, traffic: Traffic) -> None:
+    if "work.usage.lanes" not in snapshot:
+        return
+    lanes = take(snapshot, "work.usage.lanes", np.int32)
+    require_within(lanes, (0, len(traffic.usage) - 1), "work.usage.lanes")
+    (traffic.tally[0].measured_s,) = take(snapshot, "work.usage.clock", np.float64, 1)
+    for name in _USAGE_FIELDS:
+        values = take(snapshot, f"work.usage.{name}", traffic.usage.dtype[name], len(lanes))
+        require_within(values, (0, FAR), f"work.usage.{name}")
+        traffic.usage[name][lanes] = values
+
+
+def _resume_journeys(snapshot: Snapshot, fleet: Fleet, time_s: float) -> None:
+    """A car that was turning in has arrived. A trip whose car has no lane now waits for another."""
+    traffic, count = fleet.traffic, len(fleet)
+    journeys, places, trips = traffic.journeys, traffic.places, traffic.trips[:]
+    ids, stage = (
+        take(snapshot, "car.trip", np.int64, count),
+        take(snapshot, "car.trip_stage", np.uint8, count),
+    )
+    driven_m = take(snapshot, "car.trip_m", np.float32, count)
+    is_listed = np.isin(ids, trips["id"][trips["outcome"] == Outcome.UNDER_WAY]) & (
+        stage != _WANDERS
+    )
+    rows = np.searchsorted(trips["id"], ids)
+    traffic.routes["on_trip"], journeys["trip"] = stage != _WANDERS, ids * is_listed
+    traffic.intents["leaving"][stage != _WANDERS] = False
+    traffic.intents["parks"][(stage != _WANDERS) & (traffic.intents["ticket_s"] == 0)] = False
+    journeys["earlier_m"] = driven_m - places["odometer_m"] - places["along_m"]
+    journeys["lost_s"] = take(snapshot, "car.lost_s", np.float32, count)
+    journeys["age_s"] = time_s + 1
+    journeys["turn_m"], journeys["passed_m"], journeys["door_way"] = FAR, -FAR, NOBODY
+
+    arrived = is_listed & (stage == _GOING_IN)
+    trips["outcome"][rows[arrived]], trips["end_s"][rows[arrived]] = Outcome.ARRIVED, time_s
+    trips["meters"][rows[arrived]] = driven_m[arrived]
+    has_car = np.isin(trips["id"], ids[stage == _ON_TRIP])
+    waits = (trips["outcome"] == Outcome.UNDER_WAY) & ~has_car
+    trips["outcome"][waits], trips["car"][waits] = Outcome.WAITING, 0
+    _find_doors(traffic, np.where(is_listed, rows, NOBODY))
+    fleet.remove(np.flatnonzero(stage > _ON_TRIP))
+
+
+@kernel
+def _find_doors(traffic: Traffic, rows: Table) -> None:
+    """`rows` are those of each car's trip."""
+    for car in range(len(rows)):
+        if rows[car] != NOBODY:
+            trip, start, journey = (
+                traffic.trips[int(rows[car])],
+                traffic.starts[int(rows[car])],
+                traffic.journeys[car],
+            )
+            journey.door_x, journey.door_y, journey.door_way = (
+                start.door_x,
+                start.door_y,
+                start.door_way,
+            )
+            if start.door_way == NOBODY:
+                door = nearest_door(traffic.network, trip.to_x + 0, trip.to_y + 0)
+                journey.door_x, journey.door_y, journey.door_way = door
