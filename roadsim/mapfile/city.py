@@ -95,6 +95,11 @@ class City:
         closed = [self.streets.street_at(s.tile) for s in self.settings.streets if s.closed]
         return np.isin(self.streets.street, closed)
 
+    @property
+    def is_open(self) -> Flags:
+        """By run: whether a car may enter it."""
+        return ~self.is_barred & ~self.is_closed
+
     @cached_property
     def ways(self) -> NDArray[np.uint8]:
         """The arms by which each tile's lanes lead out of it."""
@@ -109,7 +114,7 @@ class City:
 
     @cached_property
     def reach(self) -> Reach:
-        return reach_of(self.streets, ~self.is_barred & ~self.is_closed)
+        return reach_of(self.streets, self.is_open)
 
     @cached_property
     def controls(self) -> Controls:

@@ -48,8 +48,9 @@ def cut_off_parts(city: City, network: Flags) -> dict[int, str]:
     is_apart = ~is_main[start[runs]] & ~is_main[end[runs]]
     root = merge(len(corners), start[runs[is_apart]], end[runs[is_apart]])
     part = root[np.where(is_main[start[runs]], end[runs], start[runs])]
-    is_closed = city.is_closed[runs]
-    is_open = ~city.is_barred[runs] & ~is_closed
+    is_closed, is_open = city.is_closed[runs], city.is_open[runs]
+    # A part with a gateway is meant to lead only in or out. Its flows are checked by themselves.
+    at_gateway = np.isin(streets.start[runs], [y * city.width + x for x, y in city.gateways])
     enters, leaves = is_main[start[runs]], is_main[end[runs]]
 
     def first_run(chosen: NDArray[np.bool_]) -> dict[int, int]:
@@ -60,7 +61,7 @@ def cut_off_parts(city: City, network: Flags) -> dict[int, str]:
     closures = first_run(enters & is_closed)
     steps: Indices = np.array(STEP_X) + np.array(STEP_Y) * city.width
     found = {}
-    for each, run in first_run(is_open).items():
+    for each, run in first_run(is_open & ~np.isin(part, part[at_gateway])).items():
         kind = (each in ways_in) + 2 * (each in ways_out)
         message = _MESSAGES[kind] if is_main.any() else _NO_ROUND_TRIP
         if each in closures:

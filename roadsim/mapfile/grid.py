@@ -35,6 +35,7 @@ FACTORY: Final = 23
 SCHOOL: Final = 24
 SQUARE: Final = 25
 ISLAND: Final = 26  # of a roundabout
+BUILDINGS: Final = (HOUSES, OFFICES, STATION, APARTMENTS, SHOPS, FACTORY, SCHOOL)
 ACROSS: Final = 1 << EAST | 1 << WEST
 UPRIGHT: Final = 1 << NORTH | 1 << SOUTH
 

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from roadsim.mapfile.joining import merge
-from roadsim.mapfile.streets import Flags, Streets
+from roadsim.mapfile.streets import Flags, Indices, Streets
 
 
 class Reach(NamedTuple):
@@ -22,6 +22,7 @@ class Reach(NamedTuple):
     is_home: Flags  # it lies in a district where wandering cars stay
     leads_home: Flags  # they may take it
     is_trap: Flags  # every way on from it comes to an end
+    district: Indices  # that it starts in
 
 
 def reach_of(streets: Streets, is_open: Flags) -> Reach:
@@ -50,6 +51,7 @@ def reach_of(streets: Streets, is_open: Flags) -> Reach:
         is_home=has_way_back & (goal[start] == district[start]),
         leads_home=is_open & (goal[start] == goal[end]) & ~is_trap,
         is_trap=is_trap,
+        district=district[start],
     )
 
 

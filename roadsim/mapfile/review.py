@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from itertools import islice
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +16,7 @@ from roadsim.mapfile.joining import neighbors, road_networks
 from roadsim.mapfile.layout import Layout
 from roadsim.mapfile.legend import LOOSE, UNKNOWN
 from roadsim.mapfile.problems import MAX_LISTED, Problem, in_reading_order
+from roadsim.mapfile.trip_review import trip_warnings
 
 _Findings = tuple[NDArray[np.bool_], Callable[[Tile], str]]  # where, and what to say there
 
@@ -24,11 +26,13 @@ def review(layout: Layout, drawing: Drawing, city: City, *, has_errors: bool) ->
     marks, arms = drawing.marks, city.arms
     networks = road_networks(arms)
     sizes = np.bincount(networks[arms > 0], minlength=1)
-    is_misdrawn = marks == UNKNOWN
-    is_misdrawn.flat[drawing.thin_diagonals] = True
+    # A network with a gateway is no island, and nobody knows what one with a mistake was to join.
+    is_excused = marks == UNKNOWN
+    is_excused.flat[drawing.thin_diagonals] = True
+    is_excused.flat[[y * city.width + x for x, y in city.gateways]] = True
     warnings = [
         *_listed(layout, "dangling roads", _dangling_roads(drawing, arms)),
-        *_listed(layout, "islands", _islands(networks, sizes, is_misdrawn)),
+        *_listed(layout, "islands", _islands(networks, sizes, is_excused)),
         *_listed(layout, "stations with no road", _stranded_stations(city.tiles, arms)),
         *_listed(layout, "blank lines", _blank_rows(layout)),
     ]
@@ -37,6 +41,8 @@ def review(layout: Layout, drawing: Drawing, city: City, *, has_errors: bool) ->
         warnings.append(Problem("warning", message, layout.source))
     elif not has_errors and not city.is_plain:
         warnings += _listed(layout, "parts cut off", _cut_off(city, networks == sizes.argmax()))
+    if not has_errors:
+        warnings += islice(trip_warnings(layout, city), MAX_LISTED)
     return in_reading_order(warnings)
 
 
@@ -94,13 +100,12 @@ def _cut_off(city: City, network: NDArray[np.bool_]) -> _Findings:
 
 
 def _islands(
-    networks: NDArray[np.int32], sizes: NDArray[np.intp], is_misdrawn: NDArray[np.bool_]
+    networks: NDArray[np.int32], sizes: NDArray[np.intp], is_excused: NDArray[np.bool_]
 ) -> _Findings:
     is_road = networks > 0
     on_road = networks[is_road]
-    # Nobody knows what a network with a mistake in it was meant to be, or to join.
     is_island = np.arange(len(sizes)) != sizes.argmax()
-    is_island[networks[is_misdrawn]] = False
+    is_island[networks[is_excused]] = False
     # Networks are numbered in reading order, so each begins where the highest number yet rises.
     highest = np.maximum.accumulate(on_road)
     begins = np.zeros(networks.shape, np.bool_)

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from roadsim.mapfile.problems import MapError
-from roadsim.mapfile.reader import parse_city
+from roadsim.mapfile.reader import parse_city, parse_map
 from roadsim.mapfile.settings import Flow, Settings
 from roadsim.mapfile.writer import city_text
 from tests.mapfile.drawings import seeded
@@ -85,6 +85,47 @@ def test_a_bad_line_is_named_once_at_its_place(lines, place, cause):
     (error,) = raised.value.problems
     assert (error.line, error.column) == place
     assert cause in error.message
+
+
+LOOP = "\n+--+...\n|14|...\n+--+"
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("trips: 60\n-----\n1....", "fewer than two"),
+        ("trips: 60\n1...4", "no road"),
+        ("trips A to a: 60\nA----", "the same place"),
+        ("trips B to A: 60\nA->-B", "no route"),
+        ("trips 0,0 to 6,2: 60\n1......\n--..---\n......4", "no route"),
+        ("trips A to 1,1: 60" + LOOP + "->A", "no route"),
+        ("trips 1,1 to A: 60\nstreet 5,2: closed" + LOOP + "--+-A\n......|", "no route"),
+        ("day: 10 min\n-----", "without a clock"),
+    ],
+)
+def test_trips_that_cannot_work_earn_a_warning_at_their_line(text, cause):
+    (warning,) = (warning for warning in parse_map(text).warnings if warning.line == 1)
+    assert cause in warning.message
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "trips: 60\nclock: 8:00\nday: 10 min" + LOOP,
+        "trips A to B: 60\nA->-B",
+        "trips 1,1 to A: 60" + LOOP + "->A",
+        "trips A to 2,1: 60" + LOOP + "-<A",
+        "trips A to B: 60\ntrips C to D: 60\nA->-B\n.....\nD-<-C",
+        "trips A to B: 60\ntrips C to D: 60\n..C..\nA>x-B\n..v..\n..D..",
+    ],
+)
+def test_a_street_may_begin_or_end_at_a_gateway(text):
+    assert parse_map(text).warnings == []
+
+
+def test_a_one_way_street_to_the_edge_is_a_trap_unless_a_flow_names_its_end():
+    (warning,) = parse_map("trips: 60" + LOOP + "->-").warnings
+    assert "no way out" in warning.message
 
 
 tiles = st.tuples(st.integers(0, 4), st.integers(0, 1))
