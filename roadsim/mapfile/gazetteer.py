@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from roadsim.mapfile.grid import CROSSROADS, EAST, ISLAND, SOUTH, Form, Tile, beside
+from roadsim.mapfile.joining import merge
 from roadsim.mapfile.streets import Grid, Indices, Streets
 
 _MOST_JUNCTION_TILES: Final = 8  # a ring. Beyond that, a street is too far off to name the place
@@ -25,9 +26,27 @@ class Stretches(NamedTuple):
     ends: NDArray[np.complex128]
 
 
+def _carried_on(names: dict[int, str], streets: Streets) -> dict[int, str]:
+    """Each name goes on straight through junctions, as far as a street that has its own."""
+    runs = 2 * np.flatnonzero(streets.goes_on)
+    one, other = streets.street[runs], streets.street[runs + 2]
+    is_named = np.zeros(len(streets), np.bool_)
+    is_named[list(names)] = True
+    is_free = ~is_named[one] & ~is_named[other]
+    group = merge(len(streets), one[is_free], other[is_free])
+    ranks = np.full(len(streets), len(names))  # by group: which of the names it takes
+    ranks[list(names)] = np.arange(len(names))
+    for named, unnamed in ((one, other), (other, one)):
+        meets = is_named[named] & ~is_named[unnamed]
+        np.minimum.at(ranks, group[unnamed[meets]], ranks[named[meets]])
+    found, spelled = np.flatnonzero(ranks[group] < len(names)), list(names.values())
+    return {street: spelled[ranks[group[street]]] for street in found.tolist()}
+
+
 class Gazetteer:
     def __init__(self, tiles: Grid, forms: Grid, streets: Streets, names: dict[int, str]) -> None:
-        self.names = names  # by street
+        """`names` are those that the map gives, by street."""
+        self.names = _carried_on(names, streets)
         self._tiles, self._forms, self._streets = tiles, forms, streets
 
     def name_at(self, tile: Tile) -> str:

@@ -47,8 +47,7 @@ def _arrows(streets: Streets, forms: Grid) -> tuple[Indices, Indices]:
 
 def _with_links(streets: Streets, senses: Indices) -> Indices:
     """Each link takes the sense of the streets in line with it, unless they oppose each other."""
-    is_link, way = streets.is_link[::2], streets.way[::2]
-    touches = (streets.end[:-2:2] == streets.start[2::2]) & (way[:-1] == way[1:])
+    is_link, touches = streets.is_link[::2], streets.goes_on
     before = _carried(senses, is_link & np.append(False, touches))
     after = _carried(senses[::-1], (is_link & np.append(touches, False))[::-1])[::-1]
     return np.where(is_link, np.sign(before + after), senses)

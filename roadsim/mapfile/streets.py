@@ -55,6 +55,12 @@ class Streets:
             (self.moves == 1) & self.ends_at_junction & self.ends_at_junction[self.reverse]
         )
 
+    @property
+    def goes_on(self) -> Flags:
+        """By even run but the last: whether the next one continues its line across a junction."""
+        way = self.way[::2]
+        return np.asarray((self.end[:-2:2] == self.start[2::2]) & (way[:-1] == way[1:]))
+
     def runs_at(self, x: ArrayLike, y: ArrayLike, way: ArrayLike) -> Indices:
         """The runs that lead through these tiles in these directions. At a junction, out of it."""
         (height, width), way = self._arms.shape, np.asarray(way, np.intp)

@@ -42,7 +42,7 @@ def named_streets(city: City) -> tuple[StreetSetting, ...]:
         ("School Lane", _SLOW_MPS, beside(SCHOOL)),
         ("Market Street", _SLOW_MPS, beside(SQUARE)),
         ("Station Road", None, beside(STATION)),
-        ("Mill Bridge", None, beside(WATER, 2)),
+        ("Bridge Street", None, beside(WATER, 2)),
         ("High Street", None, beside(SHOPS, 2)),
         ("Foundry Lane", None, beside(FACTORY)),
         ("Quay Road", None, beside(WATER)),
