@@ -79,8 +79,9 @@ class Call(NamedTuple):
 class World:
     """A city with its traffic. Worlds share nothing, and bad arguments raise RoadsimError.
 
-    `cars`, `police` and `reckless` default to the map's settings. A shift of `shift_s` seconds
-    starts if `mode` is "dispatch", and with `auto` the nearest free car answers each call.
+    `cars`, `trips` (an hour), `police` and `reckless` default to the map's settings. A shift of
+    `shift_s` seconds starts if `mode` is "dispatch", and with `auto` the nearest free car answers
+    each call.
     """
 
     step_s: Final = STEP_S
@@ -90,6 +91,7 @@ class World:
         city: City,
         *,
         cars: int | None = None,
+        trips: int | None = None,
         police: int | None = None,
         reckless: float | None = None,
         seed: int = 1,
@@ -99,7 +101,7 @@ class World:
     ) -> None:
         if not isinstance(city, City):
             raise RoadsimError(f"World takes a City, not {_type(city)}. Get one from load_map.")
-        setup = Setup(cars, police, reckless, seed, mode, auto, shift_s)  # type: ignore[arg-type]
+        setup = Setup(cars, police, reckless, seed, mode, auto, shift_s, trips)  # type: ignore[arg-type]
         self._game = Plan(city, setup).start()
 
     @classmethod
@@ -170,7 +172,7 @@ class World:
         self._game.give(Nuke(_id(car)))
 
     def set_traffic(self, cars: int) -> None:
-        """Let civilians enter or leave until there are so many."""
+        """Let civilians that are on no trip enter or leave until there are so many."""
         self._game.give(SetTraffic(whole_number("cars", cars, 0, MAX_CARS)))
 
     # What there is

@@ -19,6 +19,7 @@ def play(
         typer.Argument(metavar="MAP", help="A map, a bundled map's name, a save or a recording."),
     ] = DEFAULT_MAP,
     cars: flags.Cars = None,
+    trips: flags.Trips = None,
     police: flags.Police = None,
     reckless: flags.Reckless = None,
     seed: flags.Seed = None,
@@ -55,8 +56,8 @@ def play(
 
     window_size = parse_size(size) if size is not None else None
     plan = read_plan(
-        source, orders, cars=cars, police=police, reckless=reckless, seed=seed, mode=mode,
-        auto=auto or None,
+        source, orders, cars=cars, trips=trips, police=police, reckless=reckless, seed=seed,
+        mode=mode, auto=auto or None,
     )  # fmt: skip
     flags.protect_inputs({"--record": record}, plan)
     options = Options(tiles, palette, Recorder(record) if record else None)

@@ -72,6 +72,7 @@ def render(
         Path | None, typer.Option(metavar="FILE", help="A palette file, or a bundled one's name.")
     ] = None,
     cars: flags.Cars = None,
+    trips: flags.Trips = None,
     police: flags.Police = None,
     reckless: flags.Reckless = None,
     seed: flags.Seed = None,
@@ -79,7 +80,7 @@ def render(
 ) -> None:
     """Draw a map or a PCX file as PNG, or traffic as GIF. Needs no display.
 
-    A PNG of a map shows empty streets, unless you ask for traffic with --after or --cars.
+    A PNG of a map shows empty streets, unless you ask for traffic with --after, --cars or --trips.
 
     Example: roadsim render classic -o classic.gif --cars 60 --seconds 5 --light dusk
     """
@@ -87,7 +88,7 @@ def render(
     if kind not in (".png", ".gif"):
         raise RoadsimError("cannot tell what to write. End the name in .png or .gif.", output)
     require_writable(output)
-    traffic_flags = (after, seconds, cars, police, reckless, seed, orders)
+    traffic_flags = (after, seconds, cars, trips, police, reckless, seed, orders)
     wants_traffic = any(flag is not None for flag in traffic_flags)
     if _is_image(Path(source)):
         if wants_traffic or area or tiles or palette or zoom is not None or light:
@@ -96,7 +97,9 @@ def render(
         return
 
     number("--after", after or 0, 0, LONGEST_RUN_S)
-    plan = read_plan(source, orders, cars=cars, police=police, reckless=reckless, seed=seed)
+    plan = read_plan(
+        source, orders, cars=cars, trips=trips, police=police, reckless=reckless, seed=seed
+    )
     flags.protect_inputs({"-o": output}, plan)
     tileset = tileset_for(plan.city, tiles, palette)
     for warning in tileset.warnings:

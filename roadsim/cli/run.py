@@ -9,22 +9,22 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Final
+from typing import TYPE_CHECKING, Annotated, Final
 
 import typer
 
 from roadsim.cli import world_flags as flags
 from roadsim.cli.console import print_json, say, warn
+from roadsim.cli.figures import figures_of, summary
 from roadsim.cli.options import JsonFlag
 from roadsim.cli.progress import progress_bar
 from roadsim.errors import INTERRUPTED
 from roadsim.files import require_writable
 from roadsim.games.setup import LONGEST_RUN_S, number
-from roadsim.mapfile.city import City
 from roadsim.runtime.plan import Plan, read_plan
+from roadsim.runtime.trip_log import COLLECT_STEPS, TripLog
 from roadsim.sim.clock import STEP_S
 from roadsim.sim.events import EventKind
-from roadsim.sim.vehicles import POLICE_MODEL, Activity
 
 if TYPE_CHECKING:
     from roadsim.runtime.game import Game
@@ -46,6 +46,7 @@ def run(
         ),
     ] = None,
     cars: flags.Cars = None,
+    trips: flags.Trips = None,
     police: flags.Police = None,
     reckless: flags.Reckless = None,
     seed: flags.Seed = None,
@@ -55,6 +56,9 @@ def run(
     trace: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Write every vehicle to CSV, each 0.2 s.")
     ] = None,
+    trip_log: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write every trip to CSV.")
+    ] = None,
     save: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Save the game when the run ends.")
     ] = None,
@@ -62,26 +66,26 @@ def run(
 ) -> None:
     """Simulate with no window, and print the figures.
 
-    Ctrl-C stops early, and still writes the trace, the save and the figures.
+    Ctrl-C stops early, and still writes the files and the figures.
 
     Example: roadsim run classic --cars 80 --seconds 120 --trace cars.csv
     """
     if seconds is not None:
         number("--seconds", seconds, 0, LONGEST_RUN_S)
-    for output in filter(None, (trace, save)):
+    outputs = {"--trace": trace, "--trip-log": trip_log, "--save": save}
+    for output in filter(None, outputs.values()):
         require_writable(output)
     plan = read_plan(
-        source, orders, cars=cars, police=police, reckless=reckless, seed=seed, mode=mode,
-        auto=auto or None,
+        source, orders, cars=cars, trips=trips, police=police, reckless=reckless, seed=seed,
+        mode=mode, auto=auto or None,
     )  # fmt: skip
-    flags.protect_inputs({"--trace": trace, "--save": save}, plan)
+    flags.protect_inputs(outputs, plan)
 
     with progress_bar() as show_progress:
         game = plan.start()
         with _patient_ctrl_c() as ctrl_c:
-            events = _simulate(
-                game, _steps_to_run(game, plan, seconds), trace, ctrl_c, show_progress
-            )
+            steps = _steps_to_run(game, plan, seconds)
+            events = _simulate(game, steps, trace, trip_log, ctrl_c, show_progress)
             if save:
                 game.save(save)
 
@@ -89,11 +93,11 @@ def run(
         warn(f"Stopped by Ctrl-C at {game.world.time_s:g} s.")
     elif game.orders_waiting and not save:
         warn(f"The run ended before {game.orders_waiting:,} of its orders. Raise --seconds.")
-    figures = _figures(game, events)
+    figures = figures_of(game, events)
     if json:
         print_json(figures)
     else:
-        say(_summary(game.city, figures))
+        say(summary(game.city, figures))
     if ctrl_c.is_set():
         raise typer.Exit(INTERRUPTED)
     if game.replay_agrees is False:
@@ -113,6 +117,7 @@ def _simulate(
     game: Game,
     steps: int,
     trace_path: Path | None,
+    log_path: Path | None,
     ctrl_c: threading.Event,
     show_progress: Callable[[int, int], None],
 ) -> Counter[EventKind]:
@@ -122,19 +127,26 @@ def _simulate(
     last, batch = world.steps + steps, 1
     with ExitStack() as stack:
         trace = stack.enter_context(closing(Trace(trace_path))) if trace_path else None
+        log = stack.enter_context(closing(TripLog(log_path, world))) if log_path else None
         while True:
             if trace:
                 trace.add(world)
             _report(game, events)
             show_progress(steps - (last - world.steps), steps)
             if world.steps == last or ctrl_c.is_set():
-                return events
+                break
+            if log:
+                log.collect()
+                batch = min(batch, COLLECT_STEPS)
             if trace:
                 batch = trace.steps_to_frame(world)
             began = time.perf_counter()
             game.step(min(batch, last - world.steps))
             if time.perf_counter() - began < BATCH_WALL_S:
                 batch *= 2
+        if log:
+            log.write()
+    return events
 
 
 def _report(game: Game, counts: Counter[EventKind]) -> None:
@@ -144,42 +156,6 @@ def _report(game: Game, counts: Counter[EventKind]) -> None:
             warn(f"{event}.")
     for warning in game.take_warnings():
         warn(warning)
-
-
-def _figures(game: Game, events: Counter[EventKind]) -> dict[str, Any]:
-    world = game.world
-    models, whole = world.cars["model"], world.cars["activity"] != Activity.WRECKED
-    figures: dict[str, Any] = {
-        "time_s": round(world.time_s, 3),
-        "step_s": STEP_S,
-        "cars": int((whole & (models != POLICE_MODEL)).sum()),
-        "police": int((whole & (models == POLICE_MODEL)).sum()),
-        "wrecks": int((~whole).sum()),
-        "crashes": events[EventKind.CRASH],
-        "mean_speed_mps": round(world.mean_speed_mps, 4),
-        "state_hash": game.state_hash(),
-    }
-    if game.shift:
-        figures |= game.shift.report()._asdict()
-    return figures
-
-
-def _summary(city: City, figures: dict[str, Any]) -> str:
-    name, speed = city.name, city.settings.shown_speed(figures["mean_speed_mps"])
-    rows = {
-        "Vehicles": "{cars:,} civilian, {police:,} police, {wrecks:,} wrecked".format(**figures),
-        "Mean speed": f"{speed:.1f} {city.settings.speed_unit}",
-        "Crashes": f"{figures['crashes']:,}",
-    }
-    if "score" in figures:
-        rows["Score"] = f"{figures['score']:,}"
-        rows["Calls"] = "{answered} answered of {calls}".format(**figures)
-    if figures.get("answered"):
-        response = "mean {mean_response_s:.1f} s, 90th percentile {p90_response_s:.1f} s"
-        rows["Response"] = response.format(**figures)
-    rows["State hash"] = figures["state_hash"]
-    lines = [f"  {label:<12}{value}" for label, value in rows.items()]
-    return "\n".join([f"{name}, after {figures['time_s']:,.10g} s", *lines])
 
 
 @contextmanager

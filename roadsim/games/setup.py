@@ -8,6 +8,7 @@ from numbers import Integral, Real
 from typing import Any, Final
 
 from roadsim.errors import RoadsimError
+from roadsim.mapfile.settings import MAX_TRIPS
 from roadsim.sim.limits import MAX_CARS, MAX_POLICE, MAX_SEED
 
 LONGEST_RUN_S: Final = 100_000_000
@@ -32,6 +33,7 @@ class Setup:
     mode: Mode = Mode.SANDBOX
     auto: bool = False
     shift_s: float = SHIFT_S
+    trips: int | None = None  # an hour, all over the map
 
     def __post_init__(self) -> None:
         if self.mode not in list(Mode):
@@ -51,6 +53,8 @@ class Setup:
             plain["police"] = whole_number("police", self.police, 0, MAX_POLICE)
         if self.reckless is not None:
             plain["reckless"] = number("reckless", self.reckless, 0, 1)
+        if self.trips is not None:
+            plain["trips"] = whole_number("trips", self.trips, 0, MAX_TRIPS)
         vars(self).update(plain)
 
 

@@ -21,7 +21,7 @@ from roadsim.runtime.orders_file import TimedOrder, seconds_text
 from roadsim.runtime.recording import Ending
 from roadsim.runtime.saves import SavedGame, write_save
 from roadsim.sim.events import Event
-from roadsim.sim.orders import Order, SetTraffic
+from roadsim.sim.orders import Order, SetDemand, SetTraffic
 from roadsim.sim.world import World
 from roadsim.version import VERSION
 
@@ -57,7 +57,7 @@ class Game:
     def new(cls, city: City, setup: Setup) -> Game:
         dispatch = setup.mode is Mode.DISPATCH
         police = police_on_shift(city, setup.police) if dispatch else setup.police
-        world = World(city, setup.cars, police, setup.reckless, setup.seed)
+        world = World(city, setup.cars, police, setup.reckless, setup.seed, setup.trips)
         game = cls(world, setup, Shift.begin(world, setup) if dispatch else None)
         game.is_new = True
         game._collect_events()
@@ -126,7 +126,7 @@ class Game:
         self._give_due_orders()
 
     def _carry_out(self, order: Order) -> bool:
-        if isinstance(order, SetTraffic) and self.shift and not self.shift.over:
+        if isinstance(order, SetTraffic | SetDemand) and self.shift and not self.shift.over:
             raise RoadsimError("The amount of traffic is fixed during a shift.")
         routed = self.world.apply(order)
         timed = TimedOrder(self.world.steps, order)

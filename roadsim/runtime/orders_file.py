@@ -13,8 +13,8 @@ from roadsim.errors import RoadsimError
 from roadsim.games.setup import LONGEST_RUN_S
 from roadsim.mapfile.grid import MAX_TILES, Tile
 from roadsim.sim.clock import STEP_S
-from roadsim.sim.limits import MAX_CARS
-from roadsim.sim.orders import Chase, Goto, Nuke, Order, SetTraffic, Stop, Then
+from roadsim.sim.limits import MAX_CARS, MAX_DEMAND_PERCENT
+from roadsim.sim.orders import Chase, Goto, Nuke, Order, SetDemand, SetTraffic, Stop, Then
 from roadsim.text import printable, suggestion
 
 MOST_ORDERS: Final = 500_000
@@ -58,6 +58,8 @@ def order_text(order: Order) -> str:
             return f"nuke {car}"
         case SetTraffic(cars):
             return f"traffic {cars}"
+        case SetDemand(percent):
+            return f"demand {percent}"
     raise RoadsimError(f"{order!r} is not an order.")
 
 
@@ -119,6 +121,13 @@ def _count(word: _Word) -> int:
     raise word.wrong(f"is not a number of cars from 0 to {MAX_CARS}.")
 
 
+def _percent(word: _Word) -> int:
+    number = word.text.removesuffix("%")
+    if _WHOLE.fullmatch(number) and int(number) <= MAX_DEMAND_PERCENT:
+        return int(number)
+    raise word.wrong(f"is not a whole percentage from 0 to {MAX_DEMAND_PERCENT}.")
+
+
 def _tile(word: _Word) -> Tile:
     found = _TILE.fullmatch(word.text)
     if found and max(int(found[1]), int(found[2])) < MAX_TILES:
@@ -139,6 +148,7 @@ _VERBS: Final = {
     "stop": _Verb(Stop, (_car,), "2"),
     "nuke": _Verb(Nuke, (_car,), "17"),
     "traffic": _Verb(SetTraffic, (_count,), "80"),
+    "demand": _Verb(SetDemand, (_percent,), "150"),
 }
 _LONGEST_LINE: Final = 1000
 

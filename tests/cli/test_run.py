@@ -113,6 +113,10 @@ def test_cars_that_do_not_fit_are_reported(run):
     [
         ("town.map --cars -1", "--cars must be"),
         ("town.map --cars 1000000000", "--cars must be"),
+        ("town.map --trips -1", "--trips must be"),
+        ("town.map --trip-log town.map", "would overwrite"),
+        ("town.map --trip-log nowhere/t.csv", "cannot write"),
+        ("a.save --trips 60", "Leave out --trips"),
         ("town.map --police 5000", "--police must be"),
         ("town.map --reckless nan", "--reckless must be"),
         ("town.map --seed -3", "--seed must be"),

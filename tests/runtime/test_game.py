@@ -88,6 +88,7 @@ def test_a_reload_leaves_no_call_out_of_reach(edited):
         ("cars", -1),
         ("cars", 10**9),
         ("cars", 2.5),
+        ("trips", -1),
         ("police", True),
         ("reckless", float("nan")),
         ("reckless", 30),

@@ -8,7 +8,7 @@ from roadsim.errors import RoadsimError
 from roadsim.runtime import orders_file
 from roadsim.runtime.orders_file import TimedOrder, parse_orders
 from roadsim.runtime.plan import read_plan
-from roadsim.sim.orders import Chase, Goto, Nuke, SetTraffic, Stop, Then
+from roadsim.sim.orders import Chase, Goto, Nuke, SetDemand, SetTraffic, Stop, Then
 
 EVERY_VERB = """\
 ; a morning's work
@@ -19,6 +19,7 @@ EVERY_VERB = """\
 30 stop 2
 42 nuke 17
 50 traffic 0
+55 demand 150%
 """
 MEANING = [
     (30, Goto(1, (16, 15))),
@@ -27,6 +28,7 @@ MEANING = [
     (600, Stop(2)),
     (840, Nuke(17)),
     (1000, SetTraffic(0)),
+    (1100, SetDemand(150)),
 ]
 
 

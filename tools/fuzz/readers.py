@@ -27,6 +27,13 @@ from tests.mapfile.drawings import EVERY_STREET
 FIXTURES = Path(__file__).parents[2] / "tests" / "runtime" / "fixtures"
 SETTINGS = b"name: A\ncars: 9\nspeed limit: 30 mph\nreckless: 5%\npalette: a.pal\nlights: on\n"
 ORDERS = b"1.5 goto 1 16,15 ; go\n1.5 then 1 4,9\n20 chase 2 17\n30 stop 2\n42 nuke 17\n"
+ORDERS += b"50 traffic 80\n55 demand 150%\n"
+TRIPS = """trips: 2,000 an hour from 10 s
+trips 3,1 to B: 600/h from 0 s to 20 min
+trips 0,0 to 16,6: 5 until 1 h
+clock: 7:30 pm
+day: 48 min
+head start: 90 s"""
 
 
 @dataclass(frozen=True)
@@ -45,6 +52,7 @@ def map_samples():
     spellings = test_reader.SPELLINGS
     with_settings = [SETTINGS + spellings[name] for name in ("utf-8", "cp437", "ascii")]
     streets = [EVERY_STREET, 'drive: left\nstreet 3,1: "A, ""B""", 20 mph, closed' + EVERY_STREET]
+    streets.append(TRIPS + EVERY_STREET)
     return [*spellings.values(), *with_settings * 5, *map(str.encode, streets * 12)]
 
 
