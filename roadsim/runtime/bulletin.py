@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from copy import copy
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, Final, NamedTuple
+from functools import partial
+from typing import TYPE_CHECKING, Any, Final, Generic, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,14 +15,19 @@ from roadsim.games.dispatch.calls import Call, Report
 from roadsim.games.scores import Board
 from roadsim.mapfile.city import City
 from roadsim.mapfile.grid import Tile, tile_at
+from roadsim.runtime.place_reports import PlaceReport, report_on
 from roadsim.sim.frame import Frame
+from roadsim.sim.trips import Progress
 
 if TYPE_CHECKING:
     from roadsim.runtime.game import Game
     from roadsim.sim.world import World
 
+T = TypeVar("T")
+
 _MOST_ROUTES: Final = 40
 _KEPT_STEPS: Final = 10
+_CARS_A_KEPT_STEP: Final = 2000  # a larger city is slower to search, so its answers are kept longer
 
 
 class Interest(NamedTuple):
@@ -29,6 +35,8 @@ class Interest(NamedTuple):
 
     police: tuple[int, ...] = ()
     field_target: Tile | None = None
+    car: int | None = None  # for its trip
+    place: Tile | None = None  # a street or a building
 
 
 class RouteLine(NamedTuple):
@@ -63,6 +71,21 @@ class Bulletin:
     routes: Mapping[int, RouteLine] = field(default_factory=dict)
     distances: DistanceField | None = None
     shift: Standing | None = None
+    progress: Progress | None = None
+    place: PlaceReport | None = None
+
+
+class _Kept(Generic[T]):
+    """The answer about one subject, which serves for some steps."""
+
+    def __init__(self) -> None:
+        self._last: tuple[object, int, T] | None = None
+
+    def about(self, subject: object, frame: Frame, ask: Callable[[], T]) -> T:
+        last, kept_steps = self._last, _KEPT_STEPS + len(frame.cars) // _CARS_A_KEPT_STEP
+        if not last or last[0] != (frame.city, subject) or frame.steps - last[1] > kept_steps:
+            last = self._last = (frame.city, subject), frame.steps, ask()
+        return last[2]
 
 
 class Reporter:
@@ -70,14 +93,16 @@ class Reporter:
 
     def __init__(self) -> None:
         self.interest = Interest()
-        self._routes: dict[int, tuple[object, int, RouteLine]] = {}
+        self._routes: dict[int, _Kept[RouteLine]] = {}
+        self._progress, self._place = _Kept[Progress | None](), _Kept[PlaceReport | None]()
         self._distances: tuple[object, DistanceField | None] = (None, None)
         self._board: Board | None = None
 
     def bulletin(self, game: Game, blend: float, lagging_speed: float | None) -> Bulletin:
-        world = game.world
+        world, frame = game.world, game.world.frame
+        car, place = self.interest.car, self.interest.place
         return Bulletin(
-            world.frame,
+            frame,
             blend,
             lagging_speed,
             game.replaying,
@@ -85,23 +110,21 @@ class Reporter:
             self._route_lines(world),
             self._distance_field(world),
             self._standing(game),
+            self._progress.about(car, frame, partial(world.progress, car)) if car else None,
+            self._place.about(place, frame, partial(report_on, world, place)) if place else None,
         )
 
     def _route_lines(self, world: World) -> dict[int, RouteLine]:
         frame, former, self._routes = world.frame, self._routes, {}
         wanted = dict.fromkeys((*self.interest.police, *frame.duties))
         busy = [unit for unit in wanted if unit in frame.duties and unit in frame.police]
+        lines = {}
         for unit in busy[:_MOST_ROUTES]:
             car = frame.police[unit]
-            situation = frame.city, frame.duty(unit), tile_at(car.x, car.y)
-            made_for, step, line = former.get(unit, (None, 0, None))
-            if line is None or made_for != situation or frame.steps - step > _KEPT_STEPS:
-                step, line = (
-                    frame.steps,
-                    RouteLine(_corners(world.city, world.route(unit)), world.eta_s(unit)),
-                )
-            self._routes[unit] = situation, step, line
-        return {unit: line for unit, (_, _, line) in self._routes.items()}
+            situation = frame.duty(unit), tile_at(car.x, car.y)
+            self._routes[unit] = kept = former.get(unit) or _Kept()
+            lines[unit] = kept.about(situation, frame, partial(_route_line, world, unit))
+        return lines
 
     def _distance_field(self, world: World) -> DistanceField | None:
         target = self.interest.field_target
@@ -130,6 +153,10 @@ def board_for(game: Game) -> Board:
         f"{world.police_count} {world.civilians_wanted} {world.reckless:g} {game.setup.shift_s:g}"
     )
     return Board("dispatch", "\n".join([terms, *city.rows]), city.name)
+
+
+def _route_line(world: World, unit: int) -> RouteLine:
+    return RouteLine(_corners(world.city, world.route(unit)), world.eta_s(unit))
 
 
 def _corners(city: City, route: list[Tile]) -> NDArray[np.float64]:

@@ -10,14 +10,15 @@ from typing import TYPE_CHECKING, Final
 
 from roadsim.errors import RoadsimError
 from roadsim.mapfile.grid import Tile, tile_at
-from roadsim.sim.limits import MAX_CARS
-from roadsim.sim.orders import Chase, Goto, SetTraffic, Stop, Then
+from roadsim.sim.limits import MAX_CARS, MAX_DEMAND_PERCENT
+from roadsim.sim.orders import Chase, Goto, SetDemand, SetTraffic, Stop, Then
 
 if TYPE_CHECKING:
     from roadsim.runtime.game import Game
 
 _TRAFFIC_CHANGE: Final = 0.2
 _LEAST_TRAFFIC_CHANGE: Final = 5
+_DEMAND_PERCENTS: Final = (0, 25, 50, 75, 100, 125, 150, 200, 300, 500, MAX_DEMAND_PERCENT)
 
 
 def send(game: Game, chosen: Sequence[int], tile: Tile, queue: bool) -> list[int]:
@@ -47,6 +48,14 @@ def change_traffic(game: Game, direction: int) -> int:
     change = max(_LEAST_TRAFFIC_CHANGE, round(now * _TRAFFIC_CHANGE))
     game.give(SetTraffic(max(0, min(MAX_CARS, now + direction * change))))
     return game.world.civilians_wanted
+
+
+def change_demand(game: Game, direction: int) -> int:
+    """Returns the percentage of the map's trips that will fall due."""
+    now = game.world.demand_percent
+    further = (step for step in _DEMAND_PERCENTS[::direction] if (step - now) * direction > 0)
+    game.give(SetDemand(next(further, now)))
+    return game.world.demand_percent
 
 
 def _cars_for(game: Game, chosen: Sequence[int], tile: Tile) -> list[int]:

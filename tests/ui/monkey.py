@@ -25,7 +25,7 @@ from roadsim.ui.city.screen import CityScreen
 from roadsim.ui.games import GAMES
 from roadsim.ui.kit.options import Options
 from roadsim.ui.menu import Menu
-from tests.ui.city.town import TOWN
+from tests.ui.city.town import COMMUTER_TOWN, TOWN
 from tests.ui.player import open_player, world_of
 
 BUTTONS = [MOUSE_BUTTON_LEFT] * 4 + [MOUSE_BUTTON_RIGHT] * 2 + [MOUSE_BUTTON_MIDDLE]
@@ -40,9 +40,11 @@ KEYS = [
     *(None, key.LCOMMAND, key.F5, key.F9),
 ]
 SIZES = [(960, 600), (1280, 720), (320, 200), (1, 1), (1000, 300), (501, 877), (1601, 903)]
+OWN_MAPS = {"own map": TOWN, "trips": COMMUTER_TOWN, "short shift": COMMUTER_TOWN}
 DRAWN_SHARE = 0.12  # of the events are followed by a frame, which costs far more than they do
 WAITING_SHARE = 0.2  # of the events wait for the other threads
 MOST_CARS = 400  # beyond it the monkey turns traffic down, or memory would rightly grow
+MOST_DEMAND_PERCENT = 200
 MOST_GROWTH_MB = 60
 
 
@@ -52,10 +54,10 @@ class Monkey:
         self.random = random.Random(seed)
         random.seed(seed)  # the menu's games draw their seeds from here
         self.map_file = folder / "town.map"
-        self.map_file.write_text(TOWN, encoding="utf-8")
+        self.town = TOWN
         self.window.options = Options(recorder=Recorder(folder / "monkey.orders"))
         self.screens_seen = Counter()
-        self.tour = ["own map", "short shift", "Dispatch shift", *(game.title for game in GAMES)]
+        self.tour = [*OWN_MAPS, "Dispatch shift", *(game.title for game in GAMES)]
         self.weights = {
             self.click: 200, self.click_a_car: 50, self.click_a_button: 90, self.drag: 70,
             self.half_a_gesture: 50, self.press: 330, self.half_a_key: 30, self.type: 40,
@@ -84,8 +86,9 @@ class Monkey:
         self.player.waits = True
         if self.window.screens:
             self.check_not_stuck()
-        if name in ("own map", "short shift"):
-            self.map_file.write_text(TOWN, encoding="utf-8")
+        if name in OWN_MAPS:
+            self.town = OWN_MAPS[name]
+            self.map_file.write_text(self.town, encoding="utf-8")
             flags = {"mode": "dispatch", "shift_s": 20} if name == "short shift" else {}
             self.player.open(read_plan(self.map_file, **flags))
         else:
@@ -122,7 +125,10 @@ class Monkey:
 
     def thin_the_traffic(self):
         top = self.window.top
-        if isinstance(top, CityScreen) and top.sight.frame.civilians_wanted > MOST_CARS:
+        if isinstance(top, CityScreen) and (
+            top.sight.frame.civilians_wanted > MOST_CARS
+            or top.sight.frame.demand_percent > MOST_DEMAND_PERCENT
+        ):
             self.player.press(key.J)
 
     def point(self):
@@ -196,7 +202,7 @@ class Monkey:
             self.player.settle()
 
     def edit_map(self):
-        head, grid = TOWN.split("\n\n")
+        head, grid = self.town.split("\n\n")
         rows = [list(row) for row in grid.splitlines()]
         for _ in range(self.random.choice([1, 3, 40])):
             row = self.random.choice(rows)

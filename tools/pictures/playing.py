@@ -8,9 +8,9 @@ from arcade import MOUSE_BUTTON_RIGHT, key
 from PIL import Image
 
 from roadsim.mapfile.bundled import DEFAULT_MAP, find_map
-from roadsim.mapfile.grid import center_of
+from roadsim.mapfile.grid import SCHOOL, center_of
 from roadsim.runtime.plan import read_plan
-from roadsim.sim.vehicles import POLICE_MODEL
+from roadsim.sim.vehicles import Activity
 from tests.ui.player import open_player, world_of
 
 IMAGES = Path(__file__).parents[2] / "docs" / "images"
@@ -20,6 +20,7 @@ def main():
     with open_player() as player:
         save(window(player), "playing-window.png")
         player.resize(960, 600)
+        save(side_by_side(*trips(player)), "playing-trips.png")
         save(side_by_side(distances(player), congestion(player)), "playing-overlays.png")
         save(broken_map(player), "playing-reload.png")
 
@@ -40,21 +41,50 @@ def send_by_minimap(player, screen, x_m, y_m):
 
 def window(player):
     screen = opened(player, DEFAULT_MAP)
-    player.wait(20)
-    x_m, y_m = screen.sight.place_of(world_of(screen).car(1))
-    send_by_minimap(player, screen, x_m + 30, y_m - 30)
-    player.wait(25)
-    send_by_minimap(player, screen, *center_of((8, 8)))
-    player.press(key.KEY_3)
-    send_by_minimap(player, screen, x_m + 95, y_m - 35)
-    player.wait(8)
-    screen.camera.look_at(*np.add(screen.sight.place_of(world_of(screen).car(3)), (20, -15)))
-    cars = world_of(screen).cars_within(*np.add(screen.camera.visible_m, (50, 10, -15, -25)))
-    civilians = cars[cars["model"] != POLICE_MODEL]
-    if len(civilians):
-        player.click(*screen.sight.on_screen(civilians[civilians["waits_for"].argmax()]))
+    player.wait(14)
+    _, top, right, _ = screen.camera.visible_m
+    send_by_minimap(player, screen, right - 30, top + 20)
+    player.wait(5)
+    inspect_a_commuter(player, screen)
     player.leave()
     return player.screenshot()
+
+
+def inspect_a_commuter(player, screen):
+    """The one with the most of its route in view, clear of the card."""
+    world, view = world_of(screen), np.add(screen.camera.visible_m, (0, 10, -10, -10))
+    view[0] = screen.camera.to_world(300, 0)[0]
+
+    def seen_m(car):
+        route = world.progress(car.id).route_m
+        inside = np.cumprod(((route > view[:2]) & (route < view[2:])).all(axis=1))
+        return np.hypot(*np.diff(route[inside > 0], axis=0).T).sum()
+
+    cars = world.cars_within(*view)
+    car = max(cars[(cars["trip"] > 0) & (cars["activity"] == Activity.DRIVING)], key=seen_m)
+    player.click(*screen.sight.on_screen(car))
+    player.frames(3)
+
+
+def trips(player):
+    """The busiest street, and the busiest school."""
+    screen = opened(player, DEFAULT_MAP)
+    player.wait(60)
+    world = world_of(screen)
+
+    def looking_at(tile, zoom):
+        screen.camera.zoom = zoom
+        screen.camera.look_at(*center_of(tile))
+        player.move(*screen.camera.to_screen(*center_of(tile)))
+        player.press(key.V)
+        player.wait(0.5)
+        return map_of(player, screen)
+
+    roads = [tuple(tile) for tile in np.argwhere(world.city.arms)[:, ::-1].tolist()]
+    street = max(roads, key=lambda tile: len(use.trips) if (use := world.street_use(tile)) else 0)
+    schools = [tuple(tile) for tile in np.argwhere(world.city.tiles == SCHOOL)[:, ::-1].tolist()]
+    school = max(schools, key=lambda tile: len(world.trips_at(tile)))
+    return looking_at(street, 0.5), looking_at(school, 1.0)
 
 
 def map_of(player, screen):
@@ -89,7 +119,7 @@ def broken_map(player):
         path, text = Path(folder) / "town.map", find_map("classic").read_text(encoding="utf-8")
         path.write_text(text, encoding="utf-8")
         screen = opened(player, path)
-        path.write_text(text.replace("╬", "x", 1), encoding="utf-8")
+        path.write_text(text.replace("╬", "#", 1), encoding="utf-8")
         player.wait(13)
         screen.camera.look_at(*center_of((10, 5)))
         return map_of(player, screen).crop((0, 0, screen.camera.viewport.w, 400))

@@ -29,6 +29,7 @@ class Verb(Command, Enum):
     WHOLE_CITY = auto()
     FOLLOW = auto()
     LATEST_EVENT = auto()
+    LOOK = auto()
     DISTANCES = auto()
     CONGESTION = auto()
     DAYLIGHT = auto()
@@ -59,12 +60,21 @@ class CallUnit(Command):
 @dataclass(frozen=True)
 class Inspect(Command):
     car: int | None
+    visits: bool = False  # it, too
+
+
+@dataclass(frozen=True)
+class Look(Command):
+    """At a street or a building."""
+
+    tile: Tile | None
 
 
 @dataclass(frozen=True)
 class Send(Command):
     tile: Tile
     queue: bool = False
+    looks: bool = False  # at its street, too
 
 
 @dataclass(frozen=True)

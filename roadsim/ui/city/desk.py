@@ -6,9 +6,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 
+from roadsim.art.daylight import Daylight, daylight_at
+from roadsim.mapfile.grid import Tile
 from roadsim.runtime.pace import SPEEDS
 from roadsim.sim.frame import Frame
-from roadsim.ui.city.commands import Fire, Inspect, Select, SelectMany, Verb
+from roadsim.ui.city.commands import Fire, Inspect, Look, Select, SelectMany, Send, Verb
 from roadsim.ui.kit.hotspots import Command
 
 
@@ -21,16 +23,21 @@ class Overlay(Enum):
 class Desk:
     selected: tuple[int, ...] = ()  # the police cars that take orders
     inspected: int | None = None
+    place: Tile | None = None  # the street or building whose card is open in place of a car's
     last_sent: int | None = None
     nuke_armed: bool = False
     paused: bool = False
     speed: float = 1.0
     overlay: Overlay | None = None
+    light: Daylight | None = None  # None leaves it to the city's clock
 
     @property
     def focus(self) -> int | None:
         """The car that "this car" means."""
         return self.inspected or next(iter(self.selected), None)
+
+    def daylight(self, frame: Frame) -> Daylight:
+        return self.light or daylight_at(frame.city, frame.time_s)
 
     def after(self, command: Command, frame: Frame) -> Desk:
         match command:
@@ -43,7 +50,15 @@ class Desk:
             case Verb.DESELECT:
                 return self.choosing(())
             case Inspect(car):
-                return replace(self, inspected=car)
+                return replace(self, inspected=car, place=None)
+            case Look(tile) | Send(tile, looks=True):
+                return replace(self, inspected=None, place=tile)
+            case Verb.DAYLIGHT:
+                # Each light is held in turn, the clock's own last.
+                is_last = self.light is daylight_at(frame.city, frame.time_s)
+                if is_last and frame.city.settings.clock_s is not None:
+                    return replace(self, light=None)
+                return replace(self, light=self.daylight(frame).next)
             case Verb.ARM:
                 return replace(self, nuke_armed=not self.nuke_armed)
             case Fire(car, stays_armed):
@@ -59,7 +74,7 @@ class Desk:
         return self
 
     def choosing(self, cars: Iterable[int]) -> Desk:
-        return replace(self, selected=tuple(dict.fromkeys(cars)), inspected=None)
+        return replace(self, selected=tuple(dict.fromkeys(cars)), inspected=None, place=None)
 
     def picking(self, car: int, adding: bool) -> Desk:
         """One car alone. When adding, a car that is already selected is taken out instead."""

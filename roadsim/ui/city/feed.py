@@ -67,7 +67,7 @@ class Feed:
             x_m, y_m = line.place_m
             self.lines[index] = line._replace(place_m=(x_m + east_m, y_m + south_m))
 
-    def draw(self, canvas: Canvas, rect: Rect, now_s: float) -> None:
+    def draw(self, canvas: Canvas, rect: Rect, sight: Sight) -> None:
         top, rect = rect.cut_top(18, gap=3)
         key_w = widgets.keycap(canvas, "Tab", top.right, top.center[1], "right")
         widgets.heading(canvas, "Events", top.cut_right(key_w, gap=8)[1])
@@ -78,13 +78,13 @@ class Feed:
                 break
             row, rect = rect.cut_top(height)
             hovered = canvas.hotspot(row, line.visit, f"{line.text} at {line.time_s:.2f}")
-            freshness = 1 - (now_s - line.shown_s) / _FRESH_S
+            freshness = 1 - (sight.now_s - line.shown_s) / _FRESH_S
             if hovered or freshness > 0:
                 glow = theme.faded(theme.CARD_HOVER, 1 if hovered else freshness)
                 canvas.box(row.inset(-4, 0), glow, 4)
             middle = row.y + _ROW_H / 2
             canvas.icon(line.icon, row.x + 6, middle, line.color, 12)
-            when = widgets.clock_text(line.time_s)
+            when = sight.time_text(line.time_s)
             when_w = canvas.text(when, row.right, middle, theme.SMALL, theme.FAINT, "right")
             canvas.text(line.text, row.x + 18, middle, theme.SMALL, width=row.w - when_w - 24)
             if line.street:

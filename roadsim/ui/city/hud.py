@@ -8,7 +8,16 @@ from typing import Final, NamedTuple
 from roadsim.art.scene import Scene
 from roadsim.mapfile.problems import Problem
 from roadsim.runtime.runner import Post
-from roadsim.ui.city import inspector, markers, messages, overlays, side_panel, toolbar
+from roadsim.ui.city import (
+    inspector,
+    markers,
+    messages,
+    overlays,
+    place_card,
+    side_panel,
+    toolbar,
+    trip_marks,
+)
 from roadsim.ui.city.dispatch import call_list
 from roadsim.ui.city.dispatch.layer import DispatchLayer
 from roadsim.ui.city.markers import Pings
@@ -76,11 +85,14 @@ class Hud:
         self.overlays.update(sight)
         self._view.draw_with_surroundings(canvas, camera)
         self.overlays.draw_wash(canvas, sight)
-        markers.draw_under_cars(canvas, sight)
+        trip_marks.draw_under_cars(canvas, sight)
+        markers.draw_routes(canvas, sight)
         if not sight.desk.overlay:  # which may write its own figures there
             draw_street_names(canvas, camera, sight.city)
+        markers.draw_badges(canvas, sight)
         self._draw_traffic(canvas, sight, camera)
-        self.overlays.draw_numbers(canvas, camera)
+        self.overlays.draw_numbers(canvas, sight)
+        trip_marks.draw_over_cars(canvas, sight)
         markers.draw_over_cars(canvas, sight)
         messages.mark_problems(canvas, camera, sight.problems or warnings * (sight.now_s < until_s))
         self.pings.draw(canvas, sight)
@@ -118,9 +130,12 @@ class Hud:
         """Down the left side. Returns the room that they and the list of calls leave."""
         corner, desk = room.cut_left(inspector.WIDTH)[0], sight.desk
         if desk.inspected:
-            rect, corner = corner.cut_bottom(inspector.HEIGHT, gap=8)
+            rect, corner = corner.cut_bottom(inspector.height_for(sight), gap=8)
             inspector.draw_inspector(canvas, rect, sight, self._view.art, desk.inspected)
+        elif place := sight.place:
+            rect, corner = corner.cut_bottom(place_card.height_for(place), gap=8)
+            place_card.draw_place_card(canvas, rect, sight, place)
         self.overlays.draw_legend(canvas, corner.cut_bottom(overlays.LEGEND_H)[0])
-        if desk.inspected or desk.overlay:
+        if desk.inspected or desk.place or desk.overlay:
             return room.cut_left(inspector.WIDTH, _MARGIN)[1]
         return room.cut_left(call_list.WIDTH, _MARGIN)[1] if sight.bulletin.shift else room

@@ -47,6 +47,11 @@ _GROUPS: Final = {
         _key("J", "Less traffic", Verb.FEWER, key.J),
         _key("K", "More traffic", Verb.MORE, key.K),
     ),
+    "Trips": (
+        Binding("Click a car or road", "Also shows its trip, or its traffic"),
+        Binding("Click a building", "Show its trips"),
+        _key("V", "Show what you point at, and send no car", Verb.LOOK, key.V),
+    ),
     "View": (
         Binding("Arrows, WASD", "Scroll (or point at the screen's edge)"),
         Binding("Right or middle drag", "Drag the map"),
@@ -67,7 +72,7 @@ _GROUPS: Final = {
         _key("Tab", "Jump to the latest event", Verb.LATEST_EVENT, key.TAB),
         _key("B", "Show the BFS distance field", Verb.DISTANCES, key.B),
         _key("C", "Show congestion", Verb.CONGESTION, key.C),
-        _key("L", "Day, dusk or night", Verb.DAYLIGHT, key.L),
+        _key("L", "Day, dusk, night, or by the city's clock", Verb.DAYLIGHT, key.L),
     ),
     "Window": (
         _key("F5", "Quick save", Verb.SAVE, key.F5),

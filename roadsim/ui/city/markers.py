@@ -28,7 +28,7 @@ _MOST_BADGES: Final = 60
 _PING_S: Final = 0.7
 _EVENT_PING_S: Final = 3.0
 _BEND_M: Final = 4.0
-_CASING: Final = theme.faded(theme.INK, 0.55)
+CASING: Final = theme.faded(theme.INK, 0.55)
 
 
 class _Ping(NamedTuple):
@@ -57,16 +57,14 @@ class Pings:
                 canvas.icon(icon, x, y, theme.faded(color, 2 - age), 26)
 
 
-def draw_under_cars(canvas: Canvas, sight: Sight) -> None:
+def draw_routes(canvas: Canvas, sight: Sight) -> None:
     camera = sight.camera
-    width = clamp(0.5 * camera.points_per_m, 2, 4)
     for unit in reversed(_busy_units(sight)):
-        points = _route_on_screen(sight, unit, camera)
-        segments = _visible_segments(_rounded(points, camera), camera.viewport)
-        for segment in segments:
-            canvas.line(*segment, _CASING, width + 2.5)
-        for segment in segments:
-            canvas.line(*segment, _color_of(sight, unit), width)
+        points = rounded(_route_on_screen(sight, unit, camera), camera)
+        draw_route(canvas, camera, points, _color_of(sight, unit))
+
+
+def draw_badges(canvas: Canvas, sight: Sight) -> None:
     for unit in _units_in_view(sight):
         is_selected = unit.id in sight.desk.selected
         widgets.badge(canvas, str(unit.number), *sight.badge_place(unit.car), is_selected)
@@ -81,18 +79,32 @@ def draw_over_cars(canvas: Canvas, sight: Sight) -> None:
             brackets(canvas, sight.on_screen(unit.car), sight.reach_of(unit.car), theme.WHITE)
 
 
+def draw_route(canvas: Canvas, camera: Camera, points: NDArray[np.float64], color: Color) -> None:
+    width = clamp(0.5 * camera.points_per_m, 2, 4)
+    segments = visible_segments(points, camera.viewport)
+    for segment in segments:
+        canvas.line(*segment, CASING, width + 2.5)
+    for segment in segments:
+        canvas.line(*segment, color, width)
+
+
+def draw_thin_route(
+    canvas: Canvas, small: Camera, points: NDArray[np.float64], color: Color
+) -> None:
+    thinned = np.vstack([points[:: len(points) // 40 + 1], points[-1:]])
+    for segment in visible_segments(thinned, small.viewport):
+        canvas.line(*segment, color, 1.5)
+
+
 def draw_box(canvas: Canvas, box: Rect) -> None:
     canvas.box(box, theme.faded(theme.POLICE, 0.2))
-    canvas.box(box.inset(-1), _CASING, stroke=4)
+    canvas.box(box.inset(-1), CASING, stroke=4)
     canvas.box(box, theme.WHITE, stroke=2)
 
 
 def draw_on_minimap(canvas: Canvas, small: Camera, sight: Sight, lines: Iterable[Line]) -> None:
     for unit in _busy_units(sight):
-        points = _route_on_screen(sight, unit, small)
-        thinned = np.vstack([points[:: len(points) // 40 + 1], points[-1:]])
-        for segment in _visible_segments(thinned, small.viewport):
-            canvas.line(*segment, _color_of(sight, unit), 1.5)
+        draw_thin_route(canvas, small, _route_on_screen(sight, unit, small), _color_of(sight, unit))
         for tile in sight.frame.duty(unit.id).targets[:_MOST_PINS]:
             x, y = small.to_screen(*center_of(tile))
             _pin(canvas, x, y, theme.WHITE, 11)
@@ -181,7 +193,7 @@ def _draw_inspected(canvas: Canvas, sight: Sight) -> None:
 def brackets(canvas: Canvas, center: Point, reach: float, color: Color) -> None:
     """The four corners of a square."""
     arm = clamp(reach * 0.4, 3, 10)
-    for paint, width in ((_CASING, 4), (color, 2)):
+    for paint, width in ((CASING, 4), (color, 2)):
         for dx, dy in itertools.product((-1, 1), repeat=2):
             x, y = center[0] + dx * reach, center[1] + dy * reach
             canvas.line(x, y, x - dx * arm, y, paint, width)
@@ -193,7 +205,7 @@ def _pin(canvas: Canvas, x: float, y: float, color: Color, size: float) -> None:
     canvas.icon("pin", x, y - size / 2, color, size)
 
 
-def _rounded(points: NDArray[np.float64], camera: Camera) -> NDArray[np.float64]:
+def rounded(points: NDArray[np.float64], camera: Camera) -> NDArray[np.float64]:
     """The same line with its corners cut into curves, where those are large enough to see."""
     radius = _BEND_M * camera.points_per_m
     if len(points) < 3 or radius < 4:
@@ -209,7 +221,7 @@ def _rounded(points: NDArray[np.float64], camera: Camera) -> NDArray[np.float64]
     return np.vstack([points[:1], np.stack(curves, axis=1).reshape(-1, 2), points[-1:]])
 
 
-def _visible_segments(
+def visible_segments(
     points: NDArray[np.float64], view: Rect
 ) -> list[tuple[float, float, float, float]]:
     starts, ends = points[:-1], points[1:]
@@ -217,5 +229,5 @@ def _visible_segments(
     seen = (high >= (view.x, view.y)).all(axis=1) & (low <= (view.right, view.bottom)).all(axis=1)
     if seen.sum() > _MOST_SEGMENTS:
         thinned = np.vstack([points[:-1:2], points[-1:]])
-        return _visible_segments(thinned, view)
+        return visible_segments(thinned, view)
     return [(a, b, c, d) for a, b, c, d in np.hstack([starts, ends])[seen].tolist()]

@@ -11,10 +11,12 @@ from arcade import MOUSE_BUTTON_LEFT, MOUSE_BUTTON_RIGHT
 from roadsim.mapfile.grid import TILE_M, tile_at
 from roadsim.network.nearest import nearest_road
 from roadsim.sim.vehicles import POLICE_MODEL, Activity
+from roadsim.ui.city.addresses import is_building
 from roadsim.ui.city.commands import (
     Answer,
     Fire,
     Inspect,
+    Look,
     Pan,
     Pursue,
     Select,
@@ -104,12 +106,27 @@ def click_at(sight: Sight, point: Point, button: int, shift: bool) -> Command | 
             return Inspect(found)
         if car.model != POLICE_MODEL and car.activity != Activity.WRECKED:
             return Pursue(found)
-    return send_to(sight, place_m, shift)
+    # Whoever is giving orders, with a selection or on a shift, is shown no cards unasked.
+    is_browsing = not (shift or sight.desk.selected or sight.bulletin.shift)
+    looks = button == MOUSE_BUTTON_LEFT and is_browsing and frame.trips is not None
+    if looks and camera.zoom >= _CIVILIANS_FROM_ZOOM and is_building(frame.city, tile_at(*place_m)):
+        return Look(tile_at(*place_m))
+    return send_to(sight, place_m, shift, looks)
 
 
-def send_to(sight: Sight, place_m: Point, queue: bool) -> Command | None:
+def look_at(sight: Sight, point: Point) -> Look:
+    """At the building there, or else the nearest street."""
+    city, tile = sight.frame.city, tile_at(*sight.camera.to_world(*point))
+    if sight.frame.trips is not None and is_building(city, tile):
+        return Look(tile)
+    return Look(nearest_road(city, tile, _ROAD_REACH_TILES))
+
+
+def send_to(sight: Sight, place_m: Point, queue: bool, looks: bool = False) -> Command | None:
     road = nearest_road(sight.frame.city, tile_at(*place_m), _ROAD_REACH_TILES)
-    return _call_at(sight, place_m) or (Send(road, queue) if road else None)
+    if looks and not sight.roster.living:
+        return Look(road)
+    return _call_at(sight, place_m) or (Send(road, queue, looks) if road else None)
 
 
 def _call_at(sight: Sight, place_m: Point) -> Answer | None:

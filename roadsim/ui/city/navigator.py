@@ -8,7 +8,7 @@ from typing import Final
 from arcade import key
 
 from roadsim.errors import RoadsimError
-from roadsim.ui.city.commands import Pan, Verb, Visit
+from roadsim.ui.city.commands import Inspect, Pan, Verb, Visit
 from roadsim.ui.city.sight import Sight
 from roadsim.ui.kit.camera import Camera
 from roadsim.ui.kit.geometry import Point
@@ -72,6 +72,8 @@ class Navigator:
             case Visit(place_m):
                 self.following = None
                 self._camera.glide_to(*place_m)
+            case Inspect(id, visits=True) if (car := sight.frame.car(id)) is not None:
+                self.do(Visit(sight.place_of(car)), sight)
             case MinimapClick(place_m, is_right=False):
                 self.following = None
                 self._camera.look_at(*place_m)

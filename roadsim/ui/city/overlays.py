@@ -12,6 +12,7 @@ import numpy as np
 from arcade.gl import Texture2D
 from numpy.typing import NDArray
 
+from roadsim.mapfile.city import City
 from roadsim.mapfile.grid import TILE_M, Tile, center_of, tile_at
 from roadsim.network.nearest import nearest_road
 from roadsim.runtime.bulletin import DistanceField
@@ -32,6 +33,7 @@ _WAVE_TILES_PER_S: Final = 9.0
 _LONGEST_WAVE_S: Final = 12.0
 _WAVE_TAIL_TILES: Final = 3.0
 _FULL_TILE_CARS: Final = 2.0  # standing on one tile, for the top of the scale
+_NOT_HELD_UP: Final = (Activity.PARKED, Activity.DEPARTING, Activity.ARRIVING)
 _CONGESTION_MEMORY_S: Final = 2.5
 _CONGESTION_REFRESH_S: Final = 0.15
 
@@ -121,11 +123,12 @@ class Distances:
         colors[(moves < 0) | (moves > front)] = _OFF_ROAD
         return colors
 
-    def draw_numbers(self, canvas: Canvas, camera: Camera) -> None:
+    def draw_numbers(self, canvas: Canvas, camera: Camera, city: City) -> None:
         patch = _Patch.seen_by(camera)
         tile_points = TILE_M * camera.points_per_m
         if self._field is None or tile_points < _NUMBERS_FROM_POINTS:
             return
+        _draw_one_ways(canvas, camera, city, patch)
         moves = self._field.moves[patch.cut]
         font = theme.BOLD.sized(12 if tile_points < 50 else 16 if tile_points < 110 else 24)
         rows, columns = np.nonzero((moves >= 0) & (moves <= self._front()))
@@ -151,6 +154,20 @@ class Distances:
                 self.target = nearest_road(frame.city, tile_at(suspect.x, suspect.y))
             elif duty.targets:
                 self.target = duty.targets[0]
+
+
+def _draw_one_ways(canvas: Canvas, camera: Camera, city: City, patch: _Patch) -> None:
+    """Arrows between the numbers, since the wash hides those painted on the road."""
+    arms, ways = city.arms[patch.cut], city.ways[patch.cut]
+    tile_points = TILE_M * camera.points_per_m
+    for way in range(4):
+        back = -(1j**way)
+        for row, column in np.argwhere((arms & ~ways) >> way & 1).tolist():
+            middle = complex(*camera.to_screen(*center_of((patch.x + column, patch.y + row))))
+            tip = middle - back * tile_points * 0.37
+            for stroke in (-0.26, -0.09 + 0.09j, -0.09 - 0.09j):
+                end = tip + back * stroke * tile_points
+                canvas.line(tip.real, tip.imag, end.real, end.imag, theme.WHITE, 1.5)
 
 
 class Congestion:
@@ -185,7 +202,7 @@ class Congestion:
         rows = ((cars["y"] / TILE_M - patch.y) / patch.stride).astype(int).clip(0, shape[0] - 1)
         columns = ((cars["x"] / TILE_M - patch.x) / patch.stride).astype(int).clip(0, shape[1] - 1)
         delay = (1 - 2 * abs(cars["speed"]) / np.maximum(cars["top_speed"], 0.1)).clip(0, 1)
-        delay[cars["activity"] == Activity.PARKED] = 0
+        delay[np.isin(cars["activity"], _NOT_HELD_UP)] = 0
         counts = np.bincount(rows * shape[1] + columns, delay, shape[0] * shape[1])
         return counts.astype(float).reshape(shape)
 
@@ -216,9 +233,9 @@ class Overlays:
             self._texture = gpu.refilled(canvas.ctx, self._texture, self.shown.colors(patch, sight))
             canvas.stretch(self._texture, patch.on_screen(sight.camera))
 
-    def draw_numbers(self, canvas: Canvas, camera: Camera) -> None:
+    def draw_numbers(self, canvas: Canvas, sight: Sight) -> None:
         if isinstance(self.shown, Distances):
-            self.shown.draw_numbers(canvas, camera)
+            self.shown.draw_numbers(canvas, sight.camera, sight.frame.city)
 
     def draw_legend(self, canvas: Canvas, rect: Rect) -> None:
         if not self.shown:

@@ -58,11 +58,7 @@ class Radio:
             case Verb.STOP:
                 self._ask(lambda game: radio.stop(game, chosen))
             case Verb.FEWER | Verb.MORE:
-                direction = 1 if command is Verb.MORE else -1
-                self._ask(
-                    lambda game: radio.change_traffic(game, direction),
-                    lambda count: Say(f"Traffic: {count:,} cars", "traffic"),
-                )
+                self._change_traffic(1 if command is Verb.MORE else -1, sight)
             case Verb.STEP:
                 self.require_a_game()
                 self.runner.step_once()
@@ -70,6 +66,13 @@ class Radio:
     def require_a_game(self) -> None:
         if not self.runner.has_begun:
             raise RoadsimError("That has to wait until the traffic has started.")
+
+    def _change_traffic(self, direction: int, sight: Sight) -> None:
+        if sight.frame.trips is None:
+            change, words = radio.change_traffic, "Traffic: {:,} cars"
+        else:
+            change, words = radio.change_demand, "Demand: {}% of the usual trips"
+        self._ask(lambda game: change(game, direction), lambda n: Say(words.format(n), "traffic"))
 
     def _answer(self, call_id: int, sight: Sight, queue: bool) -> None:
         call = next((call for call in sight.calls if call.id == call_id), None)

@@ -20,13 +20,13 @@ from roadsim.runtime.runner import Post, Runner
 from roadsim.runtime.saves import quick_save_path, write_save
 from roadsim.sim.events import EventKind
 from roadsim.sim.frame import Frame
-from roadsim.ui.city import audio, cursor, keys, markers
+from roadsim.ui.city import audio, cursor, inspector, keys, markers
 from roadsim.ui.city.commands import CallUnit, Inspect, Select, Verb, Visit
 from roadsim.ui.city.desk import Desk
 from roadsim.ui.city.dispatch import call_list
 from roadsim.ui.city.dispatch.report import SHIFT_CONTROLS, Reporting
 from roadsim.ui.city.hud import Hud, Layout
-from roadsim.ui.city.mouse import Mouse, send_to
+from roadsim.ui.city.mouse import Mouse, look_at, send_to
 from roadsim.ui.city.navigator import Navigator
 from roadsim.ui.city.radio import Radio, Say, Sent
 from roadsim.ui.city.reloading import Reloading
@@ -66,7 +66,7 @@ class CityScreen(Screen):
         """Set up all that belongs to one game, and not to the city or the view of it."""
         self.end_game()
         window, self.runner, self._setup = self.window, runner, setup
-        self.desk = Desk(speed=self.desk.speed)
+        self.desk = Desk(speed=self.desk.speed, light=self.desk.light)
         self.navigator = Navigator(window, self.camera)
         self.hud = Hud(window.surface, self.view, window.time_s)
         self._mouse, self._radio, self._reporting = Mouse(), Radio(runner), Reporting(window, setup)
@@ -76,6 +76,7 @@ class CityScreen(Screen):
         self._last_call = 0, 0.0
         self.controls, self.runs_behind_menu = keys.CONTROLS, True
         self._reloading.follow(runner)
+        self._relight(is_gradual=False)
 
     @property
     def city(self) -> City:
@@ -159,9 +160,12 @@ class CityScreen(Screen):
     def _hear(self, post: Post) -> None:
         window, frame = self.window, post.bulletin.frame
         is_new = frame is not self._bulletin.frame
+        if is_new and (words := inspector.farewell(self.sight, frame)):
+            window.notify(words, theme.GOOD, "trip")
         self._bulletin = post.bulletin
         if is_new:
             self._roster, self.desk = Roster(frame), self.desk.without_the_gone(frame)
+            self._relight(is_gradual=self._has_begun)
         if not self._has_begun:
             self._begin()
         for reply in post.replies:
@@ -194,10 +198,14 @@ class CityScreen(Screen):
 
     def _watch(self) -> None:
         carded = self._bulletin.frame.units[self.hud.side_panel.slots_shown]
-        interest = Interest((*carded, *self.desk.selected), self.hud.overlays.field_target)
+        desk, target = self.desk, self.hud.overlays.field_target
+        interest = Interest((*carded, *desk.selected), target, desk.inspected, desk.place)
         if interest != self._interest:
             self._interest = interest
             self._radio.runner.watch(interest)
+
+    def _relight(self, is_gradual: bool) -> None:
+        self.view.set_daylight(self.desk.daylight(self._bulletin.frame), is_gradual)
 
     # Input
 
@@ -264,7 +272,15 @@ class CityScreen(Screen):
                 lines = self.hud.side_panel.feed.lines
                 self.do(lines[-1].visit if lines else Say("Nothing has happened yet.", "event"))
             case Verb.DAYLIGHT:
-                self.view.daylight = self.view.daylight.next
+                self._relight(is_gradual=False)
+                if self.city.settings.clock_s is not None:
+                    light = self.desk.light
+                    words = f"stays at {light.value}" if light else "follows the clock"
+                    window.notify(f"The light {words}.", topic="light")
+            case Verb.LOOK if window.pointer and self._points_at_map:
+                self.do(look_at(sight, window.pointer))
+            case Verb.LOOK:
+                self.do(Say("Point at a street or a building first.", "look"))
             case Verb.MUTE:
                 window.sounds.muted = not window.sounds.muted
             case Verb.SAVE:
@@ -341,6 +357,8 @@ class CityScreen(Screen):
         self.camera.set_city(edit.city)
         self.navigator.move_by(east * TILE_M, south * TILE_M)
         self.hud.move_by(east * TILE_M, south * TILE_M)
+        if place := self.desk.place:
+            self.desk = replace(self.desk, place=(place[0] + east, place[1] + south))
         if edit.has_new_art:
             self.window.notify("Reloaded the tiles and the palette", theme.GOOD, "reload")
             self._report_art()

@@ -6,8 +6,9 @@ from typing import Final
 
 from arcade.gl import Context
 
+from roadsim.art.daylight import Daylight, daylight_at
 from roadsim.sim.vehicles import Activity
-from roadsim.ui.city import figures, markers, messages
+from roadsim.ui.city import figures, markers, messages, trip_marks
 from roadsim.ui.city.commands import CallUnit, Verb
 from roadsim.ui.city.dispatch.markers import draw_dot
 from roadsim.ui.city.feed import Feed
@@ -57,26 +58,24 @@ class SidePanel:
         canvas.box(rect._replace(w=1), theme.LINE)
         canvas.hotspot(rect)
         header, room = rect.inset(12, 8).cut_top(26, gap=6)
-        clock = widgets.clock_text(sight.frame.time_s)
-        clock_w = canvas.text(
-            clock, header.right, header.center[1], theme.MONO, theme.MUTED, "right"
-        )
+        clock_w = _draw_clock(canvas, header, sight)
         name_font = theme.BOLD.sized(17)
         canvas.text(city.name, header.x, header.center[1], name_font, width=header.w - clock_w - 8)
 
         minimap_h = clamp(room.w * city.height / city.width, 90, min(room.w, rect.h * 0.3))
         place, room = room.cut_top(round(minimap_h), _GAP)
         self._draw_minimap(canvas, place, sight)
-        place, room = room.cut_top(figures.HEIGHT, _GAP)
+        place, room = room.cut_top(figures.height_for(sight), _GAP)
         self.figures.draw(canvas, place, sight)
         if sight.roster.slots:
             room = self._draw_cards(canvas, room, sight)
-        self.feed.draw(canvas, room, sight.now_s)
+        self.feed.draw(canvas, room, sight)
 
     def _draw_minimap(self, canvas: Canvas, rect: Rect, sight: Sight) -> None:
         small = self.minimap.draw(canvas, rect, sight.camera)
         with canvas.clipped(rect):
             self._specks.draw(canvas, small, sight.frame, _MINIMAP_CARS)
+            trip_marks.draw_on_minimap(canvas, small, sight)
             markers.draw_on_minimap(canvas, small, sight, self.feed.lines)
             messages.mark_problems(canvas, small, sight.problems)
             for call in sight.calls:
@@ -104,6 +103,18 @@ class SidePanel:
             rect, room = room.cut_top(_CARD_H, _CARD_GAP)
             _draw_card(canvas, rect, sight, number, unit)
         return room.cut_top(_GAP - _CARD_GAP)[1]
+
+
+def _draw_clock(canvas: Canvas, rect: Rect, sight: Sight) -> float:
+    """At the right. Returns its width."""
+    frame, middle = sight.frame, rect.center[1]
+    time = sight.time_text(frame.time_s)
+    if frame.city.settings.clock_s is None:
+        return canvas.text(time, rect.right, middle, theme.MONO, theme.MUTED, "right")
+    w = canvas.text(time, rect.right, middle, theme.MONO.sized(15), align="right") + 21
+    is_night = daylight_at(frame.city, frame.time_s) is Daylight.NIGHT
+    canvas.icon("moon" if is_night else "sun", rect.right - w + 8, middle, theme.ACCENT, 15)
+    return w
 
 
 def _draw_card(canvas: Canvas, rect: Rect, sight: Sight, number: int, unit: Unit | None) -> None:

@@ -12,9 +12,12 @@ from roadsim.mapfile.city import City
 from roadsim.mapfile.grid import tile_at
 from roadsim.mapfile.problems import Problem
 from roadsim.runtime.bulletin import Bulletin
+from roadsim.runtime.place_reports import PlaceReport
 from roadsim.sim.frame import Car, Frame
+from roadsim.sim.trips import Progress
 from roadsim.ui.city.desk import Desk
 from roadsim.ui.city.roster import Roster
+from roadsim.ui.kit import widgets
 from roadsim.ui.kit.camera import Camera
 from roadsim.ui.kit.geometry import Point
 
@@ -42,6 +45,24 @@ class Sight:
     @property
     def calls(self) -> tuple[Call, ...]:
         return self.bulletin.shift.calls if self.bulletin.shift else ()
+
+    @property
+    def progress(self) -> Progress | None:
+        """Of the inspected car. The bulletin may still be about the one before."""
+        progress = self.bulletin.progress
+        return progress if progress and progress.trip.car == self.desk.inspected else None
+
+    @property
+    def place(self) -> PlaceReport | None:
+        place = self.bulletin.place
+        return place if place and place.tile == self.desk.place else None
+
+    def time_text(self, time_s: float) -> str:
+        """The time of day, or without a day clock, the time since the start."""
+        hour = self.frame.city.settings.hour_at(time_s)
+        if hour is None:
+            return widgets.clock_text(time_s)
+        return "{:02}:{:02}".format(*divmod(int(hour * 60 + 1e-6) % (24 * 60), 60))
 
     def place_of(self, car: Car) -> Point:
         """Where a car is drawn, in meters: between its last two steps."""

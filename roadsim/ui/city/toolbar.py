@@ -30,6 +30,7 @@ class _Tool(NamedTuple):
 
 def _groups(sight: Sight) -> list[list[_Tool]]:
     desk = sight.desk
+    is_light_held = desk.light is not None and sight.city.settings.clock_s is not None
     return [
         [
             _Tool("Resume", "play", Verb.PAUSE, True)
@@ -49,7 +50,7 @@ def _groups(sight: Sight) -> list[list[_Tool]]:
         [
             _Tool("BFS", "wave", Verb.DISTANCES, desk.overlay is Overlay.DISTANCES),
             _Tool("Jams", "bars", Verb.CONGESTION, desk.overlay is Overlay.CONGESTION),
-            _Tool(sight.daylight.value.title(), "sun", Verb.DAYLIGHT),
+            _Tool(sight.daylight.value.title(), "sun", Verb.DAYLIGHT, is_light_held),
         ],
         [
             _Tool("Muted", "muted", Verb.MUTE, True)

@@ -34,6 +34,7 @@ _PICTURES_ABOVE_PX: Final = 9.0
 _SNAP: Final = 64  # a patch serves until the view has moved about this many of its cells
 _KEPT_PATCHES: Final = 8
 _SURROUNDINGS_LIGHT: Final = 0.3
+_RELIGHTING_S: Final = 3.0
 
 _Sheets = dict[tuple[Daylight, int], Texture2D | None]  # None while it is being made
 
@@ -60,6 +61,7 @@ class MapView:
         self._window, self._ctx = window, window.ctx
         self.art = art
         self.daylight = Daylight.DAY
+        self._fading = Daylight.DAY, -math.inf  # from this light, until then
         self._sprites = gpu.Quads(self._ctx, pose=3, size_m=2, source=4, look=2)
         self._fog: Texture2D | None = None
         self._textures: dict[str, Texture2D] = {}
@@ -73,6 +75,15 @@ class MapView:
         self._patches: dict[object, Texture2D] = {}
         self._shrunk: _Sheets = {}
         self._surroundings: dict[Daylight, Color] = {}
+
+    def set_daylight(self, daylight: Daylight, is_gradual: bool) -> None:
+        if daylight is not self.daylight:
+            self._fading = self.daylight, self._window.time_s + _RELIGHTING_S * is_gradual
+            self.daylight = daylight
+
+    @property
+    def _former_light_share(self) -> float:
+        return max(0.0, self._fading[1] - self._window.time_s) / _RELIGHTING_S
 
     def set_fog(self, hidden: NDArray[np.bool_] | None) -> None:
         """Hide the tiles that are True, with whatever stands on them."""
@@ -213,7 +224,11 @@ class MapView:
         return self._textures[name]
 
     def _color_table(self) -> Texture2D:
-        return gpu.texture(self._ctx, self.art.colors.table(self.daylight, self._window.time_s))
+        table = self.art.colors.table(self.daylight, self._window.time_s)
+        if share := self._former_light_share:
+            former = self.art.colors.table(self._fading[0], self._window.time_s)
+            table = (table * (1 - share) + former * share).round().astype(np.uint8)
+        return gpu.texture(self._ctx, table)
 
     def _shrunk_sheet(self, tile_px: float) -> tuple[int, Texture2D] | None:
         """Picking one index for each pixel would shimmer once the art is finer than the screen."""
@@ -233,7 +248,7 @@ class MapView:
             sheets[wanted] = None
             self._window.chores.submit(partial(shrunk_sheet, self.scenery, *wanted), keep)
         sheet = sheets[wanted]
-        return (size_px, sheet) if sheet else None
+        return (size_px, sheet) if sheet and not self._former_light_share else None
 
     def _distant_color(self) -> Color:
         if self.daylight not in self._surroundings:

@@ -103,6 +103,19 @@ def heading(canvas: Canvas, text: str, rect: Rect) -> None:
     canvas.box(Rect(rect.x + w, middle, rect.w - w, 1), theme.CARD_HOVER)
 
 
+def figure(canvas: Canvas, value: str, label: str, rect: Rect) -> None:
+    """A number over its name."""
+    x, y = rect.center
+    canvas.text(value, x, y - 7, theme.BOLD.sized(16), align="center")
+    canvas.text(label, x, y + 10, theme.SMALL.sized(11), theme.FAINT, "center")
+
+
+def close_button(canvas: Canvas, panel: Rect, action: Click) -> None:
+    rect = Rect(panel.right - 28, panel.y + 4, 24, 24)
+    hovered = canvas.hotspot(rect, action, "Close")
+    canvas.icon("close", *rect.center, theme.TEXT if hovered else theme.FAINT, 13)
+
+
 def meter(canvas: Canvas, rect: Rect, share: float, color: Color = theme.ACCENT) -> None:
     canvas.box(rect, theme.INK, rect.h / 2)
     canvas.box(rect._replace(w=rect.w * clamp(share, 0, 1)), color, rect.h / 2)

@@ -33,6 +33,25 @@ g╚═══════════════════════╝gggg
 gggggggggggggggggggggggggggggg
 """
 ISLAND = (27, 3)
+COMMUTER_TOWN = """\
+name: Commuterville
+police: 1
+reckless: 0%
+clock: 18:00
+day: 12 min
+trips: 900 an hour
+trips 0,4 to 17,4: 400 an hour
+street 4,4: {Mill} 100% Lane
+street 13,4: High Street
+
+..................
+..+------+------+.
+..|111111|222222|.
+..|111P11|444444|.
+--+------+------+-
+..|111111|222222|.
+..+------+------+.
+"""
 
 
 def point_of(screen, tile):
