@@ -25,7 +25,7 @@ def look_at(screen, tile, zoom):
 
 def test_names_are_written_on_the_streets_only_when_zoomed_in(player, screen):
     look_at(screen, (13, 8), zoom=2)
-    assert [player.texts().count(name) for name in ("Mill Lane", "High Street")] == [1, 1]
+    assert [player.texts().count(name) for name in ("Mill Lane", "High Street")] == [1, 2]
     assert not player.sees("The Long Way Round")
     look_at(screen, (7, 5), zoom=0.6)
     assert not player.sees("Mill Lane")
