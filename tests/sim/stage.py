@@ -96,13 +96,16 @@ class Watch:
         assert self.contact_allowed or not contacts, f"{contacts[0]} at {world.time_s} s"
         now = {name: cars[name] for name in ("id", "x", "y", "heading", "speed", "length", "width")}
         now["wreck"], now["underneath"] = cars["activity"] == Activity.WRECKED, cars["underneath"]
+        now["arriving"] = cars["activity"] == Activity.ARRIVING
         order = np.argsort(now["id"])
         now = {name: values[order] for name, values in now.items()}
         overlaps = overlapping(now, city=world.city)
         assert not overlaps, f"overlap at {world.time_s} s: {overlaps}"
         if (last := self._last) is not None:
             stayed, was_there = np.isin(last["id"], now["id"]), np.isin(now["id"], last["id"])
-            assert last["wreck"][~stayed].all(), f"a car vanished at {world.time_s} s"
+            assert (last["wreck"] | last["arriving"])[~stayed].all(), (
+                f"a car vanished at {world.time_s} s"
+            )
             moved_m = np.hypot(*(now[k][was_there] - last[k][stayed] for k in "xy"))
             fastest = np.maximum(abs(now["speed"][was_there]), abs(last["speed"][stayed]))
             # A push can come and go between two looks.

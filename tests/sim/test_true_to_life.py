@@ -1,5 +1,13 @@
 import pytest
 
+from tests.sim.capacities import (
+    flow_on_ring,
+    lane_capacity,
+    manual_entry_an_hour,
+    ring_entry_an_hour,
+    signal_delay_s,
+    webster_delay_s,
+)
 from tests.sim.experiments import (
     discharge_times_s,
     ring_run,
@@ -30,3 +38,27 @@ def test_a_crowded_ring_forms_a_stop_and_go_wave_that_runs_backward():
 def test_the_wave_fades_on_an_emptier_ring():
     _, speeds, _ = ring_run(cars=10)
     assert speeds[-300:].min() > 5
+
+
+@pytest.mark.parametrize("lanes", [1, 2])
+def test_a_lane_carries_as_many_cars_as_a_real_one(lanes):
+    assert 1700 < lane_capacity(lanes, seconds=400) / lanes < 2300
+
+
+@pytest.mark.parametrize("per_hour", [300, 600])
+def test_the_delay_at_fixed_lights_is_websters(per_hour):
+    assert signal_delay_s(per_hour) == pytest.approx(webster_delay_s(per_hour), rel=0.3)
+
+
+@pytest.mark.parametrize("past_per_hour", [200, 600])
+def test_a_roundabout_lets_in_what_the_highway_capacity_manual_says(past_per_hour):
+    expected = manual_entry_an_hour(past_per_hour)
+    assert ring_entry_an_hour(past_per_hour) == pytest.approx(expected, rel=0.25)
+
+
+def test_the_flow_on_a_ring_rises_with_the_density_and_falls_again_toward_a_jam():
+    densities, flows = zip(
+        *(flow_on_ring(per_km, 100) for per_km in (15, 50, 110, 999)), strict=True
+    )
+    assert densities[-1] > 160
+    assert flows[0] < flows[1] > 1700 and flows[2] < 0.8 * flows[1] and flows[3] < 0.15 * flows[1]

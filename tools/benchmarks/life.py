@@ -6,6 +6,14 @@ from roadsim.mapfile.reader import load_city
 from roadsim.sim.clock import DECISION_S, STEP_S
 from roadsim.sim.events import EventKind
 from roadsim.sim.world import World
+from tests.sim.capacities import (
+    flow_on_ring,
+    lane_capacity,
+    manual_entry_an_hour,
+    ring_entry_an_hour,
+    signal_delay_s,
+    webster_delay_s,
+)
 from tests.sim.experiments import (
     cornerless_ring_run,
     discharge_times_s,
@@ -56,12 +64,39 @@ def phantom_jam():
         pair[1].figure.colorbar(dots, label="km/h")
 
 
+def capacities():
+    for lanes in (1, 2):
+        flows = [lane_capacity(lanes, 1200, seed) for seed in SEEDS]
+        print(f"{lanes} lanes: {np.mean(flows):.0f} an hour ({min(flows):.0f} to {max(flows):.0f})")
+    with panels("traffic-capacity", 3) as (ring, lights, roundabout):
+        wanted = (5, 10, 20, 30, 40, 50, 60, 75, 90, 110, 130, 150, 999)
+        densities, flows = np.transpose([flow_on_ring(per_km) for per_km in wanted])
+        print("Ring:", *(f"{k:.0f}/km {q:.0f}/h," for k, q in zip(densities, flows, strict=True)))
+        ring.plot(densities, flows, "o-")
+        ring.set(xlabel="Cars a km", ylabel="Cars an hour", title="A ring road", ylim=(0, None))
+        compare(lights, (100, 300, 500, 600, 700, 800), signal_delay_s, webster_delay_s, "Webster")
+        lights.set(xlabel="Cars an hour", ylabel="Delay, s", title="Fixed lights")
+        compare(roundabout, range(0, 1001, 200), ring_entry_an_hour, manual_entry_an_hour, "HCM")
+        roundabout.set(xlabel="Cars an hour going past", ylabel="Entering", title="A roundabout")
+
+
+def compare(axes, flows, measure, formula, name):
+    measured = [np.mean([measure(flow, seed=seed) for seed in SEEDS[:5]]) for flow in flows]
+    for flow, value in zip(flows, measured, strict=True):
+        print(f"{name} at {flow} an hour: {formula(flow):.1f}, and ours {value:.1f}")
+    between = np.linspace(flows[0], flows[-1])
+    axes.plot(between, [formula(flow) for flow in between], "k-", linewidth=1, label=name)
+    axes.plot(flows, measured, "o", label="Measured")
+    axes.set_ylim(0, None)
+    axes.legend()
+
+
 def crash_rate():
     world, hours = World(load_city("harbor")), 3
     world.step(round(hours * 3600 / STEP_S))
     times = [event.time_s for event in world.take_events() if event.kind == EventKind.CRASH]
     crashes = 1 + np.count_nonzero(np.diff(times) > 3)  # a pile-up counts once
-    print(f"Default city: a crash every {hours * 3600 / crashes:.0f} s, over {hours} hours")
+    print(f"Harbor: a crash every {hours * 3600 / crashes:.0f} s, over {hours} hours")
 
 
 def main():
@@ -69,4 +104,5 @@ def main():
         following(left)
         discharge(right)
     phantom_jam()
+    capacities()
     crash_rate()

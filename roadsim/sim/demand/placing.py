@@ -24,13 +24,16 @@ from roadsim.sim.state.car import put_body
 from roadsim.sim.state.kinds import Maneuver
 from roadsim.sim.state.settling import Fit, take_place
 from roadsim.sim.state.traffic import Traffic
-from roadsim.sim.vehicles import Activity
+from roadsim.sim.vehicles import LONGEST_M, Activity
 
 FULLEST_SHARE: Final = 0.85  # of the seats, so that there is always room to move into
 SEAT_M: Final = 8.0  # on a straight, unless the map asks for long gaps
 BEND_SEAT_M: Final = 18.0
+GENTLE_CURVATURE: Final = 0.27  # any bend, but not the loop of a dead end
 REFUGE_SEATS: Final = 0.5
 USUAL_CAR_M: Final = 5.0
+JAMMED_CAR_M: Final = 4.4
+LEAST_JAM_GAP_M: Final = 0.7
 PARKED_NOSE_M: Final = 8.6  # into its tile
 
 
@@ -45,14 +48,21 @@ class Seat:
 class Seating:
     """How many cars each lane takes at the start, at safe gaps."""
 
-    def __init__(self, network: Network, settings: Settings) -> None:
+    def __init__(self, network: Network, settings: Settings, is_jammed: bool = False) -> None:
+        """`is_jammed` fills roads that meet no junction from bumper to bumper."""
         self._network, self._flow = network, settings.flow
         shares = np.zeros(2 * len(network.lanes))  # of each lane, then of the refuge at its end
         self._refuges = np.full(len(network.lanes), NOBODY, np.int32)
         _measure_lanes(network, shares, self._refuges)
         shares *= min(SEAT_M / (USUAL_CAR_M + settings.gap_m), 1)
+        self._fullest = 1.0 if is_jammed else FULLEST_SHARE
+        if is_jammed:
+            seat_m = max(JAMMED_CAR_M + settings.gap_m, LONGEST_M + LEAST_JAM_GAP_M)
+            shares[: len(network.lanes)] = (
+                network.lanes["length_m"] // seat_m * network.lanes["is_home"]
+            )
         self._counts = np.diff(np.floor(np.cumsum(shares) + 1e-6), prepend=0).astype(np.int32)
-        self.capacity = math.ceil(self._counts.sum() * FULLEST_SHARE)
+        self.capacity = math.ceil(self._counts.sum() * self._fullest)
 
     def choose(self, count: int, random: np.random.Generator) -> Rows[Seat]:
         """Up to `count` seats."""
@@ -60,7 +70,7 @@ class Seating:
         if self._flow != "both":
             counts = counts * np.tile(self._clockwise() == (self._flow == "clockwise"), 2)
         ends, total = np.cumsum(counts), int(counts.sum())
-        picks = random.choice(total, min(count, math.ceil(total * FULLEST_SHARE)), replace=False)
+        picks = random.choice(total, min(count, math.ceil(total * self._fullest)), replace=False)
         index = np.searchsorted(ends, picks, side="right")
         in_refuge, lane = np.divmod(index, max(len(lanes), 1))
         seats, length_m = new_rows(Seat, len(picks)), lanes["length_m"][lane]
@@ -78,6 +88,13 @@ class Seating:
         east, south = (pieces[k] - (pieces[k].min() + pieces[k].max()) / 2 for k in "xy")
         swirl = (east * pieces["sin"] - south * pieces["cos"]) * pieces["length_m"]
         return np.bincount(pieces["lane"], swirl, len(self._network.lanes)) > 0
+
+
+def can_jam(network: Network) -> bool:
+    """Whether all its roads are rings with gentle bends, in which cars need no room to spare."""
+    in_lanes = network.pieces["lane"] != NOBODY
+    tightest = np.abs(network.pieces["curvature"][in_lanes]).max(initial=0)
+    return len(network.junctions) == 0 and bool(tightest < GENTLE_CURVATURE)
 
 
 @rule

@@ -15,7 +15,7 @@ from roadsim.network.routes import distance_field
 from roadsim.records import NOBODY, Rows, Table
 from roadsim.sim.deciding import drive
 from roadsim.sim.demand.drivers import add_cars, missing_roles
-from roadsim.sim.demand.placing import Seat, Seating, curb_seats, seat_cars
+from roadsim.sim.demand.placing import Seat, Seating, can_jam, curb_seats, seat_cars
 from roadsim.sim.maneuvers.deliver import BETWEEN_DELIVERIES_S
 from roadsim.sim.state.fleet import Fleet
 from roadsim.sim.state.kinds import IN_FLOW, Maneuver
@@ -58,7 +58,10 @@ class Population:
 
     def fill_lanes(self, count: int, random: np.random.Generator) -> None:
         """Put as many of `count` civilians in the lanes as fit, and set them moving."""
-        rows = self._add_civilians(self._seating.choose(count, random), False, random)
+        network, seating = self._fleet.traffic.network, self._seating
+        if count > self.capacity and len(self._fleet) == 0 and can_jam(network):
+            seating = Seating(network, self._city.settings, is_jammed=True)
+        rows = self._add_civilians(seating.choose(count, random), False, random)
         self.wanted = rows.stop - rows.start
         errands_s = random.uniform(0, BETWEEN_DELIVERIES_S[1] / 2, self.wanted)
         self._fleet.traffic.maneuvers["errand_s"][rows] = errands_s

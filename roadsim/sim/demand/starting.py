@@ -18,8 +18,11 @@ from roadsim.network.driveways import (
 )
 from roadsim.network.network import STOP_LINE_M, Network, cell_of, spans_in
 from roadsim.records import NOBODY, Rows
+from roadsim.sim.demand.drivers import LONGEST_NOSE_M
+from roadsim.sim.junctions.room import taken_m
 from roadsim.sim.maneuvers import depart
 from roadsim.sim.maneuvers.driveway import ask_to_move_on, span_beside
+from roadsim.sim.maneuvers.park import DRIVEWAY_M
 from roadsim.sim.physics.boxes import Box, box_of, separation_m
 from roadsim.sim.routing.guidance import guide
 from roadsim.sim.routing.search import CROSSING_S, Query, find_way
@@ -30,7 +33,7 @@ from roadsim.sim.state.traffic import FAR, Start, Starter, Traffic
 from roadsim.sim.trips import Outcome
 from roadsim.sim.vehicles import LONGEST_M, Activity
 
-LONGEST_NOSE_M: Final = 3.2
+MOVING_M: Final = 8.0  # from a driveway, within which a car that is out of line may swing into it
 ROOMY: Final = 1.15  # times its headway, at which a car comes in behind another
 SLOWEST_SHARE: Final = 0.7  # of the limit, below which none comes in behind a faster car
 
@@ -57,7 +60,7 @@ def choose_starters(
             if is_gateway(network, door):
                 if not can_come_in(traffic, door, starter):
                     continue
-            elif from_driveways <= 0 or not can_come_out(traffic, door, starter):
+            elif from_driveways <= 0 or not can_come_out(traffic, door, starters, count):
                 continue
         if starter.lane == NOBODY or not choose_direction(traffic, start, starter, trip.id + 0):
             trip.outcome, trip.end_s = Outcome.NO_ROUTE, time_s
@@ -78,18 +81,20 @@ def find_doors(network: Network, start: Start, x: int, y: int, to_x: int, to_y: 
 
 
 @rule
-def can_come_out(traffic: Traffic, door: Door, starter: Starter) -> bool:
+def can_come_out(traffic: Traffic, door: Door, starters: Rows[Starter], count: int) -> bool:
     """Of its own driveway or, where a parked car is in the way, of the one next door."""
-    network = traffic.network
+    network, starter = traffic.network, starters[count]
+    for earlier in range(count):  # which have no cars yet
+        if max(abs(starters[earlier].x - door.x), abs(starters[earlier].y - door.y)) <= 2:
+            return False
     way = way_of(network.pieces[network.spans[near_span(network, door)].piece])
     for step in (0, 1, -1):
         tried = Door(door.x + step * STEP_X[way], door.y + step * STEP_Y[way], door.way)
         row = near_span(network, tried)
-        if row == NOBODY or traffic.occupancy[network.spans[row].lane].reordered:
+        if row == NOBODY:
             continue
         other = in_driveway(traffic, tried, way)
         if other == NOBODY:
-            mark_lane(traffic, network.spans[row].lane).reordered = True
             starter.lane, starter.span, starter.x, starter.y = (
                 network.spans[row].lane,
                 row,
@@ -107,7 +112,7 @@ def can_come_out(traffic: Traffic, door: Door, starter: Starter) -> bool:
 
 @rule
 def in_driveway(traffic: Traffic, door: Door, way: int) -> int:
-    """A car that is where a new one would wait, or is parked where it would come out."""
+    """A car that is where a new one would wait, or is out of line near there."""
     along_m, (east, south) = (
         WAY_OUT_M - TILE_M / 2,
         (STEP_X[door.way] + 0.0, STEP_Y[door.way] + 0.0),
@@ -119,12 +124,9 @@ def in_driveway(traffic: Traffic, door: Door, way: int) -> int:
         for tile_x in range(door.x - 1, door.x + 2):
             other = int(traffic.first_in_cell[cell_of(traffic.network, tile_x, tile_y)])
             while other != NOBODY:
-                kind = traffic.maneuvers[other].kind
-                room_m = (
-                    3.5 if kind == Maneuver.PARKED and (tile_x, tile_y) == (door.x, door.y) else 0.3
-                )
-                if traffic.places[other].astray and traffic.bodies[other].speed != 0:
-                    room_m = 6.0
+                room_m = 0.3
+                if traffic.places[other].astray or traffic.maneuvers[other].kind == Maneuver.PARK:
+                    room_m = DRIVEWAY_M if traffic.bodies[other].speed == 0 else MOVING_M
                 if separation_m(slot, box_of(traffic.bodies[other])) < room_m:
                     return other
                 other = traffic.places[other].next_in_cell
@@ -159,7 +161,8 @@ def entry_mps(traffic: Traffic, row: int) -> float:
     """The speed at which a typical driver would be following there, or -1 if there is no room."""
     lane, occupancy, driver = traffic.network.lanes[row], traffic.occupancy[row], traffic.typical[0]
     nose_m = depart.entry_m(lane) + LONGEST_NOSE_M
-    is_full = occupancy.load_m > 0 and occupancy.load_m + LONGEST_M > lane.length_m - STOP_LINE_M
+    load_m = taken_m(traffic, row)
+    is_full = load_m > 0 and load_m + LONGEST_M > lane.length_m - STOP_LINE_M
     is_open = marked_by(traffic, NOBODY, CLOSURES | HAZARDS, row, -FAR, TILE_M) == NOBODY
     if occupancy.reordered or occupancy.inbound_m > 0 or is_full or not is_open:
         return -1.0

@@ -83,8 +83,8 @@ class Travel:
 
     def start_journeys(self, steps: int, random: Callable[[], np.random.Generator]) -> None:
         traffic, time_s = self._traffic, steps * STEP_S
-        under_way = _guide_all(traffic, time_s)
-        room = max(round(CROWDED * self._population.capacity), FEWEST_CARS) - under_way
+        in_town = _guide_all(traffic, time_s)
+        room = max(round(CROWDED * self._population.capacity), FEWEST_CARS) - in_town
         if count := choose_starters(traffic, self._starters, time_s, room):
             starters, dice = self._starters[:count], random()
             rows = add_cars(self._fleet, traffic.trips["role"][starters["trip"]], dice)
@@ -155,13 +155,13 @@ def _end_journeys(traffic: Traffic, time_s: float) -> int:
 
 @kernel
 def _guide_all(traffic: Traffic, time_s: float) -> int:
-    """Returns the number of trips that are under way."""
+    """Returns the number of cars that have come out of driveways."""
     count = 0
     for car in range(len(traffic.routes)):
         if not traffic.routes[car].on_trip:
             continue
         journey = traffic.journeys[car]
-        count, journey.age_s = count + (journey.trip != 0), journey.age_s + DECISION_S
+        count, journey.age_s = count + (journey.from_way != NOBODY), journey.age_s + DECISION_S
         if journey.trip == 0:
             if traffic.maneuvers[car].kind != Maneuver.ARRIVE:
                 guidance.take_any_driveway(traffic, car)

@@ -20,6 +20,7 @@ ASIDE_M: Final = 0.55  # toward the curb, for a siren
 EDGING_M: Final = 0.25  # at a time, or its tail would swing out
 PAST_SIREN_MPS: Final = 4.0
 EDGING_MPS: Final = 2.0
+LETTING_IN_M: Final = 1.0  # any nearer, and the other could not come in ahead
 DROPPING_BACK_MPS: Final = 4.0  # the least to which a driver slows for a car that is beside it
 
 
@@ -81,7 +82,9 @@ def let_in(traffic: Traffic, car: int, other: int, tail_m: float) -> None:
     """Follow a car in the twin lane as if it were ahead, if gentle braking is enough for that."""
     driver, speed = traffic.drivers[car], max(traffic.bodies[car].forward_mps, 0.0)
     its, gap_m = traffic.bodies[other], tail_m - nose_along_m(traffic, car)
-    is_behind = gap_m > 0 or (gap_m > -its.length and min(speed, its.speed) > DROPPING_BACK_MPS)
+    is_behind = gap_m > LETTING_IN_M or (
+        gap_m > -its.length and min(speed, its.speed) > DROPPING_BACK_MPS
+    )
     pedal = idm(driver, speed, desired_mps(traffic, car), gap_m, its.speed)
     if speed > 0 and pedal < -driver.braking_mps2:
         traffic.maneuvers[other].contested = True  # every thread writes the same

@@ -19,6 +19,7 @@ from roadsim.records import NOBODY
 from roadsim.sim.junctions.room import LONGEST_CHAIN, next_refuge
 from roadsim.sim.physics.steering import path_scale
 from roadsim.sim.state.car import door_of, nose_along_m
+from roadsim.sim.state.kinds import Maneuver
 from roadsim.sim.state.route import (
     connector_of,
     drop_itinerary,
@@ -89,7 +90,7 @@ def suits_turn(network: Network, route: Route, first_leg: int, lane: Lane) -> bo
 def get_in_lane(traffic: Traffic, car: int, gate: int) -> bool:
     """Settle the lanes of a car that asks for a junction. False while it should change first."""
     network, route = traffic.network, traffic.routes[car]
-    if gate < route.kept:
+    if gate < route.kept or traffic.maneuvers[car].kind == Maneuver.PARK:
         return True
     lane = lane_of(network, route, gate)
     may_cut_across = (

@@ -169,4 +169,4 @@ def keep_its_turn(traffic: Traffic, car: int) -> None:
             mark_junction(traffic, lane_of(network, route, leg).junction).wanted |= bits
     is_due = wait.waited_s > LONG_WAIT_S and not is_dead_end(wait.refusal)
     if is_due or wait.refusal in (Reason.CROSS_TRAFFIC, Reason.EXIT_FULL):
-        mark_lane(traffic, route.lanes[refuge]).load_m += queue_length_m(traffic, car)
+        mark_lane(traffic, route.lanes[refuge]).wanted_m += queue_length_m(traffic, car)

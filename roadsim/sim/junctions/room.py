@@ -23,6 +23,7 @@ from roadsim.sim.state.traffic import FAR, LEGS, Route, Traffic
 
 LONGEST_CHAIN: Final = 6  # of junctions that touch, and are crossed in one go
 LAST_GATE: Final = LEGS - LONGEST_CHAIN - 2  # beyond it, a chain could outrun the planned legs
+SPARE_GAPS: Final = 1  # that a joiner leaves behind, so that no loop of streets can fill up
 QUEUING_MPS: Final = 1.0
 RING_STORAGE_M: Final = 38.0  # half its length. It takes eight cars to lock one
 Refusal = tuple[int, int]  # a Reason, and the car that causes it
@@ -64,7 +65,7 @@ def crowding(
         other = stands_in_junction(traffic, car, route, leg)
         if other != NOBODY:
             return Reason.WAY_BLOCKED.value, other
-    load_m, storage_m = occupancy.load_m + 0.0, beyond.length_m - STOP_LINE_M
+    load_m, storage_m = taken_m(traffic, lane), beyond.length_m - STOP_LINE_M
     if beyond.is_ring:
         load_m, storage_m = ring_load_m(traffic, lane), RING_STORAGE_M
     if load_m > 0 and load_m + traffic.bodies[car].length > storage_m:
@@ -75,11 +76,19 @@ def crowding(
     return Reason.NOTHING.value if other == NOBODY else Reason.EXIT_FULL.value, other
 
 
+@hot_rule
+def taken_m(traffic: Traffic, lane: int) -> float:
+    """With what is kept for those who have waited long, at its start or in a driveway."""
+    occupancy = traffic.occupancy[lane]
+    joiner_m = 0.0 if occupancy.joiner == NOBODY else queue_length_m(traffic, occupancy.joiner + 0)
+    return occupancy.load_m + occupancy.wanted_m + (1 + SPARE_GAPS) * joiner_m
+
+
 @rule
 def ring_load_m(traffic: Traffic, first: int) -> float:
     network, row, load_m = traffic.network, first, 0.0
     for _ in range(RING_LEGS):
-        load_m, lane = load_m + traffic.occupancy[row].load_m, network.lanes[row]
+        load_m, lane = load_m + taken_m(traffic, row), network.lanes[row]
         for index in connectors_of(lane):
             if network.connectors[index].circles:
                 row = lane.first_exit + network.connectors[index].exit

@@ -18,10 +18,11 @@ from roadsim.network.driveways import (
 from roadsim.network.network import STOP_LINE_M, Lane, Network
 from roadsim.network.shapes import QUARTER_TURN, pose_on
 from roadsim.records import NOBODY
+from roadsim.sim.clock import DECISION_S
 from roadsim.sim.driving.following import arrive
+from roadsim.sim.junctions.room import SPARE_GAPS, taken_m
 from roadsim.sim.maneuvers import driveway
 from roadsim.sim.maneuvers.gaps import fits, gap_behind
-from roadsim.sim.maneuvers.pull_out import SPARE_GAPS
 from roadsim.sim.state.car import (
     begin,
     ease,
@@ -30,6 +31,7 @@ from roadsim.sim.state.car import (
     put_body,
     queue_length_m,
     tail_along_m,
+    wait_for,
 )
 from roadsim.sim.state.kinds import Maneuver, Notice, Reason
 from roadsim.sim.state.marks import HAZARDS, RESERVATIONS, mark_lane, mark_stretch, marked_by
@@ -42,8 +44,9 @@ OUTSIDE_M: Final = 3.5  # from the map's edge to the axle of a car that comes in
 BEND_MPS: Final = 3.6  # at which any bend can be taken
 CROSSING_S: Final = 8.0  # after which it turns the easy way, and goes round
 ASKING_S: Final = 15.0  # after which it asks to be let in
-POLITE_S: Final = 30.0  # for which it leaves a crowded street to those who are in it
-CROWDED: Final = 0.5  # the share of a street that is taken then
+INSISTING_S: Final = 55.0
+ROUND_S: Final = 60.0
+CROWDED: Final = 0.5  # the share of a street beyond which it joins only by asking
 
 
 @rule
@@ -94,7 +97,7 @@ def put_at_gateway(traffic: Traffic, car: int, door: Door, row: int) -> None:
     begin(traffic, car, Maneuver.DEPART)
     spot = driveway.spot_on_tile(first, door.x, door.y, along_m + OUTSIDE_M)
     put_on(traffic, car, row, spot, along_m, 0.0)
-    traffic.journeys[car].cross_lane = NOBODY
+    traffic.journeys[car].cross_lane = traffic.journeys[car].from_way = NOBODY
 
 
 @rule
@@ -111,14 +114,11 @@ def put_on(traffic: Traffic, car: int, lane: int, spot: Spot, along_m: float, en
 @rule
 def has_room(traffic: Traffic, car: int) -> bool:
     """It leaves a spare gap, so that no loop of streets can fill up."""
-    maneuver, row = traffic.maneuvers[car], int(traffic.routes[car].lanes[0])
-    own_m, load_m = queue_length_m(traffic, car), traffic.occupancy[row].load_m
-    storage_m = traffic.network.lanes[row].length_m - STOP_LINE_M
-    if maneuver.insists:
-        return load_m <= max(storage_m - SPARE_GAPS * own_m, own_m + 0.01)
-    most_m = (
-        storage_m - SPARE_GAPS * own_m if maneuver.elapsed_s > POLITE_S else CROWDED * storage_m
-    )
+    row, own_m = int(traffic.routes[car].lanes[0]), queue_length_m(traffic, car)
+    occupancy, storage_m = traffic.occupancy[row], traffic.network.lanes[row].length_m - STOP_LINE_M
+    load_m, most_m = taken_m(traffic, row), CROWDED * storage_m
+    if occupancy.joiner == car:
+        load_m, most_m = occupancy.load_m + 0.0, storage_m - SPARE_GAPS * own_m
     return load_m == 0 or load_m + own_m <= most_m
 
 
@@ -150,8 +150,8 @@ def obstacle(traffic: Traffic, car: int) -> int:
 def wait_for_gap(traffic: Traffic, car: int) -> None:
     network, maneuver, journey = traffic.network, traffic.maneuvers[car], traffic.journeys[car]
     other = obstacle(traffic, car)
-    if other != NOBODY and maneuver.elapsed_s > CROSSING_S:
-        driveway.ask_to_move_on(traffic, other)
+    if other != NOBODY:
+        wait_for(traffic, car, Reason.OBSTACLE, other)
     is_open = other == NOBODY and has_room(traffic, car)
     if is_open and plan(traffic, car):
         begin(traffic, car, Maneuver.DEPART)
@@ -165,17 +165,30 @@ def wait_for_gap(traffic: Traffic, car: int) -> None:
         )
         maneuver.elapsed_s = CROSSING_S
     else:
-        maneuver.insists = is_open and maneuver.elapsed_s > ASKING_S
+        # It pauses, in case the cars that it holds up are themselves in the way of something.
+        asks = (
+            maneuver.elapsed_s > ASKING_S
+            and (maneuver.elapsed_s - ASKING_S) % ROUND_S < INSISTING_S
+        )
+        maneuver.insists, maneuver.pause_s = (
+            other == NOBODY and asks,
+            0.0 if is_open else DECISION_S,
+        )
 
 
 @rule
 def reserve(traffic: Traffic, car: int) -> None:
-    if traffic.maneuvers[car].kind == Maneuver.DEPART:
+    maneuver, row = traffic.maneuvers[car], int(traffic.routes[car].lanes[0])
+    if maneuver.kind == Maneuver.DEPART:
         driveway.reserve_crossing(traffic, car)
-    elif traffic.maneuvers[car].insists:
-        row, tail_m = traffic.routes[car].lanes[0], tail_along_m(traffic, car)
-        mark_stretch(traffic, car, Notice.LET_IN, row, tail_m, nose_along_m(traffic, car))
-        mark_lane(traffic, row).load_m += queue_length_m(traffic, car)
+    elif maneuver.insists:
+        occupancy = mark_lane(traffic, row)
+        first = occupancy.joiner
+        if first == NOBODY or traffic.maneuvers[first].elapsed_s < maneuver.elapsed_s:
+            occupancy.joiner = car
+        if maneuver.pause_s == 0:  # there is room
+            tail_m, nose_m = tail_along_m(traffic, car), nose_along_m(traffic, car)
+            mark_stretch(traffic, car, Notice.LET_IN, row, tail_m, nose_m)
 
 
 @rule

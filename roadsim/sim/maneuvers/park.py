@@ -6,14 +6,14 @@ import math
 from typing import Final, NamedTuple
 
 from roadsim.jit import rule
-from roadsim.network.network import Network, Piece, Span, spans_in, tile_of
+from roadsim.network.network import Network, Piece, Span, cell_of, spans_in, tile_of
 from roadsim.network.shapes import locate
 from roadsim.records import NOBODY
 from roadsim.sim.clock import DECISION_S
 from roadsim.sim.driving.following import arrive, stopping_m
 from roadsim.sim.driving.lookout import Aim, Sees, clearance, ghost_from, stride
 from roadsim.sim.maneuvers.cruise import goal_m
-from roadsim.sim.physics.boxes import Box, box_from_axle
+from roadsim.sim.physics.boxes import Box, box_from_axle, box_of, separation_m, tiles_near
 from roadsim.sim.physics.steering import NIMBLE_MPS, TIGHTEST_TURN_M
 from roadsim.sim.state.car import begin, ease, progress_m, steer_for
 from roadsim.sim.state.kinds import Maneuver, Reason
@@ -30,6 +30,8 @@ LEADS_M: Final = (0.0, 3.0, 6.0, 10.0)  # before its goal's tile, where it may s
 LONGEST_GLIDE_M: Final = 24.0
 SOON_M: Final = 10.0  # within which a car that is astray now will still be there
 ROOM_M: Final = 0.3  # to anything that it passes
+AFTER_JUNCTION_M: Final = 6.0  # into a one-way street, where cars are still swinging into lane
+DRIVEWAY_M: Final = 4.5
 ROOM_AHEAD_M: Final = 1.0  # to anything once it stands
 
 
@@ -57,7 +59,8 @@ def is_at_curb(network: Network, box: Box) -> bool:
             piece = piece_beside_curb(network, span, box)
             along_m, _, cos, sin = locate(piece, box.x, box.y)
             along_m += piece.start_m - span.from_m
-            within = min(2.4, span.curb_m - 2.75) < along_m < span.curb_m - box.half_length
+            least_m = AFTER_JUNCTION_M if span.from_m == 0 and piece.is_one_way else 2.4
+            within = min(least_m, span.curb_m - 2.75) < along_m < span.curb_m - box.half_length
             is_along_it = abs(box.sin * cos - box.cos * sin) < MOST_SKEW
             if within and is_along_it and is_clear_of(piece, box):
                 return True
@@ -91,7 +94,23 @@ def is_clear_of(piece: Piece, box: Box) -> bool:
 def may_park(traffic: Traffic, car: int, box: Box) -> bool:
     intent = traffic.intents[car]
     on_goal = tile_of(box.x) == intent.goal_x and tile_of(box.y) == intent.goal_y
-    return (on_goal or not intent.has_goal) and is_at_curb(traffic.network, box)
+    is_there = (on_goal or not intent.has_goal) and is_at_curb(traffic.network, box)
+    return is_there and not blocks_driveway(traffic, box)
+
+
+@rule
+def blocks_driveway(traffic: Traffic, box: Box) -> bool:
+    """Whether a car is waiting to come out there."""
+    left, top, right, bottom = tiles_near(box, DRIVEWAY_M)
+    for y in range(top, bottom + 1):
+        for x in range(left, right + 1):
+            other = int(traffic.first_in_cell[cell_of(traffic.network, x, y)])
+            while other != NOBODY:
+                waits = traffic.maneuvers[other].kind == Maneuver.IN_DRIVEWAY
+                if waits and separation_m(box, box_of(traffic.bodies[other])) < DRIVEWAY_M:
+                    return True
+                other = traffic.places[other].next_in_cell
+    return False
 
 
 @rule

@@ -9,6 +9,7 @@ from roadsim.network.shapes import pose_on
 from roadsim.records import NOBODY
 from roadsim.sim.clock import DECISION_S
 from roadsim.sim.driving.lookout import ON_THE_LINE, Sees, clearance, look_along
+from roadsim.sim.junctions.room import SPARE_GAPS
 from roadsim.sim.maneuvers import shunt
 from roadsim.sim.maneuvers.cruise import wants_to_turn
 from roadsim.sim.maneuvers.park import wants_to_stay
@@ -19,7 +20,6 @@ from roadsim.sim.state.route import lane_of, next_gate, occupancy_of
 from roadsim.sim.state.settling import settle
 from roadsim.sim.state.traffic import FAR, Traffic
 
-SPARE_GAPS: Final = 1  # that a joiner leaves behind, so that no loop of streets can fill up
 ROOM_BEHIND_M: Final = 2.5
 RUN_M: Final = 7.0
 

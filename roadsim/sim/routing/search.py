@@ -21,10 +21,10 @@ from roadsim.sim.maneuvers.turn_in import TURN_M
 from roadsim.sim.routing.usage import delay_s
 from roadsim.sim.state.traffic import FAR, LEGS, Traffic
 
-TASTE: Final = 0.15  # by which a driver may misjudge each street, as a share
+TASTE: Final = 0.25  # by which a driver may misjudge each street, as a share
 HABIT: Final = 0.85  # the share that it counts of a street that it meant to take anyway
 TURNING_S: Final = 2.0
-TURNING_ACROSS_S: Final = 5.0
+TURNING_ACROSS_S: Final = 3.0
 TURNING_BACK_S: Final = 25.0
 CROSSING_S: Final = 6.0  # the other lane, to a driveway
 SHUNNED_S: Final = 600.0  # the same, once it has failed

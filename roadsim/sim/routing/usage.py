@@ -10,7 +10,7 @@ from roadsim.mapfile.grid import TILE_M
 from roadsim.network.network import first_twin
 from roadsim.records import NOBODY
 from roadsim.sim.state.car import desired_mps
-from roadsim.sim.state.kinds import IN_FLOW, Maneuver
+from roadsim.sim.state.kinds import IN_FLOW, Maneuver, Reason
 from roadsim.sim.state.traffic import Traffic
 
 MEMORY_S: Final = 60.0
@@ -26,6 +26,8 @@ def measure_usage(traffic: Traffic, seconds: float) -> None:
         row = first_twin(network, int(traffic.routes[car].lanes[0]))
         lane, usage = network.lanes[row], traffic.usage[row]
         lost_s = seconds * max(1 - speed / min(desired_mps(traffic, car), lane.limit_mps), 0.0)
+        # A car that only slows for a bend, or is gathering speed, would do so on a free road too.
+        lost_s *= traffic.waits[car].reason != Reason.NOTHING or speed < 1
         if traffic.routes[car].on_trip:
             traffic.journeys[car].lost_s += lost_s
         if IN_FLOW[kind] and kind not in (Maneuver.DEPART, Maneuver.ARRIVE):
@@ -47,8 +49,7 @@ def delay_s(traffic: Traffic, row: int) -> float:
     usage = traffic.usage[row]
     if usage.lost_s == 0:
         return 0.0
-    kept = fading(traffic, row)
-    return usage.lost_s * kept / max(usage.cars * kept, 1.0)
+    return usage.lost_s / max(usage.cars, 1.0) * fading(traffic, row)
 
 
 @rule

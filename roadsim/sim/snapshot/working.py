@@ -77,7 +77,7 @@ def unpack_work(snapshot: Snapshot, fleet: Fleet) -> None:
         "span": (0, max(len(network.spans) - 1, 0)),
         "cross_lane": (NOBODY, len(network.lanes) - 1),
         "door_way": (NOBODY, 3),
-        "from_way": (0, 3),
+        "from_way": (NOBODY, 3),
         "trip": (0, 2**46),
     }
     for name, field, column in _columns(traffic):

@@ -131,7 +131,7 @@ def _empty_traffic(city: City) -> Traffic:
     network = build_network(city)
     lanes, junctions, cells = len(network.lanes), len(network.junctions), len(network.solid)
     occupancy = new_rows(Occupancy, lanes)
-    for name in ("first", "last", "first_stretch", "holder", "siren", "blocker"):
+    for name in ("first", "last", "first_stretch", "holder", "siren", "blocker", "joiner"):
         occupancy[name] = NOBODY
     components: dict[str, Any] = {name: new_rows(kind, 0) for name, kind in COMPONENTS.items()}
     return Traffic(

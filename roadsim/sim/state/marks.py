@@ -23,8 +23,9 @@ def wipe_marks(traffic: Traffic) -> None:
     for index in range(tally.marked_lanes):
         lane = traffic.occupancy[int(traffic.marked_lanes[index])]
         lane.first = lane.last = lane.first_stretch = NOBODY
-        lane.holder = lane.siren = lane.blocker = NOBODY
-        lane.load_m, lane.inbound_m, lane.reordered, lane.marked = 0.0, 0.0, False, False
+        lane.holder = lane.siren = lane.blocker = lane.joiner = NOBODY
+        lane.load_m = lane.wanted_m = lane.inbound_m = 0.0
+        lane.reordered = lane.marked = False
     for index in range(tally.marked_junctions):
         junction = traffic.reservations[int(traffic.marked_junctions[index])]
         junction.held, junction.wanted, junction.coming, junction.marked = 0, 0, 0, False

@@ -134,7 +134,7 @@ class ManeuverState:
     retry_s: Real  # until it looks for a way to shunt again
     errand_s: Real  # until the next delivery
     contested: Flag  # a car is moving in the road that it asks for, or cannot keep out
-    insists: Flag  # on changing lane, so that it asks to be let in
+    insists: Flag  # on joining or crossing a lane, so that it asks to be let in
     kind: Byte
 
 
@@ -189,7 +189,7 @@ class Journey:
     from_y: Whole
     span: Whole  # that it turns into there, or turns in from at the end
     cross_lane: Whole  # or NOBODY
-    from_way: Sign
+    from_way: Sign  # or NOBODY, if it came in by a gateway
     door_way: Sign  # or NOBODY, while it looks for any driveway
     shuns_crossing: Flag  # has waited in vain to turn in across the other lane
     is_planned: Flag  # to its end
@@ -259,13 +259,15 @@ class Occupancy:
     first: Whole  # the ends of its order of cars
     last: Whole
     load_m: Real  # taken by cars that will have to wait in it, there already or not
+    wanted_m: Real  # kept for cars that have waited long at the junction before it
     inbound_m: Real  # promised to cars that have yet to reach it
     first_stretch: Whole
     holder: Whole  # a car that holds a connector at its end
     siren: Whole  # a car that is clearing it, and the connector that this will take
     siren_connector: Whole
     blocker: Whole  # a car that stands at an obstacle in it
-    reordered: Flag  # a car has changed lane since the order was made
+    joiner: Whole  # the car that has waited longest in a driveway for room in it
+    reordered: Flag  # a car has joined or left it since the order was made
     marked: Flag
 
 
