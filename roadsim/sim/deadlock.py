@@ -107,7 +107,7 @@ def concession_s(traffic: Traffic, car: int) -> float:
 
 @rule
 def give_way(traffic: Traffic, car: int) -> None:
-    """By visible means: it lets the traffic by, shunts back onto its line, or turns back."""
+    """By visible means: it lets the traffic by, regains its line, turns back or backs off."""
     maneuver, wait = traffic.maneuvers[car], traffic.waits[car]
     wait.concessions = min(wait.concessions + 1, 100)
     if maneuver.kind == Maneuver.PULL_OUT:
@@ -119,5 +119,7 @@ def give_way(traffic: Traffic, car: int) -> None:
             shunt.start(traffic, car, Purpose.REGAIN_LANE)
         elif may_turn_round(traffic, car):
             shunt.start(traffic, car, Purpose.TURN_ROUND)
+        elif blocks_junction(traffic, car):
+            shunt.start(traffic, car, Purpose.BACK_OFF)
         else:
             maneuver.elapsed_s = 0.0

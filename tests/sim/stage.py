@@ -177,6 +177,15 @@ class Stage(Watch):
         nose_m = x_m - TILE_M * tile_x if heading == EAST else TILE_M * (tile_x + 1) - x_m
         return self.add((tile_x, y), heading, nose_m=nose_m, **details)
 
+    def push(self, car_id, meters):
+        """Move a car that is on a junction's threshold so far along its way into it."""
+        traffic, row = self.world._traffic, self.world._fleet.row(car_id)
+        route, seats = traffic.routes[row], new_rows(Seat, 1)
+        nose_m = traffic.places[row].along_m + traffic.bodies[row].nose_m
+        seats[0] = nose_m + meters, route.lanes[0], route.connectors[0]
+        seat_cars(traffic, row, seats, False)
+        list_cells(traffic)
+
     def queue(self, x_m, y, heading, count, spacing_m=6.4, **details):
         step_m = -spacing_m if heading == 0 else spacing_m
         return [self.add_at(x_m + i * step_m, y, heading, **details) for i in range(count)]

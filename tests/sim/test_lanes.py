@@ -116,6 +116,20 @@ def test_two_queues_take_turns_where_two_lanes_become_one():
     assert max(len(list(run)) for _, run in groupby(order[:12])) == 1
 
 
+@pytest.mark.parametrize(
+    ("turn", "into_m"), [(Turn.LEFT, (8.5, 7)), (Turn.LEFT, (9, 10)), (Turn.STRAIGHT, (7.5, 9))]
+)
+def test_two_cars_that_wedge_each_other_on_their_way_into_one_lane_get_free(turn, into_m):
+    side = "gggggggg|"
+    stage = Stage(drawn(side, side, side, "---<----+", "--->----+---", side), "lights: off")
+    stage.contact_allowed, cars = True, []
+    for lane in (0, 1):
+        cars.append(car := stage.add_at(95, 4, EAST, lane=lane, turns=[turn]))
+        stage.push(car, into_m[lane])
+    stage.car(cars[0]).trespasses = True
+    assert stage.run_until_each(40, cars, lambda car: stage.tile(car) in ((8, 1), (10, 4)))
+
+
 def past_a_wreck(is_wrecked):
     """How many of each queue pass a place in 35 s, when the first lane may be blocked there."""
     stage = Stage(one_way_loop(70), "variety: 0", contact_allowed=is_wrecked)

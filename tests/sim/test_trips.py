@@ -142,6 +142,21 @@ def test_cars_reach_a_driveway_on_either_side_of_a_busy_one_way_street(y):
     assert (trips[trips["to_x"] == 20]["outcome"] == Outcome.ARRIVED).all()
 
 
+@pytest.mark.parametrize("road", "->")
+@pytest.mark.parametrize("wreck_x", [13.5, 14, 14.5, 15])
+def test_a_car_that_is_off_its_line_at_its_driveway_goes_round_and_comes_back(wreck_x, road):
+    grid = drawn(f"+-{road}" + "-" * 20 + "+", "|" + "g" * 22 + "|", "+" + "-" * 22 + "+")
+    watch = watching(grid, "trips 2,1 to 15,1: 900 an hour to 40 s")
+    world, watch.contact_allowed = watch.world, True
+
+    def leader():
+        return max(world.cars[world.cars["y"] < TILE_M], key=lambda car: car["x"], default=None)
+
+    assert watch.run(60, until=lambda: leader() is not None and leader()["x"] > wreck_x * TILE_M)
+    world.apply(Nuke(int(leader()["id"])))
+    assert watch.run(300, until=lambda: all_have_ended(world))
+
+
 def test_more_demand_at_the_edge_than_fits_waits_outside_in_order_and_the_wait_counts():
     watch = watching(STREET, "trips 0,1 to 29,1: 6000 an hour to 60 s")
     watch.run(60)

@@ -1,4 +1,4 @@
-"""Shunting to and fro: to turn round, to regain a lane, or to reach an awkward curb.
+"""Shunting to and fro: to turn round, to regain a lane, to reach an awkward curb or to back off.
 
 The driver asks others to keep out of an area. Once it sees a way, all in the area stand still.
 """
@@ -37,6 +37,7 @@ CALMING_S: Final = 2.0  # after which whatever still moves in the area is slow
 WORTH_WAITING_S: Final = 12.0  # for room that it only wishes for
 NO_TURN_M: Final = 25.0  # after it has turned, or has failed to
 STANDING_BACK_S: Final = 6.0
+BACK_OFF_STEPS: Final = 5
 
 
 @rule
@@ -121,12 +122,25 @@ def look_round(traffic: Traffic, car: int) -> tuple[int, bool]:
 
 @rule
 def plan(traffic: Traffic, car: int) -> bool:
+    if traffic.shunts[car].purpose == Purpose.BACK_OFF:
+        return plan_backing_off(traffic, car)
     if traffic.shunts[car].purpose == Purpose.REGAIN_LANE:
         settle(traffic, car)
     last, reaches_goal = search(traffic, car)
     if last != NOBODY:
         take_first_gear(traffic, car, last, reaches_goal)
     return last != NOBODY
+
+
+@rule
+def plan_backing_off(traffic: Traffic, car: int) -> bool:
+    """Straight back, as far as there is room."""
+    shunt = traffic.shunts[car]
+    shunt.locks[:BACK_OFF_STEPS] = 0
+    shunt.steps, shunt.driven_m, shunt.is_final = BACK_OFF_STEPS, 0.0, True
+    traffic.controls[car].gear = -1
+    shunt.steps = int(free_run_m(traffic, car) / SHUNT_STEP_M + 0.01)
+    return shunt.steps > 0
 
 
 @rule

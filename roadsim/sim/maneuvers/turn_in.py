@@ -42,6 +42,7 @@ INDOORS_M: Final = IN_RADIUS_M * QUARTER_TURN + 1.0
 OFF_THE_MAP_M: Final = TILE_M + 1.0  # from the start of a gateway's tile
 ASKING_S: Final = 3.0  # of waiting to cross, after which it asks the other lane to stop
 GIVING_UP_S: Final = 12.0
+AT_DOOR_M: Final = 1.0
 
 
 @rule
@@ -164,9 +165,24 @@ def try_next_door(traffic: Traffic, car: int, way: int, blocker: int) -> None:
 
 @rule
 def drive_on(traffic: Traffic, car: int) -> None:
-    """Pass the driveway by, and find another way to it."""
-    journey = traffic.journeys[car]
     begin(traffic, car, Maneuver.CRUISE)
+    pass_by(traffic, car)
+
+
+@rule
+def pass_by_if_off_line(traffic: Traffic, car: int) -> None:
+    """It cannot turn in from there, and would stand at the driveway for ever."""
+    journey, place = traffic.journeys[car], traffic.places[car]
+    kind = traffic.maneuvers[car].kind
+    is_off_line = place.astray or kind in (Maneuver.MERGE, Maneuver.CHANGE_LANE)
+    if is_off_line and kind != Maneuver.ARRIVE and journey.turn_m < place.along_m + AT_DOOR_M:
+        pass_by(traffic, car)
+
+
+@rule
+def pass_by(traffic: Traffic, car: int) -> None:
+    """And find another way to the driveway."""
+    journey = traffic.journeys[car]
     journey.passed_m, journey.turn_m = traffic.places[car].odometer_m + journey.turn_m + 1.0, FAR
     traffic.routes[car].guided = False
 

@@ -133,6 +133,8 @@ def advance_maneuvers(traffic: Traffic) -> None:
             wreck.nurse(traffic, car)
         if traffic.intents[car].parks and maneuver.kind != Maneuver.WRECK:
             wreck.tow_if_trapped(traffic, car)
+        if traffic.routes[car].on_trip and traffic.bodies[car].speed == 0:
+            turn_in.pass_by_if_off_line(traffic, car)
         place = traffic.places[car]
         if place.astray and IN_FLOW[maneuver.kind] and shunt.is_lost(place):
             shunt.start(traffic, car, Purpose.REGAIN_LANE)

@@ -74,6 +74,7 @@ class Purpose(IntEnum):
     REGAIN_LANE = 0
     TURN_ROUND = 1
     REACH_CURB = 2
+    BACK_OFF = 3
 
 
 class Reason(IntEnum):
