@@ -65,7 +65,7 @@ def test_every_way_runs_on_without_a_gap_or_a_kink_and_stays_on_the_road(seed, m
 @pytest.mark.parametrize(("keep_left", "side"), [(False, 1), (True, -1)])
 def test_lanes_keep_to_their_side_of_the_street(keep_left, side):
     pieces = build_network(driving_on(parse_city("-" * 6), keep_left)).pieces[:]
-    straights = pieces[pieces["length_m"] > TILE_M * 2]
+    straights = pieces[(pieces["lane"] >= 0) & (pieces["length_m"] > TILE_M * 2)]
     assert len(straights) == 2
     assert ((straights["y"] - TILE_M / 2) * straights["cos"] * side > 2).all()
 

@@ -60,5 +60,5 @@ def test_the_flow_on_a_ring_rises_with_the_density_and_falls_again_toward_a_jam(
     densities, flows = zip(
         *(flow_on_ring(per_km, 100) for per_km in (15, 50, 110, 999)), strict=True
     )
-    assert densities[-1] > 160
-    assert flows[0] < flows[1] > 1700 and flows[2] < 0.8 * flows[1] and flows[3] < 0.15 * flows[1]
+    assert densities[-1] > 150
+    assert flows[0] < flows[1] > 1700 and flows[2] < 0.8 * flows[1] and flows[3] < 0.25 * flows[1]

@@ -26,8 +26,9 @@ def test_too_many_cars_for_a_ring_start_at_safe_gaps_and_the_shortfall_is_report
     (shortfall,) = world.take_events()
     assert shortfall.kind == EventKind.SHORTFALL and shortfall.other == 500 - len(world.cars)
     assert len(world.cars) > 25 and not overlapping(world.cars, slack_m=-0.5)
-    Watch(world).run(60)
-    assert world.mean_speed_mps > 1
+    watch = Watch(world)
+    watch.run(60)
+    assert world.mean_speed_mps > 0.3 and watch.longest_stop_s < 30
 
 
 @pytest.mark.parametrize("cars", [4, 8, 16, 200])

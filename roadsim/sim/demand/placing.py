@@ -32,8 +32,9 @@ BEND_SEAT_M: Final = 18.0
 GENTLE_CURVATURE: Final = 0.27  # any bend, but not the loop of a dead end
 REFUGE_SEATS: Final = 0.5
 USUAL_CAR_M: Final = 5.0
-JAMMED_CAR_M: Final = 4.4
-LEAST_JAM_GAP_M: Final = 0.7
+MEAN_CAR_M: Final = 4.4
+CREEPING_ROOM_M: Final = 0.45  # beyond each car's gap in a jam, so that the jam still moves
+LEAST_JAM_GAP_M: Final = 1.1
 PARKED_NOSE_M: Final = 8.6  # into its tile
 
 
@@ -49,7 +50,7 @@ class Seating:
     """How many cars each lane takes at the start, at safe gaps."""
 
     def __init__(self, network: Network, settings: Settings, is_jammed: bool = False) -> None:
-        """`is_jammed` fills roads that meet no junction from bumper to bumper."""
+        """`is_jammed` fills roads that meet no junction until they barely move."""
         self._network, self._flow = network, settings.flow
         shares = np.zeros(2 * len(network.lanes))  # of each lane, then of the refuge at its end
         self._refuges = np.full(len(network.lanes), NOBODY, np.int32)
@@ -57,7 +58,8 @@ class Seating:
         shares *= min(SEAT_M / (USUAL_CAR_M + settings.gap_m), 1)
         self._fullest = 1.0 if is_jammed else FULLEST_SHARE
         if is_jammed:
-            seat_m = max(JAMMED_CAR_M + settings.gap_m, LONGEST_M + LEAST_JAM_GAP_M)
+            car_m = MEAN_CAR_M + settings.slow * (LONGEST_M - MEAN_CAR_M)
+            seat_m = max(car_m + settings.gap_m + CREEPING_ROOM_M, LONGEST_M + LEAST_JAM_GAP_M)
             shares[: len(network.lanes)] = (
                 network.lanes["length_m"] // seat_m * network.lanes["is_home"]
             )
