@@ -124,6 +124,7 @@ def _simulate(
     from roadsim.runtime.trace import Trace
 
     world, events = game.world, Counter[EventKind]()
+    game.keeps_trips = log_path is not None
     last, batch = world.steps + steps, 1
     with ExitStack() as stack:
         trace = stack.enter_context(closing(Trace(trace_path))) if trace_path else None

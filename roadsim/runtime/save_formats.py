@@ -151,6 +151,25 @@ ARRAYS_2: Final = {
     **_columns("car", _CAR_2),
     **_columns("signal", _SIGNAL_2),
 }
+# Only a world with trips has these. The `trip.` arrays list those that have not ended.
+TRIP_ARRAYS_2: Final = {
+    "travel.counts": "int64",  # the next id, the demand in percent, and a total for each outcome
+    "travel.measures": "float64",  # trips an hour by a flag or else -1, and the arrivals' seconds
+    "car.trip": "int64",  # an id, or 0
+    "car.trip_stage": "uint8",  # it wanders, is on a trip, is coming out, or is going in
+    "car.trip_m": "float32",
+    "car.lost_s": "float32",
+    **_columns(
+        "trip",
+        {
+            "int64": "id",
+            "float64": "due_s start_s end_s",
+            "float32": "meters",
+            "int32": "car from_x from_y to_x to_y",
+            "uint8": "role outcome",  # waiting or under way
+        },
+    ),
+}
 
 
 def _format_2_from_1(old: Arrays) -> Arrays:

@@ -16,7 +16,8 @@ from roadsim.errors import RoadsimError
 from roadsim.jit import note_warm
 from roadsim.mapfile.city import City
 from roadsim.mapfile.grid import Tile, center_of
-from roadsim.mapfile.settings import MAX_TRIPS, Flow, Settings
+from roadsim.mapfile.reader import parse_city
+from roadsim.mapfile.settings import MAX_TRIPS
 from roadsim.network.nearest import nearest_road
 from roadsim.network.routes import Field, distance_field
 from roadsim.records import Table, raw
@@ -288,11 +289,11 @@ class World:
         return joined([self._travel.listed(self.time_s)])
 
     def take_ended_trips(self) -> Table:
-        return self._travel.take_ended()
+        return self._travel.history.take()
 
     def trips_at(self, tile: Tile) -> Table:
         """Those that start or end there, and are open or have lately ended. The oldest first."""
-        trips = joined([self._travel.recent, self._travel.listed(self.time_s)])
+        trips = joined([self._travel.history.recent, self._travel.listed(self.time_s)])
         starts, ends = (
             (trips[f"{e}_x"] == tile[0]) & (trips[f"{e}_y"] == tile[1]) for e in ("from", "to")
         )
@@ -362,7 +363,9 @@ class World:
         return digest(self.snapshot())
 
     def copy(self) -> World:
-        return World.restore(self.city, self.snapshot())
+        world = World.restore(self.city, self.snapshot())
+        world._travel.take_over(self._travel)
+        return world
 
     def snapshot(self) -> Snapshot:
         usage = pack_usage(self._traffic) if self._travel else {}
@@ -461,13 +464,13 @@ def _whole(name: str, value: int, most: int) -> int:
 
 def warm_up() -> None:
     """Compile or load every kernel, by living through a moment in a tiny city."""
-    grid = np.array([[3, 5, 7, 5, 6], [10, 16, 10, 17, 10], [9, 5, 13, 5, 12]], np.uint8)
-    world = World(City(grid, Settings(flows=(Flow(100_000),))), cars=8, police=1)
+    city = parse_city("trips: 100000\n+---+---+\n|111|222|\n+---+---+")
+    world = World(city, cars=4, police=1)
     world.apply(Goto(1, (1, 0)))
     world.apply(Chase(1, 2))
     world.step(2 * STEPS_PER_DECISION)
     world.apply(Nuke(2))
-    world.progress(world.car_count)
+    world.progress(int(world.cars["id"].max()))
     world.street_use((1, 0))
     world.copy().moved_to(world.city).cars_within(0, 0, 1, 1)
     note_warm()

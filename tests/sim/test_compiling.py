@@ -24,6 +24,10 @@ for order in (Goto(1, tuple(np.int16([1, 18]))), Chase(2, np.int32(20)), Nuke(9)
 world.step(1000)
 world.frame.car_at(np.float32(50), 50, 9)
 world.copy().moved_to(load_city("harbor")).step(40)
+town = World(load_city("wrenmouth"))
+town.progress(int(town.cars["id"].max()))
+town.street_use((33, 43))
+town.copy().moved_to(town.city).step(40)
 print(before, compiled())
 """
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import deque
 from collections.abc import Callable
 from typing import Final
 
@@ -14,6 +13,7 @@ from roadsim.records import NOBODY, Table, new_rows, raw
 from roadsim.sim.clock import DECISION_S, STEP_S
 from roadsim.sim.demand.drivers import add_cars
 from roadsim.sim.demand.flows import Flows, joined
+from roadsim.sim.demand.history import History
 from roadsim.sim.demand.population import Population
 from roadsim.sim.demand.starting import choose_starters, seat_starters
 from roadsim.sim.maneuvers.deliver import BETWEEN_DELIVERIES_S
@@ -27,8 +27,6 @@ from roadsim.sim.trips import Outcome, TripCounts
 CROWDED: Final = 0.3  # of the cars that the streets can hold. Beyond it, more would deliver fewer
 FEWEST_CARS: Final = 6  # that may always be under way
 MOST_STARTERS: Final = 1024  # at one decision
-MOST_ENDED: Final = 100_000  # trips that are kept when nobody takes them
-RECENT_TRIPS: Final = 2000
 
 
 class Travel:
@@ -39,9 +37,7 @@ class Travel:
         self.next_id = 1
         self.totals = np.zeros(len(Outcome), np.int64)  # of the trips that have left the table
         self.arrived_s = 0.0  # their times, added up
-        self.recent = joined([])  # the last of them
-        self._ended: deque[Table] = deque()
-        self._ended_count = 0
+        self.history = History()
         self._starters = new_rows(Starter, MOST_STARTERS)
 
     def __bool__(self) -> bool:
@@ -49,9 +45,10 @@ class Travel:
         return bool(self.flows) or self.next_id > 1
 
     def take_over(self, former: Travel) -> None:
-        """After an edit: the ended trips that nobody has taken yet."""
-        self._ended.extendleft(reversed(former._ended))
-        self._ended_count += former._ended_count
+        """In a copy or after an edit: the trips that had ended."""
+        since, self.history = self.history.take(), History()
+        self.history.add(former.history.untaken)
+        self.history.add(since)
 
     def fall_due(self, seed: int, second: int) -> None:
         """List the trips of the second to come."""
@@ -104,11 +101,6 @@ class Travel:
         mean_s = self.arrived_s / arrived if arrived else None
         return TripCounts(sum(totals), *totals, mean_s)  # type: ignore[call-arg]
 
-    def take_ended(self) -> Table:
-        ended, self._ended_count = joined(list(self._ended)), 0
-        self._ended.clear()
-        return ended
-
     def put_ended_away(self) -> None:
         trips, is_open = self._traffic.trips[:], self._traffic.trips["outcome"] <= Outcome.UNDER_WAY
         if not is_open.all():
@@ -119,11 +111,7 @@ class Travel:
     def _put_away(self, ended: Table) -> None:
         self.totals += np.bincount(ended["outcome"], minlength=len(Outcome))
         self.arrived_s += _time_taken_s(ended)
-        self.recent = joined([self.recent[-RECENT_TRIPS:], ended])
-        self._ended.append(ended)
-        self._ended_count += len(ended)
-        while self._ended_count - len(self._ended[0]) >= MOST_ENDED:
-            self._ended_count -= len(self._ended.popleft())
+        self.history.add(ended)
 
     def _way_out(self, gateway: Tile) -> int:
         return (int(self._fleet.city.arms[gateway[::-1]]).bit_length() - 1) ^ 2
