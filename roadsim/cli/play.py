@@ -10,14 +10,14 @@ import typer
 from roadsim.cli import world_flags as flags
 from roadsim.cli.console import warn
 from roadsim.cli.options import parse_size
-from roadsim.mapfile.bundled import DEFAULT_MAP
+from roadsim.mapfile.bundled import DEFAULT_MAP, ORDERS_MAP
 
 
 def play(
     source: Annotated[
-        str,
+        str | None,
         typer.Argument(metavar="MAP", help="A map, a bundled map's name, a save or a recording."),
-    ] = DEFAULT_MAP,
+    ] = None,
     cars: flags.Cars = None,
     trips: flags.Trips = None,
     police: flags.Police = None,
@@ -45,7 +45,8 @@ def play(
 ) -> None:
     """Open the game in a window. F1 lists the controls.
 
-    Saving the map, a tile or the palette changes the running game.
+    Without a MAP it opens wrenmouth, or harbor if there are --orders. Saving the map, a tile or
+    the palette changes the running game.
 
     Example: roadsim play classic --cars 80 --size 1600x900 --record evening.orders
     """
@@ -55,6 +56,8 @@ def play(
     from roadsim.ui.kit.options import Options
 
     window_size = parse_size(size) if size is not None else None
+    if source is None:
+        source = ORDERS_MAP if orders else DEFAULT_MAP
     plan = read_plan(
         source, orders, cars=cars, trips=trips, police=police, reckless=reckless, seed=seed,
         mode=mode, auto=auto or None,

@@ -12,7 +12,7 @@ from typing import Final
 from roadsim.errors import RoadsimError
 from roadsim.files import reading
 from roadsim.mapfile import pasted
-from roadsim.mapfile.bundled import DEFAULT_MAP, find_map
+from roadsim.mapfile.bundled import find_map
 from roadsim.mapfile.city import City
 from roadsim.mapfile.drawing import Drawing, drawing_of
 from roadsim.mapfile.grid import Tile
@@ -46,7 +46,7 @@ class Reading:
         return review(self.layout, self.drawing, self.city, has_errors=False)
 
 
-def load_city(name: str | PathLike[str] = DEFAULT_MAP) -> City:
+def load_city(name: str | PathLike[str]) -> City:
     """Read a map file, or the bundled map of that name."""
     return read_map(name).city
 

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from roadsim.mapfile.bundled import DEFAULT_MAP, bundled_maps
-from roadsim.mapfile.generators import Kind, generate, generate_text
+from roadsim.mapfile.generators import USUAL_SIZES, Kind, generate, generate_text
 from roadsim.mapfile.grid import (
     APARTMENTS,
     FACTORY,
@@ -23,6 +23,7 @@ from roadsim.mapfile.grid import (
 )
 from roadsim.mapfile.joining import road_networks
 from roadsim.mapfile.reader import parse_map, read_map
+from roadsim.sim.world import World
 from tests.mapfile.drawings import seeded
 
 seeds = st.integers(0, 2**63)
@@ -106,3 +107,19 @@ def test_the_bundled_maps_are_sound_and_described():
         assert reading.warnings == [], entry.name
         assert (entry.width, entry.height) == (reading.city.width, reading.city.height)
         assert entry.title and entry.description.endswith("."), entry.name
+
+
+@pytest.mark.parametrize("kind", [Kind.BLANK, Kind.CITY])
+def test_a_new_town_has_trips_that_keep_it_busy_and_flowing(kind):
+    world = World(parse_map(generate_text(kind, *USUAL_SIZES[kind], 1)).city, reckless=0)
+    assert world.trip_counts.under_way > 3
+    world.step(4000)
+    counts = world.trip_counts
+    assert counts.arrived > counts.under_way + counts.waiting and counts.no_route == 0
+
+
+def test_the_default_city_has_every_kind_of_street_and_opens_busy_and_brisk():
+    city = read_map(DEFAULT_MAP).city
+    assert set(np.unique(city.forms)) == set(Form) and (city.tiles == ISLAND).any()
+    world = World(city)
+    assert world.trip_counts.under_way > 100 and np.mean(world.cars["speed"] > 2) > 0.6

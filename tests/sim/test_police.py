@@ -313,7 +313,7 @@ def test_a_van_on_its_rounds_does_not_drive_a_parked_police_car_away():
 
 
 def test_a_near_target_costs_a_search_of_its_neighborhood_however_large_the_city():
-    world = World(generate("city", 256, 256), cars=0, police=1)
+    world = World(generate("city", 256, 256), cars=0, police=1, trips=0)
     x, y = tile_at(world.car(1).x, world.car(1).y)
     world.apply(Goto(1, (x + 6, y + 6)))
     world.step(40)

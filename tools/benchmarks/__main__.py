@@ -6,8 +6,8 @@ import importlib
 BENCHMARKS = {
     "speed": "the simulation beside SUMO, its scaling, and where the time goes",
     "window": "frames, orders and start-up in the window",
-    "life": "following, queue discharge, the phantom jam and the crash rate",
-    "soak": "24 simulated hours on the classic map",
+    "life": "following, capacities, the phantom jam and the crash rate",
+    "soak": "24 simulated hours of the default city, and of the classic map",
 }
 
 parser = argparse.ArgumentParser(

@@ -38,7 +38,7 @@ def measure(make_city, shape, cars, seconds, threads):
     """Updates a second, seconds to load, and peak megabytes."""
     simulation.warm_up()
     began = time.perf_counter()
-    world = simulation.World(make_city(*shape), cars, police=0)
+    world = simulation.World(make_city(*shape), cars, police=0, trips=0)
     loading_s = time.perf_counter() - began
     assert world.car_count == cars
     world.pool.threads = threads

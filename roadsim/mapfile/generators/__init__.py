@@ -10,11 +10,13 @@ import numpy as np
 
 from roadsim.errors import RoadsimError
 from roadsim.mapfile.city import City
+from roadsim.mapfile.generators.demand import with_trips
 from roadsim.mapfile.generators.maze import carve_maze, maze
-from roadsim.mapfile.generators.plain import STARTER_NOTES, blank, grid
+from roadsim.mapfile.generators.plain import STARTER_NOTES, UNUSED_SETTINGS, blank, grid
 from roadsim.mapfile.generators.town import town
 from roadsim.mapfile.grid import MAX_TILES
 from roadsim.mapfile.legend import ASCII_ROADS
+from roadsim.mapfile.setting_lines import setting_lines
 from roadsim.mapfile.settings import Settings
 from roadsim.mapfile.writer import city_text
 
@@ -35,6 +37,7 @@ USUAL_SIZES: Final = {
     Kind.MAZE: (33, 23),
 }
 _GENERATORS = {Kind.BLANK: blank, Kind.GRID: grid, Kind.CITY: town, Kind.MAZE: maze}
+_BUSYNESS = {Kind.BLANK: 0.7, Kind.CITY: 1.0}  # on the others, cars wander
 _TILES_PER_POLICE_CAR = 750
 _MARKERS = "ABCDEFHKLMN"
 _MOST_POLICE = 9  # one for each number key
@@ -46,6 +49,8 @@ def generate(kind: str, width: int, height: int, seed: int = 1) -> City:
     if seed < 0:
         raise RoadsimError(f"a seed is a whole number from 0 up, not {seed}.")
     city = _GENERATORS[Kind(kind)](width, height, np.random.default_rng(seed))
+    if kind in _BUSYNESS:
+        city = with_trips(city, _BUSYNESS[Kind(kind)])
     police = min(max(Settings.police, width * height // _TILES_PER_POLICE_CAR), _MOST_POLICE)
     return replace(
         city, settings=replace(city.settings, name=f"{kind.title()} {seed}", police=police)
@@ -56,7 +61,9 @@ def generate_text(kind: Kind, width: int, height: int, seed: int) -> str:
     city = generate(kind, width, height, seed)
     if kind is Kind.BLANK:
         easy_to_type = str.maketrans({**ASCII_ROADS, "g": "."})
-        return STARTER_NOTES + "".join(f"{row.translate(easy_to_type)}\n" for row in city.rows)
+        in_use = setting_lines(replace(city.settings, name="My Town", police=Settings.police), str)
+        rows = (row.translate(easy_to_type) for row in city.rows)
+        return "\n".join([STARTER_NOTES, *in_use, UNUSED_SETTINGS, *rows, ""])
     # Markers stay put when the map is edited.
     markers = dict(zip((street.tile for street in city.settings.streets), _MARKERS, strict=False))
     return f"; roadsim new {kind} --size {width}x{height} --seed {seed}\n{city_text(city, markers)}"

@@ -16,7 +16,7 @@ from roadsim.mapfile.generators.streets import (
     scattered,
     spaced,
 )
-from roadsim.mapfile.grid import GRASS, HOUSES, OFFICES, TREES
+from roadsim.mapfile.grid import GRASS, HOUSES, OFFICES, SHOPS, TREES
 
 STARTER_NOTES: Final = """\
 ; One character is one tile. Edit and save while the game runs, and the city follows.
@@ -28,26 +28,28 @@ STARTER_NOTES: Final = """\
 ;
 ; To name a street, type a letter such as A into it, and add "street A: Mill Lane, 30 km/h".
 ; "roadsim check" finds mistakes, and "roadsim fmt" turns - | + into box drawing.
-; Settings are optional. To use one, delete its semicolon.
-name: My Town
+; Settings are optional. To use one, delete its semicolon."""
+UNUSED_SETTINGS: Final = """\
+; clock: 7:30
 ; cars: 20
 ; police: 2
 ; reckless: 5%
 ; speed limit: 50 km/h
 ; lights: on
 ; drive: left
-
 """
 _BLOCK_PITCH = 5
 
 
 def blank(width: int, height: int, rng: np.random.Generator) -> City:
-    """A ring road with one cross street, a few buildings, and room to draw."""
+    """A ring road with one cross street, a few homes and shops, and room to draw."""
     xs = ends(width, margin=2)
     if xs[-1] - xs[0] >= 8:
         xs = np.array([xs[0], width // 2, xs[-1]])
     roads = Streets.everywhere(xs, ends(height, margin=2)).painted(width, height)
     roadside = scattered({HOUSES: 5, GRASS: 3, TREES: 1}, roads.shape, rng)
+    east = roadside[:, width * 2 // 3 :]
+    east[east == HOUSES] = SHOPS
     tiles = np.where(roads, roads, roadside * grown(roads > 0))
     build_station(tiles, (width // 2, height // 2))
     return City(tiles)

@@ -1,0 +1,26 @@
+"""How many trips make a generated map busy, and leave it flowing."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+import numpy as np
+
+from roadsim.mapfile.city import City
+from roadsim.mapfile.grid import BUILDINGS
+from roadsim.mapfile.settings import MAX_TRIPS, Flow
+
+_HEAD_START_S = 90  # about as long as a trip
+_HEAD_START_TRIPS = 300  # which take under a second to compute
+
+
+def with_trips(city: City, busyness: float) -> City:
+    """Unchanged if it is too small for any."""
+    roads = np.count_nonzero(city.arms)
+    if not roads or np.count_nonzero(np.isin(city.tiles, BUILDINGS)) < 2:
+        return city
+    # Trips grow longer with the town, until people choose among places nearer to them.
+    per_hour = min(float(f"{busyness * max(42 * roads ** (2 / 3), roads):.2g}"), MAX_TRIPS)
+    head_start_s = min(_HEAD_START_S, _HEAD_START_TRIPS * 3600 / per_hour // 10 * 10)
+    settings = replace(city.settings, flows=(Flow(per_hour),), head_start_s=head_start_s)
+    return replace(city, settings=settings)
