@@ -13,7 +13,7 @@ from roadsim.records import NOBODY
 from roadsim.sim.junctions.reservations import blocks_junction
 from roadsim.sim.maneuvers import shunt
 from roadsim.sim.maneuvers.cruise import may_turn_round
-from roadsim.sim.state.car import is_off_line
+from roadsim.sim.state.car import CENTERED_M, is_off_line
 from roadsim.sim.state.kinds import IN_FLOW, Maneuver, Purpose, Reason
 from roadsim.sim.state.traffic import FAR, Traffic
 
@@ -121,5 +121,7 @@ def give_way(traffic: Traffic, car: int) -> None:
             shunt.start(traffic, car, Purpose.TURN_ROUND)
         elif blocks_junction(traffic, car):
             shunt.start(traffic, car, Purpose.BACK_OFF)
+        elif wait.reason == Reason.OBSTACLE and abs(traffic.places[car].offset_m) > CENTERED_M:
+            shunt.start(traffic, car, Purpose.CENTER)
         else:
             maneuver.elapsed_s = 0.0

@@ -45,7 +45,8 @@ def overlapping(cars, slack_m=0.05, city=None):
     first, second = np.nonzero(np.triu(np.abs(center[:, None] - center) < 5.7, 1))
     if city is not None and cars["underneath"].any():
         middle = (center[first] + center[second]) / (2 * TILE_M)
-        on_flyover = city.forms[middle.imag.astype(int), middle.real.astype(int)] == Form.FLYOVER
+        x, y = middle.real.clip(0, city.width - 1), middle.imag.clip(0, city.height - 1)
+        on_flyover = city.forms[y.astype(int), x.astype(int)] == Form.FLYOVER
         meet = ~on_flyover | (cars["underneath"][first] == cars["underneath"][second])
         first, second = first[meet], second[meet]
     if not len(first):

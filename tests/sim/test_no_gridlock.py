@@ -84,3 +84,16 @@ def test_cars_that_insist_on_their_routes_cannot_lock_a_loop_of_streets():
 
     watch.run(400, each=insist)
     assert watch.longest_stop_s < 150 and world.mean_speed_mps > 0.3
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_nobody_is_pinned_beside_cars_that_were_pulled_over_on_a_full_one_way_ring(seed):
+    city = parse_city(drawn("+-<--------+", "+-+11111111|", "g1+--------+"))
+    world, dice = World(city, cars=999, police=3, reckless=0, seed=seed), random.Random(seed)
+    watch = Watch(world)
+    for _ in range(5):
+        for police in world.police_ids:
+            world.apply(Chase(police, dice.randint(4, 12)))
+        watch.run(20)
+    watch.run(200)
+    assert watch.longest_stop_s < 150

@@ -103,6 +103,6 @@ def activity_of(traffic: Traffic, car: int) -> int:
 
 @rule
 def shunting_activity(purpose: int) -> int:
-    if purpose in (Purpose.REGAIN_LANE, Purpose.BACK_OFF):
+    if purpose in (Purpose.REGAIN_LANE, Purpose.BACK_OFF, Purpose.CENTER):
         return Activity.RECOVERING.value
     return Activity.PARKING.value if purpose == Purpose.REACH_CURB else Activity.TURNING_ROUND.value

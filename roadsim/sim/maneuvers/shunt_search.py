@@ -14,7 +14,7 @@ from roadsim.sim.driving.lookout import Sees, along_arc, clearance, ghost_of
 from roadsim.sim.maneuvers.park import may_park
 from roadsim.sim.physics.boxes import box_from_axle, tiles_near
 from roadsim.sim.physics.steering import FULL_LOCK, SHUNT_STEP_M
-from roadsim.sim.state.car import INNER_OFFSET_M, OUTER_OFFSET_M
+from roadsim.sim.state.car import CENTERED_M, INNER_OFFSET_M, OUTER_OFFSET_M
 from roadsim.sim.state.kinds import Purpose
 from roadsim.sim.state.levels import footing_at
 from roadsim.sim.state.settling import MISFIT_M, Fit, fit_in_tile
@@ -149,6 +149,8 @@ def is_goal(traffic: Traffic, car: int, pose: Pose) -> bool:
         return False
     if turning and fit.connector == NOBODY:
         return TURNED_OFFSETS_M[0] < fit.offset_m < TURNED_OFFSETS_M[1]
+    if shunt.purpose == Purpose.CENTER:
+        return abs(fit.offset_m) < CENTERED_M
     in_line = INNER_OFFSET_M < fit.offset_m < OUTER_OFFSET_M
     return in_line and (not turning or leads_to_refuge(traffic.network, fit))
 

@@ -16,6 +16,7 @@ from roadsim.sim.state.traffic import FAR, Body, Driver, Journey, Place, Pose, T
 # A car is on its line within these.
 INNER_OFFSET_M: Final = -0.3
 OUTER_OFFSET_M: Final = 0.7
+CENTERED_M: Final = 0.2  # further from its line, a car may find one at the curb in its way
 MOST_SKEW: Final = 0.22
 
 

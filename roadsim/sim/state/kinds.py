@@ -75,6 +75,7 @@ class Purpose(IntEnum):
     TURN_ROUND = 1
     REACH_CURB = 2
     BACK_OFF = 3
+    CENTER = 4  # on its line, from where it can pass what stands at the curb
 
 
 class Reason(IntEnum):
