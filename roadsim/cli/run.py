@@ -123,13 +123,13 @@ def _simulate(
 ) -> Counter[EventKind]:
     from roadsim.runtime.trace import Trace
 
-    world, events = game.world, Counter[EventKind]()
-    game.keeps_trips = log_path is not None
-    last, batch = world.steps + steps, 1
+    events = Counter[EventKind]()
+    last, batch = game.world.steps + steps, 1
     with ExitStack() as stack:
         trace = stack.enter_context(closing(Trace(trace_path))) if trace_path else None
-        log = stack.enter_context(closing(TripLog(log_path, world))) if log_path else None
+        log = stack.enter_context(closing(TripLog(log_path, game))) if log_path else None
         while True:
+            world = game.world  # an edit makes a new one
             if trace:
                 trace.add(world)
             _report(game, events)

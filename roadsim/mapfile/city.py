@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from roadsim.errors import RoadsimError
 from roadsim.mapfile.controls import Controls
 from roadsim.mapfile.courses import Style, courses_of, road_middle
 from roadsim.mapfile.diagonals import slash_of
@@ -41,6 +42,8 @@ class City:
     indent: int = 0
     # Each road tile's Form. A flyover has four arms, and an island the whole of its ring.
     forms: NDArray[np.uint8] = field(default_factory=lambda: np.zeros(0, np.uint8))
+    # As it was typed, with its settings, markers and comments. A generated city has none.
+    text: str = field(default="", repr=False)
 
     def __post_init__(self) -> None:
         if not self.forms.size:
@@ -166,6 +169,18 @@ class City:
     def has_grid_of(self, other: City) -> bool:
         return np.array_equal(self.tiles, other.tiles) and np.array_equal(self.forms, other.forms)
 
+    def has_lanes_of(self, other: City) -> bool:
+        """Whether the two differ only in what no lane or junction is made from."""
+
+        def making(city: City) -> object:
+            settings = city.settings
+            streets = {(s.tile, s.limit_mps, s.closed) for s in settings.streets}
+            unusual = {street for street in streets if street[1] or street[2]}
+            whole_map = settings.keep_left, settings.speed_limit_mps
+            return unusual, whole_map, city.gateways, city.controls.kinds.tobytes()
+
+        return self.has_grid_of(other) and making(self) == making(other)
+
     def middle_of(self, tile: Tile) -> tuple[float, float]:
         """Of the road on a tile, in meters."""
         aside = road_middle(int(self.courses[tile[::-1]])) if self.contains(tile) else 0j
@@ -174,6 +189,13 @@ class City:
 
     def contains(self, tile: Tile) -> bool:
         return 0 <= tile[0] < self.width and 0 <= tile[1] < self.height
+
+    def require_on_map(self, tile: Tile) -> None:
+        if not self.contains(tile):
+            raise RoadsimError(
+                f"tile {tile[0]},{tile[1]} is off the map. Give one from 0,0 to "
+                f"{self.width - 1},{self.height - 1}."
+            )
 
     def is_road(self, tile: Tile) -> bool:
         return self.contains(tile) and bool(self.arms[tile[1], tile[0]])

@@ -62,7 +62,8 @@ def read_map(name: str | PathLike[str]) -> Reading:
 
 
 def parse_map(text: str, source: Path | None = None) -> Reading:
-    layout = lay_out(pasted.composed(with_plain_line_ends(text)), source)
+    text = pasted.composed(with_plain_line_ends(text))
+    layout = lay_out(text, source)
     rows = layout.rows
     garbling = pasted.garbling_of(rows)
     if garbling:
@@ -89,7 +90,7 @@ def parse_map(text: str, source: Path | None = None) -> Reading:
     places = Places.of(odd_rows, letters, marks.shape[::-1])
     drawing = drawing_of(marks, forms, places.marked)
     tiles, forms = drawing.joined()
-    city = City(tiles, settings, source, tuple(layout.row_lines), layout.indent, forms)
+    city = City(tiles, settings, source, tuple(layout.row_lines), layout.indent, forms, text)
     city, misplaced = with_placed(city, placed, places, layout)
     errors += [*places.repeats(layout), *misplaced]
     errors += (layout.error_at(*mistake) for mistake in misdrawn(drawing, city))

@@ -85,9 +85,8 @@ def read_settings(
     line_of_key: dict[str, int] = {}
     placed, errors = [], []
     for line, found in layout.settings:
-        key, text = as_key(found["head"]), _bare(found["value"])
-        if (first_word := found["head"].split()[0].lower()) in PLACED_KEYS:
-            key, text = first_word, without_comment(found["value"])
+        key = key_of(found["head"])
+        text = (without_comment if key in PLACED_KEYS else _bare)(found["value"])
         key_column, value_column = found.start("head") + 1, found.start("value") + 1
         if key not in KEYS and key not in PLACED_KEYS:
             errors.append(layout.error(_about_unknown(found["head"]), line, key_column))
@@ -126,6 +125,11 @@ def setting_lines(settings: Settings, place: Namer) -> Iterator[str]:
         for setting in getattr(settings, field):
             places, text = placed_kind.write(setting, settings, place)
             yield f"{key} {places}".rstrip() + f": {text}"
+
+
+def key_of(head: str) -> str:
+    first_word = head.split()[0].lower()
+    return first_word if first_word in PLACED_KEYS else as_key(head)
 
 
 def as_key(words: str) -> str:

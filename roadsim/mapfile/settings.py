@@ -86,6 +86,12 @@ class Settings:
     def speed_unit(self) -> str:
         return "mph" if self.in_mph else "km/h"
 
+    @property
+    def driving(self) -> tuple[float, ...]:
+        """All that a driver's traits are drawn from."""
+        pedals = self.acceleration_mps2, self.braking_mps2, self.cornering_mps2
+        return *pedals, self.headway_s, self.gap_m, self.variety, self.speed_limit_mps
+
     def hour_at(self, time_s: float) -> float | None:
         """On the day clock, from 0 up to 24."""
         if self.clock_s is None:

@@ -16,12 +16,14 @@ from roadsim.games.dispatch.calls import police_on_shift
 from roadsim.games.dispatch.shift import TICK_STEPS, Shift
 from roadsim.games.setup import Mode, Setup
 from roadsim.mapfile.city import City
+from roadsim.mapfile.edits import with_closure, with_setting, with_typed
 from roadsim.mapfile.grid import Tile
+from roadsim.records import Table
 from roadsim.runtime.orders_file import TimedOrder, seconds_text
 from roadsim.runtime.recording import Ending
 from roadsim.runtime.saves import SavedGame, write_save
 from roadsim.sim.events import Event
-from roadsim.sim.orders import Order, SetDemand, SetTraffic
+from roadsim.sim.orders import MapEdit, Order, PlayersOrder, Put, SetClosed, SetSetting
 from roadsim.sim.world import World
 from roadsim.version import VERSION
 
@@ -29,6 +31,7 @@ from roadsim.version import VERSION
 _KEPT_EVENTS: Final = 100_000
 _KEPT_WARNINGS: Final = 1000
 _KEPT_ORDERS: Final = 10_000
+_SAMPLE_STEPS: Final = 10
 
 
 class Listener(Protocol):
@@ -127,9 +130,13 @@ class Game:
         self._give_due_orders()
 
     def _carry_out(self, order: Order) -> bool:
-        if isinstance(order, SetTraffic | SetDemand) and self.shift and not self.shift.over:
-            raise RoadsimError("The amount of traffic is fixed during a shift.")
-        routed = self.world.apply(order)
+        if self.shift and not self.shift.over and not isinstance(order, PlayersOrder):
+            raise RoadsimError("The streets and the amount of traffic are fixed during a shift.")
+        routed = True
+        if isinstance(order, MapEdit):
+            self._move_into(self.world.moved_to(_edited(self.city, order)))
+        else:
+            routed = self.world.apply(order)
         timed = TimedOrder(self.world.steps, order)
         self.just_given.append(timed)
         if self.recorder:
@@ -190,6 +197,16 @@ class Game:
                 self.shift.tick()
                 self._collect_events()
             self._give_due_orders()
+
+    def measure(self, steps: int) -> Table:
+        """Advance, and return the streets' figures. An edit on the way starts them afresh."""
+        world, meter = self.world, self.world.street_meter()
+        for done in range(0, steps or 1, _SAMPLE_STEPS):
+            self.step(min(_SAMPLE_STEPS, steps - done))
+            if self.world is not world:
+                world, meter = self.world, self.world.street_meter()
+            meter.sample()
+        return meter.streets()
 
     def _appointments(self, last: int) -> tuple[int, int, int]:
         """The coming steps at which something besides driving happens."""
@@ -262,9 +279,22 @@ class Game:
         if self.replaying:
             self._ending = None
             self._scheduled.clear()
+        self._move_into(world, offset)
+        if recorder:
+            recorder.follow(self)
+
+    def _move_into(self, world: World, offset: Tile = (0, 0)) -> None:
         self.world, self.is_new = world, False
         if self.shift:
             self.shift.move_to(world, offset)
         self._collect_events()
-        if recorder:
-            recorder.follow(self)
+
+
+def _edited(city: City, edit: MapEdit) -> City:
+    match edit:
+        case Put(tile, characters):
+            return with_typed(city, tile, characters)
+        case SetSetting(line):
+            return with_setting(city, line)
+        case SetClosed(tile, is_closed):
+            return with_closure(city, tile, is_closed)

@@ -6,6 +6,7 @@ import math
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Final, NamedTuple
 
@@ -14,7 +15,22 @@ from roadsim.games.setup import LONGEST_RUN_S
 from roadsim.mapfile.grid import MAX_TILES, Tile
 from roadsim.sim.clock import STEP_S
 from roadsim.sim.limits import MAX_CARS, MAX_DEMAND_PERCENT
-from roadsim.sim.orders import Chase, Goto, Nuke, Order, SetDemand, SetTraffic, Stop, Then
+from roadsim.sim.orders import (
+    PHASES,
+    AddTrip,
+    Chase,
+    Goto,
+    Nuke,
+    Order,
+    Put,
+    SetClosed,
+    SetDemand,
+    SetPhase,
+    SetSetting,
+    SetTraffic,
+    Stop,
+    Then,
+)
 from roadsim.text import printable, suggestion
 
 MOST_ORDERS: Final = 500_000
@@ -25,6 +41,8 @@ _WORD: Final = re.compile(r"[^\s,]+(?:\s?,\s?[^\s,]*)*|,")
 _SECONDS: Final = re.compile(r"\+?((?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:e[-+]?[0-9]+)?)s?", re.I)
 _WHOLE: Final = re.compile(r"[0-9]{1,18}")
 _TILE: Final = re.compile(r"\(?([0-9]{1,9})\s?,\s?([0-9]{1,9})\)?")
+_BLANK: Final = re.compile(r"\s")
+_BY_PLAN: Final = "auto"
 
 
 @dataclass(frozen=True)
@@ -60,6 +78,16 @@ def order_text(order: Order) -> str:
             return f"traffic {cars}"
         case SetDemand(percent):
             return f"demand {percent}"
+        case AddTrip((x, y), (to_x, to_y)):
+            return f"trip {x},{y} {to_x},{to_y}"
+        case SetPhase((x, y), phase):
+            return f"phase {x},{y} {phase or _BY_PLAN}"
+        case Put((x, y), characters):
+            return f"put {x},{y} {re.sub(_BLANK, '.', characters)}"
+        case SetSetting(line):
+            return f"set {line.strip()}"
+        case SetClosed((x, y), is_closed):
+            return f"{'close' if is_closed else 'open'} {x},{y}"
     raise RoadsimError(f"{order!r} is not an order.")
 
 
@@ -135,6 +163,17 @@ def _tile(word: _Word) -> Tile:
     raise word.wrong("is not a tile. Write X,Y, counted from 0 at the map's top left.")
 
 
+def _phase(word: _Word) -> str | None:
+    if (phase := word.text.lower()) in (*PHASES, _BY_PLAN):
+        return phase if phase in PHASES else None
+    raise word.wrong(f"is not a phase. Write {PHASES[0]}, {PHASES[1]} or {_BY_PLAN}.")
+
+
+def _rest(word: _Word) -> str:
+    """Of the line, with its spaces."""
+    return word.text
+
+
 class _Verb(NamedTuple):
     order: Callable[..., Order]
     arguments: tuple[Callable[[_Word], object], ...]
@@ -149,6 +188,12 @@ _VERBS: Final = {
     "nuke": _Verb(Nuke, (_car,), "17"),
     "traffic": _Verb(SetTraffic, (_count,), "80"),
     "demand": _Verb(SetDemand, (_percent,), "150"),
+    "trip": _Verb(AddTrip, (_tile, _tile), "3,4 16,15"),
+    "phase": _Verb(SetPhase, (_tile, _phase), "6,4 east-west"),
+    "close": _Verb(partial(SetClosed, is_closed=True), (_tile,), "9,4"),
+    "open": _Verb(partial(SetClosed, is_closed=False), (_tile,), "9,4"),
+    "put": _Verb(Put, (_tile, _rest), "15,2 -----"),
+    "set": _Verb(SetSetting, (_rest,), "junction 6,4: stop"),
 }
 _LONGEST_LINE: Final = 1000
 
@@ -166,6 +211,9 @@ def _parse_line(line: str) -> tuple[int, Order]:
     verb = _VERBS.get(name.text.lower())
     if verb is None:
         raise name.wrong(f"is not a verb.{suggestion(name.text.lower(), list(_VERBS))} {verbs}")
+    if verb.arguments[-1] is _rest and len(arguments) >= len(verb.arguments):
+        column = arguments[len(verb.arguments) - 1].column
+        arguments[len(verb.arguments) - 1 :] = [_Word(line[column - 1 :].rstrip(), column)]
     values = [read(word) for read, word in zip(verb.arguments, arguments, strict=False)]
     example = f'"{time.text[:20]} {name.text.lower()} {verb.example}"'
     if len(arguments) < len(verb.arguments):

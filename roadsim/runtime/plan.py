@@ -18,7 +18,7 @@ from roadsim.mapfile.city import City
 from roadsim.mapfile.reader import Reading, read_map
 from roadsim.runtime import recording, saves
 from roadsim.runtime.orders_file import TimedOrder, parse_orders
-from roadsim.sim.orders import Goto, Then
+from roadsim.sim.orders import tiles_of
 from roadsim.text import read_text
 
 if TYPE_CHECKING:
@@ -42,14 +42,11 @@ class Plan:
         if self.setup.mode is Mode.DISPATCH and not self.saved:
             police_on_shift(self.city, self.setup.police)
         for timed in self.orders or ():
-            order = timed.order
-            if isinstance(order, Goto | Then) and not self.city.contains(order.tile):
-                raise RoadsimError(
-                    f"tile {order.tile[0]},{order.tile[1]} is off the map, which runs from 0,0 "
-                    f"to {self.city.width - 1},{self.city.height - 1}.",
-                    timed.file,
-                    timed.line,
-                )
+            try:
+                for tile in tiles_of(timed.order):
+                    self.city.require_on_map(tile)
+            except RoadsimError as error:
+                raise RoadsimError(error.message, timed.file, timed.line) from None
 
     def start(self) -> Game:
         from roadsim.runtime.game import Game

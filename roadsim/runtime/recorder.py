@@ -14,7 +14,7 @@ import msgspec
 
 from roadsim.errors import RoadsimError
 from roadsim.files import require_writable
-from roadsim.mapfile.writer import city_text
+from roadsim.mapfile.edits import portable_text
 from roadsim.runtime.orders_file import TimedOrder, seconds_text
 from roadsim.runtime.recording import FORMAT, LIMIT_BYTES, MAGIC
 from roadsim.runtime.saves import encode_save
@@ -121,7 +121,7 @@ def _opening(game: Game) -> bytes:
     if game.is_new:
         lines.append(f";setup: {msgspec.json.encode(game.setup).decode()}")
         lines.append(f";name: {printable(game.city.name)}")
-        lines += [f";map: {line}" for line in city_text(game.city).rstrip("\n").split("\n")]
+        lines += [f";map: {line}" for line in portable_text(game.city).rstrip("\n").split("\n")]
     else:
         packed = base64.encodebytes(encode_save(game.snapshot())).decode()
         lines += [f";save: {line}" for line in packed.splitlines()]

@@ -151,6 +151,8 @@ ARRAYS_2: Final = {
     **_columns("car", _CAR_2),
     **_columns("signal", _SIGNAL_2),
 }
+# Only a world whose lights are held by an order has this: a bit for the group that has green.
+HELD_ARRAYS_2: Final = {"signal.held": "uint8"}
 # Only a world with trips has these. The `trip.` arrays list those that have not ended.
 TRIP_ARRAYS_2: Final = {
     "travel.counts": "int64",  # the next id, the demand in percent, and a total for each outcome

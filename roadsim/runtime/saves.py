@@ -23,8 +23,8 @@ from roadsim.files import write_bytes
 from roadsim.games.dispatch.calls import ShiftState
 from roadsim.games.setup import Mode, Setup
 from roadsim.mapfile.city import City
+from roadsim.mapfile.edits import portable_text
 from roadsim.mapfile.reader import parse_city
-from roadsim.mapfile.writer import city_text
 from roadsim.runtime.orders_file import TimedOrder, parse_orders
 from roadsim.runtime.save_formats import FORMAT, upgraded
 from roadsim.text import printable
@@ -97,7 +97,7 @@ def encode_save(game: SavedGame) -> bytes:
     contents = _Contents(
         written_by=VERSION,
         name=game.city.name,
-        map=city_text(game.city),
+        map=portable_text(game.city),
         setup=game.setup,
         shift=game.shift,
         just_given="\n".join(map(str, game.just_given)),

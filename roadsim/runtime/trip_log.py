@@ -20,7 +20,7 @@ from roadsim.records import Table, row_type
 from roadsim.sim.trips import Outcome, Trip
 
 if TYPE_CHECKING:
-    from roadsim.sim.world import World
+    from roadsim.runtime.game import Game
 
 HEADER: Final = "id,car,from_x,from_y,to_x,to_y,due_s,start_s,end_s,meters,outcome"
 COLLECT_STEPS: Final = 200  # so that at the highest rate, the world forgets none in between
@@ -30,8 +30,9 @@ _OUTCOMES: Final = [outcome.name.lower() for outcome in Outcome]
 
 
 class TripLog:
-    def __init__(self, path: Path, world: World) -> None:
-        self._path, self._world = path, world
+    def __init__(self, path: Path, game: Game) -> None:
+        self._path, self._game, world = path, game, game.world
+        game.keeps_trips = True
         ended = world.take_ended_trips()
         known = np.append(ended["id"], world.open_trips()["id"])
         self._first_id = int(known.min(initial=world.trip_counts.due + 1))
@@ -40,12 +41,12 @@ class TripLog:
         self._keep(ended)
 
     def collect(self) -> None:
-        self._keep(self._world.take_ended_trips())
+        self._keep(self._game.world.take_ended_trips())
 
     def write(self) -> None:
         """With the open trips as they stand. If it fails, a former file stays whole."""
         self.collect()
-        self._keep(self._world.open_trips())
+        self._keep(self._game.world.open_trips())
         with self._spooling():
             self._spool.seek(0)
         with writing(self._path) as file:

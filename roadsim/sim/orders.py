@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import Final
 
 from roadsim.mapfile.grid import Tile
 
@@ -59,4 +60,51 @@ class SetDemand:
     percent: int
 
 
-Order = Goto | Then | Chase | Stop | Nuke | SetTraffic | SetDemand
+@dataclass(frozen=True)
+class AddTrip:
+    """Let one trip fall due now."""
+
+    start: Tile
+    goal: Tile
+
+
+@dataclass(frozen=True)
+class SetPhase:
+    """Hold a junction's lights green for one of PHASES. None gives them back to their plan."""
+
+    tile: Tile
+    phase: str | None
+
+
+@dataclass(frozen=True)
+class Put:
+    """Type characters into the map, from a tile eastward."""
+
+    tile: Tile
+    characters: str
+
+
+@dataclass(frozen=True)
+class SetSetting:
+    """Give the map a line of settings, in place of any about the same thing."""
+
+    line: str
+
+
+@dataclass(frozen=True)
+class SetClosed:
+    """Close the street on a tile, or open it."""
+
+    tile: Tile
+    is_closed: bool
+
+
+PHASES: Final = ("east-west", "north-south")  # by signal group
+
+PlayersOrder = Goto | Then | Chase | Stop | Nuke  # those that a shift allows
+MapEdit = Put | SetSetting | SetClosed  # which a game carries out, since they make a new world
+Order = PlayersOrder | SetTraffic | SetDemand | AddTrip | SetPhase | MapEdit
+
+
+def tiles_of(order: Order) -> list[Tile]:
+    return [getattr(order, name) for name in ("tile", "start", "goal") if hasattr(order, name)]

@@ -5,7 +5,6 @@ from __future__ import annotations
 import math
 from collections import deque
 from collections.abc import Callable
-from dataclasses import replace
 from functools import lru_cache, partial
 from numbers import Integral, Real
 from typing import Final, cast
@@ -25,7 +24,7 @@ from roadsim.sim.clock import STEP_S, STEPS_PER_DECISION
 from roadsim.sim.deadlock import break_deadlocks
 from roadsim.sim.deciding import drive
 from roadsim.sim.demand.drivers import cast_drivers
-from roadsim.sim.demand.flows import in_order, joined
+from roadsim.sim.demand.flows import in_order, joined, one_trip
 from roadsim.sim.demand.population import Population
 from roadsim.sim.demand.travel import Travel
 from roadsim.sim.duty import Duty
@@ -37,7 +36,20 @@ from roadsim.sim.junctions.signals import switch_lights
 from roadsim.sim.limits import MAX_CARS, MAX_DEMAND_PERCENT, MAX_POLICE, MAX_SEED
 from roadsim.sim.maneuvers.verbs import advance_maneuvers
 from roadsim.sim.maneuvers.wreck import WRECK_S
-from roadsim.sim.orders import Chase, Goto, Nuke, Order, SetDemand, SetTraffic, Stop, Then
+from roadsim.sim.measures import Approaches, StreetMeter, approaches, time_lost
+from roadsim.sim.orders import (
+    PHASES,
+    AddTrip,
+    Chase,
+    Goto,
+    Nuke,
+    Order,
+    SetDemand,
+    SetPhase,
+    SetTraffic,
+    Stop,
+    Then,
+)
 from roadsim.sim.physics.crashes import blow_up, collide
 from roadsim.sim.physics.motion import move
 from roadsim.sim.police.force import Police
@@ -177,11 +189,7 @@ class World:
         match order:
             case Goto(car_id, tile) | Then(car_id, tile):
                 car = self._police_car(car_id)
-                if not self.city.contains(tile):
-                    raise RoadsimError(
-                        f"tile {tile[0]},{tile[1]} is off the map. Give one from 0,0 to "
-                        f"{self.city.width - 1},{self.city.height - 1}."
-                    )
+                self.city.require_on_map(tile)
                 tile = int(tile[0]), int(tile[1])
                 target, duty = nearest_road(self.city, tile) or tile, self.duty(car_id)
                 if not self._has_route(car, target):
@@ -209,9 +217,19 @@ class World:
                 self._note_shortfall(cars - self._population.wanted)
             case SetDemand(percent):
                 self._travel.percent = _whole("percent", percent, MAX_DEMAND_PERCENT)
+            case AddTrip(start, goal):
+                self.add_trips(one_trip(self.city, start, goal, self.time_s))
+            case SetPhase(tile, phase):
+                self._traffic.signals["held"][self._signal_at(tile)] = _bit_of(phase)
             case _:
                 raise RoadsimError(f"{order!r} is not an order. Give one such as Goto or Nuke.")
         return True
+
+    def add_trips(self, trips: Table) -> None:
+        """Rows of Trip that fall due now or later."""
+        self._travel.add(trips, self.time_s)
+        self._population.has_trips |= bool(self._travel)
+        self._frame = None
 
     def set_role(self, car_id: int, role: Role) -> None:
         car, self._frame = self._living_car(car_id), None
@@ -233,12 +251,12 @@ class World:
     def frame(self) -> Frame:
         """All who ask before the world next changes share this one."""
         if self._frame is None:
-            signals, police = self._traffic.signals, self._police
+            police = self._police
             self._frame = Frame(
                 self.city,
                 self.steps,
                 view_cars(self._traffic, np.arange(self.car_count)),
-                raw(signals).copy().view(signals.dtype),
+                self.signals,
                 tuple(police.units),
                 dict(police.duties),
                 self.civilians_wanted,
@@ -288,6 +306,10 @@ class World:
     def open_trips(self) -> Table:
         return joined([self._travel.listed(self.time_s)])
 
+    def trip_log(self) -> Table:
+        """Without those that have been taken."""
+        return in_order(joined([self._travel.history.untaken, self.open_trips()]), "id")
+
     def take_ended_trips(self) -> Table:
         return self._travel.history.take()
 
@@ -305,6 +327,19 @@ class World:
 
     def street_use(self, tile: Tile) -> StreetUse | None:
         return street_use_at(self._traffic, tile) if self.city.contains(tile) else None
+
+    def street_meter(self) -> StreetMeter:
+        return StreetMeter(self.city, self._traffic)
+
+    @property
+    def signals(self) -> Table:
+        return raw(self._traffic.signals).copy().view(self._traffic.signals.dtype)
+
+    def approaches(self) -> Approaches:
+        return approaches(self._traffic)
+
+    def time_lost(self) -> tuple[Table, Table, Table]:
+        return time_lost(self._traffic)
 
     @property
     def units(self) -> list[int]:
@@ -388,24 +423,16 @@ class World:
         """
         old, new = self.city.settings, city.settings
         places = self.police_count if new.police == old.police and self.units else new.police
-        world = World.restore(city, after_edit(self._lasting(), self.city, city, offset, places))
+        if offset == (0, 0) and places == self.police_count and city.has_lanes_of(self.city):
+            left = self.snapshot()
+        else:
+            left = after_edit(self._lasting(), self.city, city, offset, places)
+        world = World.restore(city, left)
         world._population.take_over(self._population)
         world._travel.take_over(self._travel)
         if new.reckless != old.reckless:
             world._population.reckless = new.reckless
-        unrelated = (
-            "name",
-            "cars",
-            "in_mph",
-            "keep_left",
-            "streets",
-            "junctions",
-            "flows",
-            "clock_s",
-            "day_s",
-            "head_start_s",
-        )
-        if replace(new, **{name: getattr(old, name) for name in unrelated}) != old:
+        if new.driving != old.driving:
             cast_drivers(world._traffic, slice(None), new, world._random(_CASTING))
         return world
 
@@ -432,6 +459,15 @@ class World:
             raise RoadsimError(f"car {car_id} is not a police car. Only the police take orders.")
         return car
 
+    def _signal_at(self, tile: Tile) -> int:
+        self.city.require_on_map(tile)
+        index = self.city.controls.index_of(tile)
+        if index < 0 or (signal := int(self.city.controls.signal[index])) < 0:
+            raise RoadsimError(
+                f"there are no lights at {tile[0]},{tile[1]}. Name a junction that has them."
+            )
+        return signal
+
     def _has_route(self, car: int, tile: Tile) -> bool:
         if self._police.guidance.moves(car, tile) < 0:
             self._announce(EventKind.NO_ROUTE, *center_of(tile), self._traffic.looks[car].id, 0)
@@ -454,6 +490,12 @@ class World:
         count, tally.happenings = tally.happenings, 0
         for x, y, kind, car, other in self._traffic.happenings[:count].tolist():
             self._announce(EventKind(kind), x, y, car, other)
+
+
+def _bit_of(phase: str | None) -> int:
+    if phase is not None and phase not in PHASES:
+        raise RoadsimError(f'a phase is "{PHASES[0]}", "{PHASES[1]}" or None, not {phase!r}.')
+    return 0 if phase is None else 1 << PHASES.index(phase)
 
 
 def _whole(name: str, value: int, most: int) -> int:

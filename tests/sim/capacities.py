@@ -6,7 +6,6 @@ import numpy as np
 
 from roadsim.mapfile.reader import parse_city
 from roadsim.sim.clock import STEP_S
-from roadsim.sim.demand.flows import in_order, joined
 from roadsim.sim.trips import Outcome
 from roadsim.sim.world import World
 from tests.sim.towns import cross, drawn
@@ -17,14 +16,10 @@ WEST_TO_EAST = f"trips 0,{ARM} to {2 * ARM},{ARM}"
 GREEN_S, CYCLE_S = 27, 60
 
 
-def trip_log(world):
-    return in_order(joined([world.take_ended_trips(), world.open_trips()]), "id")
-
-
 def arrivals(settings, grid, seconds, seed):
     world = World(parse_city(drawn(CAREFUL, *settings, "", grid)), seed=seed)
     world.step(round(seconds / STEP_S))
-    trips = trip_log(world)
+    trips = world.trip_log()
     return trips[trips["outcome"] == Outcome.ARRIVED]
 
 

@@ -13,7 +13,7 @@ from roadsim.sim.orders import Goto, Nuke, SetDemand
 from roadsim.sim.trips import Outcome
 from roadsim.sim.vehicles import Activity
 from roadsim.sim.world import World
-from tests.sim.capacities import CAREFUL, trip_log
+from tests.sim.capacities import CAREFUL
 from tests.sim.stage import Watch
 from tests.sim.towns import drawn, real_town_text
 
@@ -60,7 +60,7 @@ def test_a_car_comes_out_of_one_driveway_and_turns_in_at_the_other(drive):
 
     watch.run(60, each=note)
     assert watch.run(200, until=lambda: all_have_ended(world), each=note)
-    trips = trip_log(world)
+    trips = world.trip_log()
     assert len(trips) > 30 and (trips["outcome"] == Outcome.ARRIVED).all() and not world.car_count
     for trip in trips:
         ends = (complex(*center_of((trip[f"{e}_x"], trip[f"{e}_y"]))) for e in ("from", "to"))
@@ -76,7 +76,7 @@ def test_the_trips_depend_on_the_seed_and_the_buildings_and_not_on_the_roads_or_
     def wishes(grid, seed=1, cars=0):
         world = World(city_of(grid, "trips: 3000 an hour"), cars, seed=seed)
         world.step(800)
-        return trip_log(world)[WISH].tolist()
+        return world.trip_log()[WISH].tolist()
 
     usual = wishes(town())
     assert usual == wishes(town().replace("+-----+", "+-->--+", 1), cars=60) != []
@@ -88,7 +88,7 @@ def test_the_morning_rush_leads_from_home_and_the_evening_rush_back():
     city = city_of(town().replace("-", "g"), "trips: 9000 an hour", "clock: 0:00", "day: 4 min")
     world = World(city)
     world.step(4800)
-    trips = trip_log(world)
+    trips = world.trip_log()
     hours, from_home = trips["due_s"] / 10, city.tiles[trips["from_y"], trips["from_x"]] == HOUSES
     morning, evening, night = (abs(hours - hour) < 1.5 for hour in (8, 17.5, 3))
     assert from_home[morning].mean() > 0.65 and from_home[evening].mean() < 0.25
@@ -99,7 +99,7 @@ def test_larger_buildings_make_more_trips():
     city = city_of(drawn("1313131313", "----------", "2222222222"), "trips: 50000 an hour")
     world = World(city)
     world.step(800)
-    trips = trip_log(world)
+    trips = world.trip_log()
     kinds = np.bincount(city.tiles[trips["from_y"], trips["from_x"]])
     assert 2 < kinds[APARTMENTS] / kinds[HOUSES] < 4.5 and kinds[OFFICES] > 200
 
@@ -108,7 +108,7 @@ def test_a_driveway_onto_a_street_that_is_always_busy_lets_its_cars_out_within_a
     flows = "trips 0,1 to 29,1: 4000 an hour", "trips 15,2 to 29,1: 90 an hour from 60 s to 400 s"
     watch = watching(STREET, *flows)
     watch.run(460)
-    trips = trip_log(watch.world)
+    trips = watch.world.trip_log()
     assert (trips[trips["from_x"] == 15]["outcome"] == Outcome.ARRIVED).sum() > 4
     assert watch.longest_stop_s < 60
 
@@ -121,7 +121,7 @@ def test_a_car_turns_in_on_the_far_side_without_circling(oncoming):
     ]
     watch = watching(STREET, *flows)
     watch.run(260)
-    trips = trip_log(watch.world)
+    trips = watch.world.trip_log()
     trips = trips[trips["to_x"] == 15]
     assert len(trips) > 5 and (trips["outcome"] == Outcome.ARRIVED).all()
     assert trips["meters"].max() < 17 * TILE_M
@@ -130,7 +130,7 @@ def test_a_car_turns_in_on_the_far_side_without_circling(oncoming):
 def test_a_car_turns_across_from_its_driveway_when_that_is_its_way():
     watch = watching(STREET, "trips 15,2 to 0,1: 200 an hour to 100 s")
     watch.run(140)
-    assert 0 < trip_log(watch.world)["meters"].max() < 17 * TILE_M
+    assert 0 < watch.world.trip_log()["meters"].max() < 17 * TILE_M
 
 
 @pytest.mark.parametrize("y", [0, 2])
@@ -138,7 +138,7 @@ def test_cars_reach_a_driveway_on_either_side_of_a_busy_one_way_street(y):
     flows = "trips 0,1 to 29,1: 1500 an hour", f"trips 0,1 to 20,{y}: 300 an hour to 150 s"
     watch = watching(STREET.replace("-", ">", 3), *flows)
     watch.run(220)
-    trips = trip_log(watch.world)
+    trips = watch.world.trip_log()
     assert (trips[trips["to_x"] == 20]["outcome"] == Outcome.ARRIVED).all()
 
 
@@ -162,7 +162,7 @@ def test_more_demand_at_the_edge_than_fits_waits_outside_in_order_and_the_wait_c
     watch.run(60)
     assert watch.world.trip_counts.waiting > 40
     assert watch.run(200, until=lambda: all_have_ended(watch.world))
-    trips = trip_log(watch.world)
+    trips = watch.world.trip_log()
     assert (np.diff(trips["start_s"]) > 0).all()
     assert watch.world.trip_counts.mean_trip_s == pytest.approx(
         (trips["end_s"] - trips["due_s"]).mean()
@@ -217,7 +217,7 @@ def test_when_a_street_closes_those_routed_over_it_route_again_and_all_arrive():
     watch.run(20)
     assert not any(by_the_north(watch, 50))
     assert watch.run(120, until=lambda: all_have_ended(watch.world))
-    trips = trip_log(watch.world)
+    trips = watch.world.trip_log()
     assert trips["id"].tolist() == list(range(1, len(trips) + 1))
     assert (trips["outcome"] == Outcome.ARRIVED).all()
 
@@ -240,11 +240,11 @@ def test_an_edit_that_moves_the_town_keeps_every_trip_and_its_destination():
     flow = "trips: 4000 an hour to 40 s"
     world = World(city_of(town(), flow))
     world.step(820)
-    before = trip_log(world)
+    before = world.trip_log()
     moved = drawn("g", *("g" + row for row in town().split("\n")))
     watch = Watch(world.moved_to(city_of(moved, flow), (1, 1)))
     assert watch.run(200, until=lambda: all_have_ended(watch.world))
-    after, still_open = trip_log(watch.world), before[before["outcome"] <= Outcome.UNDER_WAY]
+    after, still_open = watch.world.trip_log(), before[before["outcome"] <= Outcome.UNDER_WAY]
     assert watch.world.trip_counts.arrived == len(before)
     assert after[["id", "to_x"]].tolist() == [(t["id"], t["to_x"] + 1) for t in still_open]
 

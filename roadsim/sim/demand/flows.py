@@ -18,6 +18,7 @@ from roadsim.mapfile.grid import (
     SCHOOL,
     SHOPS,
     STATION,
+    Tile,
 )
 from roadsim.mapfile.settings import Flow
 from roadsim.records import Table, new_rows, raw
@@ -70,6 +71,14 @@ class Flows:
 
     def __bool__(self) -> bool:
         return bool(self._flows)
+
+    def expected(self, seconds: float) -> float:
+        """About how many trips fall due from 0 s on."""
+        return sum(
+            flow.per_hour / 3600 * max(min(flow.to_s, seconds) - max(flow.from_s, 0), 0)
+            for flow in self._flows
+            if flow.ends or self._has_buildings
+        )
 
     def due(self, seed: int, second: int, scale: float, reckless: float) -> Table:
         """The trips of one second, in order, with no ids yet."""
@@ -133,6 +142,16 @@ class Flows:
         weights = weights[self._city.tiles.ravel()]
         cells = np.flatnonzero(weights)
         return Buildings(cells, np.cumsum(weights[cells], dtype=np.int32))
+
+
+def one_trip(city: City, start: Tile, goal: Tile, due_s: float) -> Table:
+    """By a careful driver."""
+    trip = new_rows(Trip, 1)[:]
+    for end, tile in (("from", start), ("to", goal)):
+        city.require_on_map(tile)
+        trip[f"{end}_x"], trip[f"{end}_y"] = tile
+    trip["due_s"], trip["role"] = due_s, Role.CAREFUL
+    return trip
 
 
 def joined(batches: list[Table]) -> Table:

@@ -12,7 +12,7 @@ from roadsim.mapfile.grid import Tile
 from roadsim.records import NOBODY, Table, new_rows, raw
 from roadsim.sim.clock import DECISION_S, STEP_S
 from roadsim.sim.demand.drivers import add_cars
-from roadsim.sim.demand.flows import Flows, joined
+from roadsim.sim.demand.flows import Flows, in_order, joined
 from roadsim.sim.demand.history import History
 from roadsim.sim.demand.population import Population
 from roadsim.sim.demand.starting import choose_starters, seat_starters
@@ -52,11 +52,18 @@ class Travel:
 
     def fall_due(self, seed: int, second: int) -> None:
         """List the trips of the second to come."""
-        new = self.flows.due(seed, second, self.percent / 100, self._population.reckless)
-        new["id"] = np.arange(self.next_id, self.next_id + len(new))
-        self.next_id += len(new)
+        self.add(
+            self.flows.due(seed, second, self.percent / 100, self._population.reckless), second
+        )
+
+    def add(self, new: Table, time_s: float) -> None:
+        """Trips that fall due now or later. Until then their ids may change, to keep the order."""
         if len(new):
-            self.set_trips(joined([self._traffic.trips[:], new]), self._traffic.starts[:])
+            due = self.listed(time_s)
+            later = in_order(joined([self._traffic.trips[len(due) :], new]), "due_s")
+            self.next_id += len(new)
+            later["id"] = np.arange(self.next_id - len(later), self.next_id)
+            self.set_trips(joined([due, later]), self._traffic.starts[: len(due)])
 
     def set_trips(self, trips: Table, starts: Table) -> None:
         """`starts` are those of the first few. The others have yet to find their doors."""

@@ -11,7 +11,7 @@ from roadsim.records import NOBODY
 from roadsim.sim.junctions.merging import can_follow_in
 from roadsim.sim.junctions.reservations import EVERY_CONNECTOR
 from roadsim.sim.junctions.room import Refusal, lack_of_room, next_refuge
-from roadsim.sim.junctions.signals import shows_green
+from roadsim.sim.junctions.signals import is_timed, shows_green
 from roadsim.sim.state.car import is_off_line
 from roadsim.sim.state.kinds import Reason
 from roadsim.sim.state.route import connector_of, lane_of, occupancy_of
@@ -111,7 +111,7 @@ def may_pass_light(traffic: Traffic, car: int, signal: Signal, connector: Connec
         return True
     # Who has waited through the green for a gap turns on amber, or just after a fixed one.
     is_amber = signal.group == connector.way_in & 1
-    is_late = signal.greens_s[0] > 0 and not signal.amber and signal.elapsed_s < CLEARING_S
+    is_late = is_timed(signal) and not signal.amber and signal.elapsed_s < CLEARING_S
     return (is_amber or is_late) and had_green(traffic.waits[car])
 
 

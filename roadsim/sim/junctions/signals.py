@@ -1,4 +1,4 @@
-"""Traffic lights that give green to whoever needs it, or keep to a fixed plan."""
+"""Traffic lights that give green to whoever needs it, keep to a fixed plan, or are held."""
 
 from __future__ import annotations
 
@@ -20,17 +20,22 @@ def shows_green(signal: Signal, group: int) -> bool:
     return signal.group == group and not signal.amber
 
 
+@rule
+def is_timed(signal: Signal) -> bool:
+    """Whether its amber has a fixed length."""
+    return signal.greens_s[0] > 0 or signal.held != 0
+
+
 @kernel
 def switch_lights(traffic: Traffic, time_s: float) -> None:
     for row in range(len(traffic.signals)):
         signal = traffic.signals[row]
         signal.elapsed_s = min(signal.elapsed_s + DECISION_S, 1000.0)
-        is_fixed = signal.greens_s[0] > 0
-        if is_fixed and time_s == 0:
+        if signal.greens_s[0] > 0 and time_s == 0:
             signal.group, signal.amber, signal.elapsed_s = planned(signal, time_s)
         elif signal.amber:
             amber_s = LONGEST_AMBER_S if signal.busy else SHORTEST_AMBER_S
-            if signal.elapsed_s >= (AMBER_S - DECISION_S / 2 if is_fixed else amber_s):
+            if signal.elapsed_s >= (AMBER_S - DECISION_S / 2 if is_timed(signal) else amber_s):
                 signal.group, signal.amber, signal.elapsed_s = 1 - signal.group, False, 0.0
         elif has_had_its_green(signal, time_s):
             signal.amber, signal.elapsed_s = True, 0.0
@@ -41,9 +46,13 @@ def switch_lights(traffic: Traffic, time_s: float) -> None:
 def has_had_its_green(signal: Signal, time_s: float) -> bool:
     if signal.sirens and signal.elapsed_s < 2 * LONGEST_GREEN_S:
         return not signal.sirens >> signal.group & 1
+    if signal.held:
+        return signal.elapsed_s > SHORTEST_GREEN_S - 0.1 and not signal.held >> signal.group & 1
     if signal.greens_s[0] > 0:
         group, amber, _ = planned(signal, time_s)
-        return amber == (group == signal.group)  # out of step, it waits for the plan or catches up
+        # Out of step, it waits for the plan or catches up.
+        least_s = min(SHORTEST_GREEN_S, signal.greens_s[signal.group]) - 2 * DECISION_S
+        return amber == (group == signal.group) and signal.elapsed_s > least_s
     in_use = signal.busy or signal.calls >> signal.group & 1
     is_due = signal.elapsed_s >= (LONGEST_GREEN_S if in_use else SHORTEST_GREEN_S)
     return is_due and signal.calls >> (1 - signal.group) & 1 == 1

@@ -59,7 +59,8 @@ def pack_cars(fleet: Fleet) -> Snapshot:
     cars["car.top_speed"] = traffic.drivers["speed_factor"] * limit_mps
     cars["car.parked"] = np.isin(kinds, (Maneuver.PARKED, Maneuver.PULL_OUT))
     cars["car.wrecked"] = kinds == Maneuver.WRECK
-    return cars | {f"signal.{name}": traffic.signals[name].copy() for name in SIGNAL_FIELDS}
+    fields = (*SIGNAL_FIELDS, "held") if traffic.signals["held"].any() else SIGNAL_FIELDS
+    return cars | {f"signal.{name}": traffic.signals[name].copy() for name in fields}
 
 
 def unpack_cars(snapshot: Snapshot, fleet: Fleet, find_lanes: bool) -> None:
@@ -94,9 +95,8 @@ def unpack_cars(snapshot: Snapshot, fleet: Fleet, find_lanes: bool) -> None:
 def _unpack_signals(snapshot: Snapshot, traffic: Traffic) -> None:
     """Lights that the snapshot does not know start afresh."""
     signals, count = traffic.signals, len(take(snapshot, "signal.x", np.int32))
-    stored = {
-        name: take(snapshot, f"signal.{name}", signals.dtype[name], count) for name in SIGNAL_FIELDS
-    }
+    fields = (*SIGNAL_FIELDS, "held") if "signal.held" in snapshot else SIGNAL_FIELDS
+    stored = {name: take(snapshot, f"signal.{name}", signals.dtype[name], count) for name in fields}
     require((stored["group"] < 2).all(), "traffic lights")
     places = (table["y"].astype(np.int64) << 32 | table["x"] for table in (signals, stored))
     _, own, theirs = np.intersect1d(*places, return_indices=True)

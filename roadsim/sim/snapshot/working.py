@@ -20,6 +20,7 @@ from roadsim.sim.state.traffic import COMPONENTS, FAR, LEGS, SHUNT_STEPS, Traffi
 DERIVED: Final = (
     *("next_in_cell", "ahead", "behind", "abreast", "blocker", "leader", "visit"),
     *("next_exit", "last_exit"),
+    *("greens_s", "offset_s"),  # which the map gives
 )
 WIDEST_SHUNT_TILES: Final = 3
 

@@ -299,6 +299,7 @@ class Signal:
     y: Whole
     group: Byte  # that has green or amber: 0 is east-west, 1 north-south
     amber: Flag
+    held: Byte  # by an order: a bit for the group that is to have green, or 0
     calls: Byte  # a bit for each group with traffic
     sirens: Byte  # a bit for each group with a siren
     busy: Flag  # a car that was let through has yet to pass the line

@@ -35,11 +35,15 @@ class Reloading:
         if self._asked:  # of a game that has ended since
             self._ask(self._asked)
 
-    def update(self, dt_s: float) -> None:
+    def update(self, dt_s: float, running: City) -> None:
+        """`running` is the world's city, which an order may have edited."""
         if self._due_s is None:
             return
         self._due_s -= dt_s
-        if self._due_s <= 0:
+        if running is not self._city and running.text != self._city.text:
+            self._due_s = None
+            self._chores.submit(partial(self._watcher.lay, running, self._scenery), self._hear_laid)
+        elif self._due_s <= 0:
             self._due_s = None
             look = partial(self._watcher.look, self._city, self._scenery)
             self._chores.submit(look, self._hear_watcher)
@@ -58,6 +62,9 @@ class Reloading:
                 self._ready = edit
             else:
                 self._ask(edit)
+
+    def _hear_laid(self, laid: Future[Edit]) -> None:
+        self._ready = laid.result()
 
     def _ask(self, edit: Edit) -> None:
         assert self._runner

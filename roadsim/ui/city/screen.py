@@ -131,7 +131,7 @@ class CityScreen(Screen):
             if is_top and view == self.camera.visible_m and not window.dragging:
                 runner.wait(_IDLE_S)
             return
-        self._reloading.update(dt_s)
+        self._reloading.update(dt_s, self._bulletin.frame.city)
         self._watch()
         if not self.desk.paused:
             runner.advance(dt_s, self.desk.speed)
@@ -362,7 +362,7 @@ class CityScreen(Screen):
         if edit.has_new_art:
             self.window.notify("Reloaded the tiles and the palette", theme.GOOD, "reload")
             self._report_art()
-        if has_new_map and edit.city.source:
+        if has_new_map and edit.is_from_file and edit.city.source:
             self.window.notify(f"Reloaded {edit.city.source.name}", theme.GOOD, "reload")
             self.warn_of(edit.warnings)
 

@@ -59,6 +59,7 @@ class Edit(NamedTuple):
     offset: Tile
     warnings: list[Problem]
     has_new_art: bool
+    is_from_file: bool = True
 
 
 class Watcher:
@@ -97,6 +98,11 @@ class Watcher:
         drift = scenery.drift[0] + offset[0], scenery.drift[1] + offset[1]
         laid = replace(self._chores.elsewhere(lay_scenery, city, art, drift), art=art)  # not a copy
         return Edit(city, laid, offset, warnings, art is not scenery.art)
+
+    def lay(self, city: City, scenery: Scenery) -> Edit:
+        """A chore, for a city that an order has edited."""
+        laid = self._chores.elsewhere(lay_scenery, city, scenery.art, scenery.drift)
+        return Edit(city, replace(laid, art=scenery.art), (0, 0), [], False, is_from_file=False)
 
     def _art_for(self, city: City, former: TileSet) -> TileSet:
         self._art_wanted_by = city

@@ -50,6 +50,18 @@ def test_a_saved_map_shows_within_a_second_with_view_and_cars_kept(player, scree
     assert np.sort(world_of(screen).cars[["id", "x", "y"]]).tolist() == cars.tolist()
 
 
+def test_an_order_that_edits_the_map_shows_and_stays_and_leaves_the_file(
+    player, open_city, town_file, tmp_path
+):
+    orders = tmp_path / "flood.orders"
+    orders.write_text("1 put 3,3 ~~~~~")
+    screen = open_city(orders=orders)
+    assert color_at(player, screen, POND) == "green"
+    player.wait(3)
+    assert color_at(player, screen, POND) == "blue" and not player.sees("Reloaded")
+    assert town_file.read_text("utf-8") == TOWN
+
+
 def test_a_broken_save_shows_its_place_and_the_last_good_city_runs(player, screen, town_file):
     save_in_place(town_file, FLOODED.replace("111P111", "111?111"))
     steps, rows = world_of(screen).steps, world_of(screen).city.rows

@@ -1,0 +1,162 @@
+"""Edits of a city, made to its text as a person would type them. All other text stays."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Hashable
+from dataclasses import replace
+from typing import Final
+
+from roadsim.errors import RoadsimError
+from roadsim.mapfile.city import City
+from roadsim.mapfile.grid import Tile
+from roadsim.mapfile.layout import SETTING, Layout, lay_out
+from roadsim.mapfile.legend import TILE_CHARACTERS
+from roadsim.mapfile.placed_values import StreetValue
+from roadsim.mapfile.places import PLACE, Places, marker_letters
+from roadsim.mapfile.problems import problems_of
+from roadsim.mapfile.reader import parse_city
+from roadsim.mapfile.setting_lines import PLACED_KEYS, key_of, setting_lines
+from roadsim.mapfile.setting_values import without_comment
+from roadsim.mapfile.settings import Settings, StreetSetting
+from roadsim.mapfile.writer import city_text
+from roadsim.text import printable, quoted
+
+LONGEST_EDIT: Final = 900  # characters, so that it fits on the line of an order
+_OF_THE_FILE: Final = ("name", "palette", "tiles")  # settings that no edit changes
+
+
+def with_typed(city: City, tile: Tile, characters: str) -> City:
+    """With these characters typed over the grid, from a tile eastward."""
+    (x, y), end = tile, tile[0] + len(characters)
+    if not 0 < len(characters) <= LONGEST_EDIT:
+        raise RoadsimError(f"put takes from 1 to {LONGEST_EDIT} characters at a time.")
+    if odd := next((each for each in characters if each not in TILE_CHARACTERS), None):
+        raise RoadsimError(
+            f"{quoted(odd)} is not a tile. Type one of the legend's, such as - or 1."
+        )
+    city.require_on_map(tile)
+    if end > city.width:
+        raise RoadsimError(f"this would run off the map, which is {city.width} tiles wide.")
+    layout = _layout_of(city)
+    lines, places = list(layout.lines), _places_of(city, layout)
+    margin = lines[layout.row_lines[0] - 1][: layout.indent]
+    row = layout.rows[y].ljust(x, ".")
+    typed = re.sub(r"\s", ".", characters)  # blanks could pass for indentation
+    lines[layout.row_lines[y] - 1] = margin + row[:x] + typed + row[end:]
+
+    def without_lost_marker(place: re.Match[str]) -> str:
+        at = places.tile_of(place)
+        return _spelled(at) if at[1] == y and x <= at[0] < end else place[0]
+
+    for number, found in layout.settings:
+        head = PLACE.sub(without_lost_marker, found["head"])
+        lines[number - 1] = _with_part(found, "head", head)
+    return _read_again(city, lines)
+
+
+def with_setting(city: City, line: str) -> City:
+    """With this line in place of any about the same thing. With no value, it deletes those."""
+    is_one_line = len(line) <= LONGEST_EDIT and printable(line) == line and ";" not in line
+    if not (new := SETTING.fullmatch(line.strip()) if is_one_line else None):
+        raise RoadsimError(
+            f'{quoted(line)} is not a setting. Give one line with no semicolon, as in "junction'
+            ' 6,4: stop".'
+        )
+    if key_of(new["head"]) in _OF_THE_FILE:
+        raise RoadsimError(f"{key_of(new['head'])} is not set by an order. Edit the map's file.")
+    return _with_line(city, new[0])
+
+
+def _with_line(city: City, line: str) -> City:
+    layout, new = _layout_of(city), SETTING.fullmatch(line)
+    assert new
+    places = _places_of(city, layout)
+    subject = _subject(city, places, new["head"])
+    same = [
+        (n, old) for n, old in layout.settings if _subject(city, places, old["head"]) == subject
+    ]
+    lines = dict(enumerate(layout.lines, 1))
+    for number, _ in same:
+        del lines[number]
+    if new["value"] and same:
+        number, old = same[0]
+        comment = "" if '"' in old["value"] else old["value"][len(without_comment(old["value"])) :]
+        lines[number] = _with_part(old, "value", new["value"] + comment)
+    elif new["value"]:
+        below = layout.setting_lines[-1] + 1 if layout.setting_lines else layout.row_lines[0]
+        lines[below] = f"{new[0]}\n{lines[below]}"
+    named = marker_letters(lay_out("\n".join(lines.values()), None))
+    for letter, (x, y) in places.markers:
+        if letter not in named:
+            number, row = layout.row_lines[y], lines[layout.row_lines[y]]
+            lines[number] = f"{row[: layout.indent + x]}+{row[layout.indent + x + 1 :]}"
+    return _read_again(city, [lines[number] for number in sorted(lines)])
+
+
+def with_closure(city: City, tile: Tile, is_closed: bool) -> City:
+    """The street keeps its name and its limit."""
+    city.require_on_map(tile)
+    if misfit := StreetValue().misfit(city, tile):
+        raise RoadsimError(f"tile {_spelled(tile)} {misfit}")
+    street = city.streets.street_at(tile)
+    own = (each for each in city.settings.streets if city.streets.street_at(each.tile) == street)
+    setting = replace(next(own, StreetSetting(tile)), closed=is_closed)
+    place, value = StreetValue().write(setting, city.settings, _spelled)
+    if setting == StreetSetting(setting.tile):
+        value = ""
+    return _with_line(city, f"street {place}: {value}")
+
+
+def portable_text(city: City) -> str:
+    """To carry in another file, where no path starts from the map's folder."""
+    layout = _layout_of(city)
+    art = Settings(palette=city.settings.palette, tiles=city.settings.tiles)
+    paths = {key_of(line.partition(":")[0]): line for line in setting_lines(art, str)}
+    lines = list(layout.lines)
+    for number, found in layout.settings:
+        if (key := key_of(found["head"])) in ("palette", "tiles"):
+            lines[number - 1] = paths.get(key, "")
+    return "\n".join(lines).encode(errors="replace").decode()
+
+
+def _layout_of(city: City) -> Layout:
+    return lay_out(city.text or city_text(city), city.source)
+
+
+def _places_of(city: City, layout: Layout) -> Places:
+    return Places.of(layout.rows, marker_letters(layout), (city.width, city.height))
+
+
+def _subject(city: City, places: Places, head: str) -> Hashable:
+    """Equal for the heads of two lines that are about the same thing."""
+    key = key_of(head)
+    try:
+        tiles = [places.tile_of(place) for place in PLACE.finditer(head)]
+    except ValueError as fault:
+        raise RoadsimError(str(fault)) from None
+    if key in PLACED_KEYS and len(tiles) == 1 and not PLACED_KEYS[key][1].misfit(city, tiles[0]):
+        if key == "street":
+            return key, city.streets.street_at(tiles[0])
+        if key == "junction":
+            return key, int(city.controls.junction[city.controls.index_of(tiles[0])])
+    return key, *tiles
+
+
+def _spelled(tile: Tile) -> str:
+    return f"{tile[0]},{tile[1]}"
+
+
+def _with_part(found: re.Match[str], part: str, text: str) -> str:
+    return found.string[: found.start(part)] + text + found.string[found.end(part) :]
+
+
+def _read_again(city: City, lines: list[str]) -> City:
+    try:
+        new = parse_city("\n".join(lines), city.source)
+    except RoadsimError as error:
+        first = problems_of(error)[0]
+        place = f"at {_spelled(first.tile)}, " if first.tile else ""
+        raise RoadsimError(f"the map would be wrong: {place}{first.message}") from None
+    kept = {name: getattr(city.settings, name) for name in _OF_THE_FILE}
+    return replace(new, settings=replace(new.settings, **kept))

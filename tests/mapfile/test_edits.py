@@ -1,0 +1,71 @@
+import pytest
+
+from roadsim.errors import RoadsimError
+from roadsim.mapfile.edits import with_closure, with_setting, with_typed
+from roadsim.mapfile.reader import parse_city
+from roadsim.mapfile.settings import Control
+
+TEXT = """\
+; My town
+name: Ashby
+street A: Mill Lane, 30 km/h   ; by the school
+junction B: stop
+
+  +--A--+-----+
+  |11111|22222|
+  +-----B-----+
+  |11111|22222|
+  +-----+-----+
+"""
+CITY = parse_city(TEXT)
+
+
+def test_typing_changes_those_characters_and_no_others():
+    edited = with_typed(CITY, (8, 1), "t t")
+    assert edited.text == TEXT.replace("|11111|22222|", "|11111|2t.t2|", 1)
+    assert edited.rows[1][8:11] == "tgt" and edited.settings == CITY.settings
+
+
+def test_a_setting_outlives_a_marker_that_is_typed_over():
+    edited = with_typed(CITY, (2, 0), "->-")
+    assert edited.name_at((1, 0)) == "Mill Lane" and "street 3,0: Mill Lane" in edited.text
+
+
+@pytest.mark.parametrize("place", ["B", "6,2"])
+def test_a_setting_takes_the_place_of_the_one_about_the_same_thing(place):
+    edited = with_setting(CITY, f"junction {place}: lights 20 10")
+    assert edited.text == TEXT.replace("stop", "lights 20 10")
+    assert edited.settings.junctions[0].control == Control.LIGHTS
+
+
+def test_a_setting_can_be_added_and_deleted():
+    added = with_setting(CITY, "drive: left")
+    assert added.settings.keep_left and with_setting(added, "drive:").text == TEXT
+    bare = with_setting(CITY, "junction B:")
+    assert not bare.settings.junctions and bare.rows == CITY.rows
+
+
+@pytest.mark.parametrize("tile", [(1, 0), (9, 2)])
+def test_closing_a_street_and_opening_it_gives_the_text_back(tile):
+    closed = with_closure(CITY, tile, True)
+    assert closed.is_closed.any() and closed.name_at((1, 0)) == "Mill Lane"
+    assert with_closure(closed, tile, False).text == TEXT
+
+
+@pytest.mark.parametrize(
+    ("edit", "arguments", "words"),
+    [
+        (with_typed, ((11, 0), "---"), "run off the map"),
+        (with_typed, ((0, 9), "-"), "off the map"),
+        (with_typed, ((0, 0), "-;"), "not a tile"),
+        (with_typed, ((0, 0), ""), "from 1 to"),
+        (with_typed, ((7, 0), "><"), "would be wrong"),
+        (with_setting, ("cars: 3\npolice: 9",), "one line"),
+        (with_setting, ("junction 2,1: stop",), "Point at a junction"),
+        (with_setting, ("palette: /etc/passwd",), "not set by an order"),
+        (with_closure, ((6, 2), True), "a junction"),
+    ],
+)
+def test_a_wrong_edit_is_refused_with_its_cause(edit, arguments, words):
+    with pytest.raises(RoadsimError, match=words):
+        edit(CITY, *arguments)
