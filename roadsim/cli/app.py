@@ -22,6 +22,7 @@ COMMANDS: Final = {
     "play": "roadsim.cli.play:play",
     "maze": "roadsim.cli.maze:maze",
     "run": "roadsim.cli.run:run",
+    "compare": "roadsim.cli.compare:compare",
     "render": "roadsim.cli.render:render",
     "route": "roadsim.cli.route:route",
     "maps": "roadsim.cli.maps:maps",

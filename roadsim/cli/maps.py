@@ -6,7 +6,7 @@ from dataclasses import asdict
 
 from roadsim.cli.console import print_json, say
 from roadsim.cli.options import JsonFlag
-from roadsim.mapfile.bundled import bundled_maps
+from roadsim.mapfile.bundled import BundledMap, bundled_maps, lessons
 
 
 def maps(as_json: JsonFlag = False) -> None:
@@ -14,11 +14,21 @@ def maps(as_json: JsonFlag = False) -> None:
 
     Example: roadsim maps
     """
-    found = bundled_maps()
+    found = {"maps": bundled_maps(), "lessons": lessons()}
     if as_json:
-        print_json({"maps": [{**asdict(entry), "path": str(entry.path)} for entry in found]})
+        print_json({kind: [*map(_as_json, entries)] for kind, entries in found.items()})
         return
-    longest = max(len(entry.name) for entry in found)
-    for entry in found:
-        say(f"{entry.name:<{longest}}  {entry.width:>3}x{entry.height:<3}  {entry.description}")
+    _list(found["maps"])
+    say("\nLessons, for roadsim compare:")
+    _list(found["lessons"])
     say("\nPlay one:        roadsim NAME\nCopy it to edit: roadsim fmt NAME -o town.map")
+
+
+def _as_json(entry: BundledMap) -> dict[str, object]:
+    return {**asdict(entry), "path": str(entry.path)}
+
+
+def _list(entries: list[BundledMap]) -> None:
+    longest = max(len(entry.name) for entry in entries)
+    for entry in entries:
+        say(f"{entry.name:<{longest}}  {entry.width:>3}x{entry.height:<3}  {entry.description}")

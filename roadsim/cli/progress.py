@@ -10,8 +10,8 @@ from roadsim.sim.clock import STEP_S
 
 
 @contextmanager
-def progress_bar() -> Iterator[Callable[[int, int], None]]:
-    """Yields a function of the steps done and wanted. Only a terminal is shown the bar."""
+def progress_bar(unit: str = "s", each: float = STEP_S) -> Iterator[Callable[[int, int], None]]:
+    """Yields a function of the work done and wanted, in pieces of `each`. Only for a terminal."""
     if not (sys.stderr and sys.stderr.isatty()):
         yield lambda done, wanted: None
         return
@@ -19,11 +19,13 @@ def progress_bar() -> Iterator[Callable[[int, int], None]]:
     from rich.progress import Progress
 
     with Progress(console=Console(stderr=True), transient=True, refresh_per_second=5) as bar:
-        task = bar.add_task("Starting (the first time, this compiles for about 30 s)", total=None)
+        task = bar.add_task(
+            "Starting (the first time, this compiles for about a minute)", total=None
+        )
 
         def show(done: int, wanted: int) -> None:
-            if done:
-                words = f"{done * STEP_S:,.0f} of {wanted * STEP_S:,.0f} s"
+            if wanted:
+                words = f"{done * each:,.0f} of {wanted * each:,.0f} {unit}"
                 bar.update(task, description=words, completed=done, total=wanted)
 
         yield show

@@ -39,12 +39,20 @@ def bundled_paths() -> dict[str, Path]:
     return {path.stem: path for path in paths}
 
 
+def lessons() -> list[BundledMap]:
+    return [_described(path) for path in _lesson_paths().values()]
+
+
+def _lesson_paths() -> dict[str, Path]:
+    return {path.stem: path for path in sorted((assets.MAPS / "lessons").glob("*.map"))}
+
+
 def find_map(name: str | PathLike[str]) -> Path:
     """A file of that name, or else the bundled map."""
     path = Path(name)
     if path.name != os.fspath(name) or (os.path.exists(path) and not os.path.isdir(path)):
         return path
-    bundled = bundled_paths()
+    bundled = bundled_paths() | _lesson_paths()
     stem = path.name.lower().removesuffix(".map")
     # A Path that vanishes while an editor saves it must not turn into a bundled map.
     if stem in bundled and (isinstance(name, str) or not path.suffix):
@@ -59,7 +67,7 @@ def map_suggestion(word: str, also: Iterable[str] = ()) -> str:
     """A sentence that names the map, or the other word, that was probably meant."""
     if os.path.isfile(own := f"{word}.map"):
         return f' Did you mean "{own}"?'
-    return suggestion(word, [*bundled_paths(), *also])
+    return suggestion(word, [*bundled_paths(), *_lesson_paths(), *also])
 
 
 def _described(path: Path) -> BundledMap:

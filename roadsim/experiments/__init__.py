@@ -1,0 +1,1 @@
+"""Did a change help? The same trips on two maps, over several seeds."""

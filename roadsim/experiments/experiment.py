@@ -1,0 +1,109 @@
+"""What is to be compared. It is checked whole before anything runs, and loads no compiled code."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Final
+
+import numpy as np
+from numpy.typing import NDArray
+
+from roadsim.errors import RoadsimError
+from roadsim.files import require_writable
+from roadsim.games.setup import number, whole_number
+from roadsim.mapfile.city import City
+from roadsim.mapfile.grid import Tile
+from roadsim.mapfile.offsets import offset_between
+from roadsim.mapfile.settings import MAX_TRIPS, Flow
+from roadsim.sim.demand.flows import Flows
+from roadsim.sim.limits import MAX_DEMAND_PERCENT, MAX_SEED
+
+USUAL_SEEDS: Final = 8
+USUAL_SECONDS: Final = 600
+MOST_SEEDS: Final = 1000
+LONGEST_S: Final = 24 * 3600
+MOST_TRIPS: Final = 5_000_000  # over all seeds
+
+
+@dataclass(frozen=True)
+class Experiment:
+    before: City
+    after: City
+    seeds: int = USUAL_SEEDS
+    seed: int = 1  # the first
+    seconds: float = USUAL_SECONDS  # for which trips fall due
+    trips: int | None = None  # an hour, in place of the map's own between all its buildings
+    demand: int = 100  # percent
+
+    def __post_init__(self) -> None:
+        whole_number("seeds", self.seeds, 2, MOST_SEEDS)
+        whole_number("seed", self.seed, 0, MAX_SEED - MOST_SEEDS)
+        number("seconds", self.seconds, 1, LONGEST_S)
+        whole_number("demand", self.demand, 1, MAX_DEMAND_PERCENT)
+        if self.trips is not None:
+            whole_number("trips", self.trips, 0, MAX_TRIPS)
+        expected = self.flows.expected(self.seconds) * self.demand / 100 * self.seeds
+        if not expected:
+            raise RoadsimError(self._about_no_trips(), self.before.source)
+        if expected > MOST_TRIPS:
+            raise RoadsimError(
+                f"that would be about {expected:,.0f} trips, and the limit is {MOST_TRIPS:,}."
+                " Ask for fewer seeds or seconds."
+            )
+
+    @cached_property
+    def offset(self) -> Tile:
+        """How far what BEFORE has lies further on in AFTER, which may have new rows or columns."""
+        old, new = self.before.tiles, self.after.tiles
+        return (0, 0) if old.shape == new.shape else offset_between(old, new)
+
+    @property
+    def flows(self) -> Flows:
+        return Flows(self.before, self.trips)
+
+    @property
+    def moved_flows(self) -> tuple[Flow, ...]:
+        """BEFORE's, as they lie on AFTER."""
+        return tuple(
+            replace(flow, ends=(self.moved(flow.ends[0]), self.moved(flow.ends[1])))
+            if flow.ends
+            else flow
+            for flow in self.before.settings.flows
+        )
+
+    def moved(self, tile: Tile) -> Tile:
+        return tile[0] + self.offset[0], tile[1] + self.offset[1]
+
+    def as_on_after(self, grid: NDArray[Any]) -> NDArray[Any]:
+        """One of BEFORE's arrays by [y, x], in AFTER's shape. New tiles hold 0."""
+        y = np.arange(self.after.height)[:, None] - self.offset[1]
+        x = np.arange(self.after.width) - self.offset[0]
+        old_y, old_x = y.clip(0, self.before.height - 1), x.clip(0, self.before.width - 1)
+        return np.asarray(grid[old_y, old_x] * ((y == old_y) & (x == old_x)))
+
+    @property
+    def caveats(self) -> list[str]:
+        own = self.after.settings.flows
+        if own and set(own) != set(self.moved_flows):
+            return ["The second map has other trips lines. Both were given the first one's trips."]
+        return []
+
+    def _about_no_trips(self) -> str:
+        if not self.flows:
+            return (
+                'this map has no trips to compare. Add a line such as "trips: 2000 an hour"'
+                " above its grid."
+            )
+        return (
+            f"no trip of this map falls due in the first {self.seconds:g} s. Check the rates and"
+            ' times of its trips lines. A plain "trips" line needs two buildings, such as 1 and 2.'
+        )
+
+
+def require_page(path: Path) -> None:
+    """Fail now if a report cannot go there. Its name keeps it from replacing a map."""
+    if path.suffix.lower() not in (".html", ".htm"):
+        raise RoadsimError("a report is a web page. Give a name that ends in .html.", path)
+    require_writable(path)

@@ -1,0 +1,132 @@
+"""One page that says whether a change helped, whom and where. It fetches nothing."""
+
+from __future__ import annotations
+
+import base64
+import io
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Final, NamedTuple
+
+import jinja2
+import numpy as np
+from PIL import ImageEnhance
+
+from roadsim.art.picture import Easel
+from roadsim.art.tileset import tileset_for
+from roadsim.experiments.breakdown import journey_changes, new_street_tiles, street_changes
+from roadsim.experiments.comparison import FAILURES
+from roadsim.experiments.experiment import Experiment
+from roadsim.experiments.findings import Findings, Floats
+from roadsim.files import write_bytes
+from roadsim.mapfile.city import City
+from roadsim.mapfile.grid import Tile, beside
+from roadsim.text import printable
+from roadsim.version import VERSION
+
+SAME_S: Final = 5  # a trip whose time changed by less neither gained nor lost
+LISTED: Final = 6  # on either side of a table
+PICTURE_PX: Final = 1600
+_BARS: Final = 12  # on either side of the middle one
+_BAR_WIDTHS_S: Final = (2, 5, 10, 20, 30, 60, 120, 300, 600, 1800, 3600)
+
+
+class Bar(NamedTuple):
+    change_s: int  # at its middle
+    trips: int
+
+
+def write_report(path: Path, findings: Findings) -> None:
+    experiment, streets = findings.experiment, street_changes(findings)
+    changes_s = np.diff(np.hstack(findings.times_s), axis=0)[0]
+    journeys = journey_changes(findings)
+    pages = jinja2.Environment(
+        loader=jinja2.PackageLoader(__package__, "."),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+    )
+    pages.filters["s"] = lambda time_s: f"{time_s:z,.1f}\N{NBSP}s"
+    pages.filters["signed"] = lambda time_s: f"{time_s:+z,.1f}\N{NBSP}s".replace("-", "−")
+    pages.filters["count"] = "{:,}".format
+    page = pages.get_template("report.html").render(
+        experiment=experiment,
+        result=findings.comparison,
+        names=names_of(experiment),
+        failures=FAILURES,
+        new_streets=_outline(experiment.after, new_street_tiles(experiment)),
+        version=VERSION,
+        same_s=SAME_S,
+        gained=float((changes_s <= -SAME_S).mean()),
+        lost=float((changes_s >= SAME_S).mean()),
+        bars=_histogram(changes_s),
+        winners=[each for each in journeys if each.change_s <= -1][:LISTED],
+        losers=[each for each in journeys[::-1] if each.change_s >= 1][:LISTED],
+        better=[each for each in streets if each.change_s < 0][:LISTED],
+        worse=[each for each in streets[::-1] if each.change_s > 0][:LISTED],
+        streets=[(each, _outline(experiment.after, each.tiles)) for each in streets],
+        greatest_s=max((abs(each.change_s) for each in streets), default=0),
+        edited=_edited_tiles(experiment),
+        picture=_faded_picture(experiment.after),
+    )
+    write_bytes(path, page.encode(errors="replace"))
+
+
+def names_of(experiment: Experiment) -> tuple[str, str]:
+    """Two versions of a town often share its name, so their files tell them apart."""
+    before, after = (
+        printable(city.source.name) if city.source else city.name
+        for city in (experiment.before, experiment.after)
+    )
+    return before, after
+
+
+def _histogram(changes_s: Floats) -> list[Bar]:
+    """The outermost bars take in all that lies beyond."""
+    reach_s = np.quantile(abs(changes_s), 0.98)
+    width_s = next((s for s in _BAR_WIDTHS_S if s * _BARS >= reach_s), _BAR_WIDTHS_S[-1])
+    places = np.rint(changes_s / width_s).clip(-_BARS, _BARS).astype(int) + _BARS
+    counts = np.bincount(places, minlength=2 * _BARS + 1).tolist()
+    return [Bar((place - _BARS) * width_s, count) for place, count in enumerate(counts)]
+
+
+def _outline(city: City, tiles: Iterable[Tile]) -> str:
+    """An SVG path from side to side of each tile, in tiles."""
+    strokes = []
+    for x, y in tiles:
+        others = [beside((x, y), way) for way in range(4) if city.arms[y, x] >> way & 1]
+        sides = [f"{(x + to_x + 1) / 2:g} {(y + to_y + 1) / 2:g}" for to_x, to_y in others]
+        strokes.append(f"M{sides[0]}L{sides[1] if len(sides) > 1 else f'{x + 0.5} {y + 0.5}'}")
+    return "".join(strokes)
+
+
+def _edited_tiles(experiment: Experiment) -> str:
+    """An SVG path round the roads that were removed or altered, and new controls."""
+    former = experiment.as_on_after(_road_codes(experiment.before))
+    is_edited = former != _road_codes(experiment.after)
+    for x, y in new_street_tiles(experiment):
+        is_edited[y, x] = False
+    is_edited = np.pad(is_edited, 1)
+    tops = np.argwhere(is_edited[1:, 1:-1] != is_edited[:-1, 1:-1])
+    lefts = np.argwhere(is_edited[1:-1, 1:] != is_edited[1:-1, :-1])
+    return "".join([*(f"M{x} {y}h1" for y, x in tops), *(f"M{x} {y}v1" for y, x in lefts)])
+
+
+def _road_codes(city: City) -> np.ndarray:
+    """Equal for two tiles that a driver would find alike."""
+    codes = city.exits.astype(np.int32) + 16 * city.arms.astype(np.int32)
+    codes.ravel()[city.controls.cells] += 256 * city.controls.kinds.astype(np.int32)
+    for junction in city.settings.junctions:
+        if junction.greens_s:
+            codes[junction.tile[::-1]] += hash((junction.greens_s, junction.offset_s)) % 2**16 << 12
+    for street in city.settings.streets:
+        if street.limit_mps:
+            codes[street.tile[::-1]] += round(10 * street.limit_mps) << 12
+    return codes
+
+
+def _faded_picture(city: City) -> str:
+    image = Easel(city, tileset_for(city), daylight="day", fit_px=PICTURE_PX).draw()
+    image = ImageEnhance.Color(image).enhance(0.35)
+    file = io.BytesIO()
+    image.point(lambda level: 110 + level * 145 // 255).save(file, "JPEG", quality=85)
+    return base64.b64encode(file.getvalue()).decode()

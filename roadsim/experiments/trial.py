@@ -1,0 +1,73 @@
+"""One map under one seed's trips, driven until they have all ended."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import replace
+from typing import Final, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from roadsim.experiments.experiment import Experiment
+from roadsim.mapfile.city import City
+from roadsim.records import Table
+from roadsim.sim.clock import STEP_S
+from roadsim.sim.demand.flows import Flows, in_order, joined
+from roadsim.sim.orders import SetDemand
+from roadsim.sim.trips import Outcome
+from roadsim.sim.world import World
+
+PATIENCE_S: Final = 1800  # with no trip ending, after which the rest count as unfinished
+_SECOND: Final = round(1 / STEP_S)
+
+
+class Trial(NamedTuple):
+    trips: Table  # rows of Trip, in the order in which they fell due. All have an `end_s`
+    cells: NDArray[np.intp]  # the tiles on which time was lost, by their place in reading order
+    lost_s: NDArray[np.float32]
+
+
+def run_trial(experiment: Experiment, seed: int, is_after: bool) -> Trial:
+    city = _staged(experiment, is_after)
+    world = World(city, police=0, seed=seed, trips=experiment.trips)
+    world.apply(SetDemand(0))  # its own trips would depend on its own buildings
+    before = experiment.before
+    with_its_drivers = replace(before, settings=replace(before.settings, slow=city.settings.slow))
+    flows, (dx, dy) = Flows(with_its_drivers, experiment.trips), experiment.offset
+    lost_s, ended = np.zeros(city.tiles.shape, np.float32), []
+    second = last_end_s = 0
+    while second < experiment.seconds or len(world.open_trips()):
+        if second < math.ceil(experiment.seconds):
+            due = flows.due(seed, second, experiment.demand / 100, world.reckless)
+            due = due[: np.searchsorted(due["due_s"], experiment.seconds)]
+            world.add_trips(_moved(due, dx, dy, city) if is_after else due)
+            last_end_s = second
+        elif second - last_end_s > PATIENCE_S:
+            break
+        world.step(_SECOND)
+        second += 1
+        x, y, shares = world.time_lost()
+        np.add.at(lost_s, (y.clip(0, city.height - 1), x.clip(0, city.width - 1)), shares)
+        if len(trips := world.take_ended_trips()):
+            ended.append(joined([trips]))
+            last_end_s = second
+    trips = in_order(joined([*ended, world.open_trips()]), "id")
+    trips["end_s"][trips["outcome"] <= Outcome.UNDER_WAY] = second
+    cells = np.flatnonzero(lost_s)
+    return Trial(trips, cells, lost_s.ravel()[cells])
+
+
+def _staged(experiment: Experiment, is_after: bool) -> City:
+    """It starts empty, and its ways in and out are those that BEFORE's trips use."""
+    city = experiment.after if is_after else experiment.before
+    flows = experiment.moved_flows if is_after else city.settings.flows
+    return replace(city, settings=replace(city.settings, flows=flows, head_start_s=0.0))
+
+
+def _moved(trips: Table, dx: int, dy: int, city: City) -> Table:
+    """A place that has been cut off the map becomes the nearest that is on it."""
+    for end in ("from", "to"):
+        trips[f"{end}_x"] = (trips[f"{end}_x"] + dx).clip(0, city.width - 1)
+        trips[f"{end}_y"] = (trips[f"{end}_y"] + dy).clip(0, city.height - 1)
+    return trips

@@ -1,0 +1,157 @@
+import json
+import re
+import subprocess
+import sys
+from html.parser import HTMLParser
+
+import numpy as np
+import pytest
+
+import roadsim
+from roadsim.experiments.experiment import Experiment
+from roadsim.experiments.findings import Findings
+from roadsim.experiments.trial import Trial, run_trial
+from roadsim.records import new_rows
+from roadsim.sim.trips import Outcome, Trip
+from tests.cli.runner import roadsim as command
+
+SETTINGS = "trips: 900 an hour\nreckless: 0%\nslow: 0%\n"
+BEFORE = """\
++--+~~+--+
+|11|~~|22|
+|11|~~|22|
++--+~~+--+
+|tttt~ttt|
+|ttt~~ttt|
+|ttt~~ttt|
++--------+
+"""
+BRIDGE = BEFORE.replace("+--+~~+--+", "+--+--+--+", 1)
+CUT = BEFORE.replace("+--------+", "+---~~---+")
+
+
+def compare(before, after, settings=SETTINGS, **options):
+    cities = (roadsim.parse_map(settings + grid) for grid in (before, after))
+    return roadsim.compare(*cities, **{"seeds": 3, "seconds": 60, "processes": 1} | options)
+
+
+def test_a_bridge_is_faster_and_losing_it_is_slower_by_as_much():
+    gain, loss = compare(BEFORE, BRIDGE), compare(BRIDGE, BEFORE)
+    assert (gain.verdict, loss.verdict) == ("faster", "slower")
+    assert gain.ci95_s[0] < gain.change_s == -loss.change_s < gain.ci95_s[1] < 0
+    assert gain.after_outcomes["arrived"] == gain.trips > 30
+
+
+def test_a_map_against_itself_shows_no_change_even_if_it_has_new_rows():
+    same, moved = compare(BEFORE, BEFORE), compare(BEFORE, "ttt\ntt\n" + BEFORE)
+    assert (same.verdict, same.change_s, same.ci95_s) == ("no clear difference", 0, (0, 0))
+    assert moved.verdict == "no clear difference" and abs(moved.change_s) < 2
+
+
+def test_trips_with_no_route_are_counted_and_never_make_a_map_look_faster():
+    result = compare(BEFORE, CUT)
+    assert result.verdict == "slower" and result.after_outcomes["no_route"] > result.trips / 2
+    assert sum(result.after_outcomes.values()) == result.trips
+
+
+def test_both_maps_get_the_same_trips_although_buildings_made_way_for_the_road():
+    after = BEFORE.replace("|11|~~|22|", "+--+--+--+", 1)
+    experiment = Experiment(*(roadsim.parse_map(SETTINGS + g) for g in (BEFORE, after)), seconds=60)
+    one, other = (run_trial(experiment, 1, is_after).trips for is_after in (False, True))
+    wish = ["due_s", "from_x", "from_y", "to_x", "to_y"]
+    assert one[wish].tolist() == other[wish].tolist() != []
+    assert (other["outcome"] == Outcome.ARRIVED).all() and one["due_s"].max() < 60
+
+
+def test_the_wait_to_set_off_counts():
+    flow = "trips 0,0 to 19,0: 1000 an hour\n"
+    light, heavy = (compare("-" * 20, "-" * 20, flow, demand=d, seconds=30) for d in (50, 600))
+    assert heavy.before_wait_s > light.before_wait_s + 15 and heavy.before_s > light.before_s + 15
+
+
+def test_the_interval_holds_the_true_change_about_19_times_in_20():
+    dice, city = np.random.default_rng(1), roadsim.parse_map(SETTINGS + BEFORE)
+
+    def trial(times_s):
+        trips = new_rows(Trip, len(times_s))[:]
+        trips["end_s"], trips["outcome"] = times_s, Outcome.ARRIVED
+        return Trial(trips, None, None)
+
+    def holds():
+        before = [dice.uniform(50, 90, dice.poisson(40)) for _ in range(4)]
+        after = [times - 3 + dice.normal(0, 4) + dice.normal(0, 5, len(times)) for times in before]
+        findings = Findings(Experiment(city, city), [*map(trial, before)], [*map(trial, after)])
+        low, high = findings.comparison.ci95_s
+        return low < -3 < high
+
+    assert 0.92 < np.mean([holds() for _ in range(500)]) < 0.98
+
+
+@pytest.fixture
+def files(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for name, text in (("a", SETTINGS + BEFORE), ("b", SETTINGS + BRIDGE), ("bare", BEFORE)):
+        (tmp_path / f"{name}.map").write_text(text)
+    return tmp_path
+
+
+def test_the_command_gives_the_same_figures_on_a_pool_of_processes(files):
+    flags = "compare a.map b.map --seeds 3 --seconds 60 --processes 2 --json"
+    printed = json.loads(subprocess.check_output([sys.executable, "-m", "roadsim", *flags.split()]))
+    here = compare(BEFORE, BRIDGE)
+    assert (printed["change_s"], printed["ci95_s"]) == (here.change_s, list(here.ci95_s))
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        ("bare.map b.map", 'bare.map: this map has no trips to compare. Add a line such as "trips'),
+        ("a.map b.map --seeds 1", "seeds must be a whole number from 2"),
+        ("a.map b.map --seeds 1000 --seconds 80000", "the limit is 5,000,000"),
+        ("a.map b.map -o b.map", "ends in .html"),
+        ("a.map b.map -o nowhere/r.html", "nowhere"),
+        ("a.map c.map", "c.map"),
+    ],
+)
+def test_the_command_refuses_before_it_runs(files, arguments, words):
+    done = command("compare", *arguments.split())
+    assert done.code == 2 and words in done.err
+
+
+def test_other_trips_on_the_second_map_are_pointed_out():
+    before, after = (roadsim.parse_map(f"trips: {n}\n{BEFORE}") for n in (900, 50))
+    with pytest.warns(UserWarning, match="other trips lines"):
+        assert roadsim.compare(before, after, seeds=2, seconds=30, processes=1).change_s == 0
+
+
+class Page(HTMLParser):
+    def __init__(self, path):
+        super().__init__()
+        self.tags, self.text = [], ""
+        self.feed(path.read_text("utf-8"))
+
+    def handle_starttag(self, tag, attributes):
+        self.tags.append((tag, dict(attributes)))
+
+    def handle_data(self, text):
+        self.text += text
+
+
+def test_the_report_names_the_street_that_got_better_keeps_names_as_text_and_fetches_nothing(files):
+    name = "<script>alert(1)</script>"
+    head = f"name: {name}\nstreet 2,1: <b x='{{{{7*7}}}}'>\ntrips 0,1 to 16,1: 700 an hour\n"
+    for file, greens in (("a.map", "8 30"), ("b.map", "40 4")):
+        (files / file).write_text(f"{head}junction 8,1: lights {greens}\n\n{CROSSING}")
+    flags = "--seeds 3 --seconds 90 --processes 1 -o r.html"
+    assert command("compare", "a.map", "b.map", *flags.split()).out.startswith("Faster")
+    page = Page(files / "r.html")
+    assert name in page.text and "Faster" in page.text
+    assert re.search(r"got better.*<b x='{{7\*7}}'> at 4,1.*got worse", page.text, re.DOTALL)
+    assert "script" not in dict(page.tags) and ("b", {"x": "{{7*7}}"}) not in page.tags
+    links = [
+        attributes[k] for _, attributes in page.tags for k in ("href", "src") if k in attributes
+    ]
+    assert links and all(link.startswith("data:image/") for link in links)
+
+
+CROSSING = "gggggggg|\n--------+--------\ngggggggg|"
