@@ -19,6 +19,7 @@ from roadsim.version import VERSION as __version__
 __all__ = [
     "Call",
     "City",
+    "Comparison",
     "Event",
     "EventKind",
     "Report",
@@ -26,13 +27,15 @@ __all__ = [
     "Unit",
     "World",
     "__version__",
+    "compare",
     "load_map",
     "parse_map",
 ]
 
 if TYPE_CHECKING:
-    from roadsim.api import Call, Unit, World, load_map, parse_map
+    from roadsim.api import Call, Unit, World, compare, load_map, parse_map
     from roadsim.errors import RoadsimError
+    from roadsim.experiments.comparison import Comparison
     from roadsim.games.dispatch.calls import Report
     from roadsim.mapfile.city import City
     from roadsim.sim.events import Event, EventKind

@@ -2,6 +2,7 @@
 
 import doctest
 import re
+import runpy
 import shlex
 import subprocess
 import sys
@@ -29,7 +30,25 @@ def test_the_api_page_prints_what_it_says():
 
 def test_the_api_page_has_no_example_that_goes_untried():
     others = [example.title for example in examples("api.md") if example.language != "pycon"]
-    assert others == ["watch.py", "policies.py"]  # the first is run among the window's tests
+    assert others == ["watch.py", *JOBS, "policies.py"]  # the first runs among the window's tests
+
+
+JOBS = ["travel_time.py", "timings.py", "flow_density.py", "closure.py"]
+
+
+def test_the_four_experiments_run_and_show_what_they_should(tmp_path, monkeypatch, capsys):
+    def printed(script):
+        runpy.run_path(script, run_name="__main__")
+        return [*map(float, re.findall(r"[-+]?\d[\d.]*", capsys.readouterr().out))]
+
+    monkeypatch.chdir(tmp_path)
+    save_titled("api.md", tmp_path)
+    (time_s, meters), timings, diagram, (opened, closed) = map(printed, JOBS)
+    assert 280 < meters < 500 and meters / 14 < time_s < 120
+    assert timings[1] < timings[0] and timings[-1] < 0
+    densities, flows = diagram[::2], diagram[1::2]
+    assert densities == sorted(densities) and flows[0] < max(flows) > flows[-1]
+    assert opened > 400 and closed == 0
 
 
 def test_two_policies_are_compared_in_a_process_pool(tmp_path):

@@ -7,6 +7,7 @@ BENCHMARKS = {
     "speed": "the simulation beside SUMO, its scaling, and where the time goes",
     "window": "frames, orders and start-up in the window",
     "life": "following, capacities, the phantom jam and the crash rate",
+    "signals": "the signal-control environment, under three controllers",
     "soak": "24 simulated hours of the default city, and of the classic map",
 }
 

@@ -3,28 +3,45 @@
 from __future__ import annotations
 
 import io
-import os
-from pathlib import Path
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, Final, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from roadsim.api.arguments import FilePath, as_id, as_pair, as_path, as_text, type_of
+from roadsim.api.arrays import cars_array, lights_array, trips_array
+from roadsim.api.comparing import compare as compare
 from roadsim.errors import RoadsimError
+from roadsim.experiments.comparison import Comparison as Comparison
 from roadsim.games.dispatch.calls import Report
 from roadsim.games.setup import LONGEST_RUN_S, SHIFT_S, Setup, number, whole_number
 from roadsim.mapfile.city import City
 from roadsim.mapfile.grid import Tile, tile_at
 from roadsim.mapfile.reader import load_city, parse_city
-from roadsim.runtime.orders_file import MAX_ID
+from roadsim.mapfile.settings import MAX_TRIPS
 from roadsim.runtime.plan import Plan, read_plan
+from roadsim.runtime.recorder import Recorder
 from roadsim.runtime.saves import decode_save, encode_save
 from roadsim.sim.clock import STEP_S
 from roadsim.sim.events import Event
 from roadsim.sim.events import EventKind as EventKind
 from roadsim.sim.limits import MAX_CARS
-from roadsim.sim.orders import Chase, Goto, Nuke, SetTraffic, Stop, Then
-from roadsim.sim.vehicles import MODELS, Activity
+from roadsim.sim.orders import (
+    AddTrip,
+    Chase,
+    Goto,
+    Nuke,
+    Put,
+    SetClosed,
+    SetPhase,
+    SetSetting,
+    SetTraffic,
+    Stop,
+    Then,
+)
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -32,27 +49,18 @@ if TYPE_CHECKING:
     from roadsim.games.dispatch.shift import Shift
     from roadsim.runtime.game import Game
 
-FilePath = str | os.PathLike[str]
-
-_MEASURES: Final = ("x", "y", "heading", "speed", "length", "width")
-_KINDS: Final = np.array([model.name for model in MODELS])
-_STATES: Final = np.array([Activity(code).name.lower() for code in range(len(Activity))])
-_CAR: Final = np.dtype(
-    [("id", int), ("kind", _KINDS.dtype), ("state", _STATES.dtype)]
-    + [(name, float) for name in _MEASURES]
-)
 _NOTEBOOK_TILES: Final = 24  # across, at zoom 1; larger cities are shown smaller
 
 
 def load_map(path_or_name: FilePath) -> City:
     """Read a map file, or a bundled map such as "classic"."""
-    return load_city(_path(path_or_name))
+    return load_city(as_path(path_or_name))
 
 
 def parse_map(text: str) -> City:
     """Read a map from a string."""
     if not isinstance(text, str):
-        raise RoadsimError(f"parse_map takes a str, not {_type(text)}. For a file, use load_map.")
+        raise RoadsimError(f"parse_map takes a str, not {type_of(text)}. For a file, use load_map.")
     return parse_city(text)
 
 
@@ -100,21 +108,31 @@ class World:
         shift_s: float = SHIFT_S,
     ) -> None:
         if not isinstance(city, City):
-            raise RoadsimError(f"World takes a City, not {_type(city)}. Get one from load_map.")
+            raise RoadsimError(f"World takes a City, not {type_of(city)}. Get one from load_map.")
         setup = Setup(cars, police, reckless, seed, mode, auto, shift_s, trips)  # type: ignore[arg-type]
-        self._game = Plan(city, setup).start()
+        self._hold(Plan(city, setup).start())
 
     @classmethod
     def load(cls, path: FilePath) -> World:
         """Resume a save, or start to replay a recording."""
-        plan = read_plan(_path(path))
+        plan = read_plan(as_path(path))
         if not (plan.saved or plan.ending):
             raise RoadsimError("this is a map, not a save. Use World(load_map(path)).", path)
         return cls._around(plan.start())
 
     def save(self, path: FilePath) -> None:
         """Write one self-contained file. If that fails, a former file of this name stays whole."""
-        self._game.save(_path(path))
+        self._game.save(as_path(path))
+
+    @contextmanager
+    def record(self, path: FilePath) -> Iterator[None]:
+        """Write a recording of what happens in a `with` block. `World.load` replays it."""
+        if self._game.recorder:
+            raise RoadsimError("this world is being recorded already.")
+        with Recorder(as_path(path)).following(self._game):
+            yield
+        for warning in self._game.take_warnings():
+            warnings.warn(warning, stacklevel=3)
 
     def copy(self) -> World:
         """An independent world with the same future."""
@@ -131,13 +149,17 @@ class World:
 
     def __setstate__(self, content: bytes) -> None:
         saved = decode_save(content, None)
-        self._game = Plan(saved.city, saved.setup, saved).start()
+        self._hold(Plan(saved.city, saved.setup, saved).start())
 
     @classmethod
     def _around(cls, game: Game) -> World:
         world = cls.__new__(cls)
-        world._game = game
+        world._hold(game)
         return world
+
+    def _hold(self, game: Game) -> None:
+        self._game: Game = game
+        game.keeps_trips = True
 
     # Time
 
@@ -153,27 +175,65 @@ class World:
 
     def goto(self, car: int, tile: Tile) -> bool:
         """Send a police car to the road nearest a tile. False if it has no route."""
-        return self._game.give(Goto(_id(car), self._tile(tile)))
+        return self._game.give(Goto(as_id(car), self._tile(tile)))
 
     def then(self, car: int, tile: Tile) -> bool:
         """Add a waypoint after a police car's other orders. False if it has no route."""
-        return self._game.give(Then(_id(car), self._tile(tile)))
+        return self._game.give(Then(as_id(car), self._tile(tile)))
 
     def chase(self, car: int, suspect: int) -> bool:
         """Have a police car pull a civilian over. False if it has no route."""
-        return self._game.give(Chase(_id(car), _id(suspect)))
+        return self._game.give(Chase(as_id(car), as_id(suspect)))
 
     def stop(self, car: int) -> None:
         """Cancel a police car's orders."""
-        self._game.give(Stop(_id(car)))
+        self._game.give(Stop(as_id(car)))
 
     def nuke(self, car: int) -> None:
         """Blow a car up."""
-        self._game.give(Nuke(_id(car)))
+        self._game.give(Nuke(as_id(car)))
 
     def set_traffic(self, cars: int) -> None:
         """Let civilians that are on no trip enter or leave until there are so many."""
         self._game.give(SetTraffic(whole_number("cars", cars, 0, MAX_CARS)))
+
+    def add_trip(self, start: Tile, goal: Tile) -> int:
+        """Let one trip fall due now, between two buildings or roads. Returns its id."""
+        self._game.give(AddTrip(self._tile(start), self._tile(goal)))
+        return self._game.world.trip_counts.due
+
+    def set_flow(self, start: Tile, goal: Tile, per_hour: float) -> None:
+        """Let trips from one tile to another fall due at this rate, in place of any former."""
+        rate = number("per_hour", per_hour, 0, MAX_TRIPS)
+        self.set(f"trips {self._place(start)} to {self._place(goal)}: {rate!r} an hour")
+
+    def set_phase(self, junction: Tile, phase: Literal["east-west", "north-south"] | None) -> None:
+        """Hold lights green one way, once the other has had its amber. None lets them go."""
+        self._game.give(SetPhase(self._tile(junction), phase))
+
+    def set_plan(
+        self, junction: Tile, east_west_s: float, north_south_s: float, offset_s: float = 0
+    ) -> None:
+        """Give a junction lights with these fixed greens."""
+        times = {"east_west_s": east_west_s, "north_south_s": north_south_s, "offset_s": offset_s}
+        plan = (number(name, time_s, 0, LONGEST_RUN_S) for name, time_s in times.items())
+        self.set("junction {}: lights {!r} {!r} offset {!r}".format(self._place(junction), *plan))
+        self.set_phase(junction, None)
+
+    def close_street(self, tile: Tile) -> None:
+        """Let no more cars into the street on a tile."""
+        self._game.give(SetClosed(self._tile(tile), True))
+
+    def open_street(self, tile: Tile) -> None:
+        self._game.give(SetClosed(self._tile(tile), False))
+
+    def put(self, tile: Tile, characters: str) -> None:
+        """Type into the map, from a tile eastward. Cars elsewhere carry on."""
+        self._game.give(Put(self._tile(tile), as_text("put", characters)))
+
+    def set(self, line: str) -> None:
+        """Give the map a line of settings, such as "junction 6,4: stop"."""
+        self._game.give(SetSetting(as_text("set", line)))
 
     # What there is
 
@@ -188,13 +248,22 @@ class World:
     @property
     def cars(self) -> NDArray[Any]:
         """Every vehicle in id order: a new structured array, with the columns of a trace."""
-        live = self._game.world.cars
-        rows = np.argsort(live["id"])
-        cars = np.empty(len(rows), _CAR)
-        cars["kind"], cars["state"] = _KINDS[live["model"][rows]], _STATES[live["activity"][rows]]
-        for name in ("id", *_MEASURES):
-            cars[name] = live[name][rows]
-        return cars
+        return cars_array(self._game.world)
+
+    @property
+    def trips(self) -> NDArray[Any]:
+        """Every trip that has fallen due, with the columns of a trip log. NaN is "not yet"."""
+        return trips_array(self._game.world)
+
+    @property
+    def lights(self) -> NDArray[Any]:
+        """Each set of lights, with its phase and its queues."""
+        return lights_array(self._game.world)
+
+    def measure(self, seconds: float = 0) -> NDArray[Any]:
+        """Run for so long, and give each street's mean flow, density, speed and queue."""
+        steps = round(number("seconds", seconds, 0, LONGEST_RUN_S) / STEP_S)
+        return self._game.measure(steps)
 
     @property
     def police(self) -> list[Unit]:
@@ -255,8 +324,8 @@ class World:
     def answer(self, call: Call, car: int | None = None) -> int | None:
         """Send a police car to a call, by default the nearest free one. Returns who goes."""
         if not isinstance(call, Call):
-            raise RoadsimError(f"answer takes one of world.calls, not {_type(call)}.")
-        return self._game.answer(call.id, None if car is None else _id(car))
+            raise RoadsimError(f"answer takes one of world.calls, not {type_of(call)}.")
+        return self._game.answer(call.id, None if car is None else as_id(car))
 
     def report(self) -> Report:
         """The shift's score and figures so far."""
@@ -284,7 +353,7 @@ class World:
         """Open the window on this world, and return when it is closed."""
         from roadsim.ui.launch import watch
 
-        watch(self._game, None if size is None else _pair("size", size, "(1280, 720)"))
+        watch(self._game, None if size is None else as_pair("size", size, "(1280, 720)"))
 
     def _repr_png_(self) -> bytes:
         file = io.BytesIO()
@@ -304,43 +373,22 @@ class World:
         return self._game.shift
 
     def _present(self, car: int) -> int:
-        if self._game.world.car(_id(car)) is None:
+        if self._game.world.car(as_id(car)) is None:
             raise RoadsimError(f"there is no car {car}. The ids are in world.cars.")
         return int(car)
 
     def _tile(self, tile: Tile) -> Tile:
-        x, y = _pair("a tile", tile, "(16, 15)")
+        x, y = as_pair("a tile", tile, "(16, 15)")
         if not self.city.contains((x, y)):
             last = self.city.width - 1, self.city.height - 1
             raise RoadsimError(f"tile {x, y} is off the map, which runs from (0, 0) to {last}.")
         return x, y
+
+    def _place(self, tile: Tile) -> str:
+        return "{},{}".format(*self._tile(tile))
 
     def _road(self, tile: Tile) -> Tile:
         tile = self._tile(tile)
         if not self.city.is_road(tile):
             raise RoadsimError(f"tile {tile} is not a road. Look one up in world.city.rows.")
         return tile
-
-
-def _id(car: object) -> int:
-    return whole_number("a car's id", car, 1, MAX_ID)
-
-
-def _pair(name: str, value: Any, example: str) -> tuple[int, int]:
-    try:
-        first, second = (whole_number(name, part, -MAX_ID, MAX_ID) for part in value)
-    except (TypeError, ValueError, RoadsimError):
-        raise RoadsimError(f"{name} is two whole numbers, like {example}, not {value!r}.") from None
-    return first, second
-
-
-def _path(path: object) -> Path:
-    if not isinstance(path, str | os.PathLike):
-        raise RoadsimError(f"a path is a str or a Path, not {_type(path)}.")
-    if any(character in os.fspath(path) for character in "\n\0"):
-        raise RoadsimError("this is text, not a path. To read a map from a string, use parse_map.")
-    return Path(path)
-
-
-def _type(value: object) -> str:
-    return type(value).__name__

@@ -1,0 +1,62 @@
+"""The structured arrays that scripts are given: new ones, in plain types and words."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any, Final
+
+import numpy as np
+from numpy.typing import NDArray
+
+from roadsim.runtime.trip_log import HEADER
+from roadsim.sim.orders import PHASES
+from roadsim.sim.trips import Outcome
+from roadsim.sim.vehicles import MODELS, Activity
+
+if TYPE_CHECKING:
+    from roadsim.sim.world import World
+
+_KINDS: Final = np.array([model.name for model in MODELS])
+_STATES: Final = np.array([Activity(code).name.lower() for code in range(len(Activity))])
+_OUTCOMES: Final = np.array([outcome.name.lower() for outcome in Outcome])
+
+
+def cars_array(world: World) -> NDArray[Any]:
+    cars = world.cars
+    measures = ("x", "y", "heading", "speed", "length", "width")
+    return _array(
+        id=cars["id"],
+        kind=_KINDS[cars["model"]],
+        state=_STATES[cars["activity"]],
+        **{name: cars[name] for name in measures},
+    )[np.argsort(cars["id"])]
+
+
+def trips_array(world: World) -> NDArray[Any]:
+    trips = world.trip_log()
+    columns = {name: trips[name] for name in HEADER.split(",")}
+    has_ended = trips["outcome"] > Outcome.UNDER_WAY
+    for name, holds in (("start_s", trips["car"] > 0), ("end_s", has_ended), ("meters", has_ended)):
+        columns[name] = np.where(holds, trips[name], np.nan)
+    return _array(**columns | {"outcome": _OUTCOMES[trips["outcome"]]})
+
+
+def lights_array(world: World) -> NDArray[Any]:
+    signals, queuing = world.signals, world.approaches().queuing
+    return _array(
+        x=signals["x"],
+        y=signals["y"],
+        phase=np.array(PHASES)[signals["group"]],
+        amber=signals["amber"].astype(bool),
+        elapsed_s=signals["elapsed_s"],
+        east_west_queue=queuing[:, 0],
+        north_south_queue=queuing[:, 1],
+    )
+
+
+def _array(**columns: NDArray[Any]) -> NDArray[Any]:
+    plain = {"i": int, "u": int, "f": float}
+    types = [(name, plain.get(each.dtype.kind, each.dtype)) for name, each in columns.items()]
+    array = np.empty(len(next(iter(columns.values()))), types)
+    for name, column in columns.items():
+        array[name] = column
+    return array

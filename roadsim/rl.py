@@ -1,0 +1,115 @@
+"""Signal control for Gymnasium: `gymnasium.make("roadsim.rl:Signals-v0", city=MAP)`."""
+
+from __future__ import annotations
+
+from typing import Any, Final
+
+import numpy as np
+from numpy.typing import NDArray
+
+from roadsim.api.arguments import FilePath, as_city
+from roadsim.errors import RoadsimError
+from roadsim.games.setup import LONGEST_RUN_S, Setup, whole_number
+from roadsim.mapfile.city import City
+from roadsim.sim.clock import STEP_S
+from roadsim.sim.limits import MAX_SEED
+from roadsim.sim.orders import PHASES, SetPhase
+from roadsim.sim.world import World
+
+try:
+    import gymnasium
+except ModuleNotFoundError as error:
+    raise ModuleNotFoundError(
+        'Signal control needs Gymnasium. Install it with: pip install "roadsim[rl]"',
+        name=error.name,
+    ) from None
+
+MOST: Final = 1000  # of any number in an observation
+_COLUMNS: Final = 9
+_SECOND: Final = round(1 / STEP_S)
+
+Observation = NDArray[np.float32]
+Action = NDArray[np.int64] | None
+
+
+class SignalsEnv(gymnasium.Env[Observation, Action]):
+    """Each `decision_s` seconds, the agent chooses a phase for every set of lights on the map."""
+
+    metadata: dict[str, Any] = {"render_modes": ["rgb_array"], "render_fps": 4}  # noqa: RUF012
+
+    def __init__(
+        self,
+        city: City | FilePath,
+        trips: int | None = None,
+        decision_s: int = 5,
+        episode_s: int = 600,
+        render_mode: str | None = None,
+    ) -> None:
+        self._city, self._trips = as_city(city), Setup(trips=trips).trips
+        self._decision_s = whole_number("decision_s", decision_s, 1, 600)
+        self._episode_s = whole_number("episode_s", episode_s, 1, LONGEST_RUN_S)
+        y, x = np.divmod(self._city.controls.lights, self._city.width)
+        self._junctions = list(zip(x.tolist(), y.tolist(), strict=True))
+        if not self._junctions:
+            raise RoadsimError(
+                'this map has no lights to control. Add a line such as "junction 6,4: lights".',
+                self._city.source,
+            )
+        self.render_mode = render_mode
+        self.action_space = gymnasium.spaces.MultiDiscrete([len(PHASES)] * len(x))
+        self.observation_space = gymnasium.spaces.Box(0, MOST, (len(x), _COLUMNS), np.float32)
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Observation, dict[str, Any]]:
+        super().reset(seed=seed)
+        seed = int(self.np_random.integers(min(MAX_SEED, 2**31)))
+        self._world = World(self._city, police=0, seed=seed, trips=self._trips)
+        return self._observation(), self._info()
+
+    def step(self, action: Action) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
+        """With no action, the lights keep to the map's own control."""
+        world, lost_s = self._world, 0.0
+        for tile, phase in zip(self._junctions, self._phases(action), strict=True):
+            world.apply(SetPhase(tile, phase))
+        for _ in range(self._decision_s):
+            world.step(_SECOND)
+            lost_s += float(world.time_lost()[2].sum()) + world.trip_counts.waiting
+        world.take_ended_trips()
+        reward = -lost_s / self._decision_s
+        return self._observation(), reward, False, world.time_s >= self._episode_s, self._info()
+
+    def render(self) -> NDArray[np.uint8] | None:
+        from roadsim.art.picture import picture
+
+        zoom = min(1.0, 24 / max(self._city.width, self._city.height))
+        return np.array(picture(self._world, zoom=zoom)) if self.render_mode else None
+
+    def _phases(self, action: Action) -> list[str | None]:
+        if action is None:
+            return [None] * len(self._junctions)
+        choices = np.asarray(action)
+        if choices.shape != (len(self._junctions),) or not np.isin(choices, (0, 1)).all():
+            raise RoadsimError(
+                f"an action is a 0 (east-west) or a 1 (north-south) for each of the map's"
+                f" {len(self._junctions):,} sets of lights, not {action!r}."
+            )
+        return [PHASES[choice] for choice in choices.astype(int)]
+
+    def _observation(self) -> Observation:
+        signals = self._world.signals
+        lights = signals["group"], signals["amber"], signals["elapsed_s"]
+        columns = np.column_stack([*lights, *self._world.approaches()])
+        return np.asarray(columns.clip(0, MOST), np.float32)
+
+    def _info(self) -> dict[str, Any]:
+        counts = self._world.trip_counts
+        return {
+            "time_s": self._world.time_s,
+            "trips_due": counts.due,
+            "trips_arrived": counts.arrived,
+            "mean_trip_s": counts.mean_trip_s or 0.0,
+        }
+
+
+gymnasium.register("Signals-v0", entry_point=f"{__name__}:SignalsEnv")

@@ -1,0 +1,59 @@
+import re
+
+import gymnasium
+import numpy as np
+import pytest
+from gymnasium.utils.env_checker import check_env
+
+from roadsim import RoadsimError, parse_map
+from tests.games.examples import examples
+
+SIGNALS = "roadsim.rl:Signals-v0"
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("city", ["cross-lights", "classic"])
+def test_it_passes_gymnasiums_own_check_with_trips_or_without(city):
+    check_env(gymnasium.make(SIGNALS, city=city).unwrapped)
+
+
+@pytest.mark.filterwarnings("ignore:.*fork")
+def test_a_seed_gives_one_episode_in_either_kind_of_vector_environment():
+    def episode(mode):
+        envs = gymnasium.make_vec(SIGNALS, 2, mode, city="cross-lights", episode_s=40)
+        envs.reset(seed=5)
+        steps = [envs.step(np.full((2, 1), turn // 3 % 2)) for turn in range(8)]
+        envs.close()
+        assert [step[3].all() for step in steps] == [False] * 7 + [True]
+        return np.array([step[0] for step in steps])
+
+    observations = episode("sync")
+    assert np.array_equal(observations, episode("async"))
+    assert not np.array_equal(observations[:, 0], observations[:, 1])
+
+
+def test_serving_the_longer_queue_scores_better_than_never_changing():
+    def score(policy):
+        env = gymnasium.make(SIGNALS, city="cross-lights")
+        observation, total = env.reset(seed=1)[0], 0
+        for _ in range(30):
+            observation, reward, *_ = env.step(policy(observation))
+            total += reward
+        return total
+
+    assert 3 * score(lambda seen: seen[:, 3:5].argmax(axis=1)) > score(lambda _: [0])
+
+
+def test_a_map_without_lights_and_a_wrong_action_are_explained():
+    with pytest.raises(RoadsimError, match="no lights to control"):
+        gymnasium.make(SIGNALS, city=parse_map("-----"))
+    env = gymnasium.make(SIGNALS, city="cross-lights")
+    env.reset()
+    with pytest.raises(RoadsimError, match="an action is"):
+        env.step([2])
+
+
+def test_the_example_in_the_manual_runs(capsys):
+    (script,) = (each.text for each in examples("experiments.md") if each.language == "python")
+    exec(script, {})
+    assert re.fullmatch(r"Score -\d+, mean trip [23]\d s\n", capsys.readouterr().out)
