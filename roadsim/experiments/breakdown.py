@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from roadsim.experiments.experiment import Experiment
 from roadsim.experiments.findings import Findings, margin_95
 from roadsim.mapfile.city import City
+from roadsim.mapfile.courses import Style
 from roadsim.mapfile.grid import ACROSS, EAST, SOUTH, Tile
 from roadsim.sim.demand.flows import joined
 
@@ -109,9 +110,10 @@ def _is_new(experiment: Experiment, labels: NDArray[np.int32]) -> NDArray[np.boo
 
 
 def _street_labels(city: City) -> NDArray[np.int32]:
-    """By [y, x]: the street's number, or -1 at a junction and off the road."""
+    """By [y, x]: the street's number, or -1 at a junction, on a ring and off the road."""
     labels = np.full(city.tiles.shape, -1, np.int32)
-    y, x = np.nonzero((city.arms > 0) & (np.bitwise_count(city.arms) <= 2))
+    is_ring = city.courses >= Style.RING_CORNER << 12
+    y, x = np.nonzero((city.arms > 0) & (np.bitwise_count(city.arms) <= 2) & ~is_ring)
     ways = np.where(city.arms[y, x] & ACROSS, EAST, SOUTH)
     labels[y, x] = city.streets.street[city.streets.runs_at(x, y, ways)]
     return labels

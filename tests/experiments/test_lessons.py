@@ -1,0 +1,31 @@
+"""Each lesson's result comes out, in shorter runs than its page gives."""
+
+import re
+
+import pytest
+
+import roadsim
+from roadsim.mapfile.bundled import lessons
+from roadsim.mapfile.reader import read_map
+from tests.games.examples import DOCS
+
+
+def test_the_lessons_are_sound_and_each_has_its_command_on_the_page():
+    commands = re.findall(r"roadsim compare (\S+) (\S+)", (DOCS / "lessons.md").read_text("utf-8"))
+    assert {name for pair in commands for name in pair} == {lesson.name for lesson in lessons()}
+    assert not [lesson.name for lesson in lessons() if read_map(lesson.name).warnings]
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "demand", "seconds", "least_gain_s"),
+    [
+        ("cross-stop", "cross-lights", 50, 120, 3),
+        ("cross-lights", "cross-roundabout", 250, 240, 15),
+        ("wave-before", "wave-after", 100, 120, 15),
+        ("bypass-before", "bypass-after", 100, 300, 5),
+        ("braess-after", "braess-before", 100, 600, 3),
+    ],
+)
+def test_a_lesson_comes_out_of_the_ordinary_rules(before, after, demand, seconds, least_gain_s):
+    result = roadsim.compare(before, after, seeds=2, seconds=seconds, demand=demand, processes=1)
+    assert result.change_s < -least_gain_s and result.after_outcomes["arrived"] == result.trips
