@@ -40,7 +40,7 @@ def main():
     generated = {kind: generate(kind, *USUAL_SIZES[kind], 2) for kind in ("grid", "city", "maze")}
     save(gallery(generated, 3, (320, 240)), "maps-generated.jpg")
     bundled = {entry.name: load_city(entry.path) for entry in bundled_maps()}
-    save(gallery(bundled, 4, (280, 210)), "maps-bundled.jpg")
+    save(gallery(bundled, 3, (320, 240)), "maps-bundled.jpg")
 
 
 def save(image, name):

@@ -10,7 +10,6 @@ from PIL import Image
 from roadsim.mapfile.bundled import DEFAULT_MAP, find_map
 from roadsim.mapfile.grid import SCHOOL, center_of
 from roadsim.runtime.plan import read_plan
-from roadsim.sim.vehicles import Activity
 from tests.ui.player import open_player, world_of
 
 IMAGES = Path(__file__).parents[2] / "docs" / "images"
@@ -41,10 +40,10 @@ def send_by_minimap(player, screen, x_m, y_m):
 
 def window(player):
     screen = opened(player, DEFAULT_MAP)
-    player.wait(14)
+    player.wait(25)
     _, top, right, _ = screen.camera.visible_m
     send_by_minimap(player, screen, right - 30, top + 20)
-    player.wait(5)
+    player.wait(2)
     inspect_a_commuter(player, screen)
     player.leave()
     return player.screenshot()
@@ -60,8 +59,12 @@ def inspect_a_commuter(player, screen):
         inside = np.cumprod(((route > view[:2]) & (route < view[2:])).all(axis=1))
         return np.hypot(*np.diff(route[inside > 0], axis=0).T).sum()
 
-    cars = world.cars_within(*view)
-    car = max(cars[(cars["trip"] > 0) & (cars["activity"] == Activity.DRIVING)], key=seen_m)
+    def commuters():
+        cars = world.cars_within(*view)
+        return cars[(cars["trip"] > 0) & (cars["speed"] > 3)]
+
+    player.wait_until(lambda: len(commuters()) > 3, 60)
+    car = max(commuters(), key=seen_m)
     player.click(*screen.sight.on_screen(car))
     player.frames(3)
 
