@@ -2,7 +2,7 @@ from itertools import product
 
 import pytest
 
-from roadsim.mapfile.grid import EAST, NORTH, SOUTH, STEP_X, STEP_Y, WEST
+from roadsim.mapfile.grid import EAST, NORTH, SOUTH, STEP_X, STEP_Y, WEST, beside
 from roadsim.network.network import Turn
 from roadsim.sim.vehicles import Activity, Light, Role
 from tests.sim.stage import STALLED, Stage
@@ -152,3 +152,14 @@ def test_a_car_going_straight_on_green_does_not_stop_for_an_oncoming_left_turn(l
     assert stage.run(15, until=lambda: stage.car(straight).x > 135, each=note)
     assert min(speeds) > 7
     assert stage.run(15, until=lambda: stage.car(turning).y > 135)
+
+
+@pytest.mark.parametrize("drive", ["right", "left"])
+@pytest.mark.parametrize("way", [EAST, SOUTH, NORTH])
+def test_a_car_that_turns_back_in_a_junction_waits_for_tails_that_stick_into_it(way, drive):
+    stage = Stage(cross(), f"lights: off, drive: {drive}")
+    slow = stage.add(beside((5, 5), way), way, nose_m=3.3, role=Role.SLOW, **STALLED)
+    car = stage.add((3, 5), EAST, [Turn.BACK], guided=True, nose_m=11)
+    stage.run(12)
+    stage.car(slow).top_speed, stage.car(slow).acceleration_mps2 = 10.0, 1.5
+    assert stage.run(30, until=lambda: stage.tile(car) not in ((3, 5), (4, 5), (5, 5)))

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Final
 
 from roadsim.jit import hot_rule, rule
-from roadsim.network.network import STOP_LINE_M, Network, connectors_of
+from roadsim.network.network import STOP_LINE_M, Network, Turn, connectors_of
 from roadsim.records import NOBODY
 from roadsim.sim.driving.lookout import ON_THE_LINE, Sees, ghost_from, sweep
 from roadsim.sim.state.car import nose_along_m, queue_length_m, tail_along_m
@@ -63,6 +63,8 @@ def crowding(
     occupancy, beyond = traffic.occupancy[lane], traffic.network.lanes[lane]
     for leg in range(gate, refuge):
         other = stands_in_junction(traffic, car, route, leg)
+        if other == NOBODY and connector_of(traffic.network, route, leg).turn == Turn.BACK:
+            other = overhangs_junction(traffic, car, route, leg)
         if other != NOBODY:
             return Reason.WAY_BLOCKED.value, other
     load_m, storage_m = taken_m(traffic, lane), beyond.length_m - STOP_LINE_M
@@ -106,6 +108,17 @@ def stands_in_junction(traffic: Traffic, car: int, route: Route, leg: int) -> in
         if other != car and traffic.waits[other].stopped_s > 0.5:
             return other
         other = traffic.places[other].behind
+    return NOBODY
+
+
+@rule
+def overhangs_junction(traffic: Traffic, car: int, route: Route, leg: int) -> int:
+    """A car that has left by any exit, but for its tail. A turn back sweeps past them all."""
+    lane = lane_of(traffic.network, route, leg)
+    for index in connectors_of(lane):
+        last = traffic.occupancy[lane.first_exit + traffic.network.connectors[index].exit].last
+        if last != NOBODY and last != car and tail_along_m(traffic, last) < 0:
+            return last
     return NOBODY
 
 
