@@ -514,5 +514,5 @@ def warm_up() -> None:
     world.apply(Nuke(2))
     world.progress(int(world.cars["id"].max()))
     world.street_use((1, 0))
-    world.copy().moved_to(world.city).cars_within(0, 0, 1, 1)
+    world.copy().moved_to(world.city, (1, 0)).cars_within(0, 0, 1, 1)
     note_warm()

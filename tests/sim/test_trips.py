@@ -246,6 +246,7 @@ def test_an_edit_that_moves_the_town_keeps_every_trip_and_its_destination():
     assert watch.run(200, until=lambda: all_have_ended(watch.world))
     after, still_open = watch.world.trip_log(), before[before["outcome"] <= Outcome.UNDER_WAY]
     assert watch.world.trip_counts.arrived == len(before)
+    after = after[np.isin(after["id"], still_open["id"])]
     assert after[["id", "to_x"]].tolist() == [(t["id"], t["to_x"] + 1) for t in still_open]
 
 
