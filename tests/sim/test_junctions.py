@@ -163,3 +163,15 @@ def test_a_car_that_turns_back_in_a_junction_waits_for_tails_that_stick_into_it(
     stage.run(12)
     stage.car(slow).top_speed, stage.car(slow).acceleration_mps2 = 10.0, 1.5
     assert stage.run(30, until=lambda: stage.tile(car) not in ((3, 5), (4, 5), (5, 5)))
+
+
+@pytest.mark.parametrize("turn", [Turn.LEFT, Turn.RIGHT, Turn.BACK])
+def test_every_turn_gets_its_moment_in_a_slow_dense_stream(turn):
+    stage = Stage(cross(20), NO_LIGHTS)
+    for heading, x_m in ((EAST, 235), (WEST, 257)):
+        stage.queue(x_m, 20, heading, 26, 8.0, turns=[Turn.STRAIGHT], top_speed=4.0, guided=True)
+    stage.run(8)
+    car = approach(stage, SOUTH, turn, middle=20, nose_m=11, guided=True)
+    way = (SOUTH + turn) & 3
+    beyond = 20 + 2 * STEP_X[way], 20 + 2 * STEP_Y[way]
+    assert stage.run(28, until=lambda: stage.tile(car) == beyond)

@@ -6,11 +6,11 @@ from typing import Final
 
 from roadsim.jit import rule
 from roadsim.mapfile.settings import Control
-from roadsim.network.network import Connector, Junction
+from roadsim.network.network import Connector, Junction, Turn
 from roadsim.records import NOBODY
 from roadsim.sim.junctions.merging import can_follow_in
 from roadsim.sim.junctions.reservations import EVERY_CONNECTOR
-from roadsim.sim.junctions.room import Refusal, lack_of_room, next_refuge
+from roadsim.sim.junctions.room import Refusal, lack_of_room, next_refuge, overhangs_junction
 from roadsim.sim.junctions.signals import is_timed, shows_green
 from roadsim.sim.state.car import is_off_line
 from roadsim.sim.state.kinds import Reason
@@ -84,13 +84,15 @@ def refusal_to_cross(traffic: Traffic, car: int, route: Route, leg: int, is_mino
         held &= ~connector.merges
     if held & conflicts:
         holder = holder_of(traffic, junction, held & conflicts)
-        if holder != NOBODY and is_stuck(traffic, holder):
-            return Reason.WAY_BLOCKED.value, holder
+    elif connector.turn == Turn.BACK:
+        holder = overhangs_junction(traffic, car, route, leg)
+    if holder != NOBODY and is_stuck(traffic, holder):
+        return Reason.WAY_BLOCKED.value, holder
     yields_to = connector.conflicts * is_minor if is_inside else connector.yields_to
     is_outranked = (held | coming) & yields_to
     if is_outranked and not (wait.waited_s > connector.patience_s or is_urgent(traffic, car)):
         return Reason.GIVE_WAY.value, holder
-    if held & conflicts or reservations.wanted & connector.conflicts:
+    if holder != NOBODY or held & conflicts or reservations.wanted & connector.conflicts:
         return Reason.CROSS_TRAFFIC.value, holder
     return Reason.NOTHING.value, NOBODY
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Final
 
 from roadsim.jit import hot_rule, rule
-from roadsim.network.network import STOP_LINE_M, Network, Turn, connectors_of
+from roadsim.network.network import STOP_LINE_M, Network, connectors_of
 from roadsim.records import NOBODY
 from roadsim.sim.driving.lookout import ON_THE_LINE, Sees, ghost_from, sweep
 from roadsim.sim.state.car import nose_along_m, queue_length_m, tail_along_m
@@ -63,8 +63,6 @@ def crowding(
     occupancy, beyond = traffic.occupancy[lane], traffic.network.lanes[lane]
     for leg in range(gate, refuge):
         other = stands_in_junction(traffic, car, route, leg)
-        if other == NOBODY and connector_of(traffic.network, route, leg).turn == Turn.BACK:
-            other = overhangs_junction(traffic, car, route, leg)
         if other != NOBODY:
             return Reason.WAY_BLOCKED.value, other
     load_m, storage_m = taken_m(traffic, lane), beyond.length_m - STOP_LINE_M
