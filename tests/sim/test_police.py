@@ -13,7 +13,7 @@ from roadsim.sim.events import EventKind
 from roadsim.sim.orders import Chase, Goto, Nuke, Stop, Then
 from roadsim.sim.vehicles import Activity, Role
 from roadsim.sim.world import World
-from tests.sim.stage import Stage, Watch
+from tests.sim.stage import STALLED, Stage, Watch
 from tests.sim.towns import cross, drawn, ladder, loop
 
 POLICE = {"role": Role.POLICE}
@@ -318,3 +318,21 @@ def test_a_near_target_costs_a_search_of_its_neighborhood_however_large_the_city
     world.apply(Goto(1, (x + 6, y + 6)))
     world.step(40)
     assert 0 < world._police.guidance.search._found < np.count_nonzero(world.city.arms) / 10
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_siren_that_has_passed_a_queue_waits_for_its_head_to_leave(seed):
+    stage = Stage(drawn("-" * 12 + "+" + "-" * 4, *["g" * 12 + "|"] * 4), "lights: off", seed=seed)
+    blockers = [
+        *stage.queue(196, 0, EAST, 7, spacing_m=5.9, length=4.4, **STALLED),
+        stage.add((12, 1), SOUTH, nose_m=5.0, length=4.4, **STALLED),
+    ]
+    stage.queue(142, 0, EAST, 10, turns=[Turn.STRAIGHT], guided=True)
+    police = stage.add_at(60, 0, EAST, **POLICE)
+    stage.world.apply(Goto(police, (15, 0)))
+    headings = []
+    stage.run(35, each=lambda: headings.append(stage.car(police).cos))
+    assert stage.car(police).x > 120 and min(headings) > 0.8
+    for car in blockers:
+        stage.car(car).top_speed, stage.car(car).acceleration_mps2 = 10.0, 1.5
+    assert stage.run(90, until=lambda: parked_on(stage.world, police, (15, 0)))
