@@ -69,7 +69,8 @@ def survey_flow(traffic: Traffic, car: int) -> None:
         place.inner_m = place.outer_m = FAR
     take_turn_in_lane(traffic, car)
     hold(traffic, car, 0)
-    if wait.reason == Reason.OBSTACLE and wait.stopped_s > BLOCKED_S:
+    is_in_queue = traffic.maneuvers[car].kind == Maneuver.THREAD  # or beside it, to pull in
+    if wait.reason == Reason.OBSTACLE and wait.stopped_s > BLOCKED_S and not is_in_queue:
         occupancy_of(traffic, route, 0).blocker = car
         twin = lane_of(traffic.network, route, 0).twin
         if twin != NOBODY and wait.stopped_s > BOTH_BLOCKED_S:  # or it would have changed lane

@@ -39,9 +39,7 @@ def try_detour(traffic: Traffic, car: int, gate: int, waited_s: float) -> tuple[
     plan_from(traffic, trial, driver, gate + 1)
     reason, other = refusal(traffic, car, trial, gate)
     if is_dead_end(reason) or reason == Reason.GIVE_WAY:
-        # A siren beside the queue waits for this car. To wait for it in turn would drive it off.
-        is_passing = other != NOBODY and traffic.maneuvers[other].kind == Maneuver.THREAD
-        return False, NOBODY if is_passing else other
+        return False, other
     trial.kept = next_refuge(network, trial, gate)
     traffic.routes[car] = trial
     if traffic.maneuvers[car].kind == Maneuver.PARK:
