@@ -46,7 +46,7 @@ class Folder:
             return [pattern] if pattern in self.files else []
         # A * stays within one folder.
         fits = re.compile("[^/]*".join(map(re.escape, pattern.split("*")))).fullmatch
-        return [name for name in self.files if fits(name)]
+        return list(filter(fits, self.files))
 
     def tile(self, name: str, span_tiles: int = 1) -> TileImage:
         image, colors = self._image(name, span_tiles * MAX_IMAGE_PX), self.colors

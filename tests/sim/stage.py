@@ -1,5 +1,6 @@
 """Sets cars on a tiny map by hand, and watches every moment for cheating."""
 
+import numba
 import numpy as np
 
 from roadsim.mapfile.grid import EAST, TILE_M, Form, tile_at
@@ -39,29 +40,47 @@ class Actor:
         self._row_with(name)[name] = value
 
 
+@numba.njit
+def _pairs_that_overlap(center, facing, length, width, slack_m):
+    """By their shadows on every side's axis. It shares no code with the physics that it checks."""
+    pairs = []
+    for i in range(len(center)):
+        for j in range(i + 1, len(center)):
+            apart = center[j] - center[i]
+            if abs(apart) > length[i] + length[j]:
+                continue
+            depth_m = np.inf
+            for axis in (facing[i], 1j * facing[i], facing[j], 1j * facing[j]):
+                reach_m = 0.0
+                for car in (i, j):
+                    along = facing[car] / axis
+                    reach_m += (length[car] * abs(along.real) + width[car] * abs(along.imag)) / 2
+                depth_m = min(depth_m, reach_m - abs((apart / axis).real))
+            if depth_m > slack_m:
+                pairs.append((i, j))
+    return pairs
+
+
 def overlapping(cars, slack_m=0.05, city=None):
-    """Pairs of ids whose bodies overlap, by projecting corners on every side's axis."""
-    center = cars["x"] + 1j * cars["y"]
-    first, second = np.nonzero(np.triu(np.abs(center[:, None] - center) < 5.7, 1))
-    if city is not None and cars["underneath"].any():
-        middle = (center[first] + center[second]) / (2 * TILE_M)
-        x, y = middle.real.clip(0, city.width - 1), middle.imag.clip(0, city.height - 1)
-        on_flyover = city.forms[y.astype(int), x.astype(int)] == Form.FLYOVER
-        meet = ~on_flyover | (cars["underneath"][first] == cars["underneath"][second])
-        first, second = first[meet], second[meet]
-    if not len(first):
-        return []
-    facing = np.exp(1j * cars["heading"])
-    signs = np.array([[1, 1], [1, -1], [-1, -1], [-1, 1]])
-    local = cars["length"][:, None] * signs[:, 0] + 1j * cars["width"][:, None] * signs[:, 1]
-    corners = center[:, None] + facing[:, None] * local / 2
-    axes = np.stack([facing[first], 1j * facing[first], facing[second], 1j * facing[second]], 1)
-    a, b = ((corners[i][:, None, :] / axes[:, :, None]).real for i in (first, second))
-    depth = np.minimum(a.max(2) - b.min(2), b.max(2) - a.min(2)).min(1)
-    return [
-        (cars["id"][i], cars["id"][j])
-        for i, j in zip(*np.stack([first, second])[:, depth > slack_m], strict=True)
-    ]
+    """Pairs of ids whose bodies overlap. In a `city`, those on two levels of a flyover do not."""
+    x, y, heading, length, width = (
+        np.array(cars[name], float) for name in ("x", "y", "heading", "length", "width")
+    )
+
+    def meet(i, j):
+        if city is None or cars["underneath"][i] == cars["underneath"][j]:
+            return True
+        column, row = tile_at((x[i] + x[j]) / 2, (y[i] + y[j]) / 2)
+        tile = np.clip(row, 0, city.height - 1), np.clip(column, 0, city.width - 1)
+        return city.forms[tile] != Form.FLYOVER
+
+    pairs = _pairs_that_overlap(x + 1j * y, np.exp(1j * heading), length, width, slack_m)
+    return [(cars["id"][i], cars["id"][j]) for i, j in pairs if meet(i, j)]
+
+
+def among(ids, others):
+    """`np.isin`, which for so few would take most of a test's time."""
+    return (ids[:, None] == np.asarray(others)).any(1)
 
 
 class Watch:
@@ -103,7 +122,7 @@ class Watch:
         overlaps = overlapping(now, city=world.city)
         assert not overlaps, f"overlap at {world.time_s} s: {overlaps}"
         if (last := self._last) is not None:
-            stayed, was_there = np.isin(last["id"], now["id"]), np.isin(now["id"], last["id"])
+            stayed, was_there = among(last["id"], now["id"]), among(now["id"], last["id"])
             assert (last["wreck"] | last["arriving"])[~stayed].all(), (
                 f"a car vanished at {world.time_s} s"
             )
@@ -112,11 +131,11 @@ class Watch:
             # A push can come and go between two looks.
             touched = world._traffic.looks["id"][world._traffic.damage["damaged"]]
             pushed = [*touched, *(car for e in contacts for car in (e.car, e.other))]
-            fastest += 3 * np.isin(now["id"][was_there], pushed)
+            fastest += 3 * among(now["id"][was_there], pushed)
             allowed_m = np.where(now["wreck"][was_there], 50, fastest + 1.2) * DECISION_S
             assert (moved_m <= allowed_m).all(), f"a car jumped at {world.time_s} s"
         self._last = now
-        driving = ~np.isin(cars["activity"], (Activity.PARKED, Activity.WRECKED))
+        driving = ~among(cars["activity"], (Activity.PARKED, Activity.WRECKED))
         self.longest_stop_s = max(self.longest_stop_s, cars["stopped_s"][driving].max(initial=0))
         if len(cars) <= 30:
             for car_id, activity in zip(
