@@ -7,8 +7,3 @@ def user_data(tmp_path_factory, monkeypatch):
     folder = tmp_path_factory.mktemp("user-data")
     monkeypatch.setenv("ROADSIM_DATA", str(folder))
     return folder
-
-
-def pytest_collection_modifyitems(items):
-    """The install compiles for minutes, so it starts first and leaves no core idle at the end."""
-    items.sort(key=lambda item: item.path.name != "test_install.py")

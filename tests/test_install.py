@@ -1,6 +1,7 @@
 """The wheel, built through the sdist, works on an unfriendly machine.
 
-The new environment borrows this one's libraries, so most of the time goes on one cold compile.
+The new environment borrows this one's libraries. To save minutes, it compiles only the network,
+and runs the rules as plain Python.
 """
 
 import json
@@ -21,7 +22,11 @@ from tests.ui.display import start_xvfb
 
 PROJECT = Path(__file__).parents[1]
 PATIENCE_S = 600
-WARM_UP = "from roadsim.sim.world import warm_up; warm_up()"
+BUILD_NETWORK = """
+from roadsim.mapfile.reader import load_city
+from roadsim.network.build import build_network
+build_network(load_city("classic"))
+"""
 
 
 @dataclass
@@ -75,6 +80,7 @@ def install(tmp_path_factory):
     own = ("ROADSIM_", "XDG_", "PYTHON", "NUMBA_")
     environment = {name: value for name, value in os.environ.items() if not name.startswith(own)}
     environment |= {"HOME": str(root / "home"), "TMPDIR": str(root), "PYTHONIOENCODING": "ascii"}
+    environment["NUMBA_DISABLE_JIT"] = "1"
     (root / "work").mkdir()
     yield Install(scripts / "roadsim", package, root / "work", environment)
     for folder in folders:
@@ -97,6 +103,13 @@ def test_it_runs_a_bundled_map_from_its_own_data(install):
     assert figures["mean_speed_mps"] > 0
 
 
+def test_it_compiles_and_keeps_the_result_without_a_home_folder(install):
+    command = [install.program.with_name("python"), "-c", BUILD_NETWORK]
+    environment = install.environment | {"NUMBA_DISABLE_JIT": "0"}
+    subprocess.run(command, cwd=install.folder, env=environment, check=True)
+    assert list(Path(environment["TMPDIR"]).glob("**/compiled/**/*.nbc"))
+
+
 def test_it_plays_a_maze(install):
     cube = ("maze", "cube", "--seed", "3", "--json")
     solution = json.loads(install.run(*cube))["solution"]
@@ -112,9 +125,6 @@ def test_it_makes_and_draws_a_map_with_an_odd_name(install):
 
 @pytest.mark.skipif(sys.platform != "linux", reason="drives the window through Xvfb and xdotool")
 def test_it_opens_the_game(install):
-    # Compiling behind the loading screen would share the processor with software OpenGL.
-    warm_up = [install.program.with_name("python"), "-c", WARM_UP]
-    subprocess.run(warm_up, cwd=install.folder, env=install.environment, check=True)
     server, display = start_xvfb()
     game = install.start("classic", "--cars", "3", "--record", "game.rec", DISPLAY=display)
 
