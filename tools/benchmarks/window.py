@@ -159,14 +159,15 @@ def report_overload(player, huge):
 
 def report_reload(player, folder):
     path, city = folder / "vast.map", generate("city", 4096, 4095)
-    settings, _, grid = city_text(city).rpartition("\n\n")
-    path.write_text(f"{settings}\n\n{grid}", encoding="utf-8")
+    grid = city_text(city).rpartition("\n\n")[2]  # its settings point at tiles that will move
+    path.write_text(grid, encoding="utf-8")
     screen = player.open(Plan(load_city(path), Setup(cars=10_000, trips=0)))
     set_zoom(player, screen, 2)
-    path.write_text(f"{settings}\n\n{'g' * city.width}\n{grid}", encoding="utf-8")
+    path.write_text(f"{'g' * city.width}\n{grid}", encoding="utf-8")
     reloaded_s = []
 
     def is_done(elapsed_s):
+        assert elapsed_s < 300, "the map did not reload"
         if screen.city.height > city.height:
             reloaded_s.append(elapsed_s)
         return reloaded_s and elapsed_s > reloaded_s[0] + 2
