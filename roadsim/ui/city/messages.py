@@ -26,7 +26,7 @@ _MOST_PROBLEMS: Final = 4
 _MOST_LINES: Final = 3  # for one problem
 _NOTICE_H: Final = 80  # kept free below the problems
 _COMPILING_H: Final = 124
-_USUAL_COMPILE_S: Final = 40.0
+_USUAL_COMPILE_S: Final = 70.0
 
 
 class _Hint(NamedTuple):
