@@ -111,7 +111,7 @@ def _draw_compiling(canvas: Canvas, rect: Rect, waited_s: float) -> None:
     widgets.panel(canvas, rect)
     (x, _), inside = rect.center, rect.inset(18, 16)
     canvas.text("Compiling the traffic rules", x, rect.y + 24, theme.BOLD.sized(16), align="center")
-    words = "About 40 seconds, the first time only. Look around meanwhile."
+    words = "A minute or two, the first time only. Look around meanwhile."
     canvas.text(words, x, rect.y + 47, theme.SMALL, theme.MUTED, "center", rect.w - 12)
     widgets.progress_road(canvas, inside.cut_bottom(40)[0], waited_s, _USUAL_COMPILE_S)
 
