@@ -244,10 +244,11 @@ def test_an_edit_that_moves_the_town_keeps_every_trip_and_its_destination():
     moved = drawn("g", *("g" + row for row in town().split("\n")))
     watch = Watch(world.moved_to(city_of(moved, flow), (1, 1)))
     assert watch.run(200, until=lambda: all_have_ended(watch.world))
-    after, still_open = watch.world.trip_log(), before[before["outcome"] <= Outcome.UNDER_WAY]
+    after, was_open = watch.world.trip_log(), before["outcome"] <= Outcome.UNDER_WAY
     assert watch.world.trip_counts.arrived == len(before)
-    after = after[np.isin(after["id"], still_open["id"])]
-    assert after[["id", "to_x"]].tolist() == [(t["id"], t["to_x"] + 1) for t in still_open]
+    assert after["id"].tolist() == before["id"].tolist()
+    # A trip that had ended keeps the tiles of the map that it was driven on.
+    assert after["to_x"].tolist() == (before["to_x"] + was_open).tolist()
 
 
 def test_a_copy_has_the_same_future_from_any_moment():
