@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import cache
 from typing import Final, NamedTuple, TypeVar, cast
 
 import numpy as np
@@ -68,6 +69,15 @@ class Catalog(NamedTuple):
     driveways: NDArray[np.int32]  # the first piece of each shape
 
 
+class _Entry(NamedTuple):
+    """One pattern's part of a catalog, with its connectors and pieces numbered from 0."""
+
+    kind: Rows[Kind]
+    crossings: Rows[Crossing]
+    connectors: Rows[Connector]
+    shapes: list[Rows[Piece]]
+
+
 def crossing_of(mouth: Mouth) -> int:
     return 2 * mouth.way + mouth.is_second
 
@@ -77,36 +87,53 @@ def catalog_of(city: City) -> Catalog:
     kinds, crossings = new_rows(Kind, len(counts)), new_rows(Crossing, CROSSINGS * len(counts))
     seam = new_rows(Connector, 1)
     seam["first_piece"], seam["appeal"], seam["is_usual"], seam["is_proper"] = NOBODY, 1, 1, 1
-    shapes, tables = driveway_shapes(), [seam]
+    shapes, tables = list(driveway_shapes()), [seam]
     *driveways, piece_count = np.cumsum([0, *map(len, shapes)]).tolist()
     for row, pattern in enumerate(patterns, 1):
-        kind, movements = kinds[row], movements_of(pattern)
-        kind.spans, kind.is_junction = len(pattern.approaches()), pattern.is_junction
-        kind.is_source = not (pattern.entries or pattern.is_junction)
+        entry, own = _entry_of(pattern), crossings[CROSSINGS * row : CROSSINGS * (row + 1)]
+        raw(kinds)[row], raw(own)[:] = raw(entry.kind)[0], raw(entry.crossings)
         if pattern.is_junction:
-            kind.first_connector, kind.connectors = sum(map(len, tables)), len(movements)
-            kind.exits, kind.control = len(pattern.exits()), pattern.control
-            kind.has_priority = has_priority(pattern)
-            tables.append(_joined([connectors_of_pattern(pattern)]))
-        for out in pattern.exits():
-            crossing = crossings[CROSSINGS * row + crossing_of(out)]
-            crossing.leaves, crossing.on_ring = True, pattern.is_ring(out.way)
-        for index, movement in enumerate(movements):
-            crossing = crossings[CROSSINGS * row + crossing_of(movement.entry)]
-            crossing.span, out = pattern.approaches().index(movement.entry), movement.exit
-            shape = pieces_of(movement.curve, pattern.curb_side(out), pattern.is_one_way(out.way))
-            if pattern.is_junction:
-                tables[-1][index].first_piece = piece_count
-                crossing.first = kind.first_connector + index - crossing.count
-                crossing.count += 1
-            else:
-                crossing.first, crossing.count = piece_count, len(shape)
-                kind.pieces += len(shape)
-                _describe_street(crossing, pattern, movement)
-            shapes.append(shape)
-            piece_count += len(shape)
+            kinds[row].first_connector = first = sum(map(len, tables))
+            tables.append(_joined([entry.connectors]))
+            tables[-1]["first_piece"] += piece_count
+        else:
+            first = piece_count
+        own["first"] += first * (own["count"] > 0)
+        shapes += entry.shapes
+        piece_count += sum(map(len, entry.shapes))
     pieces, firsts = _joined(shapes), np.array(driveways, np.int32)
     return Catalog(kind_of_cell, counts, kinds, crossings, pieces, _joined(tables), firsts)
+
+
+@cache
+def _entry_of(pattern: Pattern) -> _Entry:
+    """Kept, since every edit of a city compiles it again."""
+    kinds, crossings = new_rows(Kind, 1), new_rows(Crossing, CROSSINGS)
+    kind, movements, connectors = kinds[0], movements_of(pattern), new_rows(Connector, 0)
+    kind.spans, kind.is_junction = len(pattern.approaches()), pattern.is_junction
+    kind.is_source = not (pattern.entries or pattern.is_junction)
+    if pattern.is_junction:
+        kind.connectors, kind.exits = len(movements), len(pattern.exits())
+        kind.control, kind.has_priority = pattern.control, has_priority(pattern)
+        connectors = connectors_of_pattern(pattern)
+    for out in pattern.exits():
+        crossing = crossings[crossing_of(out)]
+        crossing.leaves, crossing.on_ring = True, pattern.is_ring(out.way)
+    shapes: list[Rows[Piece]] = []
+    for index, movement in enumerate(movements):
+        crossing, piece_count = crossings[crossing_of(movement.entry)], sum(map(len, shapes))
+        crossing.span, out = pattern.approaches().index(movement.entry), movement.exit
+        shape = pieces_of(movement.curve, pattern.curb_side(out), pattern.is_one_way(out.way))
+        if pattern.is_junction:
+            connectors[index].first_piece = piece_count
+            crossing.first = index - crossing.count
+            crossing.count += 1
+        else:
+            crossing.first, crossing.count = piece_count, len(shape)
+            kind.pieces += len(shape)
+            _describe_street(crossing, pattern, movement)
+        shapes.append(shape)
+    return _Entry(kinds, crossings, connectors, shapes)
 
 
 def _joined(tables: list[Rows[R]]) -> Rows[R]:

@@ -6,6 +6,7 @@ A driveway is no part of a lane. Its shape lies round (0, 0), and is moved to a 
 from __future__ import annotations
 
 from enum import IntEnum
+from functools import cache
 from itertools import product
 from typing import Final, NamedTuple
 
@@ -46,6 +47,7 @@ class Door(NamedTuple):
 NO_DOOR: Final = Door(NOBODY, NOBODY, NOBODY)
 
 
+@cache
 def driveway_shapes() -> list[Rows[Piece]]:
     """In the order of `shape_of`."""
     return [

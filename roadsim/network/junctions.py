@@ -34,7 +34,6 @@ def movements_of(pattern: Pattern) -> list[Movement]:
     return [movement for entry in pattern.approaches() for movement in pattern.movements(entry)]
 
 
-@cache
 def connectors_of_pattern(pattern: Pattern) -> Rows[Connector]:
     """One for each movement, lacking only its pieces."""
     movements = movements_of(pattern)
