@@ -9,16 +9,18 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
+from functools import partial
 from typing import Final
 
 import numpy as np
 from numpy.typing import NDArray
 
-from roadsim.art.folder import OPAQUE, UNCOVERED
+from roadsim.art.folder import OPAQUE, UNCOVERED, TileImage
 from roadsim.art.gateways import with_outroads
 from roadsim.art.noise import chessboard_rolls, scramble
 from roadsim.art.pieces import NO_OVERLAYS, Pieces
 from roadsim.art.roadworks import survey
+from roadsim.art.stock import Stock
 from roadsim.art.tile_list import MAX_TESTS, NEIGHBORS, PARTS
 from roadsim.art.tileset import MAX_VARIANTS, Layer, TileSet
 from roadsim.mapfile.city import City
@@ -74,7 +76,7 @@ def lay_ground(
     Variants and large buildings are dealt by their place from `origin`, which must be even.
     """
     room = min(MAX_STACKS, (MAX_SHEET_PX // tileset.tile_px) ** 2)
-    site = survey(city, tileset.has_bridges)
+    site, stock = survey(city, tileset.has_bridges), Stock.of(tileset)
 
     def bordered(codes: Grid) -> Grid:
         return with_outroads(with_border(codes, *border), city, border[:2])
@@ -91,14 +93,18 @@ def lay_ground(
     ):
         if site.placements and not placements:
             drawn = seen = bordered(city.tiles)
-        pieces = Pieces(tileset, drawn.shape, border[:2])
+        pieces = Pieces(tileset, stock, drawn.shape, border[:2])
         for placement in placements:
             pieces.lay(placement, origin, variety)
-        stacker = _Stacker(tileset, layers, variety, origin, pieces)
+        stacker = _Stacker(tileset, layers, variety, origin, pieces, stock)
         cells = stacker.stack(drawn, seen, room)
         if len(stacker.stacks) <= room:
             break
-    return Ground(cells, np.stack([stacker.flattened(stack) for stack in stacker.stacks]))
+    tiles = [
+        stock.get(tuple(id(stacker.images[n]) for n in stack), partial(stacker.flattened, stack))
+        for stack in stacker.stacks
+    ]
+    return Ground(cells, np.stack(tiles))
 
 
 class _Stacker:
@@ -111,6 +117,7 @@ class _Stacker:
         variety: int,
         origin: Tile,
         pieces: Pieces,
+        stock: Stock,
     ) -> None:
         self.tileset = tileset
         self.layers = layers
@@ -120,8 +127,8 @@ class _Stacker:
         self.images = tileset.images + pieces.images
         self.stacks: dict[Stack, int] = {}
         self._choices: dict[tuple[int, int], tuple[Stack, ...]] = {}
-        self._is_solid = [bool((image.cover == OPAQUE).all()) for image in self.images]
-        self._is_shadow = [not (image.cover == OPAQUE).any() for image in self.images]
+        opaque = [stock.get(id(each), partial(_opaque_share, each)) for each in self.images]
+        self._is_solid, self._is_shadow = [s == 1 for s in opaque], [s == 0 for s in opaque]
         # Each different test of a tile code has a bit. A layer applies where all its bits are set.
         self._passed = {offset: np.zeros((CODES, CODES), np.int64) for offset in NEIGHBORS.values()}
         self._needed: list[list[int]] = []
@@ -220,6 +227,10 @@ class _Stacker:
             n for base in bases if base.condition.strictness == strictest for n in base.variants
         ]
         return tuple(pooled), *(layer.variants for layer in applying if layer.is_overlay)
+
+
+def _opaque_share(image: TileImage) -> float:
+    return float((image.cover == OPAQUE).mean())
 
 
 def _parts(codes: NDArray[np.uint8], left: int, top: int) -> NDArray[np.uint8]:

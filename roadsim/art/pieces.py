@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from functools import partial
 from typing import Final
 
 import numpy as np
@@ -12,6 +12,7 @@ from roadsim.art.features import SPAN_TILES
 from roadsim.art.folder import UNCOVERED, TileImage
 from roadsim.art.noise import chessboard_rolls
 from roadsim.art.site import BARE, Placement
+from roadsim.art.stock import Stock
 from roadsim.art.tileset import TileSet, fitted
 from roadsim.mapfile.grid import Tile
 
@@ -21,9 +22,11 @@ NO_OVERLAYS: Final = -1  # in a pile, in place of a piece
 class Pieces:
     """A *pile* is the pieces on one tile, from the bottom up. The first pile is empty."""
 
-    def __init__(self, tileset: TileSet, shape: tuple[int, ...], corner: Tile) -> None:
+    def __init__(
+        self, tileset: TileSet, stock: Stock, shape: tuple[int, ...], corner: Tile
+    ) -> None:
         """`corner` is where the map's first tile is in a grid of that shape."""
-        self._tileset, self._corner = tileset, corner
+        self._tileset, self._stock, self._corner = tileset, stock, corner
         self.images: list[TileImage] = []
         self.piles: list[tuple[int, ...]] = [()]
         self._with_margin = np.zeros((shape[0] + 2, shape[1] + 2), np.int32)
@@ -46,20 +49,25 @@ class Pieces:
         rolls = chessboard_rolls(x - origin[0], y - origin[1]) % len(variants)
         for roll in np.flatnonzero(np.bincount(rolls)).tolist():
             its_x, its_y = x[rolls == roll], y[rolls == roll]
-            for dx, dy, piece in self._cut(variants[roll], placement):
+            name = placement.feature, roll, placement.quarter_turns, placement.is_mirrored
+            cut = partial(self._cut, variants[roll], placement)
+            for dx, dy, piece in self._stock.get(name, cut):
                 self.images.append(piece)
                 self._add(len(self.images) - 1, its_x + dx, its_y + dy)
 
-    def _cut(self, image: TileImage, placement: Placement) -> Iterator[tuple[int, int, TileImage]]:
+    def _cut(self, image: TileImage, placement: Placement) -> list[tuple[int, int, TileImage]]:
         """The pieces that are not blank, each with its offset in tiles."""
         px = self._tileset.tile_px
         if placement.is_mirrored:
             image = TileImage(*(plane[::-1] for plane in image))
         image = fitted(image, SPAN_TILES * px, placement.quarter_turns)
+        pieces = []
         for row, column in np.ndindex(SPAN_TILES, SPAN_TILES):
             part = np.s_[row * px : (row + 1) * px, column * px : (column + 1) * px]
             if (image.cover[part] != UNCOVERED).any():
-                yield column - 1, row - 1, TileImage(*(plane[part].copy() for plane in image))
+                piece = TileImage(*(plane[part].copy() for plane in image))
+                pieces.append((column - 1, row - 1, piece))
+        return pieces
 
     def _add(self, piece: int, x: NDArray[np.intp], y: NDArray[np.intp]) -> None:
         before = self._with_margin[y + 1, x + 1]
