@@ -12,7 +12,7 @@ from roadsim.errors import RoadsimError
 from roadsim.experiments.experiment import Experiment
 from roadsim.experiments.findings import Findings
 from roadsim.experiments.trial import Trial, run_trial
-from roadsim.sim.world import warm_up
+from roadsim.sim.warm_up import warm_up
 
 
 def run_experiment(

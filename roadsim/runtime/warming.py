@@ -43,7 +43,7 @@ def _compile_elsewhere() -> None:
 
 @cache
 def _warm_up() -> None:
-    from roadsim.sim.world import warm_up
+    from roadsim.sim.warm_up import warm_up
 
     warm_up()
     gc.freeze()  # numba leaves so many objects that going through them would hold up a frame

@@ -4,39 +4,34 @@ from __future__ import annotations
 
 import math
 from collections import deque
-from collections.abc import Callable
 from functools import lru_cache, partial
 from numbers import Integral, Real
-from typing import Final, cast
+from typing import Final
 
 import numpy as np
 
 from roadsim.errors import RoadsimError
-from roadsim.jit import note_warm
 from roadsim.mapfile.city import City
 from roadsim.mapfile.grid import Tile, center_of
-from roadsim.mapfile.reader import parse_city
 from roadsim.mapfile.settings import MAX_TRIPS
 from roadsim.network.nearest import nearest_road
-from roadsim.network.routes import Field, distance_field
-from roadsim.records import Table, raw
+from roadsim.network.routes import distance_field
+from roadsim.records import Table
 from roadsim.sim.clock import STEP_S, STEPS_PER_DECISION
 from roadsim.sim.deadlock import break_deadlocks
 from roadsim.sim.deciding import drive
 from roadsim.sim.demand.drivers import cast_drivers
-from roadsim.sim.demand.flows import in_order, joined, one_trip
+from roadsim.sim.demand.flows import joined, one_trip
 from roadsim.sim.demand.population import Population
 from roadsim.sim.demand.travel import Travel
 from roadsim.sim.duty import Duty
 from roadsim.sim.events import Event, EventKind
-from roadsim.sim.frame import Car, Frame
-from roadsim.sim.inquiries import progress_of, street_use_at
 from roadsim.sim.junctions.right_of_way import grant_junctions
 from roadsim.sim.junctions.signals import switch_lights
 from roadsim.sim.limits import MAX_CARS, MAX_DEMAND_PERCENT, MAX_POLICE, MAX_SEED
 from roadsim.sim.maneuvers.verbs import advance_maneuvers
 from roadsim.sim.maneuvers.wreck import WRECK_S
-from roadsim.sim.measures import Approaches, StreetMeter, approaches, time_lost
+from roadsim.sim.observed import Observed
 from roadsim.sim.orders import (
     PHASES,
     AddTrip,
@@ -60,23 +55,19 @@ from roadsim.sim.snapshot.whole import after_edit, pack_lasting, unpack
 from roadsim.sim.snapshot.working import pack_work
 from roadsim.sim.state.fleet import Fleet
 from roadsim.sim.state.kinds import Maneuver
-from roadsim.sim.state.traffic import Traffic
 from roadsim.sim.survey import list_cells, log_distance, survey
 from roadsim.sim.threads import ThreadPool
-from roadsim.sim.trips import Progress, StreetUse, TripCounts
 from roadsim.sim.vehicles import Role
-from roadsim.sim.viewing import rows_within, view_cars
-from roadsim.sim.words import describe
+from roadsim.sim.viewing import view_cars
 
 CENSUS_STEPS: Final = 20
 SORT_STEPS: Final = 40
 FIELDS_KEPT: Final = 3  # whole distance fields, which only onlookers need
 MOST_EVENTS: Final = 10_000  # that are kept when nobody takes them
-SECONDS_PER_TILE: Final = 1.5  # for a police car in ordinary traffic
 _RECRUITING, _REPLACING, _CASTING, _STARTING = 1, 2, 3, 5  # what a random stream is for
 
 
-class World:
+class World(Observed):
     def __init__(
         self,
         city: City,
@@ -107,21 +98,19 @@ class World:
 
     def _set_up(self, city: City, reckless: float, seed: int, trips: float | None) -> None:
         """With no car yet."""
-        self.city: City = city
+        self.city = city
         self.seed: int = seed
-        self.steps: int = 0
+        self.steps = 0
         self.pool: ThreadPool = ThreadPool()
         self._events: deque[Event] = deque(maxlen=MOST_EVENTS)
-        self._fleet: Fleet = Fleet(city)
-        self._traffic: Traffic = self._fleet.traffic
-        self._police: Police = Police(self._fleet, self._announce)
+        self._fleet = Fleet(city)
+        self._traffic = self._fleet.traffic
+        self._police = Police(self._fleet, self._announce)
         has_trips = bool(trips or city.settings.flows)
-        self._population: Population = Population(self._fleet, reckless, has_trips)
-        self._travel: Travel = Travel(self._fleet, self._population, trips)
-        self._field_to: Callable[[Tile], Field] = lru_cache(FIELDS_KEPT)(
-            partial(distance_field, city)
-        )
-        self._frame: Frame | None = None
+        self._population = Population(self._fleet, reckless, has_trips)
+        self._travel = Travel(self._fleet, self._population, trips)
+        self._field_to = lru_cache(FIELDS_KEPT)(partial(distance_field, city))
+        self._frame = None
 
     def _take_head_start(self, seconds: int) -> None:
         """The world opens at 0 s all the same, with nothing yet to tell."""
@@ -243,156 +232,14 @@ class World:
         self._events.clear()
         return events
 
-    @property
-    def time_s(self) -> float:
-        return round(self.steps * STEP_S, 6)
-
-    @property
-    def frame(self) -> Frame:
-        """All who ask before the world next changes share this one."""
-        if self._frame is None:
-            police = self._police
-            self._frame = Frame(
-                self.city,
-                self.steps,
-                view_cars(self._traffic, np.arange(self.car_count)),
-                self.signals,
-                tuple(police.units),
-                dict(police.duties),
-                self.civilians_wanted,
-                self.trip_counts if self.has_trips else None,
-                self.demand_percent,
-            )
-        return self._frame
-
-    @property
-    def cars(self) -> Table:
-        return self.frame.cars
-
-    @property
-    def car_count(self) -> int:
-        return len(self._fleet)
-
-    @property
-    def civilians_wanted(self) -> int:
-        return self._population.wanted
-
-    @property
-    def reckless(self) -> float:
-        return self._population.reckless
-
-    @property
-    def mean_speed_mps(self) -> float:
-        tally = self._traffic.tally[0]
-        return float(tally.driven_m / tally.driven_s) if tally.driven_s else 0.0
-
-    @property
-    def car_seconds(self) -> float:
-        """That the civilians have spent on the road, all together."""
-        return float(self._traffic.tally[0].driven_s)
-
-    @property
-    def has_trips(self) -> bool:
-        return bool(self._travel)
-
-    @property
-    def demand_percent(self) -> int:
-        return self._travel.percent
-
-    @property
-    def trip_counts(self) -> TripCounts:
-        return self._travel.counts(self.time_s)
-
-    def open_trips(self) -> Table:
-        return joined([self._travel.listed(self.time_s)])
-
-    def trip_log(self) -> Table:
-        """Without those that have been taken."""
-        return in_order(joined([self._travel.history.untaken, self.open_trips()]), "id")
-
     def take_ended_trips(self) -> Table:
         return self._travel.history.take()
 
-    def trips_at(self, tile: Tile) -> Table:
-        """Those that start or end there, and are open or have lately ended. The oldest first."""
-        trips = joined([self._travel.history.recent, self._travel.listed(self.time_s)])
-        starts, ends = (
-            (trips[f"{e}_x"] == tile[0]) & (trips[f"{e}_y"] == tile[1]) for e in ("from", "to")
-        )
-        return in_order(trips[starts | ends], "id")
-
-    def progress(self, car_id: int) -> Progress | None:
-        car = self._fleet.row(car_id)
-        return None if car is None else progress_of(self._traffic, car)
-
-    def street_use(self, tile: Tile) -> StreetUse | None:
-        return street_use_at(self._traffic, tile) if self.city.contains(tile) else None
-
-    def street_meter(self) -> StreetMeter:
-        return StreetMeter(self.city, self._traffic)
-
-    @property
-    def signals(self) -> Table:
-        return raw(self._traffic.signals).copy().view(self._traffic.signals.dtype)
-
-    def approaches(self) -> Approaches:
-        return approaches(self._traffic)
-
-    def time_lost(self) -> tuple[Table, Table, Table]:
-        return time_lost(self._traffic)
-
-    @property
-    def units(self) -> list[int]:
-        """The id in each place on the force: maybe a wreck's, or 0 until it is replaced."""
-        return list(self._police.units)
-
-    @property
-    def police_count(self) -> int:
-        return len(self._police.units)
-
-    @property
-    def police_ids(self) -> list[int]:
-        return list(self._police.living())
-
-    def car(self, car_id: int) -> Car | None:
-        row = self._fleet.row(car_id)
-        return None if row is None else cast(Car, view_cars(self._traffic, np.array([row]))[0])
-
-    def cars_within(self, left_m: float, top_m: float, right_m: float, bottom_m: float) -> Table:
-        return view_cars(
-            self._traffic, rows_within(self._traffic, left_m, top_m, right_m, bottom_m)
-        )
-
-    def describe(self, car_id: int) -> str:
-        car = self.car(car_id)
-        return "gone" if car is None else describe(car)
-
-    def duty(self, car_id: int) -> Duty:
-        return self._police.duty(car_id)
-
-    def route(self, car_id: int) -> list[Tile]:
-        car = self._fleet.row(car_id)
-        return [] if car is None else self._police.route(car)
-
-    def eta_s(self, car_id: int) -> float | None:
-        route = self.route(car_id)
-        return len(route) * SECONDS_PER_TILE if route else None
-
-    def distance_field(self, tile: Tile) -> Field:
-        """Shared with all who ask for it, so it cannot be written to."""
-        field = self._field_to((int(tile[0]), int(tile[1]))).view()
-        field.flags.writeable = False
-        return field
-
-    def nearest_police(self, tile: Tile, free_only: bool = True) -> int | None:
-        field = self.distance_field(nearest_road(self.city, tile) or tile)
-        able = (
-            (moves, unit)
-            for unit, car in self._police.living().items()
-            if (moves := field[self._police.guidance.tile_under(car)[::-1]]) >= 0
-            and not (free_only and unit in self._police.duties)
-        )
-        return min(able, default=(0, None))[1]
+    def recall_trips(self, later: World) -> None:
+        """After going back in time: a snapshot does not hold the trips that had ended."""
+        ended = later._travel.history.untaken
+        self._travel.history.take()
+        self._travel.history.add(joined([ended[ended["end_s"] < self.time_s]]))
 
     def state_hash(self) -> str:
         return digest(self.snapshot())
@@ -502,17 +349,3 @@ def _whole(name: str, value: int, most: int) -> int:
     if not (isinstance(value, Integral) and 0 <= value <= most):
         raise RoadsimError(f"{name} is {value!r}. Give a whole number from 0 to {most:,}.")
     return int(value)
-
-
-def warm_up() -> None:
-    """Compile or load every kernel, by living through a moment in a tiny city."""
-    city = parse_city("trips: 100000\n+---+---+\n|111|222|\n+---+---+")
-    world = World(city, cars=4, police=1)
-    world.apply(Goto(1, (1, 0)))
-    world.apply(Chase(1, 2))
-    world.step(2 * STEPS_PER_DECISION)
-    world.apply(Nuke(2))
-    world.progress(int(world.cars["id"].max()))
-    world.street_use((1, 0))
-    world.copy().moved_to(world.city, (1, 0)).cars_within(0, 0, 1, 1)
-    note_warm()

@@ -8,7 +8,8 @@ import numpy as np
 from roadsim.mapfile.reader import load_city
 from roadsim.sim.orders import Chase, Goto, Nuke, SetTraffic
 from roadsim.sim.vehicles import Role
-from roadsim.sim.world import World, warm_up
+from roadsim.sim.warm_up import warm_up
+from roadsim.sim.world import World
 
 def compiled():
     modules = [module for name, module in sys.modules.items() if name.startswith("roadsim")]

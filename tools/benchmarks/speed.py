@@ -11,6 +11,7 @@ from roadsim.mapfile.generators import generate
 from roadsim.mapfile.reader import parse_city
 from roadsim.sim import world as simulation
 from roadsim.sim.clock import STEP_S
+from roadsim.sim.warm_up import warm_up
 from tools.benchmarks import sumo
 from tools.benchmarks.plots import panels
 
@@ -36,7 +37,7 @@ def apart(function, *arguments):
 
 def measure(make_city, shape, cars, seconds, threads):
     """Updates a second, seconds to load, and peak megabytes."""
-    simulation.warm_up()
+    warm_up()
     began = time.perf_counter()
     world = simulation.World(make_city(*shape), cars, police=0, trips=0)
     loading_s = time.perf_counter() - began
