@@ -25,7 +25,7 @@ _DOS_LETTERS_AND_LINES = bytes([*range(0x80, 0x91), *range(0x98, 0xA6), *range(0
 _WINDOWS_LETTERS = bytes([0xB2, *range(0xE0, 0xFD)])
 _CTRL_Z = "\x1a"
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f]")
-_LINE_ENDS = ("\r\r\n", "\r\n", "\r", "\x85", "\u2028", "\u2029")
+LINE_ENDS = ("\r\r\n", "\r\n", "\r", "\x85", "\u2028", "\u2029")
 
 
 def read_text(path: Path, what: str, limit_bytes: int) -> str:
@@ -49,7 +49,7 @@ def decode(content: bytes, path: Path | None, *, complete: bool = True) -> str:
 
 
 def with_plain_line_ends(text: str) -> str:
-    for line_end in _LINE_ENDS:
+    for line_end in LINE_ENDS:
         text = text.replace(line_end, "\n")
     return text.removeprefix("\ufeff")
 

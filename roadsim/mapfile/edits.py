@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Hashable
+from collections.abc import Hashable, Mapping
 from dataclasses import replace
 from typing import Final
 
@@ -12,47 +12,70 @@ from roadsim.mapfile.city import City
 from roadsim.mapfile.grid import Tile
 from roadsim.mapfile.layout import SETTING, Layout, lay_out
 from roadsim.mapfile.legend import TILE_CHARACTERS
+from roadsim.mapfile.pasted import garbling_of
 from roadsim.mapfile.placed_values import StreetValue
 from roadsim.mapfile.places import PLACE, Places, marker_letters
 from roadsim.mapfile.problems import problems_of
 from roadsim.mapfile.reader import parse_city
 from roadsim.mapfile.setting_lines import PLACED_KEYS, key_of, setting_lines
 from roadsim.mapfile.setting_values import without_comment
-from roadsim.mapfile.settings import Settings, StreetSetting
+from roadsim.mapfile.settings import JunctionSetting, Settings, StreetSetting
 from roadsim.mapfile.writer import city_text
 from roadsim.text import printable, quoted
 
 LONGEST_EDIT: Final = 900  # characters, so that it fits on the line of an order
 _OF_THE_FILE: Final = ("name", "palette", "tiles")  # settings that no edit changes
 
+Run = tuple[Tile, str]
+# From a setting's key and tile to the tiles where it is to stand, which may be none or several.
+Moves = Mapping[tuple[str, Tile], list[Tile]]
 
-def with_typed(city: City, tile: Tile, characters: str) -> City:
-    """With these characters typed over the grid, from a tile eastward."""
-    (x, y), end = tile, tile[0] + len(characters)
-    if not 0 < len(characters) <= LONGEST_EDIT:
-        raise RoadsimError(f"put takes from 1 to {LONGEST_EDIT} characters at a time.")
-    if odd := next((each for each in characters if each not in TILE_CHARACTERS), None):
-        raise RoadsimError(
-            f"{quoted(odd)} is not a tile. Type one of the legend's, such as - or 1."
-        )
-    city.require_on_map(tile)
-    if end > city.width:
-        raise RoadsimError(f"this would run off the map, which is {city.width} tiles wide.")
-    layout = _layout_of(city)
-    lines, places = list(layout.lines), _places_of(city, layout)
-    margin = lines[layout.row_lines[0] - 1][: layout.indent]
-    row = layout.rows[y].ljust(x, ".")
-    typed = re.sub(r"\s", ".", characters)  # blanks could pass for indentation
-    lines[layout.row_lines[y] - 1] = margin + row[:x] + typed + row[end:]
+
+def with_typed(city: City, *runs: Run) -> City:
+    """With each run's characters typed over the grid, from its tile eastward."""
+    for tile, characters in runs:
+        if not 0 < len(characters) <= LONGEST_EDIT:
+            raise RoadsimError(f"put takes from 1 to {LONGEST_EDIT} characters at a time.")
+        if odd := next((each for each in characters if each not in TILE_CHARACTERS), None):
+            raise RoadsimError(
+                f"{quoted(odd)} is not a tile. Type one of the legend's, such as - or 1."
+            )
+        city.require_on_map(tile)
+        if tile[0] + len(characters) > city.width:
+            raise RoadsimError(f"this would run off the map, which is {city.width} tiles wide.")
+    typed = {(x + n, y): each for (x, y), run in runs for n, each in enumerate(run)}
+    return with_retyped(city, typed, {})
+
+
+def with_retyped(city: City, typed: Mapping[Tile, str], moves: Moves) -> City:
+    """With a new character on each of these tiles, and settings moved to suit."""
+    layout = layout_of(city)
+    lines, places = dict(enumerate(layout.lines, 1)), _places_of(city, layout)
+    garbling = garbling_of(layout.rows)
+    garbled = {was: now for now, was in garbling.originals.items()} if garbling else {}
+    margin, rows = lines[layout.row_lines[0]][: layout.indent], {}
+    for (x, y), character in typed.items():
+        if y not in rows:
+            rows[y] = list(lines[layout.row_lines[y]][layout.indent :])
+        rows[y] += "." * (x + 1 - len(rows[y]))
+        # A blank could pass for indentation.
+        rows[y][x] = "." if character.isspace() else garbled.get(character, character)
+    for y, row in rows.items():
+        lines[layout.row_lines[y]] = margin + "".join(row)
 
     def without_lost_marker(place: re.Match[str]) -> str:
-        at = places.tile_of(place)
-        return _spelled(at) if at[1] == y and x <= at[0] < end else place[0]
+        tile = places.tile_of(place)
+        return _spelled(tile) if place["letter"] and tile in typed else place[0]
 
     for number, found in layout.settings:
-        head = PLACE.sub(without_lost_marker, found["head"])
-        lines[number - 1] = _with_part(found, "head", head)
-    return _read_again(city, lines)
+        head, key = PLACE.sub(without_lost_marker, found["head"]), key_of(found["head"])
+        heads = [head]
+        if (place := PLACE.search(head)) and (key, at := places.tile_of(place)) in moves:
+            heads = [head if to == at else PLACE.sub(_spelled(to), head) for to in moves[key, at]]
+        lines[number] = "\n".join(_with_part(found, "head", each) for each in heads)
+        if not heads:
+            del lines[number]
+    return _read_again(city, lines, layout, [m for m in places.markers if m[1] not in typed])
 
 
 def with_setting(city: City, line: str) -> City:
@@ -69,7 +92,7 @@ def with_setting(city: City, line: str) -> City:
 
 
 def _with_line(city: City, line: str) -> City:
-    layout, new = _layout_of(city), SETTING.fullmatch(line)
+    layout, new = layout_of(city), SETTING.fullmatch(line)
     assert new
     places = _places_of(city, layout)
     subject = _subject(city, places, new["head"])
@@ -86,12 +109,7 @@ def _with_line(city: City, line: str) -> City:
     elif new["value"]:
         below = layout.setting_lines[-1] + 1 if layout.setting_lines else layout.row_lines[0]
         lines[below] = f"{new[0]}\n{lines[below]}"
-    named = marker_letters(lay_out("\n".join(lines.values()), None))
-    for letter, (x, y) in places.markers:
-        if letter not in named:
-            number, row = layout.row_lines[y], lines[layout.row_lines[y]]
-            lines[number] = f"{row[: layout.indent + x]}+{row[layout.indent + x + 1 :]}"
-    return _read_again(city, [lines[number] for number in sorted(lines)])
+    return _read_again(city, lines, layout, places.markers)
 
 
 def with_closure(city: City, tile: Tile, is_closed: bool) -> City:
@@ -99,18 +117,30 @@ def with_closure(city: City, tile: Tile, is_closed: bool) -> City:
     city.require_on_map(tile)
     if misfit := StreetValue().misfit(city, tile):
         raise RoadsimError(f"tile {_spelled(tile)} {misfit}")
+    return with_street(city, replace(street_setting_at(city, tile), closed=is_closed))
+
+
+def street_setting_at(city: City, tile: Tile) -> StreetSetting:
+    """That of the street on this tile, or else one that says nothing."""
     street = city.streets.street_at(tile)
     own = (each for each in city.settings.streets if city.streets.street_at(each.tile) == street)
-    setting = replace(next(own, StreetSetting(tile)), closed=is_closed)
-    place, value = StreetValue().write(setting, city.settings, _spelled)
+    return next(own, StreetSetting(tile))
+
+
+def with_street(city: City, setting: StreetSetting) -> City:
     if setting == StreetSetting(setting.tile):
-        value = ""
-    return _with_line(city, f"street {place}: {value}")
+        return _with_line(city, f"street {_spelled(setting.tile)}:")
+    return _with_line(city, line_for(city, setting))
+
+
+def line_for(city: City, setting: StreetSetting | JunctionSetting) -> str:
+    key = "street" if isinstance(setting, StreetSetting) else "junction"
+    return "{} {}: {}".format(key, *PLACED_KEYS[key][1].write(setting, city.settings, _spelled))
 
 
 def portable_text(city: City) -> str:
     """To carry in another file, where no path starts from the map's folder."""
-    layout = _layout_of(city)
+    layout = layout_of(city)
     art = Settings(palette=city.settings.palette, tiles=city.settings.tiles)
     paths = {key_of(line.partition(":")[0]): line for line in setting_lines(art, str)}
     lines = list(layout.lines)
@@ -120,8 +150,19 @@ def portable_text(city: City) -> str:
     return "\n".join(lines).encode(errors="replace").decode()
 
 
-def _layout_of(city: City) -> Layout:
-    return lay_out(city.text or city_text(city), city.source)
+def text_of(city: City) -> str:
+    return city.text or city_text(city)
+
+
+def layout_of(city: City) -> Layout:
+    return lay_out(text_of(city), city.source)
+
+
+def typed_rows(city: City) -> list[str]:
+    """The grid's characters, markers included, as they were meant."""
+    rows = layout_of(city).rows
+    garbling = garbling_of(rows)
+    return [(garbling.undo(row) if garbling else row).ljust(city.width) for row in rows]
 
 
 def _places_of(city: City, layout: Layout) -> Places:
@@ -151,9 +192,22 @@ def _with_part(found: re.Match[str], part: str, text: str) -> str:
     return found.string[: found.start(part)] + text + found.string[found.end(part) :]
 
 
-def _read_again(city: City, lines: list[str]) -> City:
+def _read_again(
+    city: City, lines: dict[int, str], layout: Layout, markers: list[tuple[str, Tile]]
+) -> City:
+    """`lines` go by their numbers in `layout`. A marker that they no longer name becomes a +."""
+    above = (lines.get(number, "") for number in range(1, layout.row_lines[0] + 1))
+    named = marker_letters(lay_out("\n".join(above), None))
+    for letter, (x, y) in markers:
+        if letter not in named:
+            number, column = layout.row_lines[y], layout.indent + x
+            lines[number] = f"{lines[number][:column]}+{lines[number][column + 1 :]}"
+    return with_text(city, "\n".join(lines[number] for number in sorted(lines)))
+
+
+def with_text(city: City, text: str) -> City:
     try:
-        new = parse_city("\n".join(lines), city.source)
+        new = parse_city(text, city.source)
     except RoadsimError as error:
         first = problems_of(error)[0]
         place = f"at {_spelled(first.tile)}, " if first.tile else ""

@@ -21,13 +21,13 @@ CITY = parse_city(TEXT)
 
 
 def test_typing_changes_those_characters_and_no_others():
-    edited = with_typed(CITY, (8, 1), "t t")
+    edited = with_typed(CITY, ((8, 1), "t t"))
     assert edited.text == TEXT.replace("|11111|22222|", "|11111|2t.t2|", 1)
     assert edited.rows[1][8:11] == "tgt" and edited.settings == CITY.settings
 
 
 def test_a_setting_outlives_a_marker_that_is_typed_over():
-    edited = with_typed(CITY, (2, 0), "->-")
+    edited = with_typed(CITY, ((2, 0), "->-"))
     assert edited.name_at((1, 0)) == "Mill Lane" and "street 3,0: Mill Lane" in edited.text
 
 
@@ -55,11 +55,11 @@ def test_closing_a_street_and_opening_it_gives_the_text_back(tile):
 @pytest.mark.parametrize(
     ("edit", "arguments", "words"),
     [
-        (with_typed, ((11, 0), "---"), "run off the map"),
-        (with_typed, ((0, 9), "-"), "off the map"),
-        (with_typed, ((0, 0), "-;"), "not a tile"),
-        (with_typed, ((0, 0), ""), "from 1 to"),
-        (with_typed, ((7, 0), "><"), "would be wrong"),
+        (with_typed, (((11, 0), "---"),), "run off the map"),
+        (with_typed, (((0, 9), "-"),), "off the map"),
+        (with_typed, (((0, 0), "-;"),), "not a tile"),
+        (with_typed, (((0, 0), ""),), "from 1 to"),
+        (with_typed, (((7, 0), "><"),), "would be wrong"),
         (with_setting, ("cars: 3\npolice: 9",), "one line"),
         (with_setting, ("junction 2,1: stop",), "Point at a junction"),
         (with_setting, ("palette: /etc/passwd",), "not set by an order"),

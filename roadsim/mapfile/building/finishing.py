@@ -1,0 +1,108 @@
+"""From works to a city. Each street that they touched keeps its direction and its settings."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+
+from roadsim.errors import RoadsimError
+from roadsim.mapfile.building.spelling import spelled
+from roadsim.mapfile.building.works import Link, Works, reverse, sense_in
+from roadsim.mapfile.city import City
+from roadsim.mapfile.edits import Moves, typed_rows, with_retyped
+from roadsim.mapfile.grid import Form, Tile
+from roadsim.mapfile.legend import TILE_CHARACTERS
+
+
+def finished(works: Works) -> City:
+    """The same city, if nothing has changed."""
+    city, rows = works.city, typed_rows(works.city)
+    streets = list(_touched_streets(works))
+    for street in streets:
+        _point(works, street, rows)
+    typed, grid = spelled(works, rows)
+    if not typed:
+        return city
+    return with_retyped(
+        city, typed, {**_street_moves(works, streets), **_lost_controls(city, grid)}
+    )
+
+
+def _touched_streets(works: Works) -> Iterator[list[Link]]:
+    """Without the rings of roundabouts, which have a direction of their own."""
+    seen: set[Link] = set()
+    for link in [(tile, way) for tile in sorted(works.touched) for way in works.ways(tile)]:
+        if link not in seen:
+            street = works.street_through(link)
+            seen.update(street, map(reverse, street))
+            island = works.island_of(link[0])
+            if not island or island != works.island_of(reverse(link)[0]):
+                yield street
+
+
+def _point(works: Works, street: list[Link], rows: list[str]) -> None:
+    """Give it the direction that was asked for, or else the one that most of it had."""
+    asked = [works.senses[link] for link in street if link in works.senses]
+    former = [sense for link in street if (sense := sense_in(works.city, link)) is not None]
+    sense = Counter(asked or former or [0]).most_common(1)[0][0]
+    along = street if sense >= 0 else [reverse(link) for link in reversed(street)]
+    last = reverse(along[-1])[0], along[-1][1]
+    plots = [link for link in (*along, last) if _could_be_arrow(works, link)]
+    arrows = [link for link in plots if Form.PLAIN < works.form(link[0]) < Form.FLYOVER]
+    if sense and not arrows:
+        free = [(at, way) for at, way in plots if rows[at[1]][at[0]] in TILE_CHARACTERS]
+        choices = [link for link in free if works.is_straight(link[0])] or free or plots
+        if not choices and asked and len(street) > 1:
+            raise RoadsimError("A one-way street needs a straight tile between its junctions.")
+        arrows = choices[len(choices) // 2 :][:1]
+    for tile, way in arrows:
+        works.put(tile, works.arms(tile), Form(Form.ARROW_EAST + way) if sense else Form.PLAIN)
+
+
+def _could_be_arrow(works: Works, link: Link) -> bool:
+    tile, way = link
+    return not works.arms(tile) & ~(1 << way | 1 << (way ^ 2))
+
+
+def _street_moves(works: Works, streets: list[list[Link]]) -> Moves:
+    """A street that is cut in two has its line twice. Of two that are joined, the longer counts."""
+    city, moves = works.city, dict[tuple[str, Tile], list[Tile]]()
+    lines = {city.streets.street_at(each.tile): each.tile for each in city.settings.streets}
+
+    def line_along(link: Link) -> Tile | None:
+        if not lines or sense_in(city, link) is None:
+            return None
+        return lines.get(int(city.streets.street[city.streets.runs_at(*link[0], link[1])]))
+
+    plots = [_own_tiles(works, street) for street in streets]
+    for tile in works.touched.union(*plots).intersection(lines.values()):
+        moves["street", tile] = []
+    for street, own in zip(streets, plots, strict=True):
+        if own and (found := Counter(filter(None, map(line_along, street))).most_common(1)):
+            line = found[0][0]
+            # A line that lies on no touched street also stays where it is.
+            places = moves.setdefault(("street", line), [line])
+            places.append(line if line in own else own[len(own) // 2])
+    return moves
+
+
+def _own_tiles(works: Works, street: list[Link]) -> list[Tile]:
+    """Those that are on no other street."""
+    tiles = [*(tile for tile, _ in street), reverse(street[-1])[0]]
+    return [tile for tile in tiles if works.arms(tile).bit_count() <= 2]
+
+
+def _lost_controls(city: City, grid: City) -> Moves:
+    """Those of junctions that are gone, take no control now, or have merged with another."""
+    lost, taken = dict[tuple[str, Tile], list[Tile]](), set()
+    for tile in (setting.tile for setting in city.settings.junctions):
+        index = grid.controls.index_of(tile)
+        if (
+            index < 0
+            or not grid.controls.takes_control[index]
+            or (junction := grid.controls.junction[index]) in taken
+        ):
+            lost["junction", tile] = []
+        else:
+            taken.add(junction)
+    return lost
