@@ -38,6 +38,7 @@ _FLOWS = {flow: flow for flow in ("both", "clockwise", "anticlockwise")}
 # Each key with its field of Settings and its kind of value.
 KEYS: Final[dict[str, tuple[str, Value]]] = {
     "name": ("name", Words(longest=80)),
+    "credit": ("credit", Words(longest=80)),
     "cars": ("cars", Count(MAX_CARS)),
     "police": ("police", Count(MAX_POLICE)),
     "reckless": ("reckless", Quantity(0, 100, _SHARE)),

@@ -81,6 +81,7 @@ class Settings:
     clock_s: float | None = None  # since midnight, when the world opens. None: it has no day
     day_s: float = 48 * 60.0  # that the clock takes to go round
     head_start_s: float = 0.0  # for which the traffic has run when the world opens
+    credit: str = ""  # to whoever the map comes from. It is shown wherever the city is
 
     @property
     def speed_unit(self) -> str:
