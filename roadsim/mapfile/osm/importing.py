@@ -1,0 +1,103 @@
+"""From a file of OpenStreetMap's data to a map file."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Final
+
+import numpy as np
+
+from roadsim.errors import RoadsimError
+from roadsim.files import require_writable, write_bytes
+from roadsim.mapfile.city import City
+from roadsim.mapfile.generators.demand import with_trips
+from roadsim.mapfile.osm import town_name
+from roadsim.mapfile.osm.box import Box
+from roadsim.mapfile.osm.buildings import buildings_of
+from roadsim.mapfile.osm.extract import Extract, Progress, read_extract
+from roadsim.mapfile.osm.graph import Graph, graph_of
+from roadsim.mapfile.osm.land import land_of
+from roadsim.mapfile.osm.laying import Laying
+from roadsim.mapfile.osm.mending import Mends, mend
+from roadsim.mapfile.osm.outlines import Outline, outlines_of
+from roadsim.mapfile.osm.planar import make_planar
+from roadsim.mapfile.osm.projection import Projection, projection_for
+from roadsim.mapfile.osm.roads import plain_name
+from roadsim.mapfile.osm.roadway import roadway
+from roadsim.mapfile.osm.settling import line_streets, place_stations
+from roadsim.mapfile.osm.side import keeps_left
+from roadsim.mapfile.osm.signs import signed
+from roadsim.mapfile.osm.simplifying import gather_roundabouts, simplify
+from roadsim.mapfile.osm.summary import Summary, summary_of
+from roadsim.mapfile.streets import Grid
+from roadsim.mapfile.writer import city_text
+
+CREDIT: Final = "© OpenStreetMap contributors, ODbL"
+_HEADING: Final = """\
+; Made from data © OpenStreetMap contributors, under the Open Database License (ODbL) 1.0.
+; Keep the credit if you share this map. See openstreetmap.org/copyright
+; The box is {box}, and the town is turned {degrees:.0f} degrees clockwise.
+"""
+_BUSYNESS: Final = 0.35
+_ONE_WAY_SHARE: Final = 0.75  # of a street between two junctions, that makes all of it one-way
+_SHORTEST_TOWN_TILES: Final = 4
+
+
+def import_town(
+    source: Path,
+    output: Path,
+    box: Box | None = None,
+    keep_left: bool | None = None,
+    name: str = "",
+    progress: Progress = lambda doing: None,
+) -> Summary:
+    """Write the map whole or not at all. By default, the data decides the box and the side."""
+    require_writable(output)
+    extract = read_extract(source, box, progress)
+    project = projection_for(extract)
+
+    progress("Joining streets")
+    graph = graph_of(extract.streets, project)
+    shown_left = keeps_left(extract, graph)
+    mends = _prepare(graph)
+    if sum(edge.length for edge in graph.edges) < _SHORTEST_TOWN_TILES:
+        raise RoadsimError("there is too little street here for a town. Take a larger area.", source)
+    laying = Laying(graph, project.width, project.height)
+    laying.lay_all(progress)
+    left = bool(shown_left if keep_left is None else keep_left)
+    roads = roadway(graph, laying, project.width, project.height, left)
+    settings = signed(roads, graph, laying, extract.spots, project)
+
+    progress("Building")
+    outlines = list(outlines_of(extract, project))
+    tiles = _built_up(roads, extract, outlines, project)
+    invented = line_streets(tiles, roads)
+    stations = place_stations(tiles, roads, _stations(extract, outlines, project))
+    settings = replace(settings, name=plain_name(name or town_name(source), 80), credit=CREDIT)
+    city = with_trips(City(tiles, settings, forms=roads.forms), _BUSYNESS)
+
+    heading = _HEADING.format(box=extract.box, degrees=np.degrees(project.turn) % 360)
+    write_bytes(output, (heading + city_text(city)).encode())
+    is_side_known = keep_left is not None or shown_left is not None
+    return summary_of(city, extract, project, mends, stations, invented, is_side_known)
+
+
+def _prepare(graph: Graph) -> Mends:
+    gather_roundabouts(graph)
+    graph.join_up(_ONE_WAY_SHARE)
+    mends = mend(graph)
+    simplify(graph)
+    make_planar(graph)
+    return mends
+
+
+def _built_up(roads: City, extract: Extract, outlines: list[Outline], project: Projection) -> Grid:
+    built = buildings_of(outlines, extract.spots, project, roads.tiles > 0) | roads.tiles
+    return np.where(built, built, land_of(extract, outlines, project, built > 0))
+
+
+def _stations(extract: Extract, outlines: list[Outline], project: Projection) -> list[complex]:
+    points = [each.middle for each in outlines if each.tags.get("amenity") == "police"]
+    points += [project(at) for tags, at in extract.spots if tags.get("amenity") == "police"]
+    return [point for point in points if project.tiles_round(point)]

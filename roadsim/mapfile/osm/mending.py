@@ -1,0 +1,134 @@
+"""Makes every street reachable from every other, where the edge of the data cut the way round."""
+
+from __future__ import annotations
+
+from typing import Final, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+from scipy.sparse.csgraph import connected_components, dijkstra
+from scipy.spatial import KDTree
+
+from roadsim.mapfile.osm.graph import Edge, Graph, Node
+from roadsim.mapfile.osm.roads import RANKS, Road
+
+_FREE: Final = 1e-6  # the cost of a street that is there already
+_LINK_TILES: Final = (4.0, 40.0)  # a new link may always be this long, and never longer than this
+_LINK_SHARE: Final = 0.12  # of the roads that it saves
+
+
+class Mends(NamedTuple):
+    links: int
+    two_way: int  # streets that were one-way
+    dropped_tiles: float
+
+
+class _Arc(NamedTuple):
+    """A way from one node to another that there is, or could be."""
+
+    cost: float
+    edge: Edge | None  # None for a new link
+
+
+def mend(graph: Graph) -> Mends:
+    """Add the cheapest links, and open the cheapest one-way streets. Drop what none can save."""
+    nodes = graph.nodes
+    number = {node: at for at, node in enumerate(nodes)}
+    arcs = _arcs(graph, number)
+    hub = _hub(graph, number, arcs)
+    bought = [pair for inward in (True, False) for pair in _buy(arcs, len(nodes), hub, inward)]
+
+    opened = dict.fromkeys(edge for pair in bought if (edge := arcs[pair].edge))
+    for edge in opened:
+        graph.make_two_way(edge)
+    links = [pair for pair in bought if not arcs[pair].edge]
+    links = [(start, end) for start, end in links if start < end or (end, start) not in links]
+    for start, end in links:
+        is_one_way = (end, start) not in bought
+        graph.add(nodes[start], nodes[end], np.zeros(0, complex), Road(), is_one_way)
+
+    parts = _parts(arcs, len(nodes), "strong")
+    lost = [e for e in graph.edges if {parts[number[e.start]], parts[number[e.end]]} != {parts[hub]}]
+    for edge in lost:
+        graph.remove(edge)
+    return Mends(len(links), len(opened), sum(edge.length for edge in lost))
+
+
+def _arcs(graph: Graph, number: dict[Node, int]) -> dict[tuple[int, int], _Arc]:
+    arcs: dict[tuple[int, int], _Arc] = {}
+
+    def offer(start: int, end: int, arc: _Arc) -> None:
+        arcs[start, end] = min(arcs.get((start, end), arc), arc, key=lambda each: each.cost)
+
+    for edge in graph.edges:
+        start, end = number[edge.start], number[edge.end]
+        # Traffic both ways on a motorway is the last resort.
+        opening = 2 + edge.length * (6 if edge.road.rank >= RANKS["motorway_link"] else 2)
+        offer(start, end, _Arc(_FREE, edge))
+        offer(end, start, _Arc(opening if edge.is_one_way else _FREE, edge))
+
+    nodes, pieces = list(number), _parts(arcs, len(number), "weak")
+    lengths = _lengths(graph, number, pieces)
+    tree = KDTree([(node.point.real, node.point.imag) for node in nodes])
+    for start, node in enumerate(nodes):
+        is_island = pieces[start] != lengths.argmax()
+        if not (is_island or _is_cut_off(node)):
+            continue
+        saved = lengths[pieces[start]] if is_island else node.edges[0].length
+        reach = np.clip(_LINK_SHARE * saved, *_LINK_TILES)
+        for end in tree.query_ball_point(tree.data[start], reach):
+            # Two loose ends were most likely joined just beyond the edge.
+            cost = 1 + abs(nodes[end].point - node.point) * (0.7 if _is_cut_off(nodes[end]) else 2)
+            if pieces[end] != pieces[start] or _is_cut_off(node):
+                offer(start, end, _Arc(cost, None))
+                offer(end, start, _Arc(cost, None))
+    return arcs
+
+
+def _is_cut_off(node: Node) -> bool:
+    return len(node.edges) == 1 and node.edges[0].is_one_way
+
+
+def _hub(graph: Graph, number: dict[Node, int], arcs: dict[tuple[int, int], _Arc]) -> int:
+    """A node in the largest part that needs no mending, of the largest piece."""
+    pieces, parts = (_parts(arcs, len(number), kind) for kind in ("weak", "strong"))
+    is_in_largest = pieces == _lengths(graph, number, pieces).argmax()
+    return int(((1 + _lengths(graph, number, parts)[parts]) * is_in_largest).argmax())
+
+
+def _buy(
+    arcs: dict[tuple[int, int], _Arc], count: int, hub: int, inward: bool
+) -> list[tuple[int, int]]:
+    """The arcs that give every node a way to the hub, or from it. They are free from then on."""
+    pairs, costs = np.array(list(arcs)), np.array([arc.cost for arc in arcs.values()])
+    matrix = csr_array((costs, tuple(pairs.T[::-1] if inward else pairs.T)), (count, count))
+    bought = []
+    while True:
+        totals, onward = dijkstra(matrix, indices=hub, return_predecessors=True)
+        # The worst off goes first, since its way serves the others along it.
+        node = int(np.where(np.isfinite(totals), totals, 0).argmax())
+        if totals[node] < 1:
+            return bought
+        while node != hub:
+            nearer = int(onward[node])
+            pair = (node, nearer) if inward else (nearer, node)
+            if arcs[pair].cost > _FREE:
+                bought.append(pair)
+                arcs[pair], matrix[nearer, node] = arcs[pair]._replace(cost=_FREE), _FREE
+            node = nearer
+
+
+def _parts(arcs: dict[tuple[int, int], _Arc], count: int, kind: str) -> NDArray[np.int32]:
+    starts, ends = np.array([pair for pair, arc in arcs.items() if arc.cost == _FREE]).T
+    matrix = csr_array((np.ones(len(starts)), (starts, ends)), (count, count))
+    return np.asarray(connected_components(matrix, connection=kind)[1])
+
+
+def _lengths(graph: Graph, number: dict[Node, int], parts: NDArray[np.int32]) -> NDArray[np.float64]:
+    """Of the streets within each part."""
+    lengths = np.zeros(parts.max() + 1)
+    for edge in graph.edges:
+        if (part := parts[number[edge.start]]) == parts[number[edge.end]]:
+            lengths[part] += edge.length
+    return lengths

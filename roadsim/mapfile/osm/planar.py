@@ -1,0 +1,71 @@
+"""Readies a graph for the grid: edges cross only at nodes, and no node has more than four."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from typing import Final
+
+import numpy as np
+import shapely
+
+from roadsim.mapfile.osm.graph import Edge, Graph, Kind, Node
+from roadsim.mapfile.osm.shapes import line_of, points_of
+
+_CLEAR_TILES: Final = 2.0  # of a node that two edges share. Nearer, they only seem to cross
+_HAIRPIN_TILES: Final = 5.0  # that a short cut would save
+
+
+def make_planar(graph: Graph) -> None:
+    for edge in graph.edges:
+        _pin_bends(graph, edge)
+    _add_flyovers(graph)
+    for node in graph.nodes:
+        while len(node.edges) > 4:
+            _fork(graph, node)
+
+
+def _pin_bends(graph: Graph, edge: Edge) -> None:
+    """A street that comes back near itself gets a node at its far point, or it would be cut short."""
+    along = np.linspace(0, edge.length, 3 + int(min(edge.length, 400)))
+    points = np.interp(along, edge.along, edge.line)
+    apart = abs(points[:, None] - points)
+    saved = np.where(apart < 7, along - along[:, None] - 1.5 * apart, 0)
+    since, until = np.unravel_index(saved.argmax(), saved.shape)
+    if saved.max() > _HAIRPIN_TILES or edge.start is edge.end:
+        middle = float(along[since] + along[until]) / 2
+        for half in graph.split(edge, [(middle, Node(edge.point_at(middle)))]):
+            _pin_bends(graph, half)
+
+
+def _add_flyovers(graph: Graph) -> None:
+    """Streets that cross without a node in common are on different levels."""
+    edges = graph.edges
+    lines = [line_of(edge.line) for edge in edges]
+    cuts: defaultdict[Edge, list[tuple[float, Node]]] = defaultdict(list)
+    for one, other in shapely.STRtree(lines).query(lines, "crosses").T.tolist():
+        if one > other:
+            continue
+        ends = [{edges[at].start, edges[at].end} for at in (one, other)]
+        for point in points_of(lines[one].intersection(lines[other])).tolist():
+            if all(abs(point - node.point) > _CLEAR_TILES for node in ends[0] & ends[1]):
+                flyover, place = Node(point, Kind.FLYOVER), shapely.Point(point.real, point.imag)
+                for at in (one, other):
+                    cuts[edges[at]].append((lines[at].project(place), flyover))
+    for edge, places in cuts.items():
+        graph.split(edge, places)
+
+
+def _fork(graph: Graph, node: Node) -> None:
+    """The two edges that lie closest together meet before they reach it."""
+    edges = node.clockwise
+    one, other = max(
+        zip(edges, edges[1:] + edges[:1], strict=True), key=lambda pair: node.deflection(*pair)
+    )
+    out = (one.bearing_from(node) + other.bearing_from(node)) / 2
+    fork = Node(node.point + out * (2.5 if node.kind is Kind.ROUNDABOUT else 1))
+    for edge in (one, other):
+        line = edge.line[abs(edge.line - node.point) >= abs(fork.point - node.point)]
+        graph.remove(edge)
+        start, end = (fork if each is node else each for each in (edge.start, edge.end))
+        graph.add(start, end, line, edge.road, edge.is_one_way)
+    graph.add(node, fork, np.zeros(0, complex), max(one.road, other.road, key=lambda road: road.rank), False)

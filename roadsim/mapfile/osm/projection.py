@@ -1,0 +1,87 @@
+"""From longitude and latitude to tiles, turned so that most streets lie along the grid."""
+
+from __future__ import annotations
+
+import cmath
+import math
+from dataclasses import dataclass, replace
+from itertools import product
+from typing import Final, TypeVar
+
+import numpy as np
+
+from roadsim.mapfile.grid import TILE_M, Tile
+from roadsim.mapfile.osm.box import DEGREE_M, Box, Points
+from roadsim.mapfile.osm.extract import Extract
+
+P = TypeVar("P", complex, Points)
+
+MARGIN_TILES: Final = 6  # round the streets, as room to lay them and to build beside them
+_STEPS = 360  # of a quarter turn, that are tried
+_SPREAD = math.radians(4)  # a street this far off the grid still runs straight for a block
+_WORTH_TURNING = 0.05  # of the streets' length. For less, north stays up
+
+
+@dataclass(frozen=True)
+class Projection:
+    box: Box
+    turn: float = 0.0  # of the town, clockwise in radians
+    offset: complex = 0j
+    width: int = 0
+    height: int = 0
+
+    def __call__(self, points: P) -> P:
+        middle = self.box.middle
+        east_m = (points.real - middle.real) * self.box.longitude_m
+        south_m = (middle.imag - points.imag) * DEGREE_M
+        return (east_m + 1j * south_m) * (cmath.exp(1j * self.turn) / TILE_M) + self.offset
+
+    def tile_of(self, place: complex) -> Tile | None:
+        """Of a longitude and latitude, if it is on the map."""
+        point = self(place)
+        is_on_map = 0 <= point.real < self.width and 0 <= point.imag < self.height
+        return (int(point.real), int(point.imag)) if is_on_map else None
+
+    def tiles_round(self, point: complex) -> list[Tile]:
+        """Those on the map that touch its tile, the nearest first."""
+        x, y = math.floor(point.real), math.floor(point.imag)
+        columns = range(max(x - 1, 0), min(x + 2, self.width))
+        tiles = product(columns, range(max(y - 1, 0), min(y + 2, self.height)))
+        return sorted(tiles, key=lambda tile: abs(complex(*tile) + (0.5 + 0.5j) - point))
+
+    @property
+    def matrix(self) -> list[list[float]]:
+        """Of x and of y: the factors of longitude and latitude, and what is added."""
+        origin = self(0j)
+        columns = self(1 + 0j) - origin, self(1j) - origin, origin
+        return [[each.real for each in columns], [each.imag for each in columns]]
+
+
+def projection_for(extract: Extract) -> Projection:
+    upright = Projection(extract.box)
+    lines = [upright(street.points) for street in extract.streets]
+    steps = np.concatenate([np.diff(line) for line in lines])
+    turn = _best_turn(steps)
+    points = np.concatenate(lines) * cmath.exp(1j * turn)
+    # The longest street then runs through the middle of its tiles.
+    anchor = max(lines, key=lambda line: abs(line[-1] - line[0])).mean() * cmath.exp(1j * turn)
+    corner = complex(points.real.min(), points.imag.min())
+    whole = complex(round((anchor - corner).real), round((anchor - corner).imag))
+    offset = whole - anchor + (MARGIN_TILES + 0.5) * (1 + 1j)
+    width, height = (
+        int(side.max()) + 1 + MARGIN_TILES
+        for side in ((points + offset).real, (points + offset).imag)
+    )
+    return replace(upright, turn=turn, offset=complex(offset), width=width, height=height)
+
+
+def _best_turn(steps: Points) -> float:
+    quarter = math.pi / 2
+    turns = (np.arange(_STEPS) / _STEPS - 0.5) * quarter
+    bins = np.round((-np.angle(steps) / quarter + 0.5) * _STEPS).astype(int) % _STEPS
+    shares = np.bincount(bins, abs(steps), _STEPS) / abs(steps).sum()
+    apart = (turns[:, None] - turns + quarter / 2) % quarter - quarter / 2
+    along_grid = np.exp(-((apart / _SPREAD) ** 2)) @ shares
+    best = int(along_grid.argmax())
+    is_near = abs(turns[best]) < _SPREAD
+    return float(turns[best]) * (is_near or along_grid[best] > along_grid[_STEPS // 2] + _WORTH_TURNING)

@@ -1,0 +1,114 @@
+"""From laid routes to a city's road tiles, with their arrows, diagonals, flyovers and islands."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+import numpy as np
+
+from roadsim.mapfile.city import City
+from roadsim.mapfile.courses import Style, courses_of
+from roadsim.mapfile.grid import ACROSS, ISLAND, UPRIGHT, Form
+from roadsim.mapfile.joining import neighbors
+from roadsim.mapfile.osm.corridor import Cells, steps_on
+from roadsim.mapfile.osm.graph import Graph, Kind
+from roadsim.mapfile.osm.laying import Laying
+from roadsim.mapfile.settings import Settings
+from roadsim.mapfile.streets import Flags, Grid
+
+# Round an island where traffic keeps right, as steps from the corner at its top left.
+_RING = (1, 1, 0, 0, 3, 3, 2, 2)
+
+
+def roadway(graph: Graph, laying: Laying, width: int, height: int, keep_left: bool) -> City:
+    ways = np.zeros((height, width), np.uint8)  # the arms by which cars leave each tile
+    steps = steps_on(width)
+
+    def drive(cells: Cells) -> None:
+        headings = (np.diff(cells)[:, None] == steps).argmax(axis=1)
+        np.bitwise_or.at(ways.ravel(), cells[:-1], (1 << headings).astype(np.uint8))
+
+    for edge, route in laying.routes.items():
+        start, end = (
+            laying.cell_of(node) + steps[arm] * (node.kind is Kind.ROUNDABOUT)
+            for node, arm in zip((edge.start, edge.end), route.arms, strict=True)
+        )
+        drive(cells := np.concatenate([[start], route.cells, [end]]))
+        if not edge.is_one_way:
+            drive(cells[::-1])
+    rings = [node for node in graph.nodes if node.kind is Kind.ROUNDABOUT]
+    for ring in rings:
+        cells = laying.cell_of(ring) - width - 1 + np.append(0, np.cumsum(steps[list(_RING)]))
+        drive(cells[::-1] if keep_left else cells)
+
+    tiles = ways | _reversed(ways)
+    forms = np.zeros_like(tiles)
+    # One that had to share its tiles is left as the plain roads that they add up to.
+    for node in graph.nodes:
+        if node.kind is not Kind.JUNCTION and laying.users[laying.footprint_of(node)].max() == 1:
+            if node.kind is Kind.ROUNDABOUT:
+                tiles.flat[laying.cell_of(node)] = ISLAND
+            else:
+                forms.flat[laying.cell_of(node)] = Form.FLYOVER
+    _cut_corners(tiles, forms)
+    return _with_arrows(City(tiles, Settings(keep_left=keep_left), forms=forms), ways)
+
+
+def _reversed(ways: Grid) -> Grid:
+    """The arms by which cars enter each tile."""
+    entries = np.zeros_like(ways)
+    for way in range(4):
+        entries |= (neighbors(ways, way) >> (way ^ 2) & 1) << way
+    return entries
+
+
+def _cut_corners(tiles: Grid, forms: Grid) -> None:
+    """Each bend in a stair becomes a diagonal. One that stands alone stays a corner."""
+    arms = tiles * (tiles != ISLAND)
+    is_bend = (np.bitwise_count(arms) == 2) & (arms != ACROSS) & (arms != UPRIGHT)
+    in_stair = np.zeros_like(is_bend)
+    for way in range(4):
+        in_stair |= (arms >> way & 1 == 1) & (neighbors(arms, way) == 15 - arms)
+    typed = np.where(is_bend & in_stair, np.uint8(Form.DIAGONAL), forms)
+    forms[courses_of(tiles, arms, typed) >> 12 == Style.DIAGONAL] = Form.DIAGONAL
+
+
+def _with_arrows(city: City, ways: Grid) -> City:
+    """On the middle straight of each street that is driven one way from end to end."""
+    streets = city.streets
+    is_driven = ways.ravel()[streets.start] >> streets.way & 1 == 1
+    is_one_way = ~np.isin(streets.chain[streets.reverse], streets.chain[is_driven])
+    is_straight = np.isin(city.tiles, (ACROSS, UPRIGHT)) & (city.courses >> 12 == Style.PLAIN)
+    y, x = np.nonzero(is_straight & (np.bitwise_count(ways) == 1))
+    way = np.bitwise_count(ways[y, x] - 1)
+    runs = streets.runs_at(x, y, way)
+    chosen = np.flatnonzero(is_one_way[runs])
+    chosen = chosen[np.argsort(streets.street[runs[chosen]], kind="stable")]
+    _, firsts, counts = np.unique(streets.street[runs[chosen]], return_index=True, return_counts=True)
+    arrows = chosen[firsts + counts // 2]
+
+    def pointed(arrows: Cells) -> City:
+        forms = city.forms.copy()
+        forms[y[arrows], x[arrows]] = Form.ARROW_EAST + way[arrows]
+        return replace(city, forms=forms)
+
+    # An arrow also binds the links between junctions in line with it, which may cut a way off.
+    while (is_blocking := _blocking(town := pointed(arrows), is_driven)[streets.street[runs[arrows]]]).any():
+        arrows = arrows[~is_blocking]
+    return town
+
+
+def _blocking(city: City, is_driven: Flags) -> Flags:
+    """By street: whether it is in line with a link that is barred, and has no way round."""
+    streets, blocking = city.streets, np.zeros(len(city.streets), np.bool_)
+    district = city.reach.district
+    is_cut = is_driven & city.is_barred & (district != district[streets.reverse])
+    for link in (np.flatnonzero(is_cut) // 2).tolist():
+        for step in (-1, 1):
+            run = link
+            while streets.is_link[2 * run] and 0 <= min(run, run + step) < len(streets.goes_on):
+                if not streets.goes_on[min(run, run + step)]:
+                    break
+                run += step
+            blocking[streets.street[2 * run]] = True
+    return blocking
