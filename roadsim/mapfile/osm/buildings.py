@@ -19,6 +19,7 @@ from roadsim.mapfile.grid import (
     SHOPS,
     TILE_M,
 )
+from roadsim.mapfile.joining import neighbors
 from roadsim.mapfile.osm.extract import Spot
 from roadsim.mapfile.osm.outlines import Outline, coverage
 from roadsim.mapfile.osm.projection import Projection
@@ -53,15 +54,11 @@ _LEVEL_M: Final = 3.0
 _DENSE_SHARE: Final = 0.3  # of the ground round it that is built on, in a town's middle
 
 
-def is_building(outline: Outline) -> bool:
-    return outline.tags.get("building", "no") not in _OUTHOUSES and not is_underground(outline.tags)
-
-
 def buildings_of(
     outlines: list[Outline], spots: list[Spot], project: Projection, is_road: Flags
 ) -> Grid:
     """Grass where there is none."""
-    buildings = [each for each in outlines if is_building(each) and each.area >= _LEAST_TILES]
+    buildings = [each for each in outlines if _is_building(each) and project.is_in_town(each.middle)]
     covered, largest = np.zeros((2, *is_road.shape))
     owner = np.full(is_road.shape, -1)
     for number, building in enumerate(buildings):
@@ -90,7 +87,21 @@ def buildings_of(
             free = (tile[::-1] for tile in near if owner[tile[::-1]] < 0 and not is_road[tile[::-1]])
             if place := next(free, None):
                 owner[place] = number
-    return np.asarray(codes[owner])
+    return _up_to_the_street(codes[owner], is_road, is_dense)
+
+
+def _up_to_the_street(tiles: Grid, is_road: Flags, is_dense: Flags) -> Grid:
+    """In a town's middle, where a street's tiles leave a gap that its real width fills."""
+    built = tiles.copy()
+    for way in range(4):
+        is_gap = (built == GRASS) & is_dense & ~is_road & neighbors(is_road.view(np.uint8), way)
+        built = np.where(is_gap, neighbors(tiles, way ^ 2), built)
+    return built
+
+
+def _is_building(outline: Outline) -> bool:
+    is_outhouse = outline.tags.get("building", "no") in _OUTHOUSES
+    return not (is_outhouse or is_underground(outline.tags)) and outline.area >= _LEAST_TILES
 
 
 def _zones(outlines: list[Outline], shape: tuple[int, ...]) -> Grid:

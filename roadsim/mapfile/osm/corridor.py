@@ -25,10 +25,11 @@ Costs = NDArray[np.float64]
 HALF_WIDTH_TILES: Final = 3.4
 
 # Costs are in tiles of length.
-_STRAYING: Final = 0.22  # for a tile that is one away from the real street. It grows as the square
+_STRAYING: Final = 0.2  # for a tile that is one away from the real street. It grows as the square
 _ASTRAY_TILES: Final = 1.7  # and steeply beyond this
-_EASE: Final = 0.6  # from a straight to a diagonal, or back
-_SHARP: Final = 2.4
+_SLANTING: Final = 0.45  # for a bend where the real street lies along the grid, so corners stay
+_EASE: Final = 0.9  # from a straight to a diagonal, or back
+_SHARP: Final = 2.8
 _BEND: Final = 0.707
 # By what the tile before was (a junction, a straight, a left or a right bend) and what this one is.
 _SHAPE_COSTS: Final = np.array(
@@ -51,9 +52,11 @@ class Corridor:
         # The outermost tiles stay free, so that no step wraps round to the next row.
         x, y = tiles.real.clip(1, width - 2), tiles.imag.clip(1, height - 2)
         cells = np.unique((y * width + x).astype(np.intp))
-        away = KDTree(pairs_of(line)).query(np.column_stack(np.divmod(cells, width)[::-1]))[0]
-        self.cells: Cells = cells[away <= HALF_WIDTH_TILES]
-        away = away[away <= HALF_WIDTH_TILES]
+        away, nearest = KDTree(pairs_of(line)).query(np.column_stack(np.divmod(cells, width)[::-1]))
+        is_inside = away <= HALF_WIDTH_TILES
+        self.cells: Cells = cells[is_inside]
+        away, bearings = away[is_inside], np.angle(np.gradient(line))[nearest[is_inside]]
+        self._slanting = _SLANTING * np.maximum(np.cos(4 * bearings), 0)
         self._straying = _STRAYING * away**2 + 3 * np.maximum(away - _ASTRAY_TILES, 0) ** 2
         self._neighbors = self.places_of(self.cells[:, None] + steps_on(width))
 
@@ -69,7 +72,8 @@ class Corridor:
         costs[-1] = np.inf
         before = np.full(costs.size, -1)
         queue, is_queued = np.empty(costs.size, np.intp), np.zeros(costs.size, np.bool_)
-        _relax(self._neighbors, self._straying + tolls, costs.ravel(), before, queue, is_queued)
+        tolls = tolls + self._straying
+        _relax(self._neighbors, tolls, self._slanting, costs.ravel(), before, queue, is_queued)
         return Ways(self.cells, costs, before)
 
 
@@ -100,6 +104,7 @@ def steps_on(width: int) -> Cells:
 def _relax(
     neighbors: Cells,
     tolls: Costs,
+    bend_tolls: Costs,
     costs: Costs,
     before: Cells,
     queue: Cells,
@@ -120,6 +125,7 @@ def _relax(
             way = (heading + (0, 0, 3, 1)[shape]) & 3
             onward = 16 * neighbors[place, way] + 4 * way + shape
             cost = costs[state] + tolls[place] + _SHAPE_COSTS[last_shape, shape]
+            cost += bend_tolls[place] * (shape > 1)
             if neighbors[place, way] < len(tolls) and cost < costs[onward]:
                 costs[onward], before[onward] = cost, state
                 if not is_queued[onward]:

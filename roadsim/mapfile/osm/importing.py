@@ -28,7 +28,7 @@ from roadsim.mapfile.osm.roadway import roadway
 from roadsim.mapfile.osm.settling import line_streets, place_stations
 from roadsim.mapfile.osm.side import keeps_left
 from roadsim.mapfile.osm.signs import signed
-from roadsim.mapfile.osm.simplifying import gather_roundabouts, simplify
+from roadsim.mapfile.osm.simplifying import drop_stubs, gather_roundabouts, simplify
 from roadsim.mapfile.osm.summary import Summary, summary_of
 from roadsim.mapfile.streets import Grid
 from roadsim.mapfile.writer import city_text
@@ -55,7 +55,7 @@ def import_town(
     """Write the map whole or not at all. By default, the data decides the box and the side."""
     require_writable(output)
     extract = read_extract(source, box, progress)
-    project = projection_for(extract)
+    project = projection_for(extract, whole_box=box is not None)
 
     progress("Joining streets")
     graph = graph_of(extract.streets, project)
@@ -86,6 +86,7 @@ def import_town(
 def _prepare(graph: Graph) -> Mends:
     gather_roundabouts(graph)
     graph.join_up(_ONE_WAY_SHARE)
+    drop_stubs(graph)
     mends = mend(graph)
     simplify(graph)
     make_planar(graph)
@@ -100,4 +101,4 @@ def _built_up(roads: City, extract: Extract, outlines: list[Outline], project: P
 def _stations(extract: Extract, outlines: list[Outline], project: Projection) -> list[complex]:
     points = [each.middle for each in outlines if each.tags.get("amenity") == "police"]
     points += [project(at) for tags, at in extract.spots if tags.get("amenity") == "police"]
-    return [point for point in points if project.tiles_round(point)]
+    return [point for point in points if project.is_in_town(point)]

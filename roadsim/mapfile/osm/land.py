@@ -24,7 +24,7 @@ _COVERS: Final = {
     "leisure=park leisure=garden landuse=cemetery landuse=allotments": (TREES, 0.3),
     "landuse=residential natural=wetland natural=heath": (TREES, 0.1),
     "landuse=grass landuse=meadow landuse=farmland leisure=pitch leisure=playground": (GRASS, 1.0),
-    "place=square amenity=marketplace amenity=parking man_made=pier landuse=railway": (SQUARE, 1.0),
+    "place=square amenity=marketplace amenity=parking man_made=pier": (SQUARE, 1.0),
 }
 # The same for lines, with their usual width in meters. A tile and a half never breaks up.
 _BANDS: Final = {

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Final, NamedTuple
 
 import numpy as np
+import shapely
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components, dijkstra
@@ -12,10 +13,12 @@ from scipy.spatial import KDTree
 
 from roadsim.mapfile.osm.graph import Edge, Graph, Node
 from roadsim.mapfile.osm.roads import RANKS, Road
+from roadsim.mapfile.osm.shapes import line_of
 
 _FREE: Final = 1e-6  # the cost of a street that is there already
 _LINK_TILES: Final = (4.0, 40.0)  # a new link may always be this long, and never longer than this
-_LINK_SHARE: Final = 0.12  # of the roads that it saves
+_CROSSING: Final = 20.0  # the cost of a flyover that is not really there, in tiles
+_LINK_SHARE: Final = 0.2  # of the roads that it saves
 
 
 class Mends(NamedTuple):
@@ -71,23 +74,34 @@ def _arcs(graph: Graph, number: dict[Node, int]) -> dict[tuple[int, int], _Arc]:
     nodes, pieces = list(number), _parts(arcs, len(number), "weak")
     lengths = _lengths(graph, number, pieces)
     tree = KDTree([(node.point.real, node.point.imag) for node in nodes])
+    streets = shapely.STRtree([line_of(edge.line) for edge in graph.edges])
     for start, node in enumerate(nodes):
         is_island = pieces[start] != lengths.argmax()
-        if not (is_island or _is_cut_off(node)):
+        if not (is_island or _is_loose_end(node)):
             continue
         saved = lengths[pieces[start]] if is_island else node.edges[0].length
-        reach = np.clip(_LINK_SHARE * saved, *_LINK_TILES)
-        for end in tree.query_ball_point(tree.data[start], reach):
+        for end in tree.query_ball_point(tree.data[start], np.clip(_LINK_SHARE * saved, *_LINK_TILES)):
+            other = nodes[end]
             # Two loose ends were most likely joined just beyond the edge.
-            cost = 1 + abs(nodes[end].point - node.point) * (0.7 if _is_cut_off(nodes[end]) else 2)
-            if pieces[end] != pieces[start] or _is_cut_off(node):
+            is_pair = _is_loose_end(node) and _is_loose_end(other) and other is not node
+            is_alike = _is_motorway(node) == _is_motorway(other)
+            if is_alike and (is_pair or pieces[end] != pieces[start]):
+                link = line_of(np.array([node.point, other.point]))
+                crossed = len(streets.query(link, "crosses"))
+                cost = 1 + link.length * (0.7 if is_pair else 2) + _CROSSING * crossed
                 offer(start, end, _Arc(cost, None))
                 offer(end, start, _Arc(cost, None))
     return arcs
 
 
-def _is_cut_off(node: Node) -> bool:
-    return len(node.edges) == 1 and node.edges[0].is_one_way
+def _is_loose_end(node: Node) -> bool:
+    """Whether one-way streets only lead there, or only away."""
+    edges = node.edges
+    return not (any(e.enters(node) for e in edges) and any(e.leaves(node) for e in edges))
+
+
+def _is_motorway(node: Node) -> bool:
+    return all(edge.road.rank >= RANKS["motorway_link"] for edge in node.edges)
 
 
 def _hub(graph: Graph, number: dict[Node, int], arcs: dict[tuple[int, int], _Arc]) -> int:

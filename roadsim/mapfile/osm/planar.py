@@ -56,16 +56,28 @@ def _add_flyovers(graph: Graph) -> None:
 
 
 def _fork(graph: Graph, node: Node) -> None:
-    """The two edges that lie closest together meet before they reach it."""
+    """One edge joins the next a little way out."""
     edges = node.clockwise
-    one, other = max(
-        zip(edges, edges[1:] + edges[:1], strict=True), key=lambda pair: node.deflection(*pair)
-    )
-    out = (one.bearing_from(node) + other.bearing_from(node)) / 2
-    fork = Node(node.point + out * (2.5 if node.kind is Kind.ROUNDABOUT else 1))
-    for edge in (one, other):
-        line = edge.line[abs(edge.line - node.point) >= abs(fork.point - node.point)]
-        graph.remove(edge)
-        start, end = (fork if each is node else each for each in (edge.start, edge.end))
-        graph.add(start, end, line, edge.road, edge.is_one_way)
-    graph.add(node, fork, np.zeros(0, complex), max(one.road, other.road, key=lambda road: road.rank), False)
+    is_ring = node.kind is Kind.ROUNDABOUT
+    choices = [
+        (edge, edges[(at + side) % len(edges)], edges[(at - side) % len(edges)])
+        for at, edge in enumerate(edges)
+        for side in (1, -1)
+    ]
+
+    def merit(choice: tuple[Edge, Edge, Edge]) -> float:
+        """Two halves of a road join before a ring. Elsewhere they part, and each meets its cross."""
+        edge, host, other_neighbor = choice
+        is_with_the_flow = host.enters(node) >= edge.enters(node) and host.leaves(node) >= edge.leaves(node)
+        return node.deflection(edge, host if is_ring else other_neighbor) + 0.2 * is_with_the_flow
+
+    edge, host, _ = max(choices, key=merit)
+    out = min(2.5 if is_ring else 1.0, 0.7 * host.length)
+    along = out if host.start is node else host.length - out
+    fork = Node(host.point_at(along))
+    stem = graph.split(host, [(along, fork)])[host.start is not node]
+    if edge.enters(node) > host.enters(node) or edge.leaves(node) > host.leaves(node):
+        graph.make_two_way(stem)
+    graph.remove(edge)
+    start, end = (fork if each is node else each for each in (edge.start, edge.end))
+    graph.add(start, end, edge.line[abs(edge.line - node.point) >= out], edge.road, edge.is_one_way)

@@ -42,6 +42,12 @@ class Projection:
         is_on_map = 0 <= point.real < self.width and 0 <= point.imag < self.height
         return (int(point.real), int(point.imag)) if is_on_map else None
 
+    def is_in_town(self, point: complex) -> bool:
+        """Whether it is in the box, or near enough to stand on one of its streets."""
+        upright = (point - self.offset) * cmath.exp(-1j * self.turn)
+        half_width, half_height = (meters / 2 / TILE_M + 4 for meters in self.box.size_m)
+        return abs(upright.real) <= half_width and abs(upright.imag) <= half_height
+
     def tiles_round(self, point: complex) -> list[Tile]:
         """Those on the map that touch its tile, the nearest first."""
         x, y = math.floor(point.real), math.floor(point.imag)
@@ -57,12 +63,13 @@ class Projection:
         return [[each.real for each in columns], [each.imag for each in columns]]
 
 
-def projection_for(extract: Extract) -> Projection:
+def projection_for(extract: Extract, whole_box: bool) -> Projection:
+    """The map takes in all the streets, and perhaps the whole box with its sea and its fields."""
     upright = Projection(extract.box)
     lines = [upright(street.points) for street in extract.streets]
     steps = np.concatenate([np.diff(line) for line in lines])
     turn = _best_turn(steps)
-    points = np.concatenate(lines) * cmath.exp(1j * turn)
+    points = np.concatenate(lines + [upright(extract.box.corners)] * whole_box) * cmath.exp(1j * turn)
     # The longest street then runs through the middle of its tiles.
     anchor = max(lines, key=lambda line: abs(line[-1] - line[0])).mean() * cmath.exp(1j * turn)
     corner = complex(points.real.min(), points.imag.min())

@@ -15,7 +15,8 @@ from roadsim.mapfile.osm.graph import Edge, Graph, Kind, Node
 _RING_RADIUS: Final = 2.4  # a wider roundabout stays a loop of one-way streets
 _STUB: Final = 1.5
 _TURNING_LOOP: Final = 7.0
-_TRAFFIC_ISLAND: Final = 8.0
+_TRAFFIC_ISLAND: Final = 3.0
+_FLARE: Final = 7.0  # of a road into a roundabout, from its middle
 _SLIP_ROAD: Final = 4.5
 _ONE_JUNCTION: Final = 1.2
 
@@ -37,6 +38,13 @@ def gather_roundabouts(graph: Graph) -> None:
                 for edge in ring:
                     graph.remove(edge)
                 graph.merge([edge.start for edge in ring], Node(middle, Kind.ROUNDABOUT))
+
+
+def drop_stubs(graph: Graph) -> None:
+    """Before mending, which would make a street of every scrap that the edge of the data left."""
+    for edge in graph.edges:
+        if len(graph) > 1:
+            _drop_stub(graph, edge)
 
 
 def simplify(graph: Graph) -> None:
@@ -64,7 +72,8 @@ def _drop_stub(graph: Graph, edge: Edge) -> None:
 
 def _fold_island(graph: Graph, edge: Edge) -> None:
     """A road that parts for a short way becomes one."""
-    if edge.length > _TRAFFIC_ISLAND or edge.start is edge.end:
+    is_flare = Kind.ROUNDABOUT in (edge.start.kind, edge.end.kind)
+    if edge.length > (_FLARE if is_flare else _TRAFFIC_ISLAND) or edge.start is edge.end:
         return
     for twin in edge.start.edges:
         if twin is edge or twin.other(edge.start) is not edge.end:
@@ -111,7 +120,7 @@ def _merge_ends(graph: Graph, edge: Edge) -> None:
         return
     # Short edges to one neighbor will be folded.
     arms = {
-        other.other(node) if other.length < _SLIP_ROAD else other
+        other.other(node) if other.length < _TRAFFIC_ISLAND else other
         for node in ends
         for other in node.edges
     }
