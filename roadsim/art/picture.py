@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from roadsim.art.colors import GROUND_ROW, PLAIN_ROW
+from roadsim.art.credit import write_credit
 from roadsim.art.daylight import Daylight, daylight_at
 from roadsim.art.features import DECK_SHADOW_LIGHT, DECK_SHADOW_M
 from roadsim.art.ground import lay_ground, mosaic
@@ -97,6 +98,7 @@ class Easel:
                 self._stamp(image, instance, table, is_lower=True)
             for instance in sprites.upper.tolist():
                 self._stamp(image, instance, table, is_lower=False)
+        write_credit(image, self._city.settings.credit)
         return image
 
     def _ground(self, palette: NDArray[np.uint8]) -> Image.Image:

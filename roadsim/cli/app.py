@@ -27,6 +27,7 @@ COMMANDS: Final = {
     "route": "roadsim.cli.route:route",
     "maps": "roadsim.cli.maps:maps",
     "new": "roadsim.cli.new:new",
+    "import": "roadsim.cli.importing:import_command",
     "check": "roadsim.cli.check:check",
     "fmt": "roadsim.cli.fmt:fmt",
     "tiles": "roadsim.cli.tiles:tiles",

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import shlex
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from roadsim.cli.console import print_bytes, say
-from roadsim.cli.options import ForceFlag, parse_size, require_free
+from roadsim.cli.options import ForceFlag, as_typed, parse_size, require_free
 from roadsim.files import write_bytes
 from roadsim.mapfile.generators import USUAL_SIZES, Kind, generate_text
 
@@ -41,5 +40,4 @@ def new(
         return
     require_free(output, force)
     write_bytes(output, generate_text(kind, width, height, seed).encode())
-    typed = str(output) if shlex.quote(str(output)) == str(output) else f'"{output}"'
-    say(f"Wrote {output}, {width}x{height} tiles. Play it with: roadsim {typed}")
+    say(f"Wrote {output}, {width}x{height} tiles. Play it with: roadsim {as_typed(output)}")

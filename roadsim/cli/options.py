@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+import shlex
 from pathlib import Path
 from typing import Annotated
 
@@ -33,6 +34,11 @@ def parse_size(text: str, flag: str = "--size") -> tuple[int, int]:
     if not found:
         raise RoadsimError(f"{flag} takes a width and a height as WxH, not {quoted(text)}.")
     return int(found[1]), int(found[2])
+
+
+def as_typed(path: Path) -> str:
+    """For a command that the user may copy."""
+    return str(path) if shlex.quote(str(path)) == str(path) else f'"{path}"'
 
 
 def require_free(output: Path, force: bool) -> None:

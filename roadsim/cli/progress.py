@@ -1,4 +1,4 @@
-"""The progress bar of the commands that simulate."""
+"""How the slow commands show their progress."""
 
 from __future__ import annotations
 
@@ -29,3 +29,18 @@ def progress_bar(unit: str = "s", each: float = STEP_S) -> Iterator[Callable[[in
                 bar.update(task, description=words, completed=done, total=wanted)
 
         yield show
+
+
+@contextmanager
+def status_line() -> Iterator[Callable[[str], None]]:
+    """Yields a function of what is being done. Only for a terminal."""
+    if not (sys.stderr and sys.stderr.isatty()):
+        yield lambda doing: None
+        return
+    from rich.console import Console
+    from rich.progress import Progress, SpinnerColumn, TimeElapsedColumn
+
+    columns = SpinnerColumn("line"), TimeElapsedColumn(), "{task.description}"
+    with Progress(*columns, console=Console(stderr=True), transient=True) as line:
+        task = line.add_task("Starting", total=None)
+        yield lambda doing: line.update(task, description=doing)

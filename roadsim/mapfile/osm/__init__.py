@@ -5,9 +5,12 @@ Points are complex numbers: longitude and latitude in an extract, and tiles once
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from os import PathLike
 from pathlib import Path
 from typing import Final
+
+Progress = Callable[[str], None]  # is told what is being done
 
 # Each ending of a file's name, with what osmium calls that format.
 FORMATS: Final = {
@@ -31,3 +34,8 @@ def town_name(path: Path) -> str:
         if name.lower().endswith(ending):
             name = name[: -len(ending)]
     return name or "town"
+
+
+def map_beside(data: Path) -> Path:
+    """Where data that is opened as if it were a map is imported to."""
+    return data.with_name(f"{town_name(data)}.map")

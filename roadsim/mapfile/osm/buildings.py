@@ -58,7 +58,9 @@ def buildings_of(
     outlines: list[Outline], spots: list[Spot], project: Projection, is_road: Flags
 ) -> Grid:
     """Grass where there is none."""
-    buildings = [each for each in outlines if _is_building(each) and project.is_in_town(each.middle)]
+    buildings = [
+        each for each in outlines if _is_building(each) and project.is_in_town(each.middle)
+    ]
     covered, largest = np.zeros((2, *is_road.shape))
     owner = np.full(is_road.shape, -1)
     for number, building in enumerate(buildings):
@@ -84,7 +86,9 @@ def buildings_of(
         codes[number] = _kind(building, use, bool(is_dense[at]))
         # A small house, or one that its street was moved onto, takes the nearest free tile.
         if number not in placed and not is_dense[at]:
-            free = (tile[::-1] for tile in near if owner[tile[::-1]] < 0 and not is_road[tile[::-1]])
+            free = (
+                tile[::-1] for tile in near if owner[tile[::-1]] < 0 and not is_road[tile[::-1]]
+            )
             if place := next(free, None):
                 owner[place] = number
     return _up_to_the_street(codes[owner], is_road, is_dense)

@@ -25,11 +25,11 @@ Costs = NDArray[np.float64]
 HALF_WIDTH_TILES: Final = 3.4
 
 # Costs are in tiles of length.
-_STRAYING: Final = 0.2  # for a tile that is one away from the real street. It grows as the square
+_STRAYING: Final = 0.28  # for a tile that is one away from the real street. It grows as the square
 _ASTRAY_TILES: Final = 1.7  # and steeply beyond this
 _SLANTING: Final = 0.45  # for a bend where the real street lies along the grid, so corners stay
 _EASE: Final = 0.9  # from a straight to a diagonal, or back
-_SHARP: Final = 2.8
+_SHARP: Final = 3.5
 _BEND: Final = 0.707
 # By what the tile before was (a junction, a straight, a left or a right bend) and what this one is.
 _SHAPE_COSTS: Final = np.array(

@@ -6,7 +6,7 @@ import cmath
 import os
 import re
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import groupby
@@ -20,11 +20,9 @@ from osmium.osm import NODE, RELATION, WAY
 
 from roadsim.errors import RoadsimError
 from roadsim.files import reading
-from roadsim.mapfile.osm import FORMATS
+from roadsim.mapfile.osm import FORMATS, Progress
 from roadsim.mapfile.osm.box import Box, Points
 from roadsim.mapfile.osm.roads import Tags, is_street
-
-Progress = Callable[[str], None]  # is told what is being done
 
 MAX_WHOLE_BYTES: Final = 500_000_000
 MAX_CROPPED_BYTES: Final = 5_000_000_000

@@ -55,7 +55,9 @@ class Node:
 
     def _unlikeness(self, pair: tuple[Edge, Edge]) -> float:
         one, other = (edge.road for edge in pair)
-        return self.deflection(*pair) + 0.3 * (one.rank != other.rank) + 0.2 * (one.name != other.name)
+        return (
+            self.deflection(*pair) + 0.3 * (one.rank != other.rank) + 0.2 * (one.name != other.name)
+        )
 
 
 @dataclass(frozen=True, eq=False)

@@ -12,10 +12,10 @@ from roadsim.errors import RoadsimError
 from roadsim.files import require_writable, write_bytes
 from roadsim.mapfile.city import City
 from roadsim.mapfile.generators.demand import with_trips
-from roadsim.mapfile.osm import town_name
+from roadsim.mapfile.osm import Progress, town_name
 from roadsim.mapfile.osm.box import Box
 from roadsim.mapfile.osm.buildings import buildings_of
-from roadsim.mapfile.osm.extract import Extract, Progress, read_extract
+from roadsim.mapfile.osm.extract import Extract, read_extract
 from roadsim.mapfile.osm.graph import Graph, graph_of
 from roadsim.mapfile.osm.land import land_of
 from roadsim.mapfile.osm.laying import Laying
@@ -55,14 +55,16 @@ def import_town(
     """Write the map whole or not at all. By default, the data decides the box and the side."""
     require_writable(output)
     extract = read_extract(source, box, progress)
-    project = projection_for(extract, whole_box=box is not None)
+    project = projection_for(extract)
 
     progress("Joining streets")
     graph = graph_of(extract.streets, project)
     shown_left = keeps_left(extract, graph)
     mends = _prepare(graph)
     if sum(edge.length for edge in graph.edges) < _SHORTEST_TOWN_TILES:
-        raise RoadsimError("there is too little street here for a town. Take a larger area.", source)
+        raise RoadsimError(
+            "there is too little street here for a town. Take a larger area.", source
+        )
     laying = Laying(graph, project.width, project.height)
     laying.lay_all(progress)
     left = bool(shown_left if keep_left is None else keep_left)

@@ -34,7 +34,9 @@ _BANDS: Final = {
 }
 
 
-def land_of(extract: Extract, outlines: list[Outline], project: Projection, is_built: Flags) -> Grid:
+def land_of(
+    extract: Extract, outlines: list[Outline], project: Projection, is_built: Flags
+) -> Grid:
     land = np.full(is_built.shape, GRASS, np.uint8)
     chance = np.random.default_rng(1).random(land.shape)
 

@@ -12,13 +12,15 @@ from typing import Final, NamedTuple
 
 import numpy as np
 
+from roadsim.mapfile.osm import Progress
 from roadsim.mapfile.osm.corridor import Cells, Corridor, Costs, Ways
-from roadsim.mapfile.osm.extract import Progress
 from roadsim.mapfile.osm.graph import Edge, Graph, Node
 from roadsim.mapfile.osm.sites import Sites
 
 _FIRST_TOLLS: Final = (3.0, 5.0)  # for sharing a tile, in the rounds that lay everything
-_LATER_TOLLS: Final = tuple(5 * 1.2**each for each in range(14))  # in those that lay what is crowded
+_LATER_TOLLS: Final = tuple(
+    5 * 1.2**each for each in range(14)
+)  # in those that lay what is crowded
 _GRUDGE: Final = 0.5  # that a tile costs from then on, for each round in which it was shared
 
 
@@ -113,7 +115,9 @@ class Laying:
         """By site and fit. A node that stands already stays, and its laid edges keep their arms."""
         sites = self._sites[node]
         if node not in self._site:
-            return (sites.costs + self._tolls(sites.footprints).sum(axis=1))[:, None] + sites.fit_costs
+            return (sites.costs + self._tolls(sites.footprints).sum(axis=1))[
+                :, None
+            ] + sites.fit_costs
         costs = np.full((len(sites.cells), len(sites.fits)), np.inf)
         costs[self._site[node]] = sites.fit_costs
         for edge in sites.edges:
@@ -132,7 +136,9 @@ class Laying:
 
     def _keep(self, edge: Edge, ways: Ways, until: Node, arm: int) -> tuple[int, int]:
         """Lay the way that ends on this arm. Returns the site and the arm that it started from."""
-        cells, first_arm = ways.trace(int(self._sites[until].lasts[edge][self._site[until], arm]), arm)
+        cells, first_arm = ways.trace(
+            int(self._sites[until].lasts[edge][self._site[until], arm]), arm
+        )
         firsts = self._sites[edge.other(until)].firsts[edge][:, first_arm]
         site = int((firsts == np.searchsorted(ways.cells, cells[0])).argmax())
         order = 1 if until is edge.end else -1

@@ -52,7 +52,9 @@ def mend(graph: Graph) -> Mends:
         graph.add(nodes[start], nodes[end], np.zeros(0, complex), Road(), is_one_way)
 
     parts = _parts(arcs, len(nodes), "strong")
-    lost = [e for e in graph.edges if {parts[number[e.start]], parts[number[e.end]]} != {parts[hub]}]
+    lost = [
+        e for e in graph.edges if {parts[number[e.start]], parts[number[e.end]]} != {parts[hub]}
+    ]
     for edge in lost:
         graph.remove(edge)
     return Mends(len(links), len(opened), sum(edge.length for edge in lost))
@@ -80,7 +82,9 @@ def _arcs(graph: Graph, number: dict[Node, int]) -> dict[tuple[int, int], _Arc]:
         if not (is_island or _is_loose_end(node)):
             continue
         saved = lengths[pieces[start]] if is_island else node.edges[0].length
-        for end in tree.query_ball_point(tree.data[start], np.clip(_LINK_SHARE * saved, *_LINK_TILES)):
+        for end in tree.query_ball_point(
+            tree.data[start], np.clip(_LINK_SHARE * saved, *_LINK_TILES)
+        ):
             other = nodes[end]
             # Two loose ends were most likely joined just beyond the edge.
             is_pair = _is_loose_end(node) and _is_loose_end(other) and other is not node
@@ -139,7 +143,9 @@ def _parts(arcs: dict[tuple[int, int], _Arc], count: int, kind: str) -> NDArray[
     return np.asarray(connected_components(matrix, connection=kind)[1])
 
 
-def _lengths(graph: Graph, number: dict[Node, int], parts: NDArray[np.int32]) -> NDArray[np.float64]:
+def _lengths(
+    graph: Graph, number: dict[Node, int], parts: NDArray[np.int32]
+) -> NDArray[np.float64]:
     """Of the streets within each part."""
     lengths = np.zeros(parts.max() + 1)
     for edge in graph.edges:

@@ -12,7 +12,7 @@ from roadsim.mapfile.osm.graph import Edge, Graph, Kind, Node
 from roadsim.mapfile.osm.shapes import line_of, points_of
 
 _CLEAR_TILES: Final = 2.0  # of a node that two edges share. Nearer, they only seem to cross
-_HAIRPIN_TILES: Final = 5.0  # that a short cut would save
+_HAIRPIN_TILES: Final = 3.5  # that a short cut would save
 
 
 def make_planar(graph: Graph) -> None:
@@ -68,7 +68,9 @@ def _fork(graph: Graph, node: Node) -> None:
     def merit(choice: tuple[Edge, Edge, Edge]) -> float:
         """Two halves of a road join before a ring. Elsewhere they part, and each meets its cross."""
         edge, host, other_neighbor = choice
-        is_with_the_flow = host.enters(node) >= edge.enters(node) and host.leaves(node) >= edge.leaves(node)
+        is_with_the_flow = host.enters(node) >= edge.enters(node) and host.leaves(
+            node
+        ) >= edge.leaves(node)
         return node.deflection(edge, host if is_ring else other_neighbor) + 0.2 * is_with_the_flow
 
     edge, host, _ = max(choices, key=merit)

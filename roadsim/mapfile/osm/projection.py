@@ -13,10 +13,11 @@ import numpy as np
 from roadsim.mapfile.grid import TILE_M, Tile
 from roadsim.mapfile.osm.box import DEGREE_M, Box, Points
 from roadsim.mapfile.osm.extract import Extract
+from roadsim.mapfile.osm.shapes import pairs_of
 
 P = TypeVar("P", complex, Points)
 
-MARGIN_TILES: Final = 6  # round the streets, as room to lay them and to build beside them
+MARGIN_TILES: Final = (6, 20)  # round the streets: room to lay them, and more if the box has it
 _STEPS = 360  # of a quarter turn, that are tried
 _SPREAD = math.radians(4)  # a street this far off the grid still runs straight for a block
 _WORTH_TURNING = 0.05  # of the streets' length. For less, north stays up
@@ -63,23 +64,24 @@ class Projection:
         return [[each.real for each in columns], [each.imag for each in columns]]
 
 
-def projection_for(extract: Extract, whole_box: bool) -> Projection:
-    """The map takes in all the streets, and perhaps the whole box with its sea and its fields."""
+def projection_for(extract: Extract) -> Projection:
     upright = Projection(extract.box)
     lines = [upright(street.points) for street in extract.streets]
-    steps = np.concatenate([np.diff(line) for line in lines])
-    turn = _best_turn(steps)
-    points = np.concatenate(lines + [upright(extract.box.corners)] * whole_box) * cmath.exp(1j * turn)
-    # The longest street then runs through the middle of its tiles.
-    anchor = max(lines, key=lambda line: abs(line[-1] - line[0])).mean() * cmath.exp(1j * turn)
-    corner = complex(points.real.min(), points.imag.min())
-    whole = complex(round((anchor - corner).real), round((anchor - corner).imag))
-    offset = whole - anchor + (MARGIN_TILES + 0.5) * (1 + 1j)
-    width, height = (
-        int(side.max()) + 1 + MARGIN_TILES
-        for side in ((points + offset).real, (points + offset).imag)
+    turned = replace(upright, turn=_best_turn(np.concatenate([np.diff(line) for line in lines])))
+    streets = pairs_of(turned(np.concatenate([street.points for street in extract.streets])))
+    box = pairs_of(turned(extract.box.corners))
+    low = streets.min(axis=0) - (streets.min(axis=0) - box.min(axis=0)).clip(*MARGIN_TILES)
+    high = streets.max(axis=0) + (box.max(axis=0) - streets.max(axis=0)).clip(*MARGIN_TILES)
+    # The longest street is to run through the middle of its tiles.
+    longest = max(lines, key=lambda line: abs(line[-1] - line[0]))
+    anchor = complex(longest.mean()) * cmath.exp(1j * turned.turn)
+    offset = (
+        complex(np.ceil(anchor.real - low[0]), np.ceil(anchor.imag - low[1]))
+        + (0.5 + 0.5j)
+        - anchor
     )
-    return replace(upright, turn=turn, offset=complex(offset), width=width, height=height)
+    width, height = int(high[0] + offset.real) + 1, int(high[1] + offset.imag) + 1
+    return replace(turned, offset=offset, width=width, height=height)
 
 
 def _best_turn(steps: Points) -> float:
@@ -91,4 +93,6 @@ def _best_turn(steps: Points) -> float:
     along_grid = np.exp(-((apart / _SPREAD) ** 2)) @ shares
     best = int(along_grid.argmax())
     is_near = abs(turns[best]) < _SPREAD
-    return float(turns[best]) * (is_near or along_grid[best] > along_grid[_STEPS // 2] + _WORTH_TURNING)
+    return float(turns[best]) * (
+        is_near or along_grid[best] > along_grid[_STEPS // 2] + _WORTH_TURNING
+    )

@@ -84,7 +84,9 @@ def _with_arrows(city: City, ways: Grid) -> City:
     runs = streets.runs_at(x, y, way)
     chosen = np.flatnonzero(is_one_way[runs])
     chosen = chosen[np.argsort(streets.street[runs[chosen]], kind="stable")]
-    _, firsts, counts = np.unique(streets.street[runs[chosen]], return_index=True, return_counts=True)
+    _, firsts, counts = np.unique(
+        streets.street[runs[chosen]], return_index=True, return_counts=True
+    )
     arrows = chosen[firsts + counts // 2]
 
     def pointed(arrows: Cells) -> City:
@@ -93,7 +95,9 @@ def _with_arrows(city: City, ways: Grid) -> City:
         return replace(city, forms=forms)
 
     # An arrow also binds the links between junctions in line with it, which may cut a way off.
-    while (is_blocking := _blocking(town := pointed(arrows), is_driven)[streets.street[runs[arrows]]]).any():
+    while (
+        is_blocking := _blocking(town := pointed(arrows), is_driven)[streets.street[runs[arrows]]]
+    ).any():
         arrows = arrows[~is_blocking]
     return town
 

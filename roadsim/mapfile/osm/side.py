@@ -29,7 +29,9 @@ def _clockwise_turning(graph: Graph) -> float:
     rings = (edge for edge in graph.edges if edge.road.is_roundabout and edge.is_one_way)
     turning = 0.0
     for edge in rings:
-        onward = [e.line[1:2] for e in edge.end.edges if e.road.is_roundabout and e.start is edge.end]
+        onward = [
+            e.line[1:2] for e in edge.end.edges if e.road.is_roundabout and e.start is edge.end
+        ]
         steps = np.diff(np.concatenate([edge.line, *onward[:1]]))
         turning += float(np.angle(steps[1:] * steps[:-1].conj()).sum())
     return turning
@@ -40,7 +42,9 @@ def _oncoming_on_the_right(graph: Graph) -> int:
     points, headings, names = [], [], []
     for edge in graph.edges:
         if edge.is_one_way and not edge.road.is_roundabout and edge.length > 0:
-            line = np.interp(np.linspace(0, edge.length, 2 + int(edge.length)), edge.along, edge.line)
+            line = np.interp(
+                np.linspace(0, edge.length, 2 + int(edge.length)), edge.along, edge.line
+            )
             points += list(line[:-1])
             headings += list(np.exp(1j * np.angle(np.diff(line))))
             names += [edge.road.name or str(edge.road.rank)] * (len(line) - 1)

@@ -41,7 +41,9 @@ def signed(
         lights=False,
     )
     signs = {
-        complex(project(np.array([spot.point]))[0]): "all-way" if spot.tags.get("stop") == "all" else sign
+        complex(project(np.array([spot.point]))[0]): "all-way"
+        if spot.tags.get("stop") == "all"
+        else sign
         for spot in spots
         if (sign := spot.tags.get("highway")) in ("traffic_signals", "stop", "give_way")
     }
@@ -52,7 +54,9 @@ def signed(
     )
 
 
-def _streets(city: City, graph: Graph, laying: Laying, usual_mps: float) -> tuple[StreetSetting, ...]:
+def _streets(
+    city: City, graph: Graph, laying: Laying, usual_mps: float
+) -> tuple[StreetSetting, ...]:
     is_street = ((np.bitwise_count(city.arms) <= 2) & (city.forms != Form.FLYOVER)).ravel()
     found: dict[int, StreetSetting] = {}
     for edge in sorted(graph.edges, key=lambda edge: -edge.length):
@@ -60,7 +64,9 @@ def _streets(city: City, graph: Graph, laying: Laying, usual_mps: float) -> tupl
         limit_mps = road.limit_mps if road.limit_mps != usual_mps else None
         if len(cells := cells[is_street[cells]]) and (road.name or limit_mps):
             tile = _tile(int(cells[len(cells) // 2]), city)
-            found.setdefault(city.streets.street_at(tile), StreetSetting(tile, road.name, limit_mps))
+            found.setdefault(
+                city.streets.street_at(tile), StreetSetting(tile, road.name, limit_mps)
+            )
     longest = list(found.values())[:_MOST_LINES]
     return tuple(sorted(longest, key=lambda street: (street.name, street.tile)))
 

@@ -33,7 +33,9 @@ def gather_roundabouts(graph: Graph) -> None:
             node = onward.end
         if ring and node is first:
             line = np.concatenate([edge.line for edge in ring])
-            middle = complex(line.real.min() + line.real.max(), line.imag.min() + line.imag.max()) / 2
+            middle = (
+                complex(line.real.min() + line.real.max(), line.imag.min() + line.imag.max()) / 2
+            )
             if sum(edge.length for edge in ring) <= math.tau * _RING_RADIUS:
                 for edge in ring:
                     graph.remove(edge)
@@ -107,7 +109,9 @@ def _has_way_round(edge: Edge, longest: float) -> bool:
             seen.add(node)
             for other in node.edges:
                 if other is not edge and other.leaves(node) and so_far + other.length <= longest:
-                    heapq.heappush(frontier, (so_far + other.length, next(order), other.other(node)))
+                    heapq.heappush(
+                        frontier, (so_far + other.length, next(order), other.other(node))
+                    )
     return False
 
 
@@ -130,6 +134,9 @@ def _merge_ends(graph: Graph, edge: Edge) -> None:
 
 def _crosses_median(edge: Edge) -> bool:
     return all(
-        any(edge not in pair and pair[0].is_one_way and pair[1].is_one_way for pair in node.throughs())
+        any(
+            edge not in pair and pair[0].is_one_way and pair[1].is_one_way
+            for pair in node.throughs()
+        )
         for node in (edge.start, edge.end)
     )

@@ -13,7 +13,7 @@ from roadsim.mapfile.osm.graph import Edge, Kind, Node
 
 _RADIUS_TILES: Final = 2.4
 _MOVING: Final = 0.4  # for one tile from its real place. It grows as the square
-_MOVING_AN_END: Final = 1.2  # more, since every end would rather shorten its street
+_MOVING_AN_END: Final = 1.8  # more, since every end would rather shorten its street
 _BENDING: Final = 5.0  # a straight road, so that it turns at the junction
 _TWISTING: Final = 12.0  # arms out of their real order, which makes their streets cross
 _SPAN = np.arange(-3, 4)
@@ -53,7 +53,9 @@ class Sites:
 
     def by_arm(self, edge: Edge, costs: Costs) -> Costs:
         """From costs by site and fit, the least by site and this edge's arm."""
-        return np.asarray(costs[:, _fits_by_arm(len(self.edges), self.edges.index(edge))].min(axis=2))
+        return np.asarray(
+            costs[:, _fits_by_arm(len(self.edges), self.edges.index(edge))].min(axis=2)
+        )
 
 
 @cache
