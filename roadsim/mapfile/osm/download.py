@@ -28,6 +28,7 @@ from roadsim.errors import RoadsimError
 from roadsim.files import write_bytes
 from roadsim.mapfile.osm import Progress
 from roadsim.mapfile.osm.box import Box
+from roadsim.mapfile.osm.extract import SPOT_KEYS
 from roadsim.text import quoted
 from roadsim.version import VERSION
 
@@ -40,17 +41,12 @@ LONGEST_WAIT_S: Final = 600
 QUERY_S: Final = 180
 
 _BUSY = (429, 503, 504)
-_LAND_KEYS = "building|landuse|natural|leisure|waterway|amenity|place|man_made"
-_QUERY = """\
-[out:xml][timeout:{seconds}][bbox:{box.south:.6f},{box.west:.6f},{box.north:.6f},{box.east:.6f}];
-(
-  way[~"^(highway|railway|{keys})$"~"."];
-  relation[type=multipolygon][~"^(highway|{keys})$"~"."];
-)->.shapes;
-(way.shapes; way(r.shapes)({box.south:.6f},{box.west:.6f},{box.north:.6f},{box.east:.6f});)->.ways;
-(.shapes; .ways; node(w.ways); node[~"^(highway|amenity|shop|office|place|natural)$"~"."];);
-out body;
-"""
+_SHAPE_KEYS = ("highway", "building", "landuse", "natural", "leisure", "waterway", "amenity", "place")
+_WANTED = [
+    *(f"node[{key}];" for key in SPOT_KEYS),
+    *(f"way[{key}];" for key in (*_SHAPE_KEYS, "railway", "man_made")),
+    *(f"relation[type=multipolygon][{key}];" for key in _SHAPE_KEYS),
+]
 
 
 @dataclass(frozen=True)
@@ -110,7 +106,9 @@ def download(box: Box, progress: Progress) -> Path:
         if not answer.rstrip().endswith(b"</osm>"):
             raise service.fault("did not answer with whole OpenStreetMap data")
 
-    query = _QUERY.format(box=box, keys=_LAND_KEYS, seconds=QUERY_S)
+    bbox = ",".join(f"{side:.6f}" for side in (box.south, box.west, box.north, box.east))
+    # The > adds the ways and nodes that those are made of.
+    query = f"[out:xml][timeout:{QUERY_S}][bbox:{bbox}];({''.join(_WANTED)});(._;>;);out body;"
     return _fetched(service, {"data": query}, ".osm", require_whole, progress)
 
 

@@ -28,8 +28,7 @@ MAX_WHOLE_BYTES: Final = 500_000_000
 MAX_CROPPED_BYTES: Final = 5_000_000_000
 MAX_POINTS: Final = 5_000_000  # that are kept
 MISSING: Final = complex("nan+nanj")
-
-_SPOT_KEYS = ("highway", "amenity", "shop", "office", "place", "natural")
+SPOT_KEYS: Final = ("highway", "amenity", "shop", "office", "place", "natural")
 _MARGIN_M = 500  # a shore or a wood that lies just outside may still bound what is inside
 _WAYS_A_REPORT = 20_000
 
@@ -99,7 +98,7 @@ class _Source:
     def spots(self, locations: osmium.NodeLocationsForWays) -> list[Spot]:
         return [
             Spot(dict(node.tags), self._counted([point])[0])
-            for node in self._objects(NODE, locations, KeyFilter(*_SPOT_KEYS))
+            for node in self._objects(NODE, locations, KeyFilter(*SPOT_KEYS))
             if self._is_near(point := _point(node.location))
         ]
 

@@ -11,10 +11,10 @@ import numpy as np
 from roadsim.errors import RoadsimError
 from roadsim.files import require_writable, write_bytes
 from roadsim.mapfile.city import City
-from roadsim.mapfile.generators.demand import with_trips
 from roadsim.mapfile.osm import Progress, town_name
 from roadsim.mapfile.osm.box import Box
 from roadsim.mapfile.osm.buildings import buildings_of
+from roadsim.mapfile.osm.demand import with_flowing_trips
 from roadsim.mapfile.osm.extract import Extract, read_extract
 from roadsim.mapfile.osm.graph import Graph, graph_of
 from roadsim.mapfile.osm.land import land_of
@@ -39,7 +39,6 @@ _HEADING: Final = """\
 ; Keep the credit if you share this map. See openstreetmap.org/copyright
 ; The box is {box}, and the town is turned {degrees:.0f} degrees clockwise.
 """
-_BUSYNESS: Final = 0.35
 _ONE_WAY_SHARE: Final = 0.75  # of a street between two junctions, that makes all of it one-way
 _SHORTEST_TOWN_TILES: Final = 4
 
@@ -77,7 +76,7 @@ def import_town(
     invented = line_streets(tiles, roads)
     stations = place_stations(tiles, roads, _stations(extract, outlines, project))
     settings = replace(settings, name=plain_name(name or town_name(source), 80), credit=CREDIT)
-    city = with_trips(City(tiles, settings, forms=roads.forms), _BUSYNESS)
+    city = with_flowing_trips(City(tiles, settings, forms=roads.forms), graph)
 
     heading = _HEADING.format(box=extract.box, degrees=np.degrees(project.turn) % 360)
     write_bytes(output, (heading + city_text(city)).encode())
