@@ -47,6 +47,10 @@ def _lesson_paths() -> dict[str, Path]:
     return {path.stem: path for path in sorted((assets.MAPS / "lessons").glob("*.map"))}
 
 
+def is_bundled(path: Path) -> bool:
+    return path.resolve().is_relative_to(assets.MAPS)
+
+
 def find_map(name: str | PathLike[str]) -> Path:
     """A file of that name, or else the bundled map."""
     path = Path(name)

@@ -15,7 +15,10 @@ from roadsim.games.dispatch.calls import Call, Report
 from roadsim.games.scores import Board
 from roadsim.mapfile.city import City
 from roadsim.mapfile.grid import Tile, tile_at
+from roadsim.runtime.draft import DraftStatus
+from roadsim.runtime.pace import Pace
 from roadsim.runtime.place_reports import PlaceReport, report_on
+from roadsim.runtime.timeline import Span, Timeline
 from roadsim.sim.frame import Frame
 from roadsim.sim.trips import Progress
 
@@ -73,6 +76,8 @@ class Bulletin:
     shift: Standing | None = None
     progress: Progress | None = None
     place: PlaceReport | None = None
+    span: Span = field(default_factory=Span)
+    draft: DraftStatus | None = None  # once the game has begun
 
 
 class _Kept(Generic[T]):
@@ -83,7 +88,7 @@ class _Kept(Generic[T]):
 
     def about(self, subject: object, frame: Frame, ask: Callable[[], T]) -> T:
         last, kept_steps = self._last, _KEPT_STEPS + len(frame.cars) // _CARS_A_KEPT_STEP
-        if not last or last[0] != (frame.city, subject) or frame.steps - last[1] > kept_steps:
+        if not last or last[0] != (frame.city, subject) or abs(frame.steps - last[1]) > kept_steps:
             last = self._last = (frame.city, subject), frame.steps, ask()
         return last[2]
 
@@ -98,20 +103,23 @@ class Reporter:
         self._distances: tuple[object, DistanceField | None] = (None, None)
         self._board: Board | None = None
 
-    def bulletin(self, game: Game, blend: float, lagging_speed: float | None) -> Bulletin:
+    def bulletin(self, timeline: Timeline, draft: DraftStatus, pace: Pace) -> Bulletin:
+        game = timeline.shown
         world, frame = game.world, game.world.frame
         car, place = self.interest.car, self.interest.place
         return Bulletin(
             frame,
-            blend,
-            lagging_speed,
-            game.replaying,
-            game.recorder is not None,
+            pace.blend,
+            pace.lagging_speed,
+            timeline.live.replaying,
+            timeline.live.recorder is not None,
             self._route_lines(world),
             self._distance_field(world),
             self._standing(game),
             self._progress.about(car, frame, partial(world.progress, car)) if car else None,
             self._place.about(place, frame, partial(report_on, world, place)) if place else None,
+            timeline.span,
+            draft,
         )
 
     def _route_lines(self, world: World) -> dict[int, RouteLine]:
@@ -138,12 +146,11 @@ class Reporter:
     def _standing(self, game: Game) -> Standing | None:
         if (shift := game.shift) is None:
             return None
-        is_unaided = not (game.setup.auto or game.replaying or game.orders_waiting)
         report = shift.report() if shift.over else None
         if report and not self._board:
             self._board = board_for(game)
         calls = tuple(map(copy, shift.calls))
-        return Standing(calls, shift.score, shift.left_s, report, self._board, is_unaided)
+        return Standing(calls, shift.score, shift.left_s, report, self._board, game.is_unaided)
 
 
 def board_for(game: Game) -> Board:

@@ -5,6 +5,8 @@ from __future__ import annotations
 import copy
 import hashlib
 from collections import deque
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Final, Protocol
 
@@ -16,14 +18,14 @@ from roadsim.games.dispatch.calls import police_on_shift
 from roadsim.games.dispatch.shift import TICK_STEPS, Shift
 from roadsim.games.setup import Mode, Setup
 from roadsim.mapfile.city import City
-from roadsim.mapfile.edits import with_closure, with_setting, with_typed
 from roadsim.mapfile.grid import Tile
 from roadsim.records import Table
+from roadsim.runtime.map_edits import edited, order_between
 from roadsim.runtime.orders_file import TimedOrder, seconds_text
 from roadsim.runtime.recording import Ending
 from roadsim.runtime.saves import SavedGame, write_save
 from roadsim.sim.events import Event
-from roadsim.sim.orders import MapEdit, Order, PlayersOrder, Put, SetClosed, SetSetting
+from roadsim.sim.orders import MapEdit, Order, PlayersOrder
 from roadsim.sim.world import World
 from roadsim.version import VERSION
 
@@ -88,13 +90,37 @@ class Game:
     def orders_waiting(self) -> int:
         return len(self._scheduled)
 
+    @property
+    def is_unaided(self) -> bool:
+        """Whether no script or replay gives orders in it."""
+        return not (self.setup.auto or self.replaying or self.orders_waiting)
+
     # Orders
 
     def give(self, order: Order) -> bool:
         """Carry out an order now. False if there is no route."""
+        self._require_no_replay()
+        return self._carry_out(order)
+
+    def revise(self, city: City) -> None:
+        """Carry on in this edit of the city, by the order that makes it, with its very text."""
+        self.require_editable()
+        if order := order_between(self.city, city):
+            self._carry_out(order, city)
+        else:
+            self._move_into(self.world.moved_to(city))
+
+    def require_editable(self) -> None:
+        self._require_no_replay()
+        self._require_no_shift()
+
+    def _require_no_replay(self) -> None:
         if self.replaying:
             raise RoadsimError("This is a replay. You can give orders when it ends.")
-        return self._carry_out(order)
+
+    def _require_no_shift(self) -> None:
+        if self.shift and not self.shift.over:
+            raise RoadsimError("The streets and the amount of traffic are fixed during a shift.")
 
     def answer(self, call_id: int, car: int | None = None) -> int | None:
         """Send this police car to a call, or else the best placed one. Returns who goes."""
@@ -129,12 +155,12 @@ class Game:
             self.warn(f"This was recorded by roadsim {ending.version}, and may play differently.")
         self._give_due_orders()
 
-    def _carry_out(self, order: Order) -> bool:
-        if self.shift and not self.shift.over and not isinstance(order, PlayersOrder):
-            raise RoadsimError("The streets and the amount of traffic are fixed during a shift.")
+    def _carry_out(self, order: Order, result: City | None = None) -> bool:
+        if not isinstance(order, PlayersOrder):
+            self._require_no_shift()
         routed = True
         if isinstance(order, MapEdit):
-            self._move_into(self.world.moved_to(_edited(self.city, order)))
+            self._move_into(self.world.moved_to(result or edited(self.city, order)))
         else:
             routed = self.world.apply(order)
         timed = TimedOrder(self.world.steps, order)
@@ -271,15 +297,28 @@ class Game:
         return game
 
     def reload(self, city: City, offset: Tile = (0, 0)) -> None:
-        """Carry on in an edited city. A recording cannot follow, so it starts afresh there."""
+        """Carry on in a city that was edited in its file."""
         world = self.world.moved_to(city, offset)
+        with self._recording_afresh():
+            if self.replaying:
+                self._ending = None
+                self._scheduled.clear()
+            self._move_into(world, offset)
+
+    def go_back_to(self, past: Game) -> None:
+        """Carry on from an earlier state of this game, which is used up."""
+        past.world.recall_trips(self.world)
+        with self._recording_afresh():
+            self.world, self.shift, self.is_new = past.world, past.shift, False
+            self.just_given, self._scheduled = past.just_given, past._scheduled
+
+    @contextmanager
+    def _recording_afresh(self) -> Iterator[None]:
+        """For a change that no order can tell."""
         recorder = self.recorder
         if recorder:
             recorder.close()
-        if self.replaying:
-            self._ending = None
-            self._scheduled.clear()
-        self._move_into(world, offset)
+        yield
         if recorder:
             recorder.follow(self)
 
@@ -288,13 +327,3 @@ class Game:
         if self.shift:
             self.shift.move_to(world, offset)
         self._collect_events()
-
-
-def _edited(city: City, edit: MapEdit) -> City:
-    match edit:
-        case Put(tile, characters):
-            return with_typed(city, tile, characters)
-        case SetSetting(line):
-            return with_setting(city, line)
-        case SetClosed(tile, is_closed):
-            return with_closure(city, tile, is_closed)

@@ -1,4 +1,7 @@
-"""Orders as text: one `SECONDS VERB ARGUMENTS` a line, with `;` comments."""
+"""Orders as text: one `SECONDS VERB ARGUMENTS` a line, with `;` comments.
+
+An edit of the map may go on in lines that have `and` in place of the time.
+"""
 
 from __future__ import annotations
 
@@ -8,7 +11,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import Final, NamedTuple
+from typing import Any, Final, NamedTuple, cast
 
 from roadsim.errors import RoadsimError
 from roadsim.games.setup import LONGEST_RUN_S
@@ -20,6 +23,7 @@ from roadsim.sim.orders import (
     AddTrip,
     Chase,
     Goto,
+    MapEdit,
     Nuke,
     Order,
     Put,
@@ -30,6 +34,7 @@ from roadsim.sim.orders import (
     SetTraffic,
     Stop,
     Then,
+    Together,
 )
 from roadsim.text import printable, suggestion
 
@@ -43,6 +48,7 @@ _WHOLE: Final = re.compile(r"[0-9]{1,18}")
 _TILE: Final = re.compile(r"\(?([0-9]{1,9})\s?,\s?([0-9]{1,9})\)?")
 _BLANK: Final = re.compile(r"\s")
 _BY_PLAN: Final = "auto"
+_AND: Final = "and"
 
 
 @dataclass(frozen=True)
@@ -88,23 +94,38 @@ def order_text(order: Order) -> str:
             return f"set {line.strip()}"
         case SetClosed((x, y), is_closed):
             return f"{'close' if is_closed else 'open'} {x},{y}"
+        case Together(edits):
+            return f"\n{_AND} ".join(map(order_text, edits))
     raise RoadsimError(f"{order!r} is not an order.")
 
 
 def parse_orders(text: str, file: Path | None = None) -> list[TimedOrder]:
     """The orders by time. Those for one moment stay as they were written."""
-    orders: list[TimedOrder] = []
-    for number, line in enumerate(text.split("\n"), 1):
-        content = line.partition(";")[0]
-        if not content.strip():
-            continue
-        if len(orders) == MOST_ORDERS:
+    groups: list[tuple[int, list[Order], int]] = []
+    contents = ((n, line.partition(";")[0]) for n, line in enumerate(text.split("\n"), 1))
+    for count, (number, content) in enumerate(each for each in contents if each[1].strip()):
+        if count == MOST_ORDERS:
             raise RoadsimError(f"too many orders: the limit is {MOST_ORDERS:,}.", file, number)
         try:
-            orders.append(TimedOrder(*_parse_line(content), file, number))
+            step, order = _parse_line(content)
         except RoadsimError as error:
             raise RoadsimError(error.message, file, number, error.column) from None
+        if step is not None:
+            groups.append((step, [order], number))
+        elif groups and isinstance(order, MapEdit) and isinstance(groups[-1][1][0], MapEdit):
+            groups[-1][1].append(order)
+        else:
+            raise RoadsimError(
+                f'"{_AND}" joins only put, set, close and open. Give this order a time.',
+                file,
+                number,
+            )
+    orders = (TimedOrder(step, _as_one(group), file, number) for step, group, number in groups)
     return sorted(orders, key=lambda timed: timed.step)
+
+
+def _as_one(orders: list[Any]) -> Order:
+    return Together(tuple(orders)) if len(orders) > 1 else cast(Order, orders[0])
 
 
 def parse_seconds(text: str) -> int | None:
@@ -198,11 +219,12 @@ _VERBS: Final = {
 _LONGEST_LINE: Final = 1000
 
 
-def _parse_line(line: str) -> tuple[int, Order]:
+def _parse_line(line: str) -> tuple[int | None, Order]:
+    """It has no step if it goes on from the line before."""
     if len(line.rstrip()) > _LONGEST_LINE:
         raise RoadsimError("this line is too long for an order. Is it the right file?")
     time, *words = (_Word(found[0], found.start() + 1) for found in _WORD.finditer(line))
-    step = _step(time)
+    step = None if time.text.lower() == _AND else _step(time)
     end_column = len(line.rstrip()) + 1
     verbs = f"The verbs are {', '.join(_VERBS)}."
     if not words:

@@ -9,9 +9,10 @@ from itertools import islice
 from pathlib import Path
 from typing import Final
 
-from roadsim.assets import MAPS, user_data_folder
+from roadsim.assets import user_data_folder
 from roadsim.errors import RoadsimError
 from roadsim.files import read_bytes, write_bytes
+from roadsim.mapfile.bundled import is_bundled
 
 MOST_RECENT: Final = 10
 _LIMIT_BYTES: Final = 256 * 1024
@@ -53,4 +54,4 @@ def _is_map(name: str) -> bool:
 
 
 def _is_own(path: Path) -> bool:
-    return os.path.isfile(path) and path.parent != MAPS
+    return os.path.isfile(path) and not is_bundled(path)

@@ -14,15 +14,20 @@ from typing import TYPE_CHECKING, Any, Final, NamedTuple, TypeVar
 from roadsim.errors import RoadsimError
 from roadsim.games.dispatch.calls import News
 from roadsim.runtime.bulletin import Bulletin, Interest, Reporter
+from roadsim.runtime.draft import Draft
 from roadsim.runtime.pace import Pace
 from roadsim.runtime.recorder import Recorder
+from roadsim.runtime.saves import SavedGame
+from roadsim.runtime.timeline import Timeline
 from roadsim.sim.events import Event
 
 if TYPE_CHECKING:
     from roadsim.runtime.game import Game
 
 T = TypeVar("T")
+Then = Callable[[Future[T]], None] | None
 
+_LONGEST_SEEK_S: Final = 0.04  # before a frame is published
 _SEALING_S: Final = 0.5  # between two endings of a recording
 _SEALING_SHARE: Final = 0.05  # of the time, at most, since a large world is slow to hash
 
@@ -38,16 +43,19 @@ class Post(NamedTuple):
 
 
 class _Request(NamedTuple):
-    job: Callable[[Game], Any]
+    job: Callable[[Timeline, Draft], Any]
     answer: Future[Any]
-    then: Callable[[Future[Any]], None] | None
+    then: Then[Any]
 
 
 class Runner:
     """Only its thread touches the game, and no method but `wait` and `join` blocks."""
 
     def __init__(
-        self, start: Callable[[], Game], stopwatch: Callable[[], float] = time.perf_counter
+        self,
+        start: Callable[[], Game],
+        stopwatch: Callable[[], float] = time.perf_counter,
+        open_draft: Callable[[Timeline], Draft] = Draft,
     ) -> None:
         self.has_begun = False  # whether there is a game, and a first post from it
         self._stopwatch = stopwatch
@@ -60,13 +68,38 @@ class Runner:
         self._recorder: Recorder | None = None
         self._sealing_due_s = 0.0
         self._at_the_end = ExitStack()
+        self._open_draft = open_draft
         self._thread = threading.Thread(target=self._run, args=(start,), name="world", daemon=True)
         self._thread.start()
 
-    def ask(
-        self, job: Callable[[Game], T], then: Callable[[Future[T]], None] | None = None
-    ) -> Future[T]:
+    def ask(self, job: Callable[[Game], T], then: Then[T] = None) -> Future[T]:
         """Have a job done between two steps. `then` comes with the first post that shows it."""
+        return self._request(lambda timeline, _: job(timeline.live), then)
+
+    def order(self, job: Callable[[Game], T], then: Then[T] = None) -> Future[T]:
+        """The same, for a job that gives orders, so that rewinding shows them."""
+        return self._request(lambda timeline, _: timeline.do(job), then)
+
+    def edit(self, job: Callable[[Draft], T], then: Then[T] = None) -> Future[T]:
+        return self._request(lambda _, draft: job(draft), then)
+
+    def snapshot(self) -> Future[SavedGame]:
+        """Of what is shown, which may be the past."""
+        return self._request(lambda timeline, _: timeline.shown.snapshot(), lambda _: None)
+
+    def seek(self, step: int, then: Then[bool]) -> None:
+        """Go toward showing a step for a moment. The answer is whether it was reached."""
+
+        def approach(timeline: Timeline, _: Draft) -> bool:
+            self._pace.show_present()
+            until_s = self._stopwatch() + _LONGEST_SEEK_S
+            while not (is_reached := timeline.approach(step)) and self._stopwatch() < until_s:
+                pass
+            return is_reached
+
+        self._request(approach, then)
+
+    def _request(self, job: Callable[[Timeline, Draft], T], then: Then[T]) -> Future[T]:
         answer: Future[T] = Future()
         with self._change:
             if self._is_closed:
@@ -81,7 +114,7 @@ class Runner:
 
     def step_once(self) -> None:
         self.ask(lambda _: self._pace.show_present())
-        self.ask(lambda game: game.step())
+        self._request(lambda timeline, _: timeline.step(), None)
 
     def watch(self, interest: Interest) -> None:
         self.ask(lambda _: setattr(self._reporter, "interest", interest))
@@ -131,14 +164,17 @@ class Runner:
     def _run(self, start: Callable[[], Game]) -> None:
         try:
             with self._at_the_end:
-                game = start()
+                timeline = Timeline(start())
                 del start
-                self._publish(game, [])
+                draft = self._open_draft(timeline)
+                self._at_the_end.callback(draft.close)
+                self._publish(timeline, draft, [])
                 self.has_begun = True
                 while count := self._await_requests():
-                    replies = [reply for _ in range(count) if (reply := self._serve(game))]
-                    self._pace.run(game.step)
-                    self._publish(game, replies)
+                    replies = [self._serve(timeline, draft) for _ in range(count)]
+                    self._pace.run(timeline.step)
+                    self._publish(timeline, draft, list(filter(None, replies)))
+                    draft.keep_spare_copy()
                     self._seal()
         except BaseException as error:
             self._failure = error
@@ -157,17 +193,17 @@ class Runner:
             self._is_busy = True
             return len(self._requests)
 
-    def _serve(self, game: Game) -> Callable[[], None] | None:
+    def _serve(self, timeline: Timeline, draft: Draft) -> Callable[[], None] | None:
         job, answer, then = self._requests.popleft()
         try:
-            answer.set_result(job(game))
+            answer.set_result(job(timeline, draft))
         except Exception as error:
             answer.set_exception(error)
             return partial(then, answer) if then else answer.result  # so that it is raised
         return partial(then, answer) if then else None
 
-    def _publish(self, game: Game, replies: list[Callable[[], None]]) -> None:
-        bulletin = self._reporter.bulletin(game, self._pace.blend, self._pace.lagging_speed)
+    def _publish(self, timeline: Timeline, draft: Draft, replies: list[Callable[[], None]]) -> None:
+        game, bulletin = timeline.live, self._reporter.bulletin(timeline, draft.status, self._pace)
         news = game.shift.take_news() if game.shift else []
         self._posts.append(Post(bulletin, game.take_events(), news, game.take_warnings(), replies))
 

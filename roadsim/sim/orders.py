@@ -99,12 +99,21 @@ class SetClosed:
     is_closed: bool
 
 
+@dataclass(frozen=True)
+class Together:
+    """Edit the map in several places at once. The traffic meets only the result."""
+
+    edits: tuple[Put | SetSetting | SetClosed, ...]
+
+
 PHASES: Final = ("east-west", "north-south")  # by signal group
 
 PlayersOrder = Goto | Then | Chase | Stop | Nuke  # those that a shift allows
-MapEdit = Put | SetSetting | SetClosed  # which a game carries out, since they make a new world
+MapEdit = Put | SetSetting | SetClosed | Together  # for a game, since they make a new world
 Order = PlayersOrder | SetTraffic | SetDemand | AddTrip | SetPhase | MapEdit
 
 
 def tiles_of(order: Order) -> list[Tile]:
+    if isinstance(order, Together):
+        return [tile for edit in order.edits for tile in tiles_of(edit)]
     return [getattr(order, name) for name in ("tile", "start", "goal") if hasattr(order, name)]

@@ -12,9 +12,9 @@ TYPED = """\
 ; a note
 name: Sketchley
 Street A : Mühle Lane, 30 km/h  ; kept
-street 12,7: "Back; Alley", closed
+street 12,8: "Back; Alley", closed
 junction B: lights 20 10
-junction 9,7: stop
+junction 9,8: stop
 trips C to 2,2: 100 an hour
 
   ..................
@@ -24,7 +24,8 @@ trips C to 2,2: 100 an hour
 ; a note
   .|.......|..~~..|.
   .|..o----x-\\....|.
-  .|.......|..\\\\-.|.
+  .|.......|.\\\\...|.
+  .|.......|..\\-..|.
   .+-------+------+.
 
   tt

@@ -237,6 +237,8 @@ class JunctionRules(Sketch):
         tile = self.setting.tile
         if not city.contains(tile) or JunctionValue().misfit(city, tile):
             raise RoadsimError("That junction is gone.")
+        if not city.controls.takes_control[city.controls.index_of(tile)]:
+            raise RoadsimError("A roundabout, or a knot of junctions, takes no signs or lights.")
         return with_setting(city, line_for(city, self.setting))
 
 
