@@ -11,6 +11,7 @@ from roadsim.art.cars import Poses
 from roadsim.art.noise import uniform
 from roadsim.art.sprites import INSTANCE, Instances, SpriteSheet, joined
 from roadsim.sim import vehicles
+from roadsim.sim.clock import STEP_S
 
 EXPLOSION_S: Final = 1.4
 SPARKS_S: Final = 0.35
@@ -34,8 +35,10 @@ class Spots:
 
     def add(self, time_s: float, *x_y_heading_size: float | NDArray[np.float64]) -> None:
         new = np.column_stack(np.broadcast_arrays(*np.atleast_1d(time_s, *x_y_heading_size)))
-        first_alive = np.searchsorted(self._rows[:, 0], time_s - self.lasts_s)
-        self._rows = np.concatenate([self._rows[first_alive:], new])[-self._capacity :]
+        self._rows = np.concatenate([self._rows, new])[-self._capacity :]
+
+    def forget_after(self, time_s: float) -> None:
+        self._rows = self._rows[self._rows[:, 0] <= time_s]
 
     def move_by(self, east_m: float, south_m: float) -> None:
         self._rows[:, 1:3] += east_m, south_m
@@ -44,7 +47,9 @@ class Spots:
         """The share of its time that each has had, then its x, y, heading and size."""
         start_s, x, y = self._rows.T[:3]
         shown = (box[0] <= x) & (x <= box[2]) & (box[1] <= y) & (y <= box[3])
-        start_s, *pose = self._rows[shown & (time_s - start_s < self.lasts_s)].T
+        # A frame is drawn up to a step early, and the past may be shown again.
+        shown &= (start_s - 1.01 * STEP_S <= time_s) & (time_s - start_s < self.lasts_s)
+        start_s, *pose = self._rows[shown].T
         return np.maximum(time_s - start_s, 0) / self.lasts_s, *pose
 
 
@@ -87,6 +92,10 @@ class SkidMarks:
 
     def move_by(self, east_m: float, south_m: float) -> None:
         self._marks.move_by(east_m, south_m)
+        self._last = None
+
+    def forget_after(self, time_s: float) -> None:
+        self._marks.forget_after(time_s)
         self._last = None
 
     def instances(self, sheet: SpriteSheet, box: Box, time_s: float) -> Instances:

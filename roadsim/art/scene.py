@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Final, NamedTuple
 
 import numpy as np
@@ -54,8 +54,16 @@ class Scene:
                 (self._lower_level() if _is_underneath(frame, event) else self._upper).mark(event)
 
     def move_by(self, east_m: float, south_m: float) -> None:
+        for marks in self._all_marks():
+            marks.move_by(east_m, south_m)
+
+    def forget_after(self, time_s: float) -> None:
+        for marks in self._all_marks():
+            marks.forget_after(time_s)
+
+    def _all_marks(self) -> Iterator[Spots | SkidMarks]:
         for level in filter(None, (self._lower, self._upper)):
-            level.move_by(east_m, south_m)
+            yield from (level.explosions, level.sparks, level.scorches, level.debris, level.skids)
 
     def instances(
         self,
@@ -135,10 +143,6 @@ class _Level:
             self.debris.add(*place, any_heading, 1.0)
         else:
             self.sparks.add(*place, any_heading, 0.7)
-
-    def move_by(self, east_m: float, south_m: float) -> None:
-        for marks in (self.explosions, self.sparks, self.scorches, self.debris, self.skids):
-            marks.move_by(east_m, south_m)
 
 
 def _is_underneath(frame: Frame, event: Event) -> bool:

@@ -19,7 +19,7 @@ from roadsim.mapfile.problems import problems_of
 from roadsim.mapfile.reader import parse_city
 from roadsim.mapfile.setting_lines import PLACED_KEYS, key_of, setting_lines
 from roadsim.mapfile.setting_values import without_comment
-from roadsim.mapfile.settings import JunctionSetting, Settings, StreetSetting
+from roadsim.mapfile.settings import Control, JunctionSetting, Settings, StreetSetting
 from roadsim.mapfile.writer import city_text
 from roadsim.text import printable, quoted
 
@@ -125,6 +125,17 @@ def street_setting_at(city: City, tile: Tile) -> StreetSetting:
     street = city.streets.street_at(tile)
     own = (each for each in city.settings.streets if city.streets.street_at(each.tile) == street)
     return next(own, StreetSetting(tile))
+
+
+def junction_setting_at(city: City, tile: Tile) -> JunctionSetting:
+    """That of the junction on this tile, or else one that says what it has anyway."""
+    controls = city.controls
+
+    def junction_of(tile: Tile) -> int:
+        return int(controls.junction[controls.index_of(tile)])
+
+    own = (each for each in city.settings.junctions if junction_of(each.tile) == junction_of(tile))
+    return next(own, JunctionSetting(tile, Control(controls.kinds[junction_of(tile)])))
 
 
 def with_street(city: City, setting: StreetSetting) -> City:

@@ -13,11 +13,13 @@ from typing import TYPE_CHECKING, Any, Final
 from roadsim.errors import RoadsimError
 from roadsim.files import read_bytes, reading
 from roadsim.games.dispatch.calls import police_on_shift
+from roadsim.games.puzzles.puzzle import Puzzle
 from roadsim.games.setup import Mode, Setup
 from roadsim.mapfile.city import City
 from roadsim.mapfile.reader import Reading, read_map
 from roadsim.runtime import recording, saves
 from roadsim.runtime.orders_file import TimedOrder, parse_orders
+from roadsim.runtime.spare_copies import LostWork
 from roadsim.sim.orders import tiles_of
 from roadsim.text import read_text
 
@@ -37,6 +39,9 @@ class Plan:
     source: Path | None = None
     orders_file: Path | None = None
     reading: Reading | None = None  # of a map file, which may have warnings
+    builds: bool = False  # from the start, in the window
+    puzzle: Puzzle | None = None
+    lost: LostWork | None = None  # whose city this is
 
     def __post_init__(self) -> None:
         if self.setup.mode is Mode.DISPATCH and not self.saved:

@@ -19,6 +19,7 @@ T = TypeVar("T")
 
 SPAN_S: Final = 180
 MOST_BYTES: Final = 128_000_000
+RANKED: Final = "A ranked shift goes on only from the present."
 _SPAN_STEPS: Final = round(SPAN_S / STEP_S)
 _LEAST_GAP_STEPS: Final = 40  # between keyframes. A large world's lie further apart
 _CITY_BYTES_A_TILE: Final = 24  # with its text, and what has been worked out from it
@@ -113,10 +114,10 @@ class Timeline:
 
     def resume(self) -> None:
         """Make what is shown the present, and give up all that came after it."""
-        if not self.span.can_resume:
-            raise RoadsimError("A ranked shift goes on only from the present.")
         if not self._past:
             return
+        if not self.span.can_resume:
+            raise RoadsimError(RANKED)
         (game, keyframe), self._past = self._past, None
         self.live.go_back_to(game)
         while self._keyframes[-1] is not keyframe:

@@ -18,6 +18,7 @@ from roadsim.errors import RoadsimError
 from roadsim.mapfile.city import City
 from roadsim.mapfile.problems import problems_of
 from roadsim.runtime import own_maps, warming
+from roadsim.runtime.draft import Draft
 from roadsim.runtime.plan import Plan
 from roadsim.runtime.runner import Runner
 from roadsim.ui import preparing
@@ -108,7 +109,8 @@ class Loading(Screen):
             return opened.plan.start()
 
         self._opened, self._name = opened, opened.plan.city.name
-        self.runner = Runner(start, self.window.stopwatch)
+        draft = partial(Draft, lost=opened.plan.lost, is_kept=opened.plan.puzzle is None)
+        self.runner = Runner(start, self.window.stopwatch, draft)
 
     def _screen_to_keep(self, plan: Plan) -> CityScreen | None:
         """A save of the city that is on screen is played from the same view."""
@@ -130,6 +132,10 @@ class Loading(Screen):
             window.show(to)
         to.collect()
         to.warn_of(opened.warnings)
+        if plan.builds:
+            to.start_building(plan.puzzle)
+        if self._beneath is None:
+            window.offer_lost_work()
         if plan.saved and not plan.ending:
             when = widgets.clock_text(to.sight.frame.time_s)
             when = f" at {when}" if runner.has_begun else ""

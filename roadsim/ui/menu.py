@@ -13,12 +13,17 @@ from typing import Final, NamedTuple
 from arcade import key
 from PIL import Image
 
+from roadsim.games.puzzles.bundled import PUZZLES
+from roadsim.games.puzzles.puzzle import Puzzle
 from roadsim.games.setup import Mode, Setup
+from roadsim.mapfile.building.beginnings import copy_of, empty_map
 from roadsim.mapfile.bundled import DEFAULT_MAP, bundled_maps
+from roadsim.mapfile.city import City
 from roadsim.mapfile.reader import load_city
 from roadsim.runtime.own_maps import own_maps
 from roadsim.runtime.plan import Plan
 from roadsim.ui import preparing
+from roadsim.ui.city.building.solving import plan_for
 from roadsim.ui.games import GAMES
 from roadsim.ui.kit import theme, widgets
 from roadsim.ui.kit.canvas import Canvas
@@ -28,8 +33,8 @@ from roadsim.ui.kit.screen import Host, Screen
 
 _SIZE: Final = (900, 560)
 _GAMES_W: Final = 290
-_GAME_H: Final = 54
-_OWN_ROWS: Final = 6
+_GAME_H: Final = 50
+_OWN_ROWS: Final = 5
 _MAP_COLUMNS: Final = 3
 _ARROWS: Final = {key.LEFT: (-1, 0), key.RIGHT: (1, 0), key.UP: (0, -1), key.DOWN: (0, 1)}
 
@@ -52,7 +57,8 @@ class Menu(Screen):
         self.pauses = not self._beneath.runs_behind_menu
         self._choices: list[_Choice] = []
         self._focus: int | None = None  # moved by the arrow keys
-        self._shows_mazes = False
+        self._page = ""  # the title of the game whose choices are shown in place of the maps
+        self._stars: list[int] = []
         self._own: list[Path] = []
         self._first_own = 0.0
         window.chores.submit(own_maps, lambda found: self._own.extend(found.result()))
@@ -66,6 +72,8 @@ class Menu(Screen):
             self.window.pop()
         elif symbol == key.F1:
             self._help()
+        elif symbol == key.M:
+            self._toggle_sound()
         elif symbol == key.F5:
             self._beneath.quick_save()
         elif symbol == key.F9:
@@ -89,7 +97,8 @@ class Menu(Screen):
         bottom, room = room.cut_bottom(34, gap=16)
         games, maps = room.cut_left(_GAMES_W, gap=20)
         self._draw_own_maps(canvas, self._draw_games(canvas, games))
-        (self._draw_mazes if self._shows_mazes else self._draw_maps)(canvas, maps)
+        pages = {"Mazes": self._draw_mazes, "Puzzles": self._draw_puzzles}
+        pages.get(self._page, self._draw_maps)(canvas, maps)
         self._draw_buttons(canvas, bottom)
         if self._focus is not None:
             self._focus = min(self._focus, len(self._choices) - 1)
@@ -110,12 +119,11 @@ class Menu(Screen):
                 "Five minutes of calls, and too few cars",
                 partial(self._play, Mode.DISPATCH),
             ),
-            ("Mazes", "Four small games, on wheels and on foot", self._toggle_mazes),
+            ("Puzzles", "Five jams to fix on a budget", partial(self._turn_to, "Puzzles")),
+            ("Mazes", "Four small games, on wheels and on foot", partial(self._turn_to, "Mazes")),
         ):
             rect, room = room.cut_top(_GAME_H, gap=6)
-            self._draw_game(
-                canvas, rect, title, blurb, action, title == "Mazes" and self._shows_mazes
-            )
+            self._draw_game(canvas, rect, title, blurb, action, title == self._page)
         return room.cut_top(8)[1]
 
     def _draw_mazes(self, canvas: Canvas, room: Rect) -> None:
@@ -124,8 +132,20 @@ class Menu(Screen):
         for game in GAMES:
             rect, room = room.cut_top(_GAME_H, gap=6)
             self._draw_game(canvas, rect, game.title, game.blurb, partial(self._open, game.open))
+        self._draw_way_back(canvas, room)
+
+    def _draw_puzzles(self, canvas: Canvas, room: Rect) -> None:
+        top, room = room.cut_top(18, gap=6)
+        widgets.heading(canvas, "Puzzles", top)
+        for puzzle, stars in zip(PUZZLES, self._stars, strict=True):
+            rect, room = room.cut_top(_GAME_H, gap=6)
+            self._draw_game(canvas, rect, puzzle.title, puzzle.blurb, partial(self._solve, puzzle))
+            widgets.stars(canvas, rect.right - 80, rect.center[1], stars, 20)
+        self._draw_way_back(canvas, room)
+
+    def _draw_way_back(self, canvas: Canvas, room: Rect) -> None:
         back = room.cut_top(34)[0].cut_left(160)[0].moved(0, 8)
-        self._button(canvas, back, "Back to the maps", "", self._toggle_mazes)
+        self._button(canvas, back, "Back to the maps", "", partial(self._turn_to, ""))
 
     def _draw_game(
         self,
@@ -166,11 +186,12 @@ class Menu(Screen):
     def _draw_maps(self, canvas: Canvas, room: Rect) -> None:
         top, room = room.cut_top(18, gap=6)
         widgets.heading(canvas, "Maps", top)
+        buttons, room = room.cut_bottom(30, gap=6)
         caption, room = room.cut_bottom(18, gap=4)
         maps, city = _maps(), self._beneath.city
         rows = room.rows(max(2, -(-len(maps) // _MAP_COLUMNS)), gap=8)
         cells = [cell for row in rows for cell in row.columns(_MAP_COLUMNS, gap=8)]
-        words = "Write your own in any text editor: roadsim new blank -o town.map"
+        words = "A map is a text file: build on it with the mouse, or in any editor."
         for bundled, rect in zip(maps, cells, strict=False):
             is_current = city is not None and city.source == bundled.path
             title = bundled.title or bundled.name
@@ -205,6 +226,9 @@ class Menu(Screen):
         canvas.text(
             words, caption.x, caption.center[1] + 2, theme.SMALL, theme.MUTED, width=caption.w
         )
+        new, copy, _ = buttons.columns(_MAP_COLUMNS, gap=8)
+        self._button(canvas, new, "New map", "", lambda: self._build_on(empty_map()))
+        self._button(canvas, copy, "Edit a copy", "", partial(self.window.leave, self._edit_a_copy))
 
     def _draw_buttons(self, canvas: Canvas, row: Rect) -> None:
         window, save = self.window, self._beneath.quick_save if self._beneath.city else None
@@ -213,12 +237,14 @@ class Menu(Screen):
             ("Save", "F5", save),
             ("Load", "F9", window.quick_load),
             ("Help", "F1", self._help),
+            ("Unmute" if window.sounds.muted else "Mute", "M", self._toggle_sound),
             ("Fullscreen", "F11", window.toggle_fullscreen),
-            ("Quit", "", window.quit),
+            ("Quit", "", partial(window.leave, window.quit)),
         ]
-        for (label, keys, action), rect in zip(
-            buttons, row.columns(len(buttons), gap=8), strict=True
-        ):
+        widths = [canvas.measure(label + keys, theme.BOLD) for label, keys, _ in buttons]
+        padding = (row.w + 8 - sum(widths)) / len(buttons) - 8
+        for (label, keys, action), w in zip(buttons, widths, strict=True):
+            rect, row = row.cut_left(w + padding, gap=8)
             self._button(canvas, rect, label, keys, action)
 
     def _button(
@@ -244,18 +270,35 @@ class Menu(Screen):
                 costs[other] = ahead + 3 * abs(off_x * dy - off_y * dx)
         return min(costs, key=costs.__getitem__)
 
-    def _toggle_mazes(self) -> None:
-        self._shows_mazes = not self._shows_mazes
+    def _turn_to(self, page: str) -> None:
+        self._page = "" if page == self._page else page
+        if self._page == "Puzzles":
+            self._stars = [puzzle.stars_for(puzzle.best_s()) for puzzle in PUZZLES]
+
+    def _toggle_sound(self) -> None:
+        self.window.sounds.muted = not self.window.sounds.muted
+
+    def _solve(self, puzzle: Puzzle) -> None:
+        self.window.play(plan_for(puzzle))
+
+    def _edit_a_copy(self) -> None:
+        self._build_on(copy_of(self._beneath.saved_city or load_city(DEFAULT_MAP)))
+
+    def _build_on(self, city: City) -> None:
+        self.window.play(Plan(city, builds=True))
 
     def _help(self) -> None:
         self.window.pop()
         self.window.open_help()
 
     def _open(self, opener: Callable[[Host], Screen]) -> None:
-        self.window.show(opener(self.window))
+        self.window.leave(lambda: self.window.show(opener(self.window)))
 
     def _play(self, mode: Mode) -> None:
-        city = self._beneath.city or load_city(DEFAULT_MAP)
+        self.window.leave(partial(self._start, mode))
+
+    def _start(self, mode: Mode) -> None:
+        city = self._beneath.saved_city or load_city(DEFAULT_MAP)
         former = self._beneath.setup
         setup = Setup(former.cars, former.police, former.reckless, mode=mode)
         if mode is Mode.DISPATCH:

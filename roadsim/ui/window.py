@@ -23,16 +23,18 @@ from roadsim.errors import RoadsimError
 from roadsim.runtime.chores import Chores
 from roadsim.runtime.plan import Plan
 from roadsim.runtime.saves import quick_save_path
+from roadsim.runtime.spare_copies import LostWork, SpareCopy, find_lost_work
 from roadsim.ui import platforms, preparing
 from roadsim.ui.help import HelpScreen
 from roadsim.ui.kit import theme
 from roadsim.ui.kit.canvas import Canvas
 from roadsim.ui.kit.geometry import Point
-from roadsim.ui.kit.hotspots import Command, Grab, Hotspot
+from roadsim.ui.kit.hotspots import Action, Command, Grab, Hotspot
 from roadsim.ui.kit.icons import app_icon
 from roadsim.ui.kit.keyboard import SHORTCUT, Keyboard
 from roadsim.ui.kit.notices import Notices
 from roadsim.ui.kit.options import Options
+from roadsim.ui.kit.questions import Question
 from roadsim.ui.kit.screen import Screen
 from roadsim.ui.kit.sound import Sounds
 from roadsim.ui.kit.theme import Color
@@ -65,6 +67,7 @@ class Window(platforms.MendedWindow):
         self.screens: list[Screen] = []
         self.keys = Keyboard()
         self.chores = Chores([preparing.__name__])
+        self.trials = Chores()  # which take seconds, and must not hold up the other chores
         self.pointer: Point | None = None
         self.time_s = 0.0
         self.stopwatch: Callable[[], float] = time.perf_counter  # for timing work, not frames
@@ -109,9 +112,42 @@ class Window(platforms.MendedWindow):
 
     def play(self, source: Plan | Path) -> None:
         """Show a game as soon as it is ready. A path names a map, a save or a recording."""
-        if isinstance(self.top, Loading):
+
+        def load() -> None:
+            if isinstance(self.top, Loading):
+                self.pop()
+            self.push(Loading(self, source))
+
+        self.leave(load)
+
+    def leave(self, then: Action) -> None:
+        """Do what would end the present game, but first ask about any unsaved work."""
+        game = next((screen for screen in self.screens if screen.has_unsaved_map), None)
+        if game is None:
+            then()
+            return
+
+        def abandon() -> None:
+            game.abandon_map()
+            then()
+
+        if isinstance(self.top, Question):
             self.pop()
-        self.push(Loading(self, source))
+        answers: dict[str, Action] = {"Save": partial(game.save_map, then), "Don't save": abandon}
+        words = "What you have built since it was last saved will be lost otherwise."
+        self.push(Question(self, "Save this map first?", words, answers))
+
+    def offer_lost_work(self) -> None:
+        def offer(found: Future[LostWork | None]) -> None:
+            if lost := found.result():
+                words = f"roadsim ended before your changes to {lost.city.name} were saved."
+                answers: dict[str, Action] = {
+                    "Bring back": partial(self.play, Plan(lost.city, builds=True, lost=lost)),
+                    "Discard": SpareCopy(lost.file).delete,
+                }
+                self.push(Question(self, "Unsaved work was found", words, answers, "Later"))
+
+        self.chores.submit(find_lost_work, offer)
 
     def quick_load(self) -> None:
         def load(exists: Future[bool]) -> None:
@@ -159,6 +195,7 @@ class Window(platforms.MendedWindow):
         while self.screens:
             self.pop()
         self.chores.close()
+        self.trials.close()
         if hasattr(self, "sounds"):  # pyglet also closes a window that failed to open
             self.sounds.close()
         pyglet.clock.unschedule(self._dispatch_frame)  # arcade leaves it ticking
@@ -174,13 +211,16 @@ class Window(platforms.MendedWindow):
 
     def collect(self) -> None:
         """Take in what the other threads have finished."""
-        for then in self.chores.collect():
+        for then in itertools.chain(self.chores.collect(), self.trials.collect()):
             with self.reporting():
                 then()
         for screen in self.screens[:]:
             if screen in self.screens:
                 with self.reporting():
                     screen.collect()
+
+    def on_close(self) -> None:
+        self.leave(super().on_close)
 
     def on_update(self, delta_time: float) -> None:
         dt_s = min(delta_time, _LONGEST_FRAME_S)

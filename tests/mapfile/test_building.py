@@ -61,6 +61,8 @@ def test_each_kind_of_road():
     assert diagonal.text.split()[1:5] == ["...../--..", "....//....", "...//.....", "---/......"]
     over = built(EMPTY, road((0, 3), (9, 3)), road((4, 0), (4, 6), flies_over=True))
     assert over.forms[3, 4] == Form.FLYOVER
+    level = built(EMPTY, road((0, 3), (9, 3)), road((4, 0), (4, 6)))
+    assert road((4, 2), (4, 4), flies_over=True).applied_to(level).text == over.text
 
 
 def test_a_street_that_is_cut_keeps_its_direction_name_and_limit_on_both_sides():

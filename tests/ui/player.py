@@ -28,7 +28,8 @@ class Player:
         """Returns whether there was anything to wait for."""
         window, waited = self.window, False
         while True:
-            threads = [window.chores, *(s.runner for s in window.screens if s.runner)]
+            threads = [window.chores, window.trials]
+            threads += (screen.runner for screen in window.screens if screen.runner)
             if all(thread.is_settled for thread in threads):
                 return waited
             for thread in threads:

@@ -59,7 +59,7 @@ class Road(_OfTheGrid):
     start: Tile
     end: Tile
     is_across_first: bool = True
-    flies_over: bool = False  # the straight roads that it crosses
+    flies_over: bool = False  # the roads that it crosses at right angles
 
     def tiles(self, city: City) -> list[Tile]:
         paths = self._paths(city)
@@ -98,7 +98,7 @@ class Road(_OfTheGrid):
         crossings = [
             tile
             for (_, way), (tile, onward) in passed
-            if way == onward and works.arms(tile) == CROSSROADS & ~(1 << way | 1 << (way ^ 2))
+            if way == onward and works.arms(tile) | 1 << way | 1 << (way ^ 2) == CROSSROADS
         ]
         for link in path:
             islands = [works.island_of(tile) for tile in _ends(link)]

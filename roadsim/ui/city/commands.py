@@ -5,7 +5,9 @@ from __future__ import annotations
 from dataclasses import dataclass
 from enum import Enum, auto
 
+from roadsim.mapfile.building.sketches import Sketch
 from roadsim.mapfile.grid import Tile
+from roadsim.mapfile.settings import StreetSetting
 from roadsim.ui.kit.geometry import Point
 from roadsim.ui.kit.hotspots import Command
 from roadsim.ui.kit.theme import Color
@@ -38,6 +40,64 @@ class Verb(Command, Enum):
     MUTE = auto()
     HELP = auto()
     MENU = auto()
+    REWIND = auto()
+    PLAY_ON = auto()
+    BUILD = auto()
+    UNDO = auto()
+    REDO = auto()
+    SAVE_MAP = auto()
+    COMPARE = auto()
+    DISMISS = auto()
+    NEXT_PUZZLE = auto()
+
+
+class Tool(Command, Enum):
+    SELECT = "Select"
+    ROAD = "Road"
+    ONE_WAY = "One-way"
+    AVENUE = "Avenue"
+    DIAGONAL = "Diagonal"
+    ROUNDABOUT = "Roundabout"
+    BUILDINGS = "Buildings"
+    TREES = "Trees"
+    WATER = "Water"
+    BULLDOZE = "Bulldoze"
+
+
+class Jams(Command, Enum):
+    """What the jams overlay shows."""
+
+    NOW = "Now"
+    DELAY = "Delay"
+    FLOW = "Flow"
+
+
+@dataclass(frozen=True)
+class ChooseBuilding(Command):
+    code: int
+
+
+@dataclass(frozen=True)
+class Build(Command):
+    sketch: Sketch
+
+
+@dataclass(frozen=True)
+class Rename(Command):
+    street: StreetSetting
+
+
+@dataclass(frozen=True)
+class Seek(Command):
+    step: int
+
+
+@dataclass(frozen=True)
+class Replay(Command):
+    """A crash."""
+
+    time_s: float
+    visit: Visit
 
 
 @dataclass(frozen=True)

@@ -29,7 +29,13 @@ def draw_cursor(canvas: Canvas, pointer: Point, sight: Sight, shift: bool) -> No
         canvas.circle(*sight.on_screen(car), sight.reach_of(car) + 2, color, 2)
     if sight.desk.nuke_armed:
         _crosshair(canvas, *pointer)
-    w, view = canvas.measure(words, theme.LABEL) + 32, sight.camera.viewport
+    draw_tag(canvas, pointer, sight.camera.viewport, words, icon, color)
+
+
+def draw_tag(
+    canvas: Canvas, pointer: Point, view: Rect, words: str, icon: str, color: Color
+) -> None:
+    w = canvas.measure(words, theme.LABEL) + 32
     rect = Rect(
         min(pointer[0] + 14, view.right - w - 2), min(pointer[1] + 18, view.bottom - 22), w, 20
     )

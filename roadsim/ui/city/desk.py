@@ -5,13 +5,29 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from enum import Enum, auto
+from typing import Final
 
 from roadsim.art.daylight import Daylight, daylight_at
-from roadsim.mapfile.grid import Tile
+from roadsim.mapfile.grid import HOUSES, Tile
 from roadsim.runtime.pace import SPEEDS
 from roadsim.sim.frame import Frame
-from roadsim.ui.city.commands import Fire, Inspect, Look, Select, SelectMany, Send, Verb
+from roadsim.ui.city.commands import (
+    ChooseBuilding,
+    Fire,
+    Inspect,
+    Jams,
+    Look,
+    Replay,
+    Seek,
+    Select,
+    SelectMany,
+    Send,
+    Tool,
+    Verb,
+)
 from roadsim.ui.kit.hotspots import Command
+
+_REPLAY_SPEED: Final = 0.5
 
 
 class Overlay(Enum):
@@ -30,6 +46,14 @@ class Desk:
     speed: float = 1.0
     overlay: Overlay | None = None
     light: Daylight | None = None  # None leaves it to the city's clock
+    jams: Jams = Jams.NOW
+    tool: Tool | None = None  # in build mode
+    building: int = HOUSES  # that is painted
+    before_rewind: tuple[bool, float] | None = None  # `paused` and `speed`, to come back to
+
+    @property
+    def is_rewinding(self) -> bool:
+        return self.before_rewind is not None
 
     @property
     def focus(self) -> int | None:
@@ -71,7 +95,27 @@ class Desk:
             case Verb.DISTANCES | Verb.CONGESTION:
                 overlay = Overlay[command.name]
                 return replace(self, overlay=None if self.overlay is overlay else overlay)
+            case Jams():
+                return replace(self, jams=command)
+            case Verb.BUILD:
+                tool = None if self.tool else Tool.SELECT
+                return replace(self.choosing(()), tool=tool, nuke_armed=False)
+            case Tool():
+                return replace(self.choosing(()), tool=command, nuke_armed=False)
+            case ChooseBuilding(code):
+                return replace(self, building=code)
+            case Verb.REWIND | Verb.PLAY_ON if self.before_rewind:
+                was_paused, speed = self.before_rewind
+                paused = was_paused and command is Verb.REWIND
+                return replace(self, paused=paused, speed=speed, before_rewind=None)
+            case Verb.REWIND | Seek():
+                return replace(self._rewinding(), paused=True)
+            case Replay():
+                return replace(self._rewinding(), paused=False, speed=_REPLAY_SPEED)
         return self
+
+    def _rewinding(self) -> Desk:
+        return replace(self, before_rewind=self.before_rewind or (self.paused, self.speed))
 
     def choosing(self, cars: Iterable[int]) -> Desk:
         return replace(self, selected=tuple(dict.fromkeys(cars)), inspected=None, place=None)

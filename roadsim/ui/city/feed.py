@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections import deque
 from typing import Final, NamedTuple
 
+from roadsim.sim.clock import STEP_S
 from roadsim.sim.events import Event, EventKind
-from roadsim.ui.city.commands import Visit
+from roadsim.ui.city.commands import Replay, Visit
 from roadsim.ui.city.sight import Sight
 from roadsim.ui.kit import theme, widgets
 from roadsim.ui.kit.canvas import Canvas
@@ -17,6 +18,7 @@ _KEPT: Final = 24
 _ROW_H: Final = 22
 _STREET_H: Final = 14
 _FRESH_S: Final = 1.5
+_CRASHES: Final = (EventKind.CRASH, EventKind.EXPLOSION, EventKind.NUKED)
 _LOOKS: Final = {
     EventKind.CRASH: ("warning", theme.ACCENT),
     EventKind.EXPLOSION: ("nuke", theme.DANGER),
@@ -35,6 +37,7 @@ class Line(NamedTuple):
     icon: str
     time_s: float  # in the city
     shown_s: float  # by the window's clock
+    is_crash: bool = False
 
     @property
     def visit(self) -> Visit:
@@ -61,6 +64,11 @@ class Feed:
         for event in worth_a_line[-_KEPT:]:
             icon, color = _LOOKS[event.kind]
             self.add(sight, str(event), (event.x, event.y), color, icon)
+            if event.kind in _CRASHES:
+                self.lines[-1] = self.lines[-1]._replace(time_s=event.time_s, is_crash=True)
+
+    def forget_after(self, time_s: float) -> None:
+        self.lines = deque((line for line in self.lines if line.time_s <= time_s), _KEPT)
 
     def move_by(self, east_m: float, south_m: float) -> None:
         for index, line in enumerate(list(self.lines)):
@@ -77,14 +85,16 @@ class Feed:
             if (height := _ROW_H + _STREET_H * bool(line.street)) > rect.h:
                 break
             row, rect = rect.cut_top(height)
-            hovered = canvas.hotspot(row, line.visit, f"{line.text} at {line.time_s:.2f}")
+            can_replay = line.is_crash and line.time_s > sight.bulletin.span.first_step * STEP_S
+            command = Replay(line.time_s, line.visit) if can_replay else line.visit
+            hovered = canvas.hotspot(row, command, f"{line.text} at {line.time_s:.2f}")
             freshness = 1 - (sight.now_s - line.shown_s) / _FRESH_S
             if hovered or freshness > 0:
                 glow = theme.faded(theme.CARD_HOVER, 1 if hovered else freshness)
                 canvas.box(row.inset(-4, 0), glow, 4)
             middle = row.y + _ROW_H / 2
             canvas.icon(line.icon, row.x + 6, middle, line.color, 12)
-            when = sight.time_text(line.time_s)
+            when = "Replay" if hovered and can_replay else sight.time_text(line.time_s)
             when_w = canvas.text(when, row.right, middle, theme.SMALL, theme.FAINT, "right")
             canvas.text(line.text, row.x + 18, middle, theme.SMALL, width=row.w - when_w - 24)
             if line.street:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect
 from typing import Final
 
 import numpy as np
@@ -30,11 +31,14 @@ def height_for(sight: Sight) -> float:
 class Figures:
     def __init__(self) -> None:
         self.shown: dict[str, str] = {}
-        self._crashes = 0
+        self._crashes_s: list[float] = []
         self._due_s = 0.0
 
     def hear(self, events: list[Event]) -> None:
-        self._crashes += sum(event.kind == EventKind.CRASH for event in events)
+        self._crashes_s += (event.time_s for event in events if event.kind == EventKind.CRASH)
+
+    def forget_after(self, time_s: float) -> None:
+        del self._crashes_s[bisect(self._crashes_s, time_s) :]
 
     def _refresh(self, sight: Sight) -> None:
         self._due_s = sight.now_s + _REFRESH_S
@@ -51,7 +55,7 @@ class Figures:
             if len(speeds)
             else "–",
             "standing": f"{(speeds < _STANDING_MPS).mean():.0%}" if len(speeds) else "–",
-            "crashes": f"{self._crashes:,}",
+            "crashes": f"{bisect(self._crashes_s, frame.time_s):,}",
         }
 
     def draw(self, canvas: Canvas, rect: Rect, sight: Sight) -> None:

@@ -9,17 +9,22 @@ from roadsim.art.scene import Scene
 from roadsim.mapfile.problems import Problem
 from roadsim.runtime.runner import Post
 from roadsim.ui.city import (
+    graph,
     inspector,
     markers,
     messages,
-    overlays,
     place_card,
+    rewind,
     side_panel,
     toolbar,
     trip_marks,
 )
+from roadsim.ui.city.building import bench, cards, solving
+from roadsim.ui.city.building.workshop import Workshop
+from roadsim.ui.city.commands import Tool
 from roadsim.ui.city.dispatch import call_list
 from roadsim.ui.city.dispatch.layer import DispatchLayer
+from roadsim.ui.city.history import History
 from roadsim.ui.city.markers import Pings
 from roadsim.ui.city.overlays import Overlays
 from roadsim.ui.city.side_panel import SidePanel
@@ -34,6 +39,7 @@ from roadsim.ui.kit.map_view import MapView
 _MOST_SPRITE_CARS: Final = 4000
 _MARGIN: Final = 10
 _FOOT_H: Final = 24  # for the tile under the pointer, and the toolbar's tips
+_MOST_BAR_W: Final = 720
 _WARNING_S: Final = 8.0
 
 
@@ -52,12 +58,13 @@ class Layout(NamedTuple):
 class Hud:
     """Remembers what one game has shown so far: its scorch marks, its feed, its figures."""
 
-    def __init__(self, canvas: Canvas, view: MapView, now_s: float) -> None:
+    def __init__(self, canvas: Canvas, view: MapView, workshop: Workshop, now_s: float) -> None:
         self.side_panel = SidePanel(canvas.ctx, view)
-        self.overlays = Overlays()
+        self.history = History()
+        self.overlays = Overlays(self.history)
         self.pings = Pings()
         self.notice_area = canvas.rect
-        self._view = view
+        self._view, self._workshop = view, workshop
         self._scene = Scene(view.art.sprites)
         self._specks = Specks(canvas.ctx)
         self._dispatch = DispatchLayer()
@@ -68,6 +75,7 @@ class Hud:
         self._began_s = now_s
 
     def hear(self, sight: Sight, post: Post) -> None:
+        self.history.hear(sight.frame)
         self._scene.observe(sight.frame, post.events)
         self.side_panel.feed.hear(sight, post.events)
         self.side_panel.figures.hear(post.events)
@@ -77,13 +85,18 @@ class Hud:
         self._warnings = warnings, now_s + _WARNING_S
 
     def move_by(self, east_m: float, south_m: float) -> None:
-        self._scene.move_by(east_m, south_m)
-        self.side_panel.feed.move_by(east_m, south_m)
+        for part in (self._scene, self.side_panel.feed, self.history):
+            part.move_by(east_m, south_m)
+
+    def forget_after(self, time_s: float) -> None:
+        for part in (self._scene, self.side_panel.feed, self.side_panel.figures, self.history):
+            part.forget_after(time_s)
 
     def draw_map(self, canvas: Canvas, sight: Sight, is_top: bool) -> None:
         camera, (warnings, until_s) = sight.camera, self._warnings
         self.overlays.update(sight)
         self._view.draw_with_surroundings(canvas, camera)
+        self._workshop.preview.draw(canvas, camera)
         self.overlays.draw_wash(canvas, sight)
         trip_marks.draw_under_cars(canvas, sight)
         markers.draw_routes(canvas, sight)
@@ -97,12 +110,19 @@ class Hud:
         messages.mark_problems(canvas, camera, sight.problems or warnings * (sight.now_s < until_s))
         self.pings.draw(canvas, sight)
         self._dispatch.draw(canvas, sight)
-        room = self._draw_cards(canvas, sight, camera.viewport.inset(_MARGIN))
-        room, age_s = room.cut_bottom(_FOOT_H)[1], sight.now_s - self._began_s
-        self.notice_area = messages.draw_messages(canvas, room, sight, age_s, is_top)
+        if sight.desk.tool:
+            self._workshop.judge.draw_on_map(canvas, sight)
+        room = self._draw_bars(canvas, sight, camera.viewport.inset(_MARGIN))
+        room = self._draw_cards(canvas, sight, room).cut_bottom(_FOOT_H)[1]
+        puzzle, age_s = self._workshop.solving, sight.now_s - self._began_s
+        lesson = puzzle.hint(sight) if puzzle and sight.desk.tool else ""
+        self.notice_area = messages.draw_messages(canvas, room, sight, age_s, is_top, lesson)
 
     def draw_panels(self, canvas: Canvas, sight: Sight, layout: Layout) -> None:
-        self.side_panel.draw(canvas, layout.side_panel, sight)
+        room = self.side_panel.draw(canvas, layout.side_panel, sight)
+        if sight.desk.tool:
+            room = bench.draw_buttons(canvas, room, sight, self._workshop)
+            graph.draw_graph(canvas, room, sight, self.history)
         toolbar.draw_toolbar(canvas, layout.toolbar, sight)
 
     def draw_bare_city(self, canvas: Canvas, sight: Sight) -> None:
@@ -126,16 +146,32 @@ class Hud:
         self._view.draw_under_decks(canvas, camera, sprites.lower)
         self._view.draw_sprites(canvas, camera, sprites.upper)
 
+    def _draw_bars(self, canvas: Canvas, sight: Sight, room: Rect) -> Rect:
+        """Along the top and the bottom. Returns the room between."""
+        if self._workshop.solving:
+            rect, room = room.cut_top(solving.CARD_H, gap=8)
+            rect = rect.centered(min(rect.w, _MOST_BAR_W), rect.h)
+            self._workshop.solving.draw_card(canvas, rect, sight)
+        if sight.desk.is_rewinding:
+            rect, room = room.cut_bottom(rewind.BAR_H, gap=8)
+            rewind.draw_bar(canvas, rect, sight, self.side_panel.feed.lines, self.history.edits_s)
+        return room
+
     def _draw_cards(self, canvas: Canvas, sight: Sight, room: Rect) -> Rect:
         """Down the left side. Returns the room that they and the list of calls leave."""
         corner, desk = room.cut_left(inspector.WIDTH)[0], sight.desk
-        if desk.inspected:
+        comparing = self._workshop.comparing
+        if desk.tool:
+            comparing.draw_card(canvas, corner, sight)
+            corner = cards.draw_card(canvas, corner, sight)
+        elif desk.inspected:
             rect, corner = corner.cut_bottom(inspector.height_for(sight), gap=8)
             inspector.draw_inspector(canvas, rect, sight, self._view.art, desk.inspected)
         elif place := sight.place:
             rect, corner = corner.cut_bottom(place_card.height_for(place), gap=8)
             place_card.draw_place_card(canvas, rect, sight, place)
-        self.overlays.draw_legend(canvas, corner.cut_bottom(overlays.LEGEND_H)[0])
-        if desk.inspected or desk.place or desk.overlay:
+        self.overlays.draw_legend(canvas, corner, sight)
+        is_building = desk.tool is Tool.BUILDINGS or (desk.tool and comparing.is_shown)
+        if desk.inspected or desk.place or desk.overlay or is_building:
             return room.cut_left(inspector.WIDTH, _MARGIN)[1]
         return room.cut_left(call_list.WIDTH, _MARGIN)[1] if sight.bulletin.shift else room

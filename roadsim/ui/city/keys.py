@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping, Sequence
 from typing import Final, NamedTuple
 
 from arcade import key
 
-from roadsim.ui.city.commands import CallUnit, Verb
+from roadsim.ui.city.commands import CallUnit, Tool, Verb
 from roadsim.ui.kit.hotspots import Command
 from roadsim.ui.kit.screen import Control
 
@@ -16,11 +17,11 @@ class Binding(NamedTuple):
 
     keys: str
     does: str
-    verb: Verb | None = None
+    verb: Verb | Tool | None = None
     symbols: tuple[int, ...] = ()
 
 
-def _key(keys: str, does: str, verb: Verb, *symbols: int) -> Binding:
+def _key(keys: str, does: str, verb: Verb | Tool, *symbols: int) -> Binding:
     return Binding(keys, does, verb, symbols)
 
 
@@ -42,10 +43,12 @@ _GROUPS: Final = {
     "Time and traffic": (
         _key("Space", "Pause; orders still work", Verb.PAUSE, key.SPACE),
         _key("T", "Pause and take a single step", Verb.STEP, key.T, key.PERIOD),
+        _key("R", "Rewind, and come back to now", Verb.REWIND, key.R),
         _key("[", "Slower, down to 0.25× (or U)", Verb.SLOWER, key.BRACKETLEFT, key.U),
         _key("]", "Faster, up to 16× (or I)", Verb.FASTER, key.BRACKETRIGHT, key.I),
         _key("J", "Less traffic", Verb.FEWER, key.J),
         _key("K", "More traffic", Verb.MORE, key.K),
+        _key("G", "Build mode, and back to play", Verb.BUILD, key.G),
     ),
     "Trips": (
         Binding("Click a car or road", "Also shows its trip, or its traffic"),
@@ -82,12 +85,50 @@ _GROUPS: Final = {
         _key("Esc", "Menu, for maps and games", Verb.MENU, key.ESCAPE),
     ),
 }
-
-BINDINGS: Final = {entry.verb: entry for group in _GROUPS.values() for entry in group if entry.verb}
-BY_SYMBOL: Final[dict[int, Command]] = {
-    **{symbol: verb for verb, entry in BINDINGS.items() for symbol in entry.symbols},
-    **{first + n: CallUnit(n + 1) for first in (key.KEY_1, key.NUM_1) for n in range(9)},
+_BUILDING_GROUPS: Final = {
+    "Tools": (
+        _key("Q", "Click a junction or a street to change it", Tool.SELECT, key.Q),
+        _key("1", "Drag a road", Tool.ROAD, key.KEY_1, key.NUM_1),
+        _key("2", "Drag a one-way street", Tool.ONE_WAY, key.KEY_2, key.NUM_2),
+        _key("3", "Drag an avenue", Tool.AVENUE, key.KEY_3, key.NUM_3),
+        _key("4", "Drag a diagonal", Tool.DIAGONAL, key.KEY_4, key.NUM_4),
+        _key("5", "Place a roundabout", Tool.ROUNDABOUT, key.KEY_5, key.NUM_5),
+        _key("6", "Paint buildings", Tool.BUILDINGS, key.KEY_6, key.NUM_6),
+        _key("7", "Paint trees", Tool.TREES, key.KEY_7, key.NUM_7),
+        _key("8", "Paint water", Tool.WATER, key.KEY_8, key.NUM_8),
+        _key("9", "Bulldoze (or X)", Tool.BULLDOZE, key.KEY_9, key.NUM_9, key.X),
+        Binding("Shift + drag a road", "Fly over the roads that it crosses"),
+        Binding("Right-click", "Put the tool down"),
+    ),
+    "Map": (
+        _key("Z", "Undo (or Ctrl+Z)", Verb.UNDO, key.Z),
+        _key("Y", "Redo (or Ctrl+Y)", Verb.REDO, key.Y),
+        _key("Ctrl+S", "Save the map", Verb.SAVE_MAP),
+        _key("P", "Compare with the saved map, or test a puzzle", Verb.COMPARE, key.P),
+    ),
+    **{name: _GROUPS[name] for name in ("Time and traffic", "View", "Window")},
 }
-CONTROLS: Final = tuple(
-    Control(entry.keys, entry.does, name) for name, group in _GROUPS.items() for entry in group
-)
+
+_Groups = Mapping[str, Sequence[Binding]]
+
+
+def _bindings(groups: _Groups) -> dict[Verb | Tool, Binding]:
+    return {entry.verb: entry for group in groups.values() for entry in group if entry.verb}
+
+
+def _by_symbol(groups: _Groups) -> dict[int, Command]:
+    return {symbol: verb for verb, entry in _bindings(groups).items() for symbol in entry.symbols}
+
+
+def _controls(groups: _Groups) -> tuple[Control, ...]:
+    return tuple(Control(e.keys, e.does, name) for name, group in groups.items() for e in group)
+
+
+BINDINGS: Final = _bindings(_GROUPS) | _bindings(_BUILDING_GROUPS)
+BY_SYMBOL: Final[dict[int, Command]] = _by_symbol(_GROUPS) | {
+    first + n: CallUnit(n + 1) for first in (key.KEY_1, key.NUM_1) for n in range(9)
+}
+BUILDING_BY_SYMBOL: Final = _by_symbol(_BUILDING_GROUPS)
+SHORTCUTS: Final = {key.Z: Verb.UNDO, key.Y: Verb.REDO, key.S: Verb.SAVE_MAP}
+CONTROLS: Final = _controls(_GROUPS)
+BUILDING_CONTROLS: Final = _controls(_BUILDING_GROUPS)

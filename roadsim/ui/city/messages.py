@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from typing import Final, NamedTuple
 
-from roadsim.mapfile.grid import TILE_M, center_of
+import numpy as np
+
+from roadsim.mapfile.grid import BUILDINGS, TILE_M, center_of
 from roadsim.mapfile.problems import Problem
 from roadsim.ui.city.commands import Visit
 from roadsim.ui.city.sight import Sight
@@ -36,9 +38,11 @@ class _Hint(NamedTuple):
     opacity: float = 1.0
 
 
-def draw_messages(canvas: Canvas, room: Rect, sight: Sight, age_s: float, is_top: bool) -> Rect:
+def draw_messages(
+    canvas: Canvas, room: Rect, sight: Sight, age_s: float, is_top: bool, lesson: str
+) -> Rect:
     """`age_s` counts from the start of the wait or of the game. Returns the room for notices."""
-    if is_top and (hint := _hint(sight, age_s)):
+    if is_top and (hint := _Hint(lesson) if lesson else _hint(sight, age_s)):
         row, room = room.cut_bottom(_HINT_H, _GAP)
         _draw_hint(canvas, row, hint)
     for icon, words, color in _states(sight):
@@ -72,6 +76,17 @@ def _hint(sight: Sight, age_s: float) -> _Hint | None:
     bulletin = sight.bulletin
     if sight.desk.nuke_armed:
         return _Hint("Click a car to nuke it", "nuke", theme.DANGER)
+    if sight.desk.is_rewinding:
+        is_idle = sight.desk.paused and not bulletin.span.is_past
+        return _Hint("Drag along the timeline to go back", "rewind") if is_idle else None
+    if sight.desk.tool:
+        city = sight.city
+        if not city.has_roads:
+            return _Hint("Drag a road to begin your town", "road")
+        is_bare = city.settings.flows and not len(sight.frame.cars) - len(sight.frame.police)
+        if is_bare and np.count_nonzero(np.isin(city.tiles, BUILDINGS)) < 2:
+            return _Hint("Paint buildings beside it, and people will drive", "house")
+        return None
     if not sight.city.has_roads:
         return _Hint("With no roads, this map is only scenery")
     is_free_play = not bulletin.replaying and not bulletin.shift
@@ -93,6 +108,8 @@ def _draw_hint(canvas: Canvas, row: Rect, hint: _Hint) -> None:
 
 def _states(sight: Sight) -> list[tuple[str, str, Color]]:
     desk, bulletin, states = sight.desk, sight.bulletin, []
+    if bulletin.span.is_past:
+        states.append(("rewind", "The past", theme.ACCENT))
     if desk.paused:
         states.append(("pause", "Paused", theme.ACCENT))
     elif bulletin.lagging_speed is not None:
@@ -100,6 +117,8 @@ def _states(sight: Sight) -> list[tuple[str, str, Color]]:
         states.append(("warning", words, theme.ACCENT))
     if desk.speed != 1:
         states.append(("faster" if desk.speed > 1 else "slower", f"{desk.speed:g}×", theme.TEXT))
+    if sight.muted:
+        states.append(("muted", "Muted", theme.MUTED))
     if bulletin.replaying:
         states.append(("play", "Replay", theme.POLICE))
     elif bulletin.recording:

@@ -22,10 +22,12 @@ from roadsim.ui.city.commands import (
     Select,
     SelectMany,
     Send,
+    Tool,
     Verb,
 )
 from roadsim.ui.city.dispatch.looks import place_of_call
 from roadsim.ui.city.sight import Sight
+from roadsim.ui.city.strokes import picked_at
 from roadsim.ui.kit.geometry import Point, Rect
 from roadsim.ui.kit.hotspots import Command
 
@@ -43,8 +45,8 @@ _CIVILIANS_FROM_ZOOM: Final = 0.45  # farther out, a click is surely meant for t
 class _Press:
     start: Point
     end: Point
-    button: int
     command: Command | None  # as it was on the press, since a car may drive off before the release
+    pans: bool  # if it is dragged, in place of drawing a box
     dragged: bool = False
 
 
@@ -59,12 +61,13 @@ class Mouse:
     @property
     def box(self) -> Rect | None:
         """The selection box being dragged out."""
-        if self._press and self._press.dragged and self._press.button == MOUSE_BUTTON_LEFT:
+        if self._press and self._press.dragged and not self._press.pans:
             return Rect.between(self._press.start, self._press.end)
         return None
 
     def press(self, sight: Sight, point: Point, button: int, shift: bool) -> None:
-        self._press = _Press(point, point, button, click_at(sight, point, button, shift))
+        pans = button != MOUSE_BUTTON_LEFT or sight.desk.tool is not None
+        self._press = _Press(point, point, click_at(sight, point, button, shift), pans)
 
     def drag(self, point: Point) -> Command | None:
         if (press := self._press) is None:
@@ -73,7 +76,7 @@ class Mouse:
         if not press.dragged:
             return None
         (x, y), press.end = press.end, point
-        return None if press.button == MOUSE_BUTTON_LEFT else Pan(x - point[0], y - point[1])
+        return Pan(x - point[0], y - point[1]) if press.pans else None
 
     def release(self, sight: Sight, shift: bool) -> Command | None:
         box, press, self._press = self.box, self._press, None
@@ -92,6 +95,8 @@ def click_at(sight: Sight, point: Point, button: int, shift: bool) -> Command | 
     camera, frame, place_m = sight.camera, sight.frame, sight.camera.to_world(*point)
     if button not in (MOUSE_BUTTON_LEFT, MOUSE_BUTTON_RIGHT):
         return None
+    if sight.desk.tool:
+        return Look(picked_at(sight, point)) if button == MOUSE_BUTTON_LEFT else Tool.SELECT
     if sight.desk.nuke_armed:
         reach_m = max(_CAR_REACH_M, _NUKE_REACH_POINTS / camera.points_per_m)
         victim = frame.car_at(*place_m, reach_m)

@@ -65,6 +65,12 @@ class Navigator:
             camera.zoom = _WORKING_ZOOM
             camera.look_at(*camera.filled_at(camera.x, camera.y))
 
+    def fit_below(self, covered_h: float) -> None:
+        """The whole city, clear of a bar along the top where there is room."""
+        camera = self._camera
+        camera.fit()
+        camera.pan(0, -min(camera.viewport.h - camera.city_rect.h, covered_h) / 2)
+
     def do(self, command: Command, sight: Sight) -> None:
         match command:
             case Pan(dx, dy):

@@ -98,4 +98,4 @@ class Radio:
                 self.replies.append(reply(result))
 
         self.require_a_game()
-        self.runner.ask(job, then)
+        self.runner.order(job, then)

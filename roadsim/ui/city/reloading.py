@@ -11,7 +11,7 @@ from roadsim.errors import RoadsimError
 from roadsim.mapfile.city import City
 from roadsim.mapfile.problems import Problem
 from roadsim.runtime.runner import Runner
-from roadsim.ui.city.watcher import Edit, Watcher
+from roadsim.ui.city.watcher import Edit, Watcher, laid_again
 from roadsim.ui.kit.screen import Host
 
 _POLL_S: Final = 0.2
@@ -25,6 +25,7 @@ class Reloading:
         self._due_s: float | None = _POLL_S  # None from a look until its edit is taken
         self._asked: Edit | None = None
         self._ready: Edit | None = None
+        self._offered: tuple[City, Scenery] | None = None
 
     @property
     def problems(self) -> list[Problem]:
@@ -35,15 +36,26 @@ class Reloading:
         if self._asked:  # of a game that has ended since
             self._ask(self._asked)
 
-    def update(self, dt_s: float, running: City) -> None:
+    def expect(self, saved: City) -> None:
+        self._chores.submit(partial(self._watcher.expect, saved))
+
+    def offer(self, city: City, scenery: Scenery) -> None:
+        """Scenery that has been laid already, for a city that may be about to run."""
+        self._offered = city, scenery
+
+    def update(self, dt_s: float, running: City, is_past: bool) -> None:
         """`running` is the world's city, which an order may have edited."""
         if self._due_s is None:
             return
         self._due_s -= dt_s
         if running is not self._city and running.text != self._city.text:
-            self._due_s = None
-            self._chores.submit(partial(self._watcher.lay, running, self._scenery), self._hear_laid)
-        elif self._due_s <= 0:
+            self._due_s, offered, self._offered = None, self._offered, None
+            if offered and offered[0] is running and offered[1].art is self._scenery.art:
+                self._show(*offered)
+            else:
+                lay = partial(laid_again, self._chores, running, self._scenery)
+                self._chores.submit(lay, lambda laid: self._show(running, laid.result()))
+        elif self._due_s <= 0 and not is_past:
             self._due_s = None
             look = partial(self._watcher.look, self._city, self._scenery)
             self._chores.submit(look, self._hear_watcher)
@@ -63,13 +75,13 @@ class Reloading:
             else:
                 self._ask(edit)
 
-    def _hear_laid(self, laid: Future[Edit]) -> None:
-        self._ready = laid.result()
+    def _show(self, city: City, scenery: Scenery) -> None:
+        self._ready = Edit(city, scenery, (0, 0), [], has_new_art=False, is_from_file=False)
 
     def _ask(self, edit: Edit) -> None:
         assert self._runner
         self._asked = edit
-        self._runner.ask(lambda game: game.reload(edit.city, edit.offset), self._hear_world)
+        self._runner.edit(lambda draft: draft.reload(edit.city, edit.offset), self._hear_world)
 
     def _hear_world(self, reloaded: Future[None]) -> None:
         edit, self._asked = self._asked, None

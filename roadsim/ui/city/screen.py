@@ -7,21 +7,25 @@ from dataclasses import replace
 from functools import partial
 from typing import Final
 
-from arcade import key
+from arcade import MOUSE_BUTTON_LEFT, key
 
 from roadsim.art.scenery import Scenery
 from roadsim.errors import RoadsimError
+from roadsim.games.puzzles.puzzle import Puzzle
 from roadsim.games.setup import Setup
 from roadsim.mapfile.city import City
 from roadsim.mapfile.grid import TILE_M
 from roadsim.mapfile.problems import Problem
 from roadsim.runtime.bulletin import Bulletin, Interest
+from roadsim.runtime.draft import Draft
 from roadsim.runtime.runner import Post, Runner
 from roadsim.runtime.saves import quick_save_path, write_save
 from roadsim.sim.events import EventKind
 from roadsim.sim.frame import Frame
 from roadsim.ui.city import audio, cursor, inspector, keys, markers
-from roadsim.ui.city.commands import CallUnit, Inspect, Select, Verb, Visit
+from roadsim.ui.city.building import bench, solving
+from roadsim.ui.city.building.workshop import Workshop
+from roadsim.ui.city.commands import CallUnit, Inspect, Select, Tool, Verb, Visit
 from roadsim.ui.city.desk import Desk
 from roadsim.ui.city.dispatch import call_list
 from roadsim.ui.city.dispatch.report import SHIFT_CONTROLS, Reporting
@@ -30,13 +34,14 @@ from roadsim.ui.city.mouse import Mouse, look_at, send_to
 from roadsim.ui.city.navigator import Navigator
 from roadsim.ui.city.radio import Radio, Say, Sent
 from roadsim.ui.city.reloading import Reloading
+from roadsim.ui.city.rewind import Rewinder
 from roadsim.ui.city.roster import Roster
 from roadsim.ui.city.sight import Sight
 from roadsim.ui.kit import theme
 from roadsim.ui.kit.camera import Camera
 from roadsim.ui.kit.canvas import Canvas
-from roadsim.ui.kit.geometry import Rect
-from roadsim.ui.kit.hotspots import Command
+from roadsim.ui.kit.geometry import Point, Rect
+from roadsim.ui.kit.hotspots import Action, Command
 from roadsim.ui.kit.map_view import MapView
 from roadsim.ui.kit.minimap import MinimapClick
 from roadsim.ui.kit.screen import Host, Screen
@@ -68,8 +73,11 @@ class CityScreen(Screen):
         window, self.runner, self._setup = self.window, runner, setup
         self.desk = Desk(speed=self.desk.speed, light=self.desk.light)
         self.navigator = Navigator(window, self.camera)
-        self.hud = Hud(window.surface, self.view, window.time_s)
         self._mouse, self._radio, self._reporting = Mouse(), Radio(runner), Reporting(window, setup)
+        self._rewinder = Rewinder(self._radio)
+        self.workshop = Workshop(window, self._radio, self._reloading, self.view, setup)
+        self.hud = Hud(window.surface, self.view, self.workshop, window.time_s)
+        self._abandoned: City | None = None
         self._bulletin = Bulletin(Frame(self.city))
         self._roster, self._interest = Roster(self._bulletin.frame), Interest()
         self._has_begun = False
@@ -78,9 +86,40 @@ class CityScreen(Screen):
         self._reloading.follow(runner)
         self._relight(is_gradual=False)
 
+    def start_building(self, puzzle: Puzzle | None) -> None:
+        self.do(Verb.BUILD)
+        self._opening_view = None
+        if puzzle:
+            self.workshop.set_puzzle(puzzle)
+            self.navigator.fit_below(solving.CARD_H)
+        elif not self.city.has_roads:
+            self.camera.fit()
+            self.do(Tool.ROAD)
+
+    def end_game(self) -> None:
+        if self.runner:
+            self.workshop.judge.dismiss()
+        super().end_game()
+
     @property
     def city(self) -> City:
         return self.view.city
+
+    @property
+    def saved_city(self) -> City:
+        return self._bulletin.draft.saved if self._bulletin.draft else self.city
+
+    @property
+    def has_unsaved_map(self) -> bool:
+        draft = self._bulletin.draft
+        return draft is not None and draft.is_unsaved and draft.city is not self._abandoned
+
+    def save_map(self, then: Action) -> None:
+        self.workshop.save(then)
+
+    def abandon_map(self) -> None:
+        self._abandoned = self._bulletin.draft.city if self._bulletin.draft else None
+        self._radio.runner.edit(Draft.abandon)
 
     @property
     def setup(self) -> Setup:
@@ -124,6 +163,7 @@ class CityScreen(Screen):
         self.camera.viewport = self.layout.map
         if not window.dragging:
             self._mouse.let_go()
+            self.workshop.stroke = None
         sight, view = self.sight, self.camera.visible_m
         self.navigator.update(dt_s, sight, is_top)
         self.hud.overlays.update(sight)
@@ -131,9 +171,11 @@ class CityScreen(Screen):
             if is_top and view == self.camera.visible_m and not window.dragging:
                 runner.wait(_IDLE_S)
             return
-        self._reloading.update(dt_s, self._bulletin.frame.city)
+        self._reloading.update(dt_s, sight.frame.city, self._bulletin.span.is_past)
+        self._show_any_edit()
+        self.workshop.update(self.sight, self._pointer_on_map)
         self._watch()
-        if not self.desk.paused:
+        if not self.desk.paused and not self._rewinder.is_seeking:
             runner.advance(dt_s, self.desk.speed)
             window.siren_loudness = audio.siren_loudness(self.camera, self._roster)
         if is_top:
@@ -149,9 +191,13 @@ class CityScreen(Screen):
             self.hud.draw_map(canvas, sight, window.top is self)
             if window.dragging and (box := self._mouse.box):
                 markers.draw_box(canvas, box)
-            if window.pointer and self._points_at_map:
-                cursor.draw_place(canvas, window.pointer, sight)
-                cursor.draw_cursor(canvas, window.pointer, sight, window.keys.shift_held)
+            if pointer := self._pointer_on_map:
+                if not self.desk.is_rewinding:
+                    cursor.draw_place(canvas, pointer, sight)
+                if self.desk.tool:
+                    bench.draw_cursor(canvas, pointer, sight, self.workshop)
+                else:
+                    cursor.draw_cursor(canvas, pointer, sight, window.keys.shift_held)
         self.hud.draw_panels(canvas, sight, layout)
 
     def notice_area(self, canvas: Canvas) -> Rect:
@@ -159,8 +205,20 @@ class CityScreen(Screen):
 
     def _hear(self, post: Post) -> None:
         window, frame = self.window, post.bulletin.frame
-        is_new = frame is not self._bulletin.frame
-        if is_new and (words := inspector.farewell(self.sight, frame)):
+        is_new, was, now = (
+            frame is not self._bulletin.frame,
+            self._bulletin.span,
+            post.bulletin.span,
+        )
+        if now.last_step < was.last_step:
+            self.hud.forget_after(frame.time_s)
+        if was.is_past and not now.is_past and self.desk.is_rewinding and not self.desk.paused:
+            self.desk = self.desk.after(Verb.REWIND, frame)  # it has caught up with the present
+        if (
+            is_new
+            and not (was.is_past or now.is_past)
+            and (words := inspector.farewell(self.sight, frame))
+        ):
             window.notify(words, theme.GOOD, "trip")
         self._bulletin = post.bulletin
         if is_new:
@@ -172,7 +230,7 @@ class CityScreen(Screen):
             with window.reporting():
                 reply()
         self._show_any_edit()
-        if is_new or post.events or post.news:
+        if (is_new and not now.is_past) or post.events or post.news:
             self.hud.hear(self.sight, post)
         self._reporting.hear(post.bulletin)
         audio.play_news(window.sounds, self.camera, post)
@@ -210,32 +268,47 @@ class CityScreen(Screen):
     # Input
 
     @property
-    def _points_at_map(self) -> bool:
-        window = self.window
-        if window.top is not self or window.pointer is None or self._mouse.is_dragging:
-            return False
-        return window.hovered is None and self.camera.viewport.contains(*window.pointer)
+    def _pointer_on_map(self) -> Point | None:
+        window, pointer = self.window, self.window.pointer
+        if window.top is not self or pointer is None or self._mouse.is_dragging:
+            return None
+        is_on_map = window.hovered is None and self.camera.viewport.contains(*pointer)
+        return pointer if is_on_map or self.workshop.stroke else None
 
     def on_key(self, symbol: int, modifiers: int) -> None:
+        desk = self.desk
         if symbol in (key.ENTER, key.NUM_ENTER):
-            self._reporting.show()
-        elif symbol == key.ESCAPE and self.desk.nuke_armed:
-            self.do(Verb.ARM)
+            self.do(Verb.PLAY_ON) if desk.is_rewinding else self._reporting.show()
+        elif symbol == key.ESCAPE and self.workshop.stroke:
+            self.workshop.stroke = None
+        elif symbol == key.ESCAPE and (desk.nuke_armed or desk.is_rewinding):
+            self.do(Verb.ARM if desk.nuke_armed else Verb.REWIND)
         else:
-            self.do(keys.BY_SYMBOL.get(symbol))
+            self.do((keys.BUILDING_BY_SYMBOL if desk.tool else keys.BY_SYMBOL).get(symbol))
 
     def on_shortcut(self, symbol: int) -> None:
-        if symbol == key.A:
+        if symbol == key.A and not self.desk.tool:
             self.do(Verb.SELECT_ALL)
+        elif symbol == key.Z and self.window.keys.is_shifted:
+            self.do(Verb.REDO)
+        else:
+            self.do(keys.SHORTCUTS.get(symbol))
 
     def on_press(self, x: float, y: float, button: int, modifiers: int) -> None:
-        self._mouse.press(self.sight, (x, y), button, bool(modifiers & key.MOD_SHIFT))
+        self.workshop.stroke = None
+        if self.desk.tool not in (None, Tool.SELECT) and button == MOUSE_BUTTON_LEFT:
+            self._mouse.let_go()
+            self.workshop.press(self.sight, (x, y))
+        else:
+            self._mouse.press(self.sight, (x, y), button, bool(modifiers & key.MOD_SHIFT))
 
     def on_drag(self, x: float, y: float, dx: float, dy: float) -> None:
         self.do(self._mouse.drag((x, y)))
+        self.workshop.aim(self.sight, self._pointer_on_map)
 
     def on_release(self, x: float, y: float, button: int, modifiers: int) -> None:
         self.do(self._mouse.release(self.sight, bool(modifiers & key.MOD_SHIFT)))
+        self.do(self.workshop.release(self.sight, (x, y)))
 
     def on_scroll(self, x: float, y: float, amount: float) -> None:
         if self.layout.map.contains(x, y):
@@ -248,10 +321,12 @@ class CityScreen(Screen):
     # Commands
 
     def do(self, command: Command | None) -> None:
-        """The desk, the navigator and the radio each take the commands that concern them."""
+        """Each part takes the commands that concern it. Those that may refuse one come first."""
         if command is None:
             return
         window, sight = self.window, self.sight
+        self.workshop.do(command, sight)
+        self._rewinder.do(command, sight)
         self.desk = self.desk.after(command, sight.frame)
         self.navigator.do(command, sight)
         self._radio.transmit(command, sight, window.keys.is_shifted)
@@ -277,10 +352,12 @@ class CityScreen(Screen):
                     light = self.desk.light
                     words = f"stays at {light.value}" if light else "follows the clock"
                     window.notify(f"The light {words}.", topic="light")
-            case Verb.LOOK if window.pointer and self._points_at_map:
-                self.do(look_at(sight, window.pointer))
+            case Verb.LOOK if pointer := self._pointer_on_map:
+                self.do(look_at(sight, pointer))
             case Verb.LOOK:
                 self.do(Say("Point at a street or a building first.", "look"))
+            case Verb.BUILD:
+                self.controls = keys.BUILDING_CONTROLS if self.desk.tool else keys.CONTROLS
             case Verb.MUTE:
                 window.sounds.muted = not window.sounds.muted
             case Verb.SAVE:
@@ -296,7 +373,7 @@ class CityScreen(Screen):
     def quick_save(self) -> None:
         self._radio.require_a_game()
         window, path = self.window, quick_save_path()
-        snapshot = self._radio.runner.ask(lambda game: game.snapshot(), then=lambda _: None)
+        snapshot = self._radio.runner.snapshot()
 
         def tell(saved: Future[None]) -> None:
             saved.result()

@@ -52,7 +52,8 @@ class SidePanel:
     def reveal_card(self, number: int) -> None:
         self._first_card = clamp(self._first_card, number - self._cards_fitting, number - 1)
 
-    def draw(self, canvas: Canvas, rect: Rect, sight: Sight) -> None:
+    def draw(self, canvas: Canvas, rect: Rect, sight: Sight) -> Rect:
+        """Returns the room that it leaves to build mode."""
         city = sight.city
         canvas.fill(rect, theme.PANEL)
         canvas.box(rect._replace(w=1), theme.LINE)
@@ -60,16 +61,19 @@ class SidePanel:
         header, room = rect.inset(12, 8).cut_top(26, gap=6)
         clock_w = _draw_clock(canvas, header, sight)
         name_font = theme.BOLD.sized(17)
-        canvas.text(city.name, header.x, header.center[1], name_font, width=header.w - clock_w - 8)
+        is_unsaved = sight.bulletin.draft is not None and sight.bulletin.draft.is_unsaved
+        name = city.name + " *" * is_unsaved
+        canvas.text(name, header.x, header.center[1], name_font, width=header.w - clock_w - 8)
 
         minimap_h = clamp(room.w * city.height / city.width, 90, min(room.w, rect.h * 0.3))
         place, room = room.cut_top(round(minimap_h), _GAP)
         self._draw_minimap(canvas, place, sight)
         place, room = room.cut_top(figures.height_for(sight), _GAP)
         self.figures.draw(canvas, place, sight)
-        if sight.roster.slots:
-            room = self._draw_cards(canvas, room, sight)
-        self.feed.draw(canvas, room, sight)
+        if not sight.desk.tool:
+            below = self._draw_cards(canvas, room, sight) if sight.roster.slots else room
+            self.feed.draw(canvas, below, sight)
+        return room
 
     def _draw_minimap(self, canvas: Canvas, rect: Rect, sight: Sight) -> None:
         small = self.minimap.draw(canvas, rect, sight.camera)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Final, NamedTuple
 
-from roadsim.ui.city.commands import Verb
+from roadsim.ui.city.commands import Tool, Verb
 from roadsim.ui.city.desk import Overlay
 from roadsim.ui.city.keys import BINDINGS
 from roadsim.ui.city.sight import Sight
@@ -14,50 +14,59 @@ from roadsim.ui.kit.geometry import Rect
 from roadsim.ui.kit.theme import Color
 
 HEIGHT: Final = 58
+TOOL_ICONS: Final = {
+    **{tool: tool.value.lower() for tool in Tool},
+    Tool.SELECT: "pointer",
+    Tool.BUILDINGS: "house",
+    Tool.TREES: "tree",
+}
 _ICON_W: Final = 19
 _MOST_PADDING: Final = 34
 _TOOL_GAP: Final = 3
 _LEAST_GROUP_GAP: Final = 9
 
 
-class _Tool(NamedTuple):
+class _Button(NamedTuple):
     label: str
     icon: str
-    verb: Verb
+    verb: Verb | Tool
     active: bool = False
     color: Color = theme.ACCENT
 
 
-def _groups(sight: Sight) -> list[list[_Tool]]:
+def _groups(sight: Sight) -> list[list[_Button]]:
     desk = sight.desk
+    time = [
+        _Button("Resume", "play", Verb.PAUSE, True)
+        if desk.paused
+        else _Button("Pause", "pause", Verb.PAUSE),
+        _Button("Rewind", "rewind", Verb.REWIND, desk.is_rewinding),
+        _Button("Slower", "slower", Verb.SLOWER, desk.speed < 1),
+        _Button("Faster", "faster", Verb.FASTER, desk.speed > 1),
+    ]
+    jams = _Button("Jams", "bars", Verb.CONGESTION, desk.overlay is Overlay.CONGESTION)
+    if desk.tool:
+        tools = [_Button(tool.value, TOOL_ICONS[tool], tool, desk.tool is tool) for tool in Tool]
+        return [time, tools, [jams, _Button("Done", "tick", Verb.BUILD)]]
     is_light_held = desk.light is not None and sight.city.settings.clock_s is not None
     return [
+        time,
         [
-            _Tool("Resume", "play", Verb.PAUSE, True)
-            if desk.paused
-            else _Tool("Pause", "pause", Verb.PAUSE),
-            _Tool("Step", "step", Verb.STEP),
-            _Tool("Slower", "slower", Verb.SLOWER, desk.speed < 1),
-            _Tool("Faster", "faster", Verb.FASTER, desk.speed > 1),
+            _Button("All", "badge", Verb.SELECT_ALL),
+            _Button("Stop", "stop", Verb.STOP),
+            _Button("Follow", "follow", Verb.FOLLOW, sight.following is not None),
+            _Button("Nuke", "nuke", Verb.ARM, desk.nuke_armed, theme.DANGER),
+        ],
+        [_Button("Fewer", "minus", Verb.FEWER), _Button("More", "plus", Verb.MORE)],
+        [
+            _Button("BFS", "wave", Verb.DISTANCES, desk.overlay is Overlay.DISTANCES),
+            jams,
+            _Button(sight.daylight.value.title(), "sun", Verb.DAYLIGHT, is_light_held),
         ],
         [
-            _Tool("All", "badge", Verb.SELECT_ALL),
-            _Tool("Stop", "stop", Verb.STOP),
-            _Tool("Follow", "follow", Verb.FOLLOW, sight.following is not None),
-            _Tool("Nuke", "nuke", Verb.ARM, desk.nuke_armed, theme.DANGER),
-        ],
-        [_Tool("Fewer", "minus", Verb.FEWER), _Tool("More", "plus", Verb.MORE)],
-        [
-            _Tool("BFS", "wave", Verb.DISTANCES, desk.overlay is Overlay.DISTANCES),
-            _Tool("Jams", "bars", Verb.CONGESTION, desk.overlay is Overlay.CONGESTION),
-            _Tool(sight.daylight.value.title(), "sun", Verb.DAYLIGHT, is_light_held),
-        ],
-        [
-            _Tool("Muted", "muted", Verb.MUTE, True)
-            if sight.muted
-            else _Tool("Sound", "sound", Verb.MUTE),
-            _Tool("Help", "help", Verb.HELP),
-            _Tool("Menu", "menu", Verb.MENU),
+            _Button("Help", "help", Verb.HELP),
+            _Button("Menu", "menu", Verb.MENU),
+            _Button("Build", "hammer", Verb.BUILD),
         ],
     ]
 
@@ -80,11 +89,12 @@ def draw_toolbar(canvas: Canvas, rect: Rect, sight: Sight) -> None:
         x += (spare_w - padding * count) / gaps
 
 
-def _least_width(canvas: Canvas, tool: _Tool) -> float:
-    return round(widgets.keycap_width(canvas, BINDINGS[tool.verb].keys)) + _ICON_W + 8
+def _least_width(canvas: Canvas, tool: _Button) -> float:
+    label_w = canvas.measure(tool.label, theme.SMALL) if isinstance(tool.verb, Tool) else 0
+    return round(max(widgets.keycap_width(canvas, BINDINGS[tool.verb].keys) + _ICON_W, label_w)) + 8
 
 
-def _draw_tool(canvas: Canvas, rect: Rect, tool: _Tool) -> None:
+def _draw_tool(canvas: Canvas, rect: Rect, tool: _Button) -> None:
     edge = tool.color if tool.active else None
     hovered = widgets.card(canvas, rect, tool.verb, tool.label, edge)
     keys, (middle, _) = BINDINGS[tool.verb].keys, rect.center

@@ -6,7 +6,7 @@ import os
 from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,6 +21,8 @@ from roadsim.mapfile.problems import Problem, problems_of
 from roadsim.mapfile.reader import read_map
 from roadsim.runtime.chores import Chores
 from roadsim.ui.kit.options import Options
+
+_MOST_TILES_HERE: Final = 40_000  # that are laid in this process, which has a stock of pictures
 
 _Marks = list[tuple[int, int, int] | None]
 
@@ -65,6 +67,7 @@ class Edit(NamedTuple):
 class Watcher:
     def __init__(self, chores: Chores, options: Options, city: City, art: TileSet) -> None:
         self._chores, self._options = chores, options
+        self._path, self._own_text = city.source, ""
         self._map = _Files([city.source] if city.source and city.source.is_file() else [])
         self._art = _Files(art.files)
         self._art_wanted_by = city
@@ -76,6 +79,12 @@ class Watcher:
         """What is wrong with the files as they are now. The last good city runs meanwhile."""
         return self._map_problems or self._art_problems
 
+    def expect(self, saved: City) -> None:
+        """Watch the file that this was just written to, which is no news."""
+        if saved.source != self._path and saved.source:
+            self._map = _Files([saved.source])
+        self._path, self._own_text, self._map_problems = saved.source, saved.text, []
+
     def refuse(self, error: RoadsimError) -> None:
         self._map_problems = problems_of(error)
 
@@ -83,11 +92,11 @@ class Watcher:
         """A chore, which takes seconds for a huge map."""
         city, art, offset = shown, scenery.art, (0, 0)
         warnings: list[Problem] = []
-        if self._map.changed() and city.source:
+        if self._map.changed() and self._path:
             try:
-                city, offset, warnings = self._chores.elsewhere(
-                    _read_again, city.source.absolute(), city.tiles
-                )
+                found = self._chores.elsewhere(_read_again, self._path.absolute(), city.tiles)
+                if found[0].text != self._own_text:
+                    (city, offset, warnings), self._own_text = found, ""
                 self._map_problems = []
             except RoadsimError as error:
                 self.refuse(error)
@@ -98,11 +107,6 @@ class Watcher:
         drift = scenery.drift[0] + offset[0], scenery.drift[1] + offset[1]
         laid = replace(self._chores.elsewhere(lay_scenery, city, art, drift), art=art)  # not a copy
         return Edit(city, laid, offset, warnings, art is not scenery.art)
-
-    def lay(self, city: City, scenery: Scenery) -> Edit:
-        """A chore, for a city that an order has edited."""
-        laid = self._chores.elsewhere(lay_scenery, city, scenery.art, scenery.drift)
-        return Edit(city, replace(laid, art=scenery.art), (0, 0), [], False, is_from_file=False)
 
     def _art_for(self, city: City, former: TileSet) -> TileSet:
         self._art_wanted_by = city
@@ -117,6 +121,13 @@ class Watcher:
             return former
         self._art, self._art_problems = _Files(art.files), []
         return art
+
+
+def laid_again(chores: Chores, city: City, former: Scenery) -> Scenery:
+    """A chore, for a city that an order has edited."""
+    if city.tiles.size <= _MOST_TILES_HERE:
+        return lay_scenery(city, former.art, former.drift)
+    return replace(chores.elsewhere(lay_scenery, city, former.art, former.drift), art=former.art)
 
 
 def _read_again(path: Path, old: NDArray[np.uint8]) -> tuple[City, Tile, list[Problem]]:

@@ -61,6 +61,7 @@ class MapView:
         self._window, self._ctx = window, window.ctx
         self.art = art
         self.daylight = Daylight.DAY
+        self.is_smooth = True  # when zoomed out, which takes a chore for each new city
         self._fading = Daylight.DAY, -math.inf  # from this light, until then
         self._sprites = gpu.Quads(self._ctx, pose=3, size_m=2, source=4, look=2)
         self._fog: Texture2D | None = None
@@ -232,7 +233,7 @@ class MapView:
 
     def _shrunk_sheet(self, tile_px: float) -> tuple[int, Texture2D] | None:
         """Picking one index for each pixel would shimmer once the art is finer than the screen."""
-        if tile_px >= self.art.tile_px - 0.01:
+        if tile_px >= self.art.tile_px - 0.01 or not self.is_smooth:
             return None
         # Two sizes to an octave are sharp enough, and few enough to keep.
         halvings = math.floor(2 * math.log2(self.art.tile_px / tile_px) + 0.01) / 2

@@ -19,7 +19,7 @@ from roadsim.runtime.runner import Runner
 from roadsim.ui.kit import theme
 from roadsim.ui.kit.canvas import Canvas
 from roadsim.ui.kit.geometry import Point, Rect
-from roadsim.ui.kit.hotspots import Command, Hotspot
+from roadsim.ui.kit.hotspots import Action, Command, Hotspot
 from roadsim.ui.kit.keyboard import Keyboard
 from roadsim.ui.kit.options import Options
 from roadsim.ui.kit.sound import Sounds
@@ -37,6 +37,7 @@ class Host(Protocol):
     stopwatch: Callable[[], float]
     options: Options
     chores: Chores
+    trials: Chores
     surface: Canvas
     sounds: Sounds
     siren_loudness: float
@@ -52,7 +53,9 @@ class Host(Protocol):
     def push(self, screen: Screen) -> None: ...
     def pop(self) -> None: ...
     def collect(self) -> None: ...
+    def leave(self, then: Action) -> None: ...
     def play(self, source: Plan | Path) -> None: ...
+    def offer_lost_work(self) -> None: ...
     def quick_load(self) -> None: ...
     def open_menu(self) -> None: ...
     def open_help(self) -> None: ...
@@ -90,9 +93,24 @@ class Screen:
         return None
 
     @property
+    def saved_city(self) -> City | None:
+        """The same, as its map was last read or saved."""
+        return None
+
+    @property
     def setup(self) -> Setup:
         """How the game in that city was started."""
         return Setup()
+
+    @property
+    def has_unsaved_map(self) -> bool:
+        return False
+
+    def save_map(self, then: Action) -> None:
+        pass
+
+    def abandon_map(self) -> None:
+        pass
 
     def quick_save(self) -> None:
         pass

@@ -96,6 +96,34 @@ def button(
         canvas.text(label, *rect.center, theme.BOLD, color, "center", width=inside.w + 8)
 
 
+def choice(canvas: Canvas, rect: Rect, label: str, action: Click | None, chosen: bool) -> None:
+    """A small button, among others of which one is chosen."""
+    card(canvas, rect, action, label, theme.ACCENT if chosen else None)
+    color = theme.ACCENT if chosen else theme.TEXT if action else theme.FAINT
+    canvas.text(label, *rect.center, theme.BOLD.sized(12), color, "center", rect.w - 4)
+
+
+def stepper(
+    canvas: Canvas, row: Rect, label: str, value: str, less: Click | None, more: Click | None
+) -> None:
+    """A labeled value between a minus and a plus."""
+    right, row = row.cut_right(row.h)
+    middle, row = row.cut_right(68)
+    left, row = row.cut_right(row.h)
+    canvas.text(label, row.x, row.center[1], theme.SMALL, theme.MUTED, width=row.w)
+    canvas.text(value, *middle.center, theme.BOLD.sized(13), align="center")
+    for rect, icon, action in ((left, "minus", less), (right, "plus", more)):
+        card(canvas, rect, action, f"{label} {icon}")
+        canvas.icon(icon, *rect.center, theme.TEXT if action else theme.LINE, 12)
+
+
+def stars(canvas: Canvas, x: float, y: float, count: int, size: float, out_of: int = 3) -> None:
+    """From `x` rightward."""
+    for place in range(out_of):
+        color = theme.ACCENT if place < count else theme.LINE
+        canvas.icon("star", x + (place + 0.5) * size * 1.1, y, color, size)
+
+
 def heading(canvas: Canvas, text: str, rect: Rect) -> None:
     """A small title, with a rule that runs on to the right."""
     middle = rect.center[1]

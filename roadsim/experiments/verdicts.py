@@ -1,0 +1,74 @@
+"""The window's experiments: short ones, in jobs that another process can be given one by one."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Final, NamedTuple
+
+import numpy as np
+
+from roadsim.errors import RoadsimError
+from roadsim.experiments.breakdown import StreetChange, street_changes
+from roadsim.experiments.comparison import Comparison
+from roadsim.experiments.experiment import Experiment
+from roadsim.experiments.findings import Findings
+from roadsim.games.puzzles.puzzle import Puzzle
+from roadsim.mapfile.city import City
+from roadsim.sim.demand.flows import Flows, joined
+from roadsim.sim.frame import Frame
+from roadsim.sim.trips import Outcome
+
+if TYPE_CHECKING:
+    from roadsim.experiments.trial import Trial
+
+SEEDS: Final = 5
+SECONDS: Final = 240
+PUZZLE_SEEDS: Final = 3
+PUZZLE_SECONDS: Final = 300
+_TRIPS_A_CAR: Final = 30  # an hour: as many trips as keep that many cars on the road
+_LEAST_TRIPS: Final = 300
+
+
+class Verdict(NamedTuple):
+    comparison: Comparison
+    streets: list[StreetChange]
+
+
+class Attempt(NamedTuple):
+    """At a puzzle."""
+
+    mean_trip_s: float | None  # if all arrived
+    failed: int
+
+
+def against_saved(saved: City, frame: Frame, trips: int | None) -> Experiment:
+    """A map whose cars only wander is given trips between its buildings."""
+    if trips is None and not saved.settings.flows:
+        trips = max(_LEAST_TRIPS, _TRIPS_A_CAR * frame.civilians_wanted)
+    if not (saved.has_roads and Flows(saved, trips).expected(SECONDS)):
+        raise RoadsimError(
+            "The saved map has no trips to compare. Give it roads and buildings, and save it."
+        )
+    return Experiment(saved, frame.city, SEEDS, 1, SECONDS, trips, frame.demand_percent or 100)
+
+
+def attempt_at(puzzle: Puzzle, city: City) -> Experiment:
+    return Experiment(puzzle.city, city, PUZZLE_SEEDS, 1, PUZZLE_SECONDS)
+
+
+def trial_of(experiment: Experiment, index: int, is_after: bool) -> Trial:
+    from roadsim.experiments.trial import run_trial
+
+    return run_trial(experiment, experiment.seed + index, is_after)
+
+
+def verdict_of(experiment: Experiment, trials: list[Trial]) -> Verdict:
+    """From BEFORE's trials, and then AFTER's."""
+    findings = Findings(experiment, trials[: experiment.seeds], trials[experiment.seeds :])
+    return Verdict(findings.comparison, street_changes(findings))
+
+
+def attempt_of(experiment: Experiment, trials: list[Trial]) -> Attempt:
+    trips = joined([trial.trips for trial in trials])
+    failed = int(np.count_nonzero(trips["outcome"] != Outcome.ARRIVED))
+    mean_s = round(float((trips["end_s"] - trips["due_s"]).mean()), 1)
+    return Attempt(None if failed else mean_s, failed)

@@ -1,0 +1,1 @@
+"""Small jams to fix within a budget."""

@@ -1,0 +1,73 @@
+"""A puzzle's terms: what may be built, and what earns a star."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+from roadsim.assets import MAPS
+from roadsim.errors import RoadsimError
+from roadsim.games.puzzles.prices import cost_of
+from roadsim.games.scores import Board, TopTen
+from roadsim.mapfile.building.sketches import Sketch
+from roadsim.mapfile.city import City
+from roadsim.mapfile.grid import Tile
+from roadsim.mapfile.reader import load_city
+
+
+class Lesson(NamedTuple):
+    """A step of the first puzzle. The first that is not done is shown."""
+
+    words: str
+    tiles: tuple[Tile, ...]  # to click, or to drag between
+    is_done: Callable[[City], bool]
+
+
+@dataclass(frozen=True)
+class Puzzle:
+    name: str  # of its map
+    title: str
+    blurb: str
+    budget: int
+    targets_s: tuple[int, int, int]  # the mean trip for one star, for two and for three
+    lessons: tuple[Lesson, ...] = ()
+
+    @property
+    def path(self) -> Path:
+        return MAPS / "puzzles" / f"{self.name}.map"
+
+    @cached_property
+    def city(self) -> City:
+        return load_city(self.path)
+
+    def cost_of(self, city: City) -> int:
+        return cost_of(city, self.city)
+
+    def stars_for(self, mean_trip_s: float | None) -> int:
+        return sum(mean_trip_s is not None and mean_trip_s <= each for each in self.targets_s)
+
+    def best_s(self) -> float | None:
+        return next((entry.score for entry in self.top_ten().entries), None)
+
+    def top_ten(self) -> TopTen:
+        return TopTen(Board("puzzle", self.name, self.title, "seconds", lowest_wins=True))
+
+
+@dataclass(frozen=True)
+class WithinTerms(Sketch):
+    sketch: Sketch
+    puzzle: Puzzle
+
+    def tiles(self, city: City) -> list[Tile]:
+        return self.sketch.tiles(city)
+
+    def applied_to(self, city: City) -> City:
+        new = self.sketch.applied_to(city)
+        if any(street.limit_mps for street in new.settings.streets):
+            raise RoadsimError("In a puzzle, the speed limits stay as they are.")
+        if (over := self.puzzle.cost_of(new) - self.puzzle.budget) > 0:
+            raise RoadsimError(f"That would be {over} over the budget.")
+        return new

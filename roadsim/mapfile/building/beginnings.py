@@ -1,0 +1,22 @@
+"""Maps to start building on. They have no file until they are saved."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import Final
+
+from roadsim.mapfile.city import City
+from roadsim.mapfile.edits import portable_text
+from roadsim.mapfile.reader import parse_city
+
+_EMPTY_TILES: Final = (40, 26)
+
+
+def empty_map() -> City:
+    width, height = _EMPTY_TILES
+    return parse_city("name: My town\ntrips: 900 an hour\n\n" + ("." * width + "\n") * height)
+
+
+def copy_of(city: City) -> City:
+    copy = parse_city(portable_text(city))
+    return replace(copy, settings=replace(copy.settings, name=city.name))

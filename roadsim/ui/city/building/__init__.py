@@ -1,0 +1,1 @@
+"""Build mode: its tools, its cards and its trials."""

@@ -1,0 +1,67 @@
+"""Build mode's buttons in the side panel, and its cursor."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from roadsim.mapfile.building.works import square_round
+from roadsim.mapfile.grid import ISLAND
+from roadsim.ui.city.building.preview import outline
+from roadsim.ui.city.building.workshop import Workshop
+from roadsim.ui.city.commands import Tool, Verb
+from roadsim.ui.city.cursor import draw_tag
+from roadsim.ui.city.keys import BINDINGS
+from roadsim.ui.city.sight import Sight
+from roadsim.ui.city.strokes import picked_at, tile_under
+from roadsim.ui.city.toolbar import TOOL_ICONS
+from roadsim.ui.kit import theme, widgets
+from roadsim.ui.kit.canvas import Canvas
+from roadsim.ui.kit.geometry import Point, Rect
+
+_BUTTON_H: Final = 30
+
+
+def draw_buttons(canvas: Canvas, room: Rect, sight: Sight, workshop: Workshop) -> Rect:
+    """At the foot of the room. Returns what is left of it."""
+    draft = sight.bulletin.draft
+    buttons = [
+        ("Undo", Verb.UNDO, draft and draft.can_undo),
+        ("Redo", Verb.REDO, draft and draft.can_redo),
+    ]
+    if not workshop.solving:
+        has_changed = draft and draft.is_unsaved
+        buttons += [
+            ("Compare", Verb.COMPARE, has_changed),
+            ("Save", Verb.SAVE_MAP, has_changed or (draft and not draft.saved.source)),
+        ]
+    count = len(buttons) // 2
+    place, room = room.cut_bottom(count * (_BUTTON_H + 6) - 6, gap=10)
+    cells = (cell for row in place.rows(count, gap=6) for cell in row.columns(2, gap=6))
+    for (label, verb, is_on), cell in zip(buttons, cells, strict=True):
+        widgets.button(canvas, cell, label, verb if is_on else None, BINDINGS[verb].keys)
+    return room
+
+
+def draw_cursor(canvas: Canvas, pointer: Point, sight: Sight, workshop: Workshop) -> None:
+    tool, tried, camera = sight.desk.tool, workshop.preview.tried, sight.camera
+    if tool is Tool.SELECT or tool is None:
+        if tile := picked_at(sight, pointer):
+            city = sight.frame.city
+            is_ring = city.tiles[tile[::-1]] == ISLAND
+            outline(canvas, camera, square_round(tile) if is_ring else [tile], theme.WHITE)
+            what = "junction" if is_ring or city.controls.index_of(tile) >= 0 else "street"
+            draw_tag(
+                canvas, pointer, camera.viewport, f"Change this {what}", "hammer", theme.ACCENT
+            )
+        return
+    words, icon, color = BINDINGS[tool].does.partition(" (")[0], TOOL_ICONS[tool], theme.ACCENT
+    if tried and tried.refusal:
+        words, icon, color = tried.refusal, "warning", theme.DANGER
+    elif tried and tried.result and workshop.solving:
+        price = workshop.solving.puzzle.cost_of
+        words = f"Costs {price(tried.result[0]) - price(tried.base)}"
+    elif workshop.stroke:
+        words = "Release to build · Esc cancels"
+    if not workshop.preview.sketch:
+        outline(canvas, camera, [tile_under(sight, pointer)], theme.WHITE)
+    draw_tag(canvas, pointer, camera.viewport, words, icon, color)

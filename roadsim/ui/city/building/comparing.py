@@ -1,0 +1,128 @@
+"""The city as it is against the city as it was last saved: a card, and marks on the streets."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import Final
+
+from roadsim.errors import RoadsimError
+from roadsim.experiments.breakdown import StreetChange
+from roadsim.experiments.verdicts import Verdict, against_saved, verdict_of
+from roadsim.games.setup import Setup
+from roadsim.mapfile.grid import center_of
+from roadsim.runtime.chores import Chores
+from roadsim.ui.city.building.preview import outline
+from roadsim.ui.city.building.trials import Trials
+from roadsim.ui.city.commands import Verb, Visit
+from roadsim.ui.city.sight import Sight
+from roadsim.ui.kit import theme, widgets
+from roadsim.ui.kit.canvas import Canvas
+from roadsim.ui.kit.geometry import Rect
+from roadsim.ui.kit.theme import Color
+
+_ROW_H: Final = 20
+_MOST_ROWS: Final = 4
+_MOST_MARKED: Final = 24
+_COLORS: Final = {"faster": theme.GOOD, "slower": theme.DANGER}
+
+
+class Comparing:
+    def __init__(self, chores: Chores, setup: Setup) -> None:
+        self._chores, self._setup = chores, setup
+        self._trials: Trials[Verdict] | None = None
+        self._is_shown = False
+
+    @property
+    def is_shown(self) -> bool:
+        trials = self._trials
+        return self._is_shown and bool(trials and (trials.is_running or trials.result))
+
+    def start(self, sight: Sight) -> None:
+        draft, former = sight.bulletin.draft, self._trials
+        if draft is None or sight.frame.city.text == draft.saved.text:
+            raise RoadsimError("Nothing has changed since the map was last saved.")
+        experiment, before = against_saved(draft.saved, sight.frame, self._setup.trips), None
+        is_known = former and len(former.done) >= experiment.seeds
+        if former and is_known and replace(former.experiment, after=experiment.after) == experiment:
+            before = former.done[: experiment.seeds]
+        self.dismiss()
+        self._trials, self._is_shown = Trials(self._chores, experiment, verdict_of, before), True
+
+    def dismiss(self) -> None:
+        self._is_shown = False
+        if self._trials:
+            self._trials.is_running = False
+
+    def draw_on_map(self, canvas: Canvas, sight: Sight) -> None:
+        trials, camera = self._trials, sight.camera
+        if not (self.is_shown and trials and trials.result and self._is_current(sight)):
+            return
+        streets = _by_size(trials.result)[:_MOST_MARKED]
+        for street in streets:
+            outline(canvas, camera, street.tiles, _color_of(street))
+        for street in streets:
+            point = camera.to_screen(*_middle_m(street))
+            widgets.pill(canvas, _seconds(street.change_s), *point, _color_of(street))
+
+    def draw_card(self, canvas: Canvas, column: Rect, sight: Sight) -> None:
+        if not (self.is_shown and self._trials):
+            return
+        verdict = self._trials.result
+        notes = self._notes(verdict, sight) if verdict else []
+        streets = _by_size(verdict)[:_MOST_ROWS] if verdict else []
+        rect = column.cut_top(70 + _ROW_H * (len(notes) + len(streets)))[0]
+        widgets.panel(canvas, rect)
+        widgets.close_button(canvas, rect, Verb.DISMISS)
+        top, room = rect.inset(12, 10).cut_top(48)
+        if verdict is None:
+            canvas.text("Comparing with the saved map", top.x, top.y + 9, theme.BOLD.sized(13))
+            widgets.meter(canvas, Rect(top.x, top.y + 32, top.w, 8), self._trials.progress)
+            return
+        found = verdict.comparison
+        color = _COLORS.get(found.verdict, theme.TEXT)
+        canvas.text(found.verdict.capitalize(), top.x, top.y + 10, theme.BOLD.sized(18), color)
+        words = f"Mean trip {found.before_s:,.1f} s → {found.after_s:,.1f} s"
+        canvas.text(words, top.x, top.y + 36, theme.BOLD.sized(13), width=top.w)
+        for note, color in notes:
+            row, room = room.cut_top(_ROW_H)
+            canvas.text(note, row.x, row.center[1] - 2, theme.SMALL, color, width=row.w)
+        for street in streets:
+            row, room = room.cut_top(_ROW_H)
+            _draw_street(canvas, row, street)
+
+    def _notes(self, verdict: Verdict, sight: Sight) -> list[tuple[str, Color]]:
+        found = verdict.comparison
+        margin_s = found.ci95_s[1] - found.change_s
+        notes = [(f"± {margin_s:.1f} s, over the same {found.trips:,} trips", theme.MUTED)]
+        if (lost := found.before_outcomes["arrived"] - found.after_outcomes["arrived"]) > 0:
+            notes.append((f"{lost:,} more of them fail to arrive", theme.DANGER))
+        if not self._is_current(sight):
+            notes.append(("You have built more since.", theme.ACCENT))
+        return notes
+
+    def _is_current(self, sight: Sight) -> bool:
+        return bool(self._trials and self._trials.experiment.after.text == sight.frame.city.text)
+
+
+def _draw_street(canvas: Canvas, row: Rect, street: StreetChange) -> None:
+    color, middle = _color_of(street), row.center[1]
+    if canvas.hotspot(row, Visit(_middle_m(street), color), street.name):
+        canvas.box(row.inset(-4, 0), theme.CARD_HOVER, 4)
+    w = canvas.text(_seconds(street.change_s), row.right, middle, theme.LABEL, color, "right")
+    canvas.text(street.name, row.x, middle, theme.SMALL, width=row.w - w - 6)
+
+
+def _by_size(verdict: Verdict) -> list[StreetChange]:
+    return sorted(verdict.streets, key=lambda street: -abs(street.change_s))
+
+
+def _middle_m(street: StreetChange) -> tuple[float, float]:
+    return center_of(street.tiles[len(street.tiles) // 2])
+
+
+def _color_of(street: StreetChange) -> Color:
+    return theme.GOOD if street.change_s < 0 else theme.DANGER
+
+
+def _seconds(change_s: float) -> str:
+    return f"{change_s:+.{1 if abs(change_s) >= 0.1 else 2}f} s".replace("-", "−")

@@ -1,0 +1,153 @@
+"""Build mode at work: it turns strokes and clicks into edits of the draft."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from concurrent.futures import Future
+from dataclasses import replace
+from functools import partial
+from typing import Any, Final
+
+from roadsim.errors import RoadsimError
+from roadsim.games.puzzles.puzzle import Puzzle, WithinTerms
+from roadsim.games.setup import Setup
+from roadsim.mapfile.building.sketches import Sketch, StreetRules
+from roadsim.mapfile.city import City
+from roadsim.mapfile.placed_values import MAX_STREET_NAME
+from roadsim.mapfile.settings import StreetSetting
+from roadsim.runtime import own_maps
+from roadsim.runtime.draft import Draft
+from roadsim.runtime.map_saving import Saved
+from roadsim.ui.city.building.comparing import Comparing
+from roadsim.ui.city.building.preview import Preview
+from roadsim.ui.city.building.solving import Solving, plan_for
+from roadsim.ui.city.commands import Build, Rename, Tool, Verb
+from roadsim.ui.city.radio import Radio
+from roadsim.ui.city.reloading import Reloading
+from roadsim.ui.city.sight import Sight
+from roadsim.ui.city.strokes import Stroke, tile_under
+from roadsim.ui.kit import theme
+from roadsim.ui.kit.geometry import Point
+from roadsim.ui.kit.hotspots import Action, Command
+from roadsim.ui.kit.map_view import MapView
+from roadsim.ui.kit.questions import Prompt
+from roadsim.ui.kit.screen import Host
+
+_FIXED: Final = "The streets are fixed during a shift or a replay."
+
+
+class Workshop:
+    def __init__(
+        self, window: Host, radio: Radio, reloading: Reloading, view: MapView, setup: Setup
+    ) -> None:
+        self._window, self._radio, self._reloading = window, radio, reloading
+        self.preview = Preview(window, view)
+        self.comparing = Comparing(window.trials, setup)
+        self.solving: Solving | None = None
+        self.stroke: Stroke | None = None
+        self._edits_under_way = 0
+
+    @property
+    def judge(self) -> Comparing | Solving:
+        return self.solving or self.comparing
+
+    def set_puzzle(self, puzzle: Puzzle) -> None:
+        self.solving = Solving(self._window.trials, puzzle)
+
+    def press(self, sight: Sight, point: Point) -> None:
+        self.stroke = Stroke(tile_under(sight, point), tile_under(sight, point))
+
+    def release(self, sight: Sight, point: Point) -> Build | None:
+        self.aim(sight, point)
+        stroke, self.stroke = self.stroke, None
+        return Build(stroke.sketch(sight, self._is_shifted)) if stroke else None
+
+    def aim(self, sight: Sight, point: Point | None) -> None:
+        """`point` is the pointer, while it is over the map or dragging."""
+        if self.stroke and point:
+            self.stroke = self.stroke.to(tile_under(sight, point))
+        stroke = self.stroke
+        if point and sight.desk.tool is Tool.ROUNDABOUT:
+            stroke = Stroke(tile_under(sight, point), tile_under(sight, point))
+        # A preview stays until the real thing takes its place.
+        if stroke or not self._edits_under_way:
+            sketch = self._within_terms(stroke.sketch(sight, self._is_shifted)) if stroke else None
+            self.preview.want(sketch, sight.frame.city)
+
+    def update(self, sight: Sight, point: Point | None) -> None:
+        self.aim(sight, point)
+        if self.solving and (trouble := self.solving.keep_score()):
+            self._window.notify(trouble, theme.DANGER)
+
+    def do(self, command: Command, sight: Sight) -> None:
+        """`sight` is from before the command."""
+        match command:
+            case Verb.BUILD if not sight.desk.tool:
+                shift = sight.bulletin.shift
+                if sight.bulletin.replaying or (shift and not shift.report):
+                    raise RoadsimError(_FIXED)
+                self.preview.warm_up()
+            case Verb.BUILD | Tool():
+                self.stroke = None
+            case Build(sketch):
+                self._build(sketch)
+            case Rename(street):
+                rename = partial(self._rename, street)
+                prompt = Prompt(self._window, "Street name", street.name, MAX_STREET_NAME, rename)
+                self._window.push(prompt)
+            case Verb.UNDO:
+                self._edit(Draft.undo)
+            case Verb.REDO:
+                self._edit(Draft.redo)
+            case Verb.SAVE_MAP:
+                self.save(lambda: None)
+            case Verb.COMPARE:
+                self._radio.require_a_game()
+                self.judge.start(sight)
+            case Verb.DISMISS:
+                self.judge.dismiss()
+            case Verb.NEXT_PUZZLE if self.solving and (puzzle := self.solving.next_puzzle):
+                self._window.play(plan_for(puzzle))
+            case Verb.NEXT_PUZZLE:
+                self._window.open_menu()
+
+    def save(self, then: Action) -> None:
+        def save(draft: Draft) -> tuple[Saved, City]:
+            return draft.save(), draft.status.saved
+
+        def tell(answer: Future[tuple[Saved, City]]) -> None:
+            (path, why_a_copy), city = answer.result()
+            self._reloading.expect(city)
+            self._window.chores.submit(partial(own_maps.remember, path), lasting=True)
+            self._window.notify(f"{why_a_copy} Saved as {path}".lstrip(), theme.GOOD, "save")
+            then()
+
+        self._radio.require_a_game()
+        self._radio.runner.edit(save, tell)
+
+    @property
+    def _is_shifted(self) -> bool:
+        return self._window.keys.shift_held or self._window.keys.is_shifted
+
+    def _within_terms(self, sketch: Sketch) -> Sketch:
+        return WithinTerms(sketch, self.solving.puzzle) if self.solving else sketch
+
+    def _build(self, sketch: Sketch) -> None:
+        sketch, tried = self._within_terms(sketch), self.preview.tried
+        if tried and tried.result and tried.sketch == sketch:
+            sketch = tried
+            self._reloading.offer(*tried.result)
+        self._edit(lambda draft: draft.build(sketch))
+
+    def _rename(self, street: StreetSetting, name: str) -> None:
+        self._build(StreetRules(replace(street, name=" ".join(name.split()))))
+
+    def _edit(self, job: Callable[[Draft], None]) -> None:
+        def hear(answer: Future[Any]) -> None:
+            self._edits_under_way -= 1
+            answer.result()
+            self._window.sounds.click()
+
+        self._radio.require_a_game()
+        self._edits_under_way += 1
+        self._radio.runner.edit(job, hear)
