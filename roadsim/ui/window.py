@@ -67,7 +67,8 @@ class Window(platforms.MendedWindow):
         self.screens: list[Screen] = []
         self.keys = Keyboard()
         self.chores = Chores([preparing.__name__])
-        self.trials = Chores()  # which take seconds, and must not hold up the other chores
+        # Trials take seconds, and must not hold up the other chores.
+        self.trials = Chores(["roadsim.experiments.trial", "scipy.special"])
         self.pointer: Point | None = None
         self.time_s = 0.0
         self.stopwatch: Callable[[], float] = time.perf_counter  # for timing work, not frames

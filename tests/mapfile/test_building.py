@@ -51,6 +51,11 @@ def test_roads_side_by_side_join_only_where_they_were_drawn_to():
     assert city.rows[1] == "g╞══╗╔══╡g"
 
 
+def test_a_road_that_stops_just_short_of_others_meets_them():
+    text = "|.....|\n|.....|\n|.....|"
+    assert built(text, road((1, 1), (5, 1))).text == built(text, road((0, 1), (6, 1))).text
+
+
 def test_each_kind_of_road():
     assert built(EMPTY, road((8, 1), (1, 1), RoadKind.ONE_WAY)).text.split()[1] == ".---<----."
     avenue = built(EMPTY, road((1, 2), (8, 2), RoadKind.AVENUE))

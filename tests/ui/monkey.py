@@ -1,4 +1,4 @@
-"""A seeded monkey at the real window: clicks, drags, keys, wheel turns, resizes, saves, reloads.
+"""A seeded monkey at the real window: clicks, drags, keys, resizes, saves, building, rewinding.
 
     python -m tests.ui.monkey --events 100000 --seed 1
 
@@ -56,13 +56,19 @@ class Monkey:
         self.map_file = folder / "town.map"
         self.town = TOWN
         self.window.options = Options(recorder=Recorder(folder / "monkey.orders"))
-        self.screens_seen = Counter()
-        self.tour = [*OWN_MAPS, "Dispatch shift", *(game.title for game in GAMES)]
+        self.screens_seen, self.done = Counter(), Counter()
+        self.tour = [
+            *OWN_MAPS,
+            "Dispatch shift",
+            "New map",
+            "First fix",
+            *(game.title for game in GAMES),
+        ]
         self.weights = {
             self.click: 200, self.click_a_car: 50, self.click_a_button: 90, self.drag: 70,
             self.half_a_gesture: 50, self.press: 330, self.half_a_key: 30, self.type: 40,
             self.scroll: 60, self.look_away: 15, self.wait: 30, self.edit_map: 12, self.resize: 5,
-            self.wait_long: 2, self.use_the_window_keys: 0.4,
+            self.build: 40, self.rewind: 15, self.wait_long: 2, self.use_the_window_keys: 0.4,
         }  # fmt: skip
 
     def play(self, events, events_a_game):
@@ -92,9 +98,11 @@ class Monkey:
             flags = {"mode": "dispatch", "shift_s": 20} if name == "short shift" else {}
             self.player.open(read_plan(self.map_file, **flags))
         else:
-            if name != "Dispatch shift":
-                self.player.click_on("Mazes")
+            if name not in ("Dispatch shift", "New map"):
+                self.player.click_on("Puzzles" if name == "First fix" else "Mazes")
             self.player.click_on(name)
+        if self.player.sees("Save this map first?"):
+            self.player.click_on(self.random.choice(["Save", "Don't save"]))
         self.player.frames()
 
     def check_not_stuck(self):
@@ -114,6 +122,8 @@ class Monkey:
         city = window.screens[-2]
         if isinstance(city, CityScreen) and city.runs_behind_menu:
             player.press(key.ESCAPE)
+            if city.desk.is_rewinding:
+                player.press(key.R)
             if city.desk.paused:
                 player.press(key.SPACE)
             if city.desk.nuke_armed:
@@ -156,6 +166,36 @@ class Monkey:
 
     def drag(self):
         self.player.drag(*self.point(), *self.point(), *self.how())
+
+    def build(self):
+        """A stroke short enough to be allowed, now and then."""
+        top = self.window.top
+        if isinstance(top, CityScreen):
+            if not top.desk.tool:
+                self.player.press(key.G)
+            self.player.press(self.random.choice([key.Q, *range(key.KEY_1, key.KEY_9 + 1)]))
+            x, y = self.point()
+            to = (each + self.random.choice([0, self.random.uniform(-200, 200)]) for each in (x, y))
+            self.player.drag(x, y, *to, MOUSE_BUTTON_LEFT, self.random.choice(MODIFIERS))
+            self.done["edits"] += top.has_unsaved_map
+
+    def rewind(self):
+        top = self.window.top
+        if isinstance(top, CityScreen):
+            if not top.desk.is_rewinding:
+                self.player.press(key.R)
+            self.player.draw()
+            if track := next(
+                (
+                    s.rect
+                    for s in self.window.surface.hotspots.all
+                    if s.grab and s.name == "Timeline"
+                ),
+                None,
+            ):
+                self.player.drag(*track.center, *self.point())
+            self.done["rewinds"] += top.sight.bulletin.span.is_past
+            self.player.press(self.random.choice([key.ENTER, key.ENTER, key.R, key.SPACE]))
 
     def half_a_gesture(self):
         """A press with no release, a release with no press, or a drag with neither."""
@@ -250,7 +290,7 @@ def main():
                 events = done * (arguments.events // rounds)
                 print(f"{events:>9,} events  {memory_mb[-1]:5.0f} MB", flush=True)
             monkey.check_not_stuck()
-    print("Events on each screen:", dict(monkey.screens_seen.most_common()))
+    print("Events on each screen:", dict(monkey.screens_seen.most_common()), dict(monkey.done))
     quarter = rounds // 4
     growth_mb = min(memory_mb[-quarter:]) - min(memory_mb[quarter : 2 * quarter])
     print(f"Memory grew by {growth_mb:.0f} MB from the second quarter to the last.")

@@ -12,6 +12,7 @@ def test_a_monkey_breaks_nothing_on_any_screen(player, tmp_path):
         monkey.check_not_stuck()
     assert {"CityScreen", "Menu", "HelpScreen"} < set(monkey.screens_seen)
     assert len(monkey.screens_seen) >= 7
+    assert monkey.done["edits"] and monkey.done["rewinds"]
 
 
 def test_a_game_that_is_left_frees_its_screen(player, tmp_path):

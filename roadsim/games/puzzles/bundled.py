@@ -6,6 +6,7 @@ from typing import Final
 
 from roadsim.games.puzzles.puzzle import Lesson, Puzzle
 from roadsim.mapfile.city import City
+from roadsim.mapfile.grid import ACROSS
 from roadsim.mapfile.settings import Control
 
 
@@ -14,7 +15,7 @@ def _has_no_stop_sign(city: City) -> bool:
 
 
 def _has_no_gap(city: City) -> bool:
-    return all(city.is_road((x, 4)) for x in range(14, 23))
+    return bool((city.arms[4, 14:23] & ACROSS == ACROSS).all())
 
 
 PUZZLES: Final = (
@@ -23,14 +24,14 @@ PUZZLES: Final = (
         "First fix",
         "Learn the tools on a stop sign and a detour",
         budget=120,
-        targets_s=(45, 35, 29),
+        targets_s=(65, 40, 31),
         lessons=(
             Lesson("Click this junction, and give it lights", ((8, 4),), _has_no_stop_sign),
-            Lesson("Choose Road below, and drag across this gap", ((14, 4), (22, 4)), _has_no_gap),
+            Lesson("Drag a road across this gap", ((14, 4), (22, 4)), _has_no_gap),
         ),
     ),
     Puzzle("green-light", "Green light", "The lights favor the wrong streets", 40, (45, 33, 27)),
-    Puzzle("wrong-way", "Wrong way", "One-way streets send everyone round", 60, (50, 33, 30)),
-    Puzzle("second-bridge", "Second bridge", "One bridge is not enough", 340, (48, 43, 41)),
-    Puzzle("crosstown", "Crosstown", "Two trunk roads, and one set of lights", 200, (50, 35, 26)),
+    Puzzle("wrong-way", "Wrong way", "One-way streets send everyone round", 60, (57, 40, 34)),
+    Puzzle("second-bridge", "Second bridge", "One bridge is not enough", 340, (56, 44, 42)),
+    Puzzle("crosstown", "Crosstown", "Two trunk roads, and one set of lights", 200, (60, 35, 27)),
 )

@@ -80,10 +80,10 @@ class Road(_OfTheGrid):
 
     def _paths(self, city: City) -> list[list[Link]]:
         if self.kind is RoadKind.DIAGONAL:
-            return [slant(self.start, self.end)]
+            return [_joined_up(city, slant(self.start, self.end))]
         path = elbow(self.start, self.end, self.is_across_first)
         if self.kind is not RoadKind.AVENUE or not path:
-            return [path]
+            return [_joined_up(city, path)]
         oncoming = 1 if city.settings.keep_left else 3
         start = beside(self.start, (path[0][1] + oncoming) & 3)
         end = beside(self.end, (path[-1][1] + oncoming) & 3)
@@ -248,6 +248,20 @@ def _ends(link: Link) -> tuple[Tile, Tile]:
 
 def _tips(path: list[Link]) -> tuple[Link, Link]:
     return path[0], reverse(path[-1])
+
+
+def _joined_up(city: City, path: list[Link]) -> list[Link]:
+    """A road that stops just short of another is meant to meet it."""
+
+    def step_from(tip: Link) -> list[Link]:
+        tile, ahead = tip[0], beside(tip[0], tip[1] ^ 2)
+        is_short = not city.is_road(tile) and city.is_road(ahead)
+        return [(tile, tip[1] ^ 2)] if is_short and not _is_of_a_roundabout(city, ahead) else []
+
+    if not path:
+        return path
+    first, last = _tips(path)
+    return [*map(reverse, step_from(first)), *path, *step_from(last)]
 
 
 def _is_of_a_roundabout(city: City, tile: Tile) -> bool:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
 from itertools import pairwise
 from typing import Final, NamedTuple
@@ -13,10 +14,10 @@ from roadsim.ui.city.history import History
 from roadsim.ui.city.sight import Sight
 from roadsim.ui.kit import theme, widgets
 from roadsim.ui.kit.canvas import Canvas
-from roadsim.ui.kit.geometry import Rect
+from roadsim.ui.kit.geometry import Rect, clamp
 from roadsim.ui.kit.theme import Color
 
-SPAN_S: Final = 300
+_MINUTES: Final = (2, 5)  # that it spans, at first and at most
 _MEAN_S: Final = 45  # that each point is averaged over, since single trips differ widely
 _LEAST_MEAN_S: Final = 10
 _EVERY_SAMPLES: Final = 3
@@ -34,14 +35,15 @@ class _Series(NamedTuple):
 
 def draw_graph(canvas: Canvas, rect: Rect, sight: Sight, history: History) -> None:
     top, rect = rect.cut_top(18, gap=3)
-    widgets.heading(canvas, f"Last {SPAN_S // 60} minutes", top)
     if not history.samples:
         return
     times_s, series = _series(sight, history)
-    start_s = float(max(times_s[-1] - SPAN_S, times_s[0]))
+    span_s = 60 * int(clamp(math.ceil((times_s[-1] - times_s[0]) / 60), *_MINUTES))
+    start_s = float(max(times_s[-1] - span_s, times_s[0]))
+    widgets.heading(canvas, f"Last {span_s // 60} minutes", top)
 
     def x_of(time_s: float) -> float:
-        return rect.x + 6 + (rect.w - 12) * (time_s - start_s) / SPAN_S
+        return rect.x + 6 + (rect.w - 12) * (time_s - start_s) / span_s
 
     canvas.box(rect, theme.BACKDROP, 6)
     for edit_s in (each for each in history.edits_s if each >= start_s):

@@ -8,6 +8,7 @@ from typing import Final, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from roadsim.art.noise import uniform
 from roadsim.mapfile.city import City
 from roadsim.records import Table
 from roadsim.sim.frame import Frame
@@ -16,6 +17,7 @@ from roadsim.sim.vehicles import POLICE_MODEL, Activity
 KEPT_S: Final = 360
 _EVERY_S: Final = 1.0
 _MOST_CARS: Final = 4000  # in one sample. In a larger city each stands for several
+_AXES: Final = (("x", np.cos), ("y", np.sin))
 _NOT_HELD_UP: Final = (Activity.PARKED, Activity.DEPARTING, Activity.ARRIVING)
 
 
@@ -67,7 +69,9 @@ def _sample(frame: Frame, lasts_s: float) -> Sample:
     cars = frame.cars[int(frame.time_s) % stride :: stride]
     speeds, weight_s = abs(cars["speed"]), lasts_s * stride
     civilians = speeds[cars["model"] != POLICE_MODEL]
-    trips = frame.trips
+    # At a steady speed cars would be caught on the same tiles, so each is moved a little.
+    trips, nudges_m = frame.trips, speeds * (uniform(cars["id"], frame.steps) - 0.5) * _EVERY_S
+    x_m, y_m = (cars[axis] + nudges_m * way(cars["heading"]) for axis, way in _AXES)
     return Sample(
         frame.time_s,
         lasts_s,
@@ -75,5 +79,5 @@ def _sample(frame: Frame, lasts_s: float) -> Sample:
         float(civilians.mean()) if len(civilians) else 0.0,
         trips.arrived if trips else 0,
         trips.arrived * (trips.mean_trip_s or 0) if trips else 0.0,
-        np.array([cars["x"], cars["y"], held_up(cars) * weight_s, speeds * weight_s], np.float32),
+        np.array([x_m, y_m, held_up(cars) * weight_s, speeds * weight_s], np.float32),
     )

@@ -162,8 +162,7 @@ class Hud:
         corner, desk = room.cut_left(inspector.WIDTH)[0], sight.desk
         comparing = self._workshop.comparing
         if desk.tool:
-            comparing.draw_card(canvas, corner, sight)
-            corner = cards.draw_card(canvas, corner, sight)
+            corner = comparing.draw_card(canvas, cards.draw_card(canvas, corner, sight), sight)
         elif desk.inspected:
             rect, corner = corner.cut_bottom(inspector.height_for(sight), gap=8)
             inspector.draw_inspector(canvas, rect, sight, self._view.art, desk.inspected)

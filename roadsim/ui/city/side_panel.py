@@ -68,10 +68,11 @@ class SidePanel:
         minimap_h = clamp(room.w * city.height / city.width, 90, min(room.w, rect.h * 0.3))
         place, room = room.cut_top(round(minimap_h), _GAP)
         self._draw_minimap(canvas, place, sight)
-        place, room = room.cut_top(figures.height_for(sight), _GAP)
-        self.figures.draw(canvas, place, sight)
         if not sight.desk.tool:
-            below = self._draw_cards(canvas, room, sight) if sight.roster.slots else room
+            place, below = room.cut_top(figures.height_for(sight), _GAP)
+            self.figures.draw(canvas, place, sight)
+            if sight.roster.slots:
+                below = self._draw_cards(canvas, below, sight)
             self.feed.draw(canvas, below, sight)
         return room
 

@@ -1,5 +1,7 @@
 """A small town for the city screen's tests, and ways to point at things in it."""
 
+from arcade import MOUSE_BUTTON_LEFT
+
 from roadsim.mapfile.grid import center_of, tile_at
 from roadsim.sim.vehicles import POLICE_MODEL
 from tests.ui.player import world_of
@@ -58,6 +60,23 @@ def point_of(screen, tile):
     """The corner of a tile's pavement, where no car is, with the view moved there if need be."""
     x_m, y_m = center_of(tile)
     return in_view(screen, x_m + 5.7, y_m + 5.7)
+
+
+def middle_of(screen, tile):
+    return screen.camera.to_screen(*center_of(tile))
+
+
+def drag(player, start, end, modifiers=0):
+    """From tile to tile, along the row first, as a hand would."""
+    points = [middle_of(player.window.top, tile) for tile in (start, (end[0], start[1]), end)]
+    first, *others = (player.in_window(*point) for point in points)
+    player.move(*points[0])
+    player.draw()
+    player.send("on_mouse_press", *first, MOUSE_BUTTON_LEFT, modifiers)
+    for point in others:
+        player.send("on_mouse_drag", *point, 0, 0, MOUSE_BUTTON_LEFT, modifiers)
+    player.send("on_mouse_release", *others[-1], MOUSE_BUTTON_LEFT, modifiers)
+    player.frames(dt_s=0)
 
 
 def point_on(screen, car):

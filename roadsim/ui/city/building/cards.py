@@ -53,7 +53,7 @@ _BUILDINGS: Final = {
 
 
 def draw_card(canvas: Canvas, column: Rect, sight: Sight) -> Rect:
-    """At the foot of the column, if there is one to show. Returns the room that is left."""
+    """At the top, so that its buttons stay put as it grows. Returns the room that is left."""
     city, tile = sight.frame.city, sight.desk.place
     if sight.desk.tool is Tool.BUILDINGS:
         return _draw_buildings(canvas, column, sight.desk.building)
@@ -72,7 +72,7 @@ def draw_card(canvas: Canvas, column: Rect, sight: Sight) -> Rect:
 def _frame(
     canvas: Canvas, column: Rect, title: str, below: str, rows: int, close: Command | None = None
 ) -> tuple[list[Rect], Rect]:
-    rect, column = column.cut_bottom(_TITLE_H + rows * (_ROW_H + _GAP) + 14, gap=8)
+    rect, column = column.cut_top(_TITLE_H + rows * (_ROW_H + _GAP) + 14, gap=8)
     widgets.panel(canvas, rect)
     widgets.close_button(canvas, rect, close or Look(None))
     top, room = rect.inset(12, 9).cut_top(_TITLE_H)
@@ -101,7 +101,7 @@ def _draw_junction(
         is_chosen = control is now.control
         command = None if is_chosen else Build(JunctionRules(JunctionSetting(now.tile, control)))
         widgets.choice(canvas, cell, label, command, is_chosen)
-    widgets.choice(canvas, last, "Ring", Build(Roundabout(tile)), False)
+    widgets.choice(canvas, last, "Roundabout", Build(Roundabout(tile)), False)
     if now.control is Control.LIGHTS:
         _draw_lights(canvas, rows[2:], now)
     return column

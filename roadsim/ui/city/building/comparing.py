@@ -17,10 +17,11 @@ from roadsim.ui.city.commands import Verb, Visit
 from roadsim.ui.city.sight import Sight
 from roadsim.ui.kit import theme, widgets
 from roadsim.ui.kit.canvas import Canvas
-from roadsim.ui.kit.geometry import Rect
+from roadsim.ui.kit.geometry import Rect, clamp
 from roadsim.ui.kit.theme import Color
 
 _ROW_H: Final = 20
+_ROOM_H: Final = 180  # for its own head, and a legend
 _MOST_ROWS: Final = 4
 _MOST_MARKED: Final = 24
 _COLORS: Final = {"faster": theme.GOOD, "slower": theme.DANGER}
@@ -64,20 +65,22 @@ class Comparing:
             point = camera.to_screen(*_middle_m(street))
             widgets.pill(canvas, _seconds(street.change_s), *point, _color_of(street))
 
-    def draw_card(self, canvas: Canvas, column: Rect, sight: Sight) -> None:
+    def draw_card(self, canvas: Canvas, column: Rect, sight: Sight) -> Rect:
+        """At the foot of the column. Returns the room that is left."""
         if not (self.is_shown and self._trials):
-            return
+            return column
         verdict = self._trials.result
         notes = self._notes(verdict, sight) if verdict else []
-        streets = _by_size(verdict)[:_MOST_ROWS] if verdict else []
-        rect = column.cut_top(70 + _ROW_H * (len(notes) + len(streets)))[0]
+        fitting = int(clamp((column.h - _ROOM_H) // _ROW_H - len(notes), 0, _MOST_ROWS))
+        streets = _by_size(verdict)[:fitting] if verdict else []
+        rect, column = column.cut_bottom(70 + _ROW_H * (len(notes) + len(streets)), gap=8)
         widgets.panel(canvas, rect)
         widgets.close_button(canvas, rect, Verb.DISMISS)
         top, room = rect.inset(12, 10).cut_top(48)
         if verdict is None:
             canvas.text("Comparing with the saved map", top.x, top.y + 9, theme.BOLD.sized(13))
             widgets.meter(canvas, Rect(top.x, top.y + 32, top.w, 8), self._trials.progress)
-            return
+            return column
         found = verdict.comparison
         color = _COLORS.get(found.verdict, theme.TEXT)
         canvas.text(found.verdict.capitalize(), top.x, top.y + 10, theme.BOLD.sized(18), color)
@@ -89,6 +92,7 @@ class Comparing:
         for street in streets:
             row, room = room.cut_top(_ROW_H)
             _draw_street(canvas, row, street)
+        return column
 
     def _notes(self, verdict: Verdict, sight: Sight) -> list[tuple[str, Color]]:
         found = verdict.comparison

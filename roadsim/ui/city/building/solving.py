@@ -12,7 +12,7 @@ from roadsim.mapfile.grid import TILE_M, center_of
 from roadsim.runtime.chores import Chores
 from roadsim.runtime.plan import Plan
 from roadsim.ui.city.building.trials import Trials
-from roadsim.ui.city.commands import Verb
+from roadsim.ui.city.commands import Tool, Verb
 from roadsim.ui.city.sight import Sight
 from roadsim.ui.kit import theme, widgets
 from roadsim.ui.kit.canvas import Canvas
@@ -59,7 +59,8 @@ class Solving:
 
     def hint(self, sight: Sight) -> str:
         if lesson := self._lesson(sight):
-            return lesson.words
+            tool = Tool.SELECT if len(lesson.tiles) == 1 else Tool.ROAD
+            return lesson.words if sight.desk.tool is tool else f"Now choose {tool.value}, below"
         is_untested = self.puzzle.lessons and not self._current(sight)
         return "Watch the queues clear, and then press Test" if is_untested else ""
 

@@ -147,6 +147,7 @@ class Workshop:
             self._edits_under_way -= 1
             answer.result()
             self._window.sounds.click()
+            self._window.trials.get_ready()
 
         self._radio.require_a_game()
         self._edits_under_way += 1
