@@ -124,6 +124,7 @@ class _Stacker:
         self.variety = variety
         self.origin = origin
         self.pieces = pieces
+        self._stock = stock
         self.images = tileset.images + pieces.images
         self.stacks: dict[Stack, int] = {}
         self._choices: dict[tuple[int, int], tuple[Stack, ...]] = {}
@@ -134,7 +135,7 @@ class _Stacker:
         self._needed: list[list[int]] = []
         self._has_part = np.zeros((CODES, len(PARTS)), bool)
         for code, own in enumerate(layers):
-            tests = list({test for layer in own for test in layer.condition.tests})
+            tests = list(dict.fromkeys(test for layer in own for test in layer.condition.tests))
             for bit, test in enumerate(tests):
                 self._passed[test.offset][code, list(test.codes)] |= 1 << bit
             self._needed.append(
@@ -197,7 +198,9 @@ class _Stacker:
 
     def _number(self, kind: tuple[int, int], roll: int) -> int:
         if kind not in self._choices:
-            self._choices[kind] = self._piled(self._applying(kind[0]), self.pieces.piles[kind[1]])
+            name = "applying", self.layers is self.tileset.layers, kind[0]
+            applying = self._stock.get(name, partial(self._applying, kind[0]))
+            self._choices[kind] = self._piled(applying, self.pieces.piles[kind[1]])
         stack = tuple([variants[roll % len(variants)] for variants in self._choices[kind]])
         return self.stacks.setdefault(stack, len(self.stacks))
 

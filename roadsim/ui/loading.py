@@ -21,7 +21,7 @@ from roadsim.runtime import own_maps, warming
 from roadsim.runtime.draft import Draft
 from roadsim.runtime.plan import Plan
 from roadsim.runtime.runner import Runner
-from roadsim.ui import preparing
+from roadsim.ui import preparing, unsaved
 from roadsim.ui.city.screen import CityScreen
 from roadsim.ui.kit import theme, widgets
 from roadsim.ui.kit.canvas import Canvas
@@ -135,7 +135,7 @@ class Loading(Screen):
         if plan.builds:
             to.start_building(plan.puzzle)
         if self._beneath is None:
-            window.offer_lost_work()
+            unsaved.offer_lost_work(window)
         if plan.saved and not plan.ending:
             when = widgets.clock_text(to.sight.frame.time_s)
             when = f" at {when}" if runner.has_begun else ""

@@ -23,8 +23,7 @@ from roadsim.errors import RoadsimError
 from roadsim.runtime.chores import Chores
 from roadsim.runtime.plan import Plan
 from roadsim.runtime.saves import quick_save_path
-from roadsim.runtime.spare_copies import LostWork, SpareCopy, find_lost_work
-from roadsim.ui import platforms, preparing
+from roadsim.ui import platforms, preparing, unsaved
 from roadsim.ui.help import HelpScreen
 from roadsim.ui.kit import theme
 from roadsim.ui.kit.canvas import Canvas
@@ -34,7 +33,6 @@ from roadsim.ui.kit.icons import app_icon
 from roadsim.ui.kit.keyboard import SHORTCUT, Keyboard
 from roadsim.ui.kit.notices import Notices
 from roadsim.ui.kit.options import Options
-from roadsim.ui.kit.questions import Question
 from roadsim.ui.kit.screen import Screen
 from roadsim.ui.kit.sound import Sounds
 from roadsim.ui.kit.theme import Color
@@ -123,32 +121,7 @@ class Window(platforms.MendedWindow):
 
     def leave(self, then: Action) -> None:
         """Do what would end the present game, but first ask about any unsaved work."""
-        game = next((screen for screen in self.screens if screen.has_unsaved_map), None)
-        if game is None:
-            then()
-            return
-
-        def abandon() -> None:
-            game.abandon_map()
-            then()
-
-        if isinstance(self.top, Question):
-            self.pop()
-        answers: dict[str, Action] = {"Save": partial(game.save_map, then), "Don't save": abandon}
-        words = "What you have built since it was last saved will be lost otherwise."
-        self.push(Question(self, "Save this map first?", words, answers))
-
-    def offer_lost_work(self) -> None:
-        def offer(found: Future[LostWork | None]) -> None:
-            if lost := found.result():
-                words = f"roadsim ended before your changes to {lost.city.name} were saved."
-                answers: dict[str, Action] = {
-                    "Bring back": partial(self.play, Plan(lost.city, builds=True, lost=lost)),
-                    "Discard": SpareCopy(lost.file).delete,
-                }
-                self.push(Question(self, "Unsaved work was found", words, answers, "Later"))
-
-        self.chores.submit(find_lost_work, offer)
+        unsaved.ask_before(self, then)
 
     def quick_load(self) -> None:
         def load(exists: Future[bool]) -> None:

@@ -3,12 +3,14 @@
 import subprocess
 import sys
 import time
+from dataclasses import replace
 
 import pytest
 
 from roadsim.games.scores import Board, TopTen
 from roadsim.runtime.plan import read_plan
-from roadsim.ui.city.commands import CallUnit, Verb
+from roadsim.ui.city import keys
+from roadsim.ui.city.commands import CallUnit, Tool, Verb
 from roadsim.ui.mazes.openers import open_cube
 from roadsim.ui.mazes.result import Outcome, ResultScreen
 
@@ -64,7 +66,10 @@ def test_every_command_has_a_key_that_needs_no_other_held(screen, strike, layout
     screen.do = done.append
     places = [us for us in PLACES if len(us) == 1]
     strike(layout, *places, "space", "Tab", "Escape", "F1", "F5", "F9")
-    assert set(done) >= {*Verb, *map(CallUnit, range(1, 10))}
+    assert set(done) >= {*keys.BY_SYMBOL.values(), *map(CallUnit, range(1, 10))}
+    screen.desk = replace(screen.desk, tool=Tool.SELECT)
+    strike(layout, *places)
+    assert set(done) >= {*Tool, Verb.UNDO, Verb.REDO, Verb.COMPARE}
 
 
 @pytest.mark.parametrize("layout", LAYOUTS)

@@ -21,6 +21,7 @@ def main():
         player.resize(960, 600)
         save(side_by_side(*trips(player)), "playing-trips.png")
         save(side_by_side(distances(player), congestion(player)), "playing-overlays.png")
+        save(rewinding(player), "playing-rewind.png")
         save(broken_map(player), "playing-reload.png")
 
 
@@ -115,6 +116,19 @@ def congestion(player):
     player.draw()
     player.wait(2)
     return map_of(player, screen)
+
+
+def rewinding(player):
+    screen = opened(player, "classic", cars=60, reckless=0.6)
+    lines = screen.hud.side_panel.feed.lines
+    player.wait(40)
+    player.wait_until(lambda: any(line.is_crash and line.time_s > 40 for line in lines), 600)
+    crash = lines[-1]
+    player.wait(20)
+    player.click_on(f"{crash.text} at {crash.time_s:.2f}")
+    player.wait(5.4)
+    player.leave()
+    return player.screenshot()
 
 
 def broken_map(player):

@@ -40,6 +40,7 @@ class Verb(Command, Enum):
     MUTE = auto()
     HELP = auto()
     MENU = auto()
+    REPORT = auto()
     REWIND = auto()
     PLAY_ON = auto()
     BUILD = auto()

@@ -8,6 +8,7 @@ from typing import Final, NamedTuple
 from arcade import key
 
 from roadsim.ui.city.commands import CallUnit, Tool, Verb
+from roadsim.ui.city.desk import Desk
 from roadsim.ui.kit.hotspots import Command
 from roadsim.ui.kit.screen import Control
 
@@ -128,7 +129,21 @@ BINDINGS: Final = _bindings(_GROUPS) | _bindings(_BUILDING_GROUPS)
 BY_SYMBOL: Final[dict[int, Command]] = _by_symbol(_GROUPS) | {
     first + n: CallUnit(n + 1) for first in (key.KEY_1, key.NUM_1) for n in range(9)
 }
-BUILDING_BY_SYMBOL: Final = _by_symbol(_BUILDING_GROUPS)
-SHORTCUTS: Final = {key.Z: Verb.UNDO, key.Y: Verb.REDO, key.S: Verb.SAVE_MAP}
+_BUILDING_BY_SYMBOL: Final = _by_symbol(_BUILDING_GROUPS)
+_SHORTCUTS: Final = {key.Z: Verb.UNDO, key.Y: Verb.REDO, key.S: Verb.SAVE_MAP}
 CONTROLS: Final = _controls(_GROUPS)
 BUILDING_CONTROLS: Final = _controls(_BUILDING_GROUPS)
+
+
+def command_for(symbol: int, desk: Desk) -> Command | None:
+    if symbol in (key.ENTER, key.NUM_ENTER):
+        return Verb.PLAY_ON if desk.is_rewinding else Verb.REPORT
+    if symbol == key.ESCAPE and (desk.nuke_armed or desk.is_rewinding):
+        return Verb.ARM if desk.nuke_armed else Verb.REWIND
+    return (_BUILDING_BY_SYMBOL if desk.tool else BY_SYMBOL).get(symbol)
+
+
+def shortcut_for(symbol: int, shift: bool, desk: Desk) -> Command | None:
+    if symbol == key.A and not desk.tool:
+        return Verb.SELECT_ALL
+    return Verb.REDO if symbol == key.Z and shift else _SHORTCUTS.get(symbol)

@@ -15,6 +15,8 @@ from roadsim.ui.city.watcher import Edit, Watcher, laid_again
 from roadsim.ui.kit.screen import Host
 
 _POLL_S: Final = 0.2
+_MOST_KEPT: Final = 10  # sceneries
+_KEPT_TILES: Final = 1_000_000
 
 
 class Reloading:
@@ -25,7 +27,7 @@ class Reloading:
         self._due_s: float | None = _POLL_S  # None from a look until its edit is taken
         self._asked: Edit | None = None
         self._ready: Edit | None = None
-        self._offered: tuple[City, Scenery] | None = None
+        self._laid = {city.text: scenery}  # lately, so that undoing need not lay it again
 
     @property
     def problems(self) -> list[Problem]:
@@ -41,7 +43,10 @@ class Reloading:
 
     def offer(self, city: City, scenery: Scenery) -> None:
         """Scenery that has been laid already, for a city that may be about to run."""
-        self._offered = city, scenery
+        self._laid.pop(city.text, None)
+        self._laid[city.text] = scenery
+        for text in list(self._laid)[: -max(1, min(_MOST_KEPT, _KEPT_TILES // city.tiles.size))]:
+            del self._laid[text]
 
     def update(self, dt_s: float, running: City, is_past: bool) -> None:
         """`running` is the world's city, which an order may have edited."""
@@ -49,12 +54,12 @@ class Reloading:
             return
         self._due_s -= dt_s
         if running is not self._city and running.text != self._city.text:
-            self._due_s, offered, self._offered = None, self._offered, None
-            if offered and offered[0] is running and offered[1].art is self._scenery.art:
-                self._show(*offered)
+            self._due_s, laid, now = None, self._laid.get(running.text), self._scenery
+            if laid and laid.art is now.art and laid.drift == now.drift:
+                self._show(running, laid)
             else:
                 lay = partial(laid_again, self._chores, running, self._scenery)
-                self._chores.submit(lay, lambda laid: self._show(running, laid.result()))
+                self._chores.submit(lay, lambda made: self._show(running, made.result()))
         elif self._due_s <= 0 and not is_past:
             self._due_s = None
             look = partial(self._watcher.look, self._city, self._scenery)
@@ -64,6 +69,7 @@ class Reloading:
         edit, self._ready = self._ready, None
         if edit:
             self._city, self._scenery, self._due_s = edit.city, edit.scenery, _POLL_S
+            self.offer(edit.city, edit.scenery)
         return edit
 
     def _hear_watcher(self, found: Future[Edit | None]) -> None:

@@ -199,6 +199,8 @@ class CityScreen(Screen):
                 else:
                     cursor.draw_cursor(canvas, pointer, sight, window.keys.shift_held)
         self.hud.draw_panels(canvas, sight, layout)
+        if window.pointer and window.top is self and not self._pointer_on_map:
+            bench.draw_refusal(canvas, window.pointer, self.workshop)
 
     def notice_area(self, canvas: Canvas) -> Rect:
         return self.hud.notice_area
@@ -276,23 +278,13 @@ class CityScreen(Screen):
         return pointer if is_on_map or self.workshop.stroke else None
 
     def on_key(self, symbol: int, modifiers: int) -> None:
-        desk = self.desk
-        if symbol in (key.ENTER, key.NUM_ENTER):
-            self.do(Verb.PLAY_ON) if desk.is_rewinding else self._reporting.show()
-        elif symbol == key.ESCAPE and self.workshop.stroke:
+        if symbol == key.ESCAPE and self.workshop.stroke:
             self.workshop.stroke = None
-        elif symbol == key.ESCAPE and (desk.nuke_armed or desk.is_rewinding):
-            self.do(Verb.ARM if desk.nuke_armed else Verb.REWIND)
         else:
-            self.do((keys.BUILDING_BY_SYMBOL if desk.tool else keys.BY_SYMBOL).get(symbol))
+            self.do(keys.command_for(symbol, self.desk))
 
     def on_shortcut(self, symbol: int) -> None:
-        if symbol == key.A and not self.desk.tool:
-            self.do(Verb.SELECT_ALL)
-        elif symbol == key.Z and self.window.keys.is_shifted:
-            self.do(Verb.REDO)
-        else:
-            self.do(keys.SHORTCUTS.get(symbol))
+        self.do(keys.shortcut_for(symbol, self.window.keys.is_shifted, self.desk))
 
     def on_press(self, x: float, y: float, button: int, modifiers: int) -> None:
         self.workshop.stroke = None
@@ -358,6 +350,8 @@ class CityScreen(Screen):
                 self.do(Say("Point at a street or a building first.", "look"))
             case Verb.BUILD:
                 self.controls = keys.BUILDING_CONTROLS if self.desk.tool else keys.CONTROLS
+            case Verb.REPORT:
+                self._reporting.show()
             case Verb.MUTE:
                 window.sounds.muted = not window.sounds.muted
             case Verb.SAVE:

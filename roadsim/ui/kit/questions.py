@@ -15,7 +15,7 @@ from roadsim.ui.kit.geometry import Rect
 from roadsim.ui.kit.hotspots import Action
 from roadsim.ui.kit.screen import Host, Screen
 
-_SIZE: Final = (480, 184)
+_SIZE: Final = (480, 168)
 _BLINK_S: Final = 0.5
 
 

@@ -10,6 +10,7 @@ from roadsim.mapfile.reader import load_city
 from roadsim.mapfile.settings import Control
 from roadsim.ui.city.screen import CityScreen
 from roadsim.ui.kit.questions import Question
+from roadsim.ui.unsaved import offer_lost_work
 from tests.ui.city.town import COMMUTER_TOWN, TOWN, drag, middle_of
 from tests.ui.player import game_of, world_of
 
@@ -112,6 +113,17 @@ def test_a_junctions_card_sets_its_control_and_its_greens(player, building):
     assert "junction 17,6: lights 22 s 20 s offset 2 s\n" in game_of(building).city.text
 
 
+def test_pointing_at_a_cards_button_says_if_it_would_be_refused(player, open_city, town_file):
+    town_file.write_text("+-+-+\n|.|.|\n+-+-+\n", encoding="utf-8")
+    screen = open_city()
+    player.press(key.G)
+    player.click(*middle_of(screen, (2, 0)))
+    below_all_stop = player.find("All stop").moved(0, 30)
+    player.move(*below_all_stop.center)
+    player.frames(2)
+    assert player.sees("would run off the map")
+
+
 def test_a_streets_card_names_limits_turns_and_closes_it(player, building):
     player.click(*middle_of(building, (13, 6)))
     player.click_on("Name…")
@@ -161,7 +173,7 @@ def test_either_answer_leaves_and_no_work_is_offered_later(player, building, tow
     player.press(key.ESCAPE)
     player.click_on("Free play")
     player.click_on(answer)
-    player.window.offer_lost_work()
+    offer_lost_work(player.window)
     player.frames()
     top = player.window.top
     assert isinstance(top, CityScreen) and top is not building
@@ -210,9 +222,9 @@ def test_the_graph_the_overlay_and_the_comparison_show_what_an_edit_did(
     )
     assert player.sees("Flow over the last 1:0") and busy > quiet + 100
     assert all(map(player.sees, ("Trip time", "Arrivals a minute", "Cars on the road")))
-    player.click(*middle_of(screen, (13, 4)))
-    for _ in range(4):
-        player.click_on("Speed limit minus")
+    player.click(*middle_of(screen, (9, 4)))
+    for name in ("Fixed times", *["North–south green plus"] * 3):
+        player.click_on(name)
     assert list(screen.hud.history.edits_s)[-1] == pytest.approx(64, abs=1)
     player.click_on("Close")
     player.click_on("Compare")

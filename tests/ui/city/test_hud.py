@@ -177,7 +177,11 @@ def test_the_controls_page_matches_the_help_screen(player, screen):
     player.press(key.F1)
     assert rows == [control[:2] for control in player.window.top.listed]
     assert set(itertools.chain(*rows)) <= set(player.texts())
-    assert {binding[:2] for binding in keys.BINDINGS.values()} <= set(rows)
+    building = CONTROLS_PAGE.with_name("building.md").read_text(encoding="utf-8")
+    rows += (
+        (name.strip("`"), does) for name, does in re.findall(r"\| (.+?) \| (.+?) \|", building)
+    )
+    assert {control[:2] for control in keys.BUILDING_CONTROLS} <= set(rows)
 
 
 def test_the_menu_opens_over_the_living_city(player, screen):
@@ -219,7 +223,9 @@ def test_the_siren_sounds_only_while_a_car_responds_and_m_mutes(player, screen):
     assert player.window.siren_loudness == 0
     player.press(key.M)
     assert player.window.sounds.muted
-    player.click_on("Muted")
+    assert player.sees("Muted")
+    for name in ("Menu", "Unmute", "Resume"):
+        player.click_on(name)
     assert not player.window.sounds.muted
 
 

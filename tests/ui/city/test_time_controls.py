@@ -23,6 +23,7 @@ def test_space_pauses_and_resumes(player, screen):
 def test_a_single_step_takes_one_and_stays_paused(player, screen):
     steps = world_of(screen).steps
     player.press(key.T)
+    player.click_on("Rewind")
     player.click_on("Step")
     player.wait(1)
     assert world_of(screen).steps == steps + 2

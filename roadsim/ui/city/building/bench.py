@@ -42,6 +42,12 @@ def draw_buttons(canvas: Canvas, room: Rect, sight: Sight, workshop: Workshop) -
     return room
 
 
+def draw_refusal(canvas: Canvas, pointer: Point, workshop: Workshop) -> None:
+    """Of the button that is pointed at."""
+    if (tried := workshop.preview.tried) and tried.refusal:
+        draw_tag(canvas, pointer, canvas.rect, tried.refusal, "warning", theme.DANGER)
+
+
 def draw_cursor(canvas: Canvas, pointer: Point, sight: Sight, workshop: Workshop) -> None:
     tool, tried, camera = sight.desk.tool, workshop.preview.tried, sight.camera
     if tool is Tool.SELECT or tool is None:

@@ -11,7 +11,7 @@ from typing import Any, Final
 from roadsim.errors import RoadsimError
 from roadsim.games.puzzles.puzzle import Puzzle, WithinTerms
 from roadsim.games.setup import Setup
-from roadsim.mapfile.building.sketches import Sketch, StreetRules
+from roadsim.mapfile.building.sketches import Roundabout, Sketch, StreetRules
 from roadsim.mapfile.city import City
 from roadsim.mapfile.placed_values import MAX_STREET_NAME
 from roadsim.mapfile.settings import StreetSetting
@@ -66,13 +66,18 @@ class Workshop:
         """`point` is the pointer, while it is over the map or dragging."""
         if self.stroke and point:
             self.stroke = self.stroke.to(tile_under(sight, point))
-        stroke = self.stroke
-        if point and sight.desk.tool is Tool.ROUNDABOUT:
-            stroke = Stroke(tile_under(sight, point), tile_under(sight, point))
         # A preview stays until the real thing takes its place.
-        if stroke or not self._edits_under_way:
-            sketch = self._within_terms(stroke.sketch(sight, self._is_shifted)) if stroke else None
-            self.preview.want(sketch, sight.frame.city)
+        if self.stroke or not self._edits_under_way:
+            sketch = self._sketch_aimed_at(sight, point)
+            self.preview.want(sketch and self._within_terms(sketch), sight.frame.city)
+
+    def _sketch_aimed_at(self, sight: Sight, point: Point | None) -> Sketch | None:
+        if self.stroke:
+            return self.stroke.sketch(sight, self._is_shifted)
+        if point and sight.desk.tool is Tool.ROUNDABOUT:
+            return Roundabout(tile_under(sight, point))
+        button = self._window.hovered
+        return button.action.sketch if button and isinstance(button.action, Build) else None
 
     def update(self, sight: Sight, point: Point | None) -> None:
         self.aim(sight, point)
@@ -100,6 +105,8 @@ class Workshop:
             case Verb.REDO:
                 self._edit(Draft.redo)
             case Verb.SAVE_MAP:
+                if (draft := sight.bulletin.draft) and draft.saved.source and not draft.is_unsaved:
+                    raise RoadsimError("The map has no changes to save.")
                 self.save(lambda: None)
             case Verb.COMPARE:
                 self._radio.require_a_game()

@@ -1,0 +1,58 @@
+"""Makes the pictures of docs/building.md from the real window: python -m tools.pictures.building"""
+
+import os
+import tempfile
+
+from arcade import MOUSE_BUTTON_LEFT, key
+
+from roadsim.games.puzzles.bundled import PUZZLES
+from roadsim.runtime.plan import Plan
+from roadsim.ui.city.building.solving import plan_for
+from tests.ui.city.town import drag, middle_of
+from tests.ui.player import open_player
+from tools.pictures.playing import save
+
+
+def main():
+    with tempfile.TemporaryDirectory() as folder, open_player((960, 600)) as player:
+        os.environ["ROADSIM_DATA"] = folder
+        save(puzzle(player), "building-puzzle.png")
+        screen = player.open(Plan(PUZZLES[3].city, builds=True))
+        screen.camera.fit()
+        save(road(player, screen), "building-road.png")
+        save(verdict(player), "building-compare.png")
+
+
+def puzzle(player):
+    screen = player.open(plan_for(PUZZLES[0]))
+    player.wait(50)
+    player.click(*middle_of(screen, (8, 4)))
+    player.click_on("Lights")
+    player.click_on("Road")
+    player.wait(3.5)
+    player.leave()
+    return player.screenshot()
+
+
+def road(player, screen):
+    player.wait(100)
+    player.click_on("Road")
+    start, end = (player.in_window(*middle_of(screen, tile)) for tile in ((8, 12), (17, 12)))
+    player.send("on_mouse_press", *start, MOUSE_BUTTON_LEFT, 0)
+    player.send("on_mouse_drag", *end, 0, 0, MOUSE_BUTTON_LEFT, 0)
+    player.frames(2)
+    picture = player.screenshot()
+    player.press(key.ESCAPE)
+    return picture
+
+
+def verdict(player):
+    drag(player, (8, 12), (22, 12))
+    player.wait(130)
+    player.click_on("Compare")
+    player.leave()
+    return player.screenshot()
+
+
+if __name__ == "__main__":
+    main()
