@@ -23,12 +23,12 @@ from roadsim.errors import RoadsimError
 from roadsim.runtime.chores import Chores
 from roadsim.runtime.plan import Plan
 from roadsim.runtime.saves import quick_save_path
-from roadsim.ui import platforms, preparing
+from roadsim.ui import platforms, preparing, unsaved
 from roadsim.ui.help import HelpScreen
 from roadsim.ui.kit import theme
 from roadsim.ui.kit.canvas import Canvas
 from roadsim.ui.kit.geometry import Point
-from roadsim.ui.kit.hotspots import Command, Grab, Hotspot
+from roadsim.ui.kit.hotspots import Action, Command, Grab, Hotspot
 from roadsim.ui.kit.icons import app_icon
 from roadsim.ui.kit.keyboard import SHORTCUT, Keyboard
 from roadsim.ui.kit.notices import Notices
@@ -65,6 +65,8 @@ class Window(platforms.MendedWindow):
         self.screens: list[Screen] = []
         self.keys = Keyboard()
         self.chores = Chores([preparing.__name__])
+        # Trials take seconds, and must not hold up the other chores.
+        self.trials = Chores(["roadsim.experiments.trial", "scipy.special"])
         self.pointer: Point | None = None
         self.time_s = 0.0
         self.stopwatch: Callable[[], float] = time.perf_counter  # for timing work, not frames
@@ -109,9 +111,17 @@ class Window(platforms.MendedWindow):
 
     def play(self, source: Plan | Path) -> None:
         """Show a game as soon as it is ready. A path names a map, a save or a recording."""
-        if isinstance(self.top, Loading):
-            self.pop()
-        self.push(Loading(self, source))
+
+        def load() -> None:
+            if isinstance(self.top, Loading):
+                self.pop()
+            self.push(Loading(self, source))
+
+        self.leave(load)
+
+    def leave(self, then: Action) -> None:
+        """Do what would end the present game, but first ask about any unsaved work."""
+        unsaved.ask_before(self, then)
 
     def quick_load(self) -> None:
         def load(exists: Future[bool]) -> None:
@@ -159,6 +169,7 @@ class Window(platforms.MendedWindow):
         while self.screens:
             self.pop()
         self.chores.close()
+        self.trials.close()
         if hasattr(self, "sounds"):  # pyglet also closes a window that failed to open
             self.sounds.close()
         pyglet.clock.unschedule(self._dispatch_frame)  # arcade leaves it ticking
@@ -174,13 +185,16 @@ class Window(platforms.MendedWindow):
 
     def collect(self) -> None:
         """Take in what the other threads have finished."""
-        for then in self.chores.collect():
+        for then in itertools.chain(self.chores.collect(), self.trials.collect()):
             with self.reporting():
                 then()
         for screen in self.screens[:]:
             if screen in self.screens:
                 with self.reporting():
                     screen.collect()
+
+    def on_close(self) -> None:
+        self.leave(super().on_close)
 
     def on_update(self, delta_time: float) -> None:
         dt_s = min(delta_time, _LONGEST_FRAME_S)

@@ -59,7 +59,7 @@ class Road(_OfTheGrid):
     start: Tile
     end: Tile
     is_across_first: bool = True
-    flies_over: bool = False  # the straight roads that it crosses
+    flies_over: bool = False  # the roads that it crosses at right angles
 
     def tiles(self, city: City) -> list[Tile]:
         paths = self._paths(city)
@@ -80,10 +80,10 @@ class Road(_OfTheGrid):
 
     def _paths(self, city: City) -> list[list[Link]]:
         if self.kind is RoadKind.DIAGONAL:
-            return [slant(self.start, self.end)]
+            return [_joined_up(city, slant(self.start, self.end))]
         path = elbow(self.start, self.end, self.is_across_first)
         if self.kind is not RoadKind.AVENUE or not path:
-            return [path]
+            return [_joined_up(city, path)]
         oncoming = 1 if city.settings.keep_left else 3
         start = beside(self.start, (path[0][1] + oncoming) & 3)
         end = beside(self.end, (path[-1][1] + oncoming) & 3)
@@ -98,7 +98,7 @@ class Road(_OfTheGrid):
         crossings = [
             tile
             for (_, way), (tile, onward) in passed
-            if way == onward and works.arms(tile) == CROSSROADS & ~(1 << way | 1 << (way ^ 2))
+            if way == onward and works.arms(tile) | 1 << way | 1 << (way ^ 2) == CROSSROADS
         ]
         for link in path:
             islands = [works.island_of(tile) for tile in _ends(link)]
@@ -237,6 +237,8 @@ class JunctionRules(Sketch):
         tile = self.setting.tile
         if not city.contains(tile) or JunctionValue().misfit(city, tile):
             raise RoadsimError("That junction is gone.")
+        if not city.controls.takes_control[city.controls.index_of(tile)]:
+            raise RoadsimError("A roundabout, or a knot of junctions, takes no signs or lights.")
         return with_setting(city, line_for(city, self.setting))
 
 
@@ -246,6 +248,20 @@ def _ends(link: Link) -> tuple[Tile, Tile]:
 
 def _tips(path: list[Link]) -> tuple[Link, Link]:
     return path[0], reverse(path[-1])
+
+
+def _joined_up(city: City, path: list[Link]) -> list[Link]:
+    """A road that stops just short of another is meant to meet it."""
+
+    def step_from(tip: Link) -> list[Link]:
+        tile, ahead = tip[0], beside(tip[0], tip[1] ^ 2)
+        is_short = not city.is_road(tile) and city.is_road(ahead)
+        return [(tile, tip[1] ^ 2)] if is_short and not _is_of_a_roundabout(city, ahead) else []
+
+    if not path:
+        return path
+    first, last = _tips(path)
+    return [*map(reverse, step_from(first)), *path, *step_from(last)]
 
 
 def _is_of_a_roundabout(city: City, tile: Tile) -> bool:
