@@ -80,11 +80,14 @@ def import_command(
     with status_line() as progress:
         if place:
             found, area = find_place(place, progress)
-        if file is None:
-            assert area
-            file = download(area, progress)
+        data = download(area, progress) if area and not file else file
+        assert data
         keep_left = None if drive is None else drive is Side.LEFT
-        summary = import_town(file, output, area, keep_left, name or output.stem, progress)
+        try:
+            summary = import_town(data, output, area, keep_left, name or output.stem, progress)
+        except RoadsimError as error:
+            # A download's file is ours, and its name would mean nothing.
+            raise error if file or error.file != data else RoadsimError(error.message) from None
     if json:
         print_json({"map": str(output), "place": found or None, **asdict(summary)})
         return

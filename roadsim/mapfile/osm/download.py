@@ -10,7 +10,6 @@ import hashlib
 import http.client
 import os
 import re
-import time
 import urllib.error
 import urllib.parse
 import urllib.request
@@ -18,6 +17,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from time import sleep, time
 from typing import Final
 
 import msgspec
@@ -41,7 +41,16 @@ LONGEST_WAIT_S: Final = 600
 QUERY_S: Final = 180
 
 _BUSY = (429, 503, 504)
-_SHAPE_KEYS = ("highway", "building", "landuse", "natural", "leisure", "waterway", "amenity", "place")
+_SHAPE_KEYS = (
+    "highway",
+    "building",
+    "landuse",
+    "natural",
+    "leisure",
+    "waterway",
+    "amenity",
+    "place",
+)
 _WANTED = [
     *(f"node[{key}];" for key in SPOT_KEYS),
     *(f"way[{key}];" for key in (*_SHAPE_KEYS, "railway", "man_made")),
@@ -141,7 +150,7 @@ def _ask_patiently(service: Service, url: str, last_asked: Path, progress: Progr
     waits_s = list(WAITS_S)
     while True:
         with suppress(FileNotFoundError):
-            time.sleep(min(max(PAUSE_S - _age_s(last_asked), 0), PAUSE_S))
+            sleep(min(max(PAUSE_S - _age_s(last_asked), 0), PAUSE_S))
         progress(f"Asking {service.name}")
         try:
             return _ask(service, url, progress)
@@ -159,7 +168,7 @@ def _ask_patiently(service: Service, url: str, last_asked: Path, progress: Progr
         finally:
             last_asked.touch()
         progress(f"{service.name} is busy. Waiting {wait_s} s")
-        time.sleep(wait_s)
+        sleep(wait_s)
 
 
 def _ask(service: Service, url: str, progress: Progress) -> bytes:
@@ -176,4 +185,4 @@ def _ask(service: Service, url: str, progress: Progress) -> bytes:
 
 
 def _age_s(path: Path) -> float:
-    return time.time() - path.stat().st_mtime
+    return time() - path.stat().st_mtime
