@@ -90,6 +90,8 @@ def test_a_file_with_no_streets_or_too_many_is_refused(monkeypatch):
     sketch = Sketch()
     sketch.way(0, 100, highway="footway")
     assert "no streets for cars" in refusal(sketch.write(Path("a.osm")))
+    sketch.roundabout(300)
+    assert "too little street" in refusal(sketch.write(Path("a.osm")))
     sketch.street(0, 5)
     assert "too little street" in refusal(sketch.write(Path("a.osm")))
     sketch.street(0, 12_000)

@@ -114,7 +114,7 @@ class _Source:
             if any(map(self._is_near, points)):
                 refs = [node.ref for node in nodes]
                 ways[way.id] = Way(dict(way.tags), refs, np.array(self._counted(points)))
-        return ways
+        return {number: ways[number] for number in sorted(ways, key=abs)}
 
     def areas(self, ways: dict[int, Way]) -> list[Area]:
         areas = []

@@ -19,6 +19,7 @@ from roadsim.mapfile.osm.projection import Projection
 from roadsim.mapfile.osm.roads import Road, road_of, sense_of
 
 _LOOK_TILES: Final = 2.5  # along an edge, to see which way it goes
+_LOOP_TILES: Final = 8.0
 _MOST_DEFLECTION: Final = 1.0  # in radians, of a road that still goes straight on
 
 
@@ -160,9 +161,9 @@ class Graph:
         ]  # fmt: skip
 
     def merge(self, nodes: list[Node], merged: Node) -> None:
-        """The edges among them go."""
+        """The short edges among them go, and the long ones become loops."""
         for edge in dict.fromkeys(edge for node in nodes for edge in node.edges):
-            if edge.start in nodes and edge.end in nodes and edge.length < 12:
+            if edge.start in nodes and edge.end in nodes and edge.length < _LOOP_TILES:
                 self.remove(edge)
             else:
                 self.move(edge, dict.fromkeys(nodes, merged))

@@ -88,7 +88,7 @@ def _prepare(graph: Graph) -> Mends:
     gather_roundabouts(graph)
     graph.join_up(_ONE_WAY_SHARE)
     drop_stubs(graph)
-    mends = mend(graph)
+    mends = mend(graph) if graph else Mends(0, 0, 0.0)
     simplify(graph)
     make_planar(graph)
     return mends

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from typing import Final, NamedTuple
 
 import numpy as np
@@ -34,11 +35,16 @@ class _Arc(NamedTuple):
     edge: Edge | None  # None for a new link
 
 
+_Arcs = dict[tuple[int, int], _Arc]  # by the numbers of its nodes
+
+
 def mend(graph: Graph) -> Mends:
     """Add the cheapest links, and open the cheapest one-way streets. Drop what none can save."""
+    _add_landings(graph)
     nodes = graph.nodes
     number = {node: at for at, node in enumerate(nodes)}
-    arcs = _arcs(graph, number)
+    arcs = _street_arcs(graph, number)
+    _offer_links(arcs, graph, number)
     hub = _hub(graph, number, arcs)
     bought = [pair for inward in (True, False) for pair in _buy(arcs, len(nodes), hub, inward)]
 
@@ -60,19 +66,40 @@ def mend(graph: Graph) -> Mends:
     return Mends(len(links), len(opened), sum(edge.length for edge in lost))
 
 
-def _arcs(graph: Graph, number: dict[Node, int]) -> dict[tuple[int, int], _Arc]:
-    arcs: dict[tuple[int, int], _Arc] = {}
+def _add_landings(graph: Graph) -> None:
+    """A node on the town's nearest street for each end of an island, so that a link has a place."""
+    number = {node: at for at, node in enumerate(graph.nodes)}
+    pieces = _parts(_street_arcs(graph, number), len(number), "weak")
+    is_town = pieces == _lengths(graph, number, pieces).argmax()
+    town = [edge for edge in graph.edges if is_town[number[edge.start]]]
+    streets = shapely.STRtree([line_of(edge.line) for edge in town])
+    cuts: defaultdict[Edge, list[tuple[float, Node]]] = defaultdict(list)
+    for node, at in number.items():
+        if not is_town[at] and len(node.edges) == 1:
+            nearest = streets.nearest(end := shapely.Point(node.point.real, node.point.imag))
+            edge, along = town[nearest], streets.geometries[nearest].project(end)
+            if 2 < along < edge.length - 2:
+                cuts[edge].append((along, Node(edge.point_at(along))))
+    for edge, places in cuts.items():
+        graph.split(edge, places)
 
-    def offer(start: int, end: int, arc: _Arc) -> None:
-        arcs[start, end] = min(arcs.get((start, end), arc), arc, key=lambda each: each.cost)
 
+def _street_arcs(graph: Graph, number: dict[Node, int]) -> _Arcs:
+    arcs: _Arcs = {}
     for edge in graph.edges:
         start, end = number[edge.start], number[edge.end]
         # Traffic both ways on a motorway is the last resort.
         opening = 2 + edge.length * (6 if edge.road.rank >= RANKS["motorway_link"] else 2)
-        offer(start, end, _Arc(_FREE, edge))
-        offer(end, start, _Arc(opening if edge.is_one_way else _FREE, edge))
+        _offer(arcs, start, end, _Arc(_FREE, edge))
+        _offer(arcs, end, start, _Arc(opening if edge.is_one_way else _FREE, edge))
+    return arcs
 
+
+def _offer(arcs: _Arcs, start: int, end: int, arc: _Arc) -> None:
+    arcs[start, end] = min(arcs.get((start, end), arc), arc, key=lambda each: each.cost)
+
+
+def _offer_links(arcs: _Arcs, graph: Graph, number: dict[Node, int]) -> None:
     nodes, pieces = list(number), _parts(arcs, len(number), "weak")
     lengths = _lengths(graph, number, pieces)
     tree = KDTree([(node.point.real, node.point.imag) for node in nodes])
@@ -93,9 +120,8 @@ def _arcs(graph: Graph, number: dict[Node, int]) -> dict[tuple[int, int], _Arc]:
                 link = line_of(np.array([node.point, other.point]))
                 crossed = len(streets.query(link, "crosses"))
                 cost = 1 + link.length * (0.7 if is_pair else 2) + _CROSSING * crossed
-                offer(start, end, _Arc(cost, None))
-                offer(end, start, _Arc(cost, None))
-    return arcs
+                _offer(arcs, start, end, _Arc(cost, None))
+                _offer(arcs, end, start, _Arc(cost, None))
 
 
 def _is_loose_end(node: Node) -> bool:
@@ -108,7 +134,7 @@ def _is_motorway(node: Node) -> bool:
     return all(edge.road.rank >= RANKS["motorway_link"] for edge in node.edges)
 
 
-def _hub(graph: Graph, number: dict[Node, int], arcs: dict[tuple[int, int], _Arc]) -> int:
+def _hub(graph: Graph, number: dict[Node, int], arcs: _Arcs) -> int:
     """A node in the largest part that needs no mending, of the largest piece."""
     pieces, parts = (_parts(arcs, len(number), kind) for kind in ("weak", "strong"))
     is_in_largest = pieces == _lengths(graph, number, pieces).argmax()
@@ -116,7 +142,7 @@ def _hub(graph: Graph, number: dict[Node, int], arcs: dict[tuple[int, int], _Arc
 
 
 def _buy(
-    arcs: dict[tuple[int, int], _Arc], count: int, hub: int, inward: bool
+    arcs: _Arcs, count: int, hub: int, inward: bool
 ) -> list[tuple[int, int]]:
     """The arcs that give every node a way to the hub, or from it. They are free from then on."""
     pairs, costs = np.array(list(arcs)), np.array([arc.cost for arc in arcs.values()])
@@ -137,7 +163,7 @@ def _buy(
             node = nearer
 
 
-def _parts(arcs: dict[tuple[int, int], _Arc], count: int, kind: str) -> NDArray[np.int32]:
+def _parts(arcs: _Arcs, count: int, kind: str) -> NDArray[np.int32]:
     starts, ends = np.array([pair for pair, arc in arcs.items() if arc.cost == _FREE]).T
     matrix = csr_array((np.ones(len(starts)), (starts, ends)), (count, count))
     return np.asarray(connected_components(matrix, connection=kind)[1])

@@ -15,7 +15,7 @@ from roadsim.mapfile.osm.extract import Spot
 from roadsim.mapfile.osm.graph import Edge, Graph, Node
 from roadsim.mapfile.osm.laying import Laying
 from roadsim.mapfile.osm.projection import Projection
-from roadsim.mapfile.settings import Control, JunctionSetting, Settings, StreetSetting
+from roadsim.mapfile.settings import PER_MPS, Control, JunctionSetting, Settings, StreetSetting
 
 _SIGN_TILES: Final = 3.0  # the furthest that a sign stands from its junction
 _MOST_LINES: Final = MAX_LINES * 2 // 5  # of either kind, which leaves room for the grid
@@ -30,16 +30,14 @@ class _Approach(NamedTuple):
 def signed(
     city: City, graph: Graph, laying: Laying, spots: list[Spot], project: Projection
 ) -> Settings:
+    units = Counter(edge.road.in_mph for edge in graph.edges if edge.road.limit_mps)
+    in_mph = units[True] > units[False]
+    untold_mps = 30 / PER_MPS["mph"] if in_mph else Settings.speed_limit_mps
     limits: Counter[float] = Counter()
     for edge in graph.edges:
-        limits[edge.road.limit_mps or Settings.speed_limit_mps] += len(laying.routes[edge].cells)
-    units = Counter(edge.road.in_mph for edge in graph.edges if edge.road.limit_mps)
-    settings = replace(
-        city.settings,
-        speed_limit_mps=limits.most_common(1)[0][0],
-        in_mph=units[True] > units[False],
-        lights=False,
-    )
+        limits[edge.road.limit_mps or untold_mps] += len(laying.routes[edge].cells)
+    usual_mps = limits.most_common(1)[0][0]
+    settings = replace(city.settings, speed_limit_mps=usual_mps, in_mph=in_mph, lights=False)
     signs = {
         complex(project(np.array([spot.point]))[0]): "all-way"
         if spot.tags.get("stop") == "all"
@@ -49,7 +47,7 @@ def signed(
     }
     return replace(
         settings,
-        streets=_streets(city, graph, laying, settings.speed_limit_mps),
+        streets=_streets(city, graph, laying, usual_mps),
         junctions=_junctions(city, graph, laying, signs),
     )
 

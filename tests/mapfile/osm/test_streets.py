@@ -141,7 +141,7 @@ def test_limits_keep_their_unit(tmp_path):
     settings = sketch.town(tmp_path).city.settings
     assert settings.in_mph
     assert settings.shown_speed(settings.speed_limit_mps) == pytest.approx(30)
-    assert sorted(round(settings.shown_speed(s.limit_mps)) for s in settings.streets) == [20, 31]
+    assert sorted(round(settings.shown_speed(s.limit_mps)) for s in settings.streets) == [20]
 
 
 @pytest.mark.parametrize(
