@@ -37,6 +37,8 @@ class Node:
 
     @property
     def clockwise(self) -> list[Edge]:
+        if self.kind is Kind.FLYOVER:  # by how they cross, wherever they bend to
+            return sorted(self.edges, key=lambda e: np.angle(e.line_from(self)[1] - self.point))
         return sorted(self.edges, key=lambda edge: np.angle(edge.bearing_from(self)))
 
     def throughs(self) -> list[tuple[Edge, Edge]]:

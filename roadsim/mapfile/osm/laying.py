@@ -52,6 +52,9 @@ class Laying:
     def footprint_of(self, node: Node) -> Cells:
         return np.asarray(self._sites[node].footprints[self._site[node]])
 
+    def arm_of(self, node: Node, edge: Edge) -> int:
+        return self.routes[edge].arms[node is edge.end]
+
     def lay_all(self, progress: Progress) -> None:
         strokes = sorted(_strokes(list(self._corridors)), key=_importance, reverse=True)
         for number, self._toll in enumerate(_FIRST_TOLLS):
@@ -121,8 +124,8 @@ class Laying:
         costs = np.full((len(sites.cells), len(sites.fits)), np.inf)
         costs[self._site[node]] = sites.fit_costs
         for edge in sites.edges:
-            if route := self.routes.get(edge):
-                costs[:, sites.arms_of(edge) != route.arms[node is edge.end]] = np.inf
+            if edge in self.routes:
+                costs[:, sites.arms_of(edge) != self.arm_of(node, edge)] = np.inf
         return costs
 
     def _search(self, edge: Edge, since: Node, standing: Costs) -> Ways:

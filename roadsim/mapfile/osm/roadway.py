@@ -11,7 +11,7 @@ from roadsim.mapfile.courses import Style, courses_of
 from roadsim.mapfile.grid import ACROSS, ISLAND, UPRIGHT, Form
 from roadsim.mapfile.joining import neighbors
 from roadsim.mapfile.osm.corridor import Cells, steps_on
-from roadsim.mapfile.osm.graph import Graph, Kind
+from roadsim.mapfile.osm.graph import Graph, Kind, Node
 from roadsim.mapfile.osm.laying import Laying
 from roadsim.mapfile.settings import Settings
 from roadsim.mapfile.streets import Flags, Grid
@@ -48,10 +48,16 @@ def roadway(graph: Graph, laying: Laying, width: int, height: int, keep_left: bo
         if node.kind is not Kind.JUNCTION and laying.users[laying.footprint_of(node)].max() == 1:
             if node.kind is Kind.ROUNDABOUT:
                 tiles.flat[laying.cell_of(node)] = ISLAND
-            else:
+            elif _goes_straight_on(node, laying):
                 forms.flat[laying.cell_of(node)] = Form.FLYOVER
     _cut_corners(tiles, forms)
-    return _with_arrows(City(tiles, Settings(keep_left=keep_left), forms=forms), ways)
+    city = City(tiles, Settings(keep_left=keep_left), forms=forms)
+    return _with_arrows(city, ways)
+
+
+def _goes_straight_on(flyover: Node, laying: Laying) -> bool:
+    one, other = (laying.arm_of(flyover, edge) for edge in flyover.throughs()[0])
+    return one ^ other == 2
 
 
 def _reversed(ways: Grid) -> Grid:

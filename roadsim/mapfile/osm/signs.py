@@ -87,7 +87,7 @@ def _junctions(
             if junction_of.get(edge.other(node)) == junction and not len(route.cells):
                 inner_signs[junction] |= seen
             elif edge.enters(node):
-                axis = route.arms[node is edge.end] & 1
+                axis = laying.arm_of(node, edge) & 1
                 approaches[junction].append(_Approach(axis, edge.road.rank, seen))
     found = (
         JunctionSetting(_tile(int(controls.cells[junction]), city), control)
