@@ -2,6 +2,7 @@
 
 import bz2
 import gzip
+import os
 from dataclasses import replace
 from pathlib import Path
 
@@ -133,7 +134,9 @@ def test_opening_data_imports_it_once_and_keeps_edits(monkeypatch):
         Path("v.map").read_text("utf-8").replace("name: v", "name: Mine"), "utf-8"
     )
     assert "imported before" in roadsim("v.osm").out
-    assert opened == ["v", "Mine"]
+    os.utime("v.map", (0, 0))
+    assert "Wrote v-2.map" in roadsim("v.osm").out
+    assert (opened, load_city("v.map").name) == (["v", "Mine", "v"], "Mine")
 
 
 @pytest.mark.parametrize("area", [None, (0, 0, 3, 3)])

@@ -5,8 +5,11 @@ Points are complex numbers: longitude and latitude in an extract, and tiles once
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable
+from itertools import count
 from os import PathLike
+from os.path import getmtime
 from pathlib import Path
 from typing import Final
 
@@ -37,5 +40,12 @@ def town_name(path: Path) -> str:
 
 
 def map_beside(data: Path) -> Path:
-    """Where data that is opened as if it were a map is imported to."""
-    return data.with_name(f"{town_name(data)}.map")
+    """Where data that is opened as if it were a map is imported to, or was before.
+
+    A map that is older than the data came from other data, and is passed over.
+    """
+    for ending in (f"-{number}.map" if number > 1 else ".map" for number in count(1)):
+        path = data.with_name(town_name(data) + ending)
+        if not (os.path.exists(path) and os.path.exists(data)) or getmtime(path) >= getmtime(data):
+            break
+    return path

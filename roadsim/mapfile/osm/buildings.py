@@ -34,13 +34,14 @@ def _buildings(kinds: str) -> str:
 
 
 _USES: Final = {
-    "amenity=school amenity=kindergarten amenity=college amenity=university": SCHOOL,
-    _buildings("school kindergarten college university"): SCHOOL,
+    "amenity=school amenity=kindergarten": SCHOOL,
+    _buildings("school kindergarten"): SCHOOL,
     _buildings("house detached semidetached_house terrace bungalow cabin farm"): HOUSES,
     _buildings("apartments flats dormitory hotel"): APARTMENTS,
     _buildings("retail supermarket kiosk") + " landuse=retail": SHOPS,
     _buildings("industrial warehouse factory hangar") + " landuse=industrial": FACTORY,
     _buildings("office commercial public civic government hospital train_station"): OFFICES,
+    _buildings("college university") + " amenity=college amenity=university": OFFICES,
     "landuse=commercial amenity=hospital amenity=townhall office=*": OFFICES,
     "shop=* amenity=restaurant amenity=cafe amenity=bar amenity=pub amenity=fuel": SHOPS,
     "building=residential": _HOMES,
@@ -127,7 +128,7 @@ def _kind(building: Outline, use: int, is_dense: bool) -> int:
         return use
     if levels >= 3 or (not levels and (is_dense or building.area > 4)):
         return APARTMENTS
-    return HOUSES
+    return SHOPS if is_dense else HOUSES
 
 
 def _levels(tags: Tags) -> int:

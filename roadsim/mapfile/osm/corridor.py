@@ -23,9 +23,11 @@ Cells = NDArray[np.intp]
 Costs = NDArray[np.float64]
 
 HALF_WIDTH_TILES: Final = 3.4
+_FAST_MPS: Final = 70 / 3.6
 
 # Costs are in tiles of length.
-_STRAYING: Final = 0.28  # for a tile that is one away from the real street. It grows as the square
+# For a tile that is one away from the real street, and less for a fast road, which must not weave.
+_STRAYING: Final = (0.28, 0.07)  # It grows as the square,
 _ASTRAY_TILES: Final = 1.7  # and steeply beyond this
 _SLANTING: Final = 0.45  # for a bend where the real street lies along the grid, so corners stay
 _EASE: Final = 0.9  # from a straight to a diagonal, or back
@@ -57,7 +59,8 @@ class Corridor:
         self.cells: Cells = cells[is_inside]
         away, bearings = away[is_inside], np.angle(np.gradient(line))[nearest[is_inside]]
         self._slanting = _SLANTING * np.maximum(np.cos(4 * bearings), 0)
-        self._straying = _STRAYING * away**2 + 3 * np.maximum(away - _ASTRAY_TILES, 0) ** 2
+        is_fast = (edge.road.limit_mps or 0) >= _FAST_MPS
+        self._straying = _STRAYING[is_fast] * away**2 + 3 * np.maximum(away - _ASTRAY_TILES, 0) ** 2
         self._neighbors = self.places_of(self.cells[:, None] + steps_on(width))
 
     def places_of(self, cells: Cells) -> Cells:

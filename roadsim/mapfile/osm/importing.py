@@ -73,7 +73,8 @@ def import_town(
     progress("Building")
     outlines = list(outlines_of(extract, project))
     tiles = _built_up(roads, extract, outlines, project)
-    invented = line_streets(tiles, roads)
+    homely = [route.cells for edge, route in laying.routes.items() if edge.road.is_residential]
+    invented = line_streets(tiles, roads, homely)
     stations = place_stations(tiles, roads, _stations(extract, outlines, project))
     settings = replace(settings, name=plain_name(name or town_name(source), 80), credit=CREDIT)
     city = with_flowing_trips(City(tiles, settings, forms=roads.forms), graph)

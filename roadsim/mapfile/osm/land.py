@@ -26,9 +26,9 @@ _COVERS: Final = {
     "landuse=grass landuse=meadow landuse=farmland leisure=pitch leisure=playground": (GRASS, 1.0),
     "place=square amenity=marketplace amenity=parking man_made=pier": (SQUARE, 1.0),
 }
-# The same for lines, with their usual width in meters. A tile and a half never breaks up.
+# The same for lines, with their usual width in meters. Narrower water would break up.
 _BANDS: Final = {
-    "waterway=river waterway=canal": (WATER, 18.0),
+    "waterway=river waterway=canal": (WATER, 24.0),
     "highway=pedestrian man_made=pier": (SQUARE, 14.0),
     "natural=tree_row": (TREES, 10.0),
 }

@@ -101,7 +101,7 @@ class Laying:
             is_open = self._sites[node].arms_of(edge) == arm
             fits[node] = int(np.where(is_open, totals[at][site], np.inf).argmin())
             self._stand(node, site)
-        for node, fit in fits.items():
+        for node in fits:
             for edge in node.edges:
                 if edge not in self.routes and edge.other(node) in self._site:
                     self._lay_side_street(edge, node, fits)

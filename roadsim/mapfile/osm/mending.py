@@ -141,9 +141,7 @@ def _hub(graph: Graph, number: dict[Node, int], arcs: _Arcs) -> int:
     return int(((1 + _lengths(graph, number, parts)[parts]) * is_in_largest).argmax())
 
 
-def _buy(
-    arcs: _Arcs, count: int, hub: int, inward: bool
-) -> list[tuple[int, int]]:
+def _buy(arcs: _Arcs, count: int, hub: int, inward: bool) -> list[tuple[int, int]]:
     """The arcs that give every node a way to the hub, or from it. They are free from then on."""
     pairs, costs = np.array(list(arcs)), np.array([arc.cost for arc in arcs.values()])
     matrix = csr_array((costs, tuple(pairs.T[::-1] if inward else pairs.T)), (count, count))

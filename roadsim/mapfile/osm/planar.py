@@ -25,7 +25,7 @@ def make_planar(graph: Graph) -> None:
 
 
 def _pin_bends(graph: Graph, edge: Edge) -> None:
-    """A street that comes back near itself gets a node at its far point, or it would be cut short."""
+    """A street that doubles back gets a node at its far point, or it would be cut short."""
     along = np.linspace(0, edge.length, 3 + int(min(edge.length, 400)))
     points = np.interp(along, edge.along, edge.line)
     apart = abs(points[:, None] - points)
@@ -66,20 +66,23 @@ def _fork(graph: Graph, node: Node) -> None:
     ]
 
     def merit(choice: tuple[Edge, Edge, Edge]) -> float:
-        """Two halves of a road join before a ring. Elsewhere they part, and each meets its cross."""
+        """A road's two halves join before a ring. Elsewhere they part, as an avenue's do."""
         edge, host, other_neighbor = choice
-        is_with_the_flow = host.enters(node) >= edge.enters(node) and host.leaves(
-            node
-        ) >= edge.leaves(node)
-        return node.deflection(edge, host if is_ring else other_neighbor) + 0.2 * is_with_the_flow
+        nearness = node.deflection(edge, host if is_ring else other_neighbor)
+        return nearness + 0.2 * _can_carry(host, edge, node)
 
     edge, host, _ = max(choices, key=merit)
     out = min(2.5 if is_ring else 1.0, 0.7 * host.length)
     along = out if host.start is node else host.length - out
     fork = Node(host.point_at(along))
     stem = graph.split(host, [(along, fork)])[host.start is not node]
-    if edge.enters(node) > host.enters(node) or edge.leaves(node) > host.leaves(node):
+    if not _can_carry(host, edge, node):
         graph.make_two_way(stem)
     graph.remove(edge)
     start, end = (fork if each is node else each for each in (edge.start, edge.end))
     graph.add(start, end, edge.line[abs(edge.line - node.point) >= out], edge.road, edge.is_one_way)
+
+
+def _can_carry(host: Edge, edge: Edge, node: Node) -> bool:
+    """Whether it leads to and from the node in every way that the other does."""
+    return host.enters(node) >= edge.enters(node) and host.leaves(node) >= edge.leaves(node)

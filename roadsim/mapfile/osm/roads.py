@@ -33,6 +33,7 @@ class Road:
     limit_mps: float | None = None
     in_mph: bool = False
     is_roundabout: bool = False
+    is_residential: bool = False
 
 
 def is_street(tags: Tags) -> bool:
@@ -45,7 +46,8 @@ def is_street(tags: Tags) -> bool:
 
 def road_of(tags: Tags) -> Road:
     name = plain_name(tags.get("name") or tags.get("ref", ""), MAX_STREET_NAME)
-    return Road(RANKS[tags["highway"]], name, *_limit(tags), _is_roundabout(tags))
+    is_residential = tags["highway"] in ("residential", "living_street")
+    return Road(RANKS[tags["highway"]], name, *_limit(tags), _is_roundabout(tags), is_residential)
 
 
 def sense_of(tags: Tags) -> int:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 import numpy as np
+from scipy import ndimage
 
 from roadsim.mapfile.city import City
 from roadsim.mapfile.courses import Style, courses_of
@@ -16,6 +17,7 @@ from roadsim.mapfile.osm.laying import Laying
 from roadsim.mapfile.settings import Settings
 from roadsim.mapfile.streets import Flags, Grid
 
+_CORNER = 1.1  # radians, within two tiles
 # Round an island where traffic keeps right, as steps from the corner at its top left.
 _RING = (1, 1, 0, 0, 3, 3, 2, 2)
 
@@ -50,9 +52,8 @@ def roadway(graph: Graph, laying: Laying, width: int, height: int, keep_left: bo
                 tiles.flat[laying.cell_of(node)] = ISLAND
             elif _goes_straight_on(node, laying):
                 forms.flat[laying.cell_of(node)] = Form.FLYOVER
-    _cut_corners(tiles, forms)
-    city = City(tiles, Settings(keep_left=keep_left), forms=forms)
-    return _with_arrows(city, ways)
+    _cut_bends(tiles, forms, _real_corners(graph, tiles.shape))
+    return _with_arrows(City(tiles, Settings(keep_left=keep_left), forms=forms), ways)
 
 
 def _goes_straight_on(flyover: Node, laying: Laying) -> bool:
@@ -68,14 +69,25 @@ def _reversed(ways: Grid) -> Grid:
     return entries
 
 
-def _cut_corners(tiles: Grid, forms: Grid) -> None:
-    """Each bend in a stair becomes a diagonal. One that stands alone stays a corner."""
+def _real_corners(graph: Graph, shape: tuple[int, ...]) -> Flags:
+    """The tiles near where a street turns sharply."""
+    is_corner = np.zeros(shape, np.bool_)
+    for edge in graph.edges:
+        back, ahead = (np.interp(edge.along + step, edge.along, edge.line) for step in (-1, 1))
+        turns = abs(np.angle((ahead - edge.line) * (edge.line - back).conj()))
+        corners = edge.line[1:-1][turns[1:-1] > _CORNER]
+        is_corner[corners.imag.astype(int), corners.real.astype(int)] = True
+    return np.asarray(ndimage.maximum_filter(is_corner, 5))
+
+
+def _cut_bends(tiles: Grid, forms: Grid, is_corner: Flags) -> None:
+    """Each that can becomes a diagonal, except one that stands alone at a real corner."""
     arms = tiles * (tiles != ISLAND)
     is_bend = (np.bitwise_count(arms) == 2) & (arms != ACROSS) & (arms != UPRIGHT)
     in_stair = np.zeros_like(is_bend)
     for way in range(4):
         in_stair |= (arms >> way & 1 == 1) & (neighbors(arms, way) == 15 - arms)
-    typed = np.where(is_bend & in_stair, np.uint8(Form.DIAGONAL), forms)
+    typed = np.where(is_bend & (in_stair | ~is_corner), np.uint8(Form.DIAGONAL), forms)
     forms[courses_of(tiles, arms, typed) >> 12 == Style.DIAGONAL] = Form.DIAGONAL
 
 

@@ -5,43 +5,48 @@ from __future__ import annotations
 from typing import Final
 
 import numpy as np
+from scipy import ndimage
 
 from roadsim.mapfile.city import City
 from roadsim.mapfile.grid import (
     ACROSS,
     BUILDINGS,
-    CROSSROADS,
     GRASS,
     HOUSES,
-    ISLAND,
     SHOPS,
     STATION,
     UPRIGHT,
     WATER,
-    Form,
 )
-from roadsim.mapfile.joining import neighbors
+from roadsim.mapfile.osm.corridor import Cells
 from roadsim.mapfile.streets import Flags, Grid
 
-_FEWEST_BUILDINGS: Final = 0.05  # for each tile of road. With fewer, nobody has mapped them
+_UNMAPPED_TILES: Final = 8  # from a residential street to the nearest building
+_FEWEST_BUILDINGS: Final = 6  # for trips
 _ONE_STATION_TILES: Final = 6  # a station's outline and its point are often both mapped
 
 
-def line_streets(tiles: Grid, roads: City) -> int:
-    """With houses and a few shops, if there are hardly any buildings. Returns how many."""
-    if np.isin(tiles, BUILDINGS).sum() >= max(2, _FEWEST_BUILDINGS * np.count_nonzero(roads.arms)):
-        return 0
-    plots = np.flatnonzero(_beside_straights(roads) & (tiles == GRASS))
-    plots = np.random.default_rng(1).permutation(plots)[: 1 + 2 * len(plots) // 3]
+def line_streets(tiles: Grid, roads: City, residential: list[Cells]) -> int:
+    """With houses and a few shops, where nobody has mapped buildings. Returns how many."""
+    is_built = np.isin(tiles, BUILDINGS)
+    is_bare = np.zeros_like(is_built)
+    for cells in residential:
+        is_bare.flat[cells] = True
+    is_bare &= ~ndimage.maximum_filter(is_built, 2 * _UNMAPPED_TILES + 1)
+    if is_bare.sum() + is_built.sum() < _FEWEST_BUILDINGS:
+        is_bare = roads.arms > 0
+    plots = np.flatnonzero(_beside(is_bare) & (tiles == GRASS))
+    plots = np.random.default_rng(1).permutation(plots)[: len(plots) // 2]
     tiles.flat[plots] = HOUSES
-    tiles.flat[plots[::6]] = SHOPS
+    tiles.flat[plots[::12]] = SHOPS
     return len(plots)
 
 
 def place_stations(tiles: Grid, roads: City, real: list[complex]) -> int:
     """Each at the nearest street, or one in the middle of town. Returns how many are real."""
-    is_plot = (tiles == GRASS) | ((tiles > CROSSROADS) & ~np.isin(tiles, (WATER, ISLAND)))
-    y, x = np.nonzero(_beside_straights(roads) & is_plot)
+    is_straight = np.isin(roads.courses, (ACROSS, UPRIGHT))
+    is_plot = (roads.tiles == GRASS) & _beside(is_straight if is_straight.any() else roads.arms > 0)
+    y, x = np.nonzero(is_plot & (tiles != WATER))
     plots = x + 0.5 + 1j * (y + 0.5)
     stations: list[complex] = []
     for point in real:
@@ -53,8 +58,5 @@ def place_stations(tiles: Grid, roads: City, real: list[complex]) -> int:
     return len(stations)
 
 
-def _beside_straights(roads: City) -> Flags:
-    is_straight = np.isin(roads.courses, (ACROSS, UPRIGHT)) & (roads.forms != Form.FLYOVER)
-    if not is_straight.any():
-        is_straight = roads.arms > 0
-    return np.asarray(sum(neighbors(is_straight.astype(np.uint8), way) for way in range(4)) > 0)
+def _beside(chosen: Flags) -> Flags:
+    return np.asarray(ndimage.binary_dilation(chosen))

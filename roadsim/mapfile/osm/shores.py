@@ -1,4 +1,4 @@
-"""Water of which the data has only a shore: the sea, and lakes and rivers that run past its edge."""
+"""Water of which the data has only a shore: the sea, and lakes that run past its edge."""
 
 from __future__ import annotations
 

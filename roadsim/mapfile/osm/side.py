@@ -38,7 +38,7 @@ def _clockwise_turning(graph: Graph) -> float:
 
 
 def _oncoming_on_the_right(graph: Graph) -> int:
-    """Tiles of dual carriageway whose other half is on the right, less those with it on the left."""
+    """Tiles of dual carriageway with the other half on their right, less those on their left."""
     points, headings, names = [], [], []
     for edge in graph.edges:
         if edge.is_one_way and not edge.road.is_roundabout and edge.length > 0:

@@ -76,6 +76,7 @@ def summary_of(
     arrows = (city.forms >= Form.ARROW_EAST) & (city.forms <= Form.ARROW_NORTH)
     diagonals = np.count_nonzero(city.forms == Form.DIAGONAL)
     street_tiles = np.count_nonzero(city.arms) - diagonals * (1 - math.sqrt(0.5))
+    buildings = int(np.isin(city.tiles, BUILDINGS).sum())
     kept = {
         "street name": len({street.name for street in settings.streets} - {""}),
         "one-way street": arrows.sum(),
@@ -83,13 +84,13 @@ def summary_of(
         "flyover": (city.forms == Form.FLYOVER).sum(),
         "traffic light": controls[Control.LIGHTS],
         "all-way stop": controls[Control.STOP],
-        "building tile": np.isin(city.tiles, BUILDINGS).sum() * (not invented_buildings),
+        "building tile": max(buildings - invented_buildings - (not real_stations), 0),
         "police station": real_stations,
     }
     added = {
         "joining street": mends.links,
         "return lane": mends.two_way,
-        "building": invented_buildings,
+        "building tile": invented_buildings,
         "police station": not real_stations,
     }
     left_out = Counter(meaning_of(way.tags, _LEFT_OUT) for way in extract.ways)

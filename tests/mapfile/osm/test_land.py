@@ -99,6 +99,17 @@ def test_bare_streets_get_homes_and_a_station_and_a_shift_runs_on_them(tmp_path)
     assert world.report.score > 0
 
 
+def test_only_residential_streets_without_buildings_get_invented_ones(tmp_path):
+    sketch = Sketch()
+    sketch.street(0, 200, 600)
+    sketch.street(200, 200 + 400j, highway="secondary")
+    for x in range(10, 200, 20):
+        sketch.way(*rectangle(x + 20j, 12), building="office")
+    town = sketch.town(tmp_path)
+    (east, y), rows = town.tile(280), town.city.rows
+    assert sum(row[east:].count("1") for row in rows[y - 1 : y + 2]) == town.count("1") > 15
+
+
 def test_a_town_with_one_bridge_gets_fewer_trips(tmp_path):
     def trips(bridges):
         sketch = Sketch().grid(3)
