@@ -4,6 +4,7 @@ import cmath
 import json
 import math
 import os
+import re
 import subprocess
 import sys
 import tempfile
@@ -86,18 +87,21 @@ def write_pbf(path, sketch, far_buildings):
 
 
 def measure(title, data, *flags):
+    """The whole command. A child's own count of its memory would start from this process's."""
     command = [sys.executable, "-m", "roadsim", "import", data, "-o", data.with_suffix(".map")]
-    began = time.perf_counter()
+    began, peak_kb = time.perf_counter(), 0
     with subprocess.Popen([*command, "--json", "--force", *flags], stdout=subprocess.PIPE) as child:
-        report = json.load(child.stdout)
-    print(
-        f"| {title} | {os.path.getsize(data) / 1e6:.1f} MB | {report['street_km']:.0f} km"
-        f" | {time.perf_counter() - began:.1f} s |"
-    )
+        while child.poll() is None:
+            status = Path(f"/proc/{child.pid}/status").read_text()
+            peak_kb = max([peak_kb, *map(int, re.findall(r"VmHWM:\s*(\d+)", status))])
+            time.sleep(0.05)
+        street_km = json.load(child.stdout)["street_km"]
+    wall_s = time.perf_counter() - began
+    print(f"| {title} | {street_km:.0f} km | {wall_s:.1f} s | {peak_kb / 1024:.0f} MB |")
 
 
 def main():
-    print("| Import | File | Streets | Time |")
+    print("| Import | Streets | Time | Peak memory |")
     with tempfile.TemporaryDirectory() as scratch:
         town, region = Path(scratch, "town.osm.pbf"), Path(scratch, "region.osm.pbf")
         write_pbf(town, dense_town(), 0)

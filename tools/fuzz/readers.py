@@ -14,6 +14,7 @@ from roadsim.games.mazes import pen
 from roadsim.games.mazes.prize_file import read_prize_maze
 from roadsim.games.mazes.rooms_file import read_building
 from roadsim.games.scores import read_scores
+from roadsim.mapfile.osm.extract import read_extract
 from roadsim.mapfile.problems import MapError
 from roadsim.mapfile.reader import parse_city, read_map
 from roadsim.mapfile.respell import Spelling, respelled
@@ -23,6 +24,7 @@ from roadsim.runtime.plan import read_plan
 from tests.art import test_palette, test_pcx
 from tests.mapfile import test_reader
 from tests.mapfile.drawings import EVERY_STREET
+from tests.mapfile.osm.sketch import Sketch, rectangle
 
 FIXTURES = Path(__file__).parents[2] / "tests" / "runtime" / "fixtures"
 SETTINGS = b"name: A\ncars: 9\nspeed limit: 30 mph\nreckless: 5%\npalette: a.pal\nlights: on\n"
@@ -66,6 +68,13 @@ def read_and_rewrite_map(path):
         respelled(reading, Spelling.CP437)
 
 
+def osm_samples():
+    sketch = Sketch()
+    sketch.street(0, 100, name="Mill Lane")
+    sketch.multipolygon([sketch.way(*rectangle(50j, 30))], natural="water")
+    return [sketch.xml().encode(), sketch.xml(sign=-1, nodes_first=False).encode()]
+
+
 def palette_samples():
     return [*test_palette.FILES.values(), bytes(range(64)) * 12, *pcx_samples()[:1]]
 
@@ -97,6 +106,7 @@ def resume_save(path):
 
 READERS = {
     "map": Reader(read_and_rewrite_map, map_samples),
+    "osm": Reader(lambda path: read_extract(path, None, lambda doing: None), osm_samples),
     "palette": Reader(read_palette, palette_samples),
     "pcx": Reader(lambda path: read_pcx(path).rgb, pcx_samples),
     "tile-list": Reader(read_tile_list, files(assets.TILES, "map.lst")),

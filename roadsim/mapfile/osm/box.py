@@ -61,7 +61,7 @@ class Box(NamedTuple):
     @property
     def corners(self) -> Points:
         west, south, east, north = self
-        return np.array([west, east, east, west]) + 1j * np.array([south, south, north, north])
+        return np.array(list(map(complex, (west, east, east, west), (south, south, north, north))))
 
     @property
     def longitude_m(self) -> float:

@@ -100,7 +100,7 @@ class Ways:
 
 
 def steps_on(width: int) -> Cells:
-    return np.array(STEP_X) + width * np.array(STEP_Y)
+    return np.array([x + width * y for x, y in zip(STEP_X, STEP_Y, strict=True)])
 
 
 @kernel

@@ -118,9 +118,8 @@ class Laying:
         """By site and fit. A node that stands already stays, and its laid edges keep their arms."""
         sites = self._sites[node]
         if node not in self._site:
-            return (sites.costs + self._tolls(sites.footprints).sum(axis=1))[
-                :, None
-            ] + sites.fit_costs
+            site_costs = sites.costs + self._tolls(sites.footprints).sum(axis=1)
+            return np.asarray(site_costs[:, None] + sites.fit_costs)
         costs = np.full((len(sites.cells), len(sites.fits)), np.inf)
         costs[self._site[node]] = sites.fit_costs
         for edge in sites.edges:

@@ -145,7 +145,7 @@ def _buy(arcs: _Arcs, count: int, hub: int, inward: bool) -> list[tuple[int, int
     """The arcs that give every node a way to the hub, or from it. They are free from then on."""
     pairs, costs = np.array(list(arcs)), np.array([arc.cost for arc in arcs.values()])
     matrix = csr_array((costs, tuple(pairs.T[::-1] if inward else pairs.T)), (count, count))
-    bought = []
+    bought: list[tuple[int, int]] = []
     while True:
         totals, onward = dijkstra(matrix, indices=hub, return_predecessors=True)
         # The worst off goes first, since its way serves the others along it.

@@ -92,7 +92,5 @@ def _best_turn(steps: Points) -> float:
     apart = (turns[:, None] - turns + quarter / 2) % quarter - quarter / 2
     along_grid = np.exp(-((apart / _SPREAD) ** 2)) @ shares
     best = int(along_grid.argmax())
-    is_near = abs(turns[best]) < _SPREAD
-    return float(turns[best]) * (
-        is_near or along_grid[best] > along_grid[_STEPS // 2] + _WORTH_TURNING
-    )
+    gain = along_grid[best] - along_grid[_STEPS // 2]
+    return float(turns[best]) if abs(turns[best]) < _SPREAD or gain > _WORTH_TURNING else 0.0

@@ -31,7 +31,7 @@ class Sites:
         tiles = tiles[abs(tiles - middle) <= _RADIUS_TILES]
         is_end = len(self.edges) <= 2
         self.cells: Cells = (tiles.imag * width + tiles.real).astype(np.intp)
-        self.costs: Costs = (_MOVING_AN_END if is_end else _MOVING) * abs(tiles - middle) ** 2
+        self.costs = (_MOVING_AN_END if is_end else _MOVING) * abs(tiles - middle) ** 2
         span = np.arange(-self.reach, self.reach + 1)
         self.footprints: Cells = self.cells[:, None] + (span[:, None] * width + span).ravel()
 
