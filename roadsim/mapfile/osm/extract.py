@@ -24,7 +24,7 @@ from roadsim.mapfile.osm import FORMATS, Progress
 from roadsim.mapfile.osm.box import Box, Points
 from roadsim.mapfile.osm.roads import Tags, is_street
 
-MAX_WHOLE_BYTES: Final = 500_000_000
+MAX_WHOLE_BYTES: Final = 500_000_000  # of XML, and a tenth of that if it is packed
 MAX_CROPPED_BYTES: Final = 5_000_000_000
 MAX_POINTS: Final = 5_000_000  # that are kept
 MISSING: Final = complex("nan+nanj")
@@ -77,15 +77,15 @@ def read_extract(path: Path, box: Box | None, progress: Progress) -> Extract:
             areas = source.areas(ways)
         except (RuntimeError, ValueError, osmium.InvalidLocationError) as error:
             raise _unreadable(path, str(error)) from None
-    streets = [part for way in ways.values() if is_street(way.tags) for part in _cut(way, box)]
+        finally:
+            del locations  # Windows cannot delete a file that is still open
+    streets = _streets_among(ways, box)
     if not streets:
         advice = f"in the box {box}. Check that it is west, south, east, north, and in the data."
         raise RoadsimError(
             f"there are no streets for cars {advice if box else 'here. Export another area.'}", path
         )
-    box = box or Box.of(np.concatenate([street.points for street in streets]))
-    if box.is_too_large:
-        raise _too_large(path, f"its streets cover {box.against_limit}", box)
+    box = box or _require_town_size(path, streets)
     others = [way for way in ways.values() if way.tags and not is_street(way.tags)]
     return Extract(box, streets, others, spots, areas)
 
@@ -103,10 +103,12 @@ class _Source:
         ]
 
     def ways(self, locations: osmium.NodeLocationsForWays, progress: Progress) -> dict[int, Way]:
-        ways = {}
+        ways: dict[int, Way] = {}
         for count, way in enumerate(self._objects(WAY, locations)):
             if count % _WAYS_A_REPORT == 0:
                 progress(f"Reading ways: {count:,}")
+                if not self._near and (streets := _streets_among(ways, None)):
+                    _require_town_size(self._path, streets)
             if not len(way.nodes) or self._is_far_building(way):
                 continue
             nodes = list(way.nodes)
@@ -125,9 +127,8 @@ class _Source:
         return areas
 
     def _objects(self, kind: Any, *filters: Any) -> Iterator[Any]:
-        name = self._path.name.lower()
-        form = next((form for ending, form in FORMATS.items() if name.endswith(ending)), "osm")
-        objects = osmium.FileProcessor(osmium.io.File(os.path.abspath(self._path), form), kind)
+        file = osmium.io.File(os.path.abspath(self._path), _format_of(self._path))
+        objects = osmium.FileProcessor(file, kind)
         for each in filters:
             objects.with_filter(each)
         return iter(objects)
@@ -160,6 +161,10 @@ def _point(location: Any) -> complex:
     return complex(location.lon, location.lat) if location.valid() else MISSING
 
 
+def _streets_among(ways: dict[int, Way], box: Box | None) -> list[Way]:
+    return [part for way in ways.values() if is_street(way.tags) for part in _cut(way, box)]
+
+
 def _cut(way: Way, box: Box | None) -> Iterator[Way]:
     """The parts that are in the file and the box. Where one leaves the box it ends at node 0."""
     points = way.points.tolist()
@@ -187,8 +192,22 @@ def _require_size(path: Path, box: Box | None) -> None:
     if box and size_bytes > MAX_CROPPED_BYTES:
         limit = f"the limit is {MAX_CROPPED_BYTES:,} bytes"
         raise RoadsimError(f"too large to crop: {limit}. Use the extract of a region.", path)
-    if not box and size_bytes > MAX_WHOLE_BYTES:
-        raise _too_large(path, f"the limit is {MAX_WHOLE_BYTES:,} bytes")
+    most_bytes = MAX_WHOLE_BYTES // (1 if _format_of(path) == "osm" else 10)
+    if not box and size_bytes > most_bytes:
+        raise _too_large(path, f"the limit is {most_bytes:,} bytes")
+
+
+def _require_town_size(path: Path, streets: list[Way]) -> Box:
+    box = Box.of(np.concatenate([street.points for street in streets]))
+    if box.is_too_large:
+        raise _too_large(path, f"its streets cover at least {box.against_limit}", box)
+    return box
+
+
+def _format_of(path: Path) -> str:
+    """The website's export has no ending, and is XML."""
+    name = path.name.lower()
+    return next((form for ending, form in FORMATS.items() if name.endswith(ending)), "osm")
 
 
 def _too_large(path: Path, limit: str, whole: Box | None = None) -> RoadsimError:
