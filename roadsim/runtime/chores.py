@@ -30,10 +30,10 @@ class _Chore(NamedTuple):
 class Chores:
     """Done in turn on one thread, so a save is written before a later load reads it."""
 
-    def __init__(self, modules: Sequence[str] = ()) -> None:
+    def __init__(self, modules: Sequence[str] = (), niceness: int = _NICENESS) -> None:
         self._waiting: queue.SimpleQueue[_Chore | None] = queue.SimpleQueue()
         self._uncollected: deque[_Chore] = deque()
-        self._worker = Worker(_NICENESS, modules)
+        self._worker = Worker(niceness, modules)
         self._is_closed = False
         threading.Thread(target=self._run, name="chores", daemon=True).start()
 

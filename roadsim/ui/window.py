@@ -65,8 +65,8 @@ class Window(platforms.MendedWindow):
         self.screens: list[Screen] = []
         self.keys = Keyboard()
         self.chores = Chores([preparing.__name__])
-        # Trials take seconds, and must not hold up the other chores.
-        self.trials = Chores(["roadsim.experiments.trial", "scipy.special"])
+        # Trials take seconds. They must not hold up the other chores, and the player awaits them.
+        self.trials = Chores(["roadsim.experiments.trial", "scipy.special"], niceness=1)
         self.pointer: Point | None = None
         self.time_s = 0.0
         self.stopwatch: Callable[[], float] = time.perf_counter  # for timing work, not frames
@@ -282,6 +282,7 @@ class Window(platforms.MendedWindow):
 
     def on_mouse_drag(self, x: int, y: int, dx: int, dy: int, buttons: int, modifiers: int) -> None:
         before, point = self.pointer, self._point_at(x, y)
+        self.keys.modifiers = modifiers
         if self._pressed is None:
             return
         (button, holder), before = self._pressed, before or point
@@ -293,6 +294,7 @@ class Window(platforms.MendedWindow):
 
     def on_mouse_release(self, x: int, y: int, button: int, modifiers: int) -> None:
         point, pressed, self._pressed = self._point_at(x, y), self._pressed, None
+        self.keys.modifiers = modifiers
         if pressed and isinstance(pressed[1], Screen):
             with self.reporting():
                 pressed[1].on_release(*point, pressed[0], modifiers)

@@ -58,7 +58,7 @@ def draw_graph(canvas: Canvas, rect: Rect, sight: Sight, history: History) -> No
 
 def _draw_series(canvas: Canvas, row: Rect, each: _Series, xs: list[float], values: Floats) -> None:
     """From 0 up, so that a small change looks small."""
-    label, plot = row.cut_top(_LABEL_H)
+    label, plot = row.cut_top(_LABEL_H, gap=3)
     now = "–" if np.isnan(values[-1]) else each.words(values[-1])
     canvas.text(each.label, label.x, label.center[1], theme.SMALL, theme.MUTED)
     canvas.text(now, label.right, label.center[1], theme.BOLD.sized(13), each.color, "right")

@@ -167,13 +167,13 @@ class CityScreen(Screen):
         sight, view = self.sight, self.camera.visible_m
         self.navigator.update(dt_s, sight, is_top)
         self.hud.overlays.update(sight)
+        self.workshop.update(sight, self._pointer_on_map)
         if not self._has_begun:
             if is_top and view == self.camera.visible_m and not window.dragging:
                 runner.wait(_IDLE_S)
             return
         self._reloading.update(dt_s, sight.frame.city, self._bulletin.span.is_past)
         self._show_any_edit()
-        self.workshop.update(self.sight, self._pointer_on_map)
         self._watch()
         if not self.desk.paused and not self._rewinder.is_seeking:
             runner.advance(dt_s, self.desk.speed)

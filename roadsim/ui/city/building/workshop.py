@@ -104,6 +104,8 @@ class Workshop:
                 self._edit(Draft.undo)
             case Verb.REDO:
                 self._edit(Draft.redo)
+            case Verb.SAVE_MAP if self.solving:
+                raise RoadsimError("A puzzle keeps its stars, and not its streets.")
             case Verb.SAVE_MAP:
                 if (draft := sight.bulletin.draft) and draft.saved.source and not draft.is_unsaved:
                     raise RoadsimError("The map has no changes to save.")
