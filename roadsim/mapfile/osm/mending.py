@@ -1,0 +1,178 @@
+"""Makes every street reachable from every other, where the edge of the data cut the way round."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from typing import Final, NamedTuple
+
+import numpy as np
+import shapely
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+from scipy.sparse.csgraph import connected_components, dijkstra
+from scipy.spatial import KDTree
+
+from roadsim.mapfile.osm.graph import Edge, Graph, Node
+from roadsim.mapfile.osm.roads import RANKS, Road
+from roadsim.mapfile.osm.shapes import line_of
+
+_FREE: Final = 1e-6  # the cost of a street that is there already
+_LINK_TILES: Final = (4.0, 40.0)  # a new link may always be this long, and never longer than this
+_CROSSING: Final = 20.0  # the cost of a flyover that is not really there, in tiles
+_LINK_SHARE: Final = 0.2  # of the roads that it saves
+
+
+class Mends(NamedTuple):
+    links: int
+    two_way: int  # streets that were one-way
+    dropped_tiles: float
+
+
+class _Arc(NamedTuple):
+    """A way from one node to another that there is, or could be."""
+
+    cost: float
+    edge: Edge | None  # None for a new link
+
+
+_Arcs = dict[tuple[int, int], _Arc]  # by the numbers of its nodes
+
+
+def mend(graph: Graph) -> Mends:
+    """Add the cheapest links, and open the cheapest one-way streets. Drop what none can save."""
+    _add_landings(graph)
+    nodes = graph.nodes
+    number = {node: at for at, node in enumerate(nodes)}
+    arcs = _street_arcs(graph, number)
+    _offer_links(arcs, graph, number)
+    hub = _hub(graph, number, arcs)
+    bought = [pair for inward in (True, False) for pair in _buy(arcs, len(nodes), hub, inward)]
+
+    opened = dict.fromkeys(edge for pair in bought if (edge := arcs[pair].edge))
+    for edge in opened:
+        graph.make_two_way(edge)
+    links = [pair for pair in bought if not arcs[pair].edge]
+    links = [(start, end) for start, end in links if start < end or (end, start) not in links]
+    for start, end in links:
+        is_one_way = (end, start) not in bought
+        graph.add(nodes[start], nodes[end], np.zeros(0, complex), Road(), is_one_way)
+
+    parts = _parts(arcs, len(nodes), "strong")
+    lost = [
+        e for e in graph.edges if {parts[number[e.start]], parts[number[e.end]]} != {parts[hub]}
+    ]
+    for edge in lost:
+        graph.remove(edge)
+    return Mends(len(links), len(opened), sum(edge.length for edge in lost))
+
+
+def _add_landings(graph: Graph) -> None:
+    """A node on the town's nearest street for each end of an island, so that a link has a place."""
+    number = {node: at for at, node in enumerate(graph.nodes)}
+    pieces = _parts(_street_arcs(graph, number), len(number), "weak")
+    is_town = pieces == _lengths(graph, number, pieces).argmax()
+    town = [edge for edge in graph.edges if is_town[number[edge.start]]]
+    streets = shapely.STRtree([line_of(edge.line) for edge in town])
+    cuts: defaultdict[Edge, list[tuple[float, Node]]] = defaultdict(list)
+    for node, at in number.items():
+        if not is_town[at] and len(node.edges) == 1:
+            nearest = streets.nearest(end := shapely.Point(node.point.real, node.point.imag))
+            edge, along = town[nearest], streets.geometries[nearest].project(end)
+            if 2 < along < edge.length - 2:
+                cuts[edge].append((along, Node(edge.point_at(along))))
+    for edge, places in cuts.items():
+        graph.split(edge, places)
+
+
+def _street_arcs(graph: Graph, number: dict[Node, int]) -> _Arcs:
+    arcs: _Arcs = {}
+    for edge in graph.edges:
+        start, end = number[edge.start], number[edge.end]
+        # Traffic both ways on a motorway is the last resort.
+        opening = 2 + edge.length * (6 if edge.road.rank >= RANKS["motorway_link"] else 2)
+        _offer(arcs, start, end, _Arc(_FREE, edge))
+        _offer(arcs, end, start, _Arc(opening if edge.is_one_way else _FREE, edge))
+    return arcs
+
+
+def _offer(arcs: _Arcs, start: int, end: int, arc: _Arc) -> None:
+    arcs[start, end] = min(arcs.get((start, end), arc), arc, key=lambda each: each.cost)
+
+
+def _offer_links(arcs: _Arcs, graph: Graph, number: dict[Node, int]) -> None:
+    nodes, pieces = list(number), _parts(arcs, len(number), "weak")
+    lengths = _lengths(graph, number, pieces)
+    tree = KDTree([(node.point.real, node.point.imag) for node in nodes])
+    streets = shapely.STRtree([line_of(edge.line) for edge in graph.edges])
+    for start, node in enumerate(nodes):
+        is_island = pieces[start] != lengths.argmax()
+        if not (is_island or _is_loose_end(node)):
+            continue
+        saved = lengths[pieces[start]] if is_island else node.edges[0].length
+        for end in tree.query_ball_point(
+            tree.data[start], np.clip(_LINK_SHARE * saved, *_LINK_TILES)
+        ):
+            other = nodes[end]
+            # Two loose ends were most likely joined just beyond the edge.
+            is_pair = _is_loose_end(node) and _is_loose_end(other) and other is not node
+            is_alike = _is_motorway(node) == _is_motorway(other)
+            if is_alike and (is_pair or pieces[end] != pieces[start]):
+                link = line_of(np.array([node.point, other.point]))
+                crossed = len(streets.query(link, "crosses"))
+                cost = 1 + link.length * (0.7 if is_pair else 2) + _CROSSING * crossed
+                _offer(arcs, start, end, _Arc(cost, None))
+                _offer(arcs, end, start, _Arc(cost, None))
+
+
+def _is_loose_end(node: Node) -> bool:
+    """Whether one-way streets only lead there, or only away."""
+    edges = node.edges
+    return not (any(e.enters(node) for e in edges) and any(e.leaves(node) for e in edges))
+
+
+def _is_motorway(node: Node) -> bool:
+    return all(edge.road.rank >= RANKS["motorway_link"] for edge in node.edges)
+
+
+def _hub(graph: Graph, number: dict[Node, int], arcs: _Arcs) -> int:
+    """A node in the largest part that needs no mending, of the largest piece."""
+    pieces, parts = (_parts(arcs, len(number), kind) for kind in ("weak", "strong"))
+    is_in_largest = pieces == _lengths(graph, number, pieces).argmax()
+    return int(((1 + _lengths(graph, number, parts)[parts]) * is_in_largest).argmax())
+
+
+def _buy(arcs: _Arcs, count: int, hub: int, inward: bool) -> list[tuple[int, int]]:
+    """The arcs that give every node a way to the hub, or from it. They are free from then on."""
+    pairs, costs = np.array(list(arcs)), np.array([arc.cost for arc in arcs.values()])
+    matrix = csr_array((costs, tuple(pairs.T[::-1] if inward else pairs.T)), (count, count))
+    bought: list[tuple[int, int]] = []
+    while True:
+        totals, onward = dijkstra(matrix, indices=hub, return_predecessors=True)
+        # The worst off goes first, since its way serves the others along it.
+        node = int(np.where(np.isfinite(totals), totals, 0).argmax())
+        if totals[node] < 1:
+            return bought
+        while node != hub:
+            nearer = int(onward[node])
+            pair = (node, nearer) if inward else (nearer, node)
+            if arcs[pair].cost > _FREE:
+                bought.append(pair)
+                arcs[pair], matrix[nearer, node] = arcs[pair]._replace(cost=_FREE), _FREE
+            node = nearer
+
+
+def _parts(arcs: _Arcs, count: int, kind: str) -> NDArray[np.int32]:
+    starts, ends = np.array([pair for pair, arc in arcs.items() if arc.cost == _FREE]).T
+    matrix = csr_array((np.ones(len(starts)), (starts, ends)), (count, count))
+    return np.asarray(connected_components(matrix, connection=kind)[1])
+
+
+def _lengths(
+    graph: Graph, number: dict[Node, int], parts: NDArray[np.int32]
+) -> NDArray[np.float64]:
+    """Of the streets within each part."""
+    lengths = np.zeros(parts.max() + 1)
+    for edge in graph.edges:
+        if (part := parts[number[edge.start]]) == parts[number[edge.end]]:
+            lengths[part] += edge.length
+    return lengths

@@ -1,0 +1,62 @@
+"""What a town needs in order to run, where the data lacks it: homes, work and a police station."""
+
+from __future__ import annotations
+
+from typing import Final
+
+import numpy as np
+from scipy import ndimage
+
+from roadsim.mapfile.city import City
+from roadsim.mapfile.grid import (
+    ACROSS,
+    BUILDINGS,
+    GRASS,
+    HOUSES,
+    SHOPS,
+    STATION,
+    UPRIGHT,
+    WATER,
+)
+from roadsim.mapfile.osm.corridor import Cells
+from roadsim.mapfile.streets import Flags, Grid
+
+_UNMAPPED_TILES: Final = 8  # from a residential street to the nearest building
+_FEWEST_BUILDINGS: Final = 6  # for trips
+_ONE_STATION_TILES: Final = 6  # a station's outline and its point are often both mapped
+
+
+def line_streets(tiles: Grid, roads: City, residential: list[Cells]) -> int:
+    """With houses and a few shops, where nobody has mapped buildings. Returns how many."""
+    is_built = np.isin(tiles, BUILDINGS)
+    is_bare = np.zeros_like(is_built)
+    for cells in residential:
+        is_bare.flat[cells] = True
+    is_bare &= ~ndimage.maximum_filter(is_built, 2 * _UNMAPPED_TILES + 1)
+    if is_bare.sum() + is_built.sum() < _FEWEST_BUILDINGS:
+        is_bare = roads.arms > 0
+    plots = np.flatnonzero(_beside(is_bare) & (tiles == GRASS))
+    plots = np.random.default_rng(1).permutation(plots)[: len(plots) // 2]
+    tiles.flat[plots] = HOUSES
+    tiles.flat[plots[::12]] = SHOPS
+    return len(plots)
+
+
+def place_stations(tiles: Grid, roads: City, real: list[complex]) -> int:
+    """Each at the nearest street, or one in the middle of town. Returns how many are real."""
+    is_straight = np.isin(roads.courses, (ACROSS, UPRIGHT))
+    is_plot = (roads.tiles == GRASS) & _beside(is_straight if is_straight.any() else roads.arms > 0)
+    y, x = np.nonzero(is_plot & (tiles != WATER))
+    plots = x + 0.5 + 1j * (y + 0.5)
+    stations: list[complex] = []
+    for point in real:
+        if all(abs(point - other) > _ONE_STATION_TILES for other in stations):
+            stations.append(point)
+    for point in (stations or [plots.mean()]) if len(plots) else ():
+        nearest = abs(plots - point).argmin()
+        tiles[y[nearest], x[nearest]] = STATION
+    return len(stations)
+
+
+def _beside(chosen: Flags) -> Flags:
+    return np.asarray(ndimage.binary_dilation(chosen))
