@@ -22,7 +22,7 @@ from roadsim.errors import RoadsimError
 from roadsim.files import reading
 from roadsim.mapfile.osm import FORMATS, Progress
 from roadsim.mapfile.osm.box import Box, Points
-from roadsim.mapfile.osm.roads import Tags, is_street
+from roadsim.mapfile.osm.roads import Tags, is_street, sense_of
 
 MAX_WHOLE_BYTES: Final = 500_000_000  # of XML, and a tenth of that if it is packed
 MAX_CROPPED_BYTES: Final = 5_000_000_000
@@ -173,7 +173,9 @@ def _cut(way: Way, box: Box | None) -> Iterator[Way]:
         return box.holds(points[at]) if box else not cmath.isnan(points[at])
 
     def way_out(last: int, beyond: int) -> list[tuple[int, complex]]:
-        if box and 0 <= beyond < len(points) and not cmath.isnan(points[beyond]):
+        # A one-way street stops at its last node, since a stub of it would only need mending.
+        is_wanted = 0 <= beyond < len(points) and not sense_of(way.tags)
+        if box and is_wanted and not cmath.isnan(points[beyond]):
             return [(0, box.way_out(points[last], points[beyond]))]
         return []
 
