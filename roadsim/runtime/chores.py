@@ -66,8 +66,8 @@ class Chores:
     def is_settled(self) -> bool:
         return not self._uncollected
 
-    def wait(self) -> None:
-        futures.wait([chore.outcome for chore in self._uncollected])
+    def wait(self, timeout_s: float | None = None) -> None:
+        futures.wait([chore.outcome for chore in self._uncollected], timeout_s)
 
     def close(self) -> None:
         """Wait for the lasting jobs, and drop the rest."""

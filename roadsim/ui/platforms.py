@@ -37,7 +37,7 @@ def _by_place(symbol: int | None, us: str | None) -> int | None:
 
 
 class MendedWindow(arcade.Window):
-    """pyglet's keys on X11, mended from within: its public events leave out a key's place."""
+    """pyglet's keys and file drops, mended from within where nothing public reaches them."""
 
     def __init__(self, *arguments: Any, **options: Any) -> None:
         self._names_down: dict[int, int | None] = {}  # by keycode
@@ -61,6 +61,19 @@ class MendedWindow(arcade.Window):
         if event.type == _X11_KEY_PRESS:
             return text, self._names_down.setdefault(keycode, symbol)
         return text, self._names_down.pop(keycode, symbol)
+
+    def _create(self) -> None:
+        self._file_drops = True  # which arcade does not pass on
+        super()._create()
+
+    def _event_drag_enter(self, event: Any) -> None:
+        # pyglet's own fails on X11 if the source offers three types or fewer. One that has no
+        # files to give declines at the drop.
+        self._xdnd_source, self._xdnd_version = (
+            event.xclient.data.l[0],
+            event.xclient.data.l[1] >> 24,
+        )
+        self._xdnd_format = self._xdnd_atoms["text/uri-list"]
 
     def _recreate(self, changes: Sequence[str]) -> None:
         self._x_ic = None  # or accents would be composed for the window that fullscreen replaces

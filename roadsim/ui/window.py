@@ -110,7 +110,7 @@ class Window(platforms.MendedWindow):
         self.notices.add(text, color, topic or text, self.time_s)
 
     def play(self, source: Plan | Path) -> None:
-        """Show a game as soon as it is ready. A path names a map, a save or a recording."""
+        """Show a game as soon as it is ready. A path names any file that can be played."""
 
         def load() -> None:
             if isinstance(self.top, Loading):
@@ -308,6 +308,10 @@ class Window(platforms.MendedWindow):
         self._wheeled_s = self.time_s
         with self.reporting():
             self.top.on_scroll(*point, notches)
+
+    def on_file_drop(self, x: int, y: int, paths: list[str]) -> None:
+        if paths:
+            self.play(Path(paths[0]))
 
     def on_mouse_leave(self, x: int, y: int) -> None:
         if self._pressed is None:

@@ -31,6 +31,7 @@ from roadsim.ui.city.side_panel import SidePanel
 from roadsim.ui.city.sight import Sight
 from roadsim.ui.city.specks import Specks
 from roadsim.ui.city.street_names import draw_street_names
+from roadsim.ui.kit import theme
 from roadsim.ui.kit.camera import Camera
 from roadsim.ui.kit.canvas import Canvas
 from roadsim.ui.kit.geometry import Rect
@@ -40,6 +41,7 @@ _MOST_SPRITE_CARS: Final = 4000
 _MARGIN: Final = 10
 _FOOT_H: Final = 24  # for the tile under the pointer, and the toolbar's tips
 _MOST_BAR_W: Final = 720
+_CREDIT_H: Final = 16
 _WARNING_S: Final = 8.0
 
 
@@ -132,6 +134,8 @@ class Hud:
         camera.viewport = canvas.rect
         self._view.draw_with_surroundings(canvas, camera)
         self._draw_traffic(canvas, sight, camera)
+        if sight.city.settings.credit:
+            _draw_credit(canvas, canvas.rect, sight.city.settings.credit)
 
     def _draw_traffic(self, canvas: Canvas, sight: Sight, camera: Camera) -> None:
         frame, city = sight.frame, camera.city_rect
@@ -148,6 +152,9 @@ class Hud:
 
     def _draw_bars(self, canvas: Canvas, sight: Sight, room: Rect) -> Rect:
         """Along the top and the bottom. Returns the room between."""
+        if sight.city.settings.credit:
+            _draw_credit(canvas, sight.camera.viewport, sight.city.settings.credit)
+            room = room.cut_bottom(_CREDIT_H - _MARGIN / 2)[1]
         if self._workshop.solving:
             rect, room = room.cut_top(solving.CARD_H, gap=8)
             rect = rect.centered(min(rect.w, _MOST_BAR_W), rect.h)
@@ -174,3 +181,10 @@ class Hud:
         if desk.inspected or desk.place or desk.overlay or is_building:
             return room.cut_left(inspector.WIDTH, _MARGIN)[1]
         return room.cut_left(call_list.WIDTH, _MARGIN)[1] if sight.bulletin.shift else room
+
+
+def _draw_credit(canvas: Canvas, view: Rect, credit: str) -> None:
+    font = theme.SMALL.sized(11)
+    rect = view.cut_bottom(_CREDIT_H)[0].cut_left(canvas.measure(credit, font) + 12)[0]
+    canvas.box(rect, theme.faded(theme.INK, 0.75))
+    canvas.text(credit, rect.x + 6, rect.center[1], font)
