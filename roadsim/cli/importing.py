@@ -69,9 +69,8 @@ def import_command(
         raise RoadsimError('say which town: give a FILE, --place "NAME" or --box W,S,E,N.')
     area = Box.parse(box) if box is not None else None
     name = place.split(",")[0].strip() if place else town_name(file) if file else ""
-    output = output or Path(re.sub(r"\W+", "-", name).strip("-").lower() or "town").with_suffix(
-        ".map"
-    )
+    stem = re.sub(r"\W+", "-", name).strip("-").lower() or "town"
+    output = output or Path(f"{stem}.map")
     if is_osm_data(output) or (file and os.path.realpath(file) == os.path.realpath(output)):
         raise RoadsimError("-o names the map to write, not the data. End it in .map.", output)
     require_free(output, force)

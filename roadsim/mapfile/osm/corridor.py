@@ -27,7 +27,7 @@ _FAST_MPS: Final = 70 / 3.6
 
 # Costs are in tiles of length.
 # For a tile that is one away from the real street, and less for a fast road, which must not weave.
-_STRAYING: Final = (0.28, 0.07)  # It grows as the square,
+_STRAYING: Final = (0.28, 0.07)  # It grows as the square
 _ASTRAY_TILES: Final = 1.7  # and steeply beyond this
 _SLANTING: Final = 0.45  # for a bend where the real street lies along the grid, so corners stay
 _EASE: Final = 0.9  # from a straight to a diagonal, or back

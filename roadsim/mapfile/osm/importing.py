@@ -19,7 +19,7 @@ from roadsim.mapfile.osm.extract import Extract, read_extract
 from roadsim.mapfile.osm.graph import Graph, graph_of
 from roadsim.mapfile.osm.land import land_of
 from roadsim.mapfile.osm.laying import Laying
-from roadsim.mapfile.osm.mending import Mends, mend
+from roadsim.mapfile.osm.mending import mend
 from roadsim.mapfile.osm.outlines import Outline, outlines_of
 from roadsim.mapfile.osm.planar import make_planar
 from roadsim.mapfile.osm.projection import Projection, projection_for
@@ -59,11 +59,15 @@ def import_town(
     progress("Joining streets")
     graph = graph_of(extract.streets, project)
     shown_left = keeps_left(extract, graph)
-    mends = _prepare(graph)
-    if sum(edge.length for edge in graph.edges) < _SHORTEST_TOWN_TILES:
-        raise RoadsimError(
-            "there is too little street here for a town. Take a larger area.", source
-        )
+    gather_roundabouts(graph)
+    graph.join_up(_ONE_WAY_SHARE)
+    drop_stubs(graph)
+    _require_town(graph, source)
+    mends = mend(graph)
+    simplify(graph)
+    _require_town(graph, source)
+    make_planar(graph)
+
     laying = Laying(graph, project.width, project.height)
     laying.lay_all(progress)
     left = bool(shown_left if keep_left is None else keep_left)
@@ -85,14 +89,10 @@ def import_town(
     return summary_of(city, extract, project, mends, stations, invented, is_side_known)
 
 
-def _prepare(graph: Graph) -> Mends:
-    gather_roundabouts(graph)
-    graph.join_up(_ONE_WAY_SHARE)
-    drop_stubs(graph)
-    mends = mend(graph) if graph else Mends(0, 0, 0.0)
-    simplify(graph)
-    make_planar(graph)
-    return mends
+def _require_town(graph: Graph, source: Path) -> None:
+    if sum(edge.length for edge in graph.edges) < _SHORTEST_TOWN_TILES:
+        message = "there is too little street here for a town. Take a larger area."
+        raise RoadsimError(message, source)
 
 
 def _built_up(roads: City, extract: Extract, outlines: list[Outline], project: Projection) -> Grid:

@@ -107,17 +107,15 @@ def _with_arrows(city: City, ways: Grid) -> City:
     )
     arrows = chosen[firsts + counts // 2]
 
-    def pointed(arrows: Cells) -> City:
+    # An arrow also binds the links between junctions in line with it, which may cut a way off.
+    while True:
         forms = city.forms.copy()
         forms[y[arrows], x[arrows]] = Form.ARROW_EAST + way[arrows]
-        return replace(city, forms=forms)
-
-    # An arrow also binds the links between junctions in line with it, which may cut a way off.
-    while (
-        is_blocking := _blocking(town := pointed(arrows), is_driven)[streets.street[runs[arrows]]]
-    ).any():
+        pointed = replace(city, forms=forms)
+        is_blocking = _blocking(pointed, is_driven)[streets.street[runs[arrows]]]
+        if not is_blocking.any():
+            return pointed
         arrows = arrows[~is_blocking]
-    return town
 
 
 def _blocking(city: City, is_driven: Flags) -> Flags:

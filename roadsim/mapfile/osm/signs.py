@@ -17,6 +17,7 @@ from roadsim.mapfile.osm.laying import Laying
 from roadsim.mapfile.osm.projection import Projection
 from roadsim.mapfile.settings import PER_MPS, Control, JunctionSetting, Settings, StreetSetting
 
+_SIGNS: Final = ("traffic_signals", "stop", "give_way")
 _SIGN_TILES: Final = 3.0  # the furthest that a sign stands from its junction
 _MOST_LINES: Final = MAX_LINES * 2 // 5  # of either kind, which leaves room for the grid
 
@@ -38,12 +39,12 @@ def signed(
         limits[edge.road.limit_mps or untold_mps] += len(laying.routes[edge].cells)
     usual_mps = limits.most_common(1)[0][0]
     settings = replace(city.settings, speed_limit_mps=usual_mps, in_mph=in_mph, lights=False)
+    # By the very points that the edges' lines run through.
+    posts = [spot for spot in spots if spot.tags.get("highway") in _SIGNS]
+    points = project(np.array([post.point for post in posts], complex)).tolist()
     signs = {
-        complex(project(np.array([spot.point]))[0]): "all-way"
-        if spot.tags.get("stop") == "all"
-        else sign
-        for spot in spots
-        if (sign := spot.tags.get("highway")) in ("traffic_signals", "stop", "give_way")
+        point: "all-way" if post.tags.get("stop") == "all" else post.tags["highway"]
+        for point, post in zip(points, posts, strict=True)
     }
     return replace(
         settings,

@@ -96,7 +96,7 @@ def test_bare_streets_get_homes_and_a_station_and_a_shift_runs_on_them(tmp_path)
     world = roadsim.World(town.city, mode="dispatch", auto=True)
     world.run(90)
     assert len(world.cars) > 12
-    assert world.report.score > 0
+    assert world.report().score > 0
 
 
 def test_only_residential_streets_without_buildings_get_invented_ones(tmp_path):
