@@ -48,7 +48,7 @@ def test_settings_read_as_people_write_them(line, field, value):
     ("lines", "place", "cause"),
     [
         ("polise: 3", (1, 1), 'Did you mean "police"?'),
-        ("author: me", (1, 1), "The settings are: name, cars"),
+        ("author: me", (1, 1), "The settings are: name, credit"),
         ("cars: -1", (1, 7), "whole number"),
         ("cars: 1.500", (1, 7), "whole number"),
         ("cars: 1000000000", (1, 7), "to 2,000,000"),
