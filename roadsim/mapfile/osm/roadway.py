@@ -53,7 +53,19 @@ def roadway(graph: Graph, laying: Laying, width: int, height: int, keep_left: bo
             elif _goes_straight_on(node, laying):
                 forms.flat[laying.cell_of(node)] = Form.FLYOVER
     _cut_bends(tiles, forms, _real_corners(graph, tiles.shape))
-    return _with_arrows(City(tiles, Settings(keep_left=keep_left), forms=forms), ways)
+    while True:
+        city = _with_arrows(City(tiles, Settings(keep_left=keep_left), forms=forms), ways)
+        if not len(parting := _parting_flyovers(city)):
+            return city
+        forms.flat[parting] = Form.PLAIN
+
+
+def _parting_flyovers(city: City) -> Cells:
+    """Those that cut roads off, as they can where two real roads lie on top of each other."""
+    y, x = np.nonzero(city.forms == Form.FLYOVER)
+    runs = [city.streets.runs_at(x, y, way) for way in range(4)]
+    districts = city.reach.district[runs]
+    return np.asarray((y * city.width + x)[(districts != districts[0]).any(axis=0)])
 
 
 def _goes_straight_on(flyover: Node, laying: Laying) -> bool:

@@ -187,7 +187,7 @@ def test_a_box_cuts_streets_at_its_edge(tmp_path):
     assert town.drive_m(450 + 600j, 750 + 600j) == pytest.approx(300, abs=24)
 
 
-def tangle(rng, across_m=160):
+def tangle(rng, across_m):
     """Streets of every kind that meet, cross and overlap at random."""
     sketch, points = Sketch(), [complex(*rng.choices(range(across_m), k=2)) for _ in range(14)]
     points += sketch.roundabout(points[0], radius_m=rng.randrange(5, 40))
@@ -199,8 +199,10 @@ def tangle(rng, across_m=160):
     return sketch
 
 
-@pytest.mark.parametrize("seed", range(5))
+# In the last two, roads that lie on top of each other cross others.
+@pytest.mark.parametrize("seed", [0, 1, 2, 189, 254])
 def test_any_tangle_gives_a_sound_map(tmp_path, seed):
-    city = tangle(Random(seed)).town(tmp_path).city
+    rng = Random(seed)
+    city = tangle(rng, rng.choice([60, 160, 160, 400])).town(tmp_path).city
     assert (city.arms[city.forms == Form.FLYOVER] == 15).all()
     assert city.settings.flows
