@@ -9,6 +9,8 @@ from pathlib import Path
 
 import platformdirs
 
+from roadsim.errors import RoadsimError
+
 _PACKAGE = Path(__file__).resolve().parent
 # A wheel carries the data inside the package; a checkout keeps it beside the package.
 _DATA = _PACKAGE / "_data" if (_PACKAGE / "_data").is_dir() else _PACKAGE.parent
@@ -28,6 +30,19 @@ def bundled_palettes() -> dict[str, Path]:
 def user_data_folder() -> Path:
     """Where scores and quick saves go. It may not exist yet."""
     return Path(os.environ.get("ROADSIM_DATA") or platformdirs.user_data_dir("roadsim", False))
+
+
+def made_data_folder(what: str, subfolder: str = "") -> Path:
+    """Ready to be written in. `what` names its contents in messages, such as "saves"."""
+    folder = user_data_folder() / subfolder
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise RoadsimError(
+            f"cannot make the folder for {what}: {error.strerror}. Set ROADSIM_DATA to another.",
+            folder,
+        ) from None
+    return folder
 
 
 def user_cache_folder() -> Path:

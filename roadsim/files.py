@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import os
 import secrets
 import shutil
@@ -87,6 +88,12 @@ def require_writable(path: Path) -> None:
         draft.unlink()
     except OSError as error:
         raise _cannot_write(path, error.strerror) from None
+
+
+def next_free_path(first: Path) -> Path:
+    """Beside it, with -2, -3 or a later number before its suffix."""
+    paths = (first.with_stem(f"{first.stem}-{number}") for number in itertools.count(2))
+    return next(path for path in paths if not os.path.lexists(path))
 
 
 def _require_nameable(path: Path) -> None:

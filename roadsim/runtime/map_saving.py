@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-import itertools
 import os
 import re
 from pathlib import Path
 from typing import NamedTuple
 
-from roadsim.assets import user_data_folder
+from roadsim.assets import made_data_folder
 from roadsim.errors import RoadsimError
-from roadsim.files import require_writable, write_bytes
+from roadsim.files import next_free_path, require_writable, write_bytes
 from roadsim.mapfile.bundled import is_bundled
 from roadsim.mapfile.city import City
 from roadsim.mapfile.edits import text_of
@@ -58,15 +57,7 @@ def _own_folder() -> Path:
     """The current one, where the menu looks for maps."""
     if _is_writable(here := Path("town.map").absolute()) and not is_bundled(here):
         return here.parent
-    folder = user_data_folder() / "maps"
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise RoadsimError(
-            f"cannot make a folder for the map: {error.strerror}. Set ROADSIM_DATA to another.",
-            folder,
-        ) from None
-    return folder
+    return made_data_folder("maps", "maps")
 
 
 def _is_writable(path: Path) -> bool:
@@ -78,5 +69,4 @@ def _is_writable(path: Path) -> bool:
 
 
 def _free_path(first: Path) -> Path:
-    others = (first.with_stem(f"{first.stem}-{number}") for number in itertools.count(2))
-    return next(path for path in itertools.chain([first], others) if not os.path.lexists(path))
+    return next_free_path(first) if os.path.lexists(first) else first

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import base64
-import itertools
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -13,7 +12,7 @@ from typing import TYPE_CHECKING
 import msgspec
 
 from roadsim.errors import RoadsimError
-from roadsim.files import require_writable
+from roadsim.files import next_free_path, require_writable
 from roadsim.mapfile.edits import portable_text
 from roadsim.runtime.orders_file import TimedOrder, seconds_text
 from roadsim.runtime.recording import FORMAT, LIMIT_BYTES, MAGIC
@@ -53,7 +52,7 @@ class Recorder:
         """Record this game from now on. The former game keeps its file if it had any orders."""
         self.close()
         if self._has_orders:
-            self.path, self._has_orders = self._next_free_path(), False
+            self.path, self._has_orders = next_free_path(self._first_path), False
             game.warn(f"Recording goes on in {self.path.name}")
         self._game, game.recorder = game, self
         try:
@@ -105,11 +104,6 @@ class Recorder:
         if self._stream:
             self._stream.close()
         self._game = self._stream = None
-
-    def _next_free_path(self) -> Path:
-        first = self._first_path
-        paths = (first.with_name(f"{first.stem}-{n}{first.suffix}") for n in itertools.count(2))
-        return next(path for path in paths if not path.exists())
 
 
 def _ending(game: Game) -> bytes:

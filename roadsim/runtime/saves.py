@@ -17,7 +17,7 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
-from roadsim.assets import user_data_folder
+from roadsim.assets import made_data_folder
 from roadsim.errors import RoadsimError
 from roadsim.files import write_bytes
 from roadsim.games.dispatch.calls import ShiftState
@@ -75,15 +75,7 @@ class _Contents(msgspec.Struct):
 
 
 def quick_save_path() -> Path:
-    folder = user_data_folder()
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise RoadsimError(
-            f"cannot make the folder for saves: {error.strerror}. Set ROADSIM_DATA to another.",
-            folder,
-        ) from None
-    return folder / f"quick{SUFFIX}"
+    return made_data_folder("saves") / f"quick{SUFFIX}"
 
 
 def write_save(path: Path, game: SavedGame) -> None:
