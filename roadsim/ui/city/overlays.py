@@ -64,8 +64,9 @@ class Overlays:
         rect = column.cut_bottom(_LEGEND_H + (_TABS_H + 4) * has_tabs)[0]
         widgets.panel(canvas, rect)
         room = rect.inset(12, 8)
-        for jams, tab in zip(Jams, room.cut_bottom(_TABS_H)[0].columns(len(Jams), 4), strict=True):
-            if has_tabs:
+        if has_tabs:
+            tabs = room.cut_bottom(_TABS_H)[0].columns(len(Jams), 4)
+            for jams, tab in zip(Jams, tabs, strict=True):
                 widgets.choice(canvas, tab, jams.value, jams, sight.desk.jams is jams)
         canvas.text(title, room.x, room.y + 9, theme.BOLD.sized(13), width=room.w)
         steps = Rect(room.x, room.y + 23, room.w, 10).columns(32)

@@ -207,11 +207,8 @@ class CityScreen(Screen):
 
     def _hear(self, post: Post) -> None:
         window, frame = self.window, post.bulletin.frame
-        is_new, was, now = (
-            frame is not self._bulletin.frame,
-            self._bulletin.span,
-            post.bulletin.span,
-        )
+        is_new = frame is not self._bulletin.frame
+        was, now = self._bulletin.span, post.bulletin.span
         if now.last_step < was.last_step:
             self.hud.forget_after(frame.time_s)
         if was.is_past and not now.is_past and self.desk.is_rewinding and not self.desk.paused:

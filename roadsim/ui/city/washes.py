@@ -57,5 +57,4 @@ class Patch(NamedTuple):
         return sums.reshape(h, w) / self.stride
 
     def on_screen(self, camera: Camera) -> Rect:
-        corners = (self.x, self.y), (self.right, self.bottom)
-        return Rect.between(*(camera.to_screen(x * TILE_M, y * TILE_M) for x, y in corners))
+        return camera.tiles_rect(self.x, self.y, self.right, self.bottom)

@@ -50,6 +50,11 @@ class Camera:
         (x, y), scale = self.viewport.center, self.points_per_m
         return x + (float(x_m) - self.x) * scale, y + (float(y_m) - self.y) * scale
 
+    def tiles_rect(self, x: int, y: int, right: int, bottom: int) -> Rect:
+        """Where the tiles up to, and without, `right` and `bottom` are on screen."""
+        corners = (x, y), (right, bottom)
+        return Rect.between(*(self.to_screen(x * TILE_M, y * TILE_M) for x, y in corners))
+
     def to_world(self, x: float, y: float) -> Point:
         (middle_x, middle_y), scale = self.viewport.center, self.points_per_m
         return self.x + (x - middle_x) / scale, self.y + (y - middle_y) / scale

@@ -15,7 +15,6 @@ _OVERSAMPLING: Final = 4
 # An icon is strokes parted by semicolons, and a stroke is a verb and its numbers.
 #   fill CORNERS   line WIDTH POINTS   cut LEFT TOP RIGHT BOTTOM
 #   disc X Y RADIUS   ring X Y RADIUS WIDTH   wedge X Y RADIUS FROM_DEGREES TO_DEGREES
-_SPEAKER: Final = "fill 1 5.5 4 5.5 8 2 8 14 4 10.5 1 10.5"
 ICONS: Final = {
     "avenue": "line 1.8 2 2 2 14; line 1.8 14 2 14 14; line 3 8 2.5 8 13.5",
     "badge": "fill 8 0.5 14.5 3 14 9.5 11.5 13 8 15.5 4.5 13 2 9.5 1.5 3",
@@ -34,7 +33,8 @@ ICONS: Final = {
     "minus": "line 2.4 3 8 13 8",
     "moon": "fill 7 1 4 2.2 1.9 4.6 1 8 2 11.5 4.5 14 8 15 11.4 14.1 13.8 12 15 9"
     " 12.5 10.4 9.5 10.3 7 9 5.7 6.5 5.6 3.5",
-    "muted": f"{_SPEAKER}; line 1.5 10.5 5.8 15 10.2; line 1.5 10.5 10.2 15 5.8",
+    "muted": "fill 1 5.5 4 5.5 8 2 8 14 4 10.5 1 10.5; line 1.5 10.5 5.8 15 10.2;"
+    "line 1.5 10.5 10.2 15 5.8",
     "nuke": "disc 8 8.6 1.5; wedge 8 8.6 7.6 60 120; wedge 8 8.6 7.6 180 240;"
     "wedge 8 8.6 7.6 300 360",
     "one-way": "line 2.6 2 8 9 8; fill 8 2.5 15.5 8 8 13.5",
@@ -50,10 +50,8 @@ ICONS: Final = {
     "roundabout": "ring 8 8 5.6 2.2; line 2.2 8 1 8 3; line 2.2 8 13 8 15; line 2.2 1 8 3 8;"
     "line 2.2 13 8 15 8",
     "slower": "fill 15 3 8 8 15 13; fill 8 3 1 8 8 13",
-    "sound": f"{_SPEAKER}; line 1.4 10.5 6 11.3 8 10.5 10; line 1.4 12.8 3.5 14.6 8 12.8 12.5",
     "star": "fill 8 0.6 10.2 5.6 15.7 6.2 11.6 9.9 12.8 15.3 8 12.5 3.2 15.3 4.4 9.9 0.3 6.2"
     " 5.8 5.6",
-    "step": "fill 2 2.5 10 8 2 13.5; fill 11 2.5 14 2.5 14 13.5 11 13.5",
     "stop": "fill 5 1 11 1 15 5 15 11 11 15 5 15 1 11 1 5; cut 4 6.7 12 9.3",
     "sun": "disc 8 8 3.4; line 1.4 8 1 8 2.6; line 1.4 8 13.4 8 15; line 1.4 1 8 2.6 8;"
     "line 1.4 13.4 8 15 8; line 1.4 3.1 3.1 4.2 4.2; line 1.4 11.8 11.8 12.9 12.9;"

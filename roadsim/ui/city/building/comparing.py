@@ -105,7 +105,7 @@ class Comparing:
         return notes
 
     def _is_current(self, sight: Sight) -> bool:
-        return bool(self._trials and self._trials.experiment.after.text == sight.frame.city.text)
+        return bool(self._trials and self._trials.is_of(sight.frame.city))
 
 
 def _draw_street(canvas: Canvas, row: Rect, street: StreetChange) -> None:

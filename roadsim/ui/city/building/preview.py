@@ -121,5 +121,4 @@ def outline(canvas: Canvas, camera: Camera, tiles: list[Tile], color: Color) -> 
 
 def rect_round(camera: Camera, tiles: list[Tile]) -> Rect:
     xs, ys = zip(*tiles, strict=True)
-    corners = (min(xs), min(ys)), (max(xs) + 1, max(ys) + 1)
-    return Rect.between(*(camera.to_screen(x * TILE_M, y * TILE_M) for x, y in corners))
+    return camera.tiles_rect(min(xs), min(ys), max(xs) + 1, max(ys) + 1)

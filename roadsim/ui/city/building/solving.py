@@ -126,7 +126,7 @@ class Solving:
 
     def _current(self, sight: Sight) -> Trials[Attempt] | None:
         trials = self._trials
-        return trials if trials and trials.experiment.after.text == sight.frame.city.text else None
+        return trials if trials and trials.is_of(sight.frame.city) else None
 
     def _lesson(self, sight: Sight) -> Lesson | None:
         if self._trials and self._trials.result and self.puzzle.stars_for(self._best_s) == 3:

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar
 from roadsim.errors import RoadsimError
 from roadsim.experiments.experiment import Experiment
 from roadsim.experiments.verdicts import trial_of
+from roadsim.mapfile.city import City
 from roadsim.runtime.chores import Chores
 
 if TYPE_CHECKING:
@@ -40,6 +41,10 @@ class Trials(Generic[T]):
     @property
     def progress(self) -> float:
         return 1 - (len(self._due) + 0.5) / self._count
+
+    def is_of(self, city: City) -> bool:
+        """Whether nothing has been built since these began."""
+        return self.experiment.after.text == city.text
 
     def _go_on(self) -> None:
         job: Any = (trial_of, self.experiment, *self._due[0]) if self._due else None
