@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import io
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, Final, Literal, NamedTuple
 
@@ -31,9 +31,12 @@ from roadsim.sim.events import EventKind as EventKind
 from roadsim.sim.limits import MAX_CARS
 from roadsim.sim.orders import (
     AddTrip,
+    Block,
     Chase,
     Goto,
     Nuke,
+    Patrol,
+    Post,
     Put,
     SetClosed,
     SetPhase,
@@ -81,7 +84,7 @@ class Call(NamedTuple):
     left_s: float
     points: int  # if it were answered now
     suspect: int | None  # the car to chase
-    unit: int | None  # the police car on its way
+    unit: int | None  # a police car that is on it
 
 
 class World:
@@ -106,10 +109,11 @@ class World:
         mode: Literal["sandbox", "dispatch"] = "sandbox",
         auto: bool = False,
         shift_s: float = SHIFT_S,
+        difficulty: Literal["easy", "normal", "hard"] = "normal",
     ) -> None:
         if not isinstance(city, City):
             raise RoadsimError(f"World takes a City, not {type_of(city)}. Get one from load_map.")
-        setup = Setup(cars, police, reckless, seed, mode, auto, shift_s, trips)  # type: ignore[arg-type]
+        setup = Setup(cars, police, reckless, seed, mode, auto, shift_s, trips, difficulty)  # type: ignore[arg-type]
         self._hold(Plan(city, setup).start())
 
     @classmethod
@@ -184,6 +188,20 @@ class World:
     def chase(self, car: int, suspect: int) -> bool:
         """Have a police car pull a civilian over. False if it has no route."""
         return self._game.give(Chase(as_id(car), as_id(suspect)))
+
+    def block(self, car: int, tile: Tile) -> bool:
+        """Have a police car park across the street nearest a tile, until its next order."""
+        return self._game.give(Block(as_id(car), self._tile(tile)))
+
+    def patrol(self, car: int, tiles: Iterable[Tile]) -> bool:
+        """Have a police car drive round a loop of waypoints, and stop the speeders that it sees."""
+        if not isinstance(tiles, Iterable):
+            raise RoadsimError(f"patrol takes a list of tiles, not {type_of(tiles)}.")
+        return self._game.give(Patrol(as_id(car), tuple(map(self._tile, tiles))))
+
+    def post(self, car: int, tile: Tile) -> bool:
+        """Have a police car wait at the road nearest a tile, and stop the speeders that it sees."""
+        return self._game.give(Post(as_id(car), self._tile(tile)))
 
     def stop(self, car: int) -> None:
         """Cancel a police car's orders."""
@@ -299,8 +317,15 @@ class World:
         return shortest_route(self.city, self._road(start), self._road(goal))
 
     def route_of(self, car: int) -> list[Tile]:
-        """The tiles that a police car means to drive, through all its waypoints."""
+        """The tiles that a police car means to drive, or a getaway car to leave town by."""
         return self._game.world.route(self._present(car))
+
+    def eta_s(self, car: int, tile: Tile) -> float | None:
+        """The time that a police car would need to reach a road tile. None if it has no route."""
+        if as_id(car) not in self._game.world.police_ids:
+            raise RoadsimError(f"car {car} is no police car that can drive. See world.police.")
+        way = self._game.world.way_to(as_id(car), self._road(tile))
+        return way.eta_s if way else None
 
     def distance_field(self, target: Tile) -> NDArray[np.int32]:
         """The moves from each tile to a road tile, by [y, x]. -1 where there is no way."""
@@ -317,7 +342,15 @@ class World:
     def calls(self) -> list[Call]:
         """The open calls, oldest first."""
         return [
-            Call(c.id, c.kind.value, c.tile, c.left_s, c.points, c.suspect or None, c.unit or None)
+            Call(
+                c.id,
+                c.kind.value,
+                c.tile,
+                c.left_s,
+                c.points,
+                c.suspect or None,
+                min(c.units, default=None),
+            )
             for c in self._shift().calls
         ]
 

@@ -12,7 +12,7 @@ from roadsim.art.daylight import SKIES, Daylight
 from roadsim.art.noise import uniform
 from roadsim.art.sprites import Instances, SpriteSheet, cropped, joined
 from roadsim.sim import vehicles
-from roadsim.sim.vehicles import MODELS, POLICE_MODEL, VAN_MODEL
+from roadsim.sim.vehicles import MODELS, POLICE_MODEL, TOW_MODEL, VAN_MODEL
 
 DOTS_BELOW_PX_PER_M: Final = 1.2
 HALOS_BELOW_PX_PER_M: Final = 4.2  # smaller than this, a police livery no longer stands out
@@ -22,6 +22,7 @@ SHADOW_OFFSET_M: Final = 0.3
 FULL_BEAM_MPS: Final = 6.0
 INDICATOR_HZ: Final = 1.5
 SIREN_HZ: Final = 2.5
+LOAD_SCALE: Final = 0.78  # of a wreck on a tow truck
 
 
 class Poses(NamedTuple):
@@ -104,6 +105,7 @@ def car_instances(
             _shadows(sheet, poses),
             _sirens(sheet, "siren-glow", responding, time_s, scale=1 + darkness / 2),
             poses.outdoors(sheet.place(models[cars["model"]], *poses.at(0), row=_rows(cars))),
+            *_towing(sheet, poses, models, time_s),
             *_lamps(sheet, poses, time_s, darkness),
             _sirens(sheet, "siren", responding, time_s, scale=1),
         ]
@@ -133,6 +135,34 @@ def _shadows(sheet: SpriteSheet, poses: Poses) -> Instances:
     shadows = sheet.place("shadow", poses.x + offset_m, poses.y + offset_m, poses.heading)
     shadows["length"], shadows["width"] = poses.cars["length"] + 0.5, poses.cars["width"] + 0.5
     return poses.outdoors(shadows)
+
+
+def _towing(
+    sheet: SpriteSheet, poses: Poses, models: NDArray[np.intp], time_s: float
+) -> list[Instances]:
+    """The cables, loads and beacons of tow trucks."""
+    if not (is_truck := poses.cars["model"] == TOW_MODEL).any():
+        return []
+    trucks = poses.where(is_truck)
+    winching, laden = (
+        trucks.where(trucks.cars["winching"] != 0),
+        trucks.where(trucks.cars["load"] > 0),
+    )
+    _, truck, wreck = np.intersect1d(
+        winching.cars["quarry_id"], poses.cars["id"], return_indices=True
+    )
+    winch, hook = winching.x[truck] + 1j * winching.y[truck], poses.x[wreck] + 1j * poses.y[wreck]
+    middle = (winch + hook) / 2
+    cables = sheet.place("cable", middle.real, middle.imag, np.angle(hook - winch))
+    cables["length"] = abs(hook - winch)
+    load, shown = models[laden.cars["load"] - 1], laden.opacity(0.5)
+    flashing = trucks.where(_beat(trucks, time_s, SIREN_HZ)).showing(vehicles.SIREN)
+    return [
+        cables,
+        sheet.place(load, *laden.at(-0.3), LOAD_SCALE, CHARRED_ROW, shown),
+        sheet.place("firelight", *flashing.at(0.65), 0.6, alpha=flashing.opacity(0.65)),
+        sheet.place("indicator", *flashing.at(0.65), 1.3, alpha=flashing.opacity(0.65)),
+    ]
 
 
 def _headlights(sheet: SpriteSheet, poses: Poses, darkness: float) -> Instances:

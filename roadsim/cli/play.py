@@ -27,6 +27,7 @@ def play(
     seed: flags.Seed = None,
     orders: flags.Orders = None,
     mode: flags.GameMode = None,
+    difficulty: flags.ShiftDifficulty = None,
     auto: flags.Auto = False,
     size: Annotated[
         str | None,
@@ -64,7 +65,7 @@ def play(
         source = str(imported(Path(source)))
     plan = read_plan(
         source, orders, cars=cars, trips=trips, police=police, reckless=reckless, seed=seed,
-        mode=mode, auto=auto or None,
+        mode=mode, auto=auto or None, difficulty=difficulty,
     )  # fmt: skip
     flags.protect_inputs({"--record": record}, plan)
     options = Options(tiles, palette, Recorder(record) if record else None)

@@ -52,6 +52,7 @@ def run(
     seed: flags.Seed = None,
     orders: flags.Orders = None,
     mode: flags.GameMode = None,
+    difficulty: flags.ShiftDifficulty = None,
     auto: flags.Auto = False,
     trace: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Write every vehicle to CSV, each 0.2 s.")
@@ -77,7 +78,7 @@ def run(
         require_writable(output)
     plan = read_plan(
         source, orders, cars=cars, trips=trips, police=police, reckless=reckless, seed=seed,
-        mode=mode, auto=auto or None,
+        mode=mode, auto=auto or None, difficulty=difficulty,
     )  # fmt: skip
     flags.protect_inputs(outputs, plan)
 

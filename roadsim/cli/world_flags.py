@@ -9,7 +9,7 @@ from typing import Annotated, Any
 import typer
 
 from roadsim.errors import RoadsimError
-from roadsim.games.setup import Mode, Setup
+from roadsim.games.setup import Difficulty, Mode, Setup
 from roadsim.runtime.plan import Plan
 
 
@@ -38,6 +38,10 @@ Seed = Annotated[
 GameMode = Annotated[
     Mode | None,
     _option("--mode", "sandbox|dispatch", "Free play, or a shift of calls to answer for points."),
+]
+ShiftDifficulty = Annotated[
+    Difficulty | None,
+    _option("--difficulty", "easy|normal|hard", "How fast a shift's calls come and run out."),
 ]
 Orders = Annotated[
     Path | None,

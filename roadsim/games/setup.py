@@ -22,6 +22,12 @@ class Mode(StrEnum):
     DISPATCH = "dispatch"
 
 
+class Difficulty(StrEnum):
+    EASY = "easy"
+    NORMAL = "normal"
+    HARD = "hard"
+
+
 @dataclass(frozen=True)
 class Setup:
     """Where a field is None, the map's own setting holds."""
@@ -34,16 +40,23 @@ class Setup:
     auto: bool = False
     shift_s: float = SHIFT_S
     trips: int | None = None  # an hour, all over the map
+    difficulty: Difficulty = Difficulty.NORMAL
+    assignment: str = ""  # the name of one of the career's shifts
 
     def __post_init__(self) -> None:
         if self.mode not in list(Mode):
             raise RoadsimError(f'mode must be "sandbox" or "dispatch", not {self.mode!r}.')
         if self.auto and self.mode != Mode.DISPATCH:
             raise RoadsimError("auto answers calls, and a sandbox has none. Use mode dispatch.")
+        if self.difficulty not in list(Difficulty):
+            raise RoadsimError(
+                f'difficulty must be "easy", "normal" or "hard", not {self.difficulty!r}.'
+            )
         # Callers may pass numpy numbers and plain strings; saves need the declared types.
         plain: dict[str, object] = {
             "seed": whole_number("seed", self.seed, 0, MAX_SEED),
             "mode": Mode(self.mode),
+            "difficulty": Difficulty(self.difficulty),
             "auto": bool(self.auto),
             "shift_s": number("shift_s", self.shift_s, SHORTEST_SHIFT_S, LONGEST_SHIFT_S),
         }

@@ -2,10 +2,15 @@
 
 from __future__ import annotations
 
+import math
+from typing import Final
+
 import numpy as np
 
 from roadsim.mapfile.city import City
-from roadsim.mapfile.grid import MAX_TILES, Tile
+from roadsim.mapfile.grid import MAX_TILES, Tile, center_of, tile_at
+
+_SITE_TILES: Final = 4
 
 
 def nearest_road(city: City, tile: Tile, within: int = MAX_TILES) -> Tile | None:
@@ -22,3 +27,18 @@ def nearest_road(city: City, tile: Tile, within: int = MAX_TILES) -> Tile | None
         if is_last:
             return None
         reach *= 2
+
+
+def can_block(city: City, tile: Tile) -> bool:
+    """Whether a car could stand across the road there: no junction, flyover, ring or dead end."""
+    if not city.is_road(tile) or int(city.arms[tile[::-1]]).bit_count() != 2:
+        return False
+    return bool(city.courses[tile[::-1]] == city.arms[tile[::-1]])
+
+
+def block_sites(city: City, place_m: tuple[float, float]) -> list[Tile]:
+    """Where a roadblock could stand near a point, the nearest first."""
+    x, y = nearest_road(city, tile_at(*place_m), _SITE_TILES) or tile_at(*place_m)
+    near = range(-_SITE_TILES, _SITE_TILES + 1)
+    sites = [(x + dx, y + dy) for dy in near for dx in near if can_block(city, (x + dx, y + dy))]
+    return sorted(sites, key=lambda site: math.dist(center_of(site), place_m))

@@ -62,10 +62,17 @@ class Search:
         flyovers = np.count_nonzero(self._city.forms == _FLYOVER)
         return np.empty(self._field.size + 4 * flyovers, np.int32)
 
-    def field(self, target: Tile, until: Iterable[Tile] = (), closed: Iterable[Tile] = ()) -> Field:
+    def field(
+        self,
+        target: Tile,
+        until: Iterable[Tile] = (),
+        closed: Iterable[Tile] = (),
+        within: int = 2**31,
+    ) -> Field:
         """The distance field of `target`, which holds until the next search.
 
-        It is whole, or reaches as far as the tiles in `until`. No way leads through a closed tile.
+        It is whole, or reaches as far as the tiles in `until`, or as `within` moves. No way leads
+        through a closed tile.
         """
         field, city = self._field, self._city
         field.ravel()[self._queue[: self._found] >> 3] = -1
@@ -77,7 +84,8 @@ class Search:
             for wall in walls:
                 field[wall] = _WALL
             cells = city.arms.ravel(), self._exits.ravel(), city.forms.ravel(), field.ravel()
-            self._found = _search(*cells, self._queue, city.width, y * city.width + x, goals)
+            start = y * city.width + x
+            self._found = _search(*cells, self._queue, city.width, start, goals, within)
             for wall in walls:
                 field[wall] = -1
         return field
@@ -120,6 +128,7 @@ def _search(
     width: int,
     target: int,
     goals: NDArray[np.int64],
+    within: int,
 ) -> int:
     """Returns the length of the queue. Each entry is eight times a cell, plus the way that the
     search must keep to over a flyover."""
@@ -128,6 +137,8 @@ def _search(
     while done < found and (reached < len(goals) or len(goals) == 0):
         if done == ring_end:
             moves, ring_end = moves + 1, found
+            if moves > within:
+                break
         tile, bound = int(queue[done]) >> 3, int(queue[done]) & 7
         done += 1
         for way in range(4):

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from copy import copy
 from dataclasses import dataclass, field
 from functools import partial
 from typing import TYPE_CHECKING, Any, Final, Generic, NamedTuple, TypeVar
@@ -11,14 +10,18 @@ from typing import TYPE_CHECKING, Any, Final, Generic, NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from roadsim.games.dispatch.calls import Call, Report
+from roadsim.games.dispatch.calls import RULES, Call, Report
+from roadsim.games.dispatch.career import Assignment, assignment_of
+from roadsim.games.dispatch.offers import Offer, Outlook, outlook_for
 from roadsim.games.scores import Board
 from roadsim.mapfile.city import City
 from roadsim.mapfile.grid import Tile, tile_at
 from roadsim.runtime.draft import DraftStatus
 from roadsim.runtime.pace import Pace
 from roadsim.runtime.place_reports import PlaceReport, report_on
+from roadsim.runtime.radio import offer_for
 from roadsim.runtime.timeline import Span, Timeline
+from roadsim.sim.duty import Task
 from roadsim.sim.frame import Frame
 from roadsim.sim.trips import Progress
 
@@ -29,6 +32,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 _MOST_ROUTES: Final = 40
+_MOST_OUTLOOKS: Final = 24
 _KEPT_STEPS: Final = 10
 _CARS_A_KEPT_STEP: Final = 2000  # a larger city is slower to search, so its answers are kept longer
 
@@ -40,6 +44,8 @@ class Interest(NamedTuple):
     field_target: Tile | None = None
     car: int | None = None  # for its trip
     place: Tile | None = None  # a street or a building
+    chosen: tuple[int, ...] = ()  # the police cars that a click would send
+    aim: tuple[Task, Tile] | None = None  # the order that it would give
 
 
 class RouteLine(NamedTuple):
@@ -60,8 +66,11 @@ class Standing(NamedTuple):
     score: int
     left_s: float
     report: Report | None  # once it is over
-    board: Board | None  # likewise
-    is_unaided: bool  # no script or replay gives orders in it
+    boards: tuple[Board, ...]  # likewise: its own, then any for the same shift under older rules
+    is_ranked: bool  # it began under these rules, and no script or replay gives orders in it
+    outlooks: Mapping[int, Outlook]  # by call
+    beats: frozenset[int]  # the cars that go back to a post or a patrol after a call
+    assignment: Assignment | None
 
 
 @dataclass(frozen=True)
@@ -78,6 +87,7 @@ class Bulletin:
     place: PlaceReport | None = None
     span: Span = field(default_factory=Span)
     draft: DraftStatus | None = None  # once the game has begun
+    offer: Offer | None = None  # for the onlooker's aim
 
 
 class _Kept(Generic[T]):
@@ -101,7 +111,8 @@ class Reporter:
         self._routes: dict[int, _Kept[RouteLine]] = {}
         self._progress, self._place = _Kept[Progress | None](), _Kept[PlaceReport | None]()
         self._distances: tuple[object, DistanceField | None] = (None, None)
-        self._board: Board | None = None
+        self._boards: tuple[Board, ...] = ()
+        self._outlooks, self._offer = _Kept[dict[int, Outlook]](), _Kept[Offer | None]()
 
     def bulletin(self, timeline: Timeline, draft: DraftStatus, pace: Pace) -> Bulletin:
         game = timeline.shown
@@ -120,12 +131,21 @@ class Reporter:
             self._place.about(place, frame, partial(report_on, world, place)) if place else None,
             timeline.span,
             draft,
+            self._offer_for_aim(game),
         )
+
+    def _offer_for_aim(self, game: Game) -> Offer | None:
+        chosen, aim = self.interest.chosen, self.interest.aim
+        if aim is None or not game.city.is_road(aim[1]):
+            return None
+        subject = chosen, aim, _engagements(game.world.frame)
+        return self._offer.about(subject, game.world.frame, partial(offer_for, game, chosen, *aim))
 
     def _route_lines(self, world: World) -> dict[int, RouteLine]:
         frame, former, self._routes = world.frame, self._routes, {}
         wanted = dict.fromkeys((*self.interest.police, *frame.duties))
-        busy = [unit for unit in wanted if unit in frame.duties and unit in frame.police]
+        driving = {unit for unit, duty in frame.duties.items() if not duty.is_there}
+        busy = [unit for unit in wanted if unit in driving and unit in frame.police]
         lines = {}
         for unit in busy[:_MOST_ROUTES]:
             car = frame.police[unit]
@@ -147,19 +167,44 @@ class Reporter:
         if (shift := game.shift) is None:
             return None
         report = shift.report() if shift.over else None
-        if report and not self._board:
-            self._board = board_for(game)
-        calls = tuple(map(copy, shift.calls))
-        return Standing(calls, shift.score, shift.left_s, report, self._board, game.is_unaided)
+        if report and not self._boards:
+            self._boards = boards_for(game)
+        world, chosen, calls = game.world, self.interest.chosen, tuple(map(Call.copy, shift.calls))
+        progress = [(call.id, call.units, call.is_attended) for call in calls]
+        outlooks = self._outlooks.about(
+            (chosen, _engagements(world.frame), progress),
+            world.frame,
+            lambda: {c.id: outlook_for(world, calls, c, chosen) for c in calls[:_MOST_OUTLOOKS]},
+        )
+        return Standing(
+            calls,
+            shift.score,
+            shift.left_s,
+            report,
+            self._boards,
+            game.is_unaided and shift.state.rules == RULES,
+            outlooks,
+            frozenset(shift.state.beats),
+            assignment_of(game.setup),
+        )
 
 
-def board_for(game: Game) -> Board:
-    """Scores compare only between shifts with the same streets, fleet and length."""
-    world, city = game.world, game.city
-    terms = (
-        f"{world.police_count} {world.civilians_wanted} {world.reckless:g} {game.setup.shift_s:g}"
+def _engagements(frame: Frame) -> object:
+    return frame.units, [(unit, duty.free, duty.targets[:1]) for unit, duty in frame.duties.items()]
+
+
+def boards_for(game: Game) -> tuple[Board, ...]:
+    """Scores compare only between shifts with the same rules, streets, fleet and length."""
+    world, city, setup = game.world, game.city, game.setup
+    if assignment := assignment_of(setup):
+        return (assignment.board,)
+    terms = f"{world.police_count} {world.civilians_wanted} {world.reckless:g} {setup.shift_s:g}"
+    key = "\n".join([terms, *city.rows])
+    present = f"{RULES} {setup.difficulty} {setup.trips} {key}"
+    return (
+        Board("shift", present, f"{city.name}, {setup.difficulty}"),
+        Board("dispatch", key, f"{city.name}, rules of 1.0"),
     )
-    return Board("dispatch", "\n".join([terms, *city.rows]), city.name)
 
 
 def _route_line(world: World, unit: int) -> RouteLine:

@@ -168,8 +168,8 @@ class Game:
         if self.recorder:
             self.recorder.add(timed)
         self._collect_events()
-        if self.shift:
-            self.shift.match_units()
+        if self.shift and routed:
+            self.shift.note_order(order)
         return routed
 
     def _give_due_orders(self) -> None:

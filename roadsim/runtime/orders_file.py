@@ -17,15 +17,18 @@ from roadsim.errors import RoadsimError
 from roadsim.games.setup import LONGEST_RUN_S
 from roadsim.mapfile.grid import MAX_TILES, Tile
 from roadsim.sim.clock import STEP_S
-from roadsim.sim.limits import MAX_CARS, MAX_DEMAND_PERCENT
+from roadsim.sim.limits import MAX_CARS, MAX_DEMAND_PERCENT, MAX_WAYPOINTS
 from roadsim.sim.orders import (
     PHASES,
     AddTrip,
+    Block,
     Chase,
     Goto,
     MapEdit,
     Nuke,
     Order,
+    Patrol,
+    Post,
     Put,
     SetClosed,
     SetDemand,
@@ -76,6 +79,12 @@ def order_text(order: Order) -> str:
             return f"then {car} {x},{y}"
         case Chase(car, suspect):
             return f"chase {car} {suspect}"
+        case Block(car, (x, y)):
+            return f"block {car} {x},{y}"
+        case Patrol(car, tiles):
+            return f"patrol {car} {' '.join(f'{x},{y}' for x, y in tiles)}"
+        case Post(car, (x, y)):
+            return f"post {car} {x},{y}"
         case Stop(car):
             return f"stop {car}"
         case Nuke(car):
@@ -144,6 +153,10 @@ class _Word(NamedTuple):
         return RoadsimError(f'"{printable(self.text[:40])}" {complaint}', column=self.column)
 
 
+def _words(text: str, column: int = 1) -> list[_Word]:
+    return [_Word(found[0], found.start() + column) for found in _WORD.finditer(text)]
+
+
 def _step(word: _Word) -> int:
     step = parse_seconds(word.text)
     if step is not None:
@@ -184,6 +197,13 @@ def _tile(word: _Word) -> Tile:
     raise word.wrong("is not a tile. Write X,Y, counted from 0 at the map's top left.")
 
 
+def _tiles(rest: _Word) -> tuple[Tile, ...]:
+    words = _words(rest.text, rest.column)
+    if len(words) > MAX_WAYPOINTS:
+        raise words[MAX_WAYPOINTS].wrong(f"is too much. The limit is {MAX_WAYPOINTS} waypoints.")
+    return tuple(map(_tile, words))
+
+
 def _phase(word: _Word) -> str | None:
     if (phase := word.text.lower()) in (*PHASES, _BY_PLAN):
         return phase if phase in PHASES else None
@@ -205,6 +225,9 @@ _VERBS: Final = {
     "goto": _Verb(Goto, (_car, _tile), "1 16,15"),
     "then": _Verb(Then, (_car, _tile), "1 4,9"),
     "chase": _Verb(Chase, (_car, _car), "2 17"),
+    "block": _Verb(Block, (_car, _tile), "1 20,10"),
+    "patrol": _Verb(Patrol, (_car, _tiles), "2 4,2 12,6 4,10"),
+    "post": _Verb(Post, (_car, _tile), "3 8,11"),
     "stop": _Verb(Stop, (_car,), "2"),
     "nuke": _Verb(Nuke, (_car,), "17"),
     "traffic": _Verb(SetTraffic, (_count,), "80"),
@@ -223,7 +246,7 @@ def _parse_line(line: str) -> tuple[int | None, Order]:
     """It has no step if it goes on from the line before."""
     if len(line.rstrip()) > _LONGEST_LINE:
         raise RoadsimError("this line is too long for an order. Is it the right file?")
-    time, *words = (_Word(found[0], found.start() + 1) for found in _WORD.finditer(line))
+    time, *words = _words(line)
     step = None if time.text.lower() == _AND else _step(time)
     end_column = len(line.rstrip()) + 1
     verbs = f"The verbs are {', '.join(_VERBS)}."
@@ -233,7 +256,7 @@ def _parse_line(line: str) -> tuple[int | None, Order]:
     verb = _VERBS.get(name.text.lower())
     if verb is None:
         raise name.wrong(f"is not a verb.{suggestion(name.text.lower(), list(_VERBS))} {verbs}")
-    if verb.arguments[-1] is _rest and len(arguments) >= len(verb.arguments):
+    if verb.arguments[-1] in (_rest, _tiles) and len(arguments) >= len(verb.arguments):
         column = arguments[len(verb.arguments) - 1].column
         arguments[len(verb.arguments) - 1 :] = [_Word(line[column - 1 :].rstrip(), column)]
     values = [read(word) for read, word in zip(verb.arguments, arguments, strict=False)]

@@ -9,9 +9,11 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Final
 
 from roadsim.errors import RoadsimError
+from roadsim.games.dispatch.offers import Offer, best_offer
 from roadsim.mapfile.grid import Tile, tile_at
+from roadsim.sim.duty import Task
 from roadsim.sim.limits import MAX_CARS, MAX_DEMAND_PERCENT
-from roadsim.sim.orders import Chase, Goto, SetDemand, SetTraffic, Stop, Then
+from roadsim.sim.orders import Block, Chase, Goto, Patrol, Post, SetDemand, SetTraffic, Stop, Then
 
 if TYPE_CHECKING:
     from roadsim.runtime.game import Game
@@ -35,10 +37,33 @@ def chase(game: Game, chosen: Sequence[int], suspect: int) -> list[int]:
     return [police for police in cars if game.give(Chase(police, suspect))]
 
 
+def offer_for(game: Game, chosen: Sequence[int], task: Task, tile: Tile) -> Offer | None:
+    """Who would take on a task. For a new beat, a car that has none yet comes first."""
+    world, shift = game.world, game.shift
+    idle = [car for car in world.police_ids if world.duty(car).idle and task != Task.BLOCK]
+    return best_offer(world, shift.calls if shift else [], tile, chosen or idle or world.police_ids)
+
+
+def deploy(game: Game, chosen: Sequence[int], task: Task, tiles: tuple[Tile, ...]) -> list[int]:
+    """A patrol grows by a waypoint at a time, and keeps the car that has the earlier ones."""
+    world = game.world
+    if not world.police_ids:
+        raise RoadsimError("There is no police car to send.")
+    beats = ((car, world.duty(car)) for car in chosen or world.police_ids)
+    cars = [car for car, duty in beats if duty.has_beat and {*duty.targets} == {*tiles[:-1]}][:1]
+    if not cars and (offer := offer_for(game, chosen, task, tiles[0])):
+        cars = [offer.unit]
+    if task == Task.BLOCK:
+        return [car for car in cars if game.give(Block(car, tiles[0]))]
+    return [
+        car for car in cars if game.give(Patrol(car, tiles) if tiles[1:] else Post(car, tiles[0]))
+    ]
+
+
 def stop(game: Game, chosen: Sequence[int]) -> None:
     """Stop the chosen cars, or with none chosen, every car that is on its way."""
     for car in game.world.police_ids:
-        if (car in chosen or not chosen) and not game.world.duty(car).free:
+        if (car in chosen or not chosen) and not game.world.duty(car).idle:
             game.give(Stop(car))
 
 

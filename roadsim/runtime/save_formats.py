@@ -147,7 +147,9 @@ ARRAYS_2: Final = {
     "world.measures": "float64",
     "police.units": "int64",
     "police.fugitives": "int64",
-    "police.duties": "int64",  # as before, but the second kind counts a suspect's ignored hails
+    # As before, but the second kind counts a suspect's ignored hails. A fifth has a task (1 to 4:
+    # attend, block, patrol, post), and whether the car is there.
+    "police.duties": "int64",
     **_columns("car", _CAR_2),
     **_columns("signal", _SIGNAL_2),
 }

@@ -13,7 +13,7 @@ from roadsim.records import NOBODY
 from roadsim.sim.junctions.reservations import blocks_junction
 from roadsim.sim.maneuvers import shunt
 from roadsim.sim.maneuvers.cruise import may_turn_round
-from roadsim.sim.state.car import CENTERED_M, is_off_line
+from roadsim.sim.state.car import CENTERED_M, is_off_line, is_winching
 from roadsim.sim.state.kinds import IN_FLOW, Maneuver, Purpose, Reason
 from roadsim.sim.state.traffic import FAR, Traffic
 
@@ -43,7 +43,7 @@ def break_deadlocks(traffic: Traffic) -> None:
 
 @rule
 def is_waiting(traffic: Traffic, car: int) -> bool:
-    by_choice = traffic.maneuvers[car].kind == Maneuver.DELIVER
+    by_choice = is_winching(traffic, car) or traffic.maneuvers[car].kind == Maneuver.DELIVER
     is_held = traffic.waits[car].reason != Reason.NOTHING and not by_choice
     return is_held and standing_s(traffic, car) >= STANDING_S
 
@@ -53,7 +53,7 @@ def stays_put(traffic: Traffic, car: int) -> bool:
     """Whether a car waits for nobody in particular, and yet will not move."""
     maneuver = traffic.maneuvers[car]
     lacks_room = maneuver.kind == Maneuver.PULL_OUT and maneuver.pause_s > 0
-    return lacks_room or maneuver.kind in (Maneuver.PARKED, Maneuver.WRECK)
+    return lacks_room or maneuver.kind in (Maneuver.PARKED, Maneuver.WRECK, Maneuver.BLOCK)
 
 
 @rule
@@ -66,7 +66,10 @@ def standing_s(traffic: Traffic, car: int) -> float:
 def give_way_to_fixture(traffic: Traffic, car: int, fixture: int) -> None:
     """`fixture` is NOBODY for the scenery, but also for a red light."""
     wait = traffic.waits[car]
-    if fixture != NOBODY and traffic.maneuvers[fixture].kind != Maneuver.WRECK:
+    if fixture != NOBODY and traffic.maneuvers[fixture].kind not in (
+        Maneuver.WRECK,
+        Maneuver.BLOCK,
+    ):
         if standing_s(traffic, fixture) < STANDING_S:
             return
         if not is_off_line(traffic.places[car]) or wait.concessions > 0:

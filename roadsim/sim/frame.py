@@ -37,7 +37,7 @@ class Car:
     trip: Long  # an id, or 0
     id: Whole
     waits_for: Whole  # an id, or 0
-    quarry_id: Whole  # that it is chasing, or 0
+    quarry_id: Whole  # that it is chasing or fetching, or 0
     role: Byte
     model: Byte
     paint: Byte
@@ -45,7 +45,9 @@ class Car:
     activity: Byte
     maneuver: Byte
     reason: Byte  # that holds it back
+    load: Byte  # 1 more than the model of the wreck that it carries, or 0
     responding: Flag
+    winching: Flag  # its quarry aboard
     underneath: Flag  # on the lower road of a flyover, under its deck or beside it
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
 from typing import Final, cast
 
@@ -16,18 +17,21 @@ from roadsim.sim.clock import STEP_S
 from roadsim.sim.demand.flows import in_order, joined
 from roadsim.sim.demand.population import Population
 from roadsim.sim.demand.travel import Travel
-from roadsim.sim.duty import Duty
+from roadsim.sim.duty import BLOCKING_S, Duty, Task, Way
 from roadsim.sim.frame import Car, Frame
 from roadsim.sim.inquiries import progress_of, street_use_at
 from roadsim.sim.measures import Approaches, StreetMeter, approaches, time_lost
+from roadsim.sim.police.eta import eta_s
 from roadsim.sim.police.force import Police
+from roadsim.sim.police.guidance import Course
 from roadsim.sim.state.fleet import Fleet
 from roadsim.sim.state.traffic import Traffic
 from roadsim.sim.trips import Progress, StreetUse, TripCounts
 from roadsim.sim.viewing import rows_within, view_cars
 from roadsim.sim.words import describe
 
-SECONDS_PER_TILE: Final = 1.5  # for a police car in ordinary traffic
+SECONDS_PER_TILE: Final = 1.5  # beyond a car's next stop, where the traffic cannot be foreseen
+WITHOUT_SIREN: Final = 1.2  # times as long as a police car would take
 
 
 class Observed:
@@ -168,12 +172,45 @@ class Observed:
         return self._police.duty(car_id)
 
     def route(self, car_id: int) -> list[Tile]:
+        if way := self.way_out(car_id):
+            return way.tiles
         car = self._fleet.row(car_id)
         return [] if car is None else self._police.route(car)
 
     def eta_s(self, car_id: int) -> float | None:
+        """Until a police car with its siren on reaches its last target."""
+        stop = self._police.next_stop(car_id)
+        if stop is None or self.duty(car_id).free or not (way := self.way_to(car_id, stop)):
+            return None
         route = self.route(car_id)
-        return len(route) * SECONDS_PER_TILE if route else None
+        later = len(route) - 1 - route.index(stop) if stop in route else 0
+        blocking_s = BLOCKING_S * (self.duty(car_id).task == Task.BLOCK)
+        return way.eta_s + later * SECONDS_PER_TILE + blocking_s
+
+    def way_to(self, car_id: int, tile: Tile) -> Way | None:
+        """If a police car were sent to a road tile now."""
+        car = self._fleet.row(car_id)
+        return None if car is None else self._timed(car, self._police.course(car, tile))
+
+    def way_out(self, car_id: int) -> Way | None:
+        """By which a getaway car means to leave town."""
+        car, getaways = self._fleet.row(car_id), self._police.getaways
+        if car is None or car_id not in getaways.at_large:
+            return None
+        return self._timed(car, getaways.course_of(car), WITHOUT_SIREN)
+
+    def _timed(self, car: int, course: Course, slowness: float = 1.0) -> Way | None:
+        if not course.tiles:
+            return None
+        return Way(course.tiles, slowness * eta_s(self._traffic, self.city, car, course))
+
+    def police_within(self, x_m: float, y_m: float, reach_m: float) -> list[int]:
+        bodies = self._traffic.bodies
+        return [
+            unit
+            for unit, car in self._police.living().items()
+            if math.dist((bodies[car].x, bodies[car].y), (x_m, y_m)) < reach_m
+        ]
 
     def distance_field(self, tile: Tile) -> Field:
         """Shared with all who ask for it, so it cannot be written to."""
@@ -187,6 +224,6 @@ class Observed:
             (moves, unit)
             for unit, car in self._police.living().items()
             if (moves := field[self._police.guidance.tile_under(car)[::-1]]) >= 0
-            and not (free_only and unit in self._police.duties)
+            and not (free_only and not self.duty(unit).free)
         )
         return min(able, default=(0, None))[1]

@@ -33,6 +33,30 @@ class Chase:
 
 
 @dataclass(frozen=True)
+class Block:
+    """Have a police car park across the street nearest to `tile`, until its next order."""
+
+    car: int
+    tile: Tile
+
+
+@dataclass(frozen=True)
+class Patrol:
+    """Have a police car drive round these waypoints, and stop the speeders that it sees."""
+
+    car: int
+    tiles: tuple[Tile, ...]
+
+
+@dataclass(frozen=True)
+class Post:
+    """Have a police car wait at the road nearest to `tile`, and stop the speeders that it sees."""
+
+    car: int
+    tile: Tile
+
+
+@dataclass(frozen=True)
 class Stop:
     """Cancel a police car's orders. It parks at the next free curb."""
 
@@ -108,7 +132,8 @@ class Together:
 
 PHASES: Final = ("east-west", "north-south")  # by signal group
 
-PlayersOrder = Goto | Then | Chase | Stop | Nuke  # those that a shift allows
+PoliceOrder = Goto | Then | Chase | Block | Patrol | Post | Stop
+PlayersOrder = PoliceOrder | Nuke  # those that a shift allows
 MapEdit = Put | SetSetting | SetClosed | Together  # for a game, since they make a new world
 Order = PlayersOrder | SetTraffic | SetDemand | AddTrip | SetPhase | MapEdit
 
@@ -116,4 +141,6 @@ Order = PlayersOrder | SetTraffic | SetDemand | AddTrip | SetPhase | MapEdit
 def tiles_of(order: Order) -> list[Tile]:
     if isinstance(order, Together):
         return [tile for edit in order.edits for tile in tiles_of(edit)]
+    if isinstance(order, Patrol):
+        return list(order.tiles)
     return [getattr(order, name) for name in ("tile", "start", "goal") if hasattr(order, name)]

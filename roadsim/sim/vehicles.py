@@ -22,10 +22,12 @@ MODELS: Final = (
     Model("pickup", 4.7, 1.8, 1800),
     Model("van", 4.9, 1.9, 2200),
     Model("truck", 5.2, 2.0, 3500),
+    Model("tow_truck", 5.2, 2.0, 3500),
 )
 POLICE_MODEL: Final = 0
 VAN_MODEL: Final = 6
 TRUCK_MODEL: Final = 7
+TOW_MODEL: Final = 8
 LONGEST_M: Final = max(model.length_m for model in MODELS)
 PAINTS: Final = 16
 
@@ -47,7 +49,8 @@ class Role(IntEnum):
     RECKLESS = 3
     POLICE = 4
     SPEEDER = 5  # reckless until a police car is on its tail
-    GETAWAY = 6  # flees from the police until it is cornered
+    GETAWAY = 6  # makes for a way out of town, until it is cornered
+    TOW = 7
 
 
 class Activity(IntEnum):

@@ -11,7 +11,7 @@ from roadsim.jit import kernel, rule
 from roadsim.records import Rows, Table, new_rows
 from roadsim.sim.frame import Car
 from roadsim.sim.maneuvers.turn_in import to_go_m
-from roadsim.sim.state.car import desired_mps
+from roadsim.sim.state.car import desired_mps, is_winching
 from roadsim.sim.state.kinds import Maneuver
 from roadsim.sim.state.levels import is_underneath
 from roadsim.sim.state.traffic import Traffic
@@ -45,10 +45,11 @@ def _gather(traffic: Traffic, rows: NDArray[np.intp], cars: Rows[Car]) -> None:
         car.length, car.width, car.top_speed = body.length, body.width, desired_mps(traffic, row)
         car.stopped_s, car.waits_for = wait.stopped_s, wait.blocker_id
         car.id, car.role, car.model, car.paint = looks.id, looks.role, looks.model, looks.paint
-        car.lamps, car.activity = looks.lamps, looks.activity
+        car.lamps, car.activity, car.load = looks.lamps, looks.activity, looks.load
         car.wrecked_s = traffic.damage[row].wrecked_s
         car.maneuver, car.reason = traffic.maneuvers[row].kind, wait.reason
         car.responding, car.quarry_id = traffic.intents[row].siren, traffic.intents[row].quarry_id
+        car.winching = is_winching(traffic, row)
         car.trip, car.presence = 0, 1.0
         if traffic.routes[row].on_trip:
             car.trip, car.presence = traffic.journeys[row].trip, _presence(traffic, row)

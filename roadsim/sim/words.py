@@ -6,7 +6,7 @@ from typing import Final
 
 from roadsim.sim.frame import Car
 from roadsim.sim.state.kinds import TRAITS, Maneuver, Reason
-from roadsim.sim.vehicles import BURNING, Activity
+from roadsim.sim.vehicles import BURNING, Activity, Role
 
 _ACTIVITIES: Final[dict[int, str]] = {
     Activity.PULLED_OVER: "pulled over by the police",
@@ -34,6 +34,10 @@ def describe(car: Car) -> str:
     words = TRAITS[Maneuver(car.maneuver)].words
     if car.lamps & BURNING:
         return "burning"
+    if car.winching:
+        return f"winching the wreck of car {car.quarry_id} aboard"
+    if car.role == Role.TOW and car.speed > 2 and (car.quarry_id or car.load):
+        return "taking a wreck away" if car.load else f"fetching the wreck of car {car.quarry_id}"
     if car.activity != Activity.PULLED_OVER and words:
         return words
     if car.activity in _ACTIVITIES:

@@ -24,25 +24,27 @@ from roadsim.sim.demand.drivers import cast_drivers
 from roadsim.sim.demand.flows import joined, one_trip
 from roadsim.sim.demand.population import Population
 from roadsim.sim.demand.travel import Travel
-from roadsim.sim.duty import Duty
+from roadsim.sim.duty import Duty, Task
 from roadsim.sim.events import Event, EventKind
 from roadsim.sim.junctions.right_of_way import grant_junctions
 from roadsim.sim.junctions.signals import switch_lights
-from roadsim.sim.limits import MAX_CARS, MAX_DEMAND_PERCENT, MAX_POLICE, MAX_SEED
+from roadsim.sim.limits import MAX_CARS, MAX_DEMAND_PERCENT, MAX_POLICE, MAX_SEED, MAX_WAYPOINTS
 from roadsim.sim.maneuvers.verbs import advance_maneuvers
-from roadsim.sim.maneuvers.wreck import WRECK_S
 from roadsim.sim.observed import Observed
 from roadsim.sim.orders import (
     PHASES,
     AddTrip,
+    Block,
     Chase,
     Goto,
     Nuke,
     Order,
+    Patrol,
+    PoliceOrder,
+    Post,
     SetDemand,
     SetPhase,
     SetTraffic,
-    Stop,
     Then,
 )
 from roadsim.sim.physics.crashes import blow_up, collide
@@ -64,7 +66,8 @@ CENSUS_STEPS: Final = 20
 SORT_STEPS: Final = 40
 FIELDS_KEPT: Final = 3  # whole distance fields, which only onlookers need
 MOST_EVENTS: Final = 10_000  # that are kept when nobody takes them
-_RECRUITING, _REPLACING, _CASTING, _STARTING = 1, 2, 3, 5  # what a random stream is for
+# What a random stream is for.
+_RECRUITING, _REPLACING, _CASTING, _STARTING, _FLEEING, _TOWING = 1, 2, 3, 5, 6, 7
 
 
 class World(Observed):
@@ -105,10 +108,11 @@ class World(Observed):
         self._events: deque[Event] = deque(maxlen=MOST_EVENTS)
         self._fleet = Fleet(city)
         self._traffic = self._fleet.traffic
-        self._police = Police(self._fleet, self._announce)
         has_trips = bool(trips or city.settings.flows)
         self._population = Population(self._fleet, reckless, has_trips)
         self._travel = Travel(self._fleet, self._population, trips)
+        self._police = Police(self._fleet, self._travel, self._announce)
+        self.always_tows = False  # and not only if it has trips
         self._field_to = lru_cache(FIELDS_KEPT)(partial(distance_field, city))
         self._frame = None
 
@@ -132,12 +136,12 @@ class World(Observed):
 
     def _decide(self) -> None:
         traffic, on_the_second = self._traffic, self.steps % CENSUS_STEPS == 0
-        has_trips = bool(self._travel)
-        if has_trips:
+        has_journeys = bool(self._travel) or self._travel.has_errands
+        if has_journeys:
             self._travel.end_journeys(self.steps)
         if on_the_second:
             self._take_census()
-        self._police.steer(self.steps)
+        self._police.steer(self.steps, partial(self._random, _FLEEING))
         survey(traffic)
         switch_lights(traffic, self.steps * STEP_S)
         self.pool.run(drive, traffic, len(traffic.bodies))
@@ -145,26 +149,30 @@ class World(Observed):
         advance_maneuvers(traffic)
         if on_the_second:
             break_deadlocks(traffic)
-        if has_trips:
+        if has_journeys:
             self._travel.start_journeys(self.steps, partial(self._random, _STARTING))
+        if on_the_second and (self.always_tows or self._travel):
+            self._police.towing.send_trucks(partial(self._random, _TOWING))
+        self._police.look_for_speeders()
         log_distance(traffic)
 
     def _take_census(self) -> None:
         """Clear old wrecks, and bring the numbers of cars back to what is wanted."""
         fleet, units = self._fleet, self._police.units
-        if self._traffic.tally[0].spent:
-            spent = np.flatnonzero(self._traffic.damage["wrecked_s"] >= WRECK_S)
-            for car in view_cars(self._traffic, spent):
-                self._announce(EventKind.CLEARED, car.x, car.y, car.id, 0)
+        if cleared := self._police.towing.take_cleared():
+            rows = np.array(sorted(cleared))
+            for row, car in zip(rows, view_cars(self._traffic, rows), strict=True):
+                self._announce(EventKind.CLEARED, car.x, car.y, car.id, cleared[row])
                 if car.id in units:
                     units[units.index(car.id)] = 0
-            fleet.remove(spent)
+            fleet.remove(rows)
         if 0 in units:
             for car_id in self._population.add_police(units.count(0), self._random(_RECRUITING)):
                 units[units.index(0)] = car_id
         wanderers = len(fleet) - len(units) + units.count(0)
         if self._travel:
             self._travel.fall_due(self.seed, self.steps // CENSUS_STEPS)
+        if self._travel or self._travel.has_errands:
             wanderers -= int(np.count_nonzero(self._traffic.routes["on_trip"]))
         if wanderers != self._population.wanted:
             self._population.keep_up(self._random(_REPLACING))
@@ -175,27 +183,9 @@ class World(Observed):
     def apply(self, order: Order) -> bool:
         """Carry out an order at once. False if a police car has no way to get there."""
         self._frame = None
+        if isinstance(order, PoliceOrder):
+            return self._order_police(order)
         match order:
-            case Goto(car_id, tile) | Then(car_id, tile):
-                car = self._police_car(car_id)
-                self.city.require_on_map(tile)
-                tile = int(tile[0]), int(tile[1])
-                target, duty = nearest_road(self.city, tile) or tile, self.duty(car_id)
-                if not self._has_route(car, target):
-                    return False
-                if isinstance(order, Then) and not duty.free:
-                    self._police.extend(car, target)
-                else:
-                    self._police.assign(car, Duty((target,)))
-            case Chase(car_id, suspect_id):
-                car, suspect = self._police_car(car_id), self._living_car(suspect_id)
-                if self._traffic.looks[suspect].role == Role.POLICE:
-                    raise RoadsimError(f"car {suspect_id} is a police car. Chase a civilian.")
-                if not self._has_route(car, self._police.guidance.tile_under(suspect)):
-                    return False
-                self._police.assign(car, Duty(suspect=int(suspect_id)))
-            case Stop(car_id):
-                self._police.assign(self._police_car(car_id), Duty())
             case Nuke(car_id):
                 blow_up(self._traffic, self._living_car(car_id))
                 self._collect_events()
@@ -214,6 +204,55 @@ class World(Observed):
                 raise RoadsimError(f"{order!r} is not an order. Give one such as Goto or Nuke.")
         return True
 
+    def _order_police(self, order: PoliceOrder) -> bool:
+        car, duty, police = self._police_car(order.car), Duty(), self._police
+        match order:
+            case Goto(_, tile) | Then(_, tile):
+                duty = Duty((self._road_near(tile),))
+            case Post(_, tile):
+                duty = Duty((self._road_near(tile),), task=Task.POST)
+            case Patrol(_, tiles):
+                if not 1 <= len(tiles) <= MAX_WAYPOINTS:
+                    raise RoadsimError(f"a patrol takes from 1 to {MAX_WAYPOINTS} waypoints.")
+                duty = Duty(task=Task.PATROL).for_targets(tuple(map(self._road_near, tiles)))
+            case Block(_, tile):
+                if (site := police.block_site(car, self._road_near(tile))) is None:
+                    raise RoadsimError(
+                        f"no street can be blocked near {tile[0]},{tile[1]}. "
+                        "Choose a straight or a bend, between junctions."
+                    )
+                duty = Duty((site,), task=Task.BLOCK)
+            case Chase(_, suspect_id):
+                suspect = self._living_car(suspect_id)
+                if self._traffic.looks[suspect].role == Role.POLICE:
+                    raise RoadsimError(f"car {suspect_id} is a police car. Chase a civilian.")
+                if not self._has_route(car, police.guidance.tile_under(suspect)):
+                    return False
+                duty = Duty(suspect=int(suspect_id))
+        if not all(self._has_route(car, target) for target in duty.targets):
+            return False
+        former = self.duty(order.car)
+        if isinstance(order, Then) and not former.idle and former.task <= Task.ATTEND:
+            police.extend(car, duty.targets[0])
+        else:
+            police.assign(car, duty)
+        return True
+
+    def attend(self, car_id: int, targets: tuple[Tile, ...]) -> None:
+        """Have a police car stop, lights flashing, for the first of these until it is released."""
+        self._frame = None
+        self._police.assign(self._police_car(car_id), Duty(task=Task.ATTEND).for_targets(targets))
+
+    def release(self, car_id: int) -> None:
+        """Let a police car go on to its next target, if it has one."""
+        self._frame = None
+        self._police.assign(self._police_car(car_id), Duty(self.duty(car_id).targets[1:]))
+
+    def start_getaway(self, building: Tile) -> int | None:
+        """The id of a car that makes off from a building, or None while its driveway is taken."""
+        self._frame = None
+        return self._police.getaways.start(building, self._random(_FLEEING, *building))
+
     def add_trips(self, trips: Table) -> None:
         """Rows of Trip that fall due now or later."""
         self._travel.add(trips, self.time_s)
@@ -224,8 +263,8 @@ class World(Observed):
         car, self._frame = self._living_car(car_id), None
         self._traffic.looks[car].role, random = role, self._random(_CASTING, car_id)
         cast_drivers(self._traffic, slice(car, car + 1), self.city.settings, random)
-        if role == Role.GETAWAY and car_id not in self._police.fugitives:
-            self._police.fugitives.append(int(car_id))
+        if role == Role.GETAWAY:
+            self._police.getaways.add(car)
 
     def take_events(self) -> list[Event]:
         events = list(self._events)
@@ -315,6 +354,11 @@ class World(Observed):
             )
         return signal
 
+    def _road_near(self, tile: Tile) -> Tile:
+        self.city.require_on_map(tile)
+        tile = int(tile[0]), int(tile[1])
+        return nearest_road(self.city, tile) or tile
+
     def _has_route(self, car: int, tile: Tile) -> bool:
         if self._police.guidance.moves(car, tile) < 0:
             self._announce(EventKind.NO_ROUTE, *center_of(tile), self._traffic.looks[car].id, 0)
@@ -328,8 +372,9 @@ class World(Observed):
 
     def _announce(self, kind: EventKind, x: float, y: float, car: int, other: int) -> None:
         self._events.append(Event(self.time_s, kind, float(x), float(y), int(car), int(other)))
-        suspect = self.car(int(other)) if kind == EventKind.PULLED_OVER else None
-        if suspect is not None and suspect.role > Role.POLICE:
+        ends_chase = kind in (EventKind.PULLED_OVER, EventKind.ESCAPED)
+        suspect = self.car(int(other)) if ends_chase else None
+        if suspect is not None and suspect.role in (Role.SPEEDER, Role.GETAWAY):
             self.set_role(int(other), Role.CAREFUL)
 
     def _collect_events(self) -> None:

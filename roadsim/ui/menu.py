@@ -13,9 +13,10 @@ from typing import Final, NamedTuple
 from arcade import key
 from PIL import Image
 
+from roadsim.games.dispatch.career import CAREER, Assignment
 from roadsim.games.puzzles.bundled import PUZZLES
 from roadsim.games.puzzles.puzzle import Puzzle
-from roadsim.games.setup import Mode, Setup
+from roadsim.games.setup import Difficulty, Mode, Setup
 from roadsim.mapfile.building.beginnings import copy_of, empty_map
 from roadsim.mapfile.bundled import DEFAULT_MAP, bundled_maps
 from roadsim.mapfile.city import City
@@ -23,7 +24,8 @@ from roadsim.mapfile.reader import load_city
 from roadsim.runtime.own_maps import own_maps
 from roadsim.runtime.plan import Plan
 from roadsim.ui import preparing
-from roadsim.ui.city.building.solving import plan_for
+from roadsim.ui.city.building import solving
+from roadsim.ui.city.dispatch import report
 from roadsim.ui.games import GAMES
 from roadsim.ui.kit import theme, widgets
 from roadsim.ui.kit.canvas import Canvas
@@ -97,7 +99,11 @@ class Menu(Screen):
         bottom, room = room.cut_bottom(34, gap=16)
         games, maps = room.cut_left(_GAMES_W, gap=20)
         self._draw_own_maps(canvas, self._draw_games(canvas, games))
-        pages = {"Mazes": self._draw_mazes, "Puzzles": self._draw_puzzles}
+        pages = {
+            "Dispatch": self._draw_shifts,
+            "Mazes": self._draw_mazes,
+            "Puzzles": self._draw_puzzles,
+        }
         pages.get(self._page, self._draw_maps)(canvas, maps)
         self._draw_buttons(canvas, bottom)
         if self._focus is not None:
@@ -112,12 +118,12 @@ class Menu(Screen):
             (
                 "Free play",
                 "Watch the traffic and boss the police about",
-                partial(self._play, Mode.SANDBOX),
+                partial(self._play, None),
             ),
             (
-                "Dispatch shift",
-                "Five minutes of calls, and too few cars",
-                partial(self._play, Mode.DISPATCH),
+                "Dispatch",
+                "Shifts of calls, with too few police cars",
+                partial(self._turn_to, "Dispatch"),
             ),
             ("Puzzles", "Five jams to fix on a budget", partial(self._turn_to, "Puzzles")),
             ("Mazes", "Four small games, on wheels and on foot", partial(self._turn_to, "Mazes")),
@@ -142,6 +148,24 @@ class Menu(Screen):
             self._draw_game(canvas, rect, puzzle.title, puzzle.blurb, partial(self._solve, puzzle))
             widgets.stars(canvas, rect.right - 80, rect.center[1], stars, 20)
         self._draw_way_back(canvas, room)
+
+    def _draw_shifts(self, canvas: Canvas, room: Rect) -> None:
+        buttons, room = room.cut_bottom(34, gap=6)
+        top, room = room.cut_bottom(18, gap=10)
+        city = self._beneath.saved_city
+        widgets.heading(canvas, f"A single shift in {city.name}" if city else "A single shift", top)
+        back, buttons = buttons.cut_right(160, gap=24)
+        for level, rect in zip(Difficulty, buttons.columns(len(Difficulty), 6), strict=True):
+            self._button(canvas, rect, level.title(), "", partial(self._play, level))
+        self._button(canvas, back, "Back to the maps", "", partial(self._turn_to, ""))
+        top, room = room.cut_top(18, gap=6)
+        widgets.heading(canvas, f"Career · {sum(self._stars)} of {3 * len(CAREER)} stars", top)
+        upcoming = self._stars.index(0) if 0 in self._stars else None
+        for index, (each, rect) in enumerate(zip(CAREER, room.rows(len(CAREER), 5), strict=True)):
+            self._draw_game(
+                canvas, rect, each.title, each.blurb, partial(self._work, each), index == upcoming
+            )
+            widgets.stars(canvas, rect.right - 80, rect.center[1], self._stars[index], 20)
 
     def _draw_way_back(self, canvas: Canvas, room: Rect) -> None:
         back = room.cut_top(34)[0].cut_left(160)[0].moved(0, 8)
@@ -274,12 +298,17 @@ class Menu(Screen):
         self._page = "" if page == self._page else page
         if self._page == "Puzzles":
             self._stars = [puzzle.stars_for(puzzle.best_s()) for puzzle in PUZZLES]
+        elif self._page == "Dispatch":
+            self._stars = [assignment.best_stars() for assignment in CAREER]
 
     def _toggle_sound(self) -> None:
         self.window.sounds.muted = not self.window.sounds.muted
 
     def _solve(self, puzzle: Puzzle) -> None:
-        self.window.play(plan_for(puzzle))
+        self.window.play(solving.plan_for(puzzle))
+
+    def _work(self, assignment: Assignment) -> None:
+        self.window.play(report.plan_for(assignment))
 
     def _edit_a_copy(self) -> None:
         self._build_on(copy_of(self._beneath.saved_city or load_city(DEFAULT_MAP)))
@@ -294,15 +323,19 @@ class Menu(Screen):
     def _open(self, opener: Callable[[Host], Screen]) -> None:
         self.window.leave(lambda: self.window.show(opener(self.window)))
 
-    def _play(self, mode: Mode) -> None:
-        self.window.leave(partial(self._start, mode))
+    def _play(self, difficulty: Difficulty | None) -> None:
+        """A shift, or with no difficulty, free play."""
+        self.window.leave(partial(self._start, difficulty))
 
-    def _start(self, mode: Mode) -> None:
+    def _start(self, difficulty: Difficulty | None) -> None:
         city = self._beneath.saved_city or load_city(DEFAULT_MAP)
-        former = self._beneath.setup
-        setup = Setup(former.cars, former.police, former.reckless, mode=mode)
-        if mode is Mode.DISPATCH:
-            setup = replace(setup, police=setup.police or None, seed=random.randrange(1_000_000))
+        former = Setup() if self._beneath.setup.assignment else self._beneath.setup
+        setup = Setup(former.cars, former.police, former.reckless, trips=former.trips)
+        if difficulty:
+            seed, police = random.randrange(1_000_000), setup.police or None
+            setup = replace(
+                setup, police=police, seed=seed, mode=Mode.DISPATCH, difficulty=difficulty
+            )
         self.window.play(Plan(city, setup))
 
     def _fetch_thumbnail(self) -> None:

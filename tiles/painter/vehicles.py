@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from roadsim.art import ramps
-from roadsim.art.ramps import BLUE, GLASS, GRAY, PAINT, RED, WOOD, YELLOW
+from roadsim.art.ramps import BLUE, GLASS, GRAY, ORANGE, PAINT, RED, WOOD, YELLOW
 from roadsim.art.sprites import METERS_PER_PIXEL
 from roadsim.sim.vehicles import MODELS
 from tiles.painter.canvas import Canvas, Mask, rim
@@ -58,6 +58,7 @@ class Car(Canvas):
 
 def paint() -> Iterator[Canvas]:
     yield from (police(), hatchback(), sedan(), coupe(), taxi(), pickup(), van(), truck())
+    yield from (tow_truck(), cable())
     yield from (shadow(), dot(), police_dot(0, ramps.SIGNAL_BLUE), police_dot(1, ramps.SIGNAL_RED))
 
 
@@ -131,6 +132,23 @@ def truck() -> Car:
     c.fill(cargo, GRAY, 14 - (c.column % 4 == 1))
     c.fill(cargo & (c.off_center < 1.6), PAINT[3])
     c.fill(rim(cargo), GRAY[9])
+    return c
+
+
+def tow_truck() -> Car:
+    c = Car("tow_truck", ORANGE, nose=2.6)
+    c.cabin(25, 27, 31, 34)
+    bed = c.box(1, 1, 25, c.beam)
+    c.fill(bed, GRAY, 5 + 3 * (abs(c.off_center - 3.5) < 1))
+    c.fill(rim(bed), [GRAY[1], YELLOW[4]], (c.column + c.row) // 2 % 2)
+    c.fill(c.span(22, 25, 4), GRAY[1])
+    c.fill(c.span(28, 30, 2), ramps.SIGNAL_AMBER)
+    return c
+
+
+def cable() -> Canvas:
+    c = Canvas("cable", 4, 2)
+    c.fill(c.everywhere, GRAY[13])
     return c
 
 

@@ -8,6 +8,7 @@ BENCHMARKS = {
     "window": "frames, orders and start-up in the window",
     "life": "following, capacities, the phantom jam and the crash rate",
     "signals": "the signal-control environment, under three controllers",
+    "eta": "the times that police cars are said to need, against those that they take",
     "importing": "a dense town of 3 by 3 km, from OpenStreetMap's format",
     "soak": "24 simulated hours of the default city, and of the classic map",
 }

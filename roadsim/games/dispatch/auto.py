@@ -19,7 +19,7 @@ def unit_for(world: World, call: Call) -> int | None:
     """The nearest free car. With none free, whoever is going already, or else the nearest."""
     return (
         world.nearest_police(call.tile)
-        or call.unit
+        or next(iter(call.units), None)
         or world.nearest_police(call.tile, free_only=False)
     )
 
@@ -27,9 +27,9 @@ def unit_for(world: World, call: Call) -> int | None:
 def send_nearest_free_units(world: World, calls: list[Call]) -> None:
     """Answer the calls in the order they came, and never turn a car back."""
     for call in calls:
-        if not call.unit:
+        if not call.units:
             car = world.nearest_police(call.tile)
             if car is None:
                 return
             if world.apply(order_for(call, car)):
-                call.unit = car
+                call.units = [car]

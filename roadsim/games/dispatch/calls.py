@@ -10,13 +10,18 @@ import numpy as np
 from msgspec import Meta
 
 from roadsim.errors import RoadsimError
+from roadsim.games.setup import Difficulty
 from roadsim.mapfile.city import City
 from roadsim.mapfile.grid import MAX_TILES, TILE_M
 from roadsim.sim.events import Event
 
 FEWEST_UNITS: Final = 3
 FEWEST_ROAD_TILES: Final = 8
+ON_SCENE_M: Final = 1.3 * TILE_M  # less than the way to the next street
 
+RULES: Final = 2  # scores compare only under the same rules
+SPOTTED_POINTS: Final = 150
+SAFE_POINTS: Final = 150  # more for a crash with a roadblock beside it
 MISSED_POINTS: Final = -50
 CRASH_POINTS: Final = -100
 NUKE_POINTS: Final = -200
@@ -40,13 +45,26 @@ class CallKind(StrEnum):
 class Terms(NamedTuple):
     points: int  # for an instant answer, falling to half as the time runs out
     patience: float  # how long the call stays open, in typical trips
+    work_s: float  # on the scene
 
 
 TERMS: Final = {
-    CallKind.BREAK_IN: Terms(200, 1.6),
-    CallKind.SPEEDER: Terms(300, 2.4),
-    CallKind.GETAWAY: Terms(600, 3.0),
-    CallKind.CRASH: Terms(160, 1.8),
+    CallKind.BREAK_IN: Terms(200, 1.6, 12),
+    CallKind.SPEEDER: Terms(300, 2.4, 8),
+    CallKind.GETAWAY: Terms(800, 4.0, 10),
+    CallKind.CRASH: Terms(160, 1.8, 10),
+}
+
+
+class Pressure(NamedTuple):
+    loads: tuple[float, float]  # the calls as a share of what the cars can handle: first, and last
+    patience: float  # times that of the terms
+
+
+PRESSURES: Final = {
+    Difficulty.EASY: Pressure((0.5, 0.7), 1.5),
+    Difficulty.NORMAL: Pressure((0.6, 1.0), 1.1),
+    Difficulty.HARD: Pressure((0.9, 1.4), 0.9),
 }
 
 
@@ -72,8 +90,14 @@ class Call:
     worth: Count
     left_s: Seconds
     suspect: Count = 0
-    unit: Count = 0  # the police car on its way
     escalates: bool = False
+    units: list[Count] = field(default_factory=list)  # the police cars that are on it
+    way_out: list[Place] = field(default_factory=list)  # from a getaway car to the edge of town
+    alarm: Place | None = None  # the building
+    reached_s: Seconds | None = None  # when the first car came
+    worked_s: Seconds = 0.0
+    is_attended: bool = False  # while it is, its time stands still
+    is_safe: bool = False
 
     @property
     def title(self) -> str:
@@ -81,8 +105,25 @@ class Call:
 
     @property
     def points(self) -> int:
-        """What it pays if it is answered now."""
-        return round(self.worth * (1 + self.left_s / self.allowed_s) / 2)
+        """What it pays now. A getaway car pays in full, so that it is worth heading off."""
+        promptness = 1 if self.kind is CallKind.GETAWAY else self.left_s / self.allowed_s
+        return round(self.worth * (1 + promptness) / 2) + SAFE_POINTS * self.is_safe
+
+    @property
+    def work_left_s(self) -> float:
+        return TERMS[self.kind].work_s - self.worked_s
+
+    @property
+    def wants_a_car(self) -> bool:
+        """One is enough for anything but a getaway car."""
+        return not self.units or (self.kind is CallKind.GETAWAY and bool(self.suspect))
+
+    def is_at(self, tile: Place) -> bool:
+        """Whether a car that drives to this tile comes close enough to answer it."""
+        return abs(tile[0] - self.tile[0]) + abs(tile[1] - self.tile[1]) <= 1
+
+    def copy(self) -> Call:
+        return replace(self, units=list(self.units))
 
 
 @dataclass
@@ -109,6 +150,8 @@ class ShiftState:
     damage: Points = 0
     score: Points = 0
     over: bool = False
+    rules: Count = 1  # that it began under
+    beats: dict[Count, list[Place]] = field(default_factory=dict)  # by police car
 
     def move_by(self, dx: int, dy: int) -> None:
         """Move every place in it by so many tiles."""
@@ -121,6 +164,9 @@ class ShiftState:
         for call in self.calls:
             call.tile = call.tile[0] + dx, call.tile[1] + dy
             call.x, call.y = call.x + east_m, call.y + south_m
+            call.way_out, call.alarm = [], call.alarm and (call.alarm[0] + dx, call.alarm[1] + dy)
+        for tiles in self.beats.values():
+            tiles[:] = [(max(x + dx, 0), max(y + dy, 0)) for x, y in tiles]
 
 
 class Report(NamedTuple):

@@ -8,7 +8,9 @@ from typing import Final
 import numpy as np
 from numpy.typing import NDArray
 
-from roadsim.games.dispatch.calls import Booking, CallKind, ShiftState
+from roadsim.games.dispatch.calls import PRESSURES, RULES, TERMS, Booking, CallKind, ShiftState
+from roadsim.games.dispatch.career import assignment_of
+from roadsim.games.setup import Setup
 from roadsim.mapfile.city import City
 from roadsim.mapfile.grid import (
     APARTMENTS,
@@ -29,22 +31,19 @@ RESPONSE_MPS: Final = 9.0
 SETTING_OFF_S: Final = 6.0
 SHORTEST_TRIP_S: Final = 15.0
 
-# Calls come at this multiple of what the cars can handle, rising from the first to the second.
-OPENING_LOAD: Final = 0.6
-CLOSING_LOAD: Final = 1.5
 FIRST_CALL_S: Final = 2.0
 SHORTEST_LULL_S: Final = 2.0
-LAST_CALL_TRIPS: Final = 0.6  # before the end, so that it can still be reached
+LAST_CALL_TRIPS: Final = 0.9  # before the end, so that it can still be reached
 ESCALATING_SHARE: Final = 0.35
 BURGLED: Final = (HOUSES, OFFICES, APARTMENTS, SHOPS, FACTORY, SCHOOL)
 
 # Dealt like cards, so that every shift has much the same mix. The first hand has no getaway.
 OPENING_HAND: Final = (CallKind.BREAK_IN, CallKind.SPEEDER, CallKind.BREAK_IN)
-DECK: Final = (*[CallKind.BREAK_IN] * 4, *[CallKind.SPEEDER] * 2, CallKind.GETAWAY)
+DECK: Final = (*[CallKind.BREAK_IN] * 3, CallKind.SPEEDER, CallKind.GETAWAY)
 
 
 def plan_shift(
-    city: City, base: Tile, distances: NDArray[np.int32], units: int, seed: int, shift_s: float
+    city: City, base: Tile, distances: NDArray[np.int32], units: int, setup: Setup
 ) -> ShiftState:
     """`distances` is the distance field of `base`."""
     rows, columns = np.nonzero(distances >= 0)
@@ -57,25 +56,27 @@ def plan_shift(
     # A police car parks only where no streets meet.
     curbs = [(x, y) for x, y in beat if int(city.arms[y, x]).bit_count() < 3] or beat
     addresses = [tile for tile in curbs if building_beside(city, tile)] or curbs
-    chance = random.Random(f"calls {seed}")
-    hand = list(reversed(OPENING_HAND))
+    chance, assignment = random.Random(f"calls {setup.seed}"), assignment_of(setup)
+    deck = assignment.deck if assignment else DECK
+    hand = list(reversed(assignment.deck if assignment else OPENING_HAND))
+    job_s = (trip_s + TERMS[CallKind.BREAK_IN].work_s) / units
     bookings = []
-    for time_s in _call_times(chance, trip_s / units, shift_s, shift_s - LAST_CALL_TRIPS * trip_s):
-        hand = hand or chance.sample(DECK, len(DECK))
+    for time_s in _call_times(chance, job_s, setup, setup.shift_s - LAST_CALL_TRIPS * trip_s):
+        hand = hand or chance.sample(deck, len(deck))
         kind = hand.pop()
-        break_in = kind is CallKind.BREAK_IN
-        tile = chance.choice(addresses if break_in else curbs)
+        tile = chance.choice(curbs if kind is CallKind.SPEEDER else addresses)
+        may_escalate = kind is CallKind.BREAK_IN and CallKind.GETAWAY in deck
         bookings.append(
-            Booking(time_s, kind, tile, break_in and chance.random() < ESCALATING_SHARE)
+            Booking(time_s, kind, tile, may_escalate and chance.random() < ESCALATING_SHARE)
         )
-    return ShiftState(base, int(moves[nearest].max()), trip_s, bookings)
+    return ShiftState(base, int(moves[nearest].max()), trip_s, bookings, rules=RULES)
 
 
-def _call_times(chance: random.Random, job_s: float, shift_s: float, last_s: float) -> list[float]:
+def _call_times(chance: random.Random, job_s: float, setup: Setup, last_s: float) -> list[float]:
     """`job_s` is the time between calls that would just keep every car busy."""
-    times = [FIRST_CALL_S]
+    times, (opening, closing) = [FIRST_CALL_S], PRESSURES[setup.difficulty].loads
     while True:
-        load = OPENING_LOAD + (CLOSING_LOAD - OPENING_LOAD) * times[-1] / shift_s
+        load = opening + (closing - opening) * times[-1] / setup.shift_s
         time_s = times[-1] + max(SHORTEST_LULL_S, job_s / load * chance.uniform(0.6, 1.4))
         if time_s > last_s:
             return times

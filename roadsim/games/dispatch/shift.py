@@ -6,16 +6,21 @@ import copy
 import math
 from collections import deque
 from functools import lru_cache
+from itertools import takewhile
 from typing import TYPE_CHECKING, Final
 
 import numpy as np
 
 from roadsim.errors import RoadsimError
+from roadsim.games.dispatch import beats, scenes
 from roadsim.games.dispatch.auto import send_nearest_free_units
 from roadsim.games.dispatch.calls import (
     CRASH_POINTS,
     MISSED_POINTS,
     NUKE_POINTS,
+    PRESSURES,
+    RULES,
+    SPOTTED_POINTS,
     TERMS,
     Blast,
     Booking,
@@ -31,15 +36,17 @@ from roadsim.mapfile.grid import TILE_M, Tile, center_of, tile_at
 from roadsim.network.nearest import nearest_road
 from roadsim.network.routes import round_trip_field
 from roadsim.sim.clock import STEP_S
+from roadsim.sim.duty import Task
 from roadsim.sim.events import Event, EventKind
-from roadsim.sim.orders import Goto, Stop
-from roadsim.sim.vehicles import POLICE_MODEL, Activity, Role
+from roadsim.sim.orders import Goto, Order
+from roadsim.sim.vehicles import Activity, Role
 
 if TYPE_CHECKING:
     from roadsim.sim.world import World
 
 TICK_STEPS: Final = 5
-ON_SCENE_M: Final = 1.3 * TILE_M  # less than the way to the next street
+TICK_S: Final = TICK_STEPS * STEP_S
+DRIVEWAY_WAIT_S: Final = 10.0  # for a getaway car to fit in, after which the burglars stay
 # A getaway gives up with one police car upon it and another within backup range.
 UPON_M: Final = 2 * TILE_M
 BACKUP_M: Final = 6 * TILE_M
@@ -57,7 +64,13 @@ _NO_SUSPECTS: Final = (
     Activity.DEPARTING,
     Activity.ARRIVING,
 )
-_NEWSWORTHY: Final = (EventKind.CRASH, EventKind.NUKED, EventKind.PULLED_OVER, EventKind.ARRIVED)
+_NO_NEWS: Final = (
+    EventKind.BUMP,
+    EventKind.EXPLOSION,
+    EventKind.CLEARED,
+    EventKind.NO_ROUTE,
+    EventKind.SHORTFALL,
+)
 
 
 class Shift:
@@ -67,6 +80,7 @@ class Shift:
         self._setup = setup
         self._news: deque[News] = deque(maxlen=100)
         self._field_of = lru_cache(1)(round_trip_field)
+        world.always_tows = True
 
     @classmethod
     def begin(cls, world: World, setup: Setup) -> Shift:
@@ -76,7 +90,7 @@ class Shift:
                 "no police car fits on these roads. Draw longer streets.", world.city.source
             )
         distances, units = round_trip_field(world.city, base), len(world.police_ids)
-        state = plan_shift(world.city, base, distances, units, setup.seed, setup.shift_s)
+        state = plan_shift(world.city, base, distances, units, setup)
         return cls(world, setup, state)
 
     @classmethod
@@ -84,7 +98,10 @@ class Shift:
         tiles = [booked.tile for booked in state.bookings] + [call.tile for call in state.calls]
         if not state.over and not all(map(world.city.is_road, [state.base, *tiles])):
             raise RoadsimError("a call is off the road")
-        return cls(world, setup, copy.deepcopy(state))
+        shift = cls(world, setup, copy.deepcopy(state))
+        if state.rules != RULES:
+            shift.match_units()
+        return shift
 
     @property
     def calls(self) -> list[Call]:
@@ -101,8 +118,7 @@ class Shift:
 
     @property
     def left_s(self) -> float:
-        tick_s = TICK_STEPS * STEP_S
-        end_s = math.ceil(self._setup.shift_s / tick_s) * tick_s
+        end_s = math.ceil(self._setup.shift_s / TICK_S) * TICK_S
         return 0.0 if self.over else max(0.0, end_s - self._world.time_s)
 
     def call(self, call_id: int) -> Call | None:
@@ -124,7 +140,7 @@ class Shift:
     def hear(self, events: list[Event]) -> None:
         """Keep events for the next tick, so that it doesn't matter how steps are batched."""
         if not self.over:
-            self.state.unread += [event for event in events if event.kind in _NEWSWORTHY]
+            self.state.unread += [event for event in events if event.kind not in _NO_NEWS]
 
     def tick(self) -> None:
         self._read_events()
@@ -133,25 +149,28 @@ class Shift:
         if self.left_s < STEP_S / 2:
             self._end()
             return
-        while self.state.bookings and self.state.bookings[0].time_s <= self._world.time_s:
-            self._open_booked(self.state.bookings.pop(0))
+        due = takewhile(lambda booked: booked.time_s <= self._world.time_s, self.state.bookings)
+        for booked in list(due):
+            if self._open_booked(booked):
+                self.state.bookings.remove(booked)
         self.match_units()
         if self._setup.auto:
             send_nearest_free_units(self._world, self.calls)
 
+    def note_order(self, order: Order) -> None:
+        self.match_units()
+        beats.note_order(self._world, self.state, order)
+
     def match_units(self) -> None:
-        """Note who is on the way to each call, however they were sent."""
+        """Note who is on each call, however they were sent."""
         duties = [(car, self._world.duty(car)) for car in self._world.police_ids]
         for call in self.calls:
-            if call.suspect:
-                going = (car for car, duty in duties if duty.suspect == call.suspect)
-            else:
-                going = (car for car, duty in duties if any(_at(call, t) for t in duty.targets))
-            call.unit = next(going, 0)
+            call.units = [car for car, duty in duties if scenes.is_on(call, duty)]
 
     def move_to(self, world: World, offset: Tile = (0, 0)) -> None:
         """Carry on in an edited city, without the calls that can no longer be reached."""
         self._world, state = world, self.state
+        world.always_tows = True
         state.move_by(*offset)
         base = nearest_road(world.city, state.base)
         if base is None:
@@ -173,15 +192,29 @@ class Shift:
                 self._nuked(event)
             elif event.kind == EventKind.CRASH:
                 self._crashed(event)
-            elif event.kind == EventKind.PULLED_OVER and (call := self._wanted(event.other)):
-                self._answered(call)
             elif event.kind == EventKind.ARRIVED:
-                self._arrived(tile_at(event.x, event.y))
+                self._arrived(event)
+            elif (call := self._wanted(event.other)) is None:
+                self._spotted(event)
+            elif event.kind == EventKind.PULLED_OVER:
+                self._stopped(call, f"{call.title} stopped")
+                scenes.call_over(self._world, call, event.car)
+            elif event.kind == EventKind.ESCAPED:
+                self._expire(call)
 
-    def _arrived(self, target: Tile) -> None:
+    def _arrived(self, event: Event) -> None:
         """A car that had to stop short, as it does behind a wreck, has still come."""
-        for call in [call for call in self.calls if not call.suspect and _at(call, target)]:
-            self._answered(call)
+        for call in self.calls:
+            if call.is_at(tile_at(event.x, event.y)) and not (call.suspect or call.is_attended):
+                scenes.call_over(self._world, call, event.car)
+
+    def _spotted(self, event: Event) -> None:
+        tile, car = self._road_at(event.x, event.y), self._world.car(event.other)
+        is_driving = car is not None and car.activity != Activity.WRECKED
+        if event.kind == EventKind.SPOTTED and tile and is_driving:
+            call = self._open(CallKind.SPEEDER, tile, event.x, event.y, "Speeder spotted")
+            call.suspect, call.worth = event.other, SPOTTED_POINTS
+            self._world.set_role(call.suspect, Role.SPEEDER)
 
     def _nuked(self, event: Event) -> None:
         self.state.blasts.append(Blast(self._world.time_s, event.x, event.y))
@@ -215,14 +248,21 @@ class Shift:
         if tile and on_the_beat and not known and len(crashes) < MOST_CRASH_CALLS:
             self._open(CallKind.CRASH, tile, x, y)
 
-    def _open_booked(self, booked: Booking) -> None:
-        if booked.kind in SUSPECT_ROLES and self._open_chase(booked.kind, booked.tile):
-            return
-        # Empty streets have no suspects, but can still have burglars.
+    def _open_booked(self, booked: Booking) -> bool:
+        """False if it has to wait."""
+        if booked.kind is CallKind.SPEEDER and self._open_speeder(booked.tile):
+            return True
         x, y = center_of(building_beside(self._world.city, booked.tile) or booked.tile)
+        if booked.kind is CallKind.GETAWAY:
+            if self._open_getaway(booked.tile, x, y, "Robbery: a getaway car is leaving"):
+                return True
+            if self._world.time_s < booked.time_s + DRIVEWAY_WAIT_S:
+                return False
+        # Empty streets have no speeders, but can still have burglars.
         self._open(CallKind.BREAK_IN, booked.tile, x, y).escalates = booked.escalates
+        return True
 
-    def _open_chase(self, kind: CallKind, near: Tile) -> Call | None:
+    def _open_speeder(self, near: Tile) -> bool:
         """Make a suspect of the nearest ordinary driver."""
         (x, y), reach = center_of(near), SUSPECT_SEARCH_M
         cars = self._world.cars_within(x - reach, y - reach, x + reach, y + reach)
@@ -231,33 +271,59 @@ class Shift:
         for car in cars[np.lexsort((cars["id"], np.hypot(cars["x"] - x, cars["y"] - y)))]:
             place = float(car["x"]), float(car["y"])
             if not self._wanted(int(car["id"])) and (tile := self._road_at(*place)):
-                call = self._open(kind, tile, *place)
-                call.suspect = int(car["id"])
-                self._world.set_role(call.suspect, SUSPECT_ROLES[kind])
-                return call
-        return None
+                self._open(CallKind.SPEEDER, tile, *place).suspect = int(car["id"])
+                self._world.set_role(int(car["id"]), Role.SPEEDER)
+                return True
+        return False
 
-    def _open(self, kind: CallKind, tile: Tile, x: float, y: float) -> Call:
-        state, terms = self.state, TERMS[kind]
-        state.opened += 1
-        allowed_s = float(round(terms.patience * state.trip_s))
-        call = Call(
-            state.opened, kind, tile, x, y, self._world.time_s, allowed_s, terms.points, allowed_s
-        )
-        state.calls.append(call)
-        self._news.append(News(f"{call.title} reported", x, y))
+    def _open_getaway(self, tile: Tile, x: float, y: float, words: str) -> Call | None:
+        """From the building at this point."""
+        if (suspect := self._world.start_getaway(tile_at(x, y))) is None:
+            return None
+        call = self._open(CallKind.GETAWAY, tile, x, y, words)
+        call.suspect, call.alarm = suspect, tile_at(x, y)
+        if way := self._world.way_out(suspect):
+            call.way_out = way.tiles
+            call.allowed_s = call.left_s = max(way.eta_s, 1.0)
         return call
+
+    def _open(self, kind: CallKind, tile: Tile, x: float, y: float, words: str = "") -> Call:
+        state, allowed_s = self.state, self._patience_s(kind)
+        state.opened += 1
+        points, now_s = TERMS[kind].points, self._world.time_s
+        call = Call(state.opened, kind, tile, x, y, now_s, allowed_s, points, allowed_s)
+        call.alarm = tile_at(x, y) if kind is CallKind.BREAK_IN else None
+        state.calls.append(call)
+        self._news.append(News(words or f"{call.title} reported", x, y))
+        return call
+
+    def _patience_s(self, kind: CallKind) -> float:
+        trips = TERMS[kind].patience * PRESSURES[self._setup.difficulty].patience
+        return float(round(trips * self.state.trip_s))
 
     # Open calls
 
     def _follow(self, call: Call) -> None:
-        call.left_s = max(0.0, call.opened_s + call.allowed_s - self._world.time_s)
         if call.suspect:
             self._follow_suspect(call)
-        if not call.suspect and self._police_near(*center_of(call.tile), ON_SCENE_M):
-            self._answered(call)
-        elif call.left_s == 0:
-            self._expire(call)
+        call.is_attended = not call.suspect and scenes.keep_attended(self._world, call)
+        if call.is_attended:
+            self._work_on(call)
+        elif not (call.way_out and self._time_getaway(call)):
+            call.left_s = max(0.0, call.left_s - TICK_S)
+            if call.left_s == 0:
+                self._expire(call)
+
+    def _time_getaway(self, call: Call) -> bool:
+        """Its time is what it needs to leave town. False if a jam has kept it for too long."""
+        if self._world.time_s - call.opened_s > max(
+            self._patience_s(call.kind), 2 * call.allowed_s
+        ):
+            call.way_out = []
+        elif self._world.steps % (4 * TICK_STEPS) == 0:
+            way = self._world.way_out(call.suspect)
+            call.way_out, call.left_s = way or ([], call.left_s)
+        return bool(call.way_out)
 
     def _follow_suspect(self, call: Call) -> None:
         car = self._world.car(call.suspect)
@@ -265,39 +331,51 @@ class Shift:
             call.x, call.y = float(car.x), float(car.y)
             call.tile = self._road_at(call.x, call.y) or call.tile
         if car is None or car.activity == Activity.WRECKED:
-            call.suspect = 0
-            self._news.append(News(f"{call.title} crashed: get to the wreck", call.x, call.y))
-            if call.unit in self._world.police_ids:
-                self._world.apply(Goto(call.unit, call.tile))
-        elif car.role == Role.GETAWAY and call.unit and self._hemmed_in(call):
+            self._stopped(call, f"{call.title} crashed: get to the wreck")
+            for unit in set(call.units) & set(self._world.police_ids):
+                if self._world.duty(unit).task != Task.BLOCK:
+                    self._world.apply(Goto(unit, call.tile))
+        elif car.role == Role.GETAWAY and self._is_hemmed_in(call):
             self._world.set_role(call.suspect, Role.SPEEDER)  # who stops for a siren
             self._news.append(News("The getaway is hemmed in", call.x, call.y))
 
-    def _hemmed_in(self, call: Call) -> bool:
-        upon, backing = (self._police_near(call.x, call.y, m) for m in (UPON_M, BACKUP_M))
-        return upon >= 1 and backing >= 2
+    def _is_hemmed_in(self, call: Call) -> bool:
+        upon, backing = (self._world.police_within(call.x, call.y, m) for m in (UPON_M, BACKUP_M))
+        is_chased = any(self._world.duty(unit).suspect == call.suspect for unit in backing)
+        return is_chased and len(upon) >= 1 and len(backing) >= 2
 
-    def _police_near(self, x: float, y: float, reach: float) -> int:
-        cars = self._world.cars_within(x - reach, y - reach, x + reach, y + reach)
-        return sum(
-            car["activity"] != Activity.WRECKED and math.dist((car["x"], car["y"]), (x, y)) < reach
-            for car in cars[cars["model"] == POLICE_MODEL]
-        )
+    def _stopped(self, call: Call, words: str) -> None:
+        """The chase is over, and the place where it ended is a scene like any other."""
+        if call.way_out:
+            call.left_s = call.allowed_s = self._patience_s(CallKind.CRASH)
+        call.suspect, call.way_out = 0, []
+        self._news.append(News(words, call.x, call.y))
+
+    def _work_on(self, call: Call) -> None:
+        call.reached_s = self._world.time_s if call.reached_s is None else call.reached_s
+        call.worked_s += TICK_S
+        if call.kind is CallKind.CRASH and not call.is_safe:
+            duties = map(self._world.duty, self._world.police_ids)
+            call.is_safe = any(duty.is_there and scenes.guards(call, duty) for duty in duties)
+        if call.work_left_s <= 0:
+            self._answered(call)
 
     # Closing calls
 
     def _answered(self, call: Call) -> None:
-        self.state.responses_s.append(max(0.0, self._world.time_s - call.opened_s))
+        self.state.responses_s.append(max(0.0, (call.reached_s or 0.0) - call.opened_s))
         self.state.score += call.points
-        done = "caught" if call.kind in SUSPECT_ROLES else "answered"
+        done = (
+            "caught" if call.kind in SUSPECT_ROLES else "made safe" if call.is_safe else "answered"
+        )
         self._news.append(News(f"{call.title} {done}", call.x, call.y, call.points))
         self._close(call)
 
     def _expire(self, call: Call) -> None:
         self._missed(call, f"{call.title} {'got away' if call.suspect else 'missed'}")
-        if call.escalates and (getaway := self._open_chase(CallKind.GETAWAY, call.tile)):
+        words = "The burglars are making off in a car"
+        if call.escalates and (getaway := self._open_getaway(call.tile, call.x, call.y, words)):
             getaway.worth = ESCALATED_WORTH
-            self._news[-1] = News("The burglars are making off in a car", getaway.x, getaway.y)
 
     def _missed(self, call: Call, text: str) -> None:
         self.state.missed += 1
@@ -314,22 +392,17 @@ class Shift:
         """Let the suspect go, and free the cars that have nothing else to do."""
         world = self._world
         self.calls.remove(call)
-        for car in world.police_ids:
-            duty = world.duty(car)
-            if call.suspect:
-                only_this = duty.suspect == call.suspect
-            else:
-                only_this = len(duty.targets) == 1 and _at(call, duty.targets[0])
-            if only_this:
-                world.apply(Stop(car))
+        scenes.stand_down(world, call)
+        beats.resume_beats(world, self.state)
         suspect = world.car(call.suspect) if call.suspect else None
         at_large = suspect is not None and suspect.role in SUSPECT_ROLES.values()
         if suspect is not None and at_large and suspect.activity != Activity.WRECKED:
             world.set_role(call.suspect, Role.CAREFUL)
 
     def _end(self) -> None:
+        """A call that a car is at work on counts as answered."""
         for call in list(self.calls):
-            self._close(call)
+            (self._answered if call.is_attended else self._close)(call)
         self.state.bookings, self.state.over = [], True
 
     # The roads
@@ -346,11 +419,6 @@ class Shift:
         if tile and not self._world.city.is_road(tile):
             tile = nearest_road(self._world.city, tile)
         return tile if tile and self._moves_to(tile) >= 0 else None
-
-
-def _at(call: Call, tile: Tile) -> bool:
-    """Whether a car that drives to this tile comes close enough to answer the call."""
-    return abs(tile[0] - call.tile[0]) + abs(tile[1] - call.tile[1]) <= 1
 
 
 def _base(world: World) -> Tile | None:

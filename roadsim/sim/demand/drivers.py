@@ -11,7 +11,15 @@ from roadsim.mapfile.settings import Settings
 from roadsim.records import Table
 from roadsim.sim.state.fleet import Fleet
 from roadsim.sim.state.traffic import FAR, Traffic
-from roadsim.sim.vehicles import MODELS, PAINTS, POLICE_MODEL, TRUCK_MODEL, VAN_MODEL, Role
+from roadsim.sim.vehicles import (
+    MODELS,
+    PAINTS,
+    POLICE_MODEL,
+    TOW_MODEL,
+    TRUCK_MODEL,
+    VAN_MODEL,
+    Role,
+)
 
 TRAITS: Final = (
     "speed_factor",
@@ -29,6 +37,7 @@ CHARACTERS: Final = {
     Role.RECKLESS: (1.4, 1.7, 1.8, 0.45, 0.7, 1.65),
     Role.SPEEDER: (1.25, 1.5, 1.5, 0.7, 0.8, 1.4),
     Role.GETAWAY: (1.25, 1.8, 1.7, 0.6, 0.8, 1.6),
+    Role.TOW: (1.0, 1.0, 1.0, 1.0, 1.0, 1.0),
 }
 POLICE_MPS: Final = 21.0
 POLICE_TRAITS: Final = (4.2, 4.8, 0.5, 2.0, 5.6)  # the rest, whatever the map says
@@ -66,8 +75,8 @@ def add_cars(fleet: Fleet, roles: NDArray[np.uint8], random: np.random.Generator
     looks, bodies = traffic.looks[rows], traffic.bodies[rows]
     looks["role"], looks["paint"] = roles, random.integers(0, PAINTS, len(roles))
     looks["model"] = np.select(
-        [roles == Role.POLICE, roles == Role.SLOW, roles == Role.DELIVERY],
-        [POLICE_MODEL, TRUCK_MODEL, VAN_MODEL],
+        [roles == role for role in (Role.POLICE, Role.SLOW, Role.DELIVERY, Role.TOW)],
+        [POLICE_MODEL, TRUCK_MODEL, VAN_MODEL, TOW_MODEL],
         random.choice(PRIVATE_MODELS, len(roles)),
     )
     bodies["length"] = np.array([model.length_m for model in MODELS])[looks["model"]]

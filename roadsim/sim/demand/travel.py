@@ -38,6 +38,7 @@ class Travel:
         self.totals = np.zeros(len(Outcome), np.int64)  # of the trips that have left the table
         self.arrived_s = 0.0  # their times, added up
         self.history = History()
+        self.has_errands = False  # or may have: cars that come and go as those on trips do
         self._starters = new_rows(Starter, MOST_STARTERS)
 
     def __bool__(self) -> bool:
@@ -158,7 +159,7 @@ def _guide_all(traffic: Traffic, time_s: float) -> int:
         journey = traffic.journeys[car]
         count, journey.age_s = count + (journey.from_way != NOBODY), journey.age_s + DECISION_S
         if journey.trip == 0:
-            if traffic.maneuvers[car].kind != Maneuver.ARRIVE:
+            if traffic.maneuvers[car].kind != Maneuver.ARRIVE and not journey.is_errand:
                 guidance.take_any_driveway(traffic, car)
         elif guidance.is_due(traffic, car) and not guidance.guide(traffic, car):
             end_trip(traffic, car, Outcome.NO_ROUTE.value, time_s)

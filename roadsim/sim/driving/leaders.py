@@ -6,15 +6,16 @@ from typing import Final
 
 from roadsim.jit import hot_rule, rule
 from roadsim.records import NOBODY
-from roadsim.sim.driving.following import idm, keep_safe
+from roadsim.sim.driving.following import arrive, idm, keep_safe
 from roadsim.sim.state.car import desired_mps, ease, is_fixture, nose_along_m, tail_along_m
-from roadsim.sim.state.kinds import CRUISING, PASSING, Maneuver, Reason
+from roadsim.sim.state.kinds import CRUISING, PASSING, Maneuver, Ploy, Reason
 from roadsim.sim.state.route import connector_of, lane_of, leg_length_m, occupancy_of
 from roadsim.sim.state.traffic import LEGS, Traffic
 
 ABREAST_M: Final = 0.15  # the least gap between cars that can pass each other
 STANDOFF_M: Final = 4.0  # more than its usual gap, to leave room to steer round or turn back
 GENTLE_SHARE: Final = 0.7  # of its headway, which it still counts once it is within that
+RAMMING_MPS: Final = 6.0
 
 
 @hot_rule
@@ -62,6 +63,9 @@ def mind(traffic: Traffic, car: int, other: int, gap_m: float, other_mps: float)
     reason = Reason.OBSTACLE if stands else Reason.LEADER
     if gap_m < wait.gap_m:
         wait.gap_m, wait.leader = gap_m, other
+    if stands and means_to_ram(traffic, car, other):
+        ease(traffic, car, arrive(driver, speed, gap_m, RAMMING_MPS), reason, other)
+        return
     if not driver.takes_risks or not CRUISING[kind]:
         pedal = keep_safe(driver, traffic.conditions[0], speed, gap_m, other_mps)
         ease(traffic, car, pedal, reason, other)
@@ -74,6 +78,12 @@ def mind(traffic: Traffic, car: int, other: int, gap_m: float, other_mps: float)
         gap_m = max(gap_m - standoff_m(traffic, car, stands), min(gap_m, gently_m))
     pedal = idm(driver, speed, desired_mps(traffic, car), gap_m, other_mps)
     ease(traffic, car, pedal, reason, other)
+
+
+@rule
+def means_to_ram(traffic: Traffic, car: int, other: int) -> bool:
+    is_block = other != NOBODY and traffic.maneuvers[other].kind == Maneuver.BLOCK
+    return is_block and traffic.intents[car].ploy == Ploy.RAM
 
 
 @rule

@@ -36,7 +36,7 @@ def show(traffic: Traffic, car: int) -> None:
     braking = pedal < -0.8 or (traffic.bodies[car].speed < 0.3 and pedal < 0.3)
     looks.lamps = (
         (BRAKE_LIGHTS if braking and kind != Maneuver.PARKED else 0)
-        | (SIREN if traffic.intents[car].siren else 0)
+        | (SIREN if traffic.intents[car].siren or traffic.intents[car].beacons else 0)
         | (REVERSING if control.gear < 0 else 0)
         | indicators(traffic, car)
     )
@@ -46,7 +46,7 @@ def show(traffic: Traffic, car: int) -> None:
 def indicators(traffic: Traffic, car: int) -> int:
     network, place, route = traffic.network, traffic.places[car], traffic.routes[car]
     control, kind = traffic.controls[car], traffic.maneuvers[car].kind
-    if kind == Maneuver.PARKED or traffic.drivers[car].takes_risks:
+    if kind in (Maneuver.PARKED, Maneuver.BLOCK) or traffic.drivers[car].takes_risks:
         return 0
     if kind == Maneuver.DELIVER or traffic.looks[car].activity == Activity.RECOVERING:
         return LEFT_SIGNAL | RIGHT_SIGNAL
@@ -105,4 +105,4 @@ def activity_of(traffic: Traffic, car: int) -> int:
 def shunting_activity(purpose: int) -> int:
     if purpose in (Purpose.REGAIN_LANE, Purpose.BACK_OFF, Purpose.CENTER):
         return Activity.RECOVERING.value
-    return Activity.PARKING.value if purpose == Purpose.REACH_CURB else Activity.TURNING_ROUND.value
+    return Activity.TURNING_ROUND.value if purpose == Purpose.TURN_ROUND else Activity.PARKING.value

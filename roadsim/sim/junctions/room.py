@@ -70,10 +70,16 @@ def crowding(
         load_m, storage_m = ring_load_m(traffic, lane), RING_STORAGE_M
     if load_m > 0 and load_m + traffic.bodies[car].length > storage_m:
         return Reason.EXIT_FULL.value, last_bound_for(traffic, route, refuge)
-    if occupancy.blocker != NOBODY and (route.on_trip or not route.guided):
+    if occupancy.blocker != NOBODY and finds_own_way(traffic, car, route):
         return Reason.WAY_BLOCKED.value, occupancy.blocker
     other = queues_within(traffic, car, lane, needed_m)
     return Reason.NOTHING.value if other == NOBODY else Reason.EXIT_FULL.value, other
+
+
+@rule
+def finds_own_way(traffic: Traffic, car: int, route: Route) -> bool:
+    """One that is told its way may be meant to enter a blocked street."""
+    return not route.guided or (route.on_trip and not traffic.journeys[car].is_errand)
 
 
 @hot_rule

@@ -1,4 +1,4 @@
-"""Shunting to and fro: to turn round, to regain a lane, to reach an awkward curb or to back off.
+"""Shunting to and fro: to turn round, to regain a lane, to reach a curb, to block or to back off.
 
 The driver asks others to keep out of an area. Once it sees a way, all in the area stand still.
 """
@@ -153,6 +153,7 @@ def stand_back(traffic: Traffic, car: int) -> None:
         return
     if purpose == Purpose.REACH_CURB:
         intent.has_goal &= intent.park_from_m == 0  # it comes back once, from the other side
+    if purpose in (Purpose.REACH_CURB, Purpose.BLOCK):
         intent.park_from_m = max(progress_m(traffic.places[car]) + TILE_M, 1.0)
     rejoin(traffic, car)
     if is_at_curb(traffic.network, box_of(traffic.bodies[car])):
@@ -223,5 +224,7 @@ def advance(traffic: Traffic, car: int) -> None:
         rejoin(traffic, car)
         if shunt.purpose == Purpose.REACH_CURB:
             begin(traffic, car, Maneuver.PARKED)
+        elif shunt.purpose == Purpose.BLOCK:
+            begin(traffic, car, Maneuver.BLOCK)
     elif not plan(traffic, car):
         ask_for_area(traffic, car)

@@ -6,13 +6,13 @@ import math
 from typing import Final
 
 from roadsim.jit import rule
-from roadsim.mapfile.grid import TILE_M
+from roadsim.mapfile.grid import LANE_OFFSET_M, TILE_M
 from roadsim.network.network import Network, lane_beyond, spans_in, tile_of
 from roadsim.network.shapes import pose_on
 from roadsim.records import NOBODY
 from roadsim.sim.driving.lookout import Sees, along_arc, clearance, ghost_of
 from roadsim.sim.maneuvers.park import may_park
-from roadsim.sim.physics.boxes import box_from_axle, tiles_near
+from roadsim.sim.physics.boxes import Box, box_from_axle, tiles_near
 from roadsim.sim.physics.steering import FULL_LOCK, SHUNT_STEP_M
 from roadsim.sim.state.car import CENTERED_M, INNER_OFFSET_M, OUTER_OFFSET_M
 from roadsim.sim.state.kinds import Purpose
@@ -32,6 +32,8 @@ STEERING_COST: Final = 2
 GEAR_COST: Final = 6
 STRAIGHT_ENOUGH: Final = 0.14  # radians, and just over half a step of heading
 TURNED_OFFSETS_M: Final = (-1.1, 2.2)  # from which a car that has turned round can merge
+BLOCKING_SKEWS: Final = (0.85, 1.3)  # radians: across both lanes, and quick to leave either way
+OFF_CENTER_M: Final = 0.35
 
 
 @rule
@@ -139,6 +141,8 @@ def is_goal(traffic: Traffic, car: int, pose: Pose) -> bool:
     shunt, (x, y, cos, sin) = traffic.shunts[car], pose
     if shunt.purpose == Purpose.REACH_CURB:
         return may_park(traffic, car, box_from_axle(traffic.bodies[car], x, y, cos, sin))
+    if shunt.purpose == Purpose.BLOCK:
+        return blocks_street(traffic, car, box_from_axle(traffic.bodies[car], x, y, cos, sin))
     turning = shunt.purpose == Purpose.TURN_ROUND
     if turning and cos * shunt.from_cos + sin * shunt.from_sin > -0.2:
         return False
@@ -153,6 +157,19 @@ def is_goal(traffic: Traffic, car: int, pose: Pose) -> bool:
         return abs(fit.offset_m) < CENTERED_M
     in_line = INNER_OFFSET_M < fit.offset_m < OUTER_OFFSET_M
     return in_line and (not turning or leads_to_refuge(traffic.network, fit))
+
+
+@rule
+def blocks_street(traffic: Traffic, car: int, box: Box) -> bool:
+    """Whether a body lies across the center line, within the tile that is its goal."""
+    x, y = traffic.intents[car].goal_x + 0, traffic.intents[car].goal_y + 0
+    left, top, right, bottom = tiles_near(box, 0.0)
+    if not (left == x == right and top == y == bottom):
+        return False
+    footing = footing_at(traffic.network, traffic.bodies[car], box.x, box.y, box.sin)
+    fit = fit_in_tile(traffic.network, x, y, (box.x, box.y, box.cos, box.sin), footing)
+    is_across = BLOCKING_SKEWS[0] < abs(fit.skew) < BLOCKING_SKEWS[1]
+    return is_across and abs(fit.offset_m + LANE_OFFSET_M) < OFF_CENTER_M
 
 
 @rule

@@ -10,7 +10,7 @@ from roadsim.sim.driving.following import free_road
 from roadsim.sim.driving.lookout import Aim, Sees, look_along
 from roadsim.sim.maneuvers import passing
 from roadsim.sim.maneuvers.passing import MERGE_RUN_M, NO_PASS, ONCOMING_LANE_M, Pass
-from roadsim.sim.state.car import ease
+from roadsim.sim.state.car import ease, id_of
 from roadsim.sim.state.kinds import Maneuver, Notice, Reason
 from roadsim.sim.state.traffic import FAR, Traffic
 
@@ -25,7 +25,8 @@ def plan(traffic: Traffic, car: int) -> Pass:
     body, place, wait = traffic.bodies[car], traffic.places[car], traffic.waits[car]
     its_kind, its_mps = traffic.maneuvers[wait.leader].kind, traffic.bodies[wait.leader].speed
     stays = its_mps == 0 and its_kind in (Maneuver.WRECK, Maneuver.PARKED, Maneuver.DELIVER)
-    if not stays or wait.gap_m > NEAR_M or body.speed > SKIRTING_MPS:
+    is_quarry = id_of(traffic, wait.leader) == traffic.intents[car].quarry_id
+    if not stays or is_quarry or wait.gap_m > NEAR_M or body.speed > SKIRTING_MPS:
         return NO_PASS
     first_m = place.along_m + wait.gap_m + body.nose_m + 6
     for beyond_m in range(0, int(LONGEST_M), 3):

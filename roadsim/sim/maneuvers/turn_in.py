@@ -47,8 +47,10 @@ AT_DOOR_M: Final = 1.0
 
 @rule
 def is_free_to(traffic: Traffic, car: int) -> bool:
-    """Not a suspect, nor one that the police have hailed."""
-    return traffic.looks[car].role < Role.POLICE and not traffic.intents[car].parks
+    """Not a speeder that is wanted, nor one that the police have hailed."""
+    is_suspect = traffic.looks[car].role in (Role.SPEEDER, Role.GETAWAY)
+    is_wanted = is_suspect and not traffic.journeys[car].is_errand
+    return not (is_wanted or traffic.intents[car].parks)
 
 
 @rule

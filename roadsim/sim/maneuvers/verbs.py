@@ -19,6 +19,7 @@ from roadsim.sim.maneuvers import (
     park,
     passing,
     pull_out,
+    roadblock,
     shunt,
     skirt,
     thread,
@@ -26,8 +27,8 @@ from roadsim.sim.maneuvers import (
     wreck,
 )
 from roadsim.sim.state.car import begin
-from roadsim.sim.state.kinds import IN_FLOW, Maneuver, Purpose, Reason
-from roadsim.sim.state.traffic import FAR, Traffic
+from roadsim.sim.state.kinds import IN_FLOW, Maneuver, Ploy, Purpose, Reason
+from roadsim.sim.state.traffic import FAR, Intent, Traffic
 
 SLOWER: Final = 0.9  # the share of its own speed below which a driver looks twice at its leader
 
@@ -67,6 +68,8 @@ def pace(traffic: Traffic, car: int) -> float:
         return park.pace(traffic, car)
     if kind == Maneuver.SHUNT:
         return shunt.pace(traffic, car)
+    if kind == Maneuver.PAVEMENT:
+        return roadblock.pace_on_pavement(traffic, car)
     traffic.controls[car].pedal_mps2 = -traffic.conditions[0].hardest_braking_mps2
     return FAR
 
@@ -92,6 +95,8 @@ def reserve(traffic: Traffic, car: int) -> None:
         pull_out.reserve(traffic, car)
     elif kind in (Maneuver.CLEAR_AREA, Maneuver.SHUNT):
         shunt.reserve(traffic, car)
+    elif kind == Maneuver.BLOCK:
+        roadblock.reserve(traffic, car)
 
 
 @hot_rule
@@ -107,8 +112,7 @@ def consider(traffic: Traffic, car: int) -> None:
     traffic.controls[car].has_business = (
         not is_cruising
         or traffic.damage[car].damaged
-        or intent.parks
-        or intent.siren
+        or has_intent(intent)
         or (driver.delivers and maneuver.errand_s <= 0)
         or is_held_up(traffic, car)
         or is_tempted_to_pass(traffic, car)
@@ -117,10 +121,16 @@ def consider(traffic: Traffic, car: int) -> None:
     )
 
 
+@hot_rule
+def has_intent(intent: Intent) -> bool:
+    stops = intent.parks or intent.has_goal or intent.turns_round
+    return stops or intent.siren or intent.ploy == Ploy.PAVEMENT
+
+
 @kernel
 def advance_maneuvers(traffic: Traffic) -> None:
     """One driver after another carries on, ends or begins a maneuver."""
-    traffic.tally[0].spent = 0
+    traffic.tally[0].wrecks = 0
     for car in range(len(traffic.maneuvers)):
         if not traffic.controls[car].has_business:
             continue
@@ -204,6 +214,10 @@ def advance(traffic: Traffic, car: int) -> None:
         shunt.wait_for_area(traffic, car)
     elif kind == Maneuver.SHUNT:
         shunt.advance(traffic, car)
+    elif kind == Maneuver.BLOCK:
+        roadblock.advance(traffic, car)
+    elif kind == Maneuver.PAVEMENT:
+        roadblock.advance_on_pavement(traffic, car)
     else:
         wreck.advance(traffic, car)
 
@@ -212,7 +226,9 @@ def advance(traffic: Traffic, car: int) -> None:
 def choose(traffic: Traffic, car: int) -> None:
     """Begin whichever maneuver is called for, if any."""
     driver, intent, maneuver = traffic.drivers[car], traffic.intents[car], traffic.maneuvers[car]
-    if (intent.parks or intent.siren) and stop_for_intent(traffic, car):
+    if has_intent(intent) and (
+        stop_for_intent(traffic, car) or roadblock.try_pavement(traffic, car)
+    ):
         return
     if (traffic.routes[car].on_trip and turn_in.try_to(traffic, car)) or traffic.places[car].astray:
         return
@@ -255,13 +271,14 @@ def stop_for_intent(traffic: Traffic, car: int) -> bool:
         if stands:
             shunt.start(traffic, car, Purpose.TURN_ROUND)
         return True
-    if intent.has_goal or (intent.parks and not place.astray and not intent.halts):
+    seeks_curb = intent.parks and not place.astray and not intent.halts
+    if (intent.has_goal and not intent.blocks) or seeks_curb:
         glide = park.plan(traffic, car)
         if glide.stop_m != FAR:
             park.start(traffic, car, glide)
             return True
     if stands and cruise.goal_m(traffic, car) + cruise.INTO_GOAL_M < place.along_m + 0.3:
-        shunt.start(traffic, car, Purpose.REACH_CURB)
+        shunt.start(traffic, car, Purpose.BLOCK if intent.blocks else Purpose.REACH_CURB)
         return True
     return False
 

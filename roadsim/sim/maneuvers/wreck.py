@@ -13,7 +13,7 @@ from roadsim.sim.state.traffic import Traffic
 from roadsim.sim.vehicles import BURNING
 
 BURNING_S: Final = 22.0
-WRECK_S: Final = 40.0  # until it is cleared
+WRECK_S: Final = 40.0  # until it is cleared, where there are no tow trucks
 STRANDED_S: Final = 45.0  # until a damaged car is written off
 TRAPPED_S: Final = 15.0
 
@@ -22,7 +22,7 @@ TRAPPED_S: Final = 15.0
 def advance(traffic: Traffic, car: int) -> None:
     damage = traffic.damage[car]
     damage.wrecked_s += DECISION_S
-    traffic.tally[0].spent += damage.wrecked_s >= WRECK_S
+    traffic.tally[0].wrecks += 1
     if damage.wrecked_s > BURNING_S:
         traffic.looks[car].lamps &= ~BURNING
     if damage.fuse_s > 0:
@@ -35,7 +35,7 @@ def advance(traffic: Traffic, car: int) -> None:
 def nurse(traffic: Traffic, car: int) -> None:
     """Watch over a car that has been hit, until it is back on its line."""
     damage, kind = traffic.damage[car], traffic.maneuvers[car].kind
-    if kind == Maneuver.PARKED:
+    if kind in (Maneuver.PARKED, Maneuver.BLOCK):
         return
     damage.damaged = traffic.places[car].astray
     damage.stranded_s = damage.stranded_s + DECISION_S if damage.damaged else 0.0

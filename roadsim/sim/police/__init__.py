@@ -1,1 +1,1 @@
-"""Orders and pursuit. They act through routes and intents: no traffic rule knows of them."""
+"""The police, getaway cars and tow trucks. They act through routes and intents alone."""

@@ -2,41 +2,43 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from itertools import pairwise
 from typing import Final
 
+import numpy as np
+
 from roadsim.jit import kernel
 from roadsim.mapfile.grid import TILE_M, Tile, center_of, tile_at
+from roadsim.network.nearest import block_sites, can_block
 from roadsim.network.network import spans_in
 from roadsim.network.routes import descend
 from roadsim.records import NOBODY
 from roadsim.sim.clock import STEP_S
-from roadsim.sim.duty import Duty
+from roadsim.sim.demand.drivers import POLICE_MPS
+from roadsim.sim.demand.travel import Travel
+from roadsim.sim.duty import SIGHT_TILES, Duty, Task
 from roadsim.sim.events import EventKind
 from roadsim.sim.maneuvers import park
-from roadsim.sim.police.guidance import Guidance
+from roadsim.sim.police import pursuit
+from roadsim.sim.police.errands import Errands
+from roadsim.sim.police.getaways import Getaways
+from roadsim.sim.police.guidance import Course, Guidance
+from roadsim.sim.police.pursuit import Closeness
+from roadsim.sim.police.towing import Towing
 from roadsim.sim.state.fleet import Fleet
-from roadsim.sim.state.kinds import Maneuver, Purpose, Reason
+from roadsim.sim.state.kinds import Maneuver, Ploy, Purpose, Reason
 from roadsim.sim.state.route import drop_itinerary
 from roadsim.sim.state.traffic import Traffic
-from roadsim.sim.vehicles import Role
 from roadsim.sim.viewing import rows_within
 
-HEARD_M: Final = 60.0  # a suspect with a siren this near looks for a curb
-CLOSE_M: Final = 24.0  # and one that stands with a siren this near is pulled over
-CORNERING_M: Final = 16.0  # a getaway car held with one this near gives up
-CORNERED_S: Final = 1.5
-MOST_HAILS: Final = 40  # one at each decision, after which a suspect stops where it is
-FLEEING_M: Final = 150.0
-TICKET_S: Final = 10.0
-BLOCKED_S: Final = 3.0  # behind a wreck, before looking for another way
 SHORT_OF_WRECK_M: Final = 24.0  # that counts as having arrived
 SHORT_OF_PARKED_M: Final = 10.0
+LOST_M: Final = 200.0  # beyond which a car gives up a speeder that it spotted, for its beat
 NEAR_SEARCH_STEPS: Final = round(1 / STEP_S)  # between searches, which are cheap near the target
 FAR_SEARCH_STEPS: Final = round(10 / STEP_S)
+_AT_CURB: Final = (Maneuver.PARKED, Maneuver.PULL_OUT)
 
 Announce = Callable[[EventKind, float, float, int, int], None]
 
@@ -44,12 +46,14 @@ Announce = Callable[[EventKind, float, float, int, int], None]
 class Police:
     """Ids are called `unit` and `suspect` here, and rows `car`."""
 
-    def __init__(self, fleet: Fleet, announce: Announce) -> None:
+    def __init__(self, fleet: Fleet, travel: Travel, announce: Announce) -> None:
         self._fleet, self._traffic, self._announce = fleet, fleet.traffic, announce
         self.guidance = Guidance(fleet)
+        errands = Errands(fleet, travel, self.guidance)
+        self.getaways = Getaways(fleet, self.guidance, errands)
+        self.towing = Towing(fleet, self.guidance, errands)
         self.units: list[int] = []  # an id for each place on the force, or 0 while it is vacant
-        self.duties: dict[int, Duty] = {}  # of those that are not free
-        self.fugitives: list[int] = []
+        self.duties: dict[int, Duty] = {}  # of those that are not idle
         self._shown: dict[int, tuple[tuple[Tile, ...], list[Tile], list[Tile]]] = {}
 
     def duty(self, unit: int) -> Duty:
@@ -61,14 +65,20 @@ class Police:
 
     def assign(self, car: int, duty: Duty) -> None:
         unit, intent = self._traffic.looks[car].id, self._traffic.intents[car]
-        intent.siren, intent.parks, intent.quarry_id = not duty.free, duty.free, duty.suspect
-        intent.has_goal, intent.turns_round = self._parks_at_target(duty), False
+        intent.siren = not (duty.free or duty.is_there)
+        intent.beacons = duty.is_there and not duty.free
+        intent.blocks, intent.quarry_id = duty.task == Task.BLOCK, duty.suspect
+        intent.parks = duty.idle or (duty.is_there and not intent.blocks)
+        intent.has_goal, intent.turns_round = self._stops_at_target(duty), False
         intent.turn_from_m = intent.park_from_m = 0
+        intent.ploy = Ploy.TURN_BACK if intent.parks else Ploy.PAVEMENT
         if intent.has_goal:
             intent.goal_x, intent.goal_y = duty.targets[0]
-        self.duties.pop(unit, None)
+        if duty.has_beat or self.duties.pop(unit, duty).has_beat:
+            urgent = POLICE_MPS / self._fleet.city.settings.speed_limit_mps
+            self._traffic.drivers[car].speed_factor = 1 if duty.has_beat and duty.free else urgent
         self._shown.pop(unit, None)
-        if not duty.free:
+        if not duty.idle:
             self.duties[unit] = duty
         _reconsider(self._traffic, car)
 
@@ -85,16 +95,41 @@ class Police:
         for unit, car in self.living().items():
             duty = duties.get(unit, Duty())
             targets = tuple(tile for tile in duty.targets if self.guidance.moves(car, tile) >= 0)
-            self.assign(car, Duty(targets, duty.suspect))
+            if duty.task == Task.BLOCK:
+                targets = tuple(tile for tile in targets if can_block(self._fleet.city, tile))
+                if duty.is_there and targets == (self.guidance.tile_under(car),):
+                    self._traffic.maneuvers[car].kind = Maneuver.BLOCK
+            self.assign(car, duty.for_targets(targets))
+
+    def block_site(self, car: int, tile: Tile) -> Tile | None:
+        """The nearest that no wreck or other roadblock takes, on the car's side of any."""
+        others = (d for u, d in self.duties.items() if u != self._traffic.looks[car].id)
+        taken = [duty.targets[0] for duty in others if duty.task == Task.BLOCK]
+        sites = block_sites(self._fleet.city, center_of(tile))
+        taken += [site for site in sites if Maneuver.WRECK in self._kinds_on(site, car)]
+        sites = [site for site in sites if site not in taken]
+        is_open = (site for site in sites[:2] if self.guidance.moves(car, site, taken) >= 0)
+        return next(is_open, sites[0] if sites else None)
+
+    def course(self, car: int, target: Tile) -> Course:
+        avoids = self.duty(self._traffic.looks[car].id).avoids
+        return self.guidance.course(car, target, self.guidance.tiles_of_fixtures(avoids))
+
+    def next_stop(self, unit: int) -> Tile | None:
+        """Where it is driving to now."""
+        duty = self.duty(unit)
+        if (suspect := self._fleet.row(duty.suspect)) is not None:
+            return self.guidance.tile_under(suspect)
+        return duty.targets[0] if duty.targets and not duty.is_there else None
 
     def route(self, car: int) -> list[Tile]:
         """The shortest way through the car's targets. It is kept until the car leaves it."""
         unit, here = self._traffic.looks[car].id, self.guidance.tile_under(car)
         duty = self.duty(unit)
-        suspect = self._fleet.row(duty.suspect)
-        targets = duty.targets if suspect is None else (self.guidance.tile_under(suspect),)
-        if not targets:
+        if (stop := self.next_stop(unit)) is None:
             return []
+        targets = (stop,) if duty.suspect else duty.targets
+        targets += (stop,) * (duty.task == Task.PATROL and not duty.suspect)
         known, first, rest = self._shown.get(unit, ((), [], []))
         if known != targets:
             first = []
@@ -105,31 +140,66 @@ class Police:
         self._shown[unit] = targets, first, rest
         return first + rest
 
-    def steer(self, steps: int) -> None:
-        """Once a decision: point each car on duty, and each fugitive, its way."""
+    def steer(self, steps: int, random: Callable[[], np.random.Generator]) -> None:
+        """Once a decision: point each car on duty, getaway car and tow truck its way."""
+        blocks = []
         for unit in sorted(self.duties):
             if (car := self._driving(unit)) is None:
                 self.duties.pop(unit, None)
             elif self.duty(unit).suspect:
                 self._chase(unit, car, steps)
-            elif unit in self.duties:
+            elif self.duty(unit).task == Task.BLOCK and self.duty(unit).is_there:
+                blocks.append(car)
+            elif self.next_stop(unit):
                 self._respond(unit, car, steps)
-        if self.fugitives and steps % NEAR_SEARCH_STEPS == 0:
-            self.fugitives = [fugitive for fugitive in self.fugitives if self._flee(fugitive)]
+        for suspect, block in self.getaways.steer(steps, blocks, random):
+            if block is None:
+                self._end_chase(EventKind.ESCAPED, 0, suspect)
+            else:
+                self._pull_over(self._traffic.looks[block].id, suspect)
+        self.towing.steer(steps)
+
+    def look_for_speeders(self) -> None:
+        """After a survey."""
+        traffic = self._traffic
+        for unit, duty in sorted(self.duties.items()):
+            car = self._driving(unit) if duty.has_beat and not duty.suspect else None
+            if car is None or (speeder := pursuit.speeder_near(traffic, car)) == NOBODY:
+                continue
+            suspect, body = int(traffic.looks[speeder].id), traffic.bodies[speeder]
+            is_new = all(other.suspect != suspect for other in self.duties.values())
+            if is_new and 0 <= self.guidance.moves_between(car, speeder) <= SIGHT_TILES:
+                self.assign(car, Duty(duty.targets, suspect, task=duty.task))
+                self._announce(EventKind.SPOTTED, body.x, body.y, unit, suspect)
 
     def _respond(self, unit: int, car: int, steps: int) -> None:
         duty = self.duties[unit]
-        if self._has_arrived(car, duty):
-            self._announce(EventKind.ARRIVED, *center_of(duty.targets[0]), unit, 0)
-            self.assign(car, Duty(duty.targets[1:]))
-        else:
+        if duty.task == Task.BLOCK and (site := self._site_short_of(car, duty.targets[0])):
+            self.assign(car, Duty((site,), task=Task.BLOCK))
+        elif not self._has_arrived(car, duty):
             self._keep_on_course(unit, car, duty.targets[0], steps)
+        elif duty.task == Task.PATROL:
+            self.assign(car, Duty(duty.targets[1:] + duty.targets[:1], task=Task.PATROL))
+        else:
+            self._announce(EventKind.ARRIVED, *center_of(duty.targets[0]), unit, 0)
+            stays = duty.task != Task.RESPOND
+            self.assign(car, replace(duty, is_there=True) if stays else Duty(duty.targets[1:]))
+
+    def _site_short_of(self, car: int, target: Tile) -> Tile | None:
+        """The car's own tile, if a wreck keeps it from the last few meters."""
+        if not self.guidance.fixture_before(car):
+            return None
+        here, ahead_m = self.guidance.tile_under(car), self.guidance.ahead_m(car, target)
+        is_short = here != target and ahead_m < SHORT_OF_WRECK_M + TILE_M
+        return here if is_short and can_block(self._fleet.city, here) else None
 
     def _has_arrived(self, car: int, duty: Duty) -> bool:
-        traffic, target, parks = self._traffic, duty.targets[0], self._parks_at_target(duty)
+        traffic, target, parks = self._traffic, duty.targets[0], self._stops_at_target(duty)
         body, kind = traffic.bodies[car], traffic.maneuvers[car].kind
-        is_parked = kind in (Maneuver.PARKED, Maneuver.PULL_OUT)
-        if tile_at(body.x, body.y) == target and (is_parked or not parks):
+        is_on_it, is_parked = tile_at(body.x, body.y) == target, kind in _AT_CURB
+        if duty.task == Task.BLOCK:
+            return is_on_it and kind == Maneuver.BLOCK
+        if is_on_it and (is_parked or not parks):
             return True
         if parks and not traffic.intents[car].has_goal:
             return True  # it is there, and has found no way to the curb
@@ -138,101 +208,70 @@ class Police:
             return False
         if body.speed == 0 and not self._fleet.city.ways[target[::-1]]:
             return True  # as near as it can come to the end of a one-way street
-        x, y = target[0] * TILE_M, target[1] * TILE_M
-        others = rows_within(traffic, x, y, x + TILE_M, y + TILE_M)
-        kinds = traffic.maneuvers["kind"][others[others != car]].tolist()
+        kinds = self._kinds_on(target, car)
         is_taken = parks and Maneuver.PARKED in kinds and ahead_m < SHORT_OF_PARKED_M
-        return is_taken or Maneuver.WRECK in kinds
+        return is_taken or Maneuver.WRECK in kinds or Maneuver.BLOCK in kinds
 
-    def _parks_at_target(self, duty: Duty) -> bool:
-        is_last = len(duty.targets) == 1 and not duty.suspect
-        return is_last and _has_curb(self._traffic, *map(int, duty.targets[0]))
+    def _kinds_on(self, tile: Tile, car: int) -> list[int]:
+        """The maneuvers of the other cars there."""
+        x, y = tile[0] * TILE_M, tile[1] * TILE_M
+        others = rows_within(self._traffic, x, y, x + TILE_M, y + TILE_M)
+        return [int(kind) for kind in self._traffic.maneuvers["kind"][others[others != car]]]
+
+    def _stops_at_target(self, duty: Duty) -> bool:
+        if len(duty.targets) != 1 or duty.suspect or duty.is_there:
+            return False
+        return duty.task == Task.BLOCK or _has_curb(self._traffic, *map(int, duty.targets[0]))
 
     def _chase(self, unit: int, car: int, steps: int) -> None:
         traffic, duty = self._traffic, self.duties[unit]
         suspect = self._driving(duty.suspect)
-        if suspect is None:
-            self.assign(car, Duty(duty.targets))
+        if suspect is None or (
+            duty.has_beat and pursuit.distance_m(traffic, car, suspect) > LOST_M
+        ):
+            self.assign(car, Duty(duty.targets, task=duty.task))
             return
-        target, away_m = self.guidance.tile_under(suspect), self._distance_m(car, suspect)
-        traffic.intents[car].quarry_lane = traffic.routes[suspect].lanes[0]
-        flees = traffic.looks[suspect].role == Role.GETAWAY
-        if away_m < HEARD_M and 0 <= (moves := self._moves_between(car, suspect)) <= 5:
-            close = away_m < (CORNERING_M if flees else CLOSE_M) and moves <= 3
-            parked = traffic.maneuvers[suspect].kind == Maneuver.PARKED
-            if close and (parked or traffic.waits[suspect].stopped_s > CORNERED_S):
-                self._pull_over(unit, suspect)
-                return
-            if not flees and (close or traffic.bodies[car].speed > 0):
-                self.duties[unit] = replace(duty, hails=duty.hails + close)
-                self._hail(suspect, halts=duty.hails > MOST_HAILS)
-        self._keep_on_course(unit, car, target, steps)
-
-    def _moves_between(self, one: int, other: int) -> int:
-        """Whichever way is shorter, since a car may have just passed on a one-way street."""
-        guidance, ways = self.guidance, ((one, other), (other, one))
-        moves = (guidance.moves(car, guidance.tile_under(goal)) for car, goal in ways)
-        return min((count for count in moves if count >= 0), default=-1)
-
-    def _hail(self, suspect: int, halts: bool) -> None:
-        intent = self._traffic.intents[suspect]
-        intent.parks, intent.ticket_s = True, TICKET_S
-        intent.halts = halts and self._traffic.maneuvers[suspect].kind != Maneuver.PARK
+        closeness = pursuit.close_in(traffic, self.guidance, car, suspect, duty.hails)
+        if closeness is Closeness.STOPPED:
+            self._pull_over(unit, suspect)
+            return
+        if closeness is Closeness.ON_ITS_TAIL:
+            self.duties[unit] = replace(duty, hails=duty.hails + 1)
+        self._keep_on_course(unit, car, self.guidance.tile_under(suspect), steps)
 
     def _pull_over(self, unit: int, suspect: int) -> None:
-        body, suspect_id = self._traffic.bodies[suspect], self._traffic.looks[suspect].id
-        self._hail(suspect, halts=False)
-        self._announce(EventKind.PULLED_OVER, body.x, body.y, unit, suspect_id)
-        for other, car in self.living().items():
-            if self.duty(other).suspect == suspect_id:
-                self.assign(car, Duty(self.duty(other).targets))
+        pursuit.hail(self._traffic, suspect, halts=False)
+        self._end_chase(EventKind.PULLED_OVER, unit, suspect)
 
-    def _flee(self, fugitive: int) -> bool:
-        """Turn a getaway car away from the nearest siren. False once it is no longer at large."""
-        car = self._driving(fugitive)
-        if car is None or self._traffic.looks[car].role != Role.GETAWAY:
-            return False
-        sirens = [
-            (self._distance_m(car, p), p) for u, p in self.living().items() if u in self.duties
-        ]
-        away_m, nearest = min(sirens, default=(math.inf, NOBODY))
-        if away_m < FLEEING_M:
-            self.guidance.flee(
-                car, self._traffic.bodies[nearest].x, self._traffic.bodies[nearest].y
-            )
-        return True
+    def _end_chase(self, kind: EventKind, unit: int, suspect: int) -> None:
+        body, suspect_id = self._traffic.bodies[suspect], self._traffic.looks[suspect].id
+        self._announce(kind, body.x, body.y, unit, suspect_id)
+        for other, car in self.living().items():
+            if (duty := self.duty(other)).suspect == suspect_id:
+                self.assign(car, Duty(duty.targets, task=duty.task))
 
     def _keep_on_course(self, unit: int, car: int, target: Tile, steps: int) -> None:
         traffic, route, duty = self._traffic, self._traffic.routes[car], self.duties[unit]
         if traffic.maneuvers[car].kind in (Maneuver.PARK, Maneuver.CLEAR_AREA, Maneuver.SHUNT):
             return
-        wreck = self._wreck_in_the_way(car)
-        if wreck and wreck not in duty.avoids:
+        fixture = self.guidance.fixture_before(car)
+        if fixture and fixture not in duty.avoids:
             remaining = (other for other in duty.avoids if self._fleet.row(other) is not None)
-            duty = self.duties[unit] = replace(duty, avoids=(*remaining, wreck))
+            duty = self.duties[unit] = replace(duty, avoids=(*remaining, fixture))
             route.guided = False
             self._shown.pop(unit, None)
         is_near = route.next_exit == route.last_exit or traffic.intents[car].turns_round
         is_due = steps % (NEAR_SEARCH_STEPS if is_near else FAR_SEARCH_STEPS) == 0
         if not route.guided or (is_due and (is_near or duty.suspect)):
-            is_blocked = bool(wreck) and traffic.waits[car].reason == Reason.OBSTACLE
-            if not self.guidance.guide(car, target, self._avoided(duty), is_blocked):
+            is_blocked = bool(fixture) and traffic.waits[car].reason == Reason.OBSTACLE
+            closed = self.guidance.tiles_of_fixtures(duty.avoids)
+            if not self.guidance.guide(car, target, closed, is_blocked):
                 self._announce(EventKind.NO_ROUTE, *center_of(target), unit, 0)
-                self.assign(car, Duty(duty.targets if duty.suspect else duty.targets[1:]))
-
-    def _wreck_in_the_way(self, car: int) -> int:
-        """Its id, or 0."""
-        wait = self._traffic.waits[car]
-        if wait.stopped_s < BLOCKED_S or self._fleet.row(wait.blocker_id) is None:
-            return 0
-        return wait.blocker_id if self._driving(wait.blocker_id) is None else 0
-
-    def _avoided(self, duty: Duty) -> list[Tile]:
-        wrecks = (row for other in duty.avoids if (row := self._fleet.row(other)) is not None)
-        return [self.guidance.tile_under(row) for row in wrecks]
+                left = duty.targets if duty.suspect else duty.targets[1:]
+                self.assign(car, replace(duty, suspect=0).for_targets(left))
 
     def _first_way(self, duty: Duty, here: Tile, goal: Tile) -> list[Tile]:
-        closed = [tile for tile in self._avoided(duty) if tile != here]
+        closed = [tile for tile in self.guidance.tiles_of_fixtures(duty.avoids) if tile != here]
         return self._way(here, goal, closed) or self._way(here, goal) or [here]
 
     def _way(self, start: Tile, goal: Tile, closed: Iterable[Tile] = ()) -> list[Tile]:
@@ -243,10 +282,6 @@ class Police:
         """The row of a car that is on the road, and no wreck."""
         car = self._fleet.row(car_id)
         return None if car is None or self._traffic.maneuvers[car].kind == Maneuver.WRECK else car
-
-    def _distance_m(self, one: int, other: int) -> float:
-        a, b = self._traffic.bodies[one], self._traffic.bodies[other]
-        return math.hypot(a.x - b.x, a.y - b.y)
 
 
 @kernel
@@ -261,8 +296,10 @@ def _has_curb(traffic: Traffic, x: int, y: int) -> bool:
 def _reconsider(traffic: Traffic, car: int) -> None:
     """Forget what served a car's former orders."""
     drop_itinerary(traffic.routes[car])
-    if traffic.intents[car].siren:
-        if traffic.maneuvers[car].kind == Maneuver.PARK:
-            park.call_off(traffic, car)
-        if traffic.shunts[car].purpose == Purpose.REACH_CURB:
-            traffic.shunts[car].purpose, traffic.shunts[car].is_final = Purpose.REGAIN_LANE, False
+    if not traffic.intents[car].parks and traffic.maneuvers[car].kind == Maneuver.PARK:
+        park.call_off(traffic, car)
+    purpose = traffic.shunts[car].purpose
+    if purpose == Purpose.BLOCK or (
+        purpose == Purpose.REACH_CURB and not traffic.intents[car].parks
+    ):
+        traffic.shunts[car].purpose, traffic.shunts[car].is_final = Purpose.REGAIN_LANE, False

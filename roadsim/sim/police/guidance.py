@@ -3,20 +3,45 @@
 from __future__ import annotations
 
 import math
-from typing import Final
+from collections.abc import Iterable
+from itertools import groupby
+from typing import Final, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
 
 from roadsim.jit import kernel
 from roadsim.mapfile.grid import STEP_X, STEP_Y, TILE_M, Form, Tile, tile_at
 from roadsim.network.nearest import nearest_road
-from roadsim.network.network import Turn
-from roadsim.network.routes import Search, descend, ways_along
+from roadsim.network.network import tile_of
+from roadsim.network.routes import Field, Search, descend, ways_along
+from roadsim.network.shapes import pose_on
 from roadsim.records import NOBODY
-from roadsim.sim.maneuvers.cruise import may_turn_round
+from roadsim.sim.maneuvers import cruise
 from roadsim.sim.state.fleet import Fleet
-from roadsim.sim.state.route import find_tile, lane_end_m, plan_from
+from roadsim.sim.state.kinds import Maneuver
+from roadsim.sim.state.route import find_tile, first_spot, lane_end_m, plan_from, spot_at
 from roadsim.sim.state.traffic import FAR, LEGS, Traffic
 
 WORTH_TURNING_TILES: Final = 4
+BLOCKED_S: Final = 3.0  # behind a wreck or a roadblock, before looking for another way
+SAMPLE_M: Final = 3.0
+
+
+class Course(NamedTuple):
+    """The way that a car would really drive, from the tile that it is on."""
+
+    tiles: list[Tile]  # none if there is no way
+    turns_round: bool
+
+
+class _Plan(NamedTuple):
+    leg: int  # the first whose turn is still open
+    junction_m: float  # to the end of that, or to the target if it comes sooner
+    tiles: list[Tile]  # from there on
+    turns_round: bool
+    has_way: bool
+    field: Field
 
 
 class Guidance:
@@ -30,17 +55,69 @@ class Guidance:
         tile = tile_at(body.x, body.y)
         return tile if city.is_road(tile) else nearest_road(city, tile) or tile
 
-    def moves(self, car: int, target: Tile) -> int:
+    def moves(self, car: int, target: Tile, closed: Iterable[Tile] = ()) -> int:
         """The fewest from a car to a tile, or -1 if there is no way."""
-        x, y = self.tile_under(car)
-        return int(self.search.field(target, until=[(x, y)])[y, x])
+        x, y = here = self.tile_under(car)
+        return int(self.search.field(target, [here], (t for t in closed if t != here))[y, x])
+
+    def moves_between(self, one: int, other: int) -> int:
+        """Whichever way is shorter, since a car may have just passed on a one-way street."""
+        ways = (one, other), (other, one)
+        moves = (self.moves(car, self.tile_under(goal)) for car, goal in ways)
+        return min((count for count in moves if count >= 0), default=-1)
 
     def ahead_m(self, car: int, target: Tile) -> float:
         """How far it is to a tile on the car's planned legs, or FAR."""
         return _look_for(self._fleet.traffic, car, *target, 0)[1]
 
-    def guide(self, car: int, target: Tile, closed: list[Tile], is_blocked: bool) -> bool:
+    def is_bound_to_reach(self, car: int, target: Tile) -> bool:
+        """Whether no turn is left open before a tile."""
+        leg = _look_for(self._fleet.traffic, car, *target, 0)[0]
+        return leg <= self._fleet.traffic.routes[car].reserved
+
+    def may_turn_round(self, car: int) -> bool:
+        return _may_turn_round(self._fleet.traffic, car)
+
+    def fixture_before(self, car: int) -> int:
+        """The id of a wreck or a roadblock that a car cannot get past, or 0."""
+        wait = self._fleet.traffic.waits[car]
+        is_stuck = wait.stopped_s >= BLOCKED_S and self.tiles_of_fixtures([wait.blocker_id])
+        return int(wait.blocker_id) if is_stuck else 0
+
+    def tiles_of_fixtures(self, ids: Iterable[int]) -> list[Tile]:
+        """Of those among these cars that are still wrecks or roadblocks."""
+        rows = (row for car_id in ids if (row := self._fleet.row(car_id)) is not None)
+        kinds, stay = self._fleet.traffic.maneuvers["kind"], (Maneuver.WRECK, Maneuver.BLOCK)
+        return [self.tile_under(row) for row in rows if kinds[row] in stay]
+
+    def guide(
+        self,
+        car: int,
+        target: Tile,
+        closed: list[Tile],
+        is_blocked: bool = False,
+        may_turn: bool = True,
+    ) -> bool:
         """Send a car to a target, round the closed tiles if it can. False if there is no way."""
+        plan = self._plan(car, target, closed, is_blocked, may_turn)
+        self._fleet.traffic.intents[car].turns_round = plan.turns_round
+        self._fleet.store_itinerary(car, ways_along(self._fleet.city, plan.tiles))
+        _follow_itinerary(self._fleet.traffic, car, plan.leg)
+        return plan.has_way
+
+    def course(self, car: int, target: Tile, closed: list[Tile], may_turn: bool = True) -> Course:
+        """What `guide` would have it drive. It changes nothing."""
+        plan = self._plan(car, target, closed, False, may_turn)
+        if plan.turns_round or not (plan.tiles and plan.junction_m < FAR):
+            return Course(descend(self._fleet.city, plan.field, self.tile_under(car)), True)
+        ahead = np.empty((max(int(plan.junction_m / SAMPLE_M), 0) + 1, 2), np.int32)
+        _list_tiles_ahead(self._fleet.traffic, car, ahead)
+        tiles = [(x, y) for x, y in ahead.tolist() if self._fleet.city.is_road((x, y))]
+        return Course([tile for tile, _ in groupby(tiles + plan.tiles)], False)
+
+    def _plan(
+        self, car: int, target: Tile, closed: list[Tile], is_blocked: bool, may_turn: bool
+    ) -> _Plan:
         traffic, city, here = self._fleet.traffic, self._fleet.city, self.tile_under(car)
         leg = self._first_open_leg(car)
         target_leg, target_m, junction_m = _look_for(traffic, car, *target, leg)
@@ -49,30 +126,18 @@ class Guidance:
             bound, junction_m = [target], target_m
         closed, ends = [tile for tile in closed if tile != here], [here, bound[-1]]
         field = self.search.field(target, ends, closed)
-        may_turn = _may_turn_round(traffic, car)
+        may_turn = may_turn and self.may_turn_round(car)
         if closed and field[(here if may_turn else bound[-1])[::-1]] < 0:
             field, is_blocked = self.search.field(target, ends), False
         tiles = descend(city, field, bound[-1], way)
         onward = junction_m / TILE_M + len(tiles) - 1 if tiles and not is_blocked else math.inf
         fewest = int(field[here[::-1]]) if may_turn else -1
         is_level = city.forms[here[::-1]] != Form.FLYOVER  # or the number may be the other road's
-        traffic.intents[car].turns_round = is_level and 0 <= fewest < onward - WORTH_TURNING_TILES
-        self._send(car, leg, ways_along(city, bound[:-1] + tiles) if tiles else [])
-        return fewest >= 0 or (bool(tiles) and junction_m < FAR)
-
-    def flee(self, car: int, x_m: float, y_m: float) -> None:
-        """Have a car take the exit of its next junction that is furthest from a point."""
-        traffic, leg = self._fleet.traffic, self._first_open_leg(car)
-        lane = traffic.network.lanes[int(traffic.routes[car].lanes[leg])]
-        if lane.junction != NOBODY and not lane.is_ring:
-            junction = traffic.network.junctions[lane.junction]
-            ways = traffic.network.connectors[lane.first_connector :][: lane.connectors]
-            east, south = junction.x + ways["end_x"] - x_m, junction.y + ways["end_y"] - y_m
-            has_way_back = (
-                traffic.network.lanes["appeal"][lane.first_exit + ways["exit"].astype(int)] > 0
-            )
-            away_m2 = (1 + (east**2 + south**2) * (ways["turn"] != Turn.BACK)) * has_way_back
-            self._send(car, leg, [int(ways["way_out"][away_m2.argmax()])])
+        turns_round = bool(is_level and 0 <= fewest < onward - WORTH_TURNING_TILES)
+        has_way = fewest >= 0 or (bool(tiles) and junction_m < FAR)
+        return _Plan(
+            leg, junction_m, bound[:-1] + tiles if tiles else [], turns_round, has_way, field
+        )
 
     def _first_open_leg(self, car: int) -> int:
         route = self._fleet.traffic.routes[car]
@@ -93,10 +158,6 @@ class Guidance:
             return [(x, y), (x + STEP_X[way], y + STEP_Y[way])], way  # it cannot turn back there
         return [(x, y)], connector.way_in
 
-    def _send(self, car: int, leg: int, ways: list[int]) -> None:
-        self._fleet.store_itinerary(car, ways)
-        _follow_itinerary(self._fleet.traffic, car, leg)
-
 
 @kernel
 def _look_for(traffic: Traffic, car: int, x: int, y: int, leg: int) -> tuple[int, float, float]:
@@ -108,8 +169,20 @@ def _look_for(traffic: Traffic, car: int, x: int, y: int, leg: int) -> tuple[int
 
 
 @kernel
+def _list_tiles_ahead(traffic: Traffic, car: int, tiles: NDArray[np.int32]) -> None:
+    """The tile at each SAMPLE_M of its route."""
+    network, route = traffic.network, traffic.routes[car]
+    spot = first_spot(network, route, 0, 0.0)
+    for index in range(len(tiles)):
+        along_m = traffic.places[car].along_m + index * SAMPLE_M
+        spot = spot_at(network, route, spot, along_m)
+        x, y, _, _ = pose_on(network.pieces[spot.piece], along_m - spot.piece_m, 0.0)
+        tiles[index, 0], tiles[index, 1] = tile_of(x + spot.origin_x), tile_of(y + spot.origin_y)
+
+
+@kernel
 def _may_turn_round(traffic: Traffic, car: int) -> bool:
-    return may_turn_round(traffic, car)
+    return cruise.may_turn_round(traffic, car)
 
 
 @kernel

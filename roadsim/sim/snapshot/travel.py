@@ -30,7 +30,7 @@ _USAGE_FIELDS: Final = new_rows(Usage, 0).dtype.names or ()
 
 def pack_travel(fleet: Fleet, travel: Travel) -> Snapshot:
     traffic, per_hour = fleet.traffic, travel.flows.per_hour
-    if not travel and per_hour is None:
+    if not travel and per_hour is None and not traffic.routes["on_trip"].any():
         return {}
     kinds, journeys, places = traffic.maneuvers["kind"], traffic.journeys, traffic.places
     stages = [np.isin(kinds, (Maneuver.IN_DRIVEWAY, Maneuver.DEPART)), kinds == Maneuver.ARRIVE]
@@ -63,6 +63,7 @@ def unpack_travel(
     """After the cars."""
     if "travel.counts" not in snapshot:
         return
+    travel.has_errands = True
     counts = take(snapshot, "travel.counts", np.int64, 2 + len(Outcome))
     per_hour, travel.arrived_s = take(snapshot, "travel.measures", np.float64, 2).tolist()
     is_right = 0 <= counts.min() <= counts.max() < 2**46 and counts[1] <= MAX_DEMAND_PERCENT

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import Final
 
 import numpy as np
@@ -11,7 +12,7 @@ from roadsim.mapfile.city import City
 from roadsim.mapfile.grid import CROSSROADS, TILE_M, Tile
 from roadsim.sim.demand.population import Population
 from roadsim.sim.demand.travel import Travel
-from roadsim.sim.duty import Duty
+from roadsim.sim.duty import Duty, Task
 from roadsim.sim.limits import MAX_CARS, MAX_POLICE
 from roadsim.sim.police.force import Police
 from roadsim.sim.snapshot.arrays import Snapshot, require, take
@@ -21,7 +22,7 @@ from roadsim.sim.snapshot.working import has_work, unpack_work
 from roadsim.sim.state.fleet import Fleet
 from roadsim.sim.vehicles import Role
 
-_SUSPECT, _HAILS, _AVOIDS, _TARGET = range(4)
+_SUSPECT, _HAILS, _AVOIDS, _TARGET, _TASK = range(5)
 MOST_ROWS: Final = 2 * MAX_CARS + MAX_POLICE
 
 
@@ -33,7 +34,7 @@ def pack_lasting(
         "world.counts": np.array([seed, steps, fleet.next_id, population.wanted], np.int64),
         "world.measures": np.array([population.reckless, tally.driven_m, tally.driven_s]),
         "police.units": np.array(police.units, np.int64),
-        "police.fugitives": np.array(police.fugitives, np.int64),
+        "police.fugitives": np.array(police.getaways.at_large, np.int64),
         "police.duties": _pack_duties(police.duties),
         **pack_cars(fleet),
         **pack_travel(fleet, travel),
@@ -57,7 +58,7 @@ def unpack(
     tally.driven_m, tally.driven_s = driven_m, driven_s
 
     police.units = take(snapshot, "police.units", np.int64).tolist()
-    police.fugitives = take(snapshot, "police.fugitives", np.int64).tolist()
+    police.getaways.at_large = take(snapshot, "police.fugitives", np.int64).tolist()
     duties = _read_duties(snapshot)
     force = sorted(ids[snapshot["car.role"] == Role.POLICE].tolist())
     require(sorted(filter(None, police.units)) == force, "police force")
@@ -66,6 +67,7 @@ def unpack(
     if is_exact:
         unpack_work(snapshot, fleet)
         police.duties = duties
+        police.towing.find_trucks()
     unpack_travel(snapshot, fleet, travel, steps, is_exact)
     if not is_exact:
         police.resume(duties)
@@ -99,7 +101,9 @@ def after_edit(lasting: Snapshot, old: City, new: City, offset: Tile, places: in
     for unit, duty in _read_duties(lasting).items():
         targets = tuple(filter(new.is_road, ((x + dx, y + dy) for x, y in duty.targets)))
         if unit in left["police.units"] and (targets or duty.suspect):
-            duties[unit] = Duty(targets, duty.suspect)
+            duties[unit] = replace(
+                duty.for_targets(targets), is_there=duty.is_there and bool(targets)
+            )
     return left | moved_trips(left, new, offset) | {"police.duties": _pack_duties(duties)}
 
 
@@ -110,6 +114,7 @@ def _pack_duties(duties: dict[int, Duty]) -> NDArray[np.int64]:
         facts += [(car, _SUSPECT, duty.suspect, 0), (car, _HAILS, duty.hails, 0)]
         facts += [(car, _AVOIDS, wreck, 0) for wreck in duty.avoids]
         facts += [(car, _TARGET, x, y) for x, y in duty.targets]
+        facts += [(car, _TASK, duty.task, duty.is_there)] * (duty.task != Task.RESPOND)
     return np.array(facts, np.int64).ravel()
 
 
@@ -118,11 +123,14 @@ def _read_duties(snapshot: Snapshot) -> dict[int, Duty]:
     require(len(flat) % 4 == 0 and ((flat >= 0) & (flat < 2**31)).all(), "police.duties")
     facts: dict[int, list[list[tuple[int, int]]]] = {}
     for car, kind, first, second in flat.reshape(-1, 4).tolist():
-        require(kind <= _TARGET, "police.duties")
-        facts.setdefault(car, [[], [], [], []])[kind].append((first, second))
+        require(kind < _TASK or (kind == _TASK and first <= max(Task)), "police.duties")
+        facts.setdefault(car, [[], [], [], [], []])[kind].append((first, second))
     duties = {}
-    for car, (suspect, hails, avoids, targets) in facts.items():
+    for car, (suspect, hails, avoids, targets, tasks) in facts.items():
         require(len(suspect) == len(hails) == 1 and (targets or suspect[0][0]), "orders")
         wrecks = tuple(wreck for wreck, _ in avoids)
-        duties[car] = Duty(tuple(targets), suspect[0][0], wrecks, hails[0][0])
+        task, is_there = tasks[0] if tasks and targets else (Task.RESPOND, False)
+        duties[car] = Duty(
+            tuple(targets), suspect[0][0], wrecks, hails[0][0], Task(task), bool(is_there)
+        )
     return duties

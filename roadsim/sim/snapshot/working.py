@@ -15,6 +15,7 @@ from roadsim.sim.snapshot.lasting import FIELDS
 from roadsim.sim.state.fleet import Fleet
 from roadsim.sim.state.kinds import Maneuver, Purpose, Reason
 from roadsim.sim.state.traffic import COMPONENTS, FAR, LEGS, SHUNT_STEPS, Traffic
+from roadsim.sim.vehicles import MODELS
 
 # Rows and ranges that are found anew before they are read.
 DERIVED: Final = (
@@ -47,7 +48,7 @@ def pack_work(fleet: Fleet) -> Snapshot:
     counts, exits = fleet.itineraries()
     return {
         "work.layout": _layout(fleet.traffic).copy(),
-        "work.spent": np.array([fleet.traffic.tally[0].spent], np.int64),
+        "work.wrecks": np.array([fleet.traffic.tally[0].wrecks], np.int64),
         "work.itinerary_lengths": counts,
         "work.itineraries": exits,
         **{name: column.flatten() for name, _, column in _columns(fleet.traffic)},
@@ -75,6 +76,7 @@ def unpack_work(snapshot: Snapshot, fleet: Fleet) -> None:
         "kind": (0, max(Maneuver)),
         "steps": (0, SHUNT_STEPS),
         "group": (0, 1),
+        "load": (0, len(MODELS)),
         "span": (0, max(len(network.spans) - 1, 0)),
         "cross_lane": (NOBODY, len(network.lanes) - 1),
         "door_way": (NOBODY, 3),
@@ -88,7 +90,7 @@ def unpack_work(snapshot: Snapshot, fleet: Fleet) -> None:
     counts = take(snapshot, "work.itinerary_lengths", np.int32, len(fleet))
     require(counts.min(initial=0) >= 0, "work.itinerary_lengths")
     fleet.restore_itineraries((counts, take(snapshot, "work.itineraries", np.uint8, counts.sum())))
-    traffic.tally[0].spent = take(snapshot, "work.spent", np.int64, 1)[0]
+    traffic.tally[0].wrecks = take(snapshot, "work.wrecks", np.int64, 1)[0]
     _check_routes(traffic)
     shunts = traffic.shunts
     sizes = np.concatenate([shunts["right"] - shunts["left"], shunts["bottom"] - shunts["top"]])

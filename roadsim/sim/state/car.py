@@ -78,6 +78,13 @@ def is_fixture(traffic: Traffic, car: int) -> bool:
 
 
 @rule
+def is_winching(traffic: Traffic, car: int) -> bool:
+    """Whether it is a tow truck that has pulled up at its wreck."""
+    intent = traffic.intents[car]
+    return intent.halts and intent.beacons and traffic.bodies[car].speed == 0
+
+
+@rule
 def id_of(traffic: Traffic, car: int) -> int:
     return traffic.looks[car].id if car != NOBODY else 0
 

@@ -29,6 +29,8 @@ class Maneuver(IntEnum):
     DEPART = 15
     CROSS = 16  # waits to turn in across the other lane
     ARRIVE = 17
+    BLOCK = 18
+    PAVEMENT = 19  # round a roadblock
 
 
 class Traits(NamedTuple):
@@ -59,6 +61,8 @@ TRAITS: Final = {
     Maneuver.DEPART: Traits(Activity.DEPARTING, "setting off"),
     Maneuver.CROSS: Traits(Activity.YIELDING, "waiting to turn in", cruising=True),
     Maneuver.ARRIVE: Traits(Activity.ARRIVING, "arriving"),
+    Maneuver.BLOCK: Traits(Activity.PARKED, "blocking the street", False, fixture=True),
+    Maneuver.PAVEMENT: Traits(Activity.OVERTAKING, "driving on the pavement"),
 }
 # The same, as compiled rules read it.
 ACTIVITY: Final = np.array([TRAITS[kind].activity for kind in Maneuver], np.int64)
@@ -76,6 +80,15 @@ class Purpose(IntEnum):
     REACH_CURB = 2
     BACK_OFF = 3
     CENTER = 4  # on its line, from where it can pass what stands at the curb
+    BLOCK = 5
+
+
+class Ploy(IntEnum):
+    """What a driver does about a roadblock."""
+
+    TURN_BACK = 0
+    PAVEMENT = 1
+    RAM = 2
 
 
 class Reason(IntEnum):

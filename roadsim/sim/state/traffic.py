@@ -132,7 +132,7 @@ class ManeuverState:
     elapsed_s: Real
     pause_s: Real  # left of a delivery, or of a wait in which it asks for no room
     retry_s: Real  # until it looks for a way to shunt again
-    errand_s: Real  # until the next delivery
+    errand_s: Real  # until the next delivery, or until a tow truck has loaded
     contested: Flag  # a car is moving in the road that it asks for, or cannot keep out
     insists: Flag  # on joining or crossing a lane, so that it asks to be let in
     kind: Byte
@@ -162,9 +162,13 @@ class Intent:
     goal_y: Whole
     quarry_id: Whole  # the car that it must not pass, and the lane that this is in
     quarry_lane: Whole
+    block_id: Whole  # the roadblock that it has chosen its ploy for
     ticket_s: Real  # until it may drive on after being hailed
+    ploy: Byte
     siren: Flag
+    beacons: Flag  # flash, though it claims no right of way
     has_goal: Flag
+    blocks: Flag  # the street at its goal, in place of parking there
     parks: Flag  # at the next free curb
     moves_on: Flag  # because it is parked in somebody's way
     turns_round: Flag
@@ -193,6 +197,7 @@ class Journey:
     door_way: Sign  # or NOBODY, while it looks for any driveway
     shuns_crossing: Flag  # has waited in vain to turn in across the other lane
     is_planned: Flag  # to its end
+    is_errand: Flag  # it is on no trip, and is told its way
     is_over: Flag
 
 
@@ -244,6 +249,7 @@ class Looks:
     paint: Byte
     lamps: Byte
     activity: Byte
+    load: Byte  # 1 more than the model of the wreck that it carries, or 0
 
 
 class Damage:
@@ -334,7 +340,7 @@ class Tally:
     driven_m: Exact
     driven_s: Exact
     happenings: Long
-    spent: Long  # wrecks that are due to be cleared
+    wrecks: Long
     stretches: Long
     marked_lanes: Long
     marked_junctions: Long

@@ -6,7 +6,6 @@ import math
 
 from roadsim.runtime.runner import Post
 from roadsim.sim.events import EventKind
-from roadsim.sim.vehicles import SIREN
 from roadsim.ui.city.dispatch.looks import tone_of
 from roadsim.ui.city.roster import Roster
 from roadsim.ui.kit.camera import Camera
@@ -14,7 +13,7 @@ from roadsim.ui.kit.sound import Sounds
 
 
 def siren_loudness(camera: Camera, roster: Roster) -> float:
-    sounding = (unit.car for unit in roster.living if unit.car.lamps & SIREN)
+    sounding = (unit.car for unit in roster.living if unit.car.responding)
     return max((_loudness(camera, car.x, car.y) for car in sounding), default=0.0)
 
 

@@ -8,6 +8,7 @@ from enum import Enum, auto
 from roadsim.mapfile.building.sketches import Sketch
 from roadsim.mapfile.grid import Tile
 from roadsim.mapfile.settings import StreetSetting
+from roadsim.sim.duty import Task
 from roadsim.ui.kit.geometry import Point
 from roadsim.ui.kit.hotspots import Command
 from roadsim.ui.kit.theme import Color
@@ -63,6 +64,14 @@ class Tool(Command, Enum):
     TREES = "Trees"
     WATER = "Water"
     BULLDOZE = "Bulldoze"
+
+
+class Tactic(Command, Enum):
+    """Readies an order for the next click on the map, or puts it away again."""
+
+    BLOCK = Task.BLOCK
+    PATROL = Task.PATROL
+    POST = Task.POST
 
 
 class Jams(Command, Enum):
@@ -136,6 +145,17 @@ class Send(Command):
     tile: Tile
     queue: bool = False
     looks: bool = False  # at its street, too
+
+
+@dataclass(frozen=True)
+class Deploy(Command):
+    tactic: Tactic
+    tile: Tile
+
+
+@dataclass(frozen=True)
+class StandDown(Command):
+    car: int
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,18 @@ from __future__ import annotations
 from arcade import MOUSE_BUTTON_LEFT, MOUSE_BUTTON_RIGHT
 
 from roadsim.mapfile.grid import TILE_M, center_of, tile_at
-from roadsim.ui.city.commands import Answer, Fire, Inspect, Look, Pursue, Select, Send
+from roadsim.ui.city import tactics
+from roadsim.ui.city.commands import (
+    Answer,
+    Deploy,
+    Fire,
+    Inspect,
+    Look,
+    Pursue,
+    Select,
+    Send,
+    Tactic,
+)
 from roadsim.ui.city.markers import brackets
 from roadsim.ui.city.mouse import click_at
 from roadsim.ui.city.sight import Sight
@@ -21,7 +32,7 @@ def draw_cursor(canvas: Canvas, pointer: Point, sight: Sight, shift: bool) -> No
     if not (look := _look_of(command, pointer, sight)):
         return
     words, icon, color = look
-    if isinstance(command, Send | Look) and command.tile:
+    if isinstance(command, Send | Look | Deploy) and command.tile:
         reach = max(6, TILE_M * sight.camera.points_per_m * 0.4)
         brackets(canvas, sight.camera.to_screen(*center_of(command.tile)), reach, color)
     car = sight.frame.car(command.car) if isinstance(command, Select | Inspect | Fire) else None
@@ -77,6 +88,11 @@ def _look_of(
             return "Show its traffic", "road", theme.GOOD
         case Look(tile) if tile:
             return "Show its trips", "house", theme.GOOD
+        case Deploy(tactic):
+            words, color = tactics.words_for(sight, command)
+            return words, tactics.LOOKS[tactic.value].icon, color
+        case Tactic():
+            return "Finish the patrol", "tick", theme.GOOD
         case Answer():
             return "Answer this call", "pin", theme.POLICE
         case Send(queue=True) if roster.living:

@@ -11,8 +11,10 @@ from roadsim.art.daylight import Daylight, daylight_at
 from roadsim.mapfile.grid import HOUSES, Tile
 from roadsim.runtime.pace import SPEEDS
 from roadsim.sim.frame import Frame
+from roadsim.sim.limits import MAX_WAYPOINTS
 from roadsim.ui.city.commands import (
     ChooseBuilding,
+    Deploy,
     Fire,
     Inspect,
     Jams,
@@ -22,6 +24,7 @@ from roadsim.ui.city.commands import (
     Select,
     SelectMany,
     Send,
+    Tactic,
     Tool,
     Verb,
 )
@@ -42,6 +45,8 @@ class Desk:
     place: Tile | None = None  # the street or building whose card is open in place of a car's
     last_sent: int | None = None
     nuke_armed: bool = False
+    tactic: Tactic | None = None  # that the next click on the map orders
+    waypoints: tuple[Tile, ...] = ()  # of the patrol that is being laid out
     paused: bool = False
     speed: float = 1.0
     overlay: Overlay | None = None
@@ -84,7 +89,15 @@ class Desk:
                     return replace(self, light=None)
                 return replace(self, light=self.daylight(frame).next)
             case Verb.ARM:
-                return replace(self, nuke_armed=not self.nuke_armed)
+                return replace(self._disarmed(), nuke_armed=not self.nuke_armed)
+            case Tactic() if command is not self.tactic:
+                return replace(self._disarmed(), tactic=command)
+            case Deploy(Tactic.PATROL, tile) if len(self.waypoints) < MAX_WAYPOINTS - 1:
+                return replace(self, waypoints=(*self.waypoints, tile))
+            case Tactic() if not self.waypoints:
+                return self._disarmed()
+            case Tactic() | Deploy():  # or the next click would call this car away again
+                return self._disarmed().choosing(())
             case Fire(car, stays_armed):
                 return replace(self, nuke_armed=stays_armed or car is None)
             case Verb.PAUSE | Verb.STEP:
@@ -99,9 +112,9 @@ class Desk:
                 return replace(self, jams=command)
             case Verb.BUILD:
                 tool = None if self.tool else Tool.SELECT
-                return replace(self.choosing(()), tool=tool, nuke_armed=False)
+                return replace(self._disarmed().choosing(()), tool=tool)
             case Tool():
-                return replace(self.choosing(()), tool=command, nuke_armed=False)
+                return replace(self._disarmed().choosing(()), tool=command)
             case ChooseBuilding(code):
                 return replace(self, building=code)
             case Verb.REWIND | Verb.PLAY_ON if self.before_rewind:
@@ -113,6 +126,9 @@ class Desk:
             case Replay():
                 return replace(self._rewinding(), paused=False, speed=_REPLAY_SPEED)
         return self
+
+    def _disarmed(self) -> Desk:
+        return replace(self, nuke_armed=False, tactic=None, waypoints=())
 
     def _rewinding(self) -> Desk:
         return replace(self, before_rewind=self.before_rewind or (self.paused, self.speed))

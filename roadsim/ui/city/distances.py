@@ -92,7 +92,7 @@ class Distances:
         """At the selected car's target. The last one stays, so that a field outlasts its drive."""
         frame, desk = sight.frame, sight.desk
         watched = desk.selected or (desk.last_sent or 0, *frame.police_ids)
-        if duty := next((duty for duty in map(frame.duty, watched) if not duty.free), None):
+        if duty := next((duty for duty in map(frame.duty, watched) if not duty.idle), None):
             suspect = frame.car(duty.suspect)
             self._is_chase = suspect is not None
             if suspect is not None:

@@ -25,6 +25,7 @@ _LOOKS: Final = {
     EventKind.NUKED: ("nuke", theme.DANGER),
     EventKind.ARRIVED: ("tick", theme.POLICE),
     EventKind.PULLED_OVER: ("badge", theme.POLICE),
+    EventKind.SPOTTED: ("faster", theme.POLICE),
     EventKind.NO_ROUTE: ("close", theme.MUTED),
 }
 

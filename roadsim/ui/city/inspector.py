@@ -34,6 +34,7 @@ _DRIVERS: Final = {
     Role.POLICE: "Police driver",
     Role.SPEEDER: "Speeder",
     Role.GETAWAY: "Getaway driver",
+    Role.TOW: "Recovery driver",
 }
 
 
@@ -71,9 +72,8 @@ def draw_inspector(canvas: Canvas, rect: Rect, sight: Sight, art: TileSet, id: i
     portrait = _portrait(art, model, int(car.paint))
     size = min(2, frame.w / portrait.width, frame.h / portrait.height)
     canvas.image(portrait, frame.centered(portrait.width * size, portrait.height * size))
-    name = (
-        sight.roster.name_of(id) if model == POLICE_MODEL else f"{MODELS[model].name.title()} {id}"
-    )
+    kind = MODELS[model].name.replace("_", " ").capitalize()
+    name = sight.roster.name_of(id) if model == POLICE_MODEL else f"{kind} {id}"
     canvas.text(name, top.x, top.y + 12, theme.BOLD.sized(16), width=top.w - 16)
     canvas.text(_DRIVERS[Role(car.role)], top.x, top.y + 31, theme.SMALL, theme.MUTED)
     widgets.close_button(canvas, rect, Inspect(None))
@@ -106,7 +106,7 @@ def draw_inspector(canvas: Canvas, rect: Rect, sight: Sight, art: TileSet, id: i
     following = sight.following == id
     widgets.button(canvas, follow, "Follow car", Verb.FOLLOW, "F", following)
     if model == POLICE_MODEL:
-        stop = None if wrecked or sight.frame.duty(id).free else Verb.STOP
+        stop = None if wrecked or sight.frame.duty(id).idle else Verb.STOP
         widgets.button(canvas, other, "Stop car", stop, "X")
     else:
         can_chase = not wrecked and sight.roster.living

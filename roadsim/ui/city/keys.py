@@ -7,7 +7,7 @@ from typing import Final, NamedTuple
 
 from arcade import key
 
-from roadsim.ui.city.commands import CallUnit, Tool, Verb
+from roadsim.ui.city.commands import CallUnit, Tactic, Tool, Verb
 from roadsim.ui.city.desk import Desk
 from roadsim.ui.kit.hotspots import Command
 from roadsim.ui.kit.screen import Control
@@ -18,11 +18,11 @@ class Binding(NamedTuple):
 
     keys: str
     does: str
-    verb: Verb | Tool | None = None
+    verb: Verb | Tool | Tactic | None = None
     symbols: tuple[int, ...] = ()
 
 
-def _key(keys: str, does: str, verb: Verb | Tool, *symbols: int) -> Binding:
+def _key(keys: str, does: str, verb: Verb | Tool | Tactic, *symbols: int) -> Binding:
     return Binding(keys, does, verb, symbols)
 
 
@@ -39,6 +39,9 @@ _GROUPS: Final = {
         _key("E", "Select every police car", Verb.SELECT_ALL, key.E),
         _key("Q", "Select nothing", Verb.DESELECT, key.Q),
         _key("X", "Stop the selected cars, or all", Verb.STOP, key.X),
+        _key("O", "Block the street that you click", Tactic.BLOCK, key.O),
+        _key("P", "Patrol the waypoints that you click", Tactic.PATROL, key.P),
+        _key("Y", "Post a car where you click", Tactic.POST, key.Y),
         _key("N", "Arm the nuke, then click a car", Verb.ARM, key.N),
     ),
     "Time and traffic": (
@@ -113,7 +116,7 @@ _BUILDING_GROUPS: Final = {
 _Groups = Mapping[str, Sequence[Binding]]
 
 
-def _bindings(groups: _Groups) -> dict[Verb | Tool, Binding]:
+def _bindings(groups: _Groups) -> dict[Verb | Tool | Tactic, Binding]:
     return {entry.verb: entry for group in groups.values() for entry in group if entry.verb}
 
 
@@ -138,6 +141,8 @@ BUILDING_CONTROLS: Final = _controls(_BUILDING_GROUPS)
 def command_for(symbol: int, desk: Desk) -> Command | None:
     if symbol in (key.ENTER, key.NUM_ENTER):
         return Verb.PLAY_ON if desk.is_rewinding else Verb.REPORT
+    if symbol == key.ESCAPE and desk.tactic:
+        return desk.tactic
     if symbol == key.ESCAPE and (desk.nuke_armed or desk.is_rewinding):
         return Verb.ARM if desk.nuke_armed else Verb.REWIND
     return (_BUILDING_BY_SYMBOL if desk.tool else BY_SYMBOL).get(symbol)

@@ -11,7 +11,9 @@ from typing import Final, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from roadsim.mapfile.grid import center_of
+from roadsim.mapfile.grid import TILE_M, Tile, center_of
+from roadsim.sim.duty import Task
+from roadsim.ui.city import tactics
 from roadsim.ui.city.feed import Line
 from roadsim.ui.city.roster import Unit
 from roadsim.ui.city.sight import Sight
@@ -28,6 +30,7 @@ _MOST_BADGES: Final = 60
 _PING_S: Final = 0.7
 _EVENT_PING_S: Final = 3.0
 _BEND_M: Final = 4.0
+_DOT_GAP: Final = 11
 CASING: Final = theme.faded(theme.INK, 0.55)
 
 
@@ -73,6 +76,9 @@ def draw_badges(canvas: Canvas, sight: Sight) -> None:
 def draw_over_cars(canvas: Canvas, sight: Sight) -> None:
     for unit in _busy_units(sight):
         _draw_targets(canvas, sight, unit)
+    for duty in itertools.islice(sight.frame.duties.values(), _MOST_BADGES):
+        for tile in duty.targets if duty.task in tactics.LOOKS else ():
+            tactics.draw_sign(canvas, sight, duty.task, tile, duty.is_there)
     _draw_inspected(canvas, sight)
     for unit in _units_in_view(sight):
         if unit.id in sight.desk.selected:
@@ -86,6 +92,21 @@ def draw_route(canvas: Canvas, camera: Camera, points: NDArray[np.float64], colo
         canvas.line(*segment, CASING, width + 2.5)
     for segment in segments:
         canvas.line(*segment, color, width)
+
+
+def draw_dots(
+    canvas: Canvas, camera: Camera, tiles: list[Tile], color: Color, now_s: float
+) -> None:
+    """A way that nobody has been told to drive. The dots creep toward its end."""
+    points = (np.array(tiles) + 0.5) * TILE_M * camera.points_per_m + camera.to_screen(0, 0)
+    to_end = np.append(np.cumsum(np.hypot(*np.diff(points[::-1], axis=0).T))[::-1], 0)
+    places = np.arange(-now_s * _DOT_GAP % _DOT_GAP, to_end[0], _DOT_GAP)
+    x, y = (np.interp(places, to_end[::-1], axis[::-1]) for axis in points.T)
+    view = camera.viewport
+    seen = (view.x < x) & (x < view.right) & (view.y < y) & (y < view.bottom)
+    for dot in zip(x[seen].tolist(), y[seen].tolist(), strict=True):
+        canvas.circle(*dot, 3.6, CASING)
+        canvas.circle(*dot, 2.4, color)
 
 
 def draw_thin_route(
@@ -138,6 +159,8 @@ def _color_of(sight: Sight, unit: Unit) -> Color:
     chosen = sight.desk.selected
     if sight.desk.overlay:
         return theme.ACCENT  # blue would be lost in the wash
+    if sight.frame.duty(unit.id).free:
+        return theme.mixed(theme.GOOD, theme.PANEL, 0.25)
     return (
         theme.POLICE
         if not chosen or unit.id in chosen
@@ -164,7 +187,7 @@ def _draw_targets(canvas: Canvas, sight: Sight, unit: Unit) -> None:
             sight.reach_of(suspect) + 5 * (1 - pulse),
             theme.DANGER,
         )
-    for place, tile in enumerate(duty.targets[:_MOST_PINS], 1):
+    for place, tile in enumerate(duty.targets[: _MOST_PINS * (duty.task == Task.RESPOND)], 1):
         x, y = sight.camera.to_screen(*sight.frame.city.middle_of(tile))
         canvas.circle(x, y, 5 + 13 * pulse, theme.faded(color, 1 - pulse), 2)
         _pin(canvas, x, y, color, 26)

@@ -8,7 +8,9 @@ import numpy as np
 
 from roadsim.mapfile.grid import BUILDINGS, TILE_M, center_of
 from roadsim.mapfile.problems import Problem
+from roadsim.ui.city import tactics
 from roadsim.ui.city.commands import Visit
+from roadsim.ui.city.dispatch import coach
 from roadsim.ui.city.sight import Sight
 from roadsim.ui.kit import theme, widgets
 from roadsim.ui.kit.camera import Camera
@@ -76,6 +78,9 @@ def _hint(sight: Sight, age_s: float) -> _Hint | None:
     bulletin = sight.bulletin
     if sight.desk.nuke_armed:
         return _Hint("Click a car to nuke it", "nuke", theme.DANGER)
+    if sight.desk.tactic:
+        icon, color, words = tactics.LOOKS[sight.desk.tactic.value]
+        return _Hint(words, icon, color)
     if sight.desk.is_rewinding:
         is_idle = sight.desk.paused and not bulletin.span.is_past
         return _Hint("Drag along the timeline to go back", "rewind") if is_idle else None
@@ -89,6 +94,8 @@ def _hint(sight: Sight, age_s: float) -> _Hint | None:
         return None
     if not sight.city.has_roads:
         return _Hint("With no roads, this map is only scenery")
+    if words := coach.advice(sight):
+        return _Hint(words, "help")
     is_free_play = not bulletin.replaying and not bulletin.shift
     if is_free_play and sight.roster.living and not sight.desk.last_sent and age_s < _FIRST_HINT_S:
         opacity = (_FIRST_HINT_S - age_s) / _FADE_S

@@ -11,6 +11,7 @@ from arcade import MOUSE_BUTTON_LEFT, MOUSE_BUTTON_RIGHT
 from roadsim.mapfile.grid import TILE_M, tile_at
 from roadsim.network.nearest import nearest_road
 from roadsim.sim.vehicles import POLICE_MODEL, Activity
+from roadsim.ui.city import tactics
 from roadsim.ui.city.addresses import is_building
 from roadsim.ui.city.commands import (
     Answer,
@@ -101,6 +102,8 @@ def click_at(sight: Sight, point: Point, button: int, shift: bool) -> Command | 
         reach_m = max(_CAR_REACH_M, _NUKE_REACH_POINTS / camera.points_per_m)
         victim = frame.car_at(*place_m, reach_m)
         return Fire(victim, shift) if button == MOUSE_BUTTON_LEFT else Verb.ARM
+    if tactic := sight.desk.tactic:
+        return tactics.click_at(sight, tactic, place_m) if button == MOUSE_BUTTON_LEFT else tactic
     if answer := _call_at(sight, place_m):
         return answer
     found = frame.car_at(*place_m, _CAR_REACH_M) if camera.zoom >= _CIVILIANS_FROM_ZOOM else None

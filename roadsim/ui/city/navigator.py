@@ -31,8 +31,8 @@ _ZOOM_EASING_PER_S: Final = 18
 _FOLLOW_EASING_PER_S: Final = 8
 _OPENING_ZOOM: Final = 2.0
 _WHOLE_FROM_ZOOM: Final = 1.0  # a city that fits at this zoom opens whole
-_WORKING_ZOOM: Final = 1.0  # for a shift: wide enough for several calls, close enough for cars
-_WHOLE_SHIFT_FROM_ZOOM: Final = 0.65
+_WORKING_ZOOM: Final = 0.5  # for a shift: wide enough for several calls, close enough for cars
+_WHOLE_SHIFT_FROM_ZOOM: Final = 0.25
 
 
 class Navigator:
@@ -55,12 +55,11 @@ class Navigator:
             place = (police[0].car.x, police[0].car.y) if police else (camera.x, camera.y)
             camera.look_at(*camera.filled_at(*place))
 
-    def widen_view(self, covered_w: float) -> None:
-        """For a shift, whose list of calls covers so much of the left side."""
+    def widen_view(self) -> None:
+        """For a shift, in which the player has to see where the calls are."""
         camera = self._camera
         if camera.fitting_zoom >= _WHOLE_SHIFT_FROM_ZOOM:
             camera.fit()
-            camera.pan(-min(camera.viewport.w - camera.city_rect.w, covered_w) / 2, 0)
         else:
             camera.zoom = _WORKING_ZOOM
             camera.look_at(*camera.filled_at(camera.x, camera.y))

@@ -4,16 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from concurrent.futures import Future
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, TypeVar
 
 from roadsim.errors import RoadsimError
-from roadsim.games.dispatch.calls import CallKind
 from roadsim.mapfile.grid import center_of
 from roadsim.runtime import radio
 from roadsim.runtime.runner import Runner
-from roadsim.sim.orders import Nuke
-from roadsim.ui.city.commands import Answer, Fire, Pursue, Send, Verb
+from roadsim.sim.orders import Nuke, Stop
+from roadsim.ui.city.commands import Answer, Deploy, Fire, Pursue, Send, StandDown, Verb
 from roadsim.ui.city.sight import Sight
 from roadsim.ui.kit.geometry import Point
 from roadsim.ui.kit.hotspots import Command
@@ -49,6 +48,11 @@ class Radio:
                 self._send(lambda game: radio.send(game, cars, tile, queue), center_of(tile))
             case Pursue(suspect) if (car := sight.frame.car(suspect)) is not None:
                 self._send(lambda game: radio.chase(game, chosen, suspect), sight.place_of(car))
+            case Deploy(tactic, tile):
+                tiles, task = (*sight.desk.waypoints, tile), tactic.value
+                self._send(lambda game: radio.deploy(game, chosen, task, tiles), center_of(tile))
+            case StandDown(unit):
+                self._ask(lambda game: game.give(Stop(unit)))
             case Answer(call_id):
                 self._answer(call_id, sight, queue=shift)
             case Fire(int(victim)):
@@ -78,10 +82,14 @@ class Radio:
         call = next((call for call in sight.calls if call.id == call_id), None)
         if call is None:
             return  # it closed after the frame that was clicked on
-        if call.unit and not sight.desk.selected and call.kind is not CallKind.GETAWAY:
-            # One car is enough, so a double click must not pull a second off its job.
-            self.replies.append(Say(f"{sight.roster.name_of(call.unit)} is on it.", "unit"))
+        if not (call.wants_a_car or sight.desk.selected):
+            # So that a double click does not pull a second car off its job.
+            self.replies.append(Say(f"{sight.roster.name_of(call.units[0])} is on it.", "unit"))
             return
+        shift = sight.bulletin.shift
+        offer = shift.outlooks[call.id].offer if shift and call.id in shift.outlooks else None
+        if offer and not (queue or sight.desk.selected):  # the very car that its row names
+            sight = replace(sight, desk=sight.desk.choosing([offer.unit]))
         self.transmit(
             Pursue(call.suspect) if call.suspect else Send(call.tile, queue), sight, queue
         )

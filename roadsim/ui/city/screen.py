@@ -12,7 +12,7 @@ from arcade import MOUSE_BUTTON_LEFT, key
 from roadsim.art.scenery import Scenery
 from roadsim.errors import RoadsimError
 from roadsim.games.puzzles.puzzle import Puzzle
-from roadsim.games.setup import Setup
+from roadsim.games.setup import Mode, Setup
 from roadsim.mapfile.city import City
 from roadsim.mapfile.grid import TILE_M
 from roadsim.mapfile.problems import Problem
@@ -25,12 +25,12 @@ from roadsim.sim.frame import Frame
 from roadsim.ui.city import audio, cursor, inspector, keys, markers
 from roadsim.ui.city.building import bench, solving
 from roadsim.ui.city.building.workshop import Workshop
-from roadsim.ui.city.commands import CallUnit, Inspect, Select, Tool, Verb, Visit
+from roadsim.ui.city.commands import CallUnit, Deploy, Inspect, Select, Tool, Verb, Visit
 from roadsim.ui.city.desk import Desk
 from roadsim.ui.city.dispatch import call_list
 from roadsim.ui.city.dispatch.report import SHIFT_CONTROLS, Reporting
 from roadsim.ui.city.hud import Hud, Layout
-from roadsim.ui.city.mouse import Mouse, look_at, send_to
+from roadsim.ui.city.mouse import Mouse, click_at, look_at, send_to
 from roadsim.ui.city.navigator import Navigator
 from roadsim.ui.city.radio import Radio, Say, Sent
 from roadsim.ui.city.reloading import Reloading
@@ -73,6 +73,7 @@ class CityScreen(Screen):
         window, self.runner, self._setup = self.window, runner, setup
         self.desk = Desk(speed=self.desk.speed, light=self.desk.light)
         self.navigator = Navigator(window, self.camera)
+        self.camera.covered_w = (call_list.WIDTH + call_list.MARGIN) * (setup.mode is Mode.DISPATCH)
         self._mouse, self._radio, self._reporting = Mouse(), Radio(runner), Reporting(window, setup)
         self._rewinder = Rewinder(self._radio)
         self.workshop = Workshop(window, self._radio, self._reloading, self.view, setup)
@@ -248,7 +249,7 @@ class CityScreen(Screen):
         if self.camera.visible_m == self._opening_view:
             self.navigator.open_view(self.sight)
             if self._bulletin.shift and not self._bulletin.frame.steps:
-                self.navigator.widen_view(call_list.WIDTH)
+                self.navigator.widen_view()
         self._opening_view = None
         if self._bulletin.shift:
             self.controls, self.runs_behind_menu = (*SHIFT_CONTROLS, *keys.CONTROLS), False
@@ -256,7 +257,11 @@ class CityScreen(Screen):
     def _watch(self) -> None:
         carded = self._bulletin.frame.units[self.hud.side_panel.slots_shown]
         desk, target = self.desk, self.hud.overlays.field_target
-        interest = Interest((*carded, *desk.selected), target, desk.inspected, desk.place)
+        pointer = self._pointer_on_map if desk.tactic else None
+        click = click_at(self.sight, pointer, MOUSE_BUTTON_LEFT, shift=False) if pointer else None
+        aim = (click.tactic.value, click.tile) if isinstance(click, Deploy) else None
+        police = *carded, *desk.selected
+        interest = Interest(police, target, desk.inspected, desk.place, desk.selected, aim)
         if interest != self._interest:
             self._interest = interest
             self._radio.runner.watch(interest)

@@ -7,9 +7,10 @@ from typing import Final
 from arcade.gl import Context
 
 from roadsim.art.daylight import Daylight, daylight_at
+from roadsim.sim.duty import Task
 from roadsim.sim.vehicles import Activity
-from roadsim.ui.city import figures, markers, messages, trip_marks
-from roadsim.ui.city.commands import CallUnit, Verb
+from roadsim.ui.city import figures, markers, messages, tactics, trip_marks
+from roadsim.ui.city.commands import CallUnit, StandDown, Verb
 from roadsim.ui.city.dispatch.markers import draw_dot
 from roadsim.ui.city.feed import Feed
 from roadsim.ui.city.figures import Figures
@@ -30,6 +31,12 @@ _CARD_GAP: Final = 3
 _LEAST_CARDS: Final = 3
 _LEAST_FEED_H: Final = 90
 _MINIMAP_CARS: Final = 2500  # more would hide the city
+_TASK_WORDS: Final = {  # on the way, and once there
+    Task.ATTEND: ("On the scene", "On the scene"),
+    Task.BLOCK: ("Going to block a street", "Blocking the street"),
+    Task.PATROL: ("On patrol, free", "On patrol, free"),
+    Task.POST: ("Going to its post, free", "At its post, free"),
+}
 
 
 class SidePanel:
@@ -90,6 +97,7 @@ class SidePanel:
         """Returns the room that is left. Cards that do not fit are reached by the wheel."""
         slots = sight.roster.slots
         top, room = room.cut_top(18, gap=5)
+        buttons, room = room.cut_top(tactics.BUTTONS_H, gap=5)
         fitting = max(_LEAST_CARDS, int((room.h - _LEAST_FEED_H) // (_CARD_H + _CARD_GAP)))
         self._cards_fitting = fitting
         self._first_card = clamp(self._first_card, 0, max(0, len(slots) - fitting))
@@ -107,6 +115,7 @@ class SidePanel:
         for number, unit in enumerate(shown, first + 1):
             rect, room = room.cut_top(_CARD_H, _CARD_GAP)
             _draw_card(canvas, rect, sight, number, unit)
+        tactics.draw_buttons(canvas, buttons, sight)
         return room.cut_top(_GAP - _CARD_GAP)[1]
 
 
@@ -129,6 +138,10 @@ def _draw_card(canvas: Canvas, rect: Rect, sight: Sight, number: int, unit: Unit
     state, color, eta_s = _state(sight, unit)
     middle = rect.center[1]
     badge = widgets.badge(canvas, str(number), rect.x + 17, middle, selected, color is theme.DANGER)
+    if unit and sight.frame.duty(unit.id).task in tactics.LOOKS:
+        cross, rect = rect.cut_right(_CARD_H - 4)
+        hovered = canvas.hotspot(cross, StandDown(unit.id), f"Stand down {number}")
+        canvas.icon("close", cross.x + 10, middle, theme.TEXT if hovered else theme.MUTED, 12)
     eta = "" if eta_s is None else widgets.clock_text(eta_s + 0.99)
     eta_w = canvas.text(eta, rect.right - 9, middle, theme.MONO, theme.POLICE, "right")
     left = badge.right + 8
@@ -143,12 +156,14 @@ def _state(sight: Sight, unit: Unit | None) -> tuple[str, Color, float | None]:
     if activity == Activity.WRECKED:
         return "Wrecked", theme.DANGER, None
     duty = sight.frame.duty(unit.id)
-    if duty.free:
+    if duty.idle:
         return "Parked, free" if activity == Activity.PARKED else "Free", theme.MUTED, None
     route = sight.bulletin.routes.get(unit.id)
     eta_s = route.eta_s if route else None
     if duty.suspect:
         return f"Chasing car {duty.suspect}", theme.TEXT, eta_s
+    if duty.task != Task.RESPOND:
+        return _TASK_WORDS[duty.task][duty.is_there], theme.GOOD if duty.free else theme.TEXT, eta_s
     (x, y), more = duty.targets[0], len(duty.targets) - 1
     words = f"To {name}" if (name := sight.city.name_at((x, y))) else f"Going to {x},{y}"
     return words + (f" + {more} more" if more else ""), theme.TEXT, eta_s

@@ -18,6 +18,7 @@ _MARGIN_POINTS: Final = 48  # how far past the map's edge the view may go, to se
 class Camera:
     def __init__(self, city: City) -> None:
         self.viewport = Rect(0, 0, 960, 600)
+        self.covered_w = 0.0  # of the viewport's left side, which the city keeps clear of
         self.zoom = 1.0
         self.set_city(city)
         self.x, self.y = self.width_m / 2, self.height_m / 2
@@ -43,7 +44,8 @@ class Camera:
     @property
     def fitting_zoom(self) -> float:
         """The zoom at which the whole city just fits."""
-        points_per_m = min(self.viewport.w / self.width_m, self.viewport.h / self.height_m)
+        open_w = self.viewport.w - self.covered_w
+        points_per_m = min(open_w / self.width_m, self.viewport.h / self.height_m)
         return max(points_per_m, 1e-4) * TILE_M / TILE_POINTS
 
     def to_screen(self, x_m: float, y_m: float) -> Point:
@@ -84,7 +86,7 @@ class Camera:
 
     def fit(self) -> None:
         self.zoom = self.fitting_zoom
-        self.look_at(self.width_m / 2, self.height_m / 2)
+        self.look_at((self.width_m - self.covered_w / self.points_per_m) / 2, self.height_m / 2)
 
     def allowed(self, zoom: float) -> float:
         return clamp(zoom, min(1.0, 0.85 * self.fitting_zoom), CLOSEST_ZOOM)
@@ -101,9 +103,10 @@ class Camera:
         return self._within_city(x_m, y_m, margin_points=0)
 
     def _within_city(self, x_m: float, y_m: float, margin_points: float = _MARGIN_POINTS) -> Point:
-        def within(place_m: float, side_m: float, view_points: float) -> float:
+        def within(place_m: float, side_m: float, view_points: float, covered: float) -> float:
             reach_m = (view_points / 2 - margin_points) / self.points_per_m
-            return clamp(float(place_m), *sorted((reach_m, side_m - reach_m)))
+            low_m, high_m = sorted((reach_m, side_m - reach_m))
+            return clamp(float(place_m), min(low_m, reach_m - covered / self.points_per_m), high_m)
 
-        view = self.viewport
-        return within(x_m, self.width_m, view.w), within(y_m, self.height_m, view.h)
+        view, covered_w = self.viewport, self.covered_w if margin_points else 0
+        return within(x_m, self.width_m, view.w, covered_w), within(y_m, self.height_m, view.h, 0)

@@ -4,14 +4,18 @@ from __future__ import annotations
 
 from collections import deque
 
-from roadsim.games.dispatch.calls import News
+from roadsim.games.dispatch.calls import Call, CallKind, News
+from roadsim.games.dispatch.offers import Outlook
+from roadsim.mapfile.grid import center_of
 from roadsim.ui.city.dispatch import markers
 from roadsim.ui.city.dispatch.call_list import CallList
-from roadsim.ui.city.dispatch.looks import place_of_call, tone_of
+from roadsim.ui.city.dispatch.looks import LOOKS, place_of_call, tone_of
 from roadsim.ui.city.feed import Feed
+from roadsim.ui.city.markers import draw_dots
 from roadsim.ui.city.sight import Sight
+from roadsim.ui.kit import theme, widgets
 from roadsim.ui.kit.canvas import Canvas
-from roadsim.ui.kit.geometry import Point
+from roadsim.ui.kit.geometry import Rect, clamp
 
 
 class DispatchLayer:
@@ -30,25 +34,54 @@ class DispatchLayer:
         if (shift := sight.bulletin.shift) is None:
             return
         camera, now_s = sight.camera, sight.now_s
-        calls = CallList(shift, sight.roster, sight.city)
         quiet = "" if shift.calls else "All quiet, for now"
-        view, note = camera.viewport, "Press Enter for the report" if shift.report else quiet
-        covered, scale = calls.place(view, note), camera.points_per_m
-        dials: list[Point] = []
-        out_of_sight = []
+        calls = CallList(sight, shift, "Press Enter for the report" if shift.report else quiet)
         for call in shift.calls:
-            number = sight.roster.number_of(call.unit)
-            marker = markers.Marker(call, number, call.id == self._pointed_at, now_s)
-            spot = camera.to_screen(*place_of_call(sight, call))
-            if markers.in_sight(spot, view, covered, scale):
-                dials.append(marker.draw_pin(canvas, spot, view, scale))
-            else:
-                out_of_sight.append((marker, spot))
-        for marker, spot in out_of_sight:
-            dials.append(markers.arrow_place(spot, view, covered, dials))
-            marker.draw_arrow(canvas, dials[-1], spot)
-        pointed_at = calls.draw(canvas, view, note, now_s)
-        self._pointed_at = pointed_at.id if pointed_at else None
+            self._draw_on_roads(canvas, sight, call, shift.outlooks.get(call.id))
+        drawn = self._draw_markers(canvas, sight, calls.rect)
+        on_row = calls.draw(canvas, self._pointed_at)
+        on_dial = next((marker.call for marker in drawn if marker.is_pointed_at), None)
+        self._pointed_at = pointed_at.id if (pointed_at := on_row or on_dial) else None
+        for marker in drawn:
+            if marker.lit and (row := calls.rows.get(marker.call.id)):
+                markers.draw_tie(canvas, (calls.rect.right, row.center[1]), marker.dial)
         for news, shown_s in self._floating:
             if now_s - shown_s < markers.FLOAT_S:
                 markers.draw_floating_points(canvas, news, camera, now_s - shown_s)
+
+    def _draw_on_roads(
+        self, canvas: Canvas, sight: Sight, call: Call, outlook: Outlook | None
+    ) -> None:
+        camera, color = sight.camera, LOOKS[call.kind].color
+        if call.alarm and not call.is_attended and (call.suspect or call.kind is CallKind.BREAK_IN):
+            markers.draw_alarm(canvas, camera, call.alarm, sight.now_s)
+        if call.way_out:
+            draw_dots(canvas, camera, call.way_out, color, sight.now_s)
+            x, y = camera.to_screen(*center_of(call.way_out[-1]))
+            room = camera.viewport.inset(32, 12) if camera.viewport.contains(x, y) else None
+            if room:
+                widgets.pill(
+                    canvas, "Way out", clamp(x, room.x, room.right), max(y - 16, room.y), color
+                )
+        if call.id == self._pointed_at and outlook and outlook.offer:
+            draw_dots(canvas, camera, outlook.offer.tiles, theme.WHITE, sight.now_s)
+
+    def _draw_markers(self, canvas: Canvas, sight: Sight, covered: Rect) -> list[markers.Marker]:
+        """With a tactic in hand, a click is meant for the street beneath them."""
+        view, scale = sight.camera.viewport, sight.camera.points_per_m
+        drawn, out_of_sight = [], []
+        for call in sight.calls:
+            numbers = [number for unit in call.units if (number := sight.roster.number_of(unit))]
+            is_lit, takes_clicks = call.id == self._pointed_at, not sight.desk.tactic
+            marker = markers.Marker(call, numbers, is_lit, takes_clicks, sight.now_s)
+            spot = sight.camera.to_screen(*place_of_call(sight, call))
+            if markers.in_sight(spot, view, covered, scale):
+                marker.draw_pin(canvas, spot, view, scale)
+                drawn.append(marker)
+            else:
+                out_of_sight.append((marker, spot))
+        for marker, spot in out_of_sight:
+            place = markers.arrow_place(spot, view, covered, [other.dial for other in drawn])
+            marker.draw_arrow(canvas, place, spot)
+            drawn.append(marker)
+        return drawn

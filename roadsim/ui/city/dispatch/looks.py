@@ -55,9 +55,16 @@ def draw_badge(canvas: Canvas, kind: CallKind, x: float, y: float, radius: float
     canvas.icon(icon, x, y, theme.INK, radius * 1.25)
 
 
+def draw_letter(canvas: Canvas, call: Call, x: float, y: float) -> None:
+    """Which ties a call's row to its pin or arrow."""
+    canvas.circle(x, y, 8.5, theme.INK)
+    canvas.circle(x, y, 7.2, theme.TEXT)
+    canvas.text(chr(ord("A") + (call.id - 1) % 26), x, y, theme.LABEL, theme.INK, "center")
+
+
 def countdown_color(call: Call, time_s: float) -> Color:
     """Blinks as the time runs out."""
-    if call.left_s > URGENT_S:
+    if call.left_s > URGENT_S or call.is_attended:
         return theme.TEXT
     return theme.mixed(theme.DANGER, theme.WHITE, 0.5 + 0.5 * math.sin(3 * math.pi * time_s))
 

@@ -8,8 +8,15 @@ from dataclasses import dataclass
 from typing import Final
 
 from roadsim.games.dispatch.calls import Call, News
+from roadsim.mapfile.grid import Tile
 from roadsim.ui.city.commands import Answer
-from roadsim.ui.city.dispatch.looks import LOOKS, countdown_color, draw_badge, points_text
+from roadsim.ui.city.dispatch.looks import (
+    LOOKS,
+    countdown_color,
+    draw_badge,
+    draw_letter,
+    points_text,
+)
 from roadsim.ui.kit import theme, widgets
 from roadsim.ui.kit.camera import Camera
 from roadsim.ui.kit.canvas import Canvas
@@ -21,17 +28,21 @@ _TIP: Final = 30  # from the dial's center
 _RING_SEGMENTS: Final = 24
 _CIRCLED_M: Final = 3.6
 _RIPPLE_S: Final = 1.2
+_ALARM_HZ: Final = 2.0
+_MOST_NUMBERS: Final = 5
 
 
-@dataclass(frozen=True)
+@dataclass
 class Marker:
     call: Call
-    unit_number: int | None
+    unit_numbers: list[int]
     lit: bool
+    takes_clicks: bool
     time_s: float
+    dial: Point = (0, 0)  # once it is drawn
+    is_pointed_at: bool = False  # likewise
 
-    def draw_pin(self, canvas: Canvas, spot: Point, view: Rect, points_per_m: float) -> Point:
-        """Returns the place of its dial."""
+    def draw_pin(self, canvas: Canvas, spot: Point, view: Rect, points_per_m: float) -> None:
         (x, y), color, name = spot, LOOKS[self.call.kind].color, f"Marker {self.call.id}"
         reach = max(7.0, _CIRCLED_M * points_per_m)
         _draw_ripple(canvas, self.call, spot, reach, 26, self.time_s)
@@ -40,7 +51,6 @@ class Marker:
         down = 1 if y - reach - _TIP - _RADIUS > view.y else -1  # at the top edge, it hangs below
         place = x, y - down * (reach + _TIP - 2)
         self._draw_dial(canvas, place, (0, down), name)
-        return place
 
     def draw_arrow(self, canvas: Canvas, place: Point, spot: Point) -> None:
         """A dial at `place` that points to `spot`."""
@@ -48,21 +58,22 @@ class Marker:
         self._draw_dial(canvas, place, (math.cos(angle), math.sin(angle)), f"Arrow {self.call.id}")
 
     def _draw_dial(self, canvas: Canvas, place: Point, toward: Point, name: str) -> None:
-        call, (x, y) = self.call, place
-        lit = canvas.hotspot(
+        call, (x, y), self.dial = self.call, place, place
+        self.is_pointed_at = self.takes_clicks and canvas.hotspot(
             Rect.around(place, 2 * _RADIUS + 4, 2 * _RADIUS + 4), Answer(call.id), name
         )
         canvas.polygon(_tip(place, toward, _TIP + 2, 15), theme.INK)
         canvas.polygon(_tip(place, toward, _TIP - 1, 12), LOOKS[call.kind].color)
-        if lit or self.lit:
+        if self.is_pointed_at or self.lit:
             canvas.circle(x, y, _RADIUS + 2.5, theme.WHITE)
         canvas.circle(x, y, _RADIUS, theme.INK)
         draw_badge(canvas, call.kind, x, y, _RADIUS - 6.5)
         share = min(call.left_s / call.allowed_s, 1)
         _draw_ring(canvas, place, _RADIUS - 3.2, share, countdown_color(call, self.time_s))
-        if self.unit_number:
-            number = str(self.unit_number)
-            tag = Rect.around((x + 16, y - 14), widgets.keycap_width(canvas, number), 18)
+        draw_letter(canvas, call, x - 16, y - 14)
+        if self.unit_numbers:
+            number = " ".join(map(str, self.unit_numbers[:_MOST_NUMBERS]))
+            tag = Rect(x + 7, y - 23, widgets.keycap_width(canvas, number), 18)
             canvas.box(tag.inset(-1.5), theme.INK, 11)
             canvas.box(tag, theme.POLICE, 9)
             canvas.text(number, *tag.center, theme.LABEL, theme.INK, "center")
@@ -88,6 +99,22 @@ def arrow_place(spot: Point, view: Rect, covered: Rect, taken: list[Point]) -> P
         share = max(0.0, share - 3 / length)
 
 
+def draw_alarm(canvas: Canvas, camera: Camera, building: Tile, time_s: float) -> None:
+    rect, glare = (
+        camera.tiles_rect(*building, building[0] + 1, building[1] + 1),
+        time_s * _ALARM_HZ % 1,
+    )
+    canvas.box(rect.inset(-3), theme.faded(theme.DANGER, 0.75 * (1 - glare)), 4, blur=6)
+    canvas.box(rect, theme.mixed(theme.WHITE, theme.DANGER, glare), 3, stroke=2)
+
+
+def draw_tie(canvas: Canvas, row_end: Point, dial: Point) -> None:
+    """From a call's row to the rim of its dial."""
+    share = 1 - (_RADIUS + 2) / max(math.dist(row_end, dial), _RADIUS + 2)
+    x, y = (a + (b - a) * share for a, b in zip(row_end, dial, strict=True))
+    canvas.line(*row_end, x, y, theme.faded(theme.WHITE, 0.8), width=1.5)
+
+
 def draw_dot(canvas: Canvas, call: Call, minimap: Camera, time_s: float) -> None:
     spot = minimap.to_screen(call.x, call.y)
     _draw_ripple(canvas, call, spot, 7, 9, time_s)
@@ -111,7 +138,7 @@ def _draw_ripple(
     canvas: Canvas, call: Call, spot: Point, radius: float, spread: float, time_s: float
 ) -> None:
     """A call that nobody is answering keeps asking for attention."""
-    if not call.unit:
+    if not call.units:
         share = time_s % _RIPPLE_S / _RIPPLE_S
         color = theme.faded(LOOKS[call.kind].color, 1 - share)
         canvas.circle(*spot, radius + spread * share, color, stroke=2)

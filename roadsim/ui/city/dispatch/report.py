@@ -5,14 +5,18 @@ from __future__ import annotations
 import random
 from concurrent.futures import Future
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING, Final
 
 from arcade import key
 
+from roadsim.assets import MAPS
 from roadsim.errors import RoadsimError
-from roadsim.games.dispatch.calls import Report
+from roadsim.games.dispatch.calls import MISSED_POINTS, Report
+from roadsim.games.dispatch.career import CAREER, Assignment, assignment_of
 from roadsim.games.scores import TopTen
 from roadsim.games.setup import Setup
+from roadsim.mapfile.reader import load_city
 from roadsim.runtime.bulletin import Bulletin
 from roadsim.runtime.plan import Plan
 from roadsim.runtime.runner import Runner
@@ -28,15 +32,19 @@ if TYPE_CHECKING:
     from roadsim.runtime.game import Game
 
 SHIFT_CONTROLS: Final = (
-    Control("Click a call", "Send the selected or nearest car", "Dispatch"),
+    Control("Click a call", "Send the car that its row names", "Dispatch"),
     Control("Shift + click a call", "Go there after the present job", "Dispatch"),
     Control("Enter", "Show the report, after a shift", "Dispatch"),
 )
 _SIZE: Final = (780, 470)
-_FIGURE_H: Final = 38
+_FIGURE_H: Final = 29
 # The automatic dispatcher works the same shift behind this screen, a little at a time.
 _RIVAL_STEPS: Final = 100
 _MOST_RIVAL_CARS: Final = 2000
+
+
+def plan_for(assignment: Assignment) -> Plan:
+    return Plan(load_city(MAPS / f"{assignment.map}.map"), assignment.setup)
 
 
 class Reporting:
@@ -45,20 +53,22 @@ class Reporting:
     def __init__(self, window: Host, setup: Setup) -> None:
         self._window, self._setup = window, setup
         self._is_ranked: bool | None = None  # only a shift that the player works to its end is
-        self._ending: tuple[Frame, Report, TopTenPanel] | None = None
+        self._ending: tuple[Frame, Report, list[TopTenPanel]] | None = None
         self._was_shown = False
 
     def hear(self, bulletin: Bulletin) -> None:
         if (shift := bulletin.shift) is None:
             return
         if self._is_ranked is None:
-            self._is_ranked = shift.is_unaided and not shift.report
+            self._is_ranked = shift.is_ranked and not shift.report
         if self._ending:
             self._ending = bulletin.frame, *self._ending[1:]  # the map may have been edited
-        elif shift.report and shift.board:
+        elif shift.report:
             score = shift.report.score if self._is_ranked and shift.report.score > 0 else None
-            top_ten = TopTenPanel(self._window, TopTen(shift.board), score)
-            self._ending = bulletin.frame, shift.report, top_ten
+            own, *older = map(TopTen, shift.boards)
+            panels = [TopTenPanel(self._window, own, score)]
+            panels += [TopTenPanel(self._window, table) for table in older if table.entries]
+            self._ending = bulletin.frame, shift.report, panels
 
     def show_once(self) -> None:
         if not self._was_shown:
@@ -75,15 +85,20 @@ class ReportScreen(Screen):
     pauses = False
     controls = (
         Control("R", "Play the same shift again"),
-        Control("N", "Start a new shift"),
+        Control("N", "Start the next shift"),
         Control("Esc", "Back to the city"),
     )
 
     def __init__(
-        self, window: Host, setup: Setup, frame: Frame, report: Report, top_ten: TopTenPanel
+        self, window: Host, setup: Setup, frame: Frame, report: Report, top_tens: list[TopTenPanel]
     ) -> None:
         super().__init__(window)
-        self._city, self._setup, self._report, self._top_ten = frame.city, setup, report, top_ten
+        self._city, self._setup, self._report = frame.city, setup, report
+        self._top_ten, self._top_tens, self._assignment = (
+            top_tens[0],
+            top_tens,
+            assignment_of(setup),
+        )
         self._rival_score: int | None = None
         if not setup.auto and len(frame.cars) <= _MOST_RIVAL_CARS:
             rival = replace(setup, auto=True)
@@ -129,18 +144,34 @@ class ReportScreen(Screen):
         self.window.play(Plan(self._city, self._setup))
 
     def _play_another(self) -> None:
-        setup = replace(self._setup, seed=random.randrange(1_000_000))
-        self.window.play(Plan(self._city, setup))
+        """After the last of the career, its city goes on with other calls."""
+        if self._assignment and self._assignment is not CAREER[-1]:
+            self.window.play(plan_for(CAREER[CAREER.index(self._assignment) + 1]))
+        else:
+            setup = replace(self._setup, seed=random.randrange(1_000_000), assignment="")
+            self.window.play(Plan(self._city, setup))
+
+    def _show(self, top_ten: TopTenPanel) -> None:
+        self._top_ten.finish()
+        self._top_ten = top_ten
 
     def draw(self, canvas: Canvas) -> None:
         buttons, rest = widgets.dialog(canvas, *_SIZE).cut_bottom(40, gap=18)
         left, right = rest.cut_left(330, gap=32)
         self._draw_score(canvas, left.cut_top(150)[0])
-        self._draw_figures(canvas, left.cut_top(170)[1])
+        self._draw_figures(canvas, left.cut_top(160)[1])
+        if self._top_tens[1:]:
+            tabs, right = right.cut_top(26, gap=8)
+            names = "Today's rules", "Rules of 1.0"
+            for name, panel, rect in zip(names, self._top_tens, tabs.columns(2, 6), strict=True):
+                widgets.choice(
+                    canvas, rect, name, partial(self._show, panel), panel is self._top_ten
+                )
         self._top_ten.draw(canvas, right)
+        goes_on = self._assignment in CAREER[:-1]
         choices = (
             ("Same shift again", self._play_again, "R"),
-            ("New shift", self._play_another, "N"),
+            ("Next shift" if goes_on else "New shift", self._play_another, "N"),
             ("Back to the city", self.window.pop, "Esc"),
         )
         typing = self._top_ten.typing
@@ -149,10 +180,15 @@ class ReportScreen(Screen):
             widgets.button(canvas, rect, label, action, "" if typing else letter, primary=primary)
 
     def _draw_score(self, canvas: Canvas, rect: Rect) -> None:
-        setup, score = self._setup, self._report.score
+        setup, score, assignment = self._setup, self._report.score, self._assignment
         canvas.text("Shift over", rect.x, rect.y + 14, theme.HEADING)
-        where = f"{self._city.name}, seed {setup.seed}"
-        canvas.text(where, rect.x, rect.y + 38, color=theme.MUTED, width=rect.w)
+        words = f"{self._city.name}, {setup.difficulty}, seed {setup.seed}"
+        if assignment:
+            stars = assignment.stars_for(score)
+            widgets.stars(canvas, rect.right - 3.3 * 28, rect.y + 14, stars, 28)
+            goal = [f"The next star is at {target:,}." for target in assignment.targets[stars:]]
+            words = " ".join([f"{assignment.title}.", *goal[:1]])
+        canvas.text(words, rect.x, rect.y + 42, color=theme.MUTED, width=rect.w)
         color, font = theme.ACCENT if score > 0 else theme.DANGER, theme.TITLE.sized(56)
         width = canvas.text(points_text(score), rect.x, rect.y + 92, font, color, width=rect.w - 60)
         canvas.text("points", rect.x + width + 12, rect.y + 105, color=theme.MUTED)
@@ -169,26 +205,30 @@ class ReportScreen(Screen):
         return f"The automatic dispatcher scored {points_text(rival)}.", theme.MUTED
 
     def _draw_figures(self, canvas: Canvas, rect: Rect) -> None:
-        report = self._report
-        figures = {
-            "Calls answered": f"{report.answered} of {report.calls}",
-            "Calls missed": str(report.missed),
-            "Mean response": _seconds_text(report.mean_response_s),
-            "90th percentile": _seconds_text(report.p90_response_s),
-            "Damage caused": points_text(-report.damage) if report.damage else "none",
-        }
-        for label, value in figures.items():
-            row, rect = rect.cut_top(_FIGURE_H)
-            canvas.box(row._replace(h=1), theme.CARD_HOVER)
-            canvas.text(label, row.x, row.center[1], color=theme.MUTED)
-            canvas.text(value, row.right, row.center[1], theme.BOLD.sized(16), align="right")
+        """Both columns add up to the last row."""
+        report, lost = self._report, self._report.missed * MISSED_POINTS
+        lines = (
+            ("Answered", report.answered, report.score - lost + report.damage),
+            ("Missed", report.missed, lost),
+            ("Still open at the end", report.calls - report.answered - report.missed, 0),
+            ("Damage caused", "", -report.damage),
+            ("All calls", report.calls, report.score),
+        )
+        for line in lines:
+            (row, rect), (label, count, points) = rect.cut_top(_FIGURE_H), line
+            is_total, y = line is lines[-1], row.center[1]
+            font = theme.BOLD if is_total else theme.BODY
+            canvas.box(row._replace(h=1), theme.MUTED if is_total else theme.CARD_HOVER)
+            canvas.text(label, row.x, y, font, theme.TEXT if is_total else theme.MUTED)
+            canvas.text(str(count), row.right - 100, y, font, align="right")
+            canvas.text(points_text(points), row.right, y, font, align="right")
+        if report.mean_response_s is not None and report.p90_response_s is not None:
+            words = f"Mean response {report.mean_response_s:.1f} s,"
+            words += f" 90th percentile {report.p90_response_s:.1f} s"
+            canvas.text(words, rect.x, rect.y + 22, theme.BODY.sized(13), theme.MUTED)
 
 
 def _work_a_while(game: Game) -> int | None:
     """Returns the score, once the shift is over."""
     game.step(_RIVAL_STEPS)
     return game.shift.score if game.shift and game.shift.over else None
-
-
-def _seconds_text(seconds: float | None) -> str:
-    return "–" if seconds is None else f"{seconds:.1f} s"

@@ -1,0 +1,121 @@
+"""The run of shifts, in the order in which they are meant to be played."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Final
+
+from roadsim.games.dispatch.calls import CallKind
+from roadsim.games.scores import Board, TopTen
+from roadsim.games.setup import Difficulty, Mode, Setup
+
+_BREAK_IN, _SPEEDER, _GETAWAY, _ = CallKind
+
+
+@dataclass(frozen=True)
+class Assignment:
+    name: str  # which saves and score files hold
+    title: str
+    blurb: str
+    map: str
+    difficulty: Difficulty
+    deck: tuple[CallKind, ...]  # its first calls in order, and the mix of the rest
+    targets: tuple[int, int, int]  # the score for one star, for two and for three
+    seed: int = 1
+    shift_s: float = 240
+    police: int | None = None
+    reckless: float | None = None
+
+    @property
+    def setup(self) -> Setup:
+        return Setup(
+            police=self.police,
+            reckless=self.reckless,
+            seed=self.seed,
+            mode=Mode.DISPATCH,
+            shift_s=self.shift_s,
+            difficulty=self.difficulty,
+            assignment=self.name,
+        )
+
+    @property
+    def board(self) -> Board:
+        return Board("career", self.name, self.title)
+
+    def stars_for(self, score: float) -> int:
+        return sum(score >= target for target in self.targets)
+
+    def best_stars(self) -> int:
+        return max((self.stars_for(e.score) for e in TopTen(self.board).entries), default=0)
+
+
+CAREER: Final = (
+    Assignment(
+        "first-shift",
+        "First shift",
+        "Send the right car, and give it time on the scene",
+        "classic",
+        Difficulty.EASY,
+        (_BREAK_IN, _BREAK_IN, _SPEEDER, _BREAK_IN),
+        (600, 1200, 1600),
+        shift_s=180,
+        reckless=0,
+    ),
+    Assignment(
+        "posts",
+        "Far from the station",
+        "Post cars where the next call may come from",
+        "old-town",
+        Difficulty.NORMAL,
+        (_BREAK_IN,),
+        (600, 1200, 1600),
+        police=4,
+        reckless=0,
+    ),
+    Assignment(
+        "patrols",
+        "Speed trap",
+        "Patrols find the speeders that nobody reports",
+        "country",
+        Difficulty.EASY,
+        (_BREAK_IN, _SPEEDER),
+        (600, 1200, 1600),
+        reckless=0.3,
+    ),
+    Assignment(
+        "roadblocks",
+        "The causeways",
+        "Block the street ahead of a getaway car",
+        "islands",
+        Difficulty.EASY,
+        (_GETAWAY, _BREAK_IN, _GETAWAY),
+        (600, 1200, 1600),
+        shift_s=300,
+        police=4,
+        reckless=0,
+    ),
+    Assignment(
+        "crashes",
+        "Pile-up",
+        "Make each crash scene safe, and then open the road",
+        "speedway",
+        Difficulty.EASY,
+        (_BREAK_IN,),
+        (600, 1200, 1600),
+    ),
+    Assignment(
+        "rush-hour",
+        "Rush hour",
+        "More calls than cars: choose the ones to let go",
+        "wrenmouth",
+        Difficulty.HARD,
+        (_BREAK_IN, _SPEEDER, _BREAK_IN, _GETAWAY, _BREAK_IN),
+        (600, 1200, 1600),
+        shift_s=300,
+        reckless=0.03,
+    ),
+)
+
+
+def assignment_of(setup: Setup) -> Assignment | None:
+    return next((each for each in CAREER if each.name == setup.assignment), None)

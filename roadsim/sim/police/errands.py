@@ -1,0 +1,101 @@
+"""Cars that come out of a driveway and leave by another, as on a trip, but are told their way."""
+
+from __future__ import annotations
+
+from typing import Final
+
+import numpy as np
+
+from roadsim.jit import kernel
+from roadsim.mapfile.grid import Tile
+from roadsim.network.driveways import Door, near_span, nearest_door, way_of
+from roadsim.records import NOBODY
+from roadsim.sim.clock import STEP_S
+from roadsim.sim.demand.drivers import add_cars
+from roadsim.sim.demand.starting import in_driveway
+from roadsim.sim.demand.travel import Travel
+from roadsim.sim.maneuvers import depart
+from roadsim.sim.police.guidance import Guidance
+from roadsim.sim.state.fleet import Fleet
+from roadsim.sim.state.kinds import IN_FLOW, Maneuver, Ploy
+from roadsim.sim.state.marks import list_in_cell
+from roadsim.sim.state.route import drop_itinerary
+from roadsim.sim.state.traffic import FAR, Traffic
+from roadsim.sim.vehicles import Activity, Role
+
+SEARCH_STEPS: Final = round(2 / STEP_S)
+
+
+class Errands:
+    def __init__(self, fleet: Fleet, travel: Travel, guidance: Guidance) -> None:
+        self._fleet, self._traffic, self._travel = fleet, fleet.traffic, travel
+        self._guidance = guidance
+
+    def door_near(self, tile: Tile) -> Door | None:
+        door = Door(*_nearest_door(self._traffic, int(tile[0]), int(tile[1])))
+        return None if door.way == NOBODY else door
+
+    def come_out(self, door: Door, role: Role, random: np.random.Generator) -> int | None:
+        """The row of a new car in a driveway, if there is one there and it is clear."""
+        if not _is_clear(self._traffic, *map(int, door)):
+            return None
+        car = add_cars(self._fleet, np.array([role], np.uint8), random).start
+        _put_in_driveway(self._traffic, car, *map(int, door))
+        self.take_on(car)
+        return int(car)
+
+    def take_on(self, car: int) -> None:
+        """Make an errand of a car that is on no trip."""
+        route, journey = self._traffic.routes[car], self._traffic.journeys[car]
+        if not route.on_trip:
+            journey.passed_m, journey.age_s = -FAR, 1.0
+        route.on_trip = journey.is_errand = self._travel.has_errands = True
+        journey.turn_m, journey.door_way = FAR, NOBODY
+
+    def leave_by(self, car: int, door: Door) -> None:
+        journey = self._traffic.journeys[car]
+        journey.door_x, journey.door_y, journey.door_way = door
+        self._traffic.routes[car].guided = False
+
+    def call_off(self, car: int) -> None:
+        """It takes the next driveway."""
+        journey, intent = self._traffic.journeys[car], self._traffic.intents[car]
+        if self._traffic.maneuvers[car].kind != Maneuver.ARRIVE:
+            journey.turn_m, journey.door_way = FAR, NOBODY
+        journey.is_errand = intent.turns_round = intent.beacons = False
+        intent.ploy, intent.quarry_id = Ploy.TURN_BACK, 0
+
+    def keep_on_course(self, car: int, target: Tile, closed: list[Tile], steps: int) -> bool:
+        """False if there is no way. It makes no U-turn that it has not been told to."""
+        kind, intent = self._traffic.maneuvers[car].kind, self._traffic.intents[car]
+        is_due = not self._traffic.routes[car].guided or steps % SEARCH_STEPS == 0
+        is_steerable = IN_FLOW[kind] and kind not in (Maneuver.ARRIVE, Maneuver.PAVEMENT)
+        if not (is_due and is_steerable) or intent.turns_round:
+            return True
+        return self._guidance.guide(car, target, closed, may_turn=False)
+
+
+@kernel
+def _nearest_door(traffic: Traffic, x: int, y: int) -> tuple[int, int, int]:
+    door = nearest_door(traffic.network, x, y)
+    return door.x, door.y, door.way
+
+
+@kernel
+def _is_clear(traffic: Traffic, x: int, y: int, way: int) -> bool:
+    network, door = traffic.network, Door(x, y, way)
+    row = near_span(network, door)
+    if row == NOBODY:
+        return False
+    return in_driveway(traffic, door, way_of(network.pieces[network.spans[row].piece])) == NOBODY
+
+
+@kernel
+def _put_in_driveway(traffic: Traffic, car: int, x: int, y: int, way: int) -> None:
+    door = Door(x, y, way)
+    traffic.routes[car].on_trip = True
+    depart.put_in_driveway(traffic, car, door, near_span(traffic.network, door))
+    traffic.looks[car].activity = Activity.DEPARTING
+    traffic.controls[car].swerve_mps2 = traffic.drivers[car].cornering_mps2
+    list_in_cell(traffic, car)
+    drop_itinerary(traffic.routes[car])

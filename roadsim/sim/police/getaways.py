@@ -1,0 +1,147 @@
+"""Getaway cars: each makes for a way out of town, and gambles when it meets a roadblock."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from functools import cached_property
+from typing import Final
+
+import numpy as np
+
+from roadsim.mapfile.grid import ACROSS, STEP_X, STEP_Y, UPRIGHT, Tile, beside
+from roadsim.network.driveways import Door
+from roadsim.records import NOBODY
+from roadsim.sim.police.errands import Errands
+from roadsim.sim.police.guidance import Course, Guidance
+from roadsim.sim.police.pursuit import distance_m
+from roadsim.sim.state.fleet import Fleet
+from roadsim.sim.state.kinds import Maneuver, Ploy
+from roadsim.sim.vehicles import Role
+
+RUN_TILES: Final = (30, 8)  # to its way out: if any is so far, and at the least
+SIGHT_M: Final = 50.0
+PLOY_ODDS: Final = {Ploy.TURN_BACK: 0.3, Ploy.PAVEMENT: 0.25, Ploy.RAM: 0.45}
+HELD_M: Final = 18.0  # from a roadblock, whose officers walk over to a car that stands
+HELD_S: Final = 2.0
+
+
+class Getaways:
+    def __init__(self, fleet: Fleet, guidance: Guidance, errands: Errands) -> None:
+        self._fleet, self._traffic = fleet, fleet.traffic
+        self._guidance, self._errands = guidance, errands
+        self.at_large: list[int] = []  # ids
+
+    def start(self, building: Tile, random: np.random.Generator) -> int | None:
+        """The id of a new one, unless the building's driveway is taken."""
+        door = self._errands.door_near(building)
+        car = self._errands.come_out(door, Role.GETAWAY, random) if door else None
+        return None if car is None else self.add(car)
+
+    def add(self, car: int) -> int:
+        car_id = int(self._traffic.looks[car].id)
+        if car_id not in self.at_large:
+            self.at_large.append(car_id)
+            self._make_for_the_edge(car)
+        return car_id
+
+    def course_of(self, car: int) -> Course:
+        """To its way out, if it has one."""
+        journey = self._traffic.journeys[car]
+        if not journey.is_errand or journey.door_way == NOBODY:
+            return Course([], False)
+        goal = int(journey.door_x), int(journey.door_y)
+        turns = bool(self._traffic.intents[car].turns_round)
+        return self._guidance.course(car, goal, self._shunned(car), turns)
+
+    def steer(
+        self, steps: int, blocks: list[int], random: Callable[[], np.random.Generator]
+    ) -> Iterator[tuple[int, int | None]]:
+        """Yields each car whose run is over, with the row in `blocks` that has stopped it."""
+        traffic = self._traffic
+        for car_id in list(self.at_large):
+            car = self._fleet.row(car_id)
+            if car is None or not self._is_wanted(car):
+                self.at_large.remove(car_id)
+                if car is not None and traffic.journeys[car].is_errand:
+                    self._errands.call_off(car)
+                continue
+            journey = traffic.journeys[car]
+            if not journey.is_errand:
+                self._make_for_the_edge(car)
+            if traffic.damage[car].damaged:
+                traffic.intents[car].ploy = Ploy.TURN_BACK  # one knock is enough
+            for block in blocks:
+                away_m = distance_m(traffic, car, block)
+                if away_m < HELD_M and self._is_held(car, block):
+                    yield car, block
+                    break
+                if away_m < SIGHT_M and self._comes_upon(car, block):
+                    self._gamble(car, block, random())
+            if journey.is_errand and journey.door_way != NOBODY:
+                goal = int(journey.door_x), int(journey.door_y)
+                self._errands.keep_on_course(car, goal, self._shunned(car), steps)
+                turns_off = traffic.maneuvers[car].kind in (Maneuver.ARRIVE, Maneuver.CROSS)
+                if (turns_off or self._guidance.tile_under(car) == goal) and self._is_wanted(car):
+                    yield car, None
+
+    def _is_wanted(self, car: int) -> bool:
+        """One that is hemmed in drives on as a speeder, until it is hailed."""
+        is_suspect = self._traffic.looks[car].role in (Role.GETAWAY, Role.SPEEDER)
+        return is_suspect and self._traffic.maneuvers[car].kind != Maneuver.WRECK
+
+    def _is_held(self, car: int, block: int) -> bool:
+        stands = self._traffic.waits[car].stopped_s > HELD_S
+        return stands and 0 <= self._guidance.moves_between(car, block) <= 2
+
+    def _comes_upon(self, car: int, block: int) -> bool:
+        """Only once it is in that street, or has begun to turn into it."""
+        if self._traffic.intents[car].block_id == self._traffic.looks[block].id:
+            return False
+        return self._guidance.is_bound_to_reach(car, self._guidance.tile_under(block))
+
+    def _gamble(self, car: int, block: int, random: np.random.Generator) -> None:
+        intent, closed = self._traffic.intents[car], [self._guidance.tile_under(block)]
+        other_way = self._way_out(car, 0, 0, closed) if self._guidance.may_turn_round(car) else None
+        odds = np.array([odds * bool(other_way or ploy) for ploy, odds in PLOY_ODDS.items()])
+        intent.block_id = self._traffic.looks[block].id
+        intent.ploy = random.choice(list(PLOY_ODDS), p=odds / odds.sum())
+        if other_way and intent.ploy == Ploy.TURN_BACK:
+            self._errands.leave_by(car, other_way)
+            intent.turns_round, intent.turn_from_m = True, 0
+
+    def _shunned(self, car: int) -> list[Tile]:
+        intent = self._traffic.intents[car]
+        block = self._fleet.row(intent.block_id) if intent.ploy == Ploy.TURN_BACK else None
+        is_there = block is not None and self._traffic.maneuvers[block].kind == Maneuver.BLOCK
+        return [self._guidance.tile_under(block)] if block is not None and is_there else []
+
+    def _make_for_the_edge(self, car: int) -> None:
+        """A car on a trip of its own keeps that, and just drives about until it is let go."""
+        if not self._traffic.journeys[car].trip:
+            self._errands.take_on(car)
+            if door := self._way_out(car, *RUN_TILES, []):
+                self._errands.leave_by(car, door)
+
+    def _way_out(self, car: int, usual: int, least: int, closed: list[Tile]) -> Door | None:
+        """The nearest that is the `usual` tiles away or more, or else the farthest."""
+        moves = {door: self._guidance.moves(car, door[:2], closed) for door in self.ways_out}
+        reachable = sorted((door for door in moves if moves[door] >= least), key=moves.__getitem__)
+        far_enough = (door for door in reachable if moves[door] >= usual)
+        return next(far_enough, reachable[-1] if reachable else None)
+
+    @cached_property
+    def ways_out(self) -> list[Door]:
+        """The roads that lead off the map, or else the outermost driveway on each side."""
+        city = self._fleet.city
+        if city.gateways:
+            inward = {tile: int(city.arms[tile[::-1]]).bit_length() - 1 for tile in city.gateways}
+            return sorted(Door(x, y, way ^ 2) for (x, y), way in inward.items())
+        y, x = np.nonzero((city.courses == ACROSS) | (city.courses == UPRIGHT))
+        doors = set()
+        for way, (east, south) in enumerate(zip(STEP_X, STEP_Y, strict=True)):
+            off_middle = abs((x - city.width // 2) * south + (y - city.height // 2) * east)
+            outward = (x * east + y * south) * (city.width + city.height) - off_middle
+            if len(outward):
+                outermost = int(x[outward.argmax()]), int(y[outward.argmax()])
+                doors.add(self._errands.door_near(beside(outermost, way)))
+        return sorted(door for door in doors if door)

@@ -1,0 +1,75 @@
+"""Spotting a speeder, hailing a suspect, and knowing when it has stopped."""
+
+from __future__ import annotations
+
+import math
+from enum import Enum, auto
+from typing import Final
+
+from roadsim.jit import kernel
+from roadsim.network.network import cell_of, tile_of
+from roadsim.records import NOBODY
+from roadsim.sim.duty import SIGHT_TILES
+from roadsim.sim.police.guidance import Guidance
+from roadsim.sim.state.kinds import IN_FLOW, Maneuver
+from roadsim.sim.state.route import lane_of
+from roadsim.sim.state.traffic import Traffic
+from roadsim.sim.vehicles import Role
+
+HEARD_M: Final = 60.0  # a suspect with a siren this near looks for a curb
+CLOSE_M: Final = 24.0  # and one that stands with a siren this near is pulled over
+CORNERING_M: Final = 16.0  # a getaway car held with one this near gives up
+CORNERED_S: Final = 1.5
+MOST_HAILS: Final = 40  # one at each decision, after which a suspect stops where it is
+TICKET_S: Final = 10.0
+
+
+class Closeness(Enum):
+    BEHIND = auto()
+    ON_ITS_TAIL = auto()  # and ignored so far
+    STOPPED = auto()
+
+
+def close_in(traffic: Traffic, guidance: Guidance, car: int, suspect: int, hails: int) -> Closeness:
+    """Hail a suspect that is within earshot."""
+    away_m = distance_m(traffic, car, suspect)
+    traffic.intents[car].quarry_lane = traffic.routes[suspect].lanes[0]
+    if away_m >= HEARD_M or not 0 <= (moves := guidance.moves_between(car, suspect)) <= 5:
+        return Closeness.BEHIND
+    flees = traffic.looks[suspect].role == Role.GETAWAY
+    close = away_m < (CORNERING_M if flees else CLOSE_M) and moves <= 3
+    parked = traffic.maneuvers[suspect].kind == Maneuver.PARKED
+    if close and (parked or traffic.waits[suspect].stopped_s > CORNERED_S):
+        return Closeness.STOPPED
+    if not flees and (close or traffic.bodies[car].speed > 0):
+        hail(traffic, suspect, halts=hails > MOST_HAILS)
+    return Closeness.ON_ITS_TAIL if close and not flees else Closeness.BEHIND
+
+
+def hail(traffic: Traffic, suspect: int, halts: bool) -> None:
+    intent = traffic.intents[suspect]
+    intent.parks, intent.ticket_s = True, TICKET_S
+    intent.halts = halts and traffic.maneuvers[suspect].kind != Maneuver.PARK
+
+
+def distance_m(traffic: Traffic, one: int, other: int) -> float:
+    a, b = traffic.bodies[one], traffic.bodies[other]
+    return math.hypot(a.x - b.x, a.y - b.y)
+
+
+@kernel
+def speeder_near(traffic: Traffic, car: int) -> int:
+    """A driver within sight who is speeding or is wanted for it, or NOBODY. After a survey."""
+    x, y, speeder = tile_of(traffic.bodies[car].x), tile_of(traffic.bodies[car].y), NOBODY
+    for tile_y in range(y - SIGHT_TILES, y + SIGHT_TILES + 1):
+        for tile_x in range(x - SIGHT_TILES, x + SIGHT_TILES + 1):
+            other = int(traffic.first_in_cell[cell_of(traffic.network, tile_x, tile_y)])
+            while other != NOBODY:
+                role, kind = traffic.looks[other].role, traffic.maneuvers[other].kind
+                limit_mps = lane_of(traffic.network, traffic.routes[other], 0).limit_mps
+                is_fast = traffic.bodies[other].speed > limit_mps
+                offends = role == Role.SPEEDER or (role == Role.RECKLESS and is_fast)
+                if offends and IN_FLOW[kind] and not traffic.intents[other].parks:
+                    speeder = max(speeder, other)
+                other = traffic.places[other].next_in_cell
+    return speeder
