@@ -197,12 +197,13 @@ class Observed:
         car, getaways = self._fleet.row(car_id), self._police.getaways
         if car is None or car_id not in getaways.at_large:
             return None
-        return self._timed(car, getaways.course_of(car), WITHOUT_SIREN)
+        way = self._timed(car, getaways.course_of(car))
+        return way and Way(way.tiles, getaways.waiting_s(car) + WITHOUT_SIREN * way.eta_s)
 
-    def _timed(self, car: int, course: Course, slowness: float = 1.0) -> Way | None:
+    def _timed(self, car: int, course: Course) -> Way | None:
         if not course.tiles:
             return None
-        return Way(course.tiles, slowness * eta_s(self._traffic, self.city, car, course))
+        return Way(course.tiles, eta_s(self._traffic, self.city, car, course))
 
     def police_within(self, x_m: float, y_m: float, reach_m: float) -> list[int]:
         bodies = self._traffic.bodies

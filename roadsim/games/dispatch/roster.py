@@ -34,12 +34,13 @@ SHORTEST_TRIP_S: Final = 15.0
 FIRST_CALL_S: Final = 2.0
 SHORTEST_LULL_S: Final = 2.0
 LAST_CALL_TRIPS: Final = 0.9  # before the end, so that it can still be reached
+LAST_GETAWAY_S: Final = 70.0  # likewise, so that its run can be seen out
 ESCALATING_SHARE: Final = 0.35
 BURGLED: Final = (HOUSES, OFFICES, APARTMENTS, SHOPS, FACTORY, SCHOOL)
 
 # Dealt like cards, so that every shift has much the same mix. The first hand has no getaway.
 OPENING_HAND: Final = (CallKind.BREAK_IN, CallKind.SPEEDER, CallKind.BREAK_IN)
-DECK: Final = (*[CallKind.BREAK_IN] * 3, CallKind.SPEEDER, CallKind.GETAWAY)
+DECK: Final = (*[CallKind.BREAK_IN] * 4, *[CallKind.SPEEDER, CallKind.GETAWAY] * 2)
 
 
 def plan_shift(
@@ -64,6 +65,8 @@ def plan_shift(
     for time_s in _call_times(chance, job_s, setup, setup.shift_s - LAST_CALL_TRIPS * trip_s):
         hand = hand or chance.sample(deck, len(deck))
         kind = hand.pop()
+        if kind is CallKind.GETAWAY and time_s > setup.shift_s - LAST_GETAWAY_S:
+            kind = CallKind.BREAK_IN
         tile = chance.choice(curbs if kind is CallKind.SPEEDER else addresses)
         may_escalate = kind is CallKind.BREAK_IN and CallKind.GETAWAY in deck
         bookings.append(

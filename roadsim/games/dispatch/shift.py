@@ -49,7 +49,7 @@ TICK_S: Final = TICK_STEPS * STEP_S
 DRIVEWAY_WAIT_S: Final = 10.0  # for a getaway car to fit in, after which the burglars stay
 # A getaway gives up with one police car upon it and another within backup range.
 UPON_M: Final = 2 * TILE_M
-BACKUP_M: Final = 6 * TILE_M
+BACKUP_M: Final = 3 * TILE_M
 SAME_CRASH_M: Final = 2.5 * TILE_M
 BLAST_REACH_M: Final = 1.5 * TILE_M
 BLAST_BLAME_S: Final = 10.0
@@ -254,7 +254,7 @@ class Shift:
             return True
         x, y = center_of(building_beside(self._world.city, booked.tile) or booked.tile)
         if booked.kind is CallKind.GETAWAY:
-            if self._open_getaway(booked.tile, x, y, "Robbery: a getaway car is leaving"):
+            if self._open_getaway(booked.tile, x, y, "Break-in, with a getaway car"):
                 return True
             if self._world.time_s < booked.time_s + DRIVEWAY_WAIT_S:
                 return False

@@ -149,6 +149,8 @@ def obstacle(traffic: Traffic, car: int) -> int:
 @rule
 def wait_for_gap(traffic: Traffic, car: int) -> None:
     network, maneuver, journey = traffic.network, traffic.maneuvers[car], traffic.journeys[car]
+    if traffic.intents[car].halts:
+        return
     other = obstacle(traffic, car)
     if other != NOBODY:
         wait_for(traffic, car, Reason.OBSTACLE, other)

@@ -62,7 +62,7 @@ class Errands:
         journey, intent = self._traffic.journeys[car], self._traffic.intents[car]
         if self._traffic.maneuvers[car].kind != Maneuver.ARRIVE:
             journey.turn_m, journey.door_way = FAR, NOBODY
-        journey.is_errand = intent.turns_round = intent.beacons = False
+        journey.is_errand = intent.turns_round = intent.beacons = intent.halts = False
         intent.ploy, intent.quarry_id = Ploy.TURN_BACK, 0
 
     def keep_on_course(self, car: int, target: Tile, closed: list[Tile], steps: int) -> bool:

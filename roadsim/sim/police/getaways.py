@@ -19,9 +19,11 @@ from roadsim.sim.state.kinds import Maneuver, Ploy
 from roadsim.sim.vehicles import Role
 
 RUN_TILES: Final = (30, 8)  # to its way out: if any is so far, and at the least
+LOADING_S: Final = 12.0  # in the driveway, in which the police can get ahead of it
 SIGHT_M: Final = 50.0
-PLOY_ODDS: Final = {Ploy.TURN_BACK: 0.3, Ploy.PAVEMENT: 0.25, Ploy.RAM: 0.45}
-HELD_M: Final = 18.0  # from a roadblock, whose officers walk over to a car that stands
+TURNING_M: Final = 36.0  # from a roadblock, within which it is too late to turn back
+PLOY_ODDS: Final = {Ploy.TURN_BACK: 0.4, Ploy.PAVEMENT: 0.15, Ploy.RAM: 0.45}
+HELD_M: Final = 36.0  # from a roadblock, whose officers walk over to a car that stands
 HELD_S: Final = 2.0
 
 
@@ -35,7 +37,15 @@ class Getaways:
         """The id of a new one, unless the building's driveway is taken."""
         door = self._errands.door_near(building)
         car = self._errands.come_out(door, Role.GETAWAY, random) if door else None
-        return None if car is None else self.add(car)
+        if car is None:
+            return None
+        self._traffic.intents[car].halts = True
+        return self.add(car)
+
+    def waiting_s(self, car: int) -> float:
+        """Until it sets off."""
+        waits = self._traffic.maneuvers[car].kind == Maneuver.IN_DRIVEWAY
+        return max(LOADING_S - float(self._traffic.journeys[car].age_s), 0.0) * bool(waits)
 
     def add(self, car: int) -> int:
         car_id = int(self._traffic.looks[car].id)
@@ -68,6 +78,8 @@ class Getaways:
             journey = traffic.journeys[car]
             if not journey.is_errand:
                 self._make_for_the_edge(car)
+            if traffic.maneuvers[car].kind == Maneuver.IN_DRIVEWAY:
+                traffic.intents[car].halts = self.waiting_s(car) > 0
             if traffic.damage[car].damaged:
                 traffic.intents[car].ploy = Ploy.TURN_BACK  # one knock is enough
             for block in blocks:
@@ -91,7 +103,7 @@ class Getaways:
 
     def _is_held(self, car: int, block: int) -> bool:
         stands = self._traffic.waits[car].stopped_s > HELD_S
-        return stands and 0 <= self._guidance.moves_between(car, block) <= 2
+        return stands and 0 <= self._guidance.moves_between(car, block) <= 3
 
     def _comes_upon(self, car: int, block: int) -> bool:
         """Only once it is in that street, or has begun to turn into it."""
@@ -101,7 +113,9 @@ class Getaways:
 
     def _gamble(self, car: int, block: int, random: np.random.Generator) -> None:
         intent, closed = self._traffic.intents[car], [self._guidance.tile_under(block)]
-        other_way = self._way_out(car, 0, 0, closed) if self._guidance.may_turn_round(car) else None
+        has_room = distance_m(self._traffic, car, block) > TURNING_M
+        may_turn = has_room and self._guidance.may_turn_round(car)
+        other_way = self._way_out(car, 0, 0, closed) if may_turn else None
         odds = np.array([odds * bool(other_way or ploy) for ploy, odds in PLOY_ODDS.items()])
         intent.block_id = self._traffic.looks[block].id
         intent.ploy = random.choice(list(PLOY_ODDS), p=odds / odds.sum())

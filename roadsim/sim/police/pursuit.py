@@ -19,7 +19,8 @@ from roadsim.sim.vehicles import Role
 HEARD_M: Final = 60.0  # a suspect with a siren this near looks for a curb
 CLOSE_M: Final = 24.0  # and one that stands with a siren this near is pulled over
 CORNERING_M: Final = 16.0  # a getaway car held with one this near gives up
-CORNERED_S: Final = 1.5
+STOPPED_S: Final = 1.5
+CORNERED_S: Final = 6.0  # the same for a getaway car, which does not give up at every corner
 MOST_HAILS: Final = 40  # one at each decision, after which a suspect stops where it is
 TICKET_S: Final = 10.0
 
@@ -39,7 +40,7 @@ def close_in(traffic: Traffic, guidance: Guidance, car: int, suspect: int, hails
     flees = traffic.looks[suspect].role == Role.GETAWAY
     close = away_m < (CORNERING_M if flees else CLOSE_M) and moves <= 3
     parked = traffic.maneuvers[suspect].kind == Maneuver.PARKED
-    if close and (parked or traffic.waits[suspect].stopped_s > CORNERED_S):
+    if close and (parked or traffic.waits[suspect].stopped_s > (CORNERED_S if flees else STOPPED_S)):
         return Closeness.STOPPED
     if not flees and (close or traffic.bodies[car].speed > 0):
         hail(traffic, suspect, halts=hails > MOST_HAILS)

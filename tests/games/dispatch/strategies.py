@@ -88,9 +88,8 @@ class Tactician:
                 given_up = self.plan(own, unit.id)[0] if is_driving else 0
                 given_up = given_up or 99 * bool(is_driving and self.jobs[unit.id][1])
                 for call in calls.values():
-                    if call.unit is None or self.needs_backup(call, unit.id):
+                    if call.unit is None:
                         rate, block = self.plan(call, unit.id)
-                        rate /= 1 if call.unit is None else 2.5
                         options.append((rate - TURN_BACK_GAIN * given_up, call, unit.id, block))
         gain, call, car, block = max(options, key=lambda each: each[0], default=(0,) * 4)
         if gain > 0:
@@ -100,27 +99,28 @@ class Tactician:
             return self.world.block(car, block) if block else self.world.answer(call, car)
         return False
 
-    def needs_backup(self, call, car):
-        """A second roadblock or a pursuer, for a getaway car that gets past the first."""
-        on_it = [other for other, (call_id, _) in self.jobs.items() if call_id == call.id]
-        return call.kind == "getaway" and call.suspect and len(on_it) < 2 and car not in on_it
-
     def plan(self, call, car):
         """The points for each second, and the tile to block if that is the way."""
         world, worth = self.world, call.points + 50
         eta_s = world.eta_s(car, call.tile) or 999
         if call.kind == "getaway" and call.suspect:
-            way = world.route_of(call.suspect)
-            for index, (x, y) in enumerate(way[:-2]):
-                there_s = call.left_s * index / len(way)
-                is_street = world.city.rows[y][x] in "═║"
-                if is_street and (world.eta_s(car, (x, y)) or 999) + BLOCKING_S < there_s:
-                    return worth / (there_s + 10), (x, y)
-            return 0.5 * worth / (eta_s + 30) * (eta_s < call.left_s / 3), None
+            if eta_s < 7 and "driveway" in world.describe(call.suspect):
+                return worth / 20, None
+            return max(self.ambushes(call, car), key=lambda each: each[0], default=(0, None))
         if call.kind == "crash" and eta_s + BLOCKING_S < call.left_s:
             return (worth + 150) / (eta_s + 20), call.tile
         chase_s = 8 * bool(call.suspect)
         return worth / (eta_s + chase_s + 10) * (eta_s + chase_s < call.left_s + 2), None
+
+    def ambushes(self, call, car):
+        """Just beyond a junction, a getaway car sees a roadblock too late to turn back."""
+        way, rows = self.world.route_of(call.suspect), self.world.city.rows
+        for index, (x, y) in enumerate(way[2:-1], 2):
+            there_s = call.left_s * index / len(way)
+            if rows[y][x] in "═║" and (self.world.eta_s(car, (x, y)) or 999) + BLOCKING_S < there_s:
+                is_hidden = any(rows[y][x] in "╠╣╦╩╬" for x, y in way[index - 2 : index])
+                odds = 1 if is_hidden else 0.6
+                yield odds * (call.points + 50) / (there_s + 10), (x, y)
 
 
 def posts_for(world):
