@@ -40,6 +40,10 @@ class Duty:
         return self.task in (Task.PATROL, Task.POST)
 
     @property
+    def is_patrolling(self) -> bool:
+        return self.task == Task.PATROL and not self.suspect
+
+    @property
     def free(self) -> bool:
         """Whether it could take a call, and leave nothing undone."""
         return not self.suspect and (self.has_beat or not self.targets)

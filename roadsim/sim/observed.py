@@ -180,7 +180,11 @@ class Observed:
     def eta_s(self, car_id: int) -> float | None:
         """Until a police car with its siren on reaches its last target."""
         stop = self._police.next_stop(car_id)
-        if stop is None or self.duty(car_id).free or not (way := self.way_to(car_id, stop)):
+        if (
+            stop is None
+            or self.duty(car_id).is_patrolling
+            or not (way := self.way_to(car_id, stop))
+        ):
             return None
         route = self.route(car_id)
         later = len(route) - 1 - route.index(stop) if stop in route else 0

@@ -22,12 +22,12 @@ def warm_up() -> None:
     world.apply(Chase(1, 2))
     world.step(2 * STEPS_PER_DECISION)
     world.apply(Nuke(2))
+    world.progress(int(world.cars["id"].max()))
     world.apply(Patrol(1, ((1, 0), (7, 2))))
     world.way_to(1, (7, 2))
     for x in range(1, 8):  # until a driveway is clear
         world.start_getaway((x, 1))
     world.step(STEPS_PER_DECISION)
-    world.progress(int(world.cars["id"].max()))
     world.street_use((1, 0))
     world.copy().moved_to(world.city, (1, 0)).cars_within(0, 0, 1, 1)
     note_warm()

@@ -6,7 +6,7 @@ PLAY = """
 import sys
 import numpy as np
 from roadsim.mapfile.reader import load_city
-from roadsim.sim.orders import Chase, Goto, Nuke, SetTraffic
+from roadsim.sim.orders import Block, Chase, Goto, Nuke, SetTraffic
 from roadsim.sim.vehicles import Role
 from roadsim.sim.warm_up import warm_up
 from roadsim.sim.world import World
@@ -22,7 +22,9 @@ world = World(load_city("classic"), cars=40, police=3, reckless=0.5)
 world.set_role(np.int32(20), Role.GETAWAY)
 for order in (Goto(1, tuple(np.int16([1, 18]))), Chase(2, np.int32(20)), Nuke(9), SetTraffic(60)):
     world.apply(order)
-world.step(1000)
+world.apply(Block(3, (7, 11)))
+world.always_tows = True
+world.step(1500)
 world.frame.car_at(np.float32(50), 50, 9)
 world.copy().moved_to(load_city("harbor")).step(40)
 town = World(load_city("wrenmouth"))

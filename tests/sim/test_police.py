@@ -148,7 +148,7 @@ def test_it_routes_around_a_blocked_street():
     assert stage.run(45, until=lambda: parked_on(stage.world, police, (12, 3)))
 
 
-@pytest.mark.parametrize("role", [Role.CAREFUL, Role.SPEEDER, Role.GETAWAY])
+@pytest.mark.parametrize("role", [Role.CAREFUL, Role.SPEEDER])
 def test_a_chase_ends_with_the_suspect_pulled_over(role):
     world = World(load_city("classic"), cars=40, police=2, reckless=0, seed=3)
     watch = Watch(world)

@@ -46,6 +46,7 @@ WAITING_SHARE = 0.2  # of the events wait for the other threads
 MOST_CARS = 400  # beyond it the monkey turns traffic down, or memory would rightly grow
 MOST_DEMAND_PERCENT = 200
 MOST_GROWTH_MB = 60
+PAGES = {"Hard": "Dispatch", "The causeways": "Dispatch", "First fix": "Puzzles"}
 
 
 class Monkey:
@@ -59,9 +60,10 @@ class Monkey:
         self.screens_seen, self.done = Counter(), Counter()
         self.tour = [
             *OWN_MAPS,
-            "Dispatch shift",
+            "Hard",
             "New map",
             "First fix",
+            "The causeways",
             *(game.title for game in GAMES),
         ]
         self.weights = {
@@ -98,8 +100,8 @@ class Monkey:
             flags = {"mode": "dispatch", "shift_s": 20} if name == "short shift" else {}
             self.player.open(read_plan(self.map_file, **flags))
         else:
-            if name not in ("Dispatch shift", "New map"):
-                self.player.click_on("Puzzles" if name == "First fix" else "Mazes")
+            if name != "New map":
+                self.player.click_on(PAGES.get(name, "Mazes"))
             self.player.click_on(name)
         if self.player.sees("Save this map first?"):
             self.player.click_on(self.random.choice(["Save", "Don't save"]))
@@ -194,6 +196,7 @@ class Monkey:
                 None,
             ):
                 self.player.drag(*track.center, *self.point())
+                self.player.catch_up()
             self.done["rewinds"] += top.sight.bulletin.span.is_past
             self.player.press(self.random.choice([key.ENTER, key.ENTER, key.R, key.SPACE]))
 

@@ -147,7 +147,7 @@ def tow_truck() -> Car:
 
 
 def cable() -> Canvas:
-    c = Canvas("cable", 4, 2)
+    c = Canvas("cable", 4, 1)
     c.fill(c.everywhere, GRAY[13])
     return c
 

@@ -4,29 +4,32 @@ import os
 import tempfile
 
 import roadsim
-from tests.games.dispatch.strategies import CLICK_EVERY_S, attend
-from tests.ui.player import open_player, world_of
+from tests.games.dispatch.strategies import CLICK_EVERY_S, Tactician
+from tests.ui.player import open_player
 from tools.pictures.playing import save
 
 
 def main():
     with tempfile.TemporaryDirectory() as scores, open_player() as player:
         os.environ["ROADSIM_DATA"] = scores
-        world = roadsim.World(roadsim.load_map("harbor"), mode="dispatch")
-        screen = player.watch(world._game)
+        world = roadsim.World(
+            roadsim.load_map("islands"), mode="dispatch", police=4, difficulty="hard"
+        )
+        click = Tactician(world)
+        player.watch(world._game)
 
         def play_until(condition):
             while world.on_shift and not condition():
-                attend(world)
+                click(world)
                 for _ in range(round(CLICK_EVERY_S / 0.25)):
                     player.send("on_update", 0.25)
 
-        def chases():
-            return [call for call in world.calls if call.suspect and call.unit]
+        def is_busy():
+            doing = [world.describe(unit.id) for unit in world.police]
+            is_fleeing = any(call.kind == "getaway" and call.suspect for call in world.calls)
+            return is_fleeing and "blocking the street" in doing and len(world.calls) >= 4
 
-        play_until(lambda: world.time_s > 120 and len(world.calls) >= 5 and chases())
-        suspect = world_of(screen).car(chases()[0].suspect)
-        screen.camera.look_at(*screen.camera.filled_at(suspect["x"], suspect["y"]))
+        play_until(is_busy)
         save(player.screenshot(), "dispatch.png")
 
         play_until(lambda: False)

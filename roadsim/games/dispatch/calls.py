@@ -59,6 +59,7 @@ TERMS: Final = {
 class Pressure(NamedTuple):
     loads: tuple[float, float]  # the calls as a share of what the cars can handle: first, and last
     patience: float  # times that of the terms
+    first_call_s: float = 2.0
 
 
 PRESSURES: Final = {
@@ -94,6 +95,7 @@ class Call:
     units: list[Count] = field(default_factory=list)  # the police cars that are on it
     way_out: list[Place] = field(default_factory=list)  # from a getaway car to the edge of town
     alarm: Place | None = None  # the building
+    dodge: str = ""  # the last that its getaway car was seen to try
     reached_s: Seconds | None = None  # when the first car came
     worked_s: Seconds = 0.0
     is_attended: bool = False  # while it is, its time stands still

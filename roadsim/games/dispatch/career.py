@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Final
 
-from roadsim.games.dispatch.calls import CallKind
+from roadsim.games.dispatch.calls import PRESSURES, CallKind, Pressure
 from roadsim.games.scores import Board, TopTen
 from roadsim.games.setup import Difficulty, Mode, Setup
 
@@ -21,10 +21,11 @@ class Assignment:
     difficulty: Difficulty
     deck: tuple[CallKind, ...]  # its first calls in order, and the mix of the rest
     targets: tuple[int, int, int]  # the score for one star, for two and for three
-    seed: int = 1
+    seed: int
     shift_s: float = 240
     police: int | None = None
     reckless: float | None = None
+    pressure: Pressure | None = None  # in place of its difficulty's
 
     @property
     def setup(self) -> Setup:
@@ -57,7 +58,8 @@ CAREER: Final = (
         "classic",
         Difficulty.EASY,
         (_BREAK_IN, _BREAK_IN, _SPEEDER, _BREAK_IN),
-        (600, 1200, 1600),
+        (800, 1400, 1700),
+        seed=3,
         shift_s=180,
         reckless=0,
     ),
@@ -65,12 +67,15 @@ CAREER: Final = (
         "posts",
         "Far from the station",
         "Post cars where the next call may come from",
-        "old-town",
+        "harbor",
         Difficulty.NORMAL,
         (_BREAK_IN,),
-        (600, 1200, 1600),
-        police=4,
+        (600, 1200, 1500),
+        seed=3,
+        shift_s=300,
+        police=5,
         reckless=0,
+        pressure=Pressure((0.45, 0.55), 0.5, first_call_s=30),
     ),
     Assignment(
         "patrols",
@@ -79,8 +84,10 @@ CAREER: Final = (
         "country",
         Difficulty.EASY,
         (_BREAK_IN, _SPEEDER),
-        (600, 1200, 1600),
-        reckless=0.3,
+        (1200, 1900, 2400),
+        seed=7,
+        reckless=0.2,
+        pressure=Pressure((0.3, 0.4), 1.5),
     ),
     Assignment(
         "roadblocks",
@@ -89,7 +96,8 @@ CAREER: Final = (
         "islands",
         Difficulty.EASY,
         (_GETAWAY, _BREAK_IN, _GETAWAY),
-        (600, 1200, 1600),
+        (2500, 4800, 6400),
+        seed=3,
         shift_s=300,
         police=4,
         reckless=0,
@@ -101,7 +109,8 @@ CAREER: Final = (
         "speedway",
         Difficulty.EASY,
         (_BREAK_IN,),
-        (600, 1200, 1600),
+        (1500, 2700, 3400),
+        seed=3,
     ),
     Assignment(
         "rush-hour",
@@ -110,7 +119,8 @@ CAREER: Final = (
         "wrenmouth",
         Difficulty.HARD,
         (_BREAK_IN, _SPEEDER, _BREAK_IN, _GETAWAY, _BREAK_IN),
-        (600, 1200, 1600),
+        (2000, 3500, 5000),
+        seed=1,
         shift_s=300,
         reckless=0.03,
     ),
@@ -119,3 +129,8 @@ CAREER: Final = (
 
 def assignment_of(setup: Setup) -> Assignment | None:
     return next((each for each in CAREER if each.name == setup.assignment), None)
+
+
+def pressure_of(setup: Setup) -> Pressure:
+    assignment = assignment_of(setup)
+    return (assignment and assignment.pressure) or PRESSURES[setup.difficulty]

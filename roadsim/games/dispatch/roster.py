@@ -8,8 +8,8 @@ from typing import Final
 import numpy as np
 from numpy.typing import NDArray
 
-from roadsim.games.dispatch.calls import PRESSURES, RULES, TERMS, Booking, CallKind, ShiftState
-from roadsim.games.dispatch.career import assignment_of
+from roadsim.games.dispatch.calls import RULES, TERMS, Booking, CallKind, ShiftState
+from roadsim.games.dispatch.career import assignment_of, pressure_of
 from roadsim.games.setup import Setup
 from roadsim.mapfile.city import City
 from roadsim.mapfile.grid import (
@@ -31,7 +31,6 @@ RESPONSE_MPS: Final = 9.0
 SETTING_OFF_S: Final = 6.0
 SHORTEST_TRIP_S: Final = 15.0
 
-FIRST_CALL_S: Final = 2.0
 SHORTEST_LULL_S: Final = 2.0
 LAST_CALL_TRIPS: Final = 0.9  # before the end, so that it can still be reached
 LAST_GETAWAY_S: Final = 70.0  # likewise, so that its run can be seen out
@@ -77,7 +76,8 @@ def plan_shift(
 
 def _call_times(chance: random.Random, job_s: float, setup: Setup, last_s: float) -> list[float]:
     """`job_s` is the time between calls that would just keep every car busy."""
-    times, (opening, closing) = [FIRST_CALL_S], PRESSURES[setup.difficulty].loads
+    (opening, closing), _, first_s = pressure_of(setup)
+    times = [first_s]
     while True:
         load = opening + (closing - opening) * times[-1] / setup.shift_s
         time_s = times[-1] + max(SHORTEST_LULL_S, job_s / load * chance.uniform(0.6, 1.4))

@@ -18,7 +18,6 @@ from roadsim.games.dispatch.calls import (
     CRASH_POINTS,
     MISSED_POINTS,
     NUKE_POINTS,
-    PRESSURES,
     RULES,
     SPOTTED_POINTS,
     TERMS,
@@ -30,6 +29,7 @@ from roadsim.games.dispatch.calls import (
     Report,
     ShiftState,
 )
+from roadsim.games.dispatch.career import pressure_of
 from roadsim.games.dispatch.roster import building_beside, plan_shift
 from roadsim.games.setup import Setup
 from roadsim.mapfile.grid import TILE_M, Tile, center_of, tile_at
@@ -39,6 +39,7 @@ from roadsim.sim.clock import STEP_S
 from roadsim.sim.duty import Task
 from roadsim.sim.events import Event, EventKind
 from roadsim.sim.orders import Goto, Order
+from roadsim.sim.state.kinds import Maneuver
 from roadsim.sim.vehicles import Activity, Role
 
 if TYPE_CHECKING:
@@ -64,6 +65,10 @@ _NO_SUSPECTS: Final = (
     Activity.DEPARTING,
     Activity.ARRIVING,
 )
+_DODGES: Final[dict[int, str]] = {
+    Maneuver.PAVEMENT: "takes the pavement",
+    Maneuver.SHUNT: "turns back",
+}
 _NO_NEWS: Final = (
     EventKind.BUMP,
     EventKind.EXPLOSION,
@@ -298,7 +303,7 @@ class Shift:
         return call
 
     def _patience_s(self, kind: CallKind) -> float:
-        trips = TERMS[kind].patience * PRESSURES[self._setup.difficulty].patience
+        trips = TERMS[kind].patience * pressure_of(self._setup).patience
         return float(round(trips * self.state.trip_s))
 
     # Open calls
@@ -338,6 +343,9 @@ class Shift:
         elif car.role == Role.GETAWAY and self._is_hemmed_in(call):
             self._world.set_role(call.suspect, Role.SPEEDER)  # who stops for a siren
             self._news.append(News("The getaway is hemmed in", call.x, call.y))
+        elif call.way_out and (dodge := _DODGES.get(car.maneuver, call.dodge)) != call.dodge:
+            call.dodge = dodge
+            self._news.append(News(f"The getaway {dodge}", call.x, call.y))
 
     def _is_hemmed_in(self, call: Call) -> bool:
         upon, backing = (self._world.police_within(call.x, call.y, m) for m in (UPON_M, BACKUP_M))

@@ -15,7 +15,7 @@ from roadsim.sim.state.traffic import LEGS, Traffic
 ABREAST_M: Final = 0.15  # the least gap between cars that can pass each other
 STANDOFF_M: Final = 4.0  # more than its usual gap, to leave room to steer round or turn back
 GENTLE_SHARE: Final = 0.7  # of its headway, which it still counts once it is within that
-RAMMING_MPS: Final = 6.0
+RAMMING_MPS: Final = 7.0
 
 
 @hot_rule

@@ -65,7 +65,7 @@ class Police:
 
     def assign(self, car: int, duty: Duty) -> None:
         unit, intent = self._traffic.looks[car].id, self._traffic.intents[car]
-        intent.siren = not (duty.free or duty.is_there)
+        intent.siren = not (duty.idle or duty.is_there or duty.is_patrolling)
         intent.beacons = duty.is_there and not duty.free
         intent.blocks, intent.quarry_id = duty.task == Task.BLOCK, duty.suspect
         intent.parks = duty.idle or (duty.is_there and not intent.blocks)
@@ -74,9 +74,9 @@ class Police:
         intent.ploy = Ploy.TURN_BACK if intent.parks else Ploy.PAVEMENT
         if intent.has_goal:
             intent.goal_x, intent.goal_y = duty.targets[0]
-        if duty.has_beat or self.duties.pop(unit, duty).has_beat:
+        if self.duties.pop(unit, duty).is_patrolling or duty.is_patrolling:
             urgent = POLICE_MPS / self._fleet.city.settings.speed_limit_mps
-            self._traffic.drivers[car].speed_factor = 1 if duty.has_beat and duty.free else urgent
+            self._traffic.drivers[car].speed_factor = 1 if duty.is_patrolling else urgent
         self._shown.pop(unit, None)
         if not duty.idle:
             self.duties[unit] = duty
@@ -129,7 +129,7 @@ class Police:
         if (stop := self.next_stop(unit)) is None:
             return []
         targets = (stop,) if duty.suspect else duty.targets
-        targets += (stop,) * (duty.task == Task.PATROL and not duty.suspect)
+        targets += (stop,) * duty.is_patrolling
         known, first, rest = self._shown.get(unit, ((), [], []))
         if known != targets:
             first = []

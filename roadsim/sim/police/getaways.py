@@ -115,7 +115,7 @@ class Getaways:
         intent, closed = self._traffic.intents[car], [self._guidance.tile_under(block)]
         has_room = distance_m(self._traffic, car, block) > TURNING_M
         may_turn = has_room and self._guidance.may_turn_round(car)
-        other_way = self._way_out(car, 0, 0, closed) if may_turn else None
+        other_way = self._way_out(car, RUN_TILES[0] // 2, 0, closed) if may_turn else None
         odds = np.array([odds * bool(other_way or ploy) for ploy, odds in PLOY_ODDS.items()])
         intent.block_id = self._traffic.looks[block].id
         intent.ploy = random.choice(list(PLOY_ODDS), p=odds / odds.sum())

@@ -101,8 +101,7 @@ class Guidance:
         """Send a car to a target, round the closed tiles if it can. False if there is no way."""
         plan = self._plan(car, target, closed, is_blocked, may_turn)
         self._fleet.traffic.intents[car].turns_round = plan.turns_round
-        self._fleet.store_itinerary(car, ways_along(self._fleet.city, plan.tiles))
-        _follow_itinerary(self._fleet.traffic, car, plan.leg)
+        self._send(car, plan.leg, ways_along(self._fleet.city, plan.tiles))
         return plan.has_way
 
     def course(self, car: int, target: Tile, closed: list[Tile], may_turn: bool = True) -> Course:
@@ -138,6 +137,10 @@ class Guidance:
         return _Plan(
             leg, junction_m, bound[:-1] + tiles if tiles else [], turns_round, has_way, field
         )
+
+    def _send(self, car: int, leg: int, ways: list[int]) -> None:
+        self._fleet.store_itinerary(car, ways)
+        _follow_itinerary(self._fleet.traffic, car, leg)
 
     def _first_open_leg(self, car: int) -> int:
         route = self._fleet.traffic.routes[car]

@@ -6,7 +6,7 @@ import math
 from enum import Enum, auto
 from typing import Final
 
-from roadsim.jit import kernel
+from roadsim.jit import kernel, rule
 from roadsim.network.network import cell_of, tile_of
 from roadsim.records import NOBODY
 from roadsim.sim.duty import SIGHT_TILES
@@ -23,6 +23,7 @@ STOPPED_S: Final = 1.5
 CORNERED_S: Final = 6.0  # the same for a getaway car, which does not give up at every corner
 MOST_HAILS: Final = 40  # one at each decision, after which a suspect stops where it is
 TICKET_S: Final = 10.0
+SCREECHING_MPS2: Final = 4.8
 
 
 class Closeness(Enum):
@@ -40,7 +41,9 @@ def close_in(traffic: Traffic, guidance: Guidance, car: int, suspect: int, hails
     flees = traffic.looks[suspect].role == Role.GETAWAY
     close = away_m < (CORNERING_M if flees else CLOSE_M) and moves <= 3
     parked = traffic.maneuvers[suspect].kind == Maneuver.PARKED
-    if close and (parked or traffic.waits[suspect].stopped_s > (CORNERED_S if flees else STOPPED_S)):
+    if close and (
+        parked or traffic.waits[suspect].stopped_s > (CORNERED_S if flees else STOPPED_S)
+    ):
         return Closeness.STOPPED
     if not flees and (close or traffic.bodies[car].speed > 0):
         hail(traffic, suspect, halts=hails > MOST_HAILS)
@@ -67,10 +70,20 @@ def speeder_near(traffic: Traffic, car: int) -> int:
             other = int(traffic.first_in_cell[cell_of(traffic.network, tile_x, tile_y)])
             while other != NOBODY:
                 role, kind = traffic.looks[other].role, traffic.maneuvers[other].kind
-                limit_mps = lane_of(traffic.network, traffic.routes[other], 0).limit_mps
-                is_fast = traffic.bodies[other].speed > limit_mps
-                offends = role == Role.SPEEDER or (role == Role.RECKLESS and is_fast)
+                offends = role == Role.SPEEDER or (
+                    role == Role.RECKLESS and is_fast(traffic, other)
+                )
                 if offends and IN_FLOW[kind] and not traffic.intents[other].parks:
                     speeder = max(speeder, other)
                 other = traffic.places[other].next_in_cell
     return speeder
+
+
+@rule
+def is_fast(traffic: Traffic, car: int) -> bool:
+    """For the limit, or for the bend that it is in."""
+    body, limit_mps = (
+        traffic.bodies[car],
+        lane_of(traffic.network, traffic.routes[car], 0).limit_mps,
+    )
+    return body.speed > limit_mps or body.speed**2 * abs(body.curvature) > SCREECHING_MPS2

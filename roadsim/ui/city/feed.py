@@ -19,6 +19,7 @@ _ROW_H: Final = 22
 _STREET_H: Final = 14
 _FRESH_S: Final = 1.5
 _CRASHES: Final = (EventKind.CRASH, EventKind.EXPLOSION, EventKind.NUKED)
+_TOLD_BY_A_SHIFT: Final = (EventKind.SPOTTED, EventKind.PULLED_OVER)
 _LOOKS: Final = {
     EventKind.CRASH: ("warning", theme.ACCENT),
     EventKind.EXPLOSION: ("nuke", theme.DANGER),
@@ -60,6 +61,7 @@ class Feed:
             event
             for event in events
             if event.kind in _LOOKS
+            and not (event.kind in _TOLD_BY_A_SHIFT and sight.calls)
             and not (event.kind == EventKind.EXPLOSION and event.car in nuked)
         ]
         for event in worth_a_line[-_KEPT:]:

@@ -2,6 +2,7 @@
 
 import argparse
 from concurrent.futures import ProcessPoolExecutor
+from dataclasses import replace
 from functools import partial
 from statistics import mean, stdev
 
@@ -9,6 +10,8 @@ import numpy as np
 from scipy.cluster.vq import kmeans2
 
 import roadsim
+from roadsim.games.dispatch.career import CAREER
+from roadsim.runtime.plan import Plan
 
 CLICK_EVERY_S = 1.5
 MOVE_S = 1.4  # a tile, with the siren on
@@ -158,13 +161,32 @@ def play(strategy, map_name, difficulty, seed):
     )
 
 
+def play_career(strategy, assignment):
+    setup = replace(assignment.setup, auto=strategy == "auto")
+    game = Plan(roadsim.load_map(assignment.map), setup).start()
+    return work(roadsim.World._around(game), strategy).score
+
+
+def print_career():
+    strategies = "auto", "newcomer", "tactical"
+    print("| Shift | Stars at | " + " | ".join(strategies) + " |\n|---|---|---|---|---|")
+    for each in CAREER:
+        scores = (f"{play_career(strategy, each):,}" for strategy in strategies)
+        print(
+            f"| {each.title} | {' / '.join(f'{t:,}' for t in each.targets)} |", *scores, sep=" | "
+        )
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("maps", nargs="*", default=["harbor", "classic"])
     parser.add_argument("--seeds", type=int, default=20)
     parser.add_argument("--first-seed", type=int, default=0)
     parser.add_argument("--difficulty", default="normal")
+    parser.add_argument("--career", action="store_true")
     flags = parser.parse_args()
+    if flags.career:
+        return print_career()
     seeds = range(flags.first_seed, flags.first_seed + flags.seeds)
     print("| Map | Strategy | Score | Calls answered | Mean response | Tactical wins |")
     print("|---|---|---|---|---|---|")

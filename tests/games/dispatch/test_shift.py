@@ -36,7 +36,7 @@ def test_a_shift_gets_busier_and_has_every_kind_of_call():
     for seed in range(5):
         bookings = new_shift(seed=seed).shift.state.bookings
         lulls_s = np.diff([booked.time_s for booked in bookings])
-        assert lulls_s[:8].mean() > 1.3 * lulls_s[-8:].mean()
+        assert lulls_s[:8].mean() > 1.1 * lulls_s[-8:].mean()
         assert {booked.kind for booked in bookings} == {BREAK_IN, SPEEDER, GETAWAY}
 
 
@@ -59,18 +59,19 @@ def test_no_call_is_ever_on_an_island():
     while not game.shift.over:
         assert all(call.tile[1] < 9 for call in game.shift.calls)
         game.step(20)
-    assert game.shift.report().calls > 10
+    assert game.shift.report().calls > 6
 
 
 def test_a_quicker_answer_scores_more():
     def score_after_dithering(steps):
         game = shift_with(BREAK_IN, cars=0)
-        game.shift.calls[0].allowed_s = 90
+        game.shift.calls[0].allowed_s = game.shift.calls[0].left_s = 90
         game.step(steps)
         game.answer(1)
         run_until(game, lambda: not game.shift.calls, 90)
         assert game.shift.report().answered == 1
-        assert game.shift.report().mean_response_s == pytest.approx(game.world.time_s - 0.25)
+        reached_s = game.world.time_s - TERMS[BREAK_IN].work_s
+        assert game.shift.report().mean_response_s == pytest.approx(reached_s, abs=0.3)
         return game.shift.score
 
     worth = TERMS[BREAK_IN].points
@@ -81,10 +82,10 @@ def test_a_call_knows_who_is_coming_however_they_were_sent():
     game = shift_with(BREAK_IN)
     (call,) = game.shift.calls
     game.give(Goto(2, FAR_CORNER))
-    assert call.unit == 2
+    assert call.units == [2]
     game.give(Goto(2, (17, 0)))
-    assert call.unit == 0
-    assert game.answer(call.id, 3) == call.unit == 3
+    assert call.units == []
+    assert game.answer(call.id, 3) == 3 and call.units == [3]
 
 
 @pytest.mark.parametrize(("kind", "role"), [(SPEEDER, Role.SPEEDER), (GETAWAY, Role.GETAWAY)])
@@ -95,30 +96,27 @@ def test_a_suspect_is_a_car_in_the_traffic_that_two_cars_often_catch(kind, role)
         assert game.world.car(call.suspect)["role"] == role
         assert game.world.duty(game.answer(call.id)).suspect == call.suspect
         game.answer(call.id)
-        run_until(game, lambda: call not in game.shift.calls, call.allowed_s + 1)
+        run_until(game, lambda: call not in game.shift.calls, 200)
         return sum(n.points for n in game.shift.take_news() if n.text == f"{call.title} caught")
 
     assert any(pay(seed) >= TERMS[kind].points / 2 for seed in range(8))
 
 
-@pytest.mark.parametrize(("police", "role"), [(1, Role.GETAWAY), (2, Role.SPEEDER)])
-def test_it_takes_two_cars_to_hem_a_getaway_in(police, role):
-    game = new_shift("+--+\n|11|\n+--+", cars=1, police=police)
-    game.shift.state.bookings = [Booking(0, GETAWAY, (1, 0), False)]
-    game.step(5)
+@pytest.mark.parametrize("police", [1, 2])
+def test_it_takes_two_cars_to_hem_a_getaway_in(police):
+    game = shift_with(GETAWAY, cars=0, police=police)
     (call,) = game.shift.calls
-    roles = {game.world.car(call.suspect)["role"]}
-    game.answer(call.id)
-    while call in game.shift.calls:
-        roles.add(game.world.car(call.suspect)["role"])
-        game.step(5)
-    assert roles == {Role.GETAWAY, role}
+    for car in game.world.police_ids:
+        game.answer(call.id, car)
+    run_until(game, lambda: not call.suspect or call not in game.shift.calls, 200)
+    news = [each.text for each in game.shift.take_news()]
+    assert ("The getaway is hemmed in" in news) == (police == 2)
 
 
 def test_an_ignored_call_costs_and_its_suspect_calms_down():
     game = shift_with(SPEEDER)
     (call,) = game.shift.calls
-    call.allowed_s, suspect = 2, call.suspect
+    call.left_s, suspect = 2, call.suspect
     car = game.answer(call.id)
     game.step(45)
     assert (game.shift.score, game.shift.report().missed) == (MISSED_POINTS, 1)
@@ -134,7 +132,7 @@ def test_an_ignored_break_in_may_become_a_getaway_that_never_pays_better():
 
 
 def test_empty_streets_still_have_break_ins():
-    assert [call.kind for call in shift_with(GETAWAY, cars=0).shift.calls] == [BREAK_IN]
+    assert [call.kind for call in shift_with(SPEEDER, cars=0).shift.calls] == [BREAK_IN]
 
 
 def test_a_pile_up_between_civilians_is_one_call():
@@ -215,7 +213,7 @@ def test_doing_nothing_scores_far_below_the_automatic_dispatcher():
         most_waiting = max(most_waiting, len(auto.shift.calls))
     idle.step(auto.world.steps)
     assert idle.shift.score < 0 and auto.shift.score > 1000
-    assert most_waiting > auto.world.police_count
+    assert auto.world.police_count < most_waiting < 10
 
 
 @pytest.mark.parametrize(

@@ -203,6 +203,7 @@ def test_the_menu_changes_map_and_game_by_mouse_and_keys(player, screen):
     player.draw()
     for symbol in (key.DOWN, key.DOWN, key.ENTER):
         player.press(symbol)
+    player.click_on("Normal")
     shift = player.window.top
     assert isinstance(shift, CityScreen)
     assert game_of(shift).shift is not None
@@ -253,11 +254,12 @@ def test_fullscreen_fills_the_display_and_comes_back(player, screen):
     assert window.get_size() == (1280, 720)
 
 
-@pytest.mark.parametrize("game", ["Free play", "Dispatch shift"])
-def test_a_game_from_the_menu_keeps_the_traffic_asked_for_in_this_city(player, open_city, game):
+@pytest.mark.parametrize("clicks", [["Free play"], ["Dispatch", "Normal"]])
+def test_a_game_from_the_menu_keeps_the_traffic_asked_for_in_this_city(player, open_city, clicks):
     open_city(cars=7, police=5, reckless=0.5)
     player.click_on("Menu")
-    player.click_on(game)
+    for name in clicks:
+        player.click_on(name)
     world = world_of(player.window.top)
     assert (world.civilians_wanted, world.police_count, world.reckless) == (7, 5, 0.5)
 
@@ -265,7 +267,8 @@ def test_a_game_from_the_menu_keeps_the_traffic_asked_for_in_this_city(player, o
 def test_a_shift_from_the_menu_has_police_even_if_free_play_had_none(player, open_city):
     open_city(police=0)
     player.click_on("Menu")
-    player.click_on("Dispatch shift")
+    player.click_on("Dispatch")
+    player.click_on("Easy")
     assert world_of(player.window.top).police_count == 3
 
 

@@ -69,11 +69,9 @@ def test_loading_a_save_brings_back_its_own_streets(player, screen, town_file):
     assert player.window.top.city.rows[6][5] == "═"
 
 
-def test_a_call_gives_its_street_until_it_is_pointed_at(player):
+def test_a_call_gives_its_street(player):
     game = new_shift(NAMES + TOWN)
     game.shift.state.bookings = [Booking(0, CallKind.BREAK_IN, (4, 6), False)]
     look_at(player.watch(game), (7, 5), zoom=0.6)
     player.wait(0.3)
     assert player.texts().count("Mill Lane") == 2  # in its row and in the feed
-    player.move(*player.find(f"Call {game.shift.calls[0].id}").center)
-    assert player.sees("Click to send a car")

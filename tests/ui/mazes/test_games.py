@@ -70,7 +70,7 @@ def test_the_menu_opens_each_game_on_its_title_and_f8_leads_back(player, title, 
     assert player.sees(command)
     player.press(key.ESCAPE)
     player.press(key.F8)
-    assert player.sees("Five minutes of calls")
+    assert player.sees("Shifts of calls")
 
 
 def test_maze_run_is_built_and_signaled_and_won_and_played_again(player):

@@ -34,15 +34,13 @@ _GAP: Final = 3
 _NOTE_H: Final = 22
 _INSPECTOR_H: Final = 150  # kept free below, for the card of a clicked car
 _LAST_SECONDS: Final = 30
-_MOST_BADGES: Final = 5
 
 
 class _Status(NamedTuple):
-    units: list[int]
     words: str
     short: str  # for a short row
     color: Color
-    is_offer: bool = False
+    offered: int | None = None  # the car that a click would send
 
 
 class CallList:
@@ -99,9 +97,7 @@ class CallList:
         if is_short:
             draw_letter(canvas, call, rect.x + 12, top)
             draw_badge(canvas, call.kind, rect.x + 32, top, 9)
-            self._draw_status(
-                canvas, text.cut_right(36)[1], top, status._replace(words=status.short)
-            )
+            self._draw_status(canvas, text.cut_right(36)[1], top, call, status)
         else:
             draw_badge(canvas, call.kind, rect.x + 21, rect.center[1] + 3, 13)
             draw_letter(canvas, call, rect.x + 11, rect.center[1] - 11)
@@ -116,20 +112,27 @@ class CallList:
         if self._row_h == _STREET_ROW_H:
             street = self._sight.city.name_at(call.tile)
             canvas.text(street, rect.x, rect.y + 28, theme.SMALL, theme.MUTED, width=rect.w)
-        self._draw_status(canvas, rect, rect.bottom - 20, status)
+        self._draw_status(canvas, rect, rect.bottom - 20, call, status)
         share, color = call.left_s / call.allowed_s, LOOKS[call.kind].color
         if call.is_attended:
             share, color = call.worked_s / TERMS[call.kind].work_s, theme.POLICE
         widgets.meter(canvas, Rect(rect.x, rect.bottom - 8, rect.w, 3), share, color)
 
-    def _draw_status(self, canvas: Canvas, rect: Rect, y: float, status: _Status) -> None:
-        x, more = rect.x, len(status.units) - _MOST_BADGES
-        if status.is_offer:
-            x += canvas.text("Send", x, y, theme.SMALL, theme.MUTED) + 5
-        numbers = [str(self._sight.roster.number_of(unit)) for unit in status.units[:_MOST_BADGES]]
-        for number in numbers + [f"+{more}"] * (more > 0):
-            x = widgets.badge(canvas, number, x + 9, y, False, status.is_offer).right + 3
-        canvas.text(status.words, x + 2, y, theme.SMALL, status.color, width=rect.right - x)
+    def _draw_status(
+        self, canvas: Canvas, rect: Rect, y: float, call: Call, status: _Status
+    ) -> None:
+        x, number_of = rect.x, self._sight.roster.number_of
+        for unit in call.units:
+            x = widgets.badge(canvas, str(number_of(unit)), x + 9, y, False).right + 2
+        if status.offered:
+            x += canvas.text("+" if call.units else "Send", x + 1, y, theme.SMALL, theme.MUTED) + 5
+            x = (
+                widgets.badge(canvas, str(number_of(status.offered)), x + 9, y, False, True).right
+                + 2
+            )
+        words = status.short if self._row_h < _ROW_H or call.units[2:] else status.words
+        if x < rect.right - 20:
+            canvas.text(words, x + 3, y, theme.SMALL, status.color, width=rect.right - x)
 
     def _status(self, call: Call, is_pointed_at: bool) -> _Status:
         arrival_s, offer = self._shift.outlooks.get(call.id, Outlook(None, None))
@@ -137,26 +140,24 @@ class CallList:
             is_late, time = offer.eta_s > call.left_s, _clock(offer.eta_s)
             remark = ", too late" if is_late else ", but busy" if offer.is_busy else " away"
             color = theme.DANGER if is_late else theme.ACCENT if offer.is_busy else theme.GOOD
-            return _Status(
-                [offer.unit], time + remark, "too late" if is_late else time, color, True
-            )
+            return _Status(time + remark, "too late" if is_late else time, color, offer.unit)
         if not call.units:
-            return _Status([], "No car can get there", "no car", theme.MUTED)
+            return _Status("No car can get there", "no car", theme.MUTED)
         duties = [self._sight.frame.duty(unit) for unit in call.units]
         if call.is_attended:
             words = f"On the scene, {_clock(call.work_left_s)}"
-            return _Status(call.units, words, "on the scene", theme.POLICE)
+            return _Status(words, "on the scene", theme.POLICE)
         if any(duty.suspect for duty in duties):
             words = "In pursuit" + (f", {_clock(arrival_s)} behind" if arrival_s else "")
-            return _Status(call.units, words, "in pursuit", theme.POLICE)
+            return _Status(words, "in pursuit", theme.POLICE)
         if arrival_s is None:
             words = "Blocking its way" if duties[0].task == Task.BLOCK else "Next in line"
-            return _Status(call.units, words, words.lower(), theme.POLICE)
+            return _Status(words, words.lower(), theme.POLICE)
         time = _clock(arrival_s)
         if arrival_s > call.left_s + 1:
-            return _Status(call.units, f"There in {time}, too late", "too late", theme.DANGER)
+            return _Status(f"There in {time}, too late", "too late", theme.DANGER)
         verb = "Blocking" if duties[0].task == Task.BLOCK else "There"
-        return _Status(call.units, f"{verb} in {time}", time, theme.POLICE)
+        return _Status(f"{verb} in {time}", time, theme.POLICE)
 
 
 def _listed(calls: tuple[Call, ...], fitting: int) -> list[Call]:

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections import deque
+from typing import Final
 
 from roadsim.games.dispatch.calls import Call, CallKind, News
 from roadsim.games.dispatch.offers import Outlook
 from roadsim.mapfile.grid import center_of
-from roadsim.ui.city.dispatch import markers
+from roadsim.ui.city.dispatch import coach, markers
 from roadsim.ui.city.dispatch.call_list import CallList
 from roadsim.ui.city.dispatch.looks import LOOKS, place_of_call, tone_of
 from roadsim.ui.city.feed import Feed
@@ -16,6 +17,8 @@ from roadsim.ui.city.sight import Sight
 from roadsim.ui.kit import theme, widgets
 from roadsim.ui.kit.canvas import Canvas
 from roadsim.ui.kit.geometry import Rect, clamp
+
+_ADVICE_H: Final = 76
 
 
 class DispatchLayer:
@@ -69,6 +72,7 @@ class DispatchLayer:
     def _draw_markers(self, canvas: Canvas, sight: Sight, covered: Rect) -> list[markers.Marker]:
         """With a tactic in hand, a click is meant for the street beneath them."""
         view, scale = sight.camera.viewport, sight.camera.points_per_m
+        rim = view.cut_bottom(_ADVICE_H * bool(coach.advice(sight)))[1]
         drawn, out_of_sight = [], []
         for call in sight.calls:
             numbers = [number for unit in call.units if (number := sight.roster.number_of(unit))]
@@ -81,7 +85,7 @@ class DispatchLayer:
             else:
                 out_of_sight.append((marker, spot))
         for marker, spot in out_of_sight:
-            place = markers.arrow_place(spot, view, covered, [other.dial for other in drawn])
+            place = markers.arrow_place(spot, rim, covered, [other.dial for other in drawn])
             marker.draw_arrow(canvas, place, spot)
             drawn.append(marker)
         return drawn

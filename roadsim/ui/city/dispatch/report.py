@@ -186,8 +186,8 @@ class ReportScreen(Screen):
         if assignment:
             stars = assignment.stars_for(score)
             widgets.stars(canvas, rect.right - 3.3 * 28, rect.y + 14, stars, 28)
-            goal = [f"The next star is at {target:,}." for target in assignment.targets[stars:]]
-            words = " ".join([f"{assignment.title}.", *goal[:1]])
+            goal = [f"The next star is at {target:,}" for target in assignment.targets[stars:]]
+            words = ". ".join([assignment.title, *goal[:1]])
         canvas.text(words, rect.x, rect.y + 42, color=theme.MUTED, width=rect.w)
         color, font = theme.ACCENT if score > 0 else theme.DANGER, theme.TITLE.sized(56)
         width = canvas.text(points_text(score), rect.x, rect.y + 92, font, color, width=rect.w - 60)

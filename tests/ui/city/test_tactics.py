@@ -1,0 +1,83 @@
+import pytest
+from arcade import MOUSE_BUTTON_RIGHT, key
+
+from roadsim.games.dispatch.calls import CallKind
+from roadsim.sim.duty import Task
+from tests.games.towns import FAR_CORNER
+from tests.ui.city.town import ISLAND, middle_of, point_of
+from tests.ui.dispatch.test_shift_in_window import show_calls
+from tests.ui.player import world_of
+
+
+def on_task(screen, task):
+    duties = world_of(screen).frame.duties
+    return {unit: duty.targets for unit, duty in duties.items() if duty.task == task}
+
+
+def test_a_street_is_blocked_by_the_car_that_the_cursor_names_and_opened_from_its_card(
+    player, open_city
+):
+    screen = open_city()
+    player.click_on("Block")
+    assert player.sees("Click a street to block it")
+    player.move(*point_of(screen, (13, 6)))
+    player.frames(2)
+    (words,) = (text for text in player.texts() if "blocks this in 0:" in text)
+    player.click(*point_of(screen, (13, 6)))
+    unit = int(words.split()[1])
+    assert on_task(screen, Task.BLOCK) == {unit: ((13, 6),)}
+    player.wait_until(lambda: world_of(screen).duty(unit).is_there, 60, 0.25)
+    assert player.sees("Blocking the street") and not screen.desk.tactic
+    player.click_on(f"Stand down {unit}")
+    assert world_of(screen).duty(unit).idle
+
+
+@pytest.mark.parametrize("ending", ["right-click", "first waypoint", "Esc"])
+def test_a_patrol_is_laid_out_click_by_click(player, open_city, ending):
+    screen, waypoints = open_city(), ((13, 1), (21, 6), (13, 11))
+    player.press(key.P)
+    for tile in waypoints:
+        player.click(*point_of(screen, tile))
+    if ending == "Esc":
+        player.press(key.ESCAPE)
+    elif ending == "right-click":
+        player.click(*point_of(screen, (5, 6)), MOUSE_BUTTON_RIGHT)
+    else:
+        player.click(*point_of(screen, waypoints[0]))
+    assert list(on_task(screen, Task.PATROL).values()) == [waypoints]
+    assert len(world_of(screen).frame.duties) == 1 and not screen.desk.tactic
+    assert player.window.top is screen and player.sees("On patrol")
+
+
+def test_each_new_post_takes_a_car_that_has_none(player, open_city):
+    screen, tiles = open_city(), [(13, 6), (15, 6), (17, 9)]
+    for tile in tiles:
+        player.click_on("Post")
+        player.click(*point_of(screen, tile))
+    assert sorted(on_task(screen, Task.POST).values()) == [(tile,) for tile in tiles]
+
+
+@pytest.mark.parametrize(("symbol", "task"), [(key.O, Task.BLOCK), (key.Y, Task.POST)])
+def test_the_selected_car_takes_the_order_and_is_then_left_alone(player, open_city, symbol, task):
+    screen = open_city()
+    player.press(key.KEY_3)
+    player.press(symbol)
+    player.click(*point_of(screen, (13, 6)))
+    assert on_task(screen, task) == {3: ((13, 6),)} and not screen.desk.selected
+
+
+def test_an_order_that_no_car_can_reach_says_so(player, open_city):
+    screen = open_city()
+    player.press(key.Y)
+    player.click(*point_of(screen, ISLAND))
+    assert player.sees("No route") and not world_of(screen).frame.duties
+
+
+def test_the_cursor_says_whether_a_roadblock_would_beat_the_getaway_car(player):
+    screen, (call,) = show_calls(player, (CallKind.GETAWAY, FAR_CORNER))
+    assert player.sees("Way out")
+    player.press(key.O)
+    for tile, words in ((call.way_out[2], "too late"), (call.way_out[-2], "before the getaway")):
+        player.move(*middle_of(screen, tile))
+        player.frames(2)
+        assert any("blocks this" in text and words in text for text in player.texts())
