@@ -54,6 +54,20 @@ def test_changing_what_was_read_changes_nothing(world):
     assert world.state_hash() == before and world.distance_field(FAR_CORNER).max() > 20
 
 
+def test_a_script_blocks_patrols_and_posts(world):
+    assert world.block(1, (3, 4)) and world.patrol(2, np.array([(3, 0), (15, 8)]))
+    world.run(60)
+    assert world.describe(1) == "blocking the street" and (15, 8) in world.route_of(2)
+    assert [unit.free for unit in world.police] == [False, True]
+    assert 5 < world.eta_s(1, (17, 8)) < 60 and world.eta_s(1, ON_THE_ISLAND) is None
+    assert world.post(1, (9, 0)) and not world.post(2, ON_THE_ISLAND)
+    world.run(60)
+    assert world.police[0] == (1, (9, 0), True)
+    for wrong in ((3, 0), 7, "3,0", []):
+        with pytest.raises(roadsim.RoadsimError):
+            world.patrol(1, wrong)
+
+
 def test_every_order_reaches_the_wheels(world):
     assert world.goto(1, FAR_CORNER) and world.then(1, (17, 8))
     assert FAR_CORNER in world.route_of(1) and world.route_of(1)[-1] == (17, 8)

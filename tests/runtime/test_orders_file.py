@@ -8,7 +8,18 @@ from roadsim.errors import RoadsimError
 from roadsim.runtime import orders_file
 from roadsim.runtime.orders_file import TimedOrder, parse_orders
 from roadsim.runtime.plan import read_plan
-from roadsim.sim.orders import Chase, Goto, Nuke, SetDemand, SetTraffic, Stop, Then
+from roadsim.sim.orders import (
+    Block,
+    Chase,
+    Goto,
+    Nuke,
+    Patrol,
+    Post,
+    SetDemand,
+    SetTraffic,
+    Stop,
+    Then,
+)
 
 EVERY_VERB = """\
 ; a morning's work
@@ -20,6 +31,9 @@ EVERY_VERB = """\
 42 nuke 17
 50 traffic 0
 55 demand 150%
+60 block 1 7,11
+61 patrol 2 4,2  12, 6 (4,10)
+62 post 1 13,11
 """
 MEANING = [
     (30, Goto(1, (16, 15))),
@@ -29,6 +43,9 @@ MEANING = [
     (840, Nuke(17)),
     (1000, SetTraffic(0)),
     (1100, SetDemand(150)),
+    (1200, Block(1, (7, 11))),
+    (1220, Patrol(2, ((4, 2), (12, 6), (4, 10)))),
+    (1240, Post(1, (13, 11))),
 ]
 
 
@@ -60,6 +77,10 @@ def test_an_order_may_be_typed_in_many_ways(line):
     assert meaning(parse_orders(line)) == MEANING[:1]
 
 
+def test_every_verb_is_written_as_it_is_read():
+    assert meaning(parse_orders("\n".join(map(str, parse_orders(EVERY_VERB))))) == MEANING
+
+
 def test_orders_are_sorted_by_time_and_otherwise_keep_their_places():
     orders = parse_orders("9 stop 1\n2 stop 3\n2 stop 2")
     assert [timed.order.car for timed in orders] == [3, 2, 1]
@@ -69,6 +90,9 @@ def test_orders_are_sorted_by_time_and_otherwise_keep_their_places():
     ("line", "column", "words"),
     [
         ("goto 1 2,3", 1, "not a time"),
+        ("1 patrol 2", 11, "cut short"),
+        ("1 patrol 2 4,2 home", 16, "not a tile"),
+        ("1 patrol 2" + " 1,1" * 65, 268, "64 waypoints"),
         ("-1 stop 1", 1, "not a time"),
         ("nan stop 1", 1, "not a time"),
         ("1e999 stop 1", 1, "not a time"),

@@ -74,8 +74,8 @@ def sprites():
         sheet.paste(sprite, (x - sprite.width // 2, y - sprite.height // 2), sprite)
 
     for place, model in enumerate(MODELS):
-        show(model.name, 60 + 119 * place, 40, scale=3, paint=(0, 0, 1, 5, 0, 4, 6, 0)[place])
-        show(f"explosion-{1 + 2 * place:02}", 60 + 119 * place, 190)
+        show(model.name, 52 + 106 * place, 40, scale=2, paint=(0, 0, 1, 5, 0, 4, 6, 0, 0)[place])
+        show(f"explosion-{1 + 2 * place:02}", 52 + 106 * place, 190)
     for paint in range(13):
         show("sedan", 42 + 73 * paint, 100, scale=2, paint=paint)
     return sheet

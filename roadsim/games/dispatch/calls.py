@@ -157,6 +157,10 @@ class ShiftState:
 
     def move_by(self, dx: int, dy: int) -> None:
         """Move every place in it by so many tiles."""
+
+        def moved(tiles: list[Place]) -> list[Place]:
+            return [(max(x + dx, 0), max(y + dy, 0)) for x, y in tiles]
+
         east_m, south_m = dx * TILE_M, dy * TILE_M
         self.base = self.base[0] + dx, self.base[1] + dy
         self.unread = [replace(e, x=e.x + east_m, y=e.y + south_m) for e in self.unread]
@@ -166,9 +170,8 @@ class ShiftState:
         for call in self.calls:
             call.tile = call.tile[0] + dx, call.tile[1] + dy
             call.x, call.y = call.x + east_m, call.y + south_m
-            call.way_out, call.alarm = [], call.alarm and (call.alarm[0] + dx, call.alarm[1] + dy)
-        for tiles in self.beats.values():
-            tiles[:] = [(max(x + dx, 0), max(y + dy, 0)) for x, y in tiles]
+            call.way_out, call.alarm = moved(call.way_out), call.alarm and moved([call.alarm])[0]
+        self.beats = {unit: moved(tiles) for unit, tiles in self.beats.items()}
 
 
 class Report(NamedTuple):

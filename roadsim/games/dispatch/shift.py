@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Final
 import numpy as np
 
 from roadsim.errors import RoadsimError
-from roadsim.games.dispatch import beats, scenes
+from roadsim.games.dispatch import beats, scenes, suspects
 from roadsim.games.dispatch.auto import send_nearest_free_units
 from roadsim.games.dispatch.calls import (
     CRASH_POINTS,
@@ -39,7 +39,6 @@ from roadsim.sim.clock import STEP_S
 from roadsim.sim.duty import Task
 from roadsim.sim.events import Event, EventKind
 from roadsim.sim.orders import Goto, Order
-from roadsim.sim.state.kinds import Maneuver
 from roadsim.sim.vehicles import Activity, Role
 
 if TYPE_CHECKING:
@@ -47,28 +46,15 @@ if TYPE_CHECKING:
 
 TICK_STEPS: Final = 5
 TICK_S: Final = TICK_STEPS * STEP_S
+GETAWAY_STEPS: Final = 4 * TICK_STEPS  # between looks at its way out
 DRIVEWAY_WAIT_S: Final = 10.0  # for a getaway car to fit in, after which the burglars stay
-# A getaway gives up with one police car upon it and another within backup range.
-UPON_M: Final = 2 * TILE_M
-BACKUP_M: Final = 3 * TILE_M
 SAME_CRASH_M: Final = 2.5 * TILE_M
 BLAST_REACH_M: Final = 1.5 * TILE_M
 BLAST_BLAME_S: Final = 10.0
-SUSPECT_SEARCH_M: Final = 20 * TILE_M
 MOST_CRASH_CALLS: Final = 4
 # Letting burglars escape must never pay better than catching them.
 ESCALATED_WORTH: Final = TERMS[CallKind.BREAK_IN].points // 2 - MISSED_POINTS
 SUSPECT_ROLES: Final = {CallKind.SPEEDER: Role.SPEEDER, CallKind.GETAWAY: Role.GETAWAY}
-_NO_SUSPECTS: Final = (
-    Activity.WRECKED,
-    Activity.PULLED_OVER,
-    Activity.DEPARTING,
-    Activity.ARRIVING,
-)
-_DODGES: Final[dict[int, str]] = {
-    Maneuver.PAVEMENT: "takes the pavement",
-    Maneuver.SHUNT: "turns back",
-}
 _NO_NEWS: Final = (
     EventKind.BUMP,
     EventKind.EXPLOSION,
@@ -269,11 +255,7 @@ class Shift:
 
     def _open_speeder(self, near: Tile) -> bool:
         """Make a suspect of the nearest ordinary driver."""
-        (x, y), reach = center_of(near), SUSPECT_SEARCH_M
-        cars = self._world.cars_within(x - reach, y - reach, x + reach, y + reach)
-        ordinary = np.isin(cars["role"], (Role.CAREFUL, Role.RECKLESS))
-        cars = cars[ordinary & ~np.isin(cars["activity"], _NO_SUSPECTS)]
-        for car in cars[np.lexsort((cars["id"], np.hypot(cars["x"] - x, cars["y"] - y)))]:
+        for car in suspects.ordinary_drivers_near(self._world, near):
             place = float(car["x"]), float(car["y"])
             if not self._wanted(int(car["id"])) and (tile := self._road_at(*place)):
                 self._open(CallKind.SPEEDER, tile, *place).suspect = int(car["id"])
@@ -314,21 +296,12 @@ class Shift:
         call.is_attended = not call.suspect and scenes.keep_attended(self._world, call)
         if call.is_attended:
             self._work_on(call)
-        elif not (call.way_out and self._time_getaway(call)):
+        elif not call.way_out:
             call.left_s = max(0.0, call.left_s - TICK_S)
             if call.left_s == 0:
                 self._expire(call)
-
-    def _time_getaway(self, call: Call) -> bool:
-        """Its time is what it needs to leave town. False if a jam has kept it for too long."""
-        if self._world.time_s - call.opened_s > max(
-            self._patience_s(call.kind), 2 * call.allowed_s
-        ):
-            call.way_out = []
-        elif self._world.steps % (4 * TICK_STEPS) == 0:
-            way = self._world.way_out(call.suspect)
-            call.way_out, call.left_s = way or ([], call.left_s)
-        return bool(call.way_out)
+        elif self._world.steps % GETAWAY_STEPS == 0:
+            suspects.time_getaway(self._world, call, self._patience_s(call.kind))
 
     def _follow_suspect(self, call: Call) -> None:
         car = self._world.car(call.suspect)
@@ -340,17 +313,8 @@ class Shift:
             for unit in set(call.units) & set(self._world.police_ids):
                 if self._world.duty(unit).task != Task.BLOCK:
                     self._world.apply(Goto(unit, call.tile))
-        elif car.role == Role.GETAWAY and self._is_hemmed_in(call):
-            self._world.set_role(call.suspect, Role.SPEEDER)  # who stops for a siren
-            self._news.append(News("The getaway is hemmed in", call.x, call.y))
-        elif call.way_out and (dodge := _DODGES.get(car.maneuver, call.dodge)) != call.dodge:
-            call.dodge = dodge
-            self._news.append(News(f"The getaway {dodge}", call.x, call.y))
-
-    def _is_hemmed_in(self, call: Call) -> bool:
-        upon, backing = (self._world.police_within(call.x, call.y, m) for m in (UPON_M, BACKUP_M))
-        is_chased = any(self._world.duty(unit).suspect == call.suspect for unit in backing)
-        return is_chased and len(upon) >= 1 and len(backing) >= 2
+        elif car.role == Role.GETAWAY and (news := suspects.watch_getaway(self._world, call, car)):
+            self._news.append(News(f"The getaway {news}", call.x, call.y))
 
     def _stopped(self, call: Call, words: str) -> None:
         """The chase is over, and the place where it ended is a scene like any other."""

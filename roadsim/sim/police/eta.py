@@ -17,6 +17,7 @@ from roadsim.sim.state.kinds import IN_FLOW, Maneuver
 from roadsim.sim.state.traffic import Traffic
 
 FORESEEN_TILES: Final = 12  # beyond these, the cars that are there now will have gone
+ONE_WAY_SHARE: Final = 0.5  # of its cars that are in the siren's own lane
 STILL_HELD: Final = 0.7
 CRUISING_MPS: Final = 15.0
 
@@ -38,7 +39,7 @@ class Drive(NamedTuple):
 
 
 # The seconds for each, fitted by `./dev bench eta`.
-SECONDS: Final = Drive(0.4, 0.73, 1.82, 0.4, 5.4, 0.8, 1.25, 0.82, 0.31, 0.29, 1.7)
+SECONDS: Final = Drive(1.0, 0.74, 1.81, 0.4, 5.4, 0.15, 1.25, 0.82, 0.31, 0.29, 1.7)
 
 
 def eta_s(traffic: Traffic, city: City, car: int, course: Course) -> float:
@@ -68,9 +69,9 @@ def drive_of(traffic: Traffic, city: City, car: int, course: Course) -> Drive:
 @kernel
 def _count_cars(
     traffic: Traffic, car: int, tiles: NDArray[np.int32]
-) -> tuple[int, int, int, int, int]:
+) -> tuple[float, float, float, float, float]:
     """On a course, by where they were at the last survey."""
-    standing = moving = beyond = oncoming = fixtures = 0
+    standing = moving = beyond = oncoming = fixtures = 0.0
     mine = traffic.bodies[car]
     for index in range(len(tiles) - 1):
         x, y = tiles[index, 0], tiles[index, 1]
@@ -78,6 +79,8 @@ def _count_cars(
         other = int(traffic.first_in_cell[cell_of(traffic.network, x, y)])
         while other != NOBODY:
             body, kind = traffic.bodies[other], traffic.maneuvers[other].kind
+            is_one_way = traffic.network.pieces[traffic.places[other].piece].is_one_way
+            share = ONE_WAY_SHARE if is_one_way else 1.0
             is_ahead = index > 0 or (body.x - mine.x) * east + (body.y - mine.y) * south > 0
             if other == car or not is_ahead or kind in (Maneuver.PARKED, Maneuver.IN_DRIVEWAY):
                 pass
@@ -86,10 +89,10 @@ def _count_cars(
             elif body.cos * east + body.sin * south < -0.5:
                 oncoming += 1
             elif index > FORESEEN_TILES:
-                beyond += 1
+                beyond += share
             elif body.speed < 3:
-                standing += 1
+                standing += share
             else:
-                moving += 1
+                moving += share
             other = traffic.places[other].next_in_cell
     return standing, moving, beyond, oncoming, fixtures

@@ -79,6 +79,8 @@ def unpack_work(snapshot: Snapshot, fleet: Fleet) -> None:
         "load": (0, len(MODELS)),
         "span": (0, max(len(network.spans) - 1, 0)),
         "cross_lane": (NOBODY, len(network.lanes) - 1),
+        **dict.fromkeys(("door_x", "from_x"), (NOBODY, city.width - 1)),
+        **dict.fromkeys(("door_y", "from_y"), (NOBODY, city.height - 1)),
         "door_way": (NOBODY, 3),
         "from_way": (NOBODY, 3),
         "trip": (0, 2**46),

@@ -405,6 +405,7 @@ class CityScreen(Screen):
         now_s = self.window.time_s
         if not sent.cars:
             self.hud.pings.add(sent.place_m, theme.DANGER, now_s, "close")
+            self.desk = replace(self.desk, waypoints=self.desk.waypoints[:-1])
             raise RoadsimError("No route: no road leads there.")
         self.hud.pings.add(sent.place_m, theme.WHITE, now_s)
         self.desk = replace(self.desk, last_sent=sent.cars[0])

@@ -172,9 +172,7 @@ def print_career():
     print("| Shift | Stars at | " + " | ".join(strategies) + " |\n|---|---|---|---|---|")
     for each in CAREER:
         scores = (f"{play_career(strategy, each):,}" for strategy in strategies)
-        print(
-            f"| {each.title} | {' / '.join(f'{t:,}' for t in each.targets)} |", *scores, sep=" | "
-        )
+        print(f"| {each.title} | {' / '.join(f'{t:,}' for t in each.targets)}", *scores, sep=" | ")
 
 
 def main():

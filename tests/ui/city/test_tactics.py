@@ -73,6 +73,14 @@ def test_an_order_that_no_car_can_reach_says_so(player, open_city):
     assert player.sees("No route") and not world_of(screen).frame.duties
 
 
+def test_a_patrol_goes_on_without_a_waypoint_that_no_car_can_reach(player, open_city):
+    screen = open_city()
+    player.press(key.P)
+    for tile in ((13, 1), ISLAND, (13, 11)):
+        player.click(*point_of(screen, tile))
+    assert list(on_task(screen, Task.PATROL).values()) == [((13, 1), (13, 11))]
+
+
 def test_the_cursor_says_whether_a_roadblock_would_beat_the_getaway_car(player):
     screen, (call,) = show_calls(player, (CallKind.GETAWAY, FAR_CORNER))
     assert player.sees("Way out")
