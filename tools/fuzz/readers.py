@@ -29,7 +29,7 @@ from tests.mapfile.osm.sketch import Sketch, rectangle
 FIXTURES = Path(__file__).parents[2] / "tests" / "runtime" / "fixtures"
 SETTINGS = b"name: A\ncars: 9\nspeed limit: 30 mph\nreckless: 5%\npalette: a.pal\nlights: on\n"
 ORDERS = b"1.5 goto 1 16,15 ; go\n1.5 then 1 4,9\n20 chase 2 17\n30 stop 2\n42 nuke 17\n"
-ORDERS += b"50 traffic 80\n55 demand 150%\n"
+ORDERS += b"50 traffic 80\n55 demand 150%\n60 block 1 7,11\n61 patrol 2 4,2 12,6\n62 post 1 13,11\n"
 TRIPS = """trips: 2,000 an hour from 10 s
 trips 3,1 to B: 600/h from 0 s to 20 min
 trips 0,0 to 16,6: 5 until 1 h

@@ -124,7 +124,7 @@ def rewinding(player):
     player.wait(40)
     player.wait_until(lambda: any(line.is_crash and line.time_s > 40 for line in lines), 600)
     crash = lines[-1]
-    player.wait(20)
+    player.wait(10)
     player.click_on(f"{crash.text} at {crash.time_s:.2f}")
     player.wait(5.4)
     player.leave()

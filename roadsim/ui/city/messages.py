@@ -104,7 +104,8 @@ def _hint(sight: Sight, age_s: float) -> _Hint | None:
 
 
 def _draw_hint(canvas: Canvas, row: Rect, hint: _Hint) -> None:
-    font, color = theme.BOLD.sized(16), theme.faded(hint.color, hint.opacity)
+    fonts, color = map(theme.BOLD.sized, (16, 14, 12)), theme.faded(hint.color, hint.opacity)
+    font = next((f for f in fonts if canvas.measure(hint.words, f) + 62 <= row.w), theme.LABEL)
     rect = row.centered(min(row.w, canvas.measure(hint.words, font) + 62), row.h)
     canvas.box(rect, theme.faded(theme.INK, 0.92 * hint.opacity), row.h / 2)
     canvas.box(rect, color, row.h / 2, stroke=1.5)
