@@ -171,7 +171,9 @@ class Player:
 
 def game_of(screen):
     """The live game, which a test may look into while its thread is at rest."""
-    return screen.runner.ask(lambda game: game).result()
+    game = screen.runner.ask(lambda game: game).result()
+    screen.runner.wait()  # it goes on to write a bulletin, with the world's own search fields
+    return game
 
 
 def world_of(screen):
