@@ -49,9 +49,10 @@ def best_offer(
     def away_m(unit: int) -> float:
         return math.dist((cars[unit].x, cars[unit].y), center_of(tile))
 
-    units = [unit for unit in world.frame.police_ids if unit in units]
-    for level in sorted(set(map(engagement, units))):
-        nearest = sorted((unit for unit in units if engagement(unit) == level), key=away_m)
+    wanted = set(units)
+    levels = {unit: engagement(unit) for unit in world.frame.police_ids if unit in wanted}
+    for level in sorted(set(levels.values())):
+        nearest = sorted((unit for unit in levels if levels[unit] == level), key=away_m)
         ways = ((unit, world.way_to(unit, tile)) for unit in nearest[:MOST_WEIGHED])
         if offers := [Offer(unit, *way, level > 0) for unit, way in ways if way]:
             return min(offers, key=lambda offer: offer.eta_s)
