@@ -57,6 +57,12 @@ class Errands:
         journey.door_x, journey.door_y, journey.door_way = door
         self._traffic.routes[car].guided = False
 
+    def exit_of(self, car: int) -> Tile | None:
+        """Where it has been told to leave by, if it has."""
+        journey = self._traffic.journeys[car]
+        is_told = journey.is_errand and journey.door_way != NOBODY
+        return (int(journey.door_x), int(journey.door_y)) if is_told else None
+
     def call_off(self, car: int) -> None:
         """It takes the next driveway."""
         journey, intent = self._traffic.journeys[car], self._traffic.intents[car]

@@ -10,7 +10,6 @@ import numpy as np
 
 from roadsim.mapfile.grid import ACROSS, STEP_X, STEP_Y, UPRIGHT, Tile, beside
 from roadsim.network.driveways import Door
-from roadsim.records import NOBODY
 from roadsim.sim.police.errands import Errands
 from roadsim.sim.police.guidance import Course, Guidance
 from roadsim.sim.police.pursuit import distance_m
@@ -56,10 +55,8 @@ class Getaways:
 
     def course_of(self, car: int) -> Course:
         """To its way out, if it has one."""
-        journey = self._traffic.journeys[car]
-        if not journey.is_errand or journey.door_way == NOBODY:
+        if (goal := self._errands.exit_of(car)) is None:
             return Course([], False)
-        goal = int(journey.door_x), int(journey.door_y)
         turns = bool(self._traffic.intents[car].turns_round)
         return self._guidance.course(car, goal, self._shunned(car), turns)
 
@@ -75,8 +72,7 @@ class Getaways:
                 if car is not None and traffic.journeys[car].is_errand:
                     self._errands.call_off(car)
                 continue
-            journey = traffic.journeys[car]
-            if not journey.is_errand:
+            if not traffic.journeys[car].is_errand:
                 self._make_for_the_edge(car)
             if traffic.maneuvers[car].kind == Maneuver.IN_DRIVEWAY:
                 traffic.intents[car].halts = self.waiting_s(car) > 0
@@ -89,8 +85,7 @@ class Getaways:
                     break
                 if away_m < SIGHT_M and self._comes_upon(car, block):
                     self._gamble(car, block, random())
-            if journey.is_errand and journey.door_way != NOBODY:
-                goal = int(journey.door_x), int(journey.door_y)
+            if goal := self._errands.exit_of(car):
                 self._errands.keep_on_course(car, goal, self._shunned(car), steps)
                 turns_off = traffic.maneuvers[car].kind in (Maneuver.ARRIVE, Maneuver.CROSS)
                 if (turns_off or self._guidance.tile_under(car) == goal) and self._is_wanted(car):
