@@ -144,10 +144,8 @@ def _towing(
     if not (is_truck := poses.cars["model"] == TOW_MODEL).any():
         return []
     trucks = poses.where(is_truck)
-    winching, laden = (
-        trucks.where(trucks.cars["winching"] != 0),
-        trucks.where(trucks.cars["load"] > 0),
-    )
+    winching = trucks.where(trucks.cars["winching"] != 0)
+    laden = trucks.where(trucks.cars["load"] > 0)
     _, truck, wreck = np.intersect1d(
         winching.cars["quarry_id"], poses.cars["id"], return_indices=True
     )

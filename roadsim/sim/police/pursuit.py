@@ -82,8 +82,6 @@ def speeder_near(traffic: Traffic, car: int) -> int:
 @rule
 def is_fast(traffic: Traffic, car: int) -> bool:
     """For the limit, or for the bend that it is in."""
-    body, limit_mps = (
-        traffic.bodies[car],
-        lane_of(traffic.network, traffic.routes[car], 0).limit_mps,
-    )
+    body = traffic.bodies[car]
+    limit_mps = lane_of(traffic.network, traffic.routes[car], 0).limit_mps
     return body.speed > limit_mps or body.speed**2 * abs(body.curvature) > SCREECHING_MPS2

@@ -100,10 +100,8 @@ def arrow_place(spot: Point, view: Rect, covered: Rect, taken: list[Point]) -> P
 
 
 def draw_alarm(canvas: Canvas, camera: Camera, building: Tile, time_s: float) -> None:
-    rect, glare = (
-        camera.tiles_rect(*building, building[0] + 1, building[1] + 1),
-        time_s * _ALARM_HZ % 1,
-    )
+    rect = camera.tiles_rect(*building, building[0] + 1, building[1] + 1)
+    glare = time_s * _ALARM_HZ % 1
     canvas.box(rect.inset(-3), theme.faded(theme.DANGER, 0.75 * (1 - glare)), 4, blur=6)
     canvas.box(rect, theme.mixed(theme.WHITE, theme.DANGER, glare), 3, stroke=2)
 

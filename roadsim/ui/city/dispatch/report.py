@@ -94,11 +94,8 @@ class ReportScreen(Screen):
     ) -> None:
         super().__init__(window)
         self._city, self._setup, self._report = frame.city, setup, report
-        self._top_ten, self._top_tens, self._assignment = (
-            top_tens[0],
-            top_tens,
-            assignment_of(setup),
-        )
+        self._top_ten, self._top_tens = top_tens[0], top_tens
+        self._assignment = assignment_of(setup)
         self._rival_score: int | None = None
         if not setup.auto and len(frame.cars) <= _MOST_RIVAL_CARS:
             rival = replace(setup, auto=True)
