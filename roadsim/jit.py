@@ -59,9 +59,9 @@ def kernel(function: F) -> F:
         return function
     njit = numba.njit
     if _shortcuts_work():
-        from roadsim.linking import lean_njit
+        from roadsim.linking import linked_kernel
 
-        njit = lean_njit
+        njit = linked_kernel
     folder = _cache_folder(function.__module__)
     usual = numba.config.CACHE_DIR
     numba.config.CACHE_DIR = str(folder or usual)

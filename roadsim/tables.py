@@ -7,6 +7,8 @@ a rule gets one pointer to a directory of the tables. Only numba's extension API
 from __future__ import annotations
 
 import hashlib
+import operator
+from functools import cache
 from typing import Any
 
 import numba
@@ -26,8 +28,7 @@ class Tables:
 
     def __init__(self, **tables: Any) -> None:
         members = {
-            name: getattr(table, "_numba_type_", None)
-            or types.Array(numba.from_dtype(table.dtype), 1, "C")
+            name: getattr(table, "_numba_type_", None) or _table_type(table.dtype)
             for name, table in tables.items()
         }
         directory = np.zeros((len(tables), 2), np.intp)  # an address and a length for each
@@ -40,6 +41,18 @@ class Tables:
         entry = (table.address, 0) if isinstance(table, Tables) else (table.ctypes.data, len(table))
         self._directory[list(self._numba_type_.members).index(name)] = entry
         vars(self)[name] = table
+
+
+class _TableType(types.Array):  # type: ignore[misc]
+    """An array whose rows are never counted from the end, which saves a test at every use."""
+
+    def __init__(self, row: Any) -> None:
+        super().__init__(row, 1, "C", name=f"table({row})")
+
+
+@cache
+def _table_type(dtype: np.dtype[Any]) -> _TableType:
+    return _TableType(numba.from_dtype(dtype))
 
 
 class _TablesType(types.Type):  # type: ignore[misc]
@@ -79,14 +92,32 @@ def _member(context: Any, builder: Any, kind: _TablesType, directory: Any, name:
         word.set_metadata("invariant.load", builder.module.add_metadata([]))
     if isinstance(member, _TablesType):
         return builder.inttoptr(address, directory.type)
-    array = cgutils.create_struct_proxy(member)(context, builder)
-    item_bytes = ir.Constant(length.type, context.get_abi_sizeof(array.data.type.pointee))
-    array.data = builder.inttoptr(address, array.data.type)
-    array.nitems, array.itemsize = length, item_bytes
-    array.shape = cgutils.pack_array(builder, [length])
-    array.strides = cgutils.pack_array(builder, [item_bytes])
-    return array._getvalue()
+    model = context.data_model_manager[member]
+    row = context.get_data_type(member.dtype)
+    size = cgutils.intp_t(context.get_abi_sizeof(row))
+    array = ir.Constant(model.get_value_type(), None)
+    for field, value in (
+        ("data", builder.inttoptr(address, row.as_pointer())),
+        ("nitems", length),
+        ("itemsize", size),
+        ("shape", cgutils.pack_array(builder, [length])),
+        ("strides", ir.Constant.literal_array([size])),
+    ):
+        array = model.set(builder, array, value, field)
+    return array
 
 
+def _row(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    (kind, number), (table, row) = signature.args, arguments
+    model = context.data_model_manager[kind]
+    row = context.cast(builder, row, number, types.intp)
+    if context.enable_boundscheck:
+        cgutils.do_boundscheck(context, builder, row, model.get(builder, table, "nitems"))
+    address = builder.gep(model.get(builder, table, "data"), [row], inbounds=True)
+    return context.unpack_value(builder, kind.dtype, address)
+
+
+extending.register_model(_TableType)(extending.models.ArrayModel)
 extending.unbox(_TablesType)(_unbox)
 extending.lower_getattr_generic(_TablesType)(_member)
+extending.lower_builtin(operator.getitem, _TableType, types.Integer)(_row)
