@@ -45,6 +45,7 @@ def build_network(city: City) -> Network:
         _apply_streets(city, lanes, draft.starts[:lane_count])
         _carry_limits_over_links(network, origins)
         network.extent[0].has_twins = bool(lanes["is_second"].any())
+    network.junctions["cluster"] = _clusters(network, origins)
     network.extent[0].fastest_mps = lanes["limit_mps"].max(initial=1.0)
     return network
 
@@ -93,6 +94,19 @@ def _apply_streets(city: City, lanes: Rows[Lane], starts: NDArray[np.int32]) -> 
     ends = np.arange(len(streets))
     ends[streets.chain[streets.ends_at_junction]] = np.flatnonzero(streets.ends_at_junction)
     lanes["is_trap"] = reach.is_trap[ends[streets.chain[runs]]]
+
+
+def _clusters(network: Network, origins: NDArray[np.intp]) -> NDArray[np.intp]:
+    """Junctions between which no car may wait, or that count their room together, form one."""
+    lanes, first = network.lanes, np.arange(len(network.junctions))
+    ties = ((lanes["length_m"] == 0) | lanes["is_ring"]) & (lanes["junction"] != NOBODY)
+    starts, ends = origins[ties], lanes["junction"][ties]
+    while (first[starts] != first[ends]).any():
+        pairs = np.sort([first[starts], first[ends]], axis=0)
+        np.minimum.at(first, pairs[1], pairs[0])
+        while (first != first[first]).any():
+            first = first[first]
+    return first
 
 
 def _carry_limits_over_links(network: Network, origins: NDArray[np.intp]) -> None:

@@ -103,6 +103,7 @@ class Junction:
     first_connector: Whole
     connectors: Whole
     signal: Whole  # or NOBODY
+    cluster: Whole  # the first of the junctions that it touches or shares a ring with
     control: Byte
     has_priority: Flag  # those who give way here leave a gap for cars that have yet to ask
 

@@ -26,10 +26,8 @@ QUEUING_S: Final = 40.0  # in a circle of queues, which detours nearly always op
 @kernel
 def break_deadlocks(traffic: Traffic) -> None:
     waits = traffic.waits
-    for car in range(len(waits)):
-        waits[car].visit = NOBODY
     for first in range(len(waits)):
-        car = first
+        car = first if traffic.agenda[first].has_stood else NOBODY
         while car != NOBODY and waits[car].visit == NOBODY and is_waiting(traffic, car):
             waits[car].visit, blocker = first, waits[car].blocker
             if blocker == NOBODY or stays_put(traffic, blocker):

@@ -7,14 +7,17 @@ from typing import Final
 from roadsim.jit import hot_rule, kernel
 from roadsim.records import NOBODY
 from roadsim.sim.clock import DECISION_S
+from roadsim.sim.deadlock import STANDING_S
 from roadsim.sim.driving.following import free_road
 from roadsim.sim.driving.rules import follow_route
 from roadsim.sim.driving.showing import show
+from roadsim.sim.junctions.requests import request_junction
 from roadsim.sim.maneuvers.verbs import consider, pace
 from roadsim.sim.state.car import desired_mps, id_of
-from roadsim.sim.state.kinds import IN_FLOW, Reason
+from roadsim.sim.state.kinds import IN_FLOW, Maneuver, Reason
 from roadsim.sim.state.read_ahead import read_ahead
 from roadsim.sim.state.traffic import FAR, Traffic
+from roadsim.sim.vehicles import Role
 
 SWERVE: Final = 1.4  # times the driver's cornering
 LEAST_SWERVE_MPS2: Final = 4.0
@@ -27,8 +30,8 @@ UNDER_WAY_MPS: Final = 4.0
 
 @kernel
 def drive(traffic: Traffic, start: int, stop: int) -> None:
-    """Decide for these cars. Each writes only its own controls, lamps and what it saw."""
-    for car in range(max(start, 0), stop):  # spares every table the test for a negative row
+    """Decide for these cars. Each writes only its own rows, and its requests."""
+    for car in range(start, stop):
         read_ahead(traffic, car)
         look_afresh(traffic, car)
         horizon_m = pace(traffic, car)
@@ -38,6 +41,7 @@ def drive(traffic: Traffic, start: int, stop: int) -> None:
         take_note(traffic, car)
         show(traffic, car)
         consider(traffic, car)
+        request_junction(traffic, car)
 
 
 @hot_rule
@@ -74,4 +78,19 @@ def take_note(traffic: Traffic, car: int) -> None:
     # Cars on their lines can meet only the one ahead, or one that is astray, which is then near.
     moves = speed > 0 or body.spin != 0 or control.pedal_mps2 > 0
     is_close = wait.gap_m < NEAR_MISS_M + speed * DECISION_S * 1.5
-    control.at_risk = moves and (traffic.places[car].astray or is_close)
+    agenda, kind = traffic.agenda[car], traffic.maneuvers[car].kind
+    agenda.at_risk = moves and (traffic.places[car].astray or is_close)
+    agenda.has_stood, wait.visit = wait.stopped_s >= STANDING_S, NOBODY
+    is_on_road = kind not in (Maneuver.WRECK, Maneuver.IN_DRIVEWAY)
+    agenda.logged_mps = speed if is_on_road and traffic.looks[car].role != Role.POLICE else -1.0
+
+
+@kernel
+def log_distance(traffic: Traffic) -> None:
+    """Add this decision to the civilians' mean speed."""
+    sum_mps, count = 0.0, 0
+    for car in range(len(traffic.agenda)):
+        sum_mps += max(traffic.agenda[car].logged_mps, 0.0)
+        count += traffic.agenda[car].logged_mps >= 0
+    traffic.tally[0].driven_m += sum_mps * DECISION_S
+    traffic.tally[0].driven_s += count * DECISION_S

@@ -1,6 +1,7 @@
 """Listing every car in its cell and its lane, and marking all that it holds.
 
 Marks are made anew from their owners, so a car that is blown up or removed leaves none behind.
+The usual ones come out the same in any order, so threads share them. The others follow by row.
 """
 
 from __future__ import annotations
@@ -10,17 +11,25 @@ from typing import Final
 from roadsim.jit import hot_rule, kernel, rule
 from roadsim.network.network import cell_of, tile_of
 from roadsim.records import NOBODY
-from roadsim.sim.clock import DECISION_S
+from roadsim.sim.junctions.merging import mark_merging, merges
 from roadsim.sim.junctions.reservations import clear_corridor, hold, note_trespass
 from roadsim.sim.maneuvers import thread, turn_in
 from roadsim.sim.maneuvers.verbs import reserve
 from roadsim.sim.physics.boxes import box_of, tiles_near
 from roadsim.sim.state.car import is_off_line, progress_m
 from roadsim.sim.state.kinds import IN_FLOW, PASSING, Maneuver, Notice, Reason
-from roadsim.sim.state.marks import list_in_cell, mark_area, mark_lane, wipe_marks
+from roadsim.sim.state.marks import (
+    list_in_cell,
+    lock_lane,
+    mark_area,
+    mark_lane,
+    unlock_lane,
+    wipe_marks,
+)
+from roadsim.sim.state.read_ahead import read_ahead
 from roadsim.sim.state.route import lane_of, occupancy_of, street_m
 from roadsim.sim.state.traffic import FAR, Traffic
-from roadsim.sim.vehicles import Role
+from roadsim.sim.threads import ThreadPool
 
 HAZARD_M: Final = 0.5  # round a car that is astray,
 HAZARD_S: Final = 0.3  # and as far as it moves in this time
@@ -28,19 +37,59 @@ BLOCKED_S: Final = 4.0  # at a wreck, when others see that the street is blocked
 BOTH_BLOCKED_S: Final = 11.0
 
 
+def survey(traffic: Traffic, pool: ThreadPool) -> None:
+    cars = len(traffic.bodies)
+    pool.run(wipe_marks, traffic, cars + 1)
+    pool.run(mark_the_usual, traffic, cars)
+    mark_the_unusual(traffic)
+    if traffic.network.extent["has_twins"][0]:
+        pool.run(line_up_twins, traffic, cars)
+
+
+def list_cells(traffic: Traffic) -> None:
+    """Restore the lists that collisions need between two surveys."""
+    wipe_marks(traffic, 0, len(traffic.bodies) + 1)
+    _list_cells(traffic)
+
+
 @kernel
-def survey(traffic: Traffic) -> None:
-    wipe_marks(traffic)
+def _list_cells(traffic: Traffic) -> None:
     for car in range(len(traffic.bodies)):
-        body, place, maneuver = traffic.bodies[car], traffic.places[car], traffic.maneuvers[car]
-        place.cell = cell_of(traffic.network, tile_of(body.x), tile_of(body.y))
         list_in_cell(traffic, car)
+
+
+@kernel
+def mark_the_usual(traffic: Traffic, start: int, stop: int) -> None:
+    for car in range(start, stop):
+        read_ahead(traffic, car)
+        body, place, kind = traffic.bodies[car], traffic.places[car], traffic.maneuvers[car].kind
+        place.cell = cell_of(traffic.network, tile_of(body.x), tile_of(body.y))
         place.astray, place.ahead, place.behind, place.abreast = True, NOBODY, NOBODY, NOBODY
-        if IN_FLOW[maneuver.kind]:
+        list_in_cell(traffic, car)
+        if IN_FLOW[kind]:
             survey_flow(traffic, car)
-        elif maneuver.kind == Maneuver.IN_DRIVEWAY:
+        elif kind == Maneuver.IN_DRIVEWAY:
             place.astray = traffic.damage[car].damaged
-        if place.astray:
+        traffic.agenda[car].is_unusual = (
+            kind != Maneuver.CRUISE
+            or place.astray
+            or traffic.intents[car].siren
+            or is_blocked(traffic, car)
+            or merges(traffic, car)
+        )
+
+
+@kernel
+def mark_the_unusual(traffic: Traffic) -> None:
+    for car in range(len(traffic.agenda)):
+        if not traffic.agenda[car].is_unusual:
+            continue
+        body, maneuver = traffic.bodies[car], traffic.maneuvers[car]
+        if IN_FLOW[maneuver.kind]:
+            mark_merging(traffic, car, 0)
+            if is_blocked(traffic, car):
+                mark_blocked(traffic, car)
+        if traffic.places[car].astray:
             tiles = tiles_near(box_of(body), HAZARD_M + HAZARD_S * min(abs(body.speed), 20.0))
             mark_area(traffic, car, Notice.HAZARD, tiles)
         if traffic.intents[car].siren:
@@ -49,14 +98,12 @@ def survey(traffic: Traffic) -> None:
         if maneuver.kind != Maneuver.CRUISE:
             maneuver.contested = False
             reserve(traffic, car)
-    for index in range(traffic.tally[0].marked_lanes if traffic.network.extent[0].has_twins else 0):
-        line_up_with_twin(traffic, int(traffic.marked_lanes[index]))
 
 
 @hot_rule
 def survey_flow(traffic: Traffic, car: int) -> None:
     body, control, place = traffic.bodies[car], traffic.controls[car], traffic.places[car]
-    route, wait = traffic.routes[car], traffic.waits[car]
+    route = traffic.routes[car]
     note_trespass(traffic, car)
     slides = body.slip_mps != 0 or body.spin != 0
     passes = PASSING[traffic.maneuvers[car].kind]
@@ -68,21 +115,31 @@ def survey_flow(traffic: Traffic, car: int) -> None:
     if route.leaves and turn_in.has_left_lane(traffic, car):
         place.inner_m = place.outer_m = FAR
     take_turn_in_lane(traffic, car)
-    hold(traffic, car, 0)
+    hold(traffic, car, 0, False)
+
+
+@hot_rule
+def is_blocked(traffic: Traffic, car: int) -> bool:
+    wait = traffic.waits[car]
     is_in_queue = traffic.maneuvers[car].kind == Maneuver.THREAD  # or beside it, to pull in
-    if wait.reason == Reason.OBSTACLE and wait.stopped_s > BLOCKED_S and not is_in_queue:
-        occupancy_of(traffic, route, 0).blocker = car
-        twin = lane_of(traffic.network, route, 0).twin
-        if twin != NOBODY and wait.stopped_s > BOTH_BLOCKED_S:  # or it would have changed lane
-            mark_lane(traffic, twin).blocker = car
+    return wait.reason == Reason.OBSTACLE and wait.stopped_s > BLOCKED_S and not is_in_queue
+
+
+@rule
+def mark_blocked(traffic: Traffic, car: int) -> None:
+    occupancy_of(traffic, traffic.routes[car], 0).blocker = car
+    twin = lane_of(traffic.network, traffic.routes[car], 0).twin
+    if twin != NOBODY and traffic.waits[car].stopped_s > BOTH_BLOCKED_S:  # or it would change lane
+        mark_lane(traffic, twin).blocker = car
 
 
 @hot_rule
 def take_turn_in_lane(traffic: Traffic, car: int) -> None:
     """Insert a car in its lane's order, from the rear. Rows are kept nearly in that order."""
-    places, lane = traffic.places, mark_lane(traffic, traffic.routes[car].lanes[0])
+    places, row = traffic.places, traffic.routes[car].lanes[0]
+    lane = lock_lane(traffic, row)
     ahead, behind = lane.last, NOBODY
-    while ahead != NOBODY and places[ahead].along_m < places[car].along_m:
+    while ahead != NOBODY and is_further(traffic, car, ahead):
         ahead, behind = places[ahead].ahead, ahead
     places[car].ahead, places[car].behind = ahead, behind
     if ahead == NOBODY:
@@ -93,36 +150,31 @@ def take_turn_in_lane(traffic: Traffic, car: int) -> None:
         lane.last = car
     else:
         places[behind].ahead = car
+    unlock_lane(traffic, row)
+
+
+@hot_rule
+def is_further(traffic: Traffic, car: int, other: int) -> bool:
+    own_m, its_m = traffic.places[car].along_m, traffic.places[other].along_m
+    return own_m > its_m or (own_m == its_m and car < other)
+
+
+@kernel
+def line_up_twins(traffic: Traffic, start: int, stop: int) -> None:
+    for car in range(start, stop):
+        if traffic.places[car].ahead == NOBODY and IN_FLOW[traffic.maneuvers[car].kind]:
+            line_up_with_twin(traffic, car)
 
 
 @rule
-def line_up_with_twin(traffic: Traffic, row: int) -> None:
-    """Tell each car in a lane of the nearest one further on in the twin lane."""
-    places, lane = traffic.places, traffic.network.lanes[row]
+def line_up_with_twin(traffic: Traffic, car: int) -> None:
+    """Tell the first car of a lane, and each behind it, of the nearest further on in the twin."""
+    places, lane = traffic.places, lane_of(traffic.network, traffic.routes[car], 0)
     if lane.twin == NOBODY:
         return
-    car, other, ahead = traffic.occupancy[row].first, traffic.occupancy[lane.twin].first, NOBODY
+    other, ahead = traffic.occupancy[lane.twin].first, NOBODY
     while car != NOBODY:
         own_m = street_m(traffic, car) - 1e-6 * lane.is_second  # one of two is always ahead
         while other != NOBODY and street_m(traffic, other) > own_m:
             ahead, other = other, places[other].behind
         places[car].abreast, car = ahead, places[car].behind
-
-
-@kernel
-def list_cells(traffic: Traffic) -> None:
-    """Restore the lists that collisions need between two surveys."""
-    wipe_marks(traffic)
-    for car in range(len(traffic.bodies)):
-        list_in_cell(traffic, car)
-
-
-@kernel
-def log_distance(traffic: Traffic) -> None:
-    """Add this decision to the civilians' mean speed."""
-    tally = traffic.tally[0]
-    for car in range(len(traffic.bodies)):
-        is_on_road = traffic.maneuvers[car].kind not in (Maneuver.WRECK, Maneuver.IN_DRIVEWAY)
-        if is_on_road and traffic.looks[car].role != Role.POLICE:
-            tally.driven_m += abs(traffic.bodies[car].speed) * DECISION_S
-            tally.driven_s += DECISION_S

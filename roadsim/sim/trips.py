@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from roadsim.records import Byte, Exact, Long, Real, Table, Whole
+from roadsim.records import Byte, Exact, Flag, Long, Real, Sign, Table, Whole
 
 
 class Outcome(IntEnum):
@@ -63,3 +63,26 @@ class StreetUse(NamedTuple):
     delay_s: float  # for a car that drives its length
     cars: int  # on it now
     trips: Table  # rows of Trip: those under way that are on it, or are bound for it soon
+
+
+class Start:
+    """What a trip needs, beside its own row, while it waits."""
+
+    x: Whole  # the door that it starts from
+    y: Whole
+    door_x: Whole  # and the one that it ends at
+    door_y: Whole
+    way: Sign  # or NOBODY
+    door_way: Sign
+    is_known: Flag
+
+
+class Starter:
+    """A trip that may start now."""
+
+    speed: Real
+    trip: Whole  # its row
+    lane: Whole
+    span: Whole  # NOBODY at a gateway
+    x: Whole  # the road's tile
+    y: Whole

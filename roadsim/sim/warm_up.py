@@ -11,6 +11,7 @@ from roadsim.sim.orders import (
     Nuke,
     Patrol,
 )
+from roadsim.sim.threads import warm_up_threads
 from roadsim.sim.world import World
 
 
@@ -30,4 +31,5 @@ def warm_up() -> None:
     world.step(STEPS_PER_DECISION)
     world.street_use((1, 0))
     world.copy().moved_to(world.city, (1, 0)).cars_within(0, 0, 1, 1)
+    warm_up_threads()
     note_warm()

@@ -19,7 +19,7 @@ from roadsim.network.routes import distance_field
 from roadsim.records import Table
 from roadsim.sim.clock import STEP_S, STEPS_PER_DECISION
 from roadsim.sim.deadlock import break_deadlocks
-from roadsim.sim.deciding import drive
+from roadsim.sim.deciding import drive, log_distance
 from roadsim.sim.demand.drivers import cast_drivers
 from roadsim.sim.demand.flows import joined, one_trip
 from roadsim.sim.demand.population import Population
@@ -47,7 +47,7 @@ from roadsim.sim.orders import (
     SetTraffic,
     Then,
 )
-from roadsim.sim.physics.crashes import blow_up, collide
+from roadsim.sim.physics.crashes import blow_up, collide, find_contact
 from roadsim.sim.physics.motion import move
 from roadsim.sim.police.force import Police
 from roadsim.sim.routing.usage import measure_usage
@@ -57,7 +57,7 @@ from roadsim.sim.snapshot.whole import after_edit, pack_lasting, unpack
 from roadsim.sim.snapshot.working import pack_work
 from roadsim.sim.state.fleet import Fleet
 from roadsim.sim.state.kinds import Maneuver
-from roadsim.sim.survey import list_cells, log_distance, survey
+from roadsim.sim.survey import list_cells, survey
 from roadsim.sim.threads import ThreadPool
 from roadsim.sim.vehicles import Role
 from roadsim.sim.viewing import view_cars
@@ -104,10 +104,10 @@ class World(Observed):
         self.city = city
         self.seed: int = seed
         self.steps = 0
-        self.pool: ThreadPool = ThreadPool()
         self._events: deque[Event] = deque(maxlen=MOST_EVENTS)
         self._fleet = Fleet(city)
         self._traffic = self._fleet.traffic
+        self.pool: ThreadPool = self._fleet.pool
         has_trips = bool(trips or city.settings.flows)
         self._population = Population(self._fleet, reckless, has_trips)
         self._travel = Travel(self._fleet, self._population, trips)
@@ -129,6 +129,7 @@ class World(Observed):
             if self.steps % STEPS_PER_DECISION == 0:
                 self._decide()
             self.pool.run(move, traffic, len(traffic.bodies))
+            self.pool.run(find_contact, traffic, len(traffic.bodies))
             has_news = collide(traffic)
             self.steps += 1
             if has_news:
@@ -142,10 +143,12 @@ class World(Observed):
         if on_the_second:
             self._take_census()
         self._police.steer(self.steps, partial(self._random, _FLEEING))
-        survey(traffic)
-        switch_lights(traffic, self.steps * STEP_S)
+        survey(traffic, self.pool)
+        traffic.tally["time_s"] = self.steps * STEP_S
+        self.pool.run(switch_lights, traffic, len(traffic.signals))
         self.pool.run(drive, traffic, len(traffic.bodies))
-        grant_junctions(traffic)
+        log_distance(traffic)
+        self.pool.run(grant_junctions, traffic, len(traffic.bodies))
         advance_maneuvers(traffic)
         if on_the_second:
             break_deadlocks(traffic)
@@ -154,7 +157,6 @@ class World(Observed):
         if on_the_second and (self.always_tows or self._travel):
             self._police.towing.send_trucks(partial(self._random, _TOWING))
         self._police.look_for_speeders()
-        log_distance(traffic)
 
     def _take_census(self) -> None:
         """Clear old wrecks, and bring the numbers of cars back to what is wanted."""

@@ -117,15 +117,15 @@ class Population:
         bodies, drivers = traffic.bodies, traffic.drivers
         limit_mps = traffic.network.lanes["limit_mps"][traffic.routes["lanes"][:, 0]]
         speeds = drivers["speed_factor"] * limit_mps * IN_FLOW[traffic.maneuvers["kind"]]
-        survey(traffic)
+        survey(traffic, self._fleet.pool)
         while True:
             bodies["speed"] = bodies["forward_mps"] = speeds
-            drive(traffic, 0, len(bodies))
+            self._fleet.pool.run(drive, traffic, len(bodies))
             too_fast = traffic.controls["pedal_mps2"] < -GENTLE_SHARE * drivers["braking_mps2"]
             if not (too_fast & (speeds > 0)).any():
                 break
             speeds = np.where(too_fast, SLOWER * speeds * (speeds > 1), speeds)
-        traffic.waits["stopped_s"] = traffic.waits["waited_s"] = 0
+        traffic.waits["stopped_s"] = traffic.waits["waited_s"] = traffic.signals["calls"] = 0
 
     def _quiet(self, cells: NDArray[np.intp]) -> NDArray[np.intp]:
         """The cells with no car on them, and nothing out of the ordinary beside them."""

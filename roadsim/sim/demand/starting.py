@@ -29,8 +29,8 @@ from roadsim.sim.routing.search import CROSSING_S, Query, find_way
 from roadsim.sim.state.car import desired_mps, tail_along_m
 from roadsim.sim.state.kinds import Maneuver
 from roadsim.sim.state.marks import CLOSURES, HAZARDS, list_in_cell, mark_lane, marked_by
-from roadsim.sim.state.traffic import FAR, Start, Starter, Traffic
-from roadsim.sim.trips import Outcome
+from roadsim.sim.state.traffic import FAR, Traffic
+from roadsim.sim.trips import Outcome, Start, Starter
 from roadsim.sim.vehicles import LONGEST_M, Activity
 
 MOVING_M: Final = 8.0  # from a driveway, within which a car that is out of line may swing into it

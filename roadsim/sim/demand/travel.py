@@ -21,8 +21,8 @@ from roadsim.sim.routing import guidance
 from roadsim.sim.state.car import progress_m
 from roadsim.sim.state.fleet import Fleet
 from roadsim.sim.state.kinds import Maneuver
-from roadsim.sim.state.traffic import Start, Starter, Traffic
-from roadsim.sim.trips import Outcome, TripCounts
+from roadsim.sim.state.traffic import Traffic
+from roadsim.sim.trips import Outcome, Start, Starter, TripCounts
 
 CROWDED: Final = 0.3  # of the cars that the streets can hold. Beyond it, more would deliver fewer
 FEWEST_CARS: Final = 6  # that may always be under way

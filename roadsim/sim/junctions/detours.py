@@ -32,8 +32,8 @@ def try_detour(traffic: Traffic, car: int, gate: int, waited_s: float) -> tuple[
     is_too_soon = way.detour_s + patience_s > waited_s and not way.circles
     if is_too_soon or not may_stray_into(route, lane_beyond(network, lane, way)):
         return False, NOBODY
-    traffic.trial_route[0] = route
-    trial = traffic.trial_route[0]
+    traffic.trial_routes[car] = route
+    trial = traffic.trial_routes[car]
     drop_itinerary(trial)
     trial.connectors[gate] = connector
     plan_from(traffic, trial, driver, gate + 1)

@@ -7,25 +7,36 @@ from __future__ import annotations
 
 from typing import Final
 
-from roadsim.jit import rule
+from roadsim.jit import hot_rule, rule
 from roadsim.records import NOBODY
 from roadsim.sim.driving.following import keep_safe
 from roadsim.sim.state.car import nose_along_m, tail_along_m
 from roadsim.sim.state.kinds import Notice
 from roadsim.sim.state.marks import mark_stretch
-from roadsim.sim.state.route import leg_start_m, occupancy_of
+from roadsim.sim.state.route import connector_of, leg_start_m, occupancy_of
 from roadsim.sim.state.traffic import Route, Traffic
 
 SLANT_M: Final = 1.5  # by which two ways into a lane may differ about who is how far ahead
 
 
+@hot_rule
+def merges(traffic: Traffic, car: int) -> bool:
+    route, does = traffic.routes[car], False
+    for leg in range(route.reserved):
+        does |= connector_of(traffic.network, route, leg).merges != 0
+    return does
+
+
 @rule
-def mark_merging(traffic: Traffic, car: int, leg: int) -> None:
-    route, row = traffic.routes[car], traffic.tally[0].stretches
-    tail_m = tail_along_m(traffic, car) - leg_start_m(traffic.network, route, leg + 1) - SLANT_M
-    mark_stretch(traffic, car, Notice.MERGING, route.lanes[leg + 1], tail_m, tail_m)
-    if row < traffic.tally[0].stretches:
-        traffic.stretches[row].via = route.connectors[leg]
+def mark_merging(traffic: Traffic, car: int, first_leg: int) -> None:
+    """In each lane that it has leave to merge into, from this leg on."""
+    network, route = traffic.network, traffic.routes[car]
+    for leg in range(first_leg, route.reserved):
+        if connector_of(network, route, leg).merges:
+            tail_m = tail_along_m(traffic, car) - leg_start_m(network, route, leg + 1) - SLANT_M
+            row = mark_stretch(traffic, car, Notice.MERGING, route.lanes[leg + 1], tail_m, tail_m)
+            if row != NOBODY:
+                traffic.stretches[row].via = route.connectors[leg]
 
 
 @rule

@@ -86,7 +86,7 @@ def refusal_to_cross(traffic: Traffic, car: int, route: Route, leg: int, is_mino
         holder = holder_of(traffic, junction, held & conflicts)
     elif connector.turn == Turn.BACK:
         holder = overhangs_junction(traffic, car, route, leg)
-    if holder != NOBODY and is_stuck(traffic, holder):
+    if holder != NOBODY and is_stuck(traffic, holder, junction):
         return Reason.WAY_BLOCKED.value, holder
     yields_to = connector.conflicts * is_minor if is_inside else connector.yields_to
     is_outranked = (held | coming) & yields_to
@@ -98,10 +98,11 @@ def refusal_to_cross(traffic: Traffic, car: int, route: Route, leg: int, is_mino
 
 
 @rule
-def is_stuck(traffic: Traffic, holder: int) -> bool:
+def is_stuck(traffic: Traffic, holder: int, junction: Junction) -> bool:
     """Not so one that has stood at the line, and is only now setting off."""
     wait = traffic.waits[holder]
-    sets_off = traffic.controls[holder].pedal_mps2 > 0 or (wait.asks and wait.waited_s == 0)
+    has_leave = wait.cluster == junction.cluster and wait.waited_s == 0
+    sets_off = traffic.controls[holder].pedal_mps2 > 0 or has_leave
     return wait.stopped_s > STUCK_S and not sets_off
 
 

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from typing import Final
 
+from roadsim.atomics import set_bits
 from roadsim.jit import hot_rule, rule
 from roadsim.records import NOBODY
-from roadsim.sim.junctions.merging import mark_merging
 from roadsim.sim.state.car import is_off_line, nose_along_m, queue_length_m
-from roadsim.sim.state.marks import mark_junction, mark_lane
+from roadsim.sim.state.marks import lock_lane, mark_junction, mark_lane, unlock_lane
 from roadsim.sim.state.route import connector_of, lane_of, leg_length_m, next_gate
 from roadsim.sim.state.traffic import LEGS, Traffic
 
@@ -18,21 +18,23 @@ CORRIDOR_M: Final = 100.0  # that a siren clears ahead of it
 
 
 @hot_rule
-def hold(traffic: Traffic, car: int, first_leg: int) -> None:
+def hold(traffic: Traffic, car: int, first_leg: int, is_new: bool) -> None:
     """Mark the car's reserved connectors from this leg on, and its room beyond them."""
     network, route, length_m = traffic.network, traffic.routes[car], queue_length_m(traffic, car)
     for leg in range(first_leg, route.reserved):
         lane, connector = lane_of(network, route, leg), connector_of(network, route, leg)
         bits = EVERY_CONNECTOR if is_off_line(traffic.places[car]) else connector.bit
-        mark_junction(traffic, lane.junction).held |= bits
-        mark_lane(traffic, route.lanes[leg]).holder = car
-        mark_lane(traffic, route.lanes[leg + 1]).inbound_m += length_m
-        if connector.merges:
-            mark_merging(traffic, car, leg)
+        set_bits(mark_junction(traffic, lane.junction), "held", bits)
+        before = lock_lane(traffic, route.lanes[leg])
+        before.holder = car if is_new else max(before.holder, car)
+        unlock_lane(traffic, route.lanes[leg])
+        lock_lane(traffic, route.lanes[leg + 1]).inbound_m += length_m
+        unlock_lane(traffic, route.lanes[leg + 1])
         signal = network.junctions[lane.junction].signal
         if signal != NOBODY and (leg > 0 or nose_along_m(traffic, car) < lane.length_m):
-            traffic.signals[signal].busy = True
-    mark_lane(traffic, route.lanes[route.reserved]).load_m += length_m
+            traffic.signals[signal].busy = True  # every thread writes the same
+    lock_lane(traffic, route.lanes[route.reserved]).load_m += length_m
+    unlock_lane(traffic, route.lanes[route.reserved])
 
 
 @hot_rule

@@ -27,8 +27,9 @@ def is_timed(signal: Signal) -> bool:
 
 
 @kernel
-def switch_lights(traffic: Traffic, time_s: float) -> None:
-    for row in range(len(traffic.signals)):
+def switch_lights(traffic: Traffic, start: int, stop: int) -> None:
+    time_s = traffic.tally[0].time_s
+    for row in range(start, stop):
         signal = traffic.signals[row]
         signal.elapsed_s = min(signal.elapsed_s + DECISION_S, 1000.0)
         if signal.greens_s[0] > 0 and time_s == 0:

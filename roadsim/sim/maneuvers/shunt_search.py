@@ -17,8 +17,9 @@ from roadsim.sim.physics.steering import FULL_LOCK, SHUNT_STEP_M
 from roadsim.sim.state.car import CENTERED_M, INNER_OFFSET_M, OUTER_OFFSET_M
 from roadsim.sim.state.kinds import Purpose
 from roadsim.sim.state.levels import footing_at
+from roadsim.sim.state.scratch import ShuntNode
 from roadsim.sim.state.settling import MISFIT_M, Fit, fit_in_tile
-from roadsim.sim.state.traffic import SHUNT_STEPS, Pose, ShuntNode, Traffic
+from roadsim.sim.state.traffic import SHUNT_STEPS, Pose, Traffic
 
 PLANNING_MARGIN_M: Final = 0.3
 STRIDES: Final = 3  # in each step, at which the body is checked

@@ -109,7 +109,7 @@ def consider(traffic: Traffic, car: int) -> None:
         cruise.change_mood(traffic, car)
     if is_cruising and driver.delivers:
         maneuver.errand_s -= DECISION_S
-    traffic.controls[car].has_business = (
+    traffic.agenda[car].has_business = (
         not is_cruising
         or traffic.damage[car].damaged
         or has_intent(intent)
@@ -132,7 +132,7 @@ def advance_maneuvers(traffic: Traffic) -> None:
     """One driver after another carries on, ends or begins a maneuver."""
     traffic.tally[0].wrecks = 0
     for car in range(len(traffic.maneuvers)):
-        if not traffic.controls[car].has_business:
+        if not traffic.agenda[car].has_business:
             continue
         maneuver = traffic.maneuvers[car]
         if traffic.intents[car].ticket_s > 0:

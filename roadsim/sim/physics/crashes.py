@@ -45,10 +45,19 @@ MOST_ROUNDS: Final = 5
 
 
 @kernel
+def find_contact(traffic: Traffic, start: int, stop: int) -> None:
+    """Threads can share the looking, and at most steps there is nothing more to do."""
+    for car in range(start, stop):
+        if traffic.agenda[car].at_risk and touches(traffic, car, False):
+            traffic.tally[0].has_contact = True  # every thread writes the same
+
+
+@kernel
 def collide(traffic: Traffic) -> int:
     """Returns the number of happenings that wait to be told."""
-    for car in range(len(traffic.controls)):
-        if traffic.controls[car].at_risk and collide_one(traffic, car):
+    has_contact, traffic.tally[0].has_contact = traffic.tally[0].has_contact, False
+    for car in range(len(traffic.agenda) if has_contact else 0):
+        if traffic.agenda[car].at_risk and touches(traffic, car, True):
             # Parting two cars can press one into a third, so go round again until none overlap.
             for _ in range(MOST_ROUNDS):
                 if not collide_near(traffic, car):
@@ -64,13 +73,14 @@ def collide_near(traffic: Traffic, car: int) -> bool:
         for x in range(left, right + 1):
             other = int(traffic.first_in_cell[cell_of(traffic.network, x, y)])
             while other != NOBODY:
-                touched |= traffic.controls[other].at_risk and collide_one(traffic, other)
+                touched |= traffic.agenda[other].at_risk and touches(traffic, other, True)
                 other = traffic.places[other].next_in_cell
     return touched
 
 
 @rule
-def collide_one(traffic: Traffic, car: int) -> bool:
+def touches(traffic: Traffic, car: int, hits: bool) -> bool:
+    """Whether a car overlaps anything. With `hits`, it also bounces off."""
     body, footing, touched = traffic.bodies[car], footing_of(traffic.bodies[car]), False
     may_hit_walls = traffic.places[car].astray and not body.in_driveway
     left, top, right, bottom = tiles_near(box_of(body), REACH_M + STALE_M)
@@ -79,7 +89,8 @@ def collide_one(traffic: Traffic, car: int) -> bool:
             cell = cell_of(traffic.network, x, y)
             solid = may_hit_walls and is_wall(traffic.network, x, y, footing)
             if solid and separation_m(box_of(body), scenery_at(x, y)) < 0:
-                hit(traffic, car, NOBODY, scenery_at(x, y))
+                if hits:
+                    hit(traffic, car, NOBODY, scenery_at(x, y))
                 touched = True
             other = int(traffic.first_in_cell[cell])
             while other != NOBODY:
@@ -87,7 +98,8 @@ def collide_one(traffic: Traffic, car: int) -> bool:
                 near = abs(box.x - body.x) < 2 * REACH_M and abs(box.y - body.y) < 2 * REACH_M
                 meets = other != car and near and separation_m(box_of(body), box) < 0
                 if meets and not are_apart(footing, footing_of(traffic.bodies[other])):
-                    hit(traffic, car, other, box)
+                    if hits:
+                        hit(traffic, car, other, box)
                     touched = True
                 other = traffic.places[other].next_in_cell
     return touched
@@ -132,7 +144,7 @@ def shove(traffic: Traffic, car: int, east_mps: float, south_mps: float, spin: f
     slip = body.slip_mps + south_mps * body.cos - east_mps * body.sin
     body.spin = clamp(body.spin + spin, FASTEST_SPIN)
     set_velocity(body, forward, slip, body.spin)
-    control.at_risk = traffic.places[car].astray = traffic.damage[car].damaged = True
+    traffic.agenda[car].at_risk = traffic.places[car].astray = traffic.damage[car].damaged = True
     control.pedal_mps2 = -traffic.conditions[0].hardest_braking_mps2
 
 

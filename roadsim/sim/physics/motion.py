@@ -30,7 +30,7 @@ SPIN_FRICTION: Final = 5.0  # radians a second, each second
 def move(traffic: Traffic, start: int, stop: int) -> None:
     """Steer and move these cars for one step. Each touches only its own rows."""
     # Short loops over a batch let the processor work on several cars at once.
-    for first in range(max(start, 0), stop, BATCH):
+    for first in range(start, stop, BATCH):
         moving = 0  # a bit for each car of the batch
         for car in range(first, min(first + BATCH, stop)):
             prefetch_next_batch(traffic, car)
@@ -92,7 +92,7 @@ def roll_on(traffic: Traffic, car: int) -> float:
     spare = conditions.grip_mps2**2 - braking * braking
     if (forward * yaw_rate) ** 2 > spare or body.slip_mps != 0 or body.spin != 0:
         forward, yaw_rate, slip = slide(body, forward, math.sqrt(max(spare, 1.0)))
-        control.at_risk = True
+        traffic.agenda[car].at_risk = True
     if abs(slip) > 0.3 or (abs(braking) > SQUEAL_MPS2 and abs(forward) > 2):
         traffic.looks[car].lamps |= SKIDDING
 

@@ -116,7 +116,7 @@ def _settle_all(traffic: Traffic, bound_x: Table, bound_y: Table) -> None:
             if bound_x[car] > 0:
                 head_for(traffic, car, fit, float(bound_x[car]), float(bound_y[car]))
             maneuver.kind = Maneuver.MERGE.value if is_off_line(place) else Maneuver.CRUISE.value
-        place.astray = traffic.controls[car].at_risk = maneuver.kind != Maneuver.CRUISE
+        place.astray = traffic.agenda[car].at_risk = maneuver.kind != Maneuver.CRUISE
         place.cell = cell_of(traffic.network, tile_of(body.x), tile_of(body.y))
         traffic.controls[car].swerve_mps2 = traffic.drivers[car].cornering_mps2
 

@@ -19,8 +19,8 @@ from roadsim.sim.limits import MAX_DEMAND_PERCENT
 from roadsim.sim.snapshot.arrays import Snapshot, require, require_within, take
 from roadsim.sim.state.fleet import Fleet
 from roadsim.sim.state.kinds import Maneuver
-from roadsim.sim.state.traffic import FAR, Start, Traffic, Usage
-from roadsim.sim.trips import Outcome, Trip
+from roadsim.sim.state.traffic import FAR, Traffic, Usage
+from roadsim.sim.trips import Outcome, Start, Trip
 from roadsim.sim.vehicles import Role
 
 _WANDERS, _ON_TRIP, _COMING_OUT, _GOING_IN = range(4)

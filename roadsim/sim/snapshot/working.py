@@ -17,9 +17,11 @@ from roadsim.sim.state.kinds import Maneuver, Purpose, Reason
 from roadsim.sim.state.traffic import COMPONENTS, FAR, LEGS, SHUNT_STEPS, Traffic
 from roadsim.sim.vehicles import MODELS
 
-# Rows and ranges that are found anew before they are read.
+# What is found anew before it is read.
 DERIVED: Final = (
     *("next_in_cell", "ahead", "behind", "abreast", "blocker", "leader", "visit"),
+    *("next_asker", "rank_s", "cluster"),
+    *("logged_mps", "is_unusual", "asks_first", "has_business", "has_stood", "needs_way"),
     *("next_exit", "last_exit"),
     *("greens_s", "offset_s"),  # which the map gives
 )

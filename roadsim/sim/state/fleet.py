@@ -13,6 +13,8 @@ from roadsim.mapfile.city import City
 from roadsim.mapfile.settings import Settings
 from roadsim.network.build import build_network
 from roadsim.records import NOBODY, Rows, Table, new_rows, raw
+from roadsim.sim.state.marks import CELL_BLOCK, JUNCTION_BLOCK, LANE_BLOCK
+from roadsim.sim.state.scratch import ShuntNode, Visit
 from roadsim.sim.state.traffic import (
     COMPONENTS,
     Conditions,
@@ -21,16 +23,14 @@ from roadsim.sim.state.traffic import (
     Occupancy,
     Reservations,
     Route,
-    ShuntNode,
     Signal,
-    Start,
     Stretch,
     Tally,
     Traffic,
     Usage,
-    Visit,
 )
-from roadsim.sim.trips import Trip
+from roadsim.sim.threads import ThreadPool
+from roadsim.sim.trips import Start, Trip
 
 USUAL_GRIP_MPS2: Final = 8.5
 SPARE_GRIP: Final = 1.4  # times the most that a careful driver means to use
@@ -49,6 +49,7 @@ class Fleet:
     def __init__(self, city: City) -> None:
         self.city = city
         self.traffic = _empty_traffic(city)
+        self.pool = ThreadPool()
         self.next_id = 1
         self._stores = {name: raw(getattr(self.traffic, name)) for name in COMPONENTS}
         self._rows: dict[int, int] = {}
@@ -124,7 +125,9 @@ class Fleet:
         for name, store in self._stores.items():
             setattr(traffic, name, store[:count].view(getattr(traffic, name).dtype))
         if len(traffic.stretches) < STRETCHES_PER_CAR * (count + 64):
-            traffic.stretches = new_rows(Stretch, STRETCHES_PER_CAR * (count + count // 8 + 128))
+            room = count + count // 8 + 128
+            traffic.stretches = new_rows(Stretch, STRETCHES_PER_CAR * room)
+            traffic.trial_routes = new_rows(Route, room)
 
 
 def _empty_traffic(city: City) -> Traffic:
@@ -133,6 +136,8 @@ def _empty_traffic(city: City) -> Traffic:
     occupancy = new_rows(Occupancy, lanes)
     for name in ("first", "last", "first_stretch", "holder", "siren", "blocker", "joiner"):
         occupancy[name] = NOBODY
+    reservations = new_rows(Reservations, junctions)
+    reservations["first_asker"] = NOBODY
     components: dict[str, Any] = {name: new_rows(kind, 0) for name, kind in COMPONENTS.items()}
     return Traffic(
         network=network,
@@ -147,13 +152,13 @@ def _empty_traffic(city: City) -> Traffic:
         starts=new_rows(Start, 0),
         usage=new_rows(Usage, lanes),
         occupancy=occupancy,
-        reservations=new_rows(Reservations, junctions),
+        reservations=reservations,
         first_in_cell=np.full(cells, NOBODY, np.int32),
         stretches=new_rows(Stretch, 0),
-        marked_lanes=np.empty(lanes, np.int32),
-        marked_junctions=np.empty(junctions, np.int32),
-        marked_cells=np.empty(cells, np.int32),
-        trial_route=new_rows(Route, 1),
+        lane_blocks=np.zeros(lanes // LANE_BLOCK + 1, np.uint8),
+        junction_blocks=np.zeros(junctions // JUNCTION_BLOCK + 1, np.uint8),
+        cell_blocks=np.zeros(cells // CELL_BLOCK + 1, np.uint8),
+        trial_routes=new_rows(Route, 0),
         visits=new_rows(Visit, lanes),
         heap=np.empty(4 * lanes + 4, np.int64),
         ways=np.empty(lanes + 1, np.uint8),

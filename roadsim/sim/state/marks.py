@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from typing import Final
 
-from roadsim.jit import hot_rule, rule
+from roadsim.atomics import add_to, publish, read, swap
+from roadsim.jit import hot_rule, kernel, rule
 from roadsim.network.network import spans_in
-from roadsim.records import NOBODY
+from roadsim.records import NOBODY, Table
 from roadsim.sim.state.kinds import Notice
 from roadsim.sim.state.levels import footing_of, is_within_reach
 from roadsim.sim.state.traffic import Occupancy, Reservations, Traffic
@@ -17,68 +18,121 @@ CLOSURES: Final = 1 << Notice.KEEP_OUT | 1 << Notice.STAND_STILL
 RESERVATIONS: Final = CLOSURES | 1 << Notice.PULL_OVER | 1 << Notice.PULL_ASIDE
 
 
+# Marks are wiped and locked by the block, so that empty parts of a city cost next to nothing.
+LANE_BLOCK: Final = 8  # rows
+JUNCTION_BLOCK: Final = 16
+CELL_BLOCK: Final = 64
+CLEAN, MARKED, LOCKED = 0, 1, 2
+
+
+@kernel
+def wipe_marks(traffic: Traffic, start: int, stop: int) -> None:
+    """Of one more share than there are cars, so that a thread wipes about where its cars are."""
+    shares = len(traffic.bodies) + 1
+    for block in share_of(len(traffic.lane_blocks), start, stop, shares):
+        for row in take_block(traffic.lane_blocks, block, LANE_BLOCK, len(traffic.occupancy)):
+            lane = traffic.occupancy[row]
+            lane.first = lane.last = lane.first_stretch = NOBODY
+            lane.holder = lane.siren = lane.blocker = lane.joiner = NOBODY
+            lane.load_m = lane.wanted_m = lane.inbound_m = 0.0
+            lane.reordered = False
+    junctions = traffic.reservations
+    for block in share_of(len(traffic.junction_blocks), start, stop, shares):
+        for row in take_block(traffic.junction_blocks, block, JUNCTION_BLOCK, len(junctions)):
+            junctions[row].held = junctions[row].wanted = junctions[row].coming = 0
+            junctions[row].first_asker = NOBODY
+    for block in share_of(len(traffic.cell_blocks), start, stop, shares):
+        for cell in take_block(traffic.cell_blocks, block, CELL_BLOCK, len(traffic.first_in_cell)):
+            traffic.first_in_cell[cell] = NOBODY
+    if start == 0:
+        traffic.tally[0].stretches = 0
+
+
 @rule
-def wipe_marks(traffic: Traffic) -> None:
-    tally = traffic.tally[0]
-    for index in range(tally.marked_lanes):
-        lane = traffic.occupancy[int(traffic.marked_lanes[index])]
-        lane.first = lane.last = lane.first_stretch = NOBODY
-        lane.holder = lane.siren = lane.blocker = lane.joiner = NOBODY
-        lane.load_m = lane.wanted_m = lane.inbound_m = 0.0
-        lane.reordered = lane.marked = False
-    for index in range(tally.marked_junctions):
-        junction = traffic.reservations[int(traffic.marked_junctions[index])]
-        junction.held, junction.wanted, junction.coming, junction.marked = 0, 0, 0, False
-    for index in range(tally.marked_cells):
-        traffic.first_in_cell[traffic.marked_cells[index]] = NOBODY
-    tally.marked_lanes = tally.marked_junctions = tally.marked_cells = tally.stretches = 0
+def share_of(blocks: int, start: int, stop: int, shares: int) -> range:
+    return range(blocks * start // shares, blocks * stop // shares)
+
+
+@hot_rule
+def take_block(blocks: Table, block: int, size: int, rows: int) -> range:
+    """The rows that are to be wiped."""
+    if blocks[block] == CLEAN:
+        return range(0, 0)
+    blocks[block] = CLEAN
+    return range(block * size, min((block + 1) * size, rows))
+
+
+@hot_rule
+def lock(blocks: Table, block: int) -> None:
+    while swap(blocks, block, LOCKED) == LOCKED:
+        pass
+
+
+@hot_rule
+def lock_lane(traffic: Traffic, lane: int) -> Occupancy:
+    """For marks that two threads may make at once. No second lock may be taken meanwhile."""
+    lock(traffic.lane_blocks, lane // LANE_BLOCK)
+    return traffic.occupancy[lane]
+
+
+@hot_rule
+def unlock_lane(traffic: Traffic, lane: int) -> None:
+    publish(traffic.lane_blocks, lane // LANE_BLOCK, MARKED)
 
 
 @hot_rule
 def mark_lane(traffic: Traffic, lane: int) -> Occupancy:
-    occupancy, tally = traffic.occupancy[lane], traffic.tally[0]
-    if not occupancy.marked:
-        occupancy.marked, traffic.marked_lanes[tally.marked_lanes] = True, lane
-        tally.marked_lanes += 1
-    return occupancy
+    lock_lane(traffic, lane)
+    unlock_lane(traffic, lane)
+    return traffic.occupancy[lane]
 
 
 @hot_rule
 def mark_junction(traffic: Traffic, junction: int) -> Reservations:
-    reservations, tally = traffic.reservations[junction], traffic.tally[0]
-    if not reservations.marked:
-        reservations.marked, traffic.marked_junctions[tally.marked_junctions] = True, junction
-        tally.marked_junctions += 1
-    return reservations
+    if traffic.junction_blocks[junction // JUNCTION_BLOCK] == CLEAN:
+        publish(traffic.junction_blocks, junction // JUNCTION_BLOCK, MARKED)
+    return traffic.reservations[junction]
 
 
 @hot_rule
 def list_in_cell(traffic: Traffic, car: int) -> None:
-    place, tally = traffic.places[car], traffic.tally[0]
-    place.next_in_cell = traffic.first_in_cell[place.cell]
-    traffic.first_in_cell[place.cell] = car
-    if place.next_in_cell == NOBODY:
-        traffic.marked_cells[tally.marked_cells] = place.cell
-        tally.marked_cells += 1
+    """The highest row comes first, whichever thread was quicker."""
+    places, cell = traffic.places, traffic.places[car].cell
+    lock(traffic.cell_blocks, cell // CELL_BLOCK)
+    before, after = NOBODY, int(traffic.first_in_cell[cell])
+    while after > car:
+        before, after = after, places[after].next_in_cell
+    places[car].next_in_cell = after
+    if before == NOBODY:
+        traffic.first_in_cell[cell] = car
+    else:
+        places[before].next_in_cell = car
+    publish(traffic.cell_blocks, cell // CELL_BLOCK, MARKED)
 
 
 @rule
 def mark_stretch(
     traffic: Traffic, car: int, notice: int, lane: int, from_m: float, to_m: float
-) -> None:
-    """One that touches the last is joined to it, so that a car within both may drive out."""
-    tally, row = traffic.tally[0], traffic.occupancy[lane].first_stretch
-    if row != NOBODY:
-        last = traffic.stretches[row]
+) -> int:
+    """Returns its row, or NOBODY if it needed none.
+
+    One that touches the last is joined to it, so that a car within both may drive out.
+    """
+    first = traffic.occupancy[lane].first_stretch
+    if first != NOBODY:
+        last = traffic.stretches[first]
         touches = last.from_m < to_m + 0.01 and from_m < last.to_m + 0.01
         if touches and last.owner == car and last.notice == notice:
             last.from_m, last.to_m = min(last.from_m, from_m), max(last.to_m, to_m)
-            return
-    if tally.stretches < len(traffic.stretches):
-        stretch, occupancy = traffic.stretches[tally.stretches], mark_lane(traffic, lane)
-        stretch.owner, stretch.notice, stretch.from_m, stretch.to_m = car, notice, from_m, to_m
-        stretch.next, occupancy.first_stretch = occupancy.first_stretch, tally.stretches
-        tally.stretches += 1
+            return NOBODY
+    row = add_to(traffic.tally[0], "stretches", 1)
+    if row >= len(traffic.stretches):
+        return NOBODY
+    stretch = traffic.stretches[row]
+    stretch.owner, stretch.notice, stretch.from_m, stretch.to_m = car, notice, from_m, to_m
+    stretch.next = first
+    publish(mark_lane(traffic, lane), "first_stretch", row)
+    return row
 
 
 @rule
@@ -99,7 +153,7 @@ def marked_by(
     traffic: Traffic, car: int, notices: int, lane: int, from_m: float, to_m: float
 ) -> int:
     """Another car whose stretch overlaps this one, or NOBODY. `notices` has a bit for each kind."""
-    row = traffic.occupancy[lane].first_stretch
+    row = read(traffic.occupancy[lane], "first_stretch")
     while row != NOBODY:
         stretch = traffic.stretches[row]
         overlaps = stretch.from_m < to_m and from_m < stretch.to_m

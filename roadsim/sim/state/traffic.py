@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 
 from roadsim.network.network import Network
 from roadsim.records import Byte, Exact, Flag, Long, Real, Rows, Sign, Table, Whole
-from roadsim.sim.trips import Trip
+from roadsim.sim.state.scratch import ShuntNode, Visit
+from roadsim.sim.trips import Start, Trip
 from roadsim.tables import Tables
 
 LEGS: Final = 12  # of a route that are planned at any time
@@ -50,7 +51,17 @@ class Control:
     pedal_mps2: Real
     swerve_mps2: Real  # the most that it asks of the tires sideways
     gear: Sign
+
+
+class Agenda:
+    """Which phases have to attend to a car. The rows are small, so the others cost them nothing."""
+
+    logged_mps: Real  # what it adds to the mean speed, or -1
+    is_unusual: Flag  # marks more than its lane and its junctions
+    asks_first: Flag  # at its cluster, so that the answers there begin with its row
     has_business: Flag  # a maneuver to carry on, or one to weigh
+    has_stood: Flag  # for long enough to be in a deadlock
+    needs_way: Flag  # for its trip
     at_risk: Flag  # may touch something before the next decision
 
 
@@ -117,6 +128,9 @@ class Wait:
     stopped_s: Real
     waited_s: Real  # at the head of a queue
     visit: Whole  # by the search for circles
+    next_asker: Whole  # at the same cluster of junctions
+    rank_s: Real  # among those
+    cluster: Whole  # or NOBODY
     reason: Byte
     refusal: Byte  # why it was last refused the junction ahead
     gate: Sign  # the leg whose junction it is next to reach, or -1
@@ -201,45 +215,12 @@ class Journey:
     is_over: Flag
 
 
-class Start:
-    """What a trip needs, beside its own row, while it waits."""
-
-    x: Whole  # the door that it starts from
-    y: Whole
-    door_x: Whole  # and the one that it ends at
-    door_y: Whole
-    way: Sign  # or NOBODY
-    door_way: Sign
-    is_known: Flag
-
-
-class Starter:
-    """A trip that may start now."""
-
-    speed: Real
-    trip: Whole  # its row
-    lane: Whole
-    span: Whole  # NOBODY at a gateway
-    x: Whole  # the road's tile
-    y: Whole
-
-
 class Usage:
     """Of a lane and its twin. Both sums fade with time."""
 
     at_s: Exact
     cars: Real  # that have driven its length
     lost_s: Real
-
-
-class Visit:
-    """To a lane, by the search for a way."""
-
-    cost_s: Real  # at its end
-    search: Whole  # the number of the search that this is from
-    before: Whole  # the lane that leads here, and the direction of that turn
-    way: Byte
-    is_done: Flag
 
 
 class Looks:
@@ -262,19 +243,19 @@ class Damage:
 class Occupancy:
     """Who is in a lane. Like every mark, it is made anew from the cars at each decision."""
 
+    # These two add up Reals without rounding, and so in any order.
+    load_m: Exact  # taken by cars that will have to wait in it, there already or not
+    inbound_m: Exact  # promised to cars that have yet to reach it
+    wanted_m: Real  # kept for cars that have waited long at the junction before it
     first: Whole  # the ends of its order of cars
     last: Whole
-    load_m: Real  # taken by cars that will have to wait in it, there already or not
-    wanted_m: Real  # kept for cars that have waited long at the junction before it
-    inbound_m: Real  # promised to cars that have yet to reach it
     first_stretch: Whole
     holder: Whole  # a car that holds a connector at its end
     siren: Whole  # a car that is clearing it, and the connector that this will take
-    siren_connector: Whole
+    siren_connector: Annotated[int, np.int16]
+    reordered: Flag  # a car has joined or left it since the order was made
     blocker: Whole  # a car that stands at an obstacle in it
     joiner: Whole  # the car that has waited longest in a driveway for room in it
-    reordered: Flag  # a car has joined or left it since the order was made
-    marked: Flag
 
 
 class Reservations:
@@ -283,7 +264,7 @@ class Reservations:
     held: Long
     wanted: Long  # by those who have waited longest
     coming: Long  # that a car will ask for in a moment
-    marked: Flag
+    first_asker: Whole  # if it stands for its cluster
 
 
 class Stretch:
@@ -311,21 +292,6 @@ class Signal:
     busy: Flag  # a car that was let through has yet to pass the line
 
 
-class ShuntNode:
-    """A pose that the search for a shunt has reached."""
-
-    x: Exact
-    y: Exact
-    cos: Exact
-    sin: Exact
-    gap_m: Real
-    parent: Whole
-    next: Whole  # of the same cost
-    turned: Whole  # steps of heading
-    gear: Sign
-    lock: Sign
-
-
 class Happening:
     """An event, on its way out of compiled code."""
 
@@ -337,16 +303,15 @@ class Happening:
 
 
 class Tally:
+    time_s: Exact
     driven_m: Exact
     driven_s: Exact
     happenings: Long
     wrecks: Long
     stretches: Long
-    marked_lanes: Long
-    marked_junctions: Long
-    marked_cells: Long
     searches: Long
     measured_s: Exact  # the clock of the lanes' usage
+    has_contact: Flag  # two bodies overlap
 
 
 class Conditions:
@@ -359,6 +324,7 @@ class Conditions:
 COMPONENTS: Final[dict[str, type]] = {
     "bodies": Body,
     "controls": Control,
+    "agenda": Agenda,
     "places": Place,
     "routes": Route,
     "drivers": Driver,
@@ -382,6 +348,7 @@ class Traffic(Tables):
     # By car.
     bodies: Rows[Body]
     controls: Rows[Control]
+    agenda: Rows[Agenda]
     places: Rows[Place]
     routes: Rows[Route]
     drivers: Rows[Driver]
@@ -398,16 +365,16 @@ class Traffic(Tables):
     trips: Rows[Trip]  # those that have not ended, by id
     starts: Rows[Start]  # likewise
     usage: Rows[Usage]  # by lane
-    # Marks, and the lists of those that have to be wiped.
+    # Marks, and the state of each block of them.
     occupancy: Rows[Occupancy]  # by lane
     reservations: Rows[Reservations]  # by junction
     first_in_cell: NDArray[np.int32]
     stretches: Rows[Stretch]
-    marked_lanes: NDArray[np.int32]
-    marked_junctions: NDArray[np.int32]
-    marked_cells: NDArray[np.int32]
-    # Scratch paper, for the phases that take one car at a time.
-    trial_route: Rows[Route]
+    lane_blocks: NDArray[np.uint8]
+    junction_blocks: NDArray[np.uint8]
+    cell_blocks: NDArray[np.uint8]
+    # Scratch paper.
+    trial_routes: Rows[Route]  # by car
     visits: Rows[Visit]  # by lane
     heap: NDArray[np.int64]
     ways: NDArray[np.uint8]  # of the last way found, from its end back

@@ -1,0 +1,93 @@
+"""Telling a junction that a car is coming, and joining the list of those who ask to cross it."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from roadsim.atomics import set_bits, swap
+from roadsim.jit import hot_rule, rule
+from roadsim.mapfile.settings import Control
+from roadsim.records import NOBODY
+from roadsim.sim.junctions.refusals import had_green, is_dead_end, is_urgent
+from roadsim.sim.junctions.reservations import blocks_junction
+from roadsim.sim.junctions.room import LAST_GATE, next_refuge
+from roadsim.sim.junctions.signals import shows_green
+from roadsim.sim.state.kinds import Reason
+from roadsim.sim.state.marks import mark_junction
+from roadsim.sim.state.route import connector_of, lane_of
+from roadsim.sim.state.traffic import Traffic
+
+HEAD_START_S: Final = 500.0
+LONG_WAIT_S: Final = 20.0  # after which later cars leave it its room even while it has red
+OVERDUE_S: Final = 60.0
+TURNING_WAIT_S: Final = 6.0  # for a gap on green, after which it calls for the lights to change
+
+
+@hot_rule
+def request_junction(traffic: Traffic, car: int) -> None:
+    network, wait, agenda = traffic.network, traffic.waits[car], traffic.agenda[car]
+    wait.cluster, agenda.asks_first = NOBODY, False
+    if not 0 <= wait.gate <= LAST_GATE:
+        return
+    urgent = is_urgent(traffic, car)
+    has_green = announce_approach(traffic, car, urgent)
+    if wait.asks and (has_green or urgent or not waits_for_green(traffic, car)):
+        junction = lane_of(network, traffic.routes[car], wait.gate).junction
+        wait.cluster = network.junctions[junction].cluster
+        wait.rank_s = wait.waited_s + head_start_s(traffic, car, urgent, has_green)
+        wait.next_asker = swap(mark_junction(traffic, wait.cluster), "first_asker", car)
+        agenda.asks_first = wait.next_asker == NOBODY
+
+
+@rule
+def waits_for_green(traffic: Traffic, car: int) -> bool:
+    """Whether it has been told so, and nothing else could change the answer."""
+    wait = traffic.waits[car]
+    is_patient = wait.waited_s < LONG_WAIT_S and not traffic.drivers[car].takes_risks
+    return wait.refusal == Reason.RED_LIGHT and is_patient
+
+
+@rule
+def head_start_s(traffic: Traffic, car: int, urgent: bool, has_green: bool) -> float:
+    """First goes a car that stands where none should wait, then a siren, then those in its way.
+
+    With those go one that turns late on its green, and one that they have kept too long.
+    """
+    wait = traffic.waits[car]
+    is_due = urgent or wait.waited_s > OVERDUE_S or (had_green(wait) and not has_green)
+    return HEAD_START_S * (is_due + traffic.intents[car].siren + 3 * blocks_junction(traffic, car))
+
+
+@rule
+def announce_approach(traffic: Traffic, car: int, urgent: bool) -> bool:
+    """Tell the junction, and its lights, of a car that could use them. False if it has red."""
+    network, route, wait = traffic.network, traffic.routes[car], traffic.waits[car]
+    if is_dead_end(wait.refusal) and wait.waited_s < LONG_WAIT_S:
+        return True
+    refuge, is_green = next_refuge(network, route, wait.gate), True
+    lane, group = (
+        lane_of(network, route, wait.gate),
+        connector_of(network, route, wait.gate).way_in & 1,
+    )
+    junction = network.junctions[lane.junction]
+    if junction.signal != NOBODY and lane.length_m > 0:
+        signal = traffic.signals[junction.signal]
+        is_green, turning = shows_green(signal, group), wait.refusal == Reason.GIVE_WAY
+        called = 1 - group if turning and wait.waited_s > TURNING_WAIT_S else group
+        set_bits(signal, "calls", 1 << called)
+        if urgent:
+            set_bits(signal, "sirens", 1 << group)
+        if turning and signal.amber and signal.group == group:
+            signal.busy = True  # every thread writes the same
+    # In a junction of several tiles, two who turn across each other would give way for ever.
+    is_minor = False
+    for leg in range(wait.gate, refuge if refuge > wait.gate + 1 else 0):
+        is_minor |= connector_of(network, route, leg).is_minor and junction.control != Control.NONE
+    if is_green and not (is_minor or is_dead_end(wait.refusal)):
+        for leg in range(wait.gate, refuge):
+            row, connector = (
+                lane_of(network, route, leg).junction,
+                connector_of(network, route, leg),
+            )
+            set_bits(mark_junction(traffic, row), "coming", connector.bit)
+    return is_green

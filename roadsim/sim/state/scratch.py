@@ -1,0 +1,30 @@
+"""What the searches note on their way. None of it outlasts a search."""
+
+from __future__ import annotations
+
+from roadsim.records import Byte, Exact, Flag, Real, Sign, Whole
+
+
+class Visit:
+    """To a lane, by the search for a way."""
+
+    cost_s: Real  # at its end
+    search: Whole  # the number of the search that this is from
+    before: Whole  # the lane that leads here, and the direction of that turn
+    way: Byte
+    is_done: Flag
+
+
+class ShuntNode:
+    """A pose that the search for a shunt has reached."""
+
+    x: Exact
+    y: Exact
+    cos: Exact
+    sin: Exact
+    gap_m: Real
+    parent: Whole
+    next: Whole  # of the same cost
+    turned: Whole  # steps of heading
+    gear: Sign
+    lock: Sign
