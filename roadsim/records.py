@@ -41,11 +41,21 @@ class _Row(np.record):  # type: ignore[misc]
         if name not in _dtype_of(self).fields:
             return super().__getattribute__(name)
         value = _field_of(self, name)
-        return value if value.ndim else value.item()
+        return _NUMBER_OF.get(type(value), np.asarray)(value)
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        _set_field(self, name, value)
 
 
 _dtype_of: Any = vars(np.void)["dtype"].__get__
 _field_of: Any = np.void.__getitem__
+_set_field: Any = np.void.__setitem__
+# These are several times as quick as `item`.
+_NUMBER_OF: Final[dict[type, Any]] = {
+    **dict.fromkeys((np.int8, np.uint8, np.int16, np.int32, np.int64), int),
+    **dict.fromkeys((np.float32, np.float64), float),
+    np.bool_: bool,
+}
 
 
 def row_type(record: type) -> np.dtype[Any]:

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import hashlib
 import operator
+from collections.abc import Iterable
 from functools import cache
 from typing import Any
 
@@ -25,6 +26,8 @@ class Tables:
     address: int
     _directory: Any
     _numba_type_: Any
+    _slots: dict[str, int]
+    _wholes: dict[str, Any]
 
     def __init__(self, **tables: Any) -> None:
         members = {
@@ -34,13 +37,20 @@ class Tables:
         directory = np.zeros((len(tables), 2), np.intp)  # an address and a length for each
         kind = _TablesType(type(self).__name__, members)
         vars(self).update(_numba_type_=kind, _directory=directory, address=directory.ctypes.data)
+        vars(self).update(_slots={name: slot for slot, name in enumerate(tables)}, _wholes={})
         for name, table in tables.items():
             setattr(self, name, table)
 
     def __setattr__(self, name: str, table: Any) -> None:
         entry = (table.address, 0) if isinstance(table, Tables) else (table.ctypes.data, len(table))
-        self._directory[list(self._numba_type_.members).index(name)] = entry
-        vars(self)[name] = table
+        self._directory[self._slots[name]] = entry
+        vars(self)[name] = self._wholes[name] = table
+
+    def show(self, names: Iterable[str], rows: int) -> None:
+        """Have these tables end after so many rows. Those beyond can be shown again."""
+        for name in names:
+            shown = vars(self)[name] = self._wholes[name][:rows]
+            self._directory[self._slots[name], 1] = len(shown)
 
 
 class _TableType(types.Array):  # type: ignore[misc]

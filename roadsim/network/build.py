@@ -46,7 +46,6 @@ def build_network(city: City) -> Network:
         _carry_limits_over_links(network, origins)
         network.extent[0].has_twins = bool(lanes["is_second"].any())
     network.junctions["cluster"] = _clusters(network, origins)
-    network.extent[0].fastest_mps = lanes["limit_mps"].max(initial=1.0)
     return network
 
 

@@ -125,7 +125,6 @@ class Extent:
     side: Sign  # 1 where traffic keeps right, and -1 where it keeps left
     has_flyovers: Flag
     has_twins: Flag
-    fastest_mps: Real  # of all limits
 
 
 class Network(Tables):

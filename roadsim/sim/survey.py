@@ -26,7 +26,12 @@ from roadsim.sim.state.marks import (
     unlock_lane,
     wipe_marks,
 )
-from roadsim.sim.state.read_ahead import read_ahead
+from roadsim.sim.state.read_ahead import (
+    ROWS_AHEAD,
+    prefetch_car,
+    read_ahead,
+    row_ahead,
+)
 from roadsim.sim.state.route import lane_of, occupancy_of, street_m
 from roadsim.sim.state.traffic import FAR, Traffic
 from roadsim.sim.threads import ThreadPool
@@ -82,6 +87,9 @@ def mark_the_usual(traffic: Traffic, start: int, stop: int) -> None:
 @kernel
 def mark_the_unusual(traffic: Traffic) -> None:
     for car in range(len(traffic.agenda)):
+        soon = row_ahead(traffic, car, ROWS_AHEAD)
+        if traffic.agenda[soon].is_unusual:
+            prefetch_car(traffic, soon)
         if not traffic.agenda[car].is_unusual:
             continue
         body, maneuver = traffic.bodies[car], traffic.maneuvers[car]

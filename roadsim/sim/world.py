@@ -137,14 +137,14 @@ class World(Observed):
 
     def _decide(self) -> None:
         traffic, on_the_second = self._traffic, self.steps % CENSUS_STEPS == 0
+        traffic.tally["time_s"] = self.steps * STEP_S
         has_journeys = bool(self._travel) or self._travel.has_errands
         if has_journeys:
-            self._travel.end_journeys(self.steps)
+            self._travel.end_journeys()
         if on_the_second:
             self._take_census()
         self._police.steer(self.steps, partial(self._random, _FLEEING))
         survey(traffic, self.pool)
-        traffic.tally["time_s"] = self.steps * STEP_S
         self.pool.run(switch_lights, traffic, len(traffic.signals))
         self.pool.run(drive, traffic, len(traffic.bodies))
         log_distance(traffic)
@@ -153,7 +153,7 @@ class World(Observed):
         if on_the_second:
             break_deadlocks(traffic)
         if has_journeys:
-            self._travel.start_journeys(self.steps, partial(self._random, _STARTING))
+            self._travel.start_journeys(partial(self._random, _STARTING))
         if on_the_second and (self.always_tows or self._travel):
             self._police.towing.send_trucks(partial(self._random, _TOWING))
         self._police.look_for_speeders()

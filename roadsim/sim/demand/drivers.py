@@ -50,7 +50,18 @@ CONDUCT: Final = {
     "shuns_turns": (Role.SLOW,),
 }
 LONGEST_NOSE_M: Final = 3.2  # any longer, and it would swing into the other lane in an S-bend
-PRIVATE_MODELS: Final = (1, 1, 1, 2, 2, 2, 2, 3, 3, 4, 5)  # as often as they are seen
+PRIVATE_MODELS: Final = np.array([1, 1, 1, 2, 2, 2, 2, 3, 3, 4, 5])  # as often as they are seen
+WORK_MODELS: Final = {
+    Role.POLICE: POLICE_MODEL,
+    Role.SLOW: TRUCK_MODEL,
+    Role.DELIVERY: VAN_MODEL,
+    Role.TOW: TOW_MODEL,
+}
+# The same by role and by model, since cars on trips are made five times a second.
+_CHARACTERS: Final = np.array([CHARACTERS.get(role, CHARACTERS[Role.CAREFUL]) for role in Role])
+_CONDUCT: Final = {habit: np.isin(list(Role), those) for habit, those in CONDUCT.items()}
+_MODEL_OF: Final = np.array([WORK_MODELS.get(role, -1) for role in Role])
+_LENGTHS_M, _WIDTHS_M = np.array([(model.length_m, model.width_m) for model in MODELS]).T
 
 
 def missing_roles(
@@ -74,16 +85,12 @@ def add_cars(fleet: Fleet, roles: NDArray[np.uint8], random: np.random.Generator
     rows, traffic = fleet.add(len(roles)), fleet.traffic
     looks, bodies = traffic.looks[rows], traffic.bodies[rows]
     looks["role"], looks["paint"] = roles, random.integers(0, PAINTS, len(roles))
-    looks["model"] = np.select(
-        [roles == role for role in (Role.POLICE, Role.SLOW, Role.DELIVERY, Role.TOW)],
-        [POLICE_MODEL, TRUCK_MODEL, VAN_MODEL, TOW_MODEL],
-        random.choice(PRIVATE_MODELS, len(roles)),
-    )
-    bodies["length"] = np.array([model.length_m for model in MODELS])[looks["model"]]
-    bodies["width"] = np.array([model.width_m for model in MODELS])[looks["model"]]
+    private = PRIVATE_MODELS[random.integers(0, len(PRIVATE_MODELS), len(roles))]
+    looks["model"] = models = np.where(_MODEL_OF[roles] < 0, private, _MODEL_OF[roles])
+    bodies["length"], bodies["width"] = _LENGTHS_M[models], _WIDTHS_M[models]
     traffic.drivers["dice"][rows] = random.integers(0, 2**48, len(roles))
     equip(traffic, rows)
-    cast_drivers(traffic, rows, fleet.city.settings, random)
+    _vary_traits(traffic.drivers[rows], roles, fleet.city.settings, random)
     return rows
 
 
@@ -98,20 +105,25 @@ def equip(traffic: Traffic, rows: slice) -> None:
 def cast_drivers(
     traffic: Traffic, rows: slice, settings: Settings, random: np.random.Generator
 ) -> None:
-    """Give each driver the traits of its role, and a little individuality."""
+    """Give each driver the traits and conduct of its role, and a little individuality."""
     drivers, roles = traffic.drivers[rows], traffic.looks["role"][rows]
-    pedals = settings.acceleration_mps2, settings.braking_mps2
-    typical = np.array([1, *pedals, settings.headway_s, settings.gap_m, settings.cornering_mps2])
-    by_role = np.empty((len(Role), len(TRAITS)))
-    for role, character in CHARACTERS.items():
-        by_role[role] = typical * character
-    by_role[Role.POLICE] = POLICE_MPS / settings.speed_limit_mps, *POLICE_TRAITS
-    variety = np.where(roles == Role.POLICE, 0, settings.variety)
-    for column, trait in enumerate(TRAITS):
-        drivers[trait] = by_role[roles, column] * (1 + variety * random.uniform(-1, 1, len(roles)))
+    _vary_traits(drivers, roles, settings, random)
     _set_conduct(drivers, roles)
 
 
+def _vary_traits(
+    drivers: Table, roles: NDArray[np.uint8], settings: Settings, random: np.random.Generator
+) -> None:
+    pedals = settings.acceleration_mps2, settings.braking_mps2
+    typical = 1, *pedals, settings.headway_s, settings.gap_m, settings.cornering_mps2
+    by_role = _CHARACTERS * typical
+    by_role[Role.POLICE] = POLICE_MPS / settings.speed_limit_mps, *POLICE_TRAITS
+    variety = settings.variety * (roles != Role.POLICE.value)
+    factors = 1 + variety * random.uniform(-1, 1, (len(TRAITS), len(roles)))
+    for trait, values in zip(TRAITS, by_role[roles].T * factors, strict=True):
+        drivers[trait] = values
+
+
 def _set_conduct(drivers: Table, roles: NDArray[np.uint8]) -> None:
-    for habit, those in CONDUCT.items():
-        drivers[habit] = np.array([role in those for role in Role])[roles]
+    for habit, by_role in _CONDUCT.items():
+        drivers[habit] = by_role[roles]

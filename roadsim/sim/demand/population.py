@@ -8,8 +8,10 @@ from typing import Final
 import numpy as np
 from numpy.typing import NDArray
 
-from roadsim.mapfile.grid import STATION, TILE_M
+from roadsim.jit import kernel
+from roadsim.mapfile.grid import STATION, STEP_X, STEP_Y
 from roadsim.network.nearest import nearest_road
+from roadsim.network.network import cell_of, tile_of
 from roadsim.network.plazas import ARM_COUNT, main_arms
 from roadsim.network.routes import distance_field
 from roadsim.records import NOBODY, Rows, Table
@@ -19,6 +21,7 @@ from roadsim.sim.demand.placing import Seat, Seating, can_jam, curb_seats, seat_
 from roadsim.sim.maneuvers.deliver import BETWEEN_DELIVERIES_S
 from roadsim.sim.state.fleet import Fleet
 from roadsim.sim.state.kinds import IN_FLOW, Maneuver
+from roadsim.sim.state.traffic import Traffic
 from roadsim.sim.survey import survey
 from roadsim.sim.vehicles import Role
 
@@ -129,21 +132,9 @@ class Population:
 
     def _quiet(self, cells: NDArray[np.intp]) -> NDArray[np.intp]:
         """The cells with no car on them, and nothing out of the ordinary beside them."""
-        traffic, row = self._fleet.traffic, self._city.width + 2
-        bodies, places = traffic.bodies, traffic.places
-
-        def cells_at(ahead_m: Table | float) -> Table:
-            x, y = bodies["x"] + ahead_m * bodies["cos"], bodies["y"] + ahead_m * bodies["sin"]
-            return np.asarray((y // TILE_M + 1) * row + x // TILE_M + 1, np.int64)
-
-        # A seat in a dead end reaches back into the tile before it.
-        reach_m = bodies["length"] / 2 + OVERHANG_M * places["astray"]
-        taken, ends = cells_at(0.0), [cells_at(reach_m), cells_at(-reach_m)]
-        unusual = taken[places["astray"] & (traffic.maneuvers["kind"] != Maneuver.PARKED)]
-        busy = np.concatenate(
-            [taken, *ends, unusual - 1, unusual + 1, unusual - row, unusual + row]
-        )
-        return cells[~np.isin(cells, busy)]
+        is_busy = np.zeros(len(self._fleet.traffic.first_in_cell), np.bool_)
+        _mark_busy(self._fleet.traffic, is_busy)
+        return cells[~is_busy[cells]]
 
     @cached_property
     def _curbs(self) -> Table:
@@ -179,3 +170,18 @@ class Population:
         awkward = AWKWARD_CURB[np.pad(city.arms, 1).ravel()[cells]]
         away = np.where(moves < 0, city.arms.size, moves) + awkward
         return cells[np.argsort(away, kind="stable")[:NEAR_STATION_TILES]]
+
+
+@kernel
+def _mark_busy(traffic: Traffic, is_busy: NDArray[np.bool_]) -> None:
+    for car in range(len(traffic.bodies)):
+        body, is_astray = traffic.bodies[car], traffic.places[car].astray
+        # A seat in a dead end reaches back into the tile before it.
+        reach_m = body.length / 2 + OVERHANG_M * is_astray
+        for ahead_m in (-reach_m, 0.0, reach_m):
+            x, y = tile_of(body.x + ahead_m * body.cos), tile_of(body.y + ahead_m * body.sin)
+            is_busy[cell_of(traffic.network, x, y)] = True
+        if is_astray and traffic.maneuvers[car].kind != Maneuver.PARKED:
+            for way in range(4):
+                x, y = tile_of(body.x) + STEP_X[way], tile_of(body.y) + STEP_Y[way]
+                is_busy[cell_of(traffic.network, x, y)] = True

@@ -24,7 +24,6 @@ from roadsim.sim.maneuvers import depart
 from roadsim.sim.maneuvers.driveway import ask_to_move_on, span_beside
 from roadsim.sim.maneuvers.park import DRIVEWAY_M
 from roadsim.sim.physics.boxes import Box, box_of, separation_m
-from roadsim.sim.routing.guidance import guide
 from roadsim.sim.routing.search import CROSSING_S, Query, find_way
 from roadsim.sim.state.car import desired_mps, tail_along_m
 from roadsim.sim.state.kinds import Maneuver
@@ -39,11 +38,9 @@ SLOWEST_SHARE: Final = 0.7  # of the limit, below which none comes in behind a f
 
 
 @kernel
-def choose_starters(
-    traffic: Traffic, starters: Rows[Starter], time_s: float, from_driveways: int
-) -> int:
+def choose_starters(traffic: Traffic, starters: Rows[Starter], from_driveways: int) -> int:
     """At most so many may come out of driveways. Returns the number of starters."""
-    network, count = traffic.network, 0
+    network, time_s, count = traffic.network, traffic.tally[0].time_s, 0
     for row in range(len(traffic.trips)):
         trip, start = traffic.trips[row], traffic.starts[row]
         if trip.due_s > time_s or count == len(starters):
@@ -205,7 +202,8 @@ def choose_direction(traffic: Traffic, start: Start, starter: Starter, taste: in
 
 
 @kernel
-def seat_starters(traffic: Traffic, starters: Rows[Starter], first_car: int, time_s: float) -> None:
+def seat_starters(traffic: Traffic, starters: Rows[Starter], first_car: int) -> None:
+    time_s = traffic.tally[0].time_s
     for index in range(len(starters)):
         car, starter = first_car + index, starters[index]
         trip, start = traffic.trips[starter.trip], traffic.starts[starter.trip]
@@ -226,4 +224,4 @@ def seat_starters(traffic: Traffic, starters: Rows[Starter], first_car: int, tim
         traffic.looks[car].activity = Activity.DEPARTING
         traffic.controls[car].swerve_mps2 = traffic.drivers[car].cornering_mps2
         list_in_cell(traffic, car)
-        guide(traffic, car)
+        traffic.agenda[car].needs_way = True

@@ -7,10 +7,11 @@ from typing import Final
 
 import numpy as np
 
+from roadsim.atomics import add_to
 from roadsim.jit import kernel, rule
 from roadsim.mapfile.grid import Tile
-from roadsim.records import NOBODY, Table, new_rows, raw
-from roadsim.sim.clock import DECISION_S, STEP_S
+from roadsim.records import NOBODY, Rows, Table, new_rows, raw
+from roadsim.sim.clock import DECISION_S
 from roadsim.sim.demand.drivers import add_cars
 from roadsim.sim.demand.flows import Flows, in_order, joined
 from roadsim.sim.demand.history import History
@@ -22,7 +23,7 @@ from roadsim.sim.state.car import progress_m
 from roadsim.sim.state.fleet import Fleet
 from roadsim.sim.state.kinds import Maneuver
 from roadsim.sim.state.traffic import Traffic
-from roadsim.sim.trips import Outcome, Start, Starter, TripCounts
+from roadsim.sim.trips import Outcome, Start, Starter, Trip, TripCounts
 
 CROWDED: Final = 0.3  # of the cars that the streets can hold. Beyond it, more would deliver fewer
 FEWEST_CARS: Final = 6  # that may always be under way
@@ -40,6 +41,7 @@ class Travel:
         self.history = History()
         self.has_errands = False  # or may have: cars that come and go as those on trips do
         self._starters = new_rows(Starter, MOST_STARTERS)
+        self._ended = new_rows(Trip, 0)
 
     def __bool__(self) -> bool:
         """Whether this world has anything to do with trips."""
@@ -81,20 +83,24 @@ class Travel:
                     added[prefix + name][there] = value
         self._traffic.trips, self._traffic.starts = trips, all_starts  # type: ignore[assignment]
 
-    def end_journeys(self, steps: int) -> None:
+    def end_journeys(self) -> None:
         """Just before a survey, since cars go."""
-        if _end_journeys(self._traffic, steps * STEP_S):
-            self._fleet.remove(np.flatnonzero(self._traffic.journeys["is_over"]))
+        traffic = self._traffic
+        self._fleet.pool.run(_end_journeys, traffic, len(traffic.bodies))
+        self._fleet.remove(np.flatnonzero(traffic.agenda["has_arrived"]))
 
-    def start_journeys(self, steps: int, random: Callable[[], np.random.Generator]) -> None:
-        traffic, time_s = self._traffic, steps * STEP_S
-        in_town = _guide_all(traffic, time_s)
-        room = max(round(CROWDED * self._population.capacity), FEWEST_CARS) - in_town
-        if count := choose_starters(traffic, self._starters, time_s, room):
+    def start_journeys(self, random: Callable[[], np.random.Generator]) -> None:
+        traffic, tally = self._traffic, self._traffic.tally
+        tally["in_town"] = 0
+        self._fleet.pool.run(_note_needs, traffic, len(traffic.bodies))
+        most = max(round(CROWDED * self._population.capacity), FEWEST_CARS)
+        if count := choose_starters(traffic, self._starters, most - tally["in_town"].item()):
             starters, dice = self._starters[:count], random()
             rows = add_cars(self._fleet, traffic.trips["role"][starters["trip"]], dice)
             traffic.maneuvers["errand_s"][rows] = dice.uniform(*BETWEEN_DELIVERIES_S, count)
-            seat_starters(traffic, starters, rows.start, time_s)  # type: ignore[arg-type]
+            seat_starters(traffic, starters, rows.start)  # type: ignore[arg-type]
+        while not _guide_all(traffic):
+            self._fleet.tidy_itineraries()
         self.put_ended_away()
 
     def listed(self, time_s: float) -> Table:
@@ -110,11 +116,12 @@ class Travel:
         return TripCounts(sum(totals), *totals, mean_s)  # type: ignore[call-arg]
 
     def put_ended_away(self) -> None:
-        trips, is_open = self._traffic.trips[:], self._traffic.trips["outcome"] <= Outcome.UNDER_WAY
-        if not is_open.all():
-            self._put_away(_where(trips, ~is_open))
-            self._traffic.trips = _where(trips, is_open)  # type: ignore[assignment]
-            self._traffic.starts = _where(self._traffic.starts[:], is_open)  # type: ignore[assignment]
+        traffic = self._traffic
+        if len(self._ended) < len(traffic.trips):
+            self._ended = new_rows(Trip, 2 * len(traffic.trips))
+        if count := _take_out_ended(traffic, self._ended):
+            self._put_away(self._ended[:count])
+            traffic.show(("trips", "starts"), len(traffic.trips) - count)
 
     def _put_away(self, ended: Table) -> None:
         self.totals += np.bincount(ended["outcome"], minlength=len(Outcome))
@@ -125,56 +132,74 @@ class Travel:
         return (int(self._fleet.city.arms[gateway[::-1]]).bit_length() - 1) ^ 2
 
 
-def _where(rows: Table, chosen: Table) -> Table:
-    return raw(rows)[chosen].view(rows.dtype)
-
-
 def _time_taken_s(trips: Table) -> float:
     return float((trips["end_s"] - trips["due_s"])[trips["outcome"] == Outcome.ARRIVED].sum())
 
 
 @kernel
-def _end_journeys(traffic: Traffic, time_s: float) -> int:
-    """Returns the number of cars that are to go."""
-    count = 0
-    for car in range(len(traffic.routes)):
-        if traffic.routes[car].on_trip:
-            journey = traffic.journeys[car]
-            if journey.is_over and traffic.maneuvers[car].kind == Maneuver.ARRIVE:
-                end_trip(traffic, car, Outcome.ARRIVED.value, time_s)
-                count += 1
-            elif traffic.maneuvers[car].kind == Maneuver.WRECK:
-                end_trip(traffic, car, Outcome.WRECKED.value, time_s)
-                journey.is_over = False
+def _take_out_ended(traffic: Traffic, ended: Rows[Trip]) -> int:
+    """The others move up. Returns how many have ended."""
+    trips, starts, count = traffic.trips, traffic.starts, 0
+    for row in range(len(trips)):
+        if trips[row].outcome > Outcome.UNDER_WAY:
+            ended[count], count = trips[row], count + 1
+        elif count:
+            trips[row - count], starts[row - count] = trips[row], starts[row]
     return count
 
 
 @kernel
-def _guide_all(traffic: Traffic, time_s: float) -> int:
-    """Returns the number of cars that have come out of driveways."""
-    count = 0
-    for car in range(len(traffic.routes)):
-        if not traffic.routes[car].on_trip:
-            continue
-        journey = traffic.journeys[car]
-        count, journey.age_s = count + (journey.from_way != NOBODY), journey.age_s + DECISION_S
-        if journey.trip == 0:
-            if traffic.maneuvers[car].kind != Maneuver.ARRIVE and not journey.is_errand:
+def _end_journeys(traffic: Traffic, start: int, stop: int) -> None:
+    for car in range(start, stop):
+        journey, kind = traffic.journeys[car], traffic.maneuvers[car].kind
+        traffic.agenda[car].has_arrived = kind == Maneuver.ARRIVE and journey.is_over
+        if traffic.agenda[car].has_arrived:
+            end_trip(traffic, car, Outcome.ARRIVED.value)
+        elif kind == Maneuver.WRECK and traffic.routes[car].on_trip:
+            end_trip(traffic, car, Outcome.WRECKED.value)
+            journey.is_over = False
+
+
+@kernel
+def _note_needs(traffic: Traffic, start: int, stop: int) -> None:
+    """Let time pass for the drivers on trips, and see which of them want a way."""
+    in_town = 0
+    for car in range(start, stop):
+        journey, needs_way = traffic.journeys[car], False
+        if traffic.routes[car].on_trip:
+            in_town += journey.from_way != NOBODY
+            journey.age_s += DECISION_S
+            if journey.trip != 0:
+                journey.planned_s += DECISION_S
+                needs_way = guidance.is_due(traffic, car)
+            elif traffic.maneuvers[car].kind != Maneuver.ARRIVE and not journey.is_errand:
                 guidance.take_any_driveway(traffic, car)
-        elif guidance.is_due(traffic, car) and not guidance.guide(traffic, car):
-            end_trip(traffic, car, Outcome.NO_ROUTE.value, time_s)
-            journey.door_way = NOBODY
-    return count
+        traffic.agenda[car].needs_way = needs_way
+    add_to(traffic.tally[0], "in_town", in_town)
+
+
+@kernel
+def _guide_all(traffic: Traffic) -> bool:
+    """False if it has had to stop for want of room in the itineraries."""
+    for car in range(len(traffic.agenda)):
+        if traffic.agenda[car].needs_way:
+            if traffic.tally[0].exits + len(traffic.ways) > len(traffic.itineraries):
+                return False
+            traffic.agenda[car].needs_way = False
+            if not guidance.guide(traffic, car):
+                end_trip(traffic, car, Outcome.NO_ROUTE.value)
+                traffic.journeys[car].door_way = NOBODY
+    return True
 
 
 @rule
-def end_trip(traffic: Traffic, car: int, outcome: int, time_s: float) -> None:
+def end_trip(traffic: Traffic, car: int, outcome: int) -> None:
     journey, low, high = traffic.journeys[car], 0, len(traffic.trips)
     while low < high:
         middle = (low + high) >> 1
         low, high = (middle + 1, high) if traffic.trips[middle].id < journey.trip else (low, middle)
     if low < len(traffic.trips) and traffic.trips[low].id == journey.trip:
         trip = traffic.trips[low]
-        trip.outcome, trip.end_s = outcome, time_s
+        trip.outcome, trip.end_s = outcome, traffic.tally[0].time_s
         trip.meters = journey.earlier_m + progress_m(traffic.places[car])
     journey.trip = 0

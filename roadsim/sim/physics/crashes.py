@@ -49,7 +49,7 @@ def find_contact(traffic: Traffic, start: int, stop: int) -> None:
     """Threads can share the looking, and at most steps there is nothing more to do."""
     for car in range(start, stop):
         if traffic.agenda[car].at_risk and touches(traffic, car, False):
-            traffic.tally[0].has_contact = True  # every thread writes the same
+            traffic.agenda[car].has_contact = traffic.tally[0].has_contact = True
 
 
 @kernel
@@ -57,7 +57,10 @@ def collide(traffic: Traffic) -> int:
     """Returns the number of happenings that wait to be told."""
     has_contact, traffic.tally[0].has_contact = traffic.tally[0].has_contact, False
     for car in range(len(traffic.agenda) if has_contact else 0):
-        if traffic.agenda[car].at_risk and touches(traffic, car, True):
+        if not traffic.agenda[car].has_contact:
+            continue
+        traffic.agenda[car].has_contact = False
+        if touches(traffic, car, True):
             # Parting two cars can press one into a third, so go round again until none overlap.
             for _ in range(MOST_ROUNDS):
                 if not collide_near(traffic, car):

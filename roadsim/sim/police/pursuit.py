@@ -56,6 +56,7 @@ def hail(traffic: Traffic, suspect: int, halts: bool) -> None:
     intent.halts = halts and traffic.maneuvers[suspect].kind != Maneuver.PARK
 
 
+@rule
 def distance_m(traffic: Traffic, one: int, other: int) -> float:
     a, b = traffic.bodies[one], traffic.bodies[other]
     return math.hypot(a.x - b.x, a.y - b.y)

@@ -6,18 +6,19 @@ from collections.abc import Callable
 from typing import Final
 
 import numpy as np
-from numpy.typing import NDArray
 
+from roadsim.jit import kernel
 from roadsim.mapfile.grid import STEP_X, STEP_Y, Tile
 from roadsim.network.driveways import Door
-from roadsim.records import NOBODY
+from roadsim.records import NOBODY, Flag, Rows, Table, Whole, new_rows
 from roadsim.sim.clock import DECISION_S
 from roadsim.sim.maneuvers.wreck import WRECK_S
-from roadsim.sim.police.errands import Errands
-from roadsim.sim.police.guidance import Guidance
+from roadsim.sim.police.errands import SEARCH_STEPS, Errands
+from roadsim.sim.police.guidance import BLOCKED_S, Guidance
 from roadsim.sim.police.pursuit import distance_m
-from roadsim.sim.state.fleet import Fleet
+from roadsim.sim.state.fleet import Fleet, row_of
 from roadsim.sim.state.kinds import Maneuver, Ploy
+from roadsim.sim.state.traffic import Traffic
 from roadsim.sim.vehicles import WRECKED, Role
 
 CALLED_S: Final = 4.0  # after the crash
@@ -31,41 +32,52 @@ LOADING_S: Final = 6.0
 MOST_TRUCKS: Final = 24
 
 
+class Truck:
+    id: Whole
+    row: Whole  # these two are guesses until it is located
+    wreck: Whole  # or NOBODY
+    has_chore: Flag  # beyond following its itinerary
+
+
 class Towing:
     """A truck's quarry is the wreck that it is fetching."""
 
     def __init__(self, fleet: Fleet, guidance: Guidance, errands: Errands) -> None:
         self._fleet, self._traffic = fleet, fleet.traffic
         self._guidance, self._errands = guidance, errands
-        self._trucks: list[int] = []  # ids
+        self._trucks = new_rows(Truck, 0)[:]
 
     def find_trucks(self) -> None:
         """In a world that has been restored."""
         looks, journeys = self._traffic.looks, self._traffic.journeys
-        self._trucks = sorted(looks["id"][(looks["role"] == Role.TOW) & journeys["is_errand"]])
+        self._enlist(np.sort(looks["id"][(looks["role"] == Role.TOW) & journeys["is_errand"]]))
 
     def take_cleared(self) -> dict[int, int]:
         """The rows of the wrecks that are to go now, each with the id of its truck, or 0."""
         traffic = self._traffic
         if not traffic.tally[0].wrecks:
             return {}
-        limit_s = np.where(self._is_fetched(), LONGEST_WAIT_S, WRECK_S)
-        is_due = traffic.damage["wrecked_s"] >= limit_s
-        cleared = dict.fromkeys(np.flatnonzero(is_due).tolist(), 0)
-        for truck in self._rows():
-            wreck = self._fleet.row(traffic.intents[truck].quarry_id)
-            if wreck is not None and traffic.maneuvers[truck].errand_s <= 0:
-                cleared[wreck] = int(traffic.looks[truck].id)
-                traffic.looks[truck].load = traffic.looks[wreck].model + 1
+        trucks, wrecked_s = self._located(), traffic.damage["wrecked_s"]
+        fetched = set(trucks["wreck"].tolist())
+        cleared = {
+            wreck: 0
+            for wreck in np.flatnonzero(wrecked_s >= WRECK_S).tolist()
+            if wreck not in fetched or wrecked_s[wreck] >= LONGEST_WAIT_S
+        }
+        is_done = traffic.maneuvers["errand_s"][trucks["row"]] <= 0
+        for truck_id, truck, wreck, _ in trucks[is_done & (trucks["wreck"] != NOBODY)].tolist():
+            cleared[wreck], traffic.looks[truck].load = truck_id, traffic.looks[wreck].model + 1
         return cleared
 
     def send_trucks(self, random: Callable[[], np.random.Generator]) -> None:
         """After a survey."""
         traffic = self._traffic
-        if not traffic.tally[0].wrecks:
+        if not traffic.tally[0].wrecks or len(self._trucks) == MOST_TRUCKS:
             return
         is_due = (traffic.looks["lamps"] & WRECKED != 0) & (traffic.damage["wrecked_s"] > CALLED_S)
-        wrecks, dice = np.flatnonzero(is_due & ~self._is_fetched()), random()
+        fetched = self._located()["wreck"]
+        is_due[fetched[fetched != NOBODY]] = False
+        wrecks, dice = np.flatnonzero(is_due), random()
         for wreck in dice.permutation(wrecks)[: MOST_TRUCKS - len(self._trucks)].tolist():
             for door in self._garages(self._guidance.tile_under(wreck), dice):
                 if (truck := self._errands.come_out(door, Role.TOW, dice)) is not None:
@@ -73,15 +85,19 @@ class Towing:
                     intent.quarry_id, intent.quarry_lane = traffic.looks[wreck].id, NOBODY
                     intent.beacons, intent.ploy = True, Ploy.PAVEMENT
                     traffic.maneuvers[truck].errand_s = LOADING_S
-                    self._trucks.append(int(traffic.looks[truck].id))
+                    self._enlist(np.append(self._trucks["id"], traffic.looks[truck].id))
                     break
 
     def steer(self, steps: int) -> None:
-        traffic, rows = self._traffic, self._rows()
-        self._trucks = [int(traffic.looks[truck].id) for truck in rows]
-        for truck in rows:
+        traffic, trucks = self._traffic, self._located()
+        if not len(trucks):
+            return
+        _note_chores(traffic, trucks, steps % SEARCH_STEPS == 0)
+        for truck_id, truck, wreck_row, has_chore in trucks.tolist():
+            if not has_chore:
+                continue
             intent, journey = traffic.intents[truck], traffic.journeys[truck]
-            wreck = self._fleet.row(intent.quarry_id)
+            wreck = None if wreck_row == NOBODY else wreck_row
             if wreck is None and intent.quarry_id:
                 intent.quarry_id, intent.halts = 0, False
                 self._errands.leave_by(
@@ -96,7 +112,7 @@ class Towing:
             is_across = traffic.maneuvers[truck].kind == Maneuver.CROSS  # any other garage will do
             if wreck is None and (journey.age_s > LONGEST_ERRAND_S or is_across or not has_way):
                 self._errands.call_off(truck)
-                self._trucks.remove(traffic.looks[truck].id)
+                self._trucks = self._trucks[self._trucks["id"] != truck_id]
 
     def _pull_up(self, truck: int, wreck: int, tile: Tile) -> None:
         traffic, speed = self._traffic, self._traffic.bodies[truck].speed
@@ -134,10 +150,42 @@ class Towing:
                     doors.append(Door(x, y, (way + side) & 3))
         return sorted(doors, key=lambda door: -field[door.y, door.x])
 
-    def _is_fetched(self) -> NDArray[np.bool_]:
-        return np.isin(self._traffic.looks["id"], self._traffic.intents["quarry_id"][self._rows()])
+    def _enlist(self, ids: Table) -> None:
+        self._trucks = new_rows(Truck, len(ids))[:]
+        self._trucks["id"] = ids
 
-    def _rows(self) -> list[int]:
-        """Of the trucks that can still drive."""
-        rows = (row for truck in self._trucks if (row := self._fleet.row(truck)) is not None)
-        return [row for row in rows if self._traffic.maneuvers[row].kind != Maneuver.WRECK]
+    def _located(self) -> Table:
+        """The trucks that can still drive."""
+        if len(self._trucks):
+            self._trucks = self._trucks[: _locate(self._traffic, self._trucks)]
+        return self._trucks
+
+
+@kernel
+def _locate(traffic: Traffic, trucks: Rows[Truck]) -> int:
+    """Returns how many are left."""
+    count = 0
+    for index in range(len(trucks)):
+        truck = trucks[index]
+        truck.row = row_of(traffic, truck.id, truck.row)
+        if truck.row != NOBODY and traffic.maneuvers[truck.row].kind != Maneuver.WRECK:
+            truck.wreck = row_of(traffic, traffic.intents[truck.row].quarry_id, truck.wreck)
+            trucks[count], count = truck, count + 1
+    return count
+
+
+@kernel
+def _note_chores(traffic: Traffic, trucks: Rows[Truck], is_time_to_search: bool) -> None:
+    for index in range(len(trucks)):
+        truck, car = trucks[index], trucks[index].row
+        intent, wait, speed = traffic.intents[car], traffic.waits[car], traffic.bodies[car].speed
+        is_held = wait.stopped_s >= BLOCKED_S and wait.blocker_id != 0
+        truck.has_chore = is_time_to_search or is_held or not traffic.routes[car].guided
+        if truck.wreck == NOBODY:
+            is_late = traffic.journeys[car].age_s > LONGEST_ERRAND_S
+            is_across = traffic.maneuvers[car].kind == Maneuver.CROSS
+            truck.has_chore |= intent.quarry_id != 0 or is_late or is_across
+        else:
+            reach_m = LONGEST_CABLE_M if wait.stopped_s > HELD_UP_S else WINCH_M
+            reach_m += speed * speed / (2 * traffic.drivers[car].braking_mps2)
+            truck.has_chore |= intent.halts or distance_m(traffic, car, truck.wreck) < reach_m

@@ -13,7 +13,6 @@ from roadsim.network.driveways import Door, near_span, way_of
 from roadsim.network.network import connector_to, spans_in, tile_of
 from roadsim.network.shapes import pose_on
 from roadsim.records import NOBODY
-from roadsim.sim.clock import DECISION_S
 from roadsim.sim.driving.following import stopping_m
 from roadsim.sim.junctions.refusals import is_dead_end
 from roadsim.sim.maneuvers.turn_in import TURN_M, is_free_to, soonest_turn_m
@@ -23,7 +22,6 @@ from roadsim.sim.state.kinds import IN_FLOW, Maneuver
 from roadsim.sim.state.route import (
     drop_itinerary,
     lane_of,
-    lead_into,
     leg_start_m,
     plan_from,
     spot_at,
@@ -33,18 +31,19 @@ from roadsim.sim.state.traffic import FAR, LEGS, Traffic
 
 THINKING_S: Final = 20.0  # between looks for a better way
 REFUSED_S: Final = 3.0  # the same while the way ahead is full
-FEWEST_LEGS: Final = 9  # that it keeps planned, which is enough for any junction
+FAR_TURN_S: Final = 4.0  # more for each junction beyond its legs, where much may yet change
+MOST_LEGS: Final = 255  # that a route can count
 
 
 @rule
 def is_due(traffic: Traffic, car: int) -> bool:
     route, journey, kind = traffic.routes[car], traffic.journeys[car], traffic.maneuvers[car].kind
-    journey.planned_s += DECISION_S
     if not (IN_FLOW[kind] or kind == Maneuver.IN_DRIVEWAY) or kind == Maneuver.ARRIVE:
         return False
     is_refused = is_dead_end(traffic.waits[car].refusal)
-    is_stale = journey.planned_s > (REFUSED_S if is_refused else THINKING_S)
-    runs_out = route.planned_legs < (1 if journey.is_planned else FEWEST_LEGS)
+    thinking_s = THINKING_S + FAR_TURN_S * (route.last_exit - route.next_exit)
+    is_stale = journey.planned_s > (REFUSED_S if is_refused else thinking_s)
+    runs_out = route.planned_legs == 0
     return (is_stale or runs_out or not route.guided) and is_free_to(traffic, car)
 
 
@@ -68,22 +67,21 @@ def look_ahead(traffic: Traffic, car: int) -> tuple[int, Way]:
 
 @rule
 def guide(traffic: Traffic, car: int) -> bool:
-    """False if there is no way."""
-    network, route, journey = traffic.network, traffic.routes[car], traffic.journeys[car]
+    """False if there is no way. The itineraries must have room for the longest."""
+    route, journey = traffic.routes[car], traffic.journeys[car]
     if journey.door_way == NOBODY:
         return False
     first, way = look_ahead(traffic, car)
     if way.cost_s == FAR:
         return False
     drop_itinerary(route)
-    last = min(first + way.turns, LEGS)
-    for leg in range(first, last):
-        lead_into(network, route, leg)
-        turn = int(traffic.ways[way.turns - 1 - (leg - first)])
-        route.connectors[leg] = connector_to(network, lane_of(network, route, leg), turn)
-    plan_from(traffic, route, traffic.drivers[car], max(last, route.reserved, route.kept))
-    route.guided, route.planned_legs = True, min(last + 1, LEGS)
-    journey.planned_s, journey.is_planned = 0.0, last < LEGS
+    route.next_exit = traffic.tally[0].exits
+    route.last_exit = traffic.tally[0].exits = route.next_exit + way.turns
+    for turn in range(way.turns):
+        traffic.itineraries[route.next_exit + turn] = traffic.ways[way.turns - 1 - turn]
+    plan_from(traffic, route, traffic.drivers[car], max(route.reserved, route.kept))
+    route.guided, route.planned_legs = True, min(first + way.turns + 1, MOST_LEGS)
+    journey.planned_s = 0.0
     journey.shuns_crossing &= not way.crosses
     return True
 

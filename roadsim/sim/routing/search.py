@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from typing import Final, NamedTuple
 
 from roadsim.jit import rule
@@ -10,7 +9,6 @@ from roadsim.mapfile.grid import TILE_M
 from roadsim.network.driveways import Door, is_near_side
 from roadsim.network.network import (
     Connector,
-    Network,
     Turn,
     connectors_of,
     first_twin,
@@ -18,6 +16,8 @@ from roadsim.network.network import (
 )
 from roadsim.records import NOBODY
 from roadsim.sim.maneuvers.turn_in import TURN_M
+from roadsim.sim.routing.heap import pop, push, top
+from roadsim.sim.routing.landmarks import aim_at, free_s, least_s, street_beyond
 from roadsim.sim.routing.usage import delay_s
 from roadsim.sim.state.traffic import FAR, LEGS, Traffic
 
@@ -31,7 +31,10 @@ SHUNNED_S: Final = 600.0  # the same, once it has failed
 FULL_S: Final = 15.0  # for a street with no room in it
 BLOCKED_S: Final = 60.0
 FULL_M: Final = 6.0  # short of its length
-_TICKS_PER_S: Final = 64  # in the heap, whose entries have a cost above their lane
+# In a large city a driver plans the first streets with care, and the rest ever more roughly.
+TOWN_LANES: Final = 4000  # up to which every way is the best, and from twice which the rest holds
+HASTE: Final = 0.5  # by which it overrates getting nearer, at first
+HASTE_PER_VISIT: Final = 0.02
 
 
 class Query(NamedTuple):
@@ -64,14 +67,17 @@ def find_way(traffic: Traffic, query: Query) -> Way:
     left_m = max(network.lanes[query.lane].length_m - query.from_m, 0.0)
     start.cost_s = lane_s(traffic, query, first) * left_m / (network.lanes[first].length_m + TILE_M)
     start.search, start.before, start.is_done = tally.searches, NOBODY, False
-    size = push(traffic, 0, 0.0, first)
-    while size > 0 and (traffic.heap[0] >> 32) / _TICKS_PER_S < best_s:
-        row, size = int(traffic.heap[0]) & 0xFFFFFFFF, pop(traffic, size)
-        lane = network.lanes[row]
+    aim_at(traffic, query.door)
+    size, whole_s = push(traffic, 0, -FAR, first), least_s(traffic, first)
+    largeness = min(max(len(network.lanes) / TOWN_LANES - 1, 0.0), 1.0)
+    haste = largeness * HASTE
+    while size > 0 and top(traffic)[0] < best_s and not (haste > 0 and last != NOBODY):
+        row, size = top(traffic)[1], pop(traffic, size)
+        lane, haste = network.lanes[row], haste + largeness * HASTE_PER_VISIT
         for index in connectors_of(lane) if not visits[row].is_done else range(0, 0):
             connector = network.connectors[index]
-            onward = first_twin(network, lane.first_exit + connector.exit)
-            if not connector.is_usual or connector.is_stub or network.lanes[onward].is_closed:
+            onward = street_beyond(network, lane, connector)
+            if onward == NOBODY:
                 continue
             cost_s = visits[row].cost_s + turn_s(connector)
             extra_s, is_across = door_s(traffic, query, onward, -FAR)
@@ -86,7 +92,9 @@ def find_way(traffic: Traffic, query: Query) -> Way:
             if visit.search != tally.searches or (cost_s < visit.cost_s and not visit.is_done):
                 visit.cost_s, visit.search, visit.is_done = cost_s, tally.searches, False
                 visit.before, visit.way = row, connector.way_out
-                size = push(traffic, size, cost_s + least_s(network, onward, query.door), onward)
+                left_s = least_s(traffic, onward)
+                hope_s = cost_s + (1 - TASTE) * left_s - haste * (whole_s - left_s)
+                size = push(traffic, size, hope_s, onward)
         visits[row].is_done = True
     turns = 0
     while last != NOBODY:
@@ -119,7 +127,7 @@ def lane_s(traffic: Traffic, query: Query, row: int) -> float:
     """With the junction at its end, as this driver sees it."""
     lane, occupancy = traffic.network.lanes[row], traffic.occupancy[row]
     twin = traffic.occupancy[row if lane.twin == NOBODY else lane.twin + 0]
-    cost_s = (lane.length_m + TILE_M) / lane.limit_mps + delay_s(traffic, row)
+    cost_s = free_s(lane) + delay_s(traffic, row)
     if min(occupancy.load_m, twin.load_m) > max(lane.length_m - FULL_M, 0.0) and not lane.is_ring:
         cost_s += FULL_S * (lane.length_m > 0)
     if occupancy.blocker != NOBODY and twin.blocker != NOBODY:
@@ -140,35 +148,3 @@ def turn_s(connector: Connector) -> float:
     if connector.turn == Turn.BACK:
         return TURNING_BACK_S
     return TURNING_ACROSS_S if connector.is_minor else TURNING_S
-
-
-@rule
-def least_s(network: Network, row: int, door: Door) -> float:
-    """From the end of a lane, as the crow flies."""
-    junction = network.junctions[network.lanes[row].junction]
-    away_m = math.hypot(junction.x - (door.x + 0.5) * TILE_M, junction.y - (door.y + 0.5) * TILE_M)
-    return max(away_m - 2 * TILE_M, 0.0) * (1 - TASTE) / network.extent[0].fastest_mps
-
-
-@rule
-def push(traffic: Traffic, size: int, cost_s: float, row: int) -> int:
-    """Returns the heap's new size, as `pop` does."""
-    heap, at = traffic.heap, size
-    entry = int(min(cost_s, 1e7) * _TICKS_PER_S) << 32 | row
-    while at > 0 and heap[(at - 1) >> 1] > entry:
-        heap[at], at = heap[(at - 1) >> 1], (at - 1) >> 1
-    heap[at] = entry
-    return size + 1
-
-
-@rule
-def pop(traffic: Traffic, size: int) -> int:
-    heap, at, size = traffic.heap, 0, size - 1
-    while 2 * at + 1 < size:
-        child = 2 * at + 1
-        child += int(child + 1 < size and heap[child + 1] < heap[child])
-        if heap[size] <= heap[child]:
-            break
-        heap[at], at = heap[child], child
-    heap[at] = heap[size]
-    return size

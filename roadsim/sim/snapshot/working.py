@@ -21,7 +21,8 @@ from roadsim.sim.vehicles import MODELS
 DERIVED: Final = (
     *("next_in_cell", "ahead", "behind", "abreast", "blocker", "leader", "visit"),
     *("next_asker", "rank_s", "cluster"),
-    *("logged_mps", "is_unusual", "asks_first", "has_business", "has_stood", "needs_way"),
+    *("logged_mps", "is_unusual", "asks_first", "has_business", "has_stood"),
+    *("needs_way", "has_arrived", "has_contact"),
     *("next_exit", "last_exit"),
     *("greens_s", "offset_s"),  # which the map gives
 )

@@ -8,13 +8,13 @@ from typing import Any, Final
 import numpy as np
 from numpy.typing import NDArray
 
-from roadsim.jit import kernel
+from roadsim.jit import kernel, rule
 from roadsim.mapfile.city import City
 from roadsim.mapfile.settings import Settings
 from roadsim.network.build import build_network
 from roadsim.records import NOBODY, Rows, Table, new_rows, raw
 from roadsim.sim.state.marks import CELL_BLOCK, JUNCTION_BLOCK, LANE_BLOCK
-from roadsim.sim.state.scratch import ShuntNode, Visit
+from roadsim.sim.state.scratch import Bearings, ShuntNode, Visit
 from roadsim.sim.state.traffic import (
     COMPONENTS,
     Conditions,
@@ -53,40 +53,41 @@ class Fleet:
         self.next_id = 1
         self._stores = {name: raw(getattr(self.traffic, name)) for name in COMPONENTS}
         self._rows: dict[int, int] = {}
-        self._exits = 0  # of `itineraries` that are in use
 
     def __len__(self) -> int:
         return len(self.traffic.looks)
 
     def row(self, car_id: int) -> int | None:
-        looks, row = self.traffic.looks, self._rows.get(car_id, -1)
-        if not 0 <= row < len(looks) or looks[row].id != car_id:
-            row = _find(self.traffic, int(car_id)) if 0 < car_id < self.next_id else -1
-            if len(self._rows) > 4096:
-                self._rows.clear()
-            self._rows[car_id] = row
-        return row if row >= 0 else None
+        if not 0 < car_id < self.next_id:
+            return None
+        if len(self._rows) > 4096:
+            self._rows.clear()
+        row = self._rows[car_id] = _find(self.traffic, int(car_id), self._rows.get(car_id, 0))
+        return None if row == NOBODY else row
 
     def add(self, count: int) -> slice:
         """Blank rows with new ids."""
         rows = slice(len(self), len(self) + count)
-        for name, store in self._stores.items():
-            if rows.stop > len(store):
-                self._stores[name] = np.zeros(rows.stop + rows.stop // 16 + 16, store.dtype)
-                self._stores[name][: rows.start] = store[: rows.start]
-            self._stores[name][rows].view(np.uint8)[:] = 0
-        self._resize(rows.stop)
+        if rows.stop > len(self._stores["looks"]):
+            self._make_room(rows.stop + rows.stop // 16 + 128)
+        self.traffic.show(COMPONENTS, rows.stop)
         self.traffic.looks["id"][rows] = np.arange(self.next_id, self.next_id + count)
         self.next_id += count
         return rows
 
     def remove(self, rows: NDArray[np.intp]) -> None:
-        count = len(self)
-        for row in sorted(rows, reverse=True):
+        """The last row takes the place of each, from the highest down."""
+        if not len(rows):
+            return
+        count, former = len(self), dict[int, int]()
+        for row in sorted(rows.tolist(), reverse=True):
             count -= 1
-            for store in self._stores.values():
-                store[row] = store[count]
-        self._resize(count)
+            former[row] = former.get(count, count)
+        holes, movers = np.array(list(former.items())).T
+        for store in self._stores.values():
+            store[holes] = store[movers]
+            store[count : len(self)] = b""
+        self.traffic.show(COMPONENTS, count)
 
     def sort_by_place(self) -> None:
         """Neighbors on the road become neighbors in memory, which keeps large cities fast."""
@@ -99,35 +100,42 @@ class Fleet:
     def store_itinerary(self, car: int, exits: list[int] | Table) -> None:
         """Keep the exits that a car is to take after its planned legs."""
         traffic, route = self.traffic, self.traffic.routes[car]
-        if self._exits + len(exits) > len(traffic.itineraries):
+        if traffic.tally[0].exits + len(exits) > len(traffic.itineraries):
             route.last_exit = route.next_exit
-            self.restore_itineraries(self.itineraries(), spare=len(exits))
-        route.next_exit, route.last_exit = self._exits, self._exits + len(exits)
+            self.tidy_itineraries(spare=len(exits))
+        route.next_exit = traffic.tally[0].exits
+        route.last_exit = traffic.tally[0].exits = route.next_exit + len(exits)
         traffic.itineraries[route.next_exit : route.last_exit] = exits
-        self._exits = route.last_exit
 
     def itineraries(self) -> tuple[Table, Table]:
         """How many exits each car has left, and all of those, car after car."""
         first, last = self.traffic.routes["next_exit"], self.traffic.routes["last_exit"]
-        exits = [self.traffic.itineraries[first[i] : last[i]] for i in np.flatnonzero(last > first)]
-        return last - first, np.concatenate([np.zeros(0, np.uint8), *exits])
+        counts = last - first
+        places = np.repeat(last - np.cumsum(counts, dtype=np.int32), counts)
+        return counts, self.traffic.itineraries[places + np.arange(len(places), dtype=np.int32)]
+
+    def tidy_itineraries(self, spare: int = 0) -> None:
+        """Drop the exits that have been taken, and leave room for the longest way."""
+        self.restore_itineraries(self.itineraries(), spare + len(self.traffic.ways))
 
     def restore_itineraries(self, itineraries: tuple[Table, Table], spare: int = 0) -> None:
-        (counts, exits), routes = itineraries, self.traffic.routes
-        routes["last_exit"] = np.cumsum(counts)
-        routes["next_exit"] = routes["last_exit"] - counts
-        self._exits = len(exits)
-        room = np.zeros(len(exits) + spare + len(self) + 4096, np.uint8)
-        self.traffic.itineraries = np.concatenate([exits, room])
+        (counts, exits), traffic = itineraries, self.traffic
+        traffic.routes["last_exit"] = np.cumsum(counts)
+        traffic.routes["next_exit"] = traffic.routes["last_exit"] - counts
+        traffic.itineraries = np.zeros(4 * len(exits) + spare + len(self) + 4096, np.uint8)
+        traffic.itineraries[: len(exits)], traffic.tally[0].exits = exits, len(exits)
 
-    def _resize(self, count: int) -> None:
-        traffic = self.traffic
-        for name, store in self._stores.items():
-            setattr(traffic, name, store[:count].view(getattr(traffic, name).dtype))
-        if len(traffic.stretches) < STRETCHES_PER_CAR * (count + 64):
-            room = count + count // 8 + 128
-            traffic.stretches = new_rows(Stretch, STRETCHES_PER_CAR * room)
-            traffic.trial_routes = new_rows(Route, room)
+    def _make_room(self, cars: int) -> None:
+        """The rows beyond the last car are always blank."""
+        traffic, count = self.traffic, len(self)
+        for name, kind in COMPONENTS.items():
+            table = new_rows(kind, cars)
+            raw(table)[:count], self._stores[name] = self._stores[name][:count], raw(table)
+            setattr(traffic, name, table)
+        stretches = new_rows(Stretch, STRETCHES_PER_CAR * cars)  # marks may be in use
+        used = min(traffic.tally[0].stretches, len(traffic.stretches))
+        raw(stretches)[:used], traffic.stretches = raw(traffic.stretches)[:used], stretches
+        traffic.trial_routes = new_rows(Route, cars)
 
 
 def _empty_traffic(city: City) -> Traffic:
@@ -151,6 +159,7 @@ def _empty_traffic(city: City) -> Traffic:
         trips=new_rows(Trip, 0),
         starts=new_rows(Start, 0),
         usage=new_rows(Usage, lanes),
+        bearings=new_rows(Bearings, lanes + 1),
         occupancy=occupancy,
         reservations=reservations,
         first_in_cell=np.full(cells, NOBODY, np.int32),
@@ -198,9 +207,17 @@ def _signals(city: City) -> Rows[Signal]:
     return signals
 
 
-@kernel
-def _find(traffic: Traffic, car_id: int) -> int:
-    for car in range(len(traffic.looks)):
+@rule
+def row_of(traffic: Traffic, car_id: int, guess: int) -> int:
+    """Or NOBODY."""
+    if 0 <= guess < len(traffic.looks) and traffic.looks[guess].id == car_id:
+        return guess
+    for car in range(len(traffic.looks) if car_id else 0):
         if traffic.looks[car].id == car_id:
             return car
-    return -1
+    return NOBODY
+
+
+@kernel
+def _find(traffic: Traffic, car_id: int, guess: int) -> int:
+    return row_of(traffic, car_id, guess)

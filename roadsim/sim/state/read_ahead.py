@@ -8,14 +8,21 @@ from roadsim.jit import hot_rule
 from roadsim.prefetch import prefetch
 from roadsim.sim.state.traffic import Traffic
 
-CARS_AHEAD: Final = 8
+CARS_AHEAD: Final = 16
+ROWS_AHEAD: Final = 64  # for a loop that passes over most cars
 
 
 @hot_rule
 def read_ahead(traffic: Traffic, car: int) -> None:
-    """For a loop over the cars in the order of their rows."""
+    """For a loop over the cars in the order of their rows. Each fetch needs the one before."""
     prefetch_car(traffic, car + CARS_AHEAD)
-    prefetch_road(traffic, min(car + CARS_AHEAD // 2, len(traffic.routes) - 1))
+    prefetch_road(traffic, row_ahead(traffic, car, CARS_AHEAD // 2))
+    prefetch_junction(traffic, row_ahead(traffic, car, CARS_AHEAD // 4))
+
+
+@hot_rule
+def row_ahead(traffic: Traffic, car: int, rows: int) -> int:
+    return min(car + rows, len(traffic.routes) - 1)
 
 
 @hot_rule
@@ -32,8 +39,15 @@ def prefetch_car(traffic: Traffic, car: int) -> None:
 
 @hot_rule
 def prefetch_road(traffic: Traffic, car: int) -> None:
-    """This reads the car's rows, so it comes a few cars after `prefetch_car`."""
     prefetch(traffic.network.pieces, traffic.places[car].piece)
+    prefetch(traffic.first_in_cell, traffic.places[car].cell)
     for leg in range(2):
         prefetch(traffic.network.lanes, traffic.routes[car].lanes[leg])
         prefetch(traffic.occupancy, traffic.routes[car].lanes[leg])
+
+
+@hot_rule
+def prefetch_junction(traffic: Traffic, car: int) -> None:
+    junction = traffic.network.lanes[traffic.routes[car].lanes[0]].junction
+    prefetch(traffic.network.junctions, junction)
+    prefetch(traffic.reservations, junction)

@@ -1,8 +1,18 @@
-"""What the searches note on their way. None of it outlasts a search."""
+"""What the searches note for themselves. None of it needs to be saved."""
 
 from __future__ import annotations
 
-from roadsim.records import Byte, Exact, Flag, Real, Sign, Whole
+from typing import Annotated, Final
+
+import numpy as np
+
+from roadsim.records import Byte, Exact, Flag, Real, Sign, Table, Whole
+
+LANDMARKS: Final = 8
+
+
+class Bearings:
+    from_s: Annotated[Table, (np.float32, LANDMARKS)]  # each landmark to a lane's end
 
 
 class Visit:

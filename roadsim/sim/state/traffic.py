@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from roadsim.network.network import Network
 from roadsim.records import Byte, Exact, Flag, Long, Real, Rows, Sign, Table, Whole
-from roadsim.sim.state.scratch import ShuntNode, Visit
+from roadsim.sim.state.scratch import Bearings, ShuntNode, Visit
 from roadsim.sim.trips import Start, Trip
 from roadsim.tables import Tables
 
@@ -62,7 +62,9 @@ class Agenda:
     has_business: Flag  # a maneuver to carry on, or one to weigh
     has_stood: Flag  # for long enough to be in a deadlock
     needs_way: Flag  # for its trip
+    has_arrived: Flag
     at_risk: Flag  # may touch something before the next decision
+    has_contact: Flag  # does so now
 
 
 class Place:
@@ -210,7 +212,6 @@ class Journey:
     from_way: Sign  # or NOBODY, if it came in by a gateway
     door_way: Sign  # or NOBODY, while it looks for any driveway
     shuns_crossing: Flag  # has waited in vain to turn in across the other lane
-    is_planned: Flag  # to its end
     is_errand: Flag  # it is on no trip, and is told its way
     is_over: Flag
 
@@ -310,8 +311,11 @@ class Tally:
     wrecks: Long
     stretches: Long
     searches: Long
+    exits: Long  # of `itineraries` that are in use
+    in_town: Long  # cars that have come out of driveways
     measured_s: Exact  # the clock of the lanes' usage
     has_contact: Flag  # two bodies overlap
+    has_landmarks: Flag
 
 
 class Conditions:
@@ -365,6 +369,7 @@ class Traffic(Tables):
     trips: Rows[Trip]  # those that have not ended, by id
     starts: Rows[Start]  # likewise
     usage: Rows[Usage]  # by lane
+    bearings: Rows[Bearings]  # by lane, and one for the goal of a search
     # Marks, and the state of each block of them.
     occupancy: Rows[Occupancy]  # by lane
     reservations: Rows[Reservations]  # by junction
