@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import hashlib
 import os
+import shutil
 import signal
 import subprocess
 import sys
 import tempfile
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
@@ -25,6 +27,8 @@ _FLAGS: Final = {"error_model": "numpy"}
 _SOURCES: Final = Sources(Path(__file__).parent)
 _TRIAL: Final = "from roadsim.linking import try_out; try_out()"
 _TRIAL_S: Final = 120
+_NAME_LENGTH: Final = 16
+KEPT_DAYS: Final = 14
 
 
 def rule(function: F) -> F:
@@ -62,7 +66,7 @@ def kernel(function: F) -> F:
         from roadsim.linking import linked_kernel
 
         njit = linked_kernel
-    folder = _cache_folder(function.__module__)
+    folder = cache_folder(function.__module__)
     usual = numba.config.CACHE_DIR
     numba.config.CACHE_DIR = str(folder or usual)
     try:
@@ -73,21 +77,34 @@ def kernel(function: F) -> F:
 
 def is_warm() -> bool:
     """Whether the whole simulation is compiled on disk already."""
-    folder = _cache_folder("roadsim.sim.world")
+    folder = cache_folder("roadsim.sim.world")
     return folder is not None and (folder / "warm").exists()
 
 
 def note_warm() -> None:
+    if not is_off():
+        _note(cache_folder("roadsim.sim.world"), "warm")
+
+
+def is_off() -> bool:
+    """Whether the rules run as plain Python."""
     import numba
 
-    if not numba.config.DISABLE_JIT:
-        _note(_cache_folder("roadsim.sim.world"), "warm")
+    return bool(numba.config.DISABLE_JIT)
+
+
+def prune_caches() -> None:
+    """Delete the compiled code that nothing has used for a while, such as an older version's."""
+    for folder in (user_cache_folder() / "compiled").glob("?" * _NAME_LENGTH):
+        with suppress(OSError):
+            if time.time() - folder.stat().st_mtime > KEPT_DAYS * 24 * 3600:
+                shutil.rmtree(folder)
 
 
 @cache
 def _shortcuts_work() -> bool:
     """Whether `linking.py` suits this numba. It is tried once, and the answer is kept on disk."""
-    folder = _cache_folder("roadsim.linking")
+    folder = cache_folder("roadsim.linking")
     for verdict in ("works", "fails"):
         if folder and (folder / verdict).exists():
             return verdict == "works"
@@ -114,15 +131,16 @@ def _note(folder: Path | None, name: str) -> None:
 
 
 @cache
-def _cache_folder(module: str) -> Path | None:
+def cache_folder(module: str) -> Path | None:
     """A folder named after all that `module` imports, since numba watches only its own file."""
     if not __file__.isprintable():
         return None  # numba cannot cache under a path that the locale cannot decode
     digest = hashlib.sha256(_toolchain().encode() + _SOURCES.fingerprint(module))
-    folder = user_cache_folder() / "compiled" / digest.hexdigest()[:16]
+    folder = user_cache_folder() / "compiled" / digest.hexdigest()[:_NAME_LENGTH]
     try:
         folder.mkdir(parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=folder).close()
+        os.utime(folder)  # so that it is not pruned
     except OSError:
         return None
     return folder

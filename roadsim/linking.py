@@ -19,6 +19,7 @@ from numba.core import typed_passes, untyped_passes
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
 from numba.core.registry import CPUDispatcher
+from numba.core.types.functions import BaseFunction
 
 from roadsim.widening import widen
 
@@ -129,6 +130,18 @@ def _tidying(codegen: Any) -> tuple[Any, Any]:
     return passes, codegen._pass_builder()
 
 
+_call_type: Final = BaseFunction.get_call_type
+_call_types: Final[dict[Any, Any]] = {}
+
+
+def _remembered_call_type(function: Any, context: Any, args: Any, kws: Any) -> Any:
+    """numba goes through every overload of `+` or `[]` anew at each use: a quarter of its time."""
+    key = function, tuple(args), tuple(dict(kws).items())
+    if key not in _call_types:
+        _call_types[key] = _call_type(function, context, args, kws)
+    return _call_types[key]
+
+
 class _RuleCompiler(Compiler):  # type: ignore[misc]
     library_class: Any = _RuleLibrary
 
@@ -136,6 +149,14 @@ class _RuleCompiler(Compiler):  # type: ignore[misc]
         library = self.library_class(target.codegen(), "roadsim")
         library.enable_object_caching()
         super().__init__(typing, target, library, *rest)
+
+    def compile_extra(self, function: Any) -> Any:
+        """numba's lock is held meanwhile, so nobody else's code meets the changed method."""
+        usual, BaseFunction.get_call_type = BaseFunction.get_call_type, _remembered_call_type
+        try:
+            return super().compile_extra(function)
+        finally:
+            BaseFunction.get_call_type = usual
 
     def define_pipelines(self) -> Any:
         (pipeline,) = super().define_pipelines()

@@ -12,6 +12,7 @@ from roadsim.errors import RoadsimError
 from roadsim.experiments.experiment import Experiment
 from roadsim.experiments.findings import Findings
 from roadsim.experiments.trial import Trial, run_trial
+from roadsim.sim.threads import ThreadPool
 from roadsim.sim.warm_up import warm_up
 
 
@@ -36,7 +37,7 @@ def _trials(experiment: Experiment, processes: int) -> Iterator[Trial]:
     if processes == 1:
         yield from map(run_trial, *arguments)
         return
-    pool = ProcessPoolExecutor(min(processes, len(seeds), 61), initializer=_end_at_ctrl_c)
+    pool = ProcessPoolExecutor(min(processes, len(seeds), 61), initializer=_set_up_process)
     try:  # 61 is the most that Windows can wait for
         yield from pool.map(run_trial, *arguments)
     except BrokenExecutor:
@@ -48,6 +49,7 @@ def _trials(experiment: Experiment, processes: int) -> Iterator[Trial]:
         pool.shutdown(cancel_futures=True)
 
 
-def _end_at_ctrl_c() -> None:
-    """Without a traceback of its own."""
+def _set_up_process() -> None:
+    """It has one core, and ends at Ctrl+C without a traceback of its own."""
+    ThreadPool.threads = 1
     signal.signal(signal.SIGINT, signal.SIG_DFL)

@@ -2,19 +2,14 @@
 
 from __future__ import annotations
 
-import atexit
 import gc
 import sys
 import threading
-from contextlib import suppress
 from functools import cache
 from typing import Final
 
 from roadsim import jit
-from roadsim.assets import user_cache_folder
-from roadsim.errors import RoadsimError
-from roadsim.files import require_writable
-from roadsim.runtime.worker import Worker
+from roadsim.sim.compiling import fill_cache
 
 _TURN: Final = threading.Lock()
 
@@ -26,19 +21,8 @@ def must_compile() -> bool:
 def await_rules() -> None:
     """Load every kernel, so that none holds up a game later."""
     with _TURN:
-        if must_compile():
-            _compile_elsewhere()
+        fill_cache()
         _warm_up()
-
-
-def _compile_elsewhere() -> None:
-    """Compiling holds Python's lock for seconds on end, so another process fills the cache."""
-    compiler = Worker()
-    atexit.register(compiler.stop)
-    with suppress(RoadsimError):  # then this process compiles, and the window stutters
-        require_writable(user_cache_folder() / "compiled-code")
-        compiler.call(_warm_up)
-    compiler.stop()
 
 
 @cache

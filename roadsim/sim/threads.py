@@ -60,9 +60,8 @@ class Board(Tables):
 class ThreadPool:
     """Runs `phase(tables, start, stop)` over all rows. No result may depend on how they are cut."""
 
-    def __init__(self) -> None:
-        self.threads: int = numba.config.NUMBA_NUM_THREADS
-        self.rows_per_thread = ROWS_PER_THREAD
+    threads: int = numba.config.NUMBA_NUM_THREADS
+    rows_per_thread: int = ROWS_PER_THREAD
 
     def run(self, phase: Phase, tables: Tables, rows: int) -> None:
         threads = min(self.threads, rows // self.rows_per_thread)

@@ -2,34 +2,74 @@
 
 from __future__ import annotations
 
+from typing import Final
+
 from roadsim.jit import note_warm
 from roadsim.mapfile.reader import parse_city
+from roadsim.records import new_rows
 from roadsim.sim.clock import STEPS_PER_DECISION
+from roadsim.sim.compiling import fill_cache
+from roadsim.sim.deadlock import break_deadlocks
+from roadsim.sim.demand.starting import choose_starters, seat_starters
+from roadsim.sim.maneuvers.verbs import advance_maneuvers
 from roadsim.sim.orders import (
     Chase,
     Goto,
     Nuke,
     Patrol,
 )
+from roadsim.sim.physics.crashes import collide, find_contact
+from roadsim.sim.physics.motion import move
+from roadsim.sim.state.fleet import Fleet
 from roadsim.sim.threads import warm_up_threads
+from roadsim.sim.trips import Starter
 from roadsim.sim.world import World
+
+_TINY: Final = "trips: 100000\n+---+---+\n|111|222|\n+---+---+"
 
 
 def warm_up() -> None:
     """Compile or load every kernel, by living through a moment in a tiny city."""
-    city = parse_city("trips: 100000\n+---+---+\n|111|222|\n+---+---+")
-    world = World(city, cars=4, police=1)
+    fill_cache()
+    world = _world_under_way()
+    _play(world)
+    _look_on(world)
+    warm_up_threads()
+    note_warm()
+
+
+def compile_late_phases() -> None:
+    """About half of the work: what `warm_up` comes to last, for a second process to do first."""
+    traffic, starters = Fleet(parse_city(_TINY)).traffic, new_rows(Starter, 0)
+    advance_maneuvers(traffic)
+    break_deadlocks(traffic)
+    choose_starters(traffic, starters, 0)
+    move(traffic, 0, 0)
+    find_contact(traffic, 0, 0)
+    collide(traffic)
+    seat_starters(traffic, starters, 0)
+    warm_up_threads()
+    _look_on(_world_under_way())
+
+
+def _world_under_way() -> World:
+    world = World(parse_city(_TINY), cars=4, police=1)
     world.apply(Goto(1, (1, 0)))
     world.apply(Chase(1, 2))
     world.step(2 * STEPS_PER_DECISION)
+    return world
+
+
+def _play(world: World) -> None:
     world.apply(Nuke(2))
-    world.progress(int(world.cars["id"].max()))
     world.apply(Patrol(1, ((1, 0), (7, 2))))
     world.way_to(1, (7, 2))
     for x in range(1, 8):  # until a driveway is clear
         world.start_getaway((x, 1))
     world.step(STEPS_PER_DECISION)
-    world.street_use((1, 0))
+
+
+def _look_on(world: World) -> None:
     world.copy().moved_to(world.city, (1, 0)).cars_within(0, 0, 1, 1)
-    warm_up_threads()
-    note_warm()
+    world.street_use((1, 0))
+    world.progress(int(world.cars["id"].max()))

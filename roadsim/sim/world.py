@@ -18,6 +18,7 @@ from roadsim.network.nearest import nearest_road
 from roadsim.network.routes import distance_field
 from roadsim.records import Table
 from roadsim.sim.clock import STEP_S, STEPS_PER_DECISION
+from roadsim.sim.compiling import fill_cache
 from roadsim.sim.deadlock import break_deadlocks
 from roadsim.sim.deciding import drive, log_distance
 from roadsim.sim.demand.drivers import cast_drivers
@@ -101,6 +102,7 @@ class World(Observed):
 
     def _set_up(self, city: City, reckless: float, seed: int, trips: float | None) -> None:
         """With no car yet."""
+        fill_cache()
         self.city = city
         self.seed: int = seed
         self.steps = 0

@@ -17,6 +17,7 @@ from roadsim.sim.physics.boxes import (
     Box,
     box_from_axle,
     box_of,
+    is_within,
     scenery_at,
     separation_m,
     tiles_near,
@@ -130,17 +131,17 @@ def clearance(traffic: Traffic, car: int, pose: Pose, sees: int) -> tuple[float,
     for y in range(top, bottom + 1):
         for x in range(left, right + 1):
             cell = cell_of(traffic.network, x, y)
-            if sees_walls and is_wall(traffic.network, x, y, footing):
-                gap_m = separation_m(box, scenery_at(x, y))
-                if gap_m < nearest_m:
-                    nearest_m, nearest = gap_m, NOBODY
+            is_solid = sees_walls and is_wall(traffic.network, x, y, footing)
+            if is_solid and is_within(box, scenery_at(x, y), nearest_m):
+                nearest_m, nearest = separation_m(box, scenery_at(x, y)), NOBODY
             other = int(traffic.first_in_cell[cell])
             while other != NOBODY:
                 if other != car and is_seen(traffic, other, sees):
-                    gap_m = separation_m(box, foreseen_box(traffic, other, box))
-                    its = footing_of(traffic.bodies[other])
-                    if gap_m < nearest_m and not are_apart(footing, its):
-                        nearest_m, nearest = gap_m, other
+                    its = foreseen_box(traffic, other, box)
+                    if is_within(box, its, nearest_m) and not are_apart(
+                        footing, footing_of(traffic.bodies[other])
+                    ):
+                        nearest_m, nearest = separation_m(box, its), other
                 other = traffic.places[other].next_in_cell
     return nearest_m, nearest
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Final, NamedTuple
 
-from roadsim.jit import rule
+from roadsim.jit import hot_rule, rule
 from roadsim.mapfile.grid import TILE_M
 from roadsim.network.network import tile_of
 from roadsim.sim.state.car import axle_m
@@ -77,3 +77,9 @@ def gap_from_sides(a: Box, b: Box) -> tuple[float, float, float]:
 def separation_m(a: Box, b: Box) -> float:
     """At most the distance between two boxes, and negative by the depth of any overlap."""
     return max(gap_from_sides(a, b)[0], gap_from_sides(b, a)[0])
+
+
+@hot_rule
+def is_within(a: Box, b: Box, gap_m: float) -> bool:
+    """Whether their separation is below a gap. Mostly the first side settles it."""
+    return gap_from_sides(a, b)[0] < gap_m and gap_from_sides(b, a)[0] < gap_m

@@ -17,6 +17,7 @@ from roadsim.sim.physics.boxes import (
     Box,
     box_of,
     gap_from_sides,
+    is_within,
     scenery_at,
     separation_m,
     tiles_near,
@@ -91,7 +92,7 @@ def touches(traffic: Traffic, car: int, hits: bool) -> bool:
         for x in range(left, right + 1):
             cell = cell_of(traffic.network, x, y)
             solid = may_hit_walls and is_wall(traffic.network, x, y, footing)
-            if solid and separation_m(box_of(body), scenery_at(x, y)) < 0:
+            if solid and is_within(box_of(body), scenery_at(x, y), 0.0):
                 if hits:
                     hit(traffic, car, NOBODY, scenery_at(x, y))
                 touched = True
@@ -99,7 +100,7 @@ def touches(traffic: Traffic, car: int, hits: bool) -> bool:
             while other != NOBODY:
                 box = box_of(traffic.bodies[other])
                 near = abs(box.x - body.x) < 2 * REACH_M and abs(box.y - body.y) < 2 * REACH_M
-                meets = other != car and near and separation_m(box_of(body), box) < 0
+                meets = other != car and near and is_within(box_of(body), box, 0.0)
                 if meets and not are_apart(footing, footing_of(traffic.bodies[other])):
                     if hits:
                         hit(traffic, car, other, box)

@@ -90,8 +90,6 @@ class Towing:
 
     def steer(self, steps: int) -> None:
         traffic, trucks = self._traffic, self._located()
-        if not len(trucks):
-            return
         _note_chores(traffic, trucks, steps % SEARCH_STEPS == 0)
         for truck_id, truck, wreck_row, has_chore in trucks.tolist():
             if not has_chore:
@@ -156,8 +154,7 @@ class Towing:
 
     def _located(self) -> Table:
         """The trucks that can still drive."""
-        if len(self._trucks):
-            self._trucks = self._trucks[: _locate(self._traffic, self._trucks)]
+        self._trucks = self._trucks[: _locate(self._traffic, self._trucks)]
         return self._trucks
 
 

@@ -9,12 +9,15 @@ from roadsim.prefetch import prefetch
 from roadsim.sim.state.traffic import Traffic
 
 CARS_AHEAD: Final = 16
+CACHED_CARS: Final = 25_000  # so few stay in a usual processor's cache
 ROWS_AHEAD: Final = 64  # for a loop that passes over most cars
 
 
 @hot_rule
 def read_ahead(traffic: Traffic, car: int) -> None:
     """For a loop over the cars in the order of their rows. Each fetch needs the one before."""
+    if len(traffic.bodies) < CACHED_CARS:
+        return
     prefetch_car(traffic, car + CARS_AHEAD)
     prefetch_road(traffic, row_ahead(traffic, car, CARS_AHEAD // 2))
     prefetch_junction(traffic, row_ahead(traffic, car, CARS_AHEAD // 4))

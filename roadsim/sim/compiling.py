@@ -1,0 +1,50 @@
+"""The first start: two processes fill the cache side by side, and this one only loads from it.
+
+That is quicker, keeps a window alive, and leaves the compiler's memory out of the simulation.
+"""
+
+from __future__ import annotations
+
+import atexit
+import os
+import subprocess
+import sys
+from contextlib import suppress
+from functools import cache
+from typing import Final
+
+from filelock import FileLock
+
+from roadsim import jit
+
+_PART: Final = "ROADSIM_COMPILES"  # set in those two processes
+_PARTS: Final = ("warm_up", "compile_late_phases")
+_COMMAND: Final = """
+import gc; gc.set_threshold(200_000, 50, 1000)
+from roadsim.sim import warm_up; warm_up.{}()
+"""
+
+
+@cache
+def fill_cache() -> None:
+    """Whatever this fails to compile is compiled when it is first called."""
+    folder = jit.cache_folder("roadsim.sim.world")
+    if folder is None or _PART in os.environ or jit.is_warm() or jit.is_off():
+        return
+    with suppress(OSError), FileLock(folder / "lock"):
+        if not jit.is_warm():  # or another process was here first
+            jit.prune_caches()
+            for compiler in [_start(part) for part in _PARTS[: os.cpu_count()]]:
+                compiler.wait()
+
+
+def _start(part: str) -> subprocess.Popen[bytes]:
+    compiler = subprocess.Popen(
+        [sys.executable, "-P", "-c", _COMMAND.format(part)],
+        env=os.environ | {"PYTHONPATH": os.pathsep.join(map(str, sys.path)), _PART: part},
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+    )
+    atexit.register(compiler.kill)
+    return compiler
