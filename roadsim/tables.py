@@ -117,17 +117,29 @@ def _member(context: Any, builder: Any, kind: _TablesType, directory: Any, name:
     return array
 
 
-def _row(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-    (kind, number), (table, row) = signature.args, arguments
+def _address(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    (kind, number, *_), (table, row, *_) = signature.args, arguments
     model = context.data_model_manager[kind]
     row = context.cast(builder, row, number, types.intp)
     if context.enable_boundscheck:
         cgutils.do_boundscheck(context, builder, row, model.get(builder, table, "nitems"))
-    address = builder.gep(model.get(builder, table, "data"), [row], inbounds=True)
-    return context.unpack_value(builder, kind.dtype, address)
+    return builder.gep(model.get(builder, table, "data"), [row], inbounds=True)
+
+
+def _row(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    address = _address(context, builder, signature, arguments)
+    return context.unpack_value(builder, signature.args[0].dtype, address)
+
+
+def _set_row(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    row = signature.args[0].dtype
+    value = context.cast(builder, arguments[2], signature.args[2], row)
+    context.pack_value(builder, row, value, _address(context, builder, signature, arguments))
+    return context.get_dummy_value()
 
 
 extending.register_model(_TableType)(extending.models.ArrayModel)
 extending.unbox(_TablesType)(_unbox)
 extending.lower_getattr_generic(_TablesType)(_member)
 extending.lower_builtin(operator.getitem, _TableType, types.Integer)(_row)
+extending.lower_builtin(operator.setitem, _TableType, types.Integer, types.Any)(_set_row)

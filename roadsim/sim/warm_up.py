@@ -7,7 +7,7 @@ from typing import Final
 from roadsim.jit import note_warm
 from roadsim.mapfile.reader import parse_city
 from roadsim.records import new_rows
-from roadsim.sim.clock import STEPS_PER_DECISION
+from roadsim.sim.clock import STEP_S, STEPS_PER_DECISION
 from roadsim.sim.compiling import fill_cache
 from roadsim.sim.deadlock import break_deadlocks
 from roadsim.sim.demand.starting import choose_starters, seat_starters
@@ -20,6 +20,7 @@ from roadsim.sim.orders import (
 )
 from roadsim.sim.physics.crashes import collide, find_contact
 from roadsim.sim.physics.motion import move
+from roadsim.sim.police.towing import CALLED_S
 from roadsim.sim.state.fleet import Fleet
 from roadsim.sim.threads import warm_up_threads
 from roadsim.sim.trips import Starter
@@ -66,7 +67,7 @@ def _play(world: World) -> None:
     world.way_to(1, (7, 2))
     for x in range(1, 8):  # until a driveway is clear
         world.start_getaway((x, 1))
-    world.step(STEPS_PER_DECISION)
+    world.step(round((CALLED_S + 3) / STEP_S))  # until a tow truck comes
 
 
 def _look_on(world: World) -> None:

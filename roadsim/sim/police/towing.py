@@ -89,6 +89,8 @@ class Towing:
                     break
 
     def steer(self, steps: int) -> None:
+        if not len(self._trucks):
+            return
         traffic, trucks = self._traffic, self._located()
         _note_chores(traffic, trucks, steps % SEARCH_STEPS == 0)
         for truck_id, truck, wreck_row, has_chore in trucks.tolist():

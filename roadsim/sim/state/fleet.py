@@ -15,6 +15,7 @@ from roadsim.network.build import build_network
 from roadsim.records import NOBODY, Rows, Table, new_rows, raw
 from roadsim.sim.state.marks import CELL_BLOCK, JUNCTION_BLOCK, LANE_BLOCK
 from roadsim.sim.state.scratch import Bearings, ShuntNode, Visit
+from roadsim.sim.state.sorting import sort_by_place
 from roadsim.sim.state.traffic import (
     COMPONENTS,
     Conditions,
@@ -36,7 +37,6 @@ USUAL_GRIP_MPS2: Final = 8.5
 SPARE_GRIP: Final = 1.4  # times the most that a careful driver means to use
 BRAKING_SHARE: Final = 0.88  # of the grip, which leaves a little for steering
 MOST_HAPPENINGS: Final = 4096  # in one step
-LONGEST_LANE_M: Final = 2.0**29
 STRETCHES_PER_CAR: Final = 16
 SHUNT_NODES: Final = 24_000
 SHUNT_COSTS: Final = 160
@@ -90,12 +90,7 @@ class Fleet:
         self.traffic.show(COMPONENTS, count)
 
     def sort_by_place(self) -> None:
-        """Neighbors on the road become neighbors in memory, which keeps large cities fast."""
-        traffic = self.traffic
-        lanes, along_m = traffic.routes["lanes"][:, 0], traffic.places["along_m"]
-        order = np.argsort(lanes * LONGEST_LANE_M - along_m, kind="stable")  # nearly sorted
-        for store in self._stores.values():
-            store[: len(order)] = store.take(order, mode="clip")
+        sort_by_place(self.traffic, self._stores.values(), self.pool)
 
     def store_itinerary(self, car: int, exits: list[int] | Table) -> None:
         """Keep the exits that a car is to take after its planned legs."""

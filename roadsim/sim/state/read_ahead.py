@@ -16,11 +16,10 @@ ROWS_AHEAD: Final = 64  # for a loop that passes over most cars
 @hot_rule
 def read_ahead(traffic: Traffic, car: int) -> None:
     """For a loop over the cars in the order of their rows. Each fetch needs the one before."""
-    if len(traffic.bodies) < CACHED_CARS:
-        return
-    prefetch_car(traffic, car + CARS_AHEAD)
     prefetch_road(traffic, row_ahead(traffic, car, CARS_AHEAD // 2))
-    prefetch_junction(traffic, row_ahead(traffic, car, CARS_AHEAD // 4))
+    if len(traffic.bodies) > CACHED_CARS:
+        prefetch_car(traffic, car + CARS_AHEAD)
+        prefetch_junction(traffic, row_ahead(traffic, car, CARS_AHEAD // 4))
 
 
 @hot_rule

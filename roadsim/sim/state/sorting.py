@@ -1,0 +1,51 @@
+"""Keeping neighbors on the road neighbors in memory, and so mostly with the same thread."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Final
+
+import numpy as np
+from numpy.typing import NDArray
+
+from roadsim.jit import kernel
+from roadsim.records import Table
+from roadsim.sim.state.traffic import Traffic
+from roadsim.sim.threads import ThreadPool
+from roadsim.tables import Tables
+
+LONGEST_LANE_M: Final = 2.0**29
+
+
+class Shuffle(Tables):
+    order: NDArray[np.intp]
+    words: NDArray[np.uint32]  # of one table
+    spare: NDArray[np.uint32]
+
+
+def sort_by_place(traffic: Traffic, tables: Iterable[Table], pool: ThreadPool) -> None:
+    """Put the rows of these tables in the order of the lanes, and in each from the front back."""
+    keys = traffic.routes["lanes"][:, 0] * LONGEST_LANE_M - traffic.places["along_m"]
+    order = np.argsort(keys, kind="stable")  # nearly sorted
+    words = [table[: len(order)].view(np.uint32) for table in tables]
+    shuffle = Shuffle(order=order, words=words[0], spare=np.empty(max(map(len, words)), np.uint32))
+    for table in words if len(order) else ():
+        shuffle.words = table
+        pool.run(_gather, shuffle, len(order))
+        pool.run(_put_back, shuffle, len(order))
+
+
+@kernel
+def _gather(shuffle: Shuffle, start: int, stop: int) -> None:
+    width = len(shuffle.words) // len(shuffle.order)
+    for row in range(start, stop):
+        former = int(shuffle.order[row])
+        for word in range(width):
+            shuffle.spare[row * width + word] = shuffle.words[former * width + word]
+
+
+@kernel
+def _put_back(shuffle: Shuffle, start: int, stop: int) -> None:
+    width = len(shuffle.words) // len(shuffle.order)
+    for word in range(start * width, stop * width):
+        shuffle.words[word] = shuffle.spare[word]
