@@ -285,7 +285,7 @@ class World(Observed):
         self._travel.history.add(joined([ended[ended["end_s"] < self.time_s]]))
 
     def state_hash(self) -> str:
-        return digest(self.snapshot())
+        return digest(self._state())
 
     def copy(self) -> World:
         world = World.restore(self.city, self.snapshot())
@@ -293,6 +293,10 @@ class World(Observed):
         return world
 
     def snapshot(self) -> Snapshot:
+        return _copied(self._state())
+
+    def _state(self) -> Snapshot:
+        """With the live columns, so that hashing a large world takes no more memory."""
         usage = pack_usage(self._traffic) if self._travel else {}
         return self._lasting() | pack_work(self._fleet) | usage
 
@@ -316,7 +320,7 @@ class World(Observed):
         if offset == (0, 0) and places == self.police_count and city.has_lanes_of(self.city):
             left = self.snapshot()
         else:
-            left = after_edit(self._lasting(), self.city, city, offset, places)
+            left = after_edit(_copied(self._lasting()), self.city, city, offset, places)
         world = World.restore(city, left)
         world._population.take_over(self._population)
         world._travel.take_over(self._travel)
@@ -386,6 +390,10 @@ class World(Observed):
         count, tally.happenings = tally.happenings, 0
         for x, y, kind, car, other in self._traffic.happenings[:count].tolist():
             self._announce(EventKind(kind), x, y, car, other)
+
+
+def _copied(snapshot: Snapshot) -> Snapshot:
+    return {name: values.copy() for name, values in snapshot.items()}
 
 
 def _bit_of(phase: str | None) -> int:

@@ -5,6 +5,7 @@ import importlib
 
 BENCHMARKS = {
     "speed": "the simulation beside SUMO, its scaling, and where the time goes",
+    "trips": "the same trips in roadsim, SUMO and UXsim, which speed ends with",
     "window": "frames, orders and start-up in the window",
     "life": "following, capacities, the phantom jam and the crash rate",
     "signals": "the signal-control environment, under three controllers",

@@ -1,38 +1,25 @@
 """Car updates a second, beside SUMO and from a hundred cars to a million."""
 
 import importlib.util
-import multiprocessing
 import os
 import resource
 import time
 from collections import Counter
 
 from roadsim.mapfile.generators import generate
-from roadsim.mapfile.reader import parse_city
 from roadsim.sim import world as simulation
 from roadsim.sim.clock import STEP_S
 from roadsim.sim.warm_up import warm_up
-from tools.benchmarks import sumo
+from tools.benchmarks import sumo, trips
+from tools.benchmarks.grids import apart, grid
 from tools.benchmarks.plots import panels
 
-BLOCK_TILES = 5
 # Junctions a side, cars, and simulated seconds to time. The density is the same throughout.
 GRIDS = ((7, 100, 2000), (22, 1000, 500), (70, 10_000, 200), (220, 100_000, 30))
-PHASES = ("survey", "drive", "grant_junctions", "advance_maneuvers", "move", "collide")
-
-
-def grid(junctions):
-    street = "+" + ("-" * (BLOCK_TILES - 1) + "+") * (junctions - 1)
-    block = street.replace("-", "1").replace("+", "|")
-    return parse_city(
-        "\n".join([street, *([block] * (BLOCK_TILES - 1) + [street]) * (junctions - 1)])
-    )
-
-
-def apart(function, *arguments):
-    """In a fresh process, so that its peak memory is its own."""
-    with multiprocessing.get_context("spawn").Pool(1) as pool:
-        return pool.apply(function, arguments)
+PHASES = ("survey", "drive", "grant_junctions", "advance_maneuvers", "move", "find_contact")
+# The city, trips an hour, and the simulated seconds that it fills for and that are timed.
+BUSY_GRID = (grid, (70,), 80_000, 300, 300)
+BUSY_CITY = (generate, ("city", 1280, 1280), 1_600_000, 300, 60)
 
 
 def measure(make_city, shape, cars, seconds, threads):
@@ -48,6 +35,18 @@ def measure(make_city, shape, cars, seconds, threads):
     world.step(steps)
     rate = cars * steps / (time.perf_counter() - began)
     return rate, loading_s, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+
+
+def measure_trips(make_city, shape, per_hour, filling_s, seconds):
+    """Updates a second, the mean number of cars, and peak megabytes."""
+    warm_up()
+    world = simulation.World(make_city(*shape), cars=0, police=0, trips=per_hour)
+    world.step(round(filling_s / STEP_S))
+    before_s, began = world.car_seconds, time.perf_counter()
+    world.step(round(seconds / STEP_S))
+    wall_s, driven_s = time.perf_counter() - began, world.car_seconds - before_s
+    peak_mb = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+    return driven_s / STEP_S / wall_s, driven_s / seconds, peak_mb
 
 
 def phase_shares():
@@ -88,20 +87,29 @@ def main():
             f" | {loading_s:.1f} s | {peak_mb:.0f} MB |",
             flush=True,
         )
+    for name, case in ("grid", BUSY_GRID), ("city", BUSY_CITY):
+        rate, cars, peak_mb = apart(measure_trips, *case)
+        print(
+            f"Trips in the {name}: {cars:,.0f} cars, {rate / 1e6:.1f} M updates a second,"
+            f" {rates[10_000][1] / rate:.1f} times the cost of wandering,"
+            f" {rate * STEP_S / cars:.1f} times real time, {peak_mb:.0f} MB",
+            flush=True,
+        )
     shares = apart(phase_shares)
     print(", ".join(f"{name} {share:.0%}" for name, share in shares.items()))
     theirs = None
     if importlib.util.find_spec("libsumo"):
-        tries = [apart(sumo.updates_per_s, 70, BLOCK_TILES * 12, 10_000, n) for n in {1, cores}]
+        tries = [apart(sumo.updates_per_s, 70, 10_000, n) for n in {1, cores}]
         theirs = max(tries)
         print(f"SUMO: {theirs:,.0f}, so ours is {rates[10_000][1] / theirs:.0f} times that")
+    trips.main()
 
     with panels("performance", 2) as (scaling, phases):
         scaling.loglog(list(rates), [r[1] for r in rates.values()], "o-", label=f"{cores} threads")
         scaling.loglog(list(rates), [r[0] for r in rates.values()], ".--", label="1 thread")
         if theirs:
             scaling.loglog([10_000], [theirs], "ks", label="SUMO")
-        scaling.set(xlabel="Cars", ylabel="Car updates a second", ylim=(2e4, 2e7))
+        scaling.set(xlabel="Cars", ylabel="Car updates a second", ylim=(5e4, 3e7))
         scaling.legend(loc="center right")
         phases.barh(list(shares)[::-1], [100 * share for share in shares.values()][::-1])
         phases.set(xlabel="Share of the time at 10,000 cars, %")

@@ -7,27 +7,41 @@ import time
 from pathlib import Path
 
 from roadsim.sim.clock import DECISION_S, STEP_S
+from tools.benchmarks.grids import BLOCK_M
 
 SPACING_M = 8
 WARM_UP_S = 5.0
 TIMED_STEPS = round(10 / STEP_S)
 
 
-def updates_per_s(junctions, block_m, cars, threads):
-    import libsumo
+def write_grid(folder, junctions, flags=""):
+    """Returns the network, too."""
     import sumo
     import sumolib
 
+    roads, generator = Path(folder, "grid.net.xml"), Path(sumo.SUMO_HOME, "bin", "netgenerate")
+    layout = f"--grid --grid.number={junctions} --grid.length={BLOCK_M} --no-turnarounds {flags}"
+    subprocess.run([generator, *layout.split(), "-o", roads], check=True, capture_output=True)
+    return sumolib.net.readNet(str(roads))
+
+
+def start(folder, vehicles, *flags):
+    """On the grid in this folder. `vehicles` are lines of XML."""
+    import libsumo
+
+    roads, routes = Path(folder, "grid.net.xml"), Path(folder, "cars.rou.xml")
+    routes.write_text("\n".join(["<routes>", *vehicles, "</routes>"]))
+    usual = f"--step-length={STEP_S} --default.action-step-length={DECISION_S:g}"
+    usual += " --default.carfollowmodel=IDM --no-step-log --no-warnings --xml-validation=never"
+    libsumo.start(["sumo", "-n", str(roads), "-r", str(routes), *usual.split(), *flags])
+
+
+def updates_per_s(junctions, cars, threads):
+    import libsumo
+
     with tempfile.TemporaryDirectory() as folder:
-        roads, trips = Path(folder, "grid.net.xml"), Path(folder, "cars.rou.xml")
-        generator = Path(sumo.SUMO_HOME, "bin", "netgenerate")
-        layout = f"--grid --grid.number={junctions} --grid.length={block_m} --no-turnarounds"
-        subprocess.run([generator, *layout.split(), "-o", roads], check=True, capture_output=True)
-        trips.write_text(_random_walks(sumolib.net.readNet(str(roads)).getEdges(), cars))
-        flags = f"--step-length={STEP_S} --threads={threads} --default.carfollowmodel=IDM"
-        flags += f" --default.action-step-length={DECISION_S:g}"
-        quiet = "--no-step-log --no-warnings --xml-validation=never"
-        libsumo.start(["sumo", "-n", str(roads), "-r", str(trips), *f"{flags} {quiet}".split()])
+        streets = write_grid(folder, junctions).getEdges()
+        start(folder, _random_walks(streets, cars), f"--threads={threads}")
     libsumo.simulationStep(WARM_UP_S)
     running, began = libsumo.vehicle.getIDCount(), time.perf_counter()
     for _ in range(TIMED_STEPS):
@@ -50,4 +64,4 @@ def _random_walks(streets, cars):
             f'<vehicle id="{number}" depart="0" departPos="{seat * SPACING_M}">'
             f'<route edges="{way}"/></vehicle>'
         )
-    return "\n".join(["<routes>", *lines, "</routes>"])
+    return lines

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable
+from functools import lru_cache, partial
 from itertools import groupby
 from typing import Final, NamedTuple
 
@@ -48,6 +49,7 @@ class Guidance:
     def __init__(self, fleet: Fleet) -> None:
         self._fleet = fleet
         self.search = Search(fleet.city)
+        self._moves_between = lru_cache(256)(partial(_moves_between, self.search))
 
     def tile_under(self, car: int) -> Tile:
         """The road tile that a car is on, or nearest to."""
@@ -62,9 +64,7 @@ class Guidance:
 
     def moves_between(self, one: int, other: int) -> int:
         """Whichever way is shorter, since a car may have just passed on a one-way street."""
-        ways = (one, other), (other, one)
-        moves = (self.moves(car, self.tile_under(goal)) for car, goal in ways)
-        return min((count for count in moves if count >= 0), default=-1)
+        return self._moves_between(self.tile_under(one), self.tile_under(other))
 
     def ahead_m(self, car: int, target: Tile) -> float:
         """How far it is to a tile on the car's planned legs, or FAR."""
@@ -160,6 +160,12 @@ class Guidance:
         if network.lanes[lane.first_exit + connector.exit].is_ring and lane.connectors == 1:
             return [(x, y), (x + STEP_X[way], y + STEP_Y[way])], way  # it cannot turn back there
         return [(x, y)], connector.way_in
+
+
+def _moves_between(search: Search, one: Tile, other: Tile) -> int:
+    ways = (one, other), (other, one)
+    moves = [int(search.field(goal, [start])[start[::-1]]) for start, goal in ways]
+    return min((count for count in moves if count >= 0), default=-1)
 
 
 @kernel

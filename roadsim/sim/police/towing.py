@@ -178,7 +178,7 @@ def _note_chores(traffic: Traffic, trucks: Rows[Truck], is_time_to_search: bool)
     for index in range(len(trucks)):
         truck, car = trucks[index], trucks[index].row
         intent, wait, speed = traffic.intents[car], traffic.waits[car], traffic.bodies[car].speed
-        is_held = wait.stopped_s >= BLOCKED_S and wait.blocker_id != 0
+        is_held = wait.stopped_s >= BLOCKED_S and 0 != wait.blocker_id != intent.quarry_id
         truck.has_chore = is_time_to_search or is_held or not traffic.routes[car].guided
         if truck.wreck == NOBODY:
             is_late = traffic.journeys[car].age_s > LONGEST_ERRAND_S

@@ -42,7 +42,7 @@ def pack_cars(fleet: Fleet) -> Snapshot:
     """`bound_x` and `bound_y` are where a car leaves the junctions it holds, or else 0."""
     traffic, network, kinds = fleet.traffic, fleet.traffic.network, fleet.traffic.maneuvers["kind"]
     cars = {
-        f"car.{name}": getattr(traffic, table)[name].copy()
+        f"car.{name}": getattr(traffic, table)[name]
         for table, names in FIELDS.items()
         for name in names
     }
@@ -60,7 +60,7 @@ def pack_cars(fleet: Fleet) -> Snapshot:
     cars["car.parked"] = np.isin(kinds, (Maneuver.PARKED, Maneuver.PULL_OUT))
     cars["car.wrecked"] = kinds == Maneuver.WRECK
     fields = (*SIGNAL_FIELDS, "held") if traffic.signals["held"].any() else SIGNAL_FIELDS
-    return cars | {f"signal.{name}": traffic.signals[name].copy() for name in fields}
+    return cars | {f"signal.{name}": traffic.signals[name] for name in fields}
 
 
 def unpack_cars(snapshot: Snapshot, fleet: Fleet, find_lanes: bool) -> None:

@@ -39,11 +39,11 @@ def pack_travel(fleet: Fleet, travel: Travel) -> Snapshot:
     return {
         "travel.counts": np.array([travel.next_id, travel.percent, *travel.totals], np.int64),
         "travel.measures": np.array([-1.0 if per_hour is None else per_hour, travel.arrived_s]),
-        "car.trip": journeys["trip"].copy(),
+        "car.trip": journeys["trip"],
         "car.trip_stage": stage.astype(np.uint8),
         "car.trip_m": driven_m.astype(np.float32),
-        "car.lost_s": journeys["lost_s"].copy(),
-        **{f"trip.{name}": traffic.trips[name].copy() for name in _TRIP_FIELDS},
+        "car.lost_s": journeys["lost_s"],
+        **{f"trip.{name}": traffic.trips[name] for name in _TRIP_FIELDS},
     }
 
 

@@ -50,11 +50,11 @@ def _layout(traffic: Traffic) -> Table:
 def pack_work(fleet: Fleet) -> Snapshot:
     counts, exits = fleet.itineraries()
     return {
-        "work.layout": _layout(fleet.traffic).copy(),
+        "work.layout": _layout(fleet.traffic),
         "work.wrecks": np.array([fleet.traffic.tally[0].wrecks], np.int64),
         "work.itinerary_lengths": counts,
         "work.itineraries": exits,
-        **{name: column.flatten() for name, _, column in _columns(fleet.traffic)},
+        **{name: column.reshape(-1) for name, _, column in _columns(fleet.traffic)},
     }
 
 

@@ -1,0 +1,24 @@
+"""The plain city that roadsim and other programs are timed in."""
+
+import multiprocessing
+
+from roadsim.mapfile.grid import TILE_M
+from roadsim.mapfile.reader import parse_city
+
+BLOCK_TILES = 5
+BLOCK_M = BLOCK_TILES * TILE_M
+
+
+def grid(junctions):
+    street = "+" + ("-" * (BLOCK_TILES - 1) + "+") * (junctions - 1)
+    kinds = ("12"[column % 2] for column in range(junctions - 1))  # homes, and places to go to
+    block = "".join("|" + kind * (BLOCK_TILES - 1) for kind in kinds) + "|"
+    return parse_city(
+        "\n".join([street, *([block] * (BLOCK_TILES - 1) + [street]) * (junctions - 1)])
+    )
+
+
+def apart(function, *arguments):
+    """In a fresh process, so that its peak memory is its own."""
+    with multiprocessing.get_context("spawn").Pool(1) as pool:
+        return pool.apply(function, arguments)
