@@ -130,7 +130,8 @@ def _tidying(codegen: Any) -> tuple[Any, Any]:
     return passes, codegen._pass_builder()
 
 
-_call_type: Final = BaseFunction.get_call_type
+_Function: Final[Any] = BaseFunction
+_call_type: Final = _Function.get_call_type
 _call_types: Final[dict[Any, Any]] = {}
 
 
@@ -152,11 +153,11 @@ class _RuleCompiler(Compiler):  # type: ignore[misc]
 
     def compile_extra(self, function: Any) -> Any:
         """numba's lock is held meanwhile, so nobody else's code meets the changed method."""
-        usual, BaseFunction.get_call_type = BaseFunction.get_call_type, _remembered_call_type
+        usual, _Function.get_call_type = _Function.get_call_type, _remembered_call_type
         try:
             return super().compile_extra(function)
         finally:
-            BaseFunction.get_call_type = usual
+            _Function.get_call_type = usual
 
     def define_pipelines(self) -> Any:
         (pipeline,) = super().define_pipelines()

@@ -8,13 +8,13 @@ from llvmlite import ir
 from numba import extending, types
 from numba.core import cgutils
 
-from roadsim.records import Rows
+from roadsim.records import Rows, Table
 
 _TO_READ, _KEEP_CLOSE, _DATA = 0, 3, 1  # the arguments of llvm.prefetch
 _SMALL_BYTES = 32  # a longer row often lies in two cache lines
 
 
-def prefetch(table: Rows[Any], row: int) -> None:
+def prefetch(table: Rows[Any] | Table, row: int) -> None:
     """Have a row fetched from memory meanwhile. It changes nothing, and the row need not exist."""
 
 

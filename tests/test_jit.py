@@ -5,9 +5,12 @@ import os
 import shutil
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import pytest
+
+from roadsim import jit
 
 PACKAGE = Path(__file__).parents[1] / "roadsim"
 TINY = """
@@ -64,8 +67,10 @@ Dispatcher.get_call_template = property(lambda self: usual.__get__(self), lambda
     "linked code crashes": """
 import os
 from numba.core.codegen import JITCodeLibrary
-usual = JITCodeLibrary.finalize
-JITCodeLibrary.finalize = lambda self: usual(self) if type(self) is JITCodeLibrary else os._exit(9)
+usual = JITCodeLibrary._finalize_specific
+JITCodeLibrary._finalize_specific = (
+    lambda self: usual(self) if type(self) is JITCodeLibrary else os._exit(9)
+)
 """,
 }
 
@@ -109,3 +114,24 @@ def test_other_internals_in_numba_cost_only_the_shortcuts(folder, change):
 def test_with_the_compiler_off_the_functions_stay_plain(folder):
     done = run(folder, NUMBA_DISABLE_JIT="1")
     assert (done["answer"], done["plain"], done["warm"]) == (107, True, False)
+
+
+def test_compiled_code_that_nothing_has_used_for_weeks_is_pruned(tmp_path, monkeypatch):
+    monkeypatch.setenv("ROADSIM_CACHE", str(tmp_path))
+    ages_days = {"0" * 16: 1, "1" * 16: 30, "notes": 30}
+    for name, days in ages_days.items():
+        old = tmp_path / "compiled" / name
+        (old / "sim").mkdir(parents=True)
+        os.utime(old, (time.time() - days * 24 * 3600,) * 2)
+    jit.prune_caches()
+    assert {kept.name for kept in (tmp_path / "compiled").iterdir()} == {"0" * 16, "notes"}
+
+
+def test_using_compiled_code_keeps_it_from_being_pruned(folder):
+    run(folder)
+    for old in (folder / "cache" / "compiled").iterdir():
+        os.utime(old, (0, 0))
+    (folder / "sitecustomize.py").write_text(
+        "import atexit; from roadsim import jit; atexit.register(jit.prune_caches)"
+    )
+    assert run(folder)["loaded"] and run(folder)["loaded"]

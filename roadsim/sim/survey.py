@@ -47,8 +47,7 @@ def survey(traffic: Traffic, pool: ThreadPool) -> None:
     pool.run(wipe_marks, traffic, cars + 1)
     pool.run(mark_the_usual, traffic, cars)
     mark_the_unusual(traffic)
-    if traffic.network.extent["has_twins"][0]:
-        pool.run(line_up_twins, traffic, cars)
+    pool.run(line_up_twins, traffic, cars if traffic.network.extent["has_twins"][0] else 0)
 
 
 def list_cells(traffic: Traffic) -> None:

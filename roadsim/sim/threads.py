@@ -9,7 +9,9 @@ theirs. Nobody waits for a worker that has not turned up.
 from __future__ import annotations
 
 import atexit
+import ctypes
 import os
+import sys
 import threading
 import time
 from collections.abc import Callable
@@ -28,7 +30,8 @@ from roadsim.tables import Tables
 
 ROWS_PER_THREAD: Final = 1000  # with fewer, passing rows between cores costs more than it saves
 CHUNK_ROWS: Final = 96  # that a thread takes at a time
-IDLE_LOOKS: Final = 5_000_000  # for a job, about 2 ms, after which a worker sleeps
+IDLE_LOOKS: Final = 4_000_000  # for a job, a few milliseconds, after which a worker sleeps
+EAGER_LOOKS: Final = 8192
 _BITS: Final = 20  # for each of the three counts in `Share.chunks`
 _COUNT: Final = (1 << _BITS) - 1
 _IS_CHECKED: Final = bool(numba.config.DISABLE_JIT or numba.config.BOUNDSCHECK)
@@ -38,7 +41,8 @@ Phase = Callable[[Any, int, int], None]
 
 class Job:
     number: Long
-    phase: Long  # addresses
+    make_way: Long  # addresses: of the system's call for that,
+    phase: Long
     tables: Long
     rows: Long
     chunk_rows: Long
@@ -117,7 +121,13 @@ def _workers(process: int, threads: int) -> _Workers:
 
 
 def _new_board(threads: int) -> Board:
-    return Board(job=new_rows(Job, 1), shares=new_rows(Share, threads), done=new_rows(Share, 1))
+    if sys.platform == "win32":
+        make_way = ctypes.windll.kernel32.SwitchToThread
+    else:
+        make_way = ctypes.CDLL(None).sched_yield
+    job = new_rows(Job, 1)
+    job["make_way"] = ctypes.cast(make_way, ctypes.c_void_p).value or 0
+    return Board(job=job, shares=new_rows(Share, threads), done=new_rows(Share, 1))
 
 
 def warm_up_threads() -> None:
@@ -137,18 +147,27 @@ def _lead(board: Board, phase: int, tables: int, rows: int, chunk_rows: int, thr
         publish(board.shares[owner], "chunks", count << 2 * _BITS)
     publish(job, "number", job.number + 1)
     take_part(board, 0)
+    looks = 0
     while read(board.done[0], "chunks") < chunks:
-        pass
+        looks = look_again(board, looks)
 
 
 @kernel
 def _follow(board: Board, thread: int, idle_looks: int) -> None:
     job, seen, looks = board.job[0], -1, 0
     while looks < idle_looks:
-        number, looks = read(job, "number"), looks + 1
+        number, looks = read(job, "number"), look_again(board, looks)
         if number != seen and thread < job.threads:
             take_part(board, thread)
             seen, looks = number, 0
+
+
+@rule
+def look_again(board: Board, looks: int) -> int:
+    """Now and then, leave the core to whatever else is waiting for it."""
+    if looks % EAGER_LOOKS == EAGER_LOOKS - 1:
+        _call(board.job[0].make_way, 0, 0, 0)
+    return looks + 1
 
 
 @rule

@@ -62,11 +62,17 @@ def eventful_world():
     return world
 
 
-def test_results_do_not_depend_on_the_thread_count():
+def busy_town():
+    """With trips, roundabouts, avenues and junctions that touch."""
+    return World(load_city("wrenmouth"), cars=200, reckless=0.2, seed=4)
+
+
+@pytest.mark.parametrize("make_world", [eventful_world, busy_town])
+def test_results_do_not_depend_on_the_thread_count(make_world):
     hashes = set()
-    for threads in (1, 2, 5):
-        world = eventful_world()
-        world.pool.threads, world.pool.rows_per_thread = threads, 8
+    for threads, rows in (1, 8), (2, 1), (2, 8), (5, 8):
+        world = make_world()
+        world.pool.threads, world.pool.rows_per_thread = threads, rows
         world.step(600)
         hashes.add(world.state_hash())
     assert len(hashes) == 1

@@ -92,7 +92,7 @@ class Towing:
         if not len(self._trucks):
             return
         traffic, trucks = self._traffic, self._located()
-        _note_chores(traffic, trucks, steps % SEARCH_STEPS == 0)
+        _note_chores(traffic, trucks, steps % SEARCH_STEPS == 0)  # type: ignore[arg-type]
         for truck_id, truck, wreck_row, has_chore in trucks.tolist():
             if not has_chore:
                 continue
@@ -156,7 +156,7 @@ class Towing:
 
     def _located(self) -> Table:
         """The trucks that can still drive."""
-        self._trucks = self._trucks[: _locate(self._traffic, self._trucks)]
+        self._trucks = self._trucks[: _locate(self._traffic, self._trucks)]  # type: ignore[arg-type]
         return self._trucks
 
 

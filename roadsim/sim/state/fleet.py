@@ -124,7 +124,7 @@ class Fleet:
         """The rows beyond the last car are always blank."""
         traffic, count = self.traffic, len(self)
         for name, kind in COMPONENTS.items():
-            table = new_rows(kind, cars)
+            table: Rows[Any] = new_rows(kind, cars)
             raw(table)[:count], self._stores[name] = self._stores[name][:count], raw(table)
             setattr(traffic, name, table)
         stretches = new_rows(Stretch, STRETCHES_PER_CAR * cars)  # marks may be in use

@@ -30,7 +30,7 @@ _MOST_PROBLEMS: Final = 4
 _MOST_LINES: Final = 3  # for one problem
 _NOTICE_H: Final = 80  # kept free below the problems
 _COMPILING_H: Final = 124
-_USUAL_COMPILE_S: Final = 70.0
+_USUAL_COMPILE_S: Final = 30.0
 
 
 class _Hint(NamedTuple):
@@ -138,7 +138,7 @@ def _draw_compiling(canvas: Canvas, rect: Rect, waited_s: float) -> None:
     widgets.panel(canvas, rect)
     (x, _), inside = rect.center, rect.inset(18, 16)
     canvas.text("Compiling the traffic rules", x, rect.y + 24, theme.BOLD.sized(16), align="center")
-    words = "A minute or two, the first time only. Look around meanwhile."
+    words = "Half a minute, the first time only. Look around meanwhile."
     canvas.text(words, x, rect.y + 47, theme.SMALL, theme.MUTED, "center", rect.w - 12)
     widgets.progress_road(canvas, inside.cut_bottom(40)[0], waited_s, _USUAL_COMPILE_S)
 

@@ -82,8 +82,7 @@ def test_during_the_first_compile_the_city_is_on_screen_and_scrolls(
     player, town_file, stall, monkeypatch
 ):
     monkeypatch.setattr(warming, "must_compile", lambda: True)
-    monkeypatch.setattr(warming, "_compile_elsewhere", lambda: None)
-    _, go = stall(warming, "_compile_elsewhere")
+    _, go = stall(warming, "fill_cache")
     player.window.play(read_plan(town_file))
     run_until(player, lambda: isinstance(player.window.top, CityScreen))
     screen = player.window.top

@@ -1,0 +1,47 @@
+import threading
+
+import numpy as np
+import pytest
+
+from roadsim.atomics import add_to
+from roadsim.jit import kernel
+from roadsim.mapfile.reader import load_city
+from roadsim.sim.threads import ThreadPool
+from roadsim.sim.world import World
+from roadsim.tables import Tables
+
+
+@kernel
+def count_visits(tables, start, stop):
+    for row in range(start, stop):
+        tables.visits[row] += 1
+        add_to(tables.total, 0, row)
+
+
+def pool_of(threads, rows_per_thread):
+    pool = ThreadPool()
+    pool.threads, pool.rows_per_thread = threads, rows_per_thread
+    return pool
+
+
+@pytest.mark.parametrize("threads", [1, 2, 5])
+def test_every_row_is_visited_once_however_many_there_are(threads):
+    for rows in np.random.default_rng(threads).integers(0, 3000, 200).tolist():
+        tables = Tables(visits=np.zeros(rows + 50, np.int64), total=np.zeros(1, np.int64))
+        pool_of(threads, 3).run(count_visits, tables, rows)
+        assert (tables.visits[:rows] == 1).all() and not tables.visits[rows:].any()
+        assert tables.total[0] == rows * (rows - 1) // 2
+
+
+def test_two_worlds_can_run_at_once_on_the_same_workers():
+    worlds = [World(load_city("classic"), cars=80, seed=3) for _ in range(3)]
+    for world in worlds[1:]:
+        world.pool.threads, world.pool.rows_per_thread = 2, 8
+    runners = [threading.Thread(target=world.step, args=(400,)) for world in worlds]
+    for runner in runners:
+        runner.start()
+    for runner in runners:
+        runner.join()
+    assert {(world.steps, world.state_hash()) for world in worlds} == {
+        (400, worlds[0].state_hash())
+    }
