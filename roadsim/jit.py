@@ -13,6 +13,7 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
+from importlib import import_module
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any, Final, TypeVar, cast
@@ -29,6 +30,7 @@ _TRIAL: Final = "from roadsim.linking import try_out; try_out()"
 _TRIAL_S: Final = 120
 _NAME_LENGTH: Final = 16
 KEPT_DAYS: Final = 14
+COMPILER_FLAG: Final = "ROADSIM_COMPILES"  # is set in a process that only fills the cache
 
 
 def rule(function: F) -> F:
@@ -109,6 +111,11 @@ def _shortcuts_work() -> bool:
         if folder and (folder / verdict).exists():
             return verdict == "works"
     # In another process, because badly linked code ends its process rather than raise.
+    if COMPILER_FLAG in os.environ:  # this is one
+        with suppress(Exception):
+            import_module("roadsim.linking").try_out()
+            _note(folder, "works")
+            return True
     try:
         status = subprocess.run(
             [sys.executable, "-P", "-c", _TRIAL],

@@ -106,8 +106,10 @@ class _KernelLibrary(JITCodeLibrary):  # type: ignore[misc]
         for function in self.get_defined_functions():
             if function.name not in own:  # so LLVM knows every caller, and drops what none needs
                 function.linkage = "internal"
-        passes, builder = self._codegen._module_pass_manager()
-        passes.run(module, builder)
+            else:  # or each of numba's two wrappers would get a copy of the kernel
+                function.add_function_attribute("noinline")
+        builder = self._codegen._pass_builder(opt=2)  # 3 takes longer, and gains nothing
+        builder.getModulePassManager().run(module, builder)
         module.verify()
         self._finalize_final_module()
 

@@ -17,7 +17,6 @@ from filelock import FileLock
 
 from roadsim import jit
 
-_PART: Final = "ROADSIM_COMPILES"  # set in those two processes
 _PARTS: Final = ("warm_up", "compile_late_phases")
 _COMMAND: Final = """
 import gc; gc.set_threshold(200_000, 50, 1000)
@@ -29,7 +28,7 @@ from roadsim.sim import warm_up; warm_up.{}()
 def fill_cache() -> None:
     """Whatever this fails to compile is compiled when it is first called."""
     folder = jit.cache_folder("roadsim.sim.world")
-    if folder is None or _PART in os.environ or jit.is_warm() or jit.is_off():
+    if folder is None or jit.COMPILER_FLAG in os.environ or jit.is_warm() or jit.is_off():
         return
     with suppress(OSError), FileLock(folder / "lock"):
         if not jit.is_warm():  # or another process was here first
@@ -39,9 +38,10 @@ def fill_cache() -> None:
 
 
 def _start(part: str) -> subprocess.Popen[bytes]:
+    path = os.pathsep.join(map(str, sys.path))
     compiler = subprocess.Popen(
         [sys.executable, "-P", "-c", _COMMAND.format(part)],
-        env=os.environ | {"PYTHONPATH": os.pathsep.join(map(str, sys.path)), _PART: part},
+        env=os.environ | {"PYTHONPATH": path, jit.COMPILER_FLAG: "1"},
         stdin=subprocess.DEVNULL,
         stdout=subprocess.DEVNULL,
         stderr=subprocess.DEVNULL,

@@ -47,7 +47,7 @@ from roadsim.ui.kit.minimap import MinimapClick
 from roadsim.ui.kit.screen import Host, Screen
 
 _DOUBLE_TAP_S: Final = 0.45
-_IDLE_S: Final = 0.05  # between frames of a still view, left to the compiler
+_IDLE_S: Final = 0.1  # between frames of a still view, left to the compiler
 
 
 class CityScreen(Screen):
