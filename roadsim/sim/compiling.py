@@ -30,7 +30,7 @@ def fill_cache() -> None:
     folder = jit.cache_folder("roadsim.sim.world")
     if folder is None or jit.COMPILER_FLAG in os.environ or jit.is_warm() or jit.is_off():
         return
-    with suppress(OSError), FileLock(folder / "lock"):
+    with suppress(OSError, NotImplementedError), FileLock(folder / "lock"):
         if not jit.is_warm():  # or another process was here first
             jit.prune_caches()
             for compiler in [_start(part) for part in _PARTS[: os.cpu_count()]]:

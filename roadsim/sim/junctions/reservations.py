@@ -19,7 +19,10 @@ CORRIDOR_M: Final = 100.0  # that a siren clears ahead of it
 
 @hot_rule
 def hold(traffic: Traffic, car: int, first_leg: int, is_new: bool) -> None:
-    """Mark the car's reserved connectors from this leg on, and its room beyond them."""
+    """Mark the car's reserved connectors from this leg on, and its room beyond them.
+
+    Of a lane's holders the newest is named, or else the highest row, whichever thread is quicker.
+    """
     network, route, length_m = traffic.network, traffic.routes[car], queue_length_m(traffic, car)
     for leg in range(first_leg, route.reserved):
         lane, connector = lane_of(network, route, leg), connector_of(network, route, leg)

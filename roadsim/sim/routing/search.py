@@ -32,8 +32,8 @@ FULL_S: Final = 15.0  # for a street with no room in it
 BLOCKED_S: Final = 60.0
 FULL_M: Final = 6.0  # short of its length
 # In a large city a driver plans the first streets with care, and the rest ever more roughly.
-TOWN_LANES: Final = 4000  # up to which every way is the best, and from twice which the rest holds
-HASTE: Final = 0.5  # by which it overrates getting nearer, at first
+TOWN_LANES: Final = 4000  # up to which every way is the best. Haste is full at twice as many
+HASTE: Final = 0.5  # the share by which it overrates getting nearer, at first
 HASTE_PER_VISIT: Final = 0.02
 
 
@@ -71,7 +71,7 @@ def find_way(traffic: Traffic, query: Query) -> Way:
     size, whole_s = push(traffic, 0, -FAR, first), least_s(traffic, first)
     largeness = min(max(len(network.lanes) / TOWN_LANES - 1, 0.0), 1.0)
     haste = largeness * HASTE
-    while size > 0 and top(traffic)[0] < best_s and not (haste > 0 and last != NOBODY):
+    while size > 0 and top(traffic)[0] < best_s:
         row, size = top(traffic)[1], pop(traffic, size)
         lane, haste = network.lanes[row], haste + largeness * HASTE_PER_VISIT
         for index in connectors_of(lane) if not visits[row].is_done else range(0, 0):
@@ -96,6 +96,8 @@ def find_way(traffic: Traffic, query: Query) -> Way:
                 hope_s = cost_s + (1 - TASTE) * left_s - haste * (whole_s - left_s)
                 size = push(traffic, size, hope_s, onward)
         visits[row].is_done = True
+        if haste > 0 and last != NOBODY:  # it is content with the first way that it finds
+            break
     turns = 0
     while last != NOBODY:
         traffic.ways[turns], turns = last_way, turns + 1
