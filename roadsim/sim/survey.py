@@ -27,10 +27,8 @@ from roadsim.sim.state.marks import (
     wipe_marks,
 )
 from roadsim.sim.state.read_ahead import (
-    ROWS_AHEAD,
-    prefetch_car,
     read_ahead,
-    row_ahead,
+    read_unusual_ahead,
 )
 from roadsim.sim.state.route import lane_of, occupancy_of, street_m
 from roadsim.sim.state.traffic import FAR, Traffic
@@ -86,9 +84,7 @@ def mark_the_usual(traffic: Traffic, start: int, stop: int) -> None:
 @kernel
 def mark_the_unusual(traffic: Traffic) -> None:
     for car in range(len(traffic.agenda)):
-        soon = row_ahead(traffic, car, ROWS_AHEAD)
-        if traffic.agenda[soon].is_unusual:
-            prefetch_car(traffic, soon)
+        read_unusual_ahead(traffic, car)
         if not traffic.agenda[car].is_unusual:
             continue
         body, maneuver = traffic.bodies[car], traffic.maneuvers[car]

@@ -17,11 +17,7 @@ from roadsim.sim.state.car import is_off_line, queue_length_m, roll, wait_for
 from roadsim.sim.state.kinds import Reason
 from roadsim.sim.state.marks import mark_junction, mark_lane
 from roadsim.sim.state.read_ahead import (
-    ROWS_AHEAD,
-    prefetch_car,
-    prefetch_junction,
-    prefetch_road,
-    row_ahead,
+    read_askers_ahead,
 )
 from roadsim.sim.state.route import connector_of, lane_of, occupancy_of
 from roadsim.sim.state.traffic import Reservations, Traffic
@@ -36,12 +32,8 @@ RASHNESS: Final = 0.02  # the chance at each refusal that a driver who takes ris
 def grant_junctions(traffic: Traffic, start: int, stop: int) -> None:
     """Answer at the clusters where these cars were the first to ask. No answer affects another."""
     for first in range(start, stop):
-        soon = row_ahead(traffic, first, ROWS_AHEAD)
-        if traffic.agenda[soon].asks_first:
-            prefetch_car(traffic, soon)
+        read_askers_ahead(traffic, first)
         if traffic.agenda[first].asks_first:
-            prefetch_road(traffic, first)
-            prefetch_junction(traffic, first)
             requests = traffic.reservations[traffic.waits[first].cluster]
             while requests.first_asker != NOBODY:
                 answer(traffic, take_foremost(traffic, requests))

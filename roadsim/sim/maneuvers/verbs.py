@@ -29,9 +29,7 @@ from roadsim.sim.maneuvers import (
 from roadsim.sim.state.car import begin
 from roadsim.sim.state.kinds import IN_FLOW, Maneuver, Ploy, Purpose, Reason
 from roadsim.sim.state.read_ahead import (
-    ROWS_AHEAD,
-    prefetch_car,
-    row_ahead,
+    read_unusual_ahead,
 )
 from roadsim.sim.state.traffic import FAR, Intent, Traffic
 
@@ -137,9 +135,7 @@ def advance_maneuvers(traffic: Traffic) -> None:
     """One driver after another carries on, ends or begins a maneuver."""
     traffic.tally[0].wrecks = 0
     for car in range(len(traffic.maneuvers)):
-        soon = row_ahead(traffic, car, ROWS_AHEAD)
-        if traffic.agenda[soon].has_business:
-            prefetch_car(traffic, soon)
+        read_unusual_ahead(traffic, car)
         if not traffic.agenda[car].has_business:
             continue
         maneuver = traffic.maneuvers[car]

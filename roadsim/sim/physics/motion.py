@@ -13,6 +13,7 @@ from roadsim.sim.physics.steering import wanted_curvature
 from roadsim.sim.state.car import axle_m, axle_of
 from roadsim.sim.state.kinds import IN_FLOW, Maneuver
 from roadsim.sim.state.levels import find_level
+from roadsim.sim.state.read_ahead import row_ahead
 from roadsim.sim.state.route import finish_leg, move_to_spot, next_spot, spot_of
 from roadsim.sim.state.traffic import Body, Conditions, Control, Traffic
 from roadsim.sim.vehicles import SKIDDING
@@ -29,11 +30,13 @@ SPIN_FRICTION: Final = 5.0  # radians a second, each second
 @kernel
 def move(traffic: Traffic, start: int, stop: int) -> None:
     """Steer and move these cars for one step. Each touches only its own rows."""
-    # Short loops over a batch let the processor work on several cars at once.
+    # Short loops over a batch let the processor work on several cars at once. Each fetches a part
+    # of the next batch, so that memory is kept evenly busy.
     for first in range(start, stop, BATCH):
         moving = 0  # a bit for each car of the batch
         for car in range(first, min(first + BATCH, stop)):
-            prefetch_next_batch(traffic, car)
+            prefetch(traffic.controls, car + BATCH)
+            prefetch(traffic.places, car + BATCH)
             body = traffic.bodies[car]
             body.last_x, body.last_y, body.last_heading = body.x, body.y, body.heading
             if not is_at_rest(traffic, car):
@@ -41,6 +44,7 @@ def move(traffic: Traffic, start: int, stop: int) -> None:
                 body.curvature += clamp(turn, STEERING_RATE * STEP_S)
                 moving |= 1 << (car - first)
         for car in range(first, min(first + BATCH, stop)):
+            prefetch(traffic.bodies, car + BATCH)
             if moving >> (car - first) & 1:
                 driven_m = roll_on(traffic, car)
                 if not IN_FLOW[traffic.maneuvers[car].kind]:
@@ -48,18 +52,10 @@ def move(traffic: Traffic, start: int, stop: int) -> None:
                 if traffic.network.extent[0].has_flyovers:
                     find_level(traffic.network, traffic.bodies[car])
         for car in range(first, min(first + BATCH, stop)):
+            prefetch(traffic.maneuvers, car + BATCH)
+            prefetch(traffic.network.pieces, traffic.places[row_ahead(traffic, car, BATCH)].piece)
             if moving >> (car - first) & 1 and IN_FLOW[traffic.maneuvers[car].kind]:
                 find_place(traffic, car)
-
-
-@hot_rule
-def prefetch_next_batch(traffic: Traffic, car: int) -> None:
-    prefetch(traffic.bodies, car + BATCH)
-    prefetch(traffic.controls, car + BATCH)
-    prefetch(traffic.places, car + BATCH)
-    prefetch(traffic.maneuvers, car + BATCH)
-    soon = min(car + BATCH // 3, len(traffic.places) - 1)
-    prefetch(traffic.network.pieces, traffic.places[soon].piece)
 
 
 @hot_rule

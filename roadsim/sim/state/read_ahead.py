@@ -23,6 +23,28 @@ def read_ahead(traffic: Traffic, car: int) -> None:
 
 
 @hot_rule
+def read_askers_ahead(traffic: Traffic, car: int) -> None:
+    """For a loop that attends only to those who ask first at a junction."""
+    if len(traffic.agenda) <= CACHED_CARS:
+        return
+    soon, sooner = row_ahead(traffic, car, ROWS_AHEAD), row_ahead(traffic, car, ROWS_AHEAD // 2)
+    if traffic.agenda[soon].asks_first:
+        prefetch_car(traffic, soon)
+    if traffic.agenda[sooner].asks_first:
+        prefetch_road(traffic, sooner)
+        prefetch(traffic.network.junctions, traffic.waits[sooner].cluster)
+        prefetch(traffic.reservations, traffic.waits[sooner].cluster)
+
+
+@hot_rule
+def read_unusual_ahead(traffic: Traffic, car: int) -> None:
+    """For a loop that passes over the cars that simply drive on."""
+    soon = row_ahead(traffic, car, ROWS_AHEAD)
+    if traffic.agenda[soon].has_business:
+        prefetch_car(traffic, soon)
+
+
+@hot_rule
 def row_ahead(traffic: Traffic, car: int, rows: int) -> int:
     return min(car + rows, len(traffic.routes) - 1)
 
