@@ -13,7 +13,6 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
-from importlib import import_module
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any, Final, TypeVar, cast
@@ -113,7 +112,9 @@ def _shortcuts_work() -> bool:
     # In another process, because badly linked code ends its process rather than raise.
     if COMPILER_FLAG in os.environ:  # this is one
         with suppress(Exception):
-            import_module("roadsim.linking").try_out()
+            from roadsim.linking import try_out
+
+            try_out()
             _note(folder, "works")
             return True
     try:
