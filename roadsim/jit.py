@@ -18,6 +18,7 @@ from pathlib import Path
 from typing import Any, Final, TypeVar, cast
 
 from roadsim.assets import user_cache_folder
+from roadsim.processes import python_command, python_environment
 from roadsim.sources import Sources
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -43,9 +44,7 @@ def hot_rule(function: F) -> F:
 
 
 def _compile_rule(function: F, inline: bool) -> F:
-    import numba
-
-    if numba.config.DISABLE_JIT:
+    if is_off():
         return function
     if not _shortcuts_work():
         from roadsim.widening import plain_rule
@@ -60,7 +59,7 @@ def kernel(function: F) -> F:
     """Compile a function that Python calls, and keep the result on disk if we may."""
     import numba
 
-    if numba.config.DISABLE_JIT:
+    if is_off():
         return function
     njit = numba.njit
     if _shortcuts_work():
@@ -119,8 +118,8 @@ def _shortcuts_work() -> bool:
             return True
     try:
         status = subprocess.run(
-            [sys.executable, "-P", "-c", _TRIAL],
-            env=os.environ | {"PYTHONPATH": os.pathsep.join(map(str, sys.path))},
+            python_command(_TRIAL),
+            env=python_environment(),
             stdin=subprocess.DEVNULL,
             capture_output=True,
             timeout=_TRIAL_S,

@@ -15,6 +15,7 @@ from contextlib import suppress
 from typing import Any, Final, TypeVar, cast
 
 from roadsim.errors import RoadsimError
+from roadsim.processes import python_command, python_environment
 
 T = TypeVar("T")
 
@@ -27,14 +28,14 @@ class Worker:
 
     def __init__(self, niceness: int = 0, modules: Sequence[str] = ()) -> None:
         """`niceness` is how readily it leaves a busy core to others. It imports `modules` early."""
-        self._command = [sys.executable, "-P", "-c", _SERVE, str(niceness), *modules]
+        self._command = python_command(_SERVE, str(niceness), *modules)
         self._process: subprocess.Popen[bytes] | None = None
 
     def start(self) -> None:
         with suppress(OSError):
             self._process = self._process or subprocess.Popen(
                 self._command,
-                env=os.environ | {"PYTHONPATH": os.pathsep.join(map(str, sys.path))},
+                env=python_environment(),
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.DEVNULL,

@@ -8,7 +8,6 @@ from __future__ import annotations
 import atexit
 import os
 import subprocess
-import sys
 from contextlib import suppress
 from functools import cache
 from typing import Final
@@ -16,6 +15,7 @@ from typing import Final
 from filelock import FileLock
 
 from roadsim import jit
+from roadsim.processes import python_command, python_environment
 
 _PARTS: Final = ("warm_up", "compile_late_phases")
 _COMMAND: Final = """
@@ -38,10 +38,9 @@ def fill_cache() -> None:
 
 
 def _start(part: str) -> subprocess.Popen[bytes]:
-    path = os.pathsep.join(map(str, sys.path))
     compiler = subprocess.Popen(
-        [sys.executable, "-P", "-c", _COMMAND.format(part)],
-        env=os.environ | {"PYTHONPATH": path, jit.COMPILER_FLAG: "1"},
+        python_command(_COMMAND.format(part)),
+        env=python_environment() | {jit.COMPILER_FLAG: "1"},
         stdin=subprocess.DEVNULL,
         stdout=subprocess.DEVNULL,
         stderr=subprocess.DEVNULL,

@@ -26,10 +26,7 @@ from roadsim.sim.state.marks import (
     unlock_lane,
     wipe_marks,
 )
-from roadsim.sim.state.read_ahead import (
-    read_ahead,
-    read_unusual_ahead,
-)
+from roadsim.sim.state.read_ahead import read_ahead, read_unusual_ahead
 from roadsim.sim.state.route import lane_of, occupancy_of, street_m
 from roadsim.sim.state.traffic import FAR, Traffic
 from roadsim.sim.threads import ThreadPool

@@ -52,7 +52,7 @@ from roadsim.sim.physics.crashes import blow_up, collide, find_contact
 from roadsim.sim.physics.motion import move
 from roadsim.sim.police.force import Police
 from roadsim.sim.routing.usage import measure_usage
-from roadsim.sim.snapshot.arrays import Snapshot, digest
+from roadsim.sim.snapshot.arrays import Snapshot, copied, digest
 from roadsim.sim.snapshot.travel import pack_usage
 from roadsim.sim.snapshot.whole import after_edit, pack_lasting, unpack
 from roadsim.sim.snapshot.working import pack_work
@@ -293,7 +293,7 @@ class World(Observed):
         return world
 
     def snapshot(self) -> Snapshot:
-        return _copied(self._state())
+        return copied(self._state())
 
     def _state(self) -> Snapshot:
         """With the live columns, so that hashing a large world takes no more memory."""
@@ -320,7 +320,7 @@ class World(Observed):
         if offset == (0, 0) and places == self.police_count and city.has_lanes_of(self.city):
             left = self.snapshot()
         else:
-            left = after_edit(_copied(self._lasting()), self.city, city, offset, places)
+            left = after_edit(copied(self._lasting()), self.city, city, offset, places)
         world = World.restore(city, left)
         world._population.take_over(self._population)
         world._travel.take_over(self._travel)
@@ -390,10 +390,6 @@ class World(Observed):
         count, tally.happenings = tally.happenings, 0
         for x, y, kind, car, other in self._traffic.happenings[:count].tolist():
             self._announce(EventKind(kind), x, y, car, other)
-
-
-def _copied(snapshot: Snapshot) -> Snapshot:
-    return {name: values.copy() for name, values in snapshot.items()}
 
 
 def _bit_of(phase: str | None) -> int:

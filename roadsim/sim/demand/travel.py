@@ -157,7 +157,6 @@ def _end_journeys(traffic: Traffic, start: int, stop: int) -> None:
             end_trip(traffic, car, Outcome.ARRIVED.value)
         elif kind == Maneuver.WRECK and traffic.routes[car].on_trip:
             end_trip(traffic, car, Outcome.WRECKED.value)
-            journey.is_over = False
 
 
 @kernel

@@ -21,7 +21,7 @@ CORRIDOR_M: Final = 100.0  # that a siren clears ahead of it
 def hold(traffic: Traffic, car: int, first_leg: int, is_new: bool) -> None:
     """Mark the car's reserved connectors from this leg on, and its room beyond them.
 
-    Of a lane's holders the newest is named, or else the highest row, whichever thread is quicker.
+    Of a lane's holders the newest is named. In a survey it is the highest row, in any order.
     """
     network, route, length_m = traffic.network, traffic.routes[car], queue_length_m(traffic, car)
     for leg in range(first_leg, route.reserved):

@@ -16,9 +16,7 @@ from roadsim.sim.junctions.room import next_refuge
 from roadsim.sim.state.car import is_off_line, queue_length_m, roll, wait_for
 from roadsim.sim.state.kinds import Reason
 from roadsim.sim.state.marks import mark_junction, mark_lane
-from roadsim.sim.state.read_ahead import (
-    read_askers_ahead,
-)
+from roadsim.sim.state.read_ahead import read_askers_ahead
 from roadsim.sim.state.route import connector_of, lane_of, occupancy_of
 from roadsim.sim.state.traffic import Reservations, Traffic
 

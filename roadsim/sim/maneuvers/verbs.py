@@ -28,9 +28,7 @@ from roadsim.sim.maneuvers import (
 )
 from roadsim.sim.state.car import begin
 from roadsim.sim.state.kinds import IN_FLOW, Maneuver, Ploy, Purpose, Reason
-from roadsim.sim.state.read_ahead import (
-    read_unusual_ahead,
-)
+from roadsim.sim.state.read_ahead import read_unusual_ahead
 from roadsim.sim.state.traffic import FAR, Intent, Traffic
 
 SLOWER: Final = 0.9  # the share of its own speed below which a driver looks twice at its leader

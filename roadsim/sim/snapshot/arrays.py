@@ -15,6 +15,11 @@ Snapshot = dict[str, NDArray[Any]]
 Limits = dict[str, tuple[float, float]]
 
 
+def copied(snapshot: Snapshot) -> Snapshot:
+    """What is packed may be a live column, which the next step changes."""
+    return {name: values.copy() for name, values in snapshot.items()}
+
+
 def digest(snapshot: Snapshot) -> str:
     """Field by field, since records have padding."""
     state = hashlib.sha256()
