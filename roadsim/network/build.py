@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from roadsim.mapfile.city import City
 from roadsim.mapfile.grid import CROSSROADS, ISLAND, WATER, Form
+from roadsim.mapfile.joining import merge
 from roadsim.network.catalog import Catalog, catalog_of
 from roadsim.network.network import Extent, Junction, Lane, Network, Piece, Span
 from roadsim.network.tracing import Draft, number_spans, trace_lanes
@@ -95,17 +96,11 @@ def _apply_streets(city: City, lanes: Rows[Lane], starts: NDArray[np.int32]) -> 
     lanes["is_trap"] = reach.is_trap[ends[streets.chain[runs]]]
 
 
-def _clusters(network: Network, origins: NDArray[np.intp]) -> NDArray[np.intp]:
+def _clusters(network: Network, origins: NDArray[np.intp]) -> NDArray[np.int32]:
     """Junctions between which no car may wait, or that count their room together, form one."""
-    lanes, first = network.lanes, np.arange(len(network.junctions))
+    lanes = network.lanes
     ties = ((lanes["length_m"] == 0) | lanes["is_ring"]) & (lanes["junction"] != NOBODY)
-    starts, ends = origins[ties], lanes["junction"][ties]
-    while (first[starts] != first[ends]).any():
-        pairs = np.sort([first[starts], first[ends]], axis=0)
-        np.minimum.at(first, pairs[1], pairs[0])
-        while (first != first[first]).any():
-            first = first[first]
-    return first
+    return merge(len(network.junctions), origins[ties], lanes["junction"][ties])
 
 
 def _carry_limits_over_links(network: Network, origins: NDArray[np.intp]) -> None:
