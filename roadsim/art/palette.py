@@ -15,10 +15,9 @@ from numpy.typing import NDArray
 
 from roadsim import assets
 from roadsim.art.pcx import MAX_PCX_BYTES, decode_pcx, is_pcx
-from roadsim.assets import PALETTE_SUFFIXES as PALETTE_SUFFIXES
 from roadsim.errors import RoadsimError
 from roadsim.files import read_bytes
-from roadsim.text import decode, quoted, suggestion
+from roadsim.text import decode, encoding_of, quoted, suggestion
 
 MAX_COLORS: Final = 256
 MAX_TEXT_PALETTE_BYTES: Final = 100_000
@@ -89,7 +88,7 @@ def _text_lines(content: bytes) -> _Lines:
     if len(content) > MAX_TEXT_PALETTE_BYTES:
         return []
     try:
-        text = decode(content, None)
+        text = decode(content, None, encoding_of(content, None))
     except RoadsimError:
         return []
     lines = [(number, line.rstrip()) for number, line in enumerate(text.split("\n"), 1)]

@@ -14,9 +14,10 @@ from typing import Final
 from roadsim.art.features import FEATURES
 from roadsim.errors import RoadsimError
 from roadsim.mapfile import grid
+from roadsim.mapfile.encodings import read_grid_text
 from roadsim.mapfile.grid import CROSSROADS, GLYPHS
 from roadsim.mapfile.legend import CODE_BITS, MARKS
-from roadsim.text import printable, read_text, suggestion
+from roadsim.text import printable, suggestion
 
 LIST_NAME: Final = "map.lst"
 MAX_LIST_BYTES: Final = 64 * 1024
@@ -89,7 +90,7 @@ class _Mistake(Exception):
 
 def read_tile_list(path: Path) -> list[Entry]:
     entries = []
-    for number, line in enumerate(read_text(path, "tile list", MAX_LIST_BYTES).split("\n"), 1):
+    for number, line in enumerate(read_grid_text(path, "tile list", MAX_LIST_BYTES).split("\n"), 1):
         if (content := line.partition(";")[0]).strip():
             entries.append(_entry(content, path, number))
     if len(entries) > MAX_LINES:

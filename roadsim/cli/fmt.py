@@ -13,9 +13,9 @@ from roadsim.cli.options import ForceFlag, MapArgument, require_free
 from roadsim.errors import RoadsimError
 from roadsim.files import write_bytes
 from roadsim.mapfile.bundled import find_map
+from roadsim.mapfile.encodings import grid_text
 from roadsim.mapfile.reader import map_bytes, parse_map
 from roadsim.mapfile.respell import Spelling, respelled
-from roadsim.text import decode
 
 _NAMES = {Spelling.BOX: "box drawing", Spelling.ASCII: "ASCII", Spelling.CP437: "CP437"}
 
@@ -43,7 +43,7 @@ def fmt(
         raise RoadsimError("a bundled map is not rewritten. For a copy, add -o FILE.", map_name)
     target = output or source
     before = map_bytes(source)
-    reading = parse_map(decode(before, source), source)
+    reading = parse_map(grid_text(before, source), source)
     line_end = "\r\n" if b"\r\n" in before or b"\r\0\n" in before else "\n"
     after = respelled(reading, spelling, line_end)
 
@@ -58,5 +58,5 @@ def fmt(
         say(f"Wrote {target} in {_NAMES[spelling]}.")
         settings = reading.city.settings
         has_paths = settings.palette or settings.tiles
-        if has_paths and parse_map(decode(after, target), target).city.settings != settings:
+        if has_paths and parse_map(grid_text(after, target), target).city.settings != settings:
             warn(f"{target}: warning: its palette and tiles paths now start from another folder.")

@@ -15,6 +15,7 @@ from roadsim.mapfile import pasted
 from roadsim.mapfile.bundled import find_map
 from roadsim.mapfile.city import City
 from roadsim.mapfile.drawing import Drawing, drawing_of
+from roadsim.mapfile.encodings import grid_text
 from roadsim.mapfile.grid import Tile
 from roadsim.mapfile.layout import Layout, lay_out
 from roadsim.mapfile.legend import UNKNOWN, marks_and_forms
@@ -25,7 +26,7 @@ from roadsim.mapfile.problems import MAX_LISTED, MapError, Problem
 from roadsim.mapfile.review import review
 from roadsim.mapfile.setting_lines import read_settings
 from roadsim.mapfile.typos import is_prose, typos
-from roadsim.text import decode, with_plain_line_ends
+from roadsim.text import with_plain_line_ends
 
 MAX_MAP_BYTES: Final = 70_000_000  # the largest grid, at four bytes a character
 _FIRST_READ_BYTES = 64 * 1024
@@ -58,7 +59,7 @@ def parse_city(text: str, source: Path | None = None) -> City:
 
 def read_map(name: str | PathLike[str]) -> Reading:
     path = find_map(name)
-    return parse_map(decode(map_bytes(path), path), path)
+    return parse_map(grid_text(map_bytes(path), path), path)
 
 
 def parse_map(text: str, source: Path | None = None) -> Reading:
@@ -109,7 +110,7 @@ def map_bytes(path: Path) -> bytes:
             if wanted > MAX_MAP_BYTES:
                 message = f"too large for a map: the limit is {MAX_MAP_BYTES:,} bytes."
                 raise RoadsimError(f"{message} Is it the right file?", path)
-            lay_out(pasted.composed(decode(content, path, complete=False)), path)
+            lay_out(pasted.composed(grid_text(content, path, complete=False)), path)
             wanted = min(wanted * 4, MAX_MAP_BYTES + 1)
     return content
 

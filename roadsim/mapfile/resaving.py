@@ -11,8 +11,9 @@ from itertools import zip_longest
 from typing import Final
 
 from roadsim.errors import RoadsimError
+from roadsim.mapfile.encodings import grid_encoding, grid_text
 from roadsim.mapfile.pasted import composed
-from roadsim.text import LINE_ENDS, decode, encoding_of
+from roadsim.text import LINE_ENDS
 
 _LINE_END: Final = re.compile(f"({'|'.join(LINE_ENDS)}|\n)")
 _BIG_ENDIAN: Final = (codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
@@ -20,13 +21,13 @@ _BIG_ENDIAN: Final = (codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
 
 def text_in(content: bytes) -> str:
     """As a City read from these bytes would have it."""
-    return composed(decode(content, None))
+    return composed(grid_text(content, None))
 
 
 def resaved(content: bytes, text: str) -> bytes:
     """`content` with `text` in its place: in UTF-8, if its own encoding cannot say that."""
-    encoding = _keeping_the_mark(encoding_of(content), content)
-    stored = content.decode(encoding)
+    encoding = _keeping_the_mark(grid_encoding(content, None), content)
+    stored = content.decode(encoding, "replace")
     mark = "\ufeff" * stored.startswith("\ufeff")
     new = mark + _spliced(stored[len(mark) :], text_in(content).split("\n"), text.split("\n"))
     with suppress(UnicodeError, RoadsimError):
@@ -37,9 +38,9 @@ def resaved(content: bytes, text: str) -> bytes:
 
 def _keeping_the_mark(encoding: str, content: bytes) -> str:
     """A codec that takes a byte order mark for a character like any other."""
-    if encoding in ("utf-16", "utf-32"):
-        return encoding + ("-be" if content.startswith(_BIG_ENDIAN) else "-le")
-    return encoding.removesuffix("-sig")
+    if encoding in ("utf_16", "utf_32"):
+        return encoding + ("_be" if content.startswith(_BIG_ENDIAN) else "_le")
+    return encoding
 
 
 def _spliced(stored: str, old: list[str], new: list[str]) -> str:

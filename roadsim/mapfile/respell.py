@@ -6,12 +6,13 @@ from enum import StrEnum
 
 import numpy as np
 
+from roadsim.mapfile.encodings import grid_text
 from roadsim.mapfile.grid import EAST, GLYPHS, SOUTH, Form
 from roadsim.mapfile.layout import BLANKS
 from roadsim.mapfile.legend import ASCII_ARROWS, ASCII_ROADS
 from roadsim.mapfile.problems import MAX_LISTED, MapError
 from roadsim.mapfile.reader import Reading, parse_map
-from roadsim.text import decode, quoted
+from roadsim.text import quoted
 
 
 class Spelling(StrEnum):
@@ -33,7 +34,7 @@ def respelled(reading: Reading, spelling: Spelling, line_end: str = "\n") -> byt
         content = "\r\n".join(lines).encode("cp437", "replace")
     else:
         content = line_end.join(lines).encode("utf-8")
-    text = decode(content, layout.source)
+    text = grid_text(content, layout.source)
     _require_same_words(reading, lines, text.split("\n"))
     _require_same_roads(reading, parse_map(text, layout.source))
     return content

@@ -16,12 +16,12 @@ from roadsim.games.dispatch.calls import police_on_shift
 from roadsim.games.puzzles.puzzle import Puzzle
 from roadsim.games.setup import Mode, Setup
 from roadsim.mapfile.city import City
+from roadsim.mapfile.encodings import read_grid_text
 from roadsim.mapfile.reader import Reading, read_map
 from roadsim.runtime import recording, saves
 from roadsim.runtime.orders_file import TimedOrder, parse_orders
 from roadsim.runtime.spare_copies import LostWork
 from roadsim.sim.orders import tiles_of
-from roadsim.text import read_text
 
 if TYPE_CHECKING:
     from roadsim.runtime.game import Game
@@ -101,7 +101,7 @@ def _plan_for_map(found: Reading, orders_file: Path | None, given: dict[str, Any
 
 def _read_orders(path: Path) -> tuple[list[TimedOrder], Setup]:
     """The orders, and the setup that they were given under, if they are a recording's."""
-    text = read_text(path, "orders file", recording.LIMIT_BYTES)
+    text = read_grid_text(path, "orders file", recording.LIMIT_BYTES)
     if text.startswith(recording.MAGIC):
         recorded = recording.parse_recording(text, path)
         return recorded.orders, recorded.setup
@@ -114,7 +114,7 @@ def _read_stored_game(path: Path) -> Plan | None:
         with reading(path, "file") as file:
             start = file.read(_SNIFF_BYTES)
     if recording.MAGIC.encode() in start.replace(b"\0", b"")[: len(recording.MAGIC) + 3]:
-        text = read_text(path, "recording", recording.LIMIT_BYTES)
+        text = read_grid_text(path, "recording", recording.LIMIT_BYTES)
         found = recording.parse_recording(text, path)
         return Plan(found.city, found.setup, found.saved, found.orders, found.ending, path)
     if start.startswith(saves.MAGIC) or path.suffix.lower() == saves.SUFFIX:

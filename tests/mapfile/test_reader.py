@@ -86,9 +86,18 @@ def test_cp437_that_happens_to_be_valid_utf8(file):
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "cp437", "cp1252", "utf-16"])
-def test_an_accented_name_survives_any_encoding(file, encoding):
-    file.write_bytes("name: Zürich\n+-+\n+-+".encode(encoding))
-    assert load_city(file).name == "Zürich"
+@pytest.mark.parametrize("name", ["Zürich", "Århus", "Málaga", "Évry", "Besançon"])
+def test_an_accented_name_survives_any_encoding(file, name, encoding):
+    file.write_bytes(f"name: {name}\n+-+\n+-+".encode(encoding))
+    assert load_city(file).name == name
+
+
+@pytest.mark.parametrize(
+    "name", ["Straße", "Tom’s town", "Øster Ålum", "SÃO PAULO", "“Old” Town", "Île"]
+)
+def test_a_name_saved_by_windows_survives(file, name):
+    file.write_bytes(f"; 12 m²\r\nname: {name}\r\n+-+\r\n+-+".encode("cp1252"))
+    assert load_city(file).name == name
 
 
 def test_a_plus_becomes_what_its_neighbors_make_it():
@@ -165,7 +174,7 @@ def test_the_largest_side_is_allowed(text):
         (b"|\n" * 4097, "4096"),
         (b";\n" * 30_000, "too many lines"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "binary"),
-        (b"\xff\xfe+\0\0\xd8+\0", "UTF-16"),
+        (b"\xff\xfe+\0\0\xd8+\0", "UTF-8"),
     ],
     ids=lambda value: repr(value)[:20],
 )

@@ -3,12 +3,12 @@
 import pytest
 from hypothesis import given
 
+from roadsim.mapfile.encodings import grid_text
 from roadsim.mapfile.grid import EAST, NORTH, SOUTH, WEST
 from roadsim.mapfile.problems import MapError
 from roadsim.mapfile.reader import parse_city, parse_map
 from roadsim.mapfile.respell import Spelling, respelled
 from roadsim.mapfile.writer import city_text
-from roadsim.text import decode
 from tests.mapfile.drawings import EVERY_STREET, seeded, sketches
 
 UNDERSTOOD = [
@@ -134,7 +134,7 @@ def test_sound_streets_earn_none(text):
 @pytest.mark.parametrize("spelling", Spelling)
 def test_fmt_keeps_what_box_drawing_cannot_say(spelling):
     before = parse_map(EVERY_STREET.replace(">", "→"))
-    text = decode(respelled(before, spelling), None)
+    text = grid_text(respelled(before, spelling), None)
     after = parse_city(text)
     assert (after.rows, after.settings) == (UNDERSTOOD, before.city.settings)
     assert text.isascii() == (spelling is Spelling.ASCII)

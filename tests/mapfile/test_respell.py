@@ -2,16 +2,16 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from roadsim.mapfile.encodings import grid_text
 from roadsim.mapfile.legend import ASCII_ROADS
 from roadsim.mapfile.problems import MapError
 from roadsim.mapfile.reader import parse_city, parse_map
 from roadsim.mapfile.respell import Spelling, respelled
-from roadsim.text import decode
 from tests.mapfile.drawings import cities, seeded
 
 
 def converted(content, spelling):
-    return respelled(parse_map(decode(content, None)), spelling)
+    return respelled(parse_map(grid_text(content, None)), spelling)
 
 
 @seeded

@@ -11,15 +11,16 @@ from roadsim.games.mazes.game import ways_from
 from roadsim.games.mazes.grid_game import steps_on
 from roadsim.games.mazes.legend import STANDARD_LEGEND, Legend, Meaning
 from roadsim.games.mazes.prize import PrizeMaze
+from roadsim.mapfile.encodings import read_grid_text
 from roadsim.mapfile.grid import Tile
-from roadsim.text import printable, read_text
+from roadsim.text import printable
 
 MAX_FILE_BYTES: Final = 1024 * 1024
 MAX_CELLS: Final = 256  # each way
 
 
 def read_prize_maze(path: Path, legend: Legend = STANDARD_LEGEND) -> PrizeMaze:
-    return parse_prize_maze(read_text(path, "maze", MAX_FILE_BYTES), path, legend)
+    return parse_prize_maze(read_grid_text(path, "maze", MAX_FILE_BYTES), path, legend)
 
 
 def parse_prize_maze(text: str, path: Path, legend: Legend = STANDARD_LEGEND) -> PrizeMaze:

@@ -22,8 +22,9 @@ from roadsim.games.mazes.building import (
     parts_of,
 )
 from roadsim.games.mazes.game import beside, ways_from
+from roadsim.mapfile.encodings import read_grid_text
 from roadsim.mapfile.grid import Tile
-from roadsim.text import printable, read_text, suggestion
+from roadsim.text import printable, suggestion
 
 MAX_FILE_BYTES: Final = 128 * 1024
 MAX_ROOMS: Final = 200
@@ -86,7 +87,7 @@ class _Paragraph:
 
 def read_building(path: Path) -> tuple[Building, Spot]:
     """A building in which every room can be reached, and where the player starts."""
-    return parse_building(read_text(path, "building", MAX_FILE_BYTES), path)
+    return parse_building(read_grid_text(path, "building", MAX_FILE_BYTES), path)
 
 
 def parse_building(text: str, path: Path) -> tuple[Building, Spot]:
