@@ -103,7 +103,6 @@ _ADVICE = {
     "wW≈": "For water, type ~.",
     "…": "An editor may have merged three dots. For grass, type g.",
     ";": "A comment needs a line of its own.",
-    "â": "Box drawing looks like this when UTF-8 is opened as Windows-1252. Copy it again.",
     "\ufffd?": "A character may have been lost in copying or saving. Save as UTF-8.",
 }
 _SUMMARY = "Use - | + for roads, 1 to 6 for buildings, g grass, t trees, ~ water, P police."

@@ -20,6 +20,7 @@ from roadsim.mapfile.grid import Tile
 from roadsim.mapfile.layout import Layout, lay_out
 from roadsim.mapfile.legend import UNKNOWN, marks_and_forms
 from roadsim.mapfile.misdrawn import misdrawn
+from roadsim.mapfile.mistaken import at_the_root
 from roadsim.mapfile.places import Places, marker_letters
 from roadsim.mapfile.placing import with_placed
 from roadsim.mapfile.problems import MAX_LISTED, MapError, Problem
@@ -65,7 +66,14 @@ def read_map(name: str | PathLike[str]) -> Reading:
 def parse_map(text: str, source: Path | None = None) -> Reading:
     text = pasted.composed(with_plain_line_ends(text))
     layout = lay_out(text, source)
-    rows = layout.rows
+    try:
+        return _reading_of(layout, text)
+    except MapError as error:
+        raise MapError(at_the_root(layout, error.problems)) from None
+
+
+def _reading_of(layout: Layout, text: str) -> Reading:
+    rows, source = layout.rows, layout.source
     garbling = pasted.garbling_of(rows)
     if garbling:
         rows = [garbling.undo(row) for row in rows]
@@ -118,5 +126,5 @@ def map_bytes(path: Path) -> bytes:
 def _capped(errors: list[Problem]) -> list[Problem]:
     if len(errors) <= MAX_LISTED:
         return errors
-    message = f"stopped after {MAX_LISTED} errors. Is this a map?"
+    message = f"stopped after {MAX_LISTED} errors. Mend these, and check again."
     return [*errors[:MAX_LISTED], Problem("error", message, errors[0].file)]

@@ -11,10 +11,21 @@ from numpy.typing import NDArray
 from roadsim.mapfile.city import City
 from roadsim.mapfile.cut_off import cut_off_parts
 from roadsim.mapfile.drawing import Drawing
-from roadsim.mapfile.grid import CROSSROADS, GLYPHS, STATION, Form, Tile, beside, directions
-from roadsim.mapfile.joining import neighbors, road_networks
+from roadsim.mapfile.grid import (
+    ACROSS,
+    CROSSROADS,
+    GLYPHS,
+    STATION,
+    UPRIGHT,
+    Form,
+    Tile,
+    beside,
+    directions,
+)
+from roadsim.mapfile.joining import arms_offered, neighbors, road_networks
 from roadsim.mapfile.layout import Layout
 from roadsim.mapfile.legend import LOOSE, UNKNOWN
+from roadsim.mapfile.mistaken import is_fenced
 from roadsim.mapfile.problems import MAX_LISTED, Problem, in_reading_order
 from roadsim.mapfile.trip_review import trip_warnings
 
@@ -30,12 +41,17 @@ def review(layout: Layout, drawing: Drawing, city: City, *, has_errors: bool) ->
     is_excused = marks == UNKNOWN
     is_excused.flat[drawing.thin_diagonals] = True
     is_excused.flat[[y * city.width + x for x, y in city.gateways]] = True
+    false_tees = _false_tees(drawing)
     warnings = [
-        *_listed(layout, "dangling roads", _dangling_roads(drawing, arms)),
+        *_listed(layout, "dead ends used as tees", false_tees),
+        *_listed(layout, "dangling roads", _dangling_roads(drawing, arms, false_tees[0])),
         *_listed(layout, "islands", _islands(networks, sizes, is_excused)),
         *_listed(layout, "stations with no road", _stranded_stations(city.tiles, arms)),
         *_listed(layout, "blank lines", _blank_rows(layout)),
     ]
+    if is_fenced(layout):
+        message = "this looks like a Markdown fence, but reads as water. Delete it and the last."
+        warnings.append(layout.warning_at((0, 0), message))
     if not has_errors and not city.has_roads:
         message = "this map has no road, so it opens as scenery. Draw roads with - | and +."
         warnings.append(Problem("warning", message, layout.source))
@@ -56,9 +72,27 @@ def _listed(layout: Layout, kind: str, findings: _Findings) -> Iterator[Problem]
         yield Problem("warning", f"and {len(places) - MAX_LISTED:,} more {kind}.", layout.source)
 
 
-def _dangling_roads(drawing: Drawing, arms: NDArray[np.uint8]) -> _Findings:
+def _false_tees(drawing: Drawing) -> _Findings:
+    """Dead ends such as ╞, which look like tees, with a road running at them from both sides."""
+    drawn = drawing.arms
+    sides = np.where(drawn & ACROSS, np.uint8(UPRIGHT), np.uint8(ACROSS))
+    where = (np.bitwise_count(drawn) == 1) & (arms_offered(drawn) & sides == sides)
+
+    def describe(tile: Tile) -> str:
+        at = tile[::-1]
+        return (
+            f"in a map, {GLYPHS[drawn[at]]} is a dead end and not a tee, so the roads on both"
+            f" sides stop at it. For a junction, type {GLYPHS[drawn[at] | sides[at]]} or +."
+        )
+
+    return where, describe
+
+
+def _dangling_roads(
+    drawing: Drawing, arms: NDArray[np.uint8], is_false_tee: NDArray[np.bool_]
+) -> _Findings:
     marks, drawn = drawing.marks, drawing.arms
-    dropped = drawn & ~arms
+    dropped = drawn & ~arms & ~_roads_beside(is_false_tee.view(np.uint8))
     # A plain - or | may end anywhere, but one that ends against a road was meant to join it.
     meant = (drawn != CROSSROADS) & ~((marks & LOOSE > 0) & (np.bitwise_count(drawn) == 3))
     blocked = dropped & _roads_beside(drawn) * meant

@@ -1,5 +1,6 @@
 import os
 import pickle
+import re
 import threading
 import unicodedata
 from pathlib import Path
@@ -150,9 +151,40 @@ def test_the_caret_points_into_a_long_line():
 
 
 def test_a_flood_of_errors_is_cut_short():
-    errors = problems("+q+y\n" * 4000)
+    errors = problems("+--q--+\n" * 4000)
     assert len(errors) == 101
-    assert "Is this a map?" in errors[-1].message
+    assert "stopped after 100" in errors[-1].message
+
+
+def saved_by_a_spreadsheet(rows, separator):
+    return "\r\n".join(separator.join(row) for row in rows)
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        *((saved_by_a_spreadsheet(ROWS, between), "spreadsheet") for between in ",;\t"),
+        (saved_by_a_spreadsheet([["", *row] for row in ROWS], ";"), "spreadsheet.*semicolons"),
+        ('name: Mine,,\n"+","-","+"\n"+","-","+"', "spreadsheet.*quotes"),
+        ("#NAME?\n|11|\n#NAME?", "spreadsheet took this row for a formula"),
+        *((TEXT.encode().decode(page, "replace"), "PowerShell") for page in ("cp437", "cp850")),
+        (TEXT.encode().decode("cp1252", "replace"), "another encoding"),
+        (f"~~~text\n{TEXT}~~~", "Markdown fence"),
+        (f"~~~\nname: Mine\n{TEXT}~~~", "Markdown fence"),
+    ],
+    ids=lambda value: ascii(value)[:20],
+)
+def test_one_thing_wrong_throughout_earns_one_message(text, cause):
+    (error,) = problems(text)
+    assert re.search(cause, error.message)
+    assert error.line
+
+
+@pytest.mark.parametrize("name", ["README.md", "pyproject.toml", "dev", "roadsim/files.py"])
+def test_a_file_that_is_no_map_gets_a_few_lines(name):
+    with pytest.raises(MapError, match=r"Is this a map\?") as raised:
+        load_city(Path(__file__).parents[2] / name)
+    assert len(str(raised.value).splitlines()) <= 10
 
 
 def test_an_error_can_leave_a_worker_process():

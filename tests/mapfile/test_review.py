@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -17,16 +19,19 @@ from tests.mapfile.drawings import cities, seeded
         ("-- ----", 1, 1, "2 road tiles are an island"),
         ("---\n.\n.P", 3, 2, "station has no road"),
         ("---\n\n111", 2, 1, "blank line"),
+        ("~~~\n+--+\n+--+\n~~~", 1, 1, "Markdown fence"),
+        ("╔═╦═╗\n║g╞═╣\n╚═╩═╝", 2, 3, "not a tee.*type ╠"),
+        ("+-╥-+\n|g|g|\n+-+-+", 1, 3, "not a tee.*type ╦"),
         ("1t~", None, None, "scenery"),
     ],
 )
 def test_a_doubtful_map_reads_with_one_warning(text, line, column, cause):
     (warning,) = parse_map(text).warnings
     assert (warning.line, warning.column) == (line, column)
-    assert cause in warning.message
+    assert re.search(cause, warning.message)
 
 
-@pytest.mark.parametrize("text", ["+--+-\n|P |\n+--+", "╔═╦╡\n╚═╝", "++\n++"])
+@pytest.mark.parametrize("text", ["+--+-\n|P |\n+--+", "╔═╦╡\n╚═╝", "++\n++", "~~~\n---\n~~~"])
 def test_a_sound_map_has_no_warning(text):
     assert parse_map(text).warnings == []
 
