@@ -52,7 +52,10 @@ class _Grid:
         ]
         if not any(line.strip() for _, line in lines):
             raise RoadsimError("there is no maze here. Draw one with #, * and X.", path)
-        self._lines, self._indent = self._without_margin(lines)
+        columns = self._columns_with_cells([line for _, line in lines if line.strip()])
+        lines = [(number, line[columns.start :: columns.step]) for number, line in lines]
+        self._lines, indent = self._without_margin(lines)
+        self._columns = columns[indent:]
         self.width = max(len(line) for _, line in self._lines)
         self.height = len(self._lines)
         if max(self.width, self.height) > MAX_CELLS:
@@ -89,10 +92,10 @@ class _Grid:
         return tiles[0]
 
     def place_of(self, tile: Tile) -> str:
-        return f"line {self._lines[tile[1]][0]}, column {self._indent + tile[0] + 1}"
+        return f"line {self._lines[tile[1]][0]}, column {self._columns[tile[0]] + 1}"
 
     def refuse(self, tile: Tile, problem: str) -> RoadsimError:
-        line, column = self._lines[tile[1]][0], self._indent + tile[0] + 1
+        line, column = self._lines[tile[1]][0], self._columns[tile[0]] + 1
         return RoadsimError(problem, self._path, line, column)
 
     def _meaning(self, character: str, tile: Tile) -> Meaning:
@@ -105,6 +108,13 @@ class _Grid:
             f"unknown character {character!r}. Say what it means with --wall, --floor, "
             "--start, --exit or --prize, or put ; before a line that is not part of the maze.",
         )
+
+    def _columns_with_cells(self, rows: list[str]) -> range:
+        """Every other one, in a maze that has a space between its cells to make them square."""
+        first = min(len(row) - len(row.lstrip(" ")) for row in rows) % 2
+        walls = (sum(self._legend.get(cell) == "wall" for cell in row) for row in rows)
+        is_spaced = not any(row[1 - first :: 2].strip(" ") for row in rows) and max(walls) >= 3
+        return range(first, MAX_FILE_BYTES, 2) if is_spaced else range(MAX_FILE_BYTES)
 
     def _without_margin(self, lines: list[tuple[int, str]]) -> tuple[list[tuple[int, str]], int]:
         """Spaces and blank lines are padding in a maze with an outer wall, and floor without."""
