@@ -19,7 +19,7 @@ TILES = _DATA / "tiles"
 MAPS = _DATA / "maps"
 PALETTES = _DATA / "palettes"
 
-PALETTE_SUFFIXES = (".pal", ".gpl", ".act", ".hex", ".vga")
+PALETTE_SUFFIXES = (".pal", ".gpl", ".act", ".hex", ".vga", ".png", ".ase", ".aseprite")
 
 
 def bundled_palettes() -> dict[str, Path]:

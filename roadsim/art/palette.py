@@ -1,7 +1,9 @@
-"""Palette files: raw VGA, JASC, GIMP, RIFF, ACT, hex lists and the palette of a PCX file."""
+"""Palette files: raw VGA, JASC, GIMP, RIFF, ACT, hex lists, PNG strips and PCX files."""
 
 from __future__ import annotations
 
+import io
+import math
 import os
 import re
 import struct
@@ -12,6 +14,7 @@ from typing import Final
 
 import numpy as np
 from numpy.typing import NDArray
+from PIL import PngImagePlugin
 
 from roadsim import assets
 from roadsim.art.pcx import MAX_PCX_BYTES, decode_pcx, is_pcx
@@ -21,10 +24,11 @@ from roadsim.text import decode, encoding_of, quoted, suggestion
 
 MAX_COLORS: Final = 256
 MAX_TEXT_PALETTE_BYTES: Final = 100_000
+MAX_STRIP_PIXELS: Final = 1_000_000
 
 _RAW_BYTES = 3 * MAX_COLORS
-_ACT_BYTES = _RAW_BYTES + 4
-_FORMATS = "raw VGA, JASC, GIMP, RIFF, ACT, a hex list or a PCX file"
+_ACT_BYTES = range(_RAW_BYTES + 1, _RAW_BYTES + 5)  # with all or some of its trailer
+_FORMATS = "raw VGA, JASC, GIMP, RIFF, ACT, a hex list, a PNG strip or a PCX file"
 _THREE_NUMBERS = re.compile(r"(\d{1,9})[\s,]+(\d{1,9})[\s,]+(\d{1,9})([\s,].*)?", re.ASCII)
 _HEX_COLOR = re.compile(
     r"(?:#|0x|\$)?([0-9a-f]{6})"
@@ -61,7 +65,12 @@ def read_palette(path: Path) -> NDArray[np.uint8]:
 
 def _colors(content: bytes, path: Path) -> bytes:
     suffix = path.suffix.lower()
-    fits_raw = len(content) in (_RAW_BYTES, _ACT_BYTES)
+    fits_raw = len(content) in (_RAW_BYTES, *_ACT_BYTES)
+    if content.startswith(b"\x89PNG"):
+        return _of_strip(content, path)
+    if content.startswith(b"ASEF") or suffix in (".ase", ".aseprite"):
+        message = "an ASE file, from Adobe or Aseprite, cannot be read. Export it as GPL or ACT."
+        raise RoadsimError(message, path)
     if content.startswith(b"RIFF"):
         return _riff(content, path)
     if suffix == ".pcx" or (is_pcx(content) and not fits_raw):
@@ -73,8 +82,8 @@ def _colors(content: bytes, path: Path) -> bytes:
         if heading == "GIMP PALETTE":
             return _gimp(lines, path)
         return b"".join(_hex_list(lines, path))
-    if len(content) == _ACT_BYTES:
-        (count,) = struct.unpack_from(">H", content, _RAW_BYTES)
+    if len(content) in _ACT_BYTES:
+        (count,) = struct.unpack_from(">H", content + b"\0", _RAW_BYTES)
         return content[: 3 * count if 0 < count <= MAX_COLORS else _RAW_BYTES]
     if len(content) in (3 * 16, _RAW_BYTES):
         is_six_bit = max(content) < 64 and suffix != ".act"
@@ -152,3 +161,22 @@ def _of_pcx(content: bytes, path: Path) -> bytes:
     if picture.palette is None or not picture.has_palette:
         raise RoadsimError("this PCX file has no palette. Use one saved in 256 colors.", path)
     return picture.palette.tobytes()
+
+
+def _of_strip(content: bytes, path: Path) -> bytes:
+    """Swatches of one size, in reading order."""
+    try:
+        image = PngImagePlugin.PngImageFile(io.BytesIO(content))
+        if image.width * image.height > MAX_STRIP_PIXELS:
+            message = f"too large for a palette: the limit is {MAX_STRIP_PIXELS:,} pixels."
+            raise RoadsimError(f"{message} Use a strip with one pixel for each color.", path)
+        pixels = np.asarray(image.convert("RGBA"))[..., :3]
+    except (OSError, SyntaxError, ValueError):
+        raise RoadsimError("this PNG file is damaged. Export the palette again.", path) from None
+    for _ in ("rows", "columns"):
+        edges = np.flatnonzero(np.diff(pixels, axis=0).any(axis=(1, 2))) + 1
+        pixels = pixels[:: math.gcd(len(pixels), *edges.tolist())].swapaxes(0, 1)
+    if pixels.size > 3 * MAX_COLORS:
+        message = f"this is a picture, not a strip of up to {MAX_COLORS} swatches of one size."
+        raise RoadsimError(f"{message} Export its palette.", path)
+    return pixels.tobytes()

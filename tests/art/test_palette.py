@@ -1,7 +1,9 @@
+import io
 import struct
 
 import numpy as np
 import pytest
+from PIL import Image
 
 from roadsim.art.palette import read_palette
 from roadsim.art.pcx import write_pcx
@@ -12,7 +14,19 @@ RAW = np.array(COLORS, np.uint8).tobytes()
 JASC = "JASC-PAL\r\n0100\r\n3\r\n255 254 0\r\n10 5 1 \r\n17 34 51\r\n"
 RIFF_DATA = b"data" + struct.pack("<IHH", 20, 0x300, 3) + b"".join(bytes([*c, 0]) for c in COLORS)
 
+
+def png(colors, scale=1, mode="RGB"):
+    pixels = np.array(colors, np.uint8).repeat(scale, 0).repeat(scale, 1)
+    image = Image.fromarray(pixels).convert(mode, palette=Image.Palette.ADAPTIVE)
+    image.save(content := io.BytesIO(), "png")
+    return content.getvalue()
+
+
 FILES = {
+    "strip.png": png([COLORS]),
+    "swatches.png": png([COLORS], 32, "P"),
+    "column.png": png([[color] for color in COLORS], 8, "RGBA"),
+    "short trailer.act": RAW.ljust(768, b"\0") + b"\0\3",
     "jasc.pal": JASC.encode(),
     "bom.pal": JASC.encode("utf-8-sig"),
     "wide.pal": JASC.encode("utf-16"),
@@ -56,6 +70,11 @@ def test_a_hex_list_as_long_as_a_raw_palette_is_still_a_list(read):
     assert read("a.pal", b"102030\r\n" * 96) == [[16, 32, 48]] * 96
 
 
+def test_swatches_in_rows_keep_their_order_and_their_repeats(read):
+    rows = [[COLORS[0], COLORS[0], COLORS[1]], COLORS]
+    assert read("a.png", png(rows, 4)) == rows[0] + rows[1]
+
+
 def test_a_pcx_file_lends_its_palette(tmp_path):
     write_pcx(tmp_path / "a.pcx", np.zeros((2, 2), np.uint8), np.array(COLORS, np.uint8))
     assert read_palette(tmp_path / "a.pcx")[:3].tolist() == COLORS
@@ -65,6 +84,10 @@ def test_a_pcx_file_lends_its_palette(tmp_path):
     ("content", "cause"),
     [
         (b"", "not a palette"),
+        (b"ASEF\0\1\0\0\0\0\0\0".ljust(48, b"\0"), "ASE file.*Export it as GPL"),
+        (FILES["strip.png"][:50], "damaged"),
+        (png(np.arange(900).reshape(1, 300, 3) % 251), "a picture, not a strip"),
+        (png([COLORS], 600), "1,000,000 pixels"),
         (bytes(700), "a raw one has 768"),
         (JASC.replace("\n3", "\n4").encode(), ":3:1: this says 4 colors, but 3 follow"),
         (JASC.replace("255", "256").encode(), ":4:1: .* not a color"),
