@@ -54,11 +54,11 @@ def user_cache_folder() -> Path:
         usual.mkdir(parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=usual).close()
     except OSError:
-        return _private_temporary_folder() or usual
+        return private_temporary_folder() or usual
     return usual
 
 
-def _private_temporary_folder() -> Path | None:
+def private_temporary_folder() -> Path | None:
     """Code is loaded from it, so it must be ours alone. On Windows all of TEMP is."""
     user = os.getuid() if hasattr(os, "getuid") else None
     try:

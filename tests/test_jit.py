@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from roadsim import jit
+from roadsim import compile_cache
 
 PACKAGE = Path(__file__).parents[1] / "roadsim"
 TINY = """
@@ -36,7 +36,7 @@ def total(cars):
 RUN = """
 import inspect, json, sys
 import numpy as np
-from roadsim import jit
+from roadsim import compile_cache, jit
 from roadsim.tiny import rules
 
 cars = np.rec.array([(4, 1), (1, 4)], [("low", "u1"), ("high", "u1")])
@@ -49,7 +49,7 @@ print(json.dumps({
     "plain": plain,
     "shortcuts": "roadsim.linking" in sys.modules,
     "loaded": not plain and bool(rules.total.stats.cache_hits),
-    "warm": jit.is_warm(),
+    "warm": compile_cache.is_warm(),
 }))
 """
 # Each is run as sitecustomize, so that every process meets the same numba.
@@ -103,6 +103,33 @@ def test_compiled_code_is_kept_until_a_file_behind_it_changes(folder):
     assert run(folder) == first | {"answer": 201}
 
 
+def flip_a_bit(content):
+    middle = len(content) // 2
+    return content[:middle] + bytes([content[middle] ^ 1]) + content[middle + 1 :]
+
+
+def test_a_damaged_cache_heals(folder):
+    first = run(folder)
+    for pattern, damage in [("*.nbi", lambda content: content[:40]), ("*.nbc", flip_a_bit)]:
+        (file,) = folder.glob(f"cache/compiled/*/*/{pattern}")
+        file.write_bytes(damage(file.read_bytes()))
+        assert run(folder) == first
+    assert run(folder)["loaded"]
+
+
+def test_a_cache_that_cannot_be_written_moves_to_the_temporary_folder(folder):
+    (folder / "cache").write_text("a file is in the way")
+    assert run(folder, TMPDIR=str(folder))["answer"] == 101
+    assert run(folder, TMPDIR=str(folder))["loaded"]
+
+
+def test_a_full_disk_costs_only_the_cache(folder):
+    (folder / "sitecustomize.py").write_text(
+        "import os\ndef full(*_): raise OSError(28, 'No space left on device')\nos.replace = full"
+    )
+    assert run(folder)["answer"] == 101
+
+
 @pytest.mark.parametrize("change", ALTERED)
 def test_other_internals_in_numba_cost_only_the_shortcuts(folder, change):
     (folder / "sitecustomize.py").write_text(ALTERED[change])
@@ -123,7 +150,7 @@ def test_compiled_code_that_nothing_has_used_for_weeks_is_pruned(tmp_path, monke
         old = tmp_path / "compiled" / name
         (old / "sim").mkdir(parents=True)
         os.utime(old, (time.time() - days * 24 * 3600,) * 2)
-    jit.prune_caches()
+    compile_cache.prune_caches()
     assert {kept.name for kept in (tmp_path / "compiled").iterdir()} == {"0" * 16, "notes"}
 
 
@@ -132,6 +159,6 @@ def test_using_compiled_code_keeps_it_from_being_pruned(folder):
     for old in (folder / "cache" / "compiled").iterdir():
         os.utime(old, (0, 0))
     (folder / "sitecustomize.py").write_text(
-        "import atexit; from roadsim import jit; atexit.register(jit.prune_caches)"
+        "import atexit; from roadsim.compile_cache import *; atexit.register(prune_caches)"
     )
     assert run(folder)["loaded"] and run(folder)["loaded"]

@@ -8,14 +8,14 @@ import threading
 from functools import cache
 from typing import Final
 
-from roadsim import jit
+from roadsim.compile_cache import is_warm
 from roadsim.sim.compiling import fill_cache
 
 _TURN: Final = threading.Lock()
 
 
 def must_compile() -> bool:
-    return "roadsim.sim.world" not in sys.modules and not jit.is_warm()
+    return "roadsim.sim.world" not in sys.modules and not is_warm()
 
 
 def await_rules() -> None:

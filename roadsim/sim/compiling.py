@@ -15,6 +15,7 @@ from typing import Final
 from filelock import FileLock
 
 from roadsim import jit
+from roadsim.compile_cache import is_warm, prune_caches, world_folder
 from roadsim.processes import python_command, python_environment
 
 _PARTS: Final = ("warm_up", "compile_late_phases")
@@ -27,12 +28,12 @@ from roadsim.sim import warm_up; warm_up.{}()
 @cache
 def fill_cache() -> None:
     """Whatever this fails to compile is compiled when it is first called."""
-    folder = jit.cache_folder("roadsim.sim.world")
-    if folder is None or jit.COMPILER_FLAG in os.environ or jit.is_warm() or jit.is_off():
+    folder = world_folder()
+    if folder is None or jit.COMPILER_FLAG in os.environ or is_warm() or jit.is_off():
         return
     with suppress(OSError, NotImplementedError), FileLock(folder / "lock"):
-        if not jit.is_warm():  # or another process was here first
-            jit.prune_caches()
+        if not is_warm():  # or another process was here first
+            prune_caches()
             for compiler in [_start(part) for part in _PARTS[: os.cpu_count()]]:
                 compiler.wait()
 
