@@ -90,6 +90,17 @@ def require_writable(path: Path) -> None:
         raise _cannot_write(path, error.strerror) from None
 
 
+def rename(path: Path, new: Path) -> None:
+    try:
+        os.rename(os.path.realpath(path), new)
+    except OSError as error:
+        raise _cannot_write(new, error.strerror) from None
+
+
+def free_path(first: Path) -> Path:
+    return next_free_path(first) if os.path.lexists(first) else first
+
+
 def next_free_path(first: Path) -> Path:
     """Beside it, with -2, -3 or a later number before its suffix."""
     paths = (first.with_stem(f"{first.stem}-{number}") for number in itertools.count(2))

@@ -11,8 +11,8 @@ from typing import Annotated
 import typer
 
 from roadsim.errors import RoadsimError
-from roadsim.files import require_writable
 from roadsim.mapfile.grid import Tile
+from roadsim.runtime.stored import require_replaceable
 from roadsim.text import quoted
 
 JsonFlag = Annotated[bool, typer.Option("--json", help="Print one JSON object, for programs.")]
@@ -42,7 +42,7 @@ def as_typed(path: Path) -> str:
 
 
 def require_free(output: Path, force: bool) -> None:
-    """Fail now if `output` cannot be written, or would be replaced without --force."""
+    """Fail now if a map cannot be written there, or would replace a file without --force."""
+    require_replaceable(output, "map")
     if os.path.isfile(output) and not force:
         raise RoadsimError("this file exists. Choose another name, or add --force.", output)
-    require_writable(output)

@@ -68,7 +68,10 @@ def play(
         mode=mode, auto=auto or None, difficulty=difficulty,
     )  # fmt: skip
     flags.protect_inputs({"--record": record}, plan)
-    options = Options(tiles, palette, Recorder(record) if record else None)
+    recorder = Recorder(record) if record else None
+    if recorder and recorder.earlier:
+        warn(f"{record} exists, and will be kept as {recorder.earlier.name}.")
+    options = Options(tiles, palette, recorder)
     art = options.art_for(plan.city)
     for warning in art.warnings:
         warn(warning)

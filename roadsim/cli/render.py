@@ -22,9 +22,10 @@ from roadsim.cli import world_flags as flags
 from roadsim.cli.console import say, warn
 from roadsim.cli.progress import progress_bar
 from roadsim.errors import RoadsimError
-from roadsim.files import reading, require_writable, write_bytes
+from roadsim.files import reading, write_bytes
 from roadsim.games.setup import LONGEST_RUN_S, number
 from roadsim.runtime.plan import Plan, read_plan
+from roadsim.runtime.stored import require_replaceable
 from roadsim.sim.clock import STEP_S
 from roadsim.sim.events import EventKind
 from roadsim.text import quoted
@@ -87,7 +88,7 @@ def render(
     kind = output.suffix.lower()
     if kind not in (".png", ".gif"):
         raise RoadsimError("cannot tell what to write. End the name in .png or .gif.", output)
-    require_writable(output)
+    require_replaceable(output, "picture")
     traffic_flags = (after, seconds, cars, trips, police, reckless, seed, orders)
     wants_traffic = any(flag is not None for flag in traffic_flags)
     if _is_image(Path(source)):

@@ -19,9 +19,9 @@ from roadsim.cli.figures import figures_of, summary
 from roadsim.cli.options import JsonFlag
 from roadsim.cli.progress import progress_bar
 from roadsim.errors import INTERRUPTED
-from roadsim.files import require_writable
 from roadsim.games.setup import LONGEST_RUN_S, number
 from roadsim.runtime.plan import Plan, read_plan
+from roadsim.runtime.stored import require_replaceable
 from roadsim.runtime.trip_log import COLLECT_STEPS, TripLog
 from roadsim.sim.clock import STEP_S
 from roadsim.sim.events import EventKind
@@ -74,13 +74,14 @@ def run(
     if seconds is not None:
         number("--seconds", seconds, 0, LONGEST_RUN_S)
     outputs = {"--trace": trace, "--trip-log": trip_log, "--save": save}
-    for output in filter(None, outputs.values()):
-        require_writable(output)
     plan = read_plan(
         source, orders, cars=cars, trips=trips, police=police, reckless=reckless, seed=seed,
         mode=mode, auto=auto or None, difficulty=difficulty,
     )  # fmt: skip
     flags.protect_inputs(outputs, plan)
+    for flag, output in outputs.items():
+        if output:
+            require_replaceable(output, flag.removeprefix("--").replace("-", " "))
 
     with progress_bar() as show_progress:
         game = plan.start()

@@ -11,12 +11,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from roadsim.errors import RoadsimError
-from roadsim.files import require_writable
 from roadsim.games.setup import number, whole_number
 from roadsim.mapfile.city import City
 from roadsim.mapfile.grid import Tile
 from roadsim.mapfile.offsets import offset_between
 from roadsim.mapfile.settings import MAX_TRIPS, Flow
+from roadsim.runtime.stored import require_replaceable
 from roadsim.sim.demand.flows import Flows
 from roadsim.sim.limits import MAX_DEMAND_PERCENT, MAX_SEED
 
@@ -103,7 +103,7 @@ class Experiment:
 
 
 def require_page(path: Path) -> None:
-    """Fail now if a report cannot go there. Its name keeps it from replacing a map."""
+    """Fail now if a report cannot go there."""
     if path.suffix.lower() not in (".html", ".htm"):
         raise RoadsimError("a report is a web page. Give a name that ends in .html.", path)
-    require_writable(path)
+    require_replaceable(path, "report")

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from roadsim.assets import made_data_folder
 from roadsim.errors import RoadsimError
-from roadsim.files import next_free_path, require_writable, write_bytes
+from roadsim.files import free_path, require_writable, write_bytes
 from roadsim.mapfile.bundled import is_bundled
 from roadsim.mapfile.city import City
 from roadsim.mapfile.edits import text_of
@@ -27,7 +27,7 @@ def save_map(city: City, saved: City) -> Saved:
     path, text = saved.source, text_of(city)
     if path is None or is_bundled(path):
         stem = "-".join(re.findall(r"\w+", (path.stem if path else city.name).lower()))[:60]
-        copy = _free_path(_own_folder() / f"my-{stem.removeprefix('my-') or 'town'}.map")
+        copy = free_path(_own_folder() / f"my-{stem.removeprefix('my-') or 'town'}.map")
         write_bytes(copy, text.encode())
         return Saved(copy, "Bundled maps stay as they are." if path else "")
     if not os.path.lexists(path):
@@ -40,7 +40,7 @@ def save_map(city: City, saved: City) -> Saved:
     else:
         write_bytes(path, resaved(content, text))
         return Saved(path)
-    copy = _free_path(path if _is_writable(path) else _own_folder() / path.name)
+    copy = free_path(path if _is_writable(path) else _own_folder() / path.name)
     write_bytes(copy, resaved(content, text) if content else text.encode())
     return Saved(copy, why)
 
@@ -66,7 +66,3 @@ def _is_writable(path: Path) -> bool:
     except RoadsimError:
         return False
     return True
-
-
-def _free_path(first: Path) -> Path:
-    return next_free_path(first) if os.path.lexists(first) else first

@@ -8,10 +8,10 @@ from __future__ import annotations
 import os
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Final
+from typing import TYPE_CHECKING, Any
 
 from roadsim.errors import RoadsimError
-from roadsim.files import read_bytes, reading
+from roadsim.files import read_bytes
 from roadsim.games.dispatch.calls import police_on_shift
 from roadsim.games.puzzles.puzzle import Puzzle
 from roadsim.games.setup import Mode, Setup
@@ -21,12 +21,11 @@ from roadsim.mapfile.reader import Reading, read_map
 from roadsim.runtime import recording, saves
 from roadsim.runtime.orders_file import TimedOrder, parse_orders
 from roadsim.runtime.spare_copies import LostWork
+from roadsim.runtime.stored import RECORDING_MAGIC, kind_of
 from roadsim.sim.orders import tiles_of
 
 if TYPE_CHECKING:
     from roadsim.runtime.game import Game
-
-_SNIFF_BYTES: Final = 128
 
 
 @dataclass(frozen=True)
@@ -102,22 +101,19 @@ def _plan_for_map(found: Reading, orders_file: Path | None, given: dict[str, Any
 def _read_orders(path: Path) -> tuple[list[TimedOrder], Setup]:
     """The orders, and the setup that they were given under, if they are a recording's."""
     text = read_grid_text(path, "orders file", recording.LIMIT_BYTES)
-    if text.startswith(recording.MAGIC):
+    if text.startswith(RECORDING_MAGIC):
         recorded = recording.parse_recording(text, path)
         return recorded.orders, recorded.setup
     return parse_orders(text, path), Setup()
 
 
 def _read_stored_game(path: Path) -> Plan | None:
-    start = b""
-    if os.path.isfile(path):  # a pipe can be read only once, so it is left to the map reader
-        with reading(path, "file") as file:
-            start = file.read(_SNIFF_BYTES)
-    if recording.MAGIC.encode() in start.replace(b"\0", b"")[: len(recording.MAGIC) + 3]:
+    kind = kind_of(path)
+    if kind == "recording":
         text = read_grid_text(path, "recording", recording.LIMIT_BYTES)
         found = recording.parse_recording(text, path)
         return Plan(found.city, found.setup, found.saved, found.orders, found.ending, path)
-    if start.startswith(saves.MAGIC) or path.suffix.lower() == saves.SUFFIX:
+    if kind == "save" or path.suffix.lower() == saves.SUFFIX:
         saved = saves.decode_save(read_bytes(path, "save", saves.LIMIT_BYTES), path)
         return Plan(saved.city, saved.setup, saved, source=path)
     return None

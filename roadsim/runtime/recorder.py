@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import base64
+import os
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,11 +13,12 @@ from typing import TYPE_CHECKING
 import msgspec
 
 from roadsim.errors import RoadsimError
-from roadsim.files import next_free_path, require_writable
+from roadsim.files import free_path, next_free_path, rename
 from roadsim.mapfile.edits import portable_text
 from roadsim.runtime.orders_file import TimedOrder, seconds_text
-from roadsim.runtime.recording import FORMAT, LIMIT_BYTES, MAGIC
+from roadsim.runtime.recording import FORMAT, LIMIT_BYTES
 from roadsim.runtime.saves import encode_save
+from roadsim.runtime.stored import RECORDING_MAGIC, require_replaceable
 from roadsim.runtime.streams import Stream
 from roadsim.text import printable
 from roadsim.version import VERSION
@@ -29,8 +31,12 @@ class Recorder:
     """Writes the orders of one game after another, each game to a file of its own."""
 
     def __init__(self, path: Path) -> None:
-        require_writable(path)
+        require_replaceable(path, "recording")
         self.path = path
+        self.earlier: Path | None = None  # where the file that is there now will be kept
+        if os.path.isfile(path) and os.path.getsize(path):
+            real = Path(os.path.realpath(path))
+            self.earlier = free_path(real.with_stem(f"{real.stem}-old"))
         self._first_path = path
         self._game: Game | None = None
         self._stream: Stream | None = None
@@ -57,6 +63,9 @@ class Recorder:
         self._game, game.recorder = game, self
         try:
             opening = _opening(game)
+            if self.earlier:
+                rename(self.path, free_path(self.earlier))
+                self.earlier = None
             self._stream = Stream(self.path)
         except RoadsimError as error:
             self._give_up(error)
@@ -111,7 +120,8 @@ def _ending(game: Game) -> bytes:
 
 
 def _opening(game: Game) -> bytes:
-    lines = [f"{MAGIC}{FORMAT}", "; Replay it with: roadsim play FILE", f";version: {VERSION}"]
+    lines = [f"{RECORDING_MAGIC}{FORMAT}", "; Replay it with: roadsim play FILE"]
+    lines.append(f";version: {VERSION}")
     if game.is_new:
         lines.append(f";setup: {msgspec.json.encode(game.setup).decode()}")
         lines.append(f";name: {printable(game.city.name)}")

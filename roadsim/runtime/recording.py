@@ -21,11 +21,11 @@ from roadsim.runtime.saves import (
     damaged,
     decode_save,
 )
+from roadsim.runtime.stored import RECORDING_MAGIC
 from roadsim.text import printable
 from roadsim.version import VERSION
 
 FORMAT: Final = 1
-MAGIC: Final = "; roadsim recording "
 LIMIT_BYTES: Final = 2**27
 _NOTE: Final = re.compile(r"^;(version|name|setup|map|save|end): ?(.*)$", re.MULTILINE)
 
@@ -49,7 +49,7 @@ class Recording:
 
 
 def parse_recording(text: str, path: Path) -> Recording:
-    first = re.match(re.escape(MAGIC) + r"([1-9][0-9]{0,5})[ \t]*$", text, re.MULTILINE)
+    first = re.match(re.escape(RECORDING_MAGIC) + r"([1-9][0-9]{0,5})[ \t]*$", text, re.MULTILINE)
     if first and int(first[1]) > FORMAT:
         raise RoadsimError(
             f"this recording is in format {first[1]}, from a newer roadsim; "

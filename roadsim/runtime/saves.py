@@ -27,10 +27,10 @@ from roadsim.mapfile.edits import portable_text
 from roadsim.mapfile.reader import parse_city
 from roadsim.runtime.orders_file import TimedOrder, parse_orders
 from roadsim.runtime.save_formats import FORMAT, upgraded
+from roadsim.runtime.stored import SAVE_MAGIC, require_replaceable
 from roadsim.text import printable
 from roadsim.version import VERSION
 
-MAGIC: Final = b"roadsim save "
 SUFFIX: Final = ".save"
 LIMIT_BYTES: Final = 2**31  # of the file, and of its content once inflated
 _LIMIT_JSON_BYTES: Final = 2**27
@@ -79,6 +79,7 @@ def quick_save_path() -> Path:
 
 
 def write_save(path: Path, game: SavedGame) -> None:
+    require_replaceable(path, "save")
     write_bytes(path, encode_save(game))
 
 
@@ -104,7 +105,8 @@ def encode_save(game: SavedGame) -> bytes:
 
 def sealed(payload: bytes, format: int = FORMAT) -> bytes:
     """A save file with this compressed part."""
-    return b"%s%d\n%s\n%s" % (MAGIC, format, hashlib.sha256(payload).hexdigest().encode(), payload)
+    checksum = hashlib.sha256(payload).hexdigest().encode()
+    return b"%s%d\n%s\n%s" % (SAVE_MAGIC, format, checksum, payload)
 
 
 def decode_save(content: bytes, path: Path | None) -> SavedGame:
@@ -153,7 +155,7 @@ def damaged(path: Path | None, cause: str, what: str = "save") -> RoadsimError:
 
 
 def _unsealed(content: bytes, path: Path | None) -> tuple[int, memoryview]:
-    first = re.match(re.escape(MAGIC) + rb"([1-9][0-9]{0,5})\n", content)
+    first = re.match(re.escape(SAVE_MAGIC) + rb"([1-9][0-9]{0,5})\n", content)
     if not first:
         raise damaged(path, "it does not begin as a save does")
     format = int(first[1])
