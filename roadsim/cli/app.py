@@ -11,7 +11,7 @@ from typing import Annotated, Any, Final, NoReturn
 
 import typer
 
-from roadsim.cli.console import say, survive_any_encoding, warn
+from roadsim.cli.console import say, survive_any_console, warn
 from roadsim.errors import INTERRUPTED, RoadsimError
 from roadsim.mapfile.bundled import bundled_paths, map_suggestion
 from roadsim.text import quoted
@@ -39,7 +39,7 @@ _OWN_FLAGS = ("--help", "-h", "--version")
 
 
 def run(argv: Sequence[str] | None = None) -> NoReturn:
-    survive_any_encoding()
+    survive_any_console()
     sys.exit(invoke(sys.argv[1:] if argv is None else argv))
 
 

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import codecs
+import errno
 import io
 import json
 import sys
 import unicodedata
-from typing import Any
+from typing import Any, TextIO
 
+from roadsim.errors import RoadsimError
 from roadsim.mapfile.legend import ASCII_ARROWS, ASCII_ROADS
 from roadsim.text import printable
 
@@ -34,12 +36,49 @@ def print_bytes(content: bytes) -> None:
     sys.stdout.flush()
 
 
-def survive_any_encoding() -> None:
-    """Make a console that lacks a character show its nearest look-alike instead of failing."""
+def survive_any_console() -> None:
+    """Show look-alikes for characters that it lacks, and say so if it is full or closed."""
     codecs.register_error("look-alike", _look_alikes)
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="look-alike")
+    sys.stdout = _guarded(sys.stdout, is_essential=True)
+    sys.stderr = _guarded(sys.stderr, is_essential=False)
+
+
+def _guarded(stream: TextIO | None, is_essential: bool) -> TextIO:
+    if stream and not isinstance(stream, io.TextIOWrapper):
+        return stream
+    outlet = _Outlet(stream and getattr(stream.buffer, "raw", stream.buffer), is_essential)
+    encoding = stream.encoding if stream else "utf-8"
+    return io.TextIOWrapper(io.BufferedWriter(outlet), encoding, "look-alike", line_buffering=True)
+
+
+class _Outlet(io.RawIOBase):
+    """Fails once at most, so that the flush at exit is quiet."""
+
+    def __init__(self, file: Any, is_essential: bool) -> None:
+        self._file, self._may_fail = file, is_essential
+
+    def writable(self) -> bool:
+        return True
+
+    def isatty(self) -> bool:
+        return bool(self._file and self._file.isatty())
+
+    def fileno(self) -> int:
+        return int(self._file.fileno()) if self._file else super().fileno()
+
+    def write(self, content: Any) -> int:
+        try:
+            if self._file is None:
+                raise OSError(errno.EBADF, "it is closed")
+            return int(self._file.write(content) or 0)
+        except OSError as error:
+            if not self._may_fail:
+                return len(content)
+            self._may_fail = False
+            if isinstance(error, BrokenPipeError):  # a reader such as head has seen enough
+                raise
+            message = f"cannot write to standard output: {error.strerror}. Send it elsewhere."
+            raise RoadsimError(message) from None
 
 
 def _harmless(text: str) -> str:

@@ -78,6 +78,25 @@ def test_an_ascii_console_shows_look_alikes_with_the_caret_in_line(tmp_path):
     assert excerpt == ["    --+x-", "       ^"]
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full")
+@pytest.mark.parametrize(
+    ("line", "code", "words"),
+    [
+        ("new blank >/dev/full", 2, "No space left"),
+        ("--help >/dev/full", 2, "No space left"),
+        ("maps --json >&-", 2, "it is closed"),
+        ("new blank --size 999x999 | head -c 1", 0, ""),
+        ("check nowhere.map 2>/dev/full", 2, ""),
+        ("check classic 2>&-", 0, ""),
+    ],
+)
+def test_a_full_or_closed_output_ends_without_a_traceback(line, code, words):
+    command = ["sh", "-c", f'"$0" -m roadsim {line}', sys.executable]
+    done = subprocess.run(command, capture_output=True, text=True)
+    assert done.returncode == code
+    assert words in done.stderr and len(done.stderr.splitlines()) == bool(words)
+
+
 @pytest.mark.parametrize("arguments", [["--help"], ["play", "--help"], ["check", "classic"]])
 def test_help_and_check_load_neither_the_compiler_nor_the_window(arguments):
     command = [sys.executable, "-X", "importtime", "-m", "roadsim", *arguments]
