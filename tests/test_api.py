@@ -4,6 +4,7 @@ import os
 import pickle
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -45,6 +46,31 @@ def test_worlds_share_nothing(city):
         first.step()
         second.step()
     assert first.state_hash() == alone.state_hash() != second.state_hash()
+
+
+@pytest.mark.parametrize("pieces", [600, 300, 144, 80, 7])
+def test_time_in_small_pieces_adds_up(world, pieces):
+    whole = world.copy()
+    whole.run(10)
+    for piece in range(pieces):
+        if piece == pieces // 3:
+            world = world.copy()
+        (world.measure if piece % 50 == 1 else world.run)(10 / pieces)
+        assert abs(world.time_s - 10 * (piece + 1) / pieces) < 0.0251
+    assert world.state_hash() == whole.state_hash()
+
+
+def test_threads_that_share_a_world_take_turns(world):
+    alone = world.copy()
+    alone.run(40)
+
+    def work(_):
+        world.run(1)
+        return len(world.cars), len(world.copy().police)
+
+    with ThreadPoolExecutor(4) as pool:
+        assert set(pool.map(work, range(40))) == {(len(alone.cars), len(alone.police))}
+    assert world.state_hash() == alone.state_hash()
 
 
 def test_changing_what_was_read_changes_nothing(world):
@@ -139,6 +165,10 @@ def test_a_notebook_shows_a_world_as_a_picture(world):
         ("roadsim.load_map('+-+\\n+-+')", "parse_map"),
         ("roadsim.load_map(None)", "a path is"),
         ("roadsim.parse_map(b'+-+')", "takes a str"),
+        ("w.city.is_road(5)", "two whole numbers"),
+        ("w.city.is_road((1.5, 0))", "two whole numbers"),
+        ("w.city.is_road(('1', '0'))", "two whole numbers"),
+        ("w.city.is_road((1, 2, 3))", "two whole numbers"),
         ("w.step(0.5)", "steps must be a whole number"),
         ("w.run(-1)", "seconds must be"),
         ("w.run('1')", "seconds must be"),

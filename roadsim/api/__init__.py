@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import io
+import threading
 import warnings
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from typing import TYPE_CHECKING, Any, Final, Literal, NamedTuple
 
 import numpy as np
@@ -14,6 +15,7 @@ from numpy.typing import NDArray
 from roadsim.api.arguments import FilePath, as_id, as_pair, as_path, as_text, type_of
 from roadsim.api.arrays import cars_array, lights_array, trips_array
 from roadsim.api.comparing import compare as compare
+from roadsim.api.turns import taking_turns
 from roadsim.errors import RoadsimError
 from roadsim.experiments.comparison import Comparison as Comparison
 from roadsim.games.dispatch.calls import Report
@@ -52,6 +54,7 @@ if TYPE_CHECKING:
     from roadsim.games.dispatch.shift import Shift
     from roadsim.runtime.game import Game
 
+_STEP_NS: Final = round(STEP_S * 1e9)
 _NOTEBOOK_TILES: Final = 24  # across, at zoom 1; larger cities are shown smaller
 
 
@@ -87,12 +90,13 @@ class Call(NamedTuple):
     unit: int | None  # a police car that is on it
 
 
+@taking_turns
 class World:
     """A city with its traffic. Worlds share nothing, and bad arguments raise RoadsimError.
 
     `cars`, `trips` (an hour), `police` and `reckless` default to the map's settings. A shift of
     `shift_s` seconds starts if `mode` is "dispatch", and with `auto` the nearest free car answers
-    each call.
+    each call. Threads that share a world take turns.
     """
 
     step_s: Final = STEP_S
@@ -131,25 +135,35 @@ class World:
     @contextmanager
     def record(self, path: FilePath) -> Iterator[None]:
         """Write a recording of what happens in a `with` block. `World.load` replays it."""
-        if self._game.recorder:
-            raise RoadsimError("this world is being recorded already.")
-        with Recorder(as_path(path)).following(self._game):
+        recording = ExitStack()
+        with self._turn:
+            if self._game.recorder:
+                raise RoadsimError("this world is being recorded already.")
+            recording.enter_context(Recorder(as_path(path)).following(self._game))
+        try:
             yield
+        finally:
+            with self._turn:
+                recording.close()
         for warning in self._game.take_warnings():
             warnings.warn(warning, stacklevel=3)
 
     def copy(self) -> World:
         """An independent world with the same future."""
-        return self._around(self._game.copy())
+        world = self._around(self._game.copy())
+        world._spare_ns = self._spare_ns
+        return world
 
-    __copy__ = copy
+    def __copy__(self) -> World:
+        return self.copy()
 
     def __deepcopy__(self, memo: object) -> World:
         return self.copy()
 
     def __getstate__(self) -> bytes:
         """A save, so that a pickle names nothing internal and later versions can upgrade it."""
-        return encode_save(self._game.snapshot())
+        with self._turn:
+            return encode_save(self._game.snapshot())
 
     def __setstate__(self, content: bytes) -> None:
         saved = decode_save(content, None)
@@ -163,6 +177,8 @@ class World:
 
     def _hold(self, game: Game) -> None:
         self._game: Game = game
+        self._turn = threading.RLock()
+        self._spare_ns = _STEP_NS // 2 - 1  # so that steps are rounded to the nearest
         game.keeps_trips = True
 
     # Time
@@ -172,8 +188,8 @@ class World:
         self._game.step(whole_number("steps", steps, 0, round(LONGEST_RUN_S / STEP_S)))
 
     def run(self, seconds: float) -> None:
-        """Advance by the nearest whole number of steps."""
-        self._game.step(round(number("seconds", seconds, 0, LONGEST_RUN_S) / STEP_S))
+        """Advance by the nearest whole number of steps. What is left over counts next time."""
+        self._game.step(self._steps_in(seconds))
 
     # Orders
 
@@ -280,8 +296,7 @@ class World:
 
     def measure(self, seconds: float = 0) -> NDArray[Any]:
         """Run for so long, and give each street's mean flow, density, speed and queue."""
-        steps = round(number("seconds", seconds, 0, LONGEST_RUN_S) / STEP_S)
-        return self._game.measure(steps)
+        return self._game.measure(self._steps_in(seconds))
 
     @property
     def police(self) -> list[Unit]:
@@ -399,6 +414,11 @@ class World:
         return f"<World {self.city.name!r} at {self.time_s:.10g} s, {vehicles:,} vehicles>"
 
     # Arguments
+
+    def _steps_in(self, seconds: float) -> int:
+        asked_ns = round(number("seconds", seconds, 0, LONGEST_RUN_S) * 1e9)
+        steps, self._spare_ns = divmod(self._spare_ns + asked_ns, _STEP_NS)
+        return steps
 
     def _shift(self) -> Shift:
         if self._game.shift is None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import operator
 from dataclasses import dataclass, field, fields
 from functools import cached_property
 from pathlib import Path
@@ -198,4 +199,9 @@ class City:
             )
 
     def is_road(self, tile: Tile) -> bool:
-        return self.contains(tile) and bool(self.arms[tile[1], tile[0]])
+        try:
+            x, y = map(operator.index, tile)
+        except (TypeError, ValueError):
+            message = f"a tile is two whole numbers, like (16, 15), not {tile!r}."
+            raise RoadsimError(message) from None
+        return self.contains((x, y)) and bool(self.arms[y, x])
