@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import copy
 import hashlib
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -136,11 +136,11 @@ class Game:
         A resumed game can be handed the file that it began with: nothing is given twice.
         """
         now = self.world.steps
-        given = [timed.order for timed in self.just_given]
+        given = Counter(timed.order for timed in self.just_given)
         self._scheduled.clear()
         for timed in orders:
-            if timed.step == now and timed.order in given:
-                given.remove(timed.order)
+            if timed.step == now and given[timed.order]:
+                given[timed.order] -= 1
             elif timed.step >= now:
                 self._scheduled.append(timed)
         if orders and orders[0].step < now:

@@ -7,9 +7,10 @@ from __future__ import annotations
 
 import math
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import Any, Final, NamedTuple, cast
 
@@ -44,6 +45,7 @@ from roadsim.text import printable, suggestion
 MOST_ORDERS: Final = 500_000
 MAX_ID: Final = 2**31 - 1
 
+_ORDER: Final = re.compile(r"^[^\S\n]*+[^;\n]+", re.MULTILINE)
 # A word, which runs on across a comma so that "16, 15" is one tile.
 _WORD: Final = re.compile(r"[^\s,]+(?:\s?,\s?[^\s,]*)*|,")
 _SECONDS: Final = re.compile(r"\+?((?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:e[-+]?[0-9]+)?)s?", re.I)
@@ -111,10 +113,7 @@ def order_text(order: Order) -> str:
 def parse_orders(text: str, file: Path | None = None) -> list[TimedOrder]:
     """The orders by time. Those for one moment stay as they were written."""
     groups: list[tuple[int, list[Order], int]] = []
-    contents = ((n, line.partition(";")[0]) for n, line in enumerate(text.split("\n"), 1))
-    for count, (number, content) in enumerate(each for each in contents if each[1].strip()):
-        if count == MOST_ORDERS:
-            raise RoadsimError(f"too many orders: the limit is {MOST_ORDERS:,}.", file, number)
+    for number, content in _orders_in(text, file):
         try:
             step, order = _parse_line(content)
         except RoadsimError as error:
@@ -131,6 +130,19 @@ def parse_orders(text: str, file: Path | None = None) -> list[TimedOrder]:
             )
     orders = (TimedOrder(step, _as_one(group), file, number) for step, group, number in groups)
     return sorted(orders, key=lambda timed: timed.step)
+
+
+def _orders_in(text: str, file: Path | None) -> Iterator[tuple[int, str]]:
+    """Each with its line's number. All are counted before the first is parsed."""
+    found = list(islice(_ORDER.finditer(text), MOST_ORDERS + 1))
+    if len(found) > MOST_ORDERS:
+        message = f"too many orders: the limit is {MOST_ORDERS:,}. Split the run in two."
+        raise RoadsimError(message, file, text.count("\n", 0, found[-1].start()) + 1)
+    number, counted_to = 1, 0
+    for order in found:
+        number += text.count("\n", counted_to, order.start())
+        counted_to = order.start()
+        yield number, order[0]
 
 
 def _as_one(orders: list[Any]) -> Order:

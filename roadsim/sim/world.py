@@ -235,8 +235,7 @@ class World(Observed):
                 duty = Duty(suspect=int(suspect_id))
         if not all(self._has_route(car, target) for target in duty.targets):
             return False
-        former = self.duty(order.car)
-        if isinstance(order, Then) and not former.idle and former.task <= Task.ATTEND:
+        if isinstance(order, Then):
             police.extend(car, duty.targets[0])
         else:
             police.assign(car, duty)

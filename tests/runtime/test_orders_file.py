@@ -123,6 +123,9 @@ def test_there_is_a_limit_to_the_number_of_orders(monkeypatch):
     assert len(parse_orders("1 stop 1\n" * 3)) == 3
     with pytest.raises(RoadsimError, match="limit is 3"):
         parse_orders("1 stop 1\n" * 4)
+    with pytest.raises(RoadsimError, match="limit is 3") as refusal:
+        parse_orders("not parsed\n; no order\n\n" + "1 stop 1\n" * 4)
+    assert refusal.value.line == 6
 
 
 ids = st.integers(1, 2**31 - 1)

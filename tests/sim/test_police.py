@@ -113,6 +113,15 @@ def test_it_keeps_its_waypoints_through_a_dead_end():
     assert visits == [(3, 0), (6, 3), (3, 5)]
 
 
+def test_a_long_run_of_waypoints_is_kept_in_order_until_another_order_replaces_it():
+    world = World(parse_city(loop(20)), cars=0, police=2)
+    tiles = [(x % 20, 0) for x in range(3, 2003)]
+    for tile in tiles:
+        assert world.apply(Then(1, tile)) and world.apply(Then(2, tile))
+    world.apply(Goto(2, (0, 2)))
+    assert (world.duty(1).targets, world.duty(2).targets) == (tuple(tiles), ((0, 2),))
+
+
 def test_a_target_on_an_island_gets_one_message_and_changes_nothing():
     stage = Stage(drawn("--------", "gggggggg", "ggg---gg"))
     police = stage.add((1, 0), EAST, **POLICE)

@@ -53,8 +53,18 @@ class Police:
         self.getaways = Getaways(fleet, self.guidance, errands)
         self.towing = Towing(fleet, self.guidance, errands)
         self.units: list[int] = []  # an id for each place on the force, or 0 while it is vacant
-        self.duties: dict[int, Duty] = {}  # of those that are not idle
+        self._duties: dict[int, Duty] = {}
+        self._appended: dict[int, list[Tile]] = {}  # waypoints that are not in a duty yet
         self._shown: dict[int, tuple[tuple[Tile, ...], list[Tile], list[Tile]]] = {}
+
+    @property
+    def duties(self) -> dict[int, Duty]:
+        """Of the units that are not idle."""
+        while self._appended:
+            unit, tiles = self._appended.popitem()
+            duty = self._duties[unit]
+            self._duties[unit] = replace(duty, targets=(*duty.targets, *tiles))
+        return self._duties
 
     def duty(self, unit: int) -> Duty:
         return self.duties.get(unit, Duty())
@@ -83,12 +93,17 @@ class Police:
         _reconsider(self._traffic, car)
 
     def extend(self, car: int, target: Tile) -> None:
-        """Add a waypoint to a car's orders."""
+        """Add a waypoint to a car's orders. One that is idle, or at a post, just goes there."""
         unit = self._traffic.looks[car].id
-        duty = replace(self.duties[unit], targets=(*self.duties[unit].targets, target))
-        if len(duty.targets) == 2:
-            self.assign(car, duty)  # it was going to park at the first
-        self.duties[unit] = duty
+        duty = self._duties.get(unit, Duty())
+        if duty.idle or duty.task > Task.ATTEND:
+            self.assign(car, Duty((target,)))
+        elif len(duty.targets) > 1:  # a run of these is copied into the duty all at once
+            self._appended.setdefault(unit, []).append(target)
+        elif duty.targets:  # it was going to park at the first
+            self.assign(car, replace(duty, targets=(*duty.targets, target)))
+        else:
+            self._duties[unit] = replace(duty, targets=(target,))
 
     def resume(self, duties: dict[int, Duty]) -> None:
         """For cars that have just found their lanes: such orders as they can still follow."""

@@ -66,7 +66,7 @@ def unpack(
     require(all(fleet.city.is_road(t) for duty in duties.values() for t in duty.targets), "targets")
     if is_exact:
         unpack_work(snapshot, fleet)
-        police.duties = duties
+        police.duties.update(duties)
         police.towing.find_trucks()
     unpack_travel(snapshot, fleet, travel, steps, is_exact)
     if not is_exact:
