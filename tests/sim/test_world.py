@@ -21,6 +21,25 @@ def test_roads_typed_side_by_side_carry_traffic():
     assert watch.longest_stop_s < 100 and watch.world.mean_speed_mps > 1
 
 
+@pytest.mark.parametrize("rows", [("||||", "++++", "||||"), ("++", "++"), ("--",), (">>>>>",)])
+def test_a_map_has_civilians_or_says_that_none_fit(rows):
+    world = World(parse_city(drawn(*rows)), police=0)
+    assert len(world.cars) or [event.kind for event in world.take_events()] == [EventKind.SHORTFALL]
+
+
+@pytest.mark.parametrize(("flow", "sign"), [("clockwise", 1), ("anticlockwise", -1)])
+@pytest.mark.parametrize("drive", ["left", "right"])
+def test_added_cars_go_with_the_flow(flow, sign, drive):
+    city = parse_city(f"flow: {flow}\ndrive: {drive}\nslow: 0\n{loop(20, 3)}")
+    world = World(city, cars=5, police=0, reckless=0)
+    world.apply(SetTraffic(25))
+    world.step(1200)
+    cars = world.cars
+    east, south = cars["x"] - city.width * 6, cars["y"] - city.height * 6
+    swirl = east * np.sin(cars["heading"]) - south * np.cos(cars["heading"])
+    assert len(cars) == 25 and (np.sign(swirl) == sign).all()
+
+
 def test_too_many_cars_for_a_ring_start_at_safe_gaps_and_the_shortfall_is_reported():
     world = World(parse_city(loop(6)), cars=500, police=0, reckless=0)
     (shortfall,) = world.take_events()

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from functools import cached_property
 from typing import Final
 
 import numpy as np
@@ -68,9 +69,7 @@ class Seating:
 
     def choose(self, count: int, random: np.random.Generator) -> Rows[Seat]:
         """Up to `count` seats."""
-        lanes, counts = self._network.lanes, self._counts
-        if self._flow != "both":
-            counts = counts * np.tile(self._clockwise() == (self._flow == "clockwise"), 2)
+        lanes, counts = self._network.lanes, self._counts * np.tile(self._with_flow, 2)
         ends, total = np.cumsum(counts), int(counts.sum())
         picks = random.choice(total, min(count, math.ceil(total * self._fullest)), replace=False)
         index = np.searchsorted(ends, picks, side="right")
@@ -82,14 +81,25 @@ class Seating:
         seats["nose_m"] = np.where(in_refuge, refuge_m, (length_m - STOP_LINE_M) * share)
         return seats
 
-    def _clockwise(self) -> NDArray[np.bool_]:
-        """Which lanes lead that way round the middle of the roads."""
+    def at_curbs(self, cells: NDArray[np.integer], random: np.random.Generator) -> Rows[Seat]:
+        """A seat in each of these cells that has a curb which goes with the map's flow."""
+        flipped = random.random(len(cells)) < 0.5
+        flipped ^= ~self._with_flow[curb_seats(self._network, cells, flipped)["lane"]]
+        fits = self._with_flow[curb_seats(self._network, cells, flipped)["lane"]]
+        return curb_seats(self._network, cells[fits], flipped[fits])
+
+    @cached_property
+    def _with_flow(self) -> NDArray[np.bool_]:
+        """Which lanes lead round the middle of the roads in the way that the map asks for."""
+        if self._flow == "both":
+            return np.ones(len(self._network.lanes), np.bool_)
         pieces = self._network.pieces[self._network.pieces["lane"] != NOBODY]
         if len(pieces) == 0:
             return np.zeros(len(self._network.lanes), np.bool_)
         east, south = (pieces[k] - (pieces[k].min() + pieces[k].max()) / 2 for k in "xy")
         swirl = (east * pieces["sin"] - south * pieces["cos"]) * pieces["length_m"]
-        return np.bincount(pieces["lane"], swirl, len(self._network.lanes)) > 0
+        is_clockwise = np.bincount(pieces["lane"], swirl, len(self._network.lanes)) > 0
+        return is_clockwise if self._flow == "clockwise" else ~is_clockwise
 
 
 def can_jam(network: Network) -> bool:

@@ -48,10 +48,12 @@ class Population:
         """As many as the map asks for, or in proportion to its roads."""
         if self._city.settings.cars is not None:
             return self._city.settings.cars
-        if self.has_trips:
+        if self.has_trips or not self._city.has_roads:
             return 0
         streets = np.count_nonzero(ARM_COUNT[main_arms(self._city.arms)] == 2)
-        return min(round(streets * CARS_PER_STREET_TILE), MOST_CARS_UNASKED)
+        # With nothing but junctions and dead ends, ask for one at least, so that a lack is told.
+        usual = round(streets * CARS_PER_STREET_TILE) or max(self.capacity // 4, 1)
+        return min(usual, MOST_CARS_UNASKED)
 
     def take_over(self, former: Population) -> None:
         """After an edit: keep a number that the player chose, unless the map names a new one."""
@@ -99,8 +101,7 @@ class Population:
         if missing > 0:
             cells = self._quiet(np.unique(random.choice(self._street_curbs, 4 * missing + 8)))
             cells = random.permutation(cells)[:missing]
-            seats = curb_seats(traffic.network, cells, random.random(len(cells)) < 0.5)
-            self._add_civilians(seats, True, random)
+            self._add_civilians(self._seating.at_curbs(cells, random), True, random)
 
     def _add_civilians(self, seats: Rows[Seat], parked: bool, random: np.random.Generator) -> slice:
         roles, slow = self._fleet.traffic.looks["role"], self._city.settings.slow
