@@ -6,6 +6,7 @@ and runs the rules as plain Python.
 
 import json
 import os
+import shutil
 import stat
 import subprocess
 import sys
@@ -152,3 +153,22 @@ def test_it_opens_the_game(install):
         colors = screenshot.convert("RGB").getcolors(2**24)
     greenery = sum(count for count, (red, green, blue) in colors if green > 20 + max(red, blue))
     assert greenery > 20_000
+
+
+@pytest.mark.skipif(os.name == "nt", reason="./dev is a shell script")
+def test_dev_explains_a_library_that_would_have_to_be_compiled(tmp_path):
+    """The only source of packages is a folder with a source archive in it."""
+    shutil.copy(PROJECT / "dev", tmp_path)
+    (tmp_path / "pyproject.toml").write_text(
+        '[build-system]\nrequires = ["needs-compiler"]\nbuild-backend = "needs_compiler"'
+    )
+    (tmp_path / "setup.py").write_text("raise SystemExit('gcc failed')")
+    shutil.make_archive(tmp_path / "needs_compiler-1.0", "zip", tmp_path, "setup.py")
+    venv.create(tmp_path / ".venv", symlinks=True)
+    (site,) = tmp_path.glob(".venv/lib/*/site-packages")
+    (site / "pip").symlink_to(Path(sysconfig.get_path("purelib"), "pip"))
+    (tmp_path / ".venv/bin/pip").symlink_to(sys.executable)
+    offline = {**os.environ, "PIP_NO_INDEX": "1", "PIP_FIND_LINKS": str(tmp_path)}
+    done = subprocess.run([tmp_path / "dev", "play"], env=offline, capture_output=True, text=True)
+    assert done.returncode == 2 and "no ready-built package" in done.stderr
+    assert "needs_compiler-1.0.zip" not in done.stderr
