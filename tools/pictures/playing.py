@@ -45,12 +45,13 @@ def window(player):
     _, top, right, _ = screen.camera.visible_m
     send_by_minimap(player, screen, right - 30, top + 20)
     player.wait(2)
-    inspect_a_commuter(player, screen)
+    player.click(*screen.sight.on_screen(commuter_in_view(player, screen)))
+    player.frames(3)
     player.leave()
     return player.screenshot()
 
 
-def inspect_a_commuter(player, screen):
+def commuter_in_view(player, screen):
     """The one with the most of its route in view, clear of the card."""
     world, view = world_of(screen), np.add(screen.camera.visible_m, (0, 10, -10, -10))
     view[0] = screen.camera.to_world(300, 0)[0]
@@ -65,9 +66,7 @@ def inspect_a_commuter(player, screen):
         return cars[(cars["trip"] > 0) & (cars["speed"] > 3)]
 
     player.wait_until(lambda: len(commuters()) > 3, 60)
-    car = max(commuters(), key=seen_m)
-    player.click(*screen.sight.on_screen(car))
-    player.frames(3)
+    return max(commuters(), key=seen_m)
 
 
 def trips(player):
