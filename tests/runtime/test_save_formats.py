@@ -173,11 +173,15 @@ def test_an_older_save_goes_through_each_upgrade_in_turn(monkeypatch):
 
 
 def test_what_a_world_stores_for_good_is_what_the_present_format_describes():
-    lasting = roadsim.World(roadsim.load_map("classic"))._game.world._lasting()
-    assert {name: array.dtype.name for name, array in lasting.items()} == save_formats.ARRAYS_2
-    lasting = roadsim.World(roadsim.load_map("classic"), trips=500)._game.world._lasting()
-    with_trips = save_formats.ARRAYS_2 | save_formats.TRIP_ARRAYS_2
-    assert {name: array.dtype.name for name, array in lasting.items()} == with_trips
+    def stored_by(world):
+        return {name: array.dtype.name for name, array in world._game.world._lasting().items()}
+
+    world = roadsim.World(roadsim.load_map("classic"))
+    assert stored_by(world) == save_formats.ARRAYS_2
+    world.set_phase((int(world.lights["x"][0]), int(world.lights["y"][0])), "east-west")
+    assert stored_by(world) == save_formats.ARRAYS_2 | save_formats.HELD_ARRAYS_2
+    world = roadsim.World(roadsim.load_map("classic"), trips=500)
+    assert stored_by(world) == save_formats.ARRAYS_2 | save_formats.TRIP_ARRAYS_2
 
 
 @pytest.mark.parametrize("tables_changed", [False, True])

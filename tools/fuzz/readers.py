@@ -30,6 +30,15 @@ FIXTURES = Path(__file__).parents[2] / "tests" / "runtime" / "fixtures"
 SETTINGS = b"name: A\ncars: 9\nspeed limit: 30 mph\nreckless: 5%\npalette: a.pal\nlights: on\n"
 ORDERS = b"1.5 goto 1 16,15 ; go\n1.5 then 1 4,9\n20 chase 2 17\n30 stop 2\n42 nuke 17\n"
 ORDERS += b"50 traffic 80\n55 demand 150%\n60 block 1 7,11\n61 patrol 2 4,2 12,6\n62 post 1 13,11\n"
+WORKS = b"""0 trip 3,9 18,13
+0 phase 10,11 north-south
+0.1 close 7,11
+0.1 put 4,9 +--+
+and put 0,1 tt
+0.2 set junction 10,11: stop
+0.2 open 7,11
+0.3 set trips 3,9 to 18,13: 300 an hour
+"""
 TRIPS = """trips: 2,000 an hour from 10 s
 trips 3,1 to B: 600/h from 0 s to 20 min
 trips 0,0 to 16,6: 5 until 1 h
@@ -110,7 +119,7 @@ READERS = {
     "palette": Reader(read_palette, palette_samples),
     "pcx": Reader(lambda path: read_pcx(path).rgb, pcx_samples),
     "tile-list": Reader(read_tile_list, files(assets.TILES, "map.lst")),
-    "orders": Reader(lambda path: read_plan("classic", orders=path), lambda: [ORDERS]),
+    "orders": Reader(lambda path: read_plan("classic", orders=path), lambda: [ORDERS, WORKS]),
     "recording": Reader(read_plan, files(FIXTURES, "*.recording")),
     "save": Reader(resume_save, save_contents, seal_save),
     "scores": Reader(

@@ -53,10 +53,6 @@ class Lines:
     def is_main(self) -> Mask:
         return np.isin(np.arange(len(self.tiles)), self.mains)
 
-    def districts_at(self, tiles: Positions) -> Positions:
-        """A main road counts with the district after it, and the margin with the nearest."""
-        return np.searchsorted(self.main_tiles[1:-1], tiles, "right")
-
 
 @dataclass(frozen=True)
 class Districts:
