@@ -14,6 +14,7 @@ LINE_ENDS = ("\r\r\n", "\r\n", "\r", "\x85", "\u2028", "\u2029")
 CODE_PAGES = ("cp1252", "cp437")
 _ENCODINGS = ("utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", *CODE_PAGES)
 _CTRL_Z = "\x1a"
+_JOINERS = "\u200c\u200d"  # invisible, but part of the spelling in Persian, Hindi and emoji
 _NOT_TEXT = "this is a binary file, or damaged text. If it is the right file, save it as UTF-8."
 
 
@@ -46,6 +47,15 @@ def printable(text: str) -> str:
     return text if text.isprintable() else "".join(map(_visible, text))
 
 
+def is_printable(text: str) -> bool:
+    return all(each.isprintable() or each in _JOINERS for each in text)
+
+
+def one_line(text: str) -> str:
+    """The words of a text, with one space in place of whatever parts them or cannot be shown."""
+    return " ".join("".join(each if is_printable(each) else " " for each in text).split())
+
+
 def quoted(text: str, limit: int = 40) -> str:
     """A user's words, shortened and made safe for a message."""
     return f'"{printable(text if len(text) <= limit else text[: limit - 3] + "...")}"'
@@ -58,7 +68,7 @@ def suggestion(word: str, choices: Iterable[str]) -> str:
 
 
 def _visible(character: str) -> str:
-    if character.isprintable():
+    if is_printable(character):
         return character
     if character < " ":
         return chr(ord("␀") + ord(character))

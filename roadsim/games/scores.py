@@ -16,6 +16,7 @@ from filelock import FileLock
 from roadsim.assets import user_data_folder
 from roadsim.errors import RoadsimError
 from roadsim.files import write_bytes
+from roadsim.text import one_line
 
 FORMAT_VERSION: Final = 1
 PLACES: Final = 10
@@ -143,8 +144,7 @@ class TopTen:
 
 
 def clean_name(name: str) -> str:
-    words = "".join(letter if letter.isprintable() else " " for letter in name).split()
-    return " ".join(words)[:MAX_NAME_CHARACTERS].rstrip() or NAMELESS
+    return one_line(name)[:MAX_NAME_CHARACTERS].rstrip() or NAMELESS
 
 
 def read_scores(path: Path) -> list[Entry]:

@@ -13,7 +13,7 @@ from typing import Any, Final, Protocol
 
 from roadsim import assets
 from roadsim.mapfile.settings import PER_MPS
-from roadsim.text import quoted
+from roadsim.text import is_printable, quoted
 
 _NUMBER = re.compile(r"(?P<number>[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?)\s*(?P<unit>.*)")
 _WHOLE_NUMBER = re.compile(r"\d{1,12}|\d{1,3}([,_ ]\d{3}){1,3}")
@@ -40,7 +40,7 @@ class Words:
     longest: int
 
     def read(self, text: str, folder: Path) -> str:
-        if len(text) > self.longest or not " ".join(text.split()).isprintable():
+        if len(text) > self.longest or not is_printable(" ".join(text.split())):
             raise ValueError(f"takes up to {self.longest} printable characters")
         return " ".join(text.split())
 

@@ -5,11 +5,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from roadsim import assets
+from roadsim.games.scores import clean_name
+from roadsim.mapfile.osm.roads import plain_name
 from roadsim.mapfile.problems import MapError
 from roadsim.mapfile.reader import parse_city
 from roadsim.mapfile.setting_lines import KEYS, PLACED_KEYS
 from roadsim.mapfile.settings import Settings
 from roadsim.mapfile.writer import city_text
+from roadsim.text import printable
 from tests.mapfile.drawings import cities, seeded
 
 
@@ -100,3 +103,12 @@ def test_a_bundled_palette_goes_by_its_name_both_ways():
 def test_a_written_city_reads_back_exactly(city, settings):
     again = parse_city(city_text(replace(city, settings=settings)))
     assert (again.rows, again.settings) == (city.rows, settings)
+
+
+@pytest.mark.parametrize(
+    "name", ["\u0648\u0644\u06cc\u200c\u0639\u0635\u0631", "\U0001f468\u200d\U0001f3a8"]
+)
+def test_a_name_that_is_spelled_with_a_joiner_is_kept_whole(name):
+    city = parse_city(f"name: {name}\ncredit: {name}\nstreet 1,0: {name}\n+-+")
+    assert city_text(city).count(name) == 3
+    assert printable(name) == plain_name(name, 40) == clean_name(name) == name

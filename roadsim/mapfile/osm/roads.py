@@ -9,6 +9,7 @@ from typing import Final, TypeVar
 
 from roadsim.mapfile.placed_values import MAX_STREET_NAME
 from roadsim.mapfile.settings import PER_MPS
+from roadsim.text import one_line
 
 T = TypeVar("T")
 Tags = Mapping[str, str]
@@ -70,7 +71,7 @@ def meaning_of(tags: Tags, table: Mapping[str, T]) -> T | None:
 
 def plain_name(text: str, longest: int) -> str:
     """On one line, and short enough for a setting."""
-    name = " ".join("".join(each if each.isprintable() else " " for each in text).split())
+    name = one_line(text)
     return name if len(name) <= longest else name[: longest - 1].rstrip() + "…"
 
 

@@ -9,6 +9,7 @@ from typing import Final
 
 from arcade import key
 
+from roadsim.text import is_printable
 from roadsim.ui.kit import theme, widgets
 from roadsim.ui.kit.canvas import Canvas
 from roadsim.ui.kit.geometry import Rect
@@ -71,7 +72,7 @@ class Prompt(Question):
         super().on_key(symbol, modifiers)
 
     def on_text(self, text: str) -> None:
-        if text.isprintable():
+        if is_printable(text):
             typed = text if self._is_selected else self._words + text
             self._words = unicodedata.normalize("NFC", typed).lstrip()[: self._longest]
             self._is_selected = False

@@ -9,6 +9,7 @@ from typing import Final
 from arcade import key
 
 from roadsim.games.scores import MAX_NAME_CHARACTERS, PLACES, Entry, TopTen
+from roadsim.text import is_printable
 from roadsim.ui.kit import theme, widgets
 from roadsim.ui.kit.canvas import Canvas
 from roadsim.ui.kit.geometry import Rect
@@ -44,7 +45,7 @@ class TopTenPanel:
             self.finish()
 
     def on_text(self, text: str) -> None:
-        if self.typing and text.isprintable():
+        if self.typing and is_printable(text):
             self._rename(unicodedata.normalize("NFC", self._name + text).lstrip())
 
     def finish(self) -> None:
