@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from functools import cached_property
-from typing import Final
+from typing import Final, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -85,8 +85,8 @@ class Seating:
         """A seat in each of these cells that has a curb which goes with the map's flow."""
         flipped = random.random(len(cells)) < 0.5
         flipped ^= ~self._with_flow[curb_seats(self._network, cells, flipped)["lane"]]
-        fits = self._with_flow[curb_seats(self._network, cells, flipped)["lane"]]
-        return curb_seats(self._network, cells[fits], flipped[fits])
+        seats = curb_seats(self._network, cells, flipped)
+        return cast("Rows[Seat]", seats[self._with_flow[seats["lane"]]])
 
     @cached_property
     def _with_flow(self) -> NDArray[np.bool_]:
