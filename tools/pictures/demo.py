@@ -4,7 +4,6 @@ It follows a trip over Wrenmouth's old bridge, builds a second bridge, and sends
 """
 
 import math
-from pathlib import Path
 
 import numpy as np
 from arcade import MOUSE_BUTTON_LEFT
@@ -18,9 +17,9 @@ from roadsim.sim.clock import STEP_S
 from roadsim.sim.orders import Goto
 from tests.ui.city.town import middle_of
 from tests.ui.player import open_player, world_of
-from tools.pictures.playing import commuter_in_view
+from tools.pictures.playing import IMAGES, commuter_in_view
 
-OUTPUT = Path(__file__).parents[2] / "docs" / "images" / "demo.gif"
+OUTPUT = IMAGES / "demo.gif"
 MAX_BYTES = 3_000_000
 WINDOW = (1120, 630)
 MIDDLE = (35, 40)
