@@ -18,8 +18,8 @@ from roadsim.mapfile.places import PLACE, Places, marker_letters
 from roadsim.mapfile.problems import problems_of
 from roadsim.mapfile.reader import parse_city
 from roadsim.mapfile.setting_lines import PLACED_KEYS, key_of, setting_lines
-from roadsim.mapfile.setting_values import without_comment
 from roadsim.mapfile.settings import Control, JunctionSetting, Settings, StreetSetting
+from roadsim.mapfile.words import without_comment
 from roadsim.mapfile.writer import city_text
 from roadsim.text import printable, quoted
 

@@ -18,8 +18,8 @@ BLANKS: Final = " \t\f\N{NO-BREAK SPACE}"
 # A key has a letter that is no tile, so that a row such as g==g is not taken for a setting.
 # Its head is the key and any places, such as "street 3,4".
 SETTING: Final = re.compile(
-    r"\s*+(?=[gtpoxv _-]{0,40}+[a-z])"
-    r"(?P<head>[a-z]{2}[a-z_-]{0,40}+(?:\s[\w\s,.()-]{0,60}+)?)[:=]\s*+(?P<value>.*)",
+    r"\s*(?!\s)(?=[gtpoxv _-]{0,40}(?![gtpoxv])[a-z])"
+    r"(?P<head>[a-z]{2}[a-z_-]{0,40}(?:\s[\w\s,.()-]{0,60})?)[:=]\s*(?P<value>.*)",
     re.IGNORECASE,
 )
 

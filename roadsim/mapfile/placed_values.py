@@ -14,16 +14,15 @@ from roadsim.mapfile.controls import MOST_TILES
 from roadsim.mapfile.courses import Course
 from roadsim.mapfile.grid import CROSSROADS, ISLAND, Form, Tile
 from roadsim.mapfile.setting_values import (
-    IN_QUOTES,
+    SECONDS_IN,
     Choice,
     Duration,
     Words,
-    in_quotes,
     read_part,
     speed_limit,
-    without_comment,
 )
 from roadsim.mapfile.settings import Control, JunctionSetting, Settings, StreetSetting
+from roadsim.mapfile.words import in_quotes, parts_of, without_comment, words_of
 from roadsim.text import quoted
 
 MAX_STREET_NAME: Final = 40
@@ -31,15 +30,10 @@ MAX_STREET_NAME: Final = 40
 Namer = Callable[[Tile], str]  # a tile as a PLACE
 
 _ONE_PLACE = "needs a place: X,Y or a marker's letter"
-_PART = re.compile(rf"\s*+(?:{IN_QUOTES}(?=[,;]|$)|(?P<bare>(?:(?!\s;)[^,;]|(?<=[^\s,]);)*+))")
 # With units that are only nearly right, so that "30 kmph" does not become a street's name.
 _LIKE_A_LIMIT = re.compile(r"[+-]?[\d.]+(e[+-]?\d+)?\s*((k[mp]|mp|mi?/)\S*|knots)?", re.IGNORECASE)
 
 _GREEN, _OFFSET = Duration(2, 600), Duration(0, 3600)
-_A_TIME = r"[+-]?[\d.]++(?:e[+-]?\d++)?+(?:\s*+(?!offset)[a-z]++)?+"
-_FIXED_LIGHTS = re.compile(
-    rf"lights[\s,]++({_A_TIME})[\s,]++({_A_TIME})(?:[\s,]++offset\s*+({_A_TIME}))?"
-)
 _CONTROLS = Choice(
     {
         "lights": Control.LIGHTS,
@@ -80,7 +74,7 @@ class StreetValue:
 
     def read(self, tiles: list[Tile], text: str, settings: Settings) -> StreetSetting:
         values: dict[str, Any] = {}
-        for part, is_quoted in _parts(text):
+        for part, is_quoted in parts_of(text):
             value: object
             if not is_quoted and part.lower() == "closed":
                 field, value = "closed", True
@@ -137,19 +131,21 @@ class JunctionValue:
         words = " ".join(text.lower().split())
         if words in _CONTROLS.words:
             return JunctionSetting(tiles[0], _CONTROLS.words[words])
-        if fixed := _FIXED_LIGHTS.fullmatch(words):
-            greens_s = (
-                read_part(_GREEN, "a green", fixed[1]),
-                read_part(_GREEN, "a green", fixed[2]),
-            )
-            offset_s = read_part(_OFFSET, "an offset", fixed[3] or "0")
-            return JunctionSetting(tiles[0], Control.LIGHTS, greens_s, offset_s)
-        if words.startswith("lights"):
-            raise ValueError(
-                'fixed lights take two greens and perhaps an offset, as in "lights 27 27 offset'
-                f' 10", not {quoted(text)}.'
-            )
-        return JunctionSetting(tiles[0], read_part(_CONTROLS, "a junction", text))
+        if not words.startswith("lights"):
+            return JunctionSetting(tiles[0], read_part(_CONTROLS, "a junction", text))
+        plan, has_offset, offset = words.partition("offset")
+        match words_of(plan, SECONDS_IN), words_of(offset if has_offset else "0", SECONDS_IN):
+            case ["lights", east_west, north_south], [begins]:
+                greens_s = (
+                    read_part(_GREEN, "a green", east_west),
+                    read_part(_GREEN, "a green", north_south),
+                )
+                offset_s = read_part(_OFFSET, "an offset", begins)
+                return JunctionSetting(tiles[0], Control.LIGHTS, greens_s, offset_s)
+        raise ValueError(
+            'fixed lights take two greens and perhaps an offset, as in "lights 27 27 offset 10",'
+            f" not {quoted(text)}."
+        )
 
     def write(self, setting: JunctionSetting, settings: Settings, place: Namer) -> tuple[str, str]:
         words = [_CONTROLS.write(setting.control), *map(_GREEN.write, setting.greens_s or ())]
@@ -177,22 +173,6 @@ class JunctionValue:
             f"is among more than {MOST_TILES} junction tiles that touch, which are too many for"
             " one control. Delete this line, or put a straight between them."
         )
-
-
-def _parts(text: str) -> list[tuple[str, bool]]:
-    """What stands between the commas, up to any comment, and whether it was in quotes."""
-    parts, at = [], 0
-    while found := _PART.match(text, at):
-        if found["quoted"] is not None:
-            parts.append((found["quoted"].replace('""', '"'), True))
-        elif found["bare"].startswith('"'):
-            raise ValueError('a name in quotes must end with ". Write a " inside it as "".')
-        elif bare := found["bare"].strip():
-            parts.append((bare, False))
-        if not text.startswith(",", found.end()):
-            break
-        at = found.end() + 1
-    return parts
 
 
 def _what_is(grid: City, tile: Tile) -> str:

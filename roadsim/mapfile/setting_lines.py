@@ -13,7 +13,6 @@ from roadsim.mapfile.placed_values import JunctionValue, Namer, PlacedValue, Str
 from roadsim.mapfile.places import PLACE
 from roadsim.mapfile.problems import Problem
 from roadsim.mapfile.setting_values import (
-    IN_QUOTES,
     Choice,
     Count,
     Duration,
@@ -22,12 +21,11 @@ from roadsim.mapfile.setting_values import (
     TimeOfDay,
     Value,
     Words,
-    in_quotes,
     speed_limit,
-    without_comment,
 )
 from roadsim.mapfile.settings import MAX_CARS, MAX_POLICE, Settings
 from roadsim.mapfile.trips_value import TripsValue
+from roadsim.mapfile.words import bare, in_quotes, without_comment
 from roadsim.text import quoted, suggestion
 
 _SHARE = {"%": 100.0, "": 1.0}
@@ -67,8 +65,6 @@ PLACED_KEYS: Final[dict[str, tuple[str, PlacedValue]]] = {
     "junction": ("junctions", JunctionValue()),
 }
 
-_IN_QUOTES = re.compile(f"{IN_QUOTES}(;.*)?")
-
 
 @dataclass(frozen=True)
 class PlacedLine:
@@ -87,7 +83,7 @@ def read_settings(
     placed, errors = [], []
     for line, found in layout.settings:
         key = key_of(found["head"])
-        text = (without_comment if key in PLACED_KEYS else _bare)(found["value"])
+        text = (without_comment if key in PLACED_KEYS else bare)(found["value"])
         key_column, value_column = found.start("head") + 1, found.start("value") + 1
         if key not in KEYS and key not in PLACED_KEYS:
             errors.append(layout.error(_about_unknown(found["head"]), line, key_column))
@@ -121,7 +117,7 @@ def setting_lines(settings: Settings, place: Namer) -> Iterator[str]:
     for key, (field, kind) in KEYS.items():
         if (value := getattr(settings, field)) != getattr(defaults, field):
             text = (speed_limit(settings.speed_unit) if key == "speed limit" else kind).write(value)
-            yield f"{key}: {text if _bare(text) == text else in_quotes(text)}"
+            yield f"{key}: {text if bare(text) == text else in_quotes(text)}"
     for key, (field, placed_kind) in PLACED_KEYS.items():
         for setting in getattr(settings, field):
             places, text = placed_kind.write(setting, settings, place)
@@ -145,10 +141,3 @@ def _about_unknown(head: str) -> str:
         return f"{key} is for the whole map. Delete the place: only {takes_one} take one."
     advice = suggestion(key, keys) or f" The settings are: {', '.join(keys)}."
     return f"unknown setting {quoted(key)}.{advice}"
-
-
-def _bare(value: str) -> str:
-    """A value without its quotes or its trailing comment."""
-    if found := _IN_QUOTES.fullmatch(value):
-        return found["quoted"].replace('""', '"')
-    return without_comment(value)

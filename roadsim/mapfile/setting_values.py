@@ -17,8 +17,7 @@ from roadsim.text import is_printable, quoted
 
 _NUMBER = re.compile(r"(?P<number>[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?)\s*(?P<unit>.*)")
 _WHOLE_NUMBER = re.compile(r"\d{1,12}|\d{1,3}([,_ ]\d{3}){1,3}")
-_COMMENT = re.compile(r"(^|\s);.*")
-_SECONDS_IN = {
+SECONDS_IN: Final = {
     **dict.fromkeys(["s", "", "sec", "second", "seconds"], 1),
     **dict.fromkeys(["min", "mins", "minute", "minutes"], 60),
     **dict.fromkeys(["h", "hr", "hour", "hours"], 3600),
@@ -26,7 +25,6 @@ _SECONDS_IN = {
 _TIME_OF_DAY = re.compile(
     r"(?P<h>[0-9]{1,2})(?:[:.](?P<min>[0-5][0-9])(?::(?P<s>[0-5][0-9]))?)?\s*(?P<half>am|pm)?"
 )
-IN_QUOTES: Final = r'"(?P<quoted>(?:[^"]|"")*+)"\s*+'
 
 
 class Value(Protocol):
@@ -95,8 +93,8 @@ class Duration:
 
     def read(self, text: str, folder: Path) -> float:
         found = _NUMBER.fullmatch(text.lower())
-        if found and found["unit"] in _SECONDS_IN:
-            value_s = float(found["number"]) * _SECONDS_IN[found["unit"]]
+        if found and found["unit"] in SECONDS_IN:
+            value_s = float(found["number"]) * SECONDS_IN[found["unit"]]
             if self.least_s <= value_s <= self.most_s:
                 return value_s
         span = f"from {self.write(self.least_s)} to {self.write(self.most_s)}"
@@ -104,7 +102,7 @@ class Duration:
 
     def write(self, value: float) -> str:
         for unit in ("h", "min"):
-            count, rest_s = divmod(value, _SECONDS_IN[unit])
+            count, rest_s = divmod(value, SECONDS_IN[unit])
             if count > 1 and not rest_s:
                 return f"{count:.0f} {unit}"
         return f"{exactly(value)} s"
@@ -178,14 +176,6 @@ def read_part(kind: Value, what: str, text: str) -> Any:
 
 def exactly(number: float) -> str:
     return repr(float(number)).removesuffix(".0")
-
-
-def in_quotes(text: str) -> str:
-    return '"' + text.replace('"', '""') + '"'
-
-
-def without_comment(text: str) -> str:
-    return _COMMENT.sub("", text).strip()
 
 
 def _with_unit(number: str, unit: str) -> str:

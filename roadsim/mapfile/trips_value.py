@@ -9,8 +9,9 @@ from typing import Final
 from roadsim.mapfile.city import City
 from roadsim.mapfile.grid import Tile
 from roadsim.mapfile.placed_values import Namer
-from roadsim.mapfile.setting_values import Duration, exactly, read_part, without_comment
+from roadsim.mapfile.setting_values import Duration, exactly, read_part
 from roadsim.mapfile.settings import MAX_TRIPS, Flow, Settings
+from roadsim.mapfile.words import without_comment
 from roadsim.text import quoted
 
 _TIME: Final = Duration(0, 10_000 * 3600)

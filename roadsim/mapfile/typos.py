@@ -14,7 +14,7 @@ from roadsim.mapfile.setting_lines import KEYS, PLACED_KEYS, as_key
 from roadsim.text import quoted
 
 # A run of one unknown character is one mistake.
-_UNKNOWN_RUN = re.compile(f"([^{re.escape(''.join(TILE_CHARACTERS))}])\\1*+")
+_UNKNOWN_RUN = re.compile(f"([^{re.escape(''.join(TILE_CHARACTERS))}])\\1*")
 _NEVER_IN_WORDS = ROAD_CHARACTERS - {"-"} | {"^", *ASCII_ARROWS}
 _A_PLACE = re.sub(r"\?P<\w+>", "?:", PLACE.pattern)
 _PLACES = re.compile(f"{_A_PLACE}(?: to {_A_PLACE})?|(?=[0-9])")  # or a rate, which needs none

@@ -45,7 +45,7 @@ from roadsim.text import printable, suggestion
 MOST_ORDERS: Final = 500_000
 MAX_ID: Final = 2**31 - 1
 
-_ORDER: Final = re.compile(r"^[^\S\n]*+[^;\n]+", re.MULTILINE)
+_ORDER: Final = re.compile(r"^[^\S\n]*[^;\s][^;\n]*", re.MULTILINE)
 # A word, which runs on across a comma so that "16, 15" is one tile.
 _WORD: Final = re.compile(r"[^\s,]+(?:\s?,\s?[^\s,]*)*|,")
 _SECONDS: Final = re.compile(r"\+?((?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:e[-+]?[0-9]+)?)s?", re.I)

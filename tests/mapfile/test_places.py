@@ -58,6 +58,7 @@ def test_a_bare_limit_is_in_the_unit_of_the_maps_own():
         ("lights 27 20", (Control.LIGHTS, (27, 20))),
         ("Lights 27 s, 1 min, offset 10s ; a wave", (Control.LIGHTS, (27, 60), 10)),
         ("lights 27 20 offset 10", (Control.LIGHTS, (27, 20), 10)),
+        ("lights,2.7e1,+20. sec,offset10", (Control.LIGHTS, (27, 20), 10)),
         ("STOP", (Control.STOP,)),
         ("main  north-south", (Control.MAIN_NORTH_SOUTH,)),
         ("none", (Control.NONE,)),
