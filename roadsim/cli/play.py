@@ -11,7 +11,7 @@ from roadsim.cli import world_flags as flags
 from roadsim.cli.console import warn
 from roadsim.cli.importing import imported
 from roadsim.cli.options import parse_size
-from roadsim.mapfile.bundled import DEFAULT_MAP, ORDERS_MAP
+from roadsim.mapfile.bundled import DEFAULT_MAP
 from roadsim.mapfile.osm import is_osm_data
 
 
@@ -48,8 +48,8 @@ def play(
 ) -> None:
     """Open the game in a window. F1 lists the controls.
 
-    Without a MAP it opens wrenmouth, or harbor if there are --orders. Saving the map, a tile or
-    the palette changes the running game. OpenStreetMap data is first imported to a map beside it.
+    Without a MAP it opens wrenmouth. Saving the map, a tile or the palette changes the running
+    game. OpenStreetMap data is first imported to a map beside it.
 
     Example: roadsim play classic --cars 80 --size 1600x900 --record evening.orders
     """
@@ -60,7 +60,7 @@ def play(
 
     window_size = parse_size(size) if size is not None else None
     if source is None:
-        source = ORDERS_MAP if orders else DEFAULT_MAP
+        source = DEFAULT_MAP
     elif is_osm_data(source):
         source = str(imported(Path(source)))
     plan = read_plan(

@@ -16,7 +16,6 @@ from roadsim.mapfile.setting_lines import read_settings
 from roadsim.text import suggestion
 
 DEFAULT_MAP: Final = "wrenmouth"
-ORDERS_MAP: Final = "harbor"  # for orders that come without a map, as it was in 1.0.0
 
 
 @dataclass(frozen=True)

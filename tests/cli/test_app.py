@@ -33,12 +33,12 @@ def test_without_a_command_it_plays(arguments):
     assert app._with_command(arguments) == ["play", *arguments]
 
 
-def test_orders_without_a_map_mean_harbor_and_all_else_the_default_city(monkeypatch, tmp_path):
+def test_without_a_map_it_opens_the_default_city_with_orders_too(monkeypatch, tmp_path):
     opened, orders = [], tmp_path / "a.orders"
     orders.write_text("1 stop 1")
     monkeypatch.setattr("roadsim.ui.launch.play", lambda plan, *_: opened.append(plan.city.name))
     assert roadsim().code == roadsim("--orders", orders).code == 0
-    assert opened == ["Wrenmouth", "Harbor"]
+    assert opened == ["Wrenmouth", "Wrenmouth"]
 
 
 @pytest.mark.parametrize(("typed", "meant"), [("chek", "check"), ("harbour", "harbor")])
