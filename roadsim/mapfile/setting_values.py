@@ -78,6 +78,8 @@ class Quantity:
         raise ValueError(f"takes a number from {least} to {most}{point}")
 
     def write(self, value: float) -> str:
+        if not value:
+            return "0"
         unit, scale = next(iter(self.units.items()))
         for number in (f"{value * scale:g}", f"{value * scale:.15g}"):
             if float(number) / scale == value:

@@ -63,7 +63,7 @@ def test_every_form_of_a_file_gives_the_same_map(flags):
         assert roadsim("import", name, "--force", *flags).code == 0
         maps.add(Path("v.map").read_text("utf-8"))
     (text,) = maps
-    assert "~~~" in text
+    assert "~~~" in text and "reckless: 0" in text.splitlines()
     assert "OpenStreetMap contributors, under the Open Database License" in text
 
 

@@ -81,6 +81,7 @@ def import_town(
     invented = line_streets(tiles, roads, homely)
     stations = place_stations(tiles, roads, _stations(extract, outlines, project))
     settings = replace(settings, name=plain_name(name or town_name(source), 80), credit=CREDIT)
+    settings = replace(settings, reckless=0.0)  # wrecks would drown the effect of any change
     city = with_flowing_trips(City(tiles, settings, forms=roads.forms), graph)
 
     heading = _HEADING.format(box=extract.box, degrees=np.degrees(project.turn) % 360)
