@@ -2,29 +2,45 @@
 
 from __future__ import annotations
 
+import codecs
 import difflib
-import math
 import unicodedata
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 
 from roadsim.errors import RoadsimError
 
 LINE_ENDS = ("\r\r\n", "\r\n", "\r", "\x85", "\u2028", "\u2029")
-CODE_PAGES = ("cp1252", "cp437")
-_ENCODINGS = ("utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", *CODE_PAGES)
+WINDOWS_1252 = "cp1252"
+_MARKED = ("utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be", "utf-8")  # the longest mark first
+_SAMPLE_BYTES = 4096
 _CTRL_Z = "\x1a"
 _JOINERS = "\u200c\u200d"  # invisible, but part of the spelling in Persian, Hindi and emoji
+_ODD_SPACES = {
+    **dict.fromkeys([0xA0, 0x1680, *range(0x2000, 0x200B), 0x202F, 0x205F, 0x3000], " "),
+    **dict.fromkeys([0x180E, 0x200B, 0x2060, 0xFEFF], ""),
+}
 _NOT_TEXT = "this is a binary file, or damaged text. If it is the right file, save it as UTF-8."
 
 
-def encoding_of(content: bytes, path: Path | None, among: Iterable[str] = _ENCODINGS) -> str:
-    from charset_normalizer import from_bytes
+def encoding_of(content: bytes, *, complete: bool = True) -> str:
+    """By a byte order mark or UTF-16's zero bytes; else UTF-8; else Windows-1252.
 
-    # No threshold, since tables and drawings are more punctuation than it expects of text.
-    if (best := from_bytes(content, cp_isolation=list(among), threshold=math.inf).best()) is None:
-        raise RoadsimError(_NOT_TEXT, path)
-    return best.encoding
+    If not `complete`, the content may stop in mid-character.
+    """
+    for encoding in _MARKED:
+        if content.startswith("\ufeff".encode(encoding)):
+            return encoding
+    if b"\0" in (sample := content[:_SAMPLE_BYTES]):
+        # The high byte of a Latin letter is 0, and that of box drawing is 0x25.
+        even, odd = (half.count(0x00) + half.count(0x25) for half in (sample[::2], sample[1::2]))
+        if max(even, odd) > len(sample) / 4:
+            return "utf-16-be" if even > odd else "utf-16-le"
+    with suppress(UnicodeError):
+        codecs.getincrementaldecoder("utf-8")().decode(content, complete)
+        return "utf-8"
+    return WINDOWS_1252
 
 
 def decode(content: bytes, path: Path | None, encoding: str) -> str:
@@ -40,6 +56,11 @@ def with_plain_line_ends(text: str) -> str:
     for line_end in LINE_ENDS:
         text = text.replace(line_end, "\n")
     return text.removeprefix("\ufeff")
+
+
+def with_plain_spaces(text: str) -> str:
+    """As it looks: a no-break or thin space is a plain one, and one of no width is gone."""
+    return text if text.isascii() else text.translate(_ODD_SPACES)
 
 
 def printable(text: str) -> str:

@@ -97,7 +97,7 @@ def _text_lines(content: bytes) -> _Lines:
     if len(content) > MAX_TEXT_PALETTE_BYTES:
         return []
     try:
-        text = decode(content, None, encoding_of(content, None))
+        text = decode(content, None, encoding_of(content))
     except RoadsimError:
         return []
     lines = [(number, line.rstrip()) for number, line in enumerate(text.split("\n"), 1)]

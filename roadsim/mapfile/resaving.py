@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import codecs
 import re
 from collections import Counter
 from contextlib import suppress
@@ -16,7 +15,6 @@ from roadsim.mapfile.pasted import composed
 from roadsim.text import LINE_ENDS
 
 _LINE_END: Final = re.compile(f"({'|'.join(LINE_ENDS)}|\n)")
-_BIG_ENDIAN: Final = (codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
 
 
 def text_in(content: bytes) -> str:
@@ -26,7 +24,7 @@ def text_in(content: bytes) -> str:
 
 def resaved(content: bytes, text: str) -> bytes:
     """`content` with `text` in its place: in UTF-8, if its own encoding cannot say that."""
-    encoding = _keeping_the_mark(grid_encoding(content, None), content)
+    encoding = grid_encoding(content)
     stored = content.decode(encoding, "replace")
     mark = "\ufeff" * stored.startswith("\ufeff")
     new = mark + _spliced(stored[len(mark) :], text_in(content).split("\n"), text.split("\n"))
@@ -34,13 +32,6 @@ def resaved(content: bytes, text: str) -> bytes:
         if text_in(kept := new.encode(encoding)) == text:
             return kept
     return new.encode() if text_in(new.encode()) == text else text.encode()
-
-
-def _keeping_the_mark(encoding: str, content: bytes) -> str:
-    """A codec that takes a byte order mark for a character like any other."""
-    if encoding in ("utf_16", "utf_32"):
-        return encoding + ("_be" if content.startswith(_BIG_ENDIAN) else "_le")
-    return encoding
 
 
 def _spliced(stored: str, old: list[str], new: list[str]) -> str:

@@ -40,7 +40,7 @@ from roadsim.sim.orders import (
     Then,
     Together,
 )
-from roadsim.text import printable, suggestion
+from roadsim.text import printable, suggestion, with_plain_spaces
 
 MOST_ORDERS: Final = 500_000
 MAX_ID: Final = 2**31 - 1
@@ -113,7 +113,7 @@ def order_text(order: Order) -> str:
 def parse_orders(text: str, file: Path | None = None) -> list[TimedOrder]:
     """The orders by time. Those for one moment stay as they were written."""
     groups: list[tuple[int, list[Order], int]] = []
-    for number, content in _orders_in(text, file):
+    for number, content in _orders_in(with_plain_spaces(text), file):
         try:
             step, order = _parse_line(content)
         except RoadsimError as error:

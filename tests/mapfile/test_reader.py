@@ -89,12 +89,25 @@ def test_cp437_that_happens_to_be_valid_utf8(file):
 @pytest.mark.parametrize("encoding", ["utf-8", "cp437", "cp1252", "utf-16"])
 @pytest.mark.parametrize("name", ["Zürich", "Århus", "Málaga", "Évry", "Besançon"])
 def test_an_accented_name_survives_any_encoding(file, name, encoding):
-    file.write_bytes(f"name: {name}\n+-+\n+-+".encode(encoding))
+    grid = "╔═╗\n╚═╝" if encoding == "cp437" else "+-+\n+-+"
+    file.write_bytes(f"name: {name}\n{grid}".encode(encoding))
     assert load_city(file).name == name
 
 
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+def test_utf16_needs_no_mark_whatever_its_script(file, encoding):
+    file.write_bytes("name: Нижний Новгород\n┌─┐\n└─┘".encode(encoding))
+    assert load_city(file).name == "Нижний Новгород"
+
+
+def test_an_accented_marker_saved_by_windows_is_no_box_drawing(file):
+    file.write_bytes("street é: Äußere Straße\n; Übung\n+-É-+\n+---+".encode("cp1252"))
+    assert load_city(file).name_at((2, 0)) == "Äußere Straße"
+
+
 @pytest.mark.parametrize(
-    "name", ["Straße", "Tom’s town", "Øster Ålum", "SÃO PAULO", "“Old” Town", "Île"]
+    "name",
+    ["Straße", "Tom’s town", "Øster Ålum", "SÃO PAULO", "“Old” Town", "Île", "Töölö", "Wait…"],
 )
 def test_a_name_saved_by_windows_survives(file, name):
     file.write_bytes(f"; 12 m²\r\nname: {name}\r\n+-+\r\n+-+".encode("cp1252"))

@@ -142,3 +142,14 @@ any_order = st.one_of(
 @given(st.integers(0, 2 * 10**9), any_order)
 def test_a_written_order_reads_back_at_the_very_same_step(step, order):
     assert meaning(parse_orders(str(TimedOrder(step, order)))) == [(step, order)]
+
+
+@pytest.mark.parametrize("space", ["\xa0", "\u2009", "\u202f", "\u3000", " \u200b", "\ufeff "])
+def test_odd_spaces_are_spaces_in_any_order(space):
+    text = EVERY_VERB + " \n70 set speed limit: 30 \nand put 1,1 t t\n"
+    assert parse_orders(text.replace(" ", space)) == parse_orders(text)
+
+
+def test_a_name_saved_by_windows_survives(tmp_path):
+    (path := tmp_path / "a.orders").write_bytes("1 set street 1,1: Äußere Straße".encode("cp1252"))
+    assert read_plan("classic", path).orders[0].order.line.endswith("Äußere Straße")
