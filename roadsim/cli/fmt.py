@@ -11,11 +11,15 @@ import typer
 from roadsim.cli.console import print_bytes, say, warn
 from roadsim.cli.options import ForceFlag, MapArgument, require_free
 from roadsim.errors import RoadsimError
-from roadsim.files import write_bytes
+from roadsim.files import free_path, write_bytes
 from roadsim.mapfile.bundled import find_map
+from roadsim.mapfile.doubtful_letters import doubtful_letters
 from roadsim.mapfile.encodings import grid_text
-from roadsim.mapfile.reader import map_bytes, parse_map
+from roadsim.mapfile.layout import lay_out
+from roadsim.mapfile.problems import MapError
+from roadsim.mapfile.reader import Reading, map_bytes, parse_map
 from roadsim.mapfile.respell import Spelling, respelled
+from roadsim.mapfile.shifting import Shift, Shifted, with_places_moved
 
 _NAMES = {Spelling.BOX: "box drawing", Spelling.ASCII: "ASCII", Spelling.CP437: "CP437"}
 
@@ -32,7 +36,7 @@ def fmt(
     """Rewrite a map in box drawing, ASCII or CP437.
 
     Comments, settings, markers, arrows and o x / \\ stay. A conversion that would change the
-    roads is refused.
+    roads is refused. If the town has moved, as by a new first row, its X,Y lines follow it.
 
     Examples:
       roadsim fmt town.map
@@ -43,10 +47,12 @@ def fmt(
         raise RoadsimError("a bundled map is not rewritten. For a copy, add -o FILE.", map_name)
     target = output or source
     before = map_bytes(source)
-    reading = parse_map(grid_text(before, source), source)
+    reading, shift = _reading_of(grid_text(before, source), source)
     line_end = "\r\n" if b"\r\n" in before or b"\r\0\n" in before else "\n"
     after = respelled(reading, spelling, line_end)
 
+    if doubt := doubtful_letters(before, reading.layout):
+        warn(doubt.headline)
     in_place = os.path.realpath(target) == os.path.realpath(source)
     if target == Path("-"):
         print_bytes(after)
@@ -54,9 +60,24 @@ def fmt(
         say(f"{target} is already in {_NAMES[spelling]}.")
     else:
         require_free(target, force or in_place)
+        if in_place and doubt:
+            write_bytes(original := free_path(source.with_stem(f"{source.stem}-old")), before)
+            warn(f"The original is kept as {original}.")
         write_bytes(target, after)
-        say(f"Wrote {target} in {_NAMES[spelling]}.")
+        moved = f", and moved its X,Y lines {shift}" if shift else ""
+        say(f"Wrote {target} in {_NAMES[spelling]}{moved}.")
         settings = reading.city.settings
         has_paths = settings.palette or settings.tiles
         if has_paths and parse_map(grid_text(after, target), target).city.settings != settings:
             warn(f"{target}: warning: its palette and tiles paths now start from another folder.")
+
+
+def _reading_of(text: str, source: Path) -> tuple[Reading, Shift | None]:
+    """With the move that its X,Y lines had to make, if any."""
+    try:
+        return parse_map(text, source), None
+    except MapError as error:
+        shift = next((each.shift for each in error.problems if isinstance(each, Shifted)), None)
+        if shift is None:
+            raise
+    return parse_map(with_places_moved(lay_out(text, source), shift), source), shift

@@ -26,6 +26,7 @@ from roadsim.mapfile.placing import with_placed
 from roadsim.mapfile.problems import MAX_LISTED, MapError, Problem
 from roadsim.mapfile.review import review
 from roadsim.mapfile.setting_lines import read_settings
+from roadsim.mapfile.shifting import shifted
 from roadsim.mapfile.typos import is_prose, typos
 from roadsim.text import with_plain_line_ends
 
@@ -101,6 +102,8 @@ def _reading_of(layout: Layout, text: str) -> Reading:
     tiles, forms = drawing.joined()
     city = City(tiles, settings, source, tuple(layout.row_lines), layout.indent, forms, text)
     city, misplaced = with_placed(city, placed, places, layout)
+    if misplaced and (shift := shifted(city, placed, misplaced[0])):
+        misplaced = [shift]
     errors += [*places.repeats(layout), *misplaced]
     errors += (layout.error_at(*mistake) for mistake in misdrawn(drawing, city))
     if errors:
