@@ -13,6 +13,7 @@ from roadsim.mapfile.city import City
 from roadsim.mapfile.controls import MOST_TILES
 from roadsim.mapfile.courses import Course
 from roadsim.mapfile.grid import CROSSROADS, ISLAND, Form, Tile
+from roadsim.mapfile.rule_words import rule_in
 from roadsim.mapfile.setting_values import (
     SECONDS_IN,
     Choice,
@@ -22,7 +23,7 @@ from roadsim.mapfile.setting_values import (
     speed_limit,
 )
 from roadsim.mapfile.settings import Control, JunctionSetting, Settings, StreetSetting
-from roadsim.mapfile.words import in_quotes, parts_of, without_comment, words_of
+from roadsim.mapfile.words import Part, in_quotes, parts_of, without_comment, words_of
 from roadsim.text import quoted
 
 MAX_STREET_NAME: Final = 40
@@ -74,28 +75,25 @@ class StreetValue:
 
     def read(self, tiles: list[Tile], text: str, settings: Settings) -> StreetSetting:
         values: dict[str, Any] = {}
-        for part, is_quoted in parts_of(text):
+        for part in parts_of(text):
+            field = street_field(part)
             value: object
-            if not is_quoted and part.lower() == "closed":
-                field, value = "closed", True
-            elif not is_quoted and _LIKE_A_LIMIT.fullmatch(part):
-                limit = speed_limit(settings.speed_unit)
-                field, value = "limit_mps", read_part(limit, "a street's limit", part)
+            if field == "closed":
+                value = True
+            elif field == "limit_mps":
+                value = read_part(speed_limit(settings.speed_unit), "a street's limit", part.text)
             else:
-                field, value = "name", read_part(Words(MAX_STREET_NAME), "a street's name", part)
+                value = read_part(Words(MAX_STREET_NAME), "a street's name", part.text)
             if field in values:
-                raise ValueError(
-                    f'a street takes one name, one limit and "closed", so {quoted(part)} is one'
-                    " too many. Put a name in double quotes if it holds a comma."
-                )
+                raise ValueError(_about_extra(part, values.get("name", "")))
             values[field] = value
         return StreetSetting(tiles[0], **values)
 
     def write(self, setting: StreetSetting, settings: Settings, place: Namer) -> tuple[str, str]:
         name = setting.name
-        is_plain = not (re.search('[,;"]', name) or _LIKE_A_LIMIT.fullmatch(name))
+        is_misread = street_field(Part(name, False)) != "name" or rule_in(name)
         parts = [
-            name if is_plain and name.lower() != "closed" else in_quotes(name),
+            in_quotes(name) if is_misread or re.search('[,;"]', name) else name,
             speed_limit(settings.speed_unit).write(setting.limit_mps) if setting.limit_mps else "",
             "closed" if setting.closed else "",
         ]
@@ -173,6 +171,24 @@ class JunctionValue:
             f"is among more than {MOST_TILES} junction tiles that touch, which are too many for"
             " one control. Delete this line, or put a straight between them."
         )
+
+
+def street_field(part: Part) -> str:
+    """The field of StreetSetting that a part of a street's line gives."""
+    if not part.is_quoted and part.text.lower() == "closed":
+        return "closed"
+    return "limit_mps" if not part.is_quoted and _LIKE_A_LIMIT.fullmatch(part.text) else "name"
+
+
+def _about_extra(part: Part, name: str) -> str:
+    message = 'a street takes one name, one limit and "closed", so'
+    for words in (part.text, name) if street_field(part) == "name" else ():
+        if rule := rule_in(words):
+            return f"{message} {quoted(words)} would be a second name. {rule.told()}"
+    return (
+        f"{message} {quoted(part.text)} is one too many. Put a name in double quotes if it holds"
+        " a comma."
+    )
 
 
 def _what_is(grid: City, tile: Tile) -> str:

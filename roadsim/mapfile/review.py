@@ -26,6 +26,7 @@ from roadsim.mapfile.joining import arms_offered, neighbors, road_networks
 from roadsim.mapfile.layout import Layout
 from roadsim.mapfile.legend import LOOSE, UNKNOWN
 from roadsim.mapfile.mistaken import is_fenced
+from roadsim.mapfile.name_review import name_warnings
 from roadsim.mapfile.problems import MAX_LISTED, Problem, in_reading_order
 from roadsim.mapfile.trip_review import trip_warnings
 
@@ -58,6 +59,7 @@ def review(layout: Layout, drawing: Drawing, city: City, *, has_errors: bool) ->
     elif not has_errors and not city.is_plain:
         warnings += _listed(layout, "parts cut off", _cut_off(city, networks == sizes.argmax()))
     if not has_errors:
+        warnings += islice(name_warnings(layout), MAX_LISTED)
         warnings += islice(trip_warnings(layout, city), MAX_LISTED)
     return in_reading_order(warnings)
 

@@ -17,6 +17,7 @@ from roadsim.games.puzzles.puzzle import Puzzle
 from roadsim.games.setup import Mode, Setup
 from roadsim.mapfile.city import City
 from roadsim.mapfile.encodings import read_grid_text
+from roadsim.mapfile.name_review import name_warnings
 from roadsim.mapfile.reader import Reading, read_map
 from roadsim.runtime import recording, saves
 from roadsim.runtime.orders_file import TimedOrder, parse_orders
@@ -63,6 +64,8 @@ class Plan:
             except RoadsimError as error:
                 kind = "recording" if self.ending else "save"
                 raise saves.damaged(self.source, error.message, kind) from None
+        for warning in name_warnings(self.reading.layout) if self.reading else ():
+            game.warn(warning.headline)
         if self.ending:
             game.replay(self.orders or [], self.ending)
         elif self.orders is not None:

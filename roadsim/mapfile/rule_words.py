@@ -1,0 +1,107 @@
+"""Words that people type for a street's rule, and that would become its name."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from typing import Final, NamedTuple
+
+
+class Rule(NamedTuple):
+    """What was probably meant."""
+
+    advice: str  # a sentence. With `parts`, it ends in the line that they make
+    parts: tuple[str, ...] = ()  # that say it on a street's line
+
+    def told(self, head: str = "", others: Iterable[str] = ()) -> str:
+        """With the head of the street's line, and any other parts that it keeps."""
+        line = head + ", ".join([*self.parts, *others])
+        return f'{self.advice} "{line}".' if self.parts else self.advice
+
+
+_ROAD = "(?:road|street|lane|way)"
+_USERS = (
+    "(?:bus(?:es|ses)?|bikes?|(?:bi)?cycles?|cyclists?|trams?|taxis?|trucks?|lorry|lorries|hgvs?"
+    "|cars?|(?:motor )?(?:vehicles?|traffic)|pedestrians?|residents?|access|delivery|deliveries)"
+)
+_COUNT = "(?:[0-9]+|one|two|three|four|five|six|single|double|dual|multi)"
+_HEADING = "(?:north|south|east|west|left|right|up|down)(?: ?bound|wards?)?"
+_UNIT = "km/h|km ?h|kph|km/hr|kmph|mph|m/s"
+_SPEED = rf"(?P<number>[0-9]+(?:\.[0-9]+)?) ?(?P<unit>{_UNIT}|(?:km|kilomet\w+|miles) \w+ h\w*)?"
+_OF_SPEED = "(?:speed|limit(?:ed)?|max(?:imum)?|maxspeed|zone|tempo|slow|to|of|is)"
+
+# Each is matched against the whole of a name, in lower case and with spaces between its words.
+_LIMITS: Final = (
+    re.compile(f"(?:{_OF_SPEED} ?)+{_SPEED}(?: {_OF_SPEED})*"),
+    re.compile(f"{_SPEED}(?: {_OF_SPEED})*"),
+)
+_AT_JUNCTION = 'That is set where roads meet, as in "junction X,Y: {}".'
+_RULES: Final = {
+    Rule("For one way only, type > < ^ or v on the street. To close it, write", ("closed",)): (
+        f"(?:no entry|do not enter|no access)(?: (?:from the |from )?{_HEADING})?",
+    ),
+    Rule("To close the street, write", ("closed",)): (
+        f"(?:{_ROAD} |is |temporarily )?(?:close|closed|closure|shut|blocked|barred)"
+        f"(?: (?:it|off|down|yes|true|{_ROAD}|{_HEADING}|(?:to|for|from|until|at) .*))?",
+        "closd|clsoed|colsed|cloesd|clossed|closeed",
+        "block|road ?(?:works?|block)|(?:under )?construction|barriers?|bollards?",
+        "no (?:cars|(?:motor )?(?:vehicles|traffic))|(?:car|traffic) free",
+        f"pedestriani[sz]ed|pedestrians?(?: only| zone| {_ROAD})?",
+        "no (?:through|thru) (?:road|traffic)",
+    ),
+    Rule("For a one-way street, delete these words and type > < ^ or v on one of its tiles."): (
+        f"(?:one|1) ?way(?: (?:{_ROAD}|only|yes|true|traffic))?(?: {_HEADING})?",
+        f"{_HEADING} only|(?:north|south|east|west) ?bound",
+    ),
+    Rule('A street is open both ways unless it has an arrow or "closed", so delete these words.'): (
+        f"(?:two|2|both) ?(?:ways?|directions)(?: {_ROAD}| traffic)?",
+        "(?:re)?open(?:ed)?|not closed",
+    ),
+    Rule("Every street has two lanes, for all traffic, so delete these words."): (
+        f"{_COUNT} ?lanes?(?: (?:{_ROAD}|each way|wide|{_HEADING}))?",
+        f"lanes ?{_COUNT}|dual carriageway",
+        f"(?:{_USERS}|turn|turning|extra|hov) ?(?:lanes?|path|gate|way)",
+        f"{_USERS} only|only {_USERS}|no {_USERS}",
+    ),
+    Rule("For a limit, give its number, as in", ("30 km/h",)): (
+        "slow|slow down|fast|(?:no |speed )?limit",
+        "traffic calming|speed (?:bumps?|humps?)|school zone",
+    ),
+    Rule(_AT_JUNCTION.format("stop")): ("(?:all way |4 way )?stop(?: signs?)?",),
+    Rule(_AT_JUNCTION.format("lights")): ("(?:traffic )?(?:lights?|signals?)(?: [0-9 ]+)?",),
+    Rule(_AT_JUNCTION.format("main east-west")): (
+        f"give way|yield|priority(?: {_ROAD})?|right of way|main (?:east west|north south)",
+    ),
+    Rule("For a roundabout, delete this word and type o over a junction."): ("roundabout",),
+    Rule('That is set for the whole map, as "overtaking: off".'): ("no (?:overtaking|passing)",),
+    Rule("A street has no such rule, so delete these words."): (
+        "no (?:(?:left|right|u) ?)?turns?|(?:left|right) turns? only",
+        "no (?:left|right|parking|stopping|waiting)|toll|private",
+        "(?:zebra|pedestrian) crossing|crosswalk",
+    ),
+}
+# Streets are really called so, and then have capitals: Bus Lane, Priority Road, Tramway.
+_LIKE_A_NAME: Final = re.compile(
+    "(?!(?:One|Two|Give|Closed?|Road) )[A-Z][a-z]+ (?:Road|Street|Lane|Way|Gate|Path|Close)"
+    "|(?:Bus|Tram|Cycle|Bike|Taxi)(?:way|gate)"
+)
+_COMMA_LEFT_OUT: Final = re.compile(
+    rf"(?P<name>.*?[^\s;:(-])[\s;:(-]+(?P<rule>closed|[0-9.]+ ?(?:{_UNIT}))\)?", re.IGNORECASE
+)
+
+
+def rule_in(name: str) -> Rule | None:
+    """The rule that a name of a few words reads like, if any."""
+    if _LIKE_A_NAME.fullmatch(name):
+        return None
+    words = " ".join(re.sub(r"[-‐‑–_:=!()]|\.(?![0-9])", " ", name.lower()).split())
+    if limit := next(filter(None, (each.fullmatch(words) for each in _LIMITS)), None):
+        unit = limit["unit"] or ""
+        unit = "km/h" if unit.startswith("k") else "mph" if unit.startswith("mi") else unit
+        return Rule("For a limit, write", (f"{limit['number']} {unit}".strip(),))
+    for rule, patterns in _RULES.items():
+        if re.fullmatch("|".join(patterns), words):
+            return rule
+    if both := _COMMA_LEFT_OUT.fullmatch(name):
+        return Rule("For a name and a rule, write", (both["name"], both["rule"]))
+    return None
