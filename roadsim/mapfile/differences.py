@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
+from roadsim.mapfile.carrying import Moves, moves_between
 from roadsim.mapfile.city import City
 from roadsim.mapfile.edits import LONGEST_EDIT, Run, line_for, typed_rows
 from roadsim.mapfile.legend import TILE_CHARACTERS
@@ -14,24 +16,34 @@ from roadsim.mapfile.settings import JunctionSetting, StreetSetting
 class Differences(NamedTuple):
     """Done in this order, each leaves a sound map. Comments and markers are not among them."""
 
-    deleted: list[str]  # lines of settings with no value
     runs: list[Run]
+    deleted: list[str]  # lines of settings with no value
     added: list[str]
 
 
 def differences(old: City, new: City) -> Differences:
     """Of the grid, the streets and the junctions, which are all that building changes."""
-    before, after = _placed(old), _placed(new)
+    # Typing the runs carries the lines along, so only what differs after that is to be said.
+    before, after = _placed(old, moves_between(old, new)), _placed(new, {})
     return Differences(
-        [line_for(old, each).partition(":")[0] + ":" for each in before if each not in after],
         list(_runs(old, new)),
+        [line_for(old, each).partition(":")[0] + ":" for each in before if each not in after],
         # In an order a semicolon would start a comment. It can only be in a name.
         [line_for(new, each).replace(";", ",") for each in after if each not in before],
     )
 
 
-def _placed(city: City) -> dict[StreetSetting | JunctionSetting, None]:
-    return dict.fromkeys((*city.settings.streets, *city.settings.junctions))
+def _placed(city: City, moves: Moves) -> dict[StreetSetting | JunctionSetting, None]:
+    lines: dict[str, Sequence[StreetSetting | JunctionSetting]] = {
+        "street": city.settings.streets,
+        "junction": city.settings.junctions,
+    }
+    return dict.fromkeys(
+        replace(each, tile=tile)
+        for key, settings in lines.items()
+        for each in settings
+        for tile in moves.get((key, each.tile), [each.tile])
+    )
 
 
 def _runs(old: City, new: City) -> Iterator[Run]:

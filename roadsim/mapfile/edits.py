@@ -8,6 +8,7 @@ from dataclasses import replace
 from typing import Final
 
 from roadsim.errors import RoadsimError
+from roadsim.mapfile.carrying import Moves, moves_between
 from roadsim.mapfile.city import City
 from roadsim.mapfile.grid import Tile
 from roadsim.mapfile.layout import SETTING, Layout, lay_out
@@ -21,18 +22,20 @@ from roadsim.mapfile.setting_lines import PLACED_KEYS, key_of, setting_lines
 from roadsim.mapfile.settings import Control, JunctionSetting, Settings, StreetSetting
 from roadsim.mapfile.words import without_comment
 from roadsim.mapfile.writer import city_text
-from roadsim.text import printable, quoted
+from roadsim.text import printable, quoted, with_plain_spaces
 
 LONGEST_EDIT: Final = 900  # characters, so that it fits on the line of an order
 _OF_THE_FILE: Final = ("name", "palette", "tiles")  # settings that no edit changes
 
 Run = tuple[Tile, str]
-# From a setting's key and tile to the tiles where it is to stand, which may be none or several.
-Moves = Mapping[tuple[str, Tile], list[Tile]]
 
 
 def with_typed(city: City, *runs: Run) -> City:
-    """With each run's characters typed over the grid, from its tile eastward."""
+    """With each run's characters typed over the grid, from its tile eastward.
+
+    The lines of streets and junctions follow, so each part of a street keeps what the whole had.
+    """
+    runs = tuple((tile, with_plain_spaces(characters)) for tile, characters in runs)
     for tile, characters in runs:
         if not 0 < len(characters) <= LONGEST_EDIT:
             raise RoadsimError(f"put takes from 1 to {LONGEST_EDIT} characters at a time.")
@@ -44,7 +47,10 @@ def with_typed(city: City, *runs: Run) -> City:
         if tile[0] + len(characters) > city.width:
             raise RoadsimError(f"this would run off the map, which is {city.width} tiles wide.")
     typed = {(x + n, y): each for (x, y), run in runs for n, each in enumerate(run)}
-    return with_retyped(city, typed, {})
+    without_lines: Moves = {("street", each.tile): [] for each in city.settings.streets}
+    without_lines |= {("junction", each.tile): [] for each in city.settings.junctions}
+    grid = with_retyped(city, typed, without_lines)
+    return with_retyped(city, typed, moves_between(city, grid)) if without_lines else grid
 
 
 def with_retyped(city: City, typed: Mapping[Tile, str], moves: Moves) -> City:
@@ -80,6 +86,7 @@ def with_retyped(city: City, typed: Mapping[Tile, str], moves: Moves) -> City:
 
 def with_setting(city: City, line: str) -> City:
     """With this line in place of any about the same thing. With no value, it deletes those."""
+    line = with_plain_spaces(line).replace("\t", " ")
     is_one_line = len(line) <= LONGEST_EDIT and printable(line) == line and ";" not in line
     if not (new := SETTING.fullmatch(line.strip()) if is_one_line else None):
         raise RoadsimError(

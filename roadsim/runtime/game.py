@@ -20,7 +20,7 @@ from roadsim.games.setup import Mode, Setup
 from roadsim.mapfile.city import City
 from roadsim.mapfile.grid import Tile
 from roadsim.records import Table
-from roadsim.runtime.map_edits import edited, order_between
+from roadsim.runtime.map_edits import edit_warnings, edited, order_between
 from roadsim.runtime.orders_file import TimedOrder, seconds_text
 from roadsim.runtime.recording import Ending
 from roadsim.runtime.saves import SavedGame, write_save
@@ -161,6 +161,8 @@ class Game:
         routed = True
         if isinstance(order, MapEdit):
             self._move_into(self.world.moved_to(result or edited(self.city, order)))
+            for warning in edit_warnings(order):
+                self.warn(warning)
         else:
             routed = self.world.apply(order)
         timed = TimedOrder(self.world.steps, order)

@@ -7,7 +7,10 @@ from itertools import groupby
 from roadsim.mapfile.city import City
 from roadsim.mapfile.differences import differences
 from roadsim.mapfile.edits import with_closure, with_setting, with_typed
+from roadsim.mapfile.layout import lay_out
+from roadsim.mapfile.name_review import name_warnings
 from roadsim.sim.orders import MapEdit, Put, SetClosed, SetSetting, Together
+from roadsim.text import with_plain_spaces
 
 
 def edited(city: City, edit: MapEdit) -> City:
@@ -29,9 +32,18 @@ def edited(city: City, edit: MapEdit) -> City:
     return city
 
 
+def edit_warnings(edit: MapEdit) -> list[str]:
+    """For one that has been made."""
+    parts = edit.edits if isinstance(edit, Together) else [edit]
+    lines = (with_plain_spaces(part.line) for part in parts if isinstance(part, SetSetting))
+    return [warning.message for line in lines for warning in name_warnings(lay_out(line, None))]
+
+
 def order_between(old: City, new: City) -> MapEdit | None:
     """None if they differ only in their comments and markers."""
-    deleted, runs, added = differences(old, new)
-    edits: list[Put | SetSetting] = [*map(SetSetting, deleted), *(Put(*run) for run in runs)]
-    edits += map(SetSetting, added)
+    runs, deleted, added = differences(old, new)
+    edits: list[Put | SetSetting] = [
+        *(Put(*run) for run in runs),
+        *map(SetSetting, deleted + added),
+    ]
     return Together(tuple(edits)) if len(edits) > 1 else next(iter(edits), None)

@@ -183,3 +183,11 @@ def test_a_terminal_is_shown_progress_and_standard_output_stays_clean(run, monke
     monkeypatch.setenv("TERM", "xterm")
     assert run("town.map --seconds 3")["time_s"] == 3
     assert "3 of 3 s" in terminal.getvalue()
+
+
+def test_a_name_that_reads_like_a_rule_is_warned_of_in_a_map_and_in_an_order(folder, capsys):
+    (folder / "a.map").write_text("street A: no entry\n+-A-+\n+---+")
+    (folder / "a.orders").write_text("0.5\xa0set\xa0street\xa02,1:\xa0limit\xa030", "utf-8")
+    assert invoke(["run", "a.map", "--seconds", "1", "--orders", "a.orders"]) == 0
+    said = capsys.readouterr().err
+    assert 'write "street A: closed"' in said and 'write "street 2,1: 30"' in said

@@ -1,7 +1,7 @@
 import pytest
 
 from roadsim.errors import RoadsimError
-from roadsim.mapfile.edits import with_closure, with_setting, with_typed
+from roadsim.mapfile.edits import street_setting_at, with_closure, with_setting, with_typed
 from roadsim.mapfile.reader import parse_city
 from roadsim.mapfile.settings import Control
 
@@ -29,6 +29,56 @@ def test_typing_changes_those_characters_and_no_others():
 def test_a_setting_outlives_a_marker_that_is_typed_over():
     edited = with_typed(CITY, ((2, 0), "->-"))
     assert edited.name_at((1, 0)) == "Mill Lane" and "street 3,0: Mill Lane" in edited.text
+
+
+def rules_at(city, tile):
+    setting = street_setting_at(city, tile)
+    return setting.name, setting.limit_mps, setting.closed
+
+
+LONG = "street A: Mill Lane, 80 km/h, closed\n" + "\n".join(
+    ["." * 15] * 2 + ["--A" + "-" * 12] + ["." * 15] * 2
+)
+
+
+@pytest.mark.parametrize(
+    "edits",
+    [
+        [((7, 2), "+"), ((7, 3), "|")],
+        [((7, 3), "|"), ((7, 2), "+")],
+        [((2, 3), "|")],  # at the marker itself
+        [((7, 2), ".")],
+        [((7, 2), "o")],
+        [((3, 2), "o")],  # whose ring covers the marker
+        [((1, 2), "..")],
+    ],
+)
+def test_each_part_of_a_street_keeps_what_the_whole_had(edits):
+    city = whole = parse_city(LONG)
+    for run in edits:
+        city = with_typed(city, run)
+    for tile in filter(city.is_road, [(0, 2), (14, 2)]):
+        assert rules_at(city, tile) == rules_at(whole, (0, 2))
+
+
+def test_streets_that_are_joined_take_the_line_of_the_longer():
+    text = "street 0,0: Short\nstreet 8,0: Long, 30\njunction 2,0: stop\n--+------\n..|......"
+    city = with_typed(parse_city(text), ((2, 1), "."))
+    assert rules_at(city, (0, 0)) == ("Long", pytest.approx(30 / 3.6), False)
+    assert not city.settings.junctions
+
+
+def test_a_side_road_that_comes_and_goes_leaves_one_line():
+    city = with_typed(parse_city(LONG), ((7, 2), "+"), ((7, 3), "|"))
+    assert rules_at(city, (7, 3)) == ("", None, False)
+    again = with_typed(city, ((7, 2), "-"), ((7, 3), "."))
+    assert rules_at(again, (0, 2)) == rules_at(city, (0, 2)) and len(again.settings.streets) == 1
+
+
+@pytest.mark.parametrize("space", "\t\xa0\u2009\u202f\u3000")
+def test_an_odd_space_in_a_setting_is_a_space(space):
+    line = "junction B: lights 20 10"
+    assert with_setting(CITY, line.replace(" ", space)).text == with_setting(CITY, line).text
 
 
 @pytest.mark.parametrize("place", ["B", "6,2"])

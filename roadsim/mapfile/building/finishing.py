@@ -8,24 +8,20 @@ from collections.abc import Iterator
 from roadsim.errors import RoadsimError
 from roadsim.mapfile.building.spelling import spelled
 from roadsim.mapfile.building.works import Link, Works, reverse, sense_in
+from roadsim.mapfile.carrying import moves_between
 from roadsim.mapfile.city import City
-from roadsim.mapfile.edits import Moves, typed_rows, with_retyped
-from roadsim.mapfile.grid import Form, Tile
+from roadsim.mapfile.edits import typed_rows, with_retyped
+from roadsim.mapfile.grid import Form
 from roadsim.mapfile.legend import TILE_CHARACTERS
 
 
 def finished(works: Works) -> City:
     """The same city, if nothing has changed."""
     city, rows = works.city, typed_rows(works.city)
-    streets = list(_touched_streets(works))
-    for street in streets:
+    for street in list(_touched_streets(works)):
         _point(works, street, rows)
     typed, grid = spelled(works, rows)
-    if not typed:
-        return city
-    return with_retyped(
-        city, typed, {**_street_moves(works, streets), **_lost_controls(city, grid)}
-    )
+    return with_retyped(city, typed, moves_between(city, grid)) if typed else city
 
 
 def _touched_streets(works: Works) -> Iterator[list[Link]]:
@@ -62,47 +58,3 @@ def _point(works: Works, street: list[Link], rows: list[str]) -> None:
 def _could_be_arrow(works: Works, link: Link) -> bool:
     tile, way = link
     return not works.arms(tile) & ~(1 << way | 1 << (way ^ 2))
-
-
-def _street_moves(works: Works, streets: list[list[Link]]) -> Moves:
-    """A street that is cut in two has its line twice. Of two that are joined, the longer counts."""
-    city, moves = works.city, dict[tuple[str, Tile], list[Tile]]()
-    lines = {city.streets.street_at(each.tile): each.tile for each in city.settings.streets}
-
-    def line_along(link: Link) -> Tile | None:
-        if not lines or sense_in(city, link) is None:
-            return None
-        return lines.get(int(city.streets.street[city.streets.runs_at(*link[0], link[1])]))
-
-    plots = [_own_tiles(works, street) for street in streets]
-    for tile in works.touched.union(*plots).intersection(lines.values()):
-        moves["street", tile] = []
-    for street, own in zip(streets, plots, strict=True):
-        if own and (found := Counter(filter(None, map(line_along, street))).most_common(1)):
-            line = found[0][0]
-            # A line that lies on no touched street also stays where it is.
-            places = moves.setdefault(("street", line), [line])
-            places.append(line if line in own else own[len(own) // 2])
-    return moves
-
-
-def _own_tiles(works: Works, street: list[Link]) -> list[Tile]:
-    """Those that are on no other street."""
-    tiles = [*(tile for tile, _ in street), reverse(street[-1])[0]]
-    return [tile for tile in tiles if works.arms(tile).bit_count() <= 2]
-
-
-def _lost_controls(city: City, grid: City) -> Moves:
-    """Those of junctions that are gone, take no control now, or have merged with another."""
-    lost, taken = dict[tuple[str, Tile], list[Tile]](), set()
-    for tile in (setting.tile for setting in city.settings.junctions):
-        index = grid.controls.index_of(tile)
-        if (
-            index < 0
-            or not grid.controls.takes_control[index]
-            or (junction := grid.controls.junction[index]) in taken
-        ):
-            lost["junction", tile] = []
-        else:
-            taken.add(junction)
-    return lost
