@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import pytest
 
+from roadsim.mapfile.grid import SOUTH
 from roadsim.mapfile.reader import load_city
 from roadsim.mapfile.writer import city_text
 from tests.cli.runner import roadsim
@@ -86,14 +87,15 @@ def test_the_lines_of_a_town_that_has_moved_follow_it_there_and_back(file, town,
     assert roadsim("fmt", file).code == 0 and load_city(file).settings == town.settings
 
 
-def test_a_row_typed_through_a_town_moves_only_the_lines_below_it(file):
-    streets = 0, 2, 5, 9, 14, 17, 23, 25, 29, 36
-    rows = ["+-+" if y in streets else "|.|" for y in range(37)]
-    settings = [f"street 1,{y}: Row {y}" for y in streets]
-    file.write_text("\n".join([*settings, *rows[:8], "|.|", *rows[8:]]))
-    assert "1 row down from Y = 6 on" in roadsim("fmt", file).out
+def test_a_row_typed_through_a_town_moves_only_the_lines_below_it(file, town):
+    lines, y = city_text(town).splitlines(), 20
+    bridging = "".join("|" if arms >> SOUTH & 1 else "g" for arms in town.arms[y - 1])
+    lines.insert(y - town.height, bridging)
+    file.write_text("\n".join(lines), "utf-8")
+    assert "1 row down from Y =" in roadsim("fmt", file).out
     city = load_city(file)
-    assert all(city.name_at((1, y + (y > 8))) == f"Row {y}" for y in streets)
+    for (x, was), name in ((street.tile, street.name) for street in town.settings.streets):
+        assert city.name_at((x, was + (was >= y))) == name
 
 
 def test_a_few_wrong_places_are_not_taken_for_a_move(file):
