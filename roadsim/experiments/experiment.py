@@ -13,8 +13,10 @@ from numpy.typing import NDArray
 from roadsim.errors import RoadsimError
 from roadsim.games.setup import number, whole_number
 from roadsim.mapfile.city import City
+from roadsim.mapfile.edits import layout_of
 from roadsim.mapfile.grid import Tile
 from roadsim.mapfile.offsets import offset_between
+from roadsim.mapfile.setting_lines import key_of
 from roadsim.mapfile.settings import MAX_TRIPS, Flow
 from roadsim.runtime.stored import require_replaceable
 from roadsim.sim.demand.flows import Flows
@@ -85,10 +87,18 @@ class Experiment:
 
     @property
     def caveats(self) -> list[str]:
-        own = self.after.settings.flows
+        caveats, own = [], self.after.settings.flows
         if own and set(own) != set(self.moved_flows):
-            return ["The second map has other trips lines. Both were given the first one's trips."]
-        return []
+            caveats.append(
+                "The second map has other trips lines. Both were given the first one's trips."
+            )
+        first, second = stated_reckless(self.before), stated_reckless(self.after)
+        if None in (first, second) and (first or second):
+            caveats.append(
+                f"Only the {'first' if first else 'second'} map has a reckless line, so the other"
+                " has careful drivers. To compare the roads alone, give both the same line."
+            )
+        return caveats
 
     def _about_no_trips(self) -> str:
         if not self.flows:
@@ -100,6 +110,12 @@ class Experiment:
             f"no trip of this map falls due in the first {self.seconds:g} s. Check the rates and"
             ' times of its trips lines. A plain "trips" line needs two buildings, such as 1 and 2.'
         )
+
+
+def stated_reckless(city: City) -> float | None:
+    """The share of reckless drivers, if the map has a line for it."""
+    keys = (key_of(line["head"]) for _, line in layout_of(city).settings)
+    return city.settings.reckless if "reckless" in keys else None
 
 
 def require_page(path: Path) -> None:

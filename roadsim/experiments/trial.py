@@ -9,7 +9,7 @@ from typing import Final, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from roadsim.experiments.experiment import Experiment
+from roadsim.experiments.experiment import Experiment, stated_reckless
 from roadsim.mapfile.city import City
 from roadsim.records import Table
 from roadsim.sim.clock import STEP_S
@@ -30,7 +30,8 @@ class Trial(NamedTuple):
 
 def run_trial(experiment: Experiment, seed: int, is_after: bool) -> Trial:
     city = _staged(experiment, is_after)
-    world = World(city, police=0, seed=seed, trips=experiment.trips)
+    reckless = stated_reckless(city) or 0.0  # or chance wrecks would drown the change
+    world = World(city, police=0, reckless=reckless, seed=seed, trips=experiment.trips)
     world.apply(SetDemand(0))  # its own trips would depend on its own buildings
     before = experiment.before
     with_its_drivers = replace(before, settings=replace(before.settings, slow=city.settings.slow))

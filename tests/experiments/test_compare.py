@@ -8,11 +8,12 @@ import numpy as np
 import pytest
 
 import roadsim
-from roadsim.experiments.experiment import Experiment
+from roadsim.experiments.experiment import Experiment, stated_reckless
 from roadsim.experiments.findings import Findings
 from roadsim.experiments.trial import Trial, run_trial
 from roadsim.records import new_rows
 from roadsim.sim.trips import Outcome, Trip
+from roadsim.sim.vehicles import Role
 from tests.cli.runner import roadsim as command
 
 SETTINGS = "trips: 900 an hour\nreckless: 0%\nslow: 0%\n"
@@ -118,10 +119,52 @@ def test_the_command_refuses_before_it_runs(files, arguments, words):
     assert done.code == 2 and words in done.err
 
 
+def test_the_command_says_which_maps_it_needs():
+    """Older releases of typer crash here, or lose the arguments' help."""
+    assert "Missing argument 'BEFORE'" in command("compare").err
+    assert re.search(r"The map with your change. +\[required]", command("compare", "-h").out)
+
+
 def test_other_trips_on_the_second_map_are_pointed_out():
     before, after = (roadsim.parse_map(f"trips: {n}\n{BEFORE}") for n in (900, 50))
     with pytest.warns(UserWarning, match="other trips lines"):
         assert roadsim.compare(before, after, seeds=2, seconds=30, processes=1).change_s == 0
+
+
+def reckless_share(line, is_after=False):
+    city = roadsim.parse_map(f"trips: 3000 an hour\n{line}\n{BRIDGE}")
+    trips = run_trial(Experiment(city, city, seconds=90), 1, is_after).trips
+    return (trips["role"] == Role.RECKLESS).mean()
+
+
+def test_drivers_are_careful_unless_the_map_has_a_reckless_line():
+    assert reckless_share("") == reckless_share("; reckless: 5%", is_after=True) == 0
+    assert 0 < reckless_share("Reckless: 5%") < 0.2 < reckless_share("reckless: 50%", is_after=True)
+
+
+def test_wandering_cars_are_careful_too():
+    plain, careful = (f"trips: 900\ncars: 20\n{line}" for line in ("", "reckless: 0\n"))
+    assert compare(BEFORE, BRIDGE, plain, seeds=2) == compare(BEFORE, BRIDGE, careful, seeds=2)
+
+
+@pytest.mark.parametrize(
+    ("lines", "which"),
+    [
+        (("reckless: 5%", ""), ["first"]),
+        (("", "reckless: 30%"), ["second"]),
+        (("", "reckless: 0"), []),
+        (("reckless: 0", "reckless: 30%"), []),
+    ],
+)
+def test_drivers_that_differ_for_want_of_a_line_are_pointed_out(lines, which):
+    experiment = Experiment(*(roadsim.parse_map(f"trips: 900\n{each}\n{BEFORE}") for each in lines))
+    assert re.findall(r"Only the (\w+) map has a reckless", str(experiment.caveats)) == which
+
+
+def test_fmt_keeps_a_reckless_line_that_gives_the_usual_share(files):
+    (files / "a.map").write_text(f"trips: 900\nreckless: 5%\n{BEFORE}")
+    assert command("fmt", "a.map").code == 0
+    assert stated_reckless(roadsim.load_map("a.map")) == 0.05
 
 
 class Page(HTMLParser):
