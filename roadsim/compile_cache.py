@@ -18,20 +18,24 @@ from pathlib import Path
 from typing import Any, Final
 
 from roadsim.assets import private_temporary_folder, user_cache_folder
-from roadsim.sources import Sources
+from roadsim.sources import ROADSIM
 
 KEPT_DAYS: Final = 14
-_SOURCES: Final = Sources(Path(__file__).parent)
 _NAME_LENGTH: Final = 16
 _SEAL_BYTES: Final = 4
+_SWITCHES: Final = ("BOUNDSCHECK", "CPU_NAME", "CPU_FEATURES", "ENABLE_AVX")  # of numba's
 
 
 @cache
-def cache_folder(module: str) -> Path | None:
-    """A folder named after all that `module` imports, since numba watches only its own file."""
+def cache_folder(module: str, has_shortcuts: bool) -> Path | None:
+    """A folder named after all that `module` imports, since numba watches only its own file.
+
+    Code that was compiled without the shortcuts is slower, and so is kept apart.
+    """
     if not __file__.isprintable():
         return None  # numba cannot cache under a path that the locale cannot decode
-    name = hashlib.sha256(_toolchain().encode() + _SOURCES.fingerprint(module)).hexdigest()
+    making = f"{_toolchain()} {has_shortcuts}".encode()
+    name = hashlib.sha256(making + ROADSIM.fingerprint(module)).hexdigest()
     for find_root in (user_cache_folder, private_temporary_folder):
         if root := find_root():
             with suppress(OSError):
@@ -39,13 +43,17 @@ def cache_folder(module: str) -> Path | None:
     return None
 
 
-def world_folder() -> Path | None:
-    return cache_folder("roadsim.sim.world")
+def world_folder(has_shortcuts: bool) -> Path | None:
+    return cache_folder("roadsim.sim.world", has_shortcuts)
+
+
+def linking_folder() -> Path | None:
+    return cache_folder("roadsim.linking", True)
 
 
 def is_warm() -> bool:
     """Whether the whole simulation is compiled on disk already."""
-    return has_note(world_folder(), "warm")
+    return has_note(world_folder(has_note(linking_folder(), "works")), "warm")
 
 
 def has_note(folder: Path | None, name: str) -> bool:
@@ -115,4 +123,11 @@ def _seal_of(content: bytes) -> bytes:
 
 @cache
 def _toolchain() -> str:
-    return f"{sys.version} {version('numba')} {os.environ.get('NUMBA_BOUNDSCHECK')} {__file__}"
+    """With the processor, since machines that share a home folder each need their own code."""
+    from llvmlite import binding as llvm  # which loads far sooner than numba
+
+    processor = llvm.get_process_triple() + llvm.get_host_cpu_name()
+    with suppress(RuntimeError):  # LLVM does not know them on every system
+        processor += llvm.get_host_cpu_features().flatten()
+    switches = [os.environ.get(f"NUMBA_{name}") for name in _SWITCHES]
+    return f"{sys.version} {version('numba')} {processor} {switches} {__file__}"

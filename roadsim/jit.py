@@ -3,15 +3,21 @@
 from __future__ import annotations
 
 import os
-import signal
 import subprocess
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
 from typing import Any, Final, TypeVar, cast
 
-from roadsim.compile_cache import cache_folder, has_note, note, seal_files_of, world_folder
-from roadsim.processes import python_command, python_environment
+from roadsim.compile_cache import (
+    cache_folder,
+    has_note,
+    linking_folder,
+    note,
+    seal_files_of,
+    world_folder,
+)
+from roadsim.processes import start_job
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -55,7 +61,7 @@ def kernel(function: F) -> F:
         from roadsim.linking import linked_kernel
 
         njit = linked_kernel
-    folder = cache_folder(function.__module__)
+    folder = cache_folder(function.__module__, _shortcuts_work())
     usual = numba.config.CACHE_DIR
     numba.config.CACHE_DIR = str(folder or usual)
     try:
@@ -69,7 +75,7 @@ def kernel(function: F) -> F:
 
 def note_warm() -> None:
     if not is_off():
-        note(world_folder(), "warm")
+        note(world_folder(_shortcuts_work()), "warm")
 
 
 def is_off() -> bool:
@@ -81,11 +87,13 @@ def is_off() -> bool:
 
 @cache
 def _shortcuts_work() -> bool:
-    """Whether `linking.py` suits this numba. It is tried once, and the answer is kept on disk."""
-    folder = cache_folder("roadsim.linking")
-    for verdict in ("works", "fails"):
-        if has_note(folder, verdict):
-            return verdict == "works"
+    """Whether `linking.py` suits this numba.
+
+    Only a yes is kept on disk, since a trial that was killed looks like one that crashed.
+    """
+    folder = linking_folder()
+    if has_note(folder, "works"):
+        return True
     # In another process, because badly linked code ends its process rather than raise.
     if COMPILER_FLAG in os.environ:  # this is one
         with suppress(Exception):
@@ -95,15 +103,12 @@ def _shortcuts_work() -> bool:
             note(folder, "works")
             return True
     try:
-        status = subprocess.run(
-            python_command(_TRIAL),
-            env=python_environment(),
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            timeout=_TRIAL_S,
-        ).returncode
-    except (OSError, subprocess.TimeoutExpired):
+        with start_job(_TRIAL) as trial:
+            with suppress(subprocess.TimeoutExpired):
+                trial.wait(_TRIAL_S)
+            trial.kill()  # if it hangs
+    except OSError:
         return False
-    if -status not in (signal.SIGINT, signal.SIGTERM):  # which say nothing about numba
-        note(folder, "fails" if status else "works")
-    return status == 0
+    if trial.returncode == 0:
+        note(folder, "works")
+    return trial.returncode == 0

@@ -20,7 +20,8 @@ _WORD: Final = re.compile(r"\w+")
 
 
 class _Source(NamedTuple):
-    stamp: bytes
+    digest: bytes
+    written_ns: int
     imports: set[str]
 
 
@@ -42,9 +43,15 @@ class Sources:
             waiting += new
         return found
 
+    def digest(self, module: str) -> str:
+        """Of the text behind a module, and so the same wherever that is installed."""
+        digests = (self._source(name).digest for name in sorted(self.behind(module)))
+        return hashlib.sha256(b"".join(digests)).hexdigest()
+
     def fingerprint(self, module: str) -> bytes:
         """Changes when any file behind a module is written."""
-        stamps = (self._source(name).stamp for name in sorted(self.behind(module)))
+        sources = (self._source(name) for name in sorted(self.behind(module)))
+        stamps = (b"%d%s" % (source.written_ns, source.digest) for source in sources)
         return hashlib.sha256(b"".join(stamps)).digest()
 
     def _source(self, module: str) -> _Source:
@@ -61,8 +68,8 @@ class Sources:
             imports = {*self._imports(text.replace("\\\n", " "), package)}
             # The root only leads to the public API, and so to everything. It counts if named.
             imports |= {above for name in (module, *imports) for above in _lineage(name)[1:]}
-            stamp = hashlib.sha256(f"{module} {written_ns} {text}".encode()).digest()
-            self._read[module] = _Source(stamp, imports)
+            digest = hashlib.sha256(f"{module} {text}".encode()).digest()
+            self._read[module] = _Source(digest, written_ns, imports)
         return self._read[module]
 
     def _imports(self, text: str, package: str) -> Iterator[str]:
@@ -87,6 +94,9 @@ class Sources:
 
     def _path(self, module: str) -> str:
         return os.path.join(self._above, module.replace(".", os.sep))
+
+
+ROADSIM: Final = Sources(Path(__file__).parent)
 
 
 def _absolute(name: str, package: str) -> str:

@@ -35,8 +35,10 @@ def total(cars):
 """
 RUN = """
 import inspect, json, sys
+from roadsim import compile_cache
+was_warm = compile_cache.is_warm()
 import numpy as np
-from roadsim import compile_cache, jit
+from roadsim import jit
 from roadsim.tiny import rules
 
 cars = np.rec.array([(4, 1), (1, 4)], [("low", "u1"), ("high", "u1")])
@@ -49,6 +51,7 @@ print(json.dumps({
     "plain": plain,
     "shortcuts": "roadsim.linking" in sys.modules,
     "loaded": not plain and bool(rules.total.stats.cache_hits),
+    "was_warm": was_warm,
     "warm": compile_cache.is_warm(),
 }))
 """
@@ -97,10 +100,10 @@ def test_compiled_code_is_kept_until_a_file_behind_it_changes(folder):
     assert (first["answer"], first["loaded"], first["warm"]) == (101, False, True)
     assert first["shortcuts"], "this numba compiles the slow way: mend linking.py"
     # A warm start has no time for a second process.
-    (folder / "sitecustomize.py").write_text("import subprocess; subprocess.run = None")
-    assert run(folder) == first | {"loaded": True}
+    (folder / "sitecustomize.py").write_text("import subprocess; subprocess.Popen.wait = None")
+    assert run(folder) == first | {"loaded": True, "was_warm": True}
     (folder / "roadsim" / "tiny" / "tuning.py").write_text("BONUS = 200")
-    assert run(folder) == first | {"answer": 201}
+    assert run(folder) == first | {"answer": 201, "was_warm": True}
 
 
 def flip_a_bit(content):
@@ -113,7 +116,7 @@ def test_a_damaged_cache_heals(folder):
     for pattern, damage in [("*.nbi", lambda content: content[:40]), ("*.nbc", flip_a_bit)]:
         (file,) = folder.glob(f"cache/compiled/*/*/{pattern}")
         file.write_bytes(damage(file.read_bytes()))
-        assert run(folder) == first
+        assert run(folder) | {"was_warm": False} == first
     assert run(folder)["loaded"]
 
 
@@ -135,7 +138,27 @@ def test_other_internals_in_numba_cost_only_the_shortcuts(folder, change):
     (folder / "sitecustomize.py").write_text(ALTERED[change])
     done = run(folder)
     assert (done["answer"], done["plain"], done["shortcuts"]) == (101, False, False)
-    assert run(folder) == done | {"loaded": True}
+    assert run(folder) == done | {"loaded": True, "was_warm": True}
+
+
+def test_a_trial_of_the_shortcuts_that_is_killed_slows_only_that_run(folder):
+    killer = folder / "sitecustomize.py"
+    killer.write_text("import os, sys\nif 'try_out' in sys.orig_argv[-1]: os.kill(os.getpid(), 9)")
+    killed = run(folder)
+    assert (killed["answer"], killed["shortcuts"]) == (101, False)
+    killer.unlink()
+    later = run(folder)
+    assert (later["answer"], later["shortcuts"], later["loaded"]) == (101, True, False)
+
+
+def test_a_cache_is_not_warm_for_another_processor(folder):
+    run(folder)
+    other = folder / "sitecustomize.py"
+    other.write_text("import llvmlite.binding as llvm; llvm.get_host_cpu_name = lambda: 'generic'")
+    assert not run(folder)["was_warm"]
+    other.unlink()
+    assert not run(folder, NUMBA_CPU_NAME="generic")["was_warm"]
+    assert run(folder)["was_warm"]
 
 
 def test_with_the_compiler_off_the_functions_stay_plain(folder):

@@ -94,3 +94,13 @@ def test_every_import_that_python_sees_in_roadsim_is_found():
 def test_the_simulation_rests_on_nothing_that_draws():
     behind = Sources(PACKAGE).behind("roadsim.sim.world")
     assert [name for name in behind if name.startswith(("roadsim.ui", "roadsim.art"))] == []
+
+
+def test_a_digest_follows_the_text_and_not_where_or_when_it_was_installed(tmp_path):
+    def digest(place, text):
+        (root := tmp_path / place / "town").mkdir(parents=True)
+        (root / "car.py").write_text("from town import clock")
+        (root / "clock.py").write_bytes(text)
+        return Sources(root).digest("town.car")
+
+    assert digest("a", b"STEP = 1\n") == digest("b", b"STEP = 1\r\n") != digest("c", b"STEP = 2\n")

@@ -2,16 +2,20 @@
 
 from __future__ import annotations
 
-import os
+import multiprocessing
 import signal
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
-from itertools import repeat
+from contextlib import closing
+from functools import partial
+from multiprocessing.connection import wait
+from typing import Any
 
 from roadsim.errors import RoadsimError
 from roadsim.experiments.experiment import Experiment
 from roadsim.experiments.findings import Findings
 from roadsim.experiments.trial import Trial, run_trial
+from roadsim.processes import end_after, usable_cores
 from roadsim.sim.threads import ThreadPool
 from roadsim.sim.warm_up import warm_up
 
@@ -25,31 +29,39 @@ def run_experiment(
     warm_up()  # or each process would compile the rules for itself
     trials: list[Trial] = []
     show_progress(0, 2 * experiment.seeds)
-    for trial in _trials(experiment, processes or os.cpu_count() or 1):
-        trials.append(trial)
-        show_progress(len(trials), 2 * experiment.seeds)
+    with closing(_trials(experiment, processes or usable_cores())) as coming:
+        for trial in coming:
+            trials.append(trial)
+            show_progress(len(trials), 2 * experiment.seeds)
     return Findings(experiment, trials[::2], trials[1::2])
 
 
-def _trials(experiment: Experiment, processes: int) -> Iterator[Trial]:
-    seeds = [experiment.seed + index // 2 for index in range(2 * experiment.seeds)]
-    arguments = repeat(experiment), seeds, [False, True] * experiment.seeds
+def _trials(experiment: Experiment, processes: int) -> Generator[Trial, None, None]:
+    seeds = range(experiment.seed, experiment.seed + experiment.seeds)
+    runs = [partial(run_trial, experiment, seed, side) for seed in seeds for side in (False, True)]
     if processes == 1:
-        yield from map(run_trial, *arguments)
+        yield from (run() for run in runs)
         return
-    pool = ProcessPoolExecutor(min(processes, len(seeds), 61), initializer=_set_up_process)
-    try:  # 61 is the most that Windows can wait for
-        yield from pool.map(run_trial, *arguments)
-    except BrokenExecutor:
-        raise RoadsimError(
-            "a process that ran the trips was cut off. If memory is short, use fewer processes."
-            ' A script must call compare under `if __name__ == "__main__":`.'
-        ) from None
-    finally:
-        pool.shutdown(cancel_futures=True)
+    processes = min(processes, len(runs), 61)  # the most that Windows can wait for
+    alarm, bell = multiprocessing.Pipe(duplex=False)
+    with alarm, bell, ProcessPoolExecutor(processes, None, _set_up_process, (alarm,)) as pool:
+        try:
+            for outcome in [pool.submit(run) for run in runs]:
+                yield outcome.result()
+        except BrokenExecutor:
+            raise RoadsimError(
+                "a process that ran the trips was cut off. If memory is short, use fewer processes."
+                ' A script must call compare under `if __name__ == "__main__":`.'
+            ) from None
+        except BaseException:
+            bell.send(None)  # or the pool would finish its trials first
+            raise
 
 
-def _set_up_process() -> None:
-    """It has one core, and ends at Ctrl+C without a traceback of its own."""
+def _set_up_process(alarm: Any) -> None:
+    """It has one core, and ends without a traceback of its own when it is no longer wanted."""
     ThreadPool.threads = 1
     signal.signal(signal.SIGINT, signal.SIG_DFL)
+    parent = multiprocessing.parent_process()
+    assert parent
+    end_after(partial(wait, [parent.sentinel, alarm]))

@@ -8,6 +8,7 @@ from __future__ import annotations
 import importlib
 import os
 import pickle
+import queue
 import subprocess
 import sys
 from collections.abc import Callable, Sequence
@@ -15,11 +16,11 @@ from contextlib import suppress
 from typing import Any, Final, TypeVar, cast
 
 from roadsim.errors import RoadsimError
-from roadsim.processes import python_command, python_environment
+from roadsim.processes import end_after, start_python, take_input
 
 T = TypeVar("T")
 
-_SERVE: Final = "from roadsim.runtime.worker import serve; serve()"
+_SERVE: Final = "from roadsim.runtime.worker import serve; serve({!r}, {!r})"
 _PROTOCOL: Final = 5  # which reads and writes large arrays with the lock released
 
 
@@ -28,18 +29,12 @@ class Worker:
 
     def __init__(self, niceness: int = 0, modules: Sequence[str] = ()) -> None:
         """`niceness` is how readily it leaves a busy core to others. It imports `modules` early."""
-        self._command = python_command(_SERVE, str(niceness), *modules)
+        self._code = _SERVE.format(niceness, list(modules))
         self._process: subprocess.Popen[bytes] | None = None
 
     def start(self) -> None:
         with suppress(OSError):
-            self._process = self._process or subprocess.Popen(
-                self._command,
-                env=python_environment(),
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.DEVNULL,
-            )
+            self._process = self._process or start_python(self._code, subprocess.PIPE)
 
     def call(self, function: Callable[..., T], *arguments: Any) -> T:
         self.start()
@@ -69,14 +64,21 @@ class Worker:
             process.wait()
 
 
-def serve() -> None:
+def serve(niceness: int, modules: list[str]) -> None:
     with suppress(AttributeError, OSError):  # Windows favors the window in front anyway
-        os.nice(int(sys.argv[1]))
-    for module in sys.argv[2:]:
+        os.nice(niceness)
+    for module in modules:
         importlib.import_module(module)
-    calls, answers, sys.stdout = sys.stdin.buffer, sys.stdout.buffer, sys.stderr
-    while calls.peek(1):  # type: ignore[union-attr]
-        pickle.dump(_outcome(*pickle.load(calls)), answers, _PROTOCOL)
+    pipe, answers, sys.stdout = take_input(), sys.stdout.buffer, sys.stderr
+    calls: queue.SimpleQueue[Any] = queue.SimpleQueue()
+
+    def listen() -> None:
+        while True:  # until the pipe is closed, even in the middle of a call
+            calls.put(pickle.load(pipe))
+
+    end_after(listen)
+    while True:
+        pickle.dump(_outcome(*calls.get()), answers, _PROTOCOL)
         answers.flush()
 
 

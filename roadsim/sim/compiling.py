@@ -5,10 +5,8 @@ That is quicker, keeps a window alive, and leaves the compiler's memory out of t
 
 from __future__ import annotations
 
-import atexit
 import os
-import subprocess
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from functools import cache
 from typing import Final
 
@@ -16,7 +14,7 @@ from filelock import FileLock
 
 from roadsim import jit
 from roadsim.compile_cache import is_warm, prune_caches, world_folder
-from roadsim.processes import python_command, python_environment
+from roadsim.processes import start_job, usable_cores
 
 _PARTS: Final = ("warm_up", "compile_late_phases")
 _COMMAND: Final = """
@@ -28,23 +26,17 @@ from roadsim.sim import warm_up; warm_up.{}()
 @cache
 def fill_cache() -> None:
     """Whatever this fails to compile is compiled when it is first called."""
-    folder = world_folder()
+    folder = world_folder(has_shortcuts=True)  # only for the lock
     if folder is None or jit.COMPILER_FLAG in os.environ or is_warm() or jit.is_off():
         return
     with suppress(OSError, NotImplementedError), FileLock(folder / "lock"):
         if not is_warm():  # or another process was here first
             prune_caches()
-            for compiler in [_start(part) for part in _PARTS[: os.cpu_count()]]:
-                compiler.wait()
+            _compile(_PARTS[: usable_cores()])
 
 
-def _start(part: str) -> subprocess.Popen[bytes]:
-    compiler = subprocess.Popen(
-        python_command(_COMMAND.format(part)),
-        env=python_environment() | {jit.COMPILER_FLAG: "1"},
-        stdin=subprocess.DEVNULL,
-        stdout=subprocess.DEVNULL,
-        stderr=subprocess.DEVNULL,
-    )
-    atexit.register(compiler.kill)
-    return compiler
+def _compile(parts: tuple[str, ...]) -> None:
+    with ExitStack() as running:
+        jobs = (start_job(_COMMAND.format(part), **{jit.COMPILER_FLAG: "1"}) for part in parts)
+        for compiler in [running.enter_context(job) for job in jobs]:
+            compiler.wait()

@@ -14,6 +14,7 @@ from scipy.optimize import least_squares
 from roadsim.games.dispatch.calls import ON_SCENE_M
 from roadsim.mapfile.grid import center_of
 from roadsim.mapfile.reader import load_city
+from roadsim.processes import usable_cores
 from roadsim.sim.orders import Goto
 from roadsim.sim.police.eta import SECONDS, Drive, drive_of
 from roadsim.sim.world import World
@@ -55,7 +56,7 @@ def drives(name: str, seed: int) -> list[tuple[Drive, float]]:
 def measure(seeds: range) -> dict[str, tuple[np.ndarray, np.ndarray]]:
     runs = list(product(MAPS, seeds))
     found: dict[str, list[tuple[Drive, float]]] = {name: [] for name in MAPS}
-    with ProcessPoolExecutor() as pool:
+    with ProcessPoolExecutor(usable_cores()) as pool:
         for (name, _), done in zip(runs, pool.map(drives, *zip(*runs, strict=True)), strict=True):
             found[name] += done
     return {

@@ -1,12 +1,12 @@
 """Car updates a second, beside SUMO and from a hundred cars to a million."""
 
 import importlib.util
-import os
 import resource
 import time
 from collections import Counter
 
 from roadsim.mapfile.generators import generate
+from roadsim.processes import usable_cores
 from roadsim.sim import world as simulation
 from roadsim.sim.clock import STEP_S
 from roadsim.sim.warm_up import warm_up
@@ -73,7 +73,7 @@ def phase_shares():
 
 
 def main():
-    cores = os.cpu_count()
+    cores = usable_cores()
     cases = [(grid, (junctions,), cars, seconds) for junctions, cars, seconds in GRIDS]
     cases.append((generate, ("city", 3072, 3072), 1_000_000, 5))
     print(f"| Cars | Updates a second, 1 thread | {cores} threads | Loading | Peak memory |")

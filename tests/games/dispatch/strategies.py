@@ -11,6 +11,7 @@ from scipy.cluster.vq import kmeans2
 
 import roadsim
 from roadsim.games.dispatch.career import CAREER
+from roadsim.processes import usable_cores
 from roadsim.runtime.plan import Plan
 
 CLICK_EVERY_S = 1.5
@@ -188,7 +189,7 @@ def main():
     seeds = range(flags.first_seed, flags.first_seed + flags.seeds)
     print("| Map | Strategy | Score | Calls answered | Mean response | Tactical wins |")
     print("|---|---|---|---|---|---|")
-    with ProcessPoolExecutor() as pool:
+    with ProcessPoolExecutor(usable_cores()) as pool:
         for name in flags.maps:
             reports = {
                 strategy: list(pool.map(partial(play, strategy, name, flags.difficulty), seeds))
