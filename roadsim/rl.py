@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from typing import Any, Final
+import copy
+from typing import Any, Final, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from roadsim.api.arguments import FilePath, as_city
+from roadsim.api.pickles import Stamp, other_version
 from roadsim.errors import RoadsimError
 from roadsim.games.setup import LONGEST_RUN_S, Setup, whole_number
 from roadsim.mapfile.city import City
@@ -20,8 +22,7 @@ try:
     import gymnasium
 except ModuleNotFoundError as error:
     raise ModuleNotFoundError(
-        'Signal control needs Gymnasium. Install it with: pip install "roadsim[rl]"',
-        name=error.name,
+        "Signal control needs Gymnasium. Install it with: pip install gymnasium", name=error.name
     ) from None
 
 MOST: Final = 1000  # of any number in an observation
@@ -84,6 +85,20 @@ class SignalsEnv(gymnasium.Env[Observation, Action]):
 
         zoom = min(1.0, 24 / max(self._city.width, self._city.height))
         return np.array(picture(self._world, zoom=zoom)) if self.render_mode else None
+
+    def __copy__(self) -> Self:
+        """A shallow copy would drive this one's world."""
+        return copy.deepcopy(self)
+
+    def __getstate__(self) -> tuple[Stamp, dict[str, Any]]:
+        return Stamp(__name__), vars(self)
+
+    def __setstate__(self, state: object) -> None:
+        match state:
+            case Stamp(), dict(attributes):
+                vars(self).update(attributes)
+            case _:
+                raise other_version()
 
     def _phases(self, action: Action) -> list[str | None]:
         if action is None:

@@ -127,12 +127,27 @@ def test_there_is_no_route_to_an_island(world):
 )
 def test_a_world_can_be_copied_or_sent_to_another_process(city, clone):
     world = World(city, cars=10, mode="dispatch", auto=True)
-    world.run(7)
+    world.run(7.02)  # which leaves part of a step over
     twin = clone(world)
-    twin.run(7)
+    twin.run(7.02)
     assert world.time_s == 7
-    world.run(7)
+    world.run(7.02)
     assert twin.state_hash() == world.state_hash()
+
+
+def test_a_pickle_that_holds_only_a_save_opens_and_any_other_is_explained(world, tmp_path):
+    class Pickled:
+        def __init__(self, state):
+            self.state = state
+
+        def __reduce__(self):
+            return object.__new__, (World,), self.state
+
+    world.save(tmp_path / "a.save")
+    opened = pickle.loads(pickle.dumps(Pickled((tmp_path / "a.save").read_bytes())))
+    assert opened.state_hash() == world.state_hash()
+    with pytest.raises(RoadsimError, match="another version of roadsim"):
+        pickle.loads(pickle.dumps(Pickled({"_game": None})))
 
 
 def test_a_shift_can_be_played_to_its_end(city):

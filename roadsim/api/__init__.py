@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from roadsim.api.arguments import FilePath, as_id, as_pair, as_path, as_text, type_of
 from roadsim.api.arrays import cars_array, lights_array, trips_array
 from roadsim.api.comparing import compare as compare
+from roadsim.api.pickles import other_version
 from roadsim.api.turns import taking_turns
 from roadsim.errors import RoadsimError
 from roadsim.experiments.comparison import Comparison as Comparison
@@ -160,14 +161,21 @@ class World:
     def __deepcopy__(self, memo: object) -> World:
         return self.copy()
 
-    def __getstate__(self) -> bytes:
+    def __getstate__(self) -> tuple[bytes, int]:
         """A save, so that a pickle names nothing internal and later versions can upgrade it."""
         with self._turn:
-            return encode_save(self._game.snapshot())
+            return encode_save(self._game.snapshot()), self._spare_ns
 
-    def __setstate__(self, content: bytes) -> None:
-        saved = decode_save(content, None)
-        self._hold(Plan(saved.city, saved.setup, saved).start())
+    def __setstate__(self, state: object) -> None:
+        match state:
+            case bytes(content):
+                saved = decode_save(content, None)
+                self._hold(Plan(saved.city, saved.setup, saved).start())
+            case bytes(content), int(spare_ns):
+                self.__setstate__(content)
+                self._spare_ns = spare_ns
+            case _:
+                raise other_version()
 
     @classmethod
     def _around(cls, game: Game) -> World:

@@ -291,6 +291,13 @@ class World(Observed):
         world._travel.take_over(self._travel)
         return world
 
+    def __deepcopy__(self, memo: object) -> World:
+        return self.copy()
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """By a snapshot, since the tables hold the addresses of their own memory."""
+        return World.restore, (self.city, self.snapshot())
+
     def snapshot(self) -> Snapshot:
         return copied(self._state())
 
