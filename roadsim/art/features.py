@@ -36,6 +36,6 @@ FEATURES: Final = (
     *("ramp", "ramp-one-way", "ramp-west", "ramp-east"),
     *("bridge-east", "bridge-south", "bridge-west", "bridge-north", "bridge-end"),
     *("crossing", "junction-middle", "stop-line", "stop", "stop-sign"),
-    *("give-way", "give-way-sign", "closed"),
+    *("give-way", "give-way-sign", "closed", "closed-lane"),
 )
 BRIDGES: Final = tuple(name for name in FEATURES if "bridge" in name)

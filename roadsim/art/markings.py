@@ -28,7 +28,11 @@ def mark_junctions(site: Site) -> Indices:
     is_special = np.isin(controls.junction, controls.junction[is_special], kind="table")
     barred = site.ways[cells] & ~site.flat(site.city.exits)[cells]
     for heading in range(4):
-        site.place("closed", cells[barred >> heading & 1 == 1], heading)
+        mouths = cells[barred >> heading & 1 == 1]
+        is_one_way = site.is_one_way(mouths, heading)
+        site.place("closed", mouths[is_one_way], heading)
+        # The other lane stays open, for the cars that were in the street when it closed.
+        site.place("closed-lane", mouths[~is_one_way], heading, site.city.settings.keep_left)
     cells, kinds, is_ring = cells[is_special], kinds[is_special], is_ring[is_special]
     site.place(BARE, cells[~is_ring])
     _fill_middles(site, cells[~is_ring])

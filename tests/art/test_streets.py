@@ -140,6 +140,17 @@ def test_a_closed_street_is_barred_where_it_begins(tileset):
     }
 
 
+@pytest.mark.parametrize(("drive", "is_west_barred"), [("right", True), ("left", False)])
+def test_the_barrier_leaves_the_lane_open_by_which_cars_drive_out(tileset, drive, is_west_barred):
+    grid = "\n\n+--+--+\n|..|..|\n|..C..|\n|..{}..|\n+--+--+"
+
+    def halves(middle):
+        pixels = painted(f"drive: {drive}\nstreet C: closed" + grid.format(middle), tileset)
+        return [(pixels[40:60, x : x + 20] == RED).any() for x in (120, 140)]
+
+    assert halves("|") == [is_west_barred, not is_west_barred] and halves("v") == [True, True]
+
+
 @pytest.mark.parametrize("text", [RIVER, "..||..\n~~v^~~\n~~||~~\n..||.."])
 def test_a_bridge_has_parapets_and_water_between_its_piers(tileset, text):
     pixels = painted(text, tileset)

@@ -10,7 +10,9 @@ from tiles.painter.roads import CURB, LANE, MARKING, MIDDLE, PAVEMENT, street
 
 
 def paint() -> Iterator[Canvas]:
-    yield from (crossing(), junction_middle(), closed())
+    yield from (crossing(), junction_middle())
+    yield barrier("closed", PAVEMENT, (11.5, 20.5, 29.5))
+    yield barrier("closed-lane", TILE // 2, (23.5, 30.5))
     yield from (line("stop-line", 1), line("stop", 2), stop_sign(), give_way(), give_way_sign())
 
 
@@ -58,15 +60,15 @@ def give_way_sign() -> Canvas:
     return c
 
 
-def closed() -> Canvas:
-    """A striped barrier and cones, across the street that leaves to the east."""
-    c = feature("closed")
-    board = c.box(TILE + 2, PAVEMENT, 3, 2 * CURB)
-    c.shadow(c.box(TILE + 1, PAVEMENT - 1, 5, 2 * CURB + 2), 3)
+def barrier(name: str, top: float, cones: tuple[float, ...]) -> Canvas:
+    """A striped board and cones, from `top` to the south curb of the street to the east."""
+    c, length = feature(name), TILE - PAVEMENT - top
+    board = c.box(TILE + 2, top, 3, length)
+    c.shadow(c.box(TILE + 1, top - 1, 5, length + 2), 3)
     c.fill(board, [RED[3], GRAY[15]], (c.row + 2) // 4 % 2)
-    for y in (PAVEMENT + 1, TILE - PAVEMENT - 1):
+    for y in (top + 1, TILE - PAVEMENT - 1):
         c.fill(c.box(TILE + 2, y - 1, 3, 2), SIGNAL_AMBER)
-    for y in (11.5, 20.5, 29.5):
+    for y in cones:
         c.fill(c.disc(TILE + 9.5, y, 1.8), ORANGE[3])
         c.fill(c.dot(TILE + 9, y), GRAY[15])
     return c
