@@ -102,6 +102,8 @@ def descend(city: City, field: Field, start: Tile, way: int = 0) -> list[Tile]:
             tiles = _step(city, field, route[-1], (way + turn) & 3)
             if tiles and 0 <= field.item(tiles[-1][::-1]) == left - len(tiles):
                 break
+        else:
+            return []  # the field is not this city's
         way = (way + turn) & 3
         route += tiles
     return route

@@ -10,7 +10,7 @@ from roadsim.mapfile.grid import TILE_M, tile_at
 from roadsim.mapfile.reader import parse_city
 from roadsim.network.build import build_network
 from roadsim.network.network import connectors_of
-from roadsim.network.routes import shortest_route
+from roadsim.network.routes import descend, distance_field, shortest_route
 from roadsim.network.shapes import angle_of
 from roadsim.records import NOBODY
 from roadsim.sim.orders import Goto
@@ -109,3 +109,11 @@ def test_the_quick_arctangent_is_right_all_round():
     dice = random.Random(1)
     for angle in (dice.uniform(-np.pi, np.pi) for _ in range(500)):
         assert angle_of(3 * np.cos(angle), 3 * np.sin(angle)) == pytest.approx(angle, abs=1e-6)
+
+
+@pytest.mark.parametrize("value", [0, 1, 3, 99, -1])
+def test_a_field_that_leads_nowhere_gives_no_route(value):
+    city = parse_city(drawn("+------+", "|111111|", "+------+"))
+    field = distance_field(city, (7, 2))
+    field[0, 1] = field[1, 0] = value
+    assert descend(city, field, (0, 0)) == []

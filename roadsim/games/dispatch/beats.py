@@ -23,12 +23,13 @@ def note_order(world: World, state: ShiftState, order: Order) -> None:
 
 
 def resume_beats(world: World, state: ShiftState) -> None:
-    """A patrol goes on from its nearest waypoint."""
+    """A patrol goes on from its nearest waypoint, and leaves out those that it has no way to."""
     living = world.police_ids
     state.beats = {unit: tiles for unit, tiles in state.beats.items() if unit in living}
     for unit, tiles in state.beats.items():
         if world.duty(unit).idle and all(map(world.city.is_road, tiles)):
             ways = [world.way_to(unit, tile) for tile in tiles]
-            if times_s := [way.eta_s for way in ways if way]:
-                first = times_s.index(min(times_s))
-                world.apply(Patrol(unit, tuple(tiles[first:] + tiles[:first])))
+            if reached := [(way, tile) for way, tile in zip(ways, tiles, strict=True) if way]:
+                first = min(range(len(reached)), key=lambda index: reached[index][0].eta_s)
+                beat = tuple(tile for _, tile in reached[first:] + reached[:first])
+                world.apply(Patrol(unit, beat))

@@ -2,22 +2,26 @@ import math
 import pickle
 import random
 from itertools import pairwise
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
 import roadsim
+from roadsim.games.dispatch.beats import resume_beats
 from roadsim.games.dispatch.calls import ON_SCENE_M, SAFE_POINTS, TERMS, Booking
 from roadsim.games.dispatch.career import CAREER
 from roadsim.mapfile.grid import BUILDINGS, center_of, tile_at
+from roadsim.mapfile.reader import parse_city
 from roadsim.runtime.orders_file import parse_orders
 from roadsim.sim.duty import Task
 from roadsim.sim.orders import Block, Goto, Patrol, Post, Stop, Then
 from roadsim.sim.vehicles import Role
+from roadsim.sim.world import World
 from tests.games.dispatch.strategies import play_career, work
 from tests.games.dispatch.test_shift import BREAK_IN, GETAWAY, crash, shift_with
 from tests.games.towns import run_until
-from tests.sim.towns import random_city, real_town
+from tests.sim.towns import ladder, random_city, real_town
 
 JUNCTIONS = {(x, y) for x in range(0, 19, 6) for y in (0, 4, 8)}
 WORK_S = TERMS[BREAK_IN].work_s
@@ -71,6 +75,13 @@ def test_a_car_goes_back_to_its_beat_after_a_call_but_not_after_another_order(or
     game.answer(2, 2)
     run_until(game, lambda: game.shift.report().answered == 2, 90)
     assert game.world.duty(2).idle
+
+
+def test_a_patrol_goes_on_from_the_nearest_waypoint_that_it_can_reach():
+    world = World(parse_city("street 13,0: closed\n" + ladder()), cars=0, police=1)
+    near, far = world._police.guidance.tile_under(0), (18, 6)
+    resume_beats(world, SimpleNamespace(beats={1: [(13, 0), far, near]}))
+    assert world.duty(1).targets == (near, far)
 
 
 def test_a_speeder_that_a_post_spots_is_a_call_that_pays():
