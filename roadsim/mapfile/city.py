@@ -15,7 +15,17 @@ from roadsim.mapfile.controls import Controls
 from roadsim.mapfile.courses import Style, courses_of, road_middle
 from roadsim.mapfile.diagonals import slash_of
 from roadsim.mapfile.gazetteer import Gazetteer
-from roadsim.mapfile.grid import ARROWS, CROSSROADS, GLYPHS, ISLAND, Form, Tile, beside, center_of
+from roadsim.mapfile.grid import (
+    ARROWS,
+    CROSSROADS,
+    GLYPHS,
+    ISLAND,
+    WATER,
+    Form,
+    Tile,
+    beside,
+    center_of,
+)
 from roadsim.mapfile.one_ways import barred_runs
 from roadsim.mapfile.reach import Reach, reach_of
 from roadsim.mapfile.settings import Settings
@@ -118,12 +128,12 @@ class City:
 
     @cached_property
     def reach(self) -> Reach:
-        return reach_of(self.streets, self.is_open)
+        on_ring, streets = self._ring_tiles().ravel(), self.streets
+        return reach_of(streets, self.is_open, on_ring[streets.start] & on_ring[streets.end])
 
     @cached_property
     def controls(self) -> Controls:
-        rings = self.courses >= Style.RING_CORNER << 12
-        return Controls(self._junction_arms(), self.ways, rings, self.settings)
+        return Controls(self._junction_arms(), self.ways, self._ring_tiles(), self.settings)
 
     @cached_property
     def gazetteer(self) -> Gazetteer | None:
@@ -144,6 +154,9 @@ class City:
             and self.arms[tile[::-1]] == 1 << (way ^ 2)
             and not self.contains(beside(tile, way))
         )
+
+    def _ring_tiles(self) -> Flags:
+        return self.courses >= Style.RING_CORNER << 12
 
     def _junction_arms(self) -> NDArray[np.uint8]:
         is_junction = (np.bitwise_count(self.arms) > 2) & (self.forms != Form.FLYOVER)
@@ -171,7 +184,10 @@ class City:
         return np.array_equal(self.tiles, other.tiles) and np.array_equal(self.forms, other.forms)
 
     def has_lanes_of(self, other: City) -> bool:
-        """Whether the two differ only in what no lane or junction is made from."""
+        """Whether the two differ only in what no lane, junction or driveway is made from."""
+
+        def grids(city: City) -> list[NDArray[np.generic]]:
+            return [city.courses, city.forms, city.tiles == WATER]
 
         def making(city: City) -> object:
             settings = city.settings
@@ -180,7 +196,8 @@ class City:
             whole_map = settings.keep_left, settings.speed_limit_mps
             return unusual, whole_map, city.gateways, city.controls.kinds.tobytes()
 
-        return self.has_grid_of(other) and making(self) == making(other)
+        has_roads_of = all(map(np.array_equal, grids(self), grids(other)))
+        return has_roads_of and making(self) == making(other)
 
     def middle_of(self, tile: Tile) -> tuple[float, float]:
         """Of the road on a tile, in meters."""

@@ -25,8 +25,8 @@ class Reach(NamedTuple):
     district: Indices  # that it starts in
 
 
-def reach_of(streets: Streets, is_open: Flags) -> Reach:
-    """`is_open` says which runs a car may enter."""
+def reach_of(streets: Streets, is_open: Flags, is_ring: Flags) -> Reach:
+    """`is_open` says which runs a car may enter. A roundabout alone is nowhere to stay."""
     corners, corner = np.unique(streets.start, return_inverse=True)
     two_way = is_open & is_open[streets.reverse]
     start = merge(len(corners), corner[two_way], corner[streets.reverse][two_way])[corner]
@@ -40,7 +40,7 @@ def reach_of(streets: Streets, is_open: Flags) -> Reach:
     for members in districts:
         district[members] = members[0]
     has_way_back = is_open & (district[start] == district[end])
-    sizes = np.bincount(district[start], streets.moves * has_way_back, len(corners))
+    sizes = np.bincount(district[start], streets.moves * (has_way_back & ~is_ring), len(corners))
     goal = district.copy()
     for members in districts:
         reachable = [goal[there] for here in members for there in onward.get(here, ())]

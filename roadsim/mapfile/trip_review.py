@@ -63,8 +63,8 @@ class _Doubts:
         )
 
     def _runs_from(self, place: Tile) -> np.ndarray:
-        """Those that lead away from the nearest open road, or from any that is as near."""
-        (x, y), roads, span = place, self._open_roads, 1
+        """Those that lead away from the nearest road, or from any that is as near."""
+        (x, y), roads, span = place, self._city.arms, 1
         while True:
             left, top = max(x - span, 0), max(y - span, 0)
             ys, xs = np.nonzero(roads[top : y + span + 1, left : x + span + 1])
@@ -77,10 +77,6 @@ class _Doubts:
         xs, ys = xs[is_nearest], ys[is_nearest]
         at, ways = np.nonzero(self._city.arms[ys, xs][:, None] >> np.arange(4) & 1)
         return self._city.streets.runs_at(xs[at], ys[at], ways)
-
-    @cached_property
-    def _open_roads(self) -> np.ndarray:
-        return self._city.streets.arms_along(~self._city.is_closed)
 
     def _search_from(self, district: int) -> set[int]:
         reached, waiting = {district}, [district]

@@ -83,7 +83,7 @@ def crossing_of(mouth: Mouth) -> int:
 
 
 def catalog_of(city: City) -> Catalog:
-    kind_of_cell, patterns, counts = _patterns(city)
+    kind_of_cell, patterns, counts = patterns_of(city)
     kinds, crossings = new_rows(Kind, len(counts)), new_rows(Crossing, CROSSINGS * len(counts))
     seam = new_rows(Connector, 1)
     seam["first_piece"], seam["appeal"], seam["is_usual"], seam["is_proper"] = NOBODY, 1, 1, 1
@@ -161,7 +161,7 @@ def _describe_street(crossing: Crossing, pattern: Pattern, movement: Movement) -
         crossing.curb_m = movement.curve.length_m - CURB_END_M
 
 
-def _patterns(city: City) -> tuple[NDArray[np.int16], list[Pattern], NDArray[np.int64]]:
+def patterns_of(city: City) -> tuple[NDArray[np.int16], list[Pattern], NDArray[np.int64]]:
     """Each cell's kind, the pattern of each kind from 1, and the number of cells of each kind."""
     is_flyover = city.forms == Form.FLYOVER
     details = main_arms(np.where(is_flyover, np.uint8(ACROSS), city.arms))

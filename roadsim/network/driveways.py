@@ -5,18 +5,19 @@ A driveway is no part of a lane. Its shape lies round (0, 0), and is moved to a 
 
 from __future__ import annotations
 
+import math
 from enum import IntEnum
 from functools import cache
 from itertools import product
 from typing import Final, NamedTuple
 
-from roadsim.jit import rule
+from roadsim.jit import kernel, rule
 from roadsim.mapfile.courses import HALF_TILE_M
 from roadsim.mapfile.curves import Curve, Pose, chain, join
 from roadsim.mapfile.grid import LANE_OFFSET_M, STEP_X, STEP_Y, TILE_M
 from roadsim.network.network import Network, Piece, Span, cell_of, spans_in
 from roadsim.network.shapes import QUARTER_TURN, pieces_of
-from roadsim.records import NOBODY, Rows
+from roadsim.records import NOBODY, Rows, Table
 
 # Along a tile, in the direction of the nearer lane. The two never get in each other's way.
 WAY_OUT_M: Final = 2.0
@@ -104,14 +105,23 @@ def near_span(network: Network, door: Door) -> int:
         span = network.spans[row]
         is_straight = span.piece != NOBODY and span.length_m == TILE_M and span.level == 0
         if is_straight and is_near_side(network, span, door):
-            return NOBODY if network.lanes[span.lane].is_closed else row
+            return row
     return NOBODY
 
 
 @rule
+def is_closed(network: Network, row: int) -> bool:
+    """Whether the street of a span is."""
+    return network.lanes[network.spans[row].lane].is_closed
+
+
+@rule
 def nearest_door(network: Network, x: int, y: int) -> Door:
-    """The driveway that leads into the tile nearest to this one."""
-    best, least, reach = NO_DOOR, 1 << 30, 0
+    """The driveway that leads into the tile nearest to this one, on an open street if it can.
+
+    One further off will not do for a closed street, or closing it would shorten the drive.
+    """
+    best, least, reach = NO_DOOR, math.inf, 0
     widest = max(network.extent[0].width, network.extent[0].height)
     while reach <= widest and (reach - 1) * (reach - 1) < least:
         for dy in range(-reach, reach + 1):
@@ -120,7 +130,17 @@ def nearest_door(network: Network, x: int, y: int) -> Door:
                     way = (x + y + turn) & 3  # so that not all of a block's buildings use one side
                     east, south = dx + STEP_X[way], dy + STEP_Y[way]
                     away, door = east * east + south * south, Door(x + dx, y + dy, way)
-                    if away < least and near_span(network, door) != NOBODY:
-                        best, least = door, away
+                    row = near_span(network, door) if away < least else NOBODY
+                    if row != NOBODY and away + 0.5 * is_closed(network, row) < least:
+                        best, least = door, away + 0.5 * is_closed(network, row)
         reach += 1
     return best
+
+
+@kernel
+def measure_walks(network: Network, cells: Table, away_tiles: Table) -> None:
+    """How far each tile, counted in reading order, is from the street of its driveway."""
+    for index in range(len(cells)):
+        y, x = divmod(cells[index], network.extent[0].width + 0)
+        door = nearest_door(network, x, y)
+        away_tiles[index] = 0.0 if door.way == NOBODY else math.hypot(door.x - x, door.y - y)

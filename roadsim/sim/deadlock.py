@@ -11,9 +11,10 @@ from typing import Final
 from roadsim.jit import kernel, rule
 from roadsim.records import NOBODY
 from roadsim.sim.junctions.reservations import blocks_junction
+from roadsim.sim.junctions.room import waits_for_ring
 from roadsim.sim.maneuvers import shunt
 from roadsim.sim.maneuvers.cruise import may_turn_round
-from roadsim.sim.state.car import CENTERED_M, is_off_line, is_winching
+from roadsim.sim.state.car import CENTERED_M, begin, is_off_line, is_winching
 from roadsim.sim.state.kinds import IN_FLOW, Maneuver, Purpose, Reason
 from roadsim.sim.state.traffic import FAR, Traffic
 
@@ -91,6 +92,7 @@ def open_circle(traffic: Traffic, first: int) -> None:
             easiest, least_s = car, cost_s
         shortest_s = min(shortest_s, standing_s(traffic, car))
         only_queues &= not (traffic.places[car].astray or blocks_junction(traffic, car))
+        only_queues &= not waits_for_ring(traffic, car)
         car = wait.blocker
         if car == first:
             break
@@ -101,7 +103,7 @@ def open_circle(traffic: Traffic, first: int) -> None:
 @rule
 def concession_s(traffic: Traffic, car: int) -> float:
     """The wait that it is worth for this car to give way."""
-    if not IN_FLOW[traffic.maneuvers[car].kind]:
+    if not IN_FLOW[traffic.maneuvers[car].kind] or waits_for_ring(traffic, car):
         return STANDING_S - 1
     return STANDING_S if is_off_line(traffic.places[car]) else TURNING_BACK_S
 
@@ -115,9 +117,17 @@ def give_way(traffic: Traffic, car: int) -> None:
         maneuver.pause_s, maneuver.elapsed_s = shunt.STANDING_BACK_S, 0.0
     elif maneuver.kind == Maneuver.CLEAR_AREA:
         shunt.stand_back(traffic, car)
+    elif maneuver.kind == Maneuver.IN_DRIVEWAY:
+        maneuver.elapsed_s = 0.0  # so that it no longer asks to be let in
     elif IN_FLOW[maneuver.kind]:
         if is_off_line(traffic.places[car]):
             shunt.start(traffic, car, Purpose.REGAIN_LANE)
+        elif waits_for_ring(traffic, car):
+            maneuver.elapsed_s = 0.0  # its concession earns it the ring's spare place
+        elif maneuver.kind == Maneuver.PARK:
+            begin(traffic, car, Maneuver.MERGE)
+        elif boxes_in(traffic, car) and wait.concessions % 2 == 1:  # or else it tries the next
+            shunt.start(traffic, car, Purpose.BACK_OFF)
         elif may_turn_round(traffic, car):
             shunt.start(traffic, car, Purpose.TURN_ROUND)
         elif blocks_junction(traffic, car):
@@ -126,3 +136,11 @@ def give_way(traffic: Traffic, car: int) -> None:
             shunt.start(traffic, car, Purpose.CENTER)
         else:
             maneuver.elapsed_s = 0.0
+
+
+@rule
+def boxes_in(traffic: Traffic, car: int) -> bool:
+    """Whether it stands hard up against a car that needs room to shunt."""
+    wait = traffic.waits[car]
+    is_close = wait.leader != NOBODY and wait.gap_m < traffic.drivers[car].min_gap_m
+    return is_close and traffic.maneuvers[wait.leader].kind == Maneuver.CLEAR_AREA

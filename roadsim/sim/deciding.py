@@ -51,7 +51,7 @@ def look_afresh(traffic: Traffic, car: int) -> None:
     control.pedal_mps2 = free_road(driver, speed, desired_mps(traffic, car))
     control.swerve_mps2 = max(SWERVE * driver.cornering_mps2, LEAST_SWERVE_MPS2)
     wait.reason, wait.blocker, wait.leader, wait.gap_m = Reason.NOTHING, NOBODY, NOBODY, FAR
-    wait.gate, wait.asks, wait.at_gate = -1, False, False
+    wait.gate, wait.asks, wait.at_gate, wait.moves_up = -1, False, False, False
 
 
 @hot_rule

@@ -13,7 +13,7 @@ from roadsim.network.network import cell_of, tile_of
 from roadsim.records import NOBODY
 from roadsim.sim.junctions.merging import mark_merging, merges
 from roadsim.sim.junctions.reservations import clear_corridor, hold, note_trespass
-from roadsim.sim.maneuvers import thread, turn_in
+from roadsim.sim.maneuvers import driveway, thread, turn_in
 from roadsim.sim.maneuvers.verbs import reserve
 from roadsim.sim.physics.boxes import box_of, tiles_near
 from roadsim.sim.state.car import is_off_line, progress_m
@@ -89,6 +89,8 @@ def mark_the_unusual(traffic: Traffic) -> None:
             mark_merging(traffic, car, 0)
             if is_blocked(traffic, car):
                 mark_blocked(traffic, car)
+            if maneuver.kind in (Maneuver.DEPART, Maneuver.ARRIVE):
+                traffic.places[car].astray |= driveway.shares_crossing(traffic, car)
         if traffic.places[car].astray:
             tiles = tiles_near(box_of(body), HAZARD_M + HAZARD_S * min(abs(body.speed), 20.0))
             mark_area(traffic, car, Notice.HAZARD, tiles)

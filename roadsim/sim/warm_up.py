@@ -4,8 +4,11 @@ from __future__ import annotations
 
 from typing import Final
 
+import numpy as np
+
 from roadsim.jit import note_warm
 from roadsim.mapfile.reader import parse_city
+from roadsim.network.driveways import measure_walks
 from roadsim.records import new_rows
 from roadsim.sim.clock import STEP_S, STEPS_PER_DECISION
 from roadsim.sim.compiling import fill_cache
@@ -20,7 +23,7 @@ from roadsim.sim.orders import (
 )
 from roadsim.sim.physics.crashes import collide, find_contact
 from roadsim.sim.physics.motion import move
-from roadsim.sim.police.towing import CALLED_S
+from roadsim.sim.police.towing import CALLED_S, has_clear_line
 from roadsim.sim.state.fleet import Fleet
 from roadsim.sim.threads import warm_up_threads
 from roadsim.sim.trips import Starter
@@ -73,4 +76,6 @@ def _play(world: World) -> None:
 def _look_on(world: World) -> None:
     world.copy().moved_to(world.city, (1, 0)).cars_within(0, 0, 1, 1)
     world.street_use((1, 0))
+    has_clear_line(world._traffic, 0, 1)
+    measure_walks(world._traffic.network, np.zeros(0, np.int64), np.zeros(0))
     world.progress(int(world.cars["id"].max()))

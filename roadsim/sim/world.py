@@ -53,8 +53,9 @@ from roadsim.sim.physics.motion import move
 from roadsim.sim.police.force import Police
 from roadsim.sim.routing.usage import measure_usage
 from roadsim.sim.snapshot.arrays import Snapshot, copied, digest
+from roadsim.sim.snapshot.editing import after_edit, carry_over, cars_left
 from roadsim.sim.snapshot.travel import pack_usage
-from roadsim.sim.snapshot.whole import after_edit, pack_lasting, unpack
+from roadsim.sim.snapshot.whole import pack_lasting, unpack
 from roadsim.sim.snapshot.working import pack_work
 from roadsim.sim.state.fleet import Fleet
 from roadsim.sim.state.kinds import Maneuver
@@ -177,7 +178,9 @@ class World(Observed):
         if self._travel:
             self._travel.fall_due(self.seed, self.steps // CENSUS_STEPS)
         if self._travel or self._travel.has_errands:
-            wanderers -= int(np.count_nonzero(self._traffic.routes["on_trip"]))
+            travelers = int(np.count_nonzero(self._traffic.routes["on_trip"]))
+            self._travel.has_errands &= travelers > 0
+            wanderers -= travelers
         if wanderers != self._population.wanted:
             self._population.keep_up(self._random(_REPLACING))
         if self.steps % SORT_STEPS == 0:
@@ -322,12 +325,18 @@ class World(Observed):
         Cars on unchanged roads carry on, and others join anew.
         """
         old, new = self.city.settings, city.settings
-        places = self.police_count if new.police == old.police and self.units else new.police
-        if offset == (0, 0) and places == self.police_count and city.has_lanes_of(self.city):
-            left = self.snapshot()
+        has_chosen = new.police == old.police and (self.units or self.city.has_roads)
+        places = self.police_count if has_chosen else new.police
+        lasting = self._lasting()
+        is_alike = offset == (0, 0) and places == self.police_count and city.has_lanes_of(self.city)
+        if is_alike and cars_left(lasting, self.city, city, offset).all():
+            world = World.restore(city, self.snapshot())
         else:
-            left = after_edit(copied(self._lasting()), self.city, city, offset, places)
-        world = World.restore(city, left)
+            world = World.restore(
+                city, after_edit(copied(lasting), self.city, city, offset, places)
+            )
+            carry_over(self._fleet, world._fleet, offset, world._police.lost_orders(self._police))
+            world._police.towing.find_trucks()
         world._population.take_over(self._population)
         world._travel.take_over(self._travel)
         if new.reckless != old.reckless:

@@ -345,3 +345,26 @@ def test_a_siren_that_has_passed_a_queue_waits_for_its_head_to_leave(seed):
     for car in blockers:
         stage.car(car).top_speed, stage.car(car).acceleration_mps2 = 10.0, 1.5
     assert stage.run(90, until=lambda: parked_on(stage.world, police, (15, 0)))
+
+
+@pytest.mark.parametrize("goal", [(9, 0), (12, 0), (15, 0)])
+def test_a_standing_queue_moves_up_to_let_a_siren_reach_the_curb(goal):
+    stage = Stage(loop(40))
+    stage.add_at(330, 0, EAST, **STALLED)
+    stage.queue(323.6, 0, EAST, 38)
+    police = stage.add_at(50, 0, EAST, **POLICE)
+    stage.world.apply(Goto(police, goal))
+    assert stage.run(60, until=lambda: parked_on(stage.world, police, goal))
+
+
+@pytest.mark.parametrize("x_m", [112, 116, 120])
+@pytest.mark.parametrize("later_s", [1.8, 2.0])
+def test_a_driver_that_makes_way_for_a_siren_keeps_clear_of_a_car_at_the_curb(x_m, later_s):
+    stage = Stage(loop(40))
+    stage.world.apply(Goto(stage.add_at(120, 0, EAST, **POLICE, speed=6.0), (13, 0)))
+    stage.run(9)
+    stage.add_at(x_m, 0, EAST, speed=11.0, width=2.0)
+    police = stage.add_at(x_m - 35, 0, EAST, **POLICE, speed=11.0)
+    stage.run(later_s)
+    stage.world.apply(Goto(police, (30, 0)))
+    assert stage.run(40, until=lambda: parked_on(stage.world, police, (30, 0)))

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from roadsim.mapfile.edits import with_closure
 from roadsim.mapfile.grid import EAST, NORTH, SOUTH, STEP_X, STEP_Y, TILE_M
 from roadsim.mapfile.reader import parse_city
 from roadsim.network.network import Turn
@@ -8,7 +9,8 @@ from roadsim.sim.orders import Goto
 from roadsim.sim.vehicles import Role
 from roadsim.sim.world import World
 from tests.sim.stage import STALLED, Stage, Watch
-from tests.sim.towns import cross
+from tests.sim.test_trips import all_have_ended, city_of
+from tests.sim.towns import cross, drawn
 
 ON, OFF = Turn.STRAIGHT, Turn.RIGHT
 
@@ -104,3 +106,32 @@ def test_both_lanes_of_a_one_way_street_get_onto_a_ring():
     cars = [car for lane in (0, 1) for car in stage.queue(107, 4, EAST, 5, lane=lane)]
     assert stage.run_until_each(50, cars, lambda car: stage.car(car).x > 116)
     assert stage.longest_stop_s < 40
+
+
+@pytest.mark.parametrize("drive", ["right", "left"])
+@pytest.mark.parametrize("street", ["--o------", "---o-----", "--o--o--", "->o>----"])
+def test_a_roundabout_by_a_gateway_lets_everybody_out(street, drive):
+    ends, verge = ("0,1", f"{len(street) - 1},1"), "." * len(street)
+    flows = [f"trips {a} to {b}: 900 an hour to 100 s" for a, b in (ends, ends[::-1])]
+    watch = Watch(World(city_of(drawn(verge, street, verge), f"drive: {drive}", *flows)))
+    assert watch.run(500, until=lambda: watch.world.time_s > 100 and all_have_ended(watch.world))
+    assert watch.world.trip_counts.arrived > 15
+
+
+@pytest.mark.parametrize("traffic", ["trips 1,0 to 13,3: 1200 an hour to 40 s", "name: Wanderers"])
+def test_nobody_circles_a_ring_whose_only_exit_has_closed(traffic):
+    grid = drawn("11111", "+--->--o-----+", "|11111.......|", "|..........11|", "+------------+")
+    world = World(city_of(grid, traffic), cars=12 * ("trips" not in traffic))
+    world.step(800)
+    watch = Watch(world.moved_to(with_closure(world.city, (10, 1), True)))
+    assert watch.world.car_count > 4 and watch.run(400, until=lambda: not watch.world.car_count)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_full_ring_takes_one_more_car_when_those_on_it_wait_for_the_room_that_it_leaves(seed):
+    """Its west arm holds two cars each way, and some have to turn at its end."""
+    ends = "9,1 to 0,1", "9,1 to 1,2", "0,1 to 9,1", "0,1 to 1,0"
+    flows = (f"trips {each}: 900 an hour to 60 s" for each in ends)
+    watch = Watch(World(city_of(drawn("g1", "---o------", "g1"), *flows), seed=seed))
+    assert watch.run(900, until=lambda: watch.world.time_s > 60 and all_have_ended(watch.world))
+    assert watch.world.trip_counts.arrived > 40

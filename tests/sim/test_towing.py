@@ -2,14 +2,14 @@ import math
 
 import pytest
 
-from roadsim.mapfile.grid import EAST
+from roadsim.mapfile.grid import EAST, WEST
 from roadsim.mapfile.reader import load_city, parse_city
 from roadsim.sim.events import EventKind
 from roadsim.sim.orders import Nuke
 from roadsim.sim.vehicles import Activity, Role
 from roadsim.sim.world import World
-from tests.sim.stage import Stage, Watch
-from tests.sim.towns import ladder
+from tests.sim.stage import STALLED, Stage, Watch
+from tests.sim.towns import drawn, ladder, loop
 
 
 def trucks(world):
@@ -76,3 +76,34 @@ def test_towing_goes_on_exactly_in_a_copy_and_is_finished_after_an_edit():
         each.step(6000)
         assert each.car(victim) is None and not len(trucks(each))
     assert world.state_hash() == twin.state_hash()
+
+
+def staged_truck(drawing, truck_at, wreck_at, between=()):
+    """Who clears a wreck, when its truck is held up so far from it."""
+    stage = Stage(drawing, "overtaking: off", contact_allowed=True)
+    wreck = stage.wreck(stage.add(wreck_at, EAST))
+    for tile in between:
+        stage.add(tile, EAST, **STALLED)
+    truck = stage.add(truck_at, EAST, role=Role.TOW, **STALLED, errand_s=6, quarry_id=wreck)
+    stage.world._police.towing._errands.take_on(stage.world._fleet.row(truck))
+    stage.world._police.towing.find_trucks()
+    assert stage.run(105, until=lambda: stage.seen(EventKind.CLEARED))
+    return stage.seen(EventKind.CLEARED)[0].other == truck
+
+
+def test_a_truck_winches_along_a_clear_road_but_not_over_a_car():
+    assert staged_truck(loop(20), (4, 0), (6, 0))
+    assert not staged_truck(loop(20), (4, 0), (6, 0), between=[(5, 0)])
+
+
+def test_a_truck_does_not_winch_from_a_road_that_does_not_connect():
+    assert not staged_truck(drawn("-" * 9, "g" * 9, "-" * 9), (4, 0), (4, 2))
+
+
+def test_a_world_without_trips_stops_looking_for_journeys_once_its_truck_is_home():
+    stage = Stage(ladder(), contact_allowed=True)
+    stage.world.always_tows = True
+    stage.wreck(stage.add((4, 3), WEST))
+    assert stage.run(20, until=lambda: len(trucks(stage.world)))
+    assert stage.run(200, until=lambda: not len(trucks(stage.world)))
+    assert stage.run(2, until=lambda: not stage.world._travel.has_errands)

@@ -143,7 +143,9 @@ class Population:
         network, city = self._fleet.traffic.network, self._city
         arm_counts = ARM_COUNT[np.pad(city.arms * (city.courses == city.arms), 1)]
         cells = np.flatnonzero((arm_counts == 1) | (arm_counts == 2))
-        return cells[network.lanes["is_home"][network.spans["lane"][network.first_span[cells]]]]
+        spans = network.spans[network.first_span[cells]]
+        is_street = spans["piece"] != NOBODY  # and no gateway
+        return np.asarray(cells[network.lanes["is_home"][spans["lane"]] & is_street])
 
     @cached_property
     def _street_curbs(self) -> Table:

@@ -11,6 +11,7 @@ from roadsim.network.driveways import (
     WAITING_M,
     WAY_OUT_M,
     Door,
+    is_closed,
     is_gateway,
     near_span,
     nearest_door,
@@ -27,7 +28,7 @@ from roadsim.sim.physics.boxes import Box, box_of, separation_m
 from roadsim.sim.routing.search import CROSSING_S, Query, find_way
 from roadsim.sim.state.car import desired_mps, tail_along_m
 from roadsim.sim.state.kinds import Maneuver
-from roadsim.sim.state.marks import CLOSURES, HAZARDS, list_in_cell, mark_lane, marked_by
+from roadsim.sim.state.marks import CLOSURES, HAZARDS, list_in_cell, mark_lane
 from roadsim.sim.state.traffic import FAR, Traffic
 from roadsim.sim.trips import Outcome, Start, Starter
 from roadsim.sim.vehicles import LONGEST_M, Activity
@@ -79,8 +80,13 @@ def find_doors(network: Network, start: Start, x: int, y: int, to_x: int, to_y: 
 
 @rule
 def can_come_out(traffic: Traffic, door: Door, starters: Rows[Starter], count: int) -> bool:
-    """Of its own driveway or, where a parked car is in the way, of the one next door."""
+    """Of its own driveway or, where a parked car is in the way, of the one next door.
+
+    True with no lane, if the street is closed.
+    """
     network, starter = traffic.network, starters[count]
+    if is_closed(network, near_span(network, door)):
+        return True
     for earlier in range(count):  # which have no cars yet
         if max(abs(starters[earlier].x - door.x), abs(starters[earlier].y - door.y)) <= 2:
             return False
@@ -110,6 +116,9 @@ def can_come_out(traffic: Traffic, door: Door, starters: Rows[Starter], count: i
 @rule
 def in_driveway(traffic: Traffic, door: Door, way: int) -> int:
     """A car that is where a new one would wait, or is out of line near there."""
+    parker = parks_across(traffic, door)
+    if parker != NOBODY:
+        return parker
     along_m, (east, south) = (
         WAY_OUT_M - TILE_M / 2,
         (STEP_X[door.way] + 0.0, STEP_Y[door.way] + 0.0),
@@ -131,17 +140,25 @@ def in_driveway(traffic: Traffic, door: Door, way: int) -> int:
 
 
 @rule
+def parks_across(traffic: Traffic, door: Door) -> int:
+    """A car that is pulling over along this curb, and has counted on its being clear."""
+    span = traffic.network.spans[near_span(traffic.network, door)]
+    other = traffic.occupancy[span.lane].last + 0
+    while other != NOBODY and traffic.places[other].along_m < span.from_m + TILE_M:
+        maneuver = traffic.maneuvers[other]
+        stop_m = maneuver.end_m - traffic.places[other].odometer_m
+        if maneuver.kind == Maneuver.PARK and stop_m > span.from_m - MOVING_M:
+            return other
+        other = traffic.places[other].ahead + 0
+    return NOBODY
+
+
+@rule
 def can_come_in(traffic: Traffic, door: Door, starter: Starter) -> bool:
     """Into the lane where it can go fastest. True with no lane, if none leads in there."""
     network, spans = traffic.network, spans_in(traffic.network, door.x, door.y)
-    span = network.spans[spans.start]
-    first = span.lane + 0 if span.piece != NOBODY else network.lanes[span.lane].first_exit + 0
-    if (
-        span.piece == NOBODY
-        and network.connectors[network.lanes[span.lane].first_connector].is_stub
-    ):
-        return True
-    if network.lanes[first].is_closed:
+    first = first_lane_in(network, door)
+    if first == NOBODY or network.lanes[first].is_closed:
         return True
     best_mps = -1.0
     for row in range(first, first + len(spans)):
@@ -154,14 +171,23 @@ def can_come_in(traffic: Traffic, door: Door, starter: Starter) -> bool:
 
 
 @rule
+def first_lane_in(network: Network, gateway: Door) -> int:
+    """Or NOBODY, if its street only leads out."""
+    span = network.spans[spans_in(network, gateway.x, gateway.y).start]
+    if span.piece != NOBODY:
+        return span.lane + 0
+    lane = network.lanes[span.lane]
+    return NOBODY if network.connectors[lane.first_connector].is_stub else lane.first_exit + 0
+
+
+@rule
 def entry_mps(traffic: Traffic, row: int) -> float:
     """The speed at which a typical driver would be following there, or -1 if there is no room."""
     lane, occupancy, driver = traffic.network.lanes[row], traffic.occupancy[row], traffic.typical[0]
     nose_m = depart.entry_m(lane) + LONGEST_NOSE_M
     load_m = taken_m(traffic, row)
     is_full = load_m > 0 and load_m + LONGEST_M > lane.length_m - STOP_LINE_M
-    is_open = marked_by(traffic, NOBODY, CLOSURES | HAZARDS, row, -FAR, TILE_M) == NOBODY
-    if occupancy.reordered or occupancy.inbound_m > 0 or is_full or not is_open:
+    if occupancy.reordered or occupancy.inbound_m > 0 or is_full or is_obstructed(traffic, row):
         return -1.0
     run_m = depart.first_bend_m(traffic.network, lane) - nose_m
     if occupancy.first_stretch != NOBODY:
@@ -178,6 +204,19 @@ def entry_mps(traffic: Traffic, row: int) -> float:
     if gap_m < following_mps * driver.headway_s * ROOMY:
         return -1.0
     return min(speed, free_mps, max(gap_m / (driver.headway_s * ROOMY), following_mps))
+
+
+@rule
+def is_obstructed(traffic: Traffic, lane: int) -> bool:
+    """Near its start, and by more than a car at the curb, which may never move."""
+    row = traffic.occupancy[lane].first_stretch
+    while row != NOBODY:
+        stretch = traffic.stretches[row]
+        is_parked = traffic.maneuvers[stretch.owner].kind == Maneuver.PARKED
+        if (CLOSURES | HAZARDS) >> stretch.notice & 1 and stretch.from_m < TILE_M and not is_parked:
+            return True
+        row = stretch.next
+    return False
 
 
 @rule

@@ -9,6 +9,7 @@ import numpy as np
 
 from roadsim.atomics import add_to
 from roadsim.jit import kernel, rule
+from roadsim.mapfile.city import City
 from roadsim.mapfile.grid import Tile
 from roadsim.records import NOBODY, Rows, Table, new_rows, raw
 from roadsim.sim.clock import DECISION_S
@@ -22,6 +23,7 @@ from roadsim.sim.routing import guidance
 from roadsim.sim.state.car import progress_m
 from roadsim.sim.state.fleet import Fleet
 from roadsim.sim.state.kinds import Maneuver
+from roadsim.sim.state.route import drop_itinerary
 from roadsim.sim.state.traffic import Traffic
 from roadsim.sim.trips import Outcome, Start, Starter, Trip, TripCounts
 
@@ -78,7 +80,7 @@ class Travel:
             for tile in self._fleet.city.gateways:
                 there = (new[f"{end}_x"] == tile[0]) & (new[f"{end}_y"] == tile[1])
                 for name, value in zip(
-                    ("x", "y", "way"), (*tile, self._way_out(tile)), strict=True
+                    ("x", "y", "way"), (*tile, way_out(self._fleet.city, tile)), strict=True
                 ):
                     added[prefix + name][there] = value
         self._traffic.trips, self._traffic.starts = trips, all_starts  # type: ignore[assignment]
@@ -128,8 +130,9 @@ class Travel:
         self.arrived_s += _time_taken_s(ended)
         self.history.add(ended)
 
-    def _way_out(self, gateway: Tile) -> int:
-        return (int(self._fleet.city.arms[gateway[::-1]]).bit_length() - 1) ^ 2
+
+def way_out(city: City, gateway: Tile) -> int:
+    return (int(city.arms[gateway[::-1]]).bit_length() - 1) ^ 2
 
 
 def _time_taken_s(trips: Table) -> float:
@@ -168,11 +171,9 @@ def _note_needs(traffic: Traffic, start: int, stop: int) -> None:
         if traffic.routes[car].on_trip:
             in_town += journey.from_way != NOBODY
             journey.age_s += DECISION_S
-            if journey.trip != 0:
+            if not journey.is_errand:
                 journey.planned_s += DECISION_S
                 needs_way = guidance.is_due(traffic, car)
-            elif traffic.maneuvers[car].kind != Maneuver.ARRIVE and not journey.is_errand:
-                guidance.take_any_driveway(traffic, car)
         traffic.agenda[car].needs_way = needs_way
     add_to(traffic.tally[0], "in_town", in_town)
 
@@ -188,6 +189,7 @@ def _guide_all(traffic: Traffic) -> bool:
             if not guidance.guide(traffic, car):
                 end_trip(traffic, car, Outcome.NO_ROUTE.value)
                 traffic.journeys[car].door_way = NOBODY
+                drop_itinerary(traffic.routes[car])
     return True
 
 

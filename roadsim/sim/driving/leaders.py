@@ -15,6 +15,9 @@ from roadsim.sim.state.traffic import LEGS, Traffic
 ABREAST_M: Final = 0.15  # the least gap between cars that can pass each other
 STANDOFF_M: Final = 4.0  # more than its usual gap, to leave room to steer round or turn back
 GENTLE_SHARE: Final = 0.7  # of its headway, which it still counts once it is within that
+CLOSED_UP_M: Final = 0.6  # the gap in a queue that moves up for a siren,
+CLOSING_SHARE: Final = 0.7  # and the share of its headway that it gives up
+CLOSING_MPS: Final = 5.0
 RAMMING_MPS: Final = 7.0
 
 
@@ -76,8 +79,21 @@ def mind(traffic: Traffic, car: int, other: int, gap_m: float, other_mps: float)
     elif stands or traffic.intents[car].siren:
         gently_m = driver.min_gap_m + GENTLE_SHARE * driver.headway_s * speed
         gap_m = max(gap_m - standoff_m(traffic, car, stands), min(gap_m, gently_m))
+    elif wait.moves_up and share_straight(traffic, car, other):  # in a bend, corners would touch
+        pedal = keep_safe(driver, traffic.conditions[0], speed, gap_m - CLOSED_UP_M / 2, other_mps)
+        ease(traffic, car, pedal, reason, other)
+        gap_m += max(driver.min_gap_m - CLOSED_UP_M, 0.0)
+        gap_m += CLOSING_SHARE * driver.headway_s * min(speed, CLOSING_MPS)
     pedal = idm(driver, speed, desired_mps(traffic, car), gap_m, other_mps)
     ease(traffic, car, pedal, reason, other)
+
+
+@rule
+def share_straight(traffic: Traffic, car: int, other: int) -> bool:
+    mine, its = traffic.places[car], traffic.places[other]
+    piece = traffic.network.pieces[mine.piece]
+    is_straight = piece.curvature == 0 and piece.lane != NOBODY
+    return is_straight and mine.piece == its.piece and not (mine.astray or its.astray)
 
 
 @rule

@@ -78,7 +78,7 @@ def ghost_of(traffic: Traffic, car: int) -> Ghost:
 def ghost_from(traffic: Traffic, car: int, route: Route, along_m: float) -> Ghost:
     """A ghost that starts further on, if the car is sure to come there on the line of its lane."""
     place = traffic.places[car]
-    if place.astray or along_m < place.along_m + 3:
+    if place.astray or traffic.bodies[car].in_driveway or along_m < place.along_m + 3:
         return ghost_of(traffic, car)
     spot = spot_at(traffic.network, route, spot_of(place), along_m)
     x, y, cos, sin = pose_on(traffic.network.pieces[spot.piece], along_m - spot.piece_m, 0.0)

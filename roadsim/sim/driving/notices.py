@@ -9,7 +9,7 @@ from roadsim.records import NOBODY
 from roadsim.sim.driving.following import arrive, free_road, idm
 from roadsim.sim.driving.leaders import mind
 from roadsim.sim.state.car import desired_mps, ease, nose_along_m, tail_along_m
-from roadsim.sim.state.kinds import Maneuver, Notice, Reason
+from roadsim.sim.state.kinds import IN_FLOW, Maneuver, Notice, Reason
 from roadsim.sim.state.marks import CLOSURES
 from roadsim.sim.state.route import leg_length_m, occupancy_of
 from roadsim.sim.state.traffic import FAR, LEGS, Stretch, Traffic
@@ -31,6 +31,7 @@ def heed_notices(
     """Returns where the car has to stop, and from where to where it must look out for hazards."""
     route, tail_m = traffic.routes[car], tail_along_m(traffic, car)
     stop_m, hazard_from_m, hazard_to_m, leg_m = FAR, FAR, -FAR, 0.0
+    is_curb_taken = False
     for leg in range(min(gate + 2, LEGS)):
         row = occupancy_of(traffic, route, leg).first_stretch
         while row != NOBODY:
@@ -39,6 +40,9 @@ def heed_notices(
             if stretch.owner != car and from_m < sight_m and to_m > tail_m:
                 if stretch.notice == Notice.HAZARD:
                     hazard_from_m, hazard_to_m = min(hazard_from_m, from_m), max(hazard_to_m, to_m)
+                    is_curb_taken |= not IN_FLOW[traffic.maneuvers[stretch.owner].kind]
+                elif stretch.notice == Notice.MOVE_UP:
+                    traffic.waits[car].moves_up |= from_m < nose_along_m(traffic, car)
                 elif CLOSURES >> stretch.notice & 1:
                     stop_m = min(stop_m, keep_out(traffic, car, stretch, from_m))
                 elif stretch.notice == Notice.MERGING:
@@ -59,6 +63,8 @@ def heed_notices(
         leg_m += leg_length_m(traffic.network, route, leg)
         if leg_m > sight_m + 6:
             break
+    if is_curb_taken and traffic.maneuvers[car].kind == Maneuver.CRUISE:
+        traffic.controls[car].aim_m = 0.0  # even for a siren
     return stop_m, hazard_from_m, hazard_to_m
 
 

@@ -136,6 +136,8 @@ def miss_turn(traffic: Traffic, car: int, gate: int) -> None:
             appeal = connector.appeal * may_stray_into(route, lane_beyond(network, lane, connector))
             if connector.is_proper and appeal > best:
                 best, route.connectors[leg] = appeal, row
+        if best == 0:  # it has to turn from the wrong lane after all
+            return
         plan_from(traffic, route, traffic.drivers[car], leg + 1)
         if next_refuge(network, route, gate) == leg + 1:
             route.kept = leg + 1

@@ -68,7 +68,10 @@ def refusal_to_cross(traffic: Traffic, car: int, route: Route, leg: int, is_mino
     if junction.signal != NOBODY:
         signal = traffic.signals[junction.signal]
         if not (is_inside or may_pass_light(traffic, car, signal, connector)):
-            return Reason.RED_LIGHT.value, NOBODY
+            # Green would not help it past a car that is stuck there, so it waits for that too.
+            holder = holder_of(traffic, junction, reservations.held & connector.conflicts)
+            is_blocked = holder != NOBODY and is_stuck(traffic, holder, junction)
+            return Reason.RED_LIGHT.value, holder if is_blocked else NOBODY
         way_in = connector_of(network, route, max(wait.gate, 0)).way_in
         coming = reservations.coming if shows_green(signal, way_in & 1) else 0
     must_stop = junction.control == Control.STOP and not (is_inside or traffic.intents[car].siren)

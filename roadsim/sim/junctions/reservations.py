@@ -62,13 +62,14 @@ def blocks_junction(traffic: Traffic, car: int) -> bool:
 
 
 @rule
-def give_back(traffic: Traffic, car: int) -> None:
-    """Let go of the junctions ahead of a car, from the first place where it may wait."""
+def give_back(traffic: Traffic, car: int, stopping_m: float) -> None:
+    """Let go of the junctions ahead of a car, from the first place where it can stop and wait."""
     network, route, leg_m = traffic.network, traffic.routes[car], 0.0
+    nose_m = nose_along_m(traffic, car) + stopping_m
     for leg in range(route.reserved):
         lane = lane_of(network, route, leg)
         in_refuge = leg > 0 and connector_of(network, route, leg - 1).is_refuge
-        if (lane.length_m > 0 or in_refuge) and nose_along_m(traffic, car) < leg_m + lane.length_m:
+        if (lane.length_m > 0 or in_refuge) and nose_m < leg_m + lane.length_m:
             route.reserved = leg
             return
         leg_m += leg_length_m(network, route, leg)

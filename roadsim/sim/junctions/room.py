@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Final
 
 from roadsim.jit import hot_rule, rule
+from roadsim.mapfile.grid import TILE_M
 from roadsim.network.network import STOP_LINE_M, Network, connectors_of
 from roadsim.records import NOBODY
 from roadsim.sim.driving.lookout import ON_THE_LINE, Sees, ghost_from, sweep
@@ -16,6 +17,7 @@ from roadsim.sim.state.route import (
     connector_of,
     lane_end_m,
     lane_of,
+    leaves_map_by,
     leg_start_m,
     occupancy_of,
 )
@@ -26,15 +28,20 @@ LAST_GATE: Final = LEGS - LONGEST_CHAIN - 2  # beyond it, a chain could outrun t
 SPARE_GAPS: Final = 1  # that a joiner leaves behind, so that no loop of streets can fill up
 QUEUING_MPS: Final = 1.0
 RING_STORAGE_M: Final = 38.0  # half its length. It takes eight cars to lock one
+RING_SPARE_M: Final = 7.0
+HELD_S: Final = 4.0  # for which a car has stood, when it is more than a pause in a queue
 Refusal = tuple[int, int]  # a Reason, and the car that causes it
 
 
 @hot_rule
 def next_refuge(network: Network, route: Route, gate: int) -> int:
-    """The first leg beyond a junction on which a car may wait."""
+    """The first leg beyond a junction on which a car may wait, or from which it leaves the map."""
     for leg in range(gate + 1, gate + LONGEST_CHAIN):
-        is_refuge = connector_of(network, route, leg - 1).is_refuge
-        if is_refuge or lane_of(network, route, leg).length_m > 0:
+        lane, is_refuge = (
+            lane_of(network, route, leg),
+            connector_of(network, route, leg - 1).is_refuge,
+        )
+        if is_refuge or lane.length_m > 0 or leaves_map_by(route, lane):
             return leg
     return gate + LONGEST_CHAIN
 
@@ -59,16 +66,22 @@ def lack_of_room(traffic: Traffic, car: int, route: Route, gate: int, refuge: in
 def crowding(
     traffic: Traffic, car: int, route: Route, gate: int, refuge: int, needed_m: float
 ) -> Refusal:
-    lane = int(route.lanes[refuge])
-    occupancy, beyond = traffic.occupancy[lane], traffic.network.lanes[lane]
+    network, lane = traffic.network, int(route.lanes[refuge])
+    occupancy, beyond = traffic.occupancy[lane], network.lanes[lane]
     for leg in range(gate, refuge):
         other = stands_in_junction(traffic, car, route, leg)
         if other != NOBODY:
             return Reason.WAY_BLOCKED.value, other
     load_m, storage_m = taken_m(traffic, lane), beyond.length_m - STOP_LINE_M
+    storage_m += TILE_M * leaves_map_by(route, beyond)
     if beyond.is_ring:
-        load_m, storage_m = ring_load_m(traffic, lane), RING_STORAGE_M
-    if load_m > 0 and load_m + traffic.bodies[car].length > storage_m:
+        # Two full rings that touch would wait for each other with nobody standing.
+        is_opener = traffic.waits[car].concessions > 0 or lane_of(network, route, gate).is_ring
+        is_full, other = ring_is_full(traffic, car, lane, is_opener)
+        if is_full:
+            other = last_bound_for(traffic, route, refuge) if other == NOBODY else other
+            return Reason.EXIT_FULL.value, other
+    elif load_m > 0 and load_m + traffic.bodies[car].length > storage_m:
         return Reason.EXIT_FULL.value, last_bound_for(traffic, route, refuge)
     if occupancy.blocker != NOBODY and finds_own_way(traffic, car, route):
         return Reason.WAY_BLOCKED.value, occupancy.blocker
@@ -91,16 +104,34 @@ def taken_m(traffic: Traffic, lane: int) -> float:
 
 
 @rule
-def ring_load_m(traffic: Traffic, first: int) -> float:
-    network, row, load_m = traffic.network, first, 0.0
+def ring_is_full(traffic: Traffic, car: int, first: int, is_opener: bool) -> tuple[bool, int]:
+    """For this car. Also whom those going round are waiting for: the longest held in an exit.
+
+    A ring has a place to spare, for a car that is to open a circle by taking it.
+    """
+    network, row = traffic.network, first
+    room_m = RING_STORAGE_M + RING_SPARE_M * is_opener - traffic.bodies[car].length
+    held, held_s = NOBODY, HELD_S
     for _ in range(RING_LEGS):
-        load_m, lane = load_m + taken_m(traffic, row), network.lanes[row]
+        lane = network.lanes[row]
+        room_m -= traffic.occupancy[row].load_m if is_opener else taken_m(traffic, row)
         for index in connectors_of(lane):
+            onward = lane.first_exit + network.connectors[index].exit
+            last = traffic.occupancy[onward].last + 0
             if network.connectors[index].circles:
-                row = lane.first_exit + network.connectors[index].exit
+                row = onward
+            elif last != NOBODY and traffic.waits[last].stopped_s > held_s:
+                held, held_s = last, traffic.waits[last].stopped_s + 0.0
         if row == first:
             break
-    return load_m
+    return room_m < 0, held
+
+
+@rule
+def waits_for_ring(traffic: Traffic, car: int) -> bool:
+    network, route, wait = traffic.network, traffic.routes[car], traffic.waits[car]
+    is_refused = wait.at_gate and wait.reason == Reason.EXIT_FULL and 0 <= wait.gate <= LAST_GATE
+    return is_refused and lane_of(network, route, next_refuge(network, route, wait.gate)).is_ring
 
 
 @rule

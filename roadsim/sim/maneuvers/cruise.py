@@ -30,7 +30,7 @@ def pace(traffic: Traffic, car: int) -> float:
     traffic.controls[car].aim_m = 0.0
     if traffic.routes[car].trespasses and not driver.takes_risks:
         ease(traffic, car, free_road(driver, speed, FEELING_ITS_WAY_MPS), Reason.NOTHING, NOBODY)
-    if intent.halts or is_about_to_turn(traffic, car):
+    if intent.halts or is_about_to_turn(traffic, car) or (intent.parks and is_penned(traffic, car)):
         ease(traffic, car, -driver.braking_mps2, Reason.NOTHING, NOBODY)
         return nose_along_m(traffic, car) + speed * speed / driver.braking_mps2
     if intent.quarry_id:
@@ -41,6 +41,14 @@ def pace(traffic: Traffic, car: int) -> float:
     pedal = arrive(driver, speed, stop_m - traffic.places[car].along_m, 0.0)
     ease(traffic, car, max(pedal, -FIRM_BRAKING * driver.braking_mps2), Reason.NOTHING, NOBODY)
     return max(stop_m, traffic.places[car].along_m + speed) + traffic.bodies[car].nose_m
+
+
+@rule
+def is_penned(traffic: Traffic, car: int) -> bool:
+    """Whether a car that wants to stop could go round and round with nowhere to do so."""
+    lane = lane_of(traffic.network, traffic.routes[car], 0)
+    has_no_door = traffic.routes[car].on_trip and traffic.intents[car].leaving
+    return lane.is_ring if lane.is_trap else has_no_door
 
 
 @rule

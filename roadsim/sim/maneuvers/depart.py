@@ -22,7 +22,7 @@ from roadsim.sim.clock import DECISION_S
 from roadsim.sim.driving.following import arrive
 from roadsim.sim.junctions.room import SPARE_GAPS, taken_m
 from roadsim.sim.maneuvers import driveway
-from roadsim.sim.maneuvers.gaps import fits, gap_behind
+from roadsim.sim.maneuvers.gaps import Gap, fits, gap_behind
 from roadsim.sim.state.car import (
     begin,
     ease,
@@ -59,27 +59,25 @@ def may_turn_across(network: Network, row: int) -> bool:
 
 @rule
 def put_in_driveway(traffic: Traffic, car: int, door: Door, row: int) -> None:
+    take_driveway(traffic, car, door, row)
+    put_at_its_place(traffic, car)
+
+
+@rule
+def take_driveway(traffic: Traffic, car: int, door: Door, row: int) -> None:
     """Ready to turn into the lane of this span."""
     network, journey, span = traffic.network, traffic.journeys[car], traffic.network.spans[row]
     piece, is_near = network.pieces[span.piece], is_near_side(network, span, door)
     beside = network.spans[driveway.span_beside(network, door.x, door.y, row)]
-    journey.cross_lane, journey.cross_m = (
-        NOBODY if is_near else beside.lane,
-        beside.from_m + WAY_OUT_M,
-    )
+    journey.cross_lane = NOBODY if is_near else beside.lane
+    journey.cross_m = beside.from_m + WAY_OUT_M
     end_m = span.from_m + (WAY_OUT_M if is_near else TILE_M - WAY_OUT_M) + OUT_RADIUS_M
     start_m = end_m - OUT_RADIUS_M * QUARTER_TURN - (0.0 if is_near else 2 * LANE_OFFSET_M)
     shape = Shape.OUT.value if is_near else Shape.OUT_ACROSS.value
     first = shape_of(network, shape, piece.side + 0, way_of(piece))
     begin(traffic, car, Maneuver.IN_DRIVEWAY)
-    put_on(
-        traffic,
-        car,
-        span.lane + 0,
-        driveway.spot_on_tile(first, door.x, door.y, start_m),
-        start_m,
-        end_m,
-    )
+    spot = driveway.spot_on_tile(first, door.x, door.y, start_m)
+    take_shape(traffic, car, span.lane + 0, spot, start_m, end_m)
     journey.span, journey.from_x, journey.from_y, journey.from_way = row, door.x, door.y, door.way
 
 
@@ -91,24 +89,39 @@ def entry_m(lane: Lane) -> float:
 
 @rule
 def put_at_gateway(traffic: Traffic, car: int, door: Door, row: int) -> None:
+    take_gateway(traffic, car, door, row)
+    put_at_its_place(traffic, car)
+
+
+@rule
+def take_gateway(traffic: Traffic, car: int, door: Door, row: int) -> None:
     network, lane = traffic.network, traffic.network.lanes[row]
     along_m, side = entry_m(lane), network.extent[0].side * (-1 if lane.is_second else 1)
     first = shape_of(network, Shape.EDGE.value, side, door.way ^ 2)
     begin(traffic, car, Maneuver.DEPART)
     spot = driveway.spot_on_tile(first, door.x, door.y, along_m + OUTSIDE_M)
-    put_on(traffic, car, row, spot, along_m, 0.0)
+    take_shape(traffic, car, row, spot, along_m, 0.0)
     traffic.journeys[car].cross_lane = traffic.journeys[car].from_way = NOBODY
 
 
 @rule
-def put_on(traffic: Traffic, car: int, lane: int, spot: Spot, along_m: float, end_m: float) -> None:
-    place, piece = traffic.places[car], traffic.network.pieces[spot.piece]
+def take_shape(
+    traffic: Traffic, car: int, lane: int, spot: Spot, along_m: float, end_m: float
+) -> None:
+    place = traffic.places[car]
     take_place(traffic, car, Fit(0.0, lane, NOBODY, along_m, 0.0, 0.0))
     move_to_spot(place, spot)
-    put_body(traffic, car, pose_on(piece, along_m - spot.piece_m, 0.0))
-    traffic.bodies[car].curvature, traffic.bodies[car].in_driveway = piece.curvature, True
+    traffic.bodies[car].in_driveway = True
     traffic.maneuvers[car].end_m = place.odometer_m + end_m
     traffic.journeys[car].passed_m = place.odometer_m + end_m + 1.0
+
+
+@rule
+def put_at_its_place(traffic: Traffic, car: int) -> None:
+    place = traffic.places[car]
+    piece = traffic.network.pieces[place.piece]
+    put_body(traffic, car, pose_on(piece, place.along_m - place.piece_m, 0.0))
+    traffic.bodies[car].curvature = piece.curvature
 
 
 @rule
@@ -123,18 +136,40 @@ def has_room(traffic: Traffic, car: int) -> bool:
 
 
 @rule
+def gap_outside(traffic: Traffic, car: int) -> Gap:
+    row = int(traffic.routes[car].lanes[0])
+    leader = traffic.occupancy[row].last + 0
+    while leader != NOBODY and traffic.places[leader].along_m < traffic.places[car].along_m:
+        leader = traffic.places[leader].ahead + 0
+    return gap_behind(traffic, row, leader, tail_along_m(traffic, car), nose_along_m(traffic, car))
+
+
+@rule
+def run_m(traffic: Traffic, car: int) -> float:
+    return traffic.maneuvers[car].end_m - progress_m(traffic.places[car])
+
+
+@rule
+def reserved_by(traffic: Traffic, car: int) -> int:
+    row, to_m = traffic.routes[car].lanes[0], nose_along_m(traffic, car) + run_m(traffic, car)
+    return marked_by(traffic, car, RESERVATIONS, row, tail_along_m(traffic, car), to_m)
+
+
+@rule
 def plan(traffic: Traffic, car: int) -> bool:
     """Whether it could come out now."""
-    place, row = traffic.places[car], int(traffic.routes[car].lanes[0])
-    tail_m, nose_m = tail_along_m(traffic, car), nose_along_m(traffic, car)
-    run_m = traffic.maneuvers[car].end_m - progress_m(place)
-    leader = traffic.occupancy[row].last + 0
-    while leader != NOBODY and traffic.places[leader].along_m < place.along_m:
-        leader = traffic.places[leader].ahead + 0
-    if not fits(traffic, car, gap_behind(traffic, row, leader, tail_m, nose_m), run_m):
-        return False
-    is_free = marked_by(traffic, car, RESERVATIONS, row, tail_m, nose_m + run_m) == NOBODY
-    return is_free and driveway.may_cross(traffic, car)
+    has_gap = fits(traffic, car, gap_outside(traffic, car), run_m(traffic, car))
+    return has_gap and reserved_by(traffic, car) == NOBODY and driveway.may_cross(traffic, car)
+
+
+@rule
+def hindrance(traffic: Traffic, car: int) -> int:
+    """The car that it waits for, of those in its lane."""
+    gap, owner = gap_outside(traffic, car), reserved_by(traffic, car)
+    if owner != NOBODY:
+        return owner
+    is_short = gap.ahead_m < run_m(traffic, car) + traffic.drivers[car].min_gap_m
+    return gap.leader if is_short or gap.follower == NOBODY else gap.follower
 
 
 @rule
@@ -167,6 +202,8 @@ def wait_for_gap(traffic: Traffic, car: int) -> None:
         )
         maneuver.elapsed_s = CROSSING_S
     else:
+        if other == NOBODY and maneuver.elapsed_s > ASKING_S:
+            wait_for(traffic, car, Reason.LEADER, hindrance(traffic, car))
         # It pauses, in case the cars that it holds up are themselves in the way of something.
         asks = (
             maneuver.elapsed_s > ASKING_S

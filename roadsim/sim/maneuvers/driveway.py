@@ -14,6 +14,7 @@ from roadsim.network.shapes import pose_on
 from roadsim.records import NOBODY
 from roadsim.sim.driving.lookout import Sees, clearance
 from roadsim.sim.maneuvers import passing
+from roadsim.sim.state.car import nose_along_m, tail_along_m
 from roadsim.sim.state.kinds import Maneuver, Notice
 from roadsim.sim.state.marks import RESERVATIONS, mark_stretch, marked_by
 from roadsim.sim.state.route import Spot
@@ -70,7 +71,6 @@ def may_cross(traffic: Traffic, car: int) -> bool:
     if row == NOBODY:
         return True
     is_free = marked_by(traffic, car, RESERVATIONS, row, from_m, to_m) == NOBODY
-    is_free &= not traffic.occupancy[row].reordered
     return is_free and passing.is_clear(traffic, car, row, from_m, to_m, CROSSING_S)
 
 
@@ -80,3 +80,15 @@ def reserve_crossing(traffic: Traffic, car: int) -> None:
     if journey.cross_lane != NOBODY:
         from_m, to_m = journey.cross_m - CROSSING_M - 0.5, journey.cross_m + CROSSING_M
         mark_stretch(traffic, car, Notice.KEEP_OUT, journey.cross_lane, from_m, to_m)
+
+
+@rule
+def shares_crossing(traffic: Traffic, car: int) -> bool:
+    """Whether a car is where this one crosses the other lane, as one that has shunted may be."""
+    journey = traffic.journeys[car]
+    other = NOBODY if journey.cross_lane == NOBODY else traffic.occupancy[journey.cross_lane].last
+    while other != NOBODY and tail_along_m(traffic, other) < journey.cross_m + CROSSING_M:
+        if other != car and nose_along_m(traffic, other) > journey.cross_m - CROSSING_M - 0.5:
+            return True
+        other = traffic.places[other].ahead
+    return False

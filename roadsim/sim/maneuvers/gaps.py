@@ -57,6 +57,7 @@ def fits(traffic: Traffic, car: int, gap: Gap, run_m: float) -> bool:
         return is_safe(traffic, gap.follower, car, gap.behind_m, nerve)
     # Its follower may still be in the junction. One that has been asked says if it cannot stop.
     is_near = gap.tail_m < stopping_m(driver, 1.2 * traffic.network.lanes[gap.lane].limit_mps)
+    is_near |= occupancy.siren + 0 not in (NOBODY, car)  # which keeps to no limit
     is_let_in = maneuver.insists and maneuver.pause_s == 0 and not maneuver.contested
     return occupancy.inbound_m == 0 or is_let_in or not is_near
 

@@ -15,6 +15,7 @@ from roadsim.sim.maneuvers.cruise import last_pass_m
 from roadsim.sim.maneuvers.passing import NO_PASS, PULL_IN_GAP_M, Pass
 from roadsim.sim.state.car import desired_mps, id_of, nose_along_m, tail_along_m
 from roadsim.sim.state.kinds import Maneuver, Notice
+from roadsim.sim.state.route import occupancy_of
 from roadsim.sim.state.traffic import FAR, Traffic
 
 CLOSE_BEHIND_M: Final = 25.0
@@ -44,6 +45,8 @@ def plan(traffic: Traffic, car: int) -> Pass:
     run_m = max(passing.merge_run_m(speed), passing.MERGE_RUN_M + 2 + emergency_m(traffic, speed))
     planned = passing.pass_ending_at(traffic, car, level_m + max(run_m, SHORTEST_RUN_M))
     if planned.end_m > limit_m:
+        return NO_PASS
+    if occupancy_of(traffic, traffic.routes[car], 0).reordered:
         return NO_PASS
     beyond = traffic.places[slow].ahead
     if beyond != NOBODY:  # the passer must fit in behind it, at its speed

@@ -194,8 +194,12 @@ def pace(traffic: Traffic, car: int) -> float:
 def advance(traffic: Traffic, car: int) -> None:
     intent = traffic.intents[car]
     left_m = traffic.maneuvers[car].end_m - progress_m(traffic.places[car])
-    if left_m < 0.2 and traffic.bodies[car].speed == 0:
+    body, wait = traffic.bodies[car], traffic.waits[car]
+    if left_m < 0.2 and body.speed == 0:
         begin(traffic, car, Maneuver.PARKED)
+    elif body.speed == 0 and wait.at_gate and not wait.asks:  # the stop line has come first
+        is_clear = is_at_curb(traffic.network, box_of(body))
+        begin(traffic, car, Maneuver.PARKED.value if is_clear else Maneuver.MERGE.value)
     elif not (intent.parks or intent.has_goal):
         call_off(traffic, car)
 

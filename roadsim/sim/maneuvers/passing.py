@@ -93,6 +93,8 @@ def is_clear(
 ) -> bool:
     """Whether a lane's cars could drive on for so long, and still stop gently before a stretch."""
     lane, occupancy = traffic.network.lanes[row], traffic.occupancy[row]
+    if occupancy.reordered:
+        return False
     if occupancy.inbound_m > 0 and from_m < stopping_m(traffic.drivers[car], 1.2 * lane.limit_mps):
         return False
     other = occupancy.last

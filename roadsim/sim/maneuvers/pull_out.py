@@ -111,6 +111,6 @@ def in_the_way(traffic: Traffic, car: int) -> int:
 def is_stuck_behind(traffic: Traffic, other: int, car: int) -> bool:
     wait = traffic.waits[other]
     is_behind = traffic.places[other].along_m < traffic.places[car].along_m
-    return (
-        wait.blocker == car and wait.reason == Reason.OBSTACLE and wait.stopped_s > 0 and is_behind
-    )
+    is_held = wait.blocker == car and wait.reason == Reason.OBSTACLE
+    is_held |= traffic.maneuvers[other].kind == Maneuver.CLEAR_AREA
+    return is_held and wait.stopped_s > 0 and is_behind

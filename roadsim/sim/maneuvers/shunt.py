@@ -10,7 +10,7 @@ from typing import Final
 
 from roadsim.jit import rule
 from roadsim.mapfile.grid import TILE_M
-from roadsim.network.network import cell_of, tile_of
+from roadsim.network.network import cell_of, spans_in, tile_of
 from roadsim.records import NOBODY
 from roadsim.sim.clock import DECISION_S
 from roadsim.sim.driving.following import arrive, free_road
@@ -19,13 +19,14 @@ from roadsim.sim.maneuvers.park import is_at_curb
 from roadsim.sim.maneuvers.shunt_search import STRIDE_M, search, take_first_gear
 from roadsim.sim.physics.boxes import box_of, separation_m
 from roadsim.sim.physics.steering import SHUNT_STEP_M, TIGHTEST_TURN_M, shunting_curvature
-from roadsim.sim.state.car import begin, progress_m, queue_length_m, wait_for
+from roadsim.sim.state.car import begin, progress_m, queue_length_m, roll, wait_for
 from roadsim.sim.state.kinds import Maneuver, Notice, Purpose, Reason
 from roadsim.sim.state.marks import mark_area, mark_lane
 from roadsim.sim.state.settling import settle
 from roadsim.sim.state.traffic import FAR, Place, Traffic
 
 AREA_M: Final = 7.5  # each way from a point just ahead of the car
+BOXED_IN_M: Final = 4.0
 SHUNTING_MPS: Final = 2.5
 SIREN_SHUNTING_MPS: Final = 3.8
 STEERING_MPS: Final = 2.8  # while the wheel turns from straight to full lock
@@ -73,6 +74,8 @@ def reserve(traffic: Traffic, car: int) -> None:
         notice = Notice.STAND_STILL if maneuver.kind == Maneuver.SHUNT else Notice.KEEP_OUT
         area = shunt.left + 0, shunt.top + 0, shunt.right + 0, shunt.bottom + 0
         mark_area(traffic, car, notice, area)
+        if maneuver.kind == Maneuver.CLEAR_AREA and traffic.intents[car].siren:
+            mark_area(traffic, car, Notice.MOVE_UP, area)
 
 
 @rule
@@ -95,15 +98,20 @@ def wait_for_area(traffic: Traffic, car: int) -> None:
         maneuver.retry_s = RETRY_S
     if not maneuver.contested:
         wait_for(traffic, car, Reason.OBSTACLE, nearest)
-    worth_s = WORTH_WAITING_S * (2 if maneuver.contested else 1)  # they may be driving out
+    has_hope = maneuver.contested or traffic.intents[car].siren  # that they are driving out
+    worth_s = WORTH_WAITING_S * (2 if has_hope else 1)
     if traffic.shunts[car].purpose != Purpose.REGAIN_LANE and maneuver.elapsed_s > worth_s:
         stand_back(traffic, car)
 
 
 @rule
 def look_round(traffic: Traffic, car: int) -> tuple[int, bool]:
-    """The nearest car about the area, and whether another shunts in it or slides through it."""
+    """The nearest car about the area, and whether another shunts in it.
+
+    Any of those that box it in could make room, so once it has given way in vain it tries others.
+    """
     shunt, box = traffic.shunts[car], box_of(traffic.bodies[car])
+    blur_m = BOXED_IN_M * (traffic.waits[car].concessions > 1)
     nearest, nearest_m = NOBODY, FAR
     for y in range(shunt.top - 2, shunt.bottom + 3):
         for x in range(shunt.left - 2, shunt.right + 3):
@@ -114,8 +122,10 @@ def look_round(traffic: Traffic, car: int) -> tuple[int, bool]:
                 shares &= its.top <= shunt.bottom and shunt.top <= its.bottom
                 if other != car and shares and traffic.maneuvers[other].kind == Maneuver.SHUNT:
                     return other, True
-                if other != car and gap_m < min(nearest_m, AREA_M):
-                    nearest, nearest_m = other, gap_m
+                if other != car and gap_m < AREA_M:
+                    gap_m += blur_m * roll(traffic.drivers[car]) if blur_m else 0.0
+                    if gap_m < nearest_m:
+                        nearest, nearest_m = other, gap_m
                 other = traffic.places[other].next_in_cell
     return nearest, False
 
@@ -126,7 +136,11 @@ def plan(traffic: Traffic, car: int) -> bool:
         return plan_backing_off(traffic, car)
     if traffic.shunts[car].purpose == Purpose.REGAIN_LANE:
         settle(traffic, car)
-    last, reaches_goal = search(traffic, car)
+    body = traffic.bodies[car]
+    on_road = len(spans_in(traffic.network, tile_of(body.x), tile_of(body.y))) > 0
+    last, reaches_goal = search(traffic, car, on_road)
+    if last == NOBODY and on_road and traffic.shunts[car].purpose == Purpose.REGAIN_LANE:
+        last, reaches_goal = search(traffic, car, False)
     if last != NOBODY:
         take_first_gear(traffic, car, last, reaches_goal)
     return last != NOBODY

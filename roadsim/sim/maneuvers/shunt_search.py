@@ -17,6 +17,7 @@ from roadsim.sim.physics.steering import FULL_LOCK, SHUNT_STEP_M
 from roadsim.sim.state.car import CENTERED_M, INNER_OFFSET_M, OUTER_OFFSET_M
 from roadsim.sim.state.kinds import Purpose
 from roadsim.sim.state.levels import footing_at
+from roadsim.sim.state.route import lane_of
 from roadsim.sim.state.scratch import ShuntNode
 from roadsim.sim.state.settling import MISFIT_M, Fit, fit_in_tile
 from roadsim.sim.state.traffic import SHUNT_STEPS, Pose, Traffic
@@ -38,19 +39,18 @@ OFF_CENTER_M: Final = 0.35
 
 
 @rule
-def search(traffic: Traffic, car: int) -> tuple[int, bool]:
+def search(traffic: Traffic, car: int, on_road: bool) -> tuple[int, bool]:
     """The last node of the way, or NOBODY, and whether that reaches the goal.
 
-    Far from any road, the way leads as near to one as it can.
+    Unless it has to stay `on_road`, the way leads as near to its lane as it can.
     """
     nodes, queue = traffic.shunt_nodes, traffic.shunt_queue
     queue[:] = NOBODY
     traffic.shunt_seen[:] = False
-    root, body = nodes[0], traffic.bodies[car]
+    root = nodes[0]
     root.x, root.y, root.cos, root.sin = ghost_of(traffic, car).pose
     root.gap_m = clearance(traffic, car, pose_of(root), Sees.EVERYTHING)[0]
     root.parent, root.next, root.turned, root.gear, root.lock = NOBODY, NOBODY, 0, 0, 0
-    on_road = len(spans_in(traffic.network, tile_of(body.x), tile_of(body.y))) > 0
     queue[0], count, nearest = 0, 1, 0
     for cost in range(len(queue) - GEAR_COST - REVERSE_COST - STEERING_COST):
         row = int(queue[cost])
@@ -150,7 +150,7 @@ def is_goal(traffic: Traffic, car: int, pose: Pose) -> bool:
     footing = footing_at(traffic.network, traffic.bodies[car], x, y, sin)
     fit = fit_in_tile(traffic.network, tile_of(x), tile_of(y), pose, footing)
     is_past_its_end = fit.misfit_m > abs(fit.offset_m) + MISFIT_M * abs(fit.skew) + 0.4
-    if abs(fit.skew) > STRAIGHT_ENOUGH or is_past_its_end:
+    if abs(fit.skew) > STRAIGHT_ENOUGH or is_past_its_end or passes_barrier(traffic, car, fit):
         return False
     if turning and fit.connector == NOBODY:
         return TURNED_OFFSETS_M[0] < fit.offset_m < TURNED_OFFSETS_M[1]
@@ -158,6 +158,19 @@ def is_goal(traffic: Traffic, car: int, pose: Pose) -> bool:
         return abs(fit.offset_m) < CENTERED_M
     in_line = INNER_OFFSET_M < fit.offset_m < OUTER_OFFSET_M
     return in_line and (not turning or leads_to_refuge(traffic.network, fit))
+
+
+@rule
+def passes_barrier(traffic: Traffic, car: int, fit: Fit) -> bool:
+    """Whether a car that is bound for no closed street would be in one there, or about to be."""
+    network, route = traffic.network, traffic.routes[car]
+    lane = network.lanes[fit.lane]
+    if fit.connector != NOBODY:
+        lane = lane_beyond(network, lane, network.connectors[fit.connector])
+    is_bound = (
+        lane_of(network, route, 0).is_closed or lane_of(network, route, route.kept + 0).is_closed
+    )
+    return lane.is_closed and not is_bound
 
 
 @rule

@@ -14,7 +14,7 @@ from roadsim.sim.maneuvers.cruise import goal_m
 from roadsim.sim.maneuvers.passing import NO_PASS, Pass
 from roadsim.sim.state.car import desired_mps, ease, id_of, nose_along_m, tail_along_m
 from roadsim.sim.state.kinds import Maneuver, Notice, Reason
-from roadsim.sim.state.marks import mark_stretch
+from roadsim.sim.state.marks import ask_to_move_up, mark_stretch
 from roadsim.sim.state.traffic import FAR, Traffic
 
 CENTER_LINE_M: Final = -LANE_OFFSET_M
@@ -27,12 +27,14 @@ STRAIGHTENING_M: Final = 15.0  # that cars need to regain their lines before a t
 
 @rule
 def ask_for_room(traffic: Traffic, car: int) -> None:
-    """Those who hear a siren keep to their curbs, which opens the center line to it."""
+    """Those who hear a siren move up and keep to their curbs, which opens the center line to it."""
     place, end_m = traffic.places[car], passing.straight_end_m(traffic, car) - STRAIGHTENING_M
     if traffic.maneuvers[car].kind == Maneuver.CRUISE and place.along_m < end_m:
         end_m, lane = min(end_m, place.along_m + NEAR_M), traffic.routes[car].lanes[0]
         mark_stretch(traffic, car, Notice.KEEP_TO_CURB, lane, place.along_m, end_m)
         passing.reserve_beside(traffic, car, Notice.KEEP_TO_CURB, end_m)
+    if traffic.maneuvers[car].kind != Maneuver.THREAD:  # which wants its room further on
+        ask_to_move_up(traffic, car, traffic.routes[car].lanes[0] + 0, place.along_m)
 
 
 @rule
@@ -47,9 +49,23 @@ def plan(traffic: Traffic, car: int) -> Pass:
     stops_m = max(stops_at_m(traffic, leader) + 2, stops_at_m(traffic, car))
     if stops_m > planned.landing_m or not passing.is_unreserved(traffic, car, planned.end_m):
         return NO_PASS
+    if meets_driveway_car(traffic, car, min(planned.end_m, place.along_m + HEARD_M)):
+        return NO_PASS
     to_m = place.along_m + wait.gap_m + 12
     free_m = look_along(traffic, car, Aim(CENTER_LINE_M, FAR, 0.0, False), to_m, Sees.EVERYTHING)[0]
     return planned if free_m == FAR else NO_PASS
+
+
+@rule
+def meets_driveway_car(traffic: Traffic, car: int, end_m: float) -> bool:
+    """Whether one is turning into or out of the other lane, and so cannot keep to its curb."""
+    row, from_m, to_m = passing.stretch_beside(traffic, car, end_m)
+    other = traffic.occupancy[row].last + 0
+    while other != NOBODY and tail_along_m(traffic, other) < to_m:
+        if traffic.bodies[other].in_driveway and nose_along_m(traffic, other) > from_m:
+            return True
+        other = traffic.places[other].ahead + 0
+    return traffic.occupancy[row].reordered
 
 
 @rule
@@ -64,6 +80,7 @@ def first_not_to_pass_m(traffic: Traffic, car: int) -> float:
     other = traffic.places[car].ahead
     while other != NOBODY:
         yields = traffic.drivers[other].yields_to_sirens and not traffic.intents[other].siren
+        yields &= not traffic.bodies[other].in_driveway
         if not yields or id_of(traffic, other) == traffic.intents[car].quarry_id:
             return tail_along_m(traffic, other)
         other = traffic.places[other].ahead
@@ -91,6 +108,7 @@ def reserve(traffic: Traffic, car: int) -> None:
     landing_m, end_m = maneuver.landing_m - place.odometer_m, maneuver.end_m - place.odometer_m
     from_m = tail_along_m(traffic, car) - 4
     mark_stretch(traffic, car, Notice.KEEP_OUT, lane, landing_m, end_m)
+    ask_to_move_up(traffic, car, lane + 0, landing_m)
     mark_stretch(traffic, car, Notice.PULL_OVER, lane, from_m, min(heard_m, landing_m - 5))
     passing.reserve_beside(traffic, car, Notice.PULL_ASIDE, min(heard_m, end_m))
 

@@ -25,7 +25,7 @@ from roadsim.sim.clock import DECISION_S
 from roadsim.sim.driving.following import arrive, stopping_m
 from roadsim.sim.driving.notices import FIRM_BRAKING
 from roadsim.sim.maneuvers import driveway
-from roadsim.sim.state.car import begin, door_of, ease, progress_m, tail_along_m
+from roadsim.sim.state.car import begin, door_of, ease, progress_m, tail_along_m, wait_for
 from roadsim.sim.state.kinds import Maneuver, Reason
 from roadsim.sim.state.marks import HAZARDS, mark_lane, marked_by
 from roadsim.sim.state.route import Spot, lane_of, leg_length_m, move_to_spot
@@ -60,22 +60,33 @@ def soonest_turn_m(traffic: Traffic, car: int) -> float:
 
 
 @rule
+def forget_door(traffic: Traffic, car: int) -> None:
+    route = traffic.routes[car]
+    traffic.journeys[car].turn_m, route.leaves, route.gateway = FAR, False, NOBODY
+
+
+@rule
 def look_for_door(traffic: Traffic, car: int) -> None:
     """Note whether the trip ends before the first junction that the car does not hold."""
     network, route, journey = traffic.network, traffic.routes[car], traffic.journeys[car]
-    journey.turn_m, route.leaves, leg_m = FAR, False, 0.0
+    forget_door(traffic, car)
     if journey.door_way == NOBODY or not is_free_to(traffic, car):
         return
+    door, leg_m = door_of(journey), 0.0
+    if is_gateway(network, door):
+        for row in spans_in(network, door.x, door.y):
+            if network.spans[row].piece == NOBODY:
+                route.gateway = network.lanes[network.spans[row].lane].junction
     for leg in range(route.reserved + 1 + (lane_of(network, route, 0).junction == NOBODY)):
         for row in spans_in(network, journey.door_x, journey.door_y):
             span, turn_m = network.spans[row], leg_m + network.spans[row].from_m + TURN_M
             if span.lane != route.lanes[leg] or turn_m < soonest_turn_m(traffic, car):
                 continue
-            if is_gateway(network, door_of(journey)):
+            if route.gateway != NOBODY:
                 route.leaves = leg == route.reserved or leg == 0
-            elif turn_m < journey.turn_m and span.piece != NOBODY:
+            elif turn_m < journey.turn_m and near_span(network, door) != NOBODY:
                 is_shunned = journey.shuns_crossing and network.lanes[span.lane].twin == NOBODY
-                if not is_shunned or is_near_side(network, span, door_of(journey)):
+                if not is_shunned or is_near_side(network, span, door):
                     journey.turn_m, journey.span = turn_m, row
         leg_m += leg_length_m(network, route, leg)
 
@@ -108,33 +119,49 @@ def try_to(traffic: Traffic, car: int) -> bool:
         return False
     if traffic.routes[car].leaves:
         return drive_off(traffic, car)
-    span, door = network.spans[journey.span], door_of(journey)
+    span, wait = network.spans[journey.span], traffic.waits[car]
     if span.piece != place.piece or journey.turn_m > span.from_m + TILE_M:
         return True
-    piece, is_near = network.pieces[span.piece], is_near_side(network, span, door)
-    shape = Shape.IN.value if is_near else Shape.IN_ACROSS.value
-    first = shape_of(network, shape, piece.side + 0, way_of(piece))
-    spot = driveway.spot_on_tile(first, door.x, door.y, journey.turn_m - LEAD_M)
-    end_m = journey.turn_m + INDOORS_M + (0.0 if is_near else 2 * LANE_OFFSET_M)
+    spot, end_m = way_in(traffic, car)
     if marked_by(traffic, car, HAZARDS, span.lane, span.from_m, span.from_m + TILE_M) != NOBODY:
         other = driveway.obstacle_on(traffic, car, spot, journey.turn_m, end_m)
         if other != NOBODY:
             if traffic.bodies[other].speed == 0:
-                try_next_door(traffic, car, way_of(piece), other)
+                try_next_door(traffic, car, way_of(network.pieces[span.piece]), other)
             return True
-    beside = network.spans[driveway.span_beside(network, door.x, door.y, journey.span + 0)]
-    journey.cross_lane, journey.cross_m = (
-        NOBODY if is_near else beside.lane,
-        beside.from_m + WAY_IN_M,
-    )
     if has_run(traffic, car) and driveway.may_cross(traffic, car):
-        start(traffic, car, spot, end_m)
-        traffic.maneuvers[car].landing_m = place.odometer_m + journey.turn_m + CLEAR_OF_LANE_M
+        take_driveway(traffic, car)
         driveway.reserve_crossing(traffic, car)
-        mark_lane(traffic, beside.lane).reordered |= not is_near
-    elif not is_near and traffic.maneuvers[car].kind != Maneuver.CROSS:
+        if journey.cross_lane != NOBODY:
+            mark_lane(traffic, journey.cross_lane).reordered = True
+    elif journey.cross_lane != NOBODY and traffic.maneuvers[car].kind != Maneuver.CROSS:
         begin(traffic, car, Maneuver.CROSS)
+    elif wait.stopped_s > 0 and wait.reason == Reason.NOTHING and not has_run(traffic, car):
+        wait_for(traffic, car, Reason.LEADER, wait.leader + 0)
     return True
+
+
+@rule
+def way_in(traffic: Traffic, car: int) -> tuple[Spot, float]:
+    """Where the driveway's shape starts and ends. It notes the lane that this crosses, if any."""
+    network, journey = traffic.network, traffic.journeys[car]
+    span, door = network.spans[journey.span], door_of(journey)
+    piece, is_near = network.pieces[span.piece], is_near_side(network, span, door)
+    beside = network.spans[driveway.span_beside(network, door.x, door.y, journey.span + 0)]
+    journey.cross_lane = NOBODY if is_near else beside.lane
+    journey.cross_m = beside.from_m + WAY_IN_M
+    shape = Shape.IN.value if is_near else Shape.IN_ACROSS.value
+    first = shape_of(network, shape, piece.side + 0, way_of(piece))
+    spot = driveway.spot_on_tile(first, door.x, door.y, journey.turn_m - LEAD_M)
+    return spot, journey.turn_m + INDOORS_M + (0.0 if is_near else 2 * LANE_OFFSET_M)
+
+
+@rule
+def take_driveway(traffic: Traffic, car: int) -> None:
+    spot, end_m = way_in(traffic, car)
+    start(traffic, car, spot, end_m)
+    turn_m = traffic.places[car].odometer_m + traffic.journeys[car].turn_m
+    traffic.maneuvers[car].landing_m = turn_m + CLEAR_OF_LANE_M
 
 
 @rule
@@ -206,13 +233,20 @@ def drive_off(traffic: Traffic, car: int) -> bool:
     is_on_last_line = piece.is_last and piece.curvature == 0 and way_of(piece) == journey.door_way
     if not is_its_lane or left_m > (near_m if is_on_last_line else 2 * LATEST_M):
         return False
+    take_gateway(traffic, car)
+    return True
+
+
+@rule
+def take_gateway(traffic: Traffic, car: int) -> None:
+    network, journey = traffic.network, traffic.journeys[car]
+    lane = lane_of(network, traffic.routes[car], 0)
     side = network.extent[0].side * (-1 if lane.is_second else 1)
     first = shape_of(network, Shape.EDGE.value, side, journey.door_way + 0)
     journey.cross_lane = NOBODY
     spot = driveway.spot_on_tile(first, journey.door_x + 0, journey.door_y + 0, lane.length_m)
     start(traffic, car, spot, lane.length_m + OFF_THE_MAP_M)
     traffic.maneuvers[car].landing_m = FAR
-    return True
 
 
 @rule

@@ -56,7 +56,7 @@ def pace(traffic: Traffic, car: int) -> float:
     if kind == Maneuver.ARRIVE:
         return turn_in.pace(traffic, car)
     if traffic.routes[car].on_trip:
-        traffic.journeys[car].turn_m, traffic.routes[car].leaves = FAR, False
+        turn_in.forget_door(traffic, car)
     if kind == Maneuver.OVERTAKE:
         return overtake.pace(traffic, car)
     if kind == Maneuver.SKIRT:
@@ -140,7 +140,7 @@ def advance_maneuvers(traffic: Traffic) -> None:
         if traffic.intents[car].ticket_s > 0:
             serve_ticket(traffic, car)
         if is_held_up(traffic, car):
-            give_back(traffic, car)
+            give_back(traffic, car, 0.0)
         if traffic.damage[car].damaged and maneuver.kind != Maneuver.WRECK:
             wreck.nurse(traffic, car)
         if traffic.intents[car].parks and maneuver.kind != Maneuver.WRECK:
@@ -181,6 +181,9 @@ def advance(traffic: Traffic, car: int) -> None:
         skirt.advance(traffic, car)
     elif kind == Maneuver.THREAD:
         thread.advance(traffic, car)
+    elif kind in (Maneuver.MERGE, Maneuver.CHANGE_LANE) and traffic.routes[car].leaves:
+        if not turn_in.drive_off(traffic, car):
+            merge.advance(traffic, car)
     elif kind == Maneuver.MERGE:
         if not (stop_for_intent(traffic, car) or thread_if_held(traffic, car)):
             merge.advance(traffic, car)

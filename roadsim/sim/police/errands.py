@@ -70,6 +70,7 @@ class Errands:
             journey.turn_m, journey.door_way = FAR, NOBODY
         journey.is_errand = intent.turns_round = intent.beacons = intent.halts = False
         intent.ploy, intent.quarry_id = Ploy.TURN_BACK, 0
+        self._traffic.routes[car].guided = False
 
     def keep_on_course(self, car: int, target: Tile, closed: list[Tile], steps: int) -> bool:
         """False if there is no way. It makes no U-turn that it has not been told to."""

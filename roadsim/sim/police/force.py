@@ -116,6 +116,11 @@ class Police:
                     self._traffic.maneuvers[car].kind = Maneuver.BLOCK
             self.assign(car, duty.for_targets(targets))
 
+    def lost_orders(self, former: Police) -> list[int]:
+        """The units that an edit has left with fewer targets."""
+        duties = former.duties.items()
+        return [unit for unit, duty in duties if len(self.duty(unit).targets) < len(duty.targets)]
+
     def block_site(self, car: int, tile: Tile) -> Tile | None:
         """The nearest that no wreck or other roadblock takes, on the car's side of any."""
         others = (d for u, d in self.duties.items() if u != self._traffic.looks[car].id)

@@ -10,6 +10,7 @@ import numpy as np
 
 from roadsim.mapfile.grid import ACROSS, STEP_X, STEP_Y, UPRIGHT, Tile, beside
 from roadsim.network.driveways import Door
+from roadsim.sim.demand.travel import way_out
 from roadsim.sim.police.errands import Errands
 from roadsim.sim.police.guidance import Course, Guidance
 from roadsim.sim.police.pursuit import distance_m
@@ -143,8 +144,7 @@ class Getaways:
         """The roads that lead off the map, or else the outermost driveway on each side."""
         city = self._fleet.city
         if city.gateways:
-            inward = {tile: int(city.arms[tile[::-1]]).bit_length() - 1 for tile in city.gateways}
-            return sorted(Door(x, y, way ^ 2) for (x, y), way in inward.items())
+            return sorted(Door(*tile, way_out(city, tile)) for tile in city.gateways)
         y, x = np.nonzero((city.courses == ACROSS) | (city.courses == UPRIGHT))
         doors = set()
         for way, (east, south) in enumerate(zip(STEP_X, STEP_Y, strict=True)):

@@ -35,7 +35,9 @@ class Closeness(Enum):
 def close_in(traffic: Traffic, guidance: Guidance, car: int, suspect: int, hails: int) -> Closeness:
     """Hail a suspect that is within earshot."""
     away_m = distance_m(traffic, car, suspect)
-    traffic.intents[car].quarry_lane = traffic.routes[suspect].lanes[0]
+    lane, along_m = traffic.routes[suspect].lanes[0], traffic.places[suspect].along_m
+    is_behind = lane == traffic.routes[car].lanes[0] and along_m < traffic.places[car].along_m
+    traffic.intents[car].quarry_lane = NOBODY if is_behind else lane
     if away_m >= HEARD_M or not 0 <= (moves := guidance.moves_between(car, suspect)) <= 5:
         return Closeness.BEHIND
     flees = traffic.looks[suspect].role == Role.GETAWAY

@@ -10,14 +10,18 @@ import numpy as np
 from roadsim.jit import kernel
 from roadsim.mapfile.grid import STEP_X, STEP_Y, Tile
 from roadsim.network.driveways import Door
+from roadsim.network.network import cell_of
 from roadsim.records import NOBODY, Flag, Rows, Table, Whole, new_rows
 from roadsim.sim.clock import DECISION_S
 from roadsim.sim.maneuvers.wreck import WRECK_S
+from roadsim.sim.physics.boxes import REACH_M, Box, box_of, is_within, scenery_at, tiles_near
+from roadsim.sim.physics.crashes import STALE_M
 from roadsim.sim.police.errands import SEARCH_STEPS, Errands
 from roadsim.sim.police.guidance import BLOCKED_S, Guidance
 from roadsim.sim.police.pursuit import distance_m
 from roadsim.sim.state.fleet import Fleet, row_of
 from roadsim.sim.state.kinds import Maneuver, Ploy
+from roadsim.sim.state.levels import are_apart, footing_of, is_wall
 from roadsim.sim.state.traffic import Traffic
 from roadsim.sim.vehicles import WRECKED, Role
 
@@ -28,6 +32,7 @@ GARAGE_TILES: Final = (9, 3)  # from the wreck, by road: as a rule, and at the l
 WINCH_M: Final = 14.0
 LONGEST_CABLE_M: Final = 34.0  # which it pays out once it has been held up this long:
 HELD_UP_S: Final = 4.0
+MOST_CABLE_TILES: Final = 4  # by road
 LOADING_S: Final = 6.0
 MOST_TRUCKS: Final = 24
 
@@ -121,11 +126,12 @@ class Towing:
         is_held_up = traffic.waits[truck].stopped_s > HELD_UP_S
         is_held_up &= traffic.maneuvers[truck].kind != Maneuver.IN_DRIVEWAY
         is_near = away_m < (LONGEST_CABLE_M if is_held_up else WINCH_M)
-        is_near = is_near and self._guidance.moves_between(truck, wreck) <= 4
+        is_near = is_near and 0 <= self._guidance.moves_between(truck, wreck) <= MOST_CABLE_TILES
         is_coming = away_m < 0.7 * WINCH_M + stopping_m
         is_coming = is_coming and self._guidance.ahead_m(truck, tile) < away_m + WINCH_M
-        traffic.intents[truck].halts = is_near or is_coming
-        if is_near and speed == 0:
+        halts = (is_near or is_coming) and has_clear_line(traffic, truck, wreck)
+        traffic.intents[truck].halts = halts
+        if halts and is_near and speed == 0:
             traffic.maneuvers[truck].errand_s -= DECISION_S
 
     def _shunned(self, truck: int) -> list[Tile]:
@@ -188,3 +194,27 @@ def _note_chores(traffic: Traffic, trucks: Rows[Truck], is_time_to_search: bool)
             reach_m = LONGEST_CABLE_M if wait.stopped_s > HELD_UP_S else WINCH_M
             reach_m += speed * speed / (2 * traffic.drivers[car].braking_mps2)
             truck.has_chore |= intent.halts or distance_m(traffic, car, truck.wreck) < reach_m
+
+
+@kernel
+def has_clear_line(traffic: Traffic, truck: int, wreck: int) -> bool:
+    """Whether a cable between the two would lie on one level, and over no car or scenery."""
+    one, other = traffic.bodies[truck], traffic.bodies[wreck]
+    length_m, footing = max(distance_m(traffic, truck, wreck), 0.1), footing_of(other)
+    cos, sin = (other.x - one.x) / length_m, (other.y - one.y) / length_m
+    cable = Box((one.x + other.x) / 2, (one.y + other.y) / 2, cos, sin, length_m / 2, 0.1)
+    left, top, right, bottom = tiles_near(cable, REACH_M + STALE_M)
+    for y in range(top, bottom + 1):
+        for x in range(left, right + 1):
+            is_its_yard = (x, y) == (footing.x, footing.y)  # if it was wrecked in a driveway
+            is_solid = not is_its_yard and is_wall(traffic.network, x, y, footing)
+            if is_solid and is_within(cable, scenery_at(x, y), 0.0):
+                return False
+            car = int(traffic.first_in_cell[cell_of(traffic.network, x, y)])
+            while car != NOBODY:
+                body = traffic.bodies[car]
+                is_across = car != truck and car != wreck and is_within(cable, box_of(body), 0.0)
+                if is_across and not are_apart(footing, footing_of(body)):
+                    return False
+                car = traffic.places[car].next_in_cell
+    return not are_apart(footing, footing_of(one))

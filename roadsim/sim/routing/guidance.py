@@ -8,24 +8,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from roadsim.jit import kernel, rule
-from roadsim.mapfile.grid import TILE_M
-from roadsim.network.driveways import Door, near_span, way_of
-from roadsim.network.network import connector_to, spans_in, tile_of
-from roadsim.network.shapes import pose_on
+from roadsim.network.network import connector_to, spans_in
 from roadsim.records import NOBODY
-from roadsim.sim.driving.following import stopping_m
 from roadsim.sim.junctions.refusals import is_dead_end
 from roadsim.sim.maneuvers.turn_in import TURN_M, is_free_to, soonest_turn_m
+from roadsim.sim.routing.any_driveway import first_door
 from roadsim.sim.routing.search import CROSSING_S, SHUNNED_S, Query, Way, find_way
 from roadsim.sim.state.car import door_of
 from roadsim.sim.state.kinds import IN_FLOW, Maneuver
 from roadsim.sim.state.route import (
     drop_itinerary,
-    lane_of,
     leg_start_m,
     plan_from,
-    spot_at,
-    spot_of,
 )
 from roadsim.sim.state.traffic import FAR, LEGS, Traffic
 
@@ -69,6 +63,10 @@ def look_ahead(traffic: Traffic, car: int) -> tuple[int, Way]:
 def guide(traffic: Traffic, car: int) -> bool:
     """False if there is no way. The itineraries must have room for the longest."""
     route, journey = traffic.routes[car], traffic.journeys[car]
+    if journey.door_way == NOBODY and journey.trip == 0:
+        journey.door_x, journey.door_y, journey.door_way = first_door(traffic, car)
+        if journey.door_way == NOBODY:  # so it waits to be towed
+            traffic.intents[car].parks = traffic.intents[car].leaving = True
     if journey.door_way == NOBODY:
         return False
     first, way = look_ahead(traffic, car)
@@ -84,28 +82,6 @@ def guide(traffic: Traffic, car: int) -> bool:
     journey.planned_s = 0.0
     journey.shuns_crossing &= not way.crosses
     return True
-
-
-@rule
-def take_any_driveway(traffic: Traffic, car: int) -> None:
-    """For a car whose trip is off: the first at its own curb that it can slow for."""
-    network, route, place = traffic.network, traffic.routes[car], traffic.places[car]
-    journey, ahead_m = (
-        traffic.journeys[car],
-        stopping_m(traffic.drivers[car], traffic.bodies[car].speed),
-    )
-    if journey.turn_m < FAR or not IN_FLOW[traffic.maneuvers[car].kind]:
-        return
-    drop_itinerary(route)
-    along_m = place.along_m + ahead_m + TILE_M
-    spot = spot_at(network, route, spot_of(place), along_m)
-    piece = network.pieces[spot.piece]
-    x, y, _, _ = pose_on(piece, along_m - spot.piece_m, 0.0)
-    door = Door(tile_of(x), tile_of(y), (way_of(piece) + piece.side) & 3)
-    if piece.lane != NOBODY and near_span(network, door) != NOBODY:
-        journey.door_x, journey.door_y, journey.door_way = door
-    elif lane_of(network, route, 0).is_trap and traffic.bodies[car].speed == 0:
-        traffic.intents[car].parks = True  # to be towed
 
 
 @kernel

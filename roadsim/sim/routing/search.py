@@ -6,7 +6,7 @@ from typing import Final, NamedTuple
 
 from roadsim.jit import rule
 from roadsim.mapfile.grid import TILE_M
-from roadsim.network.driveways import Door, is_near_side
+from roadsim.network.driveways import Door, is_gateway, is_near_side
 from roadsim.network.network import (
     Connector,
     Turn,
@@ -112,6 +112,8 @@ def door_s(traffic: Traffic, query: Query, row: int, from_m: float) -> tuple[flo
     for index in spans_in(network, query.door.x, query.door.y):
         span = network.spans[index]
         if span.lane == row and span.from_m + TURN_M >= from_m:
+            if span.piece != NOBODY and is_gateway(network, query.door):
+                continue  # it only leads in
             share = max(span.from_m - max(from_m, 0.0), 0.0) / (lane.length_m + TILE_M)
             is_two_way = span.piece != NOBODY and lane.twin == NOBODY
             is_across = is_two_way and not is_near_side(network, span, query.door)

@@ -13,10 +13,12 @@ from roadsim.network.network import cell_of, connectors_of, tile_of
 from roadsim.records import NOBODY, Table
 from roadsim.sim.demand.drivers import TRAITS, equip
 from roadsim.sim.junctions.room import LAST_GATE, LONGEST_CHAIN
+from roadsim.sim.maneuvers import shunt
+from roadsim.sim.physics.steering import STEEPEST_SIDESTEP
 from roadsim.sim.snapshot.arrays import Snapshot, field_limits, require, require_within, take
-from roadsim.sim.state.car import axle_of, is_off_line
+from roadsim.sim.state.car import axle_of, begin, is_off_line
 from roadsim.sim.state.fleet import Fleet
-from roadsim.sim.state.kinds import IN_FLOW, Maneuver
+from roadsim.sim.state.kinds import IN_FLOW, Maneuver, Purpose
 from roadsim.sim.state.levels import find_level
 from roadsim.sim.state.route import lane_of, plan_from
 from roadsim.sim.state.settling import MISFIT_M, Fit, fit_on_pieces, settle, take_place
@@ -115,10 +117,19 @@ def _settle_all(traffic: Traffic, bound_x: Table, bound_y: Table) -> None:
         if maneuver.kind == Maneuver.CRUISE:
             if bound_x[car] > 0:
                 head_for(traffic, car, fit, float(bound_x[car]), float(bound_y[car]))
-            maneuver.kind = Maneuver.MERGE.value if is_off_line(place) else Maneuver.CRUISE.value
+            regain_line(traffic, car)
         place.astray = traffic.agenda[car].at_risk = maneuver.kind != Maneuver.CRUISE
         place.cell = cell_of(traffic.network, tile_of(body.x), tile_of(body.y))
         traffic.controls[car].swerve_mps2 = traffic.drivers[car].cornering_mps2
+
+
+@rule
+def regain_line(traffic: Traffic, car: int) -> None:
+    """One that would have to swerve for its lane brakes instead, with its wheel held."""
+    place = traffic.places[car]
+    begin(traffic, car, Maneuver.MERGE.value if is_off_line(place) else Maneuver.CRUISE.value)
+    if shunt.is_lost(place) or abs(place.skew) > STEEPEST_SIDESTEP:
+        shunt.start(traffic, car, Purpose.REGAIN_LANE)
 
 
 @rule

@@ -8,15 +8,16 @@ import numpy as np
 
 from roadsim.jit import kernel
 from roadsim.mapfile.city import City
-from roadsim.mapfile.grid import Tile
+from roadsim.mapfile.grid import Tile, tile_at
 from roadsim.mapfile.settings import MAX_TRIPS
 from roadsim.network.driveways import nearest_door
 from roadsim.records import NOBODY, Table, new_rows
 from roadsim.sim.clock import STEP_S
 from roadsim.sim.demand.flows import Flows
-from roadsim.sim.demand.travel import Travel
+from roadsim.sim.demand.travel import Travel, way_out
 from roadsim.sim.limits import MAX_DEMAND_PERCENT
 from roadsim.sim.snapshot.arrays import Snapshot, require, require_within, take
+from roadsim.sim.snapshot.driveways import find_driveway
 from roadsim.sim.state.fleet import Fleet
 from roadsim.sim.state.kinds import Maneuver
 from roadsim.sim.state.traffic import FAR, Traffic, Usage
@@ -82,6 +83,11 @@ def unpack_travel(
         travel.put_ended_away()
 
 
+def uses_driveway(lasting: Snapshot) -> Table:
+    """By car. A gateway counts as one."""
+    return lasting.get("car.trip_stage", np.zeros(len(lasting["car.id"]))) > _ON_TRIP
+
+
 def moved_trips(lasting: Snapshot, city: City, offset: Tile) -> Snapshot:
     """On an edited map. A place that has fallen off it is now at its edge."""
     return {
@@ -121,7 +127,10 @@ def _unpack_usage(snapshot: Snapshot, traffic: Traffic) -> None:
 
 
 def _resume_journeys(snapshot: Snapshot, fleet: Fleet, time_s: float) -> None:
-    """A car that was turning in has arrived. A trip whose car has no lane now waits for another."""
+    """Where a driveway has gone, a car that was turning in has arrived.
+
+    Any other trip that has lost its car waits for another.
+    """
     traffic, count = fleet.traffic, len(fleet)
     journeys, places, trips = traffic.journeys, traffic.places, traffic.trips[:]
     ids, stage = (
@@ -136,19 +145,31 @@ def _resume_journeys(snapshot: Snapshot, fleet: Fleet, time_s: float) -> None:
     traffic.routes["on_trip"], journeys["trip"] = stage != _WANDERS, ids * is_listed
     traffic.intents["leaving"][stage != _WANDERS] = False
     traffic.intents["parks"][(stage != _WANDERS) & (traffic.intents["ticket_s"] == 0)] = False
-    journeys["earlier_m"] = driven_m - places["odometer_m"] - places["along_m"]
     journeys["lost_s"] = take(snapshot, "car.lost_s", np.float32, count)
     journeys["age_s"] = time_s + 1
     journeys["turn_m"], journeys["passed_m"], journeys["door_way"] = FAR, -FAR, NOBODY
 
-    arrived = is_listed & (stage == _GOING_IN)
+    _find_doors(traffic, np.where(is_listed, rows, NOBODY))
+    is_lost = np.zeros(count, np.bool_)
+    for car in np.flatnonzero(stage > _ON_TRIP).tolist():
+        comes_out = bool(stage[car] == _COMING_OUT)
+        is_lost[car] = not find_driveway(traffic, car, comes_out, _gateway_under(fleet, car))
+    journeys["earlier_m"] = driven_m - places["odometer_m"] - places["along_m"]
+
+    arrived = is_listed & is_lost & (stage == _GOING_IN)
     trips["outcome"][rows[arrived]], trips["end_s"][rows[arrived]] = Outcome.ARRIVED, time_s
     trips["meters"][rows[arrived]] = driven_m[arrived]
-    has_car = np.isin(trips["id"], ids[stage == _ON_TRIP])
+    has_car = np.isin(trips["id"], ids[is_listed & ~is_lost])
     waits = (trips["outcome"] == Outcome.UNDER_WAY) & ~has_car
     trips["outcome"][waits], trips["car"][waits] = Outcome.WAITING, 0
-    _find_doors(traffic, np.where(is_listed, rows, NOBODY))
-    fleet.remove(np.flatnonzero(stage > _ON_TRIP))
+    fleet.remove(np.flatnonzero(is_lost))
+
+
+def _gateway_under(fleet: Fleet, car: int) -> Table:
+    city, body = fleet.city, fleet.traffic.bodies[car]
+    x, y = tile_at(body.x, body.y)
+    tile = min(max(x, 0), city.width - 1), min(max(y, 0), city.height - 1)
+    return np.array([*tile, way_out(city, tile) if tile in city.gateways else NOBODY], np.int64)
 
 
 @kernel

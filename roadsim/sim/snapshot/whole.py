@@ -2,14 +2,11 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
 from typing import Final
 
 import numpy as np
 from numpy.typing import NDArray
 
-from roadsim.mapfile.city import City
-from roadsim.mapfile.grid import CROSSROADS, TILE_M, Tile
 from roadsim.sim.demand.population import Population
 from roadsim.sim.demand.travel import Travel
 from roadsim.sim.duty import Duty, Task
@@ -17,7 +14,7 @@ from roadsim.sim.limits import MAX_CARS, MAX_POLICE
 from roadsim.sim.police.force import Police
 from roadsim.sim.snapshot.arrays import Snapshot, require, take
 from roadsim.sim.snapshot.lasting import pack_cars, unpack_cars
-from roadsim.sim.snapshot.travel import moved_trips, pack_travel, unpack_travel
+from roadsim.sim.snapshot.travel import pack_travel, unpack_travel
 from roadsim.sim.snapshot.working import has_work, unpack_work
 from roadsim.sim.state.fleet import Fleet
 from roadsim.sim.vehicles import Role
@@ -35,7 +32,7 @@ def pack_lasting(
         "world.measures": np.array([population.reckless, tally.driven_m, tally.driven_s]),
         "police.units": np.array(police.units, np.int64),
         "police.fugitives": np.array(police.getaways.at_large, np.int64),
-        "police.duties": _pack_duties(police.duties),
+        "police.duties": pack_duties(police.duties),
         **pack_cars(fleet),
         **pack_travel(fleet, travel),
     }
@@ -59,7 +56,7 @@ def unpack(
 
     police.units = take(snapshot, "police.units", np.int64).tolist()
     police.getaways.at_large = take(snapshot, "police.fugitives", np.int64).tolist()
-    duties = _read_duties(snapshot)
+    duties = read_duties(snapshot)
     force = sorted(ids[snapshot["car.role"] == Role.POLICE].tolist())
     require(sorted(filter(None, police.units)) == force, "police force")
     require(len(police.units) <= MAX_POLICE and {*duties} <= {*force}, "orders")
@@ -75,39 +72,7 @@ def unpack(
     return seed, steps
 
 
-def after_edit(lasting: Snapshot, old: City, new: City, offset: Tile, places: int) -> Snapshot:
-    """What is left for an edited map: the cars on unchanged tiles, and so many police places."""
-    (x, y), (dx, dy) = ((lasting[f"car.{axis}"] // TILE_M).astype(int) for axis in "xy"), offset
-    keep = (x >= max(0, -dx)) & (x < min(old.width, new.width - dx))
-    keep &= (y >= max(0, -dy)) & (y < min(old.height, new.height - dy))
-    was, now = (y[keep], x[keep]), (y[keep] + dy, x[keep] + dx)
-    is_open = new.tiles[now] <= CROSSROADS
-    keep[keep] = (old.courses[was] == new.courses[now]) & is_open & new.arms.any()
-    units = np.pad(
-        lasting["police.units"][:places], (0, max(places - len(lasting["police.units"]), 0))
-    )
-    keep &= (lasting["car.role"] != Role.POLICE) | np.isin(lasting["car.id"], units)
-    left = {
-        name: values[keep] if name.startswith("car.") else values
-        for name, values in lasting.items()
-    }
-    for axis, tiles, by in (("x", new.width, dx), ("y", new.height, dy)):
-        bound_m = left[f"car.bound_{axis}"]
-        left[f"car.bound_{axis}"] = (bound_m + by * TILE_M).clip(0, tiles * TILE_M) * (bound_m > 0)
-        left[f"car.{axis}"] = left[f"car.{axis}"] + by * TILE_M
-        left[f"signal.{axis}"] = left[f"signal.{axis}"] + by
-    left["police.units"] = units * np.isin(units, left["car.id"])
-    duties = {}
-    for unit, duty in _read_duties(lasting).items():
-        targets = tuple(filter(new.is_road, ((x + dx, y + dy) for x, y in duty.targets)))
-        if unit in left["police.units"] and (targets or duty.suspect):
-            duties[unit] = replace(
-                duty.for_targets(targets), is_there=duty.is_there and bool(targets)
-            )
-    return left | moved_trips(left, new, offset) | {"police.duties": _pack_duties(duties)}
-
-
-def _pack_duties(duties: dict[int, Duty]) -> NDArray[np.int64]:
+def pack_duties(duties: dict[int, Duty]) -> NDArray[np.int64]:
     """Four numbers for each fact: the car, the kind of fact, and two values."""
     facts = []
     for car, duty in sorted(duties.items()):
@@ -118,7 +83,7 @@ def _pack_duties(duties: dict[int, Duty]) -> NDArray[np.int64]:
     return np.array(facts, np.int64).ravel()
 
 
-def _read_duties(snapshot: Snapshot) -> dict[int, Duty]:
+def read_duties(snapshot: Snapshot) -> dict[int, Duty]:
     flat = take(snapshot, "police.duties", np.int64)
     require(len(flat) % 4 == 0 and ((flat >= 0) & (flat < 2**31)).all(), "police.duties")
     facts: dict[int, list[list[tuple[int, int]]]] = {}

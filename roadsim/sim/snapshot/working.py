@@ -20,10 +20,10 @@ from roadsim.sim.vehicles import MODELS
 # What is found anew before it is read.
 DERIVED: Final = (
     *("next_in_cell", "ahead", "behind", "abreast", "blocker", "leader", "visit"),
-    *("next_asker", "rank_s", "cluster"),
+    *("next_asker", "rank_s", "cluster", "moves_up"),
     *("logged_mps", "is_unusual", "asks_first", "has_business", "has_stood"),
     *("needs_way", "has_arrived", "has_contact"),
-    *("next_exit", "last_exit"),
+    *("next_exit", "last_exit", "gateway"),
     *("greens_s", "offset_s"),  # which the map gives
 )
 WIDEST_SHUNT_TILES: Final = 3
@@ -32,10 +32,13 @@ WIDEST_SHUNT_TILES: Final = 3
 def _columns(traffic: Traffic) -> Iterator[tuple[str, str, Table]]:
     """The name in a snapshot, the field's own name and the live column."""
     for table in (*COMPONENTS, "signals"):
-        rows = getattr(traffic, table)
-        for field in rows.dtype.names:
-            if field not in DERIVED and field not in FIELDS.get(table, ()):
-                yield f"work.{table}.{field}", field, rows[field]
+        for field in work_fields(traffic, table):
+            yield f"work.{table}.{field}", field, getattr(traffic, table)[field]
+
+
+def work_fields(traffic: Traffic, table: str) -> list[str]:
+    others = (*DERIVED, *FIELDS.get(table, ()))
+    return [field for field in getattr(traffic, table).dtype.names if field not in others]
 
 
 def _layout(traffic: Traffic) -> Table:

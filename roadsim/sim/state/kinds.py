@@ -118,3 +118,4 @@ class Notice(IntEnum):
     KEEP_TO_CURB = 5  # and drive on
     LET_IN = 6  # drop back behind its owner, who is in the twin lane
     MERGING = 7  # its owner is this far short of the lane, on a way that others merge with
+    MOVE_UP = 8  # close the gaps in a queue, which makes room behind

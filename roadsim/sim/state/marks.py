@@ -6,7 +6,8 @@ from typing import Final
 
 from roadsim.atomics import add_to, publish, read, swap
 from roadsim.jit import hot_rule, kernel, rule
-from roadsim.network.network import spans_in
+from roadsim.mapfile.grid import TILE_M
+from roadsim.network.network import Span, Turn, spans_in
 from roadsim.records import NOBODY, Table
 from roadsim.sim.state.kinds import Notice
 from roadsim.sim.state.levels import footing_of, is_within_reach
@@ -16,6 +17,7 @@ from roadsim.sim.state.traffic import Occupancy, Reservations, Traffic
 HAZARDS: Final = 1 << Notice.HAZARD
 CLOSURES: Final = 1 << Notice.KEEP_OUT | 1 << Notice.STAND_STILL
 RESERVATIONS: Final = CLOSURES | 1 << Notice.PULL_OVER | 1 << Notice.PULL_ASIDE
+MOVING_UP_M: Final = 250.0  # of a queue, whose gaps together make room for a car
 
 
 # Marks are wiped and locked by the block, so that empty parts of a city cost next to nothing.
@@ -136,6 +138,14 @@ def mark_stretch(
 
 
 @rule
+def ask_to_move_up(traffic: Traffic, car: int, lane: int, from_m: float) -> None:
+    mark_stretch(traffic, car, Notice.MOVE_UP, lane, from_m, from_m + MOVING_UP_M)
+    beyond_m = from_m + MOVING_UP_M - traffic.network.lanes[lane].length_m
+    if beyond_m > 0 and traffic.network.lanes[lane].junction == NOBODY:  # a loop, whose ends meet
+        mark_stretch(traffic, car, Notice.MOVE_UP, lane, 0.0, beyond_m)
+
+
+@rule
 def mark_area(traffic: Traffic, car: int, notice: int, tiles: tuple[int, int, int, int]) -> None:
     """Mark every lane and junction on the tiles from left, top to right, bottom."""
     footing = footing_of(traffic.bodies[car])
@@ -144,8 +154,20 @@ def mark_area(traffic: Traffic, car: int, notice: int, tiles: tuple[int, int, in
             for row in spans_in(traffic.network, x, y):
                 span = traffic.network.spans[row]
                 if is_within_reach(span, x, y, footing):
-                    to_m = span.from_m + span.length_m
-                    mark_stretch(traffic, car, notice, span.lane, span.from_m, to_m)
+                    mark_span(traffic, car, notice, span)
+
+
+@rule
+def mark_span(traffic: Traffic, car: int, notice: int, span: Span) -> None:
+    lane = traffic.network.lanes[span.lane]
+    if notice == Notice.MOVE_UP:
+        ask_to_move_up(traffic, car, span.lane + 0, span.from_m)
+        return
+    mark_stretch(traffic, car, notice, span.lane, span.from_m, span.from_m + span.length_m)
+    turns_back = traffic.network.connectors[lane.first_connector].turn == Turn.BACK
+    if span.piece == NOBODY and turns_back and lane.connectors == 1:
+        # It is a gateway, which those who come in cross before their lane begins.
+        mark_stretch(traffic, car, notice, lane.first_exit, -TILE_M, 0.0)
 
 
 @rule

@@ -119,6 +119,11 @@ def spot_at(network: Network, route: Route, spot: Spot, along_m: float) -> Spot:
     return spot
 
 
+@rule
+def leaves_map_by(route: Route, lane: Lane) -> bool:
+    return route.on_trip and lane.junction == route.gateway != NOBODY
+
+
 @hot_rule
 def next_gate(network: Network, route: Route) -> tuple[int, float]:
     """The first leg whose junction the car may not enter yet, and where its lane ends."""

@@ -6,17 +6,25 @@ import math
 from typing import Final, NamedTuple
 
 from roadsim.jit import rule
-from roadsim.network.network import Network, Turn, connectors_of, spans_in, tile_of
-from roadsim.network.shapes import locate
+from roadsim.network.network import Network, Turn, connectors_of, lane_beyond, spans_in, tile_of
+from roadsim.network.shapes import QUARTER_TURN, clamp, locate
 from roadsim.records import NOBODY
 from roadsim.sim.state.car import axle_of, progress_m
 from roadsim.sim.state.levels import Footing, footing_of, is_within_reach
-from roadsim.sim.state.route import drop_itinerary, first_spot, move_to_spot, plan_from, spot_at
+from roadsim.sim.state.route import (
+    connector_of,
+    drop_itinerary,
+    first_spot,
+    lane_of,
+    move_to_spot,
+    plan_from,
+    spot_at,
+)
 from roadsim.sim.state.traffic import FAR, Pose, Traffic
 from roadsim.sim.vehicles import Role
 
 MISFIT_M: Final = 8.0  # of offset, that are as bad as pointing a radian askew
-BACK_MISFIT_M: Final = 0.3  # so that no car turns back in a junction for a toss-up
+SHUNNED_MISFIT_M: Final = 0.3  # so that no car turns back, or into a closed street, for a toss-up
 
 
 class Fit(NamedTuple):
@@ -69,7 +77,10 @@ def fit_in_tile(network: Network, tile_x: int, tile_y: int, pose: Pose, footing:
             connector = network.connectors[row]
             east, south = x - junction.x, y - junction.y
             fit = fit_on_pieces(network, connector.first_piece, FAR, east, south, cos, sin)
-            misfit_m = fit.misfit_m + (BACK_MISFIT_M if connector.turn == Turn.BACK else 0.0)
+            is_shunned = (
+                connector.turn == Turn.BACK or lane_beyond(network, lane, connector).is_closed
+            )
+            misfit_m = fit.misfit_m + SHUNNED_MISFIT_M * is_shunned
             if misfit_m < best.misfit_m:
                 along_m = lane.length_m + fit.along_m
                 best = Fit(misfit_m, span.lane + 0, row, along_m, fit.offset_m, fit.skew)
@@ -97,10 +108,16 @@ def settle(traffic: Traffic, car: int) -> Fit:
     x, y = axle_of(body)
     fit = nearest_fit(traffic.network, (x, y, body.cos, body.sin), footing_of(body))
     take_place(traffic, car, fit)
-    wanders = traffic.looks[car].role != Role.POLICE and not traffic.routes[car].on_trip
-    if wanders and traffic.network.lanes[fit.lane].is_trap:
-        traffic.intents[car].leaving = traffic.intents[car].parks = True
+    leave_if_trapped(traffic, car)
     return fit
+
+
+@rule
+def leave_if_trapped(traffic: Traffic, car: int) -> None:
+    route = traffic.routes[car]
+    wanders = traffic.looks[car].role != Role.POLICE and not route.on_trip
+    if wanders and lane_of(traffic.network, route, 0).is_trap:
+        traffic.intents[car].leaving = traffic.intents[car].parks = True
 
 
 @rule
@@ -112,6 +129,8 @@ def take_place(traffic: Traffic, car: int, fit: Fit) -> None:
     if fit.connector != NOBODY:
         route.connectors[0], route.kept = fit.connector, 1
     plan_from(traffic, route, traffic.drivers[car], route.kept)
+    route.kept *= not connector_of(network, route, 0).is_stub  # beyond which nothing lies
     move_to_spot(place, spot_at(network, route, first_spot(network, route, 0, 0.0), fit.along_m))
     place.odometer_m = progress_m(place) - fit.along_m
-    place.along_m, place.offset_m, place.skew = fit.along_m, fit.offset_m, math.sin(fit.skew)
+    place.along_m, place.offset_m = fit.along_m, fit.offset_m
+    place.skew = math.sin(clamp(fit.skew, QUARTER_TURN))

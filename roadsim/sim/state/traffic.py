@@ -99,6 +99,7 @@ class Route:
     leaves: Flag  # the streets before its next junction
     has_missed: Flag  # a turn, for being in the wrong lane
     planned_legs: Byte  # that lie on the way to the end of its trip
+    gateway: Whole  # the junction at which its trip leaves the map, or NOBODY
     next_exit: Whole  # the range of `itineraries` that is not yet in the legs
     last_exit: Whole
     lanes: Annotated[Table, (np.int32, LEGS)]
@@ -138,6 +139,7 @@ class Wait:
     gate: Sign  # the leg whose junction it is next to reach, or -1
     asks: Flag  # for leave to cross it
     at_gate: Flag  # nothing else holds it back more
+    moves_up: Flag  # for a siren
     concessions: Byte  # times that it gave way since it was last under way
 
 
@@ -176,7 +178,7 @@ class Intent:
     park_from_m: Exact  # or to reach its goal. It is 0 until a try has failed
     goal_x: Whole  # the tile to park on
     goal_y: Whole
-    quarry_id: Whole  # the car that it must not pass, and the lane that this is in
+    quarry_id: Whole  # the car that it must not pass, and its lane, unless it is behind
     quarry_lane: Whole
     block_id: Whole  # the roadblock that it has chosen its ploy for
     ticket_s: Real  # until it may drive on after being hailed

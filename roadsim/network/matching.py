@@ -1,0 +1,46 @@
+"""Which parts of a network an edit has left as they were, and their rows in the new one."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from roadsim.mapfile.city import City
+from roadsim.mapfile.grid import Tile
+from roadsim.network.catalog import patterns_of
+from roadsim.network.network import Network
+from roadsim.records import NOBODY
+
+
+class Match(NamedTuple):
+    """The new row of each old one, or NOBODY."""
+
+    spans: NDArray[np.int32]
+    lanes: NDArray[np.int32]  # that are the same from their start through the junction at their end
+
+
+def match_networks(old: tuple[City, Network], new: tuple[City, Network], offset: Tile) -> Match:
+    (old_city, was), (new_city, now) = old, new
+    cells = np.repeat(np.arange(len(was.solid), dtype=np.int32), np.diff(was.first_span))
+    y, x = np.divmod(cells, old_city.width + 2)
+    # What has moved off the map lands on its border, where there is no road.
+    x, y = (x + offset[0]).clip(0, new_city.width + 1), (y + offset[1]).clip(0, new_city.height + 1)
+    moved = y * (new_city.width + 2) + x
+
+    (old_kinds, old_patterns, _), (new_kinds, new_patterns, _) = map(
+        patterns_of, (old_city, new_city)
+    )
+    kind_of = {pattern: kind for kind, pattern in enumerate(new_patterns, 1)}
+    kinds = np.array([NOBODY, *(kind_of.get(pattern, NOBODY) for pattern in old_patterns)])
+    same = np.flatnonzero(kinds[old_kinds[cells]] == new_kinds[moved])
+    rows = now.first_span[moved[same]] + same - was.first_span[cells[same]]
+    is_level = now.spans["from_m"][rows] == was.spans["from_m"][same]
+    same, rows = same[is_level], rows[is_level]
+
+    spans = np.full(len(was.spans), NOBODY, np.int32)
+    lanes = np.full(len(was.lanes), NOBODY, np.int32)
+    spans[same], lanes[was.spans["lane"][same]] = rows, now.spans["lane"][rows]
+    lanes[was.spans["lane"][spans == NOBODY]] = NOBODY
+    return Match(spans, lanes)

@@ -1,0 +1,60 @@
+"""Where a car leaves the streets when its trip is off: by the first driveway that it can reach."""
+
+from __future__ import annotations
+
+from roadsim.jit import rule
+from roadsim.mapfile.grid import TILE_M
+from roadsim.network.driveways import NO_DOOR, Door, near_span, way_of
+from roadsim.network.network import Network, connectors_of, tile_of
+from roadsim.network.shapes import pose_on
+from roadsim.records import NOBODY
+from roadsim.sim.driving.following import stopping_m
+from roadsim.sim.maneuvers.turn_in import DECIDING_M, TURN_M, soonest_turn_m
+from roadsim.sim.routing.heap import pop, push, top
+from roadsim.sim.routing.landmarks import free_s, street_beyond
+from roadsim.sim.state.route import leg_start_m
+from roadsim.sim.state.traffic import LEGS, Traffic
+
+
+@rule
+def first_door(traffic: Traffic, car: int) -> Door:
+    """At its own curb, and one that it can slow for. Or NO_DOOR."""
+    network, route = traffic.network, traffic.routes[car]
+    slowing_m = stopping_m(traffic.drivers[car], traffic.bodies[car].speed) + DECIDING_M
+    from_m = max(traffic.places[car].along_m + slowing_m, soonest_turn_m(traffic, car))
+    last_leg = min(max(route.reserved, route.kept), LEGS - 1) + 0
+    for leg in range(last_leg + 1):
+        door = door_in(network, int(route.lanes[leg]), from_m - leg_start_m(network, route, leg))
+        if door.way != NOBODY:
+            return door
+    traffic.tally[0].searches += 1
+    size = push(traffic, 0, 0.0, int(route.lanes[last_leg]))
+    while size > 0:
+        (away_s, row), size = top(traffic), pop(traffic, size)
+        for index in connectors_of(network.lanes[row]):
+            onward = street_beyond(network, network.lanes[row], network.connectors[index])
+            if onward != NOBODY and traffic.visits[onward].search != traffic.tally[0].searches:
+                traffic.visits[onward].search = traffic.tally[0].searches
+                door = door_in(network, onward, 0.0)
+                if door.way != NOBODY:
+                    return door
+                size = push(traffic, size, away_s + free_s(network.lanes[onward]), onward)
+    return NO_DOOR
+
+
+@rule
+def door_in(network: Network, lane: int, from_m: float) -> Door:
+    """The first at the curb of a lane, beyond a place in it."""
+    row = network.lanes[lane].first_piece + 0
+    while row != NOBODY:
+        piece = network.pieces[row]
+        along_m = max(from_m - piece.start_m, 0.0) + TILE_M / 4
+        while piece.curvature == 0 and along_m < piece.length_m:
+            x, y, _, _ = pose_on(piece, along_m, 0.0)
+            door = Door(tile_of(x), tile_of(y), (way_of(piece) + piece.side) & 3)
+            span = near_span(network, door)
+            if span != NOBODY and network.spans[span].from_m + TURN_M >= from_m:
+                return door
+            along_m += TILE_M / 2
+        row = NOBODY if piece.is_last else row + 1
+    return NO_DOOR
