@@ -276,6 +276,8 @@ class World:
     def set(self, line: str) -> None:
         """Give the map a line of settings, such as "junction 6,4: stop"."""
         self._game.give(SetSetting(as_text("set", line)))
+        for warning in self._game.take_warnings():
+            warnings.warn(warning, stacklevel=3)  # past the wrapper that takes turns
 
     # What there is
 

@@ -15,6 +15,7 @@ from roadsim.games.setup import number, whole_number
 from roadsim.mapfile.city import City
 from roadsim.mapfile.edits import layout_of
 from roadsim.mapfile.grid import Tile
+from roadsim.mapfile.name_review import name_warnings
 from roadsim.mapfile.offsets import offset_between
 from roadsim.mapfile.setting_lines import key_of
 from roadsim.mapfile.settings import MAX_TRIPS, Flow
@@ -98,7 +99,8 @@ class Experiment:
                 f"Only the {'first' if first else 'second'} map has a reckless line, so the other"
                 " has careful drivers. To compare the roads alone, give both the same line."
             )
-        return caveats
+        cities = self.before, self.after
+        return caveats + [w.headline for city in cities for w in name_warnings(layout_of(city))]
 
     def _about_no_trips(self) -> str:
         if not self.flows:

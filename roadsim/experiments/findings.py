@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Final
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from roadsim.errors import RoadsimError
 from roadsim.experiments.comparison import Comparison
 from roadsim.experiments.experiment import Experiment
+from roadsim.mapfile.grid import TILE_M
 from roadsim.records import Table
 from roadsim.sim.demand.flows import joined
 from roadsim.sim.trips import Outcome
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
     from roadsim.experiments.trial import Trial
 
 Floats = NDArray[np.float64]
+WALKING_MPS: Final = 1.34
 
 
 @dataclass(frozen=True)
@@ -32,7 +34,7 @@ class Findings:
     def times_s(self) -> list[Floats]:
         """By seed, then BEFORE or AFTER, then trip."""
         return [
-            _times_s(b.trips, a.trips, self.experiment.seconds)
+            _times_s(b.trips, a.trips, a.longer_walk_m, self.experiment.seconds)
             for b, a in zip(self.before, self.after, strict=True)
         ]
 
@@ -62,6 +64,10 @@ class Findings:
         )
 
 
+def walking_s(further_m: Floats | float) -> Floats:
+    return np.asarray(np.maximum(further_m, 0) / WALKING_MPS)
+
+
 def margin_95(samples: Floats) -> Floats:
     """Half the width of Student's interval for the mean along the first axis."""
     from scipy.special import stdtrit
@@ -70,9 +76,15 @@ def margin_95(samples: Floats) -> Floats:
     return np.asarray(stdtrit(count - 1, 0.975) * samples.std(axis=0, ddof=1) / np.sqrt(count))
 
 
-def _times_s(before: Table, after: Table, seconds: float) -> Floats:
-    """Losing a trip must never be a gain, so those that fail count as FAILURES says."""
+def _times_s(before: Table, after: Table, longer_walk_m: Floats | float, seconds: float) -> Floats:
+    """Losing a trip must never be a gain, so those that fail count as FAILURES says.
+
+    Nor may losing a street, though the walk to another may be a short cut.
+    """
     times_s = np.array([trips["end_s"] - trips["due_s"] for trips in (before, after)])
+    times_s[0] += walking_s(-longer_walk_m)
+    times_s[1] += walking_s(longer_walk_m)
+    times_s[1] = np.where(longer_walk_m >= TILE_M, times_s.max(axis=0), times_s[1])
     has_arrived = np.array([trips["outcome"] == Outcome.ARRIVED for trips in (before, after)])
     longest_s = times_s[has_arrived].max() if has_arrived.any() else seconds
     is_wrecked = np.array([trips["outcome"] == Outcome.WRECKED for trips in (before, after)])

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from roadsim.experiments.experiment import Experiment, stated_reckless
+from roadsim.experiments.walking import walks_m
 from roadsim.mapfile.city import City
 from roadsim.records import Table
 from roadsim.sim.clock import STEP_S
@@ -26,6 +27,8 @@ class Trial(NamedTuple):
     trips: Table  # rows of Trip, in the order in which they fell due. All have an `end_s`
     cells: NDArray[np.intp]  # the tiles on which time was lost, by their place in reading order
     lost_s: NDArray[np.float32]
+    # By trip, on AFTER: how much further it is to and from the driveways than on BEFORE.
+    longer_walk_m: NDArray[np.float64] | float = 0.0
 
 
 def run_trial(experiment: Experiment, seed: int, is_after: bool) -> Trial:
@@ -56,7 +59,11 @@ def run_trial(experiment: Experiment, seed: int, is_after: bool) -> Trial:
     trips = in_order(joined([*ended, world.open_trips()]), "id")
     trips["end_s"][trips["outcome"] <= Outcome.UNDER_WAY] = second
     cells = np.flatnonzero(lost_s)
-    return Trial(trips, cells, lost_s.ravel()[cells])
+    if not is_after:
+        return Trial(trips, cells, lost_s.ravel()[cells])
+    former = _staged(experiment, False)
+    longer_m = walks_m(city, trips) - walks_m(former, _moved(trips.copy(), -dx, -dy, former))
+    return Trial(trips, cells, lost_s.ravel()[cells], longer_m)
 
 
 def _staged(experiment: Experiment, is_after: bool) -> City:

@@ -10,7 +10,7 @@ from roadsim.errors import RoadsimError
 from roadsim.experiments.breakdown import StreetChange, street_changes
 from roadsim.experiments.comparison import Comparison
 from roadsim.experiments.experiment import Experiment
-from roadsim.experiments.findings import Findings
+from roadsim.experiments.findings import Findings, walking_s
 from roadsim.games.puzzles.puzzle import Puzzle
 from roadsim.mapfile.city import City
 from roadsim.sim.demand.flows import Flows, joined
@@ -70,5 +70,6 @@ def verdict_of(experiment: Experiment, trials: list[Trial]) -> Verdict:
 def attempt_of(experiment: Experiment, trials: list[Trial]) -> Attempt:
     trips = joined([trial.trips for trial in trials])
     failed = int(np.count_nonzero(trips["outcome"] != Outcome.ARRIVED))
-    mean_s = round(float((trips["end_s"] - trips["due_s"]).mean()), 1)
+    walked_s = sum(float(walking_s(trial.longer_walk_m).sum()) for trial in trials)
+    mean_s = round(float((trips["end_s"] - trips["due_s"]).mean()) + walked_s / len(trips), 1)
     return Attempt(None if failed else mean_s, failed)

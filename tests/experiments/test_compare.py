@@ -55,6 +55,29 @@ def test_trips_with_no_route_are_counted_and_never_make_a_map_look_faster():
     assert sum(result.after_outcomes.values()) == result.trips
 
 
+CLOSE = "22222222\n+------+\n|......|\n+------+" + "-" * 27 + "\n" + "." * 29 + "111111"
+HAIRPIN = "2222\n" + "-" * 30 + "+\n" + "t" * 30 + "|\n" + "-" * 30 + "+\n1111"
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        (CLOSE, "street 20,3: closed\n" + CLOSE),
+        (CLOSE, CLOSE.replace("-" * 27, "." * 27)),
+        (CLOSE, CLOSE.replace("-" * 27, "-" * 18 + "." * 9)),
+        (HAIRPIN, HAIRPIN.replace("-" * 30 + "+\n1111", "\n1111").replace("\n\n", "\n.\n")),
+    ],
+    ids=["closed", "removed", "shortened", "the walk is a short cut"],
+)
+def test_no_building_gains_by_losing_its_street(before, after):
+    result = compare(before, after, SETTINGS.replace("900", "300"))
+    assert result.verdict == "slower" or (before is HAIRPIN and result.change_s == 0)
+
+
+def test_a_road_to_houses_that_had_none_saves_their_walk():
+    assert compare(CLOSE.replace("-" * 27, "." * 27), CLOSE).verdict == "faster"
+
+
 def test_both_maps_get_the_same_trips_although_buildings_made_way_for_the_road():
     after = BEFORE.replace("|11|~~|22|", "+--+--+--+", 1)
     experiment = Experiment(*(roadsim.parse_map(SETTINGS + g) for g in (BEFORE, after)), seconds=60)
@@ -198,3 +221,12 @@ def test_the_report_names_the_street_that_got_better_keeps_names_as_text_and_fet
 
 
 CROSSING = "gggggggg|\n--------+--------\ngggggggg|"
+
+
+def test_a_rule_that_was_taken_for_a_name_is_pointed_out_by_compare_and_by_set():
+    before = roadsim.parse_map(SETTINGS + BEFORE)
+    world = roadsim.World(before)
+    with pytest.warns(UserWarning, match="closed"):
+        world.set("street 4,7: close")
+    (caveat,) = Experiment(before, world.city).caveats
+    assert "closed" in caveat
