@@ -107,3 +107,14 @@ def test_a_world_without_trips_stops_looking_for_journeys_once_its_truck_is_home
     assert stage.run(20, until=lambda: len(trucks(stage.world)))
     assert stage.run(200, until=lambda: not len(trucks(stage.world)))
     assert stage.run(2, until=lambda: not stage.world._travel.has_errands)
+
+
+def test_trucks_keep_working_while_cars_come_and_go_around_them():
+    world = World(load_city("classic"), trips=4000, reckless=0, seed=5)
+    watch = Watch(world, contact_allowed=True)
+    for _ in range(8):
+        assert watch.run(60, until=lambda: (world.cars["speed"][world.cars["role"] == 0] > 5).any())
+        world.apply(Nuke(a_driver(world)))
+        watch.run(12)
+    watch.run(100)
+    assert sum(bool(event.other) for event in watch.seen(EventKind.CLEARED)) >= 6

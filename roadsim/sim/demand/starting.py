@@ -34,6 +34,7 @@ from roadsim.sim.trips import Outcome, Start, Starter
 from roadsim.sim.vehicles import LONGEST_M, Activity
 
 MOVING_M: Final = 8.0  # from a driveway, within which a car that is out of line may swing into it
+GLIDING_TILES: Final = 4  # before the curb that it parks at, from where a car means to
 ROOMY: Final = 1.15  # times its headway, at which a car comes in behind another
 SLOWEST_SHARE: Final = 0.7  # of the limit, below which none comes in behind a faster car
 
@@ -116,7 +117,7 @@ def can_come_out(traffic: Traffic, door: Door, starters: Rows[Starter], count: i
 @rule
 def in_driveway(traffic: Traffic, door: Door, way: int) -> int:
     """A car that is where a new one would wait, or is out of line near there."""
-    parker = parks_across(traffic, door)
+    parker = parks_across(traffic, door, way)
     if parker != NOBODY:
         return parker
     along_m, (east, south) = (
@@ -140,16 +141,19 @@ def in_driveway(traffic: Traffic, door: Door, way: int) -> int:
 
 
 @rule
-def parks_across(traffic: Traffic, door: Door) -> int:
+def parks_across(traffic: Traffic, door: Door, way: int) -> int:
     """A car that is pulling over along this curb, and has counted on its being clear."""
-    span = traffic.network.spans[near_span(traffic.network, door)]
-    other = traffic.occupancy[span.lane].last + 0
-    while other != NOBODY and traffic.places[other].along_m < span.from_m + TILE_M:
-        maneuver = traffic.maneuvers[other]
-        stop_m = maneuver.end_m - traffic.places[other].odometer_m
-        if maneuver.kind == Maneuver.PARK and stop_m > span.from_m - MOVING_M:
-            return other
-        other = traffic.places[other].ahead + 0
+    network = traffic.network
+    span = network.spans[near_span(network, door)]
+    for back in range(GLIDING_TILES + 1):
+        cell = cell_of(network, door.x - back * STEP_X[way], door.y - back * STEP_Y[way])
+        other = int(traffic.first_in_cell[cell])
+        while other != NOBODY:
+            maneuver, place = traffic.maneuvers[other], traffic.places[other]
+            parks = maneuver.kind == Maneuver.PARK and traffic.routes[other].lanes[0] == span.lane
+            if parks and maneuver.end_m - place.odometer_m > span.from_m - MOVING_M:
+                return other
+            other = place.next_in_cell
     return NOBODY
 
 

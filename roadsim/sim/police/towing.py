@@ -10,12 +10,10 @@ import numpy as np
 from roadsim.jit import kernel
 from roadsim.mapfile.grid import STEP_X, STEP_Y, Tile
 from roadsim.network.driveways import Door
-from roadsim.network.network import cell_of
 from roadsim.records import NOBODY, Flag, Rows, Table, Whole, new_rows
 from roadsim.sim.clock import DECISION_S
 from roadsim.sim.maneuvers.wreck import WRECK_S
-from roadsim.sim.physics.boxes import REACH_M, Box, box_of, is_within, scenery_at, tiles_near
-from roadsim.sim.physics.crashes import STALE_M
+from roadsim.sim.physics.boxes import Box, box_of, is_within, scenery_at, tiles_near
 from roadsim.sim.police.errands import SEARCH_STEPS, Errands
 from roadsim.sim.police.guidance import BLOCKED_S, Guidance
 from roadsim.sim.police.pursuit import distance_m
@@ -203,18 +201,16 @@ def has_clear_line(traffic: Traffic, truck: int, wreck: int) -> bool:
     length_m, footing = max(distance_m(traffic, truck, wreck), 0.1), footing_of(other)
     cos, sin = (other.x - one.x) / length_m, (other.y - one.y) / length_m
     cable = Box((one.x + other.x) / 2, (one.y + other.y) / 2, cos, sin, length_m / 2, 0.1)
-    left, top, right, bottom = tiles_near(cable, REACH_M + STALE_M)
+    left, top, right, bottom = tiles_near(cable, 0.0)
     for y in range(top, bottom + 1):
         for x in range(left, right + 1):
             is_its_yard = (x, y) == (footing.x, footing.y)  # if it was wrecked in a driveway
             is_solid = not is_its_yard and is_wall(traffic.network, x, y, footing)
             if is_solid and is_within(cable, scenery_at(x, y), 0.0):
                 return False
-            car = int(traffic.first_in_cell[cell_of(traffic.network, x, y)])
-            while car != NOBODY:
-                body = traffic.bodies[car]
-                is_across = car != truck and car != wreck and is_within(cable, box_of(body), 0.0)
-                if is_across and not are_apart(footing, footing_of(body)):
-                    return False
-                car = traffic.places[car].next_in_cell
+    for car in range(len(traffic.bodies)):  # rows have moved since the cells were listed
+        body = traffic.bodies[car]
+        is_across = car != truck and car != wreck and is_within(cable, box_of(body), 0.0)
+        if is_across and not are_apart(footing, footing_of(body)):
+            return False
     return not are_apart(footing, footing_of(one))
