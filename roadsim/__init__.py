@@ -14,7 +14,7 @@ from __future__ import annotations
 import importlib
 from typing import TYPE_CHECKING
 
-from roadsim.version import VERSION as __version__
+from roadsim.base.version import VERSION as __version__
 
 __all__ = [
     "Call",
@@ -34,10 +34,10 @@ __all__ = [
 
 if TYPE_CHECKING:
     from roadsim.api import Call, Unit, World, compare, load_map, parse_map
-    from roadsim.errors import RoadsimError
+    from roadsim.base.errors import RoadsimError
+    from roadsim.city.city import City
     from roadsim.experiments.comparison import Comparison
     from roadsim.games.dispatch.calls import Report
-    from roadsim.mapfile.city import City
     from roadsim.sim.events import Event, EventKind
 else:
     # Every command imports this package, and most need none of these.

@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 
 from roadsim.api.arguments import FilePath, as_city
 from roadsim.api.pickles import Stamp, other_version
-from roadsim.errors import RoadsimError
+from roadsim.base.errors import RoadsimError
+from roadsim.city.city import City
 from roadsim.games.setup import LONGEST_RUN_S, Setup, whole_number
-from roadsim.mapfile.city import City
 from roadsim.sim.clock import STEP_S
 from roadsim.sim.limits import MAX_SEED
 from roadsim.sim.orders import PHASES, SetPhase

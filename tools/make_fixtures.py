@@ -5,11 +5,11 @@ A fixture stands for the files that users hold. One that exists is never remade.
 
 from pathlib import Path
 
-from roadsim.runtime import recording, save_formats
-from roadsim.runtime.orders_file import parse_orders
+from roadsim.runtime.storage import recording, save_formats
+from roadsim.runtime.storage.orders_file import parse_orders
 from tests.games.towns import new_shift
 
-FIXTURES = Path(__file__).parents[1] / "tests" / "runtime" / "fixtures"
+FIXTURES = Path(__file__).parents[1] / "tests" / "runtime" / "storage" / "fixtures"
 
 
 def main():

@@ -17,17 +17,17 @@ from roadsim.api.arrays import cars_array, lights_array, trips_array
 from roadsim.api.comparing import compare as compare
 from roadsim.api.pickles import other_version
 from roadsim.api.turns import taking_turns
-from roadsim.errors import RoadsimError
+from roadsim.base.errors import RoadsimError
+from roadsim.city.city import City
+from roadsim.city.grid import Tile, tile_at
+from roadsim.city.settings import MAX_TRIPS
 from roadsim.experiments.comparison import Comparison as Comparison
 from roadsim.games.dispatch.calls import Report
 from roadsim.games.setup import LONGEST_RUN_S, SHIFT_S, Setup, number, whole_number
-from roadsim.mapfile.city import City
-from roadsim.mapfile.grid import Tile, tile_at
 from roadsim.mapfile.reader import load_city, parse_city
-from roadsim.mapfile.settings import MAX_TRIPS
+from roadsim.runtime.live.recorder import Recorder
 from roadsim.runtime.plan import Plan, read_plan
-from roadsim.runtime.recorder import Recorder
-from roadsim.runtime.saves import decode_save, encode_save
+from roadsim.runtime.storage.saves import decode_save, encode_save
 from roadsim.sim.clock import STEP_S
 from roadsim.sim.events import Event
 from roadsim.sim.events import EventKind as EventKind

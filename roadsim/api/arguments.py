@@ -6,11 +6,11 @@ import os
 from pathlib import Path
 from typing import Any
 
-from roadsim.errors import RoadsimError
+from roadsim.base.errors import RoadsimError
+from roadsim.city.city import City
 from roadsim.games.setup import whole_number
-from roadsim.mapfile.city import City
 from roadsim.mapfile.reader import load_city
-from roadsim.runtime.orders_file import MAX_ID
+from roadsim.runtime.storage.orders_file import MAX_ID
 
 FilePath = str | os.PathLike[str]
 

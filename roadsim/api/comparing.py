@@ -5,10 +5,10 @@ from __future__ import annotations
 import warnings
 
 from roadsim.api.arguments import FilePath, as_city, as_path
+from roadsim.city.city import City
 from roadsim.experiments.comparison import Comparison
 from roadsim.experiments.experiment import USUAL_SECONDS, USUAL_SEEDS, Experiment, require_page
 from roadsim.games.setup import whole_number
-from roadsim.mapfile.city import City
 
 
 def compare(

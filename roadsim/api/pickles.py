@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import Any
 
-from roadsim.errors import RoadsimError
-from roadsim.sources import ROADSIM
-from roadsim.version import VERSION
+from roadsim.base.errors import RoadsimError
+from roadsim.base.version import VERSION
+from roadsim.compiled.sources import ROADSIM
 
 
 class Stamp:

@@ -11,8 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from roadsim.errors import RoadsimError
-from roadsim.files import read_bytes, writing
+from roadsim.base.errors import RoadsimError
+from roadsim.base.files import read_bytes, writing
 
 MAX_PCX_BYTES: Final = 16_000_000
 MAX_PCX_SIDE: Final = 4096

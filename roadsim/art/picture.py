@@ -10,16 +10,16 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from roadsim.art.colors import GROUND_ROW, PLAIN_ROW
+from roadsim.art.color.colors import GROUND_ROW, PLAIN_ROW
+from roadsim.art.color.daylight import Daylight, daylight_at
 from roadsim.art.credit import write_credit
-from roadsim.art.daylight import Daylight, daylight_at
-from roadsim.art.features import DECK_SHADOW_LIGHT, DECK_SHADOW_M
-from roadsim.art.ground import lay_ground, mosaic
-from roadsim.art.scene import Scene
-from roadsim.art.tileset import BUNDLED_TILE_PX, TileSet, tileset_for
-from roadsim.errors import RoadsimError
-from roadsim.mapfile.city import City
-from roadsim.mapfile.grid import TILE_M, Form
+from roadsim.art.ground.tiling import lay_ground, mosaic
+from roadsim.art.sprites.scene import Scene
+from roadsim.art.tiles.features import DECK_SHADOW_LIGHT, DECK_SHADOW_M
+from roadsim.art.tiles.tileset import BUNDLED_TILE_PX, TileSet, tileset_for
+from roadsim.base.errors import RoadsimError
+from roadsim.city.city import City
+from roadsim.city.grid import TILE_M, Form
 
 if TYPE_CHECKING:
     from roadsim.sim.world import World

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sys
 
-from roadsim.errors import INTERRUPTED
+from roadsim.base.errors import INTERRUPTED
 
 
 def main() -> None:

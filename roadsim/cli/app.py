@@ -11,11 +11,11 @@ from typing import Annotated, Any, Final, NoReturn
 
 import typer
 
+from roadsim.base.errors import INTERRUPTED, RoadsimError
+from roadsim.base.text import quoted
+from roadsim.base.version import VERSION
 from roadsim.cli.console import say, survive_any_console, warn
-from roadsim.errors import INTERRUPTED, RoadsimError
 from roadsim.mapfile.bundled import bundled_paths, map_suggestion
-from roadsim.text import quoted
-from roadsim.version import VERSION
 
 # Each is a function or a Typer of subcommands, imported only when it is needed.
 COMMANDS: Final = {

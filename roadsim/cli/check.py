@@ -13,17 +13,17 @@ from typing import Annotated, Any
 import numpy as np
 import typer
 
-from roadsim.art.palette import read_palette
+from roadsim.art.color.palette import read_palette
 from roadsim.art.pcx import read_pcx
-from roadsim.assets import PALETTE_SUFFIXES
+from roadsim.base.assets import PALETTE_SUFFIXES
+from roadsim.base.errors import RoadsimError
+from roadsim.base.text import counted
+from roadsim.city.city import City
+from roadsim.city.grid import ISLAND, Form
 from roadsim.cli.console import print_json, say, warn
 from roadsim.cli.options import JsonFlag
-from roadsim.errors import RoadsimError
-from roadsim.mapfile.city import City
-from roadsim.mapfile.grid import ISLAND, Form
-from roadsim.mapfile.problems import Problem
 from roadsim.mapfile.reader import read_map
-from roadsim.text import counted
+from roadsim.mapfile.syntax.problems import Problem
 
 
 @dataclass(frozen=True)
@@ -80,7 +80,7 @@ def _of_map(name: str) -> _Verdict:
     city, settings = reading.city, reading.city.settings
     warnings: list[Problem | str] = [*reading.warnings]
     if settings.tiles or settings.palette:
-        from roadsim.art.tileset import tileset_for
+        from roadsim.art.tiles.tileset import tileset_for
 
         warnings += tileset_for(city).warnings
     counts = _counts(city)
@@ -128,7 +128,7 @@ def _of_picture(path: Path) -> _Verdict:
 
 
 def _of_tiles(path: Path) -> _Verdict:
-    from roadsim.art.tileset import check_tileset
+    from roadsim.art.tiles.tileset import check_tileset
 
     tileset = check_tileset(path)
     pictures = counted(tileset.own_images, "picture")

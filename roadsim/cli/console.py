@@ -10,9 +10,9 @@ import sys
 import unicodedata
 from typing import Any, TextIO
 
-from roadsim.errors import RoadsimError
-from roadsim.mapfile.legend import ASCII_ARROWS, ASCII_ROADS
-from roadsim.text import printable
+from roadsim.base.errors import RoadsimError
+from roadsim.base.text import printable
+from roadsim.mapfile.syntax.legend import ASCII_ARROWS, ASCII_ROADS
 
 _IN_ASCII = ASCII_ROADS | ASCII_ARROWS
 

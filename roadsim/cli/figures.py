@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from typing import TYPE_CHECKING, Any
 
-from roadsim.mapfile.city import City
+from roadsim.city.city import City
 from roadsim.sim.clock import STEP_S
 from roadsim.sim.events import EventKind
 from roadsim.sim.trips import Outcome

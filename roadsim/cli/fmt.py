@@ -8,18 +8,18 @@ from typing import Annotated
 
 import typer
 
+from roadsim.base.errors import RoadsimError
+from roadsim.base.files import free_path, write_bytes
 from roadsim.cli.console import print_bytes, say, warn
 from roadsim.cli.options import ForceFlag, MapArgument, require_free
-from roadsim.errors import RoadsimError
-from roadsim.files import free_path, write_bytes
 from roadsim.mapfile.bundled import find_map
-from roadsim.mapfile.doubtful_letters import doubtful_letters
-from roadsim.mapfile.encodings import grid_text
-from roadsim.mapfile.layout import lay_out
-from roadsim.mapfile.problems import MapError
+from roadsim.mapfile.checks.doubtful_letters import doubtful_letters
+from roadsim.mapfile.checks.shifting import Shift, Shifted, with_places_moved
+from roadsim.mapfile.edit.respell import Spelling, respelled
 from roadsim.mapfile.reader import Reading, map_bytes, parse_map
-from roadsim.mapfile.respell import Spelling, respelled
-from roadsim.mapfile.shifting import Shift, Shifted, with_places_moved
+from roadsim.mapfile.syntax.encodings import grid_text
+from roadsim.mapfile.syntax.layout import lay_out
+from roadsim.mapfile.syntax.problems import MapError
 
 _NAMES = {Spelling.BOX: "box drawing", Spelling.ASCII: "ASCII", Spelling.CP437: "CP437"}
 

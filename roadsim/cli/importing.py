@@ -11,12 +11,12 @@ from typing import Annotated
 
 import typer
 
+from roadsim.base.errors import RoadsimError
 from roadsim.cli.console import print_json, say
 from roadsim.cli.options import ForceFlag, JsonFlag, as_typed, require_free
 from roadsim.cli.progress import status_line
-from roadsim.errors import RoadsimError
 from roadsim.mapfile.osm import is_osm_data, map_beside, town_name
-from roadsim.mapfile.osm.box import Box
+from roadsim.mapfile.osm.data.box import Box
 
 
 class Side(StrEnum):
@@ -60,7 +60,7 @@ def import_command(
       roadsim import finland.osm.pbf --box 24.93,60.16,24.96,60.18 -o helsinki.map
       roadsim import --place "Kotka, Finland"
     """
-    from roadsim.mapfile.osm.download import download, find_place
+    from roadsim.mapfile.osm.data.download import download, find_place
     from roadsim.mapfile.osm.importing import import_town
 
     if place is not None and box is not None:

@@ -7,9 +7,9 @@ from typing import Annotated
 
 import typer
 
+from roadsim.base.files import write_bytes
 from roadsim.cli.console import print_bytes, say
 from roadsim.cli.options import ForceFlag, as_typed, parse_size, require_free
-from roadsim.files import write_bytes
 from roadsim.mapfile.generators import USUAL_SIZES, Kind, generate_text
 
 

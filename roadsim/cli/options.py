@@ -10,10 +10,10 @@ from typing import Annotated
 
 import typer
 
-from roadsim.errors import RoadsimError
-from roadsim.mapfile.grid import Tile
-from roadsim.runtime.stored import require_replaceable
-from roadsim.text import quoted
+from roadsim.base.errors import RoadsimError
+from roadsim.base.text import quoted
+from roadsim.city.grid import Tile
+from roadsim.runtime.storage.stored import require_replaceable
 
 JsonFlag = Annotated[bool, typer.Option("--json", help="Print one JSON object, for programs.")]
 ForceFlag = Annotated[bool, typer.Option("--force", help="Replace the output file if it exists.")]

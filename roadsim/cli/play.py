@@ -53,8 +53,8 @@ def play(
 
     Example: roadsim play classic --cars 80 --size 1600x900 --record evening.orders
     """
+    from roadsim.runtime.live.recorder import Recorder
     from roadsim.runtime.plan import read_plan
-    from roadsim.runtime.recorder import Recorder
     from roadsim.ui import launch
     from roadsim.ui.kit.options import Options
 

@@ -13,22 +13,22 @@ import numpy as np
 import typer
 from PIL import Image
 
-from roadsim.art.daylight import Daylight
+from roadsim.art.color.daylight import Daylight
 from roadsim.art.movie import MAX_GIF_PX, MAX_MOVIE_PIXELS, gif_bytes
 from roadsim.art.pcx import is_pcx, read_pcx
 from roadsim.art.picture import FIT_PX, Area, Easel
-from roadsim.art.tileset import tileset_for
+from roadsim.art.tiles.tileset import tileset_for
+from roadsim.base.errors import RoadsimError
+from roadsim.base.files import reading, write_bytes
+from roadsim.base.text import quoted
 from roadsim.cli import world_flags as flags
 from roadsim.cli.console import say, warn
 from roadsim.cli.progress import progress_bar
-from roadsim.errors import RoadsimError
-from roadsim.files import reading, write_bytes
 from roadsim.games.setup import LONGEST_RUN_S, number
 from roadsim.runtime.plan import Plan, read_plan
-from roadsim.runtime.stored import require_replaceable
+from roadsim.runtime.storage.stored import require_replaceable
 from roadsim.sim.clock import STEP_S
 from roadsim.sim.events import EventKind
-from roadsim.text import quoted
 
 if TYPE_CHECKING:
     from roadsim.runtime.game import Game

@@ -7,13 +7,13 @@ from typing import Annotated
 
 import typer
 
+from roadsim.base.errors import RoadsimError
+from roadsim.base.text import counted
+from roadsim.city.city import City
+from roadsim.city.grid import COMPASS, STEP_X, STEP_Y, TILE_M, Tile
 from roadsim.cli.console import print_json, say
 from roadsim.cli.options import JsonFlag, MapArgument, parse_tile
-from roadsim.errors import RoadsimError
-from roadsim.mapfile.city import City
-from roadsim.mapfile.grid import COMPASS, STEP_X, STEP_Y, TILE_M, Tile
 from roadsim.mapfile.reader import load_city
-from roadsim.text import counted
 
 _HEADING_OF_STEP = dict(zip(zip(STEP_X, STEP_Y, strict=True), COMPASS, strict=True))
 

@@ -13,15 +13,15 @@ from typing import TYPE_CHECKING, Annotated, Final
 
 import typer
 
+from roadsim.base.errors import INTERRUPTED
 from roadsim.cli import world_flags as flags
 from roadsim.cli.console import print_json, say, warn
 from roadsim.cli.figures import figures_of, summary
 from roadsim.cli.options import JsonFlag
 from roadsim.cli.progress import progress_bar
-from roadsim.errors import INTERRUPTED
 from roadsim.games.setup import LONGEST_RUN_S, number
 from roadsim.runtime.plan import Plan, read_plan
-from roadsim.runtime.stored import require_replaceable
+from roadsim.runtime.storage.stored import require_replaceable
 from roadsim.runtime.trip_log import COLLECT_STEPS, TripLog
 from roadsim.sim.clock import STEP_S
 from roadsim.sim.events import EventKind

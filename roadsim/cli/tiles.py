@@ -9,12 +9,12 @@ from typing import Annotated, Final
 
 import typer
 
-from roadsim import assets
-from roadsim.art.colors import BUNDLED_PALETTE
-from roadsim.art.tile_list import LIST_NAME
+from roadsim.art.color.colors import BUNDLED_PALETTE
+from roadsim.art.tiles.tile_list import LIST_NAME
+from roadsim.base import assets
+from roadsim.base.errors import RoadsimError
+from roadsim.base.files import write_bytes
 from roadsim.cli.console import say
-from roadsim.errors import RoadsimError
-from roadsim.files import write_bytes
 
 SUBFOLDERS: Final = ("buildings", "sprites", "streets")
 

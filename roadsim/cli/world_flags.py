@@ -8,7 +8,7 @@ from typing import Annotated, Any
 
 import typer
 
-from roadsim.errors import RoadsimError
+from roadsim.base.errors import RoadsimError
 from roadsim.games.setup import Difficulty, Mode, Setup
 from roadsim.runtime.plan import Plan
 

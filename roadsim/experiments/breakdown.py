@@ -7,11 +7,11 @@ from typing import Final, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from roadsim.city.city import City
+from roadsim.city.courses import Style
+from roadsim.city.grid import ACROSS, EAST, SOUTH, Tile
 from roadsim.experiments.experiment import Experiment
 from roadsim.experiments.findings import Findings, margin_95
-from roadsim.mapfile.city import City
-from roadsim.mapfile.courses import Style
-from roadsim.mapfile.grid import ACROSS, EAST, SOUTH, Tile
 from roadsim.sim.demand.flows import joined
 
 NOTICEABLE: Final = 0.03  # of the greatest change on any street

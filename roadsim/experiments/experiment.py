@@ -10,16 +10,16 @@ from typing import Any, Final
 import numpy as np
 from numpy.typing import NDArray
 
-from roadsim.errors import RoadsimError
+from roadsim.base.errors import RoadsimError
+from roadsim.city.city import City
+from roadsim.city.grid import Tile
+from roadsim.city.settings import MAX_TRIPS, Flow
 from roadsim.games.setup import number, whole_number
-from roadsim.mapfile.city import City
-from roadsim.mapfile.edits import layout_of
-from roadsim.mapfile.grid import Tile
-from roadsim.mapfile.name_review import name_warnings
-from roadsim.mapfile.offsets import offset_between
-from roadsim.mapfile.setting_lines import key_of
-from roadsim.mapfile.settings import MAX_TRIPS, Flow
-from roadsim.runtime.stored import require_replaceable
+from roadsim.mapfile.checks.name_review import name_warnings
+from roadsim.mapfile.edit.edits import layout_of
+from roadsim.mapfile.edit.offsets import offset_between
+from roadsim.mapfile.syntax.setting_lines import key_of
+from roadsim.runtime.storage.stored import require_replaceable
 from roadsim.sim.demand.flows import Flows
 from roadsim.sim.limits import MAX_DEMAND_PERCENT, MAX_SEED
 

@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING, Final
 import numpy as np
 from numpy.typing import NDArray
 
-from roadsim.errors import RoadsimError
+from roadsim.base.errors import RoadsimError
+from roadsim.city.grid import TILE_M
+from roadsim.compiled.records import Table
 from roadsim.experiments.comparison import Comparison
 from roadsim.experiments.experiment import Experiment
-from roadsim.mapfile.grid import TILE_M
-from roadsim.records import Table
 from roadsim.sim.demand.flows import joined
 from roadsim.sim.trips import Outcome
 

@@ -13,16 +13,16 @@ import numpy as np
 from PIL import ImageEnhance
 
 from roadsim.art.picture import Easel
-from roadsim.art.tileset import tileset_for
+from roadsim.art.tiles.tileset import tileset_for
+from roadsim.base.files import write_bytes
+from roadsim.base.text import printable
+from roadsim.base.version import VERSION
+from roadsim.city.city import City
+from roadsim.city.grid import Tile, beside
 from roadsim.experiments.breakdown import journey_changes, new_street_tiles, street_changes
 from roadsim.experiments.comparison import FAILURES
 from roadsim.experiments.experiment import Experiment
 from roadsim.experiments.findings import Findings, Floats
-from roadsim.files import write_bytes
-from roadsim.mapfile.city import City
-from roadsim.mapfile.grid import Tile, beside
-from roadsim.text import printable
-from roadsim.version import VERSION
 
 SAME_S: Final = 5  # a trip whose time changed by less neither gained nor lost
 LISTED: Final = 6  # on either side of a table

@@ -11,12 +11,12 @@ from functools import partial
 from multiprocessing.connection import wait
 from typing import Any
 
-from roadsim.errors import RoadsimError
+from roadsim.base.errors import RoadsimError
+from roadsim.base.processes import end_after, usable_cores
+from roadsim.compiled.threads import ThreadPool
 from roadsim.experiments.experiment import Experiment
 from roadsim.experiments.findings import Findings
 from roadsim.experiments.trial import Trial, run_trial
-from roadsim.processes import end_after, usable_cores
-from roadsim.sim.threads import ThreadPool
 from roadsim.sim.warm_up import warm_up
 
 

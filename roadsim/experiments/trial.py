@@ -9,10 +9,10 @@ from typing import Final, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from roadsim.city.city import City
+from roadsim.compiled.records import Table
 from roadsim.experiments.experiment import Experiment, stated_reckless
 from roadsim.experiments.walking import walks_m
-from roadsim.mapfile.city import City
-from roadsim.records import Table
 from roadsim.sim.clock import STEP_S
 from roadsim.sim.demand.flows import Flows, in_order, joined
 from roadsim.sim.orders import SetDemand

@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING, Final, NamedTuple
 
 import numpy as np
 
-from roadsim.errors import RoadsimError
+from roadsim.base.errors import RoadsimError
+from roadsim.city.city import City
 from roadsim.experiments.breakdown import StreetChange, street_changes
 from roadsim.experiments.comparison import Comparison
 from roadsim.experiments.experiment import Experiment
 from roadsim.experiments.findings import Findings, walking_s
 from roadsim.games.puzzles.puzzle import Puzzle
-from roadsim.mapfile.city import City
 from roadsim.sim.demand.flows import Flows, joined
 from roadsim.sim.frame import Frame
 from roadsim.sim.trips import Outcome

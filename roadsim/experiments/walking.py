@@ -5,11 +5,11 @@ from __future__ import annotations
 import numpy as np
 from numpy.typing import NDArray
 
-from roadsim.mapfile.city import City
-from roadsim.mapfile.grid import TILE_M
+from roadsim.city.city import City
+from roadsim.city.grid import TILE_M
+from roadsim.compiled.records import Table
 from roadsim.network.build import build_network
 from roadsim.network.driveways import measure_walks
-from roadsim.records import Table
 
 
 def walks_m(city: City, trips: Table) -> NDArray[np.float64]:

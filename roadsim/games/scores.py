@@ -13,10 +13,10 @@ from typing import Final, Literal
 
 from filelock import FileLock
 
-from roadsim.assets import user_data_folder
-from roadsim.errors import RoadsimError
-from roadsim.files import write_bytes
-from roadsim.text import one_line
+from roadsim.base.assets import user_data_folder
+from roadsim.base.errors import RoadsimError
+from roadsim.base.files import write_bytes
+from roadsim.base.text import one_line
 
 FORMAT_VERSION: Final = 1
 PLACES: Final = 10

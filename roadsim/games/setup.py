@@ -7,8 +7,8 @@ from enum import StrEnum
 from numbers import Integral, Real
 from typing import Any, Final
 
-from roadsim.errors import RoadsimError
-from roadsim.mapfile.settings import MAX_TRIPS
+from roadsim.base.errors import RoadsimError
+from roadsim.city.settings import MAX_TRIPS
 from roadsim.sim.limits import MAX_CARS, MAX_POLICE, MAX_SEED
 
 LONGEST_RUN_S: Final = 100_000_000

@@ -9,11 +9,11 @@ from os import PathLike
 from pathlib import Path
 from typing import Final
 
-from roadsim import assets
-from roadsim.errors import RoadsimError
-from roadsim.mapfile.layout import lay_out
-from roadsim.mapfile.setting_lines import read_settings
-from roadsim.text import suggestion
+from roadsim.base import assets
+from roadsim.base.errors import RoadsimError
+from roadsim.base.text import suggestion
+from roadsim.mapfile.syntax.layout import lay_out
+from roadsim.mapfile.syntax.setting_lines import read_settings
 
 DEFAULT_MAP: Final = "wrenmouth"
 

@@ -9,26 +9,26 @@ from os import PathLike
 from pathlib import Path
 from typing import Final
 
-from roadsim.errors import RoadsimError
-from roadsim.files import reading
-from roadsim.mapfile import pasted
+from roadsim.base.errors import RoadsimError
+from roadsim.base.files import reading
+from roadsim.base.text import with_plain_line_ends
+from roadsim.city.city import City
+from roadsim.city.grid import Tile
 from roadsim.mapfile.bundled import find_map
-from roadsim.mapfile.city import City
-from roadsim.mapfile.drawing import Drawing, drawing_of
-from roadsim.mapfile.encodings import grid_text
-from roadsim.mapfile.grid import Tile
-from roadsim.mapfile.layout import Layout, lay_out
-from roadsim.mapfile.legend import UNKNOWN, marks_and_forms
-from roadsim.mapfile.misdrawn import misdrawn
-from roadsim.mapfile.mistaken import at_the_root
-from roadsim.mapfile.places import Places, marker_letters
-from roadsim.mapfile.placing import with_placed
-from roadsim.mapfile.problems import MAX_LISTED, MapError, Problem
-from roadsim.mapfile.review import review
-from roadsim.mapfile.setting_lines import read_settings
-from roadsim.mapfile.shifting import shifted
-from roadsim.mapfile.typos import is_prose, typos
-from roadsim.text import with_plain_line_ends
+from roadsim.mapfile.checks.file_errors import at_the_root
+from roadsim.mapfile.checks.review import review
+from roadsim.mapfile.checks.road_errors import misdrawn
+from roadsim.mapfile.checks.shifting import shifted
+from roadsim.mapfile.checks.typos import is_prose, typos
+from roadsim.mapfile.syntax import pasted
+from roadsim.mapfile.syntax.drawing import Drawing, drawing_of
+from roadsim.mapfile.syntax.encodings import grid_text
+from roadsim.mapfile.syntax.layout import Layout, lay_out
+from roadsim.mapfile.syntax.legend import UNKNOWN, marks_and_forms
+from roadsim.mapfile.syntax.places import Places, marker_letters
+from roadsim.mapfile.syntax.placing import with_placed
+from roadsim.mapfile.syntax.problems import MAX_LISTED, MapError, Problem
+from roadsim.mapfile.syntax.setting_lines import read_settings
 
 MAX_MAP_BYTES: Final = 70_000_000  # the largest grid, at four bytes a character
 _FIRST_READ_BYTES = 64 * 1024

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from roadsim.mapfile.city import City
-from roadsim.mapfile.grid import Tile
-from roadsim.mapfile.setting_lines import setting_lines
+from roadsim.city.city import City
+from roadsim.city.grid import Tile
+from roadsim.mapfile.syntax.setting_lines import setting_lines
 
 
 def city_text(city: City, markers: dict[Tile, str] | None = None) -> str:

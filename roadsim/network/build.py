@@ -7,13 +7,13 @@ from typing import Final, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from roadsim.mapfile.city import City
-from roadsim.mapfile.grid import CROSSROADS, ISLAND, WATER, Form
-from roadsim.mapfile.joining import merge
+from roadsim.city.city import City
+from roadsim.city.grid import CROSSROADS, ISLAND, WATER, Form
+from roadsim.city.joining import merge
+from roadsim.compiled.records import NOBODY, Rows, new_rows, raw
 from roadsim.network.catalog import Catalog, catalog_of
 from roadsim.network.network import Extent, Junction, Lane, Network, Piece, Span
 from roadsim.network.tracing import Draft, number_spans, trace_lanes
-from roadsim.records import NOBODY, Rows, new_rows, raw
 
 ROUND_TRIP_APPEAL: Final = 0.15  # of a lane that only leads back to where it began
 

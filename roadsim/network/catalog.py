@@ -8,18 +8,18 @@ from typing import Final, NamedTuple, TypeVar, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from roadsim.jit import kernel
-from roadsim.mapfile.city import City
-from roadsim.mapfile.courses import Course, Style
-from roadsim.mapfile.grid import ACROSS, Form
-from roadsim.mapfile.settings import Control
+from roadsim.city.city import City
+from roadsim.city.courses import Course, Style
+from roadsim.city.grid import ACROSS, Form
+from roadsim.city.settings import Control
+from roadsim.compiled.jit import kernel
+from roadsim.compiled.records import NOBODY, Byte, Flag, Real, Rows, Sign, Whole, new_rows, raw
 from roadsim.network.driveways import driveway_shapes
 from roadsim.network.junctions import connectors_of_pattern, has_priority, movements_of
 from roadsim.network.network import Connector, Piece, Turn
 from roadsim.network.patterns import Mouth, Movement, Pattern
 from roadsim.network.plazas import main_arms
 from roadsim.network.shapes import pieces_of
-from roadsim.records import NOBODY, Byte, Flag, Real, Rows, Sign, Whole, new_rows, raw
 
 CROSSINGS: Final = 8  # of each pattern: two lanes in each direction
 CURB_END_M: Final = 0.3  # short of the tile's end

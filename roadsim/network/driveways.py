@@ -11,13 +11,13 @@ from functools import cache
 from itertools import product
 from typing import Final, NamedTuple
 
-from roadsim.jit import kernel, rule
-from roadsim.mapfile.courses import HALF_TILE_M
-from roadsim.mapfile.curves import Curve, Pose, chain, join
-from roadsim.mapfile.grid import LANE_OFFSET_M, STEP_X, STEP_Y, TILE_M
+from roadsim.city.courses import HALF_TILE_M
+from roadsim.city.curves import Curve, Pose, chain, join
+from roadsim.city.grid import LANE_OFFSET_M, STEP_X, STEP_Y, TILE_M
+from roadsim.compiled.jit import kernel, rule
+from roadsim.compiled.records import NOBODY, Rows, Table
 from roadsim.network.network import Network, Piece, Span, cell_of, spans_in
 from roadsim.network.shapes import QUARTER_TURN, pieces_of
-from roadsim.records import NOBODY, Rows, Table
 
 # Along a tile, in the direction of the nearer lane. The two never get in each other's way.
 WAY_OUT_M: Final = 2.0

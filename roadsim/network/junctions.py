@@ -8,11 +8,11 @@ from typing import Final
 import numpy as np
 from numpy.typing import NDArray
 
-from roadsim.mapfile.curves import Curve
-from roadsim.mapfile.settings import Control
+from roadsim.city.curves import Curve
+from roadsim.city.settings import Control
+from roadsim.compiled.records import Rows, new_rows
 from roadsim.network.network import Connector, Turn
 from roadsim.network.patterns import Movement, Pattern
-from roadsim.records import Rows, new_rows
 
 SWEPT_WIDTH_M: Final = 3.6  # a truck's width, with the swing of its nose in a turn
 PARTED_M: Final = 8.0  # where ways part at the line. Others are followed to their ends

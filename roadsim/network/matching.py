@@ -7,11 +7,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from roadsim.mapfile.city import City
-from roadsim.mapfile.grid import Tile
+from roadsim.city.city import City
+from roadsim.city.grid import Tile
+from roadsim.compiled.records import NOBODY
 from roadsim.network.catalog import patterns_of
 from roadsim.network.network import Network
-from roadsim.records import NOBODY
 
 
 class Match(NamedTuple):

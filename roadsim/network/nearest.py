@@ -7,8 +7,8 @@ from typing import Final
 
 import numpy as np
 
-from roadsim.mapfile.city import City
-from roadsim.mapfile.grid import MAX_TILES, Tile, center_of, tile_at
+from roadsim.city.city import City
+from roadsim.city.grid import MAX_TILES, Tile, center_of, tile_at
 
 _SITE_TILES: Final = 4
 

@@ -13,10 +13,10 @@ from typing import Final
 import numpy as np
 from numpy.typing import NDArray
 
-from roadsim.jit import rule
-from roadsim.mapfile.grid import TILE_M
-from roadsim.records import NOBODY, Byte, Exact, Flag, Long, Real, Rows, Sign, Whole
-from roadsim.tables import Tables
+from roadsim.city.grid import TILE_M
+from roadsim.compiled.jit import rule
+from roadsim.compiled.records import NOBODY, Byte, Exact, Flag, Long, Real, Rows, Sign, Whole
+from roadsim.compiled.tables import Tables
 
 STOP_LINE_M: Final = 0.5  # before a lane's end
 

@@ -9,10 +9,10 @@ import math
 from collections.abc import Iterator
 from typing import Final, NamedTuple
 
-from roadsim.mapfile.courses import HALF_TILE_M, Course, Style, center_line, ring_entry
-from roadsim.mapfile.curves import Curve, Pose, chain, join
-from roadsim.mapfile.grid import LANE_OFFSET_M, TILE_M
-from roadsim.mapfile.settings import Control
+from roadsim.city.courses import HALF_TILE_M, Course, Style, center_line, ring_entry
+from roadsim.city.curves import Curve, Pose, chain, join
+from roadsim.city.grid import LANE_OFFSET_M, TILE_M
+from roadsim.city.settings import Control
 from roadsim.network.network import Turn
 
 LOOP_RADIUS_M: Final = 3.3  # round the middle of a tile. Any wider, and a truck's nose leaves it

@@ -11,7 +11,7 @@ from typing import Final
 import numpy as np
 from numpy.typing import NDArray
 
-from roadsim.jit import kernel
+from roadsim.compiled.jit import kernel
 
 ARM_COUNT: Final = np.array([arms.bit_count() for arms in range(16)], np.uint8)
 

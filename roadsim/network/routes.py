@@ -13,10 +13,10 @@ from typing import Final
 import numpy as np
 from numpy.typing import NDArray
 
-from roadsim.jit import kernel
-from roadsim.mapfile.city import City
-from roadsim.mapfile.grid import STEP_X, STEP_Y, Form, Tile
-from roadsim.mapfile.joining import arms_offered
+from roadsim.city.city import City
+from roadsim.city.grid import STEP_X, STEP_Y, Form, Tile
+from roadsim.city.joining import arms_offered
+from roadsim.compiled.jit import kernel
 
 Field = NDArray[np.int32]  # moves to a target by [y, x], and -1 where there is no way
 Arms = NDArray[np.uint8]

@@ -8,10 +8,10 @@ from __future__ import annotations
 import math
 from typing import Final
 
-from roadsim.jit import hot_rule, rule
-from roadsim.mapfile.curves import Curve
+from roadsim.city.curves import Curve
+from roadsim.compiled.jit import hot_rule, rule
+from roadsim.compiled.records import NOBODY, Rows, new_rows
 from roadsim.network.network import Piece
-from roadsim.records import NOBODY, Rows, new_rows
 
 QUARTER_TURN: Final = math.pi / 2
 # A least-squares fit of atan(z) / z from 0 to 1, in falling powers of z².

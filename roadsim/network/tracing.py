@@ -7,12 +7,12 @@ from typing import Final
 import numpy as np
 from numpy.typing import NDArray
 
-from roadsim.jit import kernel, rule
-from roadsim.mapfile.grid import STEP_X, STEP_Y, TILE_M
+from roadsim.city.grid import STEP_X, STEP_Y, TILE_M
+from roadsim.compiled.jit import kernel, rule
+from roadsim.compiled.records import NOBODY, Rows
+from roadsim.compiled.tables import Tables
 from roadsim.network.catalog import CROSSINGS, Crossing, Kind
 from roadsim.network.network import Lane, Network, Span, cell_of
-from roadsim.records import NOBODY, Rows
-from roadsim.tables import Tables
 
 LONGEST_CONNECTOR_M: Final = 23.0
 _FROM_JUNCTIONS, _FROM_SOURCES, _IN_LOOPS = range(3)

@@ -12,22 +12,22 @@ from typing import Final, Protocol
 
 import msgspec
 
-from roadsim.errors import RoadsimError
+from roadsim.base.errors import RoadsimError
+from roadsim.base.version import VERSION
+from roadsim.city.city import City
+from roadsim.city.grid import Tile
+from roadsim.compiled.records import Table
 from roadsim.games.dispatch.auto import order_for, unit_for
 from roadsim.games.dispatch.calls import police_on_shift
 from roadsim.games.dispatch.shift import TICK_STEPS, Shift
 from roadsim.games.setup import Mode, Setup
-from roadsim.mapfile.city import City
-from roadsim.mapfile.grid import Tile
-from roadsim.records import Table
 from roadsim.runtime.map_edits import edit_warnings, edited, order_between
-from roadsim.runtime.orders_file import TimedOrder, seconds_text
-from roadsim.runtime.recording import Ending
-from roadsim.runtime.saves import SavedGame, write_save
+from roadsim.runtime.storage.orders_file import TimedOrder, seconds_text
+from roadsim.runtime.storage.recording import Ending
+from roadsim.runtime.storage.saves import SavedGame, write_save
 from roadsim.sim.events import Event
 from roadsim.sim.orders import MapEdit, Order, PlayersOrder
 from roadsim.sim.world import World
-from roadsim.version import VERSION
 
 # What nobody collects is dropped, oldest first.
 _KEPT_EVENTS: Final = 100_000

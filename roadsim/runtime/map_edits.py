@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from itertools import groupby
 
-from roadsim.mapfile.city import City
-from roadsim.mapfile.differences import differences
-from roadsim.mapfile.edits import with_closure, with_setting, with_typed
-from roadsim.mapfile.layout import lay_out
-from roadsim.mapfile.name_review import name_warnings
+from roadsim.base.text import with_plain_spaces
+from roadsim.city.city import City
+from roadsim.mapfile.checks.name_review import name_warnings
+from roadsim.mapfile.edit.differences import differences
+from roadsim.mapfile.edit.edits import with_closure, with_setting, with_typed
+from roadsim.mapfile.syntax.layout import lay_out
 from roadsim.sim.orders import MapEdit, Put, SetClosed, SetSetting, Together
-from roadsim.text import with_plain_spaces
 
 
 def edited(city: City, edit: MapEdit) -> City:

@@ -10,19 +10,19 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from roadsim.errors import RoadsimError
-from roadsim.files import read_bytes
+from roadsim.base.errors import RoadsimError
+from roadsim.base.files import read_bytes
+from roadsim.city.city import City
 from roadsim.games.dispatch.calls import police_on_shift
 from roadsim.games.puzzles.puzzle import Puzzle
 from roadsim.games.setup import Mode, Setup
-from roadsim.mapfile.city import City
-from roadsim.mapfile.encodings import read_grid_text
-from roadsim.mapfile.name_review import name_warnings
+from roadsim.mapfile.checks.name_review import name_warnings
 from roadsim.mapfile.reader import Reading, read_map
-from roadsim.runtime import recording, saves
-from roadsim.runtime.orders_file import TimedOrder, parse_orders
-from roadsim.runtime.spare_copies import LostWork
-from roadsim.runtime.stored import RECORDING_MAGIC, kind_of
+from roadsim.mapfile.syntax.encodings import read_grid_text
+from roadsim.runtime.storage import recording, saves
+from roadsim.runtime.storage.orders_file import TimedOrder, parse_orders
+from roadsim.runtime.storage.spare_copies import LostWork
+from roadsim.runtime.storage.stored import RECORDING_MAGIC, kind_of
 from roadsim.sim.orders import tiles_of
 
 if TYPE_CHECKING:

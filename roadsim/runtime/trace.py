@@ -13,8 +13,8 @@ from typing import TYPE_CHECKING, Any, Final
 import numpy as np
 from numpy.typing import NDArray
 
-from roadsim.jit import kernel, rule
-from roadsim.runtime.streams import Stream
+from roadsim.compiled.jit import kernel, rule
+from roadsim.runtime.storage.streams import Stream
 from roadsim.sim.clock import STEP_S
 from roadsim.sim.vehicles import MODELS, Activity
 

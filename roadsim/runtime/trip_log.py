@@ -14,9 +14,9 @@ from typing import TYPE_CHECKING, Final
 
 import numpy as np
 
-from roadsim.errors import RoadsimError
-from roadsim.files import writing
-from roadsim.records import Table, row_type
+from roadsim.base.errors import RoadsimError
+from roadsim.base.files import writing
+from roadsim.compiled.records import Table, row_type
 from roadsim.sim.trips import Outcome, Trip
 
 if TYPE_CHECKING:

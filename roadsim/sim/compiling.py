@@ -12,9 +12,9 @@ from typing import Final
 
 from filelock import FileLock
 
-from roadsim import jit
-from roadsim.compile_cache import is_warm, prune_caches, world_folder
-from roadsim.processes import start_job, usable_cores
+from roadsim.base.processes import start_job, usable_cores
+from roadsim.compiled import jit
+from roadsim.compiled.cache import is_warm, prune_caches, world_folder
 
 _PARTS: Final = ("warm_up", "compile_late_phases")
 _COMMAND: Final = """

@@ -8,8 +8,8 @@ from __future__ import annotations
 
 from typing import Final
 
-from roadsim.jit import kernel, rule
-from roadsim.records import NOBODY
+from roadsim.compiled.jit import kernel, rule
+from roadsim.compiled.records import NOBODY
 from roadsim.sim.junctions.reservations import blocks_junction
 from roadsim.sim.junctions.room import waits_for_ring
 from roadsim.sim.maneuvers import shunt

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from enum import IntEnum
 from typing import Final, NamedTuple
 
-from roadsim.mapfile.grid import Tile
+from roadsim.city.grid import Tile
 
 BLOCKING_S: Final = 5.0  # from reaching a tile to standing across it, as a rule
 SIGHT_TILES: Final = 4  # within which a car on its beat spots a speeder

@@ -11,9 +11,9 @@ from typing import cast
 import numpy as np
 from numpy.typing import NDArray
 
-from roadsim.mapfile.city import City
-from roadsim.mapfile.grid import TILE_M, Form, Tile, tile_at
-from roadsim.records import Byte, Exact, Flag, Long, Real, Table, Whole, new_rows, raw
+from roadsim.city.city import City
+from roadsim.city.grid import TILE_M, Form, Tile, tile_at
+from roadsim.compiled.records import Byte, Exact, Flag, Long, Real, Table, Whole, new_rows, raw
 from roadsim.sim.clock import STEP_S
 from roadsim.sim.duty import Duty
 from roadsim.sim.trips import TripCounts

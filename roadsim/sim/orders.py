@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Final
 
-from roadsim.mapfile.grid import Tile
+from roadsim.city.grid import Tile
 
 
 @dataclass(frozen=True)

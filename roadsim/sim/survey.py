@@ -8,13 +8,14 @@ from __future__ import annotations
 
 from typing import Final
 
-from roadsim.jit import hot_rule, kernel, rule
+from roadsim.compiled.jit import hot_rule, kernel, rule
+from roadsim.compiled.records import NOBODY
+from roadsim.compiled.threads import ThreadPool
 from roadsim.network.network import cell_of, tile_of
-from roadsim.records import NOBODY
 from roadsim.sim.junctions.merging import mark_merging, merges
 from roadsim.sim.junctions.reservations import clear_corridor, hold, note_trespass
-from roadsim.sim.maneuvers import driveway, thread, turn_in
-from roadsim.sim.maneuvers.verbs import reserve
+from roadsim.sim.maneuvers import driveway, siren_pass, turn_in
+from roadsim.sim.maneuvers.dispatch import reserve
 from roadsim.sim.physics.boxes import box_of, tiles_near
 from roadsim.sim.state.car import is_off_line, progress_m
 from roadsim.sim.state.kinds import IN_FLOW, PASSING, Maneuver, Notice, Reason
@@ -29,7 +30,6 @@ from roadsim.sim.state.marks import (
 from roadsim.sim.state.read_ahead import read_ahead, read_unusual_ahead
 from roadsim.sim.state.route import lane_of, occupancy_of, street_m
 from roadsim.sim.state.traffic import FAR, Traffic
-from roadsim.sim.threads import ThreadPool
 
 HAZARD_M: Final = 0.5  # round a car that is astray,
 HAZARD_S: Final = 0.3  # and as far as it moves in this time
@@ -96,7 +96,7 @@ def mark_the_unusual(traffic: Traffic) -> None:
             mark_area(traffic, car, Notice.HAZARD, tiles)
         if traffic.intents[car].siren:
             clear_corridor(traffic, car)
-            thread.ask_for_room(traffic, car)
+            siren_pass.ask_for_room(traffic, car)
         if maneuver.kind != Maneuver.CRUISE:
             maneuver.contested = False
             reserve(traffic, car)

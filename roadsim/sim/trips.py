@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from roadsim.records import Byte, Exact, Flag, Long, Real, Sign, Table, Whole
+from roadsim.compiled.records import Byte, Exact, Flag, Long, Real, Sign, Table, Whole
 
 
 class Outcome(IntEnum):

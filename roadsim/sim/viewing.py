@@ -7,8 +7,8 @@ from typing import Final
 import numpy as np
 from numpy.typing import NDArray
 
-from roadsim.jit import kernel, rule
-from roadsim.records import Rows, Table, new_rows
+from roadsim.compiled.jit import kernel, rule
+from roadsim.compiled.records import Rows, Table, new_rows
 from roadsim.sim.frame import Car
 from roadsim.sim.maneuvers.turn_in import to_go_m
 from roadsim.sim.state.car import desired_mps, is_winching

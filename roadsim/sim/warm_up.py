@@ -6,15 +6,16 @@ from typing import Final
 
 import numpy as np
 
-from roadsim.jit import note_warm
+from roadsim.compiled.jit import note_warm
+from roadsim.compiled.records import new_rows
+from roadsim.compiled.threads import warm_up_threads
 from roadsim.mapfile.reader import parse_city
 from roadsim.network.driveways import measure_walks
-from roadsim.records import new_rows
 from roadsim.sim.clock import STEP_S, STEPS_PER_DECISION
 from roadsim.sim.compiling import fill_cache
 from roadsim.sim.deadlock import break_deadlocks
 from roadsim.sim.demand.starting import choose_starters, seat_starters
-from roadsim.sim.maneuvers.verbs import advance_maneuvers
+from roadsim.sim.maneuvers.dispatch import advance_maneuvers
 from roadsim.sim.orders import (
     Chase,
     Goto,
@@ -25,7 +26,6 @@ from roadsim.sim.physics.crashes import collide, find_contact
 from roadsim.sim.physics.motion import move
 from roadsim.sim.police.towing import CALLED_S, has_clear_line
 from roadsim.sim.state.fleet import Fleet
-from roadsim.sim.threads import warm_up_threads
 from roadsim.sim.trips import Starter
 from roadsim.sim.world import World
 

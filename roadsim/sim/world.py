@@ -10,28 +10,29 @@ from typing import Final
 
 import numpy as np
 
-from roadsim.errors import RoadsimError
-from roadsim.mapfile.city import City
-from roadsim.mapfile.grid import Tile, center_of
-from roadsim.mapfile.settings import MAX_TRIPS
+from roadsim.base.errors import RoadsimError
+from roadsim.city.city import City
+from roadsim.city.grid import Tile, center_of
+from roadsim.city.settings import MAX_TRIPS
+from roadsim.compiled.records import Table
+from roadsim.compiled.threads import ThreadPool
 from roadsim.network.nearest import nearest_road
 from roadsim.network.routes import distance_field
-from roadsim.records import Table
 from roadsim.sim.clock import STEP_S, STEPS_PER_DECISION
 from roadsim.sim.compiling import fill_cache
 from roadsim.sim.deadlock import break_deadlocks
-from roadsim.sim.deciding import drive, log_distance
 from roadsim.sim.demand.drivers import cast_drivers
 from roadsim.sim.demand.flows import joined, one_trip
 from roadsim.sim.demand.population import Population
 from roadsim.sim.demand.travel import Travel
+from roadsim.sim.drive import drive, log_distance
 from roadsim.sim.duty import Duty, Task
 from roadsim.sim.events import Event, EventKind
 from roadsim.sim.junctions.right_of_way import grant_junctions
 from roadsim.sim.junctions.signals import switch_lights
 from roadsim.sim.limits import MAX_CARS, MAX_DEMAND_PERCENT, MAX_POLICE, MAX_SEED, MAX_WAYPOINTS
-from roadsim.sim.maneuvers.verbs import advance_maneuvers
-from roadsim.sim.observed import Observed
+from roadsim.sim.maneuvers.dispatch import advance_maneuvers
+from roadsim.sim.observing.observed import Observed
 from roadsim.sim.orders import (
     PHASES,
     AddTrip,
@@ -60,7 +61,6 @@ from roadsim.sim.snapshot.working import pack_work
 from roadsim.sim.state.fleet import Fleet
 from roadsim.sim.state.kinds import Maneuver
 from roadsim.sim.survey import list_cells, survey
-from roadsim.sim.threads import ThreadPool
 from roadsim.sim.vehicles import Role
 from roadsim.sim.viewing import view_cars
 

@@ -7,10 +7,10 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Final
 
-from roadsim.errors import RoadsimError
+from roadsim.base.errors import RoadsimError
 
 if TYPE_CHECKING:
-    from roadsim.art.tileset import TileSet
+    from roadsim.art.tiles.tileset import TileSet
     from roadsim.runtime.game import Game
     from roadsim.runtime.plan import Plan
     from roadsim.ui.city.screen import CityScreen
@@ -118,15 +118,15 @@ def play(plan: Plan, art: TileSet, options: Options, size: tuple[int, int] | Non
 
 def watch(game: Game, size: tuple[int, int] | None = None) -> None:
     """Open the window on a game that was made in code."""
-    from roadsim.runtime.warming import await_rules
+    from roadsim.runtime.live.warming import await_rules
 
     await_rules()  # or the first explosion might stop the world for a compile
     run_window(lambda window: screen_for(window, game), size)
 
 
 def screen_for(window: Window, game: Game, art: TileSet | None = None) -> CityScreen:
-    from roadsim.art.scenery import lay_scenery
-    from roadsim.runtime.runner import Runner
+    from roadsim.art.ground.scenery import lay_scenery
+    from roadsim.runtime.live.runner import Runner
     from roadsim.ui.city.screen import CityScreen
 
     city, setup = game.city, game.setup

@@ -12,16 +12,17 @@ from typing import TYPE_CHECKING, Final, TypeVar
 
 from arcade import key
 
-from roadsim.art.scenery import Scenery
-from roadsim.art.tileset import TileSet
-from roadsim.errors import RoadsimError
-from roadsim.mapfile.city import City
+from roadsim.art.ground.scenery import Scenery
+from roadsim.art.tiles.tileset import TileSet
+from roadsim.base.errors import RoadsimError
+from roadsim.city.city import City
 from roadsim.mapfile.osm import is_osm_data
-from roadsim.mapfile.problems import problems_of
-from roadsim.runtime import own_maps, warming
-from roadsim.runtime.draft import Draft
+from roadsim.mapfile.syntax.problems import problems_of
+from roadsim.runtime.live import warming
+from roadsim.runtime.live.draft import Draft
+from roadsim.runtime.live.runner import Runner
 from roadsim.runtime.plan import Plan
-from roadsim.runtime.runner import Runner
+from roadsim.runtime.storage import own_maps
 from roadsim.ui import preparing, unsaved
 from roadsim.ui.city.screen import CityScreen
 from roadsim.ui.kit import theme, widgets

@@ -13,16 +13,16 @@ from typing import Final, NamedTuple
 from arcade import key
 from PIL import Image
 
+from roadsim.city.city import City
 from roadsim.games.dispatch.career import CAREER, Assignment
 from roadsim.games.puzzles.bundled import PUZZLES
 from roadsim.games.puzzles.puzzle import Puzzle
 from roadsim.games.setup import Difficulty, Mode, Setup
 from roadsim.mapfile.building.beginnings import copy_of, empty_map
 from roadsim.mapfile.bundled import DEFAULT_MAP, bundled_maps
-from roadsim.mapfile.city import City
 from roadsim.mapfile.reader import load_city
-from roadsim.runtime.own_maps import own_maps
 from roadsim.runtime.plan import Plan
+from roadsim.runtime.storage.own_maps import own_maps
 from roadsim.ui import preparing
 from roadsim.ui.city.building import solving
 from roadsim.ui.city.dispatch import report

@@ -9,13 +9,13 @@ from typing import Final, NamedTuple
 
 from PIL import Image
 
+from roadsim.art.ground.scenery import Scenery, lay_scenery
 from roadsim.art.picture import picture
-from roadsim.art.scenery import Scenery, lay_scenery
-from roadsim.art.tileset import TileSet, load_tileset, tileset_for
-from roadsim.mapfile.city import City
+from roadsim.art.tiles.tileset import TileSet, load_tileset, tileset_for
+from roadsim.city.city import City
 from roadsim.mapfile.osm import is_osm_data, map_beside
-from roadsim.mapfile.problems import Problem
 from roadsim.mapfile.reader import load_city
+from roadsim.mapfile.syntax.problems import Problem
 from roadsim.runtime.plan import Plan, read_plan
 
 _THUMBNAIL_TILES: Final = (24, 14)

@@ -6,7 +6,7 @@ from concurrent.futures import Future
 from functools import partial
 
 from roadsim.runtime.plan import Plan
-from roadsim.runtime.spare_copies import LostWork, SpareCopy, find_lost_work
+from roadsim.runtime.storage.spare_copies import LostWork, SpareCopy, find_lost_work
 from roadsim.ui.kit.hotspots import Action
 from roadsim.ui.kit.questions import Question
 from roadsim.ui.kit.screen import Host

@@ -18,11 +18,11 @@ import pyglet
 from arcade import key
 from PIL import Image
 
-from roadsim import files
-from roadsim.errors import RoadsimError
-from roadsim.runtime.chores import Chores
+from roadsim.base import files
+from roadsim.base.errors import RoadsimError
+from roadsim.runtime.live.background import Chores
 from roadsim.runtime.plan import Plan
-from roadsim.runtime.saves import quick_save_path
+from roadsim.runtime.storage.saves import quick_save_path
 from roadsim.ui import platforms, preparing, unsaved
 from roadsim.ui.help import HelpScreen
 from roadsim.ui.kit import theme

@@ -1,6 +1,6 @@
 import pytest
 
-from roadsim.art.tileset import load_tileset
+from roadsim.art.tiles.tileset import load_tileset
 
 
 @pytest.fixture(scope="session")

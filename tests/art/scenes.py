@@ -1,7 +1,7 @@
 """Traffic that is posed rather than simulated."""
 
+from roadsim.compiled.records import new_rows
 from roadsim.mapfile.reader import parse_city
-from roadsim.records import new_rows
 from roadsim.sim.frame import Car
 
 FLYOVER = parse_city("..|..\n..|..\n--x--\n..|..\n..|..")

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from PIL import Image, ImageSequence
 
-from roadsim.art import ramps
+from roadsim.art.color import ramps
 from roadsim.art.pcx import write_pcx
 from tests.cli.runner import roadsim
 

@@ -7,7 +7,7 @@ import pytest
 from PIL import Image
 
 from roadsim.art.pcx import decode_pcx, read_pcx, write_pcx
-from roadsim.errors import RoadsimError
+from roadsim.base.errors import RoadsimError
 
 RNG = np.random.default_rng(1)
 PALETTE = RNG.integers(256, size=(256, 3), dtype=np.uint8)

@@ -4,8 +4,8 @@ import sys
 
 import pytest
 
+from roadsim.base.version import VERSION
 from roadsim.cli import app
-from roadsim.version import VERSION
 from tests.cli.runner import roadsim
 
 

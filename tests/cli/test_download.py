@@ -10,8 +10,8 @@ from urllib.parse import parse_qs, urlsplit
 
 import pytest
 
-from roadsim.mapfile.osm import download
-from roadsim.mapfile.osm.box import Box
+from roadsim.mapfile.osm.data import download
+from roadsim.mapfile.osm.data.box import Box
 from roadsim.mapfile.reader import load_city
 from tests.cli.runner import roadsim
 from tests.mapfile.osm.sketch import Sketch, box, degrees

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from roadsim.mapfile.grid import SOUTH
+from roadsim.city.grid import SOUTH
 from roadsim.mapfile.reader import load_city
 from roadsim.mapfile.writer import city_text
 from tests.cli.runner import roadsim

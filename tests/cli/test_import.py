@@ -11,7 +11,7 @@ import osmium
 import pytest
 
 from roadsim.art.picture import picture
-from roadsim.mapfile.osm import extract
+from roadsim.mapfile.osm.data import extract
 from roadsim.mapfile.reader import load_city, parse_city
 from roadsim.ui import launch
 from tests.cli.runner import roadsim

@@ -5,11 +5,11 @@ import shlex
 
 import pytest
 
+from roadsim.city.settings import Settings
 from roadsim.cli.app import build_command
 from roadsim.mapfile.bundled import bundled_paths
 from roadsim.mapfile.reader import parse_city, parse_map
-from roadsim.mapfile.setting_lines import KEYS
-from roadsim.mapfile.settings import Settings
+from roadsim.mapfile.syntax.setting_lines import KEYS
 from tests.cli.runner import roadsim
 from tools.pictures.maps import DOCS, listings, pictured_maps
 

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from roadsim import assets
 from roadsim.art.pcx import write_pcx
+from roadsim.base import assets
 from roadsim.mapfile.reader import load_city
 from tests.cli.runner import roadsim
 from tests.mapfile.drawings import EVERY_STREET

@@ -9,8 +9,8 @@ import pytest
 
 from roadsim.cli.app import invoke
 from roadsim.runtime.game import Game
+from roadsim.runtime.live.recorder import Recorder
 from roadsim.runtime.plan import Plan
-from roadsim.runtime.recorder import Recorder
 from roadsim.sim.orders import Nuke
 from roadsim.sim.world import World
 from tests.games.towns import TOWN, new_game

@@ -9,8 +9,8 @@ import pytest
 
 import roadsim as api
 from roadsim.runtime.game import Game
+from roadsim.runtime.live.recorder import Recorder
 from roadsim.runtime.plan import read_plan
-from roadsim.runtime.recorder import Recorder
 from roadsim.sim.orders import SetDemand
 from tests.cli.runner import roadsim
 

@@ -8,10 +8,10 @@ import numpy as np
 import pytest
 
 import roadsim
+from roadsim.compiled.records import new_rows
 from roadsim.experiments.experiment import Experiment, stated_reckless
 from roadsim.experiments.findings import Findings
 from roadsim.experiments.trial import Trial, run_trial
-from roadsim.records import new_rows
 from roadsim.sim.trips import Outcome, Trip
 from roadsim.sim.vehicles import Role
 from tests.cli.runner import roadsim as command

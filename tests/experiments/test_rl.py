@@ -10,9 +10,9 @@ import pytest
 from gymnasium.utils.env_checker import check_env
 
 from roadsim import RoadsimError, parse_map
+from roadsim.base.version import VERSION
+from roadsim.compiled.sources import ROADSIM
 from roadsim.rl import SignalsEnv
-from roadsim.sources import ROADSIM
-from roadsim.version import VERSION
 from tests.games.examples import examples
 
 SIGNALS = "roadsim.rl:Signals-v0"

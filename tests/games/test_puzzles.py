@@ -1,6 +1,8 @@
 import pytest
 
-from roadsim.errors import RoadsimError
+from roadsim.base.errors import RoadsimError
+from roadsim.city.grid import EAST, SOUTH
+from roadsim.city.settings import Control, JunctionSetting, StreetSetting
 from roadsim.experiments.verdicts import attempt_at, attempt_of, trial_of
 from roadsim.games.puzzles.bundled import PUZZLES
 from roadsim.games.puzzles.puzzle import WithinTerms
@@ -12,9 +14,7 @@ from roadsim.mapfile.building.sketches import (
     RoadKind,
     StreetRules,
 )
-from roadsim.mapfile.grid import EAST, SOUTH
 from roadsim.mapfile.reader import read_map
-from roadsim.mapfile.settings import Control, JunctionSetting, StreetSetting
 
 
 def road(start, end, **options):

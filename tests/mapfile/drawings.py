@@ -4,9 +4,9 @@ import numpy as np
 from hypothesis import settings
 from hypothesis import strategies as st
 
-from roadsim.mapfile.city import City
-from roadsim.mapfile.grid import CROSSROADS, SQUARE
-from roadsim.mapfile.joining import join_roads
+from roadsim.city.city import City
+from roadsim.city.grid import CROSSROADS, SQUARE
+from roadsim.city.joining import join_roads
 
 seeded = settings(derandomize=True, max_examples=60, deadline=None, database=None)
 

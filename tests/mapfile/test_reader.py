@@ -9,9 +9,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from roadsim.errors import RoadsimError
-from roadsim.mapfile.problems import MapError
+from roadsim.base.errors import RoadsimError
 from roadsim.mapfile.reader import load_city, map_bytes, parse_city
+from roadsim.mapfile.syntax.problems import MapError
 from tests.mapfile.drawings import cities, seeded
 
 ROWS = [

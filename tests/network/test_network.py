@@ -5,14 +5,14 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from roadsim.mapfile.curves import Pose
-from roadsim.mapfile.grid import TILE_M, tile_at
+from roadsim.city.curves import Pose
+from roadsim.city.grid import TILE_M, tile_at
+from roadsim.compiled.records import NOBODY
 from roadsim.mapfile.reader import parse_city
 from roadsim.network.build import build_network
 from roadsim.network.network import connectors_of
 from roadsim.network.routes import descend, distance_field, shortest_route
 from roadsim.network.shapes import angle_of
-from roadsim.records import NOBODY
 from roadsim.sim.orders import Goto
 from roadsim.sim.world import World
 from tests.sim.stage import Watch

@@ -2,9 +2,9 @@ from pathlib import Path
 
 import pytest
 
-from roadsim.errors import RoadsimError
+from roadsim.base.errors import RoadsimError
 from roadsim.games.setup import Setup
-from roadsim.runtime.orders_file import parse_orders
+from roadsim.runtime.storage.orders_file import parse_orders
 from roadsim.sim.events import EventKind
 from roadsim.sim.orders import Goto, SetTraffic
 from tests.games.towns import FAR_CORNER, TOWN, WITH_ISLAND, new_game, new_shift, town

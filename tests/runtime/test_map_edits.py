@@ -4,10 +4,10 @@ from itertools import pairwise
 
 import pytest
 
-from roadsim.errors import RoadsimError
+from roadsim.base.errors import RoadsimError
 from roadsim.mapfile.reader import parse_city
 from roadsim.runtime.map_edits import edited, order_between
-from tests.mapfile.sketching import TOWNS, any_sketch
+from tests.mapfile.building.sketching import TOWNS, any_sketch
 
 
 def meaning(city):

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from roadsim.mapfile.city import City
-from roadsim.mapfile.grid import EAST, TILE_M
+from roadsim.city.city import City
+from roadsim.city.grid import EAST, TILE_M
 from roadsim.mapfile.reader import load_city
 from roadsim.network.network import Turn
 from roadsim.sim.clock import DECISION_S, STEPS_PER_DECISION

@@ -3,10 +3,10 @@
 import numba
 import numpy as np
 
-from roadsim.mapfile.grid import EAST, TILE_M, Form, tile_at
+from roadsim.city.grid import EAST, TILE_M, Form, tile_at
+from roadsim.compiled.records import NOBODY, new_rows
 from roadsim.mapfile.reader import parse_city
 from roadsim.network.network import connectors_of, spans_in
-from roadsim.records import NOBODY, new_rows
 from roadsim.sim.clock import DECISION_S, STEPS_PER_DECISION
 from roadsim.sim.demand.drivers import add_cars, equip
 from roadsim.sim.demand.placing import Seat, seat_cars

@@ -6,15 +6,15 @@ from contextlib import suppress
 import numpy as np
 import pytest
 
-from roadsim.errors import RoadsimError
-from roadsim.mapfile.edits import with_closure, with_setting, with_typed
-from roadsim.mapfile.grid import TILE_M
+from roadsim.base.errors import RoadsimError
+from roadsim.city.grid import TILE_M
+from roadsim.mapfile.edit.edits import with_closure, with_setting, with_typed
 from roadsim.mapfile.reader import parse_city
 from roadsim.sim.orders import Block, Goto, Patrol, Post, Stop
 from roadsim.sim.vehicles import Role
 from roadsim.sim.world import World
+from tests.sim.demand.test_trips import all_have_ended
 from tests.sim.stage import Watch
-from tests.sim.test_trips import all_have_ended
 from tests.sim.towns import real_town_text
 
 NEAR_TILES = 3  # from an edit, within which a car may go

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from roadsim.mapfile.grid import EAST, SOUTH, TILE_M
+from roadsim.city.grid import EAST, SOUTH, TILE_M
 from roadsim.mapfile.reader import parse_city
 from roadsim.network.routes import shortest_route
 from roadsim.sim.events import EventKind

@@ -5,7 +5,7 @@ import random
 import numpy as np
 import pytest
 
-from roadsim.mapfile.grid import EAST
+from roadsim.city.grid import EAST
 from roadsim.mapfile.reader import parse_city
 from roadsim.sim.events import EventKind
 from roadsim.sim.orders import Chase, Goto, Nuke

@@ -3,12 +3,12 @@ import threading
 import numpy as np
 import pytest
 
-from roadsim.atomics import add_to
-from roadsim.jit import kernel
+from roadsim.compiled.atomics import add_to
+from roadsim.compiled.jit import kernel
+from roadsim.compiled.tables import Tables
+from roadsim.compiled.threads import ThreadPool
 from roadsim.mapfile.reader import load_city
-from roadsim.sim.threads import ThreadPool
 from roadsim.sim.world import World
-from roadsim.tables import Tables
 
 
 @kernel

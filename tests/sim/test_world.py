@@ -3,7 +3,7 @@ import random
 import numpy as np
 import pytest
 
-from roadsim.errors import RoadsimError
+from roadsim.base.errors import RoadsimError
 from roadsim.mapfile.reader import load_city, parse_city
 from roadsim.sim.driving.lookout import Sees, clearance, ghost_of
 from roadsim.sim.events import EventKind

@@ -2,8 +2,8 @@
 
 import random
 
-from roadsim.errors import RoadsimError
-from roadsim.mapfile.grid import ACROSS, UPRIGHT
+from roadsim.base.errors import RoadsimError
+from roadsim.city.grid import ACROSS, UPRIGHT
 from roadsim.mapfile.reader import parse_city
 
 

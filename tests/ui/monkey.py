@@ -18,8 +18,8 @@ from pathlib import Path
 
 from arcade import MOUSE_BUTTON_LEFT, MOUSE_BUTTON_MIDDLE, MOUSE_BUTTON_RIGHT, key
 
+from roadsim.runtime.live.recorder import Recorder
 from roadsim.runtime.plan import read_plan
-from roadsim.runtime.recorder import Recorder
 from roadsim.ui.city import keys
 from roadsim.ui.city.screen import CityScreen
 from roadsim.ui.games import GAMES

@@ -5,8 +5,8 @@ import pytest
 from PIL import Image
 
 from roadsim.art.picture import Easel, picture
-from roadsim.art.scene import Scene
-from roadsim.art.tileset import load_tileset
+from roadsim.art.sprites.scene import Scene
+from roadsim.art.tiles.tileset import load_tileset
 from roadsim.mapfile.reader import load_city
 from roadsim.sim.frame import Frame
 from roadsim.ui.kit import lettering, theme

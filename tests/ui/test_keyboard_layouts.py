@@ -10,7 +10,7 @@ import pytest
 from roadsim.games.scores import Board, TopTen
 from roadsim.runtime.plan import read_plan
 from roadsim.ui.city import keys
-from roadsim.ui.city.commands import CallUnit, Tool, Verb
+from roadsim.ui.city.state.commands import CallUnit, Tool, Verb
 from roadsim.ui.mazes.openers import open_cube
 from roadsim.ui.mazes.result import Outcome, ResultScreen
 

@@ -10,8 +10,8 @@ import time
 import pytest
 from arcade import key
 
+from roadsim.base.errors import RoadsimError
 from roadsim.cli.app import invoke
-from roadsim.errors import RoadsimError
 from roadsim.mapfile.reader import load_city
 from roadsim.runtime.plan import Plan, read_plan
 from roadsim.ui.city.screen import CityScreen

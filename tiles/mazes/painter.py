@@ -9,9 +9,8 @@ from pathlib import Path
 import numpy as np
 from PIL import Image, ImageDraw
 
-from roadsim.art.colors import bundled_palette
-from roadsim.art.pcx import write_pcx
-from roadsim.art.ramps import (
+from roadsim.art.color.colors import bundled_palette
+from roadsim.art.color.ramps import (
     BLUE,
     BRICK,
     CLEAR,
@@ -30,7 +29,8 @@ from roadsim.art.ramps import (
     WOOD,
     YELLOW,
 )
-from roadsim.mapfile.grid import NORTH, STEP_X, STEP_Y
+from roadsim.art.pcx import write_pcx
+from roadsim.city.grid import NORTH, STEP_X, STEP_Y
 
 CELL_PX = 80
 

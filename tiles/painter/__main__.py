@@ -1,6 +1,6 @@
-from roadsim import assets
 from roadsim.art.pcx import write_pcx
-from roadsim.files import write_bytes
+from roadsim.base import assets
+from roadsim.base.files import write_bytes
 from tiles.painter import palettes
 from tiles.painter.gallery import all_images
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from roadsim.art import ramps
-from roadsim.art.ramps import (
+from roadsim.art.color import ramps
+from roadsim.art.color.ramps import (
     BRICK,
     GLASS,
     GRASS,

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from roadsim.art import ramps
-from roadsim.art.ramps import FIRE, GRAY, SHADOW, SMOKE
+from roadsim.art.color import ramps
+from roadsim.art.color.ramps import FIRE, GRAY, SHADOW, SMOKE
 from tiles.painter.canvas import Canvas, Field, Mask
 
 EXPLOSION_FRAMES = 20

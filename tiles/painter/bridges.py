@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from roadsim.art.features import DECK_SHADOW_M
-from roadsim.art.ramps import FOAM, GRAY, LAMP, STONE, TEAL, WATER
+from roadsim.art.color.ramps import FOAM, GRAY, LAMP, STONE, TEAL, WATER
+from roadsim.art.tiles.features import DECK_SHADOW_M
 from tiles.painter.canvas import TILE, Canvas, Field, Mask, feature
 from tiles.painter.diagonals import PX_PER_M
 from tiles.painter.one_ways import lane_lines

@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from roadsim.art import ramps
-from roadsim.art.colors import shade_table
+from roadsim.art.color import ramps
+from roadsim.art.color.colors import shade_table
 from roadsim.art.noise import uniform
 from tiles.painter.palettes import SUMMER
 

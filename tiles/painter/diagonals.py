@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from roadsim.art.features import SLANTS
-from roadsim.art.ramps import CLEAR, GRAY, STONE
-from roadsim.mapfile.courses import Course, Style, center_line
-from roadsim.mapfile.curves import Curve
-from roadsim.mapfile.grid import ACROSS, EAST, SOUTH, TILE_M, WEST
+from roadsim.art.color.ramps import CLEAR, GRAY, STONE
+from roadsim.art.tiles.features import SLANTS
+from roadsim.city.courses import Course, Style, center_line
+from roadsim.city.curves import Curve
+from roadsim.city.grid import ACROSS, EAST, SOUTH, TILE_M, WEST
 from tiles.painter import roads
 from tiles.painter.canvas import TILE, Canvas, Field, Mask, feature
 from tiles.painter.one_ways import curved_lane_lines

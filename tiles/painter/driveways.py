@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from roadsim.art.ramps import GRAY, SHADOW, STONE
+from roadsim.art.color.ramps import GRAY, SHADOW, STONE
 from tiles.painter.canvas import Canvas
 
 

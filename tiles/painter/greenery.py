@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from roadsim.art.ramps import GRASS, LEAF, PLUM, RED, STONE, YELLOW
+from roadsim.art.color.ramps import GRASS, LEAF, PLUM, RED, STONE, YELLOW
 from tiles.painter.canvas import TILE, Canvas, Mask, moved, shady_edge
 
 PETALS = (YELLOW[4], PLUM[4], RED[4])

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from roadsim.art import ramps
-from roadsim.art.ramps import BRICK, GRASS, GRAY, LEAF, SAND, SLATE, STONE, TEAL, WATER, WOOD
+from roadsim.art.color import ramps
+from roadsim.art.color.ramps import BRICK, GRASS, GRAY, LEAF, SAND, SLATE, STONE, TEAL, WATER, WOOD
 from tiles.painter.canvas import TILE, Canvas, Rect, moved, rim, shady_edge, sunny_edge
 from tiles.painter.greenery import flowers, hedge, lawn, tree
 

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from roadsim.art import ramps
-from roadsim.art.ramps import GRAY
+from roadsim.art.color import ramps
+from roadsim.art.color.ramps import GRAY
 from tiles.painter.canvas import Canvas, rim
 
 SIGNALS = {

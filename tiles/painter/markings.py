@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from roadsim.art.ramps import CLEAR, GRAY, ORANGE, RED, SIGNAL_AMBER
+from roadsim.art.color.ramps import CLEAR, GRAY, ORANGE, RED, SIGNAL_AMBER
 from tiles.painter.canvas import TILE, Canvas, feature, rim
 from tiles.painter.roads import CURB, LANE, MARKING, MIDDLE, PAVEMENT, street
 

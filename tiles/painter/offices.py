@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import NamedTuple
 
-from roadsim.art import ramps
-from roadsim.art.ramps import BRICK, GLASS, GRAY, SAND, SLATE, STONE, TEAL
+from roadsim.art.color import ramps
+from roadsim.art.color.ramps import BRICK, GLASS, GRAY, SAND, SLATE, STONE, TEAL
 from tiles.painter import rooftops
 from tiles.painter.canvas import TILE, Canvas, Mask, Rect, rim, shady_edge, sunny_edge
 from tiles.painter.houses import pitched_roof

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from roadsim.art.ramps import GRASS, LEAF, PLUM, STONE, YELLOW
+from roadsim.art.color.ramps import GRASS, LEAF, PLUM, STONE, YELLOW
 from tiles.painter.canvas import TILE, Canvas, Field, Mask, feature
 from tiles.painter.greenery import flowers, hedge, lawn, tree
 from tiles.painter.roads import (

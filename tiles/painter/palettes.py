@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from roadsim.art import ramps
+from roadsim.art.color import ramps
 
 Keys = dict[int, str]  # colors at some shades of a ramp; those between are blended
 

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from roadsim.art import ramps
-from roadsim.art.ramps import GRAY, STONE
+from roadsim.art.color import ramps
+from roadsim.art.color.ramps import GRAY, STONE
 from tiles.painter.canvas import TILE, Canvas, Field, Mask
 from tiles.painter.greenery import lawn
 

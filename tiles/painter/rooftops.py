@@ -2,8 +2,19 @@
 
 import numpy as np
 
-from roadsim.art import ramps
-from roadsim.art.ramps import BLUE, GLASS, GRASS, GRAY, SAND, SLATE, STONE, WATER, WOOD, YELLOW
+from roadsim.art.color import ramps
+from roadsim.art.color.ramps import (
+    BLUE,
+    GLASS,
+    GRASS,
+    GRAY,
+    SAND,
+    SLATE,
+    STONE,
+    WATER,
+    WOOD,
+    YELLOW,
+)
 from tiles.painter.canvas import Canvas, Rect, rim, sunny_edge
 from tiles.painter.greenery import tree
 

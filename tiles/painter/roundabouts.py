@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from roadsim.art import ramps
-from roadsim.art.ramps import CLEAR, FOAM, GRASS, LEAF, PLUM, STONE, TEAL, WATER
-from roadsim.mapfile.courses import RING_RADIUS_M
+from roadsim.art.color import ramps
+from roadsim.art.color.ramps import CLEAR, FOAM, GRASS, LEAF, PLUM, STONE, TEAL, WATER
+from roadsim.city.courses import RING_RADIUS_M
 from tiles.painter.canvas import TILE, Canvas, Field, feature, sunny_edge
 from tiles.painter.diagonals import PX_PER_M
 from tiles.painter.greenery import flowers, hedge, tree

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from roadsim.art import ramps
-from roadsim.art.ramps import BLUE, BRICK, GRASS, GRAY, RED, SAND, SLATE, STONE, TEAL, YELLOW
+from roadsim.art.color import ramps
+from roadsim.art.color.ramps import BLUE, BRICK, GRASS, GRAY, RED, SAND, SLATE, STONE, TEAL, YELLOW
 from tiles.painter import rooftops
 from tiles.painter.canvas import TILE, Canvas, Rect, rim
 from tiles.painter.greenery import tree

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from roadsim.art import ramps
-from roadsim.art.ramps import BRICK, FOAM, GRAY, SAND, STONE, WOOD
+from roadsim.art.color import ramps
+from roadsim.art.color.ramps import BRICK, FOAM, GRAY, SAND, STONE, WOOD
 from tiles.painter.canvas import TILE, Canvas, rim
 from tiles.painter.greenery import flowers, tree
 from tiles.painter.plots import plots

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from roadsim.art import ramps
-from roadsim.art.ramps import BLUE, GRAY, STONE, YELLOW
+from roadsim.art.color import ramps
+from roadsim.art.color.ramps import BLUE, GRAY, STONE, YELLOW
 from tiles.painter.canvas import Canvas, Rect, rim, sunny_edge
 from tiles.painter.offices import plaza
 

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from roadsim.art import ramps
-from roadsim.art.ramps import BLUE, GLASS, GRAY, ORANGE, PAINT, RED, WOOD, YELLOW
-from roadsim.art.sprites import METERS_PER_PIXEL
+from roadsim.art.color import ramps
+from roadsim.art.color.ramps import BLUE, GLASS, GRAY, ORANGE, PAINT, RED, WOOD, YELLOW
+from roadsim.art.sprites.sheet import METERS_PER_PIXEL
 from roadsim.sim.vehicles import MODELS
 from tiles.painter.canvas import Canvas, Mask, rim
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from roadsim.art.ramps import (
+from roadsim.art.color.ramps import (
     BLUE,
     CLEAR,
     FOAM,

@@ -11,10 +11,10 @@ from typing import Final
 import numpy as np
 from scipy.optimize import least_squares
 
+from roadsim.base.processes import usable_cores
+from roadsim.city.grid import center_of
 from roadsim.games.dispatch.calls import ON_SCENE_M
-from roadsim.mapfile.grid import center_of
 from roadsim.mapfile.reader import load_city
-from roadsim.processes import usable_cores
 from roadsim.sim.orders import Goto
 from roadsim.sim.police.eta import SECONDS, Drive, drive_of
 from roadsim.sim.world import World

@@ -2,7 +2,7 @@
 
 import multiprocessing
 
-from roadsim.mapfile.grid import TILE_M
+from roadsim.city.grid import TILE_M
 from roadsim.mapfile.reader import parse_city
 
 BLOCK_TILES = 5

@@ -5,8 +5,8 @@ import resource
 import time
 from collections import Counter
 
+from roadsim.base.processes import usable_cores
 from roadsim.mapfile.generators import generate
-from roadsim.processes import usable_cores
 from roadsim.sim import world as simulation
 from roadsim.sim.clock import STEP_S
 from roadsim.sim.warm_up import warm_up

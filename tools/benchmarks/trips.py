@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import NamedTuple
 from xml.etree import ElementTree
 
-from roadsim.mapfile.grid import TILE_M
-from roadsim.mapfile.settings import Settings
+from roadsim.city.grid import TILE_M
+from roadsim.city.settings import Settings
 from roadsim.sim.clock import STEP_S
 from roadsim.sim.demand.flows import joined, one_trip
 from roadsim.sim.warm_up import warm_up

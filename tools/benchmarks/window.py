@@ -22,7 +22,7 @@ from roadsim.mapfile.generators import generate
 from roadsim.mapfile.reader import load_city
 from roadsim.mapfile.writer import city_text
 from roadsim.runtime.plan import Plan
-from roadsim.ui.city.commands import Look
+from roadsim.ui.city.state.commands import Look
 from roadsim.ui.launch import sharing_the_lock
 from tests.ui.display import use_private_display
 from tests.ui.player import open_player

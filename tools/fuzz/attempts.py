@@ -6,7 +6,7 @@ from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
-from roadsim.errors import RoadsimError
+from roadsim.base.errors import RoadsimError
 from tools.fuzz.mutations import mutated
 
 

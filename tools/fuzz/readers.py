@@ -6,27 +6,28 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from roadsim import assets
-from roadsim.art.palette import read_palette
+from roadsim.art.color.palette import read_palette
 from roadsim.art.pcx import read_pcx
-from roadsim.art.tile_list import read_tile_list
+from roadsim.art.tiles.tile_list import read_tile_list
+from roadsim.base import assets
 from roadsim.games.mazes import pen
 from roadsim.games.mazes.prize_file import read_prize_maze
 from roadsim.games.mazes.rooms_file import read_building
 from roadsim.games.scores import read_scores
-from roadsim.mapfile.osm.extract import read_extract
-from roadsim.mapfile.problems import MapError
+from roadsim.mapfile.edit.respell import Spelling, respelled
+from roadsim.mapfile.osm.data.extract import read_extract
 from roadsim.mapfile.reader import parse_city, read_map
-from roadsim.mapfile.respell import Spelling, respelled
+from roadsim.mapfile.syntax.problems import MapError
 from roadsim.mapfile.writer import city_text
-from roadsim.runtime import saves
 from roadsim.runtime.plan import read_plan
-from tests.art import test_palette, test_pcx
+from roadsim.runtime.storage import saves
+from tests.art import test_pcx
+from tests.art.color import test_palette
 from tests.mapfile import test_reader
 from tests.mapfile.drawings import EVERY_STREET
 from tests.mapfile.osm.sketch import Sketch, rectangle
 
-FIXTURES = Path(__file__).parents[2] / "tests" / "runtime" / "fixtures"
+FIXTURES = Path(__file__).parents[2] / "tests" / "runtime" / "storage" / "fixtures"
 SETTINGS = b"name: A\ncars: 9\nspeed limit: 30 mph\nreckless: 5%\npalette: a.pal\nlights: on\n"
 ORDERS = b"1.5 goto 1 16,15 ; go\n1.5 then 1 4,9\n20 chase 2 17\n30 stop 2\n42 nuke 17\n"
 ORDERS += b"50 traffic 80\n55 demand 150%\n60 block 1 7,11\n61 patrol 2 4,2 12,6\n62 post 1 13,11\n"
@@ -123,7 +124,7 @@ READERS = {
     "recording": Reader(read_plan, files(FIXTURES, "*.recording")),
     "save": Reader(resume_save, save_contents, seal_save),
     "scores": Reader(
-        read_scores, files(FIXTURES.parents[1] / "games" / "fixtures", "scores-*.json")
+        read_scores, files(FIXTURES.parents[2] / "games" / "fixtures", "scores-*.json")
     ),
     "maze": Reader(read_prize_maze, files(assets.MAPS / "mazes", "*.txt")),
     "rooms": Reader(read_building, files(assets.MAPS / "mazes", "*.rooms")),

@@ -5,10 +5,10 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from roadsim.art import ramps
-from roadsim.art.colors import bundled_palette, paint_row
+from roadsim.art.color import ramps
+from roadsim.art.color.colors import bundled_palette, paint_row
 from roadsim.art.picture import picture, sprite_picture
-from roadsim.art.tileset import load_tileset
+from roadsim.art.tiles.tileset import load_tileset
 from roadsim.mapfile.reader import parse_city
 from roadsim.sim.vehicles import MODELS
 from roadsim.sim.world import World

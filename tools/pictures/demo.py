@@ -10,8 +10,8 @@ from arcade import MOUSE_BUTTON_LEFT
 from PIL import ImageDraw
 
 from roadsim.art.movie import gif_bytes
+from roadsim.city.grid import TILE_M, center_of
 from roadsim.mapfile.bundled import DEFAULT_MAP
-from roadsim.mapfile.grid import TILE_M, center_of
 from roadsim.runtime.plan import read_plan
 from roadsim.sim.clock import STEP_S
 from roadsim.sim.orders import Goto

@@ -12,9 +12,9 @@ from PIL import Image, ImageDraw
 
 from roadsim.art.credit import write_credit
 from roadsim.art.picture import picture
-from roadsim.mapfile.osm.extract import read_extract
+from roadsim.mapfile.osm.data.extract import read_extract
+from roadsim.mapfile.osm.data.roads import sense_of
 from roadsim.mapfile.osm.importing import import_town
-from roadsim.mapfile.osm.roads import sense_of
 from roadsim.mapfile.reader import load_city
 from tools.pictures.maps import DOCS
 

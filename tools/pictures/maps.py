@@ -7,10 +7,10 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 from roadsim.art.picture import picture
+from roadsim.city.city import City
+from roadsim.city.grid import GLYPHS, STEP_X, STEP_Y
 from roadsim.mapfile.bundled import bundled_maps
-from roadsim.mapfile.city import City
 from roadsim.mapfile.generators import USUAL_SIZES, generate
-from roadsim.mapfile.grid import GLYPHS, STEP_X, STEP_Y
 from roadsim.mapfile.reader import load_city, parse_city
 
 DOCS = Path(__file__).parents[2] / "docs"

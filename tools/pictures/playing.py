@@ -7,8 +7,8 @@ import numpy as np
 from arcade import MOUSE_BUTTON_RIGHT, key
 from PIL import Image
 
+from roadsim.city.grid import SCHOOL, center_of
 from roadsim.mapfile.bundled import DEFAULT_MAP, find_map
-from roadsim.mapfile.grid import SCHOOL, center_of
 from roadsim.runtime.plan import read_plan
 from tests.ui.player import open_player, world_of
 

@@ -9,10 +9,10 @@ from typing import Annotated, Final, NamedTuple
 import numpy as np
 from msgspec import Meta
 
-from roadsim.errors import RoadsimError
+from roadsim.base.errors import RoadsimError
+from roadsim.city.city import City
+from roadsim.city.grid import MAX_TILES, TILE_M
 from roadsim.games.setup import Difficulty
-from roadsim.mapfile.city import City
-from roadsim.mapfile.grid import MAX_TILES, TILE_M
 from roadsim.sim.events import Event
 
 FEWEST_UNITS: Final = 3

@@ -6,8 +6,8 @@ import math
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Final, NamedTuple
 
+from roadsim.city.grid import Tile, center_of
 from roadsim.games.dispatch.calls import Call
-from roadsim.mapfile.grid import Tile, center_of
 from roadsim.sim.duty import Task
 
 if TYPE_CHECKING:

@@ -8,11 +8,8 @@ from typing import Final
 import numpy as np
 from numpy.typing import NDArray
 
-from roadsim.games.dispatch.calls import RULES, TERMS, Booking, CallKind, ShiftState
-from roadsim.games.dispatch.career import assignment_of, pressure_of
-from roadsim.games.setup import Setup
-from roadsim.mapfile.city import City
-from roadsim.mapfile.grid import (
+from roadsim.city.city import City
+from roadsim.city.grid import (
     APARTMENTS,
     FACTORY,
     HOUSES,
@@ -24,6 +21,9 @@ from roadsim.mapfile.grid import (
     TILE_M,
     Tile,
 )
+from roadsim.games.dispatch.calls import RULES, TERMS, Booking, CallKind, ShiftState
+from roadsim.games.dispatch.career import assignment_of, pressure_of
+from roadsim.games.setup import Setup
 
 # The beat is the roads nearest the base, so that trips stay short in a city of any size.
 BEAT_TILES_PER_UNIT: Final = 150

@@ -5,8 +5,8 @@ from __future__ import annotations
 import math
 from typing import TYPE_CHECKING, Final
 
+from roadsim.city.grid import TILE_M, center_of
 from roadsim.games.dispatch.calls import ON_SCENE_M, Call, CallKind
-from roadsim.mapfile.grid import TILE_M, center_of
 from roadsim.sim.duty import Duty, Task
 from roadsim.sim.orders import Stop
 

@@ -11,7 +11,8 @@ from typing import TYPE_CHECKING, Final
 
 import numpy as np
 
-from roadsim.errors import RoadsimError
+from roadsim.base.errors import RoadsimError
+from roadsim.city.grid import TILE_M, Tile, center_of, tile_at
 from roadsim.games.dispatch import beats, scenes, suspects
 from roadsim.games.dispatch.auto import send_nearest_free_units
 from roadsim.games.dispatch.calls import (
@@ -32,7 +33,6 @@ from roadsim.games.dispatch.calls import (
 from roadsim.games.dispatch.career import pressure_of
 from roadsim.games.dispatch.roster import building_beside, plan_shift
 from roadsim.games.setup import Setup
-from roadsim.mapfile.grid import TILE_M, Tile, center_of, tile_at
 from roadsim.network.nearest import nearest_road
 from roadsim.network.routes import round_trip_field
 from roadsim.sim.clock import STEP_S

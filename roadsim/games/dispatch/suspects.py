@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Final
 
 import numpy as np
 
+from roadsim.city.grid import TILE_M, Tile, center_of
+from roadsim.compiled.records import Table
 from roadsim.games.dispatch.calls import Call
-from roadsim.mapfile.grid import TILE_M, Tile, center_of
-from roadsim.records import Table
 from roadsim.sim.frame import Car
 from roadsim.sim.state.kinds import Maneuver
 from roadsim.sim.vehicles import Activity, Role

@@ -8,9 +8,9 @@ from enum import Enum
 from functools import cached_property
 from typing import Final, NamedTuple
 
+from roadsim.city.grid import Tile
 from roadsim.games.mazes.game import MOVE_KEYS, beside
 from roadsim.games.mazes.pen import Drawing
-from roadsim.mapfile.grid import Tile
 
 
 class Part(Enum):

@@ -6,8 +6,8 @@ import os
 from pathlib import Path
 from typing import Final
 
-from roadsim.assets import MAPS
-from roadsim.errors import RoadsimError
+from roadsim.base.assets import MAPS
+from roadsim.base.errors import RoadsimError
 
 PRIZE_MAZES: Final = {
     name: MAPS / "mazes" / f"{name}.txt" for name in ("garden", "spiral", "palace")

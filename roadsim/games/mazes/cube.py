@@ -7,9 +7,9 @@ import random
 from collections.abc import Iterator
 from typing import Final
 
+from roadsim.base.text import counted
 from roadsim.games.mazes.game import MazeGame, keys_to, minutes_and_seconds, ways_from
 from roadsim.games.scores import Board
-from roadsim.text import counted
 
 CUBE_BOARD: Final = Board("cube", title="The cube", unit="seconds", lowest_wins=True)
 SIDE: Final = 5

@@ -8,9 +8,9 @@ from collections import deque
 from collections.abc import Callable, Hashable, Iterable
 from typing import ClassVar, Final, TypeVar
 
-from roadsim.errors import RoadsimError
-from roadsim.mapfile.grid import STEP_X, STEP_Y, Tile
-from roadsim.text import counted
+from roadsim.base.errors import RoadsimError
+from roadsim.base.text import counted
+from roadsim.city.grid import STEP_X, STEP_Y, Tile
 
 MOVE_KEYS: Final = "dsaw"  # by direction: east, south, west, north
 SCRIPTED_KEY_MS: Final = 200

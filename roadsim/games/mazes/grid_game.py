@@ -7,8 +7,8 @@ from collections.abc import Iterator, Set
 
 import numpy as np
 
+from roadsim.city.grid import EAST, Tile
 from roadsim.games.mazes.game import MOVE_KEYS, MazeGame, beside
-from roadsim.mapfile.grid import EAST, Tile
 
 
 class GridGame(MazeGame):

@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 from typing import Final, Literal
 
-from roadsim.errors import RoadsimError
+from roadsim.base.errors import RoadsimError
 
 MAX_PRIZE: Final = 1_000_000
 

@@ -8,13 +8,13 @@ from typing import Final
 
 import numpy as np
 
+from roadsim.base.text import counted
+from roadsim.city.city import City
+from roadsim.city.grid import CROSSROADS, HOUSES, OFFICES, TREES, Tile
+from roadsim.city.joining import join_roads
 from roadsim.games.mazes.grid_game import GridGame
 from roadsim.games.scores import Board
-from roadsim.mapfile.city import City
 from roadsim.mapfile.generators import carve_maze
-from roadsim.mapfile.grid import CROSSROADS, HOUSES, OFFICES, TREES, Tile
-from roadsim.mapfile.joining import join_roads
-from roadsim.text import counted
 
 LETTERS: Final = "MAZERUN"
 TIME_LIMIT_MS: Final = 1_000_000

@@ -6,8 +6,8 @@ import re
 import unicodedata
 from typing import Final
 
-from roadsim.errors import RoadsimError
-from roadsim.mapfile.grid import STEP_X, STEP_Y, Tile
+from roadsim.base.errors import RoadsimError
+from roadsim.city.grid import STEP_X, STEP_Y, Tile
 
 MAX_OUTLINE_CHARACTERS: Final = 2000
 MAX_REACH: Final = 500  # cells from where the pen starts, and so the longest stroke

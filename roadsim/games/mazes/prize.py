@@ -6,10 +6,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Final
 
+from roadsim.base.text import counted
+from roadsim.city.grid import Tile
 from roadsim.games.mazes.grid_game import GridGame
 from roadsim.games.scores import Board
-from roadsim.mapfile.grid import Tile
-from roadsim.text import counted
 
 STARTING_SCORE: Final = 100
 

@@ -6,14 +6,14 @@ from functools import partial
 from pathlib import Path
 from typing import Final
 
-from roadsim.errors import RoadsimError
+from roadsim.base.errors import RoadsimError
+from roadsim.base.text import printable
+from roadsim.city.grid import Tile
 from roadsim.games.mazes.game import ways_from
 from roadsim.games.mazes.grid_game import steps_on
 from roadsim.games.mazes.legend import STANDARD_LEGEND, Legend, Meaning
 from roadsim.games.mazes.prize import PrizeMaze
-from roadsim.mapfile.encodings import read_grid_text
-from roadsim.mapfile.grid import Tile
-from roadsim.text import printable
+from roadsim.mapfile.syntax.encodings import read_grid_text
 
 MAX_FILE_BYTES: Final = 1024 * 1024
 MAX_CELLS: Final = 256  # each way

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from typing import Final
 
+from roadsim.base.text import counted
+from roadsim.city.grid import SOUTH
 from roadsim.games.mazes.building import Building, Spot
 from roadsim.games.mazes.game import MOVE_KEYS, MazeGame, beside, minutes_and_seconds
 from roadsim.games.scores import Board
-from roadsim.mapfile.grid import SOUTH
-from roadsim.text import counted
 
 _NO_LEAVING: Final = "That door leads outside, and there are still rooms to find."
 

@@ -9,7 +9,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Final
 
-from roadsim.errors import RoadsimError
+from roadsim.base.errors import RoadsimError
+from roadsim.base.text import printable, suggestion
+from roadsim.city.grid import Tile
 from roadsim.games.mazes import pen
 from roadsim.games.mazes.building import (
     CLIMBS,
@@ -22,9 +24,7 @@ from roadsim.games.mazes.building import (
     parts_of,
 )
 from roadsim.games.mazes.game import beside, ways_from
-from roadsim.mapfile.encodings import read_grid_text
-from roadsim.mapfile.grid import Tile
-from roadsim.text import printable, suggestion
+from roadsim.mapfile.syntax.encodings import read_grid_text
 
 MAX_FILE_BYTES: Final = 128 * 1024
 MAX_ROOMS: Final = 200

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from typing import Final
 
+from roadsim.city.city import City
+from roadsim.city.grid import ACROSS
+from roadsim.city.settings import Control
 from roadsim.games.puzzles.puzzle import Lesson, Puzzle
-from roadsim.mapfile.city import City
-from roadsim.mapfile.grid import ACROSS
-from roadsim.mapfile.settings import Control
 
 
 def _has_no_stop_sign(city: City) -> bool:

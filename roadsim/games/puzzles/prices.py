@@ -6,8 +6,8 @@ from typing import Final
 
 import numpy as np
 
-from roadsim.mapfile.city import City
-from roadsim.mapfile.grid import BUILDINGS, ISLAND, WATER, Form
+from roadsim.city.city import City
+from roadsim.city.grid import BUILDINGS, ISLAND, WATER, Form
 
 ROAD: Final = 10  # a tile
 BRIDGE: Final = 20  # more, over water

@@ -8,13 +8,13 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from roadsim.assets import MAPS
-from roadsim.errors import RoadsimError
+from roadsim.base.assets import MAPS
+from roadsim.base.errors import RoadsimError
+from roadsim.city.city import City
+from roadsim.city.grid import Tile
 from roadsim.games.puzzles.prices import cost_of
 from roadsim.games.scores import Board, TopTen
 from roadsim.mapfile.building.sketches import Sketch
-from roadsim.mapfile.city import City
-from roadsim.mapfile.grid import Tile
 from roadsim.mapfile.reader import load_city
 
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import Final
 
-from roadsim.mapfile.city import City
-from roadsim.mapfile.edits import portable_text
+from roadsim.city.city import City
+from roadsim.mapfile.edit.edits import portable_text
 from roadsim.mapfile.reader import parse_city
 
 _EMPTY_TILES: Final = (40, 26)

@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator
 
-from roadsim.errors import RoadsimError
+from roadsim.base.errors import RoadsimError
+from roadsim.city.city import City
+from roadsim.city.grid import Form
 from roadsim.mapfile.building.spelling import spelled
 from roadsim.mapfile.building.works import Link, Works, reverse, sense_in
-from roadsim.mapfile.carrying import moves_between
-from roadsim.mapfile.city import City
-from roadsim.mapfile.edits import typed_rows, with_retyped
-from roadsim.mapfile.grid import Form
-from roadsim.mapfile.legend import TILE_CHARACTERS
+from roadsim.mapfile.edit.carrying import moves_between
+from roadsim.mapfile.edit.edits import typed_rows, with_retyped
+from roadsim.mapfile.syntax.legend import TILE_CHARACTERS
 
 
 def finished(works: Works) -> City:

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable
 from itertools import product
 
+from roadsim.city.grid import EAST, NORTH, SOUTH, WEST, Tile, beside
 from roadsim.mapfile.building.works import Link
-from roadsim.mapfile.grid import EAST, NORTH, SOUTH, WEST, Tile, beside
 
 
 def elbow(start: Tile, end: Tile, is_across_first: bool) -> list[Link]:

@@ -8,18 +8,18 @@ from enum import Enum, auto
 from itertools import pairwise
 from typing import Final
 
-from roadsim.errors import RoadsimError
+from roadsim.base.errors import RoadsimError
+from roadsim.city.city import City
+from roadsim.city.courses import Course
+from roadsim.city.grid import CROSSROADS, GRASS, ISLAND, WATER, Form, Tile, beside
+from roadsim.city.settings import JunctionSetting, StreetSetting
 from roadsim.mapfile.building.finishing import finished
 from roadsim.mapfile.building.paths import area, elbow, slant
 from roadsim.mapfile.building.works import Link, Works, reverse, square_round
-from roadsim.mapfile.city import City
-from roadsim.mapfile.courses import Course
-from roadsim.mapfile.drawing import RING
-from roadsim.mapfile.edits import line_for, street_setting_at, with_setting, with_street
-from roadsim.mapfile.grid import CROSSROADS, GRASS, ISLAND, WATER, Form, Tile, beside
-from roadsim.mapfile.legend import CODE_BITS
-from roadsim.mapfile.placed_values import JunctionValue, StreetValue
-from roadsim.mapfile.settings import JunctionSetting, StreetSetting
+from roadsim.mapfile.edit.edits import line_for, street_setting_at, with_setting, with_street
+from roadsim.mapfile.syntax.drawing import RING
+from roadsim.mapfile.syntax.legend import CODE_BITS
+from roadsim.mapfile.syntax.placed_values import JunctionValue, StreetValue
 
 MOST_TILES: Final = 10_000  # of one area
 

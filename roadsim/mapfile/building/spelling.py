@@ -6,13 +6,12 @@ from typing import Final
 
 import numpy as np
 
-from roadsim.errors import RoadsimError
+from roadsim.base.errors import RoadsimError
+from roadsim.city.city import City
+from roadsim.city.grid import ARROWS, CROSSROADS, GLYPHS, GRASS, Form, Tile, slash_of
 from roadsim.mapfile.building.works import Works
-from roadsim.mapfile.city import City
-from roadsim.mapfile.diagonals import slash_of
-from roadsim.mapfile.drawing import drawing_of
-from roadsim.mapfile.grid import ARROWS, CROSSROADS, GLYPHS, GRASS, Form, Tile
-from roadsim.mapfile.legend import ASCII_ROADS, TILE_CHARACTERS, UNKNOWN, marks_and_forms
+from roadsim.mapfile.syntax.drawing import drawing_of
+from roadsim.mapfile.syntax.legend import ASCII_ROADS, TILE_CHARACTERS, UNKNOWN, marks_and_forms
 
 # By arms, from 1.
 _DOUBLE: Final = GLYPHS[1 : CROSSROADS + 1]

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import product
 
-from roadsim.errors import RoadsimError
-from roadsim.mapfile.city import City
-from roadsim.mapfile.grid import ACROSS, CROSSROADS, GRASS, ISLAND, UPRIGHT, Form, Tile, beside
+from roadsim.base.errors import RoadsimError
+from roadsim.city.city import City
+from roadsim.city.grid import ACROSS, CROSSROADS, GRASS, ISLAND, UPRIGHT, Form, Tile, beside
 
 Link = tuple[Tile, int]  # from a tile, in a direction
 

@@ -8,16 +8,16 @@ from typing import Final
 
 import numpy as np
 
-from roadsim.errors import RoadsimError
-from roadsim.mapfile.city import City
+from roadsim.base.errors import RoadsimError
+from roadsim.city.city import City
+from roadsim.city.grid import MAX_TILES
+from roadsim.city.settings import Settings
 from roadsim.mapfile.generators.demand import with_trips
 from roadsim.mapfile.generators.maze import carve_maze, maze
 from roadsim.mapfile.generators.plain import STARTER_NOTES, UNUSED_SETTINGS, blank, grid
 from roadsim.mapfile.generators.town import town
-from roadsim.mapfile.grid import MAX_TILES
-from roadsim.mapfile.legend import ASCII_ROADS
-from roadsim.mapfile.setting_lines import setting_lines
-from roadsim.mapfile.settings import Settings
+from roadsim.mapfile.syntax.legend import ASCII_ROADS
+from roadsim.mapfile.syntax.setting_lines import setting_lines
 from roadsim.mapfile.writer import city_text
 
 __all__ = ["USUAL_SIZES", "Kind", "carve_maze", "generate", "generate_text"]

@@ -6,9 +6,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from roadsim.mapfile.city import City
-from roadsim.mapfile.grid import BUILDINGS
-from roadsim.mapfile.settings import MAX_TRIPS, Flow
+from roadsim.city.city import City
+from roadsim.city.grid import BUILDINGS
+from roadsim.city.settings import MAX_TRIPS, Flow
 
 _HEAD_START_S = 90  # about as long as a trip
 _HEAD_START_TRIPS = 300  # which take under a second to compute

@@ -8,7 +8,8 @@ from functools import cache
 
 import numpy as np
 
-from roadsim.mapfile.city import City
+from roadsim.city.city import City
+from roadsim.city.grid import HOUSES, STEP_X, STEP_Y, TREES, Tile
 from roadsim.mapfile.generators.streets import (
     Mask,
     Streets,
@@ -16,7 +17,6 @@ from roadsim.mapfile.generators.streets import (
     scattered,
     spaced,
 )
-from roadsim.mapfile.grid import HOUSES, STEP_X, STEP_Y, TREES, Tile
 
 # Backtracking cannot work on whole arrays. So a large maze is a maze of districts, each carved
 # from one of a few patterns.

@@ -4,9 +4,8 @@ from __future__ import annotations
 
 import numpy as np
 
-from roadsim.mapfile.city import City
-from roadsim.mapfile.generators.streets import grown
-from roadsim.mapfile.grid import (
+from roadsim.city.city import City
+from roadsim.city.grid import (
     ACROSS,
     FACTORY,
     ISLAND,
@@ -19,8 +18,9 @@ from roadsim.mapfile.grid import (
     WATER,
     Form,
 )
-from roadsim.mapfile.joining import neighbors
-from roadsim.mapfile.settings import StreetSetting
+from roadsim.city.joining import neighbors
+from roadsim.city.settings import StreetSetting
+from roadsim.mapfile.generators.streets import grown
 
 _REACH = 48  # tiles from the middle of the map
 _SLOW_MPS = 30 / 3.6

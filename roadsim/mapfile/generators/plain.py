@@ -6,7 +6,8 @@ from typing import Final
 
 import numpy as np
 
-from roadsim.mapfile.city import City
+from roadsim.city.city import City
+from roadsim.city.grid import GRASS, HOUSES, OFFICES, SHOPS, TREES
 from roadsim.mapfile.generators.land import Field
 from roadsim.mapfile.generators.streets import (
     Streets,
@@ -16,7 +17,6 @@ from roadsim.mapfile.generators.streets import (
     scattered,
     spaced,
 )
-from roadsim.mapfile.grid import GRASS, HOUSES, OFFICES, SHOPS, TREES
 
 STARTER_NOTES: Final = """\
 ; One character is one tile. Edit and save while the game runs, and the city follows.

@@ -6,10 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from roadsim.mapfile.drawing import RING
-from roadsim.mapfile.generators.districts import Districts, Lines
-from roadsim.mapfile.generators.streets import Mask, Positions, Streets, Tiles
-from roadsim.mapfile.grid import (
+from roadsim.city.grid import (
     ACROSS,
     CROSSROADS,
     EAST,
@@ -22,7 +19,10 @@ from roadsim.mapfile.grid import (
     WEST,
     Form,
 )
-from roadsim.mapfile.joining import road_networks
+from roadsim.city.joining import road_networks
+from roadsim.mapfile.generators.districts import Districts, Lines
+from roadsim.mapfile.generators.streets import Mask, Positions, Streets, Tiles
+from roadsim.mapfile.syntax.drawing import RING
 
 _LEAD_IN = 2  # straight tiles at each end of a diagonal, since an avenue may take one
 _FEWEST_STEPS = 2  # of a diagonal

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from roadsim.mapfile.grid import CROSSROADS, EAST, ISLAND, NORTH, SOUTH, STATION, WATER, WEST, Tile
-from roadsim.mapfile.joining import neighbors, road_networks
+from roadsim.city.grid import CROSSROADS, EAST, ISLAND, NORTH, SOUTH, STATION, WATER, WEST, Tile
+from roadsim.city.joining import neighbors, road_networks
 
 Mask = NDArray[np.bool_]
 Tiles = NDArray[np.uint8]

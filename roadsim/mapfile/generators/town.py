@@ -6,7 +6,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from roadsim.mapfile.city import City
+from roadsim.city.city import City
+from roadsim.city.settings import Settings
 from roadsim.mapfile.generators import land
 from roadsim.mapfile.generators.districts import Districts, Lines
 from roadsim.mapfile.generators.land import Field
@@ -15,7 +16,6 @@ from roadsim.mapfile.generators.plain import grid
 from roadsim.mapfile.generators.roadworks import Roadworks
 from roadsim.mapfile.generators.streets import Mask, Streets, build_station, grown
 from roadsim.mapfile.generators.zoning import DOWNTOWN, scenery, some_of
-from roadsim.mapfile.settings import Settings
 
 _SMALLEST = 14  # tiles each way; below it there is room for a plain grid only
 _RIVER_FROM = 40

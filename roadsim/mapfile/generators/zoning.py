@@ -7,11 +7,7 @@ from typing import Final
 import numpy as np
 from numpy.typing import NDArray
 
-from roadsim.mapfile.generators import land
-from roadsim.mapfile.generators.districts import Districts
-from roadsim.mapfile.generators.land import Field
-from roadsim.mapfile.generators.streets import Mask, Tiles, grown, scattered
-from roadsim.mapfile.grid import (
+from roadsim.city.grid import (
     APARTMENTS,
     FACTORY,
     GRASS,
@@ -23,6 +19,10 @@ from roadsim.mapfile.grid import (
     TREES,
     WATER,
 )
+from roadsim.mapfile.generators import land
+from roadsim.mapfile.generators.districts import Districts
+from roadsim.mapfile.generators.land import Field
+from roadsim.mapfile.generators.streets import Mask, Tiles, grown, scattered
 
 # Of bustle.
 DOWNTOWN: Final = 0.6

@@ -9,7 +9,7 @@ from typing import Final
 import numpy as np
 from scipy import ndimage
 
-from roadsim.mapfile.grid import (
+from roadsim.city.grid import (
     APARTMENTS,
     FACTORY,
     GRASS,
@@ -19,12 +19,12 @@ from roadsim.mapfile.grid import (
     SHOPS,
     TILE_M,
 )
-from roadsim.mapfile.joining import neighbors
-from roadsim.mapfile.osm.extract import Spot
+from roadsim.city.joining import neighbors
+from roadsim.city.streets import Flags, Grid
+from roadsim.mapfile.osm.data.extract import Spot
+from roadsim.mapfile.osm.data.roads import Tags, is_underground, meaning_of
 from roadsim.mapfile.osm.outlines import Outline, coverage
 from roadsim.mapfile.osm.projection import Projection
-from roadsim.mapfile.osm.roads import Tags, is_underground, meaning_of
-from roadsim.mapfile.streets import Flags, Grid
 
 _HOMES: Final = -1  # houses or apartments, by their height and size
 

@@ -9,12 +9,12 @@ from scipy.sparse import csr_array
 from scipy.sparse.csgraph import dijkstra
 from scipy.spatial import KDTree
 
-from roadsim.mapfile.city import City
+from roadsim.city.city import City
+from roadsim.city.grid import BUILDINGS
+from roadsim.city.settings import Settings
 from roadsim.mapfile.generators.demand import with_trips
-from roadsim.mapfile.grid import BUILDINGS
 from roadsim.mapfile.osm.graph import Graph, Kind
 from roadsim.mapfile.osm.shapes import pairs_of
-from roadsim.mapfile.settings import Settings
 
 _JUNCTION_CARS: Final = 900  # an hour, that one passes without long queues
 _MOST_BUSYNESS: Final = 0.6

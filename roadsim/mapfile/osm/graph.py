@@ -13,10 +13,10 @@ from typing import Final
 import numpy as np
 from numpy.typing import NDArray
 
-from roadsim.mapfile.osm.box import Points
-from roadsim.mapfile.osm.extract import Way
+from roadsim.mapfile.osm.data.box import Points
+from roadsim.mapfile.osm.data.extract import Way
+from roadsim.mapfile.osm.data.roads import Road, road_of, sense_of
 from roadsim.mapfile.osm.projection import Projection
-from roadsim.mapfile.osm.roads import Road, road_of, sense_of
 
 _LOOK_TILES: Final = 2.5  # along an edge, to see which way it goes
 _LOOP_TILES: Final = 8.0

@@ -8,29 +8,29 @@ from typing import Final
 
 import numpy as np
 
-from roadsim.errors import RoadsimError
-from roadsim.files import require_writable, write_bytes
-from roadsim.mapfile.city import City
+from roadsim.base.errors import RoadsimError
+from roadsim.base.files import require_writable, write_bytes
+from roadsim.city.city import City
+from roadsim.city.streets import Grid
 from roadsim.mapfile.osm import Progress, town_name
-from roadsim.mapfile.osm.box import Box
 from roadsim.mapfile.osm.buildings import buildings_of
+from roadsim.mapfile.osm.data.box import Box
+from roadsim.mapfile.osm.data.extract import Extract, read_extract
+from roadsim.mapfile.osm.data.roads import plain_name
 from roadsim.mapfile.osm.demand import with_flowing_trips
-from roadsim.mapfile.osm.extract import Extract, read_extract
 from roadsim.mapfile.osm.graph import Graph, graph_of
 from roadsim.mapfile.osm.land import land_of
-from roadsim.mapfile.osm.laying import Laying
+from roadsim.mapfile.osm.laying.roadway import roadway
+from roadsim.mapfile.osm.laying.router import Laying
 from roadsim.mapfile.osm.mending import mend
 from roadsim.mapfile.osm.outlines import Outline, outlines_of
 from roadsim.mapfile.osm.planar import make_planar
 from roadsim.mapfile.osm.projection import Projection, projection_for
-from roadsim.mapfile.osm.roads import plain_name
-from roadsim.mapfile.osm.roadway import roadway
 from roadsim.mapfile.osm.settling import line_streets, place_stations
 from roadsim.mapfile.osm.side import keeps_left
 from roadsim.mapfile.osm.signs import signed
 from roadsim.mapfile.osm.simplifying import drop_stubs, gather_roundabouts, simplify
 from roadsim.mapfile.osm.summary import Summary, summary_of
-from roadsim.mapfile.streets import Grid
 from roadsim.mapfile.writer import city_text
 
 CREDIT: Final = "© OpenStreetMap contributors, ODbL"

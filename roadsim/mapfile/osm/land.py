@@ -7,14 +7,14 @@ from typing import Final
 
 import numpy as np
 
-from roadsim.mapfile.grid import GRASS, SQUARE, TILE_M, TREES, WATER
-from roadsim.mapfile.osm.box import Points
-from roadsim.mapfile.osm.extract import Extract
+from roadsim.city.grid import GRASS, SQUARE, TILE_M, TREES, WATER
+from roadsim.city.streets import Flags, Grid
+from roadsim.mapfile.osm.data.box import Points
+from roadsim.mapfile.osm.data.extract import Extract
+from roadsim.mapfile.osm.data.roads import Tags, is_underground, meaning_of
 from roadsim.mapfile.osm.outlines import Outline, band, chains_of, coverage
 from roadsim.mapfile.osm.projection import Projection
-from roadsim.mapfile.osm.roads import Tags, is_underground, meaning_of
 from roadsim.mapfile.osm.shores import beyond_shores
-from roadsim.mapfile.streets import Flags, Grid
 
 # Each kind of area with its tile, and the share of its tiles that are that and not grass.
 _COVERS: Final = {

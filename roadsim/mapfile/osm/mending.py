@@ -12,8 +12,8 @@ from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components, dijkstra
 from scipy.spatial import KDTree
 
+from roadsim.mapfile.osm.data.roads import RANKS, Road
 from roadsim.mapfile.osm.graph import Edge, Graph, Node
-from roadsim.mapfile.osm.roads import RANKS, Road
 from roadsim.mapfile.osm.shapes import line_of
 
 _FREE: Final = 1e-6  # the cost of a street that is there already

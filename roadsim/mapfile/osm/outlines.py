@@ -9,10 +9,10 @@ import numpy as np
 import shapely
 from numpy.typing import NDArray
 
-from roadsim.mapfile.osm.box import Points
-from roadsim.mapfile.osm.extract import Extract, Way
+from roadsim.mapfile.osm.data.box import Points
+from roadsim.mapfile.osm.data.extract import Extract, Way
+from roadsim.mapfile.osm.data.roads import Tags
 from roadsim.mapfile.osm.projection import Projection
-from roadsim.mapfile.osm.roads import Tags
 from roadsim.mapfile.osm.shapes import line_of, points_of, polygon_of
 
 Window = tuple[slice, slice]  # rows and columns

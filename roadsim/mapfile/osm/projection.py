@@ -10,9 +10,9 @@ from typing import Final, TypeVar
 
 import numpy as np
 
-from roadsim.mapfile.grid import TILE_M, Tile
-from roadsim.mapfile.osm.box import DEGREE_M, Box, Points
-from roadsim.mapfile.osm.extract import Extract
+from roadsim.city.grid import TILE_M, Tile
+from roadsim.mapfile.osm.data.box import DEGREE_M, Box, Points
+from roadsim.mapfile.osm.data.extract import Extract
 from roadsim.mapfile.osm.shapes import pairs_of
 
 P = TypeVar("P", complex, Points)

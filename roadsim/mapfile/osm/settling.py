@@ -7,8 +7,8 @@ from typing import Final
 import numpy as np
 from scipy import ndimage
 
-from roadsim.mapfile.city import City
-from roadsim.mapfile.grid import (
+from roadsim.city.city import City
+from roadsim.city.grid import (
     ACROSS,
     BUILDINGS,
     GRASS,
@@ -18,8 +18,8 @@ from roadsim.mapfile.grid import (
     UPRIGHT,
     WATER,
 )
-from roadsim.mapfile.osm.corridor import Cells
-from roadsim.mapfile.streets import Flags, Grid
+from roadsim.city.streets import Flags, Grid
+from roadsim.mapfile.osm.laying.corridor import Cells
 
 _UNMAPPED_TILES: Final = 8  # from a residential street to the nearest building
 _FEWEST_BUILDINGS: Final = 6  # for trips

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import shapely
 
-from roadsim.mapfile.osm.box import Points
+from roadsim.mapfile.osm.data.box import Points
 
 Shape = Any  # shapely has no types
 

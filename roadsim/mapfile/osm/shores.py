@@ -7,11 +7,11 @@ from typing import Final
 import numpy as np
 import shapely
 
-from roadsim.mapfile.osm.box import Points
+from roadsim.city.streets import Flags
+from roadsim.mapfile.osm.data.box import Points
 from roadsim.mapfile.osm.outlines import coverage
 from roadsim.mapfile.osm.projection import Projection
 from roadsim.mapfile.osm.shapes import line_of, points_of
-from roadsim.mapfile.streets import Flags
 
 _MOST_BUILT: Final = 0.08  # of water's tiles, by bridges and piers. With more, a shore had a gap
 

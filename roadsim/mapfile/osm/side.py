@@ -7,7 +7,7 @@ from typing import Final
 import numpy as np
 from scipy.spatial import KDTree
 
-from roadsim.mapfile.osm.extract import Extract
+from roadsim.mapfile.osm.data.extract import Extract
 from roadsim.mapfile.osm.graph import Graph
 from roadsim.mapfile.osm.shapes import pairs_of
 

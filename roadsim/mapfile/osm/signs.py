@@ -8,14 +8,14 @@ from typing import Final, NamedTuple
 
 import numpy as np
 
-from roadsim.mapfile.city import City
-from roadsim.mapfile.grid import Form, Tile
-from roadsim.mapfile.layout import MAX_LINES
-from roadsim.mapfile.osm.extract import Spot
+from roadsim.city.city import City
+from roadsim.city.grid import Form, Tile
+from roadsim.city.settings import PER_MPS, Control, JunctionSetting, Settings, StreetSetting
+from roadsim.mapfile.osm.data.extract import Spot
 from roadsim.mapfile.osm.graph import Edge, Graph, Node
-from roadsim.mapfile.osm.laying import Laying
+from roadsim.mapfile.osm.laying.router import Laying
 from roadsim.mapfile.osm.projection import Projection
-from roadsim.mapfile.settings import PER_MPS, Control, JunctionSetting, Settings, StreetSetting
+from roadsim.mapfile.syntax.layout import MAX_LINES
 
 _SIGNS: Final = ("traffic_signals", "stop", "give_way")
 _SIGN_TILES: Final = 3.0  # the furthest that a sign stands from its junction

@@ -9,14 +9,14 @@ from typing import Final
 
 import numpy as np
 
-from roadsim.mapfile.city import City
-from roadsim.mapfile.grid import BUILDINGS, ISLAND, TILE_M, Form
-from roadsim.mapfile.osm.extract import Extract
+from roadsim.base.text import counted
+from roadsim.city.city import City
+from roadsim.city.grid import BUILDINGS, ISLAND, TILE_M, Form
+from roadsim.city.settings import Control
+from roadsim.mapfile.osm.data.extract import Extract
+from roadsim.mapfile.osm.data.roads import RANKS, meaning_of
 from roadsim.mapfile.osm.mending import Mends
 from roadsim.mapfile.osm.projection import Projection
-from roadsim.mapfile.osm.roads import RANKS, meaning_of
-from roadsim.mapfile.settings import Control
-from roadsim.text import counted
 
 # Ways that no tile stands for. Pedestrian streets become paving.
 _LEFT_OUT: Final = {

@@ -7,8 +7,8 @@ from typing import Final
 import numpy as np
 from numpy.typing import NDArray
 
-from roadsim.mapfile.settings import Settings
-from roadsim.records import Table
+from roadsim.city.settings import Settings
+from roadsim.compiled.records import Table
 from roadsim.sim.state.fleet import Fleet
 from roadsim.sim.state.traffic import FAR, Traffic
 from roadsim.sim.vehicles import (

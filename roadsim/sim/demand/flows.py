@@ -8,8 +8,8 @@ from typing import Final, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from roadsim.mapfile.city import City
-from roadsim.mapfile.grid import (
+from roadsim.city.city import City
+from roadsim.city.grid import (
     APARTMENTS,
     FACTORY,
     GLYPHS,
@@ -20,8 +20,8 @@ from roadsim.mapfile.grid import (
     STATION,
     Tile,
 )
-from roadsim.mapfile.settings import Flow
-from roadsim.records import Table, new_rows, raw
+from roadsim.city.settings import Flow
+from roadsim.compiled.records import Table, new_rows, raw
 from roadsim.sim.trips import Trip
 from roadsim.sim.vehicles import Role
 

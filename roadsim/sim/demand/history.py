@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Final
 
-from roadsim.records import Table, new_rows, raw
+from roadsim.compiled.records import Table, new_rows, raw
 from roadsim.sim.trips import Trip
 
 RECENT_TRIPS: Final = 2000  # that are kept even once they are taken

@@ -9,8 +9,9 @@ from typing import Final, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from roadsim.jit import kernel, rule
-from roadsim.mapfile.settings import Settings
+from roadsim.city.settings import Settings
+from roadsim.compiled.jit import kernel, rule
+from roadsim.compiled.records import NOBODY, Exact, Rows, Table, Whole, new_rows
 from roadsim.network.network import (
     STOP_LINE_M,
     Lane,
@@ -19,7 +20,6 @@ from roadsim.network.network import (
     lane_beyond,
 )
 from roadsim.network.shapes import pose_on
-from roadsim.records import NOBODY, Exact, Rows, Table, Whole, new_rows
 from roadsim.sim.maneuvers.park import BEND_CURB_OFFSET_M, CURB_OFFSET_M
 from roadsim.sim.state.car import put_body
 from roadsim.sim.state.kinds import Maneuver

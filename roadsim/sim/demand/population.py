@@ -8,16 +8,16 @@ from typing import Final
 import numpy as np
 from numpy.typing import NDArray
 
-from roadsim.jit import kernel
-from roadsim.mapfile.grid import STATION, STEP_X, STEP_Y
+from roadsim.city.grid import STATION, STEP_X, STEP_Y
+from roadsim.compiled.jit import kernel
+from roadsim.compiled.records import NOBODY, Rows, Table
 from roadsim.network.nearest import nearest_road
 from roadsim.network.network import cell_of, tile_of
 from roadsim.network.plazas import ARM_COUNT, main_arms
 from roadsim.network.routes import distance_field
-from roadsim.records import NOBODY, Rows, Table
-from roadsim.sim.deciding import drive
 from roadsim.sim.demand.drivers import add_cars, missing_roles
 from roadsim.sim.demand.placing import Seat, Seating, can_jam, curb_seats, seat_cars
+from roadsim.sim.drive import drive
 from roadsim.sim.maneuvers.deliver import BETWEEN_DELIVERIES_S
 from roadsim.sim.state.fleet import Fleet
 from roadsim.sim.state.kinds import IN_FLOW, Maneuver

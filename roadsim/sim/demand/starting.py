@@ -5,8 +5,9 @@ from __future__ import annotations
 import math
 from typing import Final
 
-from roadsim.jit import kernel, rule
-from roadsim.mapfile.grid import STEP_X, STEP_Y, TILE_M
+from roadsim.city.grid import STEP_X, STEP_Y, TILE_M
+from roadsim.compiled.jit import kernel, rule
+from roadsim.compiled.records import NOBODY, Rows
 from roadsim.network.driveways import (
     WAITING_M,
     WAY_OUT_M,
@@ -18,7 +19,6 @@ from roadsim.network.driveways import (
     way_of,
 )
 from roadsim.network.network import STOP_LINE_M, Network, cell_of, spans_in
-from roadsim.records import NOBODY, Rows
 from roadsim.sim.demand.drivers import LONGEST_NOSE_M
 from roadsim.sim.junctions.room import taken_m
 from roadsim.sim.maneuvers import depart

@@ -7,11 +7,11 @@ from typing import Final
 
 import numpy as np
 
-from roadsim.atomics import add_to
-from roadsim.jit import kernel, rule
-from roadsim.mapfile.city import City
-from roadsim.mapfile.grid import Tile
-from roadsim.records import NOBODY, Rows, Table, new_rows, raw
+from roadsim.city.city import City
+from roadsim.city.grid import Tile
+from roadsim.compiled.atomics import add_to
+from roadsim.compiled.jit import kernel, rule
+from roadsim.compiled.records import NOBODY, Rows, Table, new_rows, raw
 from roadsim.sim.clock import DECISION_S
 from roadsim.sim.demand.drivers import add_cars
 from roadsim.sim.demand.flows import Flows, in_order, joined

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from typing import Final
 
-from roadsim.jit import hot_rule, rule
+from roadsim.compiled.jit import hot_rule, rule
 from roadsim.sim.clock import DECISION_S
 from roadsim.sim.state.traffic import Conditions, Driver
 

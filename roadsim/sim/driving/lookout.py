@@ -8,10 +8,10 @@ from __future__ import annotations
 from enum import IntEnum
 from typing import Final, NamedTuple
 
-from roadsim.jit import rule
+from roadsim.compiled.jit import rule
+from roadsim.compiled.records import NOBODY
 from roadsim.network.network import Network, cell_of
 from roadsim.network.shapes import clamp, locate, pose_on, rotated
-from roadsim.records import NOBODY
 from roadsim.sim.physics.boxes import (
     REACH_M,
     Box,

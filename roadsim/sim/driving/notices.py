@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import Final
 
-from roadsim.jit import hot_rule, rule
-from roadsim.records import NOBODY
+from roadsim.compiled.jit import hot_rule, rule
+from roadsim.compiled.records import NOBODY
 from roadsim.sim.driving.following import arrive, free_road, idm
 from roadsim.sim.driving.leaders import mind
 from roadsim.sim.state.car import desired_mps, ease, nose_along_m, tail_along_m

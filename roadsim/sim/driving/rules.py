@@ -5,9 +5,9 @@ from __future__ import annotations
 import math
 from typing import Final
 
-from roadsim.jit import hot_rule, rule
+from roadsim.compiled.jit import hot_rule, rule
+from roadsim.compiled.records import NOBODY
 from roadsim.network.network import STOP_LINE_M
-from roadsim.records import NOBODY
 from roadsim.sim.driving.following import arrive, stopping_m
 from roadsim.sim.driving.leaders import follow_leaders, mind
 from roadsim.sim.driving.lookout import Aim, Sees, ghost_from, sweep

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Final
 
-from roadsim.jit import hot_rule, rule
+from roadsim.compiled.jit import hot_rule, rule
 from roadsim.network.driveways import way_of
 from roadsim.network.network import Network, Turn
 from roadsim.sim.state.car import progress_m

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import Final
 
-from roadsim.jit import rule
+from roadsim.compiled.jit import rule
+from roadsim.compiled.records import NOBODY
 from roadsim.network.network import lane_beyond
-from roadsim.records import NOBODY
 from roadsim.sim.junctions.refusals import is_dead_end, refusal
 from roadsim.sim.junctions.room import next_refuge
 from roadsim.sim.state.car import begin, roll

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from typing import Final
 
-from roadsim.jit import rule
+from roadsim.compiled.jit import rule
+from roadsim.compiled.records import NOBODY
 from roadsim.network.driveways import is_near_side
 from roadsim.network.network import (
     STOP_LINE_M,
@@ -15,7 +16,6 @@ from roadsim.network.network import (
     lane_beyond,
     spans_in,
 )
-from roadsim.records import NOBODY
 from roadsim.sim.junctions.room import LONGEST_CHAIN, next_refuge
 from roadsim.sim.physics.steering import path_scale
 from roadsim.sim.state.car import door_of, nose_along_m

@@ -7,8 +7,8 @@ from __future__ import annotations
 
 from typing import Final
 
-from roadsim.jit import hot_rule, rule
-from roadsim.records import NOBODY
+from roadsim.compiled.jit import hot_rule, rule
+from roadsim.compiled.records import NOBODY
 from roadsim.sim.driving.following import keep_safe
 from roadsim.sim.state.car import nose_along_m, tail_along_m
 from roadsim.sim.state.kinds import Notice

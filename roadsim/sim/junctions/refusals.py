@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from typing import Final
 
-from roadsim.jit import rule
-from roadsim.mapfile.settings import Control
+from roadsim.city.settings import Control
+from roadsim.compiled.jit import rule
+from roadsim.compiled.records import NOBODY
 from roadsim.network.network import Connector, Junction, Turn
-from roadsim.records import NOBODY
 from roadsim.sim.junctions.merging import can_follow_in
 from roadsim.sim.junctions.reservations import EVERY_CONNECTOR
 from roadsim.sim.junctions.room import Refusal, lack_of_room, next_refuge, overhangs_junction

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from typing import Final
 
-from roadsim.atomics import set_bits, swap
-from roadsim.jit import hot_rule, rule
-from roadsim.mapfile.settings import Control
-from roadsim.records import NOBODY
+from roadsim.city.settings import Control
+from roadsim.compiled.atomics import set_bits, swap
+from roadsim.compiled.jit import hot_rule, rule
+from roadsim.compiled.records import NOBODY
 from roadsim.sim.junctions.refusals import had_green, is_dead_end, is_urgent
 from roadsim.sim.junctions.reservations import blocks_junction
 from roadsim.sim.junctions.room import LAST_GATE, next_refuge

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import Final
 
-from roadsim.atomics import set_bits
-from roadsim.jit import hot_rule, rule
-from roadsim.records import NOBODY
+from roadsim.compiled.atomics import set_bits
+from roadsim.compiled.jit import hot_rule, rule
+from roadsim.compiled.records import NOBODY
 from roadsim.sim.state.car import is_off_line, nose_along_m, queue_length_m
 from roadsim.sim.state.marks import lock_lane, mark_junction, mark_lane, unlock_lane
 from roadsim.sim.state.route import connector_of, lane_of, leg_length_m, next_gate

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import Final
 
-from roadsim.jit import kernel, rule
-from roadsim.records import NOBODY
+from roadsim.compiled.jit import kernel, rule
+from roadsim.compiled.records import NOBODY
 from roadsim.sim.junctions.detours import try_detour
 from roadsim.sim.junctions.lane_choice import get_in_lane
 from roadsim.sim.junctions.merging import mark_merging

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from typing import Final
 
-from roadsim.jit import hot_rule, rule
-from roadsim.mapfile.grid import TILE_M
+from roadsim.city.grid import TILE_M
+from roadsim.compiled.jit import hot_rule, rule
+from roadsim.compiled.records import NOBODY
 from roadsim.network.network import STOP_LINE_M, Network, connectors_of
-from roadsim.records import NOBODY
 from roadsim.sim.driving.lookout import ON_THE_LINE, Sees, ghost_from, sweep
 from roadsim.sim.state.car import nose_along_m, queue_length_m, tail_along_m
 from roadsim.sim.state.kinds import Reason

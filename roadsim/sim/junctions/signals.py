@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import Final
 
-from roadsim.jit import kernel, rule
-from roadsim.mapfile.settings import AMBER_S
+from roadsim.city.settings import AMBER_S
+from roadsim.compiled.jit import kernel, rule
 from roadsim.sim.clock import DECISION_S
 from roadsim.sim.state.traffic import Signal, Traffic
 

@@ -9,9 +9,9 @@ from __future__ import annotations
 from enum import IntEnum
 from typing import Final
 
-from roadsim.jit import hot_rule, rule
+from roadsim.compiled.jit import hot_rule, rule
+from roadsim.compiled.records import NOBODY
 from roadsim.network.network import STOP_LINE_M
-from roadsim.records import NOBODY
 from roadsim.sim.driving.lookout import Aim, Sees, look_along
 from roadsim.sim.driving.notices import DROPPING_BACK_MPS
 from roadsim.sim.junctions.lane_choice import CHANGE_RUN_M, change_run_m, is_crawler, suits

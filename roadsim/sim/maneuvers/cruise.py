@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import Final
 
-from roadsim.jit import hot_rule, rule
+from roadsim.compiled.jit import hot_rule, rule
+from roadsim.compiled.records import NOBODY
 from roadsim.network.network import is_one_way
-from roadsim.records import NOBODY
 from roadsim.sim.clock import DECISION_S
 from roadsim.sim.driving.following import arrive, free_road
 from roadsim.sim.driving.notices import FIRM_BRAKING

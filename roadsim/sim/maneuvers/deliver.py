@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import Final
 
-from roadsim.jit import rule
-from roadsim.records import NOBODY
+from roadsim.compiled.jit import rule
+from roadsim.compiled.records import NOBODY
 from roadsim.sim.clock import DECISION_S
 from roadsim.sim.driving.following import arrive, stopping_m
 from roadsim.sim.maneuvers import passing

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from typing import Final
 
-from roadsim.jit import rule
-from roadsim.mapfile.grid import LANE_OFFSET_M, TILE_M
+from roadsim.city.grid import LANE_OFFSET_M, TILE_M
+from roadsim.compiled.jit import rule
+from roadsim.compiled.records import NOBODY
 from roadsim.network.driveways import (
     OUT_RADIUS_M,
     WAY_OUT_M,
@@ -17,7 +18,6 @@ from roadsim.network.driveways import (
 )
 from roadsim.network.network import STOP_LINE_M, Lane, Network
 from roadsim.network.shapes import QUARTER_TURN, pose_on
-from roadsim.records import NOBODY
 from roadsim.sim.clock import DECISION_S
 from roadsim.sim.driving.following import arrive
 from roadsim.sim.junctions.room import SPARE_GAPS, taken_m

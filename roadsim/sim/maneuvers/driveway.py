@@ -7,11 +7,11 @@ from __future__ import annotations
 
 from typing import Final
 
-from roadsim.jit import rule
-from roadsim.mapfile.grid import TILE_M
+from roadsim.city.grid import TILE_M
+from roadsim.compiled.jit import rule
+from roadsim.compiled.records import NOBODY
 from roadsim.network.network import Network, spans_in
 from roadsim.network.shapes import pose_on
-from roadsim.records import NOBODY
 from roadsim.sim.driving.lookout import Sees, clearance
 from roadsim.sim.maneuvers import passing
 from roadsim.sim.state.car import nose_along_m, tail_along_m

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import Final, NamedTuple
 
-from roadsim.jit import rule
-from roadsim.records import NOBODY
+from roadsim.compiled.jit import rule
+from roadsim.compiled.records import NOBODY
 from roadsim.sim.driving.following import free_road, idm, keep_safe, stopping_m
 from roadsim.sim.state.car import desired_mps, nose_along_m, tail_along_m
 from roadsim.sim.state.traffic import FAR, Traffic

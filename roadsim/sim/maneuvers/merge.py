@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Final
 
-from roadsim.jit import rule
+from roadsim.compiled.jit import rule
 from roadsim.sim.maneuvers import passing
 from roadsim.sim.state.car import begin, is_off_line, nose_along_m
 from roadsim.sim.state.kinds import Maneuver, Notice

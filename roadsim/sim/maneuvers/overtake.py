@@ -5,8 +5,8 @@ from __future__ import annotations
 import math
 from typing import Final
 
-from roadsim.jit import rule
-from roadsim.records import NOBODY
+from roadsim.compiled.jit import rule
+from roadsim.compiled.records import NOBODY
 from roadsim.sim.clock import DECISION_S
 from roadsim.sim.driving.following import slow_to
 from roadsim.sim.driving.lookout import Sees

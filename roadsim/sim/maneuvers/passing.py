@@ -8,10 +8,10 @@ from __future__ import annotations
 
 from typing import Final, NamedTuple
 
-from roadsim.jit import rule
-from roadsim.mapfile.grid import LANE_OFFSET_M
+from roadsim.city.grid import LANE_OFFSET_M
+from roadsim.compiled.jit import rule
+from roadsim.compiled.records import NOBODY
 from roadsim.network.network import STOP_LINE_M
-from roadsim.records import NOBODY
 from roadsim.sim.driving.following import arrive, stopping_m
 from roadsim.sim.driving.lookout import ON_THE_LINE, look_along
 from roadsim.sim.physics.steering import path_scale

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import Final
 
-from roadsim.jit import rule
+from roadsim.compiled.jit import rule
+from roadsim.compiled.records import NOBODY
 from roadsim.network.shapes import pose_on
-from roadsim.records import NOBODY
 from roadsim.sim.clock import DECISION_S
 from roadsim.sim.driving.lookout import ON_THE_LINE, Sees, clearance, look_along
 from roadsim.sim.junctions.room import SPARE_GAPS

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import Final
 
-from roadsim.jit import rule
+from roadsim.compiled.jit import rule
+from roadsim.compiled.records import NOBODY
 from roadsim.network.network import spans_in, tile_of
-from roadsim.records import NOBODY
 from roadsim.sim.driving.following import free_road
 from roadsim.sim.driving.lookout import Aim, Sees, look_along
 from roadsim.sim.maneuvers import shunt

@@ -8,10 +8,10 @@ from __future__ import annotations
 import math
 from typing import Final
 
-from roadsim.jit import rule
-from roadsim.mapfile.grid import TILE_M
+from roadsim.city.grid import TILE_M
+from roadsim.compiled.jit import rule
+from roadsim.compiled.records import NOBODY
 from roadsim.network.network import cell_of, spans_in, tile_of
-from roadsim.records import NOBODY
 from roadsim.sim.clock import DECISION_S
 from roadsim.sim.driving.following import arrive, free_road
 from roadsim.sim.driving.lookout import MARGIN_M, Sees, along_arc, clearance, ghost_of

@@ -5,11 +5,11 @@ from __future__ import annotations
 import math
 from typing import Final
 
-from roadsim.jit import rule
-from roadsim.mapfile.grid import LANE_OFFSET_M, TILE_M
+from roadsim.city.grid import LANE_OFFSET_M, TILE_M
+from roadsim.compiled.jit import rule
+from roadsim.compiled.records import NOBODY
 from roadsim.network.network import Network, lane_beyond, spans_in, tile_of
 from roadsim.network.shapes import pose_on
-from roadsim.records import NOBODY
 from roadsim.sim.driving.lookout import Sees, along_arc, clearance, ghost_of
 from roadsim.sim.maneuvers.park import may_park
 from roadsim.sim.physics.boxes import Box, box_from_axle, tiles_near

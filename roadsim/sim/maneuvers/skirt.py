@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import Final
 
-from roadsim.jit import rule
-from roadsim.records import NOBODY
+from roadsim.compiled.jit import rule
+from roadsim.compiled.records import NOBODY
 from roadsim.sim.driving.following import free_road
 from roadsim.sim.driving.lookout import Aim, Sees, look_along
 from roadsim.sim.maneuvers import passing

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from typing import Final
 
-from roadsim.jit import rule
-from roadsim.mapfile.grid import LANE_OFFSET_M, STEP_X, STEP_Y, TILE_M
+from roadsim.city.grid import LANE_OFFSET_M, STEP_X, STEP_Y, TILE_M
+from roadsim.compiled.jit import rule
+from roadsim.compiled.records import NOBODY
 from roadsim.network.driveways import (
     IN_RADIUS_M,
     LEAD_M,
@@ -20,7 +21,6 @@ from roadsim.network.driveways import (
 )
 from roadsim.network.network import spans_in
 from roadsim.network.shapes import QUARTER_TURN
-from roadsim.records import NOBODY
 from roadsim.sim.clock import DECISION_S
 from roadsim.sim.driving.following import arrive, stopping_m
 from roadsim.sim.driving.notices import FIRM_BRAKING

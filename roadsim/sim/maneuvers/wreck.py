@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Final
 
-from roadsim.jit import rule
+from roadsim.compiled.jit import rule
 from roadsim.sim.clock import DECISION_S
 from roadsim.sim.maneuvers.cruise import is_penned
 from roadsim.sim.physics.crashes import explode, wreck

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import Final, NamedTuple
 
-from roadsim.jit import hot_rule, rule
-from roadsim.mapfile.grid import TILE_M
+from roadsim.city.grid import TILE_M
+from roadsim.compiled.jit import hot_rule, rule
 from roadsim.network.network import tile_of
 from roadsim.sim.state.car import axle_m
 from roadsim.sim.state.traffic import Body

@@ -7,10 +7,10 @@ from typing import Final
 
 import numpy as np
 
-from roadsim.jit import kernel, rule
+from roadsim.compiled.jit import kernel, rule
+from roadsim.compiled.records import NOBODY
 from roadsim.network.network import cell_of
 from roadsim.network.shapes import clamp
-from roadsim.records import NOBODY
 from roadsim.sim.events import EventKind
 from roadsim.sim.physics.boxes import (
     REACH_M,

@@ -5,9 +5,9 @@ from __future__ import annotations
 import math
 from typing import Final
 
-from roadsim.jit import hot_rule, kernel, rule
+from roadsim.compiled.jit import hot_rule, kernel, rule
+from roadsim.compiled.prefetch import prefetch
 from roadsim.network.shapes import clamp, locate, rotated, wrap
-from roadsim.prefetch import prefetch
 from roadsim.sim.clock import STEP_S
 from roadsim.sim.physics.steering import wanted_curvature
 from roadsim.sim.state.car import axle_m, axle_of

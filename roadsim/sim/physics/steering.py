@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Final
 
-from roadsim.jit import hot_rule, rule
+from roadsim.compiled.jit import hot_rule, rule
 from roadsim.network.network import Piece
 from roadsim.network.shapes import clamp
 from roadsim.sim.state.car import progress_m

@@ -6,10 +6,10 @@ from typing import Final
 
 import numpy as np
 
-from roadsim.jit import kernel
-from roadsim.mapfile.grid import Tile
+from roadsim.city.grid import Tile
+from roadsim.compiled.jit import kernel
+from roadsim.compiled.records import NOBODY
 from roadsim.network.driveways import Door, near_span, nearest_door, way_of
-from roadsim.records import NOBODY
 from roadsim.sim.clock import STEP_S
 from roadsim.sim.demand.drivers import add_cars
 from roadsim.sim.demand.starting import in_driveway

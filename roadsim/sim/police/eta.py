@@ -7,11 +7,11 @@ from typing import Final, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from roadsim.jit import kernel
-from roadsim.mapfile.city import City
-from roadsim.mapfile.grid import Form
+from roadsim.city.city import City
+from roadsim.city.grid import Form
+from roadsim.compiled.jit import kernel
+from roadsim.compiled.records import NOBODY
 from roadsim.network.network import cell_of
-from roadsim.records import NOBODY
 from roadsim.sim.police.guidance import Course
 from roadsim.sim.state.kinds import IN_FLOW, Maneuver
 from roadsim.sim.state.traffic import Traffic

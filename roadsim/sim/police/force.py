@@ -9,12 +9,12 @@ from typing import Final
 
 import numpy as np
 
-from roadsim.jit import kernel
-from roadsim.mapfile.grid import TILE_M, Tile, center_of, tile_at
+from roadsim.city.grid import TILE_M, Tile, center_of, tile_at
+from roadsim.compiled.jit import kernel
+from roadsim.compiled.records import NOBODY
 from roadsim.network.nearest import block_sites, can_block
 from roadsim.network.network import spans_in
 from roadsim.network.routes import descend
-from roadsim.records import NOBODY
 from roadsim.sim.clock import STEP_S
 from roadsim.sim.demand.drivers import POLICE_MPS
 from roadsim.sim.demand.travel import Travel

@@ -8,7 +8,7 @@ from typing import Final
 
 import numpy as np
 
-from roadsim.mapfile.grid import ACROSS, STEP_X, STEP_Y, UPRIGHT, Tile, beside
+from roadsim.city.grid import ACROSS, STEP_X, STEP_Y, UPRIGHT, Tile, beside
 from roadsim.network.driveways import Door
 from roadsim.sim.demand.travel import way_out
 from roadsim.sim.police.errands import Errands

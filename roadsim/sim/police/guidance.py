@@ -11,13 +11,13 @@ from typing import Final, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from roadsim.jit import kernel
-from roadsim.mapfile.grid import STEP_X, STEP_Y, TILE_M, Form, Tile, tile_at
+from roadsim.city.grid import STEP_X, STEP_Y, TILE_M, Form, Tile, tile_at
+from roadsim.compiled.jit import kernel
+from roadsim.compiled.records import NOBODY
 from roadsim.network.nearest import nearest_road
 from roadsim.network.network import tile_of
 from roadsim.network.routes import Field, Search, descend, ways_along
 from roadsim.network.shapes import pose_on
-from roadsim.records import NOBODY
 from roadsim.sim.maneuvers import cruise
 from roadsim.sim.state.fleet import Fleet
 from roadsim.sim.state.kinds import Maneuver

@@ -6,9 +6,9 @@ import math
 from enum import Enum, auto
 from typing import Final
 
-from roadsim.jit import kernel, rule
+from roadsim.compiled.jit import kernel, rule
+from roadsim.compiled.records import NOBODY
 from roadsim.network.network import cell_of, tile_of
-from roadsim.records import NOBODY
 from roadsim.sim.duty import SIGHT_TILES
 from roadsim.sim.police.guidance import Guidance
 from roadsim.sim.state.kinds import IN_FLOW, Maneuver

@@ -7,10 +7,10 @@ from typing import Final
 
 import numpy as np
 
-from roadsim.jit import kernel
-from roadsim.mapfile.grid import STEP_X, STEP_Y, Tile
+from roadsim.city.grid import STEP_X, STEP_Y, Tile
+from roadsim.compiled.jit import kernel
+from roadsim.compiled.records import NOBODY, Flag, Rows, Table, Whole, new_rows
 from roadsim.network.driveways import Door
-from roadsim.records import NOBODY, Flag, Rows, Table, Whole, new_rows
 from roadsim.sim.clock import DECISION_S
 from roadsim.sim.maneuvers.wreck import WRECK_S
 from roadsim.sim.physics.boxes import Box, box_of, is_within, scenery_at, tiles_near

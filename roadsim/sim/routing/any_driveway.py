@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from roadsim.jit import rule
-from roadsim.mapfile.grid import TILE_M
+from roadsim.city.grid import TILE_M
+from roadsim.compiled.jit import rule
+from roadsim.compiled.records import NOBODY
 from roadsim.network.driveways import NO_DOOR, Door, near_span, way_of
 from roadsim.network.network import Network, connectors_of, tile_of
 from roadsim.network.shapes import pose_on
-from roadsim.records import NOBODY
 from roadsim.sim.driving.following import stopping_m
 from roadsim.sim.maneuvers.turn_in import DECIDING_M, TURN_M, soonest_turn_m
 from roadsim.sim.routing.heap import pop, push, top

@@ -7,9 +7,9 @@ from typing import Final
 import numpy as np
 from numpy.typing import NDArray
 
-from roadsim.jit import kernel, rule
+from roadsim.compiled.jit import kernel, rule
+from roadsim.compiled.records import NOBODY
 from roadsim.network.network import connector_to, spans_in
-from roadsim.records import NOBODY
 from roadsim.sim.junctions.refusals import is_dead_end
 from roadsim.sim.maneuvers.turn_in import TURN_M, is_free_to, soonest_turn_m
 from roadsim.sim.routing.any_driveway import first_door

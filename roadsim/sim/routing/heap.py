@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Final
 
-from roadsim.jit import rule
+from roadsim.compiled.jit import rule
 from roadsim.network.shapes import clamp
 from roadsim.sim.state.traffic import Traffic
 

@@ -8,11 +8,11 @@ from __future__ import annotations
 import math
 from typing import Final
 
-from roadsim.jit import hot_rule, rule
-from roadsim.mapfile.grid import TILE_M
+from roadsim.city.grid import TILE_M
+from roadsim.compiled.jit import hot_rule, rule
+from roadsim.compiled.records import NOBODY
 from roadsim.network.driveways import Door
 from roadsim.network.network import Connector, Lane, Network, connectors_of, first_twin, spans_in
-from roadsim.records import NOBODY
 from roadsim.sim.routing.heap import pop, push, top
 from roadsim.sim.state.scratch import LANDMARKS
 from roadsim.sim.state.traffic import FAR, Traffic

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from typing import Final, NamedTuple
 
-from roadsim.jit import rule
-from roadsim.mapfile.grid import TILE_M
+from roadsim.city.grid import TILE_M
+from roadsim.compiled.jit import rule
+from roadsim.compiled.records import NOBODY
 from roadsim.network.driveways import Door, is_gateway, is_near_side
 from roadsim.network.network import (
     Connector,
@@ -14,7 +15,6 @@ from roadsim.network.network import (
     first_twin,
     spans_in,
 )
-from roadsim.records import NOBODY
 from roadsim.sim.maneuvers.turn_in import TURN_M
 from roadsim.sim.routing.heap import pop, push, top
 from roadsim.sim.routing.landmarks import aim_at, free_s, least_s, street_beyond

@@ -5,10 +5,10 @@ from __future__ import annotations
 import math
 from typing import Final
 
-from roadsim.jit import kernel, rule
-from roadsim.mapfile.grid import TILE_M
+from roadsim.city.grid import TILE_M
+from roadsim.compiled.jit import kernel, rule
+from roadsim.compiled.records import NOBODY
 from roadsim.network.network import first_twin
-from roadsim.records import NOBODY
 from roadsim.sim.state.car import desired_mps
 from roadsim.sim.state.kinds import IN_FLOW, Maneuver, Reason
 from roadsim.sim.state.traffic import Traffic

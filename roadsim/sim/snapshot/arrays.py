@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from roadsim.errors import RoadsimError
+from roadsim.base.errors import RoadsimError
 from roadsim.sim.vehicles import LONGEST_M, MODELS, PAINTS, Activity, Role
 
 Snapshot = dict[str, NDArray[Any]]

@@ -5,11 +5,11 @@ from __future__ import annotations
 import math
 from typing import Final
 
-from roadsim.jit import kernel, rule
-from roadsim.mapfile.grid import TILE_M
+from roadsim.city.grid import TILE_M
+from roadsim.compiled.jit import kernel, rule
+from roadsim.compiled.records import NOBODY, Table
 from roadsim.network.driveways import WAITING_M, Door, is_near_side, near_span
 from roadsim.network.network import spans_in, tile_of
-from roadsim.records import NOBODY, Table
 from roadsim.sim.demand.starting import first_lane_in
 from roadsim.sim.maneuvers import depart, turn_in
 from roadsim.sim.physics.motion import find_place

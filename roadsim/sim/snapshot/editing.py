@@ -13,11 +13,11 @@ from typing import Final
 import numpy as np
 from numpy.typing import NDArray
 
-from roadsim.jit import kernel, rule
-from roadsim.mapfile.city import City
-from roadsim.mapfile.grid import CROSSROADS, TILE_M, WATER, Tile
+from roadsim.city.city import City
+from roadsim.city.grid import CROSSROADS, TILE_M, WATER, Tile
+from roadsim.compiled.jit import kernel, rule
+from roadsim.compiled.records import NOBODY, Table
 from roadsim.network.matching import Match, match_networks
-from roadsim.records import NOBODY, Table
 from roadsim.sim.driving.following import stopping_m
 from roadsim.sim.driving.notices import FIRM_BRAKING
 from roadsim.sim.junctions.reservations import give_back

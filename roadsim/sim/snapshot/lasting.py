@@ -7,10 +7,10 @@ from typing import Final
 
 import numpy as np
 
-from roadsim.jit import kernel, rule
-from roadsim.mapfile.grid import TILE_M
+from roadsim.city.grid import TILE_M
+from roadsim.compiled.jit import kernel, rule
+from roadsim.compiled.records import NOBODY, Table
 from roadsim.network.network import cell_of, connectors_of, tile_of
-from roadsim.records import NOBODY, Table
 from roadsim.sim.demand.drivers import TRAITS, equip
 from roadsim.sim.junctions.room import LAST_GATE, LONGEST_CHAIN
 from roadsim.sim.maneuvers import shunt

@@ -6,12 +6,12 @@ from typing import Final
 
 import numpy as np
 
-from roadsim.jit import kernel
-from roadsim.mapfile.city import City
-from roadsim.mapfile.grid import Tile, tile_at
-from roadsim.mapfile.settings import MAX_TRIPS
+from roadsim.city.city import City
+from roadsim.city.grid import Tile, tile_at
+from roadsim.city.settings import MAX_TRIPS
+from roadsim.compiled.jit import kernel
+from roadsim.compiled.records import NOBODY, Table, new_rows
 from roadsim.network.driveways import nearest_door
-from roadsim.records import NOBODY, Table, new_rows
 from roadsim.sim.clock import STEP_S
 from roadsim.sim.demand.flows import Flows
 from roadsim.sim.demand.travel import Travel, way_out

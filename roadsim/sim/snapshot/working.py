@@ -8,8 +8,8 @@ from typing import Final
 
 import numpy as np
 
-from roadsim.mapfile.grid import TILE_M
-from roadsim.records import NOBODY, Table, raw
+from roadsim.city.grid import TILE_M
+from roadsim.compiled.records import NOBODY, Table, raw
 from roadsim.sim.snapshot.arrays import Snapshot, field_limits, require, require_within, take
 from roadsim.sim.snapshot.lasting import FIELDS
 from roadsim.sim.state.fleet import Fleet

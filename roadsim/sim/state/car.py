@@ -5,10 +5,10 @@ from __future__ import annotations
 import math
 from typing import Final
 
-from roadsim.jit import hot_rule, rule
+from roadsim.compiled.jit import hot_rule, rule
+from roadsim.compiled.records import NOBODY
 from roadsim.network.driveways import Door
 from roadsim.network.network import cell_of, tile_of
-from roadsim.records import NOBODY
 from roadsim.sim.state.kinds import FIXTURE, Maneuver
 from roadsim.sim.state.levels import find_level
 from roadsim.sim.state.traffic import FAR, Body, Driver, Journey, Place, Pose, Traffic

@@ -8,11 +8,12 @@ from typing import Any, Final
 import numpy as np
 from numpy.typing import NDArray
 
-from roadsim.jit import kernel, rule
-from roadsim.mapfile.city import City
-from roadsim.mapfile.settings import Settings
+from roadsim.city.city import City
+from roadsim.city.settings import Settings
+from roadsim.compiled.jit import kernel, rule
+from roadsim.compiled.records import NOBODY, Rows, Table, new_rows, raw
+from roadsim.compiled.threads import ThreadPool
 from roadsim.network.build import build_network
-from roadsim.records import NOBODY, Rows, Table, new_rows, raw
 from roadsim.sim.state.marks import CELL_BLOCK, JUNCTION_BLOCK, LANE_BLOCK
 from roadsim.sim.state.scratch import Bearings, ShuntNode, Visit
 from roadsim.sim.state.sorting import sort_by_place
@@ -30,7 +31,6 @@ from roadsim.sim.state.traffic import (
     Traffic,
     Usage,
 )
-from roadsim.sim.threads import ThreadPool
 from roadsim.sim.trips import Start, Trip
 
 USUAL_GRIP_MPS2: Final = 8.5

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from roadsim.jit import rule
+from roadsim.compiled.jit import rule
 from roadsim.network.network import Network, Span, cell_of, tile_of
 from roadsim.sim.state.traffic import Body
 

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from typing import Final
 
-from roadsim.atomics import add_to, publish, read, swap
-from roadsim.jit import hot_rule, kernel, rule
-from roadsim.mapfile.grid import TILE_M
+from roadsim.city.grid import TILE_M
+from roadsim.compiled.atomics import add_to, publish, read, swap
+from roadsim.compiled.jit import hot_rule, kernel, rule
+from roadsim.compiled.records import NOBODY, Table
 from roadsim.network.network import Span, Turn, spans_in
-from roadsim.records import NOBODY, Table
 from roadsim.sim.state.kinds import Notice
 from roadsim.sim.state.levels import footing_of, is_within_reach
 from roadsim.sim.state.traffic import Occupancy, Reservations, Traffic

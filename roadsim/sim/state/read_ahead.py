@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import Final
 
-from roadsim.jit import hot_rule
-from roadsim.prefetch import prefetch
+from roadsim.compiled.jit import hot_rule
+from roadsim.compiled.prefetch import prefetch
 from roadsim.sim.state.traffic import Traffic
 
 CARS_AHEAD: Final = 16

@@ -7,9 +7,9 @@ from __future__ import annotations
 
 from typing import Final, NamedTuple
 
-from roadsim.jit import hot_rule, rule
+from roadsim.compiled.jit import hot_rule, rule
+from roadsim.compiled.records import NOBODY
 from roadsim.network.network import Connector, Lane, Network, connector_to, connectors_of, spans_in
-from roadsim.records import NOBODY
 from roadsim.sim.state.car import roll
 from roadsim.sim.state.traffic import FAR, LEGS, Driver, Occupancy, Place, Route, Traffic
 

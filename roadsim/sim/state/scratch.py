@@ -6,7 +6,7 @@ from typing import Annotated, Final
 
 import numpy as np
 
-from roadsim.records import Byte, Exact, Flag, Real, Sign, Table, Whole
+from roadsim.compiled.records import Byte, Exact, Flag, Real, Sign, Table, Whole
 
 LANDMARKS: Final = 8
 

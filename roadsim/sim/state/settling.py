@@ -5,10 +5,10 @@ from __future__ import annotations
 import math
 from typing import Final, NamedTuple
 
-from roadsim.jit import rule
+from roadsim.compiled.jit import rule
+from roadsim.compiled.records import NOBODY
 from roadsim.network.network import Network, Turn, connectors_of, lane_beyond, spans_in, tile_of
 from roadsim.network.shapes import QUARTER_TURN, clamp, locate
-from roadsim.records import NOBODY
 from roadsim.sim.state.car import axle_of, progress_m
 from roadsim.sim.state.levels import Footing, footing_of, is_within_reach
 from roadsim.sim.state.route import (

@@ -8,11 +8,11 @@ from typing import Final
 import numpy as np
 from numpy.typing import NDArray
 
-from roadsim.jit import kernel
-from roadsim.records import Table
+from roadsim.compiled.jit import kernel
+from roadsim.compiled.records import Table
+from roadsim.compiled.tables import Tables
+from roadsim.compiled.threads import ThreadPool
 from roadsim.sim.state.traffic import Traffic
-from roadsim.sim.threads import ThreadPool
-from roadsim.tables import Tables
 
 LONGEST_LANE_M: Final = 2.0**29
 

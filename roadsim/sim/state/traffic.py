@@ -7,11 +7,11 @@ from typing import Annotated, Final
 import numpy as np
 from numpy.typing import NDArray
 
+from roadsim.compiled.records import Byte, Exact, Flag, Long, Real, Rows, Sign, Table, Whole
+from roadsim.compiled.tables import Tables
 from roadsim.network.network import Network
-from roadsim.records import Byte, Exact, Flag, Long, Real, Rows, Sign, Table, Whole
 from roadsim.sim.state.scratch import Bearings, ShuntNode, Visit
 from roadsim.sim.trips import Start, Trip
-from roadsim.tables import Tables
 
 LEGS: Final = 12  # of a route that are planned at any time
 SHUNT_STEPS: Final = 32  # in one gear

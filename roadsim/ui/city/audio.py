@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import math
 
-from roadsim.runtime.runner import Post
+from roadsim.runtime.live.runner import Post
 from roadsim.sim.events import EventKind
 from roadsim.ui.city.dispatch.looks import tone_of
-from roadsim.ui.city.roster import Roster
+from roadsim.ui.city.state.roster import Roster
 from roadsim.ui.kit.camera import Camera
 from roadsim.ui.kit.sound import Sounds
 

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from arcade import MOUSE_BUTTON_LEFT, MOUSE_BUTTON_RIGHT
 
-from roadsim.mapfile.grid import TILE_M, center_of, tile_at
+from roadsim.city.grid import TILE_M, center_of, tile_at
 from roadsim.ui.city import tactics
-from roadsim.ui.city.commands import (
+from roadsim.ui.city.layers.markers import brackets
+from roadsim.ui.city.mouse import click_at
+from roadsim.ui.city.state.commands import (
     Answer,
     Deploy,
     Fire,
@@ -17,9 +19,7 @@ from roadsim.ui.city.commands import (
     Send,
     Tactic,
 )
-from roadsim.ui.city.markers import brackets
-from roadsim.ui.city.mouse import click_at
-from roadsim.ui.city.sight import Sight
+from roadsim.ui.city.state.screen_state import Sight
 from roadsim.ui.kit import theme, widgets
 from roadsim.ui.kit.canvas import Canvas
 from roadsim.ui.kit.geometry import Point, Rect

@@ -7,8 +7,8 @@ from typing import Final, NamedTuple
 
 from roadsim.sim.clock import STEP_S
 from roadsim.sim.events import Event, EventKind
-from roadsim.ui.city.commands import Replay, Visit
-from roadsim.ui.city.sight import Sight
+from roadsim.ui.city.state.commands import Replay, Visit
+from roadsim.ui.city.state.screen_state import Sight
 from roadsim.ui.kit import theme, widgets
 from roadsim.ui.kit.canvas import Canvas
 from roadsim.ui.kit.geometry import Point, Rect

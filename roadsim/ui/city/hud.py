@@ -5,32 +5,24 @@ from __future__ import annotations
 import copy
 from typing import Final, NamedTuple
 
-from roadsim.art.scene import Scene
-from roadsim.mapfile.problems import Problem
-from roadsim.runtime.runner import Post
-from roadsim.ui.city import (
-    graph,
-    inspector,
-    markers,
-    messages,
-    place_card,
-    rewind,
-    side_panel,
-    toolbar,
-    trip_marks,
-)
+from roadsim.art.sprites.scene import Scene
+from roadsim.mapfile.syntax.problems import Problem
+from roadsim.runtime.live.runner import Post
+from roadsim.ui.city import toolbar
 from roadsim.ui.city.building import bench, cards, solving
 from roadsim.ui.city.building.workshop import Workshop
-from roadsim.ui.city.commands import Tool
 from roadsim.ui.city.dispatch import call_list
 from roadsim.ui.city.dispatch.layer import DispatchLayer
-from roadsim.ui.city.history import History
-from roadsim.ui.city.markers import Pings
-from roadsim.ui.city.overlays import Overlays
-from roadsim.ui.city.side_panel import SidePanel
-from roadsim.ui.city.sight import Sight
-from roadsim.ui.city.specks import Specks
-from roadsim.ui.city.street_names import draw_street_names
+from roadsim.ui.city.layers import markers, trip_marks
+from roadsim.ui.city.layers.markers import Pings
+from roadsim.ui.city.layers.overlays import Overlays
+from roadsim.ui.city.layers.specks import Specks
+from roadsim.ui.city.layers.street_names import draw_street_names
+from roadsim.ui.city.panels import graph, inspector, messages, place_card, rewind, side_panel
+from roadsim.ui.city.panels.side_panel import SidePanel
+from roadsim.ui.city.state.commands import Tool
+from roadsim.ui.city.state.history import History
+from roadsim.ui.city.state.screen_state import Sight
 from roadsim.ui.kit import theme
 from roadsim.ui.kit.camera import Camera
 from roadsim.ui.kit.canvas import Canvas

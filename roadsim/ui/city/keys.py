@@ -7,8 +7,8 @@ from typing import Final, NamedTuple
 
 from arcade import key
 
-from roadsim.ui.city.commands import CallUnit, Tactic, Tool, Verb
-from roadsim.ui.city.desk import Desk
+from roadsim.ui.city.state.choices import Desk
+from roadsim.ui.city.state.commands import CallUnit, Tactic, Tool, Verb
 from roadsim.ui.kit.hotspots import Command
 from roadsim.ui.kit.screen import Control
 

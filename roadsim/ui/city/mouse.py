@@ -8,12 +8,13 @@ from typing import Final
 
 from arcade import MOUSE_BUTTON_LEFT, MOUSE_BUTTON_RIGHT
 
-from roadsim.mapfile.grid import TILE_M, tile_at
+from roadsim.city.grid import TILE_M, tile_at
 from roadsim.network.nearest import nearest_road
 from roadsim.sim.vehicles import POLICE_MODEL, Activity
 from roadsim.ui.city import tactics
-from roadsim.ui.city.addresses import is_building
-from roadsim.ui.city.commands import (
+from roadsim.ui.city.dispatch.looks import place_of_call
+from roadsim.ui.city.state.addresses import is_building
+from roadsim.ui.city.state.commands import (
     Answer,
     Fire,
     Inspect,
@@ -26,8 +27,7 @@ from roadsim.ui.city.commands import (
     Tool,
     Verb,
 )
-from roadsim.ui.city.dispatch.looks import place_of_call
-from roadsim.ui.city.sight import Sight
+from roadsim.ui.city.state.screen_state import Sight
 from roadsim.ui.city.strokes import picked_at
 from roadsim.ui.kit.geometry import Point, Rect
 from roadsim.ui.kit.hotspots import Command

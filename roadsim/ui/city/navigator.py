@@ -7,9 +7,9 @@ from typing import Final
 
 from arcade import key
 
-from roadsim.errors import RoadsimError
-from roadsim.ui.city.commands import Inspect, Pan, Verb, Visit
-from roadsim.ui.city.sight import Sight
+from roadsim.base.errors import RoadsimError
+from roadsim.ui.city.state.commands import Inspect, Pan, Verb, Visit
+from roadsim.ui.city.state.screen_state import Sight
 from roadsim.ui.kit.camera import Camera
 from roadsim.ui.kit.geometry import Point
 from roadsim.ui.kit.hotspots import Command

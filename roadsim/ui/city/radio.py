@@ -7,13 +7,13 @@ from concurrent.futures import Future
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, TypeVar
 
-from roadsim.errors import RoadsimError
-from roadsim.mapfile.grid import center_of
-from roadsim.runtime import radio
-from roadsim.runtime.runner import Runner
+from roadsim.base.errors import RoadsimError
+from roadsim.city.grid import center_of
+from roadsim.runtime.live import radio
+from roadsim.runtime.live.runner import Runner
 from roadsim.sim.orders import Nuke, Stop
-from roadsim.ui.city.commands import Answer, Deploy, Fire, Pursue, Send, StandDown, Verb
-from roadsim.ui.city.sight import Sight
+from roadsim.ui.city.state.commands import Answer, Deploy, Fire, Pursue, Send, StandDown, Verb
+from roadsim.ui.city.state.screen_state import Sight
 from roadsim.ui.kit.geometry import Point
 from roadsim.ui.kit.hotspots import Command
 

@@ -6,11 +6,11 @@ from concurrent.futures import Future
 from functools import partial
 from typing import Final
 
-from roadsim.art.scenery import Scenery
-from roadsim.errors import RoadsimError
-from roadsim.mapfile.city import City
-from roadsim.mapfile.problems import Problem
-from roadsim.runtime.runner import Runner
+from roadsim.art.ground.scenery import Scenery
+from roadsim.base.errors import RoadsimError
+from roadsim.city.city import City
+from roadsim.mapfile.syntax.problems import Problem
+from roadsim.runtime.live.runner import Runner
 from roadsim.ui.city.watcher import Edit, Watcher, laid_again
 from roadsim.ui.kit.screen import Host
 

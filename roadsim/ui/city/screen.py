@@ -9,34 +9,36 @@ from typing import Final
 
 from arcade import MOUSE_BUTTON_LEFT, key
 
-from roadsim.art.scenery import Scenery
-from roadsim.errors import RoadsimError
+from roadsim.art.ground.scenery import Scenery
+from roadsim.base.errors import RoadsimError
+from roadsim.city.city import City
+from roadsim.city.grid import TILE_M
 from roadsim.games.puzzles.puzzle import Puzzle
 from roadsim.games.setup import Mode, Setup
-from roadsim.mapfile.city import City
-from roadsim.mapfile.grid import TILE_M
-from roadsim.mapfile.problems import Problem
-from roadsim.runtime.bulletin import Bulletin, Interest
-from roadsim.runtime.draft import Draft
-from roadsim.runtime.runner import Post, Runner
-from roadsim.runtime.saves import quick_save_path, write_save
+from roadsim.mapfile.syntax.problems import Problem
+from roadsim.runtime.live.draft import Draft
+from roadsim.runtime.live.game_view import Bulletin, Interest
+from roadsim.runtime.live.runner import Post, Runner
+from roadsim.runtime.storage.saves import quick_save_path, write_save
 from roadsim.sim.events import EventKind
 from roadsim.sim.frame import Frame
-from roadsim.ui.city import audio, cursor, inspector, keys, markers
+from roadsim.ui.city import audio, cursor, keys
 from roadsim.ui.city.building import bench, solving
 from roadsim.ui.city.building.workshop import Workshop
-from roadsim.ui.city.commands import CallUnit, Deploy, Inspect, Select, Tool, Verb, Visit
-from roadsim.ui.city.desk import Desk
 from roadsim.ui.city.dispatch import call_list
 from roadsim.ui.city.dispatch.report import SHIFT_CONTROLS, Reporting
 from roadsim.ui.city.hud import Hud, Layout
+from roadsim.ui.city.layers import markers
 from roadsim.ui.city.mouse import Mouse, click_at, look_at, send_to
 from roadsim.ui.city.navigator import Navigator
+from roadsim.ui.city.panels import inspector
+from roadsim.ui.city.panels.rewind import Rewinder
 from roadsim.ui.city.radio import Radio, Say, Sent
 from roadsim.ui.city.reloading import Reloading
-from roadsim.ui.city.rewind import Rewinder
-from roadsim.ui.city.roster import Roster
-from roadsim.ui.city.sight import Sight
+from roadsim.ui.city.state.choices import Desk
+from roadsim.ui.city.state.commands import CallUnit, Deploy, Inspect, Select, Tool, Verb, Visit
+from roadsim.ui.city.state.roster import Roster
+from roadsim.ui.city.state.screen_state import Sight
 from roadsim.ui.kit import theme
 from roadsim.ui.kit.camera import Camera
 from roadsim.ui.kit.canvas import Canvas

@@ -5,13 +5,13 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from typing import Final
 
+from roadsim.city.city import City
+from roadsim.city.grid import ISLAND, NORTH, TREES, WATER, Form, Tile, beside, tile_at
 from roadsim.mapfile.building.sketches import Bulldoze, Paint, Road, RoadKind, Roundabout, Sketch
 from roadsim.mapfile.building.works import square_round
-from roadsim.mapfile.city import City
-from roadsim.mapfile.grid import ISLAND, NORTH, TREES, WATER, Form, Tile, beside, tile_at
 from roadsim.network.nearest import nearest_road
-from roadsim.ui.city.commands import Tool
-from roadsim.ui.city.sight import Sight
+from roadsim.ui.city.state.commands import Tool
+from roadsim.ui.city.state.screen_state import Sight
 from roadsim.ui.kit.geometry import Point
 
 _ROADS: Final = {

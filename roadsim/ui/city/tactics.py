@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from typing import Final, NamedTuple
 
-from roadsim.mapfile.grid import TILE_M, Tile, tile_at
+from roadsim.city.grid import TILE_M, Tile, tile_at
 from roadsim.network.nearest import block_sites, nearest_road
 from roadsim.sim.duty import BLOCKING_S, SIGHT_TILES, Task
-from roadsim.ui.city.commands import Deploy, Tactic
 from roadsim.ui.city.keys import BINDINGS
-from roadsim.ui.city.sight import Sight
+from roadsim.ui.city.state.commands import Deploy, Tactic
+from roadsim.ui.city.state.screen_state import Sight
 from roadsim.ui.kit import theme, widgets
 from roadsim.ui.kit.canvas import Canvas
 from roadsim.ui.kit.geometry import Point, Rect

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from typing import Final, NamedTuple
 
-from roadsim.ui.city.commands import Tool, Verb
-from roadsim.ui.city.desk import Overlay
 from roadsim.ui.city.keys import BINDINGS
-from roadsim.ui.city.sight import Sight
+from roadsim.ui.city.state.choices import Overlay
+from roadsim.ui.city.state.commands import Tool, Verb
+from roadsim.ui.city.state.screen_state import Sight
 from roadsim.ui.kit import theme, widgets
 from roadsim.ui.kit.canvas import Canvas
 from roadsim.ui.kit.geometry import Rect

@@ -11,15 +11,15 @@ from typing import Final, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from roadsim.art.scenery import Scenery, lay_scenery
-from roadsim.art.tileset import TileSet, tileset_for
-from roadsim.errors import RoadsimError
-from roadsim.mapfile.city import City
-from roadsim.mapfile.grid import Tile
-from roadsim.mapfile.offsets import offset_between
-from roadsim.mapfile.problems import Problem, problems_of
+from roadsim.art.ground.scenery import Scenery, lay_scenery
+from roadsim.art.tiles.tileset import TileSet, tileset_for
+from roadsim.base.errors import RoadsimError
+from roadsim.city.city import City
+from roadsim.city.grid import Tile
+from roadsim.mapfile.edit.offsets import offset_between
 from roadsim.mapfile.reader import read_map
-from roadsim.runtime.chores import Chores
+from roadsim.mapfile.syntax.problems import Problem, problems_of
+from roadsim.runtime.live.background import Chores
 from roadsim.ui.kit.options import Options
 
 _MOST_TILES_HERE: Final = 40_000  # that are laid in this process, which has a stock of pictures

@@ -5,8 +5,8 @@ from __future__ import annotations
 import math
 from typing import Final
 
-from roadsim.mapfile.city import City
-from roadsim.mapfile.grid import TILE_M
+from roadsim.city.city import City
+from roadsim.city.grid import TILE_M
 from roadsim.ui.kit.geometry import Point, Rect, clamp
 
 TILE_POINTS: Final = 40  # at zoom 1

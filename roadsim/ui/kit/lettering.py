@@ -11,7 +11,7 @@ from arcade.gl import Context
 from arcade.resources import SYSTEM_PATH
 from PIL import Image, ImageDraw, ImageFilter, ImageFont
 
-from roadsim.text import printable
+from roadsim.base.text import printable
 from roadsim.ui.kit import gpu
 from roadsim.ui.kit.theme import Font
 

@@ -15,12 +15,12 @@ import numpy as np
 from arcade.gl import Program, Texture2D
 from numpy.typing import NDArray
 
-from roadsim.art.colors import Daylight
-from roadsim.art.features import DECK_SHADOW_LIGHT, DECK_SHADOW_M
-from roadsim.art.scenery import BORDER_TILES, Pixels, Scenery, lay_scenery, shrunk_sheet
-from roadsim.art.tileset import TileSet
-from roadsim.mapfile.city import City
-from roadsim.mapfile.grid import TILE_M, Form
+from roadsim.art.color.colors import Daylight
+from roadsim.art.ground.scenery import BORDER_TILES, Pixels, Scenery, lay_scenery, shrunk_sheet
+from roadsim.art.tiles.features import DECK_SHADOW_LIGHT, DECK_SHADOW_M
+from roadsim.art.tiles.tileset import TileSet
+from roadsim.city.city import City
+from roadsim.city.grid import TILE_M, Form
 from roadsim.ui.kit import gpu, theme
 from roadsim.ui.kit.camera import Camera
 from roadsim.ui.kit.canvas import Canvas

@@ -5,9 +5,9 @@ from __future__ import annotations
 from dataclasses import dataclass
 from pathlib import Path
 
-from roadsim.art.tileset import TileSet, tileset_for
-from roadsim.mapfile.city import City
-from roadsim.runtime.recorder import Recorder
+from roadsim.art.tiles.tileset import TileSet, tileset_for
+from roadsim.city.city import City
+from roadsim.runtime.live.recorder import Recorder
 
 
 @dataclass(frozen=True)

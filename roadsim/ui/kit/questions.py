@@ -9,7 +9,7 @@ from typing import Final
 
 from arcade import key
 
-from roadsim.text import is_printable
+from roadsim.base.text import is_printable
 from roadsim.ui.kit import theme, widgets
 from roadsim.ui.kit.canvas import Canvas
 from roadsim.ui.kit.geometry import Rect

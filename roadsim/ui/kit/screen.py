@@ -10,12 +10,12 @@ from typing import NamedTuple, Protocol
 from arcade import key
 from arcade.gl import Context
 
-from roadsim.errors import RoadsimError
+from roadsim.base.errors import RoadsimError
+from roadsim.city.city import City
 from roadsim.games.setup import Setup
-from roadsim.mapfile.city import City
-from roadsim.runtime.chores import Chores
+from roadsim.runtime.live.background import Chores
+from roadsim.runtime.live.runner import Runner
 from roadsim.runtime.plan import Plan
-from roadsim.runtime.runner import Runner
 from roadsim.ui.kit import theme
 from roadsim.ui.kit.canvas import Canvas
 from roadsim.ui.kit.geometry import Point, Rect

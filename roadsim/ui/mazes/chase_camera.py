@@ -6,7 +6,7 @@ from typing import Final
 
 import numpy as np
 
-from roadsim.mapfile.city import City
+from roadsim.city.city import City
 from roadsim.ui.kit.camera import Camera
 from roadsim.ui.kit.geometry import Point, Rect, clamp
 

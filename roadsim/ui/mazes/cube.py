@@ -7,7 +7,8 @@ from types import MappingProxyType
 
 from arcade import key
 
-from roadsim.art.tileset import TileSet
+from roadsim.art.tiles.tileset import TileSet
+from roadsim.city.grid import center_of
 from roadsim.games.mazes.cube import (
     COMPASS,
     CUBE_BOARD,
@@ -22,7 +23,6 @@ from roadsim.games.mazes.cube import (
 from roadsim.games.mazes.cube_plan import CubePlan, middle_of
 from roadsim.games.mazes.game import fresh_seed
 from roadsim.games.scores import Board
-from roadsim.mapfile.grid import center_of
 from roadsim.ui.kit import theme, widgets
 from roadsim.ui.kit.canvas import Canvas
 from roadsim.ui.kit.geometry import Rect, clamp

@@ -8,11 +8,11 @@ from typing import Final
 import numpy as np
 from numpy.typing import NDArray
 
-from roadsim.art.sprites import Instances, joined
-from roadsim.art.tileset import TileSet
+from roadsim.art.sprites.sheet import Instances, joined
+from roadsim.art.tiles.tileset import TileSet
+from roadsim.city.grid import CROSSROADS, TILE_M, Tile, center_of
+from roadsim.city.joining import join_roads
 from roadsim.games.mazes.prize import PrizeGame
-from roadsim.mapfile.grid import CROSSROADS, TILE_M, Tile, center_of
-from roadsim.mapfile.joining import join_roads
 from roadsim.ui.kit import theme, widgets
 from roadsim.ui.kit.camera import Camera
 from roadsim.ui.kit.canvas import Canvas

@@ -11,11 +11,11 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from roadsim.art.sprites import Instances
-from roadsim.art.tileset import TileSet
+from roadsim.art.sprites.sheet import Instances
+from roadsim.art.tiles.tileset import TileSet
+from roadsim.city.city import City
+from roadsim.city.grid import TILE_M, Tile, center_of
 from roadsim.games.mazes.grid_game import GridGame
-from roadsim.mapfile.city import City
-from roadsim.mapfile.grid import TILE_M, Tile, center_of
 from roadsim.ui.kit import theme
 from roadsim.ui.kit.camera import Camera
 from roadsim.ui.kit.canvas import Canvas

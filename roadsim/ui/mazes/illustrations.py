@@ -6,7 +6,7 @@ from collections.abc import Callable
 from itertools import cycle
 from typing import Any, Final
 
-from roadsim.art.tileset import TileSet
+from roadsim.art.tiles.tileset import TileSet
 from roadsim.games.mazes.bundled import BUILDINGS, PRIZE_MAZES
 from roadsim.games.mazes.cube import COMPASS, OPPOSITE, Cube, beyond
 from roadsim.games.mazes.cube_plan import CubePlan

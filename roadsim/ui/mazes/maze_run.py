@@ -7,7 +7,8 @@ from typing import Final
 
 from arcade import key
 
-from roadsim.art.tileset import TileSet
+from roadsim.art.tiles.tileset import TileSet
+from roadsim.city.grid import TILE_M, center_of
 from roadsim.games.mazes.game import fresh_seed
 from roadsim.games.mazes.maze_run import (
     HEIGHT,
@@ -19,7 +20,6 @@ from roadsim.games.mazes.maze_run import (
     maze_run_board,
 )
 from roadsim.games.scores import Board
-from roadsim.mapfile.grid import TILE_M, center_of
 from roadsim.ui.kit import theme, widgets
 from roadsim.ui.kit.canvas import Canvas
 from roadsim.ui.kit.geometry import Rect

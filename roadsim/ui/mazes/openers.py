@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from roadsim.art.tileset import load_tileset
+from roadsim.art.tiles.tileset import load_tileset
 from roadsim.games.mazes.building import Building, Spot
 from roadsim.games.mazes.bundled import BUILDINGS
 from roadsim.games.mazes.prize import PrizeMaze

@@ -9,11 +9,11 @@ from typing import Final
 
 from arcade import key
 
-from roadsim.art.sprites import Instances, SpriteSheet, joined
-from roadsim.art.tileset import TileSet
+from roadsim.art.sprites.sheet import Instances, SpriteSheet, joined
+from roadsim.art.tiles.tileset import TileSet
+from roadsim.city.grid import TILE_M, Tile
 from roadsim.games.mazes.building import ENCLOSING, Building, Part, Room, Spot
 from roadsim.games.mazes.game import beside
-from roadsim.mapfile.grid import TILE_M, Tile
 from roadsim.ui.kit import theme, widgets
 from roadsim.ui.kit.camera import Camera
 from roadsim.ui.kit.canvas import Align, Canvas

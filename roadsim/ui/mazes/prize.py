@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from roadsim.art.picture import sprite_picture
-from roadsim.art.tileset import TileSet
+from roadsim.art.tiles.tileset import TileSet
 from roadsim.games.mazes.bundled import PRIZE_MAZES
 from roadsim.games.mazes.prize import PrizeGame, PrizeMaze
 from roadsim.games.mazes.prize_file import read_prize_maze

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from roadsim.art.tileset import TileSet
+from roadsim.art.tiles.tileset import TileSet
 from roadsim.games.mazes.building import Building, Spot
 from roadsim.games.mazes.rooms import RoomsGame, rooms_board
 from roadsim.games.scores import Board

@@ -6,10 +6,10 @@ import math
 from collections.abc import Iterable
 from typing import Final
 
-from roadsim.art.sprites import joined
-from roadsim.art.tileset import TileSet
+from roadsim.art.sprites.sheet import joined
+from roadsim.art.tiles.tileset import TileSet
+from roadsim.city.grid import TILE_M, Tile, center_of
 from roadsim.games.mazes.maze_run import MazeRun
-from roadsim.mapfile.grid import TILE_M, Tile, center_of
 from roadsim.ui.kit import theme
 from roadsim.ui.kit.camera import Camera
 from roadsim.ui.kit.canvas import Canvas

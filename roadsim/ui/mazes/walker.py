@@ -5,8 +5,8 @@ from __future__ import annotations
 import math
 from typing import Final
 
-from roadsim.art.sprites import Instances, SpriteSheet
-from roadsim.mapfile.grid import TILE_M, Tile, center_of
+from roadsim.art.sprites.sheet import Instances, SpriteSheet
+from roadsim.city.grid import TILE_M, Tile, center_of
 from roadsim.ui.kit.geometry import Point
 
 SLIDE_S: Final = 0.1

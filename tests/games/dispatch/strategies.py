@@ -10,8 +10,8 @@ import numpy as np
 from scipy.cluster.vq import kmeans2
 
 import roadsim
+from roadsim.base.processes import usable_cores
 from roadsim.games.dispatch.career import CAREER
-from roadsim.processes import usable_cores
 from roadsim.runtime.plan import Plan
 
 CLICK_EVERY_S = 1.5

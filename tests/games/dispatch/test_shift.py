@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
 
-from roadsim.errors import RoadsimError
+from roadsim.base.errors import RoadsimError
+from roadsim.city.grid import center_of, tile_at
 from roadsim.games.dispatch.calls import (
     CRASH_POINTS,
     MISSED_POINTS,
@@ -10,7 +11,6 @@ from roadsim.games.dispatch.calls import (
     Booking,
     CallKind,
 )
-from roadsim.mapfile.grid import center_of, tile_at
 from roadsim.sim.events import Event, EventKind
 from roadsim.sim.orders import Goto, Nuke
 from roadsim.sim.vehicles import Role

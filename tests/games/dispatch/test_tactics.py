@@ -8,12 +8,12 @@ import numpy as np
 import pytest
 
 import roadsim
+from roadsim.city.grid import BUILDINGS, center_of, tile_at
 from roadsim.games.dispatch.beats import resume_beats
 from roadsim.games.dispatch.calls import ON_SCENE_M, SAFE_POINTS, TERMS, Booking
 from roadsim.games.dispatch.career import CAREER
-from roadsim.mapfile.grid import BUILDINGS, center_of, tile_at
 from roadsim.mapfile.reader import parse_city
-from roadsim.runtime.orders_file import parse_orders
+from roadsim.runtime.storage.orders_file import parse_orders
 from roadsim.sim.duty import Task
 from roadsim.sim.orders import Block, Goto, Patrol, Post, Stop, Then
 from roadsim.sim.vehicles import Role

@@ -4,12 +4,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from roadsim.errors import RoadsimError
+from roadsim.base.errors import RoadsimError
+from roadsim.city.grid import STEP_X, STEP_Y
 from roadsim.games.mazes.game import MAX_SEED, ways_from
 from roadsim.games.mazes.grid_game import steps_on
 from roadsim.games.mazes.maze_run import HEIGHT, WIDTH, MazeRun, StreetMaze
 from roadsim.games.mazes.solutions import letter_keys
-from roadsim.mapfile.grid import STEP_X, STEP_Y
 
 
 @settings(derandomize=True, deadline=None, max_examples=40)

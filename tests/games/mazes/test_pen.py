@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from roadsim.errors import RoadsimError
+from roadsim.base.errors import RoadsimError
 from roadsim.games.mazes.pen import MAX_OUTLINE_CHARACTERS, MAX_REACH, draw, rows_of
 
 

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from roadsim.errors import RoadsimError
+from roadsim.base.errors import RoadsimError
 from roadsim.games.mazes.bundled import PRIZE_MAZES
 from roadsim.games.mazes.legend import make_legend
 from roadsim.games.mazes.prize import PrizeGame

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from roadsim.errors import RoadsimError
+from roadsim.base.errors import RoadsimError
 from roadsim.games.mazes.building import Spot, Title
 from roadsim.games.mazes.bundled import BUILDINGS
 from roadsim.games.mazes.rooms import RoomsGame

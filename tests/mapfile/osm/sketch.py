@@ -8,8 +8,8 @@ from xml.sax.saxutils import quoteattr
 
 import numpy as np
 
-from roadsim.mapfile.city import City
-from roadsim.mapfile.osm.box import DEGREE_M, Box
+from roadsim.city.city import City
+from roadsim.mapfile.osm.data.box import DEGREE_M, Box
 from roadsim.mapfile.osm.importing import import_town
 from roadsim.mapfile.osm.summary import Summary
 from roadsim.mapfile.reader import read_map

@@ -3,7 +3,7 @@
 import pytest
 
 import roadsim
-from roadsim.mapfile.grid import STATION
+from roadsim.city.grid import STATION
 from tests.mapfile.osm.sketch import Sketch, box, rectangle
 
 KINDS = [

@@ -6,8 +6,8 @@ from random import Random
 
 import pytest
 
-from roadsim.mapfile.grid import Form
-from roadsim.mapfile.settings import Control
+from roadsim.city.grid import Form
+from roadsim.city.settings import Control
 from tests.mapfile.osm.sketch import Sketch, box
 
 

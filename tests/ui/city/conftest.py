@@ -1,6 +1,6 @@
 import pytest
 
-from roadsim.art.tileset import load_tileset
+from roadsim.art.tiles.tileset import load_tileset
 from roadsim.runtime.plan import read_plan
 from tests.ui.city.town import TOWN
 

@@ -3,11 +3,11 @@
 import pytest
 from arcade import MOUSE_BUTTON_LEFT, MOUSE_BUTTON_RIGHT, key
 
+from roadsim.city.grid import EAST, ISLAND, SHOPS, TREES, WATER, Form
+from roadsim.city.settings import Control
 from roadsim.mapfile.building.works import sense_in
-from roadsim.mapfile.edits import junction_setting_at, street_setting_at
-from roadsim.mapfile.grid import EAST, ISLAND, SHOPS, TREES, WATER, Form
+from roadsim.mapfile.edit.edits import junction_setting_at, street_setting_at
 from roadsim.mapfile.reader import load_city
-from roadsim.mapfile.settings import Control
 from roadsim.ui.city.screen import CityScreen
 from roadsim.ui.kit.questions import Question
 from roadsim.ui.unsaved import offer_lost_work

@@ -5,7 +5,7 @@ import math
 import numpy as np
 from arcade import MOUSE_BUTTON_RIGHT, key
 
-from roadsim.mapfile.grid import center_of
+from roadsim.city.grid import center_of
 from roadsim.sim.vehicles import Activity
 from tests.ui.city.town import a_civilian, point_of, point_on, targets, tile_of
 from tests.ui.player import world_of

@@ -7,10 +7,11 @@ import pytest
 from arcade import key
 from PIL import Image
 
+from roadsim.city.grid import center_of
 from roadsim.mapfile.bundled import bundled_maps
-from roadsim.mapfile.grid import center_of
 from roadsim.sim.vehicles import POLICE_MODEL
-from roadsim.ui.city import hud, keys, markers
+from roadsim.ui.city import hud, keys
+from roadsim.ui.city.layers import markers
 from roadsim.ui.city.screen import CityScreen
 from roadsim.ui.kit import theme
 from tests.ui.city.town import TOWN, a_civilian, point_of, point_on, targets

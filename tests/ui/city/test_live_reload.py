@@ -6,11 +6,11 @@ import numpy as np
 import pytest
 from arcade import key
 
-from roadsim import assets
-from roadsim.art.colors import BUNDLED_PALETTE, bundled_palette
+from roadsim.art.color.colors import BUNDLED_PALETTE, bundled_palette
+from roadsim.art.color.ramps import RED
 from roadsim.art.pcx import write_pcx
-from roadsim.art.ramps import RED
-from roadsim.mapfile.grid import center_of
+from roadsim.base import assets
+from roadsim.city.grid import center_of
 from roadsim.runtime.plan import read_plan
 from roadsim.ui.kit import theme
 from roadsim.ui.kit.options import Options

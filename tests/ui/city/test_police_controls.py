@@ -2,7 +2,7 @@ import pytest
 from arcade import MOUSE_BUTTON_LEFT, MOUSE_BUTTON_RIGHT, key
 from PIL import ImageChops
 
-from roadsim.mapfile.grid import center_of
+from roadsim.city.grid import center_of
 from roadsim.sim.vehicles import Activity
 from roadsim.ui.kit import theme
 from tests.ui.city.town import ISLAND, a_civilian, point_of, point_on, targets

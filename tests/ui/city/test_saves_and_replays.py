@@ -1,8 +1,8 @@
 from arcade import MOUSE_BUTTON_RIGHT, key
 
+from roadsim.runtime.live.recorder import Recorder
 from roadsim.runtime.plan import read_plan
-from roadsim.runtime.recorder import Recorder
-from roadsim.runtime.saves import quick_save_path
+from roadsim.runtime.storage.saves import quick_save_path
 from roadsim.ui.kit.options import Options
 from tests.ui.city.town import a_civilian, point_of, point_on, targets
 from tests.ui.player import game_of

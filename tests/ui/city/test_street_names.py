@@ -1,10 +1,10 @@
 import pytest
 from arcade import key
 
+from roadsim.city.grid import center_of
 from roadsim.games.dispatch.calls import Booking, CallKind
-from roadsim.mapfile.grid import center_of
 from roadsim.sim.vehicles import POLICE_MODEL
-from roadsim.ui.city.commands import Fire, Inspect
+from roadsim.ui.city.state.commands import Fire, Inspect
 from tests.games.towns import new_shift
 from tests.ui.city.town import TOWN, point_of
 from tests.ui.player import world_of

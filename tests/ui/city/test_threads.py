@@ -8,13 +8,13 @@ import numpy as np
 import pytest
 from arcade import key
 
-from roadsim.mapfile.grid import center_of
-from roadsim.runtime import warming
+from roadsim.city.grid import center_of
 from roadsim.runtime.game import Game
+from roadsim.runtime.live import warming
+from roadsim.runtime.live.recorder import Recorder
+from roadsim.runtime.live.worker import Worker
 from roadsim.runtime.plan import Plan, read_plan
-from roadsim.runtime.recorder import Recorder
-from roadsim.runtime.saves import quick_save_path
-from roadsim.runtime.worker import Worker
+from roadsim.runtime.storage.saves import quick_save_path
 from roadsim.ui.city.screen import CityScreen
 from roadsim.ui.kit.options import Options
 from tests.ui.city.town import TOWN, point_of, targets

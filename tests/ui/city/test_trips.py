@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from arcade import MOUSE_BUTTON_RIGHT, key
 
-from roadsim.art.daylight import Daylight
+from roadsim.art.color.daylight import Daylight
 from roadsim.sim.trips import Outcome
 from roadsim.sim.vehicles import Activity
 from roadsim.ui.kit import theme

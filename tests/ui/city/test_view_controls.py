@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from arcade import MOUSE_BUTTON_MIDDLE, MOUSE_BUTTON_RIGHT, key
 
-from roadsim.mapfile.grid import center_of
+from roadsim.city.grid import center_of
 from tests.ui.city.town import a_civilian, point_on, targets
 from tests.ui.player import world_of
 

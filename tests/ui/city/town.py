@@ -2,7 +2,7 @@
 
 from arcade import MOUSE_BUTTON_LEFT
 
-from roadsim.mapfile.grid import center_of, tile_at
+from roadsim.city.grid import center_of, tile_at
 from roadsim.sim.vehicles import POLICE_MODEL
 from tests.ui.player import world_of
 

@@ -8,9 +8,9 @@ from arcade import key
 from roadsim.games.dispatch.calls import Booking, CallKind
 from roadsim.games.dispatch.career import CAREER
 from roadsim.games.scores import Board, TopTen
-from roadsim.runtime.bulletin import boards_for
+from roadsim.runtime.live.game_view import boards_for
+from roadsim.runtime.live.recorder import Recorder
 from roadsim.runtime.plan import read_plan
-from roadsim.runtime.recorder import Recorder
 from roadsim.sim.orders import Nuke
 from roadsim.ui.city.dispatch.report import ReportScreen
 from roadsim.ui.kit.options import Options

@@ -6,11 +6,11 @@ import numpy as np
 import pytest
 from arcade import key
 
+from roadsim.city.grid import center_of
 from roadsim.games.mazes.cube import beyond, turned
 from roadsim.games.mazes.prize_file import parse_prize_maze
 from roadsim.games.mazes.solutions import letter_keys, room_keys
 from roadsim.games.scores import TopTen
-from roadsim.mapfile.grid import center_of
 from roadsim.ui.kit import theme
 from roadsim.ui.mazes.openers import open_cube, open_maze_run, open_prize, open_rooms
 from roadsim.ui.mazes.title import TitleScreen

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from typing import Final
 
+from roadsim.city.grid import ISLAND
 from roadsim.mapfile.building.works import square_round
-from roadsim.mapfile.grid import ISLAND
 from roadsim.ui.city.building.preview import outline
 from roadsim.ui.city.building.workshop import Workshop
-from roadsim.ui.city.commands import Tool, Verb
 from roadsim.ui.city.cursor import draw_tag
 from roadsim.ui.city.keys import BINDINGS
-from roadsim.ui.city.sight import Sight
+from roadsim.ui.city.state.commands import Tool, Verb
+from roadsim.ui.city.state.screen_state import Sight
 from roadsim.ui.city.strokes import picked_at, tile_under
 from roadsim.ui.city.toolbar import TOOL_ICONS
 from roadsim.ui.kit import theme, widgets

@@ -5,7 +5,10 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import Final
 
-from roadsim.mapfile import grid
+from roadsim.city import grid
+from roadsim.city.city import City
+from roadsim.city.grid import ISLAND, Tile
+from roadsim.city.settings import AMBER_S, Control, JunctionSetting, StreetSetting
 from roadsim.mapfile.building.sketches import (
     Direction,
     JunctionRules,
@@ -14,12 +17,9 @@ from roadsim.mapfile.building.sketches import (
     StreetRules,
 )
 from roadsim.mapfile.building.works import sense_in
-from roadsim.mapfile.city import City
-from roadsim.mapfile.edits import junction_setting_at, street_setting_at
-from roadsim.mapfile.grid import ISLAND, Tile
-from roadsim.mapfile.settings import AMBER_S, Control, JunctionSetting, StreetSetting
-from roadsim.ui.city.commands import Build, ChooseBuilding, Look, Rename, Tool
-from roadsim.ui.city.sight import Sight
+from roadsim.mapfile.edit.edits import junction_setting_at, street_setting_at
+from roadsim.ui.city.state.commands import Build, ChooseBuilding, Look, Rename, Tool
+from roadsim.ui.city.state.screen_state import Sight
 from roadsim.ui.kit import theme, widgets
 from roadsim.ui.kit.canvas import Canvas
 from roadsim.ui.kit.geometry import Rect

@@ -5,16 +5,16 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import Final
 
-from roadsim.errors import RoadsimError
+from roadsim.base.errors import RoadsimError
+from roadsim.city.grid import center_of
 from roadsim.experiments.breakdown import StreetChange
 from roadsim.experiments.verdicts import Verdict, against_saved, verdict_of
 from roadsim.games.setup import Setup
-from roadsim.mapfile.grid import center_of
-from roadsim.runtime.chores import Chores
+from roadsim.runtime.live.background import Chores
 from roadsim.ui.city.building.preview import outline
 from roadsim.ui.city.building.trials import Trials
-from roadsim.ui.city.commands import Verb, Visit
-from roadsim.ui.city.sight import Sight
+from roadsim.ui.city.state.commands import Verb, Visit
+from roadsim.ui.city.state.screen_state import Sight
 from roadsim.ui.kit import theme, widgets
 from roadsim.ui.kit.canvas import Canvas
 from roadsim.ui.kit.geometry import Rect, clamp

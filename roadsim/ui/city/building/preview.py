@@ -8,11 +8,11 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Final
 
-from roadsim.art.scenery import Scenery
-from roadsim.errors import RoadsimError
+from roadsim.art.ground.scenery import Scenery
+from roadsim.base.errors import RoadsimError
+from roadsim.city.city import City
+from roadsim.city.grid import TILE_M, Tile
 from roadsim.mapfile.building.sketches import Sketch
-from roadsim.mapfile.city import City
-from roadsim.mapfile.grid import TILE_M, Tile
 from roadsim.ui.city.watcher import laid_again
 from roadsim.ui.kit import theme
 from roadsim.ui.kit.camera import Camera

@@ -5,15 +5,15 @@ from __future__ import annotations
 import math
 from typing import Final
 
+from roadsim.city.grid import TILE_M, center_of
 from roadsim.experiments.verdicts import Attempt, attempt_at, attempt_of
 from roadsim.games.puzzles.bundled import PUZZLES
 from roadsim.games.puzzles.puzzle import Lesson, Puzzle
-from roadsim.mapfile.grid import TILE_M, center_of
-from roadsim.runtime.chores import Chores
+from roadsim.runtime.live.background import Chores
 from roadsim.runtime.plan import Plan
 from roadsim.ui.city.building.trials import Trials
-from roadsim.ui.city.commands import Tool, Verb
-from roadsim.ui.city.sight import Sight
+from roadsim.ui.city.state.commands import Tool, Verb
+from roadsim.ui.city.state.screen_state import Sight
 from roadsim.ui.kit import theme, widgets
 from roadsim.ui.kit.canvas import Canvas
 from roadsim.ui.kit.geometry import Rect

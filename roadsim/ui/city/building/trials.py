@@ -7,11 +7,11 @@ from concurrent.futures import Future
 from functools import partial
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
-from roadsim.errors import RoadsimError
+from roadsim.base.errors import RoadsimError
+from roadsim.city.city import City
 from roadsim.experiments.experiment import Experiment
 from roadsim.experiments.verdicts import trial_of
-from roadsim.mapfile.city import City
-from roadsim.runtime.chores import Chores
+from roadsim.runtime.live.background import Chores
 
 if TYPE_CHECKING:
     from roadsim.experiments.trial import Trial

@@ -8,23 +8,23 @@ from dataclasses import replace
 from functools import partial
 from typing import Any, Final
 
-from roadsim.errors import RoadsimError
+from roadsim.base.errors import RoadsimError
+from roadsim.city.city import City
+from roadsim.city.settings import StreetSetting
 from roadsim.games.puzzles.puzzle import Puzzle, WithinTerms
 from roadsim.games.setup import Setup
 from roadsim.mapfile.building.sketches import Roundabout, Sketch, StreetRules
-from roadsim.mapfile.city import City
-from roadsim.mapfile.placed_values import MAX_STREET_NAME
-from roadsim.mapfile.settings import StreetSetting
-from roadsim.runtime import own_maps
-from roadsim.runtime.draft import Draft
-from roadsim.runtime.map_saving import Saved
+from roadsim.mapfile.syntax.placed_values import MAX_STREET_NAME
+from roadsim.runtime.live.draft import Draft
+from roadsim.runtime.storage import own_maps
+from roadsim.runtime.storage.map_saving import Saved
 from roadsim.ui.city.building.comparing import Comparing
 from roadsim.ui.city.building.preview import Preview
 from roadsim.ui.city.building.solving import Solving, plan_for
-from roadsim.ui.city.commands import Build, Rename, Tool, Verb
 from roadsim.ui.city.radio import Radio
 from roadsim.ui.city.reloading import Reloading
-from roadsim.ui.city.sight import Sight
+from roadsim.ui.city.state.commands import Build, Rename, Tool, Verb
+from roadsim.ui.city.state.screen_state import Sight
 from roadsim.ui.city.strokes import Stroke, tile_under
 from roadsim.ui.kit import theme
 from roadsim.ui.kit.geometry import Point

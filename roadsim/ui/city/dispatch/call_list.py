@@ -7,9 +7,8 @@ from typing import Final, NamedTuple
 
 from roadsim.games.dispatch.calls import TERMS, Call
 from roadsim.games.dispatch.offers import Outlook
-from roadsim.runtime.bulletin import Standing
+from roadsim.runtime.live.game_view import Standing
 from roadsim.sim.duty import Task
-from roadsim.ui.city.commands import Answer, Visit
 from roadsim.ui.city.dispatch.looks import (
     LOOKS,
     countdown_color,
@@ -17,7 +16,8 @@ from roadsim.ui.city.dispatch.looks import (
     draw_letter,
     points_text,
 )
-from roadsim.ui.city.sight import Sight
+from roadsim.ui.city.state.commands import Answer, Visit
+from roadsim.ui.city.state.screen_state import Sight
 from roadsim.ui.kit import theme, widgets
 from roadsim.ui.kit.canvas import Canvas
 from roadsim.ui.kit.geometry import Rect

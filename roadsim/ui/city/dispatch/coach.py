@@ -6,9 +6,9 @@ from collections.abc import Callable
 from typing import Final
 
 from roadsim.games.dispatch.calls import CallKind
-from roadsim.runtime.bulletin import Standing
+from roadsim.runtime.live.game_view import Standing
 from roadsim.sim.duty import Duty, Task
-from roadsim.ui.city.sight import Sight
+from roadsim.ui.city.state.screen_state import Sight
 
 _OPENING_S: Final = 100.0  # after which a player has the idea
 

@@ -5,15 +5,15 @@ from __future__ import annotations
 from collections import deque
 from typing import Final
 
+from roadsim.city.grid import center_of
 from roadsim.games.dispatch.calls import Call, CallKind, News
 from roadsim.games.dispatch.offers import Outlook
-from roadsim.mapfile.grid import center_of
 from roadsim.ui.city.dispatch import coach, markers
 from roadsim.ui.city.dispatch.call_list import CallList
 from roadsim.ui.city.dispatch.looks import LOOKS, place_of_call, tone_of
 from roadsim.ui.city.feed import Feed
-from roadsim.ui.city.markers import draw_dots
-from roadsim.ui.city.sight import Sight
+from roadsim.ui.city.layers.markers import draw_dots
+from roadsim.ui.city.state.screen_state import Sight
 from roadsim.ui.kit import theme, widgets
 from roadsim.ui.kit.canvas import Canvas
 from roadsim.ui.kit.geometry import Rect, clamp

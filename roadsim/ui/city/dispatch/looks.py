@@ -6,7 +6,7 @@ import math
 from typing import Final, NamedTuple
 
 from roadsim.games.dispatch.calls import Call, CallKind, News
-from roadsim.ui.city.sight import Sight
+from roadsim.ui.city.state.screen_state import Sight
 from roadsim.ui.kit import theme
 from roadsim.ui.kit.canvas import Canvas
 from roadsim.ui.kit.geometry import Point

@@ -7,9 +7,8 @@ import math
 from dataclasses import dataclass
 from typing import Final
 
+from roadsim.city.grid import Tile
 from roadsim.games.dispatch.calls import Call, News
-from roadsim.mapfile.grid import Tile
-from roadsim.ui.city.commands import Answer
 from roadsim.ui.city.dispatch.looks import (
     LOOKS,
     countdown_color,
@@ -17,6 +16,7 @@ from roadsim.ui.city.dispatch.looks import (
     draw_letter,
     points_text,
 )
+from roadsim.ui.city.state.commands import Answer
 from roadsim.ui.kit import theme, widgets
 from roadsim.ui.kit.camera import Camera
 from roadsim.ui.kit.canvas import Canvas

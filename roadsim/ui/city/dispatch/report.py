@@ -10,16 +10,16 @@ from typing import TYPE_CHECKING, Final
 
 from arcade import key
 
-from roadsim.assets import MAPS
-from roadsim.errors import RoadsimError
+from roadsim.base.assets import MAPS
+from roadsim.base.errors import RoadsimError
 from roadsim.games.dispatch.calls import MISSED_POINTS, Report
 from roadsim.games.dispatch.career import CAREER, Assignment, assignment_of
 from roadsim.games.scores import TopTen
 from roadsim.games.setup import Setup
 from roadsim.mapfile.reader import load_city
-from roadsim.runtime.bulletin import Bulletin
+from roadsim.runtime.live.game_view import Bulletin
+from roadsim.runtime.live.runner import Runner
 from roadsim.runtime.plan import Plan
-from roadsim.runtime.runner import Runner
 from roadsim.sim.frame import Frame
 from roadsim.ui.city.dispatch.looks import points_text
 from roadsim.ui.kit import theme, widgets

@@ -1,0 +1,1 @@
+"""Palettes, and the colors made from them for paints and hours of the day."""

@@ -1,0 +1,1 @@
+"""All that stands still in a city, as the images that draw it."""

@@ -1,0 +1,1 @@
+"""All that moves on a map, as sprites."""

@@ -1,0 +1,174 @@
+"""Everything that moves in a world, as arrays of sprites for the window or a picture."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from typing import Final, NamedTuple
+
+import numpy as np
+
+from roadsim.art.color.daylight import Daylight
+from roadsim.art.noise import uniform
+from roadsim.art.sprites import effects
+from roadsim.art.sprites.cars import DOTS_BELOW_PX_PER_M, Poses, car_instances
+from roadsim.art.sprites.driveways import find_driveways
+from roadsim.art.sprites.effects import Box, SkidMarks, Spots
+from roadsim.art.sprites.sheet import Instances, SpriteSheet, joined
+from roadsim.city.grid import LANE_OFFSET_M, TILE_M, Form, tile_at
+from roadsim.compiled.records import Table
+from roadsim.sim import vehicles
+from roadsim.sim.clock import STEP_S
+from roadsim.sim.events import Event, EventKind
+from roadsim.sim.frame import Frame
+
+MARGIN_M: Final = 16.0  # how far smoke, blasts and headlights reach into view from outside it
+SMALLEST_EXPLOSION_PX: Final = 22.0
+
+# From the middle of a junction: back along the approach, and toward the curb.
+STOP_LINE_M: Final = (5.85, LANE_OFFSET_M)
+SIGNAL_HEAD_M: Final = (6.0, 5.15)
+
+
+class Levels(NamedTuple):
+    """Sprites from back to front."""
+
+    lower: Instances  # that the decks of flyovers hide and shade
+    upper: Instances
+
+
+class Scene:
+    """Remembers the explosions and marks, which the world itself does not."""
+
+    def __init__(self, sheet: SpriteSheet) -> None:
+        self.sheet = sheet
+        self._upper = _Level()
+        self._lower: _Level | None = None  # until a car goes under a flyover
+
+    def observe(self, frame: Frame, events: Iterable[Event]) -> None:
+        """Take note of the latest steps. Call it as often as the world is drawn."""
+        skidding = frame.cars[frame.cars["lamps"] & vehicles.SKIDDING != 0]
+        for level, cars in self._by_level(skidding):
+            level.skids.follow(cars, frame.time_s)
+        for event in events:
+            if event.kind in (EventKind.EXPLOSION, EventKind.CRASH, EventKind.BUMP):
+                (self._lower_level() if _is_underneath(frame, event) else self._upper).mark(event)
+
+    def move_by(self, east_m: float, south_m: float) -> None:
+        for marks in self._all_marks():
+            marks.move_by(east_m, south_m)
+
+    def forget_after(self, time_s: float) -> None:
+        for marks in self._all_marks():
+            marks.forget_after(time_s)
+
+    def _all_marks(self) -> Iterator[Spots | SkidMarks]:
+        for level in filter(None, (self._lower, self._upper)):
+            yield from (level.explosions, level.sparks, level.scorches, level.debris, level.skids)
+
+    def instances(
+        self,
+        frame: Frame,
+        box: Box,
+        px_per_m: float,
+        daylight: Daylight = Daylight.DAY,
+        blend: float = 1.0,
+    ) -> Levels:
+        """The sprites in a box (x0, y0, x1, y1, in meters)."""
+        sheet, time_s = self.sheet, frame.time_s - (1 - blend) * STEP_S
+        box = (box[0] - MARGIN_M, box[1] - MARGIN_M, box[2] + MARGIN_M, box[3] + MARGIN_M)
+        drawn = {}
+        for level, cars in self._by_level(frame.cars_within(*box)):
+            driveways = find_driveways(sheet, frame.city, Poses.of(cars, blend))
+            bodies = car_instances(sheet, driveways.poses, time_s, px_per_m, daylight)
+            explosions = effects.animation(sheet, "explosion", level.explosions, box, time_s)
+            if px_per_m < DOTS_BELOW_PX_PER_M:
+                for side in ("length", "width"):
+                    least_m = SMALLEST_EXPLOSION_PX / px_per_m
+                    explosions[side] = np.maximum(explosions[side], least_m)
+                drawn[level] = joined([bodies, explosions])
+                continue
+            lines, heads = _signals(sheet, frame, box) if level is self._upper else ([], [])
+            wrecks = Poses.of(cars[cars["lamps"] & vehicles.WRECKED != 0], blend)
+            drawn[level] = joined(
+                [
+                    level.skids.instances(sheet, box, time_s),
+                    effects.stains(sheet, "scorch", level.scorches, box, time_s),
+                    effects.stains(sheet, "debris", level.debris, box, time_s),
+                    *lines,
+                    driveways.under,
+                    bodies,
+                    driveways.over,
+                    *heads,
+                    effects.smoke(sheet, wrecks, time_s),
+                    effects.fires(sheet, wrecks, time_s),
+                    effects.animation(sheet, "sparks", level.sparks, box, time_s),
+                    effects.flashes(sheet, level.explosions, box, time_s),
+                    explosions,
+                ]
+            )
+        upper = drawn.pop(self._upper)
+        if px_per_m < DOTS_BELOW_PX_PER_M:  # a dot stands for its car, and is never hidden
+            return Levels(joined([]), joined([*drawn.values(), upper]))
+        return Levels(joined(drawn.values()), upper)
+
+    def _lower_level(self) -> _Level:
+        self._lower = self._lower or _Level()
+        return self._lower
+
+    def _by_level(self, cars: Table) -> list[tuple[_Level, Table]]:
+        is_lower = cars["underneath"] != 0
+        if not self._lower and not is_lower.any():
+            return [(self._upper, cars)]
+        return [(self._lower_level(), cars[is_lower]), (self._upper, cars[~is_lower])]
+
+
+class _Level:
+    """What has happened on one level of the road."""
+
+    def __init__(self) -> None:
+        self.explosions = Spots(effects.EXPLOSION_S, capacity=500)
+        self.sparks = Spots(effects.SPARKS_S, capacity=500)
+        self.scorches = Spots(lasts_s=120.0, capacity=1000)
+        self.debris = Spots(lasts_s=70.0, capacity=1000)
+        self.skids = SkidMarks()
+
+    def mark(self, event: Event) -> None:
+        place = (event.time_s, event.x, event.y)
+        any_heading = uniform(event.car, event.kind) * 2 * np.pi
+        if event.kind == EventKind.EXPLOSION:
+            self.explosions.add(*place, 0.0, 1.25)
+            self.scorches.add(*place, any_heading, 1.0)
+        elif event.kind == EventKind.CRASH:
+            self.sparks.add(*place, any_heading, 1.3)
+            self.debris.add(*place, any_heading, 1.0)
+        else:
+            self.sparks.add(*place, any_heading, 0.7)
+
+
+def _is_underneath(frame: Frame, event: Event) -> bool:
+    x, y = tile_at(event.x, event.y)
+    # Finding a car in a large city is slow, so look for a flyover first.
+    if not (frame.city.forms[y : y + 1, max(0, x - 2) : x + 3] == Form.FLYOVER).any():
+        return False
+    car = frame.car(event.car)
+    return car is not None and bool(car.underneath)
+
+
+def _signals(sheet: SpriteSheet, frame: Frame, box: Box) -> tuple[list[Instances], list[Instances]]:
+    """A stop line and a head for each lane into a lit junction, in the color shown to it."""
+    lights = frame.lights(*tile_at(box[0], box[1]), *tile_at(box[2], box[3]))
+    rows, ways = np.nonzero(lights[:, 2:] >= 0)
+    if not len(rows):
+        return [], []
+    has_two = frame.city.ways[lights[rows, 1], lights[rows, 0]] >> (ways ^ 2) & 1 == 0
+    sides = np.repeat([1, -1], [len(rows), has_two.sum()])
+    sides *= -1 if frame.city.settings.keep_left else 1
+    rows, ways = np.append(rows, rows[has_two]), np.append(ways, ways[has_two])
+    middles = (lights[rows, 0] + 0.5 + 1j * (lights[rows, 1] + 0.5)) * TILE_M
+
+    def placed(name: str, back_m: float, aside_m: float) -> Instances:
+        by_light = sheet.numbers(f"{name}-{light.name.lower()}" for light in vehicles.Light)
+        at = middles + (1j * sides * aside_m - back_m) * 1j**ways
+        return sheet.place(by_light[lights[rows, 2 + ways]], at.real, at.imag, ways * np.pi / 2)
+
+    return [placed("stop-line", *STOP_LINE_M)], [placed("signal", *SIGNAL_HEAD_M)]

@@ -1,0 +1,1 @@
+"""Tile sets: their images and their list."""

@@ -1,0 +1,1 @@
+"""What a map means: its grid, streets, settings and places."""

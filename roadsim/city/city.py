@@ -1,0 +1,224 @@
+"""A city as understood: a grid of tile codes, with its settings."""
+
+from __future__ import annotations
+
+import operator
+from dataclasses import dataclass, field, fields
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from roadsim.base.errors import RoadsimError
+from roadsim.base.text import printable
+from roadsim.city.controls import Controls
+from roadsim.city.courses import Style, courses_of, road_middle
+from roadsim.city.gazetteer import Gazetteer
+from roadsim.city.grid import (
+    ARROWS,
+    CROSSROADS,
+    GLYPHS,
+    ISLAND,
+    WATER,
+    Form,
+    Tile,
+    beside,
+    center_of,
+    slash_of,
+)
+from roadsim.city.one_ways import barred_runs
+from roadsim.city.reach import Reach, reach_of
+from roadsim.city.settings import Settings
+from roadsim.city.streets import Flags, Streets
+
+# By form and tile code.
+_GLYPHS = np.array(
+    [
+        list(GLYPHS),
+        *([glyph] * len(GLYPHS) for glyph in ARROWS + "x"),
+        [slash_of(arms) for arms in range(len(GLYPHS))],
+    ]
+)
+
+
+@dataclass(frozen=True, eq=False)
+class City:
+    # Tile codes by [y, x]. Every road arm meets an arm of its neighbor.
+    tiles: NDArray[np.uint8]
+    settings: Settings = field(default_factory=Settings)
+    source: Path | None = None
+    # Where the grid stands in its text: the line number of each row, and the columns before it.
+    row_lines: tuple[int, ...] = ()
+    indent: int = 0
+    # Each road tile's Form. A flyover has four arms, and an island the whole of its ring.
+    forms: NDArray[np.uint8] = field(default_factory=lambda: np.zeros(0, np.uint8))
+    # As it was typed, with its settings, markers and comments. A generated city has none.
+    text: str = field(default="", repr=False)
+
+    def __post_init__(self) -> None:
+        if not self.forms.size:
+            object.__setattr__(self, "forms", np.zeros(self.tiles.shape, np.uint8))
+
+    def __getstate__(self) -> dict[str, object]:
+        """Without what is cached, which another thread may be adding to."""
+        return {each.name: getattr(self, each.name) for each in fields(self)}
+
+    @property
+    def width(self) -> int:
+        return int(self.tiles.shape[1])
+
+    @property
+    def height(self) -> int:
+        return int(self.tiles.shape[0])
+
+    @property
+    def name(self) -> str:
+        return self.settings.name or (printable(self.source.stem) if self.source else "Untitled")
+
+    @cached_property
+    def arms(self) -> NDArray[np.uint8]:
+        """Each tile's arm bits by [y, x], and 0 off the road."""
+        return self.tiles * (self.tiles <= CROSSROADS)
+
+    @cached_property
+    def has_roads(self) -> bool:
+        return bool(self.arms.max())
+
+    @cached_property
+    def is_plain(self) -> bool:
+        """Whether all its streets are two-way, open and alike, so that nothing need trace them."""
+        return not (self.settings.streets or self.forms.any() or (self.tiles == ISLAND).any())
+
+    @cached_property
+    def courses(self) -> NDArray[np.uint16]:
+        return courses_of(self.tiles, self.arms, self.forms)
+
+    @cached_property
+    def streets(self) -> Streets:
+        return Streets(self.arms, self.forms)
+
+    @cached_property
+    def is_barred(self) -> Flags:
+        """By run: whether it leads against a one-way street."""
+        return barred_runs(self.streets, self.tiles, self.forms, self.settings.keep_left)
+
+    @cached_property
+    def is_closed(self) -> Flags:
+        """By run."""
+        closed = [self.streets.street_at(s.tile) for s in self.settings.streets if s.closed]
+        return np.isin(self.streets.street, closed)
+
+    @property
+    def is_open(self) -> Flags:
+        """By run: whether a car may enter it."""
+        return ~self.is_barred & ~self.is_closed
+
+    @cached_property
+    def ways(self) -> NDArray[np.uint8]:
+        """The arms by which each tile's lanes lead out of it."""
+        return self.arms if self.is_plain else self.streets.arms_along(~self.is_barred)
+
+    @cached_property
+    def exits(self) -> NDArray[np.uint8]:
+        """The same, less those from a junction into a closed street."""
+        if not any(street.closed for street in self.settings.streets):
+            return self.ways
+        return self.ways & ~(self.streets.arms_along(self.is_closed) & self._junction_arms())
+
+    @cached_property
+    def reach(self) -> Reach:
+        on_ring, streets = self._ring_tiles().ravel(), self.streets
+        return reach_of(streets, self.is_open, on_ring[streets.start] & on_ring[streets.end])
+
+    @cached_property
+    def controls(self) -> Controls:
+        return Controls(self._junction_arms(), self.ways, self._ring_tiles(), self.settings)
+
+    @cached_property
+    def gazetteer(self) -> Gazetteer | None:
+        """None if no street has a name."""
+        named = (street for street in self.settings.streets if street.name)
+        names = {self.streets.street_at(street.tile): street.name for street in named}
+        return Gazetteer(self.tiles, self.forms, self.streets, names) if names else None
+
+    @cached_property
+    def gateways(self) -> frozenset[Tile]:
+        """The ways in and out: ends of roads that point off the map, and that a flow names."""
+        named = (tile for flow in self.settings.flows for tile in flow.ends or ())
+        return frozenset(
+            tile
+            for tile in named
+            for way in range(4)
+            if self.is_road(tile)
+            and self.arms[tile[::-1]] == 1 << (way ^ 2)
+            and not self.contains(beside(tile, way))
+        )
+
+    def _ring_tiles(self) -> Flags:
+        return self.courses >= Style.RING_CORNER << 12
+
+    def _junction_arms(self) -> NDArray[np.uint8]:
+        is_junction = (np.bitwise_count(self.arms) > 2) & (self.forms != Form.FLYOVER)
+        return np.asarray(self.arms * is_junction)
+
+    @property
+    def rows(self) -> list[str]:
+        return [
+            (_GLYPHS[forms, tiles] if forms.any() else _GLYPHS[Form.PLAIN][tiles])
+            .tobytes()
+            .decode("utf-32-le")
+            for tiles, forms in zip(self.tiles, self.forms, strict=True)
+        ]
+
+    def place_of(self, tile: Tile) -> tuple[int, int]:
+        """The line and column of a tile's character in the map's text, counted from 1."""
+        x, y = tile
+        return self.row_lines[y] if self.row_lines else y + 1, self.indent + x + 1
+
+    def name_at(self, tile: Tile) -> str:
+        """As in "Mill Lane" or "Mill Lane & High Street", or nothing."""
+        return self.gazetteer.name_at(tile) if self.gazetteer else ""
+
+    def has_grid_of(self, other: City) -> bool:
+        return np.array_equal(self.tiles, other.tiles) and np.array_equal(self.forms, other.forms)
+
+    def has_lanes_of(self, other: City) -> bool:
+        """Whether the two differ only in what no lane, junction or driveway is made from."""
+
+        def grids(city: City) -> list[NDArray[np.generic]]:
+            return [city.courses, city.forms, city.tiles == WATER]
+
+        def making(city: City) -> object:
+            settings = city.settings
+            streets = {(s.tile, s.limit_mps, s.closed) for s in settings.streets}
+            unusual = {street for street in streets if street[1] or street[2]}
+            whole_map = settings.keep_left, settings.speed_limit_mps
+            return unusual, whole_map, city.gateways, city.controls.kinds.tobytes()
+
+        has_roads_of = all(map(np.array_equal, grids(self), grids(other)))
+        return has_roads_of and making(self) == making(other)
+
+    def middle_of(self, tile: Tile) -> tuple[float, float]:
+        """Of the road on a tile, in meters."""
+        aside = road_middle(int(self.courses[tile[::-1]])) if self.contains(tile) else 0j
+        x, y = center_of(tile)
+        return x + aside.real, y + aside.imag
+
+    def contains(self, tile: Tile) -> bool:
+        return 0 <= tile[0] < self.width and 0 <= tile[1] < self.height
+
+    def require_on_map(self, tile: Tile) -> None:
+        if not self.contains(tile):
+            raise RoadsimError(
+                f"tile {tile[0]},{tile[1]} is off the map. Give one from 0,0 to "
+                f"{self.width - 1},{self.height - 1}."
+            )
+
+    def is_road(self, tile: Tile) -> bool:
+        try:
+            x, y = map(operator.index, tile)
+        except (TypeError, ValueError):
+            message = f"a tile is two whole numbers, like (16, 15), not {tile!r}."
+            raise RoadsimError(message) from None
+        return self.contains((x, y)) and bool(self.arms[y, x])

@@ -1,0 +1,72 @@
+"""The parts of a road network that one-way streets, closures or flyovers cut off from the rest."""
+
+from __future__ import annotations
+
+import numpy as np
+from numpy.typing import NDArray
+
+from roadsim.city.city import City
+from roadsim.city.grid import STEP_X, STEP_Y
+from roadsim.city.joining import merge
+from roadsim.city.streets import Flags, Indices
+
+# By whether an open street leads from the rest into the part, and whether one leads out of it.
+_MESSAGES = (
+    "no car can enter or leave these roads, since roads do not meet at a flyover."
+    " Join them to the others, or type + over an x.",
+    "cars can drive in here, but there is no way out. Turn an arrow round, or add a street that"
+    " leads back.",
+    "cars can drive out of here, but there is no way in. Turn an arrow round, or add a street that"
+    " leads here.",
+    "cars that drive in here have no way out, and the street that leads out has no way in."
+    " Turn an arrow round, or add a street.",
+)
+_NO_ROUND_TRIP = (
+    "these one-way streets leave no way out and no way back. Turn an arrow round, or add a street"
+    " that closes the loop."
+)
+_BY_CLOSURE = (
+    "with this street closed, the roads beyond it have no way {}. Open it, close them too, or"
+    " add another street."
+)
+
+
+def cut_off_parts(city: City, network: Flags) -> dict[int, str]:
+    """What to say of each part of this network that has no way to or from its largest part.
+
+    The key is the cell where they meet.
+    """
+    streets, has_way_back = city.streets, city.reach.has_way_back
+    corners, start = np.unique(streets.start, return_inverse=True)
+    end, inside = start[streets.reverse], network.ravel()[streets.start]
+    district = merge(len(corners), start[has_way_back], end[has_way_back])
+    sizes = np.bincount(district[start], streets.moves * (has_way_back & inside), len(corners))
+    is_main = (district == sizes.argmax()) & (sizes.max() > 0)
+
+    # Runs outside the largest district make up one part where they meet outside it.
+    runs = np.flatnonzero(inside & ~(is_main[start] & is_main[end]))
+    is_apart = ~is_main[start[runs]] & ~is_main[end[runs]]
+    root = merge(len(corners), start[runs[is_apart]], end[runs[is_apart]])
+    part = root[np.where(is_main[start[runs]], end[runs], start[runs])]
+    is_closed, is_open = city.is_closed[runs], city.is_open[runs]
+    # A part with a gateway is meant to lead only in or out. Its flows are checked by themselves.
+    at_gateway = np.isin(streets.start[runs], [y * city.width + x for x, y in city.gateways])
+    enters, leaves = is_main[start[runs]], is_main[end[runs]]
+
+    def first_run(chosen: NDArray[np.bool_]) -> dict[int, int]:
+        parts, firsts = np.unique(part[chosen], return_index=True)
+        return dict(zip(parts.tolist(), runs[chosen][firsts].tolist(), strict=True))
+
+    ways_in, ways_out = first_run(enters & is_open), first_run(leaves & is_open)
+    closures = first_run(enters & is_closed)
+    steps: Indices = np.array(STEP_X) + np.array(STEP_Y) * city.width
+    found = {}
+    for each, run in first_run(is_open & ~np.isin(part, part[at_gateway])).items():
+        kind = (each in ways_in) + 2 * (each in ways_out)
+        message = _MESSAGES[kind] if is_main.any() else _NO_ROUND_TRIP
+        if each in closures:
+            run, message = closures[each], _BY_CLOSURE.format(("in or out", "out", "in")[kind % 3])
+        elif kind:
+            run = ways_in[each] if each in ways_in else ways_out[each] ^ 1
+        found[int(streets.start[run] + steps[streets.way[run]])] = message
+    return found

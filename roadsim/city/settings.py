@@ -1,0 +1,103 @@
+"""What a map may say about itself above its grid."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+from enum import IntEnum
+from pathlib import Path
+from typing import Final, Literal
+
+from roadsim.city.grid import Tile
+
+MAX_CARS: Final = 2_000_000
+MAX_POLICE: Final = 1000
+MAX_TRIPS: Final = 2_000_000  # an hour
+PER_MPS: Final = {"km/h": 3.6, "mph": 3.6 / 1.609344}
+AMBER_S: Final = 3.0  # after each green of fixed lights
+
+
+class Control(IntEnum):
+    """What decides who crosses a junction first."""
+
+    NONE = 0  # the shape of its roads
+    LIGHTS = 1
+    STOP = 2
+    MAIN_EAST_WEST = 3
+    MAIN_NORTH_SOUTH = 4
+
+
+@dataclass(frozen=True)
+class StreetSetting:
+    tile: Tile  # any of the street's that is no junction or flyover
+    name: str = ""
+    limit_mps: float | None = None
+    closed: bool = False
+
+
+@dataclass(frozen=True)
+class JunctionSetting:
+    tile: Tile
+    control: Control
+    greens_s: tuple[float, float] | None = None  # east-west first. None: they respond to queues
+    offset_s: float = 0.0  # when the east-west green begins
+
+
+@dataclass(frozen=True)
+class Flow:
+    """Trips that fall due at random moments: between two places, or between all buildings."""
+
+    per_hour: float
+    ends: tuple[Tile, Tile] | None = None
+    from_s: float = -math.inf  # which takes in a head start
+    to_s: float = math.inf
+
+
+@dataclass(frozen=True)
+class Settings:
+    name: str = ""
+    cars: int | None = None  # None: in proportion to the roads
+    police: int = 2
+    reckless: float = 0.05
+    speed_limit_mps: float = 50 / 3.6
+    in_mph: bool = False  # the limit was given so, and speeds are shown so
+    lights: bool = True
+    overtaking: bool = True
+    slow: float = 0.125  # the share of vehicles that crawl or stop for deliveries
+    flow: Literal["both", "clockwise", "anticlockwise"] = "both"  # which way cars start out
+    # The typical driver, in the Intelligent Driver Model's terms.
+    acceleration_mps2: float = 1.8
+    braking_mps2: float = 2.5
+    headway_s: float = 1.0
+    gap_m: float = 1.5
+    cornering_mps2: float = 3.0
+    variety: float = 0.1  # how far a driver may differ from the typical one, as a share
+    palette: Path | None = None
+    tiles: Path | None = None
+    keep_left: bool = False
+    streets: tuple[StreetSetting, ...] = ()
+    junctions: tuple[JunctionSetting, ...] = ()
+    flows: tuple[Flow, ...] = ()
+    clock_s: float | None = None  # since midnight, when the world opens. None: it has no day
+    day_s: float = 48 * 60.0  # that the clock takes to go round
+    head_start_s: float = 0.0  # for which the traffic has run when the world opens
+    credit: str = ""  # to whoever the map comes from. It is shown wherever the city is
+
+    @property
+    def speed_unit(self) -> str:
+        return "mph" if self.in_mph else "km/h"
+
+    @property
+    def driving(self) -> tuple[float, ...]:
+        """All that a driver's traits are drawn from."""
+        pedals = self.acceleration_mps2, self.braking_mps2, self.cornering_mps2
+        return *pedals, self.headway_s, self.gap_m, self.variety, self.speed_limit_mps
+
+    def hour_at(self, time_s: float) -> float | None:
+        """On the day clock, from 0 up to 24."""
+        if self.clock_s is None:
+            return None
+        return (self.clock_s / 3600 + 24 * time_s / self.day_s) % 24
+
+    def shown_speed(self, speed_mps: float) -> float:
+        return speed_mps * PER_MPS[self.speed_unit]

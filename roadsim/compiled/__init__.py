@@ -1,0 +1,1 @@
+"""The numba layer: decorators, their cache, tables, atomics and threads."""

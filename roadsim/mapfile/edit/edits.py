@@ -1,0 +1,234 @@
+"""Edits of a city, made to its text as a person would type them. All other text stays."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Hashable, Mapping
+from dataclasses import replace
+from typing import Final
+
+from roadsim.base.errors import RoadsimError
+from roadsim.base.text import printable, quoted, with_plain_spaces
+from roadsim.city.city import City
+from roadsim.city.grid import Tile
+from roadsim.city.settings import Control, JunctionSetting, Settings, StreetSetting
+from roadsim.mapfile.edit.carrying import Moves, moves_between
+from roadsim.mapfile.reader import parse_city
+from roadsim.mapfile.syntax.layout import SETTING, Layout, lay_out
+from roadsim.mapfile.syntax.legend import TILE_CHARACTERS
+from roadsim.mapfile.syntax.pasted import garbling_of
+from roadsim.mapfile.syntax.placed_values import StreetValue
+from roadsim.mapfile.syntax.places import PLACE, Places, marker_letters
+from roadsim.mapfile.syntax.problems import problems_of
+from roadsim.mapfile.syntax.setting_lines import PLACED_KEYS, key_of, setting_lines
+from roadsim.mapfile.syntax.words import without_comment
+from roadsim.mapfile.writer import city_text
+
+LONGEST_EDIT: Final = 900  # characters, so that it fits on the line of an order
+_OF_THE_FILE: Final = ("name", "palette", "tiles")  # settings that no edit changes
+
+Run = tuple[Tile, str]
+
+
+def with_typed(city: City, *runs: Run) -> City:
+    """With each run's characters typed over the grid, from its tile eastward.
+
+    The lines of streets and junctions follow, so each part of a street keeps what the whole had.
+    """
+    runs = tuple((tile, with_plain_spaces(characters)) for tile, characters in runs)
+    for tile, characters in runs:
+        if not 0 < len(characters) <= LONGEST_EDIT:
+            raise RoadsimError(f"put takes from 1 to {LONGEST_EDIT} characters at a time.")
+        if odd := next((each for each in characters if each not in TILE_CHARACTERS), None):
+            raise RoadsimError(
+                f"{quoted(odd)} is not a tile. Type one of the legend's, such as - or 1."
+            )
+        city.require_on_map(tile)
+        if tile[0] + len(characters) > city.width:
+            raise RoadsimError(f"this would run off the map, which is {city.width} tiles wide.")
+    typed = {(x + n, y): each for (x, y), run in runs for n, each in enumerate(run)}
+    without_lines: Moves = {("street", each.tile): [] for each in city.settings.streets}
+    without_lines |= {("junction", each.tile): [] for each in city.settings.junctions}
+    grid = with_retyped(city, typed, without_lines)
+    return with_retyped(city, typed, moves_between(city, grid)) if without_lines else grid
+
+
+def with_retyped(city: City, typed: Mapping[Tile, str], moves: Moves) -> City:
+    """With a new character on each of these tiles, and settings moved to suit."""
+    layout = layout_of(city)
+    lines, places = dict(enumerate(layout.lines, 1)), _places_of(city, layout)
+    garbling = garbling_of(layout.rows)
+    garbled = {was: now for now, was in garbling.originals.items()} if garbling else {}
+    margin, rows = lines[layout.row_lines[0]][: layout.indent], {}
+    for (x, y), character in typed.items():
+        if y not in rows:
+            rows[y] = list(lines[layout.row_lines[y]][layout.indent :])
+        rows[y] += "." * (x + 1 - len(rows[y]))
+        # A blank could pass for indentation.
+        rows[y][x] = "." if character.isspace() else garbled.get(character, character)
+    for y, row in rows.items():
+        lines[layout.row_lines[y]] = margin + "".join(row)
+
+    def without_lost_marker(place: re.Match[str]) -> str:
+        tile = places.tile_of(place)
+        return _spelled(tile) if place["letter"] and tile in typed else place[0]
+
+    for number, found in layout.settings:
+        head, key = PLACE.sub(without_lost_marker, found["head"]), key_of(found["head"])
+        heads = [head]
+        if (place := PLACE.search(head)) and (key, at := places.tile_of(place)) in moves:
+            heads = [head if to == at else PLACE.sub(_spelled(to), head) for to in moves[key, at]]
+        lines[number] = "\n".join(_with_part(found, "head", each) for each in heads)
+        if not heads:
+            del lines[number]
+    return _read_again(city, lines, layout, [m for m in places.markers if m[1] not in typed])
+
+
+def with_setting(city: City, line: str) -> City:
+    """With this line in place of any about the same thing. With no value, it deletes those."""
+    line = with_plain_spaces(line).replace("\t", " ")
+    is_one_line = len(line) <= LONGEST_EDIT and printable(line) == line and ";" not in line
+    if not (new := SETTING.fullmatch(line.strip()) if is_one_line else None):
+        raise RoadsimError(
+            f'{quoted(line)} is not a setting. Give one line with no semicolon, as in "junction'
+            ' 6,4: stop".'
+        )
+    if key_of(new["head"]) in _OF_THE_FILE:
+        raise RoadsimError(f"{key_of(new['head'])} is not set by an order. Edit the map's file.")
+    return _with_line(city, new[0])
+
+
+def _with_line(city: City, line: str) -> City:
+    layout, new = layout_of(city), SETTING.fullmatch(line)
+    assert new
+    places = _places_of(city, layout)
+    subject = _subject(city, places, new["head"])
+    same = [
+        (n, old) for n, old in layout.settings if _subject(city, places, old["head"]) == subject
+    ]
+    lines = dict(enumerate(layout.lines, 1))
+    for number, _ in same:
+        del lines[number]
+    if new["value"] and same:
+        number, old = same[0]
+        comment = "" if '"' in old["value"] else old["value"][len(without_comment(old["value"])) :]
+        lines[number] = _with_part(old, "value", new["value"] + comment)
+    elif new["value"]:
+        below = layout.setting_lines[-1] + 1 if layout.setting_lines else layout.row_lines[0]
+        lines[below] = f"{new[0]}\n{lines[below]}"
+    return _read_again(city, lines, layout, places.markers)
+
+
+def with_closure(city: City, tile: Tile, is_closed: bool) -> City:
+    """The street keeps its name and its limit."""
+    city.require_on_map(tile)
+    if misfit := StreetValue().misfit(city, tile):
+        raise RoadsimError(f"tile {_spelled(tile)} {misfit}")
+    return with_street(city, replace(street_setting_at(city, tile), closed=is_closed))
+
+
+def street_setting_at(city: City, tile: Tile) -> StreetSetting:
+    """That of the street on this tile, or else one that says nothing."""
+    street = city.streets.street_at(tile)
+    own = (each for each in city.settings.streets if city.streets.street_at(each.tile) == street)
+    return next(own, StreetSetting(tile))
+
+
+def junction_setting_at(city: City, tile: Tile) -> JunctionSetting:
+    """That of the junction on this tile, or else one that says what it has anyway."""
+    controls = city.controls
+
+    def junction_of(tile: Tile) -> int:
+        return int(controls.junction[controls.index_of(tile)])
+
+    own = (each for each in city.settings.junctions if junction_of(each.tile) == junction_of(tile))
+    return next(own, JunctionSetting(tile, Control(controls.kinds[junction_of(tile)])))
+
+
+def with_street(city: City, setting: StreetSetting) -> City:
+    if setting == StreetSetting(setting.tile):
+        return _with_line(city, f"street {_spelled(setting.tile)}:")
+    return _with_line(city, line_for(city, setting))
+
+
+def line_for(city: City, setting: StreetSetting | JunctionSetting) -> str:
+    key = "street" if isinstance(setting, StreetSetting) else "junction"
+    return "{} {}: {}".format(key, *PLACED_KEYS[key][1].write(setting, city.settings, _spelled))
+
+
+def portable_text(city: City) -> str:
+    """To carry in another file, where no path starts from the map's folder."""
+    layout = layout_of(city)
+    art = Settings(palette=city.settings.palette, tiles=city.settings.tiles)
+    paths = {key_of(line.partition(":")[0]): line for line in setting_lines(art, str)}
+    lines = list(layout.lines)
+    for number, found in layout.settings:
+        if (key := key_of(found["head"])) in ("palette", "tiles"):
+            lines[number - 1] = paths.get(key, "")
+    return "\n".join(lines).encode(errors="replace").decode()
+
+
+def text_of(city: City) -> str:
+    return city.text or city_text(city)
+
+
+def layout_of(city: City) -> Layout:
+    return lay_out(text_of(city), city.source)
+
+
+def typed_rows(city: City) -> list[str]:
+    """The grid's characters, markers included, as they were meant."""
+    rows = layout_of(city).rows
+    garbling = garbling_of(rows)
+    return [(garbling.undo(row) if garbling else row).ljust(city.width) for row in rows]
+
+
+def _places_of(city: City, layout: Layout) -> Places:
+    return Places.of(layout.rows, marker_letters(layout), (city.width, city.height))
+
+
+def _subject(city: City, places: Places, head: str) -> Hashable:
+    """Equal for the heads of two lines that are about the same thing."""
+    key = key_of(head)
+    try:
+        tiles = [places.tile_of(place) for place in PLACE.finditer(head)]
+    except ValueError as fault:
+        raise RoadsimError(str(fault)) from None
+    if key in PLACED_KEYS and len(tiles) == 1 and not PLACED_KEYS[key][1].misfit(city, tiles[0]):
+        if key == "street":
+            return key, city.streets.street_at(tiles[0])
+        if key == "junction":
+            return key, int(city.controls.junction[city.controls.index_of(tiles[0])])
+    return key, *tiles
+
+
+def _spelled(tile: Tile) -> str:
+    return f"{tile[0]},{tile[1]}"
+
+
+def _with_part(found: re.Match[str], part: str, text: str) -> str:
+    return found.string[: found.start(part)] + text + found.string[found.end(part) :]
+
+
+def _read_again(
+    city: City, lines: dict[int, str], layout: Layout, markers: list[tuple[str, Tile]]
+) -> City:
+    """`lines` go by their numbers in `layout`. A marker that they no longer name becomes a +."""
+    above = (lines.get(number, "") for number in range(1, layout.row_lines[0] + 1))
+    named = marker_letters(lay_out("\n".join(above), None))
+    for letter, (x, y) in markers:
+        if letter not in named:
+            number, column = layout.row_lines[y], layout.indent + x
+            lines[number] = f"{lines[number][:column]}+{lines[number][column + 1 :]}"
+    return with_text(city, "\n".join(lines[number] for number in sorted(lines)))
+
+
+def with_text(city: City, text: str) -> City:
+    try:
+        new = parse_city(text, city.source)
+    except RoadsimError as error:
+        first = problems_of(error)[0]
+        place = f"at {_spelled(first.tile)}, " if first.tile else ""
+        raise RoadsimError(f"the map would be wrong: {place}{first.message}") from None
+    kept = {name: getattr(city.settings, name) for name in _OF_THE_FILE}
+    return replace(new, settings=replace(new.settings, **kept))

@@ -1,0 +1,1 @@
+"""Getting OpenStreetMap's data, and what its tags mean."""

@@ -1,0 +1,1 @@
+"""From a graph of streets to road tiles. Start at `router.py`."""

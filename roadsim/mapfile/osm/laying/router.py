@@ -1,0 +1,189 @@
+"""Lays a graph on the grid, as a router lays the wires of a chip.
+
+Main roads go first. A whole road is laid at once, with its junctions wherever suits it and its
+side streets best. Streets may share a tile at a toll, which rises each round until they have
+made room for each other (PathFinder, by McMurchie and Ebeling). Where they never do, they join.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Final, NamedTuple
+
+import numpy as np
+
+from roadsim.mapfile.osm import Progress
+from roadsim.mapfile.osm.graph import Edge, Graph, Node
+from roadsim.mapfile.osm.laying.corridor import Cells, Corridor, Costs, Ways
+from roadsim.mapfile.osm.laying.sites import Sites
+
+_FIRST_TOLLS: Final = (3.0, 5.0)  # for sharing a tile, in the rounds that lay everything
+_LATER_TOLLS: Final = tuple(
+    5 * 1.2**each for each in range(14)
+)  # in those that lay what is crowded
+_GRUDGE: Final = 0.5  # that a tile costs from then on, for each round in which it was shared
+
+
+class Stroke(NamedTuple):
+    """A road that goes on through junctions. It has one more node than edges."""
+
+    nodes: list[Node]
+    edges: list[Edge]
+
+
+class Route(NamedTuple):
+    cells: Cells  # between the tiles of its nodes, from start to end
+    arms: tuple[int, int]  # of its start and its end
+
+
+class Laying:
+    def __init__(self, graph: Graph, width: int, height: int) -> None:
+        self._corridors = {edge: Corridor(edge, width, height) for edge in graph.edges}
+        self._sites = {node: Sites(node, self._corridors, width) for node in graph.nodes}
+        self._site: dict[Node, int] = {}
+        self._grudges = np.zeros(width * height)
+        self._toll = 0.0
+        self.routes: dict[Edge, Route] = {}
+        self.users = np.zeros(width * height, np.int16)  # by cell
+
+    def cell_of(self, node: Node) -> int:
+        return int(self._sites[node].cells[self._site[node]])
+
+    def footprint_of(self, node: Node) -> Cells:
+        return np.asarray(self._sites[node].footprints[self._site[node]])
+
+    def arm_of(self, node: Node, edge: Edge) -> int:
+        return self.routes[edge].arms[node is edge.end]
+
+    def lay_all(self, progress: Progress) -> None:
+        strokes = sorted(_strokes(list(self._corridors)), key=_importance, reverse=True)
+        for number, self._toll in enumerate(_FIRST_TOLLS):
+            for done, stroke in enumerate(strokes):
+                share = (number + done / len(strokes)) / len(_FIRST_TOLLS)
+                progress(f"Laying streets: {share:.0%}")
+                self._lay(stroke)
+        for self._toll in _LATER_TOLLS:
+            is_shared = self.users > 1
+            progress(f"Making room: {np.count_nonzero(is_shared):,} tiles are shared")
+            self._grudges += _GRUDGE * is_shared
+            for edge in self._corridors:
+                if self._is_crowded(edge):
+                    self._lay(Stroke([edge.start, edge.end], [edge]))
+
+    def _is_crowded(self, edge: Edge) -> bool:
+        parts = self.routes[edge].cells, self.footprint_of(edge.start), self.footprint_of(edge.end)
+        return bool(self.users[np.concatenate(parts)].max() > 1)
+
+    def _lay(self, stroke: Stroke) -> None:
+        """Viterbi's way: the best choices are carried along the stroke, and read off backward."""
+        self._lift(stroke)
+        totals: list[Costs] = []  # for each node, by site and fit
+        found: list[Ways] = []
+        for at, node in enumerate(stroke.nodes):
+            sites, total = self._sites[node], self._standing(node)
+            for edge in sites.edges:
+                if edge in stroke.edges[at : at + 1]:
+                    continue
+                if at and edge is stroke.edges[at - 1]:
+                    found.append(ways := self._search(edge, stroke.nodes[at - 1], totals[-1]))
+                else:
+                    ways = self._search(edge, edge.other(node), self._standing(edge.other(node)))
+                total = total + ways.arriving(sites.lasts[edge])[:, sites.arms_of(edge)]
+            totals.append(total)
+
+        site, fit = map(int, np.unravel_index(totals[-1].argmin(), totals[-1].shape))
+        fits = {stroke.nodes[-1]: fit}
+        self._stand(stroke.nodes[-1], site)
+        for at in reversed(range(len(stroke.edges))):
+            edge, node, onward = stroke.edges[at], stroke.nodes[at], stroke.nodes[at + 1]
+            arm = int(self._sites[onward].arms_of(edge)[fits[onward]])
+            site, arm = self._keep(edge, found[at], onward, arm)
+            is_open = self._sites[node].arms_of(edge) == arm
+            fits[node] = int(np.where(is_open, totals[at][site], np.inf).argmin())
+            self._stand(node, site)
+        for node in fits:
+            for edge in node.edges:
+                if edge not in self.routes and edge.other(node) in self._site:
+                    self._lay_side_street(edge, node, fits)
+
+    def _lay_side_street(self, edge: Edge, node: Node, fits: dict[Node, int]) -> None:
+        far = edge.other(node)
+        starting = self._standing(far)
+        if far in fits:
+            starting[:, np.arange(starting.shape[1]) != fits[far]] = np.inf
+        arm = int(self._sites[node].arms_of(edge)[fits[node]])
+        self._keep(edge, self._search(edge, far, starting), node, arm)
+
+    def _standing(self, node: Node) -> Costs:
+        """By site and fit. A node that stands already stays, and its laid edges keep their arms."""
+        sites = self._sites[node]
+        if node not in self._site:
+            site_costs = sites.costs + self._tolls(sites.footprints).sum(axis=1)
+            return np.asarray(site_costs[:, None] + sites.fit_costs)
+        costs = np.full((len(sites.cells), len(sites.fits)), np.inf)
+        costs[self._site[node]] = sites.fit_costs
+        for edge in sites.edges:
+            if edge in self.routes:
+                costs[:, sites.arms_of(edge) != self.arm_of(node, edge)] = np.inf
+        return costs
+
+    def _search(self, edge: Edge, since: Node, standing: Costs) -> Ways:
+        corridor, sites = self._corridors[edge], self._sites[since]
+        starting = sites.by_arm(edge, standing)
+        return corridor.search(sites.firsts[edge], starting, self._tolls(corridor.cells))
+
+    def _tolls(self, cells: Cells) -> Costs:
+        grudges = self._grudges[cells]
+        return np.asarray(grudges + self.users[cells] * self._toll * (1 + grudges))
+
+    def _keep(self, edge: Edge, ways: Ways, until: Node, arm: int) -> tuple[int, int]:
+        """Lay the way that ends on this arm. Returns the site and the arm that it started from."""
+        cells, first_arm = ways.trace(
+            int(self._sites[until].lasts[edge][self._site[until], arm]), arm
+        )
+        firsts = self._sites[edge.other(until)].firsts[edge][:, first_arm]
+        site = int((firsts == np.searchsorted(ways.cells, cells[0])).argmax())
+        order = 1 if until is edge.end else -1
+        arms = (first_arm, arm) if until is edge.end else (arm, first_arm)
+        self.routes[edge] = Route(cells[:-1][::order], arms)
+        np.add.at(self.users, cells[:-1], 1)
+        return site, first_arm
+
+    def _stand(self, node: Node, site: int) -> None:
+        self._site[node] = site
+        self.users[self.footprint_of(node)] += 1
+
+    def _lift(self, stroke: Stroke) -> None:
+        for node in stroke.nodes:
+            if node in self._site:
+                self.users[self.footprint_of(node)] -= 1
+                del self._site[node]
+            for edge in node.edges:
+                if route := self.routes.pop(edge, None):
+                    np.subtract.at(self.users, route.cells, 1)
+
+
+def _strokes(edges: list[Edge]) -> Iterator[Stroke]:
+    onward: dict[tuple[Node, Edge], Edge] = {}
+    for node in dict.fromkeys(node for edge in edges for node in (edge.start, edge.end)):
+        for one, other in node.throughs():
+            onward[node, one], onward[node, other] = other, one
+    taken: set[Edge] = set()
+    for first in edges:
+        if first in taken:
+            continue
+        taken.add(first)
+        nodes, along = [first.start, first.end], [first]
+        for _ in ("one end", "the other"):
+            while edge := onward.get((nodes[-1], along[-1])):
+                if edge in taken or edge.other(nodes[-1]) in nodes:
+                    break
+                taken.add(edge)
+                nodes.append(edge.other(nodes[-1]))
+                along.append(edge)
+            nodes, along = nodes[::-1], along[::-1]
+        yield Stroke(nodes, along)
+
+
+def _importance(stroke: Stroke) -> tuple[int, float]:
+    return max(edge.road.rank for edge in stroke.edges), sum(edge.length for edge in stroke.edges)

@@ -1,0 +1,1 @@
+"""How a map is spelled: its encoding, characters, lines and values."""

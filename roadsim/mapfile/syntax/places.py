@@ -1,0 +1,88 @@
+"""How a setting points at a tile: as X,Y, or by a marker, which is a letter typed into a road."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
+from typing import Final
+
+from roadsim.city.grid import Tile
+from roadsim.mapfile.syntax.layout import Layout
+from roadsim.mapfile.syntax.legend import TILE_CHARACTERS
+from roadsim.mapfile.syntax.problems import MAX_LISTED, Problem
+
+PLACE: Final = re.compile(
+    r"(?<![\w.-])(?:(?P<x>-?[0-9]{1,9})\s*,\s*(?P<y>-?[0-9]{1,9})|(?P<letter>[^\W\d_]))(?![\w.-])"
+)
+
+
+def marker_letters(layout: Layout) -> frozenset[str]:
+    """Those that settings name, in both cases. Faulty settings count, so as to earn one message."""
+    named = {
+        place["letter"] or ""
+        for _, setting in layout.settings
+        for place in PLACE.finditer(setting["head"])
+    }
+    cased = {case(letter) for letter in named for case in (str, str.lower, str.upper)}
+    return frozenset(letter for letter in cased - TILE_CHARACTERS if len(letter) == 1)
+
+
+@dataclass(frozen=True)
+class Places:
+    size: tuple[int, ...]  # width and height
+    markers: list[tuple[str, Tile]]  # in reading order, each letter in lower case
+
+    @classmethod
+    def of(cls, rows: list[str], letters: frozenset[str], size: tuple[int, ...]) -> Places:
+        markers: Iterator[tuple[str, Tile]] = iter(())
+        if letters:
+            marker = re.compile(f"[{''.join(letters)}]")
+            markers = (
+                (found[0].lower(), (found.start(), y))
+                for y, row in enumerate(rows)
+                for found in marker.finditer(row)
+            )
+        return cls(size, list(islice(markers, len(letters) + MAX_LISTED + 1)))
+
+    @property
+    def marked(self) -> list[Tile]:
+        return [tile for _, tile in self.markers]
+
+    def tile_of(self, place: re.Match[str]) -> Tile:
+        """Raises ValueError with a whole message."""
+        if letter := place["letter"]:
+            if letter in TILE_CHARACTERS:
+                raise ValueError(
+                    f'"{letter}" is a tile, so it cannot be a marker.'
+                    " Use a letter other than g, o, p, t, v and x."
+                )
+            if tile := self._firsts.get(letter.lower()):
+                return tile
+            raise ValueError(
+                f'the marker "{letter}" is not in the grid. Type it over a tile of the road,'
+                " or give that tile as X,Y."
+            )
+        (x, y), (width, height) = (int(place["x"]), int(place["y"])), self.size
+        if not (0 <= x < width and 0 <= y < height):
+            raise ValueError(
+                f"{x},{y} is off the map. Give a tile from 0,0 at the top left to"
+                f" {width - 1},{height - 1}, or use a marker."
+            )
+        return x, y
+
+    def repeats(self, layout: Layout) -> Iterator[Problem]:
+        for letter, tile in self.markers:
+            if (first := self._firsts[letter]) != tile:
+                at = layout.error_at(first, "")
+                message = (
+                    f"this marker already stands on line {at.line}, column {at.column}."
+                    " Type + here, or another letter with a setting of its own."
+                )
+                yield layout.error_at(tile, message)
+
+    @cached_property
+    def _firsts(self) -> dict[str, Tile]:
+        return dict(reversed(self.markers))

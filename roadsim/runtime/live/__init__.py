@@ -1,0 +1,1 @@
+"""A game that runs beside a window, on threads and processes of its own."""

@@ -1,0 +1,1 @@
+"""What users keep: saves, recordings, orders and maps."""

@@ -1,0 +1,96 @@
+"""Each driver chooses a pedal. All of them see the same frozen traffic."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from roadsim.compiled.jit import hot_rule, kernel
+from roadsim.compiled.records import NOBODY
+from roadsim.sim.clock import DECISION_S
+from roadsim.sim.deadlock import STANDING_S
+from roadsim.sim.driving.following import free_road
+from roadsim.sim.driving.rules import follow_route
+from roadsim.sim.driving.showing import show
+from roadsim.sim.junctions.requests import request_junction
+from roadsim.sim.maneuvers.dispatch import consider, pace
+from roadsim.sim.state.car import desired_mps, id_of
+from roadsim.sim.state.kinds import IN_FLOW, Maneuver, Reason
+from roadsim.sim.state.read_ahead import read_ahead
+from roadsim.sim.state.traffic import FAR, Traffic
+from roadsim.sim.vehicles import Role
+
+SWERVE: Final = 1.4  # times the driver's cornering
+LEAST_SWERVE_MPS2: Final = 4.0
+CREEPING_MPS: Final = 0.15
+CREEPING_PEDAL: Final = 0.1  # of its acceleration. For less, it does not leave the brake
+STOPPED_MPS: Final = 0.1
+NEAR_MISS_M: Final = 1.0
+UNDER_WAY_MPS: Final = 4.0
+
+
+@kernel
+def drive(traffic: Traffic, start: int, stop: int) -> None:
+    """Decide for these cars. Each writes only its own rows, and its requests."""
+    for car in range(start, stop):
+        read_ahead(traffic, car)
+        look_afresh(traffic, car)
+        horizon_m = pace(traffic, car)
+        if IN_FLOW[traffic.maneuvers[car].kind]:
+            follow_route(traffic, car, horizon_m)
+            hold_still(traffic, car)
+        take_note(traffic, car)
+        show(traffic, car)
+        consider(traffic, car)
+        request_junction(traffic, car)
+
+
+@hot_rule
+def look_afresh(traffic: Traffic, car: int) -> None:
+    control, driver, wait = traffic.controls[car], traffic.drivers[car], traffic.waits[car]
+    speed = max(traffic.bodies[car].forward_mps, 0.0)
+    control.pedal_mps2 = free_road(driver, speed, desired_mps(traffic, car))
+    control.swerve_mps2 = max(SWERVE * driver.cornering_mps2, LEAST_SWERVE_MPS2)
+    wait.reason, wait.blocker, wait.leader, wait.gap_m = Reason.NOTHING, NOBODY, NOBODY, FAR
+    wait.gate, wait.asks, wait.at_gate, wait.moves_up = -1, False, False, False
+
+
+@hot_rule
+def hold_still(traffic: Traffic, car: int) -> None:
+    """The Intelligent Driver Model would creep toward its gap for ever."""
+    control, driver = traffic.controls[car], traffic.drivers[car]
+    creeps = traffic.bodies[car].forward_mps < CREEPING_MPS
+    if creeps and control.pedal_mps2 < CREEPING_PEDAL * driver.acceleration_mps2:
+        control.pedal_mps2 = min(control.pedal_mps2, -CREEPING_MPS / DECISION_S)
+
+
+@hot_rule
+def take_note(traffic: Traffic, car: int) -> None:
+    body, control, wait = traffic.bodies[car], traffic.controls[car], traffic.waits[car]
+    speed = abs(body.speed)
+    wait.blocker_id = id_of(traffic, wait.blocker)
+    wait.stopped_s = wait.stopped_s + DECISION_S if speed < STOPPED_MPS else 0.0
+    if not wait.asks:  # one that has not moved keeps its turn
+        wait.waited_s, wait.refusal = wait.waited_s if speed == 0 else 0.0, Reason.NOTHING
+    elif speed < 1:
+        wait.waited_s += DECISION_S
+    if speed > UNDER_WAY_MPS:
+        wait.concessions = 0
+    # Cars on their lines can meet only the one ahead, or one that is astray, which is then near.
+    moves = speed > 0 or body.spin != 0 or control.pedal_mps2 > 0
+    is_close = wait.gap_m < NEAR_MISS_M + speed * DECISION_S * 1.5
+    agenda, kind = traffic.agenda[car], traffic.maneuvers[car].kind
+    agenda.at_risk = moves and (traffic.places[car].astray or is_close)
+    agenda.has_stood, wait.visit = wait.stopped_s >= STANDING_S, NOBODY
+    is_on_road = kind not in (Maneuver.WRECK, Maneuver.IN_DRIVEWAY)
+    agenda.logged_mps = speed if is_on_road and traffic.looks[car].role != Role.POLICE else -1.0
+
+
+@kernel
+def log_distance(traffic: Traffic) -> None:
+    """Add this decision to the civilians' mean speed."""
+    sum_mps, count = 0.0, 0
+    for car in range(len(traffic.agenda)):
+        sum_mps += max(traffic.agenda[car].logged_mps, 0.0)
+        count += traffic.agenda[car].logged_mps >= 0
+    traffic.tally[0].driven_m += sum_mps * DECISION_S
+    traffic.tally[0].driven_s += count * DECISION_S

@@ -1,0 +1,321 @@
+"""Which module answers for each maneuver, and which maneuver a driver begins."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from roadsim.compiled.jit import hot_rule, kernel, rule
+from roadsim.compiled.records import NOBODY
+from roadsim.sim.clock import DECISION_S
+from roadsim.sim.junctions.reservations import give_back
+from roadsim.sim.maneuvers import (
+    change_lane,
+    cruise,
+    deliver,
+    depart,
+    driveway,
+    merge,
+    overtake,
+    park,
+    passing,
+    pull_out,
+    roadblock,
+    shunt,
+    siren_pass,
+    skirt,
+    turn_in,
+    wreck,
+)
+from roadsim.sim.state.car import begin
+from roadsim.sim.state.kinds import IN_FLOW, Maneuver, Ploy, Purpose, Reason
+from roadsim.sim.state.read_ahead import read_unusual_ahead
+from roadsim.sim.state.traffic import FAR, Intent, Traffic
+
+SLOWER: Final = 0.9  # the share of its own speed below which a driver looks twice at its leader
+
+
+@hot_rule
+def pace(traffic: Traffic, car: int) -> float:
+    """Ease the pedal for the car's maneuver, and return how far its nose will go in it."""
+    kind = traffic.maneuvers[car].kind
+    if kind == Maneuver.SIGNAL:
+        change_lane.pace(traffic, car)
+    if kind in (
+        Maneuver.CRUISE,
+        Maneuver.MERGE,
+        Maneuver.SIGNAL,
+        Maneuver.CHANGE_LANE,
+        Maneuver.CROSS,
+    ):
+        horizon_m = cruise.pace(traffic, car)
+        if traffic.routes[car].on_trip:
+            return min(horizon_m, turn_in.approach(traffic, car))
+        return horizon_m
+    if kind == Maneuver.DEPART:
+        return min(depart.pace(traffic, car), turn_in.approach(traffic, car))
+    if kind == Maneuver.ARRIVE:
+        return turn_in.pace(traffic, car)
+    if traffic.routes[car].on_trip:
+        turn_in.forget_door(traffic, car)
+    if kind == Maneuver.OVERTAKE:
+        return overtake.pace(traffic, car)
+    if kind == Maneuver.SKIRT:
+        return skirt.pace(traffic, car)
+    if kind == Maneuver.THREAD:
+        return siren_pass.pace(traffic, car)
+    if kind == Maneuver.DELIVER:
+        return deliver.pace(traffic, car)
+    if kind == Maneuver.PARK:
+        return park.pace(traffic, car)
+    if kind == Maneuver.SHUNT:
+        return shunt.pace(traffic, car)
+    if kind == Maneuver.PAVEMENT:
+        return roadblock.pace_on_pavement(traffic, car)
+    traffic.controls[car].pedal_mps2 = -traffic.conditions[0].hardest_braking_mps2
+    return FAR
+
+
+@rule
+def reserve(traffic: Traffic, car: int) -> None:
+    kind = traffic.maneuvers[car].kind
+    if kind == Maneuver.OVERTAKE:
+        overtake.reserve(traffic, car)
+    elif kind == Maneuver.SKIRT:
+        skirt.reserve(traffic, car)
+    elif kind == Maneuver.THREAD:
+        siren_pass.reserve(traffic, car)
+    elif kind == Maneuver.MERGE:
+        merge.reserve(traffic, car)
+    elif kind == Maneuver.SIGNAL:
+        change_lane.reserve(traffic, car)
+    elif kind in (Maneuver.IN_DRIVEWAY, Maneuver.DEPART):
+        depart.reserve(traffic, car)
+    elif kind == Maneuver.ARRIVE or (kind == Maneuver.CROSS and traffic.maneuvers[car].insists):
+        driveway.reserve_crossing(traffic, car)
+    elif kind == Maneuver.PULL_OUT:
+        pull_out.reserve(traffic, car)
+    elif kind in (Maneuver.CLEAR_AREA, Maneuver.SHUNT):
+        shunt.reserve(traffic, car)
+    elif kind == Maneuver.BLOCK:
+        roadblock.reserve(traffic, car)
+
+
+@hot_rule
+def consider(traffic: Traffic, car: int) -> None:
+    """Let time pass for a driver, and note whether it has anything to do but drive on."""
+    driver, intent, maneuver = traffic.drivers[car], traffic.intents[car], traffic.maneuvers[car]
+    maneuver.elapsed_s += DECISION_S
+    is_cruising = maneuver.kind == Maneuver.CRUISE and not traffic.places[car].astray
+    if is_cruising and driver.takes_risks:
+        cruise.change_mood(traffic, car)
+    if is_cruising and driver.delivers:
+        maneuver.errand_s -= DECISION_S
+    traffic.agenda[car].has_business = (
+        not is_cruising
+        or traffic.damage[car].damaged
+        or has_intent(intent)
+        or (driver.delivers and maneuver.errand_s <= 0)
+        or is_held_up(traffic, car)
+        or is_tempted_to_pass(traffic, car)
+        or change_lane.is_tempted(traffic, car)
+        or (traffic.routes[car].on_trip and turn_in.is_due(traffic, car))
+    )
+
+
+@hot_rule
+def has_intent(intent: Intent) -> bool:
+    stops = intent.parks or intent.has_goal or intent.turns_round
+    return stops or intent.siren or intent.ploy == Ploy.PAVEMENT
+
+
+@kernel
+def advance_maneuvers(traffic: Traffic) -> None:
+    """One driver after another carries on, ends or begins a maneuver."""
+    traffic.tally[0].wrecks = 0
+    for car in range(len(traffic.maneuvers)):
+        read_unusual_ahead(traffic, car)
+        if not traffic.agenda[car].has_business:
+            continue
+        maneuver = traffic.maneuvers[car]
+        if traffic.intents[car].ticket_s > 0:
+            serve_ticket(traffic, car)
+        if is_held_up(traffic, car):
+            give_back(traffic, car, 0.0)
+        if traffic.damage[car].damaged and maneuver.kind != Maneuver.WRECK:
+            wreck.nurse(traffic, car)
+        if traffic.intents[car].parks and maneuver.kind != Maneuver.WRECK:
+            wreck.tow_if_trapped(traffic, car)
+        if traffic.routes[car].on_trip and traffic.bodies[car].speed == 0:
+            turn_in.pass_by_if_off_line(traffic, car)
+        place = traffic.places[car]
+        if place.astray and IN_FLOW[maneuver.kind] and shunt.is_lost(place):
+            shunt.start(traffic, car, Purpose.REGAIN_LANE)
+        elif maneuver.kind == Maneuver.CRUISE:
+            choose(traffic, car)
+        else:
+            advance(traffic, car)
+
+
+@rule
+def is_held_up(traffic: Traffic, car: int) -> bool:
+    """Whether it holds a junction that it cannot get to."""
+    wait = traffic.waits[car]
+    stands = wait.stopped_s > 1 and traffic.controls[car].pedal_mps2 <= 0
+    return stands and traffic.routes[car].reserved > 0 and not wait.asks
+
+
+@rule
+def serve_ticket(traffic: Traffic, car: int) -> None:
+    intent = traffic.intents[car]
+    intent.ticket_s -= DECISION_S
+    if intent.ticket_s <= 0:
+        intent.ticket_s, intent.parks, intent.halts = 0.0, intent.leaving, False
+
+
+@rule
+def advance(traffic: Traffic, car: int) -> None:
+    kind, intent = traffic.maneuvers[car].kind, traffic.intents[car]
+    if kind == Maneuver.OVERTAKE:
+        overtake.advance(traffic, car)
+    elif kind == Maneuver.SKIRT:
+        skirt.advance(traffic, car)
+    elif kind == Maneuver.THREAD:
+        siren_pass.advance(traffic, car)
+    elif kind in (Maneuver.MERGE, Maneuver.CHANGE_LANE) and traffic.routes[car].leaves:
+        if not turn_in.drive_off(traffic, car):
+            merge.advance(traffic, car)
+    elif kind == Maneuver.MERGE:
+        if not (stop_for_intent(traffic, car) or thread_if_held(traffic, car)):
+            merge.advance(traffic, car)
+    elif kind == Maneuver.SIGNAL:
+        is_there = traffic.routes[car].on_trip and turn_in.try_to(traffic, car)
+        if is_there and traffic.maneuvers[car].kind == Maneuver.SIGNAL:
+            begin(traffic, car, Maneuver.CRUISE)
+        elif not (is_there or stop_for_intent(traffic, car)):
+            change_lane.advance(traffic, car)
+    elif kind == Maneuver.CHANGE_LANE:
+        if not (traffic.bodies[car].speed == 0 and stop_for_intent(traffic, car)):
+            merge.advance(traffic, car)
+    elif kind == Maneuver.IN_DRIVEWAY:
+        depart.wait_for_gap(traffic, car)
+    elif kind == Maneuver.DEPART:
+        depart.advance(traffic, car)
+    elif kind == Maneuver.CROSS:
+        turn_in.wait_to_cross(traffic, car)
+    elif kind == Maneuver.ARRIVE:
+        turn_in.advance(traffic, car)
+    elif kind == Maneuver.DELIVER:
+        deliver.advance(traffic, car)
+    elif kind == Maneuver.PARK:
+        park.advance(traffic, car)
+    elif kind == Maneuver.PARKED:
+        if intent.leaving:
+            wreck.write_off(traffic, car, 1.0)
+        elif not park.wants_to_stay(intent) and traffic.bodies[car].speed == 0:
+            pull_out.start(traffic, car)
+    elif kind == Maneuver.PULL_OUT:
+        pull_out.advance(traffic, car)
+    elif kind == Maneuver.CLEAR_AREA:
+        shunt.wait_for_area(traffic, car)
+    elif kind == Maneuver.SHUNT:
+        shunt.advance(traffic, car)
+    elif kind == Maneuver.BLOCK:
+        roadblock.advance(traffic, car)
+    elif kind == Maneuver.PAVEMENT:
+        roadblock.advance_on_pavement(traffic, car)
+    else:
+        wreck.advance(traffic, car)
+
+
+@hot_rule
+def choose(traffic: Traffic, car: int) -> None:
+    """Begin whichever maneuver is called for, if any."""
+    driver, intent, maneuver = traffic.drivers[car], traffic.intents[car], traffic.maneuvers[car]
+    if has_intent(intent) and (
+        stop_for_intent(traffic, car) or roadblock.try_pavement(traffic, car)
+    ):
+        return
+    if (traffic.routes[car].on_trip and turn_in.try_to(traffic, car)) or traffic.places[car].astray:
+        return
+    if driver.delivers and maneuver.errand_s <= 0:
+        stop_m = deliver.plan(traffic, car)
+        if stop_m != FAR:
+            deliver.start(traffic, car, stop_m)
+            return
+    if change_lane.is_on_straight(traffic, car) and change_lane.signal(traffic, car):
+        return
+    if is_tempted_to_pass(traffic, car):
+        choose_pass(traffic, car)
+        if maneuver.kind != Maneuver.CRUISE:
+            reserve(traffic, car)  # at once, so that nobody else begins on the same road
+
+
+@hot_rule
+def is_tempted_to_pass(traffic: Traffic, car: int) -> bool:
+    """A glance, which spares most drivers the planning."""
+    wait, place = traffic.waits[car], traffic.places[car]
+    if wait.gap_m > siren_pass.NEAR_M or wait.leader == NOBODY:
+        return False
+    is_slower = (
+        traffic.drivers[wait.leader].speed_factor < SLOWER * traffic.drivers[car].speed_factor
+    )
+    is_one_way = traffic.network.pieces[place.piece].is_one_way
+    is_held = (is_slower or wait.reason == Reason.OBSTACLE) and not is_one_way
+    if not (is_held or traffic.intents[car].siren):
+        return False
+    return passing.straight_end_m(traffic, car) > place.along_m + wait.gap_m + passing.SHORTEST_M
+
+
+@rule
+def stop_for_intent(traffic: Traffic, car: int) -> bool:
+    """Begin to park or to turn round, if the driver wants to and can."""
+    intent = traffic.intents[car]
+    place = traffic.places[car]
+    stands = traffic.bodies[car].speed == 0
+    if cruise.is_about_to_turn(traffic, car):
+        if stands:
+            shunt.start(traffic, car, Purpose.TURN_ROUND)
+        return True
+    seeks_curb = intent.parks and not place.astray and not intent.halts
+    if (intent.has_goal and not intent.blocks) or seeks_curb:
+        glide = park.plan(traffic, car)
+        if glide.stop_m != FAR:
+            park.start(traffic, car, glide)
+            return True
+    if stands and cruise.goal_m(traffic, car) + cruise.INTO_GOAL_M < place.along_m + 0.3:
+        shunt.start(traffic, car, Purpose.BLOCK if intent.blocks else Purpose.REACH_CURB)
+        return True
+    return False
+
+
+@rule
+def thread_if_held(traffic: Traffic, car: int) -> bool:
+    """A siren that cannot get into its lane takes the center line instead."""
+    intent, wait = traffic.intents[car], traffic.waits[car]
+    if not intent.siren or intent.turns_round or wait.leader == NOBODY or wait.stopped_s < 1:
+        return False
+    if passing.straight_end_m(traffic, car) == -FAR:
+        return False
+    planned = siren_pass.plan(traffic, car)
+    if planned.end_m != FAR:
+        siren_pass.start(traffic, car, planned)
+        siren_pass.reserve(traffic, car)
+    return planned.end_m != FAR
+
+
+@rule
+def choose_pass(traffic: Traffic, car: int) -> None:
+    intent = traffic.intents[car]
+    if intent.siren:
+        planned = siren_pass.plan(traffic, car)
+        if planned.end_m != FAR:
+            return siren_pass.start(traffic, car, planned)
+    if traffic.network.pieces[traffic.places[car].piece].is_one_way:
+        return None
+    planned = skirt.plan(traffic, car)
+    if planned.end_m != FAR:
+        return skirt.start(traffic, car, planned)
+    if traffic.conditions[0].overtaking and not (intent.parks or intent.quarry_id):
+        planned = overtake.plan(traffic, car)
+        if planned.end_m != FAR:
+            overtake.start(traffic, car, planned)

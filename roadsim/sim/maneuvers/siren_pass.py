@@ -1,0 +1,125 @@
+"""A siren's way past a queue: down the center line, while both lanes make room."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from roadsim.city.grid import LANE_OFFSET_M
+from roadsim.compiled.jit import rule
+from roadsim.compiled.records import NOBODY
+from roadsim.sim.driving.following import free_road, stopping_m
+from roadsim.sim.driving.lookout import Aim, Sees, look_along
+from roadsim.sim.maneuvers import passing
+from roadsim.sim.maneuvers.cruise import goal_m
+from roadsim.sim.maneuvers.passing import NO_PASS, Pass
+from roadsim.sim.state.car import desired_mps, ease, id_of, nose_along_m, tail_along_m
+from roadsim.sim.state.kinds import Maneuver, Notice, Reason
+from roadsim.sim.state.marks import ask_to_move_up, mark_stretch
+from roadsim.sim.state.traffic import FAR, Traffic
+
+CENTER_LINE_M: Final = -LANE_OFFSET_M
+NEAR_M: Final = 45.0
+WORTH_IT_MPS: Final = 5.0
+THREADING_MPS: Final = 14.0
+HEARD_M: Final = 70.0  # ahead of it
+STRAIGHTENING_M: Final = 15.0  # that cars need to regain their lines before a turn
+
+
+@rule
+def ask_for_room(traffic: Traffic, car: int) -> None:
+    """Those who hear a siren move up and keep to their curbs, which opens the center line to it."""
+    place, end_m = traffic.places[car], passing.straight_end_m(traffic, car) - STRAIGHTENING_M
+    if traffic.maneuvers[car].kind == Maneuver.CRUISE and place.along_m < end_m:
+        end_m, lane = min(end_m, place.along_m + NEAR_M), traffic.routes[car].lanes[0]
+        mark_stretch(traffic, car, Notice.KEEP_TO_CURB, lane, place.along_m, end_m)
+        passing.reserve_beside(traffic, car, Notice.KEEP_TO_CURB, end_m)
+    if traffic.maneuvers[car].kind != Maneuver.THREAD:  # which wants its room further on
+        ask_to_move_up(traffic, car, traffic.routes[car].lanes[0] + 0, place.along_m)
+
+
+@rule
+def plan(traffic: Traffic, car: int) -> Pass:
+    place, wait, leader = traffic.places[car], traffic.waits[car], traffic.waits[car].leader
+    its_mps = traffic.bodies[leader].speed
+    is_worth_it = its_mps + WORTH_IT_MPS <= desired_mps(traffic, car)
+    if wait.gap_m > NEAR_M or leader != place.ahead or not is_worth_it:
+        return NO_PASS
+    end_m = min(passing.straight_end_m(traffic, car), goal_m(traffic, car))
+    planned = passing.pass_ending_at(traffic, car, min(end_m, first_not_to_pass_m(traffic, car)))
+    stops_m = max(stops_at_m(traffic, leader) + 2, stops_at_m(traffic, car))
+    if stops_m > planned.landing_m or not passing.is_unreserved(traffic, car, planned.end_m):
+        return NO_PASS
+    if meets_driveway_car(traffic, car, min(planned.end_m, place.along_m + HEARD_M)):
+        return NO_PASS
+    to_m = place.along_m + wait.gap_m + 12
+    free_m = look_along(traffic, car, Aim(CENTER_LINE_M, FAR, 0.0, False), to_m, Sees.EVERYTHING)[0]
+    return planned if free_m == FAR else NO_PASS
+
+
+@rule
+def meets_driveway_car(traffic: Traffic, car: int, end_m: float) -> bool:
+    """Whether one is turning into or out of the other lane, and so cannot keep to its curb."""
+    row, from_m, to_m = passing.stretch_beside(traffic, car, end_m)
+    other = traffic.occupancy[row].last + 0
+    while other != NOBODY and tail_along_m(traffic, other) < to_m:
+        if traffic.bodies[other].in_driveway and nose_along_m(traffic, other) > from_m:
+            return True
+        other = traffic.places[other].ahead + 0
+    return traffic.occupancy[row].reordered
+
+
+@rule
+def stops_at_m(traffic: Traffic, car: int) -> float:
+    """Where a car's nose would be after a gentle stop."""
+    return nose_along_m(traffic, car) + stopping_m(traffic.drivers[car], traffic.bodies[car].speed)
+
+
+@rule
+def first_not_to_pass_m(traffic: Traffic, car: int) -> float:
+    """The tail of the first car ahead that it chases, or that will not make way."""
+    other = traffic.places[car].ahead
+    while other != NOBODY:
+        yields = traffic.drivers[other].yields_to_sirens and not traffic.intents[other].siren
+        yields &= not traffic.bodies[other].in_driveway
+        if not yields or id_of(traffic, other) == traffic.intents[car].quarry_id:
+            return tail_along_m(traffic, other)
+        other = traffic.places[other].ahead
+    return FAR
+
+
+@rule
+def start(traffic: Traffic, car: int, planned: Pass) -> None:
+    passing.start(traffic, car, Maneuver.THREAD, CENTER_LINE_M, planned)
+
+
+@rule
+def pace(traffic: Traffic, car: int) -> float:
+    pedal = free_road(traffic.drivers[car], traffic.bodies[car].speed, THREADING_MPS)
+    ease(traffic, car, pedal, Reason.NOTHING, NOBODY)
+    return passing.stop_beside_landing(traffic, car)
+
+
+@rule
+def reserve(traffic: Traffic, car: int) -> None:
+    maneuver = traffic.maneuvers[car]
+    place = traffic.places[car]
+    lane = traffic.routes[car].lanes[0]
+    heard_m = place.along_m + HEARD_M
+    landing_m, end_m = maneuver.landing_m - place.odometer_m, maneuver.end_m - place.odometer_m
+    from_m = tail_along_m(traffic, car) - 4
+    mark_stretch(traffic, car, Notice.KEEP_OUT, lane, landing_m, end_m)
+    ask_to_move_up(traffic, car, lane + 0, landing_m)
+    mark_stretch(traffic, car, Notice.PULL_OVER, lane, from_m, min(heard_m, landing_m - 5))
+    passing.reserve_beside(traffic, car, Notice.PULL_ASIDE, min(heard_m, end_m))
+
+
+@rule
+def advance(traffic: Traffic, car: int) -> None:
+    """Aim for the first landing that it can still reach, once it has a reason to stop sooner."""
+    maneuver, place, intent = traffic.maneuvers[car], traffic.places[car], traffic.intents[car]
+    wanted_m = goal_m(traffic, car) if intent.siren and not intent.turns_round else -FAR
+    end_m = max(wanted_m, stops_at_m(traffic, car) + passing.MERGE_RUN_M + 8)
+    if place.odometer_m + end_m < maneuver.end_m - 6:
+        planned = passing.pass_ending_at(traffic, car, place.odometer_m + end_m)
+        maneuver.landing_m, maneuver.end_m = planned
+    passing.pull_in_if_clear(traffic, car, Sees.EVERYTHING)

@@ -1,0 +1,1 @@
+"""Questions about a world. None of them changes it."""

@@ -1,0 +1,82 @@
+"""The live figures of the side panel."""
+
+from __future__ import annotations
+
+from bisect import bisect
+from typing import Final
+
+import numpy as np
+
+from roadsim.sim.events import Event, EventKind
+from roadsim.sim.trips import TripCounts
+from roadsim.sim.vehicles import POLICE_MODEL, Activity
+from roadsim.ui.city.state.screen_state import Sight
+from roadsim.ui.kit import theme, widgets
+from roadsim.ui.kit.canvas import Canvas
+from roadsim.ui.kit.geometry import Rect
+
+_ROW_H: Final = 38
+_PADDING: Final = 3
+_REFRESH_S: Final = 0.4  # slow enough to read
+_SAMPLE_CARS: Final = 5000
+_STANDING_MPS: Final = 0.5
+_OFF_THE_STREET: Final = (Activity.WRECKED, Activity.DEPARTING)
+_COLUMNS: Final = 4
+
+
+def height_for(sight: Sight) -> float:
+    return _ROW_H * (1 if sight.frame.trips is None else 2) + 2 * _PADDING
+
+
+class Figures:
+    def __init__(self) -> None:
+        self.shown: dict[str, str] = {}
+        self._crashes_s: list[float] = []
+        self._due_s = 0.0
+
+    def hear(self, events: list[Event]) -> None:
+        self._crashes_s += (event.time_s for event in events if event.kind == EventKind.CRASH)
+
+    def forget_after(self, time_s: float) -> None:
+        del self._crashes_s[bisect(self._crashes_s, time_s) :]
+
+    def _refresh(self, sight: Sight) -> None:
+        self._due_s = sight.now_s + _REFRESH_S
+        frame, settings = sight.frame, sight.city.settings
+        sample = frame.cars[:: len(frame.cars) // _SAMPLE_CARS + 1]
+        counted = (sample["model"] != POLICE_MODEL) & ~np.isin(sample["activity"], _OFF_THE_STREET)
+        speeds = abs(sample["speed"][counted])
+        if frame.trips is None:
+            self.shown = {"cars": _short(len(frame.cars) - sum(map(bool, frame.units)))}
+        else:
+            self.shown = _of_trips(frame.trips) | {"demand": f"{frame.demand_percent}%"}
+        self.shown |= {
+            settings.speed_unit: f"{settings.shown_speed(speeds.mean()):.0f}"
+            if len(speeds)
+            else "–",
+            "standing": f"{(speeds < _STANDING_MPS).mean():.0%}" if len(speeds) else "–",
+            "crashes": f"{bisect(self._crashes_s, frame.time_s):,}",
+        }
+
+    def draw(self, canvas: Canvas, rect: Rect, sight: Sight) -> None:
+        rows = rect.inset(0, _PADDING).rows(round(rect.h / _ROW_H))
+        cells = [cell for row in rows for cell in row.columns(_COLUMNS)]
+        if sight.now_s >= self._due_s or len(cells) != len(self.shown):
+            self._refresh(sight)
+        canvas.box(rect, theme.BACKDROP, 6)
+        for (label, value), cell in zip(self.shown.items(), cells, strict=True):
+            widgets.figure(canvas, value, label, cell)
+
+
+def _of_trips(trips: TripCounts) -> dict[str, str]:
+    mean_s = trips.mean_trip_s
+    return {
+        "under way": _short(trips.under_way),
+        "waiting": _short(trips.waiting),
+        "arrived": _short(trips.arrived),
+        "mean trip": "–" if mean_s is None else widgets.clock_text(mean_s),
+    }
+
+
+def _short(count: int) -> str:
+    return f"{count:,}" if count < 100_000 else f"{count / 1000:,.0f}k"

@@ -1,0 +1,151 @@
+"""What the player has chosen and switched on. None of it is part of the world."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from enum import Enum, auto
+from typing import Final
+
+from roadsim.art.color.daylight import Daylight, daylight_at
+from roadsim.city.grid import HOUSES, Tile
+from roadsim.runtime.live.pace import SPEEDS
+from roadsim.sim.frame import Frame
+from roadsim.sim.limits import MAX_WAYPOINTS
+from roadsim.ui.city.state.commands import (
+    ChooseBuilding,
+    Deploy,
+    Fire,
+    Inspect,
+    Jams,
+    Look,
+    Replay,
+    Seek,
+    Select,
+    SelectMany,
+    Send,
+    Tactic,
+    Tool,
+    Verb,
+)
+from roadsim.ui.kit.hotspots import Command
+
+_REPLAY_SPEED: Final = 0.5
+
+
+class Overlay(Enum):
+    DISTANCES = auto()
+    CONGESTION = auto()
+
+
+@dataclass(frozen=True)
+class Desk:
+    selected: tuple[int, ...] = ()  # the police cars that take orders
+    inspected: int | None = None
+    place: Tile | None = None  # the street or building whose card is open in place of a car's
+    last_sent: int | None = None
+    nuke_armed: bool = False
+    tactic: Tactic | None = None  # that the next click on the map orders
+    waypoints: tuple[Tile, ...] = ()  # of the patrol that is being laid out
+    paused: bool = False
+    speed: float = 1.0
+    overlay: Overlay | None = None
+    light: Daylight | None = None  # None leaves it to the city's clock
+    jams: Jams = Jams.NOW
+    tool: Tool | None = None  # in build mode
+    building: int = HOUSES  # that is painted
+    before_rewind: tuple[bool, float] | None = None  # `paused` and `speed`, to come back to
+
+    @property
+    def is_rewinding(self) -> bool:
+        return self.before_rewind is not None
+
+    @property
+    def focus(self) -> int | None:
+        """The car that "this car" means."""
+        return self.inspected or next(iter(self.selected), None)
+
+    def daylight(self, frame: Frame) -> Daylight:
+        return self.light or daylight_at(frame.city, frame.time_s)
+
+    def after(self, command: Command, frame: Frame) -> Desk:
+        match command:
+            case Select(car, adding):
+                return replace(self.picking(car, adding), inspected=None if adding else car)
+            case SelectMany(cars, adding):
+                return self.choosing((*self.selected, *cars) if adding else cars)
+            case Verb.SELECT_ALL:
+                return self.choosing(frame.police_ids)
+            case Verb.DESELECT:
+                return self.choosing(())
+            case Inspect(car):
+                return replace(self, inspected=car, place=None)
+            case Look(tile) | Send(tile, looks=True):
+                return replace(self, inspected=None, place=tile)
+            case Verb.DAYLIGHT:
+                # Each light is held in turn, the clock's own last.
+                is_last = self.light is daylight_at(frame.city, frame.time_s)
+                if is_last and frame.city.settings.clock_s is not None:
+                    return replace(self, light=None)
+                return replace(self, light=self.daylight(frame).next)
+            case Verb.ARM:
+                return replace(self._disarmed(), nuke_armed=not self.nuke_armed)
+            case Tactic() if command is not self.tactic:
+                return replace(self._disarmed(), tactic=command)
+            case Deploy(Tactic.PATROL, tile) if len(self.waypoints) < MAX_WAYPOINTS - 1:
+                return replace(self, waypoints=(*self.waypoints, tile))
+            case Tactic() if not self.waypoints:
+                return self._disarmed()
+            case Tactic() | Deploy():  # or the next click would call this car away again
+                return self._disarmed().choosing(())
+            case Fire(car, stays_armed):
+                return replace(self, nuke_armed=stays_armed or car is None)
+            case Verb.PAUSE | Verb.STEP:
+                return replace(self, paused=command is Verb.STEP or not self.paused)
+            case Verb.SLOWER | Verb.FASTER:
+                gear = SPEEDS.index(self.speed) + (1 if command is Verb.FASTER else -1)
+                return replace(self, speed=SPEEDS[max(0, min(len(SPEEDS) - 1, gear))])
+            case Verb.DISTANCES | Verb.CONGESTION:
+                overlay = Overlay[command.name]
+                return replace(self, overlay=None if self.overlay is overlay else overlay)
+            case Jams():
+                return replace(self, jams=command)
+            case Verb.BUILD:
+                tool = None if self.tool else Tool.SELECT
+                return replace(self._disarmed().choosing(()), tool=tool)
+            case Tool():
+                return replace(self._disarmed().choosing(()), tool=command)
+            case ChooseBuilding(code):
+                return replace(self, building=code)
+            case Verb.REWIND | Verb.PLAY_ON if self.before_rewind:
+                was_paused, speed = self.before_rewind
+                paused = was_paused and command is Verb.REWIND
+                return replace(self, paused=paused, speed=speed, before_rewind=None)
+            case Verb.REWIND | Seek():
+                return replace(self._rewinding(), paused=True)
+            case Replay():
+                return replace(self._rewinding(), paused=False, speed=_REPLAY_SPEED)
+        return self
+
+    def _disarmed(self) -> Desk:
+        return replace(self, nuke_armed=False, tactic=None, waypoints=())
+
+    def _rewinding(self) -> Desk:
+        return replace(self, before_rewind=self.before_rewind or (self.paused, self.speed))
+
+    def choosing(self, cars: Iterable[int]) -> Desk:
+        return replace(self, selected=tuple(dict.fromkeys(cars)), inspected=None, place=None)
+
+    def picking(self, car: int, adding: bool) -> Desk:
+        """One car alone. When adding, a car that is already selected is taken out instead."""
+        if adding and car in self.selected:
+            return self.choosing(other for other in self.selected if other != car)
+        return self.choosing((*self.selected, car) if adding else (car,))
+
+    def without_the_gone(self, frame: Frame) -> Desk:
+        living = set(frame.police_ids) if self.selected else set()
+        return replace(
+            self,
+            selected=tuple(car for car in self.selected if car in living),
+            inspected=None if frame.car(self.inspected) is None else self.inspected,
+        )

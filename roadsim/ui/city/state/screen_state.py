@@ -1,0 +1,88 @@
+"""All that a part of the city screen may read. Parts change none of it: they return commands."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+from typing import Final
+
+from roadsim.art.color.daylight import Daylight
+from roadsim.city.city import City
+from roadsim.city.grid import tile_at
+from roadsim.games.dispatch.calls import Call
+from roadsim.mapfile.syntax.problems import Problem
+from roadsim.runtime.live.game_view import Bulletin
+from roadsim.runtime.live.place_reports import PlaceReport
+from roadsim.sim.frame import Car, Frame
+from roadsim.sim.trips import Progress
+from roadsim.ui.city.state.choices import Desk
+from roadsim.ui.city.state.roster import Roster
+from roadsim.ui.kit import widgets
+from roadsim.ui.kit.camera import Camera
+from roadsim.ui.kit.geometry import Point
+
+_BADGE_GAP_POINTS: Final = 12
+
+
+@dataclass(frozen=True)
+class Sight:
+    bulletin: Bulletin
+    roster: Roster
+    desk: Desk
+    camera: Camera
+    city: City  # as last read from its file, so it knows its lines and columns
+    problems: list[Problem]  # that keep the files from being read again
+    following: int | None
+    daylight: Daylight
+    muted: bool
+    has_begun: bool  # until then, the frame has no cars
+    now_s: float  # by the window's clock
+
+    @property
+    def frame(self) -> Frame:
+        return self.bulletin.frame
+
+    @property
+    def calls(self) -> tuple[Call, ...]:
+        return self.bulletin.shift.calls if self.bulletin.shift else ()
+
+    @property
+    def progress(self) -> Progress | None:
+        """Of the inspected car. The bulletin may still be about the one before."""
+        progress = self.bulletin.progress
+        return progress if progress and progress.trip.car == self.desk.inspected else None
+
+    @property
+    def place(self) -> PlaceReport | None:
+        place = self.bulletin.place
+        return place if place and place.tile == self.desk.place else None
+
+    def time_text(self, time_s: float) -> str:
+        """The time of day, or without a day clock, the time since the start."""
+        hour = self.frame.city.settings.hour_at(time_s)
+        if hour is None:
+            return widgets.clock_text(time_s)
+        return "{:02}:{:02}".format(*divmod(int(hour * 60 + 1e-6) % (24 * 60), 60))
+
+    def place_of(self, car: Car) -> Point:
+        """Where a car is drawn, in meters: between its last two steps."""
+        back = 1 - self.bulletin.blend
+        x_m, y_m = float(car.x), float(car.y)
+        return x_m + (float(car.last_x) - x_m) * back, y_m + (float(car.last_y) - y_m) * back
+
+    def street_near(self, place_m: Point) -> str:
+        """Its name, or nothing."""
+        return self.city.name_at(tile_at(*place_m))
+
+    def on_screen(self, car: Car) -> Point:
+        return self.camera.to_screen(*self.place_of(car))
+
+    def reach_of(self, car: Car) -> float:
+        """Half the side of a square that holds the car at any heading, in points."""
+        return max(7.0, 0.62 * float(car.length) * self.camera.points_per_m)
+
+    def badge_place(self, car: Car) -> Point:
+        """On its curb side, where no traffic passes."""
+        (x, y), heading = self.on_screen(car), float(car.heading)
+        away = float(car.width) / 2 * self.camera.points_per_m + _BADGE_GAP_POINTS
+        return x - away * math.sin(heading), y + away * math.cos(heading)
