@@ -16,7 +16,7 @@ from roadsim.games.setup import LONGEST_RUN_S, Setup, whole_number
 from roadsim.sim.clock import STEP_S
 from roadsim.sim.limits import MAX_SEED
 from roadsim.sim.orders import PHASES, SetPhase
-from roadsim.sim.world import World
+from roadsim.sim.world import Simulation
 
 try:
     import gymnasium
@@ -65,7 +65,7 @@ class SignalsEnv(gymnasium.Env[Observation, Action]):
     ) -> tuple[Observation, dict[str, Any]]:
         super().reset(seed=seed)
         seed = int(self.np_random.integers(min(MAX_SEED, 2**31)))
-        self._world = World(self._city, police=0, seed=seed, trips=self._trips)
+        self._world = Simulation(self._city, police=0, seed=seed, trips=self._trips)
         return self._observation(), self._info()
 
     def step(self, action: Action) -> tuple[Observation, float, bool, bool, dict[str, Any]]:

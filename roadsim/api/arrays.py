@@ -13,14 +13,14 @@ from roadsim.sim.trips import Outcome
 from roadsim.sim.vehicles import MODELS, Activity
 
 if TYPE_CHECKING:
-    from roadsim.sim.world import World
+    from roadsim.sim.world import Simulation
 
 _KINDS: Final = np.array([model.name for model in MODELS])
 _STATES: Final = np.array([Activity(code).name.lower() for code in range(len(Activity))])
 _OUTCOMES: Final = np.array([outcome.name.lower() for outcome in Outcome])
 
 
-def cars_array(world: World) -> NDArray[Any]:
+def cars_array(world: Simulation) -> NDArray[Any]:
     cars = world.cars
     measures = ("x", "y", "heading", "speed", "length", "width")
     return _array(
@@ -31,7 +31,7 @@ def cars_array(world: World) -> NDArray[Any]:
     )[np.argsort(cars["id"])]
 
 
-def trips_array(world: World) -> NDArray[Any]:
+def trips_array(world: Simulation) -> NDArray[Any]:
     trips = world.trip_log()
     columns = {name: trips[name] for name in HEADER.split(",")}
     has_ended = trips["outcome"] > Outcome.UNDER_WAY
@@ -40,7 +40,7 @@ def trips_array(world: World) -> NDArray[Any]:
     return _array(**columns | {"outcome": _OUTCOMES[trips["outcome"]]})
 
 
-def lights_array(world: World) -> NDArray[Any]:
+def lights_array(world: Simulation) -> NDArray[Any]:
     signals, queuing = world.signals, world.approaches().queuing
     return _array(
         x=signals["x"],

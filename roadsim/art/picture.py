@@ -22,7 +22,7 @@ from roadsim.city.city import City
 from roadsim.city.grid import TILE_M, Form
 
 if TYPE_CHECKING:
-    from roadsim.sim.world import World
+    from roadsim.sim.world import Simulation
 
 Area = tuple[int, int, int, int]  # x, y, width and height, in tiles
 
@@ -33,7 +33,7 @@ SAMPLES: Final = 3  # each way, for each pixel of a sprite
 
 
 def picture(
-    subject: World | City,
+    subject: Simulation | City,
     *,
     area: Area | None = None,
     zoom: float | None = None,
@@ -84,7 +84,7 @@ class Easel:
     def daylight_at(self, time_s: float) -> Daylight:
         return self._daylight or daylight_at(self._city, time_s)
 
-    def draw(self, world: World | None = None) -> Image.Image:
+    def draw(self, world: Simulation | None = None) -> Image.Image:
         time_s = world.time_s if world else 0.0
         daylight = self.daylight_at(time_s)
         table = self.tileset.colors.table(daylight, time_s)

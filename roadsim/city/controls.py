@@ -11,7 +11,7 @@ import numpy as np
 
 from roadsim.city.grid import ACROSS, CROSSROADS, UPRIGHT, Tile
 from roadsim.city.joining import arms_offered, neighbors, road_networks
-from roadsim.city.settings import Control, Settings
+from roadsim.city.settings import JunctionControl, Settings
 from roadsim.city.streets import Flags, Grid, Indices
 
 MOST_TILES: Final = 4  # of one junction. More are a plaza, which has no control
@@ -42,13 +42,15 @@ class Controls:
         is_crossing = self._of((arms == CROSSROADS) & (touching == 0)) | (avenues > 0)
         arriving = self._any(self.approaches)
         is_lit = is_crossing & (arriving & ACROSS > 0) & (arriving & UPRIGHT > 0)
-        kinds = (is_lit & self.takes_control & settings.lights) * np.uint8(Control.LIGHTS)
+        kinds = (is_lit & self.takes_control & settings.lights) * np.uint8(JunctionControl.LIGHTS)
         for setting in settings.junctions:
             kinds[self.junction[self.index_of(setting.tile)]] = setting.control
         self.kinds: Grid = kinds[self.junction]
 
         # The first tile of each set of lights, and for each tile its set, or -1.
-        is_first = (self.kinds == Control.LIGHTS) & (self.junction == np.arange(len(self.cells)))
+        is_first = (self.kinds == JunctionControl.LIGHTS) & (
+            self.junction == np.arange(len(self.cells))
+        )
         self.lights: Indices = self.cells[is_first]
         self.signal: Indices = np.where(is_first, np.cumsum(is_first) - 1, -1)[self.junction]
 

@@ -17,7 +17,7 @@ PER_MPS: Final = {"km/h": 3.6, "mph": 3.6 / 1.609344}
 AMBER_S: Final = 3.0  # after each green of fixed lights
 
 
-class Control(IntEnum):
+class JunctionControl(IntEnum):
     """What decides who crosses a junction first."""
 
     NONE = 0  # the shape of its roads
@@ -38,7 +38,7 @@ class StreetSetting:
 @dataclass(frozen=True)
 class JunctionSetting:
     tile: Tile
-    control: Control
+    control: JunctionControl
     greens_s: tuple[float, float] | None = None  # east-west first. None: they respond to queues
     offset_s: float = 0.0  # when the east-west green begins
 

@@ -14,7 +14,7 @@ from roadsim.cli.console import print_bytes, say, warn
 from roadsim.cli.options import ForceFlag, MapArgument, require_free
 from roadsim.mapfile.bundled import find_map
 from roadsim.mapfile.checks.doubtful_letters import doubtful_letters
-from roadsim.mapfile.checks.shifting import Shift, Shifted, with_places_moved
+from roadsim.mapfile.checks.shifting import Displacement, Shifted, with_places_moved
 from roadsim.mapfile.edit.respell import Spelling, respelled
 from roadsim.mapfile.reader import Reading, map_bytes, parse_map
 from roadsim.mapfile.syntax.encodings import grid_text
@@ -72,7 +72,7 @@ def fmt(
             warn(f"{target}: warning: its palette and tiles paths now start from another folder.")
 
 
-def _reading_of(text: str, source: Path) -> tuple[Reading, Shift | None]:
+def _reading_of(text: str, source: Path) -> tuple[Reading, Displacement | None]:
     """With the move that its X,Y lines had to make, if any."""
     try:
         return parse_map(text, source), None

@@ -10,11 +10,11 @@ import typer
 from roadsim.base.files import write_bytes
 from roadsim.cli.console import print_bytes, say
 from roadsim.cli.options import ForceFlag, as_typed, parse_size, require_free
-from roadsim.mapfile.generators import USUAL_SIZES, Kind, generate_text
+from roadsim.mapfile.generators import USUAL_SIZES, MapKind, generate_text
 
 
 def new(
-    kind: Annotated[Kind, typer.Argument(metavar="KIND", help="blank, grid, city or maze.")],
+    kind: Annotated[MapKind, typer.Argument(metavar="KIND", help="blank, grid, city or maze.")],
     size: Annotated[
         str | None, typer.Option(metavar="WxH", help="In tiles, up to 4096x4096.")
     ] = None,

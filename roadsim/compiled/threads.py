@@ -55,7 +55,7 @@ class Share:
     padding: Annotated[Table, (np.int64, 15)]  # so that no two lie in one cache line
 
 
-class Board(Tables):
+class JobBoard(Tables):
     job: Rows[Job]
     shares: Rows[Share]  # by thread
     done: Rows[Share]  # a single row, which only counts
@@ -120,14 +120,14 @@ def _workers(process: int, threads: int) -> _Workers:
     return _Workers(threads)
 
 
-def _new_board(threads: int) -> Board:
+def _new_board(threads: int) -> JobBoard:
     if sys.platform == "win32":
         make_way = ctypes.windll.kernel32.SwitchToThread
     else:
         make_way = ctypes.CDLL(None).sched_yield
     job = new_rows(Job, 1)
     job["make_way"] = ctypes.cast(make_way, ctypes.c_void_p).value or 0
-    return Board(job=job, shares=new_rows(Share, threads), done=new_rows(Share, 1))
+    return JobBoard(job=job, shares=new_rows(Share, threads), done=new_rows(Share, 1))
 
 
 def warm_up_threads() -> None:
@@ -138,7 +138,9 @@ def warm_up_threads() -> None:
 
 
 @kernel
-def _lead(board: Board, phase: int, tables: int, rows: int, chunk_rows: int, threads: int) -> None:
+def _lead(
+    board: JobBoard, phase: int, tables: int, rows: int, chunk_rows: int, threads: int
+) -> None:
     job, chunks = board.job[0], (rows + chunk_rows - 1) // chunk_rows
     job.phase, job.tables, job.rows, job.threads = phase, tables, rows, threads
     job.chunk_rows, job.chunks, board.done[0].chunks = chunk_rows, chunks, 0
@@ -153,7 +155,7 @@ def _lead(board: Board, phase: int, tables: int, rows: int, chunk_rows: int, thr
 
 
 @kernel
-def _follow(board: Board, thread: int, idle_looks: int) -> None:
+def _follow(board: JobBoard, thread: int, idle_looks: int) -> None:
     job, seen, looks = board.job[0], -1, 0
     while looks < idle_looks:
         number, looks = read(job, "number"), look_again(board, looks)
@@ -163,7 +165,7 @@ def _follow(board: Board, thread: int, idle_looks: int) -> None:
 
 
 @rule
-def look_again(board: Board, looks: int) -> int:
+def look_again(board: JobBoard, looks: int) -> int:
     """Now and then, leave the core to whatever else is waiting for it."""
     if looks % EAGER_LOOKS == EAGER_LOOKS - 1:
         _call(board.job[0].make_way, 0, 0, 0)
@@ -171,7 +173,7 @@ def look_again(board: Board, looks: int) -> int:
 
 
 @rule
-def take_part(board: Board, thread: int) -> None:
+def take_part(board: JobBoard, thread: int) -> None:
     """A thread that comes late finds every chunk taken, or else those of the next job."""
     job, done = board.job[0], 0
     for step in range(len(board.shares)):

@@ -17,7 +17,7 @@ from roadsim.sim.clock import STEP_S
 from roadsim.sim.demand.flows import Flows, in_order, joined
 from roadsim.sim.orders import SetDemand
 from roadsim.sim.trips import Outcome
-from roadsim.sim.world import World
+from roadsim.sim.world import Simulation
 
 PATIENCE_S: Final = 1800  # with no trip ending, after which the rest count as unfinished
 _SECOND: Final = round(1 / STEP_S)
@@ -34,7 +34,7 @@ class Trial(NamedTuple):
 def run_trial(experiment: Experiment, seed: int, is_after: bool) -> Trial:
     city = _staged(experiment, is_after)
     reckless = stated_reckless(city) or 0.0  # or chance wrecks would drown the change
-    world = World(city, police=0, reckless=reckless, seed=seed, trips=experiment.trips)
+    world = Simulation(city, police=0, reckless=reckless, seed=seed, trips=experiment.trips)
     world.apply(SetDemand(0))  # its own trips would depend on its own buildings
     before = experiment.before
     with_its_drivers = replace(before, settings=replace(before.settings, slow=city.settings.slow))

@@ -13,7 +13,7 @@ from roadsim.city.joining import merge
 from roadsim.compiled.records import NOBODY, Rows, new_rows, raw
 from roadsim.network.catalog import Catalog, catalog_of
 from roadsim.network.network import Extent, Junction, Lane, Network, Piece, Span
-from roadsim.network.tracing import Draft, number_spans, trace_lanes
+from roadsim.network.tracing import Tracing, number_spans, trace_lanes
 
 ROUND_TRIP_APPEAL: Final = 0.15  # of a lane that only leads back to where it began
 
@@ -21,7 +21,7 @@ ROUND_TRIP_APPEAL: Final = 0.15  # of a lane that only leads back to where it be
 def build_network(city: City) -> Network:
     catalog = catalog_of(city)
     network = _empty_network(city, catalog)
-    draft = Draft(
+    draft = Tracing(
         kinds=catalog.kinds,
         crossings=catalog.crossings,
         kind=catalog.kind_of_cell,

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from roadsim.city.city import City
 from roadsim.city.courses import Course, Style
 from roadsim.city.grid import ACROSS, Form
-from roadsim.city.settings import Control
+from roadsim.city.settings import JunctionControl
 from roadsim.compiled.jit import kernel
 from roadsim.compiled.records import NOBODY, Byte, Flag, Real, Rows, Sign, Whole, new_rows, raw
 from roadsim.network.driveways import driveway_shapes
@@ -30,7 +30,7 @@ _GATEWAY: Final = 255  # in place of a dead end's main arms
 R = TypeVar("R")
 
 
-class Kind:
+class TileKind:
     """What all tiles of one pattern have."""
 
     spans: Whole
@@ -62,7 +62,7 @@ class Crossing:
 class Catalog(NamedTuple):
     kind_of_cell: NDArray[np.int16]  # 0 off the road
     counts: NDArray[np.int64]  # of cells, by kind
-    kinds: Rows[Kind]
+    kinds: Rows[TileKind]
     crossings: Rows[Crossing]  # by kind, then as `crossing_of` says
     pieces: Rows[Piece]  # round (0, 0)
     connectors: Rows[Connector]  # the first leads a lane into itself
@@ -72,7 +72,7 @@ class Catalog(NamedTuple):
 class _Entry(NamedTuple):
     """One pattern's part of a catalog, with its connectors and pieces numbered from 0."""
 
-    kind: Rows[Kind]
+    kind: Rows[TileKind]
     crossings: Rows[Crossing]
     connectors: Rows[Connector]
     shapes: list[Rows[Piece]]
@@ -84,7 +84,7 @@ def crossing_of(mouth: Mouth) -> int:
 
 def catalog_of(city: City) -> Catalog:
     kind_of_cell, patterns, counts = patterns_of(city)
-    kinds, crossings = new_rows(Kind, len(counts)), new_rows(Crossing, CROSSINGS * len(counts))
+    kinds, crossings = new_rows(TileKind, len(counts)), new_rows(Crossing, CROSSINGS * len(counts))
     seam = new_rows(Connector, 1)
     seam["first_piece"], seam["appeal"], seam["is_usual"], seam["is_proper"] = NOBODY, 1, 1, 1
     shapes, tables = list(driveway_shapes()), [seam]
@@ -108,7 +108,7 @@ def catalog_of(city: City) -> Catalog:
 @cache
 def _entry_of(pattern: Pattern) -> _Entry:
     """Kept, since every edit of a city compiles it again."""
-    kinds, crossings = new_rows(Kind, 1), new_rows(Crossing, CROSSINGS)
+    kinds, crossings = new_rows(TileKind, 1), new_rows(Crossing, CROSSINGS)
     kind, movements, connectors = kinds[0], movements_of(pattern), new_rows(Connector, 0)
     kind.spans, kind.is_junction = len(pattern.approaches()), pattern.is_junction
     kind.is_source = not (pattern.entries or pattern.is_junction)
@@ -181,11 +181,21 @@ def _pattern(key: int, side: int) -> Pattern:
     ways, entries, detail, style = key & 15, key >> 4 & 15, key >> 8 & 255, key >> 16
     arms = ways | entries
     if arms.bit_count() == 1:
-        return Pattern(Course.of(arms), ways, entries, arms, Control.NONE, side, detail == _GATEWAY)
+        return Pattern(
+            Course.of(arms), ways, entries, arms, JunctionControl.NONE, side, detail == _GATEWAY
+        )
     if arms.bit_count() > 2:
-        course, main, control = Course.of(style << 12 | arms), detail & 15, Control(detail >> 4)
+        course, main, control = (
+            Course.of(style << 12 | arms),
+            detail & 15,
+            JunctionControl(detail >> 4),
+        )
     else:
-        course, main, control = Course.of(style << 12 | detail << 4 | arms), arms, Control.NONE
+        course, main, control = (
+            Course.of(style << 12 | detail << 4 | arms),
+            arms,
+            JunctionControl.NONE,
+        )
     return Pattern(course, ways, entries, main, control, side)
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from roadsim.city.curves import Curve
-from roadsim.city.settings import Control
+from roadsim.city.settings import JunctionControl
 from roadsim.compiled.records import Rows, new_rows
 from roadsim.network.network import Connector, Turn
 from roadsim.network.patterns import Movement, Pattern
@@ -91,13 +91,13 @@ def _describe(connector: Connector, pattern: Pattern, movement: Movement) -> Non
     connector.circles = pattern.course.is_ring and turn == Turn.STRAIGHT
     connector.is_usual = not gets_two or out.is_second == usual_lane or connector.is_stub
     connector.is_proper = not has_two or (connector.is_usual if keeps_lane else is_for_turn)
-    connector.takes_turns = pattern.control == Control.STOP or _zips(pattern, movement)
+    connector.takes_turns = pattern.control == JunctionControl.STOP or _zips(pattern, movement)
     connector.is_minor = not crosses_nobody or (_main_axis(pattern) >= 0 and road < 1)
     connector.is_refuge = pattern.main.bit_count() == 2 and road >= 0 and connector.is_proper
     connector.parted_m = PARTED_M if is_plain else np.inf
     connector.patience_s = (
         AT_LIGHTS_S
-        if pattern.control == Control.LIGHTS
+        if pattern.control == JunctionControl.LIGHTS
         else (MINOR_ROAD_S if has_priority(pattern) else GIVING_WAY_S)
     )
     appeal, detour_s = _attraction(pattern, movement)
@@ -122,7 +122,9 @@ def has_priority(pattern: Pattern) -> bool:
 
 
 def _main_axis(pattern: Pattern) -> int:
-    return {Control.MAIN_EAST_WEST: 0, Control.MAIN_NORTH_SOUTH: 1}.get(pattern.control, -1)
+    return {JunctionControl.MAIN_EAST_WEST: 0, JunctionControl.MAIN_NORTH_SOUTH: 1}.get(
+        pattern.control, -1
+    )
 
 
 def paths_meet(one: Movement, other: Movement) -> bool:
@@ -146,7 +148,7 @@ def rank(pattern: Pattern, movement: Movement) -> tuple[int, bool]:
     way, main = movement.entry.way, pattern.main
     if movement.turn == Turn.BACK or not main >> (way ^ 2) & main >> movement.exit.way & 1:
         return -1, False
-    if pattern.control == Control.STOP:
+    if pattern.control == JunctionControl.STOP:
         return 0, True
     axis = _main_axis(pattern)
     road = main >> way & 1 if axis < 0 else int(way & 1 == axis)

@@ -12,7 +12,7 @@ from typing import Final, NamedTuple
 from roadsim.city.courses import HALF_TILE_M, Course, Style, center_line, ring_entry
 from roadsim.city.curves import Curve, Pose, chain, join
 from roadsim.city.grid import LANE_OFFSET_M, TILE_M
-from roadsim.city.settings import Control
+from roadsim.city.settings import JunctionControl
 from roadsim.network.network import Turn
 
 LOOP_RADIUS_M: Final = 3.3  # round the middle of a tile. Any wider, and a truck's nose leaves it
@@ -41,7 +41,7 @@ class Pattern(NamedTuple):
     ways: int  # the arms that lead out
     entries: int  # and those that lead in
     main: int  # those of a junction that are not rungs
-    control: Control
+    control: JunctionControl
     side: int  # 1 where traffic keeps right, and -1 where it keeps left
     is_gateway: bool = False
 

@@ -11,17 +11,17 @@ from roadsim.city.grid import STEP_X, STEP_Y, TILE_M
 from roadsim.compiled.jit import kernel, rule
 from roadsim.compiled.records import NOBODY, Rows
 from roadsim.compiled.tables import Tables
-from roadsim.network.catalog import CROSSINGS, Crossing, Kind
+from roadsim.network.catalog import CROSSINGS, Crossing, TileKind
 from roadsim.network.network import Lane, Network, Span, cell_of
 
 LONGEST_CONNECTOR_M: Final = 23.0
 _FROM_JUNCTIONS, _FROM_SOURCES, _IN_LOOPS = range(3)
 
 
-class Draft(Tables):
+class Tracing(Tables):
     """What the tracing of lanes needs beside the network."""
 
-    kinds: Rows[Kind]
+    kinds: Rows[TileKind]
     crossings: Rows[Crossing]
     kind: NDArray[np.int16]  # by cell
     junction: NDArray[np.int32]  # by cell
@@ -30,7 +30,7 @@ class Draft(Tables):
 
 
 @kernel
-def number_spans(network: Network, draft: Draft) -> None:
+def number_spans(network: Network, draft: Tracing) -> None:
     """Give each cell its spans, and each junction its place and its lanes."""
     row, width = 0, network.extent[0].width + 2
     for cell in range(len(draft.kind)):
@@ -47,7 +47,7 @@ def number_spans(network: Network, draft: Draft) -> None:
 
 
 @kernel
-def trace_lanes(network: Network, draft: Draft, pieces: int) -> tuple[int, int]:
+def trace_lanes(network: Network, draft: Tracing, pieces: int) -> tuple[int, int]:
     """Trace the lanes that leave junctions, then those that meet none. Counts lanes and pieces."""
     lanes = 0
     for stage in (_FROM_JUNCTIONS, _FROM_SOURCES, _IN_LOOPS):
@@ -74,7 +74,7 @@ def trace_lanes(network: Network, draft: Draft, pieces: int) -> tuple[int, int]:
 
 
 @rule
-def _crossing(draft: Draft, cell: int, mouth: int) -> Crossing:
+def _crossing(draft: Tracing, cell: int, mouth: int) -> Crossing:
     return draft.crossings[CROSSINGS * int(draft.kind[cell]) + mouth]
 
 
@@ -84,7 +84,7 @@ def _span_of(network: Network, cell: int, crossing: Crossing) -> Span:
 
 
 @rule
-def _may_begin(network: Network, draft: Draft, cell: int, crossing: Crossing) -> bool:
+def _may_begin(network: Network, draft: Tracing, cell: int, crossing: Crossing) -> bool:
     """A loop never begins within a straight, which is one piece in both directions."""
     if crossing.count == 0 or _span_of(network, cell, crossing).length_m > 0:
         return False
@@ -94,7 +94,7 @@ def _may_begin(network: Network, draft: Draft, cell: int, crossing: Crossing) ->
 
 @rule
 def _trace(
-    network: Network, draft: Draft, row: int, pieces: int, x: int, y: int, mouth: int
+    network: Network, draft: Tracing, row: int, pieces: int, x: int, y: int, mouth: int
 ) -> int:
     """Follow a lane to its end. Returns the number of pieces that there are then."""
     lane, first_piece, runs_on = network.lanes[row], pieces, False
@@ -150,7 +150,7 @@ def _lay(
 
 
 @rule
-def _pair_pieces(network: Network, draft: Draft) -> None:
+def _pair_pieces(network: Network, draft: Tracing) -> None:
     for cell in range(len(draft.kind)):
         for mouth in range(CROSSINGS if draft.kinds[int(draft.kind[cell])].pieces else 0):
             own = _crossing(draft, cell, mouth)

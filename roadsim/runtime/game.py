@@ -27,7 +27,7 @@ from roadsim.runtime.storage.recording import Ending
 from roadsim.runtime.storage.saves import SavedGame, write_save
 from roadsim.sim.events import Event
 from roadsim.sim.orders import MapEdit, Order, PlayersOrder
-from roadsim.sim.world import World
+from roadsim.sim.world import Simulation
 
 # What nobody collects is dropped, oldest first.
 _KEPT_EVENTS: Final = 100_000
@@ -45,7 +45,7 @@ class Listener(Protocol):
 
 
 class Game:
-    def __init__(self, world: World, setup: Setup, shift: Shift | None) -> None:
+    def __init__(self, world: Simulation, setup: Setup, shift: Shift | None) -> None:
         self.world = world
         self.setup = setup
         self.shift = shift
@@ -63,7 +63,7 @@ class Game:
     def new(cls, city: City, setup: Setup) -> Game:
         dispatch = setup.mode is Mode.DISPATCH
         police = police_on_shift(city, setup.police) if dispatch else setup.police
-        world = World(city, setup.cars, police, setup.reckless, setup.seed, setup.trips)
+        world = Simulation(city, setup.cars, police, setup.reckless, setup.seed, setup.trips)
         game = cls(world, setup, Shift.begin(world, setup) if dispatch else None)
         game.is_new = True
         game._collect_events()
@@ -71,7 +71,7 @@ class Game:
 
     @classmethod
     def restore(cls, saved: SavedGame) -> Game:
-        world = World.restore(saved.city, saved.world)
+        world = Simulation.restore(saved.city, saved.world)
         shift = Shift.resume(world, saved.setup, saved.shift) if saved.shift else None
         game = cls(world, saved.setup, shift)
         game.just_given.extend(saved.just_given)
@@ -324,7 +324,7 @@ class Game:
         if recorder:
             recorder.follow(self)
 
-    def _move_into(self, world: World, offset: Tile = (0, 0)) -> None:
+    def _move_into(self, world: Simulation, offset: Tile = (0, 0)) -> None:
         self.world, self.is_new = world, False
         if self.shift:
             self.shift.move_to(world, offset)

@@ -19,7 +19,7 @@ from roadsim.sim.clock import STEP_S
 from roadsim.sim.vehicles import MODELS, Activity
 
 if TYPE_CHECKING:
-    from roadsim.sim.world import World
+    from roadsim.sim.world import Simulation
 
 FRAME_STEPS: Final = round(0.2 / STEP_S)
 HEADER: Final = b"time,id,kind,state,x,y,heading,speed,length,width\n"
@@ -45,10 +45,10 @@ class Trace:
         self._stream = Stream(path)
         self._stream.write(HEADER)
 
-    def steps_to_frame(self, world: World) -> int:
+    def steps_to_frame(self, world: Simulation) -> int:
         return FRAME_STEPS - world.steps % FRAME_STEPS
 
-    def add(self, world: World) -> None:
+    def add(self, world: Simulation) -> None:
         """Write a frame, if the world is at a step that has one."""
         if world.steps % FRAME_STEPS == 0:
             cars = world.cars

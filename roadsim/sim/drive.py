@@ -46,10 +46,10 @@ def drive(traffic: Traffic, start: int, stop: int) -> None:
 
 @hot_rule
 def look_afresh(traffic: Traffic, car: int) -> None:
-    control, driver, wait = traffic.controls[car], traffic.drivers[car], traffic.waits[car]
+    pedals, driver, wait = traffic.pedals[car], traffic.drivers[car], traffic.waits[car]
     speed = max(traffic.bodies[car].forward_mps, 0.0)
-    control.pedal_mps2 = free_road(driver, speed, desired_mps(traffic, car))
-    control.swerve_mps2 = max(SWERVE * driver.cornering_mps2, LEAST_SWERVE_MPS2)
+    pedals.pedal_mps2 = free_road(driver, speed, desired_mps(traffic, car))
+    pedals.swerve_mps2 = max(SWERVE * driver.cornering_mps2, LEAST_SWERVE_MPS2)
     wait.reason, wait.blocker, wait.leader, wait.gap_m = Reason.NOTHING, NOBODY, NOBODY, FAR
     wait.gate, wait.asks, wait.at_gate, wait.moves_up = -1, False, False, False
 
@@ -57,15 +57,15 @@ def look_afresh(traffic: Traffic, car: int) -> None:
 @hot_rule
 def hold_still(traffic: Traffic, car: int) -> None:
     """The Intelligent Driver Model would creep toward its gap for ever."""
-    control, driver = traffic.controls[car], traffic.drivers[car]
+    pedals, driver = traffic.pedals[car], traffic.drivers[car]
     creeps = traffic.bodies[car].forward_mps < CREEPING_MPS
-    if creeps and control.pedal_mps2 < CREEPING_PEDAL * driver.acceleration_mps2:
-        control.pedal_mps2 = min(control.pedal_mps2, -CREEPING_MPS / DECISION_S)
+    if creeps and pedals.pedal_mps2 < CREEPING_PEDAL * driver.acceleration_mps2:
+        pedals.pedal_mps2 = min(pedals.pedal_mps2, -CREEPING_MPS / DECISION_S)
 
 
 @hot_rule
 def take_note(traffic: Traffic, car: int) -> None:
-    body, control, wait = traffic.bodies[car], traffic.controls[car], traffic.waits[car]
+    body, pedals, wait = traffic.bodies[car], traffic.pedals[car], traffic.waits[car]
     speed = abs(body.speed)
     wait.blocker_id = id_of(traffic, wait.blocker)
     wait.stopped_s = wait.stopped_s + DECISION_S if speed < STOPPED_MPS else 0.0
@@ -76,7 +76,7 @@ def take_note(traffic: Traffic, car: int) -> None:
     if speed > UNDER_WAY_MPS:
         wait.concessions = 0
     # Cars on their lines can meet only the one ahead, or one that is astray, which is then near.
-    moves = speed > 0 or body.spin != 0 or control.pedal_mps2 > 0
+    moves = speed > 0 or body.spin != 0 or pedals.pedal_mps2 > 0
     is_close = wait.gap_m < NEAR_MISS_M + speed * DECISION_S * 1.5
     agenda, kind = traffic.agenda[car], traffic.maneuvers[car].kind
     agenda.at_risk = moves and (traffic.places[car].astray or is_close)

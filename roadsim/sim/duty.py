@@ -57,6 +57,6 @@ class Duty:
         return Duty(targets, self.suspect, task=task, is_there=task == Task.ATTEND)
 
 
-class Way(NamedTuple):
+class DrawnRoute(NamedTuple):
     tiles: list[Tile]
     eta_s: float

@@ -104,14 +104,14 @@ def mark_the_unusual(traffic: Traffic) -> None:
 
 @hot_rule
 def survey_flow(traffic: Traffic, car: int) -> None:
-    body, control, place = traffic.bodies[car], traffic.controls[car], traffic.places[car]
+    body, pedals, place = traffic.bodies[car], traffic.pedals[car], traffic.places[car]
     route = traffic.routes[car]
     note_trespass(traffic, car)
     slides = body.slip_mps != 0 or body.spin != 0
     passes = PASSING[traffic.maneuvers[car].kind]
     place.astray = bool(passes or slides or route.trespasses or is_off_line(place))
-    later_m = control.later_aim_m if control.switch_m < FAR else control.aim_m
-    aim_m = later_m if progress_m(place) >= control.switch_m else control.aim_m
+    later_m = pedals.later_aim_m if pedals.switch_m < FAR else pedals.aim_m
+    aim_m = later_m if progress_m(place) >= pedals.switch_m else pedals.aim_m
     place.inner_m = min(place.offset_m, aim_m, later_m) - body.width / 2
     place.outer_m = max(place.offset_m, aim_m, later_m) + body.width / 2
     if route.leaves and turn_in.has_left_lane(traffic, car):
@@ -123,7 +123,7 @@ def survey_flow(traffic: Traffic, car: int) -> None:
 @hot_rule
 def is_blocked(traffic: Traffic, car: int) -> bool:
     wait = traffic.waits[car]
-    is_in_queue = traffic.maneuvers[car].kind == Maneuver.THREAD  # or beside it, to pull in
+    is_in_queue = traffic.maneuvers[car].kind == Maneuver.SIREN_PASS  # or beside it, to pull in
     return wait.reason == Reason.OBSTACLE and wait.stopped_s > BLOCKED_S and not is_in_queue
 
 

@@ -27,7 +27,7 @@ from roadsim.sim.physics.motion import move
 from roadsim.sim.police.towing import CALLED_S, has_clear_line
 from roadsim.sim.state.fleet import Fleet
 from roadsim.sim.trips import Starter
-from roadsim.sim.world import World
+from roadsim.sim.world import Simulation
 
 _TINY: Final = "trips: 100000\n+---+---+\n|111|222|\n+---+---+"
 
@@ -56,15 +56,15 @@ def compile_late_phases() -> None:
     _look_on(_world_under_way())
 
 
-def _world_under_way() -> World:
-    world = World(parse_city(_TINY), cars=4, police=1)
+def _world_under_way() -> Simulation:
+    world = Simulation(parse_city(_TINY), cars=4, police=1)
     world.apply(Goto(1, (1, 0)))
     world.apply(Chase(1, 2))
     world.step(2 * STEPS_PER_DECISION)
     return world
 
 
-def _play(world: World) -> None:
+def _play(world: Simulation) -> None:
     world.apply(Nuke(2))
     world.apply(Patrol(1, ((1, 0), (7, 2))))
     world.way_to(1, (7, 2))
@@ -73,7 +73,7 @@ def _play(world: World) -> None:
     world.step(round((CALLED_S + 3) / STEP_S))  # until a tow truck comes
 
 
-def _look_on(world: World) -> None:
+def _look_on(world: Simulation) -> None:
     world.copy().moved_to(world.city, (1, 0)).cars_within(0, 0, 1, 1)
     world.street_use((1, 0))
     has_clear_line(world._traffic, 0, 1)

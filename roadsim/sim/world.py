@@ -72,7 +72,7 @@ MOST_EVENTS: Final = 10_000  # that are kept when nobody takes them
 _RECRUITING, _REPLACING, _CASTING, _STARTING, _FLEEING, _TOWING = 1, 2, 3, 5, 6, 7
 
 
-class World(Observed):
+class Simulation(Observed):
     def __init__(
         self,
         city: City,
@@ -280,7 +280,7 @@ class World(Observed):
     def take_ended_trips(self) -> Table:
         return self._travel.history.take()
 
-    def recall_trips(self, later: World) -> None:
+    def recall_trips(self, later: Simulation) -> None:
         """After going back in time: a snapshot does not hold the trips that had ended."""
         ended = later._travel.history.untaken
         self._travel.history.take()
@@ -289,17 +289,17 @@ class World(Observed):
     def state_hash(self) -> str:
         return digest(self._state())
 
-    def copy(self) -> World:
-        world = World.restore(self.city, self.snapshot())
+    def copy(self) -> Simulation:
+        world = Simulation.restore(self.city, self.snapshot())
         world._travel.take_over(self._travel)
         return world
 
-    def __deepcopy__(self, memo: object) -> World:
+    def __deepcopy__(self, memo: object) -> Simulation:
         return self.copy()
 
     def __reduce__(self) -> tuple[object, ...]:
         """By a snapshot, since the tables hold the addresses of their own memory."""
-        return World.restore, (self.city, self.snapshot())
+        return Simulation.restore, (self.city, self.snapshot())
 
     def snapshot(self) -> Snapshot:
         return copied(self._state())
@@ -310,7 +310,7 @@ class World(Observed):
         return self._lasting() | pack_work(self._fleet) | usage
 
     @classmethod
-    def restore(cls, city: City, snapshot: Snapshot) -> World:
+    def restore(cls, city: City, snapshot: Snapshot) -> Simulation:
         world = cls.__new__(cls)
         world._set_up(city, 0.0, 1, None)
         parts = world._fleet, world._police, world._population, world._travel
@@ -319,7 +319,7 @@ class World(Observed):
         list_cells(world._traffic)
         return world
 
-    def moved_to(self, city: City, offset: Tile = (0, 0)) -> World:
+    def moved_to(self, city: City, offset: Tile = (0, 0)) -> Simulation:
         """This world on an edited map, where what it had now lies `offset` tiles further on.
 
         Cars on unchanged roads carry on, and others join anew.
@@ -330,9 +330,9 @@ class World(Observed):
         lasting = self._lasting()
         is_alike = offset == (0, 0) and places == self.police_count and city.has_lanes_of(self.city)
         if is_alike and cars_left(lasting, self.city, city, offset).all():
-            world = World.restore(city, self.snapshot())
+            world = Simulation.restore(city, self.snapshot())
         else:
-            world = World.restore(
+            world = Simulation.restore(
                 city, after_edit(copied(lasting), self.city, city, offset, places)
             )
             carry_over(self._fleet, world._fleet, offset, world._police.lost_orders(self._police))

@@ -11,13 +11,13 @@ from arcade import key
 from roadsim.ui.kit import theme, widgets
 from roadsim.ui.kit.canvas import Canvas
 from roadsim.ui.kit.geometry import Rect
-from roadsim.ui.kit.screen import Control, Host, Screen
+from roadsim.ui.kit.screen import Binding, Host, Screen
 
 EVERYWHERE: Final = (
-    Control("Esc", "Menu, for maps and games", "Window"),
-    Control("F1", "Help", "Window"),
-    Control("F11", "Fullscreen", "Window"),
-    Control("F12", "Screenshot, into the current folder", "Window"),
+    Binding("Esc", "Menu, for maps and games", "Window"),
+    Binding("F1", "Help", "Window"),
+    Binding("F11", "Fullscreen", "Window"),
+    Binding("F12", "Screenshot, into the current folder", "Window"),
 )
 _ROW_H: Final = 20
 _HEADING_H: Final = 28
@@ -27,13 +27,13 @@ _KEYS_W: Final = 150
 _FRAME_H: Final = 76
 _ONE_COLUMN_ROWS: Final = 18
 
-_Row = Control | str
+_Row = Binding | str
 
 
 class HelpScreen(Screen):
     overlay = True
 
-    def __init__(self, window: Host, controls: Sequence[Control]) -> None:
+    def __init__(self, window: Host, controls: Sequence[Binding]) -> None:
         super().__init__(window)
         taken = {control.keys for control in controls}
         self.listed = [*controls, *(c for c in EVERYWHERE if c.keys not in taken)]
@@ -59,7 +59,7 @@ class HelpScreen(Screen):
             self.window.pop()
 
 
-def _in_columns(controls: Sequence[Control]) -> list[list[_Row]]:
+def _in_columns(controls: Sequence[Binding]) -> list[list[_Row]]:
     """One column, or two that part between groups and are as even as can be."""
     order = list(dict.fromkeys(control.group for control in controls))
     ordered = sorted(controls, key=lambda control: order.index(control.group))

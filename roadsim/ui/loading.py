@@ -55,7 +55,7 @@ class Loading(Screen):
         self._is_laying = False
         self._must_compile = warming.must_compile()
         self._began_s = window.time_s
-        self._chore(partial(preparing.opened, source), self._start, isinstance(source, Path))
+        self._task(partial(preparing.opened, source), self._start, isinstance(source, Path))
 
     def await_warm_start(self) -> None:
         """Drawing this screen would slow a start that is about to finish anyway."""
@@ -79,13 +79,13 @@ class Loading(Screen):
         elif not self._is_laying:
             self._is_laying = True
             lay = partial(preparing.scenery, plan.city, self._art, options.tiles, options.palette)
-            self._chore(lay, partial(setattr, self, "_scenery"), self._beneath is not None)
+            self._task(lay, partial(setattr, self, "_scenery"), self._beneath is not None)
         elif self._scenery and (self.runner.has_begun or self._must_compile):
             self._hand_over(self._opened, self.runner, self._scenery)
 
     def update(self, dt_s: float) -> None:
         if self._is_import:
-            self.window.chores.wait(_IDLE_S)
+            self.window.background.wait(_IDLE_S)
 
     def on_key(self, symbol: int, modifiers: int) -> None:
         if symbol == key.ESCAPE and self._beneath:
@@ -104,7 +104,7 @@ class Loading(Screen):
         canvas.text(words, x, room.y + 82, align="center", width=room.w)
         widgets.progress_road(canvas, room.cut_bottom(40)[0], waited_s, usual_s)
 
-    def _chore(self, job: Callable[[], T], then: Callable[[T], None], elsewhere: bool) -> None:
+    def _task(self, job: Callable[[], T], then: Callable[[T], None], elsewhere: bool) -> None:
         def hear(outcome: Future[T]) -> None:
             if self in self.window.screens:
                 try:
@@ -112,8 +112,8 @@ class Loading(Screen):
                 except RoadsimError as error:
                     self._fail(error)
 
-        chores = self.window.chores
-        chores.submit(partial(chores.elsewhere, job) if elsewhere else job, hear)
+        background = self.window.background
+        background.submit(partial(background.elsewhere, job) if elsewhere else job, hear)
 
     def _start(self, opened: preparing.Opened) -> None:
         def start() -> Game:
@@ -151,11 +151,11 @@ class Loading(Screen):
         if self._beneath is None:
             unsaved.offer_lost_work(window)
         if plan.saved and not plan.ending:
-            when = widgets.clock_text(to.sight.frame.time_s)
+            when = widgets.clock_text(to.state.frame.time_s)
             when = f" at {when}" if runner.has_begun else ""
             window.notify(f"Loaded {plan.city.name}{when}.", theme.GOOD, "save")
         elif plan.source and not plan.ending:
-            window.chores.submit(partial(own_maps.remember, plan.source))
+            window.background.submit(partial(own_maps.remember, plan.source))
 
     def _fail(self, error: RoadsimError) -> None:
         self.window.pop()

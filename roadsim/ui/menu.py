@@ -63,7 +63,7 @@ class Menu(Screen):
         self._stars: list[int] = []
         self._own: list[Path] = []
         self._first_own = 0.0
-        window.chores.submit(own_maps, lambda found: self._own.extend(found.result()))
+        window.background.submit(own_maps, lambda found: self._own.extend(found.result()))
         self._fetch_thumbnail()
 
     def on_scroll(self, x: float, y: float, amount: float) -> None:
@@ -349,5 +349,5 @@ class Menu(Screen):
             if self.window.top is self:
                 self._fetch_thumbnail()
 
-        chores = self.window.chores
-        chores.submit(partial(chores.elsewhere, preparing.thumbnail, missing.path), keep)
+        background = self.window.background
+        background.submit(partial(background.elsewhere, preparing.thumbnail, missing.path), keep)

@@ -39,4 +39,4 @@ def offer_lost_work(window: Host) -> None:
             }
             window.push(Question(window, "Unsaved work was found", words, answers, "Later"))
 
-    window.chores.submit(find_lost_work, offer)
+    window.background.submit(find_lost_work, offer)

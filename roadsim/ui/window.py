@@ -20,7 +20,7 @@ from PIL import Image
 
 from roadsim.base import files
 from roadsim.base.errors import RoadsimError
-from roadsim.runtime.live.background import Chores
+from roadsim.runtime.live.background import Background
 from roadsim.runtime.plan import Plan
 from roadsim.runtime.storage.saves import quick_save_path
 from roadsim.ui import platforms, preparing, unsaved
@@ -64,9 +64,9 @@ class Window(platforms.MendedWindow):
     def __init__(self, size: tuple[int, int]) -> None:
         self.screens: list[Screen] = []
         self.keys = Keyboard()
-        self.chores = Chores([preparing.__name__])
-        # Trials take seconds. They must not hold up the other chores, and the player awaits them.
-        self.trials = Chores(["roadsim.experiments.trial", "scipy.special"], niceness=1)
+        self.background = Background([preparing.__name__])
+        # Trials take seconds. They must not hold up the other tasks, and the player awaits them.
+        self.trials = Background(["roadsim.experiments.trial", "scipy.special"], niceness=1)
         self.pointer: Point | None = None
         self.time_s = 0.0
         self.stopwatch: Callable[[], float] = time.perf_counter  # for timing work, not frames
@@ -130,7 +130,9 @@ class Window(platforms.MendedWindow):
             self.play(path)
 
         path = quick_save_path().absolute()
-        self.chores.submit(partial(os.path.exists, path), load)  # after any save that is under way
+        self.background.submit(
+            partial(os.path.exists, path), load
+        )  # after any save that is under way
 
     def open_help(self) -> None:
         self.notices.clear()
@@ -157,7 +159,7 @@ class Window(platforms.MendedWindow):
     def save_screenshot(self) -> None:
         self.notices.clear()
         self.on_draw()
-        self.chores.submit(
+        self.background.submit(
             partial(_save_numbered, self.surface.picture()),
             lambda saved: self.notify(f"Screenshot saved as {saved.result()}"),
             lasting=True,
@@ -168,7 +170,7 @@ class Window(platforms.MendedWindow):
             return
         while self.screens:
             self.pop()
-        self.chores.close()
+        self.background.close()
         self.trials.close()
         if hasattr(self, "sounds"):  # pyglet also closes a window that failed to open
             self.sounds.close()
@@ -185,7 +187,7 @@ class Window(platforms.MendedWindow):
 
     def collect(self) -> None:
         """Take in what the other threads have finished."""
-        for then in itertools.chain(self.chores.collect(), self.trials.collect()):
+        for then in itertools.chain(self.background.collect(), self.trials.collect()):
             with self.reporting():
                 then()
         for screen in self.screens[:]:

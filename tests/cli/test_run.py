@@ -12,7 +12,7 @@ from roadsim.runtime.game import Game
 from roadsim.runtime.live.recorder import Recorder
 from roadsim.runtime.plan import Plan
 from roadsim.sim.orders import Nuke
-from roadsim.sim.world import World
+from roadsim.sim.world import Simulation
 from tests.games.towns import TOWN, new_game
 
 
@@ -169,8 +169,8 @@ def test_ctrl_c_leaves_whole_frames_and_one_press_a_save(capsys, monkeypatch, pr
 
 
 def test_a_run_with_nothing_scheduled_steps_in_large_batches(run, monkeypatch):
-    batches, step = [], World.step
-    monkeypatch.setattr(World, "step", lambda world, n: (batches.append(n), step(world, n)))
+    batches, step = [], Simulation.step
+    monkeypatch.setattr(Simulation, "step", lambda world, n: (batches.append(n), step(world, n)))
     monkeypatch.setattr("roadsim.cli.run.BATCH_WALL_S", 1e9)
     run("town.map --seconds 100")
     assert sum(batches) == 2000 and len(batches) < 15

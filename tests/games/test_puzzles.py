@@ -2,7 +2,7 @@ import pytest
 
 from roadsim.base.errors import RoadsimError
 from roadsim.city.grid import EAST, SOUTH
-from roadsim.city.settings import Control, JunctionSetting, StreetSetting
+from roadsim.city.settings import JunctionControl, JunctionSetting, StreetSetting
 from roadsim.experiments.verdicts import attempt_at, attempt_of, trial_of
 from roadsim.games.puzzles.bundled import PUZZLES
 from roadsim.games.puzzles.puzzle import WithinTerms
@@ -22,7 +22,7 @@ def road(start, end, **options):
 
 
 def lights(tile):
-    return JunctionRules(JunctionSetting(tile, Control.LIGHTS))
+    return JunctionRules(JunctionSetting(tile, JunctionControl.LIGHTS))
 
 
 SOLUTIONS = {

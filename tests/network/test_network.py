@@ -14,7 +14,7 @@ from roadsim.network.network import connectors_of
 from roadsim.network.routes import descend, distance_field, shortest_route
 from roadsim.network.shapes import angle_of
 from roadsim.sim.orders import Goto
-from roadsim.sim.world import World
+from roadsim.sim.world import Simulation
 from tests.sim.stage import Watch
 from tests.sim.towns import drawn, random_city, real_town
 
@@ -89,7 +89,7 @@ def test_a_police_car_drives_the_shortest_route_where_roads_lie_side_by_side():
             "----" + "+" * 7 + "g", *["gggg" + "+" * 7 + "g"] * 4, "g" * 10 + "|g", "g" * 10 + "|g"
         )
     )
-    world, visited = World(city, cars=0, police=1), []
+    world, visited = Simulation(city, cars=0, police=1), []
     watch = Watch(world)
 
     def note():

@@ -7,7 +7,7 @@ import numpy as np
 from roadsim.mapfile.reader import parse_city
 from roadsim.sim.clock import STEP_S
 from roadsim.sim.trips import Outcome
-from roadsim.sim.world import World
+from roadsim.sim.world import Simulation
 from tests.sim.towns import cross, drawn
 
 CAREFUL = "cars: 0\npolice: 0\nreckless: 0\nslow: 0"
@@ -17,7 +17,7 @@ GREEN_S, CYCLE_S = 27, 60
 
 
 def arrivals(settings, grid, seconds, seed):
-    world = World(parse_city(drawn(CAREFUL, *settings, "", grid)), seed=seed)
+    world = Simulation(parse_city(drawn(CAREFUL, *settings, "", grid)), seed=seed)
     world.step(round(seconds / STEP_S))
     trips = world.trip_log()
     return trips[trips["outcome"] == Outcome.ARRIVED]
@@ -74,8 +74,8 @@ def flow_on_ring(per_km, seconds=240, seed=1):
     top = ["gg/" + "-" * 14 + "\\", "g//" + "g" * 14 + "\\\\", "//" + "g" * 16 + "\\\\"]
     bottom = [row.translate(str.maketrans("/\\", "\\/")) for row in top[::-1]]
     city = parse_city(drawn(CAREFUL, "cornering: 8\novertaking: off", "", *top, *side, *bottom))
-    length_km = World(city)._traffic.network.lanes["length_m"].sum() / 1000
-    world = World(city, round(per_km * length_km), seed=seed)
+    length_km = Simulation(city)._traffic.network.lanes["length_m"].sum() / 1000
+    world = Simulation(city, round(per_km * length_km), seed=seed)
     world.step(round(seconds / 2 / STEP_S))
     speeds = []
     for _ in range(seconds // 2):

@@ -10,7 +10,7 @@ from roadsim.mapfile.reader import load_city
 from roadsim.network.network import Turn
 from roadsim.sim.clock import DECISION_S, STEPS_PER_DECISION
 from roadsim.sim.vehicles import Light
-from roadsim.sim.world import World
+from roadsim.sim.world import Simulation
 from tests.sim.stage import Stage
 from tests.sim.towns import cross, loop
 
@@ -53,7 +53,7 @@ def saturation_headway_s(times_s):
 def ring_run(cars=22, seconds=400, seed=1, **settings):
     """Places along the ring and speeds, by [moment, car], and the ring's length."""
     city = load_city("phantom-jam")
-    world = World(City(city.tiles, replace(city.settings, **settings)), cars, seed=seed)
+    world = Simulation(City(city.tiles, replace(city.settings, **settings)), cars, seed=seed)
     traffic, places, speeds = world._traffic, [], []
     for _ in range(round(seconds / DECISION_S)):
         by_id = np.argsort(traffic.looks["id"])
@@ -67,7 +67,7 @@ def ring_run(cars=22, seconds=400, seed=1, **settings):
 def cornerless_ring_run(cars=22, seconds=400, seed=1):
     """The same cars from the same start, following the bare model round a ring with no corners."""
     places, speeds, length_m = ring_run(cars, DECISION_S, seed)
-    world = World(load_city("phantom-jam"), cars, seed=seed)
+    world = Simulation(load_city("phantom-jam"), cars, seed=seed)
     order = np.argsort(places[0])
     rows = np.argsort(world.cars["id"])[order]
     fleet, drivers = world.cars[rows], world._traffic.drivers[rows]

@@ -16,7 +16,7 @@ from roadsim.sim.state.route import lane_of, plan_from
 from roadsim.sim.state.traffic import COMPONENTS
 from roadsim.sim.survey import list_cells
 from roadsim.sim.vehicles import Activity, Role
-from roadsim.sim.world import World
+from roadsim.sim.world import Simulation
 
 STALLED = {"top_speed": 0.01, "acceleration_mps2": 0.0001}
 
@@ -152,7 +152,7 @@ class Stage(Watch):
     def __init__(self, drawing, settings="", seed=1, contact_allowed=False):
         lines = [line.strip() for line in settings.split(",") if line.strip()]
         city = parse_city("\n".join([*lines, "", drawing]))
-        super().__init__(World(city, cars=0, police=0, reckless=0, seed=seed), contact_allowed)
+        super().__init__(Simulation(city, cars=0, police=0, reckless=0, seed=seed), contact_allowed)
         self._random = np.random.default_rng(seed)
 
     def add(self, tile, heading, turns=(), nose_m=8.6, speed=0.0, role=Role.CAREFUL, **fields):

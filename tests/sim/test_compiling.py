@@ -9,7 +9,7 @@ from roadsim.mapfile.reader import load_city
 from roadsim.sim.orders import Block, Chase, Goto, Nuke, SetTraffic
 from roadsim.sim.vehicles import Role
 from roadsim.sim.warm_up import warm_up
-from roadsim.sim.world import World
+from roadsim.sim.world import Simulation
 
 def compiled():
     modules = [module for name, module in sys.modules.items() if name.startswith("roadsim")]
@@ -18,7 +18,7 @@ def compiled():
 
 warm_up()
 before = compiled()
-world = World(load_city("classic"), cars=40, police=3, reckless=0.5)
+world = Simulation(load_city("classic"), cars=40, police=3, reckless=0.5)
 world.set_role(np.int32(20), Role.GETAWAY)
 for order in (Goto(1, tuple(np.int16([1, 18]))), Chase(2, np.int32(20)), Nuke(9), SetTraffic(60)):
     world.apply(order)
@@ -27,7 +27,7 @@ world.always_tows = True
 world.step(1500)
 world.frame.car_at(np.float32(50), 50, 9)
 world.copy().moved_to(load_city("harbor")).step(40)
-town = World(load_city("wrenmouth"))
+town = Simulation(load_city("wrenmouth"))
 town.progress(int(town.cars["id"].max()))
 town.street_use((33, 43))
 town.copy().moved_to(town.city).step(40)

@@ -12,7 +12,7 @@ from roadsim.mapfile.edit.edits import with_closure, with_setting, with_typed
 from roadsim.mapfile.reader import parse_city
 from roadsim.sim.orders import Block, Goto, Patrol, Post, Stop
 from roadsim.sim.vehicles import Role
-from roadsim.sim.world import World
+from roadsim.sim.world import Simulation
 from tests.sim.demand.test_trips import all_have_ended
 from tests.sim.stage import Watch
 from tests.sim.towns import real_town_text
@@ -71,7 +71,7 @@ def give_order(world, dice):
 def test_every_trip_ends_and_nothing_cheats(seed):
     dice = random.Random(seed)
     city = town_with_gateways(seed, dice)
-    watch = Watch(World(city, police=dice.randint(1, 4), reckless=0, seed=seed))
+    watch = Watch(Simulation(city, police=dice.randint(1, 4), reckless=0, seed=seed))
     for _ in range(10):
         watch.run(9)
         give_order(watch.world, dice)

@@ -7,7 +7,7 @@ from roadsim.network.routes import shortest_route
 from roadsim.sim.events import EventKind
 from roadsim.sim.orders import Goto
 from roadsim.sim.vehicles import Activity, Role
-from roadsim.sim.world import World
+from roadsim.sim.world import Simulation
 from tests.sim.stage import STALLED, Stage, Watch
 from tests.sim.towns import cross, drawn
 
@@ -94,7 +94,9 @@ def test_a_route_goes_straight_over_a_flyover():
 
 @pytest.mark.parametrize("arrow", "->")
 def test_a_diagonal_is_driven_straight_at_the_full_limit(arrow):
-    watch = Watch(World(parse_city("slow: 0\nvariety: 0\n" + diagonal_town(24, arrow)), 4, 0, 0))
+    watch = Watch(
+        Simulation(parse_city("slow: 0\nvariety: 0\n" + diagonal_town(24, arrow)), 4, 0, 0)
+    )
     seen = []
 
     def note():

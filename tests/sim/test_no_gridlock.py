@@ -10,7 +10,7 @@ from roadsim.mapfile.reader import parse_city
 from roadsim.sim.events import EventKind
 from roadsim.sim.orders import Chase, Goto, Nuke
 from roadsim.sim.vehicles import Activity, Role
-from roadsim.sim.world import World
+from roadsim.sim.world import Simulation
 from tests.sim.stage import Stage, Watch
 from tests.sim.towns import drawn, loop, random_city, real_town
 
@@ -33,7 +33,7 @@ def test_any_road_network_at_any_density_flows_without_cheating(seed, make):
     city, dice, blows_up = make(seed), random.Random(seed), seed % 2 == 1
     roads = [(int(x), int(y)) for y, x in np.argwhere(city.arms)]
     cars = round(len(roads) * dice.uniform(0.2, 2.0))  # up to more than fit
-    world = World(city, cars, police=dice.randint(1, 4), reckless=0, seed=seed)
+    world = Simulation(city, cars, police=dice.randint(1, 4), reckless=0, seed=seed)
     watch = Watch(world, contact_allowed=blows_up)
     for _ in range(4):
         give_orders(world, dice, roads, blows_up)
@@ -46,7 +46,7 @@ def test_any_road_network_at_any_density_flows_without_cheating(seed, make):
 
 @pytest.mark.parametrize("drawing", ["--", "----", loop(3, 3), drawn("g|g", "-+-", "g|g")])
 def test_every_car_keeps_moving_on_a_tiny_map_that_is_as_full_as_can_be(drawing):
-    watch = Watch(World(parse_city(drawing), cars=99, police=2, reckless=0))
+    watch = Watch(Simulation(parse_city(drawing), cars=99, police=2, reckless=0))
     watch.run(240)
     assert watch.longest_stop_s < 60 and watch.world.mean_speed_mps > 0.5
 
@@ -67,7 +67,7 @@ def test_cars_that_insist_on_their_routes_cannot_lock_a_loop_of_streets():
     """Every car wants to go round one block for ever, and there are more than it can hold."""
     street, side = "---+--+---", "ggg|gg|"
     city = parse_city(drawn(side, side, side, street, side, side, street, side, side, side))
-    world = World(city, cars=99, police=0, reckless=0)
+    world = Simulation(city, cars=99, police=0, reckless=0)
     watch, network = Watch(world), world._traffic.network
     inner = network.lanes["length_m"] == 24
 
@@ -89,7 +89,7 @@ def test_cars_that_insist_on_their_routes_cannot_lock_a_loop_of_streets():
 @pytest.mark.parametrize("seed", range(3))
 def test_nobody_is_pinned_beside_cars_that_were_pulled_over_on_a_full_one_way_ring(seed):
     city = parse_city(drawn("+-<--------+", "+-+11111111|", "g1+--------+"))
-    world, dice = World(city, cars=999, police=3, reckless=0, seed=seed), random.Random(seed)
+    world, dice = Simulation(city, cars=999, police=3, reckless=0, seed=seed), random.Random(seed)
     watch = Watch(world)
     for _ in range(5):
         for police in world.police_ids:

@@ -8,7 +8,7 @@ from roadsim.compiled.jit import kernel
 from roadsim.compiled.tables import Tables
 from roadsim.compiled.threads import ThreadPool
 from roadsim.mapfile.reader import load_city
-from roadsim.sim.world import World
+from roadsim.sim.world import Simulation
 
 
 @kernel
@@ -34,7 +34,7 @@ def test_every_row_is_visited_once_however_many_there_are(threads):
 
 
 def test_two_worlds_can_run_at_once_on_the_same_workers():
-    worlds = [World(load_city("classic"), cars=80, seed=3) for _ in range(3)]
+    worlds = [Simulation(load_city("classic"), cars=80, seed=3) for _ in range(3)]
     for world in worlds[1:]:
         world.pool.threads, world.pool.rows_per_thread = 2, 8
     runners = [threading.Thread(target=world.step, args=(400,)) for world in worlds]

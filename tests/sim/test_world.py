@@ -9,13 +9,13 @@ from roadsim.sim.driving.lookout import Sees, clearance, ghost_of
 from roadsim.sim.events import EventKind
 from roadsim.sim.orders import Goto, Nuke, SetTraffic
 from roadsim.sim.vehicles import Role
-from roadsim.sim.world import World
+from roadsim.sim.world import Simulation
 from tests.sim.stage import Watch, overlapping
 from tests.sim.towns import drawn, ladder, loop, random_city
 
 
 def test_roads_typed_side_by_side_carry_traffic():
-    watch = Watch(World(parse_city(drawn(*["+" * 12] * 6)), cars=40, police=0, reckless=0))
+    watch = Watch(Simulation(parse_city(drawn(*["+" * 12] * 6)), cars=40, police=0, reckless=0))
     watch.run(150)
     assert len(watch.world.cars) == 40
     assert watch.longest_stop_s < 100 and watch.world.mean_speed_mps > 1
@@ -23,7 +23,7 @@ def test_roads_typed_side_by_side_carry_traffic():
 
 @pytest.mark.parametrize("rows", [("||||", "++++", "||||"), ("++", "++"), ("--",), (">>>>>",)])
 def test_a_map_has_civilians_or_says_that_none_fit(rows):
-    world = World(parse_city(drawn(*rows)), police=0)
+    world = Simulation(parse_city(drawn(*rows)), police=0)
     assert len(world.cars) or [event.kind for event in world.take_events()] == [EventKind.SHORTFALL]
 
 
@@ -31,7 +31,7 @@ def test_a_map_has_civilians_or_says_that_none_fit(rows):
 @pytest.mark.parametrize("drive", ["left", "right"])
 def test_added_cars_go_with_the_flow(flow, sign, drive):
     city = parse_city(f"flow: {flow}\ndrive: {drive}\nslow: 0\n{loop(20, 3)}")
-    world = World(city, cars=5, police=0, reckless=0)
+    world = Simulation(city, cars=5, police=0, reckless=0)
     world.apply(SetTraffic(25))
     world.step(1200)
     cars = world.cars
@@ -41,7 +41,7 @@ def test_added_cars_go_with_the_flow(flow, sign, drive):
 
 
 def test_too_many_cars_for_a_ring_start_at_safe_gaps_and_the_shortfall_is_reported():
-    world = World(parse_city(loop(6)), cars=500, police=0, reckless=0)
+    world = Simulation(parse_city(loop(6)), cars=500, police=0, reckless=0)
     (shortfall,) = world.take_events()
     assert shortfall.kind == EventKind.SHORTFALL and shortfall.other == 500 - len(world.cars)
     assert len(world.cars) > 25 and not overlapping(world.cars, slack_m=-0.5)
@@ -52,12 +52,12 @@ def test_too_many_cars_for_a_ring_start_at_safe_gaps_and_the_shortfall_is_report
 
 @pytest.mark.parametrize("cars", [4, 8, 16, 200])
 def test_about_one_vehicle_in_eight_is_slow_or_delivers_in_small_fleets_too(cars):
-    roles = World(load_city("classic"), cars, police=0).cars["role"]
+    roles = Simulation(load_city("classic"), cars, police=0).cars["role"]
     assert np.isin(roles, (Role.SLOW, Role.DELIVERY)).sum() == max(cars // 8, 1)
 
 
 def test_the_traffic_can_be_thickened_and_thinned_while_running():
-    world = World(parse_city(ladder()), cars=10, police=0, reckless=0)
+    world = Simulation(parse_city(ladder()), cars=10, police=0, reckless=0)
     watch = Watch(world)
     world.apply(SetTraffic(35))
     assert watch.run(20, until=lambda: len(world.cars) == 35)
@@ -68,13 +68,13 @@ def test_the_traffic_can_be_thickened_and_thinned_while_running():
 
 @pytest.mark.parametrize("drawing", ["g", "11\ntt", "--", "++\n++", "+++\n+++\n+++"])
 def test_the_smallest_maps_run(drawing):
-    world = World(parse_city(drawing), cars=3, police=2)
+    world = Simulation(parse_city(drawing), cars=3, police=2)
     Watch(world, contact_allowed=True).run(20)
-    assert len(world.cars) + sum(e.other for e in World(world.city, 3, 2).take_events()) == 5
+    assert len(world.cars) + sum(e.other for e in Simulation(world.city, 3, 2).take_events()) == 5
 
 
 def eventful_world():
-    world = World(load_city("classic"), cars=80, police=2, reckless=0.3, seed=4)
+    world = Simulation(load_city("classic"), cars=80, police=2, reckless=0.3, seed=4)
     world.apply(Goto(1, (1, 18)))
     world.step(150)
     world.apply(Nuke(9))
@@ -83,7 +83,7 @@ def eventful_world():
 
 def busy_town():
     """With trips, roundabouts, avenues and junctions that touch."""
-    return World(load_city("wrenmouth"), cars=200, reckless=0.2, seed=4)
+    return Simulation(load_city("wrenmouth"), cars=200, reckless=0.2, seed=4)
 
 
 @pytest.mark.parametrize("make_world", [eventful_world, busy_town])
@@ -110,7 +110,7 @@ def test_a_copy_made_at_any_step_goes_on_identically():
 
 
 def test_any_state_that_a_run_reaches_can_be_restored():
-    world = World(random_city(9), cars=40, police=3, reckless=0.8)
+    world = Simulation(random_city(9), cars=40, police=3, reckless=0.8)
     roads, dice = np.argwhere(world.city.arms), random.Random(1)
     for _ in range(150):
         y, x = dice.choice(roads).tolist()
@@ -135,11 +135,11 @@ def test_a_snapshot_with_impossible_numbers_is_refused(name, value):
     snapshot = world.snapshot()
     snapshot[name][:2] = value
     with pytest.raises(RoadsimError, match=name):
-        World.restore(world.city, snapshot)
+        Simulation.restore(world.city, snapshot)
 
 
 def test_cars_on_unchanged_roads_carry_on_when_the_map_is_edited():
-    world = World(parse_city(ladder()), cars=40, police=2, reckless=0)
+    world = Simulation(parse_city(ladder()), cars=40, police=2, reckless=0)
     world.step(400)
     rows = ladder().splitlines()
     rows[3] = rows[3][:10] + "g" * 8 + rows[3][18:]
@@ -156,11 +156,11 @@ def test_cars_on_unchanged_roads_carry_on_when_the_map_is_edited():
 )
 def test_absurd_numbers_are_refused_by_name(flags):
     with pytest.raises(RoadsimError, match=next(iter(flags))):
-        World(load_city("classic"), **flags)
+        Simulation(load_city("classic"), **flags)
 
 
 def test_every_car_can_say_what_it_is_doing_and_whom_it_waits_for():
-    world = World(load_city("classic"), cars=150, police=0, reckless=0)
+    world = Simulation(load_city("classic"), cars=150, police=0, reckless=0)
     world.step(600)
     sayings = {int(car.id): world.describe(car.id) for car in world.cars}
     queued = [car for car in world.cars if sayings[car.id].startswith("waiting behind")]
@@ -174,7 +174,7 @@ def test_every_car_can_say_what_it_is_doing_and_whom_it_waits_for():
 
 @pytest.mark.parametrize("seed", range(12))
 def test_cars_that_join_later_appear_clear_of_all_others_and_of_the_scenery(seed):
-    world = World(random_city(seed), cars=0, police=30, reckless=0, seed=seed)
+    world = Simulation(random_city(seed), cars=0, police=30, reckless=0, seed=seed)
     world.apply(SetTraffic(30))
     traffic, seen = world._traffic, set()
     for _ in range(12):

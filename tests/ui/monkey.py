@@ -124,11 +124,11 @@ class Monkey:
         city = window.screens[-2]
         if isinstance(city, CityScreen) and city.runs_behind_menu:
             player.press(key.ESCAPE)
-            if city.desk.is_rewinding:
+            if city.choices.is_rewinding:
                 player.press(key.R)
-            if city.desk.paused:
+            if city.choices.paused:
                 player.press(key.SPACE)
-            if city.desk.nuke_armed:
+            if city.choices.nuke_armed:
                 player.press(key.N)
             steps = world_of(city).steps
             player.press(key.ESCAPE)
@@ -138,8 +138,8 @@ class Monkey:
     def thin_the_traffic(self):
         top = self.window.top
         if isinstance(top, CityScreen) and (
-            top.sight.frame.civilians_wanted > MOST_CARS
-            or top.sight.frame.demand_percent > MOST_DEMAND_PERCENT
+            top.state.frame.civilians_wanted > MOST_CARS
+            or top.state.frame.demand_percent > MOST_DEMAND_PERCENT
         ):
             self.player.press(key.J)
 
@@ -156,10 +156,10 @@ class Monkey:
     def click_a_car(self):
         top = self.window.top
         if isinstance(top, CityScreen) and len(
-            cars := top.sight.frame.cars_within(*top.camera.visible_m)
+            cars := top.state.frame.cars_within(*top.camera.visible_m)
         ):
             self.player.click(
-                *top.sight.on_screen(cars[self.random.randrange(len(cars))]), *self.how()
+                *top.state.on_screen(cars[self.random.randrange(len(cars))]), *self.how()
             )
 
     def click_a_button(self):
@@ -173,7 +173,7 @@ class Monkey:
         """A stroke short enough to be allowed, now and then."""
         top = self.window.top
         if isinstance(top, CityScreen):
-            if not top.desk.tool:
+            if not top.choices.tool:
                 self.player.press(key.G)
             self.player.press(self.random.choice([key.Q, *range(key.KEY_1, key.KEY_9 + 1)]))
             x, y = self.point()
@@ -184,7 +184,7 @@ class Monkey:
     def rewind(self):
         top = self.window.top
         if isinstance(top, CityScreen):
-            if not top.desk.is_rewinding:
+            if not top.choices.is_rewinding:
                 self.player.press(key.R)
             self.player.draw()
             if track := next(
@@ -197,7 +197,7 @@ class Monkey:
             ):
                 self.player.drag(*track.center, *self.point())
                 self.player.catch_up()
-            self.done["rewinds"] += top.sight.bulletin.span.is_past
+            self.done["rewinds"] += top.state.game_view.span.is_past
             self.player.press(self.random.choice([key.ENTER, key.ENTER, key.R, key.SPACE]))
 
     def half_a_gesture(self):

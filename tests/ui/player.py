@@ -28,7 +28,7 @@ class Player:
         """Returns whether there was anything to wait for."""
         window, waited = self.window, False
         while True:
-            threads = [window.chores, window.trials]
+            threads = [window.background, window.trials]
             threads += (screen.runner for screen in window.screens if screen.runner)
             if all(thread.is_settled for thread in threads):
                 return waited
@@ -172,7 +172,7 @@ class Player:
 def game_of(screen):
     """The live game, which a test may look into while its thread is at rest."""
     game = screen.runner.ask(lambda game: game).result()
-    screen.runner.wait()  # it goes on to write a bulletin, with the world's own search fields
+    screen.runner.wait()  # it goes on to write a view, with the world's own search fields
     return game
 
 

@@ -12,7 +12,7 @@ from roadsim.runtime.plan import read_plan
 from roadsim.ui.city import keys
 from roadsim.ui.city.state.commands import CallUnit, Tool, Verb
 from roadsim.ui.mazes.openers import open_cube
-from roadsim.ui.mazes.result import Outcome, ResultScreen
+from roadsim.ui.mazes.result import Ending, ResultScreen
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs an X server of its own")
 
@@ -67,7 +67,7 @@ def test_every_command_has_a_key_that_needs_no_other_held(screen, strike, layout
     places = [us for us in PLACES if len(us) == 1]
     strike(layout, *places, "space", "Tab", "Escape", "F1", "F5", "F9")
     assert set(done) >= {*keys.BY_SYMBOL.values(), *map(CallUnit, range(1, 10))}
-    screen.desk = replace(screen.desk, tool=Tool.SELECT)
+    screen.choices = replace(screen.choices, tool=Tool.SELECT)
     strike(layout, *places)
     assert set(done) >= {*Tool, Verb.UNDO, Verb.REDO, Verb.COMPARE}
 
@@ -75,7 +75,7 @@ def test_every_command_has_a_key_that_needs_no_other_held(screen, strike, layout
 @pytest.mark.parametrize("layout", LAYOUTS)
 def test_digits_select_and_with_shift_add_to_the_selection(screen, strike, layout):
     strike(layout, "1", *(f"Shift+{digit}" for digit in range(2, 10)))
-    assert screen.desk.selected == tuple(range(1, 10))
+    assert screen.choices.selected == tuple(range(1, 10))
 
 
 @pytest.mark.parametrize(
@@ -89,7 +89,7 @@ def test_digits_select_and_with_shift_add_to_the_selection(screen, strike, layou
 )
 def test_brackets_change_the_speed_and_select_nothing(screen, strike, layout, slower, faster):
     strike(layout, faster, faster, faster, slower)
-    assert (screen.desk.speed, screen.desk.selected) == (4, ())
+    assert (screen.choices.speed, screen.choices.selected) == (4, ())
 
 
 @pytest.mark.parametrize(("layout", "left"), [("us", "a"), ("de", "a"), ("fr", "q"), ("ru", "a")])
@@ -137,6 +137,6 @@ def test_a_name_keeps_its_accents_and_its_alphabet(player, strike, layout, keys,
     for _ in range(2):  # fullscreen replaces the platform's window
         player.window.toggle_fullscreen()
     board = Board("prize")
-    player.show(ResultScreen(player.window, Outcome("", "", "", 5), board, []))
+    player.show(ResultScreen(player.window, Ending("", "", "", 5), board, []))
     strike(layout, *keys)
     assert [entry.name for entry in TopTen(board).entries] == [name]

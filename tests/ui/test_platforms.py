@@ -11,7 +11,7 @@ from roadsim.runtime.plan import read_plan
 from roadsim.ui import platforms
 from roadsim.ui.launch import DEFAULT_SIZE
 from roadsim.ui.mazes.openers import open_cube, open_maze_run, open_prize, open_rooms
-from roadsim.ui.mazes.result import Outcome, ResultScreen
+from roadsim.ui.mazes.result import Ending, ResultScreen
 
 ALT_GR = key.MOD_CTRL | key.MOD_ALT
 OPTION = key.MOD_ALT | key.MOD_OPTION
@@ -89,20 +89,20 @@ def test_german_brackets_on_windows_change_the_speed(player, on, digit, sign, sp
     player.send("on_key_press", key.RALT, ALT_GR)
     player.send("on_key_press", digit, ALT_GR)
     player.send("on_text", sign)
-    assert (screen.desk.speed, screen.desk.selected) == (speed, ())
+    assert (screen.choices.speed, screen.choices.selected) == (speed, ())
 
 
 def test_russian_brackets_on_windows_change_the_speed(player, screen, on):
     on("win32")
     player.send("on_key_press", user_key(0xDD), 0)
     player.send("on_text", "ъ")
-    assert screen.desk.speed == 2
+    assert screen.choices.speed == 2
 
 
 def test_german_brackets_on_macos_change_the_speed(player, screen):
     player.send("on_key_press", key.LOPTION, OPTION)
     mac_key(player, 22, key.KEY_6, "]", OPTION)
-    assert (screen.desk.speed, screen.desk.selected) == (2, ())
+    assert (screen.choices.speed, screen.choices.selected) == (2, ())
 
 
 @pytest.mark.parametrize(
@@ -111,12 +111,12 @@ def test_german_brackets_on_macos_change_the_speed(player, screen):
 def test_digits_on_macos_select_and_add(player, screen, one, two):
     mac_key(player, 18, one)
     mac_key(player, 19, two, modifiers=key.MOD_SHIFT)
-    assert screen.desk.selected == (1, 2)
+    assert screen.choices.selected == (1, 2)
 
 
 def test_russian_letters_on_macos_act_as_the_keys_in_their_places(player, screen):
     mac_key(player, 14, None, "у")
-    assert len(screen.desk.selected) == 4
+    assert len(screen.choices.selected) == 4
 
 
 @pytest.mark.parametrize("first", [key.LCOMMAND, key.S])
@@ -131,10 +131,14 @@ def test_a_key_whose_release_cmd_swallows_does_not_scroll_for_ever(player, scree
 
 @pytest.mark.parametrize("held", [key.MOD_COMMAND, key.MOD_CTRL, key.MOD_ALT, key.MOD_WINDOWS])
 def test_a_shortcut_of_the_system_is_no_command(player, screen, held):
-    before = screen.desk
+    before = screen.choices
     for symbol in (key.M, key.N, key.H, key.TAB, key.SPACE, key.KEY_1):
         player.send("on_key_press", symbol, held)
-    assert (screen.desk, player.window.sounds.muted, player.window.top) == (before, False, screen)
+    assert (screen.choices, player.window.sounds.muted, player.window.top) == (
+        before,
+        False,
+        screen,
+    )
 
 
 @pytest.mark.parametrize("opener", [open_cube, open_maze_run, open_prize, open_rooms])
@@ -166,7 +170,7 @@ def test_a_flick_of_a_trackpad_zooms_by_a_few_notches(player, screen, on):
 
 def test_on_macos_a_name_begins_with_its_first_letter_and_keeps_its_accents(player):
     board = Board("prize")
-    player.show(ResultScreen(player.window, Outcome("", "", "", 5), board, []))
+    player.show(ResultScreen(player.window, Ending("", "", "", 5), board, []))
     mac_key(player, 19, None, "é")
     mac_key(player, 37, key.L, "l")
     mac_key(player, 37, key.L, "l")

@@ -17,7 +17,7 @@ from roadsim.games.dispatch.calls import ON_SCENE_M
 from roadsim.mapfile.reader import load_city
 from roadsim.sim.orders import Goto
 from roadsim.sim.police.eta import SECONDS, Drive, drive_of
-from roadsim.sim.world import World
+from roadsim.sim.world import Simulation
 
 MAPS: Final = ("classic", "harbor", "islands", "old-town", "country", "midtown", "wrenmouth")
 FITTING_SEEDS: Final = range(100, 106)
@@ -29,7 +29,7 @@ TOLERANCE: Final = 0.25
 
 def drives(name: str, seed: int) -> list[tuple[Drive, float]]:
     """Each as it was foreseen at the order, with the seconds until the car was on the scene."""
-    world, dice = World(load_city(name), police=4, seed=seed), random.Random(seed)
+    world, dice = Simulation(load_city(name), police=4, seed=seed), random.Random(seed)
     under_way: dict[int, tuple[Drive, float, tuple[int, int]]] = {}
     done = []
     while world.time_s < RUN_S:

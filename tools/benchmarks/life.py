@@ -5,7 +5,7 @@ import numpy as np
 from roadsim.mapfile.reader import load_city
 from roadsim.sim.clock import DECISION_S, STEP_S
 from roadsim.sim.events import EventKind
-from roadsim.sim.world import World
+from roadsim.sim.world import Simulation
 from tests.sim.capacities import (
     flow_on_ring,
     lane_capacity,
@@ -92,7 +92,7 @@ def compare(axes, flows, measure, formula, name):
 
 
 def crash_rate():
-    world, hours = World(load_city("harbor")), 3
+    world, hours = Simulation(load_city("harbor")), 3
     world.step(round(hours * 3600 / STEP_S))
     times = [event.time_s for event in world.take_events() if event.kind == EventKind.CRASH]
     crashes = 1 + np.count_nonzero(np.diff(times) > 3)  # a pile-up counts once

@@ -9,7 +9,7 @@ from roadsim.mapfile.bundled import DEFAULT_MAP
 from roadsim.mapfile.reader import load_city
 from roadsim.sim.events import EventKind
 from roadsim.sim.orders import SetDemand
-from roadsim.sim.world import World
+from roadsim.sim.world import Simulation
 from tests.sim.stage import Watch
 
 HOURS = 24
@@ -44,5 +44,5 @@ def soak(world):
 
 
 def main():
-    soak(World(load_city(DEFAULT_MAP)))
-    soak(World(load_city("classic"), cars=150, police=2, reckless=0.1))
+    soak(Simulation(load_city(DEFAULT_MAP)))
+    soak(Simulation(load_city("classic"), cars=150, police=2, reckless=0.1))

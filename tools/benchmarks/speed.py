@@ -26,7 +26,7 @@ def measure(make_city, shape, cars, seconds, threads):
     """Updates a second, seconds to load, and peak megabytes."""
     warm_up()
     began = time.perf_counter()
-    world = simulation.World(make_city(*shape), cars, police=0, trips=0)
+    world = simulation.Simulation(make_city(*shape), cars, police=0, trips=0)
     loading_s = time.perf_counter() - began
     assert world.car_count == cars
     world.pool.threads = threads
@@ -40,7 +40,7 @@ def measure(make_city, shape, cars, seconds, threads):
 def measure_trips(make_city, shape, per_hour, filling_s, seconds):
     """Updates a second, the mean number of cars, and peak megabytes."""
     warm_up()
-    world = simulation.World(make_city(*shape), cars=0, police=0, trips=per_hour)
+    world = simulation.Simulation(make_city(*shape), cars=0, police=0, trips=per_hour)
     world.step(round(filling_s / STEP_S))
     before_s, began = world.car_seconds, time.perf_counter()
     world.step(round(seconds / STEP_S))
@@ -61,7 +61,7 @@ def phase_shares():
 
         return run
 
-    world = simulation.World(grid(70), 10_000, police=0)
+    world = simulation.Simulation(grid(70), 10_000, police=0)
     world.pool.threads = 1
     world.step(600)
     for name in PHASES:

@@ -13,7 +13,7 @@ from roadsim.city.settings import Settings
 from roadsim.sim.clock import STEP_S
 from roadsim.sim.demand.flows import joined, one_trip
 from roadsim.sim.warm_up import warm_up
-from roadsim.sim.world import World
+from roadsim.sim.world import Simulation
 from tools.benchmarks import sumo
 from tools.benchmarks.grids import BLOCK_M, BLOCK_TILES, apart, grid
 
@@ -51,7 +51,7 @@ def building_on(street):
 
 def in_roadsim():
     warm_up()
-    world = World(grid(JUNCTIONS), cars=0, police=0)
+    world = Simulation(grid(JUNCTIONS), cars=0, police=0)
     trips = [one_trip(world.city, *map(building_on, ends), due_s) for due_s, *ends in demand()]
     world.add_trips(joined(trips))
     began = time.perf_counter()

@@ -45,7 +45,7 @@ def open_watched(size, open_window=launch.open_window):
         frames.append(time.time())
         if window.top.city:
             with_city.append(frames[-1])
-            if window.top.sight.frame.steps:
+            if window.top.state.frame.steps:
                 gap = max(b - a for a, b in zip(frames, frames[1:]))
                 print(with_city[0], frames[-1], gap, flush=True)
                 os._exit(0)
@@ -198,9 +198,9 @@ def report_overload(player, huge):
                 player.press(key.F5)
 
         set_zoom(player, screen, zoom)
-        began_s = screen.sight.frame.time_s
+        began_s = screen.state.frame.time_s
         times_ms = live_frames_ms(player, lambda elapsed_s: elapsed_s > OVERLOAD_S, interfere)
-        speed = (screen.sight.frame.time_s - began_s) / OVERLOAD_S
+        speed = (screen.state.frame.time_s - began_s) / OVERLOAD_S
         view = "zoom 2" if zoom else "whole city"
         report_load(f"100,000 cars at 16x ({speed:.1f}x reached), {view}", times_ms)
 

@@ -11,7 +11,7 @@ from roadsim.art.picture import picture, sprite_picture
 from roadsim.art.tiles.tileset import load_tileset
 from roadsim.mapfile.reader import parse_city
 from roadsim.sim.vehicles import MODELS
-from roadsim.sim.world import World
+from roadsim.sim.world import Simulation
 
 IMAGES = Path(__file__).parents[2] / "docs" / "images"
 CORNER = """
@@ -47,7 +47,7 @@ def main():
 
 
 def palettes():
-    world = World(parse_city(CORNER), cars=22, police=1, reckless=0)
+    world = Simulation(parse_city(CORNER), cars=22, police=1, reckless=0)
     world.step(400)
     looks = (("summer", "day"), ("summer", "dusk"), ("summer", "night"), ("winter", "day"))
     views = [

@@ -63,7 +63,7 @@ def is_at_the_call(world):
 
 def trip(take):
     car = int(commuter_in_view(take.player, take.screen)["id"])
-    take.click(lambda: take.screen.sight.on_screen(world_of(take.screen).car(car)))
+    take.click(lambda: take.screen.state.on_screen(world_of(take.screen).car(car)))
     take.let_go()
     take.film(3)
 

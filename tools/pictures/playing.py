@@ -45,7 +45,7 @@ def window(player):
     _, top, right, _ = screen.camera.visible_m
     send_by_minimap(player, screen, right - 30, top + 20)
     player.wait(2)
-    player.click(*screen.sight.on_screen(commuter_in_view(player, screen)))
+    player.click(*screen.state.on_screen(commuter_in_view(player, screen)))
     player.frames(3)
     player.leave()
     return player.screenshot()
@@ -110,7 +110,7 @@ def congestion(player):
     screen = opened(player, "classic", cars=150)
     for symbol in (key.KEY_0, key.C, key.L, key.L):
         player.press(symbol)
-    send_by_minimap(player, screen, *screen.sight.place_of(world_of(screen).car(1)))
+    send_by_minimap(player, screen, *screen.state.place_of(world_of(screen).car(1)))
     player.wait(40)
     player.draw()
     player.wait(2)

@@ -7,7 +7,7 @@ import numpy as np
 from roadsim.art.ground.site import BARE, Site
 from roadsim.city.courses import Style
 from roadsim.city.grid import ACROSS, CROSSROADS, UPRIGHT
-from roadsim.city.settings import Control
+from roadsim.city.settings import JunctionControl
 from roadsim.city.streets import Flags, Indices
 
 
@@ -21,7 +21,7 @@ def mark_junctions(site: Site) -> Indices:
     is_cross = site.tiles[cells] == CROSSROADS
 
     # A character's own overlays suit two-way roads that keep right, with lights at a crossroads.
-    is_special = (kinds > Control.LIGHTS) | ((kinds == Control.LIGHTS) & ~is_cross)
+    is_special = (kinds > JunctionControl.LIGHTS) | ((kinds == JunctionControl.LIGHTS) & ~is_cross)
     is_special |= site.city.settings.keep_left | is_ring
     for arm in range(4):
         is_special |= site.is_one_way(cells, arm)
@@ -43,10 +43,14 @@ def mark_junctions(site: Site) -> Indices:
         before = cells + site.steps[arm]
         is_outer = (arms >> arm & 1 == 1) & ~(is_junction[before] & ~is_ring)
         is_outer &= ~is_ring | (site.courses[cells] >> 12 == Style.RING_SIDE + heading)
-        is_minor = kinds == (Control.MAIN_EAST_WEST if heading & 1 else Control.MAIN_NORTH_SOUTH)
+        is_minor = kinds == (
+            JunctionControl.MAIN_EAST_WEST if heading & 1 else JunctionControl.MAIN_NORTH_SOUTH
+        )
         is_stem = (arms >> heading & 1 == 0) | (arms == CROSSROADS)
-        is_stop = kinds == Control.STOP
-        has_line = (kinds == Control.LIGHTS) | ((kinds == Control.NONE) & is_stem & ~is_ring)
+        is_stop = kinds == JunctionControl.STOP
+        has_line = (kinds == JunctionControl.LIGHTS) | (
+            (kinds == JunctionControl.NONE) & is_stem & ~is_ring
+        )
         site.place("crossing", cells[is_outer & (has_line | is_stop)], heading)
         is_entry = is_outer & site.leads(before, heading)
         _paint_lanes(site, "stop-line", cells[is_entry & has_line], heading)

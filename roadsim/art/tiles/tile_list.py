@@ -72,7 +72,7 @@ class Condition:
 
 
 @dataclass(frozen=True)
-class Entry:
+class TileLine:
     codes: frozenset[int]
     pattern: str  # a file name, in which * stands for anything
     quarter_turns: int  # clockwise
@@ -88,7 +88,7 @@ class _Mistake(Exception):
     """A word that cannot be read. The caller knows its place."""
 
 
-def read_tile_list(path: Path) -> list[Entry]:
+def read_tile_list(path: Path) -> list[TileLine]:
     entries = []
     for number, line in enumerate(read_grid_text(path, "tile list", MAX_LIST_BYTES).split("\n"), 1):
         if (content := line.partition(";")[0]).strip():
@@ -102,7 +102,7 @@ def read_tile_list(path: Path) -> list[Entry]:
     return _with_likenesses(entries)
 
 
-def _with_likenesses(entries: list[Entry]) -> list[Entry]:
+def _with_likenesses(entries: list[TileLine]) -> list[TileLine]:
     """So that a list which is older than a character still gives it quays and shadows."""
     unnamed = set(_LOOKS_LIKE).difference(*(entry.named for entry in entries))
 
@@ -118,7 +118,7 @@ def _with_likenesses(entries: list[Entry]) -> list[Entry]:
     ]
 
 
-def _entry(content: str, path: Path, number: int) -> Entry:
+def _entry(content: str, path: Path, number: int) -> TileLine:
     head = _HEAD.match(content.replace("\u00a0", " "))
     if not head:
         column = len(content) - len(content.lstrip()) + 1
@@ -152,7 +152,9 @@ def _entry(content: str, path: Path, number: int) -> Entry:
     pattern = head["file"].replace("\\", "/").removeprefix("./")
     condition = Condition(frozenset(tests), part)
     column = head.start("file") + 1
-    return Entry(codes, pattern, turns or 0, is_overlay, condition, number, column, feature, named)
+    return TileLine(
+        codes, pattern, turns or 0, is_overlay, condition, number, column, feature, named
+    )
 
 
 def _codes(text: str) -> frozenset[int]:

@@ -13,7 +13,7 @@ from roadsim.art.color.palette import find_palette, read_palette
 from roadsim.art.sprites.sheet import METERS_PER_PIXEL, Sprite, SpriteSheet
 from roadsim.art.tiles.features import BRIDGES, FEATURES, SPAN_TILES
 from roadsim.art.tiles.folder import Folder, TileImage
-from roadsim.art.tiles.tile_list import LIST_NAME, MAX_TESTS, Condition, Entry, read_tile_list
+from roadsim.art.tiles.tile_list import LIST_NAME, MAX_TESTS, Condition, TileLine, read_tile_list
 from roadsim.base import assets
 from roadsim.base.errors import RoadsimError
 from roadsim.base.text import printable, suggestion
@@ -114,15 +114,15 @@ def _own_folder(path: Path, colors: Colors) -> Folder:
 def _layers(
     own: Folder | None,
     bundled: Folder,
-    own_list: list[Entry],
-    bundled_list: list[Entry],
+    own_list: list[TileLine],
+    bundled_list: list[TileLine],
     sources: dict[_Source, int],
 ) -> list[list[Layer]]:
     """Each tile code's layers. Every image that they need is given a number in `sources`."""
     replaced = _replaced(own_list)
     layers: list[list[Layer]] = [[] for _ in GLYPHS]
 
-    def add(entry: Entry, codes: frozenset[int], names: list[str]) -> None:
+    def add(entry: TileLine, codes: frozenset[int], names: list[str]) -> None:
         needed = [_Source(_holder(name, own, bundled), name, entry.quarter_turns) for name in names]
         variants = tuple(sources.setdefault(source, len(sources)) for source in needed)
         for code in codes:
@@ -145,7 +145,7 @@ def _layers(
 
 
 def _features(
-    own: Folder | None, bundled: Folder, own_list: list[Entry], bundled_list: list[Entry]
+    own: Folder | None, bundled: Folder, own_list: list[TileLine], bundled_list: list[TileLine]
 ) -> dict[str, list[TileImage]]:
     dropped = {entry.feature for entry in own_list}
     # Bridges might not suit water or straights of the user's own, which keep their causeways.
@@ -170,17 +170,17 @@ def _features(
     return features
 
 
-def _with_added(entry: Entry, own: Folder | None, bundled: Folder) -> list[str]:
+def _with_added(entry: TileLine, own: Folder | None, bundled: Folder) -> list[str]:
     """The files of a bundled line, with those of the user's that fit its pattern."""
     return sorted({*_names(entry, bundled, bundled), *(own.matching(entry.pattern) if own else [])})
 
 
-def _replaced(own_list: list[Entry]) -> set[int]:
+def _replaced(own_list: list[TileLine]) -> set[int]:
     """A character that the user draws everywhere is theirs alone, with no shores or shadows."""
     return {code for entry in own_list if _is_fallback(entry) for code in entry.codes}
 
 
-def _is_fallback(entry: Entry | Layer) -> bool:
+def _is_fallback(entry: TileLine | Layer) -> bool:
     return not entry.is_overlay and not entry.condition.strictness
 
 
@@ -188,7 +188,7 @@ def _holder(name: str, own: Folder | None, bundled: Folder) -> Folder:
     return own if own and name in own.files else bundled
 
 
-def _names(entry: Entry, own: Folder, bundled: Folder) -> list[str]:
+def _names(entry: TileLine, own: Folder, bundled: Folder) -> list[str]:
     if names := own.matching(entry.pattern) or bundled.matching(entry.pattern):
         return names
     hint = suggestion(entry.pattern.lower(), [*own.files, *bundled.files])
@@ -202,7 +202,7 @@ def _names(entry: Entry, own: Folder, bundled: Folder) -> list[str]:
 
 
 def _require_within_limits(
-    images: int, layers: list[list[Layer]], entry: Entry, path: Path
+    images: int, layers: list[list[Layer]], entry: TileLine, path: Path
 ) -> None:
     if images > MAX_IMAGES:
         raise _too_many_images(path, entry.line)

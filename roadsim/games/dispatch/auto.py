@@ -4,18 +4,18 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from roadsim.games.dispatch.calls import Call
+from roadsim.games.dispatch.calls import Incident
 from roadsim.sim.orders import Chase, Goto, Order
 
 if TYPE_CHECKING:
-    from roadsim.sim.world import World
+    from roadsim.sim.world import Simulation
 
 
-def order_for(call: Call, car: int) -> Order:
+def order_for(call: Incident, car: int) -> Order:
     return Chase(car, call.suspect) if call.suspect else Goto(car, call.tile)
 
 
-def unit_for(world: World, call: Call) -> int | None:
+def unit_for(world: Simulation, call: Incident) -> int | None:
     """The nearest free car. With none free, whoever is going already, or else the nearest."""
     return (
         world.nearest_police(call.tile)
@@ -24,7 +24,7 @@ def unit_for(world: World, call: Call) -> int | None:
     )
 
 
-def send_nearest_free_units(world: World, calls: list[Call]) -> None:
+def send_nearest_free_units(world: Simulation, calls: list[Incident]) -> None:
     """Answer the calls in the order they came, and never turn a car back."""
     for call in calls:
         if not call.units:

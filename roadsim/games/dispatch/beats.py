@@ -8,10 +8,10 @@ from roadsim.games.dispatch.calls import ShiftState
 from roadsim.sim.orders import Order, Patrol, PoliceOrder
 
 if TYPE_CHECKING:
-    from roadsim.sim.world import World
+    from roadsim.sim.world import Simulation
 
 
-def note_order(world: World, state: ShiftState, order: Order) -> None:
+def note_order(world: Simulation, state: ShiftState, order: Order) -> None:
     """After it has been carried out, and the calls know who is on them."""
     if not isinstance(order, PoliceOrder):
         return
@@ -22,7 +22,7 @@ def note_order(world: World, state: ShiftState, order: Order) -> None:
         state.beats.pop(car, None)
 
 
-def resume_beats(world: World, state: ShiftState) -> None:
+def resume_beats(world: Simulation, state: ShiftState) -> None:
     """A patrol goes on from its nearest waypoint, and leaves out those that it has no way to."""
     living = world.police_ids
     state.beats = {unit: tiles for unit, tiles in state.beats.items() if unit in living}

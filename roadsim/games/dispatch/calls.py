@@ -80,7 +80,7 @@ class Booking:
 
 
 @dataclass
-class Call:
+class Incident:
     id: Count
     kind: CallKind
     tile: Place  # the road to drive to
@@ -124,7 +124,7 @@ class Call:
         """Whether a car that drives to this tile comes close enough to answer it."""
         return abs(tile[0] - self.tile[0]) + abs(tile[1] - self.tile[1]) <= 1
 
-    def copy(self) -> Call:
+    def copy(self) -> Incident:
         return replace(self, units=list(self.units))
 
 
@@ -143,7 +143,7 @@ class ShiftState:
     reach_tiles: Count
     trip_s: Annotated[float, Meta(ge=1, le=1e6)]
     bookings: list[Booking]
-    calls: list[Call] = field(default_factory=list)
+    calls: list[Incident] = field(default_factory=list)
     unread: list[Event] = field(default_factory=list)
     blasts: list[Blast] = field(default_factory=list)
     responses_s: list[Seconds] = field(default_factory=list)

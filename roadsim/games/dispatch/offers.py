@@ -7,11 +7,11 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Final, NamedTuple
 
 from roadsim.city.grid import Tile, center_of
-from roadsim.games.dispatch.calls import Call
+from roadsim.games.dispatch.calls import Incident
 from roadsim.sim.duty import Task
 
 if TYPE_CHECKING:
-    from roadsim.sim.world import World
+    from roadsim.sim.world import Simulation
 
 MOST_WEIGHED: Final = 4  # of the nearest cars as the crow flies
 
@@ -28,7 +28,9 @@ class Outlook(NamedTuple):
     offer: Offer | None
 
 
-def outlook_for(world: World, calls: Sequence[Call], call: Call, chosen: Sequence[int]) -> Outlook:
+def outlook_for(
+    world: Simulation, calls: Sequence[Incident], call: Incident, chosen: Sequence[int]
+) -> Outlook:
     arrivals = (_arrival_s(world, call, unit) for unit in call.units[:MOST_WEIGHED])
     arrival_s = min((each for each in arrivals if each is not None), default=None)
     others = [unit for unit in chosen or world.police_ids if unit not in call.units]
@@ -37,7 +39,7 @@ def outlook_for(world: World, calls: Sequence[Call], call: Call, chosen: Sequenc
 
 
 def best_offer(
-    world: World, calls: Sequence[Call], tile: Tile, units: Sequence[int]
+    world: Simulation, calls: Sequence[Incident], tile: Tile, units: Sequence[int]
 ) -> Offer | None:
     """The quickest among those of these cars that have the least else to do."""
     on_calls, cars = {unit for call in calls for unit in call.units}, world.frame.police
@@ -59,7 +61,7 @@ def best_offer(
     return None
 
 
-def _arrival_s(world: World, call: Call, unit: int) -> float | None:
+def _arrival_s(world: Simulation, call: Incident, unit: int) -> float | None:
     """A car may have other calls queued after this one."""
     duty = world.duty(unit)
     if duty.task == Task.RESPOND and duty.targets[1:] and call.is_at(duty.targets[0]):

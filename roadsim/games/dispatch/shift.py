@@ -24,8 +24,8 @@ from roadsim.games.dispatch.calls import (
     TERMS,
     Blast,
     Booking,
-    Call,
     CallKind,
+    Incident,
     News,
     Report,
     ShiftState,
@@ -42,7 +42,7 @@ from roadsim.sim.orders import Goto, Order
 from roadsim.sim.vehicles import Activity, Role
 
 if TYPE_CHECKING:
-    from roadsim.sim.world import World
+    from roadsim.sim.world import Simulation
 
 TICK_STEPS: Final = 5
 TICK_S: Final = TICK_STEPS * STEP_S
@@ -65,7 +65,7 @@ _NO_NEWS: Final = (
 
 
 class Shift:
-    def __init__(self, world: World, setup: Setup, state: ShiftState) -> None:
+    def __init__(self, world: Simulation, setup: Setup, state: ShiftState) -> None:
         self.state = state
         self._world = world
         self._setup = setup
@@ -74,7 +74,7 @@ class Shift:
         world.always_tows = True
 
     @classmethod
-    def begin(cls, world: World, setup: Setup) -> Shift:
+    def begin(cls, world: Simulation, setup: Setup) -> Shift:
         base = _base(world)
         if base is None:
             raise RoadsimError(
@@ -85,7 +85,7 @@ class Shift:
         return cls(world, setup, state)
 
     @classmethod
-    def resume(cls, world: World, setup: Setup, state: ShiftState) -> Shift:
+    def resume(cls, world: Simulation, setup: Setup, state: ShiftState) -> Shift:
         tiles = [booked.tile for booked in state.bookings] + [call.tile for call in state.calls]
         if not state.over and not all(map(world.city.is_road, [state.base, *tiles])):
             raise RoadsimError("a call is off the road")
@@ -95,7 +95,7 @@ class Shift:
         return shift
 
     @property
-    def calls(self) -> list[Call]:
+    def calls(self) -> list[Incident]:
         """The open calls, oldest first."""
         return self.state.calls
 
@@ -112,7 +112,7 @@ class Shift:
         end_s = math.ceil(self._setup.shift_s / TICK_S) * TICK_S
         return 0.0 if self.over else max(0.0, end_s - self._world.time_s)
 
-    def call(self, call_id: int) -> Call | None:
+    def call(self, call_id: int) -> Incident | None:
         return next((call for call in self.calls if call.id == call_id), None)
 
     def report(self) -> Report:
@@ -158,7 +158,7 @@ class Shift:
         for call in self.calls:
             call.units = [car for car, duty in duties if scenes.is_on(call, duty)]
 
-    def move_to(self, world: World, offset: Tile = (0, 0)) -> None:
+    def move_to(self, world: Simulation, offset: Tile = (0, 0)) -> None:
         """Carry on in an edited city, without the calls that can no longer be reached."""
         self._world, state = world, self.state
         world.always_tows = True
@@ -226,7 +226,7 @@ class Shift:
         else:
             self._report_crash(*place)
 
-    def _wanted(self, car: int) -> Call | None:
+    def _wanted(self, car: int) -> Incident | None:
         return next((call for call in self.calls if car and call.suspect == car), None)
 
     # Opening calls
@@ -263,7 +263,7 @@ class Shift:
                 return True
         return False
 
-    def _open_getaway(self, tile: Tile, x: float, y: float, words: str) -> Call | None:
+    def _open_getaway(self, tile: Tile, x: float, y: float, words: str) -> Incident | None:
         """From the building at this point."""
         if (suspect := self._world.start_getaway(tile_at(x, y))) is None:
             return None
@@ -274,11 +274,11 @@ class Shift:
             call.allowed_s = call.left_s = max(way.eta_s, 1.0)
         return call
 
-    def _open(self, kind: CallKind, tile: Tile, x: float, y: float, words: str = "") -> Call:
+    def _open(self, kind: CallKind, tile: Tile, x: float, y: float, words: str = "") -> Incident:
         state, allowed_s = self.state, self._patience_s(kind)
         state.opened += 1
         points, now_s = TERMS[kind].points, self._world.time_s
-        call = Call(state.opened, kind, tile, x, y, now_s, allowed_s, points, allowed_s)
+        call = Incident(state.opened, kind, tile, x, y, now_s, allowed_s, points, allowed_s)
         call.alarm = tile_at(x, y) if kind is CallKind.BREAK_IN else None
         state.calls.append(call)
         self._news.append(News(words or f"{call.title} reported", x, y))
@@ -290,7 +290,7 @@ class Shift:
 
     # Open calls
 
-    def _follow(self, call: Call) -> None:
+    def _follow(self, call: Incident) -> None:
         if call.suspect:
             self._follow_suspect(call)
         call.is_attended = not call.suspect and scenes.keep_attended(self._world, call)
@@ -303,7 +303,7 @@ class Shift:
         elif self._world.steps % GETAWAY_STEPS == 0:
             suspects.time_getaway(self._world, call, self._patience_s(call.kind))
 
-    def _follow_suspect(self, call: Call) -> None:
+    def _follow_suspect(self, call: Incident) -> None:
         car = self._world.car(call.suspect)
         if car is not None:
             call.x, call.y = float(car.x), float(car.y)
@@ -316,14 +316,14 @@ class Shift:
         elif car.role == Role.GETAWAY and (news := suspects.watch_getaway(self._world, call, car)):
             self._news.append(News(f"The getaway {news}", call.x, call.y))
 
-    def _stopped(self, call: Call, words: str) -> None:
+    def _stopped(self, call: Incident, words: str) -> None:
         """The chase is over, and the place where it ended is a scene like any other."""
         if call.way_out:
             call.left_s = call.allowed_s = self._patience_s(CallKind.CRASH)
         call.suspect, call.way_out = 0, []
         self._news.append(News(words, call.x, call.y))
 
-    def _work_on(self, call: Call) -> None:
+    def _work_on(self, call: Incident) -> None:
         call.reached_s = self._world.time_s if call.reached_s is None else call.reached_s
         call.worked_s += TICK_S
         if call.kind is CallKind.CRASH and not call.is_safe:
@@ -334,7 +334,7 @@ class Shift:
 
     # Closing calls
 
-    def _answered(self, call: Call) -> None:
+    def _answered(self, call: Incident) -> None:
         self.state.responses_s.append(max(0.0, (call.reached_s or 0.0) - call.opened_s))
         self.state.score += call.points
         done = (
@@ -343,13 +343,13 @@ class Shift:
         self._news.append(News(f"{call.title} {done}", call.x, call.y, call.points))
         self._close(call)
 
-    def _expire(self, call: Call) -> None:
+    def _expire(self, call: Incident) -> None:
         self._missed(call, f"{call.title} {'got away' if call.suspect else 'missed'}")
         words = "The burglars are making off in a car"
         if call.escalates and (getaway := self._open_getaway(call.tile, call.x, call.y, words)):
             getaway.worth = ESCALATED_WORTH
 
-    def _missed(self, call: Call, text: str) -> None:
+    def _missed(self, call: Incident, text: str) -> None:
         self.state.missed += 1
         self.state.score += MISSED_POINTS
         self._news.append(News(text, call.x, call.y, MISSED_POINTS))
@@ -360,7 +360,7 @@ class Shift:
         self.state.score += news.points
         self._news.append(news)
 
-    def _close(self, call: Call) -> None:
+    def _close(self, call: Incident) -> None:
         """Let the suspect go, and free the cars that have nothing else to do."""
         world = self._world
         self.calls.remove(call)
@@ -393,7 +393,7 @@ class Shift:
         return tile if tile and self._moves_to(tile) >= 0 else None
 
 
-def _base(world: World) -> Tile | None:
+def _base(world: Simulation) -> Tile | None:
     """The road where the first police car stands."""
     car = world.car(world.police_ids[0]) if world.police_ids else None
     return None if car is None else nearest_road(world.city, tile_at(car.x, car.y))

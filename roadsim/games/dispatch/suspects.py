@@ -8,13 +8,13 @@ import numpy as np
 
 from roadsim.city.grid import TILE_M, Tile, center_of
 from roadsim.compiled.records import Table
-from roadsim.games.dispatch.calls import Call
+from roadsim.games.dispatch.calls import Incident
 from roadsim.sim.frame import Car
 from roadsim.sim.state.kinds import Maneuver
 from roadsim.sim.vehicles import Activity, Role
 
 if TYPE_CHECKING:
-    from roadsim.sim.world import World
+    from roadsim.sim.world import Simulation
 
 SEARCH_M: Final = 20 * TILE_M
 # A getaway car gives up with one police car upon it and another within backup range.
@@ -32,7 +32,7 @@ _DODGES: Final[dict[int, str]] = {
 }
 
 
-def ordinary_drivers_near(world: World, tile: Tile) -> Table:
+def ordinary_drivers_near(world: Simulation, tile: Tile) -> Table:
     """The nearest first."""
     x, y = center_of(tile)
     cars = world.cars_within(x - SEARCH_M, y - SEARCH_M, x + SEARCH_M, y + SEARCH_M)
@@ -41,7 +41,7 @@ def ordinary_drivers_near(world: World, tile: Tile) -> Table:
     return cars[np.lexsort((cars["id"], np.hypot(cars["x"] - x, cars["y"] - y)))]
 
 
-def watch_getaway(world: World, call: Call, car: Car) -> str:
+def watch_getaway(world: Simulation, call: Incident, car: Car) -> str:
     """Returns what has newly become of it, if anything."""
     upon, backing = (world.police_within(call.x, call.y, m) for m in (UPON_M, BACKUP_M))
     is_chased = any(world.duty(unit).suspect == call.suspect for unit in backing)
@@ -52,7 +52,7 @@ def watch_getaway(world: World, call: Call, car: Car) -> str:
     return call.dodge if call.dodge != former else ""
 
 
-def time_getaway(world: World, call: Call, longest_s: float) -> None:
+def time_getaway(world: Simulation, call: Incident, longest_s: float) -> None:
     """Its time is what it needs to leave town, unless jams have kept it for too long."""
     is_overdue = world.time_s - call.opened_s > max(longest_s, 2 * call.allowed_s)
     way = None if is_overdue else world.way_out(call.suspect)

@@ -43,7 +43,7 @@ _PARTS: Final = {part.value: part for part in Part} | {
 }
 
 
-class Spot(NamedTuple):
+class FloorCell(NamedTuple):
     floor: int
     x: int
     y: int
@@ -108,12 +108,12 @@ class Building:
         self.name = name
         self.rooms = rooms
         self.floors = sorted({room.floor for room in rooms})
-        self.parts: dict[Spot, Part] = {}
-        self.room_at: dict[Spot, Room] = {}
+        self.parts: dict[FloorCell, Part] = {}
+        self.room_at: dict[FloorCell, Room] = {}
         for room in sorted(rooms, key=lambda room: -len(room.inside)):
-            self.room_at |= {Spot(room.floor, *tile): room for tile in room.inside}
+            self.room_at |= {FloorCell(room.floor, *tile): room for tile in room.inside}
             for tile, part in room.parts.items():
-                spot = Spot(room.floor, *tile)
+                spot = FloorCell(room.floor, *tile)
                 if _precedence(part) >= _precedence(self.parts.get(spot, Part.FLOOR)):
                     self.parts[spot] = part
         # Stairs drawn on one floor lead both ways.
@@ -121,19 +121,19 @@ class Building:
             if part in CLIMBS and self.parts.get(landing := self.landing(spot)) is Part.FLOOR:
                 self.parts[landing] = Part.STAIRS_DOWN if CLIMBS[part] > 0 else Part.STAIRS_UP
 
-    def landing(self, spot: Spot) -> Spot:
+    def landing(self, spot: FloorCell) -> FloorCell:
         """Where a walker who steps on this spot ends up."""
         return spot._replace(floor=spot.floor + CLIMBS.get(self.parts[spot], 0))
 
-    def entered(self, spot: Spot) -> Room | None:
+    def entered(self, spot: FloorCell) -> Room | None:
         """The room that a walker on this spot is in; none in a doorway."""
         return None if self.parts[spot] is Part.DOOR else self.room_at[spot]
 
-    def step(self, spot: Spot, direction: int) -> Spot | None:
-        ahead = Spot(spot.floor, *beside(spot.tile, direction))
+    def step(self, spot: FloorCell, direction: int) -> FloorCell | None:
+        ahead = FloorCell(spot.floor, *beside(spot.tile, direction))
         return self.landing(ahead) if self.parts.get(ahead) in WALKABLE else None
 
-    def steps(self, spot: Spot) -> Iterator[tuple[str, Spot]]:
+    def steps(self, spot: FloorCell) -> Iterator[tuple[str, FloorCell]]:
         for direction, key in enumerate(MOVE_KEYS):
             if ahead := self.step(spot, direction):
                 yield key, ahead

@@ -6,7 +6,7 @@ import random
 from typing import Final
 
 from roadsim.games.mazes import pen
-from roadsim.games.mazes.building import Building, Room, Spot, Title, parts_of
+from roadsim.games.mazes.building import Building, FloorCell, Room, Title, parts_of
 from roadsim.games.mazes.cube import CELLS, SIDE, Cell, Cube
 
 ROOM_CELLS: Final = 6  # from wall to wall
@@ -25,9 +25,9 @@ class CubePlan:
         self.building = Building("The cube", list(self.rooms.values()))
 
 
-def middle_of(cell: Cell) -> Spot:
+def middle_of(cell: Cell) -> FloorCell:
     x, y = _corner(cell)
-    return Spot(cell[2], x + ROOM_CELLS // 2, y + ROOM_CELLS // 2)
+    return FloorCell(cell[2], x + ROOM_CELLS // 2, y + ROOM_CELLS // 2)
 
 
 def _corner(cell: Cell) -> tuple[int, int]:

@@ -6,7 +6,7 @@ from typing import Final
 
 from roadsim.base.text import counted
 from roadsim.city.grid import SOUTH
-from roadsim.games.mazes.building import Building, Spot
+from roadsim.games.mazes.building import Building, FloorCell
 from roadsim.games.mazes.game import MOVE_KEYS, MazeGame, beside, minutes_and_seconds
 from roadsim.games.scores import Board
 
@@ -14,7 +14,7 @@ _NO_LEAVING: Final = "That door leads outside, and there are still rooms to find
 
 
 class RoomsGame(MazeGame):
-    def __init__(self, building: Building, start: Spot) -> None:
+    def __init__(self, building: Building, start: FloorCell) -> None:
         super().__init__()
         self.building = building
         self.position = start
@@ -56,10 +56,10 @@ class RoomsGame(MazeGame):
 
     def _faces_the_street(self) -> bool:
         floor, tile = self.position.floor, self.position.tile
-        return Spot(floor, *beside(tile, self.facing)) not in self.building.parts
+        return FloorCell(floor, *beside(tile, self.facing)) not in self.building.parts
 
 
-def rooms_board(building: Building, start: Spot) -> Board:
+def rooms_board(building: Building, start: FloorCell) -> Board:
     layout = (
         tuple(start),
         sorted((tuple(spot), part.value) for spot, part in building.parts.items()),

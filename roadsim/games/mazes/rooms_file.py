@@ -17,9 +17,9 @@ from roadsim.games.mazes.building import (
     CLIMBS,
     START_MARK,
     Building,
+    FloorCell,
     Part,
     Room,
-    Spot,
     Title,
     parts_of,
 )
@@ -85,15 +85,15 @@ class _Paragraph:
         return self.settings[setting]
 
 
-def read_building(path: Path) -> tuple[Building, Spot]:
+def read_building(path: Path) -> tuple[Building, FloorCell]:
     """A building in which every room can be reached, and where the player starts."""
     return parse_building(read_grid_text(path, "building", MAX_FILE_BYTES), path)
 
 
-def parse_building(text: str, path: Path) -> tuple[Building, Spot]:
+def parse_building(text: str, path: Path) -> tuple[Building, FloorCell]:
     name, paragraphs = _paragraphs(text, path)
     headings: dict[Room, _Line] = {}
-    starts: list[Spot] = []
+    starts: list[FloorCell] = []
     area = 0
     for paragraph in paragraphs:
         floor = paragraph.required("floor", "1").as_floor()
@@ -104,7 +104,7 @@ def parse_building(text: str, path: Path) -> tuple[Building, Spot]:
             raise paragraph.heading.refuse(f"the rooms cover over {MAX_AREA:,} cells. Draw less.")
         headings[_room(paragraph, floor, corner, drawing)] = paragraph.heading
         marks = [tile for tile, ink in drawing.items() if ink == START_MARK]
-        starts += [Spot(floor, corner[0] + x, corner[1] + y) for x, y in marks]
+        starts += [FloorCell(floor, corner[0] + x, corner[1] + y) for x, y in marks]
         if len(starts) > 1:
             raise paragraph.heading.refuse(f"this room has a second start. Keep one {START_MARK}.")
     building = Building(name, list(headings))
@@ -205,12 +205,12 @@ def _middle(tiles: frozenset[Tile]) -> tuple[float, float]:
     return sum(x for x, _ in tiles) / len(tiles), sum(y for _, y in tiles) / len(tiles)
 
 
-def _start(building: Building, starts: list[Spot], headings: dict[Room, _Line]) -> Spot:
+def _start(building: Building, starts: list[FloorCell], headings: dict[Room, _Line]) -> FloorCell:
     """The start mark, or else the free cell nearest the middle of the first room."""
     first = building.rooms[0]
     middle = _middle(first.inside)
     by_distance = sorted(first.inside, key=lambda tile: (math.dist(tile, middle), tile))
-    for spot in starts or [Spot(first.floor, *tile) for tile in by_distance]:
+    for spot in starts or [FloorCell(first.floor, *tile) for tile in by_distance]:
         if building.parts[spot] is Part.FLOOR:
             return spot
     room = building.room_at[starts[0]] if starts else first
@@ -228,12 +228,14 @@ def _check_stairs(building: Building, headings: dict[Room, _Line]) -> None:
             raise heading.refuse(
                 f"{stairs} need free floor at the same place on floor {landing.floor}. Move them."
             )
-        around = [building.parts.get(Spot(spot.floor, *beside(spot.tile, d))) for d in range(4)]
+        around = [
+            building.parts.get(FloorCell(spot.floor, *beside(spot.tile, d))) for d in range(4)
+        ]
         if Part.FLOOR not in around and Part.DOOR not in around:
             raise heading.refuse(f"{stairs} are boxed in. Leave a free cell beside them.")
 
 
-def _check_reach(building: Building, start: Spot, headings: dict[Room, _Line]) -> None:
+def _check_reach(building: Building, start: FloorCell, headings: dict[Room, _Line]) -> None:
     reached = {building.entered(spot) for spot in ways_from(start, building.steps)}
     for room, heading in headings.items():
         if room not in reached:

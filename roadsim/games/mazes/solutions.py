@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Container, Iterable, Set
 from functools import partial
 
-from roadsim.games.mazes.building import Building, Spot
+from roadsim.games.mazes.building import Building, FloorCell
 from roadsim.games.mazes.game import Place, keys_to, ways_from
 from roadsim.games.mazes.grid_game import steps_on
 from roadsim.games.mazes.maze_run import MazeRun
@@ -23,10 +23,14 @@ def prize_keys(maze: PrizeMaze) -> str:
     return keys + _tour(last, partial(steps_on, maze.floor), [{maze.exit}])[0]
 
 
-def room_keys(building: Building, start: Spot, floors: Container[int] | None = None) -> str:
+def room_keys(building: Building, start: FloorCell, floors: Container[int] | None = None) -> str:
     """Every room, or every room on these floors."""
     insides = [
-        {spot for tile in room.inside if building.entered(spot := Spot(room.floor, *tile)) is room}
+        {
+            spot
+            for tile in room.inside
+            if building.entered(spot := FloorCell(room.floor, *tile)) is room
+        }
         for room in building.rooms
         if floors is None or room.floor in floors
     ]

@@ -6,12 +6,12 @@ from typing import Final
 
 from roadsim.city.city import City
 from roadsim.city.grid import ACROSS
-from roadsim.city.settings import Control
+from roadsim.city.settings import JunctionControl
 from roadsim.games.puzzles.puzzle import Lesson, Puzzle
 
 
 def _has_no_stop_sign(city: City) -> bool:
-    return Control.STOP not in city.controls.kinds
+    return JunctionControl.STOP not in city.controls.kinds
 
 
 def _has_no_gap(city: City) -> bool:

@@ -11,7 +11,7 @@ from roadsim.mapfile.syntax.placed_values import street_field
 from roadsim.mapfile.syntax.problems import Problem
 from roadsim.mapfile.syntax.rule_words import rule_in
 from roadsim.mapfile.syntax.setting_lines import key_of
-from roadsim.mapfile.syntax.words import Part, parts_of
+from roadsim.mapfile.syntax.words import Clause, parts_of
 
 
 def name_warnings(layout: Layout) -> Iterator[Problem]:
@@ -26,7 +26,7 @@ def _about(head: str, value: str) -> str:
     name = parts.get("name")
     if not name or name.is_quoted or not (rule := rule_in(name.text)):
         return ""
-    replaced = {"name", *(street_field(Part(text, False)) for text in rule.parts)}
+    replaced = {"name", *(street_field(Clause(text, False)) for text in rule.parts)}
     others = (part.text for field, part in parts.items() if field not in replaced)
     advice = printable(rule.told(f"{head.strip()}: ", others))
     return (

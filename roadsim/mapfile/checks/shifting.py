@@ -23,7 +23,7 @@ _FEWEST_MENDED: Final = 5  # fewer lines could fit somewhere else by chance
 _LEAST_FITTING: Final = 0.9  # as a share. The rest may have been typed over
 
 
-class Shift(NamedTuple):
+class Displacement(NamedTuple):
     offset: Tile
     start: Tile = (0, 0)  # what is above this tile, or to its left, has stayed
 
@@ -41,19 +41,19 @@ class Shift(NamedTuple):
 
 @dataclass(frozen=True)
 class Shifted(Problem):
-    shift: Shift = field(kw_only=True)
+    shift: Displacement = field(kw_only=True)
 
 
 class _Place(NamedTuple):
     tile: Tile
     suits: Flags  # the tiles that its line may name
 
-    def fits(self, shift: Shift) -> bool:
+    def fits(self, shift: Displacement) -> bool:
         (x, y), (height, width) = shift.of(self.tile), self.suits.shape
         return 0 <= x < width and 0 <= y < height and bool(self.suits[y, x])
 
 
-_STILL: Final = Shift((0, 0))
+_STILL: Final = Displacement((0, 0))
 
 
 def shifted(grid: City, lines: list[PlacedLine], first: Problem) -> Shifted | None:
@@ -67,7 +67,7 @@ def shifted(grid: City, lines: list[PlacedLine], first: Problem) -> Shifted | No
     ]
     if not (offset := _best_offset(places[:: len(places) // _SAMPLE_LINES + 1])):
         return None
-    shift = Shift(offset, _start_of(offset, places))
+    shift = Displacement(offset, _start_of(offset, places))
     before, after = (sum(place.fits(each) for place in places) for each in (_STILL, shift))
     if after < max(before + _FEWEST_MENDED, _LEAST_FITTING * len(places)):
         return None
@@ -79,7 +79,7 @@ def shifted(grid: City, lines: list[PlacedLine], first: Problem) -> Shifted | No
     return Shifted("error", message, *where, shift=shift)
 
 
-def with_places_moved(layout: Layout, shift: Shift) -> str:
+def with_places_moved(layout: Layout, shift: Displacement) -> str:
     """The map's text, with every X,Y moved."""
 
     def moved(place: re.Match[str]) -> str:
@@ -113,7 +113,9 @@ def _start_of(offset: Tile, places: list[_Place]) -> Tile:
         return 0, 0
     axis = 1 if offset[1] else 0
     places = sorted(places, key=lambda place: place.tile[axis])
-    gains = np.cumsum([0, *(place.fits(_STILL) - place.fits(Shift(offset)) for place in places)])
+    gains = np.cumsum(
+        [0, *(place.fits(_STILL) - place.fits(Displacement(offset)) for place in places)]
+    )
     staying = int(gains.argmax())
     start = places[staying - 1].tile[axis] + 1 if staying else 0
     return (0, start) if axis else (start, 0)

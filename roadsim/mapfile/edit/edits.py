@@ -11,7 +11,7 @@ from roadsim.base.errors import RoadsimError
 from roadsim.base.text import printable, quoted, with_plain_spaces
 from roadsim.city.city import City
 from roadsim.city.grid import Tile
-from roadsim.city.settings import Control, JunctionSetting, Settings, StreetSetting
+from roadsim.city.settings import JunctionControl, JunctionSetting, Settings, StreetSetting
 from roadsim.mapfile.edit.carrying import Moves, moves_between
 from roadsim.mapfile.reader import parse_city
 from roadsim.mapfile.syntax.layout import SETTING, Layout, lay_out
@@ -142,7 +142,7 @@ def junction_setting_at(city: City, tile: Tile) -> JunctionSetting:
         return int(controls.junction[controls.index_of(tile)])
 
     own = (each for each in city.settings.junctions if junction_of(each.tile) == junction_of(tile))
-    return next(own, JunctionSetting(tile, Control(controls.kinds[junction_of(tile)])))
+    return next(own, JunctionSetting(tile, JunctionControl(controls.kinds[junction_of(tile)])))
 
 
 def with_street(city: City, setting: StreetSetting) -> City:

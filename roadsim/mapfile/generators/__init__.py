@@ -23,7 +23,7 @@ from roadsim.mapfile.writer import city_text
 __all__ = ["USUAL_SIZES", "Kind", "carve_maze", "generate", "generate_text"]
 
 
-class Kind(StrEnum):
+class MapKind(StrEnum):
     BLANK = "blank"
     GRID = "grid"
     CITY = "city"
@@ -31,13 +31,13 @@ class Kind(StrEnum):
 
 
 USUAL_SIZES: Final = {
-    Kind.BLANK: (24, 12),
-    Kind.GRID: (43, 33),
-    Kind.CITY: (64, 48),
-    Kind.MAZE: (33, 23),
+    MapKind.BLANK: (24, 12),
+    MapKind.GRID: (43, 33),
+    MapKind.CITY: (64, 48),
+    MapKind.MAZE: (33, 23),
 }
-_GENERATORS = {Kind.BLANK: blank, Kind.GRID: grid, Kind.CITY: town, Kind.MAZE: maze}
-_BUSYNESS = {Kind.BLANK: 0.7, Kind.CITY: 1.0}  # on the others, cars wander
+_GENERATORS = {MapKind.BLANK: blank, MapKind.GRID: grid, MapKind.CITY: town, MapKind.MAZE: maze}
+_BUSYNESS = {MapKind.BLANK: 0.7, MapKind.CITY: 1.0}  # on the others, cars wander
 _TILES_PER_POLICE_CAR = 750
 _MARKERS = "ABCDEFHKLMN"
 _MOST_POLICE = 9  # one for each number key
@@ -48,18 +48,18 @@ def generate(kind: str, width: int, height: int, seed: int = 1) -> City:
         raise RoadsimError(f"a map has 1 to {MAX_TILES} tiles each way, not {width}x{height}.")
     if seed < 0:
         raise RoadsimError(f"a seed is a whole number from 0 up, not {seed}.")
-    city = _GENERATORS[Kind(kind)](width, height, np.random.default_rng(seed))
+    city = _GENERATORS[MapKind(kind)](width, height, np.random.default_rng(seed))
     if kind in _BUSYNESS:
-        city = with_trips(city, _BUSYNESS[Kind(kind)])
+        city = with_trips(city, _BUSYNESS[MapKind(kind)])
     police = min(max(Settings.police, width * height // _TILES_PER_POLICE_CAR), _MOST_POLICE)
     return replace(
         city, settings=replace(city.settings, name=f"{kind.title()} {seed}", police=police)
     )
 
 
-def generate_text(kind: Kind, width: int, height: int, seed: int) -> str:
+def generate_text(kind: MapKind, width: int, height: int, seed: int) -> str:
     city = generate(kind, width, height, seed)
-    if kind is Kind.BLANK:
+    if kind is MapKind.BLANK:
         easy_to_type = str.maketrans({**ASCII_ROADS, "g": "."})
         in_use = setting_lines(replace(city.settings, name="My Town", police=Settings.police), str)
         rows = (row.translate(easy_to_type) for row in city.rows)

@@ -12,7 +12,7 @@ from roadsim.city.city import City
 from roadsim.city.grid import HOUSES, STEP_X, STEP_Y, TREES, Tile
 from roadsim.mapfile.generators.streets import (
     Mask,
-    Streets,
+    StreetGrid,
     build_station,
     scattered,
     spaced,
@@ -45,7 +45,7 @@ def carve_maze(
 def maze(width: int, height: int, rng: np.random.Generator) -> City:
     xs, ys = spaced(width, 2), spaced(height, 2)
     east, south = _passages(len(xs), len(ys), random.Random(int(rng.integers(2**63))))
-    roads = Streets(xs, ys, east[:, :-1], south[:-1]).painted(width, height)
+    roads = StreetGrid(xs, ys, east[:, :-1], south[:-1]).painted(width, height)
     tiles = np.where(roads, roads, scattered({TREES: 3, HOUSES: 2}, roads.shape, rng))
     build_station(tiles, (width // 2, height // 2))
     return City(tiles)

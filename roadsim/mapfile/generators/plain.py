@@ -10,7 +10,7 @@ from roadsim.city.city import City
 from roadsim.city.grid import GRASS, HOUSES, OFFICES, SHOPS, TREES
 from roadsim.mapfile.generators.land import Field
 from roadsim.mapfile.generators.streets import (
-    Streets,
+    StreetGrid,
     build_station,
     ends,
     grown,
@@ -46,7 +46,7 @@ def blank(width: int, height: int, rng: np.random.Generator) -> City:
     xs = ends(width, margin=2)
     if xs[-1] - xs[0] >= 8:
         xs = np.array([xs[0], width // 2, xs[-1]])
-    roads = Streets.everywhere(xs, ends(height, margin=2)).painted(width, height)
+    roads = StreetGrid.everywhere(xs, ends(height, margin=2)).painted(width, height)
     roadside = scattered({HOUSES: 5, GRASS: 3, TREES: 1}, roads.shape, rng)
     east = roadside[:, width * 2 // 3 :]
     east[east == HOUSES] = SHOPS
@@ -56,7 +56,7 @@ def blank(width: int, height: int, rng: np.random.Generator) -> City:
 
 
 def grid(width: int, height: int, rng: np.random.Generator) -> City:
-    streets = Streets.everywhere(spaced(width, _BLOCK_PITCH), spaced(height, _BLOCK_PITCH))
+    streets = StreetGrid.everywhere(spaced(width, _BLOCK_PITCH), spaced(height, _BLOCK_PITCH))
     roads = streets.painted(width, height)
     from_middle = np.add.outer(_from_middle(height) ** 2, _from_middle(width) ** 2)
     downtown = from_middle < 0.6 * rng.random(roads.shape, np.float32) + 0.1

@@ -21,7 +21,7 @@ from roadsim.city.grid import (
 )
 from roadsim.city.joining import road_networks
 from roadsim.mapfile.generators.districts import Districts, Lines
-from roadsim.mapfile.generators.streets import Mask, Positions, Streets, Tiles
+from roadsim.mapfile.generators.streets import Mask, Positions, StreetGrid, Tiles
 from roadsim.mapfile.syntax.drawing import RING
 
 _LEAD_IN = 2  # straight tiles at each end of a diagonal, since an avenue may take one
@@ -31,7 +31,7 @@ _FEWEST_STEPS = 2  # of a diagonal
 @dataclass(frozen=True)
 class Roadworks:
     districts: Districts
-    lattice: Streets
+    lattice: StreetGrid
     tiles: Tiles  # roads and islands on grass
     forms: Tiles
 
@@ -81,7 +81,7 @@ class Roadworks:
         row, column, y, x = rows.mains[row[fits]], columns.mains[column[fits]], y[fits], x[fits]
 
         lattice = self.lattice
-        rest = Streets(lattice.xs, lattice.ys, lattice.east.copy(), lattice.south.copy())
+        rest = StreetGrid(lattice.xs, lattice.ys, lattice.east.copy(), lattice.south.copy())
         others = np.ones(lattice.arms().shape, np.bool_)
         others[row, column] = False
         rest.keep(others)

@@ -16,14 +16,14 @@ Positions = NDArray[np.intp]
 
 
 @dataclass
-class Streets:
+class StreetGrid:
     xs: Positions  # the tile columns and rows that streets may run along
     ys: Positions
     east: Mask  # by [row, column] of the lattice: whether a street leads to the next point
     south: Mask
 
     @classmethod
-    def everywhere(cls, xs: Positions, ys: Positions) -> Streets:
+    def everywhere(cls, xs: Positions, ys: Positions) -> StreetGrid:
         east = np.ones((len(ys), len(xs) - 1), np.bool_)
         return cls(xs, ys, east, np.ones((len(ys) - 1, len(xs)), np.bool_))
 

@@ -14,7 +14,7 @@ from roadsim.mapfile.generators.land import Field
 from roadsim.mapfile.generators.names import named_streets
 from roadsim.mapfile.generators.plain import grid
 from roadsim.mapfile.generators.roadworks import Roadworks
-from roadsim.mapfile.generators.streets import Mask, Streets, build_station, grown
+from roadsim.mapfile.generators.streets import Mask, StreetGrid, build_station, grown
 from roadsim.mapfile.generators.zoning import DOWNTOWN, scenery, some_of
 
 _SMALLEST = 14  # tiles each way; below it there is room for a plain grid only
@@ -85,10 +85,10 @@ def _parks(bustle: Field, is_dry: Mask, rng: np.random.Generator) -> Mask:
 
 def _side_streets(
     districts: Districts, bustle: Field, barred: Mask, rng: np.random.Generator
-) -> Streets:
+) -> StreetGrid:
     """Nearly every link downtown. Farther out about half, which makes crescents and closes."""
     xs, ys = districts.columns.tiles, districts.rows.tiles
-    streets = Streets.everywhere(xs, ys)
+    streets = StreetGrid.everywhere(xs, ys)
     chance = np.interp(bustle[np.ix_(ys, xs)], (0.2, 0.7), (0.55, 0.9))
     barred_east, barred_south = streets.touching(barred)
     streets.east &= (rng.random(barred_east.shape) < chance[:, 1:]) & ~barred_east
@@ -96,7 +96,9 @@ def _side_streets(
     return streets
 
 
-def _trim_dead_ends(streets: Streets, bustle: Field, wet: Mask, rng: np.random.Generator) -> None:
+def _trim_dead_ends(
+    streets: StreetGrid, bustle: Field, wet: Mask, rng: np.random.Generator
+) -> None:
     """Leave only some, in the suburbs."""
     points = np.ix_(streets.ys, streets.xs)
     suburban = (bustle[points] < DOWNTOWN - 0.1) & ~wet[points]

@@ -21,7 +21,7 @@ from roadsim.city.grid import (
 )
 from roadsim.city.joining import neighbors
 from roadsim.city.streets import Flags, Grid
-from roadsim.mapfile.osm.data.extract import Spot
+from roadsim.mapfile.osm.data.extract import TaggedNode
 from roadsim.mapfile.osm.data.roads import Tags, is_underground, meaning_of
 from roadsim.mapfile.osm.outlines import Outline, coverage
 from roadsim.mapfile.osm.projection import Projection
@@ -56,7 +56,7 @@ _DENSE_SHARE: Final = 0.3  # of the ground round it that is built on, in a town'
 
 
 def buildings_of(
-    outlines: list[Outline], spots: list[Spot], project: Projection, is_road: Flags
+    outlines: list[Outline], spots: list[TaggedNode], project: Projection, is_road: Flags
 ) -> Grid:
     """Grass where there is none."""
     buildings = [

@@ -13,7 +13,7 @@ from roadsim.city.city import City
 from roadsim.city.grid import BUILDINGS
 from roadsim.city.settings import Settings
 from roadsim.mapfile.generators.demand import with_trips
-from roadsim.mapfile.osm.graph import Graph, Kind
+from roadsim.mapfile.osm.graph import Graph, NodeKind
 from roadsim.mapfile.osm.shapes import pairs_of
 
 _JUNCTION_CARS: Final = 900  # an hour, that one passes without long queues
@@ -51,4 +51,4 @@ def _busiest_share(city: City, graph: Graph) -> float:
     rows = np.arange(_ORIGINS)
     for ends in np.argsort(-distances, axis=1).T:
         shares[rows, before[rows, ends].clip(0)] += shares[rows, ends] * (before[rows, ends] >= 0)
-    return float(shares.mean(axis=0)[[node.kind is not Kind.FLYOVER for node in nodes]].max())
+    return float(shares.mean(axis=0)[[node.kind is not NodeKind.FLYOVER for node in nodes]].max())

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from roadsim.mapfile.osm.data.box import Points
 from roadsim.mapfile.osm.data.extract import Way
-from roadsim.mapfile.osm.data.roads import Road, road_of, sense_of
+from roadsim.mapfile.osm.data.roads import RoadTags, road_of, sense_of
 from roadsim.mapfile.osm.projection import Projection
 
 _LOOK_TILES: Final = 2.5  # along an edge, to see which way it goes
@@ -23,7 +23,7 @@ _LOOP_TILES: Final = 8.0
 _MOST_DEFLECTION: Final = 1.0  # in radians, of a road that still goes straight on
 
 
-class Kind(Enum):
+class NodeKind(Enum):
     JUNCTION = auto()  # or a dead end, or a point along a street
     FLYOVER = auto()
     ROUNDABOUT = auto()
@@ -32,18 +32,18 @@ class Kind(Enum):
 @dataclass(eq=False)
 class Node:
     point: complex
-    kind: Kind = Kind.JUNCTION
+    kind: NodeKind = NodeKind.JUNCTION
     edges: list[Edge] = field(default_factory=list, repr=False)
 
     @property
     def clockwise(self) -> list[Edge]:
-        if self.kind is Kind.FLYOVER:  # by how they cross, wherever they bend to
+        if self.kind is NodeKind.FLYOVER:  # by how they cross, wherever they bend to
             return sorted(self.edges, key=lambda e: np.angle(e.line_from(self)[1] - self.point))
         return sorted(self.edges, key=lambda edge: np.angle(edge.bearing_from(self)))
 
     def throughs(self) -> list[tuple[Edge, Edge]]:
         """The pairs of its edges that are one road going on."""
-        if self.kind is Kind.FLYOVER:
+        if self.kind is NodeKind.FLYOVER:
             north, east, south, west = self.clockwise
             return [(north, south), (east, west)]
         pairs: list[tuple[Edge, Edge]] = []
@@ -68,7 +68,7 @@ class Edge:
     start: Node
     end: Node
     line: Points = field(repr=False)
-    road: Road
+    road: RoadTags
     is_one_way: bool  # from start to end
 
     @cached_property
@@ -125,7 +125,7 @@ class Graph:
     def nodes(self) -> list[Node]:
         return list(dict.fromkeys(node for edge in self._edges for node in (edge.start, edge.end)))
 
-    def add(self, start: Node, end: Node, line: Points, road: Road, is_one_way: bool) -> Edge:
+    def add(self, start: Node, end: Node, line: Points, road: RoadTags, is_one_way: bool) -> Edge:
         """The line is drawn out to nodes that it stops short of."""
         line = np.concatenate([[start.point], line, [end.point]])
         is_new = np.append(True, line[1:] != line[:-1])
@@ -181,7 +181,7 @@ class Graph:
         """`walk` has each edge of a street, with the node at which it is left."""
         start, end = walk[0][0].other(walk[0][1]), walk[-1][1]
         line = np.concatenate([edge.line_from(node)[::-1] for edge, node in walk])
-        roads: Counter[Road] = Counter()
+        roads: Counter[RoadTags] = Counter()
         senses: Counter[int] = Counter()
         for edge, node in walk:
             roads[edge.road] += round(edge.length * 100) + 1
@@ -214,7 +214,7 @@ def graph_of(streets: list[Way], project: Projection) -> Graph:
 def _is_passed(node: Node) -> bool:
     """Whether it is only a point along a street."""
     edges = node.edges
-    return node.kind is Kind.JUNCTION and len(edges) == 2 and edges[0] is not edges[1]
+    return node.kind is NodeKind.JUNCTION and len(edges) == 2 and edges[0] is not edges[1]
 
 
 def _walk(first: Edge, since: Node) -> Iterator[tuple[Edge, Node]]:

@@ -12,7 +12,7 @@ from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components, dijkstra
 from scipy.spatial import KDTree
 
-from roadsim.mapfile.osm.data.roads import RANKS, Road
+from roadsim.mapfile.osm.data.roads import RANKS, RoadTags
 from roadsim.mapfile.osm.graph import Edge, Graph, Node
 from roadsim.mapfile.osm.shapes import line_of
 
@@ -55,7 +55,7 @@ def mend(graph: Graph) -> Mends:
     links = [(start, end) for start, end in links if start < end or (end, start) not in links]
     for start, end in links:
         is_one_way = (end, start) not in bought
-        graph.add(nodes[start], nodes[end], np.zeros(0, complex), Road(), is_one_way)
+        graph.add(nodes[start], nodes[end], np.zeros(0, complex), RoadTags(), is_one_way)
 
     parts = _parts(arcs, len(nodes), "strong")
     lost = [

@@ -8,7 +8,7 @@ from typing import Final
 import numpy as np
 import shapely
 
-from roadsim.mapfile.osm.graph import Edge, Graph, Kind, Node
+from roadsim.mapfile.osm.graph import Edge, Graph, Node, NodeKind
 from roadsim.mapfile.osm.shapes import line_of, points_of
 
 _CLEAR_TILES: Final = 2.0  # of a node that two edges share. Nearer, they only seem to cross
@@ -48,7 +48,10 @@ def _add_flyovers(graph: Graph) -> None:
         ends = [{edges[at].start, edges[at].end} for at in (one, other)]
         for point in points_of(lines[one].intersection(lines[other])).tolist():
             if all(abs(point - node.point) > _CLEAR_TILES for node in ends[0] & ends[1]):
-                flyover, place = Node(point, Kind.FLYOVER), shapely.Point(point.real, point.imag)
+                flyover, place = (
+                    Node(point, NodeKind.FLYOVER),
+                    shapely.Point(point.real, point.imag),
+                )
                 for at in (one, other):
                     cuts[edges[at]].append((lines[at].project(place), flyover))
     for edge, places in cuts.items():
@@ -58,7 +61,7 @@ def _add_flyovers(graph: Graph) -> None:
 def _fork(graph: Graph, node: Node) -> None:
     """One edge joins the next a little way out."""
     edges = node.clockwise
-    is_ring = node.kind is Kind.ROUNDABOUT
+    is_ring = node.kind is NodeKind.ROUNDABOUT
     choices = [
         (edge, edges[(at + side) % len(edges)], edges[(at - side) % len(edges)])
         for at, edge in enumerate(edges)

@@ -10,8 +10,8 @@ import numpy as np
 
 from roadsim.city.city import City
 from roadsim.city.grid import Form, Tile
-from roadsim.city.settings import PER_MPS, Control, JunctionSetting, Settings, StreetSetting
-from roadsim.mapfile.osm.data.extract import Spot
+from roadsim.city.settings import PER_MPS, JunctionControl, JunctionSetting, Settings, StreetSetting
+from roadsim.mapfile.osm.data.extract import TaggedNode
 from roadsim.mapfile.osm.graph import Edge, Graph, Node
 from roadsim.mapfile.osm.laying.router import Laying
 from roadsim.mapfile.osm.projection import Projection
@@ -29,7 +29,7 @@ class _Approach(NamedTuple):
 
 
 def signed(
-    city: City, graph: Graph, laying: Laying, spots: list[Spot], project: Projection
+    city: City, graph: Graph, laying: Laying, spots: list[TaggedNode], project: Projection
 ) -> Settings:
     units = Counter(edge.road.in_mph for edge in graph.edges if edge.road.limit_mps)
     in_mph = units[True] > units[False]
@@ -107,21 +107,25 @@ def _signs_before(node: Node, edge: Edge, signs: dict[complex, str]) -> set[str]
     return {signs[point] for point in near.tolist() if point in signs}
 
 
-def _control(approaches: list[_Approach], inner_signs: set[str]) -> Control:
+def _control(approaches: list[_Approach], inner_signs: set[str]) -> JunctionControl:
     by_axis = [[each for each in approaches if each.axis == axis] for axis in (0, 1)]
     if not all(by_axis):
-        return Control.NONE
+        return JunctionControl.NONE
     signs = inner_signs.union(*(each.signs for each in approaches))
     if "traffic_signals" in signs:
-        return Control.LIGHTS
+        return JunctionControl.LIGHTS
     if "all-way" in signs or all("stop" in each.signs for each in approaches):
-        return Control.STOP
+        return JunctionControl.STOP
     east_west, north_south = (
         (not any(each.signs for each in axis), max(each.rank for each in axis)) for axis in by_axis
     )
     if east_west == north_south:
-        return Control.NONE
-    return Control.MAIN_EAST_WEST if east_west > north_south else Control.MAIN_NORTH_SOUTH
+        return JunctionControl.NONE
+    return (
+        JunctionControl.MAIN_EAST_WEST
+        if east_west > north_south
+        else JunctionControl.MAIN_NORTH_SOUTH
+    )
 
 
 def _tile(cell: int, city: City) -> Tile:

@@ -9,7 +9,7 @@ from typing import Final
 
 import numpy as np
 
-from roadsim.mapfile.osm.graph import Edge, Graph, Kind, Node
+from roadsim.mapfile.osm.graph import Edge, Graph, Node, NodeKind
 
 # All in tiles.
 _RING_RADIUS: Final = 2.4  # a wider roundabout stays a loop of one-way streets
@@ -39,7 +39,7 @@ def gather_roundabouts(graph: Graph) -> None:
             if sum(edge.length for edge in ring) <= math.tau * _RING_RADIUS:
                 for edge in ring:
                     graph.remove(edge)
-                graph.merge([edge.start for edge in ring], Node(middle, Kind.ROUNDABOUT))
+                graph.merge([edge.start for edge in ring], Node(middle, NodeKind.ROUNDABOUT))
 
 
 def drop_stubs(graph: Graph) -> None:
@@ -66,7 +66,7 @@ def _round_from(node: Node) -> Edge | None:
 
 def _drop_stub(graph: Graph, edge: Edge) -> None:
     is_dead_end = any(
-        len(node.edges) == 1 and node.kind is Kind.JUNCTION for node in (edge.start, edge.end)
+        len(node.edges) == 1 and node.kind is NodeKind.JUNCTION for node in (edge.start, edge.end)
     )
     if edge.length < (_TURNING_LOOP if edge.start is edge.end else _STUB * is_dead_end):
         graph.remove(edge)
@@ -74,7 +74,7 @@ def _drop_stub(graph: Graph, edge: Edge) -> None:
 
 def _fold_island(graph: Graph, edge: Edge) -> None:
     """A road that parts for a short way becomes one."""
-    is_flare = Kind.ROUNDABOUT in (edge.start.kind, edge.end.kind)
+    is_flare = NodeKind.ROUNDABOUT in (edge.start.kind, edge.end.kind)
     if edge.length > (_FLARE if is_flare else _TRAFFIC_ISLAND) or edge.start is edge.end:
         return
     for twin in edge.start.edges:
@@ -120,7 +120,7 @@ def _merge_ends(graph: Graph, edge: Edge) -> None:
     ends = [edge.start, edge.end]
     if edge.length > _ONE_JUNCTION or edge.start is edge.end or _crosses_median(edge):
         return
-    if any(node.kind is not Kind.JUNCTION for node in ends):
+    if any(node.kind is not NodeKind.JUNCTION for node in ends):
         return
     # Short edges to one neighbor will be folded.
     arms = {

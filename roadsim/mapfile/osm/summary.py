@@ -12,7 +12,7 @@ import numpy as np
 from roadsim.base.text import counted
 from roadsim.city.city import City
 from roadsim.city.grid import BUILDINGS, ISLAND, TILE_M, Form
-from roadsim.city.settings import Control
+from roadsim.city.settings import JunctionControl
 from roadsim.mapfile.osm.data.extract import Extract
 from roadsim.mapfile.osm.data.roads import RANKS, meaning_of
 from roadsim.mapfile.osm.mending import Mends
@@ -82,8 +82,8 @@ def summary_of(
         "one-way street": arrows.sum(),
         "roundabout": (city.tiles == ISLAND).sum(),
         "flyover": (city.forms == Form.FLYOVER).sum(),
-        "traffic light": controls[Control.LIGHTS],
-        "all-way stop": controls[Control.STOP],
+        "traffic light": controls[JunctionControl.LIGHTS],
+        "all-way stop": controls[JunctionControl.STOP],
         "building tile": max(buildings - invented_buildings - (not real_stations), 0),
         "police station": real_stations,
     }

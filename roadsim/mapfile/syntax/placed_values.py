@@ -14,7 +14,7 @@ from roadsim.city.city import City
 from roadsim.city.controls import MOST_TILES
 from roadsim.city.courses import Course
 from roadsim.city.grid import CROSSROADS, ISLAND, Form, Tile
-from roadsim.city.settings import Control, JunctionSetting, Settings, StreetSetting
+from roadsim.city.settings import JunctionControl, JunctionSetting, Settings, StreetSetting
 from roadsim.mapfile.syntax.rule_words import rule_in
 from roadsim.mapfile.syntax.setting_values import (
     SECONDS_IN,
@@ -24,7 +24,7 @@ from roadsim.mapfile.syntax.setting_values import (
     read_part,
     speed_limit,
 )
-from roadsim.mapfile.syntax.words import Part, in_quotes, parts_of, without_comment, words_of
+from roadsim.mapfile.syntax.words import Clause, in_quotes, parts_of, without_comment, words_of
 
 MAX_STREET_NAME: Final = 40
 
@@ -37,11 +37,11 @@ _LIKE_A_LIMIT = re.compile(r"[+-]?[\d.]+(e[+-]?\d+)?\s*((k[mp]|mp|mi?/)\S*|knots
 _GREEN, _OFFSET = Duration(2, 600), Duration(0, 3600)
 _CONTROLS = Choice(
     {
-        "lights": Control.LIGHTS,
-        **dict.fromkeys(["stop", "all-way stop"], Control.STOP),
-        **dict.fromkeys(["main east-west", "main west-east"], Control.MAIN_EAST_WEST),
-        **dict.fromkeys(["main north-south", "main south-north"], Control.MAIN_NORTH_SOUTH),
-        "none": Control.NONE,
+        "lights": JunctionControl.LIGHTS,
+        **dict.fromkeys(["stop", "all-way stop"], JunctionControl.STOP),
+        **dict.fromkeys(["main east-west", "main west-east"], JunctionControl.MAIN_EAST_WEST),
+        **dict.fromkeys(["main north-south", "main south-north"], JunctionControl.MAIN_NORTH_SOUTH),
+        "none": JunctionControl.NONE,
     }
 )
 
@@ -91,7 +91,7 @@ class StreetValue:
 
     def write(self, setting: StreetSetting, settings: Settings, place: Namer) -> tuple[str, str]:
         name = setting.name
-        is_misread = street_field(Part(name, False)) != "name" or rule_in(name)
+        is_misread = street_field(Clause(name, False)) != "name" or rule_in(name)
         parts = [
             in_quotes(name) if is_misread or re.search('[,;"]', name) else name,
             speed_limit(settings.speed_unit).write(setting.limit_mps) if setting.limit_mps else "",
@@ -139,7 +139,7 @@ class JunctionValue:
                     read_part(_GREEN, "a green", north_south),
                 )
                 offset_s = read_part(_OFFSET, "an offset", begins)
-                return JunctionSetting(tiles[0], Control.LIGHTS, greens_s, offset_s)
+                return JunctionSetting(tiles[0], JunctionControl.LIGHTS, greens_s, offset_s)
         raise ValueError(
             'fixed lights take two greens and perhaps an offset, as in "lights 27 27 offset 10",'
             f" not {quoted(text)}."
@@ -173,14 +173,14 @@ class JunctionValue:
         )
 
 
-def street_field(part: Part) -> str:
+def street_field(part: Clause) -> str:
     """The field of StreetSetting that a part of a street's line gives."""
     if not part.is_quoted and part.text.lower() == "closed":
         return "closed"
     return "limit_mps" if not part.is_quoted and _LIKE_A_LIMIT.fullmatch(part.text) else "name"
 
 
-def _about_extra(part: Part, name: str) -> str:
+def _about_extra(part: Clause, name: str) -> str:
     message = 'a street takes one name, one limit and "closed", so'
     for words in (part.text, name) if street_field(part) == "name" else ():
         if rule := rule_in(words):

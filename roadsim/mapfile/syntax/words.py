@@ -16,12 +16,12 @@ _BLANKS = re.compile(r"\s*")
 _END_OF_PART = re.compile(r",|(?<![^\s,]);|\Z")
 
 
-class Part(NamedTuple):
+class Clause(NamedTuple):
     text: str
     is_quoted: bool
 
 
-def parts_of(text: str) -> Iterator[Part]:
+def parts_of(text: str) -> Iterator[Clause]:
     """What stands between the commas, up to any comment. Raises ValueError with a whole message."""
     at = 0
     while True:
@@ -30,11 +30,11 @@ def parts_of(text: str) -> Iterator[Part]:
             inside, end = _quoted_at(text, at)
             if inside is None or text[end : end + 1] not in ",;":
                 raise ValueError('a name in quotes must end with ". Write a " inside it as "".')
-            yield Part(inside, True)
+            yield Clause(inside, True)
         else:
             end = next(_END_OF_PART.finditer(text, at)).start()
             if bare := text[at:end].strip():
-                yield Part(bare, False)
+                yield Clause(bare, False)
         if not text.startswith(",", end):
             return
         at = end + 1

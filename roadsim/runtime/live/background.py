@@ -20,22 +20,22 @@ _NICENESS: Final = 8  # so that frames and steps come first on a busy machine
 _ENDED: Final = "The window has closed."
 
 
-class _Chore(NamedTuple):
+class _Task(NamedTuple):
     job: Callable[[], Any]
     outcome: Future[Any]
     then: Callable[[Future[Any]], None] | None
     is_lasting: bool
 
 
-class Chores:
+class Background:
     """Done in turn on one thread, so a save is written before a later load reads it."""
 
     def __init__(self, modules: Sequence[str] = (), niceness: int = _NICENESS) -> None:
-        self._waiting: queue.SimpleQueue[_Chore | None] = queue.SimpleQueue()
-        self._uncollected: deque[_Chore] = deque()
+        self._waiting: queue.SimpleQueue[_Task | None] = queue.SimpleQueue()
+        self._uncollected: deque[_Task] = deque()
         self._worker = Worker(niceness, modules)
         self._is_closed = False
-        threading.Thread(target=self._run, name="chores", daemon=True).start()
+        threading.Thread(target=self._run, name="background", daemon=True).start()
 
     def submit(
         self,
@@ -44,9 +44,9 @@ class Chores:
         lasting: bool = False,
     ) -> None:
         """`then` is called by whoever collects. A `lasting` job is done even after `close`."""
-        chore = _Chore(job, Future(), then, lasting)
-        self._uncollected.append(chore)
-        self._waiting.put(chore)
+        task = _Task(job, Future(), then, lasting)
+        self._uncollected.append(task)
+        self._waiting.put(task)
 
     def get_ready(self) -> None:
         """Start the other process before it is needed, since that takes a while."""
@@ -67,21 +67,21 @@ class Chores:
         return not self._uncollected
 
     def wait(self, timeout_s: float | None = None) -> None:
-        futures.wait([chore.outcome for chore in self._uncollected], timeout_s)
+        futures.wait([task.outcome for task in self._uncollected], timeout_s)
 
     def close(self) -> None:
         """Wait for the lasting jobs, and drop the rest."""
         self._is_closed = True
-        futures.wait([chore.outcome for chore in self._uncollected if chore.is_lasting])
+        futures.wait([task.outcome for task in self._uncollected if task.is_lasting])
         self._waiting.put(None)
         self._worker.stop()
 
     def _run(self) -> None:
-        while chore := self._waiting.get():
+        while task := self._waiting.get():
             try:
-                if self._is_closed and not chore.is_lasting:
+                if self._is_closed and not task.is_lasting:
                     raise RoadsimError(_ENDED)
-                chore.outcome.set_result(chore.job())
+                task.outcome.set_result(task.job())
             except BaseException as error:
-                chore.outcome.set_exception(error)
-            del chore  # it may hold a whole world
+                task.outcome.set_exception(error)
+            del task  # it may hold a whole world

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from roadsim.city.city import City
 from roadsim.city.grid import Tile, tile_at
-from roadsim.games.dispatch.calls import RULES, Call, Report
+from roadsim.games.dispatch.calls import RULES, Incident, Report
 from roadsim.games.dispatch.career import Assignment, assignment_of
 from roadsim.games.dispatch.offers import Offer, Outlook, outlook_for
 from roadsim.games.scores import Board
@@ -20,14 +20,14 @@ from roadsim.runtime.live.draft import DraftStatus
 from roadsim.runtime.live.pace import Pace
 from roadsim.runtime.live.place_reports import PlaceReport, report_on
 from roadsim.runtime.live.radio import offer_for
-from roadsim.runtime.live.timeline import Span, Timeline
+from roadsim.runtime.live.timeline import StepRange, Timeline
 from roadsim.sim.duty import Task
 from roadsim.sim.frame import Frame
 from roadsim.sim.trips import Progress
 
 if TYPE_CHECKING:
     from roadsim.runtime.game import Game
-    from roadsim.sim.world import World
+    from roadsim.sim.world import Simulation
 
 T = TypeVar("T")
 
@@ -62,7 +62,7 @@ class DistanceField(NamedTuple):
 class Standing(NamedTuple):
     """Of a shift."""
 
-    calls: tuple[Call, ...]
+    calls: tuple[Incident, ...]
     score: int
     left_s: float
     report: Report | None  # once it is over
@@ -74,7 +74,7 @@ class Standing(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Bulletin:
+class GameView:
     frame: Frame
     blend: float = 1.0  # how far to draw the cars from their last poses to their present ones
     lagging_speed: float | None = None
@@ -85,7 +85,7 @@ class Bulletin:
     shift: Standing | None = None
     progress: Progress | None = None
     place: PlaceReport | None = None
-    span: Span = field(default_factory=Span)
+    span: StepRange = field(default_factory=StepRange)
     draft: DraftStatus | None = None  # once the game has begun
     offer: Offer | None = None  # for the onlooker's aim
 
@@ -104,7 +104,7 @@ class _Kept(Generic[T]):
 
 
 class Reporter:
-    """Writes bulletins, and keeps their costly parts from one to the next."""
+    """Writes views, and keeps their costly parts from one to the next."""
 
     def __init__(self) -> None:
         self.interest = Interest()
@@ -114,11 +114,11 @@ class Reporter:
         self._boards: tuple[Board, ...] = ()
         self._outlooks, self._offer = _Kept[dict[int, Outlook]](), _Kept[Offer | None]()
 
-    def bulletin(self, timeline: Timeline, draft: DraftStatus, pace: Pace) -> Bulletin:
+    def game_view(self, timeline: Timeline, draft: DraftStatus, pace: Pace) -> GameView:
         game = timeline.shown
         world, frame = game.world, game.world.frame
         car, place = self.interest.car, self.interest.place
-        return Bulletin(
+        return GameView(
             frame,
             pace.blend,
             pace.lagging_speed,
@@ -141,7 +141,7 @@ class Reporter:
         subject = chosen, aim, _engagements(game.world.frame)
         return self._offer.about(subject, game.world.frame, partial(offer_for, game, chosen, *aim))
 
-    def _route_lines(self, world: World) -> dict[int, RouteLine]:
+    def _route_lines(self, world: Simulation) -> dict[int, RouteLine]:
         frame, former, self._routes = world.frame, self._routes, {}
         wanted = dict.fromkeys((*self.interest.police, *frame.duties))
         driving = {unit for unit, duty in frame.duties.items() if not duty.is_there}
@@ -154,7 +154,7 @@ class Reporter:
             lines[unit] = kept.about(situation, frame, partial(_route_line, world, unit))
         return lines
 
-    def _distance_field(self, world: World) -> DistanceField | None:
+    def _distance_field(self, world: Simulation) -> DistanceField | None:
         target = self.interest.field_target
         if target is None or not world.city.is_road(target):
             self._distances = None, None
@@ -169,7 +169,11 @@ class Reporter:
         report = shift.report() if shift.over else None
         if report and not self._boards:
             self._boards = boards_for(game)
-        world, chosen, calls = game.world, self.interest.chosen, tuple(map(Call.copy, shift.calls))
+        world, chosen, calls = (
+            game.world,
+            self.interest.chosen,
+            tuple(map(Incident.copy, shift.calls)),
+        )
         progress = [(call.id, call.units, call.is_attended) for call in calls]
         outlooks = self._outlooks.about(
             (chosen, _engagements(world.frame), progress),
@@ -207,7 +211,7 @@ def boards_for(game: Game) -> tuple[Board, ...]:
     )
 
 
-def _route_line(world: World, unit: int) -> RouteLine:
+def _route_line(world: Simulation, unit: int) -> RouteLine:
     return RouteLine(_corners(world.city, world.route(unit)), world.eta_s(unit))
 
 

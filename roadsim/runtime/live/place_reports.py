@@ -13,7 +13,7 @@ from roadsim.compiled.records import Table
 from roadsim.sim.trips import StreetUse
 
 if TYPE_CHECKING:
-    from roadsim.sim.world import World
+    from roadsim.sim.world import Simulation
 
 _MOST_TILES: Final = 200  # of a street's line, either way
 
@@ -25,7 +25,7 @@ class PlaceReport(NamedTuple):
     line_m: NDArray[np.float64] | None = None  # along its middle
 
 
-def report_on(world: World, tile: Tile) -> PlaceReport | None:
+def report_on(world: Simulation, tile: Tile) -> PlaceReport | None:
     if not world.city.contains(tile):
         return None
     if use := world.street_use(tile):

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any, Final, NamedTuple, TypeVar
 from roadsim.base.errors import RoadsimError
 from roadsim.games.dispatch.calls import News
 from roadsim.runtime.live.draft import Draft
-from roadsim.runtime.live.game_view import Bulletin, Interest, Reporter
+from roadsim.runtime.live.game_view import GameView, Interest, Reporter
 from roadsim.runtime.live.pace import Pace
 from roadsim.runtime.live.recorder import Recorder
 from roadsim.runtime.live.timeline import Timeline
@@ -32,10 +32,10 @@ _SEALING_S: Final = 0.5  # between two endings of a recording
 _SEALING_SHARE: Final = 0.05  # of the time, at most, since a large world is slow to hash
 
 
-class Post(NamedTuple):
-    """A bulletin, with what has happened since the one before."""
+class Update(NamedTuple):
+    """A view, with what has happened since the one before."""
 
-    bulletin: Bulletin
+    game_view: GameView
     events: list[Event]
     news: list[News]
     warnings: list[str]
@@ -61,7 +61,7 @@ class Runner:
         self._stopwatch = stopwatch
         self._pace, self._reporter = Pace(stopwatch), Reporter()
         self._requests: deque[_Request] = deque()
-        self._posts: deque[Post] = deque()
+        self._posts: deque[Update] = deque()
         self._change = threading.Condition()
         self._is_busy, self._is_closed = True, False
         self._failure: BaseException | None = None
@@ -132,7 +132,7 @@ class Runner:
             self._failure = None
             raise failure
 
-    def collect(self) -> Iterator[Post]:
+    def collect(self) -> Iterator[Update]:
         self.check()
         for _ in range(len(self._posts)):
             yield self._posts.popleft()
@@ -203,9 +203,14 @@ class Runner:
         return partial(then, answer) if then else None
 
     def _publish(self, timeline: Timeline, draft: Draft, replies: list[Callable[[], None]]) -> None:
-        game, bulletin = timeline.live, self._reporter.bulletin(timeline, draft.status, self._pace)
+        game, game_view = (
+            timeline.live,
+            self._reporter.game_view(timeline, draft.status, self._pace),
+        )
         news = game.shift.take_news() if game.shift else []
-        self._posts.append(Post(bulletin, game.take_events(), news, game.take_warnings(), replies))
+        self._posts.append(
+            Update(game_view, game.take_events(), news, game.take_warnings(), replies)
+        )
 
     def _seal(self) -> None:
         began_s = self._stopwatch()

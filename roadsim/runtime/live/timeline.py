@@ -25,7 +25,7 @@ _LEAST_GAP_STEPS: Final = 40  # between keyframes. A large world's lie further a
 _CITY_BYTES_A_TILE: Final = 24  # with its text, and what has been worked out from it
 
 
-class Span(NamedTuple):
+class StepRange(NamedTuple):
     """The steps that can be shown."""
 
     first_step: int = 0
@@ -60,11 +60,11 @@ class Timeline:
         return self._past[0] if self._past else self.live
 
     @property
-    def span(self) -> Span:
+    def span(self) -> StepRange:
         now = self.live.world.steps
         first = max(self._keyframes[0].step, now - _SPAN_STEPS) if self._keyframes else now
         is_ranked = self.live.shift is not None and self.live.is_unaided
-        return Span(first, now, self._past is not None, not is_ranked)
+        return StepRange(first, now, self._past is not None, not is_ranked)
 
     def step(self) -> None:
         if self._past:

@@ -26,7 +26,7 @@ class Maneuver1(IntEnum):
     CRUISE = 0
     SKIRT = 1
     OVERTAKE = 2
-    THREAD = 3
+    SIREN_PASS = 3
     DELIVER = 4
     PARK = 5
     ENTER_TURN = 6

@@ -96,9 +96,9 @@ def add_cars(fleet: Fleet, roles: NDArray[np.uint8], random: np.random.Generator
 
 def equip(traffic: Traffic, rows: slice) -> None:
     """Fill in what follows from each car's size and role."""
-    bodies, controls = traffic.bodies[rows], traffic.controls[rows]
+    bodies, pedals = traffic.bodies[rows], traffic.pedals[rows]
     bodies["nose_m"] = np.minimum(0.75 * bodies["length"], LONGEST_NOSE_M)
-    controls["gear"], controls["switch_m"] = 1, FAR
+    pedals["gear"], pedals["switch_m"] = 1, FAR
     _set_conduct(traffic.drivers[rows], traffic.looks["role"][rows])
 
 

@@ -125,7 +125,7 @@ class Population:
         while True:
             bodies["speed"] = bodies["forward_mps"] = speeds
             self._fleet.pool.run(drive, traffic, len(bodies))
-            too_fast = traffic.controls["pedal_mps2"] < -GENTLE_SHARE * drivers["braking_mps2"]
+            too_fast = traffic.pedals["pedal_mps2"] < -GENTLE_SHARE * drivers["braking_mps2"]
             if not (too_fast & (speeds > 0)).any():
                 break
             speeds = np.where(too_fast, SLOWER * speeds * (speeds > 1), speeds)

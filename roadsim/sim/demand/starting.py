@@ -24,7 +24,7 @@ from roadsim.sim.junctions.room import taken_m
 from roadsim.sim.maneuvers import depart
 from roadsim.sim.maneuvers.driveway import ask_to_move_on, span_beside
 from roadsim.sim.maneuvers.park import DRIVEWAY_M
-from roadsim.sim.physics.boxes import Box, box_of, separation_m
+from roadsim.sim.physics.boxes import Rectangle, box_of, separation_m
 from roadsim.sim.routing.search import CROSSING_S, Query, find_way
 from roadsim.sim.state.car import desired_mps, tail_along_m
 from roadsim.sim.state.kinds import Maneuver
@@ -126,7 +126,7 @@ def in_driveway(traffic: Traffic, door: Door, way: int) -> int:
     )
     x = (door.x + 0.5) * TILE_M + along_m * STEP_X[way] + (WAITING_M - 0.6) * east
     y = (door.y + 0.5) * TILE_M + along_m * STEP_Y[way] + (WAITING_M - 0.6) * south
-    slot = Box(x, y, east, south, LONGEST_M / 2, 1.0)
+    slot = Rectangle(x, y, east, south, LONGEST_M / 2, 1.0)
     for tile_y in range(door.y - 1, door.y + 2):
         for tile_x in range(door.x - 1, door.x + 2):
             other = int(traffic.first_in_cell[cell_of(traffic.network, tile_x, tile_y)])
@@ -265,6 +265,6 @@ def seat_starters(traffic: Traffic, starters: Rows[Starter], first_car: int) -> 
         else:
             depart.put_in_driveway(traffic, car, door, starter.span + 0)
         traffic.looks[car].activity = Activity.DEPARTING
-        traffic.controls[car].swerve_mps2 = traffic.drivers[car].cornering_mps2
+        traffic.pedals[car].swerve_mps2 = traffic.drivers[car].cornering_mps2
         list_in_cell(traffic, car)
         traffic.agenda[car].needs_way = True

@@ -14,7 +14,7 @@ from roadsim.network.network import Network, cell_of
 from roadsim.network.shapes import clamp, locate, pose_on, rotated
 from roadsim.sim.physics.boxes import (
     REACH_M,
-    Box,
+    Rectangle,
     box_from_axle,
     box_of,
     is_within,
@@ -26,8 +26,8 @@ from roadsim.sim.physics.steering import path_scale, steer
 from roadsim.sim.state.car import axle_of
 from roadsim.sim.state.kinds import IN_FLOW
 from roadsim.sim.state.levels import are_apart, footing_at, footing_of, is_wall
-from roadsim.sim.state.route import Spot, next_spot, spot_at, spot_end_m, spot_of
-from roadsim.sim.state.traffic import FAR, Pose, Route, Traffic
+from roadsim.sim.state.route import RoutePiece, next_spot, spot_at, spot_end_m, spot_of
+from roadsim.sim.state.traffic import FAR, AxlePose, Route, Traffic
 
 MARGIN_M: Final = 0.1
 SWING_MARGIN_M2: Final = 0.4  # times the curvature, since a turning body is harder to foresee
@@ -55,8 +55,8 @@ ON_THE_LINE: Final = Aim(0.0, FAR, 0.0, True)
 
 
 class Ghost(NamedTuple):
-    pose: Pose
-    spot: Spot
+    pose: AxlePose
+    spot: RoutePiece
     along_m: float
     offset_m: float
     skew: float
@@ -87,7 +87,7 @@ def ghost_from(traffic: Traffic, car: int, route: Route, along_m: float) -> Ghos
 
 
 @rule
-def along_arc(pose: Pose, curvature: float, distance_m: float) -> Pose:
+def along_arc(pose: AxlePose, curvature: float, distance_m: float) -> AxlePose:
     half_turn = curvature * distance_m / 2
     cos, sin = rotated(pose[2], pose[3], half_turn)
     end_cos, end_sin = rotated(cos, sin, half_turn)
@@ -121,7 +121,7 @@ def stride(
 
 
 @rule
-def clearance(traffic: Traffic, car: int, pose: Pose, sees: int) -> tuple[float, int]:
+def clearance(traffic: Traffic, car: int, pose: AxlePose, sees: int) -> tuple[float, int]:
     """The gap from the car at a pose to the nearest thing, and that car. Scenery is NOBODY."""
     box = box_from_axle(traffic.bodies[car], pose[0], pose[1], pose[2], pose[3])
     footing = footing_at(traffic.network, traffic.bodies[car], box.x, box.y, box.sin)
@@ -154,14 +154,14 @@ def is_seen(traffic: Traffic, other: int, sees: int) -> bool:
 
 
 @rule
-def foreseen_box(traffic: Traffic, other: int, mine: Box) -> Box:
+def foreseen_box(traffic: Traffic, other: int, mine: Rectangle) -> Rectangle:
     """Another car's box, drawn out to where it will soon be if it moves across this one."""
     box = box_of(traffic.bodies[other])
     if abs(box.cos * mine.cos + box.sin * mine.sin) > 0.8:
         return box
     half_m = min(traffic.bodies[other].speed, 4.0) * FORESIGHT_S / 2
     x, y = box.x + half_m * box.cos, box.y + half_m * box.sin
-    return Box(x, y, box.cos, box.sin, box.half_length + abs(half_m), box.half_width)
+    return Rectangle(x, y, box.cos, box.sin, box.half_length + abs(half_m), box.half_width)
 
 
 @rule
@@ -170,7 +170,7 @@ def sweep(
 ) -> tuple[float, int]:
     """How far the car can drive before it meets something short of `to_m`, and what. Or FAR."""
     speed = 0.0 if aim.sharply else traffic.bodies[car].forward_mps
-    swerve_mps2 = traffic.controls[car].swerve_mps2
+    swerve_mps2 = traffic.pedals[car].swerve_mps2
     widest_m = clearance(traffic, car, ghost.pose, sees)[0] if ghost.driven_m == 0 else OPEN_M
     most_m = ghost.driven_m + 2 * (to_m - ghost.along_m)
     while ghost.along_m < to_m and ghost.driven_m < most_m:

@@ -64,7 +64,7 @@ def heed_notices(
         if leg_m > sight_m + 6:
             break
     if is_curb_taken and traffic.maneuvers[car].kind == Maneuver.CRUISE:
-        traffic.controls[car].aim_m = 0.0  # even for a siren
+        traffic.pedals[car].aim_m = 0.0  # even for a siren
     return stop_m, hazard_from_m, hazard_to_m
 
 
@@ -105,8 +105,8 @@ def make_way(traffic: Traffic, car: int, stretch: Stretch, from_m: float) -> Non
     yields = driver.yields_to_sirens and not traffic.intents[car].siren
     if not yields or traffic.maneuvers[car].kind != Maneuver.CRUISE or from_m > place.along_m:
         return
-    control, wait = traffic.controls[car], traffic.waits[car]
-    control.aim_m = min(ASIDE_M, place.offset_m + EDGING_M)
+    pedals, wait = traffic.pedals[car], traffic.waits[car]
+    pedals.aim_m = min(ASIDE_M, place.offset_m + EDGING_M)
     if stretch.notice == Notice.KEEP_TO_CURB:
         return
     speed = traffic.bodies[car].forward_mps
@@ -114,5 +114,5 @@ def make_way(traffic: Traffic, car: int, stretch: Stretch, from_m: float) -> Non
     if stretch.notice == Notice.PULL_OVER:
         edging = place.offset_m < ASIDE_M - EDGING_M
         pedal = free_road(driver, speed, EDGING_MPS) if edging else -driver.braking_mps2
-    control.pedal_mps2 = min(control.pedal_mps2, pedal)
+    pedals.pedal_mps2 = min(pedals.pedal_mps2, pedal)
     wait.reason, wait.blocker = Reason.SIREN, stretch.owner

@@ -42,7 +42,7 @@ def follow_route(traffic: Traffic, car: int, horizon_m: float) -> None:
     is_next = min(stop_m, horizon_m) > line_m + 1
     maneuver = traffic.maneuvers[car]
     turns_in = maneuver.kind == Maneuver.ARRIVE and maneuver.landing_m < FAR
-    if not (turns_in or maneuver.kind in (Maneuver.SKIRT, Maneuver.THREAD)):
+    if not (turns_in or maneuver.kind in (Maneuver.SKIRT, Maneuver.SIREN_PASS)):
         is_next &= follow_leaders(traffic, car, gate, sight_m)
     if traffic.places[car].astray:
         is_next &= avoid_obstacles(traffic, car, -FAR, reach_m)
@@ -76,12 +76,12 @@ def slow_for_bends(traffic: Traffic, car: int, reach_m: float) -> None:
 @rule
 def avoid_obstacles(traffic: Traffic, car: int, from_m: float, to_m: float) -> bool:
     """Sweep the way that the car's nose has to go. Returns whether that is clear."""
-    body, control, place = traffic.bodies[car], traffic.controls[car], traffic.places[car]
+    body, pedals, place = traffic.bodies[car], traffic.pedals[car], traffic.places[car]
     # An overtaker has the oncoming lane to itself, and knows of its own from the lane's order.
     looks_all_round = place.astray and traffic.maneuvers[car].kind != Maneuver.OVERTAKE
     sees = Sees.EVERYTHING if looks_all_round else Sees.STRAYS
     aim = Aim(
-        control.aim_m + 0.0, control.switch_m - place.odometer_m, control.later_aim_m + 0.0, False
+        pedals.aim_m + 0.0, pedals.switch_m - place.odometer_m, pedals.later_aim_m + 0.0, False
     )
     ghost = ghost_from(traffic, car, traffic.routes[car], from_m - body.nose_m - 1)
     free_m, other = sweep(traffic, car, traffic.routes[car], ghost, aim, to_m - body.nose_m, sees)
@@ -98,15 +98,15 @@ def avoid_obstacles(traffic: Traffic, car: int, from_m: float, to_m: float) -> b
 @hot_rule
 def stop_at_gate(traffic: Traffic, car: int, gate: int, line_m: float, is_next: bool) -> None:
     """Be ready to stop at a junction until it is granted, and ask for it in good time."""
-    driver, wait, control = traffic.drivers[car], traffic.waits[car], traffic.controls[car]
+    driver, wait, pedals = traffic.drivers[car], traffic.waits[car], traffic.pedals[car]
     speed = max(traffic.bodies[car].forward_mps, 0.0)
     left_m = line_m - STOP_LINE_M - nose_along_m(traffic, car)
     if left_m > stopping_m(driver, speed) + COMING_S * speed + COMING_M:
         return
     pedal = arrive(driver, speed, left_m, 0.0)
-    if pedal < control.pedal_mps2 or (pedal < 0 and speed == 0 and is_next):
+    if pedal < pedals.pedal_mps2 or (pedal < 0 and speed == 0 and is_next):
         reason = wait.refusal if wait.refusal != Reason.NOTHING else Reason.CROSS_TRAFFIC.value
-        control.pedal_mps2, wait.reason = min(pedal, control.pedal_mps2), reason
+        pedals.pedal_mps2, wait.reason = min(pedal, pedals.pedal_mps2), reason
         wait.blocker, wait.at_gate = NOBODY, True
     is_junction = lane_of(traffic.network, traffic.routes[car], gate).junction != NOBODY
     held_up = speed == 0 and wait.blocker != NOBODY and traffic.bodies[wait.blocker].speed == 0

@@ -27,17 +27,17 @@ LOOPING_CURVATURE: Final = 0.29  # only the loop of a turn back is this tight
 
 @hot_rule
 def show(traffic: Traffic, car: int) -> None:
-    looks, control, kind = traffic.looks[car], traffic.controls[car], traffic.maneuvers[car].kind
+    looks, pedals, kind = traffic.looks[car], traffic.pedals[car], traffic.maneuvers[car].kind
     looks.activity = activity_of(traffic, car)
     if kind == Maneuver.WRECK:
         looks.lamps &= ~SKIDDING
         return
-    pedal = control.pedal_mps2
+    pedal = pedals.pedal_mps2
     braking = pedal < -0.8 or (traffic.bodies[car].speed < 0.3 and pedal < 0.3)
     looks.lamps = (
         (BRAKE_LIGHTS if braking and kind != Maneuver.PARKED else 0)
         | (SIREN if traffic.intents[car].siren or traffic.intents[car].beacons else 0)
-        | (REVERSING if control.gear < 0 else 0)
+        | (REVERSING if pedals.gear < 0 else 0)
         | indicators(traffic, car)
     )
 
@@ -45,14 +45,14 @@ def show(traffic: Traffic, car: int) -> None:
 @hot_rule
 def indicators(traffic: Traffic, car: int) -> int:
     network, place, route = traffic.network, traffic.places[car], traffic.routes[car]
-    control, kind = traffic.controls[car], traffic.maneuvers[car].kind
+    pedals, kind = traffic.pedals[car], traffic.maneuvers[car].kind
     if kind in (Maneuver.PARKED, Maneuver.BLOCK) or traffic.drivers[car].takes_risks:
         return 0
     if kind == Maneuver.DELIVER or traffic.looks[car].activity == Activity.RECOVERING:
         return LEFT_SIGNAL | RIGHT_SIGNAL
     if kind in (Maneuver.IN_DRIVEWAY, Maneuver.DEPART):
         return signal_for_bend(network, place.piece + 0)
-    aim_m = control.later_aim_m if progress_m(place) >= control.switch_m else control.aim_m
+    aim_m = pedals.later_aim_m if progress_m(place) >= pedals.switch_m else pedals.aim_m
     to_curb_m = aim_m - place.offset_m if IN_FLOW[kind] and kind != Maneuver.SIGNAL else -1.0
     if abs(to_curb_m) > 0.6:
         return RIGHT_SIGNAL if to_curb_m * network.pieces[place.piece].side > 0 else LEFT_SIGNAL
@@ -90,7 +90,7 @@ def activity_of(traffic: Traffic, car: int) -> int:
         return int(ACTIVITY[kind])
     if abs(traffic.network.pieces[traffic.places[car].piece].curvature) > LOOPING_CURVATURE:
         return Activity.TURNING_ROUND.value
-    if wait.reason == Reason.SIREN or traffic.controls[car].aim_m > 0:
+    if wait.reason == Reason.SIREN or traffic.pedals[car].aim_m > 0:
         return Activity.GIVING_WAY.value
     if wait.reason == Reason.RED_LIGHT:
         return Activity.AT_RED.value

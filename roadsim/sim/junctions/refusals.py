@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Final
 
-from roadsim.city.settings import Control
+from roadsim.city.settings import JunctionControl
 from roadsim.compiled.jit import rule
 from roadsim.compiled.records import NOBODY
 from roadsim.network.network import Connector, Junction, Turn
@@ -63,7 +63,7 @@ def refusal_to_cross(traffic: Traffic, car: int, route: Route, leg: int, is_mino
     network, wait = traffic.network, traffic.waits[car]
     lane, connector = lane_of(network, route, leg), connector_of(network, route, leg)
     junction, reservations = network.junctions[lane.junction], traffic.reservations[lane.junction]
-    is_inside = lane.length_m == 0 and junction.control != Control.NONE
+    is_inside = lane.length_m == 0 and junction.control != JunctionControl.NONE
     coming = reservations.coming if junction.has_priority else 0
     if junction.signal != NOBODY:
         signal = traffic.signals[junction.signal]
@@ -74,7 +74,9 @@ def refusal_to_cross(traffic: Traffic, car: int, route: Route, leg: int, is_mino
             return Reason.RED_LIGHT.value, holder if is_blocked else NOBODY
         way_in = connector_of(network, route, max(wait.gate, 0)).way_in
         coming = reservations.coming if shows_green(signal, way_in & 1) else 0
-    must_stop = junction.control == Control.STOP and not (is_inside or traffic.intents[car].siren)
+    must_stop = junction.control == JunctionControl.STOP and not (
+        is_inside or traffic.intents[car].siren
+    )
     if must_stop and wait.stopped_s < FULL_STOP_S:
         return Reason.STOP_SIGN.value, NOBODY
     conflicts = EVERY_CONNECTOR if is_off_line(traffic.places[car]) else connector.conflicts
@@ -105,7 +107,7 @@ def is_stuck(traffic: Traffic, holder: int, junction: Junction) -> bool:
     """Not so one that has stood at the line, and is only now setting off."""
     wait = traffic.waits[holder]
     has_leave = wait.cluster == junction.cluster and wait.waited_s == 0
-    sets_off = traffic.controls[holder].pedal_mps2 > 0 or has_leave
+    sets_off = traffic.pedals[holder].pedal_mps2 > 0 or has_leave
     return wait.stopped_s > STUCK_S and not sets_off
 
 

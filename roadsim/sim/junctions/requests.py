@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Final
 
-from roadsim.city.settings import Control
+from roadsim.city.settings import JunctionControl
 from roadsim.compiled.atomics import set_bits, swap
 from roadsim.compiled.jit import hot_rule, rule
 from roadsim.compiled.records import NOBODY
@@ -82,7 +82,9 @@ def announce_approach(traffic: Traffic, car: int, urgent: bool) -> bool:
     # In a junction of several tiles, two who turn across each other would give way for ever.
     is_minor = False
     for leg in range(wait.gate, refuge if refuge > wait.gate + 1 else 0):
-        is_minor |= connector_of(network, route, leg).is_minor and junction.control != Control.NONE
+        is_minor |= (
+            connector_of(network, route, leg).is_minor and junction.control != JunctionControl.NONE
+        )
     if is_green and not (is_minor or is_dead_end(wait.refusal)):
         for leg in range(wait.gate, refuge):
             row, connector = (

@@ -27,7 +27,7 @@ WILDEST_CORNERING_MPS2: Final = 20.0
 @hot_rule
 def pace(traffic: Traffic, car: int) -> float:
     driver, intent, speed = traffic.drivers[car], traffic.intents[car], traffic.bodies[car].speed
-    traffic.controls[car].aim_m = 0.0
+    traffic.pedals[car].aim_m = 0.0
     if traffic.routes[car].trespasses and not driver.takes_risks:
         ease(traffic, car, free_road(driver, speed, FEELING_ITS_WAY_MPS), Reason.NOTHING, NOBODY)
     if intent.halts or is_about_to_turn(traffic, car) or (intent.parks and is_penned(traffic, car)):

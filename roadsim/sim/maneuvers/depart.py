@@ -35,7 +35,7 @@ from roadsim.sim.state.car import (
 )
 from roadsim.sim.state.kinds import Maneuver, Notice, Reason
 from roadsim.sim.state.marks import HAZARDS, RESERVATIONS, mark_lane, mark_stretch, marked_by
-from roadsim.sim.state.route import Spot, first_spot, lane_of, move_to_spot, spot_at, spot_of
+from roadsim.sim.state.route import RoutePiece, first_spot, lane_of, move_to_spot, spot_at, spot_of
 from roadsim.sim.state.settling import Fit, take_place
 from roadsim.sim.state.traffic import FAR, Traffic
 
@@ -106,7 +106,7 @@ def take_gateway(traffic: Traffic, car: int, door: Door, row: int) -> None:
 
 @rule
 def take_shape(
-    traffic: Traffic, car: int, lane: int, spot: Spot, along_m: float, end_m: float
+    traffic: Traffic, car: int, lane: int, spot: RoutePiece, along_m: float, end_m: float
 ) -> None:
     place = traffic.places[car]
     take_place(traffic, car, Fit(0.0, lane, NOBODY, along_m, 0.0, 0.0))

@@ -61,7 +61,7 @@ def pace(traffic: Traffic, car: int) -> float:
         return overtake.pace(traffic, car)
     if kind == Maneuver.SKIRT:
         return skirt.pace(traffic, car)
-    if kind == Maneuver.THREAD:
+    if kind == Maneuver.SIREN_PASS:
         return siren_pass.pace(traffic, car)
     if kind == Maneuver.DELIVER:
         return deliver.pace(traffic, car)
@@ -71,7 +71,7 @@ def pace(traffic: Traffic, car: int) -> float:
         return shunt.pace(traffic, car)
     if kind == Maneuver.PAVEMENT:
         return roadblock.pace_on_pavement(traffic, car)
-    traffic.controls[car].pedal_mps2 = -traffic.conditions[0].hardest_braking_mps2
+    traffic.pedals[car].pedal_mps2 = -traffic.conditions[0].hardest_braking_mps2
     return FAR
 
 
@@ -82,7 +82,7 @@ def reserve(traffic: Traffic, car: int) -> None:
         overtake.reserve(traffic, car)
     elif kind == Maneuver.SKIRT:
         skirt.reserve(traffic, car)
-    elif kind == Maneuver.THREAD:
+    elif kind == Maneuver.SIREN_PASS:
         siren_pass.reserve(traffic, car)
     elif kind == Maneuver.MERGE:
         merge.reserve(traffic, car)
@@ -160,7 +160,7 @@ def advance_maneuvers(traffic: Traffic) -> None:
 def is_held_up(traffic: Traffic, car: int) -> bool:
     """Whether it holds a junction that it cannot get to."""
     wait = traffic.waits[car]
-    stands = wait.stopped_s > 1 and traffic.controls[car].pedal_mps2 <= 0
+    stands = wait.stopped_s > 1 and traffic.pedals[car].pedal_mps2 <= 0
     return stands and traffic.routes[car].reserved > 0 and not wait.asks
 
 
@@ -179,7 +179,7 @@ def advance(traffic: Traffic, car: int) -> None:
         overtake.advance(traffic, car)
     elif kind == Maneuver.SKIRT:
         skirt.advance(traffic, car)
-    elif kind == Maneuver.THREAD:
+    elif kind == Maneuver.SIREN_PASS:
         siren_pass.advance(traffic, car)
     elif kind in (Maneuver.MERGE, Maneuver.CHANGE_LANE) and traffic.routes[car].leaves:
         if not turn_in.drive_off(traffic, car):

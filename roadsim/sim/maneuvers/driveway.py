@@ -17,7 +17,7 @@ from roadsim.sim.maneuvers import passing
 from roadsim.sim.state.car import nose_along_m, tail_along_m
 from roadsim.sim.state.kinds import Maneuver, Notice
 from roadsim.sim.state.marks import RESERVATIONS, mark_stretch, marked_by
-from roadsim.sim.state.route import Spot
+from roadsim.sim.state.route import RoutePiece
 from roadsim.sim.state.traffic import Traffic
 
 CROSSING_M: Final = 4.0  # of the other lane, on either side of the driveway
@@ -26,9 +26,9 @@ ROOM_M: Final = 0.3
 
 
 @rule
-def spot_on_tile(piece: int, x: int, y: int, start_m: float) -> Spot:
+def spot_on_tile(piece: int, x: int, y: int, start_m: float) -> RoutePiece:
     """The start of a shape that is moved to a tile."""
-    return Spot(0, piece, 0.0, start_m, (x + 0.5) * TILE_M, (y + 0.5) * TILE_M)
+    return RoutePiece(0, piece, 0.0, start_m, (x + 0.5) * TILE_M, (y + 0.5) * TILE_M)
 
 
 @rule
@@ -39,7 +39,7 @@ def span_beside(network: Network, x: int, y: int, row: int) -> int:
 
 
 @rule
-def obstacle_on(traffic: Traffic, car: int, spot: Spot, from_m: float, to_m: float) -> int:
+def obstacle_on(traffic: Traffic, car: int, spot: RoutePiece, from_m: float, to_m: float) -> int:
     """A car that is out of line, and in the way along a shape. Or NOBODY."""
     row, piece_m, along_m = spot.piece, spot.piece_m, from_m
     while along_m < to_m:

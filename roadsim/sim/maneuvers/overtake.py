@@ -103,7 +103,7 @@ def pace(traffic: Traffic, car: int) -> float:
     speed, last_m = traffic.bodies[car].speed, passing.last_chance_m(traffic, car)
     hardest_mps2 = traffic.conditions[0].hardest_braking_mps2
     most = slow_to(speed, hardest_mps2, last_m - nose_along_m(traffic, car), 0.0)
-    traffic.controls[car].pedal_mps2 = min(full_pedal(traffic, car, speed), most)
+    traffic.pedals[car].pedal_mps2 = min(full_pedal(traffic, car, speed), most)
     return last_m
 
 

@@ -13,7 +13,7 @@ from roadsim.sim.clock import DECISION_S
 from roadsim.sim.driving.following import arrive, stopping_m
 from roadsim.sim.driving.lookout import Aim, Sees, clearance, ghost_from, stride
 from roadsim.sim.maneuvers.cruise import goal_m
-from roadsim.sim.physics.boxes import Box, box_from_axle, box_of, separation_m, tiles_near
+from roadsim.sim.physics.boxes import Rectangle, box_from_axle, box_of, separation_m, tiles_near
 from roadsim.sim.physics.steering import NIMBLE_MPS, TIGHTEST_TURN_M
 from roadsim.sim.state.car import begin, ease, progress_m, steer_for
 from roadsim.sim.state.kinds import Maneuver, Reason
@@ -51,7 +51,7 @@ def curb_offset_m(piece: Piece) -> float:
 
 
 @rule
-def is_at_curb(network: Network, box: Box) -> bool:
+def is_at_curb(network: Network, box: Rectangle) -> bool:
     """Whether a body lies along a curb, clear of the traffic and of the tile's ends."""
     for row in spans_in(network, tile_of(box.x), tile_of(box.y)):
         span = network.spans[row]
@@ -68,7 +68,7 @@ def is_at_curb(network: Network, box: Box) -> bool:
 
 
 @rule
-def piece_beside_curb(network: Network, span: Span, box: Box) -> Piece:
+def piece_beside_curb(network: Network, span: Span, box: Rectangle) -> Piece:
     """The one of a span's pieces that a body is beside. A dead end's curb is by its first."""
     row = span.piece + 0
     while True:
@@ -80,7 +80,7 @@ def piece_beside_curb(network: Network, span: Span, box: Box) -> Piece:
 
 
 @rule
-def is_clear_of(piece: Piece, box: Box) -> bool:
+def is_clear_of(piece: Piece, box: Rectangle) -> bool:
     for ahead in (-1.0, -0.5, 0.0, 0.5, 1.0):
         for aside in (-1.0, 1.0):
             x = box.x + ahead * box.half_length * box.cos - aside * box.half_width * box.sin
@@ -91,7 +91,7 @@ def is_clear_of(piece: Piece, box: Box) -> bool:
 
 
 @rule
-def may_park(traffic: Traffic, car: int, box: Box) -> bool:
+def may_park(traffic: Traffic, car: int, box: Rectangle) -> bool:
     intent = traffic.intents[car]
     on_goal = tile_of(box.x) == intent.goal_x and tile_of(box.y) == intent.goal_y
     is_there = (on_goal or not intent.has_goal) and is_at_curb(traffic.network, box)
@@ -99,7 +99,7 @@ def may_park(traffic: Traffic, car: int, box: Box) -> bool:
 
 
 @rule
-def blocks_driveway(traffic: Traffic, box: Box) -> bool:
+def blocks_driveway(traffic: Traffic, box: Rectangle) -> bool:
     """Whether a car is waiting to come out there."""
     left, top, right, bottom = tiles_near(box, DRIVEWAY_M)
     for y in range(top, bottom + 1):
@@ -116,13 +116,13 @@ def blocks_driveway(traffic: Traffic, box: Box) -> bool:
 @rule
 def parking_mps(traffic: Traffic, car: int) -> float:
     """The most at which it can still steer at full lock."""
-    return min(math.sqrt(traffic.controls[car].swerve_mps2 * TIGHTEST_TURN_M), NIMBLE_MPS)
+    return min(math.sqrt(traffic.pedals[car].swerve_mps2 * TIGHTEST_TURN_M), NIMBLE_MPS)
 
 
 @rule
 def plan(traffic: Traffic, car: int) -> Glide:
     network, driver, place = traffic.network, traffic.drivers[car], traffic.places[car]
-    speed = traffic.bodies[car].speed + max(traffic.controls[car].pedal_mps2, 0.0) * DECISION_S
+    speed = traffic.bodies[car].speed + max(traffic.pedals[car].pedal_mps2, 0.0) * DECISION_S
     slowing_m = max(speed**2 - parking_mps(traffic, car) ** 2, 0.0) / (2 * driver.braking_mps2)
     soonest_m = place.along_m + slowing_m + DECISION_S * speed
     if not traffic.intents[car].has_goal:
@@ -184,7 +184,7 @@ def pace(traffic: Traffic, car: int) -> float:
     driver = traffic.drivers[car]
     here_m = progress_m(traffic.places[car])
     left_m = traffic.maneuvers[car].end_m - here_m
-    switch_m = traffic.controls[car].switch_m - here_m
+    switch_m = traffic.pedals[car].switch_m - here_m
     pedal = arrive(driver, body.speed, switch_m, parking_mps(traffic, car))
     ease(traffic, car, min(pedal, arrive(driver, body.speed, left_m, 0.0)), Reason.NOTHING, NOBODY)
     return traffic.places[car].along_m + body.nose_m + left_m - 0.3
@@ -207,7 +207,7 @@ def advance(traffic: Traffic, car: int) -> None:
 @rule
 def call_off(traffic: Traffic, car: int) -> None:
     """A car that is already swinging in goes on to the curb, since others may be beside it."""
-    has_begun = progress_m(traffic.places[car]) >= traffic.controls[car].switch_m
+    has_begun = progress_m(traffic.places[car]) >= traffic.pedals[car].switch_m
     if not has_begun or traffic.bodies[car].speed == 0:
         begin(traffic, car, Maneuver.MERGE)
 

@@ -65,7 +65,7 @@ def pace_on_pavement(traffic: Traffic, car: int) -> float:
 
 @rule
 def advance_on_pavement(traffic: Traffic, car: int) -> None:
-    is_past = progress_m(traffic.places[car]) >= traffic.controls[car].switch_m
+    is_past = progress_m(traffic.places[car]) >= traffic.pedals[car].switch_m
     is_stuck = min(traffic.waits[car].stopped_s, traffic.maneuvers[car].elapsed_s) > STUCK_S
     if is_past or is_stuck:
         begin(traffic, car, Maneuver.MERGE)

@@ -152,7 +152,7 @@ def plan_backing_off(traffic: Traffic, car: int) -> bool:
     shunt = traffic.shunts[car]
     shunt.locks[:BACK_OFF_STEPS] = 0
     shunt.steps, shunt.driven_m, shunt.is_final = BACK_OFF_STEPS, 0.0, True
-    traffic.controls[car].gear = -1
+    traffic.pedals[car].gear = -1
     shunt.steps = int(free_run_m(traffic, car) / SHUNT_STEP_M + 0.01)
     return shunt.steps > 0
 
@@ -186,17 +186,17 @@ def rejoin(traffic: Traffic, car: int) -> None:
 
 @rule
 def pace(traffic: Traffic, car: int) -> float:
-    body, control, driver = traffic.bodies[car], traffic.controls[car], traffic.drivers[car]
+    body, pedals, driver = traffic.bodies[car], traffic.pedals[car], traffic.drivers[car]
     speed = abs(body.forward_mps)
     usual_mps = SIREN_SHUNTING_MPS if traffic.intents[car].siren else SHUNTING_MPS
     wanted_mps = min(usual_mps, math.sqrt(driver.cornering_mps2 * TIGHTEST_TURN_M))
     run_m = 0.0 if traffic.shunts[car].is_held else free_run_m(traffic, car)
     pedal = arrive(driver, speed, run_m, 0.0)
     pedal = min(pedal, slow_for_steering(traffic, car))
-    control.pedal_mps2 = min(pedal, free_road(driver, speed, wanted_mps))
+    pedals.pedal_mps2 = min(pedal, free_road(driver, speed, wanted_mps))
     wheel = shunting_curvature(traffic, car, traffic.shunts[car].driven_m)
     if speed == 0 and pedal > 0 and abs(wheel - body.curvature) > 0.05:
-        control.pedal_mps2 = 0.0  # the wheel turns first
+        pedals.pedal_mps2 = 0.0  # the wheel turns first
     return FAR
 
 
@@ -215,7 +215,7 @@ def slow_for_steering(traffic: Traffic, car: int) -> float:
 @rule
 def free_run_m(traffic: Traffic, car: int) -> float:
     """How much further it can drive of the steps that it planned."""
-    shunt, gear, pose = traffic.shunts[car], traffic.controls[car].gear, ghost_of(traffic, car).pose
+    shunt, gear, pose = traffic.shunts[car], traffic.pedals[car].gear, ghost_of(traffic, car).pose
     left_m, run_m = shunt.steps * SHUNT_STEP_M - shunt.driven_m, 0.0
     widest_m = clearance(traffic, car, pose, Sees.EVERYTHING)[0]
     while run_m + STRIDE_M / 2 < left_m:

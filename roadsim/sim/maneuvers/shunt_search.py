@@ -12,7 +12,7 @@ from roadsim.network.network import Network, lane_beyond, spans_in, tile_of
 from roadsim.network.shapes import pose_on
 from roadsim.sim.driving.lookout import Sees, along_arc, clearance, ghost_of
 from roadsim.sim.maneuvers.park import may_park
-from roadsim.sim.physics.boxes import Box, box_from_axle, tiles_near
+from roadsim.sim.physics.boxes import Rectangle, box_from_axle, tiles_near
 from roadsim.sim.physics.steering import FULL_LOCK, SHUNT_STEP_M
 from roadsim.sim.state.car import CENTERED_M, INNER_OFFSET_M, OUTER_OFFSET_M
 from roadsim.sim.state.kinds import Purpose
@@ -20,7 +20,7 @@ from roadsim.sim.state.levels import footing_at
 from roadsim.sim.state.route import lane_of
 from roadsim.sim.state.scratch import ShuntNode
 from roadsim.sim.state.settling import MISFIT_M, Fit, fit_in_tile
-from roadsim.sim.state.traffic import SHUNT_STEPS, Pose, Traffic
+from roadsim.sim.state.traffic import SHUNT_STEPS, AxlePose, Traffic
 
 PLANNING_MARGIN_M: Final = 0.3
 STRIDES: Final = 3  # in each step, at which the body is checked
@@ -67,7 +67,7 @@ def search(traffic: Traffic, car: int, on_road: bool) -> tuple[int, bool]:
 
 
 @rule
-def pose_of(node: ShuntNode) -> Pose:
+def pose_of(node: ShuntNode) -> AxlePose:
     return node.x, node.y, node.cos, node.sin
 
 
@@ -138,7 +138,7 @@ def widest_gap_m(traffic: Traffic, car: int, node: ShuntNode, gear: int, lock: i
 
 
 @rule
-def is_goal(traffic: Traffic, car: int, pose: Pose) -> bool:
+def is_goal(traffic: Traffic, car: int, pose: AxlePose) -> bool:
     shunt, (x, y, cos, sin) = traffic.shunts[car], pose
     if shunt.purpose == Purpose.REACH_CURB:
         return may_park(traffic, car, box_from_axle(traffic.bodies[car], x, y, cos, sin))
@@ -174,7 +174,7 @@ def passes_barrier(traffic: Traffic, car: int, fit: Fit) -> bool:
 
 
 @rule
-def blocks_street(traffic: Traffic, car: int, box: Box) -> bool:
+def blocks_street(traffic: Traffic, car: int, box: Rectangle) -> bool:
     """Whether a body lies across the center line, within the tile that is its goal."""
     x, y = traffic.intents[car].goal_x + 0, traffic.intents[car].goal_y + 0
     left, top, right, bottom = tiles_near(box, 0.0)
@@ -214,4 +214,4 @@ def take_first_gear(traffic: Traffic, car: int, last: int, reaches_goal: bool) -
         shunt.locks[shunt.steps] = nodes[following].lock
         shunt.steps += 1
         following = nodes[following].next
-    traffic.controls[car].gear, shunt.is_final = gear, reaches_goal and following == NOBODY
+    traffic.pedals[car].gear, shunt.is_final = gear, reaches_goal and following == NOBODY

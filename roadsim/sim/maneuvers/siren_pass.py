@@ -33,7 +33,7 @@ def ask_for_room(traffic: Traffic, car: int) -> None:
         end_m, lane = min(end_m, place.along_m + NEAR_M), traffic.routes[car].lanes[0]
         mark_stretch(traffic, car, Notice.KEEP_TO_CURB, lane, place.along_m, end_m)
         passing.reserve_beside(traffic, car, Notice.KEEP_TO_CURB, end_m)
-    if traffic.maneuvers[car].kind != Maneuver.THREAD:  # which wants its room further on
+    if traffic.maneuvers[car].kind != Maneuver.SIREN_PASS:  # which wants its room further on
         ask_to_move_up(traffic, car, traffic.routes[car].lanes[0] + 0, place.along_m)
 
 
@@ -89,7 +89,7 @@ def first_not_to_pass_m(traffic: Traffic, car: int) -> float:
 
 @rule
 def start(traffic: Traffic, car: int, planned: Pass) -> None:
-    passing.start(traffic, car, Maneuver.THREAD, CENTER_LINE_M, planned)
+    passing.start(traffic, car, Maneuver.SIREN_PASS, CENTER_LINE_M, planned)
 
 
 @rule

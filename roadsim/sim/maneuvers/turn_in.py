@@ -28,7 +28,7 @@ from roadsim.sim.maneuvers import driveway
 from roadsim.sim.state.car import begin, door_of, ease, progress_m, tail_along_m, wait_for
 from roadsim.sim.state.kinds import Maneuver, Reason
 from roadsim.sim.state.marks import HAZARDS, mark_lane, marked_by
-from roadsim.sim.state.route import Spot, lane_of, leg_length_m, move_to_spot
+from roadsim.sim.state.route import RoutePiece, lane_of, leg_length_m, move_to_spot
 from roadsim.sim.state.traffic import FAR, Traffic
 from roadsim.sim.vehicles import Role
 
@@ -142,7 +142,7 @@ def try_to(traffic: Traffic, car: int) -> bool:
 
 
 @rule
-def way_in(traffic: Traffic, car: int) -> tuple[Spot, float]:
+def way_in(traffic: Traffic, car: int) -> tuple[RoutePiece, float]:
     """Where the driveway's shape starts and ends. It notes the lane that this crosses, if any."""
     network, journey = traffic.network, traffic.journeys[car]
     span, door = network.spans[journey.span], door_of(journey)
@@ -250,7 +250,7 @@ def take_gateway(traffic: Traffic, car: int) -> None:
 
 
 @rule
-def start(traffic: Traffic, car: int, spot: Spot, end_m: float) -> None:
+def start(traffic: Traffic, car: int, spot: RoutePiece, end_m: float) -> None:
     route, place = traffic.routes[car], traffic.places[car]
     begin(traffic, car, Maneuver.ARRIVE)
     move_to_spot(place, spot)

@@ -17,14 +17,14 @@ from roadsim.sim.clock import STEP_S
 from roadsim.sim.demand.flows import in_order, joined
 from roadsim.sim.demand.population import Population
 from roadsim.sim.demand.travel import Travel
-from roadsim.sim.duty import BLOCKING_S, Duty, Task, Way
+from roadsim.sim.duty import BLOCKING_S, DrawnRoute, Duty, Task
 from roadsim.sim.frame import Car, Frame
 from roadsim.sim.observing.inquiries import progress_of, street_use_at
 from roadsim.sim.observing.measures import Approaches, StreetMeter, approaches, time_lost
 from roadsim.sim.observing.words import describe
 from roadsim.sim.police.eta import eta_s
 from roadsim.sim.police.force import Police
-from roadsim.sim.police.guidance import Course
+from roadsim.sim.police.guidance import DrivenWay
 from roadsim.sim.state.fleet import Fleet
 from roadsim.sim.state.traffic import Traffic
 from roadsim.sim.trips import Progress, StreetUse, TripCounts
@@ -191,23 +191,23 @@ class Observed:
         blocking_s = BLOCKING_S * (self.duty(car_id).task == Task.BLOCK)
         return way.eta_s + later * SECONDS_PER_TILE + blocking_s
 
-    def way_to(self, car_id: int, tile: Tile) -> Way | None:
+    def way_to(self, car_id: int, tile: Tile) -> DrawnRoute | None:
         """If a police car were sent to a road tile now."""
         car = self._fleet.row(car_id)
         return None if car is None else self._timed(car, self._police.course(car, tile))
 
-    def way_out(self, car_id: int) -> Way | None:
+    def way_out(self, car_id: int) -> DrawnRoute | None:
         """By which a getaway car means to leave town."""
         car, getaways = self._fleet.row(car_id), self._police.getaways
         if car is None or car_id not in getaways.at_large:
             return None
         way = self._timed(car, getaways.course_of(car))
-        return way and Way(way.tiles, getaways.waiting_s(car) + WITHOUT_SIREN * way.eta_s)
+        return way and DrawnRoute(way.tiles, getaways.waiting_s(car) + WITHOUT_SIREN * way.eta_s)
 
-    def _timed(self, car: int, course: Course) -> Way | None:
+    def _timed(self, car: int, course: DrivenWay) -> DrawnRoute | None:
         if not course.tiles:
             return None
-        return Way(course.tiles, eta_s(self._traffic, self.city, car, course))
+        return DrawnRoute(course.tiles, eta_s(self._traffic, self.city, car, course))
 
     def police_within(self, x_m: float, y_m: float, reach_m: float) -> list[int]:
         bodies = self._traffic.bodies

@@ -14,7 +14,7 @@ SOLID_HALF_M: Final = TILE_M / 2 - 0.6  # buildings and trees stand back from th
 REACH_M: Final = 2.8  # of any body, from its center
 
 
-class Box(NamedTuple):
+class Rectangle(NamedTuple):
     x: float
     y: float
     cos: float
@@ -24,31 +24,33 @@ class Box(NamedTuple):
 
 
 @rule
-def box_of(body: Body) -> Box:
-    return Box(body.x, body.y, body.cos, body.sin, body.length * 0.5, body.width * 0.5)
+def box_of(body: Body) -> Rectangle:
+    return Rectangle(body.x, body.y, body.cos, body.sin, body.length * 0.5, body.width * 0.5)
 
 
 @rule
-def box_from_axle(body: Body, x: float, y: float, cos: float, sin: float) -> Box:
+def box_from_axle(body: Body, x: float, y: float, cos: float, sin: float) -> Rectangle:
     """The body's box, if its rear axle were there."""
     ahead_m = axle_m(body)
-    return Box(x + ahead_m * cos, y + ahead_m * sin, cos, sin, body.length * 0.5, body.width * 0.5)
+    return Rectangle(
+        x + ahead_m * cos, y + ahead_m * sin, cos, sin, body.length * 0.5, body.width * 0.5
+    )
 
 
 @rule
-def scenery_at(x: int, y: int) -> Box:
-    return Box((x + 0.5) * TILE_M, (y + 0.5) * TILE_M, 1.0, 0.0, SOLID_HALF_M, SOLID_HALF_M)
+def scenery_at(x: int, y: int) -> Rectangle:
+    return Rectangle((x + 0.5) * TILE_M, (y + 0.5) * TILE_M, 1.0, 0.0, SOLID_HALF_M, SOLID_HALF_M)
 
 
 @rule
-def extent_m(box: Box, dx: float, dy: float) -> float:
+def extent_m(box: Rectangle, dx: float, dy: float) -> float:
     """How far a box reaches from its center in a direction."""
     lengthwise, sideways = dx * box.cos + dy * box.sin, dy * box.cos - dx * box.sin
     return abs(lengthwise) * box.half_length + abs(sideways) * box.half_width
 
 
 @rule
-def tiles_near(box: Box, margin_m: float) -> tuple[int, int, int, int]:
+def tiles_near(box: Rectangle, margin_m: float) -> tuple[int, int, int, int]:
     """The left, top, right and bottom tile within a margin of a box."""
     wide_m, tall_m = extent_m(box, 1.0, 0.0) + margin_m, extent_m(box, 0.0, 1.0) + margin_m
     return (
@@ -60,7 +62,7 @@ def tiles_near(box: Box, margin_m: float) -> tuple[int, int, int, int]:
 
 
 @rule
-def gap_from_sides(a: Box, b: Box) -> tuple[float, float, float]:
+def gap_from_sides(a: Rectangle, b: Rectangle) -> tuple[float, float, float]:
     """The widest gap between one of a's sides and b, with that side's outward direction."""
     east, south = b.x - a.x, b.y - a.y
     ahead, aside = east * a.cos + south * a.sin, south * a.cos - east * a.sin
@@ -74,12 +76,12 @@ def gap_from_sides(a: Box, b: Box) -> tuple[float, float, float]:
 
 
 @rule
-def separation_m(a: Box, b: Box) -> float:
+def separation_m(a: Rectangle, b: Rectangle) -> float:
     """At most the distance between two boxes, and negative by the depth of any overlap."""
     return max(gap_from_sides(a, b)[0], gap_from_sides(b, a)[0])
 
 
 @hot_rule
-def is_within(a: Box, b: Box, gap_m: float) -> bool:
+def is_within(a: Rectangle, b: Rectangle, gap_m: float) -> bool:
     """Whether their separation is below a gap. Mostly the first side settles it."""
     return gap_from_sides(a, b)[0] < gap_m and gap_from_sides(b, a)[0] < gap_m

@@ -14,7 +14,7 @@ from roadsim.network.shapes import clamp
 from roadsim.sim.events import EventKind
 from roadsim.sim.physics.boxes import (
     REACH_M,
-    Box,
+    Rectangle,
     box_of,
     gap_from_sides,
     is_within,
@@ -110,7 +110,7 @@ def touches(traffic: Traffic, car: int, hits: bool) -> bool:
 
 
 @rule
-def contact(a: Box, b: Box) -> tuple[float, float, float, float, float]:
+def contact(a: Rectangle, b: Rectangle) -> tuple[float, float, float, float, float]:
     """The depth of an overlap, the direction from a to b, and the point where they meet."""
     gap_m, nx, ny = gap_from_sides(a, b)
     other_gap_m, back_x, back_y = gap_from_sides(b, a)
@@ -143,17 +143,17 @@ def response(
 
 @rule
 def shove(traffic: Traffic, car: int, east_mps: float, south_mps: float, spin: float) -> None:
-    body, control = traffic.bodies[car], traffic.controls[car]
+    body, pedals = traffic.bodies[car], traffic.pedals[car]
     forward = body.forward_mps + east_mps * body.cos + south_mps * body.sin
     slip = body.slip_mps + south_mps * body.cos - east_mps * body.sin
     body.spin = clamp(body.spin + spin, FASTEST_SPIN)
     set_velocity(body, forward, slip, body.spin)
     traffic.agenda[car].at_risk = traffic.places[car].astray = traffic.damage[car].damaged = True
-    control.pedal_mps2 = -traffic.conditions[0].hardest_braking_mps2
+    pedals.pedal_mps2 = -traffic.conditions[0].hardest_braking_mps2
 
 
 @rule
-def hit(traffic: Traffic, car: int, other: int, obstacle: Box) -> None:
+def hit(traffic: Traffic, car: int, other: int, obstacle: Rectangle) -> None:
     """Part a car from another, or from scenery, and exchange their momentum."""
     depth_m, nx, ny, x, y = contact(box_of(traffic.bodies[car]), obstacle)
     closing_mps, give, spin = response(traffic, car, nx, ny, x, y)
@@ -193,7 +193,7 @@ def wreck(traffic: Traffic, car: int, fuse_s: float) -> None:
     looks = traffic.looks[car]
     looks.activity, looks.lamps = Activity.WRECKED, WRECKED | BURNING
     traffic.damage[car].fuse_s, traffic.intents[car].siren = fuse_s, False
-    traffic.controls[car].pedal_mps2 = -traffic.conditions[0].hardest_braking_mps2
+    traffic.pedals[car].pedal_mps2 = -traffic.conditions[0].hardest_braking_mps2
 
 
 @rule

@@ -15,7 +15,7 @@ from roadsim.sim.state.kinds import IN_FLOW, Maneuver
 from roadsim.sim.state.levels import find_level
 from roadsim.sim.state.read_ahead import row_ahead
 from roadsim.sim.state.route import finish_leg, move_to_spot, next_spot, spot_of
-from roadsim.sim.state.traffic import Body, Conditions, Control, Traffic
+from roadsim.sim.state.traffic import Body, Conditions, Pedals, Traffic
 from roadsim.sim.vehicles import SKIDDING
 
 BATCH: Final = 48
@@ -35,7 +35,7 @@ def move(traffic: Traffic, start: int, stop: int) -> None:
     for first in range(start, stop, BATCH):
         moving = 0  # a bit for each car of the batch
         for car in range(first, min(first + BATCH, stop)):
-            prefetch(traffic.controls, car + BATCH)
+            prefetch(traffic.pedals, car + BATCH)
             prefetch(traffic.places, car + BATCH)
             body = traffic.bodies[car]
             body.last_x, body.last_y, body.last_heading = body.x, body.y, body.heading
@@ -61,28 +61,28 @@ def move(traffic: Traffic, start: int, stop: int) -> None:
 @hot_rule
 def is_at_rest(traffic: Traffic, car: int) -> bool:
     body = traffic.bodies[car]
-    stands = body.speed == 0 and body.spin == 0 and traffic.controls[car].pedal_mps2 <= 0
+    stands = body.speed == 0 and body.spin == 0 and traffic.pedals[car].pedal_mps2 <= 0
     return stands and traffic.maneuvers[car].kind != Maneuver.SHUNT
 
 
 @hot_rule
-def pedaled_speed(body: Body, control: Control, conditions: Conditions) -> float:
+def pedaled_speed(body: Body, pedals: Pedals, conditions: Conditions) -> float:
     """The forward speed after a step. Brakes stop a car, but never send it the other way."""
-    speed, most = body.forward_mps * control.gear, conditions.hardest_braking_mps2
+    speed, most = body.forward_mps * pedals.gear, conditions.hardest_braking_mps2
     if speed < 0:
-        return control.gear * min(speed + most * STEP_S, 0.0)
-    pedal, sideways = clamp(control.pedal_mps2, most), speed * speed * body.curvature
+        return pedals.gear * min(speed + most * STEP_S, 0.0)
+    pedal, sideways = clamp(pedals.pedal_mps2, most), speed * speed * body.curvature
     spare = 0.9 * conditions.grip_mps2**2 - sideways * sideways
     if pedal * pedal > spare:  # anti-lock brakes leave the steering its share
         pedal = clamp(pedal, math.sqrt(max(spare, LEAST_BRAKING_MPS2**2)))
-    return control.gear * max(speed + pedal * STEP_S, 0.0)
+    return pedals.gear * max(speed + pedal * STEP_S, 0.0)
 
 
 @hot_rule
 def roll_on(traffic: Traffic, car: int) -> float:
     """Returns the distance covered."""
-    body, control, conditions = traffic.bodies[car], traffic.controls[car], traffic.conditions[0]
-    forward = pedaled_speed(body, control, conditions)
+    body, pedals, conditions = traffic.bodies[car], traffic.pedals[car], traffic.conditions[0]
+    forward = pedaled_speed(body, pedals, conditions)
     braking = (forward - body.forward_mps) * STEPS_PER_S
     yaw_rate, slip = forward * body.curvature, 0.0
     spare = conditions.grip_mps2**2 - braking * braking

@@ -40,7 +40,7 @@ def steer(
 
 @hot_rule
 def wanted_curvature(traffic: Traffic, car: int) -> float:
-    body, control, place = traffic.bodies[car], traffic.controls[car], traffic.places[car]
+    body, pedals, place = traffic.bodies[car], traffic.pedals[car], traffic.places[car]
     kind, lead_m = traffic.maneuvers[car].kind, abs(body.forward_mps) * LEAD_S
     if kind == Maneuver.SHUNT:
         return shunting_curvature(traffic, car, traffic.shunts[car].driven_m + lead_m)
@@ -53,10 +53,10 @@ def wanted_curvature(traffic: Traffic, car: int) -> float:
         bend = network.pieces[
             next_spot(network, traffic.routes[car], spot_of(place)).piece
         ].curvature
-    switched = progress_m(place) + lead_m >= control.switch_m
-    aim_m = control.later_aim_m if switched else control.aim_m
+    switched = progress_m(place) + lead_m >= pedals.switch_m
+    aim_m = pedals.later_aim_m if switched else pedals.aim_m
     curvature = steer(piece, bend, place.offset_m, place.skew, aim_m, path_scale(body.forward_mps))
-    return clamp(curvature, control.swerve_mps2 / (body.forward_mps * body.forward_mps + 1e-3))
+    return clamp(curvature, pedals.swerve_mps2 / (body.forward_mps * body.forward_mps + 1e-3))
 
 
 @rule

@@ -103,6 +103,6 @@ def _put_in_driveway(traffic: Traffic, car: int, x: int, y: int, way: int) -> No
     traffic.routes[car].on_trip = True
     depart.put_in_driveway(traffic, car, door, near_span(traffic.network, door))
     traffic.looks[car].activity = Activity.DEPARTING
-    traffic.controls[car].swerve_mps2 = traffic.drivers[car].cornering_mps2
+    traffic.pedals[car].swerve_mps2 = traffic.drivers[car].cornering_mps2
     list_in_cell(traffic, car)
     drop_itinerary(traffic.routes[car])

@@ -12,7 +12,7 @@ from roadsim.city.grid import Form
 from roadsim.compiled.jit import kernel
 from roadsim.compiled.records import NOBODY
 from roadsim.network.network import cell_of
-from roadsim.sim.police.guidance import Course
+from roadsim.sim.police.guidance import DrivenWay
 from roadsim.sim.state.kinds import IN_FLOW, Maneuver
 from roadsim.sim.state.traffic import Traffic
 
@@ -42,14 +42,14 @@ class Drive(NamedTuple):
 SECONDS: Final = Drive(1.0, 0.74, 1.81, 0.4, 5.4, 0.15, 1.25, 0.82, 0.31, 0.29, 1.7)
 
 
-def eta_s(traffic: Traffic, city: City, car: int, course: Course) -> float:
+def eta_s(traffic: Traffic, city: City, car: int, course: DrivenWay) -> float:
     """The longer a siren has been held up, the longer that is likely to last."""
     kind, is_urgent = traffic.maneuvers[car].kind, traffic.intents[car].siren
     held_s = float(traffic.waits[car].stopped_s) if is_urgent and IN_FLOW[kind] else 0.0
     return float(np.dot(SECONDS, drive_of(traffic, city, car, course))) + STILL_HELD * held_s
 
 
-def drive_of(traffic: Traffic, city: City, car: int, course: Course) -> Drive:
+def drive_of(traffic: Traffic, city: City, car: int, course: DrivenWay) -> Drive:
     tiles = np.array(course.tiles, np.int32)
     on_them = tiles[1:-1, 1], tiles[1:-1, 0]
     is_corner = np.diff(tiles, 2, axis=0).any(axis=1)

@@ -24,7 +24,7 @@ from roadsim.sim.maneuvers import park
 from roadsim.sim.police import pursuit
 from roadsim.sim.police.errands import Errands
 from roadsim.sim.police.getaways import Getaways
-from roadsim.sim.police.guidance import Course, Guidance
+from roadsim.sim.police.guidance import DrivenWay, Guidance
 from roadsim.sim.police.pursuit import Closeness
 from roadsim.sim.police.towing import Towing
 from roadsim.sim.state.fleet import Fleet
@@ -131,7 +131,7 @@ class Police:
         is_open = (site for site in sites[:2] if self.guidance.moves(car, site, taken) >= 0)
         return next(is_open, sites[0] if sites else None)
 
-    def course(self, car: int, target: Tile) -> Course:
+    def course(self, car: int, target: Tile) -> DrivenWay:
         avoids = self.duty(self._traffic.looks[car].id).avoids
         return self.guidance.course(car, target, self.guidance.tiles_of_fixtures(avoids))
 

@@ -12,7 +12,7 @@ from roadsim.city.grid import ACROSS, STEP_X, STEP_Y, UPRIGHT, Tile, beside
 from roadsim.network.driveways import Door
 from roadsim.sim.demand.travel import way_out
 from roadsim.sim.police.errands import Errands
-from roadsim.sim.police.guidance import Course, Guidance
+from roadsim.sim.police.guidance import DrivenWay, Guidance
 from roadsim.sim.police.pursuit import distance_m
 from roadsim.sim.state.fleet import Fleet
 from roadsim.sim.state.kinds import Maneuver, Ploy
@@ -54,10 +54,10 @@ class Getaways:
             self._make_for_the_edge(car)
         return car_id
 
-    def course_of(self, car: int) -> Course:
+    def course_of(self, car: int) -> DrivenWay:
         """To its way out, if it has one."""
         if (goal := self._errands.exit_of(car)) is None:
-            return Course([], False)
+            return DrivenWay([], False)
         turns = bool(self._traffic.intents[car].turns_round)
         return self._guidance.course(car, goal, self._shunned(car), turns)
 

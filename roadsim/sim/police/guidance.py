@@ -29,7 +29,7 @@ BLOCKED_S: Final = 3.0  # behind a wreck or a roadblock, before looking for anot
 SAMPLE_M: Final = 3.0
 
 
-class Course(NamedTuple):
+class DrivenWay(NamedTuple):
     """The way that a car would really drive, from the tile that it is on."""
 
     tiles: list[Tile]  # none if there is no way
@@ -104,15 +104,17 @@ class Guidance:
         self._send(car, plan.leg, ways_along(self._fleet.city, plan.tiles))
         return plan.has_way
 
-    def course(self, car: int, target: Tile, closed: list[Tile], may_turn: bool = True) -> Course:
+    def course(
+        self, car: int, target: Tile, closed: list[Tile], may_turn: bool = True
+    ) -> DrivenWay:
         """What `guide` would have it drive. It changes nothing."""
         plan = self._plan(car, target, closed, False, may_turn)
         if plan.turns_round or not (plan.tiles and plan.junction_m < FAR):
-            return Course(descend(self._fleet.city, plan.field, self.tile_under(car)), True)
+            return DrivenWay(descend(self._fleet.city, plan.field, self.tile_under(car)), True)
         ahead = np.empty((max(int(plan.junction_m / SAMPLE_M), 0) + 1, 2), np.int32)
         _list_tiles_ahead(self._fleet.traffic, car, ahead)
         tiles = [(x, y) for x, y in ahead.tolist() if self._fleet.city.is_road((x, y))]
-        return Course([tile for tile, _ in groupby(tiles + plan.tiles)], False)
+        return DrivenWay([tile for tile, _ in groupby(tiles + plan.tiles)], False)
 
     def _plan(
         self, car: int, target: Tile, closed: list[Tile], is_blocked: bool, may_turn: bool

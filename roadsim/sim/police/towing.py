@@ -13,7 +13,7 @@ from roadsim.compiled.records import NOBODY, Flag, Rows, Table, Whole, new_rows
 from roadsim.network.driveways import Door
 from roadsim.sim.clock import DECISION_S
 from roadsim.sim.maneuvers.wreck import WRECK_S
-from roadsim.sim.physics.boxes import Box, box_of, is_within, scenery_at, tiles_near
+from roadsim.sim.physics.boxes import Rectangle, box_of, is_within, scenery_at, tiles_near
 from roadsim.sim.police.errands import SEARCH_STEPS, Errands
 from roadsim.sim.police.guidance import BLOCKED_S, Guidance
 from roadsim.sim.police.pursuit import distance_m
@@ -200,7 +200,7 @@ def has_clear_line(traffic: Traffic, truck: int, wreck: int) -> bool:
     one, other = traffic.bodies[truck], traffic.bodies[wreck]
     length_m, footing = max(distance_m(traffic, truck, wreck), 0.1), footing_of(other)
     cos, sin = (other.x - one.x) / length_m, (other.y - one.y) / length_m
-    cable = Box((one.x + other.x) / 2, (one.y + other.y) / 2, cos, sin, length_m / 2, 0.1)
+    cable = Rectangle((one.x + other.x) / 2, (one.y + other.y) / 2, cos, sin, length_m / 2, 0.1)
     left, top, right, bottom = tiles_near(cable, 0.0)
     for y in range(top, bottom + 1):
         for x in range(left, right + 1):

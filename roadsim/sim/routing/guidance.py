@@ -13,7 +13,7 @@ from roadsim.network.network import connector_to, spans_in
 from roadsim.sim.junctions.refusals import is_dead_end
 from roadsim.sim.maneuvers.turn_in import TURN_M, is_free_to, soonest_turn_m
 from roadsim.sim.routing.any_driveway import first_door
-from roadsim.sim.routing.search import CROSSING_S, SHUNNED_S, Query, Way, find_way
+from roadsim.sim.routing.search import CROSSING_S, SHUNNED_S, Found, Query, find_way
 from roadsim.sim.state.car import door_of
 from roadsim.sim.state.kinds import IN_FLOW, Maneuver
 from roadsim.sim.state.route import (
@@ -42,7 +42,7 @@ def is_due(traffic: Traffic, car: int) -> bool:
 
 
 @rule
-def look_ahead(traffic: Traffic, car: int) -> tuple[int, Way]:
+def look_ahead(traffic: Traffic, car: int) -> tuple[int, Found]:
     """The first leg whose turn is still open, and the best way from there."""
     network, route, journey = traffic.network, traffic.routes[car], traffic.journeys[car]
     leg, door = min(max(route.reserved, route.kept), LEGS - 1) + 0, door_of(journey)
@@ -53,7 +53,7 @@ def look_ahead(traffic: Traffic, car: int) -> tuple[int, Way]:
             span = network.spans[row]
             is_ahead = leg_start_m(network, route, earlier) + span.from_m + TURN_M >= soonest_m
             if span.lane == route.lanes[earlier] and is_ahead and not journey.shuns_crossing:
-                return earlier, Way(0.0, 0, False)
+                return earlier, Found(0.0, 0, False)
     from_m, habit = soonest_m - leg_start_m(network, route, leg), car if route.guided else NOBODY
     query = Query(int(route.lanes[leg]), from_m, door, journey.trip + 0, crossing_s, habit)
     return leg, find_way(traffic, query)

@@ -46,14 +46,14 @@ class Query(NamedTuple):
     car: int  # whose route is its habit, or NOBODY
 
 
-class Way(NamedTuple):
+class Found(NamedTuple):
     cost_s: float  # or FAR
     turns: int  # whose directions are in `traffic.ways`, the last first
     crosses: bool
 
 
 @rule
-def find_way(traffic: Traffic, query: Query) -> Way:
+def find_way(traffic: Traffic, query: Query) -> Found:
     network, visits, tally = traffic.network, traffic.visits, traffic.tally[0]
     first = first_twin(network, query.lane)
     best_s, crosses = door_s(traffic, query, query.lane, query.from_m)
@@ -61,7 +61,7 @@ def find_way(traffic: Traffic, query: Query) -> Way:
     if is_loop and best_s == FAR:
         best_s, crosses = door_s(traffic, query, first, -FAR)
     if is_loop or best_s < query.crossing_s:
-        return Way(best_s, 0, crosses)
+        return Found(best_s, 0, crosses)
     tally.searches += 1
     start, last, last_way = visits[first], NOBODY, 0
     left_m = max(network.lanes[query.lane].length_m - query.from_m, 0.0)
@@ -102,7 +102,7 @@ def find_way(traffic: Traffic, query: Query) -> Way:
     while last != NOBODY:
         traffic.ways[turns], turns = last_way, turns + 1
         last, last_way = visits[last].before + 0, visits[last].way + 0
-    return Way(best_s, turns, crosses)
+    return Found(best_s, turns, crosses)
 
 
 @rule

@@ -120,7 +120,7 @@ def _settle_all(traffic: Traffic, bound_x: Table, bound_y: Table) -> None:
             regain_line(traffic, car)
         place.astray = traffic.agenda[car].at_risk = maneuver.kind != Maneuver.CRUISE
         place.cell = cell_of(traffic.network, tile_of(body.x), tile_of(body.y))
-        traffic.controls[car].swerve_mps2 = traffic.drivers[car].cornering_mps2
+        traffic.pedals[car].swerve_mps2 = traffic.drivers[car].cornering_mps2
 
 
 @rule

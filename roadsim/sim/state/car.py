@@ -11,7 +11,7 @@ from roadsim.network.driveways import Door
 from roadsim.network.network import cell_of, tile_of
 from roadsim.sim.state.kinds import FIXTURE, Maneuver
 from roadsim.sim.state.levels import find_level
-from roadsim.sim.state.traffic import FAR, Body, Driver, Journey, Place, Pose, Traffic
+from roadsim.sim.state.traffic import FAR, AxlePose, Body, Driver, Journey, Place, Traffic
 
 # A car is on its line within these.
 INNER_OFFSET_M: Final = -0.3
@@ -97,9 +97,9 @@ def door_of(journey: Journey) -> Door:
 @hot_rule
 def ease(traffic: Traffic, car: int, pedal_mps2: float, reason: int, blocker: int) -> None:
     """Take this pedal if it is the most cautious so far."""
-    control, wait = traffic.controls[car], traffic.waits[car]
-    if pedal_mps2 < control.pedal_mps2:
-        control.pedal_mps2, wait.reason, wait.blocker = pedal_mps2, reason, blocker
+    pedals, wait = traffic.pedals[car], traffic.waits[car]
+    if pedal_mps2 < pedals.pedal_mps2:
+        pedals.pedal_mps2, wait.reason, wait.blocker = pedal_mps2, reason, blocker
         wait.at_gate = False
 
 
@@ -113,9 +113,9 @@ def wait_for(traffic: Traffic, car: int, reason: int, blocker: int) -> None:
 @rule
 def steer_for(traffic: Traffic, car: int, aim_m: float, switch_m: float, later_m: float) -> None:
     """Aim for one offset, and from a distance along the present leg for another."""
-    control = traffic.controls[car]
-    control.aim_m, control.later_aim_m = aim_m, later_m
-    control.switch_m = FAR if switch_m == FAR else traffic.places[car].odometer_m + switch_m
+    pedals = traffic.pedals[car]
+    pedals.aim_m, pedals.later_aim_m = aim_m, later_m
+    pedals.switch_m = FAR if switch_m == FAR else traffic.places[car].odometer_m + switch_m
 
 
 @rule
@@ -127,11 +127,11 @@ def begin(traffic: Traffic, car: int, kind: int) -> None:
     if kind == Maneuver.CRUISE:
         traffic.bodies[car].in_driveway = False
     if kind != Maneuver.SHUNT:
-        traffic.controls[car].gear = 1
+        traffic.pedals[car].gear = 1
 
 
 @rule
-def put_body(traffic: Traffic, car: int, pose: Pose) -> None:
+def put_body(traffic: Traffic, car: int, pose: AxlePose) -> None:
     """For a new car, at a pose on the piece that its place is on."""
     body, place = traffic.bodies[car], traffic.places[car]
     x, y, body.cos, body.sin = pose

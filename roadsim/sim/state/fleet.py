@@ -15,7 +15,7 @@ from roadsim.compiled.records import NOBODY, Rows, Table, new_rows, raw
 from roadsim.compiled.threads import ThreadPool
 from roadsim.network.build import build_network
 from roadsim.sim.state.marks import CELL_BLOCK, JUNCTION_BLOCK, LANE_BLOCK
-from roadsim.sim.state.scratch import Bearings, ShuntNode, Visit
+from roadsim.sim.state.scratch import Bearings, SearchNode, ShuntNode
 from roadsim.sim.state.sorting import sort_by_place
 from roadsim.sim.state.traffic import (
     COMPONENTS,
@@ -163,7 +163,7 @@ def _empty_traffic(city: City) -> Traffic:
         junction_blocks=np.zeros(junctions // JUNCTION_BLOCK + 1, np.uint8),
         cell_blocks=np.zeros(cells // CELL_BLOCK + 1, np.uint8),
         trial_routes=new_rows(Route, 0),
-        visits=new_rows(Visit, lanes),
+        visits=new_rows(SearchNode, lanes),
         heap=np.empty(4 * lanes + 4, np.int64),
         ways=np.empty(lanes + 1, np.uint8),
         shunt_nodes=new_rows(ShuntNode, SHUNT_NODES),

@@ -14,7 +14,7 @@ class Maneuver(IntEnum):
     CRUISE = 0
     OVERTAKE = 1  # past something that moves
     SKIRT = 2  # round something that stands in the lane
-    THREAD = 3  # down the center line, with the siren on
+    SIREN_PASS = 3  # down the center line, with the siren on
     MERGE = 4  # back onto the line of its lane
     DELIVER = 5
     PARK = 6
@@ -46,7 +46,7 @@ TRAITS: Final = {
     Maneuver.CRUISE: Traits(Activity.DRIVING, "", cruising=True),
     Maneuver.OVERTAKE: Traits(Activity.OVERTAKING, "overtaking", passing=True),
     Maneuver.SKIRT: Traits(Activity.OVERTAKING, "going round an obstacle", passing=True),
-    Maneuver.THREAD: Traits(Activity.OVERTAKING, "passing the traffic", passing=True),
+    Maneuver.SIREN_PASS: Traits(Activity.OVERTAKING, "passing the traffic", passing=True),
     Maneuver.MERGE: Traits(Activity.DRIVING, ""),
     Maneuver.DELIVER: Traits(Activity.DELIVERING, "making a delivery", fixture=True),
     Maneuver.PARK: Traits(Activity.PARKING, "pulling over"),

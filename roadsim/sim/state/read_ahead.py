@@ -52,7 +52,7 @@ def row_ahead(traffic: Traffic, car: int, rows: int) -> int:
 @hot_rule
 def prefetch_car(traffic: Traffic, car: int) -> None:
     prefetch(traffic.bodies, car)
-    prefetch(traffic.controls, car)
+    prefetch(traffic.pedals, car)
     prefetch(traffic.places, car)
     prefetch(traffic.routes, car)
     prefetch(traffic.drivers, car)

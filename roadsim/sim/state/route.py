@@ -18,7 +18,7 @@ SECOND_LAP_APPEAL: Final = 1e-3
 NO_GATE_M: Final = 1000.0  # further on, for a car that leaves the streets before it
 
 
-class Spot(NamedTuple):
+class RoutePiece(NamedTuple):
     """A piece of a route."""
 
     leg: int
@@ -77,42 +77,46 @@ def street_m(traffic: Traffic, car: int) -> float:
 
 
 @rule
-def spot_of(place: Place) -> Spot:
-    return Spot(0, place.piece + 0, 0.0, place.piece_m, place.origin_x + 0.0, place.origin_y + 0.0)
+def spot_of(place: Place) -> RoutePiece:
+    return RoutePiece(
+        0, place.piece + 0, 0.0, place.piece_m, place.origin_x + 0.0, place.origin_y + 0.0
+    )
 
 
 @rule
-def spot_end_m(network: Network, spot: Spot) -> float:
+def spot_end_m(network: Network, spot: RoutePiece) -> float:
     return spot.piece_m + network.pieces[spot.piece].length_m
 
 
 @rule
-def first_spot(network: Network, route: Route, leg: int, leg_m: float) -> Spot:
+def first_spot(network: Network, route: Route, leg: int, leg_m: float) -> RoutePiece:
     piece = lane_of(network, route, leg).first_piece
     if piece == NOBODY:
         return connector_spot(network, route, leg, leg_m)
-    return Spot(leg, piece + 0, leg_m, leg_m, 0.0, 0.0)
+    return RoutePiece(leg, piece + 0, leg_m, leg_m, 0.0, 0.0)
 
 
 @rule
-def connector_spot(network: Network, route: Route, leg: int, leg_m: float) -> Spot:
+def connector_spot(network: Network, route: Route, leg: int, leg_m: float) -> RoutePiece:
     lane, connector = lane_of(network, route, leg), connector_of(network, route, leg)
     junction, line_m = network.junctions[lane.junction], leg_m + lane.length_m
-    return Spot(leg, connector.first_piece + 0, leg_m, line_m, junction.x + 0.0, junction.y + 0.0)
+    return RoutePiece(
+        leg, connector.first_piece + 0, leg_m, line_m, junction.x + 0.0, junction.y + 0.0
+    )
 
 
 @rule
-def next_spot(network: Network, route: Route, spot: Spot) -> Spot:
+def next_spot(network: Network, route: Route, spot: RoutePiece) -> RoutePiece:
     piece, end_m = network.pieces[spot.piece], spot_end_m(network, spot)
     if not piece.is_last:
-        return Spot(spot.leg, spot.piece + 1, spot.leg_m, end_m, spot.origin_x, spot.origin_y)
+        return RoutePiece(spot.leg, spot.piece + 1, spot.leg_m, end_m, spot.origin_x, spot.origin_y)
     if piece.lane != NOBODY and network.lanes[piece.lane].junction != NOBODY:
         return connector_spot(network, route, spot.leg, spot.leg_m)
     return first_spot(network, route, min(spot.leg + 1, LEGS - 1), end_m)
 
 
 @rule
-def spot_at(network: Network, route: Route, spot: Spot, along_m: float) -> Spot:
+def spot_at(network: Network, route: Route, spot: RoutePiece, along_m: float) -> RoutePiece:
     """The piece at a distance, looking on from `spot`."""
     while along_m >= spot_end_m(network, spot) and spot.leg < LEGS - 1:
         spot = next_spot(network, route, spot)
@@ -226,6 +230,6 @@ def finish_leg(traffic: Traffic, car: int) -> None:
 
 
 @rule
-def move_to_spot(place: Place, spot: Spot) -> None:
+def move_to_spot(place: Place, spot: RoutePiece) -> None:
     place.piece, place.piece_m = spot.piece, spot.piece_m - spot.leg_m
     place.origin_x, place.origin_y = spot.origin_x, spot.origin_y

@@ -15,7 +15,7 @@ class Bearings:
     from_s: Annotated[Table, (np.float32, LANDMARKS)]  # each landmark to a lane's end
 
 
-class Visit:
+class SearchNode:
     """To a lane, by the search for a way."""
 
     cost_s: Real  # at its end

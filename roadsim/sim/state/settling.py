@@ -20,7 +20,7 @@ from roadsim.sim.state.route import (
     plan_from,
     spot_at,
 )
-from roadsim.sim.state.traffic import FAR, Pose, Traffic
+from roadsim.sim.state.traffic import FAR, AxlePose, Traffic
 from roadsim.sim.vehicles import Role
 
 MISFIT_M: Final = 8.0  # of offset, that are as bad as pointing a radian askew
@@ -61,7 +61,9 @@ def fit_on_pieces(
 
 
 @rule
-def fit_in_tile(network: Network, tile_x: int, tile_y: int, pose: Pose, footing: Footing) -> Fit:
+def fit_in_tile(
+    network: Network, tile_x: int, tile_y: int, pose: AxlePose, footing: Footing
+) -> Fit:
     best, (x, y, cos, sin) = NO_FIT, pose
     for span_row in spans_in(network, tile_x, tile_y):
         span = network.spans[span_row]
@@ -88,7 +90,7 @@ def fit_in_tile(network: Network, tile_x: int, tile_y: int, pose: Pose, footing:
 
 
 @rule
-def nearest_fit(network: Network, pose: Pose, footing: Footing) -> Fit:
+def nearest_fit(network: Network, pose: AxlePose, footing: Footing) -> Fit:
     """The best fit on the tile under a pose, or else on the nearest roads."""
     best, reach, x, y = NO_FIT, 0, pose[0], pose[1]
     widest = max(network.extent[0].width, network.extent[0].height)

@@ -10,13 +10,13 @@ from numpy.typing import NDArray
 from roadsim.compiled.records import Byte, Exact, Flag, Long, Real, Rows, Sign, Table, Whole
 from roadsim.compiled.tables import Tables
 from roadsim.network.network import Network
-from roadsim.sim.state.scratch import Bearings, ShuntNode, Visit
+from roadsim.sim.state.scratch import Bearings, SearchNode, ShuntNode
 from roadsim.sim.trips import Start, Trip
 
 LEGS: Final = 12  # of a route that are planned at any time
 SHUNT_STEPS: Final = 32  # in one gear
 FAR: Final = 1e12  # a distance that is never reached
-Pose = tuple[float, float, float, float]  # of a rear axle: x, y, cos and sin
+AxlePose = tuple[float, float, float, float]  # of a rear axle: x, y, cos and sin
 
 
 class Body:
@@ -42,7 +42,7 @@ class Body:
     in_driveway: Flag  # where the scenery is no obstacle
 
 
-class Control:
+class Pedals:
     """What the driver asks of the car until its next decision."""
 
     switch_m: Exact  # the odometer reading from which `later_aim_m` holds
@@ -329,7 +329,7 @@ class Conditions:
 # The tables with a row for each car.
 COMPONENTS: Final[dict[str, type]] = {
     "bodies": Body,
-    "controls": Control,
+    "pedals": Pedals,
     "agenda": Agenda,
     "places": Place,
     "routes": Route,
@@ -353,7 +353,7 @@ class Traffic(Tables):
     typical: Rows[Driver]  # likewise
     # By car.
     bodies: Rows[Body]
-    controls: Rows[Control]
+    pedals: Rows[Pedals]
     agenda: Rows[Agenda]
     places: Rows[Place]
     routes: Rows[Route]
@@ -382,7 +382,7 @@ class Traffic(Tables):
     cell_blocks: NDArray[np.uint8]
     # Scratch paper.
     trial_routes: Rows[Route]  # by car
-    visits: Rows[Visit]  # by lane
+    visits: Rows[SearchNode]  # by lane
     heap: NDArray[np.int64]
     ways: NDArray[np.uint8]  # of the last way found, from its end back
     shunt_nodes: Rows[ShuntNode]

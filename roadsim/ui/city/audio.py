@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 
-from roadsim.runtime.live.runner import Post
+from roadsim.runtime.live.runner import Update
 from roadsim.sim.events import EventKind
 from roadsim.ui.city.dispatch.looks import tone_of
 from roadsim.ui.city.state.roster import Roster
@@ -17,7 +17,7 @@ def siren_loudness(camera: Camera, roster: Roster) -> float:
     return max((_loudness(camera, car.x, car.y) for car in sounding), default=0.0)
 
 
-def play_news(sounds: Sounds, camera: Camera, post: Post) -> None:
+def play_news(sounds: Sounds, camera: Camera, post: Update) -> None:
     blasts = (event for event in post.events if event.kind == EventKind.EXPLOSION)
     sounds.explosion(max((_loudness(camera, blast.x, blast.y) for blast in blasts), default=0.0))
     for name in {tone_of(news).sound for news in post.news}:

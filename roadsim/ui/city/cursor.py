@@ -19,7 +19,7 @@ from roadsim.ui.city.state.commands import (
     Send,
     Tactic,
 )
-from roadsim.ui.city.state.screen_state import Sight
+from roadsim.ui.city.state.screen_state import ScreenState
 from roadsim.ui.kit import theme, widgets
 from roadsim.ui.kit.canvas import Canvas
 from roadsim.ui.kit.geometry import Point, Rect
@@ -27,20 +27,20 @@ from roadsim.ui.kit.hotspots import Command
 from roadsim.ui.kit.theme import Color
 
 
-def draw_cursor(canvas: Canvas, pointer: Point, sight: Sight, shift: bool) -> None:
-    command = click_at(sight, pointer, MOUSE_BUTTON_LEFT, shift)
-    if not (look := _look_of(command, pointer, sight)):
+def draw_cursor(canvas: Canvas, pointer: Point, state: ScreenState, shift: bool) -> None:
+    command = click_at(state, pointer, MOUSE_BUTTON_LEFT, shift)
+    if not (look := _look_of(command, pointer, state)):
         return
     words, icon, color = look
     if isinstance(command, Send | Look | Deploy) and command.tile:
-        reach = max(6, TILE_M * sight.camera.points_per_m * 0.4)
-        brackets(canvas, sight.camera.to_screen(*center_of(command.tile)), reach, color)
-    car = sight.frame.car(command.car) if isinstance(command, Select | Inspect | Fire) else None
+        reach = max(6, TILE_M * state.camera.points_per_m * 0.4)
+        brackets(canvas, state.camera.to_screen(*center_of(command.tile)), reach, color)
+    car = state.frame.car(command.car) if isinstance(command, Select | Inspect | Fire) else None
     if car is not None:
-        canvas.circle(*sight.on_screen(car), sight.reach_of(car) + 2, color, 2)
-    if sight.desk.nuke_armed:
+        canvas.circle(*state.on_screen(car), state.reach_of(car) + 2, color, 2)
+    if state.choices.nuke_armed:
         _crosshair(canvas, *pointer)
-    draw_tag(canvas, pointer, sight.camera.viewport, words, icon, color)
+    draw_tag(canvas, pointer, state.camera.viewport, words, icon, color)
 
 
 def draw_tag(
@@ -55,10 +55,10 @@ def draw_tag(
     canvas.text(words, rect.x + 23, rect.center[1], theme.LABEL)
 
 
-def draw_place(canvas: Canvas, pointer: Point, sight: Sight) -> None:
+def draw_place(canvas: Canvas, pointer: Point, state: ScreenState) -> None:
     """The tile under the pointer, as people name it, as orders do and as a text editor does."""
-    city, view = sight.city, sight.camera.viewport
-    tile = tile_at(*sight.camera.to_world(*pointer))
+    city, view = state.city, state.camera.viewport
+    tile = tile_at(*state.camera.to_world(*pointer))
     if city.contains(tile):
         line, column = city.place_of(tile)
         words = f"Tile {tile[0]},{tile[1]}  ·  line {line}, column {column}"
@@ -69,27 +69,27 @@ def draw_place(canvas: Canvas, pointer: Point, sight: Sight) -> None:
 
 
 def _look_of(
-    command: Command | None, pointer: Point, sight: Sight
+    command: Command | None, pointer: Point, state: ScreenState
 ) -> tuple[str, str, Color] | None:
     """Words, an icon and a color."""
-    roster, chosen = sight.roster, sight.desk.selected
+    roster, chosen = state.roster, state.choices.selected
     match command:
         case Select(car):
             return f"Select {roster.name_of(car)}", "badge", theme.WHITE
         case Inspect():
-            other = click_at(sight, pointer, MOUSE_BUTTON_RIGHT, shift=False)
+            other = click_at(state, pointer, MOUSE_BUTTON_RIGHT, shift=False)
             can_chase = isinstance(other, Pursue) and roster.living
             return "Inspect" + " · right-click to chase" * bool(can_chase), "help", theme.ACCENT
         case Fire(int(car)):
             return f"Nuke {roster.name_of(car)}", "nuke", theme.DANGER
         case Fire():
             return "Pick a car", "nuke", theme.MUTED
-        case Look(tile) if tile and sight.city.is_road(tile):
+        case Look(tile) if tile and state.city.is_road(tile):
             return "Show its traffic", "road", theme.GOOD
         case Look(tile) if tile:
             return "Show its trips", "house", theme.GOOD
         case Deploy(tactic):
-            words, color = tactics.words_for(sight, command)
+            words, color = tactics.words_for(state, command)
             return words, tactics.LOOKS[tactic.value].icon, color
         case Tactic():
             return "Finish the patrol", "tick", theme.GOOD

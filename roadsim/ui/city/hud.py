@@ -7,7 +7,7 @@ from typing import Final, NamedTuple
 
 from roadsim.art.sprites.scene import Scene
 from roadsim.mapfile.syntax.problems import Problem
-from roadsim.runtime.live.runner import Post
+from roadsim.runtime.live.runner import Update
 from roadsim.ui.city import toolbar
 from roadsim.ui.city.building import bench, cards, solving
 from roadsim.ui.city.building.workshop import Workshop
@@ -21,8 +21,8 @@ from roadsim.ui.city.layers.street_names import draw_street_names
 from roadsim.ui.city.panels import graph, inspector, messages, place_card, rewind, side_panel
 from roadsim.ui.city.panels.side_panel import SidePanel
 from roadsim.ui.city.state.commands import Tool
-from roadsim.ui.city.state.history import History
-from roadsim.ui.city.state.screen_state import Sight
+from roadsim.ui.city.state.history import Samples
+from roadsim.ui.city.state.screen_state import ScreenState
 from roadsim.ui.kit import theme
 from roadsim.ui.kit.camera import Camera
 from roadsim.ui.kit.canvas import Canvas
@@ -37,13 +37,13 @@ _CREDIT_H: Final = 16
 _WARNING_S: Final = 8.0
 
 
-class Layout(NamedTuple):
+class HudRects(NamedTuple):
     map: Rect
     side_panel: Rect
     toolbar: Rect
 
     @classmethod
-    def of(cls, window: Rect) -> Layout:
+    def of(cls, window: Rect) -> HudRects:
         bar, rest = window.cut_bottom(toolbar.HEIGHT)
         side, rest = rest.cut_right(side_panel.WIDTH)
         return cls(rest, side, bar)
@@ -54,7 +54,7 @@ class Hud:
 
     def __init__(self, canvas: Canvas, view: MapView, workshop: Workshop, now_s: float) -> None:
         self.side_panel = SidePanel(canvas.ctx, view)
-        self.history = History()
+        self.history = Samples()
         self.overlays = Overlays(self.history)
         self.pings = Pings()
         self.notice_area = canvas.rect
@@ -68,12 +68,12 @@ class Hud:
     def begin(self, now_s: float) -> None:
         self._began_s = now_s
 
-    def hear(self, sight: Sight, post: Post) -> None:
-        self.history.hear(sight.frame)
-        self._scene.observe(sight.frame, post.events)
-        self.side_panel.feed.hear(sight, post.events)
+    def hear(self, state: ScreenState, post: Update) -> None:
+        self.history.hear(state.frame)
+        self._scene.observe(state.frame, post.events)
+        self.side_panel.feed.hear(state, post.events)
         self.side_panel.figures.hear(post.events)
-        self._dispatch.hear(sight, post.news, self.side_panel.feed)
+        self._dispatch.hear(state, post.news, self.side_panel.feed)
 
     def mark(self, warnings: list[Problem], now_s: float) -> None:
         self._warnings = warnings, now_s + _WARNING_S
@@ -86,93 +86,93 @@ class Hud:
         for part in (self._scene, self.side_panel.feed, self.side_panel.figures, self.history):
             part.forget_after(time_s)
 
-    def draw_map(self, canvas: Canvas, sight: Sight, is_top: bool) -> None:
-        camera, (warnings, until_s) = sight.camera, self._warnings
-        self.overlays.update(sight)
+    def draw_map(self, canvas: Canvas, state: ScreenState, is_top: bool) -> None:
+        camera, (warnings, until_s) = state.camera, self._warnings
+        self.overlays.update(state)
         self._view.draw_with_surroundings(canvas, camera)
         self._workshop.preview.draw(canvas, camera)
-        self.overlays.draw_wash(canvas, sight)
-        trip_marks.draw_under_cars(canvas, sight)
-        markers.draw_routes(canvas, sight)
-        if not sight.desk.overlay:  # which may write its own figures there
-            draw_street_names(canvas, camera, sight.city)
-        markers.draw_badges(canvas, sight)
-        self._draw_traffic(canvas, sight, camera)
-        self.overlays.draw_numbers(canvas, sight)
-        trip_marks.draw_over_cars(canvas, sight)
-        markers.draw_over_cars(canvas, sight)
-        messages.mark_problems(canvas, camera, sight.problems or warnings * (sight.now_s < until_s))
-        self.pings.draw(canvas, sight)
-        self._dispatch.draw(canvas, sight)
-        if sight.desk.tool:
-            self._workshop.judge.draw_on_map(canvas, sight)
-        room = self._draw_bars(canvas, sight, camera.viewport.inset(_MARGIN))
-        room = self._draw_cards(canvas, sight, room).cut_bottom(_FOOT_H)[1]
-        puzzle, age_s = self._workshop.solving, sight.now_s - self._began_s
-        lesson = puzzle.hint(sight) if puzzle and sight.desk.tool else ""
-        self.notice_area = messages.draw_messages(canvas, room, sight, age_s, is_top, lesson)
+        self.overlays.draw_wash(canvas, state)
+        trip_marks.draw_under_cars(canvas, state)
+        markers.draw_routes(canvas, state)
+        if not state.choices.overlay:  # which may write its own figures there
+            draw_street_names(canvas, camera, state.city)
+        markers.draw_badges(canvas, state)
+        self._draw_traffic(canvas, state, camera)
+        self.overlays.draw_numbers(canvas, state)
+        trip_marks.draw_over_cars(canvas, state)
+        markers.draw_over_cars(canvas, state)
+        messages.mark_problems(canvas, camera, state.problems or warnings * (state.now_s < until_s))
+        self.pings.draw(canvas, state)
+        self._dispatch.draw(canvas, state)
+        if state.choices.tool:
+            self._workshop.judge.draw_on_map(canvas, state)
+        room = self._draw_bars(canvas, state, camera.viewport.inset(_MARGIN))
+        room = self._draw_cards(canvas, state, room).cut_bottom(_FOOT_H)[1]
+        puzzle, age_s = self._workshop.solving, state.now_s - self._began_s
+        lesson = puzzle.hint(state) if puzzle and state.choices.tool else ""
+        self.notice_area = messages.draw_messages(canvas, room, state, age_s, is_top, lesson)
 
-    def draw_panels(self, canvas: Canvas, sight: Sight, layout: Layout) -> None:
-        room = self.side_panel.draw(canvas, layout.side_panel, sight)
-        if sight.desk.tool:
-            room = bench.draw_buttons(canvas, room, sight, self._workshop)
-            graph.draw_graph(canvas, room, sight, self.history)
-        toolbar.draw_toolbar(canvas, layout.toolbar, sight)
+    def draw_panels(self, canvas: Canvas, state: ScreenState, layout: HudRects) -> None:
+        room = self.side_panel.draw(canvas, layout.side_panel, state)
+        if state.choices.tool:
+            room = bench.draw_buttons(canvas, room, state, self._workshop)
+            graph.draw_graph(canvas, room, state, self.history)
+        toolbar.draw_toolbar(canvas, layout.toolbar, state)
 
-    def draw_bare_city(self, canvas: Canvas, sight: Sight) -> None:
+    def draw_bare_city(self, canvas: Canvas, state: ScreenState) -> None:
         """The same view, carried on to where the panels were."""
-        camera = copy.copy(sight.camera)
+        camera = copy.copy(state.camera)
         camera.x, camera.y = camera.to_world(*canvas.rect.center)
         camera.viewport = canvas.rect
         self._view.draw_with_surroundings(canvas, camera)
-        self._draw_traffic(canvas, sight, camera)
-        if sight.city.settings.credit:
-            _draw_credit(canvas, canvas.rect, sight.city.settings.credit)
+        self._draw_traffic(canvas, state, camera)
+        if state.city.settings.credit:
+            _draw_credit(canvas, canvas.rect, state.city.settings.credit)
 
-    def _draw_traffic(self, canvas: Canvas, sight: Sight, camera: Camera) -> None:
-        frame, city = sight.frame, camera.city_rect
+    def _draw_traffic(self, canvas: Canvas, state: ScreenState, camera: Camera) -> None:
+        frame, city = state.frame, camera.city_rect
         seen = city.overlap(camera.viewport)
         if len(frame.cars) * (seen.w * seen.h) / (city.w * city.h) > _MOST_SPRITE_CARS:
             self._specks.draw(canvas, camera, frame)
             return
         self._scene.sheet = self._view.art.sprites
         sprites = self._scene.instances(
-            frame, camera.visible_m, camera.points_per_m, sight.daylight, sight.bulletin.blend
+            frame, camera.visible_m, camera.points_per_m, state.daylight, state.game_view.blend
         )
         self._view.draw_under_decks(canvas, camera, sprites.lower)
         self._view.draw_sprites(canvas, camera, sprites.upper)
 
-    def _draw_bars(self, canvas: Canvas, sight: Sight, room: Rect) -> Rect:
+    def _draw_bars(self, canvas: Canvas, state: ScreenState, room: Rect) -> Rect:
         """Along the top and the bottom. Returns the room between."""
-        if sight.city.settings.credit:
-            _draw_credit(canvas, sight.camera.viewport, sight.city.settings.credit)
+        if state.city.settings.credit:
+            _draw_credit(canvas, state.camera.viewport, state.city.settings.credit)
             room = room.cut_bottom(_CREDIT_H - _MARGIN / 2)[1]
         if self._workshop.solving:
             rect, room = room.cut_top(solving.CARD_H, gap=8)
             rect = rect.centered(min(rect.w, _MOST_BAR_W), rect.h)
-            self._workshop.solving.draw_card(canvas, rect, sight)
-        if sight.desk.is_rewinding:
+            self._workshop.solving.draw_card(canvas, rect, state)
+        if state.choices.is_rewinding:
             rect, room = room.cut_bottom(rewind.BAR_H, gap=8)
-            rewind.draw_bar(canvas, rect, sight, self.side_panel.feed.lines, self.history.edits_s)
+            rewind.draw_bar(canvas, rect, state, self.side_panel.feed.lines, self.history.edits_s)
         return room
 
-    def _draw_cards(self, canvas: Canvas, sight: Sight, room: Rect) -> Rect:
+    def _draw_cards(self, canvas: Canvas, state: ScreenState, room: Rect) -> Rect:
         """Down the left side. Returns the room that they and the list of calls leave."""
-        corner, desk = room.cut_left(inspector.WIDTH)[0], sight.desk
+        corner, choices = room.cut_left(inspector.WIDTH)[0], state.choices
         comparing = self._workshop.comparing
-        if desk.tool:
-            corner = comparing.draw_card(canvas, cards.draw_card(canvas, corner, sight), sight)
-        elif desk.inspected:
-            rect, corner = corner.cut_bottom(inspector.height_for(sight), gap=8)
-            inspector.draw_inspector(canvas, rect, sight, self._view.art, desk.inspected)
-        elif place := sight.place:
+        if choices.tool:
+            corner = comparing.draw_card(canvas, cards.draw_card(canvas, corner, state), state)
+        elif choices.inspected:
+            rect, corner = corner.cut_bottom(inspector.height_for(state), gap=8)
+            inspector.draw_inspector(canvas, rect, state, self._view.art, choices.inspected)
+        elif place := state.place:
             rect, corner = corner.cut_bottom(place_card.height_for(place), gap=8)
-            place_card.draw_place_card(canvas, rect, sight, place)
-        self.overlays.draw_legend(canvas, corner, sight)
-        is_building = desk.tool is Tool.BUILDINGS or (desk.tool and comparing.is_shown)
-        if desk.inspected or desk.place or desk.overlay or is_building:
+            place_card.draw_place_card(canvas, rect, state, place)
+        self.overlays.draw_legend(canvas, corner, state)
+        is_building = choices.tool is Tool.BUILDINGS or (choices.tool and comparing.is_shown)
+        if choices.inspected or choices.place or choices.overlay or is_building:
             return room.cut_left(inspector.WIDTH, _MARGIN)[1]
-        return room.cut_left(call_list.WIDTH, _MARGIN)[1] if sight.bulletin.shift else room
+        return room.cut_left(call_list.WIDTH, _MARGIN)[1] if state.game_view.shift else room
 
 
 def _draw_credit(canvas: Canvas, view: Rect, credit: str) -> None:

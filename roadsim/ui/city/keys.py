@@ -7,13 +7,13 @@ from typing import Final, NamedTuple
 
 from arcade import key
 
-from roadsim.ui.city.state.choices import Desk
+from roadsim.ui.city.state.choices import PlayerChoices
 from roadsim.ui.city.state.commands import CallUnit, Tactic, Tool, Verb
 from roadsim.ui.kit.hotspots import Command
-from roadsim.ui.kit.screen import Control
+from roadsim.ui.kit.screen import Binding
 
 
-class Binding(NamedTuple):
+class Shortcut(NamedTuple):
     """With no verb, it is done by the mouse, or by keys that are held or counted."""
 
     keys: str
@@ -22,20 +22,20 @@ class Binding(NamedTuple):
     symbols: tuple[int, ...] = ()
 
 
-def _key(keys: str, does: str, verb: Verb | Tool | Tactic, *symbols: int) -> Binding:
-    return Binding(keys, does, verb, symbols)
+def _key(keys: str, does: str, verb: Verb | Tool | Tactic, *symbols: int) -> Shortcut:
+    return Shortcut(keys, does, verb, symbols)
 
 
 _GROUPS: Final = {
     "Police": (
-        Binding("Click a road", "Send the selected or nearest free car"),
-        Binding("Shift + click a road", "Queue a waypoint"),
-        Binding("Click a car", "Select a police car; inspect any car"),
-        Binding("Right-click a car", "Chase it (or Ctrl + click)"),
-        Binding("Drag a box", "Select the police cars inside"),
-        Binding("1 to 9", "Select that car; twice to jump to it"),
-        Binding("Shift + select", "Add to the selection"),
-        Binding("Right-click minimap", "Send a car there"),
+        Shortcut("Click a road", "Send the selected or nearest free car"),
+        Shortcut("Shift + click a road", "Queue a waypoint"),
+        Shortcut("Click a car", "Select a police car; inspect any car"),
+        Shortcut("Right-click a car", "Chase it (or Ctrl + click)"),
+        Shortcut("Drag a box", "Select the police cars inside"),
+        Shortcut("1 to 9", "Select that car; twice to jump to it"),
+        Shortcut("Shift + select", "Add to the selection"),
+        Shortcut("Right-click minimap", "Send a car there"),
         _key("E", "Select every police car", Verb.SELECT_ALL, key.E),
         _key("Q", "Select nothing", Verb.DESELECT, key.Q),
         _key("X", "Stop the selected cars, or all", Verb.STOP, key.X),
@@ -55,15 +55,15 @@ _GROUPS: Final = {
         _key("G", "Build mode, and back to play", Verb.BUILD, key.G),
     ),
     "Trips": (
-        Binding("Click a car or road", "Also shows its trip, or its traffic"),
-        Binding("Click a building", "Show its trips"),
+        Shortcut("Click a car or road", "Also shows its trip, or its traffic"),
+        Shortcut("Click a building", "Show its trips"),
         _key("V", "Show what you point at, and send no car", Verb.LOOK, key.V),
     ),
     "View": (
-        Binding("Arrows, WASD", "Scroll (or point at the screen's edge)"),
-        Binding("Right or middle drag", "Drag the map"),
-        Binding("Click, drag minimap", "Move the view there"),
-        Binding("Wheel, two fingers", "Zoom at the cursor"),
+        Shortcut("Arrows, WASD", "Scroll (or point at the screen's edge)"),
+        Shortcut("Right or middle drag", "Drag the map"),
+        Shortcut("Click, drag minimap", "Move the view there"),
+        Shortcut("Wheel, two fingers", "Zoom at the cursor"),
         _key("+", "Zoom in", Verb.ZOOM_IN, key.EQUAL, key.PLUS, key.NUM_ADD),
         # A French keyboard has its minus on the 6, and a bracket where the minus would be.
         _key("-", "Zoom out", Verb.ZOOM_OUT, key.MINUS, key.NUM_SUBTRACT, key.PARENRIGHT),
@@ -101,8 +101,8 @@ _BUILDING_GROUPS: Final = {
         _key("7", "Paint trees", Tool.TREES, key.KEY_7, key.NUM_7),
         _key("8", "Paint water", Tool.WATER, key.KEY_8, key.NUM_8),
         _key("9", "Bulldoze (or X)", Tool.BULLDOZE, key.KEY_9, key.NUM_9, key.X),
-        Binding("Shift + drag a road", "Fly over the roads that it crosses"),
-        Binding("Right-click", "Put the tool down"),
+        Shortcut("Shift + drag a road", "Fly over the roads that it crosses"),
+        Shortcut("Right-click", "Put the tool down"),
     ),
     "Map": (
         _key("Z", "Undo (or Ctrl+Z)", Verb.UNDO, key.Z),
@@ -113,10 +113,10 @@ _BUILDING_GROUPS: Final = {
     **{name: _GROUPS[name] for name in ("Time and traffic", "View", "Window")},
 }
 
-_Groups = Mapping[str, Sequence[Binding]]
+_Groups = Mapping[str, Sequence[Shortcut]]
 
 
-def _bindings(groups: _Groups) -> dict[Verb | Tool | Tactic, Binding]:
+def _bindings(groups: _Groups) -> dict[Verb | Tool | Tactic, Shortcut]:
     return {entry.verb: entry for group in groups.values() for entry in group if entry.verb}
 
 
@@ -124,8 +124,8 @@ def _by_symbol(groups: _Groups) -> dict[int, Command]:
     return {symbol: verb for verb, entry in _bindings(groups).items() for symbol in entry.symbols}
 
 
-def _controls(groups: _Groups) -> tuple[Control, ...]:
-    return tuple(Control(e.keys, e.does, name) for name, group in groups.items() for e in group)
+def _controls(groups: _Groups) -> tuple[Binding, ...]:
+    return tuple(Binding(e.keys, e.does, name) for name, group in groups.items() for e in group)
 
 
 BINDINGS: Final = _bindings(_GROUPS) | _bindings(_BUILDING_GROUPS)
@@ -138,17 +138,17 @@ CONTROLS: Final = _controls(_GROUPS)
 BUILDING_CONTROLS: Final = _controls(_BUILDING_GROUPS)
 
 
-def command_for(symbol: int, desk: Desk) -> Command | None:
+def command_for(symbol: int, choices: PlayerChoices) -> Command | None:
     if symbol in (key.ENTER, key.NUM_ENTER):
-        return Verb.PLAY_ON if desk.is_rewinding else Verb.REPORT
-    if symbol == key.ESCAPE and desk.tactic:
-        return desk.tactic
-    if symbol == key.ESCAPE and (desk.nuke_armed or desk.is_rewinding):
-        return Verb.ARM if desk.nuke_armed else Verb.REWIND
-    return (_BUILDING_BY_SYMBOL if desk.tool else BY_SYMBOL).get(symbol)
+        return Verb.PLAY_ON if choices.is_rewinding else Verb.REPORT
+    if symbol == key.ESCAPE and choices.tactic:
+        return choices.tactic
+    if symbol == key.ESCAPE and (choices.nuke_armed or choices.is_rewinding):
+        return Verb.ARM if choices.nuke_armed else Verb.REWIND
+    return (_BUILDING_BY_SYMBOL if choices.tool else BY_SYMBOL).get(symbol)
 
 
-def shortcut_for(symbol: int, shift: bool, desk: Desk) -> Command | None:
-    if symbol == key.A and not desk.tool:
+def shortcut_for(symbol: int, shift: bool, choices: PlayerChoices) -> Command | None:
+    if symbol == key.A and not choices.tool:
         return Verb.SELECT_ALL
     return Verb.REDO if symbol == key.Z and shift else _SHORTCUTS.get(symbol)

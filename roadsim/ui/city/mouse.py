@@ -27,7 +27,7 @@ from roadsim.ui.city.state.commands import (
     Tool,
     Verb,
 )
-from roadsim.ui.city.state.screen_state import Sight
+from roadsim.ui.city.state.screen_state import ScreenState
 from roadsim.ui.city.strokes import picked_at
 from roadsim.ui.kit.geometry import Point, Rect
 from roadsim.ui.kit.hotspots import Command
@@ -66,9 +66,9 @@ class Mouse:
             return Rect.between(self._press.start, self._press.end)
         return None
 
-    def press(self, sight: Sight, point: Point, button: int, shift: bool) -> None:
-        pans = button != MOUSE_BUTTON_LEFT or sight.desk.tool is not None
-        self._press = _Press(point, point, click_at(sight, point, button, shift), pans)
+    def press(self, state: ScreenState, point: Point, button: int, shift: bool) -> None:
+        pans = button != MOUSE_BUTTON_LEFT or state.choices.tool is not None
+        self._press = _Press(point, point, click_at(state, point, button, shift), pans)
 
     def drag(self, point: Point) -> Command | None:
         if (press := self._press) is None:
@@ -79,12 +79,12 @@ class Mouse:
         (x, y), press.end = press.end, point
         return Pan(x - point[0], y - point[1]) if press.pans else None
 
-    def release(self, sight: Sight, shift: bool) -> Command | None:
+    def release(self, state: ScreenState, shift: bool) -> Command | None:
         box, press, self._press = self.box, self._press, None
         if box:
-            box, units = box.inset(-4), sight.roster.living
+            box, units = box.inset(-4), state.roster.living
             return SelectMany(
-                tuple(u.id for u in units if box.contains(*sight.on_screen(u.car))), shift
+                tuple(u.id for u in units if box.contains(*state.on_screen(u.car))), shift
             )
         return press.command if press and not press.dragged else None
 
@@ -92,22 +92,22 @@ class Mouse:
         self._press = None
 
 
-def click_at(sight: Sight, point: Point, button: int, shift: bool) -> Command | None:
-    camera, frame, place_m = sight.camera, sight.frame, sight.camera.to_world(*point)
+def click_at(state: ScreenState, point: Point, button: int, shift: bool) -> Command | None:
+    camera, frame, place_m = state.camera, state.frame, state.camera.to_world(*point)
     if button not in (MOUSE_BUTTON_LEFT, MOUSE_BUTTON_RIGHT):
         return None
-    if sight.desk.tool:
-        return Look(picked_at(sight, point)) if button == MOUSE_BUTTON_LEFT else Tool.SELECT
-    if sight.desk.nuke_armed:
+    if state.choices.tool:
+        return Look(picked_at(state, point)) if button == MOUSE_BUTTON_LEFT else Tool.SELECT
+    if state.choices.nuke_armed:
         reach_m = max(_CAR_REACH_M, _NUKE_REACH_POINTS / camera.points_per_m)
         victim = frame.car_at(*place_m, reach_m)
         return Fire(victim, shift) if button == MOUSE_BUTTON_LEFT else Verb.ARM
-    if tactic := sight.desk.tactic:
-        return tactics.click_at(sight, tactic, place_m) if button == MOUSE_BUTTON_LEFT else tactic
-    if answer := _call_at(sight, place_m):
+    if tactic := state.choices.tactic:
+        return tactics.click_at(state, tactic, place_m) if button == MOUSE_BUTTON_LEFT else tactic
+    if answer := _call_at(state, place_m):
         return answer
     found = frame.car_at(*place_m, _CAR_REACH_M) if camera.zoom >= _CIVILIANS_FROM_ZOOM else None
-    if button == MOUSE_BUTTON_LEFT and (police := _police_at(sight, point, found)):
+    if button == MOUSE_BUTTON_LEFT and (police := _police_at(state, point, found)):
         return Select(police, shift)
     if found and not shift and (car := frame.car(found)) is not None:
         if button == MOUSE_BUTTON_LEFT:
@@ -115,42 +115,42 @@ def click_at(sight: Sight, point: Point, button: int, shift: bool) -> Command | 
         if car.model != POLICE_MODEL and car.activity != Activity.WRECKED:
             return Pursue(found)
     # Whoever is giving orders, with a selection or on a shift, is shown no cards unasked.
-    is_browsing = not (shift or sight.desk.selected or sight.bulletin.shift)
+    is_browsing = not (shift or state.choices.selected or state.game_view.shift)
     looks = button == MOUSE_BUTTON_LEFT and is_browsing and frame.trips is not None
     if looks and camera.zoom >= _CIVILIANS_FROM_ZOOM and is_building(frame.city, tile_at(*place_m)):
         return Look(tile_at(*place_m))
-    return send_to(sight, place_m, shift, looks)
+    return send_to(state, place_m, shift, looks)
 
 
-def look_at(sight: Sight, point: Point) -> Look:
+def look_at(state: ScreenState, point: Point) -> Look:
     """At the building there, or else the nearest street."""
-    city, tile = sight.frame.city, tile_at(*sight.camera.to_world(*point))
-    if sight.frame.trips is not None and is_building(city, tile):
+    city, tile = state.frame.city, tile_at(*state.camera.to_world(*point))
+    if state.frame.trips is not None and is_building(city, tile):
         return Look(tile)
     return Look(nearest_road(city, tile, _ROAD_REACH_TILES))
 
 
-def send_to(sight: Sight, place_m: Point, queue: bool, looks: bool = False) -> Command | None:
-    road = nearest_road(sight.frame.city, tile_at(*place_m), _ROAD_REACH_TILES)
-    if looks and not sight.roster.living:
+def send_to(state: ScreenState, place_m: Point, queue: bool, looks: bool = False) -> Command | None:
+    road = nearest_road(state.frame.city, tile_at(*place_m), _ROAD_REACH_TILES)
+    if looks and not state.roster.living:
         return Look(road)
-    return _call_at(sight, place_m) or (Send(road, queue, looks) if road else None)
+    return _call_at(state, place_m) or (Send(road, queue, looks) if road else None)
 
 
-def _call_at(sight: Sight, place_m: Point) -> Answer | None:
+def _call_at(state: ScreenState, place_m: Point) -> Answer | None:
     """A click on the building, the wreck or the suspect counts as one on its call."""
-    near = (c for c in sight.calls if math.dist(place_m, place_of_call(sight, c)) < _CALL_REACH_M)
+    near = (c for c in state.calls if math.dist(place_m, place_of_call(state, c)) < _CALL_REACH_M)
     return next((Answer(call.id) for call in near), None)
 
 
-def _police_at(sight: Sight, point: Point, found: int | None) -> int | None:
+def _police_at(state: ScreenState, point: Point, found: int | None) -> int | None:
     """The police car or badge at this point, unless another car was `found` right there."""
     if found:
-        return found if found in sight.frame.police_ids else None
-    is_small = _CAR_REACH_M * sight.camera.points_per_m < _POLICE_REACH_POINTS
+        return found if found in state.frame.police_ids else None
+    is_small = _CAR_REACH_M * state.camera.points_per_m < _POLICE_REACH_POINTS
     gaps = {}  # as shares of the reach
-    for _, id, car in sight.roster.living:
-        gaps[id] = math.dist(point, sight.badge_place(car)) / _BADGE_REACH_POINTS
+    for _, id, car in state.roster.living:
+        gaps[id] = math.dist(point, state.badge_place(car)) / _BADGE_REACH_POINTS
         if is_small:
-            gaps[id] = min(gaps[id], math.dist(point, sight.on_screen(car)) / _POLICE_REACH_POINTS)
+            gaps[id] = min(gaps[id], math.dist(point, state.on_screen(car)) / _POLICE_REACH_POINTS)
     return min((id for id in gaps if gaps[id] < 1), key=gaps.__getitem__, default=None)

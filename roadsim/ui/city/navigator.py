@@ -9,7 +9,7 @@ from arcade import key
 
 from roadsim.base.errors import RoadsimError
 from roadsim.ui.city.state.commands import Inspect, Pan, Verb, Visit
-from roadsim.ui.city.state.screen_state import Sight
+from roadsim.ui.city.state.screen_state import ScreenState
 from roadsim.ui.kit.camera import Camera
 from roadsim.ui.kit.geometry import Point
 from roadsim.ui.kit.hotspots import Command
@@ -44,9 +44,9 @@ class Navigator:
         self._close_view: tuple[float, Point] | None = None  # to come back to
         self._at_edge_s = 0.0
 
-    def open_view(self, sight: Sight) -> None:
+    def open_view(self, state: ScreenState) -> None:
         """Close enough to click cars, with the police in sight."""
-        camera, police = self._camera, sight.roster.living
+        camera, police = self._camera, state.roster.living
         camera.fit()
         if camera.zoom >= _WHOLE_FROM_ZOOM:
             camera.zoom = min(camera.zoom, _OPENING_ZOOM * 1.5)
@@ -70,15 +70,15 @@ class Navigator:
         camera.fit()
         camera.pan(0, -min(camera.viewport.h - camera.city_rect.h, covered_h) / 2)
 
-    def do(self, command: Command, sight: Sight) -> None:
+    def do(self, command: Command, state: ScreenState) -> None:
         match command:
             case Pan(dx, dy):
                 self._pan(dx, dy)
             case Visit(place_m):
                 self.following = None
                 self._camera.glide_to(*place_m)
-            case Inspect(id, visits=True) if (car := sight.frame.car(id)) is not None:
-                self.do(Visit(sight.place_of(car)), sight)
+            case Inspect(id, visits=True) if (car := state.frame.car(id)) is not None:
+                self.do(Visit(state.place_of(car)), state)
             case MinimapClick(place_m, is_right=False):
                 self.following = None
                 self._camera.look_at(*place_m)
@@ -87,7 +87,7 @@ class Navigator:
             case Verb.WHOLE_CITY:
                 self._toggle_whole_city()
             case Verb.FOLLOW:
-                self._toggle_following(sight)
+                self._toggle_following(state)
 
     def move_by(self, east_m: float, south_m: float) -> None:
         """Keep to the same streets, which an edit has moved."""
@@ -100,14 +100,14 @@ class Navigator:
         self.following = None
         self._camera.pan(dx, dy)
 
-    def _toggle_following(self, sight: Sight) -> None:
-        id = sight.desk.focus
+    def _toggle_following(self, state: ScreenState) -> None:
+        id = state.choices.focus
         if id is None and self.following is None:
             raise RoadsimError("Click a car first, and then follow it.")
-        car = None if id == self.following else sight.frame.car(id)
+        car = None if id == self.following else state.frame.car(id)
         self.following = None if car is None else id
         if car is not None:
-            x_m, y_m = sight.place_of(car)
+            x_m, y_m = state.place_of(car)
             self._behind_m = x_m - self._camera.x, y_m - self._camera.y
 
     def _toggle_whole_city(self) -> None:
@@ -129,7 +129,7 @@ class Navigator:
             goal = self._crisp(goal)
         self._zooming = about or camera.viewport.center, camera.allowed(goal)
 
-    def update(self, dt_s: float, sight: Sight, has_input: bool) -> None:
+    def update(self, dt_s: float, state: ScreenState, has_input: bool) -> None:
         camera = self._camera
         if has_input:
             self._scroll(dt_s)
@@ -142,7 +142,7 @@ class Navigator:
                 factor **= 1 - math.exp(-_ZOOM_EASING_PER_S * dt_s)
             camera.zoom_at(*about, factor)
         camera.update(dt_s)
-        self._keep_up(dt_s, sight)
+        self._keep_up(dt_s, state)
 
     def _scroll(self, dt_s: float) -> None:
         keyboard = self._window.keys
@@ -163,14 +163,14 @@ class Navigator:
         (x, y), inside = window.pointer, window.surface.rect.inset(_EDGE_POINTS)
         return (x >= inside.right) - (x < inside.x), (y >= inside.bottom) - (y < inside.y)
 
-    def _keep_up(self, dt_s: float, sight: Sight) -> None:
-        car = sight.frame.car(self.following)
+    def _keep_up(self, dt_s: float, state: ScreenState) -> None:
+        car = state.frame.car(self.following)
         if car is None:
             self.following = None
             return
         left = math.exp(-_FOLLOW_EASING_PER_S * dt_s)
         self._behind_m = self._behind_m[0] * left, self._behind_m[1] * left
-        x_m, y_m = sight.place_of(car)
+        x_m, y_m = state.place_of(car)
         self._camera.look_at(x_m - self._behind_m[0], y_m - self._behind_m[1])
 
     def _crisp(self, zoom: float) -> float:

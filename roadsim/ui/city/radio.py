@@ -13,7 +13,7 @@ from roadsim.runtime.live import radio
 from roadsim.runtime.live.runner import Runner
 from roadsim.sim.orders import Nuke, Stop
 from roadsim.ui.city.state.commands import Answer, Deploy, Fire, Pursue, Send, StandDown, Verb
-from roadsim.ui.city.state.screen_state import Sight
+from roadsim.ui.city.state.screen_state import ScreenState
 from roadsim.ui.kit.geometry import Point
 from roadsim.ui.kit.hotspots import Command
 
@@ -40,21 +40,21 @@ class Radio:
         self.runner = runner
         self.replies: list[Command] = []  # for the screen to take and do
 
-    def transmit(self, command: Command, sight: Sight, shift: bool) -> None:
-        chosen, last = sight.desk.selected, sight.desk.last_sent
+    def transmit(self, command: Command, state: ScreenState, shift: bool) -> None:
+        chosen, last = state.choices.selected, state.choices.last_sent
         match command:
             case Send(tile, queue):
                 cars = chosen or ((last,) if queue and last else ())
                 self._send(lambda game: radio.send(game, cars, tile, queue), center_of(tile))
-            case Pursue(suspect) if (car := sight.frame.car(suspect)) is not None:
-                self._send(lambda game: radio.chase(game, chosen, suspect), sight.place_of(car))
+            case Pursue(suspect) if (car := state.frame.car(suspect)) is not None:
+                self._send(lambda game: radio.chase(game, chosen, suspect), state.place_of(car))
             case Deploy(tactic, tile):
-                tiles, task = (*sight.desk.waypoints, tile), tactic.value
+                tiles, task = (*state.choices.waypoints, tile), tactic.value
                 self._send(lambda game: radio.deploy(game, chosen, task, tiles), center_of(tile))
             case StandDown(unit):
                 self._ask(lambda game: game.give(Stop(unit)))
             case Answer(call_id):
-                self._answer(call_id, sight, queue=shift)
+                self._answer(call_id, state, queue=shift)
             case Fire(int(victim)):
                 self._ask(lambda game: game.give(Nuke(victim)))
             case Fire():
@@ -62,7 +62,7 @@ class Radio:
             case Verb.STOP:
                 self._ask(lambda game: radio.stop(game, chosen))
             case Verb.FEWER | Verb.MORE:
-                self._change_traffic(1 if command is Verb.MORE else -1, sight)
+                self._change_traffic(1 if command is Verb.MORE else -1, state)
             case Verb.STEP:
                 self.require_a_game()
                 self.runner.step_once()
@@ -71,27 +71,27 @@ class Radio:
         if not self.runner.has_begun:
             raise RoadsimError("That has to wait until the traffic has started.")
 
-    def _change_traffic(self, direction: int, sight: Sight) -> None:
-        if sight.frame.trips is None:
+    def _change_traffic(self, direction: int, state: ScreenState) -> None:
+        if state.frame.trips is None:
             change, words = radio.change_traffic, "Traffic: {:,} cars"
         else:
             change, words = radio.change_demand, "Demand: {}% of the usual trips"
         self._ask(lambda game: change(game, direction), lambda n: Say(words.format(n), "traffic"))
 
-    def _answer(self, call_id: int, sight: Sight, queue: bool) -> None:
-        call = next((call for call in sight.calls if call.id == call_id), None)
+    def _answer(self, call_id: int, state: ScreenState, queue: bool) -> None:
+        call = next((call for call in state.calls if call.id == call_id), None)
         if call is None:
             return  # it closed after the frame that was clicked on
-        if not (call.wants_a_car or sight.desk.selected):
+        if not (call.wants_a_car or state.choices.selected):
             # So that a double click does not pull a second car off its job.
-            self.replies.append(Say(f"{sight.roster.name_of(call.units[0])} is on it.", "unit"))
+            self.replies.append(Say(f"{state.roster.name_of(call.units[0])} is on it.", "unit"))
             return
-        shift = sight.bulletin.shift
+        shift = state.game_view.shift
         offer = shift.outlooks[call.id].offer if shift and call.id in shift.outlooks else None
-        if offer and not (queue or sight.desk.selected):  # the very car that its row names
-            sight = replace(sight, desk=sight.desk.choosing([offer.unit]))
+        if offer and not (queue or state.choices.selected):  # the very car that its row names
+            state = replace(state, choices=state.choices.choosing([offer.unit]))
         self.transmit(
-            Pursue(call.suspect) if call.suspect else Send(call.tile, queue), sight, queue
+            Pursue(call.suspect) if call.suspect else Send(call.tile, queue), state, queue
         )
         if not queue:
             self.replies.append(Verb.DESELECT)  # or the next call would turn this car back

@@ -21,8 +21,8 @@ _KEPT_TILES: Final = 1_000_000
 
 class Reloading:
     def __init__(self, window: Host, city: City, scenery: Scenery) -> None:
-        self._chores, self._city, self._scenery = window.chores, city, scenery
-        self._watcher = Watcher(window.chores, window.options, city, scenery.art)
+        self._background, self._city, self._scenery = window.background, city, scenery
+        self._watcher = Watcher(window.background, window.options, city, scenery.art)
         self._runner: Runner | None = None
         self._due_s: float | None = _POLL_S  # None from a look until its edit is taken
         self._asked: Edit | None = None
@@ -39,7 +39,7 @@ class Reloading:
             self._ask(self._asked)
 
     def expect(self, saved: City) -> None:
-        self._chores.submit(partial(self._watcher.expect, saved))
+        self._background.submit(partial(self._watcher.expect, saved))
 
     def offer(self, city: City, scenery: Scenery) -> None:
         """Scenery that has been laid already, for a city that may be about to run."""
@@ -58,12 +58,12 @@ class Reloading:
             if laid and laid.art is now.art and laid.drift == now.drift:
                 self._show(running, laid)
             else:
-                lay = partial(laid_again, self._chores, running, self._scenery)
-                self._chores.submit(lay, lambda made: self._show(running, made.result()))
+                lay = partial(laid_again, self._background, running, self._scenery)
+                self._background.submit(lay, lambda made: self._show(running, made.result()))
         elif self._due_s <= 0 and not is_past:
             self._due_s = None
             look = partial(self._watcher.look, self._city, self._scenery)
-            self._chores.submit(look, self._hear_watcher)
+            self._background.submit(look, self._hear_watcher)
 
     def take_edit(self) -> Edit | None:
         edit, self._ready = self._ready, None

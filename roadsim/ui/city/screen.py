@@ -17,8 +17,8 @@ from roadsim.games.puzzles.puzzle import Puzzle
 from roadsim.games.setup import Mode, Setup
 from roadsim.mapfile.syntax.problems import Problem
 from roadsim.runtime.live.draft import Draft
-from roadsim.runtime.live.game_view import Bulletin, Interest
-from roadsim.runtime.live.runner import Post, Runner
+from roadsim.runtime.live.game_view import GameView, Interest
+from roadsim.runtime.live.runner import Runner, Update
 from roadsim.runtime.storage.saves import quick_save_path, write_save
 from roadsim.sim.events import EventKind
 from roadsim.sim.frame import Frame
@@ -27,7 +27,7 @@ from roadsim.ui.city.building import bench, solving
 from roadsim.ui.city.building.workshop import Workshop
 from roadsim.ui.city.dispatch import call_list
 from roadsim.ui.city.dispatch.report import SHIFT_CONTROLS, Reporting
-from roadsim.ui.city.hud import Hud, Layout
+from roadsim.ui.city.hud import Hud, HudRects
 from roadsim.ui.city.layers import markers
 from roadsim.ui.city.mouse import Mouse, click_at, look_at, send_to
 from roadsim.ui.city.navigator import Navigator
@@ -35,10 +35,10 @@ from roadsim.ui.city.panels import inspector
 from roadsim.ui.city.panels.rewind import Rewinder
 from roadsim.ui.city.radio import Radio, Say, Sent
 from roadsim.ui.city.reloading import Reloading
-from roadsim.ui.city.state.choices import Desk
+from roadsim.ui.city.state.choices import PlayerChoices
 from roadsim.ui.city.state.commands import CallUnit, Deploy, Inspect, Select, Tool, Verb, Visit
 from roadsim.ui.city.state.roster import Roster
-from roadsim.ui.city.state.screen_state import Sight
+from roadsim.ui.city.state.screen_state import ScreenState
 from roadsim.ui.kit import theme
 from roadsim.ui.kit.camera import Camera
 from roadsim.ui.kit.canvas import Canvas
@@ -61,11 +61,11 @@ class CityScreen(Screen):
         self.view = MapView(window, city, scenery.art, scenery)
         self.camera = Camera(city)
         self.camera.viewport = self.layout.map
-        self.desk = Desk()
+        self.choices = PlayerChoices()
         self._reloading = Reloading(window, city, scenery)
         self._opening_view: object = None
         self.play(runner, setup)
-        self.navigator.open_view(self.sight)
+        self.navigator.open_view(self.state)
         self._opening_view = self.camera.visible_m
         self._report_art()
 
@@ -73,7 +73,7 @@ class CityScreen(Screen):
         """Set up all that belongs to one game, and not to the city or the view of it."""
         self.end_game()
         window, self.runner, self._setup = self.window, runner, setup
-        self.desk = Desk(speed=self.desk.speed, light=self.desk.light)
+        self.choices = PlayerChoices(speed=self.choices.speed, light=self.choices.light)
         self.navigator = Navigator(window, self.camera)
         self.camera.covered_w = (call_list.WIDTH + call_list.MARGIN) * (setup.mode is Mode.DISPATCH)
         self._mouse, self._radio, self._reporting = Mouse(), Radio(runner), Reporting(window, setup)
@@ -81,8 +81,8 @@ class CityScreen(Screen):
         self.workshop = Workshop(window, self._radio, self._reloading, self.view, setup)
         self.hud = Hud(window.surface, self.view, self.workshop, window.time_s)
         self._abandoned: City | None = None
-        self._bulletin = Bulletin(Frame(self.city))
-        self._roster, self._interest = Roster(self._bulletin.frame), Interest()
+        self._game_view = GameView(Frame(self.city))
+        self._roster, self._interest = Roster(self._game_view.frame), Interest()
         self._has_begun = False
         self._last_call = 0, 0.0
         self.controls, self.runs_behind_menu = keys.CONTROLS, True
@@ -110,18 +110,18 @@ class CityScreen(Screen):
 
     @property
     def saved_city(self) -> City:
-        return self._bulletin.draft.saved if self._bulletin.draft else self.city
+        return self._game_view.draft.saved if self._game_view.draft else self.city
 
     @property
     def has_unsaved_map(self) -> bool:
-        draft = self._bulletin.draft
+        draft = self._game_view.draft
         return draft is not None and draft.is_unsaved and draft.city is not self._abandoned
 
     def save_map(self, then: Action) -> None:
         self.workshop.save(then)
 
     def abandon_map(self) -> None:
-        self._abandoned = self._bulletin.draft.city if self._bulletin.draft else None
+        self._abandoned = self._game_view.draft.city if self._game_view.draft else None
         self._radio.runner.edit(Draft.abandon)
 
     @property
@@ -129,15 +129,15 @@ class CityScreen(Screen):
         return self._setup
 
     @property
-    def layout(self) -> Layout:
-        return Layout.of(self.window.surface.rect)
+    def layout(self) -> HudRects:
+        return HudRects.of(self.window.surface.rect)
 
     @property
-    def sight(self) -> Sight:
-        return Sight(
-            self._bulletin,
+    def state(self) -> ScreenState:
+        return ScreenState(
+            self._game_view,
             self._roster,
-            self.desk,
+            self.choices,
             self.camera,
             self.city,
             self._reloading.problems,
@@ -167,64 +167,71 @@ class CityScreen(Screen):
         if not window.dragging:
             self._mouse.let_go()
             self.workshop.stroke = None
-        sight, view = self.sight, self.camera.visible_m
-        self.navigator.update(dt_s, sight, is_top)
-        self.hud.overlays.update(sight)
-        self.workshop.update(sight, self._pointer_on_map)
+        state, view = self.state, self.camera.visible_m
+        self.navigator.update(dt_s, state, is_top)
+        self.hud.overlays.update(state)
+        self.workshop.update(state, self._pointer_on_map)
         if not self._has_begun:
             if is_top and view == self.camera.visible_m and not window.dragging:
                 runner.wait(_IDLE_S)
             return
-        self._reloading.update(dt_s, sight.frame.city, self._bulletin.span.is_past)
+        self._reloading.update(dt_s, state.frame.city, self._game_view.span.is_past)
         self._show_any_edit()
         self._watch()
-        if not self.desk.paused and not self._rewinder.is_seeking:
-            runner.advance(dt_s, self.desk.speed)
+        if not self.choices.paused and not self._rewinder.is_seeking:
+            runner.advance(dt_s, self.choices.speed)
             window.siren_loudness = audio.siren_loudness(self.camera, self._roster)
         if is_top:
             self._reporting.show_once()
 
     def draw(self, canvas: Canvas) -> None:
-        window, layout, sight = self.window, self.layout, self.sight
+        window, layout, state = self.window, self.layout, self.state
         self.camera.viewport = layout.map
         if any(screen.hides_hud for screen in window.screens):
-            self.hud.draw_bare_city(canvas, sight)
+            self.hud.draw_bare_city(canvas, state)
             return
         with canvas.clipped(layout.map):
-            self.hud.draw_map(canvas, sight, window.top is self)
+            self.hud.draw_map(canvas, state, window.top is self)
             if window.dragging and (box := self._mouse.box):
                 markers.draw_box(canvas, box)
             if pointer := self._pointer_on_map:
-                if not self.desk.is_rewinding:
-                    cursor.draw_place(canvas, pointer, sight)
-                if self.desk.tool:
-                    bench.draw_cursor(canvas, pointer, sight, self.workshop)
+                if not self.choices.is_rewinding:
+                    cursor.draw_place(canvas, pointer, state)
+                if self.choices.tool:
+                    bench.draw_cursor(canvas, pointer, state, self.workshop)
                 else:
-                    cursor.draw_cursor(canvas, pointer, sight, window.keys.shift_held)
-        self.hud.draw_panels(canvas, sight, layout)
+                    cursor.draw_cursor(canvas, pointer, state, window.keys.shift_held)
+        self.hud.draw_panels(canvas, state, layout)
         if window.pointer and window.top is self and not self._pointer_on_map:
             bench.draw_refusal(canvas, window.pointer, self.workshop)
 
     def notice_area(self, canvas: Canvas) -> Rect:
         return self.hud.notice_area
 
-    def _hear(self, post: Post) -> None:
-        window, frame = self.window, post.bulletin.frame
-        is_new = frame is not self._bulletin.frame
-        was, now = self._bulletin.span, post.bulletin.span
+    def _hear(self, post: Update) -> None:
+        window, frame = self.window, post.game_view.frame
+        is_new = frame is not self._game_view.frame
+        was, now = self._game_view.span, post.game_view.span
         if now.last_step < was.last_step:
             self.hud.forget_after(frame.time_s)
-        if was.is_past and not now.is_past and self.desk.is_rewinding and not self.desk.paused:
-            self.desk = self.desk.after(Verb.REWIND, frame)  # it has caught up with the present
+        if (
+            was.is_past
+            and not now.is_past
+            and self.choices.is_rewinding
+            and not self.choices.paused
+        ):
+            self.choices = self.choices.after(
+                Verb.REWIND, frame
+            )  # it has caught up with the present
         if (
             is_new
             and not (was.is_past or now.is_past)
-            and (words := inspector.farewell(self.sight, frame))
+            and (words := inspector.farewell(self.state, frame))
         ):
             window.notify(words, theme.GOOD, "trip")
-        self._bulletin = post.bulletin
+        self._game_view = post.game_view
         if is_new:
-            self._roster, self.desk = Roster(frame), self.desk.without_the_gone(frame)
+            self._roster, self.choices = Roster(frame), self.choices.without_the_gone(frame)
             self._relight(is_gradual=self._has_begun)
         if not self._has_begun:
             self._begin()
@@ -233,8 +240,8 @@ class CityScreen(Screen):
                 reply()
         self._show_any_edit()
         if (is_new and not now.is_past) or post.events or post.news:
-            self.hud.hear(self.sight, post)
-        self._reporting.hear(post.bulletin)
+            self.hud.hear(self.state, post)
+        self._reporting.hear(post.game_view)
         audio.play_news(window.sounds, self.camera, post)
         for event in post.events:
             if event.kind == EventKind.SHORTFALL:
@@ -245,31 +252,31 @@ class CityScreen(Screen):
     def _begin(self) -> None:
         self._has_begun = True
         self.hud.begin(self.window.time_s)
-        self.window.chores.get_ready()
+        self.window.background.get_ready()
         if recorder := self.window.options.recorder:
             self._radio.runner.record(recorder)
         if self.camera.visible_m == self._opening_view:
-            self.navigator.open_view(self.sight)
-            if self._bulletin.shift and not self._bulletin.frame.steps:
+            self.navigator.open_view(self.state)
+            if self._game_view.shift and not self._game_view.frame.steps:
                 self.navigator.widen_view()
         self._opening_view = None
-        if self._bulletin.shift:
+        if self._game_view.shift:
             self.controls, self.runs_behind_menu = (*SHIFT_CONTROLS, *keys.CONTROLS), False
 
     def _watch(self) -> None:
-        carded = self._bulletin.frame.units[self.hud.side_panel.slots_shown]
-        desk, target = self.desk, self.hud.overlays.field_target
-        pointer = self._pointer_on_map if desk.tactic else None
-        click = click_at(self.sight, pointer, MOUSE_BUTTON_LEFT, shift=False) if pointer else None
+        carded = self._game_view.frame.units[self.hud.side_panel.slots_shown]
+        choices, target = self.choices, self.hud.overlays.field_target
+        pointer = self._pointer_on_map if choices.tactic else None
+        click = click_at(self.state, pointer, MOUSE_BUTTON_LEFT, shift=False) if pointer else None
         aim = (click.tactic.value, click.tile) if isinstance(click, Deploy) else None
-        police = *carded, *desk.selected
-        interest = Interest(police, target, desk.inspected, desk.place, desk.selected, aim)
+        police = *carded, *choices.selected
+        interest = Interest(police, target, choices.inspected, choices.place, choices.selected, aim)
         if interest != self._interest:
             self._interest = interest
             self._radio.runner.watch(interest)
 
     def _relight(self, is_gradual: bool) -> None:
-        self.view.set_daylight(self.desk.daylight(self._bulletin.frame), is_gradual)
+        self.view.set_daylight(self.choices.daylight(self._game_view.frame), is_gradual)
 
     # Input
 
@@ -285,26 +292,26 @@ class CityScreen(Screen):
         if symbol == key.ESCAPE and self.workshop.stroke:
             self.workshop.stroke = None
         else:
-            self.do(keys.command_for(symbol, self.desk))
+            self.do(keys.command_for(symbol, self.choices))
 
     def on_shortcut(self, symbol: int) -> None:
-        self.do(keys.shortcut_for(symbol, self.window.keys.is_shifted, self.desk))
+        self.do(keys.shortcut_for(symbol, self.window.keys.is_shifted, self.choices))
 
     def on_press(self, x: float, y: float, button: int, modifiers: int) -> None:
         self.workshop.stroke = None
-        if self.desk.tool not in (None, Tool.SELECT) and button == MOUSE_BUTTON_LEFT:
+        if self.choices.tool not in (None, Tool.SELECT) and button == MOUSE_BUTTON_LEFT:
             self._mouse.let_go()
-            self.workshop.press(self.sight, (x, y))
+            self.workshop.press(self.state, (x, y))
         else:
-            self._mouse.press(self.sight, (x, y), button, bool(modifiers & key.MOD_SHIFT))
+            self._mouse.press(self.state, (x, y), button, bool(modifiers & key.MOD_SHIFT))
 
     def on_drag(self, x: float, y: float, dx: float, dy: float) -> None:
         self.do(self._mouse.drag((x, y)))
-        self.workshop.aim(self.sight, self._pointer_on_map)
+        self.workshop.aim(self.state, self._pointer_on_map)
 
     def on_release(self, x: float, y: float, button: int, modifiers: int) -> None:
-        self.do(self._mouse.release(self.sight, bool(modifiers & key.MOD_SHIFT)))
-        self.do(self.workshop.release(self.sight, (x, y)))
+        self.do(self._mouse.release(self.state, bool(modifiers & key.MOD_SHIFT)))
+        self.do(self.workshop.release(self.state, (x, y)))
 
     def on_scroll(self, x: float, y: float, amount: float) -> None:
         if self.layout.map.contains(x, y):
@@ -320,21 +327,21 @@ class CityScreen(Screen):
         """Each part takes the commands that concern it. Those that may refuse one come first."""
         if command is None:
             return
-        window, sight = self.window, self.sight
-        self.workshop.do(command, sight)
-        self._rewinder.do(command, sight)
-        self.desk = self.desk.after(command, sight.frame)
-        self.navigator.do(command, sight)
-        self._radio.transmit(command, sight, window.keys.is_shifted)
+        window, state = self.window, self.state
+        self.workshop.do(command, state)
+        self._rewinder.do(command, state)
+        self.choices = self.choices.after(command, state.frame)
+        self.navigator.do(command, state)
+        self._radio.transmit(command, state, window.keys.is_shifted)
         match command:
             case Select():
                 window.sounds.click()
             case CallUnit(number):
                 self._call_unit(number)
             case MinimapClick(place_m, is_right=True):
-                self.do(send_to(sight, place_m, window.keys.is_shifted))
+                self.do(send_to(state, place_m, window.keys.is_shifted))
             case Visit(place_m, color) if color:
-                self.hud.pings.add(place_m, color, sight.now_s)
+                self.hud.pings.add(place_m, color, state.now_s)
             case Sent():
                 self._acknowledge(command)
             case Say(words, topic):
@@ -345,15 +352,15 @@ class CityScreen(Screen):
             case Verb.DAYLIGHT:
                 self._relight(is_gradual=False)
                 if self.city.settings.clock_s is not None:
-                    light = self.desk.light
+                    light = self.choices.light
                     words = f"stays at {light.value}" if light else "follows the clock"
                     window.notify(f"The light {words}.", topic="light")
             case Verb.LOOK if pointer := self._pointer_on_map:
-                self.do(look_at(sight, pointer))
+                self.do(look_at(state, pointer))
             case Verb.LOOK:
                 self.do(Say("Point at a street or a building first.", "look"))
             case Verb.BUILD:
-                self.controls = keys.BUILDING_CONTROLS if self.desk.tool else keys.CONTROLS
+                self.controls = keys.BUILDING_CONTROLS if self.choices.tool else keys.CONTROLS
             case Verb.REPORT:
                 self._reporting.show()
             case Verb.MUTE:
@@ -377,8 +384,8 @@ class CityScreen(Screen):
             saved.result()
             window.notify("Saved. F9 brings this moment back.", theme.GOOD, "save")
 
-        write = partial(window.chores.elsewhere, write_save, path.absolute())
-        window.chores.submit(lambda: write(snapshot.result()), tell, lasting=True)
+        write = partial(window.background.elsewhere, write_save, path.absolute())
+        window.background.submit(lambda: write(snapshot.result()), tell, lasting=True)
 
     def _do_replies(self) -> None:
         while self._radio.replies:
@@ -387,19 +394,19 @@ class CityScreen(Screen):
 
     def _call_unit(self, number: int) -> None:
         """Select a police car by its number. Twice in a row also goes to it."""
-        sight, slots = self.sight, self._roster.slots
+        state, slots = self.state, self._roster.slots
         unit = slots[number - 1] if number <= len(slots) else None
         if unit is None:
             self._radio.require_a_game()
-            state = "is being replaced" if number <= len(slots) else "does not exist here"
-            self.do(Say(f"Police {number} {state}.", "unit"))
+            status = "is being replaced" if number <= len(slots) else "does not exist here"
+            self.do(Say(f"Police {number} {status}.", "unit"))
             return
-        (last, last_s), self._last_call = self._last_call, (number, sight.now_s)
+        (last, last_s), self._last_call = self._last_call, (number, state.now_s)
         self.hud.side_panel.reveal_card(number)
-        if last == number and sight.now_s - last_s < _DOUBLE_TAP_S:
-            self.do(Visit(sight.place_of(unit.car)))
-        elif unit.id in sight.frame.police_ids:
-            self.desk = self.desk.picking(unit.id, self.window.keys.is_shifted)
+        if last == number and state.now_s - last_s < _DOUBLE_TAP_S:
+            self.do(Visit(state.place_of(unit.car)))
+        elif unit.id in state.frame.police_ids:
+            self.choices = self.choices.picking(unit.id, self.window.keys.is_shifted)
         else:
             self.do(Inspect(unit.id))
 
@@ -407,10 +414,10 @@ class CityScreen(Screen):
         now_s = self.window.time_s
         if not sent.cars:
             self.hud.pings.add(sent.place_m, theme.DANGER, now_s, "close")
-            self.desk = replace(self.desk, waypoints=self.desk.waypoints[:-1])
+            self.choices = replace(self.choices, waypoints=self.choices.waypoints[:-1])
             raise RoadsimError("No route: no road leads there.")
         self.hud.pings.add(sent.place_m, theme.WHITE, now_s)
-        self.desk = replace(self.desk, last_sent=sent.cars[0])
+        self.choices = replace(self.choices, last_sent=sent.cars[0])
         self.hud.side_panel.reveal_card(self._roster.number_of(sent.cars[0]) or 1)
         self.window.sounds.click()
 
@@ -433,8 +440,8 @@ class CityScreen(Screen):
         self.camera.set_city(edit.city)
         self.navigator.move_by(east * TILE_M, south * TILE_M)
         self.hud.move_by(east * TILE_M, south * TILE_M)
-        if place := self.desk.place:
-            self.desk = replace(self.desk, place=(place[0] + east, place[1] + south))
+        if place := self.choices.place:
+            self.choices = replace(self.choices, place=(place[0] + east, place[1] + south))
         if edit.has_new_art:
             self.window.notify("Reloaded the tiles and the palette", theme.GOOD, "reload")
             self._report_art()

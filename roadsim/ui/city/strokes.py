@@ -11,7 +11,7 @@ from roadsim.mapfile.building.sketches import Bulldoze, Paint, Road, RoadKind, R
 from roadsim.mapfile.building.works import square_round
 from roadsim.network.nearest import nearest_road
 from roadsim.ui.city.state.commands import Tool
-from roadsim.ui.city.state.screen_state import Sight
+from roadsim.ui.city.state.screen_state import ScreenState
 from roadsim.ui.kit.geometry import Point
 
 _ROADS: Final = {
@@ -38,27 +38,29 @@ class Stroke:
             self, end=end, is_across_first=self.is_across_first if is_decided else dx >= dy
         )
 
-    def sketch(self, sight: Sight, shift: bool) -> Sketch:
-        tool = sight.desk.tool
+    def sketch(self, state: ScreenState, shift: bool) -> Sketch:
+        tool = state.choices.tool
         if tool in _ROADS:
             return Road(_ROADS[tool], self.start, self.end, self.is_across_first, shift)
         if tool is Tool.ROUNDABOUT:
             return Roundabout(self.end)
         if tool is Tool.BULLDOZE:
             return Bulldoze(self.start, self.end)
-        code = TREES if tool is Tool.TREES else WATER if tool is Tool.WATER else sight.desk.building
+        code = (
+            TREES if tool is Tool.TREES else WATER if tool is Tool.WATER else state.choices.building
+        )
         return Paint(self.start, self.end, code)
 
 
-def tile_under(sight: Sight, point: Point) -> Tile:
+def tile_under(state: ScreenState, point: Point) -> Tile:
     """Past the edge of the map, the nearest that is on it."""
-    city, (x, y) = sight.frame.city, tile_at(*sight.camera.to_world(*point))
+    city, (x, y) = state.frame.city, tile_at(*state.camera.to_world(*point))
     return max(0, min(city.width - 1, x)), max(0, min(city.height - 1, y))
 
 
-def picked_at(sight: Sight, point: Point) -> Tile | None:
+def picked_at(state: ScreenState, point: Point) -> Tile | None:
     """A tile of a street or a junction, or a roundabout's island."""
-    city, tile = sight.frame.city, tile_at(*sight.camera.to_world(*point))
+    city, tile = state.frame.city, tile_at(*state.camera.to_world(*point))
     if not city.contains(tile) or not (
         road := island_by(city, tile) or nearest_road(city, tile, 1)
     ):

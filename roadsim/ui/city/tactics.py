@@ -9,7 +9,7 @@ from roadsim.network.nearest import block_sites, nearest_road
 from roadsim.sim.duty import BLOCKING_S, SIGHT_TILES, Task
 from roadsim.ui.city.keys import BINDINGS
 from roadsim.ui.city.state.commands import Deploy, Tactic
-from roadsim.ui.city.state.screen_state import Sight
+from roadsim.ui.city.state.screen_state import ScreenState
 from roadsim.ui.kit import theme, widgets
 from roadsim.ui.kit.canvas import Canvas
 from roadsim.ui.kit.geometry import Point, Rect
@@ -21,23 +21,23 @@ _ROAD_REACH_TILES: Final = 8
 _SIGN_RADIUS: Final = 11
 
 
-class Look(NamedTuple):
+class TacticLook(NamedTuple):
     icon: str
     color: Color
     hint: str
 
 
 LOOKS: Final = {
-    Task.BLOCK: Look("barrier", theme.DANGER, "Click a street to block it"),
-    Task.PATROL: Look("loop", theme.GOOD, "Click each waypoint, and right-click to finish"),
-    Task.POST: Look("flag", theme.GOOD, "Click a road where a car should wait"),
+    Task.BLOCK: TacticLook("barrier", theme.DANGER, "Click a street to block it"),
+    Task.PATROL: TacticLook("loop", theme.GOOD, "Click each waypoint, and right-click to finish"),
+    Task.POST: TacticLook("flag", theme.GOOD, "Click a road where a car should wait"),
 }
 
 
-def draw_buttons(canvas: Canvas, row: Rect, sight: Sight) -> None:
+def draw_buttons(canvas: Canvas, row: Rect, state: ScreenState) -> None:
     for tactic, rect in zip(Tactic, row.columns(len(Tactic), 3), strict=True):
         (icon, color, _), name = LOOKS[tactic.value], tactic.name.title()
-        is_armed, y = sight.desk.tactic is tactic, rect.center[1]
+        is_armed, y = state.choices.tactic is tactic, rect.center[1]
         hovered = widgets.card(canvas, rect, tactic, name, color if is_armed else None)
         canvas.icon(icon, rect.x + 12, y, color, 13)
         canvas.text(name, rect.x + 22, y, theme.SMALL)
@@ -47,31 +47,31 @@ def draw_buttons(canvas: Canvas, row: Rect, sight: Sight) -> None:
             widgets.pill(canvas, BINDINGS[tactic].does, row.right - half, row.y - 13)
 
 
-def click_at(sight: Sight, tactic: Tactic, place_m: Point) -> Command | None:
+def click_at(state: ScreenState, tactic: Tactic, place_m: Point) -> Command | None:
     """A second click on a waypoint finishes the patrol."""
-    city = sight.frame.city
+    city = state.frame.city
     if tactic is Tactic.BLOCK:
         tile = next(iter(block_sites(city, place_m)), None)
     else:
         tile = nearest_road(city, tile_at(*place_m), _ROAD_REACH_TILES)
-    if tile in sight.desk.waypoints:
+    if tile in state.choices.waypoints:
         return tactic
     return Deploy(tactic, tile) if tile else None
 
 
-def words_for(sight: Sight, deploy: Deploy) -> tuple[str, Color]:
+def words_for(state: ScreenState, deploy: Deploy) -> tuple[str, Color]:
     """Which car would go. For a roadblock, also whether it would beat a getaway car there."""
-    color, offer = LOOKS[deploy.tactic.value].color, sight.bulletin.offer
-    if sight.desk.waypoints:
+    color, offer = LOOKS[deploy.tactic.value].color, state.game_view.offer
+    if state.choices.waypoints:
         return "Add a waypoint", color
     if offer is None:
         return deploy.tactic.name.title(), theme.MUTED
-    name = sight.roster.name_of(offer.unit) + " (busy)" * offer.is_busy
+    name = state.roster.name_of(offer.unit) + " (busy)" * offer.is_busy
     if deploy.tactic is not Tactic.BLOCK:
         return f"{name} {'waits here' if deploy.tactic is Tactic.POST else 'starts here'}", color
     needed_s = offer.eta_s + BLOCKING_S
     words = f"{name} blocks this in {widgets.clock_text(needed_s + 0.5)}"
-    for call in sight.calls:
+    for call in state.calls:
         if deploy.tile in call.way_out:
             spare_s = call.left_s * call.way_out.index(deploy.tile) / len(call.way_out) - needed_s
             if spare_s < 0:
@@ -80,10 +80,10 @@ def words_for(sight: Sight, deploy: Deploy) -> tuple[str, Color]:
     return words, color
 
 
-def draw_sign(canvas: Canvas, sight: Sight, task: Task, tile: Tile, is_there: bool) -> None:
+def draw_sign(canvas: Canvas, state: ScreenState, task: Task, tile: Tile, is_there: bool) -> None:
     """Over the road, or beside it once the car is there to be seen."""
-    (icon, color, _), camera = LOOKS[task], sight.camera
-    x, y = camera.to_screen(*sight.frame.city.middle_of(tile))
+    (icon, color, _), camera = LOOKS[task], state.camera
+    x, y = camera.to_screen(*state.frame.city.middle_of(tile))
     if task == Task.PATROL:
         canvas.circle(x, y, 6.5, theme.INK)
         canvas.circle(x, y, 4.5, color)

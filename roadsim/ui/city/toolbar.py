@@ -7,7 +7,7 @@ from typing import Final, NamedTuple
 from roadsim.ui.city.keys import BINDINGS
 from roadsim.ui.city.state.choices import Overlay
 from roadsim.ui.city.state.commands import Tool, Verb
-from roadsim.ui.city.state.screen_state import Sight
+from roadsim.ui.city.state.screen_state import ScreenState
 from roadsim.ui.kit import theme, widgets
 from roadsim.ui.kit.canvas import Canvas
 from roadsim.ui.kit.geometry import Rect
@@ -34,34 +34,34 @@ class _Button(NamedTuple):
     color: Color = theme.ACCENT
 
 
-def _groups(sight: Sight) -> list[list[_Button]]:
-    desk = sight.desk
+def _groups(state: ScreenState) -> list[list[_Button]]:
+    choices = state.choices
     time = [
         _Button("Resume", "play", Verb.PAUSE, True)
-        if desk.paused
+        if choices.paused
         else _Button("Pause", "pause", Verb.PAUSE),
-        _Button("Rewind", "rewind", Verb.REWIND, desk.is_rewinding),
-        _Button("Slower", "slower", Verb.SLOWER, desk.speed < 1),
-        _Button("Faster", "faster", Verb.FASTER, desk.speed > 1),
+        _Button("Rewind", "rewind", Verb.REWIND, choices.is_rewinding),
+        _Button("Slower", "slower", Verb.SLOWER, choices.speed < 1),
+        _Button("Faster", "faster", Verb.FASTER, choices.speed > 1),
     ]
-    jams = _Button("Jams", "bars", Verb.CONGESTION, desk.overlay is Overlay.CONGESTION)
-    if desk.tool:
-        tools = [_Button(tool.value, TOOL_ICONS[tool], tool, desk.tool is tool) for tool in Tool]
+    jams = _Button("Jams", "bars", Verb.CONGESTION, choices.overlay is Overlay.CONGESTION)
+    if choices.tool:
+        tools = [_Button(tool.value, TOOL_ICONS[tool], tool, choices.tool is tool) for tool in Tool]
         return [time, tools, [jams, _Button("Done", "tick", Verb.BUILD)]]
-    is_light_held = desk.light is not None and sight.city.settings.clock_s is not None
+    is_light_held = choices.light is not None and state.city.settings.clock_s is not None
     return [
         time,
         [
             _Button("All", "badge", Verb.SELECT_ALL),
             _Button("Stop", "stop", Verb.STOP),
-            _Button("Follow", "follow", Verb.FOLLOW, sight.following is not None),
-            _Button("Nuke", "nuke", Verb.ARM, desk.nuke_armed, theme.DANGER),
+            _Button("Follow", "follow", Verb.FOLLOW, state.following is not None),
+            _Button("Nuke", "nuke", Verb.ARM, choices.nuke_armed, theme.DANGER),
         ],
         [_Button("Fewer", "minus", Verb.FEWER), _Button("More", "plus", Verb.MORE)],
         [
-            _Button("BFS", "wave", Verb.DISTANCES, desk.overlay is Overlay.DISTANCES),
+            _Button("BFS", "wave", Verb.DISTANCES, choices.overlay is Overlay.DISTANCES),
             jams,
-            _Button(sight.daylight.value.title(), "sun", Verb.DAYLIGHT, is_light_held),
+            _Button(state.daylight.value.title(), "sun", Verb.DAYLIGHT, is_light_held),
         ],
         [
             _Button("Help", "help", Verb.HELP),
@@ -71,11 +71,11 @@ def _groups(sight: Sight) -> list[list[_Button]]:
     ]
 
 
-def draw_toolbar(canvas: Canvas, rect: Rect, sight: Sight) -> None:
+def draw_toolbar(canvas: Canvas, rect: Rect, state: ScreenState) -> None:
     canvas.fill(rect, theme.PANEL)
     canvas.box(rect._replace(h=1), theme.LINE)
     canvas.hotspot(rect)
-    groups, room = _groups(sight), rect.inset(8, 7)
+    groups, room = _groups(state), rect.inset(8, 7)
     least_w = sum(_least_width(canvas, tool) + _TOOL_GAP for group in groups for tool in group)
     count, gaps = sum(map(len, groups)), len(groups) - 1
     spare_w = room.w + _TOOL_GAP - least_w

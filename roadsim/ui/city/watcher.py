@@ -19,7 +19,7 @@ from roadsim.city.grid import Tile
 from roadsim.mapfile.edit.offsets import offset_between
 from roadsim.mapfile.reader import read_map
 from roadsim.mapfile.syntax.problems import Problem, problems_of
-from roadsim.runtime.live.background import Chores
+from roadsim.runtime.live.background import Background
 from roadsim.ui.kit.options import Options
 
 _MOST_TILES_HERE: Final = 40_000  # that are laid in this process, which has a stock of pictures
@@ -65,8 +65,8 @@ class Edit(NamedTuple):
 
 
 class Watcher:
-    def __init__(self, chores: Chores, options: Options, city: City, art: TileSet) -> None:
-        self._chores, self._options = chores, options
+    def __init__(self, background: Background, options: Options, city: City, art: TileSet) -> None:
+        self._background, self._options = background, options
         self._path, self._own_text = city.source, ""
         self._map = _Files([city.source] if city.source and city.source.is_file() else [])
         self._art = _Files(art.files)
@@ -89,12 +89,12 @@ class Watcher:
         self._map_problems = problems_of(error)
 
     def look(self, shown: City, scenery: Scenery) -> Edit | None:
-        """A chore, which takes seconds for a huge map."""
+        """A background task, which takes seconds for a huge map."""
         city, art, offset = shown, scenery.art, (0, 0)
         warnings: list[Problem] = []
         if self._map.changed() and self._path:
             try:
-                found = self._chores.elsewhere(_read_again, self._path.absolute(), city.tiles)
+                found = self._background.elsewhere(_read_again, self._path.absolute(), city.tiles)
                 if found[0].text != self._own_text:
                     (city, offset, warnings), self._own_text = found, ""
                 self._map_problems = []
@@ -105,13 +105,15 @@ class Watcher:
         if city is shown and art is scenery.art:
             return None
         drift = scenery.drift[0] + offset[0], scenery.drift[1] + offset[1]
-        laid = replace(self._chores.elsewhere(lay_scenery, city, art, drift), art=art)  # not a copy
+        laid = replace(
+            self._background.elsewhere(lay_scenery, city, art, drift), art=art
+        )  # not a copy
         return Edit(city, laid, offset, warnings, art is not scenery.art)
 
     def _art_for(self, city: City, former: TileSet) -> TileSet:
         self._art_wanted_by = city
         try:
-            art = self._chores.elsewhere(
+            art = self._background.elsewhere(
                 tileset_for, city, self._options.tiles, self._options.palette
             )
         except RoadsimError as error:
@@ -123,11 +125,13 @@ class Watcher:
         return art
 
 
-def laid_again(chores: Chores, city: City, former: Scenery) -> Scenery:
-    """A chore, for a city that an order has edited."""
+def laid_again(background: Background, city: City, former: Scenery) -> Scenery:
+    """A background task, for a city that an order has edited."""
     if city.tiles.size <= _MOST_TILES_HERE:
         return lay_scenery(city, former.art, former.drift)
-    return replace(chores.elsewhere(lay_scenery, city, former.art, former.drift), art=former.art)
+    return replace(
+        background.elsewhere(lay_scenery, city, former.art, former.drift), art=former.art
+    )
 
 
 def _read_again(path: Path, old: NDArray[np.uint8]) -> tuple[City, Tile, list[Problem]]:

@@ -27,7 +27,7 @@ class Mask(NamedTuple):
     top: int
 
 
-class Stamp(NamedTuple):
+class Glyph(NamedTuple):
     """A mask's place on the sheet."""
 
     x: int
@@ -44,17 +44,17 @@ class Sheet:
     def __init__(self, ctx: Context, before_wipe: Callable[[], None]) -> None:
         self.texture = gpu.texture(ctx, np.zeros((SHEET_PX, SHEET_PX), np.uint8))
         self._before_wipe = before_wipe
-        self._stamps: dict[Hashable, Stamp] = {}
+        self._stamps: dict[Hashable, Glyph] = {}
         self._x = self._y = self._shelf_h = 0
 
-    def stamp(self, key: Hashable, paint: Callable[[], Mask]) -> Stamp:
+    def stamp(self, key: Hashable, paint: Callable[[], Mask]) -> Glyph:
         stamp = self._stamps.get(key)
         if stamp is None:
             stamp = self._add(paint())
             self._stamps[key] = stamp
         return stamp
 
-    def _add(self, mask: Mask) -> Stamp:
+    def _add(self, mask: Mask) -> Glyph:
         w, h = (min(side, SHEET_PX) for side in mask.image.size)
         if self._x + w > SHEET_PX:
             self._x, self._y, self._shelf_h = 0, self._y + self._shelf_h, 0
@@ -65,7 +65,7 @@ class Sheet:
         x, y = self._x, self._y
         self.texture.write(mask.image.crop((0, 0, w, h)).tobytes(), viewport=(x, y, w, h))
         self._x, self._shelf_h = x + w, max(self._shelf_h, h)
-        return Stamp(x, y, w, h, mask.left, mask.top)
+        return Glyph(x, y, w, h, mask.left, mask.top)
 
 
 @lru_cache(maxsize=64)

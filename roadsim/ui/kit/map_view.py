@@ -61,7 +61,7 @@ class MapView:
         self._window, self._ctx = window, window.ctx
         self.art = art
         self.daylight = Daylight.DAY
-        self.is_smooth = True  # when zoomed out, which takes a chore for each new city
+        self.is_smooth = True  # when zoomed out, which takes a background task for each new city
         self._fading = Daylight.DAY, -math.inf  # from this light, until then
         self._sprites = gpu.Quads(self._ctx, pose=3, size_m=2, source=4, look=2)
         self._fog: Texture2D | None = None
@@ -247,7 +247,7 @@ class MapView:
                 sheets[wanted] = gpu.texture(ctx, made.result(), smooth=True)
 
             sheets[wanted] = None
-            self._window.chores.submit(partial(shrunk_sheet, self.scenery, *wanted), keep)
+            self._window.background.submit(partial(shrunk_sheet, self.scenery, *wanted), keep)
         sheet = sheets[wanted]
         return (size_px, sheet) if sheet and not self._former_light_share else None
 

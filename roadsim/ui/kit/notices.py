@@ -16,7 +16,7 @@ _READING_S_PER_LETTER: Final = 0.04
 _FADE_S: Final = 0.4
 
 
-class Notice(NamedTuple):
+class Toast(NamedTuple):
     text: str
     color: Color
     topic: str
@@ -25,13 +25,13 @@ class Notice(NamedTuple):
 
 class Notices:
     def __init__(self) -> None:
-        self._notices: list[Notice] = []
+        self._notices: list[Toast] = []
 
     def add(self, text: str, color: Color, topic: str, now_s: float) -> None:
         text = text[:600]
         others = [notice for notice in self._notices if notice.topic != topic]
         until_s = now_s + _LEAST_S + _READING_S_PER_LETTER * len(text)
-        self._notices = [*others, Notice(text, color, topic, until_s)][-_MOST_AT_ONCE:]
+        self._notices = [*others, Toast(text, color, topic, until_s)][-_MOST_AT_ONCE:]
 
     def clear(self) -> None:
         self._notices = []

@@ -13,7 +13,7 @@ from arcade.gl import Context
 from roadsim.base.errors import RoadsimError
 from roadsim.city.city import City
 from roadsim.games.setup import Setup
-from roadsim.runtime.live.background import Chores
+from roadsim.runtime.live.background import Background
 from roadsim.runtime.live.runner import Runner
 from roadsim.runtime.plan import Plan
 from roadsim.ui.kit import theme
@@ -36,8 +36,8 @@ class Host(Protocol):
     time_s: float
     stopwatch: Callable[[], float]
     options: Options
-    chores: Chores
-    trials: Chores
+    background: Background
+    trials: Background
     surface: Canvas
     sounds: Sounds
     siren_loudness: float
@@ -65,7 +65,7 @@ class Host(Protocol):
     def give_up(self, error: RoadsimError) -> None: ...
 
 
-class Control(NamedTuple):
+class Binding(NamedTuple):
     """A line of the help screen."""
 
     keys: str
@@ -80,7 +80,7 @@ class Screen:
     pauses: bool = True  # the screen beneath stands still
     hides_hud: bool = False  # the screen beneath may leave its panels out
     runs_behind_menu: bool = False  # true where there is no clock to lose against
-    controls: Sequence[Control] = ()
+    controls: Sequence[Binding] = ()
 
     def __init__(self, window: Host) -> None:
         self.window = window
@@ -165,4 +165,4 @@ class Screen:
         if runner := self.runner:
             self.runner = None
             runner.close()
-            self.window.chores.submit(runner.join, lasting=True)
+            self.window.background.submit(runner.join, lasting=True)

@@ -46,7 +46,7 @@ _LABELS_M: Final = (
 _DEPARTURES: Final = ((0, 0, 1), (-1, 0, 0), (0, 0, -1), (1, 0, 0), (0, 1, 0), (0, -1, 0))
 
 
-class Pose(NamedTuple):
+class Viewpoint(NamedTuple):
     cell: Cell
     facing: str
 
@@ -57,7 +57,7 @@ class Pose(NamedTuple):
 
 
 class CarPark:
-    def __init__(self, window: Host, cube: Cube, plan: CubePlan, pose: Pose) -> None:
+    def __init__(self, window: Host, cube: Cube, plan: CubePlan, pose: Viewpoint) -> None:
         self._ctx = window.ctx
         self._cube, self._plan = cube, plan
         self._quad = gpu.Quads(self._ctx, bounds=4)
@@ -65,11 +65,11 @@ class CarPark:
         self._sharp = self._ctx.texture(_PICTURE_PX)
         self._sharp_strips = 0
         self._pose = pose
-        self._drafted: Pose | None = None
+        self._drafted: Viewpoint | None = None
         self._departure = (0, 0, 0)
         self._progress = 1.0
 
-    def update(self, dt_s: float, pose: Pose, move_s: float = MOVE_S) -> None:
+    def update(self, dt_s: float, pose: Viewpoint, move_s: float = MOVE_S) -> None:
         self._progress = min(1.0, self._progress + dt_s / move_s)
         if pose != self._pose:
             self._departure = _departure(self._pose, pose)
@@ -150,7 +150,7 @@ class CarPark:
         return doors | corners[left] << 8 | corners[(left + 1) % 4] << 12
 
 
-def _departure(old: Pose, new: Pose) -> tuple[int, int, int]:
+def _departure(old: Viewpoint, new: Viewpoint) -> tuple[int, int, int]:
     if old.facing != new.facing:
         return _DEPARTURES[3 if new.facing == old.sides[3] else 1]
     ways = zip(old.sides, _DEPARTURES, strict=True)

@@ -26,12 +26,12 @@ from roadsim.games.scores import Board
 from roadsim.ui.kit import theme, widgets
 from roadsim.ui.kit.canvas import Canvas
 from roadsim.ui.kit.geometry import Rect, clamp
-from roadsim.ui.kit.screen import Control, Host
+from roadsim.ui.kit.screen import Binding, Host
 from roadsim.ui.kit.theme import Color
-from roadsim.ui.mazes.car_park import LEVEL_PAINTS, CarPark, Pose
+from roadsim.ui.mazes.car_park import LEVEL_PAINTS, CarPark, Viewpoint
 from roadsim.ui.mazes.chase_camera import ChaseCamera
 from roadsim.ui.mazes.plan import CHOOSING_FLOORS, PlanView
-from roadsim.ui.mazes.result import Outcome
+from roadsim.ui.mazes.result import Ending
 from roadsim.ui.mazes.screen import LEAVING, MazeScreen, figure
 
 
@@ -45,11 +45,11 @@ class CubeScreen(MazeScreen[CubeGame]):
         "Each runs from 1 to 5, with 5 farthest east, north and up.",
     )
     controls = (
-        Control("N, S, E, W", "Walk north, south, east or west"),
-        Control("U, D", "Climb up or down"),
-        Control("F, then N/S/E/W", "Turn to face that way"),
-        Control("*", "Show or hide your coordinates"),
-        Control("?", "Show or hide the exit's coordinates"),
+        Binding("N, S, E, W", "Walk north, south, east or west"),
+        Binding("U, D", "Climb up or down"),
+        Binding("F, then N/S/E/W", "Turn to face that way"),
+        Binding("*", "Show or hide your coordinates"),
+        Binding("?", "Show or hide the exit's coordinates"),
         CHOOSING_FLOORS._replace(keys="PgUp / PgDn, 1-5"),
         *LEAVING,
     )
@@ -79,9 +79,9 @@ class CubeScreen(MazeScreen[CubeGame]):
     def hint(self) -> str:
         return f"Find the green door that leads outside.  This is cube {self.cube.seed}."
 
-    def outcome(self) -> Outcome:
+    def outcome(self) -> Ending:
         game = self.game
-        return Outcome("Daylight!", widgets.clock_text(game.seconds), game.summary, game.tenths)
+        return Ending("Daylight!", widgets.clock_text(game.seconds), game.summary, game.tenths)
 
     def press(self, game_key: str) -> None:
         before = self.game.position
@@ -129,10 +129,10 @@ class CubeScreen(MazeScreen[CubeGame]):
         self._draw_map(canvas, side.inset(0, 6))
 
     @property
-    def _pose(self) -> Pose:
+    def _pose(self) -> Viewpoint:
         if self.game.finished:
-            return Pose(beyond(self.cube.exit, self.cube.exit_side), self.game.facing)
-        return Pose(self.game.position, self.game.facing)
+            return Viewpoint(beyond(self.cube.exit, self.cube.exit_side), self.game.facing)
+        return Viewpoint(self.game.position, self.game.facing)
 
     def _build(self, seed: int) -> None:
         self.cube = Cube(seed)

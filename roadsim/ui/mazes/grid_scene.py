@@ -31,11 +31,11 @@ MOST_MARKS: Final = 200
 _PASSAGE: Final = (150, 156, 150, 255)
 _WALL: Final = (28, 62, 44, 255)
 
-Game = TypeVar("Game", bound=GridGame)
+G = TypeVar("G", bound=GridGame)
 
 
-class GridScene(ABC, Generic[Game]):
-    def __init__(self, window: Host, art: TileSet, game: Game, ground: City) -> None:
+class GridScene(ABC, Generic[G]):
+    def __init__(self, window: Host, art: TileSet, game: G, ground: City) -> None:
         self.window = window
         self.game = game
         self.ground = ground

@@ -19,7 +19,7 @@ from roadsim.games.mazes.solutions import letter_keys, prize_keys, room_keys
 from roadsim.ui.kit.canvas import Canvas
 from roadsim.ui.kit.geometry import Rect
 from roadsim.ui.kit.screen import Host
-from roadsim.ui.mazes.car_park import CarPark, Pose
+from roadsim.ui.mazes.car_park import CarPark, Viewpoint
 from roadsim.ui.mazes.chase_camera import ChaseCamera
 from roadsim.ui.mazes.garden import GardenScene
 from roadsim.ui.mazes.grid_scene import GridScene
@@ -100,7 +100,7 @@ class CarParkTour:
         cell, facing, poses = cube.start, "n", []
         for side in way[:-1] + "".join(OPPOSITE[side] for side in way[-2::-1]):
             facing = side if side in COMPASS else facing
-            poses.append(Pose(cell, facing))
+            poses.append(Viewpoint(cell, facing))
             cell = beyond(cell, side)
         self._poses = cycle(poses)
         self._pose = next(self._poses)

@@ -23,9 +23,9 @@ from roadsim.games.scores import Board
 from roadsim.ui.kit import theme, widgets
 from roadsim.ui.kit.canvas import Canvas
 from roadsim.ui.kit.geometry import Rect
-from roadsim.ui.kit.screen import Control, Host
+from roadsim.ui.kit.screen import Binding, Host
 from roadsim.ui.mazes.chase_camera import ChaseCamera
-from roadsim.ui.mazes.result import Outcome
+from roadsim.ui.mazes.result import Ending
 from roadsim.ui.mazes.screen import LEAVING, LOOKING, MOVING, MazeScreen, Option, figure
 from roadsim.ui.mazes.streets import StreetScene, draw_letter
 
@@ -43,7 +43,7 @@ class MazeRunScreen(MazeScreen[MazeRun]):
         "with the arrow keys or WASD.",
         "Your score is the seconds you take. At 1,000 the game is over.",
     )
-    controls = (MOVING, Control("Any key", "Skip the building"), LOOKING, *LEAVING)
+    controls = (MOVING, Binding("Any key", "Skip the building"), LOOKING, *LEAVING)
     afterwards = ("Same maze", "New maze")
 
     def __init__(self, window: Host, art: TileSet, seed: int | None, fog: bool) -> None:
@@ -83,10 +83,10 @@ class MazeRunScreen(MazeScreen[MazeRun]):
         doing = "Press any key to skip the building." if self.is_building else super().hint
         return f"{doing}  This is maze {self.maze.seed}."
 
-    def outcome(self) -> Outcome:
+    def outcome(self) -> Ending:
         game = self.game
         headline, score = ("All seven!", game.tenths) if game.won else ("Time is up", None)
-        return Outcome(headline, f"{game.tenths:,.1f} s", game.summary, score)
+        return Ending(headline, f"{game.tenths:,.1f} s", game.summary, score)
 
     def press(self, game_key: str) -> None:
         before = len(self.game.remaining)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from roadsim.art.tiles.tileset import load_tileset
-from roadsim.games.mazes.building import Building, Spot
+from roadsim.games.mazes.building import Building, FloorCell
 from roadsim.games.mazes.bundled import BUILDINGS
 from roadsim.games.mazes.prize import PrizeMaze
 from roadsim.games.mazes.rooms_file import read_building
@@ -30,7 +30,7 @@ def open_cube(window: Host, seed: int | None = None) -> TitleScreen:
     return TitleScreen(CubeScreen(window, load_tileset(), seed), illustrations.CarParkTour(window))
 
 
-def open_rooms(window: Host, building: tuple[Building, Spot] | None = None) -> TitleScreen:
+def open_rooms(window: Host, building: tuple[Building, FloorCell] | None = None) -> TitleScreen:
     art = load_tileset()
     play = RoomsScreen(window, art, *(building or read_building(BUILDINGS["headquarters"])))
     return TitleScreen(play, illustrations.offices(window, art))

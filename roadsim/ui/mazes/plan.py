@@ -12,18 +12,18 @@ from arcade import key
 from roadsim.art.sprites.sheet import Instances, SpriteSheet, joined
 from roadsim.art.tiles.tileset import TileSet
 from roadsim.city.grid import TILE_M, Tile
-from roadsim.games.mazes.building import ENCLOSING, Building, Part, Room, Spot
+from roadsim.games.mazes.building import ENCLOSING, Building, FloorCell, Part, Room
 from roadsim.games.mazes.game import beside
 from roadsim.ui.kit import theme, widgets
 from roadsim.ui.kit.camera import Camera
 from roadsim.ui.kit.canvas import Align, Canvas
 from roadsim.ui.kit.geometry import Rect, clamp
 from roadsim.ui.kit.map_view import MapView
-from roadsim.ui.kit.screen import Control, Host
+from roadsim.ui.kit.screen import Binding, Host
 from roadsim.ui.kit.theme import Color
 from roadsim.ui.mazes.chase_camera import lawn
 
-CHOOSING_FLOORS: Final = Control("PgUp / PgDn, 1-9", "Choose the floor on the map")
+CHOOSING_FLOORS: Final = Binding("PgUp / PgDn, 1-9", "Choose the floor on the map")
 
 _CARPETS: Final[tuple[Color, ...]] = (
     (62, 88, 124, 255),
@@ -111,7 +111,7 @@ class _Piece:
     def __init__(self, building: Building, room: Room, sheet: SpriteSheet) -> None:
         self.room = room
         # As they stand in the building, where a neighbor may have added a door or stairs.
-        parts = {tile: building.parts[Spot(room.floor, *tile)] for tile in room.parts}
+        parts = {tile: building.parts[FloorCell(room.floor, *tile)] for tile in room.parts}
         carpet = _CARPETS[building.rooms.index(room) % len(_CARPETS)]
         self.patch = [(block.inset(-0.5), carpet) for block in _merged(_runs(room.inside))]
         stripe = theme.mixed(carpet, theme.WHITE, 0.035)

@@ -12,13 +12,13 @@ from roadsim.games.scores import Board, TopTen
 from roadsim.ui.kit import theme, widgets
 from roadsim.ui.kit.canvas import Canvas
 from roadsim.ui.kit.hotspots import Action
-from roadsim.ui.kit.screen import Control, Host, Screen
+from roadsim.ui.kit.screen import Binding, Host, Screen
 from roadsim.ui.kit.top_ten import TopTenPanel
 
 _CHOICE_KEYS: Final = (("R", (key.R, key.F4)), ("N", (key.N,)))
 
 
-class Outcome(NamedTuple):
+class Ending(NamedTuple):
     headline: str
     figure: str
     summary: str
@@ -29,13 +29,13 @@ class ResultScreen(Screen):
     overlay = True
 
     def __init__(
-        self, window: Host, outcome: Outcome, board: Board, choices: Sequence[tuple[str, Action]]
+        self, window: Host, outcome: Ending, board: Board, choices: Sequence[tuple[str, Action]]
     ) -> None:
         super().__init__(window)
         self.outcome = outcome
         self.top_ten = TopTenPanel(window, TopTen(board), outcome.score)
         self._choices = list(zip(choices, _CHOICE_KEYS, strict=False))
-        self.controls = [Control(name, label) for (label, _), (name, _) in self._choices]
+        self.controls = [Binding(name, label) for (label, _), (name, _) in self._choices]
 
     def draw(self, canvas: Canvas) -> None:
         table, story = widgets.dialog(canvas, 740, 370).cut_right(380, gap=28)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from roadsim.art.tiles.tileset import TileSet
-from roadsim.games.mazes.building import Building, Spot
+from roadsim.games.mazes.building import Building, FloorCell
 from roadsim.games.mazes.rooms import RoomsGame, rooms_board
 from roadsim.games.scores import Board
 from roadsim.ui.kit import theme, widgets
@@ -14,7 +14,7 @@ from roadsim.ui.kit.screen import Host
 from roadsim.ui.mazes.chase_camera import ChaseCamera
 from roadsim.ui.mazes.grid_scene import draw_halo
 from roadsim.ui.mazes.plan import CHOOSING_FLOORS, PlanView
-from roadsim.ui.mazes.result import Outcome
+from roadsim.ui.mazes.result import Ending
 from roadsim.ui.mazes.screen import LEAVING, LOOKING, MOVING, SIDE_W, MazeScreen, figure
 from roadsim.ui.mazes.walker import SLIDE_S, Walker
 
@@ -58,7 +58,7 @@ class RoomsScreen(MazeScreen[RoomsGame]):
     controls = (MOVING, CHOOSING_FLOORS, LOOKING, *LEAVING)
     afterwards = ("Play again",)
 
-    def __init__(self, window: Host, art: TileSet, building: Building, start: Spot) -> None:
+    def __init__(self, window: Host, art: TileSet, building: Building, start: FloorCell) -> None:
         super().__init__(window)
         self.art = art
         self.building = building
@@ -74,9 +74,9 @@ class RoomsScreen(MazeScreen[RoomsGame]):
     def board(self) -> Board:
         return rooms_board(self.building, self._start)
 
-    def outcome(self) -> Outcome:
+    def outcome(self) -> Ending:
         game = self.game
-        return Outcome("Every room!", widgets.clock_text(game.seconds), game.summary, game.tenths)
+        return Ending("Every room!", widgets.clock_text(game.seconds), game.summary, game.tenths)
 
     def press(self, game_key: str) -> None:
         before = len(self.game.found)

@@ -16,11 +16,11 @@ from roadsim.ui.kit.canvas import Canvas
 from roadsim.ui.kit.geometry import Rect
 from roadsim.ui.kit.hotspots import Action, Command
 from roadsim.ui.kit.minimap import MinimapClick
-from roadsim.ui.kit.screen import Control, Host, Screen
+from roadsim.ui.kit.screen import Binding, Host, Screen
 from roadsim.ui.kit.theme import Color
 from roadsim.ui.mazes.chase_camera import ChaseCamera
 from roadsim.ui.mazes.repeat import KeyRepeat
-from roadsim.ui.mazes.result import Outcome, ResultScreen
+from roadsim.ui.mazes.result import Ending, ResultScreen
 from roadsim.ui.mazes.walker import SLIDE_S
 
 BAR_H: Final = 64
@@ -34,11 +34,11 @@ ARROWS_AND_WASD: Final = {
     **dict.fromkeys((key.LEFT, key.A), "a"),
     **dict.fromkeys((key.UP, key.W), "w"),
 }
-MOVING: Final = Control("Arrows / WASD", "Move one cell; hold to keep going")
-LOOKING: Final = Control("Wheel, drag", "Zoom and look around")
-LEAVING: Final = (Control("F4", "Restart"), Control("F8", "Menu"))
+MOVING: Final = Binding("Arrows / WASD", "Move one cell; hold to keep going")
+LOOKING: Final = Binding("Wheel, drag", "Zoom and look around")
+LEAVING: Final = (Binding("F4", "Restart"), Binding("F8", "Menu"))
 
-Game = TypeVar("Game", bound=MazeGame)
+G = TypeVar("G", bound=MazeGame)
 
 
 class Option(NamedTuple):
@@ -50,7 +50,7 @@ class Option(NamedTuple):
     choose: Action
 
 
-class MazeScreen(Screen, ABC, Generic[Game]):
+class MazeScreen(Screen, ABC, Generic[G]):
     title: ClassVar[str]
     tagline: ClassVar[str]
     rules: ClassVar[Sequence[str]]
@@ -58,7 +58,7 @@ class MazeScreen(Screen, ABC, Generic[Game]):
     repeat_s: ClassVar[float] = SLIDE_S
     afterwards: ClassVar[Sequence[str]]  # what to call `restart` and, if on offer, `change_maze`
 
-    game: Game
+    game: G
     camera: ChaseCamera
 
     def __init__(self, window: Host) -> None:
@@ -89,7 +89,7 @@ class MazeScreen(Screen, ABC, Generic[Game]):
         return not self.game.finished
 
     @abstractmethod
-    def outcome(self) -> Outcome: ...
+    def outcome(self) -> Ending: ...
 
     @abstractmethod
     def animate(self, dt_s: float) -> None: ...

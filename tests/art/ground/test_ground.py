@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from roadsim.art.color import ramps
+from roadsim.art.ground import tiling
 from roadsim.art.ground.tiling import lay_ground, mosaic
 from roadsim.city.city import City
 from roadsim.city.grid import CROSSROADS, EAST, NORTH, SOUTH, WEST

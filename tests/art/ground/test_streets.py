@@ -8,6 +8,7 @@ import pytest
 
 from roadsim.art.color import ramps
 from roadsim.art.color.colors import bundled_palette
+from roadsim.art.ground import tiling
 from roadsim.art.ground.scenery import lay_scenery
 from roadsim.art.ground.tiling import lay_ground, mosaic
 from roadsim.art.pcx import write_pcx

@@ -12,7 +12,7 @@ from roadsim.mapfile.reader import parse_city
 from roadsim.sim import vehicles
 from roadsim.sim.orders import Nuke
 from roadsim.sim.vehicles import Light
-from roadsim.sim.world import World
+from roadsim.sim.world import Simulation
 
 TOWN = parse_city("╔══╦══╗\n║11║22║\n║11║22║\n╠══╬══╣\n║tg║Pg║\n║tg║gg║\n╚══╩══╝")
 EVERYWHERE = (0, 0, 84, 84)
@@ -22,7 +22,7 @@ SEDAN = 2
 
 @pytest.fixture
 def world():
-    return World(TOWN, cars=6, police=1, reckless=0)
+    return Simulation(TOWN, cars=6, police=1, reckless=0)
 
 
 @pytest.fixture

@@ -17,7 +17,7 @@ from roadsim.runtime.storage.orders_file import parse_orders
 from roadsim.sim.duty import Task
 from roadsim.sim.orders import Block, Goto, Patrol, Post, Stop, Then
 from roadsim.sim.vehicles import Role
-from roadsim.sim.world import World
+from roadsim.sim.world import Simulation
 from tests.games.dispatch.strategies import play_career, work
 from tests.games.dispatch.test_shift import BREAK_IN, GETAWAY, crash, shift_with
 from tests.games.towns import run_until
@@ -78,7 +78,7 @@ def test_a_car_goes_back_to_its_beat_after_a_call_but_not_after_another_order(or
 
 
 def test_a_patrol_goes_on_from_the_nearest_waypoint_that_it_can_reach():
-    world = World(parse_city("street 13,0: closed\n" + ladder()), cars=0, police=1)
+    world = Simulation(parse_city("street 13,0: closed\n" + ladder()), cars=0, police=1)
     near, far = world._police.guidance.tile_under(0), (18, 6)
     resume_beats(world, SimpleNamespace(beats={1: [(13, 0), far, near]}))
     assert world.duty(1).targets == (near, far)

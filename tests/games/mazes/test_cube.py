@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from roadsim.games.mazes.building import Part, Spot
+from roadsim.games.mazes.building import FloorCell, Part
 from roadsim.games.mazes.cube import CELLS, OPPOSITE, Cube, CubeGame, beyond
 from roadsim.games.mazes.cube_plan import CubePlan, middle_of
 from roadsim.games.mazes.game import MAX_SEED
@@ -99,9 +99,9 @@ def test_the_map_has_the_cubes_doors_with_north_at_the_top():
         shown = {
             side
             for side, (dx, dy) in to_wall.items()
-            if plan.building.parts[Spot(floor, x + dx, y + dy)] is Part.DOOR
+            if plan.building.parts[FloorCell(floor, x + dx, y + dy)] is Part.DOOR
         }
-        parts = {plan.building.parts[Spot(floor, *tile)] for tile in plan.rooms[cell].inside}
+        parts = {plan.building.parts[FloorCell(floor, *tile)] for tile in plan.rooms[cell].inside}
         stairs = {"u": Part.STAIRS_UP, "d": Part.STAIRS_DOWN}
         shown |= {side for side, part in stairs.items() if part in parts}
         assert shown == set(cube.doors[cell])

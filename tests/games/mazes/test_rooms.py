@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from roadsim.base.errors import RoadsimError
-from roadsim.games.mazes.building import Spot, Title
+from roadsim.games.mazes.building import FloorCell, Title
 from roadsim.games.mazes.bundled import BUILDINGS
 from roadsim.games.mazes.rooms import RoomsGame
 from roadsim.games.mazes.rooms_file import MAX_ROOMS, parse_building, read_building
@@ -67,9 +67,9 @@ def test_walking_finds_rooms(keys, position, found):
 
 def test_stairs_drawn_on_one_floor_lead_both_ways():
     building, _ = parse(HOUSE)
-    assert dict(building.steps(Spot(2, 5, 2)))["d"] == Spot(1, 6, 2)
+    assert dict(building.steps(FloorCell(2, 5, 2)))["d"] == FloorCell(1, 6, 2)
     upside_down = HOUSE.replace("C^", "Cv").replace("floor: 2", "floor: 0")
-    assert after("dddd", upside_down).position == Spot(0, 6, 2)
+    assert after("dddd", upside_down).position == FloorCell(0, 6, 2)
 
 
 def test_the_street_door_does_not_let_the_player_out():

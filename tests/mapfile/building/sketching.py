@@ -3,7 +3,7 @@
 import numpy as np
 
 from roadsim.city.grid import ISLAND
-from roadsim.city.settings import Control, JunctionSetting, StreetSetting
+from roadsim.city.settings import JunctionControl, JunctionSetting, StreetSetting
 from roadsim.mapfile.building import sketches
 from roadsim.mapfile.edit.respell import Spelling, respelled
 from roadsim.mapfile.reader import parse_map
@@ -48,8 +48,8 @@ def any_sketch(dice, city):
     tile, counts = among(city.tiles >= 0), np.bitwise_count(city.arms)
     start, street = dice.choice([tile, among(counts > 0)]), among(counts == 2)
     name, limit = dice.choice(["", "Łąka", "A, B", "closed"]), dice.choice([None, 20 / 3.6])
-    control = dice.choice(list(Control))
-    greens = dice.choice([None, (12.0, 30.0)]) if control is Control.LIGHTS else None
+    control = dice.choice(list(JunctionControl))
+    greens = dice.choice([None, (12.0, 30.0)]) if control is JunctionControl.LIGHTS else None
     kind = dice.choice(list(sketches.RoadKind))
     road = sketches.Road(kind, start, near(start, 5), dice.random() < 0.5, dice.random() < 0.3)
     return dice.choice(

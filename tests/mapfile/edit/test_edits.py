@@ -1,7 +1,7 @@
 import pytest
 
 from roadsim.base.errors import RoadsimError
-from roadsim.city.settings import Control
+from roadsim.city.settings import JunctionControl
 from roadsim.mapfile.edit.edits import street_setting_at, with_closure, with_setting, with_typed
 from roadsim.mapfile.reader import parse_city
 
@@ -85,7 +85,7 @@ def test_an_odd_space_in_a_setting_is_a_space(space):
 def test_a_setting_takes_the_place_of_the_one_about_the_same_thing(place):
     edited = with_setting(CITY, f"junction {place}: lights 20 10")
     assert edited.text == TEXT.replace("stop", "lights 20 10")
-    assert edited.settings.junctions[0].control == Control.LIGHTS
+    assert edited.settings.junctions[0].control == JunctionControl.LIGHTS
 
 
 def test_a_setting_can_be_added_and_deleted():

@@ -21,15 +21,15 @@ from roadsim.city.grid import (
 )
 from roadsim.city.joining import road_networks
 from roadsim.mapfile.bundled import DEFAULT_MAP, bundled_maps
-from roadsim.mapfile.generators import USUAL_SIZES, Kind, generate, generate_text
+from roadsim.mapfile.generators import USUAL_SIZES, MapKind, generate, generate_text
 from roadsim.mapfile.reader import parse_map, read_map
-from roadsim.sim.world import World
+from roadsim.sim.world import Simulation
 from tests.mapfile.drawings import seeded
 
 seeds = st.integers(0, 2**63)
 
 
-@pytest.mark.parametrize("kind", Kind)
+@pytest.mark.parametrize("kind", MapKind)
 @seeded
 @given(width=st.integers(4, 110), height=st.integers(4, 110), seed=seeds)
 def test_a_generated_map_is_connected_and_has_a_station(kind, width, height, seed):
@@ -39,7 +39,7 @@ def test_a_generated_map_is_connected_and_has_a_station(kind, width, height, see
     assert STATION in reading.city.tiles
 
 
-@pytest.mark.parametrize("kind", Kind)
+@pytest.mark.parametrize("kind", MapKind)
 @pytest.mark.parametrize("size", [(1, 1), (2, 2), (1, 9), (4096, 1), (3, 4096), (14, 700)])
 def test_any_size_can_be_made(kind, size):
     city = parse_map(generate_text(kind, *size, 1)).city
@@ -47,7 +47,7 @@ def test_any_size_can_be_made(kind, size):
     assert road_networks(city.arms).max() <= 1
 
 
-@pytest.mark.parametrize("kind", Kind)
+@pytest.mark.parametrize("kind", MapKind)
 def test_the_seed_decides_the_map(kind):
     first, again, other = (generate(kind, 40, 30, seed).rows for seed in (5, 5, 6))
     assert first == again != other
@@ -93,7 +93,7 @@ def test_a_city_has_the_streets_and_buildings_of_a_real_one():
     city = generate("city", 128, 96, 1)
     assert set(np.unique(city.forms)) == set(Form)
     assert {ISLAND, APARTMENTS, SHOPS, FACTORY, SCHOOL, SQUARE} < set(np.unique(city.tiles))
-    written = parse_map(generate_text(Kind.CITY, 128, 96, 1)).city
+    written = parse_map(generate_text(MapKind.CITY, 128, 96, 1)).city
     assert (written.rows, written.settings) == (city.rows, city.settings)
     assert len(city.settings.streets) >= 5
 
@@ -109,9 +109,9 @@ def test_the_bundled_maps_are_sound_and_described():
         assert entry.title and entry.description.endswith("."), entry.name
 
 
-@pytest.mark.parametrize("kind", [Kind.BLANK, Kind.CITY])
+@pytest.mark.parametrize("kind", [MapKind.BLANK, MapKind.CITY])
 def test_a_new_town_has_trips_that_keep_it_busy_and_flowing(kind):
-    world = World(parse_map(generate_text(kind, *USUAL_SIZES[kind], 1)).city, reckless=0)
+    world = Simulation(parse_map(generate_text(kind, *USUAL_SIZES[kind], 1)).city, reckless=0)
     assert world.trip_counts.under_way > 3
     world.step(4000)
     counts = world.trip_counts
@@ -121,5 +121,5 @@ def test_a_new_town_has_trips_that_keep_it_busy_and_flowing(kind):
 def test_the_default_city_has_every_kind_of_street_and_opens_busy_and_brisk():
     city = read_map(DEFAULT_MAP).city
     assert set(np.unique(city.forms)) == set(Form) and (city.tiles == ISLAND).any()
-    world = World(city)
+    world = Simulation(city)
     assert world.trip_counts.under_way > 100 and np.mean(world.cars["speed"] > 2) > 0.6

@@ -7,7 +7,7 @@ from random import Random
 import pytest
 
 from roadsim.city.grid import Form
-from roadsim.city.settings import Control
+from roadsim.city.settings import JunctionControl
 from tests.mapfile.osm.sketch import Sketch, box
 
 
@@ -115,13 +115,13 @@ def test_a_bridge_or_tunnel_is_no_crossroads(tmp_path, level, end):
 @pytest.mark.parametrize(
     ("signs", "control"),
     [
-        ({0: {"highway": "traffic_signals"}}, Control.LIGHTS),
-        ({15: {"highway": "traffic_signals"}}, Control.LIGHTS),
-        ({0: {"highway": "stop"}}, Control.STOP),
-        ({at: {"highway": "stop"} for at in (9, -9, 9j, -9j)}, Control.STOP),
-        ({at: {"highway": "stop"} for at in (9j, -9j)}, Control.MAIN_EAST_WEST),
-        ({at: {"highway": "give_way"} for at in (9, -9)}, Control.MAIN_NORTH_SOUTH),
-        ({}, Control.NONE),
+        ({0: {"highway": "traffic_signals"}}, JunctionControl.LIGHTS),
+        ({15: {"highway": "traffic_signals"}}, JunctionControl.LIGHTS),
+        ({0: {"highway": "stop"}}, JunctionControl.STOP),
+        ({at: {"highway": "stop"} for at in (9, -9, 9j, -9j)}, JunctionControl.STOP),
+        ({at: {"highway": "stop"} for at in (9j, -9j)}, JunctionControl.MAIN_EAST_WEST),
+        ({at: {"highway": "give_way"} for at in (9, -9)}, JunctionControl.MAIN_NORTH_SOUTH),
+        ({}, JunctionControl.NONE),
     ],
 )
 def test_a_junction_has_its_real_lights_or_signs(tmp_path, signs, control):

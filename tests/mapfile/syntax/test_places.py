@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from roadsim.city.settings import Control, JunctionSetting, Settings, StreetSetting
+from roadsim.city.settings import JunctionControl, JunctionSetting, Settings, StreetSetting
 from roadsim.mapfile.reader import parse_city
 from roadsim.mapfile.syntax.problems import MapError
 from roadsim.mapfile.writer import city_text
@@ -54,14 +54,14 @@ def test_a_bare_limit_is_in_the_unit_of_the_maps_own():
 @pytest.mark.parametrize(
     ("value", "fields"),
     [
-        ("lights", (Control.LIGHTS,)),
-        ("lights 27 20", (Control.LIGHTS, (27, 20))),
-        ("Lights 27 s, 1 min, offset 10s ; a wave", (Control.LIGHTS, (27, 60), 10)),
-        ("lights 27 20 offset 10", (Control.LIGHTS, (27, 20), 10)),
-        ("lights,2.7e1,+20. sec,offset10", (Control.LIGHTS, (27, 20), 10)),
-        ("STOP", (Control.STOP,)),
-        ("main  north-south", (Control.MAIN_NORTH_SOUTH,)),
-        ("none", (Control.NONE,)),
+        ("lights", (JunctionControl.LIGHTS,)),
+        ("lights 27 20", (JunctionControl.LIGHTS, (27, 20))),
+        ("Lights 27 s, 1 min, offset 10s ; a wave", (JunctionControl.LIGHTS, (27, 60), 10)),
+        ("lights 27 20 offset 10", (JunctionControl.LIGHTS, (27, 20), 10)),
+        ("lights,2.7e1,+20. sec,offset10", (JunctionControl.LIGHTS, (27, 20), 10)),
+        ("STOP", (JunctionControl.STOP,)),
+        ("main  north-south", (JunctionControl.MAIN_NORTH_SOUTH,)),
+        ("none", (JunctionControl.NONE,)),
     ],
 )
 def test_a_junction_reads_as_people_write_it(value, fields):
@@ -149,11 +149,11 @@ greens = st.floats(2, 600)
         st.none() | st.floats(2, 55),
         st.booleans(),
     ),
-    st.builds(JunctionSetting, st.just(JUNCTION), st.sampled_from(Control))
+    st.builds(JunctionSetting, st.just(JUNCTION), st.sampled_from(JunctionControl))
     | st.builds(
         JunctionSetting,
         st.just(JUNCTION),
-        st.just(Control.LIGHTS),
+        st.just(JunctionControl.LIGHTS),
         st.tuples(greens, greens),
         greens,
     ),

@@ -8,7 +8,7 @@ from roadsim.mapfile.reader import parse_city
 from roadsim.network.routes import distance_field
 from roadsim.sim.orders import AddTrip
 from roadsim.sim.trips import Outcome
-from roadsim.sim.world import World
+from roadsim.sim.world import Simulation
 
 JUNCTIONS = 50
 RIVER = 25  # the row of blocks that only the westmost street crosses
@@ -24,7 +24,7 @@ def city(has_river):
 
 
 def with_trips(has_river):
-    world, dice = World(city(has_river), cars=0, police=0), np.random.default_rng(2)
+    world, dice = Simulation(city(has_river), cars=0, police=0), np.random.default_rng(2)
     for x, y, to_x, to_y in dice.integers(0, RIVER - 1, (20, 4)).tolist():
         world.apply(AddTrip((10 * x + 2, 5 * y + 1), (10 * to_x + 2, 5 * (to_y + RIVER + 1) + 1)))
     return world

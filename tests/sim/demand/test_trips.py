@@ -12,7 +12,7 @@ from roadsim.sim.events import EventKind
 from roadsim.sim.orders import Goto, Nuke, SetDemand
 from roadsim.sim.trips import Outcome
 from roadsim.sim.vehicles import Activity
-from roadsim.sim.world import World
+from roadsim.sim.world import Simulation
 from tests.sim.capacities import CAREFUL
 from tests.sim.stage import Watch
 from tests.sim.towns import drawn, real_town_text
@@ -39,7 +39,7 @@ def city_of(grid, *settings):
 
 
 def watching(grid, *settings, seed=1):
-    return Watch(World(city_of(grid, *settings), seed=seed))
+    return Watch(Simulation(city_of(grid, *settings), seed=seed))
 
 
 def all_have_ended(world):
@@ -74,7 +74,7 @@ def test_a_car_comes_out_of_one_driveway_and_turns_in_at_the_other(drive):
 
 def test_the_trips_depend_on_the_seed_and_the_buildings_and_not_on_the_roads_or_the_traffic():
     def wishes(grid, seed=1, cars=0):
-        world = World(city_of(grid, "trips: 3000 an hour"), cars, seed=seed)
+        world = Simulation(city_of(grid, "trips: 3000 an hour"), cars, seed=seed)
         world.step(800)
         return world.trip_log()[WISH].tolist()
 
@@ -86,7 +86,7 @@ def test_the_trips_depend_on_the_seed_and_the_buildings_and_not_on_the_roads_or_
 
 def test_the_morning_rush_leads_from_home_and_the_evening_rush_back():
     city = city_of(town().replace("-", "g"), "trips: 9000 an hour", "clock: 0:00", "day: 4 min")
-    world = World(city)
+    world = Simulation(city)
     world.step(4800)
     trips = world.trip_log()
     hours, from_home = trips["due_s"] / 10, city.tiles[trips["from_y"], trips["from_x"]] == HOUSES
@@ -97,7 +97,7 @@ def test_the_morning_rush_leads_from_home_and_the_evening_rush_back():
 
 def test_larger_buildings_make_more_trips():
     city = city_of(drawn("1313131313", "----------", "2222222222"), "trips: 50000 an hour")
-    world = World(city)
+    world = Simulation(city)
     world.step(800)
     trips = world.trip_log()
     kinds = np.bincount(city.tiles[trips["from_y"], trips["from_x"]])
@@ -211,7 +211,7 @@ def test_drivers_go_round_a_jam_and_come_back_once_it_has_cleared():
 
 def test_when_a_street_closes_those_routed_over_it_route_again_and_all_arrive():
     flow = "trips 0,3 to 21,3: 900 an hour to 120 s"
-    world = World(city_of(two_ways(), flow))
+    world = Simulation(city_of(two_ways(), flow))
     world.step(1200)
     watch = Watch(world.moved_to(city_of(two_ways(), flow, "street 10,0: closed")))
     watch.run(20)
@@ -224,7 +224,7 @@ def test_when_a_street_closes_those_routed_over_it_route_again_and_all_arrive():
 
 def test_a_trip_whose_destination_is_cut_off_ends_and_its_car_takes_the_next_driveway():
     flow = "trips 0,1 to 28,2: 900 an hour"
-    world = World(city_of(STREET, flow))
+    world = Simulation(city_of(STREET, flow))
     world.step(300)
     cut = STREET.replace("-" * 30, "-" * 25 + "g" + "-" * 4)
     watch = Watch(world.moved_to(city_of(cut, flow)))
@@ -238,7 +238,7 @@ def test_a_trip_whose_destination_is_cut_off_ends_and_its_car_takes_the_next_dri
 
 def test_an_edit_that_moves_the_town_keeps_every_trip_and_its_destination():
     flow = "trips: 4000 an hour to 40 s"
-    world = World(city_of(town(), flow))
+    world = Simulation(city_of(town(), flow))
     world.step(820)
     before = world.trip_log()
     moved = drawn("g", *("g" + row for row in town().split("\n")))
@@ -252,7 +252,9 @@ def test_an_edit_that_moves_the_town_keeps_every_trip_and_its_destination():
 
 
 def test_a_copy_has_the_same_future_from_any_moment():
-    world = World(city_of(town(), "trips: 5000 an hour", "trips 2,2 to 9,9: 300 an hour"), 10, 1)
+    world = Simulation(
+        city_of(town(), "trips: 5000 an hour", "trips 2,2 to 9,9: 300 an hour"), 10, 1
+    )
     world.apply(SetDemand(150))
     for steps in (3, 211, 402, 57):
         world.step(steps)
@@ -263,7 +265,7 @@ def test_a_copy_has_the_same_future_from_any_moment():
 
 
 def test_less_demand_brings_fewer_trips_and_none_stops_them():
-    world, due = World(city_of(town(), "trips: 8000 an hour")), [0]
+    world, due = Simulation(city_of(town(), "trips: 8000 an hour")), [0]
     for percent in (100, 30, 0):
         world.apply(SetDemand(percent))
         world.step(1200)
@@ -273,14 +275,14 @@ def test_less_demand_brings_fewer_trips_and_none_stops_them():
 
 
 def test_with_a_head_start_the_streets_are_busy_at_the_first_step():
-    world = World(city_of(town(), "trips: 3000 an hour", "head start: 1 min"))
+    world = Simulation(city_of(town(), "trips: 3000 an hour", "head start: 1 min"))
     assert world.time_s == 0 and world.car_count > 15 and world.cars["speed"].mean() > 2
     assert world.copy().state_hash() == world.state_hash()
 
 
 def test_a_police_car_parked_at_a_building_stays_there_while_people_come_and_go():
     flows = "trips 15,2 to 29,1: 300 an hour from 40 s", "trips 0,1 to 15,2: 300 an hour from 40 s"
-    world = World(parse_city(drawn("reckless: 0", "slow: 0", *flows, STREET)), police=1)
+    world = Simulation(parse_city(drawn("reckless: 0", "slow: 0", *flows, STREET)), police=1)
     watch = Watch(world)
     for target in ((10, 1), (15, 1)):
         world.apply(Goto(1, target))
@@ -291,7 +293,7 @@ def test_a_police_car_parked_at_a_building_stays_there_while_people_come_and_go(
 
 
 def test_an_onlooker_can_follow_a_trip_and_ask_after_a_street_without_changing_anything():
-    world = World(city_of(two_ways(), "trips 0,3 to 21,3: 900 an hour"))
+    world = Simulation(city_of(two_ways(), "trips 0,3 to 21,3: 900 an hour"))
     world.step(4000)
     before, car = world.state_hash(), world.cars[world.cars["x"].argmin()]
     progress, use = world.progress(int(car["id"])), world.street_use((2, 3))
@@ -303,7 +305,7 @@ def test_an_onlooker_can_follow_a_trip_and_ask_after_a_street_without_changing_a
 
 
 def test_an_overloaded_town_keeps_delivering_and_gets_everybody_there():
-    world = World(city_of(town(), "trips: 12000 an hour to 240 s"))
+    world = Simulation(city_of(town(), "trips: 12000 an hour to 240 s"))
     world.step(4800)
     assert world.trip_counts.waiting > 300 and world.trip_counts.arrived > 150
     world.step(16000)
@@ -315,7 +317,7 @@ def test_an_overloaded_town_keeps_delivering_and_gets_everybody_there():
 def test_on_any_roads_every_trip_ends_and_nobody_cheats(seed):
     dice, text = random.Random(seed), real_town_text(seed)
     city = parse_city(f"trips: {dice.randint(300, 1200)} an hour to 100 s\n{text}")
-    world = World(city, dice.choice((0, 15)), police=1, reckless=0, seed=seed)
+    world = Simulation(city, dice.choice((0, 15)), police=1, reckless=0, seed=seed)
     watch, roads = Watch(world), np.argwhere(city.arms)[:, ::-1].tolist()
     for _ in range(4):
         for unit in world.police_ids:

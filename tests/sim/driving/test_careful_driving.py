@@ -8,7 +8,7 @@ from roadsim.city.city import City
 from roadsim.city.grid import EAST
 from roadsim.mapfile.reader import load_city
 from roadsim.sim.orders import Goto
-from roadsim.sim.world import World
+from roadsim.sim.world import Simulation
 from tests.sim.stage import Stage, Watch
 from tests.sim.towns import loop
 
@@ -30,7 +30,7 @@ def test_careful_drivers_hit_nothing_at_the_ends_of_every_setting(seed):
     settings = replace(
         city.settings, **{name: dice.choice(ends) for name, ends in EXTREMES.items()}
     )
-    world = World(City(city.tiles, settings), cars=40, police=3, reckless=0, seed=seed)
+    world = Simulation(City(city.tiles, settings), cars=40, police=3, reckless=0, seed=seed)
     watch = Watch(world)
     for police in world.police_ids:
         world.apply(Goto(police, tuple(dice.choice(np.argwhere(city.arms))[::-1])))
@@ -50,7 +50,7 @@ def test_drivers_brake_and_corner_as_hard_as_the_map_says(mps2):
 
 @pytest.mark.parametrize("name", ["classic", "harbor", "country"])
 def test_a_new_world_opens_with_its_traffic_under_way(name):
-    world = World(load_city(name), police=0, reckless=0)
+    world = Simulation(load_city(name), police=0, reckless=0)
     speeds = world.cars["speed"]
     assert np.mean(speeds > 2) > 0.6
     Watch(world).run(10)

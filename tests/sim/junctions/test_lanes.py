@@ -11,7 +11,7 @@ from roadsim.network.network import Turn
 from roadsim.sim.events import EventKind
 from roadsim.sim.orders import Chase, Goto
 from roadsim.sim.vehicles import LEFT_SIGNAL, RIGHT_SIGNAL, Activity, Role
-from roadsim.sim.world import World
+from roadsim.sim.world import Simulation
 from tests.sim.stage import STALLED, Stage, Watch
 from tests.sim.towns import drawn, loop
 
@@ -196,7 +196,7 @@ def test_wandering_cars_never_enter_a_part_that_they_cannot_leave():
     city = parse_city(
         drawn("+---+---+->-+--+", "|ggg|ggg|ggg|gg|", "+---+---+ggg+--+", "ggggv", "gggg|")
     )
-    watch, strays = Watch(World(city, cars=12, police=0, reckless=0)), set()
+    watch, strays = Watch(Simulation(city, cars=12, police=0, reckless=0)), set()
     cars = watch.world.cars
     inside = set(cars["id"][cars["x"] < 9 * TILE_M].tolist())
 
@@ -222,7 +222,9 @@ def test_a_police_car_sent_up_a_one_way_dead_end_gets_there_and_is_towed_back():
 @pytest.mark.parametrize("seed", range(3))
 def test_when_a_street_is_made_one_way_those_facing_the_wrong_way_leave_and_nobody_is_stuck(seed):
     drawing = one_way_into_crossroads(12)
-    world = World(parse_city(drawing.replace(">", "-")), cars=60, police=0, reckless=0, seed=seed)
+    world = Simulation(
+        parse_city(drawing.replace(">", "-")), cars=60, police=0, reckless=0, seed=seed
+    )
     world.step(400)
 
     def wrong_way(cars):
@@ -238,7 +240,7 @@ def test_when_a_street_is_made_one_way_those_facing_the_wrong_way_leave_and_nobo
 
 def test_cars_that_an_edit_leaves_with_no_way_out_are_towed_and_replaced():
     drawing = drawn("+------+--------", "|gggggg|", "|gggggg|", "+------+")
-    world = World(parse_city(drawing), cars=24, police=1, reckless=0)
+    world = Simulation(parse_city(drawing), cars=24, police=1, reckless=0)
     watch = Watch(world.moved_to(parse_city(drawing.replace("+--------", "+->------"))))
     assert (watch.world.cars["x"] > 8 * TILE_M).sum() > 2
     assert watch.run(240, until=lambda: not (watch.world.cars["x"] > 8 * TILE_M).any())
@@ -253,7 +255,7 @@ def avenues_crossing(arm=14):
 
 
 def test_an_avenue_crossing_has_one_set_of_lights_and_nobody_stops_inside_it():
-    watch = Watch(World(parse_city(avenues_crossing(8)), cars=40, police=0, reckless=0))
+    watch = Watch(Simulation(parse_city(avenues_crossing(8)), cars=40, police=0, reckless=0))
     greens = set()
 
     def check():

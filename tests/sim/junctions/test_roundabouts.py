@@ -7,7 +7,7 @@ from roadsim.mapfile.reader import parse_city
 from roadsim.network.network import Turn
 from roadsim.sim.orders import Goto
 from roadsim.sim.vehicles import Role
-from roadsim.sim.world import World
+from roadsim.sim.world import Simulation
 from tests.sim.demand.test_trips import all_have_ended, city_of
 from tests.sim.stage import STALLED, Stage, Watch
 from tests.sim.towns import cross, drawn
@@ -36,7 +36,7 @@ def fill(stage, arm, heading, count, exit_number=None):
 
 @pytest.mark.parametrize(("drive", "sense"), [("right", -1), ("left", 1)])
 def test_cars_go_truly_round_the_right_way(drive, sense):
-    watch, radii_m = Watch(World(parse_city(f"drive: {drive}\n{roundabout(5)}"), 10, 0, 0)), []
+    watch, radii_m = Watch(Simulation(parse_city(f"drive: {drive}\n{roundabout(5)}"), 10, 0, 0)), []
 
     def note():
         cars = watch.world.cars
@@ -113,7 +113,7 @@ def test_both_lanes_of_a_one_way_street_get_onto_a_ring():
 def test_a_roundabout_by_a_gateway_lets_everybody_out(street, drive):
     ends, verge = ("0,1", f"{len(street) - 1},1"), "." * len(street)
     flows = [f"trips {a} to {b}: 900 an hour to 100 s" for a, b in (ends, ends[::-1])]
-    watch = Watch(World(city_of(drawn(verge, street, verge), f"drive: {drive}", *flows)))
+    watch = Watch(Simulation(city_of(drawn(verge, street, verge), f"drive: {drive}", *flows)))
     assert watch.run(500, until=lambda: watch.world.time_s > 100 and all_have_ended(watch.world))
     assert watch.world.trip_counts.arrived > 15
 
@@ -121,7 +121,7 @@ def test_a_roundabout_by_a_gateway_lets_everybody_out(street, drive):
 @pytest.mark.parametrize("traffic", ["trips 1,0 to 13,3: 1200 an hour to 40 s", "name: Wanderers"])
 def test_nobody_circles_a_ring_whose_only_exit_has_closed(traffic):
     grid = drawn("11111", "+--->--o-----+", "|11111.......|", "|..........11|", "+------------+")
-    world = World(city_of(grid, traffic), cars=12 * ("trips" not in traffic))
+    world = Simulation(city_of(grid, traffic), cars=12 * ("trips" not in traffic))
     world.step(800)
     watch = Watch(world.moved_to(with_closure(world.city, (10, 1), True)))
     assert watch.world.car_count > 4 and watch.run(400, until=lambda: not watch.world.car_count)
@@ -132,6 +132,6 @@ def test_a_full_ring_takes_one_more_car_when_those_on_it_wait_for_the_room_that_
     """Its west arm holds two cars each way, and some have to turn at its end."""
     ends = "9,1 to 0,1", "9,1 to 1,2", "0,1 to 9,1", "0,1 to 1,0"
     flows = (f"trips {each}: 900 an hour to 60 s" for each in ends)
-    watch = Watch(World(city_of(drawn("g1", "---o------", "g1"), *flows), seed=seed))
+    watch = Watch(Simulation(city_of(drawn("g1", "---o------", "g1"), *flows), seed=seed))
     assert watch.run(900, until=lambda: watch.world.time_s > 60 and all_have_ended(watch.world))
     assert watch.world.trip_counts.arrived > 40

@@ -9,7 +9,7 @@ from roadsim.network.network import Turn
 from roadsim.network.routes import shortest_route
 from roadsim.sim.orders import Goto
 from roadsim.sim.vehicles import Light, Role
-from roadsim.sim.world import World
+from roadsim.sim.world import Simulation
 from tests.sim.stage import Stage, Watch
 from tests.sim.towns import cross, drawn, ladder
 
@@ -34,7 +34,7 @@ def test_a_car_has_slowed_by_the_start_of_a_street_with_a_lower_limit():
 
 
 def test_when_a_street_closes_its_cars_drive_out_and_no_others_enter():
-    world = World(parse_city(ladder()), cars=30, police=1, reckless=0)
+    world = Simulation(parse_city(ladder()), cars=30, police=1, reckless=0)
     closed = parse_city("street 4,3: closed\n" + ladder())
     watch = Watch(world.moved_to(closed))
 

@@ -9,7 +9,7 @@ from roadsim.mapfile.reader import parse_city
 from roadsim.sim.orders import AddTrip, Goto
 from roadsim.sim.state.kinds import Maneuver
 from roadsim.sim.vehicles import Role
-from roadsim.sim.world import World
+from roadsim.sim.world import Simulation
 from tests.sim.demand.test_trips import all_have_ended, city_of
 from tests.sim.stage import Stage, Watch, overlapping
 from tests.sim.towns import drawn
@@ -84,19 +84,21 @@ def test_a_police_car_at_the_curb_does_not_shut_a_gateway(street):
 @pytest.mark.parametrize("street", ["go-+--", "g--+--"])
 def test_police_cars_are_not_parked_in_a_gateway_or_on_each_other(street, police):
     grid = drawn("gggggg", street, "ggg|gg", "ggg|gg")
-    world = World(city_of(grid, "trips 5,1 to 1,2: 1 an hour"), police=police)
+    world = Simulation(city_of(grid, "trips 5,1 to 1,2: 1 an hour"), police=police)
     assert not overlapping(world.cars) and (world.cars["x"] < 5 * TILE_M).all()
 
 
 @pytest.mark.parametrize("degrees", range(0, 360, 30))
 @pytest.mark.parametrize("inside_m", [0.05, 0.35, -0.4])
 def test_a_car_that_has_slid_to_the_corner_of_a_turning_circle_drives_back(degrees, inside_m):
-    world = World(parse_city(drawn("g" * 9, "g-----ggg", "g" * 9)), cars=1, police=0, reckless=0)
+    world = Simulation(
+        parse_city(drawn("g" * 9, "g-----ggg", "g" * 9)), cars=1, police=0, reckless=0
+    )
     left = {name: part for name, part in world.snapshot().items() if "work." not in name}
     left["car.x"][0], left["car.y"][0] = 6 * TILE_M - inside_m, TILE_M + inside_m
     left["car.heading"][0] = math.radians(degrees)
     left["car.speed"][0] = left["car.forward_mps"][0] = 0
-    watch = Watch(World.restore(world.city, left))
+    watch = Watch(Simulation.restore(world.city, left))
 
     def is_back():
         (car,) = watch.world.cars

@@ -7,7 +7,7 @@ from roadsim.network.network import Turn
 from roadsim.sim.events import EventKind
 from roadsim.sim.state.kinds import Maneuver
 from roadsim.sim.vehicles import LEFT_SIGNAL, RIGHT_SIGNAL, Activity, Role
-from roadsim.sim.world import World
+from roadsim.sim.world import Simulation
 from tests.sim.stage import Stage
 from tests.sim.towns import drawn, ladder, loop
 
@@ -154,7 +154,7 @@ def test_an_overtaken_truck_does_not_have_to_brake(gap_m):
 
 
 def test_the_default_city_shows_moving_vehicles_being_overtaken():
-    world, passes = World(load_city("harbor"), reckless=0), set()
+    world, passes = Simulation(load_city("harbor"), reckless=0), set()
     for _ in range(600):
         world.step(20)
         maneuvers, ids = world._traffic.maneuvers, world._traffic.looks["id"]

@@ -12,7 +12,7 @@ from roadsim.sim.events import EventKind
 from roadsim.sim.orders import Block, Goto, Stop
 from roadsim.sim.state.kinds import Maneuver
 from roadsim.sim.vehicles import SIREN, Activity, Role
-from roadsim.sim.world import World
+from roadsim.sim.world import Simulation
 from tests.sim.stage import Stage, Watch
 from tests.sim.towns import drawn, ladder, loop, real_town
 
@@ -69,7 +69,7 @@ def test_a_roadblock_on_the_only_bridge_causes_a_jam_that_clears_once_it_is_lift
         "|11P1+------+2222|",
         "+----+~~~~~~+----+",
     )
-    usual, jammed = (Watch(World(parse_city(text), seed=2)) for _ in range(2))
+    usual, jammed = (Watch(Simulation(parse_city(text), seed=2)) for _ in range(2))
     jammed.world.apply(Block(1, (8, 1)))
     for watch in (usual, jammed):
         watch.run(180)
@@ -99,7 +99,7 @@ def test_a_roadblock_goes_beside_a_junction_or_a_wreck_and_not_on_it():
 
 def test_where_no_street_can_be_blocked_the_order_is_refused():
     rows = ["+" * 12] * 12
-    world = World(parse_city(drawn(rows[0] + "-" * 9, *rows[1:])), cars=0, police=1)
+    world = Simulation(parse_city(drawn(rows[0] + "-" * 9, *rows[1:])), cars=0, police=1)
     with pytest.raises(RoadsimError, match="no street can be blocked near 5,6"):
         world.apply(Block(1, (5, 6)))
 
@@ -107,7 +107,7 @@ def test_where_no_street_can_be_blocked_the_order_is_refused():
 @pytest.mark.parametrize("city", ["classic", "midtown", 2, 5])
 def test_roadblocks_are_set_and_lifted_in_any_traffic_without_a_touch(city):
     city = load_city(city) if isinstance(city, str) else real_town(city)
-    world, dice = World(city, police=1, reckless=0, seed=2), random.Random(1)
+    world, dice = Simulation(city, police=1, reckless=0, seed=2), random.Random(1)
     watch, roads = Watch(world), np.argwhere(city.arms)[:, ::-1].tolist()
     for _ in range(4):
         here = world.car(1)
@@ -139,7 +139,7 @@ def test_a_getaway_car_comes_out_of_its_building_and_leaves_town():
 
 
 def test_a_getaway_car_drives_off_the_map_where_a_road_does():
-    world = World(load_city("wrenmouth"), police=0)
+    world = Simulation(load_city("wrenmouth"), police=0)
     car = next(filter(None, (world.start_getaway((x, 28)) for x in range(58, 70))))
     assert world.way_out(car).tiles[-1] in world.city.gateways
     assert Watch(world).run(200, until=lambda: world.car(car) is None)

@@ -6,7 +6,7 @@ from roadsim.mapfile.reader import load_city
 from roadsim.sim.events import EventKind
 from roadsim.sim.orders import Nuke
 from roadsim.sim.vehicles import BURNING, MODELS, SKIDDING, Activity, Role
-from roadsim.sim.world import World
+from roadsim.sim.world import Simulation
 from tests.sim.stage import Stage, Watch
 from tests.sim.towns import drawn, loop
 
@@ -84,7 +84,7 @@ def test_a_blast_shoves_near_cars_and_ignites_those_that_touch():
 
 
 def test_a_wreck_burns_out_is_cleared_and_is_replaced():
-    world = World(load_city("classic"), cars=30, police=0, reckless=0)
+    world = Simulation(load_city("classic"), cars=30, police=0, reckless=0)
     watch = Watch(world)
     world.apply(Nuke(7))
     watch.run(5)
@@ -97,7 +97,7 @@ def test_a_wreck_burns_out_is_cleared_and_is_replaced():
 
 
 def test_reckless_drivers_crash_and_the_city_recovers():
-    world = World(load_city("classic"), cars=60, police=0, reckless=0.5)
+    world = Simulation(load_city("classic"), cars=60, police=0, reckless=0.5)
     watch = Watch(world, contact_allowed=True)
     watch.run(400)
     assert watch.seen(EventKind.CRASH)

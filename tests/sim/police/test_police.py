@@ -12,7 +12,7 @@ from roadsim.network.routes import shortest_route
 from roadsim.sim.events import EventKind
 from roadsim.sim.orders import Chase, Goto, Nuke, Stop, Then
 from roadsim.sim.vehicles import Activity, Role
-from roadsim.sim.world import World
+from roadsim.sim.world import Simulation
 from tests.sim.stage import STALLED, Stage, Watch
 from tests.sim.towns import cross, drawn, ladder, loop
 
@@ -27,7 +27,7 @@ def parked_on(world, car_id, tile):
 @pytest.mark.parametrize("civilians", [0, 50])
 def test_a_police_car_reaches_one_target_after_another(civilians):
     city = load_city("classic")
-    world = World(city, civilians, police=1, reckless=0)
+    world = Simulation(city, civilians, police=1, reckless=0)
     watch = Watch(world)
     streets = [(x, y) for (y, x), arms in np.ndenumerate(city.arms) if arms.bit_count() == 2]
     for target in random.Random(5).sample(streets, 8):
@@ -114,7 +114,7 @@ def test_it_keeps_its_waypoints_through_a_dead_end():
 
 
 def test_a_long_run_of_waypoints_is_kept_in_order_until_another_order_replaces_it():
-    world = World(parse_city(loop(20)), cars=0, police=2)
+    world = Simulation(parse_city(loop(20)), cars=0, police=2)
     tiles = [(x % 20, 0) for x in range(3, 2003)]
     for tile in tiles:
         assert world.apply(Then(1, tile)) and world.apply(Then(2, tile))
@@ -133,7 +133,7 @@ def test_a_target_on_an_island_gets_one_message_and_changes_nothing():
 
 @pytest.mark.parametrize("target", [(5, 3), (9, 3), (0, 0)])
 def test_four_police_cars_park_near_one_tile_and_traffic_still_passes(target):
-    world = World(parse_city(ladder()), cars=20, police=4, reckless=0)
+    world = Simulation(parse_city(ladder()), cars=20, police=4, reckless=0)
     watch = Watch(world)
     for police in world.police_ids:
         world.apply(Goto(police, target))
@@ -159,7 +159,7 @@ def test_it_routes_around_a_blocked_street():
 
 @pytest.mark.parametrize("role", [Role.CAREFUL, Role.SPEEDER])
 def test_a_chase_ends_with_the_suspect_pulled_over(role):
-    world = World(load_city("classic"), cars=40, police=2, reckless=0, seed=3)
+    world = Simulation(load_city("classic"), cars=40, police=2, reckless=0, seed=3)
     watch = Watch(world)
     suspect = int(world.cars["id"][world.cars["role"] == Role.CAREFUL][0])
     world.set_role(suspect, role)
@@ -183,7 +183,7 @@ def test_stop_parks_the_car_and_turns_off_its_siren():
 
 def test_the_route_is_there_at_once_and_is_a_shortest_one():
     city = load_city("classic")
-    world = World(city, cars=0, police=2)
+    world = Simulation(city, cars=0, police=2)
     world.apply(Goto(1, (3, 2)))  # grass, next to the road
     route = world.route(1)
     assert route[-1] == (4, 2) and len(route) == len(shortest_route(city, route[0], (4, 2)))
@@ -191,7 +191,7 @@ def test_the_route_is_there_at_once_and_is_a_shortest_one():
 
 
 def test_police_start_by_the_station_and_a_wrecked_one_is_replaced_under_a_new_id():
-    world = World(load_city("classic"), cars=5, police=2, reckless=0)
+    world = Simulation(load_city("classic"), cars=5, police=2, reckless=0)
     for police in (1, 2):
         assert (
             np.hypot(*np.subtract(center_of((16, 15)), (world.car(police).x, world.car(police).y)))
@@ -214,7 +214,7 @@ def test_police_start_by_the_station_and_a_wrecked_one_is_replaced_under_a_new_i
 )
 def test_a_wrong_order_says_why(order, words):
     with pytest.raises(RoadsimError, match=words):
-        World(load_city("classic"), cars=5, police=2).apply(order)
+        Simulation(load_city("classic"), cars=5, police=2).apply(order)
 
 
 def test_it_lets_the_car_ahead_turn_before_it_parks_in_a_dead_end():
@@ -293,7 +293,7 @@ def test_two_park_in_the_bends_of_an_s_and_leave_at_once(scenery):
 
 @pytest.mark.parametrize("target", [(20, 0), (2, 0), (23, 4), (9, 7)])
 def test_it_gets_through_a_jam_and_stops_at_its_target(target):
-    world = World(parse_city(loop(24, 8)), cars=999, police=1, reckless=0)
+    world = Simulation(parse_city(loop(24, 8)), cars=999, police=1, reckless=0)
     watch, moves = Watch(world), []
     watch.run(30)
     world.apply(Goto(1, target))
@@ -322,7 +322,7 @@ def test_a_van_on_its_rounds_does_not_drive_a_parked_police_car_away():
 
 
 def test_a_near_target_costs_a_search_of_its_neighborhood_however_large_the_city():
-    world = World(generate("city", 256, 256), cars=0, police=1, trips=0)
+    world = Simulation(generate("city", 256, 256), cars=0, police=1, trips=0)
     x, y = tile_at(world.car(1).x, world.car(1).y)
     world.apply(Goto(1, (x + 6, y + 6)))
     world.step(40)

@@ -7,7 +7,7 @@ from roadsim.mapfile.reader import load_city, parse_city
 from roadsim.sim.events import EventKind
 from roadsim.sim.orders import Nuke
 from roadsim.sim.vehicles import Activity, Role
-from roadsim.sim.world import World
+from roadsim.sim.world import Simulation
 from tests.sim.stage import STALLED, Stage, Watch
 from tests.sim.towns import drawn, ladder, loop
 
@@ -23,7 +23,7 @@ def a_driver(world):
 
 @pytest.mark.parametrize("seed", range(3))
 def test_with_trips_a_truck_drives_to_a_wreck_and_takes_it_away(seed):
-    world = World(load_city("classic"), trips=900, reckless=0, seed=seed)
+    world = Simulation(load_city("classic"), trips=900, reckless=0, seed=seed)
     watch = Watch(world, contact_allowed=True)
     watch.run(40)
     world.apply(Nuke(victim := a_driver(world)))
@@ -66,7 +66,7 @@ def test_a_truck_that_is_wrecked_itself_is_replaced():
 
 def test_towing_goes_on_exactly_in_a_copy_and_is_finished_after_an_edit():
     text = "trips: 900 an hour\nslow: 0%\nreckless: 0%\n\n" + ladder()
-    world = World(parse_city(text), seed=4)
+    world = Simulation(parse_city(text), seed=4)
     assert Watch(world).run(200, until=lambda: (world.cars["speed"][2:] > 9).any())
     world.apply(Nuke(victim := a_driver(world)))
     world.step(300)
@@ -110,7 +110,7 @@ def test_a_world_without_trips_stops_looking_for_journeys_once_its_truck_is_home
 
 
 def test_trucks_keep_working_while_cars_come_and_go_around_them():
-    world = World(load_city("classic"), trips=4000, reckless=0, seed=5)
+    world = Simulation(load_city("classic"), trips=4000, reckless=0, seed=5)
     watch = Watch(world, contact_allowed=True)
     for _ in range(8):
         assert watch.run(60, until=lambda: (world.cars["speed"][world.cars["role"] == 0] > 5).any())

@@ -12,7 +12,7 @@ from roadsim.sim.orders import Nuke
 from roadsim.sim.state.kinds import Maneuver
 from roadsim.sim.trips import Outcome
 from roadsim.sim.vehicles import Activity, Role
-from roadsim.sim.world import World
+from roadsim.sim.world import Simulation
 from tests.sim.demand.test_trips import all_have_ended, city_of
 from tests.sim.stage import Stage, Watch
 from tests.sim.towns import drawn, ladder
@@ -27,7 +27,7 @@ def poses(world):
 
 @pytest.fixture(scope="module")
 def wrenmouth():
-    world = World(load_city("wrenmouth"))
+    world = Simulation(load_city("wrenmouth"))
     world.step(400)
     return world
 
@@ -54,19 +54,19 @@ def test_cars_far_from_a_change_of_the_roads_go_on_with_what_they_were_doing(wre
 @pytest.mark.parametrize("one_way", [False, True])
 def test_cars_in_driveways_and_gateways_outlast_a_new_limit_and_an_upgrade(drive, one_way):
     grid = HIGH_STREET.replace("---", "->-", 1) if one_way else HIGH_STREET
-    world, seen = World(city_of(grid, f"drive: {drive}", *FLOWS), seed=2), set()
+    world, seen = Simulation(city_of(grid, f"drive: {drive}", *FLOWS), seed=2), set()
     for turn in range(40):
         world.step(28)
         limit = f"street 5,1: {45 + turn % 2 * 5} km/h"
         older = {name: part for name, part in world.snapshot().items() if "work." not in name}
         edited = world.moved_to(with_setting(world.city, limit))
-        for each in (World.restore(world.city, older), edited):
+        for each in (Simulation.restore(world.city, older), edited):
             assert poses(each) == poses(world)
             for car in world.cars[world.cars["activity"] == Activity.DEPARTING]:
                 is_out = each.car(car["id"]).maneuver not in (Maneuver.IN_DRIVEWAY, Maneuver.DEPART)
                 assert not is_out or car["speed"] > 3
         seen |= set(world.cars["maneuver"].tolist())
-        watch = Watch(world := World.restore(world.city, older))
+        watch = Watch(world := Simulation.restore(world.city, older))
         watch.run(0.4)
     assert {Maneuver.DEPART, Maneuver.ARRIVE} <= seen and (one_way or Maneuver.IN_DRIVEWAY in seen)
     assert watch.run(300, until=lambda: all_have_ended(world))
@@ -107,14 +107,14 @@ def test_a_car_that_had_leave_to_enter_a_street_stops_short_of_the_barrier_if_it
 @pytest.mark.parametrize("ends", ["3,2 to 20,2", "20,2 to 3,2"])
 def test_a_building_on_a_closed_street_does_not_borrow_another_street(ends):
     grid = drawn("g" * 9 + "|", "-" * 9 + "+" + "-" * 14, "1" * 24)
-    world = World(city_of(grid, f"trips {ends}: 900 an hour", "street 20,1: closed"))
+    world = Simulation(city_of(grid, f"trips {ends}: 900 an hour", "street 20,1: closed"))
     world.step(600)
     assert set(world.trip_log()["outcome"]) == {Outcome.NO_ROUTE}
 
 
 @pytest.mark.parametrize("edit", [((20, 1), "+"), ((25, 1), "."), ((6, 1), "<")])
 def test_nobody_crashes_when_the_road_changes_in_front_of_them(edit):
-    world = World(city_of(HIGH_STREET, "speed limit: 70", *FLOWS), seed=3)
+    world = Simulation(city_of(HIGH_STREET, "speed limit: 70", *FLOWS), seed=3)
     for _ in range(6):
         world.step(140)
         more = [((20, 2), "|")] * (edit[1] == "+")

@@ -4,7 +4,7 @@ import pytest
 from arcade import MOUSE_BUTTON_LEFT, MOUSE_BUTTON_RIGHT, key
 
 from roadsim.city.grid import EAST, ISLAND, SHOPS, TREES, WATER, Form
-from roadsim.city.settings import Control
+from roadsim.city.settings import JunctionControl
 from roadsim.mapfile.building.works import sense_in
 from roadsim.mapfile.edit.edits import junction_setting_at, street_setting_at
 from roadsim.mapfile.reader import load_city
@@ -56,7 +56,7 @@ def test_a_town_is_built_from_an_empty_map_saved_and_read_back(
         drag(player, start, end)
     player.click_on("Shops")
     drag(player, (23, 21), (33, 21))
-    player.wait_until(lambda: town.sight.frame.trips and town.sight.frame.trips.arrived, 120, 0.25)
+    player.wait_until(lambda: town.state.frame.trips and town.state.frame.trips.arrived, 120, 0.25)
     player.click_on("Save")
 
     built, read = game_of(town).city, load_city(tmp_path / "my-town.map")
@@ -107,7 +107,7 @@ def test_cars_elsewhere_carry_on_and_undo_and_redo_work(player, building):
 def test_a_junctions_card_sets_its_control_and_its_greens(player, building):
     player.click(*middle_of(building, (17, 6)))
     player.click_on("All stop")
-    assert junction_setting_at(game_of(building).city, (17, 6)).control is Control.STOP
+    assert junction_setting_at(game_of(building).city, (17, 6)).control is JunctionControl.STOP
     for name in ("Lights", "Fixed times", "East–west green plus", "Offset plus"):
         player.click_on(name)
     assert "junction 17,6: lights 22 s 20 s offset 2 s\n" in game_of(building).city.text
@@ -145,7 +145,7 @@ def test_its_own_save_keeps_the_undo_history_and_an_editors_is_still_followed(
     build_the_link(player)
     player.press(key.S, key.MOD_CTRL)
     player.wait(1)
-    assert not player.sees("Reloaded") and building.sight.bulletin.draft.can_undo
+    assert not player.sees("Reloaded") and building.state.game_view.draft.can_undo
     town_file.write_text(TOWN.replace("Testville", "Elsewhere"), encoding="utf-8")
     player.wait_until(lambda: building.city.name == "Elsewhere")
     build_the_link(player)
@@ -204,7 +204,7 @@ def test_a_copy_is_edited_and_the_original_stays(player, screen, town_file, monk
 def test_a_shift_has_no_build_mode(player, open_city):
     screen = open_city(mode="dispatch")
     player.press(key.G)
-    assert player.sees("fixed during a shift") and screen.desk.tool is None
+    assert player.sees("fixed during a shift") and screen.choices.tool is None
 
 
 def test_the_graph_the_overlay_and_the_comparison_show_what_an_edit_did(

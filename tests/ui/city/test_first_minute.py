@@ -20,7 +20,7 @@ def fire_pixels(picture, x, y):
 def test_select_send_arrive_move_by_minimap_and_nuke(player, screen):
     assert player.sees("Click a road to send a police car")
     player.click(*point_on(screen, 2))
-    assert list(screen.desk.selected) == [2]
+    assert list(screen.choices.selected) == [2]
 
     player.click(*point_of(screen, (13, 1)), MOUSE_BUTTON_RIGHT)
     assert targets(screen) == {2: ((13, 1),)}

@@ -51,7 +51,7 @@ def test_the_wheel_reaches_the_cards_that_do_not_fit(player, open_city):
     screen = open_city(police=20)
     player.scroll(*player.find("Police 1").center, -50)
     player.click_on("Police 20")
-    assert list(screen.desk.selected) == [20]
+    assert list(screen.choices.selected) == [20]
 
 
 def test_the_distance_field_spreads_from_the_target_with_its_numbers(player, screen):
@@ -99,7 +99,7 @@ def test_the_minimap_shows_police_cars_and_traffic(player, open_city):
     screen = open_city(cars=40)
     assert (minimap() != empty).any(axis=2).sum() > 80
     place = screen.hud.side_panel.minimap.camera.to_screen(
-        *screen.sight.place_of(world_of(screen).car(3))
+        *screen.state.place_of(world_of(screen).car(3))
     )
     assert player.screenshot().getpixel(place) == theme.POLICE[:3]
 
@@ -152,7 +152,7 @@ def test_on_hidpi_clicks_land_where_things_are_drawn(player, screen, monkeypatch
     monkeypatch.setattr(player.window, "get_size", lambda: (960, 600))
     player.frames()
     small = screen.hud.side_panel.minimap.camera
-    x, y = small.to_screen(*screen.sight.place_of(world_of(screen).car(3)))
+    x, y = small.to_screen(*screen.state.place_of(world_of(screen).car(3)))
     assert player.screenshot().getpixel((2 * x, 2 * y)) == theme.POLICE[:3]
     x, y = point_of(screen, (13, 6))
     for event in ("on_mouse_press", "on_mouse_release"):
@@ -296,19 +296,19 @@ def test_police_badges_hide_no_passing_car_and_take_no_click_from_one(
     screen.camera.zoom = zoom
     for _ in range(12):
         player.wait(1.5, dt_s=0.25)
-        sight = screen.sight
-        for unit in sight.roster.living:
-            x_m, y_m = sight.place_of(unit.car)
-            near = sight.frame.cars_within(x_m - 5, y_m - 5, x_m + 5, y_m + 5)
+        state = screen.state
+        for unit in state.roster.living:
+            x_m, y_m = state.place_of(unit.car)
+            near = state.frame.cars_within(x_m - 5, y_m - 5, x_m + 5, y_m + 5)
             for car in near[near["model"] != POLICE_MODEL][:1]:
                 screen.camera.look_at(x_m, y_m)
-                point, passed = sight.on_screen(car), passed + 1
+                point, passed = state.on_screen(car), passed + 1
                 with monkeypatch.context() as patch:
                     patch.setattr(markers, "_MOST_BADGES", 0)
                     bare = player.screenshot().getpixel(point)
                 assert player.screenshot().getpixel(point) == bare
                 player.click(*point)
-                assert screen.desk.inspected == car["id"]
+                assert screen.choices.inspected == car["id"]
                 player.press(key.Q)
                 player.leave()
     assert passed >= 3
@@ -317,8 +317,8 @@ def test_police_badges_hide_no_passing_car_and_take_no_click_from_one(
 def test_a_click_on_a_badge_selects_its_car(player, open_city):
     screen = open_city(cars=0)
     point_on(screen, 2)
-    player.click(*screen.sight.badge_place(world_of(screen).car(2)))
-    assert screen.desk.selected == (2,)
+    player.click(*screen.state.badge_place(world_of(screen).car(2)))
+    assert screen.choices.selected == (2,)
 
 
 def test_the_edge_of_the_map_fades_into_its_surroundings(player, screen):

@@ -13,20 +13,20 @@ def drag_back_to(player, share):
 
 def test_the_timeline_shows_the_past_and_comes_back_to_now(player, screen):
     player.wait(3)
-    then = screen.sight.frame
+    then = screen.state.frame
     player.wait(3)
     now = world_of(screen).state_hash()
     player.click_on("Rewind")
     drag_back_to(player, then.steps / world_of(screen).steps)
-    assert screen.sight.frame.steps == then.steps and player.sees("The past")
-    assert sorted(screen.sight.frame.cars["x"]) == sorted(then.cars["x"])
+    assert screen.state.frame.steps == then.steps and player.sees("The past")
+    assert sorted(screen.state.frame.cars["x"]) == sorted(then.cars["x"])
     player.click(*point_of(screen, (20, 18)))
     assert player.sees("This is the past") and not targets(screen)
     player.click_on("Step")
-    assert screen.sight.frame.steps == then.steps + 1
+    assert screen.state.frame.steps == then.steps + 1
     player.press(key.ESCAPE)
-    assert world_of(screen).state_hash() == now and screen.sight.frame.steps > then.steps + 50
-    assert not screen.desk.paused
+    assert world_of(screen).state_hash() == now and screen.state.frame.steps > then.steps + 50
+    assert not screen.choices.paused
 
 
 def nuke_a_car(player, screen):
@@ -42,13 +42,13 @@ def test_a_crash_in_the_feed_is_replayed_slowly_from_just_before(player, screen)
     victim = nuke_a_car(player, screen)
     (line,) = screen.hud.side_panel.feed.lines
     player.click_on(f"{line.text} at {line.time_s:.2f}")
-    assert screen.sight.frame.time_s == round(line.time_s - 3, 6)
+    assert screen.state.frame.time_s == round(line.time_s - 3, 6)
     player.wait(5)
-    assert screen.sight.frame.car(victim).activity != Activity.WRECKED
+    assert screen.state.frame.car(victim).activity != Activity.WRECKED
     player.wait(2)
-    assert screen.sight.frame.car(victim).activity == Activity.WRECKED
-    player.wait_until(lambda: not screen.desk.is_rewinding)
-    assert screen.desk.speed == 1 and list(screen.hud.side_panel.feed.lines) == [line]
+    assert screen.state.frame.car(victim).activity == Activity.WRECKED
+    player.wait_until(lambda: not screen.choices.is_rewinding)
+    assert screen.choices.speed == 1 and list(screen.hud.side_panel.feed.lines) == [line]
 
 
 def test_play_goes_on_from_the_past_as_if_the_rest_had_not_happened(player, screen):

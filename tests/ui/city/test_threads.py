@@ -114,12 +114,12 @@ def test_esc_gives_up_on_a_slow_load_and_the_game_plays_on(player, screen, stall
 
 
 def test_a_frame_stays_as_it_was_while_the_world_moves_on(player, screen):
-    frame = screen.sight.frame
+    frame = screen.state.frame
     cars = frame.cars.copy()
     player.click(*point_of(screen, (13, 6)))
     player.wait(2)
     assert np.array_equal(frame.cars, cars) and not frame.duties
-    assert screen.sight.frame.duties
+    assert screen.state.frame.duties
     with pytest.raises(ValueError, match="read-only"):
         frame.cars["x"] = 0
 

@@ -44,7 +44,7 @@ def test_cars_move_on_screen_between_steps(player, screen):
     places = set()
     for _ in range(12):
         player.send("on_update", 1 / 120)
-        places.add(screen.sight.place_of(world_of(screen).car(car)))
+        places.add(screen.state.place_of(world_of(screen).car(car)))
     assert len(places) == 12
 
 

@@ -116,7 +116,7 @@ def test_a_double_tap_jumps_to_the_car_and_slow_taps_do_not(player, screen):
     player.press(key.KEY_2)
     player.wait(1)
     assert screen.camera.viewport.inset(150).contains(
-        *screen.sight.on_screen(world_of(screen).car(2))
+        *screen.state.on_screen(world_of(screen).car(2))
     )
 
 
@@ -126,10 +126,10 @@ def test_follow_keeps_a_car_in_the_middle_until_the_player_scrolls(player, scree
     player.click(
         *screen.hud.side_panel.minimap.camera.to_screen(*center_of((20, 6))), MOUSE_BUTTON_RIGHT
     )
-    start = screen.sight.place_of(world_of(screen).car(1))
+    start = screen.state.place_of(world_of(screen).car(1))
     player.press(key.F)
     player.wait(12)
-    place = screen.sight.place_of(world_of(screen).car(1))
+    place = screen.state.place_of(world_of(screen).car(1))
     assert math.dist(start, place) > 10
     assert in_the_middle(screen, place)
     player.hold(key.UP, 0.1)
@@ -152,7 +152,7 @@ def test_going_to_the_latest_event(player, screen, way):
         player.click_on(f"Car {victim} was nuked at {world_of(screen).time_s:.2f}")
     player.wait(1)
     assert screen.camera.viewport.inset(100).contains(
-        *screen.sight.on_screen(world_of(screen).car(victim))
+        *screen.state.on_screen(world_of(screen).car(victim))
     )
 
 

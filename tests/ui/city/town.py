@@ -80,7 +80,7 @@ def drag(player, start, end, modifiers=0):
 
 
 def point_on(screen, car):
-    return in_view(screen, *screen.sight.place_of(world_of(screen).car(car)))
+    return in_view(screen, *screen.state.place_of(world_of(screen).car(car)))
 
 
 def in_view(screen, x_m, y_m):

@@ -131,7 +131,7 @@ def test_a_click_on_a_marker_sends_the_selected_car(player, kind):
     player.press(key.KEY_3)
     player.click_on("Marker 1")
     assert call.units == [3] and world_of(screen).duty(3).suspect == call.suspect
-    assert list(screen.desk.selected) == []
+    assert list(screen.choices.selected) == []
 
 
 def test_a_click_on_the_burgled_house_answers_its_call(player):
@@ -178,7 +178,7 @@ def test_an_arrow_steps_aside_for_a_pin(player):
     arrow, pin = player.find("Arrow 1").center, player.find("Marker 2").center
     near.x += (arrow[0] - pin[0]) / screen.camera.points_per_m
     near.y += (arrow[1] - pin[1]) / screen.camera.points_per_m
-    player.press(key.X)  # any order brings a fresh bulletin
+    player.press(key.X)  # any order brings a fresh view
     assert player.find("Marker 2").contains(*arrow)
     assert not player.find("Marker 2").contains(*player.find("Arrow 1").center)
 
@@ -313,7 +313,7 @@ from roadsim.ui.window import Window
 
 def close_in_time(window, dt_s, update=Window.on_update):
     update(window, dt_s)
-    if window.screens and window.screens[0].sight.frame.time_s >= 0.5:
+    if window.screens and window.screens[0].state.frame.time_s >= 0.5:
         window.on_close()
 
 Window.on_update = close_in_time

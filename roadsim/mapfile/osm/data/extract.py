@@ -33,7 +33,7 @@ _MARGIN_M = 500  # a shore or a wood that lies just outside may still bound what
 _WAYS_A_REPORT = 20_000
 
 
-class Spot(NamedTuple):
+class TaggedNode(NamedTuple):
     tags: Tags
     point: complex
 
@@ -56,7 +56,7 @@ class Extract:
     box: Box
     streets: list[Way]  # cut to the box, with no point missing
     ways: list[Way] = field(default_factory=list)  # all the others
-    spots: list[Spot] = field(default_factory=list)
+    spots: list[TaggedNode] = field(default_factory=list)
     areas: list[Area] = field(default_factory=list)
 
 
@@ -95,9 +95,9 @@ class _Source:
         self._path, self._near = path, box.grown(_MARGIN_M) if box else None
         self._points = 0
 
-    def spots(self, locations: osmium.NodeLocationsForWays) -> list[Spot]:
+    def spots(self, locations: osmium.NodeLocationsForWays) -> list[TaggedNode]:
         return [
-            Spot(dict(node.tags), self._counted([point])[0])
+            TaggedNode(dict(node.tags), self._counted([point])[0])
             for node in self._objects(NODE, locations, KeyFilter(*SPOT_KEYS))
             if self._is_near(point := _point(node.location))
         ]

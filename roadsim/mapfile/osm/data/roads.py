@@ -28,7 +28,7 @@ _LIMIT = re.compile(r"(?:\w\w:(?:zone)?:?)?([0-9]{1,3})\s*(mph)?")
 
 
 @dataclass(frozen=True)
-class Road:
+class RoadTags:
     rank: int = 0
     name: str = ""
     limit_mps: float | None = None
@@ -45,10 +45,12 @@ def is_street(tags: Tags) -> bool:
     return tags.get("highway") in RANKS and tags.get("area") != "yes" and not is_barred
 
 
-def road_of(tags: Tags) -> Road:
+def road_of(tags: Tags) -> RoadTags:
     name = plain_name(tags.get("name") or tags.get("ref", ""), MAX_STREET_NAME)
     is_residential = tags["highway"] in ("residential", "living_street")
-    return Road(RANKS[tags["highway"]], name, *_limit(tags), _is_roundabout(tags), is_residential)
+    return RoadTags(
+        RANKS[tags["highway"]], name, *_limit(tags), _is_roundabout(tags), is_residential
+    )
 
 
 def sense_of(tags: Tags) -> int:

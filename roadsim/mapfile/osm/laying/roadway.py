@@ -13,7 +13,7 @@ from roadsim.city.grid import ACROSS, ISLAND, UPRIGHT, Form
 from roadsim.city.joining import neighbors
 from roadsim.city.settings import Settings
 from roadsim.city.streets import Flags, Grid
-from roadsim.mapfile.osm.graph import Graph, Kind, Node
+from roadsim.mapfile.osm.graph import Graph, Node, NodeKind
 from roadsim.mapfile.osm.laying.corridor import Cells, steps_on
 from roadsim.mapfile.osm.laying.router import Laying
 
@@ -32,13 +32,13 @@ def roadway(graph: Graph, laying: Laying, width: int, height: int, keep_left: bo
 
     for edge, route in laying.routes.items():
         start, end = (
-            laying.cell_of(node) + steps[arm] * (node.kind is Kind.ROUNDABOUT)
+            laying.cell_of(node) + steps[arm] * (node.kind is NodeKind.ROUNDABOUT)
             for node, arm in zip((edge.start, edge.end), route.arms, strict=True)
         )
         drive(cells := np.concatenate([[start], route.cells, [end]]))
         if not edge.is_one_way:
             drive(cells[::-1])
-    rings = [node for node in graph.nodes if node.kind is Kind.ROUNDABOUT]
+    rings = [node for node in graph.nodes if node.kind is NodeKind.ROUNDABOUT]
     for ring in rings:
         cells = laying.cell_of(ring) - width - 1 + np.append(0, np.cumsum(steps[list(_RING)]))
         drive(cells[::-1] if keep_left else cells)
@@ -47,8 +47,11 @@ def roadway(graph: Graph, laying: Laying, width: int, height: int, keep_left: bo
     forms = np.zeros_like(tiles)
     # One that had to share its tiles is left as the plain roads that they add up to.
     for node in graph.nodes:
-        if node.kind is not Kind.JUNCTION and laying.users[laying.footprint_of(node)].max() == 1:
-            if node.kind is Kind.ROUNDABOUT:
+        if (
+            node.kind is not NodeKind.JUNCTION
+            and laying.users[laying.footprint_of(node)].max() == 1
+        ):
+            if node.kind is NodeKind.ROUNDABOUT:
                 tiles.flat[laying.cell_of(node)] = ISLAND
             elif _goes_straight_on(node, laying):
                 forms.flat[laying.cell_of(node)] = Form.FLYOVER

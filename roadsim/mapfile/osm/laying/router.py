@@ -24,14 +24,14 @@ _LATER_TOLLS: Final = tuple(
 _GRUDGE: Final = 0.5  # that a tile costs from then on, for each round in which it was shared
 
 
-class Stroke(NamedTuple):
+class ThroughRoad(NamedTuple):
     """A road that goes on through junctions. It has one more node than edges."""
 
     nodes: list[Node]
     edges: list[Edge]
 
 
-class Route(NamedTuple):
+class Wire(NamedTuple):
     cells: Cells  # between the tiles of its nodes, from start to end
     arms: tuple[int, int]  # of its start and its end
 
@@ -43,7 +43,7 @@ class Laying:
         self._site: dict[Node, int] = {}
         self._grudges = np.zeros(width * height)
         self._toll = 0.0
-        self.routes: dict[Edge, Route] = {}
+        self.routes: dict[Edge, Wire] = {}
         self.users = np.zeros(width * height, np.int16)  # by cell
 
     def cell_of(self, node: Node) -> int:
@@ -68,13 +68,13 @@ class Laying:
             self._grudges += _GRUDGE * is_shared
             for edge in self._corridors:
                 if self._is_crowded(edge):
-                    self._lay(Stroke([edge.start, edge.end], [edge]))
+                    self._lay(ThroughRoad([edge.start, edge.end], [edge]))
 
     def _is_crowded(self, edge: Edge) -> bool:
         parts = self.routes[edge].cells, self.footprint_of(edge.start), self.footprint_of(edge.end)
         return bool(self.users[np.concatenate(parts)].max() > 1)
 
-    def _lay(self, stroke: Stroke) -> None:
+    def _lay(self, stroke: ThroughRoad) -> None:
         """Viterbi's way: the best choices are carried along the stroke, and read off backward."""
         self._lift(stroke)
         totals: list[Costs] = []  # for each node, by site and fit
@@ -145,7 +145,7 @@ class Laying:
         site = int((firsts == np.searchsorted(ways.cells, cells[0])).argmax())
         order = 1 if until is edge.end else -1
         arms = (first_arm, arm) if until is edge.end else (arm, first_arm)
-        self.routes[edge] = Route(cells[:-1][::order], arms)
+        self.routes[edge] = Wire(cells[:-1][::order], arms)
         np.add.at(self.users, cells[:-1], 1)
         return site, first_arm
 
@@ -153,7 +153,7 @@ class Laying:
         self._site[node] = site
         self.users[self.footprint_of(node)] += 1
 
-    def _lift(self, stroke: Stroke) -> None:
+    def _lift(self, stroke: ThroughRoad) -> None:
         for node in stroke.nodes:
             if node in self._site:
                 self.users[self.footprint_of(node)] -= 1
@@ -163,7 +163,7 @@ class Laying:
                     np.subtract.at(self.users, route.cells, 1)
 
 
-def _strokes(edges: list[Edge]) -> Iterator[Stroke]:
+def _strokes(edges: list[Edge]) -> Iterator[ThroughRoad]:
     onward: dict[tuple[Node, Edge], Edge] = {}
     for node in dict.fromkeys(node for edge in edges for node in (edge.start, edge.end)):
         for one, other in node.throughs():
@@ -182,8 +182,8 @@ def _strokes(edges: list[Edge]) -> Iterator[Stroke]:
                 nodes.append(edge.other(nodes[-1]))
                 along.append(edge)
             nodes, along = nodes[::-1], along[::-1]
-        yield Stroke(nodes, along)
+        yield ThroughRoad(nodes, along)
 
 
-def _importance(stroke: Stroke) -> tuple[int, float]:
+def _importance(stroke: ThroughRoad) -> tuple[int, float]:
     return max(edge.road.rank for edge in stroke.edges), sum(edge.length for edge in stroke.edges)

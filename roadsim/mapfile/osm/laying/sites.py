@@ -8,7 +8,7 @@ from typing import Final
 
 import numpy as np
 
-from roadsim.mapfile.osm.graph import Edge, Kind, Node
+from roadsim.mapfile.osm.graph import Edge, Node, NodeKind
 from roadsim.mapfile.osm.laying.corridor import Cells, Corridor, Costs, steps_on
 
 _RADIUS_TILES: Final = 2.4
@@ -25,7 +25,7 @@ class Sites:
 
     def __init__(self, node: Node, corridors: dict[Edge, Corridor], width: int) -> None:
         self.edges = node.clockwise
-        self.reach = int(node.kind is Kind.ROUNDABOUT)  # from its middle to its outer tiles
+        self.reach = int(node.kind is NodeKind.ROUNDABOUT)  # from its middle to its outer tiles
         middle = node.point - (0.5 + 0.5j)
         tiles = complex(round(middle.real), round(middle.imag)) + _NEARBY
         tiles = tiles[abs(tiles - middle) <= _RADIUS_TILES]
@@ -42,7 +42,9 @@ class Sites:
         self.firsts = {edge: corridors[edge].places_of(ports + steps) for edge in self.edges}
 
         self.fits, is_twisted = _fits(len(self.edges))
-        self.fit_costs: Costs = is_twisted * _TWISTING * (10 if node.kind is Kind.FLYOVER else 1)
+        self.fit_costs: Costs = (
+            is_twisted * _TWISTING * (10 if node.kind is NodeKind.FLYOVER else 1)
+        )
         for one, other in node.throughs() if not self.reach else ():
             is_bent = self.arms_of(one) ^ self.arms_of(other) != 2
             self.fit_costs += is_bent * _BENDING * max(1 - node.deflection(one, other) / 1.3, 0)

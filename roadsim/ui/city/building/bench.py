@@ -11,7 +11,7 @@ from roadsim.ui.city.building.workshop import Workshop
 from roadsim.ui.city.cursor import draw_tag
 from roadsim.ui.city.keys import BINDINGS
 from roadsim.ui.city.state.commands import Tool, Verb
-from roadsim.ui.city.state.screen_state import Sight
+from roadsim.ui.city.state.screen_state import ScreenState
 from roadsim.ui.city.strokes import picked_at, tile_under
 from roadsim.ui.city.toolbar import TOOL_ICONS
 from roadsim.ui.kit import theme, widgets
@@ -21,9 +21,9 @@ from roadsim.ui.kit.geometry import Point, Rect
 _BUTTON_H: Final = 30
 
 
-def draw_buttons(canvas: Canvas, room: Rect, sight: Sight, workshop: Workshop) -> Rect:
+def draw_buttons(canvas: Canvas, room: Rect, state: ScreenState, workshop: Workshop) -> Rect:
     """At the foot of the room. Returns what is left of it."""
-    draft = sight.bulletin.draft
+    draft = state.game_view.draft
     buttons = [
         ("Undo", Verb.UNDO, draft and draft.can_undo),
         ("Redo", Verb.REDO, draft and draft.can_redo),
@@ -48,11 +48,11 @@ def draw_refusal(canvas: Canvas, pointer: Point, workshop: Workshop) -> None:
         draw_tag(canvas, pointer, canvas.rect, tried.refusal, "warning", theme.DANGER)
 
 
-def draw_cursor(canvas: Canvas, pointer: Point, sight: Sight, workshop: Workshop) -> None:
-    tool, tried, camera = sight.desk.tool, workshop.preview.tried, sight.camera
+def draw_cursor(canvas: Canvas, pointer: Point, state: ScreenState, workshop: Workshop) -> None:
+    tool, tried, camera = state.choices.tool, workshop.preview.tried, state.camera
     if tool is Tool.SELECT or tool is None:
-        if tile := picked_at(sight, pointer):
-            city = sight.frame.city
+        if tile := picked_at(state, pointer):
+            city = state.frame.city
             is_ring = city.tiles[tile[::-1]] == ISLAND
             outline(canvas, camera, square_round(tile) if is_ring else [tile], theme.WHITE)
             what = "junction" if is_ring or city.controls.index_of(tile) >= 0 else "street"
@@ -69,5 +69,5 @@ def draw_cursor(canvas: Canvas, pointer: Point, sight: Sight, workshop: Workshop
     elif workshop.stroke:
         words = "Release to build · Esc cancels"
     if not workshop.preview.sketch:
-        outline(canvas, camera, [tile_under(sight, pointer)], theme.WHITE)
+        outline(canvas, camera, [tile_under(state, pointer)], theme.WHITE)
     draw_tag(canvas, pointer, camera.viewport, words, icon, color)

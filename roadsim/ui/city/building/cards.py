@@ -8,7 +8,7 @@ from typing import Final
 from roadsim.city import grid
 from roadsim.city.city import City
 from roadsim.city.grid import ISLAND, Tile
-from roadsim.city.settings import AMBER_S, Control, JunctionSetting, StreetSetting
+from roadsim.city.settings import AMBER_S, JunctionControl, JunctionSetting, StreetSetting
 from roadsim.mapfile.building.sketches import (
     Direction,
     JunctionRules,
@@ -19,7 +19,7 @@ from roadsim.mapfile.building.sketches import (
 from roadsim.mapfile.building.works import sense_in
 from roadsim.mapfile.edit.edits import junction_setting_at, street_setting_at
 from roadsim.ui.city.state.commands import Build, ChooseBuilding, Look, Rename, Tool
-from roadsim.ui.city.state.screen_state import Sight
+from roadsim.ui.city.state.screen_state import ScreenState
 from roadsim.ui.kit import theme, widgets
 from roadsim.ui.kit.canvas import Canvas
 from roadsim.ui.kit.geometry import Rect
@@ -29,11 +29,11 @@ _TITLE_H: Final = 44
 _ROW_H: Final = 26
 _GAP: Final = 4
 _CONTROLS: Final = {
-    "No signs": Control.NONE,
-    "Lights": Control.LIGHTS,
-    "All stop": Control.STOP,
-    "Main E–W": Control.MAIN_EAST_WEST,
-    "Main N–S": Control.MAIN_NORTH_SOUTH,
+    "No signs": JunctionControl.NONE,
+    "Lights": JunctionControl.LIGHTS,
+    "All stop": JunctionControl.STOP,
+    "Main E–W": JunctionControl.MAIN_EAST_WEST,
+    "Main N–S": JunctionControl.MAIN_NORTH_SOUTH,
 }
 _USUAL_GREENS_S: Final = (20.0, 20.0)
 _GREEN_STEP_S: Final = 2
@@ -52,11 +52,11 @@ _BUILDINGS: Final = {
 }
 
 
-def draw_card(canvas: Canvas, column: Rect, sight: Sight) -> Rect:
+def draw_card(canvas: Canvas, column: Rect, state: ScreenState) -> Rect:
     """At the top, so that its buttons stay put as it grows. Returns the room that is left."""
-    city, tile = sight.frame.city, sight.desk.place
-    if sight.desk.tool is Tool.BUILDINGS:
-        return _draw_buildings(canvas, column, sight.desk.building)
+    city, tile = state.frame.city, state.choices.place
+    if state.choices.tool is Tool.BUILDINGS:
+        return _draw_buildings(canvas, column, state.choices.building)
     if tile is None or not city.contains(tile):
         return column
     if city.tiles[tile[::-1]] == ISLAND:
@@ -65,7 +65,7 @@ def draw_card(canvas: Canvas, column: Rect, sight: Sight) -> Rect:
     elif city.controls.index_of(tile) >= 0:
         column = _draw_junction(canvas, column, city, junction_setting_at(city, tile), tile)
     elif 0 < int(city.arms[tile[::-1]]).bit_count() <= 2:
-        column = _draw_street(canvas, column, sight, tile)
+        column = _draw_street(canvas, column, state, tile)
     return column
 
 
@@ -94,7 +94,7 @@ def _draw_junction(
     canvas: Canvas, column: Rect, city: City, now: JunctionSetting, tile: Tile
 ) -> Rect:
     title = city.name_at(tile) or "Junction at {},{}".format(*tile)
-    count = 6 if now.greens_s else 3 if now.control is Control.LIGHTS else 2
+    count = 6 if now.greens_s else 3 if now.control is JunctionControl.LIGHTS else 2
     rows, column = _frame(canvas, column, title, "Who goes first", count)
     *cells, last = (cell for row in rows[:2] for cell in row.columns(3, _GAP))
     for (label, control), cell in zip(_CONTROLS.items(), cells, strict=True):
@@ -102,7 +102,7 @@ def _draw_junction(
         command = None if is_chosen else Build(JunctionRules(JunctionSetting(now.tile, control)))
         widgets.choice(canvas, cell, label, command, is_chosen)
     widgets.choice(canvas, last, "Roundabout", Build(Roundabout(tile)), False)
-    if now.control is Control.LIGHTS:
+    if now.control is JunctionControl.LIGHTS:
         _draw_lights(canvas, rows[2:], now)
     return column
 
@@ -134,8 +134,8 @@ def _draw_lights(canvas: Canvas, rows: list[Rect], now: JunctionSetting) -> None
         widgets.stepper(canvas, row, label, f"{value_s:g} s", *commands)
 
 
-def _draw_street(canvas: Canvas, column: Rect, sight: Sight, tile: Tile) -> Rect:
-    city, use = sight.frame.city, sight.place.use if sight.place else None
+def _draw_street(canvas: Canvas, column: Rect, state: ScreenState, tile: Tile) -> Rect:
+    city, use = state.frame.city, state.place.use if state.place else None
     now = street_setting_at(city, tile)
     below = (
         f"{round(use.cars_an_hour, -1):,.0f} cars an hour, {use.delay_s:.0f} s delay" if use else ""

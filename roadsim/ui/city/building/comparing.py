@@ -10,11 +10,11 @@ from roadsim.city.grid import center_of
 from roadsim.experiments.breakdown import StreetChange
 from roadsim.experiments.verdicts import Verdict, against_saved, verdict_of
 from roadsim.games.setup import Setup
-from roadsim.runtime.live.background import Chores
+from roadsim.runtime.live.background import Background
 from roadsim.ui.city.building.preview import outline
 from roadsim.ui.city.building.trials import Trials
 from roadsim.ui.city.state.commands import Verb, Visit
-from roadsim.ui.city.state.screen_state import Sight
+from roadsim.ui.city.state.screen_state import ScreenState
 from roadsim.ui.kit import theme, widgets
 from roadsim.ui.kit.canvas import Canvas
 from roadsim.ui.kit.geometry import Rect, clamp
@@ -28,8 +28,8 @@ _COLORS: Final = {"faster": theme.GOOD, "slower": theme.DANGER}
 
 
 class Comparing:
-    def __init__(self, chores: Chores, setup: Setup) -> None:
-        self._chores, self._setup = chores, setup
+    def __init__(self, background: Background, setup: Setup) -> None:
+        self._background, self._setup = background, setup
         self._trials: Trials[Verdict] | None = None
         self._is_shown = False
 
@@ -38,25 +38,28 @@ class Comparing:
         trials = self._trials
         return self._is_shown and bool(trials and (trials.is_running or trials.result))
 
-    def start(self, sight: Sight) -> None:
-        draft, former = sight.bulletin.draft, self._trials
-        if draft is None or sight.frame.city.text == draft.saved.text:
+    def start(self, state: ScreenState) -> None:
+        draft, former = state.game_view.draft, self._trials
+        if draft is None or state.frame.city.text == draft.saved.text:
             raise RoadsimError("Nothing has changed since the map was last saved.")
-        experiment, before = against_saved(draft.saved, sight.frame, self._setup.trips), None
+        experiment, before = against_saved(draft.saved, state.frame, self._setup.trips), None
         is_known = former and len(former.done) >= experiment.seeds
         if former and is_known and replace(former.experiment, after=experiment.after) == experiment:
             before = former.done[: experiment.seeds]
         self.dismiss()
-        self._trials, self._is_shown = Trials(self._chores, experiment, verdict_of, before), True
+        self._trials, self._is_shown = (
+            Trials(self._background, experiment, verdict_of, before),
+            True,
+        )
 
     def dismiss(self) -> None:
         self._is_shown = False
         if self._trials:
             self._trials.is_running = False
 
-    def draw_on_map(self, canvas: Canvas, sight: Sight) -> None:
-        trials, camera = self._trials, sight.camera
-        if not (self.is_shown and trials and trials.result and self._is_current(sight)):
+    def draw_on_map(self, canvas: Canvas, state: ScreenState) -> None:
+        trials, camera = self._trials, state.camera
+        if not (self.is_shown and trials and trials.result and self._is_current(state)):
             return
         streets = _by_size(trials.result)[:_MOST_MARKED]
         for street in streets:
@@ -65,12 +68,12 @@ class Comparing:
             point = camera.to_screen(*_middle_m(street))
             widgets.pill(canvas, _seconds(street.change_s), *point, _color_of(street))
 
-    def draw_card(self, canvas: Canvas, column: Rect, sight: Sight) -> Rect:
+    def draw_card(self, canvas: Canvas, column: Rect, state: ScreenState) -> Rect:
         """At the foot of the column. Returns the room that is left."""
         if not (self.is_shown and self._trials):
             return column
         verdict = self._trials.result
-        notes = self._notes(verdict, sight) if verdict else []
+        notes = self._notes(verdict, state) if verdict else []
         fitting = int(clamp((column.h - _ROOM_H) // _ROW_H - len(notes), 0, _MOST_ROWS))
         streets = _by_size(verdict)[:fitting] if verdict else []
         rect, column = column.cut_bottom(70 + _ROW_H * (len(notes) + len(streets)), gap=8)
@@ -94,18 +97,18 @@ class Comparing:
             _draw_street(canvas, row, street)
         return column
 
-    def _notes(self, verdict: Verdict, sight: Sight) -> list[tuple[str, Color]]:
+    def _notes(self, verdict: Verdict, state: ScreenState) -> list[tuple[str, Color]]:
         found = verdict.comparison
         margin_s = found.ci95_s[1] - found.change_s
         notes = [(f"± {margin_s:.1f} s, over the same {found.trips:,} trips", theme.MUTED)]
         if (lost := found.before_outcomes["arrived"] - found.after_outcomes["arrived"]) > 0:
             notes.append((f"{lost:,} more of them fail to arrive", theme.DANGER))
-        if not self._is_current(sight):
+        if not self._is_current(state):
             notes.append(("You have built more since.", theme.ACCENT))
         return notes
 
-    def _is_current(self, sight: Sight) -> bool:
-        return bool(self._trials and self._trials.is_of(sight.frame.city))
+    def _is_current(self, state: ScreenState) -> bool:
+        return bool(self._trials and self._trials.is_of(state.frame.city))
 
 
 def _draw_street(canvas: Canvas, row: Rect, street: StreetChange) -> None:

@@ -42,7 +42,7 @@ class Preview:
     """It tries one sketch at a time, and then whichever is wanted by then."""
 
     def __init__(self, window: Host, view: MapView) -> None:
-        self._chores, self._own_view = window.chores, view
+        self._background, self._own_view = window.background, view
         self._view = MapView(window, view.city, view.art, view.scenery)
         self._view.is_smooth = False
         self._wanted: tuple[Sketch, City] | None = None
@@ -56,14 +56,14 @@ class Preview:
     def warm_up(self) -> None:
         """The first scenery that this process lays is by far the slowest."""
         view = self._own_view
-        self._chores.submit(partial(laid_again, self._chores, view.city, view.scenery))
+        self._background.submit(partial(laid_again, self._background, view.city, view.scenery))
 
     def want(self, sketch: Sketch | None, city: City) -> None:
         self._wanted = (sketch, city) if sketch else None
         tried = self.tried = self.tried if sketch else None
         if sketch and not self._is_trying and not (tried and self.is_up_to_date):
             self._is_trying = True
-            self._chores.submit(partial(self._try, sketch, city), self._hear)
+            self._background.submit(partial(self._try, sketch, city), self._hear)
 
     @property
     def is_up_to_date(self) -> bool:
@@ -74,7 +74,7 @@ class Preview:
             new = sketch.applied_to(city)
         except RoadsimError as error:
             return Tried(sketch, city, refusal=error.message)
-        return Tried(sketch, city, (new, laid_again(self._chores, new, self._own_view.scenery)))
+        return Tried(sketch, city, (new, laid_again(self._background, new, self._own_view.scenery)))
 
     def _hear(self, tried: Future[Tried]) -> None:
         self._is_trying = False

@@ -9,11 +9,11 @@ from roadsim.city.grid import TILE_M, center_of
 from roadsim.experiments.verdicts import Attempt, attempt_at, attempt_of
 from roadsim.games.puzzles.bundled import PUZZLES
 from roadsim.games.puzzles.puzzle import Lesson, Puzzle
-from roadsim.runtime.live.background import Chores
+from roadsim.runtime.live.background import Background
 from roadsim.runtime.plan import Plan
 from roadsim.ui.city.building.trials import Trials
 from roadsim.ui.city.state.commands import Tool, Verb
-from roadsim.ui.city.state.screen_state import Sight
+from roadsim.ui.city.state.screen_state import ScreenState
 from roadsim.ui.kit import theme, widgets
 from roadsim.ui.kit.canvas import Canvas
 from roadsim.ui.kit.geometry import Rect
@@ -27,8 +27,8 @@ def plan_for(puzzle: Puzzle) -> Plan:
 
 
 class Solving:
-    def __init__(self, chores: Chores, puzzle: Puzzle) -> None:
-        self.puzzle, self._chores = puzzle, chores
+    def __init__(self, background: Background, puzzle: Puzzle) -> None:
+        self.puzzle, self._background = puzzle, background
         self._trials: Trials[Attempt] | None = None
         self._best_s = puzzle.best_s()
         self._cost: tuple[object, int] = None, 0
@@ -37,10 +37,10 @@ class Solving:
     def next_puzzle(self) -> Puzzle | None:
         return next(iter(PUZZLES[PUZZLES.index(self.puzzle) + 1 :]), None)
 
-    def start(self, sight: Sight) -> None:
+    def start(self, state: ScreenState) -> None:
         self.dismiss()
-        experiment = attempt_at(self.puzzle, sight.frame.city)
-        self._trials = Trials(self._chores, experiment, attempt_of, before=[])
+        experiment = attempt_at(self.puzzle, state.frame.city)
+        self._trials = Trials(self._background, experiment, attempt_of, before=[])
 
     def dismiss(self) -> None:
         if self._trials:
@@ -57,17 +57,17 @@ class Solving:
         top_ten.add("", attempt.mean_trip_s)
         return top_ten.notice
 
-    def hint(self, sight: Sight) -> str:
-        if lesson := self._lesson(sight):
+    def hint(self, state: ScreenState) -> str:
+        if lesson := self._lesson(state):
             tool = Tool.SELECT if len(lesson.tiles) == 1 else Tool.ROAD
-            return lesson.words if sight.desk.tool is tool else f"Now choose {tool.value}, below"
-        is_untested = self.puzzle.lessons and not self._current(sight)
+            return lesson.words if state.choices.tool is tool else f"Now choose {tool.value}, below"
+        is_untested = self.puzzle.lessons and not self._current(state)
         return "Watch the queues clear, and then press Test" if is_untested else ""
 
-    def draw_on_map(self, canvas: Canvas, sight: Sight) -> None:
-        if not (lesson := self._lesson(sight)):
+    def draw_on_map(self, canvas: Canvas, state: ScreenState) -> None:
+        if not (lesson := self._lesson(state)):
             return
-        camera, share = sight.camera, sight.now_s % _PULSE_S / _PULSE_S
+        camera, share = state.camera, state.now_s % _PULSE_S / _PULSE_S
         ends = [camera.to_screen(*center_of(tile)) for tile in lesson.tiles]
         radius = max(12, 0.7 * TILE_M * camera.points_per_m)
         for point in ends:
@@ -79,9 +79,9 @@ class Solving:
         for color, size in ((theme.INK, 26), (theme.WHITE, 21)):
             canvas.icon("pointer", x + 7, y + 10, color, size)
 
-    def draw_card(self, canvas: Canvas, rect: Rect, sight: Sight) -> None:
+    def draw_card(self, canvas: Canvas, rect: Rect, state: ScreenState) -> None:
         """Along the top of the map."""
-        puzzle, city = self.puzzle, sight.frame.city
+        puzzle, city = self.puzzle, state.frame.city
         widgets.panel(canvas, rect)
         money, room = rect.inset(14, 10).cut_left(170, gap=18)
         targets, result = room.cut_left(170, gap=18)
@@ -96,10 +96,10 @@ class Solving:
             canvas.text(
                 f"{puzzle.targets_s[count - 1]} s", x, cell.y + 32, theme.BOLD, align="center"
             )
-        self._draw_result(canvas, result, sight)
+        self._draw_result(canvas, result, state)
 
-    def _draw_result(self, canvas: Canvas, room: Rect, sight: Sight) -> None:
-        trials = self._current(sight)
+    def _draw_result(self, canvas: Canvas, room: Rect, state: ScreenState) -> None:
+        trials = self._current(state)
         attempt = trials.result if trials else None
         stars = self.puzzle.stars_for(attempt.mean_trip_s) if attempt else 0
         button, room = room.cut_right(88, gap=10)
@@ -124,13 +124,13 @@ class Solving:
         if stars:
             widgets.stars(canvas, room.x, room.y + 33, stars, 20)
 
-    def _current(self, sight: Sight) -> Trials[Attempt] | None:
+    def _current(self, state: ScreenState) -> Trials[Attempt] | None:
         trials = self._trials
-        return trials if trials and trials.is_of(sight.frame.city) else None
+        return trials if trials and trials.is_of(state.frame.city) else None
 
-    def _lesson(self, sight: Sight) -> Lesson | None:
+    def _lesson(self, state: ScreenState) -> Lesson | None:
         if self._trials and self._trials.result and self.puzzle.stars_for(self._best_s) == 3:
             return None
         return next(
-            (each for each in self.puzzle.lessons if not each.is_done(sight.frame.city)), None
+            (each for each in self.puzzle.lessons if not each.is_done(state.frame.city)), None
         )

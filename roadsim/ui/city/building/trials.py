@@ -11,7 +11,7 @@ from roadsim.base.errors import RoadsimError
 from roadsim.city.city import City
 from roadsim.experiments.experiment import Experiment
 from roadsim.experiments.verdicts import trial_of
-from roadsim.runtime.live.background import Chores
+from roadsim.runtime.live.background import Background
 
 if TYPE_CHECKING:
     from roadsim.experiments.trial import Trial
@@ -22,7 +22,7 @@ T = TypeVar("T")
 class Trials(Generic[T]):
     def __init__(
         self,
-        chores: Chores,
+        background: Background,
         experiment: Experiment,
         judge: Callable[[Experiment, list[Trial]], T],
         before: list[Trial] | None = None,
@@ -32,7 +32,7 @@ class Trials(Generic[T]):
         self.done: list[Trial] = list(before or ())
         self.result: T | None = None
         self.is_running = True
-        self._chores, self._judge = chores, judge
+        self._background, self._judge = background, judge
         sides = (True,) if before is not None else (False, True)
         self._due = [(index, side) for side in sides for index in range(experiment.seeds)]
         self._count = len(self._due) + 1
@@ -49,7 +49,7 @@ class Trials(Generic[T]):
     def _go_on(self) -> None:
         job: Any = (trial_of, self.experiment, *self._due[0]) if self._due else None
         job = job or (self._judge, self.experiment, self.done)
-        self._chores.submit(partial(self._chores.elsewhere, *job), self._hear)
+        self._background.submit(partial(self._background.elsewhere, *job), self._hear)
 
     def _hear(self, outcome: Future[Any]) -> None:
         if not self.is_running:

@@ -24,7 +24,7 @@ from roadsim.ui.city.building.solving import Solving, plan_for
 from roadsim.ui.city.radio import Radio
 from roadsim.ui.city.reloading import Reloading
 from roadsim.ui.city.state.commands import Build, Rename, Tool, Verb
-from roadsim.ui.city.state.screen_state import Sight
+from roadsim.ui.city.state.screen_state import ScreenState
 from roadsim.ui.city.strokes import Stroke, tile_under
 from roadsim.ui.kit import theme
 from roadsim.ui.kit.geometry import Point
@@ -54,42 +54,42 @@ class Workshop:
     def set_puzzle(self, puzzle: Puzzle) -> None:
         self.solving = Solving(self._window.trials, puzzle)
 
-    def press(self, sight: Sight, point: Point) -> None:
-        self.stroke = Stroke(tile_under(sight, point), tile_under(sight, point))
+    def press(self, state: ScreenState, point: Point) -> None:
+        self.stroke = Stroke(tile_under(state, point), tile_under(state, point))
 
-    def release(self, sight: Sight, point: Point) -> Build | None:
-        self.aim(sight, point)
+    def release(self, state: ScreenState, point: Point) -> Build | None:
+        self.aim(state, point)
         stroke, self.stroke = self.stroke, None
-        return Build(stroke.sketch(sight, self._is_shifted)) if stroke else None
+        return Build(stroke.sketch(state, self._is_shifted)) if stroke else None
 
-    def aim(self, sight: Sight, point: Point | None) -> None:
+    def aim(self, state: ScreenState, point: Point | None) -> None:
         """`point` is the pointer, while it is over the map or dragging."""
         if self.stroke and point:
-            self.stroke = self.stroke.to(tile_under(sight, point))
+            self.stroke = self.stroke.to(tile_under(state, point))
         # A preview stays until the real thing takes its place.
         if self.stroke or not self._edits_under_way:
-            sketch = self._sketch_aimed_at(sight, point)
-            self.preview.want(sketch and self._within_terms(sketch), sight.frame.city)
+            sketch = self._sketch_aimed_at(state, point)
+            self.preview.want(sketch and self._within_terms(sketch), state.frame.city)
 
-    def _sketch_aimed_at(self, sight: Sight, point: Point | None) -> Sketch | None:
+    def _sketch_aimed_at(self, state: ScreenState, point: Point | None) -> Sketch | None:
         if self.stroke:
-            return self.stroke.sketch(sight, self._is_shifted)
-        if point and sight.desk.tool is Tool.ROUNDABOUT:
-            return Roundabout(tile_under(sight, point))
+            return self.stroke.sketch(state, self._is_shifted)
+        if point and state.choices.tool is Tool.ROUNDABOUT:
+            return Roundabout(tile_under(state, point))
         button = self._window.hovered
         return button.action.sketch if button and isinstance(button.action, Build) else None
 
-    def update(self, sight: Sight, point: Point | None) -> None:
-        self.aim(sight, point)
+    def update(self, state: ScreenState, point: Point | None) -> None:
+        self.aim(state, point)
         if self.solving and (trouble := self.solving.keep_score()):
             self._window.notify(trouble, theme.DANGER)
 
-    def do(self, command: Command, sight: Sight) -> None:
-        """`sight` is from before the command."""
+    def do(self, command: Command, state: ScreenState) -> None:
+        """`state` is from before the command."""
         match command:
-            case Verb.BUILD if not sight.desk.tool:
-                shift = sight.bulletin.shift
-                if sight.bulletin.replaying or (shift and not shift.report):
+            case Verb.BUILD if not state.choices.tool:
+                shift = state.game_view.shift
+                if state.game_view.replaying or (shift and not shift.report):
                     raise RoadsimError(_FIXED)
                 self.preview.warm_up()
             case Verb.BUILD | Tool():
@@ -107,12 +107,12 @@ class Workshop:
             case Verb.SAVE_MAP if self.solving:
                 raise RoadsimError("A puzzle keeps its stars, and not its streets.")
             case Verb.SAVE_MAP:
-                if (draft := sight.bulletin.draft) and draft.saved.source and not draft.is_unsaved:
+                if (draft := state.game_view.draft) and draft.saved.source and not draft.is_unsaved:
                     raise RoadsimError("The map has no changes to save.")
                 self.save(lambda: None)
             case Verb.COMPARE:
                 self._radio.require_a_game()
-                self.judge.start(sight)
+                self.judge.start(state)
             case Verb.DISMISS:
                 self.judge.dismiss()
             case Verb.NEXT_PUZZLE if self.solving and (puzzle := self.solving.next_puzzle):
@@ -127,7 +127,7 @@ class Workshop:
         def tell(answer: Future[tuple[Saved, City]]) -> None:
             (path, why_a_copy), city = answer.result()
             self._reloading.expect(city)
-            self._window.chores.submit(partial(own_maps.remember, path), lasting=True)
+            self._window.background.submit(partial(own_maps.remember, path), lasting=True)
             self._window.notify(f"{why_a_copy} Saved as {path}".lstrip(), theme.GOOD, "save")
             then()
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from typing import Final, NamedTuple
 
-from roadsim.games.dispatch.calls import TERMS, Call
+from roadsim.games.dispatch.calls import TERMS, Incident
 from roadsim.games.dispatch.offers import Outlook
 from roadsim.runtime.live.game_view import Standing
 from roadsim.sim.duty import Task
@@ -17,7 +17,7 @@ from roadsim.ui.city.dispatch.looks import (
     points_text,
 )
 from roadsim.ui.city.state.commands import Answer, Visit
-from roadsim.ui.city.state.screen_state import Sight
+from roadsim.ui.city.state.screen_state import ScreenState
 from roadsim.ui.kit import theme, widgets
 from roadsim.ui.kit.canvas import Canvas
 from roadsim.ui.kit.geometry import Rect
@@ -44,11 +44,11 @@ class _Status(NamedTuple):
 
 
 class CallList:
-    def __init__(self, sight: Sight, shift: Standing, note: str) -> None:
-        self._sight, self._shift, view = sight, shift, sight.camera.viewport
+    def __init__(self, state: ScreenState, shift: Standing, note: str) -> None:
+        self._state, self._shift, view = state, shift, state.camera.viewport
         room = view.h - MARGIN - 2 * _PADDING - _HEADER_H - _NOTE_H - _INSPECTOR_H
         self._listed = _listed(shift.calls, int(room // _SHORT_ROW_H))
-        heights = (_STREET_ROW_H,) * bool(sight.city.gazetteer) + (_ROW_H, _SHORT_ROW_H)
+        heights = (_STREET_ROW_H,) * bool(state.city.gazetteer) + (_ROW_H, _SHORT_ROW_H)
         most_h = room / max(len(self._listed), 1)
         self._row_h = next((h for h in heights if h <= most_h), most_h)
         unlisted = len(shift.calls) - len(self._listed)
@@ -57,7 +57,7 @@ class CallList:
         self.rect = Rect(view.x + MARGIN, view.y + MARGIN, WIDTH, 2 * _PADDING + _HEADER_H + rows_h)
         self.rows: dict[int, Rect] = {}  # by call, once drawn
 
-    def draw(self, canvas: Canvas, lit: int | None) -> Call | None:
+    def draw(self, canvas: Canvas, lit: int | None) -> Incident | None:
         """Returns the call that the pointer is on."""
         widgets.panel(canvas, self.rect)
         (header, rest), pointed_at = self.rect.inset(_PADDING).cut_top(_HEADER_H, _GAP), None
@@ -84,7 +84,7 @@ class CallList:
         canvas.text(label, rect.right, label_y, theme.LABEL, theme.FAINT, "right")
         canvas.text(_clock(shift.left_s), rect.right, figure_y, big, color, "right")
 
-    def _draw_row(self, canvas: Canvas, row: Rect, call: Call, is_lit: bool) -> bool:
+    def _draw_row(self, canvas: Canvas, row: Rect, call: Incident, is_lit: bool) -> bool:
         color, is_short = LOOKS[call.kind].color, self._row_h < _ROW_H
         pin, rect = row.cut_right(24, 2)
         edge = theme.WHITE if is_lit else None if call.units else color
@@ -92,7 +92,7 @@ class CallList:
         status = self._status(call, pointed_at)
         top = rect.center[1] if is_short else rect.y + 13
         text = rect.cut_left(46 if is_short else 40)[1].cut_right(8)[1]
-        clock_color = theme.FAINT if call.is_attended else countdown_color(call, self._sight.now_s)
+        clock_color = theme.FAINT if call.is_attended else countdown_color(call, self._state.now_s)
         canvas.text(_clock(call.left_s), text.right, top, theme.BOLD, clock_color, "right")
         if is_short:
             draw_letter(canvas, call, rect.x + 12, top)
@@ -106,11 +106,11 @@ class CallList:
         canvas.icon("pin", *pin.center, theme.TEXT if on_pin else theme.MUTED, 14)
         return pointed_at or on_pin
 
-    def _draw_details(self, canvas: Canvas, rect: Rect, call: Call, status: _Status) -> None:
+    def _draw_details(self, canvas: Canvas, rect: Rect, call: Incident, status: _Status) -> None:
         title_w = canvas.text(call.title, rect.x, rect.y + 13, theme.BOLD)
         canvas.text(f"+{call.points}", rect.x + title_w + 6, rect.y + 14, theme.SMALL, theme.MUTED)
         if self._row_h == _STREET_ROW_H:
-            street = self._sight.city.name_at(call.tile)
+            street = self._state.city.name_at(call.tile)
             canvas.text(street, rect.x, rect.y + 28, theme.SMALL, theme.MUTED, width=rect.w)
         self._draw_status(canvas, rect, rect.bottom - 20, call, status)
         share, color = call.left_s / call.allowed_s, LOOKS[call.kind].color
@@ -119,9 +119,9 @@ class CallList:
         widgets.meter(canvas, Rect(rect.x, rect.bottom - 8, rect.w, 3), share, color)
 
     def _draw_status(
-        self, canvas: Canvas, rect: Rect, y: float, call: Call, status: _Status
+        self, canvas: Canvas, rect: Rect, y: float, call: Incident, status: _Status
     ) -> None:
-        x, number_of = rect.x, self._sight.roster.number_of
+        x, number_of = rect.x, self._state.roster.number_of
         for unit in call.units:
             x = widgets.badge(canvas, str(number_of(unit)), x + 9, y, False).right + 2
         if status.offered:
@@ -134,7 +134,7 @@ class CallList:
         if x < rect.right - 20:
             canvas.text(words, x + 3, y, theme.SMALL, status.color, width=rect.right - x)
 
-    def _status(self, call: Call, is_pointed_at: bool) -> _Status:
+    def _status(self, call: Incident, is_pointed_at: bool) -> _Status:
         arrival_s, offer = self._shift.outlooks.get(call.id, Outlook(None, None))
         if offer and (is_pointed_at or not call.units):
             is_late, time = offer.eta_s > call.left_s, _clock(offer.eta_s)
@@ -143,7 +143,7 @@ class CallList:
             return _Status(time + remark, "too late" if is_late else time, color, offer.unit)
         if not call.units:
             return _Status("No car can get there", "no car", theme.MUTED)
-        duties = [self._sight.frame.duty(unit) for unit in call.units]
+        duties = [self._state.frame.duty(unit) for unit in call.units]
         if call.is_attended:
             words = f"On the scene, {_clock(call.work_left_s)}"
             return _Status(words, "on the scene", theme.POLICE)
@@ -160,7 +160,7 @@ class CallList:
         return _Status(f"{verb} in {time}", time, theme.POLICE)
 
 
-def _listed(calls: tuple[Call, ...], fitting: int) -> list[Call]:
+def _listed(calls: tuple[Incident, ...], fitting: int) -> list[Incident]:
     """Oldest first. A call with a car on it always has its row, and so has the oldest without."""
     waiting = [call.id for call in calls if not call.units]
     dropped = waiting[max(fitting - len(calls) + len(waiting), 1) :]

@@ -8,21 +8,21 @@ from typing import Final
 from roadsim.games.dispatch.calls import CallKind
 from roadsim.runtime.live.game_view import Standing
 from roadsim.sim.duty import Duty, Task
-from roadsim.ui.city.state.screen_state import Sight
+from roadsim.ui.city.state.screen_state import ScreenState
 
 _OPENING_S: Final = 100.0  # after which a player has the idea
 
 
-def advice(sight: Sight) -> str:
-    shift = sight.bulletin.shift
+def advice(state: ScreenState) -> str:
+    shift = state.game_view.shift
     if shift is None or shift.report or not shift.assignment:
         return ""
-    duties = {unit: sight.frame.duty(unit) for unit in sight.frame.police_ids}
+    duties = {unit: state.frame.duty(unit) for unit in state.frame.police_ids}
     on_calls = {unit for call in shift.calls for unit in call.units}
     for unit, duty in duties.items():
         if duty.task == Task.BLOCK and duty.is_there and unit not in on_calls:
-            return f"{sight.roster.name_of(unit)} is causing a jam. Click × on its card"
-    is_early = sight.frame.time_s < _OPENING_S
+            return f"{state.roster.name_of(unit)} is causing a jam. Click × on its card"
+    is_early = state.frame.time_s < _OPENING_S
     return _LESSONS[shift.assignment.name](shift, list(duties.values()), is_early)
 
 

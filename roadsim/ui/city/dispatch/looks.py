@@ -5,8 +5,8 @@ from __future__ import annotations
 import math
 from typing import Final, NamedTuple
 
-from roadsim.games.dispatch.calls import Call, CallKind, News
-from roadsim.ui.city.state.screen_state import Sight
+from roadsim.games.dispatch.calls import CallKind, Incident, News
+from roadsim.ui.city.state.screen_state import ScreenState
 from roadsim.ui.kit import theme
 from roadsim.ui.kit.canvas import Canvas
 from roadsim.ui.kit.geometry import Point
@@ -15,16 +15,16 @@ from roadsim.ui.kit.theme import Color
 URGENT_S: Final = 10.0
 
 
-class Look(NamedTuple):
+class CallLook(NamedTuple):
     icon: str
     color: Color
 
 
 LOOKS: Final = {
-    CallKind.BREAK_IN: Look("house", theme.ACCENT),
-    CallKind.SPEEDER: Look("faster", theme.GOOD),
-    CallKind.GETAWAY: Look("follow", (236, 130, 255, 255)),
-    CallKind.CRASH: Look("warning", theme.DANGER),
+    CallKind.BREAK_IN: CallLook("house", theme.ACCENT),
+    CallKind.SPEEDER: CallLook("faster", theme.GOOD),
+    CallKind.GETAWAY: CallLook("follow", (236, 130, 255, 255)),
+    CallKind.CRASH: CallLook("warning", theme.DANGER),
 }
 
 
@@ -44,9 +44,9 @@ def tone_of(news: News) -> Tone:
     return Tone("call", "pin", theme.ACCENT)
 
 
-def place_of_call(sight: Sight, call: Call) -> Point:
-    car = sight.frame.car(call.suspect)
-    return (call.x, call.y) if car is None else sight.place_of(car)
+def place_of_call(state: ScreenState, call: Incident) -> Point:
+    car = state.frame.car(call.suspect)
+    return (call.x, call.y) if car is None else state.place_of(car)
 
 
 def draw_badge(canvas: Canvas, kind: CallKind, x: float, y: float, radius: float) -> None:
@@ -55,14 +55,14 @@ def draw_badge(canvas: Canvas, kind: CallKind, x: float, y: float, radius: float
     canvas.icon(icon, x, y, theme.INK, radius * 1.25)
 
 
-def draw_letter(canvas: Canvas, call: Call, x: float, y: float) -> None:
+def draw_letter(canvas: Canvas, call: Incident, x: float, y: float) -> None:
     """Which ties a call's row to its pin or arrow."""
     canvas.circle(x, y, 8.5, theme.INK)
     canvas.circle(x, y, 7.2, theme.TEXT)
     canvas.text(chr(ord("A") + (call.id - 1) % 26), x, y, theme.LABEL, theme.INK, "center")
 
 
-def countdown_color(call: Call, time_s: float) -> Color:
+def countdown_color(call: Incident, time_s: float) -> Color:
     """Blinks as the time runs out."""
     if call.left_s > URGENT_S or call.is_attended:
         return theme.TEXT

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Final
 
 from roadsim.city.grid import Tile
-from roadsim.games.dispatch.calls import Call, News
+from roadsim.games.dispatch.calls import Incident, News
 from roadsim.ui.city.dispatch.looks import (
     LOOKS,
     countdown_color,
@@ -34,7 +34,7 @@ _MOST_NUMBERS: Final = 5
 
 @dataclass
 class Marker:
-    call: Call
+    call: Incident
     unit_numbers: list[int]
     lit: bool
     takes_clicks: bool
@@ -113,7 +113,7 @@ def draw_tie(canvas: Canvas, row_end: Point, dial: Point) -> None:
     canvas.line(*row_end, x, y, theme.faded(theme.WHITE, 0.8), width=1.5)
 
 
-def draw_dot(canvas: Canvas, call: Call, minimap: Camera, time_s: float) -> None:
+def draw_dot(canvas: Canvas, call: Incident, minimap: Camera, time_s: float) -> None:
     spot = minimap.to_screen(call.x, call.y)
     _draw_ripple(canvas, call, spot, 7, 9, time_s)
     canvas.circle(*spot, 7.5, theme.INK)
@@ -133,7 +133,7 @@ def draw_floating_points(canvas: Canvas, news: News, camera: Camera, age_s: floa
 
 
 def _draw_ripple(
-    canvas: Canvas, call: Call, spot: Point, radius: float, spread: float, time_s: float
+    canvas: Canvas, call: Incident, spot: Point, radius: float, spread: float, time_s: float
 ) -> None:
     """A call that nobody is answering keeps asking for attention."""
     if not call.units:

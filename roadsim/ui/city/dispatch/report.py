@@ -17,7 +17,7 @@ from roadsim.games.dispatch.career import CAREER, Assignment, assignment_of
 from roadsim.games.scores import TopTen
 from roadsim.games.setup import Setup
 from roadsim.mapfile.reader import load_city
-from roadsim.runtime.live.game_view import Bulletin
+from roadsim.runtime.live.game_view import GameView
 from roadsim.runtime.live.runner import Runner
 from roadsim.runtime.plan import Plan
 from roadsim.sim.frame import Frame
@@ -25,16 +25,16 @@ from roadsim.ui.city.dispatch.looks import points_text
 from roadsim.ui.kit import theme, widgets
 from roadsim.ui.kit.canvas import Canvas
 from roadsim.ui.kit.geometry import Rect
-from roadsim.ui.kit.screen import Control, Host, Screen
+from roadsim.ui.kit.screen import Binding, Host, Screen
 from roadsim.ui.kit.top_ten import TopTenPanel
 
 if TYPE_CHECKING:
     from roadsim.runtime.game import Game
 
 SHIFT_CONTROLS: Final = (
-    Control("Click a call", "Send the car that its row names", "Dispatch"),
-    Control("Shift + click a call", "Go there after the present job", "Dispatch"),
-    Control("Enter", "Show the report, after a shift", "Dispatch"),
+    Binding("Click a call", "Send the car that its row names", "Dispatch"),
+    Binding("Shift + click a call", "Go there after the present job", "Dispatch"),
+    Binding("Enter", "Show the report, after a shift", "Dispatch"),
 )
 _SIZE: Final = (780, 470)
 _FIGURE_H: Final = 29
@@ -56,19 +56,19 @@ class Reporting:
         self._ending: tuple[Frame, Report, list[TopTenPanel]] | None = None
         self._was_shown = False
 
-    def hear(self, bulletin: Bulletin) -> None:
-        if (shift := bulletin.shift) is None:
+    def hear(self, game_view: GameView) -> None:
+        if (shift := game_view.shift) is None:
             return
         if self._is_ranked is None:
             self._is_ranked = shift.is_ranked and not shift.report
         if self._ending:
-            self._ending = bulletin.frame, *self._ending[1:]  # the map may have been edited
+            self._ending = game_view.frame, *self._ending[1:]  # the map may have been edited
         elif shift.report:
             score = shift.report.score if self._is_ranked and shift.report.score > 0 else None
             own, *older = map(TopTen, shift.boards)
             panels = [TopTenPanel(self._window, own, score)]
             panels += [TopTenPanel(self._window, table) for table in older if table.entries]
-            self._ending = bulletin.frame, shift.report, panels
+            self._ending = game_view.frame, shift.report, panels
 
     def show_once(self) -> None:
         if not self._was_shown:
@@ -84,9 +84,9 @@ class ReportScreen(Screen):
     overlay = True
     pauses = False
     controls = (
-        Control("R", "Play the same shift again"),
-        Control("N", "Start the next shift"),
-        Control("Esc", "Back to the city"),
+        Binding("R", "Play the same shift again"),
+        Binding("N", "Start the next shift"),
+        Binding("Esc", "Back to the city"),
     )
 
     def __init__(

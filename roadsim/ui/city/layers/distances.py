@@ -12,7 +12,7 @@ from roadsim.city.grid import TILE_M, Tile, center_of, tile_at
 from roadsim.network.nearest import nearest_road
 from roadsim.runtime.live.game_view import DistanceField
 from roadsim.ui.city.layers.washes import OFF_ROAD, Patch, color_scale
-from roadsim.ui.city.state.screen_state import Sight
+from roadsim.ui.city.state.screen_state import ScreenState
 from roadsim.ui.kit import theme
 from roadsim.ui.kit.camera import Camera
 from roadsim.ui.kit.canvas import Canvas
@@ -40,21 +40,21 @@ class Distances:
     def _farthest(self) -> int:
         return self._field.farthest if self._field else 0
 
-    def update(self, sight: Sight) -> None:
-        field, former = sight.bulletin.distances, self._field
-        self._field, self._now_s = field, sight.now_s
+    def update(self, state: ScreenState) -> None:
+        field, former = state.game_view.distances, self._field
+        self._field, self._now_s = field, state.now_s
         if field and not (former and (self._is_chase or former.target == field.target)):
-            self._began_s = sight.now_s
+            self._began_s = state.now_s
         if field:
-            self._place = sight.city.name_at(field.target) or "tile {},{}".format(*field.target)
-        self._aim(sight)
+            self._place = state.city.name_at(field.target) or "tile {},{}".format(*field.target)
+        self._aim(state)
 
     def legend(self) -> tuple[str, str, str]:
         if self._field is None:
             return "Send a police car to see its field", "near", "far"
         return f"Moves to {self._place}", "0", f"{self._farthest:,}"
 
-    def colors(self, patch: Patch, sight: Sight) -> NDArray[np.uint8]:
+    def colors(self, patch: Patch, state: ScreenState) -> NDArray[np.uint8]:
         if self._field is None:
             return np.full((1, 1, 4), OFF_ROAD, np.uint8)
         moves, front = self._field.moves[patch.cut], self._front()
@@ -88,10 +88,10 @@ class Distances:
         speed = max(_WAVE_TILES_PER_S, self._farthest / _LONGEST_WAVE_S)
         return (self._now_s - self._began_s) * speed
 
-    def _aim(self, sight: Sight) -> None:
+    def _aim(self, state: ScreenState) -> None:
         """At the selected car's target. The last one stays, so that a field outlasts its drive."""
-        frame, desk = sight.frame, sight.desk
-        watched = desk.selected or (desk.last_sent or 0, *frame.police_ids)
+        frame, choices = state.frame, state.choices
+        watched = choices.selected or (choices.last_sent or 0, *frame.police_ids)
         if duty := next((duty for duty in map(frame.duty, watched) if not duty.idle), None):
             suspect = frame.car(duty.suspect)
             self._is_chase = suspect is not None

@@ -12,8 +12,8 @@ from roadsim.city.city import City
 from roadsim.city.grid import TILE_M
 from roadsim.sim.frame import Frame
 from roadsim.ui.city.layers.washes import OFF_ROAD, Patch, color_scale
-from roadsim.ui.city.state.history import History, held_up
-from roadsim.ui.city.state.screen_state import Sight
+from roadsim.ui.city.state.history import Samples, held_up
+from roadsim.ui.city.state.screen_state import ScreenState
 from roadsim.ui.kit import widgets
 
 _FULL_TILE_CARS: Final = 2.0  # standing on one tile, for the top of the scale
@@ -43,8 +43,8 @@ class Congestion:
     def legend(self) -> tuple[str, str, str]:
         return "Congestion", "flowing", "jammed"
 
-    def colors(self, patch: Patch, sight: Sight) -> NDArray[np.uint8]:
-        frame = sight.frame
+    def colors(self, patch: Patch, state: ScreenState) -> NDArray[np.uint8]:
+        frame = state.frame
         heat, elapsed_s = self._heat[patch.cut], abs(frame.time_s - self._measured[1])
         if patch != self._measured[0] or elapsed_s >= _CONGESTION_REFRESH_S:
             self._measured = patch, frame.time_s
@@ -59,7 +59,7 @@ class Congestion:
 class Lately:
     """The mean delay or flow on each tile."""
 
-    def __init__(self, history: History, is_flow: bool) -> None:
+    def __init__(self, history: Samples, is_flow: bool) -> None:
         self.scale = _QUIET_TO_BUSY if is_flow else _FREE_TO_JAMMED
         self._history, self._is_flow = history, is_flow
         self._measured: tuple[object, NDArray[np.float64]] = None, np.zeros((1, 1))
@@ -71,8 +71,8 @@ class Lately:
             return f"Flow {lately}", "none", f"{self._top:,} cars an hour"
         return f"Delay {lately}", "flowing", "always queued"
 
-    def colors(self, patch: Patch, sight: Sight) -> NDArray[np.uint8]:
-        frame = sight.frame
+    def colors(self, patch: Patch, state: ScreenState) -> NDArray[np.uint8]:
+        frame = state.frame
         if self._measured[0] != (patch, int(frame.time_s)):
             self._measured = (patch, int(frame.time_s)), self._shares(patch, frame.time_s)
         return _colors(self.scale, self._measured[1], patch, frame.city)

@@ -15,8 +15,8 @@ from roadsim.city.grid import TILE_M, Tile, center_of
 from roadsim.sim.duty import Task
 from roadsim.ui.city import tactics
 from roadsim.ui.city.feed import Line
-from roadsim.ui.city.state.roster import Unit
-from roadsim.ui.city.state.screen_state import Sight
+from roadsim.ui.city.state.roster import RosterCar
+from roadsim.ui.city.state.screen_state import ScreenState
 from roadsim.ui.kit import theme, widgets
 from roadsim.ui.kit.camera import Camera
 from roadsim.ui.kit.canvas import Canvas
@@ -50,39 +50,39 @@ class Pings:
     def add(self, place_m: Point, color: Color, now_s: float, icon: str = "") -> None:
         self._pings.append(_Ping(place_m, color, icon, now_s))
 
-    def draw(self, canvas: Canvas, sight: Sight) -> None:
+    def draw(self, canvas: Canvas, state: ScreenState) -> None:
         for place_m, color, icon, began_s in self._pings:
-            age = (sight.now_s - began_s) / _PING_S
-            x, y = sight.camera.to_screen(*place_m)
+            age = (state.now_s - began_s) / _PING_S
+            x, y = state.camera.to_screen(*place_m)
             if age < 1:
                 canvas.circle(x, y, 10 + 34 * math.sqrt(age), theme.faded(color, 1 - age), 3)
             if icon and age < 2:
                 canvas.icon(icon, x, y, theme.faded(color, 2 - age), 26)
 
 
-def draw_routes(canvas: Canvas, sight: Sight) -> None:
-    camera = sight.camera
-    for unit in reversed(_busy_units(sight)):
-        points = rounded(_route_on_screen(sight, unit, camera), camera)
-        draw_route(canvas, camera, points, _color_of(sight, unit))
+def draw_routes(canvas: Canvas, state: ScreenState) -> None:
+    camera = state.camera
+    for unit in reversed(_busy_units(state)):
+        points = rounded(_route_on_screen(state, unit, camera), camera)
+        draw_route(canvas, camera, points, _color_of(state, unit))
 
 
-def draw_badges(canvas: Canvas, sight: Sight) -> None:
-    for unit in _units_in_view(sight):
-        is_selected = unit.id in sight.desk.selected
-        widgets.badge(canvas, str(unit.number), *sight.badge_place(unit.car), is_selected)
+def draw_badges(canvas: Canvas, state: ScreenState) -> None:
+    for unit in _units_in_view(state):
+        is_selected = unit.id in state.choices.selected
+        widgets.badge(canvas, str(unit.number), *state.badge_place(unit.car), is_selected)
 
 
-def draw_over_cars(canvas: Canvas, sight: Sight) -> None:
-    for unit in _busy_units(sight):
-        _draw_targets(canvas, sight, unit)
-    for duty in itertools.islice(sight.frame.duties.values(), _MOST_BADGES):
+def draw_over_cars(canvas: Canvas, state: ScreenState) -> None:
+    for unit in _busy_units(state):
+        _draw_targets(canvas, state, unit)
+    for duty in itertools.islice(state.frame.duties.values(), _MOST_BADGES):
         for tile in duty.targets if duty.task in tactics.LOOKS else ():
-            tactics.draw_sign(canvas, sight, duty.task, tile, duty.is_there)
-    _draw_inspected(canvas, sight)
-    for unit in _units_in_view(sight):
-        if unit.id in sight.desk.selected:
-            brackets(canvas, sight.on_screen(unit.car), sight.reach_of(unit.car), theme.WHITE)
+            tactics.draw_sign(canvas, state, duty.task, tile, duty.is_there)
+    _draw_inspected(canvas, state)
+    for unit in _units_in_view(state):
+        if unit.id in state.choices.selected:
+            brackets(canvas, state.on_screen(unit.car), state.reach_of(unit.car), theme.WHITE)
 
 
 def draw_route(canvas: Canvas, camera: Camera, points: NDArray[np.float64], color: Color) -> None:
@@ -123,43 +123,45 @@ def draw_box(canvas: Canvas, box: Rect) -> None:
     canvas.box(box, theme.WHITE, stroke=2)
 
 
-def draw_on_minimap(canvas: Canvas, small: Camera, sight: Sight, lines: Iterable[Line]) -> None:
-    for unit in _busy_units(sight):
-        draw_thin_route(canvas, small, _route_on_screen(sight, unit, small), _color_of(sight, unit))
-        for tile in sight.frame.duty(unit.id).targets[:_MOST_PINS]:
+def draw_on_minimap(
+    canvas: Canvas, small: Camera, state: ScreenState, lines: Iterable[Line]
+) -> None:
+    for unit in _busy_units(state):
+        draw_thin_route(canvas, small, _route_on_screen(state, unit, small), _color_of(state, unit))
+        for tile in state.frame.duty(unit.id).targets[:_MOST_PINS]:
             x, y = small.to_screen(*center_of(tile))
             _pin(canvas, x, y, theme.WHITE, 11)
     for line in list(lines)[-4:]:
-        age = (sight.now_s - line.shown_s) / _EVENT_PING_S
+        age = (state.now_s - line.shown_s) / _EVENT_PING_S
         if age < 1:
             x, y = small.to_screen(*line.place_m)
             canvas.circle(x, y, 3 + 9 * (age * 3 % 1), theme.faded(line.color, 1.5 - age), 1.5)
-    selected = set(sight.desk.selected)
-    for unit in sight.roster.living:
-        x, y = small.to_screen(*sight.place_of(unit.car))
+    selected = set(state.choices.selected)
+    for unit in state.roster.living:
+        x, y = small.to_screen(*state.place_of(unit.car))
         canvas.circle(x, y, 4.5, theme.WHITE if unit.id in selected else theme.INK)
         canvas.circle(x, y, 3, theme.POLICE)
 
 
-def _units_in_view(sight: Sight) -> list[Unit]:
-    view = sight.camera.viewport.inset(-30)
-    seen = (unit for unit in sight.roster.living if view.contains(*sight.on_screen(unit.car)))
+def _units_in_view(state: ScreenState) -> list[RosterCar]:
+    view = state.camera.viewport.inset(-30)
+    seen = (unit for unit in state.roster.living if view.contains(*state.on_screen(unit.car)))
     return list(itertools.islice(seen, _MOST_BADGES))
 
 
-def _busy_units(sight: Sight) -> list[Unit]:
+def _busy_units(state: ScreenState) -> list[RosterCar]:
     """Those whose routes are shown, the selected ones first."""
-    selected = set(sight.desk.selected)
-    units = sorted(sight.roster.living, key=lambda unit: unit.id not in selected)
-    busy = (unit for unit in units if unit.id in sight.bulletin.routes)
+    selected = set(state.choices.selected)
+    units = sorted(state.roster.living, key=lambda unit: unit.id not in selected)
+    busy = (unit for unit in units if unit.id in state.game_view.routes)
     return list(itertools.islice(busy, _MOST_ROUTES))
 
 
-def _color_of(sight: Sight, unit: Unit) -> Color:
-    chosen = sight.desk.selected
-    if sight.desk.overlay:
+def _color_of(state: ScreenState, unit: RosterCar) -> Color:
+    chosen = state.choices.selected
+    if state.choices.overlay:
         return theme.ACCENT  # blue would be lost in the wash
-    if sight.frame.duty(unit.id).free:
+    if state.frame.duty(unit.id).free:
         return theme.mixed(theme.GOOD, theme.PANEL, 0.25)
     return (
         theme.POLICE
@@ -168,27 +170,27 @@ def _color_of(sight: Sight, unit: Unit) -> Color:
     )
 
 
-def _route_on_screen(sight: Sight, unit: Unit, camera: Camera) -> NDArray[np.float64]:
-    points_m = np.vstack([sight.place_of(unit.car), sight.bulletin.routes[unit.id].corners_m])
-    suspect = sight.frame.duty(unit.id).suspect
-    if suspect and (car := sight.frame.car(suspect)) is not None:
-        points_m = np.array([*points_m[: max(1, len(points_m) - 1)], sight.place_of(car)])
+def _route_on_screen(state: ScreenState, unit: RosterCar, camera: Camera) -> NDArray[np.float64]:
+    points_m = np.vstack([state.place_of(unit.car), state.game_view.routes[unit.id].corners_m])
+    suspect = state.frame.duty(unit.id).suspect
+    if suspect and (car := state.frame.car(suspect)) is not None:
+        points_m = np.array([*points_m[: max(1, len(points_m) - 1)], state.place_of(car)])
     return np.asarray(points_m * camera.points_per_m + camera.to_screen(0, 0))
 
 
-def _draw_targets(canvas: Canvas, sight: Sight, unit: Unit) -> None:
-    color = _color_of(sight, unit)
-    duty = sight.frame.duty(unit.id)
-    pulse = sight.now_s % 1.2 / 1.2
-    if duty.suspect and (suspect := sight.frame.car(duty.suspect)) is not None:
+def _draw_targets(canvas: Canvas, state: ScreenState, unit: RosterCar) -> None:
+    color = _color_of(state, unit)
+    duty = state.frame.duty(unit.id)
+    pulse = state.now_s % 1.2 / 1.2
+    if duty.suspect and (suspect := state.frame.car(duty.suspect)) is not None:
         brackets(
             canvas,
-            sight.on_screen(suspect),
-            sight.reach_of(suspect) + 5 * (1 - pulse),
+            state.on_screen(suspect),
+            state.reach_of(suspect) + 5 * (1 - pulse),
             theme.DANGER,
         )
     for place, tile in enumerate(duty.targets[: _MOST_PINS * (duty.task == Task.RESPOND)], 1):
-        x, y = sight.camera.to_screen(*sight.frame.city.middle_of(tile))
+        x, y = state.camera.to_screen(*state.frame.city.middle_of(tile))
         canvas.circle(x, y, 5 + 13 * pulse, theme.faded(color, 1 - pulse), 2)
         _pin(canvas, x, y, color, 26)
         if len(duty.targets) > 1:
@@ -196,21 +198,21 @@ def _draw_targets(canvas: Canvas, sight: Sight, unit: Unit) -> None:
             canvas.text(str(place), x, y - 16.5, theme.LABEL, theme.INK, "center")
 
 
-def _draw_inspected(canvas: Canvas, sight: Sight) -> None:
-    id = sight.desk.inspected
-    car = sight.frame.car(id)
+def _draw_inspected(canvas: Canvas, state: ScreenState) -> None:
+    id = state.choices.inspected
+    car = state.frame.car(id)
     if car is None:
         return
-    here = sight.on_screen(car)
-    if car.waits_for and (other := sight.frame.car(int(car.waits_for))) is not None:
-        there = sight.on_screen(other)
-        length, reach = math.dist(here, there), sight.reach_of(other)
-        for along in range(round(sight.reach_of(car)), round(min(length - reach, 900)), 7):
+    here = state.on_screen(car)
+    if car.waits_for and (other := state.frame.car(int(car.waits_for))) is not None:
+        there = state.on_screen(other)
+        length, reach = math.dist(here, there), state.reach_of(other)
+        for along in range(round(state.reach_of(car)), round(min(length - reach, 900)), 7):
             x, y = (a + (b - a) * along / length for a, b in zip(here, there, strict=True))
             canvas.circle(x, y, 1.7, theme.ACCENT)
         canvas.circle(*there, reach, theme.ACCENT, 1.5)
-    if id not in sight.desk.selected:
-        brackets(canvas, here, sight.reach_of(car), theme.ACCENT)
+    if id not in state.choices.selected:
+        brackets(canvas, here, state.reach_of(car), theme.ACCENT)
 
 
 def brackets(canvas: Canvas, center: Point, reach: float, color: Color) -> None:

@@ -12,8 +12,8 @@ from roadsim.ui.city.layers.jams import Congestion, Lately
 from roadsim.ui.city.layers.washes import Patch
 from roadsim.ui.city.state.choices import Overlay
 from roadsim.ui.city.state.commands import Jams
-from roadsim.ui.city.state.history import History
-from roadsim.ui.city.state.screen_state import Sight
+from roadsim.ui.city.state.history import Samples
+from roadsim.ui.city.state.screen_state import ScreenState
 from roadsim.ui.kit import gpu, theme, widgets
 from roadsim.ui.kit.canvas import Canvas
 from roadsim.ui.kit.geometry import Rect
@@ -23,7 +23,7 @@ _TABS_H: Final = 24
 
 
 class Overlays:
-    def __init__(self, history: History) -> None:
+    def __init__(self, history: Samples) -> None:
         self._history = history
         self.shown: Distances | Congestion | Lately | None = None
         self._shown_for: object = None
@@ -33,29 +33,29 @@ class Overlays:
     def field_target(self) -> Tile | None:
         return self.shown.target if isinstance(self.shown, Distances) else None
 
-    def update(self, sight: Sight) -> None:
-        overlay, jams = sight.desk.overlay, sight.desk.jams
-        if self._shown_for != (overlay, jams, sight.frame.city):
-            self._shown_for = overlay, jams, sight.frame.city
+    def update(self, state: ScreenState) -> None:
+        overlay, jams = state.choices.overlay, state.choices.jams
+        if self._shown_for != (overlay, jams, state.frame.city):
+            self._shown_for = overlay, jams, state.frame.city
             self.shown = Distances() if overlay is Overlay.DISTANCES else None
             if overlay is Overlay.CONGESTION and jams is Jams.NOW:
-                self.shown = Congestion(sight.frame)
+                self.shown = Congestion(state.frame)
             elif overlay is Overlay.CONGESTION:
                 self.shown = Lately(self._history, is_flow=jams is Jams.FLOW)
         if isinstance(self.shown, Distances):
-            self.shown.update(sight)
+            self.shown.update(state)
 
-    def draw_wash(self, canvas: Canvas, sight: Sight) -> None:
+    def draw_wash(self, canvas: Canvas, state: ScreenState) -> None:
         if self.shown:
-            patch = Patch.seen_by(sight.camera)
-            self._texture = gpu.refilled(canvas.ctx, self._texture, self.shown.colors(patch, sight))
-            canvas.stretch(self._texture, patch.on_screen(sight.camera))
+            patch = Patch.seen_by(state.camera)
+            self._texture = gpu.refilled(canvas.ctx, self._texture, self.shown.colors(patch, state))
+            canvas.stretch(self._texture, patch.on_screen(state.camera))
 
-    def draw_numbers(self, canvas: Canvas, sight: Sight) -> None:
+    def draw_numbers(self, canvas: Canvas, state: ScreenState) -> None:
         if isinstance(self.shown, Distances):
-            self.shown.draw_numbers(canvas, sight.camera, sight.frame.city)
+            self.shown.draw_numbers(canvas, state.camera, state.frame.city)
 
-    def draw_legend(self, canvas: Canvas, column: Rect, sight: Sight) -> None:
+    def draw_legend(self, canvas: Canvas, column: Rect, state: ScreenState) -> None:
         """At the foot of the column."""
         if not self.shown:
             return
@@ -67,7 +67,7 @@ class Overlays:
         if has_tabs:
             tabs = room.cut_bottom(_TABS_H)[0].columns(len(Jams), 4)
             for jams, tab in zip(Jams, tabs, strict=True):
-                widgets.choice(canvas, tab, jams.value, jams, sight.desk.jams is jams)
+                widgets.choice(canvas, tab, jams.value, jams, state.choices.jams is jams)
         canvas.text(title, room.x, room.y + 9, theme.BOLD.sized(13), width=room.w)
         steps = Rect(room.x, room.y + 23, room.w, 10).columns(32)
         for step, (r, g, b, _) in zip(steps, self.shown.scale[4::8].tolist(), strict=True):

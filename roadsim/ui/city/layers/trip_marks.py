@@ -11,7 +11,7 @@ from roadsim.city.grid import TILE_M, center_of
 from roadsim.compiled.records import Table
 from roadsim.ui.city.layers import markers
 from roadsim.ui.city.state.addresses import ends_of
-from roadsim.ui.city.state.screen_state import Sight
+from roadsim.ui.city.state.screen_state import ScreenState
 from roadsim.ui.kit import theme
 from roadsim.ui.kit.camera import Camera
 from roadsim.ui.kit.canvas import Canvas
@@ -23,8 +23,8 @@ _STREET_WIDTH_M: Final = 8.4
 _STALE_M: Final = 40.0  # of a route, that its car may have driven since it was reported
 
 
-def draw_under_cars(canvas: Canvas, sight: Sight) -> None:
-    camera, place = sight.camera, sight.place
+def draw_under_cars(canvas: Canvas, state: ScreenState) -> None:
+    camera, place = state.camera, state.place
     if place and place.line_m is not None:
         width = max(4, _STREET_WIDTH_M * camera.points_per_m)
         _draw_verges(canvas, camera, place.line_m, width)
@@ -36,23 +36,23 @@ def draw_under_cars(canvas: Canvas, sight: Sight) -> None:
             canvas.line(*start, *end, theme.faded(COLOR, 0.6), 1.5)
         canvas.box(rect.inset(-1), markers.CASING, 5, stroke=4)
         canvas.box(rect, COLOR, 4, stroke=2)
-    if (route_m := _route_m(sight)) is not None:
+    if (route_m := _route_m(state)) is not None:
         markers.draw_route(canvas, camera, _on_screen(route_m, camera), COLOR)
 
 
-def draw_over_cars(canvas: Canvas, sight: Sight) -> None:
-    camera = sight.camera
-    _draw_ends(canvas, camera, sight, clamp(1.2 * camera.points_per_m, 4, 7))
-    if place := sight.place:
-        seen = sight.frame.cars_within(*camera.visible_m)
+def draw_over_cars(canvas: Canvas, state: ScreenState) -> None:
+    camera = state.camera
+    _draw_ends(canvas, camera, state, clamp(1.2 * camera.points_per_m, 4, 7))
+    if place := state.place:
+        seen = state.frame.cars_within(*camera.visible_m)
         for car in seen[np.isin(seen["id"], _shown(place.trips)["car"])]:
-            canvas.circle(*sight.on_screen(car), sight.reach_of(car), COLOR, 1.5)
+            canvas.circle(*state.on_screen(car), state.reach_of(car), COLOR, 1.5)
 
 
-def draw_on_minimap(canvas: Canvas, small: Camera, sight: Sight) -> None:
-    if (route_m := _route_m(sight)) is not None:
+def draw_on_minimap(canvas: Canvas, small: Camera, state: ScreenState) -> None:
+    if (route_m := _route_m(state)) is not None:
         markers.draw_thin_route(canvas, small, _on_screen(route_m, small), COLOR)
-    _draw_ends(canvas, small, sight, 2.5)
+    _draw_ends(canvas, small, state, 2.5)
 
 
 def draw_end(canvas: Canvas, point: Point, radius: float, is_goal: bool) -> None:
@@ -62,8 +62,8 @@ def draw_end(canvas: Canvas, point: Point, radius: float, is_goal: bool) -> None
     canvas.box(rect, COLOR, 1, 0 if is_goal else max(1, round(radius * 0.35)))
 
 
-def _draw_ends(canvas: Canvas, camera: Camera, sight: Sight, radius: float) -> None:
-    place, progress = sight.place, sight.progress
+def _draw_ends(canvas: Canvas, camera: Camera, state: ScreenState, radius: float) -> None:
+    place, progress = state.place, state.progress
     trips = _shown(place.trips) if place else [progress.trip] if progress else []
     for trip in trips:
         for is_goal, tile in enumerate(ends_of(trip)):
@@ -89,12 +89,12 @@ def _draw_verges(canvas: Canvas, camera: Camera, line_m: NDArray[np.float64], wi
             canvas.line(*segment, COLOR, 2)
 
 
-def _route_m(sight: Sight) -> NDArray[np.float64] | None:
+def _route_m(state: ScreenState) -> NDArray[np.float64] | None:
     """From where the inspected car is drawn."""
-    progress, car = sight.progress, sight.frame.car(sight.desk.inspected)
+    progress, car = state.progress, state.frame.car(state.choices.inspected)
     if progress is None or car is None or len(progress.route_m) < 2:
         return None
-    here, points = complex(*sight.place_of(car)), progress.route_m @ (1, 1j)
+    here, points = complex(*state.place_of(car)), progress.route_m @ (1, 1j)
     steps = np.diff(points) + 1e-9
     count = int(np.searchsorted(np.cumsum(abs(steps)), _STALE_M)) + 1
     starts, steps = points[:-1][:count], steps[:count]

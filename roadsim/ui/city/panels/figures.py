@@ -10,7 +10,7 @@ import numpy as np
 from roadsim.sim.events import Event, EventKind
 from roadsim.sim.trips import TripCounts
 from roadsim.sim.vehicles import POLICE_MODEL, Activity
-from roadsim.ui.city.state.screen_state import Sight
+from roadsim.ui.city.state.screen_state import ScreenState
 from roadsim.ui.kit import theme, widgets
 from roadsim.ui.kit.canvas import Canvas
 from roadsim.ui.kit.geometry import Rect
@@ -24,8 +24,8 @@ _OFF_THE_STREET: Final = (Activity.WRECKED, Activity.DEPARTING)
 _COLUMNS: Final = 4
 
 
-def height_for(sight: Sight) -> float:
-    return _ROW_H * (1 if sight.frame.trips is None else 2) + 2 * _PADDING
+def height_for(state: ScreenState) -> float:
+    return _ROW_H * (1 if state.frame.trips is None else 2) + 2 * _PADDING
 
 
 class Figures:
@@ -40,9 +40,9 @@ class Figures:
     def forget_after(self, time_s: float) -> None:
         del self._crashes_s[bisect(self._crashes_s, time_s) :]
 
-    def _refresh(self, sight: Sight) -> None:
-        self._due_s = sight.now_s + _REFRESH_S
-        frame, settings = sight.frame, sight.city.settings
+    def _refresh(self, state: ScreenState) -> None:
+        self._due_s = state.now_s + _REFRESH_S
+        frame, settings = state.frame, state.city.settings
         sample = frame.cars[:: len(frame.cars) // _SAMPLE_CARS + 1]
         counted = (sample["model"] != POLICE_MODEL) & ~np.isin(sample["activity"], _OFF_THE_STREET)
         speeds = abs(sample["speed"][counted])
@@ -58,11 +58,11 @@ class Figures:
             "crashes": f"{bisect(self._crashes_s, frame.time_s):,}",
         }
 
-    def draw(self, canvas: Canvas, rect: Rect, sight: Sight) -> None:
+    def draw(self, canvas: Canvas, rect: Rect, state: ScreenState) -> None:
         rows = rect.inset(0, _PADDING).rows(round(rect.h / _ROW_H))
         cells = [cell for row in rows for cell in row.columns(_COLUMNS)]
-        if sight.now_s >= self._due_s or len(cells) != len(self.shown):
-            self._refresh(sight)
+        if state.now_s >= self._due_s or len(cells) != len(self.shown):
+            self._refresh(state)
         canvas.box(rect, theme.BACKDROP, 6)
         for (label, value), cell in zip(self.shown.items(), cells, strict=True):
             widgets.figure(canvas, value, label, cell)

@@ -10,8 +10,8 @@ from typing import Final, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from roadsim.ui.city.state.history import History
-from roadsim.ui.city.state.screen_state import Sight
+from roadsim.ui.city.state.history import Samples
+from roadsim.ui.city.state.screen_state import ScreenState
 from roadsim.ui.kit import theme, widgets
 from roadsim.ui.kit.canvas import Canvas
 from roadsim.ui.kit.geometry import Rect, clamp
@@ -33,11 +33,11 @@ class _Series(NamedTuple):
     words: Callable[[float], str] = "{:,.0f}".format
 
 
-def draw_graph(canvas: Canvas, rect: Rect, sight: Sight, history: History) -> None:
+def draw_graph(canvas: Canvas, rect: Rect, state: ScreenState, history: Samples) -> None:
     top, rect = rect.cut_top(18, gap=3)
     if not history.samples:
         return
-    times_s, series = _series(sight, history)
+    times_s, series = _series(state, history)
     span_s = 60 * int(clamp(math.ceil((times_s[-1] - times_s[0]) / 60), *_MINUTES))
     start_s = float(max(times_s[-1] - span_s, times_s[0]))
     widgets.heading(canvas, f"Last {span_s // 60} minutes", top)
@@ -71,15 +71,15 @@ def _draw_series(canvas: Canvas, row: Rect, each: _Series, xs: list[float], valu
         canvas.circle(*points[-1], 2.5, each.color)
 
 
-def _series(sight: Sight, history: History) -> tuple[Floats, list[_Series]]:
+def _series(state: ScreenState, history: Samples) -> tuple[Floats, list[_Series]]:
     times_s, _, cars, speeds_mps, arrived, trips_s = np.array([s[:-1] for s in history.samples]).T
     first = np.searchsorted(times_s, times_s - _MEAN_S)
     on_the_road = _Series("Cars on the road", theme.POLICE, cars)
     with np.errstate(all="ignore"):
         spans_s = times_s - times_s[first]
         spans_s[spans_s < _LEAST_MEAN_S] = np.nan
-        if sight.frame.trips is None:
-            settings, sums = sight.city.settings, np.cumsum(speeds_mps)
+        if state.frame.trips is None:
+            settings, sums = state.city.settings, np.cumsum(speeds_mps)
             means = (sums - sums[first]) / (np.arange(len(sums)) - first) * settings.shown_speed(1)
             return times_s, [_Series(settings.speed_unit, theme.ACCENT, means), on_the_road]
         counts = arrived - arrived[first]

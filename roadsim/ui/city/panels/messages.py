@@ -11,7 +11,7 @@ from roadsim.mapfile.syntax.problems import Problem
 from roadsim.ui.city import tactics
 from roadsim.ui.city.dispatch import coach
 from roadsim.ui.city.state.commands import Visit
-from roadsim.ui.city.state.screen_state import Sight
+from roadsim.ui.city.state.screen_state import ScreenState
 from roadsim.ui.kit import theme, widgets
 from roadsim.ui.kit.camera import Camera
 from roadsim.ui.kit.canvas import Canvas
@@ -41,23 +41,23 @@ class _Hint(NamedTuple):
 
 
 def draw_messages(
-    canvas: Canvas, room: Rect, sight: Sight, age_s: float, is_top: bool, lesson: str
+    canvas: Canvas, room: Rect, state: ScreenState, age_s: float, is_top: bool, lesson: str
 ) -> Rect:
     """`age_s` counts from the start of the wait or of the game. Returns the room for notices."""
-    if is_top and (hint := _Hint(lesson) if lesson else _hint(sight, age_s)):
+    if is_top and (hint := _Hint(lesson) if lesson else _hint(state, age_s)):
         row, room = room.cut_bottom(_HINT_H, _GAP)
         _draw_hint(canvas, row, hint)
-    for icon, words, color in _states(sight):
+    for icon, words, color in _states(state):
         row, room = room.cut_top(_STATE_H, gap=4)
         rect = row.cut_right(canvas.measure(words, theme.BOLD) + 44)[0]
         canvas.box(rect, theme.faded(theme.INK, 0.88), 14)
         canvas.icon(icon, rect.x + 18, rect.center[1], color, 13)
         canvas.text(words, rect.x + 31, rect.center[1], theme.BOLD)
-    if not sight.has_begun:
+    if not state.has_begun:
         row, room = room.cut_top(_COMPILING_H, _GAP)
         _draw_compiling(canvas, row.centered(min(row.w, 440), row.h), age_s)
-    if sight.problems:
-        room = _draw_problems(canvas, room, sight.problems)
+    if state.problems:
+        room = _draw_problems(canvas, room, state.problems)
     return room
 
 
@@ -74,30 +74,35 @@ def mark_problems(canvas: Canvas, camera: Camera, problems: list[Problem]) -> No
                 _draw_number(canvas, number, rect.x, rect.y, color)
 
 
-def _hint(sight: Sight, age_s: float) -> _Hint | None:
-    bulletin = sight.bulletin
-    if sight.desk.nuke_armed:
+def _hint(state: ScreenState, age_s: float) -> _Hint | None:
+    game_view = state.game_view
+    if state.choices.nuke_armed:
         return _Hint("Click a car to nuke it", "nuke", theme.DANGER)
-    if sight.desk.tactic:
-        icon, color, words = tactics.LOOKS[sight.desk.tactic.value]
+    if state.choices.tactic:
+        icon, color, words = tactics.LOOKS[state.choices.tactic.value]
         return _Hint(words, icon, color)
-    if sight.desk.is_rewinding:
-        is_idle = sight.desk.paused and not bulletin.span.is_past
+    if state.choices.is_rewinding:
+        is_idle = state.choices.paused and not game_view.span.is_past
         return _Hint("Drag along the timeline to go back", "rewind") if is_idle else None
-    if sight.desk.tool:
-        city = sight.city
+    if state.choices.tool:
+        city = state.city
         if not city.has_roads:
             return _Hint("Drag a road to begin your town", "road")
-        is_bare = city.settings.flows and not len(sight.frame.cars) - len(sight.frame.police)
+        is_bare = city.settings.flows and not len(state.frame.cars) - len(state.frame.police)
         if is_bare and np.count_nonzero(np.isin(city.tiles, BUILDINGS)) < 2:
             return _Hint("Paint buildings beside it, and people will drive", "house")
         return None
-    if not sight.city.has_roads:
+    if not state.city.has_roads:
         return _Hint("With no roads, this map is only scenery")
-    if words := coach.advice(sight):
+    if words := coach.advice(state):
         return _Hint(words, "help")
-    is_free_play = not bulletin.replaying and not bulletin.shift
-    if is_free_play and sight.roster.living and not sight.desk.last_sent and age_s < _FIRST_HINT_S:
+    is_free_play = not game_view.replaying and not game_view.shift
+    if (
+        is_free_play
+        and state.roster.living
+        and not state.choices.last_sent
+        and age_s < _FIRST_HINT_S
+    ):
         opacity = (_FIRST_HINT_S - age_s) / _FADE_S
         return _Hint("Click a road to send a police car", opacity=min(1.0, opacity))
     return None
@@ -114,22 +119,24 @@ def _draw_hint(canvas: Canvas, row: Rect, hint: _Hint) -> None:
     canvas.text(hint.words, rect.x + 42, rect.center[1], font, color, width=rect.w - 56)
 
 
-def _states(sight: Sight) -> list[tuple[str, str, Color]]:
-    desk, bulletin, states = sight.desk, sight.bulletin, []
-    if bulletin.span.is_past:
+def _states(state: ScreenState) -> list[tuple[str, str, Color]]:
+    choices, game_view, states = state.choices, state.game_view, []
+    if game_view.span.is_past:
         states.append(("rewind", "The past", theme.ACCENT))
-    if desk.paused:
+    if choices.paused:
         states.append(("pause", "Paused", theme.ACCENT))
-    elif bulletin.lagging_speed is not None:
-        words = f"Too much to simulate: slowed to {bulletin.lagging_speed:.2g}×"
+    elif game_view.lagging_speed is not None:
+        words = f"Too much to simulate: slowed to {game_view.lagging_speed:.2g}×"
         states.append(("warning", words, theme.ACCENT))
-    if desk.speed != 1:
-        states.append(("faster" if desk.speed > 1 else "slower", f"{desk.speed:g}×", theme.TEXT))
-    if sight.muted:
+    if choices.speed != 1:
+        states.append(
+            ("faster" if choices.speed > 1 else "slower", f"{choices.speed:g}×", theme.TEXT)
+        )
+    if state.muted:
         states.append(("muted", "Muted", theme.MUTED))
-    if bulletin.replaying:
+    if game_view.replaying:
         states.append(("play", "Replay", theme.POLICE))
-    elif bulletin.recording:
+    elif game_view.recording:
         states.append(("record", "Recording", theme.DANGER))
     return states
 

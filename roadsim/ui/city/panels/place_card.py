@@ -10,7 +10,7 @@ from roadsim.sim.trips import Outcome, StreetUse, Trip
 from roadsim.ui.city.layers import trip_marks
 from roadsim.ui.city.state import addresses
 from roadsim.ui.city.state.commands import Inspect, Look, Visit
-from roadsim.ui.city.state.screen_state import Sight
+from roadsim.ui.city.state.screen_state import ScreenState
 from roadsim.ui.kit import theme, widgets
 from roadsim.ui.kit.canvas import Canvas
 from roadsim.ui.kit.geometry import Rect
@@ -36,13 +36,13 @@ def height_for(place: PlaceReport) -> float:
     return _TITLE_H + body_h + 2 * _PADDING
 
 
-def draw_place_card(canvas: Canvas, rect: Rect, sight: Sight, place: PlaceReport) -> None:
+def draw_place_card(canvas: Canvas, rect: Rect, state: ScreenState, place: PlaceReport) -> None:
     widgets.panel(canvas, rect)
     widgets.close_button(canvas, rect, Look(None))
     top, room = rect.inset(12, _PADDING).cut_top(_TITLE_H)
-    title, below = _titles(sight, place)
+    title, below = _titles(state, place)
     canvas.icon(
-        "road" if sight.city.is_road(place.tile) else "house",
+        "road" if state.city.is_road(place.tile) else "house",
         top.x + 11,
         top.y + 18,
         trip_marks.COLOR,
@@ -53,11 +53,11 @@ def draw_place_card(canvas: Canvas, rect: Rect, sight: Sight, place: PlaceReport
     if place.use:
         _draw_use(canvas, room, place.use)
     else:
-        _draw_trips(canvas, room, sight, place)
+        _draw_trips(canvas, room, state, place)
 
 
-def _titles(sight: Sight, place: PlaceReport) -> tuple[str, str]:
-    city, tile = sight.frame.city, place.tile
+def _titles(state: ScreenState, place: PlaceReport) -> tuple[str, str]:
+    city, tile = state.frame.city, place.tile
     if place.use:
         return city.name_at(tile) or "Street at {},{}".format(*tile), "Over the last minute"
     kind = addresses.kind_of(city, tile) or ("Junction" if city.is_road(tile) else "Open ground")
@@ -83,21 +83,21 @@ def _draw_use(canvas: Canvas, room: Rect, use: StreetUse) -> None:
             canvas.text(label, x + 10, y, theme.SMALL, theme.MUTED)
 
 
-def _draw_trips(canvas: Canvas, room: Rect, sight: Sight, place: PlaceReport) -> None:
+def _draw_trips(canvas: Canvas, room: Rect, state: ScreenState, place: PlaceReport) -> None:
     """The latest first."""
     count = len(place.trips)
     listed = count if count <= _MOST_ROWS + 1 else _MOST_ROWS
     for trip in place.trips[::-1][:listed]:
         row, room = room.cut_top(_ROW_H)
-        _draw_trip(canvas, row, sight, trip, is_leaving=addresses.ends_of(trip)[0] == place.tile)
+        _draw_trip(canvas, row, state, trip, is_leaving=addresses.ends_of(trip)[0] == place.tile)
     if listed < count or not count:
-        is_junction = sight.frame.city.is_road(place.tile)
+        is_junction = state.frame.city.is_road(place.tile)
         none = "Pick one of its streets for a flow." if is_junction else "No trips just now."
         words = f"and {count - listed:,} earlier" if count else none
         canvas.text(words, room.x, room.center[1], theme.SMALL, theme.FAINT)
 
 
-def _draw_trip(canvas: Canvas, row: Rect, sight: Sight, trip: Trip, is_leaving: bool) -> None:
+def _draw_trip(canvas: Canvas, row: Rect, state: ScreenState, trip: Trip, is_leaving: bool) -> None:
     """A click on it shows its car, or else its other end."""
     other, outcome = addresses.ends_of(trip)[is_leaving], Outcome(trip.outcome)
     is_driving = outcome is Outcome.UNDER_WAY
@@ -106,8 +106,8 @@ def _draw_trip(canvas: Canvas, row: Rect, sight: Sight, trip: Trip, is_leaving: 
     )
     if canvas.hotspot(row, command, f"Trip {trip.id}"):
         canvas.box(row.inset(-4, 0), theme.CARD_HOVER, 4)
-    state = _OUTCOMES.get(outcome) or f"took {widgets.clock_text(trip.end_s - trip.due_s)}"
+    status = _OUTCOMES.get(outcome) or f"took {widgets.clock_text(trip.end_s - trip.due_s)}"
     color, middle = trip_marks.COLOR if is_driving else theme.MUTED, row.center[1]
-    state_w = canvas.text(state, row.right, middle, theme.SMALL.sized(11), color, "right")
-    words = f"{'To' if is_leaving else 'From'} {addresses.address_of(sight.frame.city, other)}"
-    canvas.text(words, row.x, middle, theme.SMALL, width=row.w - state_w - 6)
+    status_w = canvas.text(status, row.right, middle, theme.SMALL.sized(11), color, "right")
+    words = f"{'To' if is_leaving else 'From'} {addresses.address_of(state.frame.city, other)}"
+    canvas.text(words, row.x, middle, theme.SMALL, width=row.w - status_w - 6)

@@ -14,7 +14,7 @@ from roadsim.sim.clock import STEP_S
 from roadsim.ui.city.feed import Line
 from roadsim.ui.city.radio import Radio, Say
 from roadsim.ui.city.state.commands import Replay, Seek, Verb
-from roadsim.ui.city.state.screen_state import Sight
+from roadsim.ui.city.state.screen_state import ScreenState
 from roadsim.ui.kit import theme, widgets
 from roadsim.ui.kit.canvas import Canvas
 from roadsim.ui.kit.geometry import Rect, clamp
@@ -35,21 +35,21 @@ class Rewinder:
     def is_seeking(self) -> bool:
         return self._wanted is not None
 
-    def do(self, command: Command, sight: Sight) -> None:
-        """`sight` is from before the command."""
+    def do(self, command: Command, state: ScreenState) -> None:
+        """`state` is from before the command."""
         match command:
             case Seek(step):
                 self._seek(step)
             case Replay(time_s, visit):
                 self._seek(round((time_s - _LEAD_S) / STEP_S))
                 self._radio.replies.append(visit)
-            case Verb.REWIND if sight.desk.is_rewinding:
+            case Verb.REWIND if state.choices.is_rewinding:
                 self._wanted = None
                 self._radio.runner.seek(2**62, lambda _: None)
             case Verb.REWIND:
                 self._radio.require_a_game()
-            case Verb.PLAY_ON if sight.desk.is_rewinding:
-                if sight.bulletin.span.is_past and not sight.bulletin.span.can_resume:
+            case Verb.PLAY_ON if state.choices.is_rewinding:
+                if state.game_view.span.is_past and not state.game_view.span.can_resume:
                     raise RoadsimError(RANKED)
                 self._wanted = None
                 self._radio.runner.edit(Draft.play_on, self._hear_of_resuming)
@@ -72,9 +72,9 @@ class Rewinder:
 
 
 def draw_bar(
-    canvas: Canvas, rect: Rect, sight: Sight, lines: Iterable[Line], edits_s: Iterable[float]
+    canvas: Canvas, rect: Rect, state: ScreenState, lines: Iterable[Line], edits_s: Iterable[float]
 ) -> None:
-    span = sight.bulletin.span
+    span = state.game_view.span
     widgets.panel(canvas, rect)
     now, room = rect.inset(10).cut_right(84, gap=6)
     widgets.button(canvas, now, "Now", Verb.REWIND, "R")
@@ -84,7 +84,7 @@ def draw_bar(
     step, room = room.cut_right(80, gap=8)
     widgets.button(canvas, step, "Step", Verb.STEP, "T")
     label, room = room.cut_left(50)
-    ago_s = (span.last_step - sight.frame.steps) * STEP_S
+    ago_s = (span.last_step - state.frame.steps) * STEP_S
     words = f"−{widgets.clock_text(ago_s)}" if span.is_past else "now"
     canvas.text(words, *label.center, theme.MONO, theme.ACCENT, "center")
 
@@ -97,7 +97,7 @@ def draw_bar(
         return Seek(span.last_step - round(steps * clamp((track.right - x) / track.w, 0, 1)))
 
     hovered = canvas.hotspot(room.inset(0, -8), name="Timeline", grab=seek)
-    rail, knob_x = track.centered(track.w, 6), x_of(sight.frame.steps)
+    rail, knob_x = track.centered(track.w, 6), x_of(state.frame.steps)
     canvas.box(rail, theme.LINE, 3)
     canvas.box(rail._replace(w=knob_x - rail.x), theme.mixed(theme.LINE, theme.ACCENT, 0.6), 3)
     marks = [(time_s, theme.TEXT) for time_s in edits_s]

@@ -17,8 +17,8 @@ from roadsim.ui.city.layers.specks import Specks
 from roadsim.ui.city.panels import figures, messages
 from roadsim.ui.city.panels.figures import Figures
 from roadsim.ui.city.state.commands import CallUnit, StandDown, Verb
-from roadsim.ui.city.state.roster import Unit
-from roadsim.ui.city.state.screen_state import Sight
+from roadsim.ui.city.state.roster import RosterCar
+from roadsim.ui.city.state.screen_state import ScreenState
 from roadsim.ui.kit import theme, widgets
 from roadsim.ui.kit.canvas import Canvas
 from roadsim.ui.kit.geometry import Rect, clamp
@@ -61,43 +61,43 @@ class SidePanel:
     def reveal_card(self, number: int) -> None:
         self._first_card = clamp(self._first_card, number - self._cards_fitting, number - 1)
 
-    def draw(self, canvas: Canvas, rect: Rect, sight: Sight) -> Rect:
+    def draw(self, canvas: Canvas, rect: Rect, state: ScreenState) -> Rect:
         """Returns the room that it leaves to build mode."""
-        city = sight.city
+        city = state.city
         canvas.fill(rect, theme.PANEL)
         canvas.box(rect._replace(w=1), theme.LINE)
         canvas.hotspot(rect)
         header, room = rect.inset(12, 8).cut_top(26, gap=6)
-        clock_w = _draw_clock(canvas, header, sight)
+        clock_w = _draw_clock(canvas, header, state)
         name_font = theme.BOLD.sized(17)
-        is_unsaved = sight.bulletin.draft is not None and sight.bulletin.draft.is_unsaved
+        is_unsaved = state.game_view.draft is not None and state.game_view.draft.is_unsaved
         name = city.name + " *" * is_unsaved
         canvas.text(name, header.x, header.center[1], name_font, width=header.w - clock_w - 8)
 
         minimap_h = clamp(room.w * city.height / city.width, 90, min(room.w, rect.h * 0.3))
         place, room = room.cut_top(round(minimap_h), _GAP)
-        self._draw_minimap(canvas, place, sight)
-        if not sight.desk.tool:
-            place, below = room.cut_top(figures.height_for(sight), _GAP)
-            self.figures.draw(canvas, place, sight)
-            if sight.roster.slots:
-                below = self._draw_cards(canvas, below, sight)
-            self.feed.draw(canvas, below, sight)
+        self._draw_minimap(canvas, place, state)
+        if not state.choices.tool:
+            place, below = room.cut_top(figures.height_for(state), _GAP)
+            self.figures.draw(canvas, place, state)
+            if state.roster.slots:
+                below = self._draw_cards(canvas, below, state)
+            self.feed.draw(canvas, below, state)
         return room
 
-    def _draw_minimap(self, canvas: Canvas, rect: Rect, sight: Sight) -> None:
-        small = self.minimap.draw(canvas, rect, sight.camera)
+    def _draw_minimap(self, canvas: Canvas, rect: Rect, state: ScreenState) -> None:
+        small = self.minimap.draw(canvas, rect, state.camera)
         with canvas.clipped(rect):
-            self._specks.draw(canvas, small, sight.frame, _MINIMAP_CARS)
-            trip_marks.draw_on_minimap(canvas, small, sight)
-            markers.draw_on_minimap(canvas, small, sight, self.feed.lines)
-            messages.mark_problems(canvas, small, sight.problems)
-            for call in sight.calls:
-                draw_dot(canvas, call, small, sight.now_s)
+            self._specks.draw(canvas, small, state.frame, _MINIMAP_CARS)
+            trip_marks.draw_on_minimap(canvas, small, state)
+            markers.draw_on_minimap(canvas, small, state, self.feed.lines)
+            messages.mark_problems(canvas, small, state.problems)
+            for call in state.calls:
+                draw_dot(canvas, call, small, state.now_s)
 
-    def _draw_cards(self, canvas: Canvas, room: Rect, sight: Sight) -> Rect:
+    def _draw_cards(self, canvas: Canvas, room: Rect, state: ScreenState) -> Rect:
         """Returns the room that is left. Cards that do not fit are reached by the wheel."""
-        slots = sight.roster.slots
+        slots = state.roster.slots
         top, room = room.cut_top(18, gap=5)
         buttons, room = room.cut_top(tactics.BUTTONS_H, gap=5)
         fitting = max(_LEAST_CARDS, int((room.h - _LEAST_FEED_H) // (_CARD_H + _CARD_GAP)))
@@ -107,7 +107,7 @@ class SidePanel:
         title = "Police"
         if len(shown) < len(slots):
             title += f" {first + 1}–{first + len(shown)} of {len(slots):,}"
-        if sight.desk.selected:
+        if state.choices.selected:
             corner, top = top.cut_right(78, gap=4)
             hovered = canvas.hotspot(corner, Verb.DESELECT, "Deselect")
             color = theme.TEXT if hovered else theme.MUTED
@@ -116,15 +116,15 @@ class SidePanel:
         widgets.heading(canvas, title, top)
         for number, unit in enumerate(shown, first + 1):
             rect, room = room.cut_top(_CARD_H, _CARD_GAP)
-            _draw_card(canvas, rect, sight, number, unit)
-        tactics.draw_buttons(canvas, buttons, sight)
+            _draw_card(canvas, rect, state, number, unit)
+        tactics.draw_buttons(canvas, buttons, state)
         return room.cut_top(_GAP - _CARD_GAP)[1]
 
 
-def _draw_clock(canvas: Canvas, rect: Rect, sight: Sight) -> float:
+def _draw_clock(canvas: Canvas, rect: Rect, state: ScreenState) -> float:
     """At the right. Returns its width."""
-    frame, middle = sight.frame, rect.center[1]
-    time = sight.time_text(frame.time_s)
+    frame, middle = state.frame, rect.center[1]
+    time = state.time_text(frame.time_s)
     if frame.city.settings.clock_s is None:
         return canvas.text(time, rect.right, middle, theme.MONO, theme.MUTED, "right")
     w = canvas.text(time, rect.right, middle, theme.MONO.sized(15), align="right") + 21
@@ -133,14 +133,16 @@ def _draw_clock(canvas: Canvas, rect: Rect, sight: Sight) -> float:
     return w
 
 
-def _draw_card(canvas: Canvas, rect: Rect, sight: Sight, number: int, unit: Unit | None) -> None:
-    selected = unit is not None and unit.id in sight.desk.selected
+def _draw_card(
+    canvas: Canvas, rect: Rect, state: ScreenState, number: int, unit: RosterCar | None
+) -> None:
+    selected = unit is not None and unit.id in state.choices.selected
     edge = theme.WHITE if selected else None
     widgets.card(canvas, rect, CallUnit(number), f"Police {number}", edge)
-    state, color, eta_s = _state(sight, unit)
+    status, color, eta_s = _status(state, unit)
     middle = rect.center[1]
     badge = widgets.badge(canvas, str(number), rect.x + 17, middle, selected, color is theme.DANGER)
-    if unit and sight.frame.duty(unit.id).task in tactics.LOOKS:
+    if unit and state.frame.duty(unit.id).task in tactics.LOOKS:
         cross, rect = rect.cut_right(_CARD_H - 4)
         hovered = canvas.hotspot(cross, StandDown(unit.id), f"Stand down {number}")
         canvas.icon("close", cross.x + 10, middle, theme.TEXT if hovered else theme.MUTED, 12)
@@ -148,24 +150,24 @@ def _draw_card(canvas: Canvas, rect: Rect, sight: Sight, number: int, unit: Unit
     eta_w = canvas.text(eta, rect.right - 9, middle, theme.MONO, theme.POLICE, "right")
     left = badge.right + 8
     font = theme.BODY.sized(13)
-    canvas.text(state, left, middle, font, color, width=rect.right - left - eta_w - 14)
+    canvas.text(status, left, middle, font, color, width=rect.right - left - eta_w - 14)
 
 
-def _state(sight: Sight, unit: Unit | None) -> tuple[str, Color, float | None]:
+def _status(state: ScreenState, unit: RosterCar | None) -> tuple[str, Color, float | None]:
     if unit is None:
         return "Being replaced", theme.DANGER, None
     activity = unit.car.activity
     if activity == Activity.WRECKED:
         return "Wrecked", theme.DANGER, None
-    duty = sight.frame.duty(unit.id)
+    duty = state.frame.duty(unit.id)
     if duty.idle:
         return "Parked, free" if activity == Activity.PARKED else "Free", theme.MUTED, None
-    route = sight.bulletin.routes.get(unit.id)
+    route = state.game_view.routes.get(unit.id)
     eta_s = route.eta_s if route else None
     if duty.suspect:
         return f"Chasing car {duty.suspect}", theme.TEXT, eta_s
     if duty.task != Task.RESPOND:
         return _TASK_WORDS[duty.task][duty.is_there], theme.GOOD if duty.free else theme.TEXT, eta_s
     (x, y), more = duty.targets[0], len(duty.targets) - 1
-    words = f"To {name}" if (name := sight.city.name_at((x, y))) else f"Going to {x},{y}"
+    words = f"To {name}" if (name := state.city.name_at((x, y))) else f"Going to {x},{y}"
     return words + (f" + {more} more" if more else ""), theme.TEXT, eta_s

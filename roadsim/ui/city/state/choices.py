@@ -39,7 +39,7 @@ class Overlay(Enum):
 
 
 @dataclass(frozen=True)
-class Desk:
+class PlayerChoices:
     selected: tuple[int, ...] = ()  # the police cars that take orders
     inspected: int | None = None
     place: Tile | None = None  # the street or building whose card is open in place of a car's
@@ -68,7 +68,7 @@ class Desk:
     def daylight(self, frame: Frame) -> Daylight:
         return self.light or daylight_at(frame.city, frame.time_s)
 
-    def after(self, command: Command, frame: Frame) -> Desk:
+    def after(self, command: Command, frame: Frame) -> PlayerChoices:
         match command:
             case Select(car, adding):
                 return replace(self.picking(car, adding), inspected=None if adding else car)
@@ -127,22 +127,22 @@ class Desk:
                 return replace(self._rewinding(), paused=False, speed=_REPLAY_SPEED)
         return self
 
-    def _disarmed(self) -> Desk:
+    def _disarmed(self) -> PlayerChoices:
         return replace(self, nuke_armed=False, tactic=None, waypoints=())
 
-    def _rewinding(self) -> Desk:
+    def _rewinding(self) -> PlayerChoices:
         return replace(self, before_rewind=self.before_rewind or (self.paused, self.speed))
 
-    def choosing(self, cars: Iterable[int]) -> Desk:
+    def choosing(self, cars: Iterable[int]) -> PlayerChoices:
         return replace(self, selected=tuple(dict.fromkeys(cars)), inspected=None, place=None)
 
-    def picking(self, car: int, adding: bool) -> Desk:
+    def picking(self, car: int, adding: bool) -> PlayerChoices:
         """One car alone. When adding, a car that is already selected is taken out instead."""
         if adding and car in self.selected:
             return self.choosing(other for other in self.selected if other != car)
         return self.choosing((*self.selected, car) if adding else (car,))
 
-    def without_the_gone(self, frame: Frame) -> Desk:
+    def without_the_gone(self, frame: Frame) -> PlayerChoices:
         living = set(frame.police_ids) if self.selected else set()
         return replace(
             self,

@@ -32,7 +32,7 @@ class Sample(NamedTuple):
     places: NDArray[np.float32]
 
 
-class History:
+class Samples:
     def __init__(self) -> None:
         self.samples: deque[Sample] = deque(maxlen=round(KEPT_S / _EVERY_S))
         self.edits_s: deque[float] = deque(maxlen=KEPT_S)

@@ -9,7 +9,7 @@ from roadsim.sim.frame import Car, Frame
 from roadsim.sim.vehicles import Activity
 
 
-class Unit(NamedTuple):
+class RosterCar(NamedTuple):
     number: int  # its key and its badge, which a replacement inherits
     id: int
     car: Car
@@ -18,7 +18,7 @@ class Unit(NamedTuple):
 class Roster:
     def __init__(self, frame: Frame) -> None:
         self.slots = [  # None while a replacement is awaited
-            Unit(number, id, frame.police[id]) if id in frame.police else None
+            RosterCar(number, id, frame.police[id]) if id in frame.police else None
             for number, id in enumerate(frame.units, 1)
         ]
         self.living = [u for u in self.slots if u and u.car.activity != Activity.WRECKED]

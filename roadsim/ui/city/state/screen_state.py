@@ -9,13 +9,13 @@ from typing import Final
 from roadsim.art.color.daylight import Daylight
 from roadsim.city.city import City
 from roadsim.city.grid import tile_at
-from roadsim.games.dispatch.calls import Call
+from roadsim.games.dispatch.calls import Incident
 from roadsim.mapfile.syntax.problems import Problem
-from roadsim.runtime.live.game_view import Bulletin
+from roadsim.runtime.live.game_view import GameView
 from roadsim.runtime.live.place_reports import PlaceReport
 from roadsim.sim.frame import Car, Frame
 from roadsim.sim.trips import Progress
-from roadsim.ui.city.state.choices import Desk
+from roadsim.ui.city.state.choices import PlayerChoices
 from roadsim.ui.city.state.roster import Roster
 from roadsim.ui.kit import widgets
 from roadsim.ui.kit.camera import Camera
@@ -25,10 +25,10 @@ _BADGE_GAP_POINTS: Final = 12
 
 
 @dataclass(frozen=True)
-class Sight:
-    bulletin: Bulletin
+class ScreenState:
+    game_view: GameView
     roster: Roster
-    desk: Desk
+    choices: PlayerChoices
     camera: Camera
     city: City  # as last read from its file, so it knows its lines and columns
     problems: list[Problem]  # that keep the files from being read again
@@ -40,22 +40,22 @@ class Sight:
 
     @property
     def frame(self) -> Frame:
-        return self.bulletin.frame
+        return self.game_view.frame
 
     @property
-    def calls(self) -> tuple[Call, ...]:
-        return self.bulletin.shift.calls if self.bulletin.shift else ()
+    def calls(self) -> tuple[Incident, ...]:
+        return self.game_view.shift.calls if self.game_view.shift else ()
 
     @property
     def progress(self) -> Progress | None:
-        """Of the inspected car. The bulletin may still be about the one before."""
-        progress = self.bulletin.progress
-        return progress if progress and progress.trip.car == self.desk.inspected else None
+        """Of the inspected car. The view may still be about the one before."""
+        progress = self.game_view.progress
+        return progress if progress and progress.trip.car == self.choices.inspected else None
 
     @property
     def place(self) -> PlaceReport | None:
-        place = self.bulletin.place
-        return place if place and place.tile == self.desk.place else None
+        place = self.game_view.place
+        return place if place and place.tile == self.choices.place else None
 
     def time_text(self, time_s: float) -> str:
         """The time of day, or without a day clock, the time since the start."""
@@ -66,7 +66,7 @@ class Sight:
 
     def place_of(self, car: Car) -> Point:
         """Where a car is drawn, in meters: between its last two steps."""
-        back = 1 - self.bulletin.blend
+        back = 1 - self.game_view.blend
         x_m, y_m = float(car.x), float(car.y)
         return x_m + (float(car.last_x) - x_m) * back, y_m + (float(car.last_y) - y_m) * back
 
