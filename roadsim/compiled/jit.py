@@ -20,6 +20,7 @@ from roadsim.compiled.cache import (
 )
 
 F = TypeVar("F", bound=Callable[..., Any])
+N = TypeVar("N", int, float)
 
 # There is no fastmath: results must not depend on how the compiler orders a sum.
 _FLAGS: Final = {"error_model": "numpy"}
@@ -112,3 +113,13 @@ def _shortcuts_work() -> bool:
     if trial.returncode == 0:
         note(folder, "works")
     return trial.returncode == 0
+
+
+@hot_rule
+def wide(number: N) -> N:
+    """A table's narrow number, or a constant, as the int64 or float64 that rules reckon in.
+
+    Compiled code keeps a field's own type, in which a sum could wrap round, and it cannot put
+    two types in one variable or result. This does nothing itself: a rule widens its arguments.
+    """
+    return number

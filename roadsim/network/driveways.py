@@ -14,7 +14,7 @@ from typing import Final, NamedTuple
 from roadsim.city.courses import HALF_TILE_M
 from roadsim.city.curves import Curve, Pose, chain, join
 from roadsim.city.grid import LANE_OFFSET_M, STEP_X, STEP_Y, TILE_M
-from roadsim.compiled.jit import kernel, rule
+from roadsim.compiled.jit import kernel, rule, wide
 from roadsim.compiled.records import NOBODY, Rows, Table
 from roadsim.network.network import Network, Piece, Span, cell_of, spans_in
 from roadsim.network.shapes import QUARTER_TURN, pieces_of
@@ -141,6 +141,6 @@ def nearest_door(network: Network, x: int, y: int) -> Door:
 def measure_walks(network: Network, cells: Table, away_tiles: Table) -> None:
     """How far each tile, counted in reading order, is from the street of its driveway."""
     for index in range(len(cells)):
-        y, x = divmod(cells[index], network.extent[0].width + 0)
+        y, x = divmod(cells[index], wide(network.extent[0].width))
         door = nearest_door(network, x, y)
         away_tiles[index] = 0.0 if door.way == NOBODY else math.hypot(door.x - x, door.y - y)

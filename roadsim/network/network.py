@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from roadsim.city.grid import TILE_M
-from roadsim.compiled.jit import rule
+from roadsim.compiled.jit import rule, wide
 from roadsim.compiled.records import NOBODY, Byte, Exact, Flag, Long, Real, Rows, Sign, Whole
 from roadsim.compiled.tables import Tables
 
@@ -157,12 +157,12 @@ def cell_of(network: Network, x: int, y: int) -> int:
 @rule
 def spans_in(network: Network, x: int, y: int) -> range:
     cell = cell_of(network, x, y)
-    return range(int(network.first_span[cell]) + 0, int(network.first_span[cell + 1]) + 0)
+    return range(wide(int(network.first_span[cell])), wide(int(network.first_span[cell + 1])))
 
 
 @rule
 def connectors_of(lane: Lane) -> range:
-    return range(lane.first_connector + 0, lane.first_connector + lane.connectors)
+    return range(wide(lane.first_connector), lane.first_connector + lane.connectors)
 
 
 @rule
@@ -182,7 +182,7 @@ def connector_to(network: Network, lane: Lane, way: int) -> int:
 @rule
 def first_twin(network: Network, row: int) -> int:
     """The lane that stands for both of a one-way street."""
-    return row - 1 if network.lanes[row].is_second else row + 0
+    return row - 1 if network.lanes[row].is_second else wide(row)
 
 
 @rule

@@ -9,7 +9,7 @@ import math
 from typing import Final
 
 from roadsim.city.curves import Curve
-from roadsim.compiled.jit import hot_rule, rule
+from roadsim.compiled.jit import hot_rule, rule, wide
 from roadsim.compiled.records import NOBODY, Rows, new_rows
 from roadsim.network.network import Piece
 
@@ -61,7 +61,7 @@ def pose_on(piece: Piece, along_m: float, offset_m: float) -> tuple[float, float
     ahead, right, turned = along_m, 0.0, piece.curvature * along_m
     if piece.curvature != 0:
         ahead, right = math.sin(turned) / piece.curvature, (1 - math.cos(turned)) / piece.curvature
-    heading = math.atan2(float(piece.sin) + 0.0, float(piece.cos) + 0.0) + turned
+    heading = math.atan2(wide(piece.sin), wide(piece.cos)) + turned
     cos, sin = math.cos(heading), math.sin(heading)
     x = piece.x + ahead * piece.cos - right * piece.sin - piece.side * offset_m * sin
     y = piece.y + ahead * piece.sin + right * piece.cos + piece.side * offset_m * cos

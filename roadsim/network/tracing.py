@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from roadsim.city.grid import STEP_X, STEP_Y, TILE_M
-from roadsim.compiled.jit import kernel, rule
+from roadsim.compiled.jit import kernel, rule, wide
 from roadsim.compiled.records import NOBODY, Rows
 from roadsim.compiled.tables import Tables
 from roadsim.network.catalog import CROSSINGS, Crossing, TileKind
@@ -62,7 +62,7 @@ def trace_lanes(network: Network, draft: Tracing, pieces: int) -> tuple[int, int
                     if kind.is_junction and crossing.leaves:
                         at_x, at_y = x + STEP_X[way], y + STEP_Y[way]
                     elif not kind.is_junction and _may_begin(network, draft, cell, crossing):
-                        at_x, at_y, way = x, y, crossing.way_out + 0
+                        at_x, at_y, way = x, y, wide(crossing.way_out)
                     else:
                         continue
                     draft.starts[lanes] = 4 * cell + way
@@ -123,7 +123,7 @@ def _trace(
         )
         pieces = _lay(network, lane, span, crossing, pieces, x, y)
         runs_on = network.pieces[pieces - 1].curvature == 0 and not crossing.turns_back
-        way = crossing.way_out + 0
+        way = wide(crossing.way_out)
         x, y, mouth = x + STEP_X[way], y + STEP_Y[way], 2 * way + (mouth & 1)
     lane.first_piece = first_piece if pieces > first_piece else NOBODY
     network.pieces[pieces - 1].is_last = True
@@ -156,7 +156,7 @@ def _pair_pieces(network: Network, draft: Tracing) -> None:
             own = _crossing(draft, cell, mouth)
             if own.count > 0 and own.beside != NOBODY:
                 first = _span_of(network, cell, own).piece
-                other = _span_of(network, cell, _crossing(draft, cell, own.beside + 0)).piece
+                other = _span_of(network, cell, _crossing(draft, cell, wide(own.beside))).piece
                 for index in range(own.count):
                     piece = network.pieces[first + index]
                     piece.beside = other + (index if piece.is_one_way else own.count - 1 - index)

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from roadsim.city.settings import Settings
-from roadsim.compiled.jit import kernel, rule
+from roadsim.compiled.jit import kernel, rule, wide
 from roadsim.compiled.records import NOBODY, Exact, Rows, Table, Whole, new_rows
 from roadsim.network.network import (
     STOP_LINE_M,
@@ -153,7 +153,7 @@ def seat_cars(traffic: Traffic, first_car: int, seats: Rows[Seat], parked: bool)
         car, seat = first_car + index, seats[index]
         body, place = traffic.bodies[car], traffic.places[car]
         along_m = seat.nose_m - body.nose_m
-        take_place(traffic, car, Fit(0.0, seat.lane + 0, seat.connector + 0, along_m, 0.0, 0.0))
+        take_place(traffic, car, Fit(0.0, wide(seat.lane), wide(seat.connector), along_m, 0.0, 0.0))
         piece = traffic.network.pieces[place.piece]
         traffic.routes[car].reserved = seat.connector != NOBODY
         if parked:

@@ -6,7 +6,7 @@ import math
 from typing import Final
 
 from roadsim.city.grid import STEP_X, STEP_Y, TILE_M
-from roadsim.compiled.jit import kernel, rule
+from roadsim.compiled.jit import kernel, rule, wide
 from roadsim.compiled.records import NOBODY, Rows
 from roadsim.network.driveways import (
     WAITING_M,
@@ -51,17 +51,22 @@ def choose_starters(traffic: Traffic, starters: Rows[Starter], from_driveways: i
             continue
         if not start.is_known:
             find_doors(
-                network, start, trip.from_x + 0, trip.from_y + 0, trip.to_x + 0, trip.to_y + 0
+                network,
+                start,
+                wide(trip.from_x),
+                wide(trip.from_y),
+                wide(trip.to_x),
+                wide(trip.to_y),
             )
-        door, starter = Door(start.x + 0, start.y + 0, start.way + 0), starters[count]
+        door, starter = Door(wide(start.x), wide(start.y), wide(start.way)), starters[count]
         starter.trip, starter.span, starter.lane, starter.speed = row, NOBODY, NOBODY, 0.0
-        if NOBODY not in (start.way + 0, start.door_way + 0):
+        if NOBODY not in (wide(start.way), wide(start.door_way)):
             if is_gateway(network, door):
                 if not can_come_in(traffic, door, starter):
                     continue
             elif from_driveways <= 0 or not can_come_out(traffic, door, starters, count):
                 continue
-        if starter.lane == NOBODY or not choose_direction(traffic, start, starter, trip.id + 0):
+        if starter.lane == NOBODY or not choose_direction(traffic, start, starter, wide(trip.id)):
             trip.outcome, trip.end_s = Outcome.NO_ROUTE, time_s
             continue
         from_driveways -= starter.span != NOBODY
@@ -122,7 +127,7 @@ def in_driveway(traffic: Traffic, door: Door, way: int) -> int:
         return parker
     along_m, (east, south) = (
         WAY_OUT_M - TILE_M / 2,
-        (STEP_X[door.way] + 0.0, STEP_Y[door.way] + 0.0),
+        (float(STEP_X[door.way]), float(STEP_Y[door.way])),
     )
     x = (door.x + 0.5) * TILE_M + along_m * STEP_X[way] + (WAITING_M - 0.6) * east
     y = (door.y + 0.5) * TILE_M + along_m * STEP_Y[way] + (WAITING_M - 0.6) * south
@@ -179,9 +184,9 @@ def first_lane_in(network: Network, gateway: Door) -> int:
     """Or NOBODY, if its street only leads out."""
     span = network.spans[spans_in(network, gateway.x, gateway.y).start]
     if span.piece != NOBODY:
-        return span.lane + 0
+        return wide(span.lane)
     lane = network.lanes[span.lane]
-    return NOBODY if network.connectors[lane.first_connector].is_stub else lane.first_exit + 0
+    return NOBODY if network.connectors[lane.first_connector].is_stub else wide(lane.first_exit)
 
 
 @rule
@@ -226,18 +231,21 @@ def is_obstructed(traffic: Traffic, lane: int) -> bool:
 @rule
 def choose_direction(traffic: Traffic, start: Start, starter: Starter, taste: int) -> bool:
     """Out of a driveway, it may turn across if that is the better way. False if there is none."""
-    network, door = traffic.network, Door(start.door_x + 0, start.door_y + 0, start.door_way + 0)
+    network, door = (
+        traffic.network,
+        Door(wide(start.door_x), wide(start.door_y), wide(start.door_way)),
+    )
     is_driveway = starter.span != NOBODY
     from_m = network.spans[starter.span].from_m + TILE_M * 0.75 if is_driveway else -TILE_M
     near_s = find_way(
-        traffic, Query(starter.lane + 0, from_m, door, taste, CROSSING_S, NOBODY)
+        traffic, Query(wide(starter.lane), from_m, door, taste, CROSSING_S, NOBODY)
     ).cost_s
     if is_driveway and near_s < FAR:
-        row = span_beside(network, starter.x + 0, starter.y + 0, starter.span + 0)
+        row = span_beside(network, wide(starter.x), wide(starter.y), wide(starter.span))
         span = network.spans[row]
         if depart.may_turn_across(network, row):
             query = Query(
-                span.lane + 0, span.from_m + 1.5 * TILE_M, door, taste, CROSSING_S, NOBODY
+                wide(span.lane), span.from_m + 1.5 * TILE_M, door, taste, CROSSING_S, NOBODY
             )
             if find_way(traffic, query).cost_s + CROSSING_S < near_s:
                 starter.lane, starter.span = span.lane, row
@@ -258,12 +266,12 @@ def seat_starters(traffic: Traffic, starters: Rows[Starter], first_car: int) -> 
             start.door_way,
         )
         route.on_trip, journey.trip, journey.turn_m, journey.passed_m = True, trip.id, FAR, -FAR
-        door = Door(starter.x + 0, starter.y + 0, start.way + 0)
+        door = Door(wide(starter.x), wide(starter.y), wide(start.way))
         if starter.span == NOBODY:
-            depart.put_at_gateway(traffic, car, door, starter.lane + 0)
+            depart.put_at_gateway(traffic, car, door, wide(starter.lane))
             body.speed = body.forward_mps = min(starter.speed, desired_mps(traffic, car))
         else:
-            depart.put_in_driveway(traffic, car, door, starter.span + 0)
+            depart.put_in_driveway(traffic, car, door, wide(starter.span))
         traffic.looks[car].activity = Activity.DEPARTING
         traffic.pedals[car].swerve_mps2 = traffic.drivers[car].cornering_mps2
         list_in_cell(traffic, car)

@@ -8,7 +8,7 @@ from __future__ import annotations
 from enum import IntEnum
 from typing import Final, NamedTuple
 
-from roadsim.compiled.jit import rule
+from roadsim.compiled.jit import rule, wide
 from roadsim.compiled.records import NOBODY
 from roadsim.network.network import Network, cell_of
 from roadsim.network.shapes import clamp, locate, pose_on, rotated
@@ -70,7 +70,7 @@ def ghost_of(traffic: Traffic, car: int) -> Ghost:
     x, y = axle_of(body)
     pose = x, y, body.cos, body.sin
     return Ghost(
-        pose, spot_of(place), place.along_m, place.offset_m + 0.0, place.skew + 0.0, 0.0, 0.0
+        pose, spot_of(place), place.along_m, wide(place.offset_m), wide(place.skew), 0.0, 0.0
     )
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Final
 
-from roadsim.compiled.jit import hot_rule, rule
+from roadsim.compiled.jit import hot_rule, rule, wide
 from roadsim.compiled.records import NOBODY
 from roadsim.sim.driving.following import arrive, free_road, idm
 from roadsim.sim.driving.leaders import mind
@@ -51,12 +51,12 @@ def heed_notices(
                         mind(
                             traffic,
                             car,
-                            stretch.owner + 0,
+                            wide(stretch.owner),
                             from_m - nose_along_m(traffic, car),
                             its_mps,
                         )
                 elif stretch.notice == Notice.LET_IN:
-                    let_in(traffic, car, stretch.owner + 0, from_m)
+                    let_in(traffic, car, wide(stretch.owner), from_m)
                 else:
                     make_way(traffic, car, stretch, from_m)
             row = stretch.next

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from typing import Final
 
-from roadsim.compiled.jit import hot_rule, rule
+from roadsim.compiled.jit import hot_rule, rule, wide
 from roadsim.compiled.records import NOBODY
 from roadsim.network.network import STOP_LINE_M
 from roadsim.sim.driving.following import arrive, stopping_m
@@ -81,7 +81,7 @@ def avoid_obstacles(traffic: Traffic, car: int, from_m: float, to_m: float) -> b
     looks_all_round = place.astray and traffic.maneuvers[car].kind != Maneuver.OVERTAKE
     sees = Sees.EVERYTHING if looks_all_round else Sees.STRAYS
     aim = Aim(
-        pedals.aim_m + 0.0, pedals.switch_m - place.odometer_m, pedals.later_aim_m + 0.0, False
+        wide(pedals.aim_m), pedals.switch_m - place.odometer_m, wide(pedals.later_aim_m), False
     )
     ghost = ghost_from(traffic, car, traffic.routes[car], from_m - body.nose_m - 1)
     free_m, other = sweep(traffic, car, traffic.routes[car], ghost, aim, to_m - body.nose_m, sees)

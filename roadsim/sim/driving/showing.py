@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Final
 
-from roadsim.compiled.jit import hot_rule, rule
+from roadsim.compiled.jit import hot_rule, rule, wide
 from roadsim.network.driveways import way_of
 from roadsim.network.network import Network, Turn
 from roadsim.sim.state.car import progress_m
@@ -51,7 +51,7 @@ def indicators(traffic: Traffic, car: int) -> int:
     if kind == Maneuver.DELIVER or traffic.looks[car].activity == Activity.RECOVERING:
         return LEFT_SIGNAL | RIGHT_SIGNAL
     if kind in (Maneuver.IN_DRIVEWAY, Maneuver.DEPART):
-        return signal_for_bend(network, place.piece + 0)
+        return signal_for_bend(network, wide(place.piece))
     aim_m = pedals.later_aim_m if progress_m(place) >= pedals.switch_m else pedals.aim_m
     to_curb_m = aim_m - place.offset_m if IN_FLOW[kind] and kind != Maneuver.SIGNAL else -1.0
     if abs(to_curb_m) > 0.6:
@@ -59,7 +59,7 @@ def indicators(traffic: Traffic, car: int) -> int:
     if route.on_trip and traffic.journeys[car].turn_m < place.along_m + SIGNALING_M:
         way = way_of(network.pieces[network.spans[traffic.journeys[car].span].piece])
         return RIGHT_SIGNAL if traffic.journeys[car].door_way == (way + 1) & 3 else LEFT_SIGNAL
-    turn = Turn.STRAIGHT.value if route.leaves else connector_of(network, route, 0).turn + 0
+    turn = Turn.STRAIGHT.value if route.leaves else wide(connector_of(network, route, 0).turn)
     if turn == Turn.STRAIGHT or lane_of(network, route, 0).length_m > place.along_m + SIGNALING_M:
         return 0
     if turn == Turn.BACK:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Final
 
-from roadsim.compiled.jit import rule
+from roadsim.compiled.jit import rule, wide
 from roadsim.compiled.records import NOBODY
 from roadsim.network.driveways import is_near_side
 from roadsim.network.network import (
@@ -78,7 +78,7 @@ def suits_turn(network: Network, route: Route, first_leg: int, lane: Lane) -> bo
     for leg in range(first_leg, min(first_leg + LONGEST_CHAIN, LEGS)):
         if lane.twin == NOBODY:
             break
-        way = connector_of(network, route, leg).way_out + 0
+        way = wide(connector_of(network, route, leg).way_out)
         connector = network.connectors[connector_to(network, lane, way)]
         lane = lane_beyond(network, lane, connector)
         if not connector.is_proper or connector.other_exit != 0 or lane.length_m > 0:
@@ -105,7 +105,7 @@ def get_in_lane(traffic: Traffic, car: int, gate: int) -> bool:
         step = connector_of(network, route, leg).other_exit
         if step != 0:
             row = int(route.lanes[leg + 1])
-            twin_m = cost_m(traffic, car, leg + 1, network.lanes[row].twin + 0)
+            twin_m = cost_m(traffic, car, leg + 1, wide(network.lanes[row].twin))
             if twin_m + STAYING_M < cost_m(traffic, car, leg + 1, row):
                 route.connectors[leg] += step
                 keep_turns_from(network, route, leg + 1)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Final
 
-from roadsim.compiled.jit import kernel, rule
+from roadsim.compiled.jit import kernel, rule, wide
 from roadsim.compiled.records import NOBODY
 from roadsim.sim.junctions.detours import try_detour
 from roadsim.sim.junctions.lane_choice import get_in_lane
@@ -57,7 +57,7 @@ def take_foremost(traffic: Traffic, requests: Reservations) -> int:
 @rule
 def answer(traffic: Traffic, car: int) -> None:
     route, wait, urgent = traffic.routes[car], traffic.waits[car], is_urgent(traffic, car)
-    if traffic.network.extent[0].has_twins and not get_in_lane(traffic, car, wait.gate + 0):
+    if traffic.network.extent[0].has_twins and not get_in_lane(traffic, car, wide(wait.gate)):
         return
     if urgent:
         turn_off_for_siren(traffic, car)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Final
 
 from roadsim.city.grid import TILE_M
-from roadsim.compiled.jit import hot_rule, rule
+from roadsim.compiled.jit import hot_rule, rule, wide
 from roadsim.compiled.records import NOBODY
 from roadsim.network.network import STOP_LINE_M, Network, connectors_of
 from roadsim.sim.driving.lookout import ON_THE_LINE, Sees, ghost_from, sweep
@@ -99,7 +99,9 @@ def finds_own_way(traffic: Traffic, car: int, route: Route) -> bool:
 def taken_m(traffic: Traffic, lane: int) -> float:
     """With what is kept for those who have waited long, at its start or in a driveway."""
     occupancy = traffic.occupancy[lane]
-    joiner_m = 0.0 if occupancy.joiner == NOBODY else queue_length_m(traffic, occupancy.joiner + 0)
+    joiner_m = (
+        0.0 if occupancy.joiner == NOBODY else queue_length_m(traffic, wide(occupancy.joiner))
+    )
     return occupancy.load_m + occupancy.wanted_m + (1 + SPARE_GAPS) * joiner_m
 
 
@@ -117,11 +119,11 @@ def ring_is_full(traffic: Traffic, car: int, first: int, is_opener: bool) -> tup
         room_m -= traffic.occupancy[row].load_m if is_opener else taken_m(traffic, row)
         for index in connectors_of(lane):
             onward = lane.first_exit + network.connectors[index].exit
-            last = traffic.occupancy[onward].last + 0
+            last = wide(traffic.occupancy[onward].last)
             if network.connectors[index].circles:
                 row = onward
             elif last != NOBODY and traffic.waits[last].stopped_s > held_s:
-                held, held_s = last, traffic.waits[last].stopped_s + 0.0
+                held, held_s = last, wide(traffic.waits[last].stopped_s)
         if row == first:
             break
     return room_m < 0, held

@@ -9,7 +9,7 @@ from __future__ import annotations
 from enum import IntEnum
 from typing import Final
 
-from roadsim.compiled.jit import hot_rule, rule
+from roadsim.compiled.jit import hot_rule, rule, wide
 from roadsim.compiled.records import NOBODY
 from roadsim.network.network import STOP_LINE_M
 from roadsim.sim.driving.lookout import Aim, Sees, look_along
@@ -88,16 +88,16 @@ def incentive_mps2(traffic: Traffic, car: int) -> float:
     place, gap, length_m = traffic.places[car], gap_beside(traffic, car), traffic.bodies[car].length
     ahead_m = FAR if place.ahead == NOBODY else gap_between_m(traffic, car, place.ahead)
     own = pedal_behind(traffic, car, gap.leader, gap.ahead_m)
-    own -= pedal_behind(traffic, car, place.ahead + 0, ahead_m)
+    own -= pedal_behind(traffic, car, wide(place.ahead), ahead_m)
     others = 0.0
     if gap.follower != NOBODY:
         former_m = gap.behind_m + length_m + gap.ahead_m
         others += pedal_behind(traffic, gap.follower, car, gap.behind_m)
         others -= pedal_behind(traffic, gap.follower, gap.leader, former_m)
     if place.behind != NOBODY:
-        follower = place.behind + 0
+        follower = wide(place.behind)
         behind_m = gap_between_m(traffic, follower, car)
-        others += pedal_behind(traffic, follower, place.ahead + 0, behind_m + length_m + ahead_m)
+        others += pedal_behind(traffic, follower, wide(place.ahead), behind_m + length_m + ahead_m)
         others -= pedal_behind(traffic, follower, car, behind_m)
     is_second = lane_of(traffic.network, traffic.routes[car], 0).is_second
     bias = CRAWLER_BIAS_MPS2 * is_crawler(traffic.drivers[car]) * (1 if is_second else -1)
@@ -112,7 +112,7 @@ def gap_between_m(traffic: Traffic, follower: int, leader: int) -> float:
 @rule
 def gap_beside(traffic: Traffic, car: int) -> Gap:
     twin, tail_m, nose_m = passing.stretch_beside(traffic, car, nose_along_m(traffic, car))
-    return gap_behind(traffic, twin, traffic.places[car].abreast + 0, tail_m, nose_m)
+    return gap_behind(traffic, twin, wide(traffic.places[car].abreast), tail_m, nose_m)
 
 
 @rule

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Final
 
-from roadsim.compiled.jit import hot_rule, rule
+from roadsim.compiled.jit import hot_rule, rule, wide
 from roadsim.compiled.records import NOBODY
 from roadsim.network.network import is_one_way
 from roadsim.sim.clock import DECISION_S
@@ -60,7 +60,7 @@ def stay_behind_quarry(traffic: Traffic, car: int) -> None:
     if other != NOBODY:
         left_m = street_m(traffic, other) - street_m(traffic, car) - BEHIND_QUARRY_M
         pedal = arrive(driver, traffic.bodies[car].speed, left_m, traffic.bodies[other].speed)
-        ease(traffic, car, max(pedal, -driver.braking_mps2), Reason.LEADER, other + 0)
+        ease(traffic, car, max(pedal, -driver.braking_mps2), Reason.LEADER, wide(other))
 
 
 @hot_rule

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Final
 
 from roadsim.city.grid import LANE_OFFSET_M, TILE_M
-from roadsim.compiled.jit import rule
+from roadsim.compiled.jit import rule, wide
 from roadsim.compiled.records import NOBODY
 from roadsim.network.driveways import (
     OUT_RADIUS_M,
@@ -74,10 +74,10 @@ def take_driveway(traffic: Traffic, car: int, door: Door, row: int) -> None:
     end_m = span.from_m + (WAY_OUT_M if is_near else TILE_M - WAY_OUT_M) + OUT_RADIUS_M
     start_m = end_m - OUT_RADIUS_M * QUARTER_TURN - (0.0 if is_near else 2 * LANE_OFFSET_M)
     shape = Shape.OUT.value if is_near else Shape.OUT_ACROSS.value
-    first = shape_of(network, shape, piece.side + 0, way_of(piece))
+    first = shape_of(network, shape, wide(piece.side), way_of(piece))
     begin(traffic, car, Maneuver.IN_DRIVEWAY)
     spot = driveway.spot_on_tile(first, door.x, door.y, start_m)
-    take_shape(traffic, car, span.lane + 0, spot, start_m, end_m)
+    take_shape(traffic, car, wide(span.lane), spot, start_m, end_m)
     journey.span, journey.from_x, journey.from_y, journey.from_way = row, door.x, door.y, door.way
 
 
@@ -131,16 +131,16 @@ def has_room(traffic: Traffic, car: int) -> bool:
     occupancy, storage_m = traffic.occupancy[row], traffic.network.lanes[row].length_m - STOP_LINE_M
     load_m, most_m = taken_m(traffic, row), CROWDED * storage_m
     if occupancy.joiner == car:
-        load_m, most_m = occupancy.load_m + 0.0, storage_m - SPARE_GAPS * own_m
+        load_m, most_m = wide(occupancy.load_m), storage_m - SPARE_GAPS * own_m
     return load_m == 0 or load_m + own_m <= most_m
 
 
 @rule
 def gap_outside(traffic: Traffic, car: int) -> Gap:
     row = int(traffic.routes[car].lanes[0])
-    leader = traffic.occupancy[row].last + 0
+    leader = wide(traffic.occupancy[row].last)
     while leader != NOBODY and traffic.places[leader].along_m < traffic.places[car].along_m:
-        leader = traffic.places[leader].ahead + 0
+        leader = wide(traffic.places[leader].ahead)
     return gap_behind(traffic, row, leader, tail_along_m(traffic, car), nose_along_m(traffic, car))
 
 
@@ -196,9 +196,9 @@ def wait_for_gap(traffic: Traffic, car: int) -> None:
         mark_lane(traffic, traffic.routes[car].lanes[0]).load_m += queue_length_m(traffic, car)
         driveway.reserve_crossing(traffic, car)
     elif journey.cross_lane != NOBODY and maneuver.elapsed_s > CROSSING_S:
-        door = Door(journey.from_x + 0, journey.from_y + 0, journey.from_way + 0)
+        door = Door(wide(journey.from_x), wide(journey.from_y), wide(journey.from_way))
         put_in_driveway(
-            traffic, car, door, driveway.span_beside(network, door.x, door.y, journey.span + 0)
+            traffic, car, door, driveway.span_beside(network, door.x, door.y, wide(journey.span))
         )
         maneuver.elapsed_s = CROSSING_S
     else:
@@ -234,7 +234,7 @@ def reserve(traffic: Traffic, car: int) -> None:
 def first_bend_m(network: Network, lane: Lane) -> float:
     if lane.first_piece == NOBODY or network.pieces[lane.first_piece].curvature != 0:
         return 0.0
-    return network.pieces[lane.first_piece].length_m + 0.0
+    return wide(network.pieces[lane.first_piece].length_m)
 
 
 @rule

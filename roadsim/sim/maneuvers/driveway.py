@@ -8,7 +8,7 @@ from __future__ import annotations
 from typing import Final
 
 from roadsim.city.grid import TILE_M
-from roadsim.compiled.jit import rule
+from roadsim.compiled.jit import rule, wide
 from roadsim.compiled.records import NOBODY
 from roadsim.network.network import Network, spans_in
 from roadsim.network.shapes import pose_on
@@ -64,7 +64,7 @@ def ask_to_move_on(traffic: Traffic, other: int) -> None:
 def may_cross(traffic: Traffic, car: int) -> bool:
     journey = traffic.journeys[car]
     row, from_m, to_m = (
-        journey.cross_lane + 0,
+        wide(journey.cross_lane),
         journey.cross_m - CROSSING_M,
         journey.cross_m + CROSSING_M,
     )

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Final, NamedTuple
 
-from roadsim.compiled.jit import rule
+from roadsim.compiled.jit import rule, wide
 from roadsim.compiled.records import NOBODY
 from roadsim.sim.driving.following import free_road, idm, keep_safe, stopping_m
 from roadsim.sim.state.car import desired_mps, nose_along_m, tail_along_m
@@ -27,11 +27,11 @@ class Gap(NamedTuple):
 def gap_behind(traffic: Traffic, row: int, leader: int, tail_m: float, nose_m: float) -> Gap:
     """For a car at this place in a lane. `leader` is the nearest that is further on, if any."""
     lane, occupancy, behind_m = traffic.network.lanes[row], traffic.occupancy[row], tail_m
-    follower = occupancy.first + 0 if leader == NOBODY else traffic.places[leader].behind + 0
+    follower = wide(occupancy.first) if leader == NOBODY else wide(traffic.places[leader].behind)
     if lane.junction == NOBODY and leader == NOBODY:  # a loop, whose ends meet
-        leader, nose_m = occupancy.last + 0, nose_m - lane.length_m
+        leader, nose_m = wide(occupancy.last), nose_m - lane.length_m
     if lane.junction == NOBODY and follower == NOBODY:
-        follower, behind_m = occupancy.first + 0, tail_m + lane.length_m
+        follower, behind_m = wide(occupancy.first), tail_m + lane.length_m
     ahead_m = FAR if leader == NOBODY else tail_along_m(traffic, leader) - nose_m
     behind_m = FAR if follower == NOBODY else behind_m - nose_along_m(traffic, follower)
     return Gap(row, leader, follower, tail_m, ahead_m, behind_m)
@@ -57,7 +57,7 @@ def fits(traffic: Traffic, car: int, gap: Gap, run_m: float) -> bool:
         return is_safe(traffic, gap.follower, car, gap.behind_m, nerve)
     # Its follower may still be in the junction. One that has been asked says if it cannot stop.
     is_near = gap.tail_m < stopping_m(driver, 1.2 * traffic.network.lanes[gap.lane].limit_mps)
-    is_near |= occupancy.siren + 0 not in (NOBODY, car)  # which keeps to no limit
+    is_near |= wide(occupancy.siren) not in (NOBODY, car)  # which keeps to no limit
     is_let_in = maneuver.insists and maneuver.pause_s == 0 and not maneuver.contested
     return occupancy.inbound_m == 0 or is_let_in or not is_near
 

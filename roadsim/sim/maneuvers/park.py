@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from typing import Final, NamedTuple
 
-from roadsim.compiled.jit import rule
+from roadsim.compiled.jit import rule, wide
 from roadsim.compiled.records import NOBODY
 from roadsim.network.network import Network, Piece, Span, cell_of, spans_in, tile_of
 from roadsim.network.shapes import locate
@@ -70,7 +70,7 @@ def is_at_curb(network: Network, box: Rectangle) -> bool:
 @rule
 def piece_beside_curb(network: Network, span: Span, box: Rectangle) -> Piece:
     """The one of a span's pieces that a body is beside. A dead end's curb is by its first."""
-    row = span.piece + 0
+    row = wide(span.piece)
     while True:
         piece = network.pieces[row]
         is_last = piece.start_m + piece.length_m > span.from_m + span.length_m - 0.01

@@ -9,7 +9,7 @@ from __future__ import annotations
 from typing import Final, NamedTuple
 
 from roadsim.city.grid import LANE_OFFSET_M
-from roadsim.compiled.jit import rule
+from roadsim.compiled.jit import rule, wide
 from roadsim.compiled.records import NOBODY
 from roadsim.network.network import STOP_LINE_M
 from roadsim.sim.driving.following import arrive, stopping_m
@@ -66,9 +66,9 @@ def stretch_beside(traffic: Traffic, car: int, end_m: float) -> tuple[int, float
     beside, tail_m = traffic.network.pieces[piece.beside], tail_along_m(traffic, car)
     if piece.is_one_way:
         shift_m = beside.start_m - place.piece_m
-        return beside.lane + 0, tail_m + shift_m, end_m + shift_m
+        return wide(beside.lane), tail_m + shift_m, end_m + shift_m
     mirror_m = beside.start_m + piece.length_m + place.piece_m
-    return beside.lane + 0, max(mirror_m - end_m, beside.start_m), mirror_m - tail_m
+    return wide(beside.lane), max(mirror_m - end_m, beside.start_m), mirror_m - tail_m
 
 
 @rule

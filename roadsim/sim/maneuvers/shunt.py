@@ -9,7 +9,7 @@ import math
 from typing import Final
 
 from roadsim.city.grid import TILE_M
-from roadsim.compiled.jit import rule
+from roadsim.compiled.jit import rule, wide
 from roadsim.compiled.records import NOBODY
 from roadsim.network.network import cell_of, spans_in, tile_of
 from roadsim.sim.clock import DECISION_S
@@ -72,7 +72,7 @@ def reserve(traffic: Traffic, car: int) -> None:
         lane.blocker = car  # it has found the street blocked
     if maneuver.pause_s <= 0:
         notice = Notice.STAND_STILL if maneuver.kind == Maneuver.SHUNT else Notice.KEEP_OUT
-        area = shunt.left + 0, shunt.top + 0, shunt.right + 0, shunt.bottom + 0
+        area = wide(shunt.left), wide(shunt.top), wide(shunt.right), wide(shunt.bottom)
         mark_area(traffic, car, notice, area)
         if maneuver.kind == Maneuver.CLEAR_AREA and traffic.intents[car].siren:
             mark_area(traffic, car, Notice.MOVE_UP, area)

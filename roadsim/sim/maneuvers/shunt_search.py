@@ -6,7 +6,7 @@ import math
 from typing import Final
 
 from roadsim.city.grid import LANE_OFFSET_M, TILE_M
-from roadsim.compiled.jit import rule
+from roadsim.compiled.jit import rule, wide
 from roadsim.compiled.records import NOBODY
 from roadsim.network.network import Network, lane_beyond, spans_in, tile_of
 from roadsim.network.shapes import pose_on
@@ -127,7 +127,7 @@ def is_well_on_road(traffic: Traffic, car: int, x: float, y: float) -> bool:
 @rule
 def widest_gap_m(traffic: Traffic, car: int, node: ShuntNode, gear: int, lock: int) -> float:
     """The most clearance that the car has had by the end of a step, or -inf if it is blocked."""
-    pose, widest_m = pose_of(node), node.gap_m + 0.0
+    pose, widest_m = pose_of(node), wide(node.gap_m)
     for _ in range(STRIDES):
         pose = along_arc(pose, lock * FULL_LOCK, gear * STRIDE_M)
         gap_m = clearance(traffic, car, pose, Sees.EVERYTHING)[0]
@@ -168,7 +168,7 @@ def passes_barrier(traffic: Traffic, car: int, fit: Fit) -> bool:
     if fit.connector != NOBODY:
         lane = lane_beyond(network, lane, network.connectors[fit.connector])
     is_bound = (
-        lane_of(network, route, 0).is_closed or lane_of(network, route, route.kept + 0).is_closed
+        lane_of(network, route, 0).is_closed or lane_of(network, route, wide(route.kept)).is_closed
     )
     return lane.is_closed and not is_bound
 
@@ -176,7 +176,7 @@ def passes_barrier(traffic: Traffic, car: int, fit: Fit) -> bool:
 @rule
 def blocks_street(traffic: Traffic, car: int, box: Rectangle) -> bool:
     """Whether a body lies across the center line, within the tile that is its goal."""
-    x, y = traffic.intents[car].goal_x + 0, traffic.intents[car].goal_y + 0
+    x, y = wide(traffic.intents[car].goal_x), wide(traffic.intents[car].goal_y)
     left, top, right, bottom = tiles_near(box, 0.0)
     if not (left == x == right and top == y == bottom):
         return False

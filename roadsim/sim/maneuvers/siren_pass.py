@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Final
 
 from roadsim.city.grid import LANE_OFFSET_M
-from roadsim.compiled.jit import rule
+from roadsim.compiled.jit import rule, wide
 from roadsim.compiled.records import NOBODY
 from roadsim.sim.driving.following import free_road, stopping_m
 from roadsim.sim.driving.lookout import Aim, Sees, look_along
@@ -34,7 +34,7 @@ def ask_for_room(traffic: Traffic, car: int) -> None:
         mark_stretch(traffic, car, Notice.KEEP_TO_CURB, lane, place.along_m, end_m)
         passing.reserve_beside(traffic, car, Notice.KEEP_TO_CURB, end_m)
     if traffic.maneuvers[car].kind != Maneuver.SIREN_PASS:  # which wants its room further on
-        ask_to_move_up(traffic, car, traffic.routes[car].lanes[0] + 0, place.along_m)
+        ask_to_move_up(traffic, car, wide(traffic.routes[car].lanes[0]), place.along_m)
 
 
 @rule
@@ -60,11 +60,11 @@ def plan(traffic: Traffic, car: int) -> Pass:
 def meets_driveway_car(traffic: Traffic, car: int, end_m: float) -> bool:
     """Whether one is turning into or out of the other lane, and so cannot keep to its curb."""
     row, from_m, to_m = passing.stretch_beside(traffic, car, end_m)
-    other = traffic.occupancy[row].last + 0
+    other = wide(traffic.occupancy[row].last)
     while other != NOBODY and tail_along_m(traffic, other) < to_m:
         if traffic.bodies[other].in_driveway and nose_along_m(traffic, other) > from_m:
             return True
-        other = traffic.places[other].ahead + 0
+        other = wide(traffic.places[other].ahead)
     return traffic.occupancy[row].reordered
 
 
@@ -108,7 +108,7 @@ def reserve(traffic: Traffic, car: int) -> None:
     landing_m, end_m = maneuver.landing_m - place.odometer_m, maneuver.end_m - place.odometer_m
     from_m = tail_along_m(traffic, car) - 4
     mark_stretch(traffic, car, Notice.KEEP_OUT, lane, landing_m, end_m)
-    ask_to_move_up(traffic, car, lane + 0, landing_m)
+    ask_to_move_up(traffic, car, wide(lane), landing_m)
     mark_stretch(traffic, car, Notice.PULL_OVER, lane, from_m, min(heard_m, landing_m - 5))
     passing.reserve_beside(traffic, car, Notice.PULL_ASIDE, min(heard_m, end_m))
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Final
 
 from roadsim.city.grid import LANE_OFFSET_M, STEP_X, STEP_Y, TILE_M
-from roadsim.compiled.jit import rule
+from roadsim.compiled.jit import rule, wide
 from roadsim.compiled.records import NOBODY
 from roadsim.network.driveways import (
     IN_RADIUS_M,
@@ -137,7 +137,7 @@ def try_to(traffic: Traffic, car: int) -> bool:
     elif journey.cross_lane != NOBODY and traffic.maneuvers[car].kind != Maneuver.CROSS:
         begin(traffic, car, Maneuver.CROSS)
     elif wait.stopped_s > 0 and wait.reason == Reason.NOTHING and not has_run(traffic, car):
-        wait_for(traffic, car, Reason.LEADER, wait.leader + 0)
+        wait_for(traffic, car, Reason.LEADER, wide(wait.leader))
     return True
 
 
@@ -147,11 +147,11 @@ def way_in(traffic: Traffic, car: int) -> tuple[RoutePiece, float]:
     network, journey = traffic.network, traffic.journeys[car]
     span, door = network.spans[journey.span], door_of(journey)
     piece, is_near = network.pieces[span.piece], is_near_side(network, span, door)
-    beside = network.spans[driveway.span_beside(network, door.x, door.y, journey.span + 0)]
+    beside = network.spans[driveway.span_beside(network, door.x, door.y, wide(journey.span))]
     journey.cross_lane = NOBODY if is_near else beside.lane
     journey.cross_m = beside.from_m + WAY_IN_M
     shape = Shape.IN.value if is_near else Shape.IN_ACROSS.value
-    first = shape_of(network, shape, piece.side + 0, way_of(piece))
+    first = shape_of(network, shape, wide(piece.side), way_of(piece))
     spot = driveway.spot_on_tile(first, door.x, door.y, journey.turn_m - LEAD_M)
     return spot, journey.turn_m + INDOORS_M + (0.0 if is_near else 2 * LANE_OFFSET_M)
 
@@ -184,7 +184,7 @@ def has_run(traffic: Traffic, car: int) -> bool:
 def try_next_door(traffic: Traffic, car: int, way: int, blocker: int) -> None:
     """Where there is none, it has the driveway cleared while it goes round."""
     journey = traffic.journeys[car]
-    door = Door(journey.door_x + STEP_X[way], journey.door_y + STEP_Y[way], journey.door_way + 0)
+    door = Door(journey.door_x + STEP_X[way], journey.door_y + STEP_Y[way], wide(journey.door_way))
     if near_span(traffic.network, door) != NOBODY:
         journey.door_x, journey.door_y = door.x, door.y
     else:
@@ -242,9 +242,9 @@ def take_gateway(traffic: Traffic, car: int) -> None:
     network, journey = traffic.network, traffic.journeys[car]
     lane = lane_of(network, traffic.routes[car], 0)
     side = network.extent[0].side * (-1 if lane.is_second else 1)
-    first = shape_of(network, Shape.EDGE.value, side, journey.door_way + 0)
+    first = shape_of(network, Shape.EDGE.value, side, wide(journey.door_way))
     journey.cross_lane = NOBODY
-    spot = driveway.spot_on_tile(first, journey.door_x + 0, journey.door_y + 0, lane.length_m)
+    spot = driveway.spot_on_tile(first, wide(journey.door_x), wide(journey.door_y), lane.length_m)
     start(traffic, car, spot, lane.length_m + OFF_THE_MAP_M)
     traffic.maneuvers[car].landing_m = FAR
 

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from roadsim.city.curves import Curve, Pose
 from roadsim.city.grid import STEP_X, STEP_Y, TILE_M, Tile
-from roadsim.compiled.jit import kernel
+from roadsim.compiled.jit import kernel, wide
 from roadsim.compiled.records import NOBODY, Table, raw
 from roadsim.network.network import Network, first_twin, spans_in
 from roadsim.sim.routing.guidance import trace_way
@@ -92,13 +92,13 @@ def _use(traffic: Traffic, x: int, y: int, legs: Table) -> tuple[float, float]:
     network, flow, lost_s = traffic.network, 0.0, 0.0
     legs[:] = NOBODY
     for index in spans_in(network, x, y):
-        row = network.spans[index].lane + 0
+        row = wide(network.spans[index].lane)
         if row == first_twin(network, row):
             flow += cars_an_hour(traffic, row)
             lost_s += cars_an_hour(traffic, row) * delay_s(traffic, row)
         for car in range(len(legs)):
             route = traffic.routes[car]
-            for leg in range(min(max(route.planned_legs + 0, 1), LEGS)):
+            for leg in range(min(max(wide(route.planned_legs), 1), LEGS)):
                 if route.lanes[leg] == row and (legs[car] == NOBODY or leg < legs[car]):
                     legs[car] = leg
     return flow, lost_s / max(flow, 1e-9)

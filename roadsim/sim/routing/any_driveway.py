@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from roadsim.city.grid import TILE_M
-from roadsim.compiled.jit import rule
+from roadsim.compiled.jit import rule, wide
 from roadsim.compiled.records import NOBODY
 from roadsim.network.driveways import NO_DOOR, Door, near_span, way_of
 from roadsim.network.network import Network, connectors_of, tile_of
@@ -22,7 +22,7 @@ def first_door(traffic: Traffic, car: int) -> Door:
     network, route = traffic.network, traffic.routes[car]
     slowing_m = stopping_m(traffic.drivers[car], traffic.bodies[car].speed) + DECIDING_M
     from_m = max(traffic.places[car].along_m + slowing_m, soonest_turn_m(traffic, car))
-    last_leg = min(max(route.reserved, route.kept), LEGS - 1) + 0
+    last_leg = wide(min(max(route.reserved, route.kept), LEGS - 1))
     for leg in range(last_leg + 1):
         door = door_in(network, int(route.lanes[leg]), from_m - leg_start_m(network, route, leg))
         if door.way != NOBODY:
@@ -45,7 +45,7 @@ def first_door(traffic: Traffic, car: int) -> Door:
 @rule
 def door_in(network: Network, lane: int, from_m: float) -> Door:
     """The first at the curb of a lane, beyond a place in it."""
-    row = network.lanes[lane].first_piece + 0
+    row = wide(network.lanes[lane].first_piece)
     while row != NOBODY:
         piece = network.pieces[row]
         along_m = max(from_m - piece.start_m, 0.0) + TILE_M / 4

@@ -7,7 +7,7 @@ from typing import Final
 import numpy as np
 from numpy.typing import NDArray
 
-from roadsim.compiled.jit import kernel, rule
+from roadsim.compiled.jit import kernel, rule, wide
 from roadsim.compiled.records import NOBODY
 from roadsim.network.network import connector_to, spans_in
 from roadsim.sim.junctions.refusals import is_dead_end
@@ -45,7 +45,7 @@ def is_due(traffic: Traffic, car: int) -> bool:
 def look_ahead(traffic: Traffic, car: int) -> tuple[int, Found]:
     """The first leg whose turn is still open, and the best way from there."""
     network, route, journey = traffic.network, traffic.routes[car], traffic.journeys[car]
-    leg, door = min(max(route.reserved, route.kept), LEGS - 1) + 0, door_of(journey)
+    leg, door = wide(min(max(route.reserved, route.kept), LEGS - 1)), door_of(journey)
     soonest_m = soonest_turn_m(traffic, car)
     crossing_s = SHUNNED_S if journey.shuns_crossing else CROSSING_S
     for earlier in range(leg):  # it may be there before that
@@ -55,7 +55,7 @@ def look_ahead(traffic: Traffic, car: int) -> tuple[int, Found]:
             if span.lane == route.lanes[earlier] and is_ahead and not journey.shuns_crossing:
                 return earlier, Found(0.0, 0, False)
     from_m, habit = soonest_m - leg_start_m(network, route, leg), car if route.guided else NOBODY
-    query = Query(int(route.lanes[leg]), from_m, door, journey.trip + 0, crossing_s, habit)
+    query = Query(int(route.lanes[leg]), from_m, door, wide(journey.trip), crossing_s, habit)
     return leg, find_way(traffic, query)
 
 

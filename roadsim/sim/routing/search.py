@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Final, NamedTuple
 
 from roadsim.city.grid import TILE_M
-from roadsim.compiled.jit import rule
+from roadsim.compiled.jit import rule, wide
 from roadsim.compiled.records import NOBODY
 from roadsim.network.driveways import Door, is_gateway, is_near_side
 from roadsim.network.network import (
@@ -86,7 +86,7 @@ def find_way(traffic: Traffic, query: Query) -> Found:
                     cost_s + extra_s,
                     is_across,
                     row,
-                    connector.way_out + 0,
+                    wide(connector.way_out),
                 )
             visit, cost_s = visits[onward], cost_s + lane_s(traffic, query, onward)
             if visit.search != tally.searches or (cost_s < visit.cost_s and not visit.is_done):
@@ -101,7 +101,7 @@ def find_way(traffic: Traffic, query: Query) -> Found:
     turns = 0
     while last != NOBODY:
         traffic.ways[turns], turns = last_way, turns + 1
-        last, last_way = visits[last].before + 0, visits[last].way + 0
+        last, last_way = wide(visits[last].before), wide(visits[last].way)
     return Found(best_s, turns, crosses)
 
 
@@ -130,7 +130,7 @@ def door_s(traffic: Traffic, query: Query, row: int, from_m: float) -> tuple[flo
 def lane_s(traffic: Traffic, query: Query, row: int) -> float:
     """With the junction at its end, as this driver sees it."""
     lane, occupancy = traffic.network.lanes[row], traffic.occupancy[row]
-    twin = traffic.occupancy[row if lane.twin == NOBODY else lane.twin + 0]
+    twin = traffic.occupancy[row if lane.twin == NOBODY else wide(lane.twin)]
     cost_s = free_s(lane) + delay_s(traffic, row)
     if min(occupancy.load_m, twin.load_m) > max(lane.length_m - FULL_M, 0.0) and not lane.is_ring:
         cost_s += FULL_S * (lane.length_m > 0)
@@ -140,7 +140,7 @@ def lane_s(traffic: Traffic, query: Query, row: int) -> float:
     mixed = (mixed ^ mixed >> 15) * 2246822519 & 0x7FFFFFFF
     cost_s *= 1 + TASTE * (mixed / 2**30 - 1)
     for leg in range(LEGS if query.car != NOBODY else 0):
-        if traffic.routes[query.car].lanes[leg] in (row, lane.twin + 0):
+        if traffic.routes[query.car].lanes[leg] in (row, wide(lane.twin)):
             return cost_s * HABIT
     return cost_s
 

@@ -6,7 +6,7 @@ import math
 from typing import Final
 
 from roadsim.city.grid import TILE_M
-from roadsim.compiled.jit import kernel, rule
+from roadsim.compiled.jit import kernel, rule, wide
 from roadsim.compiled.records import NOBODY, Table
 from roadsim.network.driveways import WAITING_M, Door, is_near_side, near_span
 from roadsim.network.network import spans_in, tile_of
@@ -33,7 +33,7 @@ def find_driveway(traffic: Traffic, car: int, comes_out: bool, gateway: Table) -
     x, y, journey = tile_of(body.x), tile_of(body.y), traffic.journeys[car]
     goal = door_of(journey)
     if gateway[2] != NOBODY:
-        door = Door(gateway[0] + 0, gateway[1] + 0, gateway[2] + 0)
+        door = Door(wide(gateway[0]), wide(gateway[1]), wide(gateway[2]))
         for row in spans_in(traffic.network, door.x, door.y):
             misfit_m = try_gateway(traffic, car, comes_out, door, row)
             if misfit_m < least_m:
@@ -68,7 +68,7 @@ def try_driveway(traffic: Traffic, car: int, comes_out: bool, door: Door, row: i
     else:
         journey.door_x, journey.door_y, journey.door_way = door
         journey.span, journey.turn_m = row, span.from_m + turn_in.TURN_M
-        take_place(traffic, car, Fit(0.0, span.lane + 0, NOBODY, journey.turn_m, 0.0, 0.0))
+        take_place(traffic, car, Fit(0.0, wide(span.lane), NOBODY, journey.turn_m, 0.0, 0.0))
         turn_in.take_driveway(traffic, car)
     start_m = place.along_m
     misfit_m = fit_body(traffic, car)
@@ -92,7 +92,7 @@ def try_gateway(traffic: Traffic, car: int, comes_out: bool, door: Door, row: in
         if span.piece != NOBODY:  # no lane leads out here
             return FAR
         journey.door_x, journey.door_y, journey.door_way = door
-        take_place(traffic, car, Fit(0.0, span.lane + 0, NOBODY, span.from_m, 0.0, 0.0))
+        take_place(traffic, car, Fit(0.0, wide(span.lane), NOBODY, span.from_m, 0.0, 0.0))
         turn_in.take_gateway(traffic, car)
     return fit_body(traffic, car)
 

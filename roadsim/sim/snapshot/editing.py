@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from roadsim.city.city import City
 from roadsim.city.grid import CROSSROADS, TILE_M, WATER, Tile
-from roadsim.compiled.jit import kernel, rule
+from roadsim.compiled.jit import kernel, rule, wide
 from roadsim.compiled.records import NOBODY, Table
 from roadsim.network.matching import Match, match_networks
 from roadsim.sim.driving.following import stopping_m
@@ -155,8 +155,8 @@ def _mend_routes(traffic: Traffic, sound_legs: Table) -> None:
     """Every car that has somewhere to go looks for its way again."""
     for car in range(len(sound_legs)):
         route, driver = traffic.routes[car], traffic.drivers[car]
-        route.kept = min(route.kept + 0, sound_legs[car])
-        plan_from(traffic, route, driver, sound_legs[car] + 0)
+        route.kept = min(wide(route.kept), sound_legs[car])
+        plan_from(traffic, route, driver, wide(sound_legs[car]))
         keep_out_of_closure(traffic, car)
         if IN_FLOW[traffic.maneuvers[car].kind]:
             slow_for_new_junction(traffic, car)
@@ -170,13 +170,13 @@ def _mend_routes(traffic: Traffic, sound_legs: Table) -> None:
 def keep_out_of_closure(traffic: Traffic, car: int) -> None:
     """As at an amber light, only a car that cannot stop at the line still goes in."""
     network, route, driver = traffic.network, traffic.routes[car], traffic.drivers[car]
-    if route.reserved > 0 and lane_of(network, route, route.reserved + 0).is_closed:
+    if route.reserved > 0 and lane_of(network, route, wide(route.reserved)).is_closed:
         speed = max(traffic.bodies[car].forward_mps, 0.0)
         give_back(traffic, car, stopping_m(driver, speed) / FIRM_BRAKING)
     for leg in range(route.reserved + 1, LEGS):
         lane = lane_of(network, route, leg)
         if lane.is_closed or (lane.appeal == 0 and not route.guided and leg > route.kept):
-            route.kept = min(route.kept + 0, leg - 1)
+            route.kept = min(wide(route.kept), leg - 1)
             plan_from(traffic, route, driver, leg - 1)
             return
 

@@ -9,7 +9,7 @@ import numpy as np
 from roadsim.city.city import City
 from roadsim.city.grid import Tile, tile_at
 from roadsim.city.settings import MAX_TRIPS
-from roadsim.compiled.jit import kernel
+from roadsim.compiled.jit import kernel, wide
 from roadsim.compiled.records import NOBODY, Table, new_rows
 from roadsim.network.driveways import nearest_door
 from roadsim.sim.clock import STEP_S
@@ -188,5 +188,5 @@ def _find_doors(traffic: Traffic, rows: Table) -> None:
                 start.door_way,
             )
             if start.door_way == NOBODY:
-                door = nearest_door(traffic.network, trip.to_x + 0, trip.to_y + 0)
+                door = nearest_door(traffic.network, wide(trip.to_x), wide(trip.to_y))
                 journey.door_x, journey.door_y, journey.door_way = door

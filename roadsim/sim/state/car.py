@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from typing import Final
 
-from roadsim.compiled.jit import hot_rule, rule
+from roadsim.compiled.jit import hot_rule, rule, wide
 from roadsim.compiled.records import NOBODY
 from roadsim.network.driveways import Door
 from roadsim.network.network import cell_of, tile_of
@@ -91,7 +91,7 @@ def id_of(traffic: Traffic, car: int) -> int:
 
 @rule
 def door_of(journey: Journey) -> Door:
-    return Door(journey.door_x + 0, journey.door_y + 0, journey.door_way + 0)
+    return Door(wide(journey.door_x), wide(journey.door_y), wide(journey.door_way))
 
 
 @hot_rule

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from roadsim.compiled.jit import rule
+from roadsim.compiled.jit import rule, wide
 from roadsim.network.network import Network, Span, cell_of, tile_of
 from roadsim.sim.state.traffic import Body
 
@@ -19,7 +19,7 @@ class Footing(NamedTuple):
 
 @rule
 def footing_of(body: Body) -> Footing:
-    return Footing(tile_of(body.x), tile_of(body.y), body.level + 0)
+    return Footing(tile_of(body.x), tile_of(body.y), wide(body.level))
 
 
 @rule
@@ -29,7 +29,7 @@ def footing_at(network: Network, body: Body, x_m: float, y_m: float, sin: float)
     if not (network.extent[0].has_flyovers and network.flyover[cell_of(network, x, y)]):
         return Footing(x, y, 0)
     if body.level != 0 and x == tile_of(body.x) and y == tile_of(body.y):
-        return Footing(x, y, body.level + 0)
+        return Footing(x, y, wide(body.level))
     return Footing(x, y, 1 if sin * sin > 0.5 else -1)
 
 
@@ -52,7 +52,7 @@ def are_apart(one: Footing, other: Footing) -> bool:
 
 @rule
 def is_within_reach(span: Span, x: int, y: int, footing: Footing) -> bool:
-    return span.level == 0 or not are_apart(Footing(x, y, span.level + 0), footing)
+    return span.level == 0 or not are_apart(Footing(x, y, wide(span.level)), footing)
 
 
 @rule

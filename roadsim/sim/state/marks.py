@@ -6,7 +6,7 @@ from typing import Final
 
 from roadsim.city.grid import TILE_M
 from roadsim.compiled.atomics import add_to, publish, read, swap
-from roadsim.compiled.jit import hot_rule, kernel, rule
+from roadsim.compiled.jit import hot_rule, kernel, rule, wide
 from roadsim.compiled.records import NOBODY, Table
 from roadsim.network.network import Span, Turn, spans_in
 from roadsim.sim.state.kinds import Notice
@@ -161,7 +161,7 @@ def mark_area(traffic: Traffic, car: int, notice: int, tiles: tuple[int, int, in
 def mark_span(traffic: Traffic, car: int, notice: int, span: Span) -> None:
     lane = traffic.network.lanes[span.lane]
     if notice == Notice.MOVE_UP:
-        ask_to_move_up(traffic, car, span.lane + 0, span.from_m)
+        ask_to_move_up(traffic, car, wide(span.lane), span.from_m)
         return
     mark_stretch(traffic, car, notice, span.lane, span.from_m, span.from_m + span.length_m)
     turns_back = traffic.network.connectors[lane.first_connector].turn == Turn.BACK

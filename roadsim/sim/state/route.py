@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from typing import Final, NamedTuple
 
-from roadsim.compiled.jit import hot_rule, rule
+from roadsim.compiled.jit import hot_rule, rule, wide
 from roadsim.compiled.records import NOBODY
 from roadsim.network.network import Connector, Lane, Network, connector_to, connectors_of, spans_in
 from roadsim.sim.state.car import roll
@@ -79,7 +79,7 @@ def street_m(traffic: Traffic, car: int) -> float:
 @rule
 def spot_of(place: Place) -> RoutePiece:
     return RoutePiece(
-        0, place.piece + 0, 0.0, place.piece_m, place.origin_x + 0.0, place.origin_y + 0.0
+        0, wide(place.piece), 0.0, place.piece_m, wide(place.origin_x), wide(place.origin_y)
     )
 
 
@@ -93,7 +93,7 @@ def first_spot(network: Network, route: Route, leg: int, leg_m: float) -> RouteP
     piece = lane_of(network, route, leg).first_piece
     if piece == NOBODY:
         return connector_spot(network, route, leg, leg_m)
-    return RoutePiece(leg, piece + 0, leg_m, leg_m, 0.0, 0.0)
+    return RoutePiece(leg, wide(piece), leg_m, leg_m, 0.0, 0.0)
 
 
 @rule
@@ -101,7 +101,7 @@ def connector_spot(network: Network, route: Route, leg: int, leg_m: float) -> Ro
     lane, connector = lane_of(network, route, leg), connector_of(network, route, leg)
     junction, line_m = network.junctions[lane.junction], leg_m + lane.length_m
     return RoutePiece(
-        leg, connector.first_piece + 0, leg_m, line_m, junction.x + 0.0, junction.y + 0.0
+        leg, wide(connector.first_piece), leg_m, line_m, wide(junction.x), wide(junction.y)
     )
 
 
@@ -168,7 +168,7 @@ def choose_connector(traffic: Traffic, route: Route, driver: Driver, leg: int) -
         chance -= appeal_of(network, route, driver, leg, row)
         if chance < 0:
             return row
-    return connector_to(network, lane, network.connectors[lane.first_connector].way_out + 0)
+    return connector_to(network, lane, wide(network.connectors[lane.first_connector].way_out))
 
 
 @rule
@@ -209,7 +209,7 @@ def keep_turns_from(network: Network, route: Route, first_leg: int) -> None:
     """Go the same way as before, now that this leg is in the twin of its former lane."""
     for leg in range(first_leg, LEGS):
         lead_into(network, route, leg)
-        way = connector_of(network, route, leg).way_out + 0
+        way = wide(connector_of(network, route, leg).way_out)
         route.connectors[leg] = connector_to(network, lane_of(network, route, leg), way)
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from typing import Final, NamedTuple
 
-from roadsim.compiled.jit import rule
+from roadsim.compiled.jit import rule, wide
 from roadsim.compiled.records import NOBODY
 from roadsim.network.network import Network, Turn, connectors_of, lane_beyond, spans_in, tile_of
 from roadsim.network.shapes import QUARTER_TURN, clamp, locate
@@ -54,7 +54,7 @@ def fit_on_pieces(
         skew = math.atan2(sin * lane_cos - cos * lane_sin, cos * lane_cos + sin * lane_sin)
         misfit_m = abs(offset_m) + 2 * abs(along_m - within_m) + MISFIT_M * abs(skew)
         if misfit_m < best.misfit_m:
-            best = Fit(misfit_m, piece.lane + 0, NOBODY, piece.start_m + within_m, offset_m, skew)
+            best = Fit(misfit_m, wide(piece.lane), NOBODY, piece.start_m + within_m, offset_m, skew)
         if piece.is_last or piece.start_m + piece.length_m > to_m - 0.01:
             return best
         row += 1
@@ -85,7 +85,7 @@ def fit_in_tile(
             misfit_m = fit.misfit_m + SHUNNED_MISFIT_M * is_shunned
             if misfit_m < best.misfit_m:
                 along_m = lane.length_m + fit.along_m
-                best = Fit(misfit_m, span.lane + 0, row, along_m, fit.offset_m, fit.skew)
+                best = Fit(misfit_m, wide(span.lane), row, along_m, fit.offset_m, fit.skew)
     return best
 
 
