@@ -15,7 +15,7 @@ from roadsim.city.city import City
 from roadsim.games.setup import LONGEST_RUN_S, Setup, whole_number
 from roadsim.sim.clock import STEP_S
 from roadsim.sim.limits import MAX_SEED
-from roadsim.sim.orders import PHASES, SetPhase
+from roadsim.sim.orders import SetPhase
 from roadsim.sim.world import Simulation
 
 try:
@@ -57,7 +57,8 @@ class SignalsEnv(gymnasium.Env[Observation, Action]):
                 self._city.source,
             )
         self.render_mode = render_mode
-        self.action_space = gymnasium.spaces.MultiDiscrete([len(PHASES)] * len(x))
+        self._stages = [self._city.controls.stages_of(signal) for signal in range(len(x))]
+        self.action_space = gymnasium.spaces.MultiDiscrete([len(own) for own in self._stages])
         self.observation_space = gymnasium.spaces.Box(0, MOST, (len(x), _COLUMNS), np.float32)
 
     def reset(
@@ -103,17 +104,19 @@ class SignalsEnv(gymnasium.Env[Observation, Action]):
     def _phases(self, action: Action) -> list[str | None]:
         if action is None:
             return [None] * len(self._junctions)
-        choices = np.asarray(action)
-        if choices.shape != (len(self._junctions),) or not np.isin(choices, (0, 1)).all():
+        choices, counts = np.asarray(action), np.array([len(own) for own in self._stages])
+        is_whole = choices.shape == counts.shape and np.isin(choices, range(counts.max())).all()
+        if not (is_whole and (choices < counts).all()):
             raise RoadsimError(
-                f"an action is a 0 (east-west) or a 1 (north-south) for each of the map's"
+                "an action is the number of a stage, such as 0 (east-west) or 1 (north-south),"
+                " for each of the map's"
                 f" {len(self._junctions):,} sets of lights, not {action!r}."
             )
-        return [PHASES[choice] for choice in choices.astype(int)]
+        return [own[n].name for own, n in zip(self._stages, choices.astype(int), strict=True)]
 
     def _observation(self) -> Observation:
         signals = self._world.signals
-        lights = signals["group"], signals["amber"], signals["elapsed_s"]
+        lights = signals["stage"], signals["amber"], signals["elapsed_s"]
         columns = np.column_stack([*lights, *self._world.approaches()])
         return np.asarray(columns.clip(0, MOST), np.float32)
 

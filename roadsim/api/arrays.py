@@ -8,7 +8,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from roadsim.runtime.trip_log import HEADER
-from roadsim.sim.orders import PHASES
 from roadsim.sim.trips import Outcome
 from roadsim.sim.vehicles import MODELS, Activity
 
@@ -17,6 +16,7 @@ if TYPE_CHECKING:
 
 _KINDS: Final = np.array([model.name for model in MODELS])
 _STATES: Final = np.array([Activity(code).name.lower() for code in range(len(Activity))])
+_PHASE_NAME: Final = "U40"
 _OUTCOMES: Final = np.array([outcome.name.lower() for outcome in Outcome])
 
 
@@ -42,10 +42,12 @@ def trips_array(world: Simulation) -> NDArray[Any]:
 
 def lights_array(world: Simulation) -> NDArray[Any]:
     signals, queuing = world.signals, world.approaches().queuing
+    stages = map(world.city.controls.stages_of, range(len(signals)))
+    names = [own[stage].name for own, stage in zip(stages, signals["stage"], strict=True)]
     return _array(
         x=signals["x"],
         y=signals["y"],
-        phase=np.array(PHASES)[signals["group"]],
+        phase=np.array(names, _PHASE_NAME),
         amber=signals["amber"].astype(bool),
         elapsed_s=signals["elapsed_s"],
         east_west_queue=queuing[:, 0],

@@ -12,6 +12,7 @@ import numpy as np
 from roadsim.city.grid import ACROSS, CROSSROADS, UPRIGHT, Tile
 from roadsim.city.joining import arms_offered, neighbors, road_networks
 from roadsim.city.settings import JunctionControl, Settings
+from roadsim.city.stages import USUAL_STAGES, StageSetting
 from roadsim.city.streets import Flags, Grid, Indices
 
 MOST_TILES: Final = 4  # of one junction. More are a plaza, which has no control
@@ -53,6 +54,15 @@ class Controls:
         )
         self.lights: Indices = self.cells[is_first]
         self.signal: Indices = np.where(is_first, np.cumsum(is_first) - 1, -1)[self.junction]
+        # By set of lights, for those that have a setting.
+        self.plans = {
+            int(self.signal[self.index_of(setting.tile)]): setting
+            for setting in settings.junctions
+            if setting.control == JunctionControl.LIGHTS
+        }
+
+    def stages_of(self, signal: int) -> tuple[StageSetting, ...]:
+        return self.plans[signal].stages if signal in self.plans else USUAL_STAGES
 
     def index_of(self, tile: Tile) -> int:
         """A junction tile's place in these arrays, or -1 for any other tile."""

@@ -9,12 +9,12 @@ from pathlib import Path
 from typing import Final, Literal
 
 from roadsim.city.grid import Tile
+from roadsim.city.stages import USUAL_STAGES, StageSetting
 
 MAX_CARS: Final = 2_000_000
 MAX_POLICE: Final = 1000
 MAX_TRIPS: Final = 2_000_000  # an hour
 PER_MPS: Final = {"km/h": 3.6, "mph": 3.6 / 1.609344}
-AMBER_S: Final = 3.0  # after each green of fixed lights
 
 
 class JunctionControl(IntEnum):
@@ -39,8 +39,9 @@ class StreetSetting:
 class JunctionSetting:
     tile: Tile
     control: JunctionControl
-    greens_s: tuple[float, float] | None = None  # east-west first. None: they respond to queues
-    offset_s: float = 0.0  # when the east-west green begins
+    greens_s: tuple[float, ...] | None = None  # by stage. None: they respond to queues
+    offset_s: float = 0.0  # when the first stage begins
+    stages: tuple[StageSetting, ...] = USUAL_STAGES
 
 
 @dataclass(frozen=True)

@@ -13,6 +13,7 @@ from roadsim.city.joining import merge
 from roadsim.compiled.records import NOBODY, Rows, new_rows, raw
 from roadsim.network.catalog import Catalog, catalog_of
 from roadsim.network.network import Extent, Junction, Lane, Network, Piece, Span
+from roadsim.network.plans import plans_of
 from roadsim.network.tracing import Tracing, number_spans, trace_lanes
 
 ROUND_TRIP_APPEAL: Final = 0.15  # of a lane that only leads back to where it began
@@ -58,11 +59,14 @@ def _empty_network(city: City, catalog: Catalog) -> Network:
 
     pieces = new_rows(Piece, len(catalog.pieces) + total("pieces"))
     raw(pieces)[: len(catalog.pieces)] = raw(catalog.pieces)
+    plans, stages = plans_of(city)
     network = Network(
         pieces=pieces,
         lanes=new_rows(Lane, total("exits") + total("spans") // 2),
         connectors=catalog.connectors,
         junctions=new_rows(Junction, total("is_junction")),
+        plans=plans,
+        stages=stages,
         spans=new_rows(Span, total("spans")),
         extent=new_rows(Extent, 1),
         first_span=np.zeros(len(catalog.kind_of_cell) + 1, np.int32),

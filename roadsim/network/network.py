@@ -108,6 +108,20 @@ class Junction:
     has_priority: Flag  # those who give way here leave a gap for cars that have yet to ask
 
 
+class Stage:
+    movements: Whole  # the set of those that have green
+    green_s: Real  # or 0, where the lights respond to queues
+
+
+class Plan:
+    """Of one set of lights. Its stages follow each other in turn."""
+
+    cycle_s: Exact  # or 0, where they respond to queues
+    offset_s: Real  # when its first stage begins
+    first_stage: Whole
+    stages: Whole
+
+
 class Span:
     """The part of a lane that crosses a tile. In a junction, it lies beyond the lane's end."""
 
@@ -132,6 +146,8 @@ class Network(Tables):
     lanes: Rows[Lane]
     connectors: Rows[Connector]
     junctions: Rows[Junction]
+    plans: Rows[Plan]  # by signal
+    stages: Rows[Stage]
     spans: Rows[Span]
     extent: Rows[Extent]  # a single row
     # By cell. The cells are the map's tiles, row by row, inside a solid border.

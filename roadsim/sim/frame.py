@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from roadsim.city.city import City
 from roadsim.city.grid import TILE_M, Form, Tile, tile_at
+from roadsim.city.stages import movements
 from roadsim.compiled.records import Byte, Exact, Flag, Long, Real, Table, Whole, new_rows, raw
 from roadsim.sim.clock import STEP_S
 from roadsim.sim.duty import Duty
@@ -118,7 +119,7 @@ class Frame:
         seen = (controls.signal[rows] >= 0) & (left <= x) & (x <= right)
         signals, arms = self.signals[controls.signal[rows][seen]], controls.approaches[rows][seen]
         go = np.where(signals["amber"], Light.AMBER, Light.GREEN)
-        shown = [np.where(signals["group"] == way & 1, go, Light.RED) for way in range(4)]
+        shown = [np.where(signals["movements"] & movements(way), go, Light.RED) for way in range(4)]
         heads = [np.where(arms >> (way ^ 2) & 1, shown[way], -1) for way in range(4)]
         return np.stack([x[seen], y[seen], *heads], axis=1).astype(np.int64)
 

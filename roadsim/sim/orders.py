@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import Final
 
 from roadsim.city.grid import Tile
 
@@ -94,7 +93,7 @@ class AddTrip:
 
 @dataclass(frozen=True)
 class SetPhase:
-    """Hold a junction's lights green for one of PHASES. None gives them back to their plan."""
+    """Hold a junction's lights green for a stage, by name. None gives them back to their plan."""
 
     tile: Tile
     phase: str | None
@@ -129,8 +128,6 @@ class Together:
 
     edits: tuple[Put | SetSetting | SetClosed, ...]
 
-
-PHASES: Final = ("east-west", "north-south")  # by signal group
 
 PoliceOrder = Goto | Then | Chase | Block | Patrol | Post | Stop
 PlayersOrder = PoliceOrder | Nuke  # those that a shift allows

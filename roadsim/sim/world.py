@@ -14,7 +14,8 @@ from roadsim.base.errors import RoadsimError
 from roadsim.city.city import City
 from roadsim.city.grid import Tile, center_of
 from roadsim.city.settings import MAX_TRIPS
-from roadsim.compiled.records import Table
+from roadsim.city.stages import StageSetting
+from roadsim.compiled.records import NOBODY, Table
 from roadsim.compiled.threads import ThreadPool
 from roadsim.network.nearest import nearest_road
 from roadsim.network.routes import distance_field
@@ -34,7 +35,6 @@ from roadsim.sim.limits import MAX_CARS, MAX_DEMAND_PERCENT, MAX_POLICE, MAX_SEE
 from roadsim.sim.maneuvers.dispatch import advance_maneuvers
 from roadsim.sim.observing.observed import Observed
 from roadsim.sim.orders import (
-    PHASES,
     AddTrip,
     Block,
     Chase,
@@ -206,7 +206,9 @@ class Simulation(Observed):
             case AddTrip(start, goal):
                 self.add_trips(one_trip(self.city, start, goal, self.time_s))
             case SetPhase(tile, phase):
-                self._traffic.signals["held"][self._signal_at(tile)] = _bit_of(phase)
+                signal = self._signal_at(tile)
+                stages = self.city.controls.stages_of(signal)
+                self._traffic.signals["held"][signal] = _stage_named(phase, stages)
             case _:
                 raise RoadsimError(f"{order!r} is not an order. Give one such as Goto or Nuke.")
         return True
@@ -407,10 +409,12 @@ class Simulation(Observed):
             self._announce(EventKind(kind), x, y, car, other)
 
 
-def _bit_of(phase: str | None) -> int:
-    if phase is not None and phase not in PHASES:
-        raise RoadsimError(f'a phase is "{PHASES[0]}", "{PHASES[1]}" or None, not {phase!r}.')
-    return 0 if phase is None else 1 << PHASES.index(phase)
+def _stage_named(phase: str | None, stages: tuple[StageSetting, ...]) -> int:
+    names = [stage.name for stage in stages]
+    if phase is not None and phase not in names:
+        listed = ", ".join(f'"{name}"' for name in names)
+        raise RoadsimError(f"a phase is {listed} or None, not {phase!r}.")
+    return NOBODY if phase is None else names.index(phase)
 
 
 def _whole(name: str, value: int, most: int) -> int:

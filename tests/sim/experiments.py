@@ -11,7 +11,7 @@ from roadsim.network.network import Turn
 from roadsim.sim.clock import DECISION_S, STEPS_PER_DECISION
 from roadsim.sim.vehicles import Light
 from roadsim.sim.world import Simulation
-from tests.sim.stage import Stage
+from tests.sim.stage import Stage, show_stage
 from tests.sim.towns import cross, loop
 
 
@@ -33,7 +33,7 @@ def discharge_times_s(cars=16, seed=1):
     """When each car of a standing queue crosses the stop line, counted from green."""
     stage = Stage(cross(24), seed=seed)
     world, line_m = stage.world, 24 * TILE_M
-    world._traffic.signals["group"] = 1
+    show_stage(world, 1)
     waiting = stage.queue(line_m - 0.5, 24, EAST, cars, spacing_m=5.9, turns=[Turn.STRAIGHT])
     stage.run(10, until=lambda: world.frame.lights(24, 24, 24, 24)[0, 2 + EAST] == Light.GREEN)
     green_s, times = world.time_s, []

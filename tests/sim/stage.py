@@ -12,6 +12,7 @@ from roadsim.sim.demand.drivers import add_cars, equip
 from roadsim.sim.demand.placing import Seat, seat_cars
 from roadsim.sim.events import EventKind
 from roadsim.sim.orders import Nuke
+from roadsim.sim.state.fleet import show_stages
 from roadsim.sim.state.route import lane_of, plan_from
 from roadsim.sim.state.traffic import COMPONENTS
 from roadsim.sim.survey import list_cells
@@ -146,6 +147,10 @@ class Watch:
 
 def _heading_of(piece):
     return round(np.arctan2(piece.sin, piece.cos) / (np.pi / 2)) % 4
+
+
+def show_stage(world, stage):
+    show_stages(world._traffic.network, world._traffic.signals, stage)
 
 
 class Stage(Watch):

@@ -17,11 +17,11 @@ from typing import Any, Final, NamedTuple, cast
 from roadsim.base.errors import RoadsimError
 from roadsim.base.text import printable, suggestion, with_plain_spaces
 from roadsim.city.grid import MAX_TILES, Tile
+from roadsim.city.stages import USUAL_STAGES
 from roadsim.games.setup import LONGEST_RUN_S
 from roadsim.sim.clock import STEP_S
 from roadsim.sim.limits import MAX_CARS, MAX_DEMAND_PERCENT, MAX_WAYPOINTS
 from roadsim.sim.orders import (
-    PHASES,
     AddTrip,
     Block,
     Chase,
@@ -217,9 +217,10 @@ def _tiles(rest: _Word) -> tuple[Tile, ...]:
 
 
 def _phase(word: _Word) -> str | None:
-    if (phase := word.text.lower()) in (*PHASES, _BY_PLAN):
-        return phase if phase in PHASES else None
-    raise word.wrong(f"is not a phase. Write {PHASES[0]}, {PHASES[1]} or {_BY_PLAN}.")
+    names = [stage.name for stage in USUAL_STAGES]
+    if (phase := word.text.lower()) in (*names, _BY_PLAN):
+        return phase if phase in names else None
+    raise word.wrong(f"is not a phase. Write {', '.join(names)} or {_BY_PLAN}.")
 
 
 def _rest(word: _Word) -> str:

@@ -7,15 +7,15 @@ from typing import Final
 from roadsim.city.settings import JunctionControl
 from roadsim.compiled.jit import rule
 from roadsim.compiled.records import NOBODY
-from roadsim.network.network import Connector, Junction, Turn
+from roadsim.network.network import Junction, Turn
 from roadsim.sim.junctions.merging import can_follow_in
 from roadsim.sim.junctions.reservations import EVERY_CONNECTOR
 from roadsim.sim.junctions.room import Refusal, lack_of_room, next_refuge, overhangs_junction
-from roadsim.sim.junctions.signals import is_timed, shows_green
+from roadsim.sim.junctions.signals import is_timed, movement_of, shows_green
 from roadsim.sim.state.car import is_off_line
 from roadsim.sim.state.kinds import Reason
 from roadsim.sim.state.route import connector_of, lane_of, occupancy_of
-from roadsim.sim.state.traffic import Route, Signal, Traffic, Wait
+from roadsim.sim.state.traffic import Route, Traffic, Wait
 
 FULL_STOP_S: Final = 0.3
 CLEARING_S: Final = 4.0
@@ -66,14 +66,14 @@ def refusal_to_cross(traffic: Traffic, car: int, route: Route, leg: int, is_mino
     is_inside = lane.length_m == 0 and junction.control != JunctionControl.NONE
     coming = reservations.coming if junction.has_priority else 0
     if junction.signal != NOBODY:
-        signal = traffic.signals[junction.signal]
-        if not (is_inside or may_pass_light(traffic, car, signal, connector)):
+        movement = movement_of(network, route, max(wait.gate, 0))
+        if not (is_inside or may_pass_light(traffic, car, junction.signal, movement)):
             # Green would not help it past a car that is stuck there, so it waits for that too.
             holder = holder_of(traffic, junction, reservations.held & connector.conflicts)
             is_blocked = holder != NOBODY and is_stuck(traffic, holder, junction)
             return Reason.RED_LIGHT.value, holder if is_blocked else NOBODY
-        way_in = connector_of(network, route, max(wait.gate, 0)).way_in
-        coming = reservations.coming if shows_green(signal, way_in & 1) else 0
+        is_green = shows_green(traffic.signals[junction.signal], movement)
+        coming = reservations.coming if is_green else 0
     must_stop = junction.control == JunctionControl.STOP and not (
         is_inside or traffic.intents[car].siren
     )
@@ -112,14 +112,15 @@ def is_stuck(traffic: Traffic, holder: int, junction: Junction) -> bool:
 
 
 @rule
-def may_pass_light(traffic: Traffic, car: int, signal: Signal, connector: Connector) -> bool:
-    if shows_green(signal, connector.way_in & 1):
+def may_pass_light(traffic: Traffic, car: int, row: int, movement: int) -> bool:
+    signal, plan = traffic.signals[row], traffic.network.plans[row]
+    if shows_green(signal, movement):
         return True
     if traffic.drivers[car].runs_red_lights or traffic.intents[car].siren:
         return True
     # Who has waited through the green for a gap turns on amber, or just after a fixed one.
-    is_amber = signal.group == connector.way_in & 1
-    is_late = is_timed(signal) and not signal.amber and signal.elapsed_s < CLEARING_S
+    is_amber = signal.movements & movement != 0
+    is_late = is_timed(signal, plan) and not signal.amber and signal.elapsed_s < CLEARING_S
     return (is_amber or is_late) and had_green(traffic.waits[car])
 
 

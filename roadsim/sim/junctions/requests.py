@@ -5,13 +5,14 @@ from __future__ import annotations
 from typing import Final
 
 from roadsim.city.settings import JunctionControl
+from roadsim.city.stages import EVERY_MOVEMENT
 from roadsim.compiled.atomics import set_bits, swap
-from roadsim.compiled.jit import hot_rule, rule
+from roadsim.compiled.jit import hot_rule, rule, wide
 from roadsim.compiled.records import NOBODY
 from roadsim.sim.junctions.refusals import had_green, is_dead_end, is_urgent
 from roadsim.sim.junctions.reservations import blocks_junction
 from roadsim.sim.junctions.room import LAST_GATE, next_refuge
-from roadsim.sim.junctions.signals import shows_green
+from roadsim.sim.junctions.signals import movement_of, shows_green
 from roadsim.sim.state.kinds import Reason
 from roadsim.sim.state.marks import mark_junction
 from roadsim.sim.state.route import connector_of, lane_of
@@ -65,19 +66,20 @@ def announce_approach(traffic: Traffic, car: int, urgent: bool) -> bool:
     if is_dead_end(wait.refusal) and wait.waited_s < LONG_WAIT_S:
         return True
     refuge, is_green = next_refuge(network, route, wait.gate), True
-    lane, group = (
-        lane_of(network, route, wait.gate),
-        connector_of(network, route, wait.gate).way_in & 1,
-    )
+    lane = lane_of(network, route, wait.gate)
     junction = network.junctions[lane.junction]
     if junction.signal != NOBODY and lane.length_m > 0:
-        signal = traffic.signals[junction.signal]
-        is_green, turning = shows_green(signal, group), wait.refusal == Reason.GIVE_WAY
-        called = 1 - group if turning and wait.waited_s > TURNING_WAIT_S else group
-        set_bits(signal, "calls", 1 << called)
+        signal, movement = traffic.signals[junction.signal], movement_of(network, route, wait.gate)
+        is_green, has_turn = shows_green(signal, movement), signal.movements & movement != 0
+        turning, called = wait.refusal == Reason.GIVE_WAY, movement
+        if turning and wait.waited_s > TURNING_WAIT_S:
+            called = (
+                EVERY_MOVEMENT & ~wide(signal.movements) if has_turn else wide(signal.movements)
+            )
+        set_bits(signal, "calls", called)
         if urgent:
-            set_bits(signal, "sirens", 1 << group)
-        if turning and signal.amber and signal.group == group:
+            set_bits(signal, "sirens", movement)
+        if turning and signal.amber and has_turn:
             signal.busy = True  # every thread writes the same
     # In a junction of several tiles, two who turn across each other would give way for ever.
     is_minor = False

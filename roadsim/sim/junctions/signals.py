@@ -4,66 +4,107 @@ from __future__ import annotations
 
 from typing import Final
 
-from roadsim.city.settings import AMBER_S
-from roadsim.compiled.jit import kernel, rule
+from roadsim.city.stages import AMBER_S, TURNS
+from roadsim.compiled.jit import hot_rule, kernel, rule, wide
+from roadsim.compiled.records import NOBODY
+from roadsim.network.network import Network, Plan
 from roadsim.sim.clock import DECISION_S
-from roadsim.sim.state.traffic import Signal, Traffic
+from roadsim.sim.state.route import connector_of, lane_of
+from roadsim.sim.state.traffic import LEGS, Route, Signal, Traffic
 
 SHORTEST_GREEN_S: Final = 3.0
-LONGEST_GREEN_S: Final = 20.0  # while the other road waits
+LONGEST_GREEN_S: Final = 20.0  # while others wait
 SHORTEST_AMBER_S: Final = 1.5
 LONGEST_AMBER_S: Final = 7.0
 
 
-@rule
-def shows_green(signal: Signal, group: int) -> bool:
-    return signal.group == group and not signal.amber
+@hot_rule
+def movement_of(network: Network, route: Route, gate: int) -> int:
+    """As a set of one. Its turn is that through all the tiles of a junction."""
+    last = gate
+    while last < LEGS - 1 and lane_of(network, route, last + 1).length_m == 0:
+        last += 1
+    heading = wide(connector_of(network, route, gate).way_in)
+    return 1 << TURNS * heading + (connector_of(network, route, last).way_out - heading) % TURNS
 
 
 @rule
-def is_timed(signal: Signal) -> bool:
+def shows_green(signal: Signal, movement: int) -> bool:
+    return signal.movements & movement != 0 and not signal.amber
+
+
+@rule
+def is_timed(signal: Signal, plan: Plan) -> bool:
     """Whether its amber has a fixed length."""
-    return signal.greens_s[0] > 0 or signal.held != 0
+    return plan.cycle_s > 0 or signal.held != NOBODY
 
 
 @kernel
 def switch_lights(traffic: Traffic, start: int, stop: int) -> None:
-    time_s = traffic.tally[0].time_s
+    network, time_s = traffic.network, traffic.tally[0].time_s
     for row in range(start, stop):
-        signal = traffic.signals[row]
+        signal, plan = traffic.signals[row], network.plans[row]
         signal.elapsed_s = min(signal.elapsed_s + DECISION_S, 1000.0)
-        if signal.greens_s[0] > 0 and time_s == 0:
-            signal.group, signal.amber, signal.elapsed_s = planned(signal, time_s)
+        if plan.cycle_s > 0 and time_s == 0:
+            signal.stage, signal.amber, signal.elapsed_s = planned(network, plan, time_s)
         elif signal.amber:
             amber_s = LONGEST_AMBER_S if signal.busy else SHORTEST_AMBER_S
-            if signal.elapsed_s >= (AMBER_S - DECISION_S / 2 if is_timed(signal) else amber_s):
-                signal.group, signal.amber, signal.elapsed_s = 1 - signal.group, False, 0.0
-        elif has_had_its_green(signal, time_s):
+            if signal.elapsed_s >= (
+                AMBER_S - DECISION_S / 2 if is_timed(signal, plan) else amber_s
+            ):
+                signal.stage = next_stage(network, signal, plan, time_s)
+                signal.amber, signal.elapsed_s = False, 0.0
+        elif has_had_its_green(network, signal, plan, time_s):
             signal.amber, signal.elapsed_s = True, 0.0
+        signal.movements = network.stages[plan.first_stage + signal.stage].movements
         signal.calls, signal.sirens, signal.busy = 0, 0, False
 
 
 @rule
-def has_had_its_green(signal: Signal, time_s: float) -> bool:
+def has_had_its_green(network: Network, signal: Signal, plan: Plan, time_s: float) -> bool:
     if signal.sirens and signal.elapsed_s < 2 * LONGEST_GREEN_S:
-        return not signal.sirens >> signal.group & 1
-    if signal.held:
-        return signal.elapsed_s > SHORTEST_GREEN_S - 0.1 and not signal.held >> signal.group & 1
-    if signal.greens_s[0] > 0:
-        group, amber, _ = planned(signal, time_s)
+        return signal.sirens & signal.movements == 0
+    if signal.held != NOBODY:
+        return signal.elapsed_s > SHORTEST_GREEN_S - 0.1 and signal.held != signal.stage
+    if plan.cycle_s > 0:
         # Out of step, it waits for the plan or catches up.
-        least_s = min(SHORTEST_GREEN_S, signal.greens_s[signal.group]) - 2 * DECISION_S
-        return amber == (group == signal.group) and signal.elapsed_s > least_s
-    in_use = signal.busy or signal.calls >> signal.group & 1
+        green_s = network.stages[plan.first_stage + signal.stage].green_s
+        is_due = signal.elapsed_s > min(SHORTEST_GREEN_S, green_s) - 2 * DECISION_S
+        return is_due and due_stage(network, plan, time_s) != signal.stage
+    in_use = signal.busy or signal.calls & signal.movements != 0
     is_due = signal.elapsed_s >= (LONGEST_GREEN_S if in_use else SHORTEST_GREEN_S)
-    return is_due and signal.calls >> (1 - signal.group) & 1 == 1
+    return is_due and signal.calls & ~wide(signal.movements) != 0
 
 
 @rule
-def planned(signal: Signal, time_s: float) -> tuple[int, bool, float]:
-    """The group whose turn it is at fixed lights, whether it has amber, and since how long."""
-    first_s, second_s = float(signal.greens_s[0]), float(signal.greens_s[1])
-    since_s = (time_s - signal.offset_s + 1e-3) % (first_s + second_s + 2 * AMBER_S)
-    group = int(since_s >= first_s + AMBER_S)
-    since_s, green_s = since_s - group * (first_s + AMBER_S), second_s if group else first_s
-    return group, since_s >= green_s, since_s - green_s * (since_s >= green_s)
+def next_stage(network: Network, signal: Signal, plan: Plan, time_s: float) -> int:
+    """The first in turn that is wanted. So an empty stage is skipped, and none is starved."""
+    stage, asked = wide(signal.stage), wide(signal.held)
+    if asked == NOBODY and plan.cycle_s > 0:
+        asked = due_stage(network, plan, time_s)
+    if not signal.sirens and asked not in (NOBODY, stage):
+        return asked
+    wanted = (signal.sirens if signal.sirens else signal.calls) & ~wide(signal.movements)
+    for later in range(stage + 1, stage + plan.stages):
+        if network.stages[plan.first_stage + later % plan.stages].movements & wanted:
+            return later % plan.stages
+    return (stage + 1) % plan.stages
+
+
+@rule
+def due_stage(network: Network, plan: Plan, time_s: float) -> int:
+    """The one that has green by a fixed plan, or is about to."""
+    stage, amber, _ = planned(network, plan, time_s)
+    return (stage + amber) % plan.stages
+
+
+@rule
+def planned(network: Network, plan: Plan, time_s: float) -> tuple[int, bool, float]:
+    """The stage whose turn it is at fixed lights, whether it has amber, and since how long."""
+    since_s = (time_s - plan.offset_s + 1e-3) % plan.cycle_s
+    for stage in range(plan.stages):
+        green_s = wide(network.stages[plan.first_stage + stage].green_s)
+        if since_s < green_s + AMBER_S or stage == plan.stages - 1:
+            break
+        since_s -= green_s + AMBER_S
+    return stage, since_s >= green_s, since_s - green_s * (since_s >= green_s)

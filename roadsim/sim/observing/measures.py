@@ -17,6 +17,7 @@ from roadsim.sim.state.traffic import Traffic
 QUEUING_MPS: Final = 1.0
 NEAR_M: Final = 100.0  # to a junction
 HEADINGS: Final = np.array(["east", "south", "west", "north"])
+ROADS: Final = np.array([0, 1, 0, 1])  # by heading
 STREET: Final = np.dtype(
     [("name", f"U{MAX_STREET_NAME}"), ("x", int), ("y", int), ("heading", HEADINGS.dtype)]
     + [("lanes", int)]
@@ -25,7 +26,7 @@ STREET: Final = np.dtype(
 
 
 class Approaches(NamedTuple):
-    """Numbers of cars, by set of lights and then by signal group."""
+    """Numbers of cars, by set of lights and then by road: east-west, north-south."""
 
     queuing: Table
     near: Table  # on their way to it, whether they queue or not
@@ -74,16 +75,16 @@ def approaches(traffic: Traffic) -> Approaches:
         is_near = along_m > lanes["length_m"][rows] - NEAR_M
         junctions = lanes["junction"][rows]
         signals = np.where(junctions == NOBODY, NOBODY, network.junctions["signal"][junctions])
-        groups = network.connectors["way_in"][lanes["first_connector"][rows]] & 1
+        roads = ROADS[network.connectors["way_in"][lanes["first_connector"][rows]]]
         for count, chosen in zip(counts, (is_queuing, is_near), strict=False):
             lit = chosen & (signals != NOBODY)
-            np.add.at(count, (signals[lit], groups[lit]), 1)
+            np.add.at(count, (signals[lit], roads[lit]), 1)
 
         first = network.pieces[lanes["first_piece"][rows[is_queuing & (along_m < NEAR_M)]]]
         behind = (first["x"] - first["cos"]) // TILE_M, (first["y"] - first["sin"]) // TILE_M
         signals = _signals_at(traffic, *behind)
-        groups = (abs(first["sin"]) > 0.5).astype(int)
-        np.add.at(counts[2], (signals[signals != NOBODY], groups[signals != NOBODY]), 1)
+        roads = (abs(first["sin"]) > 0.5).astype(int)
+        np.add.at(counts[2], (signals[signals != NOBODY], roads[signals != NOBODY]), 1)
     return Approaches(*counts)
 
 

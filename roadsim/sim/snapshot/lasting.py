@@ -17,7 +17,7 @@ from roadsim.sim.maneuvers import shunt
 from roadsim.sim.physics.steering import STEEPEST_SIDESTEP
 from roadsim.sim.snapshot.arrays import Snapshot, field_limits, require, require_within, take
 from roadsim.sim.state.car import axle_of, begin, is_off_line
-from roadsim.sim.state.fleet import Fleet
+from roadsim.sim.state.fleet import Fleet, show_stages
 from roadsim.sim.state.kinds import IN_FLOW, Maneuver, Purpose
 from roadsim.sim.state.levels import find_level
 from roadsim.sim.state.route import lane_of, plan_from
@@ -36,7 +36,7 @@ FIELDS: Final = {
     "maneuvers": ("errand_s",),
     "intents": ("parks", "leaving", "ticket_s"),
 }
-SIGNAL_FIELDS: Final = ("x", "y", "group", "amber", "elapsed_s")
+SIGNAL_FIELDS: Final = ("x", "y", "amber", "elapsed_s")
 REACHED_M: Final = 1.0
 
 
@@ -61,8 +61,15 @@ def pack_cars(fleet: Fleet) -> Snapshot:
     cars["car.top_speed"] = traffic.drivers["speed_factor"] * limit_mps
     cars["car.parked"] = np.isin(kinds, (Maneuver.PARKED, Maneuver.PULL_OUT))
     cars["car.wrecked"] = kinds == Maneuver.WRECK
-    fields = (*SIGNAL_FIELDS, "held") if traffic.signals["held"].any() else SIGNAL_FIELDS
-    return cars | {f"signal.{name}": traffic.signals[name] for name in fields}
+    return cars | _pack_signals(traffic.signals[:])
+
+
+def _pack_signals(signals: Table) -> Snapshot:
+    """In a save, `group` is the stage, and `held` counts stages from 1."""
+    stored = {name: signals[name] for name in SIGNAL_FIELDS} | {"group": signals["stage"]}
+    if (signals["held"] != NOBODY).any():
+        stored["held"] = (signals["held"] + 1).astype(np.uint8)
+    return {f"signal.{name}": values for name, values in stored.items()}
 
 
 def unpack_cars(snapshot: Snapshot, fleet: Fleet, find_lanes: bool) -> None:
@@ -97,13 +104,18 @@ def unpack_cars(snapshot: Snapshot, fleet: Fleet, find_lanes: bool) -> None:
 def _unpack_signals(snapshot: Snapshot, traffic: Traffic) -> None:
     """Lights that the snapshot does not know start afresh."""
     signals, count = traffic.signals, len(take(snapshot, "signal.x", np.int32))
-    fields = (*SIGNAL_FIELDS, "held") if "signal.held" in snapshot else SIGNAL_FIELDS
-    stored = {name: take(snapshot, f"signal.{name}", signals.dtype[name], count) for name in fields}
-    require((stored["group"] < 2).all(), "traffic lights")
+    kinds = {name: signals.dtype[name] for name in SIGNAL_FIELDS}
+    kinds |= dict.fromkeys(("group", "held")[: 1 + ("signal.held" in snapshot)], np.dtype(np.uint8))
+    stored = {name: take(snapshot, f"signal.{name}", kind, count) for name, kind in kinds.items()}
     places = (table["y"].astype(np.int64) << 32 | table["x"] for table in (signals, stored))
     _, own, theirs = np.intersect1d(*places, return_indices=True)
-    for name, values in stored.items():
-        signals[name][own] = values[theirs]
+    for name in SIGNAL_FIELDS:
+        signals[name][own] = stored[name][theirs]
+    signals["stage"][own] = stored["group"][theirs]
+    show_stages(traffic.network, signals, signals["stage"])
+    if "held" in stored:
+        held = stored["held"][theirs].astype(int) - 1
+        signals["held"][own] = np.where(held < traffic.network.plans["stages"][own], held, NOBODY)
 
 
 @kernel

@@ -24,7 +24,7 @@ DERIVED: Final = (
     *("logged_mps", "is_unusual", "asks_first", "has_business", "has_stood"),
     *("needs_way", "has_arrived", "has_contact"),
     *("next_exit", "last_exit", "gateway"),
-    *("greens_s", "offset_s"),  # which the map gives
+    *("stage", "held", "movements"),  # of lights, which the lasting part gives
 )
 WIDEST_SHUNT_TILES: Final = 3
 
@@ -81,7 +81,6 @@ def unpack_work(snapshot: Snapshot, fleet: Fleet) -> None:
         "cell": (0, len(network.solid) - 1),
         "kind": (0, max(Maneuver)),
         "steps": (0, SHUNT_STEPS),
-        "group": (0, 1),
         "load": (0, len(MODELS)),
         "span": (0, max(len(network.spans) - 1, 0)),
         "cross_lane": (NOBODY, len(network.lanes) - 1),

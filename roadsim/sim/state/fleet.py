@@ -14,6 +14,7 @@ from roadsim.compiled.jit import kernel, rule
 from roadsim.compiled.records import NOBODY, Rows, Table, new_rows, raw
 from roadsim.compiled.threads import ThreadPool
 from roadsim.network.build import build_network
+from roadsim.network.network import Network
 from roadsim.sim.state.marks import CELL_BLOCK, JUNCTION_BLOCK, LANE_BLOCK
 from roadsim.sim.state.scratch import Bearings, SearchNode, ShuntNode
 from roadsim.sim.state.sorting import sort_by_place
@@ -149,7 +150,7 @@ def _empty_traffic(city: City) -> Traffic:
         typical=_typical_driver(city.settings),
         **components,
         itineraries=np.zeros(0, np.uint8),
-        signals=_signals(city),
+        signals=_signals(city, network),
         happenings=new_rows(Happening, MOST_HAPPENINGS),
         trips=new_rows(Trip, 0),
         starts=new_rows(Start, 0),
@@ -190,16 +191,18 @@ def _typical_driver(settings: Settings) -> Rows[Driver]:
     return typical
 
 
-def _signals(city: City) -> Rows[Signal]:
-    controls = city.controls
-    signals = new_rows(Signal, len(controls.lights))
-    signals["y"], signals["x"] = np.divmod(controls.lights, city.width)
-    signals["group"] = (signals["x"] + signals["y"]) & 1
-    for setting in city.settings.junctions:
-        if setting.greens_s:
-            row = int(controls.signal[controls.index_of(setting.tile)])
-            signals["greens_s"][row], signals["offset_s"][row] = setting.greens_s, setting.offset_s
+def _signals(city: City, network: Network) -> Rows[Signal]:
+    signals = new_rows(Signal, len(network.plans))
+    signals["y"], signals["x"] = np.divmod(city.controls.lights, city.width)
+    signals["held"] = NOBODY
+    show_stages(network, signals, signals["x"] + signals["y"])  # so that neighbors differ
     return signals
+
+
+def show_stages(network: Network, signals: Rows[Signal], stages: Table) -> None:
+    signals["stage"] = stages % network.plans["stages"]
+    rows = network.plans["first_stage"] + signals["stage"]
+    signals["movements"] = network.stages["movements"][rows]
 
 
 @rule

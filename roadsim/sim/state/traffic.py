@@ -282,17 +282,19 @@ class Stretch:
 
 
 class Signal:
+    """The state of one set of lights. Stages count from the first of its plan."""
+
     elapsed_s: Real
-    greens_s: Annotated[Table, (np.float32, 2)]  # by group, or 0 if it responds to queues
-    offset_s: Real
     x: Whole  # its first tile
     y: Whole
-    group: Byte  # that has green or amber: 0 is east-west, 1 north-south
+    stage: Byte  # that has green or amber
+    held: Sign  # the stage that an order has given green, or NOBODY
     amber: Flag
-    held: Byte  # by an order: a bit for the group that is to have green, or 0
-    calls: Byte  # a bit for each group with traffic
-    sirens: Byte  # a bit for each group with a siren
     busy: Flag  # a car that was let through has yet to pass the line
+    # Sets of movements.
+    movements: Whole  # of its stage
+    calls: Whole  # with traffic
+    sirens: Whole
 
 
 class Happening:

@@ -5,7 +5,7 @@ import pytest
 from roadsim.city.grid import EAST, NORTH, SOUTH, STEP_X, STEP_Y, WEST, beside
 from roadsim.network.network import Turn
 from roadsim.sim.vehicles import Activity, Light, Role
-from tests.sim.stage import STALLED, Stage
+from tests.sim.stage import STALLED, Stage, show_stage
 from tests.sim.towns import cross, drawn, ladder
 
 NO_LIGHTS = "lights: off"
@@ -144,7 +144,7 @@ def test_trucks_pass_each_other_in_an_s_bend_whenever_they_meet():
 @pytest.mark.parametrize("lead_m", range(-30, 31, 10))
 def test_a_car_going_straight_on_green_does_not_stop_for_an_oncoming_left_turn(lead_m):
     stage = Stage(cross(10))
-    stage.world._traffic.signals["group"] = 0
+    show_stage(stage.world, 0)
     straight = stage.add_at(50, 10, EAST, turns=[Turn.STRAIGHT], speed=13.0)
     turning = stage.add_at(182 + lead_m, 10, WEST, turns=[Turn.LEFT], speed=9.0)
     stage.car(turning).guided, speeds = True, []

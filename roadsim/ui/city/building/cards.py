@@ -8,7 +8,8 @@ from typing import Final
 from roadsim.city import grid
 from roadsim.city.city import City
 from roadsim.city.grid import ISLAND, Tile
-from roadsim.city.settings import AMBER_S, JunctionControl, JunctionSetting, StreetSetting
+from roadsim.city.settings import JunctionControl, JunctionSetting, StreetSetting
+from roadsim.city.stages import cycle_s
 from roadsim.mapfile.building.sketches import (
     Direction,
     JunctionRules,
@@ -35,7 +36,7 @@ _CONTROLS: Final = {
     "Main E–W": JunctionControl.MAIN_EAST_WEST,
     "Main N–S": JunctionControl.MAIN_NORTH_SOUTH,
 }
-_USUAL_GREENS_S: Final = (20.0, 20.0)
+_USUAL_GREEN_S: Final = 20.0
 _GREEN_STEP_S: Final = 2
 _GREENS_S: Final = (2, 600)
 _LIMIT_STEP: Final = {"km/h": 10, "mph": 5}
@@ -94,7 +95,9 @@ def _draw_junction(
     canvas: Canvas, column: Rect, city: City, now: JunctionSetting, tile: Tile
 ) -> Rect:
     title = city.name_at(tile) or "Junction at {},{}".format(*tile)
-    count = 6 if now.greens_s else 3 if now.control is JunctionControl.LIGHTS else 2
+    count = (
+        4 + len(now.stages) if now.greens_s else 3 if now.control is JunctionControl.LIGHTS else 2
+    )
     rows, column = _frame(canvas, column, title, "Who goes first", count)
     *cells, last = (cell for row in rows[:2] for cell in row.columns(3, _GAP))
     for (label, control), cell in zip(_CONTROLS.items(), cells, strict=True):
@@ -108,30 +111,25 @@ def _draw_junction(
 
 
 def _draw_lights(canvas: Canvas, rows: list[Rect], now: JunctionSetting) -> None:
-    def timed(greens_s: tuple[float, float] | None, offset_s: float = now.offset_s) -> Build | None:
+    def timed(greens_s: tuple[float, ...] | None, offset_s: float = now.offset_s) -> Build | None:
         if greens_s and not all(_GREENS_S[0] <= green_s <= _GREENS_S[1] for green_s in greens_s):
             return None
-        offset_s = offset_s % (sum(greens_s) + 2 * AMBER_S) if greens_s else 0
+        offset_s = offset_s % cycle_s(greens_s) if greens_s else 0
         return Build(JunctionRules(replace(now, greens_s=greens_s, offset_s=offset_s)))
 
     responsive, fixed = rows[0].columns(2, _GAP)
     widgets.choice(canvas, responsive, "Follow queues", timed(None), not now.greens_s)
-    greens_s, steps = now.greens_s or _USUAL_GREENS_S, (-_GREEN_STEP_S, _GREEN_STEP_S)
+    greens_s = now.greens_s or (_USUAL_GREEN_S,) * len(now.stages)
+    steps = -_GREEN_STEP_S, _GREEN_STEP_S
     widgets.choice(canvas, fixed, "Fixed times", timed(greens_s), bool(now.greens_s))
     if not now.greens_s:
         return
-    across_s, upright_s = greens_s
-    for row, label, value_s, commands in (
-        (rows[1], "East–west green", across_s, [timed((across_s + s, upright_s)) for s in steps]),
-        (
-            rows[2],
-            "North–south green",
-            upright_s,
-            [timed((across_s, upright_s + s)) for s in steps],
-        ),
-        (rows[3], "Offset", now.offset_s, [timed(greens_s, now.offset_s + s) for s in steps]),
-    ):
-        widgets.stepper(canvas, row, label, f"{value_s:g} s", *commands)
+    for index, (stage, green_s) in enumerate(zip(now.stages, greens_s, strict=True)):
+        changed = ((*greens_s[:index], green_s + s, *greens_s[index + 1 :]) for s in steps)
+        label = f"{stage.name.replace('-', '–').capitalize()} green"
+        widgets.stepper(canvas, rows[1 + index], label, f"{green_s:g} s", *map(timed, changed))
+    shifted = (timed(greens_s, now.offset_s + s) for s in steps)
+    widgets.stepper(canvas, rows[-1], "Offset", f"{now.offset_s:g} s", *shifted)
 
 
 def _draw_street(canvas: Canvas, column: Rect, state: ScreenState, tile: Tile) -> Rect:
