@@ -27,7 +27,7 @@ EASE_RADIUS_M: Final = EASE_M / math.tan(EASE_TURN)
 EASE_CUT_M: Final = math.hypot(EASE_RADIUS_M, EASE_M) - EASE_RADIUS_M  # inside the corner
 RING_RADIUS_M: Final = TILE_M  # of a roundabout's lane
 RING_SIDE_TURN: Final = math.pi / 3  # across the tile at the middle of each side
-RING_ENTRY_RADII_M: Final = (7.0, 6.0)  # from the lane at the curb, and from a second one
+RING_ENTRY_RADII_M: Final = (7.0, 6.0)  # from a lane on its own side, and from one across
 
 
 class Style(IntEnum):
@@ -125,12 +125,12 @@ def road_middle(number: int) -> complex:
     return HALF_TILE_M / 2 * sum(1j**arm for arm in range(4) if course.arms >> arm & 1)
 
 
-def ring_entry(course: Course, side: int, second_lane: bool, offset_m: float) -> Curve:
+def ring_entry(course: Course, side: int, offset_m: float) -> Curve:
     """From a lane, `offset_m` toward the curb, onto the ring and to the end of its side's tile.
 
     `side` is 1 where traffic keeps right. The way off the ring is the reverse of the other side's.
     """
-    inward, radius_m = course.island / TILE_M, RING_ENTRY_RADII_M[second_lane]
+    inward, radius_m = course.island / TILE_M, RING_ENTRY_RADII_M[offset_m < 0]
     start = Pose(-HALF_TILE_M * inward, inward).aside(side * offset_m)
     meets = math.asin((offset_m + radius_m) / (RING_RADIUS_M + radius_m))
     return chain(

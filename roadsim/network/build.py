@@ -12,7 +12,7 @@ from roadsim.city.grid import CROSSROADS, ISLAND, WATER, Form
 from roadsim.city.joining import merge
 from roadsim.compiled.records import NOBODY, Rows, new_rows, raw
 from roadsim.network.catalog import Catalog, catalog_of
-from roadsim.network.network import Extent, Junction, Lane, Network, Piece, Span
+from roadsim.network.network import Extent, Junction, Lane, Network, Piece, Span, Street
 from roadsim.network.plans import plans_of
 from roadsim.network.tracing import Tracing, number_spans, trace_lanes
 
@@ -22,32 +22,28 @@ ROUND_TRIP_APPEAL: Final = 0.15  # of a lane that only leads back to where it be
 def build_network(city: City) -> Network:
     catalog = catalog_of(city)
     network = _empty_network(city, catalog)
-    draft = Tracing(
+    tracing = Tracing(
         kinds=catalog.kinds,
         crossings=catalog.crossings,
+        exits=catalog.exits,
         kind=catalog.kind_of_cell,
         junction=np.zeros(len(catalog.kind_of_cell), np.int32),
         first_lane=np.zeros(len(network.junctions) + 1, np.int32),
-        starts=np.zeros(len(network.lanes), np.int32),
     )
-    number_spans(network, draft)
-    lane_count, piece_count = trace_lanes(network, draft, len(catalog.pieces))
-    lanes = network.lanes = cast("Rows[Lane]", network.lanes[:lane_count])
-    network.pieces = cast("Rows[Piece]", network.pieces[:piece_count])
+    number_spans(network, tracing)
+    streets, lanes, pieces = trace_lanes(network, tracing, len(catalog.pieces))
+    network.streets = cast("Rows[Street]", network.streets[:streets])
+    network.lanes = cast("Rows[Lane]", network.lanes[:lanes])
+    network.pieces = cast("Rows[Piece]", network.pieces[:pieces])
+    network.extent[0].has_neighbors = lanes > streets
 
     y, x = np.divmod(city.controls.cells, city.width)
-    network.junctions["signal"][draft.junction[(y + 1) * (city.width + 2) + x + 1]] = (
+    network.junctions["signal"][tracing.junction[(y + 1) * (city.width + 2) + x + 1]] = (
         city.controls.signal
     )
-    origins = np.searchsorted(draft.first_lane, np.arange(lane_count), side="right") - 1
-    lanes["limit_mps"] = city.settings.speed_limit_mps
-    lanes["is_home"] = lanes["has_way_back"] = True
-    lanes["appeal"] = np.where(lanes["junction"] == origins, ROUND_TRIP_APPEAL, 1)
-    if not city.is_plain:
-        _apply_streets(city, lanes, draft.starts[:lane_count])
-        _carry_limits_over_links(network, origins)
-        network.extent[0].has_twins = bool(lanes["is_second"].any())
+    origins = np.searchsorted(tracing.first_lane, np.arange(lanes), side="right") - 1
     network.junctions["cluster"] = _clusters(network, origins)
+    _apply_settings(network, city, origins)
     return network
 
 
@@ -59,10 +55,12 @@ def _empty_network(city: City, catalog: Catalog) -> Network:
 
     pieces = new_rows(Piece, len(catalog.pieces) + total("pieces"))
     raw(pieces)[: len(catalog.pieces)] = raw(catalog.pieces)
+    most_lanes = total("exits") + total("spans")
     plans, stages = plans_of(city)
     network = Network(
+        streets=new_rows(Street, most_lanes),
         pieces=pieces,
-        lanes=new_rows(Lane, total("exits") + total("spans") // 2),
+        lanes=new_rows(Lane, most_lanes),
         connectors=catalog.connectors,
         junctions=new_rows(Junction, total("is_junction")),
         plans=plans,
@@ -82,22 +80,33 @@ def _empty_network(city: City, catalog: Catalog) -> Network:
     return network
 
 
-def _apply_streets(city: City, lanes: Rows[Lane], starts: NDArray[np.int32]) -> None:
-    """Give each lane what holds for its street."""
-    streets, reach = city.streets, city.reach
-    y, x = np.divmod(starts >> 2, city.width + 2)
-    runs = streets.runs_at(x - 1, y - 1, starts & 3)
-    limits_mps = np.full(len(streets), city.settings.speed_limit_mps, np.float32)
-    for street in city.settings.streets:
-        if street.limit_mps:
-            limits_mps[streets.street_at(street.tile)] = street.limit_mps
-    lanes["limit_mps"], lanes["is_closed"] = limits_mps[streets.street[runs]], city.is_closed[runs]
-    lanes["appeal"] *= reach.leads_home[runs]
-    lanes["is_home"], lanes["has_way_back"] = reach.is_home[runs], reach.has_way_back[runs]
+def _apply_settings(network: Network, city: City, origins: NDArray[np.intp]) -> None:
+    streets, lanes = network.streets, network.lanes
+    streets["users"] = np.bitwise_or.reduceat(lanes["users"], streets["first_lane"])
+    streets["is_home"] = streets["has_way_back"] = True
+    lanes["limit_mps"] = city.settings.speed_limit_mps
+    lanes["appeal"] = np.where(lanes["junction"] == origins, ROUND_TRIP_APPEAL, 1)
+    if not city.is_plain:
+        _apply_streets(network, city)
+        _carry_limits_over_links(network, origins)
+
+
+def _apply_streets(network: Network, city: City) -> None:
+    streets, lanes, roads, reach = network.streets, network.lanes, city.streets, city.reach
+    y, x = np.divmod(streets["start"] >> 2, city.width + 2)
+    runs = roads.runs_at(x - 1, y - 1, streets["start"] & 3)
+    limits_mps = np.full(len(roads), city.settings.speed_limit_mps, np.float32)
+    for setting in city.settings.streets:
+        if setting.limit_mps:
+            limits_mps[roads.street_at(setting.tile)] = setting.limit_mps
+    lanes["limit_mps"] = limits_mps[roads.street[runs]][lanes["street"]]
+    lanes["appeal"] *= reach.leads_home[runs][lanes["street"]]
+    streets["users"] *= ~city.is_closed[runs]
+    streets["is_home"], streets["has_way_back"] = reach.is_home[runs], reach.has_way_back[runs]
     # The first run of a closed street leads nowhere, but a car in it can still drive out.
-    ends = np.arange(len(streets))
-    ends[streets.chain[streets.ends_at_junction]] = np.flatnonzero(streets.ends_at_junction)
-    lanes["is_trap"] = reach.is_trap[ends[streets.chain[runs]]]
+    ends = np.arange(len(roads))
+    ends[roads.chain[roads.ends_at_junction]] = np.flatnonzero(roads.ends_at_junction)
+    streets["is_trap"] = reach.is_trap[ends[roads.chain[runs]]]
 
 
 def _clusters(network: Network, origins: NDArray[np.intp]) -> NDArray[np.int32]:

@@ -16,12 +16,13 @@ from roadsim.compiled.jit import kernel
 from roadsim.compiled.records import NOBODY, Byte, Flag, Real, Rows, Sign, Whole, new_rows, raw
 from roadsim.network.driveways import driveway_shapes
 from roadsim.network.junctions import connectors_of_pattern, has_priority, movements_of
-from roadsim.network.network import Connector, Piece, Turn
+from roadsim.network.network import Connector, Lane, Piece, Turn
 from roadsim.network.patterns import Mouth, Movement, Pattern
 from roadsim.network.plazas import main_arms
+from roadsim.network.sections import MOST_LANES, ONE_WAY, lane_width_m
 from roadsim.network.shapes import pieces_of
 
-CROSSINGS: Final = 8  # of each pattern: two lanes in each direction
+CROSSINGS: Final = 4 * MOST_LANES  # of each pattern
 CURB_END_M: Final = 0.3  # short of the tile's end
 DEAD_END_CURB_M: Final = 3.0  # beyond it, cars swing out to turn
 _KEYS: Final = 1 << 19
@@ -52,11 +53,11 @@ class Crossing:
     curb_m: Real
     span: Byte  # among the tile's
     way_out: Byte
-    beside: Sign  # the crossing on the other side of the center line, or NOBODY
+    left: Sign  # the crossings beside it, or NOBODY
+    right: Sign
     level: Sign
-    leaves: Flag
-    on_ring: Flag  # is what leaves
     turns_back: Flag
+    leaves: Flag
 
 
 class Catalog(NamedTuple):
@@ -64,6 +65,7 @@ class Catalog(NamedTuple):
     counts: NDArray[np.int64]  # of cells, by kind
     kinds: Rows[TileKind]
     crossings: Rows[Crossing]  # by kind, then as `crossing_of` says
+    exits: Rows[Lane]  # likewise: the cross-section of the lane that leaves there
     pieces: Rows[Piece]  # round (0, 0)
     connectors: Rows[Connector]  # the first leads a lane into itself
     driveways: NDArray[np.int32]  # the first piece of each shape
@@ -74,12 +76,13 @@ class _Entry(NamedTuple):
 
     kind: Rows[TileKind]
     crossings: Rows[Crossing]
+    exits: Rows[Lane]
     connectors: Rows[Connector]
     shapes: list[Rows[Piece]]
 
 
 def crossing_of(mouth: Mouth) -> int:
-    return 2 * mouth.way + mouth.is_second
+    return MOST_LANES * mouth.way + mouth.lane
 
 
 def catalog_of(city: City) -> Catalog:
@@ -87,7 +90,7 @@ def catalog_of(city: City) -> Catalog:
     kinds, crossings = new_rows(TileKind, len(counts)), new_rows(Crossing, CROSSINGS * len(counts))
     seam = new_rows(Connector, 1)
     seam["first_piece"], seam["appeal"], seam["is_usual"], seam["is_proper"] = NOBODY, 1, 1, 1
-    shapes, tables = list(driveway_shapes()), [seam]
+    shapes, tables, exits = list(driveway_shapes()), [seam], [new_rows(Lane, CROSSINGS)]
     *driveways, piece_count = np.cumsum([0, *map(len, shapes)]).tolist()
     for row, pattern in enumerate(patterns, 1):
         entry, own = _entry_of(pattern), crossings[CROSSINGS * row : CROSSINGS * (row + 1)]
@@ -99,10 +102,13 @@ def catalog_of(city: City) -> Catalog:
         else:
             first = piece_count
         own["first"] += first * (own["count"] > 0)
+        exits.append(entry.exits)
         shapes += entry.shapes
         piece_count += sum(map(len, entry.shapes))
     pieces, firsts = _joined(shapes), np.array(driveways, np.int32)
-    return Catalog(kind_of_cell, counts, kinds, crossings, pieces, _joined(tables), firsts)
+    return Catalog(
+        kind_of_cell, counts, kinds, crossings, _joined(exits), pieces, _joined(tables), firsts
+    )
 
 
 @cache
@@ -116,9 +122,10 @@ def _entry_of(pattern: Pattern) -> _Entry:
         kind.connectors, kind.exits = len(movements), len(pattern.exits())
         kind.control, kind.has_priority = pattern.control, has_priority(pattern)
         connectors = connectors_of_pattern(pattern)
+    exits = new_rows(Lane, CROSSINGS)
     for out in pattern.exits():
-        crossing = crossings[crossing_of(out)]
-        crossing.leaves, crossing.on_ring = True, pattern.is_ring(out.way)
+        crossings[crossing_of(out)].leaves = True
+        _describe_lane(exits[crossing_of(out)], pattern, out)
     shapes: list[Rows[Piece]] = []
     for index, movement in enumerate(movements):
         crossing, piece_count = crossings[crossing_of(movement.entry)], sum(map(len, shapes))
@@ -133,11 +140,18 @@ def _entry_of(pattern: Pattern) -> _Entry:
             kind.pieces += len(shape)
             _describe_street(crossing, pattern, movement)
         shapes.append(shape)
-    return _Entry(kinds, crossings, connectors, shapes)
+    return _Entry(kinds, crossings, exits, connectors, shapes)
 
 
 def _joined(tables: list[Rows[R]]) -> Rows[R]:
     return cast("Rows[R]", np.concatenate([raw(table) for table in tables]).view(tables[0].dtype))
+
+
+def _describe_lane(lane: Lane, pattern: Pattern, out: Mouth) -> None:
+    lane.width_m = lane_width_m(pattern.lanes_in_row(out.way))
+    lane.offset_m, lane.side = pattern.offset_m(out, out.way), pattern.curb_side(out)
+    lane.is_one_way, lane.is_ring = pattern.is_one_way(out.way), pattern.is_ring(out.way)
+    lane.users = pattern.section(out.way)[out.lane]
 
 
 def _describe_street(crossing: Crossing, pattern: Pattern, movement: Movement) -> None:
@@ -145,19 +159,22 @@ def _describe_street(crossing: Crossing, pattern: Pattern, movement: Movement) -
     crossing.way_out, crossing.turns_back = out.way, movement.turn == Turn.BACK
     if course.style == Style.FLYOVER:
         crossing.level = 1 if entry.way & 1 else -1
-    if course.is_ring or crossing.turns_back:
-        crossing.beside = NOBODY
-    elif pattern.is_one_way(out.way):
-        crossing.beside = crossing_of(entry) ^ 1
-    else:
-        crossing.beside = crossing_of(Mouth(out.way ^ 2, False))
+    nearer = further = NOBODY  # from the side that traffic keeps to
+    if not (course.is_ring or crossing.turns_back):
+        nearer = crossing_of(entry) - 1 if entry.lane > 0 else NOBODY
+        if entry.lane + 1 < pattern.lanes(out.way):
+            further = crossing_of(entry) + 1
+        elif not pattern.is_one_way(out.way):
+            further = crossing_of(Mouth(out.way ^ 2, entry.lane))
+    crossing.left, crossing.right = (further, nearer) if pattern.side > 0 else (nearer, further)
+    is_between = NOBODY not in (nearer, further)
 
     # On the inside of a turn there is no room between the lane and the next tile.
-    side, turn = pattern.curb_side(entry), {Turn.RIGHT: 1, Turn.LEFT: -1}.get(movement.turn, 0)
+    side, turn = pattern.curb_side(out), {Turn.RIGHT: 1, Turn.LEFT: -1}.get(movement.turn, 0)
     is_inside = any(k * side > 0 for k in ([turn] if turn else dict(movement.curve.bends)))
     if crossing.turns_back:
         crossing.curb_m = DEAD_END_CURB_M
-    elif not (is_inside or course.is_ring or crossing.level):
+    elif not (is_inside or is_between or course.is_ring or crossing.level):
         crossing.curb_m = movement.curve.length_m - CURB_END_M
 
 
@@ -182,7 +199,14 @@ def _pattern(key: int, side: int) -> Pattern:
     arms = ways | entries
     if arms.bit_count() == 1:
         return Pattern(
-            Course.of(arms), ways, entries, arms, JunctionControl.NONE, side, detail == _GATEWAY
+            Course.of(arms),
+            ways,
+            entries,
+            arms,
+            JunctionControl.NONE,
+            side,
+            ONE_WAY,
+            detail == _GATEWAY,
         )
     if arms.bit_count() > 2:
         course, main, control = (
@@ -196,7 +220,7 @@ def _pattern(key: int, side: int) -> Pattern:
             arms,
             JunctionControl.NONE,
         )
-    return Pattern(course, ways, entries, main, control, side)
+    return Pattern(course, ways, entries, main, control, side, ONE_WAY)
 
 
 @kernel

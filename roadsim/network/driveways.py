@@ -16,7 +16,16 @@ from roadsim.city.curves import Curve, Pose, chain, join
 from roadsim.city.grid import LANE_OFFSET_M, STEP_X, STEP_Y, TILE_M
 from roadsim.compiled.jit import kernel, rule, wide
 from roadsim.compiled.records import NOBODY, Rows, Table
-from roadsim.network.network import Network, Piece, Span, cell_of, spans_in
+from roadsim.network.network import (
+    Network,
+    Piece,
+    Span,
+    cell_of,
+    is_closed,
+    piece_across,
+    piece_beside,
+    spans_in,
+)
 from roadsim.network.shapes import QUARTER_TURN, pieces_of
 
 # Along a tile, in the direction of the nearer lane. The two never get in each other's way.
@@ -93,6 +102,21 @@ def is_gateway(network: Network, door: Door) -> bool:
 @rule
 def is_near_side(network: Network, span: Span, door: Door) -> bool:
     piece = network.pieces[span.piece]
+    return piece_beside(piece, piece.side) == NOBODY and _faces(piece, door)
+
+
+@rule
+def is_one_lane_off(network: Network, span: Span, door: Door) -> bool:
+    """Whether a car could turn in by crossing just one lane."""
+    piece = network.pieces[span.piece]
+    if _faces(piece, door) or piece_across(piece) == NOBODY:
+        return False
+    across = network.pieces[piece_across(piece)]
+    return piece_beside(across, across.side) == NOBODY and _faces(across, door)
+
+
+@rule
+def _faces(piece: Piece, door: Door) -> bool:
     return (way_of(piece) + piece.side) & 3 == door.way
 
 
@@ -110,9 +134,8 @@ def near_span(network: Network, door: Door) -> int:
 
 
 @rule
-def is_closed(network: Network, row: int) -> bool:
-    """Whether the street of a span is."""
-    return network.lanes[network.spans[row].lane].is_closed
+def is_on_closed_street(network: Network, span: int) -> bool:
+    return is_closed(network, network.lanes[network.spans[span].lane])
 
 
 @rule
@@ -131,8 +154,8 @@ def nearest_door(network: Network, x: int, y: int) -> Door:
                     east, south = dx + STEP_X[way], dy + STEP_Y[way]
                     away, door = east * east + south * south, Door(x + dx, y + dy, way)
                     row = near_span(network, door) if away < least else NOBODY
-                    if row != NOBODY and away + 0.5 * is_closed(network, row) < least:
-                        best, least = door, away + 0.5 * is_closed(network, row)
+                    if row != NOBODY and away + 0.5 * is_on_closed_street(network, row) < least:
+                        best, least = door, away + 0.5 * is_on_closed_street(network, row)
         reach += 1
     return best
 

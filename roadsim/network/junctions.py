@@ -67,30 +67,27 @@ def connectors_of_pattern(pattern: Pattern) -> Rows[Connector]:
         connector.exit = (pattern.exits() or pattern.approaches()).index(movement.exit)
         connector.way_in, connector.way_out = movement.entry.way, movement.exit.way
         _describe(connector, pattern, movement)
-    for index, movement in enumerate(movements):
-        step = -1 if movement.exit.is_second else 1
-        if pattern.ways and pattern.has_two_lanes(movement.exit.way):
-            both_proper = connectors[index].is_proper and connectors[index + step].is_proper
-            connectors[index].other_exit = step * both_proper
+    proper = [(m.entry, m.exit.way) for n, m in enumerate(movements) if connectors[n].is_proper]
+    are_several = [proper.count((m.entry, m.exit.way)) > 1 for m in movements]
+    connectors["has_choice"] = connectors["is_proper"] & are_several
     return connectors
 
 
 def _describe(connector: Connector, pattern: Pattern, movement: Movement) -> None:
     entry, out, turn = movement.entry, movement.exit, movement.turn
     joins_ring = pattern.course.is_ring and not pattern.is_ring(entry.way ^ 2)
-    has_two = pattern.has_two_lanes(entry.way ^ 2)
-    gets_two = pattern.has_two_lanes(out.way)
-    keeps_lane = _keeps_lane(pattern, movement)
-    is_for_turn = entry.is_second != (turn == pattern.curb_turn)
-    usual_lane = entry.is_second if keeps_lane else turn != pattern.curb_turn
+    lanes_in, lanes_out = pattern.lanes(entry.way ^ 2), pattern.lanes(out.way)
+    keeps_lane, is_curb_turn = _keeps_lane(pattern, movement), turn == pattern.curb_turn
+    is_for_turn = entry.lane == (0 if is_curb_turn else lanes_in - 1)
+    usual_lane = min(entry.lane if keeps_lane else 0 if is_curb_turn else lanes_out, lanes_out - 1)
     is_plain = not pattern.course.is_ring and pattern.ways == pattern.entries
     road, crosses_nobody = rank(pattern, movement)
 
     connector.turn = Turn.STRAIGHT if joins_ring else turn
     connector.is_stub = not pattern.ways
     connector.circles = pattern.course.is_ring and turn == Turn.STRAIGHT
-    connector.is_usual = not gets_two or out.is_second == usual_lane or connector.is_stub
-    connector.is_proper = not has_two or (connector.is_usual if keeps_lane else is_for_turn)
+    connector.is_usual = out.lane == usual_lane or connector.is_stub
+    connector.is_proper = lanes_in == 1 or (connector.is_usual if keeps_lane else is_for_turn)
     connector.takes_turns = pattern.control == JunctionControl.STOP or _zips(pattern, movement)
     connector.is_minor = not crosses_nobody or (_main_axis(pattern) >= 0 and road < 1)
     connector.is_refuge = pattern.main.bit_count() == 2 and road >= 0 and connector.is_proper
@@ -106,14 +103,14 @@ def _describe(connector: Connector, pattern: Pattern, movement: Movement) -> Non
 
 
 def _keeps_lane(pattern: Pattern, movement: Movement) -> bool:
-    """Whether either lane of two is meant for this way."""
+    """Whether every lane is meant for this way."""
     return movement.turn == Turn.STRAIGHT or pattern.ways.bit_count() == 1
 
 
 def _zips(pattern: Pattern, movement: Movement) -> bool:
-    """Whether two lanes become one here."""
-    has_two, gets_two = map(pattern.has_two_lanes, (movement.entry.way ^ 2, movement.exit.way))
-    return has_two and not gets_two and _keeps_lane(pattern, movement)
+    """Whether a lane ends here."""
+    lanes_in, lanes_out = map(pattern.lanes, (movement.entry.way ^ 2, movement.exit.way))
+    return lanes_in > lanes_out and _keeps_lane(pattern, movement)
 
 
 def has_priority(pattern: Pattern) -> bool:

@@ -19,6 +19,7 @@ class Match(NamedTuple):
 
     spans: NDArray[np.int32]
     lanes: NDArray[np.int32]  # that are the same from their start through the junction at their end
+    streets: NDArray[np.int32]
 
 
 def match_networks(old: tuple[City, Network], new: tuple[City, Network], offset: Tile) -> Match:
@@ -43,4 +44,5 @@ def match_networks(old: tuple[City, Network], new: tuple[City, Network], offset:
     lanes = np.full(len(was.lanes), NOBODY, np.int32)
     spans[same], lanes[was.spans["lane"][same]] = rows, now.spans["lane"][rows]
     lanes[was.spans["lane"][spans == NOBODY]] = NOBODY
-    return Match(spans, lanes)
+    streets = np.append(now.lanes["street"], np.int32(NOBODY))[lanes[was.streets["first_lane"]]]
+    return Match(spans, lanes, streets)

@@ -1,8 +1,8 @@
 """The roads as flat tables, which never change while the traffic runs.
 
-A lane runs from one junction to the next, and a connector leads through a junction to another
-lane. Both are chains of lines and arcs. A street that ends blindly is one lane, out and back.
-A one-way street has two lanes, each with a curb of its own, so either is the other's mirror.
+A street leads from one junction to the next in one direction, and has one lane or more. A connector
+leads through a junction from one lane to another. Lanes and connectors are chains of lines and
+arcs. A road that ends blindly is one street, out and back. A side is 1 for right and -1 for left.
 """
 
 from __future__ import annotations
@@ -18,6 +18,7 @@ from roadsim.compiled.jit import rule, wide
 from roadsim.compiled.records import NOBODY, Byte, Exact, Flag, Long, Real, Rows, Sign, Whole
 from roadsim.compiled.tables import Tables
 
+SIDES: Final = (-1, 1)
 STOP_LINE_M: Final = 0.5  # before a lane's end
 
 
@@ -41,28 +42,43 @@ class Piece:
     curvature: Real  # per meter, and positive to the right
     length_m: Real
     lane: Whole  # NOBODY in a connector
-    beside: Whole  # the piece across the center line, or NOBODY
-    side: Sign  # 1 if the curb is on the right, and -1 if on the left
+    left: Whole  # the pieces beside it, of the oncoming lane too, or NOBODY
+    right: Whole
+    side: Sign  # of the nearer curb
     is_one_way: Flag
     is_last: Flag
 
 
+class Street:
+    """Each of its lanes has a connector to every street beyond, though not all are proper."""
+
+    first_lane: Whole  # on the side that traffic keeps to. The others follow in order
+    lanes: Whole
+    start: Whole  # four times the cell that it leads out of, plus its way
+    users: Byte  # who may enter it: those of any of its lanes, or nobody while it is closed
+    has_way_back: Flag  # from its end to its start
+    is_home: Flag  # cars with nowhere to go may stay here
+    is_trap: Flag  # every way on from it comes to an end
+
+
 class Lane:
     length_m: Exact  # 0 between junctions that touch
+    width_m: Exact
+    offset_m: Real  # from the center line, to the right
     limit_mps: Real
     appeal: Real  # to a driver with nowhere to go. It is 0 if there would be no way back
+    street: Whole
+    left: Whole  # its neighbors in that street, or NOBODY
+    right: Whole
     first_piece: Whole  # or NOBODY
     junction: Whole  # at its end, or NOBODY if it leads into itself
     first_connector: Whole
     connectors: Whole
     first_exit: Whole  # of the lanes that leave that junction
-    twin: Whole  # the other lane of a one-way street, or NOBODY
-    is_second: Flag  # the one of those that is not on the side that traffic keeps to
+    side: Sign  # of the nearer curb
+    users: Byte  # who may use it
+    is_one_way: Flag
     is_ring: Flag  # of a roundabout
-    is_closed: Flag
-    has_way_back: Flag  # from its end to its start
-    is_home: Flag  # cars with nowhere to go may stay here
-    is_trap: Flag  # every way on from it comes to an end
 
 
 class Connector:
@@ -86,8 +102,8 @@ class Connector:
     turn: Byte
     way_in: Byte  # directions
     way_out: Byte
-    other_exit: Sign  # the rows to one that is as good but for leading into the twin lane, or 0
-    is_usual: Flag  # of those from its lane that lead this way
+    has_choice: Flag  # another is as proper, and leads into another lane of the same street
+    is_usual: Flag  # of those from its lane into its street
     is_proper: Flag  # its lane is meant for this turn
     is_minor: Flag  # it turns across the oncoming traffic, or comes from a minor road
     takes_turns: Flag  # strictly, so that no later car slips in ahead
@@ -138,10 +154,11 @@ class Extent:
     height: Whole
     side: Sign  # 1 where traffic keeps right, and -1 where it keeps left
     has_flyovers: Flag
-    has_twins: Flag
+    has_neighbors: Flag  # some lanes do
 
 
 class Network(Tables):
+    streets: Rows[Street]
     pieces: Rows[Piece]
     lanes: Rows[Lane]
     connectors: Rows[Connector]
@@ -187,20 +204,72 @@ def lane_beyond(network: Network, lane: Lane, connector: Connector) -> Lane:
 
 
 @rule
-def connector_to(network: Network, lane: Lane, way: int) -> int:
-    """The usual one from a lane in a direction, or NOBODY."""
+def street_beyond(network: Network, lane: Lane, connector: Connector) -> int:
+    return wide(lane_beyond(network, lane, connector).street)
+
+
+@rule
+def connector_to(network: Network, lane: Lane, street: int) -> int:
+    """The usual one from a lane into a street, or NOBODY."""
     for row in connectors_of(lane):
-        if network.connectors[row].way_out == way and network.connectors[row].is_usual:
+        connector = network.connectors[row]
+        if connector.is_usual and street_beyond(network, lane, connector) == street:
             return row
     return NOBODY
 
 
 @rule
-def first_twin(network: Network, row: int) -> int:
-    """The lane that stands for both of a one-way street."""
-    return row - 1 if network.lanes[row].is_second else wide(row)
+def street_of(network: Network, lane: Lane) -> Street:
+    return network.streets[lane.street]
 
 
 @rule
-def is_one_way(lane: Lane) -> bool:
-    return lane.twin != NOBODY or lane.is_ring
+def lanes_of(street: Street) -> range:
+    return range(wide(street.first_lane), street.first_lane + street.lanes)
+
+
+@rule
+def first_lane_of(network: Network, street: int) -> Lane:
+    return network.lanes[network.streets[street].first_lane]
+
+
+@rule
+def neighbor(lane: Lane, side: int) -> int:
+    return wide(lane.right if side > 0 else lane.left)
+
+
+@rule
+def has_neighbor(lane: Lane) -> bool:
+    return lane.left != NOBODY or lane.right != NOBODY
+
+
+@rule
+def is_first_lane(network: Network, lane: Lane) -> bool:
+    return neighbor(lane, network.extent[0].side) == NOBODY
+
+
+@rule
+def piece_beside(piece: Piece, side: int) -> int:
+    return wide(piece.right if side > 0 else piece.left)
+
+
+@rule
+def piece_across(piece: Piece) -> int:
+    """The one beside it, away from its curb."""
+    return piece_beside(piece, -piece.side)
+
+
+@rule
+def allows(lane: Lane, user: int) -> bool:
+    return lane.users & user != 0
+
+
+@rule
+def may_enter(network: Network, lane: Lane, user: int) -> bool:
+    """Its street, if only to change to another of its lanes."""
+    return street_of(network, lane).users & user != 0
+
+
+@rule
+def is_closed(network: Network, lane: Lane) -> bool:
+    return street_of(network, lane).users == 0

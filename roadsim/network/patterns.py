@@ -1,6 +1,6 @@
 """The ways across one tile. Tiles of one pattern share them, so they are worked out once.
 
-Which side traffic keeps to is decided here.
+Which side traffic keeps to is turned into geometry here.
 """
 
 from __future__ import annotations
@@ -14,6 +14,7 @@ from roadsim.city.curves import Curve, Pose, chain, join
 from roadsim.city.grid import LANE_OFFSET_M, TILE_M
 from roadsim.city.settings import JunctionControl
 from roadsim.network.network import Turn
+from roadsim.network.sections import RING, TWO_WAY, Section, lane_offset_m
 
 LOOP_RADIUS_M: Final = 3.3  # round the middle of a tile. Any wider, and a truck's nose leaves it
 LOOP_SWING: Final = math.radians(28)  # toward the curb, on the way into the loop
@@ -23,7 +24,7 @@ class Mouth(NamedTuple):
     """Where a lane crosses a tile's side."""
 
     way: int  # the direction of travel
-    is_second: bool  # the lane of a one-way street that is not on the side that traffic keeps to
+    lane: int  # counted from the side that traffic keeps to
 
 
 class Movement(NamedTuple):
@@ -43,6 +44,7 @@ class Pattern(NamedTuple):
     main: int  # those of a junction that are not rungs
     control: JunctionControl
     side: int  # 1 where traffic keeps right, and -1 where it keeps left
+    one_way: Section
     is_gateway: bool = False
 
     @property
@@ -63,17 +65,29 @@ class Pattern(NamedTuple):
         is_outer = self.course.style - Style.RING_SIDE == arm ^ 2
         return self.course.is_ring and not is_outer
 
-    def has_two_lanes(self, arm: int) -> bool:
-        return self.is_one_way(arm) and not self.is_ring(arm)
+    def section(self, arm: int) -> Section:
+        return RING if self.is_ring(arm) else self.one_way if self.is_one_way(arm) else TWO_WAY
 
-    def curb_side(self, mouth: Mouth) -> int:
-        return -self.side if mouth.is_second else self.side
+    def lanes(self, arm: int) -> int:
+        """In one direction."""
+        return len(self.section(arm))
+
+    def lanes_in_row(self, arm: int) -> int:
+        return self.lanes(arm) * (1 if self.is_one_way(arm) else 2)
+
+    def offset_m(self, mouth: Mouth, arm: int) -> float:
+        """Of a lane in this arm, to the right of the center line."""
+        return self.side * lane_offset_m(mouth.lane, self.lanes_in_row(arm))
+
+    def curb_side(self, out: Mouth) -> int:
+        """A lane in the middle counts that of the first lane as its own."""
+        return -self.side if self.offset_m(out, out.way) * self.side < 0 else self.side
 
     def approaches(self) -> list[Mouth]:
         """In the order of the arms. Where a one-way street begins, its lanes come from nowhere."""
         if not self.entries and not self.is_junction:
             return self.exits()
-        return [Mouth(way ^ 2, is_second) for way, is_second in self._mouths(self.entries)]
+        return [Mouth(way ^ 2, lane) for way, lane in self._mouths(self.entries)]
 
     def exits(self) -> list[Mouth]:
         return self._mouths(self.ways)
@@ -86,7 +100,7 @@ class Pattern(NamedTuple):
             turns_back, style = out.way == entry.way ^ 2, self.course.style
             if not self.is_junction:
                 leads_on = out.way == entry.way if style == Style.FLYOVER else not turns_back
-                if out.is_second == entry.is_second and (leads_on or self.ways.bit_count() == 1):
+                if out.lane == entry.lane and (leads_on or self.ways.bit_count() == 1):
                     yield Movement(entry, out, self._along_street(entry, out))
             elif not self.course.is_ring:
                 yield Movement(entry, out, self._through_junction(entry, out))
@@ -95,18 +109,18 @@ class Pattern(NamedTuple):
 
     def _mouths(self, arms: int) -> list[Mouth]:
         present = (arm for arm in range(4) if arms >> arm & 1)
-        return [Mouth(arm, n > 0) for arm in present for n in range(1 + self.has_two_lanes(arm))]
+        return [Mouth(arm, lane) for arm in present for lane in range(self.lanes(arm))]
 
     def _pose(self, mouth: Mouth, ahead: int) -> Pose:
         facing = 1j**mouth.way
         middle = Pose(ahead * HALF_TILE_M * facing, facing)
-        return middle.aside(self.curb_side(mouth) * LANE_OFFSET_M)
+        return middle.aside(self.offset_m(mouth, mouth.way if ahead > 0 else mouth.way ^ 2))
 
     def _along_street(self, entry: Mouth, out: Mouth) -> Curve:
         if self.course.arms.bit_count() == 1:
             return self._through_junction(entry, out)
         line = center_line(self.course, entry.way ^ 2, out.way)
-        return line if self.course.is_ring else line.aside(self.curb_side(entry) * LANE_OFFSET_M)
+        return line if self.course.is_ring else line.aside(self.offset_m(out, out.way))
 
     def _through_junction(self, entry: Mouth, out: Mouth) -> Curve:
         if out.way != entry.way ^ 2:
@@ -124,7 +138,6 @@ class Pattern(NamedTuple):
         joins, leaves = not self.is_ring(entry.way ^ 2), not self.is_ring(out.way)
         if not (joins or leaves):
             return center_line(self.course, entry.way ^ 2, out.way)
-        is_second = entry.is_second or out.is_second
-        offset_m = -LANE_OFFSET_M if is_second else LANE_OFFSET_M
-        curve = ring_entry(self.course, self.side if joins else -self.side, is_second, offset_m)
+        offset_m = self.offset_m(entry, entry.way ^ 2) if joins else self.offset_m(out, out.way)
+        curve = ring_entry(self.course, self.side if joins else -self.side, self.side * offset_m)
         return curve if joins else curve.reversed()

@@ -32,7 +32,8 @@ def pieces_of(curve: Curve, side: int, is_one_way: bool) -> Rows[Piece]:
         piece = pieces[index]
         piece.x, piece.y, piece.cos, piece.sin = at.real, at.imag, facing.real, facing.imag
         piece.start_m, piece.length_m, piece.curvature = start_m, length_m, curvature
-        piece.lane, piece.beside, piece.side, piece.is_one_way = NOBODY, NOBODY, side, is_one_way
+        piece.lane = piece.left = piece.right = NOBODY
+        piece.side, piece.is_one_way = side, is_one_way
         piece.is_last = index == len(pieces) - 1
         start_m += piece.length_m
     return pieces

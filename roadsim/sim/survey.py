@@ -11,7 +11,7 @@ from typing import Final
 from roadsim.compiled.jit import hot_rule, kernel, rule
 from roadsim.compiled.records import NOBODY
 from roadsim.compiled.threads import ThreadPool
-from roadsim.network.network import cell_of, tile_of
+from roadsim.network.network import SIDES, cell_of, lanes_of, neighbor, street_of, tile_of
 from roadsim.sim.junctions.merging import mark_merging, merges
 from roadsim.sim.junctions.reservations import clear_corridor, hold, note_trespass
 from roadsim.sim.maneuvers import driveway, siren_pass, turn_in
@@ -42,7 +42,7 @@ def survey(traffic: Traffic, pool: ThreadPool) -> None:
     pool.run(wipe_marks, traffic, cars + 1)
     pool.run(mark_the_usual, traffic, cars)
     mark_the_unusual(traffic)
-    pool.run(line_up_twins, traffic, cars if traffic.network.extent["has_twins"][0] else 0)
+    pool.run(line_up_abreast, traffic, cars if traffic.network.extent["has_neighbors"][0] else 0)
 
 
 def list_cells(traffic: Traffic) -> None:
@@ -63,7 +63,8 @@ def mark_the_usual(traffic: Traffic, start: int, stop: int) -> None:
         read_ahead(traffic, car)
         body, place, kind = traffic.bodies[car], traffic.places[car], traffic.maneuvers[car].kind
         place.cell = cell_of(traffic.network, tile_of(body.x), tile_of(body.y))
-        place.astray, place.ahead, place.behind, place.abreast = True, NOBODY, NOBODY, NOBODY
+        place.astray, place.ahead, place.behind = True, NOBODY, NOBODY
+        place.abreast[0] = place.abreast[1] = NOBODY
         list_in_cell(traffic, car)
         if IN_FLOW[kind]:
             survey_flow(traffic, car)
@@ -130,9 +131,10 @@ def is_blocked(traffic: Traffic, car: int) -> bool:
 @rule
 def mark_blocked(traffic: Traffic, car: int) -> None:
     occupancy_of(traffic, traffic.routes[car], 0).blocker = car
-    twin = lane_of(traffic.network, traffic.routes[car], 0).twin
-    if twin != NOBODY and traffic.waits[car].stopped_s > BOTH_BLOCKED_S:  # or it would change lane
-        mark_lane(traffic, twin).blocker = car
+    if traffic.waits[car].stopped_s > BOTH_BLOCKED_S:  # or it would have changed lane
+        own = lane_of(traffic.network, traffic.routes[car], 0)
+        for row in lanes_of(street_of(traffic.network, own)):
+            mark_lane(traffic, row).blocker = car
 
 
 @hot_rule
@@ -162,21 +164,23 @@ def is_further(traffic: Traffic, car: int, other: int) -> bool:
 
 
 @kernel
-def line_up_twins(traffic: Traffic, start: int, stop: int) -> None:
+def line_up_abreast(traffic: Traffic, start: int, stop: int) -> None:
     for car in range(start, stop):
         if traffic.places[car].ahead == NOBODY and IN_FLOW[traffic.maneuvers[car].kind]:
-            line_up_with_twin(traffic, car)
+            for side in SIDES:
+                line_up_with_neighbor(traffic, car, side)
 
 
 @rule
-def line_up_with_twin(traffic: Traffic, car: int) -> None:
-    """Tell the first car of a lane, and each behind it, of the nearest further on in the twin."""
-    places, lane = traffic.places, lane_of(traffic.network, traffic.routes[car], 0)
-    if lane.twin == NOBODY:
+def line_up_with_neighbor(traffic: Traffic, car: int, side: int) -> None:
+    """Tell the first car of a lane, and each behind it, of the nearest further on beside it."""
+    places, row = traffic.places, neighbor(lane_of(traffic.network, traffic.routes[car], 0), side)
+    if row == NOBODY:
         return
-    other, ahead = traffic.occupancy[lane.twin].first, NOBODY
+    other, ahead = traffic.occupancy[row].first, NOBODY
+    tie_m = 1e-6 * (side == traffic.network.extent[0].side)  # one of two is always ahead
     while car != NOBODY:
-        own_m = street_m(traffic, car) - 1e-6 * lane.is_second  # one of two is always ahead
+        own_m = street_m(traffic, car) - tie_m
         while other != NOBODY and street_m(traffic, other) > own_m:
             ahead, other = other, places[other].behind
-        places[car].abreast, car = ahead, places[car].behind
+        places[car].abreast[int(side > 0)], car = ahead, places[car].behind

@@ -5,23 +5,26 @@ from __future__ import annotations
 from enum import IntEnum
 from typing import Final, NamedTuple
 
+from roadsim.network.sections import User
+
 
 class Model(NamedTuple):
     name: str
     length_m: float
     width_m: float
     mass_kg: float
+    user: User = User.CAR
 
 
 MODELS: Final = (
-    Model("police", 4.4, 1.8, 1700),
+    Model("police", 4.4, 1.8, 1700, User.POLICE),
     Model("hatchback", 3.8, 1.7, 1100),
     Model("sedan", 4.4, 1.8, 1400),
     Model("coupe", 4.2, 1.8, 1300),
     Model("taxi", 4.4, 1.8, 1450),
     Model("pickup", 4.7, 1.8, 1800),
     Model("van", 4.9, 1.9, 2200),
-    Model("truck", 5.2, 2.0, 3500),
+    Model("truck", 5.2, 2.0, 3500, User.TRUCK),
     Model("tow_truck", 5.2, 2.0, 3500),
 )
 POLICE_MODEL: Final = 0

@@ -61,6 +61,7 @@ WORK_MODELS: Final = {
 _CHARACTERS: Final = np.array([CHARACTERS.get(role, CHARACTERS[Role.CAREFUL]) for role in Role])
 _CONDUCT: Final = {habit: np.isin(list(Role), those) for habit, those in CONDUCT.items()}
 _MODEL_OF: Final = np.array([WORK_MODELS.get(role, -1) for role in Role])
+_USERS = np.array([model.user for model in MODELS])
 _LENGTHS_M, _WIDTHS_M = np.array([(model.length_m, model.width_m) for model in MODELS]).T
 
 
@@ -98,6 +99,7 @@ def equip(traffic: Traffic, rows: slice) -> None:
     """Fill in what follows from each car's size and role."""
     bodies, pedals = traffic.bodies[rows], traffic.pedals[rows]
     bodies["nose_m"] = np.minimum(0.75 * bodies["length"], LONGEST_NOSE_M)
+    traffic.routes["user"][rows] = _USERS[traffic.looks["model"][rows]]
     pedals["gear"], pedals["switch_m"] = 1, FAR
     _set_conduct(traffic.drivers[rows], traffic.looks["role"][rows])
 

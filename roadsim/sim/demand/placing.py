@@ -17,7 +17,9 @@ from roadsim.network.network import (
     Lane,
     Network,
     connectors_of,
+    has_neighbor,
     lane_beyond,
+    street_of,
 )
 from roadsim.network.shapes import pose_on
 from roadsim.sim.maneuvers.park import BEND_CURB_OFFSET_M, CURB_OFFSET_M
@@ -62,7 +64,9 @@ class Seating:
             car_m = MEAN_CAR_M + settings.slow * (LONGEST_M - MEAN_CAR_M)
             seat_m = max(car_m + settings.gap_m + CREEPING_ROOM_M, LONGEST_M + LEAST_JAM_GAP_M)
             shares[: len(network.lanes)] = (
-                network.lanes["length_m"] // seat_m * network.lanes["is_home"]
+                network.lanes["length_m"]
+                // seat_m
+                * network.streets["is_home"][network.lanes["street"]]
             )
         self._counts = np.diff(np.floor(np.cumsum(shares) + 1e-6), prepend=0).astype(np.int32)
         self.capacity = math.ceil(self._counts.sum() * self._fullest)
@@ -110,15 +114,15 @@ def can_jam(network: Network) -> bool:
 
 
 @rule
-def has_seats(lane: Lane) -> bool:
-    return lane.is_home and not lane.is_ring
+def has_seats(network: Network, lane: Lane) -> bool:
+    return street_of(network, lane).is_home and not lane.is_ring
 
 
 @kernel
 def _measure_lanes(network: Network, shares: Table, refuges: NDArray[np.int32]) -> None:
     for row in range(len(network.pieces)):
         piece = network.pieces[row]
-        if piece.lane != NOBODY and has_seats(network.lanes[piece.lane]):
+        if piece.lane != NOBODY and has_seats(network, network.lanes[piece.lane]):
             shares[piece.lane] += piece.length_m / (BEND_SEAT_M if piece.curvature else SEAT_M)
     for row in range(len(network.lanes)):
         lane = network.lanes[row]
@@ -128,8 +132,8 @@ def _measure_lanes(network: Network, shares: Table, refuges: NDArray[np.int32]) 
             if (
                 connector.is_refuge
                 and onward.length_m == 0
-                and has_seats(onward)
-                and lane.twin == onward.twin == NOBODY
+                and has_seats(network, onward)
+                and not (has_neighbor(lane) or has_neighbor(onward))
             ):
                 shares[len(refuges) + row], refuges[row] = REFUGE_SEATS, index
 

@@ -145,7 +145,9 @@ class Population:
         cells = np.flatnonzero((arm_counts == 1) | (arm_counts == 2))
         spans = network.spans[network.first_span[cells]]
         is_street = spans["piece"] != NOBODY  # and no gateway
-        return np.asarray(cells[network.lanes["is_home"][spans["lane"]] & is_street])
+        return np.asarray(
+            cells[network.streets["is_home"][network.lanes["street"][spans["lane"]]] & is_street]
+        )
 
     @cached_property
     def _street_curbs(self) -> Table:
@@ -161,7 +163,7 @@ class Population:
         spans = network.spans[network.first_span[cells]]
         before = network.pieces[spans["piece"] - 1]
         is_roomy = (spans["from_m"] > 0) & (before["curvature"] == 0)
-        is_roomy |= network.pieces["beside"][spans["piece"]] != NOBODY
+        is_roomy |= np.maximum(network.pieces["left"], network.pieces["right"])[spans["piece"]] >= 0
         cells = cells[is_roomy] if is_roomy.any() else cells
         stations = np.argwhere(city.tiles == STATION)
         middle = np.array(city.arms.shape) // 2

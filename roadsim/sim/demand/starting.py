@@ -12,17 +12,26 @@ from roadsim.network.driveways import (
     WAITING_M,
     WAY_OUT_M,
     Door,
-    is_closed,
     is_gateway,
+    is_on_closed_street,
     near_span,
     nearest_door,
     way_of,
 )
-from roadsim.network.network import STOP_LINE_M, Network, cell_of, spans_in
+from roadsim.network.network import (
+    STOP_LINE_M,
+    Network,
+    cell_of,
+    is_closed,
+    lanes_of,
+    spans_in,
+    street_of,
+)
+from roadsim.network.sections import User
 from roadsim.sim.demand.drivers import LONGEST_NOSE_M
 from roadsim.sim.junctions.room import taken_m
 from roadsim.sim.maneuvers import depart
-from roadsim.sim.maneuvers.driveway import ask_to_move_on, span_beside
+from roadsim.sim.maneuvers.driveway import ask_to_move_on, span_across
 from roadsim.sim.maneuvers.park import DRIVEWAY_M
 from roadsim.sim.physics.boxes import Rectangle, box_of, separation_m
 from roadsim.sim.routing.search import CROSSING_S, Query, find_way
@@ -91,7 +100,7 @@ def can_come_out(traffic: Traffic, door: Door, starters: Rows[Starter], count: i
     True with no lane, if the street is closed.
     """
     network, starter = traffic.network, starters[count]
-    if is_closed(network, near_span(network, door)):
+    if is_on_closed_street(network, near_span(network, door)):
         return True
     for earlier in range(count):  # which have no cars yet
         if max(abs(starters[earlier].x - door.x), abs(starters[earlier].y - door.y)) <= 2:
@@ -165,12 +174,12 @@ def parks_across(traffic: Traffic, door: Door, way: int) -> int:
 @rule
 def can_come_in(traffic: Traffic, door: Door, starter: Starter) -> bool:
     """Into the lane where it can go fastest. True with no lane, if none leads in there."""
-    network, spans = traffic.network, spans_in(traffic.network, door.x, door.y)
+    network = traffic.network
     first = first_lane_in(network, door)
-    if first == NOBODY or network.lanes[first].is_closed:
+    if first == NOBODY or is_closed(network, network.lanes[first]):
         return True
     best_mps = -1.0
-    for row in range(first, first + len(spans)):
+    for row in lanes_of(street_of(network, network.lanes[first])):
         speed = entry_mps(traffic, row)
         mark_lane(traffic, row).reordered = True  # so that no later trip gets in ahead
         if speed > best_mps:
@@ -229,6 +238,12 @@ def is_obstructed(traffic: Traffic, lane: int) -> bool:
 
 
 @rule
+def _trip_s(traffic: Traffic, lane: int, from_m: float, door: Door, taste: int) -> float:
+    query = Query(lane, from_m, door, taste, CROSSING_S, User.CAR.value, NOBODY)
+    return find_way(traffic, query).cost_s
+
+
+@rule
 def choose_direction(traffic: Traffic, start: Start, starter: Starter, taste: int) -> bool:
     """Out of a driveway, it may turn across if that is the better way. False if there is none."""
     network, door = (
@@ -237,17 +252,13 @@ def choose_direction(traffic: Traffic, start: Start, starter: Starter, taste: in
     )
     is_driveway = starter.span != NOBODY
     from_m = network.spans[starter.span].from_m + TILE_M * 0.75 if is_driveway else -TILE_M
-    near_s = find_way(
-        traffic, Query(wide(starter.lane), from_m, door, taste, CROSSING_S, NOBODY)
-    ).cost_s
+    near_s = _trip_s(traffic, starter.lane, from_m, door, taste)
     if is_driveway and near_s < FAR:
-        row = span_beside(network, wide(starter.x), wide(starter.y), wide(starter.span))
+        row = span_across(network, starter.x, starter.y, starter.span)
         span = network.spans[row]
         if depart.may_turn_across(network, row):
-            query = Query(
-                wide(span.lane), span.from_m + 1.5 * TILE_M, door, taste, CROSSING_S, NOBODY
-            )
-            if find_way(traffic, query).cost_s + CROSSING_S < near_s:
+            across_s = _trip_s(traffic, span.lane, span.from_m + 1.5 * TILE_M, door, taste)
+            if across_s + CROSSING_S < near_s:
                 starter.lane, starter.span = span.lane, row
     return near_s < FAR
 

@@ -183,7 +183,7 @@ def _guide_all(traffic: Traffic) -> bool:
     """False if it has had to stop for want of room in the itineraries."""
     for car in range(len(traffic.agenda)):
         if traffic.agenda[car].needs_way:
-            if traffic.tally[0].exits + len(traffic.ways) > len(traffic.itineraries):
+            if traffic.tally[0].listed + len(traffic.found) > len(traffic.itineraries):
                 return False
             traffic.agenda[car].needs_way = False
             if not guidance.guide(traffic, car):

@@ -85,7 +85,7 @@ def keep_out(traffic: Traffic, car: int, stretch: Stretch, from_m: float) -> flo
 
 @rule
 def let_in(traffic: Traffic, car: int, other: int, tail_m: float) -> None:
-    """Follow a car in the twin lane as if it were ahead, if gentle braking is enough for that."""
+    """Follow a car in the next lane as if it were ahead, if gentle braking is enough for that."""
     driver, speed = traffic.drivers[car], max(traffic.bodies[car].forward_mps, 0.0)
     its, gap_m = traffic.bodies[other], tail_m - nose_along_m(traffic, car)
     is_behind = gap_m > LETTING_IN_M or (

@@ -53,7 +53,9 @@ def indicators(traffic: Traffic, car: int) -> int:
     if kind in (Maneuver.IN_DRIVEWAY, Maneuver.DEPART):
         return signal_for_bend(network, wide(place.piece))
     aim_m = pedals.later_aim_m if progress_m(place) >= pedals.switch_m else pedals.aim_m
-    to_curb_m = aim_m - place.offset_m if IN_FLOW[kind] and kind != Maneuver.SIGNAL else -1.0
+    if kind == Maneuver.SIGNAL:
+        return RIGHT_SIGNAL if traffic.maneuvers[car].side > 0 else LEFT_SIGNAL
+    to_curb_m = aim_m - place.offset_m if IN_FLOW[kind] else -1.0
     if abs(to_curb_m) > 0.6:
         return RIGHT_SIGNAL if to_curb_m * network.pieces[place.piece].side > 0 else LEFT_SIGNAL
     if route.on_trip and traffic.journeys[car].turn_m < place.along_m + SIGNALING_M:

@@ -30,7 +30,7 @@ def try_detour(traffic: Traffic, car: int, gate: int, waited_s: float) -> tuple[
     way = network.connectors[connector]
     patience_s = SIREN_S if traffic.intents[car].siren else ITINERARY_S * route.guided
     is_too_soon = way.detour_s + patience_s > waited_s and not way.circles
-    if is_too_soon or not may_stray_into(route, lane_beyond(network, lane, way)):
+    if is_too_soon or not may_stray_into(network, route, lane_beyond(network, lane, way)):
         return False, NOBODY
     traffic.trial_routes[car] = route
     trial = traffic.trial_routes[car]

@@ -1,4 +1,4 @@
-"""Which lane of two a driver wants for what lies ahead, and what it does in the wrong one."""
+"""Which lane a driver wants for what lies ahead, and what it does in the wrong one."""
 
 from __future__ import annotations
 
@@ -11,10 +11,13 @@ from roadsim.network.network import (
     STOP_LINE_M,
     Lane,
     Network,
-    connector_to,
+    allows,
     connectors_of,
+    has_neighbor,
+    is_first_lane,
     lane_beyond,
     spans_in,
+    street_beyond,
 )
 from roadsim.sim.junctions.room import LONGEST_CHAIN, next_refuge
 from roadsim.sim.physics.steering import path_scale
@@ -28,6 +31,7 @@ from roadsim.sim.state.route import (
     lane_of,
     may_stray_into,
     plan_from,
+    same_turn,
 )
 from roadsim.sim.state.traffic import LEGS, Driver, Route, Traffic
 
@@ -56,6 +60,8 @@ def is_crawler(driver: Driver) -> bool:
 def suits(traffic: Traffic, car: int, leg: int, row: int, from_m: float) -> bool:
     """Whether a lane will do for this leg, for a car that is so far along it."""
     network, intent = traffic.network, traffic.intents[car]
+    if not allows(network.lanes[row], traffic.routes[car].user):
+        return False
     if intent.has_goal:
         for index in spans_in(network, intent.goal_x, intent.goal_y):
             span = network.spans[index]
@@ -76,12 +82,11 @@ def suits(traffic: Traffic, car: int, leg: int, row: int, from_m: float) -> bool
 def suits_turn(network: Network, route: Route, first_leg: int, lane: Lane) -> bool:
     """Looks through junctions that touch, as far as a car cannot choose its lane in them."""
     for leg in range(first_leg, min(first_leg + LONGEST_CHAIN, LEGS)):
-        if lane.twin == NOBODY:
+        if not has_neighbor(lane):
             break
-        way = wide(connector_of(network, route, leg).way_out)
-        connector = network.connectors[connector_to(network, lane, way)]
+        connector = network.connectors[same_turn(network, route, leg, lane)]
         lane = lane_beyond(network, lane, connector)
-        if not connector.is_proper or connector.other_exit != 0 or lane.length_m > 0:
+        if not connector.is_proper or connector.has_choice or lane.length_m > 0:
             return connector.is_proper
     return True
 
@@ -102,14 +107,25 @@ def get_in_lane(traffic: Traffic, car: int, gate: int) -> bool:
             return False
         miss_turn(traffic, car, gate)
     for leg in range(gate, next_refuge(network, route, gate)):
-        step = connector_of(network, route, leg).other_exit
-        if step != 0:
-            row = int(route.lanes[leg + 1])
-            twin_m = cost_m(traffic, car, leg + 1, wide(network.lanes[row].twin))
-            if twin_m + STAYING_M < cost_m(traffic, car, leg + 1, row):
-                route.connectors[leg] += step
-                keep_turns_from(network, route, leg + 1)
+        if connector_of(network, route, leg).has_choice:
+            choose_exit_lane(traffic, car, leg)
     return True
+
+
+@rule
+def choose_exit_lane(traffic: Traffic, car: int, leg: int) -> None:
+    network, route = traffic.network, traffic.routes[car]
+    lane, own = lane_of(network, route, leg), wide(route.connectors[leg])
+    street = lane_of(network, route, leg + 1).street
+    least_m = cost_m(traffic, car, leg + 1, route.lanes[leg + 1]) - STAYING_M
+    for row in connectors_of(lane):
+        other = network.connectors[row]
+        if row != own and other.is_proper and street_beyond(network, lane, other) == street:
+            its_m = cost_m(traffic, car, leg + 1, lane.first_exit + other.exit)
+            if its_m < least_m:
+                least_m, route.connectors[leg] = its_m, row
+    if route.connectors[leg] != own:
+        keep_turns_from(network, route, leg + 1)
 
 
 @rule
@@ -117,7 +133,8 @@ def cost_m(traffic: Traffic, car: int, leg: int, row: int) -> float:
     occupancy, lane = traffic.occupancy[row], traffic.network.lanes[row]
     return (
         occupancy.load_m
-        + CRAWLING_M * (lane.is_second and is_crawler(traffic.drivers[car]))
+        + CRAWLING_M
+        * (is_crawler(traffic.drivers[car]) and not is_first_lane(traffic.network, lane))
         + UNSUITED_M * (not suits(traffic, car, leg, row, 0.0))
         + BLOCKED_M * (occupancy.blocker != NOBODY)
     )
@@ -133,7 +150,9 @@ def miss_turn(traffic: Traffic, car: int, gate: int) -> None:
         lane, best = lane_of(network, route, leg), 0.0
         for row in connectors_of(lane):
             connector = network.connectors[row]
-            appeal = connector.appeal * may_stray_into(route, lane_beyond(network, lane, connector))
+            appeal = connector.appeal * may_stray_into(
+                network, route, lane_beyond(network, lane, connector)
+            )
             if connector.is_proper and appeal > best:
                 best, route.connectors[leg] = appeal, row
         if best == 0:  # it has to turn from the wrong lane after all

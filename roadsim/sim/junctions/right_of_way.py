@@ -57,7 +57,7 @@ def take_foremost(traffic: Traffic, requests: Reservations) -> int:
 @rule
 def answer(traffic: Traffic, car: int) -> None:
     route, wait, urgent = traffic.routes[car], traffic.waits[car], is_urgent(traffic, car)
-    if traffic.network.extent[0].has_twins and not get_in_lane(traffic, car, wide(wait.gate)):
+    if traffic.network.extent[0].has_neighbors and not get_in_lane(traffic, car, wide(wait.gate)):
         return
     if urgent:
         turn_off_for_siren(traffic, car)

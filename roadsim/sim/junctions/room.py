@@ -7,7 +7,7 @@ from typing import Final
 from roadsim.city.grid import TILE_M
 from roadsim.compiled.jit import hot_rule, rule, wide
 from roadsim.compiled.records import NOBODY
-from roadsim.network.network import STOP_LINE_M, Network, connectors_of
+from roadsim.network.network import STOP_LINE_M, Network, connectors_of, may_enter
 from roadsim.sim.driving.lookout import ON_THE_LINE, Sees, ghost_from, sweep
 from roadsim.sim.state.car import nose_along_m, queue_length_m, tail_along_m
 from roadsim.sim.state.kinds import Reason
@@ -51,7 +51,8 @@ def lack_of_room(traffic: Traffic, car: int, route: Route, gate: int, refuge: in
     """Why the car could not drive from its gate to its refuge and stand there, if it could not."""
     network, lane = traffic.network, int(route.lanes[refuge])
     occupancy, beyond = traffic.occupancy[lane], network.lanes[lane]
-    if beyond.is_closed or connector_of(network, route, refuge - 1).is_stub:
+    is_stub = connector_of(network, route, refuge - 1).is_stub
+    if is_stub or not may_enter(network, beyond, route.user):
         return Reason.WAY_BLOCKED.value, NOBODY
     storage_m = beyond.length_m - STOP_LINE_M
     needed_m = occupancy.inbound_m + queue_length_m(traffic, car)

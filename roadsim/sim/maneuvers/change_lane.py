@@ -1,4 +1,4 @@
-"""Changing to the twin lane of a one-way street: to make a turn, or by MOBIL to get on faster.
+"""Changing to the next lane of a street: to make a turn, or by MOBIL to get on faster.
 
 A driver signals first. It begins only where it can finish, and belongs to the new lane from then
 on. Those in the old lane see it as any other car that is out of line.
@@ -11,7 +11,7 @@ from typing import Final
 
 from roadsim.compiled.jit import hot_rule, rule, wide
 from roadsim.compiled.records import NOBODY
-from roadsim.network.network import STOP_LINE_M
+from roadsim.network.network import SIDES, STOP_LINE_M, neighbor, piece_beside
 from roadsim.sim.driving.lookout import Aim, Sees, look_along
 from roadsim.sim.driving.notices import DROPPING_BACK_MPS
 from roadsim.sim.junctions.lane_choice import CHANGE_RUN_M, change_run_m, is_crawler, suits
@@ -32,7 +32,6 @@ from roadsim.sim.state.marks import HAZARDS, mark_lane, mark_stretch, marked_by
 from roadsim.sim.state.route import keep_turns_from, lane_of
 from roadsim.sim.state.traffic import FAR, Traffic
 
-TWIN_LANE_M: Final = passing.ONCOMING_LANE_M
 # MOBIL's parameters. Its limit on the new follower's braking is that driver's own gentle braking.
 POLITENESS: Final = 0.3
 THRESHOLD_MPS2: Final = 0.3
@@ -42,7 +41,7 @@ SETTLING_S: Final = 3.0  # between changes that it only wishes for
 HOPING_S: Final = 3.0  # for the gap that it signaled for, after which it thinks again
 BLOCKED_S: Final = 7.0  # after which it asks to be let in, so that the open lane gets most turns
 ROLLING_MPS: Final = 2.0
-LOOKING_M: Final = 60.0  # down the twin lane, for anything that stands in it
+LOOKING_M: Final = 60.0  # down the next lane, for anything that stands in it
 
 
 class Wish(IntEnum):
@@ -55,37 +54,54 @@ class Wish(IntEnum):
 @hot_rule
 def is_tempted(traffic: Traffic, car: int) -> bool:
     piece = traffic.network.pieces[traffic.places[car].piece]
-    return piece.is_one_way and wish(traffic, car) != Wish.NONE
+    return piece.is_one_way and best_wish(traffic, car)[0] != Wish.NONE
 
 
 @rule
-def wish(traffic: Traffic, car: int) -> int:
+def best_wish(traffic: Traffic, car: int) -> tuple[int, int]:
+    """The stronger of its two wishes, and the side of that. Between equals, the emptier lane."""
+    lane = lane_of(traffic.network, traffic.routes[car], 0)
+    best, best_side, least_m = Wish.NONE.value, 0, FAR
+    for side in SIDES:
+        wanted = wish(traffic, car, side)
+        if wanted != Wish.NONE:
+            load_m = traffic.occupancy[neighbor(lane, side)].load_m
+            if wanted > best or (wanted == best and load_m < least_m):
+                best, best_side, least_m = wanted, side, load_m
+    return best, best_side
+
+
+@rule
+def wish(traffic: Traffic, car: int, side: int) -> int:
     route, wait, intent = traffic.routes[car], traffic.waits[car], traffic.intents[car]
     nose_m, row = nose_along_m(traffic, car), int(route.lanes[0])
-    last_m = min(passing.straight_end_m(traffic, car), turn_in_m(traffic, car))
-    if route.reserved > 0 or nose_m + CHANGE_RUN_M > last_m:
+    if route.reserved > 0 or neighbor(traffic.network.lanes[row], side) == NOBODY:
+        return Wish.NONE.value
+    if nose_m + CHANGE_RUN_M > min(passing.straight_end_m(traffic, car), turn_in_m(traffic, car)):
         return Wish.NONE.value
     if wait.leader != NOBODY and is_fixture(traffic, wait.leader):
         return Wish.ESCAPE.value
-    twin, twin_m, _ = passing.stretch_beside(traffic, car, nose_m)
-    sirens = traffic.occupancy[row].siren != NOBODY or traffic.occupancy[twin].siren != NOBODY
+    other, other_m, _ = passing.stretch_beside(traffic, car, side, nose_m)
+    sirens = traffic.occupancy[row].siren != NOBODY or traffic.occupancy[other].siren != NOBODY
     if (intent.parks and not intent.has_goal) or (sirens and not intent.siren):
         return Wish.NONE.value
-    if not suits(traffic, car, 0, twin, twin_m):
-        return Wish.NONE.value
     if not suits(traffic, car, 0, row, tail_along_m(traffic, car)):
-        return Wish.TURN.value
+        while other != NOBODY and not suits(traffic, car, 0, other, other_m):
+            other = neighbor(traffic.network.lanes[other], side)
+        return Wish.NONE.value if other == NOBODY else Wish.TURN.value
     maneuver = traffic.maneuvers[car]
     is_settled = maneuver.kind == Maneuver.SIGNAL or maneuver.elapsed_s > SETTLING_S
-    may_pass = traffic.conditions[0].overtaking or intent.siren
-    is_worth_it = is_settled and may_pass and incentive_mps2(traffic, car) > THRESHOLD_MPS2
-    return Wish.GAIN.value if is_worth_it and not intent.quarry_id else Wish.NONE.value
+    may_pass = (traffic.conditions[0].overtaking or intent.siren) and not intent.quarry_id
+    is_open = is_settled and may_pass and suits(traffic, car, 0, other, other_m)
+    gains = is_open and incentive_mps2(traffic, car, side) > THRESHOLD_MPS2
+    return Wish.GAIN.value if gains else Wish.NONE.value
 
 
 @rule
-def incentive_mps2(traffic: Traffic, car: int) -> float:
+def incentive_mps2(traffic: Traffic, car: int, side: int) -> float:
     """MOBIL: what it would gain, and a share of what the two behind it would gain or lose."""
-    place, gap, length_m = traffic.places[car], gap_beside(traffic, car), traffic.bodies[car].length
+    place, length_m = traffic.places[car], traffic.bodies[car].length
+    gap = gap_beside(traffic, car, side)
     ahead_m = FAR if place.ahead == NOBODY else gap_between_m(traffic, car, place.ahead)
     own = pedal_behind(traffic, car, gap.leader, gap.ahead_m)
     own -= pedal_behind(traffic, car, wide(place.ahead), ahead_m)
@@ -99,9 +115,15 @@ def incentive_mps2(traffic: Traffic, car: int) -> float:
         behind_m = gap_between_m(traffic, follower, car)
         others += pedal_behind(traffic, follower, wide(place.ahead), behind_m + length_m + ahead_m)
         others -= pedal_behind(traffic, follower, car, behind_m)
-    is_second = lane_of(traffic.network, traffic.routes[car], 0).is_second
-    bias = CRAWLER_BIAS_MPS2 * is_crawler(traffic.drivers[car]) * (1 if is_second else -1)
+    bias = (
+        CRAWLER_BIAS_MPS2 * is_crawler(traffic.drivers[car]) * side * traffic.network.extent[0].side
+    )
     return own + POLITENESS * others + bias
+
+
+@rule
+def offset_of_next_m(traffic: Traffic, car: int, side: int) -> float:
+    return side * passing.side_across(traffic, car) * passing.across_m(traffic, car)
 
 
 @rule
@@ -110,37 +132,39 @@ def gap_between_m(traffic: Traffic, follower: int, leader: int) -> float:
 
 
 @rule
-def gap_beside(traffic: Traffic, car: int) -> Gap:
-    twin, tail_m, nose_m = passing.stretch_beside(traffic, car, nose_along_m(traffic, car))
-    return gap_behind(traffic, twin, wide(traffic.places[car].abreast), tail_m, nose_m)
+def gap_beside(traffic: Traffic, car: int, side: int) -> Gap:
+    other, tail_m, nose_m = passing.stretch_beside(traffic, car, side, nose_along_m(traffic, car))
+    return gap_behind(traffic, other, traffic.places[car].abreast[int(side > 0)], tail_m, nose_m)
 
 
 @rule
-def plan(traffic: Traffic, car: int) -> bool:
+def plan(traffic: Traffic, car: int, side: int) -> bool:
     """Whether it could change now, and be sure of finishing."""
     body, place, maneuver = traffic.bodies[car], traffic.places[car], traffic.maneuvers[car]
     end_m = nose_along_m(traffic, car) + change_run_m(body.speed)
     straight_m = passing.straight_end_m(traffic, car)
-    gap = gap_beside(traffic, car)
+    gap = gap_beside(traffic, car, side)
     load_m = traffic.occupancy[gap.lane].load_m
     load_m += 0.0 if maneuver.insists else queue_length_m(traffic, car)
     has_room = load_m <= traffic.network.lanes[gap.lane].length_m - STOP_LINE_M
     if place.astray or not has_room or end_m > min(straight_m, last_pass_m(traffic, car)):
         return False
-    is_free = passing.is_unreserved(traffic, car, end_m) and fits(traffic, car, gap, CHANGE_RUN_M)
-    return is_free and is_way_clear(traffic, car, end_m, straight_m)
+    is_free = passing.is_unreserved_on(traffic, car, side, end_m) and fits(
+        traffic, car, gap, CHANGE_RUN_M
+    )
+    return is_free and is_way_clear(traffic, car, side, end_m, straight_m)
 
 
 @rule
-def is_way_clear(traffic: Traffic, car: int, end_m: float, straight_m: float) -> bool:
+def is_way_clear(traffic: Traffic, car: int, side: int, end_m: float, straight_m: float) -> bool:
     """Of what lane orders do not show: corners at low speed, and things that are out of line."""
-    body, aim = traffic.bodies[car], Aim(TWIN_LANE_M, FAR, 0.0, False)
+    body, aim = traffic.bodies[car], Aim(offset_of_next_m(traffic, car, side), FAR, 0.0, False)
     far_m = min(nose_along_m(traffic, car) + LOOKING_M, straight_m)
-    twin, from_m, to_m = passing.stretch_beside(traffic, car, far_m)
+    other, from_m, to_m = passing.stretch_beside(traffic, car, side, far_m)
     to_end_m, is_slow = end_m - body.nose_m, body.speed < NIMBLE_MPS
     if is_slow and look_along(traffic, car, aim, to_end_m, Sees.EVERYTHING)[0] != FAR:
         return False
-    if marked_by(traffic, car, HAZARDS, twin, from_m, to_m) == NOBODY:
+    if marked_by(traffic, car, HAZARDS, other, from_m, to_m) == NOBODY:
         return True
     wait = traffic.waits[car]
     if wait.leader != NOBODY and is_fixture(traffic, wait.leader):  # it need only get past that
@@ -152,11 +176,14 @@ def is_way_clear(traffic: Traffic, car: int, end_m: float, straight_m: float) ->
 @rule
 def signal(traffic: Traffic, car: int) -> bool:
     """Begin to, if it has to change or sees a gap. A siren has other ways past a queue."""
-    wanted = wish(traffic, car)
+    if not traffic.network.pieces[traffic.places[car].piece].is_one_way:
+        return False
+    wanted, side = best_wish(traffic, car)
     must = wanted == Wish.ESCAPE or (wanted == Wish.TURN and not traffic.intents[car].siren)
-    if wanted == Wish.NONE or not (must or plan(traffic, car)):
+    if wanted == Wish.NONE or not (must or plan(traffic, car, side)):
         return False
     begin(traffic, car, Maneuver.SIGNAL)
+    traffic.maneuvers[car].side = side
     return True
 
 
@@ -167,37 +194,42 @@ def pace(traffic: Traffic, car: int) -> None:
     if (
         traffic.maneuvers[car].insists
         and speed > DROPPING_BACK_MPS
-        and is_on_straight(traffic, car)
+        and is_beside_its_goal(traffic, car)
     ):
-        gap = gap_beside(traffic, car)
+        gap = gap_beside(traffic, car, traffic.maneuvers[car].side)
         if gap.leader != NOBODY:
             pedal = max(pedal_behind(traffic, car, gap.leader, gap.ahead_m), -driver.braking_mps2)
             ease(traffic, car, pedal, Reason.LEADER, gap.leader)
 
 
 @rule
-def is_on_straight(traffic: Traffic, car: int) -> bool:
+def is_beside_its_goal(traffic: Traffic, car: int) -> bool:
+    """Whether the lane that it signals for still runs beside it, on a straight."""
     piece = traffic.network.pieces[traffic.places[car].piece]
-    return piece.is_one_way and passing.straight_end_m(traffic, car) > -FAR
+    has_lane = piece.is_one_way and piece_beside(piece, traffic.maneuvers[car].side) != NOBODY
+    return has_lane and passing.straight_end_m(traffic, car) > -FAR
 
 
 @rule
 def reserve(traffic: Traffic, car: int) -> None:
-    if traffic.maneuvers[car].insists and is_on_straight(traffic, car):
-        twin, tail_m, nose_m = passing.stretch_beside(traffic, car, nose_along_m(traffic, car))
-        mark_stretch(traffic, car, Notice.LET_IN, twin, tail_m, nose_m)
-        mark_lane(traffic, twin).load_m += queue_length_m(traffic, car)
+    if traffic.maneuvers[car].insists and is_beside_its_goal(traffic, car):
+        side, nose_m = traffic.maneuvers[car].side, nose_along_m(traffic, car)
+        other, tail_m, nose_m = passing.stretch_beside(traffic, car, side, nose_m)
+        mark_stretch(traffic, car, Notice.LET_IN, other, tail_m, nose_m)
+        mark_lane(traffic, other).load_m += queue_length_m(traffic, car)
 
 
 @rule
 def advance(traffic: Traffic, car: int) -> None:
     maneuver, driver = traffic.maneuvers[car], traffic.drivers[car]
-    wanted = wish(traffic, car) if is_on_straight(traffic, car) else Wish.NONE.value
+    wanted = (
+        wish(traffic, car, maneuver.side) if is_beside_its_goal(traffic, car) else Wish.NONE.value
+    )
     is_hasty = driver.takes_risks or traffic.intents[car].siren
     only_hopes = wanted == Wish.GAIN or (wanted == Wish.TURN and is_hasty)
     if wanted == Wish.NONE or (only_hopes and maneuver.elapsed_s > HOPING_S):
         begin(traffic, car, Maneuver.CRUISE)
-    elif (is_hasty or maneuver.elapsed_s > SIGNALING_S) and plan(traffic, car):
+    elif (is_hasty or maneuver.elapsed_s > SIGNALING_S) and plan(traffic, car, maneuver.side):
         start(traffic, car)
     else:
         is_rolling = traffic.bodies[car].speed > ROLLING_MPS and not only_hopes
@@ -207,13 +239,16 @@ def advance(traffic: Traffic, car: int) -> None:
 @rule
 def start(traffic: Traffic, car: int) -> None:
     network, place, route = traffic.network, traffic.places[car], traffic.routes[car]
-    piece = network.pieces[place.piece]
-    beside = network.pieces[piece.beside]
+    piece, side = network.pieces[place.piece], traffic.maneuvers[car].side
+    row = piece_beside(piece, side)
+    beside = network.pieces[row]
+    place.offset_m = (
+        (place.offset_m - offset_of_next_m(traffic, car, side)) * piece.side * beside.side
+    )
     mark_lane(traffic, piece.lane).reordered = mark_lane(traffic, beside.lane).reordered = True
     shift_m = beside.start_m - place.piece_m
     place.odometer_m, place.along_m = place.odometer_m - shift_m, place.along_m + shift_m
-    place.piece, place.piece_m, place.astray = piece.beside, beside.start_m, True
-    place.offset_m = TWIN_LANE_M - place.offset_m
+    place.piece, place.piece_m, place.astray = row, beside.start_m, True
     route.lanes[0], route.kept = beside.lane, 0
     keep_turns_from(network, route, 0)
     begin(traffic, car, Maneuver.CHANGE_LANE)

@@ -6,7 +6,7 @@ from typing import Final
 
 from roadsim.compiled.jit import hot_rule, rule, wide
 from roadsim.compiled.records import NOBODY
-from roadsim.network.network import is_one_way
+from roadsim.network.network import street_of
 from roadsim.sim.clock import DECISION_S
 from roadsim.sim.driving.following import arrive, free_road
 from roadsim.sim.driving.notices import FIRM_BRAKING
@@ -48,19 +48,21 @@ def is_penned(traffic: Traffic, car: int) -> bool:
     """Whether a car that wants to stop could go round and round with nowhere to do so."""
     lane = lane_of(traffic.network, traffic.routes[car], 0)
     has_no_door = traffic.routes[car].on_trip and traffic.intents[car].leaving
-    return lane.is_ring if lane.is_trap else has_no_door
+    return lane.is_ring if street_of(traffic.network, lane).is_trap else has_no_door
 
 
 @rule
 def stay_behind_quarry(traffic: Traffic, car: int) -> None:
-    """Even in the twin lane, since it could not turn back."""
-    other, driver = traffic.places[car].abreast, traffic.drivers[car]
-    while other != NOBODY and id_of(traffic, other) != traffic.intents[car].quarry_id:
-        other = traffic.places[other].ahead
-    if other != NOBODY:
-        left_m = street_m(traffic, other) - street_m(traffic, car) - BEHIND_QUARRY_M
-        pedal = arrive(driver, traffic.bodies[car].speed, left_m, traffic.bodies[other].speed)
-        ease(traffic, car, max(pedal, -driver.braking_mps2), Reason.LEADER, wide(other))
+    """Even in the next lane, since it could not turn back."""
+    driver = traffic.drivers[car]
+    for side in range(2):
+        other = wide(traffic.places[car].abreast[side])
+        while other != NOBODY and id_of(traffic, other) != traffic.intents[car].quarry_id:
+            other = traffic.places[other].ahead
+        if other != NOBODY:
+            left_m = street_m(traffic, other) - street_m(traffic, car) - BEHIND_QUARRY_M
+            pedal = arrive(driver, traffic.bodies[car].speed, left_m, traffic.bodies[other].speed)
+            ease(traffic, car, max(pedal, -driver.braking_mps2), Reason.LEADER, other)
 
 
 @hot_rule
@@ -78,7 +80,7 @@ def wants_to_turn(traffic: Traffic, car: int) -> bool:
 @rule
 def may_turn_round(traffic: Traffic, car: int) -> bool:
     lane = lane_of(traffic.network, traffic.routes[car], 0)
-    return not (is_one_way(lane) or traffic.network.pieces[traffic.places[car].piece].is_one_way)
+    return not (lane.is_one_way or traffic.network.pieces[traffic.places[car].piece].is_one_way)
 
 
 @rule

@@ -6,6 +6,7 @@ from typing import Final
 
 from roadsim.compiled.jit import rule
 from roadsim.compiled.records import NOBODY
+from roadsim.network.network import is_first_lane
 from roadsim.sim.clock import DECISION_S
 from roadsim.sim.driving.following import arrive, stopping_m
 from roadsim.sim.maneuvers import passing
@@ -32,7 +33,7 @@ def plan(traffic: Traffic, car: int) -> float:
     fits = speed > 2 and stop_m + ROOM_AHEAD_M < min(
         passing.straight_end_m(traffic, car), last_pass_m(traffic, car)
     )
-    fits &= not lane_of(traffic.network, traffic.routes[car], 0).is_second
+    fits &= is_first_lane(traffic.network, lane_of(traffic.network, traffic.routes[car], 0))
     free = fits and not hears_siren(traffic, car) and passing.is_unreserved(traffic, car, stop_m)
     lane, beyond_m = traffic.routes[car].lanes[0], stop_m + ROOM_AHEAD_M / 2
     free = free and marked_by(traffic, car, HAZARDS, lane, stop_m - 6, beyond_m) == NOBODY

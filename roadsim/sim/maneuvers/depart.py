@@ -13,7 +13,6 @@ from roadsim.network.driveways import (
     Door,
     Shape,
     is_near_side,
-    shape_of,
     way_of,
 )
 from roadsim.network.network import STOP_LINE_M, Lane, Network
@@ -68,15 +67,14 @@ def take_driveway(traffic: Traffic, car: int, door: Door, row: int) -> None:
     """Ready to turn into the lane of this span."""
     network, journey, span = traffic.network, traffic.journeys[car], traffic.network.spans[row]
     piece, is_near = network.pieces[span.piece], is_near_side(network, span, door)
-    beside = network.spans[driveway.span_beside(network, door.x, door.y, row)]
+    beside = network.spans[driveway.span_across(network, door.x, door.y, row)]
     journey.cross_lane = NOBODY if is_near else beside.lane
     journey.cross_m = beside.from_m + WAY_OUT_M
     end_m = span.from_m + (WAY_OUT_M if is_near else TILE_M - WAY_OUT_M) + OUT_RADIUS_M
     start_m = end_m - OUT_RADIUS_M * QUARTER_TURN - (0.0 if is_near else 2 * LANE_OFFSET_M)
     shape = Shape.OUT.value if is_near else Shape.OUT_ACROSS.value
-    first = shape_of(network, shape, wide(piece.side), way_of(piece))
     begin(traffic, car, Maneuver.IN_DRIVEWAY)
-    spot = driveway.spot_on_tile(first, door.x, door.y, start_m)
+    spot = driveway.place_shape(network, shape, span.lane, way_of(piece), door, start_m)
     take_shape(traffic, car, wide(span.lane), spot, start_m, end_m)
     journey.span, journey.from_x, journey.from_y, journey.from_way = row, door.x, door.y, door.way
 
@@ -84,7 +82,7 @@ def take_driveway(traffic: Traffic, car: int, door: Door, row: int) -> None:
 @rule
 def entry_m(lane: Lane) -> float:
     """Along a lane that leads in from a gateway, where its cars appear."""
-    return -OUTSIDE_M - (0.0 if lane.twin != NOBODY else TILE_M)
+    return -OUTSIDE_M - (0.0 if lane.is_one_way else TILE_M)
 
 
 @rule
@@ -96,10 +94,9 @@ def put_at_gateway(traffic: Traffic, car: int, door: Door, row: int) -> None:
 @rule
 def take_gateway(traffic: Traffic, car: int, door: Door, row: int) -> None:
     network, lane = traffic.network, traffic.network.lanes[row]
-    along_m, side = entry_m(lane), network.extent[0].side * (-1 if lane.is_second else 1)
-    first = shape_of(network, Shape.EDGE.value, side, door.way ^ 2)
+    along_m = entry_m(lane)
     begin(traffic, car, Maneuver.DEPART)
-    spot = driveway.spot_on_tile(first, door.x, door.y, along_m + OUTSIDE_M)
+    spot = driveway.place_shape(network, Shape.EDGE, row, door.way ^ 2, door, along_m + OUTSIDE_M)
     take_shape(traffic, car, row, spot, along_m, 0.0)
     traffic.journeys[car].cross_lane = traffic.journeys[car].from_way = NOBODY
 
@@ -198,7 +195,7 @@ def wait_for_gap(traffic: Traffic, car: int) -> None:
     elif journey.cross_lane != NOBODY and maneuver.elapsed_s > CROSSING_S:
         door = Door(wide(journey.from_x), wide(journey.from_y), wide(journey.from_way))
         put_in_driveway(
-            traffic, car, door, driveway.span_beside(network, door.x, door.y, wide(journey.span))
+            traffic, car, door, driveway.span_across(network, door.x, door.y, wide(journey.span))
         )
         maneuver.elapsed_s = CROSSING_S
     else:

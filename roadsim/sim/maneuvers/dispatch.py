@@ -242,7 +242,7 @@ def choose(traffic: Traffic, car: int) -> None:
         if stop_m != FAR:
             deliver.start(traffic, car, stop_m)
             return
-    if change_lane.is_on_straight(traffic, car) and change_lane.signal(traffic, car):
+    if change_lane.signal(traffic, car):
         return
     if is_tempted_to_pass(traffic, car):
         choose_pass(traffic, car)

@@ -7,10 +7,13 @@ from __future__ import annotations
 
 from typing import Final
 
-from roadsim.city.grid import TILE_M
+import numpy as np
+
+from roadsim.city.grid import LANE_OFFSET_M, STEP_X, STEP_Y, TILE_M
 from roadsim.compiled.jit import rule, wide
 from roadsim.compiled.records import NOBODY
-from roadsim.network.network import Network, spans_in
+from roadsim.network.driveways import Door, shape_of
+from roadsim.network.network import Network, piece_across, spans_in
 from roadsim.network.shapes import pose_on
 from roadsim.sim.driving.lookout import Sees, clearance
 from roadsim.sim.maneuvers import passing
@@ -23,19 +26,29 @@ from roadsim.sim.state.traffic import Traffic
 CROSSING_M: Final = 4.0  # of the other lane, on either side of the driveway
 CROSSING_S: Final = 1.5  # for which the cars in it need not even slow
 ROOM_M: Final = 0.3
+_SHAPES_OFFSET_M: Final = float(np.float32(LANE_OFFSET_M))  # rounded as that of a lane is
 
 
 @rule
-def spot_on_tile(piece: int, x: int, y: int, start_m: float) -> RoutePiece:
-    """The start of a shape that is moved to a tile."""
-    return RoutePiece(0, piece, 0.0, start_m, (x + 0.5) * TILE_M, (y + 0.5) * TILE_M)
+def place_shape(
+    network: Network, shape: int, row: int, way: int, door: Door, start_m: float
+) -> RoutePiece:
+    """The start of a shape that is moved to a door's tile, and onto a lane that leads this way."""
+    lane = network.lanes[row]
+    piece = shape_of(network, shape, lane.side, way)
+    right_m = lane.offset_m - lane.side * _SHAPES_OFFSET_M
+    x = (door.x + 0.5) * TILE_M - STEP_Y[way] * right_m
+    return RoutePiece(0, piece, 0.0, start_m, x, (door.y + 0.5) * TILE_M + STEP_X[way] * right_m)
 
 
 @rule
-def span_beside(network: Network, x: int, y: int, row: int) -> int:
-    """The other of a straight's two."""
-    first = spans_in(network, x, y).start
-    return first + 1 if row == first else first
+def span_across(network: Network, x: int, y: int, row: int) -> int:
+    """The one beside a straight's span, away from its curb. Or itself, if there is none."""
+    across = piece_across(network.pieces[network.spans[row].piece])
+    for other in spans_in(network, x, y):
+        if network.spans[other].piece == across:
+            return other
+    return row
 
 
 @rule

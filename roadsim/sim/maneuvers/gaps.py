@@ -1,4 +1,4 @@
-"""Whether a car may join a lane's traffic here: from the twin lane, or from a driveway."""
+"""Whether a car may join a lane's traffic here: from the next lane, or from a driveway."""
 
 from __future__ import annotations
 

@@ -93,7 +93,7 @@ def full_pedal(traffic: Traffic, car: int, speed: float) -> float:
 
 @rule
 def start(traffic: Traffic, car: int, planned: Pass) -> None:
-    passing.start(traffic, car, Maneuver.OVERTAKE, passing.ONCOMING_LANE_M, planned)
+    passing.start(traffic, car, Maneuver.OVERTAKE, passing.across_m(traffic, car), planned)
     traffic.maneuvers[car].subject_id = id_of(traffic, traffic.waits[car].leader)
 
 

@@ -7,7 +7,7 @@ from typing import Final, NamedTuple
 
 from roadsim.compiled.jit import rule, wide
 from roadsim.compiled.records import NOBODY
-from roadsim.network.network import Network, Piece, Span, cell_of, spans_in, tile_of
+from roadsim.network.network import Network, Piece, Span, cell_of, piece_across, spans_in, tile_of
 from roadsim.network.shapes import locate
 from roadsim.sim.clock import DECISION_S
 from roadsim.sim.driving.following import arrive, stopping_m
@@ -47,7 +47,7 @@ NO_GLIDE: Final = Glide(Aim(0.0, FAR, 0.0, True), FAR)
 def curb_offset_m(piece: Piece) -> float:
     if piece.curvature != 0:
         return BEND_CURB_OFFSET_M
-    return CURB_OFFSET_M if piece.beside != NOBODY else LOOP_CURB_OFFSET_M
+    return CURB_OFFSET_M if piece_across(piece) != NOBODY else LOOP_CURB_OFFSET_M
 
 
 @rule
@@ -74,7 +74,11 @@ def piece_beside_curb(network: Network, span: Span, box: Rectangle) -> Piece:
     while True:
         piece = network.pieces[row]
         is_last = piece.start_m + piece.length_m > span.from_m + span.length_m - 0.01
-        if is_last or piece.beside == NOBODY or locate(piece, box.x, box.y)[0] < piece.length_m:
+        if (
+            is_last
+            or piece_across(piece) == NOBODY
+            or locate(piece, box.x, box.y)[0] < piece.length_m
+        ):
             return piece
         row += 1
 

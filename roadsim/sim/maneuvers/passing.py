@@ -8,19 +8,18 @@ from __future__ import annotations
 
 from typing import Final, NamedTuple
 
-from roadsim.city.grid import LANE_OFFSET_M
 from roadsim.compiled.jit import rule, wide
 from roadsim.compiled.records import NOBODY
-from roadsim.network.network import STOP_LINE_M
+from roadsim.network.network import STOP_LINE_M, piece_across, piece_beside
 from roadsim.sim.driving.following import arrive, stopping_m
 from roadsim.sim.driving.lookout import ON_THE_LINE, look_along
 from roadsim.sim.physics.steering import path_scale
 from roadsim.sim.state.car import begin, ease, nose_along_m, steer_for, tail_along_m, wait_for
 from roadsim.sim.state.kinds import Maneuver, Notice, Reason
 from roadsim.sim.state.marks import RESERVATIONS, mark_stretch, marked_by
+from roadsim.sim.state.route import lane_of
 from roadsim.sim.state.traffic import FAR, Traffic
 
-ONCOMING_LANE_M: Final = -2 * LANE_OFFSET_M
 MERGE_RUN_M: Final = 9.5  # that it takes to get back into lane at low speed
 SHORTEST_M: Final = 18.0  # of straight beyond the tail of what it passes
 PULL_IN_GAP_M: Final = 2.5  # in front of a car that moves
@@ -42,9 +41,20 @@ def straight_end_m(traffic: Traffic, car: int) -> float:
     """Where the straight that the car is on ends, or -FAR if it is on none."""
     place = traffic.places[car]
     piece = traffic.network.pieces[place.piece]
-    if piece.curvature != 0 or piece.beside == NOBODY:
+    if piece.curvature != 0 or piece_across(piece) == NOBODY:
         return -FAR
     return place.piece_m + piece.length_m - STOP_LINE_M
+
+
+@rule
+def across_m(traffic: Traffic, car: int) -> float:
+    """The offset of the next lane, away from its curb."""
+    return -lane_of(traffic.network, traffic.routes[car], 0).width_m
+
+
+@rule
+def side_across(traffic: Traffic, car: int) -> int:
+    return -wide(traffic.network.pieces[traffic.places[car].piece].side)
 
 
 @rule
@@ -59,11 +69,16 @@ def pass_ending_at(traffic: Traffic, car: int, end_m: float) -> Pass:
 
 
 @rule
-def stretch_beside(traffic: Traffic, car: int, end_m: float) -> tuple[int, float, float]:
-    """The lane and stretch across the center line from the car, from its tail to `end_m`."""
+def stretch_across(traffic: Traffic, car: int, end_m: float) -> tuple[int, float, float]:
+    return stretch_beside(traffic, car, side_across(traffic, car), end_m)
+
+
+@rule
+def stretch_beside(traffic: Traffic, car: int, side: int, end_m: float) -> tuple[int, float, float]:
+    """The lane and stretch on one side of the car, from its tail to `end_m`."""
     place = traffic.places[car]
     piece = traffic.network.pieces[place.piece]
-    beside, tail_m = traffic.network.pieces[piece.beside], tail_along_m(traffic, car)
+    beside, tail_m = traffic.network.pieces[piece_beside(piece, side)], tail_along_m(traffic, car)
     if piece.is_one_way:
         shift_m = beside.start_m - place.piece_m
         return wide(beside.lane), tail_m + shift_m, end_m + shift_m
@@ -73,7 +88,12 @@ def stretch_beside(traffic: Traffic, car: int, end_m: float) -> tuple[int, float
 
 @rule
 def is_unreserved(traffic: Traffic, car: int, end_m: float) -> bool:
-    lane, from_m, to_m = stretch_beside(traffic, car, end_m)
+    return is_unreserved_on(traffic, car, side_across(traffic, car), end_m)
+
+
+@rule
+def is_unreserved_on(traffic: Traffic, car: int, side: int, end_m: float) -> bool:
+    lane, from_m, to_m = stretch_beside(traffic, car, side, end_m)
     own_lane, tail_m = traffic.routes[car].lanes[0], tail_along_m(traffic, car)
     return (
         marked_by(traffic, car, RESERVATIONS, lane, from_m, to_m) == NOBODY
@@ -83,7 +103,7 @@ def is_unreserved(traffic: Traffic, car: int, end_m: float) -> bool:
 
 @rule
 def is_oncoming_clear(traffic: Traffic, car: int, end_m: float, seconds: float) -> bool:
-    row, from_m, to_m = stretch_beside(traffic, car, end_m)
+    row, from_m, to_m = stretch_across(traffic, car, end_m)
     return is_clear(traffic, car, row, from_m, to_m, seconds)
 
 
@@ -145,7 +165,7 @@ def reserve(traffic: Traffic, car: int, notice_beside: int) -> None:
 @rule
 def reserve_beside(traffic: Traffic, car: int, notice: int, end_m: float) -> None:
     if straight_end_m(traffic, car) > -FAR:
-        lane, from_m, to_m = stretch_beside(traffic, car, end_m)
+        lane, from_m, to_m = stretch_across(traffic, car, end_m)
         mark_stretch(traffic, car, notice, lane, from_m, to_m)
 
 

@@ -5,10 +5,10 @@ from __future__ import annotations
 import math
 from typing import Final
 
-from roadsim.city.grid import LANE_OFFSET_M, TILE_M
+from roadsim.city.grid import TILE_M
 from roadsim.compiled.jit import rule, wide
 from roadsim.compiled.records import NOBODY
-from roadsim.network.network import Network, lane_beyond, spans_in, tile_of
+from roadsim.network.network import Network, is_closed, lane_beyond, spans_in, tile_of
 from roadsim.network.shapes import pose_on
 from roadsim.sim.driving.lookout import Sees, along_arc, clearance, ghost_of
 from roadsim.sim.maneuvers.park import may_park
@@ -167,10 +167,10 @@ def passes_barrier(traffic: Traffic, car: int, fit: Fit) -> bool:
     lane = network.lanes[fit.lane]
     if fit.connector != NOBODY:
         lane = lane_beyond(network, lane, network.connectors[fit.connector])
-    is_bound = (
-        lane_of(network, route, 0).is_closed or lane_of(network, route, wide(route.kept)).is_closed
+    is_bound = is_closed(network, lane_of(network, route, 0)) or is_closed(
+        network, lane_of(network, route, route.kept)
     )
-    return lane.is_closed and not is_bound
+    return is_closed(network, lane) and not is_bound
 
 
 @rule
@@ -183,7 +183,9 @@ def blocks_street(traffic: Traffic, car: int, box: Rectangle) -> bool:
     footing = footing_at(traffic.network, traffic.bodies[car], box.x, box.y, box.sin)
     fit = fit_in_tile(traffic.network, x, y, (box.x, box.y, box.cos, box.sin), footing)
     is_across = BLOCKING_SKEWS[0] < abs(fit.skew) < BLOCKING_SKEWS[1]
-    return is_across and abs(fit.offset_m + LANE_OFFSET_M) < OFF_CENTER_M
+    return (
+        is_across and abs(fit.offset_m + traffic.network.lanes[fit.lane].width_m / 2) < OFF_CENTER_M
+    )
 
 
 @rule

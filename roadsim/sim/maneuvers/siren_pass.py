@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from typing import Final
 
-from roadsim.city.grid import LANE_OFFSET_M
 from roadsim.compiled.jit import rule, wide
 from roadsim.compiled.records import NOBODY
 from roadsim.sim.driving.following import free_road, stopping_m
@@ -17,7 +16,6 @@ from roadsim.sim.state.kinds import Maneuver, Notice, Reason
 from roadsim.sim.state.marks import ask_to_move_up, mark_stretch
 from roadsim.sim.state.traffic import FAR, Traffic
 
-CENTER_LINE_M: Final = -LANE_OFFSET_M
 NEAR_M: Final = 45.0
 WORTH_IT_MPS: Final = 5.0
 THREADING_MPS: Final = 14.0
@@ -52,14 +50,20 @@ def plan(traffic: Traffic, car: int) -> Pass:
     if meets_driveway_car(traffic, car, min(planned.end_m, place.along_m + HEARD_M)):
         return NO_PASS
     to_m = place.along_m + wait.gap_m + 12
-    free_m = look_along(traffic, car, Aim(CENTER_LINE_M, FAR, 0.0, False), to_m, Sees.EVERYTHING)[0]
+    free_m = look_along(
+        traffic,
+        car,
+        Aim(passing.across_m(traffic, car) / 2, FAR, 0.0, False),
+        to_m,
+        Sees.EVERYTHING,
+    )[0]
     return planned if free_m == FAR else NO_PASS
 
 
 @rule
 def meets_driveway_car(traffic: Traffic, car: int, end_m: float) -> bool:
     """Whether one is turning into or out of the other lane, and so cannot keep to its curb."""
-    row, from_m, to_m = passing.stretch_beside(traffic, car, end_m)
+    row, from_m, to_m = passing.stretch_across(traffic, car, end_m)
     other = wide(traffic.occupancy[row].last)
     while other != NOBODY and tail_along_m(traffic, other) < to_m:
         if traffic.bodies[other].in_driveway and nose_along_m(traffic, other) > from_m:
@@ -89,7 +93,7 @@ def first_not_to_pass_m(traffic: Traffic, car: int) -> float:
 
 @rule
 def start(traffic: Traffic, car: int, planned: Pass) -> None:
-    passing.start(traffic, car, Maneuver.SIREN_PASS, CENTER_LINE_M, planned)
+    passing.start(traffic, car, Maneuver.SIREN_PASS, passing.across_m(traffic, car) / 2, planned)
 
 
 @rule

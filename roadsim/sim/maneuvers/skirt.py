@@ -9,7 +9,7 @@ from roadsim.compiled.records import NOBODY
 from roadsim.sim.driving.following import free_road
 from roadsim.sim.driving.lookout import Aim, Sees, look_along
 from roadsim.sim.maneuvers import passing
-from roadsim.sim.maneuvers.passing import MERGE_RUN_M, NO_PASS, ONCOMING_LANE_M, Pass
+from roadsim.sim.maneuvers.passing import MERGE_RUN_M, NO_PASS, Pass, across_m
 from roadsim.sim.state.car import ease, id_of
 from roadsim.sim.state.kinds import Maneuver, Notice, Reason
 from roadsim.sim.state.traffic import FAR, Traffic
@@ -30,7 +30,7 @@ def plan(traffic: Traffic, car: int) -> Pass:
         return NO_PASS
     first_m = place.along_m + wait.gap_m + body.nose_m + 6
     for beyond_m in range(0, int(LONGEST_M), 3):
-        aim = Aim(ONCOMING_LANE_M, first_m + beyond_m, 0.0, True)
+        aim = Aim(across_m(traffic, car), first_m + beyond_m, 0.0, True)
         end_m = aim.switch_m + body.nose_m + MERGE_RUN_M + 2
         if end_m > passing.straight_end_m(traffic, car):
             break
@@ -47,12 +47,12 @@ def plan(traffic: Traffic, car: int) -> Pass:
 
 @rule
 def start(traffic: Traffic, car: int, planned: Pass) -> None:
-    passing.start(traffic, car, Maneuver.SKIRT, ONCOMING_LANE_M, planned)
+    passing.start(traffic, car, Maneuver.SKIRT, across_m(traffic, car), planned)
 
 
 @rule
 def pace(traffic: Traffic, car: int) -> float:
-    is_out = traffic.places[car].offset_m < ONCOMING_LANE_M / 2
+    is_out = traffic.places[car].offset_m < across_m(traffic, car) / 2
     wanted_mps = SKIRTING_MPS if is_out else PULLING_OUT_MPS
     pedal = free_road(traffic.drivers[car], traffic.bodies[car].speed, wanted_mps)
     ease(traffic, car, pedal, Reason.NOTHING, NOBODY)

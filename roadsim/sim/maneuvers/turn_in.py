@@ -15,8 +15,8 @@ from roadsim.network.driveways import (
     Shape,
     is_gateway,
     is_near_side,
+    is_one_lane_off,
     near_span,
-    shape_of,
     way_of,
 )
 from roadsim.network.network import spans_in
@@ -85,8 +85,9 @@ def look_for_door(traffic: Traffic, car: int) -> None:
             if route.gateway != NOBODY:
                 route.leaves = leg == route.reserved or leg == 0
             elif turn_m < journey.turn_m and near_span(network, door) != NOBODY:
-                is_shunned = journey.shuns_crossing and network.lanes[span.lane].twin == NOBODY
-                if not is_shunned or is_near_side(network, span, door):
+                is_shunned = journey.shuns_crossing and not network.lanes[span.lane].is_one_way
+                may_cross = not is_shunned and is_one_lane_off(network, span, door)
+                if may_cross or is_near_side(network, span, door):
                     journey.turn_m, journey.span = turn_m, row
         leg_m += leg_length_m(network, route, leg)
 
@@ -147,12 +148,13 @@ def way_in(traffic: Traffic, car: int) -> tuple[RoutePiece, float]:
     network, journey = traffic.network, traffic.journeys[car]
     span, door = network.spans[journey.span], door_of(journey)
     piece, is_near = network.pieces[span.piece], is_near_side(network, span, door)
-    beside = network.spans[driveway.span_beside(network, door.x, door.y, wide(journey.span))]
+    beside = network.spans[driveway.span_across(network, door.x, door.y, journey.span)]
     journey.cross_lane = NOBODY if is_near else beside.lane
     journey.cross_m = beside.from_m + WAY_IN_M
     shape = Shape.IN.value if is_near else Shape.IN_ACROSS.value
-    first = shape_of(network, shape, wide(piece.side), way_of(piece))
-    spot = driveway.spot_on_tile(first, door.x, door.y, journey.turn_m - LEAD_M)
+    spot = driveway.place_shape(
+        network, shape, span.lane, way_of(piece), door, journey.turn_m - LEAD_M
+    )
     return spot, journey.turn_m + INDOORS_M + (0.0 if is_near else 2 * LANE_OFFSET_M)
 
 
@@ -241,10 +243,9 @@ def drive_off(traffic: Traffic, car: int) -> bool:
 def take_gateway(traffic: Traffic, car: int) -> None:
     network, journey = traffic.network, traffic.journeys[car]
     lane = lane_of(network, traffic.routes[car], 0)
-    side = network.extent[0].side * (-1 if lane.is_second else 1)
-    first = shape_of(network, Shape.EDGE.value, side, wide(journey.door_way))
+    row, door = traffic.routes[car].lanes[0], door_of(journey)
     journey.cross_lane = NOBODY
-    spot = driveway.spot_on_tile(first, wide(journey.door_x), wide(journey.door_y), lane.length_m)
+    spot = driveway.place_shape(network, Shape.EDGE, row, door.way, door, lane.length_m)
     start(traffic, car, spot, lane.length_m + OFF_THE_MAP_M)
     traffic.maneuvers[car].landing_m = FAR
 

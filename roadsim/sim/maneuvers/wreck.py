@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from typing import Final
 
-from roadsim.compiled.jit import rule, wide
+from roadsim.compiled.jit import rule
+from roadsim.network.network import street_of
 from roadsim.sim.clock import DECISION_S
 from roadsim.sim.maneuvers.cruise import is_penned
 from roadsim.sim.physics.crashes import explode, wreck
@@ -49,7 +50,7 @@ def tow_if_trapped(traffic: Traffic, car: int) -> None:
     """A car has no way out after an edit, or when the police were sent up a one-way dead end."""
     route, stands = traffic.routes[car], traffic.waits[car].stopped_s > TRAPPED_S
     is_bound = route.on_trip and traffic.journeys[car].trip != 0
-    is_trap = lane_of(traffic.network, route, wide(route.reserved)).is_trap
+    is_trap = street_of(traffic.network, lane_of(traffic.network, route, route.reserved)).is_trap
     if stands and not is_bound and (is_trap or is_penned(traffic, car)):
         write_off(traffic, car, 5.0)
 

@@ -12,7 +12,7 @@ from roadsim.city.curves import Curve, Pose
 from roadsim.city.grid import STEP_X, STEP_Y, TILE_M, Tile
 from roadsim.compiled.jit import kernel, wide
 from roadsim.compiled.records import NOBODY, Table, raw
-from roadsim.network.network import Network, first_twin, spans_in
+from roadsim.network.network import Network, is_first_lane, spans_in
 from roadsim.sim.routing.guidance import trace_way
 from roadsim.sim.routing.usage import cars_an_hour, delay_s
 from roadsim.sim.state.kinds import IN_FLOW, Maneuver
@@ -93,9 +93,10 @@ def _use(traffic: Traffic, x: int, y: int, legs: Table) -> tuple[float, float]:
     legs[:] = NOBODY
     for index in spans_in(network, x, y):
         row = wide(network.spans[index].lane)
-        if row == first_twin(network, row):
-            flow += cars_an_hour(traffic, row)
-            lost_s += cars_an_hour(traffic, row) * delay_s(traffic, row)
+        if is_first_lane(network, network.lanes[row]):
+            street = network.lanes[row].street
+            flow += cars_an_hour(traffic, street)
+            lost_s += cars_an_hour(traffic, street) * delay_s(traffic, street)
         for car in range(len(legs)):
             route = traffic.routes[car]
             for leg in range(min(max(wide(route.planned_legs), 1), LEGS)):

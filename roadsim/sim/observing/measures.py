@@ -38,20 +38,20 @@ class StreetMeter:
 
     def __init__(self, city: City, traffic: Traffic) -> None:
         self.city, self._traffic, self._moments = city, traffic, 0
-        self._sums = np.zeros((3, len(traffic.network.lanes)))  # cars, speeds and queues
+        self._sums = np.zeros((3, len(traffic.network.streets)))  # cars, speeds and queues
 
     def sample(self) -> None:
         lanes, _, speeds = _in_lanes(self._traffic)
-        lanes = lanes - self._traffic.network.lanes["is_second"][lanes]
+        streets = self._traffic.network.lanes["street"][lanes]
         for sums, values in zip(self._sums, (None, speeds, speeds < QUEUING_MPS), strict=True):
-            sums += np.bincount(lanes, values, len(sums))
+            sums += np.bincount(streets, values, len(sums))
         self._moments += 1
 
     def streets(self) -> Table:
         network = self._traffic.network
-        is_street = (network.lanes["length_m"] > 0) & ~network.lanes["is_ring"]
-        rows = np.flatnonzero(is_street & ~network.lanes["is_second"])
-        lanes = network.lanes[rows]
+        lanes = network.lanes[network.streets["first_lane"]]
+        rows = np.flatnonzero((lanes["length_m"] > 0) & ~lanes["is_ring"])
+        lanes = lanes[rows]
         first, streets = network.pieces[lanes["first_piece"]], np.zeros(len(rows), STREET)
         streets["x"] = (first["x"] + first["cos"]) // TILE_M
         streets["y"] = (first["y"] + first["sin"]) // TILE_M
@@ -60,7 +60,7 @@ class StreetMeter:
         if self.city.gazetteer:
             streets["name"] = [self.city.name_at((int(s["x"]), int(s["y"]))) for s in streets]
         cars, speeds, streets["queue"] = self._sums[:, rows] / self._moments
-        streets["lanes"], streets["meters"] = 1 + (lanes["twin"] != NOBODY), lanes["length_m"]
+        streets["lanes"], streets["meters"] = network.streets["lanes"][rows], lanes["length_m"]
         streets["flow"] = 3600 * speeds / lanes["length_m"]
         streets["density"] = 1000 * cars / lanes["length_m"]
         streets["speed"] = np.divide(speeds, cars, out=np.full(len(rows), np.nan), where=cars > 0)

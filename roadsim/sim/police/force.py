@@ -280,7 +280,7 @@ class Police:
             duty = self.duties[unit] = replace(duty, avoids=(*remaining, fixture))
             route.guided = False
             self._shown.pop(unit, None)
-        is_near = route.next_exit == route.last_exit or traffic.intents[car].turns_round
+        is_near = route.next_street == route.last_street or traffic.intents[car].turns_round
         is_due = steps % (NEAR_SEARCH_STEPS if is_near else FAR_SEARCH_STEPS) == 0
         if not route.guided or (is_due and (is_near or duty.suspect)):
             is_blocked = bool(fixture) and traffic.waits[car].reason == Reason.OBSTACLE

@@ -15,13 +15,13 @@ from roadsim.city.grid import STEP_X, STEP_Y, TILE_M, Form, Tile, tile_at
 from roadsim.compiled.jit import kernel
 from roadsim.compiled.records import NOBODY
 from roadsim.network.nearest import nearest_road
-from roadsim.network.network import tile_of
+from roadsim.network.network import connectors_of, lane_beyond, tile_of
 from roadsim.network.routes import Field, Search, descend, ways_along
 from roadsim.network.shapes import pose_on
 from roadsim.sim.maneuvers import cruise
 from roadsim.sim.state.fleet import Fleet
 from roadsim.sim.state.kinds import Maneuver
-from roadsim.sim.state.route import find_tile, first_spot, lane_end_m, plan_from, spot_at
+from roadsim.sim.state.route import find_tile, first_spot, lane_end_m, lane_of, plan_from, spot_at
 from roadsim.sim.state.traffic import FAR, LEGS, Traffic
 
 WORTH_TURNING_TILES: Final = 4
@@ -198,5 +198,15 @@ def _may_turn_round(traffic: Traffic, car: int) -> bool:
 
 @kernel
 def _follow_itinerary(traffic: Traffic, car: int, leg: int) -> None:
-    traffic.routes[car].guided = True
-    plan_from(traffic, traffic.routes[car], traffic.drivers[car], leg)
+    """Its itinerary holds the way out of each junction, for which this puts the street."""
+    network, route = traffic.network, traffic.routes[car]
+    lane = lane_of(network, route, leg)
+    for index in range(route.next_street, route.last_street):
+        for row in connectors_of(lane):
+            connector = network.connectors[row]
+            if connector.is_usual and connector.way_out == traffic.itineraries[index]:
+                lane = lane_beyond(network, lane, connector)
+                break
+        traffic.itineraries[index] = lane.street
+    route.guided = True
+    plan_from(traffic, route, traffic.drivers[car], leg)

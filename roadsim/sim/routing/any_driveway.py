@@ -6,13 +6,13 @@ from roadsim.city.grid import TILE_M
 from roadsim.compiled.jit import rule, wide
 from roadsim.compiled.records import NOBODY
 from roadsim.network.driveways import NO_DOOR, Door, near_span, way_of
-from roadsim.network.network import Network, connectors_of, tile_of
+from roadsim.network.network import Network, connectors_of, first_lane_of, tile_of
 from roadsim.network.shapes import pose_on
 from roadsim.sim.driving.following import stopping_m
 from roadsim.sim.maneuvers.turn_in import DECIDING_M, TURN_M, soonest_turn_m
 from roadsim.sim.routing.heap import pop, push, top
-from roadsim.sim.routing.landmarks import free_s, street_beyond
-from roadsim.sim.state.route import leg_start_m
+from roadsim.sim.routing.landmarks import free_s, open_street_beyond
+from roadsim.sim.state.route import lane_of, leg_start_m
 from roadsim.sim.state.traffic import LEGS, Traffic
 
 
@@ -28,17 +28,18 @@ def first_door(traffic: Traffic, car: int) -> Door:
         if door.way != NOBODY:
             return door
     traffic.tally[0].searches += 1
-    size = push(traffic, 0, 0.0, int(route.lanes[last_leg]))
+    size = push(traffic, 0, 0.0, lane_of(network, route, last_leg).street)
     while size > 0:
         (away_s, row), size = top(traffic), pop(traffic, size)
-        for index in connectors_of(network.lanes[row]):
-            onward = street_beyond(network, network.lanes[row], network.connectors[index])
+        lane = first_lane_of(network, row)
+        for index in connectors_of(lane):
+            onward = open_street_beyond(network, lane, network.connectors[index], route.user)
             if onward != NOBODY and traffic.visits[onward].search != traffic.tally[0].searches:
                 traffic.visits[onward].search = traffic.tally[0].searches
-                door = door_in(network, onward, 0.0)
+                door = door_in(network, network.streets[onward].first_lane, 0.0)
                 if door.way != NOBODY:
                     return door
-                size = push(traffic, size, away_s + free_s(network.lanes[onward]), onward)
+                size = push(traffic, size, away_s + free_s(first_lane_of(network, onward)), onward)
     return NO_DOOR
 
 

@@ -35,7 +35,7 @@ def is_due(traffic: Traffic, car: int) -> bool:
     if not (IN_FLOW[kind] or kind == Maneuver.IN_DRIVEWAY) or kind == Maneuver.ARRIVE:
         return False
     is_refused = is_dead_end(traffic.waits[car].refusal)
-    thinking_s = THINKING_S + FAR_TURN_S * (route.last_exit - route.next_exit)
+    thinking_s = THINKING_S + FAR_TURN_S * (route.last_street - route.next_street)
     is_stale = journey.planned_s > (REFUSED_S if is_refused else thinking_s)
     runs_out = route.planned_legs == 0
     return (is_stale or runs_out or not route.guided) and is_free_to(traffic, car)
@@ -55,7 +55,9 @@ def look_ahead(traffic: Traffic, car: int) -> tuple[int, Found]:
             if span.lane == route.lanes[earlier] and is_ahead and not journey.shuns_crossing:
                 return earlier, Found(0.0, 0, False)
     from_m, habit = soonest_m - leg_start_m(network, route, leg), car if route.guided else NOBODY
-    query = Query(int(route.lanes[leg]), from_m, door, wide(journey.trip), crossing_s, habit)
+    query = Query(
+        int(route.lanes[leg]), from_m, door, wide(journey.trip), crossing_s, wide(route.user), habit
+    )
     return leg, find_way(traffic, query)
 
 
@@ -73,10 +75,10 @@ def guide(traffic: Traffic, car: int) -> bool:
     if way.cost_s == FAR:
         return False
     drop_itinerary(route)
-    route.next_exit = traffic.tally[0].exits
-    route.last_exit = traffic.tally[0].exits = route.next_exit + way.turns
+    route.next_street = traffic.tally[0].listed
+    route.last_street = traffic.tally[0].listed = route.next_street + way.turns
     for turn in range(way.turns):
-        traffic.itineraries[route.next_exit + turn] = traffic.ways[way.turns - 1 - turn]
+        traffic.itineraries[route.next_street + turn] = traffic.found[way.turns - 1 - turn]
     plan_from(traffic, route, traffic.drivers[car], max(route.reserved, route.kept))
     route.guided, route.planned_legs = True, min(first + way.turns + 1, MOST_LEGS)
     journey.planned_s = 0.0
@@ -95,6 +97,6 @@ def trace_way(traffic: Traffic, car: int, lanes: NDArray[np.int32]) -> int:
             lanes[leg] = route.lanes[leg]
             continue
         lane = network.lanes[int(lanes[leg - 1])]
-        turn = connector_to(network, lane, int(traffic.ways[way.turns - (leg - first)]))
+        turn = connector_to(network, lane, int(traffic.found[way.turns - (leg - first)]))
         lanes[leg] = lane.first_exit + network.connectors[turn].exit
     return count

@@ -1,4 +1,4 @@
-"""The lanes that a search has yet to visit, the most promising on top."""
+"""The streets that a search has yet to visit, the most promising on top."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from roadsim.compiled.jit import rule
 from roadsim.network.shapes import clamp
 from roadsim.sim.state.traffic import Traffic
 
-_TICKS_PER_S: Final = 64  # an entry has its cost in the bits above its lane
+_TICKS_PER_S: Final = 64  # an entry has its cost in the bits above its street
 
 
 @rule

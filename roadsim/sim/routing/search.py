@@ -1,4 +1,4 @@
-"""The quickest way to a door, by A* over the lanes. A one-way street counts as its first lane."""
+"""The quickest way to a door, by A* over the streets."""
 
 from __future__ import annotations
 
@@ -12,12 +12,13 @@ from roadsim.network.network import (
     Connector,
     Turn,
     connectors_of,
-    first_twin,
+    first_lane_of,
+    lanes_of,
     spans_in,
 )
 from roadsim.sim.maneuvers.turn_in import TURN_M
 from roadsim.sim.routing.heap import pop, push, top
-from roadsim.sim.routing.landmarks import aim_at, free_s, least_s, street_beyond
+from roadsim.sim.routing.landmarks import aim_at, free_s, least_s, open_street_beyond
 from roadsim.sim.routing.usage import delay_s
 from roadsim.sim.state.traffic import FAR, LEGS, Traffic
 
@@ -43,29 +44,31 @@ class Query(NamedTuple):
     door: Door
     taste: int  # any number that is the driver's own
     crossing_s: float
+    user: int
     car: int  # whose route is its habit, or NOBODY
 
 
 class Found(NamedTuple):
     cost_s: float  # or FAR
-    turns: int  # whose directions are in `traffic.ways`, the last first
+    turns: int  # into the streets in `traffic.found`, the last first
     crosses: bool
 
 
 @rule
 def find_way(traffic: Traffic, query: Query) -> Found:
     network, visits, tally = traffic.network, traffic.visits, traffic.tally[0]
-    first = first_twin(network, query.lane)
+    first = wide(network.lanes[query.lane].street)
     best_s, crosses = door_s(traffic, query, query.lane, query.from_m)
-    is_loop = network.lanes[first].junction == NOBODY
+    is_loop = network.lanes[query.lane].junction == NOBODY
     if is_loop and best_s == FAR:
-        best_s, crosses = door_s(traffic, query, first, -FAR)
+        best_s, crosses = door_s(traffic, query, network.streets[first].first_lane, -FAR)
     if is_loop or best_s < query.crossing_s:
         return Found(best_s, 0, crosses)
     tally.searches += 1
-    start, last, last_way = visits[first], NOBODY, 0
+    start, last, goal = visits[first], NOBODY, NOBODY
     left_m = max(network.lanes[query.lane].length_m - query.from_m, 0.0)
-    start.cost_s = lane_s(traffic, query, first) * left_m / (network.lanes[first].length_m + TILE_M)
+    whole_m = first_lane_of(network, first).length_m + TILE_M
+    start.cost_s = street_s(traffic, query, first) * left_m / whole_m
     start.search, start.before, start.is_done = tally.searches, NOBODY, False
     aim_at(traffic, query.door)
     size, whole_s = push(traffic, 0, -FAR, first), least_s(traffic, first)
@@ -73,25 +76,20 @@ def find_way(traffic: Traffic, query: Query) -> Found:
     haste = largeness * HASTE
     while size > 0 and top(traffic)[0] < best_s:
         row, size = top(traffic)[1], pop(traffic, size)
-        lane, haste = network.lanes[row], haste + largeness * HASTE_PER_VISIT
+        lane, haste = first_lane_of(network, row), haste + largeness * HASTE_PER_VISIT
         for index in connectors_of(lane) if not visits[row].is_done else range(0, 0):
             connector = network.connectors[index]
-            onward = street_beyond(network, lane, connector)
+            onward = open_street_beyond(network, lane, connector, query.user)
             if onward == NOBODY:
                 continue
             cost_s = visits[row].cost_s + turn_s(connector)
-            extra_s, is_across = door_s(traffic, query, onward, -FAR)
+            extra_s, is_across = door_s(traffic, query, network.streets[onward].first_lane, -FAR)
             if cost_s + extra_s < best_s:
-                best_s, crosses, last, last_way = (
-                    cost_s + extra_s,
-                    is_across,
-                    row,
-                    wide(connector.way_out),
-                )
-            visit, cost_s = visits[onward], cost_s + lane_s(traffic, query, onward)
+                best_s, crosses, last, goal = cost_s + extra_s, is_across, row, onward
+            visit, cost_s = visits[onward], cost_s + street_s(traffic, query, onward)
             if visit.search != tally.searches or (cost_s < visit.cost_s and not visit.is_done):
-                visit.cost_s, visit.search, visit.is_done = cost_s, tally.searches, False
-                visit.before, visit.way = row, connector.way_out
+                visit.cost_s, visit.search = cost_s, tally.searches
+                visit.before, visit.is_done = row, False
                 left_s = least_s(traffic, onward)
                 hope_s = cost_s + (1 - TASTE) * left_s - haste * (whole_s - left_s)
                 size = push(traffic, size, hope_s, onward)
@@ -100,14 +98,14 @@ def find_way(traffic: Traffic, query: Query) -> Found:
             break
     turns = 0
     while last != NOBODY:
-        traffic.ways[turns], turns = last_way, turns + 1
-        last, last_way = wide(visits[last].before), wide(visits[last].way)
+        traffic.found[turns], turns = goal, turns + 1
+        goal, last = last, wide(visits[last].before)
     return Found(best_s, turns, crosses)
 
 
 @rule
 def door_s(traffic: Traffic, query: Query, row: int, from_m: float) -> tuple[float, bool]:
-    """From a place in a lane to the door, or FAR, and whether that is across the other lane."""
+    """From a place in a lane to the door, or FAR, and whether that is across oncoming traffic."""
     network, lane, best_s, crosses = traffic.network, traffic.network.lanes[row], FAR, False
     for index in spans_in(network, query.door.x, query.door.y):
         span = network.spans[index]
@@ -115,32 +113,30 @@ def door_s(traffic: Traffic, query: Query, row: int, from_m: float) -> tuple[flo
             if span.piece != NOBODY and is_gateway(network, query.door):
                 continue  # it only leads in
             share = max(span.from_m - max(from_m, 0.0), 0.0) / (lane.length_m + TILE_M)
-            is_two_way = span.piece != NOBODY and lane.twin == NOBODY
+            is_two_way = span.piece != NOBODY and not lane.is_one_way
             is_across = is_two_way and not is_near_side(network, span, query.door)
-            cost_s = (
-                share * lane_s(traffic, query, first_twin(network, row))
-                + query.crossing_s * is_across
-            )
+            cost_s = share * street_s(traffic, query, lane.street) + query.crossing_s * is_across
             if cost_s < best_s:
                 best_s, crosses = cost_s, is_across
     return best_s, crosses
 
 
 @rule
-def lane_s(traffic: Traffic, query: Query, row: int) -> float:
+def street_s(traffic: Traffic, query: Query, row: int) -> float:
     """With the junction at its end, as this driver sees it."""
-    lane, occupancy = traffic.network.lanes[row], traffic.occupancy[row]
-    twin = traffic.occupancy[row if lane.twin == NOBODY else wide(lane.twin)]
-    cost_s = free_s(lane) + delay_s(traffic, row)
-    if min(occupancy.load_m, twin.load_m) > max(lane.length_m - FULL_M, 0.0) and not lane.is_ring:
+    street, lane = traffic.network.streets[row], first_lane_of(traffic.network, row)
+    cost_s, load_m, is_blocked = free_s(lane) + delay_s(traffic, row), FAR, True
+    for each in lanes_of(street):
+        load_m = min(load_m, traffic.occupancy[each].load_m)
+        is_blocked &= traffic.occupancy[each].blocker != NOBODY
+    if load_m > max(lane.length_m - FULL_M, 0.0) and not lane.is_ring:
         cost_s += FULL_S * (lane.length_m > 0)
-    if occupancy.blocker != NOBODY and twin.blocker != NOBODY:
-        cost_s += BLOCKED_S
-    mixed = ((query.taste * 40503 + row) & 0x7FFFFFFF) * 2654435761 & 0x7FFFFFFF
+    cost_s += BLOCKED_S * is_blocked
+    mixed = ((query.taste * 40503 + street.first_lane) & 0x7FFFFFFF) * 2654435761 & 0x7FFFFFFF
     mixed = (mixed ^ mixed >> 15) * 2246822519 & 0x7FFFFFFF
     cost_s *= 1 + TASTE * (mixed / 2**30 - 1)
     for leg in range(LEGS if query.car != NOBODY else 0):
-        if traffic.routes[query.car].lanes[leg] in (row, wide(lane.twin)):
+        if 0 <= traffic.routes[query.car].lanes[leg] - street.first_lane < street.lanes:
             return cost_s * HABIT
     return cost_s
 

@@ -8,9 +8,10 @@ from typing import Final
 from roadsim.city.grid import TILE_M
 from roadsim.compiled.jit import kernel, rule
 from roadsim.compiled.records import NOBODY
-from roadsim.network.network import first_twin
+from roadsim.network.network import first_lane_of
 from roadsim.sim.state.car import desired_mps
 from roadsim.sim.state.kinds import IN_FLOW, Maneuver, Reason
+from roadsim.sim.state.route import lane_of
 from roadsim.sim.state.traffic import Traffic
 
 MEMORY_S: Final = 60.0
@@ -23,8 +24,8 @@ def measure_usage(traffic: Traffic, seconds: float) -> None:
     tally.measured_s += seconds
     for car in range(len(traffic.bodies)):
         kind, speed = traffic.maneuvers[car].kind, abs(traffic.bodies[car].speed)
-        row = first_twin(network, int(traffic.routes[car].lanes[0]))
-        lane, usage = network.lanes[row], traffic.usage[row]
+        row = lane_of(network, traffic.routes[car], 0).street
+        lane, usage = first_lane_of(network, row), traffic.usage[row]
         lost_s = seconds * max(1 - speed / min(desired_mps(traffic, car), lane.limit_mps), 0.0)
         # A car that only slows for a bend, or is gathering speed, would do so on a free road too.
         lost_s *= traffic.waits[car].reason != Reason.NOTHING or speed < 1

@@ -18,6 +18,7 @@ from roadsim.city.grid import CROSSROADS, TILE_M, WATER, Tile
 from roadsim.compiled.jit import kernel, rule, wide
 from roadsim.compiled.records import NOBODY, Table
 from roadsim.network.matching import Match, match_networks
+from roadsim.network.network import is_closed
 from roadsim.sim.driving.following import stopping_m
 from roadsim.sim.driving.notices import FIRM_BRAKING
 from roadsim.sim.junctions.reservations import give_back
@@ -113,8 +114,8 @@ def carry_over(former: Fleet, fleet: Fleet, offset: Tile, reordered: list[int]) 
     sound_legs = np.full(len(fleet), LEGS)
     sound_legs[now] = legs[is_whole]
     _mend_routes(new, sound_legs)
-    is_same = match.lanes != NOBODY
-    new.usage[match.lanes[is_same]] = old.usage[is_same]
+    is_same = match.streets != NOBODY
+    new.usage[match.streets[is_same]] = old.usage[is_same]
     new.tally[0].measured_s = old.tally[0].measured_s
 
 
@@ -170,12 +171,12 @@ def _mend_routes(traffic: Traffic, sound_legs: Table) -> None:
 def keep_out_of_closure(traffic: Traffic, car: int) -> None:
     """As at an amber light, only a car that cannot stop at the line still goes in."""
     network, route, driver = traffic.network, traffic.routes[car], traffic.drivers[car]
-    if route.reserved > 0 and lane_of(network, route, wide(route.reserved)).is_closed:
+    if route.reserved > 0 and is_closed(network, lane_of(network, route, route.reserved)):
         speed = max(traffic.bodies[car].forward_mps, 0.0)
         give_back(traffic, car, stopping_m(driver, speed) / FIRM_BRAKING)
     for leg in range(route.reserved + 1, LEGS):
         lane = lane_of(network, route, leg)
-        if lane.is_closed or (lane.appeal == 0 and not route.guided and leg > route.kept):
+        if is_closed(network, lane) or (lane.appeal == 0 and not route.guided and leg > route.kept):
             route.kept = min(wide(route.kept), leg - 1)
             plan_from(traffic, route, driver, leg - 1)
             return

@@ -49,12 +49,12 @@ def pack_travel(fleet: Fleet, travel: Travel) -> Snapshot:
 
 
 def pack_usage(traffic: Traffic) -> Snapshot:
-    """It decides routes, but only the same lanes can take it over."""
-    lanes = np.flatnonzero(traffic.usage["at_s"])
+    """It decides routes, but only the same streets can take it over."""
+    streets = np.flatnonzero(traffic.usage["at_s"])
     return {
         "work.usage.clock": np.array([traffic.tally[0].measured_s]),
-        "work.usage.lanes": lanes.astype(np.int32),
-        **{f"work.usage.{name}": traffic.usage[name][lanes] for name in _USAGE_FIELDS},
+        "work.usage.streets": streets.astype(np.int32),
+        **{f"work.usage.{name}": traffic.usage[name][streets] for name in _USAGE_FIELDS},
     }
 
 
@@ -115,15 +115,15 @@ def _read_trips(snapshot: Snapshot, city: City, next_id: int) -> Table:
 
 
 def _unpack_usage(snapshot: Snapshot, traffic: Traffic) -> None:
-    if "work.usage.lanes" not in snapshot:
+    if "work.usage.streets" not in snapshot:
         return
-    lanes = take(snapshot, "work.usage.lanes", np.int32)
-    require_within(lanes, (0, len(traffic.usage) - 1), "work.usage.lanes")
+    streets = take(snapshot, "work.usage.streets", np.int32)
+    require_within(streets, (0, len(traffic.usage) - 1), "work.usage.streets")
     (traffic.tally[0].measured_s,) = take(snapshot, "work.usage.clock", np.float64, 1)
     for name in _USAGE_FIELDS:
-        values = take(snapshot, f"work.usage.{name}", traffic.usage.dtype[name], len(lanes))
+        values = take(snapshot, f"work.usage.{name}", traffic.usage.dtype[name], len(streets))
         require_within(values, (0, FAR), f"work.usage.{name}")
-        traffic.usage[name][lanes] = values
+        traffic.usage[name][streets] = values
 
 
 def _resume_journeys(snapshot: Snapshot, fleet: Fleet, time_s: float) -> None:

@@ -23,7 +23,7 @@ DERIVED: Final = (
     *("next_asker", "rank_s", "cluster", "moves_up"),
     *("logged_mps", "is_unusual", "asks_first", "has_business", "has_stood"),
     *("needs_way", "has_arrived", "has_contact"),
-    *("next_exit", "last_exit", "gateway"),
+    *("next_street", "last_street", "gateway", "user"),
     *("stage", "held", "movements"),  # of lights, which the lasting part gives
 )
 WIDEST_SHUNT_TILES: Final = 3
@@ -51,12 +51,12 @@ def _layout(traffic: Traffic) -> Table:
 
 
 def pack_work(fleet: Fleet) -> Snapshot:
-    counts, exits = fleet.itineraries()
+    counts, streets = fleet.itineraries()
     return {
         "work.layout": _layout(fleet.traffic),
         "work.wrecks": np.array([fleet.traffic.tally[0].wrecks], np.int64),
         "work.itinerary_lengths": counts,
-        "work.itineraries": exits,
+        "work.itineraries": streets,
         **{name: column.reshape(-1) for name, _, column in _columns(fleet.traffic)},
     }
 
@@ -80,6 +80,7 @@ def unpack_work(snapshot: Snapshot, fleet: Fleet) -> None:
         "piece": (0, len(network.pieces) - 1),
         "cell": (0, len(network.solid) - 1),
         "kind": (0, max(Maneuver)),
+        "side": (-1, 1),
         "steps": (0, SHUNT_STEPS),
         "load": (0, len(MODELS)),
         "span": (0, max(len(network.spans) - 1, 0)),
@@ -96,7 +97,8 @@ def unpack_work(snapshot: Snapshot, fleet: Fleet) -> None:
         column[:] = values.reshape(column.shape)
     counts = take(snapshot, "work.itinerary_lengths", np.int32, len(fleet))
     require(counts.min(initial=0) >= 0, "work.itinerary_lengths")
-    fleet.restore_itineraries((counts, take(snapshot, "work.itineraries", np.uint8, counts.sum())))
+    streets = take(snapshot, "work.itineraries", np.int32, counts.sum())
+    fleet.restore_itineraries((counts, streets))
     traffic.tally[0].wrecks = take(snapshot, "work.wrecks", np.int64, 1)[0]
     _check_routes(traffic)
     shunts = traffic.shunts

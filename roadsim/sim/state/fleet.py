@@ -93,33 +93,33 @@ class Fleet:
     def sort_by_place(self) -> None:
         sort_by_place(self.traffic, self._stores.values(), self.pool)
 
-    def store_itinerary(self, car: int, exits: list[int] | Table) -> None:
-        """Keep the exits that a car is to take after its planned legs."""
+    def store_itinerary(self, car: int, streets: list[int] | Table) -> None:
+        """Keep the streets that a car is to take after its planned legs."""
         traffic, route = self.traffic, self.traffic.routes[car]
-        if traffic.tally[0].exits + len(exits) > len(traffic.itineraries):
-            route.last_exit = route.next_exit
-            self.tidy_itineraries(spare=len(exits))
-        route.next_exit = traffic.tally[0].exits
-        route.last_exit = traffic.tally[0].exits = route.next_exit + len(exits)
-        traffic.itineraries[route.next_exit : route.last_exit] = exits
+        if traffic.tally[0].listed + len(streets) > len(traffic.itineraries):
+            route.last_street = route.next_street
+            self.tidy_itineraries(spare=len(streets))
+        route.next_street = traffic.tally[0].listed
+        route.last_street = traffic.tally[0].listed = route.next_street + len(streets)
+        traffic.itineraries[route.next_street : route.last_street] = streets
 
     def itineraries(self) -> tuple[Table, Table]:
-        """How many exits each car has left, and all of those, car after car."""
-        first, last = self.traffic.routes["next_exit"], self.traffic.routes["last_exit"]
+        """How many streets each car has left, and all of those, car after car."""
+        first, last = self.traffic.routes["next_street"], self.traffic.routes["last_street"]
         counts = last - first
         places = np.repeat(last - np.cumsum(counts, dtype=np.int32), counts)
         return counts, self.traffic.itineraries[places + np.arange(len(places), dtype=np.int32)]
 
     def tidy_itineraries(self, spare: int = 0) -> None:
-        """Drop the exits that have been taken, and leave room for the longest way."""
-        self.restore_itineraries(self.itineraries(), spare + len(self.traffic.ways))
+        """Drop the streets that have been taken, and leave room for the longest way."""
+        self.restore_itineraries(self.itineraries(), spare + len(self.traffic.found))
 
     def restore_itineraries(self, itineraries: tuple[Table, Table], spare: int = 0) -> None:
-        (counts, exits), traffic = itineraries, self.traffic
-        traffic.routes["last_exit"] = np.cumsum(counts)
-        traffic.routes["next_exit"] = traffic.routes["last_exit"] - counts
-        traffic.itineraries = np.zeros(4 * len(exits) + spare + len(self) + 4096, np.uint8)
-        traffic.itineraries[: len(exits)], traffic.tally[0].exits = exits, len(exits)
+        (counts, streets), traffic = itineraries, self.traffic
+        traffic.routes["last_street"] = np.cumsum(counts)
+        traffic.routes["next_street"] = traffic.routes["last_street"] - counts
+        traffic.itineraries = np.zeros(4 * len(streets) + spare + len(self) + 4096, np.int32)
+        traffic.itineraries[: len(streets)], traffic.tally[0].listed = streets, len(streets)
 
     def _make_room(self, cars: int) -> None:
         """The rows beyond the last car are always blank."""
@@ -137,7 +137,7 @@ class Fleet:
 def _empty_traffic(city: City) -> Traffic:
     network = build_network(city)
     lanes, junctions, cells = len(network.lanes), len(network.junctions), len(network.solid)
-    occupancy = new_rows(Occupancy, lanes)
+    streets, occupancy = len(network.streets), new_rows(Occupancy, lanes)
     for name in ("first", "last", "first_stretch", "holder", "siren", "blocker", "joiner"):
         occupancy[name] = NOBODY
     reservations = new_rows(Reservations, junctions)
@@ -149,13 +149,13 @@ def _empty_traffic(city: City) -> Traffic:
         tally=new_rows(Tally, 1),
         typical=_typical_driver(city.settings),
         **components,
-        itineraries=np.zeros(0, np.uint8),
+        itineraries=np.zeros(0, np.int32),
         signals=_signals(city, network),
         happenings=new_rows(Happening, MOST_HAPPENINGS),
         trips=new_rows(Trip, 0),
         starts=new_rows(Start, 0),
-        usage=new_rows(Usage, lanes),
-        bearings=new_rows(Bearings, lanes + 1),
+        usage=new_rows(Usage, streets),
+        bearings=new_rows(Bearings, streets + 1),
         occupancy=occupancy,
         reservations=reservations,
         first_in_cell=np.full(cells, NOBODY, np.int32),
@@ -164,9 +164,9 @@ def _empty_traffic(city: City) -> Traffic:
         junction_blocks=np.zeros(junctions // JUNCTION_BLOCK + 1, np.uint8),
         cell_blocks=np.zeros(cells // CELL_BLOCK + 1, np.uint8),
         trial_routes=new_rows(Route, 0),
-        visits=new_rows(SearchNode, lanes),
-        heap=np.empty(4 * lanes + 4, np.int64),
-        ways=np.empty(lanes + 1, np.uint8),
+        visits=new_rows(SearchNode, streets),
+        heap=np.empty(4 * streets + 4, np.int64),
+        found=np.empty(streets + 1, np.int32),
         shunt_nodes=new_rows(ShuntNode, SHUNT_NODES),
         shunt_queue=np.empty(SHUNT_COSTS, np.int32),
         shunt_seen=np.empty(SHUNT_CELLS, np.bool_),

@@ -23,7 +23,7 @@ class Maneuver(IntEnum):
     CLEAR_AREA = 9  # waits for room to shunt in
     SHUNT = 10
     WRECK = 11
-    SIGNAL = 12  # waits for a gap in the twin lane
+    SIGNAL = 12  # waits for a gap in the next lane
     CHANGE_LANE = 13
     IN_DRIVEWAY = 14  # waits for a gap
     DEPART = 15
@@ -116,6 +116,6 @@ class Notice(IntEnum):
     PULL_OVER = 3  # keep to the curb and stop
     PULL_ASIDE = 4  # keep to the curb and go slowly
     KEEP_TO_CURB = 5  # and drive on
-    LET_IN = 6  # drop back behind its owner, who is in the twin lane
+    LET_IN = 6  # drop back behind its owner, who is in the next lane
     MERGING = 7  # its owner is this far short of the lane, on a way that others merge with
     MOVE_UP = 8  # close the gaps in a queue, which makes room behind

@@ -9,7 +9,19 @@ from typing import Final, NamedTuple
 
 from roadsim.compiled.jit import hot_rule, rule, wide
 from roadsim.compiled.records import NOBODY
-from roadsim.network.network import Connector, Lane, Network, connector_to, connectors_of, spans_in
+from roadsim.network.network import (
+    Connector,
+    Lane,
+    Network,
+    connector_to,
+    connectors_of,
+    first_lane_of,
+    is_first_lane,
+    piece_beside,
+    spans_in,
+    street_beyond,
+    street_of,
+)
 from roadsim.sim.state.car import roll
 from roadsim.sim.state.traffic import FAR, LEGS, Driver, Occupancy, Place, Route, Traffic
 
@@ -65,15 +77,17 @@ def lane_end_m(network: Network, route: Route, leg: int) -> float:
 
 @rule
 def street_m(traffic: Traffic, car: int) -> float:
-    """How far along a one-way street a car is, as its first lane measures it."""
+    """How far along its street a car is, as the first lane measures it."""
     network, place = traffic.network, traffic.places[car]
     lane, piece = lane_of(network, traffic.routes[car], 0), network.pieces[place.piece]
-    if not lane.is_second:
+    if is_first_lane(network, lane):
         return place.along_m
     if piece.lane == NOBODY:
-        return network.lanes[lane.twin].length_m + place.along_m - lane.length_m
-    beside = network.pieces[piece.beside]
-    return beside.start_m + (place.along_m - place.piece_m) * beside.length_m / piece.length_m
+        return first_lane_of(network, lane.street).length_m + place.along_m - lane.length_m
+    first = piece
+    while first.lane != street_of(network, lane).first_lane:
+        first = network.pieces[piece_beside(first, network.extent[0].side)]
+    return first.start_m + (place.along_m - place.piece_m) * first.length_m / piece.length_m
 
 
 @rule
@@ -155,9 +169,9 @@ def find_tile(network: Network, route: Route, x: int, y: int, from_m: float) -> 
 def choose_connector(traffic: Traffic, route: Route, driver: Driver, leg: int) -> int:
     """The itinerary's next, or else one at random."""
     network, lane = traffic.network, lane_of(traffic.network, route, leg)
-    if route.next_exit < route.last_exit:
-        route.next_exit += 1
-        row = connector_to(network, lane, int(traffic.itineraries[route.next_exit - 1]))
+    if route.next_street < route.last_street:
+        route.next_street += 1
+        row = connector_to(network, lane, int(traffic.itineraries[route.next_street - 1]))
         if row != NOBODY:
             return row
     chance = 0.0
@@ -168,7 +182,8 @@ def choose_connector(traffic: Traffic, route: Route, driver: Driver, leg: int) -
         chance -= appeal_of(network, route, driver, leg, row)
         if chance < 0:
             return row
-    return connector_to(network, lane, wide(network.connectors[lane.first_connector].way_out))
+    first = network.connectors[lane.first_connector]
+    return connector_to(network, lane, street_beyond(network, lane, first))
 
 
 @rule
@@ -183,9 +198,9 @@ def appeal_of(network: Network, route: Route, driver: Driver, leg: int, row: int
 
 
 @rule
-def may_stray_into(route: Route, lane: Lane) -> bool:
+def may_stray_into(network: Network, route: Route, lane: Lane) -> bool:
     """Whether a car could leave its route by this lane, and lose nothing but time."""
-    return lane.has_way_back if route.on_trip else lane.appeal > 0
+    return street_of(network, lane).has_way_back if route.on_trip else lane.appeal > 0
 
 
 @rule
@@ -206,16 +221,23 @@ def plan_from(traffic: Traffic, route: Route, driver: Driver, first_leg: int) ->
 
 @rule
 def keep_turns_from(network: Network, route: Route, first_leg: int) -> None:
-    """Go the same way as before, now that this leg is in the twin of its former lane."""
+    """Take the same streets as before, now that this leg is in another of its lanes."""
     for leg in range(first_leg, LEGS):
         lead_into(network, route, leg)
-        way = wide(connector_of(network, route, leg).way_out)
-        route.connectors[leg] = connector_to(network, lane_of(network, route, leg), way)
+        route.connectors[leg] = same_turn(network, route, leg, lane_of(network, route, leg))
+
+
+@rule
+def same_turn(network: Network, route: Route, leg: int, lane: Lane) -> int:
+    """The connector from any lane of a leg's street into the street that the route takes next."""
+    return connector_to(
+        network, lane, street_beyond(network, lane, connector_of(network, route, leg))
+    )
 
 
 @rule
 def drop_itinerary(route: Route) -> None:
-    route.guided, route.next_exit, route.last_exit = False, 0, 0
+    route.guided, route.next_street, route.last_street = False, 0, 0
 
 
 @rule

@@ -6,22 +6,21 @@ from typing import Annotated, Final
 
 import numpy as np
 
-from roadsim.compiled.records import Byte, Exact, Flag, Real, Sign, Table, Whole
+from roadsim.compiled.records import Exact, Flag, Real, Sign, Table, Whole
 
 LANDMARKS: Final = 8
 
 
 class Bearings:
-    from_s: Annotated[Table, (np.float32, LANDMARKS)]  # each landmark to a lane's end
+    from_s: Annotated[Table, (np.float32, LANDMARKS)]  # each landmark to a street's end
 
 
 class SearchNode:
-    """To a lane, by the search for a way."""
+    """Of a street, by the search for a way."""
 
     cost_s: Real  # at its end
     search: Whole  # the number of the search that this is from
-    before: Whole  # the lane that leads here, and the direction of that turn
-    way: Byte
+    before: Whole  # the street that leads here
     is_done: Flag
 
 

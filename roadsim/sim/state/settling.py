@@ -7,7 +7,16 @@ from typing import Final, NamedTuple
 
 from roadsim.compiled.jit import rule, wide
 from roadsim.compiled.records import NOBODY
-from roadsim.network.network import Network, Turn, connectors_of, lane_beyond, spans_in, tile_of
+from roadsim.network.network import (
+    Network,
+    Turn,
+    connectors_of,
+    is_closed,
+    lane_beyond,
+    spans_in,
+    street_of,
+    tile_of,
+)
 from roadsim.network.shapes import QUARTER_TURN, clamp, locate
 from roadsim.sim.state.car import axle_of, progress_m
 from roadsim.sim.state.levels import Footing, footing_of, is_within_reach
@@ -79,8 +88,8 @@ def fit_in_tile(
             connector = network.connectors[row]
             east, south = x - junction.x, y - junction.y
             fit = fit_on_pieces(network, connector.first_piece, FAR, east, south, cos, sin)
-            is_shunned = (
-                connector.turn == Turn.BACK or lane_beyond(network, lane, connector).is_closed
+            is_shunned = connector.turn == Turn.BACK or is_closed(
+                network, lane_beyond(network, lane, connector)
             )
             misfit_m = fit.misfit_m + SHUNNED_MISFIT_M * is_shunned
             if misfit_m < best.misfit_m:
@@ -118,7 +127,7 @@ def settle(traffic: Traffic, car: int) -> Fit:
 def leave_if_trapped(traffic: Traffic, car: int) -> None:
     route = traffic.routes[car]
     wanders = traffic.looks[car].role != Role.POLICE and not route.on_trip
-    if wanders and lane_of(traffic.network, route, 0).is_trap:
+    if wanders and street_of(traffic.network, lane_of(traffic.network, route, 0)).is_trap:
         traffic.intents[car].leaving = traffic.intents[car].parks = True
 
 

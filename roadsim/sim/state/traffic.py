@@ -84,13 +84,17 @@ class Place:
     next_in_cell: Whole
     ahead: Whole  # its neighbors in the order of its lane
     behind: Whole
-    abreast: Whole  # the nearest car that is further on in the twin lane
+    abreast: Annotated[Table, (np.int32, 2)]  # the next car further on, one lane left and right
     astray: Flag  # is not where others expect a car to be
 
 
 class Route:
-    """A leg is a lane and the connector at its end. The first is the one that the car is on."""
+    """An itinerary is a list of streets. Its lanes are chosen a few legs at a time.
 
+    A leg is a lane and the connector at its end. The first is the one that the car is on.
+    """
+
+    user: Byte  # which lanes allow it
     reserved: Byte  # legs whose connectors it holds
     kept: Byte  # legs that it has chosen as a detour
     guided: Flag  # follows an itinerary
@@ -100,8 +104,8 @@ class Route:
     has_missed: Flag  # a turn, for being in the wrong lane
     planned_legs: Byte  # that lie on the way to the end of its trip
     gateway: Whole  # the junction at which its trip leaves the map, or NOBODY
-    next_exit: Whole  # the range of `itineraries` that is not yet in the legs
-    last_exit: Whole
+    next_street: Whole  # the range of `itineraries` that is not yet in the legs
+    last_street: Whole
     lanes: Annotated[Table, (np.int32, LEGS)]
     connectors: Annotated[Table, (np.int16, LEGS)]
 
@@ -153,6 +157,7 @@ class ManeuverState:
     errand_s: Real  # until the next delivery, or until a tow truck has loaded
     contested: Flag  # a car is moving in the road that it asks for, or cannot keep out
     insists: Flag  # on joining or crossing a lane, so that it asks to be let in
+    side: Sign  # to which it would change lane
     kind: Byte
 
 
@@ -219,7 +224,7 @@ class Journey:
 
 
 class Usage:
-    """Of a lane and its twin. Both sums fade with time."""
+    """Of a street. Both sums fade with time."""
 
     at_s: Exact
     cars: Real  # that have driven its length
@@ -315,9 +320,9 @@ class Tally:
     wrecks: Long
     stretches: Long
     searches: Long
-    exits: Long  # of `itineraries` that are in use
+    listed: Long  # the streets of `itineraries` that are in use
     in_town: Long  # cars that have come out of driveways
-    measured_s: Exact  # the clock of the lanes' usage
+    measured_s: Exact  # the clock of the streets' usage
     has_contact: Flag  # two bodies overlap
     has_landmarks: Flag
 
@@ -367,13 +372,13 @@ class Traffic(Tables):
     journeys: Rows[Journey]
     looks: Rows[Looks]
     damage: Rows[Damage]
-    itineraries: NDArray[np.uint8]  # the way out of each junction, for all who are guided
+    itineraries: NDArray[np.int32]  # streets, for all who are guided
     signals: Rows[Signal]
     happenings: Rows[Happening]
     trips: Rows[Trip]  # those that have not ended, by id
     starts: Rows[Start]  # likewise
-    usage: Rows[Usage]  # by lane
-    bearings: Rows[Bearings]  # by lane, and one for the goal of a search
+    usage: Rows[Usage]  # by street
+    bearings: Rows[Bearings]  # by street, and one for the goal of a search
     # Marks, and the state of each block of them.
     occupancy: Rows[Occupancy]  # by lane
     reservations: Rows[Reservations]  # by junction
@@ -384,9 +389,9 @@ class Traffic(Tables):
     cell_blocks: NDArray[np.uint8]
     # Scratch paper.
     trial_routes: Rows[Route]  # by car
-    visits: Rows[SearchNode]  # by lane
+    visits: Rows[SearchNode]  # by street
     heap: NDArray[np.int64]
-    ways: NDArray[np.uint8]  # of the last way found, from its end back
+    found: NDArray[np.int32]  # the streets of the last way found, from its end back
     shunt_nodes: Rows[ShuntNode]
     shunt_queue: NDArray[np.int32]
     shunt_seen: NDArray[np.bool_]

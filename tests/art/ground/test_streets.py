@@ -67,8 +67,8 @@ def lines_of(course):
         if outer in arms:
             arms.remove(outer)
             for side in (1, -1):
-                yield ring_entry(course, side, False, LANE_OFFSET_M)
-                yield ring_entry(course, side, True, -LANE_OFFSET_M)
+                yield ring_entry(course, side, LANE_OFFSET_M)
+                yield ring_entry(course, side, -LANE_OFFSET_M)
     if len(arms) == 2:
         for ends in permutations(arms):
             yield center_line(course, *ends).aside(0 if course.is_ring else LANE_OFFSET_M)
