@@ -62,6 +62,7 @@ def _empty_network(city: City, catalog: Catalog) -> Network:
         pieces=pieces,
         lanes=new_rows(Lane, most_lanes),
         connectors=catalog.connectors,
+        conflicts=catalog.conflicts,
         junctions=new_rows(Junction, total("is_junction")),
         plans=plans,
         stages=stages,

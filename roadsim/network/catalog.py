@@ -15,8 +15,13 @@ from roadsim.city.settings import JunctionControl
 from roadsim.compiled.jit import kernel
 from roadsim.compiled.records import NOBODY, Byte, Flag, Real, Rows, Sign, Whole, new_rows, raw
 from roadsim.network.driveways import driveway_shapes
-from roadsim.network.junctions import connectors_of_pattern, has_priority, movements_of
-from roadsim.network.network import Connector, Lane, Piece, Turn
+from roadsim.network.junctions import (
+    conflicts_of_pattern,
+    connectors_of_pattern,
+    has_priority,
+    movements_of,
+)
+from roadsim.network.network import Conflict, Connector, Lane, Piece, Turn
 from roadsim.network.patterns import Mouth, Movement, Pattern
 from roadsim.network.plazas import main_arms
 from roadsim.network.sections import MOST_LANES, ONE_WAY, lane_width_m
@@ -68,6 +73,7 @@ class Catalog(NamedTuple):
     exits: Rows[Lane]  # likewise: the cross-section of the lane that leaves there
     pieces: Rows[Piece]  # round (0, 0)
     connectors: Rows[Connector]  # the first leads a lane into itself
+    conflicts: Rows[Conflict]
     driveways: NDArray[np.int32]  # the first piece of each shape
 
 
@@ -78,6 +84,7 @@ class _Entry(NamedTuple):
     crossings: Rows[Crossing]
     exits: Rows[Lane]
     connectors: Rows[Connector]
+    conflicts: Rows[Conflict]
     shapes: list[Rows[Piece]]
 
 
@@ -91,6 +98,7 @@ def catalog_of(city: City) -> Catalog:
     seam = new_rows(Connector, 1)
     seam["first_piece"], seam["appeal"], seam["is_usual"], seam["is_proper"] = NOBODY, 1, 1, 1
     shapes, tables, exits = list(driveway_shapes()), [seam], [new_rows(Lane, CROSSINGS)]
+    conflicts = [new_rows(Conflict, 0)]
     *driveways, piece_count = np.cumsum([0, *map(len, shapes)]).tolist()
     for row, pattern in enumerate(patterns, 1):
         entry, own = _entry_of(pattern), crossings[CROSSINGS * row : CROSSINGS * (row + 1)]
@@ -99,6 +107,8 @@ def catalog_of(city: City) -> Catalog:
             kinds[row].first_connector = first = sum(map(len, tables))
             tables.append(_joined([entry.connectors]))
             tables[-1]["first_piece"] += piece_count
+            tables[-1]["first_conflict"] += sum(map(len, conflicts))
+            conflicts.append(entry.conflicts)
         else:
             first = piece_count
         own["first"] += first * (own["count"] > 0)
@@ -107,7 +117,15 @@ def catalog_of(city: City) -> Catalog:
         piece_count += sum(map(len, entry.shapes))
     pieces, firsts = _joined(shapes), np.array(driveways, np.int32)
     return Catalog(
-        kind_of_cell, counts, kinds, crossings, _joined(exits), pieces, _joined(tables), firsts
+        kind_of_cell,
+        counts,
+        kinds,
+        crossings,
+        _joined(exits),
+        pieces,
+        _joined(tables),
+        _joined(conflicts),
+        firsts,
     )
 
 
@@ -115,13 +133,14 @@ def catalog_of(city: City) -> Catalog:
 def _entry_of(pattern: Pattern) -> _Entry:
     """Kept, since every edit of a city compiles it again."""
     kinds, crossings = new_rows(TileKind, 1), new_rows(Crossing, CROSSINGS)
-    kind, movements, connectors = kinds[0], movements_of(pattern), new_rows(Connector, 0)
+    kind, movements = kinds[0], movements_of(pattern)
+    connectors, conflicts = new_rows(Connector, 0), new_rows(Conflict, 0)
     kind.spans, kind.is_junction = len(pattern.approaches()), pattern.is_junction
     kind.is_source = not (pattern.entries or pattern.is_junction)
     if pattern.is_junction:
         kind.connectors, kind.exits = len(movements), len(pattern.exits())
         kind.control, kind.has_priority = pattern.control, has_priority(pattern)
-        connectors = connectors_of_pattern(pattern)
+        connectors, conflicts = connectors_of_pattern(pattern), conflicts_of_pattern(pattern)
     exits = new_rows(Lane, CROSSINGS)
     for out in pattern.exits():
         crossings[crossing_of(out)].leaves = True
@@ -140,7 +159,7 @@ def _entry_of(pattern: Pattern) -> _Entry:
             kind.pieces += len(shape)
             _describe_street(crossing, pattern, movement)
         shapes.append(shape)
-    return _Entry(kinds, crossings, exits, connectors, shapes)
+    return _Entry(kinds, crossings, exits, connectors, conflicts, shapes)
 
 
 def _joined(tables: list[Rows[R]]) -> Rows[R]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from functools import cache
+from itertools import product
 from typing import Final
 
 import numpy as np
@@ -11,10 +12,9 @@ from numpy.typing import NDArray
 from roadsim.city.curves import Curve
 from roadsim.city.settings import JunctionControl
 from roadsim.compiled.records import Rows, new_rows
-from roadsim.network.network import Connector, Turn
+from roadsim.network.network import APART_DM, Conflict, Connector, Turn
 from roadsim.network.patterns import Movement, Pattern
 
-SWEPT_WIDTH_M: Final = 3.6  # a truck's width, with the swing of its nose in a turn
 PARTED_M: Final = 8.0  # where ways part at the line. Others are followed to their ends
 GIVING_WAY_S: Final = 7.0  # where no sign says who goes first
 MINOR_ROAD_S: Final = 30.0
@@ -40,26 +40,8 @@ def connectors_of_pattern(pattern: Pattern) -> Rows[Connector]:
     connectors = new_rows(Connector, len(movements))
     for index, movement in enumerate(movements):
         connector, curve = connectors[index], movement.curve
-        rivals = {n: other for n, other in enumerate(movements) if paths_meet(movement, other)}
-        connector.bit, connector.conflicts = 1 << index, sum(1 << n for n in rivals)
-        connector.yields_to = sum(
-            1 << n
-            for n, other in rivals.items()
-            if rank(pattern, other) > rank(pattern, movement) and other.entry != movement.entry
-        )
-        connector.merges = sum(
-            1 << n
-            for n, other in rivals.items()
-            if other.exit == movement.exit
-            and (
-                pattern.course.is_ring
-                or (
-                    _zips(pattern, movement)
-                    and _zips(pattern, other)
-                    and other.turn == movement.turn
-                )
-            )
-        )
+        connector.index, connector.first_conflict = index, index * len(movements)
+        connector.merges = any(_merge(pattern, movement, other) for other in movements)
         connector.length_m = sum(float(np.float32(length_m)) for _, length_m in curve.bends)
         connector.end_x, connector.end_y = curve.end.at.real, curve.end.at.imag
         connector.curvature = max(abs(curvature) for curvature, _ in curve.bends)
@@ -71,6 +53,20 @@ def connectors_of_pattern(pattern: Pattern) -> Rows[Connector]:
     are_several = [proper.count((m.entry, m.exit.way)) > 1 for m in movements]
     connectors["has_choice"] = connectors["is_proper"] & are_several
     return connectors
+
+
+def conflicts_of_pattern(pattern: Pattern) -> Rows[Conflict]:
+    movements = movements_of(pattern)
+    conflicts = new_rows(Conflict, len(movements) ** 2)
+    for row, (one, other) in enumerate(product(movements, repeat=2)):
+        is_outranked = rank(pattern, other) > rank(pattern, one) and other.entry != one.entry
+        conflicts[:][row] = _gap_dm(one, other), is_outranked, _merge(pattern, one, other)
+    return conflicts
+
+
+def _merge(pattern: Pattern, one: Movement, other: Movement) -> bool:
+    zip_up = _zips(pattern, one) and _zips(pattern, other) and one.turn == other.turn
+    return one.exit == other.exit and one != other and (pattern.course.is_ring or zip_up)
 
 
 def _describe(connector: Connector, pattern: Pattern, movement: Movement) -> None:
@@ -124,15 +120,18 @@ def _main_axis(pattern: Pattern) -> int:
     )
 
 
-def paths_meet(one: Movement, other: Movement) -> bool:
+def _gap_dm(one: Movement, other: Movement) -> int:
     if Turn.BACK in (one.turn, other.turn):
-        return one != other
-    return one.entry != other.entry and _come_close(one.curve, other.curve)  # or they follow
+        return APART_DM if one == other else 0
+    keep_lanes = all(m.entry == m.exit and m.curve.bends[0][0] == 0 for m in (one, other))
+    if one.entry == other.entry or (keep_lanes and one.entry.way == other.entry.way):
+        return APART_DM  # they follow each other, or stay side by side as in the street
+    return _closest_dm(one.curve, other.curve)
 
 
 @cache
-def _come_close(one: Curve, other: Curve) -> bool:
-    return bool(np.abs(_points(one)[:, None] - _points(other)).min() < SWEPT_WIDTH_M)
+def _closest_dm(one: Curve, other: Curve) -> int:
+    return min(int(10 * np.abs(_points(one)[:, None] - _points(other)).min()), APART_DM)
 
 
 @cache

@@ -15,9 +15,10 @@ from numpy.typing import NDArray
 
 from roadsim.city.grid import TILE_M
 from roadsim.compiled.jit import rule, wide
-from roadsim.compiled.records import NOBODY, Byte, Exact, Flag, Long, Real, Rows, Sign, Whole
+from roadsim.compiled.records import NOBODY, Byte, Exact, Flag, Real, Rows, Sign, Whole
 from roadsim.compiled.tables import Tables
 
+APART_DM: Final = 200  # further than any two vehicles sweep
 SIDES: Final = (-1, 1)
 STOP_LINE_M: Final = 0.5  # before a lane's end
 
@@ -84,10 +85,8 @@ class Lane:
 class Connector:
     """Shared by all junctions of one shape."""
 
-    bit: Long
-    conflicts: Long  # the bits of connectors whose paths meet this one
-    yields_to: Long  # those of them that go first
-    merges: Long  # those of them that it may follow into its exit, before they are there
+    index: Whole  # among those of its junction
+    first_conflict: Whole  # it has one for each of those, in their order
     length_m: Real
     end_x: Real
     end_y: Real
@@ -108,8 +107,17 @@ class Connector:
     is_minor: Flag  # it turns across the oncoming traffic, or comes from a minor road
     takes_turns: Flag  # strictly, so that no later car slips in ahead
     circles: Flag  # it stays on a ring
+    merges: Flag  # with some other
     is_stub: Flag  # it leads nowhere, since a one-way street ends here
     is_refuge: Flag  # a car may wait on it
+
+
+class Conflict:
+    """How one connector stands to another of its junction."""
+
+    gap_dm: Byte  # where they come closest, or APART_DM if cars on them just follow each other
+    yields: Flag  # the other goes first
+    merges: Flag  # a car may follow one from the other into their exit, before that is there
 
 
 class Junction:
@@ -118,6 +126,7 @@ class Junction:
     first_span: Whole  # one for each approach
     first_connector: Whole
     connectors: Whole
+    first_claim: Whole  # the connectors of all junctions before it
     signal: Whole  # or NOBODY
     cluster: Whole  # the first of the junctions that it touches or shares a ring with
     control: Byte
@@ -162,6 +171,7 @@ class Network(Tables):
     pieces: Rows[Piece]
     lanes: Rows[Lane]
     connectors: Rows[Connector]
+    conflicts: Rows[Conflict]
     junctions: Rows[Junction]
     plans: Rows[Plan]  # by signal
     stages: Rows[Stage]

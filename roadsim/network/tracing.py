@@ -33,7 +33,7 @@ class Tracing(Tables):
 @kernel
 def number_spans(network: Network, tracing: Tracing) -> None:
     """Give each cell its spans, and each junction its place and its lanes."""
-    row, width = 0, network.extent[0].width + 2
+    row, claims, width = 0, 0, network.extent[0].width + 2
     for cell in range(len(tracing.kind)):
         kind = tracing.kinds[int(tracing.kind[cell])]
         network.first_span[cell + 1] = network.first_span[cell] + kind.spans
@@ -44,7 +44,8 @@ def number_spans(network: Network, tracing: Tracing) -> None:
             junction.first_connector, junction.connectors = kind.first_connector, kind.connectors
             junction.control, junction.has_priority = kind.control, kind.has_priority
             tracing.first_lane[row + 1] = tracing.first_lane[row] + kind.exits
-            row += 1
+            junction.first_claim = claims
+            row, claims = row + 1, claims + kind.connectors
 
 
 @kernel

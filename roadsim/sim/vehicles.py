@@ -14,6 +14,7 @@ class Model(NamedTuple):
     width_m: float
     mass_kg: float
     user: User = User.CAR
+    turning_m: float = 3.0  # the radius of its rear axle's path at full lock
 
 
 MODELS: Final = (

@@ -62,6 +62,7 @@ _CHARACTERS: Final = np.array([CHARACTERS.get(role, CHARACTERS[Role.CAREFUL]) fo
 _CONDUCT: Final = {habit: np.isin(list(Role), those) for habit, those in CONDUCT.items()}
 _MODEL_OF: Final = np.array([WORK_MODELS.get(role, -1) for role in Role])
 _USERS = np.array([model.user for model in MODELS])
+_TURNING_M = np.array([model.turning_m for model in MODELS])
 _LENGTHS_M, _WIDTHS_M = np.array([(model.length_m, model.width_m) for model in MODELS]).T
 
 
@@ -96,10 +97,11 @@ def add_cars(fleet: Fleet, roles: NDArray[np.uint8], random: np.random.Generator
 
 
 def equip(traffic: Traffic, rows: slice) -> None:
-    """Fill in what follows from each car's size and role."""
+    """Fill in what follows from each car's model, size and role."""
     bodies, pedals = traffic.bodies[rows], traffic.pedals[rows]
     bodies["nose_m"] = np.minimum(0.75 * bodies["length"], LONGEST_NOSE_M)
-    traffic.routes["user"][rows] = _USERS[traffic.looks["model"][rows]]
+    models = traffic.looks["model"][rows]
+    traffic.routes["user"][rows], bodies["turning_m"] = _USERS[models], _TURNING_M[models]
     pedals["gear"], pedals["switch_m"] = 1, FAR
     _set_conduct(traffic.drivers[rows], traffic.looks["role"][rows])
 

@@ -27,7 +27,7 @@ from roadsim.sim.state.car import axle_of
 from roadsim.sim.state.kinds import IN_FLOW
 from roadsim.sim.state.levels import are_apart, footing_at, footing_of, is_wall
 from roadsim.sim.state.route import RoutePiece, next_spot, spot_at, spot_end_m, spot_of
-from roadsim.sim.state.traffic import FAR, AxlePose, Route, Traffic
+from roadsim.sim.state.traffic import FAR, AxlePose, Body, Route, Traffic
 
 MARGIN_M: Final = 0.1
 SWING_MARGIN_M2: Final = 0.4  # times the curvature, since a turning body is harder to foresee
@@ -96,13 +96,19 @@ def along_arc(pose: AxlePose, curvature: float, distance_m: float) -> AxlePose:
 
 @rule
 def stride(
-    network: Network, route: Route, ghost: Ghost, aim: Aim, speed: float, swerve_mps2: float
+    network: Network,
+    body: Body,
+    route: Route,
+    ghost: Ghost,
+    aim: Aim,
+    speed: float,
+    swerve_mps2: float,
 ) -> Ghost:
     """The ghost a little further on, steered as the car would be."""
     spot, piece = ghost.spot, network.pieces[ghost.spot.piece]
     scale = path_scale(speed) if piece.curvature == 0 else 1.0
     aim_m = aim.later_m if ghost.along_m >= aim.switch_m else aim.offset_m
-    curvature = steer(piece, piece.curvature, ghost.offset_m, ghost.skew, aim_m, scale)
+    curvature = steer(body, piece, piece.curvature, ghost.offset_m, ghost.skew, aim_m, scale)
     if piece.curvature == 0:
         curvature = clamp(curvature, swerve_mps2 / (speed * speed + 1e-3))
     stride_m = min(
@@ -175,7 +181,7 @@ def sweep(
     most_m = ghost.driven_m + 2 * (to_m - ghost.along_m)
     while ghost.along_m < to_m and ghost.driven_m < most_m:
         free_m = ghost.driven_m
-        ghost = stride(traffic.network, route, ghost, aim, speed, swerve_mps2)
+        ghost = stride(traffic.network, traffic.bodies[car], route, ghost, aim, speed, swerve_mps2)
         gap_m, other = clearance(traffic, car, ghost.pose, sees)
         # A car that is too close already may always move away.
         if gap_m < min(MARGIN_M + SWING_MARGIN_M2 * abs(ghost.curvature), widest_m - 0.01):

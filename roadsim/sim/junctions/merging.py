@@ -23,7 +23,7 @@ SLANT_M: Final = 1.5  # by which two ways into a lane may differ about who is ho
 def merges(traffic: Traffic, car: int) -> bool:
     route, does = traffic.routes[car], False
     for leg in range(route.reserved):
-        does |= connector_of(traffic.network, route, leg).merges != 0
+        does |= connector_of(traffic.network, route, leg).merges
     return does
 
 

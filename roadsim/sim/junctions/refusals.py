@@ -8,11 +8,10 @@ from roadsim.city.settings import JunctionControl
 from roadsim.compiled.jit import rule
 from roadsim.compiled.records import NOBODY
 from roadsim.network.network import Junction, Turn
+from roadsim.sim.junctions.claims import Rank, rivals_of
 from roadsim.sim.junctions.merging import can_follow_in
-from roadsim.sim.junctions.reservations import EVERY_CONNECTOR
 from roadsim.sim.junctions.room import Refusal, lack_of_room, next_refuge, overhangs_junction
 from roadsim.sim.junctions.signals import is_timed, movement_of, shows_green
-from roadsim.sim.state.car import is_off_line
 from roadsim.sim.state.kinds import Reason
 from roadsim.sim.state.route import connector_of, lane_of, occupancy_of
 from roadsim.sim.state.traffic import Route, Traffic, Wait
@@ -62,42 +61,38 @@ def refusal_to_cross(traffic: Traffic, car: int, route: Route, leg: int, is_mino
     """`is_minor` says whether its way so far, through junctions that touch, is a minor one."""
     network, wait = traffic.network, traffic.waits[car]
     lane, connector = lane_of(network, route, leg), connector_of(network, route, leg)
-    junction, reservations = network.junctions[lane.junction], traffic.reservations[lane.junction]
+    junction = network.junctions[lane.junction]
     is_inside = lane.length_m == 0 and junction.control != JunctionControl.NONE
-    coming = reservations.coming if junction.has_priority else 0
+    rank = (
+        (Rank.LAST.value if is_minor else Rank.FIRST.value)
+        if is_inside
+        else Rank.BY_THE_RULES.value
+    )
+    leaves_gap = junction.has_priority
     if junction.signal != NOBODY:
         movement = movement_of(network, route, max(wait.gate, 0))
         if not (is_inside or may_pass_light(traffic, car, junction.signal, movement)):
             # Green would not help it past a car that is stuck there, so it waits for that too.
-            holder = holder_of(traffic, junction, reservations.held & connector.conflicts)
+            holder = rivals_of(traffic, car, route, leg, False, rank).holder
             is_blocked = holder != NOBODY and is_stuck(traffic, holder, junction)
             return Reason.RED_LIGHT.value, holder if is_blocked else NOBODY
-        is_green = shows_green(traffic.signals[junction.signal], movement)
-        coming = reservations.coming if is_green else 0
+        leaves_gap = shows_green(traffic.signals[junction.signal], movement)
     must_stop = junction.control == JunctionControl.STOP and not (
         is_inside or traffic.intents[car].siren
     )
     if must_stop and wait.stopped_s < FULL_STOP_S:
         return Reason.STOP_SIGN.value, NOBODY
-    conflicts = EVERY_CONNECTOR if is_off_line(traffic.places[car]) else connector.conflicts
-    held, holder = reservations.held, NOBODY
-    if (
-        held & connector.merges
-        and held != EVERY_CONNECTOR
-        and can_follow_in(traffic, car, route, leg)
-    ):
-        held &= ~connector.merges
-    if held & conflicts:
-        holder = holder_of(traffic, junction, held & conflicts)
-    elif connector.turn == Turn.BACK:
+    follows_in = connector.merges and can_follow_in(traffic, car, route, leg)
+    rivals = rivals_of(traffic, car, route, leg, follows_in, rank)
+    holder = rivals.holder
+    if holder == NOBODY and connector.turn == Turn.BACK:
         holder = overhangs_junction(traffic, car, route, leg)
     if holder != NOBODY and is_stuck(traffic, holder, junction):
         return Reason.WAY_BLOCKED.value, holder
-    yields_to = connector.conflicts * is_minor if is_inside else connector.yields_to
-    is_outranked = (held | coming) & yields_to
+    is_outranked = rivals.is_outranked or (leaves_gap and rivals.will_be_outranked)
     if is_outranked and not (wait.waited_s > connector.patience_s or is_urgent(traffic, car)):
         return Reason.GIVE_WAY.value, holder
-    if holder != NOBODY or held & conflicts or reservations.wanted & connector.conflicts:
+    if holder != NOBODY or rivals.is_taken:
         return Reason.CROSS_TRAFFIC.value, holder
     return Reason.NOTHING.value, NOBODY
 
@@ -127,17 +122,3 @@ def may_pass_light(traffic: Traffic, car: int, row: int, movement: int) -> bool:
 @rule
 def had_green(wait: Wait) -> bool:
     return wait.refusal in (Reason.GIVE_WAY, Reason.CROSS_TRAFFIC) and wait.waited_s > 0
-
-
-@rule
-def holder_of(traffic: Traffic, junction: Junction, bits: int) -> int:
-    """Of the cars that hold these connectors, the one that has stood longest."""
-    network, holder, longest_s = traffic.network, NOBODY, -1.0
-    for row in range(junction.first_connector, junction.first_connector + junction.connectors):
-        connector = network.connectors[row]
-        if connector.bit & bits:
-            lane = network.spans[junction.first_span + connector.entry].lane
-            other = traffic.occupancy[lane].holder
-            if other != NOBODY and traffic.waits[other].stopped_s > longest_s:
-                holder, longest_s = other, traffic.waits[other].stopped_s
-    return holder

@@ -9,6 +9,7 @@ from roadsim.city.stages import EVERY_MOVEMENT
 from roadsim.compiled.atomics import set_bits, swap
 from roadsim.compiled.jit import hot_rule, rule, wide
 from roadsim.compiled.records import NOBODY
+from roadsim.sim.junctions.claims import Claim, claim, sweep_dm
 from roadsim.sim.junctions.refusals import had_green, is_dead_end, is_urgent
 from roadsim.sim.junctions.reservations import blocks_junction
 from roadsim.sim.junctions.room import LAST_GATE, next_refuge
@@ -36,7 +37,8 @@ def request_junction(traffic: Traffic, car: int) -> None:
         junction = lane_of(network, traffic.routes[car], wait.gate).junction
         wait.cluster = network.junctions[junction].cluster
         wait.rank_s = wait.waited_s + head_start_s(traffic, car, urgent, has_green)
-        wait.next_asker = swap(mark_junction(traffic, wait.cluster), "first_asker", car)
+        mark_junction(traffic, wait.cluster)
+        wait.next_asker = swap(traffic.first_asker, wait.cluster, car)
         agenda.asks_first = wait.next_asker == NOBODY
 
 
@@ -89,9 +91,5 @@ def announce_approach(traffic: Traffic, car: int, urgent: bool) -> bool:
         )
     if is_green and not (is_minor or is_dead_end(wait.refusal)):
         for leg in range(wait.gate, refuge):
-            row, connector = (
-                lane_of(network, route, leg).junction,
-                connector_of(network, route, leg),
-            )
-            set_bits(mark_junction(traffic, row), "coming", connector.bit)
+            claim(traffic, route, leg, Claim.COMING, sweep_dm(traffic, car))
     return is_green

@@ -4,15 +4,14 @@ from __future__ import annotations
 
 from typing import Final
 
-from roadsim.compiled.atomics import set_bits
 from roadsim.compiled.jit import hot_rule, rule
 from roadsim.compiled.records import NOBODY
-from roadsim.sim.state.car import is_off_line, nose_along_m, queue_length_m
-from roadsim.sim.state.marks import lock_lane, mark_junction, mark_lane, unlock_lane
+from roadsim.sim.junctions.claims import Claim, claim, reach_dm
+from roadsim.sim.state.car import nose_along_m, queue_length_m
+from roadsim.sim.state.marks import lock_lane, mark_lane, unlock_lane
 from roadsim.sim.state.route import connector_of, lane_of, leg_length_m, next_gate
 from roadsim.sim.state.traffic import LEGS, Traffic
 
-EVERY_CONNECTOR: Final = -1  # for a car that is off its line, and so may swing anywhere
 OVER_THE_LINE_M: Final = 0.3
 CORRIDOR_M: Final = 100.0  # that a siren clears ahead of it
 
@@ -25,9 +24,8 @@ def hold(traffic: Traffic, car: int, first_leg: int, is_new: bool) -> None:
     """
     network, route, length_m = traffic.network, traffic.routes[car], queue_length_m(traffic, car)
     for leg in range(first_leg, route.reserved):
-        lane, connector = lane_of(network, route, leg), connector_of(network, route, leg)
-        bits = EVERY_CONNECTOR if is_off_line(traffic.places[car]) else connector.bit
-        set_bits(mark_junction(traffic, lane.junction), "held", bits)
+        lane = lane_of(network, route, leg)
+        claim(traffic, route, leg, Claim.HELD, reach_dm(traffic, car))
         before = lock_lane(traffic, route.lanes[leg])
         before.holder = car if is_new else max(before.holder, car)
         unlock_lane(traffic, route.lanes[leg])

@@ -6,19 +6,20 @@ from typing import Final
 
 from roadsim.compiled.jit import kernel, rule, wide
 from roadsim.compiled.records import NOBODY
+from roadsim.sim.junctions.claims import Claim, claim, reach_dm
 from roadsim.sim.junctions.detours import try_detour
 from roadsim.sim.junctions.lane_choice import get_in_lane
 from roadsim.sim.junctions.merging import mark_merging
 from roadsim.sim.junctions.refusals import is_dead_end, is_urgent, refusal
 from roadsim.sim.junctions.requests import LONG_WAIT_S
-from roadsim.sim.junctions.reservations import EVERY_CONNECTOR, hold
+from roadsim.sim.junctions.reservations import hold
 from roadsim.sim.junctions.room import next_refuge
-from roadsim.sim.state.car import is_off_line, queue_length_m, roll, wait_for
+from roadsim.sim.state.car import queue_length_m, roll, wait_for
 from roadsim.sim.state.kinds import Reason
-from roadsim.sim.state.marks import mark_junction, mark_lane
+from roadsim.sim.state.marks import mark_lane
 from roadsim.sim.state.read_ahead import read_askers_ahead
 from roadsim.sim.state.route import connector_of, lane_of, occupancy_of
-from roadsim.sim.state.traffic import Reservations, Traffic
+from roadsim.sim.state.traffic import Traffic
 
 PATIENCE_S: Final = 3.0  # after which later cars no longer slip in ahead
 HURRY_S: Final = 4.0  # added to the wait of those in a siren's way, when they weigh a detour
@@ -32,15 +33,16 @@ def grant_junctions(traffic: Traffic, start: int, stop: int) -> None:
     for first in range(start, stop):
         read_askers_ahead(traffic, first)
         if traffic.agenda[first].asks_first:
-            requests = traffic.reservations[traffic.waits[first].cluster]
-            while requests.first_asker != NOBODY:
-                answer(traffic, take_foremost(traffic, requests))
+            cluster = wide(traffic.waits[first].cluster)
+            while traffic.first_asker[cluster] != NOBODY:
+                answer(traffic, take_foremost(traffic, cluster))
 
 
 @rule
-def take_foremost(traffic: Traffic, requests: Reservations) -> int:
+def take_foremost(traffic: Traffic, cluster: int) -> int:
     """Take the asker of the highest rank off the list. Between equals, the lower row goes first."""
-    waits, foremost, before, car = traffic.waits, requests.first_asker, NOBODY, requests.first_asker
+    waits, before = traffic.waits, NOBODY
+    foremost = car = int(traffic.first_asker[cluster])
     while waits[car].next_asker != NOBODY:
         other = waits[car].next_asker
         lead_s = waits[other].rank_s - waits[foremost].rank_s
@@ -48,7 +50,7 @@ def take_foremost(traffic: Traffic, requests: Reservations) -> int:
             foremost, before = other, car
         car = other
     if before == NOBODY:
-        requests.first_asker = waits[foremost].next_asker
+        traffic.first_asker[cluster] = waits[foremost].next_asker
     else:
         waits[before].next_asker = waits[foremost].next_asker
     return foremost
@@ -109,9 +111,7 @@ def keep_its_turn(traffic: Traffic, car: int) -> None:
     refuge = next_refuge(network, route, wait.gate)
     if wait.refusal == Reason.CROSS_TRAFFIC:
         for leg in range(wait.gate, refuge):
-            bit = connector_of(network, route, leg).bit
-            bits = EVERY_CONNECTOR if is_off_line(traffic.places[car]) else bit
-            mark_junction(traffic, lane_of(network, route, leg).junction).wanted |= bits
+            claim(traffic, route, leg, Claim.WANTED, reach_dm(traffic, car))
     is_due = wait.waited_s > LONG_WAIT_S and not is_dead_end(wait.refusal)
     if is_due or wait.refusal in (Reason.CROSS_TRAFFIC, Reason.EXIT_FULL):
         mark_lane(traffic, route.lanes[refuge]).wanted_m += queue_length_m(traffic, car)

@@ -14,7 +14,7 @@ from roadsim.sim.driving.following import arrive, stopping_m
 from roadsim.sim.driving.lookout import Aim, Sees, clearance, ghost_from, stride
 from roadsim.sim.maneuvers.cruise import goal_m
 from roadsim.sim.physics.boxes import Rectangle, box_from_axle, box_of, separation_m, tiles_near
-from roadsim.sim.physics.steering import NIMBLE_MPS, TIGHTEST_TURN_M
+from roadsim.sim.physics.steering import NIMBLE_MPS
 from roadsim.sim.state.car import begin, ease, progress_m, steer_for
 from roadsim.sim.state.kinds import Maneuver, Reason
 from roadsim.sim.state.route import spot_at, spot_of
@@ -120,7 +120,9 @@ def blocks_driveway(traffic: Traffic, box: Rectangle) -> bool:
 @rule
 def parking_mps(traffic: Traffic, car: int) -> float:
     """The most at which it can still steer at full lock."""
-    return min(math.sqrt(traffic.pedals[car].swerve_mps2 * TIGHTEST_TURN_M), NIMBLE_MPS)
+    return min(
+        math.sqrt(traffic.pedals[car].swerve_mps2 * wide(traffic.bodies[car].turning_m)), NIMBLE_MPS
+    )
 
 
 @rule
@@ -159,7 +161,7 @@ def rehearse(traffic: Traffic, car: int, aim: Aim, tile_m: float) -> Glide:
     ghost = ghost_from(traffic, car, route, aim.switch_m)
     most_m = aim.switch_m - traffic.places[car].along_m + LONGEST_GLIDE_M
     while ghost.driven_m < most_m:
-        ghost = stride(network, route, ghost, aim, 0.0, FAR)
+        ghost = stride(network, traffic.bodies[car], route, ghost, aim, 0.0, FAR)
         x, y, cos, sin = ghost.pose
         in_junction = network.pieces[ghost.spot.piece].lane == NOBODY
         is_blocked = clearance(traffic, car, ghost.pose, Sees.FIXTURES)[0] < ROOM_M

@@ -13,7 +13,7 @@ from roadsim.network.shapes import pose_on
 from roadsim.sim.driving.lookout import Sees, along_arc, clearance, ghost_of
 from roadsim.sim.maneuvers.park import may_park
 from roadsim.sim.physics.boxes import Rectangle, box_from_axle, tiles_near
-from roadsim.sim.physics.steering import FULL_LOCK, SHUNT_STEP_M
+from roadsim.sim.physics.steering import SHUNT_STEP_M, full_lock
 from roadsim.sim.state.car import CENTERED_M, INNER_OFFSET_M, OUTER_OFFSET_M
 from roadsim.sim.state.kinds import Purpose
 from roadsim.sim.state.levels import footing_at
@@ -78,7 +78,9 @@ def branch(traffic: Traffic, car: int, row: int, cost: int, count: int, on_road:
     for gear in (1, -1):
         for change in range(3):
             lock = (node.lock + 1 + change) % 3 - 1
-            x, y, cos, sin = pose = along_arc(pose_of(node), lock * FULL_LOCK, gear * SHUNT_STEP_M)
+            x, y, cos, sin = pose = along_arc(
+                pose_of(node), lock * full_lock(traffic.bodies[car]), gear * SHUNT_STEP_M
+            )
             box = box_from_axle(traffic.bodies[car], x, y, cos, sin)
             left, top, right, bottom = tiles_near(box, 0.0)
             if left < shunt.left or top < shunt.top or right > shunt.right or bottom > shunt.bottom:
@@ -129,7 +131,7 @@ def widest_gap_m(traffic: Traffic, car: int, node: ShuntNode, gear: int, lock: i
     """The most clearance that the car has had by the end of a step, or -inf if it is blocked."""
     pose, widest_m = pose_of(node), wide(node.gap_m)
     for _ in range(STRIDES):
-        pose = along_arc(pose, lock * FULL_LOCK, gear * STRIDE_M)
+        pose = along_arc(pose, lock * full_lock(traffic.bodies[car]), gear * STRIDE_M)
         gap_m = clearance(traffic, car, pose, Sees.EVERYTHING)[0]
         if gap_m < min(PLANNING_MARGIN_M, widest_m - 0.005):
             return -math.inf

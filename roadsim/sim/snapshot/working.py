@@ -23,7 +23,8 @@ DERIVED: Final = (
     *("next_asker", "rank_s", "cluster", "moves_up"),
     *("logged_mps", "is_unusual", "asks_first", "has_business", "has_stood"),
     *("needs_way", "has_arrived", "has_contact"),
-    *("next_street", "last_street", "gateway", "user"),
+    *("next_street", "last_street", "gateway"),
+    *("user", "turning_m"),  # which the model gives
     *("stage", "held", "movements"),  # of lights, which the lasting part gives
 )
 WIDEST_SHUNT_TILES: Final = 3

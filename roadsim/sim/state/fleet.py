@@ -15,7 +15,7 @@ from roadsim.compiled.records import NOBODY, Rows, Table, new_rows, raw
 from roadsim.compiled.threads import ThreadPool
 from roadsim.network.build import build_network
 from roadsim.network.network import Network
-from roadsim.sim.state.marks import CELL_BLOCK, JUNCTION_BLOCK, LANE_BLOCK
+from roadsim.sim.state.marks import CELL_BLOCK, CLAIMS, JUNCTION_BLOCK, LANE_BLOCK
 from roadsim.sim.state.scratch import Bearings, SearchNode, ShuntNode
 from roadsim.sim.state.sorting import sort_by_place
 from roadsim.sim.state.traffic import (
@@ -24,7 +24,6 @@ from roadsim.sim.state.traffic import (
     Driver,
     Happening,
     Occupancy,
-    Reservations,
     Route,
     Signal,
     Stretch,
@@ -140,8 +139,6 @@ def _empty_traffic(city: City) -> Traffic:
     streets, occupancy = len(network.streets), new_rows(Occupancy, lanes)
     for name in ("first", "last", "first_stretch", "holder", "siren", "blocker", "joiner"):
         occupancy[name] = NOBODY
-    reservations = new_rows(Reservations, junctions)
-    reservations["first_asker"] = NOBODY
     components: dict[str, Any] = {name: new_rows(kind, 0) for name, kind in COMPONENTS.items()}
     return Traffic(
         network=network,
@@ -157,7 +154,8 @@ def _empty_traffic(city: City) -> Traffic:
         usage=new_rows(Usage, streets),
         bearings=new_rows(Bearings, streets + 1),
         occupancy=occupancy,
-        reservations=reservations,
+        claims=np.zeros(CLAIMS * int(network.junctions["connectors"].sum()), np.uint8),
+        first_asker=np.full(junctions, NOBODY, np.int32),
         first_in_cell=np.full(cells, NOBODY, np.int32),
         stretches=new_rows(Stretch, 0),
         lane_blocks=np.zeros(lanes // LANE_BLOCK + 1, np.uint8),

@@ -11,12 +11,13 @@ from roadsim.compiled.records import NOBODY, Table
 from roadsim.network.network import Span, Turn, spans_in
 from roadsim.sim.state.kinds import Notice
 from roadsim.sim.state.levels import footing_of, is_within_reach
-from roadsim.sim.state.traffic import Occupancy, Reservations, Traffic
+from roadsim.sim.state.traffic import Occupancy, Traffic
 
 # Sets of notices, as bits.
 HAZARDS: Final = 1 << Notice.HAZARD
 CLOSURES: Final = 1 << Notice.KEEP_OUT | 1 << Notice.STAND_STILL
 RESERVATIONS: Final = CLOSURES | 1 << Notice.PULL_OVER | 1 << Notice.PULL_ASIDE
+CLAIMS: Final = 3  # kinds of them, on each connector
 MOVING_UP_M: Final = 250.0  # of a queue, whose gaps together make room for a car
 
 
@@ -38,11 +39,17 @@ def wipe_marks(traffic: Traffic, start: int, stop: int) -> None:
             lane.holder = lane.siren = lane.blocker = lane.joiner = NOBODY
             lane.load_m = lane.wanted_m = lane.inbound_m = 0.0
             lane.reordered = False
-    junctions = traffic.reservations
+    junctions = traffic.network.junctions
     for block in share_of(len(traffic.junction_blocks), start, stop, shares):
-        for row in take_block(traffic.junction_blocks, block, JUNCTION_BLOCK, len(junctions)):
-            junctions[row].held = junctions[row].wanted = junctions[row].coming = 0
-            junctions[row].first_asker = NOBODY
+        rows = take_block(traffic.junction_blocks, block, JUNCTION_BLOCK, len(junctions))
+        for row in rows:
+            traffic.first_asker[row] = NOBODY
+        if len(rows) > 0:
+            first, last = junctions[rows.start], junctions[rows.stop - 1]
+            for slot in range(
+                CLAIMS * first.first_claim, CLAIMS * (last.first_claim + last.connectors)
+            ):
+                traffic.claims[slot] = 0
     for block in share_of(len(traffic.cell_blocks), start, stop, shares):
         for cell in take_block(traffic.cell_blocks, block, CELL_BLOCK, len(traffic.first_in_cell)):
             traffic.first_in_cell[cell] = NOBODY
@@ -90,10 +97,9 @@ def mark_lane(traffic: Traffic, lane: int) -> Occupancy:
 
 
 @hot_rule
-def mark_junction(traffic: Traffic, junction: int) -> Reservations:
+def mark_junction(traffic: Traffic, junction: int) -> None:
     if traffic.junction_blocks[junction // JUNCTION_BLOCK] == CLEAN:
         publish(traffic.junction_blocks, junction // JUNCTION_BLOCK, MARKED)
-    return traffic.reservations[junction]
 
 
 @hot_rule

@@ -33,7 +33,7 @@ def read_askers_ahead(traffic: Traffic, car: int) -> None:
     if traffic.agenda[sooner].asks_first:
         prefetch_road(traffic, sooner)
         prefetch(traffic.network.junctions, traffic.waits[sooner].cluster)
-        prefetch(traffic.reservations, traffic.waits[sooner].cluster)
+        prefetch(traffic.first_asker, traffic.waits[sooner].cluster)
 
 
 @hot_rule
@@ -74,4 +74,4 @@ def prefetch_road(traffic: Traffic, car: int) -> None:
 def prefetch_junction(traffic: Traffic, car: int) -> None:
     junction = traffic.network.lanes[traffic.routes[car].lanes[0]].junction
     prefetch(traffic.network.junctions, junction)
-    prefetch(traffic.reservations, junction)
+    prefetch(traffic.first_asker, junction)

@@ -38,6 +38,7 @@ class Body:
     length: Real
     width: Real
     nose_m: Real  # from the rear axle to the front bumper
+    turning_m: Real  # the radius of its rear axle's path at full lock
     level: Sign  # on a flyover's tile, 1 above and -1 below
     in_driveway: Flag  # where the scenery is no obstacle
 
@@ -266,15 +267,6 @@ class Occupancy:
     joiner: Whole  # the car that has waited longest in a driveway for room in it
 
 
-class Reservations:
-    """The connectors of a junction, as bits."""
-
-    held: Long
-    wanted: Long  # by those who have waited longest
-    coming: Long  # that a car will ask for in a moment
-    first_asker: Whole  # if it stands for its cluster
-
-
 class Stretch:
     """A part of a leg that a car has marked."""
 
@@ -381,7 +373,8 @@ class Traffic(Tables):
     bearings: Rows[Bearings]  # by street, and one for the goal of a search
     # Marks, and the state of each block of them.
     occupancy: Rows[Occupancy]  # by lane
-    reservations: Rows[Reservations]  # by junction
+    claims: NDArray[np.uint8]  # by junction, connector and kind of claim
+    first_asker: NDArray[np.int32]  # by junction, if it stands for its cluster
     first_in_cell: NDArray[np.int32]
     stretches: Rows[Stretch]
     lane_blocks: NDArray[np.uint8]

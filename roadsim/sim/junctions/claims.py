@@ -1,0 +1,100 @@
+"""Claims on the connectors of a junction, and which of them are in a car's way.
+
+A claim says how far to either side of its connector a vehicle sweeps. Two are in each other's way
+if together they sweep more than the gap between their connectors.
+"""
+
+from __future__ import annotations
+
+import math
+from enum import IntEnum
+from typing import Final, NamedTuple
+
+from roadsim.compiled.atomics import swap
+from roadsim.compiled.jit import hot_rule, rule, wide
+from roadsim.compiled.records import NOBODY
+from roadsim.sim.state.car import is_off_line
+from roadsim.sim.state.marks import CLAIMS, mark_junction
+from roadsim.sim.state.route import connector_of, lane_of
+from roadsim.sim.state.traffic import Route, Traffic
+
+SWING: Final = 0.27  # of a nose in a turn, as a share of its length
+ANYWHERE_DM: Final = 255  # for a car that is off its line
+
+
+class Claim(IntEnum):
+    HELD = 0
+    WANTED = 1  # by those who have waited longest
+    COMING = 2  # a car will ask for it in a moment
+
+
+class Rank(IntEnum):
+    """Whom a car gives way to, of those whose ways meet its own."""
+
+    BY_THE_RULES = 0
+    FIRST = 1
+    LAST = 2
+
+
+class Rivals(NamedTuple):
+    """What others have claimed across one car's way."""
+
+    holder: int  # of those who hold any of it, the one that has stood longest, or NOBODY
+    is_taken: bool  # held, or wanted
+    is_outranked: bool  # by one that holds it
+    will_be_outranked: bool  # by one that is coming
+
+
+@hot_rule
+def sweep_dm(traffic: Traffic, car: int) -> int:
+    body = traffic.bodies[car]
+    return math.ceil(10 * (body.width / 2 + SWING * body.nose_m))
+
+
+@hot_rule
+def reach_dm(traffic: Traffic, car: int) -> int:
+    return ANYWHERE_DM if is_off_line(traffic.places[car]) else sweep_dm(traffic, car)
+
+
+@hot_rule
+def claim(traffic: Traffic, route: Route, leg: int, kind: int, width_dm: int) -> None:
+    """The widest is kept in any order, since a thread that displaces a wider one puts it back."""
+    junction = lane_of(traffic.network, route, leg).junction
+    mark_junction(traffic, junction)
+    first = traffic.network.junctions[junction].first_claim
+    slot = CLAIMS * (first + connector_of(traffic.network, route, leg).index) + kind
+    while traffic.claims[slot] < width_dm:
+        width_dm = max(width_dm, swap(traffic.claims, slot, width_dm))
+
+
+@rule
+def rivals_of(
+    traffic: Traffic, car: int, route: Route, leg: int, follows_in: bool, rank: int
+) -> Rivals:
+    """One that `follows_in` does not mind those who merge with it."""
+    network, own_dm, reaches_dm = traffic.network, sweep_dm(traffic, car), reach_dm(traffic, car)
+    junction = network.junctions[lane_of(network, route, leg).junction]
+    first_conflict = connector_of(network, route, leg).first_conflict
+    holder, longest_s, is_taken, is_outranked, will_be = NOBODY, -1.0, False, False, False
+    for index in range(junction.connectors):
+        slot, conflict = (
+            CLAIMS * (junction.first_claim + index),
+            network.conflicts[first_conflict + index],
+        )
+        held_dm = wide(traffic.claims[slot + Claim.HELD.value])
+        wanted_dm = wide(traffic.claims[slot + Claim.WANTED.value])
+        coming_dm = wide(traffic.claims[slot + Claim.COMING.value])
+        if held_dm | wanted_dm | coming_dm == 0:
+            continue
+        room_dm = max(conflict.gap_dm - own_dm, 0)
+        yields = conflict.yields if rank == Rank.BY_THE_RULES else rank == Rank.LAST
+        is_taken |= wanted_dm > room_dm
+        will_be |= yields and coming_dm > room_dm
+        is_followed = follows_in and conflict.merges and held_dm < ANYWHERE_DM
+        if held_dm > max(conflict.gap_dm - reaches_dm, 0) and not is_followed:
+            is_taken, is_outranked = True, is_outranked or (yields and held_dm > room_dm)
+            entry = network.connectors[junction.first_connector + index].entry
+            other = traffic.occupancy[network.spans[junction.first_span + entry].lane].holder
+            if other != NOBODY and traffic.waits[other].stopped_s > longest_s:
+                holder, longest_s = other, traffic.waits[other].stopped_s
+    return Rivals(holder, is_taken, is_outranked, will_be)
