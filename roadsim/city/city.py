@@ -20,7 +20,6 @@ from roadsim.city.grid import (
     CROSSROADS,
     GLYPHS,
     ISLAND,
-    WATER,
     Form,
     Tile,
     beside,
@@ -183,21 +182,13 @@ class City:
     def has_grid_of(self, other: City) -> bool:
         return np.array_equal(self.tiles, other.tiles) and np.array_equal(self.forms, other.forms)
 
-    def has_lanes_of(self, other: City) -> bool:
-        """Whether the two differ only in what no lane, junction or driveway is made from."""
-
-        def grids(city: City) -> list[NDArray[np.generic]]:
-            return [city.courses, city.forms, city.tiles == WATER]
-
-        def making(city: City) -> object:
-            settings = city.settings
-            streets = {(s.tile, s.limit_mps, s.closed) for s in settings.streets}
-            unusual = {street for street in streets if street[1] or street[2]}
-            whole_map = settings.keep_left, settings.speed_limit_mps
-            return unusual, whole_map, city.gateways, city.controls.kinds.tobytes()
-
-        has_roads_of = all(map(np.array_equal, grids(self), grids(other)))
-        return has_roads_of and making(self) == making(other)
+    def has_roads_of(self, other: City) -> bool:
+        """Whether the same lanes would lie in the same places."""
+        has_grid = np.array_equal(self.courses, other.courses) and np.array_equal(
+            self.forms, other.forms
+        )
+        has_side = self.settings.keep_left == other.settings.keep_left
+        return has_grid and has_side and self.gateways == other.gateways
 
     def middle_of(self, tile: Tile) -> tuple[float, float]:
         """Of the road on a tile, in meters."""

@@ -2,24 +2,51 @@
 
 from __future__ import annotations
 
-from typing import Final, cast
+from typing import cast
 
 import numpy as np
 from numpy.typing import NDArray
 
 from roadsim.city.city import City
-from roadsim.city.grid import CROSSROADS, ISLAND, WATER, Form
+from roadsim.city.grid import Form
 from roadsim.city.joining import merge
 from roadsim.compiled.records import NOBODY, Rows, new_rows, raw
-from roadsim.network.catalog import Catalog, catalog_of
-from roadsim.network.network import Extent, Junction, Lane, Network, Piece, Span, Street
-from roadsim.network.plans import plans_of
+from roadsim.network.catalog import Catalog, catalog_of, joined
+from roadsim.network.network import (
+    Conflict,
+    Extent,
+    Junction,
+    Lane,
+    Network,
+    Piece,
+    Plan,
+    Span,
+    Stage,
+    Street,
+)
+from roadsim.network.regulations import regulate
 from roadsim.network.tracing import Tracing, number_spans, trace_lanes
-
-ROUND_TRIP_APPEAL: Final = 0.15  # of a lane that only leads back to where it began
 
 
 def build_network(city: City) -> Network:
+    network = _trace(city)
+    regulate(network, city)
+    return network
+
+
+def network_after_edit(former: Network, was: City, city: City) -> Network:
+    """As `build_network` would make it. If no road has changed, nothing is traced again."""
+    if not city.has_roads_of(was):
+        return build_network(city)
+    changing = {name: joined([getattr(former, name)]) for name in ("streets", "lanes", "junctions")}
+    network = Network(
+        **{name: getattr(former, name) for name in Network.__annotations__} | changing
+    )
+    regulate(network, city)
+    return network
+
+
+def _trace(city: City) -> Network:
     catalog = catalog_of(city)
     network = _empty_network(city, catalog)
     tracing = Tracing(
@@ -36,14 +63,7 @@ def build_network(city: City) -> Network:
     network.lanes = cast("Rows[Lane]", network.lanes[:lanes])
     network.pieces = cast("Rows[Piece]", network.pieces[:pieces])
     network.extent[0].has_neighbors = lanes > streets
-
-    y, x = np.divmod(city.controls.cells, city.width)
-    network.junctions["signal"][tracing.junction[(y + 1) * (city.width + 2) + x + 1]] = (
-        city.controls.signal
-    )
-    origins = np.searchsorted(tracing.first_lane, np.arange(lanes), side="right") - 1
-    network.junctions["cluster"] = _clusters(network, origins)
-    _apply_settings(network, city, origins)
+    network.junctions["cluster"] = _clusters(network)
     return network
 
 
@@ -56,22 +76,21 @@ def _empty_network(city: City, catalog: Catalog) -> Network:
     pieces = new_rows(Piece, len(catalog.pieces) + total("pieces"))
     raw(pieces)[: len(catalog.pieces)] = raw(catalog.pieces)
     most_lanes = total("exits") + total("spans")
-    plans, stages = plans_of(city)
     network = Network(
         streets=new_rows(Street, most_lanes),
         pieces=pieces,
         lanes=new_rows(Lane, most_lanes),
         connectors=catalog.connectors,
-        conflicts=catalog.conflicts,
+        conflicts=new_rows(Conflict, 0),
         junctions=new_rows(Junction, total("is_junction")),
-        plans=plans,
-        stages=stages,
+        plans=new_rows(Plan, 0),
+        stages=new_rows(Stage, 0),
         spans=new_rows(Span, total("spans")),
         extent=new_rows(Extent, 1),
         first_span=np.zeros(len(catalog.kind_of_cell) + 1, np.int32),
-        solid=np.pad(city.tiles > CROSSROADS, 1, constant_values=True).ravel(),
+        solid=np.zeros(0, np.bool_),
         flyover=np.pad(city.forms == Form.FLYOVER, 1).ravel(),
-        land=np.pad((city.arms == 0) & (city.tiles != WATER) & (city.tiles != ISLAND), 1).ravel(),
+        land=np.zeros(0, np.bool_),
         driveways=catalog.driveways,
     )
     extent = network.extent[0]
@@ -81,47 +100,8 @@ def _empty_network(city: City, catalog: Catalog) -> Network:
     return network
 
 
-def _apply_settings(network: Network, city: City, origins: NDArray[np.intp]) -> None:
-    streets, lanes = network.streets, network.lanes
-    streets["users"] = np.bitwise_or.reduceat(lanes["users"], streets["first_lane"])
-    streets["is_home"] = streets["has_way_back"] = True
-    lanes["limit_mps"] = city.settings.speed_limit_mps
-    lanes["appeal"] = np.where(lanes["junction"] == origins, ROUND_TRIP_APPEAL, 1)
-    if not city.is_plain:
-        _apply_streets(network, city)
-        _carry_limits_over_links(network, origins)
-
-
-def _apply_streets(network: Network, city: City) -> None:
-    streets, lanes, roads, reach = network.streets, network.lanes, city.streets, city.reach
-    y, x = np.divmod(streets["start"] >> 2, city.width + 2)
-    runs = roads.runs_at(x - 1, y - 1, streets["start"] & 3)
-    limits_mps = np.full(len(roads), city.settings.speed_limit_mps, np.float32)
-    for setting in city.settings.streets:
-        if setting.limit_mps:
-            limits_mps[roads.street_at(setting.tile)] = setting.limit_mps
-    lanes["limit_mps"] = limits_mps[roads.street[runs]][lanes["street"]]
-    lanes["appeal"] *= reach.leads_home[runs][lanes["street"]]
-    streets["users"] *= ~city.is_closed[runs]
-    streets["is_home"], streets["has_way_back"] = reach.is_home[runs], reach.has_way_back[runs]
-    # The first run of a closed street leads nowhere, but a car in it can still drive out.
-    ends = np.arange(len(roads))
-    ends[roads.chain[roads.ends_at_junction]] = np.flatnonzero(roads.ends_at_junction)
-    streets["is_trap"] = reach.is_trap[ends[roads.chain[runs]]]
-
-
-def _clusters(network: Network, origins: NDArray[np.intp]) -> NDArray[np.int32]:
+def _clusters(network: Network) -> NDArray[np.int32]:
     """Junctions between which no car may wait, or that count their room together, form one."""
-    lanes = network.lanes
+    lanes, origins = network.lanes, network.streets["origin"][network.lanes["street"]]
     ties = ((lanes["length_m"] == 0) | lanes["is_ring"]) & (lanes["junction"] != NOBODY)
     return merge(len(network.junctions), origins[ties], lanes["junction"][ties])
-
-
-def _carry_limits_over_links(network: Network, origins: NDArray[np.intp]) -> None:
-    """A link between junctions that touch is as fast as the fastest street into the first."""
-    lanes, fastest_mps = network.lanes, np.zeros(len(network.junctions), np.float32)
-    is_link = lanes["length_m"] == 0
-    arrives = ~is_link & (lanes["junction"] != NOBODY)
-    np.maximum.at(fastest_mps, lanes["junction"][arrives], lanes["limit_mps"][arrives])
-    carried_mps = fastest_mps[origins[is_link]]
-    lanes["limit_mps"][is_link] = np.where(carried_mps, carried_mps, lanes["limit_mps"][is_link])

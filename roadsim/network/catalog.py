@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from functools import cache
 from typing import Final, NamedTuple, TypeVar, cast
 
@@ -13,15 +14,24 @@ from roadsim.city.courses import Course, Style
 from roadsim.city.grid import ACROSS, Form
 from roadsim.city.settings import JunctionControl
 from roadsim.compiled.jit import kernel
-from roadsim.compiled.records import NOBODY, Byte, Flag, Real, Rows, Sign, Whole, new_rows, raw
+from roadsim.compiled.records import (
+    NOBODY,
+    Byte,
+    Flag,
+    Real,
+    Rows,
+    Sign,
+    Table,
+    Whole,
+    new_rows,
+    raw,
+)
 from roadsim.network.driveways import driveway_shapes
 from roadsim.network.junctions import (
-    conflicts_of_pattern,
     connectors_of_pattern,
-    has_priority,
     movements_of,
 )
-from roadsim.network.network import Conflict, Connector, Lane, Piece, Turn
+from roadsim.network.network import Connector, Lane, Piece, Turn
 from roadsim.network.patterns import Mouth, Movement, Pattern
 from roadsim.network.plazas import main_arms
 from roadsim.network.sections import MOST_LANES, ONE_WAY, lane_width_m
@@ -30,7 +40,8 @@ from roadsim.network.shapes import pieces_of
 CROSSINGS: Final = 4 * MOST_LANES  # of each pattern
 CURB_END_M: Final = 0.3  # short of the tile's end
 DEAD_END_CURB_M: Final = 3.0  # beyond it, cars swing out to turn
-_KEYS: Final = 1 << 19
+KEYS: Final = 1 << 19  # a key is a pattern as a number
+CONTROL_SHIFT: Final = 12  # of a junction's key
 _GATEWAY: Final = 255  # in place of a dead end's main arms
 
 R = TypeVar("R")
@@ -39,15 +50,14 @@ R = TypeVar("R")
 class TileKind:
     """What all tiles of one pattern have."""
 
+    pattern: Whole  # its key
     spans: Whole
     pieces: Whole  # at most, in a street
     exits: Whole  # lanes that leave a junction
     first_connector: Whole
     connectors: Whole
-    control: Byte
     is_junction: Flag
     is_source: Flag  # a one-way street begins here
-    has_priority: Flag
 
 
 class Crossing:
@@ -73,7 +83,6 @@ class Catalog(NamedTuple):
     exits: Rows[Lane]  # likewise: the cross-section of the lane that leaves there
     pieces: Rows[Piece]  # round (0, 0)
     connectors: Rows[Connector]  # the first leads a lane into itself
-    conflicts: Rows[Conflict]
     driveways: NDArray[np.int32]  # the first piece of each shape
 
 
@@ -84,7 +93,6 @@ class _Entry(NamedTuple):
     crossings: Rows[Crossing]
     exits: Rows[Lane]
     connectors: Rows[Connector]
-    conflicts: Rows[Conflict]
     shapes: list[Rows[Piece]]
 
 
@@ -93,38 +101,37 @@ def crossing_of(mouth: Mouth) -> int:
 
 
 def catalog_of(city: City) -> Catalog:
-    kind_of_cell, patterns, counts = patterns_of(city)
+    kind_of_cell, keys, counts = keys_of(city)
+    side = -1 if city.settings.keep_left else 1
     kinds, crossings = new_rows(TileKind, len(counts)), new_rows(Crossing, CROSSINGS * len(counts))
     seam = new_rows(Connector, 1)
     seam["first_piece"], seam["appeal"], seam["is_usual"], seam["is_proper"] = NOBODY, 1, 1, 1
     shapes, tables, exits = list(driveway_shapes()), [seam], [new_rows(Lane, CROSSINGS)]
-    conflicts = [new_rows(Conflict, 0)]
     *driveways, piece_count = np.cumsum([0, *map(len, shapes)]).tolist()
-    for row, pattern in enumerate(patterns, 1):
+    for row, key in enumerate(keys, 1):
+        pattern = pattern_of(key, side)
         entry, own = _entry_of(pattern), crossings[CROSSINGS * row : CROSSINGS * (row + 1)]
         raw(kinds)[row], raw(own)[:] = raw(entry.kind)[0], raw(entry.crossings)
+        kinds[row].pattern = key
         if pattern.is_junction:
             kinds[row].first_connector = first = sum(map(len, tables))
-            tables.append(_joined([entry.connectors]))
+            tables.append(joined([entry.connectors]))
             tables[-1]["first_piece"] += piece_count
-            tables[-1]["first_conflict"] += sum(map(len, conflicts))
-            conflicts.append(entry.conflicts)
         else:
             first = piece_count
         own["first"] += first * (own["count"] > 0)
         exits.append(entry.exits)
         shapes += entry.shapes
         piece_count += sum(map(len, entry.shapes))
-    pieces, firsts = _joined(shapes), np.array(driveways, np.int32)
+    pieces, firsts = joined(shapes), np.array(driveways, np.int32)
     return Catalog(
         kind_of_cell,
         counts,
         kinds,
         crossings,
-        _joined(exits),
+        joined(exits),
         pieces,
-        _joined(tables),
-        _joined(conflicts),
+        joined(tables),
         firsts,
     )
 
@@ -134,13 +141,12 @@ def _entry_of(pattern: Pattern) -> _Entry:
     """Kept, since every edit of a city compiles it again."""
     kinds, crossings = new_rows(TileKind, 1), new_rows(Crossing, CROSSINGS)
     kind, movements = kinds[0], movements_of(pattern)
-    connectors, conflicts = new_rows(Connector, 0), new_rows(Conflict, 0)
+    connectors = new_rows(Connector, 0)
     kind.spans, kind.is_junction = len(pattern.approaches()), pattern.is_junction
     kind.is_source = not (pattern.entries or pattern.is_junction)
     if pattern.is_junction:
         kind.connectors, kind.exits = len(movements), len(pattern.exits())
-        kind.control, kind.has_priority = pattern.control, has_priority(pattern)
-        connectors, conflicts = connectors_of_pattern(pattern), conflicts_of_pattern(pattern)
+        connectors = joined([connectors_of_pattern(pattern)])
     exits = new_rows(Lane, CROSSINGS)
     for out in pattern.exits():
         crossings[crossing_of(out)].leaves = True
@@ -159,10 +165,11 @@ def _entry_of(pattern: Pattern) -> _Entry:
             kind.pieces += len(shape)
             _describe_street(crossing, pattern, movement)
         shapes.append(shape)
-    return _Entry(kinds, crossings, exits, connectors, conflicts, shapes)
+    return _Entry(kinds, crossings, exits, connectors, shapes)
 
 
-def _joined(tables: list[Rows[R]]) -> Rows[R]:
+def joined(tables: Sequence[Rows[R] | Table]) -> Rows[R]:
+    """A copy of these, as one table."""
     return cast("Rows[R]", np.concatenate([raw(table) for table in tables]).view(tables[0].dtype))
 
 
@@ -197,23 +204,21 @@ def _describe_street(crossing: Crossing, pattern: Pattern, movement: Movement) -
         crossing.curb_m = movement.curve.length_m - CURB_END_M
 
 
-def patterns_of(city: City) -> tuple[NDArray[np.int16], list[Pattern], NDArray[np.int64]]:
-    """Each cell's kind, the pattern of each kind from 1, and the number of cells of each kind."""
+def keys_of(city: City) -> tuple[NDArray[np.int16], list[int], NDArray[np.int64]]:
+    """Each cell's kind, the key of each kind from 1, and the number of cells of each kind."""
     is_flyover = city.forms == Form.FLYOVER
     details = main_arms(np.where(is_flyover, np.uint8(ACROSS), city.arms))
-    details.ravel()[city.controls.cells] |= city.controls.kinds << 4
     for tile in city.gateways:
         details[tile[::-1]] = _GATEWAY
     courses, width = np.pad(city.courses, 1).ravel(), city.width + 2
     ways, details = np.pad(city.ways, 1).ravel(), np.pad(details, 1).ravel()
-    kind_of_key, kind_of_cell = np.zeros(_KEYS, np.int16), np.zeros(len(courses), np.int16)
+    kind_of_key, kind_of_cell = np.zeros(KEYS, np.int16), np.zeros(len(courses), np.int16)
     keys, counts = np.zeros(2**15, np.int64), np.zeros(2**15, np.int64)
     found = _classify(courses, ways, details, width, kind_of_key, kind_of_cell, keys, counts)
-    side = -1 if city.settings.keep_left else 1
-    return kind_of_cell, [_pattern(key, side) for key in keys[1:found].tolist()], counts[:found]
+    return kind_of_cell, keys[1:found].tolist(), counts[:found]
 
 
-def _pattern(key: int, side: int) -> Pattern:
+def pattern_of(key: int, side: int) -> Pattern:
     ways, entries, detail, style = key & 15, key >> 4 & 15, key >> 8 & 255, key >> 16
     arms = ways | entries
     if arms.bit_count() == 1:

@@ -34,6 +34,7 @@ def movements_of(pattern: Pattern) -> list[Movement]:
     return [movement for entry in pattern.approaches() for movement in pattern.movements(entry)]
 
 
+@cache
 def connectors_of_pattern(pattern: Pattern) -> Rows[Connector]:
     """One for each movement, lacking only its pieces."""
     movements = movements_of(pattern)
@@ -55,6 +56,7 @@ def connectors_of_pattern(pattern: Pattern) -> Rows[Connector]:
     return connectors
 
 
+@cache
 def conflicts_of_pattern(pattern: Pattern) -> Rows[Conflict]:
     movements = movements_of(pattern)
     conflicts = new_rows(Conflict, len(movements) ** 2)

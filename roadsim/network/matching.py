@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 from roadsim.city.city import City
 from roadsim.city.grid import Tile
-from roadsim.compiled.records import NOBODY
-from roadsim.network.catalog import patterns_of
+from roadsim.compiled.records import NOBODY, raw
+from roadsim.network.catalog import keys_of
 from roadsim.network.network import Network
 
 
@@ -22,6 +22,13 @@ class Match(NamedTuple):
     streets: NDArray[np.int32]
 
 
+def are_alike(old: Network, new: Network) -> bool:
+    """Whether they share their roads, and differ in nothing that a car's plans rest on."""
+    names = ("streets", "lanes", "junctions", "land")
+    tables = ((raw(getattr(old, name)), raw(getattr(new, name))) for name in names)
+    return old.spans is new.spans and all(np.array_equal(*pair) for pair in tables)
+
+
 def match_networks(old: tuple[City, Network], new: tuple[City, Network], offset: Tile) -> Match:
     (old_city, was), (new_city, now) = old, new
     cells = np.repeat(np.arange(len(was.solid), dtype=np.int32), np.diff(was.first_span))
@@ -30,11 +37,10 @@ def match_networks(old: tuple[City, Network], new: tuple[City, Network], offset:
     x, y = (x + offset[0]).clip(0, new_city.width + 1), (y + offset[1]).clip(0, new_city.height + 1)
     moved = y * (new_city.width + 2) + x
 
-    (old_kinds, old_patterns, _), (new_kinds, new_patterns, _) = map(
-        patterns_of, (old_city, new_city)
-    )
-    kind_of = {pattern: kind for kind, pattern in enumerate(new_patterns, 1)}
-    kinds = np.array([NOBODY, *(kind_of.get(pattern, NOBODY) for pattern in old_patterns)])
+    (old_kinds, old_keys, _), (new_kinds, new_keys, _) = map(keys_of, (old_city, new_city))
+    keeps_side = was.extent[0].side == now.extent[0].side
+    kind_of = {key: kind for kind, key in enumerate(new_keys, 1) if keeps_side}
+    kinds = np.array([NOBODY, *(kind_of.get(key, NOBODY) for key in old_keys)])
     same = np.flatnonzero(kinds[old_kinds[cells]] == new_kinds[moved])
     rows = now.first_span[moved[same]] + same - was.first_span[cells[same]]
     is_level = now.spans["from_m"][rows] == was.spans["from_m"][same]

@@ -55,6 +55,7 @@ class Street:
 
     first_lane: Whole  # on the side that traffic keeps to. The others follow in order
     lanes: Whole
+    origin: Whole  # the junction that it leaves, or NOBODY
     start: Whole  # four times the cell that it leads out of, plus its way
     users: Byte  # who may enter it: those of any of its lanes, or nobody while it is closed
     has_way_back: Flag  # from its end to its start
@@ -123,6 +124,7 @@ class Conflict:
 class Junction:
     x: Real
     y: Real
+    pattern: Whole  # its key, whatever its control
     first_span: Whole  # one for each approach
     first_connector: Whole
     connectors: Whole

@@ -42,9 +42,8 @@ def number_spans(network: Network, tracing: Tracing) -> None:
             junction.x, junction.y = (cell % width - 0.5) * TILE_M, (cell // width - 0.5) * TILE_M
             junction.first_span, junction.signal = network.first_span[cell], NOBODY
             junction.first_connector, junction.connectors = kind.first_connector, kind.connectors
-            junction.control, junction.has_priority = kind.control, kind.has_priority
             tracing.first_lane[row + 1] = tracing.first_lane[row] + kind.exits
-            junction.first_claim = claims
+            junction.pattern, junction.first_claim = kind.pattern, claims
             row, claims = row + 1, claims + kind.connectors
 
 
@@ -69,9 +68,9 @@ def trace_lanes(network: Network, tracing: Tracing, pieces: int) -> tuple[int, i
                         continue
                     index = mouth % MOST_LANES
                     if index == 0:
-                        network.streets[streets].first_lane = lanes
-                        network.streets[streets].start = 4 * cell + way
-                        streets += 1
+                        street, streets = network.streets[streets], streets + 1
+                        street.first_lane, street.start = lanes, 4 * cell + way
+                        street.origin = tracing.junction[cell] if kind.is_junction else NOBODY
                     first_exit = CROSSINGS * int(tracing.kind[cell]) + MOST_LANES * way
                     network.lanes[lanes] = tracing.exits[first_exit + index]
                     _join_street(network, streets - 1, lanes)

@@ -17,7 +17,10 @@ from roadsim.city.settings import MAX_TRIPS
 from roadsim.city.stages import StageSetting
 from roadsim.compiled.records import NOBODY, Table
 from roadsim.compiled.threads import ThreadPool
+from roadsim.network.build import network_after_edit
+from roadsim.network.matching import are_alike
 from roadsim.network.nearest import nearest_road
+from roadsim.network.network import Network
 from roadsim.network.routes import distance_field
 from roadsim.sim.clock import STEP_S, STEPS_PER_DECISION
 from roadsim.sim.compiling import fill_cache
@@ -101,14 +104,21 @@ class Simulation(Observed):
             self._take_head_start(math.floor(settings.head_start_s))
         self._note_shortfall(missing)
 
-    def _set_up(self, city: City, reckless: float, seed: int, trips: float | None) -> None:
+    def _set_up(
+        self,
+        city: City,
+        reckless: float,
+        seed: int,
+        trips: float | None,
+        network: Network | None = None,
+    ) -> None:
         """With no car yet."""
         fill_cache()
         self.city = city
         self.seed: int = seed
         self.steps = 0
         self._events: deque[Event] = deque(maxlen=MOST_EVENTS)
-        self._fleet = Fleet(city)
+        self._fleet = Fleet(city, network)
         self._traffic = self._fleet.traffic
         self.pool: ThreadPool = self._fleet.pool
         has_trips = bool(trips or city.settings.flows)
@@ -292,7 +302,7 @@ class Simulation(Observed):
         return digest(self._state())
 
     def copy(self) -> Simulation:
-        world = Simulation.restore(self.city, self.snapshot())
+        world = Simulation.restore(self.city, self.snapshot(), self._traffic.network)
         world._travel.take_over(self._travel)
         return world
 
@@ -312,9 +322,9 @@ class Simulation(Observed):
         return self._lasting() | pack_work(self._fleet) | usage
 
     @classmethod
-    def restore(cls, city: City, snapshot: Snapshot) -> Simulation:
+    def restore(cls, city: City, snapshot: Snapshot, network: Network | None = None) -> Simulation:
         world = cls.__new__(cls)
-        world._set_up(city, 0.0, 1, None)
+        world._set_up(city, 0.0, 1, None, network)
         parts = world._fleet, world._police, world._population, world._travel
         world.seed, world.steps = unpack(snapshot, *parts)
         world._population.has_trips |= bool(world._travel)
@@ -330,13 +340,14 @@ class Simulation(Observed):
         has_chosen = new.police == old.police and (self.units or self.city.has_roads)
         places = self.police_count if has_chosen else new.police
         lasting = self._lasting()
-        is_alike = offset == (0, 0) and places == self.police_count and city.has_lanes_of(self.city)
+        network = network_after_edit(self._traffic.network, self.city, city)
+        is_alike = offset == (0, 0) and are_alike(self._traffic.network, network)
+        is_alike &= places == self.police_count
         if is_alike and cars_left(lasting, self.city, city, offset).all():
-            world = Simulation.restore(city, self.snapshot())
+            world = Simulation.restore(city, self.snapshot(), network)
         else:
-            world = Simulation.restore(
-                city, after_edit(copied(lasting), self.city, city, offset, places)
-            )
+            left = after_edit(copied(lasting), self.city, city, offset, places)
+            world = Simulation.restore(city, left, network)
             carry_over(self._fleet, world._fleet, offset, world._police.lost_orders(self._police))
             world._police.towing.find_trucks()
         world._population.take_over(self._population)

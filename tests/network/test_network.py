@@ -5,18 +5,26 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from roadsim.base.errors import RoadsimError
+from roadsim.city.courses import Course
 from roadsim.city.curves import Pose
 from roadsim.city.grid import TILE_M, tile_at
+from roadsim.city.settings import JunctionControl
 from roadsim.compiled.records import NOBODY
+from roadsim.mapfile.edit.edits import with_setting, with_typed
 from roadsim.mapfile.reader import parse_city
-from roadsim.network.build import build_network
-from roadsim.network.network import connectors_of
+from roadsim.network.build import build_network, network_after_edit
+from roadsim.network.junctions import conflicts_of_pattern, movements_of
+from roadsim.network.matching import match_networks
+from roadsim.network.network import Network, connectors_of
+from roadsim.network.patterns import Pattern
 from roadsim.network.routes import descend, distance_field, shortest_route
+from roadsim.network.sections import EVERYONE
 from roadsim.network.shapes import angle_of
 from roadsim.sim.orders import Goto
 from roadsim.sim.world import Simulation
 from tests.sim.stage import Watch
-from tests.sim.towns import drawn, random_city, real_town
+from tests.sim.towns import drawn, ladder, random_city, real_town
 
 
 def driving_on(city, keep_left):
@@ -75,12 +83,57 @@ def test_lanes_keep_to_their_side_of_the_street(keep_left, side):
 def test_conflicts_are_mutual_and_no_two_connectors_give_way_to_each_other(city, keep_left):
     network = build_network(driving_on(city, keep_left))
     for junction in (network.junctions[row] for row in range(len(network.junctions))):
-        ways = network.connectors[junction.first_connector :][: junction.connectors]
-        meets, yields = (
-            (ways[name][:, None] & ways["bit"]) > 0 for name in ("conflicts", "yields_to")
+        count, first = junction.connectors, network.connectors[junction.first_connector]
+        conflicts = network.conflicts[first.first_conflict :][: count**2].reshape(count, count)
+        assert (conflicts["gap_dm"] == conflicts["gap_dm"].T).all()
+        assert not (conflicts["yields"] & conflicts["yields"].T).any()
+
+
+def test_a_junction_may_have_more_than_64_connectors(monkeypatch):
+    monkeypatch.setattr("roadsim.network.patterns.TWO_WAY", (EVERYONE,) * 3)
+    pattern = Pattern(Course.of(15), 15, 15, 15, JunctionControl.NONE, 1, ())
+    movements = movements_of(pattern)
+    gaps_dm = conflicts_of_pattern(pattern)["gap_dm"].reshape(len(movements), -1)
+    straights = {m.entry: n for n, m in enumerate(movements) if m.entry == m.exit}
+    assert len(movements) == 144 and max(straights.values()) > 128
+    for (one, row), (other, column) in itertools.permutations(straights.items(), 2):
+        assert (gaps_dm[row, column] < 5) == ((one.way - other.way) % 2 == 1)
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_an_edit_of_settings_or_buildings_keeps_the_roads_and_gives_what_a_new_start_would(seed):
+    city, dice = real_town(seed), random.Random(seed)
+    network = first = build_network(city)
+    tiles = [(x, y) for y in range(city.height) for x in range(city.width)]
+    edits, typed = 0, city.text.splitlines()[-city.height :]
+    for _ in range(60):
+        x, y = tile = dice.choice(tiles)
+        line = dice.choice(
+            [f"street {x},{y}: {rule}" for rule in ("closed", "25 km/h", "Mill Lane")]
+            + [f"junction {x},{y}: {rule}" for rule in ("stop", "lights 9 8", "main east-west")]
+            + ["lights: off", f"speed limit: {30 + x}"]
         )
-        assert (meets == meets.T).all()
-        assert not (yields & yields.T).any() and not (yields & ~meets).any()
+        try:
+            is_road = typed[y][x] not in "12t~g"
+            edited = with_setting(city, line) if is_road else with_typed(city, (tile, "2"))
+        except RoadsimError:
+            continue
+        network, city, edits = network_after_edit(network, city, edited), edited, edits + 1
+        fresh = build_network(city)
+        assert network.pieces is first.pieces, (tile, line)
+        for name in Network.__annotations__:
+            assert np.array_equal(getattr(network, name), getattr(fresh, name)), name
+    assert edits > 20
+
+
+def test_a_street_is_known_again_after_an_edit_elsewhere():
+    city = parse_city(ladder())
+    edited = with_typed(city, ((3, 0), "+"), ((3, 1), "|"))
+    old, new = build_network(city), build_network(edited)
+    rows = match_networks((city, old), (edited, new), (0, 0)).streets
+    is_kept = rows != NOBODY
+    assert (~is_kept).sum() == 2 and (rows[is_kept] != np.flatnonzero(is_kept)).any()
+    assert (new.streets["start"][rows[is_kept]] == old.streets["start"][is_kept]).all()
 
 
 def test_a_police_car_drives_the_shortest_route_where_roads_lie_side_by_side():

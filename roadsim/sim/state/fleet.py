@@ -46,9 +46,10 @@ SHUNT_CELLS: Final = 56 * 56 * 25 * 2
 class Fleet:
     """The traffic's tables. Rows may change only just before a survey, which lists them anew."""
 
-    def __init__(self, city: City) -> None:
+    def __init__(self, city: City, network: Network | None = None) -> None:
+        """Fleets may share the network of a city, since they never change it."""
         self.city = city
-        self.traffic = _empty_traffic(city)
+        self.traffic = _empty_traffic(city, network or build_network(city))
         self.pool = ThreadPool()
         self.next_id = 1
         self._stores = {name: raw(getattr(self.traffic, name)) for name in COMPONENTS}
@@ -133,8 +134,7 @@ class Fleet:
         traffic.trial_routes = new_rows(Route, cars)
 
 
-def _empty_traffic(city: City) -> Traffic:
-    network = build_network(city)
+def _empty_traffic(city: City, network: Network) -> Traffic:
     lanes, junctions, cells = len(network.lanes), len(network.junctions), len(network.solid)
     streets, occupancy = len(network.streets), new_rows(Occupancy, lanes)
     for name in ("first", "last", "first_stretch", "holder", "siren", "blocker", "joiner"):

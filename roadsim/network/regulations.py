@@ -1,0 +1,108 @@
+"""What a map's settings and buildings make of roads that are already traced.
+
+None of it moves a lane, so an edit that changes only these keeps the lanes and their rows.
+"""
+
+from __future__ import annotations
+
+from typing import Final
+
+import numpy as np
+
+from roadsim.city.city import City
+from roadsim.city.grid import CROSSROADS, ISLAND, TILE_M, WATER
+from roadsim.city.stages import USUAL_STAGES, cycle_s
+from roadsim.compiled.records import NOBODY, Rows, new_rows
+from roadsim.network.catalog import CONTROL_SHIFT, KEYS, joined, pattern_of
+from roadsim.network.junctions import conflicts_of_pattern, connectors_of_pattern, has_priority
+from roadsim.network.network import Conflict, Network, Plan, Stage
+
+ROUND_TRIP_APPEAL: Final = 0.15  # of a lane that only leads back to where it began
+
+
+def regulate(network: Network, city: City) -> None:
+    """Changes its streets, lanes and junctions in place, and replaces the other tables it sets."""
+    streets, lanes = network.streets, network.lanes
+    network.solid = np.pad(city.tiles > CROSSROADS, 1, constant_values=True).ravel()
+    is_land = (city.arms == 0) & (city.tiles != WATER) & (city.tiles != ISLAND)
+    network.land = np.pad(is_land, 1).ravel()
+    network.plans, network.stages = _plans_of(city)
+    _apply_controls(network, city)
+    streets["users"] = np.bitwise_or.reduceat(lanes["users"], streets["first_lane"])
+    streets["is_home"], streets["has_way_back"], streets["is_trap"] = True, True, False
+    lanes["limit_mps"] = city.settings.speed_limit_mps
+    comes_back = lanes["junction"] == streets["origin"][lanes["street"]]
+    lanes["appeal"] = np.where(comes_back & (lanes["junction"] != NOBODY), ROUND_TRIP_APPEAL, 1)
+    if not city.is_plain:
+        _apply_streets(network, city)
+        _carry_limits_over_links(network)
+
+
+def _plans_of(city: City) -> tuple[Rows[Plan], Rows[Stage]]:
+    """Lights that have no plan of their own share the first stages."""
+    plans = new_rows(Plan, len(city.controls.lights))
+    plans["stages"], listed = len(USUAL_STAGES), [(stage.movements, 0.0) for stage in USUAL_STAGES]
+    for signal, setting in city.controls.plans.items():
+        plan, greens_s = plans[signal], setting.greens_s or (0.0,) * len(setting.stages)
+        plan.first_stage, plan.stages = len(listed), len(setting.stages)
+        plan.offset_s = setting.offset_s
+        plan.cycle_s = cycle_s(greens_s) if setting.greens_s else 0.0
+        listed += zip((stage.movements for stage in setting.stages), greens_s, strict=True)
+    stages = new_rows(Stage, len(listed))
+    stages["movements"], stages["green_s"] = np.array(listed).T
+    return plans, stages
+
+
+def _apply_controls(network: Network, city: City) -> None:
+    """Junctions of one pattern and control share their connectors, and all of it their pieces."""
+    junctions, lanes, controls = network.junctions, network.lanes, city.controls
+    x, y = ((junctions[axis] / TILE_M).astype(np.intp) for axis in "xy")
+    rows = np.searchsorted(y * city.width + x, controls.cells)
+    junctions["signal"][rows], junctions["control"][rows] = controls.signal, controls.kinds
+
+    keys = junctions["pattern"] | junctions["control"].astype(np.int32) << CONTROL_SHIFT
+    former_firsts = np.zeros(KEYS, np.int32)
+    former_firsts[keys] = junctions["first_connector"]
+    firsts, priorities = np.zeros(KEYS, np.int32), np.zeros(KEYS, np.bool_)
+    connectors, conflicts = [network.connectors[:1]], [new_rows(Conflict, 0)]
+    for key in np.flatnonzero(former_firsts).tolist():
+        pattern = pattern_of(key, network.extent[0].side)
+        firsts[key], priorities[key] = sum(map(len, connectors)), has_priority(pattern)
+        own = joined([connectors_of_pattern(pattern)])[:]
+        own["first_piece"] = network.connectors["first_piece"][former_firsts[key] :][: len(own)]
+        own["first_conflict"] += sum(map(len, conflicts))
+        connectors.append(own)
+        conflicts.append(conflicts_of_pattern(pattern))
+    shifts = np.append(firsts[keys] - junctions["first_connector"], np.int32(0))  # for NOBODY
+    lanes["first_connector"] += shifts[lanes["junction"]]
+    junctions["first_connector"], junctions["has_priority"] = firsts[keys], priorities[keys]
+    network.connectors, network.conflicts = joined(connectors), joined(conflicts)
+
+
+def _apply_streets(network: Network, city: City) -> None:
+    streets, lanes, roads, reach = network.streets, network.lanes, city.streets, city.reach
+    y, x = np.divmod(streets["start"] >> 2, city.width + 2)
+    runs = roads.runs_at(x - 1, y - 1, streets["start"] & 3)
+    limits_mps = np.full(len(roads), city.settings.speed_limit_mps, np.float32)
+    for setting in city.settings.streets:
+        if setting.limit_mps:
+            limits_mps[roads.street_at(setting.tile)] = setting.limit_mps
+    lanes["limit_mps"] = limits_mps[roads.street[runs]][lanes["street"]]
+    lanes["appeal"] *= reach.leads_home[runs][lanes["street"]]
+    streets["users"] *= ~city.is_closed[runs]
+    streets["is_home"], streets["has_way_back"] = reach.is_home[runs], reach.has_way_back[runs]
+    # The first run of a closed street leads nowhere, but a car in it can still drive out.
+    ends = np.arange(len(roads))
+    ends[roads.chain[roads.ends_at_junction]] = np.flatnonzero(roads.ends_at_junction)
+    streets["is_trap"] = reach.is_trap[ends[roads.chain[runs]]]
+
+
+def _carry_limits_over_links(network: Network) -> None:
+    """A link between junctions that touch is as fast as the fastest street into the first."""
+    lanes, fastest_mps = network.lanes, np.zeros(len(network.junctions), np.float32)
+    origins = network.streets["origin"][lanes["street"]]
+    is_link = lanes["length_m"] == 0
+    arrives = ~is_link & (lanes["junction"] != NOBODY)
+    np.maximum.at(fastest_mps, lanes["junction"][arrives], lanes["limit_mps"][arrives])
+    carried_mps = fastest_mps[origins[is_link]]
+    lanes["limit_mps"][is_link] = np.where(carried_mps, carried_mps, lanes["limit_mps"][is_link])
