@@ -9,7 +9,10 @@ from collections.abc import Callable
 from typing import Any
 
 from numba import extending, types
-from numba.core import cgutils, typing
+
+from roadsim.compiled.internals import internal
+
+cgutils: Any = internal("cgutils")
 
 
 def read(holder: Any, key: str | int) -> int:
@@ -42,11 +45,9 @@ def _field_type(holder: Any, key: Any) -> Any:
 def _define(function: Callable[..., Any], emit: Callable[..., Any], result: Any) -> None:
     """`emit` takes a builder, an address, the field's size in bytes and any value."""
 
-    class Typing(typing.templates.AbstractTemplate):  # type: ignore[misc]
-        key, prefer_literal = function, True
-
-        def generic(self, arguments: Any, _: Any) -> Any:
-            return result(*arguments)
+    def typer(holder: Any, key: Any, value: Any = None) -> Any:
+        is_named = isinstance(key, types.StringLiteral)  # numba offers that at its second try
+        return result if is_named or isinstance(holder, types.Array) else None
 
     def lower(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         (holder, key, *kinds), (data, place, *values) = signature.args, arguments
@@ -63,7 +64,7 @@ def _define(function: Callable[..., Any], emit: Callable[..., Any], result: Any)
             return context.get_dummy_value()
         return context.cast(builder, former, field, result)
 
-    typing.templates.infer_global(function, types.Function(Typing))
+    extending.type_callable(function)(lambda _: typer)
     extending.lower_builtin(function, types.VarArg(types.Any))(lower)
 
 

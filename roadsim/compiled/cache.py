@@ -18,7 +18,7 @@ from pathlib import Path
 from typing import Any, Final
 
 from roadsim.base.assets import private_temporary_folder, user_cache_folder
-from roadsim.compiled.sources import ROADSIM
+from roadsim.compiled.sources import ROADSIM, SIMULATION, layers_behind
 
 KEPT_DAYS: Final = 14
 _NAME_LENGTH: Final = 16
@@ -27,15 +27,11 @@ _SWITCHES: Final = ("BOUNDSCHECK", "CPU_NAME", "CPU_FEATURES", "ENABLE_AVX")  # 
 
 
 @cache
-def cache_folder(module: str, has_shortcuts: bool) -> Path | None:
-    """A folder named after all that `module` imports, since numba watches only its own file.
-
-    Code that was compiled without the shortcuts is slower, and so is kept apart.
-    """
+def cache_folder(layers: tuple[str, ...] = SIMULATION) -> Path | None:
+    """A folder named after all their source, since numba watches only a kernel's own file."""
     if not __file__.isprintable():
         return None  # numba cannot cache under a path that the locale cannot decode
-    making = f"{_toolchain()} {has_shortcuts}".encode()
-    name = hashlib.sha256(making + ROADSIM.fingerprint(module)).hexdigest()
+    name = hashlib.sha256(_toolchain().encode() + ROADSIM.fingerprint(layers)).hexdigest()
     for find_root in (user_cache_folder, private_temporary_folder):
         if root := find_root():
             with suppress(OSError):
@@ -43,37 +39,36 @@ def cache_folder(module: str, has_shortcuts: bool) -> Path | None:
     return None
 
 
-def world_folder(has_shortcuts: bool) -> Path | None:
-    return cache_folder("roadsim.sim.world", has_shortcuts)
-
-
-def linking_folder() -> Path | None:
-    return cache_folder("roadsim.compiled.linking", True)
-
-
 def is_warm() -> bool:
     """Whether the whole simulation is compiled on disk already."""
-    return has_note(world_folder(has_note(linking_folder(), "works")), "warm")
+    folder = cache_folder()
+    return folder is not None and os.path.exists(folder / "warm")
 
 
-def has_note(folder: Path | None, name: str) -> bool:
-    return folder is not None and os.path.exists(folder / name)
-
-
-def note(folder: Path | None, name: str) -> None:
-    if folder:
+def note_warm() -> None:
+    if folder := cache_folder():
         with suppress(OSError):
-            (folder / name).touch()
+            (folder / "warm").touch()
 
 
-def seal_files_of(kernel: Any, folder: Path) -> None:
-    """Have numba end each file with a checksum, and carry on if it cannot write one."""
-    try:
-        files, save = kernel._cache._cache_file, kernel._cache.save_overload
-        open_plain = files._open_for_write
-    except AttributeError:  # another numba
-        note(folder, "unsealed")
+def keep_on_disk(kernel: Any, module: str) -> None:
+    from numba import config  # late, since the window asks `is_warm` before it loads numba
+
+    if (folder := cache_folder(layers_behind(module))) is None:
         return
+    usual, config.CACHE_DIR = config.CACHE_DIR, str(folder)
+    with suppress(RuntimeError):  # numba can write nowhere
+        kernel.enable_caching()
+    config.CACHE_DIR = usual
+    if folder in Path(kernel.stats.cache_path or "").parents:
+        _seal_files_of(kernel._cache)
+    else:  # numba chose another place, where code would go stale
+        kernel._cache.disable()
+
+
+def _seal_files_of(store: Any) -> None:
+    """Have numba end each file with a checksum, and carry on if it cannot write one."""
+    open_plain, save = store._cache_file._open_for_write, store.save_overload
 
     @contextmanager
     def open_sealed(path: str) -> Iterator[io.BytesIO]:
@@ -85,7 +80,7 @@ def seal_files_of(kernel: Any, folder: Path) -> None:
         with suppress(OSError):
             save(*arguments)
 
-    files._open_for_write, kernel._cache.save_overload = open_sealed, save_if_possible
+    store._cache_file._open_for_write, store.save_overload = open_sealed, save_if_possible
 
 
 def prune_caches() -> None:
@@ -98,10 +93,8 @@ def prune_caches() -> None:
 
 def _made_sound(folder: Path) -> Path:
     """Checked before numba looks, because damaged machine code would end the process."""
-    if not has_note(folder, "unsealed") and not all(map(_is_whole, folder.glob("*/*.nb[ic]"))):
+    if not all(map(_is_whole, folder.glob("*/*.nb[ic]"))):
         shutil.rmtree(folder)
-        for warm in folder.parent.glob("*/warm"):
-            warm.unlink(missing_ok=True)
     folder.mkdir(parents=True, exist_ok=True)
     for each in (folder, *filter(Path.is_dir, folder.iterdir())):
         tempfile.TemporaryFile(dir=each).close()
@@ -121,7 +114,6 @@ def _seal_of(content: bytes) -> bytes:
     return zlib.crc32(content, 1).to_bytes(_SEAL_BYTES)
 
 
-@cache
 def _toolchain() -> str:
     """With the processor, since machines that share a home folder each need their own code."""
     from llvmlite import binding as llvm  # which loads far sooner than numba

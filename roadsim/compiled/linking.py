@@ -1,99 +1,68 @@
-"""Shortcuts to a quick first start and fast code. They rest on numba's internals: see `try_out`.
+"""Compiles a kernel and its rules as one program.
 
 numba optimizes every function together with all that it calls, and makes machine code of it, so
 a rule at the foot of a chain is compiled again for each caller above it. Rules only ever run
 inside a kernel, so here they are merely translated. A kernel gathers its rules, and is optimized
-once, as a whole program.
+once. That nearly halves the time to compile.
 """
 
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import cache
+from copy import copy
 from typing import Any, Final
 
 import numba
-import numpy as np
 from llvmlite import binding as llvm
-from numba.core import typed_passes, untyped_passes
-from numba.core.codegen import JITCodeLibrary
-from numba.core.compiler import Compiler
-from numba.core.registry import CPUDispatcher
-from numba.core.types.functions import BaseFunction
+from numba import types
 
-from roadsim.compiled.widening import widen
+from roadsim.compiled.internals import internal, unsuitable
 
-# For parts of Python that no rule uses: closures, `with`, literal loops and array expressions.
-_IDLE_PASSES: Final = (
-    untyped_passes.WithLifting,
-    untyped_passes.InlineClosureLikes,
-    untyped_passes.RewriteSemanticConstants,
-    untyped_passes.DeadBranchPrune,
-    untyped_passes.RewriteDynamicRaises,
-    untyped_passes.MakeFunctionToJitFunction,
-    untyped_passes.InlineInlinables,
-    untyped_passes.FindLiterallyCalls,
-    untyped_passes.LiteralUnroll,
-    untyped_passes.LiteralPropagationSubPipelinePass,
-    typed_passes.InlineOverloads,
-    typed_passes.NopythonRewrites,
-)
+_Compiler: Any = internal("compiler:Compiler")
+_Dispatcher: Any = internal("registry:CPUDispatcher")
+_Function: Any = internal("types.functions:BaseFunction")
+_Library: Any = internal("codegen:JITCodeLibrary")
+
+# Our code allocates nothing, so it needs no reference counts, which would slow every call.
+# There is no fastmath: results must not depend on how the compiler orders a sum.
+_FLAGS: Final = {"_nrt": False, "error_model": "numpy"}
+_NO_WRAPPERS: Final = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+# Passes for parts of Python that no rule uses, such as closures. They would add a tenth.
+_IDLE: Final = {"InlineClosureLikes", "DeadBranchPrune", "InlineOverloads", "NopythonRewrites"}
 
 
-def linked_kernel(function: Callable[..., Any], **flags: Any) -> Any:
-    """Our code allocates nothing, so it needs no reference counts, which would slow every call."""
-    return numba.njit(function, _nrt=False, pipeline_class=_KernelCompiler, **flags)
+def linked_kernel(function: Callable[..., Any]) -> Any:
+    return numba.njit(function, pipeline_class=_KernelCompiler, nogil=True, **_FLAGS)
 
 
-def linked_rule(function: Callable[..., Any], **flags: Any) -> Any:
-    flags |= {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
-    compiled = numba.njit(function, _nrt=False, pipeline_class=_RuleCompiler, **flags)
+def linked_rule(function: Callable[..., Any], inline: bool) -> Any:
+    flags = _FLAGS | _NO_WRAPPERS
+    compiled = numba.njit(function, pipeline_class=_RuleCompiler, forceinline=inline, **flags)
     compiled.__class__ = _Rule
-    specialize = compiled.get_call_template
-    compiled.get_call_template = lambda args, kws: specialize(
-        tuple(map(widen, args)), {name: widen(kind) for name, kind in dict(kws).items()}
-    )
     return compiled
 
 
-def try_out() -> None:
-    """Compile and run a chain of rules. If the shortcuts do not work, this raises or crashes."""
-    table = np.array([10, 20, 30])
-    less = linked_rule(lambda a, b: a - b, forceinline=True)
-    look_up = linked_rule(lambda row, at: table[at] + less(row.low, row.high), forceinline=False)
-    total = linked_kernel(lambda rows: look_up(rows[0], rows[0].low) + look_up(rows[0], 2))
-    if total(np.array([(1, 4)], [("low", "u1"), ("high", "u1")])) != 44:
-        raise RuntimeError("linked rules give a wrong answer")
-    if len(look_up.signatures) != 1:
-        raise RuntimeError("a rule's arguments are not widened")
+def _widen(kind: Any) -> Any:
+    """That saves a copy for each width, and rules count on it: uint8 less uint8 would wrap."""
+    kind = types.unliteral(kind)
+    if isinstance(kind, types.Integer | types.IntEnumMember):
+        return types.int64
+    return types.float64 if isinstance(kind, types.Float) else kind
 
 
-class _Rule(CPUDispatcher):  # type: ignore[misc]
+class _Rule(_Dispatcher):  # type: ignore[misc]
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
         """A rule has no machine code of its own, so Python runs its source."""
         return self.py_func(*args, **kwargs)
 
+    def get_call_template(self, args: Any, kws: Any) -> Any:
+        named = {name: _widen(kind) for name, kind in dict(kws).items()}
+        return super().get_call_template(tuple(map(_widen, args)), named)
 
-class _RuleLibrary(JITCodeLibrary):  # type: ignore[misc]
-    @property
-    def codegen(self) -> Any:
-        return _NoEngine(self._codegen)
 
+class _KernelLibrary(_Library):  # type: ignore[misc]
     def add_ir_module(self, module: Any) -> None:
-        self._final_module.link_in(llvm.parse_assembly(str(module)))
-
-    def finalize(self) -> None:
-        # Once here is quicker than in each kernel that takes the rule.
-        passes, builder = _tidying(self._codegen)
-        passes.run(self._final_module, builder)
-        self._finalized = True
-
-    def get_pointer_to_function(self, name: str) -> int:
-        return 0
-
-
-class _KernelLibrary(JITCodeLibrary):  # type: ignore[misc]
-    def add_ir_module(self, module: Any) -> None:
+        """numba would optimize each part as it comes, which adds a second."""
         self._final_module.link_in(llvm.parse_assembly(str(module)))
 
     def finalize(self) -> None:
@@ -114,6 +83,22 @@ class _KernelLibrary(JITCodeLibrary):  # type: ignore[misc]
         self._finalize_final_module()
 
 
+class _RuleLibrary(_KernelLibrary):
+    """It never becomes machine code, so numba finds no address in it to read or write."""
+
+    @property
+    def codegen(self) -> Any:
+        idle = copy(self._codegen)
+        idle.set_env = lambda *_: None
+        return idle
+
+    def finalize(self) -> None:
+        self._finalized = True
+
+    def get_pointer_to_function(self, name: str) -> int:
+        return 0
+
+
 def _gathered(library: Any, found: dict[Any, None]) -> dict[Any, None]:
     """The libraries that one needs, callers first. Only rules have yet to take in their own."""
     for needed in library._linking_libraries:
@@ -124,34 +109,27 @@ def _gathered(library: Any, found: dict[Any, None]) -> dict[Any, None]:
     return found
 
 
-@cache
-def _tidying(codegen: Any) -> tuple[Any, Any]:
-    passes = llvm.create_new_module_pass_manager()
-    passes.add_sroa_pass()
-    passes.add_simplify_cfg_pass()
-    return passes, codegen._pass_builder()
-
-
-_Function: Final[Any] = BaseFunction
 _call_type: Final = _Function.get_call_type
 _call_types: Final[dict[Any, Any]] = {}
 
 
 def _remembered_call_type(function: Any, context: Any, args: Any, kws: Any) -> Any:
-    """numba goes through every overload of `+` or `[]` anew at each use: a quarter of its time."""
+    """numba goes through every overload of `+` or `[]` anew at each use, which adds a sixth."""
     key = function, tuple(args), tuple(dict(kws).items())
     if key not in _call_types:
         _call_types[key] = _call_type(function, context, args, kws)
     return _call_types[key]
 
 
-class _RuleCompiler(Compiler):  # type: ignore[misc]
-    library_class: Any = _RuleLibrary
+class _KernelCompiler(_Compiler):  # type: ignore[misc]
+    library_class = _KernelLibrary
 
-    def __init__(self, typing: Any, target: Any, _library: Any, *rest: Any) -> None:
+    def __init__(self, typing: Any, target: Any, _library: Any, args: Any, *rest: Any) -> None:
+        if self.library_class is _RuleLibrary and any(kind != _widen(kind) for kind in args):
+            raise unsuitable("a rule's arguments are not widened by get_call_template")
         library = self.library_class(target.codegen(), "roadsim")
         library.enable_object_caching()
-        super().__init__(typing, target, library, *rest)
+        super().__init__(typing, target, library, args, *rest)
 
     def compile_extra(self, function: Any) -> Any:
         """numba's lock is held meanwhile, so nobody else's code meets the changed method."""
@@ -163,22 +141,9 @@ class _RuleCompiler(Compiler):  # type: ignore[misc]
 
     def define_pipelines(self) -> Any:
         (pipeline,) = super().define_pipelines()
-        pipeline.passes = [step for step in pipeline.passes if step[0] not in _IDLE_PASSES]
+        pipeline.passes = [step for step in pipeline.passes if step[0].__name__ not in _IDLE]
         return [pipeline]
 
 
-class _KernelCompiler(_RuleCompiler):
-    library_class = _KernelLibrary
-
-
-class _NoEngine:
-    """A code generator that has no machine code to point at an environment."""
-
-    def __init__(self, codegen: Any) -> None:
-        self._codegen = codegen
-
-    def __getattr__(self, name: str) -> Any:
-        return getattr(self._codegen, name)
-
-    def set_env(self, name: str, env: Any) -> None:
-        pass
+class _RuleCompiler(_KernelCompiler):
+    library_class = _RuleLibrary

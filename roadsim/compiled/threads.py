@@ -24,6 +24,7 @@ from llvmlite import ir
 from numba import extending, types
 
 from roadsim.compiled.atomics import add_to, publish, read
+from roadsim.compiled.internals import unsuitable
 from roadsim.compiled.jit import kernel, rule
 from roadsim.compiled.records import Long, Rows, Table, new_rows
 from roadsim.compiled.tables import Tables
@@ -93,6 +94,8 @@ class _Workers:
             phase(tables, 0, 0)  # compiles it
             (compiled,) = phase.overloads.values()
             self._addresses[phase] = types.CompileResultWAP(compiled).address
+        if not self._addresses[phase]:
+            raise unsuitable("CompileResultWAP gives no address for a kernel")
         if self._turn.locked():
             phase(tables, 0, rows)
             return

@@ -6,7 +6,8 @@ from typing import Final
 
 import numpy as np
 
-from roadsim.compiled.jit import note_warm
+from roadsim.compiled.cache import note_warm
+from roadsim.compiled.jit import is_off
 from roadsim.compiled.records import new_rows
 from roadsim.compiled.threads import warm_up_threads
 from roadsim.mapfile.reader import parse_city
@@ -16,12 +17,7 @@ from roadsim.sim.compiling import fill_cache
 from roadsim.sim.deadlock import break_deadlocks
 from roadsim.sim.demand.starting import choose_starters, seat_starters
 from roadsim.sim.maneuvers.dispatch import advance_maneuvers
-from roadsim.sim.orders import (
-    Chase,
-    Goto,
-    Nuke,
-    Patrol,
-)
+from roadsim.sim.orders import Chase, Goto, Nuke, Patrol
 from roadsim.sim.physics.crashes import collide, find_contact
 from roadsim.sim.physics.motion import move
 from roadsim.sim.police.towing import CALLED_S, has_clear_line
@@ -39,7 +35,8 @@ def warm_up() -> None:
     _play(world)
     _look_on(world)
     warm_up_threads()
-    note_warm()
+    if not is_off():
+        note_warm()
 
 
 def compile_late_phases() -> None:

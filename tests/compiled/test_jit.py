@@ -33,54 +33,59 @@ def gap(car, gear):
 def total(cars):
     return gap(cars[0], Gear.TOP)
 """
+STRAY = """
+import numpy as np
+from roadsim.compiled.jit import kernel, rule
+from roadsim.compiled.tables import Tables
+
+@rule
+def speed(tables, car):
+    return tables.speeds[car]
+
+@kernel
+def last(tables):
+    return speed(tables, -1)
+
+last(Tables(speeds=np.zeros(3)))
+"""
 RUN = """
 import inspect, json, sys
 from roadsim.compiled import cache
 was_warm = cache.is_warm()
 import numpy as np
-from roadsim import jit
-from roadsim.tiny import rules
+from roadsim.compiled.jit import is_off
+from roadsim.sim import rules
 
 cars = np.rec.array([(4, 1), (1, 4)], [("low", "u1"), ("high", "u1")])
 plain = all(map(inspect.isfunction, (rules.less, rules.gap, rules.total)))
 # Only compiled rules widen their arguments, and so can take 4 from a uint8's 1.
 answer = int(rules.total(cars if plain else cars[1:]))
-jit.note_warm()
+if not is_off():
+    cache.note_warm()
 print(json.dumps({
     "answer": answer,
     "plain": plain,
-    "shortcuts": "roadsim.compiled.linking" in sys.modules,
     "loaded": not plain and bool(rules.total.stats.cache_hits),
     "was_warm": was_warm,
     "warm": cache.is_warm(),
 }))
 """
-# Each is run as sitecustomize, so that every process meets the same numba.
+# Each is run as sitecustomize, and has the words that must name it.
 ALTERED = {
-    "a class is gone": "import numba.core.codegen as codegen; del codegen.JITCodeLibrary\n",
-    "a flag is gone": """
-import numba.core.cpu as cpu
-del cpu.CPUTargetOptions.__base__.no_cfunc_wrapper
-""",
-    "a method is no longer called": """
+    "numba 0.99.0: it uses the internals of": "import numba; numba.__version__ = '0.99.0'",
+    "JITCodeLibrary is gone": "import numba.core.codegen as codegen; del codegen.JITCodeLibrary",
+    "not widened": """
 from numba.core.dispatcher import Dispatcher
-usual = Dispatcher.get_call_template
-Dispatcher.get_call_template = property(lambda self: usual.__get__(self), lambda self, new: None)
-""",
-    "linked code crashes": """
-import os
-from numba.core.codegen import JITCodeLibrary
-usual = JITCodeLibrary._finalize_specific
-JITCodeLibrary._finalize_specific = (
-    lambda self: usual(self) if type(self) is JITCodeLibrary else os._exit(9)
-)
+class Overruling:
+    def __init_subclass__(cls): cls.get_call_template = Dispatcher.get_call_template
+Dispatcher.__init_subclass__ = vars(Overruling)["__init_subclass__"]
 """,
 }
 
 
 @pytest.fixture
 def folder(tmp_path):
-    tiny = tmp_path / "roadsim" / "tiny"
+    tiny = tmp_path / "roadsim" / "sim"
     tiny.mkdir(parents=True)
     shutil.copy(PACKAGE / "__init__.py", tiny.parent)
     for layer in ("base", "compiled"):
@@ -91,20 +96,25 @@ def folder(tmp_path):
 
 
 def run(folder, **variables):
+    done = start(folder, **variables)
+    assert done.returncode == 0, done.stderr
+    return json.loads(done.stdout)
+
+
+def start(folder, **variables):
     variables |= {"PYTHONPATH": str(folder), "ROADSIM_CACHE": str(folder / "cache")}
     command = [sys.executable, "-B", "-c", RUN]
-    return json.loads(subprocess.check_output(command, cwd=folder, env=os.environ | variables))
+    environment = os.environ | variables
+    return subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True)
 
 
 def test_compiled_code_is_kept_until_a_file_behind_it_changes(folder):
     first = run(folder)
     assert (first["answer"], first["loaded"], first["warm"]) == (101, False, True)
-    assert first["shortcuts"], "this numba compiles the slow way: mend linking.py"
-    # A warm start has no time for a second process.
-    (folder / "sitecustomize.py").write_text("import subprocess; subprocess.Popen.wait = None")
+    (folder / "roadsim" / "window.py").write_text("")
     assert run(folder) == first | {"loaded": True, "was_warm": True}
-    (folder / "roadsim" / "tiny" / "tuning.py").write_text("BONUS = 200")
-    assert run(folder) == first | {"answer": 201, "was_warm": True}
+    (folder / "roadsim" / "sim" / "tuning.py").write_text("BONUS = 200")
+    assert run(folder) == first | {"answer": 201}
 
 
 def flip_a_bit(content):
@@ -117,7 +127,7 @@ def test_a_damaged_cache_heals(folder):
     for pattern, damage in [("*.nbi", lambda content: content[:40]), ("*.nbc", flip_a_bit)]:
         (file,) = folder.glob(f"cache/compiled/*/*/{pattern}")
         file.write_bytes(damage(file.read_bytes()))
-        assert run(folder) | {"was_warm": False} == first
+        assert run(folder) == first
     assert run(folder)["loaded"]
 
 
@@ -134,22 +144,25 @@ def test_a_full_disk_costs_only_the_cache(folder):
     assert run(folder)["answer"] == 101
 
 
-@pytest.mark.parametrize("change", ALTERED)
-def test_other_internals_in_numba_cost_only_the_shortcuts(folder, change):
-    (folder / "sitecustomize.py").write_text(ALTERED[change])
-    done = run(folder)
-    assert (done["answer"], done["plain"], done["shortcuts"]) == (101, False, False)
-    assert run(folder) == done | {"loaded": True, "was_warm": True}
+def test_a_folder_that_numba_cannot_make_costs_only_the_cache(folder):
+    (folder / "sitecustomize.py").write_text(
+        "import os\ndef full(*_, **__): raise OSError(28, 'No space left')\nos.makedirs = full"
+    )
+    assert run(folder)["answer"] == 101
 
 
-def test_a_trial_of_the_shortcuts_that_is_killed_slows_only_that_run(folder):
-    killer = folder / "sitecustomize.py"
-    killer.write_text("import os, sys\nif 'try_out' in sys.orig_argv[-1]: os.kill(os.getpid(), 9)")
-    killed = run(folder)
-    assert (killed["answer"], killed["shortcuts"]) == (101, False)
-    killer.unlink()
-    later = run(folder)
-    assert (later["answer"], later["shortcuts"], later["loaded"]) == (101, True, False)
+def test_code_is_never_kept_where_it_could_go_stale(folder):
+    beside_the_source = {"NUMBA_CACHE_LOCATOR_CLASSES": "InTreeCacheLocator"}
+    run(folder, **beside_the_source)
+    (folder / "roadsim" / "sim" / "tuning.py").write_text("BONUS = 200")
+    assert run(folder, **beside_the_source)["answer"] == 201
+
+
+@pytest.mark.parametrize("cause", ALTERED)
+def test_another_numba_is_refused_with_the_cause_and_the_remedy(folder, cause):
+    (folder / "sitecustomize.py").write_text(ALTERED[cause])
+    error = start(folder).stderr.splitlines()[-1]
+    assert "RoadsimError" in error and cause in error and "pip install" in error
 
 
 def test_a_cache_is_not_warm_for_another_processor(folder):
@@ -165,6 +178,11 @@ def test_a_cache_is_not_warm_for_another_processor(folder):
 def test_with_the_compiler_off_the_functions_stay_plain(folder):
     done = run(folder, NUMBA_DISABLE_JIT="1")
     assert (done["answer"], done["plain"], done["warm"]) == (107, True, False)
+
+
+def test_with_bounds_checks_on_a_row_outside_a_table_is_an_error(folder):
+    (folder / "roadsim" / "sim" / "rules.py").write_text(STRAY)
+    assert "IndexError" in start(folder, NUMBA_BOUNDSCHECK="1").stderr
 
 
 def test_compiled_code_that_nothing_has_used_for_weeks_is_pruned(tmp_path, monkeypatch):

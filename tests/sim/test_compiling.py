@@ -38,3 +38,9 @@ print(before, compiled())
 def test_nothing_is_left_to_compile_in_the_middle_of_a_game():
     before, after = subprocess.check_output([sys.executable, "-c", PLAY], text=True).split()
     assert int(before) > 10 and after == before
+
+
+def test_the_window_can_ask_whether_it_must_compile_without_waiting_for_numba():
+    ask = "from roadsim.runtime.live import warming; warming.must_compile()"
+    code = f"import sys; {ask}; print('numba' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "False"

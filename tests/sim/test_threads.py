@@ -1,8 +1,11 @@
 import threading
+from types import SimpleNamespace
 
+import numba
 import numpy as np
 import pytest
 
+from roadsim.base.errors import RoadsimError
 from roadsim.compiled.atomics import add_to
 from roadsim.compiled.jit import kernel
 from roadsim.compiled.tables import Tables
@@ -31,6 +34,13 @@ def test_every_row_is_visited_once_however_many_there_are(threads):
         pool_of(threads, 3).run(count_visits, tables, rows)
         assert (tables.visits[:rows] == 1).all() and not tables.visits[rows:].any()
         assert tables.total[0] == rows * (rows - 1) // 2
+
+
+def test_a_phase_for_which_numba_gives_no_address_is_not_called(monkeypatch):
+    monkeypatch.setattr(numba.types, "CompileResultWAP", lambda _: SimpleNamespace(address=0))
+    tables = Tables(visits=np.zeros(50, np.int64), total=np.zeros(1, np.int64))
+    with pytest.raises(RoadsimError, match="no address"):
+        pool_of(3, 3).run(count_visits, tables, 50)
 
 
 def test_two_worlds_can_run_at_once_on_the_same_workers():
