@@ -82,21 +82,32 @@ def test_the_readme_script_runs(capsys):
     assert "Police 1 arrived" in capsys.readouterr().out
 
 
-def test_the_worked_example_of_a_rule_is_true_and_runs_with_the_compiler_off(tmp_path):
+def add_rule(package, rule, call):
+    rules, anchor = package / "sim/driving/rules.py", "    slow_for_bends(traffic"
+    source = rules.read_text("utf-8").replace(anchor, f"    {call}{anchor}")
+    rules.write_text(f"{source}\n\n{rule}", "utf-8")
+
+
+def add_lane(package, section):
+    sections = package / "network/sections.py"
+    sections.write_text(re.sub("ONE_WAY: .*", section, sections.read_text("utf-8")), "utf-8")
+
+
+@pytest.mark.parametrize(("heading", "add"), [("a rule", add_rule), ("a kind of lane", add_lane)])
+def test_each_worked_example_is_true_and_runs_with_the_compiler_off(tmp_path, heading, add):
     page = (DOCS / "architecture.md").read_text("utf-8")
-    rule, call, test = map(dedent, re.findall(r"```python\n(.*?) *```", page, re.DOTALL))
+    section = page.split(f"## Adding {heading}")[1].split("\n## ")[0]
+    *changes, test = map(dedent, re.findall(r"```python\n(.*?) *```", section, re.DOTALL))
     for folder in ("roadsim", "tests/sim"):
         shutil.copytree(PROJECT / folder, tmp_path / folder)
 
     def run():
-        script = f"{test}\ntest_drivers_slow_for_junctions()"
+        script = f"{test}\n{re.search('def (test_.*):', test)[1]}"
         env = os.environ | {"NUMBA_DISABLE_JIT": "1"}
         command = [sys.executable, "-B", "-c", script]
         return subprocess.run(command, cwd=tmp_path, env=env, capture_output=True, text=True)
 
     assert "AssertionError" in run().stderr
-    rules, anchor = tmp_path / "roadsim/sim/driving/rules.py", "    slow_for_bends(traffic"
-    source = rules.read_text("utf-8").replace(anchor, f"    {call}{anchor}")
-    rules.write_text(f"{source}\n\n{rule}", "utf-8")
+    add(tmp_path / "roadsim", *changes)
     done = run()
     assert done.returncode == 0, done.stderr
