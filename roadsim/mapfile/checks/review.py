@@ -9,7 +9,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from roadsim.city.city import City
-from roadsim.city.cut_off import cut_off_parts
 from roadsim.city.grid import (
     ACROSS,
     CROSSROADS,
@@ -22,6 +21,7 @@ from roadsim.city.grid import (
     directions,
 )
 from roadsim.city.joining import arms_offered, neighbors, road_networks
+from roadsim.mapfile.checks.cut_off import cut_off_parts
 from roadsim.mapfile.checks.file_errors import is_fenced
 from roadsim.mapfile.checks.name_review import name_warnings
 from roadsim.mapfile.checks.trip_review import trip_warnings
