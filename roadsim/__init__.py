@@ -33,9 +33,8 @@ __all__ = [
 ]
 
 if TYPE_CHECKING:
-    from roadsim.api import Call, Unit, World, compare, load_map, parse_map
+    from roadsim.api import Call, City, Unit, World, compare, load_map, parse_map
     from roadsim.base.errors import RoadsimError
-    from roadsim.city.city import City
     from roadsim.experiments.comparison import Comparison
     from roadsim.games.dispatch.calls import Report
     from roadsim.sim.events import Event, EventKind

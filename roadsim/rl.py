@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 from roadsim.api.arguments import FilePath, as_city
 from roadsim.api.pickles import Stamp, other_version
 from roadsim.base.errors import RoadsimError
-from roadsim.city.city import City
 from roadsim.games.setup import LONGEST_RUN_S, Setup, whole_number
+from roadsim.mapfile.city_map import CityMap
 from roadsim.sim.clock import STEP_S
 from roadsim.sim.limits import MAX_SEED
 from roadsim.sim.orders import SetPhase
@@ -40,7 +40,7 @@ class SignalsEnv(gymnasium.Env[Observation, Action]):
 
     def __init__(
         self,
-        city: City | FilePath,
+        city: CityMap | FilePath,
         trips: int | None = None,
         decision_s: int = 5,
         episode_s: int = 600,

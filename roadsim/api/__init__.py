@@ -18,12 +18,12 @@ from roadsim.api.comparing import compare as compare
 from roadsim.api.pickles import other_version
 from roadsim.api.turns import taking_turns
 from roadsim.base.errors import RoadsimError
-from roadsim.city.city import City
 from roadsim.city.grid import Tile, tile_at
 from roadsim.city.settings import MAX_TRIPS
 from roadsim.experiments.comparison import Comparison as Comparison
 from roadsim.games.dispatch.calls import Report
 from roadsim.games.setup import LONGEST_RUN_S, SHIFT_S, Setup, number, whole_number
+from roadsim.mapfile.city_map import CityMap
 from roadsim.mapfile.reader import load_city, parse_city
 from roadsim.runtime.live.recorder import Recorder
 from roadsim.runtime.plan import Plan, read_plan
@@ -54,6 +54,8 @@ if TYPE_CHECKING:
 
     from roadsim.games.dispatch.shift import Shift
     from roadsim.runtime.game import Game
+
+City = CityMap  # its public name: users never meet a city without its text
 
 _STEP_NS: Final = round(STEP_S * 1e9)
 _NOTEBOOK_TILES: Final = 24  # across, at zoom 1; larger cities are shown smaller

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from roadsim.base.errors import RoadsimError
-from roadsim.city.city import City
 from roadsim.games.setup import whole_number
+from roadsim.mapfile.city_map import CityMap
 from roadsim.mapfile.reader import load_city
 from roadsim.runtime.storage.orders_file import MAX_ID
 
@@ -35,10 +35,10 @@ def as_path(path: object) -> Path:
     return Path(path)
 
 
-def as_city(city: object) -> City:
-    if not isinstance(city, City | str | os.PathLike):
+def as_city(city: object) -> CityMap:
+    if not isinstance(city, CityMap | str | os.PathLike):
         raise RoadsimError(f"a map is a City, a path or a name, not {type_of(city)}.")
-    return city if isinstance(city, City) else load_city(as_path(city))
+    return city if isinstance(city, CityMap) else load_city(as_path(city))
 
 
 def as_text(name: str, text: object) -> str:

@@ -5,15 +5,15 @@ from __future__ import annotations
 import warnings
 
 from roadsim.api.arguments import FilePath, as_city, as_path
-from roadsim.city.city import City
 from roadsim.experiments.comparison import Comparison
 from roadsim.experiments.experiment import USUAL_SECONDS, USUAL_SEEDS, Experiment, require_page
 from roadsim.games.setup import whole_number
+from roadsim.mapfile.city_map import CityMap
 
 
 def compare(
-    before: City | FilePath,
-    after: City | FilePath,
+    before: CityMap | FilePath,
+    after: CityMap | FilePath,
     *,
     seeds: int = USUAL_SEEDS,
     seed: int = 1,

@@ -5,40 +5,19 @@ from __future__ import annotations
 import operator
 from dataclasses import dataclass, field, fields
 from functools import cached_property
-from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
 from roadsim.base.errors import RoadsimError
-from roadsim.base.text import printable
 from roadsim.city.controls import Controls
 from roadsim.city.courses import Style, courses_of, road_middle
 from roadsim.city.gazetteer import Gazetteer
-from roadsim.city.grid import (
-    ARROWS,
-    CROSSROADS,
-    GLYPHS,
-    ISLAND,
-    Form,
-    Tile,
-    beside,
-    center_of,
-    slash_of,
-)
+from roadsim.city.grid import CROSSROADS, ISLAND, Form, Tile, beside, center_of
 from roadsim.city.one_ways import barred_runs
 from roadsim.city.reach import Reach, reach_of
 from roadsim.city.settings import Settings
 from roadsim.city.streets import Flags, Streets
-
-# By form and tile code.
-_GLYPHS = np.array(
-    [
-        list(GLYPHS),
-        *([glyph] * len(GLYPHS) for glyph in ARROWS + "x"),
-        [slash_of(arms) for arms in range(len(GLYPHS))],
-    ]
-)
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,14 +25,8 @@ class City:
     # Tile codes by [y, x]. Every road arm meets an arm of its neighbor.
     tiles: NDArray[np.uint8]
     settings: Settings = field(default_factory=Settings)
-    source: Path | None = None
-    # Where the grid stands in its text: the line number of each row, and the columns before it.
-    row_lines: tuple[int, ...] = ()
-    indent: int = 0
     # Each road tile's Form. A flyover has four arms, and an island the whole of its ring.
     forms: NDArray[np.uint8] = field(default_factory=lambda: np.zeros(0, np.uint8))
-    # As it was typed, with its settings, markers and comments. A generated city has none.
-    text: str = field(default="", repr=False)
 
     def __post_init__(self) -> None:
         if not self.forms.size:
@@ -70,10 +43,6 @@ class City:
     @property
     def height(self) -> int:
         return int(self.tiles.shape[0])
-
-    @property
-    def name(self) -> str:
-        return self.settings.name or (printable(self.source.stem) if self.source else "Untitled")
 
     @cached_property
     def arms(self) -> NDArray[np.uint8]:
@@ -160,20 +129,6 @@ class City:
     def _junction_arms(self) -> NDArray[np.uint8]:
         is_junction = (np.bitwise_count(self.arms) > 2) & (self.forms != Form.FLYOVER)
         return np.asarray(self.arms * is_junction)
-
-    @property
-    def rows(self) -> list[str]:
-        return [
-            (_GLYPHS[forms, tiles] if forms.any() else _GLYPHS[Form.PLAIN][tiles])
-            .tobytes()
-            .decode("utf-32-le")
-            for tiles, forms in zip(self.tiles, self.forms, strict=True)
-        ]
-
-    def place_of(self, tile: Tile) -> tuple[int, int]:
-        """The line and column of a tile's character in the map's text, counted from 1."""
-        x, y = tile
-        return self.row_lines[y] if self.row_lines else y + 1, self.indent + x + 1
 
     def name_at(self, tile: Tile) -> str:
         """As in "Mill Lane" or "Mill Lane & High Street", or nothing."""

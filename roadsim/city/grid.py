@@ -35,17 +35,17 @@ FACTORY: Final = 23
 SCHOOL: Final = 24
 SQUARE: Final = 25
 ISLAND: Final = 26  # of a roundabout
+CODES: Final = 27
 BUILDINGS: Final = (HOUSES, OFFICES, STATION, APARTMENTS, SHOPS, FACTORY, SCHOOL)
 ACROSS: Final = 1 << EAST | 1 << WEST
 UPRIGHT: Final = 1 << NORTH | 1 << SOUTH
 
-# The character of each tile code, in its first spelling.
+# Only sim/demand/flows.py reads this, for its length, which is CODES.
 GLYPHS: Final = "g╞╥╔╡═╗╦╨╚║╠╝╩╣╬12t~P34567o"
-ARROWS: Final = ">v<^"  # by direction
 
 
 class Form(IntEnum):
-    """What a road's character says beyond its arms."""
+    """What a road is beyond its arms."""
 
     PLAIN = 0
     ARROW_EAST = 1  # and so on clockwise: ARROW_EAST + direction
@@ -58,11 +58,6 @@ class Form(IntEnum):
 
 def directions(arms: int, conjunction: str = "and") -> str:
     return f" {conjunction} ".join(name for way, name in enumerate(COMPASS) if arms >> way & 1)
-
-
-def slash_of(arms: int) -> str:
-    """The character of a diagonal tile with these two arms."""
-    return "\\" if (arms >> EAST ^ arms >> SOUTH) & 1 else "/"
 
 
 def beside(tile: Tile, way: int) -> Tile:

@@ -1,4 +1,4 @@
-"""What a map may say about itself above its grid."""
+"""All that a city is besides its grid."""
 
 from __future__ import annotations
 
@@ -14,6 +14,7 @@ from roadsim.city.stages import USUAL_STAGES, StageSetting
 MAX_CARS: Final = 2_000_000
 MAX_POLICE: Final = 1000
 MAX_TRIPS: Final = 2_000_000  # an hour
+MAX_STREET_NAME: Final = 40  # characters
 PER_MPS: Final = {"km/h": 3.6, "mph": 3.6 / 1.609344}
 
 

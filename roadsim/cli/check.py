@@ -18,10 +18,10 @@ from roadsim.art.pcx import read_pcx
 from roadsim.base.assets import PALETTE_SUFFIXES
 from roadsim.base.errors import RoadsimError
 from roadsim.base.text import counted
-from roadsim.city.city import City
 from roadsim.city.grid import ISLAND, Form
 from roadsim.cli.console import print_json, say, warn
 from roadsim.cli.options import JsonFlag
+from roadsim.mapfile.city_map import CityMap
 from roadsim.mapfile.reader import read_map
 from roadsim.mapfile.syntax.problems import Problem
 
@@ -94,7 +94,7 @@ def _of_map(name: str) -> _Verdict:
     return _Verdict("map", summary, facts, warnings)
 
 
-def _counts(city: City) -> dict[str, int]:
+def _counts(city: CityMap) -> dict[str, int]:
     forms, one_ways = city.forms, 0
     if (is_arrow := (forms >= Form.ARROW_EAST) & (forms <= Form.ARROW_NORTH)).any():
         y, x = np.nonzero(is_arrow)

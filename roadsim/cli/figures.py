@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from typing import TYPE_CHECKING, Any
 
-from roadsim.city.city import City
+from roadsim.mapfile.city_map import CityMap
 from roadsim.sim.clock import STEP_S
 from roadsim.sim.events import EventKind
 from roadsim.sim.trips import Outcome
@@ -38,7 +38,7 @@ def figures_of(game: Game, events: Counter[EventKind]) -> dict[str, Any]:
     return figures
 
 
-def summary(city: City, figures: dict[str, Any]) -> str:
+def summary(city: CityMap, figures: dict[str, Any]) -> str:
     name, speed = city.name, city.settings.shown_speed(figures["mean_speed_mps"])
     rows = {
         "Vehicles": "{cars:,} civilian, {police:,} police, {wrecks:,} wrecked".format(**figures),

@@ -9,10 +9,10 @@ import typer
 
 from roadsim.base.errors import RoadsimError
 from roadsim.base.text import counted
-from roadsim.city.city import City
 from roadsim.city.grid import COMPASS, STEP_X, STEP_Y, TILE_M, Tile
 from roadsim.cli.console import print_json, say
 from roadsim.cli.options import JsonFlag, MapArgument, parse_tile
+from roadsim.mapfile.city_map import CityMap
 from roadsim.mapfile.reader import load_city
 
 _HEADING_OF_STEP = dict(zip(zip(STEP_X, STEP_Y, strict=True), COMPASS, strict=True))
@@ -48,7 +48,7 @@ def route(
         raise typer.Exit(1)
 
 
-def _require_road(city: City, tile: Tile) -> None:
+def _require_road(city: CityMap, tile: Tile) -> None:
     if not city.contains(tile):
         corner = _named((city.width - 1, city.height - 1))
         raise RoadsimError(f"{_named(tile)} is off the map, which ends at {corner}.", city.source)

@@ -11,11 +11,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from roadsim.base.errors import RoadsimError
-from roadsim.city.city import City
 from roadsim.city.grid import Tile
 from roadsim.city.settings import MAX_TRIPS, Flow
 from roadsim.games.setup import number, whole_number
 from roadsim.mapfile.checks.name_review import name_warnings
+from roadsim.mapfile.city_map import CityMap
 from roadsim.mapfile.edit.edits import layout_of
 from roadsim.mapfile.edit.offsets import offset_between
 from roadsim.mapfile.syntax.setting_lines import key_of
@@ -32,8 +32,8 @@ MOST_TRIPS: Final = 5_000_000  # over all seeds
 
 @dataclass(frozen=True)
 class Experiment:
-    before: City
-    after: City
+    before: CityMap
+    after: CityMap
     seeds: int = USUAL_SEEDS
     seed: int = 1  # the first
     seconds: float = USUAL_SECONDS  # for which trips fall due
@@ -114,7 +114,7 @@ class Experiment:
         )
 
 
-def stated_reckless(city: City) -> float | None:
+def stated_reckless(city: CityMap) -> float | None:
     """The share of reckless drivers, if the map has a line for it."""
     keys = (key_of(line["head"]) for _, line in layout_of(city).settings)
     return city.settings.reckless if "reckless" in keys else None

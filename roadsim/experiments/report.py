@@ -17,12 +17,12 @@ from roadsim.art.tiles.tileset import tileset_for
 from roadsim.base.files import write_bytes
 from roadsim.base.text import printable
 from roadsim.base.version import VERSION
-from roadsim.city.city import City
 from roadsim.city.grid import Tile, beside
 from roadsim.experiments.breakdown import journey_changes, new_street_tiles, street_changes
 from roadsim.experiments.comparison import FAILURES
 from roadsim.experiments.experiment import Experiment
 from roadsim.experiments.findings import Findings, Floats
+from roadsim.mapfile.city_map import CityMap
 
 SAME_S: Final = 5  # a trip whose time changed by less neither gained nor lost
 LISTED: Final = 6  # on either side of a table
@@ -89,7 +89,7 @@ def _histogram(changes_s: Floats) -> list[Bar]:
     return [Bar((place - _BARS) * width_s, count) for place, count in enumerate(counts)]
 
 
-def _outline(city: City, tiles: Iterable[Tile]) -> str:
+def _outline(city: CityMap, tiles: Iterable[Tile]) -> str:
     """An SVG path from side to side of each tile, in tiles."""
     strokes = []
     for x, y in tiles:
@@ -111,7 +111,7 @@ def _edited_tiles(experiment: Experiment) -> str:
     return "".join([*(f"M{x} {y}h1" for y, x in tops), *(f"M{x} {y}v1" for y, x in lefts)])
 
 
-def _road_codes(city: City) -> np.ndarray:
+def _road_codes(city: CityMap) -> np.ndarray:
     """Equal for two tiles that a driver would find alike."""
     codes = city.exits.astype(np.int32) + 16 * city.arms.astype(np.int32)
     codes.ravel()[city.controls.cells] += 256 * city.controls.kinds.astype(np.int32)
@@ -124,7 +124,7 @@ def _road_codes(city: City) -> np.ndarray:
     return codes
 
 
-def _faded_picture(city: City) -> str:
+def _faded_picture(city: CityMap) -> str:
     image = Easel(city, tileset_for(city), daylight="day", fit_px=PICTURE_PX).draw()
     image = ImageEnhance.Color(image).enhance(0.35)
     file = io.BytesIO()

@@ -9,10 +9,10 @@ from typing import Final, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from roadsim.city.city import City
 from roadsim.compiled.records import Table
 from roadsim.experiments.experiment import Experiment, stated_reckless
 from roadsim.experiments.walking import walks_m
+from roadsim.mapfile.city_map import CityMap
 from roadsim.sim.clock import STEP_S
 from roadsim.sim.demand.flows import Flows, in_order, joined
 from roadsim.sim.orders import SetDemand
@@ -66,14 +66,14 @@ def run_trial(experiment: Experiment, seed: int, is_after: bool) -> Trial:
     return Trial(trips, cells, lost_s.ravel()[cells], longer_m)
 
 
-def _staged(experiment: Experiment, is_after: bool) -> City:
+def _staged(experiment: Experiment, is_after: bool) -> CityMap:
     """It starts empty, and its ways in and out are those that BEFORE's trips use."""
     city = experiment.after if is_after else experiment.before
     flows = experiment.moved_flows if is_after else city.settings.flows
     return replace(city, settings=replace(city.settings, flows=flows, head_start_s=0.0))
 
 
-def _moved(trips: Table, dx: int, dy: int, city: City) -> Table:
+def _moved(trips: Table, dx: int, dy: int, city: CityMap) -> Table:
     """A place that has been cut off the map becomes the nearest that is on it."""
     for end in ("from", "to"):
         trips[f"{end}_x"] = (trips[f"{end}_x"] + dx).clip(0, city.width - 1)

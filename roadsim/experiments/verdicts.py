@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING, Final, NamedTuple
 import numpy as np
 
 from roadsim.base.errors import RoadsimError
-from roadsim.city.city import City
 from roadsim.experiments.breakdown import StreetChange, street_changes
 from roadsim.experiments.comparison import Comparison
 from roadsim.experiments.experiment import Experiment
 from roadsim.experiments.findings import Findings, walking_s
 from roadsim.games.puzzles.puzzle import Puzzle
+from roadsim.mapfile.city_map import CityMap, map_of
 from roadsim.sim.demand.flows import Flows, joined
 from roadsim.sim.frame import Frame
 from roadsim.sim.trips import Outcome
@@ -40,7 +40,7 @@ class Attempt(NamedTuple):
     failed: int
 
 
-def against_saved(saved: City, frame: Frame, trips: int | None) -> Experiment:
+def against_saved(saved: CityMap, frame: Frame, trips: int | None) -> Experiment:
     """A map whose cars only wander is given trips between its buildings."""
     if trips is None and not saved.settings.flows:
         trips = max(_LEAST_TRIPS, _TRIPS_A_CAR * frame.civilians_wanted)
@@ -48,10 +48,12 @@ def against_saved(saved: City, frame: Frame, trips: int | None) -> Experiment:
         raise RoadsimError(
             "The saved map has no trips to compare. Give it roads and buildings, and save it."
         )
-    return Experiment(saved, frame.city, SEEDS, 1, SECONDS, trips, frame.demand_percent or 100)
+    return Experiment(
+        saved, map_of(frame.city), SEEDS, 1, SECONDS, trips, frame.demand_percent or 100
+    )
 
 
-def attempt_at(puzzle: Puzzle, city: City) -> Experiment:
+def attempt_at(puzzle: Puzzle, city: CityMap) -> Experiment:
     return Experiment(puzzle.city, city, PUZZLE_SEEDS, 1, PUZZLE_SECONDS)
 
 

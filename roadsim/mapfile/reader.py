@@ -12,14 +12,14 @@ from typing import Final
 from roadsim.base.errors import RoadsimError
 from roadsim.base.files import reading
 from roadsim.base.text import with_plain_line_ends
-from roadsim.city.city import City
 from roadsim.city.grid import Tile
 from roadsim.mapfile.bundled import find_map
 from roadsim.mapfile.checks.file_errors import at_the_root
 from roadsim.mapfile.checks.review import review
-from roadsim.mapfile.checks.road_errors import misdrawn
+from roadsim.mapfile.checks.road_errors import road_errors
 from roadsim.mapfile.checks.shifting import shifted
 from roadsim.mapfile.checks.typos import is_prose, typos
+from roadsim.mapfile.city_map import CityMap
 from roadsim.mapfile.syntax import pasted
 from roadsim.mapfile.syntax.drawing import Drawing, drawing_of
 from roadsim.mapfile.syntax.encodings import grid_text
@@ -38,7 +38,7 @@ _FIRST_READ_BYTES = 64 * 1024
 class Reading:
     """A city, with how its map was written."""
 
-    city: City
+    city: CityMap
     layout: Layout
     drawing: Drawing
     markers: list[Tile]
@@ -49,12 +49,12 @@ class Reading:
         return review(self.layout, self.drawing, self.city, has_errors=False)
 
 
-def load_city(name: str | PathLike[str]) -> City:
+def load_city(name: str | PathLike[str]) -> CityMap:
     """Read a map file, or the bundled map of that name."""
     return read_map(name).city
 
 
-def parse_city(text: str, source: Path | None = None) -> City:
+def parse_city(text: str, source: Path | None = None) -> CityMap:
     """Read a map's text. `source` names it in messages, and its paths start from there."""
     return parse_map(text, source).city
 
@@ -100,12 +100,12 @@ def _reading_of(layout: Layout, text: str) -> Reading:
     places = Places.of(odd_rows, letters, marks.shape[::-1])
     drawing = drawing_of(marks, forms, places.marked)
     tiles, forms = drawing.joined()
-    city = City(tiles, settings, source, tuple(layout.row_lines), layout.indent, forms, text)
+    city = CityMap(tiles, settings, forms, source, text, tuple(layout.row_lines), layout.indent)
     city, misplaced = with_placed(city, placed, places, layout)
     if misplaced and (shift := shifted(city, placed, misplaced[0])):
         misplaced = [shift]
     errors += [*places.repeats(layout), *misplaced]
-    errors += (layout.error_at(*mistake) for mistake in misdrawn(drawing, city))
+    errors += (layout.error_at(*mistake) for mistake in road_errors(drawing, city))
     if errors:
         doubts = review(layout, drawing, city, has_errors=True) if len(errors) <= MAX_LISTED else []
         raise MapError(_capped(errors) + doubts)

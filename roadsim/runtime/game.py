@@ -14,13 +14,13 @@ import msgspec
 
 from roadsim.base.errors import RoadsimError
 from roadsim.base.version import VERSION
-from roadsim.city.city import City
 from roadsim.city.grid import Tile
 from roadsim.compiled.records import Table
 from roadsim.games.dispatch.auto import order_for, unit_for
 from roadsim.games.dispatch.calls import police_on_shift
 from roadsim.games.dispatch.shift import TICK_STEPS, Shift
 from roadsim.games.setup import Mode, Setup
+from roadsim.mapfile.city_map import CityMap, map_of
 from roadsim.runtime.map_edits import edit_warnings, edited, order_between
 from roadsim.runtime.storage.orders_file import TimedOrder, seconds_text
 from roadsim.runtime.storage.recording import Ending
@@ -60,7 +60,7 @@ class Game:
         self._warnings: deque[str] = deque(maxlen=_KEPT_WARNINGS)
 
     @classmethod
-    def new(cls, city: City, setup: Setup) -> Game:
+    def new(cls, city: CityMap, setup: Setup) -> Game:
         dispatch = setup.mode is Mode.DISPATCH
         police = police_on_shift(city, setup.police) if dispatch else setup.police
         world = Simulation(city, setup.cars, police, setup.reckless, setup.seed, setup.trips)
@@ -79,8 +79,8 @@ class Game:
         return game
 
     @property
-    def city(self) -> City:
-        return self.world.city
+    def city(self) -> CityMap:
+        return map_of(self.world.city)
 
     @property
     def replaying(self) -> bool:
@@ -102,7 +102,7 @@ class Game:
         self._require_no_replay()
         return self._carry_out(order)
 
-    def revise(self, city: City) -> None:
+    def revise(self, city: CityMap) -> None:
         """Carry on in this edit of the city, by the order that makes it, with its very text."""
         self.require_editable()
         if order := order_between(self.city, city):
@@ -155,7 +155,7 @@ class Game:
             self.warn(f"This was recorded by roadsim {ending.version}, and may play differently.")
         self._give_due_orders()
 
-    def _carry_out(self, order: Order, result: City | None = None) -> bool:
+    def _carry_out(self, order: Order, result: CityMap | None = None) -> bool:
         if not isinstance(order, PlayersOrder):
             self._require_no_shift()
         routed = True
@@ -298,7 +298,7 @@ class Game:
         game._scheduled, game._ending = self._scheduled.copy(), self._ending
         return game
 
-    def reload(self, city: City, offset: Tile = (0, 0)) -> None:
+    def reload(self, city: CityMap, offset: Tile = (0, 0)) -> None:
         """Carry on in a city that was edited in its file."""
         world = self.world.moved_to(city, offset)
         with self._recording_afresh():

@@ -5,15 +5,15 @@ from __future__ import annotations
 from itertools import groupby
 
 from roadsim.base.text import with_plain_spaces
-from roadsim.city.city import City
 from roadsim.mapfile.checks.name_review import name_warnings
+from roadsim.mapfile.city_map import CityMap
 from roadsim.mapfile.edit.differences import differences
 from roadsim.mapfile.edit.edits import with_closure, with_setting, with_typed
 from roadsim.mapfile.syntax.layout import lay_out
 from roadsim.sim.orders import MapEdit, Put, SetClosed, SetSetting, Together
 
 
-def edited(city: City, edit: MapEdit) -> City:
+def edited(city: CityMap, edit: MapEdit) -> CityMap:
     match edit:
         case Put(tile, characters):
             return with_typed(city, (tile, characters))
@@ -39,7 +39,7 @@ def edit_warnings(edit: MapEdit) -> list[str]:
     return [warning.message for line in lines for warning in name_warnings(lay_out(line, None))]
 
 
-def order_between(old: City, new: City) -> MapEdit | None:
+def order_between(old: CityMap, new: CityMap) -> MapEdit | None:
     """None if they differ only in their comments and markers."""
     runs, deleted, added = differences(old, new)
     edits: list[Put | SetSetting] = [

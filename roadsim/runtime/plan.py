@@ -12,11 +12,11 @@ from typing import TYPE_CHECKING, Any
 
 from roadsim.base.errors import RoadsimError
 from roadsim.base.files import read_bytes
-from roadsim.city.city import City
 from roadsim.games.dispatch.calls import police_on_shift
 from roadsim.games.puzzles.puzzle import Puzzle
 from roadsim.games.setup import Mode, Setup
 from roadsim.mapfile.checks.name_review import name_warnings
+from roadsim.mapfile.city_map import CityMap
 from roadsim.mapfile.reader import Reading, read_map
 from roadsim.mapfile.syntax.encodings import read_grid_text
 from roadsim.runtime.storage import recording, saves
@@ -31,7 +31,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Plan:
-    city: City
+    city: CityMap
     setup: Setup = field(default_factory=Setup)
     saved: saves.SavedGame | None = None
     orders: list[TimedOrder] | None = None  # in place of those that a save has waiting

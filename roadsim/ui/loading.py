@@ -15,7 +15,7 @@ from arcade import key
 from roadsim.art.ground.scenery import Scenery
 from roadsim.art.tiles.tileset import TileSet
 from roadsim.base.errors import RoadsimError
-from roadsim.city.city import City
+from roadsim.mapfile.city_map import CityMap
 from roadsim.mapfile.osm import is_osm_data
 from roadsim.mapfile.syntax.problems import problems_of
 from roadsim.runtime.live import warming
@@ -166,7 +166,7 @@ class Loading(Screen):
         self.window.notify(first.short_headline, theme.DANGER)
 
 
-def _looks_the_same(one: City, other: City) -> bool:
+def _looks_the_same(one: CityMap, other: CityMap) -> bool:
     """These settings show in the streets' markings and names."""
     drawn = attrgetter("keep_left", "lights", "streets", "junctions")
     return one.has_grid_of(other) and drawn(one.settings) == drawn(other.settings)

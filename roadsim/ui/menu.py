@@ -13,13 +13,13 @@ from typing import Final, NamedTuple
 from arcade import key
 from PIL import Image
 
-from roadsim.city.city import City
 from roadsim.games.dispatch.career import CAREER, Assignment
 from roadsim.games.puzzles.bundled import PUZZLES
 from roadsim.games.puzzles.puzzle import Puzzle
 from roadsim.games.setup import Difficulty, Mode, Setup
 from roadsim.mapfile.building.beginnings import copy_of, empty_map
 from roadsim.mapfile.bundled import DEFAULT_MAP, bundled_maps
+from roadsim.mapfile.city_map import CityMap
 from roadsim.mapfile.reader import load_city
 from roadsim.runtime.plan import Plan
 from roadsim.runtime.storage.own_maps import own_maps
@@ -313,7 +313,7 @@ class Menu(Screen):
     def _edit_a_copy(self) -> None:
         self._build_on(copy_of(self._beneath.saved_city or load_city(DEFAULT_MAP)))
 
-    def _build_on(self, city: City) -> None:
+    def _build_on(self, city: CityMap) -> None:
         self.window.play(Plan(city, builds=True))
 
     def _help(self) -> None:

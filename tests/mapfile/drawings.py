@@ -4,9 +4,9 @@ import numpy as np
 from hypothesis import settings
 from hypothesis import strategies as st
 
-from roadsim.city.city import City
 from roadsim.city.grid import CROSSROADS, SQUARE
 from roadsim.city.joining import join_roads
+from roadsim.mapfile.city_map import CityMap
 
 seeded = settings(derandomize=True, max_examples=60, deadline=None, database=None)
 
@@ -30,7 +30,7 @@ def cities(draw):
     rng = np.random.default_rng(draw(st.integers(0, 2**32)))
     codes = rng.integers(SQUARE + 1, size=shape, dtype=np.uint8)
     codes[rng.random(shape) < draw(st.sampled_from([0, 0.4, 0.8]))] = CROSSROADS
-    return City(join_roads(codes))
+    return CityMap(join_roads(codes))
 
 
 @st.composite

@@ -8,10 +8,11 @@ from PIL import Image, ImageDraw, ImageFont
 
 from roadsim.art.picture import picture
 from roadsim.city.city import City
-from roadsim.city.grid import GLYPHS, STEP_X, STEP_Y
+from roadsim.city.grid import STEP_X, STEP_Y
 from roadsim.mapfile.bundled import bundled_maps
 from roadsim.mapfile.generators import USUAL_SIZES, generate
 from roadsim.mapfile.reader import load_city, parse_city
+from roadsim.mapfile.syntax.legend import GLYPHS
 
 DOCS = Path(__file__).parents[2] / "docs"
 PAPER, INK = "#1b1f27", "#e8eaee"

@@ -128,7 +128,7 @@ class Colors:
 
     def minimap(self, daylight: Daylight = Daylight.DAY) -> NDArray[np.uint8]:
         """One flat color for each tile code."""
-        entries = [MINIMAP_ENTRIES.get(code, MINIMAP_ROAD) for code in range(len(grid.GLYPHS))]
+        entries = [MINIMAP_ENTRIES.get(code, MINIMAP_ROAD) for code in range(grid.CODES)]
         return _lifted(self.in_layout, daylight, day_share=0.55)[entries]
 
     def _still_table(self, daylight: Daylight) -> NDArray[np.uint8]:

@@ -24,13 +24,12 @@ from roadsim.art.tiles.stock import Stock
 from roadsim.art.tiles.tile_list import MAX_TESTS, NEIGHBORS, PARTS
 from roadsim.art.tiles.tileset import MAX_VARIANTS, Layer, TileSet
 from roadsim.city.city import City
-from roadsim.city.grid import CROSSROADS, GLYPHS, GRASS, ISLAND, TREES, WATER, Tile
+from roadsim.city.grid import CODES, CROSSROADS, GRASS, ISLAND, TREES, WATER, Tile
 from roadsim.city.streets import Grid
 
 MAX_STACKS: Final = 16_000
 MAX_SHEET_PX: Final = 8192
 STRIP_TILES: Final = 1 << 18  # worked on at once, which bounds the memory on a huge map
-CODES: Final = len(GLYPHS)
 _IS_BACKGROUND: Final = np.isin(range(CODES), [*range(CROSSROADS + 1), WATER, ISLAND])
 
 Stack = tuple[int, ...]

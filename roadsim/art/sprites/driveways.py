@@ -25,7 +25,7 @@ _FADE_M: Final = 1.2  # over which a driveway shows, as a car crosses the curb
 _OPEN_M: Final = 12.0  # deeper than any car goes
 
 # From the center line of the street to the door, by the code of the tile beside it.
-_DOORS_M: Final = np.full(len(grid.GLYPHS), _OPEN_M)
+_DOORS_M: Final = np.full(grid.CODES, _OPEN_M)
 _DOORS_M[[grid.OFFICES, grid.STATION, grid.APARTMENTS, grid.SHOPS, grid.FACTORY]] = 7.3
 _DOORS_M[[grid.HOUSES, grid.SCHOOL]] = 9.0, 7.6  # past a garden, or a fence
 

@@ -15,9 +15,9 @@ from roadsim.art.tiles.features import FEATURES
 from roadsim.base.errors import RoadsimError
 from roadsim.base.text import printable, suggestion
 from roadsim.city import grid
-from roadsim.city.grid import CROSSROADS, GLYPHS
+from roadsim.city.grid import CROSSROADS
 from roadsim.mapfile.syntax.encodings import read_grid_text
-from roadsim.mapfile.syntax.legend import CODE_BITS, MARKS
+from roadsim.mapfile.syntax.legend import CODE_BITS, GLYPHS, MARKS
 
 LIST_NAME: Final = "map.lst"
 MAX_LIST_BYTES: Final = 64 * 1024

@@ -18,7 +18,8 @@ from roadsim.base import assets
 from roadsim.base.errors import RoadsimError
 from roadsim.base.text import printable, suggestion
 from roadsim.city.city import City
-from roadsim.city.grid import ACROSS, GLYPHS, UPRIGHT, WATER
+from roadsim.city.grid import ACROSS, UPRIGHT, WATER
+from roadsim.mapfile.syntax.legend import GLYPHS
 
 BUNDLED_TILE_PX: Final = 40
 MAX_IMAGES: Final = 1500  # tiles in use, counting each rotation

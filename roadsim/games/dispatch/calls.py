@@ -13,6 +13,7 @@ from roadsim.base.errors import RoadsimError
 from roadsim.city.city import City
 from roadsim.city.grid import MAX_TILES, TILE_M
 from roadsim.games.setup import Difficulty
+from roadsim.mapfile.city_map import map_of
 from roadsim.sim.events import Event
 
 FEWEST_UNITS: Final = 3
@@ -198,7 +199,7 @@ def police_on_shift(city: City, police: int | None) -> int:
     if np.count_nonzero(city.arms) < FEWEST_ROAD_TILES:
         raise RoadsimError(
             f"a shift needs at least {FEWEST_ROAD_TILES} road tiles. Draw more streets.",
-            city.source,
+            map_of(city).source,
         )
     if police == 0:
         raise RoadsimError("a shift needs a police car. Ask for 1 or more.")

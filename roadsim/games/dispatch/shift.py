@@ -33,6 +33,7 @@ from roadsim.games.dispatch.calls import (
 from roadsim.games.dispatch.career import pressure_of
 from roadsim.games.dispatch.roster import building_beside, plan_shift
 from roadsim.games.setup import Setup
+from roadsim.mapfile.city_map import map_of
 from roadsim.network.nearest import nearest_road
 from roadsim.network.routes import round_trip_field
 from roadsim.sim.clock import STEP_S
@@ -78,7 +79,7 @@ class Shift:
         base = _base(world)
         if base is None:
             raise RoadsimError(
-                "no police car fits on these roads. Draw longer streets.", world.city.source
+                "no police car fits on these roads. Draw longer streets.", map_of(world.city).source
             )
         distances, units = round_trip_field(world.city, base), len(world.police_ids)
         state = plan_shift(world.city, base, distances, units, setup)

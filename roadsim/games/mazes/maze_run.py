@@ -15,6 +15,7 @@ from roadsim.city.joining import join_roads
 from roadsim.games.mazes.grid_game import GridGame
 from roadsim.games.scores import Board
 from roadsim.mapfile.generators import carve_maze
+from roadsim.mapfile.writer import rows_of
 
 LETTERS: Final = "MAZERUN"
 TIME_LIMIT_MS: Final = 1_000_000
@@ -76,7 +77,7 @@ class MazeRun(GridGame):
             "score": self.tenths,
             "found": self.found,
             "letters": self.maze.letters,
-            "rows": self.maze.city().rows,
+            "rows": rows_of(self.maze.city()),
         }
 
     def _arrive(self) -> None:

@@ -4,17 +4,17 @@ from __future__ import annotations
 
 from typing import Final
 
-from roadsim.city.city import City
 from roadsim.city.grid import ACROSS
 from roadsim.city.settings import JunctionControl
 from roadsim.games.puzzles.puzzle import Lesson, Puzzle
+from roadsim.mapfile.city_map import CityMap
 
 
-def _has_no_stop_sign(city: City) -> bool:
+def _has_no_stop_sign(city: CityMap) -> bool:
     return JunctionControl.STOP not in city.controls.kinds
 
 
-def _has_no_gap(city: City) -> bool:
+def _has_no_gap(city: CityMap) -> bool:
     return bool((city.arms[4, 14:23] & ACROSS == ACROSS).all())
 
 

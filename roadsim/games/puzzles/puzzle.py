@@ -10,11 +10,11 @@ from typing import NamedTuple
 
 from roadsim.base.assets import MAPS
 from roadsim.base.errors import RoadsimError
-from roadsim.city.city import City
 from roadsim.city.grid import Tile
 from roadsim.games.puzzles.prices import cost_of
 from roadsim.games.scores import Board, TopTen
 from roadsim.mapfile.building.sketches import Sketch
+from roadsim.mapfile.city_map import CityMap
 from roadsim.mapfile.reader import load_city
 
 
@@ -23,7 +23,7 @@ class Lesson(NamedTuple):
 
     words: str
     tiles: tuple[Tile, ...]  # to click, or to drag between
-    is_done: Callable[[City], bool]
+    is_done: Callable[[CityMap], bool]
 
 
 @dataclass(frozen=True)
@@ -40,10 +40,10 @@ class Puzzle:
         return MAPS / "puzzles" / f"{self.name}.map"
 
     @cached_property
-    def city(self) -> City:
+    def city(self) -> CityMap:
         return load_city(self.path)
 
-    def cost_of(self, city: City) -> int:
+    def cost_of(self, city: CityMap) -> int:
         return cost_of(city, self.city)
 
     def stars_for(self, mean_trip_s: float | None) -> int:
@@ -61,10 +61,10 @@ class WithinTerms(Sketch):
     sketch: Sketch
     puzzle: Puzzle
 
-    def tiles(self, city: City) -> list[Tile]:
+    def tiles(self, city: CityMap) -> list[Tile]:
         return self.sketch.tiles(city)
 
-    def applied_to(self, city: City) -> City:
+    def applied_to(self, city: CityMap) -> CityMap:
         new = self.sketch.applied_to(city)
         if any(street.limit_mps for street in new.settings.streets):
             raise RoadsimError("In a puzzle, the speed limits stay as they are.")

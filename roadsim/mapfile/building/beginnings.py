@@ -5,18 +5,18 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import Final
 
-from roadsim.city.city import City
+from roadsim.mapfile.city_map import CityMap
 from roadsim.mapfile.edit.edits import portable_text
 from roadsim.mapfile.reader import parse_city
 
 _EMPTY_TILES: Final = (40, 26)
 
 
-def empty_map() -> City:
+def empty_map() -> CityMap:
     width, height = _EMPTY_TILES
     return parse_city("name: My town\ntrips: 900 an hour\n\n" + ("." * width + "\n") * height)
 
 
-def copy_of(city: City) -> City:
+def copy_of(city: CityMap) -> CityMap:
     copy = parse_city(portable_text(city))
     return replace(copy, settings=replace(copy.settings, name=city.name))

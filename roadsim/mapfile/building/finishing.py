@@ -6,16 +6,16 @@ from collections import Counter
 from collections.abc import Iterator
 
 from roadsim.base.errors import RoadsimError
-from roadsim.city.city import City
 from roadsim.city.grid import Form
 from roadsim.mapfile.building.spelling import spelled
 from roadsim.mapfile.building.works import Link, Works, reverse, sense_in
+from roadsim.mapfile.city_map import CityMap
 from roadsim.mapfile.edit.carrying import moves_between
 from roadsim.mapfile.edit.edits import typed_rows, with_retyped
 from roadsim.mapfile.syntax.legend import TILE_CHARACTERS
 
 
-def finished(works: Works) -> City:
+def finished(works: Works) -> CityMap:
     """The same city, if nothing has changed."""
     city, rows = works.city, typed_rows(works.city)
     for street in list(_touched_streets(works)):

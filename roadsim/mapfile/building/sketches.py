@@ -9,13 +9,13 @@ from itertools import pairwise
 from typing import Final
 
 from roadsim.base.errors import RoadsimError
-from roadsim.city.city import City
 from roadsim.city.courses import Course
 from roadsim.city.grid import CROSSROADS, GRASS, ISLAND, WATER, Form, Tile, beside
 from roadsim.city.settings import JunctionSetting, StreetSetting
 from roadsim.mapfile.building.finishing import finished
 from roadsim.mapfile.building.paths import area, elbow, slant
 from roadsim.mapfile.building.works import Link, Works, reverse, square_round
+from roadsim.mapfile.city_map import CityMap
 from roadsim.mapfile.edit.edits import line_for, street_setting_at, with_setting, with_street
 from roadsim.mapfile.syntax.drawing import RING
 from roadsim.mapfile.syntax.legend import CODE_BITS
@@ -27,17 +27,17 @@ _AT_THE_SIDES: Final = "Roads can join a roundabout only at the middle of its si
 
 
 class Sketch(ABC):
-    def tiles(self, city: City) -> list[Tile]:
+    def tiles(self, city: CityMap) -> list[Tile]:
         """Those to mark while it is being drawn."""
         return []
 
     @abstractmethod
-    def applied_to(self, city: City) -> City:
+    def applied_to(self, city: CityMap) -> CityMap:
         """Raises RoadsimError with the reason, if it cannot be built."""
 
 
 class _OfTheGrid(Sketch):
-    def applied_to(self, city: City) -> City:
+    def applied_to(self, city: CityMap) -> CityMap:
         works = Works(city)
         self.build(works)
         return finished(works)
@@ -61,7 +61,7 @@ class Road(_OfTheGrid):
     is_across_first: bool = True
     flies_over: bool = False  # the roads that it crosses at right angles
 
-    def tiles(self, city: City) -> list[Tile]:
+    def tiles(self, city: CityMap) -> list[Tile]:
         paths = self._paths(city)
         return [self.start, *(tile for path in paths for link in path for tile in _ends(link))]
 
@@ -78,7 +78,7 @@ class Road(_OfTheGrid):
                 if not (works.island_of(tile) or works.island_of(other)):
                     works.join(elbow(tile, other, True)[0])
 
-    def _paths(self, city: City) -> list[list[Link]]:
+    def _paths(self, city: CityMap) -> list[list[Link]]:
         if self.kind is RoadKind.DIAGONAL:
             return [_joined_up(city, slant(self.start, self.end))]
         path = elbow(self.start, self.end, self.is_across_first)
@@ -122,7 +122,7 @@ class Road(_OfTheGrid):
 class Roundabout(_OfTheGrid):
     island: Tile
 
-    def tiles(self, city: City) -> list[Tile]:
+    def tiles(self, city: CityMap) -> list[Tile]:
         return square_round(self.island)
 
     def build(self, works: Works) -> None:
@@ -165,7 +165,7 @@ class _Area(_OfTheGrid):
     start: Tile
     end: Tile
 
-    def tiles(self, city: City) -> list[Tile]:
+    def tiles(self, city: CityMap) -> list[Tile]:
         (x, y), (to_x, to_y) = self.start, self.end
         if (abs(to_x - x) + 1) * (abs(to_y - y) + 1) > MOST_TILES:
             raise RoadsimError(f"That is too much at once: the limit is {MOST_TILES:,} tiles.")
@@ -192,7 +192,7 @@ class Paint(_Area):
 class Bulldoze(_Area):
     """A roundabout goes whole, and a bridge leaves water."""
 
-    def tiles(self, city: City) -> list[Tile]:
+    def tiles(self, city: CityMap) -> list[Tile]:
         tiles = super().tiles(city)
         on_rings = (tile for tile in tiles if _is_of_a_roundabout(city, tile))
         near = (each for tile in on_rings for each in square_round(tile) if city.contains(each))
@@ -222,7 +222,7 @@ class Direction(_OfTheGrid):
 class StreetRules(Sketch):
     setting: StreetSetting
 
-    def applied_to(self, city: City) -> City:
+    def applied_to(self, city: CityMap) -> CityMap:
         tile = self.setting.tile
         if not city.contains(tile) or StreetValue().misfit(city, tile):
             raise RoadsimError("That street is gone.")
@@ -233,7 +233,7 @@ class StreetRules(Sketch):
 class JunctionRules(Sketch):
     setting: JunctionSetting
 
-    def applied_to(self, city: City) -> City:
+    def applied_to(self, city: CityMap) -> CityMap:
         tile = self.setting.tile
         if not city.contains(tile) or JunctionValue().misfit(city, tile):
             raise RoadsimError("That junction is gone.")
@@ -250,7 +250,7 @@ def _tips(path: list[Link]) -> tuple[Link, Link]:
     return path[0], reverse(path[-1])
 
 
-def _joined_up(city: City, path: list[Link]) -> list[Link]:
+def _joined_up(city: CityMap, path: list[Link]) -> list[Link]:
     """A road that stops just short of another is meant to meet it."""
 
     def step_from(tip: Link) -> list[Link]:
@@ -264,7 +264,7 @@ def _joined_up(city: City, path: list[Link]) -> list[Link]:
     return [*map(reverse, step_from(first)), *path, *step_from(last)]
 
 
-def _is_of_a_roundabout(city: City, tile: Tile) -> bool:
+def _is_of_a_roundabout(city: CityMap, tile: Tile) -> bool:
     return city.tiles[tile[::-1]] == ISLAND or Course.of(int(city.courses[tile[::-1]])).is_ring
 
 

@@ -8,10 +8,18 @@ import numpy as np
 
 from roadsim.base.errors import RoadsimError
 from roadsim.city.city import City
-from roadsim.city.grid import ARROWS, CROSSROADS, GLYPHS, GRASS, Form, Tile, slash_of
+from roadsim.city.grid import CROSSROADS, GRASS, Form, Tile
 from roadsim.mapfile.building.works import Works
 from roadsim.mapfile.syntax.drawing import drawing_of
-from roadsim.mapfile.syntax.legend import ASCII_ROADS, TILE_CHARACTERS, UNKNOWN, marks_and_forms
+from roadsim.mapfile.syntax.legend import (
+    ARROWS,
+    ASCII_ROADS,
+    GLYPHS,
+    TILE_CHARACTERS,
+    UNKNOWN,
+    marks_and_forms,
+    slash_of,
+)
 
 # By arms, from 1.
 _DOUBLE: Final = GLYPHS[1 : CROSSROADS + 1]

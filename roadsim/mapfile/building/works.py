@@ -8,12 +8,13 @@ from itertools import product
 from roadsim.base.errors import RoadsimError
 from roadsim.city.city import City
 from roadsim.city.grid import ACROSS, CROSSROADS, GRASS, ISLAND, UPRIGHT, Form, Tile, beside
+from roadsim.mapfile.city_map import CityMap
 
 Link = tuple[Tile, int]  # from a tile, in a direction
 
 
 class Works:
-    def __init__(self, city: City) -> None:
+    def __init__(self, city: CityMap) -> None:
         self.city = city
         self.tiles, self.forms = city.tiles.copy(), city.forms.copy()
         self.touched: set[Tile] = set()

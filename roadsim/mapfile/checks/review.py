@@ -9,17 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from roadsim.city.city import City
-from roadsim.city.grid import (
-    ACROSS,
-    CROSSROADS,
-    GLYPHS,
-    STATION,
-    UPRIGHT,
-    Form,
-    Tile,
-    beside,
-    directions,
-)
+from roadsim.city.grid import ACROSS, CROSSROADS, STATION, UPRIGHT, Form, Tile, beside, directions
 from roadsim.city.joining import arms_offered, neighbors, road_networks
 from roadsim.mapfile.checks.cut_off import cut_off_parts
 from roadsim.mapfile.checks.file_errors import is_fenced
@@ -27,7 +17,7 @@ from roadsim.mapfile.checks.name_review import name_warnings
 from roadsim.mapfile.checks.trip_review import trip_warnings
 from roadsim.mapfile.syntax.drawing import Drawing
 from roadsim.mapfile.syntax.layout import Layout
-from roadsim.mapfile.syntax.legend import LOOSE, UNKNOWN
+from roadsim.mapfile.syntax.legend import GLYPHS, LOOSE, UNKNOWN
 from roadsim.mapfile.syntax.problems import MAX_LISTED, Problem, in_reading_order
 
 _Findings = tuple[NDArray[np.bool_], Callable[[Tile], str]]  # where, and what to say there

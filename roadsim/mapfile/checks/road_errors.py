@@ -6,11 +6,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from roadsim.city.city import City
-from roadsim.city.grid import ARROWS, EAST, SOUTH, Form, Tile, directions, slash_of
+from roadsim.city.grid import EAST, SOUTH, Form, Tile, directions
 from roadsim.city.one_ways import opposed_arrows
 from roadsim.city.streets import Indices
+from roadsim.mapfile.city_map import CityMap
 from roadsim.mapfile.syntax.drawing import Drawing
+from roadsim.mapfile.syntax.legend import ARROWS, slash_of
 from roadsim.mapfile.syntax.problems import MAX_LISTED
 
 _CUT_RING = (
@@ -23,7 +24,7 @@ _CROWDED_RING = (
 )
 
 
-def misdrawn(drawing: Drawing, city: City) -> Iterator[tuple[Tile, str]]:
+def road_errors(drawing: Drawing, city: CityMap) -> Iterator[tuple[Tile, str]]:
     yield from ((tile, _CUT_RING) for tile in _tiles(drawing.cut_rings, city))
     yield from ((tile, _CROWDED_RING) for tile in _tiles(drawing.crowded_rings, city))
     if drawing.forms.any():
@@ -32,11 +33,11 @@ def misdrawn(drawing: Drawing, city: City) -> Iterator[tuple[Tile, str]]:
         yield from _opposed_arrows(city)
 
 
-def _tiles(cells: Indices, city: City) -> list[Tile]:
+def _tiles(cells: Indices, city: CityMap) -> list[Tile]:
     return [(cell % city.width, cell // city.width) for cell in cells[: MAX_LISTED + 1].tolist()]
 
 
-def _short_flyovers(drawing: Drawing, city: City) -> Iterator[tuple[Tile, str]]:
+def _short_flyovers(drawing: Drawing, city: CityMap) -> Iterator[tuple[Tile, str]]:
     short = (drawing.forms == Form.FLYOVER) & (city.forms != Form.FLYOVER)
     for x, y in _tiles(np.flatnonzero(short), city):
         message = (
@@ -46,7 +47,7 @@ def _short_flyovers(drawing: Drawing, city: City) -> Iterator[tuple[Tile, str]]:
         yield (x, y), message
 
 
-def _thin_diagonals(drawing: Drawing, city: City) -> Iterator[tuple[Tile, str]]:
+def _thin_diagonals(drawing: Drawing, city: CityMap) -> Iterator[tuple[Tile, str]]:
     """At the top of each."""
     cells = drawing.thin_diagonals
     arms = drawing.marks.flat[cells]
@@ -61,7 +62,7 @@ def _thin_diagonals(drawing: Drawing, city: City) -> Iterator[tuple[Tile, str]]:
         yield (x, y), message
 
 
-def _opposed_arrows(city: City) -> Iterator[tuple[Tile, str]]:
+def _opposed_arrows(city: CityMap) -> Iterator[tuple[Tile, str]]:
     for first, against in opposed_arrows(city.streets, city.forms)[: MAX_LISTED + 1]:
         line, column = city.place_of(first)
         message = (

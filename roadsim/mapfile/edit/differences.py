@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from roadsim.city.city import City
 from roadsim.city.settings import JunctionSetting, StreetSetting
+from roadsim.mapfile.city_map import CityMap
 from roadsim.mapfile.edit.carrying import Moves, moves_between
 from roadsim.mapfile.edit.edits import LONGEST_EDIT, Run, line_for, typed_rows
 from roadsim.mapfile.syntax.legend import TILE_CHARACTERS
@@ -21,7 +21,7 @@ class Differences(NamedTuple):
     added: list[str]
 
 
-def differences(old: City, new: City) -> Differences:
+def differences(old: CityMap, new: CityMap) -> Differences:
     """Of the grid, the streets and the junctions, which are all that building changes."""
     # Typing the runs carries the lines along, so only what differs after that is to be said.
     before, after = _placed(old, moves_between(old, new)), _placed(new, {})
@@ -33,7 +33,7 @@ def differences(old: City, new: City) -> Differences:
     )
 
 
-def _placed(city: City, moves: Moves) -> dict[StreetSetting | JunctionSetting, None]:
+def _placed(city: CityMap, moves: Moves) -> dict[StreetSetting | JunctionSetting, None]:
     lines: dict[str, Sequence[StreetSetting | JunctionSetting]] = {
         "street": city.settings.streets,
         "junction": city.settings.junctions,
@@ -46,7 +46,7 @@ def _placed(city: City, moves: Moves) -> dict[StreetSetting | JunctionSetting, N
     )
 
 
-def _runs(old: City, new: City) -> Iterator[Run]:
+def _runs(old: CityMap, new: CityMap) -> Iterator[Run]:
     for y, rows in enumerate(zip(typed_rows(old), typed_rows(new), strict=True)):
         if rows[0] == rows[1]:
             continue

@@ -12,6 +12,7 @@ from roadsim.base.text import printable, quoted, with_plain_spaces
 from roadsim.city.city import City
 from roadsim.city.grid import Tile
 from roadsim.city.settings import JunctionControl, JunctionSetting, Settings, StreetSetting
+from roadsim.mapfile.city_map import CityMap
 from roadsim.mapfile.edit.carrying import Moves, moves_between
 from roadsim.mapfile.reader import parse_city
 from roadsim.mapfile.syntax.layout import SETTING, Layout, lay_out
@@ -22,7 +23,6 @@ from roadsim.mapfile.syntax.places import PLACE, Places, marker_letters
 from roadsim.mapfile.syntax.problems import problems_of
 from roadsim.mapfile.syntax.setting_lines import PLACED_KEYS, key_of, setting_lines
 from roadsim.mapfile.syntax.words import without_comment
-from roadsim.mapfile.writer import city_text
 
 LONGEST_EDIT: Final = 900  # characters, so that it fits on the line of an order
 _OF_THE_FILE: Final = ("name", "palette", "tiles")  # settings that no edit changes
@@ -30,7 +30,7 @@ _OF_THE_FILE: Final = ("name", "palette", "tiles")  # settings that no edit chan
 Run = tuple[Tile, str]
 
 
-def with_typed(city: City, *runs: Run) -> City:
+def with_typed(city: CityMap, *runs: Run) -> CityMap:
     """With each run's characters typed over the grid, from its tile eastward.
 
     The lines of streets and junctions follow, so each part of a street keeps what the whole had.
@@ -53,7 +53,7 @@ def with_typed(city: City, *runs: Run) -> City:
     return with_retyped(city, typed, moves_between(city, grid)) if without_lines else grid
 
 
-def with_retyped(city: City, typed: Mapping[Tile, str], moves: Moves) -> City:
+def with_retyped(city: CityMap, typed: Mapping[Tile, str], moves: Moves) -> CityMap:
     """With a new character on each of these tiles, and settings moved to suit."""
     layout = layout_of(city)
     lines, places = dict(enumerate(layout.lines, 1)), _places_of(city, layout)
@@ -84,7 +84,7 @@ def with_retyped(city: City, typed: Mapping[Tile, str], moves: Moves) -> City:
     return _read_again(city, lines, layout, [m for m in places.markers if m[1] not in typed])
 
 
-def with_setting(city: City, line: str) -> City:
+def with_setting(city: CityMap, line: str) -> CityMap:
     """With this line in place of any about the same thing. With no value, it deletes those."""
     line = with_plain_spaces(line).replace("\t", " ")
     is_one_line = len(line) <= LONGEST_EDIT and printable(line) == line and ";" not in line
@@ -98,7 +98,7 @@ def with_setting(city: City, line: str) -> City:
     return _with_line(city, new[0])
 
 
-def _with_line(city: City, line: str) -> City:
+def _with_line(city: CityMap, line: str) -> CityMap:
     layout, new = layout_of(city), SETTING.fullmatch(line)
     assert new
     places = _places_of(city, layout)
@@ -119,7 +119,7 @@ def _with_line(city: City, line: str) -> City:
     return _read_again(city, lines, layout, places.markers)
 
 
-def with_closure(city: City, tile: Tile, is_closed: bool) -> City:
+def with_closure(city: CityMap, tile: Tile, is_closed: bool) -> CityMap:
     """The street keeps its name and its limit."""
     city.require_on_map(tile)
     if misfit := StreetValue().misfit(city, tile):
@@ -145,7 +145,7 @@ def junction_setting_at(city: City, tile: Tile) -> JunctionSetting:
     return next(own, JunctionSetting(tile, JunctionControl(controls.kinds[junction_of(tile)])))
 
 
-def with_street(city: City, setting: StreetSetting) -> City:
+def with_street(city: CityMap, setting: StreetSetting) -> CityMap:
     if setting == StreetSetting(setting.tile):
         return _with_line(city, f"street {_spelled(setting.tile)}:")
     return _with_line(city, line_for(city, setting))
@@ -156,7 +156,7 @@ def line_for(city: City, setting: StreetSetting | JunctionSetting) -> str:
     return "{} {}: {}".format(key, *PLACED_KEYS[key][1].write(setting, city.settings, _spelled))
 
 
-def portable_text(city: City) -> str:
+def portable_text(city: CityMap) -> str:
     """To carry in another file, where no path starts from the map's folder."""
     layout = layout_of(city)
     art = Settings(palette=city.settings.palette, tiles=city.settings.tiles)
@@ -168,26 +168,22 @@ def portable_text(city: City) -> str:
     return "\n".join(lines).encode(errors="replace").decode()
 
 
-def text_of(city: City) -> str:
-    return city.text or city_text(city)
+def layout_of(city: CityMap) -> Layout:
+    return lay_out(city.text, city.source)
 
 
-def layout_of(city: City) -> Layout:
-    return lay_out(text_of(city), city.source)
-
-
-def typed_rows(city: City) -> list[str]:
+def typed_rows(city: CityMap) -> list[str]:
     """The grid's characters, markers included, as they were meant."""
     rows = layout_of(city).rows
     garbling = garbling_of(rows)
     return [(garbling.undo(row) if garbling else row).ljust(city.width) for row in rows]
 
 
-def _places_of(city: City, layout: Layout) -> Places:
+def _places_of(city: CityMap, layout: Layout) -> Places:
     return Places.of(layout.rows, marker_letters(layout), (city.width, city.height))
 
 
-def _subject(city: City, places: Places, head: str) -> Hashable:
+def _subject(city: CityMap, places: Places, head: str) -> Hashable:
     """Equal for the heads of two lines that are about the same thing."""
     key = key_of(head)
     try:
@@ -211,8 +207,8 @@ def _with_part(found: re.Match[str], part: str, text: str) -> str:
 
 
 def _read_again(
-    city: City, lines: dict[int, str], layout: Layout, markers: list[tuple[str, Tile]]
-) -> City:
+    city: CityMap, lines: dict[int, str], layout: Layout, markers: list[tuple[str, Tile]]
+) -> CityMap:
     """`lines` go by their numbers in `layout`. A marker that they no longer name becomes a +."""
     above = (lines.get(number, "") for number in range(1, layout.row_lines[0] + 1))
     named = marker_letters(lay_out("\n".join(above), None))
@@ -223,7 +219,7 @@ def _read_again(
     return with_text(city, "\n".join(lines[number] for number in sorted(lines)))
 
 
-def with_text(city: City, text: str) -> City:
+def with_text(city: CityMap, text: str) -> CityMap:
     try:
         new = parse_city(text, city.source)
     except RoadsimError as error:

@@ -7,11 +7,11 @@ from enum import StrEnum
 import numpy as np
 
 from roadsim.base.text import quoted
-from roadsim.city.grid import EAST, GLYPHS, SOUTH, Form
+from roadsim.city.grid import EAST, SOUTH, Form
 from roadsim.mapfile.reader import Reading, parse_map
 from roadsim.mapfile.syntax.encodings import grid_text
 from roadsim.mapfile.syntax.layout import BLANKS
-from roadsim.mapfile.syntax.legend import ASCII_ARROWS, ASCII_ROADS
+from roadsim.mapfile.syntax.legend import ASCII_ARROWS, ASCII_ROADS, GLYPHS
 from roadsim.mapfile.syntax.problems import MAX_LISTED, MapError
 
 

@@ -9,9 +9,9 @@ from typing import Final
 import numpy as np
 
 from roadsim.base.errors import RoadsimError
-from roadsim.city.city import City
 from roadsim.city.grid import MAX_TILES
 from roadsim.city.settings import Settings
+from roadsim.mapfile.city_map import CityMap
 from roadsim.mapfile.generators.demand import with_trips
 from roadsim.mapfile.generators.maze import carve_maze, maze
 from roadsim.mapfile.generators.plain import STARTER_NOTES, UNUSED_SETTINGS, blank, grid
@@ -20,7 +20,7 @@ from roadsim.mapfile.syntax.legend import ASCII_ROADS
 from roadsim.mapfile.syntax.setting_lines import setting_lines
 from roadsim.mapfile.writer import city_text
 
-__all__ = ["USUAL_SIZES", "Kind", "carve_maze", "generate", "generate_text"]
+__all__ = ["USUAL_SIZES", "MapKind", "carve_maze", "generate", "generate_text"]
 
 
 class MapKind(StrEnum):
@@ -43,7 +43,7 @@ _MARKERS = "ABCDEFHKLMN"
 _MOST_POLICE = 9  # one for each number key
 
 
-def generate(kind: str, width: int, height: int, seed: int = 1) -> City:
+def generate(kind: str, width: int, height: int, seed: int = 1) -> CityMap:
     if not (1 <= width <= MAX_TILES and 1 <= height <= MAX_TILES):
         raise RoadsimError(f"a map has 1 to {MAX_TILES} tiles each way, not {width}x{height}.")
     if seed < 0:
@@ -52,9 +52,8 @@ def generate(kind: str, width: int, height: int, seed: int = 1) -> City:
     if kind in _BUSYNESS:
         city = with_trips(city, _BUSYNESS[MapKind(kind)])
     police = min(max(Settings.police, width * height // _TILES_PER_POLICE_CAR), _MOST_POLICE)
-    return replace(
-        city, settings=replace(city.settings, name=f"{kind.title()} {seed}", police=police)
-    )
+    settings = replace(city.settings, name=f"{kind.title()} {seed}", police=police)
+    return CityMap(city.tiles, settings, city.forms)
 
 
 def generate_text(kind: MapKind, width: int, height: int, seed: int) -> str:

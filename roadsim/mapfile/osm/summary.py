@@ -13,6 +13,7 @@ from roadsim.base.text import counted
 from roadsim.city.city import City
 from roadsim.city.grid import BUILDINGS, ISLAND, TILE_M, Form
 from roadsim.city.settings import JunctionControl
+from roadsim.mapfile.city_map import map_of
 from roadsim.mapfile.osm.data.extract import Extract
 from roadsim.mapfile.osm.data.roads import RANKS, meaning_of
 from roadsim.mapfile.osm.mending import Mends
@@ -95,7 +96,7 @@ def summary_of(
     }
     left_out = Counter(meaning_of(way.tags, _LEFT_OUT) for way in extract.ways)
     return Summary(
-        name=city.name,
+        name=map_of(city).name,
         width=city.width,
         height=city.height,
         box=list(extract.box),

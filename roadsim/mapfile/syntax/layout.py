@@ -43,11 +43,15 @@ class Layout:
         found = ((line, SETTING.match(self.lines[line - 1])) for line in self.setting_lines)
         return [(line, match) for line, match in found if match]
 
+    def place_of(self, tile: Tile) -> tuple[int, int]:
+        """The line and column of a tile's character."""
+        return self.row_lines[tile[1]], self.indent + tile[0] + 1
+
     def error(self, message: str, line: int, column: int) -> Problem:
         return Problem("error", message, self.source, line, column, self.lines[line - 1])
 
     def error_at(self, tile: Tile, message: str) -> Problem:
-        line, column = self.row_lines[tile[1]], self.indent + tile[0] + 1
+        line, column = self.place_of(tile)
         return Problem("error", message, self.source, line, column, self.lines[line - 1], tile)
 
     def warning_at(self, tile: Tile, message: str) -> Problem:

@@ -8,19 +8,11 @@ from typing import Final
 import numpy as np
 from numpy.typing import NDArray
 
-from roadsim.city.grid import (
-    ACROSS,
-    ARROWS,
-    CROSSROADS,
-    EAST,
-    GLYPHS,
-    GRASS,
-    NORTH,
-    SOUTH,
-    UPRIGHT,
-    WEST,
-    Form,
-)
+from roadsim.city.grid import ACROSS, CROSSROADS, EAST, GRASS, NORTH, SOUTH, UPRIGHT, WEST, Form
+
+# The character of each tile code, in its first spelling.
+GLYPHS: Final = "g╞╥╔╡═╗╦╨╚║╠╝╩╣╬12t~P34567o"
+ARROWS: Final = ">v<^"  # by direction
 
 # A mark is what a character says: a tile code, and these bits for how it was spelled.
 CODE_BITS: Final = np.uint8(0x1F)
@@ -106,6 +98,11 @@ _ADVICE = {
     "\ufffd?": "A character may have been lost in copying or saving. Save as UTF-8.",
 }
 _SUMMARY = "Use - | + for roads, 1 to 6 for buildings, g grass, t trees, ~ water, P police."
+
+
+def slash_of(arms: int) -> str:
+    """The character of a diagonal tile with these two arms."""
+    return "\\" if (arms >> EAST ^ arms >> SOUTH) & 1 else "/"
 
 
 def marks_and_forms(rows: list[str]) -> tuple[NDArray[np.uint8], NDArray[np.uint8]]:

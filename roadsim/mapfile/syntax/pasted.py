@@ -11,9 +11,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from roadsim.city.grid import CROSSROADS, EAST, GLYPHS, NORTH, WEST
+from roadsim.city.grid import CROSSROADS, EAST, NORTH, WEST
 from roadsim.city.joining import arms_offered
-from roadsim.mapfile.syntax.legend import CODE_BITS, MARKS, ROAD_CHARACTERS, SPACE
+from roadsim.mapfile.syntax.legend import CODE_BITS, GLYPHS, MARKS, ROAD_CHARACTERS, SPACE
 
 _BOX_DRAWING = bytes(range(0xB3, 0xDB)).decode("cp437")
 _DOUBLE_LINES = GLYPHS[1 : CROSSROADS + 1]

@@ -7,14 +7,20 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
-from typing import Any, Final, Protocol
+from typing import Any, Protocol
 
 from roadsim.base.text import quoted
 from roadsim.city.city import City
 from roadsim.city.controls import MOST_TILES
 from roadsim.city.courses import Course
 from roadsim.city.grid import CROSSROADS, ISLAND, Form, Tile
-from roadsim.city.settings import JunctionControl, JunctionSetting, Settings, StreetSetting
+from roadsim.city.settings import MAX_STREET_NAME as MAX_STREET_NAME
+from roadsim.city.settings import (
+    JunctionControl,
+    JunctionSetting,
+    Settings,
+    StreetSetting,
+)
 from roadsim.mapfile.syntax.rule_words import rule_in
 from roadsim.mapfile.syntax.setting_values import (
     SECONDS_IN,
@@ -25,8 +31,6 @@ from roadsim.mapfile.syntax.setting_values import (
     speed_limit,
 )
 from roadsim.mapfile.syntax.words import Clause, in_quotes, parts_of, without_comment, words_of
-
-MAX_STREET_NAME: Final = 40
 
 Namer = Callable[[Tile], str]  # a tile as a PLACE
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, TypeVar
 
 from roadsim.city.city import City
 from roadsim.city.settings import MAX_TRIPS, Flow
@@ -11,6 +11,8 @@ from roadsim.mapfile.syntax.layout import Layout
 from roadsim.mapfile.syntax.places import PLACE, Places
 from roadsim.mapfile.syntax.problems import Problem
 from roadsim.mapfile.syntax.setting_lines import PLACED_KEYS, PlacedLine
+
+C = TypeVar("C", bound=City)
 
 
 @dataclass
@@ -20,15 +22,15 @@ class _Fault(Exception):
 
 
 def with_placed(
-    grid: City, lines: list[PlacedLine], places: Places, layout: Layout
-) -> tuple[City, list[Problem]]:
+    grid: C, lines: list[PlacedLine], places: Places, layout: Layout
+) -> tuple[C, list[Problem]]:
     """The city with those of the settings that fit it, and what is wrong with the others."""
     if not lines:
         return grid, []
     errors, read = [], []
     for line in lines:
         try:
-            read.append((line, _read(line, grid, places)))
+            read.append((line, _read(line, grid, places, layout)))
         except _Fault as fault:
             errors.append(layout.error(fault.message, line.number, fault.at + 1))
     fields: dict[str, Any] = {
@@ -62,7 +64,7 @@ def _too_many_trips(read: list[tuple[PlacedLine, Any]], layout: Layout) -> list[
     return []
 
 
-def _read(line: PlacedLine, grid: City, places: Places) -> Any:
+def _read(line: PlacedLine, grid: City, places: Places, layout: Layout) -> Any:
     kind, (at, head) = PLACED_KEYS[line.key][1], _after_key(line)
     if " ".join(PLACE.sub("PLACE", head.lower()).split()) not in kind.heads:
         raise _Fault(f'{line.key} {kind.wanted}, as in "{kind.example}".', at)
@@ -73,7 +75,7 @@ def _read(line: PlacedLine, grid: City, places: Places) -> Any:
         except ValueError as fault:
             raise _Fault(str(fault), at + place.start()) from None
         if misfit := kind.misfit(grid, tiles[-1]):
-            row, column = grid.place_of(tiles[-1])
+            row, column = layout.place_of(tiles[-1])
             message = f"{place[0]}, on line {row}, column {column}, {misfit}"
             raise _Fault(message, at + place.start())
     try:

@@ -7,10 +7,10 @@ from dataclasses import replace
 from typing import Final, NamedTuple
 
 from roadsim.base.errors import RoadsimError
-from roadsim.city.city import City
 from roadsim.city.grid import Tile
 from roadsim.mapfile.building.sketches import Sketch
-from roadsim.mapfile.edit.edits import text_of, with_text
+from roadsim.mapfile.city_map import CityMap
+from roadsim.mapfile.edit.edits import with_text
 from roadsim.runtime.live.timeline import Timeline
 from roadsim.runtime.storage.map_saving import Saved, save_map
 from roadsim.runtime.storage.spare_copies import LostWork, SpareCopy
@@ -19,8 +19,8 @@ _MOST_HISTORY_BYTES: Final = 256_000_000  # of packed texts
 
 
 class DraftStatus(NamedTuple):
-    city: City  # in the present
-    saved: City  # whose source is the map's file, if it has one
+    city: CityMap  # in the present
+    saved: CityMap  # whose source is the map's file, if it has one
     is_unsaved: bool = False
     can_undo: bool = False
     can_redo: bool = False
@@ -47,7 +47,7 @@ class Draft:
         self._timeline.require_present()
         self._game.require_editable()
         old = self._game.city
-        if text_of(new := sketch.applied_to(old)) != text_of(old):
+        if (new := sketch.applied_to(old)).text != old.text:
             self._revise(new)
             self._remember(old)
 
@@ -61,18 +61,18 @@ class Draft:
         """From the past that is shown. True if that has taken edits back, as one step to undo."""
         old = self._game.city
         self._timeline.resume()
-        if is_changed := self._game.city is not old and text_of(self._game.city) != text_of(old):
+        if is_changed := self._game.city is not old and self._game.city.text != old.text:
             self._remember(old)
             self._note_change()
         return is_changed
 
     def save(self) -> Saved:
         saved = save_map(city := self._game.city, self._saved)
-        self._saved = replace(city, source=saved.path, text=text_of(city))
+        self._saved = replace(city, source=saved.path, typed=city.text)
         self._note_change()
         return saved
 
-    def reload(self, city: City, offset: Tile) -> None:
+    def reload(self, city: CityMap, offset: Tile) -> None:
         """Follow the file, which an editor has changed."""
         if self._is_unsaved:
             raise RoadsimError(
@@ -113,19 +113,19 @@ class Draft:
         taken.pop()
         given.append(_packed(old))
 
-    def _revise(self, city: City) -> None:
+    def _revise(self, city: CityMap) -> None:
         self._timeline.do(lambda game: game.revise(city))
         self._note_change()
 
-    def _remember(self, old: City) -> None:
+    def _remember(self, old: CityMap) -> None:
         self._former.append(_packed(old))
         self._undone = []
         del self._former[: -max(1, _MOST_HISTORY_BYTES // len(self._former[-1]))]
 
     def _note_change(self) -> None:
-        self._is_unsaved = self._is_kept and text_of(self._game.city) != text_of(self._saved)
+        self._is_unsaved = self._is_kept and self._game.city.text != self._saved.text
         self._is_spare_stale = True
 
 
-def _packed(city: City) -> bytes:
-    return zlib.compress(text_of(city).encode(errors="surrogatepass"), 1)
+def _packed(city: CityMap) -> bytes:
+    return zlib.compress(city.text.encode(errors="surrogatepass"), 1)

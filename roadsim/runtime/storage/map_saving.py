@@ -10,9 +10,8 @@ from typing import NamedTuple
 from roadsim.base.assets import made_data_folder
 from roadsim.base.errors import RoadsimError
 from roadsim.base.files import free_path, require_writable, write_bytes
-from roadsim.city.city import City
 from roadsim.mapfile.bundled import is_bundled
-from roadsim.mapfile.edit.edits import text_of
+from roadsim.mapfile.city_map import CityMap
 from roadsim.mapfile.edit.resaving import resaved, text_in
 from roadsim.mapfile.reader import map_bytes
 
@@ -22,9 +21,9 @@ class Saved(NamedTuple):
     why_a_copy: str = ""
 
 
-def save_map(city: City, saved: City) -> Saved:
+def save_map(city: CityMap, saved: CityMap) -> Saved:
     """`saved` is the city as its file had it, when that was last read or written."""
-    path, text = saved.source, text_of(city)
+    path, text = saved.source, city.text
     if path is None or is_bundled(path):
         stem = "-".join(re.findall(r"\w+", (path.stem if path else city.name).lower()))[:60]
         copy = free_path(_own_folder() / f"my-{stem.removeprefix('my-') or 'town'}.map")
@@ -45,7 +44,7 @@ def save_map(city: City, saved: City) -> Saved:
     return Saved(copy, why)
 
 
-def _content_if_unchanged(path: Path, saved: City) -> bytes | None:
+def _content_if_unchanged(path: Path, saved: CityMap) -> bytes | None:
     try:
         content = map_bytes(path) if path.is_file() else b""
         return content if text_in(content) == saved.text else None

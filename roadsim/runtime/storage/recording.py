@@ -13,8 +13,8 @@ import msgspec
 from roadsim.base.errors import RoadsimError
 from roadsim.base.text import printable
 from roadsim.base.version import VERSION
-from roadsim.city.city import City
 from roadsim.games.setup import Setup
+from roadsim.mapfile.city_map import CityMap
 from roadsim.runtime.storage.orders_file import TimedOrder, parse_orders, parse_seconds
 from roadsim.runtime.storage.saves import (
     NewerSave,
@@ -41,7 +41,7 @@ class Ending:
 
 @dataclass(frozen=True)
 class Recording:
-    city: City
+    city: CityMap
     setup: Setup
     saved: SavedGame | None  # where it starts, if that is not time 0
     orders: list[TimedOrder]

@@ -22,9 +22,9 @@ from roadsim.base.errors import RoadsimError
 from roadsim.base.files import write_bytes
 from roadsim.base.text import printable
 from roadsim.base.version import VERSION
-from roadsim.city.city import City
 from roadsim.games.dispatch.calls import ShiftState
 from roadsim.games.setup import Mode, Setup
+from roadsim.mapfile.city_map import CityMap
 from roadsim.mapfile.edit.edits import portable_text
 from roadsim.mapfile.reader import parse_city
 from roadsim.runtime.storage.orders_file import TimedOrder, parse_orders
@@ -42,7 +42,7 @@ class NewerSave(RoadsimError):
 
 @dataclass(frozen=True)
 class SavedGame:
-    city: City
+    city: CityMap
     setup: Setup
     world: dict[str, NDArray[Any]]  # always in the present format
     shift: ShiftState | None
@@ -130,7 +130,7 @@ def decode_save(content: bytes, path: Path | None) -> SavedGame:
         raise damaged(path, str(error)) from None
 
 
-def carried_city(text: str, name: str) -> City:
+def carried_city(text: str, name: str) -> CityMap:
     """A map that traveled inside another file, perhaps to where its own art is missing."""
     city = parse_city(text)
     palette, tiles = (

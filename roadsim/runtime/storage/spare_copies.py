@@ -14,8 +14,7 @@ from filelock import FileLock
 from roadsim.base.assets import user_data_folder
 from roadsim.base.errors import RoadsimError
 from roadsim.base.files import read_bytes, write_bytes
-from roadsim.city.city import City
-from roadsim.mapfile.edit.edits import text_of
+from roadsim.mapfile.city_map import CityMap
 from roadsim.mapfile.reader import MAX_MAP_BYTES, parse_city
 
 FORMAT: Final = 1
@@ -24,8 +23,8 @@ _LIMIT_BYTES: Final = 3 * MAX_MAP_BYTES
 
 class LostWork(NamedTuple):
     file: Path
-    city: City
-    saved: City
+    city: CityMap
+    saved: CityMap
 
 
 class _Contents(msgspec.Struct):
@@ -43,13 +42,13 @@ class SpareCopy:
         self._file = file or _folder() / f"{secrets.token_hex(8)}.json"
         self._lock = _lock_of(self._file)
 
-    def write(self, city: City, saved: City) -> None:
+    def write(self, city: CityMap, saved: CityMap) -> None:
         path = str(saved.source.absolute()) if saved.source else None
         try:
             self._file.parent.mkdir(parents=True, exist_ok=True)
             if not self._lock.is_locked:
                 self._lock.acquire()
-            contents = _Contents(FORMAT, path, city.name, text_of(saved), text_of(city))
+            contents = _Contents(FORMAT, path, city.name, saved.text, city.text)
             write_bytes(self._file, msgspec.json.encode(contents))
         except (OSError, UnicodeError, RoadsimError, NotImplementedError):
             raise RoadsimError(
@@ -79,7 +78,7 @@ def find_lost_work() -> LostWork | None:
     return None
 
 
-def _city(found: _Contents, text: str) -> City:
+def _city(found: _Contents, text: str) -> CityMap:
     city = parse_city(text, Path(found.path) if found.path else None)
     return city if found.path else replace(city, settings=replace(city.settings, name=found.name))
 

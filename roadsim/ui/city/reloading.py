@@ -8,7 +8,7 @@ from typing import Final
 
 from roadsim.art.ground.scenery import Scenery
 from roadsim.base.errors import RoadsimError
-from roadsim.city.city import City
+from roadsim.mapfile.city_map import CityMap
 from roadsim.mapfile.syntax.problems import Problem
 from roadsim.runtime.live.runner import Runner
 from roadsim.ui.city.watcher import Edit, Watcher, laid_again
@@ -20,7 +20,7 @@ _KEPT_TILES: Final = 1_000_000
 
 
 class Reloading:
-    def __init__(self, window: Host, city: City, scenery: Scenery) -> None:
+    def __init__(self, window: Host, city: CityMap, scenery: Scenery) -> None:
         self._background, self._city, self._scenery = window.background, city, scenery
         self._watcher = Watcher(window.background, window.options, city, scenery.art)
         self._runner: Runner | None = None
@@ -38,17 +38,17 @@ class Reloading:
         if self._asked:  # of a game that has ended since
             self._ask(self._asked)
 
-    def expect(self, saved: City) -> None:
+    def expect(self, saved: CityMap) -> None:
         self._background.submit(partial(self._watcher.expect, saved))
 
-    def offer(self, city: City, scenery: Scenery) -> None:
+    def offer(self, city: CityMap, scenery: Scenery) -> None:
         """Scenery that has been laid already, for a city that may be about to run."""
         self._laid.pop(city.text, None)
         self._laid[city.text] = scenery
         for text in list(self._laid)[: -max(1, min(_MOST_KEPT, _KEPT_TILES // city.tiles.size))]:
             del self._laid[text]
 
-    def update(self, dt_s: float, running: City, is_past: bool) -> None:
+    def update(self, dt_s: float, running: CityMap, is_past: bool) -> None:
         """`running` is the world's city, which an order may have edited."""
         if self._due_s is None:
             return
@@ -81,7 +81,7 @@ class Reloading:
             else:
                 self._ask(edit)
 
-    def _show(self, city: City, scenery: Scenery) -> None:
+    def _show(self, city: CityMap, scenery: Scenery) -> None:
         self._ready = Edit(city, scenery, (0, 0), [], has_new_art=False, is_from_file=False)
 
     def _ask(self, edit: Edit) -> None:

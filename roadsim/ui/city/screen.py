@@ -11,10 +11,10 @@ from arcade import MOUSE_BUTTON_LEFT, key
 
 from roadsim.art.ground.scenery import Scenery
 from roadsim.base.errors import RoadsimError
-from roadsim.city.city import City
 from roadsim.city.grid import TILE_M
 from roadsim.games.puzzles.puzzle import Puzzle
 from roadsim.games.setup import Mode, Setup
+from roadsim.mapfile.city_map import CityMap, map_of
 from roadsim.mapfile.syntax.problems import Problem
 from roadsim.runtime.live.draft import Draft
 from roadsim.runtime.live.game_view import GameView, Interest
@@ -54,7 +54,7 @@ _IDLE_S: Final = 0.1  # between frames of a still view, left to the compiler
 
 class CityScreen(Screen):
     def __init__(
-        self, window: Host, runner: Runner, setup: Setup, city: City, scenery: Scenery
+        self, window: Host, runner: Runner, setup: Setup, city: CityMap, scenery: Scenery
     ) -> None:
         """The runner need not have begun: until it does, the city can be looked at."""
         super().__init__(window)
@@ -80,7 +80,7 @@ class CityScreen(Screen):
         self._rewinder = Rewinder(self._radio)
         self.workshop = Workshop(window, self._radio, self._reloading, self.view, setup)
         self.hud = Hud(window.surface, self.view, self.workshop, window.time_s)
-        self._abandoned: City | None = None
+        self._abandoned: CityMap | None = None
         self._game_view = GameView(Frame(self.city))
         self._roster, self._interest = Roster(self._game_view.frame), Interest()
         self._has_begun = False
@@ -105,11 +105,11 @@ class CityScreen(Screen):
         super().end_game()
 
     @property
-    def city(self) -> City:
-        return self.view.city
+    def city(self) -> CityMap:
+        return map_of(self.view.city)
 
     @property
-    def saved_city(self) -> City:
+    def saved_city(self) -> CityMap:
         return self._game_view.draft.saved if self._game_view.draft else self.city
 
     @property
@@ -175,7 +175,7 @@ class CityScreen(Screen):
             if is_top and view == self.camera.visible_m and not window.dragging:
                 runner.wait(_IDLE_S)
             return
-        self._reloading.update(dt_s, state.frame.city, self._game_view.span.is_past)
+        self._reloading.update(dt_s, state.running_map, self._game_view.span.is_past)
         self._show_any_edit()
         self._watch()
         if not self.choices.paused and not self._rewinder.is_seeking:

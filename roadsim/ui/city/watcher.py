@@ -16,6 +16,7 @@ from roadsim.art.tiles.tileset import TileSet, tileset_for
 from roadsim.base.errors import RoadsimError
 from roadsim.city.city import City
 from roadsim.city.grid import Tile
+from roadsim.mapfile.city_map import CityMap
 from roadsim.mapfile.edit.offsets import offset_between
 from roadsim.mapfile.reader import read_map
 from roadsim.mapfile.syntax.problems import Problem, problems_of
@@ -56,7 +57,7 @@ def _mark(path: Path) -> tuple[int, int, int] | None:
 
 
 class Edit(NamedTuple):
-    city: City  # the same one, if only the art has changed
+    city: CityMap  # the same one, if only the art has changed
     scenery: Scenery
     offset: Tile
     warnings: list[Problem]
@@ -65,7 +66,9 @@ class Edit(NamedTuple):
 
 
 class Watcher:
-    def __init__(self, background: Background, options: Options, city: City, art: TileSet) -> None:
+    def __init__(
+        self, background: Background, options: Options, city: CityMap, art: TileSet
+    ) -> None:
         self._background, self._options = background, options
         self._path, self._own_text = city.source, ""
         self._map = _Files([city.source] if city.source and city.source.is_file() else [])
@@ -79,7 +82,7 @@ class Watcher:
         """What is wrong with the files as they are now. The last good city runs meanwhile."""
         return self._map_problems or self._art_problems
 
-    def expect(self, saved: City) -> None:
+    def expect(self, saved: CityMap) -> None:
         """Watch the file that this was just written to, which is no news."""
         if saved.source != self._path and saved.source:
             self._map = _Files([saved.source])
@@ -88,7 +91,7 @@ class Watcher:
     def refuse(self, error: RoadsimError) -> None:
         self._map_problems = problems_of(error)
 
-    def look(self, shown: City, scenery: Scenery) -> Edit | None:
+    def look(self, shown: CityMap, scenery: Scenery) -> Edit | None:
         """A background task, which takes seconds for a huge map."""
         city, art, offset = shown, scenery.art, (0, 0)
         warnings: list[Problem] = []
@@ -110,7 +113,7 @@ class Watcher:
         )  # not a copy
         return Edit(city, laid, offset, warnings, art is not scenery.art)
 
-    def _art_for(self, city: City, former: TileSet) -> TileSet:
+    def _art_for(self, city: CityMap, former: TileSet) -> TileSet:
         self._art_wanted_by = city
         try:
             art = self._background.elsewhere(
@@ -134,10 +137,10 @@ def laid_again(background: Background, city: City, former: Scenery) -> Scenery:
     )
 
 
-def _read_again(path: Path, old: NDArray[np.uint8]) -> tuple[City, Tile, list[Problem]]:
+def _read_again(path: Path, old: NDArray[np.uint8]) -> tuple[CityMap, Tile, list[Problem]]:
     reading = read_map(path)
     return reading.city, offset_between(old, reading.city.tiles), reading.warnings
 
 
-def _art_named_by(city: City) -> list[Path | None]:
+def _art_named_by(city: CityMap) -> list[Path | None]:
     return [path and path.absolute() for path in (city.settings.tiles, city.settings.palette)]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from roadsim.art.tiles.tileset import TileSet, tileset_for
-from roadsim.city.city import City
+from roadsim.mapfile.city_map import CityMap
 from roadsim.runtime.live.recorder import Recorder
 
 
@@ -16,5 +16,5 @@ class Options:
     palette: Path | None = None
     recorder: Recorder | None = None
 
-    def art_for(self, city: City) -> TileSet:
+    def art_for(self, city: CityMap) -> TileSet:
         return tileset_for(city, self.tiles, self.palette)

@@ -11,8 +11,8 @@ from arcade import key
 from arcade.gl import Context
 
 from roadsim.base.errors import RoadsimError
-from roadsim.city.city import City
 from roadsim.games.setup import Setup
+from roadsim.mapfile.city_map import CityMap
 from roadsim.runtime.live.background import Background
 from roadsim.runtime.live.runner import Runner
 from roadsim.runtime.plan import Plan
@@ -87,12 +87,12 @@ class Screen:
         self.runner: Runner | None = None  # of its game, if it has one
 
     @property
-    def city(self) -> City | None:
+    def city(self) -> CityMap | None:
         """The city whose traffic this screen shows, if it does. Then it can also be saved."""
         return None
 
     @property
-    def saved_city(self) -> City | None:
+    def saved_city(self) -> CityMap | None:
         """The same, as its map was last read or saved."""
         return None
 

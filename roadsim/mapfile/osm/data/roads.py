@@ -8,8 +8,7 @@ from dataclasses import dataclass
 from typing import Final, TypeVar
 
 from roadsim.base.text import one_line
-from roadsim.city.settings import PER_MPS
-from roadsim.mapfile.syntax.placed_values import MAX_STREET_NAME
+from roadsim.city.settings import MAX_STREET_NAME, PER_MPS
 
 T = TypeVar("T")
 Tags = Mapping[str, str]

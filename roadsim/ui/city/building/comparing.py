@@ -40,7 +40,7 @@ class Comparing:
 
     def start(self, state: ScreenState) -> None:
         draft, former = state.game_view.draft, self._trials
-        if draft is None or state.frame.city.text == draft.saved.text:
+        if draft is None or state.running_map.text == draft.saved.text:
             raise RoadsimError("Nothing has changed since the map was last saved.")
         experiment, before = against_saved(draft.saved, state.frame, self._setup.trips), None
         is_known = former and len(former.done) >= experiment.seeds
@@ -108,7 +108,7 @@ class Comparing:
         return notes
 
     def _is_current(self, state: ScreenState) -> bool:
-        return bool(self._trials and self._trials.is_of(state.frame.city))
+        return bool(self._trials and self._trials.is_of(state.running_map))
 
 
 def _draw_street(canvas: Canvas, row: Rect, street: StreetChange) -> None:

@@ -10,9 +10,9 @@ from typing import Final
 
 from roadsim.art.ground.scenery import Scenery
 from roadsim.base.errors import RoadsimError
-from roadsim.city.city import City
 from roadsim.city.grid import TILE_M, Tile
 from roadsim.mapfile.building.sketches import Sketch
+from roadsim.mapfile.city_map import CityMap
 from roadsim.ui.city.watcher import laid_again
 from roadsim.ui.kit import theme
 from roadsim.ui.kit.camera import Camera
@@ -30,11 +30,11 @@ class Tried(Sketch):
     """A sketch whose result on one city is known, and need not be worked out again."""
 
     sketch: Sketch
-    base: City
-    result: tuple[City, Scenery] | None = None
+    base: CityMap
+    result: tuple[CityMap, Scenery] | None = None
     refusal: str = ""
 
-    def applied_to(self, city: City) -> City:
+    def applied_to(self, city: CityMap) -> CityMap:
         return self.result[0] if self.result and city is self.base else self.sketch.applied_to(city)
 
 
@@ -45,7 +45,7 @@ class Preview:
         self._background, self._own_view = window.background, view
         self._view = MapView(window, view.city, view.art, view.scenery)
         self._view.is_smooth = False
-        self._wanted: tuple[Sketch, City] | None = None
+        self._wanted: tuple[Sketch, CityMap] | None = None
         self._is_trying = False
         self.tried: Tried | None = None  # the latest, which may be a little behind
 
@@ -58,7 +58,7 @@ class Preview:
         view = self._own_view
         self._background.submit(partial(laid_again, self._background, view.city, view.scenery))
 
-    def want(self, sketch: Sketch | None, city: City) -> None:
+    def want(self, sketch: Sketch | None, city: CityMap) -> None:
         self._wanted = (sketch, city) if sketch else None
         tried = self.tried = self.tried if sketch else None
         if sketch and not self._is_trying and not (tried and self.is_up_to_date):
@@ -69,7 +69,7 @@ class Preview:
     def is_up_to_date(self) -> bool:
         return self.tried is not None and (self.tried.sketch, self.tried.base) == self._wanted
 
-    def _try(self, sketch: Sketch, city: City) -> Tried:
+    def _try(self, sketch: Sketch, city: CityMap) -> Tried:
         try:
             new = sketch.applied_to(city)
         except RoadsimError as error:

@@ -39,7 +39,7 @@ class Solving:
 
     def start(self, state: ScreenState) -> None:
         self.dismiss()
-        experiment = attempt_at(self.puzzle, state.frame.city)
+        experiment = attempt_at(self.puzzle, state.running_map)
         self._trials = Trials(self._background, experiment, attempt_of, before=[])
 
     def dismiss(self) -> None:
@@ -81,7 +81,7 @@ class Solving:
 
     def draw_card(self, canvas: Canvas, rect: Rect, state: ScreenState) -> None:
         """Along the top of the map."""
-        puzzle, city = self.puzzle, state.frame.city
+        puzzle, city = self.puzzle, state.running_map
         widgets.panel(canvas, rect)
         money, room = rect.inset(14, 10).cut_left(170, gap=18)
         targets, result = room.cut_left(170, gap=18)
@@ -126,11 +126,11 @@ class Solving:
 
     def _current(self, state: ScreenState) -> Trials[Attempt] | None:
         trials = self._trials
-        return trials if trials and trials.is_of(state.frame.city) else None
+        return trials if trials and trials.is_of(state.running_map) else None
 
     def _lesson(self, state: ScreenState) -> Lesson | None:
         if self._trials and self._trials.result and self.puzzle.stars_for(self._best_s) == 3:
             return None
         return next(
-            (each for each in self.puzzle.lessons if not each.is_done(state.frame.city)), None
+            (each for each in self.puzzle.lessons if not each.is_done(state.running_map)), None
         )

@@ -8,9 +8,9 @@ from functools import partial
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from roadsim.base.errors import RoadsimError
-from roadsim.city.city import City
 from roadsim.experiments.experiment import Experiment
 from roadsim.experiments.verdicts import trial_of
+from roadsim.mapfile.city_map import CityMap
 from roadsim.runtime.live.background import Background
 
 if TYPE_CHECKING:
@@ -42,7 +42,7 @@ class Trials(Generic[T]):
     def progress(self) -> float:
         return 1 - (len(self._due) + 0.5) / self._count
 
-    def is_of(self, city: City) -> bool:
+    def is_of(self, city: CityMap) -> bool:
         """Whether nothing has been built since these began."""
         return self.experiment.after.text == city.text
 

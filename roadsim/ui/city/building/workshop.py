@@ -9,12 +9,11 @@ from functools import partial
 from typing import Any, Final
 
 from roadsim.base.errors import RoadsimError
-from roadsim.city.city import City
-from roadsim.city.settings import StreetSetting
+from roadsim.city.settings import MAX_STREET_NAME, StreetSetting
 from roadsim.games.puzzles.puzzle import Puzzle, WithinTerms
 from roadsim.games.setup import Setup
 from roadsim.mapfile.building.sketches import Roundabout, Sketch, StreetRules
-from roadsim.mapfile.syntax.placed_values import MAX_STREET_NAME
+from roadsim.mapfile.city_map import CityMap
 from roadsim.runtime.live.draft import Draft
 from roadsim.runtime.storage import own_maps
 from roadsim.runtime.storage.map_saving import Saved
@@ -69,7 +68,7 @@ class Workshop:
         # A preview stays until the real thing takes its place.
         if self.stroke or not self._edits_under_way:
             sketch = self._sketch_aimed_at(state, point)
-            self.preview.want(sketch and self._within_terms(sketch), state.frame.city)
+            self.preview.want(sketch and self._within_terms(sketch), state.running_map)
 
     def _sketch_aimed_at(self, state: ScreenState, point: Point | None) -> Sketch | None:
         if self.stroke:
@@ -121,10 +120,10 @@ class Workshop:
                 self._window.open_menu()
 
     def save(self, then: Action) -> None:
-        def save(draft: Draft) -> tuple[Saved, City]:
+        def save(draft: Draft) -> tuple[Saved, CityMap]:
             return draft.save(), draft.status.saved
 
-        def tell(answer: Future[tuple[Saved, City]]) -> None:
+        def tell(answer: Future[tuple[Saved, CityMap]]) -> None:
             (path, why_a_copy), city = answer.result()
             self._reloading.expect(city)
             self._window.background.submit(partial(own_maps.remember, path), lasting=True)

@@ -16,6 +16,7 @@ from roadsim.games.dispatch.calls import MISSED_POINTS, Report
 from roadsim.games.dispatch.career import CAREER, Assignment, assignment_of
 from roadsim.games.scores import TopTen
 from roadsim.games.setup import Setup
+from roadsim.mapfile.city_map import map_of
 from roadsim.mapfile.reader import load_city
 from roadsim.runtime.live.game_view import GameView
 from roadsim.runtime.live.runner import Runner
@@ -93,13 +94,13 @@ class ReportScreen(Screen):
         self, window: Host, setup: Setup, frame: Frame, report: Report, top_tens: list[TopTenPanel]
     ) -> None:
         super().__init__(window)
-        self._city, self._setup, self._report = frame.city, setup, report
+        self._city, self._setup, self._report = map_of(frame.city), setup, report
         self._top_ten, self._top_tens = top_tens[0], top_tens
         self._assignment = assignment_of(setup)
         self._rival_score: int | None = None
         if not setup.auto and len(frame.cars) <= _MOST_RIVAL_CARS:
             rival = replace(setup, auto=True)
-            self.runner = Runner(lambda: Plan(frame.city, rival).start())
+            self.runner = Runner(lambda: Plan(self._city, rival).start())
 
     def collect(self) -> None:
         try:

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from typing import Final
 
 from roadsim.art.color.daylight import Daylight
-from roadsim.city.city import City
 from roadsim.city.grid import tile_at
 from roadsim.games.dispatch.calls import Incident
+from roadsim.mapfile.city_map import CityMap, map_of
 from roadsim.mapfile.syntax.problems import Problem
 from roadsim.runtime.live.game_view import GameView
 from roadsim.runtime.live.place_reports import PlaceReport
@@ -30,7 +30,7 @@ class ScreenState:
     roster: Roster
     choices: PlayerChoices
     camera: Camera
-    city: City  # as last read from its file, so it knows its lines and columns
+    city: CityMap  # as it is drawn
     problems: list[Problem]  # that keep the files from being read again
     following: int | None
     daylight: Daylight
@@ -41,6 +41,11 @@ class ScreenState:
     @property
     def frame(self) -> Frame:
         return self.game_view.frame
+
+    @property
+    def running_map(self) -> CityMap:
+        """The world's own, which is ahead of `city` until an edit's scenery is laid."""
+        return map_of(self.frame.city)
 
     @property
     def calls(self) -> tuple[Incident, ...]:
