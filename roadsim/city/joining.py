@@ -45,7 +45,10 @@ def road_networks(arms: NDArray[np.uint8]) -> NDArray[np.int32]:
 
 
 def merge(count: int, ones: NDArray[np.integer], others: NDArray[np.integer]) -> NDArray[np.int32]:
-    """Union-find over all links at once: each item's root is the least item linked with it."""
+    """Union-find over all links at once: each item's root is the least item linked with it.
+
+    Every map needs this, and importing scipy for it would add half again to `roadsim check`.
+    """
     root = np.arange(count, dtype=np.int32)
     while len(ones):
         np.minimum.at(root, np.maximum(ones, others), np.minimum(ones, others).astype(np.int32))
@@ -55,3 +58,16 @@ def merge(count: int, ones: NDArray[np.integer], others: NDArray[np.integer]) ->
         apart = ones != others
         ones, others = ones[apart], others[apart]
     return root
+
+
+def strong_components(
+    count: int, starts: NDArray[np.integer], ends: NDArray[np.integer]
+) -> NDArray[np.int32]:
+    """For each item, the least of those that these one-way links lead both to and back from."""
+    if not len(starts):
+        return np.arange(count, dtype=np.int32)
+    from scipy.sparse import coo_array, csgraph
+
+    links = coo_array((np.ones(len(starts)), (starts, ends)), (count, count))
+    labels = csgraph.connected_components(links, connection="strong")[1]
+    return np.asarray(np.unique(labels, return_index=True)[1][labels], np.int32)
