@@ -27,7 +27,6 @@ class Pieces:
     ) -> None:
         """`corner` is where the map's first tile is in a grid of that shape."""
         self._tileset, self._stock, self._corner = tileset, stock, corner
-        self.images: list[TileImage] = []
         self.piles: list[tuple[int, ...]] = [()]
         self._with_margin = np.zeros((shape[0] + 2, shape[1] + 2), np.int32)
 
@@ -46,17 +45,18 @@ class Pieces:
             self._add(NO_OVERLAYS, x, y)
             return
         variants = self._tileset.features[placement.feature][:variety]
-        rolls = chessboard_rolls(x - origin[0], y - origin[1]) % len(variants)
-        for roll in np.flatnonzero(np.bincount(rolls)).tolist():
+        rolls = np.zeros(len(x), np.int32)
+        if len(variants) > 1:
+            rolls = chessboard_rolls(x - origin[0], y - origin[1]) % len(variants)
+        for roll in np.bincount(rolls).nonzero()[0].tolist():
             its_x, its_y = x[rolls == roll], y[rolls == roll]
             name = placement.feature, roll, placement.quarter_turns, placement.is_mirrored
             cut = partial(self._cut, variants[roll], placement)
             for dx, dy, piece in self._stock.get(name, cut):
-                self.images.append(piece)
-                self._add(len(self.images) - 1, its_x + dx, its_y + dy)
+                self._add(piece, its_x + dx, its_y + dy)
 
-    def _cut(self, image: TileImage, placement: Placement) -> list[tuple[int, int, TileImage]]:
-        """The pieces that are not blank, each with its offset in tiles."""
+    def _cut(self, image: TileImage, placement: Placement) -> list[tuple[int, int, int]]:
+        """The pieces that are not blank, each as its offset in tiles and its number."""
         px = self._tileset.tile_px
         if placement.is_mirrored:
             image = TileImage(*(plane[::-1] for plane in image))
@@ -66,13 +66,14 @@ class Pieces:
             part = np.s_[row * px : (row + 1) * px, column * px : (column + 1) * px]
             if (image.cover[part] != UNCOVERED).any():
                 piece = TileImage(*(plane[part].copy() for plane in image))
-                pieces.append((column - 1, row - 1, piece))
+                pieces.append((column - 1, row - 1, self._stock.add(piece)))
         return pieces
 
     def _add(self, piece: int, x: NDArray[np.intp], y: NDArray[np.intp]) -> None:
-        before = self._with_margin[y + 1, x + 1]
+        where = y + 1, x + 1
+        before = self._with_margin[where]
         after = np.zeros(len(self.piles), np.int32)
-        for number in np.flatnonzero(np.bincount(before)).tolist():
+        for number in np.bincount(before).nonzero()[0].tolist():
             after[number] = len(self.piles)
             self.piles.append((*self.piles[number], piece))
-        self._with_margin[y + 1, x + 1] = after[before]
+        self._with_margin[where] = after[before]

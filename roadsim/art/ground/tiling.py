@@ -9,7 +9,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from typing import Final
 
 import numpy as np
@@ -19,10 +19,10 @@ from roadsim.art.ground.gateways import with_outroads
 from roadsim.art.ground.pieces import NO_OVERLAYS, Pieces
 from roadsim.art.ground.roadworks import survey
 from roadsim.art.noise import chessboard_rolls, scramble
-from roadsim.art.tiles.folder import OPAQUE, UNCOVERED, TileImage
+from roadsim.art.tiles.folder import OPAQUE, UNCOVERED
 from roadsim.art.tiles.stock import Stock
 from roadsim.art.tiles.tile_list import MAX_TESTS, NEIGHBORS, PARTS
-from roadsim.art.tiles.tileset import MAX_VARIANTS, Layer, TileSet
+from roadsim.art.tiles.tileset import MAX_VARIANTS, TileSet
 from roadsim.city.city import City
 from roadsim.city.grid import CODES, CROSSROADS, GRASS, ISLAND, TREES, WATER, Tile
 from roadsim.city.streets import Grid
@@ -32,7 +32,7 @@ MAX_SHEET_PX: Final = 8192
 STRIP_TILES: Final = 1 << 18  # worked on at once, which bounds the memory on a huge map
 _IS_BACKGROUND: Final = np.isin(range(CODES), [*range(CROSSROADS + 1), WATER, ISLAND])
 
-Stack = tuple[int, ...]
+Stack = tuple[int, ...]  # images, by their numbers in the stock
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,66 +81,103 @@ def lay_ground(
         return with_outroads(with_border(codes, *border), city, border[:2])
 
     drawn, seen = bordered(site.by_tile(site.drawn)), bordered(site.by_tile(site.seen))
-    bases = [[layer for layer in layers if not layer.is_overlay] for layers in tileset.layers]
     # A jumble of a map in very large tiles may not fit in a texture, and is then drawn plainer.
-    for layers, variety, placements in (
-        (tileset.layers, MAX_VARIANTS, site.placements),
-        (tileset.layers, 6, site.placements),
-        (tileset.layers, 2, site.placements),
-        (bases, 2, site.placements),
-        (bases, 2, []),
+    for has_overlays, variety, placements in (
+        (True, MAX_VARIANTS, site.placements),
+        (True, 6, site.placements),
+        (True, 2, site.placements),
+        (False, 2, site.placements),
+        (False, 2, []),
     ):
         if site.placements and not placements:
             drawn = seen = bordered(city.tiles)
         pieces = Pieces(tileset, stock, drawn.shape, border[:2])
         for placement in placements:
             pieces.lay(placement, origin, variety)
-        stacker = _Stacker(tileset, layers, variety, origin, pieces, stock)
+        rules = stock.get(("rules", has_overlays), partial(_Rules, tileset, stock, has_overlays))
+        stacker = _Stacker(rules, variety, origin, pieces)
         cells = stacker.stack(drawn, seen, room)
         if len(stacker.stacks) <= room:
             break
-    tiles = [
-        stock.get(tuple(id(stacker.images[n]) for n in stack), partial(stacker.flattened, stack))
-        for stack in stacker.stacks
-    ]
-    return Ground(cells, np.stack(tiles))
+    tiles = [stock.get(stack, partial(rules.flattened, stack)) for stack in stacker.stacks]
+    return Ground(cells, np.array(tiles))
+
+
+class _Rules:
+    """Which stack a tile shows. It remembers its answers, which hold for any city."""
+
+    def __init__(self, tileset: TileSet, stock: Stock, has_overlays: bool) -> None:
+        # Not the tile set itself, whose stock would then keep it alive.
+        self._colors, self._own_images = tileset.colors, len(tileset.images)
+        self._images = stock.images
+        self._layers = [
+            [layer for layer in own if has_overlays or not layer.is_overlay]
+            for own in tileset.layers
+        ]
+        self.stack_of, self._choices = cache(self._stack_of), cache(self._find_choices)
+        self._opaque_share = cache(lambda n: float((stock.images[n].cover == OPAQUE).mean()))
+        # Each different test of a tile code has a bit. A layer applies where all its bits are set.
+        self.passed = {offset: np.zeros((CODES, CODES), np.int64) for offset in NEIGHBORS.values()}
+        self.has_part = np.zeros((CODES, len(PARTS)), bool)
+        self._needed: list[list[int]] = []
+        for code, own in enumerate(self._layers):
+            tests = list(dict.fromkeys(test for layer in own for test in layer.condition.tests))
+            for bit, test in enumerate(tests):
+                self.passed[test.offset][code, list(test.codes)] |= 1 << bit
+            self._needed.append(
+                [sum(1 << tests.index(test) for test in layer.condition.tests) for layer in own]
+            )
+            self.has_part[code, [layer.condition.part for layer in own]] = True
+
+    def flattened(self, stack: Stack) -> NDArray[np.uint8]:
+        pixels = self._images[stack[0]].pixels.copy()
+        for number in stack[1:]:
+            overlay, cover = self._images[number]
+            if number >= self._own_images:
+                overlay = self._colors.lit_as(overlay, pixels)
+            np.copyto(pixels, overlay, where=cover == OPAQUE)
+            shaded = (cover != OPAQUE) & (cover != UNCOVERED)
+            pixels[shaded] = self._colors.shades[cover[shaded] - 1, pixels[shaded]]
+        return pixels
+
+    def _stack_of(self, situation: int, pile: Stack, roll: int) -> Stack:
+        return tuple(variants[roll % len(variants)] for variants in self._choices(situation, pile))
+
+    def _find_choices(self, situation: int, pile: Stack) -> tuple[Stack, ...]:
+        """Pieces lie over a character's images, but under those that are nothing but shadow."""
+        if not pile:
+            return self._applying(situation)
+        base, *overlays = self._choices(situation, ())
+        shadows = [each for each in overlays if not any(map(self._opaque_share, each))]
+        laid = [base]
+        if NO_OVERLAYS not in pile:
+            laid += [each for each in overlays if each not in shadows]
+        for number in (piece for piece in pile if piece != NO_OVERLAYS):
+            laid = [(number,)] if self._opaque_share(number) == 1 else [*laid, (number,)]
+        return *laid, *shadows
+
+    def _applying(self, situation: int) -> tuple[Stack, ...]:
+        """The variants of the strictest bases that apply, then those of each overlay that does."""
+        code, part = divmod(situation >> MAX_TESTS, len(PARTS))
+        applying = [
+            layer
+            for layer, needed in zip(self._layers[code], self._needed[code], strict=True)
+            if situation & needed == needed and layer.condition.part in (0, part)
+        ]
+        bases = [layer for layer in applying if not layer.is_overlay]
+        strictest = max(layer.condition.strictness for layer in bases)
+        pooled = [
+            n for base in bases if base.condition.strictness == strictest for n in base.variants
+        ]
+        return tuple(pooled), *(layer.variants for layer in applying if layer.is_overlay)
 
 
 class _Stacker:
     """Numbers the different stacks of a map."""
 
-    def __init__(
-        self,
-        tileset: TileSet,
-        layers: list[list[Layer]],
-        variety: int,
-        origin: Tile,
-        pieces: Pieces,
-        stock: Stock,
-    ) -> None:
-        self.tileset = tileset
-        self.layers = layers
-        self.variety = variety
-        self.origin = origin
-        self.pieces = pieces
-        self._stock = stock
-        self.images = tileset.images + pieces.images
+    def __init__(self, rules: _Rules, variety: int, origin: Tile, pieces: Pieces) -> None:
+        self._rules, self._variety, self._origin, self._pieces = rules, variety, origin, pieces
         self.stacks: dict[Stack, int] = {}
-        self._choices: dict[tuple[int, int], tuple[Stack, ...]] = {}
-        opaque = [stock.get(id(each), partial(_opaque_share, each)) for each in self.images]
-        self._is_solid, self._is_shadow = [s == 1 for s in opaque], [s == 0 for s in opaque]
-        # Each different test of a tile code has a bit. A layer applies where all its bits are set.
-        self._passed = {offset: np.zeros((CODES, CODES), np.int64) for offset in NEIGHBORS.values()}
-        self._needed: list[list[int]] = []
-        self._has_part = np.zeros((CODES, len(PARTS)), bool)
-        for code, own in enumerate(layers):
-            tests = list(dict.fromkeys(test for layer in own for test in layer.condition.tests))
-            for bit, test in enumerate(tests):
-                self._passed[test.offset][code, list(test.codes)] |= 1 << bit
-            self._needed.append(
-                [sum(1 << tests.index(test) for test in layer.condition.tests) for layer in own]
-            )
-            self._has_part[code, [layer.condition.part for layer in own]] = True
 
     def stack(self, drawn: Grid, seen: Grid, room: int) -> NDArray[np.uint16]:
         """Each tile's stack number. Gives up once there are more stacks than `room`."""
@@ -153,86 +190,39 @@ class _Stacker:
                 cells[strip] = self._stack_strip(drawn[strip], bordered[top : top + rows + 2], top)
         return cells
 
-    def flattened(self, stack: Stack) -> NDArray[np.uint8]:
-        colors, pixels = self.tileset.colors, self.images[stack[0]].pixels.copy()
-        for number in stack[1:]:
-            overlay, cover = self.images[number]
-            if number >= len(self.tileset.images):
-                overlay = colors.lit_as(overlay, pixels)
-            np.copyto(pixels, overlay, where=cover == OPAQUE)
-            shaded = (cover != OPAQUE) & (cover != UNCOVERED)
-            pixels[shaded] = colors.shades[cover[shaded] - 1, pixels[shaded]]
-        return pixels
-
     def _stack_strip(self, drawn: Grid, bordered: Grid, top: int) -> NDArray[np.int32]:
-        codes = drawn.astype(np.intp)
+        codes, rules, variety = drawn.astype(np.intp), self._rules, self._variety
         height, width = codes.shape
-        piles = self.pieces.pile_numbers[top : top + height]
-        left, top = -self.origin[0], top - self.origin[1]
+        piles = self._pieces.pile_numbers[top : top + height]
+        left, top = -self._origin[0], top - self._origin[1]
         parts = _parts(drawn, left, top)
-        parts *= self._has_part[codes, parts]
+        parts *= rules.has_part[codes, parts]
         situations = (codes * len(PARTS) + parts) << MAX_TESTS
         pairs = codes * CODES
-        for (dx, dy), passed in self._passed.items():
+        for (dx, dy), passed in rules.passed.items():
             neighbors = bordered[1 + dy : 1 + dy + height, 1 + dx : 1 + dx + width]
             situations |= passed.take(pairs + neighbors)
         ordered = np.sort(situations, axis=None)
         distinct = ordered[np.diff(ordered, prepend=-1) != 0]
         cases = np.searchsorted(distinct, situations)
-        kinds = [(situation, 0) for situation in distinct.tolist()]
-        rolls = _rolls(parts, left, top) % self.variety
+        kinds: list[tuple[int, Stack]] = [(situation, ()) for situation in distinct.tolist()]
+        rolls = _rolls(parts, left, top) % variety
         if (is_piled := piles > 0).any():
             rolls[is_piled & _IS_BACKGROUND[drawn]] %= 2  # or the stacks would multiply
             both, places = np.unique(cases[is_piled] << 32 | piles[is_piled], return_inverse=True)
             cases[is_piled] = len(kinds) + places
-            kinds += [(kinds[pair >> 32][0], pair & 0xFFFFFFFF) for pair in both.tolist()]
-        cases *= self.variety
+            kinds += [
+                (kinds[pair >> 32][0], self._pieces.piles[pair & 0xFFFFFFFF])
+                for pair in both.tolist()
+            ]
+        cases *= variety
         cases += rolls
-        numbers = np.zeros(len(kinds) * self.variety, np.int32)
+        numbers = np.zeros(len(kinds) * variety, np.int32)
         numbers[cases] = 1
-        for case in np.flatnonzero(numbers).tolist():
-            kind, roll = divmod(case, self.variety)
-            numbers[case] = self._number(kinds[kind], roll)
+        found = np.flatnonzero(numbers)
+        stacks = [rules.stack_of(*kinds[n // variety], n % variety) for n in found.tolist()]
+        numbers[found] = [self.stacks.setdefault(stack, len(self.stacks)) for stack in stacks]
         return numbers[cases]
-
-    def _number(self, kind: tuple[int, int], roll: int) -> int:
-        if kind not in self._choices:
-            name = "applying", self.layers is self.tileset.layers, kind[0]
-            applying = self._stock.get(name, partial(self._applying, kind[0]))
-            self._choices[kind] = self._piled(applying, self.pieces.piles[kind[1]])
-        stack = tuple([variants[roll % len(variants)] for variants in self._choices[kind]])
-        return self.stacks.setdefault(stack, len(self.stacks))
-
-    def _piled(self, choices: tuple[Stack, ...], pile: tuple[int, ...]) -> tuple[Stack, ...]:
-        """Pieces lie over a character's images, but under those that are nothing but shadow."""
-        if not pile:
-            return choices
-        shadows = [each for each in choices[1:] if all(self._is_shadow[n] for n in each)]
-        laid = [choices[0]]
-        if NO_OVERLAYS not in pile:
-            laid += [each for each in choices[1:] if each not in shadows]
-        for number in (len(self.tileset.images) + piece for piece in pile if piece != NO_OVERLAYS):
-            laid = [(number,)] if self._is_solid[number] else [*laid, (number,)]
-        return *laid, *shadows
-
-    def _applying(self, situation: int) -> tuple[Stack, ...]:
-        """The variants of the strictest bases that apply, then those of each overlay that does."""
-        code, part = divmod(situation >> MAX_TESTS, len(PARTS))
-        applying = [
-            layer
-            for layer, needed in zip(self.layers[code], self._needed[code], strict=True)
-            if situation & needed == needed and layer.condition.part in (0, part)
-        ]
-        bases = [layer for layer in applying if not layer.is_overlay]
-        strictest = max(layer.condition.strictness for layer in bases)
-        pooled = [
-            n for base in bases if base.condition.strictness == strictest for n in base.variants
-        ]
-        return tuple(pooled), *(layer.variants for layer in applying if layer.is_overlay)
-
-
-def _opaque_share(image: TileImage) -> float:
-    return float((image.cover == OPAQUE).mean())
 
 
 def _parts(codes: NDArray[np.uint8], left: int, top: int) -> NDArray[np.uint8]:

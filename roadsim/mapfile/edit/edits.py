@@ -226,5 +226,6 @@ def with_text(city: CityMap, text: str) -> CityMap:
         first = problems_of(error)[0]
         place = f"at {_spelled(first.tile)}, " if first.tile else ""
         raise RoadsimError(f"the map would be wrong: {place}{first.message}") from None
-    kept = {name: getattr(city.settings, name) for name in _OF_THE_FILE}
-    return replace(new, settings=replace(new.settings, **kept))
+    kept = replace(new.settings, **{name: getattr(city.settings, name) for name in _OF_THE_FILE})
+    # A copy would have to find its streets and junctions again.
+    return new if kept == new.settings else replace(new, settings=kept)

@@ -67,8 +67,9 @@ def garbling_of(rows: list[str]) -> Garbling | None:
 
     def recovered(way: Garbling, among: str) -> int:
         return sum(
-            counts[garbled] * sum(glyph in among for glyph in original)
-            for garbled, original in way.originals.items()
+            count * (glyph in among)
+            for garbled, count in counts.items()
+            for glyph in way.originals.get(garbled, "")
         )
 
     best = max(_GARBLINGS, key=lambda way: (recovered(way, _BOX_DRAWING), recovered(way, _COMMON)))

@@ -11,7 +11,7 @@ from roadsim.base.errors import RoadsimError
 from roadsim.mapfile.city_map import CityMap
 from roadsim.mapfile.syntax.problems import Problem
 from roadsim.runtime.live.runner import Runner
-from roadsim.ui.city.watcher import Edit, Watcher, laid_again
+from roadsim.ui.city.watcher import Edit, Watcher, lay_anew
 from roadsim.ui.kit.screen import Host
 
 _POLL_S: Final = 0.2
@@ -27,7 +27,9 @@ class Reloading:
         self._due_s: float | None = _POLL_S  # None from a look until its edit is taken
         self._asked: Edit | None = None
         self._ready: Edit | None = None
-        self._laid = {city.text: scenery}  # lately, so that undoing need not lay it again
+        # By the map's text.
+        self._shown = {city.text: scenery}  # lately, so that undoing need not lay it again
+        self._latest: dict[str, Scenery] = {}
 
     @property
     def problems(self) -> list[Problem]:
@@ -41,12 +43,17 @@ class Reloading:
     def expect(self, saved: CityMap) -> None:
         self._background.submit(partial(self._watcher.expect, saved))
 
-    def offer(self, city: CityMap, scenery: Scenery) -> None:
-        """Scenery that has been laid already, for a city that may be about to run."""
-        self._laid.pop(city.text, None)
-        self._laid[city.text] = scenery
-        for text in list(self._laid)[: -max(1, min(_MOST_KEPT, _KEPT_TILES // city.tiles.size))]:
-            del self._laid[text]
+    def warm_up(self) -> None:
+        """The first scenery that this process lays is by far the slowest."""
+        now = self._scenery
+        self._background.submit(partial(lay_anew, self._background, self._city, now.art, now.drift))
+
+    def lay(self, city: CityMap) -> Scenery:
+        """A background task. A preview and the edit that follows it share the one scenery."""
+        now = self._scenery
+        laid = self._laid_for(city) or lay_anew(self._background, city, now.art, now.drift)
+        self._latest = {city.text: laid}
+        return laid
 
     def update(self, dt_s: float, running: CityMap, is_past: bool) -> None:
         """`running` is the world's city, which an order may have edited."""
@@ -54,11 +61,11 @@ class Reloading:
             return
         self._due_s -= dt_s
         if running is not self._city and running.text != self._city.text:
-            self._due_s, laid, now = None, self._laid.get(running.text), self._scenery
-            if laid and laid.art is now.art and laid.drift == now.drift:
+            self._due_s = None
+            if laid := self._laid_for(running):
                 self._show(running, laid)
             else:
-                lay = partial(laid_again, self._background, running, self._scenery)
+                lay = partial(self.lay, running)
                 self._background.submit(lay, lambda made: self._show(running, made.result()))
         elif self._due_s <= 0 and not is_past:
             self._due_s = None
@@ -69,8 +76,15 @@ class Reloading:
         edit, self._ready = self._ready, None
         if edit:
             self._city, self._scenery, self._due_s = edit.city, edit.scenery, _POLL_S
-            self.offer(edit.city, edit.scenery)
+            self._shown.pop(edit.city.text, None)
+            self._shown[edit.city.text] = edit.scenery
+            kept = max(1, min(_MOST_KEPT, _KEPT_TILES // edit.city.tiles.size))
+            self._shown = dict(list(self._shown.items())[-kept:])
         return edit
+
+    def _laid_for(self, city: CityMap) -> Scenery | None:
+        laid, now = self._latest.get(city.text) or self._shown.get(city.text), self._scenery
+        return laid if laid and laid.art is now.art and laid.drift == now.drift else None
 
     def _hear_watcher(self, found: Future[Edit | None]) -> None:
         self._due_s = _POLL_S

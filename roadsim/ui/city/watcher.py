@@ -23,7 +23,8 @@ from roadsim.mapfile.syntax.problems import Problem, problems_of
 from roadsim.runtime.live.background import Background
 from roadsim.ui.kit.options import Options
 
-_MOST_TILES_HERE: Final = 40_000  # that are laid in this process, which has a stock of pictures
+# That are read and laid in this process, which has a stock of pictures and needs no round trip.
+_MOST_TILES_HERE: Final = 40_000
 
 _Marks = list[tuple[int, int, int] | None]
 
@@ -43,6 +44,10 @@ class _Files:
             return False
         self._handled = marks
         return True
+
+    @property
+    def size_bytes(self) -> int:
+        return sum(mark[1] for mark in self._handled if mark)
 
     def _marks(self) -> _Marks:
         return [_mark(path) for path in self._paths]
@@ -97,7 +102,7 @@ class Watcher:
         warnings: list[Problem] = []
         if self._map.changed() and self._path:
             try:
-                found = self._background.elsewhere(_read_again, self._path.absolute(), city.tiles)
+                found = self._read(self._path.absolute(), city.tiles)
                 if found[0].text != self._own_text:
                     (city, offset, warnings), self._own_text = found, ""
                 self._map_problems = []
@@ -108,10 +113,13 @@ class Watcher:
         if city is shown and art is scenery.art:
             return None
         drift = scenery.drift[0] + offset[0], scenery.drift[1] + offset[1]
-        laid = replace(
-            self._background.elsewhere(lay_scenery, city, art, drift), art=art
-        )  # not a copy
+        laid = lay_anew(self._background, city, art, drift)
         return Edit(city, laid, offset, warnings, art is not scenery.art)
+
+    def _read(self, path: Path, old: NDArray[np.uint8]) -> tuple[CityMap, Tile, list[Problem]]:
+        if max(old.size, self._map.size_bytes) <= _MOST_TILES_HERE:
+            return _read_again(path, old)
+        return self._background.elsewhere(_read_again, path, old)
 
     def _art_for(self, city: CityMap, former: TileSet) -> TileSet:
         self._art_wanted_by = city
@@ -128,13 +136,11 @@ class Watcher:
         return art
 
 
-def laid_again(background: Background, city: City, former: Scenery) -> Scenery:
-    """A background task, for a city that an order has edited."""
+def lay_anew(background: Background, city: City, art: TileSet, drift: Tile) -> Scenery:
+    """Within a background task."""
     if city.tiles.size <= _MOST_TILES_HERE:
-        return lay_scenery(city, former.art, former.drift)
-    return replace(
-        background.elsewhere(lay_scenery, city, former.art, former.drift), art=former.art
-    )
+        return lay_scenery(city, art, drift)
+    return replace(background.elsewhere(lay_scenery, city, art, drift), art=art)  # not its copy
 
 
 def _read_again(path: Path, old: NDArray[np.uint8]) -> tuple[CityMap, Tile, list[Problem]]:

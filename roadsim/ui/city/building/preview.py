@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import suppress
 from dataclasses import dataclass
@@ -13,7 +14,6 @@ from roadsim.base.errors import RoadsimError
 from roadsim.city.grid import TILE_M, Tile
 from roadsim.mapfile.building.sketches import Sketch
 from roadsim.mapfile.city_map import CityMap
-from roadsim.ui.city.watcher import laid_again
 from roadsim.ui.kit import theme
 from roadsim.ui.kit.camera import Camera
 from roadsim.ui.kit.canvas import Canvas
@@ -41,8 +41,8 @@ class Tried(Sketch):
 class Preview:
     """It tries one sketch at a time, and then whichever is wanted by then."""
 
-    def __init__(self, window: Host, view: MapView) -> None:
-        self._background, self._own_view = window.background, view
+    def __init__(self, window: Host, view: MapView, lay: Callable[[CityMap], Scenery]) -> None:
+        self._background, self._own_view, self._lay = window.background, view, lay
         self._view = MapView(window, view.city, view.art, view.scenery)
         self._view.is_smooth = False
         self._wanted: tuple[Sketch, CityMap] | None = None
@@ -52,11 +52,6 @@ class Preview:
     @property
     def sketch(self) -> Sketch | None:
         return self._wanted[0] if self._wanted else None
-
-    def warm_up(self) -> None:
-        """The first scenery that this process lays is by far the slowest."""
-        view = self._own_view
-        self._background.submit(partial(laid_again, self._background, view.city, view.scenery))
 
     def want(self, sketch: Sketch | None, city: CityMap) -> None:
         self._wanted = (sketch, city) if sketch else None
@@ -74,7 +69,7 @@ class Preview:
             new = sketch.applied_to(city)
         except RoadsimError as error:
             return Tried(sketch, city, refusal=error.message)
-        return Tried(sketch, city, (new, laid_again(self._background, new, self._own_view.scenery)))
+        return Tried(sketch, city, (new, self._lay(new)))
 
     def _hear(self, tried: Future[Tried]) -> None:
         self._is_trying = False

@@ -40,7 +40,7 @@ class Workshop:
         self, window: Host, radio: Radio, reloading: Reloading, view: MapView, setup: Setup
     ) -> None:
         self._window, self._radio, self._reloading = window, radio, reloading
-        self.preview = Preview(window, view)
+        self.preview = Preview(window, view, reloading.lay)
         self.comparing = Comparing(window.trials, setup)
         self.solving: Solving | None = None
         self.stroke: Stroke | None = None
@@ -90,7 +90,7 @@ class Workshop:
                 shift = state.game_view.shift
                 if state.game_view.replaying or (shift and not shift.report):
                     raise RoadsimError(_FIXED)
-                self.preview.warm_up()
+                self._reloading.warm_up()
             case Verb.BUILD | Tool():
                 self.stroke = None
             case Build(sketch):
@@ -144,7 +144,6 @@ class Workshop:
         sketch, tried = self._within_terms(sketch), self.preview.tried
         if tried and tried.result and tried.sketch == sketch:
             sketch = tried
-            self._reloading.offer(*tried.result)
         self._edit(lambda draft: draft.build(sketch))
 
     def _rename(self, street: StreetSetting, name: str) -> None:
