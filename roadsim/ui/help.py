@@ -35,8 +35,8 @@ class HelpScreen(Screen):
 
     def __init__(self, window: Host, controls: Sequence[Binding]) -> None:
         super().__init__(window)
-        taken = {control.keys for control in controls}
-        self.listed = [*controls, *(c for c in EVERYWHERE if c.keys not in taken)]
+        taken = {binding.keys for binding in controls}
+        self.listed = [*controls, *(each for each in EVERYWHERE if each.keys not in taken)]
         self._columns = _in_columns(self.listed)
 
     def draw(self, canvas: Canvas) -> None:
@@ -61,10 +61,10 @@ class HelpScreen(Screen):
 
 def _in_columns(controls: Sequence[Binding]) -> list[list[_Row]]:
     """One column, or two that part between groups and are as even as can be."""
-    order = list(dict.fromkeys(control.group for control in controls))
-    ordered = sorted(controls, key=lambda control: order.index(control.group))
+    order = list(dict.fromkeys(binding.group for binding in controls))
+    ordered = sorted(controls, key=lambda binding: order.index(binding.group))
     rows: list[_Row] = []
-    for group, members in groupby(ordered, lambda control: control.group):
+    for group, members in groupby(ordered, lambda binding: binding.group):
         rows += [group or "Game", *members]
     if len(rows) <= _ONE_COLUMN_ROWS:
         return [rows]

@@ -12,7 +12,7 @@ from roadsim.runtime.plan import read_plan
 from roadsim.ui.city import keys
 from roadsim.ui.city.state.commands import CallUnit, Tool, Verb
 from roadsim.ui.mazes.openers import open_cube
-from roadsim.ui.mazes.result import Ending, ResultScreen
+from roadsim.ui.mazes.result import MazeOutcome, ResultScreen
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs an X server of its own")
 
@@ -137,6 +137,6 @@ def test_a_name_keeps_its_accents_and_its_alphabet(player, strike, layout, keys,
     for _ in range(2):  # fullscreen replaces the platform's window
         player.window.toggle_fullscreen()
     board = Board("prize")
-    player.show(ResultScreen(player.window, Ending("", "", "", 5), board, []))
+    player.show(ResultScreen(player.window, MazeOutcome("", "", "", 5), board, []))
     strike(layout, *keys)
     assert [entry.name for entry in TopTen(board).entries] == [name]

@@ -11,7 +11,7 @@ from roadsim.runtime.plan import read_plan
 from roadsim.ui import platforms
 from roadsim.ui.launch import DEFAULT_SIZE
 from roadsim.ui.mazes.openers import open_cube, open_maze_run, open_prize, open_rooms
-from roadsim.ui.mazes.result import Ending, ResultScreen
+from roadsim.ui.mazes.result import MazeOutcome, ResultScreen
 
 ALT_GR = key.MOD_CTRL | key.MOD_ALT
 OPTION = key.MOD_ALT | key.MOD_OPTION
@@ -170,7 +170,7 @@ def test_a_flick_of_a_trackpad_zooms_by_a_few_notches(player, screen, on):
 
 def test_on_macos_a_name_begins_with_its_first_letter_and_keeps_its_accents(player):
     board = Board("prize")
-    player.show(ResultScreen(player.window, Ending("", "", "", 5), board, []))
+    player.show(ResultScreen(player.window, MazeOutcome("", "", "", 5), board, []))
     mac_key(player, 19, None, "é")
     mac_key(player, 37, key.L, "l")
     mac_key(player, 37, key.L, "l")

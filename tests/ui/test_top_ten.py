@@ -2,7 +2,7 @@ import pytest
 from arcade import key
 
 from roadsim.games.scores import Board, TopTen
-from roadsim.ui.mazes.result import Ending, ResultScreen
+from roadsim.ui.mazes.result import MazeOutcome, ResultScreen
 
 BOARD = Board("prize", title="Garden")
 
@@ -10,7 +10,7 @@ BOARD = Board("prize", title="Garden")
 @pytest.fixture
 def ending_with(player):
     def shown(score):
-        player.window.show(ResultScreen(player.window, Ending("", "", "", score), BOARD, []))
+        player.window.show(ResultScreen(player.window, MazeOutcome("", "", "", score), BOARD, []))
 
     return shown
 

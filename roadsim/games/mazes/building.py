@@ -113,29 +113,29 @@ class Building:
         for room in sorted(rooms, key=lambda room: -len(room.inside)):
             self.room_at |= {FloorCell(room.floor, *tile): room for tile in room.inside}
             for tile, part in room.parts.items():
-                spot = FloorCell(room.floor, *tile)
-                if _precedence(part) >= _precedence(self.parts.get(spot, Part.FLOOR)):
-                    self.parts[spot] = part
+                cell = FloorCell(room.floor, *tile)
+                if _precedence(part) >= _precedence(self.parts.get(cell, Part.FLOOR)):
+                    self.parts[cell] = part
         # Stairs drawn on one floor lead both ways.
-        for spot, part in list(self.parts.items()):
-            if part in CLIMBS and self.parts.get(landing := self.landing(spot)) is Part.FLOOR:
+        for cell, part in list(self.parts.items()):
+            if part in CLIMBS and self.parts.get(landing := self.landing(cell)) is Part.FLOOR:
                 self.parts[landing] = Part.STAIRS_DOWN if CLIMBS[part] > 0 else Part.STAIRS_UP
 
-    def landing(self, spot: FloorCell) -> FloorCell:
-        """Where a walker who steps on this spot ends up."""
-        return spot._replace(floor=spot.floor + CLIMBS.get(self.parts[spot], 0))
+    def landing(self, cell: FloorCell) -> FloorCell:
+        """Where a walker who steps on this cell ends up."""
+        return cell._replace(floor=cell.floor + CLIMBS.get(self.parts[cell], 0))
 
-    def entered(self, spot: FloorCell) -> Room | None:
-        """The room that a walker on this spot is in; none in a doorway."""
-        return None if self.parts[spot] is Part.DOOR else self.room_at[spot]
+    def entered(self, cell: FloorCell) -> Room | None:
+        """The room that a walker on this cell is in; none in a doorway."""
+        return None if self.parts[cell] is Part.DOOR else self.room_at[cell]
 
-    def step(self, spot: FloorCell, direction: int) -> FloorCell | None:
-        ahead = FloorCell(spot.floor, *beside(spot.tile, direction))
+    def step(self, cell: FloorCell, direction: int) -> FloorCell | None:
+        ahead = FloorCell(cell.floor, *beside(cell.tile, direction))
         return self.landing(ahead) if self.parts.get(ahead) in WALKABLE else None
 
-    def steps(self, spot: FloorCell) -> Iterator[tuple[str, FloorCell]]:
+    def steps(self, cell: FloorCell) -> Iterator[tuple[str, FloorCell]]:
         for direction, key in enumerate(MOVE_KEYS):
-            if ahead := self.step(spot, direction):
+            if ahead := self.step(cell, direction):
                 yield key, ahead
 
 

@@ -62,6 +62,6 @@ class RoomsGame(MazeGame):
 def rooms_board(building: Building, start: FloorCell) -> Board:
     layout = (
         tuple(start),
-        sorted((tuple(spot), part.value) for spot, part in building.parts.items()),
+        sorted((tuple(cell), part.value) for cell, part in building.parts.items()),
     )
     return Board("rooms", repr(layout), building.name, unit="seconds", lowest_wins=True)

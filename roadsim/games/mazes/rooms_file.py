@@ -210,33 +210,33 @@ def _start(building: Building, starts: list[FloorCell], headings: dict[Room, _Li
     first = building.rooms[0]
     middle = _middle(first.inside)
     by_distance = sorted(first.inside, key=lambda tile: (math.dist(tile, middle), tile))
-    for spot in starts or [FloorCell(first.floor, *tile) for tile in by_distance]:
-        if building.parts[spot] is Part.FLOOR:
-            return spot
+    for cell in starts or [FloorCell(first.floor, *tile) for tile in by_distance]:
+        if building.parts[cell] is Part.FLOOR:
+            return cell
     room = building.room_at[starts[0]] if starts else first
     raise headings[room].refuse(f"the start is not on free floor. Put a {START_MARK} where it is.")
 
 
 def _check_stairs(building: Building, headings: dict[Room, _Line]) -> None:
-    for spot, part in building.parts.items():
+    for cell, part in building.parts.items():
         if part not in CLIMBS:
             continue
-        stairs = f"the stairs at {spot.x},{spot.y} on floor {spot.floor}"
-        heading = headings[building.room_at[spot]]
-        landing = building.landing(spot)
-        if landing not in building.parts or building.landing(landing) != spot:
+        stairs = f"the stairs at {cell.x},{cell.y} on floor {cell.floor}"
+        heading = headings[building.room_at[cell]]
+        landing = building.landing(cell)
+        if landing not in building.parts or building.landing(landing) != cell:
             raise heading.refuse(
                 f"{stairs} need free floor at the same place on floor {landing.floor}. Move them."
             )
         around = [
-            building.parts.get(FloorCell(spot.floor, *beside(spot.tile, d))) for d in range(4)
+            building.parts.get(FloorCell(cell.floor, *beside(cell.tile, d))) for d in range(4)
         ]
         if Part.FLOOR not in around and Part.DOOR not in around:
             raise heading.refuse(f"{stairs} are boxed in. Leave a free cell beside them.")
 
 
 def _check_reach(building: Building, start: FloorCell, headings: dict[Room, _Line]) -> None:
-    reached = {building.entered(spot) for spot in ways_from(start, building.steps)}
+    reached = {building.entered(cell) for cell in ways_from(start, building.steps)}
     for room, heading in headings.items():
         if room not in reached:
             raise heading.refuse(

@@ -27,9 +27,9 @@ def room_keys(building: Building, start: FloorCell, floors: Container[int] | Non
     """Every room, or every room on these floors."""
     insides = [
         {
-            spot
+            cell
             for tile in room.inside
-            if building.entered(spot := FloorCell(room.floor, *tile)) is room
+            if building.entered(cell := FloorCell(room.floor, *tile)) is room
         }
         for room in building.rooms
         if floors is None or room.floor in floors

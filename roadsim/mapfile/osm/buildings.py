@@ -56,7 +56,7 @@ _DENSE_SHARE: Final = 0.3  # of the ground round it that is built on, in a town'
 
 
 def buildings_of(
-    outlines: list[Outline], spots: list[TaggedNode], project: Projection, is_road: Flags
+    outlines: list[Outline], tagged_nodes: list[TaggedNode], project: Projection, is_road: Flags
 ) -> Grid:
     """Grass where there is none."""
     buildings = [
@@ -73,8 +73,8 @@ def buildings_of(
     zones = _zones(outlines, is_road.shape)
     tenants = {
         int(owner[tile[::-1]]): use
-        for spot in spots
-        if (use := meaning_of(spot.tags, _USES)) and (tile := project.tile_of(spot.point))
+        for tagged in tagged_nodes
+        if (use := meaning_of(tagged.tags, _USES)) and (tile := project.tile_of(tagged.point))
     }
     is_dense = ndimage.uniform_filter(np.minimum(covered, 1), 13) > _DENSE_SHARE
     owner[(covered < _LEAST_SHARE) | is_road] = -1

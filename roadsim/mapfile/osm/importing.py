@@ -72,7 +72,7 @@ def import_town(
     laying.lay_all(progress)
     left = bool(shown_left if keep_left is None else keep_left)
     roads = roadway(graph, laying, project.width, project.height, left)
-    settings = signed(roads, graph, laying, extract.spots, project)
+    settings = signed(roads, graph, laying, extract.tagged_nodes, project)
 
     progress("Building")
     outlines = list(outlines_of(extract, project))
@@ -97,11 +97,11 @@ def _require_town(graph: Graph, source: Path) -> None:
 
 
 def _built_up(roads: City, extract: Extract, outlines: list[Outline], project: Projection) -> Grid:
-    built = buildings_of(outlines, extract.spots, project, roads.tiles > 0) | roads.tiles
+    built = buildings_of(outlines, extract.tagged_nodes, project, roads.tiles > 0) | roads.tiles
     return np.where(built, built, land_of(extract, outlines, project, built > 0))
 
 
 def _stations(extract: Extract, outlines: list[Outline], project: Projection) -> list[complex]:
     points = [each.middle for each in outlines if each.tags.get("amenity") == "police"]
-    points += [project(at) for tags, at in extract.spots if tags.get("amenity") == "police"]
+    points += [project(at) for tags, at in extract.tagged_nodes if tags.get("amenity") == "police"]
     return [point for point in points if project.is_in_town(point)]

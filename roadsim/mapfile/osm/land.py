@@ -62,9 +62,9 @@ def land_of(
             given = re.match(r"[0-9]{1,3}", way.tags.get("width", ""))
             for line in chains_of([way], project):
                 paint(band(line, max(usual_m, float(given[0]) if given else 0) / TILE_M), code)
-    for spot in extract.spots:
-        tile = project.tile_of(spot.point)
-        if spot.tags.get("natural") == "tree" and tile and land[tile[::-1]] == GRASS:
+    for tagged in extract.tagged_nodes:
+        tile = project.tile_of(tagged.point)
+        if tagged.tags.get("natural") == "tree" and tile and land[tile[::-1]] == GRASS:
             land[tile[::-1]] = TREES
     return land
 

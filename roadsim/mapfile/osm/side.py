@@ -18,7 +18,7 @@ _RADIAN_TILES: Final = 5.0  # of dual carriageway, that say as much as a radian 
 def keeps_left(extract: Extract, graph: Graph) -> bool | None:
     """None if nothing shows it."""
     # A street is tagged only where it is an exception, so streets are not asked.
-    told = [spot.tags["driving_side"] for spot in extract.spots if "driving_side" in spot.tags]
+    told = [tags["driving_side"] for tags, _ in extract.tagged_nodes if "driving_side" in tags]
     if told:
         return told[0] == "left"
     evidence = _RADIAN_TILES * _clockwise_turning(graph) + _oncoming_on_the_right(graph)

@@ -29,7 +29,7 @@ class _Approach(NamedTuple):
 
 
 def signed(
-    city: City, graph: Graph, laying: Laying, spots: list[TaggedNode], project: Projection
+    city: City, graph: Graph, laying: Laying, tagged_nodes: list[TaggedNode], project: Projection
 ) -> Settings:
     units = Counter(edge.road.in_mph for edge in graph.edges if edge.road.limit_mps)
     in_mph = units[True] > units[False]
@@ -40,7 +40,7 @@ def signed(
     usual_mps = limits.most_common(1)[0][0]
     settings = replace(city.settings, speed_limit_mps=usual_mps, in_mph=in_mph, lights=False)
     # By the very points that the edges' lines run through.
-    posts = [spot for spot in spots if spot.tags.get("highway") in _SIGNS]
+    posts = [tagged for tagged in tagged_nodes if tagged.tags.get("highway") in _SIGNS]
     points = project(np.array([post.point for post in posts], complex)).tolist()
     signs = {
         point: "all-way" if post.tags.get("stop") == "all" else post.tags["highway"]

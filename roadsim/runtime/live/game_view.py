@@ -104,7 +104,7 @@ class _Kept(Generic[T]):
 
 
 class Reporter:
-    """Writes views, and keeps their costly parts from one to the next."""
+    """Makes game views, and keeps their costly parts from one to the next."""
 
     def __init__(self) -> None:
         self.interest = Interest()

@@ -1,4 +1,4 @@
-"""A game on a thread of its own. Requests go in by one queue, and posts come out by another."""
+"""A game on a thread of its own. Requests go in by one queue, and updates come out by another."""
 
 from __future__ import annotations
 
@@ -33,13 +33,13 @@ _SEALING_SHARE: Final = 0.05  # of the time, at most, since a large world is slo
 
 
 class Update(NamedTuple):
-    """A view, with what has happened since the one before."""
+    """A game view, with what has happened since the one before."""
 
     game_view: GameView
     events: list[Event]
     news: list[News]
     warnings: list[str]
-    replies: list[Callable[[], None]]  # for whoever collects the post to call
+    replies: list[Callable[[], None]]  # for whoever collects the update to call
 
 
 class _Request(NamedTuple):
@@ -57,11 +57,11 @@ class Runner:
         stopwatch: Callable[[], float] = time.perf_counter,
         open_draft: Callable[[Timeline], Draft] = Draft,
     ) -> None:
-        self.has_begun = False  # whether there is a game, and a first post from it
+        self.has_begun = False  # whether there is a game, and a first update from it
         self._stopwatch = stopwatch
         self._pace, self._reporter = Pace(stopwatch), Reporter()
         self._requests: deque[_Request] = deque()
-        self._posts: deque[Update] = deque()
+        self._updates: deque[Update] = deque()
         self._change = threading.Condition()
         self._is_busy, self._is_closed = True, False
         self._failure: BaseException | None = None
@@ -73,7 +73,7 @@ class Runner:
         self._thread.start()
 
     def ask(self, job: Callable[[Game], T], then: Then[T] = None) -> Future[T]:
-        """Have a job done between two steps. `then` comes with the first post that shows it."""
+        """Have a job done between two steps. `then` comes with the first update that shows it."""
         return self._request(lambda timeline, _: job(timeline.live), then)
 
     def order(self, job: Callable[[Game], T], then: Then[T] = None) -> Future[T]:
@@ -134,17 +134,17 @@ class Runner:
 
     def collect(self) -> Iterator[Update]:
         self.check()
-        for _ in range(len(self._posts)):
-            yield self._posts.popleft()
+        for _ in range(len(self._updates)):
+            yield self._updates.popleft()
 
     @property
     def is_settled(self) -> bool:
         """Whether there is nothing more to collect, now or later."""
         with self._change:
-            return not (self._is_busy or self._requests or self._posts or self._failure)
+            return not (self._is_busy or self._requests or self._updates or self._failure)
 
     def wait(self, timeout_s: float | None = None) -> None:
-        """Until all that was asked is done and posted."""
+        """Until all that was asked is done and published."""
         with self._change:
             self._change.wait_for(lambda: not (self._is_busy or self._requests), timeout_s)
 
@@ -208,7 +208,7 @@ class Runner:
             self._reporter.game_view(timeline, draft.status, self._pace),
         )
         news = game.shift.take_news() if game.shift else []
-        self._posts.append(
+        self._updates.append(
             Update(game_view, game.take_events(), news, game.take_warnings(), replies)
         )
 

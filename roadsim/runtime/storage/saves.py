@@ -110,7 +110,7 @@ def sealed(payload: bytes, format: int = FORMAT) -> bytes:
 
 
 def decode_save(content: bytes, path: Path | None) -> SavedGame:
-    """Checks all but whether the world's numbers make sense, which `World.restore` checks."""
+    """Checks all but whether the world's numbers make sense, which the simulation checks."""
     format, payload = _unsealed(content, path)
     try:
         contents, arrays = _unpack(payload)

@@ -17,10 +17,10 @@ def siren_loudness(camera: Camera, roster: Roster) -> float:
     return max((_loudness(camera, car.x, car.y) for car in sounding), default=0.0)
 
 
-def play_news(sounds: Sounds, camera: Camera, post: Update) -> None:
-    blasts = (event for event in post.events if event.kind == EventKind.EXPLOSION)
+def play_news(sounds: Sounds, camera: Camera, update: Update) -> None:
+    blasts = (event for event in update.events if event.kind == EventKind.EXPLOSION)
     sounds.explosion(max((_loudness(camera, blast.x, blast.y) for blast in blasts), default=0.0))
-    for name in {tone_of(news).sound for news in post.news}:
+    for name in {tone_of(news).sound for news in update.news}:
         sounds.play(name)
 
 

@@ -68,12 +68,12 @@ class Hud:
     def begin(self, now_s: float) -> None:
         self._began_s = now_s
 
-    def hear(self, state: ScreenState, post: Update) -> None:
+    def hear(self, state: ScreenState, update: Update) -> None:
         self.history.hear(state.frame)
-        self._scene.observe(state.frame, post.events)
-        self.side_panel.feed.hear(state, post.events)
-        self.side_panel.figures.hear(post.events)
-        self._dispatch.hear(state, post.news, self.side_panel.feed)
+        self._scene.observe(state.frame, update.events)
+        self.side_panel.feed.hear(state, update.events)
+        self.side_panel.figures.hear(update.events)
+        self._dispatch.hear(state, update.news, self.side_panel.feed)
 
     def mark(self, warnings: list[Problem], now_s: float) -> None:
         self._warnings = warnings, now_s + _WARNING_S

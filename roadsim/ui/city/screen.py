@@ -1,4 +1,4 @@
-"""The city screen. It shows what the world's thread posts, and does what its parts return."""
+"""The city screen. It shows what the world's thread publishes, and does what its parts return."""
 
 from __future__ import annotations
 
@@ -152,12 +152,12 @@ class CityScreen(Screen):
 
     def collect(self) -> None:
         try:
-            posts = list(self._radio.runner.collect())
+            updates = list(self._radio.runner.collect())
         except RoadsimError as error:
             self.window.give_up(error)
             return
-        for post in posts:
-            self._hear(post)
+        for update in updates:
+            self._hear(update)
         self._show_any_edit()
         self._do_replies()
 
@@ -208,10 +208,10 @@ class CityScreen(Screen):
     def notice_area(self, canvas: Canvas) -> Rect:
         return self.hud.notice_area
 
-    def _hear(self, post: Update) -> None:
-        window, frame = self.window, post.game_view.frame
+    def _hear(self, update: Update) -> None:
+        window, frame = self.window, update.game_view.frame
         is_new = frame is not self._game_view.frame
-        was, now = self._game_view.span, post.game_view.span
+        was, now = self._game_view.span, update.game_view.span
         if now.last_step < was.last_step:
             self.hud.forget_after(frame.time_s)
         if (
@@ -229,24 +229,24 @@ class CityScreen(Screen):
             and (words := inspector.farewell(self.state, frame))
         ):
             window.notify(words, theme.GOOD, "trip")
-        self._game_view = post.game_view
+        self._game_view = update.game_view
         if is_new:
             self._roster, self.choices = Roster(frame), self.choices.without_the_gone(frame)
             self._relight(is_gradual=self._has_begun)
         if not self._has_begun:
             self._begin()
-        for reply in post.replies:
+        for reply in update.replies:
             with window.reporting():
                 reply()
         self._show_any_edit()
-        if (is_new and not now.is_past) or post.events or post.news:
-            self.hud.hear(self.state, post)
-        self._reporting.hear(post.game_view)
-        audio.play_news(window.sounds, self.camera, post)
-        for event in post.events:
+        if (is_new and not now.is_past) or update.events or update.news:
+            self.hud.hear(self.state, update)
+        self._reporting.hear(update.game_view)
+        audio.play_news(window.sounds, self.camera, update)
+        for event in update.events:
             if event.kind == EventKind.SHORTFALL:
                 window.notify(f"{event}.", theme.ACCENT, "shortfall")
-        for warning in post.warnings:
+        for warning in update.warnings:
             window.notify(warning, theme.ACCENT)
 
     def _begin(self) -> None:

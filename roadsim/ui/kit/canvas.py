@@ -234,7 +234,7 @@ class Canvas:
     def _stamp(
         self, key: object, paint: Callable[[], lettering.Mask], x: float, y: float, color: Color
     ) -> None:
-        sheet_x, sheet_y, w, h, left, top = self._sheet.stamp(key, paint)
+        sheet_x, sheet_y, w, h, left, top = self._sheet.glyph(key, paint)
         left, top = left + round(x * self.scale), top + round(y * self.scale)
         self._batch.extend((left + w / 2, top + h / 2, w / 2, h / 2, 1, 0, 0, 0))
         self._batch.extend((sheet_x + w / 2, sheet_y + h / 2, 1, 1, *color))

@@ -44,15 +44,15 @@ class Sheet:
     def __init__(self, ctx: Context, before_wipe: Callable[[], None]) -> None:
         self.texture = gpu.texture(ctx, np.zeros((SHEET_PX, SHEET_PX), np.uint8))
         self._before_wipe = before_wipe
-        self._stamps: dict[Hashable, Glyph] = {}
+        self._glyphs: dict[Hashable, Glyph] = {}
         self._x = self._y = self._shelf_h = 0
 
-    def stamp(self, key: Hashable, paint: Callable[[], Mask]) -> Glyph:
-        stamp = self._stamps.get(key)
-        if stamp is None:
-            stamp = self._add(paint())
-            self._stamps[key] = stamp
-        return stamp
+    def glyph(self, key: Hashable, paint: Callable[[], Mask]) -> Glyph:
+        glyph = self._glyphs.get(key)
+        if glyph is None:
+            glyph = self._add(paint())
+            self._glyphs[key] = glyph
+        return glyph
 
     def _add(self, mask: Mask) -> Glyph:
         w, h = (min(side, SHEET_PX) for side in mask.image.size)
@@ -60,7 +60,7 @@ class Sheet:
             self._x, self._y, self._shelf_h = 0, self._y + self._shelf_h, 0
         if self._y + h > SHEET_PX:
             self._before_wipe()
-            self._stamps.clear()
+            self._glyphs.clear()
             self._x = self._y = self._shelf_h = 0
         x, y = self._x, self._y
         self.texture.write(mask.image.crop((0, 0, w, h)).tobytes(), viewport=(x, y, w, h))

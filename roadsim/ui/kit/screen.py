@@ -115,7 +115,7 @@ class Screen:
         pass
 
     def collect(self) -> None:
-        """Take in what the runner has posted. Called each frame, even while the screen pauses."""
+        """Take in the runner's updates. Called each frame, even while the screen pauses."""
 
     def do(self, command: Command) -> None:
         pass

@@ -31,7 +31,7 @@ from roadsim.ui.kit.theme import Color
 from roadsim.ui.mazes.car_park import LEVEL_PAINTS, CarPark, Viewpoint
 from roadsim.ui.mazes.chase_camera import ChaseCamera
 from roadsim.ui.mazes.plan import CHOOSING_FLOORS, PlanView
-from roadsim.ui.mazes.result import Ending
+from roadsim.ui.mazes.result import MazeOutcome
 from roadsim.ui.mazes.screen import LEAVING, MazeScreen, figure
 
 
@@ -79,9 +79,9 @@ class CubeScreen(MazeScreen[CubeGame]):
     def hint(self) -> str:
         return f"Find the green door that leads outside.  This is cube {self.cube.seed}."
 
-    def outcome(self) -> Ending:
+    def outcome(self) -> MazeOutcome:
         game = self.game
-        return Ending("Daylight!", widgets.clock_text(game.seconds), game.summary, game.tenths)
+        return MazeOutcome("Daylight!", widgets.clock_text(game.seconds), game.summary, game.tenths)
 
     def press(self, game_key: str) -> None:
         before = self.game.position

@@ -25,7 +25,7 @@ from roadsim.ui.kit.canvas import Canvas
 from roadsim.ui.kit.geometry import Rect
 from roadsim.ui.kit.screen import Binding, Host
 from roadsim.ui.mazes.chase_camera import ChaseCamera
-from roadsim.ui.mazes.result import Ending
+from roadsim.ui.mazes.result import MazeOutcome
 from roadsim.ui.mazes.screen import LEAVING, LOOKING, MOVING, MazeScreen, Option, figure
 from roadsim.ui.mazes.streets import StreetScene, draw_letter
 
@@ -83,10 +83,10 @@ class MazeRunScreen(MazeScreen[MazeRun]):
         doing = "Press any key to skip the building." if self.is_building else super().hint
         return f"{doing}  This is maze {self.maze.seed}."
 
-    def outcome(self) -> Ending:
+    def outcome(self) -> MazeOutcome:
         game = self.game
         headline, score = ("All seven!", game.tenths) if game.won else ("Time is up", None)
-        return Ending(headline, f"{game.tenths:,.1f} s", game.summary, score)
+        return MazeOutcome(headline, f"{game.tenths:,.1f} s", game.summary, score)
 
     def press(self, game_key: str) -> None:
         before = len(self.game.remaining)

@@ -50,7 +50,7 @@ class PlanView:
     def __init__(self, window: Host, art: TileSet, building: Building) -> None:
         self.building = building
         self.floor = building.floors[0]  # the one on show
-        self.ground = lawn(*(max(spot[axis] for spot in building.parts) + 1 for axis in (1, 2)))
+        self.ground = lawn(*(max(cell[axis] for cell in building.parts) + 1 for axis in (1, 2)))
         self.sprites = MapView(window, lawn(1, 1), art)
         self._sheet = art.sprites
         self._pieces: dict[Room, _Piece] = {}

@@ -18,7 +18,7 @@ from roadsim.ui.kit.geometry import Rect, clamp
 from roadsim.ui.kit.screen import Host
 from roadsim.ui.mazes.chase_camera import ChaseCamera
 from roadsim.ui.mazes.garden import GardenScene, prize_sprite
-from roadsim.ui.mazes.result import Ending
+from roadsim.ui.mazes.result import MazeOutcome
 from roadsim.ui.mazes.screen import LEAVING, LOOKING, MOVING, SIDE_W, MazeScreen, Option, figure
 
 
@@ -67,9 +67,9 @@ class PrizeScreen(MazeScreen[PrizeGame]):
             Option("Fog", "G", self.fog, self._toggle_fog),
         ]
 
-    def outcome(self) -> Ending:
+    def outcome(self) -> MazeOutcome:
         score = self.game.score
-        return Ending("You're out!", f"{score:,} points", self.game.summary, score)
+        return MazeOutcome("You're out!", f"{score:,} points", self.game.summary, score)
 
     def press(self, game_key: str) -> None:
         before = self.game.winnings

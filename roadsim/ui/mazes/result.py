@@ -18,7 +18,7 @@ from roadsim.ui.kit.top_ten import TopTenPanel
 _CHOICE_KEYS: Final = (("R", (key.R, key.F4)), ("N", (key.N,)))
 
 
-class Ending(NamedTuple):
+class MazeOutcome(NamedTuple):
     headline: str
     figure: str
     summary: str
@@ -29,7 +29,11 @@ class ResultScreen(Screen):
     overlay = True
 
     def __init__(
-        self, window: Host, outcome: Ending, board: Board, choices: Sequence[tuple[str, Action]]
+        self,
+        window: Host,
+        outcome: MazeOutcome,
+        board: Board,
+        choices: Sequence[tuple[str, Action]],
     ) -> None:
         super().__init__(window)
         self.outcome = outcome

@@ -14,7 +14,7 @@ from roadsim.ui.kit.screen import Host
 from roadsim.ui.mazes.chase_camera import ChaseCamera
 from roadsim.ui.mazes.grid_scene import draw_halo
 from roadsim.ui.mazes.plan import CHOOSING_FLOORS, PlanView
-from roadsim.ui.mazes.result import Ending
+from roadsim.ui.mazes.result import MazeOutcome
 from roadsim.ui.mazes.screen import LEAVING, LOOKING, MOVING, SIDE_W, MazeScreen, figure
 from roadsim.ui.mazes.walker import SLIDE_S, Walker
 
@@ -74,9 +74,11 @@ class RoomsScreen(MazeScreen[RoomsGame]):
     def board(self) -> Board:
         return rooms_board(self.building, self._start)
 
-    def outcome(self) -> Ending:
+    def outcome(self) -> MazeOutcome:
         game = self.game
-        return Ending("Every room!", widgets.clock_text(game.seconds), game.summary, game.tenths)
+        return MazeOutcome(
+            "Every room!", widgets.clock_text(game.seconds), game.summary, game.tenths
+        )
 
     def press(self, game_key: str) -> None:
         before = len(self.game.found)

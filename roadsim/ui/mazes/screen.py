@@ -20,7 +20,7 @@ from roadsim.ui.kit.screen import Binding, Host, Screen
 from roadsim.ui.kit.theme import Color
 from roadsim.ui.mazes.chase_camera import ChaseCamera
 from roadsim.ui.mazes.repeat import KeyRepeat
-from roadsim.ui.mazes.result import Ending, ResultScreen
+from roadsim.ui.mazes.result import MazeOutcome, ResultScreen
 from roadsim.ui.mazes.walker import SLIDE_S
 
 BAR_H: Final = 64
@@ -89,7 +89,7 @@ class MazeScreen(Screen, ABC, Generic[G]):
         return not self.game.finished
 
     @abstractmethod
-    def outcome(self) -> Ending: ...
+    def outcome(self) -> MazeOutcome: ...
 
     @abstractmethod
     def animate(self, dt_s: float) -> None: ...

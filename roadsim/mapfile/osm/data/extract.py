@@ -56,7 +56,7 @@ class Extract:
     box: Box
     streets: list[Way]  # cut to the box, with no point missing
     ways: list[Way] = field(default_factory=list)  # all the others
-    spots: list[TaggedNode] = field(default_factory=list)
+    tagged_nodes: list[TaggedNode] = field(default_factory=list)
     areas: list[Area] = field(default_factory=list)
 
 
@@ -72,7 +72,7 @@ def read_extract(path: Path, box: Box | None, progress: Progress) -> Extract:
         try:
             # A pass for each kind of object, since editors and Overpass write them in any order.
             progress("Reading points")
-            spots = source.spots(locations)
+            tagged_nodes = source.tagged_nodes(locations)
             ways = source.ways(locations, progress)
             areas = source.areas(ways)
         except (RuntimeError, ValueError, osmium.InvalidLocationError) as error:
@@ -87,7 +87,7 @@ def read_extract(path: Path, box: Box | None, progress: Progress) -> Extract:
         )
     box = box or _require_town_size(path, streets)
     others = [way for way in ways.values() if way.tags and not is_street(way.tags)]
-    return Extract(box, streets, others, spots, areas)
+    return Extract(box, streets, others, tagged_nodes, areas)
 
 
 class _Source:
@@ -95,7 +95,7 @@ class _Source:
         self._path, self._near = path, box.grown(_MARGIN_M) if box else None
         self._points = 0
 
-    def spots(self, locations: osmium.NodeLocationsForWays) -> list[TaggedNode]:
+    def tagged_nodes(self, locations: osmium.NodeLocationsForWays) -> list[TaggedNode]:
         return [
             TaggedNode(dict(node.tags), self._counted([point])[0])
             for node in self._objects(NODE, locations, KeyFilter(*SPOT_KEYS))

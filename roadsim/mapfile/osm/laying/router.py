@@ -56,12 +56,12 @@ class Laying:
         return self.routes[edge].arms[node is edge.end]
 
     def lay_all(self, progress: Progress) -> None:
-        strokes = sorted(_strokes(list(self._corridors)), key=_importance, reverse=True)
+        through_roads = sorted(_through_roads(list(self._corridors)), key=_importance, reverse=True)
         for number, self._toll in enumerate(_FIRST_TOLLS):
-            for done, stroke in enumerate(strokes):
-                share = (number + done / len(strokes)) / len(_FIRST_TOLLS)
+            for done, through in enumerate(through_roads):
+                share = (number + done / len(through_roads)) / len(_FIRST_TOLLS)
                 progress(f"Laying streets: {share:.0%}")
-                self._lay(stroke)
+                self._lay(through)
         for self._toll in _LATER_TOLLS:
             is_shared = self.users > 1
             progress(f"Making room: {np.count_nonzero(is_shared):,} tiles are shared")
@@ -74,28 +74,28 @@ class Laying:
         parts = self.routes[edge].cells, self.footprint_of(edge.start), self.footprint_of(edge.end)
         return bool(self.users[np.concatenate(parts)].max() > 1)
 
-    def _lay(self, stroke: ThroughRoad) -> None:
-        """Viterbi's way: the best choices are carried along the stroke, and read off backward."""
-        self._lift(stroke)
+    def _lay(self, through: ThroughRoad) -> None:
+        """Viterbi's way: the best choices are carried along the road, and read off backward."""
+        self._lift(through)
         totals: list[Costs] = []  # for each node, by site and fit
         found: list[Ways] = []
-        for at, node in enumerate(stroke.nodes):
+        for at, node in enumerate(through.nodes):
             sites, total = self._sites[node], self._standing(node)
             for edge in sites.edges:
-                if edge in stroke.edges[at : at + 1]:
+                if edge in through.edges[at : at + 1]:
                     continue
-                if at and edge is stroke.edges[at - 1]:
-                    found.append(ways := self._search(edge, stroke.nodes[at - 1], totals[-1]))
+                if at and edge is through.edges[at - 1]:
+                    found.append(ways := self._search(edge, through.nodes[at - 1], totals[-1]))
                 else:
                     ways = self._search(edge, edge.other(node), self._standing(edge.other(node)))
                 total = total + ways.arriving(sites.lasts[edge])[:, sites.arms_of(edge)]
             totals.append(total)
 
         site, fit = map(int, np.unravel_index(totals[-1].argmin(), totals[-1].shape))
-        fits = {stroke.nodes[-1]: fit}
-        self._stand(stroke.nodes[-1], site)
-        for at in reversed(range(len(stroke.edges))):
-            edge, node, onward = stroke.edges[at], stroke.nodes[at], stroke.nodes[at + 1]
+        fits = {through.nodes[-1]: fit}
+        self._stand(through.nodes[-1], site)
+        for at in reversed(range(len(through.edges))):
+            edge, node, onward = through.edges[at], through.nodes[at], through.nodes[at + 1]
             arm = int(self._sites[onward].arms_of(edge)[fits[onward]])
             site, arm = self._keep(edge, found[at], onward, arm)
             is_open = self._sites[node].arms_of(edge) == arm
@@ -153,8 +153,8 @@ class Laying:
         self._site[node] = site
         self.users[self.footprint_of(node)] += 1
 
-    def _lift(self, stroke: ThroughRoad) -> None:
-        for node in stroke.nodes:
+    def _lift(self, through: ThroughRoad) -> None:
+        for node in through.nodes:
             if node in self._site:
                 self.users[self.footprint_of(node)] -= 1
                 del self._site[node]
@@ -163,7 +163,7 @@ class Laying:
                     np.subtract.at(self.users, route.cells, 1)
 
 
-def _strokes(edges: list[Edge]) -> Iterator[ThroughRoad]:
+def _through_roads(edges: list[Edge]) -> Iterator[ThroughRoad]:
     onward: dict[tuple[Node, Edge], Edge] = {}
     for node in dict.fromkeys(node for edge in edges for node in (edge.start, edge.end)):
         for one, other in node.throughs():
@@ -185,5 +185,5 @@ def _strokes(edges: list[Edge]) -> Iterator[ThroughRoad]:
         yield ThroughRoad(nodes, along)
 
 
-def _importance(stroke: ThroughRoad) -> tuple[int, float]:
-    return max(edge.road.rank for edge in stroke.edges), sum(edge.length for edge in stroke.edges)
+def _importance(through: ThroughRoad) -> tuple[int, float]:
+    return max(edge.road.rank for edge in through.edges), sum(edge.length for edge in through.edges)

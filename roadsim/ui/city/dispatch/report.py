@@ -104,8 +104,8 @@ class ReportScreen(Screen):
 
     def collect(self) -> None:
         try:
-            for post in self.runner.collect() if self.runner else ():
-                for reply in post.replies:
+            for update in self.runner.collect() if self.runner else ():
+                for reply in update.replies:
                     reply()
         except RoadsimError:  # the map was edited down to one that can have no shift
             self.end_game()
