@@ -1,4 +1,4 @@
-"""PCX images. Pillow writes them, but it misreads some valid files, so the reader is our own."""
+"""Reads PCX images, since Pillow misreads some valid files."""
 
 from __future__ import annotations
 
@@ -9,10 +9,9 @@ from typing import Final
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image
 
 from roadsim.base.errors import RoadsimError
-from roadsim.base.files import read_bytes, writing
+from roadsim.base.files import read_bytes
 
 MAX_PCX_BYTES: Final = 16_000_000
 MAX_PCX_SIDE: Final = 4096
@@ -58,13 +57,6 @@ def decode_pcx(content: bytes, path: Path | None) -> Pcx:
         return _decoded(content)
     except _Unreadable as cause:
         raise RoadsimError(f"{cause}. {_SAVE_AGAIN}", path) from None
-
-
-def write_pcx(path: Path, indices: NDArray[np.uint8], palette: NDArray[np.uint8]) -> None:
-    image = Image.fromarray(indices)
-    image.putpalette(palette.tobytes().ljust(_PALETTE_BYTES, b"\0"))
-    with writing(path) as file:
-        image.save(file, "PCX")
 
 
 class _Unreadable(Exception):

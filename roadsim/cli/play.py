@@ -39,12 +39,8 @@ def play(
         Path | None,
         typer.Option(metavar="FILE", help="Write each order as it is given, for a replay."),
     ] = None,
-    tiles: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="A folder of your own tiles.")
-    ] = None,
-    palette: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="A palette file, or a bundled one's name.")
-    ] = None,
+    tiles: flags.Tiles = None,
+    palette: flags.Palette = None,
 ) -> None:
     """Open the game in a window. F1 lists the controls.
 

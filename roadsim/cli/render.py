@@ -68,10 +68,8 @@ def render(
     seconds: Annotated[
         float | None, typer.Option(metavar="S", help="The length of a GIF. The default is 10.")
     ] = None,
-    tiles: Annotated[Path | None, typer.Option(metavar="DIR", help="Your own tile set.")] = None,
-    palette: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="A palette file, or a bundled one's name.")
-    ] = None,
+    tiles: flags.Tiles = None,
+    palette: flags.Palette = None,
     cars: flags.Cars = None,
     trips: flags.Trips = None,
     police: flags.Police = None,
@@ -110,7 +108,8 @@ def render(
     if kind == ".gif":
         _write_movie(easel, plan, after or 0, USUAL_GIF_S if seconds is None else seconds, output)
     elif wants_traffic or plan.saved or plan.ending:
-        after_s = (after or 0) + _still_seconds(seconds)
+        # A PNG shows the moment at which the same command's GIF would end.
+        after_s = (after or 0) + number("--seconds", seconds or 0, 0, LONGEST_RUN_S)
         with progress_bar() as show_progress:
             (image,) = _frames(easel, plan.start(), after_s, 1, show_progress)
         _write_still(image, output)
@@ -137,12 +136,6 @@ def _parse_area(text: str) -> Area:
         )
     x, y, width, height = map(int, found.groups())
     return x, y, width, height
-
-
-def _still_seconds(seconds: float | None) -> float:
-    """A PNG shows the moment at which the same command's GIF would end."""
-    number("--seconds", seconds or 0, 0, LONGEST_RUN_S)
-    return seconds or 0
 
 
 def _write_still(image: Image.Image, output: Path) -> None:

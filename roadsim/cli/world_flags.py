@@ -1,4 +1,4 @@
-"""The flags that `play` and `run` share. A flag left at None takes the map's own setting."""
+"""The flags that `play`, `run` and `render` share. One left at None takes the map's setting."""
 
 from __future__ import annotations
 
@@ -50,6 +50,10 @@ Orders = Annotated[
 Auto = Annotated[
     bool, typer.Option("--auto", help="Play a shift, with the nearest free car sent to each call.")
 ]
+Palette = Annotated[
+    Path | None, typer.Option(metavar="FILE", help="A palette file, or a bundled one's name.")
+]
+Tiles = Annotated[Path | None, typer.Option(metavar="DIR", help="A folder of your own tiles.")]
 
 
 def protect_inputs(outputs: dict[str, Path | None], plan: Plan) -> None:

@@ -26,18 +26,24 @@ from roadsim.runtime.storage.own_maps import own_maps
 from roadsim.ui import preparing
 from roadsim.ui.city.building import solving
 from roadsim.ui.city.dispatch import report
-from roadsim.ui.games import GAMES
 from roadsim.ui.kit import theme, widgets
 from roadsim.ui.kit.canvas import Canvas
 from roadsim.ui.kit.geometry import Rect, clamp
 from roadsim.ui.kit.hotspots import Action
 from roadsim.ui.kit.screen import Host, Screen
+from roadsim.ui.mazes.openers import MAZES
 
 _SIZE: Final = (900, 560)
 _GAMES_W: Final = 290
 _GAME_H: Final = 50
 _OWN_ROWS: Final = 5
 _MAP_COLUMNS: Final = 3
+_GAMES: Final = {
+    "Free play": "Watch the traffic and boss the police about",
+    "Dispatch": "Shifts of calls, with too few police cars",
+    "Puzzles": "Five jams to fix on a budget",
+    "Mazes": "Four small games, on wheels and on foot",
+}
 _ARROWS: Final = {key.LEFT: (-1, 0), key.RIGHT: (1, 0), key.UP: (0, -1), key.DOWN: (0, 1)}
 
 _maps: Final = cache(bundled_maps)
@@ -112,37 +118,24 @@ class Menu(Screen):
 
     def _draw_games(self, canvas: Canvas, room: Rect) -> Rect:
         """Returns the room that is left."""
-        top, room = room.cut_top(18, gap=6)
-        widgets.heading(canvas, "Games", top)
-        for title, blurb, action in (
-            (
-                "Free play",
-                "Watch the traffic and boss the police about",
-                partial(self._play, None),
-            ),
-            (
-                "Dispatch",
-                "Shifts of calls, with too few police cars",
-                partial(self._turn_to, "Dispatch"),
-            ),
-            ("Puzzles", "Five jams to fix on a budget", partial(self._turn_to, "Puzzles")),
-            ("Mazes", "Four small games, on wheels and on foot", partial(self._turn_to, "Mazes")),
-        ):
+        room = _under_heading(canvas, room, "Games")
+        for title, blurb in _GAMES.items():
+            action = partial(self._turn_to, title)
+            if title == "Free play":
+                action = partial(self._play, None)
             rect, room = room.cut_top(_GAME_H, gap=6)
             self._draw_game(canvas, rect, title, blurb, action, title == self._page)
         return room.cut_top(8)[1]
 
     def _draw_mazes(self, canvas: Canvas, room: Rect) -> None:
-        top, room = room.cut_top(18, gap=6)
-        widgets.heading(canvas, "Mazes", top)
-        for game in GAMES:
+        room = _under_heading(canvas, room, "Mazes")
+        for title, (blurb, opener) in MAZES.items():
             rect, room = room.cut_top(_GAME_H, gap=6)
-            self._draw_game(canvas, rect, game.title, game.blurb, partial(self._open, game.open))
+            self._draw_game(canvas, rect, title, blurb, partial(self._open, opener))
         self._draw_way_back(canvas, room)
 
     def _draw_puzzles(self, canvas: Canvas, room: Rect) -> None:
-        top, room = room.cut_top(18, gap=6)
-        widgets.heading(canvas, "Puzzles", top)
+        room = _under_heading(canvas, room, "Puzzles")
         for puzzle, stars in zip(PUZZLES, self._stars, strict=True):
             rect, room = room.cut_top(_GAME_H, gap=6)
             self._draw_game(canvas, rect, puzzle.title, puzzle.blurb, partial(self._solve, puzzle))
@@ -158,8 +151,9 @@ class Menu(Screen):
         for level, rect in zip(Difficulty, buttons.columns(len(Difficulty), 6), strict=True):
             self._button(canvas, rect, level.title(), "", partial(self._play, level))
         self._button(canvas, back, "Back to the maps", "", partial(self._turn_to, ""))
-        top, room = room.cut_top(18, gap=6)
-        widgets.heading(canvas, f"Career · {sum(self._stars)} of {3 * len(CAREER)} stars", top)
+        room = _under_heading(
+            canvas, room, f"Career · {sum(self._stars)} of {3 * len(CAREER)} stars"
+        )
         upcoming = self._stars.index(0) if 0 in self._stars else None
         for index, (each, rect) in enumerate(zip(CAREER, room.rows(len(CAREER), 5), strict=True)):
             self._draw_game(
@@ -190,8 +184,7 @@ class Menu(Screen):
         shown, title = self._own[first : first + _OWN_ROWS], "Your maps"
         if len(shown) < len(self._own):
             title += f" {first + 1}–{first + len(shown)} of {len(self._own):,}"
-        top, room = room.cut_top(18, gap=6)
-        widgets.heading(canvas, title, top)
+        room = _under_heading(canvas, room, title)
         if not shown:
             words = "Maps that you have opened are listed here, with those in the current folder."
             canvas.paragraph(words, room, theme.SMALL, theme.FAINT)
@@ -208,8 +201,7 @@ class Menu(Screen):
             )
 
     def _draw_maps(self, canvas: Canvas, room: Rect) -> None:
-        top, room = room.cut_top(18, gap=6)
-        widgets.heading(canvas, "Maps", top)
+        room = _under_heading(canvas, room, "Maps")
         buttons, room = room.cut_bottom(30, gap=6)
         caption, room = room.cut_bottom(18, gap=4)
         maps, city = _maps(), self._beneath.city
@@ -230,23 +222,12 @@ class Menu(Screen):
                 with canvas.clipped(frame):
                     place = frame.centered(thumbnail.width * size, thumbnail.height * size)
                     canvas.image(thumbnail, place, smooth=True)
-            size_w = canvas.text(
-                f"{bundled.width}×{bundled.height}",
-                label.right - 4,
-                label.center[1],
-                theme.SMALL,
-                theme.FAINT,
-                "right",
-            )
+            label, y = label.inset(4, 0), label.center[1]
+            tiles = f"{bundled.width}×{bundled.height}"
+            title_w = label.w - 4
+            title_w -= canvas.text(tiles, label.right, y, theme.SMALL, theme.FAINT, "right")
             color = theme.ACCENT if hovered else theme.TEXT
-            canvas.text(
-                title,
-                label.x + 4,
-                label.center[1],
-                theme.BOLD.sized(13),
-                color,
-                width=label.w - size_w - 12,
-            )
+            canvas.text(title, label.x, y, theme.BOLD.sized(13), color, width=title_w)
         canvas.text(
             words, caption.x, caption.center[1] + 2, theme.SMALL, theme.MUTED, width=caption.w
         )
@@ -351,3 +332,9 @@ class Menu(Screen):
 
         background = self.window.background
         background.submit(partial(background.elsewhere, preparing.thumbnail, missing.path), keep)
+
+
+def _under_heading(canvas: Canvas, room: Rect, title: str) -> Rect:
+    top, room = room.cut_top(18, gap=6)
+    widgets.heading(canvas, title, top)
+    return room

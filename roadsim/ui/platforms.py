@@ -69,10 +69,8 @@ class MendedWindow(arcade.Window):
     def _event_drag_enter(self, event: Any) -> None:
         # pyglet's own fails on X11 if the source offers three types or fewer. One that has no
         # files to give declines at the drop.
-        self._xdnd_source, self._xdnd_version = (
-            event.xclient.data.l[0],
-            event.xclient.data.l[1] >> 24,
-        )
+        self._xdnd_source = event.xclient.data.l[0]
+        self._xdnd_version = event.xclient.data.l[1] >> 24
         self._xdnd_format = self._xdnd_atoms["text/uri-list"]
 
     def _recreate(self, changes: Sequence[str]) -> None:

@@ -130,9 +130,8 @@ class Window(platforms.MendedWindow):
             self.play(path)
 
         path = quick_save_path().absolute()
-        self.background.submit(
-            partial(os.path.exists, path), load
-        )  # after any save that is under way
+        # In the background, it comes after any save that is under way.
+        self.background.submit(partial(os.path.exists, path), load)
 
     def open_help(self) -> None:
         self.notices.clear()

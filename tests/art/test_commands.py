@@ -9,7 +9,7 @@ import pytest
 from PIL import Image, ImageSequence
 
 from roadsim.art.color import ramps
-from roadsim.art.pcx import write_pcx
+from tests.art.pcx_files import write_pcx
 from tests.cli.runner import roadsim
 
 PAGE = (Path(__file__).parents[2] / "docs" / "art.md").read_text(encoding="utf-8")

@@ -6,8 +6,9 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from roadsim.art.pcx import decode_pcx, read_pcx, write_pcx
+from roadsim.art.pcx import decode_pcx, read_pcx
 from roadsim.base.errors import RoadsimError
+from tests.art.pcx_files import write_pcx
 
 RNG = np.random.default_rng(1)
 PALETTE = RNG.integers(256, size=(256, 3), dtype=np.uint8)

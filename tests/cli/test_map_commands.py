@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from roadsim.art.pcx import write_pcx
 from roadsim.base import assets
 from roadsim.mapfile.reader import load_city
+from tests.art.pcx_files import write_pcx
 from tests.cli.runner import roadsim
 from tests.mapfile.drawings import EVERY_STREET
 

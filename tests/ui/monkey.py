@@ -22,8 +22,8 @@ from roadsim.runtime.live.recorder import Recorder
 from roadsim.runtime.plan import read_plan
 from roadsim.ui.city import keys
 from roadsim.ui.city.screen import CityScreen
-from roadsim.ui.games import GAMES
 from roadsim.ui.kit.options import Options
+from roadsim.ui.mazes.openers import MAZES
 from roadsim.ui.menu import Menu
 from tests.ui.city.town import COMMUTER_TOWN, TOWN
 from tests.ui.player import open_player, world_of
@@ -64,7 +64,7 @@ class Monkey:
             "New map",
             "First fix",
             "The causeways",
-            *(game.title for game in GAMES),
+            *MAZES,
         ]
         self.weights = {
             self.click: 200, self.click_a_car: 50, self.click_a_button: 90, self.drag: 70,

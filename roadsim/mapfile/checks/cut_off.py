@@ -36,22 +36,22 @@ def cut_off_parts(city: City, network: Flags) -> dict[int, str]:
 
     The key is the cell where they meet.
     """
-    streets, has_way_back = city.streets, city.reach.has_way_back
+    streets, reach = city.streets, city.reach
     corners, start = np.unique(streets.start, return_inverse=True)
     end, inside = start[streets.reverse], network.ravel()[streets.start]
-    district = merge(len(corners), start[has_way_back], end[has_way_back])
-    sizes = np.bincount(district[start], streets.moves * (has_way_back & inside), len(corners))
-    is_main = (district == sizes.argmax()) & (sizes.max() > 0)
+    sizes = np.bincount(reach.district, streets.moves * (reach.has_way_back & inside))
+    leaves_main = (reach.district == sizes.argmax()) & (sizes.max() > 0)
+    reaches_main = leaves_main[streets.reverse]
 
     # Runs outside the largest district make up one part where they meet outside it.
-    runs = np.flatnonzero(inside & ~(is_main[start] & is_main[end]))
-    is_apart = ~is_main[start[runs]] & ~is_main[end[runs]]
+    runs = np.flatnonzero(inside & ~(leaves_main & reaches_main))
+    enters, leaves = leaves_main[runs], reaches_main[runs]  # the part
+    is_apart = ~enters & ~leaves
     root = merge(len(corners), start[runs[is_apart]], end[runs[is_apart]])
-    part = root[np.where(is_main[start[runs]], end[runs], start[runs])]
+    part = root[np.where(enters, end[runs], start[runs])]
     is_closed, is_open = city.is_closed[runs], city.is_open[runs]
     # A part with a gateway is meant to lead only in or out. Its flows are checked by themselves.
     at_gateway = np.isin(streets.start[runs], [y * city.width + x for x, y in city.gateways])
-    enters, leaves = is_main[start[runs]], is_main[end[runs]]
 
     def first_run(chosen: NDArray[np.bool_]) -> dict[int, int]:
         parts, firsts = np.unique(part[chosen], return_index=True)
@@ -63,7 +63,7 @@ def cut_off_parts(city: City, network: Flags) -> dict[int, str]:
     found = {}
     for each, run in first_run(is_open & ~np.isin(part, part[at_gateway])).items():
         kind = (each in ways_in) + 2 * (each in ways_out)
-        message = _MESSAGES[kind] if is_main.any() else _NO_ROUND_TRIP
+        message = _MESSAGES[kind] if leaves_main.any() else _NO_ROUND_TRIP
         if each in closures:
             run, message = closures[each], _BY_CLOSURE.format(("in or out", "out", "in")[kind % 3])
         elif kind:

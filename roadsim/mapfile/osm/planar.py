@@ -48,10 +48,8 @@ def _add_flyovers(graph: Graph) -> None:
         ends = [{edges[at].start, edges[at].end} for at in (one, other)]
         for point in points_of(lines[one].intersection(lines[other])).tolist():
             if all(abs(point - node.point) > _CLEAR_TILES for node in ends[0] & ends[1]):
-                flyover, place = (
-                    Node(point, NodeKind.FLYOVER),
-                    shapely.Point(point.real, point.imag),
-                )
+                flyover = Node(point, NodeKind.FLYOVER)
+                place = shapely.Point(point.real, point.imag)
                 for at in (one, other):
                     cuts[edges[at]].append((lines[at].project(place), flyover))
     for edge, places in cuts.items():

@@ -169,11 +169,8 @@ class Reporter:
         report = shift.report() if shift.over else None
         if report and not self._boards:
             self._boards = boards_for(game)
-        world, chosen, calls = (
-            game.world,
-            self.interest.chosen,
-            tuple(map(Incident.copy, shift.calls)),
-        )
+        world, chosen = game.world, self.interest.chosen
+        calls = tuple(map(Incident.copy, shift.calls))
         progress = [(call.id, call.units, call.is_attended) for call in calls]
         outlooks = self._outlooks.about(
             (chosen, _engagements(world.frame), progress),

@@ -203,14 +203,9 @@ class Runner:
         return partial(then, answer) if then else None
 
     def _publish(self, timeline: Timeline, draft: Draft, replies: list[Callable[[], None]]) -> None:
-        game, game_view = (
-            timeline.live,
-            self._reporter.game_view(timeline, draft.status, self._pace),
-        )
+        game, view = timeline.live, self._reporter.game_view(timeline, draft.status, self._pace)
         news = game.shift.take_news() if game.shift else []
-        self._updates.append(
-            Update(game_view, game.take_events(), news, game.take_warnings(), replies)
-        )
+        self._updates.append(Update(view, game.take_events(), news, game.take_warnings(), replies))
 
     def _seal(self) -> None:
         began_s = self._stopwatch()

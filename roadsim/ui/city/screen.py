@@ -214,20 +214,10 @@ class CityScreen(Screen):
         was, now = self._game_view.span, update.game_view.span
         if now.last_step < was.last_step:
             self.hud.forget_after(frame.time_s)
-        if (
-            was.is_past
-            and not now.is_past
-            and self.choices.is_rewinding
-            and not self.choices.paused
-        ):
-            self.choices = self.choices.after(
-                Verb.REWIND, frame
-            )  # it has caught up with the present
-        if (
-            is_new
-            and not (was.is_past or now.is_past)
-            and (words := inspector.farewell(self.state, frame))
-        ):
+        has_caught_up, is_live = was.is_past and not now.is_past, not (was.is_past or now.is_past)
+        if has_caught_up and self.choices.is_rewinding and not self.choices.paused:
+            self.choices = self.choices.after(Verb.REWIND, frame)
+        if is_new and is_live and (words := inspector.farewell(self.state, frame)):
             window.notify(words, theme.GOOD, "trip")
         self._game_view = update.game_view
         if is_new:

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from typing import Final
+
 from roadsim.art.tiles.tileset import load_tileset
 from roadsim.games.mazes.building import Building, FloorCell
 from roadsim.games.mazes.bundled import BUILDINGS
@@ -34,3 +37,12 @@ def open_rooms(window: Host, building: tuple[Building, FloorCell] | None = None)
     art = load_tileset()
     play = RoomsScreen(window, art, *(building or read_building(BUILDINGS["headquarters"])))
     return TitleScreen(play, illustrations.offices(window, art))
+
+
+# By title, as the menu offers them.
+MAZES: Final[dict[str, tuple[str, Callable[[Host], TitleScreen]]]] = {
+    "Maze Run": ("Drive over seven letters against the clock", open_maze_run),
+    "Prize maze": ("Gather prizes while your score drains", open_prize),
+    "The cube": ("Find the way out of a five-story car park", open_cube),
+    "Rooms": ("Explore the police headquarters", open_rooms),
+}

@@ -6,8 +6,8 @@ import pytest
 from PIL import Image
 
 from roadsim.art.color.palette import read_palette
-from roadsim.art.pcx import write_pcx
 from roadsim.base.errors import RoadsimError
+from tests.art.pcx_files import write_pcx
 
 COLORS = [[255, 254, 0], [10, 5, 1], [17, 34, 51]]
 RAW = np.array(COLORS, np.uint8).tobytes()

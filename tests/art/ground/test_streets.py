@@ -11,7 +11,6 @@ from roadsim.art.color.colors import bundled_palette
 from roadsim.art.ground import tiling
 from roadsim.art.ground.scenery import lay_scenery
 from roadsim.art.ground.tiling import lay_ground, mosaic
-from roadsim.art.pcx import write_pcx
 from roadsim.art.picture import Easel
 from roadsim.art.sprites.scene import Scene
 from roadsim.art.tiles.tileset import load_tileset
@@ -21,6 +20,7 @@ from roadsim.city.grid import LANE_OFFSET_M, TILE_M
 from roadsim.mapfile.reader import parse_city
 from roadsim.sim.frame import Frame
 from roadsim.sim.vehicles import Light
+from tests.art.pcx_files import write_pcx
 from tests.art.scenes import FLYOVER, sedans
 
 PX_PER_M = 40 / TILE_M

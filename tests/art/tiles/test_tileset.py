@@ -7,12 +7,13 @@ from PIL import Image
 from roadsim.art.color import ramps
 from roadsim.art.color.colors import bundled_palette
 from roadsim.art.ground.tiling import lay_ground
-from roadsim.art.pcx import read_pcx, write_pcx
+from roadsim.art.pcx import read_pcx
 from roadsim.art.picture import picture
 from roadsim.art.tiles.tileset import load_tileset, tileset_for
 from roadsim.base import assets
 from roadsim.base.errors import RoadsimError
 from roadsim.mapfile.reader import load_city, parse_city
+from tests.art.pcx_files import write_pcx
 
 SUMMER = bundled_palette()
 RED, BLUE = ramps.RED[3], ramps.BLUE[3]

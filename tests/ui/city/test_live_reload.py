@@ -8,12 +8,12 @@ from arcade import key
 
 from roadsim.art.color.colors import BUNDLED_PALETTE, bundled_palette
 from roadsim.art.color.ramps import RED
-from roadsim.art.pcx import write_pcx
 from roadsim.base import assets
 from roadsim.city.grid import center_of
 from roadsim.runtime.plan import read_plan
 from roadsim.ui.kit import theme
 from roadsim.ui.kit.options import Options
+from tests.art.pcx_files import write_pcx
 from tests.ui.city.town import TOWN, a_civilian, point_of, point_on, targets
 from tests.ui.player import world_of
 

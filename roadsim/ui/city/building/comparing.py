@@ -47,10 +47,8 @@ class Comparing:
         if former and is_known and replace(former.experiment, after=experiment.after) == experiment:
             before = former.done[: experiment.seeds]
         self.dismiss()
-        self._trials, self._is_shown = (
-            Trials(self._background, experiment, verdict_of, before),
-            True,
-        )
+        self._trials = Trials(self._background, experiment, verdict_of, before)
+        self._is_shown = True
 
     def dismiss(self) -> None:
         self._is_shown = False
