@@ -7,6 +7,7 @@ BENCHMARKS = {
     "speed": "the simulation beside SUMO, its scaling, and where the time goes",
     "trips": "the same trips in roadsim, SUMO and UXsim, which speed ends with",
     "window": "frames, orders and start-up in the window",
+    "edits": "from the mouse or a saved file to the frame that shows the change",
     "life": "following, capacities, the phantom jam and the crash rate",
     "signals": "the signal-control environment, under three controllers",
     "eta": "the times that police cars are said to need, against those that they take",

@@ -14,15 +14,13 @@ import tempfile
 import time
 from pathlib import Path
 
-from arcade import MOUSE_BUTTON_LEFT, MOUSE_BUTTON_RIGHT, key
+from arcade import MOUSE_BUTTON_RIGHT, key
 
 from roadsim.games.setup import Setup
-from roadsim.mapfile.bundled import DEFAULT_MAP
 from roadsim.mapfile.generators import generate
 from roadsim.mapfile.reader import load_city
 from roadsim.mapfile.writer import city_text
 from roadsim.runtime.plan import Plan
-from roadsim.ui.city.state.commands import Look
 from roadsim.ui.launch import sharing_the_lock
 from tests.ui.display import use_private_display
 from tests.ui.player import open_player
@@ -138,51 +136,6 @@ def report_orders(player):
     )
 
 
-def report_edits(player):
-    """With the traffic running and no thread waited for. Each edit has had time for its preview."""
-    screen = player.open(Plan(load_city(DEFAULT_MAP), builds=True))
-    set_zoom(player, screen, 1)
-    player.press(key.KEY_1)
-    times_ms = {"a drag": [], "an undo": [], "a click on a card": []}
-
-    def shown_after_ms(*event):
-        city, player.waits, began_s = screen.city, False, time.perf_counter()
-        player.send(*event)
-        live_frames_ms(player, lambda _: screen.city is not city, catches_up=False)
-        return 1000 * (time.perf_counter() - began_s)
-
-    for y in range(60, 600, 40):
-        start, end = player.in_window(200, y), player.in_window(700, y)
-        player.send("on_mouse_press", *start, MOUSE_BUTTON_LEFT, 0)
-        player.send("on_mouse_drag", *end, 0, 0, MOUSE_BUTTON_LEFT, 0)
-        live_frames_ms(player, lambda elapsed_s: elapsed_s > 0.5)
-        tried = screen.workshop.preview.tried
-        if tried.result and tried.result[0] is not tried.base:
-            times_ms["a drag"].append(
-                shown_after_ms("on_mouse_release", *end, MOUSE_BUTTON_LEFT, 0)
-            )
-            live_frames_ms(player, lambda elapsed_s: elapsed_s > 0.5)
-            times_ms["an undo"].append(shown_after_ms("on_key_press", key.Z, 0))
-    player.press(key.Q)
-    for cell in screen.city.controls.lights[:14].tolist():
-        player.waits = True
-        screen.do(Look(divmod(cell, screen.city.width)[::-1]))
-        player.move(*player.find("All stop").center)
-        button = player.in_window(*player.window.pointer)
-        live_frames_ms(player, lambda elapsed_s: elapsed_s > 0.5)
-        times_ms["a click on a card"].append(
-            shown_after_ms("on_mouse_press", *button, MOUSE_BUTTON_LEFT, 0)
-        )
-        live_frames_ms(player, lambda elapsed_s: elapsed_s > 0.5)
-    screen.abandon_map()
-    for name, times in times_ms.items():
-        print(
-            f"From {name} to the frame that shows it, on the default city: median"
-            f" {statistics.median(times):.0f} ms, worst {max(times):.0f} ms of {len(times)}"
-        )
-    player.reset()
-
-
 def report_overload(player, huge):
     """With an order every second, and a save every fifth."""
     screen = player.open(huge)
@@ -249,7 +202,6 @@ def main(cold=True):
         report_drawing(player, huge)
         report_orders(player)
         player.window.stopwatch = time.perf_counter
-        report_edits(player)
         print("\n| Load | Frames | Median, ms | Worst, ms | Ratio |\n|---|---|---|---|---|")
         report_overload(player, huge)
         report_reload(player, Path(folder))

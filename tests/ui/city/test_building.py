@@ -8,6 +8,7 @@ from roadsim.city.settings import JunctionControl
 from roadsim.mapfile.building.works import sense_in
 from roadsim.mapfile.edit.edits import junction_setting_at, street_setting_at
 from roadsim.mapfile.reader import load_city
+from roadsim.ui.city import watcher
 from roadsim.ui.city.screen import CityScreen
 from roadsim.ui.kit.questions import Question
 from roadsim.ui.unsaved import offer_lost_work
@@ -88,6 +89,17 @@ def test_a_preview_shows_the_result_or_the_reason_and_esc_cancels_it(player, bui
     player.click(*middle_of(building, (10, 6)), MOUSE_BUTTON_RIGHT)
     player.frames()
     assert player.sees("Change this street")
+
+
+def test_a_click_that_is_quicker_than_its_preview_lays_one_scenery(player, building, monkeypatch):
+    player.click_on("Trees")
+    laid, lay = [], watcher.lay_scenery
+    monkeypatch.setattr(watcher, "lay_scenery", lambda *given: laid.append(1) or lay(*given))
+    player.waits = False
+    player.click(*middle_of(building, (5, 3)))
+    player.waits = True
+    player.wait_until(lambda: building.city.tiles[3, 5] == TREES)
+    assert len(laid) == 1
 
 
 def test_cars_elsewhere_carry_on_and_undo_and_redo_work(player, building):
