@@ -193,7 +193,7 @@ def test_one_thing_wrong_throughout_earns_one_message(text, cause):
     assert error.line
 
 
-@pytest.mark.parametrize("name", ["README.md", "pyproject.toml", "dev", "roadsim/files.py"])
+@pytest.mark.parametrize("name", ["README.md", "pyproject.toml", "dev", "roadsim/base/files.py"])
 def test_a_file_that_is_no_map_gets_a_few_lines(name):
     with pytest.raises(MapError, match=r"Is this a map\?") as raised:
         load_city(Path(__file__).parents[2] / name)

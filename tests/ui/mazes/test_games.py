@@ -79,7 +79,7 @@ def test_maze_run_is_built_and_signaled_and_won_and_played_again(player):
     player.wait(0.5, dt_s=0.25)
     assert 20 < np.count_nonzero(screen.scene.view.city.arms) < 50
     player.press(key.SPACE)
-    assert screen.scene.view.city.rows == screen.maze.city().rows
+    assert screen.scene.view.city.has_grid_of(screen.maze.city())
     player.type(keys[0])
     player.wait(1)
     assert (screen.game.position, screen.game.seconds) == (start, 0)
