@@ -10,6 +10,7 @@ from roadsim.art.ground.scenery import Scenery
 from roadsim.base.errors import RoadsimError
 from roadsim.mapfile.city_map import CityMap
 from roadsim.mapfile.syntax.problems import Problem
+from roadsim.runtime.live.background import Background
 from roadsim.runtime.live.runner import Runner
 from roadsim.ui.city.watcher import Edit, Watcher, lay_anew
 from roadsim.ui.kit.screen import Host
@@ -34,6 +35,11 @@ class Reloading:
     @property
     def problems(self) -> list[Problem]:
         return self._watcher.problems
+
+    @property
+    def awaited(self) -> Runner | Background | None:
+        """The thread that is at work on what may be an edit."""
+        return self._runner if self._asked else self._background if self._due_s is None else None
 
     def follow(self, runner: Runner) -> None:
         self._runner = runner
@@ -67,7 +73,7 @@ class Reloading:
             else:
                 lay = partial(self.lay, running)
                 self._background.submit(lay, lambda made: self._show(running, made.result()))
-        elif self._due_s <= 0 and not is_past:
+        elif self._due_s <= 0 and not is_past and self._background.is_settled:
             self._due_s = None
             look = partial(self._watcher.look, self._city, self._scenery)
             self._background.submit(look, self._hear_watcher)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import time
 from concurrent.futures import Future
 from dataclasses import replace
 from functools import partial
@@ -49,6 +50,7 @@ from roadsim.ui.kit.minimap import MinimapClick
 from roadsim.ui.kit.screen import Host, Screen
 
 _DOUBLE_TAP_S: Final = 0.45
+_EDIT_WAIT_S: Final = 0.08
 _IDLE_S: Final = 0.1  # between frames of a still view, left to the compiler
 
 
@@ -83,7 +85,7 @@ class CityScreen(Screen):
         self._abandoned: CityMap | None = None
         self._game_view = GameView(Frame(self.city))
         self._roster, self._interest = Roster(self._game_view.frame), Interest()
-        self._has_begun = False
+        self._has_begun = self._is_edit_slow = False
         self._last_call = 0, 0.0
         self.controls, self.runs_behind_menu = keys.CONTROLS, True
         self._reloading.follow(runner)
@@ -175,8 +177,9 @@ class CityScreen(Screen):
             if is_top and view == self.camera.visible_m and not window.dragging:
                 runner.wait(_IDLE_S)
             return
-        self._reloading.update(dt_s, state.running_map, self._game_view.span.is_past)
-        self._show_any_edit()
+        self._follow_edits(dt_s)
+        if is_top:
+            self._await_edit()
         self._watch()
         if not self.choices.paused and not self._rewinder.is_seeking:
             runner.advance(dt_s, self.choices.speed)
@@ -421,6 +424,22 @@ class CityScreen(Screen):
             place = f"Line {first.line}, column {first.column}: " if first.line else ""
             rest = f" (and {more:,} more: roadsim check lists them)" if more else ""
             self.window.notify(place + first.message + rest, theme.ACCENT, "map warning")
+
+    def _follow_edits(self, dt_s: float) -> None:
+        self._reloading.update(dt_s, self.state.running_map, self._game_view.span.is_past)
+        self._show_any_edit()
+
+    def _await_edit(self) -> None:
+        """Frames of the old city would only slow the new one. Each edit holds up one at most."""
+        runner, until_s = self._radio.runner, time.monotonic() + _EDIT_WAIT_S
+        while thread := runner if self.workshop.edits_under_way else self._reloading.awaited:
+            if self._is_edit_slow or (left_s := until_s - time.monotonic()) <= 0:
+                self._is_edit_slow = True
+                return
+            thread.wait(left_s)
+            self.window.collect()
+            self._follow_edits(0)
+        self._is_edit_slow = False
 
     def _show_any_edit(self) -> None:
         if (edit := self._reloading.take_edit()) is None:

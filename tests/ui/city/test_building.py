@@ -95,8 +95,10 @@ def test_a_click_that_is_quicker_than_its_preview_lays_one_scenery(player, build
     player.click_on("Trees")
     laid, lay = [], watcher.lay_scenery
     monkeypatch.setattr(watcher, "lay_scenery", lambda *given: laid.append(1) or lay(*given))
-    player.waits = False
-    player.click(*middle_of(building, (5, 3)))
+    point, player.waits = player.in_window(*middle_of(building, (5, 3))), False
+    player.send("on_mouse_press", *point, MOUSE_BUTTON_LEFT, 0)
+    player.send("on_update", 0)
+    player.send("on_mouse_release", *point, MOUSE_BUTTON_LEFT, 0)
     player.waits = True
     player.wait_until(lambda: building.city.tiles[3, 5] == TREES)
     assert len(laid) == 1

@@ -44,7 +44,7 @@ class Workshop:
         self.comparing = Comparing(window.trials, setup)
         self.solving: Solving | None = None
         self.stroke: Stroke | None = None
-        self._edits_under_way = 0
+        self.edits_under_way = 0
 
     @property
     def judge(self) -> Comparing | Solving:
@@ -57,8 +57,7 @@ class Workshop:
         self.stroke = Stroke(tile_under(state, point), tile_under(state, point))
 
     def release(self, state: ScreenState, point: Point) -> Build | None:
-        self.aim(state, point)
-        stroke, self.stroke = self.stroke, None
+        stroke, self.stroke = self.stroke and self.stroke.to(tile_under(state, point)), None
         return Build(stroke.sketch(state, self._is_shifted)) if stroke else None
 
     def aim(self, state: ScreenState, point: Point | None) -> None:
@@ -66,7 +65,7 @@ class Workshop:
         if self.stroke and point:
             self.stroke = self.stroke.to(tile_under(state, point))
         # A preview stays until the real thing takes its place.
-        if self.stroke or not self._edits_under_way:
+        if self.stroke or not self.edits_under_way:
             sketch = self._sketch_aimed_at(state, point)
             self.preview.want(sketch and self._within_terms(sketch), state.running_map)
 
@@ -151,11 +150,11 @@ class Workshop:
 
     def _edit(self, job: Callable[[Draft], None]) -> None:
         def hear(answer: Future[Any]) -> None:
-            self._edits_under_way -= 1
+            self.edits_under_way -= 1
             answer.result()
             self._window.sounds.click()
             self._window.trials.get_ready()
 
         self._radio.require_a_game()
-        self._edits_under_way += 1
+        self.edits_under_way += 1
         self._radio.runner.edit(job, hear)
