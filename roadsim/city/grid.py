@@ -40,9 +40,6 @@ BUILDINGS: Final = (HOUSES, OFFICES, STATION, APARTMENTS, SHOPS, FACTORY, SCHOOL
 ACROSS: Final = 1 << EAST | 1 << WEST
 UPRIGHT: Final = 1 << NORTH | 1 << SOUTH
 
-# Only sim/demand/flows.py reads this, for its length, which is CODES.
-GLYPHS: Final = "g╞╥╔╡═╗╦╨╚║╠╝╩╣╬12t~P34567o"
-
 
 class Form(IntEnum):
     """What a road is beyond its arms."""

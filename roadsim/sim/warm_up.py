@@ -6,11 +6,14 @@ from typing import Final
 
 import numpy as np
 
+from roadsim.city.city import City
+from roadsim.city.grid import ACROSS, CROSSROADS, HOUSES, OFFICES, UPRIGHT
+from roadsim.city.joining import join_roads
+from roadsim.city.settings import Flow, Settings
 from roadsim.compiled.cache import note_warm
 from roadsim.compiled.jit import is_off
 from roadsim.compiled.records import new_rows
 from roadsim.compiled.threads import warm_up_threads
-from roadsim.mapfile.reader import parse_city
 from roadsim.network.driveways import measure_walks
 from roadsim.sim.clock import STEP_S, STEPS_PER_DECISION
 from roadsim.sim.compiling import fill_cache
@@ -25,7 +28,11 @@ from roadsim.sim.state.fleet import Fleet
 from roadsim.sim.trips import Starter
 from roadsim.sim.world import Simulation
 
-_TINY: Final = "trips: 100000\n+---+---+\n|111|222|\n+---+---+"
+_STREET: Final = [CROSSROADS, *[ACROSS] * 3] * 2 + [CROSSROADS]
+_BLOCKS: Final = [UPRIGHT, *[HOUSES] * 3, UPRIGHT, *[OFFICES] * 3, UPRIGHT]
+_TINY: Final = City(
+    join_roads(np.array([_STREET, _BLOCKS, _STREET], np.uint8)), Settings(flows=(Flow(100_000),))
+)
 
 
 def warm_up() -> None:
@@ -41,7 +48,7 @@ def warm_up() -> None:
 
 def compile_late_phases() -> None:
     """About half of the work: what `warm_up` comes to last, for a second process to do first."""
-    traffic, starters = Fleet(parse_city(_TINY)).traffic, new_rows(Starter, 0)
+    traffic, starters = Fleet(_TINY).traffic, new_rows(Starter, 0)
     advance_maneuvers(traffic)
     break_deadlocks(traffic)
     choose_starters(traffic, starters, 0)
@@ -54,7 +61,7 @@ def compile_late_phases() -> None:
 
 
 def _world_under_way() -> Simulation:
-    world = Simulation(parse_city(_TINY), cars=4, police=1)
+    world = Simulation(_TINY, cars=4, police=1)
     world.apply(Goto(1, (1, 0)))
     world.apply(Chase(1, 2))
     world.step(2 * STEPS_PER_DECISION)

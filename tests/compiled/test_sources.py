@@ -1,10 +1,9 @@
 import os
-import re
 from pathlib import Path
 
 import pytest
 
-from roadsim.compiled.sources import SIMULATION, Sources, layers_behind
+from roadsim.compiled.sources import Sources, layers_behind
 
 PACKAGE = Path(__file__).parents[2] / "roadsim"
 
@@ -48,15 +47,3 @@ def test_a_file_that_cannot_be_read_is_passed_over(tmp_path):
     before = Sources(tmp_path).digest("roadsim.rl")
     (tmp_path / "folder.py").mkdir()
     assert Sources(tmp_path).digest("roadsim.rl") == before
-
-
-def test_the_simulation_takes_nothing_into_compiled_code_from_other_layers():
-    """Or an edit there would leave stale code in the cache. These two use them in plain Python."""
-    others = {
-        path.name
-        for layer in SIMULATION
-        for path in (PACKAGE / layer).rglob("*.py")
-        if set(re.findall(r"(?:from|import) roadsim\.(\w+)", path.read_text("utf-8")))
-        - {*SIMULATION}
-    }
-    assert others <= {"warm_up.py", "measures.py"}

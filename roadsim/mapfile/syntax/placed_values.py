@@ -14,8 +14,8 @@ from roadsim.city.city import City
 from roadsim.city.controls import MOST_TILES
 from roadsim.city.courses import Course
 from roadsim.city.grid import CROSSROADS, ISLAND, Form, Tile
-from roadsim.city.settings import MAX_STREET_NAME as MAX_STREET_NAME
 from roadsim.city.settings import (
+    MAX_STREET_NAME,
     JunctionControl,
     JunctionSetting,
     Settings,

@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 from roadsim.city.city import City
 from roadsim.city.grid import (
     APARTMENTS,
+    CODES,
     FACTORY,
-    GLYPHS,
     HOUSES,
     OFFICES,
     SCHOOL,
@@ -138,7 +138,7 @@ class Flows:
         return homes if len(homes.cells) else errands, errands if len(errands.cells) else homes
 
     def _among(self, kinds: dict[int, int]) -> Buildings:
-        weights = np.array([kinds.get(code, 0) for code in range(len(GLYPHS))], np.uint8)
+        weights = np.array([kinds.get(code, 0) for code in range(CODES)], np.uint8)
         weights = weights[self._city.tiles.ravel()]
         cells = np.flatnonzero(weights)
         return Buildings(cells, np.cumsum(weights[cells], dtype=np.int32))

@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 from roadsim.city.city import City
 from roadsim.city.grid import TILE_M
+from roadsim.city.settings import MAX_STREET_NAME
 from roadsim.compiled.records import NOBODY, Table
-from roadsim.mapfile.syntax.placed_values import MAX_STREET_NAME
 from roadsim.sim.state.kinds import IN_FLOW, Maneuver, Reason
 from roadsim.sim.state.traffic import Traffic
 
