@@ -8,14 +8,14 @@ from __future__ import annotations
 
 from typing import Final
 
-from roadsim.compiled.jit import kernel, rule
+from roadsim.compiled.jit import kernel, rule, wide
 from roadsim.compiled.records import NOBODY
 from roadsim.sim.junctions.reservations import blocks_junction
 from roadsim.sim.junctions.room import waits_for_ring
-from roadsim.sim.maneuvers import shunt
+from roadsim.sim.maneuvers import dispatch, park, shunt
 from roadsim.sim.maneuvers.cruise import may_turn_round
-from roadsim.sim.state.car import CENTERED_M, begin, is_off_line, is_winching
-from roadsim.sim.state.kinds import IN_FLOW, Maneuver, Purpose, Reason
+from roadsim.sim.state.car import CENTERED_M, is_off_line, is_winching, traits_of
+from roadsim.sim.state.kinds import Purpose, Reason
 from roadsim.sim.state.traffic import FAR, Traffic
 
 # How long a car has to stand before giving way is worth what it costs.
@@ -42,7 +42,8 @@ def break_deadlocks(traffic: Traffic) -> None:
 
 @rule
 def is_waiting(traffic: Traffic, car: int) -> bool:
-    by_choice = is_winching(traffic, car) or traffic.maneuvers[car].kind == Maneuver.DELIVER
+    traits = traits_of(traffic, car)
+    by_choice = is_winching(traffic, car) or (traits.in_flow and traits.fixture)
     is_held = traffic.waits[car].reason != Reason.NOTHING and not by_choice
     return is_held and standing_s(traffic, car) >= STANDING_S
 
@@ -50,9 +51,8 @@ def is_waiting(traffic: Traffic, car: int) -> bool:
 @rule
 def stays_put(traffic: Traffic, car: int) -> bool:
     """Whether a car waits for nobody in particular, and yet will not move."""
-    maneuver = traffic.maneuvers[car]
-    lacks_room = maneuver.kind == Maneuver.PULL_OUT and maneuver.pause_s > 0
-    return lacks_room or maneuver.kind in (Maneuver.PARKED, Maneuver.WRECK, Maneuver.BLOCK)
+    traits = traits_of(traffic, car)
+    return traits.stays or (traits.at_curb and traffic.maneuvers[car].pause_s > 0)
 
 
 @rule
@@ -65,10 +65,7 @@ def standing_s(traffic: Traffic, car: int) -> float:
 def give_way_to_fixture(traffic: Traffic, car: int, fixture: int) -> None:
     """`fixture` is NOBODY for the scenery, but also for a red light."""
     wait = traffic.waits[car]
-    if fixture != NOBODY and traffic.maneuvers[fixture].kind not in (
-        Maneuver.WRECK,
-        Maneuver.BLOCK,
-    ):
+    if fixture != NOBODY and not traits_of(traffic, fixture).barrier:
         if standing_s(traffic, fixture) < STANDING_S:
             return
         if not is_off_line(traffic.places[car]) or wait.concessions > 0:
@@ -103,7 +100,7 @@ def open_circle(traffic: Traffic, first: int) -> None:
 @rule
 def concession_s(traffic: Traffic, car: int) -> float:
     """The wait that it is worth for this car to give way."""
-    if not IN_FLOW[traffic.maneuvers[car].kind] or waits_for_ring(traffic, car):
+    if not traits_of(traffic, car).in_flow or waits_for_ring(traffic, car):
         return STANDING_S - 1
     return STANDING_S if is_off_line(traffic.places[car]) else TURNING_BACK_S
 
@@ -113,29 +110,24 @@ def give_way(traffic: Traffic, car: int) -> None:
     """By visible means: it lets the traffic by, regains its line, turns back or backs off."""
     maneuver, wait = traffic.maneuvers[car], traffic.waits[car]
     wait.concessions = min(wait.concessions + 1, 100)
-    if maneuver.kind == Maneuver.PULL_OUT:
-        maneuver.pause_s, maneuver.elapsed_s = shunt.STANDING_BACK_S, 0.0
-    elif maneuver.kind == Maneuver.CLEAR_AREA:
-        shunt.stand_back(traffic, car)
-    elif maneuver.kind == Maneuver.IN_DRIVEWAY:
-        maneuver.elapsed_s = 0.0  # so that it no longer asks to be let in
-    elif IN_FLOW[maneuver.kind]:
-        if is_off_line(traffic.places[car]):
-            shunt.start(traffic, car, Purpose.REGAIN_LANE)
-        elif waits_for_ring(traffic, car):
-            maneuver.elapsed_s = 0.0  # its concession earns it the ring's spare place
-        elif maneuver.kind == Maneuver.PARK:
-            begin(traffic, car, Maneuver.MERGE)
-        elif boxes_in(traffic, car) and wait.concessions % 2 == 1:  # or else it tries the next
-            shunt.start(traffic, car, Purpose.BACK_OFF)
-        elif may_turn_round(traffic, car):
-            shunt.start(traffic, car, Purpose.TURN_ROUND)
-        elif blocks_junction(traffic, car):
-            shunt.start(traffic, car, Purpose.BACK_OFF)
-        elif wait.reason == Reason.OBSTACLE and abs(traffic.places[car].offset_m) > CENTERED_M:
-            shunt.start(traffic, car, Purpose.CENTER)
-        else:
-            maneuver.elapsed_s = 0.0
+    if not traits_of(traffic, car).in_flow:
+        dispatch.stand_back(traffic, car)
+    elif is_off_line(traffic.places[car]):
+        shunt.start(traffic, car, Purpose.REGAIN_LANE)
+    elif waits_for_ring(traffic, car):
+        maneuver.elapsed_s = 0.0  # its concession earns it the ring's spare place
+    elif park.is_pulling_over(traffic, car):
+        park.give_up(traffic, car)
+    elif boxes_in(traffic, car) and wait.concessions % 2 == 1:  # or else it tries the next
+        shunt.start(traffic, car, Purpose.BACK_OFF)
+    elif may_turn_round(traffic, car):
+        shunt.start(traffic, car, Purpose.TURN_ROUND)
+    elif blocks_junction(traffic, car):
+        shunt.start(traffic, car, Purpose.BACK_OFF)
+    elif wait.reason == Reason.OBSTACLE and abs(traffic.places[car].offset_m) > CENTERED_M:
+        shunt.start(traffic, car, Purpose.CENTER)
+    else:
+        maneuver.elapsed_s = 0.0
 
 
 @rule
@@ -143,4 +135,4 @@ def boxes_in(traffic: Traffic, car: int) -> bool:
     """Whether it stands hard up against a car that needs room to shunt."""
     wait = traffic.waits[car]
     is_close = wait.leader != NOBODY and wait.gap_m < traffic.drivers[car].min_gap_m
-    return is_close and traffic.maneuvers[wait.leader].kind == Maneuver.CLEAR_AREA
+    return is_close and shunt.waits_for_area(traffic, wide(wait.leader))

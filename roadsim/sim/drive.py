@@ -12,9 +12,10 @@ from roadsim.sim.driving.following import free_road
 from roadsim.sim.driving.rules import follow_route
 from roadsim.sim.driving.showing import show
 from roadsim.sim.junctions.requests import request_junction
+from roadsim.sim.maneuvers import depart
 from roadsim.sim.maneuvers.dispatch import consider, pace
-from roadsim.sim.state.car import desired_mps, id_of
-from roadsim.sim.state.kinds import IN_FLOW, Maneuver, Reason
+from roadsim.sim.state.car import desired_mps, id_of, is_wreck, traits_of
+from roadsim.sim.state.kinds import Reason
 from roadsim.sim.state.read_ahead import read_ahead
 from roadsim.sim.state.traffic import FAR, Traffic
 from roadsim.sim.vehicles import Role
@@ -35,7 +36,7 @@ def drive(traffic: Traffic, start: int, stop: int) -> None:
         read_ahead(traffic, car)
         look_afresh(traffic, car)
         horizon_m = pace(traffic, car)
-        if IN_FLOW[traffic.maneuvers[car].kind]:
+        if traits_of(traffic, car).in_flow:
             follow_route(traffic, car, horizon_m)
             hold_still(traffic, car)
         take_note(traffic, car)
@@ -78,10 +79,10 @@ def take_note(traffic: Traffic, car: int) -> None:
     # Cars on their lines can meet only the one ahead, or one that is astray, which is then near.
     moves = speed > 0 or body.spin != 0 or pedals.pedal_mps2 > 0
     is_close = wait.gap_m < NEAR_MISS_M + speed * DECISION_S * 1.5
-    agenda, kind = traffic.agenda[car], traffic.maneuvers[car].kind
+    agenda = traffic.agenda[car]
     agenda.at_risk = moves and (traffic.places[car].astray or is_close)
     agenda.has_stood, wait.visit = wait.stopped_s >= STANDING_S, NOBODY
-    is_on_road = kind not in (Maneuver.WRECK, Maneuver.IN_DRIVEWAY)
+    is_on_road = not (is_wreck(traffic, car) or depart.is_waiting(traffic, car))
     agenda.logged_mps = speed if is_on_road and traffic.looks[car].role != Role.POLICE else -1.0
 
 

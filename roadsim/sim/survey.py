@@ -17,8 +17,8 @@ from roadsim.sim.junctions.reservations import clear_corridor, hold, note_trespa
 from roadsim.sim.maneuvers import driveway, siren_pass, turn_in
 from roadsim.sim.maneuvers.dispatch import reserve
 from roadsim.sim.physics.boxes import box_of, tiles_near
-from roadsim.sim.state.car import is_off_line, progress_m
-from roadsim.sim.state.kinds import IN_FLOW, PASSING, Maneuver, Notice, Reason
+from roadsim.sim.state.car import is_off_line, progress_m, traits_of
+from roadsim.sim.state.kinds import Notice, Reason
 from roadsim.sim.state.marks import (
     list_in_cell,
     lock_lane,
@@ -61,17 +61,17 @@ def _list_cells(traffic: Traffic) -> None:
 def mark_the_usual(traffic: Traffic, start: int, stop: int) -> None:
     for car in range(start, stop):
         read_ahead(traffic, car)
-        body, place, kind = traffic.bodies[car], traffic.places[car], traffic.maneuvers[car].kind
+        body, place, traits = traffic.bodies[car], traffic.places[car], traits_of(traffic, car)
         place.cell = cell_of(traffic.network, tile_of(body.x), tile_of(body.y))
         place.astray, place.ahead, place.behind = True, NOBODY, NOBODY
         place.abreast[0] = place.abreast[1] = NOBODY
         list_in_cell(traffic, car)
-        if IN_FLOW[kind]:
+        if traits.in_flow:
             survey_flow(traffic, car)
-        elif kind == Maneuver.IN_DRIVEWAY:
+        elif traits.on_driveway:
             place.astray = traffic.damage[car].damaged
         traffic.agenda[car].is_unusual = (
-            kind != Maneuver.CRUISE
+            not traits.routine
             or place.astray
             or traffic.intents[car].siren
             or is_blocked(traffic, car)
@@ -85,12 +85,12 @@ def mark_the_unusual(traffic: Traffic) -> None:
         read_unusual_ahead(traffic, car)
         if not traffic.agenda[car].is_unusual:
             continue
-        body, maneuver = traffic.bodies[car], traffic.maneuvers[car]
-        if IN_FLOW[maneuver.kind]:
+        body, traits = traffic.bodies[car], traits_of(traffic, car)
+        if traits.in_flow:
             mark_merging(traffic, car, 0)
             if is_blocked(traffic, car):
                 mark_blocked(traffic, car)
-            if maneuver.kind in (Maneuver.DEPART, Maneuver.ARRIVE):
+            if traits.on_driveway:
                 traffic.places[car].astray |= driveway.shares_crossing(traffic, car)
         if traffic.places[car].astray:
             tiles = tiles_near(box_of(body), HAZARD_M + HAZARD_S * min(abs(body.speed), 20.0))
@@ -98,8 +98,8 @@ def mark_the_unusual(traffic: Traffic) -> None:
         if traffic.intents[car].siren:
             clear_corridor(traffic, car)
             siren_pass.ask_for_room(traffic, car)
-        if maneuver.kind != Maneuver.CRUISE:
-            maneuver.contested = False
+        if not traits.routine:
+            traffic.maneuvers[car].contested = False
             reserve(traffic, car)
 
 
@@ -109,7 +109,7 @@ def survey_flow(traffic: Traffic, car: int) -> None:
     route = traffic.routes[car]
     note_trespass(traffic, car)
     slides = body.slip_mps != 0 or body.spin != 0
-    passes = PASSING[traffic.maneuvers[car].kind]
+    passes = traits_of(traffic, car).passing
     place.astray = bool(passes or slides or route.trespasses or is_off_line(place))
     later_m = pedals.later_aim_m if pedals.switch_m < FAR else pedals.aim_m
     aim_m = later_m if progress_m(place) >= pedals.switch_m else pedals.aim_m
@@ -124,8 +124,8 @@ def survey_flow(traffic: Traffic, car: int) -> None:
 @hot_rule
 def is_blocked(traffic: Traffic, car: int) -> bool:
     wait = traffic.waits[car]
-    is_in_queue = traffic.maneuvers[car].kind == Maneuver.SIREN_PASS  # or beside it, to pull in
-    return wait.reason == Reason.OBSTACLE and wait.stopped_s > BLOCKED_S and not is_in_queue
+    is_held = wait.reason == Reason.OBSTACLE and wait.stopped_s > BLOCKED_S
+    return is_held and not siren_pass.is_beside_queue(traffic, car)
 
 
 @rule
@@ -166,7 +166,7 @@ def is_further(traffic: Traffic, car: int, other: int) -> bool:
 @kernel
 def line_up_abreast(traffic: Traffic, start: int, stop: int) -> None:
     for car in range(start, stop):
-        if traffic.places[car].ahead == NOBODY and IN_FLOW[traffic.maneuvers[car].kind]:
+        if traffic.places[car].ahead == NOBODY and traits_of(traffic, car).in_flow:
             for side in SIDES:
                 line_up_with_neighbor(traffic, car, side)
 

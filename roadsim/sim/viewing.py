@@ -10,9 +10,8 @@ from numpy.typing import NDArray
 from roadsim.compiled.jit import kernel, rule
 from roadsim.compiled.records import Rows, Table, new_rows
 from roadsim.sim.frame import Car
-from roadsim.sim.maneuvers.turn_in import to_go_m
+from roadsim.sim.maneuvers.turn_in import is_turning_in, to_go_m
 from roadsim.sim.state.car import desired_mps, is_winching
-from roadsim.sim.state.kinds import Maneuver
 from roadsim.sim.state.levels import is_underneath
 from roadsim.sim.state.traffic import Traffic
 
@@ -58,8 +57,7 @@ def _gather(traffic: Traffic, rows: NDArray[np.intp], cars: Rows[Car]) -> None:
 
 @rule
 def _presence(traffic: Traffic, car: int) -> float:
-    maneuver = traffic.maneuvers[car]
-    if maneuver.kind == Maneuver.ARRIVE:
+    if is_turning_in(traffic, car):
         return min(max(to_go_m(traffic, car) / FADING_M, 0.0), 1.0)
     return min(traffic.journeys[car].age_s / APPEARING_S, 1.0)
 

@@ -61,8 +61,8 @@ from roadsim.sim.snapshot.editing import after_edit, carry_over, cars_left
 from roadsim.sim.snapshot.travel import pack_usage
 from roadsim.sim.snapshot.whole import pack_lasting, unpack
 from roadsim.sim.snapshot.working import pack_work
+from roadsim.sim.state.car import is_wreck
 from roadsim.sim.state.fleet import Fleet
-from roadsim.sim.state.kinds import Maneuver
 from roadsim.sim.survey import list_cells, survey
 from roadsim.sim.vehicles import Role
 from roadsim.sim.viewing import view_cars
@@ -371,7 +371,7 @@ class Simulation(Observed):
         car = self._fleet.row(car_id) if isinstance(car_id, Integral) else None
         if car is None:
             raise RoadsimError(f"there is no car {car_id}. Name one that is on the road now.")
-        if self._traffic.maneuvers[car].kind == Maneuver.WRECK:
+        if is_wreck(self._traffic, car):
             raise RoadsimError(f"car {car_id} is a wreck. Name one that can still drive.")
         return car
 

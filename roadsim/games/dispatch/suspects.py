@@ -10,7 +10,7 @@ from roadsim.city.grid import TILE_M, Tile, center_of
 from roadsim.compiled.records import Table
 from roadsim.games.dispatch.calls import Incident
 from roadsim.sim.frame import Car
-from roadsim.sim.state.kinds import Maneuver
+from roadsim.sim.maneuvers.roadblock import DODGES
 from roadsim.sim.vehicles import Activity, Role
 
 if TYPE_CHECKING:
@@ -26,10 +26,6 @@ _NO_SUSPECTS: Final = (
     Activity.DEPARTING,
     Activity.ARRIVING,
 )
-_DODGES: Final[dict[int, str]] = {
-    Maneuver.PAVEMENT: "takes the pavement",
-    Maneuver.SHUNT: "turns back",
-}
 
 
 def ordinary_drivers_near(world: Simulation, tile: Tile) -> Table:
@@ -48,7 +44,7 @@ def watch_getaway(world: Simulation, call: Incident, car: Car) -> str:
     if is_chased and upon and len(backing) >= 2:
         world.set_role(call.suspect, Role.SPEEDER)  # who stops for a siren
         return "is hemmed in"
-    former, call.dodge = call.dodge, _DODGES.get(car.maneuver, call.dodge)
+    former, call.dodge = call.dodge, DODGES.get(car.maneuver, call.dodge)
     return call.dodge if call.dodge != former else ""
 
 

@@ -21,7 +21,7 @@ from roadsim.sim.vehicles import (
     Role,
 )
 
-TRAITS: Final = (
+QUALITIES: Final = (
     "speed_factor",
     "acceleration_mps2",
     "braking_mps2",
@@ -29,7 +29,7 @@ TRAITS: Final = (
     "min_gap_m",
     "cornering_mps2",
 )
-# Each trait as a multiple of the map's typical driver.
+# Each quality as a multiple of the map's typical driver.
 CHARACTERS: Final = {
     Role.CAREFUL: (1.0, 1.0, 1.0, 1.0, 1.0, 1.0),
     Role.SLOW: (0.42, 0.8, 1.0, 1.1, 1.0, 0.9),
@@ -40,7 +40,7 @@ CHARACTERS: Final = {
     Role.TOW: (1.0, 1.0, 1.0, 1.0, 1.0, 1.0),
 }
 POLICE_MPS: Final = 21.0
-POLICE_TRAITS: Final = (4.2, 4.8, 0.5, 2.0, 5.6)  # the rest, whatever the map says
+POLICE_QUALITIES: Final = (4.2, 4.8, 0.5, 2.0, 5.6)  # the rest, whatever the map says
 # What a driver may do, and the roles that do it.
 CONDUCT: Final = {
     "runs_red_lights": (Role.GETAWAY,),
@@ -92,7 +92,7 @@ def add_cars(fleet: Fleet, roles: NDArray[np.uint8], random: np.random.Generator
     bodies["length"], bodies["width"] = _LENGTHS_M[models], _WIDTHS_M[models]
     traffic.drivers["dice"][rows] = random.integers(0, 2**48, len(roles))
     equip(traffic, rows)
-    _vary_traits(traffic.drivers[rows], roles, fleet.city.settings, random)
+    _vary_qualities(traffic.drivers[rows], roles, fleet.city.settings, random)
     return rows
 
 
@@ -109,23 +109,23 @@ def equip(traffic: Traffic, rows: slice) -> None:
 def cast_drivers(
     traffic: Traffic, rows: slice, settings: Settings, random: np.random.Generator
 ) -> None:
-    """Give each driver the traits and conduct of its role, and a little individuality."""
+    """Give each driver the qualities and conduct of its role, and a little individuality."""
     drivers, roles = traffic.drivers[rows], traffic.looks["role"][rows]
-    _vary_traits(drivers, roles, settings, random)
+    _vary_qualities(drivers, roles, settings, random)
     _set_conduct(drivers, roles)
 
 
-def _vary_traits(
+def _vary_qualities(
     drivers: Table, roles: NDArray[np.uint8], settings: Settings, random: np.random.Generator
 ) -> None:
     pedals = settings.acceleration_mps2, settings.braking_mps2
     typical = 1, *pedals, settings.headway_s, settings.gap_m, settings.cornering_mps2
     by_role = _CHARACTERS * typical
-    by_role[Role.POLICE] = POLICE_MPS / settings.speed_limit_mps, *POLICE_TRAITS
+    by_role[Role.POLICE] = POLICE_MPS / settings.speed_limit_mps, *POLICE_QUALITIES
     variety = settings.variety * (roles != Role.POLICE.value)
-    factors = 1 + variety * random.uniform(-1, 1, (len(TRAITS), len(roles)))
-    for trait, values in zip(TRAITS, by_role[roles].T * factors, strict=True):
-        drivers[trait] = values
+    factors = 1 + variety * random.uniform(-1, 1, (len(QUALITIES), len(roles)))
+    for quality, values in zip(QUALITIES, by_role[roles].T * factors, strict=True):
+        drivers[quality] = values
 
 
 def _set_conduct(drivers: Table, roles: NDArray[np.uint8]) -> None:

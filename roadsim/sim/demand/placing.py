@@ -22,12 +22,11 @@ from roadsim.network.network import (
     street_of,
 )
 from roadsim.network.shapes import pose_on
-from roadsim.sim.maneuvers.park import BEND_CURB_OFFSET_M, CURB_OFFSET_M
+from roadsim.sim.maneuvers import park
 from roadsim.sim.state.car import put_body
-from roadsim.sim.state.kinds import Maneuver
 from roadsim.sim.state.settling import Fit, take_place
 from roadsim.sim.state.traffic import Traffic
-from roadsim.sim.vehicles import LONGEST_M, Activity
+from roadsim.sim.vehicles import LONGEST_M
 
 FULLEST_SHARE: Final = 0.85  # of the seats, so that there is always room to move into
 SEAT_M: Final = 8.0  # on a straight, unless the map asks for long gaps
@@ -161,9 +160,6 @@ def seat_cars(traffic: Traffic, first_car: int, seats: Rows[Seat], parked: bool)
         piece = traffic.network.pieces[place.piece]
         traffic.routes[car].reserved = seat.connector != NOBODY
         if parked:
-            place.offset_m = BEND_CURB_OFFSET_M if piece.curvature else CURB_OFFSET_M
-            place.astray = True
-            traffic.maneuvers[car].kind = Maneuver.PARKED
-            traffic.looks[car].activity = Activity.PARKED
+            park.put_at_curb(traffic, car)
         put_body(traffic, car, pose_on(piece, along_m - place.piece_m, place.offset_m))
         body.curvature = 0.0 if parked else piece.curvature

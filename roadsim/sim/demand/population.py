@@ -18,12 +18,13 @@ from roadsim.network.routes import distance_field
 from roadsim.sim.demand.drivers import add_cars, missing_roles
 from roadsim.sim.demand.placing import Seat, Seating, can_jam, curb_seats, seat_cars
 from roadsim.sim.drive import drive
+from roadsim.sim.maneuvers import park
 from roadsim.sim.maneuvers.deliver import BETWEEN_DELIVERIES_S
 from roadsim.sim.state.fleet import Fleet
-from roadsim.sim.state.kinds import IN_FLOW, Maneuver
+from roadsim.sim.state.kinds import TRAITS
 from roadsim.sim.state.traffic import Traffic
 from roadsim.sim.survey import survey
-from roadsim.sim.vehicles import Role
+from roadsim.sim.vehicles import Activity, Role
 
 CARS_PER_STREET_TILE: Final = 0.33  # on a map that names no number
 MOST_CARS_UNASKED: Final = 100_000
@@ -93,7 +94,7 @@ class Population:
                 civilian
                 & ~leaving
                 & (roles < Role.POLICE)
-                & (traffic.maneuvers["kind"] != Maneuver.WRECK)
+                & (TRAITS["activity"][traffic.maneuvers["kind"]] != Activity.WRECKED)
             )
             surplus = random.permutation(np.flatnonzero(free))[:-missing]
             leaving[surplus] = traffic.intents["parks"][surplus] = True
@@ -120,7 +121,7 @@ class Population:
         traffic = self._fleet.traffic
         bodies, drivers = traffic.bodies, traffic.drivers
         limit_mps = traffic.network.lanes["limit_mps"][traffic.routes["lanes"][:, 0]]
-        speeds = drivers["speed_factor"] * limit_mps * IN_FLOW[traffic.maneuvers["kind"]]
+        speeds = drivers["speed_factor"] * limit_mps * TRAITS["in_flow"][traffic.maneuvers["kind"]]
         survey(traffic, self._fleet.pool)
         while True:
             bodies["speed"] = bodies["forward_mps"] = speeds
@@ -186,7 +187,7 @@ def _mark_busy(traffic: Traffic, is_busy: NDArray[np.bool_]) -> None:
         for ahead_m in (-reach_m, 0.0, reach_m):
             x, y = tile_of(body.x + ahead_m * body.cos), tile_of(body.y + ahead_m * body.sin)
             is_busy[cell_of(traffic.network, x, y)] = True
-        if is_astray and traffic.maneuvers[car].kind != Maneuver.PARKED:
+        if is_astray and not park.is_parked(traffic, car):
             for way in range(4):
                 x, y = tile_of(body.x) + STEP_X[way], tile_of(body.y) + STEP_Y[way]
                 is_busy[cell_of(traffic.network, x, y)] = True

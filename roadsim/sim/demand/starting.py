@@ -30,13 +30,11 @@ from roadsim.network.network import (
 from roadsim.network.sections import User
 from roadsim.sim.demand.drivers import LONGEST_NOSE_M
 from roadsim.sim.junctions.room import taken_m
-from roadsim.sim.maneuvers import depart
+from roadsim.sim.maneuvers import depart, park
 from roadsim.sim.maneuvers.driveway import ask_to_move_on, span_across
-from roadsim.sim.maneuvers.park import DRIVEWAY_M
 from roadsim.sim.physics.boxes import Rectangle, box_of, separation_m
 from roadsim.sim.routing.search import CROSSING_S, Query, find_way
 from roadsim.sim.state.car import desired_mps, tail_along_m
-from roadsim.sim.state.kinds import Maneuver
 from roadsim.sim.state.marks import CLOSURES, HAZARDS, list_in_cell, mark_lane
 from roadsim.sim.state.traffic import FAR, Traffic
 from roadsim.sim.trips import Outcome, Start, Starter
@@ -120,7 +118,7 @@ def can_come_out(traffic: Traffic, door: Door, starters: Rows[Starter], count: i
                 tried.y,
             )
             return True
-        if traffic.maneuvers[other].kind != Maneuver.PARKED:
+        if not park.is_parked(traffic, other):
             return False
     other = in_driveway(traffic, door, way)
     if other != NOBODY:
@@ -146,8 +144,8 @@ def in_driveway(traffic: Traffic, door: Door, way: int) -> int:
             other = int(traffic.first_in_cell[cell_of(traffic.network, tile_x, tile_y)])
             while other != NOBODY:
                 room_m = 0.3
-                if traffic.places[other].astray or traffic.maneuvers[other].kind == Maneuver.PARK:
-                    room_m = DRIVEWAY_M if traffic.bodies[other].speed == 0 else MOVING_M
+                if traffic.places[other].astray or park.is_pulling_over(traffic, other):
+                    room_m = park.DRIVEWAY_M if traffic.bodies[other].speed == 0 else MOVING_M
                 if separation_m(slot, box_of(traffic.bodies[other])) < room_m:
                     return other
                 other = traffic.places[other].next_in_cell
@@ -164,7 +162,9 @@ def parks_across(traffic: Traffic, door: Door, way: int) -> int:
         other = int(traffic.first_in_cell[cell])
         while other != NOBODY:
             maneuver, place = traffic.maneuvers[other], traffic.places[other]
-            parks = maneuver.kind == Maneuver.PARK and traffic.routes[other].lanes[0] == span.lane
+            parks = (
+                park.is_pulling_over(traffic, other) and traffic.routes[other].lanes[0] == span.lane
+            )
             if parks and maneuver.end_m - place.odometer_m > span.from_m - MOVING_M:
                 return other
             other = place.next_in_cell
@@ -230,7 +230,7 @@ def is_obstructed(traffic: Traffic, lane: int) -> bool:
     row = traffic.occupancy[lane].first_stretch
     while row != NOBODY:
         stretch = traffic.stretches[row]
-        is_parked = traffic.maneuvers[stretch.owner].kind == Maneuver.PARKED
+        is_parked = park.is_parked(traffic, stretch.owner)
         if (CLOSURES | HAZARDS) >> stretch.notice & 1 and stretch.from_m < TILE_M and not is_parked:
             return True
         row = stretch.next

@@ -18,11 +18,11 @@ from roadsim.sim.demand.flows import Flows, in_order, joined
 from roadsim.sim.demand.history import History
 from roadsim.sim.demand.population import Population
 from roadsim.sim.demand.starting import choose_starters, seat_starters
+from roadsim.sim.maneuvers import turn_in
 from roadsim.sim.maneuvers.deliver import BETWEEN_DELIVERIES_S
 from roadsim.sim.routing import guidance
-from roadsim.sim.state.car import progress_m
+from roadsim.sim.state.car import is_wreck, progress_m
 from roadsim.sim.state.fleet import Fleet
-from roadsim.sim.state.kinds import Maneuver
 from roadsim.sim.state.route import drop_itinerary
 from roadsim.sim.state.traffic import Traffic
 from roadsim.sim.trips import Outcome, Start, Starter, Trip, TripCounts
@@ -154,11 +154,11 @@ def _take_out_ended(traffic: Traffic, ended: Rows[Trip]) -> int:
 @kernel
 def _end_journeys(traffic: Traffic, start: int, stop: int) -> None:
     for car in range(start, stop):
-        journey, kind = traffic.journeys[car], traffic.maneuvers[car].kind
-        traffic.agenda[car].has_arrived = kind == Maneuver.ARRIVE and journey.is_over
+        is_over = traffic.journeys[car].is_over
+        traffic.agenda[car].has_arrived = is_over and turn_in.is_turning_in(traffic, car)
         if traffic.agenda[car].has_arrived:
             end_trip(traffic, car, Outcome.ARRIVED.value)
-        elif kind == Maneuver.WRECK and traffic.routes[car].on_trip:
+        elif is_wreck(traffic, car) and traffic.routes[car].on_trip:
             end_trip(traffic, car, Outcome.WRECKED.value)
 
 

@@ -7,8 +7,15 @@ from typing import Final
 from roadsim.compiled.jit import hot_rule, rule
 from roadsim.compiled.records import NOBODY
 from roadsim.sim.driving.following import arrive, idm, keep_safe
-from roadsim.sim.state.car import desired_mps, ease, is_fixture, nose_along_m, tail_along_m
-from roadsim.sim.state.kinds import CRUISING, PASSING, Maneuver, Ploy, Reason
+from roadsim.sim.state.car import (
+    desired_mps,
+    ease,
+    is_wreck,
+    nose_along_m,
+    tail_along_m,
+    traits_of,
+)
+from roadsim.sim.state.kinds import Ploy, Reason
 from roadsim.sim.state.route import connector_of, lane_of, leg_length_m, occupancy_of
 from roadsim.sim.state.traffic import LEGS, Traffic
 
@@ -53,28 +60,28 @@ def is_in_the_way(traffic: Traffic, car: int, other: int, gap_m: float) -> bool:
     if mine.inner_m < its.outer_m + ABREAST_M and its.inner_m < mine.outer_m + ABREAST_M:
         return True
     # Nobody undertakes a car that is passing, but the one that it passes drives on.
-    passer = traffic.maneuvers[other]
-    return bool(PASSING[passer.kind]) and gap_m > 0 and passer.subject_id != traffic.looks[car].id
+    passes = traits_of(traffic, other).passing and gap_m > 0
+    return passes and traffic.maneuvers[other].subject_id != traffic.looks[car].id
 
 
 @hot_rule
 def mind(traffic: Traffic, car: int, other: int, gap_m: float, other_mps: float) -> None:
     """Keep a safe distance from something in the way: a car, or the scenery."""
-    driver, wait, kind = traffic.drivers[car], traffic.waits[car], traffic.maneuvers[car].kind
+    driver, wait, traits = traffic.drivers[car], traffic.waits[car], traits_of(traffic, car)
     speed, other_mps = max(traffic.bodies[car].forward_mps, 0.0), max(other_mps, 0.0)
-    stands = other == NOBODY or is_fixture(traffic, other)
+    stands = other == NOBODY or traits_of(traffic, other).fixture
     reason = Reason.OBSTACLE if stands else Reason.LEADER
     if gap_m < wait.gap_m:
         wait.gap_m, wait.leader = gap_m, other
     if stands and means_to_ram(traffic, car, other):
         ease(traffic, car, arrive(driver, speed, gap_m, RAMMING_MPS), reason, other)
         return
-    if not driver.takes_risks or not CRUISING[kind]:
+    if not driver.takes_risks or not traits.cruising:
         pedal = keep_safe(driver, traffic.conditions[0], speed, gap_m, other_mps)
         ease(traffic, car, pedal, reason, other)
-    if kind == Maneuver.OVERTAKE and other_mps > 0:
+    if traits.passing and not traits.by_sight and other_mps > 0:
         return  # it closes in while it pulls out
-    if not CRUISING[kind] and (stands or PASSING[kind]):
+    if not traits.cruising and (stands or traits.passing):
         gap_m += max(driver.min_gap_m - 0.5, 0.0)  # it needs the run more than the gap
     elif stands or traffic.intents[car].siren:
         gently_m = driver.min_gap_m + GENTLE_SHARE * driver.headway_s * speed
@@ -98,7 +105,9 @@ def share_straight(traffic: Traffic, car: int, other: int) -> bool:
 
 @rule
 def means_to_ram(traffic: Traffic, car: int, other: int) -> bool:
-    is_block = other != NOBODY and traffic.maneuvers[other].kind == Maneuver.BLOCK
+    is_block = (
+        other != NOBODY and traits_of(traffic, other).barrier and not is_wreck(traffic, other)
+    )
     return is_block and traffic.intents[car].ploy == Ploy.RAM
 
 

@@ -23,8 +23,7 @@ from roadsim.sim.physics.boxes import (
     tiles_near,
 )
 from roadsim.sim.physics.steering import path_scale, steer
-from roadsim.sim.state.car import axle_of
-from roadsim.sim.state.kinds import IN_FLOW
+from roadsim.sim.state.car import axle_of, traits_of
 from roadsim.sim.state.levels import are_apart, footing_at, footing_of, is_wall
 from roadsim.sim.state.route import RoutePiece, next_spot, spot_at, spot_end_m, spot_of
 from roadsim.sim.state.traffic import FAR, AxlePose, Body, Route, Traffic
@@ -155,7 +154,7 @@ def clearance(traffic: Traffic, car: int, pose: AxlePose, sees: int) -> tuple[fl
 @rule
 def is_seen(traffic: Traffic, other: int, sees: int) -> bool:
     if sees == Sees.FIXTURES:
-        return not IN_FLOW[traffic.maneuvers[other].kind]
+        return not traits_of(traffic, other).in_flow
     return sees == Sees.EVERYTHING or traffic.places[other].astray
 
 

@@ -8,8 +8,8 @@ from roadsim.compiled.jit import hot_rule, rule, wide
 from roadsim.compiled.records import NOBODY
 from roadsim.sim.driving.following import arrive, free_road, idm
 from roadsim.sim.driving.leaders import mind
-from roadsim.sim.state.car import desired_mps, ease, nose_along_m, tail_along_m
-from roadsim.sim.state.kinds import IN_FLOW, Maneuver, Notice, Reason
+from roadsim.sim.state.car import desired_mps, ease, nose_along_m, tail_along_m, traits_of
+from roadsim.sim.state.kinds import Notice, Reason
 from roadsim.sim.state.marks import CLOSURES
 from roadsim.sim.state.route import leg_length_m, occupancy_of
 from roadsim.sim.state.traffic import FAR, LEGS, Stretch, Traffic
@@ -40,7 +40,7 @@ def heed_notices(
             if stretch.owner != car and from_m < sight_m and to_m > tail_m:
                 if stretch.notice == Notice.HAZARD:
                     hazard_from_m, hazard_to_m = min(hazard_from_m, from_m), max(hazard_to_m, to_m)
-                    is_curb_taken |= not IN_FLOW[traffic.maneuvers[stretch.owner].kind]
+                    is_curb_taken |= not traits_of(traffic, stretch.owner).in_flow
                 elif stretch.notice == Notice.MOVE_UP:
                     traffic.waits[car].moves_up |= from_m < nose_along_m(traffic, car)
                 elif CLOSURES >> stretch.notice & 1:
@@ -63,7 +63,7 @@ def heed_notices(
         leg_m += leg_length_m(traffic.network, route, leg)
         if leg_m > sight_m + 6:
             break
-    if is_curb_taken and traffic.maneuvers[car].kind == Maneuver.CRUISE:
+    if is_curb_taken and traits_of(traffic, car).routine:
         traffic.pedals[car].aim_m = 0.0  # even for a siren
     return stop_m, hazard_from_m, hazard_to_m
 
@@ -103,7 +103,7 @@ def let_in(traffic: Traffic, car: int, other: int, tail_m: float) -> None:
 def make_way(traffic: Traffic, car: int, stretch: Stretch, from_m: float) -> None:
     driver, place = traffic.drivers[car], traffic.places[car]
     yields = driver.yields_to_sirens and not traffic.intents[car].siren
-    if not yields or traffic.maneuvers[car].kind != Maneuver.CRUISE or from_m > place.along_m:
+    if not (yields and traits_of(traffic, car).routine) or from_m > place.along_m:
         return
     pedals, wait = traffic.pedals[car], traffic.waits[car]
     pedals.aim_m = min(ASIDE_M, place.offset_m + EDGING_M)

@@ -12,8 +12,8 @@ from roadsim.sim.driving.following import arrive, stopping_m
 from roadsim.sim.driving.leaders import follow_leaders, mind
 from roadsim.sim.driving.lookout import Aim, Sees, ghost_from, sweep
 from roadsim.sim.driving.notices import FIRM_BRAKING, heed_notices
-from roadsim.sim.state.car import ease, nose_along_m
-from roadsim.sim.state.kinds import PASSING, Maneuver, Reason
+from roadsim.sim.state.car import ease, nose_along_m, traits_of
+from roadsim.sim.state.kinds import Reason
 from roadsim.sim.state.route import connector_of, lane_of, next_gate, next_spot, spot_end_m, spot_of
 from roadsim.sim.state.traffic import FAR, LEGS, Traffic
 
@@ -40,9 +40,9 @@ def follow_route(traffic: Traffic, car: int, horizon_m: float) -> None:
     slow_for_bends(traffic, car, reach_m)
     stop_m, hazard_from_m, hazard_to_m = heed_notices(traffic, car, gate, min(sight_m, line_m + 1))
     is_next = min(stop_m, horizon_m) > line_m + 1
-    maneuver = traffic.maneuvers[car]
-    turns_in = maneuver.kind == Maneuver.ARRIVE and maneuver.landing_m < FAR
-    if not (turns_in or maneuver.kind in (Maneuver.SKIRT, Maneuver.SIREN_PASS)):
+    traits = traits_of(traffic, car)
+    turns_in = traits.goes_in and traits.on_driveway and traffic.maneuvers[car].landing_m < FAR
+    if not (turns_in or traits.by_sight):
         is_next &= follow_leaders(traffic, car, gate, sight_m)
     if traffic.places[car].astray:
         is_next &= avoid_obstacles(traffic, car, -FAR, reach_m)
@@ -78,7 +78,8 @@ def avoid_obstacles(traffic: Traffic, car: int, from_m: float, to_m: float) -> b
     """Sweep the way that the car's nose has to go. Returns whether that is clear."""
     body, pedals, place = traffic.bodies[car], traffic.pedals[car], traffic.places[car]
     # An overtaker has the oncoming lane to itself, and knows of its own from the lane's order.
-    looks_all_round = place.astray and traffic.maneuvers[car].kind != Maneuver.OVERTAKE
+    traits = traits_of(traffic, car)
+    looks_all_round = place.astray and (traits.by_sight or not traits.passing)
     sees = Sees.EVERYTHING if looks_all_round else Sees.STRAYS
     aim = Aim(
         wide(pedals.aim_m), pedals.switch_m - place.odometer_m, wide(pedals.later_aim_m), False
@@ -110,7 +111,7 @@ def stop_at_gate(traffic: Traffic, car: int, gate: int, line_m: float, is_next: 
         wait.blocker, wait.at_gate = NOBODY, True
     is_junction = lane_of(traffic.network, traffic.routes[car], gate).junction != NOBODY
     held_up = speed == 0 and wait.blocker != NOBODY and traffic.bodies[wait.blocker].speed == 0
-    if is_next and is_junction and not (held_up or PASSING[traffic.maneuvers[car].kind]):
+    if is_next and is_junction and not (held_up or traits_of(traffic, car).passing):
         ask_for_junction(traffic, car, gate, left_m)
 
 

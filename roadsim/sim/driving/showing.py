@@ -7,8 +7,8 @@ from typing import Final
 from roadsim.compiled.jit import hot_rule, rule, wide
 from roadsim.network.driveways import way_of
 from roadsim.network.network import Network, Turn
-from roadsim.sim.state.car import progress_m
-from roadsim.sim.state.kinds import ACTIVITY, IN_FLOW, Maneuver, Purpose, Reason
+from roadsim.sim.state.car import is_wreck, progress_m, traits_of
+from roadsim.sim.state.kinds import Purpose, Reason
 from roadsim.sim.state.route import connector_of, lane_of
 from roadsim.sim.state.traffic import Traffic
 from roadsim.sim.vehicles import (
@@ -27,15 +27,15 @@ LOOPING_CURVATURE: Final = 0.29  # only the loop of a turn back is this tight
 
 @hot_rule
 def show(traffic: Traffic, car: int) -> None:
-    looks, pedals, kind = traffic.looks[car], traffic.pedals[car], traffic.maneuvers[car].kind
+    looks, pedals, traits = traffic.looks[car], traffic.pedals[car], traits_of(traffic, car)
     looks.activity = activity_of(traffic, car)
-    if kind == Maneuver.WRECK:
+    if is_wreck(traffic, car):
         looks.lamps &= ~SKIDDING
         return
     pedal = pedals.pedal_mps2
     braking = pedal < -0.8 or (traffic.bodies[car].speed < 0.3 and pedal < 0.3)
     looks.lamps = (
-        (BRAKE_LIGHTS if braking and kind != Maneuver.PARKED else 0)
+        (BRAKE_LIGHTS if braking and not (traits.stays and traits.at_curb) else 0)
         | (SIREN if traffic.intents[car].siren or traffic.intents[car].beacons else 0)
         | (REVERSING if pedals.gear < 0 else 0)
         | indicators(traffic, car)
@@ -45,17 +45,17 @@ def show(traffic: Traffic, car: int) -> None:
 @hot_rule
 def indicators(traffic: Traffic, car: int) -> int:
     network, place, route = traffic.network, traffic.places[car], traffic.routes[car]
-    pedals, kind = traffic.pedals[car], traffic.maneuvers[car].kind
-    if kind in (Maneuver.PARKED, Maneuver.BLOCK) or traffic.drivers[car].takes_risks:
+    pedals, traits = traffic.pedals[car], traits_of(traffic, car)
+    if traits.stays or traffic.drivers[car].takes_risks:
         return 0
-    if kind == Maneuver.DELIVER or traffic.looks[car].activity == Activity.RECOVERING:
+    if (traits.in_flow and traits.fixture) or traffic.looks[car].activity == Activity.RECOVERING:
         return LEFT_SIGNAL | RIGHT_SIGNAL
-    if kind in (Maneuver.IN_DRIVEWAY, Maneuver.DEPART):
+    if traits.on_driveway and not traits.goes_in:
         return signal_for_bend(network, wide(place.piece))
     aim_m = pedals.later_aim_m if progress_m(place) >= pedals.switch_m else pedals.aim_m
-    if kind == Maneuver.SIGNAL:
+    if traits.signals:
         return RIGHT_SIGNAL if traffic.maneuvers[car].side > 0 else LEFT_SIGNAL
-    to_curb_m = aim_m - place.offset_m if IN_FLOW[kind] else -1.0
+    to_curb_m = aim_m - place.offset_m if traits.in_flow else -1.0
     if abs(to_curb_m) > 0.6:
         return RIGHT_SIGNAL if to_curb_m * network.pieces[place.piece].side > 0 else LEFT_SIGNAL
     if route.on_trip and traffic.journeys[car].turn_m < place.along_m + SIGNALING_M:
@@ -79,17 +79,17 @@ def signal_for_bend(network: Network, row: int) -> int:
 
 @hot_rule
 def activity_of(traffic: Traffic, car: int) -> int:
-    kind, wait, intent = traffic.maneuvers[car].kind, traffic.waits[car], traffic.intents[car]
-    if kind == Maneuver.PARKED and intent.ticket_s > 0:
+    traits, wait, intent = traits_of(traffic, car), traffic.waits[car], traffic.intents[car]
+    if traits.stays and traits.at_curb and intent.ticket_s > 0:
         return Activity.PULLED_OVER.value
-    if kind in (Maneuver.CLEAR_AREA, Maneuver.SHUNT):
+    if traits.activity == Activity.TURNING_ROUND:
         return shunting_activity(traffic.shunts[car].purpose)
-    if intent.siren and IN_FLOW[kind] and kind != Maneuver.PARK:
+    if intent.siren and traits.in_flow and not traits.committed:
         return Activity.CHASING.value if intent.quarry_id else Activity.RESPONDING.value
-    if kind == Maneuver.MERGE and traffic.places[car].offset_m < -1:
+    if traits.rejoins and traffic.places[car].offset_m < -1:
         return Activity.OVERTAKING.value
-    if ACTIVITY[kind] != Activity.DRIVING.value:
-        return int(ACTIVITY[kind])
+    if traits.activity != Activity.DRIVING:
+        return wide(traits.activity)
     if abs(traffic.network.pieces[traffic.places[car].piece].curvature) > LOOPING_CURVATURE:
         return Activity.TURNING_ROUND.value
     if wait.reason == Reason.SIREN or traffic.pedals[car].aim_m > 0:

@@ -9,8 +9,8 @@ from roadsim.compiled.records import NOBODY
 from roadsim.network.network import lane_beyond
 from roadsim.sim.junctions.refusals import is_dead_end, refusal
 from roadsim.sim.junctions.room import next_refuge
-from roadsim.sim.state.car import begin, roll
-from roadsim.sim.state.kinds import Maneuver, Reason
+from roadsim.sim.state.car import begin, roll, traits_of
+from roadsim.sim.state.kinds import AFTER_DETOUR, Reason
 from roadsim.sim.state.route import drop_itinerary, lane_of, may_stray_into, plan_from
 from roadsim.sim.state.traffic import Traffic
 
@@ -42,6 +42,6 @@ def try_detour(traffic: Traffic, car: int, gate: int, waited_s: float) -> tuple[
         return False, other
     trial.kept = next_refuge(network, trial, gate)
     traffic.routes[car] = trial
-    if traffic.maneuvers[car].kind == Maneuver.PARK:
-        begin(traffic, car, Maneuver.MERGE)
+    if traits_of(traffic, car).committed:
+        begin(traffic, car, AFTER_DETOUR)
     return True, NOBODY

@@ -21,8 +21,7 @@ from roadsim.network.network import (
 )
 from roadsim.sim.junctions.room import LONGEST_CHAIN, next_refuge
 from roadsim.sim.physics.steering import path_scale
-from roadsim.sim.state.car import door_of, nose_along_m
-from roadsim.sim.state.kinds import Maneuver
+from roadsim.sim.state.car import door_of, nose_along_m, traits_of
 from roadsim.sim.state.route import (
     connector_of,
     drop_itinerary,
@@ -95,7 +94,7 @@ def suits_turn(network: Network, route: Route, first_leg: int, lane: Lane) -> bo
 def get_in_lane(traffic: Traffic, car: int, gate: int) -> bool:
     """Settle the lanes of a car that asks for a junction. False while it should change first."""
     network, route = traffic.network, traffic.routes[car]
-    if gate < route.kept or traffic.maneuvers[car].kind == Maneuver.PARK:
+    if gate < route.kept or traits_of(traffic, car).committed:
         return True
     lane = lane_of(network, route, gate)
     may_cut_across = (

@@ -22,10 +22,10 @@ from roadsim.sim.physics.steering import NIMBLE_MPS
 from roadsim.sim.state.car import (
     begin,
     ease,
-    is_fixture,
     nose_along_m,
     queue_length_m,
     tail_along_m,
+    traits_of,
 )
 from roadsim.sim.state.kinds import Maneuver, Notice, Reason
 from roadsim.sim.state.marks import HAZARDS, mark_lane, mark_stretch, marked_by
@@ -79,7 +79,7 @@ def wish(traffic: Traffic, car: int, side: int) -> int:
         return Wish.NONE.value
     if nose_m + CHANGE_RUN_M > min(passing.straight_end_m(traffic, car), turn_in_m(traffic, car)):
         return Wish.NONE.value
-    if wait.leader != NOBODY and is_fixture(traffic, wait.leader):
+    if wait.leader != NOBODY and traits_of(traffic, wait.leader).fixture:
         return Wish.ESCAPE.value
     other, other_m, _ = passing.stretch_beside(traffic, car, side, nose_m)
     sirens = traffic.occupancy[row].siren != NOBODY or traffic.occupancy[other].siren != NOBODY
@@ -167,7 +167,9 @@ def is_way_clear(traffic: Traffic, car: int, side: int, end_m: float, straight_m
     if marked_by(traffic, car, HAZARDS, other, from_m, to_m) == NOBODY:
         return True
     wait = traffic.waits[car]
-    if wait.leader != NOBODY and is_fixture(traffic, wait.leader):  # it need only get past that
+    if (
+        wait.leader != NOBODY and traits_of(traffic, wait.leader).fixture
+    ):  # it need only get past that
         far_m = min(far_m, end_m + wait.gap_m)
     near = look_along(traffic, car, aim, to_end_m, Sees.STRAYS)[0]
     return min(near, look_along(traffic, car, aim, far_m - body.nose_m, Sees.FIXTURES)[0]) == FAR

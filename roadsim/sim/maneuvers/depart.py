@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Final
 
 from roadsim.city.grid import LANE_OFFSET_M, TILE_M
-from roadsim.compiled.jit import rule, wide
+from roadsim.compiled.jit import hot_rule, rule, wide
 from roadsim.compiled.records import NOBODY
 from roadsim.network.driveways import (
     OUT_RADIUS_M,
@@ -46,6 +46,11 @@ ASKING_S: Final = 15.0  # after which it asks to be let in
 INSISTING_S: Final = 55.0
 ROUND_S: Final = 60.0
 CROWDED: Final = 0.5  # the share of a street beyond which it joins only by asking
+
+
+@hot_rule
+def is_waiting(traffic: Traffic, car: int) -> bool:
+    return traffic.maneuvers[car].kind == Maneuver.IN_DRIVEWAY
 
 
 @rule
@@ -188,7 +193,7 @@ def wait_for_gap(traffic: Traffic, car: int) -> None:
         wait_for(traffic, car, Reason.OBSTACLE, other)
     is_open = other == NOBODY and has_room(traffic, car)
     if is_open and plan(traffic, car):
-        begin(traffic, car, Maneuver.DEPART)
+        set_off(traffic, car)
         mark_lane(traffic, traffic.routes[car].lanes[0]).reordered = True
         mark_lane(traffic, traffic.routes[car].lanes[0]).load_m += queue_length_m(traffic, car)
         driveway.reserve_crossing(traffic, car)
@@ -210,6 +215,11 @@ def wait_for_gap(traffic: Traffic, car: int) -> None:
             other == NOBODY and asks,
             0.0 if is_open else DECISION_S,
         )
+
+
+@rule
+def set_off(traffic: Traffic, car: int) -> None:
+    begin(traffic, car, Maneuver.DEPART)
 
 
 @rule

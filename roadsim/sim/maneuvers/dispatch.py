@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from typing import Final
 
+import numpy as np
+
 from roadsim.compiled.jit import hot_rule, kernel, rule
-from roadsim.compiled.records import NOBODY
+from roadsim.compiled.records import NOBODY, Table
 from roadsim.sim.clock import DECISION_S
 from roadsim.sim.junctions.reservations import give_back
 from roadsim.sim.maneuvers import (
@@ -26,8 +28,8 @@ from roadsim.sim.maneuvers import (
     turn_in,
     wreck,
 )
-from roadsim.sim.state.car import begin
-from roadsim.sim.state.kinds import IN_FLOW, Maneuver, Ploy, Purpose, Reason
+from roadsim.sim.state.car import begin, traits_of
+from roadsim.sim.state.kinds import TRAITS, Maneuver, Ploy, Purpose, Reason
 from roadsim.sim.state.read_ahead import read_unusual_ahead
 from roadsim.sim.state.traffic import FAR, Intent, Traffic
 
@@ -40,13 +42,7 @@ def pace(traffic: Traffic, car: int) -> float:
     kind = traffic.maneuvers[car].kind
     if kind == Maneuver.SIGNAL:
         change_lane.pace(traffic, car)
-    if kind in (
-        Maneuver.CRUISE,
-        Maneuver.MERGE,
-        Maneuver.SIGNAL,
-        Maneuver.CHANGE_LANE,
-        Maneuver.CROSS,
-    ):
+    if TRAITS[kind].cruising or kind in (Maneuver.MERGE, Maneuver.CHANGE_LANE):
         horizon_m = cruise.pace(traffic, car)
         if traffic.routes[car].on_trip:
             return min(horizon_m, turn_in.approach(traffic, car))
@@ -100,6 +96,23 @@ def reserve(traffic: Traffic, car: int) -> None:
         roadblock.reserve(traffic, car)
 
 
+@rule
+def stand_back(traffic: Traffic, car: int) -> None:
+    """A car that is out of the flow stops asking for road, and lets the traffic by."""
+    maneuver = traffic.maneuvers[car]
+    if maneuver.kind == Maneuver.PULL_OUT:
+        maneuver.pause_s, maneuver.elapsed_s = shunt.STANDING_BACK_S, 0.0
+    elif maneuver.kind == Maneuver.CLEAR_AREA:
+        shunt.stand_back(traffic, car)
+    elif maneuver.kind == Maneuver.IN_DRIVEWAY:
+        maneuver.elapsed_s = 0.0
+
+
+def afresh(wrecked: Table, parked: Table) -> Table:
+    """The maneuvers of cars of which no more is known."""
+    return np.select([wrecked, parked], [Maneuver.WRECK, Maneuver.PARKED], Maneuver.CRUISE)
+
+
 @hot_rule
 def consider(traffic: Traffic, car: int) -> None:
     """Let time pass for a driver, and note whether it has anything to do but drive on."""
@@ -148,7 +161,7 @@ def advance_maneuvers(traffic: Traffic) -> None:
         if traffic.routes[car].on_trip and traffic.bodies[car].speed == 0:
             turn_in.pass_by_if_off_line(traffic, car)
         place = traffic.places[car]
-        if place.astray and IN_FLOW[maneuver.kind] and shunt.is_lost(place):
+        if place.astray and traits_of(traffic, car).in_flow and shunt.is_lost(place):
             shunt.start(traffic, car, Purpose.REGAIN_LANE)
         elif maneuver.kind == Maneuver.CRUISE:
             choose(traffic, car)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from typing import Final, NamedTuple
 
-from roadsim.compiled.jit import rule, wide
+from roadsim.compiled.jit import hot_rule, rule, wide
 from roadsim.compiled.records import NOBODY
 from roadsim.network.network import Network, Piece, Span, cell_of, piece_across, spans_in, tile_of
 from roadsim.network.shapes import locate
@@ -19,6 +19,7 @@ from roadsim.sim.state.car import begin, ease, progress_m, steer_for
 from roadsim.sim.state.kinds import Maneuver, Reason
 from roadsim.sim.state.route import spot_at, spot_of
 from roadsim.sim.state.traffic import FAR, Intent, Traffic
+from roadsim.sim.vehicles import Activity
 
 CURB_OFFSET_M: Final = 2.9  # half on the pavement
 BEND_CURB_OFFSET_M: Final = 3.4
@@ -41,6 +42,16 @@ class Glide(NamedTuple):
 
 
 NO_GLIDE: Final = Glide(Aim(0.0, FAR, 0.0, True), FAR)
+
+
+@hot_rule
+def is_pulling_over(traffic: Traffic, car: int) -> bool:
+    return traffic.maneuvers[car].kind == Maneuver.PARK
+
+
+@hot_rule
+def is_parked(traffic: Traffic, car: int) -> bool:
+    return traffic.maneuvers[car].kind == Maneuver.PARKED
 
 
 @rule
@@ -215,7 +226,21 @@ def call_off(traffic: Traffic, car: int) -> None:
     """A car that is already swinging in goes on to the curb, since others may be beside it."""
     has_begun = progress_m(traffic.places[car]) >= traffic.pedals[car].switch_m
     if not has_begun or traffic.bodies[car].speed == 0:
-        begin(traffic, car, Maneuver.MERGE)
+        give_up(traffic, car)
+
+
+@rule
+def give_up(traffic: Traffic, car: int) -> None:
+    begin(traffic, car, Maneuver.MERGE)
+
+
+@rule
+def put_at_curb(traffic: Traffic, car: int) -> None:
+    """For a new car, which has its place but no body yet."""
+    place = traffic.places[car]
+    is_bend = traffic.network.pieces[place.piece].curvature != 0
+    place.offset_m, place.astray = BEND_CURB_OFFSET_M if is_bend else CURB_OFFSET_M, True
+    traffic.maneuvers[car].kind, traffic.looks[car].activity = Maneuver.PARKED, Activity.PARKED
 
 
 @rule

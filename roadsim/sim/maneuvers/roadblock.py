@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Final
 
-from roadsim.compiled.jit import rule
+from roadsim.compiled.jit import hot_rule, rule
 from roadsim.compiled.records import NOBODY
 from roadsim.network.network import spans_in, tile_of
 from roadsim.sim.driving.following import free_road
@@ -21,6 +21,25 @@ PAVEMENT_MPS: Final = 5.0
 NEAR_M: Final = 20.0
 BESIDE_M: Final = 4.5  # from where its nose would touch the block, to where its axle is past
 STUCK_S: Final = 2.0
+DODGES: Final[dict[int, str]] = {
+    Maneuver.PAVEMENT: "takes the pavement",
+    Maneuver.SHUNT: "turns back",
+}
+
+
+@hot_rule
+def is_block(traffic: Traffic, car: int) -> bool:
+    return traffic.maneuvers[car].kind == Maneuver.BLOCK
+
+
+@hot_rule
+def is_on_pavement(traffic: Traffic, car: int) -> bool:
+    return traffic.maneuvers[car].kind == Maneuver.PAVEMENT
+
+
+def resume(traffic: Traffic, car: int) -> None:
+    """For a restored car that stands across its street."""
+    traffic.maneuvers[car].kind = Maneuver.BLOCK
 
 
 @rule

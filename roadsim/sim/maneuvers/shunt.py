@@ -9,7 +9,7 @@ import math
 from typing import Final
 
 from roadsim.city.grid import TILE_M
-from roadsim.compiled.jit import rule, wide
+from roadsim.compiled.jit import hot_rule, rule, wide
 from roadsim.compiled.records import NOBODY
 from roadsim.network.network import cell_of, spans_in, tile_of
 from roadsim.sim.clock import DECISION_S
@@ -18,8 +18,8 @@ from roadsim.sim.driving.lookout import MARGIN_M, Sees, along_arc, clearance, gh
 from roadsim.sim.maneuvers.park import is_at_curb
 from roadsim.sim.maneuvers.shunt_search import STRIDE_M, search, take_first_gear
 from roadsim.sim.physics.boxes import box_of, separation_m
-from roadsim.sim.physics.steering import SHUNT_STEP_M, shunting_curvature
-from roadsim.sim.state.car import begin, progress_m, queue_length_m, roll, wait_for
+from roadsim.sim.physics.steering import SHUNT_STEP_M, STEEPEST_SIDESTEP, shunting_curvature
+from roadsim.sim.state.car import begin, is_off_line, progress_m, queue_length_m, roll, wait_for
 from roadsim.sim.state.kinds import Maneuver, Notice, Purpose, Reason
 from roadsim.sim.state.marks import mark_area, mark_lane
 from roadsim.sim.state.settling import settle
@@ -41,6 +41,11 @@ STANDING_BACK_S: Final = 6.0
 BACK_OFF_STEPS: Final = 5
 
 
+@hot_rule
+def waits_for_area(traffic: Traffic, car: int) -> bool:
+    return traffic.maneuvers[car].kind == Maneuver.CLEAR_AREA
+
+
 @rule
 def is_lost(place: Place) -> bool:
     """Whether steering alone would not bring a car back to its line."""
@@ -52,6 +57,15 @@ def start(traffic: Traffic, car: int, purpose: int) -> None:
     body, shunt = traffic.bodies[car], traffic.shunts[car]
     shunt.purpose, shunt.from_cos, shunt.from_sin = purpose, body.cos, body.sin
     ask_for_area(traffic, car)
+
+
+@rule
+def regain_line(traffic: Traffic, car: int) -> None:
+    """One that would have to swerve for its lane brakes instead, with its wheel held."""
+    place = traffic.places[car]
+    begin(traffic, car, Maneuver.MERGE.value if is_off_line(place) else Maneuver.CRUISE.value)
+    if is_lost(place) or abs(place.skew) > STEEPEST_SIDESTEP:
+        start(traffic, car, Purpose.REGAIN_LANE)
 
 
 @rule

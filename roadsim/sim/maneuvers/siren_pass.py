@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Final
 
-from roadsim.compiled.jit import rule, wide
+from roadsim.compiled.jit import hot_rule, rule, wide
 from roadsim.compiled.records import NOBODY
 from roadsim.sim.driving.following import free_road, stopping_m
 from roadsim.sim.driving.lookout import Aim, Sees, look_along
@@ -21,6 +21,11 @@ WORTH_IT_MPS: Final = 5.0
 THREADING_MPS: Final = 14.0
 HEARD_M: Final = 70.0  # ahead of it
 STRAIGHTENING_M: Final = 15.0  # that cars need to regain their lines before a turn
+
+
+@hot_rule
+def is_beside_queue(traffic: Traffic, car: int) -> bool:
+    return traffic.maneuvers[car].kind == Maneuver.SIREN_PASS
 
 
 @rule

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Final
 
 from roadsim.city.grid import LANE_OFFSET_M, STEP_X, STEP_Y, TILE_M
-from roadsim.compiled.jit import rule, wide
+from roadsim.compiled.jit import hot_rule, rule, wide
 from roadsim.compiled.records import NOBODY
 from roadsim.network.driveways import (
     IN_RADIUS_M,
@@ -43,6 +43,16 @@ OFF_THE_MAP_M: Final = TILE_M + 1.0  # from the start of a gateway's tile
 ASKING_S: Final = 3.0  # of waiting to cross, after which it asks the other lane to stop
 GIVING_UP_S: Final = 12.0
 AT_DOOR_M: Final = 1.0
+
+
+@hot_rule
+def is_turning_in(traffic: Traffic, car: int) -> bool:
+    return traffic.maneuvers[car].kind == Maneuver.ARRIVE
+
+
+@hot_rule
+def waits_to_cross(traffic: Traffic, car: int) -> bool:
+    return traffic.maneuvers[car].kind == Maneuver.CROSS
 
 
 @rule

@@ -13,9 +13,10 @@ from roadsim.city.grid import STEP_X, STEP_Y, TILE_M, Tile
 from roadsim.compiled.jit import kernel, wide
 from roadsim.compiled.records import NOBODY, Table, raw
 from roadsim.network.network import Network, is_first_lane, spans_in
+from roadsim.sim.maneuvers import turn_in
 from roadsim.sim.routing.guidance import trace_way
 from roadsim.sim.routing.usage import cars_an_hour, delay_s
-from roadsim.sim.state.kinds import IN_FLOW, Maneuver
+from roadsim.sim.state.kinds import TRAITS
 from roadsim.sim.state.traffic import LEGS, Traffic
 from roadsim.sim.trips import Progress, StreetUse, Trip
 
@@ -36,7 +37,7 @@ def _route_m(traffic: Traffic, car: int) -> NDArray[np.float64]:
     network, body, journey = traffic.network, traffic.bodies[car], traffic.journeys[car]
     points, lanes = [complex(body.x, body.y)], np.empty(MOST_LANES, np.int32)
     door = complex(journey.door_x + 0.5, journey.door_y + 0.5) * TILE_M
-    if traffic.maneuvers[car].kind != Maneuver.ARRIVE and journey.door_way != NOBODY:
+    if not turn_in.is_turning_in(traffic, car) and journey.door_way != NOBODY:
         *passed, last = lanes[: trace_way(traffic, car, lanes)].tolist()
         from_m = traffic.places[car].along_m + body.nose_m
         for lane in passed:
@@ -81,7 +82,7 @@ def street_use_at(traffic: Traffic, tile: Tile) -> StreetUse | None:
         return None
     legs, trips = np.empty(len(traffic.routes), np.int8), traffic.trips[:]
     flow, lost_s = _use(traffic, int(tile[0]), int(tile[1]), legs)
-    is_on_it = (legs == 0) & IN_FLOW[traffic.maneuvers["kind"]]
+    is_on_it = (legs == 0) & TRAITS["in_flow"][traffic.maneuvers["kind"]]
     users = np.isin(trips["id"], traffic.journeys["trip"][legs >= 0])
     return StreetUse(flow, lost_s, int(is_on_it.sum()), raw(trips)[users].view(trips.dtype))
 

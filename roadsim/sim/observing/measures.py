@@ -11,7 +11,7 @@ from roadsim.city.city import City
 from roadsim.city.grid import TILE_M
 from roadsim.city.settings import MAX_STREET_NAME
 from roadsim.compiled.records import NOBODY, Table
-from roadsim.sim.state.kinds import IN_FLOW, Maneuver, Reason
+from roadsim.sim.state.kinds import TRAITS, Reason
 from roadsim.sim.state.traffic import Traffic
 
 QUEUING_MPS: Final = 1.0
@@ -100,8 +100,7 @@ def time_lost(traffic: Traffic) -> tuple[Table, Table, Table]:
 
 
 def _is_in_traffic(traffic: Traffic) -> NDArray[np.bool_]:
-    kinds = traffic.maneuvers["kind"]
-    return np.asarray(IN_FLOW[kinds] & (kinds != Maneuver.DELIVER))
+    return np.asarray((TRAITS["in_flow"] & ~TRAITS["fixture"])[traffic.maneuvers["kind"]])
 
 
 def _in_lanes(traffic: Traffic) -> tuple[Table, Table, Table]:

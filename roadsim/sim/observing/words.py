@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Final
 
 from roadsim.sim.frame import Car
-from roadsim.sim.state.kinds import TRAITS, Maneuver, Reason
+from roadsim.sim.state.kinds import WORDS, Reason
 from roadsim.sim.vehicles import BURNING, Activity, Role
 
 _ACTIVITIES: Final[dict[int, str]] = {
@@ -31,7 +31,7 @@ _REASONS: Final[dict[int, tuple[str, str]]] = {
 
 
 def describe(car: Car) -> str:
-    words = TRAITS[Maneuver(car.maneuver)].words
+    words = WORDS[car.maneuver]
     if car.lamps & BURNING:
         return "burning"
     if car.winching:

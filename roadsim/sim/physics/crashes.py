@@ -23,8 +23,8 @@ from roadsim.sim.physics.boxes import (
     tiles_near,
 )
 from roadsim.sim.physics.motion import set_velocity
-from roadsim.sim.state.car import announce, begin
-from roadsim.sim.state.kinds import Maneuver
+from roadsim.sim.state.car import announce, begin, is_wreck
+from roadsim.sim.state.kinds import AFTER_CRASH
 from roadsim.sim.state.levels import are_apart, footing_of, is_wall
 from roadsim.sim.state.traffic import Traffic
 from roadsim.sim.vehicles import BURNING, MODELS, WRECKED, Activity
@@ -179,7 +179,7 @@ def take_blow(
     traffic.bodies[car].x += nx * moved_m
     traffic.bodies[car].y += ny * moved_m
     shove(traffic, car, nx * change_mps, ny * change_mps, spin * impulse)
-    if traffic.maneuvers[car].kind == Maneuver.WRECK or change_mps < NOTICED_MPS:
+    if is_wreck(traffic, car) or change_mps < NOTICED_MPS:
         return -1
     if change_mps < WRECKING_MPS:
         return EventKind.BUMP.value
@@ -189,7 +189,7 @@ def take_blow(
 
 @rule
 def wreck(traffic: Traffic, car: int, fuse_s: float) -> None:
-    begin(traffic, car, Maneuver.WRECK)
+    begin(traffic, car, AFTER_CRASH)
     looks = traffic.looks[car]
     looks.activity, looks.lamps = Activity.WRECKED, WRECKED | BURNING
     traffic.damage[car].fuse_s, traffic.intents[car].siren = fuse_s, False
@@ -212,7 +212,7 @@ def explode(traffic: Traffic, car: int) -> None:
                     east, south = box.x - blast.x, box.y - blast.y
                     push = BLAST_SHOVE_MPS * (1 - gap_m / BLAST_M) / (math.hypot(east, south) + 0.1)
                     shove(traffic, other, east * push, south * push, 0.0)
-                    if gap_m < IGNITING_M and traffic.maneuvers[other].kind != Maneuver.WRECK:
+                    if gap_m < IGNITING_M and not is_wreck(traffic, other):
                         wreck(traffic, other, FIRE_FUSE_S)
                 other = traffic.places[other].next_in_cell
 

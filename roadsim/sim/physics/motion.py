@@ -10,8 +10,7 @@ from roadsim.compiled.prefetch import prefetch
 from roadsim.network.shapes import clamp, locate, rotated, wrap
 from roadsim.sim.clock import STEP_S
 from roadsim.sim.physics.steering import wanted_curvature
-from roadsim.sim.state.car import axle_m, axle_of
-from roadsim.sim.state.kinds import IN_FLOW, Maneuver
+from roadsim.sim.state.car import axle_m, axle_of, traits_of
 from roadsim.sim.state.levels import find_level
 from roadsim.sim.state.read_ahead import row_ahead
 from roadsim.sim.state.route import finish_leg, move_to_spot, next_spot, spot_of
@@ -47,14 +46,14 @@ def move(traffic: Traffic, start: int, stop: int) -> None:
             prefetch(traffic.bodies, car + BATCH)
             if moving >> (car - first) & 1:
                 driven_m = roll_on(traffic, car)
-                if not IN_FLOW[traffic.maneuvers[car].kind]:
+                if not traits_of(traffic, car).in_flow:
                     traffic.shunts[car].driven_m += driven_m
                 if traffic.network.extent[0].has_flyovers:
                     find_level(traffic.network, traffic.bodies[car])
         for car in range(first, min(first + BATCH, stop)):
             prefetch(traffic.maneuvers, car + BATCH)
             prefetch(traffic.network.pieces, traffic.places[row_ahead(traffic, car, BATCH)].piece)
-            if moving >> (car - first) & 1 and IN_FLOW[traffic.maneuvers[car].kind]:
+            if moving >> (car - first) & 1 and traits_of(traffic, car).in_flow:
                 find_place(traffic, car)
 
 
@@ -62,7 +61,7 @@ def move(traffic: Traffic, start: int, stop: int) -> None:
 def is_at_rest(traffic: Traffic, car: int) -> bool:
     body = traffic.bodies[car]
     stands = body.speed == 0 and body.spin == 0 and traffic.pedals[car].pedal_mps2 <= 0
-    return stands and traffic.maneuvers[car].kind != Maneuver.SHUNT
+    return stands and not traits_of(traffic, car).reverses
 
 
 @hot_rule

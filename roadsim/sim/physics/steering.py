@@ -7,8 +7,7 @@ from typing import Final
 from roadsim.compiled.jit import hot_rule, rule, wide
 from roadsim.network.network import Piece
 from roadsim.network.shapes import clamp
-from roadsim.sim.state.car import progress_m
-from roadsim.sim.state.kinds import IN_FLOW, Maneuver
+from roadsim.sim.state.car import progress_m, traits_of
 from roadsim.sim.state.route import next_spot, spot_of
 from roadsim.sim.state.traffic import SHUNT_STEPS, Body, Traffic
 
@@ -45,10 +44,10 @@ def steer(
 @hot_rule
 def wanted_curvature(traffic: Traffic, car: int) -> float:
     body, pedals, place = traffic.bodies[car], traffic.pedals[car], traffic.places[car]
-    kind, lead_m = traffic.maneuvers[car].kind, abs(body.forward_mps) * LEAD_S
-    if kind == Maneuver.SHUNT:
+    traits, lead_m = traits_of(traffic, car), abs(body.forward_mps) * LEAD_S
+    if traits.reverses:
         return shunting_curvature(traffic, car, traffic.shunts[car].driven_m + lead_m)
-    if not IN_FLOW[kind]:
+    if not traits.in_flow:
         return body.curvature
     network = traffic.network
     piece = network.pieces[place.piece]

@@ -14,10 +14,11 @@ from roadsim.sim.clock import STEP_S
 from roadsim.sim.demand.drivers import add_cars
 from roadsim.sim.demand.starting import in_driveway
 from roadsim.sim.demand.travel import Travel
-from roadsim.sim.maneuvers import depart
+from roadsim.sim.maneuvers import depart, roadblock, turn_in
 from roadsim.sim.police.guidance import Guidance
+from roadsim.sim.state.car import traits_of
 from roadsim.sim.state.fleet import Fleet
-from roadsim.sim.state.kinds import IN_FLOW, Maneuver, Ploy
+from roadsim.sim.state.kinds import Ploy
 from roadsim.sim.state.marks import list_in_cell
 from roadsim.sim.state.route import drop_itinerary
 from roadsim.sim.state.traffic import FAR, Traffic
@@ -66,7 +67,7 @@ class Errands:
     def call_off(self, car: int) -> None:
         """It takes the next driveway."""
         journey, intent = self._traffic.journeys[car], self._traffic.intents[car]
-        if self._traffic.maneuvers[car].kind != Maneuver.ARRIVE:
+        if not turn_in.is_turning_in(self._traffic, car):
             journey.turn_m, journey.door_way = FAR, NOBODY
         journey.is_errand = intent.turns_round = intent.beacons = intent.halts = False
         intent.ploy, intent.quarry_id = Ploy.TURN_BACK, 0
@@ -74,10 +75,11 @@ class Errands:
 
     def keep_on_course(self, car: int, target: Tile, closed: list[Tile], steps: int) -> bool:
         """False if there is no way. It makes no U-turn that it has not been told to."""
-        kind, intent = self._traffic.maneuvers[car].kind, self._traffic.intents[car]
-        is_due = not self._traffic.routes[car].guided or steps % SEARCH_STEPS == 0
-        is_steerable = IN_FLOW[kind] and kind not in (Maneuver.ARRIVE, Maneuver.PAVEMENT)
-        if not (is_due and is_steerable) or intent.turns_round:
+        traffic = self._traffic
+        is_due = not traffic.routes[car].guided or steps % SEARCH_STEPS == 0
+        if not (is_due and traits_of(traffic, car).in_flow) or traffic.intents[car].turns_round:
+            return True
+        if turn_in.is_turning_in(traffic, car) or roadblock.is_on_pavement(traffic, car):
             return True
         return self._guidance.guide(car, target, closed, may_turn=False)
 

@@ -12,8 +12,9 @@ from roadsim.city.grid import Form
 from roadsim.compiled.jit import kernel
 from roadsim.compiled.records import NOBODY
 from roadsim.network.network import cell_of
+from roadsim.sim.maneuvers import depart, park
 from roadsim.sim.police.guidance import DrivenWay
-from roadsim.sim.state.kinds import IN_FLOW, Maneuver
+from roadsim.sim.state.car import traits_of
 from roadsim.sim.state.traffic import Traffic
 
 FORESEEN_TILES: Final = 12  # beyond these, the cars that are there now will have gone
@@ -44,8 +45,8 @@ SECONDS: Final = Drive(1.0, 0.74, 1.81, 0.4, 5.4, 0.15, 1.25, 0.82, 0.31, 0.29, 
 
 def eta_s(traffic: Traffic, city: City, car: int, course: DrivenWay) -> float:
     """The longer a siren has been held up, the longer that is likely to last."""
-    kind, is_urgent = traffic.maneuvers[car].kind, traffic.intents[car].siren
-    held_s = float(traffic.waits[car].stopped_s) if is_urgent and IN_FLOW[kind] else 0.0
+    in_flow, is_urgent = traits_of(traffic, car).in_flow, traffic.intents[car].siren
+    held_s = float(traffic.waits[car].stopped_s) if is_urgent and in_flow else 0.0
     return float(np.dot(SECONDS, drive_of(traffic, city, car, course))) + STILL_HELD * held_s
 
 
@@ -78,13 +79,13 @@ def _count_cars(
         east, south = tiles[index + 1, 0] - x, tiles[index + 1, 1] - y
         other = int(traffic.first_in_cell[cell_of(traffic.network, x, y)])
         while other != NOBODY:
-            body, kind = traffic.bodies[other], traffic.maneuvers[other].kind
+            body, is_aside = traffic.bodies[other], park.is_parked(traffic, other)
             is_one_way = traffic.network.pieces[traffic.places[other].piece].is_one_way
             share = ONE_WAY_SHARE if is_one_way else 1.0
             is_ahead = index > 0 or (body.x - mine.x) * east + (body.y - mine.y) * south > 0
-            if other == car or not is_ahead or kind in (Maneuver.PARKED, Maneuver.IN_DRIVEWAY):
+            if other == car or not is_ahead or is_aside or depart.is_waiting(traffic, other):
                 pass
-            elif not IN_FLOW[kind]:
+            elif not traits_of(traffic, other).in_flow:
                 fixtures += 1
             elif body.cos * east + body.sin * south < -0.5:
                 oncoming += 1

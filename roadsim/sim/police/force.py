@@ -20,15 +20,16 @@ from roadsim.sim.demand.drivers import POLICE_MPS
 from roadsim.sim.demand.travel import Travel
 from roadsim.sim.duty import SIGHT_TILES, Duty, Task
 from roadsim.sim.events import EventKind
-from roadsim.sim.maneuvers import park
+from roadsim.sim.maneuvers import park, roadblock
 from roadsim.sim.police import pursuit
 from roadsim.sim.police.errands import Errands
 from roadsim.sim.police.getaways import Getaways
 from roadsim.sim.police.guidance import DrivenWay, Guidance
 from roadsim.sim.police.pursuit import Closeness
 from roadsim.sim.police.towing import Towing
+from roadsim.sim.state.car import is_wreck, traits_of
 from roadsim.sim.state.fleet import Fleet
-from roadsim.sim.state.kinds import Maneuver, Ploy, Purpose, Reason
+from roadsim.sim.state.kinds import Ploy, Purpose, Reason
 from roadsim.sim.state.route import drop_itinerary
 from roadsim.sim.state.traffic import Traffic
 from roadsim.sim.viewing import rows_within
@@ -38,7 +39,7 @@ SHORT_OF_PARKED_M: Final = 10.0
 LOST_M: Final = 200.0  # beyond which a car gives up a speeder that it spotted, for its beat
 NEAR_SEARCH_STEPS: Final = round(1 / STEP_S)  # between searches, which are cheap near the target
 FAR_SEARCH_STEPS: Final = round(10 / STEP_S)
-_AT_CURB: Final = (Maneuver.PARKED, Maneuver.PULL_OUT)
+
 
 Announce = Callable[[EventKind, float, float, int, int], None]
 
@@ -113,7 +114,7 @@ class Police:
             if duty.task == Task.BLOCK:
                 targets = tuple(tile for tile in targets if can_block(self._fleet.city, tile))
                 if duty.is_there and targets == (self.guidance.tile_under(car),):
-                    self._traffic.maneuvers[car].kind = Maneuver.BLOCK
+                    roadblock.resume(self._traffic, car)
             self.assign(car, duty.for_targets(targets))
 
     def lost_orders(self, former: Police) -> list[int]:
@@ -126,7 +127,7 @@ class Police:
         others = (d for u, d in self.duties.items() if u != self._traffic.looks[car].id)
         taken = [duty.targets[0] for duty in others if duty.task == Task.BLOCK]
         sites = block_sites(self._fleet.city, center_of(tile))
-        taken += [site for site in sites if Maneuver.WRECK in self._kinds_on(site, car)]
+        taken += [site for site in sites if self._has_other(site, car, is_wreck)]
         sites = [site for site in sites if site not in taken]
         is_open = (site for site in sites[:2] if self.guidance.moves(car, site, taken) >= 0)
         return next(is_open, sites[0] if sites else None)
@@ -215,28 +216,27 @@ class Police:
 
     def _has_arrived(self, car: int, duty: Duty) -> bool:
         traffic, target, parks = self._traffic, duty.targets[0], self._stops_at_target(duty)
-        body, kind = traffic.bodies[car], traffic.maneuvers[car].kind
-        is_on_it, is_parked = tile_at(body.x, body.y) == target, kind in _AT_CURB
+        body = traffic.bodies[car]
+        is_on_it, is_parked = tile_at(body.x, body.y) == target, traits_of(traffic, car).at_curb
         if duty.task == Task.BLOCK:
-            return is_on_it and kind == Maneuver.BLOCK
+            return is_on_it and roadblock.is_block(traffic, car)
         if is_on_it and (is_parked or not parks):
             return True
         if parks and not traffic.intents[car].has_goal:
             return True  # it is there, and has found no way to the curb
         ahead_m = self.guidance.ahead_m(car, target)
-        if kind == Maneuver.PARK or ahead_m > SHORT_OF_WRECK_M:
+        if park.is_pulling_over(traffic, car) or ahead_m > SHORT_OF_WRECK_M:
             return False
         if body.speed == 0 and not self._fleet.city.ways[target[::-1]]:
             return True  # as near as it can come to the end of a one-way street
-        kinds = self._kinds_on(target, car)
-        is_taken = parks and Maneuver.PARKED in kinds and ahead_m < SHORT_OF_PARKED_M
-        return is_taken or Maneuver.WRECK in kinds or Maneuver.BLOCK in kinds
+        if parks and ahead_m < SHORT_OF_PARKED_M and self._has_other(target, car, park.is_parked):
+            return True
+        return self._has_other(target, car, lambda _, other: traits_of(traffic, other).barrier)
 
-    def _kinds_on(self, tile: Tile, car: int) -> list[int]:
-        """The maneuvers of the other cars there."""
+    def _has_other(self, tile: Tile, car: int, is_such: Callable[[Traffic, int], bool]) -> bool:
         x, y = tile[0] * TILE_M, tile[1] * TILE_M
         others = rows_within(self._traffic, x, y, x + TILE_M, y + TILE_M)
-        return [int(kind) for kind in self._traffic.maneuvers["kind"][others[others != car]]]
+        return any(is_such(self._traffic, other) for other in others[others != car])
 
     def _stops_at_target(self, duty: Duty) -> bool:
         if len(duty.targets) != 1 or duty.suspect or duty.is_there:
@@ -272,7 +272,7 @@ class Police:
 
     def _keep_on_course(self, unit: int, car: int, target: Tile, steps: int) -> None:
         traffic, route, duty = self._traffic, self._traffic.routes[car], self.duties[unit]
-        if traffic.maneuvers[car].kind in (Maneuver.PARK, Maneuver.CLEAR_AREA, Maneuver.SHUNT):
+        if traits_of(traffic, car).committed:
             return
         fixture = self.guidance.fixture_before(car)
         if fixture and fixture not in duty.avoids:
@@ -301,7 +301,7 @@ class Police:
     def _driving(self, car_id: int) -> int | None:
         """The row of a car that is on the road, and no wreck."""
         car = self._fleet.row(car_id)
-        return None if car is None or self._traffic.maneuvers[car].kind == Maneuver.WRECK else car
+        return None if car is None or is_wreck(self._traffic, car) else car
 
 
 @kernel
@@ -316,7 +316,7 @@ def _has_curb(traffic: Traffic, x: int, y: int) -> bool:
 def _reconsider(traffic: Traffic, car: int) -> None:
     """Forget what served a car's former orders."""
     drop_itinerary(traffic.routes[car])
-    if not traffic.intents[car].parks and traffic.maneuvers[car].kind == Maneuver.PARK:
+    if not traffic.intents[car].parks and park.is_pulling_over(traffic, car):
         park.call_off(traffic, car)
     purpose = traffic.shunts[car].purpose
     if purpose == Purpose.BLOCK or (

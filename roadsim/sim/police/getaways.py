@@ -11,11 +11,13 @@ import numpy as np
 from roadsim.city.grid import ACROSS, STEP_X, STEP_Y, UPRIGHT, Tile, beside
 from roadsim.network.driveways import Door
 from roadsim.sim.demand.travel import way_out
+from roadsim.sim.maneuvers import depart, roadblock
 from roadsim.sim.police.errands import Errands
 from roadsim.sim.police.guidance import DrivenWay, Guidance
 from roadsim.sim.police.pursuit import distance_m
+from roadsim.sim.state.car import is_wreck, traits_of
 from roadsim.sim.state.fleet import Fleet
-from roadsim.sim.state.kinds import Maneuver, Ploy
+from roadsim.sim.state.kinds import Ploy
 from roadsim.sim.vehicles import Role
 
 RUN_TILES: Final = (30, 8)  # to its way out: if any is so far, and at the least
@@ -44,8 +46,8 @@ class Getaways:
 
     def waiting_s(self, car: int) -> float:
         """Until it sets off."""
-        waits = self._traffic.maneuvers[car].kind == Maneuver.IN_DRIVEWAY
-        return max(LOADING_S - float(self._traffic.journeys[car].age_s), 0.0) * bool(waits)
+        waits = depart.is_waiting(self._traffic, car)
+        return max(LOADING_S - float(self._traffic.journeys[car].age_s), 0.0) * waits
 
     def add(self, car: int) -> int:
         car_id = int(self._traffic.looks[car].id)
@@ -75,7 +77,7 @@ class Getaways:
                 continue
             if not traffic.journeys[car].is_errand:
                 self._make_for_the_edge(car)
-            if traffic.maneuvers[car].kind == Maneuver.IN_DRIVEWAY:
+            if depart.is_waiting(traffic, car):
                 traffic.intents[car].halts = self.waiting_s(car) > 0
             if traffic.damage[car].damaged:
                 traffic.intents[car].ploy = Ploy.TURN_BACK  # one knock is enough
@@ -88,14 +90,14 @@ class Getaways:
                     self._gamble(car, block, random())
             if goal := self._errands.exit_of(car):
                 self._errands.keep_on_course(car, goal, self._shunned(car), steps)
-                turns_off = traffic.maneuvers[car].kind in (Maneuver.ARRIVE, Maneuver.CROSS)
+                turns_off = traits_of(traffic, car).goes_in
                 if (turns_off or self._guidance.tile_under(car) == goal) and self._is_wanted(car):
                     yield car, None
 
     def _is_wanted(self, car: int) -> bool:
         """One that is hemmed in drives on as a speeder, until it is hailed."""
         is_suspect = self._traffic.looks[car].role in (Role.GETAWAY, Role.SPEEDER)
-        return is_suspect and self._traffic.maneuvers[car].kind != Maneuver.WRECK
+        return is_suspect and not is_wreck(self._traffic, car)
 
     def _is_held(self, car: int, block: int) -> bool:
         stands = self._traffic.waits[car].stopped_s > HELD_S
@@ -122,8 +124,9 @@ class Getaways:
     def _shunned(self, car: int) -> list[Tile]:
         intent = self._traffic.intents[car]
         block = self._fleet.row(intent.block_id) if intent.ploy == Ploy.TURN_BACK else None
-        is_there = block is not None and self._traffic.maneuvers[block].kind == Maneuver.BLOCK
-        return [self._guidance.tile_under(block)] if block is not None and is_there else []
+        if block is None or not roadblock.is_block(self._traffic, block):
+            return []
+        return [self._guidance.tile_under(block)]
 
     def _make_for_the_edge(self, car: int) -> None:
         """A car on a trip of its own keeps that, and just drives about until it is let go."""

@@ -19,8 +19,8 @@ from roadsim.network.network import connectors_of, lane_beyond, tile_of
 from roadsim.network.routes import Field, Search, descend, ways_along
 from roadsim.network.shapes import pose_on
 from roadsim.sim.maneuvers import cruise
+from roadsim.sim.state.car import traits_of
 from roadsim.sim.state.fleet import Fleet
-from roadsim.sim.state.kinds import Maneuver
 from roadsim.sim.state.route import find_tile, first_spot, lane_end_m, lane_of, plan_from, spot_at
 from roadsim.sim.state.traffic import FAR, LEGS, Traffic
 
@@ -87,8 +87,7 @@ class Guidance:
     def tiles_of_fixtures(self, ids: Iterable[int]) -> list[Tile]:
         """Of those among these cars that are still wrecks or roadblocks."""
         rows = (row for car_id in ids if (row := self._fleet.row(car_id)) is not None)
-        kinds, stay = self._fleet.traffic.maneuvers["kind"], (Maneuver.WRECK, Maneuver.BLOCK)
-        return [self.tile_under(row) for row in rows if kinds[row] in stay]
+        return [self.tile_under(row) for row in rows if traits_of(self._fleet.traffic, row).barrier]
 
     def guide(
         self,

@@ -10,8 +10,9 @@ from roadsim.compiled.jit import kernel, rule
 from roadsim.compiled.records import NOBODY
 from roadsim.network.network import cell_of, tile_of
 from roadsim.sim.duty import SIGHT_TILES
+from roadsim.sim.maneuvers import park
 from roadsim.sim.police.guidance import Guidance
-from roadsim.sim.state.kinds import IN_FLOW, Maneuver
+from roadsim.sim.state.car import traits_of
 from roadsim.sim.state.route import lane_of
 from roadsim.sim.state.traffic import Traffic
 from roadsim.sim.vehicles import Role
@@ -42,10 +43,8 @@ def close_in(traffic: Traffic, guidance: Guidance, car: int, suspect: int, hails
         return Closeness.BEHIND
     flees = traffic.looks[suspect].role == Role.GETAWAY
     close = away_m < (CORNERING_M if flees else CLOSE_M) and moves <= 3
-    parked = traffic.maneuvers[suspect].kind == Maneuver.PARKED
-    if close and (
-        parked or traffic.waits[suspect].stopped_s > (CORNERED_S if flees else STOPPED_S)
-    ):
+    stands = traffic.waits[suspect].stopped_s > (CORNERED_S if flees else STOPPED_S)
+    if close and (stands or park.is_parked(traffic, suspect)):
         return Closeness.STOPPED
     if not flees and (close or traffic.bodies[car].speed > 0):
         hail(traffic, suspect, halts=hails > MOST_HAILS)
@@ -55,7 +54,7 @@ def close_in(traffic: Traffic, guidance: Guidance, car: int, suspect: int, hails
 def hail(traffic: Traffic, suspect: int, halts: bool) -> None:
     intent = traffic.intents[suspect]
     intent.parks, intent.ticket_s = True, TICKET_S
-    intent.halts = halts and traffic.maneuvers[suspect].kind != Maneuver.PARK
+    intent.halts = halts and not park.is_pulling_over(traffic, suspect)
 
 
 @rule
@@ -72,11 +71,11 @@ def speeder_near(traffic: Traffic, car: int) -> int:
         for tile_x in range(x - SIGHT_TILES, x + SIGHT_TILES + 1):
             other = int(traffic.first_in_cell[cell_of(traffic.network, tile_x, tile_y)])
             while other != NOBODY:
-                role, kind = traffic.looks[other].role, traffic.maneuvers[other].kind
+                role, in_flow = traffic.looks[other].role, traits_of(traffic, other).in_flow
                 offends = role == Role.SPEEDER or (
                     role == Role.RECKLESS and is_fast(traffic, other)
                 )
-                if offends and IN_FLOW[kind] and not traffic.intents[other].parks:
+                if offends and in_flow and not traffic.intents[other].parks:
                     speeder = max(speeder, other)
                 other = traffic.places[other].next_in_cell
     return speeder

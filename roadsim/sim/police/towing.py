@@ -12,13 +12,15 @@ from roadsim.compiled.jit import kernel
 from roadsim.compiled.records import NOBODY, Flag, Rows, Table, Whole, new_rows
 from roadsim.network.driveways import Door
 from roadsim.sim.clock import DECISION_S
+from roadsim.sim.maneuvers import depart, turn_in
 from roadsim.sim.maneuvers.wreck import WRECK_S
 from roadsim.sim.physics.boxes import Rectangle, box_of, is_within, scenery_at, tiles_near
 from roadsim.sim.police.errands import SEARCH_STEPS, Errands
 from roadsim.sim.police.guidance import BLOCKED_S, Guidance
 from roadsim.sim.police.pursuit import distance_m
+from roadsim.sim.state.car import is_wreck
 from roadsim.sim.state.fleet import Fleet, row_of
-from roadsim.sim.state.kinds import Maneuver, Ploy
+from roadsim.sim.state.kinds import Ploy
 from roadsim.sim.state.levels import are_apart, footing_of, is_wall
 from roadsim.sim.state.traffic import Traffic
 from roadsim.sim.vehicles import WRECKED, Role
@@ -112,7 +114,7 @@ class Towing:
                 goal = self._guidance.tile_under(wreck)
                 self._pull_up(truck, wreck, goal)
             has_way = self._errands.keep_on_course(truck, goal, self._shunned(truck), steps)
-            is_across = traffic.maneuvers[truck].kind == Maneuver.CROSS  # any other garage will do
+            is_across = turn_in.waits_to_cross(traffic, truck)  # any other garage will do
             if wreck is None and (journey.age_s > LONGEST_ERRAND_S or is_across or not has_way):
                 self._errands.call_off(truck)
                 self._trucks = self._trucks[self._trucks["id"] != truck_id]
@@ -122,7 +124,7 @@ class Towing:
         away_m = distance_m(traffic, truck, wreck)
         stopping_m = speed * speed / (2 * traffic.drivers[truck].braking_mps2)
         is_held_up = traffic.waits[truck].stopped_s > HELD_UP_S
-        is_held_up &= traffic.maneuvers[truck].kind != Maneuver.IN_DRIVEWAY
+        is_held_up &= not depart.is_waiting(traffic, truck)
         is_near = away_m < (LONGEST_CABLE_M if is_held_up else WINCH_M)
         is_near = is_near and 0 <= self._guidance.moves_between(truck, wreck) <= MOST_CABLE_TILES
         is_coming = away_m < 0.7 * WINCH_M + stopping_m
@@ -171,7 +173,7 @@ def _locate(traffic: Traffic, trucks: Rows[Truck]) -> int:
     for index in range(len(trucks)):
         truck = trucks[index]
         truck.row = row_of(traffic, truck.id, truck.row)
-        if truck.row != NOBODY and traffic.maneuvers[truck.row].kind != Maneuver.WRECK:
+        if truck.row != NOBODY and not is_wreck(traffic, truck.row):
             truck.wreck = row_of(traffic, traffic.intents[truck.row].quarry_id, truck.wreck)
             trucks[count], count = truck, count + 1
     return count
@@ -186,7 +188,7 @@ def _note_chores(traffic: Traffic, trucks: Rows[Truck], is_time_to_search: bool)
         truck.has_chore = is_time_to_search or is_held or not traffic.routes[car].guided
         if truck.wreck == NOBODY:
             is_late = traffic.journeys[car].age_s > LONGEST_ERRAND_S
-            is_across = traffic.maneuvers[car].kind == Maneuver.CROSS
+            is_across = turn_in.waits_to_cross(traffic, car)
             truck.has_chore |= intent.quarry_id != 0 or is_late or is_across
         else:
             reach_m = LONGEST_CABLE_M if wait.stopped_s > HELD_UP_S else WINCH_M

@@ -11,11 +11,11 @@ from roadsim.compiled.jit import kernel, rule, wide
 from roadsim.compiled.records import NOBODY
 from roadsim.network.network import connector_to, spans_in
 from roadsim.sim.junctions.refusals import is_dead_end
+from roadsim.sim.maneuvers import turn_in
 from roadsim.sim.maneuvers.turn_in import TURN_M, is_free_to, soonest_turn_m
 from roadsim.sim.routing.any_driveway import first_door
 from roadsim.sim.routing.search import CROSSING_S, SHUNNED_S, Found, Query, find_way
-from roadsim.sim.state.car import door_of
-from roadsim.sim.state.kinds import IN_FLOW, Maneuver
+from roadsim.sim.state.car import door_of, traits_of
 from roadsim.sim.state.route import (
     drop_itinerary,
     leg_start_m,
@@ -31,8 +31,8 @@ MOST_LEGS: Final = 255  # that a route can count
 
 @rule
 def is_due(traffic: Traffic, car: int) -> bool:
-    route, journey, kind = traffic.routes[car], traffic.journeys[car], traffic.maneuvers[car].kind
-    if not (IN_FLOW[kind] or kind == Maneuver.IN_DRIVEWAY) or kind == Maneuver.ARRIVE:
+    route, journey, traits = traffic.routes[car], traffic.journeys[car], traits_of(traffic, car)
+    if not (traits.in_flow or traits.on_driveway) or turn_in.is_turning_in(traffic, car):
         return False
     is_refused = is_dead_end(traffic.waits[car].refusal)
     thinking_s = THINKING_S + FAR_TURN_S * (route.last_street - route.next_street)

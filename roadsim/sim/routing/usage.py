@@ -9,8 +9,8 @@ from roadsim.city.grid import TILE_M
 from roadsim.compiled.jit import kernel, rule
 from roadsim.compiled.records import NOBODY
 from roadsim.network.network import first_lane_of
-from roadsim.sim.state.car import desired_mps
-from roadsim.sim.state.kinds import IN_FLOW, Maneuver, Reason
+from roadsim.sim.state.car import desired_mps, traits_of
+from roadsim.sim.state.kinds import Reason
 from roadsim.sim.state.route import lane_of
 from roadsim.sim.state.traffic import Traffic
 
@@ -23,7 +23,7 @@ def measure_usage(traffic: Traffic, seconds: float) -> None:
     network, tally = traffic.network, traffic.tally[0]
     tally.measured_s += seconds
     for car in range(len(traffic.bodies)):
-        kind, speed = traffic.maneuvers[car].kind, abs(traffic.bodies[car].speed)
+        traits, speed = traits_of(traffic, car), abs(traffic.bodies[car].speed)
         row = lane_of(network, traffic.routes[car], 0).street
         lane, usage = first_lane_of(network, row), traffic.usage[row]
         lost_s = seconds * max(1 - speed / min(desired_mps(traffic, car), lane.limit_mps), 0.0)
@@ -31,7 +31,7 @@ def measure_usage(traffic: Traffic, seconds: float) -> None:
         lost_s *= traffic.waits[car].reason != Reason.NOTHING or speed < 1
         if traffic.routes[car].on_trip:
             traffic.journeys[car].lost_s += lost_s
-        if IN_FLOW[kind] and kind not in (Maneuver.DEPART, Maneuver.ARRIVE):
+        if traits.in_flow and not traits.on_driveway:
             kept = fading(traffic, row)
             length_m = lane.length_m + TILE_M * (lane.junction != NOBODY)
             usage.cars = usage.cars * kept + speed * seconds / length_m

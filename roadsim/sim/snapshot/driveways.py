@@ -12,10 +12,9 @@ from roadsim.network.driveways import WAITING_M, Door, is_near_side, near_span
 from roadsim.network.network import spans_in, tile_of
 from roadsim.sim.demand.starting import first_lane_in
 from roadsim.sim.maneuvers import depart, turn_in
+from roadsim.sim.maneuvers.shunt import regain_line
 from roadsim.sim.physics.motion import find_place
-from roadsim.sim.snapshot.lasting import regain_line
-from roadsim.sim.state.car import begin, door_of, progress_m
-from roadsim.sim.state.kinds import Maneuver
+from roadsim.sim.state.car import door_of, progress_m
 from roadsim.sim.state.settling import MISFIT_M, Fit, settle, take_place
 from roadsim.sim.state.traffic import FAR, Traffic
 
@@ -73,7 +72,7 @@ def try_driveway(traffic: Traffic, car: int, comes_out: bool, door: Door, row: i
     start_m = place.along_m
     misfit_m = fit_body(traffic, car)
     if comes_out and (place.along_m > start_m + AT_START_M or traffic.bodies[car].speed > 0):
-        begin(traffic, car, Maneuver.DEPART)
+        depart.set_off(traffic, car)
     return misfit_m + max(start_m - place.along_m, 0.0)
 
 

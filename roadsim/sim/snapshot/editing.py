@@ -26,15 +26,14 @@ from roadsim.sim.snapshot.arrays import Snapshot
 from roadsim.sim.snapshot.travel import moved_trips, uses_driveway
 from roadsim.sim.snapshot.whole import pack_duties, read_duties
 from roadsim.sim.snapshot.working import work_fields
-from roadsim.sim.state.car import nose_along_m
+from roadsim.sim.state.car import is_wreck, nose_along_m, traits_of
 from roadsim.sim.state.fleet import Fleet
-from roadsim.sim.state.kinds import IN_FLOW, Maneuver
+from roadsim.sim.state.kinds import TRAITS
 from roadsim.sim.state.route import lane_of, next_gate, plan_from
 from roadsim.sim.state.settling import leave_if_trapped
 from roadsim.sim.state.traffic import COMPONENTS, FAR, LEGS, Traffic
 from roadsim.sim.vehicles import Role
 
-_CROSSING: Final = (Maneuver.IN_DRIVEWAY, Maneuver.DEPART, Maneuver.CROSS, Maneuver.ARRIVE)
 _FROM_THE_POSE: Final = ("last_x", "last_y", "cell")
 _DOOR: Final = ("door_x", "door_y", "door_way")
 # The fields that hold a tile's x, and those that hold its y.
@@ -92,14 +91,15 @@ def carry_over(former: Fleet, fleet: Fleet, offset: Tile, reordered: list[int]) 
     match = match_networks((former.city, old.network), (fleet.city, new.network), offset)
     ids, was, now = np.intersect1d(old.looks["id"], new.looks["id"], return_indices=True)
     legs = np.logical_and.accumulate(match.lanes[old.routes["lanes"][was]] != NOBODY, 1).sum(1)
-    crossed = np.where(
-        np.isin(old.maneuvers["kind"], _CROSSING), old.journeys["cross_lane"], NOBODY
+    on_driveway, goes_in = (
+        TRAITS[name][old.maneuvers["kind"]] for name in ("on_driveway", "goes_in")
     )
+    crossed = np.where(on_driveway | goes_in, old.journeys["cross_lane"], NOBODY)
     is_whole = (legs > old.routes["reserved"][was]) & ~np.isin(ids, reordered)
     is_whole &= (crossed[was] == NOBODY) | (match.lanes[crossed[was]] != NOBODY)
     was, now = was[is_whole], now[is_whole]
 
-    is_set = old.journeys["is_errand"] | (old.maneuvers["kind"] == Maneuver.ARRIVE)
+    is_set = old.journeys["is_errand"] | (on_driveway & goes_in)
     seekers = now[~is_set[was]]
     doors = new.journeys[seekers]  # which the edit may have moved
     for table in COMPONENTS:
@@ -159,9 +159,9 @@ def _mend_routes(traffic: Traffic, sound_legs: Table) -> None:
         route.kept = min(wide(route.kept), sound_legs[car])
         plan_from(traffic, route, driver, wide(sound_legs[car]))
         keep_out_of_closure(traffic, car)
-        if IN_FLOW[traffic.maneuvers[car].kind]:
+        if traits_of(traffic, car).in_flow:
             slow_for_new_junction(traffic, car)
-        if traffic.maneuvers[car].kind != Maneuver.WRECK:
+        if not is_wreck(traffic, car):
             leave_if_trapped(traffic, car)
         traffic.journeys[car].planned_s = FAR
         route.guided &= route.on_trip and not traffic.journeys[car].is_errand

@@ -11,18 +11,18 @@ from roadsim.city.grid import TILE_M
 from roadsim.compiled.jit import kernel, rule
 from roadsim.compiled.records import NOBODY, Table
 from roadsim.network.network import cell_of, connectors_of, tile_of
-from roadsim.sim.demand.drivers import TRAITS, equip
+from roadsim.sim.demand.drivers import QUALITIES, equip
 from roadsim.sim.junctions.room import LAST_GATE, LONGEST_CHAIN
-from roadsim.sim.maneuvers import shunt
-from roadsim.sim.physics.steering import STEEPEST_SIDESTEP
+from roadsim.sim.maneuvers import dispatch, shunt
 from roadsim.sim.snapshot.arrays import Snapshot, field_limits, require, require_within, take
-from roadsim.sim.state.car import axle_of, begin, is_off_line
+from roadsim.sim.state.car import axle_of, traits_of
 from roadsim.sim.state.fleet import Fleet, show_stages
-from roadsim.sim.state.kinds import IN_FLOW, Maneuver, Purpose
+from roadsim.sim.state.kinds import TRAITS
 from roadsim.sim.state.levels import find_level
 from roadsim.sim.state.route import lane_of, plan_from
 from roadsim.sim.state.settling import MISFIT_M, Fit, fit_on_pieces, settle, take_place
 from roadsim.sim.state.traffic import FAR, Traffic
+from roadsim.sim.vehicles import Activity
 
 # The fields that are stored as they are, by table.
 FIELDS: Final = {
@@ -31,7 +31,7 @@ FIELDS: Final = {
         *("x", "y", "heading", "speed", "forward_mps", "slip_mps", "spin", "curvature"),
         *("length", "width"),
     ),
-    "drivers": ("dice", *TRAITS[1:]),
+    "drivers": ("dice", *QUALITIES[1:]),
     "damage": ("damaged", "wrecked_s", "fuse_s"),
     "maneuvers": ("errand_s",),
     "intents": ("parks", "leaving", "ticket_s"),
@@ -48,7 +48,7 @@ def pack_cars(fleet: Fleet) -> Snapshot:
         for table, names in FIELDS.items()
         for name in names
     }
-    holders = np.flatnonzero((traffic.routes["reserved"] > 0) & IN_FLOW[kinds])
+    holders = np.flatnonzero((traffic.routes["reserved"] > 0) & TRAITS["in_flow"][kinds])
     last_leg = traffic.routes["reserved"][holders] - 1
     junctions = network.lanes["junction"][traffic.routes["lanes"][holders, last_leg]]
     connectors = traffic.routes["connectors"][holders, last_leg]
@@ -59,8 +59,8 @@ def pack_cars(fleet: Fleet) -> Snapshot:
         )
     limit_mps = np.float32(fleet.city.settings.speed_limit_mps)
     cars["car.top_speed"] = traffic.drivers["speed_factor"] * limit_mps
-    cars["car.parked"] = np.isin(kinds, (Maneuver.PARKED, Maneuver.PULL_OUT))
-    cars["car.wrecked"] = kinds == Maneuver.WRECK
+    cars["car.parked"] = TRAITS["at_curb"][kinds]
+    cars["car.wrecked"] = TRAITS["activity"][kinds] == Activity.WRECKED
     return cars | _pack_signals(traffic.signals[:])
 
 
@@ -91,9 +91,8 @@ def unpack_cars(snapshot: Snapshot, fleet: Fleet, find_lanes: bool) -> None:
     traffic.drivers["speed_factor"] = (
         column("top_speed", np.float32) / city.settings.speed_limit_mps
     )
-    standing = [column("wrecked", np.bool_), column("parked", np.bool_)]
-    traffic.maneuvers["kind"] = np.select(
-        standing, [Maneuver.WRECK, Maneuver.PARKED], Maneuver.CRUISE
+    traffic.maneuvers["kind"] = dispatch.afresh(
+        column("wrecked", np.bool_), column("parked", np.bool_)
     )
     _unpack_signals(snapshot, traffic)
     bounds = column("bound_x", np.float32), column("bound_y", np.float32)
@@ -121,27 +120,18 @@ def _unpack_signals(snapshot: Snapshot, traffic: Traffic) -> None:
 @kernel
 def _settle_all(traffic: Traffic, bound_x: Table, bound_y: Table) -> None:
     for car in range(len(traffic.bodies)):
-        body, place, maneuver = traffic.bodies[car], traffic.places[car], traffic.maneuvers[car]
+        body, place = traffic.bodies[car], traffic.places[car]
         body.cos, body.sin = math.cos(body.heading), math.sin(body.heading)
         body.last_x, body.last_y, body.last_heading = body.x, body.y, body.heading
         find_level(traffic.network, body)
         fit = settle(traffic, car)
-        if maneuver.kind == Maneuver.CRUISE:
+        if traits_of(traffic, car).in_flow:
             if bound_x[car] > 0:
                 head_for(traffic, car, fit, float(bound_x[car]), float(bound_y[car]))
-            regain_line(traffic, car)
-        place.astray = traffic.agenda[car].at_risk = maneuver.kind != Maneuver.CRUISE
+            shunt.regain_line(traffic, car)
+        place.astray = traffic.agenda[car].at_risk = not traits_of(traffic, car).routine
         place.cell = cell_of(traffic.network, tile_of(body.x), tile_of(body.y))
         traffic.pedals[car].swerve_mps2 = traffic.drivers[car].cornering_mps2
-
-
-@rule
-def regain_line(traffic: Traffic, car: int) -> None:
-    """One that would have to swerve for its lane brakes instead, with its wheel held."""
-    place = traffic.places[car]
-    begin(traffic, car, Maneuver.MERGE.value if is_off_line(place) else Maneuver.CRUISE.value)
-    if shunt.is_lost(place) or abs(place.skew) > STEEPEST_SIDESTEP:
-        shunt.start(traffic, car, Purpose.REGAIN_LANE)
 
 
 @rule

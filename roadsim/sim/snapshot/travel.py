@@ -19,7 +19,7 @@ from roadsim.sim.limits import MAX_DEMAND_PERCENT
 from roadsim.sim.snapshot.arrays import Snapshot, require, require_within, take
 from roadsim.sim.snapshot.driveways import find_driveway
 from roadsim.sim.state.fleet import Fleet
-from roadsim.sim.state.kinds import Maneuver
+from roadsim.sim.state.kinds import TRAITS
 from roadsim.sim.state.traffic import FAR, Traffic, Usage
 from roadsim.sim.trips import Outcome, Start, Trip
 from roadsim.sim.vehicles import Role
@@ -34,8 +34,9 @@ def pack_travel(fleet: Fleet, travel: Travel) -> Snapshot:
     if not travel and per_hour is None and not traffic.routes["on_trip"].any():
         return {}
     kinds, journeys, places = traffic.maneuvers["kind"], traffic.journeys, traffic.places
-    stages = [np.isin(kinds, (Maneuver.IN_DRIVEWAY, Maneuver.DEPART)), kinds == Maneuver.ARRIVE]
-    stage = np.select(stages, [_COMING_OUT, _GOING_IN], traffic.routes["on_trip"] * _ON_TRIP)
+    on_driveway = TRAITS["on_driveway"][kinds]
+    stages = [on_driveway & TRAITS["goes_in"][kinds], on_driveway]
+    stage = np.select(stages, [_GOING_IN, _COMING_OUT], traffic.routes["on_trip"] * _ON_TRIP)
     driven_m = journeys["earlier_m"] + places["odometer_m"] + places["along_m"]
     return {
         "travel.counts": np.array([travel.next_id, travel.percent, *travel.totals], np.int64),

@@ -9,9 +9,10 @@ from roadsim.compiled.jit import hot_rule, rule, wide
 from roadsim.compiled.records import NOBODY
 from roadsim.network.driveways import Door
 from roadsim.network.network import cell_of, tile_of
-from roadsim.sim.state.kinds import FIXTURE, Maneuver
+from roadsim.sim.state.kinds import TRAITS, Traits
 from roadsim.sim.state.levels import find_level
 from roadsim.sim.state.traffic import FAR, AxlePose, Body, Driver, Journey, Place, Traffic
+from roadsim.sim.vehicles import Activity
 
 # A car is on its line within these.
 INNER_OFFSET_M: Final = -0.3
@@ -71,10 +72,14 @@ def is_off_line(place: Place) -> bool:
     return not INNER_OFFSET_M < place.offset_m < OUTER_OFFSET_M or abs(place.skew) > MOST_SKEW
 
 
-@rule
-def is_fixture(traffic: Traffic, car: int) -> bool:
-    """Whether a car will not simply move up for the one behind."""
-    return bool(FIXTURE[traffic.maneuvers[car].kind])
+@hot_rule
+def traits_of(traffic: Traffic, car: int) -> Traits:
+    return TRAITS[traffic.maneuvers[car].kind]
+
+
+@hot_rule
+def is_wreck(traffic: Traffic, car: int) -> bool:
+    return traits_of(traffic, car).activity == Activity.WRECKED
 
 
 @rule
@@ -124,9 +129,9 @@ def begin(traffic: Traffic, car: int, kind: int) -> None:
     maneuver.kind, maneuver.elapsed_s, maneuver.pause_s, maneuver.subject_id = kind, 0.0, 0.0, 0
     maneuver.retry_s, maneuver.insists = 0.0, False
     steer_for(traffic, car, 0.0, FAR, 0.0)
-    if kind == Maneuver.CRUISE:
+    if TRAITS[kind].routine:
         traffic.bodies[car].in_driveway = False
-    if kind != Maneuver.SHUNT:
+    if not TRAITS[kind].reverses:
         traffic.pedals[car].gear = 1
 
 

@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 from enum import IntEnum
-from typing import Final, NamedTuple
+from typing import Final
 
-import numpy as np
-
+from roadsim.compiled.records import Byte, Flag, new_rows
 from roadsim.sim.vehicles import Activity
 
 
@@ -33,43 +32,62 @@ class Maneuver(IntEnum):
     PAVEMENT = 19  # round a roadblock
 
 
-class Traits(NamedTuple):
-    activity: Activity
-    words: str
-    in_flow: bool = True  # has a place in the order of its lane, and follows its route
-    cruising: bool = False  # keeps to its line, at the usual distances
-    passing: bool = False  # is out of its lane on purpose
-    fixture: bool = False  # once it stands, it will not move for the car behind
+class Traits:
+    """What a maneuver means to the rules outside `maneuvers/`, which name none."""
+
+    activity: Byte
+    in_flow: Flag  # has a place in the order of its lane, and follows its route
+    routine: Flag  # has nothing in hand: it marks no road, and is free to make way
+    cruising: Flag  # keeps to its line, at the usual distances
+    passing: Flag  # is out of its lane on purpose
+    by_sight: Flag  # picks its way past the cars of its lane, in place of following them
+    rejoins: Flag  # is on its way back to the line that it left
+    signals: Flag  # toward the side that it has chosen, before it steers there
+    committed: Flag  # has worked out its way to the meter, which a new route would spoil
+    reverses: Flag  # works the gears and the wheel to a plan, even at rest
+    fixture: Flag  # once it stands, it will not move for the car behind
+    stays: Flag  # waits for nobody, and will not move by itself
+    at_curb: Flag
+    barrier: Flag  # will not move even if asked, so others take another way
+    on_driveway: Flag  # follows a driveway's shape in place of its lane's pieces
+    goes_in: Flag  # has reached the end of its trip
 
 
-TRAITS: Final = {
-    Maneuver.CRUISE: Traits(Activity.DRIVING, "", cruising=True),
-    Maneuver.OVERTAKE: Traits(Activity.OVERTAKING, "overtaking", passing=True),
-    Maneuver.SKIRT: Traits(Activity.OVERTAKING, "going round an obstacle", passing=True),
-    Maneuver.SIREN_PASS: Traits(Activity.OVERTAKING, "passing the traffic", passing=True),
-    Maneuver.MERGE: Traits(Activity.DRIVING, ""),
-    Maneuver.DELIVER: Traits(Activity.DELIVERING, "making a delivery", fixture=True),
-    Maneuver.PARK: Traits(Activity.PARKING, "pulling over"),
-    Maneuver.PARKED: Traits(Activity.PARKED, "parked", False, fixture=True),
-    Maneuver.PULL_OUT: Traits(Activity.PARKED, "waiting to pull out", False, fixture=True),
-    Maneuver.CLEAR_AREA: Traits(Activity.TURNING_ROUND, "waiting for room", False, fixture=True),
-    Maneuver.SHUNT: Traits(Activity.TURNING_ROUND, "", False, fixture=True),
-    Maneuver.WRECK: Traits(Activity.WRECKED, "waiting to be towed", False, fixture=True),
-    Maneuver.SIGNAL: Traits(Activity.DRIVING, "signaling to change lane", cruising=True),
-    Maneuver.CHANGE_LANE: Traits(Activity.DRIVING, "changing lane"),
-    Maneuver.IN_DRIVEWAY: Traits(Activity.DEPARTING, "waiting in a driveway", False),
-    Maneuver.DEPART: Traits(Activity.DEPARTING, "setting off"),
-    Maneuver.CROSS: Traits(Activity.YIELDING, "waiting to turn in", cruising=True),
-    Maneuver.ARRIVE: Traits(Activity.ARRIVING, "arriving"),
-    Maneuver.BLOCK: Traits(Activity.PARKED, "blocking the street", False, fixture=True),
-    Maneuver.PAVEMENT: Traits(Activity.OVERTAKING, "driving on the pavement"),
+# Each maneuver's activity, the words for it, and its other traits.
+_ROWS: Final = {
+    Maneuver.CRUISE: (Activity.DRIVING, "", "in_flow cruising routine"),
+    Maneuver.OVERTAKE: (Activity.OVERTAKING, "overtaking", "in_flow passing"),
+    Maneuver.SKIRT: (Activity.OVERTAKING, "going round an obstacle", "in_flow passing by_sight"),
+    Maneuver.SIREN_PASS: (Activity.OVERTAKING, "passing the traffic", "in_flow passing by_sight"),
+    Maneuver.MERGE: (Activity.DRIVING, "", "in_flow rejoins"),
+    Maneuver.DELIVER: (Activity.DELIVERING, "making a delivery", "in_flow fixture"),
+    Maneuver.PARK: (Activity.PARKING, "pulling over", "in_flow committed"),
+    Maneuver.PARKED: (Activity.PARKED, "parked", "fixture stays at_curb"),
+    Maneuver.PULL_OUT: (Activity.PARKED, "waiting to pull out", "fixture at_curb"),
+    Maneuver.CLEAR_AREA: (
+        Activity.TURNING_ROUND,
+        "waiting for room",
+        "fixture committed",
+    ),
+    Maneuver.SHUNT: (Activity.TURNING_ROUND, "", "fixture committed reverses"),
+    Maneuver.WRECK: (Activity.WRECKED, "waiting to be towed", "fixture stays barrier"),
+    Maneuver.SIGNAL: (Activity.DRIVING, "signaling to change lane", "in_flow cruising signals"),
+    Maneuver.CHANGE_LANE: (Activity.DRIVING, "changing lane", "in_flow"),
+    Maneuver.IN_DRIVEWAY: (Activity.DEPARTING, "waiting in a driveway", "on_driveway"),
+    Maneuver.DEPART: (Activity.DEPARTING, "setting off", "in_flow on_driveway"),
+    Maneuver.CROSS: (Activity.YIELDING, "waiting to turn in", "in_flow cruising goes_in"),
+    Maneuver.ARRIVE: (Activity.ARRIVING, "arriving", "in_flow on_driveway goes_in"),
+    Maneuver.BLOCK: (Activity.PARKED, "blocking the street", "fixture stays barrier"),
+    Maneuver.PAVEMENT: (Activity.OVERTAKING, "driving on the pavement", "in_flow"),
 }
-# The same, as compiled rules read it.
-ACTIVITY: Final = np.array([TRAITS[kind].activity for kind in Maneuver], np.int64)
-IN_FLOW: Final = np.array([TRAITS[kind].in_flow for kind in Maneuver])
-CRUISING: Final = np.array([TRAITS[kind].cruising for kind in Maneuver])
-PASSING: Final = np.array([TRAITS[kind].passing for kind in Maneuver])
-FIXTURE: Final = np.array([TRAITS[kind].fixture for kind in Maneuver])
+# What a car is left doing when something other than its driver ends its maneuver.
+AFTER_CRASH, AFTER_DETOUR = Maneuver.WRECK, Maneuver.MERGE
+WORDS: Final = [_ROWS[kind][1] for kind in Maneuver]
+TRAITS: Final = new_rows(Traits, len(Maneuver))
+for _kind, (_activity, _, _names) in _ROWS.items():
+    TRAITS[_kind].activity = _activity
+    for _name in _names.split():
+        TRAITS[_name][_kind] = True
 
 
 class Purpose(IntEnum):
