@@ -43,10 +43,8 @@ POLICE_MPS: Final = 21.0
 POLICE_QUALITIES: Final = (4.2, 4.8, 0.5, 2.0, 5.6)  # the rest, whatever the map says
 # What a driver may do, and the roles that do it.
 CONDUCT: Final = {
-    "runs_red_lights": (Role.GETAWAY,),
     "yields_to_sirens": tuple(role for role in Role if role != Role.GETAWAY),
     "takes_risks": (Role.RECKLESS,),
-    "delivers": (Role.DELIVERY,),
     "shuns_turns": (Role.SLOW,),
 }
 LONGEST_NOSE_M: Final = 3.2  # any longer, and it would swing into the other lane in an S-bend

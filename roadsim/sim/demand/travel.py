@@ -154,8 +154,7 @@ def _take_out_ended(traffic: Traffic, ended: Rows[Trip]) -> int:
 @kernel
 def _end_journeys(traffic: Traffic, start: int, stop: int) -> None:
     for car in range(start, stop):
-        is_over = traffic.journeys[car].is_over
-        traffic.agenda[car].has_arrived = is_over and turn_in.is_turning_in(traffic, car)
+        traffic.agenda[car].has_arrived &= turn_in.is_turning_in(traffic, car)  # still
         if traffic.agenda[car].has_arrived:
             end_trip(traffic, car, Outcome.ARRIVED.value)
         elif is_wreck(traffic, car) and traffic.routes[car].on_trip:

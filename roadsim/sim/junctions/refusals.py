@@ -111,7 +111,7 @@ def may_pass_light(traffic: Traffic, car: int, row: int, movement: int) -> bool:
     signal, plan = traffic.signals[row], traffic.network.plans[row]
     if shows_green(signal, movement):
         return True
-    if traffic.drivers[car].runs_red_lights or traffic.intents[car].siren:
+    if traffic.intents[car].siren or not traffic.drivers[car].yields_to_sirens:
         return True
     # Who has waited through the green for a gap turns on amber, or just after a fixed one.
     is_amber = signal.movements & movement != 0

@@ -32,6 +32,7 @@ from roadsim.sim.state.car import begin, traits_of
 from roadsim.sim.state.kinds import TRAITS, Maneuver, Ploy, Purpose, Reason
 from roadsim.sim.state.read_ahead import read_unusual_ahead
 from roadsim.sim.state.traffic import FAR, Intent, Traffic
+from roadsim.sim.vehicles import Role
 
 SLOWER: Final = 0.9  # the share of its own speed below which a driver looks twice at its leader
 
@@ -121,13 +122,14 @@ def consider(traffic: Traffic, car: int) -> None:
     is_cruising = maneuver.kind == Maneuver.CRUISE and not traffic.places[car].astray
     if is_cruising and driver.takes_risks:
         cruise.change_mood(traffic, car)
-    if is_cruising and driver.delivers:
+    delivers = traffic.looks[car].role == Role.DELIVERY
+    if is_cruising and delivers:
         maneuver.errand_s -= DECISION_S
     traffic.agenda[car].has_business = (
         not is_cruising
         or traffic.damage[car].damaged
         or has_intent(intent)
-        or (driver.delivers and maneuver.errand_s <= 0)
+        or (delivers and maneuver.errand_s <= 0)
         or is_held_up(traffic, car)
         or is_tempted_to_pass(traffic, car)
         or change_lane.is_tempted(traffic, car)
@@ -243,14 +245,14 @@ def advance(traffic: Traffic, car: int) -> None:
 @hot_rule
 def choose(traffic: Traffic, car: int) -> None:
     """Begin whichever maneuver is called for, if any."""
-    driver, intent, maneuver = traffic.drivers[car], traffic.intents[car], traffic.maneuvers[car]
+    intent, maneuver = traffic.intents[car], traffic.maneuvers[car]
     if has_intent(intent) and (
         stop_for_intent(traffic, car) or roadblock.try_pavement(traffic, car)
     ):
         return
     if (traffic.routes[car].on_trip and turn_in.try_to(traffic, car)) or traffic.places[car].astray:
         return
-    if driver.delivers and maneuver.errand_s <= 0:
+    if traffic.looks[car].role == Role.DELIVERY and maneuver.errand_s <= 0:
         stop_m = deliver.plan(traffic, car)
         if stop_m != FAR:
             deliver.start(traffic, car, stop_m)

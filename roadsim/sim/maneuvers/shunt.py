@@ -9,14 +9,14 @@ import math
 from typing import Final
 
 from roadsim.city.grid import TILE_M
-from roadsim.compiled.jit import hot_rule, rule, wide
+from roadsim.compiled.jit import hot_rule, rule
 from roadsim.compiled.records import NOBODY
 from roadsim.network.network import cell_of, spans_in, tile_of
 from roadsim.sim.clock import DECISION_S
 from roadsim.sim.driving.following import arrive, free_road
 from roadsim.sim.driving.lookout import MARGIN_M, Sees, along_arc, clearance, ghost_of
 from roadsim.sim.maneuvers.park import is_at_curb
-from roadsim.sim.maneuvers.shunt_search import STRIDE_M, search, take_first_gear
+from roadsim.sim.maneuvers.shunt_search import AREA_M, STRIDE_M, area_of, search, take_first_gear
 from roadsim.sim.physics.boxes import box_of, separation_m
 from roadsim.sim.physics.steering import SHUNT_STEP_M, STEEPEST_SIDESTEP, shunting_curvature
 from roadsim.sim.state.car import begin, is_off_line, progress_m, queue_length_m, roll, wait_for
@@ -25,7 +25,6 @@ from roadsim.sim.state.marks import mark_area, mark_lane
 from roadsim.sim.state.settling import settle
 from roadsim.sim.state.traffic import FAR, Place, Traffic
 
-AREA_M: Final = 7.5  # each way from a point just ahead of the car
 BOXED_IN_M: Final = 4.0
 SHUNTING_MPS: Final = 2.5
 SIREN_SHUNTING_MPS: Final = 3.8
@@ -54,8 +53,8 @@ def is_lost(place: Place) -> bool:
 
 @rule
 def start(traffic: Traffic, car: int, purpose: int) -> None:
-    body, shunt = traffic.bodies[car], traffic.shunts[car]
-    shunt.purpose, shunt.from_cos, shunt.from_sin = purpose, body.cos, body.sin
+    shunt = traffic.shunts[car]
+    shunt.purpose, shunt.from_heading = purpose, traffic.bodies[car].heading
     ask_for_area(traffic, car)
 
 
@@ -72,9 +71,7 @@ def regain_line(traffic: Traffic, car: int) -> None:
 def ask_for_area(traffic: Traffic, car: int) -> None:
     body, shunt = traffic.bodies[car], traffic.shunts[car]
     begin(traffic, car, Maneuver.CLEAR_AREA)
-    x, y = body.x + 2 * body.cos, body.y + 2 * body.sin
-    shunt.left, shunt.right = tile_of(x - AREA_M), tile_of(x + AREA_M)
-    shunt.top, shunt.bottom = tile_of(y - AREA_M), tile_of(y + AREA_M)
+    shunt.area_x, shunt.area_y = body.x + 2 * body.cos, body.y + 2 * body.sin
 
 
 @rule
@@ -86,10 +83,9 @@ def reserve(traffic: Traffic, car: int) -> None:
         lane.blocker = car  # it has found the street blocked
     if maneuver.pause_s <= 0:
         notice = Notice.STAND_STILL if maneuver.kind == Maneuver.SHUNT else Notice.KEEP_OUT
-        area = wide(shunt.left), wide(shunt.top), wide(shunt.right), wide(shunt.bottom)
-        mark_area(traffic, car, notice, area)
+        mark_area(traffic, car, notice, area_of(shunt))
         if maneuver.kind == Maneuver.CLEAR_AREA and traffic.intents[car].siren:
-            mark_area(traffic, car, Notice.MOVE_UP, area)
+            mark_area(traffic, car, Notice.MOVE_UP, area_of(shunt))
 
 
 @rule
@@ -124,16 +120,16 @@ def look_round(traffic: Traffic, car: int) -> tuple[int, bool]:
 
     Any of those that box it in could make room, so once it has given way in vain it tries others.
     """
-    shunt, box = traffic.shunts[car], box_of(traffic.bodies[car])
+    (left, top, right, bottom), box = area_of(traffic.shunts[car]), box_of(traffic.bodies[car])
     blur_m = BOXED_IN_M * (traffic.waits[car].concessions > 1)
     nearest, nearest_m = NOBODY, FAR
-    for y in range(shunt.top - 2, shunt.bottom + 3):
-        for x in range(shunt.left - 2, shunt.right + 3):
+    for y in range(top - 2, bottom + 3):
+        for x in range(left - 2, right + 3):
             other = int(traffic.first_in_cell[cell_of(traffic.network, x, y)])
             while other != NOBODY:
-                its, gap_m = traffic.shunts[other], separation_m(box, box_of(traffic.bodies[other]))
-                shares = its.left <= shunt.right and shunt.left <= its.right
-                shares &= its.top <= shunt.bottom and shunt.top <= its.bottom
+                gap_m = separation_m(box, box_of(traffic.bodies[other]))
+                its = area_of(traffic.shunts[other])
+                shares = its[0] <= right and left <= its[2] and its[1] <= bottom and top <= its[3]
                 if other != car and shares and traffic.maneuvers[other].kind == Maneuver.SHUNT:
                     return other, True
                 if other != car and gap_m < AREA_M:

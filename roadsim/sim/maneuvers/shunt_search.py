@@ -20,8 +20,9 @@ from roadsim.sim.state.levels import footing_at
 from roadsim.sim.state.route import lane_of
 from roadsim.sim.state.scratch import ShuntNode
 from roadsim.sim.state.settling import MISFIT_M, Fit, fit_in_tile
-from roadsim.sim.state.traffic import SHUNT_STEPS, AxlePose, Traffic
+from roadsim.sim.state.traffic import SHUNT_STEPS, AxlePose, Shunt, Traffic
 
+AREA_M: Final = 7.5  # each way from a point just ahead of the car
 PLANNING_MARGIN_M: Final = 0.3
 STRIDES: Final = 3  # in each step, at which the body is checked
 STRIDE_M: Final = SHUNT_STEP_M / STRIDES
@@ -67,6 +68,13 @@ def search(traffic: Traffic, car: int, on_road: bool) -> tuple[int, bool]:
 
 
 @rule
+def area_of(shunt: Shunt) -> tuple[int, int, int, int]:
+    """The tiles that a car shunts in: left, top, right and bottom."""
+    x, y = shunt.area_x, shunt.area_y
+    return tile_of(x - AREA_M), tile_of(y - AREA_M), tile_of(x + AREA_M), tile_of(y + AREA_M)
+
+
+@rule
 def pose_of(node: ShuntNode) -> AxlePose:
     return node.x, node.y, node.cos, node.sin
 
@@ -74,7 +82,7 @@ def pose_of(node: ShuntNode) -> AxlePose:
 @rule
 def branch(traffic: Traffic, car: int, row: int, cost: int, count: int, on_road: bool) -> int:
     """Queue the poses one step from a node. Returns the number of nodes that there are then."""
-    node, shunt = traffic.shunt_nodes[row], traffic.shunts[car]
+    node, area = traffic.shunt_nodes[row], area_of(traffic.shunts[car])
     for gear in (1, -1):
         for change in range(3):
             lock = (node.lock + 1 + change) % 3 - 1
@@ -83,13 +91,13 @@ def branch(traffic: Traffic, car: int, row: int, cost: int, count: int, on_road:
             )
             box = box_from_axle(traffic.bodies[car], x, y, cos, sin)
             left, top, right, bottom = tiles_near(box, 0.0)
-            if left < shunt.left or top < shunt.top or right > shunt.right or bottom > shunt.bottom:
+            if left < area[0] or top < area[1] or right > area[2] or bottom > area[3]:
                 continue
             if on_road and not is_well_on_road(traffic, car, box.x, box.y):
                 continue
             turned = (node.turned + lock * gear) % HEADINGS
-            column = int((x - shunt.left * TILE_M) / CELL_M)
-            line = int((y - shunt.top * TILE_M) / CELL_M)
+            column = int((x - area[0] * TILE_M) / CELL_M)
+            line = int((y - area[1] * TILE_M) / CELL_M)
             seen = (
                 (min(line, CELLS - 1) * CELLS + min(column, CELLS - 1)) * HEADINGS + turned
             ) * 2 + (gear > 0)
@@ -147,7 +155,7 @@ def is_goal(traffic: Traffic, car: int, pose: AxlePose) -> bool:
     if shunt.purpose == Purpose.BLOCK:
         return blocks_street(traffic, car, box_from_axle(traffic.bodies[car], x, y, cos, sin))
     turning = shunt.purpose == Purpose.TURN_ROUND
-    if turning and cos * shunt.from_cos + sin * shunt.from_sin > -0.2:
+    if turning and cos * math.cos(shunt.from_heading) + sin * math.sin(shunt.from_heading) > -0.2:
         return False
     footing = footing_at(traffic.network, traffic.bodies[car], x, y, sin)
     fit = fit_in_tile(traffic.network, tile_of(x), tile_of(y), pose, footing)

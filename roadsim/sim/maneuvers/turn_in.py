@@ -306,4 +306,5 @@ def pace(traffic: Traffic, car: int) -> float:
 
 @rule
 def advance(traffic: Traffic, car: int) -> None:
-    traffic.journeys[car].is_over = to_go_m(traffic, car) < traffic.bodies[car].speed * DECISION_S
+    step_m = traffic.bodies[car].speed * DECISION_S
+    traffic.agenda[car].has_arrived = to_go_m(traffic, car) < step_m

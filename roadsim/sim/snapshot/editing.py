@@ -38,8 +38,8 @@ _FROM_THE_POSE: Final = ("last_x", "last_y", "cell")
 _DOOR: Final = ("door_x", "door_y", "door_way")
 # The fields that hold a tile's x, and those that hold its y.
 _TILES: Final = (
-    {"shunts": ("left", "right"), "intents": ("goal_x",), "journeys": ("door_x", "from_x")},
-    {"shunts": ("top", "bottom"), "intents": ("goal_y",), "journeys": ("door_y", "from_y")},
+    {"intents": ("goal_x",), "journeys": ("door_x", "from_x")},
+    {"intents": ("goal_y",), "journeys": ("door_y", "from_y")},
 )
 
 
@@ -126,8 +126,9 @@ def _shift(fleet: Fleet, cars: Table, offset: Tile) -> None:
             for column in (getattr(fleet.traffic, table)[name] for name in names):
                 column[cars] = (column[cars] + by).clip(0, size - 1)
     places = fleet.traffic.places
-    for name, by in zip(("origin_x", "origin_y"), offset, strict=True):
-        places[name][cars] += by * TILE_M * (places[name][cars] != 0)
+    for axis, by in zip("xy", offset, strict=True):
+        for column in (places[f"origin_{axis}"], fleet.traffic.shunts[f"area_{axis}"]):
+            column[cars] += by * TILE_M * (column[cars] != 0)
 
 
 def _renumber(old: Traffic, new: Traffic, was: Table, now: Table, match: Match) -> None:

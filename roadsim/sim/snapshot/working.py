@@ -22,12 +22,11 @@ DERIVED: Final = (
     *("next_in_cell", "ahead", "behind", "abreast", "blocker", "leader", "visit"),
     *("next_asker", "rank_s", "cluster", "moves_up"),
     *("logged_mps", "is_unusual", "asks_first", "has_business", "has_stood"),
-    *("needs_way", "has_arrived", "has_contact"),
+    *("needs_way", "has_contact"),
     *("next_street", "last_street", "gateway"),
     *("user", "turning_m"),  # which the model gives
     *("stage", "held", "movements"),  # of lights, which the lasting part gives
 )
-WIDEST_SHUNT_TILES: Final = 3
 
 
 def _columns(traffic: Traffic) -> Iterator[tuple[str, str, Table]]:
@@ -70,11 +69,10 @@ def unpack_work(snapshot: Snapshot, fleet: Fleet) -> None:
     """Complete a fleet that has its lasting part."""
     traffic, city, network = fleet.traffic, fleet.city, fleet.traffic.network
     limits = field_limits(city.width * TILE_M, city.height * TILE_M) | {
-        **dict.fromkeys(("left", "right"), (-3, city.width + 3)),
-        **dict.fromkeys(("top", "bottom"), (-3, city.height + 3)),
         **dict.fromkeys(("reserved", "kept", "gate"), (-1, LEGS - 1)),
         **dict.fromkeys(("reason", "refusal"), (0, max(Reason))),
         **dict.fromkeys(("offset_m", "aim_m", "later_aim_m", "driven_m"), (-1e5, 1e5)),
+        **dict.fromkeys(("area_x", "area_y"), (-1e7, 1e7)),
         "pedal_mps2": (-1e30, 1e3),
         "lanes": (0, len(network.lanes) - 1),
         "connectors": (0, len(network.connectors) - 1),
@@ -102,9 +100,6 @@ def unpack_work(snapshot: Snapshot, fleet: Fleet) -> None:
     fleet.restore_itineraries((counts, streets))
     traffic.tally[0].wrecks = take(snapshot, "work.wrecks", np.int64, 1)[0]
     _check_routes(traffic)
-    shunts = traffic.shunts
-    sizes = np.concatenate([shunts["right"] - shunts["left"], shunts["bottom"] - shunts["top"]])
-    require_within(sizes, (0, WIDEST_SHUNT_TILES - 1), "work.shunts")
 
 
 def _check_routes(traffic: Traffic) -> None:

@@ -119,10 +119,8 @@ class Driver:
     headway_s: Real
     min_gap_m: Real
     cornering_mps2: Real
-    runs_red_lights: Flag  # when the junction is clear
-    yields_to_sirens: Flag
+    yields_to_sirens: Flag  # one that does not also runs a red light when the junction is clear
     takes_risks: Flag
-    delivers: Flag
     shuns_turns: Flag
 
 
@@ -164,16 +162,13 @@ class ManeuverState:
 
 class Shunt:
     driven_m: Real  # in this gear
-    left: Whole  # the tiles that it shunts in
-    top: Whole
-    right: Whole
-    bottom: Whole
-    from_cos: Real  # its heading at the start
-    from_sin: Real
+    area_x: Real  # the middle of where it shunts
+    area_y: Real
+    from_heading: Real
     purpose: Byte
     steps: Byte
     is_final: Flag  # these steps reach the goal
-    is_held: Flag  # until all else in those tiles has stopped
+    is_held: Flag  # until all else in its area has stopped
     locks: Annotated[Table, (np.int8, SHUNT_STEPS)]  # the wheel in each: -1, 0 or 1
 
 
@@ -221,7 +216,6 @@ class Journey:
     door_way: Sign  # or NOBODY, while it looks for any driveway
     shuns_crossing: Flag  # has waited in vain to turn in across the other lane
     is_errand: Flag  # it is on no trip, and is told its way
-    is_over: Flag
 
 
 class Usage:
