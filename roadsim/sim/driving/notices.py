@@ -31,9 +31,10 @@ def heed_notices(
     """Returns where the car has to stop, and from where to where it must look out for hazards."""
     route, tail_m = traffic.routes[car], tail_along_m(traffic, car)
     stop_m, hazard_from_m, hazard_to_m, leg_m = FAR, FAR, -FAR, 0.0
-    is_curb_taken = False
+    is_curb_taken, within = False, NOBODY
     for leg in range(min(gate + 2, LEGS)):
         row = occupancy_of(traffic, route, leg).first_stretch
+        end_m = leg_m + leg_length_m(traffic.network, route, leg)
         while row != NOBODY:
             stretch = traffic.stretches[row]
             from_m, to_m = leg_m + stretch.from_m, leg_m + stretch.to_m
@@ -44,23 +45,22 @@ def heed_notices(
                 elif stretch.notice == Notice.MOVE_UP:
                     traffic.waits[car].moves_up |= from_m < nose_along_m(traffic, car)
                 elif CLOSURES >> stretch.notice & 1:
+                    # A car in an area must drive out, also where that runs on into its next leg.
+                    runs_on = stretch.owner == within and stretch.from_m <= 0.01
+                    from_m = tail_m if runs_on else from_m
+                    if from_m < nose_along_m(traffic, car) and to_m > end_m - 0.01:
+                        within = wide(stretch.owner)
                     stop_m = min(stop_m, keep_out(traffic, car, stretch, from_m))
                 elif stretch.notice == Notice.MERGING:
                     if 0 < leg <= gate and stretch.via != route.connectors[leg - 1]:
-                        its_mps = traffic.bodies[stretch.owner].forward_mps
-                        mind(
-                            traffic,
-                            car,
-                            wide(stretch.owner),
-                            from_m - nose_along_m(traffic, car),
-                            its_mps,
-                        )
+                        other, gap_m = wide(stretch.owner), from_m - nose_along_m(traffic, car)
+                        mind(traffic, car, other, gap_m, traffic.bodies[other].forward_mps)
                 elif stretch.notice == Notice.LET_IN:
                     let_in(traffic, car, wide(stretch.owner), from_m)
                 else:
                     make_way(traffic, car, stretch, from_m)
             row = stretch.next
-        leg_m += leg_length_m(traffic.network, route, leg)
+        leg_m = end_m
         if leg_m > sight_m + 6:
             break
     if is_curb_taken and traits_of(traffic, car).routine:

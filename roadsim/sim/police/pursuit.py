@@ -24,6 +24,7 @@ STOPPED_S: Final = 1.5
 CORNERED_S: Final = 6.0  # the same for a getaway car, which does not give up at every corner
 MOST_HAILS: Final = 40  # one at each decision, after which a suspect stops where it is
 TICKET_S: Final = 10.0
+CREEPING_MPS: Final = 4.0
 SCREECHING_MPS2: Final = 4.8
 
 
@@ -46,7 +47,9 @@ def close_in(traffic: Traffic, guidance: Guidance, car: int, suspect: int, hails
     stands = traffic.waits[suspect].stopped_s > (CORNERED_S if flees else STOPPED_S)
     if close and (stands or park.is_parked(traffic, suspect)):
         return Closeness.STOPPED
-    if not flees and (close or traffic.bodies[car].speed > 0):
+    # A siren that only creeps in a queue would keep a suspect at the curb for minutes.
+    coming_mps = CREEPING_MPS if traits_of(traffic, suspect).at_curb else 0.0
+    if not flees and (close or traffic.bodies[car].speed > coming_mps):
         hail(traffic, suspect, halts=hails > MOST_HAILS)
     return Closeness.ON_ITS_TAIL if close and not flees else Closeness.BEHIND
 
