@@ -16,11 +16,11 @@ from roadsim.sim.maneuvers import dispatch, park, shunt
 from roadsim.sim.maneuvers.cruise import may_turn_round
 from roadsim.sim.state.car import CENTERED_M, is_off_line, is_winching, traits_of
 from roadsim.sim.state.kinds import Purpose, Reason
+from roadsim.sim.state.patience import STANDING_S
 from roadsim.sim.state.traffic import FAR, Traffic
 
 # How long a car has to stand before giving way is worth what it costs.
-STANDING_S: Final = 4.0
-TURNING_BACK_S: Final = 9.0
+TURNING_BACK_S: Final = 9.0  # longer than the rest, since it loses the driver its way
 QUEUING_S: Final = 40.0  # in a circle of queues, which detours nearly always open by themselves
 
 

@@ -7,7 +7,6 @@ from typing import Final
 from roadsim.compiled.jit import hot_rule, kernel
 from roadsim.compiled.records import NOBODY
 from roadsim.sim.clock import DECISION_S
-from roadsim.sim.deadlock import STANDING_S
 from roadsim.sim.driving.following import free_road
 from roadsim.sim.driving.rules import follow_route
 from roadsim.sim.driving.showing import show
@@ -16,6 +15,7 @@ from roadsim.sim.maneuvers import depart
 from roadsim.sim.maneuvers.dispatch import consider, pace
 from roadsim.sim.state.car import desired_mps, id_of, is_wreck, traits_of
 from roadsim.sim.state.kinds import Reason
+from roadsim.sim.state.patience import STANDING_S
 from roadsim.sim.state.read_ahead import read_ahead
 from roadsim.sim.state.traffic import FAR, Traffic
 from roadsim.sim.vehicles import Role

@@ -14,7 +14,7 @@ from roadsim.compiled.threads import ThreadPool
 from roadsim.network.network import SIDES, cell_of, lanes_of, neighbor, street_of, tile_of
 from roadsim.sim.junctions.merging import mark_merging, merges
 from roadsim.sim.junctions.reservations import clear_corridor, hold, note_trespass
-from roadsim.sim.maneuvers import driveway, siren_pass, turn_in
+from roadsim.sim.maneuvers import change_lane, driveway, siren_pass, turn_in
 from roadsim.sim.maneuvers.dispatch import reserve
 from roadsim.sim.physics.boxes import box_of, tiles_near
 from roadsim.sim.state.car import is_off_line, progress_m, traits_of
@@ -27,14 +27,13 @@ from roadsim.sim.state.marks import (
     unlock_lane,
     wipe_marks,
 )
+from roadsim.sim.state.patience import STANDING_S
 from roadsim.sim.state.read_ahead import read_ahead, read_unusual_ahead
 from roadsim.sim.state.route import lane_of, occupancy_of, street_m
 from roadsim.sim.state.traffic import FAR, Traffic
 
 HAZARD_M: Final = 0.5  # round a car that is astray,
 HAZARD_S: Final = 0.3  # and as far as it moves in this time
-BLOCKED_S: Final = 4.0  # at a wreck, when others see that the street is blocked
-BOTH_BLOCKED_S: Final = 11.0
 
 
 def survey(traffic: Traffic, pool: ThreadPool) -> None:
@@ -124,14 +123,14 @@ def survey_flow(traffic: Traffic, car: int) -> None:
 @hot_rule
 def is_blocked(traffic: Traffic, car: int) -> bool:
     wait = traffic.waits[car]
-    is_held = wait.reason == Reason.OBSTACLE and wait.stopped_s > BLOCKED_S
+    is_held = wait.reason == Reason.OBSTACLE and wait.stopped_s > STANDING_S
     return is_held and not siren_pass.is_beside_queue(traffic, car)
 
 
 @rule
 def mark_blocked(traffic: Traffic, car: int) -> None:
     occupancy_of(traffic, traffic.routes[car], 0).blocker = car
-    if traffic.waits[car].stopped_s > BOTH_BLOCKED_S:  # or it would have changed lane
+    if traffic.waits[car].stopped_s > STANDING_S + change_lane.BLOCKED_S:  # it has asked in vain
         own = lane_of(traffic.network, traffic.routes[car], 0)
         for row in lanes_of(street_of(traffic.network, own)):
             mark_lane(traffic, row).blocker = car

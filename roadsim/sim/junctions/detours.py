@@ -14,7 +14,7 @@ from roadsim.sim.state.kinds import AFTER_DETOUR, Reason
 from roadsim.sim.state.route import drop_itinerary, lane_of, may_stray_into, plan_from
 from roadsim.sim.state.traffic import Traffic
 
-ITINERARY_S: Final = 6.0  # that a driver with somewhere to go waits longer than one without
+ITINERARY_S: Final = 6.0  # longer before a detour, which costs a driver with a route more
 SIREN_S: Final = 16.0  # the same for a siren, whose way is being cleared
 
 

@@ -13,14 +13,13 @@ from roadsim.sim.junctions.merging import can_follow_in
 from roadsim.sim.junctions.room import Refusal, lack_of_room, next_refuge, overhangs_junction
 from roadsim.sim.junctions.signals import is_timed, movement_of, shows_green
 from roadsim.sim.state.kinds import Reason
+from roadsim.sim.state.patience import LONG_WAIT_S, STANDING_S
 from roadsim.sim.state.route import connector_of, lane_of, occupancy_of
 from roadsim.sim.state.traffic import Route, Traffic, Wait
 
 FULL_STOP_S: Final = 0.3
 CLEARING_S: Final = 4.0
-SIREN_WAIT_S: Final = 20.0  # after which a siren is plainly not coming
-SIREN_STUCK_S: Final = 8.0  # nor is one that has stood so long
-STUCK_S: Final = 3.0  # when a car that stands in a junction counts as an obstacle
+SIREN_STUCK_S: Final = 8.0  # a siren that has stood so long is not coming, so others go
 
 
 @rule
@@ -30,7 +29,7 @@ def refusal(traffic: Traffic, car: int, route: Route, gate: int) -> Refusal:
     if reason != Reason.NOTHING:
         return reason, other
     siren = occupancy_of(traffic, route, refuge).siren
-    listens = traffic.drivers[car].yields_to_sirens and traffic.waits[car].waited_s < SIREN_WAIT_S
+    listens = traffic.drivers[car].yields_to_sirens and traffic.waits[car].waited_s < LONG_WAIT_S
     is_coming = siren != NOBODY and traffic.waits[siren].stopped_s < SIREN_STUCK_S
     if is_coming and listens and not is_urgent(traffic, car):
         return Reason.SIREN.value, siren
@@ -103,7 +102,7 @@ def is_stuck(traffic: Traffic, holder: int, junction: Junction) -> bool:
     wait = traffic.waits[holder]
     has_leave = wait.cluster == junction.cluster and wait.waited_s == 0
     sets_off = traffic.pedals[holder].pedal_mps2 > 0 or has_leave
-    return wait.stopped_s > STUCK_S and not sets_off
+    return wait.stopped_s > STANDING_S and not sets_off
 
 
 @rule

@@ -16,12 +16,12 @@ from roadsim.sim.junctions.room import LAST_GATE, next_refuge
 from roadsim.sim.junctions.signals import movement_of, shows_green
 from roadsim.sim.state.kinds import Reason
 from roadsim.sim.state.marks import mark_junction
+from roadsim.sim.state.patience import LONG_WAIT_S
 from roadsim.sim.state.route import connector_of, lane_of
 from roadsim.sim.state.traffic import Traffic
 
 HEAD_START_S: Final = 500.0
-LONG_WAIT_S: Final = 20.0  # after which later cars leave it its room even while it has red
-OVERDUE_S: Final = 60.0
+OVERDUE_S: Final = 60.0  # after which the longest wait goes before a siren's queue
 TURNING_WAIT_S: Final = 6.0  # for a gap on green, after which it calls for the lights to change
 
 

@@ -11,17 +11,16 @@ from roadsim.sim.junctions.detours import try_detour
 from roadsim.sim.junctions.lane_choice import get_in_lane
 from roadsim.sim.junctions.merging import mark_merging
 from roadsim.sim.junctions.refusals import is_dead_end, is_urgent, refusal
-from roadsim.sim.junctions.requests import LONG_WAIT_S
 from roadsim.sim.junctions.reservations import hold
 from roadsim.sim.junctions.room import next_refuge
 from roadsim.sim.state.car import queue_length_m, roll, wait_for
 from roadsim.sim.state.kinds import Reason
 from roadsim.sim.state.marks import mark_lane
+from roadsim.sim.state.patience import LONG_WAIT_S, PATIENCE_S
 from roadsim.sim.state.read_ahead import read_askers_ahead
 from roadsim.sim.state.route import connector_of, lane_of, occupancy_of
 from roadsim.sim.state.traffic import Traffic
 
-PATIENCE_S: Final = 3.0  # after which later cars no longer slip in ahead
 HURRY_S: Final = 4.0  # added to the wait of those in a siren's way, when they weigh a detour
 CRAWLING_MPS: Final = 5.0
 RASHNESS: Final = 0.02  # the chance at each refusal that a driver who takes risks ignores it

@@ -12,6 +12,7 @@ from roadsim.sim.driving.lookout import ON_THE_LINE, Sees, ghost_from, sweep
 from roadsim.sim.state.car import nose_along_m, queue_length_m, tail_along_m
 from roadsim.sim.state.kinds import Reason
 from roadsim.sim.state.marks import CLOSURES, HAZARDS, marked_by
+from roadsim.sim.state.patience import STANDING_S
 from roadsim.sim.state.route import (
     RING_LEGS,
     connector_of,
@@ -29,7 +30,6 @@ SPARE_GAPS: Final = 1  # that a joiner leaves behind, so that no loop of streets
 QUEUING_MPS: Final = 1.0
 RING_STORAGE_M: Final = 38.0  # half its length. It takes eight cars to lock one
 RING_SPARE_M: Final = 7.0
-HELD_S: Final = 4.0  # for which a car has stood, when it is more than a pause in a queue
 Refusal = tuple[int, int]  # a Reason, and the car that causes it
 
 
@@ -114,7 +114,7 @@ def ring_is_full(traffic: Traffic, car: int, first: int, is_opener: bool) -> tup
     """
     network, row = traffic.network, first
     room_m = RING_STORAGE_M + RING_SPARE_M * is_opener - traffic.bodies[car].length
-    held, held_s = NOBODY, HELD_S
+    held, held_s = NOBODY, STANDING_S
     for _ in range(RING_LEGS):
         lane = network.lanes[row]
         room_m -= traffic.occupancy[row].load_m if is_opener else taken_m(traffic, row)

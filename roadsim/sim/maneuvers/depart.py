@@ -41,10 +41,8 @@ from roadsim.sim.state.traffic import FAR, Traffic
 ACROSS_RUN_M: Final = 2 * TILE_M - WAY_OUT_M - 2.5  # of straight that a turn across needs
 OUTSIDE_M: Final = 3.5  # from the map's edge to the axle of a car that comes in
 BEND_MPS: Final = 3.6  # at which any bend can be taken
-CROSSING_S: Final = 8.0  # after which it turns the easy way, and goes round
-ASKING_S: Final = 15.0  # after which it asks to be let in
-INSISTING_S: Final = 55.0
-ROUND_S: Final = 60.0
+CROSSING_S: Final = 8.0  # as drivers do at a busy street, it then turns the easy way
+ASKING_S: Final = 15.0  # until it asks to be let in, since the street has priority
 CROWDED: Final = 0.5  # the share of a street beyond which it joins only by asking
 
 
@@ -204,17 +202,10 @@ def wait_for_gap(traffic: Traffic, car: int) -> None:
         )
         maneuver.elapsed_s = CROSSING_S
     else:
-        if other == NOBODY and maneuver.elapsed_s > ASKING_S:
+        maneuver.insists = other == NOBODY and maneuver.elapsed_s > ASKING_S
+        maneuver.pause_s = 0.0 if is_open else DECISION_S
+        if maneuver.insists:
             wait_for(traffic, car, Reason.LEADER, hindrance(traffic, car))
-        # It pauses, in case the cars that it holds up are themselves in the way of something.
-        asks = (
-            maneuver.elapsed_s > ASKING_S
-            and (maneuver.elapsed_s - ASKING_S) % ROUND_S < INSISTING_S
-        )
-        maneuver.insists, maneuver.pause_s = (
-            other == NOBODY and asks,
-            0.0 if is_open else DECISION_S,
-        )
 
 
 @rule

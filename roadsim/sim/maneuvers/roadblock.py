@@ -20,7 +20,6 @@ PAVEMENT_M: Final = 2.3  # from the lane's line
 PAVEMENT_MPS: Final = 5.0
 NEAR_M: Final = 20.0
 BESIDE_M: Final = 4.5  # from where its nose would touch the block, to where its axle is past
-STUCK_S: Final = 2.0
 DODGES: Final[dict[int, str]] = {
     Maneuver.PAVEMENT: "takes the pavement",
     Maneuver.SHUNT: "turns back",
@@ -84,7 +83,5 @@ def pace_on_pavement(traffic: Traffic, car: int) -> float:
 
 @rule
 def advance_on_pavement(traffic: Traffic, car: int) -> None:
-    is_past = progress_m(traffic.places[car]) >= traffic.pedals[car].switch_m
-    is_stuck = min(traffic.waits[car].stopped_s, traffic.maneuvers[car].elapsed_s) > STUCK_S
-    if is_past or is_stuck:
+    if progress_m(traffic.places[car]) >= traffic.pedals[car].switch_m:
         begin(traffic, car, Maneuver.MERGE)

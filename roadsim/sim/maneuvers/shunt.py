@@ -9,7 +9,7 @@ import math
 from typing import Final
 
 from roadsim.city.grid import TILE_M
-from roadsim.compiled.jit import hot_rule, rule
+from roadsim.compiled.jit import hot_rule, rule, wide
 from roadsim.compiled.records import NOBODY
 from roadsim.network.network import cell_of, spans_in, tile_of
 from roadsim.sim.clock import DECISION_S
@@ -22,6 +22,7 @@ from roadsim.sim.physics.steering import SHUNT_STEP_M, STEEPEST_SIDESTEP, shunti
 from roadsim.sim.state.car import begin, is_off_line, progress_m, queue_length_m, roll, wait_for
 from roadsim.sim.state.kinds import Maneuver, Notice, Purpose, Reason
 from roadsim.sim.state.marks import mark_area, mark_lane
+from roadsim.sim.state.patience import GIVING_UP_S
 from roadsim.sim.state.settling import settle
 from roadsim.sim.state.traffic import FAR, Place, Traffic
 
@@ -32,11 +33,10 @@ STEERING_MPS: Final = 2.8  # while the wheel turns from straight to full lock
 MARGIN_S: Final = 0.04  # at its speed, which it adds to its margin
 LOST_OFFSET_M: Final = 5.2
 LOST_SKEW: Final = 0.85
-RETRY_S: Final = 1.0
-CALMING_S: Final = 2.0  # after which whatever still moves in the area is slow
-WORTH_WAITING_S: Final = 12.0  # for room that it only wishes for
+RETRY_S: Final = 1.0  # between searches for a way, which are costly
+CALMING_S: Final = 2.0  # until it may plan among cars that still move, which are slow by then
 NO_TURN_M: Final = 25.0  # after it has turned, or has failed to
-STANDING_BACK_S: Final = 6.0
+STANDING_BACK_S: Final = 6.0  # for which it opens a circle: a few cars get by
 BACK_OFF_STEPS: Final = 5
 
 
@@ -109,7 +109,7 @@ def wait_for_area(traffic: Traffic, car: int) -> None:
     if not maneuver.contested:
         wait_for(traffic, car, Reason.OBSTACLE, nearest)
     has_hope = maneuver.contested or traffic.intents[car].siren  # that they are driving out
-    worth_s = WORTH_WAITING_S * (2 if has_hope else 1)
+    worth_s = GIVING_UP_S * (2 if has_hope else 1)
     if traffic.shunts[car].purpose != Purpose.REGAIN_LANE and maneuver.elapsed_s > worth_s:
         stand_back(traffic, car)
 

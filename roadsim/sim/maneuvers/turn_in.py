@@ -28,6 +28,7 @@ from roadsim.sim.maneuvers import driveway
 from roadsim.sim.state.car import begin, door_of, ease, progress_m, tail_along_m, wait_for
 from roadsim.sim.state.kinds import Maneuver, Reason
 from roadsim.sim.state.marks import HAZARDS, mark_lane, marked_by
+from roadsim.sim.state.patience import GIVING_UP_S, PATIENCE_S
 from roadsim.sim.state.route import RoutePiece, lane_of, leg_length_m, move_to_spot
 from roadsim.sim.state.traffic import FAR, Traffic
 from roadsim.sim.vehicles import Role
@@ -40,8 +41,6 @@ SWEPT_M: Final = 7.0  # of its own lane, beyond it
 CLEAR_OF_LANE_M: Final = 5.8
 INDOORS_M: Final = IN_RADIUS_M * QUARTER_TURN + 1.0
 OFF_THE_MAP_M: Final = TILE_M + 1.0  # from the start of a gateway's tile
-ASKING_S: Final = 3.0  # of waiting to cross, after which it asks the other lane to stop
-GIVING_UP_S: Final = 12.0
 AT_DOOR_M: Final = 1.0
 
 
@@ -275,7 +274,7 @@ def wait_to_cross(traffic: Traffic, car: int) -> None:
     if not try_to(traffic, car):
         begin(traffic, car, Maneuver.CRUISE)
     elif maneuver.kind == Maneuver.CROSS:
-        maneuver.insists = maneuver.elapsed_s > ASKING_S and has_run(traffic, car)
+        maneuver.insists = maneuver.elapsed_s > PATIENCE_S and has_run(traffic, car)
         if maneuver.elapsed_s > GIVING_UP_S:
             traffic.journeys[car].shuns_crossing = True
             drive_on(traffic, car)

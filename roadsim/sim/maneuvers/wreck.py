@@ -16,8 +16,8 @@ from roadsim.sim.vehicles import BURNING
 
 BURNING_S: Final = 22.0
 WRECK_S: Final = 40.0  # until it is cleared, where there are no tow trucks
-STRANDED_S: Final = 45.0  # until a damaged car is written off
-TRAPPED_S: Final = 15.0
+STRANDED_S: Final = 45.0  # until a damaged car calls for a tow: no way back may exist
+TRAPPED_S: Final = 15.0  # the same where no road leads out, which no giving way can mend
 
 
 @rule

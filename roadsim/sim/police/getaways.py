@@ -14,7 +14,7 @@ from roadsim.sim.demand.travel import way_out
 from roadsim.sim.maneuvers import depart, roadblock
 from roadsim.sim.police.errands import Errands
 from roadsim.sim.police.guidance import DrivenWay, Guidance
-from roadsim.sim.police.pursuit import distance_m
+from roadsim.sim.police.pursuit import STOPPED_S, distance_m
 from roadsim.sim.state.car import is_wreck, traits_of
 from roadsim.sim.state.fleet import Fleet
 from roadsim.sim.state.kinds import Ploy
@@ -26,7 +26,6 @@ SIGHT_M: Final = 50.0
 TURNING_M: Final = 36.0  # from a roadblock, within which it is too late to turn back
 PLOY_ODDS: Final = {Ploy.TURN_BACK: 0.4, Ploy.PAVEMENT: 0.15, Ploy.RAM: 0.45}
 HELD_M: Final = 36.0  # from a roadblock, whose officers walk over to a car that stands
-HELD_S: Final = 2.0
 
 
 class Getaways:
@@ -100,7 +99,7 @@ class Getaways:
         return is_suspect and not is_wreck(self._traffic, car)
 
     def _is_held(self, car: int, block: int) -> bool:
-        stands = self._traffic.waits[car].stopped_s > HELD_S
+        stands = self._traffic.waits[car].stopped_s > STOPPED_S
         return stands and 0 <= self._guidance.moves_between(car, block) <= 3
 
     def _comes_upon(self, car: int, block: int) -> bool:

@@ -21,11 +21,11 @@ from roadsim.network.shapes import pose_on
 from roadsim.sim.maneuvers import cruise
 from roadsim.sim.state.car import traits_of
 from roadsim.sim.state.fleet import Fleet
+from roadsim.sim.state.patience import STANDING_S
 from roadsim.sim.state.route import find_tile, first_spot, lane_end_m, lane_of, plan_from, spot_at
 from roadsim.sim.state.traffic import FAR, LEGS, Traffic
 
 WORTH_TURNING_TILES: Final = 4
-BLOCKED_S: Final = 3.0  # behind a wreck or a roadblock, before looking for another way
 SAMPLE_M: Final = 3.0
 
 
@@ -81,7 +81,7 @@ class Guidance:
     def fixture_before(self, car: int) -> int:
         """The id of a wreck or a roadblock that a car cannot get past, or 0."""
         wait = self._fleet.traffic.waits[car]
-        is_stuck = wait.stopped_s >= BLOCKED_S and self.tiles_of_fixtures([wait.blocker_id])
+        is_stuck = wait.stopped_s >= STANDING_S and self.tiles_of_fixtures([wait.blocker_id])
         return int(wait.blocker_id) if is_stuck else 0
 
     def tiles_of_fixtures(self, ids: Iterable[int]) -> list[Tile]:

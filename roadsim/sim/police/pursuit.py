@@ -20,7 +20,7 @@ from roadsim.sim.vehicles import Role
 HEARD_M: Final = 60.0  # a suspect with a siren this near looks for a curb
 CLOSE_M: Final = 24.0  # and one that stands with a siren this near is pulled over
 CORNERING_M: Final = 16.0  # a getaway car held with one this near gives up
-STOPPED_S: Final = 1.5
+STOPPED_S: Final = 1.5  # for which a suspect stands before the officers count it as stopped
 CORNERED_S: Final = 6.0  # the same for a getaway car, which does not give up at every corner
 MOST_HAILS: Final = 40  # one at each decision, after which a suspect stops where it is
 TICKET_S: Final = 10.0

@@ -16,22 +16,22 @@ from roadsim.sim.maneuvers import depart, turn_in
 from roadsim.sim.maneuvers.wreck import WRECK_S
 from roadsim.sim.physics.boxes import Rectangle, box_of, is_within, scenery_at, tiles_near
 from roadsim.sim.police.errands import SEARCH_STEPS, Errands
-from roadsim.sim.police.guidance import BLOCKED_S, Guidance
+from roadsim.sim.police.guidance import Guidance
 from roadsim.sim.police.pursuit import distance_m
 from roadsim.sim.state.car import is_wreck
 from roadsim.sim.state.fleet import Fleet, row_of
 from roadsim.sim.state.kinds import Ploy
 from roadsim.sim.state.levels import are_apart, footing_of, is_wall
+from roadsim.sim.state.patience import STANDING_S
 from roadsim.sim.state.traffic import Traffic
 from roadsim.sim.vehicles import WRECKED, Role
 
 CALLED_S: Final = 4.0  # after the crash
-LONGEST_WAIT_S: Final = 100.0  # for a truck that is on its way
-LONGEST_ERRAND_S: Final = 200.0  # after which it no longer looks for its own garage
+LONGEST_WAIT_S: Final = 100.0  # for a truck, which may be in the very jam that the wreck causes
+LONGEST_ERRAND_S: Final = 200.0  # after which any garage will do, so that jams use up no trucks
 GARAGE_TILES: Final = (9, 3)  # from the wreck, by road: as a rule, and at the least
 WINCH_M: Final = 14.0
-LONGEST_CABLE_M: Final = 34.0  # which it pays out once it has been held up this long:
-HELD_UP_S: Final = 4.0
+LONGEST_CABLE_M: Final = 34.0  # which it pays out once it is held up
 MOST_CABLE_TILES: Final = 4  # by road
 LOADING_S: Final = 6.0
 MOST_TRUCKS: Final = 24
@@ -123,7 +123,7 @@ class Towing:
         traffic, speed = self._traffic, self._traffic.bodies[truck].speed
         away_m = distance_m(traffic, truck, wreck)
         stopping_m = speed * speed / (2 * traffic.drivers[truck].braking_mps2)
-        is_held_up = traffic.waits[truck].stopped_s > HELD_UP_S
+        is_held_up = traffic.waits[truck].stopped_s > STANDING_S
         is_held_up &= not depart.is_waiting(traffic, truck)
         is_near = away_m < (LONGEST_CABLE_M if is_held_up else WINCH_M)
         is_near = is_near and 0 <= self._guidance.moves_between(truck, wreck) <= MOST_CABLE_TILES
@@ -184,14 +184,14 @@ def _note_chores(traffic: Traffic, trucks: Rows[Truck], is_time_to_search: bool)
     for index in range(len(trucks)):
         truck, car = trucks[index], trucks[index].row
         intent, wait, speed = traffic.intents[car], traffic.waits[car], traffic.bodies[car].speed
-        is_held = wait.stopped_s >= BLOCKED_S and 0 != wait.blocker_id != intent.quarry_id
+        is_held = wait.stopped_s >= STANDING_S and 0 != wait.blocker_id != intent.quarry_id
         truck.has_chore = is_time_to_search or is_held or not traffic.routes[car].guided
         if truck.wreck == NOBODY:
             is_late = traffic.journeys[car].age_s > LONGEST_ERRAND_S
             is_across = turn_in.waits_to_cross(traffic, car)
             truck.has_chore |= intent.quarry_id != 0 or is_late or is_across
         else:
-            reach_m = LONGEST_CABLE_M if wait.stopped_s > HELD_UP_S else WINCH_M
+            reach_m = LONGEST_CABLE_M if wait.stopped_s > STANDING_S else WINCH_M
             reach_m += speed * speed / (2 * traffic.drivers[car].braking_mps2)
             truck.has_chore |= intent.halts or distance_m(traffic, car, truck.wreck) < reach_m
 
