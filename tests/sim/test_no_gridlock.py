@@ -5,10 +5,12 @@ import random
 import numpy as np
 import pytest
 
-from roadsim.city.grid import EAST
+from roadsim.city.grid import EAST, WEST
 from roadsim.mapfile.reader import parse_city
 from roadsim.sim.events import EventKind
+from roadsim.sim.maneuvers import shunt
 from roadsim.sim.orders import Chase, Goto, Nuke
+from roadsim.sim.state.kinds import Purpose
 from roadsim.sim.vehicles import Activity, Role
 from roadsim.sim.world import Simulation
 from tests.sim.stage import Stage, Watch
@@ -97,3 +99,26 @@ def test_nobody_is_pinned_beside_cars_that_were_pulled_over_on_a_full_one_way_ri
         watch.run(20)
     watch.run(200)
     assert watch.longest_stop_s < 150
+
+
+def test_cars_in_a_dead_end_drive_out_of_the_area_that_another_asks_for():
+    stage = Stage("-" * 7)
+    police = stage.add((1, 0), WEST, nose_m=8.0, role=Role.POLICE, parked=True)
+    inside = stage.add((1, 0), WEST, nose_m=11.0, speed=3.0)
+    traffic, row = stage.world._traffic, stage.world._fleet.row(police)
+
+    def ask():
+        shunt.start(traffic, row, Purpose.REGAIN_LANE)
+        traffic.maneuvers[row].retry_s = 1.0  # it finds no way
+
+    assert stage.run(30, each=ask, until=lambda: stage.tile(inside)[0] > 2)
+
+
+def test_a_siren_that_creeps_in_a_queue_does_not_keep_its_suspect_at_the_curb():
+    stage = Stage("-" * 14)
+    suspect = stage.add((7, 0), EAST, parked=True, ticket_s=10.0)
+    police = stage.add((3, 0), EAST, role=Role.POLICE)
+    stage.world.apply(Chase(police, suspect))
+    stage.car(police).top_speed = 0.2
+    start_m = stage.car(suspect).x
+    assert stage.run(30, until=lambda: stage.car(suspect).x > start_m + 2)

@@ -11,7 +11,7 @@ from roadsim.compiled.records import NOBODY, Table
 from roadsim.network.network import Span, Turn, spans_in
 from roadsim.sim.state.kinds import Notice
 from roadsim.sim.state.levels import footing_of, is_within_reach
-from roadsim.sim.state.traffic import Occupancy, Traffic
+from roadsim.sim.state.traffic import FAR, Occupancy, Traffic
 
 # Sets of notices, as bits.
 HAZARDS: Final = 1 << Notice.HAZARD
@@ -124,15 +124,19 @@ def mark_stretch(
 ) -> int:
     """Returns its row, or NOBODY if it needed none.
 
-    One that touches the last is joined to it, so that a car within both may drive out.
+    It is joined to the car's others that it touches, so that a car within one may drive out.
     """
-    first = traffic.occupancy[lane].first_stretch
-    if first != NOBODY:
-        last = traffic.stretches[first]
-        touches = last.from_m < to_m + 0.01 and from_m < last.to_m + 0.01
-        if touches and last.owner == car and last.notice == notice:
-            last.from_m, last.to_m = min(last.from_m, from_m), max(last.to_m, to_m)
-            return NOBODY
+    first = row = wide(traffic.occupancy[lane].first_stretch)
+    joined = NOBODY
+    while row != NOBODY and traffic.stretches[row].owner == car:
+        own = traffic.stretches[row]
+        if own.notice == notice and own.from_m < to_m + 0.01 and from_m < own.to_m + 0.01:
+            from_m, to_m, joined = min(own.from_m, from_m), max(own.to_m, to_m), row
+            own.from_m = own.to_m = FAR
+        row = wide(own.next)
+    if joined != NOBODY:
+        traffic.stretches[joined].from_m, traffic.stretches[joined].to_m = from_m, to_m
+        return NOBODY
     row = add_to(traffic.tally[0], "stretches", 1)
     if row >= len(traffic.stretches):
         return NOBODY
