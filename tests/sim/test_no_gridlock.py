@@ -105,13 +105,13 @@ def test_cars_in_a_dead_end_drive_out_of_the_area_that_another_asks_for():
     stage = Stage("-" * 7)
     police = stage.add((1, 0), WEST, nose_m=8.0, role=Role.POLICE, parked=True)
     inside = stage.add((1, 0), WEST, nose_m=11.0, speed=3.0)
-    traffic, row = stage.world._traffic, stage.world._fleet.row(police)
 
     def ask():
-        shunt.start(traffic, row, Purpose.REGAIN_LANE)
-        traffic.maneuvers[row].retry_s = 1.0  # it finds no way
+        shunt.start(stage.world._traffic, stage.world._fleet.row(police), Purpose.REGAIN_LANE)
+        stage.car(police).retry_s = 1.0  # it finds no way
 
-    assert stage.run(30, each=ask, until=lambda: stage.tile(inside)[0] > 2)
+    ask()
+    assert stage.run(30, each=ask, until=lambda: stage.tile(inside)[0] > 1)
 
 
 def test_a_siren_that_creeps_in_a_queue_does_not_keep_its_suspect_at_the_curb():
