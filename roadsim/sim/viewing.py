@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 from roadsim.compiled.jit import kernel, rule
 from roadsim.compiled.records import Rows, Table, new_rows
 from roadsim.sim.frame import Car
-from roadsim.sim.maneuvers.turn_in import is_turning_in, to_go_m
+from roadsim.sim.maneuvers.cruise import to_go_m
+from roadsim.sim.maneuvers.turn_in import is_turning_in
 from roadsim.sim.state.car import desired_mps, is_winching
 from roadsim.sim.state.levels import is_underneath
 from roadsim.sim.state.traffic import Traffic

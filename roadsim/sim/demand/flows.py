@@ -121,10 +121,8 @@ class Flows:
         far = np.where(far == near, following, far)
         leaves = chances[2] < outward
         origins, goals = np.where(leaves, near, far), np.where(leaves, far, near)
-        return (origins % city.width, origins // city.width), (
-            goals % city.width,
-            goals // city.width,
-        )
+        width = city.width
+        return (origins % width, origins // width), (goals % width, goals // width)
 
     @cached_property
     def _has_buildings(self) -> bool:

@@ -90,12 +90,8 @@ class Population:
         civilian = (roles != Role.POLICE) & ~traffic.routes["on_trip"]
         missing = self.wanted - int(np.count_nonzero(civilian & ~leaving))
         if missing < 0:
-            free = (
-                civilian
-                & ~leaving
-                & (roles < Role.POLICE)
-                & (TRAITS["activity"][traffic.maneuvers["kind"]] != Activity.WRECKED)
-            )
+            drives = TRAITS["activity"][traffic.maneuvers["kind"]] != Activity.WRECKED
+            free = civilian & ~leaving & (roles < Role.POLICE) & drives
             surplus = random.permutation(np.flatnonzero(free))[:-missing]
             leaving[surplus] = traffic.intents["parks"][surplus] = True
         missing = min(missing, self.capacity - int(np.count_nonzero(civilian)))
@@ -106,12 +102,8 @@ class Population:
 
     def _add_civilians(self, seats: Rows[Seat], parked: bool, random: np.random.Generator) -> slice:
         roles, slow = self._fleet.traffic.looks["role"], self._city.settings.slow
-        missing = missing_roles(
-            roles[(roles != Role.POLICE) & ~self._fleet.traffic.routes["on_trip"]],
-            len(seats),
-            slow,
-            self.reckless,
-        )
+        present = roles[(roles != Role.POLICE) & ~self._fleet.traffic.routes["on_trip"]]
+        missing = missing_roles(present, len(seats), slow, self.reckless)
         rows = add_cars(self._fleet, random.permutation(missing), random)
         seat_cars(self._fleet.traffic, rows.start, seats, parked)
         return rows

@@ -57,14 +57,8 @@ def choose_starters(traffic: Traffic, starters: Rows[Starter], from_driveways: i
         if trip.outcome != Outcome.WAITING:
             continue
         if not start.is_known:
-            find_doors(
-                network,
-                start,
-                wide(trip.from_x),
-                wide(trip.from_y),
-                wide(trip.to_x),
-                wide(trip.to_y),
-            )
+            x, y = wide(trip.from_x), wide(trip.from_y)
+            find_doors(network, start, x, y, wide(trip.to_x), wide(trip.to_y))
         door, starter = Door(wide(start.x), wide(start.y), wide(start.way)), starters[count]
         starter.trip, starter.span, starter.lane, starter.speed = row, NOBODY, NOBODY, 0.0
         if NOBODY not in (wide(start.way), wide(start.door_way)):
@@ -111,12 +105,8 @@ def can_come_out(traffic: Traffic, door: Door, starters: Rows[Starter], count: i
             continue
         other = in_driveway(traffic, tried, way)
         if other == NOBODY:
-            starter.lane, starter.span, starter.x, starter.y = (
-                network.spans[row].lane,
-                row,
-                tried.x,
-                tried.y,
-            )
+            starter.lane, starter.span = network.spans[row].lane, row
+            starter.x, starter.y = tried.x, tried.y
             return True
         if not park.is_parked(traffic, other):
             return False
@@ -132,10 +122,7 @@ def in_driveway(traffic: Traffic, door: Door, way: int) -> int:
     parker = parks_across(traffic, door, way)
     if parker != NOBODY:
         return parker
-    along_m, (east, south) = (
-        WAY_OUT_M - TILE_M / 2,
-        (float(STEP_X[door.way]), float(STEP_Y[door.way])),
-    )
+    along_m, east, south = WAY_OUT_M - TILE_M / 2, float(STEP_X[door.way]), float(STEP_Y[door.way])
     x = (door.x + 0.5) * TILE_M + along_m * STEP_X[way] + (WAITING_M - 0.6) * east
     y = (door.y + 0.5) * TILE_M + along_m * STEP_Y[way] + (WAITING_M - 0.6) * south
     slot = Rectangle(x, y, east, south, LONGEST_M / 2, 1.0)
@@ -246,10 +233,8 @@ def _trip_s(traffic: Traffic, lane: int, from_m: float, door: Door, taste: int) 
 @rule
 def choose_direction(traffic: Traffic, start: Start, starter: Starter, taste: int) -> bool:
     """Out of a driveway, it may turn across if that is the better way. False if there is none."""
-    network, door = (
-        traffic.network,
-        Door(wide(start.door_x), wide(start.door_y), wide(start.door_way)),
-    )
+    network = traffic.network
+    door = Door(wide(start.door_x), wide(start.door_y), wide(start.door_way))
     is_driveway = starter.span != NOBODY
     from_m = network.spans[starter.span].from_m + TILE_M * 0.75 if is_driveway else -TILE_M
     near_s = _trip_s(traffic, starter.lane, from_m, door, taste)
@@ -271,11 +256,8 @@ def seat_starters(traffic: Traffic, starters: Rows[Starter], first_car: int) -> 
         trip, start = traffic.trips[starter.trip], traffic.starts[starter.trip]
         body, journey, route = traffic.bodies[car], traffic.journeys[car], traffic.routes[car]
         trip.outcome, trip.start_s, trip.car = Outcome.UNDER_WAY, time_s, traffic.looks[car].id
-        journey.door_x, journey.door_y, journey.door_way = (
-            start.door_x,
-            start.door_y,
-            start.door_way,
-        )
+        journey.door_x, journey.door_y = start.door_x, start.door_y
+        journey.door_way = start.door_way
         route.on_trip, journey.trip, journey.turn_m, journey.passed_m = True, trip.id, FAR, -FAR
         door = Door(wide(starter.x), wide(starter.y), wide(start.way))
         if starter.span == NOBODY:

@@ -118,9 +118,8 @@ def stride(
     if along_m >= piece.length_m:
         spot = next_spot(network, route, spot)
         piece = network.pieces[spot.piece]
-        along_m, offset_m, cos, sin = locate(
-            piece, pose[0] - spot.origin_x, pose[1] - spot.origin_y
-        )
+        x, y = pose[0] - spot.origin_x, pose[1] - spot.origin_y
+        along_m, offset_m, cos, sin = locate(piece, x, y)
     skew, driven_m = pose[3] * cos - pose[2] * sin, ghost.driven_m + stride_m
     return Ghost(pose, spot, spot.piece_m + along_m, offset_m, skew, curvature, driven_m)
 

@@ -96,6 +96,11 @@ def goal_m(traffic: Traffic, car: int) -> float:
 
 
 @rule
+def to_go_m(traffic: Traffic, car: int) -> float:
+    return traffic.maneuvers[car].end_m - progress_m(traffic.places[car])
+
+
+@rule
 def turn_in_m(traffic: Traffic, car: int) -> float:
     return traffic.journeys[car].turn_m if traffic.routes[car].on_trip else FAR
 

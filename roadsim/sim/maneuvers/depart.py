@@ -21,6 +21,7 @@ from roadsim.sim.clock import DECISION_S
 from roadsim.sim.driving.following import arrive
 from roadsim.sim.junctions.room import SPARE_GAPS, taken_m
 from roadsim.sim.maneuvers import driveway
+from roadsim.sim.maneuvers.cruise import to_go_m
 from roadsim.sim.maneuvers.gaps import Gap, fits, gap_behind
 from roadsim.sim.state.car import (
     begin,
@@ -145,20 +146,15 @@ def gap_outside(traffic: Traffic, car: int) -> Gap:
 
 
 @rule
-def run_m(traffic: Traffic, car: int) -> float:
-    return traffic.maneuvers[car].end_m - progress_m(traffic.places[car])
-
-
-@rule
 def reserved_by(traffic: Traffic, car: int) -> int:
-    row, to_m = traffic.routes[car].lanes[0], nose_along_m(traffic, car) + run_m(traffic, car)
+    row, to_m = traffic.routes[car].lanes[0], nose_along_m(traffic, car) + to_go_m(traffic, car)
     return marked_by(traffic, car, RESERVATIONS, row, tail_along_m(traffic, car), to_m)
 
 
 @rule
 def plan(traffic: Traffic, car: int) -> bool:
     """Whether it could come out now."""
-    has_gap = fits(traffic, car, gap_outside(traffic, car), run_m(traffic, car))
+    has_gap = fits(traffic, car, gap_outside(traffic, car), to_go_m(traffic, car))
     return has_gap and reserved_by(traffic, car) == NOBODY and driveway.may_cross(traffic, car)
 
 
@@ -168,7 +164,7 @@ def hindrance(traffic: Traffic, car: int) -> int:
     gap, owner = gap_outside(traffic, car), reserved_by(traffic, car)
     if owner != NOBODY:
         return owner
-    is_short = gap.ahead_m < run_m(traffic, car) + traffic.drivers[car].min_gap_m
+    is_short = gap.ahead_m < to_go_m(traffic, car) + traffic.drivers[car].min_gap_m
     return gap.leader if is_short or gap.follower == NOBODY else gap.follower
 
 

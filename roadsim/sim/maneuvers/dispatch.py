@@ -75,10 +75,8 @@ def pace(traffic: Traffic, car: int) -> float:
 @rule
 def reserve(traffic: Traffic, car: int) -> None:
     kind = traffic.maneuvers[car].kind
-    if kind == Maneuver.OVERTAKE:
-        overtake.reserve(traffic, car)
-    elif kind == Maneuver.SKIRT:
-        skirt.reserve(traffic, car)
+    if kind in (Maneuver.OVERTAKE, Maneuver.SKIRT):
+        passing.reserve(traffic, car)
     elif kind == Maneuver.SIREN_PASS:
         siren_pass.reserve(traffic, car)
     elif kind == Maneuver.MERGE:
@@ -271,9 +269,8 @@ def is_tempted_to_pass(traffic: Traffic, car: int) -> bool:
     wait, place = traffic.waits[car], traffic.places[car]
     if wait.gap_m > siren_pass.NEAR_M or wait.leader == NOBODY:
         return False
-    is_slower = (
-        traffic.drivers[wait.leader].speed_factor < SLOWER * traffic.drivers[car].speed_factor
-    )
+    own, its = traffic.drivers[car], traffic.drivers[wait.leader]
+    is_slower = its.speed_factor < SLOWER * own.speed_factor
     is_one_way = traffic.network.pieces[place.piece].is_one_way
     is_held = (is_slower or wait.reason == Reason.OBSTACLE) and not is_one_way
     if not (is_held or traffic.intents[car].siren):
@@ -284,8 +281,7 @@ def is_tempted_to_pass(traffic: Traffic, car: int) -> bool:
 @rule
 def stop_for_intent(traffic: Traffic, car: int) -> bool:
     """Begin to park or to turn round, if the driver wants to and can."""
-    intent = traffic.intents[car]
-    place = traffic.places[car]
+    intent, place = traffic.intents[car], traffic.places[car]
     stands = traffic.bodies[car].speed == 0
     if cruise.is_about_to_turn(traffic, car):
         if stands:

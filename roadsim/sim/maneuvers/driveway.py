@@ -76,11 +76,8 @@ def ask_to_move_on(traffic: Traffic, other: int) -> None:
 @rule
 def may_cross(traffic: Traffic, car: int) -> bool:
     journey = traffic.journeys[car]
-    row, from_m, to_m = (
-        wide(journey.cross_lane),
-        journey.cross_m - CROSSING_M,
-        journey.cross_m + CROSSING_M,
-    )
+    row = wide(journey.cross_lane)
+    from_m, to_m = journey.cross_m - CROSSING_M, journey.cross_m + CROSSING_M
     if row == NOBODY:
         return True
     is_free = marked_by(traffic, car, RESERVATIONS, row, from_m, to_m) == NOBODY

@@ -40,11 +40,8 @@ def gap_behind(traffic: Traffic, row: int, leader: int, tail_m: float, nose_m: f
 @rule
 def fits(traffic: Traffic, car: int, gap: Gap, run_m: float) -> bool:
     """Whether nobody would have to brake hard, and the car could drive `run_m` to get in line."""
-    driver, maneuver, occupancy = (
-        traffic.drivers[car],
-        traffic.maneuvers[car],
-        traffic.occupancy[gap.lane],
-    )
+    driver, maneuver = traffic.drivers[car], traffic.maneuvers[car]
+    occupancy = traffic.occupancy[gap.lane]
     if occupancy.reordered:
         return False
     if gap.leader != NOBODY:
@@ -66,10 +63,8 @@ def fits(traffic: Traffic, car: int, gap: Gap, run_m: float) -> bool:
 def is_safe(traffic: Traffic, follower: int, leader: int, gap_m: float, nerve: float) -> bool:
     driver, speed = traffic.drivers[follower], max(traffic.bodies[follower].forward_mps, 0.0)
     leader_mps = max(traffic.bodies[leader].forward_mps, 0.0)
-    pedal = min(
-        pedal_behind(traffic, follower, leader, gap_m),
-        keep_safe(driver, traffic.conditions[0], speed, gap_m, leader_mps),
-    )
+    pedal = keep_safe(driver, traffic.conditions[0], speed, gap_m, leader_mps)
+    pedal = min(pedal_behind(traffic, follower, leader, gap_m), pedal)
     return gap_m > LEAST_GAP_M and (speed == 0 or pedal > -nerve * driver.braking_mps2)
 
 

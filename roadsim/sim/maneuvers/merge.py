@@ -20,9 +20,8 @@ def reserve(traffic: Traffic, car: int) -> None:
     if offset_m < OVER_CENTER_M:
         end_m = nose_along_m(traffic, car) + passing.merge_run_m(traffic.bodies[car].speed)
         notice = Notice.PULL_ASIDE if offset_m > BETWEEN_LANES_M else Notice.KEEP_OUT
-        passing.reserve_beside(
-            traffic, car, notice if traffic.intents[car].siren else Notice.KEEP_OUT, end_m
-        )
+        notice = notice if traffic.intents[car].siren else Notice.KEEP_OUT
+        passing.reserve_beside(traffic, car, notice, end_m)
 
 
 @rule

@@ -14,7 +14,7 @@ from roadsim.sim.maneuvers import passing
 from roadsim.sim.maneuvers.cruise import last_pass_m
 from roadsim.sim.maneuvers.passing import NO_PASS, PULL_IN_GAP_M, Pass
 from roadsim.sim.state.car import desired_mps, id_of, nose_along_m, tail_along_m
-from roadsim.sim.state.kinds import Maneuver, Notice
+from roadsim.sim.state.kinds import Maneuver
 from roadsim.sim.state.route import occupancy_of
 from roadsim.sim.state.traffic import FAR, Traffic
 
@@ -105,11 +105,6 @@ def pace(traffic: Traffic, car: int) -> float:
     most = slow_to(speed, hardest_mps2, last_m - nose_along_m(traffic, car), 0.0)
     traffic.pedals[car].pedal_mps2 = min(full_pedal(traffic, car, speed), most)
     return last_m
-
-
-@rule
-def reserve(traffic: Traffic, car: int) -> None:
-    passing.reserve(traffic, car, Notice.KEEP_OUT)
 
 
 @rule

@@ -12,7 +12,7 @@ from roadsim.network.shapes import locate
 from roadsim.sim.clock import DECISION_S
 from roadsim.sim.driving.following import arrive, stopping_m
 from roadsim.sim.driving.lookout import Aim, Sees, clearance, ghost_from, stride
-from roadsim.sim.maneuvers.cruise import goal_m
+from roadsim.sim.maneuvers.cruise import goal_m, to_go_m
 from roadsim.sim.physics.boxes import Rectangle, box_from_axle, box_of, separation_m, tiles_near
 from roadsim.sim.physics.steering import NIMBLE_MPS
 from roadsim.sim.state.car import begin, ease, progress_m, steer_for
@@ -144,23 +144,17 @@ def plan(traffic: Traffic, car: int) -> Glide:
     soonest_m = place.along_m + slowing_m + DECISION_S * speed
     if not traffic.intents[car].has_goal:
         spot = spot_at(network, traffic.routes[car], spot_of(place), soonest_m)
-        on_street = (
-            network.pieces[spot.piece].lane != NOBODY and spot.leg <= traffic.routes[car].reserved
-        )
-        return (
-            rehearse(traffic, car, Aim(0.0, soonest_m, CURB_OFFSET_M, True), FAR)
-            if on_street
-            else NO_GLIDE
-        )
+        if network.pieces[spot.piece].lane == NOBODY or spot.leg > traffic.routes[car].reserved:
+            return NO_GLIDE
+        return rehearse(traffic, car, Aim(0.0, soonest_m, CURB_OFFSET_M, True), FAR)
     tile_m = goal_m(traffic, car)
     if tile_m > place.along_m + stopping_m(driver, speed) + LEADS_M[-1] + 4:
         return NO_GLIDE
     spot = spot_at(network, traffic.routes[car], spot_of(place), tile_m + 0.1)
     offset_m = curb_offset_m(network.pieces[spot.piece])
     for lead_m in LEADS_M:
-        glide = rehearse(
-            traffic, car, Aim(0.0, max(tile_m - lead_m, soonest_m), offset_m, True), tile_m
-        )
+        aim = Aim(0.0, max(tile_m - lead_m, soonest_m), offset_m, True)
+        glide = rehearse(traffic, car, aim, tile_m)
         if glide.stop_m != FAR:
             return glide
     return NO_GLIDE
@@ -197,11 +191,8 @@ def start(traffic: Traffic, car: int, glide: Glide) -> None:
 
 @rule
 def pace(traffic: Traffic, car: int) -> float:
-    body = traffic.bodies[car]
-    driver = traffic.drivers[car]
-    here_m = progress_m(traffic.places[car])
-    left_m = traffic.maneuvers[car].end_m - here_m
-    switch_m = traffic.pedals[car].switch_m - here_m
+    body, driver, left_m = traffic.bodies[car], traffic.drivers[car], to_go_m(traffic, car)
+    switch_m = traffic.pedals[car].switch_m - progress_m(traffic.places[car])
     pedal = arrive(driver, body.speed, switch_m, parking_mps(traffic, car))
     ease(traffic, car, min(pedal, arrive(driver, body.speed, left_m, 0.0)), Reason.NOTHING, NOBODY)
     return traffic.places[car].along_m + body.nose_m + left_m - 0.3
@@ -209,10 +200,8 @@ def pace(traffic: Traffic, car: int) -> float:
 
 @rule
 def advance(traffic: Traffic, car: int) -> None:
-    intent = traffic.intents[car]
-    left_m = traffic.maneuvers[car].end_m - progress_m(traffic.places[car])
-    body, wait = traffic.bodies[car], traffic.waits[car]
-    if left_m < 0.2 and body.speed == 0:
+    body, intent, wait = traffic.bodies[car], traffic.intents[car], traffic.waits[car]
+    if to_go_m(traffic, car) < 0.2 and body.speed == 0:
         begin(traffic, car, Maneuver.PARKED)
     elif body.speed == 0 and wait.at_gate and not wait.asks:  # the stop line has come first
         is_clear = is_at_curb(traffic.network, box_of(body))

@@ -155,11 +155,11 @@ def stop_beside_landing(traffic: Traffic, car: int) -> float:
 
 
 @rule
-def reserve(traffic: Traffic, car: int, notice_beside: int) -> None:
+def reserve(traffic: Traffic, car: int) -> None:
     maneuver, odometer_m = traffic.maneuvers[car], traffic.places[car].odometer_m
     landing_m, end_m = maneuver.landing_m - odometer_m, maneuver.end_m - odometer_m
     mark_stretch(traffic, car, Notice.KEEP_OUT, traffic.routes[car].lanes[0], landing_m, end_m)
-    reserve_beside(traffic, car, notice_beside, end_m)
+    reserve_beside(traffic, car, Notice.KEEP_OUT, end_m)
 
 
 @rule

@@ -49,9 +49,8 @@ def advance(traffic: Traffic, car: int) -> None:
     if wants_to_stay(intent):
         begin(traffic, car, Maneuver.PARKED)
     elif maneuver.pause_s > 0:
-        maneuver.pause_s = max(
-            maneuver.pause_s - DECISION_S, 0.0 if has_room(traffic, car, 0.0) else 0.1
-        )
+        least_s = 0.0 if has_room(traffic, car, 0.0) else 0.1
+        maneuver.pause_s = max(maneuver.pause_s - DECISION_S, least_s)
     elif wants_to_turn(traffic, car):
         shunt.start(traffic, car, Purpose.TURN_ROUND)
     elif place.offset_m < -1 or shunt.is_lost(place) or not has_way_out(traffic, car):
@@ -97,13 +96,9 @@ def in_the_way(traffic: Traffic, car: int) -> int:
     other = look_along(traffic, car, ON_THE_LINE, to_m, Sees.EVERYTHING)[1]
     if other != NOBODY:
         return other
-    other = marked_by(
-        traffic, car, RESERVATIONS, route.lanes[0], tail_along_m(traffic, car), to_m + nose_m
-    )
-    waits_too = other != NOBODY and traffic.maneuvers[other].kind in (
-        Maneuver.PULL_OUT,
-        Maneuver.CLEAR_AREA,
-    )
+    from_m, waiting = tail_along_m(traffic, car), (Maneuver.PULL_OUT, Maneuver.CLEAR_AREA)
+    other = marked_by(traffic, car, RESERVATIONS, route.lanes[0], from_m, to_m + nose_m)
+    waits_too = other != NOBODY and traffic.maneuvers[other].kind in waiting
     return NOBODY if waits_too else other
 
 

@@ -98,9 +98,8 @@ def branch(traffic: Traffic, car: int, row: int, cost: int, count: int, on_road:
             turned = (node.turned + lock * gear) % HEADINGS
             column = int((x - area[0] * TILE_M) / CELL_M)
             line = int((y - area[1] * TILE_M) / CELL_M)
-            seen = (
-                (min(line, CELLS - 1) * CELLS + min(column, CELLS - 1)) * HEADINGS + turned
-            ) * 2 + (gear > 0)
+            cell = min(line, CELLS - 1) * CELLS + min(column, CELLS - 1)
+            seen = (cell * HEADINGS + turned) * 2 + (gear > 0)
             # Keeping the wheel where it is may always go on, so that no simple way is lost.
             if traffic.shunt_seen[seen] and (change > 0 or gear != node.gear or cost > 30):
                 continue
@@ -112,11 +111,8 @@ def branch(traffic: Traffic, car: int, row: int, cost: int, count: int, on_road:
             if node.gear != 0:
                 total += GEAR_COST if gear != node.gear else STEERING_COST * (change > 0)
             child.x, child.y, child.cos, child.sin = pose
-            child.gap_m = gap_m
-            child.parent = row
-            child.turned = turned
-            child.gear = gear
-            child.lock = lock
+            child.gap_m, child.parent = gap_m, row
+            child.turned, child.gear, child.lock = turned, gear, lock
             child.next, traffic.shunt_queue[total] = traffic.shunt_queue[total], count
             count += 1
     return count

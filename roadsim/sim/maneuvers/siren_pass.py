@@ -55,14 +55,8 @@ def plan(traffic: Traffic, car: int) -> Pass:
     if meets_driveway_car(traffic, car, min(planned.end_m, place.along_m + HEARD_M)):
         return NO_PASS
     to_m = place.along_m + wait.gap_m + 12
-    free_m = look_along(
-        traffic,
-        car,
-        Aim(passing.across_m(traffic, car) / 2, FAR, 0.0, False),
-        to_m,
-        Sees.EVERYTHING,
-    )[0]
-    return planned if free_m == FAR else NO_PASS
+    aim = Aim(passing.across_m(traffic, car) / 2, FAR, 0.0, False)
+    return planned if look_along(traffic, car, aim, to_m, Sees.EVERYTHING)[0] == FAR else NO_PASS
 
 
 @rule
@@ -110,10 +104,8 @@ def pace(traffic: Traffic, car: int) -> float:
 
 @rule
 def reserve(traffic: Traffic, car: int) -> None:
-    maneuver = traffic.maneuvers[car]
-    place = traffic.places[car]
-    lane = traffic.routes[car].lanes[0]
-    heard_m = place.along_m + HEARD_M
+    maneuver, place = traffic.maneuvers[car], traffic.places[car]
+    lane, heard_m = traffic.routes[car].lanes[0], place.along_m + HEARD_M
     landing_m, end_m = maneuver.landing_m - place.odometer_m, maneuver.end_m - place.odometer_m
     from_m = tail_along_m(traffic, car) - 4
     mark_stretch(traffic, car, Notice.KEEP_OUT, lane, landing_m, end_m)

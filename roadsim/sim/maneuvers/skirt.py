@@ -11,7 +11,7 @@ from roadsim.sim.driving.lookout import Aim, Sees, look_along
 from roadsim.sim.maneuvers import passing
 from roadsim.sim.maneuvers.passing import MERGE_RUN_M, NO_PASS, Pass, across_m
 from roadsim.sim.state.car import ease, id_of
-from roadsim.sim.state.kinds import Maneuver, Notice, Reason
+from roadsim.sim.state.kinds import Maneuver, Reason
 from roadsim.sim.state.traffic import FAR, Traffic
 
 NEAR_M: Final = 22.0
@@ -57,11 +57,6 @@ def pace(traffic: Traffic, car: int) -> float:
     pedal = free_road(traffic.drivers[car], traffic.bodies[car].speed, wanted_mps)
     ease(traffic, car, pedal, Reason.NOTHING, NOBODY)
     return passing.stop_beside_landing(traffic, car)
-
-
-@rule
-def reserve(traffic: Traffic, car: int) -> None:
-    passing.reserve(traffic, car, Notice.KEEP_OUT)
 
 
 @rule

@@ -25,6 +25,7 @@ from roadsim.sim.clock import DECISION_S
 from roadsim.sim.driving.following import arrive, stopping_m
 from roadsim.sim.driving.notices import FIRM_BRAKING
 from roadsim.sim.maneuvers import driveway
+from roadsim.sim.maneuvers.cruise import to_go_m
 from roadsim.sim.state.car import begin, door_of, ease, progress_m, tail_along_m, wait_for
 from roadsim.sim.state.kinds import Maneuver, Reason
 from roadsim.sim.state.marks import HAZARDS, mark_lane, marked_by
@@ -180,14 +181,11 @@ def has_run(traffic: Traffic, car: int) -> bool:
     """Whether it is slow enough, and the car ahead is far enough on."""
     place, turn_m = traffic.places[car], traffic.journeys[car].turn_m
     speed, firm_mps2 = traffic.bodies[car].speed, FIRM_BRAKING * traffic.drivers[car].braking_mps2
-    if place.astray or speed**2 > (TURNING_MPS + 0.5) ** 2 + 2 * firm_mps2 * (
-        turn_m - place.along_m
-    ):
+    left_m = turn_m - place.along_m
+    if place.astray or speed**2 > (TURNING_MPS + 0.5) ** 2 + 2 * firm_mps2 * left_m:
         return False
     if place.ahead == NOBODY:  # but for one that has just gone on into the next lane
-        return (
-            traffic.waits[car].gap_m > turn_m + SWEPT_M - place.along_m - traffic.bodies[car].nose_m
-        )
+        return traffic.waits[car].gap_m > left_m + SWEPT_M - traffic.bodies[car].nose_m
     return tail_along_m(traffic, place.ahead) > turn_m + SWEPT_M
 
 
@@ -212,8 +210,7 @@ def drive_on(traffic: Traffic, car: int) -> None:
 @rule
 def pass_by_if_off_line(traffic: Traffic, car: int) -> None:
     """It cannot turn in from there, and would stand at the driveway for ever."""
-    journey, place = traffic.journeys[car], traffic.places[car]
-    kind = traffic.maneuvers[car].kind
+    journey, place, kind = traffic.journeys[car], traffic.places[car], traffic.maneuvers[car].kind
     is_off_line = place.astray or kind in (Maneuver.MERGE, Maneuver.CHANGE_LANE)
     if is_off_line and kind != Maneuver.ARRIVE and journey.turn_m < place.along_m + AT_DOOR_M:
         pass_by(traffic, car)
@@ -232,17 +229,12 @@ def drive_off(traffic: Traffic, car: int) -> bool:
     network, place, journey = traffic.network, traffic.places[car], traffic.journeys[car]
     route, piece = traffic.routes[car], network.pieces[place.piece]
     lane = lane_of(network, route, 0)
-    left_m, near_m = (
-        lane.length_m - place.along_m,
-        30 + stopping_m(traffic.drivers[car], traffic.bodies[car].speed),
-    )
+    left_m = lane.length_m - place.along_m
+    near_m = 30 + stopping_m(traffic.drivers[car], traffic.bodies[car].speed)
     spans = spans_in(network, journey.door_x, journey.door_y)
-    is_its_lane = route.lanes[0] in (
-        network.spans[spans.start].lane,
-        network.spans[spans.stop - 1].lane,
-    )
+    outermost = network.spans[spans.start].lane, network.spans[spans.stop - 1].lane
     is_on_last_line = piece.is_last and piece.curvature == 0 and way_of(piece) == journey.door_way
-    if not is_its_lane or left_m > (near_m if is_on_last_line else 2 * LATEST_M):
+    if route.lanes[0] not in outermost or left_m > (near_m if is_on_last_line else 2 * LATEST_M):
         return False
     take_gateway(traffic, car)
     return True
@@ -287,18 +279,12 @@ def has_left_lane(traffic: Traffic, car: int) -> bool:
 
 
 @rule
-def to_go_m(traffic: Traffic, car: int) -> float:
-    return traffic.maneuvers[car].end_m - progress_m(traffic.places[car])
-
-
-@rule
 def pace(traffic: Traffic, car: int) -> float:
     if traffic.maneuvers[car].landing_m == FAR:
         return FAR
     body, along_m = traffic.bodies[car], traffic.places[car].along_m
-    pedal = arrive(
-        traffic.drivers[car], body.speed, traffic.journeys[car].turn_m - along_m, TURNING_MPS
-    )
+    left_m = traffic.journeys[car].turn_m - along_m
+    pedal = arrive(traffic.drivers[car], body.speed, left_m, TURNING_MPS)
     ease(traffic, car, pedal, Reason.NOTHING, NOBODY)
     return along_m + to_go_m(traffic, car) + body.nose_m
 

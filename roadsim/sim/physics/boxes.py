@@ -53,12 +53,8 @@ def extent_m(box: Rectangle, dx: float, dy: float) -> float:
 def tiles_near(box: Rectangle, margin_m: float) -> tuple[int, int, int, int]:
     """The left, top, right and bottom tile within a margin of a box."""
     wide_m, tall_m = extent_m(box, 1.0, 0.0) + margin_m, extent_m(box, 0.0, 1.0) + margin_m
-    return (
-        tile_of(box.x - wide_m),
-        tile_of(box.y - tall_m),
-        tile_of(box.x + wide_m),
-        tile_of(box.y + tall_m),
-    )
+    left, right = tile_of(box.x - wide_m), tile_of(box.x + wide_m)
+    return left, tile_of(box.y - tall_m), right, tile_of(box.y + tall_m)
 
 
 @rule

@@ -153,10 +153,8 @@ class Guidance:
         lane = network.lanes[int(self._fleet.traffic.routes[car].lanes[leg])]
         if lane.junction == NOBODY:
             return [], 0
-        junction, connector = (
-            network.junctions[lane.junction],
-            network.connectors[lane.first_connector],
-        )
+        junction = network.junctions[lane.junction]
+        connector = network.connectors[lane.first_connector]
         (x, y), way = tile_at(junction.x, junction.y), connector.way_out
         if network.lanes[lane.first_exit + connector.exit].is_ring and lane.connectors == 1:
             return [(x, y), (x + STEP_X[way], y + STEP_Y[way])], way  # it cannot turn back there

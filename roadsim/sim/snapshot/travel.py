@@ -70,11 +70,8 @@ def unpack_travel(
     per_hour, travel.arrived_s = take(snapshot, "travel.measures", np.float64, 2).tolist()
     is_right = 0 <= counts.min() <= counts.max() < 2**46 and counts[1] <= MAX_DEMAND_PERCENT
     require(is_right and per_hour <= MAX_TRIPS, "travel.counts")
-    travel.next_id, travel.percent, travel.totals = (
-        max(int(counts[0]), 1),
-        int(counts[1]),
-        counts[2:].copy(),
-    )
+    travel.next_id, travel.percent = max(int(counts[0]), 1), int(counts[1])
+    travel.totals = counts[2:].copy()
     travel.flows = Flows(fleet.city, None if per_hour < 0 else per_hour)
     travel.set_trips(_read_trips(snapshot, fleet.city, travel.next_id), new_rows(Start, 0)[:])
     if is_exact:
@@ -134,10 +131,8 @@ def _resume_journeys(snapshot: Snapshot, fleet: Fleet, time_s: float) -> None:
     """
     traffic, count = fleet.traffic, len(fleet)
     journeys, places, trips = traffic.journeys, traffic.places, traffic.trips[:]
-    ids, stage = (
-        take(snapshot, "car.trip", np.int64, count),
-        take(snapshot, "car.trip_stage", np.uint8, count),
-    )
+    ids = take(snapshot, "car.trip", np.int64, count)
+    stage = take(snapshot, "car.trip_stage", np.uint8, count)
     driven_m = take(snapshot, "car.trip_m", np.float32, count)
     is_listed = np.isin(ids, trips["id"][trips["outcome"] == Outcome.UNDER_WAY]) & (
         stage != _WANDERS
@@ -178,16 +173,10 @@ def _find_doors(traffic: Traffic, rows: Table) -> None:
     """`rows` are those of each car's trip."""
     for car in range(len(rows)):
         if rows[car] != NOBODY:
-            trip, start, journey = (
-                traffic.trips[int(rows[car])],
-                traffic.starts[int(rows[car])],
-                traffic.journeys[car],
-            )
-            journey.door_x, journey.door_y, journey.door_way = (
-                start.door_x,
-                start.door_y,
-                start.door_way,
-            )
+            trip, start = traffic.trips[int(rows[car])], traffic.starts[int(rows[car])]
+            journey = traffic.journeys[car]
+            journey.door_x, journey.door_y = start.door_x, start.door_y
+            journey.door_way = start.door_way
             if start.door_way == NOBODY:
                 door = nearest_door(traffic.network, wide(trip.to_x), wide(trip.to_y))
                 journey.door_x, journey.door_y, journey.door_way = door

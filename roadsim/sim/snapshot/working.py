@@ -115,12 +115,7 @@ def _check_routes(traffic: Traffic) -> None:
     is_loop = network.lanes["junction"][lanes[:, 0]] == NOBODY
     require(not routes["reserved"][is_loop].any(), "work.routes.reserved")
     own_lane = network.pieces["lane"][places["piece"]]
-    require(
-        (
-            (own_lane == lanes[:, 0])
-            | ((own_lane == NOBODY) & (~is_loop | traffic.bodies["in_driveway"]))
-        ).all(),
-        "work.places.piece",
-    )
+    is_off_lane = (own_lane == NOBODY) & (~is_loop | traffic.bodies["in_driveway"])
+    require(((own_lane == lanes[:, 0]) | is_off_lane).all(), "work.places.piece")
     within_m = np.concatenate([places["along_m"] - places["piece_m"], places["piece_m"]])
     require_within(within_m, (-1e5, network.lanes["length_m"].max(initial=0) + 1e5), "work.places")
