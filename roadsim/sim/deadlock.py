@@ -82,17 +82,22 @@ def give_way_to_fixture(traffic: Traffic, car: int, fixture: int) -> None:
 def open_circle(traffic: Traffic, first: int) -> None:
     """The car for which it is easiest gives way. If that does not help, the next one does."""
     easiest, least_s, shortest_s, only_queues, car = first, FAR, FAR, True, first
+    has_joiner = has_detours = False
     while True:
         wait = traffic.waits[car]
         cost_s = concession_s(traffic, car) + STANDING_S * wait.concessions
         if cost_s < least_s:
             easiest, least_s = car, cost_s
         shortest_s = min(shortest_s, standing_s(traffic, car))
-        only_queues &= not (traffic.places[car].astray or blocks_junction(traffic, car))
+        joins = traits_of(traffic, car).at_curb
+        has_joiner, has_detours = has_joiner or joins, has_detours or wait.at_gate
+        only_queues &= joins or not (traffic.places[car].astray or blocks_junction(traffic, car))
         only_queues &= not waits_for_ring(traffic, car)
         car = wait.blocker
         if car == first:
             break
+    # A car at the curb keeps its turn in such a queue, or the next would only draw up beside it.
+    only_queues &= has_detours or not has_joiner
     if shortest_s >= (QUEUING_S if only_queues else STANDING_S):
         give_way(traffic, easiest)
 
