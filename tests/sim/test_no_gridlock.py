@@ -122,3 +122,45 @@ def test_a_siren_that_creeps_in_a_queue_does_not_keep_its_suspect_at_the_curb():
     stage.car(police).top_speed = 0.2
     start_m = stage.car(suspect).x
     assert stage.run(30, until=lambda: stage.car(suspect).x > start_m + 2)
+
+
+@pytest.mark.parametrize(
+    ("drawing", "seed", "orders"),
+    [
+        pytest.param(
+            "g +++++++ /g++++1t1+~/g1+++++<+~/g ++~  1 1/g~++1111~ /g1++1  1 t",
+            893,
+            [
+                [Chase(1, 4)],
+                [Chase(1, 9), Chase(2, 10)],
+                [Goto(1, (7, 0)), Goto(2, (7, 2))],
+                [Chase(2, 6)],
+                [Chase(1, 7), Goto(2, (5, 0))],
+                [Goto(2, (3, 1))],
+            ],
+            id="among sirens in junctions that touch",
+        ),
+        pytest.param(
+            "g~ ++++1t/g++++~v~1/g+t~tt+tt/g++++++ t/g++ 11+~1/g++11 +~t/g++~11+1t/g++t t+~ ",
+            295,
+            [
+                *([], []),
+                [Goto(1, (6, 2)), Chase(2, 6)],
+                [],
+                [Goto(1, (2, 1))],
+                [Chase(1, 10), Goto(2, (1, 2))],
+            ],
+            id="at the curb beside a slow queue",
+        ),
+    ],
+)
+def test_the_longest_wait_goes_first(drawing, seed, orders):
+    city = parse_city(drawn(*drawing.split("/")))
+    world, places = Simulation(city, cars=999, police=2, reckless=0, seed=seed), []
+    for some in [*orders, *[[]] * 10]:
+        for order in some:
+            world.apply(order)
+        Watch(world).run(20)
+        cars = world.cars[world.cars["role"] != Role.POLICE]
+        places.append(set(cars[["id", "x", "y"]].tolist()))
+    assert not any(early & late for early, late in zip(places, places[7:], strict=False))

@@ -21,7 +21,7 @@ from roadsim.sim.state.route import connector_of, lane_of
 from roadsim.sim.state.traffic import Traffic
 
 HEAD_START_S: Final = 500.0
-OVERDUE_S: Final = 60.0  # after which the longest wait goes before a siren's queue
+OVERDUE_S: Final = 60.0  # after which the longest wait goes first, even before a siren
 TURNING_WAIT_S: Final = 6.0  # for a gap on green, after which it calls for the lights to change
 
 
@@ -54,11 +54,12 @@ def waits_for_green(traffic: Traffic, car: int) -> bool:
 def head_start_s(traffic: Traffic, car: int, urgent: bool, has_green: bool) -> float:
     """First goes a car that stands where none should wait, then a siren, then those in its way.
 
-    With those go one that turns late on its green, and one that they have kept too long.
+    With those goes one that turns late on its green. One that is overdue ranks as a siren.
     """
     wait = traffic.waits[car]
-    is_due = urgent or wait.waited_s > OVERDUE_S or (had_green(wait) and not has_green)
-    return HEAD_START_S * (is_due + traffic.intents[car].siren + 3 * blocks_junction(traffic, car))
+    is_foremost = traffic.intents[car].siren or wait.waited_s > OVERDUE_S
+    is_due = urgent or is_foremost or (had_green(wait) and not has_green)
+    return HEAD_START_S * (is_due + is_foremost + 3 * blocks_junction(traffic, car))
 
 
 @rule
