@@ -16,6 +16,7 @@ from roadsim.network.network import APART_DM, Conflict, Connector, Turn
 from roadsim.network.patterns import Movement, Pattern
 
 PARTED_M: Final = 8.0  # where ways part at the line. Others are followed to their ends
+# For how long a car gives way. Traffic that goes first forms no circle, and may never end.
 GIVING_WAY_S: Final = 7.0  # where no sign says who goes first
 MINOR_ROAD_S: Final = 30.0
 AT_LIGHTS_S: Final = 60.0  # for a turn that has missed an amber

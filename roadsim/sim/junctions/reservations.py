@@ -29,7 +29,8 @@ def hold(traffic: Traffic, car: int, first_leg: int, is_new: bool) -> None:
         before = lock_lane(traffic, route.lanes[leg])
         before.holder = car if is_new else max(before.holder, car)
         unlock_lane(traffic, route.lanes[leg])
-        lock_lane(traffic, route.lanes[leg + 1]).inbound_m += length_m
+        beyond = lock_lane(traffic, route.lanes[leg + 1])
+        beyond.inbound_m, beyond.comer = beyond.inbound_m + length_m, max(beyond.comer, car)
         unlock_lane(traffic, route.lanes[leg + 1])
         signal = network.junctions[lane.junction].signal
         if signal != NOBODY and (leg > 0 or nose_along_m(traffic, car) < lane.length_m):

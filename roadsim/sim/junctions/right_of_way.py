@@ -113,4 +113,6 @@ def keep_its_turn(traffic: Traffic, car: int) -> None:
             claim(traffic, route, leg, Claim.WANTED, reach_dm(traffic, car))
     is_due = wait.waited_s > LONG_WAIT_S and not is_dead_end(wait.refusal)
     if is_due or wait.refusal in (Reason.CROSS_TRAFFIC, Reason.EXIT_FULL):
-        mark_lane(traffic, route.lanes[refuge]).wanted_m += queue_length_m(traffic, car)
+        beyond = mark_lane(traffic, route.lanes[refuge])
+        beyond.wanted_m += queue_length_m(traffic, car)
+        beyond.comer = car if beyond.comer == NOBODY else beyond.comer

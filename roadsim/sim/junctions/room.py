@@ -162,8 +162,9 @@ def overhangs_junction(traffic: Traffic, car: int, route: Route, leg: int) -> in
 
 @rule
 def last_bound_for(traffic: Traffic, route: Route, leg: int) -> int:
-    last = occupancy_of(traffic, route, leg).last
-    return last if last != NOBODY else occupancy_of(traffic, route, leg - 1).holder
+    """Whom a car waits for at a full lane, which may be empty yet."""
+    lane = occupancy_of(traffic, route, leg)
+    return lane.last if lane.last != NOBODY else lane.comer if lane.comer != NOBODY else lane.joiner
 
 
 @rule

@@ -29,7 +29,7 @@ from roadsim.sim.snapshot.working import work_fields
 from roadsim.sim.state.car import is_wreck, nose_along_m, traits_of
 from roadsim.sim.state.fleet import Fleet
 from roadsim.sim.state.kinds import TRAITS
-from roadsim.sim.state.route import lane_of, next_gate, plan_from
+from roadsim.sim.state.route import lane_of, next_gate, next_spot, plan_from, spot_end_m, spot_of
 from roadsim.sim.state.settling import leave_if_trapped
 from roadsim.sim.state.traffic import COMPONENTS, FAR, LEGS, Traffic
 from roadsim.sim.vehicles import Role
@@ -113,7 +113,9 @@ def carry_over(former: Fleet, fleet: Fleet, offset: Tile, reordered: list[int]) 
 
     sound_legs = np.full(len(fleet), LEGS)
     sound_legs[now] = legs[is_whole]
-    _mend_routes(new, sound_legs)
+    is_touched = np.ones(len(fleet), np.bool_)
+    is_touched[now] = legs[is_whole] < LEGS
+    _mend_routes(new, sound_legs, is_touched)
     is_same = match.streets != NOBODY
     new.usage[match.streets[is_same]] = old.usage[is_same]
     new.tally[0].measured_s = old.tally[0].measured_s
@@ -153,7 +155,7 @@ def _renumber(old: Traffic, new: Traffic, was: Table, now: Table, match: Match) 
 
 
 @kernel
-def _mend_routes(traffic: Traffic, sound_legs: Table) -> None:
+def _mend_routes(traffic: Traffic, sound_legs: Table, is_touched: Table) -> None:
     """Every car that has somewhere to go looks for its way again."""
     for car in range(len(sound_legs)):
         route, driver = traffic.routes[car], traffic.drivers[car]
@@ -161,7 +163,7 @@ def _mend_routes(traffic: Traffic, sound_legs: Table) -> None:
         plan_from(traffic, route, driver, wide(sound_legs[car]))
         keep_out_of_closure(traffic, car)
         if traits_of(traffic, car).in_flow:
-            slow_for_new_junction(traffic, car)
+            slow_for_new_road(traffic, car, is_touched[car])
         if not is_wreck(traffic, car):
             leave_if_trapped(traffic, car)
         traffic.journeys[car].planned_s = FAR
@@ -184,10 +186,19 @@ def keep_out_of_closure(traffic: Traffic, car: int) -> None:
 
 
 @rule
-def slow_for_new_junction(traffic: Traffic, car: int) -> None:
-    """No driver could have braked for one that was not there, so it must not crash for that."""
-    body, line_m = traffic.bodies[car], next_gate(traffic.network, traffic.routes[car])[1]
-    left_m = max(line_m - nose_along_m(traffic, car), 0.0)
-    most_mps = math.sqrt(2 * traffic.conditions[0].hardest_braking_mps2 * left_m)
+def slow_for_new_road(traffic: Traffic, car: int, may_bend: bool) -> None:
+    """No driver could have braked for a junction or a bend that was not there, so none crashes."""
+    network, route, body = traffic.network, traffic.routes[car], traffic.bodies[car]
+    braking_mps2, place = traffic.conditions[0].hardest_braking_mps2, traffic.places[car]
+    left_m = max(next_gate(network, route)[1] - nose_along_m(traffic, car), 0.0)
+    most_mps, spot = math.sqrt(2 * braking_mps2 * left_m), spot_of(place)
+    driver = traffic.drivers[car]
+    reach_m = place.along_m + stopping_m(driver, body.forward_mps)
+    while may_bend and spot_end_m(network, spot) < reach_m and spot.leg < LEGS - 1:
+        spot = next_spot(network, route, spot)
+        if network.pieces[spot.piece].curvature != 0:
+            there = driver.cornering_mps2 / abs(network.pieces[spot.piece].curvature)
+            lost = 2 * FIRM_BRAKING * driver.braking_mps2 * (spot.piece_m - place.along_m)
+            most_mps = min(most_mps, math.sqrt(there + max(lost, 0.0)))
     if body.forward_mps > most_mps:
         body.speed = body.forward_mps = most_mps

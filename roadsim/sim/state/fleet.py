@@ -137,7 +137,7 @@ class Fleet:
 def _empty_traffic(city: City, network: Network) -> Traffic:
     lanes, junctions, cells = len(network.lanes), len(network.junctions), len(network.solid)
     streets, occupancy = len(network.streets), new_rows(Occupancy, lanes)
-    for name in ("first", "last", "first_stretch", "holder", "siren", "blocker", "joiner"):
+    for name in ("first", "last", "first_stretch", "holder", "comer", "siren", "blocker", "joiner"):
         occupancy[name] = NOBODY
     components: dict[str, Any] = {name: new_rows(kind, 0) for name, kind in COMPONENTS.items()}
     return Traffic(

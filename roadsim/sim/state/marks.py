@@ -36,7 +36,7 @@ def wipe_marks(traffic: Traffic, start: int, stop: int) -> None:
         for row in take_block(traffic.lane_blocks, block, LANE_BLOCK, len(traffic.occupancy)):
             lane = traffic.occupancy[row]
             lane.first = lane.last = lane.first_stretch = NOBODY
-            lane.holder = lane.siren = lane.blocker = lane.joiner = NOBODY
+            lane.holder = lane.comer = lane.siren = lane.blocker = lane.joiner = NOBODY
             lane.load_m = lane.wanted_m = lane.inbound_m = 0.0
             lane.reordered = False
     junctions = traffic.network.junctions

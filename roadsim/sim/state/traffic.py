@@ -254,6 +254,7 @@ class Occupancy:
     last: Whole
     first_stretch: Whole
     holder: Whole  # a car that holds a connector at its end
+    comer: Whole  # a car that room in it is promised to, or kept for
     siren: Whole  # a car that is clearing it, and the connector that this will take
     siren_connector: Annotated[int, np.int16]
     reordered: Flag  # a car has joined or left it since the order was made

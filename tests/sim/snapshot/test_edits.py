@@ -119,3 +119,17 @@ def test_nobody_crashes_when_the_road_changes_in_front_of_them(edit):
         world.step(140)
         more = [((20, 2), "|")] * (edit[1] == "+")
         Watch(world.moved_to(with_typed(world.city, edit, *more))).run(12)
+
+
+@pytest.mark.parametrize("nose_m", [50, 56, 59])
+@pytest.mark.parametrize(
+    "typed", [[((6, 0), "t")], [((6, 0), "t"), ((5, 0), "+"), ((5, 1), "|")]], ids=["end", "bend"]
+)
+def test_a_car_does_not_crash_at_a_dead_end_or_a_bend_that_appears_before_it(typed, nose_m):
+    stage = Stage(drawn("-" * 12, "t" * 12, "t" * 12))
+    car = stage.add_at(nose_m, 0, EAST, speed=13.5)
+    stage.run(0.2 * (nose_m < 59))
+    world = stage.world.moved_to(with_typed(stage.world.city, *typed))
+    watch = Watch(world)
+    watch.run(20)
+    assert world.car(car) is not None and Activity.WRECKED not in watch.activities[car]
