@@ -13,12 +13,7 @@ from roadsim.cli.console import print_json, say, warn
 from roadsim.cli.options import JsonFlag
 from roadsim.cli.progress import progress_bar
 from roadsim.experiments.comparison import FAILURES, Comparison
-from roadsim.experiments.experiment import (
-    USUAL_SECONDS,
-    USUAL_SEEDS,
-    Experiment,
-    require_page,
-)
+from roadsim.experiments.experiment import USUAL_SECONDS, USUAL_SEEDS, Experiment, require_page
 from roadsim.mapfile.reader import load_city
 
 

@@ -27,10 +27,7 @@ from roadsim.compiled.records import (
     raw,
 )
 from roadsim.network.driveways import driveway_shapes
-from roadsim.network.junctions import (
-    connectors_of_pattern,
-    movements_of,
-)
+from roadsim.network.junctions import connectors_of_pattern, movements_of
 from roadsim.network.network import Connector, Lane, Piece, Turn
 from roadsim.network.patterns import Mouth, Movement, Pattern
 from roadsim.network.plazas import main_arms
@@ -125,14 +122,7 @@ def catalog_of(city: City) -> Catalog:
         piece_count += sum(map(len, entry.shapes))
     pieces, firsts = joined(shapes), np.array(driveways, np.int32)
     return Catalog(
-        kind_of_cell,
-        counts,
-        kinds,
-        crossings,
-        joined(exits),
-        pieces,
-        joined(tables),
-        firsts,
+        kind_of_cell, counts, kinds, crossings, joined(exits), pieces, joined(tables), firsts
     )
 
 

@@ -140,7 +140,7 @@ class Stage:
     green_s: Real  # or 0, where the lights respond to queues
 
 
-class Plan:
+class SignalPlan:
     """Of one set of lights. Its stages follow each other in turn."""
 
     cycle_s: Exact  # or 0, where they respond to queues
@@ -175,7 +175,7 @@ class Network(Tables):
     connectors: Rows[Connector]
     conflicts: Rows[Conflict]
     junctions: Rows[Junction]
-    plans: Rows[Plan]  # by signal
+    plans: Rows[SignalPlan]  # by signal
     stages: Rows[Stage]
     spans: Rows[Span]
     extent: Rows[Extent]  # a single row

@@ -15,7 +15,7 @@ from roadsim.city.stages import USUAL_STAGES, cycle_s
 from roadsim.compiled.records import NOBODY, Rows, new_rows
 from roadsim.network.catalog import CONTROL_SHIFT, KEYS, joined, pattern_of
 from roadsim.network.junctions import conflicts_of_pattern, connectors_of_pattern, has_priority
-from roadsim.network.network import Conflict, Network, Plan, Stage
+from roadsim.network.network import Conflict, Network, SignalPlan, Stage
 
 ROUND_TRIP_APPEAL: Final = 0.15  # of a lane that only leads back to where it began
 
@@ -38,9 +38,9 @@ def regulate(network: Network, city: City) -> None:
         _carry_limits_over_links(network)
 
 
-def _plans_of(city: City) -> tuple[Rows[Plan], Rows[Stage]]:
+def _plans_of(city: City) -> tuple[Rows[SignalPlan], Rows[Stage]]:
     """Lights that have no plan of their own share the first stages."""
-    plans = new_rows(Plan, len(city.controls.lights))
+    plans = new_rows(SignalPlan, len(city.controls.lights))
     plans["stages"], listed = len(USUAL_STAGES), [(stage.movements, 0.0) for stage in USUAL_STAGES]
     for signal, setting in city.controls.plans.items():
         plan, greens_s = plans[signal], setting.greens_s or (0.0,) * len(setting.stages)

@@ -10,13 +10,7 @@ import numpy as np
 
 from roadsim.city.city import City
 from roadsim.city.grid import HOUSES, STEP_X, STEP_Y, TREES, Tile
-from roadsim.mapfile.generators.streets import (
-    Mask,
-    StreetGrid,
-    build_station,
-    scattered,
-    spaced,
-)
+from roadsim.mapfile.generators.streets import Mask, StreetGrid, build_station, scattered, spaced
 
 # Backtracking cannot work on whole arrays. So a large maze is a maze of districts, each carved
 # from one of a few patterns.

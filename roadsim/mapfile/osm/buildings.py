@@ -9,16 +9,7 @@ from typing import Final
 import numpy as np
 from scipy import ndimage
 
-from roadsim.city.grid import (
-    APARTMENTS,
-    FACTORY,
-    GRASS,
-    HOUSES,
-    OFFICES,
-    SCHOOL,
-    SHOPS,
-    TILE_M,
-)
+from roadsim.city.grid import APARTMENTS, FACTORY, GRASS, HOUSES, OFFICES, SCHOOL, SHOPS, TILE_M
 from roadsim.city.joining import neighbors
 from roadsim.city.streets import Flags, Grid
 from roadsim.mapfile.osm.data.extract import TaggedNode

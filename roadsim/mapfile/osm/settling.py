@@ -8,16 +8,7 @@ import numpy as np
 from scipy import ndimage
 
 from roadsim.city.city import City
-from roadsim.city.grid import (
-    ACROSS,
-    BUILDINGS,
-    GRASS,
-    HOUSES,
-    SHOPS,
-    STATION,
-    UPRIGHT,
-    WATER,
-)
+from roadsim.city.grid import ACROSS, BUILDINGS, GRASS, HOUSES, SHOPS, STATION, UPRIGHT, WATER
 from roadsim.city.streets import Flags, Grid
 from roadsim.mapfile.osm.laying.corridor import Cells
 

@@ -16,13 +16,7 @@ from roadsim.base.version import VERSION
 from roadsim.games.setup import Setup
 from roadsim.mapfile.city_map import CityMap
 from roadsim.runtime.storage.orders_file import TimedOrder, parse_orders, parse_seconds
-from roadsim.runtime.storage.saves import (
-    NewerSave,
-    SavedGame,
-    carried_city,
-    damaged,
-    decode_save,
-)
+from roadsim.runtime.storage.saves import NewerSave, SavedGame, carried_city, damaged, decode_save
 from roadsim.runtime.storage.stored import RECORDING_MAGIC
 
 FORMAT: Final = 1

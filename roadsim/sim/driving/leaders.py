@@ -7,14 +7,7 @@ from typing import Final
 from roadsim.compiled.jit import hot_rule, rule
 from roadsim.compiled.records import NOBODY
 from roadsim.sim.driving.following import arrive, idm, keep_safe
-from roadsim.sim.state.car import (
-    desired_mps,
-    ease,
-    is_wreck,
-    nose_along_m,
-    tail_along_m,
-    traits_of,
-)
+from roadsim.sim.state.car import desired_mps, ease, is_wreck, nose_along_m, tail_along_m, traits_of
 from roadsim.sim.state.kinds import Ploy, Reason
 from roadsim.sim.state.route import connector_of, lane_of, leg_length_m, occupancy_of
 from roadsim.sim.state.traffic import LEGS, Traffic

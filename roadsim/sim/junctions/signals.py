@@ -7,7 +7,7 @@ from typing import Final
 from roadsim.city.stages import AMBER_S, TURNS
 from roadsim.compiled.jit import hot_rule, kernel, rule, wide
 from roadsim.compiled.records import NOBODY
-from roadsim.network.network import Network, Plan
+from roadsim.network.network import Network, SignalPlan
 from roadsim.sim.clock import DECISION_S
 from roadsim.sim.state.route import connector_of, lane_of
 from roadsim.sim.state.traffic import LEGS, Route, Signal, Traffic
@@ -34,7 +34,7 @@ def shows_green(signal: Signal, movement: int) -> bool:
 
 
 @rule
-def is_timed(signal: Signal, plan: Plan) -> bool:
+def is_timed(signal: Signal, plan: SignalPlan) -> bool:
     """Whether its amber has a fixed length."""
     return plan.cycle_s > 0 or signal.held != NOBODY
 
@@ -61,7 +61,7 @@ def switch_lights(traffic: Traffic, start: int, stop: int) -> None:
 
 
 @rule
-def has_had_its_green(network: Network, signal: Signal, plan: Plan, time_s: float) -> bool:
+def has_had_its_green(network: Network, signal: Signal, plan: SignalPlan, time_s: float) -> bool:
     if signal.sirens and signal.elapsed_s < 2 * LONGEST_GREEN_S:
         return signal.sirens & signal.movements == 0
     if signal.held != NOBODY:
@@ -77,7 +77,7 @@ def has_had_its_green(network: Network, signal: Signal, plan: Plan, time_s: floa
 
 
 @rule
-def next_stage(network: Network, signal: Signal, plan: Plan, time_s: float) -> int:
+def next_stage(network: Network, signal: Signal, plan: SignalPlan, time_s: float) -> int:
     """The first in turn that is wanted. So an empty stage is skipped, and none is starved."""
     stage, asked = wide(signal.stage), wide(signal.held)
     if asked == NOBODY and plan.cycle_s > 0:
@@ -92,14 +92,14 @@ def next_stage(network: Network, signal: Signal, plan: Plan, time_s: float) -> i
 
 
 @rule
-def due_stage(network: Network, plan: Plan, time_s: float) -> int:
+def due_stage(network: Network, plan: SignalPlan, time_s: float) -> int:
     """The one that has green by a fixed plan, or is about to."""
     stage, amber, _ = planned(network, plan, time_s)
     return (stage + amber) % plan.stages
 
 
 @rule
-def planned(network: Network, plan: Plan, time_s: float) -> tuple[int, bool, float]:
+def planned(network: Network, plan: SignalPlan, time_s: float) -> tuple[int, bool, float]:
     """The stage whose turn it is at fixed lights, whether it has amber, and since how long."""
     since_s = (time_s - plan.offset_s + 1e-3) % plan.cycle_s
     for stage in range(plan.stages):

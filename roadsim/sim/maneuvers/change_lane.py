@@ -19,14 +19,7 @@ from roadsim.sim.maneuvers import passing
 from roadsim.sim.maneuvers.cruise import last_pass_m, turn_in_m
 from roadsim.sim.maneuvers.gaps import Gap, fits, gap_behind, pedal_behind
 from roadsim.sim.physics.steering import NIMBLE_MPS
-from roadsim.sim.state.car import (
-    begin,
-    ease,
-    nose_along_m,
-    queue_length_m,
-    tail_along_m,
-    traits_of,
-)
+from roadsim.sim.state.car import begin, ease, nose_along_m, queue_length_m, tail_along_m, traits_of
 from roadsim.sim.state.kinds import Maneuver, Notice, Reason
 from roadsim.sim.state.marks import HAZARDS, mark_lane, mark_stretch, marked_by
 from roadsim.sim.state.route import keep_turns_from, lane_of

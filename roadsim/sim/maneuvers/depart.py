@@ -7,14 +7,7 @@ from typing import Final
 from roadsim.city.grid import LANE_OFFSET_M, TILE_M
 from roadsim.compiled.jit import hot_rule, rule, wide
 from roadsim.compiled.records import NOBODY
-from roadsim.network.driveways import (
-    OUT_RADIUS_M,
-    WAY_OUT_M,
-    Door,
-    Shape,
-    is_near_side,
-    way_of,
-)
+from roadsim.network.driveways import OUT_RADIUS_M, WAY_OUT_M, Door, Shape, is_near_side, way_of
 from roadsim.network.network import STOP_LINE_M, Lane, Network
 from roadsim.network.shapes import QUARTER_TURN, pose_on
 from roadsim.sim.clock import DECISION_S

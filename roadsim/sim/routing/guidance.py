@@ -16,11 +16,7 @@ from roadsim.sim.maneuvers.turn_in import TURN_M, is_free_to, soonest_turn_m
 from roadsim.sim.routing.any_driveway import first_door
 from roadsim.sim.routing.search import CROSSING_S, SHUNNED_S, Found, Query, find_way
 from roadsim.sim.state.car import door_of, traits_of
-from roadsim.sim.state.route import (
-    drop_itinerary,
-    leg_start_m,
-    plan_from,
-)
+from roadsim.sim.state.route import drop_itinerary, leg_start_m, plan_from
 from roadsim.sim.state.traffic import FAR, LEGS, Traffic
 
 THINKING_S: Final = 20.0  # between looks for a better way

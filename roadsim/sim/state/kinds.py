@@ -64,11 +64,7 @@ _ROWS: Final = {
     Maneuver.PARK: (Activity.PARKING, "pulling over", "in_flow committed"),
     Maneuver.PARKED: (Activity.PARKED, "parked", "fixture stays at_curb"),
     Maneuver.PULL_OUT: (Activity.PARKED, "waiting to pull out", "fixture at_curb"),
-    Maneuver.CLEAR_AREA: (
-        Activity.TURNING_ROUND,
-        "waiting for room",
-        "fixture committed",
-    ),
+    Maneuver.CLEAR_AREA: (Activity.TURNING_ROUND, "waiting for room", "fixture committed"),
     Maneuver.SHUNT: (Activity.TURNING_ROUND, "", "fixture committed reverses"),
     Maneuver.WRECK: (Activity.WRECKED, "waiting to be towed", "fixture stays barrier"),
     Maneuver.SIGNAL: (Activity.DRIVING, "signaling to change lane", "in_flow cruising signals"),
