@@ -69,10 +69,11 @@ class ThreadPool:
     rows_per_thread: int = ROWS_PER_THREAD
 
     def run(self, phase: Phase, tables: Tables, rows: int) -> None:
-        threads = min(self.threads, rows // self.rows_per_thread)
-        if threads < 2 or _IS_CHECKED:  # a worker could not raise an error
+        # With bounds checked, a worker could not raise the error.
+        if rows < 2 * self.rows_per_thread or self.threads < 2 or _IS_CHECKED:
             phase(tables, 0, rows)
             return
+        threads = min(self.threads, rows // self.rows_per_thread)
         workers = _workers(os.getpid(), self.threads)  # a fork inherits no threads
         workers.run(phase, tables, rows, min(CHUNK_ROWS, self.rows_per_thread), threads)
 

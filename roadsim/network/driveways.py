@@ -135,7 +135,7 @@ def near_span(network: Network, door: Door) -> int:
 
 @rule
 def is_on_closed_street(network: Network, span: int) -> bool:
-    return is_closed(network, network.lanes[network.spans[span].lane])
+    return is_closed(network.lanes[network.spans[span].lane])
 
 
 @rule

@@ -57,7 +57,6 @@ class Street:
     lanes: Whole
     origin: Whole  # the junction that it leaves, or NOBODY
     start: Whole  # four times the cell that it leads out of, plus its way
-    users: Byte  # who may enter it: those of any of its lanes, or nobody while it is closed
     has_way_back: Flag  # from its end to its start
     is_home: Flag  # cars with nowhere to go may stay here
     is_trap: Flag  # every way on from it comes to an end
@@ -65,7 +64,7 @@ class Street:
 
 class Lane:
     length_m: Exact  # 0 between junctions that touch
-    width_m: Exact
+    width_m: Real
     offset_m: Real  # from the center line, to the right
     limit_mps: Real
     appeal: Real  # to a driver with nowhere to go. It is 0 if there would be no way back
@@ -79,6 +78,7 @@ class Lane:
     first_exit: Whole  # of the lanes that leave that junction
     side: Sign  # of the nearer curb
     users: Byte  # who may use it
+    entrants: Byte  # who may enter its street: the users of any lane, or nobody while it is closed
     is_one_way: Flag
     is_ring: Flag  # of a roundabout
 
@@ -277,11 +277,11 @@ def allows(lane: Lane, user: int) -> bool:
 
 
 @rule
-def may_enter(network: Network, lane: Lane, user: int) -> bool:
+def may_enter(lane: Lane, user: int) -> bool:
     """Its street, if only to change to another of its lanes."""
-    return street_of(network, lane).users & user != 0
+    return lane.entrants & user != 0
 
 
 @rule
-def is_closed(network: Network, lane: Lane) -> bool:
-    return street_of(network, lane).users == 0
+def is_closed(lane: Lane) -> bool:
+    return lane.entrants == 0

@@ -28,7 +28,8 @@ def regulate(network: Network, city: City) -> None:
     network.land = np.pad(is_land, 1).ravel()
     network.plans, network.stages = _plans_of(city)
     _apply_controls(network, city)
-    streets["users"] = np.bitwise_or.reduceat(lanes["users"], streets["first_lane"])
+    users = np.bitwise_or.reduceat(lanes["users"], streets["first_lane"])
+    lanes["entrants"] = users[lanes["street"]]
     streets["is_home"], streets["has_way_back"], streets["is_trap"] = True, True, False
     lanes["limit_mps"] = city.settings.speed_limit_mps
     comes_back = lanes["junction"] == streets["origin"][lanes["street"]]
@@ -89,7 +90,7 @@ def _apply_streets(network: Network, city: City) -> None:
             limits_mps[roads.street_at(setting.tile)] = setting.limit_mps
     lanes["limit_mps"] = limits_mps[roads.street[runs]][lanes["street"]]
     lanes["appeal"] *= reach.leads_home[runs][lanes["street"]]
-    streets["users"] *= ~city.is_closed[runs]
+    lanes["entrants"] *= ~city.is_closed[runs][lanes["street"]]
     streets["is_home"], streets["has_way_back"] = reach.is_home[runs], reach.has_way_back[runs]
     # The first run of a closed street leads nowhere, but a car in it can still drive out.
     ends = np.arange(len(roads))

@@ -17,7 +17,7 @@ from roadsim.sim.junctions.reservations import clear_corridor, hold, note_trespa
 from roadsim.sim.maneuvers import change_lane, driveway, siren_pass, turn_in
 from roadsim.sim.maneuvers.dispatch import reserve
 from roadsim.sim.physics.boxes import box_of, tiles_near
-from roadsim.sim.state.car import is_off_line, progress_m, traits_of
+from roadsim.sim.state.car import is_off_line, progress_m, queue_length_m, traits_of
 from roadsim.sim.state.kinds import Notice, Reason
 from roadsim.sim.state.marks import (
     list_in_cell,
@@ -117,7 +117,8 @@ def survey_flow(traffic: Traffic, car: int) -> None:
     if route.leaves and turn_in.has_left_lane(traffic, car):
         place.inner_m = place.outer_m = FAR
     take_turn_in_lane(traffic, car)
-    hold(traffic, car, 0, False)
+    if route.reserved > 0:
+        hold(traffic, car, 0, False)
 
 
 @hot_rule
@@ -141,6 +142,8 @@ def take_turn_in_lane(traffic: Traffic, car: int) -> None:
     """Insert a car in its lane's order, from the rear. Rows are kept nearly in that order."""
     places, row = traffic.places, traffic.routes[car].lanes[0]
     lane = lock_lane(traffic, row)
+    if traffic.routes[car].reserved == 0:  # or its room is beyond the junctions that it holds
+        lane.load_m += queue_length_m(traffic, car)
     ahead, behind = lane.last, NOBODY
     while ahead != NOBODY and is_further(traffic, car, ahead):
         ahead, behind = places[ahead].ahead, ahead

@@ -47,6 +47,7 @@ CONDUCT: Final = {
     "takes_risks": (Role.RECKLESS,),
     "shuns_turns": (Role.SLOW,),
 }
+SWING: Final = 0.27  # of a nose in a turn, as a share of its length
 LONGEST_NOSE_M: Final = 3.2  # any longer, and it would swing into the other lane in an S-bend
 PRIVATE_MODELS: Final = np.array([1, 1, 1, 2, 2, 2, 2, 3, 3, 4, 5])  # as often as they are seen
 WORK_MODELS: Final = {
@@ -60,7 +61,7 @@ _CHARACTERS: Final = np.array([CHARACTERS.get(role, CHARACTERS[Role.CAREFUL]) fo
 _CONDUCT: Final = {habit: np.isin(list(Role), those) for habit, those in CONDUCT.items()}
 _MODEL_OF: Final = np.array([WORK_MODELS.get(role, -1) for role in Role])
 _USERS = np.array([model.user for model in MODELS])
-_TURNING_M = np.array([model.turning_m for model in MODELS])
+_TURNING_DM = np.array([round(10 * model.turning_m) for model in MODELS])
 _LENGTHS_M, _WIDTHS_M = np.array([(model.length_m, model.width_m) for model in MODELS]).T
 
 
@@ -99,7 +100,8 @@ def equip(traffic: Traffic, rows: slice) -> None:
     bodies, pedals = traffic.bodies[rows], traffic.pedals[rows]
     bodies["nose_m"] = np.minimum(0.75 * bodies["length"], LONGEST_NOSE_M)
     models = traffic.looks["model"][rows]
-    traffic.routes["user"][rows], bodies["turning_m"] = _USERS[models], _TURNING_M[models]
+    traffic.routes["user"][rows], bodies["turning_dm"] = _USERS[models], _TURNING_DM[models]
+    bodies["sweep_dm"] = np.ceil(10 * (bodies["width"] / 2 + SWING * bodies["nose_m"]))
     pedals["gear"], pedals["switch_m"] = 1, FAR
     _set_conduct(traffic.drivers[rows], traffic.looks["role"][rows])
 

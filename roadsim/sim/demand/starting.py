@@ -163,7 +163,7 @@ def can_come_in(traffic: Traffic, door: Door, starter: Starter) -> bool:
     """Into the lane where it can go fastest. True with no lane, if none leads in there."""
     network = traffic.network
     first = first_lane_in(network, door)
-    if first == NOBODY or is_closed(network, network.lanes[first]):
+    if first == NOBODY or is_closed(network.lanes[first]):
         return True
     best_mps = -1.0
     for row in lanes_of(street_of(network, network.lanes[first])):

@@ -6,7 +6,6 @@ if together they sweep more than the gap between their connectors.
 
 from __future__ import annotations
 
-import math
 from enum import IntEnum
 from typing import Final, NamedTuple
 
@@ -18,7 +17,6 @@ from roadsim.sim.state.marks import CLAIMS, mark_junction
 from roadsim.sim.state.route import connector_of, lane_of
 from roadsim.sim.state.traffic import Route, Traffic
 
-SWING: Final = 0.27  # of a nose in a turn, as a share of its length
 ANYWHERE_DM: Final = 255  # for a car that is off its line
 
 
@@ -46,14 +44,8 @@ class Rivals(NamedTuple):
 
 
 @hot_rule
-def sweep_dm(traffic: Traffic, car: int) -> int:
-    body = traffic.bodies[car]
-    return math.ceil(10 * (body.width / 2 + SWING * body.nose_m))
-
-
-@hot_rule
 def reach_dm(traffic: Traffic, car: int) -> int:
-    return ANYWHERE_DM if is_off_line(traffic.places[car]) else sweep_dm(traffic, car)
+    return ANYWHERE_DM if is_off_line(traffic.places[car]) else wide(traffic.bodies[car].sweep_dm)
 
 
 @hot_rule
@@ -72,26 +64,22 @@ def rivals_of(
     traffic: Traffic, car: int, route: Route, leg: int, follows_in: bool, rank: int
 ) -> Rivals:
     """One that `follows_in` does not mind those who merge with it."""
-    network, own_dm, reaches_dm = traffic.network, sweep_dm(traffic, car), reach_dm(traffic, car)
+    network, claims, reaches_dm = traffic.network, traffic.claims, reach_dm(traffic, car)
     junction = network.junctions[lane_of(network, route, leg).junction]
     first_conflict = connector_of(network, route, leg).first_conflict
     holder, longest_s, is_taken, is_outranked, will_be = NOBODY, -1.0, False, False, False
     for index in range(junction.connectors):
-        slot, conflict = (
-            CLAIMS * (junction.first_claim + index),
-            network.conflicts[first_conflict + index],
-        )
-        held_dm = wide(traffic.claims[slot + Claim.HELD.value])
-        wanted_dm = wide(traffic.claims[slot + Claim.WANTED.value])
-        coming_dm = wide(traffic.claims[slot + Claim.COMING.value])
+        slot = CLAIMS * (junction.first_claim + index)
+        held_dm, wanted_dm, coming_dm = claims[slot], claims[slot + 1], claims[slot + 2]
         if held_dm | wanted_dm | coming_dm == 0:
             continue
-        room_dm = max(conflict.gap_dm - own_dm, 0)
+        conflict = network.conflicts[first_conflict + index]
+        room_dm = max(wide(conflict.gap_dm) - traffic.bodies[car].sweep_dm, 0)
         yields = conflict.yields if rank == Rank.BY_THE_RULES else rank == Rank.LAST
         is_taken |= wanted_dm > room_dm
         will_be |= yields and coming_dm > room_dm
         is_followed = follows_in and conflict.merges and held_dm < ANYWHERE_DM
-        if held_dm > max(conflict.gap_dm - reaches_dm, 0) and not is_followed:
+        if held_dm > max(wide(conflict.gap_dm) - reaches_dm, 0) and not is_followed:
             is_taken, is_outranked = True, is_outranked or (yields and held_dm > room_dm)
             entry = network.connectors[junction.first_connector + index].entry
             other = traffic.occupancy[network.spans[junction.first_span + entry].lane].holder

@@ -9,7 +9,7 @@ from roadsim.city.stages import EVERY_MOVEMENT
 from roadsim.compiled.atomics import set_bits, swap
 from roadsim.compiled.jit import hot_rule, rule, wide
 from roadsim.compiled.records import NOBODY
-from roadsim.sim.junctions.claims import Claim, claim, sweep_dm
+from roadsim.sim.junctions.claims import Claim, claim
 from roadsim.sim.junctions.refusals import had_green, is_dead_end, is_urgent
 from roadsim.sim.junctions.reservations import blocks_junction
 from roadsim.sim.junctions.room import LAST_GATE, next_refuge
@@ -92,5 +92,5 @@ def announce_approach(traffic: Traffic, car: int, urgent: bool) -> bool:
         )
     if is_green and not (is_minor or is_dead_end(wait.refusal)):
         for leg in range(wait.gate, refuge):
-            claim(traffic, route, leg, Claim.COMING, sweep_dm(traffic, car))
+            claim(traffic, route, leg, Claim.COMING, traffic.bodies[car].sweep_dm)
     return is_green

@@ -23,20 +23,22 @@ def hold(traffic: Traffic, car: int, first_leg: int, is_new: bool) -> None:
     Of a lane's holders the newest is named. In a survey it is the highest row, in any order.
     """
     network, route, length_m = traffic.network, traffic.routes[car], queue_length_m(traffic, car)
-    for leg in range(first_leg, route.reserved):
-        lane = lane_of(network, route, leg)
-        claim(traffic, route, leg, Claim.HELD, reach_dm(traffic, car))
-        before = lock_lane(traffic, route.lanes[leg])
-        before.holder = car if is_new else max(before.holder, car)
+    for leg in range(first_leg, route.reserved + 1):
+        occupancy = lock_lane(traffic, route.lanes[leg])
+        if leg > first_leg:
+            occupancy.inbound_m += length_m
+            occupancy.comer = max(occupancy.comer, car)
+        if leg == route.reserved:
+            occupancy.load_m += length_m
+        else:
+            occupancy.holder = car if is_new else max(occupancy.holder, car)
         unlock_lane(traffic, route.lanes[leg])
-        beyond = lock_lane(traffic, route.lanes[leg + 1])
-        beyond.inbound_m, beyond.comer = beyond.inbound_m + length_m, max(beyond.comer, car)
-        unlock_lane(traffic, route.lanes[leg + 1])
+    for leg in range(first_leg, route.reserved):
+        claim(traffic, route, leg, Claim.HELD, reach_dm(traffic, car))
+        lane = lane_of(network, route, leg)
         signal = network.junctions[lane.junction].signal
         if signal != NOBODY and (leg > 0 or nose_along_m(traffic, car) < lane.length_m):
             traffic.signals[signal].busy = True  # every thread writes the same
-    lock_lane(traffic, route.lanes[route.reserved]).load_m += length_m
-    unlock_lane(traffic, route.lanes[route.reserved])
 
 
 @hot_rule

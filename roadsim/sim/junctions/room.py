@@ -52,7 +52,7 @@ def lack_of_room(traffic: Traffic, car: int, route: Route, gate: int, refuge: in
     network, lane = traffic.network, int(route.lanes[refuge])
     occupancy, beyond = traffic.occupancy[lane], network.lanes[lane]
     is_stub = connector_of(network, route, refuge - 1).is_stub
-    if is_stub or not may_enter(network, beyond, route.user):
+    if is_stub or not may_enter(beyond, route.user):
         return Reason.WAY_BLOCKED.value, NOBODY
     storage_m = beyond.length_m - STOP_LINE_M
     needed_m = occupancy.inbound_m + queue_length_m(traffic, car)

@@ -14,7 +14,7 @@ from roadsim.sim.driving.following import arrive, stopping_m
 from roadsim.sim.driving.lookout import Aim, Sees, clearance, ghost_from, stride
 from roadsim.sim.maneuvers.cruise import goal_m, to_go_m
 from roadsim.sim.physics.boxes import Rectangle, box_from_axle, box_of, separation_m, tiles_near
-from roadsim.sim.physics.steering import NIMBLE_MPS
+from roadsim.sim.physics.steering import NIMBLE_MPS, full_lock
 from roadsim.sim.state.car import begin, ease, progress_m, steer_for
 from roadsim.sim.state.kinds import Maneuver, Reason
 from roadsim.sim.state.route import spot_at, spot_of
@@ -132,7 +132,7 @@ def blocks_driveway(traffic: Traffic, box: Rectangle) -> bool:
 def parking_mps(traffic: Traffic, car: int) -> float:
     """The most at which it can still steer at full lock."""
     return min(
-        math.sqrt(traffic.pedals[car].swerve_mps2 * wide(traffic.bodies[car].turning_m)), NIMBLE_MPS
+        math.sqrt(traffic.pedals[car].swerve_mps2 / full_lock(traffic.bodies[car])), NIMBLE_MPS
     )
 
 

@@ -49,7 +49,7 @@ def straight_end_m(traffic: Traffic, car: int) -> float:
 @rule
 def across_m(traffic: Traffic, car: int) -> float:
     """The offset of the next lane, away from its curb."""
-    return -lane_of(traffic.network, traffic.routes[car], 0).width_m
+    return -wide(lane_of(traffic.network, traffic.routes[car], 0).width_m)
 
 
 @rule

@@ -9,7 +9,7 @@ import math
 from typing import Final
 
 from roadsim.city.grid import TILE_M
-from roadsim.compiled.jit import hot_rule, rule, wide
+from roadsim.compiled.jit import hot_rule, rule
 from roadsim.compiled.records import NOBODY
 from roadsim.network.network import cell_of, spans_in, tile_of
 from roadsim.sim.clock import DECISION_S
@@ -18,7 +18,12 @@ from roadsim.sim.driving.lookout import MARGIN_M, Sees, along_arc, clearance, gh
 from roadsim.sim.maneuvers.park import is_at_curb
 from roadsim.sim.maneuvers.shunt_search import AREA_M, STRIDE_M, area_of, search, take_first_gear
 from roadsim.sim.physics.boxes import box_of, separation_m
-from roadsim.sim.physics.steering import SHUNT_STEP_M, STEEPEST_SIDESTEP, shunting_curvature
+from roadsim.sim.physics.steering import (
+    SHUNT_STEP_M,
+    STEEPEST_SIDESTEP,
+    full_lock,
+    shunting_curvature,
+)
 from roadsim.sim.state.car import begin, is_off_line, progress_m, queue_length_m, roll, wait_for
 from roadsim.sim.state.kinds import Maneuver, Notice, Purpose, Reason
 from roadsim.sim.state.marks import mark_area, mark_lane
@@ -199,7 +204,7 @@ def pace(traffic: Traffic, car: int) -> float:
     body, pedals, driver = traffic.bodies[car], traffic.pedals[car], traffic.drivers[car]
     speed = abs(body.forward_mps)
     usual_mps = SIREN_SHUNTING_MPS if traffic.intents[car].siren else SHUNTING_MPS
-    wanted_mps = min(usual_mps, math.sqrt(driver.cornering_mps2 * wide(body.turning_m)))
+    wanted_mps = min(usual_mps, math.sqrt(driver.cornering_mps2 / full_lock(body)))
     run_m = 0.0 if traffic.shunts[car].is_held else free_run_m(traffic, car)
     pedal = arrive(driver, speed, run_m, 0.0)
     pedal = min(pedal, slow_for_steering(traffic, car))

@@ -173,10 +173,10 @@ def passes_barrier(traffic: Traffic, car: int, fit: Fit) -> bool:
     lane = network.lanes[fit.lane]
     if fit.connector != NOBODY:
         lane = lane_beyond(network, lane, network.connectors[fit.connector])
-    is_bound = is_closed(network, lane_of(network, route, 0)) or is_closed(
-        network, lane_of(network, route, route.kept)
+    is_bound = is_closed(lane_of(network, route, 0)) or is_closed(
+        lane_of(network, route, route.kept)
     )
-    return is_closed(network, lane) and not is_bound
+    return is_closed(lane) and not is_bound
 
 
 @rule

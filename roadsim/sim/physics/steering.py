@@ -27,7 +27,7 @@ def path_scale(speed_mps: float) -> float:
 @hot_rule
 def full_lock(body: Body) -> float:
     """Its tightest curvature."""
-    return 1 / wide(body.turning_m)
+    return 10 / wide(body.turning_dm)
 
 
 @hot_rule
@@ -38,7 +38,8 @@ def steer(
     sidestep = piece.side * clamp((aim_m - offset_m) * (1 / CLOSING_M), STEEPEST_SIDESTEP) / scale
     if bend != 0:
         bend /= max(1 - bend * piece.side * offset_m, 0.3)
-    return clamp(bend + (sidestep - skew) / (ALIGNING_M * scale), full_lock(body))
+    wanted = bend + (sidestep - skew) / (ALIGNING_M * scale)
+    return wanted if abs(wanted) * body.turning_dm < 10 else clamp(wanted, full_lock(body))
 
 
 @hot_rule

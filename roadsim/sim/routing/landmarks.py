@@ -40,7 +40,7 @@ def free_s(lane: Lane) -> float:
 def open_street_beyond(network: Network, lane: Lane, connector: Connector, user: int) -> int:
     """Or NOBODY, if no trip is planned that way."""
     onward = lane_beyond(network, lane, connector)
-    is_open = connector.is_usual and not connector.is_stub and may_enter(network, onward, user)
+    is_open = connector.is_usual and not connector.is_stub and may_enter(onward, user)
     return wide(onward.street) if is_open else NOBODY
 
 

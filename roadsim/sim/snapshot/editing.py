@@ -174,12 +174,12 @@ def _mend_routes(traffic: Traffic, sound_legs: Table, is_touched: Table) -> None
 def keep_out_of_closure(traffic: Traffic, car: int) -> None:
     """As at an amber light, only a car that cannot stop at the line still goes in."""
     network, route, driver = traffic.network, traffic.routes[car], traffic.drivers[car]
-    if route.reserved > 0 and is_closed(network, lane_of(network, route, route.reserved)):
+    if route.reserved > 0 and is_closed(lane_of(network, route, route.reserved)):
         speed = max(traffic.bodies[car].forward_mps, 0.0)
         give_back(traffic, car, stopping_m(driver, speed) / FIRM_BRAKING)
     for leg in range(route.reserved + 1, LEGS):
         lane = lane_of(network, route, leg)
-        if is_closed(network, lane) or (lane.appeal == 0 and not route.guided and leg > route.kept):
+        if is_closed(lane) or (lane.appeal == 0 and not route.guided and leg > route.kept):
             route.kept = min(wide(route.kept), leg - 1)
             plan_from(traffic, route, driver, leg - 1)
             return

@@ -24,7 +24,7 @@ DERIVED: Final = (
     *("logged_mps", "is_unusual", "asks_first", "has_business", "has_stood"),
     *("needs_way", "has_contact"),
     *("next_street", "last_street", "gateway"),
-    *("user", "turning_m"),  # which the model gives
+    *("user", "turning_dm", "sweep_dm"),  # which the model gives
     *("stage", "held", "movements"),  # of lights, which the lasting part gives
 )
 

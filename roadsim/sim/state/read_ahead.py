@@ -6,9 +6,12 @@ from typing import Final
 
 from roadsim.compiled.jit import hot_rule
 from roadsim.compiled.prefetch import prefetch
+from roadsim.compiled.records import NOBODY
+from roadsim.sim.state.marks import CLAIMS
 from roadsim.sim.state.traffic import Traffic
 
 CARS_AHEAD: Final = 16
+USUAL_CONNECTORS: Final = 16  # of a crossroads
 CACHED_CARS: Final = 25_000  # so few stay in a usual processor's cache
 ROWS_AHEAD: Final = 64  # for a loop that passes over most cars
 
@@ -20,6 +23,7 @@ def read_ahead(traffic: Traffic, car: int) -> None:
     if len(traffic.bodies) > CACHED_CARS:
         prefetch_car(traffic, car + CARS_AHEAD)
         prefetch_junction(traffic, row_ahead(traffic, car, CARS_AHEAD // 4))
+        prefetch_claims(traffic, row_ahead(traffic, car, CARS_AHEAD // 8))
 
 
 @hot_rule
@@ -74,4 +78,11 @@ def prefetch_road(traffic: Traffic, car: int) -> None:
 def prefetch_junction(traffic: Traffic, car: int) -> None:
     junction = traffic.network.lanes[traffic.routes[car].lanes[0]].junction
     prefetch(traffic.network.junctions, junction)
-    prefetch(traffic.first_asker, junction)
+
+
+@hot_rule
+def prefetch_claims(traffic: Traffic, car: int) -> None:
+    junction = traffic.network.lanes[traffic.routes[car].lanes[0]].junction
+    if junction != NOBODY:
+        first = CLAIMS * traffic.network.junctions[junction].first_claim
+        prefetch(traffic.claims, first + CLAIMS * USUAL_CONNECTORS // 2)

@@ -89,7 +89,7 @@ def fit_in_tile(
             east, south = x - junction.x, y - junction.y
             fit = fit_on_pieces(network, connector.first_piece, FAR, east, south, cos, sin)
             is_shunned = connector.turn == Turn.BACK or is_closed(
-                network, lane_beyond(network, lane, connector)
+                lane_beyond(network, lane, connector)
             )
             misfit_m = fit.misfit_m + SHUNNED_MISFIT_M * is_shunned
             if misfit_m < best.misfit_m:

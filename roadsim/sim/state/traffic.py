@@ -38,7 +38,8 @@ class Body:
     length: Real
     width: Real
     nose_m: Real  # from the rear axle to the front bumper
-    turning_m: Real  # the radius of its rear axle's path at full lock
+    turning_dm: Byte  # the radius of its rear axle's path at full lock
+    sweep_dm: Byte  # to either side of its way through a junction
     level: Sign  # on a flyover's tile, 1 above and -1 below
     in_driveway: Flag  # where the scenery is no obstacle
 

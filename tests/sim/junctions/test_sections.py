@@ -85,7 +85,7 @@ def test_vehicles_that_are_too_wide_to_pass_in_a_junction_take_turns(width, wait
 def test_a_vehicle_turns_round_no_tighter_than_its_own_radius(turning_m):
     stage, curvatures = Stage("-" * 40), []
     car = stage.add((14, 0), EAST, role=Role.POLICE)
-    stage.car(car).turning_m = turning_m
+    stage.car(car).turning_dm = round(10 * turning_m)
     stage.world.apply(Goto(car, (8, 0)))
     stage.run(45, each=lambda: curvatures.append(abs(stage.car(car).curvature)))
     assert stage.tile(car) == (8, 0) and Activity.TURNING_ROUND in stage.activities[car]
