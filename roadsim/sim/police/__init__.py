@@ -1,1 +1,1 @@
-"""The police, getaway cars and tow trucks. They act through routes and intents alone."""
+"""The police, getaway cars and tow trucks. They drive by setting routes and intents."""

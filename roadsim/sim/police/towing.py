@@ -41,7 +41,7 @@ class Truck:
     id: Whole
     row: Whole  # these two are guesses until it is located
     wreck: Whole  # or NOBODY
-    has_chore: Flag  # beyond following its itinerary
+    needs_orders: Flag  # beyond following its itinerary
 
 
 class Towing:
@@ -97,9 +97,9 @@ class Towing:
         if not len(self._trucks):
             return
         traffic, trucks = self._traffic, self._located()
-        _note_chores(traffic, trucks, steps % SEARCH_STEPS == 0)  # type: ignore[arg-type]
-        for truck_id, truck, wreck_row, has_chore in trucks.tolist():
-            if not has_chore:
+        _note_needs(traffic, trucks, steps % SEARCH_STEPS == 0)  # type: ignore[arg-type]
+        for truck_id, truck, wreck_row, needs_orders in trucks.tolist():
+            if not needs_orders:
                 continue
             intent, journey = traffic.intents[truck], traffic.journeys[truck]
             wreck = None if wreck_row == NOBODY else wreck_row
@@ -180,20 +180,20 @@ def _locate(traffic: Traffic, trucks: Rows[Truck]) -> int:
 
 
 @kernel
-def _note_chores(traffic: Traffic, trucks: Rows[Truck], is_time_to_search: bool) -> None:
+def _note_needs(traffic: Traffic, trucks: Rows[Truck], is_time_to_search: bool) -> None:
     for index in range(len(trucks)):
         truck, car = trucks[index], trucks[index].row
         intent, wait, speed = traffic.intents[car], traffic.waits[car], traffic.bodies[car].speed
         is_held = wait.stopped_s >= STANDING_S and 0 != wait.blocker_id != intent.quarry_id
-        truck.has_chore = is_time_to_search or is_held or not traffic.routes[car].guided
+        truck.needs_orders = is_time_to_search or is_held or not traffic.routes[car].guided
         if truck.wreck == NOBODY:
             is_late = traffic.journeys[car].age_s > LONGEST_ERRAND_S
             is_across = turn_in.waits_to_cross(traffic, car)
-            truck.has_chore |= intent.quarry_id != 0 or is_late or is_across
+            truck.needs_orders |= intent.quarry_id != 0 or is_late or is_across
         else:
             reach_m = LONGEST_CABLE_M if wait.stopped_s > STANDING_S else WINCH_M
             reach_m += speed * speed / (2 * traffic.drivers[car].braking_mps2)
-            truck.has_chore |= intent.halts or distance_m(traffic, car, truck.wreck) < reach_m
+            truck.needs_orders |= intent.halts or distance_m(traffic, car, truck.wreck) < reach_m
 
 
 @kernel
