@@ -53,7 +53,7 @@ def connectors_of_pattern(pattern: Pattern) -> Rows[Connector]:
         _describe(connector, pattern, movement)
     proper = [(m.entry, m.exit.way) for n, m in enumerate(movements) if connectors[n].is_proper]
     are_several = [proper.count((m.entry, m.exit.way)) > 1 for m in movements]
-    connectors["has_choice"] = connectors["is_proper"] & are_several
+    connectors["has_choice"] = connectors["is_proper"] & np.array(are_several, np.bool_)
     return connectors
 
 

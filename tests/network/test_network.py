@@ -1,5 +1,6 @@
 import itertools
 import random
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
@@ -170,3 +171,17 @@ def test_a_field_that_leads_nowhere_gives_no_route(value):
     field = distance_field(city, (7, 2))
     field[0, 1] = field[1, 0] = value
     assert descend(city, field, (0, 0)) == []
+
+
+@pytest.mark.parametrize("middle", "+o")
+def test_traffic_runs_at_a_junction_whichever_way_its_arms_lead(middle):
+    built = 0
+    for north, west, east, south in itertools.product("|^v", "-<>", "-<>", "|^v."):
+        upright = [f"gggg{each}" for each in ("|", north, "|", "|", "|", "|", south, "|")]
+        if south == ".":
+            upright[4:] = []
+        text = drawn(*upright[:4], f"-{west}--{middle}--{east}-", *upright[4:])
+        with suppress(RoadsimError):
+            Watch(Simulation(parse_city(text), cars=4, police=0, reckless=0)).run(4)
+            built += 1
+    assert built > 80
