@@ -22,8 +22,8 @@ def main_arms(arms: NDArray[np.uint8]) -> NDArray[np.uint8]:
     block = junction[:-1, :-1] & junction[1:, :-1] & junction[:-1, 1:] & junction[1:, 1:]
     main = arms.copy()
     # A lone square of four junctions is a small roundabout, and stays whole.
-    for twin, turned in ((block[:, :-1] & block[:, 1:], False), (block[:-1] & block[1:], True)):
-        rows, columns = np.nonzero(twin)
+    for paired, turned in ((block[:, :-1] & block[:, 1:], False), (block[:-1] & block[1:], True)):
+        rows, columns = np.nonzero(paired)
         _drop_rungs(main, columns - turned, rows - (not turned), turned)
     return main
 

@@ -11,7 +11,7 @@ from roadsim.sim.events import EventKind
 from roadsim.sim.maneuvers import shunt
 from roadsim.sim.orders import Chase, Goto, Nuke
 from roadsim.sim.state.kinds import Purpose
-from roadsim.sim.vehicles import Activity, Role
+from roadsim.sim.vehicles import MODELS, Activity, Role
 from roadsim.sim.world import Simulation
 from tests.sim.stage import Stage, Watch
 from tests.sim.towns import drawn, loop, random_city, real_town
@@ -164,3 +164,16 @@ def test_the_longest_wait_goes_first(drawing, seed, orders):
         cars = world.cars[world.cars["role"] != Role.POLICE]
         places.append(set(cars[["id", "x", "y"]].tolist()))
     assert not any(early & late for early, late in zip(places, places[7:], strict=False))
+
+
+@pytest.mark.parametrize("pulls_over", [False, True])
+@pytest.mark.parametrize("model", MODELS[:-1], ids=lambda model: model.name)
+def test_any_vehicle_can_leave_a_curb_beside_a_wall_and_behind_a_parked_car(model, pulls_over):
+    stage = Stage(drawn("2" * 14, "-" * 14, "2" * 14))
+    size = {"length": model.length_m, "width": model.width_m}
+    car = stage.add((3, 1), EAST, parked=not pulls_over, parks=True, speed=5.0 * pulls_over, **size)
+    stage.run(10)
+    x, _ = stage.tile(car)
+    stage.add((x + 1, 1), EAST, parked=True, role=Role.POLICE)
+    stage.car(car).parks = False
+    assert stage.run(20, until=lambda: stage.tile(car)[0] > x + 2)

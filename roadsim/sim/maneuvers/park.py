@@ -18,12 +18,13 @@ from roadsim.sim.physics.steering import NIMBLE_MPS, full_lock
 from roadsim.sim.state.car import begin, ease, progress_m, steer_for
 from roadsim.sim.state.kinds import Maneuver, Reason
 from roadsim.sim.state.route import spot_at, spot_of
-from roadsim.sim.state.traffic import FAR, Intent, Traffic
+from roadsim.sim.state.traffic import FAR, Body, Intent, Traffic
 from roadsim.sim.vehicles import Activity
 
 CURB_OFFSET_M: Final = 2.9  # half on the pavement
 BEND_CURB_OFFSET_M: Final = 3.4
 LOOP_CURB_OFFSET_M: Final = 3.2  # at a dead end, where tails swing out
+USUAL_SWING_M: Final = 1.25  # of a tail, from the line that its vehicle stands on
 CLEAR_M: Final = 1.35  # of the lane's line, so that a truck gets by
 BEND_CLEAR_M: Final = 1.9  # long cars swing their noses wide there
 MOST_SKEW: Final = 0.4
@@ -55,10 +56,19 @@ def is_parked(traffic: Traffic, car: int) -> bool:
 
 
 @rule
-def curb_offset_m(piece: Piece) -> float:
+def curb_offset_m(body: Body, piece: Piece) -> float:
     if piece.curvature != 0:
         return BEND_CURB_OFFSET_M
-    return CURB_OFFSET_M if piece_across(piece) != NOBODY else LOOP_CURB_OFFSET_M
+    offset_m = CURB_OFFSET_M if piece_across(piece) != NOBODY else LOOP_CURB_OFFSET_M
+    return offset_m - extra_swing_m(body)
+
+
+@rule
+def extra_swing_m(body: Body) -> float:
+    """By which a long tail has to stay further from the walls, or it could never pull out."""
+    radius_m = 1 / full_lock(body)
+    swing_m = math.hypot(radius_m + body.width / 2, body.length - body.nose_m) - radius_m
+    return max(swing_m - USUAL_SWING_M, 0.0)
 
 
 @rule
@@ -146,12 +156,13 @@ def plan(traffic: Traffic, car: int) -> Glide:
         spot = spot_at(network, traffic.routes[car], spot_of(place), soonest_m)
         if network.pieces[spot.piece].lane == NOBODY or spot.leg > traffic.routes[car].reserved:
             return NO_GLIDE
-        return rehearse(traffic, car, Aim(0.0, soonest_m, CURB_OFFSET_M, True), FAR)
+        offset_m = CURB_OFFSET_M - extra_swing_m(traffic.bodies[car])
+        return rehearse(traffic, car, Aim(0.0, soonest_m, offset_m, True), FAR)
     tile_m = goal_m(traffic, car)
     if tile_m > place.along_m + stopping_m(driver, speed) + LEADS_M[-1] + 4:
         return NO_GLIDE
     spot = spot_at(network, traffic.routes[car], spot_of(place), tile_m + 0.1)
-    offset_m = curb_offset_m(network.pieces[spot.piece])
+    offset_m = curb_offset_m(traffic.bodies[car], network.pieces[spot.piece])
     for lead_m in LEADS_M:
         aim = Aim(0.0, max(tile_m - lead_m, soonest_m), offset_m, True)
         glide = rehearse(traffic, car, aim, tile_m)
@@ -228,7 +239,8 @@ def put_at_curb(traffic: Traffic, car: int) -> None:
     """For a new car, which has its place but no body yet."""
     place = traffic.places[car]
     is_bend = traffic.network.pieces[place.piece].curvature != 0
-    place.offset_m, place.astray = BEND_CURB_OFFSET_M if is_bend else CURB_OFFSET_M, True
+    straight_m = CURB_OFFSET_M - extra_swing_m(traffic.bodies[car])
+    place.offset_m, place.astray = BEND_CURB_OFFSET_M if is_bend else straight_m, True
     traffic.maneuvers[car].kind, traffic.looks[car].activity = Maneuver.PARKED, Activity.PARKED
 
 
