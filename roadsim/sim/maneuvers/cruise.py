@@ -48,7 +48,8 @@ def is_penned(traffic: Traffic, car: int) -> bool:
     """Whether a car that wants to stop could go round and round with nowhere to do so."""
     lane = lane_of(traffic.network, traffic.routes[car], 0)
     has_no_door = traffic.routes[car].on_trip and traffic.intents[car].leaving
-    return lane.is_ring if street_of(traffic.network, lane).is_trap else has_no_door
+    comes_to_an_end = street_of(traffic.network, lane).is_trap and lane.junction != NOBODY
+    return lane.is_ring if comes_to_an_end else has_no_door
 
 
 @rule

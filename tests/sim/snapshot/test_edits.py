@@ -5,7 +5,7 @@ import pytest
 
 from roadsim.city.grid import EAST, TILE_M
 from roadsim.mapfile.edit.edits import with_closure, with_setting, with_typed
-from roadsim.mapfile.reader import load_city
+from roadsim.mapfile.reader import load_city, parse_city
 from roadsim.network.network import Turn
 from roadsim.sim.events import EventKind
 from roadsim.sim.orders import Nuke
@@ -133,3 +133,17 @@ def test_a_car_does_not_crash_at_a_dead_end_or_a_bend_that_appears_before_it(typ
     watch = Watch(world)
     watch.run(20)
     assert world.car(car) is not None and Activity.WRECKED not in watch.activities[car]
+
+
+@pytest.mark.parametrize("is_closed", [False, True])
+@pytest.mark.parametrize("has_curb", [False, True])
+def test_no_car_drives_on_for_ever_in_the_stub_that_an_edit_leaves_it(has_curb, is_closed):
+    flow, grid = "trips 0,1 to 29,1: 900 an hour to 20 s", HIGH_STREET.replace("g", "1")
+    whole = parse_city(drawn("reckless: 0", "police: 0", "slow: 50%", flow, "", grid))
+    for seed in range(6):
+        world = Simulation(whole, seed=seed)
+        Watch(world).run(60, until=lambda world=world: (world.cars["x"] > 8.5 * TILE_M).any())
+        city = with_typed(whole, ((6, 1), "2"), ((10, 1), "2"), ((8, 0), "~"), ((8, 2), "~"))
+        world = world.moved_to(with_closure(city, (8, 1), is_closed))
+        world._traffic.network.spans["curb_m"] *= has_curb
+        assert Watch(world).run(240, until=lambda world=world: world.car_count == 0)
