@@ -115,7 +115,7 @@ class Getaways:
         other_way = self._way_out(car, RUN_TILES[0] // 2, 0, closed) if may_turn else None
         odds = np.array([odds * bool(other_way or ploy) for ploy, odds in PLOY_ODDS.items()])
         intent.block_id = self._traffic.looks[block].id
-        intent.ploy = random.choice(list(PLOY_ODDS), p=odds / odds.sum())
+        intent.ploy = int(random.choice(list(PLOY_ODDS), p=odds / odds.sum()))
         if other_way and intent.ploy == Ploy.TURN_BACK:
             self._errands.leave_by(car, other_way)
             intent.turns_round, intent.turn_from_m = True, 0
