@@ -90,6 +90,11 @@ class Settings:
         return "mph" if self.in_mph else "km/h"
 
     @property
+    def driving_side(self) -> int:
+        """1 where traffic keeps right, and -1 where it keeps left."""
+        return -1 if self.keep_left else 1
+
+    @property
     def driving(self) -> tuple[float, ...]:
         """All that a driver's traits are drawn from."""
         pedals = self.acceleration_mps2, self.braking_mps2, self.cornering_mps2

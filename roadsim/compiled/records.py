@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Annotated, Any, Final, Protocol, TypeVar, cast, get_type_hints, overload
 
 import numpy as np
@@ -72,6 +73,11 @@ def new_rows(record: type[R], count: int) -> Rows[R]:
     if record not in _ROW_TYPES:
         _ROW_TYPES[record] = row_type(record)
     return cast("Rows[R]", np.zeros(count, _ROW_TYPES[record]))
+
+
+def concatenated(tables: Sequence[Rows[R] | Table]) -> Rows[R]:
+    """A copy of these, as one table."""
+    return cast("Rows[R]", np.concatenate([raw(table) for table in tables]).view(tables[0].dtype))
 
 
 def raw(rows: Rows[Any] | Table) -> Table:

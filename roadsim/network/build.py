@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 from roadsim.city.city import City
 from roadsim.city.grid import Form
 from roadsim.city.joining import merge
-from roadsim.compiled.records import NOBODY, Rows, new_rows, raw
-from roadsim.network.catalog import Catalog, catalog_of, joined
+from roadsim.compiled.records import NOBODY, Rows, concatenated, new_rows, raw
+from roadsim.network.catalog import Catalog, catalog_of
 from roadsim.network.network import (
     Conflict,
     Extent,
@@ -38,7 +38,9 @@ def network_after_edit(former: Network, was: City, city: City) -> Network:
     """As `build_network` would make it. If no road has changed, nothing is traced again."""
     if not city.has_roads_of(was):
         return build_network(city)
-    changing = {name: joined([getattr(former, name)]) for name in ("streets", "lanes", "junctions")}
+    changing = {
+        name: concatenated([getattr(former, name)]) for name in ("streets", "lanes", "junctions")
+    }
     network = Network(
         **{name: getattr(former, name) for name in Network.__annotations__} | changing
     )
@@ -95,7 +97,7 @@ def _empty_network(city: City, catalog: Catalog) -> Network:
     )
     extent = network.extent[0]
     extent.width, extent.height = city.width, city.height
-    extent.side = -1 if city.settings.keep_left else 1
+    extent.side = city.settings.driving_side
     extent.has_flyovers = bool(network.flyover.any())
     return network
 

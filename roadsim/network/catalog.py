@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from functools import cache
-from typing import Final, NamedTuple, TypeVar, cast
+from typing import Final, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,8 +20,8 @@ from roadsim.compiled.records import (
     Real,
     Rows,
     Sign,
-    Table,
     Whole,
+    concatenated,
     new_rows,
     raw,
 )
@@ -40,8 +39,6 @@ DEAD_END_CURB_M: Final = 3.0  # beyond it, cars swing out to turn
 KEYS: Final = 1 << 19  # a key is a pattern as a number
 CONTROL_SHIFT: Final = 12  # of a junction's key
 _GATEWAY: Final = 255  # in place of a dead end's main arms
-
-R = TypeVar("R")
 
 
 class TileKind:
@@ -99,20 +96,19 @@ def crossing_of(mouth: Mouth) -> int:
 
 def catalog_of(city: City) -> Catalog:
     kind_of_cell, keys, counts = keys_of(city)
-    side = -1 if city.settings.keep_left else 1
     kinds, crossings = new_rows(TileKind, len(counts)), new_rows(Crossing, CROSSINGS * len(counts))
     seam = new_rows(Connector, 1)
     seam["first_piece"], seam["appeal"], seam["is_usual"], seam["is_proper"] = NOBODY, 1, 1, 1
     shapes, tables, exits = list(driveway_shapes()), [seam], [new_rows(Lane, CROSSINGS)]
     *driveways, piece_count = np.cumsum([0, *map(len, shapes)]).tolist()
     for row, key in enumerate(keys, 1):
-        pattern = pattern_of(key, side)
+        pattern = pattern_of(key, city.settings.driving_side)
         entry, own = _entry_of(pattern), crossings[CROSSINGS * row : CROSSINGS * (row + 1)]
         raw(kinds)[row], raw(own)[:] = raw(entry.kind)[0], raw(entry.crossings)
         kinds[row].pattern = key
         if pattern.is_junction:
             kinds[row].first_connector = first = sum(map(len, tables))
-            tables.append(joined([entry.connectors]))
+            tables.append(concatenated([entry.connectors]))
             tables[-1]["first_piece"] += piece_count
         else:
             first = piece_count
@@ -120,9 +116,16 @@ def catalog_of(city: City) -> Catalog:
         exits.append(entry.exits)
         shapes += entry.shapes
         piece_count += sum(map(len, entry.shapes))
-    pieces, firsts = joined(shapes), np.array(driveways, np.int32)
+    pieces, firsts = concatenated(shapes), np.array(driveways, np.int32)
     return Catalog(
-        kind_of_cell, counts, kinds, crossings, joined(exits), pieces, joined(tables), firsts
+        kind_of_cell,
+        counts,
+        kinds,
+        crossings,
+        concatenated(exits),
+        pieces,
+        concatenated(tables),
+        firsts,
     )
 
 
@@ -136,7 +139,7 @@ def _entry_of(pattern: Pattern) -> _Entry:
     kind.is_source = not (pattern.entries or pattern.is_junction)
     if pattern.is_junction:
         kind.connectors, kind.exits = len(movements), len(pattern.exits())
-        connectors = joined([connectors_of_pattern(pattern)])
+        connectors = concatenated([connectors_of_pattern(pattern)])
     exits = new_rows(Lane, CROSSINGS)
     for out in pattern.exits():
         crossings[crossing_of(out)].leaves = True
@@ -156,11 +159,6 @@ def _entry_of(pattern: Pattern) -> _Entry:
             _describe_street(crossing, pattern, movement)
         shapes.append(shape)
     return _Entry(kinds, crossings, exits, connectors, shapes)
-
-
-def joined(tables: Sequence[Rows[R] | Table]) -> Rows[R]:
-    """A copy of these, as one table."""
-    return cast("Rows[R]", np.concatenate([raw(table) for table in tables]).view(tables[0].dtype))
 
 
 def _describe_lane(lane: Lane, pattern: Pattern, out: Mouth) -> None:
@@ -211,30 +209,16 @@ def keys_of(city: City) -> tuple[NDArray[np.int16], list[int], NDArray[np.int64]
 def pattern_of(key: int, side: int) -> Pattern:
     ways, entries, detail, style = key & 15, key >> 4 & 15, key >> 8 & 255, key >> 16
     arms = ways | entries
+    main, control = arms, JunctionControl.NONE
     if arms.bit_count() == 1:
-        return Pattern(
-            Course.of(arms),
-            ways,
-            entries,
-            arms,
-            JunctionControl.NONE,
-            side,
-            ONE_WAY,
-            detail == _GATEWAY,
-        )
-    if arms.bit_count() > 2:
-        course, main, control = (
-            Course.of(style << 12 | arms),
-            detail & 15,
-            JunctionControl(detail >> 4),
-        )
+        course = Course.of(arms)
+    elif arms.bit_count() == 2:
+        course = Course.of(style << 12 | detail << 4 | arms)
     else:
-        course, main, control = (
-            Course.of(style << 12 | detail << 4 | arms),
-            arms,
-            JunctionControl.NONE,
-        )
-    return Pattern(course, ways, entries, main, control, side, ONE_WAY)
+        course = Course.of(style << 12 | arms)
+        main, control = detail & 15, JunctionControl(detail >> 4)
+    is_gateway = arms.bit_count() == 1 and detail == _GATEWAY
+    return Pattern(course, ways, entries, main, control, side, ONE_WAY, is_gateway)
 
 
 @kernel

@@ -12,8 +12,8 @@ import numpy as np
 from roadsim.city.city import City
 from roadsim.city.grid import CROSSROADS, ISLAND, TILE_M, WATER
 from roadsim.city.stages import USUAL_STAGES, cycle_s
-from roadsim.compiled.records import NOBODY, Rows, new_rows
-from roadsim.network.catalog import CONTROL_SHIFT, KEYS, joined, pattern_of
+from roadsim.compiled.records import NOBODY, Rows, concatenated, new_rows
+from roadsim.network.catalog import CONTROL_SHIFT, KEYS, pattern_of
 from roadsim.network.junctions import conflicts_of_pattern, connectors_of_pattern, has_priority
 from roadsim.network.network import Conflict, Network, SignalPlan, Stage
 
@@ -69,7 +69,7 @@ def _apply_controls(network: Network, city: City) -> None:
     for key in np.flatnonzero(former_firsts).tolist():
         pattern = pattern_of(key, network.extent[0].side)
         firsts[key], priorities[key] = sum(map(len, connectors)), has_priority(pattern)
-        own = joined([connectors_of_pattern(pattern)])[:]
+        own = concatenated([connectors_of_pattern(pattern)])[:]
         own["first_piece"] = network.connectors["first_piece"][former_firsts[key] :][: len(own)]
         own["first_conflict"] += sum(map(len, conflicts))
         connectors.append(own)
@@ -77,7 +77,7 @@ def _apply_controls(network: Network, city: City) -> None:
     shifts = np.append(firsts[keys] - junctions["first_connector"], np.int32(0))  # for NOBODY
     lanes["first_connector"] += shifts[lanes["junction"]]
     junctions["first_connector"], junctions["has_priority"] = firsts[keys], priorities[keys]
-    network.connectors, network.conflicts = joined(connectors), joined(conflicts)
+    network.connectors, network.conflicts = concatenated(connectors), concatenated(conflicts)
 
 
 def _apply_streets(network: Network, city: City) -> None:

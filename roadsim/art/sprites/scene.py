@@ -162,7 +162,7 @@ def _signals(sheet: SpriteSheet, frame: Frame, box: Box) -> tuple[list[Instances
         return [], []
     has_two = frame.city.ways[lights[rows, 1], lights[rows, 0]] >> (ways ^ 2) & 1 == 0
     sides = np.repeat([1, -1], [len(rows), has_two.sum()])
-    sides *= -1 if frame.city.settings.keep_left else 1
+    sides *= frame.city.settings.driving_side
     rows, ways = np.append(rows, rows[has_two]), np.append(ways, ways[has_two])
     middles = (lights[rows, 0] + 0.5 + 1j * (lights[rows, 1] + 0.5)) * TILE_M
 

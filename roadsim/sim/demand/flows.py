@@ -21,7 +21,7 @@ from roadsim.city.grid import (
     Tile,
 )
 from roadsim.city.settings import Flow
-from roadsim.compiled.records import Table, new_rows, raw
+from roadsim.compiled.records import Table, concatenated, new_rows, raw
 from roadsim.sim.trips import Trip
 from roadsim.sim.vehicles import Role
 
@@ -154,8 +154,7 @@ def one_trip(city: City, start: Tile, goal: Tile, due_s: float) -> Table:
 
 def joined(batches: list[Table]) -> Table:
     """Of trips."""
-    none = new_rows(Trip, 0)[:]
-    return np.concatenate([raw(batch) for batch in (none, *batches)]).view(none.dtype)
+    return concatenated([new_rows(Trip, 0)[:], *batches])[:]
 
 
 def in_order(trips: Table, field: str) -> Table:

@@ -70,7 +70,8 @@ def rivals_of(
     holder, longest_s, is_taken, is_outranked, will_be = NOBODY, -1.0, False, False, False
     for index in range(junction.connectors):
         slot = CLAIMS * (junction.first_claim + index)
-        held_dm, wanted_dm, coming_dm = claims[slot], claims[slot + 1], claims[slot + 2]
+        held_dm, wanted_dm = claims[slot + Claim.HELD.value], claims[slot + Claim.WANTED.value]
+        coming_dm = claims[slot + Claim.COMING.value]
         if held_dm | wanted_dm | coming_dm == 0:
             continue
         conflict = network.conflicts[first_conflict + index]

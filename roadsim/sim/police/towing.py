@@ -147,7 +147,7 @@ class Towing:
         left, top = max(wreck[0] - usual, 0), max(wreck[1] - usual, 0)
         field = self._guidance.search.field(wreck, within=usual)
         moves = field[top : wreck[1] + usual + 1, left : wreck[0] + usual + 1]
-        side, doors = -1 if city.settings.keep_left else 1, []
+        side, doors = city.settings.driving_side, []
         for row, column in random.permutation(np.argwhere(moves >= least)).tolist():
             x, y = left + column, top + row
             for way in range(4):
