@@ -13,7 +13,7 @@ from roadsim.api.pickles import Stamp, other_version
 from roadsim.base.errors import RoadsimError
 from roadsim.games.setup import LONGEST_RUN_S, Setup, whole_number
 from roadsim.mapfile.city_map import CityMap
-from roadsim.sim.clock import STEP_S
+from roadsim.sim.clock import STEPS_PER_S
 from roadsim.sim.limits import MAX_SEED
 from roadsim.sim.orders import SetPhase
 from roadsim.sim.world import Simulation
@@ -27,7 +27,6 @@ except ModuleNotFoundError as error:
 
 MOST: Final = 1000  # of any number in an observation
 _COLUMNS: Final = 9
-_SECOND: Final = round(1 / STEP_S)
 
 Observation = NDArray[np.float32]
 Action = NDArray[np.int64] | None
@@ -75,8 +74,8 @@ class SignalsEnv(gymnasium.Env[Observation, Action]):
         for tile, phase in zip(self._junctions, self._phases(action), strict=True):
             world.apply(SetPhase(tile, phase))
         for _ in range(self._decision_s):
-            world.step(_SECOND)
-            lost_s += float(world.time_lost()[2].sum()) + world.trip_counts.waiting
+            world.step(STEPS_PER_S)
+            lost_s += world.time_lost() + world.trip_counts.waiting
         world.take_ended_trips()
         reward = -lost_s / self._decision_s
         return self._observation(), reward, False, world.time_s >= self._episode_s, self._info()
@@ -104,15 +103,15 @@ class SignalsEnv(gymnasium.Env[Observation, Action]):
     def _phases(self, action: Action) -> list[str | None]:
         if action is None:
             return [None] * len(self._junctions)
-        choices, counts = np.asarray(action), np.array([len(own) for own in self._stages])
-        is_whole = choices.shape == counts.shape and np.isin(choices, range(counts.max())).all()
-        if not (is_whole and (choices < counts).all()):
+        choices = np.asarray(action).tolist() if np.shape(action) == (len(self._stages),) else []
+        pairs = list(zip(self._stages, choices, strict=False))
+        if not (pairs and all(choice in range(len(own)) for own, choice in pairs)):
             raise RoadsimError(
                 "an action is the number of a stage, such as 0 (east-west) or 1 (north-south),"
                 " for each of the map's"
                 f" {len(self._junctions):,} sets of lights, not {action!r}."
             )
-        return [own[n].name for own, n in zip(self._stages, choices.astype(int), strict=True)]
+        return [own[int(choice)].name for own, choice in pairs]
 
     def _observation(self) -> Observation:
         signals = self._world.signals

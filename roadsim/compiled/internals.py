@@ -36,12 +36,18 @@ USED: Final = {
     "caching:Cache.__init__": "_cache_file",
     "caching:IndexDataCacheFile": "_open_for_write",
     "dispatcher:Dispatcher.enable_caching": "_cache",
-    # tables.py, atomics.py, prefetch.py and threads.py
+    # tables.py, atomics.py, prefetch.py and phases.py
     "base:BaseContext": "cast make_array pack_value unpack_value enable_boundscheck "
     "get_abi_sizeof get_data_type get_value_type get_dummy_value",
-    "cgutils": "intp_t int32_t voidptr_t pack_array get_record_member do_boundscheck",
+    "cgutils": "intp_t int32_t voidptr_t pack_array get_record_member do_boundscheck "
+    "memset raw_memmove",
     "datamodel.models:ArrayModel.__init__": "data nitems itemsize shape strides",
-    "types:CompileResultWAP.__init__": "address",
+    "cpu:CPUContext": "call_conv",
+    "callconv:CPUCallConv": "get_function_type call_function return_status_propagate",
+    "compiler:CompileResult": "library fndesc",
+    "funcdesc:FunctionDescriptor": "llvm_func_name",
+    "imputils": "lower_constant",
+    "typing.templates:Signature": "replace recvr",
     "typing.templates:AttributeTemplate": "generic_resolve",
 }
 

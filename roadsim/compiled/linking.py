@@ -25,8 +25,7 @@ _Library: Any = internal("codegen:JITCodeLibrary")
 
 # Our code allocates nothing, so it needs no reference counts, which would slow every call.
 # There is no fastmath: results must not depend on how the compiler orders a sum.
-_FLAGS: Final = {"_nrt": False, "error_model": "numpy"}
-_NO_WRAPPERS: Final = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+_FLAGS: Final = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 # Passes for parts of Python that no rule uses, such as closures. They would add a tenth.
 _IDLE: Final = {"InlineClosureLikes", "DeadBranchPrune", "InlineOverloads", "NopythonRewrites"}
 
@@ -36,7 +35,7 @@ def linked_kernel(function: Callable[..., Any]) -> Any:
 
 
 def linked_rule(function: Callable[..., Any], inline: bool) -> Any:
-    flags = _FLAGS | _NO_WRAPPERS
+    flags = _FLAGS | {"no_cpython_wrapper": True}
     compiled = numba.njit(function, pipeline_class=_RuleCompiler, forceinline=inline, **flags)
     compiled.__class__ = _Rule
     return compiled
@@ -75,7 +74,7 @@ class _KernelLibrary(_Library):  # type: ignore[misc]
         for function in self.get_defined_functions():
             if function.name not in own:  # so LLVM knows every caller, and drops what none needs
                 function.linkage = "internal"
-            else:  # or each of numba's two wrappers would get a copy of the kernel
+            else:  # or numba's wrapper would get a copy of the kernel
                 function.add_function_attribute("noinline")
         builder = self._codegen._pass_builder(opt=2)  # 3 takes longer, and gains nothing
         builder.getModulePassManager().run(module, builder)

@@ -8,9 +8,9 @@ from __future__ import annotations
 
 import hashlib
 import operator
-from collections.abc import Iterable
+from collections.abc import Callable
 from functools import cache
-from typing import Any
+from typing import Any, ClassVar
 
 import numba
 import numpy as np
@@ -18,14 +18,21 @@ from llvmlite import ir
 from numba import extending, types
 
 from roadsim.compiled.internals import internal
+from roadsim.compiled.records import raw
 
 cgutils: Any = internal("cgutils")
 AttributeTemplate: Any = internal("typing.templates:AttributeTemplate")
+_ONE: Any = cgutils.intp_t(1)
 
 
 class Tables:
-    """Each attribute is a flat array or more Tables, and may be replaced by one of its type."""
+    """Each attribute is a flat array or more Tables, and may be replaced by one of its type.
 
+    The tables of a group share their row numbers. A kernel may change how many rows those show,
+    within the room that Python has made, after which Python must `catch_up`.
+    """
+
+    groups: ClassVar[dict[str, tuple[str, ...]]] = {}
     address: int
     _directory: Any
     _numba_type_: Any
@@ -38,7 +45,7 @@ class Tables:
             for name, table in tables.items()
         }
         directory = np.zeros((len(tables), 2), np.intp)  # an address and a length for each
-        kind = _TablesType(type(self).__name__, members)
+        kind = _TablesType(type(self).__name__, members, self.groups)
         vars(self).update(_numba_type_=kind, _directory=directory, address=directory.ctypes.data)
         vars(self).update(_slots={name: slot for slot, name in enumerate(tables)}, _wholes={})
         for name, table in tables.items():
@@ -49,11 +56,48 @@ class Tables:
         self._directory[self._slots[name]] = entry
         vars(self)[name] = self._wholes[name] = table
 
-    def show(self, names: Iterable[str], rows: int) -> None:
-        """Have these tables end after so many rows. Those beyond can be shown again."""
-        for name in names:
-            shown = vars(self)[name] = self._wholes[name][:rows]
-            self._directory[self._slots[name], 1] = len(shown)
+    def room(self, group: str) -> int:
+        """The most rows that its tables can show."""
+        return len(self._wholes[self.groups[group][0]])
+
+    def make_room(self, group: str, rows: int) -> None:
+        for name in self.groups[group]:
+            shown = getattr(self, name)
+            whole = np.zeros(rows, shown.dtype)
+            raw(whole)[: len(shown)] = raw(shown)
+            setattr(self, name, whole)
+        self.show(group, len(shown))
+
+    def show(self, group: str, rows: int) -> None:
+        """Have its tables end after so many rows. Any that this adds hold what they last did."""
+        for name in self.groups[group]:
+            self._directory[self._slots[name], 1] = rows
+        self.catch_up()
+
+    def catch_up(self) -> None:
+        shown = vars(self)
+        for names in self.groups.values():
+            rows = self._directory.item(self._slots[names[0]], 1)
+            if rows != len(shown[names[0]]):
+                for name in names:
+                    shown[name] = self._wholes[name][:rows]
+
+
+def add_row(tables: Tables, group: str) -> None:
+    """A blank one, at the end. There must be room for it."""
+    tables.show(group, len(getattr(tables, tables.groups[group][0])) + 1)
+    for name in tables.groups[group]:
+        raw(getattr(tables, name))[-1:] = b""
+
+
+def keep_rows(tables: Tables, group: str, rows: int) -> None:
+    tables.show(group, rows)
+
+
+def copy_row(tables: Tables, group: str, to: int, source: int) -> None:
+    for name in tables.groups[group]:
+        rows = raw(getattr(tables, name))
+        rows[to] = rows[source]
 
 
 class _TableType(types.Array):  # type: ignore[misc]
@@ -69,9 +113,9 @@ def _table_type(dtype: np.dtype[Any]) -> _TableType:
 
 
 class _TablesType(types.Type):  # type: ignore[misc]
-    def __init__(self, name: str, members: dict[str, Any]) -> None:
-        self.members = members
-        layout = hashlib.sha256(repr(members).encode()).hexdigest()[:8]
+    def __init__(self, name: str, members: dict[str, Any], groups: dict[str, Any]) -> None:
+        self.members, self.groups = members, groups
+        layout = hashlib.sha256(repr((members, groups)).encode()).hexdigest()[:8]
         super().__init__(f"{name}_{layout}")
 
 
@@ -96,12 +140,16 @@ def _unbox(kind: _TablesType, tables: Any, c: Any) -> Any:
     return extending.NativeValue(directory)
 
 
+def _entry(builder: Any, kind: _TablesType, directory: Any, name: str) -> list[Any]:
+    """Where the directory holds a table's address, and its length."""
+    slot = 2 * list(kind.members).index(name)
+    return [builder.gep(directory, [cgutils.intp_t(word)]) for word in (slot, slot + 1)]
+
+
 def _member(context: Any, builder: Any, kind: _TablesType, directory: Any, name: str) -> Any:
-    member, slot = kind.members[name], 2 * list(kind.members).index(name)
-    address, length = (
-        builder.load(builder.gep(directory, [cgutils.intp_t(word)])) for word in (slot, slot + 1)
-    )
-    for word in (address, length):  # no table is replaced while a kernel runs
+    member, is_grouped = kind.members[name], any(name in each for each in kind.groups.values())
+    address, length = map(builder.load, _entry(builder, kind, directory, name))
+    for word in (address,) if is_grouped else (address, length):  # no kernel replaces a table
         word.set_metadata("invariant.load", builder.module.add_metadata([]))
     if isinstance(member, _TablesType):
         return builder.inttoptr(address, directory.type)
@@ -141,6 +189,46 @@ def _set_row(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     return context.get_dummy_value()
 
 
+def _add_row(context: Any, builder: Any, kind: _TablesType, directory: Any, name: str) -> None:
+    table = context.make_array(kind.members[name])(
+        context, builder, _member(context, builder, kind, directory, name)
+    )
+    cgutils.memset(builder, builder.gep(table.data, [table.nitems]), table.itemsize, 0)
+    _set_length(context, builder, kind, directory, name, builder.add(table.nitems, _ONE))
+
+
+def _set_length(_: Any, builder: Any, kind: Any, directory: Any, name: str, rows: Any) -> None:
+    builder.store(rows, _entry(builder, kind, directory, name)[1])
+
+
+def _copy_row(context: Any, builder: Any, kind: Any, directory: Any, name: str, *rows: Any) -> None:
+    signature = types.none(kind.members[name], types.intp)
+    table = _member(context, builder, kind, directory, name)
+    to, source = (_address(context, builder, signature, (table, row)) for row in rows)
+    size = cgutils.intp_t(context.get_abi_sizeof(to.type.pointee))
+    cgutils.raw_memmove(builder, to, source, size, 1)
+
+
+def _define_for_group(function: Callable[..., None], emit: Callable[..., None]) -> None:
+    """`emit` does the work for one table."""
+
+    def typer(tables: Any, group: Any, row: Any = None, other_row: Any = None) -> Any:
+        return types.none if isinstance(group, types.StringLiteral) else None  # at a second try
+
+    def lower(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        (kind, group, *kinds), (directory, _, *rows) = signature.args, arguments
+        rows = [context.cast(builder, *row, types.intp) for row in zip(rows, kinds, strict=True)]
+        for name in kind.groups[group.literal_value]:
+            emit(context, builder, kind, directory, name, *rows)
+        return context.get_dummy_value()
+
+    extending.type_callable(function)(lambda _: typer)
+    extending.lower_builtin(function, types.VarArg(types.Any))(lower)
+
+
+_define_for_group(add_row, _add_row)
+_define_for_group(keep_rows, _set_length)
+_define_for_group(copy_row, _copy_row)
 extending.register_model(_TableType)(extending.models.ArrayModel)
 extending.unbox(_TablesType)(_unbox)
 extending.lower_getattr_generic(_TablesType)(_member)

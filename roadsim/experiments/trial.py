@@ -13,14 +13,12 @@ from roadsim.compiled.records import Table
 from roadsim.experiments.experiment import Experiment, stated_reckless
 from roadsim.experiments.walking import walks_m
 from roadsim.mapfile.city_map import CityMap
-from roadsim.sim.clock import STEP_S
+from roadsim.sim.clock import STEPS_PER_S
 from roadsim.sim.demand.flows import Flows, in_order, joined
-from roadsim.sim.orders import SetDemand
 from roadsim.sim.trips import Outcome
 from roadsim.sim.world import Simulation
 
 PATIENCE_S: Final = 1800  # with no trip ending, after which the rest count as unfinished
-_SECOND: Final = round(1 / STEP_S)
 
 
 class Trial(NamedTuple):
@@ -35,27 +33,20 @@ def run_trial(experiment: Experiment, seed: int, is_after: bool) -> Trial:
     city = _staged(experiment, is_after)
     reckless = stated_reckless(city) or 0.0  # or chance wrecks would drown the change
     world = Simulation(city, police=0, reckless=reckless, seed=seed, trips=experiment.trips)
-    world.apply(SetDemand(0))  # its own trips would depend on its own buildings
-    before = experiment.before
+    before = experiment.before  # whose trips it takes, since its own depend on its buildings
     with_its_drivers = replace(before, settings=replace(before.settings, slow=city.settings.slow))
     flows, (dx, dy) = Flows(with_its_drivers, experiment.trips), experiment.offset
+    due = flows.timetable(seed, experiment.seconds, experiment.demand / 100, world.reckless)
+    world.follow_timetable(_moved(due, dx, dy, city) if is_after else due)
     lost_s, ended = np.zeros(city.tiles.shape, np.float32), []
-    second = last_end_s = 0
-    while second < experiment.seconds or len(world.open_trips()):
-        if second < math.ceil(experiment.seconds):
-            due = flows.due(seed, second, experiment.demand / 100, world.reckless)
-            due = due[: np.searchsorted(due["due_s"], experiment.seconds)]
-            world.add_trips(_moved(due, dx, dy, city) if is_after else due)
-            last_end_s = second
-        elif second - last_end_s > PATIENCE_S:
-            break
-        world.step(_SECOND)
+    second, last_end_s, left = 0, math.ceil(experiment.seconds), len(due)
+    while left and second - last_end_s <= PATIENCE_S:
+        world.step(STEPS_PER_S)
+        world.time_lost(lost_s)
         second += 1
-        x, y, shares = world.time_lost()
-        np.add.at(lost_s, (y.clip(0, city.height - 1), x.clip(0, city.width - 1)), shares)
         if len(trips := world.take_ended_trips()):
-            ended.append(joined([trips]))
-            last_end_s = second
+            ended.append(trips)
+            last_end_s, left = max(last_end_s, second), left - len(trips)
     trips = in_order(joined([*ended, world.open_trips()]), "id")
     trips["end_s"][trips["outcome"] <= Outcome.UNDER_WAY] = second
     cells = np.flatnonzero(lost_s)

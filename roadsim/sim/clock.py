@@ -2,6 +2,7 @@
 
 from typing import Final
 
-STEP_S: Final = 0.05  # cars steer, move and collide this often
+STEPS_PER_S: Final = 20
+STEP_S: Final = 1 / STEPS_PER_S  # cars steer, move and collide this often
 STEPS_PER_DECISION: Final = 4
 DECISION_S: Final = STEP_S * STEPS_PER_DECISION  # drivers look and make up their minds this often

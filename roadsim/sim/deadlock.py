@@ -8,7 +8,8 @@ from __future__ import annotations
 
 from typing import Final
 
-from roadsim.compiled.jit import kernel, rule, wide
+from roadsim.compiled.jit import rule, wide
+from roadsim.compiled.phases import phase
 from roadsim.compiled.records import NOBODY
 from roadsim.sim.junctions.reservations import blocks_junction
 from roadsim.sim.junctions.room import waits_for_ring
@@ -24,7 +25,7 @@ TURNING_BACK_S: Final = 9.0  # longer than the rest, since it loses the driver i
 QUEUING_S: Final = 40.0  # in a circle of queues, which detours nearly always open by themselves
 
 
-@kernel
+@phase
 def break_deadlocks(traffic: Traffic) -> None:
     waits = traffic.waits
     for first in range(len(waits)):

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from typing import Final
 
-from roadsim.compiled.jit import hot_rule, kernel
+from roadsim.compiled.jit import hot_rule
+from roadsim.compiled.phases import phase
 from roadsim.compiled.records import NOBODY
 from roadsim.sim.clock import DECISION_S
 from roadsim.sim.driving.following import free_road
@@ -13,6 +14,7 @@ from roadsim.sim.driving.showing import show
 from roadsim.sim.junctions.requests import request_junction
 from roadsim.sim.maneuvers import depart
 from roadsim.sim.maneuvers.dispatch import consider, pace
+from roadsim.sim.routing import guidance
 from roadsim.sim.state.car import desired_mps, id_of, is_wreck, traits_of
 from roadsim.sim.state.kinds import Reason
 from roadsim.sim.state.patience import STANDING_S
@@ -29,7 +31,7 @@ NEAR_MISS_M: Final = 1.0
 UNDER_WAY_MPS: Final = 4.0
 
 
-@kernel
+@phase
 def drive(traffic: Traffic, start: int, stop: int) -> None:
     """Decide for these cars. Each writes only its own rows, and its requests."""
     for car in range(start, stop):
@@ -42,6 +44,7 @@ def drive(traffic: Traffic, start: int, stop: int) -> None:
         take_note(traffic, car)
         show(traffic, car)
         consider(traffic, car)
+        mind_journey(traffic, car)
         request_junction(traffic, car)
 
 
@@ -86,12 +89,27 @@ def take_note(traffic: Traffic, car: int) -> None:
     agenda.logged_mps = speed if is_on_road and traffic.looks[car].role != Role.POLICE else -1.0
 
 
-@kernel
-def log_distance(traffic: Traffic) -> None:
-    """Add this decision to the civilians' mean speed."""
-    sum_mps, count = 0.0, 0
+@hot_rule
+def mind_journey(traffic: Traffic, car: int) -> None:
+    """Let time pass for a driver on a trip, and see whether it wants a way."""
+    agenda, journey = traffic.agenda[car], traffic.journeys[car]
+    agenda.is_in_town = agenda.needs_way = False
+    if traffic.routes[car].on_trip:
+        agenda.is_in_town = journey.from_way != NOBODY
+        journey.age_s += DECISION_S
+        if not journey.is_errand:
+            journey.planned_s += DECISION_S
+            agenda.needs_way = guidance.is_due(traffic, car)
+
+
+@phase
+def count_cars(traffic: Traffic) -> None:
+    """Add this decision to the civilians' mean speed, and see how full the town is."""
+    sum_mps, count, in_town = 0.0, 0, 0
     for car in range(len(traffic.agenda)):
         sum_mps += max(traffic.agenda[car].logged_mps, 0.0)
         count += traffic.agenda[car].logged_mps >= 0
+        in_town += traffic.agenda[car].is_in_town
+    traffic.tally[0].in_town = in_town
     traffic.tally[0].driven_m += sum_mps * DECISION_S
     traffic.tally[0].driven_s += count * DECISION_S

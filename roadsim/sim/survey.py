@@ -9,8 +9,9 @@ from __future__ import annotations
 from typing import Final
 
 from roadsim.compiled.jit import hot_rule, kernel, rule
+from roadsim.compiled.phases import phase
 from roadsim.compiled.records import NOBODY
-from roadsim.compiled.threads import ThreadPool
+from roadsim.compiled.threads import Crew, share
 from roadsim.network.network import SIDES, cell_of, lanes_of, neighbor, street_of, tile_of
 from roadsim.sim.junctions.merging import mark_merging, merges
 from roadsim.sim.junctions.reservations import clear_corridor, hold, note_trespass
@@ -36,12 +37,14 @@ HAZARD_M: Final = 0.5  # round a car that is astray,
 HAZARD_S: Final = 0.3  # and as far as it moves in this time
 
 
-def survey(traffic: Traffic, pool: ThreadPool) -> None:
+@rule
+def survey(traffic: Traffic, crew: Crew) -> None:
     cars = len(traffic.bodies)
-    pool.run(wipe_marks, traffic, cars + 1)
-    pool.run(mark_the_usual, traffic, cars)
+    share(crew, wipe_marks, traffic, cars + 1)
+    share(crew, mark_the_usual, traffic, cars)
     mark_the_unusual(traffic)
-    pool.run(line_up_abreast, traffic, cars if traffic.network.extent["has_neighbors"][0] else 0)
+    if traffic.network.extent[0].has_neighbors:
+        share(crew, line_up_abreast, traffic, cars)
 
 
 def list_cells(traffic: Traffic) -> None:
@@ -56,7 +59,7 @@ def _list_cells(traffic: Traffic) -> None:
         list_in_cell(traffic, car)
 
 
-@kernel
+@phase
 def mark_the_usual(traffic: Traffic, start: int, stop: int) -> None:
     for car in range(start, stop):
         read_ahead(traffic, car)
@@ -78,7 +81,7 @@ def mark_the_usual(traffic: Traffic, start: int, stop: int) -> None:
         )
 
 
-@kernel
+@phase
 def mark_the_unusual(traffic: Traffic) -> None:
     for car in range(len(traffic.agenda)):
         read_unusual_ahead(traffic, car)
@@ -165,7 +168,7 @@ def is_further(traffic: Traffic, car: int, other: int) -> bool:
     return own_m > its_m or (own_m == its_m and car < other)
 
 
-@kernel
+@phase
 def line_up_abreast(traffic: Traffic, start: int, stop: int) -> None:
     for car in range(start, stop):
         if traffic.places[car].ahead == NOBODY and traits_of(traffic, car).in_flow:

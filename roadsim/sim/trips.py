@@ -72,17 +72,14 @@ class Start:
     y: Whole
     door_x: Whole  # and the one that it ends at
     door_y: Whole
-    way: Sign  # or NOBODY
+    way: Sign  # or NOBODY, if there is no door
     door_way: Sign
     is_known: Flag
 
 
-class Starter:
-    """A trip that may start now."""
+class Gateway:
+    """A road's last tile, and the direction in which it leaves the map."""
 
-    speed: Real
-    trip: Whole  # its row
-    lane: Whole
-    span: Whole  # NOBODY at a gateway
-    x: Whole  # the road's tile
+    x: Whole
     y: Whole
+    way: Sign

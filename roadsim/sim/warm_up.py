@@ -12,20 +12,14 @@ from roadsim.city.joining import join_roads
 from roadsim.city.settings import Flow, Settings
 from roadsim.compiled.cache import note_warm
 from roadsim.compiled.jit import is_off
-from roadsim.compiled.records import new_rows
+from roadsim.compiled.phases import link_phases
 from roadsim.compiled.threads import warm_up_threads
 from roadsim.network.driveways import measure_walks
 from roadsim.sim.clock import STEP_S, STEPS_PER_DECISION
 from roadsim.sim.compiling import fill_cache
-from roadsim.sim.deadlock import break_deadlocks
-from roadsim.sim.demand.starting import choose_starters, seat_starters
-from roadsim.sim.maneuvers.dispatch import advance_maneuvers
-from roadsim.sim.orders import Chase, Goto, Nuke, Patrol
-from roadsim.sim.physics.crashes import collide, find_contact
-from roadsim.sim.physics.motion import move
+from roadsim.sim.orders import AddTrip, Chase, Goto, Nuke, Patrol
 from roadsim.sim.police.towing import CALLED_S, has_clear_line
 from roadsim.sim.state.fleet import Fleet
-from roadsim.sim.trips import Starter
 from roadsim.sim.world import Simulation
 
 _STREET: Final = [CROSSROADS, *[ACROSS] * 3] * 2 + [CROSSROADS]
@@ -48,14 +42,7 @@ def warm_up() -> None:
 
 def compile_late_phases() -> None:
     """About half of the work: what `warm_up` comes to last, for a second process to do first."""
-    traffic, starters = Fleet(_TINY).traffic, new_rows(Starter, 0)
-    advance_maneuvers(traffic)
-    break_deadlocks(traffic)
-    choose_starters(traffic, starters, 0)
-    move(traffic, 0, 0)
-    find_contact(traffic, 0, 0)
-    collide(traffic)
-    seat_starters(traffic, starters, 0)
+    link_phases(Fleet(_TINY).traffic, backward=True)
     warm_up_threads()
     _look_on(_world_under_way())
 
@@ -70,6 +57,7 @@ def _world_under_way() -> Simulation:
 
 def _play(world: Simulation) -> None:
     world.apply(Nuke(2))
+    world.apply(AddTrip((1, 1), (5, 1)))
     world.apply(Patrol(1, ((1, 0), (7, 2))))
     world.way_to(1, (7, 2))
     for x in range(1, 8):  # until a driveway is clear
@@ -80,6 +68,9 @@ def _play(world: Simulation) -> None:
 def _look_on(world: Simulation) -> None:
     world.copy().moved_to(world.city, (1, 0)).cars_within(0, 0, 1, 1)
     world.street_use((1, 0))
+    world.street_meter().sample()
+    world.approaches()
+    world.time_lost()
     has_clear_line(world._traffic, 0, 1)
     measure_walks(world._traffic.network, np.zeros(0, np.int64), np.zeros(0))
     world.progress(int(world.cars["id"].max()))

@@ -1,4 +1,4 @@
-"""A city with its traffic: what happens in a step, and the orders that change it."""
+"""A city with its traffic: running its steps, and the orders that change it."""
 
 from __future__ import annotations
 
@@ -22,20 +22,16 @@ from roadsim.network.matching import are_alike
 from roadsim.network.nearest import nearest_road
 from roadsim.network.network import Network
 from roadsim.network.routes import distance_field
-from roadsim.sim.clock import STEP_S, STEPS_PER_DECISION
+from roadsim.sim.clock import STEPS_PER_DECISION, STEPS_PER_S
 from roadsim.sim.compiling import fill_cache
-from roadsim.sim.deadlock import break_deadlocks
 from roadsim.sim.demand.drivers import cast_drivers
-from roadsim.sim.demand.flows import joined, one_trip
+from roadsim.sim.demand.flows import joined
+from roadsim.sim.demand.journeys import find_ways
 from roadsim.sim.demand.population import Population
 from roadsim.sim.demand.travel import Travel
-from roadsim.sim.drive import drive, log_distance
 from roadsim.sim.duty import Duty, Task
 from roadsim.sim.events import Event, EventKind
-from roadsim.sim.junctions.right_of_way import grant_junctions
-from roadsim.sim.junctions.signals import switch_lights
 from roadsim.sim.limits import MAX_CARS, MAX_DEMAND_PERCENT, MAX_POLICE, MAX_SEED, MAX_WAYPOINTS
-from roadsim.sim.maneuvers.dispatch import advance_maneuvers
 from roadsim.sim.observing.observed import Observed
 from roadsim.sim.orders import (
     AddTrip,
@@ -52,10 +48,8 @@ from roadsim.sim.orders import (
     SetTraffic,
     Then,
 )
-from roadsim.sim.physics.crashes import blow_up, collide, find_contact
-from roadsim.sim.physics.motion import move
+from roadsim.sim.physics.crashes import blow_up
 from roadsim.sim.police.force import Police
-from roadsim.sim.routing.usage import measure_usage
 from roadsim.sim.snapshot.arrays import Snapshot, copied, digest
 from roadsim.sim.snapshot.editing import after_edit, carry_over, cars_left
 from roadsim.sim.snapshot.travel import pack_usage
@@ -63,16 +57,16 @@ from roadsim.sim.snapshot.whole import pack_lasting, unpack
 from roadsim.sim.snapshot.working import pack_work
 from roadsim.sim.state.car import is_wreck
 from roadsim.sim.state.fleet import Fleet
-from roadsim.sim.survey import list_cells, survey
+from roadsim.sim.step import MANY_CARS, run_steps
+from roadsim.sim.survey import list_cells
 from roadsim.sim.vehicles import Role
 from roadsim.sim.viewing import view_cars
 
-CENSUS_STEPS: Final = 20
 SORT_STEPS: Final = 40
 FIELDS_KEPT: Final = 3  # whole distance fields, which only onlookers need
 MOST_EVENTS: Final = 10_000  # that are kept when nobody takes them
 # What a random stream is for.
-_RECRUITING, _REPLACING, _CASTING, _STARTING, _FLEEING, _TOWING = 1, 2, 3, 5, 6, 7
+_RECRUITING, _REPLACING, _FLEEING, _TOWING = 1, 2, 6, 7
 
 
 class Simulation(Observed):
@@ -120,82 +114,96 @@ class Simulation(Observed):
         self._events: deque[Event] = deque(maxlen=MOST_EVENTS)
         self._fleet = Fleet(city, network)
         self._traffic = self._fleet.traffic
+        self._tally = self._traffic.tally[0]
         self.pool: ThreadPool = self._fleet.pool
         has_trips = bool(trips or city.settings.flows)
         self._population = Population(self._fleet, reckless, has_trips)
         self._travel = Travel(self._fleet, self._population, trips)
-        self._police = Police(self._fleet, self._travel, self._announce)
+        self._police = Police(self._fleet, self._announce)
         self.always_tows = False  # and not only if it has trips
         self._field_to = lru_cache(FIELDS_KEPT)(partial(distance_field, city))
         self._frame = None
 
     def _take_head_start(self, seconds: int) -> None:
         """The world opens at 0 s all the same, with nothing yet to tell."""
-        self.steps = -CENSUS_STEPS * seconds
+        self.steps = -STEPS_PER_S * seconds
         self.step(-self.steps)
-        self._traffic.tally[0].driven_m = self._traffic.tally[0].driven_s = 0.0
+        self._tally.driven_m = self._tally.driven_s = 0.0
         self._events.clear()
 
     def step(self, steps: int = 1) -> None:
-        traffic, self._frame = self._traffic, None
-        for _ in range(steps):
+        """The result is the same however a run is cut into calls."""
+        traffic, last, self._frame = self._traffic, self.steps + steps, None
+        while self.steps < last:
+            if self.steps >= self._travel.drawn_until:
+                self._travel.draw_ahead(self.seed, self.steps)
             if self.steps % STEPS_PER_DECISION == 0:
-                self._decide()
-            self.pool.run(move, traffic, len(traffic.bodies))
-            self.pool.run(find_contact, traffic, len(traffic.bodies))
-            has_news = collide(traffic)
-            self.steps += 1
-            if has_news:
-                self._collect_events()
+                self._supervise()
+            until = int(min(last, self._travel.drawn_until, self._next_supervision()))
+            rows = max(len(traffic.bodies), len(traffic.signals))
+            self.steps = self.pool.lead(run_steps, traffic, rows, self.steps, until)
+            self._tidy_up()
 
-    def _decide(self) -> None:
-        traffic, on_the_second = self._traffic, self.steps % CENSUS_STEPS == 0
-        traffic.tally["time_s"] = self.steps * STEP_S
-        has_journeys = bool(self._travel) or self._travel.has_errands
-        if has_journeys:
-            self._travel.end_journeys()
-        if on_the_second:
-            self._take_census()
-        self._police.steer(self.steps, partial(self._random, _FLEEING))
-        survey(traffic, self.pool)
-        self.pool.run(switch_lights, traffic, len(traffic.signals))
-        self.pool.run(drive, traffic, len(traffic.bodies))
-        log_distance(traffic)
-        self.pool.run(grant_junctions, traffic, len(traffic.bodies))
-        advance_maneuvers(traffic)
-        if on_the_second:
-            break_deadlocks(traffic)
-        if has_journeys:
-            self._travel.start_journeys(partial(self._random, _STARTING))
-        if on_the_second and (self.always_tows or self._travel):
-            self._police.towing.send_trucks(partial(self._random, _TOWING))
-        self._police.look_for_speeders()
+    def _supervise(self) -> None:
+        """Before a decision: all that is done in Python. Mostly there is nothing."""
+        police = self._police
+        if police.duties:
+            police.look_for_speeders()
+        if self.steps % STEPS_PER_S == 0:
+            if self._tally.wrecks:
+                self._see_to_wrecks()
+            if self._is_short():
+                self._make_up_numbers()
+        if police.is_busy:
+            police.steer(self.steps, partial(self._random, _FLEEING))
+        if self.steps % SORT_STEPS == 0 and self.car_count >= MANY_CARS:
+            self._fleet.sort_by_place()
 
-    def _take_census(self) -> None:
-        """Clear old wrecks, and bring the numbers of cars back to what is wanted."""
-        fleet, units = self._fleet, self._police.units
-        if cleared := self._police.towing.take_cleared():
+    def _next_supervision(self) -> float:
+        """The step at which it is known to be needed. `run_steps` finds the others."""
+        if self._police.is_busy:
+            every = STEPS_PER_DECISION
+        elif self._is_short():
+            every = STEPS_PER_S
+        else:
+            return math.inf
+        return self.steps - self.steps % every + every
+
+    def _tidy_up(self) -> None:
+        self._traffic.catch_up()
+        while self._tally.lacks_room:
+            self._fleet.tidy_itineraries()
+            find_ways(self._traffic)
+            self._traffic.catch_up()
+        self._fleet.make_room(0)
+        self._travel.put_ended_away()
+        if self._tally.happenings:
+            self._collect_events()
+
+    def _see_to_wrecks(self) -> None:
+        towing, units = self._police.towing, self._police.units
+        if self.always_tows or self._travel:
+            towing.send_trucks(partial(self._random, _TOWING))
+        if cleared := towing.take_cleared():
             rows = np.array(sorted(cleared))
             for row, car in zip(rows, view_cars(self._traffic, rows), strict=True):
                 self._announce(EventKind.CLEARED, car.x, car.y, car.id, cleared[row])
                 if car.id in units:
                     units[units.index(car.id)] = 0
-            fleet.remove(rows)
+            self._fleet.remove(rows)
+
+    def _is_short(self) -> bool:
+        """Whether the police or the wandering cars are not as many as is wanted."""
+        units = self._police.units
+        return 0 in units or self._population.wanderers(len(units)) != self._population.wanted
+
+    def _make_up_numbers(self) -> None:
+        units = self._police.units
         if 0 in units:
             for car_id in self._population.add_police(units.count(0), self._random(_RECRUITING)):
                 units[units.index(0)] = car_id
-        wanderers = len(fleet) - len(units) + units.count(0)
-        if self._travel:
-            self._travel.fall_due(self.seed, self.steps // CENSUS_STEPS)
-        if self._travel or self._travel.has_errands:
-            travelers = int(np.count_nonzero(self._traffic.routes["on_trip"]))
-            self._travel.has_errands &= travelers > 0
-            wanderers -= travelers
-        if wanderers != self._population.wanted:
+        if self._population.wanderers(len(units) - units.count(0)) != self._population.wanted:
             self._population.keep_up(self._random(_REPLACING))
-        if self.steps % SORT_STEPS == 0:
-            fleet.sort_by_place()
-            measure_usage(self._traffic, SORT_STEPS * STEP_S)
 
     def apply(self, order: Order) -> bool:
         """Carry out an order at once. False if a police car has no way to get there."""
@@ -212,9 +220,12 @@ class Simulation(Observed):
                 )
                 self._note_shortfall(cars - self._population.wanted)
             case SetDemand(percent):
-                self._travel.percent = _whole("percent", percent, MAX_DEMAND_PERCENT)
+                self._travel.set_demand(_whole("percent", percent, MAX_DEMAND_PERCENT))
             case AddTrip(start, goal):
-                self.add_trips(one_trip(self.city, start, goal, self.time_s))
+                self.city.require_on_map(start)
+                self.city.require_on_map(goal)
+                self._travel.add(start, goal, self.time_s)
+                self._population.has_trips = True
             case SetPhase(tile, phase):
                 signal = self._signal_at(tile)
                 stages = self.city.controls.stages_of(signal)
@@ -271,16 +282,14 @@ class Simulation(Observed):
         self._frame = None
         return self._police.getaways.start(building, self._random(_FLEEING, *building))
 
-    def add_trips(self, trips: Table) -> None:
-        """Rows of Trip that fall due now or later."""
-        self._travel.add(trips, self.time_s)
-        self._population.has_trips |= bool(self._travel)
-        self._frame = None
+    def follow_timetable(self, trips: Table) -> None:
+        """Let these fall due, in place of the map's. No snapshot holds those still to come."""
+        self._travel.expect(self.seed, trips, math.inf)
 
     def set_role(self, car_id: int, role: Role) -> None:
         car, self._frame = self._living_car(car_id), None
-        self._traffic.looks[car].role, random = role, self._random(_CASTING, car_id)
-        cast_drivers(self._traffic, slice(car, car + 1), self.city.settings, random)
+        self._traffic.looks[car].role = role
+        cast_drivers(self._traffic, car, car + 1)
         if role == Role.GETAWAY:
             self._police.getaways.add(car)
 
@@ -355,7 +364,7 @@ class Simulation(Observed):
         if new.reckless != old.reckless:
             world._population.reckless = new.reckless
         if new.driving != old.driving:
-            cast_drivers(world._traffic, slice(None), new, world._random(_CASTING))
+            cast_drivers(world._traffic, 0, world.car_count)
         return world
 
     def _lasting(self) -> Snapshot:
@@ -414,8 +423,7 @@ class Simulation(Observed):
             self.set_role(int(other), Role.CAREFUL)
 
     def _collect_events(self) -> None:
-        tally = self._traffic.tally[0]
-        count, tally.happenings = tally.happenings, 0
+        count, self._tally.happenings = self._tally.happenings, 0
         for x, y, kind, car, other in self._traffic.happenings[:count].tolist():
             self._announce(EventKind(kind), x, y, car, other)
 

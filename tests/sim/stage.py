@@ -8,7 +8,7 @@ from roadsim.compiled.records import NOBODY, new_rows
 from roadsim.mapfile.reader import parse_city
 from roadsim.network.network import connectors_of, spans_in
 from roadsim.sim.clock import DECISION_S, STEPS_PER_DECISION
-from roadsim.sim.demand.drivers import add_cars, equip
+from roadsim.sim.demand.drivers import add_cars, equip_cars
 from roadsim.sim.demand.placing import Seat, seat_cars
 from roadsim.sim.events import EventKind
 from roadsim.sim.orders import Nuke
@@ -176,7 +176,7 @@ class Stage(Watch):
             **fields,
         }.items():
             setattr(self.car(car_id), name, value)
-        equip(traffic, rows)
+        equip_cars(traffic, rows.start, rows.stop)
 
         spans = (network.spans[row] for row in spans_in(network, *tile))
         span = [span for span in spans if _heading_of(network.pieces[span.piece]) == heading][lane]

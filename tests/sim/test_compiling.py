@@ -6,7 +6,7 @@ PLAY = """
 import sys
 import numpy as np
 from roadsim.mapfile.reader import load_city
-from roadsim.sim.orders import Block, Chase, Goto, Nuke, SetTraffic
+from roadsim.sim.orders import AddTrip, Block, Chase, Goto, Nuke, SetTraffic
 from roadsim.sim.vehicles import Role
 from roadsim.sim.warm_up import warm_up
 from roadsim.sim.world import Simulation
@@ -14,6 +14,7 @@ from roadsim.sim.world import Simulation
 def compiled():
     modules = [module for name, module in sys.modules.items() if name.startswith("roadsim")]
     values = [value for module in modules for value in vars(module).values()]
+    values = [getattr(value, "_kernel", value) for value in values]  # of a phase
     return sum(len(f.signatures) for f in {f for f in values if hasattr(type(f), "signatures")})
 
 warm_up()
@@ -30,6 +31,9 @@ world.copy().moved_to(load_city("harbor")).step(40)
 town = Simulation(load_city("wrenmouth"))
 town.progress(int(town.cars["id"].max()))
 town.street_use((33, 43))
+town.apply(AddTrip(np.int16([33, 43]), (3, 3)))
+town.time_lost(np.zeros(town.city.tiles.shape, np.float32))
+town.approaches()
 town.copy().moved_to(town.city).step(40)
 print(before, compiled())
 """

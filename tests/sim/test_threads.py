@@ -1,24 +1,31 @@
 import threading
-from types import SimpleNamespace
 
-import numba
 import numpy as np
 import pytest
 
-from roadsim.base.errors import RoadsimError
 from roadsim.compiled.atomics import add_to
 from roadsim.compiled.jit import kernel
+from roadsim.compiled.phases import phase
 from roadsim.compiled.tables import Tables
-from roadsim.compiled.threads import ThreadPool
+from roadsim.compiled.threads import ThreadPool, share
 from roadsim.mapfile.reader import load_city
 from roadsim.sim.world import Simulation
 
 
-@kernel
-def count_visits(tables, start, stop):
+class Visits(Tables):
+    pass
+
+
+@phase
+def count_visits(tables: Visits, start: int, stop: int) -> None:
     for row in range(start, stop):
         tables.visits[row] += 1
         add_to(tables.total, 0, row)
+
+
+@kernel
+def visit_all(tables, crew, rows):
+    share(crew, count_visits, tables, rows)
 
 
 def pool_of(threads, rows_per_thread):
@@ -30,17 +37,10 @@ def pool_of(threads, rows_per_thread):
 @pytest.mark.parametrize("threads", [1, 2, 5])
 def test_every_row_is_visited_once_however_many_there_are(threads):
     for rows in np.random.default_rng(threads).integers(0, 3000, 200).tolist():
-        tables = Tables(visits=np.zeros(rows + 50, np.int64), total=np.zeros(1, np.int64))
-        pool_of(threads, 3).run(count_visits, tables, rows)
+        tables = Visits(visits=np.zeros(rows + 50, np.int64), total=np.zeros(1, np.int64))
+        pool_of(threads, 3).lead(visit_all, tables, rows, rows)
         assert (tables.visits[:rows] == 1).all() and not tables.visits[rows:].any()
         assert tables.total[0] == rows * (rows - 1) // 2
-
-
-def test_a_phase_for_which_numba_gives_no_address_is_not_called(monkeypatch):
-    monkeypatch.setattr(numba.types, "CompileResultWAP", lambda _: SimpleNamespace(address=0))
-    tables = Tables(visits=np.zeros(50, np.int64), total=np.zeros(1, np.int64))
-    with pytest.raises(RoadsimError, match="no address"):
-        pool_of(3, 3).run(count_visits, tables, 50)
 
 
 def test_two_worlds_can_run_at_once_on_the_same_workers():

@@ -10,8 +10,9 @@ from xml.etree import ElementTree
 
 from roadsim.city.grid import TILE_M
 from roadsim.city.settings import Settings
+from roadsim.compiled.records import new_rows
 from roadsim.sim.clock import STEP_S
-from roadsim.sim.demand.flows import joined, one_trip
+from roadsim.sim.trips import Trip
 from roadsim.sim.warm_up import warm_up
 from roadsim.sim.world import Simulation
 from tools.benchmarks import sumo
@@ -52,8 +53,11 @@ def building_on(street):
 def in_roadsim():
     warm_up()
     world = Simulation(grid(JUNCTIONS), cars=0, police=0)
-    trips = [one_trip(world.city, *map(building_on, ends), due_s) for due_s, *ends in demand()]
-    world.add_trips(joined(trips))
+    trips, (due_s, starts, goals) = new_rows(Trip, TRIPS), zip(*demand(), strict=True)
+    trips["due_s"] = due_s
+    for end, streets in ("from", starts), ("to", goals):
+        trips[f"{end}_x"], trips[f"{end}_y"] = zip(*map(building_on, streets), strict=True)
+    world.follow_timetable(trips)
     began = time.perf_counter()
     while world.time_s < DUE_S or (world.car_count and world.time_s < LONGEST_S):
         world.step(round(1 / STEP_S))

@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
+import math
 from typing import Final
 
 import numpy as np
 from numpy.typing import NDArray
 
-from roadsim.city.settings import Settings
-from roadsim.compiled.records import Table
+from roadsim.compiled.jit import kernel, rule, wide
+from roadsim.compiled.records import NOBODY
+from roadsim.compiled.tables import add_row
+from roadsim.sim.state.car import DICE_MASK, roll
 from roadsim.sim.state.fleet import Fleet
-from roadsim.sim.state.traffic import FAR, Traffic
+from roadsim.sim.state.traffic import FAR, Driver, Traffic
 from roadsim.sim.vehicles import (
     MODELS,
     PAINTS,
@@ -21,32 +24,6 @@ from roadsim.sim.vehicles import (
     Role,
 )
 
-QUALITIES: Final = (
-    "speed_factor",
-    "acceleration_mps2",
-    "braking_mps2",
-    "headway_s",
-    "min_gap_m",
-    "cornering_mps2",
-)
-# Each quality as a multiple of the map's typical driver.
-CHARACTERS: Final = {
-    Role.CAREFUL: (1.0, 1.0, 1.0, 1.0, 1.0, 1.0),
-    Role.SLOW: (0.42, 0.8, 1.0, 1.1, 1.0, 0.9),
-    Role.DELIVERY: (0.85, 0.9, 1.0, 1.0, 1.0, 0.95),
-    Role.RECKLESS: (1.4, 1.7, 1.8, 0.45, 0.7, 1.65),
-    Role.SPEEDER: (1.25, 1.5, 1.5, 0.7, 0.8, 1.4),
-    Role.GETAWAY: (1.25, 1.8, 1.7, 0.6, 0.8, 1.6),
-    Role.TOW: (1.0, 1.0, 1.0, 1.0, 1.0, 1.0),
-}
-POLICE_MPS: Final = 21.0
-POLICE_QUALITIES: Final = (4.2, 4.8, 0.5, 2.0, 5.6)  # the rest, whatever the map says
-# What a driver may do, and the roles that do it.
-CONDUCT: Final = {
-    "yields_to_sirens": tuple(role for role in Role if role != Role.GETAWAY),
-    "takes_risks": (Role.RECKLESS,),
-    "shuns_turns": (Role.SLOW,),
-}
 SWING: Final = 0.27  # of a nose in a turn, as a share of its length
 LONGEST_NOSE_M: Final = 3.2  # any longer, and it would swing into the other lane in an S-bend
 PRIVATE_MODELS: Final = np.array([1, 1, 1, 2, 2, 2, 2, 3, 3, 4, 5])  # as often as they are seen
@@ -56,13 +33,12 @@ WORK_MODELS: Final = {
     Role.DELIVERY: VAN_MODEL,
     Role.TOW: TOW_MODEL,
 }
-# The same by role and by model, since cars on trips are made five times a second.
-_CHARACTERS: Final = np.array([CHARACTERS.get(role, CHARACTERS[Role.CAREFUL]) for role in Role])
-_CONDUCT: Final = {habit: np.isin(list(Role), those) for habit, those in CONDUCT.items()}
-_MODEL_OF: Final = np.array([WORK_MODELS.get(role, -1) for role in Role])
+# The same as compiled code can read it.
+_MODEL_OF: Final = np.array([WORK_MODELS.get(role, NOBODY) for role in Role])
 _USERS = np.array([model.user for model in MODELS])
 _TURNING_DM = np.array([round(10 * model.turning_m) for model in MODELS])
-_LENGTHS_M, _WIDTHS_M = np.array([(model.length_m, model.width_m) for model in MODELS]).T
+_LENGTHS_M = np.array([model.length_m for model in MODELS])
+_WIDTHS_M = np.array([model.width_m for model in MODELS])
 
 
 def missing_roles(
@@ -83,51 +59,79 @@ def missing_roles(
 
 def add_cars(fleet: Fleet, roles: NDArray[np.uint8], random: np.random.Generator) -> slice:
     """The rows of new cars with drivers, which have yet to be placed."""
-    rows, traffic = fleet.add(len(roles)), fleet.traffic
-    looks, bodies = traffic.looks[rows], traffic.bodies[rows]
-    looks["role"], looks["paint"] = roles, random.integers(0, PAINTS, len(roles))
-    private = PRIVATE_MODELS[random.integers(0, len(PRIVATE_MODELS), len(roles))]
-    looks["model"] = models = np.where(_MODEL_OF[roles] < 0, private, _MODEL_OF[roles])
-    bodies["length"], bodies["width"] = _LENGTHS_M[models], _WIDTHS_M[models]
-    traffic.drivers["dice"][rows] = random.integers(0, 2**48, len(roles))
-    equip(traffic, rows)
-    _vary_qualities(traffic.drivers[rows], roles, fleet.city.settings, random)
-    return rows
+    first, dice = len(fleet), random.integers(0, DICE_MASK, len(roles))
+    fleet.make_room(len(roles))
+    _add_cars(fleet.traffic, roles, dice)
+    fleet.traffic.catch_up()
+    return slice(first, len(fleet))
 
 
-def equip(traffic: Traffic, rows: slice) -> None:
-    """Fill in what follows from each car's model, size and role."""
-    bodies, pedals = traffic.bodies[rows], traffic.pedals[rows]
-    bodies["nose_m"] = np.minimum(0.75 * bodies["length"], LONGEST_NOSE_M)
-    models = traffic.looks["model"][rows]
-    traffic.routes["user"][rows], bodies["turning_dm"] = _USERS[models], _TURNING_DM[models]
-    bodies["sweep_dm"] = np.ceil(10 * (bodies["width"] / 2 + SWING * bodies["nose_m"]))
-    pedals["gear"], pedals["switch_m"] = 1, FAR
-    _set_conduct(traffic.drivers[rows], traffic.looks["role"][rows])
+@kernel
+def _add_cars(traffic: Traffic, roles: NDArray[np.uint8], dice: NDArray[np.int64]) -> None:
+    for index in range(len(roles)):
+        add_car(traffic, int(roles[index]), int(dice[index]))
 
 
-def cast_drivers(
-    traffic: Traffic, rows: slice, settings: Settings, random: np.random.Generator
-) -> None:
-    """Give each driver the qualities and conduct of its role, and a little individuality."""
-    drivers, roles = traffic.drivers[rows], traffic.looks["role"][rows]
-    _vary_qualities(drivers, roles, settings, random)
-    _set_conduct(drivers, roles)
+@rule
+def add_car(traffic: Traffic, role: int, dice: int) -> int:
+    """Returns its row. All that is left to chance in it follows from its driver's dice."""
+    car, tally = len(traffic.looks), traffic.tally[0]
+    add_row(traffic, "cars")
+    looks, body, driver = traffic.looks[car], traffic.bodies[car], traffic.drivers[car]
+    looks.id, looks.role, driver.dice = tally.next_id, role, dice
+    tally.next_id += 1
+    looks.paint = int(roll(driver) * PAINTS)
+    private = PRIVATE_MODELS[int(roll(driver) * len(PRIVATE_MODELS))]
+    looks.model = private if _MODEL_OF[role] == NOBODY else _MODEL_OF[role]
+    body.length, body.width = _LENGTHS_M[looks.model], _WIDTHS_M[looks.model]
+    equip(traffic, car)
+    cast_driver(traffic, car)
+    return car
 
 
-def _vary_qualities(
-    drivers: Table, roles: NDArray[np.uint8], settings: Settings, random: np.random.Generator
-) -> None:
-    pedals = settings.acceleration_mps2, settings.braking_mps2
-    typical = 1, *pedals, settings.headway_s, settings.gap_m, settings.cornering_mps2
-    by_role = _CHARACTERS * typical
-    by_role[Role.POLICE] = POLICE_MPS / settings.speed_limit_mps, *POLICE_QUALITIES
-    variety = settings.variety * (roles != Role.POLICE.value)
-    factors = 1 + variety * random.uniform(-1, 1, (len(QUALITIES), len(roles)))
-    for quality, values in zip(QUALITIES, by_role[roles].T * factors, strict=True):
-        drivers[quality] = values
+@kernel
+def equip_cars(traffic: Traffic, start: int, stop: int) -> None:
+    for car in range(start, stop):
+        equip(traffic, car)
 
 
-def _set_conduct(drivers: Table, roles: NDArray[np.uint8]) -> None:
-    for habit, by_role in _CONDUCT.items():
-        drivers[habit] = by_role[roles]
+@rule
+def equip(traffic: Traffic, car: int) -> None:
+    """Fill in what follows from a car's model, size and role."""
+    body, pedals, model = traffic.bodies[car], traffic.pedals[car], traffic.looks[car].model
+    body.nose_m = min(0.75 * body.length, LONGEST_NOSE_M)
+    traffic.routes[car].user, body.turning_dm = _USERS[model], _TURNING_DM[model]
+    body.sweep_dm = math.ceil(10 * (body.width / 2 + SWING * body.nose_m))
+    pedals.gear, pedals.switch_m = 1, FAR
+    take_conduct(traffic.drivers[car], traffic.characters[traffic.looks[car].role])
+
+
+@kernel
+def cast_drivers(traffic: Traffic, start: int, stop: int) -> None:
+    for car in range(start, stop):
+        cast_driver(traffic, car)
+
+
+@rule
+def cast_driver(traffic: Traffic, car: int) -> None:
+    """Give a driver the qualities and conduct of its role, and a little individuality."""
+    driver, role = traffic.drivers[car], wide(traffic.looks[car].role)
+    usual, variety = traffic.characters[role], traffic.conditions[0].variety * (role != Role.POLICE)
+    driver.speed_factor = varied(driver, usual.speed_factor, variety)
+    driver.acceleration_mps2 = varied(driver, usual.acceleration_mps2, variety)
+    driver.braking_mps2 = varied(driver, usual.braking_mps2, variety)
+    driver.headway_s = varied(driver, usual.headway_s, variety)
+    driver.min_gap_m = varied(driver, usual.min_gap_m, variety)
+    driver.cornering_mps2 = varied(driver, usual.cornering_mps2, variety)
+    take_conduct(driver, usual)
+
+
+@rule
+def varied(driver: Driver, quality: float, variety: float) -> float:
+    return quality * (1 + variety * (2 * roll(driver) - 1))
+
+
+@rule
+def take_conduct(driver: Driver, character: Driver) -> None:
+    driver.yields_to_sirens = character.yields_to_sirens
+    driver.takes_risks, driver.shuns_turns = character.takes_risks, character.shuns_turns

@@ -18,7 +18,6 @@ from roadsim.city.grid import (
     SCHOOL,
     SHOPS,
     STATION,
-    Tile,
 )
 from roadsim.city.settings import Flow
 from roadsim.compiled.records import Table, concatenated, new_rows, raw
@@ -48,6 +47,8 @@ DAY: Final = np.array(
 MEAN_BUSYNESS: Final = float(np.diff(DAY[0]) @ (DAY[1, 1:] + DAY[1, :-1]) / 48)
 DISTRICT_TILES: Final = 160  # a side. On a larger map people choose among those nearer to them
 MOST_CHOICES: Final = 256
+LONGEST_PERIOD_S: Final = 60  # whose trips are drawn at once
+MOST_DRAWN: Final = 2000  # at once, as a rule
 _TRIPS: Final = 4  # what a random stream is for
 
 
@@ -80,34 +81,59 @@ class Flows:
             if flow.ends or self._has_buildings
         )
 
-    def due(self, seed: int, second: int, scale: float, reckless: float) -> Table:
-        """The trips of one second, in order, with no ids yet."""
-        random = np.random.default_rng([seed, second % 2**48, _TRIPS])
-        hour = self._city.settings.hour_at(second)
-        busy = 1.0 if hour is None else np.interp(hour, DAY[0], DAY[1]) / MEAN_BUSYNESS
-        outward = 0.5 if hour is None else float(np.interp(hour, DAY[0], DAY[2]))
-        batches = []
-        for flow in self._flows:
-            from_s, to_s = max(flow.from_s, second), min(flow.to_s, second + 1)
-            rate = flow.per_hour / 3600 * scale * (1.0 if flow.ends else busy * self._has_buildings)
-            if to_s > from_s and (count := random.poisson(rate * (to_s - from_s))):
-                trips = new_rows(Trip, count)[:]
-                trips["due_s"] = random.uniform(from_s, to_s, count)
-                ends = flow.ends or self._ends(count, outward, random)
-                (trips["from_x"], trips["from_y"]), (trips["to_x"], trips["to_y"]) = ends
-                trips["role"] = self._roles(random.random(count), reckless)
-                batches.append(trips)
-        return in_order(joined(batches), "due_s")
+    def draw(self, seed: int, second: int, scale: float, reckless: float) -> tuple[Table, int]:
+        """The trips of the period that holds a second, in order and with no ids, and its end."""
+        flows = [flow for flow in self._flows if flow.ends or self._has_buildings]
+        per_s = np.array([flow.per_hour for flow in flows]) * scale / 3600
+        period_s = int(np.clip(MOST_DRAWN / (per_s.sum() + 1e-9), 1, LONGEST_PERIOD_S))
+        first = second - second % period_s
+        if not per_s.any():
+            return joined([]), first + period_s
+        random = np.random.default_rng([seed, first % 2**48, _TRIPS])
+        seconds = np.arange(first, first + period_s)
+        busy, outward = self._mood(seconds)
+        # By flow and second.
+        from_s = np.maximum.outer([flow.from_s for flow in flows], seconds)
+        spans_s = np.maximum(
+            np.minimum.outer([flow.to_s for flow in flows], seconds + 1) - from_s, 0
+        )
+        is_general = np.array([flow.ends is None for flow in flows])
+        counts = random.poisson(per_s[:, None] * np.where(is_general[:, None], busy, 1) * spans_s)
+        of, at = np.divmod(np.repeat(np.arange(counts.size), counts.ravel()), period_s)
+
+        trips = new_rows(Trip, len(of))[:]
+        trips["due_s"] = from_s[of, at] + random.random(len(of)) * spans_s[of, at]
+        trips["role"] = self._roles(random.random(len(of)), reckless)
+        ends = np.array([flow.ends or ((0, 0), (0, 0)) for flow in flows])[of]
+        if (general := np.flatnonzero(is_general[of])).size:
+            ends[general] = np.moveaxis(self._ends(outward[at[general]], random), 2, 0)
+        trips["from_x"], trips["from_y"], trips["to_x"], trips["to_y"] = ends.reshape(-1, 4).T
+        return in_order(trips, "due_s"), first + period_s
+
+    def timetable(self, seed: int, seconds: float, scale: float, reckless: float) -> Table:
+        """All the trips from 0 s up to a time."""
+        batches, second = [], 0
+        while second < seconds:
+            trips, second = self.draw(seed, second, scale, reckless)
+            batches.append(trips[: np.searchsorted(trips["due_s"], seconds)])
+        return joined(batches)
+
+    def _mood(self, seconds: Table) -> tuple[Table, Table]:
+        """How busy the town is at each, and the share of trips that lead away from home."""
+        hours = [self._city.settings.hour_at(second) for second in seconds.tolist()]
+        if hours[0] is None:
+            return np.ones(len(seconds)), np.full(len(seconds), 0.5)
+        busy, outward = (np.interp(np.array(hours), DAY[0], values) for values in DAY[1:])
+        return busy / MEAN_BUSYNESS, outward
 
     def _roles(self, chances: NDArray[np.float64], reckless: float) -> NDArray[np.uint8]:
         slow = self._city.settings.slow
         roles = np.array([Role.RECKLESS, Role.SLOW, Role.DELIVERY, Role.CAREFUL], np.uint8)
         return roles[np.searchsorted(np.cumsum([reckless, slow / 2, slow / 2]), chances, "right")]
 
-    def _ends(
-        self, count: int, outward: float, random: np.random.Generator
-    ) -> tuple[tuple[Table, Table], tuple[Table, Table]]:
-        city, (homes, errands) = self._city, self._buildings
+    def _ends(self, outward: Table, random: np.random.Generator) -> Table:
+        """By end, axis and trip."""
+        city, (homes, errands), count = self._city, self._buildings, len(outward)
         choices = min(1 + city.width * city.height // (2 * DISTRICT_TILES**2), MOST_CHOICES)
         chances = random.random((4, count))
         is_errand = (chances[0] < BETWEEN_ERRANDS) & (len(errands.cells) > 1)
@@ -122,7 +148,7 @@ class Flows:
         leaves = chances[2] < outward
         origins, goals = np.where(leaves, near, far), np.where(leaves, far, near)
         width = city.width
-        return (origins % width, origins // width), (goals % width, goals // width)
+        return np.array([(origins % width, origins // width), (goals % width, goals // width)])
 
     @cached_property
     def _has_buildings(self) -> bool:
@@ -140,16 +166,6 @@ class Flows:
         weights = weights[self._city.tiles.ravel()]
         cells = np.flatnonzero(weights)
         return Buildings(cells, np.cumsum(weights[cells], dtype=np.int32))
-
-
-def one_trip(city: City, start: Tile, goal: Tile, due_s: float) -> Table:
-    """By a careful driver."""
-    trip = new_rows(Trip, 1)[:]
-    for end, tile in (("from", start), ("to", goal)):
-        city.require_on_map(tile)
-        trip[f"{end}_x"], trip[f"{end}_y"] = tile
-    trip["due_s"], trip["role"] = due_s, Role.CAREFUL
-    return trip
 
 
 def joined(batches: list[Table]) -> Table:

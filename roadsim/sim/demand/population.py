@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 from functools import cached_property
 from typing import Final
 
@@ -11,6 +12,7 @@ from numpy.typing import NDArray
 from roadsim.city.grid import STATION, STEP_X, STEP_Y
 from roadsim.compiled.jit import kernel
 from roadsim.compiled.records import NOBODY, Rows, Table
+from roadsim.compiled.threads import Crew, share
 from roadsim.network.nearest import nearest_road
 from roadsim.network.network import cell_of, tile_of
 from roadsim.network.plazas import ARM_COUNT, main_arms
@@ -55,6 +57,10 @@ class Population:
         # With nothing but junctions and dead ends, ask for one at least, so that a lack is told.
         usual = round(streets * CARS_PER_STREET_TILE) or max(self.capacity // 4, 1)
         return min(usual, MOST_CARS_UNASKED)
+
+    def wanderers(self, police: int) -> int:
+        """The cars that are neither these nor on a trip, wrecks included."""
+        return len(self._fleet) - police - _count_travelers(self._fleet.traffic)
 
     def take_over(self, former: Population) -> None:
         """After an edit: keep a number that the player chose, unless the map names a new one."""
@@ -114,10 +120,9 @@ class Population:
         bodies, drivers = traffic.bodies, traffic.drivers
         limit_mps = traffic.network.lanes["limit_mps"][traffic.routes["lanes"][:, 0]]
         speeds = drivers["speed_factor"] * limit_mps * TRAITS["in_flow"][traffic.maneuvers["kind"]]
-        survey(traffic, self._fleet.pool)
-        while True:
+        for tries in itertools.count():
             bodies["speed"] = bodies["forward_mps"] = speeds
-            self._fleet.pool.run(drive, traffic, len(bodies))
+            self._fleet.pool.lead(_try_driving, traffic, len(bodies), int(tries == 0))
             too_fast = traffic.pedals["pedal_mps2"] < -GENTLE_SHARE * drivers["braking_mps2"]
             if not (too_fast & (speeds > 0)).any():
                 break
@@ -168,6 +173,22 @@ class Population:
         awkward = AWKWARD_CURB[np.pad(city.arms, 1).ravel()[cells]]
         away = np.where(moves < 0, city.arms.size, moves) + awkward
         return cells[np.argsort(away, kind="stable")[:NEAR_STATION_TILES]]
+
+
+@kernel
+def _count_travelers(traffic: Traffic) -> int:
+    count = 0
+    for car in range(len(traffic.routes)):
+        count += traffic.routes[car].on_trip
+    return count
+
+
+@kernel
+def _try_driving(traffic: Traffic, crew: Crew, is_first_try: int) -> int:
+    if is_first_try:
+        survey(traffic, crew)
+    share(crew, drive, traffic, len(traffic.bodies))
+    return 0
 
 
 @kernel

@@ -1,14 +1,16 @@
-"""Which of the waiting trips can start now, in the order in which they fell due."""
+"""Starting the waiting trips that have room, in the order in which they fell due."""
 
 from __future__ import annotations
 
 import math
-from typing import Final
+from typing import Final, NamedTuple
 
 from roadsim.city.grid import STEP_X, STEP_Y, TILE_M
-from roadsim.compiled.jit import kernel, rule, wide
-from roadsim.compiled.records import NOBODY, Rows
+from roadsim.compiled.jit import rule, wide
+from roadsim.compiled.phases import phase
+from roadsim.compiled.records import NOBODY
 from roadsim.network.driveways import (
+    NO_DOOR,
     WAITING_M,
     WAY_OUT_M,
     Door,
@@ -28,17 +30,20 @@ from roadsim.network.network import (
     street_of,
 )
 from roadsim.network.sections import User
-from roadsim.sim.demand.drivers import LONGEST_NOSE_M
+from roadsim.sim.demand.drivers import LONGEST_NOSE_M, add_car
 from roadsim.sim.junctions.room import taken_m
 from roadsim.sim.maneuvers import depart, park
+from roadsim.sim.maneuvers.deliver import BETWEEN_DELIVERIES_S
 from roadsim.sim.maneuvers.driveway import ask_to_move_on, span_across
 from roadsim.sim.physics.boxes import Rectangle, box_of, separation_m
 from roadsim.sim.routing.search import CROSSING_S, Query, find_way
-from roadsim.sim.state.car import desired_mps, tail_along_m
+from roadsim.sim.state.car import desired_mps, roll_between, scrambled, tail_along_m
+from roadsim.sim.state.fleet import SPARE_ROWS
+from roadsim.sim.state.ledger import set_outcome
 from roadsim.sim.state.marks import CLOSURES, HAZARDS, list_in_cell, mark_lane
 from roadsim.sim.state.traffic import FAR, Traffic
-from roadsim.sim.trips import Outcome, Start, Starter
-from roadsim.sim.vehicles import LONGEST_M, Activity
+from roadsim.sim.trips import Outcome, Trip
+from roadsim.sim.vehicles import LONGEST_M, Activity, Role
 
 MOVING_M: Final = 8.0  # from a driveway, within which a car that is out of line may swing into it
 GLIDING_TILES: Final = 4  # before the curb that it parks at, from where a car means to
@@ -46,57 +51,76 @@ ROOMY: Final = 1.15  # times its headway, at which a car comes in behind another
 SLOWEST_SHARE: Final = 0.7  # of the limit, below which none comes in behind a faster car
 
 
-@kernel
-def choose_starters(traffic: Traffic, starters: Rows[Starter], from_driveways: int) -> int:
-    """At most so many may come out of driveways. Returns the number of starters."""
-    network, time_s, count = traffic.network, traffic.tally[0].time_s, 0
-    for row in range(len(traffic.trips)):
+class Entry(NamedTuple):
+    """Where a new car can join the streets."""
+
+    door: Door
+    lane: int  # or NOBODY, if it cannot
+    span: int  # NOBODY at a gateway
+    speed: float
+
+
+NOT_YET: Final = Entry(NO_DOOR, NOBODY, NOBODY, 0.0)
+
+
+@phase
+def start_journeys(traffic: Traffic) -> None:
+    network, tally, count = traffic.network, traffic.tally[0], 0
+    for row in range(first_waiting(traffic), len(traffic.trips)):
         trip, start = traffic.trips[row], traffic.starts[row]
-        if trip.due_s > time_s or count == len(starters):
-            break
-        if trip.outcome != Outcome.WAITING:
+        if trip.outcome != Outcome.WAITING or count == SPARE_ROWS:
             continue
         if not start.is_known:
-            x, y = wide(trip.from_x), wide(trip.from_y)
-            find_doors(network, start, x, y, wide(trip.to_x), wide(trip.to_y))
-        door, starter = Door(wide(start.x), wide(start.y), wide(start.way)), starters[count]
-        starter.trip, starter.span, starter.lane, starter.speed = row, NOBODY, NOBODY, 0.0
-        if NOBODY not in (wide(start.way), wide(start.door_way)):
+            start.x, start.y, start.way = door_for(traffic, trip.from_x, trip.from_y)
+            start.door_x, start.door_y, start.door_way = door_for(traffic, trip.to_x, trip.to_y)
+            start.is_known = True
+        door = Door(wide(start.x), wide(start.y), wide(start.way))
+        goal = Door(wide(start.door_x), wide(start.door_y), wide(start.door_way))
+        entry = NOT_YET
+        if door.way != NOBODY and goal.way != NOBODY:
             if is_gateway(network, door):
-                if not can_come_in(traffic, door, starter):
-                    continue
-            elif from_driveways <= 0 or not can_come_out(traffic, door, starters, count):
+                entry = way_in(traffic, door)
+            elif tally.in_town < traffic.ledger[0].most_in_town:
+                entry = way_out(traffic, door)
+            if entry.door.way == NOBODY:
                 continue
-        if starter.lane == NOBODY or not choose_direction(traffic, start, starter, wide(trip.id)):
-            trip.outcome, trip.end_s = Outcome.NO_ROUTE, time_s
-            continue
-        from_driveways -= starter.span != NOBODY
-        count += 1
-    return count
+        if entry.lane != NOBODY:
+            entry = choose_direction(traffic, entry, goal, wide(trip.id))
+        if entry.lane == NOBODY:
+            set_outcome(traffic, trip, Outcome.NO_ROUTE.value)
+        else:
+            set_off(traffic, trip, entry, goal)
+            tally.in_town += entry.span != NOBODY
+            count += 1
 
 
 @rule
-def find_doors(network: Network, start: Start, x: int, y: int, to_x: int, to_y: int) -> None:
-    """A gateway's direction is known already, and any other place has none."""
-    if start.way == NOBODY:
-        start.x, start.y, start.way = nearest_door(network, x, y)
-    if start.door_way == NOBODY:
-        start.door_x, start.door_y, start.door_way = nearest_door(network, to_x, to_y)
-    start.is_known = True
+def first_waiting(traffic: Traffic) -> int:
+    """Looking from the end, since those are usually the newest trips."""
+    row, left = len(traffic.trips), wide(traffic.ledger[0].counts[Outcome.WAITING.value])
+    while left > 0:
+        row -= 1
+        left -= traffic.trips[row].outcome == Outcome.WAITING
+    return row
 
 
 @rule
-def can_come_out(traffic: Traffic, door: Door, starters: Rows[Starter], count: int) -> bool:
-    """Of its own driveway or, where a parked car is in the way, of the one next door.
+def door_for(traffic: Traffic, x: int, y: int) -> Door:
+    for row in range(len(traffic.gateways)):
+        if traffic.gateways[row].x == x and traffic.gateways[row].y == y:
+            return Door(x, y, wide(traffic.gateways[row].way))
+    return nearest_door(traffic.network, x, y)
 
-    True with no lane, if the street is closed.
+
+@rule
+def way_out(traffic: Traffic, door: Door) -> Entry:
+    """Its own driveway or, where a parked car is in the way, the one next door.
+
+    It has no lane if the street is closed.
     """
-    network, starter = traffic.network, starters[count]
+    network = traffic.network
     if is_on_closed_street(network, near_span(network, door)):
-        return True
-    for earlier in range(count):  # which have no cars yet
-        if max(abs(starters[earlier].x - door.x), abs(starters[earlier].y - door.y)) <= 2:
-            return False
+        return Entry(door, NOBODY, NOBODY, 0.0)
     way = way_of(network.pieces[network.spans[near_span(network, door)].piece])
     for step in (0, 1, -1):
         tried = Door(door.x + step * STEP_X[way], door.y + step * STEP_Y[way], door.way)
@@ -105,15 +129,13 @@ def can_come_out(traffic: Traffic, door: Door, starters: Rows[Starter], count: i
             continue
         other = in_driveway(traffic, tried, way)
         if other == NOBODY:
-            starter.lane, starter.span = network.spans[row].lane, row
-            starter.x, starter.y = tried.x, tried.y
-            return True
+            return Entry(tried, wide(network.spans[row].lane), row, 0.0)
         if not park.is_parked(traffic, other):
-            return False
+            return NOT_YET
     other = in_driveway(traffic, door, way)
     if other != NOBODY:
         ask_to_move_on(traffic, other)
-    return False
+    return NOT_YET
 
 
 @rule
@@ -159,20 +181,19 @@ def parks_across(traffic: Traffic, door: Door, way: int) -> int:
 
 
 @rule
-def can_come_in(traffic: Traffic, door: Door, starter: Starter) -> bool:
-    """Into the lane where it can go fastest. True with no lane, if none leads in there."""
+def way_in(traffic: Traffic, gateway: Door) -> Entry:
+    """Into the lane where it can go fastest. It has no lane if none leads in there."""
     network = traffic.network
-    first = first_lane_in(network, door)
+    first = first_lane_in(network, gateway)
     if first == NOBODY or is_closed(network.lanes[first]):
-        return True
-    best_mps = -1.0
+        return Entry(gateway, NOBODY, NOBODY, 0.0)
+    best, best_mps = NOT_YET, -1.0
     for row in lanes_of(street_of(network, network.lanes[first])):
         speed = entry_mps(traffic, row)
         mark_lane(traffic, row).reordered = True  # so that no later trip gets in ahead
         if speed > best_mps:
-            starter.lane, starter.speed, best_mps = row, speed, speed
-    starter.x, starter.y = door.x, door.y
-    return best_mps >= 0
+            best, best_mps = Entry(gateway, wide(row), NOBODY, speed), speed
+    return best
 
 
 @rule
@@ -188,7 +209,8 @@ def first_lane_in(network: Network, gateway: Door) -> int:
 @rule
 def entry_mps(traffic: Traffic, row: int) -> float:
     """The speed at which a typical driver would be following there, or -1 if there is no room."""
-    lane, occupancy, driver = traffic.network.lanes[row], traffic.occupancy[row], traffic.typical[0]
+    lane, occupancy = traffic.network.lanes[row], traffic.occupancy[row]
+    driver = traffic.characters[Role.CAREFUL.value]
     nose_m = depart.entry_m(lane) + LONGEST_NOSE_M
     load_m = taken_m(traffic, row)
     is_full = load_m > 0 and load_m + LONGEST_M > lane.length_m - STOP_LINE_M
@@ -231,41 +253,39 @@ def _trip_s(traffic: Traffic, lane: int, from_m: float, door: Door, taste: int) 
 
 
 @rule
-def choose_direction(traffic: Traffic, start: Start, starter: Starter, taste: int) -> bool:
-    """Out of a driveway, it may turn across if that is the better way. False if there is none."""
-    network = traffic.network
-    door = Door(wide(start.door_x), wide(start.door_y), wide(start.door_way))
-    is_driveway = starter.span != NOBODY
-    from_m = network.spans[starter.span].from_m + TILE_M * 0.75 if is_driveway else -TILE_M
-    near_s = _trip_s(traffic, starter.lane, from_m, door, taste)
-    if is_driveway and near_s < FAR:
-        row = span_across(network, starter.x, starter.y, starter.span)
+def choose_direction(traffic: Traffic, entry: Entry, goal: Door, taste: int) -> Entry:
+    """Out of a driveway, it may turn across if that is the better way. With none, no lane."""
+    network, is_driveway = traffic.network, entry.span != NOBODY
+    from_m = network.spans[entry.span].from_m + TILE_M * 0.75 if is_driveway else -TILE_M
+    near_s = _trip_s(traffic, entry.lane, from_m, goal, taste)
+    if near_s == FAR:
+        return Entry(entry.door, NOBODY, NOBODY, 0.0)
+    if is_driveway:
+        row = span_across(network, entry.door.x, entry.door.y, entry.span)
         span = network.spans[row]
         if depart.may_turn_across(network, row):
-            across_s = _trip_s(traffic, span.lane, span.from_m + 1.5 * TILE_M, door, taste)
+            across_s = _trip_s(traffic, span.lane, span.from_m + 1.5 * TILE_M, goal, taste)
             if across_s + CROSSING_S < near_s:
-                starter.lane, starter.span = span.lane, row
-    return near_s < FAR
+                return Entry(entry.door, wide(span.lane), wide(row), 0.0)
+    return entry
 
 
-@kernel
-def seat_starters(traffic: Traffic, starters: Rows[Starter], first_car: int) -> None:
-    time_s = traffic.tally[0].time_s
-    for index in range(len(starters)):
-        car, starter = first_car + index, starters[index]
-        trip, start = traffic.trips[starter.trip], traffic.starts[starter.trip]
-        body, journey, route = traffic.bodies[car], traffic.journeys[car], traffic.routes[car]
-        trip.outcome, trip.start_s, trip.car = Outcome.UNDER_WAY, time_s, traffic.looks[car].id
-        journey.door_x, journey.door_y = start.door_x, start.door_y
-        journey.door_way = start.door_way
-        route.on_trip, journey.trip, journey.turn_m, journey.passed_m = True, trip.id, FAR, -FAR
-        door = Door(wide(starter.x), wide(starter.y), wide(start.way))
-        if starter.span == NOBODY:
-            depart.put_at_gateway(traffic, car, door, wide(starter.lane))
-            body.speed = body.forward_mps = min(starter.speed, desired_mps(traffic, car))
-        else:
-            depart.put_in_driveway(traffic, car, door, wide(starter.span))
-        traffic.looks[car].activity = Activity.DEPARTING
-        traffic.pedals[car].swerve_mps2 = traffic.drivers[car].cornering_mps2
-        list_in_cell(traffic, car)
-        traffic.agenda[car].needs_way = True
+@rule
+def set_off(traffic: Traffic, trip: Trip, entry: Entry, goal: Door) -> None:
+    """A trip has the same driver on any map, so that a comparison has less noise."""
+    car = add_car(traffic, trip.role, scrambled(traffic.ledger[0].dice ^ trip.id))
+    body, journey, driver = traffic.bodies[car], traffic.journeys[car], traffic.drivers[car]
+    set_outcome(traffic, trip, Outcome.UNDER_WAY.value)
+    trip.start_s, trip.car = traffic.tally[0].time_s, traffic.looks[car].id
+    traffic.maneuvers[car].errand_s = roll_between(driver, BETWEEN_DELIVERIES_S)
+    journey.door_x, journey.door_y, journey.door_way = goal
+    journey.trip, journey.turn_m, journey.passed_m = trip.id, FAR, -FAR
+    traffic.routes[car].on_trip = traffic.agenda[car].needs_way = True
+    if entry.span == NOBODY:
+        depart.put_at_gateway(traffic, car, entry.door, entry.lane)
+        body.speed = body.forward_mps = min(entry.speed, desired_mps(traffic, car))
+    else:
+        depart.put_in_driveway(traffic, car, entry.door, entry.span)
+    traffic.looks[car].activity = Activity.DEPARTING
+    traffic.pedals[car].swerve_mps2 = driver.cornering_mps2
+    list_in_cell(traffic, car)

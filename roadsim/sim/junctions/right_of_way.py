@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from typing import Final
 
-from roadsim.compiled.jit import kernel, rule, wide
+from roadsim.compiled.jit import rule, wide
+from roadsim.compiled.phases import phase
 from roadsim.compiled.records import NOBODY
 from roadsim.sim.junctions.claims import Claim, claim, reach_dm
 from roadsim.sim.junctions.detours import try_detour
@@ -26,7 +27,7 @@ CRAWLING_MPS: Final = 5.0
 RASHNESS: Final = 0.02  # the chance at each refusal that a driver who takes risks ignores it
 
 
-@kernel
+@phase
 def grant_junctions(traffic: Traffic, start: int, stop: int) -> None:
     """Answer at the clusters where these cars were the first to ask. No answer affects another."""
     for first in range(start, stop):

@@ -5,7 +5,8 @@ from __future__ import annotations
 from typing import Final
 
 from roadsim.city.stages import AMBER_S, TURNS
-from roadsim.compiled.jit import hot_rule, kernel, rule, wide
+from roadsim.compiled.jit import hot_rule, rule, wide
+from roadsim.compiled.phases import phase
 from roadsim.compiled.records import NOBODY
 from roadsim.network.network import Network, SignalPlan
 from roadsim.sim.clock import DECISION_S
@@ -39,7 +40,7 @@ def is_timed(signal: Signal, plan: SignalPlan) -> bool:
     return plan.cycle_s > 0 or signal.held != NOBODY
 
 
-@kernel
+@phase
 def switch_lights(traffic: Traffic, start: int, stop: int) -> None:
     network, time_s = traffic.network, traffic.tally[0].time_s
     for row in range(start, stop):

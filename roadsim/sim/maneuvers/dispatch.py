@@ -6,7 +6,8 @@ from typing import Final
 
 import numpy as np
 
-from roadsim.compiled.jit import hot_rule, kernel, rule
+from roadsim.compiled.jit import hot_rule, rule
+from roadsim.compiled.phases import phase
 from roadsim.compiled.records import NOBODY, Table
 from roadsim.sim.clock import DECISION_S
 from roadsim.sim.junctions.reservations import give_back
@@ -141,7 +142,7 @@ def has_intent(intent: Intent) -> bool:
     return stops or intent.siren or intent.ploy == Ploy.PAVEMENT
 
 
-@kernel
+@phase
 def advance_maneuvers(traffic: Traffic) -> None:
     """One driver after another carries on, ends or begins a maneuver."""
     traffic.tally[0].wrecks = 0

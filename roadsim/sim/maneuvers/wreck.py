@@ -10,8 +10,10 @@ from roadsim.sim.clock import DECISION_S
 from roadsim.sim.maneuvers.cruise import is_penned
 from roadsim.sim.physics.crashes import explode, wreck
 from roadsim.sim.state.kinds import Maneuver
+from roadsim.sim.state.ledger import end_trip
 from roadsim.sim.state.route import lane_of
 from roadsim.sim.state.traffic import Traffic
+from roadsim.sim.trips import Outcome
 from roadsim.sim.vehicles import BURNING
 
 BURNING_S: Final = 22.0
@@ -25,6 +27,8 @@ def advance(traffic: Traffic, car: int) -> None:
     damage = traffic.damage[car]
     damage.wrecked_s += DECISION_S
     traffic.tally[0].wrecks += 1
+    if traffic.journeys[car].trip:
+        end_trip(traffic, car, Outcome.WRECKED.value)
     if damage.wrecked_s > BURNING_S:
         traffic.looks[car].lamps &= ~BURNING
     if damage.fuse_s > 0:

@@ -10,11 +10,15 @@ from numpy.typing import NDArray
 from roadsim.city.city import City
 from roadsim.city.grid import TILE_M
 from roadsim.city.settings import MAX_STREET_NAME
+from roadsim.compiled.jit import kernel, rule, wide
 from roadsim.compiled.records import NOBODY, Table
-from roadsim.sim.state.kinds import TRAITS, Reason
+from roadsim.network.driveways import way_of
+from roadsim.network.network import Network, street_of, tile_of
+from roadsim.sim.routing.usage import QUEUING_MPS, lost_share
+from roadsim.sim.state.car import traits_of
+from roadsim.sim.state.route import lane_of
 from roadsim.sim.state.traffic import Traffic
 
-QUEUING_MPS: Final = 1.0
 NEAR_M: Final = 100.0  # to a junction
 HEADINGS: Final = np.array(["east", "south", "west", "north"])
 ROADS: Final = np.array([0, 1, 0, 1])  # by heading
@@ -41,10 +45,7 @@ class StreetMeter:
         self._sums = np.zeros((3, len(traffic.network.streets)))  # cars, speeds and queues
 
     def sample(self) -> None:
-        lanes, _, speeds = _in_lanes(self._traffic)
-        streets = self._traffic.network.lanes["street"][lanes]
-        for sums, values in zip(self._sums, (None, speeds, speeds < QUEUING_MPS), strict=True):
-            sums += np.bincount(streets, values, len(sums))
+        _add_moment(self._traffic, self._sums)
         self._moments += 1
 
     def streets(self) -> Table:
@@ -68,52 +69,64 @@ class StreetMeter:
 
 
 def approaches(traffic: Traffic) -> Approaches:
-    network, (rows, along_m, speeds) = traffic.network, _in_lanes(traffic)
-    lanes, is_queuing = network.lanes, speeds < QUEUING_MPS
-    counts = np.zeros((3, len(traffic.signals), 2), int)
-    if len(traffic.signals):
-        is_near = along_m > lanes["length_m"][rows] - NEAR_M
-        junctions = lanes["junction"][rows]
-        signals = np.where(junctions == NOBODY, NOBODY, network.junctions["signal"][junctions])
-        roads = ROADS[network.connectors["way_in"][lanes["first_connector"][rows]]]
-        for count, chosen in zip(counts, (is_queuing, is_near), strict=False):
-            lit = chosen & (signals != NOBODY)
-            np.add.at(count, (signals[lit], roads[lit]), 1)
-
-        first = network.pieces[lanes["first_piece"][rows[is_queuing & (along_m < NEAR_M)]]]
-        behind = (first["x"] - first["cos"]) // TILE_M, (first["y"] - first["sin"]) // TILE_M
-        signals = _signals_at(traffic, *behind)
-        roads = (abs(first["sin"]) > 0.5).astype(int)
-        np.add.at(counts[2], (signals[signals != NOBODY], roads[signals != NOBODY]), 1)
+    counts = np.zeros((len(Approaches._fields), len(traffic.signals), 2), np.int64)
+    _count_approaches(traffic, counts)
     return Approaches(*counts)
 
 
-def time_lost(traffic: Traffic) -> tuple[Table, Table, Table]:
-    """The tile of each car in the traffic, and the share of this moment that it loses there."""
-    cars = np.flatnonzero(_is_in_traffic(traffic))
-    speeds = abs(traffic.bodies["speed"][cars])
-    free_mps = traffic.network.lanes["limit_mps"][traffic.routes["lanes"][cars, 0]]
-    free_mps = free_mps * np.minimum(traffic.drivers["speed_factor"][cars], 1)
-    is_held = (traffic.waits["reason"][cars] != Reason.NOTHING) | (speeds < QUEUING_MPS)
-    x, y = ((traffic.bodies[axis][cars] // TILE_M).astype(int) for axis in "xy")
-    return x, y, np.maximum(1 - speeds / free_mps, 0) * is_held
+@kernel
+def _count_approaches(traffic: Traffic, counts: Table) -> None:
+    network = traffic.network
+    for car in range(len(traffic.bodies)):
+        if not is_between_junctions(traffic, car):
+            continue
+        lane, along_m = lane_of(network, traffic.routes[car], 0), traffic.places[car].along_m
+        is_queuing = abs(traffic.bodies[car].speed) < QUEUING_MPS
+        ahead = signal_at(network, lane.junction)
+        if ahead != NOBODY:
+            road = ROADS[network.connectors[lane.first_connector].way_in]
+            counts[0, ahead, road] += is_queuing
+            counts[1, ahead, road] += along_m > lane.length_m - NEAR_M
+        behind = signal_at(network, street_of(network, lane).origin)
+        if behind != NOBODY and is_queuing and along_m < NEAR_M:
+            counts[2, behind, ROADS[way_of(network.pieces[lane.first_piece])]] += 1
 
 
-def _is_in_traffic(traffic: Traffic) -> NDArray[np.bool_]:
-    return np.asarray((TRAITS["in_flow"] & ~TRAITS["fixture"])[traffic.maneuvers["kind"]])
+@rule
+def signal_at(network: Network, junction: int) -> int:
+    return NOBODY if junction == NOBODY else wide(network.junctions[junction].signal)
 
 
-def _in_lanes(traffic: Traffic) -> tuple[Table, Table, Table]:
-    """The lane, the place in it and the speed of each car that is between two junctions."""
-    lanes, along_m = traffic.routes["lanes"][:, 0], traffic.places["along_m"]
-    within = (along_m >= 0) & (along_m < traffic.network.lanes["length_m"][lanes])
-    cars = np.flatnonzero(within & _is_in_traffic(traffic))
-    return lanes[cars], along_m[cars], abs(traffic.bodies["speed"][cars])
+@kernel
+def _add_moment(traffic: Traffic, sums: Table) -> None:
+    for car in range(len(traffic.bodies)):
+        if is_between_junctions(traffic, car):
+            street = lane_of(traffic.network, traffic.routes[car], 0).street
+            speed = abs(traffic.bodies[car].speed)
+            sums[0, street] += 1
+            sums[1, street] += speed
+            sums[2, street] += speed < QUEUING_MPS
 
 
-def _signals_at(traffic: Traffic, x: Table, y: Table) -> Table:
-    junctions = traffic.network.junctions[traffic.network.junctions["signal"] != NOBODY]
-    lit = junctions["y"] // TILE_M * 2**16 + junctions["x"].astype(float) // TILE_M
-    order, wanted = np.argsort(lit), y.astype(float) * 2**16 + x
-    found = order[np.searchsorted(lit[order], wanted).clip(max=len(lit) - 1)]
-    return np.where(lit[found] == wanted, junctions["signal"][found], NOBODY)
+@kernel
+def time_lost(traffic: Traffic, by_tile: NDArray[np.float32]) -> float:
+    """The shares of this moment that the cars lose. Each is also added at its tile, if any."""
+    total, (height, width) = 0.0, by_tile.shape
+    for car in range(len(traffic.bodies)):
+        body, share = traffic.bodies[car], lost_share(traffic, car) * is_in_traffic(traffic, car)
+        total += share
+        if height > 0:
+            x, y = tile_of(body.x), tile_of(body.y)
+            by_tile[min(max(y, 0), height - 1), min(max(x, 0), width - 1)] += share
+    return total
+
+
+@rule
+def is_in_traffic(traffic: Traffic, car: int) -> bool:
+    return traits_of(traffic, car).in_flow and not traits_of(traffic, car).fixture
+
+
+@rule
+def is_between_junctions(traffic: Traffic, car: int) -> bool:
+    length_m = lane_of(traffic.network, traffic.routes[car], 0).length_m
+    return 0 <= traffic.places[car].along_m < length_m and is_in_traffic(traffic, car)

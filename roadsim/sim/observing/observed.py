@@ -7,13 +7,14 @@ from collections.abc import Callable
 from typing import Final, cast
 
 import numpy as np
+from numpy.typing import NDArray
 
 from roadsim.city.city import City
 from roadsim.city.grid import Tile
 from roadsim.compiled.records import Table, raw
 from roadsim.network.nearest import nearest_road
 from roadsim.network.routes import Field
-from roadsim.sim.clock import STEP_S
+from roadsim.sim.clock import STEPS_PER_S
 from roadsim.sim.demand.flows import in_order, joined
 from roadsim.sim.demand.population import Population
 from roadsim.sim.demand.travel import Travel
@@ -32,6 +33,7 @@ from roadsim.sim.viewing import rows_within, view_cars
 
 SECONDS_PER_TILE: Final = 1.5  # beyond a car's next stop, where the traffic cannot be foreseen
 WITHOUT_SIREN: Final = 1.2  # times as long as a police car would take
+_NO_TILES: Final = np.zeros((0, 0), np.float32)
 
 
 class Observed:
@@ -49,7 +51,7 @@ class Observed:
 
     @property
     def time_s(self) -> float:
-        return round(self.steps * STEP_S, 6)
+        return self.steps / STEPS_PER_S
 
     @property
     def frame(self) -> Frame:
@@ -105,10 +107,10 @@ class Observed:
 
     @property
     def trip_counts(self) -> TripCounts:
-        return self._travel.counts(self.time_s)
+        return self._travel.counts()
 
     def open_trips(self) -> Table:
-        return joined([self._travel.listed(self.time_s)])
+        return self._travel.open_trips()
 
     def trip_log(self) -> Table:
         """Without those that have been taken."""
@@ -116,7 +118,7 @@ class Observed:
 
     def trips_at(self, tile: Tile) -> Table:
         """Those that start or end there, and are open or have lately ended. The oldest first."""
-        trips = joined([self._travel.history.recent, self._travel.listed(self.time_s)])
+        trips = joined([self._travel.history.recent, self._traffic.trips[:]])
         starts, ends = (
             (trips[f"{e}_x"] == tile[0]) & (trips[f"{e}_y"] == tile[1]) for e in ("from", "to")
         )
@@ -139,8 +141,9 @@ class Observed:
     def approaches(self) -> Approaches:
         return approaches(self._traffic)
 
-    def time_lost(self) -> tuple[Table, Table, Table]:
-        return time_lost(self._traffic)
+    def time_lost(self, by_tile: NDArray[np.float32] = _NO_TILES) -> float:
+        """The seconds a second that the traffic is losing. They are also added to `by_tile`."""
+        return time_lost(self._traffic, by_tile)
 
     @property
     def units(self) -> list[int]:

@@ -8,6 +8,7 @@ from typing import Final
 import numpy as np
 
 from roadsim.compiled.jit import kernel, rule
+from roadsim.compiled.phases import phase
 from roadsim.compiled.records import NOBODY
 from roadsim.network.network import cell_of
 from roadsim.network.shapes import clamp
@@ -45,7 +46,7 @@ PILE_UP_M: Final = 15.0  # how far from a contact its push may be passed on in o
 MOST_ROUNDS: Final = 5
 
 
-@kernel
+@phase
 def find_contact(traffic: Traffic, start: int, stop: int) -> None:
     """Threads can share the looking, and at most steps there is nothing more to do."""
     for car in range(start, stop):
@@ -53,9 +54,8 @@ def find_contact(traffic: Traffic, start: int, stop: int) -> None:
             traffic.agenda[car].has_contact = traffic.tally[0].has_contact = True
 
 
-@kernel
-def collide(traffic: Traffic) -> int:
-    """Returns the number of happenings that wait to be told."""
+@phase
+def collide(traffic: Traffic) -> None:
     has_contact, traffic.tally[0].has_contact = traffic.tally[0].has_contact, False
     for car in range(len(traffic.agenda) if has_contact else 0):
         if not traffic.agenda[car].has_contact:
@@ -66,7 +66,6 @@ def collide(traffic: Traffic) -> int:
             for _ in range(MOST_ROUNDS):
                 if not collide_near(traffic, car):
                     break
-    return traffic.tally[0].happenings
 
 
 @rule

@@ -5,10 +5,11 @@ from __future__ import annotations
 import math
 from typing import Final
 
-from roadsim.compiled.jit import hot_rule, kernel, rule
+from roadsim.compiled.jit import hot_rule, rule
+from roadsim.compiled.phases import phase
 from roadsim.compiled.prefetch import prefetch
 from roadsim.network.shapes import clamp, locate, rotated, wrap
-from roadsim.sim.clock import STEP_S
+from roadsim.sim.clock import STEP_S, STEPS_PER_S
 from roadsim.sim.physics.steering import wanted_curvature
 from roadsim.sim.state.car import axle_m, axle_of, traits_of
 from roadsim.sim.state.levels import find_level
@@ -22,11 +23,10 @@ STEERING_RATE: Final = 3.0  # curvature a second
 OVERSTEER: Final = 1.3  # how far the nose outturns the path when the tires let go
 SQUEAL_MPS2: Final = 6.5
 LEAST_BRAKING_MPS2: Final = 3.0  # that is left while the tires are busy with a bend
-STEPS_PER_S: Final = 1 / STEP_S
 SPIN_FRICTION: Final = 5.0  # radians a second, each second
 
 
-@kernel
+@phase
 def move(traffic: Traffic, start: int, stop: int) -> None:
     """Steer and move these cars for one step. Each touches only its own rows."""
     # Short loops over a batch let the processor work on several cars at once. Each fetches a part

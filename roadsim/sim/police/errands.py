@@ -13,7 +13,6 @@ from roadsim.network.driveways import Door, near_span, nearest_door, way_of
 from roadsim.sim.clock import STEP_S
 from roadsim.sim.demand.drivers import add_cars
 from roadsim.sim.demand.starting import in_driveway
-from roadsim.sim.demand.travel import Travel
 from roadsim.sim.maneuvers import depart, roadblock, turn_in
 from roadsim.sim.police.guidance import Guidance
 from roadsim.sim.state.car import traits_of
@@ -28,9 +27,8 @@ SEARCH_STEPS: Final = round(2 / STEP_S)
 
 
 class Errands:
-    def __init__(self, fleet: Fleet, travel: Travel, guidance: Guidance) -> None:
-        self._fleet, self._traffic, self._travel = fleet, fleet.traffic, travel
-        self._guidance = guidance
+    def __init__(self, fleet: Fleet, guidance: Guidance) -> None:
+        self._fleet, self._traffic, self._guidance = fleet, fleet.traffic, guidance
 
     def door_near(self, tile: Tile) -> Door | None:
         door = Door(*_nearest_door(self._traffic, int(tile[0]), int(tile[1])))
@@ -50,7 +48,7 @@ class Errands:
         route, journey = self._traffic.routes[car], self._traffic.journeys[car]
         if not route.on_trip:
             journey.passed_m, journey.age_s = -FAR, 1.0
-        route.on_trip = journey.is_errand = self._travel.has_errands = True
+        route.on_trip = journey.is_errand = True
         journey.turn_m, journey.door_way = FAR, NOBODY
 
     def leave_by(self, car: int, door: Door) -> None:

@@ -16,8 +16,6 @@ from roadsim.network.nearest import block_sites, can_block
 from roadsim.network.network import spans_in
 from roadsim.network.routes import descend
 from roadsim.sim.clock import STEP_S
-from roadsim.sim.demand.drivers import POLICE_MPS
-from roadsim.sim.demand.travel import Travel
 from roadsim.sim.duty import SIGHT_TILES, Duty, Task
 from roadsim.sim.events import EventKind
 from roadsim.sim.maneuvers import park, roadblock
@@ -28,6 +26,7 @@ from roadsim.sim.police.guidance import DrivenWay, Guidance
 from roadsim.sim.police.pursuit import Closeness
 from roadsim.sim.police.towing import Towing
 from roadsim.sim.state.car import is_wreck, traits_of
+from roadsim.sim.state.characters import POLICE_MPS
 from roadsim.sim.state.fleet import Fleet
 from roadsim.sim.state.kinds import Ploy, Purpose, Reason
 from roadsim.sim.state.route import drop_itinerary
@@ -47,10 +46,10 @@ Announce = Callable[[EventKind, float, float, int, int], None]
 class Police:
     """Ids are called `unit` and `suspect` here, and rows `car`."""
 
-    def __init__(self, fleet: Fleet, travel: Travel, announce: Announce) -> None:
+    def __init__(self, fleet: Fleet, announce: Announce) -> None:
         self._fleet, self._traffic, self._announce = fleet, fleet.traffic, announce
         self.guidance = Guidance(fleet)
-        errands = Errands(fleet, travel, self.guidance)
+        errands = Errands(fleet, self.guidance)
         self.getaways = Getaways(fleet, self.guidance, errands)
         self.towing = Towing(fleet, self.guidance, errands)
         self.units: list[int] = []  # an id for each place on the force, or 0 while it is vacant
@@ -66,6 +65,11 @@ class Police:
             duty = self._duties[unit]
             self._duties[unit] = replace(duty, targets=(*duty.targets, *tiles))
         return self._duties
+
+    @property
+    def is_busy(self) -> bool:
+        """Whether there is anybody to steer."""
+        return bool(self._duties or self.getaways.at_large or self.towing.trucks_out)
 
     def duty(self, unit: int) -> Duty:
         return self.duties.get(unit, Duty())
@@ -181,7 +185,7 @@ class Police:
         self.towing.steer(steps)
 
     def look_for_speeders(self) -> None:
-        """After a survey."""
+        """While the cells still list the cars."""
         traffic = self._traffic
         for unit, duty in sorted(self.duties.items()):
             car = self._driving(unit) if duty.has_beat and not duty.suspect else None

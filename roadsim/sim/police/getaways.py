@@ -10,7 +10,6 @@ import numpy as np
 
 from roadsim.city.grid import ACROSS, STEP_X, STEP_Y, UPRIGHT, Tile, beside
 from roadsim.network.driveways import Door
-from roadsim.sim.demand.travel import way_out
 from roadsim.sim.maneuvers import depart, roadblock
 from roadsim.sim.police.errands import Errands
 from roadsim.sim.police.guidance import DrivenWay, Guidance
@@ -146,7 +145,7 @@ class Getaways:
         """The roads that lead off the map, or else the outermost driveway on each side."""
         city = self._fleet.city
         if city.gateways:
-            return sorted(Door(*tile, way_out(city, tile)) for tile in city.gateways)
+            return [Door(*gateway) for gateway in self._traffic.gateways[:].tolist()]
         y, x = np.nonzero((city.courses == ACROSS) | (city.courses == UPRIGHT))
         doors = set()
         for way, (east, south) in enumerate(zip(STEP_X, STEP_Y, strict=True)):

@@ -68,7 +68,7 @@ def distance_m(traffic: Traffic, one: int, other: int) -> float:
 
 @kernel
 def speeder_near(traffic: Traffic, car: int) -> int:
-    """A driver within sight who is speeding or is wanted for it, or NOBODY. After a survey."""
+    """A driver within sight who is speeding or is wanted for it, or NOBODY."""
     x, y, speeder = tile_of(traffic.bodies[car].x), tile_of(traffic.bodies[car].y), NOBODY
     for tile_y in range(y - SIGHT_TILES, y + SIGHT_TILES + 1):
         for tile_x in range(x - SIGHT_TILES, x + SIGHT_TILES + 1):

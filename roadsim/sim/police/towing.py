@@ -52,6 +52,10 @@ class Towing:
         self._guidance, self._errands = guidance, errands
         self._trucks = new_rows(Truck, 0)[:]
 
+    @property
+    def trucks_out(self) -> int:
+        return len(self._trucks)
+
     def find_trucks(self) -> None:
         """In a world that has been restored."""
         looks, journeys = self._traffic.looks, self._traffic.journeys
@@ -60,8 +64,6 @@ class Towing:
     def take_cleared(self) -> dict[int, int]:
         """The rows of the wrecks that are to go now, each with the id of its truck, or 0."""
         traffic = self._traffic
-        if not traffic.tally[0].wrecks:
-            return {}
         trucks, wrecked_s = self._located(), traffic.damage["wrecked_s"]
         fetched = set(trucks["wreck"].tolist())
         cleared = {
@@ -75,13 +77,13 @@ class Towing:
         return cleared
 
     def send_trucks(self, random: Callable[[], np.random.Generator]) -> None:
-        """After a survey."""
+        """While the cells still list the cars."""
         traffic = self._traffic
-        if not traffic.tally[0].wrecks or len(self._trucks) == MOST_TRUCKS:
-            return
         is_due = (traffic.looks["lamps"] & WRECKED != 0) & (traffic.damage["wrecked_s"] > CALLED_S)
         fetched = self._located()["wreck"]
         is_due[fetched[fetched != NOBODY]] = False
+        if not is_due.any() or len(self._trucks) == MOST_TRUCKS:
+            return
         wrecks, dice = np.flatnonzero(is_due), random()
         for wreck in dice.permutation(wrecks)[: MOST_TRUCKS - len(self._trucks)].tolist():
             for door in self._garages(self._guidance.tile_under(wreck), dice):

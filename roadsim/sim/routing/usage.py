@@ -6,29 +6,30 @@ import math
 from typing import Final
 
 from roadsim.city.grid import TILE_M
-from roadsim.compiled.jit import kernel, rule
+from roadsim.compiled.jit import rule
+from roadsim.compiled.phases import phase
 from roadsim.compiled.records import NOBODY
 from roadsim.network.network import first_lane_of
+from roadsim.sim.clock import STEP_S
 from roadsim.sim.state.car import desired_mps, traits_of
 from roadsim.sim.state.kinds import Reason
 from roadsim.sim.state.route import lane_of
 from roadsim.sim.state.traffic import Traffic
 
 MEMORY_S: Final = 60.0
+QUEUING_MPS: Final = 1.0
 
 
-@kernel
-def measure_usage(traffic: Traffic, seconds: float) -> None:
-    """Take the present moment for the last so many seconds."""
-    network, tally = traffic.network, traffic.tally[0]
+@phase
+def measure_usage(traffic: Traffic, steps: int) -> None:
+    """Take the present moment for the last so many steps."""
+    network, tally, seconds = traffic.network, traffic.tally[0], steps * STEP_S
     tally.measured_s += seconds
     for car in range(len(traffic.bodies)):
         traits, speed = traits_of(traffic, car), abs(traffic.bodies[car].speed)
         row = lane_of(network, traffic.routes[car], 0).street
         lane, usage = first_lane_of(network, row), traffic.usage[row]
-        lost_s = seconds * max(1 - speed / min(desired_mps(traffic, car), lane.limit_mps), 0.0)
-        # A car that only slows for a bend, or is gathering speed, would do so on a free road too.
-        lost_s *= traffic.waits[car].reason != Reason.NOTHING or speed < 1
+        lost_s = seconds * lost_share(traffic, car)
         if traffic.routes[car].on_trip:
             traffic.journeys[car].lost_s += lost_s
         if traits.in_flow and not traits.on_driveway:
@@ -36,6 +37,15 @@ def measure_usage(traffic: Traffic, seconds: float) -> None:
             length_m = lane.length_m + TILE_M * (lane.junction != NOBODY)
             usage.cars = usage.cars * kept + speed * seconds / length_m
             usage.lost_s, usage.at_s = usage.lost_s * kept + lost_s, tally.measured_s
+
+
+@rule
+def lost_share(traffic: Traffic, car: int) -> float:
+    """Of this moment. One that only slows for a bend, or gathers speed, loses none."""
+    speed, lane = abs(traffic.bodies[car].speed), lane_of(traffic.network, traffic.routes[car], 0)
+    if traffic.waits[car].reason == Reason.NOTHING and speed >= QUEUING_MPS:
+        return 0.0
+    return max(1 - speed / min(desired_mps(traffic, car), lane.limit_mps), 0.0)
 
 
 @rule

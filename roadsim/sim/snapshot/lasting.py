@@ -11,11 +11,12 @@ from roadsim.city.grid import TILE_M
 from roadsim.compiled.jit import kernel, rule
 from roadsim.compiled.records import NOBODY, Table
 from roadsim.network.network import cell_of, connectors_of, tile_of
-from roadsim.sim.demand.drivers import QUALITIES, equip
+from roadsim.sim.demand.drivers import equip_cars
 from roadsim.sim.junctions.room import LAST_GATE, LONGEST_CHAIN
 from roadsim.sim.maneuvers import dispatch, shunt
 from roadsim.sim.snapshot.arrays import Snapshot, field_limits, require, require_within, take
 from roadsim.sim.state.car import axle_of, traits_of
+from roadsim.sim.state.characters import QUALITIES
 from roadsim.sim.state.fleet import Fleet, show_stages
 from roadsim.sim.state.kinds import TRAITS
 from roadsim.sim.state.levels import find_level
@@ -83,11 +84,12 @@ def unpack_cars(snapshot: Snapshot, fleet: Fleet, find_lanes: bool) -> None:
         return values
 
     require(count == 0 or len(traffic.network.lanes) > 0, "car.x")
-    rows = fleet.add(count)
+    fleet.make_room(count)
+    traffic.show("cars", count)
     for table, names in FIELDS.items():
         for name in names:
             getattr(traffic, table)[name] = column(name, getattr(traffic, table).dtype[name])
-    equip(traffic, rows)
+    equip_cars(traffic, 0, count)
     traffic.drivers["speed_factor"] = (
         column("top_speed", np.float32) / city.settings.speed_limit_mps
     )

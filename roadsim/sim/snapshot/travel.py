@@ -9,22 +9,24 @@ import numpy as np
 from roadsim.city.city import City
 from roadsim.city.grid import Tile, tile_at
 from roadsim.city.settings import MAX_TRIPS
-from roadsim.compiled.jit import kernel, wide
+from roadsim.compiled.jit import kernel
 from roadsim.compiled.records import NOBODY, Table, new_rows
-from roadsim.network.driveways import nearest_door
-from roadsim.sim.clock import STEP_S
+from roadsim.sim.clock import STEPS_PER_S
 from roadsim.sim.demand.flows import Flows
-from roadsim.sim.demand.travel import Travel, way_out
+from roadsim.sim.demand.starting import door_for
+from roadsim.sim.demand.travel import Travel
 from roadsim.sim.limits import MAX_DEMAND_PERCENT
 from roadsim.sim.snapshot.arrays import Snapshot, require, require_within, take
 from roadsim.sim.snapshot.driveways import find_driveway
-from roadsim.sim.state.fleet import Fleet
+from roadsim.sim.state.fleet import Fleet, way_out
 from roadsim.sim.state.kinds import TRAITS
+from roadsim.sim.state.ledger import file_ended_trips, set_outcome
 from roadsim.sim.state.traffic import FAR, Traffic, Usage
-from roadsim.sim.trips import Outcome, Start, Trip
+from roadsim.sim.trips import Outcome, Trip
 from roadsim.sim.vehicles import Role
 
 _WANDERS, _ON_TRIP, _COMING_OUT, _GOING_IN = range(4)
+_HAS_ENDED: Final = np.array(list(Outcome)) > Outcome.UNDER_WAY
 _TRIP_FIELDS: Final = new_rows(Trip, 0).dtype.names or ()
 _USAGE_FIELDS: Final = new_rows(Usage, 0).dtype.names or ()
 
@@ -38,9 +40,11 @@ def pack_travel(fleet: Fleet, travel: Travel) -> Snapshot:
     stages = [on_driveway & TRAITS["goes_in"][kinds], on_driveway]
     stage = np.select(stages, [_GOING_IN, _COMING_OUT], traffic.routes["on_trip"] * _ON_TRIP)
     driven_m = journeys["earlier_m"] + places["odometer_m"] + places["along_m"]
+    ledger = travel.ledger
+    ended = ledger.counts * _HAS_ENDED
     return {
-        "travel.counts": np.array([travel.next_id, travel.percent, *travel.totals], np.int64),
-        "travel.measures": np.array([-1.0 if per_hour is None else per_hour, travel.arrived_s]),
+        "travel.counts": np.array([ledger.next_id, travel.percent, *ended], np.int64),
+        "travel.measures": np.array([-1.0 if per_hour is None else per_hour, ledger.arrived_s]),
         "car.trip": journeys["trip"],
         "car.trip_stage": stage.astype(np.uint8),
         "car.trip_m": driven_m.astype(np.float32),
@@ -65,19 +69,23 @@ def unpack_travel(
     """After the cars."""
     if "travel.counts" not in snapshot:
         return
-    travel.has_errands = True
+    ledger, time_s = travel.ledger, steps / STEPS_PER_S
     counts = take(snapshot, "travel.counts", np.int64, 2 + len(Outcome))
-    per_hour, travel.arrived_s = take(snapshot, "travel.measures", np.float64, 2).tolist()
+    per_hour, ledger.arrived_s = take(snapshot, "travel.measures", np.float64, 2).tolist()
     is_right = 0 <= counts.min() <= counts.max() < 2**46 and counts[1] <= MAX_DEMAND_PERCENT
     require(is_right and per_hour <= MAX_TRIPS, "travel.counts")
-    travel.next_id, travel.percent = max(int(counts[0]), 1), int(counts[1])
-    travel.totals = counts[2:].copy()
+    ledger.next_id, travel.percent = max(int(counts[0]), 1), int(counts[1])
+    ledger.counts = counts[2:] * _HAS_ENDED
     travel.flows = Flows(fleet.city, None if per_hour < 0 else per_hour)
-    travel.set_trips(_read_trips(snapshot, fleet.city, travel.next_id), new_rows(Start, 0)[:])
+    trips = _read_trips(snapshot, fleet.city, ledger.next_id)
+    is_early = (trips["due_s"] > time_s) & (trips["outcome"] == Outcome.WAITING)
+    due = len(np.trim_zeros(~is_early, "b"))  # saves of 1.1.0 hold the next second's as well
+    ledger.next_id -= len(trips) - due
+    travel.resume(trips[:due])
     if is_exact:
         _unpack_usage(snapshot, fleet.traffic)
     else:
-        _resume_journeys(snapshot, fleet, steps * STEP_S)
+        _resume_journeys(snapshot, fleet, time_s)
         travel.put_ended_away()
 
 
@@ -153,11 +161,13 @@ def _resume_journeys(snapshot: Snapshot, fleet: Fleet, time_s: float) -> None:
     journeys["earlier_m"] = driven_m - places["odometer_m"] - places["along_m"]
 
     arrived = is_listed & is_lost & (stage == _GOING_IN)
-    trips["outcome"][rows[arrived]], trips["end_s"][rows[arrived]] = Outcome.ARRIVED, time_s
-    trips["meters"][rows[arrived]] = driven_m[arrived]
-    has_car = np.isin(trips["id"], ids[is_listed & ~is_lost])
-    waits = (trips["outcome"] == Outcome.UNDER_WAY) & ~has_car
-    trips["outcome"][waits], trips["car"][waits] = Outcome.WAITING, 0
+    outcomes = np.where(
+        np.isin(trips["id"], ids[is_listed & ~is_lost]), Outcome.UNDER_WAY, Outcome.WAITING
+    )
+    outcomes[rows[arrived]], trips["meters"][rows[arrived]] = Outcome.ARRIVED, driven_m[arrived]
+    trips["car"][outcomes == Outcome.WAITING], traffic.tally[0].time_s = 0, time_s
+    _set_outcomes(traffic, outcomes.astype(np.int64))
+    traffic.catch_up()
     fleet.remove(np.flatnonzero(is_lost))
 
 
@@ -173,10 +183,14 @@ def _find_doors(traffic: Traffic, rows: Table) -> None:
     """`rows` are those of each car's trip."""
     for car in range(len(rows)):
         if rows[car] != NOBODY:
-            trip, start = traffic.trips[int(rows[car])], traffic.starts[int(rows[car])]
-            journey = traffic.journeys[car]
-            journey.door_x, journey.door_y = start.door_x, start.door_y
-            journey.door_way = start.door_way
-            if start.door_way == NOBODY:
-                door = nearest_door(traffic.network, wide(trip.to_x), wide(trip.to_y))
-                journey.door_x, journey.door_y, journey.door_way = door
+            trip, journey = traffic.trips[int(rows[car])], traffic.journeys[car]
+            journey.door_x, journey.door_y, journey.door_way = door_for(
+                traffic, trip.to_x, trip.to_y
+            )
+
+
+@kernel
+def _set_outcomes(traffic: Traffic, outcomes: Table) -> None:
+    for row in range(len(outcomes)):
+        set_outcome(traffic, traffic.trips[row], int(outcomes[row]))
+    file_ended_trips(traffic)

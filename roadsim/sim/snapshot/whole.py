@@ -28,7 +28,7 @@ def pack_lasting(
 ) -> Snapshot:
     tally = fleet.traffic.tally[0]
     return {
-        "world.counts": np.array([seed, steps, fleet.next_id, population.wanted], np.int64),
+        "world.counts": np.array([seed, steps, tally.next_id, population.wanted], np.int64),
         "world.measures": np.array([population.reckless, tally.driven_m, tally.driven_s]),
         "police.units": np.array(police.units, np.int64),
         "police.fugitives": np.array(police.getaways.at_large, np.int64),
@@ -50,8 +50,8 @@ def unpack(
     require(len(np.unique(ids)) == len(ids) and ((ids > 0) & (ids < next_id)).all(), "car.id")
     is_exact = has_work(snapshot, fleet)
     unpack_cars(snapshot, fleet, find_lanes=not is_exact)
-    fleet.next_id, population.wanted, population.reckless = max(next_id, 1), wanted, reckless
     tally = fleet.traffic.tally[0]
+    tally.next_id, population.wanted, population.reckless = max(next_id, 1), wanted, reckless
     tally.driven_m, tally.driven_s = driven_m, driven_s
 
     police.units = take(snapshot, "police.units", np.int64).tolist()

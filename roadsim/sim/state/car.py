@@ -19,6 +19,7 @@ INNER_OFFSET_M: Final = -0.3
 OUTER_OFFSET_M: Final = 0.7
 CENTERED_M: Final = 0.2  # further from its line, a car may find one at the curb in its way
 MOST_SKEW: Final = 0.22
+DICE_MASK: Final = 2**48 - 1
 
 
 @rule
@@ -160,8 +161,16 @@ def announce(traffic: Traffic, kind: int, car: int, other: int) -> None:
 @rule
 def roll(driver: Driver) -> float:
     """A number from 0 up to 1. Each driver has its own stream, so threads cannot reorder draws."""
-    driver.dice = (driver.dice * 25214903917 + 11) & (2**48 - 1)
+    driver.dice = (driver.dice * 25214903917 + 11) & DICE_MASK
     return driver.dice / 2.0**48
+
+
+@rule
+def scrambled(number: int) -> int:
+    """Dice that have nothing in common with those of the next number."""
+    for _ in range(3):
+        number = (number ^ number >> 24) * 0xD6E8FEB86659 & DICE_MASK
+    return number
 
 
 @rule

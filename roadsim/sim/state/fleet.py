@@ -9,20 +9,23 @@ import numpy as np
 from numpy.typing import NDArray
 
 from roadsim.city.city import City
+from roadsim.city.grid import Tile
 from roadsim.city.settings import Settings
 from roadsim.compiled.jit import kernel, rule
 from roadsim.compiled.records import NOBODY, Rows, Table, new_rows, raw
+from roadsim.compiled.tables import copy_row, keep_rows
 from roadsim.compiled.threads import ThreadPool
 from roadsim.network.build import build_network
 from roadsim.network.network import Network
+from roadsim.sim.state.characters import characters_of
 from roadsim.sim.state.marks import CELL_BLOCK, CLAIMS, JUNCTION_BLOCK, LANE_BLOCK
 from roadsim.sim.state.scratch import Bearings, SearchNode, ShuntNode
 from roadsim.sim.state.sorting import sort_by_place
 from roadsim.sim.state.traffic import (
     COMPONENTS,
     Conditions,
-    Driver,
     Happening,
+    Ledger,
     Occupancy,
     Route,
     Signal,
@@ -31,11 +34,13 @@ from roadsim.sim.state.traffic import (
     Traffic,
     Usage,
 )
-from roadsim.sim.trips import Start, Trip
+from roadsim.sim.trips import Gateway, Start, Trip
 
 USUAL_GRIP_MPS2: Final = 8.5
 SPARE_GRIP: Final = 1.4  # times the most that a careful driver means to use
 BRAKING_SHARE: Final = 0.88  # of the grip, which leaves a little for steering
+MOST_IDS: Final = 2**31
+SPARE_ROWS: Final = 1024  # for the cars that may start at one decision
 MOST_HAPPENINGS: Final = 4096  # in one step
 STRETCHES_PER_CAR: Final = 16
 SHUNT_NODES: Final = 24_000
@@ -51,47 +56,39 @@ class Fleet:
         self.city = city
         self.traffic = _empty_traffic(city, network or build_network(city))
         self.pool = ThreadPool()
-        self.next_id = 1
-        self._stores = {name: raw(getattr(self.traffic, name)) for name in COMPONENTS}
         self._rows: dict[int, int] = {}
+        self.make_room(0)
 
     def __len__(self) -> int:
         return len(self.traffic.looks)
 
     def row(self, car_id: int) -> int | None:
-        if not 0 < car_id < self.next_id:
+        if not 0 < car_id < MOST_IDS:
             return None
         if len(self._rows) > 4096:
             self._rows.clear()
         row = self._rows[car_id] = _find(self.traffic, int(car_id), self._rows.get(car_id, 0))
         return None if row == NOBODY else row
 
-    def add(self, count: int) -> slice:
-        """Blank rows with new ids."""
-        rows = slice(len(self), len(self) + count)
-        if rows.stop > len(self._stores["looks"]):
-            self._make_room(rows.stop + rows.stop // 16 + 128)
-        self.traffic.show(COMPONENTS, rows.stop)
-        self.traffic.looks["id"][rows] = np.arange(self.next_id, self.next_id + count)
-        self.next_id += count
-        return rows
+    def make_room(self, count: int) -> None:
+        """For so many more cars, and then for those of the next decision."""
+        traffic, cars = self.traffic, len(self) + count
+        if traffic.room("cars") >= cars + SPARE_ROWS:
+            return
+        room = cars + cars // 16 + SPARE_ROWS + 128
+        traffic.make_room("cars", room)
+        stretches = new_rows(Stretch, STRETCHES_PER_CAR * room)  # marks may be in use
+        used = min(traffic.tally[0].stretches, len(traffic.stretches))
+        raw(stretches)[:used], traffic.stretches = raw(traffic.stretches)[:used], stretches
+        traffic.trial_routes = new_rows(Route, room)
 
     def remove(self, rows: NDArray[np.intp]) -> None:
-        """The last row takes the place of each, from the highest down."""
-        if not len(rows):
-            return
-        count, former = len(self), dict[int, int]()
         for row in sorted(rows.tolist(), reverse=True):
-            count -= 1
-            former[row] = former.get(count, count)
-        holes, movers = np.array(list(former.items())).T
-        for store in self._stores.values():
-            store[holes] = store[movers]
-            store[count : len(self)] = b""
-        self.traffic.show(COMPONENTS, count)
+            _remove(self.traffic, row)
+        self.traffic.catch_up()
 
     def sort_by_place(self) -> None:
-        sort_by_place(self.traffic, self._stores.values(), self.pool)
+        sort_by_place(self.traffic, self.pool)
 
     def store_itinerary(self, car: int, streets: list[int] | Table) -> None:
         """Keep the streets that a car is to take after its planned legs."""
@@ -121,18 +118,6 @@ class Fleet:
         traffic.itineraries = np.zeros(4 * len(streets) + spare + len(self) + 4096, np.int32)
         traffic.itineraries[: len(streets)], traffic.tally[0].listed = streets, len(streets)
 
-    def _make_room(self, cars: int) -> None:
-        """The rows beyond the last car are always blank."""
-        traffic, count = self.traffic, len(self)
-        for name, kind in COMPONENTS.items():
-            table: Rows[Any] = new_rows(kind, cars)
-            raw(table)[:count], self._stores[name] = self._stores[name][:count], raw(table)
-            setattr(traffic, name, table)
-        stretches = new_rows(Stretch, STRETCHES_PER_CAR * cars)  # marks may be in use
-        used = min(traffic.tally[0].stretches, len(traffic.stretches))
-        raw(stretches)[:used], traffic.stretches = raw(traffic.stretches)[:used], stretches
-        traffic.trial_routes = new_rows(Route, cars)
-
 
 def _empty_traffic(city: City, network: Network) -> Traffic:
     lanes, junctions, cells = len(network.lanes), len(network.junctions), len(network.solid)
@@ -140,17 +125,23 @@ def _empty_traffic(city: City, network: Network) -> Traffic:
     for name in ("first", "last", "first_stretch", "holder", "comer", "siren", "blocker", "joiner"):
         occupancy[name] = NOBODY
     components: dict[str, Any] = {name: new_rows(kind, 0) for name, kind in COMPONENTS.items()}
+    tally, ledger = new_rows(Tally, 1), new_rows(Ledger, 1)
+    tally["next_id"] = ledger["next_id"] = 1
     return Traffic(
         network=network,
         conditions=_conditions(city.settings),
-        tally=new_rows(Tally, 1),
-        typical=_typical_driver(city.settings),
+        tally=tally,
+        ledger=ledger,
+        characters=characters_of(city.settings),
+        gateways=_gateways(city),
         **components,
         itineraries=np.zeros(0, np.int32),
         signals=_signals(city, network),
         happenings=new_rows(Happening, MOST_HAPPENINGS),
+        coming=new_rows(Trip, 0),
         trips=new_rows(Trip, 0),
         starts=new_rows(Start, 0),
+        ended=new_rows(Trip, 0),
         usage=new_rows(Usage, streets),
         bearings=new_rows(Bearings, streets + 1),
         occupancy=occupancy,
@@ -178,15 +169,18 @@ def _conditions(settings: Settings) -> Rows[Conditions]:
     conditions = new_rows(Conditions, 1)
     conditions["grip_mps2"] = max(USUAL_GRIP_MPS2, SPARE_GRIP * used_mps2)
     conditions["hardest_braking_mps2"] = BRAKING_SHARE * conditions["grip_mps2"]
-    conditions["overtaking"] = settings.overtaking
+    conditions["variety"], conditions["overtaking"] = settings.variety, settings.overtaking
     return conditions
 
 
-def _typical_driver(settings: Settings) -> Rows[Driver]:
-    typical = new_rows(Driver, 1)
-    typical["braking_mps2"], typical["headway_s"] = settings.braking_mps2, settings.headway_s
-    typical["min_gap_m"] = settings.gap_m
-    return typical
+def _gateways(city: City) -> Rows[Gateway]:
+    gateways = new_rows(Gateway, len(city.gateways))
+    gateways[:][:] = [(*tile, way_out(city, tile)) for tile in sorted(city.gateways)]
+    return gateways
+
+
+def way_out(city: City, gateway: Tile) -> int:
+    return (int(city.arms[gateway[::-1]]).bit_length() - 1) ^ 2
 
 
 def _signals(city: City, network: Network) -> Rows[Signal]:
@@ -201,6 +195,24 @@ def show_stages(network: Network, signals: Rows[Signal], stages: Table) -> None:
     signals["stage"] = stages % network.plans["stages"]
     rows = network.plans["first_stage"] + signals["stage"]
     signals["movements"] = network.stages["movements"][rows]
+
+
+@rule
+def spare_rows(traffic: Traffic) -> int:
+    return len(traffic.trial_routes) - len(traffic.bodies)
+
+
+@rule
+def remove_car(traffic: Traffic, car: int) -> None:
+    """The last row takes its place."""
+    last = len(traffic.bodies) - 1
+    copy_row(traffic, "cars", car, last)
+    keep_rows(traffic, "cars", last)
+
+
+@kernel
+def _remove(traffic: Traffic, car: int) -> None:
+    remove_car(traffic, car)
 
 
 @rule

@@ -6,7 +6,8 @@ from typing import Final
 
 from roadsim.city.grid import TILE_M
 from roadsim.compiled.atomics import add_to, publish, read, swap
-from roadsim.compiled.jit import hot_rule, kernel, rule, wide
+from roadsim.compiled.jit import hot_rule, rule, wide
+from roadsim.compiled.phases import phase
 from roadsim.compiled.records import NOBODY, Table
 from roadsim.network.network import Span, Turn, spans_in
 from roadsim.sim.state.kinds import Notice
@@ -28,7 +29,7 @@ CELL_BLOCK: Final = 64
 CLEAN, MARKED, LOCKED = 0, 1, 2
 
 
-@kernel
+@phase
 def wipe_marks(traffic: Traffic, start: int, stop: int) -> None:
     """Of one more share than there are cars, so that a thread wipes about where its cars are."""
     shares = len(traffic.bodies) + 1

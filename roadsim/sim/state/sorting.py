@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from typing import Final
 
 import numpy as np
 from numpy.typing import NDArray
 
 from roadsim.compiled.jit import kernel
-from roadsim.compiled.records import Table
+from roadsim.compiled.phases import phase
+from roadsim.compiled.records import raw
 from roadsim.compiled.tables import Tables
-from roadsim.compiled.threads import ThreadPool
-from roadsim.sim.state.traffic import Traffic
+from roadsim.compiled.threads import Crew, ThreadPool, share
+from roadsim.sim.state.traffic import COMPONENTS, Traffic
 
 LONGEST_LANE_M: Final = 2.0**29
 
@@ -23,19 +23,25 @@ class Shuffle(Tables):
     spare: NDArray[np.uint32]
 
 
-def sort_by_place(traffic: Traffic, tables: Iterable[Table], pool: ThreadPool) -> None:
-    """Put the rows of these tables in the order of the lanes, and in each from the front back."""
+def sort_by_place(traffic: Traffic, pool: ThreadPool) -> None:
+    """Put the cars' rows in the order of the lanes, and in each from the front back."""
     keys = traffic.routes["lanes"][:, 0] * LONGEST_LANE_M - traffic.places["along_m"]
     order = np.argsort(keys, kind="stable")  # nearly sorted
-    words = [table[: len(order)].view(np.uint32) for table in tables]
+    words = [raw(getattr(traffic, name)).view(np.uint32) for name in COMPONENTS]
     shuffle = Shuffle(order=order, words=words[0], spare=np.empty(max(map(len, words)), np.uint32))
     for table in words if len(order) else ():
         shuffle.words = table
-        pool.run(_gather, shuffle, len(order))
-        pool.run(_put_back, shuffle, len(order))
+        pool.lead(_shuffle, shuffle, len(order))
 
 
 @kernel
+def _shuffle(shuffle: Shuffle, crew: Crew) -> int:
+    share(crew, _gather, shuffle, len(shuffle.order))
+    share(crew, _put_back, shuffle, len(shuffle.order))
+    return 0
+
+
+@phase
 def _gather(shuffle: Shuffle, start: int, stop: int) -> None:
     width = len(shuffle.words) // len(shuffle.order)
     for row in range(start, stop):
@@ -44,7 +50,7 @@ def _gather(shuffle: Shuffle, start: int, stop: int) -> None:
             shuffle.spare[row * width + word] = shuffle.words[former * width + word]
 
 
-@kernel
+@phase
 def _put_back(shuffle: Shuffle, start: int, stop: int) -> None:
     width = len(shuffle.words) // len(shuffle.order)
     for word in range(start * width, stop * width):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Annotated, Final
+from typing import Annotated, ClassVar, Final
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,7 +11,7 @@ from roadsim.compiled.records import Byte, Exact, Flag, Long, Real, Rows, Sign, 
 from roadsim.compiled.tables import Tables
 from roadsim.network.network import Network
 from roadsim.sim.state.scratch import Bearings, SearchNode, ShuntNode
-from roadsim.sim.trips import Start, Trip
+from roadsim.sim.trips import Gateway, Outcome, Start, Trip
 
 LEGS: Final = 12  # of a route that are planned at any time
 SHUNT_STEPS: Final = 32  # in one gear
@@ -64,6 +64,7 @@ class Agenda:
     has_business: Flag  # a maneuver to carry on, or one to weigh
     has_stood: Flag  # for long enough to be in a deadlock
     needs_way: Flag  # for its trip
+    is_in_town: Flag  # has come out of a driveway
     has_arrived: Flag
     at_risk: Flag  # may touch something before the next decision
     has_contact: Flag  # does so now
@@ -310,14 +311,28 @@ class Tally:
     searches: Long
     listed: Long  # the streets of `itineraries` that are in use
     in_town: Long  # cars that have come out of driveways
+    next_id: Long  # of a car
     measured_s: Exact  # the clock of the streets' usage
     has_contact: Flag  # two bodies overlap
     has_landmarks: Flag
+    lacks_room: Flag  # in `itineraries`, so that some drivers have yet to find their ways
+
+
+class Ledger:
+    """The account of the trips."""
+
+    counts: Annotated[Table, (np.int64, len(Outcome))]  # by outcome, since the world began
+    arrived_s: Exact  # the times of those that arrived, added up
+    next_id: Long
+    next_coming: Long  # the first row of `coming` that has not fallen due
+    most_in_town: Long  # cars that may have come out of driveways
+    dice: Long  # from which each trip's driver comes
 
 
 class Conditions:
     grip_mps2: Exact
     hardest_braking_mps2: Exact
+    variety: Exact  # how far a civilian may differ from the character of its role, as a share
     overtaking: Flag
 
 
@@ -342,10 +357,14 @@ COMPONENTS: Final[dict[str, type]] = {
 class Traffic(Tables):
     """All that compiled code sees."""
 
+    groups: ClassVar = {"cars": (*COMPONENTS,), "trips": ("trips", "starts"), "ended": ("ended",)}
+
     network: Network
-    conditions: Rows[Conditions]  # a single row, like the tally
+    conditions: Rows[Conditions]  # a single row, like the next two
     tally: Rows[Tally]
-    typical: Rows[Driver]  # likewise
+    ledger: Rows[Ledger]
+    characters: Rows[Driver]  # by role
+    gateways: Rows[Gateway]
     # By car.
     bodies: Rows[Body]
     pedals: Rows[Pedals]
@@ -363,8 +382,10 @@ class Traffic(Tables):
     itineraries: NDArray[np.int32]  # streets, for all who are guided
     signals: Rows[Signal]
     happenings: Rows[Happening]
-    trips: Rows[Trip]  # those that have not ended, by id
+    coming: Rows[Trip]  # drawn ahead, in the order in which they fall due
+    trips: Rows[Trip]  # those that have fallen due and not ended, by id
     starts: Rows[Start]  # likewise
+    ended: Rows[Trip]  # until Python puts them away
     usage: Rows[Usage]  # by street
     bearings: Rows[Bearings]  # by street, and one for the goal of a search
     # Marks, and the state of each block of them.

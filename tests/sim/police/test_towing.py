@@ -106,7 +106,7 @@ def test_a_world_without_trips_stops_looking_for_journeys_once_its_truck_is_home
     stage.wreck(stage.add((4, 3), WEST))
     assert stage.run(20, until=lambda: len(trucks(stage.world)))
     assert stage.run(200, until=lambda: not len(trucks(stage.world)))
-    assert stage.run(2, until=lambda: not stage.world._travel.has_errands)
+    assert stage.run(2, until=lambda: not stage.world._police.is_busy)
 
 
 def test_trucks_keep_working_while_cars_come_and_go_around_them():
