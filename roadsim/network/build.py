@@ -92,6 +92,7 @@ def _empty_network(city: City, catalog: Catalog) -> Network:
         first_span=np.zeros(len(catalog.kind_of_cell) + 1, np.int32),
         solid=np.zeros(0, np.bool_),
         flyover=np.pad(city.forms == Form.FLYOVER, 1).ravel(),
+        by_flyover=_by_flyover(city).ravel(),
         land=np.zeros(0, np.bool_),
         driveways=catalog.driveways,
     )
@@ -107,3 +108,10 @@ def _clusters(network: Network) -> NDArray[np.int32]:
     lanes, origins = network.lanes, network.streets["origin"][network.lanes["street"]]
     ties = ((lanes["length_m"] == 0) | lanes["is_ring"]) & (lanes["junction"] != NOBODY)
     return merge(len(network.junctions), origins[ties], lanes["junction"][ties])
+
+
+def _by_flyover(city: City) -> NDArray[np.bool_]:
+    near = np.zeros((city.height + 2, city.width + 2), np.bool_)
+    for y, x in np.argwhere(city.forms == Form.FLYOVER) + 1:
+        near[max(y - 2, 0) : y + 3, max(x - 2, 0) : x + 3] = True
+    return near

@@ -183,6 +183,7 @@ class Network(Tables):
     first_span: NDArray[np.int32]
     solid: NDArray[np.bool_]
     flyover: NDArray[np.bool_]
+    by_flyover: NDArray[np.bool_]  # within two tiles of one
     land: NDArray[np.bool_]  # that a driveway may lead into
     driveways: NDArray[np.int32]  # the first piece of each shape
 

@@ -48,11 +48,12 @@ def locate(piece: Piece, x: float, y: float) -> tuple[float, float, float, float
         return ahead, right * piece.side, piece.cos, piece.sin
     sin, cos = piece.curvature * ahead, 1 - piece.curvature * right
     radii = math.sqrt(sin * sin + cos * cos) + 1e-12
+    radius_m, to_unit = 1 / wide(piece.curvature), 1 / radii
     return (
-        angle_of(cos, sin) / piece.curvature,
-        piece.side * (1 - radii) / piece.curvature,
-        (piece.cos * cos - piece.sin * sin) / radii,
-        (piece.sin * cos + piece.cos * sin) / radii,
+        angle_of(cos, sin) * radius_m,
+        (1 - radii) * (piece.side * radius_m),
+        (piece.cos * cos - piece.sin * sin) * to_unit,
+        (piece.sin * cos + piece.cos * sin) * to_unit,
     )
 
 
@@ -73,9 +74,8 @@ def pose_on(piece: Piece, along_m: float, offset_m: float) -> tuple[float, float
 def angle_of(cos: float, sin: float) -> float:
     """atan2 to within a millionth, at a third of its cost."""
     ratio = min(abs(cos), abs(sin)) / (max(abs(cos), abs(sin)) + 1e-30)
-    angle = 0.0
-    for factor in ARCTANGENT:
-        angle = angle * (ratio * ratio) + factor
+    (g, f, e, d, c, b, a), z = ARCTANGENT, ratio * ratio
+    angle = (a + b * z) + z * z * (c + d * z) + z * z * (z * z) * (e + f * z + g * (z * z))
     angle = QUARTER_TURN - angle * ratio if abs(sin) > abs(cos) else angle * ratio
     return math.copysign(math.pi - angle if cos < 0 else angle, sin)
 
@@ -96,7 +96,8 @@ def wrap(angle: float) -> float:
 @rule
 def rotated(cos: float, sin: float, angle: float) -> tuple[float, float]:
     """A direction, turned by a small angle. The series is exact to rounding below 0.1 radians."""
-    square = angle * angle
-    by_cos = 1 - square * (1 / 2 - square * (1 / 24 - square * (1 / 720 - square * (1 / 40320))))
-    by_sin = angle * (1 - square * (1 / 6 - square * (1 / 120 - square * (1 / 5040))))
+    square = angle * angle  # the terms are paired, so that they need not wait for each other
+    fourth = square * square
+    by_cos = 1 - square * (1 / 2) + fourth * (1 / 24 - square * (1 / 720) + fourth * (1 / 40320))
+    by_sin = angle * (1 - square * (1 / 6) + fourth * (1 / 120 - square * (1 / 5040)))
     return cos * by_cos - sin * by_sin, sin * by_cos + cos * by_sin

@@ -68,6 +68,8 @@ def mark_the_usual(traffic: Traffic, start: int, stop: int) -> None:
         place.astray, place.ahead, place.behind = True, NOBODY, NOBODY
         place.abreast[0] = place.abreast[1] = NOBODY
         list_in_cell(traffic, car)
+        if traffic.network.extent[0].has_flyovers:
+            traffic.agenda[car].stays_level = not traffic.network.by_flyover[place.cell]
         if traits.in_flow:
             survey_flow(traffic, car)
         elif traits.on_driveway:

@@ -8,6 +8,7 @@ from typing import Final
 from roadsim.compiled.jit import hot_rule, rule, wide
 from roadsim.compiled.records import NOBODY
 from roadsim.network.network import STOP_LINE_M
+from roadsim.sim.clock import DECISION_S
 from roadsim.sim.driving.following import arrive, stopping_m
 from roadsim.sim.driving.leaders import follow_leaders, mind
 from roadsim.sim.driving.lookout import Aim, Sees, ghost_from, sweep
@@ -57,18 +58,26 @@ def slow_for_bends(traffic: Traffic, car: int, reach_m: float) -> None:
     network, driver, place = traffic.network, traffic.drivers[car], traffic.places[car]
     route, speed, spot = traffic.routes[car], traffic.bodies[car].forward_mps, spot_of(place)
     trust = OFF_LINE_CORNERING if place.astray and not driver.takes_risks else 1.0
+    cornering_mps2, own_limit_mps = (
+        trust * driver.cornering_mps2,
+        lane_of(network, route, 0).limit_mps,
+    )
+    # Whatever it can still slow for after the pedal that it has chosen so far can wait.
+    next_mps = max(speed + traffic.pedals[car].pedal_mps2 * DECISION_S, 0.0)
+    from_m = place.along_m + BEND_LEAD_M + (speed + next_mps) * (DECISION_S / 2)
+    reach_m = min(reach_m - 0.01, from_m + next_mps * next_mps / (2 * driver.braking_mps2))
     while True:
-        curvature, there_mps = abs(network.pieces[spot.piece].curvature), FAR
+        curvature = abs(network.pieces[spot.piece].curvature)
         limit_mps = lane_of(network, route, spot.leg).limit_mps
-        if limit_mps < lane_of(network, route, 0).limit_mps:
-            there_mps = driver.speed_factor * limit_mps
-        if curvature > 0:
-            there_mps = min(there_mps, math.sqrt(trust * driver.cornering_mps2 / curvature))
-        if there_mps < FAR:
+        squared = next_mps * next_mps - 2 * driver.braking_mps2 * max(spot.piece_m - from_m, 0.0)
+        if limit_mps < own_limit_mps or curvature * squared > cornering_mps2:
+            there_mps = math.sqrt(cornering_mps2 / max(curvature, 1e-9))
+            if limit_mps < own_limit_mps:
+                there_mps = min(there_mps, driver.speed_factor * limit_mps)
             pedal = arrive(driver, speed, spot.piece_m - place.along_m - BEND_LEAD_M, there_mps)
             pedal = max(pedal, -FIRM_BRAKING * driver.braking_mps2)
             ease(traffic, car, pedal, Reason.NOTHING, NOBODY)
-        if spot_end_m(network, spot) >= reach_m - 0.01 or spot.leg == LEGS - 1:
+        if spot_end_m(network, spot) >= reach_m or spot.leg == LEGS - 1:
             return
         spot = next_spot(network, route, spot)
 

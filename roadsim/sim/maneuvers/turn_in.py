@@ -30,7 +30,7 @@ from roadsim.sim.state.car import begin, door_of, ease, progress_m, tail_along_m
 from roadsim.sim.state.kinds import Maneuver, Reason
 from roadsim.sim.state.marks import HAZARDS, mark_lane, marked_by
 from roadsim.sim.state.patience import GIVING_UP_S, PATIENCE_S
-from roadsim.sim.state.route import RoutePiece, lane_of, leg_length_m, move_to_spot
+from roadsim.sim.state.route import RoutePiece, lane_of, leg_length_m, move_to_spot, next_gate
 from roadsim.sim.state.traffic import FAR, Traffic
 from roadsim.sim.vehicles import Role
 
@@ -75,14 +75,32 @@ def forget_door(traffic: Traffic, car: int) -> None:
     traffic.journeys[car].turn_m, route.leaves, route.gateway = FAR, False, NOBODY
 
 
-@rule
+@hot_rule
+def may_be_near(traffic: Traffic, car: int, door: Door) -> bool:
+    """A glance, which spares most drivers the search."""
+    body, network = traffic.bodies[car], traffic.network
+    away_m = max(abs(door.x * TILE_M - body.x), abs(door.y * TILE_M - body.y))
+    left_m = next_gate(network, traffic.routes[car])[1] - traffic.places[car].along_m
+    return away_m < left_m + 3 * TILE_M or is_gateway(network, door)
+
+
+@hot_rule
 def look_for_door(traffic: Traffic, car: int) -> None:
     """Note whether the trip ends before the first junction that the car does not hold."""
-    network, route, journey = traffic.network, traffic.routes[car], traffic.journeys[car]
     forget_door(traffic, car)
-    if journey.door_way == NOBODY or not is_free_to(traffic, car):
-        return
-    door, leg_m = door_of(journey), 0.0
+    door = door_of(traffic.journeys[car])
+    if door.way != NOBODY and may_be_near(traffic, car, door) and is_free_to(traffic, car):
+        find_door(traffic, car, door)
+
+
+@rule
+def find_door(traffic: Traffic, car: int, door: Door) -> None:
+    network, route, journey, leg_m = (
+        traffic.network,
+        traffic.routes[car],
+        traffic.journeys[car],
+        0.0,
+    )
     if is_gateway(network, door):
         for row in spans_in(network, door.x, door.y):
             if network.spans[row].piece == NOBODY:
@@ -102,7 +120,7 @@ def look_for_door(traffic: Traffic, car: int) -> None:
         leg_m += leg_length_m(network, route, leg)
 
 
-@rule
+@hot_rule
 def approach(traffic: Traffic, car: int) -> float:
     """Slow for the turn. Returns how far its nose will go."""
     look_for_door(traffic, car)

@@ -7,18 +7,17 @@ from typing import Final
 
 from roadsim.compiled.jit import hot_rule, rule
 from roadsim.compiled.phases import phase
-from roadsim.compiled.prefetch import prefetch
 from roadsim.network.shapes import clamp, locate, rotated, wrap
 from roadsim.sim.clock import STEP_S, STEPS_PER_S
-from roadsim.sim.physics.steering import wanted_curvature
+from roadsim.sim.physics.steering import holds_wheel_straight, wanted_curvature
 from roadsim.sim.state.car import axle_m, axle_of, traits_of
 from roadsim.sim.state.levels import find_level
-from roadsim.sim.state.read_ahead import row_ahead
+from roadsim.sim.state.read_ahead import read_motion_ahead
 from roadsim.sim.state.route import finish_leg, move_to_spot, next_spot, spot_of
 from roadsim.sim.state.traffic import Body, Conditions, Pedals, Traffic
 from roadsim.sim.vehicles import SKIDDING
 
-BATCH: Final = 48
+BATCH: Final = 96
 STEERING_RATE: Final = 3.0  # curvature a second
 OVERSTEER: Final = 1.3  # how far the nose outturns the path when the tires let go
 SQUEAL_MPS2: Final = 6.5
@@ -29,32 +28,37 @@ SPIN_FRICTION: Final = 5.0  # radians a second, each second
 @phase
 def move(traffic: Traffic, start: int, stop: int) -> None:
     """Steer and move these cars for one step. Each touches only its own rows."""
-    # Short loops over a batch let the processor work on several cars at once. Each fetches a part
-    # of the next batch, so that memory is kept evenly busy.
+    # Short loops over cars that do the same let the processor work on several at once.
+    listed = traffic.movers  # of a batch: first those who roll straight on, and last the others
     for first in range(start, stop, BATCH):
-        moving = 0  # a bit for each car of the batch
-        for car in range(first, min(first + BATCH, stop)):
-            prefetch(traffic.pedals, car + BATCH)
-            prefetch(traffic.places, car + BATCH)
+        last = min(first + BATCH, stop)
+        straight, steering = first, last
+        for car in range(first, last):
+            read_motion_ahead(traffic, car)
             body = traffic.bodies[car]
             body.last_x, body.last_y, body.last_heading = body.x, body.y, body.heading
-            if not is_at_rest(traffic, car):
-                turn = wanted_curvature(traffic, car) - body.curvature
-                body.curvature += clamp(turn, STEERING_RATE * STEP_S)
-                moving |= 1 << (car - first)
-        for car in range(first, min(first + BATCH, stop)):
-            prefetch(traffic.bodies, car + BATCH)
-            if moving >> (car - first) & 1:
-                driven_m = roll_on(traffic, car)
-                if not traits_of(traffic, car).in_flow:
-                    traffic.shunts[car].driven_m += driven_m
-                if traffic.network.extent[0].has_flyovers:
-                    find_level(traffic.network, traffic.bodies[car])
-        for car in range(first, min(first + BATCH, stop)):
-            prefetch(traffic.maneuvers, car + BATCH)
-            prefetch(traffic.network.pieces, traffic.places[row_ahead(traffic, car, BATCH)].piece)
-            if moving >> (car - first) & 1 and traits_of(traffic, car).in_flow:
-                find_place(traffic, car)
+            is_plain = holds_wheel_straight(traffic, car) & rolls_gently(body, traffic.pedals[car])
+            listed[straight] = listed[steering - 1] = car
+            straight += is_plain
+            steering -= not is_plain and not is_at_rest(traffic, car)
+        for index in range(first, straight):
+            roll_straight(traffic, int(listed[index]))
+        for index in range(steering, last):
+            turn_wheel(traffic, int(listed[index]))
+        for index in range(steering, last):
+            roll_on(traffic, int(listed[index]))
+        for index in range(steering, last):
+            if traits_of(traffic, int(listed[index])).in_flow:
+                find_place(traffic, int(listed[index]))
+    for car in range(start, stop if traffic.network.extent[0].has_flyovers else start):
+        if not traffic.agenda[car].stays_level:
+            find_level(traffic.network, traffic.bodies[car])
+
+
+@hot_rule
+def turn_wheel(traffic: Traffic, car: int) -> None:
+    body = traffic.bodies[car]
+    body.curvature += clamp(wanted_curvature(traffic, car) - body.curvature, STEERING_RATE * STEP_S)
 
 
 @hot_rule
@@ -62,6 +66,26 @@ def is_at_rest(traffic: Traffic, car: int) -> bool:
     body = traffic.bodies[car]
     stands = body.speed == 0 and body.spin == 0 and traffic.pedals[car].pedal_mps2 <= 0
     return stands and not traits_of(traffic, car).reverses
+
+
+@hot_rule
+def rolls_gently(body: Body, pedals: Pedals) -> bool:
+    """Forward, and with grip to spare."""
+    is_forward = (body.forward_mps >= 0) & (pedals.gear > 0)
+    slides = abs(body.slip_mps) + abs(body.spin) > 0
+    return is_forward & (abs(pedals.pedal_mps2) < SQUEAL_MPS2) & (not slides)
+
+
+@hot_rule
+def roll_straight(traffic: Traffic, car: int) -> None:
+    """What `roll_on` and `find_place` come to with the wheel straight, at a third of the cost."""
+    body, place = traffic.bodies[car], traffic.places[car]
+    forward = max(body.forward_mps + traffic.pedals[car].pedal_mps2 * STEP_S, 0.0)
+    ahead_m = (forward + body.forward_mps) * (0.5 * STEP_S)
+    body.x, body.y = body.x + ahead_m * body.cos, body.y + ahead_m * body.sin
+    body.speed, body.forward_mps, body.curvature = forward, forward, 0.0
+    place.along_m += ahead_m
+    place.offset_m += ahead_m * place.skew * traffic.network.pieces[place.piece].side
 
 
 @hot_rule
@@ -78,8 +102,7 @@ def pedaled_speed(body: Body, pedals: Pedals, conditions: Conditions) -> float:
 
 
 @hot_rule
-def roll_on(traffic: Traffic, car: int) -> float:
-    """Returns the distance covered."""
+def roll_on(traffic: Traffic, car: int) -> None:
     body, pedals, conditions = traffic.bodies[car], traffic.pedals[car], traffic.conditions[0]
     forward = pedaled_speed(body, pedals, conditions)
     braking = (forward - body.forward_mps) * STEPS_PER_S
@@ -93,13 +116,17 @@ def roll_on(traffic: Traffic, car: int) -> float:
 
     x, y = axle_of(body)
     cos, sin = rotated(body.cos, body.sin, yaw_rate * STEP_S)
-    mean_cos, mean_sin = (body.cos + cos) * 0.5, (body.sin + sin) * 0.5
-    ahead_m, aside_m = (forward + body.forward_mps) * 0.5 * STEP_S, slip * STEP_S
-    body.x = x + ahead_m * mean_cos - aside_m * mean_sin + axle_m(body) * cos
-    body.y = y + ahead_m * mean_sin + aside_m * mean_cos + axle_m(body) * sin
+    ahead_m, aside_m = (forward + body.forward_mps) * (0.5 * STEP_S), slip * STEP_S
+    # Half of the way at the former heading, and half at the new.
+    x += 0.5 * (ahead_m * body.cos - aside_m * body.sin)
+    y += 0.5 * (ahead_m * body.sin + aside_m * body.cos)
+    center_m = 0.5 * ahead_m + axle_m(body)
+    body.x = x + (center_m * cos - 0.5 * aside_m * sin)
+    body.y = y + (center_m * sin + 0.5 * aside_m * cos)
     body.heading, body.cos, body.sin = wrap(body.heading + yaw_rate * STEP_S), cos, sin
     set_velocity(body, forward, slip, yaw_rate)
-    return abs(ahead_m)
+    if not traits_of(traffic, car).in_flow:
+        traffic.shunts[car].driven_m += abs(ahead_m)
 
 
 @rule

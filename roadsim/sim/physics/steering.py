@@ -9,13 +9,15 @@ from roadsim.network.network import Piece
 from roadsim.network.shapes import clamp
 from roadsim.sim.state.car import progress_m, traits_of
 from roadsim.sim.state.route import next_spot, spot_of
-from roadsim.sim.state.traffic import SHUNT_STEPS, Body, Traffic
+from roadsim.sim.state.traffic import SHUNT_STEPS, Body, Pedals, Place, Traffic
 
 LEAD_S: Final = 0.07  # the wheel takes time to turn
 NIMBLE_MPS: Final = 5.0  # up to here a path is the same at any speed, and above it is drawn out
 CLOSING_M: Final = 3.8  # over which an offset fades. It exceeds any nose, which so never overshoots
 ALIGNING_M: Final = 0.6  # over which a wrong heading fades
 STEEPEST_SIDESTEP: Final = 0.5
+ON_LINE_M: Final = 0.02  # an offset that no driver would notice,
+SLIGHT: Final = 5e-4  # and likewise a skew or a curvature
 SHUNT_STEP_M: Final = 0.754  # 25 of them make a circle of 3 m radius
 
 
@@ -35,11 +37,28 @@ def steer(
     body: Body, piece: Piece, bend: float, offset_m: float, skew: float, aim_m: float, scale: float
 ) -> float:
     """The curvature that follows a lane's `bend`, and closes in on the offset `aim_m`."""
-    sidestep = piece.side * clamp((aim_m - offset_m) * (1 / CLOSING_M), STEEPEST_SIDESTEP) / scale
+    sidestep = piece.side * clamp((aim_m - offset_m) * (1 / CLOSING_M), STEEPEST_SIDESTEP)
     if bend != 0:
         bend /= max(1 - bend * piece.side * offset_m, 0.3)
-    wanted = bend + (sidestep - skew) / (ALIGNING_M * scale)
-    return wanted if abs(wanted) * body.turning_dm < 10 else clamp(wanted, full_lock(body))
+    share = 1 / scale
+    return clamp(bend + (sidestep * share - skew) * (share * (1 / ALIGNING_M)), full_lock(body))
+
+
+@hot_rule
+def aim_of(pedals: Pedals, place: Place, lead_m: float) -> float:
+    return pedals.later_aim_m if progress_m(place) + lead_m >= pedals.switch_m else pedals.aim_m
+
+
+@hot_rule
+def holds_wheel_straight(traffic: Traffic, car: int) -> bool:
+    """On a straight, a driver who is on its line has nothing to correct."""
+    body, place = traffic.bodies[car], traffic.places[car]
+    piece, lead_m = traffic.network.pieces[place.piece], body.forward_mps * LEAD_S + ON_LINE_M
+    turning = abs(body.curvature) + abs(place.skew) + abs(piece.curvature)
+    off_m = abs(aim_of(traffic.pedals[car], place, lead_m) - place.offset_m)
+    runs_on = place.along_m + lead_m < place.piece_m + piece.length_m
+    # With `and`, the processor would have to guess at each, and would often guess wrong.
+    return (turning < SLIGHT) & (off_m < ON_LINE_M) & runs_on & traits_of(traffic, car).in_flow
 
 
 @hot_rule
@@ -57,8 +76,9 @@ def wanted_curvature(traffic: Traffic, car: int) -> float:
         bend = network.pieces[
             next_spot(network, traffic.routes[car], spot_of(place)).piece
         ].curvature
-    switched = progress_m(place) + lead_m >= pedals.switch_m
-    aim_m = pedals.later_aim_m if switched else pedals.aim_m
+    aim_m = aim_of(pedals, place, lead_m)
+    if bend == 0 and abs(aim_m - place.offset_m) < ON_LINE_M:
+        aim_m = place.offset_m
     curvature = steer(
         body, piece, bend, place.offset_m, place.skew, aim_m, path_scale(body.forward_mps)
     )

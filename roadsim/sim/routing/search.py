@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Final, NamedTuple
 
 from roadsim.city.grid import TILE_M
-from roadsim.compiled.jit import rule, wide
+from roadsim.compiled.jit import hot_rule, rule, wide
 from roadsim.compiled.records import NOBODY
 from roadsim.network.driveways import Door, is_gateway, is_near_side
 from roadsim.network.network import (
@@ -20,6 +20,7 @@ from roadsim.sim.maneuvers.turn_in import TURN_M
 from roadsim.sim.routing.heap import pop, push, top
 from roadsim.sim.routing.landmarks import aim_at, free_s, least_s, open_street_beyond
 from roadsim.sim.routing.usage import delay_s
+from roadsim.sim.state.route import lane_of
 from roadsim.sim.state.traffic import FAR, LEGS, Traffic
 
 TASTE: Final = 0.25  # by which a driver may misjudge each street, as a share
@@ -58,13 +59,13 @@ class Found(NamedTuple):
 def find_way(traffic: Traffic, query: Query) -> Found:
     network, visits, tally = traffic.network, traffic.visits, traffic.tally[0]
     first = wide(network.lanes[query.lane].street)
+    begin_search(traffic, query)
     best_s, crosses = door_s(traffic, query, query.lane, query.from_m)
     is_loop = network.lanes[query.lane].junction == NOBODY
     if is_loop and best_s == FAR:
         best_s, crosses = door_s(traffic, query, network.streets[first].first_lane, -FAR)
     if is_loop or best_s < query.crossing_s:
         return Found(best_s, 0, crosses)
-    tally.searches += 1
     start, last, goal = visits[first], NOBODY, NOBODY
     left_m = max(network.lanes[query.lane].length_m - query.from_m, 0.0)
     whole_m = first_lane_of(network, first).length_m + TILE_M
@@ -83,15 +84,22 @@ def find_way(traffic: Traffic, query: Query) -> Found:
             if onward == NOBODY:
                 continue
             cost_s = visits[row].cost_s + turn_s(connector)
-            extra_s, is_across = door_s(traffic, query, network.streets[onward].first_lane, -FAR)
-            if cost_s + extra_s < best_s:
-                best_s, crosses, last, goal = cost_s + extra_s, is_across, row, onward
-            visit, cost_s = visits[onward], cost_s + street_s(traffic, query, onward)
-            if visit.search != tally.searches or (cost_s < visit.cost_s and not visit.is_done):
+            visit = visits[onward]
+            if visit.door == tally.searches:
+                extra_s, is_across = door_s(
+                    traffic, query, network.streets[onward].first_lane, -FAR
+                )
+                if cost_s + extra_s < best_s:
+                    best_s, crosses, last, goal = cost_s + extra_s, is_across, row, onward
+            is_new = visit.search != tally.searches
+            if not is_new and (visit.is_done or cost_s >= visit.cost_s):
+                continue
+            cost_s += street_s(traffic, query, onward)
+            if is_new or cost_s < visit.cost_s:
                 visit.cost_s, visit.search = cost_s, tally.searches
                 visit.before, visit.is_done = row, False
                 left_s = least_s(traffic, onward)
-                hope_s = cost_s + (1 - TASTE) * left_s - haste * (whole_s - left_s)
+                hope_s = cost_s + left_s - haste * (whole_s - left_s)
                 size = push(traffic, size, hope_s, onward)
         visits[row].is_done = True
         if haste > 0 and last != NOBODY:  # it is content with the first way that it finds
@@ -101,6 +109,17 @@ def find_way(traffic: Traffic, query: Query) -> Found:
         traffic.found[turns], turns = goal, turns + 1
         goal, last = last, wide(visits[last].before)
     return Found(best_s, turns, crosses)
+
+
+@rule
+def begin_search(traffic: Traffic, query: Query) -> None:
+    network, visits = traffic.network, traffic.visits
+    traffic.tally[0].searches += 1
+    for index in spans_in(network, query.door.x, query.door.y):
+        visits[network.lanes[network.spans[index].lane].street].door = traffic.tally[0].searches
+    for leg in range(LEGS if query.car != NOBODY else 0):
+        street = lane_of(network, traffic.routes[query.car], leg).street
+        visits[street].habit = traffic.tally[0].searches
 
 
 @rule
@@ -121,7 +140,7 @@ def door_s(traffic: Traffic, query: Query, row: int, from_m: float) -> tuple[flo
     return best_s, crosses
 
 
-@rule
+@hot_rule
 def street_s(traffic: Traffic, query: Query, row: int) -> float:
     """With the junction at its end, as this driver sees it."""
     street, lane = traffic.network.streets[row], first_lane_of(traffic.network, row)
@@ -135,10 +154,7 @@ def street_s(traffic: Traffic, query: Query, row: int) -> float:
     mixed = ((query.taste * 40503 + street.first_lane) & 0x7FFFFFFF) * 2654435761 & 0x7FFFFFFF
     mixed = (mixed ^ mixed >> 15) * 2246822519 & 0x7FFFFFFF
     cost_s *= 1 + TASTE * (mixed / 2**30 - 1)
-    for leg in range(LEGS if query.car != NOBODY else 0):
-        if 0 <= traffic.routes[query.car].lanes[leg] - street.first_lane < street.lanes:
-            return cost_s * HABIT
-    return cost_s
+    return cost_s * (HABIT if traffic.visits[row].habit == traffic.tally[0].searches else 1.0)
 
 
 @rule

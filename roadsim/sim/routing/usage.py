@@ -51,7 +51,8 @@ def lost_share(traffic: Traffic, car: int) -> float:
 @rule
 def fading(traffic: Traffic, row: int) -> float:
     age_s = traffic.tally[0].measured_s - traffic.usage[row].at_s
-    return math.exp(-age_s / MEMORY_S) if age_s > 0 else 1.0
+    ages = age_s * (1 / MEMORY_S)
+    return 1 / (1 + ages * (1 + ages * (1 / 2 + ages * (1 / 6))))  # nearly exp(-ages), and quicker
 
 
 @rule

@@ -22,7 +22,7 @@ DERIVED: Final = (
     *("next_in_cell", "ahead", "behind", "abreast", "blocker", "leader", "visit"),
     *("next_asker", "rank_s", "cluster", "moves_up"),
     *("logged_mps", "is_unusual", "asks_first", "has_business", "has_stood"),
-    *("needs_way", "is_in_town", "has_contact"),
+    *("needs_way", "is_in_town", "stays_level", "has_contact"),
     *("next_street", "last_street", "gateway"),
     *("user", "turning_dm", "sweep_dm"),  # which the model gives
     *("stage", "held", "movements"),  # of lights, which the lasting part gives

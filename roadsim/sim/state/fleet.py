@@ -80,7 +80,7 @@ class Fleet:
         stretches = new_rows(Stretch, STRETCHES_PER_CAR * room)  # marks may be in use
         used = min(traffic.tally[0].stretches, len(traffic.stretches))
         raw(stretches)[:used], traffic.stretches = raw(traffic.stretches)[:used], stretches
-        traffic.trial_routes = new_rows(Route, room)
+        traffic.trial_routes, traffic.movers = new_rows(Route, room), np.empty(room, np.int32)
 
     def remove(self, rows: NDArray[np.intp]) -> None:
         for row in sorted(rows.tolist(), reverse=True):
@@ -153,6 +153,7 @@ def _empty_traffic(city: City, network: Network) -> Traffic:
         junction_blocks=np.zeros(junctions // JUNCTION_BLOCK + 1, np.uint8),
         cell_blocks=np.zeros(cells // CELL_BLOCK + 1, np.uint8),
         trial_routes=new_rows(Route, 0),
+        movers=np.empty(0, np.int32),
         visits=new_rows(SearchNode, streets),
         heap=np.empty(4 * streets + 4, np.int64),
         found=np.empty(streets + 1, np.int32),

@@ -12,18 +12,30 @@ from roadsim.sim.state.traffic import Traffic
 
 CARS_AHEAD: Final = 16
 USUAL_CONNECTORS: Final = 16  # of a crossroads
-CACHED_CARS: Final = 25_000  # so few stay in a usual processor's cache
+NEAR_CARS: Final = 1000  # so few stay in the cache of one core,
+CACHED_CARS: Final = 25_000  # and these in that of a usual processor
 ROWS_AHEAD: Final = 64  # for a loop that passes over most cars
 
 
 @hot_rule
 def read_ahead(traffic: Traffic, car: int) -> None:
     """For a loop over the cars in the order of their rows. Each fetch needs the one before."""
-    prefetch_road(traffic, row_ahead(traffic, car, CARS_AHEAD // 2))
+    if len(traffic.bodies) > NEAR_CARS:
+        prefetch_road(traffic, row_ahead(traffic, car, CARS_AHEAD // 2))
     if len(traffic.bodies) > CACHED_CARS:
         prefetch_car(traffic, car + CARS_AHEAD)
         prefetch_junction(traffic, row_ahead(traffic, car, CARS_AHEAD // 4))
         prefetch_claims(traffic, row_ahead(traffic, car, CARS_AHEAD // 8))
+
+
+@hot_rule
+def read_motion_ahead(traffic: Traffic, car: int) -> None:
+    if len(traffic.bodies) > NEAR_CARS:
+        prefetch(traffic.bodies, car + 3 * CARS_AHEAD)
+        prefetch(traffic.pedals, car + 3 * CARS_AHEAD)
+        prefetch(traffic.places, car + 3 * CARS_AHEAD)
+        prefetch(traffic.maneuvers, car + 3 * CARS_AHEAD)
+        prefetch(traffic.network.pieces, traffic.places[row_ahead(traffic, car, CARS_AHEAD)].piece)
 
 
 @hot_rule
@@ -44,7 +56,7 @@ def read_askers_ahead(traffic: Traffic, car: int) -> None:
 def read_unusual_ahead(traffic: Traffic, car: int) -> None:
     """For a loop that passes over the cars that simply drive on."""
     soon = row_ahead(traffic, car, ROWS_AHEAD)
-    if traffic.agenda[soon].has_business:
+    if len(traffic.bodies) > NEAR_CARS and traffic.agenda[soon].has_business:
         prefetch_car(traffic, soon)
 
 

@@ -19,7 +19,9 @@ class SearchNode:
     """Of a street, by the search for a way."""
 
     cost_s: Real  # at its end
-    search: Whole  # the number of the search that this is from
+    search: Whole  # the numbers of the last search that has reached it,
+    habit: Whole  # of the last whose driver meant to take it anyway,
+    door: Whole  # and of the last whose door is on it
     before: Whole  # the street that leads here
     is_done: Flag
 

@@ -66,6 +66,7 @@ class Agenda:
     needs_way: Flag  # for its trip
     is_in_town: Flag  # has come out of a driveway
     has_arrived: Flag
+    stays_level: Flag  # cannot reach a flyover before the next decision
     at_risk: Flag  # may touch something before the next decision
     has_contact: Flag  # does so now
 
@@ -399,6 +400,7 @@ class Traffic(Tables):
     cell_blocks: NDArray[np.uint8]
     # Scratch paper.
     trial_routes: Rows[Route]  # by car
+    movers: NDArray[np.int32]  # likewise
     visits: Rows[SearchNode]  # by street
     heap: NDArray[np.int64]
     found: NDArray[np.int32]  # the streets of the last way found, from its end back
