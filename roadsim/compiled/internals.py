@@ -23,7 +23,7 @@ USED: Final = {
     "codegen:CPUCodeLibrary": "get_defined_functions _get_module_for_linking",
     "codegen:CPUCodeLibrary.__init__": "_final_module _linking_libraries",
     "codegen:JITCodeLibrary": "add_ir_module finalize _finalize_final_module",
-    "codegen:JITCPUCodegen": "_pass_builder",
+    "codegen:CPUCodegen._init": "_tm",
     "compiler:Compiler": "compile_extra define_pipelines",
     "compiler:Compiler.__init__": "typingctx targetctx library args",
     "compiler_machinery:PassManager.__init__": "passes",

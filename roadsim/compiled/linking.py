@@ -76,7 +76,9 @@ class _KernelLibrary(_Library):  # type: ignore[misc]
                 function.linkage = "internal"
             else:  # or numba's wrapper would get a copy of the kernel
                 function.add_function_attribute("noinline")
-        builder = self._codegen._pass_builder(opt=2)  # 3 takes longer, and gains nothing
+        options = llvm.create_pipeline_tuning_options(speed_level=2)
+        options.loop_unrolling = False  # like level 3, that takes longer and gains nothing
+        builder = llvm.create_pass_builder(self._codegen._tm, options)
         builder.getModulePassManager().run(module, builder)
         module.verify()
         self._finalize_final_module()

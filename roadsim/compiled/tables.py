@@ -35,6 +35,7 @@ class Tables:
     groups: ClassVar[dict[str, tuple[str, ...]]] = {}
     address: int
     _directory: Any
+    _lengths: memoryview  # of the directory, which is quicker than numpy for one number
     _numba_type_: Any
     _slots: dict[str, int]
     _wholes: dict[str, Any]
@@ -48,6 +49,7 @@ class Tables:
         kind = _TablesType(type(self).__name__, members, self.groups)
         vars(self).update(_numba_type_=kind, _directory=directory, address=directory.ctypes.data)
         vars(self).update(_slots={name: slot for slot, name in enumerate(tables)}, _wholes={})
+        vars(self).update(_lengths=directory.reshape(-1).data[1::2])
         for name, table in tables.items():
             setattr(self, name, table)
 
@@ -70,17 +72,16 @@ class Tables:
 
     def show(self, group: str, rows: int) -> None:
         """Have its tables end after so many rows. Any that this adds hold what they last did."""
+        shown, wholes = vars(self), self._wholes
         for name in self.groups[group]:
-            self._directory[self._slots[name], 1] = rows
-        self.catch_up()
+            shown[name], self._lengths[self._slots[name]] = wholes[name][:rows], rows
 
     def catch_up(self) -> None:
-        shown = vars(self)
+        shown, wholes = vars(self), self._wholes
         for names in self.groups.values():
-            rows = self._directory.item(self._slots[names[0]], 1)
-            if rows != len(shown[names[0]]):
+            if (rows := self._lengths[self._slots[names[0]]]) != len(shown[names[0]]):
                 for name in names:
-                    shown[name] = self._wholes[name][:rows]
+                    shown[name] = wholes[name][:rows]
 
 
 def add_row(tables: Tables, group: str) -> None:

@@ -10,7 +10,6 @@ from roadsim.compiled.records import NOBODY
 from roadsim.sim.clock import DECISION_S
 from roadsim.sim.driving.following import free_road
 from roadsim.sim.driving.rules import follow_route
-from roadsim.sim.driving.showing import show
 from roadsim.sim.junctions.requests import request_junction
 from roadsim.sim.maneuvers import depart
 from roadsim.sim.maneuvers.dispatch import consider, pace
@@ -48,7 +47,6 @@ def drive(traffic: Traffic, start: int, stop: int) -> None:
             if traits_of(traffic, car).in_flow:
                 hold_still(traffic, car)
             take_note(traffic, car)
-            show(traffic, car)
             consider(traffic, car)
             mind_journey(traffic, car)
             request_junction(traffic, car)
@@ -60,6 +58,7 @@ def look_afresh(traffic: Traffic, car: int) -> None:
     speed = max(traffic.bodies[car].forward_mps, 0.0)
     pedals.pedal_mps2 = free_road(driver, speed, desired_mps(traffic, car))
     pedals.swerve_mps2 = max(SWERVE * driver.cornering_mps2, LEAST_SWERVE_MPS2)
+    pedals.straight_m = -FAR
     wait.reason, wait.blocker, wait.leader, wait.gap_m = Reason.NOTHING, NOBODY, NOBODY, FAR
     wait.gate, wait.asks, wait.at_gate, wait.moves_up = -1, False, False, False
 

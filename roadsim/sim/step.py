@@ -11,6 +11,7 @@ from roadsim.sim.deadlock import break_deadlocks
 from roadsim.sim.demand.journeys import end_journeys, find_ways, let_trips_fall_due
 from roadsim.sim.demand.starting import start_journeys
 from roadsim.sim.drive import count_cars, drive
+from roadsim.sim.driving.showing import show_intentions
 from roadsim.sim.junctions.right_of_way import grant_junctions
 from roadsim.sim.junctions.signals import switch_lights
 from roadsim.sim.maneuvers.dispatch import advance_maneuvers
@@ -26,20 +27,23 @@ MANY_CARS: Final = 1000  # from which it pays to keep their rows sorted
 
 
 @kernel
-def run_steps(traffic: Traffic, crew: Crew, steps: int, last: int) -> int:
-    """From one count of steps toward another. Returns the count that it has reached."""
+def run_steps(traffic: Traffic, crew: Crew, steps: int, until: int, last: int) -> int:
+    """From one count of steps toward another. Returns the count that it has reached.
+
+    Nobody looks at the world before `last`.
+    """
     while True:
-        take_step(traffic, crew, steps)
+        take_step(traffic, crew, steps, last - steps <= STEPS_PER_DECISION)
         steps += 1
-        if steps == last or needs_python(traffic, steps):
+        if steps == until or needs_python(traffic, steps):
             return steps
 
 
 @rule
-def take_step(traffic: Traffic, crew: Crew, steps: int) -> None:
+def take_step(traffic: Traffic, crew: Crew, steps: int, is_seen: bool) -> None:
     is_decision = steps % STEPS_PER_DECISION == 0
     if is_decision:
-        decide(traffic, crew, steps)
+        decide(traffic, crew, steps, is_seen)
     share(crew, move, traffic, len(traffic.bodies))
     share(crew, find_contact, traffic, len(traffic.bodies))
     collide(traffic)
@@ -49,7 +53,7 @@ def take_step(traffic: Traffic, crew: Crew, steps: int) -> None:
 
 
 @rule
-def decide(traffic: Traffic, crew: Crew, steps: int) -> None:
+def decide(traffic: Traffic, crew: Crew, steps: int, is_seen: bool) -> None:
     traffic.tally[0].time_s = steps / STEPS_PER_S
     end_journeys(traffic)
     if steps % USAGE_STEPS == 0:
@@ -57,6 +61,8 @@ def decide(traffic: Traffic, crew: Crew, steps: int) -> None:
     survey(traffic, crew)
     share(crew, switch_lights, traffic, len(traffic.signals))
     share(crew, drive, traffic, len(traffic.bodies))
+    if is_seen:
+        share(crew, show_intentions, traffic, len(traffic.bodies))
     count_cars(traffic)
     share(crew, grant_junctions, traffic, len(traffic.bodies))
     advance_maneuvers(traffic)

@@ -141,7 +141,7 @@ class Simulation(Observed):
                 self._supervise()
             until = int(min(last, self._travel.drawn_until, self._next_supervision()))
             rows = max(len(traffic.bodies), len(traffic.signals))
-            self.steps = self.pool.lead(run_steps, traffic, rows, self.steps, until)
+            self.steps = self.pool.lead(run_steps, traffic, rows, self.steps, until, last)
             self._tidy_up()
 
     def _supervise(self) -> None:
@@ -337,6 +337,7 @@ class Simulation(Observed):
         parts = world._fleet, world._police, world._population, world._travel
         world.seed, world.steps = unpack(snapshot, *parts)
         world._population.has_trips |= bool(world._travel)
+        world._tally.travelers = np.count_nonzero(world._traffic.routes["on_trip"])
         list_cells(world._traffic)
         return world
 

@@ -102,7 +102,7 @@ def equip(traffic: Traffic, car: int) -> None:
     body.nose_m = min(0.75 * body.length, LONGEST_NOSE_M)
     traffic.routes[car].user, body.turning_dm = _USERS[model], _TURNING_DM[model]
     body.sweep_dm = math.ceil(10 * (body.width / 2 + SWING * body.nose_m))
-    pedals.gear, pedals.switch_m = 1, FAR
+    pedals.gear, pedals.switch_m, pedals.straight_m = 1, FAR, -FAR
     take_conduct(traffic.drivers[car], traffic.characters[traffic.looks[car].role])
 
 

@@ -40,7 +40,7 @@ GENTLE_SHARE: Final = 0.5  # of its braking, which is all that a driver needs at
 
 class Population:
     def __init__(self, fleet: Fleet, reckless: float, has_trips: bool) -> None:
-        self._city, self._fleet = fleet.city, fleet
+        self._city, self._fleet, self._tally = fleet.city, fleet, fleet.traffic.tally[0]
         self._seating = Seating(fleet.traffic.network, fleet.city.settings)
         self.reckless, self.has_trips = reckless, has_trips
         self.wanted = 0
@@ -60,7 +60,7 @@ class Population:
 
     def wanderers(self, police: int) -> int:
         """The cars that are neither these nor on a trip, wrecks included."""
-        return len(self._fleet) - police - _count_travelers(self._fleet.traffic)
+        return len(self._fleet) - police - self._tally.travelers
 
     def take_over(self, former: Population) -> None:
         """After an edit: keep a number that the player chose, unless the map names a new one."""
@@ -173,14 +173,6 @@ class Population:
         awkward = AWKWARD_CURB[np.pad(city.arms, 1).ravel()[cells]]
         away = np.where(moves < 0, city.arms.size, moves) + awkward
         return cells[np.argsort(away, kind="stable")[:NEAR_STATION_TILES]]
-
-
-@kernel
-def _count_travelers(traffic: Traffic) -> int:
-    count = 0
-    for car in range(len(traffic.routes)):
-        count += traffic.routes[car].on_trip
-    return count
 
 
 @kernel

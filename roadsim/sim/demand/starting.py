@@ -39,7 +39,7 @@ from roadsim.sim.physics.boxes import Rectangle, box_of, separation_m
 from roadsim.sim.routing.search import CROSSING_S, Query, find_way
 from roadsim.sim.state.car import desired_mps, roll_between, scrambled, tail_along_m
 from roadsim.sim.state.fleet import SPARE_ROWS
-from roadsim.sim.state.ledger import set_outcome
+from roadsim.sim.state.ledger import begin_journey, set_outcome
 from roadsim.sim.state.marks import CLOSURES, HAZARDS, list_in_cell, mark_lane
 from roadsim.sim.state.traffic import FAR, Traffic
 from roadsim.sim.trips import Outcome, Trip
@@ -279,8 +279,8 @@ def set_off(traffic: Traffic, trip: Trip, entry: Entry, goal: Door) -> None:
     trip.start_s, trip.car = traffic.tally[0].time_s, traffic.looks[car].id
     traffic.maneuvers[car].errand_s = roll_between(driver, BETWEEN_DELIVERIES_S)
     journey.door_x, journey.door_y, journey.door_way = goal
-    journey.trip, journey.turn_m, journey.passed_m = trip.id, FAR, -FAR
-    traffic.routes[car].on_trip = traffic.agenda[car].needs_way = True
+    journey.trip, traffic.agenda[car].needs_way = trip.id, True
+    begin_journey(traffic, car)
     if entry.span == NOBODY:
         depart.put_at_gateway(traffic, car, entry.door, entry.lane)
         body.speed = body.forward_mps = min(entry.speed, desired_mps(traffic, car))

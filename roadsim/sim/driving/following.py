@@ -51,7 +51,7 @@ def slow_to(speed: float, braking_mps2: float, distance_m: float, there_mps: flo
     squared = lag_mps * lag_mps + there_mps * there_mps + 2 * braking_mps2 * left_m
     allowed_mps = math.sqrt(max(squared, 0.0)) - lag_mps
     if there_mps == 0 and allowed_mps < 0.1:
-        return -max(braking_mps2, speed / DECISION_S)
+        return -max(braking_mps2, speed * (1 / DECISION_S))
     return (max(allowed_mps, there_mps) - speed) * (1 / DECISION_S)
 
 

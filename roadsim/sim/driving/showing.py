@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Final
 
 from roadsim.compiled.jit import hot_rule, rule, wide
+from roadsim.compiled.phases import phase
 from roadsim.network.driveways import way_of
 from roadsim.network.network import Network, Turn
 from roadsim.sim.state.car import is_wreck, progress_m, traits_of
@@ -23,6 +24,13 @@ from roadsim.sim.vehicles import (
 
 SIGNALING_M: Final = 30.0  # before a junction
 LOOPING_CURVATURE: Final = 0.29  # only the loop of a turn back is this tight
+
+
+@phase
+def show_intentions(traffic: Traffic, start: int, stop: int) -> None:
+    """No rule reads what this sets."""
+    for car in range(start, stop):
+        show(traffic, car)
 
 
 @hot_rule

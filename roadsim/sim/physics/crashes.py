@@ -27,7 +27,7 @@ from roadsim.sim.physics.motion import set_velocity
 from roadsim.sim.state.car import announce, begin, is_wreck
 from roadsim.sim.state.kinds import AFTER_CRASH
 from roadsim.sim.state.levels import are_apart, footing_of, is_wall
-from roadsim.sim.state.traffic import Traffic
+from roadsim.sim.state.traffic import FAR, Traffic
 from roadsim.sim.vehicles import BURNING, MODELS, WRECKED, Activity
 
 MASS_KG: Final = np.array([model.mass_kg for model in MODELS], np.float64)
@@ -142,13 +142,19 @@ def response(
 
 @rule
 def shove(traffic: Traffic, car: int, east_mps: float, south_mps: float, spin: float) -> None:
-    body, pedals = traffic.bodies[car], traffic.pedals[car]
+    body = traffic.bodies[car]
     forward = body.forward_mps + east_mps * body.cos + south_mps * body.sin
     slip = body.slip_mps + south_mps * body.cos - east_mps * body.sin
     body.spin = clamp(body.spin + spin, FASTEST_SPIN)
     set_velocity(body, forward, slip, body.spin)
     traffic.agenda[car].at_risk = traffic.places[car].astray = traffic.damage[car].damaged = True
-    pedals.pedal_mps2 = -traffic.conditions[0].hardest_braking_mps2
+    brake_hard(traffic, car)
+
+
+@rule
+def brake_hard(traffic: Traffic, car: int) -> None:
+    pedals = traffic.pedals[car]
+    pedals.pedal_mps2, pedals.straight_m = -traffic.conditions[0].hardest_braking_mps2, -FAR
 
 
 @rule
@@ -192,7 +198,7 @@ def wreck(traffic: Traffic, car: int, fuse_s: float) -> None:
     looks = traffic.looks[car]
     looks.activity, looks.lamps = Activity.WRECKED, WRECKED | BURNING
     traffic.damage[car].fuse_s, traffic.intents[car].siren = fuse_s, False
-    traffic.pedals[car].pedal_mps2 = -traffic.conditions[0].hardest_braking_mps2
+    brake_hard(traffic, car)
 
 
 @rule

@@ -9,7 +9,7 @@ from roadsim.compiled.jit import hot_rule, rule
 from roadsim.compiled.phases import phase
 from roadsim.network.shapes import clamp, locate, rotated, wrap
 from roadsim.sim.clock import STEP_S, STEPS_PER_S
-from roadsim.sim.physics.steering import holds_wheel_straight, wanted_curvature
+from roadsim.sim.physics.steering import straight_run_m, wanted_curvature
 from roadsim.sim.state.car import axle_m, axle_of, traits_of
 from roadsim.sim.state.levels import find_level
 from roadsim.sim.state.read_ahead import read_motion_ahead
@@ -28,28 +28,25 @@ SPIN_FRICTION: Final = 5.0  # radians a second, each second
 @phase
 def move(traffic: Traffic, start: int, stop: int) -> None:
     """Steer and move these cars for one step. Each touches only its own rows."""
-    # Short loops over cars that do the same let the processor work on several at once.
-    listed = traffic.movers  # of a batch: first those who roll straight on, and last the others
+    # Short loops over a batch let the processor work on several cars at once.
+    steering = traffic.steering
     for first in range(start, stop, BATCH):
-        last = min(first + BATCH, stop)
-        straight, steering = first, last
-        for car in range(first, last):
+        last = first
+        for car in range(first, min(first + BATCH, stop)):
             read_motion_ahead(traffic, car)
             body = traffic.bodies[car]
             body.last_x, body.last_y, body.last_heading = body.x, body.y, body.heading
-            is_plain = holds_wheel_straight(traffic, car) & rolls_gently(body, traffic.pedals[car])
-            listed[straight] = listed[steering - 1] = car
-            straight += is_plain
-            steering -= not is_plain and not is_at_rest(traffic, car)
-        for index in range(first, straight):
-            roll_straight(traffic, int(listed[index]))
-        for index in range(steering, last):
-            turn_wheel(traffic, int(listed[index]))
-        for index in range(steering, last):
-            roll_on(traffic, int(listed[index]))
-        for index in range(steering, last):
-            if traits_of(traffic, int(listed[index])).in_flow:
-                find_place(traffic, int(listed[index]))
+            if goes_straight(traffic, car):
+                roll_straight(traffic, car)
+            elif not is_at_rest(traffic, car):
+                steering[last], last = car, last + 1
+        for index in range(first, last):
+            turn_wheel(traffic, int(steering[index]))
+        for index in range(first, last):
+            roll_on(traffic, int(steering[index]))
+        for index in range(first, last):
+            if traits_of(traffic, int(steering[index])).in_flow:
+                find_place(traffic, int(steering[index]))
     for car in range(start, stop if traffic.network.extent[0].has_flyovers else start):
         if not traffic.agenda[car].stays_level:
             find_level(traffic.network, traffic.bodies[car])
@@ -69,11 +66,15 @@ def is_at_rest(traffic: Traffic, car: int) -> bool:
 
 
 @hot_rule
-def rolls_gently(body: Body, pedals: Pedals) -> bool:
-    """Forward, and with grip to spare."""
-    is_forward = (body.forward_mps >= 0) & (pedals.gear > 0)
-    slides = abs(body.slip_mps) + abs(body.spin) > 0
-    return is_forward & (abs(pedals.pedal_mps2) < SQUEAL_MPS2) & (not slides)
+def goes_straight(traffic: Traffic, car: int) -> bool:
+    """Forward, with grip to spare and the wheel held still, as three cars in four do."""
+    body, pedals, place = traffic.bodies[car], traffic.pedals[car], traffic.places[car]
+    if place.along_m < pedals.straight_m:
+        return True
+    is_forward = body.forward_mps >= 0 and pedals.gear > 0 and body.slip_mps == body.spin == 0
+    if is_forward and abs(pedals.pedal_mps2) < SQUEAL_MPS2:
+        pedals.straight_m = straight_run_m(traffic, car)
+    return place.along_m < pedals.straight_m
 
 
 @hot_rule

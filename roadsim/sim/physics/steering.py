@@ -9,9 +9,10 @@ from roadsim.network.network import Piece
 from roadsim.network.shapes import clamp
 from roadsim.sim.state.car import progress_m, traits_of
 from roadsim.sim.state.route import next_spot, spot_of
-from roadsim.sim.state.traffic import SHUNT_STEPS, Body, Pedals, Place, Traffic
+from roadsim.sim.state.traffic import FAR, SHUNT_STEPS, Body, Pedals, Place, Traffic
 
 LEAD_S: Final = 0.07  # the wheel takes time to turn
+SLACK_M: Final = 0.1  # for the speed that a car may gain between decisions
 NIMBLE_MPS: Final = 5.0  # up to here a path is the same at any speed, and above it is drawn out
 CLOSING_M: Final = 3.8  # over which an offset fades. It exceeds any nose, which so never overshoots
 ALIGNING_M: Final = 0.6  # over which a wrong heading fades
@@ -50,15 +51,18 @@ def aim_of(pedals: Pedals, place: Place, lead_m: float) -> float:
 
 
 @hot_rule
-def holds_wheel_straight(traffic: Traffic, car: int) -> bool:
-    """On a straight, a driver who is on its line has nothing to correct."""
-    body, place = traffic.bodies[car], traffic.places[car]
-    piece, lead_m = traffic.network.pieces[place.piece], body.forward_mps * LEAD_S + ON_LINE_M
-    turning = abs(body.curvature) + abs(place.skew) + abs(piece.curvature)
-    off_m = abs(aim_of(traffic.pedals[car], place, lead_m) - place.offset_m)
-    runs_on = place.along_m + lead_m < place.piece_m + piece.length_m
-    # With `and`, the processor would have to guess at each, and would often guess wrong.
-    return (turning < SLIGHT) & (off_m < ON_LINE_M) & runs_on & traits_of(traffic, car).in_flow
+def straight_run_m(traffic: Traffic, car: int) -> float:
+    """How far along its leg a driver who is on the line of a straight has nothing to correct."""
+    body, pedals, place = traffic.bodies[car], traffic.pedals[car], traffic.places[car]
+    piece, lead_m = traffic.network.pieces[place.piece], body.forward_mps * LEAD_S + SLACK_M
+    is_straight = abs(body.curvature) + abs(place.skew) + abs(piece.curvature) < SLIGHT
+    is_on_line = abs(aim_of(pedals, place, 0.0) - place.offset_m) < ON_LINE_M
+    if not (is_straight and is_on_line and traits_of(traffic, car).in_flow):
+        return -FAR
+    switch_m = pedals.switch_m - place.odometer_m
+    return (
+        min(place.piece_m + piece.length_m, switch_m if switch_m > place.along_m else FAR) - lead_m
+    )
 
 
 @hot_rule

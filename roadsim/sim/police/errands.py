@@ -18,6 +18,7 @@ from roadsim.sim.police.guidance import Guidance
 from roadsim.sim.state.car import traits_of
 from roadsim.sim.state.fleet import Fleet
 from roadsim.sim.state.kinds import Ploy
+from roadsim.sim.state.ledger import begin_journey
 from roadsim.sim.state.marks import list_in_cell
 from roadsim.sim.state.route import drop_itinerary
 from roadsim.sim.state.traffic import FAR, Traffic
@@ -45,11 +46,11 @@ class Errands:
 
     def take_on(self, car: int) -> None:
         """Make an errand of a car that is on no trip."""
-        route, journey = self._traffic.routes[car], self._traffic.journeys[car]
-        if not route.on_trip:
-            journey.passed_m, journey.age_s = -FAR, 1.0
-        route.on_trip = journey.is_errand = True
-        journey.turn_m, journey.door_way = FAR, NOBODY
+        journey = self._traffic.journeys[car]
+        if not self._traffic.routes[car].on_trip:
+            journey.age_s = 1.0
+        begin_journey(self._traffic, car)
+        journey.is_errand, journey.door_way = True, NOBODY
 
     def leave_by(self, car: int, door: Door) -> None:
         journey = self._traffic.journeys[car]
@@ -100,7 +101,7 @@ def _is_clear(traffic: Traffic, x: int, y: int, way: int) -> bool:
 @kernel
 def _put_in_driveway(traffic: Traffic, car: int, x: int, y: int, way: int) -> None:
     door = Door(x, y, way)
-    traffic.routes[car].on_trip = True
+    begin_journey(traffic, car)
     depart.put_in_driveway(traffic, car, door, near_span(traffic.network, door))
     traffic.looks[car].activity = Activity.DEPARTING
     traffic.pedals[car].swerve_mps2 = traffic.drivers[car].cornering_mps2

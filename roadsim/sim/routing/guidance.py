@@ -14,14 +14,15 @@ from roadsim.sim.junctions.refusals import is_dead_end
 from roadsim.sim.maneuvers import turn_in
 from roadsim.sim.maneuvers.turn_in import TURN_M, is_free_to, soonest_turn_m
 from roadsim.sim.routing.any_driveway import first_door
-from roadsim.sim.routing.search import CROSSING_S, SHUNNED_S, Found, Query, find_way
+from roadsim.sim.routing.search import CROSSING_S, SHUNNED_S, Found, Query, find_way, hold_up_s
 from roadsim.sim.state.car import door_of, traits_of
-from roadsim.sim.state.route import drop_itinerary, leg_start_m, plan_from
+from roadsim.sim.state.route import drop_itinerary, lane_of, leg_start_m, plan_from
 from roadsim.sim.state.traffic import FAR, LEGS, Traffic
 
 THINKING_S: Final = 20.0  # between looks for a better way
 REFUSED_S: Final = 3.0  # the same while the way ahead is full
 FAR_TURN_S: Final = 4.0  # more for each junction beyond its legs, where much may yet change
+NOTICED_S: Final = 5.0  # of delay in one street
 MOST_LEGS: Final = 255  # that a route can count
 
 
@@ -35,6 +36,18 @@ def is_due(traffic: Traffic, car: int) -> bool:
     is_stale = journey.planned_s > (REFUSED_S if is_refused else thinking_s)
     runs_out = route.planned_legs == 0
     return (is_stale or runs_out or not route.guided) and is_free_to(traffic, car)
+
+
+@rule
+def is_content(traffic: Traffic, car: int) -> bool:
+    """A driver who has a way looks for a better one only if something holds up its next streets."""
+    route, journey, held_s = traffic.routes[car], traffic.journeys[car], 0.0
+    has_way = route.guided and route.planned_legs > 0 and journey.planned_s < FAR / 2
+    if not has_way or is_dead_end(traffic.waits[car].refusal):
+        return False
+    for leg in range(route.reserved + 1, min(route.planned_legs, LEGS)):
+        held_s = max(held_s, hold_up_s(traffic, lane_of(traffic.network, route, leg).street))
+    return held_s < NOTICED_S
 
 
 @rule
@@ -67,6 +80,9 @@ def guide(traffic: Traffic, car: int) -> bool:
             traffic.intents[car].parks = traffic.intents[car].leaving = True
     if journey.door_way == NOBODY:
         return False
+    if is_content(traffic, car):
+        journey.planned_s = 0.0
+        return True
     first, way = look_ahead(traffic, car)
     if way.cost_s == FAR:
         return False

@@ -99,7 +99,7 @@ def find_way(traffic: Traffic, query: Query) -> Found:
                 visit.cost_s, visit.search = cost_s, tally.searches
                 visit.before, visit.is_done = row, False
                 left_s = least_s(traffic, onward)
-                hope_s = cost_s + left_s - haste * (whole_s - left_s)
+                hope_s = cost_s + (1 - TASTE) * left_s - haste * (whole_s - left_s)
                 size = push(traffic, size, hope_s, onward)
         visits[row].is_done = True
         if haste > 0 and last != NOBODY:  # it is content with the first way that it finds
@@ -144,17 +144,22 @@ def door_s(traffic: Traffic, query: Query, row: int, from_m: float) -> tuple[flo
 def street_s(traffic: Traffic, query: Query, row: int) -> float:
     """With the junction at its end, as this driver sees it."""
     street, lane = traffic.network.streets[row], first_lane_of(traffic.network, row)
-    cost_s, load_m, is_blocked = free_s(lane) + delay_s(traffic, row), FAR, True
-    for each in lanes_of(street):
-        load_m = min(load_m, traffic.occupancy[each].load_m)
-        is_blocked &= traffic.occupancy[each].blocker != NOBODY
-    if load_m > max(lane.length_m - FULL_M, 0.0) and not lane.is_ring:
-        cost_s += FULL_S * (lane.length_m > 0)
-    cost_s += BLOCKED_S * is_blocked
+    cost_s = free_s(lane) + hold_up_s(traffic, row)
     mixed = ((query.taste * 40503 + street.first_lane) & 0x7FFFFFFF) * 2654435761 & 0x7FFFFFFF
     mixed = (mixed ^ mixed >> 15) * 2246822519 & 0x7FFFFFFF
     cost_s *= 1 + TASTE * (mixed / 2**30 - 1)
     return cost_s * (HABIT if traffic.visits[row].habit == traffic.tally[0].searches else 1.0)
+
+
+@hot_rule
+def hold_up_s(traffic: Traffic, row: int) -> float:
+    """What a street takes now, beyond its time when it is free."""
+    lane, load_m, is_blocked = first_lane_of(traffic.network, row), FAR, True
+    for each in lanes_of(traffic.network.streets[row]):
+        load_m = min(load_m, traffic.occupancy[each].load_m)
+        is_blocked &= traffic.occupancy[each].blocker != NOBODY
+    is_full = lane.length_m > 0 and load_m > max(lane.length_m - FULL_M, 0.0) and not lane.is_ring
+    return delay_s(traffic, row) + FULL_S * is_full + BLOCKED_S * is_blocked
 
 
 @rule

@@ -80,7 +80,8 @@ class Fleet:
         stretches = new_rows(Stretch, STRETCHES_PER_CAR * room)  # marks may be in use
         used = min(traffic.tally[0].stretches, len(traffic.stretches))
         raw(stretches)[:used], traffic.stretches = raw(traffic.stretches)[:used], stretches
-        traffic.trial_routes, traffic.movers = new_rows(Route, room), np.empty(room, np.int32)
+        traffic.listed_cells = np.pad(traffic.listed_cells, (0, room - len(traffic.listed_cells)))
+        traffic.trial_routes, traffic.steering = new_rows(Route, room), np.empty(room, np.int32)
 
     def remove(self, rows: NDArray[np.intp]) -> None:
         for row in sorted(rows.tolist(), reverse=True):
@@ -148,12 +149,13 @@ def _empty_traffic(city: City, network: Network) -> Traffic:
         claims=np.zeros(CLAIMS * int(network.junctions["connectors"].sum()), np.uint8),
         first_asker=np.full(junctions, NOBODY, np.int32),
         first_in_cell=np.full(cells, NOBODY, np.int32),
+        listed_cells=np.zeros(0, np.int32),
         stretches=new_rows(Stretch, 0),
         lane_blocks=np.zeros(lanes // LANE_BLOCK + 1, np.uint8),
         junction_blocks=np.zeros(junctions // JUNCTION_BLOCK + 1, np.uint8),
-        cell_blocks=np.zeros(cells // CELL_BLOCK + 1, np.uint8),
+        cell_locks=np.zeros(cells // CELL_BLOCK + 1, np.uint8),
         trial_routes=new_rows(Route, 0),
-        movers=np.empty(0, np.int32),
+        steering=np.empty(0, np.int32),
         visits=new_rows(SearchNode, streets),
         heap=np.empty(4 * streets + 4, np.int64),
         found=np.empty(streets + 1, np.int32),
@@ -206,7 +208,9 @@ def spare_rows(traffic: Traffic) -> int:
 @rule
 def remove_car(traffic: Traffic, car: int) -> None:
     """The last row takes its place."""
-    last = len(traffic.bodies) - 1
+    last, tally = len(traffic.bodies) - 1, traffic.tally[0]
+    tally.most_cars = max(tally.most_cars, last + 1)
+    tally.travelers -= traffic.routes[car].on_trip
     copy_row(traffic, "cars", car, last)
     keep_rows(traffic, "cars", last)
 

@@ -6,7 +6,7 @@ from roadsim.city.grid import Tile
 from roadsim.compiled.jit import rule
 from roadsim.compiled.tables import add_row, copy_row, keep_rows
 from roadsim.sim.state.car import progress_m
-from roadsim.sim.state.traffic import Traffic
+from roadsim.sim.state.traffic import FAR, Traffic
 from roadsim.sim.trips import Outcome, Trip
 
 
@@ -18,6 +18,16 @@ def open_trip(traffic: Traffic, due_s: float, role: int, start: Tile, goal: Tile
     (trip.from_x, trip.from_y), (trip.to_x, trip.to_y) = start, goal
     ledger.next_id += 1
     ledger.counts[Outcome.WAITING.value] += 1
+
+
+@rule
+def begin_journey(traffic: Traffic, car: int) -> None:
+    """For a trip or an errand."""
+    route, journey = traffic.routes[car], traffic.journeys[car]
+    if not route.on_trip:
+        traffic.tally[0].travelers += 1
+        route.on_trip, journey.passed_m = True, -FAR
+    journey.turn_m = FAR
 
 
 @rule

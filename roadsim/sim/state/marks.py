@@ -51,9 +51,8 @@ def wipe_marks(traffic: Traffic, start: int, stop: int) -> None:
                 CLAIMS * first.first_claim, CLAIMS * (last.first_claim + last.connectors)
             ):
                 traffic.claims[slot] = 0
-    for block in share_of(len(traffic.cell_blocks), start, stop, shares):
-        for cell in take_block(traffic.cell_blocks, block, CELL_BLOCK, len(traffic.first_in_cell)):
-            traffic.first_in_cell[cell] = NOBODY
+    for row in share_of(max(shares - 1, traffic.tally[0].most_cars), start, stop, shares):
+        traffic.first_in_cell[traffic.listed_cells[row]] = NOBODY
     if start == 0:
         traffic.tally[0].stretches = 0
 
@@ -107,7 +106,8 @@ def mark_junction(traffic: Traffic, junction: int) -> None:
 def list_in_cell(traffic: Traffic, car: int) -> None:
     """The highest row comes first, whichever thread was quicker."""
     places, cell = traffic.places, traffic.places[car].cell
-    lock(traffic.cell_blocks, cell // CELL_BLOCK)
+    traffic.listed_cells[car] = cell
+    lock(traffic.cell_locks, cell // CELL_BLOCK)
     before, after = NOBODY, int(traffic.first_in_cell[cell])
     while after > car:
         before, after = after, places[after].next_in_cell
@@ -116,7 +116,7 @@ def list_in_cell(traffic: Traffic, car: int) -> None:
         traffic.first_in_cell[cell] = car
     else:
         places[before].next_in_cell = car
-    publish(traffic.cell_blocks, cell // CELL_BLOCK, MARKED)
+    publish(traffic.cell_locks, cell // CELL_BLOCK, MARKED)
 
 
 @rule

@@ -52,6 +52,7 @@ class Pedals:
     later_aim_m: Real
     pedal_mps2: Real
     swerve_mps2: Real  # the most that it asks of the tires sideways
+    straight_m: Real  # along its leg, up to which it has seen that it need not steer
     gear: Sign
 
 
@@ -311,8 +312,10 @@ class Tally:
     stretches: Long
     searches: Long
     listed: Long  # the streets of `itineraries` that are in use
-    in_town: Long  # cars that have come out of driveways
+    travelers: Long  # cars that are `on_trip`
+    in_town: Long  # those that have come out of driveways
     next_id: Long  # of a car
+    most_cars: Long  # that there have been, before one was removed
     measured_s: Exact  # the clock of the streets' usage
     has_contact: Flag  # two bodies overlap
     has_landmarks: Flag
@@ -394,13 +397,14 @@ class Traffic(Tables):
     claims: NDArray[np.uint8]  # by junction, connector and kind of claim
     first_asker: NDArray[np.int32]  # by junction, if it stands for its cluster
     first_in_cell: NDArray[np.int32]
+    listed_cells: NDArray[np.int32]  # by the row that each car had when it was listed
     stretches: Rows[Stretch]
     lane_blocks: NDArray[np.uint8]
     junction_blocks: NDArray[np.uint8]
-    cell_blocks: NDArray[np.uint8]
+    cell_locks: NDArray[np.uint8]
     # Scratch paper.
     trial_routes: Rows[Route]  # by car
-    movers: NDArray[np.int32]  # likewise
+    steering: NDArray[np.int32]  # likewise
     visits: Rows[SearchNode]  # by street
     heap: NDArray[np.int64]
     found: NDArray[np.int32]  # the streets of the last way found, from its end back
