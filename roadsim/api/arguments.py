@@ -21,10 +21,12 @@ def as_id(car: object) -> int:
 
 def as_pair(name: str, value: Any, example: str) -> tuple[int, int]:
     try:
-        first, second = (whole_number(name, part, -MAX_ID, MAX_ID) for part in value)
+        first, second = value
+        return whole_number(name, first, -MAX_ID, MAX_ID), whole_number(
+            name, second, -MAX_ID, MAX_ID
+        )
     except (TypeError, ValueError, RoadsimError):
         raise RoadsimError(f"{name} is two whole numbers, like {example}, not {value!r}.") from None
-    return first, second
 
 
 def as_path(path: object) -> Path:

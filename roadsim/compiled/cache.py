@@ -62,6 +62,7 @@ def keep_on_disk(kernel: Any, module: str) -> None:
     config.CACHE_DIR = usual
     if folder in Path(kernel.stats.cache_path or "").parents:
         _seal_files_of(kernel._cache)
+        _load_lightly(kernel._cache)
     else:  # numba chose another place, where code would go stale
         kernel._cache.disable()
 
@@ -81,6 +82,16 @@ def _seal_files_of(store: Any) -> None:
             save(*arguments)
 
     store._cache_file._open_for_write, store.save_overload = open_sealed, save_if_possible
+
+
+def _load_lightly(store: Any) -> None:
+    """numba would first import all that it could compile, which takes 0.4 s and 65 MB."""
+
+    def load(*arguments: Any) -> Any:
+        with suppress(OSError):
+            return store._load_overload(*arguments)
+
+    store.load_overload = load
 
 
 def prune_caches() -> None:

@@ -32,7 +32,7 @@ USED: Final = {
     "registry:CPUDispatcher": "get_call_template enable_caching stats",
     "types.functions:BaseFunction.get_call_type": "context args kws",
     # cache.py
-    "caching:Cache": "save_overload disable",
+    "caching:Cache": "save_overload load_overload _load_overload disable",
     "caching:Cache.__init__": "_cache_file",
     "caching:IndexDataCacheFile": "_open_for_write",
     "dispatcher:Dispatcher.enable_caching": "_cache",

@@ -72,6 +72,8 @@ class Setup:
 
 
 def whole_number(name: str, value: object, least: int, most: int) -> int:
+    if type(value) is int and least <= value <= most:  # the usual case, at a fifth of the cost
+        return value
     if isinstance(value, Integral) and not isinstance(value, bool) and least <= int(value) <= most:
         return int(value)
     raise RoadsimError(f"{name} must be a whole number from {least:,} to {most:,}, not {value!r}.")

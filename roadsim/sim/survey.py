@@ -40,6 +40,7 @@ HAZARD_S: Final = 0.3  # and as far as it moves in this time
 @rule
 def survey(traffic: Traffic, crew: Crew) -> None:
     cars = len(traffic.bodies)
+    traffic.tally[0].is_shared = crew.job[0].most_threads > 1
     share(crew, wipe_marks, traffic, cars + 1)
     share(crew, mark_the_usual, traffic, cars)
     mark_the_unusual(traffic)

@@ -62,7 +62,7 @@ from roadsim.sim.survey import list_cells
 from roadsim.sim.vehicles import Role
 from roadsim.sim.viewing import view_cars
 
-SORT_STEPS: Final = 40
+SORT_STEPS: Final = 80
 FIELDS_KEPT: Final = 3  # whole distance fields, which only onlookers need
 MOST_EVENTS: Final = 10_000  # that are kept when nobody takes them
 # What a random stream is for.

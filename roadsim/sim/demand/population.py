@@ -73,7 +73,9 @@ class Population:
         network, seating = self._fleet.traffic.network, self._seating
         if count > self.capacity and len(self._fleet) == 0 and can_jam(network):
             seating = Seating(network, self._city.settings, is_jammed=True)
-        rows = self._add_civilians(seating.choose(count, random), False, random)
+        rows = self._add_civilians(
+            seating.choose(count, random), np.zeros(0, np.uint8), False, random
+        )
         self.wanted = rows.stop - rows.start
         errands_s = random.uniform(0, BETWEEN_DELIVERIES_S[1] / 2, self.wanted)
         self._fleet.traffic.maneuvers["errand_s"][rows] = errands_s
@@ -93,7 +95,7 @@ class Population:
         """Have newcomers pull out from quiet curbs, or surplus cars park and go."""
         traffic = self._fleet.traffic
         roles, leaving = traffic.looks["role"], traffic.intents["leaving"]
-        civilian = (roles != Role.POLICE) & ~traffic.routes["on_trip"]
+        civilian = (roles != Role.POLICE.value) & ~traffic.routes["on_trip"]
         missing = self.wanted - int(np.count_nonzero(civilian & ~leaving))
         if missing < 0:
             drives = TRAITS["activity"][traffic.maneuvers["kind"]] != Activity.WRECKED
@@ -104,12 +106,15 @@ class Population:
         if missing > 0:
             cells = self._quiet(np.unique(random.choice(self._street_curbs, 4 * missing + 8)))
             cells = random.permutation(cells)[:missing]
-            self._add_civilians(self._seating.at_curbs(cells, random), True, random)
+            self._add_civilians(
+                self._seating.at_curbs(cells, random), roles[civilian], True, random
+            )
 
-    def _add_civilians(self, seats: Rows[Seat], parked: bool, random: np.random.Generator) -> slice:
-        roles, slow = self._fleet.traffic.looks["role"], self._city.settings.slow
-        present = roles[(roles != Role.POLICE) & ~self._fleet.traffic.routes["on_trip"]]
-        missing = missing_roles(present, len(seats), slow, self.reckless)
+    def _add_civilians(
+        self, seats: Rows[Seat], present: Table, parked: bool, random: np.random.Generator
+    ) -> slice:
+        """`present` are the roles of those that there are."""
+        missing = missing_roles(present, len(seats), self._city.settings.slow, self.reckless)
         rows = add_cars(self._fleet, random.permutation(missing), random)
         seat_cars(self._fleet.traffic, rows.start, seats, parked)
         return rows

@@ -247,8 +247,10 @@ def is_obstructed(traffic: Traffic, lane: int) -> bool:
 
 
 @rule
-def _trip_s(traffic: Traffic, lane: int, from_m: float, door: Door, taste: int) -> float:
-    query = Query(lane, from_m, door, taste, CROSSING_S, User.CAR.value, NOBODY)
+def _trip_s(
+    traffic: Traffic, lane: int, from_m: float, door: Door, taste: int, most_s: float
+) -> float:
+    query = Query(lane, from_m, door, taste, CROSSING_S, User.CAR.value, NOBODY, most_s)
     return find_way(traffic, query).cost_s
 
 
@@ -257,15 +259,15 @@ def choose_direction(traffic: Traffic, entry: Entry, goal: Door, taste: int) -> 
     """Out of a driveway, it may turn across if that is the better way. With none, no lane."""
     network, is_driveway = traffic.network, entry.span != NOBODY
     from_m = network.spans[entry.span].from_m + TILE_M * 0.75 if is_driveway else -TILE_M
-    near_s = _trip_s(traffic, entry.lane, from_m, goal, taste)
+    near_s = _trip_s(traffic, entry.lane, from_m, goal, taste, FAR)
     if near_s == FAR:
         return Entry(entry.door, NOBODY, NOBODY, 0.0)
     if is_driveway:
         row = span_across(network, entry.door.x, entry.door.y, entry.span)
         span = network.spans[row]
         if depart.may_turn_across(network, row):
-            across_s = _trip_s(traffic, span.lane, span.from_m + 1.5 * TILE_M, goal, taste)
-            if across_s + CROSSING_S < near_s:
+            from_m, most_s = span.from_m + 1.5 * TILE_M, near_s - CROSSING_S
+            if _trip_s(traffic, span.lane, from_m, goal, taste, most_s) < most_s:
                 return Entry(entry.door, wide(span.lane), wide(row), 0.0)
     return entry
 

@@ -22,7 +22,7 @@ from roadsim.sim.physics.boxes import (
     separation_m,
     tiles_near,
 )
-from roadsim.sim.physics.steering import path_scale, steer
+from roadsim.sim.physics.steering import ON_LINE_M, SLIGHT, path_scale, steer
 from roadsim.sim.state.car import axle_of, traits_of
 from roadsim.sim.state.levels import are_apart, footing_at, footing_of, is_wall
 from roadsim.sim.state.route import RoutePiece, next_spot, spot_at, spot_end_m, spot_of
@@ -106,13 +106,23 @@ def stride(
     """The ghost a little further on, steered as the car would be."""
     spot, piece = ghost.spot, network.pieces[ghost.spot.piece]
     scale = path_scale(speed) if piece.curvature == 0 else 1.0
-    aim_m = aim.later_m if ghost.along_m >= aim.switch_m else aim.offset_m
-    curvature = steer(body, piece, piece.curvature, ghost.offset_m, ghost.skew, aim_m, scale)
-    if piece.curvature == 0:
-        curvature = clamp(curvature, swerve_mps2 / (speed * speed + 1e-3))
     stride_m = min(
         STRIDE_M * min(scale, 5.0), max(spot_end_m(network, spot) - ghost.along_m, 0.0) + 0.05
     )
+    aim_m = aim.later_m if ghost.along_m >= aim.switch_m else aim.offset_m
+    along_m, driven_m = ghost.along_m + stride_m, ghost.driven_m + stride_m
+    is_straight = abs(ghost.skew) + abs(piece.curvature) < SLIGHT
+    if (
+        is_straight
+        and abs(aim_m - ghost.offset_m) < ON_LINE_M
+        and along_m < spot_end_m(network, spot)
+    ):
+        x, y, cos, sin = ghost.pose
+        pose = x + stride_m * cos, y + stride_m * sin, cos, sin
+        return Ghost(pose, spot, along_m, ghost.offset_m, ghost.skew, 0.0, driven_m)
+    curvature = steer(body, piece, piece.curvature, ghost.offset_m, ghost.skew, aim_m, scale)
+    if piece.curvature == 0:
+        curvature = clamp(curvature, swerve_mps2 / (speed * speed + 1e-3))
     pose = along_arc(ghost.pose, curvature, stride_m)
     along_m, offset_m, cos, sin = locate(piece, pose[0] - spot.origin_x, pose[1] - spot.origin_y)
     if along_m >= piece.length_m:
@@ -120,7 +130,7 @@ def stride(
         piece = network.pieces[spot.piece]
         x, y = pose[0] - spot.origin_x, pose[1] - spot.origin_y
         along_m, offset_m, cos, sin = locate(piece, x, y)
-    skew, driven_m = pose[3] * cos - pose[2] * sin, ghost.driven_m + stride_m
+    skew = pose[3] * cos - pose[2] * sin
     return Ghost(pose, spot, spot.piece_m + along_m, offset_m, skew, curvature, driven_m)
 
 

@@ -41,6 +41,8 @@ def steer(
     sidestep = piece.side * clamp((aim_m - offset_m) * (1 / CLOSING_M), STEEPEST_SIDESTEP)
     if bend != 0:
         bend /= max(1 - bend * piece.side * offset_m, 0.3)
+    elif abs(aim_m - offset_m) < ON_LINE_M:
+        sidestep = 0.0
     share = 1 / scale
     return clamp(bend + (sidestep * share - skew) * (share * (1 / ALIGNING_M)), full_lock(body))
 
@@ -81,8 +83,6 @@ def wanted_curvature(traffic: Traffic, car: int) -> float:
             next_spot(network, traffic.routes[car], spot_of(place)).piece
         ].curvature
     aim_m = aim_of(pedals, place, lead_m)
-    if bend == 0 and abs(aim_m - place.offset_m) < ON_LINE_M:
-        aim_m = place.offset_m
     curvature = steer(
         body, piece, bend, place.offset_m, place.skew, aim_m, path_scale(body.forward_mps)
     )

@@ -64,9 +64,8 @@ def look_ahead(traffic: Traffic, car: int) -> tuple[int, Found]:
             if span.lane == route.lanes[earlier] and is_ahead and not journey.shuns_crossing:
                 return earlier, Found(0.0, 0, False)
     from_m, habit = soonest_m - leg_start_m(network, route, leg), car if route.guided else NOBODY
-    query = Query(
-        int(route.lanes[leg]), from_m, door, wide(journey.trip), crossing_s, wide(route.user), habit
-    )
+    lane, taste = int(route.lanes[leg]), wide(journey.trip)
+    query = Query(lane, from_m, door, taste, crossing_s, wide(route.user), habit, FAR)
     return leg, find_way(traffic, query)
 
 

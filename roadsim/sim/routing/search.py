@@ -47,6 +47,7 @@ class Query(NamedTuple):
     crossing_s: float
     user: int
     car: int  # whose route is its habit, or NOBODY
+    most_s: float  # beyond which no way is of interest
 
 
 class Found(NamedTuple):
@@ -75,7 +76,7 @@ def find_way(traffic: Traffic, query: Query) -> Found:
     size, whole_s = push(traffic, 0, -FAR, first), least_s(traffic, first)
     largeness = min(max(len(network.lanes) / TOWN_LANES - 1, 0.0), 1.0)
     haste = largeness * HASTE
-    while size > 0 and top(traffic)[0] < best_s:
+    while size > 0 and top(traffic)[0] < min(best_s, query.most_s):
         row, size = top(traffic)[1], pop(traffic, size)
         lane, haste = first_lane_of(network, row), haste + largeness * HASTE_PER_VISIT
         for index in connectors_of(lane) if not visits[row].is_done else range(0, 0):

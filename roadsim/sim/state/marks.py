@@ -72,15 +72,15 @@ def take_block(blocks: Table, block: int, size: int, rows: int) -> range:
 
 
 @hot_rule
-def lock(blocks: Table, block: int) -> None:
-    while swap(blocks, block, LOCKED) == LOCKED:
+def lock(traffic: Traffic, blocks: Table, block: int) -> None:
+    while traffic.tally[0].is_shared and swap(blocks, block, LOCKED) == LOCKED:
         pass
 
 
 @hot_rule
 def lock_lane(traffic: Traffic, lane: int) -> Occupancy:
     """For marks that two threads may make at once. No second lock may be taken meanwhile."""
-    lock(traffic.lane_blocks, lane // LANE_BLOCK)
+    lock(traffic, traffic.lane_blocks, lane // LANE_BLOCK)
     return traffic.occupancy[lane]
 
 
@@ -107,7 +107,7 @@ def list_in_cell(traffic: Traffic, car: int) -> None:
     """The highest row comes first, whichever thread was quicker."""
     places, cell = traffic.places, traffic.places[car].cell
     traffic.listed_cells[car] = cell
-    lock(traffic.cell_locks, cell // CELL_BLOCK)
+    lock(traffic, traffic.cell_locks, cell // CELL_BLOCK)
     before, after = NOBODY, int(traffic.first_in_cell[cell])
     while after > car:
         before, after = after, places[after].next_in_cell

@@ -319,6 +319,7 @@ class Tally:
     measured_s: Exact  # the clock of the streets' usage
     has_contact: Flag  # two bodies overlap
     has_landmarks: Flag
+    is_shared: Flag  # among threads, so that marks need locks
     lacks_room: Flag  # in `itineraries`, so that some drivers have yet to find their ways
 
 
