@@ -244,7 +244,7 @@ class World:
     def add_trip(self, start: Tile, goal: Tile) -> int:
         """Let one trip fall due now, between two buildings or roads. Returns its id."""
         self._game.give(AddTrip(self._tile(start), self._tile(goal)))
-        return self._game.world.trip_counts.due
+        return self._game.world.trips_due
 
     def set_flow(self, start: Tile, goal: Tile, per_hour: float) -> None:
         """Let trips from one tile to another fall due at this rate, in place of any former."""

@@ -46,7 +46,7 @@ USED: Final = {
     "callconv:CPUCallConv": "get_function_type call_function return_status_propagate",
     "compiler:CompileResult": "library fndesc",
     "funcdesc:FunctionDescriptor": "llvm_func_name",
-    "imputils": "lower_constant",
+    "imputils:lower_constant": "",
     "typing.templates:Signature": "replace recvr",
     "typing.templates:AttributeTemplate": "generic_resolve",
 }

@@ -29,14 +29,14 @@ def phase(function: F) -> F:
     return function if is_off() else cast(F, _Phase(function))
 
 
-def link_phases(tables: Tables, backward: bool = False) -> None:
+def link_phases(tables: Tables) -> None:
     """Compile or load the phases that take such tables, before any kernel calls one."""
     waiting = _unlinked[type(tables).__name__]
     if waiting:
         with _linking:
             while waiting:
-                waiting[-backward].link(tables)
-                del waiting[-backward]
+                waiting[0].link(tables)
+                del waiting[0]
 
 
 class _PhaseType(types.Callable):  # type: ignore[misc]

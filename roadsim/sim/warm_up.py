@@ -12,14 +12,24 @@ from roadsim.city.joining import join_roads
 from roadsim.city.settings import Flow, Settings
 from roadsim.compiled.cache import note_warm
 from roadsim.compiled.jit import is_off
-from roadsim.compiled.phases import link_phases
 from roadsim.compiled.threads import warm_up_threads
 from roadsim.network.driveways import measure_walks
 from roadsim.sim.clock import STEP_S, STEPS_PER_DECISION
 from roadsim.sim.compiling import fill_cache
+from roadsim.sim.deadlock import break_deadlocks
+from roadsim.sim.demand.journeys import find_ways
+from roadsim.sim.demand.starting import start_journeys
+from roadsim.sim.drive import drive
+from roadsim.sim.junctions.right_of_way import grant_junctions
+from roadsim.sim.junctions.signals import switch_lights
+from roadsim.sim.maneuvers.dispatch import advance_maneuvers
 from roadsim.sim.orders import AddTrip, Chase, Goto, Nuke, Patrol
-from roadsim.sim.police.towing import CALLED_S, has_clear_line
+from roadsim.sim.physics.crashes import collide, find_contact
+from roadsim.sim.physics.motion import move
+from roadsim.sim.police.towing import CALLED_S
 from roadsim.sim.state.fleet import Fleet
+from roadsim.sim.survey import mark_the_unusual, mark_the_usual
+from roadsim.sim.vehicles import Role
 from roadsim.sim.world import Simulation
 
 _STREET: Final = [CROSSROADS, *[ACROSS] * 3] * 2 + [CROSSROADS]
@@ -32,9 +42,16 @@ _TINY: Final = City(
 def warm_up() -> None:
     """Compile or load every kernel, by living through a moment in a tiny city."""
     fill_cache()
+    traffic = Fleet(_TINY).traffic
+    for shared in (move, find_contact, grant_junctions, switch_lights, drive, mark_the_usual):
+        shared(traffic, 0, 0)
+    for serial in (collide, find_ways):
+        serial(traffic)
     world = _world_under_way()
     _play(world)
     _look_on(world)
+    _edit(world)
+    world._fleet.remove(np.array([0]))
     warm_up_threads()
     if not is_off():
         note_warm()
@@ -42,9 +59,11 @@ def warm_up() -> None:
 
 def compile_late_phases() -> None:
     """About half of the work: what `warm_up` comes to last, for a second process to do first."""
-    link_phases(Fleet(_TINY).traffic, backward=True)
+    traffic = Fleet(_TINY).traffic
+    for serial in (advance_maneuvers, break_deadlocks, mark_the_unusual, start_journeys):
+        serial(traffic)
     warm_up_threads()
-    _look_on(_world_under_way())
+    _edit(_world_under_way())
 
 
 def _world_under_way() -> Simulation:
@@ -60,17 +79,22 @@ def _play(world: Simulation) -> None:
     world.apply(AddTrip((1, 1), (5, 1)))
     world.apply(Patrol(1, ((1, 0), (7, 2))))
     world.way_to(1, (7, 2))
+    world.set_role(3, Role.SPEEDER)
     for x in range(1, 8):  # until a driveway is clear
         world.start_getaway((x, 1))
     world.step(round((CALLED_S + 3) / STEP_S))  # until a tow truck comes
+    world._police.towing._pull_up(0, 1, (1, 0))
+
+
+def _edit(world: Simulation) -> None:
+    world.copy().moved_to(world.city, (1, 0))
 
 
 def _look_on(world: Simulation) -> None:
-    world.copy().moved_to(world.city, (1, 0)).cars_within(0, 0, 1, 1)
+    world.cars_within(0, 0, 1, 1)
     world.street_use((1, 0))
     world.street_meter().sample()
     world.approaches()
     world.time_lost()
-    has_clear_line(world._traffic, 0, 1)
     measure_walks(world._traffic.network, np.zeros(0, np.int64), np.zeros(0))
     world.progress(int(world.cars["id"].max()))

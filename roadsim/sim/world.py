@@ -176,7 +176,6 @@ class Simulation(Observed):
             find_ways(self._traffic)
             self._traffic.catch_up()
         self._fleet.make_room(0)
-        self._travel.put_ended_away()
         if self._tally.happenings:
             self._collect_events()
 

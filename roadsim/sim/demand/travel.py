@@ -32,7 +32,7 @@ class Travel:
         self._traffic, self._population = fleet.traffic, population
         self.flows = Flows(fleet.city, per_hour)
         self.percent = 100
-        self.history = History()
+        self._history = History()
         self.drawn_until = -math.inf  # a step
         self.ledger = fleet.traffic.ledger[0]
         self.ledger.most_in_town = max(round(CROWDED * population.capacity), FEWEST_CARS)
@@ -41,9 +41,14 @@ class Travel:
         """Whether this world has anything to do with trips."""
         return bool(self.flows) or self.ledger.next_id > 1
 
+    @property
+    def history(self) -> History:
+        self._put_ended_away()
+        return self._history
+
     def take_over(self, former: Travel) -> None:
         """In a copy or after an edit: the trips that had ended."""
-        since, self.history = self.history.take(), History()
+        since, self._history = self.history.take(), History()
         self.history.add(former.history.untaken)
         self.history.add(since)
 
@@ -85,18 +90,20 @@ class Travel:
         mean_s = self.ledger.arrived_s / arrived if arrived else None
         return TripCounts(sum(counts), *counts, mean_s)  # type: ignore[call-arg]
 
-    def put_ended_away(self) -> None:
+    def _put_ended_away(self) -> None:
         if len(self._traffic.ended):
-            self.history.add(self._traffic.ended[:])
+            self._history.add(self._traffic.ended[:])
             self._traffic.show("ended", 0)
 
     def _make_room(self, count: int) -> None:
         """For so many more, and for all that are coming."""
         traffic = self._traffic
         rows = len(traffic.trips) + count + len(traffic.coming) - self.ledger.next_coming
+        if rows + len(traffic.ended) > traffic.room("ended"):
+            self._put_ended_away()
         if rows > traffic.room("trips"):
             for group in ("trips", "ended"):
-                traffic.make_room(group, rows + rows // 4 + 64)
+                traffic.make_room(group, rows + rows // 4 + 256)
 
 
 @kernel

@@ -109,6 +109,11 @@ class Observed:
     def trip_counts(self) -> TripCounts:
         return self._travel.counts()
 
+    @property
+    def trips_due(self) -> int:
+        """Which is the id of the newest."""
+        return self._travel.ledger.next_id - 1
+
     def open_trips(self) -> Table:
         return self._travel.open_trips()
 

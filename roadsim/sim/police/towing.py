@@ -8,22 +8,24 @@ from typing import Final
 import numpy as np
 
 from roadsim.city.grid import STEP_X, STEP_Y, Tile
-from roadsim.compiled.jit import kernel
+from roadsim.compiled.jit import kernel, rule
 from roadsim.compiled.records import NOBODY, Flag, Rows, Table, Whole, new_rows
 from roadsim.network.driveways import Door
+from roadsim.network.network import tile_of
 from roadsim.sim.clock import DECISION_S
 from roadsim.sim.maneuvers import depart, turn_in
 from roadsim.sim.maneuvers.wreck import WRECK_S
-from roadsim.sim.physics.boxes import Rectangle, box_of, is_within, scenery_at, tiles_near
+from roadsim.sim.physics.boxes import REACH_M, Rectangle, box_of, is_within, scenery_at, tiles_near
 from roadsim.sim.police.errands import SEARCH_STEPS, Errands
 from roadsim.sim.police.guidance import Guidance
 from roadsim.sim.police.pursuit import distance_m
-from roadsim.sim.state.car import is_wreck
+from roadsim.sim.state.car import door_of, is_wreck
 from roadsim.sim.state.fleet import Fleet, row_of
 from roadsim.sim.state.kinds import Ploy
 from roadsim.sim.state.levels import are_apart, footing_of, is_wall
 from roadsim.sim.state.patience import STANDING_S
-from roadsim.sim.state.traffic import Traffic
+from roadsim.sim.state.route import find_tile
+from roadsim.sim.state.traffic import FAR, Traffic
 from roadsim.sim.vehicles import WRECKED, Role
 
 CALLED_S: Final = 4.0  # after the crash
@@ -122,19 +124,9 @@ class Towing:
                 self._trucks = self._trucks[self._trucks["id"] != truck_id]
 
     def _pull_up(self, truck: int, wreck: int, tile: Tile) -> None:
-        traffic, speed = self._traffic, self._traffic.bodies[truck].speed
-        away_m = distance_m(traffic, truck, wreck)
-        stopping_m = speed * speed / (2 * traffic.drivers[truck].braking_mps2)
-        is_held_up = traffic.waits[truck].stopped_s > STANDING_S
-        is_held_up &= not depart.is_waiting(traffic, truck)
-        is_near = away_m < (LONGEST_CABLE_M if is_held_up else WINCH_M)
+        is_near = _is_within_cable(self._traffic, truck, wreck)
         is_near = is_near and 0 <= self._guidance.moves_between(truck, wreck) <= MOST_CABLE_TILES
-        is_coming = away_m < 0.7 * WINCH_M + stopping_m
-        is_coming = is_coming and self._guidance.ahead_m(truck, tile) < away_m + WINCH_M
-        halts = (is_near or is_coming) and has_clear_line(traffic, truck, wreck)
-        traffic.intents[truck].halts = halts
-        if halts and is_near and speed == 0:
-            traffic.maneuvers[truck].errand_s -= DECISION_S
+        _halt_and_load(self._traffic, truck, wreck, *tile, is_near)
 
     def _shunned(self, truck: int) -> list[Tile]:
         """The tile of the last thing that it could not get past, other than its own wreck."""
@@ -187,7 +179,8 @@ def _note_needs(traffic: Traffic, trucks: Rows[Truck], is_time_to_search: bool) 
         truck, car = trucks[index], trucks[index].row
         intent, wait, speed = traffic.intents[car], traffic.waits[car], traffic.bodies[car].speed
         is_held = wait.stopped_s >= STANDING_S and 0 != wait.blocker_id != intent.quarry_id
-        truck.needs_orders = is_time_to_search or is_held or not traffic.routes[car].guided
+        is_lost = is_time_to_search and not is_on_course(traffic, truck)
+        truck.needs_orders = is_lost or is_held or not traffic.routes[car].guided
         if truck.wreck == NOBODY:
             is_late = traffic.journeys[car].age_s > LONGEST_ERRAND_S
             is_across = turn_in.waits_to_cross(traffic, car)
@@ -198,7 +191,45 @@ def _note_needs(traffic: Traffic, trucks: Rows[Truck], is_time_to_search: bool) 
             truck.needs_orders |= intent.halts or distance_m(traffic, car, truck.wreck) < reach_m
 
 
+@rule
+def is_on_course(traffic: Traffic, truck: Truck) -> bool:
+    """Whether its planned legs lead to its wreck, or else to its garage."""
+    x, y, _ = door_of(traffic.journeys[truck.row])
+    if truck.wreck != NOBODY:
+        x, y = tile_of(traffic.bodies[truck.wreck].x), tile_of(traffic.bodies[truck.wreck].y)
+    is_moving = traffic.bodies[truck.row].speed > 0
+    return is_moving and ahead_m(traffic, truck.row, x, y) < FAR / 2
+
+
+@rule
+def ahead_m(traffic: Traffic, car: int, x: int, y: int) -> float:
+    """How far it is to a tile on its planned legs, or about FAR."""
+    along_m = traffic.places[car].along_m
+    return find_tile(traffic.network, traffic.routes[car], x, y, along_m)[1] - along_m
+
+
 @kernel
+def _is_within_cable(traffic: Traffic, truck: int, wreck: int) -> bool:
+    is_held_up = traffic.waits[truck].stopped_s > STANDING_S and not depart.is_waiting(
+        traffic, truck
+    )
+    return distance_m(traffic, truck, wreck) < (LONGEST_CABLE_M if is_held_up else WINCH_M)
+
+
+@kernel
+def _halt_and_load(traffic: Traffic, truck: int, wreck: int, x: int, y: int, is_near: bool) -> None:
+    speed, away_m = traffic.bodies[truck].speed, distance_m(traffic, truck, wreck)
+    stopping_m = speed * speed / (2 * traffic.drivers[truck].braking_mps2)
+    is_coming = (
+        away_m < 0.7 * WINCH_M + stopping_m and ahead_m(traffic, truck, x, y) < away_m + WINCH_M
+    )
+    halts = (is_near or is_coming) and has_clear_line(traffic, truck, wreck)
+    traffic.intents[truck].halts = halts
+    if halts and is_near and speed == 0:
+        traffic.maneuvers[truck].errand_s -= DECISION_S
+
+
+@rule
 def has_clear_line(traffic: Traffic, truck: int, wreck: int) -> bool:
     """Whether a cable between the two would lie on one level, and over no car or scenery."""
     one, other = traffic.bodies[truck], traffic.bodies[wreck]
@@ -214,7 +245,8 @@ def has_clear_line(traffic: Traffic, truck: int, wreck: int) -> bool:
                 return False
     for car in range(len(traffic.bodies)):  # rows have moved since the cells were listed
         body = traffic.bodies[car]
-        is_across = car != truck and car != wreck and is_within(cable, box_of(body), 0.0)
+        is_other = abs(body.x - cable.x) < length_m + REACH_M and car != truck and car != wreck
+        is_across = is_other and is_within(cable, box_of(body), 0.0)
         if is_across and not are_apart(footing, footing_of(body)):
             return False
     return not are_apart(footing, footing_of(one))

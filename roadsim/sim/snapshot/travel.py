@@ -86,7 +86,6 @@ def unpack_travel(
         _unpack_usage(snapshot, fleet.traffic)
     else:
         _resume_journeys(snapshot, fleet, time_s)
-        travel.put_ended_away()
 
 
 def uses_driveway(lasting: Snapshot) -> Table:
