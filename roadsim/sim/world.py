@@ -336,7 +336,7 @@ class Simulation(Observed):
         parts = world._fleet, world._police, world._population, world._travel
         world.seed, world.steps = unpack(snapshot, *parts)
         world._population.has_trips |= bool(world._travel)
-        world._tally.travelers = np.count_nonzero(world._traffic.routes["on_trip"])
+        world._tally.travelers = int(world._traffic.routes["on_trip"].sum())
         list_cells(world._traffic)
         return world
 

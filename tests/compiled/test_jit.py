@@ -48,6 +48,23 @@ def last(tables):
 
 last(Tables(speeds=np.zeros(3)))
 """
+STRAY_PHASE = """
+import numpy as np
+from roadsim.compiled.jit import kernel
+from roadsim.compiled.phases import phase
+from roadsim.compiled.tables import Tables
+from roadsim.compiled.threads import ThreadPool, share
+
+@phase
+def stop(tables: Tables, start: int, stop: int) -> None:
+    tables.speeds[stop] = 0
+
+@kernel
+def step(tables, crew):
+    share(crew, stop, tables, 3)
+
+ThreadPool().lead(step, Tables(speeds=np.zeros(3)), 5000)
+"""
 RUN = """
 import inspect, json, sys
 from roadsim.compiled import cache
@@ -180,8 +197,9 @@ def test_with_the_compiler_off_the_functions_stay_plain(folder):
     assert (done["answer"], done["plain"], done["warm"]) == (107, True, False)
 
 
-def test_with_bounds_checks_on_a_row_outside_a_table_is_an_error(folder):
-    (folder / "roadsim" / "sim" / "rules.py").write_text(STRAY)
+@pytest.mark.parametrize("rules", [STRAY, STRAY_PHASE], ids=["in a rule", "in a phase"])
+def test_with_bounds_checks_on_a_row_outside_a_table_is_an_error(folder, rules):
+    (folder / "roadsim" / "sim" / "rules.py").write_text(rules)
     assert "IndexError" in start(folder, NUMBA_BOUNDSCHECK="1").stderr
 
 

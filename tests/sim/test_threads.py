@@ -3,9 +3,10 @@ import threading
 import numpy as np
 import pytest
 
+from roadsim.base.errors import RoadsimError
 from roadsim.compiled.atomics import add_to
 from roadsim.compiled.jit import kernel
-from roadsim.compiled.phases import phase
+from roadsim.compiled.phases import link_phases, phase
 from roadsim.compiled.tables import Tables
 from roadsim.compiled.threads import ThreadPool, share
 from roadsim.mapfile.reader import load_city
@@ -55,3 +56,18 @@ def test_two_worlds_can_run_at_once_on_the_same_workers():
     assert {(world.steps, world.state_hash()) for world in worlds} == {
         (400, worlds[0].state_hash())
     }
+
+
+def test_a_phase_for_which_numba_gives_no_address_is_not_called(monkeypatch):
+    class Unlinked(Tables):
+        pass
+
+    def idle(tables: Unlinked) -> None:
+        pass
+
+    tables, called = Unlinked(visits=np.zeros(1)), phase(idle)
+    called(tables)
+    (compiled,) = called._kernel.overloads.values()
+    monkeypatch.setattr(compiled.library, "get_pointer_to_function", lambda _: 0)
+    with pytest.raises(RoadsimError, match="no address"):
+        link_phases(tables)

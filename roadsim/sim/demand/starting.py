@@ -14,6 +14,7 @@ from roadsim.network.driveways import (
     WAITING_M,
     WAY_OUT_M,
     Door,
+    Shape,
     is_gateway,
     is_on_closed_street,
     near_span,
@@ -34,7 +35,7 @@ from roadsim.sim.demand.drivers import LONGEST_NOSE_M, add_car
 from roadsim.sim.junctions.room import taken_m
 from roadsim.sim.maneuvers import depart, park
 from roadsim.sim.maneuvers.deliver import BETWEEN_DELIVERIES_S
-from roadsim.sim.maneuvers.driveway import ask_to_move_on, span_across
+from roadsim.sim.maneuvers.driveway import ask_to_move_on, place_shape, span_across
 from roadsim.sim.physics.boxes import Rectangle, box_of, separation_m
 from roadsim.sim.routing.search import CROSSING_S, Query, find_way
 from roadsim.sim.state.car import desired_mps, roll_between, scrambled, tail_along_m
@@ -145,8 +146,10 @@ def in_driveway(traffic: Traffic, door: Door, way: int) -> int:
     if parker != NOBODY:
         return parker
     along_m, east, south = WAY_OUT_M - TILE_M / 2, float(STEP_X[door.way]), float(STEP_Y[door.way])
-    x = (door.x + 0.5) * TILE_M + along_m * STEP_X[way] + (WAITING_M - 0.6) * east
-    y = (door.y + 0.5) * TILE_M + along_m * STEP_Y[way] + (WAITING_M - 0.6) * south
+    lane = traffic.network.spans[near_span(traffic.network, door)].lane
+    spot = place_shape(traffic.network, Shape.OUT.value, lane, way, door, 0.0)
+    x = spot.origin_x + along_m * STEP_X[way] + (WAITING_M - 0.6) * east
+    y = spot.origin_y + along_m * STEP_Y[way] + (WAITING_M - 0.6) * south
     slot = Rectangle(x, y, east, south, LONGEST_M / 2, 1.0)
     for tile_y in range(door.y - 1, door.y + 2):
         for tile_x in range(door.x - 1, door.x + 2):

@@ -8,6 +8,7 @@ import pytest
 
 from roadsim.city.grid import APARTMENTS, HOUSES, OFFICES, TILE_M, center_of
 from roadsim.mapfile.reader import parse_city
+from roadsim.sim.demand.flows import Flows
 from roadsim.sim.events import EventKind
 from roadsim.sim.orders import Goto, Nuke, SetDemand
 from roadsim.sim.trips import Outcome
@@ -116,7 +117,7 @@ def test_a_driveway_onto_a_street_that_is_always_busy_lets_its_cars_out_within_a
 @pytest.mark.parametrize("oncoming", [0, 900])
 def test_a_car_turns_in_on_the_far_side_without_circling(oncoming):
     flows = [
-        "trips 0,1 to 15,0: 200 an hour to 200 s",
+        "trips 0,1 to 15,0: 300 an hour to 200 s",
         *["trips 29,1 to 0,1: 900 an hour"] * (oncoming > 0),
     ]
     watch = watching(STREET, *flows)
@@ -185,7 +186,7 @@ def by_the_north(watch, seconds):
 
 def test_traffic_splits_over_two_equal_routes_and_does_not_swing():
     watch = watching(two_ways(), "trips 0,3 to 21,3: 900 an hour", "junction 16,3: stop")
-    shares = [np.mean(by_the_north(watch, 120)) for _ in range(5)]
+    shares = [np.mean(by_the_north(watch, 300)) for _ in range(3)]
     assert min(shares) > 0.2 and max(shares) < 0.8
 
 
@@ -325,3 +326,48 @@ def test_on_any_roads_every_trip_ends_and_nobody_cheats(seed):
         watch.run(25)
     assert watch.run(500, until=lambda: all_have_ended(world))
     assert watch.longest_stop_s < 150
+
+
+def test_a_trip_has_the_same_driver_and_car_whatever_the_roads_and_the_traffic():
+    def drivers(grid, cars):
+        world = Simulation(city_of(grid, "trips: 2000 an hour", "variety: 20%"), cars=cars)
+        world.step(400)
+        seen = world.cars[world.cars["trip"] > 0]
+        return {car["trip"]: (car["model"], car["paint"], car["top_speed"]) for car in seen}
+
+    one, other = drivers(town(), 0), drivers(town().replace("-----", "--.--", 1), 20)
+    both = one.keys() & other.keys()
+    assert len({one[trip] for trip in both}) > 5 and all(one[t] == other[t] for t in both)
+
+
+@pytest.mark.parametrize("per_hour", [300, 40_000, 2_000_000])
+def test_trips_fall_due_at_random_moments_at_the_stated_rate_and_only_in_their_hours(per_hour):
+    to_s = 10.5 + 3600 * 6000 / per_hour
+    city = city_of(town(), f"trips: {per_hour} an hour from 10.5 s to {to_s:.1f} s")
+    due_s = Flows(city, None).timetable(1, to_s + 100, 1.0, 0.0)["due_s"]
+    gaps_s = np.diff(due_s)
+    assert len(due_s) == pytest.approx(6000, rel=0.05) and 10.5 <= due_s[0] < due_s[-1] < to_s
+    assert gaps_s.min() >= 0 and gaps_s.std() == pytest.approx(gaps_s.mean(), rel=0.06)
+
+
+def test_a_change_of_demand_takes_effect_at_once_though_trips_are_drawn_ahead():
+    world = Simulation(city_of(town(), "trips: 36000 an hour"))
+    due = []
+    for percent in (100, 0, 300):
+        world.apply(SetDemand(percent))
+        world.step(203)
+        due.append(world.trip_counts.due - sum(due))
+    assert due == pytest.approx([100, 0, 300], rel=0.3)
+
+
+def test_trips_that_an_older_save_lists_ahead_of_time_do_not_start_early():
+    world = Simulation(city_of(town(), "trips: 36000 an hour"))
+    world.step(101)
+    saved, counts = world.snapshot(), world.trip_counts
+    for name in [name for name in saved if name.startswith("trip.")]:
+        saved[name] = np.append(saved[name], saved[name][-1:])
+    saved["trip.id"][-1] = saved["travel.counts"][0]
+    saved["trip.due_s"][-1], saved["trip.outcome"][-1] = 5.9, Outcome.WAITING
+    saved["travel.counts"][0] += 1
+    resumed = Simulation.restore(world.city, saved)
+    assert resumed.trip_counts == counts and resumed.state_hash() == world.state_hash()

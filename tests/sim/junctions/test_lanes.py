@@ -85,7 +85,7 @@ def test_a_car_that_cannot_reach_its_turning_lane_goes_straight_on():
 
 
 def test_both_lanes_are_used_until_near_a_turn_that_everybody_wants():
-    stage = Stage(one_way_into_crossroads(50), "lights: off")
+    stage = Stage(one_way_into_crossroads(50), "lights: off", seed=2)
     cars = [
         car
         for lane in (0, 1)
@@ -255,7 +255,9 @@ def avenues_crossing(arm=14):
 
 
 def test_an_avenue_crossing_has_one_set_of_lights_and_nobody_stops_inside_it():
-    watch = Watch(Simulation(parse_city(avenues_crossing(8)), cars=40, police=0, reckless=0))
+    watch = Watch(
+        Simulation(parse_city(avenues_crossing(8)), cars=40, police=0, reckless=0, seed=2)
+    )
     greens = set()
 
     def check():

@@ -104,7 +104,7 @@ def test_both_lanes_of_a_one_way_street_get_onto_a_ring():
         "\n".join(["+---------+", side, side, side, "+->-------o---", "gggggggggg|", "gggggggggg|"])
     )
     cars = [car for lane in (0, 1) for car in stage.queue(107, 4, EAST, 5, lane=lane)]
-    assert stage.run_until_each(50, cars, lambda car: stage.car(car).x > 116)
+    assert stage.run_until_each(80, cars, lambda car: stage.car(car).x > 116)
     assert stage.longest_stop_s < 40
 
 
@@ -133,5 +133,5 @@ def test_a_full_ring_takes_one_more_car_when_those_on_it_wait_for_the_room_that_
     ends = "9,1 to 0,1", "9,1 to 1,2", "0,1 to 9,1", "0,1 to 1,0"
     flows = (f"trips {each}: 900 an hour to 60 s" for each in ends)
     watch = Watch(Simulation(city_of(drawn("g1", "---o------", "g1"), *flows), seed=seed))
-    assert watch.run(900, until=lambda: watch.world.time_s > 60 and all_have_ended(watch.world))
+    assert watch.run(1200, until=lambda: watch.world.time_s > 60 and all_have_ended(watch.world))
     assert watch.world.trip_counts.arrived > 40

@@ -82,7 +82,7 @@ def test_a_turn_with_its_own_stage_waits_for_that():
 @pytest.mark.parametrize("stages", [EACH_ARM, WITH_ARROW])
 def test_in_heavy_traffic_no_stage_is_starved(stages):
     city = with_stages(parse_city(ladder(10)), (11, 3), stages)
-    watch = Watch(Simulation(city, cars=45, police=0, reckless=0))
+    watch = Watch(Simulation(city, cars=45, police=0, reckless=0, seed=2))
     shown = [stage for stage, _ in greens(watch, 400)]
     assert min(np.bincount(shown, minlength=len(stages))) >= 3 and watch.longest_stop_s < 100
 

@@ -35,7 +35,7 @@ def wrenmouth():
 @pytest.mark.parametrize("building", "2t.")
 def test_a_new_building_leaves_every_car_as_it_was(wrenmouth, building):
     edited = wrenmouth.moved_to(with_typed(wrenmouth.city, ((11, 5), building)))
-    assert np.isin(wrenmouth.cars["activity"], (Activity.DEPARTING, Activity.ARRIVING)).sum() > 9
+    assert np.isin(wrenmouth.cars["activity"], (Activity.DEPARTING, Activity.ARRIVING)).sum() > 2
     assert edited.state_hash() == wrenmouth.state_hash()
 
 

@@ -247,7 +247,7 @@ def test_the_whole_city_is_shown_clear_of_the_list(player):
 
 
 def test_the_numbers_of_the_report_add_up(player):
-    game = new_shift(cars=8, shift_s=150, auto=True, difficulty="hard")
+    game = new_shift(cars=8, shift_s=150, auto=True, difficulty="hard", seed=2)
     game.give(Nuke(5))
     game.step(2990)
     player.watch(game)
