@@ -1,4 +1,4 @@
-"""A city with its traffic: running its steps, and the orders that change it."""
+"""A city with its traffic: making it, the orders that change it, and carrying it over an edit."""
 
 from __future__ import annotations
 
@@ -7,8 +7,6 @@ from collections import deque
 from functools import lru_cache, partial
 from numbers import Integral, Real
 from typing import Final
-
-import numpy as np
 
 from roadsim.base.errors import RoadsimError
 from roadsim.city.city import City
@@ -22,17 +20,15 @@ from roadsim.network.matching import are_alike
 from roadsim.network.nearest import nearest_road
 from roadsim.network.network import Network
 from roadsim.network.routes import distance_field
-from roadsim.sim.clock import STEPS_PER_DECISION, STEPS_PER_S
+from roadsim.sim.clock import STEPS_PER_S
 from roadsim.sim.compiling import fill_cache
 from roadsim.sim.demand.drivers import cast_drivers
 from roadsim.sim.demand.flows import joined
-from roadsim.sim.demand.journeys import find_ways
 from roadsim.sim.demand.population import Population
 from roadsim.sim.demand.travel import Travel
 from roadsim.sim.duty import Duty, Task
 from roadsim.sim.events import Event, EventKind
 from roadsim.sim.limits import MAX_CARS, MAX_DEMAND_PERCENT, MAX_POLICE, MAX_SEED, MAX_WAYPOINTS
-from roadsim.sim.observing.observed import Observed
 from roadsim.sim.orders import (
     AddTrip,
     Block,
@@ -50,6 +46,7 @@ from roadsim.sim.orders import (
 )
 from roadsim.sim.physics.crashes import blow_up
 from roadsim.sim.police.force import Police
+from roadsim.sim.running import FLEEING, Running
 from roadsim.sim.snapshot.arrays import Snapshot, copied, digest
 from roadsim.sim.snapshot.editing import after_edit, carry_over, cars_left
 from roadsim.sim.snapshot.travel import pack_usage
@@ -57,19 +54,14 @@ from roadsim.sim.snapshot.whole import pack_lasting, unpack
 from roadsim.sim.snapshot.working import pack_work
 from roadsim.sim.state.car import is_wreck
 from roadsim.sim.state.fleet import Fleet
-from roadsim.sim.step import MANY_CARS, run_steps
 from roadsim.sim.survey import list_cells
 from roadsim.sim.vehicles import Role
-from roadsim.sim.viewing import view_cars
 
-SORT_STEPS: Final = 80
 FIELDS_KEPT: Final = 3  # whole distance fields, which only onlookers need
 MOST_EVENTS: Final = 10_000  # that are kept when nobody takes them
-# What a random stream is for.
-_RECRUITING, _REPLACING, _FLEEING, _TOWING = 1, 2, 6, 7
 
 
-class Simulation(Observed):
+class Simulation(Running):
     def __init__(
         self,
         city: City,
@@ -109,9 +101,9 @@ class Simulation(Observed):
         """With no car yet."""
         fill_cache()
         self.city = city
-        self.seed: int = seed
+        self.seed = seed
         self.steps = 0
-        self._events: deque[Event] = deque(maxlen=MOST_EVENTS)
+        self._events = deque(maxlen=MOST_EVENTS)
         self._fleet = Fleet(city, network)
         self._traffic = self._fleet.traffic
         self._tally = self._traffic.tally[0]
@@ -120,7 +112,7 @@ class Simulation(Observed):
         self._population = Population(self._fleet, reckless, has_trips)
         self._travel = Travel(self._fleet, self._population, trips)
         self._police = Police(self._fleet, self._announce)
-        self.always_tows = False  # and not only if it has trips
+        self.always_tows = False
         self._field_to = lru_cache(FIELDS_KEPT)(partial(distance_field, city))
         self._frame = None
 
@@ -130,79 +122,6 @@ class Simulation(Observed):
         self.step(-self.steps)
         self._tally.driven_m = self._tally.driven_s = 0.0
         self._events.clear()
-
-    def step(self, steps: int = 1) -> None:
-        """The result is the same however a run is cut into calls."""
-        traffic, last, self._frame = self._traffic, self.steps + steps, None
-        while self.steps < last:
-            if self.steps >= self._travel.drawn_until:
-                self._travel.draw_ahead(self.seed, self.steps)
-            if self.steps % STEPS_PER_DECISION == 0:
-                self._supervise()
-            until = int(min(last, self._travel.drawn_until, self._next_supervision()))
-            rows = max(len(traffic.bodies), len(traffic.signals))
-            self.steps = self.pool.lead(run_steps, traffic, rows, self.steps, until, last)
-            self._tidy_up()
-
-    def _supervise(self) -> None:
-        """Before a decision: all that is done in Python. Mostly there is nothing."""
-        police = self._police
-        if police.duties:
-            police.look_for_speeders()
-        if self.steps % STEPS_PER_S == 0:
-            if self._tally.wrecks:
-                self._see_to_wrecks()
-            if self._is_short():
-                self._make_up_numbers()
-        if police.is_busy:
-            police.steer(self.steps, partial(self._random, _FLEEING))
-        if self.steps % SORT_STEPS == 0 and self.car_count >= MANY_CARS:
-            self._fleet.sort_by_place()
-
-    def _next_supervision(self) -> float:
-        """The step at which it is known to be needed. `run_steps` finds the others."""
-        if self._police.is_busy:
-            every = STEPS_PER_DECISION
-        elif self._is_short():
-            every = STEPS_PER_S
-        else:
-            return math.inf
-        return self.steps - self.steps % every + every
-
-    def _tidy_up(self) -> None:
-        self._traffic.catch_up()
-        while self._tally.lacks_room:
-            self._fleet.tidy_itineraries()
-            find_ways(self._traffic)
-            self._traffic.catch_up()
-        self._fleet.make_room(0)
-        if self._tally.happenings:
-            self._collect_events()
-
-    def _see_to_wrecks(self) -> None:
-        towing, units = self._police.towing, self._police.units
-        if self.always_tows or self._travel:
-            towing.send_trucks(partial(self._random, _TOWING))
-        if cleared := towing.take_cleared():
-            rows = np.array(sorted(cleared))
-            for row, car in zip(rows, view_cars(self._traffic, rows), strict=True):
-                self._announce(EventKind.CLEARED, car.x, car.y, car.id, cleared[row])
-                if car.id in units:
-                    units[units.index(car.id)] = 0
-            self._fleet.remove(rows)
-
-    def _is_short(self) -> bool:
-        """Whether the police or the wandering cars are not as many as is wanted."""
-        units = self._police.units
-        return 0 in units or self._population.wanderers(len(units)) != self._population.wanted
-
-    def _make_up_numbers(self) -> None:
-        units = self._police.units
-        if 0 in units:
-            for car_id in self._population.add_police(units.count(0), self._random(_RECRUITING)):
-                units[units.index(0)] = car_id
-        if self._population.wanderers(len(units) - units.count(0)) != self._population.wanted:
-            self._population.keep_up(self._random(_REPLACING))
 
     def apply(self, order: Order) -> bool:
         """Carry out an order at once. False if a police car has no way to get there."""
@@ -279,7 +198,7 @@ class Simulation(Observed):
     def start_getaway(self, building: Tile) -> int | None:
         """The id of a car that makes off from a building, or None while its driveway is taken."""
         self._frame = None
-        return self._police.getaways.start(building, self._random(_FLEEING, *building))
+        return self._police.getaways.start(building, self._random(FLEEING, *building))
 
     def follow_timetable(self, trips: Table) -> None:
         """Let these fall due, in place of the map's. No snapshot holds those still to come."""
@@ -287,8 +206,7 @@ class Simulation(Observed):
 
     def set_role(self, car_id: int, role: Role) -> None:
         car, self._frame = self._living_car(car_id), None
-        self._traffic.looks[car].role = role
-        cast_drivers(self._traffic, car, car + 1)
+        self._recast(car, role)
         if role == Role.GETAWAY:
             self._police.getaways.add(car)
 
@@ -372,10 +290,6 @@ class Simulation(Observed):
             self._fleet, self._police, self._population, self._travel, self.seed, self.steps
         )
 
-    def _random(self, *purpose: int) -> np.random.Generator:
-        """A stream that depends only on the seed, the step and its purpose: nothing to save."""
-        return np.random.default_rng([self.seed, self.steps % 2**48, *purpose])
-
     def _living_car(self, car_id: int) -> int:
         car = self._fleet.row(car_id) if isinstance(car_id, Integral) else None
         if car is None:
@@ -414,18 +328,6 @@ class Simulation(Observed):
         if missing > 0:
             middle = center_of((self.city.width // 2, self.city.height // 2))
             self._announce(EventKind.SHORTFALL, *middle, 0, missing)
-
-    def _announce(self, kind: EventKind, x: float, y: float, car: int, other: int) -> None:
-        self._events.append(Event(self.time_s, kind, float(x), float(y), int(car), int(other)))
-        ends_chase = kind in (EventKind.PULLED_OVER, EventKind.ESCAPED)
-        suspect = self.car(int(other)) if ends_chase else None
-        if suspect is not None and suspect.role in (Role.SPEEDER, Role.GETAWAY):
-            self.set_role(int(other), Role.CAREFUL)
-
-    def _collect_events(self) -> None:
-        count, self._tally.happenings = self._tally.happenings, 0
-        for x, y, kind, car, other in self._traffic.happenings[:count].tolist():
-            self._announce(EventKind(kind), x, y, car, other)
 
 
 def _stage_named(phase: str | None, stages: tuple[StageSetting, ...]) -> int:

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from roadsim.mapfile.reader import load_city, parse_city
-from roadsim.sim import world as simulation
+from roadsim.sim import running
 from roadsim.sim.orders import AddTrip, Goto, Nuke, Patrol, SetDemand, SetTraffic
 from roadsim.sim.step import MANY_CARS
 from roadsim.sim.world import Simulation
@@ -76,8 +76,8 @@ def test_a_copy_goes_on_alike_though_it_has_less_room_for_itineraries():
 
 
 def test_python_hears_back_once_a_minute_while_there_is_nothing_for_it_to_do(monkeypatch):
-    world, calls, run_steps = Simulation(load_city("wrenmouth")), [], simulation.run_steps
-    monkeypatch.setattr(simulation, "run_steps", lambda *all: calls.append(1) or run_steps(*all))
+    world, calls, run_steps = Simulation(load_city("wrenmouth")), [], running.run_steps
+    monkeypatch.setattr(running, "run_steps", lambda *all: calls.append(1) or run_steps(*all))
     world.step(5 * 60 * 20)
     assert world.trip_counts.arrived > 400 and len(calls) < 30
 

@@ -4,6 +4,7 @@ import argparse
 import importlib
 
 BENCHMARKS = {
+    "town": "trips in Wrenmouth beside SUMO, a comparison, and steps of signal control",
     "speed": "the simulation beside SUMO, its scaling, and where the time goes",
     "trips": "the same trips in roadsim, SUMO and UXsim, which speed ends with",
     "window": "frames, orders and start-up in the window",
@@ -20,8 +21,8 @@ parser = argparse.ArgumentParser(
     epilog="\n".join(f"{name}: {what}" for name, what in BENCHMARKS.items()),
     formatter_class=argparse.RawDescriptionHelpFormatter,
 )
-parser.add_argument("names", nargs="*", metavar="NAME", help="speed, if none is named")
-for name in parser.parse_args().names or ["speed"]:
+parser.add_argument("names", nargs="*", metavar="NAME", help="town, if none is named")
+for name in parser.parse_args().names or ["town"]:
     if name not in BENCHMARKS:
         parser.error(f"no benchmark is called {name}")
     importlib.import_module(f"tools.benchmarks.{name}").main()

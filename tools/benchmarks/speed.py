@@ -7,6 +7,7 @@ from collections import Counter
 
 from roadsim.base.processes import usable_cores
 from roadsim.mapfile.generators import generate
+from roadsim.sim import running, step
 from roadsim.sim import world as simulation
 from roadsim.sim.clock import STEP_S
 from roadsim.sim.warm_up import warm_up
@@ -50,22 +51,23 @@ def measure_trips(make_city, shape, per_hour, filling_s, seconds):
 
 
 def phase_shares():
+    """The list of phases runs as Python here, so that each can be timed."""
     spent_s = Counter()
 
     def timed(name, phase):
         def run(*arguments):
             began = time.perf_counter()
-            result = phase(*arguments)
+            phase(*arguments)
             spent_s[name] += time.perf_counter() - began
-            return result
 
         return run
 
     world = simulation.Simulation(grid(70), 10_000, police=0)
     world.pool.threads = 1
     world.step(600)
+    running.run_steps = step.run_steps.py_func
     for name in PHASES:
-        setattr(simulation, name, timed(name, getattr(simulation, name)))
+        setattr(step, name, timed(name, getattr(step, name)))
     timed("all", world.step)(1200)
     total_s = spent_s.pop("all")
     spent_s["the rest"] = total_s - spent_s.total()

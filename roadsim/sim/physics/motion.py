@@ -14,7 +14,7 @@ from roadsim.sim.state.car import axle_m, axle_of, traits_of
 from roadsim.sim.state.levels import find_level
 from roadsim.sim.state.read_ahead import read_motion_ahead
 from roadsim.sim.state.route import finish_leg, move_to_spot, next_spot, spot_of
-from roadsim.sim.state.traffic import Body, Conditions, Pedals, Traffic
+from roadsim.sim.state.traffic import FAR, Body, Conditions, Pedals, Traffic
 from roadsim.sim.vehicles import SKIDDING
 
 BATCH: Final = 96
@@ -29,7 +29,7 @@ SPIN_FRICTION: Final = 5.0  # radians a second, each second
 def move(traffic: Traffic, start: int, stop: int) -> None:
     """Steer and move these cars for one step. Each touches only its own rows."""
     # Short loops over a batch let the processor work on several cars at once.
-    steering = traffic.steering
+    steering = traffic.steering  # lists those of a batch that do more than stand or go straight
     for first in range(start, stop, BATCH):
         last = first
         for car in range(first, min(first + BATCH, stop)):
@@ -47,9 +47,10 @@ def move(traffic: Traffic, start: int, stop: int) -> None:
         for index in range(first, last):
             if traits_of(traffic, int(steering[index])).in_flow:
                 find_place(traffic, int(steering[index]))
-    for car in range(start, stop if traffic.network.extent[0].has_flyovers else start):
-        if not traffic.agenda[car].stays_level:
-            find_level(traffic.network, traffic.bodies[car])
+    if traffic.network.extent[0].has_flyovers:
+        for car in range(start, stop):
+            if not traffic.agenda[car].stays_level:
+                find_level(traffic.network, traffic.bodies[car])
 
 
 @hot_rule
@@ -72,8 +73,8 @@ def goes_straight(traffic: Traffic, car: int) -> bool:
     if place.along_m < pedals.straight_m:
         return True
     is_forward = body.forward_mps >= 0 and pedals.gear > 0 and body.slip_mps == body.spin == 0
-    if is_forward and abs(pedals.pedal_mps2) < SQUEAL_MPS2:
-        pedals.straight_m = straight_run_m(traffic, car)
+    is_gentle = is_forward and abs(pedals.pedal_mps2) < SQUEAL_MPS2
+    pedals.straight_m = straight_run_m(traffic, car) if is_gentle else -FAR
     return place.along_m < pedals.straight_m
 
 

@@ -61,10 +61,9 @@ def straight_run_m(traffic: Traffic, car: int) -> float:
     is_on_line = abs(aim_of(pedals, place, 0.0) - place.offset_m) < ON_LINE_M
     if not (is_straight and is_on_line and traits_of(traffic, car).in_flow):
         return -FAR
-    switch_m = pedals.switch_m - place.odometer_m
-    return (
-        min(place.piece_m + piece.length_m, switch_m if switch_m > place.along_m else FAR) - lead_m
-    )
+    end_m, switch_m = place.piece_m + piece.length_m, pedals.switch_m - place.odometer_m
+    run_m = (min(end_m, switch_m) if switch_m > place.along_m else end_m) - lead_m
+    return run_m if run_m > place.along_m + SLACK_M else -FAR  # or it would hold for the next leg
 
 
 @hot_rule
