@@ -58,9 +58,9 @@ def attempt_at(puzzle: Puzzle, city: CityMap) -> Experiment:
 
 
 def trial_of(experiment: Experiment, index: int, is_after: bool) -> Trial:
-    from roadsim.experiments.trial import run_trial
+    from roadsim.experiments.trial import Trials
 
-    return run_trial(experiment, experiment.seed + index, is_after)
+    return Trials(experiment).run(experiment.seed + index, is_after)
 
 
 def verdict_of(experiment: Experiment, trials: list[Trial]) -> Verdict:

@@ -70,8 +70,12 @@ class Simulation(Running):
         reckless: float | None = None,
         seed: int = 1,
         trips: float | None = None,
+        network: Network | None = None,
     ) -> None:
-        """`trips` an hour take the place of the map's own between all its buildings."""
+        """`trips` an hour take the place of the map's own between all its buildings.
+
+        The city's `network` is built if it is not given.
+        """
         settings = city.settings
         usual_police = settings.police if city.arms.any() else 0
         police = _whole("police", usual_police if police is None else police, MAX_POLICE)
@@ -80,7 +84,8 @@ class Simulation(Running):
             raise RoadsimError(f"reckless is {reckless!r}. Give a share from 0 to 1.")
         if not (trips is None or (isinstance(trips, Real) and 0 <= trips <= MAX_TRIPS)):
             raise RoadsimError(f"trips is {trips!r}. Give a number from 0 to {MAX_TRIPS:,}.")
-        self._set_up(city, float(reckless), _whole("seed", seed, MAX_SEED), trips and float(trips))
+        seed = _whole("seed", seed, MAX_SEED)
+        self._set_up(city, float(reckless), seed, trips and float(trips), network)
         cars = _whole("cars", self._population.usual_cars if cars is None else cars, MAX_CARS)
         random = self._random()
         self._police.units = self._population.add_police(police, random) if police else []

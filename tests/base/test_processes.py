@@ -24,7 +24,7 @@ COMPARE = """
 import multiprocessing, signal, endless, roadsim
 from roadsim.experiments import running
 
-running.run_trial = endless.work
+running._run = endless.work
 if __name__ == "__main__":
     signal.signal(signal.SIGINT, signal.default_int_handler)
     multiprocessing.set_start_method({!r})

@@ -11,7 +11,7 @@ import roadsim
 from roadsim.compiled.records import new_rows
 from roadsim.experiments.experiment import Experiment, stated_reckless
 from roadsim.experiments.findings import Findings
-from roadsim.experiments.trial import Trial, run_trial
+from roadsim.experiments.trial import Trial, Trials
 from roadsim.sim.trips import Outcome, Trip
 from roadsim.sim.vehicles import Role
 from tests.cli.runner import roadsim as command
@@ -81,7 +81,7 @@ def test_a_road_to_houses_that_had_none_saves_their_walk():
 def test_both_maps_get_the_same_trips_although_buildings_made_way_for_the_road():
     after = BEFORE.replace("|11|~~|22|", "+--+--+--+", 1)
     experiment = Experiment(*(roadsim.parse_map(SETTINGS + g) for g in (BEFORE, after)), seconds=60)
-    one, other = (run_trial(experiment, 1, is_after).trips for is_after in (False, True))
+    one, other = (Trials(experiment).run(1, is_after).trips for is_after in (False, True))
     wish = ["due_s", "from_x", "from_y", "to_x", "to_y"]
     assert one[wish].tolist() == other[wish].tolist() != []
     assert (other["outcome"] == Outcome.ARRIVED).all() and one["due_s"].max() < 60
@@ -156,7 +156,7 @@ def test_other_trips_on_the_second_map_are_pointed_out():
 
 def reckless_share(line, is_after=False):
     city = roadsim.parse_map(f"trips: 3000 an hour\n{line}\n{BRIDGE}")
-    trips = run_trial(Experiment(city, city, seconds=90), 1, is_after).trips
+    trips = Trials(Experiment(city, city, seconds=90)).run(1, is_after).trips
     return (trips["role"] == Role.RECKLESS).mean()
 
 

@@ -114,6 +114,10 @@ class Observed:
         """Which is the id of the newest."""
         return self._travel.ledger.next_id - 1
 
+    @property
+    def trips_ended(self) -> int:
+        return self.trips_due - len(self._traffic.trips)
+
     def open_trips(self) -> Table:
         return self._travel.open_trips()
 
