@@ -7,6 +7,7 @@ import pytest
 
 from roadsim.city.grid import EAST, WEST
 from roadsim.mapfile.reader import parse_city
+from roadsim.network.network import Turn
 from roadsim.sim.events import EventKind
 from roadsim.sim.maneuvers import shunt
 from roadsim.sim.orders import Chase, Goto, Nuke
@@ -177,3 +178,55 @@ def test_any_vehicle_can_leave_a_curb_beside_a_wall_and_behind_a_parked_car(mode
     stage.add((x + 1, 1), EAST, parked=True, role=Role.POLICE)
     stage.car(car).parks = False
     assert stage.run(20, until=lambda: stage.tile(car)[0] > x + 2)
+
+
+@pytest.mark.parametrize("closer_m", [0.3, 0.36, 0.42])
+def test_a_car_that_stands_nearly_against_a_wall_can_leave_it(closer_m):
+    stage = Stage(drawn("2" * 14, "-" * 14, "2" * 14))
+    car = stage.add((3, 1), EAST, parked=True)
+    body = stage.car(car)
+    body.y, body.heading, body.cos, body.sin = body.y + closer_m, 0.0, 1.0, 0.0
+    shunt.start(stage.world._traffic, stage.world._fleet.row(car), Purpose.REGAIN_LANE)
+    body.parks = False
+    assert stage.run(60, until=lambda: stage.tile(car)[0] > 6)
+
+
+def test_a_car_that_shunts_to_and_fro_without_end_lets_the_traffic_by():
+    stage = Stage("-" * 14)
+    car = stage.add((7, 0), EAST, parked=True)
+    others = stage.queue(60, 0, EAST, 3)
+    traffic = stage.world._traffic
+    shunt.start(traffic, 0, Purpose.REGAIN_LANE)
+
+    def undo_each_gear():
+        """As a planner would whose first gear always leads back."""
+        actor = stage.car(car)
+        if actor.driven_m == 0 and actor.speed == 0:
+            actor.locks[:], actor.steps, actor.is_final = 0, 2, False
+            actor.gear = -1 if actor.x > start_x + 0.7 else 1
+
+    start_x = stage.car(car).x
+    assert stage.run(120, each=undo_each_gear, until=lambda: stage.tile(others[0])[0] > 9)
+    assert Activity.RECOVERING in stage.activities[car]
+
+
+def test_a_car_that_has_shunted_in_a_junction_can_turn_in_the_gateway_beyond_and_come_back():
+    grid = drawn("g|", "g|", "++<----+", "g|ggggg|", "g+-----+")
+    stage = Stage(grid)
+    city = parse_city(drawn("trips 0,2 to 0,2: 1 an hour to 1 s", grid))
+    stage.world = Simulation(city, cars=0, police=0)
+    turns = [Turn.STRAIGHT, Turn.BACK, Turn.LEFT]
+    first, second = stage.queue(24.5, 2, WEST, 2, 12.0, turns=turns, guided=True)
+    assert stage.run(10, until=lambda: stage.car(first).x < 20)
+    stage.car(first).reserved = 1  # as after backing off
+    assert stage.run(8, until=lambda: stage.heading(first) != WEST)
+    assert stage.run(30, until=lambda: stage.heading(second) != WEST)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_driver_keeps_a_junction_that_it_has_waited_for_while_the_car_ahead_moves_off(seed):
+    """Five lanes lead into one, and some of them merge."""
+    grid = drawn("gggg+<++", "gggg+gg+", "gggg+++++", "gggg^gg+", "gggg++++", "ggggggg+")
+    watch = Watch(Simulation(parse_city(grid), cars=999, police=0, reckless=0, seed=seed))
+    watch.run(400)
+    assert watch.longest_stop_s < 60

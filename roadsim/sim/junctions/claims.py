@@ -12,6 +12,7 @@ from typing import Final, NamedTuple
 from roadsim.compiled.atomics import swap
 from roadsim.compiled.jit import hot_rule, rule, wide
 from roadsim.compiled.records import NOBODY
+from roadsim.network.network import Network
 from roadsim.sim.state.car import is_off_line
 from roadsim.sim.state.marks import CLAIMS, mark_junction
 from roadsim.sim.state.route import connector_of, lane_of
@@ -59,6 +60,15 @@ def claim(traffic: Traffic, route: Route, leg: int, kind: int, width_dm: int) ->
         width_dm = max(width_dm, swap(traffic.claims, slot, width_dm))
 
 
+@hot_rule
+def own_claim(network: Network, route: Route, junction: int) -> int:
+    """The index of the connector that a car holds already, if it is to come back that way."""
+    for leg in range(route.reserved):
+        if lane_of(network, route, leg).junction == junction:
+            return wide(connector_of(network, route, leg).index)
+    return NOBODY
+
+
 @rule
 def rivals_of(
     traffic: Traffic, car: int, route: Route, leg: int, follows_in: bool, rank: int
@@ -68,11 +78,12 @@ def rivals_of(
     junction = network.junctions[lane_of(network, route, leg).junction]
     first_conflict = connector_of(network, route, leg).first_conflict
     holder, longest_s, is_taken, is_outranked, will_be = NOBODY, -1.0, False, False, False
+    own = own_claim(network, route, lane_of(network, route, leg).junction)
     for index in range(junction.connectors):
         slot = CLAIMS * (junction.first_claim + index)
         held_dm, wanted_dm = claims[slot + Claim.HELD.value], claims[slot + Claim.WANTED.value]
         coming_dm = claims[slot + Claim.COMING.value]
-        if held_dm | wanted_dm | coming_dm == 0:
+        if held_dm | wanted_dm | coming_dm == 0 or index == own:
             continue
         conflict = network.conflicts[first_conflict + index]
         room_dm = max(wide(conflict.gap_dm) - traffic.bodies[car].sweep_dm, 0)

@@ -139,14 +139,24 @@ def waits_for_ring(traffic: Traffic, car: int) -> bool:
 
 @rule
 def stands_in_junction(traffic: Traffic, car: int, route: Route, leg: int) -> int:
-    """A car that came the same way and has stopped beyond the end of this leg's lane."""
+    """A car that came the same way, and has stopped beyond the end of this leg's lane or must."""
     other = occupancy_of(traffic, route, leg).first
     end_m = lane_of(traffic.network, route, leg).length_m
     while other != NOBODY and nose_along_m(traffic, other) > end_m:
-        if other != car and traffic.waits[other].stopped_s > 0.5:
+        if other != car and (traffic.waits[other].stopped_s > 0.5 or lacks_refuge(traffic, other)):
             return other
         other = traffic.places[other].behind
     return NOBODY
+
+
+@rule
+def lacks_refuge(traffic: Traffic, car: int) -> bool:
+    """Whether what it holds ends between junctions that touch, as it may after a shunt."""
+    route = traffic.routes[car]
+    return (
+        route.reserved > 0
+        and next_refuge(traffic.network, route, route.reserved - 1) > route.reserved
+    )
 
 
 @rule

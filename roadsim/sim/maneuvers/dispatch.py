@@ -172,10 +172,12 @@ def advance_maneuvers(traffic: Traffic) -> None:
 
 @rule
 def is_held_up(traffic: Traffic, car: int) -> bool:
-    """Whether it holds a junction that it cannot get to."""
+    """Whether it holds a junction that it cannot get to. Behind a moving car, it soon will."""
     wait = traffic.waits[car]
     stands = wait.stopped_s > 1 and traffic.pedals[car].pedal_mps2 <= 0
-    return stands and traffic.routes[car].reserved > 0 and not wait.asks
+    if not (stands and traffic.routes[car].reserved > 0) or wait.asks:
+        return False
+    return wait.blocker == NOBODY or traffic.bodies[wait.blocker].speed == 0
 
 
 @rule

@@ -42,6 +42,8 @@ RETRY_S: Final = 1.0  # between searches for a way, which are costly
 CALMING_S: Final = 2.0  # until it may plan among cars that still move, which are slow by then
 NO_TURN_M: Final = 25.0  # after it has turned, or has failed to
 STANDING_BACK_S: Final = 6.0  # for which it opens a circle: a few cars get by
+# Each gear is planned anew, and may undo the last. A car that moves is in no circle of waits.
+ENDLESS_S: Final = 3 * GIVING_UP_S
 BACK_OFF_STEPS: Final = 5
 
 
@@ -255,5 +257,7 @@ def advance(traffic: Traffic, car: int) -> None:
             begin(traffic, car, Maneuver.PARKED)
         elif shunt.purpose == Purpose.BLOCK:
             begin(traffic, car, Maneuver.BLOCK)
+    elif traffic.maneuvers[car].elapsed_s > ENDLESS_S:
+        stand_back(traffic, car)
     elif not plan(traffic, car):
         ask_for_area(traffic, car)

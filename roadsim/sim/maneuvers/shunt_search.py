@@ -24,6 +24,7 @@ from roadsim.sim.state.traffic import SHUNT_STEPS, AxlePose, Shunt, Traffic
 
 AREA_M: Final = 7.5  # each way from a point just ahead of the car
 PLANNING_MARGIN_M: Final = 0.3
+SQUEEZING_MARGIN_M: Final = 0.15  # as a last resort: a tail has to swing toward a wall to leave it
 STRIDES: Final = 3  # in each step, at which the body is checked
 STRIDE_M: Final = SHUNT_STEP_M / STRIDES
 CELL_M: Final = 0.7  # poses within one cell, heading and gear count as one
@@ -83,6 +84,7 @@ def pose_of(node: ShuntNode) -> AxlePose:
 def branch(traffic: Traffic, car: int, row: int, cost: int, count: int, on_road: bool) -> int:
     """Queue the poses one step from a node. Returns the number of nodes that there are then."""
     node, area = traffic.shunt_nodes[row], area_of(traffic.shunts[car])
+    margin_m = PLANNING_MARGIN_M if on_road else SQUEEZING_MARGIN_M
     for gear in (1, -1):
         for change in range(3):
             lock = (node.lock + 1 + change) % 3 - 1
@@ -103,7 +105,7 @@ def branch(traffic: Traffic, car: int, row: int, cost: int, count: int, on_road:
             # Keeping the wheel where it is may always go on, so that no simple way is lost.
             if traffic.shunt_seen[seen] and (change > 0 or gear != node.gear or cost > 30):
                 continue
-            gap_m = widest_gap_m(traffic, car, node, gear, lock)
+            gap_m = widest_gap_m(traffic, car, node, gear, lock, margin_m)
             if gap_m < -1:
                 continue
             traffic.shunt_seen[seen] = True
@@ -131,13 +133,15 @@ def is_well_on_road(traffic: Traffic, car: int, x: float, y: float) -> bool:
 
 
 @rule
-def widest_gap_m(traffic: Traffic, car: int, node: ShuntNode, gear: int, lock: int) -> float:
+def widest_gap_m(
+    traffic: Traffic, car: int, node: ShuntNode, gear: int, lock: int, margin_m: float
+) -> float:
     """The most clearance that the car has had by the end of a step, or -inf if it is blocked."""
     pose, widest_m = pose_of(node), wide(node.gap_m)
     for _ in range(STRIDES):
         pose = along_arc(pose, lock * full_lock(traffic.bodies[car]), gear * STRIDE_M)
         gap_m = clearance(traffic, car, pose, Sees.EVERYTHING)[0]
-        if gap_m < min(PLANNING_MARGIN_M, widest_m - 0.005):
+        if gap_m < min(margin_m, widest_m - 0.005):
             return -math.inf
         widest_m = max(widest_m, gap_m)
     return widest_m

@@ -254,6 +254,8 @@ def drive_off(traffic: Traffic, car: int) -> bool:
     is_on_last_line = piece.is_last and piece.curvature == 0 and way_of(piece) == journey.door_way
     if route.lanes[0] not in outermost or left_m > (near_m if is_on_last_line else 2 * LATEST_M):
         return False
+    if left_m < -TILE_M / 2:  # it is turning back into the same lane
+        return False
     take_gateway(traffic, car)
     return True
 

@@ -8,9 +8,9 @@ from typing import Final
 import numpy as np
 
 from roadsim.city.grid import TILE_M
-from roadsim.compiled.jit import kernel, rule
+from roadsim.compiled.jit import kernel, rule, wide
 from roadsim.compiled.records import NOBODY, Table
-from roadsim.network.network import cell_of, connectors_of, tile_of
+from roadsim.network.network import Lane, Network, cell_of, connectors_of, spans_in, tile_of
 from roadsim.sim.demand.drivers import equip_cars
 from roadsim.sim.junctions.room import LAST_GATE, LONGEST_CHAIN
 from roadsim.sim.maneuvers import dispatch, shunt
@@ -22,7 +22,7 @@ from roadsim.sim.state.kinds import TRAITS
 from roadsim.sim.state.levels import find_level
 from roadsim.sim.state.route import lane_of, plan_from
 from roadsim.sim.state.settling import MISFIT_M, Fit, fit_on_pieces, settle, take_place
-from roadsim.sim.state.traffic import FAR, Traffic
+from roadsim.sim.state.traffic import FAR, Body, Traffic
 from roadsim.sim.vehicles import Activity
 
 # The fields that are stored as they are, by table.
@@ -39,6 +39,7 @@ FIELDS: Final = {
 }
 SIGNAL_FIELDS: Final = ("x", "y", "amber", "elapsed_s")
 REACHED_M: Final = 1.0
+OTHER_APPROACH_M: Final = 0.5  # so that a toss-up goes to the one that fits best
 
 
 def pack_cars(fleet: Fleet) -> Snapshot:
@@ -139,31 +140,50 @@ def _settle_all(traffic: Traffic, bound_x: Table, bound_y: Table) -> None:
 @rule
 def head_for(traffic: Traffic, car: int, fit: Fit, x: float, y: float) -> None:
     """Give a car back the junctions that it held, if they still lead to this point."""
-    network, route, body = traffic.network, traffic.routes[car], traffic.bodies[car]
+    network, route = traffic.network, traffic.routes[car]
+    has_begun = fit.connector != NOBODY
+    if has_begun:
+        take_place(traffic, car, fit_toward(network, traffic.bodies[car], fit, x, y))
     for leg in range(LAST_GATE + LONGEST_CHAIN):
-        lane, nearest_m = lane_of(network, route, leg), FAR
+        lane = lane_of(network, route, leg)
         if lane.junction == NOBODY:
             return
-        junction, (axle_x, axle_y) = network.junctions[lane.junction], axle_of(body)
-        best, least_m = fit, FAR
-        for row in connectors_of(lane):
-            connector, misfit_m = network.connectors[row], 0.0
-            away_m = math.hypot(junction.x + connector.end_x - x, junction.y + connector.end_y - y)
-            on = fit
-            if leg == 0 and fit.connector != NOBODY:  # it has begun its turn
-                east, south = axle_x - junction.x, axle_y - junction.y
-                on = fit_on_pieces(
-                    network, connector.first_piece, FAR, east, south, body.cos, body.sin
-                )
-                on = Fit(
-                    on.misfit_m, fit.lane, row, lane.length_m + on.along_m, on.offset_m, on.skew
-                )
-                misfit_m = MISFIT_M * max(on.misfit_m - fit.misfit_m - 1.5, 0.0)
-            if away_m + misfit_m < least_m:
-                best, least_m, nearest_m, route.connectors[leg] = on, away_m + misfit_m, away_m, row
-        if leg == 0 and fit.connector != NOBODY:
-            take_place(traffic, car, best)
+        for row in connectors_of(lane) if leg > 0 or not has_begun else range(0, 0):
+            if away_m(network, lane, row, x, y) < away_m(
+                network, lane, route.connectors[leg], x, y
+            ):
+                route.connectors[leg] = row
         plan_from(traffic, route, traffic.drivers[car], leg + 1)
-        if nearest_m < REACHED_M:
+        if away_m(network, lane, route.connectors[leg], x, y) < REACHED_M:
             route.reserved = leg + 1
             return
+
+
+@rule
+def fit_toward(network: Network, body: Body, fit: Fit, x: float, y: float) -> Fit:
+    """Of the ways through its junction that a body is about on, the one that ends nearest a point.
+
+    Any approach will do, since the loop of a turn back passes over the ways of others.
+    """
+    junction, (axle_x, axle_y) = network.junctions[network.lanes[fit.lane].junction], axle_of(body)
+    east, south, best, least_m = axle_x - junction.x, axle_y - junction.y, fit, FAR
+    for span in spans_in(network, tile_of(junction.x), tile_of(junction.y)):
+        approach = wide(network.spans[span].lane)
+        lane = network.lanes[approach]
+        for row in connectors_of(lane) if network.spans[span].piece == NOBODY else range(0, 0):
+            first = network.connectors[row].first_piece
+            on = fit_on_pieces(network, first, FAR, east, south, body.cos, body.sin)
+            worse_m = on.misfit_m - fit.misfit_m
+            cost_m = away_m(network, lane, row, x, y) + MISFIT_M * max(worse_m - 1.5, 0.0)
+            cost_m += OTHER_APPROACH_M * (approach != fit.lane)
+            if cost_m < least_m:
+                along_m, least_m = lane.length_m + on.along_m, cost_m
+                best = Fit(on.misfit_m, approach, row, along_m, on.offset_m, on.skew)
+    return best
+
+
+@rule
+def away_m(network: Network, lane: Lane, row: int, x: float, y: float) -> float:
+    """From the end of one of a lane's connectors to a point."""
+    junction, connector = network.junctions[lane.junction], network.connectors[row]
+    return math.hypot(junction.x + connector.end_x - x, junction.y + connector.end_y - y)

@@ -6,16 +6,17 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
-from roadsim.city.grid import APARTMENTS, HOUSES, OFFICES, TILE_M, center_of
+from roadsim.city.grid import APARTMENTS, EAST, HOUSES, OFFICES, TILE_M, WEST, center_of
 from roadsim.mapfile.reader import parse_city
 from roadsim.sim.demand.flows import Flows
 from roadsim.sim.events import EventKind
 from roadsim.sim.orders import Goto, Nuke, SetDemand
+from roadsim.sim.state.ledger import begin_journey
 from roadsim.sim.trips import Outcome
 from roadsim.sim.vehicles import Activity
 from roadsim.sim.world import Simulation
 from tests.sim.capacities import CAREFUL
-from tests.sim.stage import Watch
+from tests.sim.stage import Stage, Watch
 from tests.sim.towns import drawn, real_town_text
 
 WISH = ["due_s", "from_x", "from_y", "to_x", "to_y"]
@@ -371,3 +372,15 @@ def test_trips_that_an_older_save_lists_ahead_of_time_do_not_start_early():
     saved["travel.counts"][0] += 1
     resumed = Simulation.restore(world.city, saved)
     assert resumed.trip_counts == counts and resumed.state_hash() == world.state_hash()
+
+
+@pytest.mark.parametrize("meters", [12, 15, 18])
+def test_a_car_that_is_turning_back_at_its_gateway_comes_round_again_and_does_not_vanish(meters):
+    stage = Stage("g---")
+    stage.world = Simulation(city_of("g---", "trips 3,0 to 3,0: 1 an hour to 1 s"))
+    car = stage.add((2, 0), EAST, nose_m=11.0, door_x=3, door_y=0, door_way=EAST)
+    stage.push(car, meters)
+    begin_journey(stage.world._traffic, 0)
+    stage.world._population.wanted = 0
+    assert stage.run(20, until=lambda: stage.world.car(car) is None or stage.heading(car) == WEST)
+    assert stage.world.car(car) and stage.run(40, until=lambda: not stage.world.car_count)

@@ -3,13 +3,14 @@
 import numpy as np
 import pytest
 
-from roadsim.city.grid import EAST, TILE_M
+from roadsim.city.grid import EAST, TILE_M, WEST
 from roadsim.mapfile.edit.edits import with_closure, with_setting, with_typed
 from roadsim.mapfile.reader import load_city, parse_city
-from roadsim.network.network import Turn
+from roadsim.network.network import Turn, connectors_of
 from roadsim.sim.events import EventKind
 from roadsim.sim.orders import Nuke
 from roadsim.sim.state.kinds import Maneuver
+from roadsim.sim.state.route import lane_of, plan_from
 from roadsim.sim.trips import Outcome
 from roadsim.sim.vehicles import Activity, Role
 from roadsim.sim.world import Simulation
@@ -147,3 +148,21 @@ def test_no_car_drives_on_for_ever_in_the_stub_that_an_edit_leaves_it(has_curb, 
         world = world.moved_to(with_closure(city, (8, 1), is_closed))
         world._traffic.network.spans["curb_m"] *= has_curb
         assert Watch(world).run(240, until=lambda world=world: world.car_count == 0)
+
+
+@pytest.mark.parametrize("meters", range(2, 24, 3))
+def test_a_car_that_is_turning_back_in_a_junction_finishes_its_loop_after_an_upgrade(meters):
+    stage = Stage(drawn("gg|", "gg|", "gg+-----", "gg|", "gg|"))
+    car = stage.add((3, 2), WEST, nose_m=11.0)
+    traffic, network = stage.world._traffic, stage.world._traffic.network
+    route = traffic.routes[0]
+    ways = connectors_of(lane_of(network, route, 0))
+    (route.connectors[0],) = (way for way in ways if network.connectors[way].turn == Turn.BACK)
+    plan_from(traffic, route, traffic.drivers[0], 1)
+    stage.push(car, meters)
+    lasting = {
+        name: values for name, values in stage.world.snapshot().items() if "work." not in name
+    }
+    stage.world, stage._last = Simulation.restore(stage.world.city, lasting), None
+    assert stage.run(15, until=lambda: stage.tile(car) != (2, 2) and stage.car(car).reserved == 0)
+    assert stage.tile(car) == (3, 2) and stage.heading(car) == EAST
