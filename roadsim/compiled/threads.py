@@ -69,20 +69,21 @@ class ThreadPool:
     threads: int = numba.config.NUMBA_NUM_THREADS
     rows_per_thread: int = ROWS_PER_THREAD
 
-    def lead(self, run: Callable[..., int], tables: Tables, rows: int, *numbers: int) -> int:
+    def lead(self, run: Callable[..., None], tables: Tables, rows: int, *numbers: int) -> None:
         """Call the kernel `run(tables, crew, *numbers)`, whose longest phase has so many rows."""
         link_phases(tables)
         threads = min(self.threads, rows // self.rows_per_thread)
         if threads < 2 or _IS_CHECKED:  # with bounds checked, a worker could not raise the error
             return run(tables, _ALONE, *numbers)
         workers = _workers(os.getpid(), self.threads)  # a fork inherits no threads
-        if not workers.turn.acquire(blocking=False):
+        if workers.turn.locked():
             return run(tables, _ALONE, *numbers)
-        try:
-            workers.wake(threads, self.rows_per_thread)
-            return run(tables, workers.crew, *numbers)
-        finally:
-            workers.let_go()
+        with workers.turn:
+            try:
+                workers.wake(threads, self.rows_per_thread)
+                return run(tables, workers.crew, *numbers)
+            finally:
+                workers.crew.job[0].is_open = False
 
 
 class _Workers:
@@ -102,10 +103,6 @@ class _Workers:
         for alarm in self._alarms[: threads - 1]:
             if not alarm.is_set():
                 alarm.set()
-
-    def let_go(self) -> None:
-        self.crew.job[0].is_open = False
-        self.turn.release()
 
     def _serve(self, thread: int) -> None:
         while self._alarms[thread - 1].wait():

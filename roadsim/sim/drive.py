@@ -21,7 +21,6 @@ from roadsim.sim.state.read_ahead import read_ahead
 from roadsim.sim.state.traffic import FAR, Traffic
 from roadsim.sim.vehicles import Role
 
-BATCH: Final = 16  # of cars. Short loops over them let the processor work on several at once
 SWERVE: Final = 1.4  # times the driver's cornering
 LEAST_SWERVE_MPS2: Final = 4.0
 CREEPING_MPS: Final = 0.15
@@ -34,22 +33,17 @@ UNDER_WAY_MPS: Final = 4.0
 @phase
 def drive(traffic: Traffic, start: int, stop: int) -> None:
     """Decide for these cars. Each writes only its own rows, and its requests."""
-    for first in range(start, stop, BATCH):
-        batch = range(first, min(first + BATCH, stop))
-        for car in batch:
-            read_ahead(traffic, car)
-            look_afresh(traffic, car)
-        for car in batch:
-            horizon_m = pace(traffic, car)
-            if traits_of(traffic, car).in_flow:
-                follow_route(traffic, car, horizon_m)
-        for car in batch:
-            if traits_of(traffic, car).in_flow:
-                hold_still(traffic, car)
-            take_note(traffic, car)
-            consider(traffic, car)
-            mind_journey(traffic, car)
-            request_junction(traffic, car)
+    for car in range(start, stop):
+        read_ahead(traffic, car)
+        look_afresh(traffic, car)
+        horizon_m = pace(traffic, car)
+        if traits_of(traffic, car).in_flow:
+            follow_route(traffic, car, horizon_m)
+            hold_still(traffic, car)
+        take_note(traffic, car)
+        consider(traffic, car)
+        mind_journey(traffic, car)
+        request_junction(traffic, car)
 
 
 @hot_rule

@@ -20,6 +20,7 @@ from roadsim.sim.vehicles import Role
 from roadsim.sim.viewing import view_cars
 
 SORT_STEPS: Final = 80
+_WANTED: Final = Role.SPEEDER, Role.GETAWAY
 # What a random stream is for.
 _RECRUITING, _REPLACING, FLEEING, _TOWING = 1, 2, 6, 7
 
@@ -40,8 +41,11 @@ class Running(Observed):
                 self._supervise()
             until = int(min(last, self._travel.drawn_until, self._next_supervision()))
             rows = max(len(traffic.bodies), len(traffic.signals))
-            self.steps = self._fleet.pool.lead(run_steps, traffic, rows, self.steps, until, last)
-            self._tidy_up()
+            self._tally.steps = self.steps
+            try:
+                self._fleet.pool.lead(run_steps, traffic, rows, until, last)
+            finally:  # Ctrl-C takes effect just here, and must leave a sound world
+                self._tidy_up()
 
     def _supervise(self) -> None:
         """Before a decision: all that is done in Python. Mostly there is nothing."""
@@ -69,6 +73,7 @@ class Running(Observed):
         return self.steps - self.steps % every + every
 
     def _tidy_up(self) -> None:
+        self.steps = self._tally.steps
         self._traffic.catch_up()
         while self._tally.lacks_room:
             self._fleet.tidy_itineraries()
@@ -111,10 +116,7 @@ class Running(Observed):
         self._events.append(Event(self.time_s, kind, float(x), float(y), int(car), int(other)))
         ends_chase = kind in (EventKind.PULLED_OVER, EventKind.ESCAPED)
         suspect = self._fleet.row(int(other)) if ends_chase else None
-        if suspect is not None and self._traffic.looks[suspect].role in (
-            Role.SPEEDER,
-            Role.GETAWAY,
-        ):
+        if suspect is not None and self._traffic.looks[suspect].role in _WANTED:
             self._recast(suspect, Role.CAREFUL)
 
     def _recast(self, car: int, role: Role) -> None:

@@ -27,16 +27,14 @@ MANY_CARS: Final = 1000  # from which it pays to keep their rows sorted
 
 
 @kernel
-def run_steps(traffic: Traffic, crew: Crew, steps: int, until: int, last: int) -> int:
-    """From one count of steps toward another. Returns the count that it has reached.
-
-    Nobody looks at the world before `last`.
-    """
+def run_steps(traffic: Traffic, crew: Crew, until: int, last: int) -> None:
+    """At least one, and up to the count `until`. Nobody looks at the world before `last`."""
+    tally = traffic.tally[0]
     while True:
-        take_step(traffic, crew, steps, last - steps <= STEPS_PER_DECISION)
-        steps += 1
-        if steps == until or needs_python(traffic, steps):
-            return steps
+        take_step(traffic, crew, tally.steps, last - tally.steps <= STEPS_PER_DECISION)
+        tally.steps += 1
+        if tally.steps == until or needs_python(traffic, tally.steps):
+            return
 
 
 @rule

@@ -100,3 +100,18 @@ def test_trips_come_and_go_alike_as_plain_python():
         for off in "01"
     )
     assert compiled == plain and "arrived" in plain and "under_way" in plain
+
+
+def test_a_world_goes_on_soundly_after_ctrl_c(monkeypatch):
+    def interrupted(*arguments):
+        run_steps(*arguments)
+        raise KeyboardInterrupt
+
+    (world, _), (twin, _), run_steps = small_town(), small_town(), running.run_steps
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(running, "run_steps", interrupted)
+        world.step(2000)
+    assert 0 < world.steps < 2000
+    for each in (world, twin):
+        each.step(2000 - each.steps)
+    assert world.state_hash() == twin.state_hash()

@@ -94,9 +94,8 @@ class Flows:
         busy, outward = self._mood(seconds)
         # By flow and second.
         from_s = np.maximum.outer([flow.from_s for flow in flows], seconds)
-        spans_s = np.maximum(
-            np.minimum.outer([flow.to_s for flow in flows], seconds + 1) - from_s, 0
-        )
+        to_s = np.minimum.outer([flow.to_s for flow in flows], seconds + 1)
+        spans_s = np.maximum(to_s - from_s, 0)
         is_general = np.array([flow.ends is None for flow in flows])
         counts = random.poisson(per_s[:, None] * np.where(is_general[:, None], busy, 1) * spans_s)
         of, at = np.divmod(np.repeat(np.arange(counts.size), counts.ravel()), period_s)

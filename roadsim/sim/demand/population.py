@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import itertools
 from functools import cached_property
 from typing import Final
 
@@ -73,9 +72,8 @@ class Population:
         network, seating = self._fleet.traffic.network, self._seating
         if count > self.capacity and len(self._fleet) == 0 and can_jam(network):
             seating = Seating(network, self._city.settings, is_jammed=True)
-        rows = self._add_civilians(
-            seating.choose(count, random), np.zeros(0, np.uint8), False, random
-        )
+        seats, nobody = seating.choose(count, random), np.zeros(0, np.uint8)
+        rows = self._add_civilians(seats, nobody, False, random)
         self.wanted = rows.stop - rows.start
         errands_s = random.uniform(0, BETWEEN_DELIVERIES_S[1] / 2, self.wanted)
         self._fleet.traffic.maneuvers["errand_s"][rows] = errands_s
@@ -105,10 +103,8 @@ class Population:
         missing = min(missing, self.capacity - int(np.count_nonzero(civilian)))
         if missing > 0:
             cells = self._quiet(np.unique(random.choice(self._street_curbs, 4 * missing + 8)))
-            cells = random.permutation(cells)[:missing]
-            self._add_civilians(
-                self._seating.at_curbs(cells, random), roles[civilian], True, random
-            )
+            seats = self._seating.at_curbs(random.permutation(cells)[:missing], random)
+            self._add_civilians(seats, roles[civilian], True, random)
 
     def _add_civilians(
         self, seats: Rows[Seat], present: Table, parked: bool, random: np.random.Generator
@@ -125,9 +121,9 @@ class Population:
         bodies, drivers = traffic.bodies, traffic.drivers
         limit_mps = traffic.network.lanes["limit_mps"][traffic.routes["lanes"][:, 0]]
         speeds = drivers["speed_factor"] * limit_mps * TRAITS["in_flow"][traffic.maneuvers["kind"]]
-        for tries in itertools.count():
+        while True:
             bodies["speed"] = bodies["forward_mps"] = speeds
-            self._fleet.pool.lead(_try_driving, traffic, len(bodies), int(tries == 0))
+            self._fleet.pool.lead(_try_driving, traffic, len(bodies))
             too_fast = traffic.pedals["pedal_mps2"] < -GENTLE_SHARE * drivers["braking_mps2"]
             if not (too_fast & (speeds > 0)).any():
                 break
@@ -181,11 +177,9 @@ class Population:
 
 
 @kernel
-def _try_driving(traffic: Traffic, crew: Crew, is_first_try: int) -> int:
-    if is_first_try:
-        survey(traffic, crew)
+def _try_driving(traffic: Traffic, crew: Crew) -> None:
+    survey(traffic, crew)
     share(crew, drive, traffic, len(traffic.bodies))
-    return 0
 
 
 @kernel

@@ -23,6 +23,7 @@ from roadsim.sim.vehicles import Role
 
 CROWDED: Final = 0.3  # of the cars that the streets can hold. Beyond it, more would deliver fewer
 FEWEST_CARS: Final = 6  # that may always be under way
+_SPREAD: Final = 0x9E3779B97F4B  # so that seeds differ in more bits than trips' ids do
 
 
 class Travel:
@@ -65,7 +66,7 @@ class Travel:
     def expect(self, seed: int, trips: Table, until: float) -> None:
         """These, in their order, are all that fall due before a step."""
         self._traffic.coming, self.drawn_until = trips, until  # type: ignore[assignment]
-        self.ledger.next_coming, self.ledger.dice = 0, seed * 0x9E3779B97F4B >> 8 & DICE_MASK
+        self.ledger.next_coming, self.ledger.dice = 0, seed * _SPREAD >> 8 & DICE_MASK
         self._make_room(0)
 
     def add(self, start: Tile, goal: Tile, time_s: float) -> None:

@@ -111,12 +111,8 @@ def stride(
     )
     aim_m = aim.later_m if ghost.along_m >= aim.switch_m else aim.offset_m
     along_m, driven_m = ghost.along_m + stride_m, ghost.driven_m + stride_m
-    is_straight = abs(ghost.skew) + abs(piece.curvature) < SLIGHT
-    if (
-        is_straight
-        and abs(aim_m - ghost.offset_m) < ON_LINE_M
-        and along_m < spot_end_m(network, spot)
-    ):
+    is_on_line = abs(aim_m - ghost.offset_m) < ON_LINE_M and along_m < spot_end_m(network, spot)
+    if is_on_line and abs(ghost.skew) + abs(piece.curvature) < SLIGHT:
         x, y, cos, sin = ghost.pose
         pose = x + stride_m * cos, y + stride_m * sin, cos, sin
         return Ghost(pose, spot, along_m, ghost.offset_m, ghost.skew, 0.0, driven_m)

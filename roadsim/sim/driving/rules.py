@@ -58,11 +58,9 @@ def slow_for_bends(traffic: Traffic, car: int, reach_m: float) -> None:
     network, driver, place = traffic.network, traffic.drivers[car], traffic.places[car]
     route, speed, spot = traffic.routes[car], traffic.bodies[car].forward_mps, spot_of(place)
     trust = OFF_LINE_CORNERING if place.astray and not driver.takes_risks else 1.0
-    cornering_mps2, own_limit_mps = (
-        trust * driver.cornering_mps2,
-        lane_of(network, route, 0).limit_mps,
-    )
-    # Whatever it can still slow for after the pedal that it has chosen so far can wait.
+    cornering_mps2 = trust * driver.cornering_mps2
+    own_limit_mps = lane_of(network, route, 0).limit_mps
+    # It need not mind what it could still slow for after this decision, at its present pedal.
     next_mps = max(speed + traffic.pedals[car].pedal_mps2 * DECISION_S, 0.0)
     from_m = place.along_m + BEND_LEAD_M + (speed + next_mps) * (DECISION_S / 2)
     reach_m = min(reach_m - 0.01, from_m + next_mps * next_mps / (2 * driver.braking_mps2))

@@ -95,12 +95,8 @@ def look_for_door(traffic: Traffic, car: int) -> None:
 
 @rule
 def find_door(traffic: Traffic, car: int, door: Door) -> None:
-    network, route, journey, leg_m = (
-        traffic.network,
-        traffic.routes[car],
-        traffic.journeys[car],
-        0.0,
-    )
+    network, route, journey = traffic.network, traffic.routes[car], traffic.journeys[car]
+    leg_m = 0.0
     if is_gateway(network, door):
         for row in spans_in(network, door.x, door.y):
             if network.spans[row].piece == NOBODY:

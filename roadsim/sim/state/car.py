@@ -104,12 +104,9 @@ def door_of(journey: Journey) -> Door:
 def ease(traffic: Traffic, car: int, pedal_mps2: float, reason: int, blocker: int) -> None:
     """Take this pedal if it is the most cautious so far."""
     pedals, wait = traffic.pedals[car], traffic.waits[car]
-    # Choosing values is quicker than a jump, which would wait for the pedal to be worked out.
-    is_less, former, its_blocker = pedal_mps2 < pedals.pedal_mps2, wait.reason, wait.blocker
-    pedals.pedal_mps2 = min(pedal_mps2, pedals.pedal_mps2)
-    wait.reason = reason if is_less else former
-    wait.blocker = blocker if is_less else its_blocker
-    wait.at_gate &= not is_less
+    if pedal_mps2 < pedals.pedal_mps2:
+        pedals.pedal_mps2, wait.reason, wait.blocker = pedal_mps2, reason, blocker
+        wait.at_gate = False
 
 
 @rule

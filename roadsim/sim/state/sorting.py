@@ -35,10 +35,9 @@ def sort_by_place(traffic: Traffic, pool: ThreadPool) -> None:
 
 
 @kernel
-def _shuffle(shuffle: Shuffle, crew: Crew) -> int:
+def _shuffle(shuffle: Shuffle, crew: Crew) -> None:
     share(crew, _gather, shuffle, len(shuffle.order))
     share(crew, _put_back, shuffle, len(shuffle.order))
-    return 0
 
 
 @phase

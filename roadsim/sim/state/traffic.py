@@ -304,7 +304,8 @@ class Happening:
 
 
 class Tally:
-    time_s: Exact
+    steps: Long
+    time_s: Exact  # of the last decision
     driven_m: Exact
     driven_s: Exact
     happenings: Long
