@@ -4,7 +4,7 @@ import argparse
 import importlib
 
 BENCHMARKS = {
-    "town": "trips in Wrenmouth beside SUMO, a comparison, and steps of signal control",
+    "town": "trips in Wrenmouth beside SUMO, and a comparison",
     "speed": "the simulation beside SUMO, its scaling, and where the time goes",
     "trips": "the same trips in roadsim, SUMO and UXsim, which speed ends with",
     "window": "frames, orders and start-up in the window",

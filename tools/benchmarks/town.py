@@ -1,4 +1,4 @@
-"""What people run: the trips of a town, here and in SUMO, a comparison, and signal control."""
+"""What people run: the trips of a town, here and in SUMO, and a comparison."""
 
 import importlib.util
 import subprocess
@@ -126,17 +126,6 @@ def comparison_s():
     return time.perf_counter() - began
 
 
-def control_step_s():
-    """Over an episode in which the lights change every 20 s."""
-    from roadsim.rl import SignalsEnv
-
-    env, began, steps, is_over = SignalsEnv("cross-lights"), time.perf_counter(), 0, False
-    env.reset(seed=1)
-    while not is_over:
-        is_over, steps = env.step(np.array([steps // 4 % 2]))[3], steps + 1
-    return (time.perf_counter() - began) / steps
-
-
 def main():
     warm_up()
     city = roadsim.load_map(TOWN)
@@ -158,5 +147,3 @@ def main():
             f" | {walls_s[name] / walls_s['roadsim']:.1f} |"
         )
     print(f"roadsim compare {TOWN} {TOWN}: {min(comparison_s() for _ in range(TURNS)):.1f} s")
-    step_s = min(control_step_s() for _ in range(TURNS))
-    print(f"Signal control on cross-lights: {1 / step_s:,.0f} steps a second")
