@@ -16,11 +16,10 @@ from roadsim.sim.events import Event, EventKind
 from roadsim.sim.observing.observed import Observed
 from roadsim.sim.state.traffic import Tally
 from roadsim.sim.step import MANY_CARS, run_steps
-from roadsim.sim.vehicles import Role
+from roadsim.sim.vehicles import SUSPECTS, Role
 from roadsim.sim.viewing import view_cars
 
 SORT_STEPS: Final = 80
-_WANTED: Final = Role.SPEEDER, Role.GETAWAY
 # What a random stream is for.
 _RECRUITING, _REPLACING, FLEEING, _TOWING = 1, 2, 6, 7
 
@@ -55,8 +54,7 @@ class Running(Observed):
         if self.steps % STEPS_PER_S == 0:
             if self._tally.wrecks:
                 self._see_to_wrecks()
-            if self._is_short():
-                self._make_up_numbers()
+            self._make_up_numbers()
         if police.is_busy:
             police.steer(self.steps, partial(self._random, FLEEING))
         if self.steps % SORT_STEPS == 0 and self.car_count >= MANY_CARS:
@@ -116,7 +114,7 @@ class Running(Observed):
         self._events.append(Event(self.time_s, kind, float(x), float(y), int(car), int(other)))
         ends_chase = kind in (EventKind.PULLED_OVER, EventKind.ESCAPED)
         suspect = self._fleet.row(int(other)) if ends_chase else None
-        if suspect is not None and self._traffic.looks[suspect].role in _WANTED:
+        if suspect is not None and self._traffic.looks[suspect].role in SUSPECTS:
             self._recast(suspect, Role.CAREFUL)
 
     def _recast(self, car: int, role: Role) -> None:

@@ -18,7 +18,8 @@ from roadsim.sim.junctions.reservations import clear_corridor, hold, note_trespa
 from roadsim.sim.maneuvers import change_lane, driveway, siren_pass, turn_in
 from roadsim.sim.maneuvers.dispatch import reserve
 from roadsim.sim.physics.boxes import box_of, tiles_near
-from roadsim.sim.state.car import is_off_line, progress_m, queue_length_m, traits_of
+from roadsim.sim.physics.steering import aim_of
+from roadsim.sim.state.car import is_off_line, queue_length_m, traits_of
 from roadsim.sim.state.kinds import Notice, Reason
 from roadsim.sim.state.marks import (
     list_in_cell,
@@ -117,7 +118,7 @@ def survey_flow(traffic: Traffic, car: int) -> None:
     passes = traits_of(traffic, car).passing
     place.astray = bool(passes or slides or route.trespasses or is_off_line(place))
     later_m = pedals.later_aim_m if pedals.switch_m < FAR else pedals.aim_m
-    aim_m = later_m if progress_m(place) >= pedals.switch_m else pedals.aim_m
+    aim_m = aim_of(pedals, place, 0.0)
     place.inner_m = min(place.offset_m, aim_m, later_m) - body.width / 2
     place.outer_m = max(place.offset_m, aim_m, later_m) + body.width / 2
     if route.leaves and turn_in.has_left_lane(traffic, car):

@@ -57,6 +57,9 @@ class Role(IntEnum):
     TOW = 7
 
 
+SUSPECTS: Final = Role.SPEEDER, Role.GETAWAY
+
+
 class Activity(IntEnum):
     """What a car is doing. In lower case, these are the `state` words of a trace."""
 

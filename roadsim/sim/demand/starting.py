@@ -80,9 +80,9 @@ def start_journeys(traffic: Traffic) -> None:
         entry = NOT_YET
         if door.way != NOBODY and goal.way != NOBODY:
             if is_gateway(network, door):
-                entry = way_in(traffic, door)
+                entry = entry_by_gateway(traffic, door)
             elif tally.in_town < traffic.ledger[0].most_in_town:
-                entry = way_out(traffic, door)
+                entry = entry_by_driveway(traffic, door)
             if entry.door.way == NOBODY:
                 continue
         if entry.lane != NOBODY:
@@ -114,7 +114,7 @@ def door_for(traffic: Traffic, x: int, y: int) -> Door:
 
 
 @rule
-def way_out(traffic: Traffic, door: Door) -> Entry:
+def entry_by_driveway(traffic: Traffic, door: Door) -> Entry:
     """Its own driveway or, where a parked car is in the way, the one next door.
 
     It has no lane if the street is closed.
@@ -184,7 +184,7 @@ def parks_across(traffic: Traffic, door: Door, way: int) -> int:
 
 
 @rule
-def way_in(traffic: Traffic, gateway: Door) -> Entry:
+def entry_by_gateway(traffic: Traffic, gateway: Door) -> Entry:
     """Into the lane where it can go fastest. It has no lane if none leads in there."""
     network = traffic.network
     first = first_lane_in(network, gateway)
@@ -291,6 +291,12 @@ def set_off(traffic: Traffic, trip: Trip, entry: Entry, goal: Door) -> None:
         body.speed = body.forward_mps = min(entry.speed, desired_mps(traffic, car))
     else:
         depart.put_in_driveway(traffic, car, entry.door, entry.span)
+    appear(traffic, car)
+
+
+@rule
+def appear(traffic: Traffic, car: int) -> None:
+    """A new car that is in its place can be seen before the next survey."""
     traffic.looks[car].activity = Activity.DEPARTING
-    traffic.pedals[car].swerve_mps2 = driver.cornering_mps2
+    traffic.pedals[car].swerve_mps2 = traffic.drivers[car].cornering_mps2
     list_in_cell(traffic, car)

@@ -8,7 +8,8 @@ from roadsim.compiled.jit import hot_rule, rule, wide
 from roadsim.compiled.phases import phase
 from roadsim.network.driveways import way_of
 from roadsim.network.network import Network, Turn
-from roadsim.sim.state.car import is_wreck, progress_m, traits_of
+from roadsim.sim.physics.steering import aim_of
+from roadsim.sim.state.car import is_wreck, traits_of
 from roadsim.sim.state.kinds import Purpose, Reason
 from roadsim.sim.state.route import connector_of, lane_of
 from roadsim.sim.state.traffic import Traffic
@@ -60,10 +61,9 @@ def indicators(traffic: Traffic, car: int) -> int:
         return LEFT_SIGNAL | RIGHT_SIGNAL
     if traits.on_driveway and not traits.goes_in:
         return signal_for_bend(network, wide(place.piece))
-    aim_m = pedals.later_aim_m if progress_m(place) >= pedals.switch_m else pedals.aim_m
     if traits.signals:
         return RIGHT_SIGNAL if traffic.maneuvers[car].side > 0 else LEFT_SIGNAL
-    to_curb_m = aim_m - place.offset_m if traits.in_flow else -1.0
+    to_curb_m = aim_of(pedals, place, 0.0) - place.offset_m if traits.in_flow else -1.0
     if abs(to_curb_m) > 0.6:
         return RIGHT_SIGNAL if to_curb_m * network.pieces[place.piece].side > 0 else LEFT_SIGNAL
     if route.on_trip and traffic.journeys[car].turn_m < place.along_m + SIGNALING_M:

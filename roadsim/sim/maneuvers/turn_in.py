@@ -32,7 +32,7 @@ from roadsim.sim.state.marks import HAZARDS, mark_lane, marked_by
 from roadsim.sim.state.patience import GIVING_UP_S, PATIENCE_S
 from roadsim.sim.state.route import RoutePiece, lane_of, leg_length_m, move_to_spot, next_gate
 from roadsim.sim.state.traffic import FAR, Traffic
-from roadsim.sim.vehicles import Role
+from roadsim.sim.vehicles import SUSPECTS
 
 TURN_M: Final = WAY_IN_M - IN_RADIUS_M  # into the tile, where the turn begins
 TURNING_MPS: Final = 3.2
@@ -58,7 +58,7 @@ def waits_to_cross(traffic: Traffic, car: int) -> bool:
 @rule
 def is_free_to(traffic: Traffic, car: int) -> bool:
     """Not a speeder that is wanted, nor one that the police have hailed."""
-    is_suspect = traffic.looks[car].role in (Role.SPEEDER, Role.GETAWAY)
+    is_suspect = traffic.looks[car].role in SUSPECTS
     is_wanted = is_suspect and not traffic.journeys[car].is_errand
     return not (is_wanted or traffic.intents[car].parks)
 

@@ -10,21 +10,20 @@ from roadsim.city.grid import Tile
 from roadsim.compiled.jit import kernel
 from roadsim.compiled.records import NOBODY
 from roadsim.network.driveways import Door, near_span, nearest_door, way_of
-from roadsim.sim.clock import STEP_S
+from roadsim.sim.clock import STEPS_PER_S
 from roadsim.sim.demand.drivers import add_cars
-from roadsim.sim.demand.starting import in_driveway
+from roadsim.sim.demand.starting import appear, in_driveway
 from roadsim.sim.maneuvers import depart, roadblock, turn_in
 from roadsim.sim.police.guidance import Guidance
 from roadsim.sim.state.car import traits_of
 from roadsim.sim.state.fleet import Fleet
 from roadsim.sim.state.kinds import Ploy
 from roadsim.sim.state.ledger import begin_journey
-from roadsim.sim.state.marks import list_in_cell
 from roadsim.sim.state.route import drop_itinerary
 from roadsim.sim.state.traffic import FAR, Traffic
-from roadsim.sim.vehicles import Activity, Role
+from roadsim.sim.vehicles import Role
 
-SEARCH_STEPS: Final = round(2 / STEP_S)
+SEARCH_STEPS: Final = 2 * STEPS_PER_S
 
 
 class Errands:
@@ -103,7 +102,5 @@ def _put_in_driveway(traffic: Traffic, car: int, x: int, y: int, way: int) -> No
     door = Door(x, y, way)
     begin_journey(traffic, car)
     depart.put_in_driveway(traffic, car, door, near_span(traffic.network, door))
-    traffic.looks[car].activity = Activity.DEPARTING
-    traffic.pedals[car].swerve_mps2 = traffic.drivers[car].cornering_mps2
-    list_in_cell(traffic, car)
+    appear(traffic, car)
     drop_itinerary(traffic.routes[car])

@@ -15,7 +15,7 @@ from roadsim.compiled.records import NOBODY
 from roadsim.network.nearest import block_sites, can_block
 from roadsim.network.network import spans_in
 from roadsim.network.routes import descend
-from roadsim.sim.clock import STEP_S
+from roadsim.sim.clock import STEPS_PER_S
 from roadsim.sim.duty import SIGHT_TILES, Duty, Task
 from roadsim.sim.events import EventKind
 from roadsim.sim.maneuvers import park, roadblock
@@ -36,8 +36,8 @@ from roadsim.sim.viewing import rows_within
 SHORT_OF_WRECK_M: Final = 24.0  # that counts as having arrived
 SHORT_OF_PARKED_M: Final = 10.0
 LOST_M: Final = 200.0  # beyond which a car gives up a speeder that it spotted, for its beat
-NEAR_SEARCH_STEPS: Final = round(1 / STEP_S)  # between searches, which are cheap near the target
-FAR_SEARCH_STEPS: Final = round(10 / STEP_S)
+NEAR_SEARCH_STEPS: Final = STEPS_PER_S  # between searches, which are cheap near the target
+FAR_SEARCH_STEPS: Final = 10 * STEPS_PER_S
 
 
 Announce = Callable[[EventKind, float, float, int, int], None]

@@ -17,7 +17,7 @@ from roadsim.sim.police.pursuit import STOPPED_S, distance_m
 from roadsim.sim.state.car import is_wreck, traits_of
 from roadsim.sim.state.fleet import Fleet
 from roadsim.sim.state.kinds import Ploy
-from roadsim.sim.vehicles import Role
+from roadsim.sim.vehicles import SUSPECTS, Role
 
 RUN_TILES: Final = (30, 8)  # to its way out: if any is so far, and at the least
 LOADING_S: Final = 12.0  # in the driveway, in which the police can get ahead of it
@@ -94,7 +94,7 @@ class Getaways:
 
     def _is_wanted(self, car: int) -> bool:
         """One that is hemmed in drives on as a speeder, until it is hailed."""
-        is_suspect = self._traffic.looks[car].role in (Role.GETAWAY, Role.SPEEDER)
+        is_suspect = self._traffic.looks[car].role in SUSPECTS
         return is_suspect and not is_wreck(self._traffic, car)
 
     def _is_held(self, car: int, block: int) -> bool:

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from roadsim.city.grid import STEP_X, STEP_Y, TILE_M, Form, Tile, tile_at
-from roadsim.compiled.jit import kernel
+from roadsim.compiled.jit import kernel, rule
 from roadsim.compiled.records import NOBODY
 from roadsim.network.nearest import nearest_road
 from roadsim.network.network import connectors_of, lane_beyond, tile_of
@@ -167,13 +167,20 @@ def _moves_between(search: Search, one: Tile, other: Tile) -> int:
     return min((count for count in moves if count >= 0), default=-1)
 
 
+@rule
+def find_ahead(traffic: Traffic, car: int, x: int, y: int) -> tuple[int, float]:
+    """The planned leg on which a car reaches a tile, and how far that is, or FAR."""
+    along_m = traffic.places[car].along_m
+    leg, target_m = find_tile(traffic.network, traffic.routes[car], x, y, along_m)
+    return leg, target_m - along_m if target_m < FAR else FAR
+
+
 @kernel
 def _look_for(traffic: Traffic, car: int, x: int, y: int, leg: int) -> tuple[int, float, float]:
     """The leg on which a car reaches a tile, how far that is, and how far the end of `leg` is."""
-    route, along_m = traffic.routes[car], traffic.places[car].along_m
-    target_leg, target_m = find_tile(traffic.network, route, x, y, along_m)
-    ahead_m = target_m - along_m if target_m < FAR else FAR
-    return target_leg, ahead_m, lane_end_m(traffic.network, route, leg) - along_m
+    target_leg, ahead_m = find_ahead(traffic, car, x, y)
+    end_m = lane_end_m(traffic.network, traffic.routes[car], leg)
+    return target_leg, ahead_m, end_m - traffic.places[car].along_m
 
 
 @kernel

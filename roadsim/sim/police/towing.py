@@ -17,14 +17,13 @@ from roadsim.sim.maneuvers import depart, turn_in
 from roadsim.sim.maneuvers.wreck import WRECK_S
 from roadsim.sim.physics.boxes import REACH_M, Rectangle, box_of, is_within, scenery_at, tiles_near
 from roadsim.sim.police.errands import SEARCH_STEPS, Errands
-from roadsim.sim.police.guidance import Guidance
+from roadsim.sim.police.guidance import Guidance, find_ahead
 from roadsim.sim.police.pursuit import distance_m
 from roadsim.sim.state.car import door_of, is_wreck
 from roadsim.sim.state.fleet import Fleet, row_of
 from roadsim.sim.state.kinds import Ploy
 from roadsim.sim.state.levels import are_apart, footing_of, is_wall
 from roadsim.sim.state.patience import STANDING_S
-from roadsim.sim.state.route import find_tile
 from roadsim.sim.state.traffic import FAR, Traffic
 from roadsim.sim.vehicles import WRECKED, Role
 
@@ -198,21 +197,13 @@ def is_on_course(traffic: Traffic, truck: Truck) -> bool:
     if truck.wreck != NOBODY:
         x, y = tile_of(traffic.bodies[truck.wreck].x), tile_of(traffic.bodies[truck.wreck].y)
     is_moving = traffic.bodies[truck.row].speed > 0
-    return is_moving and ahead_m(traffic, truck.row, x, y) < FAR / 2
-
-
-@rule
-def ahead_m(traffic: Traffic, car: int, x: int, y: int) -> float:
-    """How far it is to a tile on its planned legs, or about FAR."""
-    along_m = traffic.places[car].along_m
-    return find_tile(traffic.network, traffic.routes[car], x, y, along_m)[1] - along_m
+    return is_moving and find_ahead(traffic, truck.row, x, y)[1] < FAR
 
 
 @kernel
 def _is_within_cable(traffic: Traffic, truck: int, wreck: int) -> bool:
-    is_held_up = traffic.waits[truck].stopped_s > STANDING_S and not depart.is_waiting(
-        traffic, truck
-    )
+    has_stood = traffic.waits[truck].stopped_s > STANDING_S
+    is_held_up = has_stood and not depart.is_waiting(traffic, truck)
     return distance_m(traffic, truck, wreck) < (LONGEST_CABLE_M if is_held_up else WINCH_M)
 
 
@@ -220,9 +211,8 @@ def _is_within_cable(traffic: Traffic, truck: int, wreck: int) -> bool:
 def _halt_and_load(traffic: Traffic, truck: int, wreck: int, x: int, y: int, is_near: bool) -> None:
     speed, away_m = traffic.bodies[truck].speed, distance_m(traffic, truck, wreck)
     stopping_m = speed * speed / (2 * traffic.drivers[truck].braking_mps2)
-    is_coming = (
-        away_m < 0.7 * WINCH_M + stopping_m and ahead_m(traffic, truck, x, y) < away_m + WINCH_M
-    )
+    must_brake = away_m < 0.7 * WINCH_M + stopping_m
+    is_coming = must_brake and find_ahead(traffic, truck, x, y)[1] < away_m + WINCH_M
     halts = (is_near or is_coming) and has_clear_line(traffic, truck, wreck)
     traffic.intents[truck].halts = halts
     if halts and is_near and speed == 0:
