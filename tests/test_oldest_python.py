@@ -27,11 +27,11 @@ READ_SETTINGS = """
 import pathlib, sys, unittest.mock
 sys.modules["numpy"] = sys.modules["numpy.typing"] = unittest.mock.MagicMock(uint8=int)
 from roadsim.mapfile.syntax.layout import lay_out
-from roadsim.mapfile.syntax.setting_lines import PLACED_KEYS, read_settings
+from roadsim.mapfile.syntax.setting_lines import read_settings
 for path in map(pathlib.Path, sys.argv[1:]):
     settings, lines, errors = read_settings(lay_out(path.read_text("utf-8"), path), None)
     ends = [(0, 0), (1, 1)]
-    placed = [PLACED_KEYS[line.key][1].read(ends, line.found["value"], settings) for line in lines]
+    placed = [line.kind.read(ends, line.found["value"], settings) for line in lines]
     print(ascii((settings, placed, errors)))
 """
 

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from roadsim.base.errors import RoadsimError
 from roadsim.city.controls import Controls
 from roadsim.city.courses import Style, courses_of, road_middle
+from roadsim.city.flyovers import upper_arms_of
 from roadsim.city.gazetteer import Gazetteer
 from roadsim.city.grid import CROSSROADS, ISLAND, Form, Tile, beside, center_of
 from roadsim.city.one_ways import barred_runs
@@ -48,6 +49,11 @@ class City:
     def arms(self) -> NDArray[np.uint8]:
         """Each tile's arm bits by [y, x], and 0 off the road."""
         return self.tiles * (self.tiles <= CROSSROADS)
+
+    @cached_property
+    def upper_arms(self) -> NDArray[np.uint8]:
+        """By [y, x], the arms of a flyover's road on top: ACROSS or UPRIGHT. Elsewhere 0."""
+        return upper_arms_of(self.forms, self.settings.flyovers)
 
     @cached_property
     def has_roads(self) -> bool:
@@ -139,8 +145,10 @@ class City:
 
     def has_roads_of(self, other: City) -> bool:
         """Whether the same lanes would lie in the same places."""
-        has_grid = np.array_equal(self.courses, other.courses) and np.array_equal(
-            self.forms, other.forms
+        has_grid = (
+            np.array_equal(self.courses, other.courses)
+            and np.array_equal(self.forms, other.forms)
+            and np.array_equal(self.upper_arms, other.upper_arms)
         )
         has_side = self.settings.keep_left == other.settings.keep_left
         return has_grid and has_side and self.gateways == other.gateways

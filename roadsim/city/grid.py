@@ -49,7 +49,7 @@ class Form(IntEnum):
     ARROW_SOUTH = 2
     ARROW_WEST = 3
     ARROW_NORTH = 4
-    FLYOVER = 5  # the north-south road passes over the other
+    FLYOVER = 5  # one road passes over the other
     DIAGONAL = 6
 
 

@@ -46,6 +46,12 @@ class JunctionSetting:
 
 
 @dataclass(frozen=True)
+class FlyoverSetting:
+    tile: Tile
+    upper_arms: int  # of the road on top: ACROSS or UPRIGHT
+
+
+@dataclass(frozen=True)
 class Flow:
     """Trips that fall due at random moments: between two places, or between all buildings."""
 
@@ -79,6 +85,7 @@ class Settings:
     keep_left: bool = False
     streets: tuple[StreetSetting, ...] = ()
     junctions: tuple[JunctionSetting, ...] = ()
+    flyovers: tuple[FlyoverSetting, ...] = ()
     flows: tuple[Flow, ...] = ()
     clock_s: float | None = None  # since midnight, when the world opens. None: it has no day
     day_s: float = 48 * 60.0  # that the clock takes to go round

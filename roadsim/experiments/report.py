@@ -115,6 +115,7 @@ def _road_codes(city: CityMap) -> np.ndarray:
     """Equal for two tiles that a driver would find alike."""
     codes = city.exits.astype(np.int32) + 16 * city.arms.astype(np.int32)
     codes.ravel()[city.controls.cells] += 256 * city.controls.kinds.astype(np.int32)
+    codes += city.upper_arms.astype(np.int32) << 12
     for junction in city.settings.junctions:
         if junction.greens_s:
             codes[junction.tile[::-1]] += hash((junction.greens_s, junction.offset_s)) % 2**16 << 12

@@ -12,7 +12,7 @@ from typing import Final
 from roadsim.base.errors import RoadsimError
 from roadsim.base.files import reading
 from roadsim.base.text import with_plain_line_ends
-from roadsim.city.grid import Tile
+from roadsim.city.grid import Form, Tile
 from roadsim.mapfile.bundled import find_map
 from roadsim.mapfile.checks.file_errors import at_the_root
 from roadsim.mapfile.checks.review import review
@@ -26,7 +26,7 @@ from roadsim.mapfile.syntax.encodings import grid_text
 from roadsim.mapfile.syntax.layout import Layout, lay_out
 from roadsim.mapfile.syntax.legend import UNKNOWN, marks_and_forms
 from roadsim.mapfile.syntax.places import Places, marker_letters
-from roadsim.mapfile.syntax.placing import with_placed
+from roadsim.mapfile.syntax.placing import marked_flyovers, with_placed
 from roadsim.mapfile.syntax.problems import MAX_LISTED, MapError, Problem
 from roadsim.mapfile.syntax.setting_lines import read_settings
 
@@ -98,6 +98,8 @@ def _reading_of(layout: Layout, text: str) -> Reading:
         raise MapError(_capped(errors))
 
     places = Places.of(odd_rows, letters, marks.shape[::-1])
+    for x, y in marked_flyovers(placed, places):
+        forms[y, x] = Form.FLYOVER
     drawing = drawing_of(marks, forms, places.marked)
     tiles, forms = drawing.joined()
     city = CityMap(tiles, settings, forms, source, text, tuple(layout.row_lines), layout.indent)

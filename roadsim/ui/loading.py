@@ -168,5 +168,5 @@ class Loading(Screen):
 
 def _looks_the_same(one: CityMap, other: CityMap) -> bool:
     """These settings show in the streets' markings and names."""
-    drawn = attrgetter("keep_left", "lights", "streets", "junctions")
+    drawn = attrgetter("keep_left", "lights", "streets", "junctions", "flyovers")
     return one.has_grid_of(other) and drawn(one.settings) == drawn(other.settings)

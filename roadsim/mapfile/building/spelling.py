@@ -55,10 +55,10 @@ def spelled(works: Works, rows: list[str]) -> tuple[dict[Tile, str], City]:
     typed = {
         tile: character(tile, style)
         for tile in _differing(works, city)
-        if not (is_marker(tile) and works.arms(tile) and works.form(tile) == Form.PLAIN)
+        if not (is_marker(tile) and works.arms(tile) and works.form(tile) == city.forms[tile[::-1]])
     }
     for _ in range(_MOST_TRIES):
-        grid = _grid_of(rows, typed)
+        grid = _grid_of(city, rows, typed)
         if not (wrong := _differing(works, grid)):
             return {at: new for at, new in typed.items() if new != rows[at[1]][at[0]]}, grid
         for tile in wrong:
@@ -79,12 +79,14 @@ def _differing(works: Works, city: City) -> list[Tile]:
     return list(zip(x.tolist(), y.tolist(), strict=True))
 
 
-def _grid_of(rows: list[str], typed: dict[Tile, str]) -> City:
+def _grid_of(city: City, rows: list[str], typed: dict[Tile, str]) -> City:
     changed = {y: list(rows[y]) for y in {y for _, y in typed}}
     for (x, y), character in typed.items():
         changed[y][x] = character
     new_rows = ["".join(changed[y]) if y in changed else row for y, row in enumerate(rows)]
     marks, forms = marks_and_forms(new_rows)
     markers = [(x, y) for y, x in np.argwhere(marks == UNKNOWN).tolist()]
+    for x, y in markers:
+        forms[y, x] = city.forms[y, x]
     tiles, forms = drawing_of(marks, forms, markers).joined()
     return City(tiles, forms=forms)

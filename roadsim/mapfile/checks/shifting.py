@@ -58,12 +58,13 @@ _STILL: Final = Displacement((0, 0))
 
 def shifted(grid: City, lines: list[PlacedLine], first: Problem) -> Shifted | None:
     """One error in place of the first and the rest, if a move makes nearly all the lines fit."""
-    arms = np.bitwise_count(grid.arms) * (grid.forms != Form.FLYOVER)
-    suits = {"street": (arms > 0) & (arms <= 2), "junction": arms > 2}
+    is_flyover = grid.forms == Form.FLYOVER
+    arms = np.bitwise_count(grid.arms) * ~is_flyover
+    suits = {"streets": (arms > 0) & (arms <= 2), "junctions": arms > 2, "flyovers": is_flyover}
     places = [
-        _Place((int(place["x"]), int(place["y"])), suits[line.key])
+        _Place((int(place["x"]), int(place["y"])), suits[line.field])
         for line in lines
-        if line.key in suits and (place := PLACE.search(line.found["head"])) and place["x"]
+        if line.field in suits and (place := PLACE.search(line.found["head"])) and place["x"]
     ]
     if not (offset := _best_offset(places[:: len(places) // _SAMPLE_LINES + 1])):
         return None

@@ -9,6 +9,7 @@ import numpy as np
 
 from roadsim.city.city import City
 from roadsim.city.courses import Course
+from roadsim.city.flyovers import flyover_tiles
 from roadsim.city.grid import Tile, beside
 from roadsim.city.streets import Flags, Indices
 
@@ -18,7 +19,7 @@ Moves = dict[tuple[str, Tile], list[Tile]]
 
 def moves_between(city: City, grid: City) -> Moves:
     """Those of the city's settings that suit another grid of its size."""
-    return _street_moves(city, grid) | _lost_controls(city, grid)
+    return _street_moves(city, grid) | _lost_controls(city, grid) | _flyover_moves(city, grid)
 
 
 def _street_moves(city: City, grid: City) -> Moves:
@@ -86,3 +87,15 @@ def _lost_controls(city: City, grid: City) -> Moves:
         else:
             taken.add(junction)
     return lost
+
+
+def _flyover_moves(city: City, grid: City) -> Moves:
+    """Each part that is left of a flyover has its line. Of two that merge, the first counts."""
+    moves, settled = Moves(), set[Tile]()
+    for setting in city.settings.flyovers:
+        kept = moves.setdefault(("junction", setting.tile), [])
+        for tile in (setting.tile, *sorted(flyover_tiles(city.forms, setting.tile))):
+            if tile not in settled and (tiles := flyover_tiles(grid.forms, tile)):
+                settled |= tiles
+                kept.append(tile)
+    return moves

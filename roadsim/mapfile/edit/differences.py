@@ -2,14 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from roadsim.city.settings import JunctionSetting, StreetSetting
 from roadsim.mapfile.city_map import CityMap
 from roadsim.mapfile.edit.carrying import Moves, moves_between
-from roadsim.mapfile.edit.edits import LONGEST_EDIT, Run, line_for, typed_rows
+from roadsim.mapfile.edit.edits import (
+    LONGEST_EDIT,
+    Run,
+    TileSetting,
+    line_for,
+    tile_settings,
+    typed_rows,
+    unmarked,
+)
 from roadsim.mapfile.syntax.legend import TILE_CHARACTERS
 
 
@@ -33,15 +40,10 @@ def differences(old: CityMap, new: CityMap) -> Differences:
     )
 
 
-def _placed(city: CityMap, moves: Moves) -> dict[StreetSetting | JunctionSetting, None]:
-    lines: dict[str, Sequence[StreetSetting | JunctionSetting]] = {
-        "street": city.settings.streets,
-        "junction": city.settings.junctions,
-    }
+def _placed(city: CityMap, moves: Moves) -> dict[TileSetting, None]:
     return dict.fromkeys(
         replace(each, tile=tile)
-        for key, settings in lines.items()
-        for each in settings
+        for key, each in tile_settings(city)
         for tile in moves.get((key, each.tile), [each.tile])
     )
 
@@ -50,7 +52,7 @@ def _runs(old: CityMap, new: CityMap) -> Iterator[Run]:
     for y, rows in enumerate(zip(typed_rows(old), typed_rows(new), strict=True)):
         if rows[0] == rows[1]:
             continue
-        was, now = ("".join(map(_plain, row)) for row in rows)
+        was, now = _plain(old, y, rows[0]), _plain(new, y, rows[1])
         run = ""
         for x, (before, after) in enumerate(zip(was + ".", now + ".", strict=True)):
             if run and (before == after or len(run) == LONGEST_EDIT):
@@ -59,5 +61,8 @@ def _runs(old: CityMap, new: CityMap) -> Iterator[Run]:
             run += after * (before != after)
 
 
-def _plain(character: str) -> str:
-    return "." if character.isspace() else character if character in TILE_CHARACTERS else "+"
+def _plain(city: CityMap, y: int, row: str) -> str:
+    return "".join(
+        "." if each.isspace() else each if each in TILE_CHARACTERS else unmarked(city, (x, y))
+        for x, each in enumerate(row)
+    )

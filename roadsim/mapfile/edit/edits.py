@@ -10,24 +10,38 @@ from typing import Final
 from roadsim.base.errors import RoadsimError
 from roadsim.base.text import printable, quoted, with_plain_spaces
 from roadsim.city.city import City
-from roadsim.city.grid import Tile
-from roadsim.city.settings import JunctionControl, JunctionSetting, Settings, StreetSetting
+from roadsim.city.flyovers import flyover_tiles
+from roadsim.city.grid import ACROSS, Form, Tile
+from roadsim.city.settings import (
+    FlyoverSetting,
+    JunctionControl,
+    JunctionSetting,
+    Settings,
+    StreetSetting,
+)
 from roadsim.mapfile.city_map import CityMap
 from roadsim.mapfile.edit.carrying import Moves, moves_between
 from roadsim.mapfile.reader import parse_city
 from roadsim.mapfile.syntax.layout import SETTING, Layout, lay_out
 from roadsim.mapfile.syntax.legend import TILE_CHARACTERS
 from roadsim.mapfile.syntax.pasted import garbling_of
-from roadsim.mapfile.syntax.placed_values import StreetValue
+from roadsim.mapfile.syntax.placed_values import JunctionValue, StreetValue
 from roadsim.mapfile.syntax.places import PLACE, Places, marker_letters
 from roadsim.mapfile.syntax.problems import problems_of
-from roadsim.mapfile.syntax.setting_lines import PLACED_KEYS, key_of, setting_lines
+from roadsim.mapfile.syntax.setting_lines import PLACED_FIELDS, key_of, setting_lines
 from roadsim.mapfile.syntax.words import without_comment
 
 LONGEST_EDIT: Final = 900  # characters, so that it fits on the line of an order
 _OF_THE_FILE: Final = ("name", "palette", "tiles")  # settings that no edit changes
 
+_FIELDS: Final = {
+    StreetSetting: "streets",
+    JunctionSetting: "junctions",
+    FlyoverSetting: "flyovers",
+}
+
 Run = tuple[Tile, str]
+TileSetting = StreetSetting | JunctionSetting | FlyoverSetting
 
 
 def with_typed(city: CityMap, *runs: Run) -> CityMap:
@@ -47,8 +61,7 @@ def with_typed(city: CityMap, *runs: Run) -> CityMap:
         if tile[0] + len(characters) > city.width:
             raise RoadsimError(f"this would run off the map, which is {city.width} tiles wide.")
     typed = {(x + n, y): each for (x, y), run in runs for n, each in enumerate(run)}
-    without_lines: Moves = {("street", each.tile): [] for each in city.settings.streets}
-    without_lines |= {("junction", each.tile): [] for each in city.settings.junctions}
+    without_lines: Moves = {(key, each.tile): [] for key, each in tile_settings(city)}
     grid = with_retyped(city, typed, without_lines)
     return with_retyped(city, typed, moves_between(city, grid)) if without_lines else grid
 
@@ -151,9 +164,28 @@ def with_street(city: CityMap, setting: StreetSetting) -> CityMap:
     return _with_line(city, line_for(city, setting))
 
 
-def line_for(city: City, setting: StreetSetting | JunctionSetting) -> str:
-    key = "street" if isinstance(setting, StreetSetting) else "junction"
-    return "{} {}: {}".format(key, *PLACED_KEYS[key][1].write(setting, city.settings, _spelled))
+def with_upper_road(city: CityMap, setting: FlyoverSetting) -> CityMap:
+    """The usual way up needs no line."""
+    if city.upper_arms[setting.tile[::-1]] == setting.upper_arms:
+        return city
+    line = line_for(city, setting)
+    return _with_line(city, line if setting.upper_arms == ACROSS else line.split(":")[0] + ":")
+
+
+def tile_settings(city: City) -> list[tuple[str, TileSetting]]:
+    """Those of streets, junctions and flyovers, each with its key."""
+    fields = _FIELDS.values()
+    return [(PLACED_FIELDS[at][0], each) for at in fields for each in getattr(city.settings, at)]
+
+
+def line_for(city: City, setting: TileSetting) -> str:
+    key, kind = PLACED_FIELDS[_FIELDS[type(setting)]]
+    return "{} {}: {}".format(key, *kind.write(setting, city.settings, _spelled))
+
+
+def unmarked(city: City, tile: Tile) -> str:
+    """The character that a marker on this tile stands for."""
+    return "x" if city.forms[tile[::-1]] == Form.FLYOVER else "+"
 
 
 def portable_text(city: CityMap) -> str:
@@ -190,11 +222,13 @@ def _subject(city: CityMap, places: Places, head: str) -> Hashable:
         tiles = [places.tile_of(place) for place in PLACE.finditer(head)]
     except ValueError as fault:
         raise RoadsimError(str(fault)) from None
-    if key in PLACED_KEYS and len(tiles) == 1 and not PLACED_KEYS[key][1].misfit(city, tiles[0]):
-        if key == "street":
-            return key, city.streets.street_at(tiles[0])
-        if key == "junction":
-            return key, int(city.controls.junction[city.controls.index_of(tiles[0])])
+    match key, tiles:
+        case "street", [tile] if not StreetValue().misfit(city, tile):
+            return key, city.streets.street_at(tile)
+        case "junction", [tile] if not JunctionValue().misfit(city, tile):
+            return key, int(city.controls.junction[city.controls.index_of(tile)])
+        case "junction", [tile] if flyover := flyover_tiles(city.forms, tile):
+            return key, min(flyover)
     return key, *tiles
 
 
@@ -209,13 +243,14 @@ def _with_part(found: re.Match[str], part: str, text: str) -> str:
 def _read_again(
     city: CityMap, lines: dict[int, str], layout: Layout, markers: list[tuple[str, Tile]]
 ) -> CityMap:
-    """`lines` go by their numbers in `layout`. A marker that they no longer name becomes a +."""
+    """`lines` go by their numbers in `layout`. A marker that they no longer name is taken out."""
     above = (lines.get(number, "") for number in range(1, layout.row_lines[0] + 1))
     named = marker_letters(lay_out("\n".join(above), None))
     for letter, (x, y) in markers:
         if letter not in named:
             number, column = layout.row_lines[y], layout.indent + x
-            lines[number] = f"{lines[number][:column]}+{lines[number][column + 1 :]}"
+            row = lines[number]
+            lines[number] = row[:column] + unmarked(city, (x, y)) + row[column + 1 :]
     return with_text(city, "\n".join(lines[number] for number in sorted(lines)))
 
 

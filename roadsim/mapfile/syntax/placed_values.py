@@ -13,9 +13,10 @@ from roadsim.base.text import quoted
 from roadsim.city.city import City
 from roadsim.city.controls import MOST_TILES
 from roadsim.city.courses import Course
-from roadsim.city.grid import CROSSROADS, ISLAND, Form, Tile
+from roadsim.city.grid import ACROSS, CROSSROADS, ISLAND, UPRIGHT, Form, Tile
 from roadsim.city.settings import (
     MAX_STREET_NAME,
+    FlyoverSetting,
     JunctionControl,
     JunctionSetting,
     Settings,
@@ -46,6 +47,12 @@ _CONTROLS = Choice(
         **dict.fromkeys(["main east-west", "main west-east"], JunctionControl.MAIN_EAST_WEST),
         **dict.fromkeys(["main north-south", "main south-north"], JunctionControl.MAIN_NORTH_SOUTH),
         "none": JunctionControl.NONE,
+    }
+)
+_UPPER_ROADS = Choice(
+    {
+        **dict.fromkeys(["over east-west", "over west-east"], ACROSS),
+        **dict.fromkeys(["over north-south", "over south-north"], UPRIGHT),
     }
 )
 
@@ -159,6 +166,11 @@ class JunctionValue:
         what = _what_is(grid, tile)
         if what == "a junction":
             return ""
+        if what == "a flyover":
+            return (
+                'is a flyover, whose roads do not meet. It takes "over east-west" or "over'
+                ' north-south". For a junction, type + over the x.'
+            )
         return f"is {what}. Point at a junction: a tile where three or four roads meet."
 
     def subject(self, city: City, setting: JunctionSetting) -> int:
@@ -175,6 +187,32 @@ class JunctionValue:
             f"is among more than {MOST_TILES} junction tiles that touch, which are too many for"
             " one control. Delete this line, or put a straight between them."
         )
+
+
+class FlyoverValue:
+    heads: tuple[str, ...] = ("PLACE",)
+    wanted = _ONE_PLACE
+    example = "junction F: over east-west"
+
+    def read(self, tiles: list[Tile], text: str, settings: Settings) -> FlyoverSetting:
+        words = " ".join(without_comment(text).split())
+        return FlyoverSetting(tiles[0], read_part(_UPPER_ROADS, "a flyover", words))
+
+    def write(self, setting: FlyoverSetting, settings: Settings, place: Namer) -> tuple[str, str]:
+        return place(setting.tile), _UPPER_ROADS.write(setting.upper_arms)
+
+    def misfit(self, grid: City, tile: Tile) -> str:
+        what = _what_is(grid, tile)
+        if what == "a flyover":
+            return ""
+        return f"is {what}. Point at a flyover: an x, or a marker in its place, with four roads."
+
+    def subject(self, city: City, setting: FlyoverSetting) -> None:
+        if city.upper_arms[setting.tile[::-1]] != setting.upper_arms:
+            raise ValueError(
+                "is part of a flyover that an earlier line has the other way up: flyover tiles"
+                " that touch are one. Delete one of the two lines."
+            )
 
 
 def street_field(part: Clause) -> str:

@@ -6,11 +6,12 @@ from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
 from roadsim.city.city import City
+from roadsim.city.grid import Tile
 from roadsim.city.settings import MAX_TRIPS, Flow
 from roadsim.mapfile.syntax.layout import Layout
 from roadsim.mapfile.syntax.places import PLACE, Places
 from roadsim.mapfile.syntax.problems import Problem
-from roadsim.mapfile.syntax.setting_lines import PLACED_KEYS, PlacedLine
+from roadsim.mapfile.syntax.setting_lines import PLACED_FIELDS, PlacedLine
 
 C = TypeVar("C", bound=City)
 
@@ -34,8 +35,8 @@ def with_placed(
         except _Fault as fault:
             errors.append(layout.error(fault.message, line.number, fault.at + 1))
     fields: dict[str, Any] = {
-        field: tuple(setting for line, setting in read if line.key == key)
-        for key, (field, _) in PLACED_KEYS.items()
+        field: tuple(setting for line, setting in read if line.field == field)
+        for field in PLACED_FIELDS
     }
     city = replace(grid, settings=replace(grid.settings, **fields))
 
@@ -43,7 +44,7 @@ def with_placed(
     for line, setting in read:
         at, head = _after_key(line)
         try:
-            subject = PLACED_KEYS[line.key][1].subject(city, setting)
+            subject = line.kind.subject(city, setting)
             if subject is None:
                 continue
             if (first := first_lines.setdefault((line.key, subject), line.number)) != line.number:
@@ -53,6 +54,13 @@ def with_placed(
         except ValueError as fault:
             errors.append(layout.error(f"{head} {fault}", line.number, at + 1))
     return city, [*errors, *_too_many_trips(read, layout)]
+
+
+def marked_flyovers(lines: list[PlacedLine], places: Places) -> list[Tile]:
+    """A marker whose line says which road is on top stands for an x."""
+    heads = (line.found["head"] for line in lines if line.field == "flyovers")
+    letters = {(place["letter"] or "").lower() for head in heads for place in PLACE.finditer(head)}
+    return [tile for letter, tile in places.markers if letter in letters]
 
 
 def _too_many_trips(read: list[tuple[PlacedLine, Any]], layout: Layout) -> list[Problem]:
@@ -65,7 +73,7 @@ def _too_many_trips(read: list[tuple[PlacedLine, Any]], layout: Layout) -> list[
 
 
 def _read(line: PlacedLine, grid: City, places: Places, layout: Layout) -> Any:
-    kind, (at, head) = PLACED_KEYS[line.key][1], _after_key(line)
+    kind, (at, head) = line.kind, _after_key(line)
     if " ".join(PLACE.sub("PLACE", head.lower()).split()) not in kind.heads:
         raise _Fault(f'{line.key} {kind.wanted}, as in "{kind.example}".', at)
     tiles = []

@@ -11,7 +11,13 @@ from typing import Any, Final
 from roadsim.base.text import quoted, suggestion
 from roadsim.city.settings import MAX_CARS, MAX_POLICE, Settings
 from roadsim.mapfile.syntax.layout import Layout
-from roadsim.mapfile.syntax.placed_values import JunctionValue, Namer, PlacedValue, StreetValue
+from roadsim.mapfile.syntax.placed_values import (
+    FlyoverValue,
+    JunctionValue,
+    Namer,
+    PlacedValue,
+    StreetValue,
+)
 from roadsim.mapfile.syntax.places import PLACE
 from roadsim.mapfile.syntax.problems import Problem
 from roadsim.mapfile.syntax.setting_values import (
@@ -58,12 +64,14 @@ KEYS: Final[dict[str, tuple[str, Value]]] = {
     "palette": ("palette", Location(may_be_bundled_palette=True)),
     "tiles": ("tiles", Location()),
 }
-# The same for keys that may be followed by places, and may stand many times.
-PLACED_KEYS: Final[dict[str, tuple[str, PlacedValue]]] = {
-    "trips": ("flows", TripsValue()),
-    "street": ("streets", StreetValue()),
-    "junction": ("junctions", JunctionValue()),
+# Keys that may be followed by places, and may stand many times, by their field of Settings.
+PLACED_FIELDS: Final[dict[str, tuple[str, PlacedValue]]] = {
+    "flows": ("trips", TripsValue()),
+    "streets": ("street", StreetValue()),
+    "junctions": ("junction", JunctionValue()),
+    "flyovers": ("junction", FlyoverValue()),
 }
+PLACED_KEYS: Final = {"trips": "flows", "street": "streets", "junction": "junctions"}
 
 
 @dataclass(frozen=True)
@@ -71,6 +79,15 @@ class PlacedLine:
     number: int
     key: str
     found: re.Match[str]  # of SETTING
+
+    @property
+    def field(self) -> str:
+        is_over = self.key == "junction" and self.found["value"].lower().startswith("over")
+        return "flyovers" if is_over else PLACED_KEYS[self.key]
+
+    @property
+    def kind(self) -> PlacedValue:
+        return PLACED_FIELDS[self.field][1]
 
 
 def read_settings(
@@ -118,7 +135,7 @@ def setting_lines(settings: Settings, place: Namer) -> Iterator[str]:
         if (value := getattr(settings, field)) != getattr(defaults, field):
             text = (speed_limit(settings.speed_unit) if key == "speed limit" else kind).write(value)
             yield f"{key}: {text if bare(text) == text else in_quotes(text)}"
-    for key, (field, placed_kind) in PLACED_KEYS.items():
+    for field, (key, placed_kind) in PLACED_FIELDS.items():
         for setting in getattr(settings, field):
             places, text = placed_kind.write(setting, settings, place)
             yield f"{key} {places}".rstrip() + f": {text}"

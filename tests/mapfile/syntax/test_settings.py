@@ -11,7 +11,7 @@ from roadsim.games.scores import clean_name
 from roadsim.mapfile.osm.data.roads import plain_name
 from roadsim.mapfile.reader import parse_city
 from roadsim.mapfile.syntax.problems import MapError
-from roadsim.mapfile.syntax.setting_lines import KEYS, PLACED_KEYS
+from roadsim.mapfile.syntax.setting_lines import KEYS, PLACED_FIELDS
 from roadsim.mapfile.writer import city_text
 from tests.mapfile.drawings import cities, seeded
 
@@ -21,7 +21,7 @@ def read(lines, source=None):
 
 
 def test_every_setting_can_be_written_in_a_map():
-    written = {field for field, _ in (KEYS | PLACED_KEYS).values()}
+    written = {field for field, _ in KEYS.values()} | set(PLACED_FIELDS)
     written.add("in_mph")  # as the speed limit's unit
     assert written == {field.name for field in fields(Settings)}
 
