@@ -12,9 +12,13 @@ from numpy.typing import NDArray
 from roadsim.base.errors import RoadsimError
 from roadsim.city.controls import Controls
 from roadsim.city.courses import Style, courses_of, road_middle
+from roadsim.city.easing.alignment import Alignment, as_typed
+from roadsim.city.easing.decks import Decks, decks_of
+from roadsim.city.easing.easing import ease
+from roadsim.city.easing.plots import Plots, plots_of
 from roadsim.city.flyovers import upper_arms_of
 from roadsim.city.gazetteer import Gazetteer
-from roadsim.city.grid import CROSSROADS, ISLAND, Form, Tile, beside, center_of
+from roadsim.city.grid import CROSSROADS, ISLAND, TILE_M, Form, Tile, beside, center_of, tile_at
 from roadsim.city.one_ways import barred_runs
 from roadsim.city.reach import Reach, reach_of
 from roadsim.city.settings import Settings
@@ -67,6 +71,26 @@ class City:
     @cached_property
     def courses(self) -> NDArray[np.uint16]:
         return courses_of(self.tiles, self.arms, self.forms)
+
+    @cached_property
+    def alignment(self) -> Alignment:
+        """Rings, gateways and the bends that are not typed as diagonals keep their shape."""
+        is_diagonal = (self.forms == Form.DIAGONAL) & ~self._ring_tiles()
+        if not is_diagonal.any():
+            return as_typed(self.arms)
+        is_bend = (np.bitwise_count(self.arms) == 2) & (self.arms % 5 > 0)
+        is_fixed = (is_bend & ~is_diagonal) | self._ring_tiles()
+        for tile in self.gateways:
+            is_fixed[tile[::-1]] = True
+        return ease(self.arms, self.ways, is_diagonal, self.forms == Form.FLYOVER, is_fixed)
+
+    @cached_property
+    def plots(self) -> Plots:
+        return plots_of(self.tiles, self.alignment)
+
+    @cached_property
+    def decks(self) -> Decks:
+        return decks_of(self.upper_arms, self.alignment)
 
     @cached_property
     def streets(self) -> Streets:
@@ -155,9 +179,21 @@ class City:
 
     def middle_of(self, tile: Tile) -> tuple[float, float]:
         """Of the road on a tile, in meters."""
-        aside = road_middle(int(self.courses[tile[::-1]])) if self.contains(tile) else 0j
-        x, y = center_of(tile)
-        return x + aside.real, y + aside.imag
+        middle = complex(*center_of(tile))
+        if self.contains(tile):
+            row = int(self.alignment.rows_of(np.array(tile[1] * self.width + tile[0])))
+            middle += road_middle(int(self.courses[tile[::-1]]))
+            middle = middle if row < 0 else complex(self.alignment.eased.middles[row])
+        return middle.real, middle.imag
+
+    def tile_under(self, x_m: float, y_m: float) -> Tile:
+        """That of the road that is painted at a point, or else the point's own."""
+        if len(self.alignment.cells):
+            (cell,), (away_m,) = self.alignment.nearest(np.array([complex(x_m, y_m)]))
+            own = tile_at(x_m, y_m)
+            if away_m < TILE_M / 2 or self.is_road(own):
+                return int(cell) % self.width, int(cell) // self.width
+        return tile_at(x_m, y_m)
 
     def contains(self, tile: Tile) -> bool:
         return 0 <= tile[0] < self.width and 0 <= tile[1] < self.height
