@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from functools import lru_cache
 from numbers import Integral, Real
 from typing import TYPE_CHECKING, Final
 
@@ -13,13 +14,14 @@ from PIL import Image
 from roadsim.art.color.colors import GROUND_ROW, PLAIN_ROW
 from roadsim.art.color.daylight import Daylight, daylight_at
 from roadsim.art.credit import write_credit
-from roadsim.art.ground.tiling import lay_ground, mosaic
+from roadsim.art.ground.decks import strips_near
+from roadsim.art.ground.tiling import Ground, lay_ground, mosaic, sheet_room
 from roadsim.art.sprites.scene import Scene
 from roadsim.art.tiles.features import DECK_SHADOW_LIGHT, DECK_SHADOW_M
 from roadsim.art.tiles.tileset import BUNDLED_TILE_PX, TileSet, tileset_for
 from roadsim.base.errors import RoadsimError
 from roadsim.city.city import City
-from roadsim.city.grid import TILE_M, Form
+from roadsim.city.grid import TILE_M
 
 if TYPE_CHECKING:
     from roadsim.sim.world import Simulation
@@ -75,11 +77,16 @@ class Easel:
         self.size = (width * self.tile_px, height * self.tile_px)
         self.scene = Scene(tileset.sprites)
         ground = lay_ground(city, tileset)
-        cells = ground.cells[y : y + height, x : x + width]
-        is_used = np.zeros(len(ground.tiles), bool)
-        is_used[cells] = True
-        self._tiles = ground.tiles[is_used]
-        self._cells = (np.cumsum(is_used) - 1).astype(np.uint16)[cells]
+        # A block at a time, since each tile of an eased road has its own picture, at full size.
+        side = max(width, height)
+        if len(ground.to_paint) > (room := sheet_room(tileset) // 2):
+            side = math.isqrt(room)
+        self._blocks = [
+            (left, top, min(side, x + width - left), min(side, y + height - top))
+            for top in range(y, y + height, side)
+            for left in range(x, x + width, side)
+        ]
+        self._block = lru_cache(maxsize=4)(ground.part)
 
     def daylight_at(self, time_s: float) -> Daylight:
         return self._daylight or daylight_at(self._city, time_s)
@@ -102,15 +109,24 @@ class Easel:
         return image
 
     def _ground(self, palette: NDArray[np.uint8]) -> Image.Image:
-        count, native_px = self._tiles.shape[:2]
-        column = Image.fromarray(palette[self._tiles.reshape(-1, native_px)])
+        image = Image.new("RGB", self.size)
+        for block in self._blocks:
+            left, top = ((block[axis] - self.area[axis]) * self.tile_px for axis in (0, 1))
+            image.paste(self._colored(self._block(*block), palette), (left, top))
+        return image
+
+    def _colored(self, ground: Ground, palette: NDArray[np.uint8]) -> Image.Image:
+        count, native_px = ground.tiles.shape[:2]
+        column = Image.fromarray(ground.tiles.reshape(-1, native_px))
+        column.putpalette(palette.tobytes())
+        column = column.convert("RGB")
         if self.tile_px % native_px and self.tile_px > native_px:
             # Enlarging past the size first keeps pixels crisp, yet all equally wide.
             whole = native_px * math.ceil(2 * self.tile_px / native_px)
             column = column.resize((whole, count * whole), Image.Resampling.NEAREST)
         column = column.resize((self.tile_px, count * self.tile_px), Image.Resampling.BOX)
         tiles = np.asarray(column).reshape(count, self.tile_px, self.tile_px, 3)
-        return Image.fromarray(mosaic(tiles, self._cells))
+        return Image.fromarray(mosaic(tiles, ground.cells))
 
     def _stamp(
         self, image: Image.Image, instance: list[float], table: NDArray[np.uint8], is_lower: bool
@@ -134,12 +150,14 @@ class Easel:
             image.paste(turned, corner, turned)
 
     def _under_decks(self, sprite: Image.Image, corner: tuple[int, int]) -> Image.Image:
-        x = (np.arange(sprite.width) + corner[0] + 0.5) / self.tile_px + self.area[0]
-        y = (np.arange(sprite.height) + corner[1] + 0.5) / self.tile_px + self.area[1]
-        forms, pixels = self._city.forms[y.astype(int)], np.array(sprite)
-        is_shaded = forms[:, (x - DECK_SHADOW_M / TILE_M).astype(int)] == Form.FLYOVER
+        pixel_m, pixels = TILE_M / self.tile_px, np.array(sprite)
+        x, y = ((np.arange(size) + 0.5 - size / 2) * pixel_m for size in sprite.size)
+        middle = (complex(*corner) + complex(*sprite.size) / 2) * pixel_m
+        (strips,) = strips_near(self._city, np.array([middle + complex(*self.area[:2]) * TILE_M]))
+        aside_m = np.array([a * x + b * y[:, None] + c for a, b, c in strips])
+        is_shaded = (abs(aside_m - DECK_SHADOW_M) < TILE_M / 2).any(axis=0)
         pixels[is_shaded, :3] = pixels[is_shaded, :3] * DECK_SHADOW_LIGHT
-        pixels[forms[:, x.astype(int)] == Form.FLYOVER] = 0
+        pixels[(abs(aside_m) < TILE_M / 2).any(axis=0)] = 0
         return Image.fromarray(pixels)
 
 

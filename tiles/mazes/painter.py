@@ -29,7 +29,7 @@ from roadsim.art.color.ramps import (
     WOOD,
     YELLOW,
 )
-from roadsim.art.pcx import write_pcx
+from tiles.painter.pcx import write_pcx
 from roadsim.city.grid import NORTH, STEP_X, STEP_Y
 
 CELL_PX = 80

@@ -1,4 +1,4 @@
-from roadsim.art.pcx import write_pcx
+from tiles.painter.pcx import write_pcx
 from roadsim.base import assets
 from roadsim.base.files import write_bytes
 from tiles.painter import palettes

@@ -6,8 +6,7 @@ import numpy as np
 
 from roadsim.art.color.ramps import FOAM, GRAY, LAMP, STONE, TEAL, WATER
 from roadsim.art.tiles.features import DECK_SHADOW_M
-from tiles.painter.canvas import TILE, Canvas, Field, Mask, feature
-from tiles.painter.diagonals import PX_PER_M
+from tiles.painter.canvas import PX_PER_M, TILE, Canvas, Field, Mask, feature
 from tiles.painter.one_ways import lane_lines
 from tiles.painter.roads import CURB, MIDDLE, center_dashes, lamplight, street
 

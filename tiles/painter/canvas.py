@@ -11,9 +11,11 @@ from numpy.typing import ArrayLike, NDArray
 from roadsim.art.color import ramps
 from roadsim.art.color.colors import shade_table
 from roadsim.art.noise import uniform
+from roadsim.city.grid import TILE_M
 from tiles.painter.palettes import SUMMER
 
 TILE = 40
+PX_PER_M = TILE / TILE_M
 Mask = NDArray[np.bool_]
 Field = NDArray[np.float64]
 Pixels = NDArray[np.uint8]

@@ -4,13 +4,13 @@ from tiles.painter import (
     apartments,
     blasts,
     bridges,
-    diagonals,
     driveways,
     factories,
     greenery,
     houses,
     lamps,
     markings,
+    motorways,
     offices,
     one_ways,
     roads,
@@ -30,7 +30,7 @@ def all_images() -> dict[str, Pixels]:
     folders = {
         "": (roads, greenery, water, houses, offices, station),
         "buildings/": (apartments, shops, factories, schools, squares),
-        "streets/": (one_ways, diagonals, roundabouts, bridges, markings),
+        "streets/": (one_ways, motorways, roundabouts, bridges, markings),
         "sprites/": (vehicles, lamps, blasts, driveways),
     }
     return {

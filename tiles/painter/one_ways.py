@@ -25,7 +25,7 @@ BED = 5  # half the width of a median's planting
 def paint() -> Iterator[Canvas]:
     for number in range(1, 7):
         yield from (one_way(number), avenue(number), median(number))
-    yield from (bend(), median_end(), arrows(), diagonal_arrows())
+    yield from (bend(), median_end(), arrows())
 
 
 def lane_lines(c: Canvas) -> None:
@@ -110,12 +110,4 @@ def arrow(c: Canvas, along: Field, aside: Field, blur: float = 0.0) -> None:
 def arrows() -> Canvas:
     c = feature("arrows")
     arrow(c, c.x - MIDDLE, abs(c.y - MIDDLE) - LANE + 1)
-    return c
-
-
-def diagonal_arrows() -> Canvas:
-    """For traffic from the west side to the south side."""
-    c = feature("diagonal-arrows")
-    along, aside = (c.x + c.y - TILE) / 2**0.5, (c.y - c.x - MIDDLE) / 2**0.5
-    arrow(c, along, abs(aside) - 4.5 * 2**0.5, blur=0.3)
     return c

@@ -7,8 +7,7 @@ import numpy as np
 from roadsim.art.color import ramps
 from roadsim.art.color.ramps import CLEAR, FOAM, GRASS, LEAF, PLUM, STONE, TEAL, WATER
 from roadsim.city.courses import RING_RADIUS_M
-from tiles.painter.canvas import TILE, Canvas, Field, feature, sunny_edge
-from tiles.painter.diagonals import PX_PER_M
+from tiles.painter.canvas import PX_PER_M, TILE, Canvas, Field, feature, sunny_edge
 from tiles.painter.greenery import flowers, hedge, tree
 from tiles.painter.one_ways import arrow
 from tiles.painter.roads import CURB, LANE, MIDDLE, center_line, street, street_lamp

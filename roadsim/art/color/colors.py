@@ -80,7 +80,7 @@ class Colors:
         self.shades = shade_table(bundled_palette())
         if self.is_foreign:
             self._adopt_foreign()
-        self._pool_of, self._lit = self._lamplight()
+        self.pool_of, self.lit, self.unlit = self._lamplight()
         self._tables: dict[Daylight, NDArray[np.uint8]] = {}
 
     def __getstate__(self) -> dict[str, object]:
@@ -96,20 +96,20 @@ class Colors:
         self.shades = self.to_ground[self.shades]
         self.shades[:, own] = nearest(_in_shadow(self.palette), self.palette, own)
 
-    def _lamplight(self) -> tuple[NDArray[np.uint8], NDArray[np.uint8]]:
-        """The strength of light on each of the ground's indices, and their twins by strength."""
-        pool_of = np.zeros(256, np.uint8)
-        lit = np.tile(np.arange(256, dtype=np.uint8), (len(ramps.POOLS) + 1, 1))
+    def _lamplight(self) -> tuple[NDArray[np.uint8], ...]:
+        """For each of the ground's indices: its light, its twins by light, and its unlit twin."""
+        pool_of, unlit = np.zeros(256, np.uint8), np.arange(256, dtype=np.uint8)
+        lit = np.tile(unlit, (len(ramps.POOLS) + 1, 1))
         if self.surfaces.stop <= ramps.POOLS[0].start:
             twins = np.array([self.to_ground[list(ramps.STREET)], *ramps.POOLS])
             for strength, pool in enumerate(ramps.POOLS, 1):
-                pool_of[pool] = strength
+                pool_of[pool], unlit[pool] = strength, twins[0]
                 lit[strength, twins[:strength]] = pool
-        return pool_of, lit
+        return pool_of, lit, unlit
 
     def lit_as(self, pixels: NDArray[np.uint8], beneath: NDArray[np.uint8]) -> NDArray[np.uint8]:
         """These pixels of the ground, in the lamplight that falls on the ones that they cover."""
-        return np.asarray(self._lit[self._pool_of[beneath], pixels])
+        return np.asarray(self.lit[self.pool_of[beneath], pixels])
 
     def table(self, daylight: Daylight = Daylight.DAY, time_s: float = 0.0) -> NDArray[np.uint8]:
         """RGBA by [row, index]. Row 0 colors the ground, and the others color sprites."""

@@ -22,7 +22,7 @@ def mark_junctions(site: Site) -> Indices:
 
     # A character's own overlays suit two-way roads that keep right, with lights at a crossroads.
     is_special = (kinds > JunctionControl.LIGHTS) | ((kinds == JunctionControl.LIGHTS) & ~is_cross)
-    is_special |= site.city.settings.keep_left | is_ring
+    is_special |= site.city.settings.keep_left | is_ring | site.is_stroked[cells]
     for arm in range(4):
         is_special |= site.is_one_way(cells, arm)
     is_special = np.isin(controls.junction, controls.junction[is_special], kind="table")
@@ -30,14 +30,16 @@ def mark_junctions(site: Site) -> Indices:
     for heading in range(4):
         mouths = cells[barred >> heading & 1 == 1]
         is_one_way = site.is_one_way(mouths, heading)
-        site.place("closed", mouths[is_one_way], heading)
+        site.mark("closed", mouths[is_one_way], heading, heading)
         # The other lane stays open, for the cars that were in the street when it closed.
-        site.place("closed-lane", mouths[~is_one_way], heading, site.city.settings.keep_left)
+        site.mark(
+            "closed-lane", mouths[~is_one_way], heading, heading, site.city.settings.keep_left
+        )
     cells, kinds, is_ring = cells[is_special], kinds[is_special], is_ring[is_special]
     site.place(BARE, cells[~is_ring])
     _fill_middles(site, cells[~is_ring])
 
-    signed, arms = [], site.tiles[cells]
+    signed, arms, is_fast = [], site.tiles[cells], site.is_on_motorway(cells)
     for heading in range(4):
         arm = heading ^ 2
         before = cells + site.steps[arm]
@@ -49,12 +51,13 @@ def mark_junctions(site: Site) -> Indices:
         is_stem = (arms >> heading & 1 == 0) | (arms == CROSSROADS)
         is_stop = kinds == JunctionControl.STOP
         has_line = (kinds == JunctionControl.LIGHTS) | (
-            (kinds == JunctionControl.NONE) & is_stem & ~is_ring
+            (kinds == JunctionControl.NONE) & is_stem & ~is_ring & ~is_fast
         )
-        site.place("crossing", cells[is_outer & (has_line | is_stop)], heading)
+        site.mark("crossing", cells[is_outer & (has_line | is_stop) & ~is_fast], heading, arm)
         is_entry = is_outer & site.leads(before, heading)
         _paint_lanes(site, "stop-line", cells[is_entry & has_line], heading)
         has_room = site.courses[before] == (UPRIGHT if heading & 1 else ACROSS)
+        has_room |= site.is_stroked[before] & (np.bitwise_count(site.tiles[before]) == 2)
         has_room &= barred[is_special] >> arm & 1 == 0
         for name, chosen in (("stop", is_stop), ("give-way", is_minor | is_ring)):
             _paint_lanes(site, name, cells[is_entry & chosen], heading)
@@ -66,8 +69,8 @@ def mark_junctions(site: Site) -> Indices:
 def _paint_lanes(site: Site, feature: str, cells: Indices, heading: int) -> None:
     """On each lane that comes into these tiles with this heading."""
     keep_left = site.city.settings.keep_left
-    site.place(feature, cells, heading, keep_left)
-    site.place(feature, cells[~site.leads(cells, heading ^ 2)], heading, not keep_left)
+    site.mark(feature, cells, heading, heading ^ 2, keep_left)
+    site.mark(feature, cells[~site.leads(cells, heading ^ 2)], heading, heading ^ 2, not keep_left)
 
 
 def _fill_middles(site: Site, cells: Indices) -> None:
@@ -75,8 +78,9 @@ def _fill_middles(site: Site, cells: Indices) -> None:
     is_part = np.zeros(len(site.tiles), np.bool_)
     is_part[cells] = True
     closes: Flags = np.ones(len(cells), np.bool_)
-    at = cells
+    at, is_stroked = cells, ~closes
     for way in range(4):
         closes &= is_part[at] & (site.tiles[at] >> way & 1 == 1)
-        at = at + site.steps[way]
-    site.place("junction-middle", cells[closes])
+        at, is_stroked = at + site.steps[way], is_stroked | site.is_stroked[at]
+    site.place("junction-middle", cells[closes & ~is_stroked])
+    site.squares = cells[closes & is_stroked]

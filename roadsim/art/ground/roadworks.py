@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-from itertools import product
 from typing import Final
 
 import numpy as np
 
 from roadsim.art.ground.markings import mark_junctions
-from roadsim.art.ground.site import Site
-from roadsim.art.tiles.features import SLANTS
+from roadsim.art.ground.site import ARROWS_APART_TILES, VERGE, Site
 from roadsim.city.city import City
-from roadsim.city.courses import Course, Style
+from roadsim.city.courses import Style
+from roadsim.city.easing.alignment import centers_of
 from roadsim.city.grid import (
     ACROSS,
     COMPASS,
@@ -21,6 +20,7 @@ from roadsim.city.grid import (
     ISLAND,
     NORTH,
     SOUTH,
+    TILE_M,
     UPRIGHT,
     WATER,
     WEST,
@@ -28,31 +28,69 @@ from roadsim.city.grid import (
 from roadsim.city.streets import Flags, Indices
 
 _STRAIGHTS: Final = (ACROSS, UPRIGHT)  # by axis
-_DECK: Final = Style.FLYOVER << 12 | CROSSROADS
-_ARROWS_APART_TILES: Final = 3
+_SHORE_TILES: Final = (1.0, 1.5, 2.0, 2.5)  # from a road, where to look for what lies beside it
 
 
 def survey(city: City, has_bridges: bool) -> Site:
-    site = Site(city)
+    site = Site(city, has_bridges)
     spans = [_spans(site, axis) for axis in (EAST, SOUTH)] if has_bridges else []
     for span in spans:
         site.seen[span] = WATER
     if not city.is_plain:
+        _clear_for_strokes(site)
         one_ways = [_one_ways(site, heading) for heading in range(4)]
         raised = _raised(site)
         for heading, cells in enumerate(one_ways):
             _lay_one_way(site, cells, heading, raised)
-        _lay_flyovers(site, raised)
-        _lay_slants(site, has_bridges)
+        for axis in (EAST, SOUTH):
+            _lay_flyovers(site, raised, axis)
         _lay_roundabouts(site)
         signed = mark_junctions(site)
         for heading, cells in enumerate(one_ways):
-            _lay_arrows(site, cells[~np.isin(cells, signed, kind="table")], heading)
+            is_free = ~np.isin(cells, signed, kind="table") & (site.motorways[cells] == 0)
+            _lay_arrows(site, cells[is_free], heading)
     elif city.settings.keep_left or city.settings.junctions:
         mark_junctions(site)
     for axis, span in enumerate(spans):
         _lay_bridges(site, span, axis)
     return site
+
+
+def _clear_for_strokes(site: Site) -> None:
+    """Eased roads are painted later, over grass or water. So are a motorway's bends and junctions."""
+    city, eased = site.city, site.cells_of(site.city.alignment.cells)
+    fast = np.flatnonzero(site.motorways)
+    fast = np.append(
+        fast, fast[:, None] + (site.motorways[fast, None] >> np.arange(4) & 1) * site.steps
+    )
+    fast = fast[(site.courses[fast] <= CROSSROADS) & ~np.isin(site.courses[fast], (0, *_STRAIGHTS))]
+    cells = np.union1d(eased, fast)
+    if not len(cells):
+        return
+    is_wet = _has_water_on_both_sides(site, cells) & site.has_bridges
+    site.drawn[cells], site.seen[cells] = (
+        np.where(is_wet, WATER, GRASS),
+        np.where(is_wet, WATER, VERGE),
+    )
+    plots = site.cells_of(city.plots.cells)
+    plots = plots[site.is_built(plots) | ((site.tiles[plots] == WATER) & (not site.has_bridges))]
+    site.drawn[plots] = site.seen[plots] = GRASS
+    site.is_stroked[cells] = site.is_moved[cells] = site.is_moved[plots] = site.has_strokes = True
+
+
+def _has_water_on_both_sides(site: Site, cells: Indices) -> Flags:
+    """Looking across any road that runs beside these."""
+    ports = site.skeletons(cells).ports
+    chords = (ports[:, :, None] - ports[:, None]).reshape(len(cells), -1)
+    along = chords[np.arange(len(cells)), abs(chords).argmax(axis=1)]
+    centers = centers_of(site.places_of(cells), site.city.width)
+    is_wet = np.ones(len(cells), np.bool_)
+    for side in (1j, -1j):
+        points = centers + np.outer(_SHORE_TILES, side * TILE_M * along / abs(along))
+        codes = site.tiles[site.cells_at(points)]
+        first = ((codes == GRASS) | (codes > CROSSROADS)).argmax(axis=0)
+        is_wet &= codes[first, np.arange(len(cells))] == WATER
+    return is_wet
 
 
 def _spans(site: Site, axis: int) -> Indices:
@@ -82,11 +120,11 @@ def _one_ways(site: Site, heading: int) -> Indices:
 
 def _raised(site: Site) -> Flags:
     """Flyovers, and the straights that are their ramps."""
-    is_raised = np.asarray(site.courses == _DECK)
+    is_raised = site.upper_arms > 0
     decks = np.flatnonzero(is_raised)
-    for end in (NORTH, SOUTH):
-        ramps = decks + site.steps[end]
-        is_raised[ramps[site.courses[ramps] == UPRIGHT]] = True
+    for end in range(4):
+        ramps = decks[site.upper_arms[decks] >> end & 1 == 1] + site.steps[end]
+        is_raised[ramps[site.courses[ramps] == _STRAIGHTS[end & 1]]] = True
     return is_raised
 
 
@@ -96,8 +134,12 @@ def _lay_one_way(site: Site, cells: Indices, heading: int, raised: Flags) -> Non
         for half, way in ((cells, heading), (cells + site.steps[side], heading ^ 2)):
             found &= (site.courses[half] == _STRAIGHTS[heading & 1]) & ~raised[half]
             found &= (site.ways[half] == 1 << way) & (site.seen[half] != WATER)
+            found &= site.motorways[half] == 0
         return found
 
+    is_fast = site.motorways[cells] > 0
+    site.place("motorway", cells[is_fast], heading, site.city.settings.keep_left)
+    cells = cells[~is_fast]
     left, right, axis = (heading + 3) & 3, (heading + 1) & 3, heading & 1
     on_left, on_right = has_median(cells, left), has_median(cells, right)
     site.place("one-way", cells[~on_left & ~on_right], axis)
@@ -120,54 +162,37 @@ def _lay_one_way(site: Site, cells: Indices, heading: int, raised: Flags) -> Non
 def _lay_arrows(site: Site, cells: Indices, heading: int) -> None:
     """Where a straight begins, and at intervals from there on."""
     back, straight = site.steps[heading ^ 2], _STRAIGHTS[heading & 1]
-    is_due = site.x_and_y(cells)[heading & 1] % _ARROWS_APART_TILES == 0
+    is_due = site.x_and_y(cells)[heading & 1] % ARROWS_APART_TILES == 0
     is_due &= site.tiles[cells + 2 * back] == straight
     site.place("arrows", cells[is_due | (site.tiles[cells + back] != straight)], heading)
 
 
-def _lay_flyovers(site: Site, raised: Flags) -> None:
-    cells = np.flatnonzero(raised)
-    is_deck = site.courses[cells] == _DECK
-    site.drawn[cells] = UPRIGHT
-    site.seen[cells[is_deck]] = UPRIGHT
-    above, below = (site.courses[cells + site.steps[end]] == _DECK for end in (NORTH, SOUTH))
-    is_level = is_deck | (above & below)
-    for name, chosen, is_mirrored in (
+def _lay_flyovers(site: Site, raised: Flags, axis: int) -> None:
+    """Their images run south. Flipped about the diagonal, they are still lit from the top left."""
+    cells, straight, turns = (
+        np.flatnonzero(raised & ~site.is_stroked),
+        _STRAIGHTS[axis],
+        SOUTH - axis,
+    )
+    is_deck = site.upper_arms[cells] == straight
+    is_own = is_deck | (site.courses[cells] == straight)
+    cells, is_deck = cells[is_own], is_deck[is_own]
+    site.drawn[cells] = site.seen[cells[is_deck]] = straight
+    behind, ahead = (
+        site.upper_arms[cells + site.steps[end]] == straight for end in (axis + 2, axis)
+    )
+    is_level = is_deck | (behind & ahead)
+    for name, chosen, falls in (
         ("flyover", cells[is_level], False),
-        ("ramp", cells[~is_level & below], False),
-        ("ramp", cells[~is_level & above], True),
+        ("ramp", cells[~is_level & ahead], False),
+        ("ramp", cells[~is_level & behind], True),
     ):
-        is_one_way = site.is_one_way(chosen, SOUTH)
-        site.place(name, chosen[~is_one_way], 0, is_mirrored)
-        site.place(f"{name}-one-way", chosen[is_one_way], 0, is_mirrored)
+        is_one_way, is_mirrored = site.is_one_way(chosen, axis), falls != bool(turns)
+        site.place(name, chosen[~is_one_way], turns, is_mirrored)
+        site.place(f"{name}-one-way", chosen[is_one_way], turns, is_mirrored)
         for side in (WEST, EAST):
-            edge = chosen[~raised[chosen + site.steps[side]]]
-            site.place(f"{name}-{COMPASS[side]}", edge, 0, is_mirrored)
-
-
-def _lay_slants(site: Site, has_bridges: bool) -> None:
-    cells = np.flatnonzero((site.courses > CROSSROADS) & (site.courses < Style.FLYOVER << 12))
-    numbers, parapets, arrows = site.courses[cells], [], []
-    for number in np.unique(numbers).tolist():
-        course, alike = Course.of(number), cells[numbers == number]
-        name, turns, is_mirrored = _SLANT_OF[course]
-        is_wet = np.full(len(alike), has_bridges)
-        for side in range(4):
-            if not course.arms >> side & 1:
-                is_wet &= site.tiles[alike + site.steps[side]] == WATER
-        site.drawn[alike] = site.seen[alike] = np.where(is_wet, WATER, GRASS)
-        is_one_way = site.ways[alike] != course.arms
-        site.place(name, alike[~is_one_way], turns, is_mirrored)
-        site.place(f"{name}-one-way", alike[is_one_way], turns, is_mirrored)
-        parapets.append((f"{name}-bridge", alike[is_wet], turns, is_mirrored))
-        if name == "diagonal":
-            arrows.append(alike[is_one_way & (site.x_and_y(alike)[0] % 2 == 0)])
-    for parapet in parapets:
-        site.place(*parapet)
-    for alike, heading, is_mirrored in product(arrows, (EAST, WEST), (False, True)):
-        turn = (heading + (3 if is_mirrored else 1)) & 3
-        fits = (site.ways[alike] == 1 << turn) & (site.tiles[alike] >> (heading ^ 2) & 1 == 1)
-        site.place("diagonal-arrows", alike[fits], heading, is_mirrored)
+            edge = chosen[~raised[chosen + site.steps[side + turns]]]
+            site.place(f"{name}-{COMPASS[side]}", edge, turns, is_mirrored)
 
 
 def _lay_roundabouts(site: Site) -> None:
@@ -179,17 +204,3 @@ def _lay_roundabouts(site: Site) -> None:
         has_arm = site.tiles[islands - site.steps[heading]] >> (heading ^ 2) & 1 == 1
         site.place("roundabout-arm", islands[has_arm], heading)
     site.place("roundabout-arrows", islands, 0, site.city.settings.keep_left)
-
-
-def _posed(course: Course, quarter_turns: int, is_mirrored: bool) -> Course:
-    sense = -1 if is_mirrored else 1
-    origins = [sense * (arm - quarter_turns) & 3 for arm in range(4)]
-    arms = sum((course.arms >> origin & 1) << arm for arm, origin in enumerate(origins))
-    return Course(arms, tuple(sense * course.leans[origin] for origin in origins), course.style)
-
-
-_SLANT_OF: Final = {
-    _posed(course, turns, is_mirrored): (name, turns, is_mirrored)
-    for name, course in SLANTS.items()
-    for is_mirrored, turns in product((True, False), range(4))
-}

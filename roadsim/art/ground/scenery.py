@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Final
 
 import numpy as np
@@ -11,13 +11,14 @@ from PIL import Image
 
 from roadsim.art.color.daylight import Daylight
 from roadsim.art.ground.gateways import with_outroads
-from roadsim.art.ground.tiling import lay_ground, with_border
+from roadsim.art.ground.tiling import Ground, lay_ground, sheet_room, with_border
 from roadsim.art.tiles.tileset import TileSet
 from roadsim.city.city import City
-from roadsim.city.grid import Tile
+from roadsim.city.grid import CROSSROADS, GRASS, TILE_M, Tile
 
 BORDER_TILES: Final = 8  # of land and water, carried on round the map
 _SMALLEST_OVERVIEW_PX: Final = 96
+_MOST_PAINTED_TILES: Final = 16_000  # of eased roads, which take a moment
 
 Pixels = NDArray[np.uint8]
 
@@ -33,6 +34,26 @@ class Scenery:
     cells: NDArray[np.uint16]  # which picture on the sheet each tile shows
     sheet: Pixels  # palette indices
     overviews: dict[Daylight, list[Pixels]]  # a pixel for 2x2 tiles, for 4x4, and so on
+    # If it has more eased roads than fit on the sheet, they are painted only round one tile.
+    unpainted: Ground | None = None
+    painted_round: Tile = (0, 0)
+    painted_reach_tiles: int = 0
+
+    def repainted(self, middle: Tile) -> Scenery:
+        """Round another tile of the grids."""
+        assert self.unpainted
+        ground, room = self.unpainted, _room(self.unpainted, self.art)
+        y, x = np.divmod(ground.to_paint, ground.cells.shape[1])
+        away_tiles = np.maximum(abs(x - middle[0]), abs(y - middle[1]))
+        reach = int(np.partition(away_tiles, room)[room])
+        ground = ground.painted(np.flatnonzero(away_tiles < reach))
+        return replace(
+            self,
+            cells=ground.cells,
+            sheet=ground.sheet(),
+            painted_round=middle,
+            painted_reach_tiles=reach,
+        )
 
     @property
     def coarsest(self) -> int:
@@ -58,10 +79,32 @@ class Scenery:
 def lay_scenery(city: City, art: TileSet, drift: Tile = (0, 0)) -> Scenery:
     """Buildings keep their looks from one edit to the next, as long as `drift` follows them."""
     left, top = (BORDER_TILES + tiles % 2 for tiles in drift)
-    codes = with_outroads(with_border(city.tiles, left, top, BORDER_TILES), city, (left, top))
+    codes = with_outroads(
+        with_border(_along_lines(city), left, top, BORDER_TILES), city, (left, top)
+    )
     ground = lay_ground(city, art, (left, top, BORDER_TILES), (left + drift[0], top + drift[1]))
     overviews = {daylight: _overviews(_flat(codes, art, daylight)) for daylight in Daylight}
-    return Scenery(art, (left, top), drift, codes, ground.cells, ground.sheet(), overviews)
+    unpainted = ground if len(ground.to_paint) > _room(ground, art) else None
+    ground = unpainted or ground.painted()
+    return Scenery(
+        art, (left, top), drift, codes, ground.cells, ground.sheet(), overviews, unpainted
+    )
+
+
+def _room(ground: Ground, art: TileSet) -> int:
+    return max(0, min(sheet_room(art) - len(ground.tiles), _MOST_PAINTED_TILES))
+
+
+def _along_lines(city: City) -> NDArray[np.uint8]:
+    """Its tiles, with each eased road on those that its line passes."""
+    if city.is_plain or not len(city.alignment.cells):
+        return city.tiles
+    codes, (middles, ports, _) = city.tiles.copy(), city.alignment.eased
+    codes.flat[city.alignment.cells] = GRASS
+    points = np.append(middles, (middles[:, None] + ports) / 2) / TILE_M
+    rows, columns = points.imag.clip(0, city.height - 1), points.real.clip(0, city.width - 1)
+    codes[rows.astype(np.intp), columns.astype(np.intp)] = CROSSROADS
+    return codes
 
 
 def shrunk_sheet(scenery: Scenery, daylight: Daylight, tile_px: int) -> Pixels:

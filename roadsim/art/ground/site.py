@@ -12,11 +12,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from roadsim.art.ground.gateways import outroads, with_outroads
+from roadsim.art.ground.motorways import motorway_ways
 from roadsim.city.city import City
-from roadsim.city.grid import STEP_X, STEP_Y
+from roadsim.city.courses import Style
+from roadsim.city.easing.alignment import Points, Skeletons
+from roadsim.city.grid import CODES, CROSSROADS, ISLAND, STEP_X, STEP_Y, TILE_M, WATER
 from roadsim.city.streets import Flags, Grid, Indices
 
 BARE: Final = "bare"  # placed like a feature: it takes the character's own overlays off a tile
+VERGE: Final = (
+    CODES  # what an eased road leaves of its tile. Buildings see a road, and others grass
+)
+ARROWS_APART_TILES: Final = 3
+_EASED: Final = 1 << 11  # in a course
 _MARGIN: Final = 12  # tiles round the map: for roads that leave it, and for any cell to look two on
 _CORNER: Final = _MARGIN, _MARGIN
 
@@ -29,22 +37,41 @@ class Placement(NamedTuple):
     is_mirrored: bool
 
 
+class Mark(NamedTuple):
+    """A feature at the port of an arm, where a road is painted with strokes."""
+
+    feature: str
+    cells: Indices
+    heading: int
+    arm: int
+    is_mirrored: bool
+
+
 class Site:
     """Its grids are flat, and a cell is an index in them."""
 
-    def __init__(self, city: City) -> None:
-        self.city = city
+    def __init__(self, city: City, has_bridges: bool) -> None:
+        self.city, self.has_bridges = city, has_bridges
         self._stride = city.width + 2 * _MARGIN
         self.steps = [dx + dy * self._stride for dx, dy in zip(STEP_X, STEP_Y, strict=True)]
         self.tiles = with_outroads(np.pad(city.tiles, _MARGIN), city, _CORNER).ravel()
         self.drawn = self.tiles.copy()  # the character whose lines draw each tile
         self.seen = self.tiles.copy()  # the one that its neighbors' conditions find there
         self.placements: list[Placement] = []  # from the bottom up
+        self.marks: list[Mark] = []
+        self.squares: Indices = np.zeros(0, np.intp)  # the first of each 2x2 in a stroked junction
+        self.is_stroked: Flags = np.zeros(len(self.tiles), np.bool_)  # its road, that is
+        self.is_moved: Flags = np.zeros(len(self.tiles), np.bool_)  # the same, and the plots
+        self.has_strokes = False
 
     @cached_property
     def courses(self) -> NDArray[np.uint16]:
         city = self.city
-        courses = np.pad(city.arms if city.is_plain else city.courses, _MARGIN).astype(np.uint16)
+        courses = np.pad(city.arms, _MARGIN).astype(np.uint16)
+        if not city.is_plain:
+            styled = np.flatnonzero(city.courses >= Style.FLYOVER << 12)
+            courses.flat[self.cells_of(styled)] = city.courses.flat[styled]
+            courses.flat[self.cells_of(city.alignment.cells)] |= _EASED
         for road in outroads(city, courses.shape, _CORNER):
             courses[road.part] = road.code
         return courses.ravel()
@@ -56,6 +83,34 @@ class Site:
             ways[road.part] = road.ways
         return ways.ravel()
 
+    @cached_property
+    def upper_arms(self) -> Grid:
+        return self.flat(self.city.upper_arms)
+
+    @cached_property
+    def motorways(self) -> Grid:
+        """The arms by which a motorway leaves each tile."""
+        ways = np.pad(motorway_ways(self.city), _MARGIN)
+        for road in outroads(self.city, ways.shape, _CORNER):
+            y, x = (rows[0] for rows in road.part)
+            is_motorway = self._is_entered(ways.ravel(), y * self._stride + x) or ways[y, x]
+            ways[road.part] = road.ways if is_motorway else 0
+        return ways.ravel()
+
+    def is_on_motorway(self, cells: Indices) -> Flags:
+        return (self.motorways[cells] > 0) | self._is_entered(self.motorways, cells)
+
+    def _is_entered(self, ways: Grid, cells: Indices) -> Flags:
+        return np.any([ways[cells - self.steps[way]] >> way & 1 for way in range(4)], axis=0)
+
+    def is_built(self, cells: Indices) -> Flags:
+        """Whether something stands on these tiles that can stand back."""
+        codes = self.tiles[cells]
+        return (codes > CROSSROADS) & (codes != WATER) & (codes != ISLAND)
+
+    def skeletons(self, cells: Indices) -> Skeletons:
+        return self.city.alignment.skeletons(self.places_of(cells))
+
     def flat(self, grid: Grid) -> Grid:
         return np.pad(grid, _MARGIN).ravel()
 
@@ -66,6 +121,14 @@ class Site:
         """From the places of tiles in reading order."""
         y, x = np.divmod(places, self.city.width)
         return np.asarray((y + _MARGIN) * self._stride + x + _MARGIN)
+
+    def places_of(self, cells: Indices) -> Indices:
+        x, y = self.x_and_y(cells)
+        return y * self.city.width + x
+
+    def cells_at(self, points: Points) -> Indices:
+        x, y = ((axis // TILE_M).astype(np.intp) + _MARGIN for axis in (points.real, points.imag))
+        return np.asarray(y * self._stride + x)
 
     def x_and_y(self, cells: Indices) -> tuple[Indices, Indices]:
         y, x = np.divmod(cells, self._stride)
@@ -81,6 +144,18 @@ class Site:
     def place(
         self, feature: str, cells: Indices, quarter_turns: int = 0, is_mirrored: bool = False
     ) -> None:
-        if len(cells):
+        """Except where the road is stroked."""
+        if len(cells := cells[~self.is_stroked[cells]] if self.has_strokes else cells):
             x, y = (each.astype(np.int16) for each in self.x_and_y(cells))
             self.placements.append(Placement(feature, x, y, quarter_turns, is_mirrored))
+
+    def mark(
+        self, feature: str, cells: Indices, heading: int, arm: int, is_mirrored: bool = False
+    ) -> None:
+        """Places a feature that lies astride the port of an arm."""
+        if self.has_strokes:
+            is_stroked = self.is_stroked[cells] | self.is_stroked[cells + self.steps[arm]]
+            if is_stroked.any():
+                self.marks.append(Mark(feature, cells[is_stroked], heading, arm, is_mirrored))
+            cells = cells[~is_stroked]
+        self.place(feature, cells, heading, is_mirrored)

@@ -2,43 +2,87 @@
 
 Each tile shows a stack: one base image, the overlays that its neighbors call for, and the pieces
 of any street features. A city of any size has only a few thousand different stacks, so each is
-flattened once, and the map is then one layer of indices into those.
+flattened once, and the map is then one layer of indices into those. Eased roads are
+then painted over that, and each tile that they touch gets a picture of its own.
 """
 
 from __future__ import annotations
 
 import math
 from dataclasses import dataclass
-from functools import cache, partial
-from typing import Final
+from functools import partial
+from typing import Final, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from roadsim.art.ground.eased.overpaint import Overpaint
+from roadsim.art.ground.eased.swatches import Swatches
 from roadsim.art.ground.gateways import with_outroads
-from roadsim.art.ground.pieces import NO_OVERLAYS, Pieces
+from roadsim.art.ground.pieces import Pieces
 from roadsim.art.ground.roadworks import survey
+from roadsim.art.ground.rules import Rules, Stack
+from roadsim.art.ground.site import VERGE
 from roadsim.art.noise import chessboard_rolls, scramble
-from roadsim.art.tiles.folder import OPAQUE, UNCOVERED
 from roadsim.art.tiles.stock import Stock
-from roadsim.art.tiles.tile_list import MAX_TESTS, NEIGHBORS, PARTS
+from roadsim.art.tiles.tile_list import MAX_TESTS, PARTS
 from roadsim.art.tiles.tileset import MAX_VARIANTS, TileSet
 from roadsim.city.city import City
 from roadsim.city.grid import CODES, CROSSROADS, GRASS, ISLAND, TREES, WATER, Tile
-from roadsim.city.streets import Grid
+from roadsim.city.streets import Grid, Indices
 
 MAX_STACKS: Final = 16_000
 MAX_SHEET_PX: Final = 8192
 STRIP_TILES: Final = 1 << 18  # worked on at once, which bounds the memory on a huge map
 _IS_BACKGROUND: Final = np.isin(range(CODES), [*range(CROSSROADS + 1), WATER, ISLAND])
 
-Stack = tuple[int, ...]  # images, by their numbers in the stock
+
+class _Unpainted(NamedTuple):
+    overpaint: Overpaint
+    beneath: NDArray[np.uint16]  # for each of its cells, which of the ground's tiles it goes over
+    shadows: dict[int, NDArray[np.uint8]]  # on those tiles, that fall on it too
+    shades: NDArray[np.uint8]
 
 
 @dataclass(frozen=True, eq=False)
 class Ground:
+    """Until its eased roads are painted, it shows their characters."""
+
     cells: NDArray[np.uint16]  # by [y, x]: which of `tiles` is drawn there
     tiles: NDArray[np.uint8]  # palette indices by [tile, row, column]
+    unpainted: _Unpainted | None = None
+
+    @property
+    def to_paint(self) -> Indices:
+        """The places of those tiles, in reading order."""
+        return self.unpainted.overpaint.cells if self.unpainted else np.zeros(0, np.intp)
+
+    def painted(self, rows: Indices | None = None) -> Ground:
+        """With eased roads on all of `to_paint`, or on these of them, which ascend."""
+        if not self.unpainted:
+            return self
+        overpaint, beneath, shadows, shades = self.unpainted
+        rows = np.arange(len(beneath)) if rows is None else rows
+        beneath, cells = beneath[rows], self.cells.copy()
+        cells.flat[overpaint.cells[rows]] = len(self.tiles) + np.arange(len(rows))
+        tiles = self.tiles[np.append(np.arange(len(self.tiles)), beneath)]
+        own = tiles[len(self.tiles) :]
+        overpaint.paint(rows, own)
+        for number, shadow in shadows.items():
+            under = own[beneath == number]
+            is_new = (shadow > 0) & (under != self.tiles[number])
+            own[beneath == number] = np.where(is_new, shades[shadow.clip(min=1) - 1, under], under)
+        return Ground(cells, tiles)
+
+    def part(self, x: int, y: int, width: int, height: int) -> Ground:
+        """Painted, and with no tiles but its own."""
+        rows, columns = np.divmod(self.to_paint, self.cells.shape[1])
+        is_within = (x <= columns) & (columns < x + width) & (y <= rows) & (rows < y + height)
+        whole = self.painted(np.flatnonzero(is_within)) if is_within.any() else self
+        cells = whole.cells[y : y + height, x : x + width]
+        is_used = np.zeros(len(whole.tiles), bool)
+        is_used[cells] = True
+        return Ground((np.cumsum(is_used) - 1).astype(np.uint16)[cells], whole.tiles[is_used])
 
     @property
     def columns(self) -> int:
@@ -74,8 +118,8 @@ def lay_ground(
 
     Variants and large buildings are dealt by their place from `origin`, which must be even.
     """
-    room = min(MAX_STACKS, (MAX_SHEET_PX // tileset.tile_px) ** 2)
     site, stock = survey(city, tileset.has_bridges), Stock.of(tileset)
+    room = min(MAX_STACKS, sheet_room(tileset) // (2 if site.has_strokes else 1))
 
     def bordered(codes: Grid) -> Grid:
         return with_outroads(with_border(codes, *border), city, border[:2])
@@ -89,93 +133,42 @@ def lay_ground(
         (False, 2, site.placements),
         (False, 2, []),
     ):
-        if site.placements and not placements:
+        if is_bare := bool(site.placements and not placements):
             drawn = seen = bordered(city.tiles)
         pieces = Pieces(tileset, stock, drawn.shape, border[:2])
         for placement in placements:
             pieces.lay(placement, origin, variety)
-        rules = stock.get(("rules", has_overlays), partial(_Rules, tileset, stock, has_overlays))
+        rules = stock.get(("rules", has_overlays), partial(Rules, tileset, stock, has_overlays))
         stacker = _Stacker(rules, variety, origin, pieces)
         cells = stacker.stack(drawn, seen, room)
         if len(stacker.stacks) <= room:
             break
-    tiles = [stock.get(stack, partial(rules.flattened, stack)) for stack in stacker.stacks]
-    return Ground(cells, np.array(tiles))
+    stacks, unpainted = list(stacker.stacks), None
+    if site.has_strokes and not is_bare:
+        overpaint = Overpaint(
+            site, Swatches(tileset, stock, rules), cells.shape, border[:2], origin
+        )
+        beneath = cells.flat[overpaint.cells]
+        shadows = {n: rules.shadow_of(stacks[n]) for n in np.unique(beneath).tolist()}
+        shadows = {number: shadow for number, shadow in shadows.items() if shadow.any()}
+        unpainted = _Unpainted(overpaint, beneath, shadows, tileset.colors.shades)
+        typed = bordered(city.tiles).flat[overpaint.cells]
+        is_moved = bordered(site.by_tile(site.is_moved.view(np.uint8))).flat[overpaint.cells] == 1
+        cells.flat[overpaint.cells[is_moved]] = len(stacks) + typed[is_moved].astype(np.uint16)
+        stacks += [rules.stack_among(code, 0, {}) for code in range(CODES)]
+    tiles = [stock.get(stack, partial(rules.flattened, stack)) for stack in stacks]
+    return Ground(cells, np.array(tiles), unpainted)
 
 
-class _Rules:
-    """Which stack a tile shows. It remembers its answers, which hold for any city."""
-
-    def __init__(self, tileset: TileSet, stock: Stock, has_overlays: bool) -> None:
-        # Not the tile set itself, whose stock would then keep it alive.
-        self._colors, self._own_images = tileset.colors, len(tileset.images)
-        self._images = stock.images
-        self._layers = [
-            [layer for layer in own if has_overlays or not layer.is_overlay]
-            for own in tileset.layers
-        ]
-        self.stack_of, self._choices = cache(self._stack_of), cache(self._find_choices)
-        self._opaque_share = cache(lambda n: float((stock.images[n].cover == OPAQUE).mean()))
-        # Each different test of a tile code has a bit. A layer applies where all its bits are set.
-        self.passed = {offset: np.zeros((CODES, CODES), np.int64) for offset in NEIGHBORS.values()}
-        self.has_part = np.zeros((CODES, len(PARTS)), bool)
-        self._needed: list[list[int]] = []
-        for code, own in enumerate(self._layers):
-            tests = list(dict.fromkeys(test for layer in own for test in layer.condition.tests))
-            for bit, test in enumerate(tests):
-                self.passed[test.offset][code, list(test.codes)] |= 1 << bit
-            self._needed.append(
-                [sum(1 << tests.index(test) for test in layer.condition.tests) for layer in own]
-            )
-            self.has_part[code, [layer.condition.part for layer in own]] = True
-
-    def flattened(self, stack: Stack) -> NDArray[np.uint8]:
-        pixels = self._images[stack[0]].pixels.copy()
-        for number in stack[1:]:
-            overlay, cover = self._images[number]
-            if number >= self._own_images:
-                overlay = self._colors.lit_as(overlay, pixels)
-            np.copyto(pixels, overlay, where=cover == OPAQUE)
-            shaded = (cover != OPAQUE) & (cover != UNCOVERED)
-            pixels[shaded] = self._colors.shades[cover[shaded] - 1, pixels[shaded]]
-        return pixels
-
-    def _stack_of(self, situation: int, pile: Stack, roll: int) -> Stack:
-        return tuple(variants[roll % len(variants)] for variants in self._choices(situation, pile))
-
-    def _find_choices(self, situation: int, pile: Stack) -> tuple[Stack, ...]:
-        """Pieces lie over a character's images, but under those that are nothing but shadow."""
-        if not pile:
-            return self._applying(situation)
-        base, *overlays = self._choices(situation, ())
-        shadows = [each for each in overlays if not any(map(self._opaque_share, each))]
-        laid = [base]
-        if NO_OVERLAYS not in pile:
-            laid += [each for each in overlays if each not in shadows]
-        for number in (piece for piece in pile if piece != NO_OVERLAYS):
-            laid = [(number,)] if self._opaque_share(number) == 1 else [*laid, (number,)]
-        return *laid, *shadows
-
-    def _applying(self, situation: int) -> tuple[Stack, ...]:
-        """The variants of the strictest bases that apply, then those of each overlay that does."""
-        code, part = divmod(situation >> MAX_TESTS, len(PARTS))
-        applying = [
-            layer
-            for layer, needed in zip(self._layers[code], self._needed[code], strict=True)
-            if situation & needed == needed and layer.condition.part in (0, part)
-        ]
-        bases = [layer for layer in applying if not layer.is_overlay]
-        strictest = max(layer.condition.strictness for layer in bases)
-        pooled = [
-            n for base in bases if base.condition.strictness == strictest for n in base.variants
-        ]
-        return tuple(pooled), *(layer.variants for layer in applying if layer.is_overlay)
+def sheet_room(tileset: TileSet) -> int:
+    """How many tiles fit in a texture, and can be numbered."""
+    return min((MAX_SHEET_PX // tileset.tile_px) ** 2, 255**2)
 
 
 class _Stacker:
     """Numbers the different stacks of a map."""
 
-    def __init__(self, rules: _Rules, variety: int, origin: Tile, pieces: Pieces) -> None:
+    def __init__(self, rules: Rules, variety: int, origin: Tile, pieces: Pieces) -> None:
         self._rules, self._variety, self._origin, self._pieces = rules, variety, origin, pieces
         self.stacks: dict[Stack, int] = {}
 
@@ -198,7 +191,7 @@ class _Stacker:
         parts = _parts(drawn, left, top)
         parts *= rules.has_part[codes, parts]
         situations = (codes * len(PARTS) + parts) << MAX_TESTS
-        pairs = codes * CODES
+        pairs = codes * (VERGE + 1)
         for (dx, dy), passed in rules.passed.items():
             neighbors = bordered[1 + dy : 1 + dy + height, 1 + dx : 1 + dx + width]
             situations |= passed.take(pairs + neighbors)

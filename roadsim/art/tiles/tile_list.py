@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Final
 
-from roadsim.art.tiles.features import FEATURES
+from roadsim.art.tiles.features import FEATURES, RETIRED
 from roadsim.base.errors import RoadsimError
 from roadsim.base.text import printable, suggestion
 from roadsim.city import grid
@@ -91,7 +91,8 @@ class _Mistake(Exception):
 def read_tile_list(path: Path) -> list[TileLine]:
     entries = []
     for number, line in enumerate(read_grid_text(path, "tile list", MAX_LIST_BYTES).split("\n"), 1):
-        if (content := line.partition(";")[0]).strip():
+        content = line.partition(";")[0]
+        if content.strip() and not RETIRED.fullmatch(content.split()[0]):
             entries.append(_entry(content, path, number))
     if len(entries) > MAX_LINES:
         raise RoadsimError(

@@ -11,7 +11,7 @@ import numpy as np
 from roadsim.art.color.colors import BUNDLED_PALETTE, Colors
 from roadsim.art.color.palette import find_palette, read_palette
 from roadsim.art.sprites.sheet import METERS_PER_PIXEL, Sprite, SpriteSheet
-from roadsim.art.tiles.features import BRIDGES, FEATURES, SPAN_TILES
+from roadsim.art.tiles.features import BRIDGES, FEATURES, RETIRED, SPAN_TILES
 from roadsim.art.tiles.folder import Folder, TileImage
 from roadsim.art.tiles.tile_list import LIST_NAME, MAX_TESTS, Condition, TileLine, read_tile_list
 from roadsim.base import assets
@@ -260,7 +260,9 @@ def _sprites(own: Folder | None, bundled: Folder) -> SpriteSheet:
 
 def _warnings(own: Folder) -> list[str]:
     unused = [
-        path for name, path in own.files.items() if name.endswith(".pcx") and name not in own.read
+        path
+        for name, path in own.files.items()
+        if name.endswith(".pcx") and name not in own.read and not RETIRED.fullmatch(name)
     ]
     remarks = (
         (sorted(own.matched), "not in the palette's colors, so matched to the nearest ones"),

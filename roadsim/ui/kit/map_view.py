@@ -16,11 +16,12 @@ from arcade.gl import Program, Texture2D
 from numpy.typing import NDArray
 
 from roadsim.art.color.colors import Daylight
+from roadsim.art.ground.decks import strips_near
 from roadsim.art.ground.scenery import BORDER_TILES, Pixels, Scenery, lay_scenery, shrunk_sheet
 from roadsim.art.tiles.features import DECK_SHADOW_LIGHT, DECK_SHADOW_M
 from roadsim.art.tiles.tileset import TileSet
 from roadsim.city.city import City
-from roadsim.city.grid import TILE_M, Form
+from roadsim.city.grid import TILE_M
 from roadsim.ui.kit import gpu, theme
 from roadsim.ui.kit.camera import Camera
 from roadsim.ui.kit.canvas import Canvas
@@ -35,6 +36,7 @@ _SNAP: Final = 64  # a patch serves until the view has moved about this many of 
 _KEPT_PATCHES: Final = 8
 _SURROUNDINGS_LIGHT: Final = 0.3
 _RELIGHTING_S: Final = 3.0
+_REPAINT_SHARE: Final = 0.25  # of the way to the edge of the painted roads
 
 _Sheets = dict[tuple[Daylight, int], Texture2D | None]  # None while it is being made
 
@@ -64,12 +66,17 @@ class MapView:
         self.is_smooth = True  # when zoomed out, which takes a background task for each new city
         self._fading = Daylight.DAY, -math.inf  # from this light, until then
         self._sprites = gpu.Quads(self._ctx, pose=3, size_m=2, source=4, look=2)
+        self._lower = gpu.Quads(self._ctx, pose=3, size_m=2, source=4, look=2, deck=3, other_deck=3)
         self._fog: Texture2D | None = None
         self._textures: dict[str, Texture2D] = {}
         self.set_city(city, scenery)
 
     def set_city(self, city: City, scenery: Scenery | None = None) -> None:
-        self.city, self.scenery = city, scenery or lay_scenery(city, self.art)
+        self.city, self._repainting = city, False
+        self._show(scenery or lay_scenery(city, self.art))
+
+    def _show(self, scenery: Scenery) -> None:
+        self.scenery = scenery
         if self.art is not self.scenery.art:
             self.art, self._textures = self.scenery.art, {}
         self._textures.pop("ground", None)
@@ -110,6 +117,7 @@ class MapView:
         whole, distant = city.inset(-reach), self._distant_color()
         if whole.overlap(view) != view:
             canvas.fill(view, distant)
+        self._keep_painted(camera)
         self._draw_ground(canvas, camera, whole)
         shader = canvas.shader("paint", "SURROUNDINGS")
         shader["city_px"] = [canvas.scale * at for at in (city.x, city.y, city.right, city.bottom)]
@@ -124,29 +132,42 @@ class MapView:
 
     def draw_sprites(self, canvas: Canvas, camera: Camera, sprites: NDArray[Any]) -> None:
         """Sprites alone, over whatever has been drawn so far."""
-        self._draw_sprites(canvas, camera, sprites, canvas.shader("sprites"))
+        self._sprites.draw(self._sprite_shader(canvas, camera, "PLAIN"), sprites.tobytes())
 
     def draw_under_decks(self, canvas: Canvas, camera: Camera, sprites: NDArray[Any]) -> None:
         """The same, but flyovers hide and shade them."""
         if not len(sprites):
             return
-        patch, (left, top) = self._patch_seen(camera, 0), self.scenery.corner
-        x, y = max(0, patch.left - left - 1), max(0, patch.top - top)
-        forms = self.city.forms[y : patch.bottom - top, x : patch.right - left]
-        if not forms.size:
-            return
-        decks = self._patch_texture(
-            (patch, "decks"), lambda: (forms == Form.FLYOVER) * np.uint8(255)
-        )
-        decks.use(2)
-        shader = canvas.shader("sprites", "LOWER")
-        shader["decks"], shader["decks_origin_m"] = 2, (x * TILE_M, y * TILE_M)
-        shader["tile_m"], shader["shadow"] = TILE_M, (DECK_SHADOW_M / TILE_M, DECK_SHADOW_LIGHT)
-        self._draw_sprites(canvas, camera, sprites, shader)
+        decks = strips_near(self.city, sprites["x"] + 1j * sprites["y"]).reshape(len(sprites), -1)
+        own = np.frombuffer(sprites.tobytes(), np.float32).reshape(len(sprites), -1)
+        shader = self._sprite_shader(canvas, camera, "LOWER")
+        shader["half_deck_m"], shader["shadow"] = TILE_M / 2, (DECK_SHADOW_M, DECK_SHADOW_LIGHT)
+        self._lower.draw(shader, np.hstack([own, decks], dtype=np.float32).tobytes())
 
-    def _draw_sprites(
-        self, canvas: Canvas, camera: Camera, sprites: NDArray[Any], shader: Program
-    ) -> None:
+    def _keep_painted(self, camera: Camera) -> None:
+        """A huge city's eased roads are painted only round the view, and again as it moves."""
+        scenery = self.scenery
+        if not scenery.unpainted or self._repainting:
+            return
+        middle = (
+            int(camera.x / TILE_M) + scenery.corner[0],
+            int(camera.y / TILE_M) + scenery.corner[1],
+        )
+        moved_tiles = math.dist(middle, scenery.painted_round)
+        if moved_tiles < scenery.painted_reach_tiles * _REPAINT_SHARE:
+            return
+
+        def show(made: Future[Scenery]) -> None:
+            if self.scenery is scenery:
+                self._repainting = False
+                self._show(made.result())
+
+        if camera.points_per_m * TILE_M > _FLAT_BELOW_PX:
+            self._repainting = True
+            self._window.background.submit(partial(scenery.repainted, middle), show)
+
+    def _sprite_shader(self, canvas: Canvas, camera: Camera, variant: str) -> Program:
+        shader = canvas.shader("sprites", variant)
         px_per_m = camera.points_per_m * canvas.scale
         origin_x, origin_y = _origin_px(canvas, camera)
         shader["center_m"] = camera.x, camera.y
@@ -155,7 +176,7 @@ class MapView:
         sheet, colors = self._texture("sprites", self.art.sprites.pixels), self._color_table()
         colors.use(1)
         sheet.use(0)
-        self._sprites.draw(shader, sprites.tobytes())
+        return shader
 
     def _draw_ground(self, canvas: Canvas, camera: Camera, within: Rect) -> None:
         tile_px = camera.points_per_m * TILE_M * canvas.scale

@@ -10,9 +10,8 @@ out vec2 texel;
 flat out vec4 limits;
 flat out vec4 spread_and_look;
 #ifdef LOWER
-uniform vec2 decks_origin_m;
-uniform float tile_m;
-out vec2 tile;
+in vec3 deck, other_deck;  // as from art.ground.decks.strips_near
+out vec2 aside_m;  // from the center line of each, to its shady side
 #endif
 
 void main() {
@@ -26,7 +25,8 @@ void main() {
     vec2 axis = vec2(cos(pose.z), sin(pose.z));
     place(center_px + (pose.xy - center_m) * px_per_m + turned(share * size_px, axis));
 #ifdef LOWER
-    tile = (pose.xy - decks_origin_m + turned(share * size_m, axis)) / tile_m;
+    vec3 at = vec3(turned(share * size_m, axis), 1.0);
+    aside_m = vec2(dot(deck, at), dot(other_deck, at));
 #endif
 }
 #else
@@ -36,12 +36,12 @@ in vec2 texel;
 flat in vec4 limits;
 flat in vec4 spread_and_look;
 #ifdef LOWER
-uniform sampler2D decks;  // 1 on each tile that is a flyover
-uniform vec2 shadow;  // how many tiles it reaches east, and the light that it leaves
-in vec2 tile;
+uniform float half_deck_m;
+uniform vec2 shadow;  // how far it reaches, and the light that it leaves
+in vec2 aside_m;
 
-float deck_at(vec2 at) {
-    return texelFetch(decks, clamp(ivec2(at), ivec2(0), textureSize(decks, 0) - 1), 0).r;
+float deck_at(vec2 at_m) {
+    return step(min(abs(at_m.x), abs(at_m.y)), half_deck_m);
 }
 #endif
 
@@ -56,8 +56,8 @@ void main() {
     vec4 sum = tap(vec2(-1.2, -0.4)) + tap(vec2(0.4, -1.2)) + tap(vec2(1.2, 0.4)) + tap(vec2(-0.4, 1.2));
     color = vec4(sum.rgb / max(sum.a, 1e-4), sum.a / 4.0 * spread_and_look.w);
 #ifdef LOWER
-    color.rgb *= mix(1.0, shadow.y, deck_at(tile - vec2(shadow.x, 0.0)));
-    color.a *= 1.0 - deck_at(tile);
+    color.rgb *= mix(1.0, shadow.y, deck_at(aside_m - shadow.x));
+    color.a *= 1.0 - deck_at(aside_m);
 #endif
 }
 #endif
