@@ -76,7 +76,6 @@ def median(number: int) -> Canvas:
     c = feature(f"median-bed-{number}")
     bed = c.box(0, TILE - BED, TILE, 2 * BED)
     c.fill(bed, GRASS, 6 + c.clouds(3) * 1.5 + c.grain() * 1.3)
-    c.fill(bed & (c.row == TILE - BED), GRASS[3])
     if number % 2:
         tree(c, MIDDLE, TILE - 0.5, 6.6, PLUM if number == 5 else LEAF, tone=0.8)
         for x in (8, 32):

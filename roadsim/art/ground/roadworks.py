@@ -10,7 +10,6 @@ from roadsim.art.ground.markings import mark_junctions
 from roadsim.art.ground.site import ARROWS_APART_TILES, VERGE, Site
 from roadsim.city.city import City
 from roadsim.city.courses import Style
-from roadsim.city.easing.alignment import centers_of
 from roadsim.city.grid import (
     ACROSS,
     COMPASS,
@@ -20,7 +19,6 @@ from roadsim.city.grid import (
     ISLAND,
     NORTH,
     SOUTH,
-    TILE_M,
     UPRIGHT,
     WATER,
     WEST,
@@ -28,7 +26,7 @@ from roadsim.city.grid import (
 from roadsim.city.streets import Flags, Indices
 
 _STRAIGHTS: Final = (ACROSS, UPRIGHT)  # by axis
-_SHORE_TILES: Final = (1.0, 1.5, 2.0, 2.5)  # from a road, where to look for what lies beside it
+_SHORE_TILES: Final = (1, 2, 3, 4)  # from a road, where to look for what lies beside it
 
 
 def survey(city: City, has_bridges: bool) -> Site:
@@ -79,17 +77,13 @@ def _clear_for_strokes(site: Site) -> None:
 
 
 def _has_water_on_both_sides(site: Site, cells: Indices) -> Flags:
-    """Looking across any road that runs beside these."""
-    ports = site.skeletons(cells).ports
-    chords = (ports[:, :, None] - ports[:, None]).reshape(len(cells), -1)
-    along = chords[np.arange(len(cells)), abs(chords).argmax(axis=1)]
-    centers = centers_of(site.places_of(cells), site.city.width)
-    is_wet = np.ones(len(cells), np.bool_)
-    for side in (1j, -1j):
-        points = centers + np.outer(_SHORE_TILES, side * TILE_M * along / abs(along))
-        codes = site.tiles[site.cells_at(points)]
-        first = ((codes == GRASS) | (codes > CROSSROADS)).argmax(axis=0)
-        is_wet &= codes[first, np.arange(len(cells))] == WATER
+    """In any direction, looking across other roads."""
+    is_wet = np.zeros(len(cells), np.bool_)
+    east, south = site.steps[EAST], site.steps[SOUTH]
+    for step in (east, south, east + south, east - south):
+        codes = site.tiles[cells[:, None, None] + np.outer((step, -step), _SHORE_TILES)]
+        first = ((codes == GRASS) | (codes > CROSSROADS)).argmax(axis=2, keepdims=True)
+        is_wet |= (np.take_along_axis(codes, first, axis=2) == WATER).all(axis=(1, 2))
     return is_wet
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 from typing import Final
 
 import numpy as np
@@ -15,7 +16,7 @@ from roadsim.art.ground.eased.swatches import Swatch, Swatches
 from roadsim.art.ground.site import ARROWS_APART_TILES, Site
 from roadsim.art.noise import scramble
 from roadsim.city.easing.alignment import HALF_TILE_M, Points, Reals
-from roadsim.city.grid import COMPASS, SOUTH, TILE_M, WATER
+from roadsim.city.grid import COMPASS, EAST, SOUTH, TILE_M, WATER
 from roadsim.city.streets import Flags, Indices
 
 _LOOKS: Final = ("", "one-way", "avenue", "motorway")
@@ -24,6 +25,7 @@ _TO_EAST: Final = 3  # quarter turns, for the features of flyovers, which run so
 _VARIANTS: Final = 12
 _WIDEST_AVENUE_M: Final = 19.0  # between the center lines of its halves
 _NARROWEST_BED_M: Final = 11.8  # likewise
+_ARCHES_M: Final = 8.5  # from the center line to the foot of a bridge's arches
 _PARALLEL: Final = 0.97  # the cosine of the widest angle between them
 
 
@@ -52,11 +54,15 @@ class _Streets:
         # Odd and even variants take turns, as they do on a typed street.
         dice = scramble(at[::2], at[1::2]).astype(np.intp) >> 8
         self._rolls = (2 * dice + panels.before % 2) % _VARIANTS
+        self._thirds = [panels.poses(share) for share in (0.15, 0.5, 0.85)]
         self._is_raised = panels.is_deck | panels.leaves_deck | panels.reaches_deck
 
     def paint(self) -> None:
         panels, swatches = self._panels, self._swatches
-        is_wet = {side: self._is_over_water(side) & ~self._is_raised for side in (1, -1)}
+        is_wet = {
+            side: (self._wet_shares(side * HALF_TILE_M) > 0.5) & ~self._is_raised
+            for side in (1, -1)
+        }
         is_street = (panels.sense != 0) & ~panels.is_motorway & ~self._is_raised
         across_m = self._across_median_m(is_street & ~is_wet[1] & ~is_wet[-1])
         looks = np.select([panels.is_motorway, across_m != 0, panels.sense != 0], [3, 2, 1])
@@ -150,16 +156,19 @@ class _Streets:
             across_m / 2 - shady * HALF_TILE_M,
         )
 
-    def _is_over_water(self, side: int) -> Flags:
-        poses = (self._panels.poses(share) for share in (0.1, 0.5, 0.9))
-        rims = [at + 1j * side * facings * HALF_TILE_M for at, facings in poses]
-        return np.asarray(
-            (self._site.drawn[self._site.cells_at(np.array(rims))] == WATER).any(axis=0)
-        )
+    def _wet_shares(self, aside_m: float) -> Reals:
+        """How much of each panel has water so far to its right."""
+        rims = np.array([at + 1j * facings * aside_m for at, facings in self._thirds])
+        return np.asarray((self._site.drawn[self._site.cells_at(rims)] == WATER).mean(axis=0))
 
     def _paint_parapets(self, side: int, is_wet: Flags) -> None:
-        ways = ways_of(1j * side * self._panels.facings)
-        self._bend(Layer.EDGE, is_wet, lambda way: parapet(self._swatches, way), (ways,), 1, side)
+        """Arches need open water in front of them."""
+        outward = 1j * side * self._panels.facings
+        ways, is_open = ways_of(outward), is_wet & (self._wet_shares(side * _ARCHES_M) == 1)
+        beyond = (self._panels.middles + outward * TILE_M)[is_open]
+        is_open[is_open] = self._site.city.alignment.nearest(beyond)[1] > _ARCHES_M
+        ways[~is_open & (ways == SOUTH)] = EAST
+        self._bend(Layer.EDGE, is_wet, partial(parapet, self._swatches), (ways,), 1, side)
         self._stamp_ends("bridge-end", is_wet, side)
 
     def _paint_decks(self) -> None:
