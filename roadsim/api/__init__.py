@@ -18,7 +18,7 @@ from roadsim.api.comparing import compare as compare
 from roadsim.api.pickles import other_version
 from roadsim.api.turns import taking_turns
 from roadsim.base.errors import RoadsimError
-from roadsim.city.grid import Tile, tile_at
+from roadsim.city.grid import Tile
 from roadsim.city.settings import MAX_TRIPS
 from roadsim.experiments.comparison import Comparison as Comparison
 from roadsim.games.dispatch.calls import Report
@@ -318,7 +318,7 @@ class World:
         world, units = self._game.world, []
         for car_id in world.police_ids:
             if (car := world.car(car_id)) is not None:
-                tile = tile_at(car.x, car.y)
+                tile = self.city.tile_under(car.x, car.y)
                 road = tile if self.city.is_road(tile) else nearest_road(self.city, tile)
                 units.append(Unit(car_id, road or tile, world.duty(car_id).free))
         return units

@@ -11,18 +11,27 @@ from numpy.typing import NDArray
 
 from roadsim.base.errors import RoadsimError
 from roadsim.city.controls import Controls
-from roadsim.city.courses import Style, courses_of, road_middle
-from roadsim.city.easing.alignment import Alignment, as_typed
+from roadsim.city.courses import Course, Style, courses_of, road_middle
+from roadsim.city.easing.alignment import Alignment, Points, as_typed
 from roadsim.city.easing.decks import Decks, decks_of
 from roadsim.city.easing.easing import ease
 from roadsim.city.easing.plots import Plots, plots_of
 from roadsim.city.flyovers import upper_arms_of
 from roadsim.city.gazetteer import Gazetteer
-from roadsim.city.grid import CROSSROADS, ISLAND, TILE_M, Form, Tile, beside, center_of, tile_at
+from roadsim.city.grid import (
+    CROSSROADS,
+    HALF_TILE_M,
+    ISLAND,
+    TILE_M,
+    Form,
+    Tile,
+    beside,
+    center_of,
+)
 from roadsim.city.one_ways import barred_runs
 from roadsim.city.reach import Reach, reach_of
 from roadsim.city.settings import Settings
-from roadsim.city.streets import Flags, Streets
+from roadsim.city.streets import Flags, Indices, Streets
 
 
 @dataclass(frozen=True, eq=False)
@@ -182,18 +191,24 @@ class City:
         middle = complex(*center_of(tile))
         if self.contains(tile):
             row = int(self.alignment.rows_of(np.array(tile[1] * self.width + tile[0])))
-            middle += road_middle(int(self.courses[tile[::-1]]))
+            middle += road_middle(Course.of(int(self.courses[tile[::-1]])))
             middle = middle if row < 0 else complex(self.alignment.eased.middles[row])
         return middle.real, middle.imag
 
     def tile_under(self, x_m: float, y_m: float) -> Tile:
         """That of the road that is painted at a point, or else the point's own."""
+        (x,), (y,) = self.tiles_under(np.array([complex(x_m, y_m)]))
+        return int(x), int(y)
+
+    def tiles_under(self, points: Points) -> tuple[Indices, Indices]:
+        x, y = ((part // TILE_M).astype(np.intp) for part in (points.real, points.imag))
         if len(self.alignment.cells):
-            (cell,), (away_m,) = self.alignment.nearest(np.array([complex(x_m, y_m)]))
-            own = tile_at(x_m, y_m)
-            if away_m < TILE_M / 2 or self.is_road(own):
-                return int(cell) % self.width, int(cell) // self.width
-        return tile_at(x_m, y_m)
+            cells, away_m = self.alignment.nearest(points)
+            is_road = self.arms[y.clip(0, self.height - 1), x.clip(0, self.width - 1)] > 0
+            is_road &= (x >= 0) & (x < self.width) & (y >= 0) & (y < self.height)
+            is_road |= away_m < HALF_TILE_M
+            y[is_road], x[is_road] = np.divmod(cells[is_road], self.width)
+        return x, y
 
     def contains(self, tile: Tile) -> bool:
         return 0 <= tile[0] < self.width and 0 <= tile[1] < self.height

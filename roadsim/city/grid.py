@@ -8,6 +8,7 @@ from typing import Final
 Tile = tuple[int, int]
 
 TILE_M: Final = 12.0
+HALF_TILE_M: Final = TILE_M / 2
 LANE_OFFSET_M: Final = 2.1  # from the center line to the middle of a lane
 CURB_OFFSET_M: Final = 4.2  # beyond it, pavement runs to the tile's edge
 MAX_TILES: Final = 4096

@@ -8,10 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from roadsim.city.city import City
-from roadsim.city.grid import Form
 from roadsim.city.joining import merge
 from roadsim.compiled.records import NOBODY, Rows, concatenated, new_rows, raw
 from roadsim.network.catalog import Catalog, catalog_of
+from roadsim.network.eased_junctions import MOST_PIECES, lay_connectors
+from roadsim.network.eased_lanes import parts_of
+from roadsim.network.ground import bordered, lay_skeletons
 from roadsim.network.network import (
     Conflict,
     Extent,
@@ -19,12 +21,15 @@ from roadsim.network.network import (
     Lane,
     Network,
     Piece,
+    Plot,
     SignalPlan,
+    Skeleton,
     Span,
     Stage,
     Street,
 )
 from roadsim.network.regulations import regulate
+from roadsim.network.sections import MOST_LANES
 from roadsim.network.tracing import Tracing, number_spans, trace_lanes
 
 
@@ -57,10 +62,17 @@ def _trace(city: City) -> Network:
         exits=catalog.exits,
         kind=catalog.kind_of_cell,
         junction=np.zeros(len(catalog.kind_of_cell), np.int32),
+        parts=parts_of(city.alignment),
+        first_part=city.alignment.first_part,
+        from_arm=city.alignment.from_arm,
+        upper_arms=np.pad(city.upper_arms, 1).ravel(),
+        is_seam=np.zeros(len(catalog.kind_of_cell), np.bool_),
         first_lane=np.zeros(len(network.junctions) + 1, np.int32),
     )
     number_spans(network, tracing)
     streets, lanes, pieces = trace_lanes(network, tracing, len(catalog.pieces))
+    if network.extent[0].is_eased:
+        pieces = lay_connectors(network, pieces)
     network.streets = cast("Rows[Street]", network.streets[:streets])
     network.lanes = cast("Rows[Lane]", network.lanes[:lanes])
     network.pieces = cast("Rows[Piece]", network.pieces[:pieces])
@@ -75,7 +87,11 @@ def _empty_network(city: City, catalog: Catalog) -> Network:
     def total(name: str) -> int:
         return int(catalog.counts @ catalog.kinds[name])
 
-    pieces = new_rows(Piece, len(catalog.pieces) + total("pieces"))
+    eased = catalog.kinds[catalog.kind_of_cell[bordered(city, city.alignment.cells)]]
+    own_pieces = (
+        2 * MOST_LANES * len(city.alignment.parts.start) + MOST_PIECES * eased["connectors"].sum()
+    )
+    pieces = new_rows(Piece, len(catalog.pieces) + total("pieces") + int(own_pieces) + 1)
     raw(pieces)[: len(catalog.pieces)] = raw(catalog.pieces)
     most_lanes = total("exits") + total("spans")
     network = Network(
@@ -88,18 +104,24 @@ def _empty_network(city: City, catalog: Catalog) -> Network:
         plans=new_rows(SignalPlan, 0),
         stages=new_rows(Stage, 0),
         spans=new_rows(Span, total("spans")),
+        skeletons=new_rows(Skeleton, 0),
+        plots=new_rows(Plot, 0),
         extent=new_rows(Extent, 1),
         first_span=np.zeros(len(catalog.kind_of_cell) + 1, np.int32),
         solid=np.zeros(0, np.bool_),
-        flyover=np.pad(city.forms == Form.FLYOVER, 1).ravel(),
-        by_flyover=_by_flyover(city).ravel(),
+        arms=np.pad(city.arms, 1).ravel(),
+        by_line=np.zeros(0, np.bool_),
+        by_flyover=np.zeros(0, np.bool_),
+        skeleton_rows=np.zeros(0, np.int32),
         land=np.zeros(0, np.bool_),
         driveways=catalog.driveways,
     )
     extent = network.extent[0]
     extent.width, extent.height = city.width, city.height
     extent.side = city.settings.driving_side
-    extent.has_flyovers = bool(network.flyover.any())
+    extent.has_flyovers = bool(len(city.decks.cells))
+    extent.is_eased = bool(len(city.alignment.cells))
+    lay_skeletons(network, city)
     return network
 
 
@@ -108,10 +130,3 @@ def _clusters(network: Network) -> NDArray[np.int32]:
     lanes, origins = network.lanes, network.streets["origin"][network.lanes["street"]]
     ties = ((lanes["length_m"] == 0) | lanes["is_ring"]) & (lanes["junction"] != NOBODY)
     return merge(len(network.junctions), origins[ties], lanes["junction"][ties])
-
-
-def _by_flyover(city: City) -> NDArray[np.bool_]:
-    near = np.zeros((city.height + 2, city.width + 2), np.bool_)
-    for y, x in np.argwhere(city.forms == Form.FLYOVER) + 1:
-        near[max(y - 2, 0) : y + 3, max(x - 2, 0) : x + 3] = True
-    return near

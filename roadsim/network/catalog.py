@@ -61,10 +61,13 @@ class Crossing:
     count: Whole  # of those. It is 0 if no lane enters so
     curb_m: Real
     span: Byte  # among the tile's
+    way: Byte  # as its span has it
     way_out: Byte
     left: Sign  # the crossings beside it, or NOBODY
     right: Sign
-    level: Sign
+    is_flyover: Flag
+    has_curb: Flag  # no lane runs between it and one
+    is_straight: Flag
     turns_back: Flag
     leaves: Flag
 
@@ -99,8 +102,9 @@ def catalog_of(city: City) -> Catalog:
     kinds, crossings = new_rows(TileKind, len(counts)), new_rows(Crossing, CROSSINGS * len(counts))
     seam = new_rows(Connector, 1)
     seam["first_piece"], seam["appeal"], seam["is_usual"], seam["is_proper"] = NOBODY, 1, 1, 1
-    shapes, tables, exits = list(driveway_shapes()), [seam], [new_rows(Lane, CROSSINGS)]
-    *driveways, piece_count = np.cumsum([0, *map(len, shapes)]).tolist()
+    driveways, firsts = driveway_shapes()
+    shapes, tables, exits = [driveways], [seam], [new_rows(Lane, CROSSINGS)]
+    piece_count = len(driveways)
     for row, key in enumerate(keys, 1):
         pattern = pattern_of(key, city.settings.driving_side)
         entry, own = _entry_of(pattern), crossings[CROSSINGS * row : CROSSINGS * (row + 1)]
@@ -116,14 +120,13 @@ def catalog_of(city: City) -> Catalog:
         exits.append(entry.exits)
         shapes += entry.shapes
         piece_count += sum(map(len, entry.shapes))
-    pieces, firsts = concatenated(shapes), np.array(driveways, np.int32)
     return Catalog(
         kind_of_cell,
         counts,
         kinds,
         crossings,
         concatenated(exits),
-        pieces,
+        concatenated(shapes),
         concatenated(tables),
         firsts,
     )
@@ -171,8 +174,9 @@ def _describe_lane(lane: Lane, pattern: Pattern, out: Mouth) -> None:
 def _describe_street(crossing: Crossing, pattern: Pattern, movement: Movement) -> None:
     entry, out, course = movement.entry, movement.exit, pattern.course
     crossing.way_out, crossing.turns_back = out.way, movement.turn == Turn.BACK
-    if course.style == Style.FLYOVER:
-        crossing.level = 1 if entry.way & 1 else -1
+    crossing.way = out.way if entry.way & 1 else entry.way
+    crossing.is_flyover = course.style == Style.FLYOVER
+    crossing.is_straight = entry.way == out.way and not course.is_ring
     nearer = further = NOBODY  # from the side that traffic keeps to
     if not (course.is_ring or crossing.turns_back):
         nearer = crossing_of(entry) - 1 if entry.lane > 0 else NOBODY
@@ -181,14 +185,13 @@ def _describe_street(crossing: Crossing, pattern: Pattern, movement: Movement) -
         elif not pattern.is_one_way(out.way):
             further = crossing_of(Mouth(out.way ^ 2, entry.lane))
     crossing.left, crossing.right = (further, nearer) if pattern.side > 0 else (nearer, further)
-    is_between = NOBODY not in (nearer, further)
+    crossing.has_curb = NOBODY in (nearer, further) and not (course.is_ring or crossing.is_flyover)
 
     # On the inside of a turn there is no room between the lane and the next tile.
-    side, turn = pattern.curb_side(out), {Turn.RIGHT: 1, Turn.LEFT: -1}.get(movement.turn, 0)
-    is_inside = any(k * side > 0 for k in ([turn] if turn else dict(movement.curve.bends)))
+    is_inside = movement.turn == (Turn.RIGHT if pattern.curb_side(out) > 0 else Turn.LEFT)
     if crossing.turns_back:
         crossing.curb_m = DEAD_END_CURB_M
-    elif not (is_inside or is_between or course.is_ring or crossing.level):
+    elif crossing.has_curb and not is_inside:
         crossing.curb_m = movement.curve.length_m - CURB_END_M
 
 
@@ -210,15 +213,10 @@ def pattern_of(key: int, side: int) -> Pattern:
     ways, entries, detail, style = key & 15, key >> 4 & 15, key >> 8 & 255, key >> 16
     arms = ways | entries
     main, control = arms, JunctionControl.NONE
-    if arms.bit_count() == 1:
-        course = Course.of(arms)
-    elif arms.bit_count() == 2:
-        course = Course.of(style << 12 | detail << 4 | arms)
-    else:
-        course = Course.of(style << 12 | arms)
+    if arms.bit_count() > 2:
         main, control = detail & 15, JunctionControl(detail >> 4)
     is_gateway = arms.bit_count() == 1 and detail == _GATEWAY
-    return Pattern(course, ways, entries, main, control, side, ONE_WAY, is_gateway)
+    return Pattern(Course(arms, style), ways, entries, main, control, side, ONE_WAY, is_gateway)
 
 
 @kernel
@@ -241,7 +239,7 @@ def _classify(
         for arm, step in enumerate((1, width, -1, -width)):
             entries |= (int(ways[cell + step]) >> (arm ^ 2) & 1) << arm
             arms += course >> arm & 1
-        detail = int(details[cell]) if arms != 2 else course >> 4 & 255
+        detail = int(details[cell]) if arms != 2 else 0
         key = course >> 12 << 16 | detail << 8 | entries << 4 | int(ways[cell])
         if kind_of_key[key] == 0:
             kind_of_key[key], keys[found] = found, key

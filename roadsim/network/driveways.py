@@ -1,6 +1,7 @@
 """Where cars join the streets and leave them: driveways, and gateways at the map's edge.
 
-A driveway is no part of a lane. Its shape lies round (0, 0), and is moved to a tile for one car.
+A driveway is no part of a lane. Its shape is drawn round (0, 0) at every bearing, and one of those
+is moved onto a lane for one car. The way in is at the middle of a span, and the way out before it.
 """
 
 from __future__ import annotations
@@ -11,11 +12,14 @@ from functools import cache
 from itertools import product
 from typing import Final, NamedTuple
 
-from roadsim.city.courses import HALF_TILE_M
-from roadsim.city.curves import Curve, Pose, chain, join
-from roadsim.city.grid import LANE_OFFSET_M, STEP_X, STEP_Y, TILE_M
+import numpy as np
+from numpy.typing import NDArray
+
+from roadsim.city.curves import Curve, Pose, chain
+from roadsim.city.grid import LANE_OFFSET_M, STEP_X, STEP_Y
 from roadsim.compiled.jit import kernel, rule, wide
-from roadsim.compiled.records import NOBODY, Rows, Table
+from roadsim.compiled.records import NOBODY, Rows, Table, concatenated
+from roadsim.network.ground import nearest_road, tile_under
 from roadsim.network.network import (
     Network,
     Piece,
@@ -25,29 +29,35 @@ from roadsim.network.network import (
     piece_across,
     piece_beside,
     spans_in,
+    tile_of,
 )
-from roadsim.network.shapes import QUARTER_TURN, pieces_of
+from roadsim.network.shapes import QUARTER_TURN, pieces_of, pose_in_lane
 
-# Along a tile, in the direction of the nearer lane. The two never get in each other's way.
-WAY_OUT_M: Final = 2.0
-WAY_IN_M: Final = HALF_TILE_M
+WAY_OUT_M: Final = 4.0  # before the way in, so that the two never get in each other's way
 OUT_RADIUS_M: Final = 5.5
 IN_RADIUS_M: Final = 4.2
+SHORTEST_M: Final = 2 * IN_RADIUS_M  # of a span that has a driveway
 WAITING_M: Final = LANE_OFFSET_M + OUT_RADIUS_M  # from the center line to a waiting car's axle
+DEPTH_M: Final = 11.5  # from the center line, which no car goes beyond
+TOUCH_M: Final = 2.0  # beyond the way out, where its shape is laid along a lane that bends
 LEAD_M: Final = 12.0  # of straight before the turn in, from which a car may take that shape
 ENDLESS_M: Final = 2000.0  # so that no car, nor its ghost, ever runs off the end of a shape
+BEARINGS: Final = 512
+NO_PLOT: Final = 0  # a cell of the border
 
 
 class Shape(IntEnum):
+    """Each touches its lane at (0, 0)."""
+
     OUT = 0
     OUT_ACROSS = 1  # the other lane
-    IN = 2
+    IN = 2  # where its turn begins
     IN_ACROSS = 3
-    EDGE = 4  # straight on, from the start of the tile
+    EDGE = 4  # straight on
 
 
 class Door(NamedTuple):
-    """A road tile, and the direction in which a car leaves the road there."""
+    """A road tile, and the side on which a car leaves the road: a quarter turn from its `way`."""
 
     x: int
     y: int
@@ -58,39 +68,65 @@ NO_DOOR: Final = Door(NOBODY, NOBODY, NOBODY)
 
 
 @cache
-def driveway_shapes() -> list[Rows[Piece]]:
-    """In the order of `shape_of`."""
-    return [
-        pieces_of(_curve(shape, 1j**way, side), side, False)
-        for shape, side, way in product(Shape, (-1, 1), range(4))
-    ]
+def driveway_shapes() -> tuple[Rows[Piece], NDArray[np.int32]]:
+    """Their pieces, and the first of each in the order of `shape_of`."""
+    turns, tables = np.exp(2j * np.pi * np.arange(BEARINGS) / BEARINGS).round(15)[:, None], []
+    for shape, side in product(Shape, (-1, 1)):
+        east = pieces_of(_curve(shape, side), side, False)
+        tables.append(concatenated([east] * BEARINGS))
+        for real, imag in (("x", "y"), ("cos", "sin")):
+            turned = ((east[real] + 1j * east[imag]) * turns).ravel()
+            tables[-1][real], tables[-1][imag] = turned.real, turned.imag
+    pieces = concatenated(tables)
+    return pieces, np.flatnonzero(pieces["start_m"] == 0).astype(np.int32)
 
 
-def _curve(shape: Shape, facing: complex, side: int) -> Curve:
-    def in_lane(along_m: float) -> Pose:
-        return Pose((along_m - HALF_TILE_M) * facing, facing).aside(side * LANE_OFFSET_M)
-
-    toward = -side if shape in (Shape.OUT_ACROSS, Shape.IN_ACROSS) else side
+def _curve(shape: Shape, side: int) -> Curve:
+    is_across, onward = shape in (Shape.OUT_ACROSS, Shape.IN_ACROSS), (0.0, ENDLESS_M)
+    toward, across_m = -side if is_across else side, 2 * LANE_OFFSET_M * is_across
     if shape == Shape.EDGE:
-        return chain(in_lane(0.0), (0.0, ENDLESS_M))
+        return chain(Pose(0, 1), onward)
     if shape in (Shape.IN, Shape.IN_ACROSS):
         arc = toward / IN_RADIUS_M, IN_RADIUS_M * QUARTER_TURN
-        return chain(in_lane(WAY_IN_M - IN_RADIUS_M - LEAD_M), (0.0, LEAD_M), arc, (0.0, ENDLESS_M))
-    along_m, across = WAY_OUT_M if shape == Shape.OUT else TILE_M - WAY_OUT_M, 1j * toward * facing
-    start = Pose((along_m - HALF_TILE_M) * facing + WAITING_M * across, -across)
-    return chain(start, *join(start, in_lane(along_m + OUT_RADIUS_M)).bends, (0.0, ENDLESS_M))
+        return chain(Pose(-LEAD_M, 1), (0.0, LEAD_M), arc, onward)
+    start = Pose(-TOUCH_M + 1j * toward * (OUT_RADIUS_M + across_m), -1j * toward)
+    return chain(
+        start, (0.0, across_m), (toward / OUT_RADIUS_M, OUT_RADIUS_M * QUARTER_TURN), onward
+    )
 
 
 @rule
-def shape_of(network: Network, shape: int, side: int, way: int) -> int:
+def shape_of(network: Network, shape: int, side: int, cos: float, sin: float) -> int:
     """The first piece, for a lane with its curb on this side that leads this way."""
-    return int(network.driveways[8 * shape + 4 * (side > 0) + way])
+    bearing = round(math.atan2(sin, cos) * (BEARINGS / (2 * math.pi))) % BEARINGS
+    return int(network.driveways[(2 * shape + (side > 0)) * BEARINGS + bearing])
 
 
 @rule
-def way_of(piece: Piece) -> int:
-    """Of a line along the grid."""
-    return (0 if piece.cos > 0 else 2) if abs(piece.cos) > 0.5 else (1 if piece.sin > 0 else 3)
+def middle_m(span: Span) -> float:
+    return span.from_m + span.length_m / 2
+
+
+@rule
+def pose_by(
+    network: Network, span: Span, along_m: float, offset_m: float
+) -> tuple[float, float, float, float]:
+    """In the lane of a span, on that or beyond it."""
+    return pose_in_lane(network, span.piece, along_m, offset_m)
+
+
+@rule
+def plot_beside(network: Network, span: Span, x: int, y: int) -> int:
+    """The cell that a driveway would lead into from the span of a tile, if no road is too near."""
+    lane = network.lanes[span.lane]
+    way = (span.way + lane.side) & 3
+    cell = cell_of(network, x + STEP_X[way], y + STEP_Y[way])
+    if not network.by_line[cell_of(network, x, y)]:
+        return cell if network.arms[cell] == 0 else NO_PLOT
+    x_m, y_m, _, _ = pose_by(network, span, middle_m(span), DEPTH_M - abs(lane.offset_m))
+    if is_gateway(network, Door(x, y, way)) or nearest_road(network, x_m, y_m)[2] < DEPTH_M - 0.4:
+        return NO_PLOT
+    return cell_of(network, tile_of(x_m), tile_of(y_m))
 
 
 @rule
@@ -102,35 +138,48 @@ def is_gateway(network: Network, door: Door) -> bool:
 @rule
 def is_near_side(network: Network, span: Span, door: Door) -> bool:
     piece = network.pieces[span.piece]
-    return piece_beside(piece, piece.side) == NOBODY and _faces(piece, door)
+    return piece_beside(piece, piece.side) == NOBODY and (span.way + piece.side) & 3 == door.way
 
 
 @rule
 def is_one_lane_off(network: Network, span: Span, door: Door) -> bool:
     """Whether a car could turn in by crossing just one lane."""
     piece = network.pieces[span.piece]
-    if _faces(piece, door) or piece_across(piece) == NOBODY:
+    if (span.way - piece.side) & 3 != door.way or piece_across(piece) == NOBODY:
         return False
     across = network.pieces[piece_across(piece)]
-    return piece_beside(across, across.side) == NOBODY and _faces(across, door)
-
-
-@rule
-def _faces(piece: Piece, door: Door) -> bool:
-    return (way_of(piece) + piece.side) & 3 == door.way
+    is_outermost = piece_beside(across, across.side) == NOBODY
+    return is_outermost and (across.side != piece.side) == piece.is_one_way
 
 
 @rule
 def near_span(network: Network, door: Door) -> int:
     """The row of the span beside a driveway, or NOBODY if there can be none there."""
-    if not network.land[cell_of(network, door.x + STEP_X[door.way], door.y + STEP_Y[door.way])]:
-        return NOBODY
     for row in spans_in(network, door.x, door.y):
         span = network.spans[row]
-        is_straight = span.piece != NOBODY and span.length_m == TILE_M and span.level == 0
-        if is_straight and is_near_side(network, span, door):
+        if network.land[span.plot] and is_near_side(network, span, door):
             return row
     return NOBODY
+
+
+@rule
+def door_at(network: Network, piece: int, along_m: float) -> Door:
+    """At the curb of a place in the lane of a piece, or NO_DOOR if there can be none."""
+    own = network.pieces[piece]
+    x_m, y_m, _, _ = pose_in_lane(network, piece, along_m, 0.0)
+    x, y = tile_under(network, x_m, y_m)
+    for row in spans_in(network, x, y):
+        span, door = network.spans[row], Door(x, y, (network.spans[row].way + own.side) & 3)
+        if span.lane == own.lane and near_span(network, door) == row:
+            return door
+    return NO_DOOR
+
+
+@rule
+def next_door(network: Network, door: Door, step: int) -> Door:
+    """The one after it along its curb, or with a step of -1 the one before. Or NO_DOOR."""
+    span = network.spans[near_span(network, door)]
+    return door_at(network, span.piece, middle_m(span) + step * (span.length_m / 2 + IN_RADIUS_M))
 
 
 @rule
@@ -145,17 +194,19 @@ def nearest_door(network: Network, x: int, y: int) -> Door:
     One further off will not do for a closed street, or closing it would shorten the drive.
     """
     best, least, reach = NO_DOOR, math.inf, 0
-    widest = max(network.extent[0].width, network.extent[0].height)
-    while reach <= widest and (reach - 1) * (reach - 1) < least:
+    width, height = wide(network.extent[0].width), wide(network.extent[0].height)
+    while reach <= max(width, height) and (reach - 1) * (reach - 1) < least:
         for dy in range(-reach, reach + 1):
             for dx in range(-reach, reach + 1, 1 if abs(dy) == reach else 2 * reach):
                 for turn in range(4 if len(spans_in(network, x + dx, y + dy)) else 0):
-                    way = (x + y + turn) & 3  # so that not all of a block's buildings use one side
-                    east, south = dx + STEP_X[way], dy + STEP_Y[way]
-                    away, door = east * east + south * south, Door(x + dx, y + dy, way)
-                    row = near_span(network, door) if away < least else NOBODY
-                    if row != NOBODY and away + 0.5 * is_on_closed_street(network, row) < least:
-                        best, least = door, away + 0.5 * is_on_closed_street(network, row)
+                    # So that not all of a block's buildings use one side.
+                    door = Door(x + dx, y + dy, (x + y + turn) & 3)
+                    row = near_span(network, door)
+                    if row != NOBODY:
+                        plot_y, plot_x = divmod(wide(network.spans[row].plot), width + 2)
+                        away = (plot_x - 1 - x) ** 2 + (plot_y - 1 - y) ** 2
+                        if away + 0.5 * is_on_closed_street(network, row) < least:
+                            best, least = door, away + 0.5 * is_on_closed_street(network, row)
         reach += 1
     return best
 

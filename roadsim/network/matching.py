@@ -2,16 +2,20 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from roadsim.city.city import City
-from roadsim.city.grid import Tile
+from roadsim.city.grid import TILE_M, Tile
+from roadsim.city.streets import Indices
 from roadsim.compiled.records import NOBODY, raw
 from roadsim.network.catalog import keys_of
+from roadsim.network.ground import bordered
 from roadsim.network.network import Network
+
+UNMOVED_M: Final = 0.002
 
 
 class Match(NamedTuple):
@@ -43,7 +47,10 @@ def match_networks(old: tuple[City, Network], new: tuple[City, Network], offset:
     kinds = np.array([NOBODY, *(kind_of.get(key, NOBODY) for key in old_keys)])
     same = np.flatnonzero(kinds[old_kinds[cells]] == new_kinds[moved])
     rows = now.first_span[moved[same]] + same - was.first_span[cells[same]]
-    is_level = now.spans["from_m"][rows] == was.spans["from_m"][same]
+    is_level = abs(now.spans["from_m"][rows] - was.spans["from_m"][same]) < UNMOVED_M
+    is_level &= _nth_pieces(now, rows) == _nth_pieces(was, same)
+    is_level &= now.spans["level"][rows] == was.spans["level"][same]
+    is_level &= ~np.isin(cells[same], _reshaped(old_city, new_city, offset))
     same, rows = same[is_level], rows[is_level]
 
     spans = np.full(len(was.spans), NOBODY, np.int32)
@@ -52,3 +59,29 @@ def match_networks(old: tuple[City, Network], new: tuple[City, Network], offset:
     lanes[was.spans["lane"][spans == NOBODY]] = NOBODY
     streets = np.append(now.lanes["street"], np.int32(NOBODY))[lanes[was.streets["first_lane"]]]
     return Match(spans, lanes, streets)
+
+
+def _nth_pieces(network: Network, rows: Indices) -> Indices:
+    """Among those of their lanes, for these spans."""
+    pieces = network.spans["piece"][rows]
+    return np.asarray(
+        (pieces - network.lanes["first_piece"][network.spans["lane"][rows]]) * (pieces >= 0)
+    )
+
+
+def _reshaped(old: City, new: City, offset: Tile) -> Indices:
+    """The old network's cells whose roads are eased differently now."""
+    (dx, dy), (y, x) = offset, np.divmod(old.alignment.cells, old.width)
+    new_y, new_x = np.divmod(new.alignment.cells, new.width)
+    x, y = np.append(x, new_x - dx), np.append(y, new_y - dy)
+    fits = (x >= max(0, -dx)) & (x < min(old.width, new.width - dx))
+    fits &= (y >= max(0, -dy)) & (y < min(old.height, new.height - dy))
+    cells = (y * old.width + x)[fits]
+    was, now = (
+        old.alignment.skeletons(cells),
+        new.alignment.skeletons(((y + dy) * new.width + x + dx)[fits]),
+    )
+    off_m = abs(now.ports - was.ports - TILE_M * complex(dx, dy)) + TILE_M * abs(
+        now.facings - was.facings
+    )
+    return bordered(old, cells[(off_m > UNMOVED_M).any(axis=1)])

@@ -8,18 +8,19 @@ arcs. A road that ends blindly is one street, out and back. A side is 1 for righ
 from __future__ import annotations
 
 from enum import IntEnum
-from typing import Final
+from typing import Annotated, Final
 
 import numpy as np
 from numpy.typing import NDArray
 
 from roadsim.city.grid import TILE_M
 from roadsim.compiled.jit import rule, wide
-from roadsim.compiled.records import NOBODY, Byte, Exact, Flag, Real, Rows, Sign, Whole
+from roadsim.compiled.records import NOBODY, Byte, Exact, Flag, Real, Rows, Sign, Table, Whole
 from roadsim.compiled.tables import Tables
 
 APART_DM: Final = 200  # further than any two vehicles sweep
 SIDES: Final = (-1, 1)
+GENTLE_M: Final = 40.0  # the radius from which a bend will do for whatever needs a straight
 STOP_LINE_M: Final = 0.5  # before a lane's end
 
 
@@ -47,6 +48,7 @@ class Piece:
     right: Whole
     side: Sign  # of the nearer curb
     is_one_way: Flag
+    is_gentle: Flag  # and so are the pieces beside it
     is_last: Flag
 
 
@@ -84,7 +86,7 @@ class Lane:
 
 
 class Connector:
-    """Shared by all junctions of one shape."""
+    """Shared by all junctions of one pattern, unless they are eased."""
 
     index: Whole  # among those of its junction
     first_conflict: Whole  # it has one for each of those, in their order
@@ -122,7 +124,7 @@ class Conflict:
 
 
 class Junction:
-    x: Real
+    x: Real  # the middle of its tile
     y: Real
     pattern: Whole  # its key, whatever its control
     first_span: Whole  # one for each approach
@@ -133,6 +135,7 @@ class Junction:
     cluster: Whole  # the first of the junctions that it touches or shares a ring with
     control: Byte
     has_priority: Flag  # those who give way here leave a gap for cars that have yet to ask
+    is_eased: Flag
 
 
 class Stage:
@@ -157,13 +160,41 @@ class Span:
     piece: Whole  # the first there, or NOBODY in a junction
     length_m: Real
     curb_m: Real  # how far into it a parked car's nose may reach, or 0 if none may park
+    plot: Whole  # the cell that a driveway at its curb would lead into
     level: Sign  # on a flyover, 1 above and -1 below
+    way: Byte  # in which it leads. On a bend, east or west
+
+
+class Skeleton:
+    """Where the road of an eased tile or a flyover lies."""
+
+    x: Real  # of its middle
+    y: Real
+    port_x: Annotated[Table, (np.float32, 4)]  # by arm
+    port_y: Annotated[Table, (np.float32, 4)]
+    cos: Annotated[Table, (np.float32, 4)]  # of the way out there
+    sin: Annotated[Table, (np.float32, 4)]
+    road_cos: Annotated[Table, (np.float32, 2)]  # of a deck's lower and upper road
+    road_sin: Annotated[Table, (np.float32, 2)]
+    first_piece: Whole  # of a junction's connectors
+    is_eased: Flag
+    is_deck: Flag
+
+
+class Plot:
+    """The square that an eased road leaves of a solid tile."""
+
+    cell: Whole
+    x: Real
+    y: Real
+    half_m: Real
 
 
 class Extent:
     width: Whole  # in tiles
     height: Whole
     side: Sign  # 1 where traffic keeps right, and -1 where it keeps left
+    is_eased: Flag  # some roads are
     has_flyovers: Flag
     has_neighbors: Flag  # some lanes do
 
@@ -178,12 +209,16 @@ class Network(Tables):
     plans: Rows[SignalPlan]  # by signal
     stages: Rows[Stage]
     spans: Rows[Span]
+    skeletons: Rows[Skeleton]
+    plots: Rows[Plot]  # in the order of their cells
     extent: Rows[Extent]  # a single row
     # By cell. The cells are the map's tiles, row by row, inside a solid border.
     first_span: NDArray[np.int32]
     solid: NDArray[np.bool_]
-    flyover: NDArray[np.bool_]
-    by_flyover: NDArray[np.bool_]  # within two tiles of one
+    arms: NDArray[np.uint8]
+    by_line: NDArray[np.bool_]  # within reach of an eased road
+    by_flyover: NDArray[np.bool_]
+    skeleton_rows: NDArray[np.int32]  # or NOBODY. It is empty if there are none
     land: NDArray[np.bool_]  # that a driveway may lead into
     driveways: NDArray[np.int32]  # the first piece of each shape
 
@@ -270,6 +305,46 @@ def piece_beside(piece: Piece, side: int) -> int:
 def piece_across(piece: Piece) -> int:
     """The one beside it, away from its curb."""
     return piece_beside(piece, -piece.side)
+
+
+@rule
+def is_open_road(piece: Piece) -> bool:
+    """Whether a car could pass another on it."""
+    return piece.is_gentle and piece_across(piece) != NOBODY
+
+
+@rule
+def open_road_end_m(network: Network, row: int, until_m: float) -> float:
+    """Along the lane of a piece of open road. It may stop looking beyond `until_m`."""
+    while not network.pieces[row].is_last and network.pieces[row].start_m < until_m:
+        if not is_open_road(network.pieces[row + 1]):
+            break
+        row += 1
+    return network.pieces[row].start_m + network.pieces[row].length_m
+
+
+@rule
+def piece_at(network: Network, row: int, along_m: float) -> int:
+    """In the lane of a piece, as far from that as the road is open."""
+    pieces = network.pieces
+    while (
+        not pieces[row].is_last
+        and is_open_road(pieces[row + 1])
+        and pieces[row + 1].start_m <= along_m
+    ):
+        row += 1
+    while along_m < pieces[row].start_m > 0 and is_open_road(pieces[row - 1]):
+        row -= 1
+    return row
+
+
+@rule
+def abreast_m(network: Network, row: int, side: int, along_m: float) -> float:
+    """A place in the lane of a piece of open road, as the lane beside that measures it."""
+    piece = network.pieces[piece_at(network, row, along_m)]
+    beside, into_m = network.pieces[piece_beside(piece, side)], along_m - piece.start_m
+    into_m += min(max(into_m, 0.0), piece.length_m) * (beside.length_m / piece.length_m - 1)
+    return beside.start_m + (into_m if piece.is_one_way else max(beside.length_m - into_m, 0.0))
 
 
 @rule

@@ -9,9 +9,9 @@ import math
 from collections.abc import Iterator
 from typing import Final, NamedTuple
 
-from roadsim.city.courses import HALF_TILE_M, Course, Style, center_line, ring_entry
+from roadsim.city.courses import Course, Style, center_line, ring_entry
 from roadsim.city.curves import Curve, Pose, chain, join
-from roadsim.city.grid import LANE_OFFSET_M, TILE_M
+from roadsim.city.grid import HALF_TILE_M, LANE_OFFSET_M, TILE_M
 from roadsim.city.settings import JunctionControl
 from roadsim.network.network import Turn
 from roadsim.network.sections import RING, TWO_WAY, Section, lane_offset_m

@@ -14,6 +14,8 @@ from roadsim.city.grid import CROSSROADS, ISLAND, TILE_M, WATER
 from roadsim.city.stages import USUAL_STAGES, cycle_s
 from roadsim.compiled.records import NOBODY, Rows, concatenated, new_rows
 from roadsim.network.catalog import CONTROL_SHIFT, KEYS, pattern_of
+from roadsim.network.eased_junctions import give_own_connectors
+from roadsim.network.ground import lay_plots
 from roadsim.network.junctions import conflicts_of_pattern, connectors_of_pattern, has_priority
 from roadsim.network.network import Conflict, Network, SignalPlan, Stage
 
@@ -24,8 +26,8 @@ def regulate(network: Network, city: City) -> None:
     """Changes its streets, lanes and junctions in place, and replaces the other tables it sets."""
     streets, lanes = network.streets, network.lanes
     network.solid = np.pad(city.tiles > CROSSROADS, 1, constant_values=True).ravel()
-    is_land = (city.arms == 0) & (city.tiles != WATER) & (city.tiles != ISLAND)
-    network.land = np.pad(is_land, 1).ravel()
+    network.land = np.pad((city.tiles != WATER) & (city.tiles != ISLAND), 1).ravel()
+    lay_plots(network, city)
     network.plans, network.stages = _plans_of(city)
     _apply_controls(network, city)
     users = np.bitwise_or.reduceat(lanes["users"], streets["first_lane"])
@@ -64,6 +66,8 @@ def _apply_controls(network: Network, city: City) -> None:
     keys = junctions["pattern"] | junctions["control"].astype(np.int32) << CONTROL_SHIFT
     former_firsts = np.zeros(KEYS, np.int32)
     former_firsts[keys] = junctions["first_connector"]
+    if (is_eased := junctions["is_eased"]).any():  # whose pieces are not their pattern's
+        former_firsts[keys[~is_eased]] = junctions["first_connector"][~is_eased]
     firsts, priorities = np.zeros(KEYS, np.int32), np.zeros(KEYS, np.bool_)
     connectors, conflicts = [network.connectors[:1]], [new_rows(Conflict, 0)]
     for key in np.flatnonzero(former_firsts).tolist():
@@ -74,10 +78,12 @@ def _apply_controls(network: Network, city: City) -> None:
         own["first_conflict"] += sum(map(len, conflicts))
         connectors.append(own)
         conflicts.append(conflicts_of_pattern(pattern))
-    shifts = np.append(firsts[keys] - junctions["first_connector"], np.int32(0))  # for NOBODY
-    lanes["first_connector"] += shifts[lanes["junction"]]
+    formers = junctions["first_connector"].copy()
     junctions["first_connector"], junctions["has_priority"] = firsts[keys], priorities[keys]
     network.connectors, network.conflicts = concatenated(connectors), concatenated(conflicts)
+    give_own_connectors(network)
+    shifts = np.append(junctions["first_connector"] - formers, np.int32(0))  # for NOBODY
+    lanes["first_connector"] += shifts[lanes["junction"]]
 
 
 def _apply_streets(network: Network, city: City) -> None:

@@ -11,7 +11,7 @@ from typing import Final
 from roadsim.city.curves import Curve
 from roadsim.compiled.jit import hot_rule, rule, wide
 from roadsim.compiled.records import NOBODY, Rows, new_rows
-from roadsim.network.network import Piece
+from roadsim.network.network import GENTLE_M, Network, Piece, piece_at
 
 QUARTER_TURN: Final = math.pi / 2
 # A least-squares fit of atan(z) / z from 0 to 1, in falling powers of z².
@@ -34,6 +34,7 @@ def pieces_of(curve: Curve, side: int, is_one_way: bool) -> Rows[Piece]:
         piece.start_m, piece.length_m, piece.curvature = start_m, length_m, curvature
         piece.lane = piece.left = piece.right = NOBODY
         piece.side, piece.is_one_way = side, is_one_way
+        piece.is_gentle = abs(curvature) < 1 / GENTLE_M
         piece.is_last = index == len(pieces) - 1
         start_m += piece.length_m
     return pieces
@@ -68,6 +69,15 @@ def pose_on(piece: Piece, along_m: float, offset_m: float) -> tuple[float, float
     x = piece.x + ahead * piece.cos - right * piece.sin - piece.side * offset_m * sin
     y = piece.y + ahead * piece.sin + right * piece.cos + piece.side * offset_m * cos
     return x, y, cos, sin
+
+
+@rule
+def pose_in_lane(
+    network: Network, row: int, along_m: float, offset_m: float
+) -> tuple[float, float, float, float]:
+    """The same for a place in the lane of a piece, near that."""
+    piece = network.pieces[piece_at(network, row, along_m)]
+    return pose_on(piece, along_m - piece.start_m, offset_m)
 
 
 @hot_rule

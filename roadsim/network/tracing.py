@@ -7,15 +7,20 @@ from typing import Final
 import numpy as np
 from numpy.typing import NDArray
 
-from roadsim.city.grid import STEP_X, STEP_Y, TILE_M
+from roadsim.city.grid import HALF_TILE_M, STEP_X, STEP_Y, TILE_M
+from roadsim.city.streets import Indices
 from roadsim.compiled.jit import kernel, rule, wide
 from roadsim.compiled.records import NOBODY, Rows
 from roadsim.compiled.tables import Tables
-from roadsim.network.catalog import CROSSINGS, Crossing, TileKind
-from roadsim.network.network import Lane, Network, Span, cell_of
+from roadsim.network.catalog import CROSSINGS, CURB_END_M, Crossing, TileKind
+from roadsim.network.driveways import SHORTEST_M, plot_beside
+from roadsim.network.eased_lanes import LINE, Part, carry_to_port, lay_beside, offset_of, port_of
+from roadsim.network.ground import eased_row
+from roadsim.network.network import Lane, Network, Piece, Span, cell_of
 from roadsim.network.sections import MOST_LANES
 
-LONGEST_CONNECTOR_M: Final = 23.0
+LOOP_M: Final = 11.0  # by which the longest connector outruns the way to the middle and back
+_ALONE: Final = -1  # the `arc` of a piece that is laid as one with no other
 _FROM_JUNCTIONS, _FROM_SOURCES, _IN_LOOPS = range(3)
 
 
@@ -27,7 +32,12 @@ class Tracing(Tables):
     exits: Rows[Lane]
     kind: NDArray[np.int16]  # by cell
     junction: NDArray[np.int32]  # by cell
+    upper_arms: NDArray[np.uint8]  # by cell
+    is_seam: NDArray[np.bool_]  # by cell: a loop begins there, so it shares no piece with the next
     first_lane: NDArray[np.int32]  # by junction
+    parts: Rows[Part]
+    first_part: Indices  # by line, as in the city's alignment
+    from_arm: Indices
 
 
 @kernel
@@ -62,8 +72,9 @@ def trace_lanes(network: Network, tracing: Tracing, pieces: int) -> tuple[int, i
                     crossing, way = _crossing(tracing, cell, mouth), mouth // MOST_LANES
                     if kind.is_junction and crossing.leaves:
                         at_x, at_y = x + STEP_X[way], y + STEP_Y[way]
-                    elif not kind.is_junction and _may_begin(network, tracing, cell, crossing):
+                    elif not kind.is_junction and _is_untraced(network, cell, crossing):
                         at_x, at_y, way = x, y, wide(crossing.way_out)
+                        tracing.is_seam[cell] = stage == _IN_LOOPS
                     else:
                         continue
                     index = mouth % MOST_LANES
@@ -76,7 +87,7 @@ def trace_lanes(network: Network, tracing: Tracing, pieces: int) -> tuple[int, i
                     _join_street(network, streets - 1, lanes)
                     pieces = _trace(network, tracing, lanes, pieces, at_x, at_y, mouth)
                     lanes += 1
-    _pair_pieces(network, tracing)
+    _finish_spans(network, tracing)
     return streets, lanes, pieces
 
 
@@ -103,12 +114,8 @@ def _span_of(network: Network, cell: int, crossing: Crossing) -> Span:
 
 
 @rule
-def _may_begin(network: Network, tracing: Tracing, cell: int, crossing: Crossing) -> bool:
-    """A loop never begins within a straight, which is one piece in both directions."""
-    if crossing.count == 0 or _span_of(network, cell, crossing).length_m > 0:
-        return False
-    is_source = tracing.kinds[int(tracing.kind[cell])].is_source
-    return is_source or crossing.turns_back or network.pieces[crossing.first].curvature != 0
+def _is_untraced(network: Network, cell: int, crossing: Crossing) -> bool:
+    return crossing.count > 0 and _span_of(network, cell, crossing).length_m == 0
 
 
 @rule
@@ -116,7 +123,7 @@ def _trace(
     network: Network, tracing: Tracing, row: int, pieces: int, x: int, y: int, mouth: int
 ) -> int:
     """Follow a lane to its end. Returns the number of pieces that there are then."""
-    lane, first_piece, runs_on = network.lanes[row], pieces, False
+    lane, first_piece, arc = network.lanes[row], pieces, _ALONE
     lane.junction, lane.connectors, lane.first_exit = NOBODY, 1, row
     while True:
         cell = cell_of(network, x, y)
@@ -127,19 +134,13 @@ def _trace(
         span.lane, span.from_m, span.piece = row, lane.length_m, NOBODY
         kind = tracing.kinds[int(tracing.kind[cell])]
         if kind.is_junction:
-            span.length_m, lane.junction = LONGEST_CONNECTOR_M, tracing.junction[cell]
+            span.length_m = 2 * _widest_m(network, cell) + LOOP_M
+            lane.junction = tracing.junction[cell]
             lane.first_connector, lane.connectors = crossing.first, crossing.count
             stub_exit = row - network.connectors[crossing.first].exit  # leads into its own lane
             lane.first_exit = tracing.first_lane[lane.junction] if kind.exits else stub_exit
             break
-        is_line = network.pieces[crossing.first].curvature == 0 and not crossing.turns_back
-        span.piece, span.curb_m, span.level = (
-            pieces - (runs_on and is_line),
-            crossing.curb_m,
-            crossing.level,
-        )
-        pieces = _lay(network, lane, span, crossing, pieces, x, y)
-        runs_on = network.pieces[pieces - 1].curvature == 0 and not crossing.turns_back
+        pieces, arc = _lay(network, tracing, x, y, mouth, pieces, arc)
         way = wide(crossing.way_out)
         x, y, mouth = x + STEP_X[way], y + STEP_Y[way], MOST_LANES * way + mouth % MOST_LANES
     lane.first_piece = first_piece if pieces > first_piece else NOBODY
@@ -148,34 +149,102 @@ def _trace(
 
 
 @rule
-def _lay(
-    network: Network, lane: Lane, span: Span, crossing: Crossing, pieces: int, x: int, y: int
-) -> int:
-    """Copy a crossing's pieces onto a tile, or lengthen one that is there. Counts the pieces."""
-    for index in range(crossing.count):
-        shape, row = network.pieces[crossing.first + index], span.piece + index
-        piece = network.pieces[row]
-        if row == pieces:
-            network.pieces[row] = shape
-            piece.x, piece.y = shape.x + (x + 0.5) * TILE_M, shape.y + (y + 0.5) * TILE_M
-            piece.start_m, piece.lane, piece.is_last = lane.length_m, span.lane, False
-            pieces += 1
-        lane.length_m += shape.length_m
-        piece.length_m = lane.length_m - piece.start_m
-    span.length_m = lane.length_m - span.from_m
-    return pieces
+def _widest_m(network: Network, cell: int) -> float:
+    """From the middle of a junction to its farthest port."""
+    row, widest_m = eased_row(network, cell), HALF_TILE_M
+    for arm in range(0 if row == NOBODY else 4):
+        own = network.skeletons[row]
+        widest_m = max(widest_m, abs(port_of(own, arm)[0] - complex(own.x, own.y)))
+    return widest_m
 
 
 @rule
-def _pair_pieces(network: Network, tracing: Tracing) -> None:
+def _line_of(network: Network, tracing: Tracing, cell: int, mouth: int) -> tuple[int, int]:
+    """The eased center line that a lane follows on a tile, or NOBODY, and its number of pieces."""
+    crossing, row = _crossing(tracing, cell, mouth), eased_row(network, cell)
+    if row != NOBODY and crossing.count > 0:
+        line = 2 * row + (crossing.way & crossing.is_flyover)
+        if tracing.first_part[line + 1] > tracing.first_part[line]:
+            return line, int(tracing.first_part[line + 1] - tracing.first_part[line])
+    return NOBODY, wide(crossing.count)
+
+
+@rule
+def _lay(
+    network: Network, tracing: Tracing, x: int, y: int, mouth: int, pieces: int, arc: int
+) -> tuple[int, int]:
+    """Lay a lane's pieces on a tile. One that goes on with the last `arc` only lengthens that.
+
+    Returns the number of pieces that there are then, and the last arc.
+    """
+    cell = cell_of(network, x, y)
+    crossing, (line, count) = (
+        _crossing(tracing, cell, mouth),
+        _line_of(network, tracing, cell, mouth),
+    )
+    span = _span_of(network, cell, crossing)
+    lane, is_inside = network.lanes[span.lane], False
+    arc = _ALONE if tracing.is_seam[cell] else arc
+    for index in range(count):
+        piece, former = network.pieces[pieces], arc
+        network.pieces[pieces] = network.pieces[crossing.first + (index if line == NOBODY else 0)]
+        if line == NOBODY:
+            length_m, arc = wide(piece.length_m), LINE if crossing.is_straight else _ALONE
+            _move_to_tile(network, piece, x, y)
+        else:
+            is_reversed = tracing.from_arm[line] != mouth // MOST_LANES ^ 2
+            part = tracing.parts[
+                tracing.first_part[line] + (count - 1 - index if is_reversed else index)
+            ]
+            length_m, arc = lay_beside(piece, part, is_reversed, offset_of(piece)), wide(part.arc)
+            is_inside |= not piece.is_gentle and piece.curvature * piece.side > 0
+        if arc == _ALONE or arc != former or index > 0:
+            piece.start_m, piece.lane, piece.is_last = lane.length_m, span.lane, False
+            pieces += 1
+        span.piece = pieces - 1 if index == 0 else span.piece
+        lane.length_m += length_m
+        network.pieces[pieces - 1].length_m = lane.length_m - network.pieces[pieces - 1].start_m
+    span.length_m, span.way, span.curb_m = (
+        lane.length_m - span.from_m,
+        crossing.way,
+        crossing.curb_m,
+    )
+    if line != NOBODY:
+        span.curb_m = (span.length_m - CURB_END_M) * (crossing.has_curb and not is_inside)
+    if crossing.is_flyover:
+        span.level = 1 if tracing.upper_arms[cell] >> crossing.way & 1 else -1
+    return pieces, _ALONE if tracing.is_seam[cell] else arc
+
+
+@rule
+def _move_to_tile(network: Network, piece: Piece, x: int, y: int) -> None:
+    """One of a pattern. On an eased tile, that is a dead end's."""
+    cell = cell_of(network, x, y)
+    row = eased_row(network, cell)
+    if row == NOBODY:
+        piece.x, piece.y = piece.x + (x + 0.5) * TILE_M, piece.y + (y + 0.5) * TILE_M
+    for arm in range(0 if row == NOBODY else 4):
+        if network.arms[cell] >> arm & 1:
+            port, outward = port_of(network.skeletons[row], arm)
+            carry_to_port(piece, port, outward, arm)
+
+
+@rule
+def _finish_spans(network: Network, tracing: Tracing) -> None:
+    """Tell each piece of those beside it, and each span where its driveway would lead."""
+    width = network.extent[0].width + 2
     for cell in range(len(tracing.kind)):
         for mouth in range(CROSSINGS if tracing.kinds[int(tracing.kind[cell])].pieces else 0):
-            own = _crossing(tracing, cell, mouth)
-            for index in range(own.count):
-                piece = network.pieces[_span_of(network, cell, own).piece + index]
-                nth = index if piece.is_one_way else own.count - 1 - index
+            own, count = _crossing(tracing, cell, mouth), _line_of(network, tracing, cell, mouth)[1]
+            span, may_have_door = _span_of(network, cell, own), own.has_curb
+            for index in range(count):
+                piece = network.pieces[span.piece + index]
+                nth = index if piece.is_one_way else count - 1 - index
                 piece.left = _nth_piece(network, tracing, cell, own.left, nth)
                 piece.right = _nth_piece(network, tracing, cell, own.right, nth)
+                may_have_door &= piece.is_gentle
+            if may_have_door and span.length_m > SHORTEST_M:
+                span.plot = plot_beside(network, span, cell % width - 1, cell // width - 1)
 
 
 @rule

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from roadsim.city.city import City
-from roadsim.city.grid import TILE_M, Form, Tile, tile_at
+from roadsim.city.grid import TILE_M
 from roadsim.city.stages import movements
 from roadsim.compiled.records import Byte, Exact, Flag, Long, Real, Table, Whole, new_rows, raw
 from roadsim.sim.clock import STEP_S
@@ -101,11 +101,11 @@ class Frame:
     def car_at(self, x_m: float, y_m: float, reach_m: float) -> int | None:
         """The car whose center is nearest to a point, within reach and on the level seen there."""
         near = self.cars_within(x_m - reach_m, y_m - reach_m, x_m + reach_m, y_m + reach_m)
-        x, y = tile_at(x_m, y_m)
-        if self._is_flyover((x, y)):
+        decks = self.city.decks
+        if decks.cover(np.array([complex(x_m, y_m)])).any():
             near = near[~near["underneath"]]
-        elif self._is_flyover((x - 1, y)) or self._is_flyover((x + 1, y)):
-            near = near[near["underneath"] | (near["x"] // TILE_M == x)]
+        elif decks.cover(np.array([complex(x_m, y_m)]), TILE_M).any():
+            near = near[near["underneath"] | ~decks.cover(near["x"] + 1j * near["y"])]
         away_m = np.hypot(near["x"] - x_m, near["y"] - y_m)
         return int(near["id"][away_m.argmin()]) if away_m.min(initial=math.inf) <= reach_m else None
 
@@ -122,9 +122,6 @@ class Frame:
         shown = [np.where(signals["movements"] & movements(way), go, Light.RED) for way in range(4)]
         heads = [np.where(arms >> (way ^ 2) & 1, shown[way], -1) for way in range(4)]
         return np.stack([x[seen], y[seen], *heads], axis=1).astype(np.int64)
-
-    def _is_flyover(self, tile: Tile) -> bool:
-        return self.city.contains(tile) and bool(self.city.forms[tile[::-1]] == Form.FLYOVER)
 
     # Columns of their own, which a search reads ten times as fast as whole rows.
 

@@ -12,13 +12,12 @@ from typing import Final, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from roadsim.city.grid import TILE_M
+from roadsim.city.grid import HALF_TILE_M, TILE_M
 from roadsim.city.streets import Grid, Indices
 
 Points = NDArray[np.complex128]
 Reals = NDArray[np.float64]
 
-HALF_TILE_M: Final = TILE_M / 2
 OUTWARD: Final = np.array([1, 1j, -1, -1j])  # by arm
 REACH_TILES: Final = 2  # from a tile to any point of its road
 

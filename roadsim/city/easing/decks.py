@@ -7,8 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from roadsim.city.easing.alignment import Alignment, Points
-from roadsim.city.grid import ACROSS
-from roadsim.city.streets import Grid, Indices
+from roadsim.city.easing.polygons import cross
+from roadsim.city.grid import ACROSS, HALF_TILE_M
+from roadsim.city.streets import Flags, Grid, Indices
 
 
 class Decks(NamedTuple):
@@ -16,6 +17,12 @@ class Decks(NamedTuple):
     middles: Points
     upper: Points  # the facing of each road there, to the east or the south as it is typed
     lower: Points
+
+    def cover(self, points: Points, lead_m: float = 0.0) -> Flags:
+        """Which points are on a deck, or on the lower road within so much of one."""
+        away = points[:, None] - self.middles
+        is_on = abs(cross(self.upper, away)) <= HALF_TILE_M + lead_m
+        return np.asarray((is_on & (abs(cross(self.lower, away)) <= HALF_TILE_M)).any(axis=1))
 
 
 def decks_of(upper_arms: Grid, alignment: Alignment) -> Decks:

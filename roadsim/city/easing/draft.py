@@ -10,7 +10,6 @@ from typing import Final
 import numpy as np
 
 from roadsim.city.easing.alignment import (
-    HALF_TILE_M,
     OUTWARD,
     Alignment,
     Arcs,
@@ -24,11 +23,13 @@ from roadsim.city.easing.nodes import Arms, nodes_on
 from roadsim.city.easing.polygons import Stairs, cross, polygons_of
 from roadsim.city.easing.roads import Visits
 from roadsim.city.easing.rounding import lines_of
-from roadsim.city.grid import LANE_OFFSET_M, TILE_M
+from roadsim.city.grid import HALF_TILE_M, LANE_OFFSET_M, TILE_M
 from roadsim.city.streets import Flags, Grid, Indices
 
 SHORTEST_M: Final = 6.0  # a tile's share of a street, in which a truck can wait
 TIGHTEST_M: Final = 5.99  # a radius, as of a typed bend
+TIGHTEST_DECK_M: Final = 20.0
+EDGE_M: Final = 3.0  # from a center line to the map's edge
 FARTHEST_M: Final = 8.5  # from the typed road, so that the buildings beside it keep some room
 APART_M: Final = 10.0  # between the center lines of two roads, whose sidewalks may be one
 UNMOVED_M: Final = 1e-4
@@ -131,8 +132,13 @@ class Draft:
         is_far = (abs(cross(facings, stairs.points - at)) > FARTHEST_M)[self._points].any(axis=1)
         moved = self._skeletons.middles - centers_of(self._cells, self._arms.shape[1])
         is_far |= (np.maximum(abs(moved.real), abs(moved.imag)) > 1.4 * TILE_M)[self._tile]
-        tight = np.append(0, np.cumsum(abs(lines.arcs.curvature) > 1 / TIGHTEST_M))
-        is_tight = tight[lines.rows_at(to_m) + 1] > tight[lines.rows_at(from_m - UNMOVED_M)]
+        x, y = self._skeletons.middles.real, self._skeletons.middles.imag
+        height_m, width_m = np.multiply(self._arms.shape, TILE_M)
+        is_far |= (np.min([x, y, width_m - x, height_m - y], axis=0) < EDGE_M)[self._tile]
+        rows = np.stack([lines.rows_at(from_m + UNMOVED_M), lines.rows_at(to_m - UNMOVED_M) + 1], 1)
+        curvatures = abs(np.append(lines.arcs.curvature, 0)) * np.append(lines.arcs.length_m > 0, 0)
+        tightest = np.maximum.reduceat(curvatures, rows.ravel())[::2]
+        is_tight = tightest * np.where(self._is_flyover, TIGHTEST_DECK_M, TIGHTEST_M) > 1
         turns = abs(np.angle(lines.poses(to_m)[1] / lines.poses(from_m)[1]))
         is_alone = ~(np.roll(self._is_street, 1) & ~self._visits.is_first)
         is_alone &= ~np.roll(self._is_street & ~self._visits.is_first, -1)

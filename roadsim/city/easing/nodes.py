@@ -11,9 +11,10 @@ from typing import Final, NamedTuple
 
 import numpy as np
 
-from roadsim.city.easing.alignment import HALF_TILE_M, Points, Reals
+from roadsim.city.easing.alignment import Points, Reals
 from roadsim.city.easing.polygons import cross
 from roadsim.city.easing.rounding import Lines
+from roadsim.city.grid import HALF_TILE_M
 from roadsim.city.streets import Flags, Indices
 
 # From the center lines of two arms to the center of the corner between them, where cars:

@@ -7,7 +7,6 @@ from typing import Final, NamedTuple
 import numpy as np
 
 from roadsim.city.easing.alignment import (
-    HALF_TILE_M,
     Alignment,
     Points,
     Reals,
@@ -15,7 +14,7 @@ from roadsim.city.easing.alignment import (
     roads_around,
 )
 from roadsim.city.easing.polygons import dot
-from roadsim.city.grid import CROSSROADS
+from roadsim.city.grid import CROSSROADS, HALF_TILE_M
 from roadsim.city.streets import Grid, Indices
 
 UNNOTICED_M: Final = 0.3  # of the sidewalk, which a building may cover
@@ -46,7 +45,7 @@ def plots_of(tiles: Grid, alignment: Alignment) -> Plots:
     nearest = one + shares * (other - one)
     may_cut = np.flatnonzero(abs(nearest) < HALF_TILE_M * (1 + 2**0.5))
     may_cut = may_cut[np.argsort(cells[may_cut], kind="stable")]
-    cells, one, other, nearest = (each[may_cut] for each in (cells, one, other, nearest))
+    cells, one, other, nearest = cells[may_cut], one[may_cut], other[may_cut], nearest[may_cut]
     if not len(cells):
         return Plots(cells, one, one.real)
 

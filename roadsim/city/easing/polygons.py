@@ -10,7 +10,8 @@ from typing import Final, NamedTuple
 
 import numpy as np
 
-from roadsim.city.easing.alignment import HALF_TILE_M, Points, Reals
+from roadsim.city.easing.alignment import Points, Reals
+from roadsim.city.grid import HALF_TILE_M
 from roadsim.city.streets import Flags, Indices
 
 EXACT: Final = 1e-6

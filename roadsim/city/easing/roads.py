@@ -28,7 +28,8 @@ class Visits(NamedTuple):
     def without(self, is_held: Flags) -> Visits:
         """A road is cut in two at a visit that is left out."""
         is_first = self.is_first | np.roll(is_held, 1)
-        return Visits(*(each[~is_held] for each in self._replace(is_first=is_first)))
+        kept = ~is_held
+        return Visits(self.cells[kept], self.entries[kept], self.exits[kept], is_first[kept])
 
 
 def visits_of(arms: Grid, is_diagonal: Flags, is_fixed: Flags) -> Visits:

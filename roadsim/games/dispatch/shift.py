@@ -397,4 +397,4 @@ class Shift:
 def _base(world: Simulation) -> Tile | None:
     """The road where the first police car stands."""
     car = world.car(world.police_ids[0]) if world.police_ids else None
-    return None if car is None else nearest_road(world.city, tile_at(car.x, car.y))
+    return None if car is None else nearest_road(world.city, world.city.tile_under(car.x, car.y))

@@ -122,7 +122,7 @@ def _measure_lanes(network: Network, shares: Table, refuges: NDArray[np.int32]) 
     for row in range(len(network.pieces)):
         piece = network.pieces[row]
         if piece.lane != NOBODY and has_seats(network, network.lanes[piece.lane]):
-            shares[piece.lane] += piece.length_m / (BEND_SEAT_M if piece.curvature else SEAT_M)
+            shares[piece.lane] += piece.length_m / (SEAT_M if piece.is_gentle else BEND_SEAT_M)
     for row in range(len(network.lanes)):
         lane = network.lanes[row]
         for index in connectors_of(lane):

@@ -12,8 +12,9 @@ from roadsim.city.grid import STATION, STEP_X, STEP_Y
 from roadsim.compiled.jit import kernel
 from roadsim.compiled.records import NOBODY, Rows, Table
 from roadsim.compiled.threads import Crew, share
+from roadsim.network.ground import tile_under
 from roadsim.network.nearest import nearest_road
-from roadsim.network.network import cell_of, tile_of
+from roadsim.network.network import cell_of
 from roadsim.network.plazas import ARM_COUNT, main_arms
 from roadsim.network.routes import distance_field
 from roadsim.sim.demand.drivers import add_cars, missing_roles
@@ -144,6 +145,10 @@ class Population:
         cells = np.flatnonzero((arm_counts == 1) | (arm_counts == 2))
         spans = network.spans[network.first_span[cells]]
         is_street = spans["piece"] != NOBODY  # and no gateway
+        is_street &= (
+            np.maximum(spans["curb_m"], network.spans["curb_m"][network.first_span[cells + 1] - 1])
+            > 0
+        )
         return np.asarray(
             cells[network.streets["is_home"][network.lanes["street"][spans["lane"]]] & is_street]
         )
@@ -184,14 +189,15 @@ def _try_driving(traffic: Traffic, crew: Crew) -> None:
 
 @kernel
 def _mark_busy(traffic: Traffic, is_busy: NDArray[np.bool_]) -> None:
+    network = traffic.network
     for car in range(len(traffic.bodies)):
         body, is_astray = traffic.bodies[car], traffic.places[car].astray
         # A seat in a dead end reaches back into the tile before it.
         reach_m = body.length / 2 + OVERHANG_M * is_astray
         for ahead_m in (-reach_m, 0.0, reach_m):
-            x, y = tile_of(body.x + ahead_m * body.cos), tile_of(body.y + ahead_m * body.sin)
-            is_busy[cell_of(traffic.network, x, y)] = True
+            x, y = tile_under(network, body.x + ahead_m * body.cos, body.y + ahead_m * body.sin)
+            is_busy[cell_of(network, x, y)] = True
         if is_astray and not park.is_parked(traffic, car):
+            x, y = tile_under(network, body.x, body.y)
             for way in range(4):
-                x, y = tile_of(body.x) + STEP_X[way], tile_of(body.y) + STEP_Y[way]
-                is_busy[cell_of(traffic.network, x, y)] = True
+                is_busy[cell_of(network, x + STEP_X[way], y + STEP_Y[way])] = True

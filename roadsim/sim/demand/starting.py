@@ -5,25 +5,27 @@ from __future__ import annotations
 import math
 from typing import Final, NamedTuple
 
-from roadsim.city.grid import STEP_X, STEP_Y, TILE_M
+from roadsim.city.grid import TILE_M
 from roadsim.compiled.jit import rule, wide
 from roadsim.compiled.phases import phase
 from roadsim.compiled.records import NOBODY
 from roadsim.network.driveways import (
     NO_DOOR,
-    WAITING_M,
+    OUT_RADIUS_M,
     WAY_OUT_M,
     Door,
-    Shape,
     is_gateway,
     is_on_closed_street,
+    middle_m,
     near_span,
     nearest_door,
-    way_of,
+    next_door,
+    pose_by,
 )
 from roadsim.network.network import (
     STOP_LINE_M,
     Network,
+    Span,
     cell_of,
     is_closed,
     lanes_of,
@@ -35,8 +37,8 @@ from roadsim.sim.demand.drivers import LONGEST_NOSE_M, add_car
 from roadsim.sim.junctions.room import taken_m
 from roadsim.sim.maneuvers import depart, park
 from roadsim.sim.maneuvers.deliver import BETWEEN_DELIVERIES_S
-from roadsim.sim.maneuvers.driveway import ask_to_move_on, place_shape, span_across
-from roadsim.sim.physics.boxes import Rectangle, box_of, separation_m
+from roadsim.sim.maneuvers.driveway import ask_to_move_on, span_across
+from roadsim.sim.physics.boxes import REACH_M, Rectangle, box_of, separation_m, tiles_near
 from roadsim.sim.routing.search import CROSSING_S, Query, find_way
 from roadsim.sim.state.car import desired_mps, roll_between, scrambled, tail_along_m
 from roadsim.sim.state.fleet import SPARE_ROWS
@@ -47,7 +49,7 @@ from roadsim.sim.trips import Outcome, Trip
 from roadsim.sim.vehicles import LONGEST_M, Activity, Role
 
 MOVING_M: Final = 8.0  # from a driveway, within which a car that is out of line may swing into it
-GLIDING_TILES: Final = 4  # before the curb that it parks at, from where a car means to
+GLIDING_M: Final = 50.0  # before the curb that it parks at, from where a car means to
 ROOMY: Final = 1.15  # times its headway, at which a car comes in behind another
 SLOWEST_SHARE: Final = 0.7  # of the limit, below which none comes in behind a faster car
 
@@ -122,38 +124,35 @@ def entry_by_driveway(traffic: Traffic, door: Door) -> Entry:
     network = traffic.network
     if is_on_closed_street(network, near_span(network, door)):
         return Entry(door, NOBODY, NOBODY, 0.0)
-    way = way_of(network.pieces[network.spans[near_span(network, door)].piece])
     for step in (0, 1, -1):
-        tried = Door(door.x + step * STEP_X[way], door.y + step * STEP_Y[way], door.way)
-        row = near_span(network, tried)
-        if row == NOBODY:
+        tried = next_door(network, door, step) if step else door
+        if tried.way == NOBODY:
             continue
-        other = in_driveway(traffic, tried, way)
+        row, other = near_span(network, tried), in_driveway(traffic, tried)
         if other == NOBODY:
             return Entry(tried, wide(network.spans[row].lane), row, 0.0)
         if not park.is_parked(traffic, other):
             return NOT_YET
-    other = in_driveway(traffic, door, way)
+    other = in_driveway(traffic, door)
     if other != NOBODY:
         ask_to_move_on(traffic, other)
     return NOT_YET
 
 
 @rule
-def in_driveway(traffic: Traffic, door: Door, way: int) -> int:
+def in_driveway(traffic: Traffic, door: Door) -> int:
     """A car that is where a new one would wait, or is out of line near there."""
-    parker = parks_across(traffic, door, way)
+    network = traffic.network
+    span = network.spans[near_span(network, door)]
+    parker = parks_across(traffic, span)
     if parker != NOBODY:
         return parker
-    along_m, east, south = WAY_OUT_M - TILE_M / 2, float(STEP_X[door.way]), float(STEP_Y[door.way])
-    lane = traffic.network.spans[near_span(traffic.network, door)].lane
-    spot = place_shape(traffic.network, Shape.OUT.value, lane, way, door, 0.0)
-    x = spot.origin_x + along_m * STEP_X[way] + (WAITING_M - 0.6) * east
-    y = spot.origin_y + along_m * STEP_Y[way] + (WAITING_M - 0.6) * south
-    slot = Rectangle(x, y, east, south, LONGEST_M / 2, 1.0)
-    for tile_y in range(door.y - 1, door.y + 2):
-        for tile_x in range(door.x - 1, door.x + 2):
-            other = int(traffic.first_in_cell[cell_of(traffic.network, tile_x, tile_y)])
+    x, y, cos, sin = pose_by(network, span, middle_m(span) - WAY_OUT_M, OUT_RADIUS_M - 0.6)
+    slot = Rectangle(x, y, -sin, cos, LONGEST_M / 2, 1.0)
+    left, top, right, bottom = tiles_near(slot, MOVING_M + REACH_M)
+    for tile_y in range(top, bottom + 1):
+        for tile_x in range(left, right + 1):
+            other = int(traffic.first_in_cell[cell_of(network, tile_x, tile_y)])
             while other != NOBODY:
                 room_m = 0.3
                 if traffic.places[other].astray or park.is_pulling_over(traffic, other):
@@ -165,21 +164,20 @@ def in_driveway(traffic: Traffic, door: Door, way: int) -> int:
 
 
 @rule
-def parks_across(traffic: Traffic, door: Door, way: int) -> int:
+def parks_across(traffic: Traffic, span: Span) -> int:
     """A car that is pulling over along this curb, and has counted on its being clear."""
-    network = traffic.network
-    span = network.spans[near_span(network, door)]
-    for back in range(GLIDING_TILES + 1):
-        cell = cell_of(network, door.x - back * STEP_X[way], door.y - back * STEP_Y[way])
-        other = int(traffic.first_in_cell[cell])
-        while other != NOBODY:
-            maneuver, place = traffic.maneuvers[other], traffic.places[other]
-            parks = (
-                park.is_pulling_over(traffic, other) and traffic.routes[other].lanes[0] == span.lane
-            )
-            if parks and maneuver.end_m - place.odometer_m > span.from_m - MOVING_M:
-                return other
-            other = place.next_in_cell
+    x, y, cos, sin = pose_by(traffic.network, span, middle_m(span) - GLIDING_M / 2, 0.0)
+    left, top, right, bottom = tiles_near(Rectangle(x, y, cos, sin, GLIDING_M / 2, 0.0), REACH_M)
+    for tile_y in range(top, bottom + 1):
+        for tile_x in range(left, right + 1):
+            other = int(traffic.first_in_cell[cell_of(traffic.network, tile_x, tile_y)])
+            while other != NOBODY:
+                maneuver, place = traffic.maneuvers[other], traffic.places[other]
+                parks = park.is_pulling_over(traffic, other)
+                parks &= traffic.routes[other].lanes[0] == span.lane
+                if parks and maneuver.end_m - place.odometer_m > span.from_m - MOVING_M:
+                    return other
+                other = place.next_in_cell
     return NOBODY
 
 

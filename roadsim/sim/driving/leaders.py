@@ -6,6 +6,7 @@ from typing import Final
 
 from roadsim.compiled.jit import hot_rule, rule
 from roadsim.compiled.records import NOBODY
+from roadsim.network.network import open_road_end_m, piece_at
 from roadsim.sim.driving.following import arrive, idm, keep_safe
 from roadsim.sim.state.car import desired_mps, ease, is_wreck, nose_along_m, tail_along_m, traits_of
 from roadsim.sim.state.kinds import Ploy, Reason
@@ -92,8 +93,12 @@ def mind(traffic: Traffic, car: int, other: int, gap_m: float, other_mps: float)
 def share_straight(traffic: Traffic, car: int, other: int) -> bool:
     mine, its = traffic.places[car], traffic.places[other]
     piece = traffic.network.pieces[mine.piece]
-    is_straight = piece.curvature == 0 and piece.lane != NOBODY
-    return is_straight and mine.piece == its.piece and not (mine.astray or its.astray)
+    is_straight = piece.is_gentle and piece.lane != NOBODY
+    return (
+        is_straight
+        and piece_at(traffic.network, mine.piece, its.along_m) == its.piece
+        and not (mine.astray or its.astray)
+    )
 
 
 @rule
@@ -108,5 +113,7 @@ def means_to_ram(traffic: Traffic, car: int, other: int) -> bool:
 def standoff_m(traffic: Traffic, car: int, stands: bool) -> float:
     """A siren hangs back in a queue on a long street, so that it can reach the center line."""
     place = traffic.places[car]
-    street_m = place.piece_m + traffic.network.pieces[place.piece].length_m - place.along_m
+    piece = traffic.network.pieces[place.piece]
+    end_m = open_road_end_m(traffic.network, place.piece, place.along_m + 36)
+    street_m = place.piece_m - piece.start_m + end_m - place.along_m
     return STANDOFF_M if stands else 1.5 * STANDOFF_M if street_m > 36 else 0.0

@@ -18,13 +18,13 @@ from roadsim.sim.physics.boxes import (
     box_from_axle,
     box_of,
     is_within,
-    scenery_at,
     separation_m,
     tiles_near,
 )
 from roadsim.sim.physics.steering import ON_LINE_M, SLIGHT, path_scale, steer
+from roadsim.sim.physics.walls import nearest_wall
 from roadsim.sim.state.car import axle_of, traits_of
-from roadsim.sim.state.levels import are_apart, footing_at, footing_of, is_wall
+from roadsim.sim.state.levels import are_apart, footing_at, footing_of
 from roadsim.sim.state.route import RoutePiece, next_spot, spot_at, spot_end_m, spot_of
 from roadsim.sim.state.traffic import FAR, AxlePose, Body, Route, Traffic
 
@@ -105,7 +105,7 @@ def stride(
 ) -> Ghost:
     """The ghost a little further on, steered as the car would be."""
     spot, piece = ghost.spot, network.pieces[ghost.spot.piece]
-    scale = path_scale(speed) if piece.curvature == 0 else 1.0
+    scale = path_scale(speed) if piece.is_gentle else 1.0
     stride_m = min(
         STRIDE_M * min(scale, 5.0), max(spot_end_m(network, spot) - ghost.along_m, 0.0) + 0.05
     )
@@ -117,7 +117,7 @@ def stride(
         pose = x + stride_m * cos, y + stride_m * sin, cos, sin
         return Ghost(pose, spot, along_m, ghost.offset_m, ghost.skew, 0.0, driven_m)
     curvature = steer(body, piece, piece.curvature, ghost.offset_m, ghost.skew, aim_m, scale)
-    if piece.curvature == 0:
+    if piece.is_gentle:
         curvature = clamp(curvature, swerve_mps2 / (speed * speed + 1e-3))
     pose = along_arc(ghost.pose, curvature, stride_m)
     along_m, offset_m, cos, sin = locate(piece, pose[0] - spot.origin_x, pose[1] - spot.origin_y)
@@ -134,22 +134,19 @@ def stride(
 def clearance(traffic: Traffic, car: int, pose: AxlePose, sees: int) -> tuple[float, int]:
     """The gap from the car at a pose to the nearest thing, and that car. Scenery is NOBODY."""
     box = box_from_axle(traffic.bodies[car], pose[0], pose[1], pose[2], pose[3])
-    footing = footing_at(traffic.network, traffic.bodies[car], box.x, box.y, box.sin)
-    sees_walls = sees != Sees.STRAYS and not traffic.bodies[car].in_driveway
+    footing = footing_at(traffic.network, traffic.bodies[car], box.x, box.y, box.cos, box.sin)
     nearest_m, nearest = OPEN_M, NOBODY
+    if sees != Sees.STRAYS and not traffic.bodies[car].in_driveway:
+        nearest_m = nearest_wall(traffic.network, box, footing, OPEN_M)[0]
     left, top, right, bottom = tiles_near(box, REACH_M + OPEN_M)
     for y in range(top, bottom + 1):
         for x in range(left, right + 1):
-            cell = cell_of(traffic.network, x, y)
-            is_solid = sees_walls and is_wall(traffic.network, x, y, footing)
-            if is_solid and is_within(box, scenery_at(x, y), nearest_m):
-                nearest_m, nearest = separation_m(box, scenery_at(x, y)), NOBODY
-            other = int(traffic.first_in_cell[cell])
+            other = int(traffic.first_in_cell[cell_of(traffic.network, x, y)])
             while other != NOBODY:
                 if other != car and is_seen(traffic, other, sees):
                     its = foreseen_box(traffic, other, box)
                     if is_within(box, its, nearest_m) and not are_apart(
-                        footing, footing_of(traffic.bodies[other])
+                        traffic.network, footing, footing_of(traffic.network, traffic.bodies[other])
                     ):
                         nearest_m, nearest = separation_m(box, its), other
                 other = traffic.places[other].next_in_cell

@@ -6,7 +6,6 @@ from typing import Final
 
 from roadsim.compiled.jit import hot_rule, rule, wide
 from roadsim.compiled.phases import phase
-from roadsim.network.driveways import way_of
 from roadsim.network.network import Network, Turn
 from roadsim.sim.physics.steering import aim_of
 from roadsim.sim.state.car import is_wreck, traits_of
@@ -67,7 +66,7 @@ def indicators(traffic: Traffic, car: int) -> int:
     if abs(to_curb_m) > 0.6:
         return RIGHT_SIGNAL if to_curb_m * network.pieces[place.piece].side > 0 else LEFT_SIGNAL
     if route.on_trip and traffic.journeys[car].turn_m < place.along_m + SIGNALING_M:
-        way = way_of(network.pieces[network.spans[traffic.journeys[car].span].piece])
+        way = network.spans[traffic.journeys[car].span].way
         return RIGHT_SIGNAL if traffic.journeys[car].door_way == (way + 1) & 3 else LEFT_SIGNAL
     turn = Turn.STRAIGHT.value if route.leaves else wide(connector_of(network, route, 0).turn)
     if turn == Turn.STRAIGHT or lane_of(network, route, 0).length_m > place.along_m + SIGNALING_M:

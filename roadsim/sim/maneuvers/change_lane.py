@@ -11,7 +11,7 @@ from typing import Final
 
 from roadsim.compiled.jit import hot_rule, rule, wide
 from roadsim.compiled.records import NOBODY
-from roadsim.network.network import SIDES, STOP_LINE_M, neighbor, piece_beside
+from roadsim.network.network import SIDES, STOP_LINE_M, abreast_m, neighbor, piece_beside
 from roadsim.sim.driving.lookout import Aim, Sees, look_along
 from roadsim.sim.driving.notices import DROPPING_BACK_MPS
 from roadsim.sim.junctions.lane_choice import CHANGE_RUN_M, change_run_m, is_crawler, suits
@@ -142,6 +142,8 @@ def plan(traffic: Traffic, car: int, side: int) -> bool:
     has_room = load_m <= traffic.network.lanes[gap.lane].length_m - STOP_LINE_M
     if place.astray or not has_room or end_m > min(straight_m, last_pass_m(traffic, car)):
         return False
+    if not passing.has_grip_to_spare(traffic, car, body.speed, end_m):
+        return False
     is_free = passing.is_unreserved_on(traffic, car, side, end_m) and fits(
         traffic, car, gap, CHANGE_RUN_M
     )
@@ -241,7 +243,7 @@ def start(traffic: Traffic, car: int) -> None:
         (place.offset_m - offset_of_next_m(traffic, car, side)) * piece.side * beside.side
     )
     mark_lane(traffic, piece.lane).reordered = mark_lane(traffic, beside.lane).reordered = True
-    shift_m = beside.start_m - place.piece_m
+    shift_m = abreast_m(network, place.piece, side, place.along_m) - place.along_m
     place.odometer_m, place.along_m = place.odometer_m - shift_m, place.along_m + shift_m
     place.piece, place.piece_m, place.astray = row, beside.start_m, True
     route.lanes[0], route.kept = beside.lane, 0

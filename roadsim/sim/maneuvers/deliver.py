@@ -6,7 +6,7 @@ from typing import Final
 
 from roadsim.compiled.jit import rule
 from roadsim.compiled.records import NOBODY
-from roadsim.network.network import is_first_lane
+from roadsim.network.network import is_first_lane, piece_at
 from roadsim.sim.clock import DECISION_S
 from roadsim.sim.driving.following import arrive, stopping_m
 from roadsim.sim.maneuvers import passing
@@ -28,8 +28,13 @@ ROOM_AHEAD_M: Final = 18.0
 def plan(traffic: Traffic, car: int) -> float:
     """Where its nose would stop, or FAR."""
     speed, place = traffic.bodies[car].speed, traffic.places[car]
+    if passing.straight_end_m(traffic, car) == -FAR:
+        return FAR
     stop_m = nose_along_m(traffic, car) + stopping_m(traffic.drivers[car], speed) + 3
-    stop_m = max(stop_m, place.piece_m + ROOM_BEHIND_M)
+    open_from_m = traffic.network.pieces[
+        piece_at(traffic.network, place.piece, min(stop_m - ROOM_BEHIND_M, place.along_m))
+    ].start_m
+    stop_m = max(stop_m, open_from_m + ROOM_BEHIND_M)
     fits = speed > 2 and stop_m + ROOM_AHEAD_M < min(
         passing.straight_end_m(traffic, car), last_pass_m(traffic, car)
     )

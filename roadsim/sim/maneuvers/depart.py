@@ -7,8 +7,16 @@ from typing import Final
 from roadsim.city.grid import LANE_OFFSET_M, TILE_M
 from roadsim.compiled.jit import hot_rule, rule, wide
 from roadsim.compiled.records import NOBODY
-from roadsim.network.driveways import OUT_RADIUS_M, WAY_OUT_M, Door, Shape, is_near_side, way_of
-from roadsim.network.network import STOP_LINE_M, Lane, Network
+from roadsim.network.driveways import (
+    OUT_RADIUS_M,
+    TOUCH_M,
+    WAY_OUT_M,
+    Door,
+    Shape,
+    is_near_side,
+    middle_m,
+)
+from roadsim.network.network import STOP_LINE_M, Lane, Network, open_road_end_m
 from roadsim.network.shapes import QUARTER_TURN, pose_on
 from roadsim.sim.clock import DECISION_S
 from roadsim.sim.driving.following import arrive
@@ -32,7 +40,7 @@ from roadsim.sim.state.route import RoutePiece, first_spot, lane_of, move_to_spo
 from roadsim.sim.state.settling import Fit, take_place
 from roadsim.sim.state.traffic import FAR, Traffic
 
-ACROSS_RUN_M: Final = 2 * TILE_M - WAY_OUT_M - 2.5  # of straight that a turn across needs
+ACROSS_RUN_M: Final = 13.5  # of open road beyond the middle of its span, that a turn across needs
 OUTSIDE_M: Final = 3.5  # from the map's edge to the axle of a car that comes in
 BEND_MPS: Final = 3.6  # at which any bend can be taken
 CROSSING_S: Final = 8.0  # as drivers do at a busy street, it then turns the easy way
@@ -49,8 +57,10 @@ def is_waiting(traffic: Traffic, car: int) -> bool:
 def may_turn_across(network: Network, row: int) -> bool:
     """Into the lane of this span, from a driveway on the other side."""
     span = network.spans[row]
-    piece = network.pieces[span.piece]
-    return not piece.is_one_way and span.from_m + ACROSS_RUN_M <= piece.start_m + piece.length_m
+    run_m = middle_m(span) + ACROSS_RUN_M
+    return not network.pieces[span.piece].is_one_way and run_m <= open_road_end_m(
+        network, span.piece, run_m
+    )
 
 
 @rule
@@ -63,15 +73,16 @@ def put_in_driveway(traffic: Traffic, car: int, door: Door, row: int) -> None:
 def take_driveway(traffic: Traffic, car: int, door: Door, row: int) -> None:
     """Ready to turn into the lane of this span."""
     network, journey, span = traffic.network, traffic.journeys[car], traffic.network.spans[row]
-    piece, is_near = network.pieces[span.piece], is_near_side(network, span, door)
+    is_near = is_near_side(network, span, door)
     beside = network.spans[driveway.span_across(network, door.x, door.y, row)]
     journey.cross_lane = NOBODY if is_near else beside.lane
-    journey.cross_m = beside.from_m + WAY_OUT_M
-    end_m = span.from_m + (WAY_OUT_M if is_near else TILE_M - WAY_OUT_M) + OUT_RADIUS_M
+    journey.cross_m = middle_m(beside) - WAY_OUT_M
+    out_m = middle_m(span) + (-WAY_OUT_M if is_near else WAY_OUT_M)
+    end_m = out_m + OUT_RADIUS_M
     start_m = end_m - OUT_RADIUS_M * QUARTER_TURN - (0.0 if is_near else 2 * LANE_OFFSET_M)
     shape = Shape.OUT.value if is_near else Shape.OUT_ACROSS.value
     begin(traffic, car, Maneuver.IN_DRIVEWAY)
-    spot = driveway.place_shape(network, shape, span.lane, way_of(piece), door, start_m)
+    spot = driveway.place_shape(network, shape, span, out_m + TOUCH_M, start_m)
     take_shape(traffic, car, wide(span.lane), spot, start_m, end_m)
     journey.span, journey.from_x, journey.from_y, journey.from_way = row, door.x, door.y, door.way
 
@@ -93,7 +104,7 @@ def take_gateway(traffic: Traffic, car: int, door: Door, row: int) -> None:
     network, lane = traffic.network, traffic.network.lanes[row]
     along_m = entry_m(lane)
     begin(traffic, car, Maneuver.DEPART)
-    spot = driveway.place_shape(network, Shape.EDGE, row, door.way ^ 2, door, along_m + OUTSIDE_M)
+    spot = driveway.place_edge(network, row, door.way ^ 2, door, along_m + OUTSIDE_M)
     take_shape(traffic, car, row, spot, along_m, 0.0)
     traffic.journeys[car].cross_lane = traffic.journeys[car].from_way = NOBODY
 

@@ -7,13 +7,11 @@ from __future__ import annotations
 
 from typing import Final
 
-import numpy as np
-
-from roadsim.city.grid import LANE_OFFSET_M, STEP_X, STEP_Y, TILE_M
+from roadsim.city.grid import STEP_X, STEP_Y, TILE_M
 from roadsim.compiled.jit import rule, wide
 from roadsim.compiled.records import NOBODY
-from roadsim.network.driveways import Door, shape_of
-from roadsim.network.network import Network, piece_across, spans_in
+from roadsim.network.driveways import Door, Shape, pose_by, shape_of
+from roadsim.network.network import Network, Span, piece_across, spans_in
 from roadsim.network.shapes import pose_on
 from roadsim.sim.driving.lookout import Sees, clearance
 from roadsim.sim.maneuvers import passing
@@ -26,27 +24,34 @@ from roadsim.sim.state.traffic import Traffic
 CROSSING_M: Final = 4.0  # of the other lane, on either side of the driveway
 CROSSING_S: Final = 1.5  # for which the cars in it need not even slow
 ROOM_M: Final = 0.3
-_SHAPES_OFFSET_M: Final = float(np.float32(LANE_OFFSET_M))  # rounded as that of a lane is
 
 
 @rule
 def place_shape(
-    network: Network, shape: int, row: int, way: int, door: Door, start_m: float
+    network: Network, shape: int, span: Span, at_m: float, start_m: float
 ) -> RoutePiece:
-    """The start of a shape that is moved to a door's tile, and onto a lane that leads this way."""
-    lane = network.lanes[row]
-    piece = shape_of(network, shape, lane.side, way)
-    right_m = lane.offset_m - lane.side * _SHAPES_OFFSET_M
-    x = (door.x + 0.5) * TILE_M - STEP_Y[way] * right_m
-    return RoutePiece(0, piece, 0.0, start_m, x, (door.y + 0.5) * TILE_M + STEP_X[way] * right_m)
+    """The start of a shape that touches the lane of a span at this place."""
+    x, y, cos, sin = pose_by(network, span, at_m, 0.0)
+    piece = shape_of(network, shape, network.lanes[span.lane].side, cos, sin)
+    return RoutePiece(0, piece, 0.0, start_m, x, y)
+
+
+@rule
+def place_edge(network: Network, row: int, way: int, gateway: Door, start_m: float) -> RoutePiece:
+    """The line of a lane that leads this way, from where it enters a gateway's tile."""
+    lane, cos, sin = network.lanes[row], float(STEP_X[way]), float(STEP_Y[way])
+    x = (gateway.x + 0.5 - cos / 2) * TILE_M - sin * lane.offset_m
+    y = (gateway.y + 0.5 - sin / 2) * TILE_M + cos * lane.offset_m
+    return RoutePiece(0, shape_of(network, Shape.EDGE, lane.side, cos, sin), 0.0, start_m, x, y)
 
 
 @rule
 def span_across(network: Network, x: int, y: int, row: int) -> int:
-    """The one beside a straight's span, away from its curb. Or itself, if there is none."""
+    """The one beside a span of open road, away from its curb. Or itself, if there is none."""
     across = piece_across(network.pieces[network.spans[row].piece])
     for other in spans_in(network, x, y):
-        if network.spans[other].piece == across:
+        is_beside = across != NOBODY and network.spans[other].lane == network.pieces[across].lane
+        if is_beside and other != row:
             return other
     return row
 

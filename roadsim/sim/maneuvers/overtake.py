@@ -44,7 +44,7 @@ def plan(traffic: Traffic, car: int) -> Pass:
     level_m, speed, seconds = rehearse(traffic, car, slow, limit_m)
     run_m = max(passing.merge_run_m(speed), passing.MERGE_RUN_M + 2 + emergency_m(traffic, speed))
     planned = passing.pass_ending_at(traffic, car, level_m + max(run_m, SHORTEST_RUN_M))
-    if planned.end_m > limit_m:
+    if planned.end_m > limit_m or not passing.has_grip_to_spare(traffic, car, speed, planned.end_m):
         return NO_PASS
     if occupancy_of(traffic, traffic.routes[car], 0).reordered:
         return NO_PASS

@@ -7,13 +7,21 @@ from typing import Final, NamedTuple
 
 from roadsim.compiled.jit import hot_rule, rule, wide
 from roadsim.compiled.records import NOBODY
-from roadsim.network.network import Network, Piece, Span, cell_of, piece_across, spans_in, tile_of
+from roadsim.network.ground import spans_under, tile_under
+from roadsim.network.network import Network, Piece, Span, cell_of, piece_across
 from roadsim.network.shapes import locate
 from roadsim.sim.clock import DECISION_S
 from roadsim.sim.driving.following import arrive, stopping_m
 from roadsim.sim.driving.lookout import Aim, Sees, clearance, ghost_from, stride
 from roadsim.sim.maneuvers.cruise import goal_m, to_go_m
-from roadsim.sim.physics.boxes import Rectangle, box_from_axle, box_of, separation_m, tiles_near
+from roadsim.sim.physics.boxes import (
+    Rectangle,
+    box_from_axle,
+    box_of,
+    point_of,
+    separation_m,
+    tiles_near,
+)
 from roadsim.sim.physics.steering import NIMBLE_MPS, full_lock
 from roadsim.sim.state.car import begin, ease, progress_m, steer_for
 from roadsim.sim.state.kinds import Maneuver, Reason
@@ -57,7 +65,7 @@ def is_parked(traffic: Traffic, car: int) -> bool:
 
 @rule
 def curb_offset_m(body: Body, piece: Piece) -> float:
-    if piece.curvature != 0:
+    if not piece.is_gentle:
         return BEND_CURB_OFFSET_M
     offset_m = CURB_OFFSET_M if piece_across(piece) != NOBODY else LOOP_CURB_OFFSET_M
     return offset_m - extra_swing_m(body)
@@ -74,7 +82,7 @@ def extra_swing_m(body: Body) -> float:
 @rule
 def is_at_curb(network: Network, box: Rectangle) -> bool:
     """Whether a body lies along a curb, clear of the traffic and of the tile's ends."""
-    for row in spans_in(network, tile_of(box.x), tile_of(box.y)):
+    for row in spans_under(network, box.x, box.y):
         span = network.spans[row]
         if span.curb_m > 0:
             piece = piece_beside_curb(network, span, box)
@@ -108,9 +116,8 @@ def piece_beside_curb(network: Network, span: Span, box: Rectangle) -> Piece:
 def is_clear_of(piece: Piece, box: Rectangle) -> bool:
     for ahead in (-1.0, -0.5, 0.0, 0.5, 1.0):
         for aside in (-1.0, 1.0):
-            x = box.x + ahead * box.half_length * box.cos - aside * box.half_width * box.sin
-            y = box.y + ahead * box.half_length * box.sin + aside * box.half_width * box.cos
-            if locate(piece, x, y)[1] < (CLEAR_M if piece.curvature == 0 else BEND_CLEAR_M):
+            x, y = point_of(box, ahead, aside)
+            if locate(piece, x, y)[1] < (CLEAR_M if piece.is_gentle else BEND_CLEAR_M):
                 return False
     return True
 
@@ -118,7 +125,7 @@ def is_clear_of(piece: Piece, box: Rectangle) -> bool:
 @rule
 def may_park(traffic: Traffic, car: int, box: Rectangle) -> bool:
     intent = traffic.intents[car]
-    on_goal = tile_of(box.x) == intent.goal_x and tile_of(box.y) == intent.goal_y
+    on_goal = tile_under(traffic.network, box.x, box.y) == (intent.goal_x, intent.goal_y)
     is_there = (on_goal or not intent.has_goal) and is_at_curb(traffic.network, box)
     return is_there and not blocks_driveway(traffic, box)
 
@@ -238,7 +245,7 @@ def give_up(traffic: Traffic, car: int) -> None:
 def put_at_curb(traffic: Traffic, car: int) -> None:
     """For a new car, which has its place but no body yet."""
     place = traffic.places[car]
-    is_bend = traffic.network.pieces[place.piece].curvature != 0
+    is_bend = not traffic.network.pieces[place.piece].is_gentle
     straight_m = CURB_OFFSET_M - extra_swing_m(traffic.bodies[car])
     place.offset_m, place.astray = BEND_CURB_OFFSET_M if is_bend else straight_m, True
     traffic.maneuvers[car].kind, traffic.looks[car].activity = Maneuver.PARKED, Activity.PARKED

@@ -1,7 +1,7 @@
 """What overtaking, skirting and threading share.
 
-A pass stays within one straight. The passer reserves the oncoming lane beside it, and a landing in
-its own lane that those it passes keep out of, so it can always finish what it has begun.
+A pass stays on *open road*: straights and gentle bends with a lane beside them. The passer reserves
+that lane, and a landing in its own that those it passes keep out of, so it can always finish.
 """
 
 from __future__ import annotations
@@ -10,7 +10,13 @@ from typing import Final, NamedTuple
 
 from roadsim.compiled.jit import rule, wide
 from roadsim.compiled.records import NOBODY
-from roadsim.network.network import STOP_LINE_M, piece_across, piece_beside
+from roadsim.network.network import (
+    STOP_LINE_M,
+    abreast_m,
+    is_open_road,
+    open_road_end_m,
+    piece_beside,
+)
 from roadsim.sim.driving.following import arrive, stopping_m
 from roadsim.sim.driving.lookout import ON_THE_LINE, look_along
 from roadsim.sim.physics.steering import path_scale
@@ -21,6 +27,8 @@ from roadsim.sim.state.route import lane_of
 from roadsim.sim.state.traffic import FAR, Traffic
 
 MERGE_RUN_M: Final = 9.5  # that it takes to get back into lane at low speed
+LONGEST_M: Final = 400.0
+BENDING_SHARE: Final = 0.4  # of its hardest swerve, that a bend may take
 SHORTEST_M: Final = 18.0  # of straight beyond the tail of what it passes
 PULL_IN_GAP_M: Final = 2.5  # in front of a car that moves
 LOOK_BACK_IN_M: Final = 45.0  # of its own lane that must be free for it to pull in
@@ -38,12 +46,24 @@ NO_PASS: Final = Pass(FAR, FAR)
 
 @rule
 def straight_end_m(traffic: Traffic, car: int) -> float:
-    """Where the straight that the car is on ends, or -FAR if it is on none."""
+    """Where the open road that the car is on ends, or -FAR if it is on none."""
     place = traffic.places[car]
-    piece = traffic.network.pieces[place.piece]
-    if piece.curvature != 0 or piece_across(piece) == NOBODY:
+    if not is_open_road(traffic.network.pieces[place.piece]):
         return -FAR
-    return place.piece_m + piece.length_m - STOP_LINE_M
+    return open_road_end_m(traffic.network, place.piece, place.along_m + LONGEST_M) - STOP_LINE_M
+
+
+@rule
+def has_grip_to_spare(traffic: Traffic, car: int, speed_mps: float, to_m: float) -> bool:
+    """Whether the bends of its open road leave a car enough to swerve with."""
+    pieces, row = traffic.network.pieces, wide(traffic.places[car].piece)
+    while (
+        abs(pieces[row].curvature) * speed_mps**2 < BENDING_SHARE * traffic.pedals[car].swerve_mps2
+    ):
+        if pieces[row].is_last or pieces[row + 1].start_m > to_m:
+            return True
+        row += 1
+    return False
 
 
 @rule
@@ -76,14 +96,11 @@ def stretch_across(traffic: Traffic, car: int, end_m: float) -> tuple[int, float
 @rule
 def stretch_beside(traffic: Traffic, car: int, side: int, end_m: float) -> tuple[int, float, float]:
     """The lane and stretch on one side of the car, from its tail to `end_m`."""
-    place = traffic.places[car]
-    piece = traffic.network.pieces[place.piece]
-    beside, tail_m = traffic.network.pieces[piece_beside(piece, side)], tail_along_m(traffic, car)
-    if piece.is_one_way:
-        shift_m = beside.start_m - place.piece_m
-        return wide(beside.lane), tail_m + shift_m, end_m + shift_m
-    mirror_m = beside.start_m + piece.length_m + place.piece_m
-    return wide(beside.lane), max(mirror_m - end_m, beside.start_m), mirror_m - tail_m
+    network, row = traffic.network, wide(traffic.places[car].piece)
+    tail_m = abreast_m(network, row, side, tail_along_m(traffic, car))
+    end_m = abreast_m(network, row, side, end_m)
+    lane = wide(network.pieces[piece_beside(network.pieces[row], side)].lane)
+    return (lane, tail_m, end_m) if network.pieces[row].is_one_way else (lane, end_m, tail_m)
 
 
 @rule

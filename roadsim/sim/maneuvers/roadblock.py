@@ -6,7 +6,7 @@ from typing import Final
 
 from roadsim.compiled.jit import hot_rule, rule
 from roadsim.compiled.records import NOBODY
-from roadsim.network.network import spans_in, tile_of
+from roadsim.network.ground import spans_under
 from roadsim.sim.driving.following import free_road
 from roadsim.sim.driving.lookout import Aim, Sees, look_along
 from roadsim.sim.maneuvers import shunt
@@ -45,7 +45,7 @@ def resume(traffic: Traffic, car: int) -> None:
 def reserve(traffic: Traffic, car: int) -> None:
     """Drivers at either end of the street see that it is closed."""
     body = traffic.bodies[car]
-    for row in spans_in(traffic.network, tile_of(body.x), tile_of(body.y)):
+    for row in spans_under(traffic.network, body.x, body.y):
         mark_lane(traffic, traffic.network.spans[row].lane).blocker = car
 
 

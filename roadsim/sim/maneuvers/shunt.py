@@ -11,7 +11,8 @@ from typing import Final
 from roadsim.city.grid import TILE_M
 from roadsim.compiled.jit import hot_rule, rule
 from roadsim.compiled.records import NOBODY
-from roadsim.network.network import cell_of, spans_in, tile_of
+from roadsim.network.ground import is_on_road
+from roadsim.network.network import cell_of
 from roadsim.sim.clock import DECISION_S
 from roadsim.sim.driving.following import arrive, free_road
 from roadsim.sim.driving.lookout import MARGIN_M, Sees, along_arc, clearance, ghost_of
@@ -154,7 +155,7 @@ def plan(traffic: Traffic, car: int) -> bool:
     if traffic.shunts[car].purpose == Purpose.REGAIN_LANE:
         settle(traffic, car)
     body = traffic.bodies[car]
-    on_road = len(spans_in(traffic.network, tile_of(body.x), tile_of(body.y))) > 0
+    on_road = is_on_road(traffic.network, body.x, body.y)
     last, reaches_goal = search(traffic, car, on_road)
     if last == NOBODY and on_road and traffic.shunts[car].purpose == Purpose.REGAIN_LANE:
         last, reaches_goal = search(traffic, car, False)

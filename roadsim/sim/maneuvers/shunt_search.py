@@ -8,15 +8,16 @@ from typing import Final
 from roadsim.city.grid import TILE_M
 from roadsim.compiled.jit import rule, wide
 from roadsim.compiled.records import NOBODY
-from roadsim.network.network import Network, is_closed, lane_beyond, spans_in, tile_of
+from roadsim.network.ground import is_on_road, tile_under
+from roadsim.network.network import Network, is_closed, lane_beyond, tile_of
 from roadsim.network.shapes import pose_on
 from roadsim.sim.driving.lookout import Sees, along_arc, clearance, ghost_of
 from roadsim.sim.maneuvers.park import may_park
-from roadsim.sim.physics.boxes import Rectangle, box_from_axle, tiles_near
+from roadsim.sim.physics.boxes import Rectangle, box_from_axle, point_of, tiles_near
 from roadsim.sim.physics.steering import SHUNT_STEP_M, full_lock
 from roadsim.sim.state.car import CENTERED_M, INNER_OFFSET_M, OUTER_OFFSET_M
 from roadsim.sim.state.kinds import Purpose
-from roadsim.sim.state.levels import footing_at
+from roadsim.sim.state.levels import deck_at, footing_at
 from roadsim.sim.state.route import lane_of
 from roadsim.sim.state.scratch import ShuntNode
 from roadsim.sim.state.settling import MISFIT_M, Fit, fit_in_tile
@@ -124,10 +125,10 @@ def branch(traffic: Traffic, car: int, row: int, cost: int, count: int, on_road:
 def is_well_on_road(traffic: Traffic, car: int, x: float, y: float) -> bool:
     """A flyover does not count, unless the car is on it: either level would do for a goal."""
     body = traffic.bodies[car]
-    if body.level == 0 and footing_at(traffic.network, body, x, y, 0.0).level != 0:
+    if body.level == 0 and deck_at(traffic.network, x, y, 0.0) != NOBODY:
         return False
     for east, south in ((0.3, 0.3), (0.3, -0.3), (-0.3, 0.3), (-0.3, -0.3)):
-        if len(spans_in(traffic.network, tile_of(x + east), tile_of(y + south))) == 0:
+        if not is_on_road(traffic.network, x + east, y + south):
             return False
     return True
 
@@ -157,8 +158,9 @@ def is_goal(traffic: Traffic, car: int, pose: AxlePose) -> bool:
     turning = shunt.purpose == Purpose.TURN_ROUND
     if turning and cos * math.cos(shunt.from_heading) + sin * math.sin(shunt.from_heading) > -0.2:
         return False
-    footing = footing_at(traffic.network, traffic.bodies[car], x, y, sin)
-    fit = fit_in_tile(traffic.network, tile_of(x), tile_of(y), pose, footing)
+    footing = footing_at(traffic.network, traffic.bodies[car], x, y, cos, sin)
+    tile_x, tile_y = tile_under(traffic.network, x, y)
+    fit = fit_in_tile(traffic.network, tile_x, tile_y, pose, footing)
     is_past_its_end = fit.misfit_m > abs(fit.offset_m) + MISFIT_M * abs(fit.skew) + 0.4
     if abs(fit.skew) > STRAIGHT_ENOUGH or is_past_its_end or passes_barrier(traffic, car, fit):
         return False
@@ -187,10 +189,12 @@ def passes_barrier(traffic: Traffic, car: int, fit: Fit) -> bool:
 def blocks_street(traffic: Traffic, car: int, box: Rectangle) -> bool:
     """Whether a body lies across the center line, within the tile that is its goal."""
     x, y = wide(traffic.intents[car].goal_x), wide(traffic.intents[car].goal_y)
-    left, top, right, bottom = tiles_near(box, 0.0)
-    if not (left == x == right and top == y == bottom):
-        return False
-    footing = footing_at(traffic.network, traffic.bodies[car], box.x, box.y, box.sin)
+    for ahead in (-1.0, 1.0):
+        for aside in (-1.0, 1.0):
+            corner_x, corner_y = point_of(box, ahead, aside)
+            if tile_under(traffic.network, corner_x, corner_y) != (x, y):
+                return False
+    footing = footing_at(traffic.network, traffic.bodies[car], box.x, box.y, box.cos, box.sin)
     fit = fit_in_tile(traffic.network, x, y, (box.x, box.y, box.cos, box.sin), footing)
     is_across = BLOCKING_SKEWS[0] < abs(fit.skew) < BLOCKING_SKEWS[1]
     return (

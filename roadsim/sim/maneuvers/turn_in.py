@@ -10,17 +10,18 @@ from roadsim.compiled.records import NOBODY
 from roadsim.network.driveways import (
     IN_RADIUS_M,
     LEAD_M,
-    WAY_IN_M,
     Door,
     Shape,
     is_gateway,
     is_near_side,
     is_one_lane_off,
+    middle_m,
     near_span,
-    way_of,
+    next_door,
+    pose_by,
 )
-from roadsim.network.network import spans_in
-from roadsim.network.shapes import QUARTER_TURN
+from roadsim.network.network import Span, spans_in
+from roadsim.network.shapes import QUARTER_TURN, pose_on
 from roadsim.sim.clock import DECISION_S
 from roadsim.sim.driving.following import arrive, stopping_m
 from roadsim.sim.driving.notices import FIRM_BRAKING
@@ -34,7 +35,6 @@ from roadsim.sim.state.route import RoutePiece, lane_of, leg_length_m, move_to_s
 from roadsim.sim.state.traffic import FAR, Traffic
 from roadsim.sim.vehicles import SUSPECTS
 
-TURN_M: Final = WAY_IN_M - IN_RADIUS_M  # into the tile, where the turn begins
 TURNING_MPS: Final = 3.2
 DECIDING_M: Final = 7.0  # before that
 LATEST_M: Final = 0.4  # beyond it
@@ -42,6 +42,7 @@ SWEPT_M: Final = 7.0  # of its own lane, beyond it
 CLEAR_OF_LANE_M: Final = 5.8
 INDOORS_M: Final = IN_RADIUS_M * QUARTER_TURN + 1.0
 OFF_THE_MAP_M: Final = TILE_M + 1.0  # from the start of a gateway's tile
+LINED_UP_M: Final = 0.08
 AT_DOOR_M: Final = 1.0
 
 
@@ -64,6 +65,12 @@ def is_free_to(traffic: Traffic, car: int) -> bool:
 
 
 @rule
+def turn_at_m(span: Span) -> float:
+    """Where the turn into its driveway begins."""
+    return middle_m(span) - IN_RADIUS_M
+
+
+@rule
 def soonest_turn_m(traffic: Traffic, car: int) -> float:
     place = traffic.places[car]
     return max(place.along_m - LATEST_M, traffic.journeys[car].passed_m - place.odometer_m)
@@ -81,7 +88,7 @@ def may_be_near(traffic: Traffic, car: int, door: Door) -> bool:
     body, network = traffic.bodies[car], traffic.network
     away_m = max(abs(door.x * TILE_M - body.x), abs(door.y * TILE_M - body.y))
     left_m = next_gate(network, traffic.routes[car])[1] - traffic.places[car].along_m
-    return away_m < left_m + 3 * TILE_M or is_gateway(network, door)
+    return away_m < left_m + 4 * TILE_M or is_gateway(network, door)
 
 
 @hot_rule
@@ -103,7 +110,7 @@ def find_door(traffic: Traffic, car: int, door: Door) -> None:
                 route.gateway = network.lanes[network.spans[row].lane].junction
     for leg in range(route.reserved + 1 + (lane_of(network, route, 0).junction == NOBODY)):
         for row in spans_in(network, journey.door_x, journey.door_y):
-            span, turn_m = network.spans[row], leg_m + network.spans[row].from_m + TURN_M
+            span, turn_m = network.spans[row], leg_m + turn_at_m(network.spans[row])
             if span.lane != route.lanes[leg] or turn_m < soonest_turn_m(traffic, car):
                 continue
             if route.gateway != NOBODY:
@@ -139,20 +146,23 @@ def is_due(traffic: Traffic, car: int) -> bool:
 @rule
 def try_to(traffic: Traffic, car: int) -> bool:
     """Turn in if it can. Returns whether it is so near that it should begin nothing else."""
-    network, place, journey = traffic.network, traffic.places[car], traffic.journeys[car]
+    network, journey = traffic.network, traffic.journeys[car]
     if not is_due(traffic, car):
         return False
     if traffic.routes[car].leaves:
         return drive_off(traffic, car)
     span, wait = network.spans[journey.span], traffic.waits[car]
-    if span.piece != place.piece or journey.turn_m > span.from_m + TILE_M:
+    if journey.turn_m > middle_m(span) or not is_lined_up(traffic, car, span):
         return True
     spot, end_m = way_in(traffic, car)
-    if marked_by(traffic, car, HAZARDS, span.lane, span.from_m, span.from_m + TILE_M) != NOBODY:
+    if (
+        marked_by(traffic, car, HAZARDS, span.lane, span.from_m, span.from_m + span.length_m)
+        != NOBODY
+    ):
         other = driveway.obstacle_on(traffic, car, spot, journey.turn_m, end_m)
         if other != NOBODY:
             if traffic.bodies[other].speed == 0:
-                try_next_door(traffic, car, way_of(network.pieces[span.piece]), other)
+                try_next_door(traffic, car, other)
             return True
     if has_run(traffic, car) and driveway.may_cross(traffic, car):
         take_driveway(traffic, car)
@@ -167,18 +177,28 @@ def try_to(traffic: Traffic, car: int) -> bool:
 
 
 @rule
+def is_lined_up(traffic: Traffic, car: int, span: Span) -> bool:
+    """Whether its lane leads as good as straight from where it is to its turn."""
+    network, place = traffic.network, traffic.places[car]
+    piece, turn_m = network.pieces[place.piece], traffic.journeys[car].turn_m
+    if piece.lane != span.lane or not piece.is_gentle:
+        return False
+    _, _, cos, sin = pose_on(piece, place.along_m - place.piece_m, 0.0)
+    _, _, turn_cos, turn_sin = pose_by(network, span, turn_m, 0.0)
+    return abs(cos * turn_sin - sin * turn_cos) * (turn_m - place.along_m) < 2 * LINED_UP_M
+
+
+@rule
 def way_in(traffic: Traffic, car: int) -> tuple[RoutePiece, float]:
     """Where the driveway's shape starts and ends. It notes the lane that this crosses, if any."""
     network, journey = traffic.network, traffic.journeys[car]
     span, door = network.spans[journey.span], door_of(journey)
-    piece, is_near = network.pieces[span.piece], is_near_side(network, span, door)
+    is_near = is_near_side(network, span, door)
     beside = network.spans[driveway.span_across(network, door.x, door.y, journey.span)]
     journey.cross_lane = NOBODY if is_near else beside.lane
-    journey.cross_m = beside.from_m + WAY_IN_M
+    journey.cross_m = middle_m(beside)
     shape = Shape.IN.value if is_near else Shape.IN_ACROSS.value
-    spot = driveway.place_shape(
-        network, shape, span.lane, way_of(piece), door, journey.turn_m - LEAD_M
-    )
+    spot = driveway.place_shape(network, shape, span, turn_at_m(span), journey.turn_m - LEAD_M)
     return spot, journey.turn_m + INDOORS_M + (0.0 if is_near else 2 * LANE_OFFSET_M)
 
 
@@ -204,12 +224,14 @@ def has_run(traffic: Traffic, car: int) -> bool:
 
 
 @rule
-def try_next_door(traffic: Traffic, car: int, way: int, blocker: int) -> None:
+def try_next_door(traffic: Traffic, car: int, blocker: int) -> None:
     """Where there is none, it has the driveway cleared while it goes round."""
     journey = traffic.journeys[car]
-    door = Door(journey.door_x + STEP_X[way], journey.door_y + STEP_Y[way], wide(journey.door_way))
-    if near_span(traffic.network, door) != NOBODY:
-        journey.door_x, journey.door_y = door.x, door.y
+    network, span = traffic.network, traffic.network.spans[journey.span]
+    is_with_it = network.spans[near_span(network, door_of(journey))].way == span.way
+    door = next_door(network, door_of(journey), 1 if is_with_it else -1)
+    if door.way != NOBODY:
+        journey.door_x, journey.door_y, journey.door_way = door
     else:
         driveway.ask_to_move_on(traffic, blocker)
         drive_on(traffic, car)
@@ -247,7 +269,8 @@ def drive_off(traffic: Traffic, car: int) -> bool:
     near_m = 30 + stopping_m(traffic.drivers[car], traffic.bodies[car].speed)
     spans = spans_in(network, journey.door_x, journey.door_y)
     outermost = network.spans[spans.start].lane, network.spans[spans.stop - 1].lane
-    is_on_last_line = piece.is_last and piece.curvature == 0 and way_of(piece) == journey.door_way
+    heads_out = piece.cos * STEP_X[journey.door_way] + piece.sin * STEP_Y[journey.door_way] > 0.999
+    is_on_last_line = piece.is_last and piece.curvature == 0 and heads_out
     if route.lanes[0] not in outermost or left_m > (near_m if is_on_last_line else 2 * LATEST_M):
         return False
     if left_m < -TILE_M / 2:  # it is turning back into the same lane
@@ -262,7 +285,7 @@ def take_gateway(traffic: Traffic, car: int) -> None:
     lane = lane_of(network, traffic.routes[car], 0)
     row, door = traffic.routes[car].lanes[0], door_of(journey)
     journey.cross_lane = NOBODY
-    spot = driveway.place_shape(network, Shape.EDGE, row, door.way, door, lane.length_m)
+    spot = driveway.place_edge(network, row, door.way, door, lane.length_m)
     start(traffic, car, spot, lane.length_m + OFF_THE_MAP_M)
     traffic.maneuvers[car].landing_m = FAR
 

@@ -9,9 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from roadsim.city.curves import Curve, Pose
-from roadsim.city.grid import STEP_X, STEP_Y, TILE_M, Tile
+from roadsim.city.grid import LANE_OFFSET_M, STEP_X, STEP_Y, TILE_M, Tile
 from roadsim.compiled.jit import kernel, wide
 from roadsim.compiled.records import NOBODY, Table, raw
+from roadsim.network.driveways import Door, middle_m, near_span, pose_by
 from roadsim.network.network import Network, is_first_lane, spans_in
 from roadsim.sim.maneuvers import turn_in
 from roadsim.sim.routing.guidance import trace_way
@@ -21,6 +22,7 @@ from roadsim.sim.state.traffic import LEGS, Traffic
 from roadsim.sim.trips import Progress, StreetUse, Trip
 
 MOST_LANES: Final = 2000  # of a route that are shown
+DOORSTEP_M: Final = 8.4  # from the center line
 ARC_STEP_M: Final = 3.0
 
 
@@ -36,7 +38,6 @@ def progress_of(traffic: Traffic, car: int) -> Progress | None:
 def _route_m(traffic: Traffic, car: int) -> NDArray[np.float64]:
     network, body, journey = traffic.network, traffic.bodies[car], traffic.journeys[car]
     points, lanes = [complex(body.x, body.y)], np.empty(MOST_LANES, np.int32)
-    door = complex(journey.door_x + 0.5, journey.door_y + 0.5) * TILE_M
     if not turn_in.is_turning_in(traffic, car) and journey.door_way != NOBODY:
         *passed, last = lanes[: trace_way(traffic, car, lanes)].tolist()
         from_m = traffic.places[car].along_m + body.nose_m
@@ -44,15 +45,30 @@ def _route_m(traffic: Traffic, car: int) -> NDArray[np.float64]:
             points += _points(network, lane, from_m, math.inf)
             from_m = 0.0
         spans = (network.spans[row] for row in _spans(network, journey.door_x, journey.door_y))
-        ends_m = [span.from_m + TILE_M / 2 for span in spans if span.lane == last]
+        ends_m = [
+            span.from_m + min(span.length_m, TILE_M) / 2 for span in spans if span.lane == last
+        ]
         points += _points(
             network,
             last,
             from_m,
             min((m for m in ends_m if m > from_m - TILE_M / 2), default=math.inf),
         )
-    points.append(door + complex(STEP_X[journey.door_way], STEP_Y[journey.door_way]) * TILE_M * 0.7)
+    points.append(
+        complex(*_doorstep(network, journey.door_x, journey.door_y, journey.door_way & 3))
+    )
     return np.array(points).view(np.float64).reshape(-1, 2)
+
+
+@kernel
+def _doorstep(network: Network, x: int, y: int, way: int) -> tuple[float, float]:
+    row = near_span(network, Door(x, y, way))
+    if row == NOBODY:
+        return (x + 0.5) * TILE_M + DOORSTEP_M * STEP_X[way], (
+            y + 0.5
+        ) * TILE_M + DOORSTEP_M * STEP_Y[way]
+    span = network.spans[row]
+    return pose_by(network, span, middle_m(span), DOORSTEP_M - LANE_OFFSET_M)[:2]
 
 
 def _points(network: Network, lane: int, from_m: float, to_m: float) -> list[complex]:

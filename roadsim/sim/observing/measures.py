@@ -8,12 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from roadsim.city.city import City
-from roadsim.city.grid import TILE_M
+from roadsim.city.grid import STEP_X, STEP_Y
 from roadsim.city.settings import MAX_STREET_NAME
 from roadsim.compiled.jit import kernel, rule, wide
 from roadsim.compiled.records import NOBODY, Table
-from roadsim.network.driveways import way_of
-from roadsim.network.network import Network, street_of, tile_of
+from roadsim.network.ground import tile_under
+from roadsim.network.network import Network, street_of
 from roadsim.sim.routing.usage import QUEUING_MPS, lost_share
 from roadsim.sim.state.car import traits_of
 from roadsim.sim.state.route import lane_of
@@ -53,11 +53,17 @@ class StreetMeter:
         lanes = network.lanes[network.streets["first_lane"]]
         rows = np.flatnonzero((lanes["length_m"] > 0) & ~lanes["is_ring"])
         lanes = lanes[rows]
-        first, streets = network.pieces[lanes["first_piece"]], np.zeros(len(rows), STREET)
-        streets["x"] = (first["x"] + first["cos"]) // TILE_M
-        streets["y"] = (first["y"] + first["sin"]) // TILE_M
-        quarters = np.rint(np.arctan2(first["sin"], first["cos"]) / (np.pi / 2)).astype(int)
-        streets["heading"] = HEADINGS[quarters % 4]
+        streets, (cells, ways) = (
+            np.zeros(len(rows), STREET),
+            np.divmod(network.streets["start"][rows], 4),
+        )
+        y, x = np.divmod(cells, self.city.width + 2)
+        leaves = network.streets["origin"][rows] != NOBODY  # a junction, which is not its own tile
+        streets["x"], streets["y"] = (
+            x - 1 + leaves * np.take(STEP_X, ways),
+            y - 1 + leaves * np.take(STEP_Y, ways),
+        )
+        streets["heading"] = HEADINGS[ways]
         if self.city.gazetteer:
             streets["name"] = [self.city.name_at((int(s["x"]), int(s["y"]))) for s in streets]
         cars, speeds, streets["queue"] = self._sums[:, rows] / self._moments
@@ -89,7 +95,7 @@ def _count_approaches(traffic: Traffic, counts: Table) -> None:
             counts[1, ahead, road] += along_m > lane.length_m - NEAR_M
         behind = signal_at(network, street_of(network, lane).origin)
         if behind != NOBODY and is_queuing and along_m < NEAR_M:
-            counts[2, behind, ROADS[way_of(network.pieces[lane.first_piece])]] += 1
+            counts[2, behind, ROADS[street_of(network, lane).start & 3]] += 1
 
 
 @rule
@@ -116,7 +122,7 @@ def time_lost(traffic: Traffic, by_tile: NDArray[np.float32]) -> float:
         body, share = traffic.bodies[car], lost_share(traffic, car) * is_in_traffic(traffic, car)
         total += share
         if height > 0:
-            x, y = tile_of(body.x), tile_of(body.y)
+            x, y = tile_under(traffic.network, body.x, body.y)
             by_tile[min(max(y, 0), height - 1), min(max(x, 0), width - 1)] += share
     return total
 

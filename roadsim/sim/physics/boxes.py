@@ -4,13 +4,11 @@ from __future__ import annotations
 
 from typing import Final, NamedTuple
 
-from roadsim.city.grid import TILE_M
 from roadsim.compiled.jit import hot_rule, rule
 from roadsim.network.network import tile_of
 from roadsim.sim.state.car import axle_m
 from roadsim.sim.state.traffic import Body
 
-SOLID_HALF_M: Final = TILE_M / 2 - 0.6  # buildings and trees stand back from their tile's edge
 REACH_M: Final = 2.8  # of any body, from its center
 
 
@@ -38,8 +36,13 @@ def box_from_axle(body: Body, x: float, y: float, cos: float, sin: float) -> Rec
 
 
 @rule
-def scenery_at(x: int, y: int) -> Rectangle:
-    return Rectangle((x + 0.5) * TILE_M, (y + 0.5) * TILE_M, 1.0, 0.0, SOLID_HALF_M, SOLID_HALF_M)
+def point_of(box: Rectangle, ahead: float, aside: float) -> tuple[float, float]:
+    """By shares of the way from its center to its front, and to its right side."""
+    ahead_m, aside_m = ahead * box.half_length, aside * box.half_width
+    return (
+        box.x + ahead_m * box.cos - aside_m * box.sin,
+        box.y + ahead_m * box.sin + aside_m * box.cos,
+    )
 
 
 @rule

@@ -19,14 +19,14 @@ from roadsim.sim.physics.boxes import (
     box_of,
     gap_from_sides,
     is_within,
-    scenery_at,
     separation_m,
     tiles_near,
 )
 from roadsim.sim.physics.motion import set_velocity
+from roadsim.sim.physics.walls import nearest_wall
 from roadsim.sim.state.car import announce, begin, is_wreck
 from roadsim.sim.state.kinds import AFTER_CRASH
-from roadsim.sim.state.levels import are_apart, footing_of, is_wall
+from roadsim.sim.state.levels import are_apart, footing_of
 from roadsim.sim.state.traffic import FAR, Traffic
 from roadsim.sim.vehicles import BURNING, MODELS, WRECKED, Activity
 
@@ -84,23 +84,27 @@ def collide_near(traffic: Traffic, car: int) -> bool:
 @rule
 def touches(traffic: Traffic, car: int, hits: bool) -> bool:
     """Whether a car overlaps anything. With `hits`, it also bounces off."""
-    body, footing, touched = traffic.bodies[car], footing_of(traffic.bodies[car]), False
-    may_hit_walls = traffic.places[car].astray and not body.in_driveway
+    body, footing, touched = (
+        traffic.bodies[car],
+        footing_of(traffic.network, traffic.bodies[car]),
+        False,
+    )
+    if traffic.places[car].astray and not body.in_driveway:
+        gap_m, wall = nearest_wall(traffic.network, box_of(body), footing, 0.0)
+        touched = gap_m < 0
+        if touched and hits:
+            hit(traffic, car, NOBODY, wall)
     left, top, right, bottom = tiles_near(box_of(body), REACH_M + STALE_M)
     for y in range(top, bottom + 1):
         for x in range(left, right + 1):
-            cell = cell_of(traffic.network, x, y)
-            solid = may_hit_walls and is_wall(traffic.network, x, y, footing)
-            if solid and is_within(box_of(body), scenery_at(x, y), 0.0):
-                if hits:
-                    hit(traffic, car, NOBODY, scenery_at(x, y))
-                touched = True
-            other = int(traffic.first_in_cell[cell])
+            other = int(traffic.first_in_cell[cell_of(traffic.network, x, y)])
             while other != NOBODY:
                 box = box_of(traffic.bodies[other])
                 near = abs(box.x - body.x) < 2 * REACH_M and abs(box.y - body.y) < 2 * REACH_M
                 meets = other != car and near and is_within(box_of(body), box, 0.0)
-                if meets and not are_apart(footing, footing_of(traffic.bodies[other])):
+                if meets and not are_apart(
+                    traffic.network, footing, footing_of(traffic.network, traffic.bodies[other])
+                ):
                     if hits:
                         hit(traffic, car, other, box)
                     touched = True
@@ -204,7 +208,7 @@ def wreck(traffic: Traffic, car: int, fuse_s: float) -> None:
 @rule
 def explode(traffic: Traffic, car: int) -> None:
     announce(traffic, EventKind.EXPLOSION, car, NOBODY)
-    blast, footing = box_of(traffic.bodies[car]), footing_of(traffic.bodies[car])
+    blast, footing = box_of(traffic.bodies[car]), footing_of(traffic.network, traffic.bodies[car])
     left, top, right, bottom = tiles_near(blast, BLAST_M + REACH_M + STALE_M)
     for y in range(top, bottom + 1):
         for x in range(left, right + 1):
@@ -212,7 +216,9 @@ def explode(traffic: Traffic, car: int) -> None:
             while other != NOBODY:
                 box = box_of(traffic.bodies[other])
                 gap_m = max(separation_m(blast, box), 0.0)
-                is_shielded = are_apart(footing, footing_of(traffic.bodies[other]))
+                is_shielded = are_apart(
+                    traffic.network, footing, footing_of(traffic.network, traffic.bodies[other])
+                )
                 if other != car and gap_m < BLAST_M and not is_shielded:
                     east, south = box.x - blast.x, box.y - blast.y
                     push = BLAST_SHOVE_MPS * (1 - gap_m / BLAST_M) / (math.hypot(east, south) + 0.1)

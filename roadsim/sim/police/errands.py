@@ -9,7 +9,7 @@ import numpy as np
 from roadsim.city.grid import Tile
 from roadsim.compiled.jit import kernel
 from roadsim.compiled.records import NOBODY
-from roadsim.network.driveways import Door, near_span, nearest_door, way_of
+from roadsim.network.driveways import Door, near_span, nearest_door
 from roadsim.sim.clock import STEPS_PER_S
 from roadsim.sim.demand.drivers import add_cars
 from roadsim.sim.demand.starting import appear, in_driveway
@@ -94,7 +94,7 @@ def _is_clear(traffic: Traffic, x: int, y: int, way: int) -> bool:
     row = near_span(network, door)
     if row == NOBODY:
         return False
-    return in_driveway(traffic, door, way_of(network.pieces[network.spans[row].piece])) == NOBODY
+    return in_driveway(traffic, door) == NOBODY
 
 
 @kernel

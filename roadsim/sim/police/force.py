@@ -9,9 +9,11 @@ from typing import Final
 
 import numpy as np
 
-from roadsim.city.grid import TILE_M, Tile, center_of, tile_at
+from roadsim.city.easing.alignment import REACH_TILES
+from roadsim.city.grid import TILE_M, Tile, center_of
 from roadsim.compiled.jit import kernel
 from roadsim.compiled.records import NOBODY
+from roadsim.network.ground import find_tile_under
 from roadsim.network.nearest import block_sites, can_block
 from roadsim.network.network import spans_in
 from roadsim.network.routes import descend
@@ -221,7 +223,7 @@ class Police:
     def _has_arrived(self, car: int, duty: Duty) -> bool:
         traffic, target, parks = self._traffic, duty.targets[0], self._stops_at_target(duty)
         body = traffic.bodies[car]
-        is_on_it, is_parked = tile_at(body.x, body.y) == target, traits_of(traffic, car).at_curb
+        is_on_it, is_parked = self._is_on(target, car), traits_of(traffic, car).at_curb
         if duty.task == Task.BLOCK:
             return is_on_it and roadblock.is_block(traffic, car)
         if is_on_it and (is_parked or not parks):
@@ -238,9 +240,14 @@ class Police:
         return self._has_other(target, car, lambda _, other: traits_of(traffic, other).barrier)
 
     def _has_other(self, tile: Tile, car: int, is_such: Callable[[Traffic, int], bool]) -> bool:
-        x, y = tile[0] * TILE_M, tile[1] * TILE_M
-        others = rows_within(self._traffic, x, y, x + TILE_M, y + TILE_M)
-        return any(is_such(self._traffic, other) for other in others[others != car])
+        (x, y), reach_m = center_of(tile), REACH_TILES * TILE_M
+        near = rows_within(self._traffic, x - reach_m, y - reach_m, x + reach_m, y + reach_m)
+        others = (other for other in near[near != car] if self._is_on(tile, other))
+        return any(is_such(self._traffic, other) for other in others)
+
+    def _is_on(self, tile: Tile, car: int) -> bool:
+        body = self._traffic.bodies[car]
+        return find_tile_under(self._traffic.network, body.x, body.y) == tile
 
     def _stops_at_target(self, duty: Duty) -> bool:
         if len(duty.targets) != 1 or duty.suspect or duty.is_there:

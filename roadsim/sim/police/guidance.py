@@ -14,8 +14,9 @@ from numpy.typing import NDArray
 from roadsim.city.grid import STEP_X, STEP_Y, TILE_M, Form, Tile, tile_at
 from roadsim.compiled.jit import kernel, rule
 from roadsim.compiled.records import NOBODY
+from roadsim.network.ground import find_tile_under, tile_under
 from roadsim.network.nearest import nearest_road
-from roadsim.network.network import connectors_of, lane_beyond, tile_of
+from roadsim.network.network import connectors_of, lane_beyond
 from roadsim.network.routes import Field, Search, descend, ways_along
 from roadsim.network.shapes import pose_on
 from roadsim.sim.maneuvers import cruise
@@ -54,7 +55,7 @@ class Guidance:
     def tile_under(self, car: int) -> Tile:
         """The road tile that a car is on, or nearest to."""
         city, body = self._fleet.city, self._fleet.traffic.bodies[car]
-        tile = tile_at(body.x, body.y)
+        tile = find_tile_under(self._fleet.traffic.network, body.x, body.y)
         return tile if city.is_road(tile) else nearest_road(city, tile) or tile
 
     def moves(self, car: int, target: Tile, closed: Iterable[Tile] = ()) -> int:
@@ -192,7 +193,7 @@ def _list_tiles_ahead(traffic: Traffic, car: int, tiles: NDArray[np.int32]) -> N
         along_m = traffic.places[car].along_m + index * SAMPLE_M
         spot = spot_at(network, route, spot, along_m)
         x, y, _, _ = pose_on(network.pieces[spot.piece], along_m - spot.piece_m, 0.0)
-        tiles[index, 0], tiles[index, 1] = tile_of(x + spot.origin_x), tile_of(y + spot.origin_y)
+        tiles[index, 0], tiles[index, 1] = tile_under(network, x + spot.origin_x, y + spot.origin_y)
 
 
 @kernel

@@ -7,22 +7,23 @@ from typing import Final
 
 import numpy as np
 
-from roadsim.city.grid import STEP_X, STEP_Y, Tile
+from roadsim.city.grid import ACROSS, EAST, HALF_TILE_M, STEP_X, STEP_Y, WEST, Tile
 from roadsim.compiled.jit import kernel, rule
 from roadsim.compiled.records import NOBODY, Flag, Rows, Table, Whole, new_rows
 from roadsim.network.driveways import Door
-from roadsim.network.network import tile_of
+from roadsim.network.ground import tile_under
 from roadsim.sim.clock import DECISION_S
 from roadsim.sim.maneuvers import depart, turn_in
 from roadsim.sim.maneuvers.wreck import WRECK_S
-from roadsim.sim.physics.boxes import REACH_M, Rectangle, box_of, is_within, scenery_at, tiles_near
+from roadsim.sim.physics.boxes import REACH_M, Rectangle, box_of, is_within
+from roadsim.sim.physics.walls import nearest_wall
 from roadsim.sim.police.errands import SEARCH_STEPS, Errands
 from roadsim.sim.police.guidance import Guidance, find_ahead
 from roadsim.sim.police.pursuit import distance_m
 from roadsim.sim.state.car import door_of, is_wreck
 from roadsim.sim.state.fleet import Fleet, row_of
 from roadsim.sim.state.kinds import Ploy
-from roadsim.sim.state.levels import are_apart, footing_of, is_wall
+from roadsim.sim.state.levels import are_apart, footing_of
 from roadsim.sim.state.patience import STANDING_S
 from roadsim.sim.state.traffic import FAR, Traffic
 from roadsim.sim.vehicles import WRECKED, Role
@@ -146,7 +147,7 @@ class Towing:
             for way in range(4):
                 leads_on = city.exits[y, x] >> way & 1
                 if leads_on and 0 <= field[y + STEP_Y[way], x + STEP_X[way]] < field[y, x]:
-                    doors.append(Door(x, y, (way + side) & 3))
+                    doors.append(Door(x, y, (_way_of_span(int(city.arms[y, x]), way) + side) & 3))
         return sorted(doors, key=lambda door: -field[door.y, door.x])
 
     def _enlist(self, ids: Table) -> None:
@@ -157,6 +158,11 @@ class Towing:
         """The trucks that can still drive."""
         self._trucks = self._trucks[: _locate(self._traffic, self._trucks)]  # type: ignore[arg-type]
         return self._trucks
+
+
+def _way_of_span(arms: int, way_out: int) -> int:
+    """A bend's is the one to the east or the west, by which it is entered or left."""
+    return (WEST if arms >> EAST & 1 else EAST) if way_out & 1 and arms & ACROSS else way_out
 
 
 @kernel
@@ -195,7 +201,9 @@ def is_on_course(traffic: Traffic, truck: Truck) -> bool:
     """Whether its planned legs lead to its wreck, or else to its garage."""
     x, y, _ = door_of(traffic.journeys[truck.row])
     if truck.wreck != NOBODY:
-        x, y = tile_of(traffic.bodies[truck.wreck].x), tile_of(traffic.bodies[truck.wreck].y)
+        x, y = tile_under(
+            traffic.network, traffic.bodies[truck.wreck].x, traffic.bodies[truck.wreck].y
+        )
     is_moving = traffic.bodies[truck.row].speed > 0
     return is_moving and find_ahead(traffic, truck.row, x, y)[1] < FAR
 
@@ -223,20 +231,20 @@ def _halt_and_load(traffic: Traffic, truck: int, wreck: int, x: int, y: int, is_
 def has_clear_line(traffic: Traffic, truck: int, wreck: int) -> bool:
     """Whether a cable between the two would lie on one level, and over no car or scenery."""
     one, other = traffic.bodies[truck], traffic.bodies[wreck]
-    length_m, footing = max(distance_m(traffic, truck, wreck), 0.1), footing_of(other)
+    length_m, footing = (
+        max(distance_m(traffic, truck, wreck), 0.1),
+        footing_of(traffic.network, other),
+    )
     cos, sin = (other.x - one.x) / length_m, (other.y - one.y) / length_m
     cable = Rectangle((one.x + other.x) / 2, (one.y + other.y) / 2, cos, sin, length_m / 2, 0.1)
-    left, top, right, bottom = tiles_near(cable, 0.0)
-    for y in range(top, bottom + 1):
-        for x in range(left, right + 1):
-            is_its_yard = (x, y) == (footing.x, footing.y)  # if it was wrecked in a driveway
-            is_solid = not is_its_yard and is_wall(traffic.network, x, y, footing)
-            if is_solid and is_within(cable, scenery_at(x, y), 0.0):
-                return False
+    gap_m, wall = nearest_wall(traffic.network, cable, footing, 0.0)
+    is_its_yard = max(abs(wall.x - other.x), abs(wall.y - other.y)) < HALF_TILE_M
+    if gap_m < 0 and not is_its_yard:  # where it was wrecked in a driveway
+        return False
     for car in range(len(traffic.bodies)):  # rows have moved since the cells were listed
         body = traffic.bodies[car]
         is_other = abs(body.x - cable.x) < length_m + REACH_M and car != truck and car != wreck
         is_across = is_other and is_within(cable, box_of(body), 0.0)
-        if is_across and not are_apart(footing, footing_of(body)):
+        if is_across and not are_apart(traffic.network, footing, footing_of(traffic.network, body)):
             return False
-    return not are_apart(footing, footing_of(one))
+    return not are_apart(traffic.network, footing, footing_of(traffic.network, one))

@@ -5,11 +5,10 @@ from __future__ import annotations
 from roadsim.city.grid import TILE_M
 from roadsim.compiled.jit import rule, wide
 from roadsim.compiled.records import NOBODY
-from roadsim.network.driveways import NO_DOOR, Door, near_span, way_of
-from roadsim.network.network import Network, connectors_of, first_lane_of, tile_of
-from roadsim.network.shapes import pose_on
+from roadsim.network.driveways import NO_DOOR, Door, door_at, near_span
+from roadsim.network.network import Network, connectors_of, first_lane_of
 from roadsim.sim.driving.following import stopping_m
-from roadsim.sim.maneuvers.turn_in import DECIDING_M, TURN_M, soonest_turn_m
+from roadsim.sim.maneuvers.turn_in import DECIDING_M, soonest_turn_m, turn_at_m
 from roadsim.sim.routing.heap import pop, push, top
 from roadsim.sim.routing.landmarks import free_s, open_street_beyond
 from roadsim.sim.state.route import lane_of, leg_start_m
@@ -50,11 +49,9 @@ def door_in(network: Network, lane: int, from_m: float) -> Door:
     while row != NOBODY:
         piece = network.pieces[row]
         along_m = max(from_m - piece.start_m, 0.0) + TILE_M / 4
-        while piece.curvature == 0 and along_m < piece.length_m:
-            x, y, _, _ = pose_on(piece, along_m, 0.0)
-            door = Door(tile_of(x), tile_of(y), (way_of(piece) + piece.side) & 3)
-            span = near_span(network, door)
-            if span != NOBODY and network.spans[span].from_m + TURN_M >= from_m:
+        while piece.is_gentle and along_m < piece.length_m:
+            door = door_at(network, row, piece.start_m + along_m)
+            if door.way != NOBODY and turn_at_m(network.spans[near_span(network, door)]) >= from_m:
                 return door
             along_m += TILE_M / 2
         row = NOBODY if piece.is_last else row + 1

@@ -12,7 +12,7 @@ from roadsim.compiled.records import NOBODY
 from roadsim.network.network import connector_to, spans_in
 from roadsim.sim.junctions.refusals import is_dead_end
 from roadsim.sim.maneuvers import turn_in
-from roadsim.sim.maneuvers.turn_in import TURN_M, is_free_to, soonest_turn_m
+from roadsim.sim.maneuvers.turn_in import is_free_to, soonest_turn_m, turn_at_m
 from roadsim.sim.routing.any_driveway import first_door
 from roadsim.sim.routing.search import CROSSING_S, SHUNNED_S, Found, Query, find_way, hold_up_s
 from roadsim.sim.state.car import door_of, traits_of
@@ -60,7 +60,7 @@ def look_ahead(traffic: Traffic, car: int) -> tuple[int, Found]:
     for earlier in range(leg):  # it may be there before that
         for row in spans_in(network, door.x, door.y):
             span = network.spans[row]
-            is_ahead = leg_start_m(network, route, earlier) + span.from_m + TURN_M >= soonest_m
+            is_ahead = leg_start_m(network, route, earlier) + turn_at_m(span) >= soonest_m
             if span.lane == route.lanes[earlier] and is_ahead and not journey.shuns_crossing:
                 return earlier, Found(0.0, 0, False)
     from_m, habit = soonest_m - leg_start_m(network, route, leg), car if route.guided else NOBODY

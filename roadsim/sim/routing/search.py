@@ -16,7 +16,7 @@ from roadsim.network.network import (
     lanes_of,
     spans_in,
 )
-from roadsim.sim.maneuvers.turn_in import TURN_M
+from roadsim.sim.maneuvers.turn_in import turn_at_m
 from roadsim.sim.routing.heap import pop, push, top
 from roadsim.sim.routing.landmarks import aim_at, free_s, least_s, open_street_beyond
 from roadsim.sim.routing.usage import delay_s
@@ -129,7 +129,7 @@ def door_s(traffic: Traffic, query: Query, row: int, from_m: float) -> tuple[flo
     network, lane, best_s, crosses = traffic.network, traffic.network.lanes[row], FAR, False
     for index in spans_in(network, query.door.x, query.door.y):
         span = network.spans[index]
-        if span.lane == row and span.from_m + TURN_M >= from_m:
+        if span.lane == row and turn_at_m(span) >= from_m:
             if span.piece != NOBODY and is_gateway(network, query.door):
                 continue  # it only leads in
             share = max(span.from_m - max(from_m, 0.0), 0.0) / (lane.length_m + TILE_M)

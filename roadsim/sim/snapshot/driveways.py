@@ -39,8 +39,8 @@ def find_driveway(traffic: Traffic, car: int, comes_out: bool, gateway: Table) -
                 best, least_m = (door, row), misfit_m
         if least_m < WORST_FIT_M:
             return try_gateway(traffic, car, comes_out, best[0], best[1]) < FAR
-    for index in range(3 * 3 * 4):
-        door = Door(x - 1 + index // 12, y - 1 + index // 4 % 3, index % 4)
+    for index in range(5 * 5 * 4):
+        door = Door(x - 2 + index // 20, y - 2 + index // 4 % 5, index % 4)
         if near_span(traffic.network, door) != NOBODY:
             for row in spans_in(traffic.network, door.x, door.y):
                 misfit_m = try_driveway(traffic, car, comes_out, door, row)
@@ -66,7 +66,7 @@ def try_driveway(traffic: Traffic, car: int, comes_out: bool, door: Door, row: i
         depart.take_driveway(traffic, car, door, row)
     else:
         journey.door_x, journey.door_y, journey.door_way = door
-        journey.span, journey.turn_m = row, span.from_m + turn_in.TURN_M
+        journey.span, journey.turn_m = row, turn_in.turn_at_m(span)
         take_place(traffic, car, Fit(0.0, wide(span.lane), NOBODY, journey.turn_m, 0.0, 0.0))
         turn_in.take_driveway(traffic, car)
     start_m = place.along_m

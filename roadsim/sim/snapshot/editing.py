@@ -45,8 +45,8 @@ _TILES: Final = (
 
 def cars_left(lasting: Snapshot, old: City, new: City, offset: Tile) -> NDArray[np.bool_]:
     """Which cars still have the same ground under them."""
-    x = (lasting["car.x"] // TILE_M).astype(int).clip(0, old.width - 1)
-    y = (lasting["car.y"] // TILE_M).astype(int).clip(0, old.height - 1)
+    x, y = old.tiles_under(lasting["car.x"] + 1j * lasting["car.y"])
+    x, y = x.clip(0, old.width - 1), y.clip(0, old.height - 1)
     dx, dy = offset
     keep = (x + dx >= 0) & (x + dx < new.width) & (y + dy >= 0) & (y + dy < new.height)
     was, now = (y[keep], x[keep]), (y[keep] + dy, x[keep] + dx)

@@ -14,12 +14,14 @@ from roadsim.network.network import Lane, Network, cell_of, connectors_of, spans
 from roadsim.sim.demand.drivers import equip_cars
 from roadsim.sim.junctions.room import LAST_GATE, LONGEST_CHAIN
 from roadsim.sim.maneuvers import dispatch, shunt
+from roadsim.sim.physics.boxes import box_of
+from roadsim.sim.physics.walls import nearest_wall
 from roadsim.sim.snapshot.arrays import Snapshot, field_limits, require, require_within, take
 from roadsim.sim.state.car import axle_of, traits_of
 from roadsim.sim.state.characters import QUALITIES
 from roadsim.sim.state.fleet import Fleet, show_stages
 from roadsim.sim.state.kinds import TRAITS
-from roadsim.sim.state.levels import find_level
+from roadsim.sim.state.levels import find_level, footing_of
 from roadsim.sim.state.route import lane_of, plan_from
 from roadsim.sim.state.settling import MISFIT_M, Fit, fit_on_pieces, settle, take_place
 from roadsim.sim.state.traffic import FAR, Body, Traffic
@@ -38,6 +40,7 @@ FIELDS: Final = {
     "intents": ("parks", "leaving", "ticket_s"),
 }
 SIGNAL_FIELDS: Final = ("x", "y", "amber", "elapsed_s")
+DENT_M: Final = 0.1
 REACHED_M: Final = 1.0
 OTHER_APPROACH_M: Final = 0.5  # so that a toss-up goes to the one that fits best
 
@@ -128,6 +131,9 @@ def _settle_all(traffic: Traffic, bound_x: Table, bound_y: Table) -> None:
         body.last_x, body.last_y, body.last_heading = body.x, body.y, body.heading
         find_level(traffic.network, body)
         fit = settle(traffic, car)
+        # A building that stood back from an eased road may have come forward since.
+        footing = footing_of(traffic.network, body)
+        body.in_driveway |= nearest_wall(traffic.network, box_of(body), footing, 0.0)[0] < -DENT_M
         if traits_of(traffic, car).in_flow:
             if bound_x[car] > 0:
                 head_for(traffic, car, fit, float(bound_x[car]), float(bound_y[car]))

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from typing import Final
 
+from roadsim.city.easing.alignment import REACH_TILES
 from roadsim.city.grid import TILE_M
 from roadsim.compiled.atomics import add_to, publish, read, swap
 from roadsim.compiled.jit import hot_rule, rule, wide
 from roadsim.compiled.phases import phase
 from roadsim.compiled.records import NOBODY, Table
+from roadsim.network.ground import passes_over
 from roadsim.network.network import Span, Turn, spans_in
 from roadsim.sim.state.kinds import Notice
 from roadsim.sim.state.levels import footing_of, is_within_reach
@@ -159,12 +161,16 @@ def ask_to_move_up(traffic: Traffic, car: int, lane: int, from_m: float) -> None
 @rule
 def mark_area(traffic: Traffic, car: int, notice: int, tiles: tuple[int, int, int, int]) -> None:
     """Mark every lane and junction on the tiles from left, top to right, bottom."""
-    footing = footing_of(traffic.bodies[car])
-    for y in range(tiles[1], tiles[3] + 1):
-        for x in range(tiles[0], tiles[2] + 1):
+    footing = footing_of(traffic.network, traffic.bodies[car])
+    reach = REACH_TILES * traffic.network.extent[0].is_eased
+    for y in range(tiles[1] - reach, tiles[3] + reach + 1):
+        for x in range(tiles[0] - reach, tiles[2] + reach + 1):
             for row in spans_in(traffic.network, x, y):
-                span = traffic.network.spans[row]
-                if is_within_reach(span, x, y, footing):
+                span, is_there = (
+                    traffic.network.spans[row],
+                    passes_over(traffic.network, x, y, tiles),
+                )
+                if is_there and is_within_reach(traffic.network, span, x, y, footing):
                     mark_span(traffic, car, notice, span)
 
 

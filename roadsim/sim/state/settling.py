@@ -7,6 +7,7 @@ from typing import Final, NamedTuple
 
 from roadsim.compiled.jit import rule, wide
 from roadsim.compiled.records import NOBODY
+from roadsim.network.ground import tile_under
 from roadsim.network.network import (
     Network,
     Turn,
@@ -15,7 +16,6 @@ from roadsim.network.network import (
     lane_beyond,
     spans_in,
     street_of,
-    tile_of,
 )
 from roadsim.network.shapes import QUARTER_TURN, clamp, locate
 from roadsim.sim.state.car import axle_of, progress_m
@@ -76,7 +76,7 @@ def fit_in_tile(
     best, (x, y, cos, sin) = NO_FIT, pose
     for span_row in spans_in(network, tile_x, tile_y):
         span = network.spans[span_row]
-        if not is_within_reach(span, tile_x, tile_y, footing):
+        if not is_within_reach(network, span, tile_x, tile_y, footing):
             continue
         if span.piece != NOBODY:
             fit = fit_on_pieces(network, span.piece, span.from_m + span.length_m, x, y, cos, sin)
@@ -101,11 +101,12 @@ def fit_in_tile(
 @rule
 def nearest_fit(network: Network, pose: AxlePose, footing: Footing) -> Fit:
     """The best fit on the tile under a pose, or else on the nearest roads."""
-    best, reach, x, y = NO_FIT, 0, pose[0], pose[1]
+    best, (x, y) = NO_FIT, tile_under(network, pose[0], pose[1])
+    reach = int(footing.level != 0)  # the nearest center line may be that of the other road
     widest = max(network.extent[0].width, network.extent[0].height)
     while best.lane == NOBODY and reach <= 2 * widest + 1:
-        for tile_y in range(tile_of(y) - reach, tile_of(y) + reach + 1):
-            for tile_x in range(tile_of(x) - reach, tile_of(x) + reach + 1):
+        for tile_y in range(y - reach, y + reach + 1):
+            for tile_x in range(x - reach, x + reach + 1):
                 fit = fit_in_tile(network, tile_x, tile_y, pose, footing)
                 best = fit if fit.misfit_m < best.misfit_m else best
         reach = 2 * reach + 1
@@ -117,7 +118,9 @@ def settle(traffic: Traffic, car: int) -> Fit:
     """Give a car the place that its body is in, and a new route from there."""
     body = traffic.bodies[car]
     x, y = axle_of(body)
-    fit = nearest_fit(traffic.network, (x, y, body.cos, body.sin), footing_of(body))
+    fit = nearest_fit(
+        traffic.network, (x, y, body.cos, body.sin), footing_of(traffic.network, body)
+    )
     take_place(traffic, car, fit)
     leave_if_trapped(traffic, car)
     return fit
