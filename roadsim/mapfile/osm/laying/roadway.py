@@ -8,7 +8,6 @@ import numpy as np
 from scipy import ndimage
 
 from roadsim.city.city import City
-from roadsim.city.courses import Style, courses_of
 from roadsim.city.grid import ACROSS, ISLAND, UPRIGHT, Form
 from roadsim.city.joining import neighbors
 from roadsim.city.settings import Settings
@@ -102,8 +101,11 @@ def _cut_bends(tiles: Grid, forms: Grid, is_corner: Flags) -> None:
     in_stair = np.zeros_like(is_bend)
     for way in range(4):
         in_stair |= (arms >> way & 1 == 1) & (neighbors(arms, way) == 15 - arms)
-    typed = np.where(is_bend & (in_stair | ~is_corner), np.uint8(Form.DIAGONAL), forms)
-    forms[courses_of(tiles, arms, typed) >> 12 == Style.DIAGONAL] = Form.DIAGONAL
+    forms[is_bend & ~_rings(tiles) & (in_stair | ~is_corner)] = Form.DIAGONAL
+
+
+def _rings(tiles: Grid) -> Flags:
+    return np.asarray(ndimage.maximum_filter(tiles == ISLAND, 3))
 
 
 def _with_arrows(city: City, ways: Grid) -> City:
@@ -111,7 +113,7 @@ def _with_arrows(city: City, ways: Grid) -> City:
     streets = city.streets
     is_driven = ways.ravel()[streets.start] >> streets.way & 1 == 1
     is_one_way = ~np.isin(streets.chain[streets.reverse], streets.chain[is_driven])
-    is_straight = np.isin(city.tiles, (ACROSS, UPRIGHT)) & (city.courses >> 12 == Style.PLAIN)
+    is_straight = np.isin(city.tiles, (ACROSS, UPRIGHT)) & ~_rings(city.tiles)
     y, x = np.nonzero(is_straight & (np.bitwise_count(ways) == 1))
     way = np.bitwise_count(ways[y, x] - 1)
     runs = streets.runs_at(x, y, way)

@@ -12,10 +12,11 @@ from roadsim.mapfile.osm.graph import Edge, Node, NodeKind
 from roadsim.mapfile.osm.laying.corridor import Cells, Corridor, Costs, steps_on
 
 _RADIUS_TILES: Final = 2.4
-_MOVING: Final = 0.4  # for one tile from its real place. It grows as the square
-_MOVING_AN_END: Final = 1.8  # more, since every end would rather shorten its street
-_BENDING: Final = 5.0  # a straight road, so that it turns at the junction
-_TWISTING: Final = 12.0  # arms out of their real order, which makes their streets cross
+_MOVING: Final = 0.8  # for one tile from its real place. It grows as the square
+_MOVING_AN_END: Final = 3.0  # more, since every end would rather shorten its street
+_BENDING: Final = 10.0  # a straight road, so that it turns at the junction
+_BENDING_A_RANK: Final = 4.0  # more
+_TWISTING: Final = 30.0  # arms out of their real order, which makes their streets cross
 _SPAN = np.arange(-3, 4)
 _NEARBY: Final = (_SPAN[:, None] + 1j * _SPAN).ravel()
 
@@ -47,7 +48,8 @@ class Sites:
         )
         for one, other in node.throughs() if not self.reach else ():
             is_bent = self.arms_of(one) ^ self.arms_of(other) != 2
-            self.fit_costs += is_bent * _BENDING * max(1 - node.deflection(one, other) / 1.3, 0)
+            bending = _BENDING + _BENDING_A_RANK * min(one.road.rank, other.road.rank)
+            self.fit_costs += is_bent * bending * max(1 - node.deflection(one, other) / 1.3, 0)
 
     def arms_of(self, edge: Edge) -> Cells:
         """By fit."""
