@@ -6,12 +6,12 @@ from roadsim.city.settings import JunctionControl, JunctionSetting, StreetSettin
 from roadsim.experiments.verdicts import attempt_at, attempt_of, trial_of
 from roadsim.games.puzzles.bundled import PUZZLES
 from roadsim.games.puzzles.puzzle import WithinTerms
+from roadsim.mapfile.building.roads import RoadKind
 from roadsim.mapfile.building.sketches import (
     Bulldoze,
     Direction,
     JunctionRules,
     Road,
-    RoadKind,
     StreetRules,
 )
 from roadsim.mapfile.reader import read_map
@@ -34,7 +34,7 @@ SOLUTIONS = {
     "second-bridge": [road((8, 10), (22, 10))],
     "crosstown": [
         road((14, 6), (14, 10), flies_over=True),
-        road((12, 8), (14, 10), is_across_first=False),
+        road((12, 8), (14, 10)),
     ],
 }
 

@@ -64,6 +64,9 @@ class WithinTerms(Sketch):
     def tiles(self, city: CityMap) -> list[Tile]:
         return self.sketch.tiles(city)
 
+    def line(self) -> tuple[Tile, Tile] | None:
+        return self.sketch.line()
+
     def applied_to(self, city: CityMap) -> CityMap:
         new = self.sketch.applied_to(city)
         if any(street.limit_mps for street in new.settings.streets):

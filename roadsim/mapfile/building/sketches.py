@@ -4,32 +4,39 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, replace
-from enum import Enum, auto
-from itertools import pairwise
 from typing import Final
 
 from roadsim.base.errors import RoadsimError
 from roadsim.city.courses import Course
-from roadsim.city.grid import CROSSROADS, GRASS, ISLAND, WATER, Form, Tile, beside
-from roadsim.city.settings import JunctionSetting, StreetSetting
+from roadsim.city.grid import ACROSS, CROSSROADS, GRASS, ISLAND, UPRIGHT, WATER, Form, Tile, beside
+from roadsim.city.settings import FlyoverSetting, JunctionSetting, StreetSetting
 from roadsim.mapfile.building.finishing import finished
-from roadsim.mapfile.building.paths import area, elbow, slant
-from roadsim.mapfile.building.works import Link, Works, reverse, square_round
+from roadsim.mapfile.building.paths import area
+from roadsim.mapfile.building.roads import RoadKind, lay_road
+from roadsim.mapfile.building.works import AT_THE_SIDES, Link, Works, square_round
 from roadsim.mapfile.city_map import CityMap
-from roadsim.mapfile.edit.edits import line_for, street_setting_at, with_setting, with_street
+from roadsim.mapfile.edit.edits import (
+    line_for,
+    street_setting_at,
+    with_setting,
+    with_street,
+    with_upper_road,
+)
 from roadsim.mapfile.syntax.drawing import RING
 from roadsim.mapfile.syntax.legend import CODE_BITS
-from roadsim.mapfile.syntax.placed_values import JunctionValue, StreetValue
+from roadsim.mapfile.syntax.placed_values import FlyoverValue, JunctionValue, StreetValue
 
 MOST_TILES: Final = 10_000  # of one area
-
-_AT_THE_SIDES: Final = "Roads can join a roundabout only at the middle of its sides."
 
 
 class Sketch(ABC):
     def tiles(self, city: CityMap) -> list[Tile]:
         """Those to mark while it is being drawn."""
         return []
+
+    def line(self) -> tuple[Tile, Tile] | None:
+        """The ends of one to draw meanwhile."""
+        return None
 
     @abstractmethod
     def applied_to(self, city: CityMap) -> CityMap:
@@ -46,76 +53,27 @@ class _OfTheGrid(Sketch):
     def build(self, works: Works) -> None: ...
 
 
-class RoadKind(Enum):
-    TWO_WAY = auto()
-    ONE_WAY = auto()
-    AVENUE = auto()
-    DIAGONAL = auto()
-
-
 @dataclass(frozen=True)
-class Road(_OfTheGrid):
+class Road(Sketch):
+    """Along the straight line between its ends."""
+
     kind: RoadKind
     start: Tile
     end: Tile
-    is_across_first: bool = True
-    flies_over: bool = False  # the roads that it crosses at right angles
+    flies_over: bool = False  # the roads that it crosses
 
-    def tiles(self, city: CityMap) -> list[Tile]:
-        paths = self._paths(city)
-        return [self.start, *(tile for path in paths for link in path for tile in _ends(link))]
+    def line(self) -> tuple[Tile, Tile]:
+        return self.start, self.end
 
-    def build(self, works: Works) -> None:
-        if self.start == self.end:
-            raise RoadsimError("Drag to where the road should end.")
-        paths = self._paths(works.city)
-        if not all(map(works.city.contains, self.tiles(works.city))):
-            raise RoadsimError("That would run off the map.")
-        for path in paths:
-            self._lay(works, path)
-        if self.kind is RoadKind.AVENUE:
-            for (tile, _), (other, _) in zip(_tips(paths[0]), _tips(paths[1])[::-1], strict=True):
-                if not (works.island_of(tile) or works.island_of(other)):
-                    works.join(elbow(tile, other, True)[0])
-
-    def _paths(self, city: CityMap) -> list[list[Link]]:
-        if self.kind is RoadKind.DIAGONAL:
-            return [_joined_up(city, slant(self.start, self.end))]
-        path = elbow(self.start, self.end, self.is_across_first)
-        if self.kind is not RoadKind.AVENUE or not path:
-            return [_joined_up(city, path)]
-        oncoming = 1 if city.settings.keep_left else 3
-        start = beside(self.start, (path[0][1] + oncoming) & 3)
-        end = beside(self.end, (path[-1][1] + oncoming) & 3)
-        back = elbow(end, start, not self.is_across_first)
-        if {link[1] ^ 2 for link in back} != {link[1] for link in path}:
-            raise RoadsimError("An avenue needs more room for that bend.")
-        return [path, back]
-
-    def _lay(self, works: Works, path: list[Link]) -> None:
-        is_one_way = self.kind in (RoadKind.ONE_WAY, RoadKind.AVENUE)
-        passed = list(pairwise(path))
-        crossings = [
-            tile
-            for (_, way), (tile, onward) in passed
-            if way == onward and works.arms(tile) | 1 << way | 1 << (way ^ 2) == CROSSROADS
-        ]
-        for link in path:
-            islands = [works.island_of(tile) for tile in _ends(link)]
-            if islands[0] and islands[0] == islands[1]:
-                continue
-            for island, (tile, way) in zip(islands, (link, reverse(link)), strict=True):
-                if island and beside(island, way) != tile:
-                    raise RoadsimError(_AT_THE_SIDES)
-            # A plain road that only lengthens a one-way street leaves it one-way.
-            is_there = works.arms(link[0]) >> link[1] & 1
-            works.join(link, 1 if is_one_way else 0 if is_there else None)
-        for _, (tile, _) in passed:
-            if self.kind is RoadKind.DIAGONAL and works.is_bend(tile) and not works.island_of(tile):
-                works.put(tile, works.arms(tile), Form.DIAGONAL)
-        for tile in crossings * self.flies_over:
-            if not works.island_of(tile):
-                works.put(tile, CROSSROADS, Form.FLYOVER)
+    def applied_to(self, city: CityMap) -> CityMap:
+        works = Works(city)
+        flyovers = lay_road(works, self.kind, self.start, self.end) * self.flies_over
+        for tile, _ in flyovers:
+            works.put(tile, CROSSROADS, Form.FLYOVER)
+        city = finished(works)
+        for tile, way in flyovers:
+            city = with_upper_road(city, FlyoverSetting(tile, UPRIGHT if way & 1 else ACROSS))
+        return city
 
 
 @dataclass(frozen=True)
@@ -134,7 +92,7 @@ class Roundabout(_OfTheGrid):
         links = [(tile, way) for tile in tiles for way in works.ways(tile)]
         leaving = [link for link in links if beside(*link) not in tiles]
         if any(beside(self.island, way) != tile for tile, way in leaving):
-            raise RoadsimError(_AT_THE_SIDES)
+            raise RoadsimError(AT_THE_SIDES)
         works.put(self.island, ISLAND)
         for (dx, dy), mark in RING.items():
             outward = sum(1 << way for way in range(4) if beside((0, 0), way) == (dx, dy))
@@ -213,7 +171,7 @@ class Direction(_OfTheGrid):
     sense: int
 
     def build(self, works: Works) -> None:
-        if not works.arms(self.link[0]) >> self.link[1] & 1:
+        if not works.has(self.link):
             raise RoadsimError("That street is gone.")
         works.direct(self.link, self.sense)
 
@@ -226,6 +184,8 @@ class StreetRules(Sketch):
         tile = self.setting.tile
         if not city.contains(tile) or StreetValue().misfit(city, tile):
             raise RoadsimError("That street is gone.")
+        if self.setting.closed and _is_of_a_roundabout(city, tile):
+            raise RoadsimError("A roundabout stays open. Close the streets that lead to it.")
         return with_street(city, replace(self.setting, tile=street_setting_at(city, tile).tile))
 
 
@@ -242,26 +202,14 @@ class JunctionRules(Sketch):
         return with_setting(city, line_for(city, self.setting))
 
 
-def _ends(link: Link) -> tuple[Tile, Tile]:
-    return link[0], beside(*link)
+@dataclass(frozen=True)
+class UpperRoad(Sketch):
+    setting: FlyoverSetting
 
-
-def _tips(path: list[Link]) -> tuple[Link, Link]:
-    return path[0], reverse(path[-1])
-
-
-def _joined_up(city: CityMap, path: list[Link]) -> list[Link]:
-    """A road that stops just short of another is meant to meet it."""
-
-    def step_from(tip: Link) -> list[Link]:
-        tile, ahead = tip[0], beside(tip[0], tip[1] ^ 2)
-        is_short = not city.is_road(tile) and city.is_road(ahead)
-        return [(tile, tip[1] ^ 2)] if is_short and not _is_of_a_roundabout(city, ahead) else []
-
-    if not path:
-        return path
-    first, last = _tips(path)
-    return [*map(reverse, step_from(first)), *path, *step_from(last)]
+    def applied_to(self, city: CityMap) -> CityMap:
+        if not city.contains(self.setting.tile) or FlyoverValue().misfit(city, self.setting.tile):
+            raise RoadsimError("That flyover is gone.")
+        return with_upper_road(city, self.setting)
 
 
 def _is_of_a_roundabout(city: CityMap, tile: Tile) -> bool:

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from copy import deepcopy
 from itertools import product
+from typing import Final
 
 from roadsim.base.errors import RoadsimError
 from roadsim.city.city import City
@@ -11,6 +13,8 @@ from roadsim.city.grid import ACROSS, CROSSROADS, GRASS, ISLAND, UPRIGHT, Form, 
 from roadsim.mapfile.city_map import CityMap
 
 Link = tuple[Tile, int]  # from a tile, in a direction
+
+AT_THE_SIDES: Final = "Roads can join a roundabout only at the middle of its sides."
 
 
 class Works:
@@ -20,6 +24,10 @@ class Works:
         self.touched: set[Tile] = set()
         # What is asked of a link: 1 for one-way along it, -1 against it, and 0 for two-way.
         self.senses: dict[Link, int] = {}
+        self._parted: set[Link] = set()
+
+    def copy(self) -> Works:
+        return deepcopy(self, {id(self.city): self.city})
 
     def code(self, tile: Tile) -> int:
         return int(self.tiles[tile[::-1]]) if self.city.contains(tile) else GRASS
@@ -33,6 +41,17 @@ class Works:
 
     def ways(self, tile: Tile) -> list[int]:
         return [way for way in range(4) if self.arms(tile) >> way & 1]
+
+    def has(self, link: Link) -> bool:
+        return bool(self.arms(link[0]) >> link[1] & 1)
+
+    def sense_of(self, link: Link) -> int | None:
+        """That which is asked for, or else that which it had."""
+        return self.senses.get(link, self.former_sense(link))
+
+    def former_sense(self, link: Link) -> int | None:
+        """None for a new road, even where one was taken up to make room for it."""
+        return None if link in self._parted else sense_in(self.city, link)
 
     def is_straight(self, tile: Tile) -> bool:
         return self.arms(tile) in (ACROSS, UPRIGHT)
@@ -61,6 +80,22 @@ class Works:
         if sense is not None:
             self.direct(link, sense)
 
+    def pave(self, link: Link, sense: int | None) -> None:
+        """As `join`, but a roundabout stays as it is."""
+        ends = link, reverse(link)
+        islands = [self.island_of(tile) for tile, _ in ends]
+        if islands[0] and islands[0] == islands[1]:
+            return
+        for island, (tile, way) in zip(islands, ends, strict=True):
+            if island and beside(island, way) != tile:
+                raise RoadsimError(AT_THE_SIDES)
+        self.join(link, sense)
+
+    def cut_corners(self, tiles: list[Tile]) -> None:
+        for tile in tiles:
+            if self.is_bend(tile) and not self.island_of(tile):
+                self.put(tile, self.arms(tile), Form.DIAGONAL)
+
     def direct(self, link: Link, sense: int) -> None:
         self.senses[link], self.senses[reverse(link)] = sense, -sense
         self.touched.add(link[0])
@@ -69,6 +104,8 @@ class Works:
         for tile, way in (link, reverse(link)):
             if self.arms(tile) >> way & 1:
                 self.put(tile, self.arms(tile) & ~(1 << way))
+                self._parted.add((tile, way))
+                self.senses.pop((tile, way), None)
 
     def clear(self, tile: Tile, code: int = GRASS) -> None:
         for way in self.ways(tile):

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+import math
+from dataclasses import dataclass
 from typing import Final
 
 from roadsim.city.city import City
-from roadsim.city.grid import ISLAND, NORTH, TREES, WATER, Form, Tile, beside, tile_at
-from roadsim.mapfile.building.sketches import Bulldoze, Paint, Road, RoadKind, Roundabout, Sketch
+from roadsim.city.grid import ISLAND, TREES, WATER, Tile, tile_at
+from roadsim.mapfile.building.roads import RoadKind
+from roadsim.mapfile.building.sketches import Bulldoze, Paint, Road, Roundabout, Sketch
 from roadsim.mapfile.building.works import square_round
 from roadsim.network.nearest import nearest_road
 from roadsim.ui.city.state.commands import Tool
@@ -18,8 +20,10 @@ _ROADS: Final = {
     Tool.ROAD: RoadKind.TWO_WAY,
     Tool.ONE_WAY: RoadKind.ONE_WAY,
     Tool.AVENUE: RoadKind.AVENUE,
-    Tool.DIAGONAL: RoadKind.DIAGONAL,
 }
+# A drag snaps to the axis within a tile, if it is this long, or else within this angle.
+_SNAPS_FROM_TILES: Final = 4
+_SNAP_SLOPE: Final = math.tan(math.radians(3))
 
 
 @dataclass(frozen=True)
@@ -28,20 +32,11 @@ class Stroke:
 
     start: Tile
     end: Tile
-    is_across_first: bool = True
-
-    def to(self, end: Tile) -> Stroke:
-        """A road leaves its start the way that the pointer did, and then bends."""
-        dx, dy = abs(end[0] - self.start[0]), abs(end[1] - self.start[1])
-        is_decided = self.end != self.start and dx and dy
-        return replace(
-            self, end=end, is_across_first=self.is_across_first if is_decided else dx >= dy
-        )
 
     def sketch(self, state: ScreenState, shift: bool) -> Sketch:
         tool = state.choices.tool
         if tool in _ROADS:
-            return Road(_ROADS[tool], self.start, self.end, self.is_across_first, shift)
+            return Road(_ROADS[tool], self.start, self._snapped_end(state.frame.city), shift)
         if tool is Tool.ROUNDABOUT:
             return Roundabout(self.end)
         if tool is Tool.BULLDOZE:
@@ -51,6 +46,15 @@ class Stroke:
         )
         return Paint(self.start, self.end, code)
 
+    def _snapped_end(self, city: City) -> Tile:
+        """It does not snap away from a road that the pointer is on."""
+        (x, y), (to_x, to_y) = self.start, self.end
+        aside, along = sorted((abs(to_x - x), abs(to_y - y)))
+        snapped = (to_x, y) if abs(to_x - x) == along else (x, to_y)
+        is_near = along >= _SNAPS_FROM_TILES and aside <= max(1, along * _SNAP_SLOPE)
+        would_miss = city.is_road(self.end) and not city.is_road(snapped)
+        return snapped if is_near and not would_miss else self.end
+
 
 def tile_under(state: ScreenState, point: Point) -> Tile:
     """Past the edge of the map, the nearest that is on it."""
@@ -59,15 +63,9 @@ def tile_under(state: ScreenState, point: Point) -> Tile:
 
 
 def picked_at(state: ScreenState, point: Point) -> Tile | None:
-    """A tile of a street or a junction, or a roundabout's island."""
+    """A tile of a street, a junction or a flyover, or a roundabout's island."""
     city, tile = state.frame.city, tile_at(*state.camera.to_world(*point))
-    if not city.contains(tile) or not (
-        road := island_by(city, tile) or nearest_road(city, tile, 1)
-    ):
-        return None
-    while city.forms[road[::-1]] == Form.FLYOVER:
-        road = beside(road, NORTH)
-    return road
+    return (island_by(city, tile) or nearest_road(city, tile, 1)) if city.contains(tile) else None
 
 
 def island_by(city: City, tile: Tile) -> Tile | None:

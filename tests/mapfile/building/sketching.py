@@ -5,6 +5,7 @@ import numpy as np
 from roadsim.city.grid import ISLAND
 from roadsim.city.settings import JunctionControl, JunctionSetting, StreetSetting
 from roadsim.mapfile.building import sketches
+from roadsim.mapfile.building.roads import RoadKind
 from roadsim.mapfile.edit.respell import Spelling, respelled
 from roadsim.mapfile.reader import parse_map
 
@@ -50,8 +51,8 @@ def any_sketch(dice, city):
     name, limit = dice.choice(["", "Łąka", "A, B", "closed"]), dice.choice([None, 20 / 3.6])
     control = dice.choice(list(JunctionControl))
     greens = dice.choice([None, (12.0, 30.0)]) if control is JunctionControl.LIGHTS else None
-    kind = dice.choice(list(sketches.RoadKind))
-    road = sketches.Road(kind, start, near(start, 5), dice.random() < 0.5, dice.random() < 0.3)
+    kind = dice.choice(list(RoadKind))
+    road = sketches.Road(kind, start, near(start, 5), dice.random() < 0.3)
     return dice.choice(
         [
             *[road] * 5,

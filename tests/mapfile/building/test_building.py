@@ -5,13 +5,14 @@ import pytest
 
 from roadsim.base.errors import RoadsimError
 from roadsim.city.grid import EAST, HOUSES, SOUTH, WATER, Form
+from roadsim.mapfile.building.paths import area
+from roadsim.mapfile.building.roads import RoadKind
 from roadsim.mapfile.building.sketches import (
     Bulldoze,
     Direction,
     Paint,
     PlainJunction,
     Road,
-    RoadKind,
     Roundabout,
 )
 from roadsim.mapfile.building.works import sense_in
@@ -47,7 +48,8 @@ def test_a_road_is_typed_in_the_spelling_of_its_map(before, after):
 
 
 def test_roads_side_by_side_join_only_where_they_were_drawn_to():
-    city = built(EMPTY, road((1, 1), (4, 4)), road((5, 4), (8, 1), is_across_first=False))
+    left = road((1, 1), (4, 1)), road((4, 1), (4, 4))
+    city = built(EMPTY, *left, road((5, 4), (5, 1)), road((5, 1), (8, 1)))
     assert city.rows[1] == "g╞══╗╔══╡g"
 
 
@@ -62,8 +64,8 @@ def test_each_kind_of_road():
     assert [sense_in(avenue, ((4, y), EAST)) for y in (1, 2)] == [-1, 1]
     on_the_left = built("drive: left\n" + EMPTY, road((1, 2), (8, 2), RoadKind.AVENUE))
     assert [sense_in(on_the_left, ((4, y), EAST)) for y in (2, 3)] == [1, -1]
-    diagonal = built(EMPTY, road((0, 4), (7, 1), RoadKind.DIAGONAL))
-    assert diagonal.text.split()[1:5] == ["...../--..", "....//....", "...//.....", "---/......"]
+    slant = built(EMPTY, road((0, 4), (9, 1)))
+    assert slant.text.split()[1:5] == ["......../-", "...../--/.", "../--/....", "--/......."]
     over = built(EMPTY, road((0, 3), (9, 3)), road((4, 0), (4, 6), flies_over=True))
     assert over.forms[3, 4] == Form.FLYOVER
     level = built(EMPTY, road((0, 3), (9, 3)), road((4, 0), (4, 6)))
@@ -137,9 +139,11 @@ def test_any_sketch_changes_only_its_own_surroundings_or_is_refused_in_plain_wor
         except RoadsimError as error:
             assert "would be wrong" not in error.message, f"{sketch}\n{city.text}"
             continue
-        marked = np.array(sketch.tiles(city)).reshape(-1, 2)
+        # A road may move a staircase that it crosses.
+        marked = np.array(sketch.tiles(city) or (area(*sketch.line()) if sketch.line() else []))
+        reach = 6 if sketch.line() else 1
         for y, x in np.argwhere(new.tiles != city.tiles) if len(marked) else ():
-            assert abs(marked - (x, y)).sum(axis=1).min() <= 1
+            assert abs(marked - (x, y)).sum(axis=1).min() <= reach
         assert new.text.count("; a note") == city.text.count("; a note")
         assert new.settings.flows == city.settings.flows
         made, city = made + (new is not city), new

@@ -6,7 +6,8 @@ import pytest
 
 from roadsim.base.errors import RoadsimError
 from roadsim.city.grid import TREES
-from roadsim.mapfile.building.sketches import Bulldoze, Paint, Road, RoadKind
+from roadsim.mapfile.building.roads import RoadKind
+from roadsim.mapfile.building.sketches import Bulldoze, Paint, Road
 from roadsim.mapfile.reader import load_city
 from roadsim.runtime.live.draft import Draft
 from roadsim.runtime.live.recorder import Recorder

@@ -5,7 +5,8 @@ import pytest
 
 from roadsim.base.errors import RoadsimError
 from roadsim.games.setup import Setup
-from roadsim.mapfile.building.sketches import Road, RoadKind
+from roadsim.mapfile.building.roads import RoadKind
+from roadsim.mapfile.building.sketches import Road
 from roadsim.mapfile.reader import parse_city
 from roadsim.runtime.live.draft import Draft
 from roadsim.runtime.live.recorder import Recorder

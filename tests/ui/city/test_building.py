@@ -3,7 +3,7 @@
 import pytest
 from arcade import MOUSE_BUTTON_LEFT, MOUSE_BUTTON_RIGHT, key
 
-from roadsim.city.grid import EAST, ISLAND, SHOPS, TREES, WATER, Form
+from roadsim.city.grid import ACROSS, EAST, ISLAND, SHOPS, TREES, UPRIGHT, WATER, Form
 from roadsim.city.settings import JunctionControl
 from roadsim.mapfile.building.works import sense_in
 from roadsim.mapfile.edit.edits import junction_setting_at, street_setting_at
@@ -39,14 +39,16 @@ def test_a_town_is_built_from_an_empty_map_saved_and_read_back(
     player.frames()
     assert player.sees("Drag a road to begin")
     town = player.window.top
-    drag(player, (12, 4), (34, 20))
-    drag(player, (34, 20), (12, 4))
+    # A hand that slips by a tile still draws along the grid.
+    for start, end in ((12, 4), (34, 5)), ((34, 4), (34, 20)), ((34, 20), (12, 20)):
+        drag(player, start, end)
+    drag(player, (12, 20), (12, 4))
     drag(player, (22, 4), (22, 20))
     drag(player, (12, 12), (34, 12), key.MOD_SHIFT)
     for tool, start, end in (
         ("One-way", (28, 12), (28, 4)),
         ("Avenue", (17, 12), (17, 20)),
-        ("Diagonal", (26, 20), (31, 12)),
+        ("Road", (26, 20), (31, 12)),
         ("Roundabout", (22, 4), (22, 4)),
         ("Trees", (13, 8), (20, 10)),
         ("Water", (36, 2), (38, 22)),
@@ -64,7 +66,7 @@ def test_a_town_is_built_from_an_empty_map_saved_and_read_back(
     assert (
         read.has_grid_of(built) and read.has_grid_of(town.city) and read.settings == built.settings
     )
-    assert read.forms[12, 22] == Form.FLYOVER and (read.forms == Form.DIAGONAL).any()
+    assert read.upper_arms[12, 22] == ACROSS and (read.forms == Form.DIAGONAL).any()
     assert sense_in(read, ((28, 8), 3)) == sense_in(read, ((17, 16), 1)) == 1
     places = [(22, 4), (13, 8), (14, 9), (37, 5), (30, 21)]
     assert [read.tiles[y, x] for x, y in places] == [ISLAND, TREES, 0, WATER, SHOPS]
@@ -82,7 +84,7 @@ def test_a_preview_shows_the_result_or_the_reason_and_esc_cancels_it(player, bui
     player.press(key.ESCAPE)
     player.send("on_mouse_release", *end, MOUSE_BUTTON_LEFT, 0)
     assert not game_of(building).city.is_road((9, 15))
-    player.press(key.KEY_5)
+    player.press(key.KEY_4)
     player.move(*middle_of(building, (10, 6)))
     player.frames()
     assert player.sees("only at the middle of its sides")
@@ -125,6 +127,17 @@ def test_a_junctions_card_sets_its_control_and_its_greens(player, building):
     for name in ("Lights", "Fixed times", "East–west green plus", "Offset plus"):
         player.click_on(name)
     assert "junction 17,6: lights 22 s 20 s offset 2 s\n" in game_of(building).city.text
+
+
+def test_a_flyovers_card_swaps_the_road_on_top(player, building):
+    player.press(key.KEY_1)
+    drag(player, (17, 4), (17, 8), key.MOD_SHIFT)
+    player.press(key.Q)
+    player.click(*middle_of(building, (17, 6)))
+    for name, arms in (("East–west", ACROSS), ("North–south", UPRIGHT)):
+        player.click_on(name)
+        player.frames(2)
+        assert building.city.upper_arms[6, 17] == arms
 
 
 def test_pointing_at_a_cards_button_says_if_it_would_be_refused(player, open_city, town_file):

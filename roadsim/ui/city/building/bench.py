@@ -56,6 +56,7 @@ def draw_cursor(canvas: Canvas, pointer: Point, state: ScreenState, workshop: Wo
             is_ring = city.tiles[tile[::-1]] == ISLAND
             outline(canvas, camera, square_round(tile) if is_ring else [tile], theme.WHITE)
             what = "junction" if is_ring or city.controls.index_of(tile) >= 0 else "street"
+            what = "flyover" if city.upper_arms[tile[::-1]] else what
             draw_tag(
                 canvas, pointer, camera.viewport, f"Change this {what}", "hammer", theme.ACCENT
             )

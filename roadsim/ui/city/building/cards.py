@@ -1,4 +1,4 @@
-"""The cards of build mode: a junction's control, a street's rules, and the kinds of building."""
+"""The cards of build mode: for a junction, a flyover, a street, and the kinds of building."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from typing import Final
 from roadsim.city import grid
 from roadsim.city.city import City
 from roadsim.city.grid import ISLAND, Tile
-from roadsim.city.settings import JunctionControl, JunctionSetting, StreetSetting
+from roadsim.city.settings import FlyoverSetting, JunctionControl, JunctionSetting, StreetSetting
 from roadsim.city.stages import cycle_s
 from roadsim.mapfile.building.sketches import (
     Direction,
@@ -16,6 +16,7 @@ from roadsim.mapfile.building.sketches import (
     PlainJunction,
     Roundabout,
     StreetRules,
+    UpperRoad,
 )
 from roadsim.mapfile.building.works import sense_in
 from roadsim.mapfile.edit.edits import junction_setting_at, street_setting_at
@@ -36,6 +37,7 @@ _CONTROLS: Final = {
     "Main E–W": JunctionControl.MAIN_EAST_WEST,
     "Main N–S": JunctionControl.MAIN_NORTH_SOUTH,
 }
+_UPPER_ROADS: Final = {"East–west": grid.ACROSS, "North–south": grid.UPRIGHT}
 _USUAL_GREEN_S: Final = 20.0
 _GREEN_STEP_S: Final = 2
 _GREENS_S: Final = (2, 600)
@@ -63,6 +65,11 @@ def draw_card(canvas: Canvas, column: Rect, state: ScreenState) -> Rect:
     if city.tiles[tile[::-1]] == ISLAND:
         rows, column = _frame(canvas, column, "Roundabout", "Those on the ring go first", 1)
         widgets.choice(canvas, rows[0], "Make it a junction", Build(PlainJunction(tile)), False)
+    elif upper_arms := city.upper_arms[tile[::-1]]:
+        rows, column = _frame(canvas, column, "Flyover", "Which road is on top", 1)
+        for (label, arms), cell in zip(_UPPER_ROADS.items(), rows[0].columns(2, _GAP), strict=True):
+            swap = None if arms == upper_arms else Build(UpperRoad(FlyoverSetting(tile, arms)))
+            widgets.choice(canvas, cell, label, swap, swap is None)
     elif city.controls.index_of(tile) >= 0:
         column = _draw_junction(canvas, column, city, junction_setting_at(city, tile), tile)
     elif 0 < int(city.arms[tile[::-1]]).bit_count() <= 2:

@@ -11,7 +11,7 @@ from typing import Final
 
 from roadsim.art.ground.scenery import Scenery
 from roadsim.base.errors import RoadsimError
-from roadsim.city.grid import TILE_M, Tile
+from roadsim.city.grid import TILE_M, Tile, center_of
 from roadsim.mapfile.building.sketches import Sketch
 from roadsim.mapfile.city_map import CityMap
 from roadsim.ui.kit import theme
@@ -83,14 +83,18 @@ class Preview:
         if not self._wanted:
             return
         tried, (sketch, city) = self.tried, self._wanted
-        if tried and tried.result and (tiles := tried.sketch.tiles(tried.base)):
+        # All of it, since easing can move a road far from where it is touched.
+        if tried and tried.result and (tried.sketch.line() or tried.sketch.tiles(tried.base)):
             self._view.set_daylight(self._own_view.daylight, is_gradual=False)
-            margin = 2 * TILE_M * camera.points_per_m  # neighbors get new curbs and shadows
-            with canvas.clipped(rect_round(camera, tiles).inset(-margin)):
-                self._view.draw(canvas, camera)
+            self._view.draw(canvas, camera)
+        color = theme.DANGER if tried and tried.refusal else theme.WHITE
         with suppress(RoadsimError):
-            color = theme.DANGER if tried and tried.refusal else theme.WHITE
             outline(canvas, camera, sketch.tiles(city), color)
+        if ends := sketch.line():
+            start, end = (camera.to_screen(*center_of(tile)) for tile in ends)
+            canvas.line(*start, *end, color, 2)
+            for point in (start, end):
+                canvas.circle(*point, 4, color)
 
 
 def outline(canvas: Canvas, camera: Camera, tiles: list[Tile], color: Color) -> None:

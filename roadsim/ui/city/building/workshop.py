@@ -57,13 +57,14 @@ class Workshop:
         self.stroke = Stroke(tile_under(state, point), tile_under(state, point))
 
     def release(self, state: ScreenState, point: Point) -> Build | None:
-        stroke, self.stroke = self.stroke and self.stroke.to(tile_under(state, point)), None
+        stroke = self.stroke and replace(self.stroke, end=tile_under(state, point))
+        self.stroke = None
         return Build(stroke.sketch(state, self._is_shifted)) if stroke else None
 
     def aim(self, state: ScreenState, point: Point | None) -> None:
         """`point` is the pointer, while it is over the map or dragging."""
         if self.stroke and point:
-            self.stroke = self.stroke.to(tile_under(state, point))
+            self.stroke = replace(self.stroke, end=tile_under(state, point))
         # A preview stays until the real thing takes its place.
         if self.stroke or not self.edits_under_way:
             sketch = self._sketch_aimed_at(state, point)

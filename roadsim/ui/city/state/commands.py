@@ -58,7 +58,6 @@ class Tool(Command, Enum):
     ROAD = "Road"
     ONE_WAY = "One-way"
     AVENUE = "Avenue"
-    DIAGONAL = "Diagonal"
     ROUNDABOUT = "Roundabout"
     BUILDINGS = "Buildings"
     TREES = "Trees"
