@@ -29,8 +29,8 @@ from roadsim.art.color.ramps import (
     WOOD,
     YELLOW,
 )
-from tiles.painter.pcx import write_pcx
 from roadsim.city.grid import NORTH, STEP_X, STEP_Y
+from tiles.painter.pcx import write_pcx
 
 CELL_PX = 80
 

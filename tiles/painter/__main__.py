@@ -1,8 +1,8 @@
-from tiles.painter.pcx import write_pcx
 from roadsim.base import assets
 from roadsim.base.files import write_bytes
 from tiles.painter import palettes
 from tiles.painter.gallery import all_images
+from tiles.painter.pcx import write_pcx
 
 
 def main() -> None:

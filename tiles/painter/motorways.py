@@ -14,7 +14,7 @@ def paint() -> Iterator[Canvas]:
 
 
 def motorway(number: int) -> Canvas:
-    """A hard shoulder and a crash barrier take the place of each sidewalk, and there are no lamps."""
+    """It has no lamps, and a hard shoulder and a crash barrier in place of each sidewalk."""
     c = Canvas(f"motorway-{number}")
     off_center = abs(c.y - MIDDLE)
     tracks = np.exp(-(((abs(off_center - LANE) - 3) / 1.3) ** 2))

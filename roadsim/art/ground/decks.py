@@ -23,7 +23,7 @@ def shady_sides(facings: Points) -> Indices:
 def strips_near(city: City, points: Points) -> Reals:
     """The two decks nearest to each point, each as three numbers a, b and c.
 
-    A place x, y meters from the point is ax + by + c from that deck's center line, to its shady side.
+    A place x, y meters from the point is ax + by + c to the shady side of that deck's center line.
     """
     strips, decks = np.tile(_NO_STRIP, (len(points), _STRIPS, 1)), city.decks
     which, cells = roads_around(city.upper_arms, points)

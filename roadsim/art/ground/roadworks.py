@@ -55,7 +55,7 @@ def survey(city: City, has_bridges: bool) -> Site:
 
 
 def _clear_for_strokes(site: Site) -> None:
-    """Eased roads are painted later, over grass or water. So are a motorway's bends and junctions."""
+    """Eased roads are painted later, over grass or water, as are a motorway's bends and forks."""
     city, eased = site.city, site.cells_of(site.city.alignment.cells)
     fast = np.flatnonzero(site.motorways)
     fast = np.append(

@@ -101,12 +101,13 @@ class Site:
         return (self.motorways[cells] > 0) | self._is_entered(self.motorways, cells)
 
     def _is_entered(self, ways: Grid, cells: Indices) -> Flags:
-        return np.any([ways[cells - self.steps[way]] >> way & 1 for way in range(4)], axis=0)
+        entries = [ways[cells - self.steps[way]] >> way & 1 for way in range(4)]
+        return np.asarray(np.any(entries, axis=0))
 
     def is_built(self, cells: Indices) -> Flags:
         """Whether something stands on these tiles that can stand back."""
         codes = self.tiles[cells]
-        return (codes > CROSSROADS) & (codes != WATER) & (codes != ISLAND)
+        return np.asarray((codes > CROSSROADS) & (codes != WATER) & (codes != ISLAND))
 
     def skeletons(self, cells: Indices) -> Skeletons:
         return self.city.alignment.skeletons(self.places_of(cells))

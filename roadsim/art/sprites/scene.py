@@ -14,7 +14,7 @@ from roadsim.art.sprites.cars import DOTS_BELOW_PX_PER_M, Poses, car_instances
 from roadsim.art.sprites.driveways import find_driveways
 from roadsim.art.sprites.effects import Box, SkidMarks, Spots
 from roadsim.art.sprites.sheet import Instances, SpriteSheet, joined
-from roadsim.city.grid import LANE_OFFSET_M, TILE_M, Form, tile_at
+from roadsim.city.grid import LANE_OFFSET_M, Form, tile_at
 from roadsim.compiled.records import Table
 from roadsim.sim import vehicles
 from roadsim.sim.clock import STEP_S
@@ -24,9 +24,9 @@ from roadsim.sim.frame import Frame
 MARGIN_M: Final = 16.0  # how far smoke, blasts and headlights reach into view from outside it
 SMALLEST_EXPLOSION_PX: Final = 22.0
 
-# From the middle of a junction: back along the approach, and toward the curb.
-STOP_LINE_M: Final = (5.85, LANE_OFFSET_M)
-SIGNAL_HEAD_M: Final = (6.0, 5.15)
+# From where an approach meets its junction: ahead, and toward the curb.
+STOP_LINE_M: Final = (0.15, LANE_OFFSET_M)
+SIGNAL_HEAD_M: Final = (0.0, 5.15)
 
 
 class Levels(NamedTuple):
@@ -148,7 +148,7 @@ class _Level:
 def _is_underneath(frame: Frame, event: Event) -> bool:
     x, y = tile_at(event.x, event.y)
     # Finding a car in a large city is slow, so look for a flyover first.
-    if not (frame.city.forms[y : y + 1, max(0, x - 2) : x + 3] == Form.FLYOVER).any():
+    if not (frame.city.forms[max(0, y - 2) : y + 3, max(0, x - 2) : x + 3] == Form.FLYOVER).any():
         return False
     car = frame.car(event.car)
     return car is not None and bool(car.underneath)
@@ -164,11 +164,12 @@ def _signals(sheet: SpriteSheet, frame: Frame, box: Box) -> tuple[list[Instances
     sides = np.repeat([1, -1], [len(rows), has_two.sum()])
     sides *= frame.city.settings.driving_side
     rows, ways = np.append(rows, rows[has_two]), np.append(ways, ways[has_two])
-    middles = (lights[rows, 0] + 0.5 + 1j * (lights[rows, 1] + 0.5)) * TILE_M
+    junctions = frame.city.alignment.skeletons(lights[:, 1] * frame.city.width + lights[:, 0])
+    ports, facings = junctions.ports[rows, ways ^ 2], -junctions.facings[rows, ways ^ 2]
 
-    def placed(name: str, back_m: float, aside_m: float) -> Instances:
+    def placed(name: str, ahead_m: float, aside_m: float) -> Instances:
         by_light = sheet.numbers(f"{name}-{light.name.lower()}" for light in vehicles.Light)
-        at = middles + (1j * sides * aside_m - back_m) * 1j**ways
-        return sheet.place(by_light[lights[rows, 2 + ways]], at.real, at.imag, ways * np.pi / 2)
+        at = ports + (ahead_m + 1j * sides * aside_m) * facings
+        return sheet.place(by_light[lights[rows, 2 + ways]], at.real, at.imag, np.angle(facings))
 
     return [placed("stop-line", *STOP_LINE_M)], [placed("signal", *SIGNAL_HEAD_M)]

@@ -5,18 +5,18 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import partial
-from typing import TYPE_CHECKING, Any, Final, Generic, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Final, Generic, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-from roadsim.city.city import City
 from roadsim.city.grid import Tile, tile_at
 from roadsim.games.dispatch.calls import RULES, Incident, Report
 from roadsim.games.dispatch.career import Assignment, assignment_of
 from roadsim.games.dispatch.offers import Offer, Outlook, outlook_for
 from roadsim.games.scores import Board
 from roadsim.runtime.live.draft import DraftStatus
+from roadsim.runtime.live.lines import line_through
 from roadsim.runtime.live.pace import Pace
 from roadsim.runtime.live.place_reports import PlaceReport, report_on
 from roadsim.runtime.live.radio import offer_for
@@ -209,16 +209,6 @@ def boards_for(game: Game) -> tuple[Board, ...]:
 
 
 def _route_line(world: Simulation, unit: int) -> RouteLine:
-    return RouteLine(_corners(world.city, world.route(unit)), world.eta_s(unit))
-
-
-def _corners(city: City, route: list[Tile]) -> NDArray[np.float64]:
-    """The road on the tile after the car's own, at every turn, and at the end."""
-    ahead = _turns(np.array(route[1:] or route, int).reshape(-1, 2)).tolist()
-    return _turns(np.array([city.middle_of((x, y)) for x, y in ahead]).reshape(-1, 2))
-
-
-def _turns(points: NDArray[Any]) -> NDArray[Any]:
-    kept = np.ones(len(points), bool)
-    kept[1:-1] = np.diff(points, 2, axis=0).any(axis=1)
-    return np.asarray(points[kept])
+    """From the tile after the car's own."""
+    route = world.route(unit)
+    return RouteLine(line_through(world.city, route[1:] or route), world.eta_s(unit))

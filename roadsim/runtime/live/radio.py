@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Final
 
 from roadsim.base.errors import RoadsimError
-from roadsim.city.grid import Tile, tile_at
+from roadsim.city.grid import Tile
 from roadsim.games.dispatch.offers import Offer, best_offer
 from roadsim.sim.duty import Task
 from roadsim.sim.limits import MAX_CARS, MAX_DEMAND_PERCENT
@@ -33,7 +33,7 @@ def chase(game: Game, chosen: Sequence[int], suspect: int) -> list[int]:
     car = game.world.car(suspect)
     if car is None:
         raise RoadsimError(f"Car {suspect} has gone.")
-    cars = _cars_for(game, chosen, tile_at(car.x, car.y))
+    cars = _cars_for(game, chosen, game.world.city.tile_under(car.x, car.y))
     return [police for police in cars if game.give(Chase(police, suspect))]
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from arcade import MOUSE_BUTTON_LEFT, MOUSE_BUTTON_RIGHT
 
-from roadsim.city.grid import TILE_M, center_of, tile_at
+from roadsim.city.grid import TILE_M
 from roadsim.ui.city import tactics
 from roadsim.ui.city.layers.markers import brackets
 from roadsim.ui.city.mouse import click_at
@@ -34,7 +34,9 @@ def draw_cursor(canvas: Canvas, pointer: Point, state: ScreenState, shift: bool)
     words, icon, color = look
     if isinstance(command, Send | Look | Deploy) and command.tile:
         reach = max(6, TILE_M * state.camera.points_per_m * 0.4)
-        brackets(canvas, state.camera.to_screen(*center_of(command.tile)), reach, color)
+        brackets(
+            canvas, state.camera.to_screen(*state.frame.city.middle_of(command.tile)), reach, color
+        )
     car = state.frame.car(command.car) if isinstance(command, Select | Inspect | Fire) else None
     if car is not None:
         canvas.circle(*state.on_screen(car), state.reach_of(car) + 2, color, 2)
@@ -58,7 +60,7 @@ def draw_tag(
 def draw_place(canvas: Canvas, pointer: Point, state: ScreenState) -> None:
     """The tile under the pointer, as people name it, as orders do and as a text editor does."""
     city, view = state.city, state.camera.viewport
-    tile = tile_at(*state.camera.to_world(*pointer))
+    tile = city.tile_under(*state.camera.to_world(*pointer))
     if city.contains(tile):
         line, column = city.place_of(tile)
         words = f"Tile {tile[0]},{tile[1]}  ·  line {line}, column {column}"

@@ -8,7 +8,7 @@ from typing import Final
 
 from arcade import MOUSE_BUTTON_LEFT, MOUSE_BUTTON_RIGHT
 
-from roadsim.city.grid import TILE_M, tile_at
+from roadsim.city.grid import TILE_M
 from roadsim.network.nearest import nearest_road
 from roadsim.sim.vehicles import POLICE_MODEL, Activity
 from roadsim.ui.city import tactics
@@ -117,21 +117,23 @@ def click_at(state: ScreenState, point: Point, button: int, shift: bool) -> Comm
     # Whoever is giving orders, with a selection or on a shift, is shown no cards unasked.
     is_browsing = not (shift or state.choices.selected or state.game_view.shift)
     looks = button == MOUSE_BUTTON_LEFT and is_browsing and frame.trips is not None
-    if looks and camera.zoom >= _CIVILIANS_FROM_ZOOM and is_building(frame.city, tile_at(*place_m)):
-        return Look(tile_at(*place_m))
+    tile = frame.city.tile_under(*place_m)
+    if looks and camera.zoom >= _CIVILIANS_FROM_ZOOM and is_building(frame.city, tile):
+        return Look(tile)
     return send_to(state, place_m, shift, looks)
 
 
 def look_at(state: ScreenState, point: Point) -> Look:
     """At the building there, or else the nearest street."""
-    city, tile = state.frame.city, tile_at(*state.camera.to_world(*point))
+    city = state.frame.city
+    tile = city.tile_under(*state.camera.to_world(*point))
     if state.frame.trips is not None and is_building(city, tile):
         return Look(tile)
     return Look(nearest_road(city, tile, _ROAD_REACH_TILES))
 
 
 def send_to(state: ScreenState, place_m: Point, queue: bool, looks: bool = False) -> Command | None:
-    road = nearest_road(state.frame.city, tile_at(*place_m), _ROAD_REACH_TILES)
+    road = nearest_road(state.frame.city, state.frame.city.tile_under(*place_m), _ROAD_REACH_TILES)
     if looks and not state.roster.living:
         return Look(road)
     return _call_at(state, place_m) or (Send(road, queue, looks) if road else None)

@@ -8,7 +8,6 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, TypeVar
 
 from roadsim.base.errors import RoadsimError
-from roadsim.city.grid import center_of
 from roadsim.runtime.live import radio
 from roadsim.runtime.live.runner import Runner
 from roadsim.sim.orders import Nuke, Stop
@@ -45,12 +44,18 @@ class Radio:
         match command:
             case Send(tile, queue):
                 cars = chosen or ((last,) if queue and last else ())
-                self._send(lambda game: radio.send(game, cars, tile, queue), center_of(tile))
+                self._send(
+                    lambda game: radio.send(game, cars, tile, queue),
+                    state.frame.city.middle_of(tile),
+                )
             case Pursue(suspect) if (car := state.frame.car(suspect)) is not None:
                 self._send(lambda game: radio.chase(game, chosen, suspect), state.place_of(car))
             case Deploy(tactic, tile):
                 tiles, task = (*state.choices.waypoints, tile), tactic.value
-                self._send(lambda game: radio.deploy(game, chosen, task, tiles), center_of(tile))
+                self._send(
+                    lambda game: radio.deploy(game, chosen, task, tiles),
+                    state.frame.city.middle_of(tile),
+                )
             case StandDown(unit):
                 self._ask(lambda game: game.give(Stop(unit)))
             case Answer(call_id):

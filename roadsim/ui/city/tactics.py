@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Final, NamedTuple
 
-from roadsim.city.grid import TILE_M, Tile, tile_at
+from roadsim.city.grid import TILE_M, Tile
 from roadsim.network.nearest import block_sites, nearest_road
 from roadsim.sim.duty import BLOCKING_S, SIGHT_TILES, Task
 from roadsim.ui.city.keys import BINDINGS
@@ -53,7 +53,7 @@ def click_at(state: ScreenState, tactic: Tactic, place_m: Point) -> Command | No
     if tactic is Tactic.BLOCK:
         tile = next(iter(block_sites(city, place_m)), None)
     else:
-        tile = nearest_road(city, tile_at(*place_m), _ROAD_REACH_TILES)
+        tile = nearest_road(city, city.tile_under(*place_m), _ROAD_REACH_TILES)
     if tile in state.choices.waypoints:
         return tactic
     return Deploy(tactic, tile) if tile else None

@@ -11,6 +11,7 @@ from typing import Final, Literal
 
 import numpy as np
 from arcade.gl import Context, Program, Texture2D
+from numpy.typing import NDArray
 from PIL import Image
 from pyglet import gl
 
@@ -39,6 +40,7 @@ class Canvas:
         self._batch = array("f")
         self._shapes = gpu.Quads(ctx, box=4, style=4, stamp=4, paint=4)
         self._single = gpu.Quads(ctx, bounds=4)
+        self._kites = gpu.Quads(ctx, first_two=4, last_two=4, paint=4)
         self._sheet = lettering.Sheet(ctx, before_wipe=self.flush)
         self._images: dict[int, tuple[Image.Image, Texture2D]] = {}
 
@@ -157,6 +159,14 @@ class Canvas:
         shader["paint"] = color
         low, high = corners.min(axis=0) / self.scale, corners.max(axis=0) / self.scale
         self.cover(shader, Rect.between(tuple(low), tuple(high)).inset(-1))
+
+    def kites(self, corners: NDArray[np.complex128], paints: NDArray[np.float64]) -> None:
+        """Many shapes of four corners, each with an RGBA that is premultiplied and at most 1."""
+        shader, usual = self.shader("kites"), self.ctx.blend_func
+        points = (np.ascontiguousarray(corners[:, [1, 0, 2, 3]]) * self.scale).view(np.float64)
+        self.ctx.blend_func = self.ctx.ONE, self.ctx.ONE_MINUS_SRC_ALPHA
+        self._kites.draw(shader, np.hstack([points, paints], dtype=np.float32).tobytes())
+        self.ctx.blend_func = usual
 
     def image(self, image: Image.Image, rect: Rect, smooth: bool = False) -> None:
         """Uploaded once for each Image object, so pass the same one each frame."""

@@ -15,9 +15,9 @@ from roadsim.art.ground.eased.streets import parapet, ways_of
 from roadsim.art.ground.eased.strokes import Layer, Strokes, alike, each, some
 from roadsim.art.ground.eased.swatches import Swatches
 from roadsim.art.ground.site import Site
-from roadsim.city.easing.alignment import HALF_TILE_M, Arcs, Points, Reals
+from roadsim.city.easing.alignment import Arcs, Points, Reals
 from roadsim.city.easing.polygons import cross, dot
-from roadsim.city.grid import CROSSROADS, EAST, SOUTH, TILE_M, WATER
+from roadsim.city.grid import CROSSROADS, EAST, HALF_TILE_M, SOUTH, TILE_M, WATER
 from roadsim.city.streets import Flags, Indices
 
 _LEAST_CORNER: Final = 0.25  # the sine of a turn. Through a slighter one, a road may have to wind
@@ -124,5 +124,9 @@ def _arcs(starts: Points, facings: Points, ends: Points) -> Arcs:
     lengths_m = chords_m / np.sinc(half_turns / np.pi)
     curvatures = 2 * half_turns / np.maximum(lengths_m, _STRAIGHT)
     return Arcs(
-        starts, facings, curvatures * (abs(curvatures) > _STRAIGHT), lengths_m, 0 * chords_m
+        starts,
+        facings,
+        curvatures * (abs(curvatures) > _STRAIGHT),
+        lengths_m,
+        np.zeros(len(starts)),
     )

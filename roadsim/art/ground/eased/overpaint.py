@@ -13,8 +13,8 @@ from roadsim.art.ground.eased.streets import paint_streets
 from roadsim.art.ground.eased.strokes import Strokes
 from roadsim.art.ground.eased.swatches import Swatches
 from roadsim.art.ground.site import Site
-from roadsim.city.easing.alignment import HALF_TILE_M, Points, Reals, centers_of
-from roadsim.city.grid import TILE_M, Tile
+from roadsim.city.easing.alignment import Points, Reals, centers_of
+from roadsim.city.grid import HALF_TILE_M, TILE_M, Tile
 from roadsim.city.streets import Indices
 
 _DAB: Final = np.dtype(

@@ -19,7 +19,10 @@ _JOINT_M: Final = 1e-3  # the widest gap within a street
 
 
 class Panels:
-    """In order along their roads. A *stretch* of them ends at a junction, a deck or a typed tile."""
+    """In order along their roads.
+
+    A *stretch* of them ends at a junction, a deck or a typed tile.
+    """
 
     def __init__(self, site: Site) -> None:
         alignment = site.city.alignment
@@ -84,4 +87,4 @@ class Panels:
     def ends_of(self, is_chosen: Flags, sense: int) -> Flags:
         """The last of each run of these panels, or with a sense of -1 the first."""
         is_end = (self.after if sense > 0 else self.before) == 0
-        return is_chosen & (is_end | ~np.roll(is_chosen, -sense))
+        return np.asarray(is_chosen & (is_end | ~np.roll(is_chosen, -sense)))

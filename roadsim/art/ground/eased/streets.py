@@ -15,8 +15,8 @@ from roadsim.art.ground.eased.strokes import Layer, Strokes, alike, each
 from roadsim.art.ground.eased.swatches import Swatch, Swatches
 from roadsim.art.ground.site import ARROWS_APART_TILES, Site
 from roadsim.art.noise import scramble
-from roadsim.city.easing.alignment import HALF_TILE_M, Points, Reals
-from roadsim.city.grid import COMPASS, EAST, SOUTH, TILE_M, WATER
+from roadsim.city.easing.alignment import Points, Reals
+from roadsim.city.grid import COMPASS, EAST, HALF_TILE_M, SOUTH, TILE_M, WATER
 from roadsim.city.streets import Flags, Indices
 
 _LOOKS: Final = ("", "one-way", "avenue", "motorway")

@@ -54,8 +54,8 @@ class Swatches:
             end = round(self.px * _BESIDE_LAMP)
             tees = [self._colors.unlit[self._picture(_TEE, roll)] for roll in (2, 3, 3, 2, 3)]
             long = np.hstack([part for tee in tees for part in (tee[:, :end], tee[:, -end:])])
-            inks = np.vstack([long[: self.px - self.px // 2], long[: self.px // 2][::-1, ::-1]])
-            inks = inks.astype(np.uint16)
+            halves = long[: self.px - self.px // 2], long[: self.px // 2][::-1, ::-1]
+            inks = np.vstack(halves).astype(np.uint16)
             if is_motorway:
                 edge = self._to_px(TILE_M / 2 - CURB_OFFSET_M + 2 * _CURB_M)
                 rows = np.r_[:edge, -edge:0]

@@ -192,7 +192,9 @@ class Laying:
 def _needs_arrow(edge: Edge) -> bool:
     """A street that goes on beyond the edge most likely has room for its arrow there."""
     ends = edge.start, edge.end
-    return edge.is_one_way and not any(n.kind is NodeKind.FLYOVER or len(n.edges) == 2 for n in ends)
+    return edge.is_one_way and not any(
+        n.kind is NodeKind.FLYOVER or len(n.edges) == 2 for n in ends
+    )
 
 
 def _through_roads(edges: list[Edge]) -> Iterator[ThroughRoad]:

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections import deque
 from typing import Final
 
-from roadsim.city.grid import center_of
 from roadsim.games.dispatch.calls import CallKind, Incident, News
 from roadsim.games.dispatch.offers import Outlook
 from roadsim.ui.city.dispatch import coach, markers
@@ -59,15 +58,15 @@ class DispatchLayer:
         if call.alarm and not call.is_attended and (call.suspect or call.kind is CallKind.BREAK_IN):
             markers.draw_alarm(canvas, camera, call.alarm, state.now_s)
         if call.way_out:
-            draw_dots(canvas, camera, call.way_out, color, state.now_s)
-            x, y = camera.to_screen(*center_of(call.way_out[-1]))
+            draw_dots(canvas, state, call.way_out, color)
+            x, y = camera.to_screen(*state.frame.city.middle_of(call.way_out[-1]))
             room = camera.viewport.inset(32, 12) if camera.viewport.contains(x, y) else None
             if room:
                 widgets.pill(
                     canvas, "Way out", clamp(x, room.x, room.right), max(y - 16, room.y), color
                 )
         if call.id == self._pointed_at and outlook and outlook.offer:
-            draw_dots(canvas, camera, outlook.offer.tiles, theme.WHITE, state.now_s)
+            draw_dots(canvas, state, outlook.offer.tiles, theme.WHITE)
 
     def _draw_markers(
         self, canvas: Canvas, state: ScreenState, covered: Rect

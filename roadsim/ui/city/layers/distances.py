@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from roadsim.city.city import City
-from roadsim.city.grid import TILE_M, Tile, center_of, tile_at
+from roadsim.city.grid import TILE_M, Tile
 from roadsim.network.nearest import nearest_road
 from roadsim.runtime.live.game_view import DistanceField
 from roadsim.ui.city.layers.washes import OFF_ROAD, Patch, color_scale
@@ -80,7 +80,7 @@ class Distances:
         for row, column, count in zip(
             rows.tolist(), columns.tolist(), moves[rows, columns].tolist(), strict=True
         ):
-            x, y = camera.to_screen(*center_of((patch.x + column, patch.y + row)))
+            x, y = camera.to_screen(*city.middle_of((patch.x + column, patch.y + row)))
             canvas.text(str(count), x + 1, y + 1, font, theme.INK, "center")
             canvas.text(str(count), x, y, font, theme.WHITE, "center")
 
@@ -96,7 +96,7 @@ class Distances:
             suspect = frame.car(duty.suspect)
             self._is_chase = suspect is not None
             if suspect is not None:
-                self.target = nearest_road(frame.city, tile_at(suspect.x, suspect.y))
+                self.target = nearest_road(frame.city, frame.city.tile_under(suspect.x, suspect.y))
             elif duty.targets:
                 self.target = duty.targets[0]
 
@@ -104,12 +104,14 @@ class Distances:
 def _draw_one_ways(canvas: Canvas, camera: Camera, city: City, patch: Patch) -> None:
     """Arrows between the numbers, since the wash hides those painted on the road."""
     arms, ways = city.arms[patch.cut], city.ways[patch.cut]
-    tile_points = TILE_M * camera.points_per_m
+    tile_points, origin = TILE_M * camera.points_per_m, complex(*camera.to_screen(0, 0))
     for way in range(4):
-        back = -(1j**way)
-        for row, column in np.argwhere((arms & ~ways) >> way & 1).tolist():
-            middle = complex(*camera.to_screen(*center_of((patch.x + column, patch.y + row))))
-            tip = middle - back * tile_points * 0.37
+        rows, columns = np.nonzero((arms & ~ways) >> way & 1)
+        _, ports, facings = city.alignment.skeletons(
+            (patch.y + rows) * city.width + patch.x + columns
+        )
+        for port, back in zip(ports[:, way].tolist(), (-facings[:, way]).tolist(), strict=True):
+            tip = origin + port * camera.points_per_m + back * tile_points * 0.13
             for stroke in (-0.26, -0.09 + 0.09j, -0.09 - 0.09j):
                 end = tip + back * stroke * tile_points
                 canvas.line(tip.real, tip.imag, end.real, end.imag, theme.WHITE, 1.5)

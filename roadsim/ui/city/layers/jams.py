@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from roadsim.city.city import City
 from roadsim.city.grid import TILE_M
 from roadsim.sim.frame import Frame
+from roadsim.ui.city.layers.eased_washes import EasedPatch, eased_in
 from roadsim.ui.city.layers.washes import OFF_ROAD, Patch, color_scale
 from roadsim.ui.city.state.history import Samples, held_up
 from roadsim.ui.city.state.screen_state import ScreenState
@@ -49,7 +50,10 @@ class Congestion:
         if patch != self._measured[0] or elapsed_s >= _CONGESTION_REFRESH_S:
             self._measured = patch, frame.time_s
             cars = frame.cars_within(*(edge * TILE_M for edge in patch[:4]))
-            now = patch.sums(cars["x"], cars["y"], held_up(cars)) / _FULL_TILE_CARS
+            now = (
+                eased_in(frame.city, patch).sums(cars["x"], cars["y"], held_up(cars))
+                / _FULL_TILE_CARS
+            )
             kept = math.exp(-elapsed_s / _CONGESTION_MEMORY_S)
             heat[:] = now + (heat - now) * kept * self._is_known[patch.cut]
             self._is_known[patch.cut] = True
@@ -74,10 +78,13 @@ class Lately:
     def colors(self, patch: Patch, state: ScreenState) -> NDArray[np.uint8]:
         frame = state.frame
         if self._measured[0] != (patch, int(frame.time_s)):
-            self._measured = (patch, int(frame.time_s)), self._shares(patch, frame.time_s)
+            self._measured = (
+                (patch, int(frame.time_s)),
+                self._shares(eased_in(frame.city, patch), frame.time_s),
+            )
         return _colors(self.scale, self._measured[1], patch, frame.city)
 
-    def _shares(self, patch: Patch, now_s: float) -> NDArray[np.float64]:
+    def _shares(self, patch: EasedPatch, now_s: float) -> NDArray[np.float64]:
         samples = [each for each in self._history.samples if 0 <= now_s - each.time_s < _LATELY_S]
         self._span_s = sum(each.lasts_s for each in samples)
         x_m, y_m, lost_s, driven_m = np.hstack([np.empty((4, 0)), *(s.places for s in samples)])

@@ -11,7 +11,8 @@ from typing import Final, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from roadsim.city.grid import TILE_M, Tile, center_of
+from roadsim.city.grid import Tile
+from roadsim.runtime.live.lines import line_through
 from roadsim.sim.duty import Task
 from roadsim.ui.city import tactics
 from roadsim.ui.city.feed import Line
@@ -94,11 +95,10 @@ def draw_route(canvas: Canvas, camera: Camera, points: NDArray[np.float64], colo
         canvas.line(*segment, color, width)
 
 
-def draw_dots(
-    canvas: Canvas, camera: Camera, tiles: list[Tile], color: Color, now_s: float
-) -> None:
+def draw_dots(canvas: Canvas, state: ScreenState, tiles: list[Tile], color: Color) -> None:
     """A way that nobody has been told to drive. The dots creep toward its end."""
-    points = (np.array(tiles) + 0.5) * TILE_M * camera.points_per_m + camera.to_screen(0, 0)
+    camera, now_s = state.camera, state.now_s
+    points = line_through(state.frame.city, tiles) * camera.points_per_m + camera.to_screen(0, 0)
     to_end = np.append(np.cumsum(np.hypot(*np.diff(points[::-1], axis=0).T))[::-1], 0)
     places = np.arange(-now_s * _DOT_GAP % _DOT_GAP, to_end[0], _DOT_GAP)
     x, y = (np.interp(places, to_end[::-1], axis[::-1]) for axis in points.T)
@@ -129,7 +129,7 @@ def draw_on_minimap(
     for unit in _busy_units(state):
         draw_thin_route(canvas, small, _route_on_screen(state, unit, small), _color_of(state, unit))
         for tile in state.frame.duty(unit.id).targets[:_MOST_PINS]:
-            x, y = small.to_screen(*center_of(tile))
+            x, y = small.to_screen(*state.frame.city.middle_of(tile))
             _pin(canvas, x, y, theme.WHITE, 11)
     for line in list(lines)[-4:]:
         age = (state.now_s - line.shown_s) / _EVENT_PING_S

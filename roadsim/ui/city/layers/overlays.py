@@ -8,6 +8,7 @@ from arcade.gl import Texture2D
 
 from roadsim.city.grid import Tile
 from roadsim.ui.city.layers.distances import Distances
+from roadsim.ui.city.layers.eased_washes import eased_in
 from roadsim.ui.city.layers.jams import Congestion, Lately
 from roadsim.ui.city.layers.washes import Patch
 from roadsim.ui.city.state.choices import Overlay
@@ -48,8 +49,11 @@ class Overlays:
     def draw_wash(self, canvas: Canvas, state: ScreenState) -> None:
         if self.shown:
             patch = Patch.seen_by(state.camera)
-            self._texture = gpu.refilled(canvas.ctx, self._texture, self.shown.colors(patch, state))
+            eased = eased_in(state.frame.city, patch)
+            colors, lifted = eased.parted(self.shown.colors(patch, state))
+            self._texture = gpu.refilled(canvas.ctx, self._texture, colors)
             canvas.stretch(self._texture, patch.on_screen(state.camera))
+            eased.draw(canvas, state.camera, lifted)
 
     def draw_numbers(self, canvas: Canvas, state: ScreenState) -> None:
         if isinstance(self.shown, Distances):

@@ -7,7 +7,7 @@ from typing import Final
 import numpy as np
 from numpy.typing import NDArray
 
-from roadsim.city.grid import TILE_M, center_of
+from roadsim.city.grid import TILE_M
 from roadsim.compiled.records import Table
 from roadsim.ui.city.layers import markers
 from roadsim.ui.city.state.addresses import ends_of
@@ -30,9 +30,11 @@ def draw_under_cars(canvas: Canvas, state: ScreenState) -> None:
         _draw_verges(canvas, camera, place.line_m, width)
     elif place:
         side = max(8, TILE_M * camera.points_per_m)
-        rect = Rect.around(camera.to_screen(*center_of(place.tile)), side, side)
+        rect = Rect.around(camera.to_screen(*state.frame.city.middle_of(place.tile)), side, side)
         for trip in _shown(place.trips):  # whose other end is mostly out of view
-            start, end = (camera.to_screen(*center_of(tile)) for tile in ends_of(trip))
+            start, end = (
+                camera.to_screen(*state.frame.city.middle_of(tile)) for tile in ends_of(trip)
+            )
             canvas.line(*start, *end, theme.faded(COLOR, 0.6), 1.5)
         canvas.box(rect.inset(-1), markers.CASING, 5, stroke=4)
         canvas.box(rect, COLOR, 4, stroke=2)
@@ -67,7 +69,7 @@ def _draw_ends(canvas: Canvas, camera: Camera, state: ScreenState, radius: float
     trips = _shown(place.trips) if place else [progress.trip] if progress else []
     for trip in trips:
         for is_goal, tile in enumerate(ends_of(trip)):
-            point = camera.to_screen(*center_of(tile))
+            point = camera.to_screen(*state.frame.city.middle_of(tile))
             if camera.viewport.contains(*point) and not (place and tile == place.tile):
                 draw_end(canvas, point, radius, bool(is_goal))
 

@@ -23,7 +23,7 @@ def color_scale(*stops: tuple[int, int, int, int]) -> NDArray[np.uint8]:
 
 
 class Patch(NamedTuple):
-    """The tiles in view. From very far, only every `stride`th one."""
+    """The tiles whose roads may be in view. From very far, only every `stride`th one."""
 
     x: int
     y: int
@@ -34,9 +34,10 @@ class Patch(NamedTuple):
     @classmethod
     def seen_by(cls, camera: Camera) -> Patch:
         sides_m = (camera.width_m, camera.height_m) * 2
+        edges_m = np.add(camera.visible_m, (-TILE_M, -TILE_M, TILE_M, TILE_M)).tolist()
         x, y, right, bottom = (
             int(max(0, min(side_m - 1, edge_m)) // TILE_M)
-            for edge_m, side_m in zip(camera.visible_m, sides_m, strict=True)
+            for edge_m, side_m in zip(edges_m, sides_m, strict=True)
         )
         stride = max(right - x, bottom - y) // _MOST_CELLS_ACROSS + 1
         return cls(x - x % stride, y - y % stride, right + 1, bottom + 1, stride)

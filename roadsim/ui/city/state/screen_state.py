@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from typing import Final
 
 from roadsim.art.color.daylight import Daylight
-from roadsim.city.grid import tile_at
 from roadsim.games.dispatch.calls import Incident
 from roadsim.mapfile.city_map import CityMap, map_of
 from roadsim.mapfile.syntax.problems import Problem
@@ -77,7 +76,7 @@ class ScreenState:
 
     def street_near(self, place_m: Point) -> str:
         """Its name, or nothing."""
-        return self.city.name_at(tile_at(*place_m))
+        return self.city.name_at(self.city.tile_under(*place_m))
 
     def on_screen(self, car: Car) -> Point:
         return self.camera.to_screen(*self.place_of(car))

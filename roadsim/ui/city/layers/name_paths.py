@@ -1,0 +1,79 @@
+"""Where the names of streets can be written: along their lines, clear of junctions and flyovers."""
+
+from __future__ import annotations
+
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from roadsim.city.city import City
+from roadsim.city.easing.alignment import Points, Reals
+from roadsim.city.gazetteer import Gazetteer
+from roadsim.city.grid import TILE_M
+from roadsim.city.streets import Indices
+
+
+class Paths(NamedTuple):
+    """The longest first. A *station* is a distance along all of them, laid end to end."""
+
+    streets: Indices
+    from_m: Reals
+    length_m: Reals
+    middles: Points
+    stations_m: Reals  # of `points`, which ascend
+    points: Points
+
+    def at(self, stations_m: Reals) -> Points:
+        return np.interp(stations_m, self.stations_m, self.points)
+
+
+@lru_cache(maxsize=2)
+def name_paths(city: City, gazetteer: Gazetteer) -> Paths:
+    found = zip(_typed_pieces(city, gazetteer), _eased_pieces(city, gazetteer), strict=True)
+    streets, starts, ends = (np.concatenate(both) for both in found)
+    is_first = (abs(starts - np.roll(ends, 1)) > 0.01) | (np.arange(len(starts)) == 0)
+    ends_m = np.cumsum(abs(ends - starts) + is_first)  # with a meter between two paths
+    starts_m = ends_m - abs(ends - starts)
+    stations_m, points = np.column_stack([starts_m, ends_m]), np.column_stack([starts, ends])
+    from_m = starts_m[is_first]
+    length_m = ends_m[np.roll(is_first, -1)] - from_m
+    order = np.argsort(-length_m.round(3), kind="stable")
+    paths = Paths(
+        streets[is_first][order],
+        from_m[order],
+        length_m[order],
+        starts,
+        stations_m.ravel(),
+        points.ravel(),
+    )
+    return (
+        paths._replace(middles=paths.at(paths.from_m + paths.length_m / 2))
+        if len(starts)
+        else paths
+    )
+
+
+def _typed_pieces(city: City, gazetteer: Gazetteer) -> tuple[Indices, Points, Points]:
+    """A piece for each straight tile."""
+    streets, starts, ends = gazetteer.stretches
+    counts = abs(ends - starts).round().astype(np.intp)
+    counts *= (starts.real == ends.real) | (starts.imag == ends.imag)
+    of = np.repeat(np.arange(len(counts)), counts)
+    steps = (ends - starts)[of] / counts[of]
+    starts = starts[of] + steps * (np.arange(len(of)) - (np.cumsum(counts) - counts)[of])
+    middles = starts + steps / 2
+    cells = middles.imag.astype(np.intp) * city.width + middles.real.astype(np.intp)
+    is_typed = city.alignment.rows_of(cells) < 0
+    return streets[of][is_typed], starts[is_typed] * TILE_M, (starts + steps)[is_typed] * TILE_M
+
+
+def _eased_pieces(city: City, gazetteer: Gazetteer) -> tuple[Indices, Points, Points]:
+    """A piece for each line or arc, in order along their roads."""
+    alignment, rows = city.alignment, np.argsort(city.alignment.parts.station_m)
+    lines = np.searchsorted(alignment.first_part, rows, "right") - 1
+    y, x = np.divmod(alignment.cells[lines // 2], city.width)
+    streets = city.streets.street[city.streets.runs_at(x, y, alignment.from_arm[lines])]
+    is_kept = np.isin(streets, list(gazetteer.names)) & (city.upper_arms[y, x] == 0)
+    parts, rows = alignment.parts, rows[is_kept]
+    return streets[is_kept], parts.start[rows], parts.poses(rows, parts.length_m[rows])[0]
