@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from dataclasses import replace
 from functools import lru_cache
 from numbers import Integral, Real
 from typing import TYPE_CHECKING, Final
@@ -31,6 +32,7 @@ Area = tuple[int, int, int, int]  # x, y, width and height, in tiles
 FIT_PX: Final = 4096
 MAX_ZOOM: Final = 16
 MAX_PICTURE_PIXELS: Final = 8192 * 8192
+_LEAST_EASED_PX: Final = 3  # of a tile. Any smaller, and its character does as well
 SAMPLES: Final = 3  # each way, for each pixel of a sprite
 
 
@@ -77,6 +79,8 @@ class Easel:
         self.size = (width * self.tile_px, height * self.tile_px)
         self.scene = Scene(tileset.sprites)
         ground = lay_ground(city, tileset)
+        if self.tile_px < _LEAST_EASED_PX:
+            ground = replace(ground, unpainted=None)
         # A block at a time, since each tile of an eased road has its own picture, at full size.
         side = max(width, height)
         if len(ground.to_paint) > (room := sheet_room(tileset) // 2):

@@ -81,6 +81,7 @@ class Colors:
         if self.is_foreign:
             self._adopt_foreign()
         self.pool_of, self.lit, self.unlit = self._lamplight()
+        self.brightness = self.in_layout.sum(axis=1, dtype=np.int32)
         self._tables: dict[Daylight, NDArray[np.uint8]] = {}
 
     def __getstate__(self) -> dict[str, object]:

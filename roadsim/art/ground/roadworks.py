@@ -186,7 +186,7 @@ def _lay_flyovers(site: Site, raised: Flags, axis: int) -> None:
         site.place(f"{name}-one-way", chosen[is_one_way], turns, is_mirrored)
         for side in (WEST, EAST):
             edge = chosen[~raised[chosen + site.steps[side + turns]]]
-            site.place(f"{name}-{COMPASS[side]}", edge, turns, is_mirrored)
+            site.mark(f"{name}-{COMPASS[side]}", edge, turns, side + turns, is_mirrored)
 
 
 def _lay_roundabouts(site: Site) -> None:

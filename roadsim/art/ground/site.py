@@ -38,7 +38,7 @@ class Placement(NamedTuple):
 
 
 class Mark(NamedTuple):
-    """A feature at the port of an arm, where a road is painted with strokes."""
+    """A feature that is to be stroked, square to the port of an arm."""
 
     feature: str
     cells: Indices
@@ -153,7 +153,7 @@ class Site:
     def mark(
         self, feature: str, cells: Indices, heading: int, arm: int, is_mirrored: bool = False
     ) -> None:
-        """Places a feature that lies astride the port of an arm."""
+        """Places a feature that reaches over one side of its tile, where a road may be stroked."""
         if self.has_strokes:
             is_stroked = self.is_stroked[cells] | self.is_stroked[cells + self.steps[arm]]
             if is_stroked.any():

@@ -35,13 +35,17 @@ def paint_junctions(site: Site, swatches: Swatches, strokes: Strokes) -> None:
     lights = alike(swatches.lamplight(), len(middles))
     strokes.stamp(Layer.PAINT, lights, middles, np.ones_like(middles))
     _paint_middles(site, swatches, strokes)
+    _paint_marks(site, swatches, strokes)
+
+
+def _paint_marks(site: Site, swatches: Swatches, strokes: Strokes) -> None:
     for feature, marked, heading, arm, is_mirrored in site.marks:
         _, ports, facings = site.skeletons(marked)
         strokes.stamp(
             Layer.PAINT,
             alike(swatches.feature(feature), len(marked)),
-            ports[:, arm] - HALF_TILE_M * facings[:, arm],
-            facings[:, arm] * (1 if arm == heading else -1),
+            ports[:, arm] - HALF_TILE_M * facings[:, arm] * (site.tiles[marked] >> arm & 1),
+            facings[:, arm] * 1j ** (heading - arm),
             -1 if is_mirrored else 1,
         )
 

@@ -139,8 +139,10 @@ def _cropped(inks: Inks, corner: complex | None = None) -> Swatch:
 
 def _squeezed(pixels: np.ndarray, rows: int, colors: Colors) -> np.ndarray:
     """Here and there it loses the row most like the one before, so that edges and windows stay."""
-    day = colors.in_layout[pixels].sum(axis=-1, dtype=np.int32)
-    news = np.append(np.inf, abs(np.diff(day, axis=0)).sum(axis=1))
+    day = colors.brightness[pixels]
+    news = np.append(np.inf, abs(day[1:] - day[:-1]).sum(axis=1))
     bands = np.arange(len(pixels)) * (len(pixels) - rows) // len(pixels)
     order = np.lexsort((news, bands))
-    return np.delete(pixels, order[np.diff(bands, prepend=-1) > 0][: len(pixels) - rows], axis=0)
+    is_kept = np.ones(len(pixels), np.bool_)
+    is_kept[order[np.searchsorted(bands, np.arange(len(pixels) - rows))]] = False
+    return pixels[is_kept]
