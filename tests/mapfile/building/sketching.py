@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from roadsim.city.grid import ISLAND
-from roadsim.city.settings import JunctionControl, JunctionSetting, StreetSetting
+from roadsim.city.grid import ACROSS, ISLAND, UPRIGHT
+from roadsim.city.settings import FlyoverSetting, JunctionControl, JunctionSetting, StreetSetting
 from roadsim.mapfile.building import sketches
 from roadsim.mapfile.building.roads import RoadKind
 from roadsim.mapfile.edit.respell import Spelling, respelled
@@ -16,6 +16,7 @@ Street A : Mühle Lane, 30 km/h  ; kept
 street 12,8: "Back; Alley", closed
 junction B: lights 20 10
 junction 9,8: stop
+junction F: over east-west
 trips C to 2,2: 100 an hour
 
   ..................
@@ -24,7 +25,7 @@ trips C to 2,2: 100 an hour
   C+-->----B------+-
 ; a note
   .|.......|..~~..|.
-  .|..o----x-\\....|.
+  .|..o----F-\\....|.
   .|.......|.\\\\...|.
   .|.......|..\\-..|.
   .+-------+------+.
@@ -62,6 +63,9 @@ def any_sketch(dice, city):
             sketches.PlainJunction(among(city.tiles == ISLAND)),
             sketches.Direction((street, dice.randrange(4)), dice.choice([-1, 0, 1])),
             sketches.StreetRules(StreetSetting(street, name, limit, dice.random() < 0.3)),
+            sketches.UpperRoad(
+                FlyoverSetting(among(city.upper_arms), dice.choice([ACROSS, UPRIGHT]))
+            ),
             sketches.JunctionRules(JunctionSetting(among(counts > 2), control, greens)),
         ]
     )
