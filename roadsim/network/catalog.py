@@ -153,7 +153,6 @@ def _entry_of(pattern: Pattern) -> _Entry:
         crossing.span, out = pattern.approaches().index(movement.entry), movement.exit
         shape = pieces_of(movement.curve, pattern.curb_side(out), pattern.is_one_way(out.way))
         if pattern.is_junction:
-            connectors[index].first_piece = piece_count
             crossing.first = index - crossing.count
             crossing.count += 1
         else:

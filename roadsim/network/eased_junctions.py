@@ -47,7 +47,7 @@ def lay_connectors(network: Network, pieces: int) -> int:
         junction = network.junctions[row]
         if _skeleton_row(network, junction) != NOBODY:
             skeleton = network.skeletons[_skeleton_row(network, junction)]
-            junction.is_eased, skeleton.first_piece = True, pieces
+            junction.is_eased, junction.first_piece = True, pieces
             for index in range(junction.connectors):
                 connector = network.connectors[junction.first_connector + index]
                 pieces = _lay(network, junction, skeleton, connector, pieces)
@@ -147,7 +147,7 @@ def _ranges(firsts: Table, counts: Table) -> Indices:
 def _measure(network: Network, eased: Indices, points: NDArray[np.complex128]) -> None:
     for row in eased:
         junction = network.junctions[row]
-        first_piece = wide(network.skeletons[_skeleton_row(network, junction)].first_piece)
+        first_piece = wide(junction.first_piece)
         for index in range(junction.connectors):
             connector = network.connectors[junction.first_connector + index]
             first_piece = _describe(network, connector, first_piece)

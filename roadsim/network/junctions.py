@@ -37,7 +37,7 @@ def movements_of(pattern: Pattern) -> list[Movement]:
 
 @cache
 def connectors_of_pattern(pattern: Pattern) -> Rows[Connector]:
-    """One for each movement, lacking only its pieces."""
+    """One for each movement. Their pieces and conflicts are numbered from 0."""
     movements = movements_of(pattern)
     connectors = new_rows(Connector, len(movements))
     for index, movement in enumerate(movements):
@@ -51,6 +51,7 @@ def connectors_of_pattern(pattern: Pattern) -> Rows[Connector]:
         connector.exit = (pattern.exits() or pattern.approaches()).index(movement.exit)
         connector.way_in, connector.way_out = movement.entry.way, movement.exit.way
         _describe(connector, pattern, movement)
+    connectors["first_piece"] = np.cumsum([0, *(len(m.curve.bends) for m in movements)])[:-1]
     proper = [(m.entry, m.exit.way) for n, m in enumerate(movements) if connectors[n].is_proper]
     are_several = [proper.count((m.entry, m.exit.way)) > 1 for m in movements]
     connectors["has_choice"] = connectors["is_proper"] & np.array(are_several, np.bool_)

@@ -130,6 +130,7 @@ class Junction:
     first_span: Whole  # one for each approach
     first_connector: Whole
     connectors: Whole
+    first_piece: Whole  # of those
     first_claim: Whole  # the connectors of all junctions before it
     signal: Whole  # or NOBODY
     cluster: Whole  # the first of the junctions that it touches or shares a ring with
@@ -176,7 +177,6 @@ class Skeleton:
     sin: Annotated[Table, (np.float32, 4)]
     road_cos: Annotated[Table, (np.float32, 2)]  # of a deck's lower and upper road
     road_sin: Annotated[Table, (np.float32, 2)]
-    first_piece: Whole  # of a junction's connectors
     is_eased: Flag
     is_deck: Flag
 

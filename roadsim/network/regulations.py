@@ -64,17 +64,16 @@ def _apply_controls(network: Network, city: City) -> None:
     junctions["signal"][rows], junctions["control"][rows] = controls.signal, controls.kinds
 
     keys = junctions["pattern"] | junctions["control"].astype(np.int32) << CONTROL_SHIFT
-    former_firsts = np.zeros(KEYS, np.int32)
-    former_firsts[keys] = junctions["first_connector"]
-    if (is_eased := junctions["is_eased"]).any():  # whose pieces are not their pattern's
-        former_firsts[keys[~is_eased]] = junctions["first_connector"][~is_eased]
+    is_plain, is_used = ~junctions["is_eased"], np.zeros(KEYS, np.bool_)
+    first_pieces, is_used[keys] = np.zeros(KEYS, np.int32), True
+    first_pieces[keys[is_plain]] = junctions["first_piece"][is_plain]
     firsts, priorities = np.zeros(KEYS, np.int32), np.zeros(KEYS, np.bool_)
     connectors, conflicts = [network.connectors[:1]], [new_rows(Conflict, 0)]
-    for key in np.flatnonzero(former_firsts).tolist():
+    for key in np.flatnonzero(is_used).tolist():
         pattern = pattern_of(key, network.extent[0].side)
         firsts[key], priorities[key] = sum(map(len, connectors)), has_priority(pattern)
         own = concatenated([connectors_of_pattern(pattern)])[:]
-        own["first_piece"] = network.connectors["first_piece"][former_firsts[key] :][: len(own)]
+        own["first_piece"] += first_pieces[key]
         own["first_conflict"] += sum(map(len, conflicts))
         connectors.append(own)
         conflicts.append(conflicts_of_pattern(pattern))

@@ -52,6 +52,7 @@ def number_spans(network: Network, tracing: Tracing) -> None:
             junction.x, junction.y = (cell % width - 0.5) * TILE_M, (cell // width - 0.5) * TILE_M
             junction.first_span, junction.signal = network.first_span[cell], NOBODY
             junction.first_connector, junction.connectors = kind.first_connector, kind.connectors
+            junction.first_piece = network.connectors[kind.first_connector].first_piece
             tracing.first_lane[row + 1] = tracing.first_lane[row] + kind.exits
             junction.pattern, junction.first_claim = kind.pattern, claims
             row, claims = row + 1, claims + kind.connectors

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import Final
 
 import numpy as np
 
 from roadsim.city.city import City
-from roadsim.city.grid import ACROSS, CROSSROADS, HOUSES, OFFICES, UPRIGHT
+from roadsim.city.grid import ACROSS, Form, CROSSROADS, HOUSES, OFFICES, UPRIGHT
 from roadsim.city.joining import join_roads
 from roadsim.city.settings import Flow, Settings
 from roadsim.compiled.cache import note_warm
@@ -87,7 +88,9 @@ def _play(world: Simulation) -> None:
 
 
 def _edit(world: Simulation) -> None:
-    world.copy().moved_to(world.city, (1, 0))
+    forms = np.zeros_like(_TINY.forms)
+    forms[0, 0] = Form.DIAGONAL  # so that a junction is eased too
+    world.copy().moved_to(replace(_TINY, forms=forms), (1, 0))
 
 
 def _look_on(world: Simulation) -> None:

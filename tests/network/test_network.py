@@ -67,8 +67,8 @@ def test_every_way_runs_on_without_a_gap_or_a_kink_and_stays_on_the_road(seed, m
         for way in ways_on(network, network.lanes[row]):
             for (start, end), (onward, _) in itertools.pairwise(way):
                 assert end == pytest.approx(onward, abs=1e-3)
-                middle = start.at + (end.at - start.at) * 0.49  # a diagonal's passes by corners
-                assert city.is_road(tile_at(middle.real, middle.imag))
+                middle = start.at + (end.at - start.at) * 0.5
+                assert city.is_road(city.tile_under(middle.real, middle.imag))
 
 
 @pytest.mark.parametrize(("keep_left", "side"), [(False, 1), (True, -1)])

@@ -71,9 +71,8 @@ def overlapping(cars, slack_m=0.05, city=None):
     def meet(i, j):
         if city is None or cars["underneath"][i] == cars["underneath"][j]:
             return True
-        column, row = tile_at((x[i] + x[j]) / 2, (y[i] + y[j]) / 2)
-        tile = np.clip(row, 0, city.height - 1), np.clip(column, 0, city.width - 1)
-        return city.forms[tile] != Form.FLYOVER
+        middle = complex(x[i] + x[j], y[i] + y[j]) / 2
+        return not city.decks.cover(np.array([middle]), TILE_M / 2).any()
 
     pairs = _pairs_that_overlap(x + 1j * y, np.exp(1j * heading), length, width, slack_m)
     return [(cars["id"][i], cars["id"][j]) for i, j in pairs if meet(i, j)]
@@ -223,7 +222,7 @@ class Stage(Watch):
         return Actor(self.world, car_id)
 
     def tile(self, car_id):
-        return tile_at(self.car(car_id).x, self.car(car_id).y)
+        return self.world.city.tile_under(self.car(car_id).x, self.car(car_id).y)
 
     def heading(self, car_id):
         """The nearest of the four directions."""

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from typing import Final
 
+from roadsim.city.easing.draft import FARTHEST_M
 from roadsim.city.grid import TILE_M
 from roadsim.compiled.jit import kernel, rule, wide
 from roadsim.compiled.records import NOBODY, Table
@@ -52,7 +53,8 @@ def find_driveway(traffic: Traffic, car: int, comes_out: bool, gateway: Table) -
     journey.turn_m, journey.passed_m = FAR, -FAR
     fit, body.in_driveway = settle(traffic, car), True  # until it is on its line
     regain_line(traffic, car)
-    return fit.misfit_m - MISFIT_M * abs(fit.skew) < WAITING_M
+    is_by_line = traffic.network.by_line[traffic.places[car].cell]  # which may have moved
+    return fit.misfit_m - MISFIT_M * abs(fit.skew) < WAITING_M + FARTHEST_M * is_by_line
 
 
 @rule

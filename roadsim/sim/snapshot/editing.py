@@ -23,6 +23,7 @@ from roadsim.sim.driving.following import stopping_m
 from roadsim.sim.driving.notices import FIRM_BRAKING
 from roadsim.sim.junctions.reservations import give_back
 from roadsim.sim.snapshot.arrays import Snapshot
+from roadsim.sim.snapshot.strays import slow_for_strays
 from roadsim.sim.snapshot.travel import moved_trips, uses_driveway
 from roadsim.sim.snapshot.whole import pack_duties, read_duties
 from roadsim.sim.snapshot.working import work_fields
@@ -116,6 +117,7 @@ def carry_over(former: Fleet, fleet: Fleet, offset: Tile, reordered: list[int]) 
     is_touched = np.ones(len(fleet), np.bool_)
     is_touched[now] = legs[is_whole] < LEGS
     _mend_routes(new, sound_legs, is_touched)
+    slow_for_strays(new, ~np.isin(np.arange(len(fleet)), now))
     is_same = match.streets != NOBODY
     new.usage[match.streets[is_same]] = old.usage[is_same]
     new.tally[0].measured_s = old.tally[0].measured_s
