@@ -1,7 +1,8 @@
 """The fewest straights that pass near a staircase's points, for many staircases at once.
 
 The points are those where the typed road crosses from one tile into the next. On the staircase of
-any one slope they are all within half a tile of that slope's line.
+any one slope they are all within half a tile of that slope's line. A *knot* is a
+point at which one straight ends and the next begins.
 """
 
 from __future__ import annotations
@@ -11,9 +12,13 @@ from typing import Final, NamedTuple
 import numpy as np
 
 from roadsim.city.easing.alignment import HALF_TILE_M, Points, Reals
+from roadsim.city.grid import TILE_M
 from roadsim.city.streets import Flags, Indices
 
 EXACT: Final = 1e-6
+REACH: Final = 0.7  # of the way from a knot to the middle of a straight, that a slant may take
+# How many neighboring knots are tried together, and which of every one more than that is the first.
+TRIALS: Final = ((1, 0), (1, 1), (2, 0), (2, 1), (2, 2), (1, 0), (1, 1))
 
 
 class Stairs(NamedTuple):
@@ -53,87 +58,142 @@ def dot(one: Points, other: Points) -> Reals:
 
 
 def polygons_of(stairs: Stairs) -> Polygons:
-    knots = np.flatnonzero(_knots(stairs))
-    begins = ~stairs.is_last[knots]
-    found = _straights(stairs, knots[begins], knots[np.roll(begins, 1)])
-    after = np.cumsum(begins) - 1  # at a road's end, this and the other are its one straight
-    before = np.where(stairs.is_first[knots], after, after - begins)
-    points = stairs.points[knots]
-    corners = _meetings(points, found, before, after)
+    knots = _settled(stairs, _knots(stairs))
+    begins, ends = ~stairs.is_last[knots], ~stairs.is_first[knots]
+    found = _straights(stairs, knots[begins], knots[ends])
+    # By knot, the straights before and after it. At a road's end, both are its one straight.
+    both = (np.cumsum(begins) - 1)[:, None] - (begins & ends)[:, None] * (1, 0)
+    points, middles, ways = stairs.points[knots], found.middles[both], found.facings[both]
+    corners, shares = _meetings(points, middles, ways, begins & ends)
+    places = knots[:, None] + shares * (knots[ends] - knots[begins])[both]
 
-    # A pinned road runs straight on to the middle of its first tile at least.
+    # A pinned road runs straight on to the middle of its first tile at least. Unless it meets its
+    # straight that way, it slants onto it from there.
     pins = np.flatnonzero(stairs.is_pinned[knots])
-    sense = np.where(begins[pins], 1, -1)
-    inward, middles, facings = (
-        sense * stairs.ways[knots[pins]],
-        *(a[after[pins]] for a in found[:2]),
-    )
-    lead_m = cross(middles - points[pins], facings) / _nonzero(cross(inward, facings))
-    is_apt = (lead_m > HALF_TILE_M) & (lead_m < dot(inward, middles - points[pins]))
-    corners[pins] = points[pins]
-    turns = points[pins] + inward * np.where(is_apt, lead_m, HALF_TILE_M)
-    places = np.append(knots, knots[pins] + 0.4 * sense)
-    order = np.argsort(places)
-    is_last = np.append(~begins, np.zeros(len(pins), np.bool_))
-    return _tidied(Polygons(np.append(corners, turns)[order], places[order], is_last[order]))
+    pinned, sense = points[pins], np.where(begins[pins], 1, -1)
+    inward, middles, ways = sense * stairs.ways[knots[pins]], middles[pins, 0], ways[pins, 0]
+    lead_m = cross(middles - pinned, ways) / _nonzero(cross(inward, ways))
+    is_apt = (lead_m > HALF_TILE_M) & (lead_m < dot(inward, middles - pinned))
+    turns = pinned + inward * np.where(is_apt, lead_m, HALF_TILE_M)
+    onto = REACH * (middles - corners[pins, 0])
+    slants = ~is_apt & (abs(onto) > 3 * TILE_M)
+    joins = (corners[pins, 0] + onto)[slants]
+    joins_at = (knots[pins] + sense * REACH / 2 * (knots[ends] - knots[begins])[both[pins, 0]])[
+        slants
+    ]
+    corners[pins] = pinned[:, None]
+
+    places = np.concatenate([places.ravel(), knots[pins] + 0.4 * sense, joins_at])
+    order = np.argsort(places, kind="stable")
+    is_last = np.isin(order, 2 * np.flatnonzero(~begins) + 1)
+    corners = np.concatenate([corners.ravel(), turns, joins])
+    return _tidied(Polygons(corners[order], places[order], is_last))
 
 
-def _knots(stairs: Stairs) -> Flags:
-    """Split each straight that does not fit, and then join any two that would fit as one."""
-    is_end = stairs.is_first | stairs.is_last
-    is_knot = is_end.copy()
+def _knots(stairs: Stairs) -> Indices:
+    """Split each straight that does not fit."""
+    is_knot = stairs.is_first | stairs.is_last
     firsts, lasts = np.flatnonzero(stairs.is_first), np.flatnonzero(stairs.is_last)
     while len(firsts):
         _, _, fit, worst = _straights(stairs, firsts, lasts)
         is_knot[worst[~fit]] = True
         firsts, lasts = np.append(firsts[~fit], worst[~fit]), np.append(worst[~fit], lasts[~fit])
-    for is_odd in (0, 1):
-        knots = np.flatnonzero(is_knot)
-        counted = np.arange(len(knots))
-        counted -= np.maximum.accumulate(counted * is_end[knots])  # so that no road sways another
-        if len(tried := np.flatnonzero(~is_end[knots] & (counted % 2 == is_odd))):
-            is_knot[knots[tried]] = ~_straights(stairs, knots[tried - 1], knots[tried + 1]).fit
-    return is_knot
+    return np.flatnonzero(is_knot)
+
+
+def _settled(stairs: Stairs, knots: Indices) -> Indices:
+    """Try one or two neighboring knots at a time: do without them, or with the best one."""
+    for count, phase in TRIALS:
+        is_end, counted = (stairs.is_first | stairs.is_last)[knots], np.arange(len(knots))
+        counted -= np.maximum.accumulate(counted * is_end)  # so that no road sways another
+        is_tried = (counted % (count + 1) == phase) & ~is_end & ~np.roll(is_end, 1 - count)
+        if not len(tried := np.flatnonzero(is_tried)):
+            continue
+        firsts, lasts = knots[tried - 1], knots[tried + count]
+        best = _best_knots(stairs, firsts, lasts)
+        ends = np.concatenate([firsts, firsts, best]), np.concatenate([lasts, best, lasts])
+        as_one, *as_two = _straights(stairs, *ends).fit.reshape(3, -1)
+        is_better = np.logical_and(*as_two) & ~as_one
+        gone = tried[as_one | is_better, None] + np.arange(count)
+        knots = np.sort(np.append(np.delete(knots, gone), best[is_better]))
+    return knots
+
+
+def _spans(firsts: Indices, lasts: Indices) -> tuple[Indices, Indices, Indices]:
+    """All the points from each first to its last: which they are, whose, and where each starts."""
+    counts = lasts - firsts + 1
+    starts, of = np.cumsum(counts) - counts, np.repeat(np.arange(len(counts)), counts)
+    return np.arange(len(of)) + (firsts - starts)[of], of, starts
+
+
+def _where_most(values: Reals, index: Indices, of: Indices, starts: Indices) -> Indices:
+    """Of equals, the first."""
+    is_most = values == np.maximum.reduceat(values, starts)[of]
+    return np.minimum.reduceat(np.where(is_most, index, index.max()), starts)
+
+
+def _best_knots(stairs: Stairs, firsts: Indices, lasts: Indices) -> Indices:
+    """Where two straights leave the least sum of squares."""
+    index, of, starts = _spans(firsts, lasts)
+    points = stairs.points[index] - stairs.points[firsts][of]
+    terms = np.stack([np.ones_like(points), points, points * points, points * points.conj()])
+    so_far = np.cumsum(terms, axis=1)
+    firsts_at, lasts_at = starts[of], (starts + lasts - firsts)[of]
+    sums = so_far - (so_far - terms)[:, firsts_at], so_far[:, lasts_at] - (so_far - terms)
+    squares = sum(
+        norms.real - abs(total) ** 2 / count.real - abs(squared - total**2 / count)
+        for count, total, squared, norms in sums
+    )
+    is_inner = (index != firsts[of]) & (index != lasts[of])
+    return _where_most(np.where(is_inner, -np.round(squares, 3), -np.inf), index, of, starts)
 
 
 def _straights(stairs: Stairs, firsts: Indices, lasts: Indices) -> _Straights:
     """By least squares. The ends of a long one hardly count, since they belong to its corners."""
-    counts = lasts - firsts + 1
-    starts, of = np.cumsum(counts) - counts, np.repeat(np.arange(len(counts)), counts)
-    index = np.arange(len(of)) + (firsts - starts)[of]
+    index, of, starts = _spans(firsts, lasts)
     origins, chords = stairs.points[firsts], stairs.points[lasts] - stairs.points[firsts]
     points = stairs.points[index] - origins[of]
     is_inner = (index != firsts[of]) & (index != lasts[of])
-    weights = is_inner | (counts[of] < 5)
+    weights = is_inner | ((lasts - firsts)[of] < 4)
     middles = np.add.reduceat(points * weights, starts) / np.add.reduceat(
         weights, starts, dtype=int
     )
     away = points - middles[of]
     facings = np.exp(0.5j * np.angle(np.add.reduceat(away * away * weights, starts)))
     facings *= np.where(dot(facings, chords) < 0, -1, 1)
-    is_off = abs(cross(facings[of], away)) > stairs.slack_m[index]
+
+    # A staircase leaves its line in some doubt, within which it moves to take in a stray point.
+    aside_m, slack_m = cross(facings[of], away), stairs.slack_m[index]
+    doubt_m = np.add.reduceat(abs(aside_m) * weights, starts) / (lasts - firsts)
+    least_m = np.maximum.reduceat(aside_m - slack_m, starts)
+    most_m = np.minimum.reduceat(aside_m + slack_m, starts)
+    shifts_m = np.clip(0, least_m, most_m).clip(-doubt_m, doubt_m)
+    middles += 1j * facings * shifts_m
+    is_off = abs(aside_m - shifts_m[of]) > slack_m + EXACT
     is_off |= (index != firsts[of]) & (dot(facings[of], points - np.roll(points, 1)) < 1.0)
 
-    # Farthest from the chord is the likeliest corner. Of equals, the first.
+    # Farthest from the chord is the likeliest corner.
     spread = np.where(chords[of] == 0, abs(points), abs(cross(chords[of], points)))
-    spread = np.where(is_inner, spread, -1)
-    is_worst = spread == np.maximum.reduceat(spread, starts)[of]
-    worst = np.minimum.reduceat(np.where(is_worst, index, len(stairs.points)), starts)
+    worst = _where_most(np.where(is_inner, spread, -1), index, of, starts)
     return _Straights(middles + origins, facings, ~np.logical_or.reduceat(is_off, starts), worst)
 
 
-def _meetings(points: Points, found: _Straights, before: Indices, after: Indices) -> Points:
-    """Where two straights cross between their middles, or else between them by their knot."""
-    (one, one_way), (other, other_way) = (
-        (found.middles[n], found.facings[n]) for n in (before, after)
-    )
-    ahead_m = cross(other - one, other_way) / _nonzero(cross(one_way, other_way))
-    crossings = one + ahead_m * one_way
-    is_apt = (ahead_m > 0) & (dot(other_way, other - crossings) > 0)
-    one_m, other_m = dot(one_way, points - one), dot(other_way, other - points)
-    shares = other_m**2 / (one_m**2 + other_m**2)
-    between = (1 - shares) * (one + one_m * one_way) + shares * (other - other_m * other_way)
-    return np.where(is_apt, crossings, between)
+def _meetings(
+    points: Points, middles: Points, ways: Points, is_inner: Flags
+) -> tuple[Points, Reals]:
+    """By knot and straight: its corner, and how far that is from the knot as a share of its length.
+
+    Both are where the straights cross, if that is near. If not, a slant leads from one to the other.
+    """
+    knot_m = dot(ways, points[:, None] - middles)
+    feet, sines = middles + knot_m * ways, cross(ways, ways[:, ::-1])
+    crossing_m = cross(feet[:, ::-1] - feet, ways[:, ::-1]) / _nonzero(sines)
+    reach_m = REACH * abs(knot_m)
+    is_near = (abs(crossing_m) < reach_m.max(axis=1)[:, None]) & (abs(sines) > EXACT)
+    do_cross = (is_near & (crossing_m * (-1, 1) < abs(knot_m))).all(axis=1)
+    slant_m = (reach_m.min(axis=1) * (is_inner & ~do_cross))[:, None] * (-1, 1)
+    corners = feet + np.where(do_cross[:, None], crossing_m, slant_m) * ways
+    return corners, slant_m / np.maximum(2 * abs(knot_m), EXACT)
 
 
 def _nonzero(values: Reals) -> Reals:
@@ -146,6 +206,7 @@ def _tidied(polygons: Polygons) -> Polygons:
         corners, _, is_last = polygons
         back, ahead = corners - np.roll(corners, 1), np.roll(corners, -1) - corners
         is_idle = abs(back) < EXACT if repeats else abs(np.angle(ahead * back.conj())) < EXACT
+        is_idle |= repeats & np.roll(is_last, -1) & (abs(ahead) < EXACT)
         is_kept = ~is_idle | is_last | np.roll(is_last, 1)
         polygons = Polygons(*(each[is_kept] for each in polygons))
     return polygons

@@ -12,6 +12,7 @@ from roadsim.city.streets import Indices
 
 WIDEST_M: Final = 600.0  # a radius for 150 km/h
 CUT_SHARE: Final = 0.9  # of the slack, by which an arc may pass inside its corner
+TETHER: Final = 1.15  # times the slack, by which it may pass inside a point
 RUN_OFF_M: Final = 60.0  # by which each line goes on straight past its ends
 
 
@@ -43,7 +44,10 @@ def lines_of(polygons: Polygons, stairs: Stairs) -> Lines:
     turns = np.where(is_first, 0, np.angle(facings / np.roll(facings, 1)))
     halves = np.floor((places + np.roll(places, 1)) / 2).astype(np.intp)
     slack_m = np.minimum.reduceat(stairs.slack_m, np.where(is_first, places.astype(int), halves))
-    radii_m = _radii_m(turns, side_m, slack_m)
+    tangents = np.tan(abs(turns) / 2) + EXACT**2
+    most_m = np.minimum(CUT_SHARE * slack_m / (np.hypot(1, tangents) - 1 + EXACT**2), WIDEST_M)
+    most_m = np.minimum(most_m, _tethered_m(polygons, facings, turns, stairs))
+    radii_m = _radii_m(turns, side_m, most_m)
 
     tangent_m = radii_m * np.tan(abs(turns) / 2)
     line_m = np.maximum(side_m - tangent_m - np.roll(tangent_m, -1), 0) * ~is_last
@@ -71,10 +75,25 @@ def lines_of(polygons: Polygons, stairs: Stairs) -> Lines:
     return guessed._replace(stations_m=_abreast_m(guessed, stairs.points))
 
 
-def _radii_m(turns: Reals, side_m: Reals, slack_m: Reals) -> Reals:
+def _tethered_m(polygons: Polygons, facings: Points, turns: Reals, stairs: Stairs) -> Reals:
+    """By corner, the widest radius that leaves no point of its two sides too far outside it."""
+    side = np.searchsorted(polygons.places, np.arange(len(stairs.points)), "right") - 1
+    side -= polygons.is_last[side]
+    corner, ways = np.stack([side, side + 1]), facings[side]
+    apart, reach_m = stairs.points - polygons.corners[corner], TETHER * stairs.slack_m
+    back_m, outside_m = dot(ways, apart) * [[1], [-1]], -cross(ways, apart) * np.sign(turns[corner])
+    tangents, spare_m = np.tan(abs(turns[corner]) / 2) + EXACT, (reach_m - outside_m).clip(1)
+    # The larger root of (R * tangent - back)^2 + (R + outside)^2 = (R + reach)^2.
+    half_m = back_m.clip(0) * tangents + spare_m
+    rest = tangents**2 * (back_m.clip(0) ** 2 - spare_m * (reach_m + outside_m))
+    radii_m = np.full(len(turns), np.inf)
+    np.minimum.at(radii_m, corner, (half_m + np.sqrt((half_m**2 - rest).clip(0))) / tangents**2)
+    return radii_m
+
+
+def _radii_m(turns: Reals, side_m: Reals, most_m: Reals) -> Reals:
     """Two corners share their side at one radius. One may take what the other leaves."""
     tangents = np.tan(abs(turns) / 2) + EXACT**2
-    most_m = np.minimum(CUT_SHARE * slack_m / (np.hypot(1, tangents) - 1 + EXACT**2), WIDEST_M)
     shared_m = side_m / (tangents + np.roll(tangents, -1))
     radii_m = np.minimum(most_m, np.minimum(shared_m, np.roll(shared_m, 1)))
     taken_m = np.where(turns == 0, 0, radii_m * tangents)
