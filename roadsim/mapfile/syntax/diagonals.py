@@ -39,6 +39,9 @@ def diagonal_arms(arms: Grid, is_diagonal: Flags) -> Grid:
     # What is still open, such as the tile where a diagonal stops, takes the bend that is met more.
     rest = cells[is_open[cells]]
     first, found = firsts[rest], met(rest)
+    # Where both are met, as among the four flyovers of two slanting avenues, it trusts the settled.
+    offers[rest] = 0
+    found = np.where(found == CROSSROADS, met(rest), found)
     second_is_better = np.bitwise_count(found & ~first) > np.bitwise_count(found & first)
     offers[rest] = np.where(second_is_better, first ^ CROSSROADS, first)
     return offers[cells]
