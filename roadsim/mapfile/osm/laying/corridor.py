@@ -1,8 +1,10 @@
 """The cheapest ways over the tiles near one real street.
 
-A *state* is a tile that a way is about to enter, its heading, and what it did on the tile before.
-That is enough to price bends: one with a straight or a step of a stair on either side becomes a
-smooth diagonal, and any other is sharp. A cell is a tile's place in reading order.
+Easing draws its line past the points where a road crosses from tile to tile. So a way pays for how
+far each of those is from the real street, and the cheapest is that street's even staircase.
+
+A *state* is a tile that a way is about to enter, its heading, and what the way holds so far.
+A cell is a tile's place in reading order.
 """
 
 from __future__ import annotations
@@ -14,53 +16,51 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.spatial import KDTree
 
+from roadsim.city.easing.alignment import OUTWARD
+from roadsim.city.easing.polygons import cross, dot
 from roadsim.city.grid import STEP_X, STEP_Y
 from roadsim.compiled.jit import kernel
-from roadsim.mapfile.osm.graph import Edge
+from roadsim.mapfile.osm.data.box import Points
 from roadsim.mapfile.osm.shapes import pairs_of
 
 Cells = NDArray[np.intp]
 Costs = NDArray[np.float64]
 
 HALF_WIDTH_TILES: Final = 3.4
-_FAST_MPS: Final = 70 / 3.6
+NOTHING, BENDS, A_STRAIGHT = range(3)  # that a way holds. An arrow needs a straight
 
 # Costs are in tiles of length.
-# For a tile that is one away from the real street, and less for a fast road, which must not weave.
-_STRAYING: Final = (0.28, 0.07)  # It grows as the square
-_ASTRAY_TILES: Final = 1.7  # and steeply beyond this
-_SLANTING: Final = 0.45  # for a bend where the real street lies along the grid, so corners stay
-_EASE: Final = 0.9  # from a straight to a diagonal, or back
-_SHARP: Final = 3.5
-_BEND: Final = 0.707
-# By what the tile before was (a junction, a straight, a left or a right bend) and what this one is.
-_SHAPE_COSTS: Final = np.array(
-    [
-        [0.0, 1.0, _BEND + _SHARP, _BEND + _SHARP],
-        [0.0, 1.0, _BEND + _EASE, _BEND + _EASE],
-        [_SHARP, 1.0 + _EASE, _BEND + 2 * _SHARP, _BEND],
-        [_SHARP, 1.0 + _EASE, _BEND, _BEND + 2 * _SHARP],
-    ]
-)
+_STRAYING: Final = 1.5  # for crossing a tile away from the real street. It grows as the square
+_STRAYING_A_RANK: Final = 0.2  # more, so that the lesser road makes room
+_BEND: Final = 0.05
+_SLANTING: Final = 1.5  # for a bend where the real street lies along the grid
+_ALONG_GRID: Final = 0.12  # radians
 _SPAN = np.arange(-4, 5)
 _NEARBY: Final = (_SPAN[:, None] + 1j * _SPAN).ravel()
 
 
 class Corridor:
-    def __init__(self, edge: Edge, width: int, height: int) -> None:
-        along = np.linspace(0, edge.length, 2 + int(4 * edge.length))
-        line = np.interp(along, edge.along, edge.line) - (0.5 + 0.5j)
+    def __init__(self, aim: Points, rank: int, width: int, height: int) -> None:
+        """`aim` is the street's line, with four points to a tile."""
+        line = aim - (0.5 + 0.5j)
         tiles = (np.round(line[::4, None]) + _NEARBY).ravel()
         # The outermost tiles stay free, so that no step wraps round to the next row.
         x, y = tiles.real.clip(1, width - 2), tiles.imag.clip(1, height - 2)
         cells = np.unique((y * width + x).astype(np.intp))
-        away, nearest = KDTree(pairs_of(line)).query(np.column_stack(np.divmod(cells, width)[::-1]))
+        centers = np.column_stack(np.divmod(cells, width)[::-1])
+        away, nearest = KDTree(pairs_of(line)).query(centers)
         is_inside = away <= HALF_WIDTH_TILES
         self.cells: Cells = cells[is_inside]
-        away, bearings = away[is_inside], np.angle(np.gradient(line))[nearest[is_inside]]
-        self._slanting = _SLANTING * np.maximum(np.cos(4 * bearings), 0)
-        is_fast = (edge.road.limit_mps or 0) >= _FAST_MPS
-        self._straying = _STRAYING[is_fast] * away**2 + 3 * np.maximum(away - _ASTRAY_TILES, 0) ** 2
+        nearest = nearest[is_inside]
+        bearings = np.angle(np.gradient(line))[nearest]
+        off_grid = np.angle(np.exp(4j * bearings)) / 4
+        self._bending = _BEND + _SLANTING * np.exp(-((off_grid / _ALONG_GRID) ** 2))
+        offsets = (centers[is_inside] @ (1, 1j) - line[nearest])[:, None]
+        facings = np.exp(1j * bearings)[:, None]
+        aside = cross(facings, offsets - OUTWARD / 2)
+        weight = _STRAYING + _STRAYING_A_RANK * rank
+        straying = weight * (aside**2 + dot(facings, offsets) ** 2)
+        self._entering = np.vstack([1 + straying, np.full(4, np.inf)])  # by place and heading
         self._neighbors = self.places_of(self.cells[:, None] + steps_on(width))
 
     def places_of(self, cells: Cells) -> Cells:
@@ -68,32 +68,33 @@ class Corridor:
         places = np.searchsorted(self.cells, cells)
         return np.where(self.cells.take(places, mode="clip") == cells, places, len(self.cells))
 
-    def search(self, firsts: Cells, starting: Costs, tolls: Costs) -> Ways:
-        """By site and arm: the place of the first tile, and the cost of starting there."""
-        costs = np.full((len(self.cells) + 1, 4, 4), np.inf)
-        costs[firsts, np.arange(4), 0] = starting
-        costs[-1] = np.inf
+    def search(self, firsts: Cells, starting: Costs, tolls: Costs, ending: Costs) -> Ways:
+        """`firsts` and `starting` are by site and arm: the first tile's place, and the cost so far.
+
+        `tolls` are by place, and `ending` is by what a way holds.
+        """
+        costs, arms = np.full((len(self.cells) + 1, 4, 4), np.inf), np.arange(4)
+        costs[firsts, arms, NOTHING] = starting + self._entering[firsts, arms]
         before = np.full(costs.size, -1)
         queue, is_queued = np.empty(costs.size, np.intp), np.zeros(costs.size, np.bool_)
-        tolls = tolls + self._straying
-        _relax(self._neighbors, tolls, self._slanting, costs.ravel(), before, queue, is_queued)
-        return Ways(self.cells, costs, before)
+        prices = self._entering, tolls, self._bending
+        _relax(self._neighbors, *prices, costs.ravel(), before, queue, is_queued)
+        return Ways(self.cells, costs[..., : len(ending)] + ending, before)
 
 
 @dataclass(frozen=True)
 class Ways:
     cells: Cells
-    costs: Costs  # by place, heading and what the tile before was
+    costs: Costs  # of ending there, by place, heading and what the way holds
     before: Cells  # by state
 
     def arriving(self, lasts: Cells) -> Costs:
         """By site and arm: the cost of ending on a junction at these places."""
-        return np.asarray((self.costs[lasts, np.arange(4) ^ 2] + _SHAPE_COSTS[:, 0]).min(axis=2))
+        return np.asarray(self.costs[lasts, np.arange(4) ^ 2].min(axis=2))
 
     def trace(self, last: int, arm: int) -> tuple[Cells, int]:
         """The cells up to and with the last, and the heading that the way started in."""
-        shape = int((self.costs[last, arm ^ 2] + _SHAPE_COSTS[:, 0]).argmin())
-        states = [16 * last + 4 * (arm ^ 2) + shape]
+        states = [16 * last + 4 * (arm ^ 2) + int(self.costs[last, arm ^ 2].argmin())]
         while (state := int(self.before[states[-1]])) >= 0:
             states.append(state)
         return self.cells[np.array(states[::-1]) >> 4], states[-1] >> 2 & 3
@@ -106,8 +107,9 @@ def steps_on(width: int) -> Cells:
 @kernel
 def _relax(
     neighbors: Cells,
+    entering: Costs,
     tolls: Costs,
-    bend_tolls: Costs,
+    bending: Costs,
     costs: Costs,
     before: Cells,
     queue: Cells,
@@ -123,13 +125,13 @@ def _relax(
         state = queue[head]
         head = head + 1 if head + 1 < len(queue) else 0
         is_queued[state] = False
-        place, heading, last_shape = state >> 4, state >> 2 & 3, state & 3
-        for shape in range(1, 4):
-            way = (heading + (0, 0, 3, 1)[shape]) & 3
-            onward = 16 * neighbors[place, way] + 4 * way + shape
-            cost = costs[state] + tolls[place] + _SHAPE_COSTS[last_shape, shape]
-            cost += bend_tolls[place] * (shape > 1)
-            if neighbors[place, way] < len(tolls) and cost < costs[onward]:
+        place, heading, holds = state >> 4, state >> 2 & 3, state & 3
+        for turn in (0, 1, 3):
+            way = (heading + turn) & 3
+            beyond = neighbors[place, way]
+            onward = 16 * beyond + 4 * way + max(holds, BENDS if turn else A_STRAIGHT)
+            cost = costs[state] + tolls[place] + bending[place] * (turn > 0) + entering[beyond, way]
+            if cost < costs[onward]:
                 costs[onward], before[onward] = cost, state
                 if not is_queued[onward]:
                     queue[tail], is_queued[onward] = onward, True

@@ -8,16 +8,17 @@ import numpy as np
 from scipy import ndimage
 
 from roadsim.city.city import City
-from roadsim.city.courses import Style, courses_of
-from roadsim.city.grid import ACROSS, ISLAND, UPRIGHT, Form
+from roadsim.city.grid import ACROSS, CROSSROADS, ISLAND, SOUTH, UPRIGHT, Form
 from roadsim.city.joining import neighbors
 from roadsim.city.settings import Settings
 from roadsim.city.streets import Flags, Grid
 from roadsim.mapfile.osm.graph import Graph, Node, NodeKind
 from roadsim.mapfile.osm.laying.corridor import Cells, steps_on
 from roadsim.mapfile.osm.laying.router import Laying
+from roadsim.mapfile.syntax.drawing import drawing_of
 
 _CORNER = 1.1  # radians, within two tiles
+_SQUARE = 0.2  # radians off the grid
 # Round an island where traffic keeps right, as steps from the corner at its top left.
 _RING = (1, 1, 0, 0, 3, 3, 2, 2)
 
@@ -55,7 +56,7 @@ def roadway(graph: Graph, laying: Laying, width: int, height: int, keep_left: bo
                 tiles.flat[laying.cell_of(node)] = ISLAND
             elif _goes_straight_on(node, laying):
                 forms.flat[laying.cell_of(node)] = Form.FLYOVER
-    _cut_bends(tiles, forms, _real_corners(graph, tiles.shape))
+    _cut_bends(tiles, forms, _square_corners(graph, tiles.shape))
     while True:
         city = _with_arrows(City(tiles, Settings(keep_left=keep_left), forms=forms), ways)
         if not len(parting := _parting_flyovers(city)):
@@ -84,26 +85,41 @@ def _reversed(ways: Grid) -> Grid:
     return entries
 
 
-def _real_corners(graph: Graph, shape: tuple[int, ...]) -> Flags:
-    """The tiles near where a street turns sharply."""
+def _square_corners(graph: Graph, shape: tuple[int, ...]) -> Flags:
+    """The tiles near where a street turns sharply, from along the grid to across it."""
     is_corner = np.zeros(shape, np.bool_)
     for edge in graph.edges:
-        back, ahead = (np.interp(edge.along + step, edge.along, edge.line) for step in (-1, 1))
-        turns = abs(np.angle((ahead - edge.line) * (edge.line - back).conj()))
-        corners = edge.line[1:-1][turns[1:-1] > _CORNER]
+        near, far = (
+            np.interp(edge.along[1:-1] + [[-step], [step]], edge.along, edge.line) - edge.line[1:-1]
+            for step in (1, 3)
+        )
+        is_sharp = abs(np.angle(-near[1] * near[0].conj())) > _CORNER
+        corners = edge.line[1:-1][is_sharp & (abs(np.angle(far**4)) / 4 < _SQUARE).all(axis=0)]
         is_corner[corners.imag.astype(int), corners.real.astype(int)] = True
     return np.asarray(ndimage.maximum_filter(is_corner, 5))
 
 
 def _cut_bends(tiles: Grid, forms: Grid, is_corner: Flags) -> None:
-    """Each that can becomes a diagonal, except one that stands alone at a real corner."""
-    arms = tiles * (tiles != ISLAND)
+    """Each becomes a diagonal, except one that stands alone at a square corner."""
+    arms = tiles * ~_rings(tiles)
     is_bend = (np.bitwise_count(arms) == 2) & (arms != ACROSS) & (arms != UPRIGHT)
     in_stair = np.zeros_like(is_bend)
     for way in range(4):
-        in_stair |= (arms >> way & 1 == 1) & (neighbors(arms, way) == 15 - arms)
-    typed = np.where(is_bend & (in_stair | ~is_corner), np.uint8(Form.DIAGONAL), forms)
-    forms[courses_of(tiles, arms, typed) >> 12 == Style.DIAGONAL] = Form.DIAGONAL
+        in_stair |= (arms >> way & 1 == 1) & (neighbors(arms, way) == CROSSROADS - arms)
+    forms[is_bend & (in_stair | ~is_corner)] = Form.DIAGONAL
+    while (is_misread := _misread(tiles, forms)).any():
+        forms[is_misread] = Form.PLAIN
+
+
+def _misread(tiles: Grid, forms: Grid) -> Flags:
+    """A slash stands for either of two bends, and in a crowd both may fit."""
+    is_diagonal = forms == Form.DIAGONAL
+    marks = np.where(is_diagonal & (tiles >> SOUTH & 1 == 0), tiles ^ CROSSROADS, tiles)
+    return np.asarray(is_diagonal & (drawing_of(marks, forms.copy(), ()).arms != tiles))
+
+
+def _rings(tiles: Grid) -> Flags:
+    return np.asarray(ndimage.maximum_filter(tiles == ISLAND, 3))
 
 
 def _with_arrows(city: City, ways: Grid) -> City:
@@ -111,7 +127,7 @@ def _with_arrows(city: City, ways: Grid) -> City:
     streets = city.streets
     is_driven = ways.ravel()[streets.start] >> streets.way & 1 == 1
     is_one_way = ~np.isin(streets.chain[streets.reverse], streets.chain[is_driven])
-    is_straight = np.isin(city.tiles, (ACROSS, UPRIGHT)) & (city.courses >> 12 == Style.PLAIN)
+    is_straight = np.isin(city.tiles, (ACROSS, UPRIGHT)) & ~_rings(city.tiles)
     y, x = np.nonzero(is_straight & (np.bitwise_count(ways) == 1))
     way = np.bitwise_count(ways[y, x] - 1)
     runs = streets.runs_at(x, y, way)

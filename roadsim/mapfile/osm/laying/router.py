@@ -13,15 +13,17 @@ from typing import Final, NamedTuple
 import numpy as np
 
 from roadsim.mapfile.osm import Progress
-from roadsim.mapfile.osm.graph import Edge, Graph, Node
+from roadsim.mapfile.osm.graph import Edge, Graph, Node, NodeKind
 from roadsim.mapfile.osm.laying.corridor import Cells, Corridor, Costs, Ways
 from roadsim.mapfile.osm.laying.sites import Sites
+from roadsim.mapfile.osm.laying.spreading import spread
 
-_FIRST_TOLLS: Final = (3.0, 5.0)  # for sharing a tile, in the rounds that lay everything
+_FIRST_TOLLS: Final = (8.0, 14.0)  # for sharing a tile, in the rounds that lay everything
 _LATER_TOLLS: Final = tuple(
-    5 * 1.2**each for each in range(14)
+    14 * 1.2**each for each in range(14)
 )  # in those that lay what is crowded
 _GRUDGE: Final = 0.5  # that a tile costs from then on, for each round in which it was shared
+_NO_ARROW: Final = 8.0  # for a one-way street that is all bends
 
 
 class ThroughRoad(NamedTuple):
@@ -38,10 +40,19 @@ class Wire(NamedTuple):
 
 class Laying:
     def __init__(self, graph: Graph, width: int, height: int) -> None:
-        self._corridors = {edge: Corridor(edge, width, height) for edge in graph.edges}
-        self._sites = {node: Sites(node, self._corridors, width) for node in graph.nodes}
+        aims = spread(graph)
+        self._corridors = {
+            edge: Corridor(aim, edge.road.rank, width, height) for edge, aim in aims.items()
+        }
+        points = {
+            node: complex(aim[at])
+            for edge, aim in aims.items()
+            for node, at in ((edge.start, 0), (edge.end, -1))
+        }
+        self._sites = {node: Sites(node, at, self._corridors, width) for node, at in points.items()}
         self._site: dict[Node, int] = {}
         self._grudges = np.zeros(width * height)
+        self._link_tolls = dict.fromkeys(graph.edges, 0.0)  # for letting its junctions touch
         self._toll = 0.0
         self.routes: dict[Edge, Wire] = {}
         self.users = np.zeros(width * height, np.int16)  # by cell
@@ -67,12 +78,35 @@ class Laying:
             progress(f"Making room: {np.count_nonzero(is_shared):,} tiles are shared")
             self._grudges += _GRUDGE * is_shared
             for edge in self._corridors:
-                if self._is_crowded(edge):
+                if is_barred := self._is_barred(edge):
+                    self._link_tolls[edge] = self._toll
+                if is_barred or self._is_crowded(edge):
                     self._lay(ThroughRoad([edge.start, edge.end], [edge]))
 
     def _is_crowded(self, edge: Edge) -> bool:
         parts = self.routes[edge].cells, self.footprint_of(edge.start), self.footprint_of(edge.end)
         return bool(self.users[np.concatenate(parts)].max() > 1)
+
+    def _is_barred(self, edge: Edge) -> bool:
+        """Whether it is a link, and would take a one-way rule that it lacks from those in line."""
+        if not self._is_link(edge):
+            return False
+        sense = self._sense_beyond(edge, edge.end) - self._sense_beyond(edge, edge.start)
+        return sense < 0 or (sense > 0 and not edge.is_one_way)
+
+    def _is_link(self, edge: Edge) -> bool:
+        ends = edge.start, edge.end
+        are_junctions = all(len(n.edges) > 2 and n.kind is not NodeKind.FLYOVER for n in ends)
+        return are_junctions and not len(self.routes[edge].cells)
+
+    def _sense_beyond(self, edge: Edge, node: Node) -> int:
+        """Of the next street straight on: 1 if it only leads away, and -1 if only here."""
+        for onward in node.edges if node.kind is NodeKind.JUNCTION else ():
+            if self.arm_of(node, onward) == self.arm_of(node, edge) ^ 2:
+                if self._is_link(onward):
+                    return self._sense_beyond(onward, onward.other(node))
+                return onward.leaves(node) - onward.enters(node)
+        return 0
 
     def _lay(self, through: ThroughRoad) -> None:
         """Viterbi's way: the best choices are carried along the road, and read off backward."""
@@ -130,7 +164,8 @@ class Laying:
     def _search(self, edge: Edge, since: Node, standing: Costs) -> Ways:
         corridor, sites = self._corridors[edge], self._sites[since]
         starting = sites.by_arm(edge, standing)
-        return corridor.search(sites.firsts[edge], starting, self._tolls(corridor.cells))
+        ending = np.array([self._link_tolls[edge], _NO_ARROW * _needs_arrow(edge), 0.0])
+        return corridor.search(sites.firsts[edge], starting, self._tolls(corridor.cells), ending)
 
     def _tolls(self, cells: Cells) -> Costs:
         grudges = self._grudges[cells]
@@ -161,6 +196,14 @@ class Laying:
             for edge in node.edges:
                 if route := self.routes.pop(edge, None):
                     np.subtract.at(self.users, route.cells, 1)
+
+
+def _needs_arrow(edge: Edge) -> bool:
+    """A street that goes on beyond the edge most likely has room for its arrow there."""
+    ends = edge.start, edge.end
+    return edge.is_one_way and not any(
+        n.kind is NodeKind.FLYOVER or len(n.edges) == 2 for n in ends
+    )
 
 
 def _through_roads(edges: list[Edge]) -> Iterator[ThroughRoad]:

@@ -12,10 +12,11 @@ from roadsim.mapfile.osm.graph import Edge, Node, NodeKind
 from roadsim.mapfile.osm.laying.corridor import Cells, Corridor, Costs, steps_on
 
 _RADIUS_TILES: Final = 2.4
-_MOVING: Final = 0.4  # for one tile from its real place. It grows as the square
-_MOVING_AN_END: Final = 1.8  # more, since every end would rather shorten its street
-_BENDING: Final = 5.0  # a straight road, so that it turns at the junction
-_TWISTING: Final = 12.0  # arms out of their real order, which makes their streets cross
+_MOVING: Final = 0.8  # for one tile from its real place. It grows as the square
+_MOVING_AN_END: Final = 3.0  # more, since every end would rather shorten its street
+_BENDING: Final = 10.0  # a straight road, so that it turns at the junction
+_BENDING_A_RANK: Final = 8.0  # more
+_TWISTING: Final = 30.0  # arms out of their real order, which makes their streets cross
 _SPAN = np.arange(-3, 4)
 _NEARBY: Final = (_SPAN[:, None] + 1j * _SPAN).ravel()
 
@@ -23,10 +24,12 @@ _NEARBY: Final = (_SPAN[:, None] + 1j * _SPAN).ravel()
 class Sites:
     """A *fit* gives each of the node's edges an arm."""
 
-    def __init__(self, node: Node, corridors: dict[Edge, Corridor], width: int) -> None:
+    def __init__(
+        self, node: Node, aim: complex, corridors: dict[Edge, Corridor], width: int
+    ) -> None:
         self.edges = node.clockwise
         self.reach = int(node.kind is NodeKind.ROUNDABOUT)  # from its middle to its outer tiles
-        middle = node.point - (0.5 + 0.5j)
+        middle = aim - (0.5 + 0.5j)
         tiles = complex(round(middle.real), round(middle.imag)) + _NEARBY
         tiles = tiles[abs(tiles - middle) <= _RADIUS_TILES]
         is_end = len(self.edges) <= 2
@@ -47,7 +50,12 @@ class Sites:
         )
         for one, other in node.throughs() if not self.reach else ():
             is_bent = self.arms_of(one) ^ self.arms_of(other) != 2
-            self.fit_costs += is_bent * _BENDING * max(1 - node.deflection(one, other) / 1.3, 0)
+            bending = _BENDING + _BENDING_A_RANK * min(one.road.rank, other.road.rank)
+            bending *= max(1 - node.deflection(one, other) / 1.3, 0)
+            # On the axis that it is nearer to, a road has the least to swerve for its straight.
+            bearing = np.angle(one.bearing_from(node) - other.bearing_from(node))
+            askew = (-np.cos(2 * bearing - np.pi * self.arms_of(one))).clip(0)
+            self.fit_costs += bending * np.where(is_bent, 1, askew)
 
     def arms_of(self, edge: Edge) -> Cells:
         """By fit."""
