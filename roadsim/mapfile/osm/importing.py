@@ -22,11 +22,12 @@ from roadsim.mapfile.osm.graph import Graph, graph_of
 from roadsim.mapfile.osm.land import land_of
 from roadsim.mapfile.osm.laying.roadway import roadway
 from roadsim.mapfile.osm.laying.router import Laying
+from roadsim.mapfile.osm.levels import flyover_settings
 from roadsim.mapfile.osm.mending import mend
 from roadsim.mapfile.osm.outlines import Outline, outlines_of
 from roadsim.mapfile.osm.planar import make_planar
 from roadsim.mapfile.osm.projection import Projection, projection_for
-from roadsim.mapfile.osm.settling import line_streets, place_stations
+from roadsim.mapfile.osm.settling import line_streets, place_stations, stand_back
 from roadsim.mapfile.osm.side import keeps_left
 from roadsim.mapfile.osm.signs import signed
 from roadsim.mapfile.osm.simplifying import drop_stubs, gather_roundabouts, simplify
@@ -73,12 +74,15 @@ def import_town(
     left = bool(shown_left if keep_left is None else keep_left)
     roads = roadway(graph, laying, project.width, project.height, left)
     settings = signed(roads, graph, laying, extract.tagged_nodes, project)
+    flyovers = flyover_settings(roads, graph, laying, extract.streets, project)
+    settings = replace(settings, flyovers=flyovers)
 
     progress("Building")
     outlines = list(outlines_of(extract, project))
     tiles = _built_up(roads, extract, outlines, project)
     homely = [route.cells for edge, route in laying.routes.items() if edge.road.is_residential]
     invented = line_streets(tiles, roads, homely)
+    stand_back(tiles, roads)
     stations = place_stations(tiles, roads, _stations(extract, outlines, project))
     settings = replace(settings, name=plain_name(name or town_name(source), 80), credit=CREDIT)
     settings = replace(settings, reckless=0.0)  # wrecks would drown the effect of any change

@@ -8,12 +8,24 @@ import numpy as np
 from scipy import ndimage
 
 from roadsim.city.city import City
-from roadsim.city.grid import ACROSS, BUILDINGS, GRASS, HOUSES, SHOPS, STATION, UPRIGHT, WATER
+from roadsim.city.easing.plots import plots_of
+from roadsim.city.grid import (
+    ACROSS,
+    BUILDINGS,
+    GRASS,
+    HALF_TILE_M,
+    HOUSES,
+    SHOPS,
+    STATION,
+    UPRIGHT,
+    WATER,
+)
 from roadsim.city.streets import Flags, Grid
 from roadsim.mapfile.osm.laying.corridor import Cells
 
 _UNMAPPED_TILES: Final = 8  # from a residential street to the nearest building
 _FEWEST_BUILDINGS: Final = 6  # for trips
+_CRAMPED_M: Final = 4.5  # half the side of what is left of a plot
 _ONE_STATION_TILES: Final = 6  # a station's outline and its point are often both mapped
 
 
@@ -31,6 +43,20 @@ def line_streets(tiles: Grid, roads: City, residential: list[Cells]) -> int:
     tiles.flat[plots] = HOUSES
     tiles.flat[plots[::12]] = SHOPS
     return len(plots)
+
+
+def stand_back(tiles: Grid, roads: City) -> None:
+    """A building that the eased road cuts deeply takes a roomier plot beside it, on the street."""
+    plots = plots_of(np.where(roads.arms, roads.tiles, HOUSES), roads.alignment)
+    room_m = np.full(tiles.shape, HALF_TILE_M)
+    room_m.flat[plots.cells] = plots.half_m
+    is_on_street = _beside(roads.arms > 0)
+    cut = np.argwhere(np.isin(tiles, BUILDINGS) & (room_m < _CRAMPED_M))
+    for y, x in sorted(cut.tolist(), key=lambda at: room_m[*at]):
+        near = np.s_[max(y - 1, 0) : y + 2, max(x - 1, 0) : x + 2]
+        offers_m = room_m[near] * (is_on_street[near] & (tiles[near] == GRASS))
+        if offers_m.max() > room_m[y, x]:
+            tiles[near].flat[offers_m.argmax()], tiles[y, x] = tiles[y, x], GRASS
 
 
 def place_stations(tiles: Grid, roads: City, real: list[complex]) -> int:

@@ -59,6 +59,13 @@ def sense_of(tags: Tags) -> int:
     return senses.get(tags.get("oneway", "yes" if is_implied else "no"), 0)
 
 
+def level_of(tags: Tags) -> float:
+    """Its layer. Within one, a bridge is above the ground and a tunnel below."""
+    layer = re.match(r"[-+]?[0-9]{1,2}", tags.get("layer", ""))
+    lift = (tags.get("bridge", "no") != "no") - is_underground(tags)
+    return (int(layer[0]) if layer else 0) + lift / 4
+
+
 def is_underground(tags: Tags) -> bool:
     is_covered = "underground" in (tags.get("location"), tags.get("parking"))
     return is_covered or tags.get("tunnel", "no") != "no"

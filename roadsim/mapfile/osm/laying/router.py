@@ -19,9 +19,7 @@ from roadsim.mapfile.osm.laying.sites import Sites
 from roadsim.mapfile.osm.laying.spreading import spread
 
 _FIRST_TOLLS: Final = (8.0, 14.0)  # for sharing a tile, in the rounds that lay everything
-_LATER_TOLLS: Final = tuple(
-    14 * 1.2**each for each in range(14)
-)  # in those that lay what is crowded
+_LATER_TOLLS: Final = 14 * 1.25 ** np.arange(14)  # in those that lay what is crowded
 _GRUDGE: Final = 0.5  # that a tile costs from then on, for each round in which it was shared
 _NO_ARROW: Final = 8.0  # for a one-way street that is all bends
 
@@ -73,7 +71,7 @@ class Laying:
                 share = (number + done / len(through_roads)) / len(_FIRST_TOLLS)
                 progress(f"Laying streets: {share:.0%}")
                 self._lay(through)
-        for self._toll in _LATER_TOLLS:
+        for self._toll in _LATER_TOLLS.tolist():
             is_shared = self.users > 1
             progress(f"Making room: {np.count_nonzero(is_shared):,} tiles are shared")
             self._grudges += _GRUDGE * is_shared
@@ -200,10 +198,8 @@ class Laying:
 
 def _needs_arrow(edge: Edge) -> bool:
     """A street that goes on beyond the edge most likely has room for its arrow there."""
-    ends = edge.start, edge.end
-    return edge.is_one_way and not any(
-        n.kind is NodeKind.FLYOVER or len(n.edges) == 2 for n in ends
-    )
+    goes_on = (n.kind is NodeKind.FLYOVER or len(n.edges) == 2 for n in (edge.start, edge.end))
+    return edge.is_one_way and not any(goes_on)
 
 
 def _through_roads(edges: list[Edge]) -> Iterator[ThroughRoad]:
