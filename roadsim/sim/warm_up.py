@@ -2,18 +2,18 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
 from typing import Final
 
 import numpy as np
 
 from roadsim.city.city import City
-from roadsim.city.grid import ACROSS, Form, CROSSROADS, HOUSES, OFFICES, UPRIGHT
+from roadsim.city.grid import ACROSS, CROSSROADS, HOUSES, OFFICES, UPRIGHT, Form
 from roadsim.city.joining import join_roads
 from roadsim.city.settings import Flow, Settings
 from roadsim.compiled.cache import note_warm
 from roadsim.compiled.jit import is_off
 from roadsim.compiled.threads import warm_up_threads
+from roadsim.network.build import build_network
 from roadsim.network.driveways import measure_walks
 from roadsim.sim.clock import STEP_S, STEPS_PER_DECISION
 from roadsim.sim.compiling import fill_cache
@@ -38,6 +38,7 @@ _BLOCKS: Final = [UPRIGHT, *[HOUSES] * 3, UPRIGHT, *[OFFICES] * 3, UPRIGHT]
 _TINY: Final = City(
     join_roads(np.array([_STREET, _BLOCKS, _STREET], np.uint8)), Settings(flows=(Flow(100_000),))
 )
+_SLANT: Final = np.array([[1, 5, 7, 6, 0, 0], [0, 0, 8, 9, 5, 4]], np.uint8)  # with a junction
 
 
 def warm_up() -> None:
@@ -88,9 +89,8 @@ def _play(world: Simulation) -> None:
 
 
 def _edit(world: Simulation) -> None:
-    forms = np.zeros_like(_TINY.forms)
-    forms[0, 0] = Form.DIAGONAL  # so that a junction is eased too
-    world.copy().moved_to(replace(_TINY, forms=forms), (1, 0))
+    world.copy().moved_to(world.city, (1, 0))
+    build_network(City(_SLANT, forms=np.isin(_SLANT, (6, 9)) * np.uint8(Form.DIAGONAL)))
 
 
 def _look_on(world: Simulation) -> None:

@@ -3,7 +3,7 @@
 import numba
 import numpy as np
 
-from roadsim.city.grid import EAST, TILE_M, Form, tile_at
+from roadsim.city.grid import EAST, TILE_M
 from roadsim.compiled.records import NOBODY, new_rows
 from roadsim.mapfile.reader import parse_city
 from roadsim.network.network import connectors_of, spans_in

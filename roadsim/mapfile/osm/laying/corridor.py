@@ -20,7 +20,7 @@ from roadsim.city.easing.alignment import OUTWARD
 from roadsim.city.easing.polygons import cross, dot
 from roadsim.city.grid import STEP_X, STEP_Y
 from roadsim.compiled.jit import kernel
-from roadsim.mapfile.osm.graph import Edge
+from roadsim.mapfile.osm.data.box import Points
 from roadsim.mapfile.osm.shapes import pairs_of
 
 Cells = NDArray[np.intp]
@@ -40,9 +40,9 @@ _NEARBY: Final = (_SPAN[:, None] + 1j * _SPAN).ravel()
 
 
 class Corridor:
-    def __init__(self, edge: Edge, width: int, height: int) -> None:
-        along = np.linspace(0, edge.length, 2 + int(4 * edge.length))
-        line = np.interp(along, edge.along, edge.line) - (0.5 + 0.5j)
+    def __init__(self, aim: Points, rank: int, width: int, height: int) -> None:
+        """`aim` is the street's line, with four points to a tile."""
+        line = aim - (0.5 + 0.5j)
         tiles = (np.round(line[::4, None]) + _NEARBY).ravel()
         # The outermost tiles stay free, so that no step wraps round to the next row.
         x, y = tiles.real.clip(1, width - 2), tiles.imag.clip(1, height - 2)
@@ -58,7 +58,7 @@ class Corridor:
         offsets = (centers[is_inside] @ (1, 1j) - line[nearest])[:, None]
         facings = np.exp(1j * bearings)[:, None]
         aside = cross(facings, offsets - OUTWARD / 2)
-        weight = _STRAYING + _STRAYING_A_RANK * edge.road.rank
+        weight = _STRAYING + _STRAYING_A_RANK * rank
         straying = weight * (aside**2 + dot(facings, offsets) ** 2)
         self._entering = np.vstack([1 + straying, np.full(4, np.inf)])  # by place and heading
         self._neighbors = self.places_of(self.cells[:, None] + steps_on(width))

@@ -16,11 +16,10 @@ from roadsim.mapfile.osm import Progress
 from roadsim.mapfile.osm.graph import Edge, Graph, Node, NodeKind
 from roadsim.mapfile.osm.laying.corridor import Cells, Corridor, Costs, Ways
 from roadsim.mapfile.osm.laying.sites import Sites
+from roadsim.mapfile.osm.laying.spreading import spread
 
 _FIRST_TOLLS: Final = (8.0, 14.0)  # for sharing a tile, in the rounds that lay everything
-_LATER_TOLLS: Final = tuple(
-    14 * 1.2**each for each in range(14)
-)  # in those that lay what is crowded
+_LATER_TOLLS: Final = 14 * 1.25 ** np.arange(14)  # in those that lay what is crowded
 _GRUDGE: Final = 0.5  # that a tile costs from then on, for each round in which it was shared
 _NO_ARROW: Final = 8.0  # for a one-way street that is all bends
 
@@ -39,8 +38,16 @@ class Wire(NamedTuple):
 
 class Laying:
     def __init__(self, graph: Graph, width: int, height: int) -> None:
-        self._corridors = {edge: Corridor(edge, width, height) for edge in graph.edges}
-        self._sites = {node: Sites(node, self._corridors, width) for node in graph.nodes}
+        aims = spread(graph)
+        self._corridors = {
+            edge: Corridor(aim, edge.road.rank, width, height) for edge, aim in aims.items()
+        }
+        points = {
+            node: complex(aim[at])
+            for edge, aim in aims.items()
+            for node, at in ((edge.start, 0), (edge.end, -1))
+        }
+        self._sites = {node: Sites(node, at, self._corridors, width) for node, at in points.items()}
         self._site: dict[Node, int] = {}
         self._grudges = np.zeros(width * height)
         self._link_tolls = dict.fromkeys(graph.edges, 0.0)  # for letting its junctions touch
@@ -64,7 +71,7 @@ class Laying:
                 share = (number + done / len(through_roads)) / len(_FIRST_TOLLS)
                 progress(f"Laying streets: {share:.0%}")
                 self._lay(through)
-        for self._toll in _LATER_TOLLS:
+        for self._toll in _LATER_TOLLS.tolist():
             is_shared = self.users > 1
             progress(f"Making room: {np.count_nonzero(is_shared):,} tiles are shared")
             self._grudges += _GRUDGE * is_shared
@@ -191,10 +198,8 @@ class Laying:
 
 def _needs_arrow(edge: Edge) -> bool:
     """A street that goes on beyond the edge most likely has room for its arrow there."""
-    ends = edge.start, edge.end
-    return edge.is_one_way and not any(
-        n.kind is NodeKind.FLYOVER or len(n.edges) == 2 for n in ends
-    )
+    goes_on = (n.kind is NodeKind.FLYOVER or len(n.edges) == 2 for n in (edge.start, edge.end))
+    return edge.is_one_way and not any(goes_on)
 
 
 def _through_roads(edges: list[Edge]) -> Iterator[ThroughRoad]:
