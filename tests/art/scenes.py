@@ -1,5 +1,7 @@
 """Traffic that is posed rather than simulated."""
 
+from itertools import pairwise
+
 from roadsim.compiled.records import new_rows
 from roadsim.mapfile.reader import parse_city
 from roadsim.sim.frame import Car
@@ -15,3 +17,15 @@ def sedans(*cars):
         for name, value in (fields | car).items():
             rows[name][number] = value
     return rows
+
+
+def slope(rise, ground=".", side_streets=False):
+    """A map's grid, with a road that is level on row 4, falls for 24 tiles, and is level again."""
+    levels = [4 + int(rise * min(max(x - 6, 0), 24)) for x in range(37)]
+    rows = [[ground[(x + y) % len(ground)] for x in range(36)] for y in range(levels[-1] + 5)]
+    for x, (y, next_y) in enumerate(pairwise(levels)):
+        rows[y][x] = rows[next_y][x] = "-" if y == next_y else "\\"
+    for x in (12, 17, 22) if side_streets else ():
+        for up, character in enumerate("+|||"):
+            rows[levels[x] - up][x] = character
+    return "\n".join(map("".join, rows))

@@ -25,6 +25,9 @@ CORNER = """
     ╚═════╝gtgg~~~~
 """
 STREETS = r"""
+    street 3,14: 100 km/h
+    street 3,16: 100 km/h
+
     ......||.......|..........
     .33344v^22443tt|t5555tt...
     .33344||22433t...5555t.tt.
@@ -35,7 +38,14 @@ STREETS = r"""
     ~~~~~~||~~~~~..|..~~~.....
     ~~~~~~||~~~~~~~|~~~~~~~~~~
     ~~~~~~||~~~~~~~|~~~~~~~~~~
-    ......||.......|..........
+    ......||.......|.~~~~~~...
+    .tt.........t...~~~~~~/---
+    t...t..........~/--<--/...
+    ........../-----/~~~~/----
+    ---<------/...~/-->--/..t.
+    ........./-----/~~~~...tt.
+    --->-----/...~~~~~~.tttt..
+    .............~~~~~........
 """
 ASPHALT = tuple(bundled_palette()[ramps.GRAY[5]])
 
@@ -59,7 +69,7 @@ def palettes():
 
 def streets():
     city = parse_city(STREETS)
-    views = [picture(city, area=(1, 1, 24, 9), daylight=hour) for hour in ("day", "night")]
+    views = [picture(city, area=(1, 1, 24, 16), daylight=hour) for hour in ("day", "night")]
     return Image.fromarray(np.vstack(views))
 
 

@@ -53,6 +53,13 @@ class Rules:
             if layer.is_overlay
             for number in layer.variants
         }
+        # By code: whether the shadows of buildings fall on such a tile, as on a street.
+        self.takes_shadows = np.array(
+            [
+                any(self._street_overlays.intersection(layer.variants) for layer in own)
+                for own in self._layers
+            ]
+        )
 
     def stack_among(self, code: int, roll: int, neighbors: dict[tuple[int, int], int]) -> Stack:
         """Of a tile that has these neighbors, by their offsets, and grass elsewhere."""

@@ -17,6 +17,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from roadsim.art.ground.eased.overpaint import Overpaint
+from roadsim.art.ground.eased.strokes import Layer
 from roadsim.art.ground.eased.swatches import Swatches
 from roadsim.art.ground.gateways import with_outroads
 from roadsim.art.ground.pieces import Pieces
@@ -67,11 +68,12 @@ class Ground:
         cells.flat[overpaint.cells[rows]] = len(self.tiles) + np.arange(len(rows))
         tiles = self.tiles[np.append(np.arange(len(self.tiles)), beneath)]
         own = tiles[len(self.tiles) :]
-        overpaint.paint(rows, own)
+        overpaint.paint(rows, own, range(Layer.BUILDING))
         for number, shadow in shadows.items():
             under = own[beneath == number]
             is_new = (shadow > 0) & (under != self.tiles[number])
             own[beneath == number] = np.where(is_new, shades[shadow.clip(min=1) - 1, under], under)
+        overpaint.paint(rows, own, [Layer.BUILDING])
         return Ground(cells, tiles)
 
     def part(self, x: int, y: int, width: int, height: int) -> Ground:
@@ -119,7 +121,7 @@ def lay_ground(
     Variants and large buildings are dealt by their place from `origin`, which must be even.
     """
     site, stock = survey(city, tileset.has_bridges), Stock.of(tileset)
-    room = min(MAX_STACKS, sheet_room(tileset) // (2 if site.has_strokes else 1))
+    room = min(MAX_STACKS, sheet_room(tileset) * (3 if site.has_strokes else 4) // 4)
 
     def bordered(codes: Grid) -> Grid:
         return with_outroads(with_border(codes, *border), city, border[:2])
@@ -146,7 +148,7 @@ def lay_ground(
     stacks, unpainted = list(stacker.stacks), None
     if site.has_strokes and not is_bare:
         overpaint = Overpaint(
-            site, Swatches(tileset, stock, rules), cells.shape, border[:2], origin
+            site, Swatches(tileset, stock, rules), rules.takes_shadows[drawn], border[:2], origin
         )
         beneath = cells.flat[overpaint.cells]
         shadows = {n: rules.shadow_of(stacks[n]) for n in np.unique(beneath).tolist()}

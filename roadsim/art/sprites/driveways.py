@@ -22,6 +22,7 @@ from roadsim.sim.vehicles import Activity
 _OUT_FROM_MIDDLE_M: Final = 4.0  # along the street. The way in is at the middle of the tile
 _DEPTHS_M: Final = (-1.0, 11.0)  # from the center line, between which a car may be in a driveway
 _LOOKS_M: Final = (7.5, 9.5, 11.5)  # from there, where a driveway may meet a building
+_FARTHEST_OFF: Final = 1.6  # from its tile's middle, in half tiles, as outside a bend
 _LEAST_SLANT: Final = 0.2  # the sine of its angle to the street
 _FADE_M: Final = 1.2  # over which a driveway shows, as a car crosses the curb
 _OPEN_M: Final = 12.0  # deeper than any car goes
@@ -97,7 +98,7 @@ def _beside_streets(city: City, poses: Poses, rows: Indices) -> tuple[Indices, P
     away *= np.where((inward / away).real < 0, -1, 1)
     at = (places[which] - middles) / away
     off_middle = abs(at.imag / halves)
-    fits = (at.real > _DEPTHS_M[0]) & (at.real < _DEPTHS_M[1]) & (off_middle < 1.05)
+    fits = (at.real > _DEPTHS_M[0]) & (at.real < _DEPTHS_M[1]) & (off_middle < _FARTHEST_OFF)
     beside = city.arms.flat[_cells_at(city, middles + away * TILE_M)]
     is_on_map = _is_on_map(city, middles + away * TILE_M)
     fits &= ((inward / away).real > _LEAST_SLANT) & (

@@ -117,7 +117,7 @@ class MapView:
         whole, distant = city.inset(-reach), self._distant_color()
         if whole.overlap(view) != view:
             canvas.fill(view, distant)
-        self._keep_painted(camera)
+        self.keep_painted(camera)
         self._draw_ground(canvas, camera, whole)
         shader = canvas.shader("paint", "SURROUNDINGS")
         shader["city_px"] = [canvas.scale * at for at in (city.x, city.y, city.right, city.bottom)]
@@ -144,7 +144,7 @@ class MapView:
         shader["half_deck_m"], shader["shadow"] = TILE_M / 2, (DECK_SHADOW_M, DECK_SHADOW_LIGHT)
         self._lower.draw(shader, np.hstack([own, decks], dtype=np.float32).tobytes())
 
-    def _keep_painted(self, camera: Camera) -> None:
+    def keep_painted(self, camera: Camera) -> None:
         """A huge city's eased roads are painted only round the view, and again as it moves."""
         scenery = self.scenery
         if not scenery.unpainted or self._repainting:
@@ -154,7 +154,7 @@ class MapView:
             int(camera.y / TILE_M) + scenery.corner[1],
         )
         moved_tiles = math.dist(middle, scenery.painted_round)
-        if moved_tiles < scenery.painted_reach_tiles * _REPAINT_SHARE:
+        if moved_tiles <= scenery.painted_reach_tiles * _REPAINT_SHARE:
             return
 
         def show(made: Future[Scenery]) -> None:

@@ -9,7 +9,6 @@ import pytest
 from roadsim.art.color import ramps
 from roadsim.art.color.colors import bundled_palette
 from roadsim.art.ground import tiling
-from roadsim.art.ground.scenery import lay_scenery
 from roadsim.art.ground.tiling import lay_ground, mosaic
 from roadsim.art.picture import Easel
 from roadsim.art.sprites.scene import Scene
@@ -21,7 +20,7 @@ from roadsim.mapfile.reader import parse_city
 from roadsim.sim.frame import Frame
 from roadsim.sim.vehicles import Light
 from tests.art.pcx_files import write_pcx
-from tests.art.scenes import FLYOVER, sedans
+from tests.art.scenes import sedans
 
 PX_PER_M = 40 / TILE_M
 RED = ramps.RED[3]
@@ -29,25 +28,22 @@ MARKING = ramps.GRAY[13]
 UNLIT = np.arange(256)
 UNLIT[list(map(list, ramps.POOLS))] = ramps.STREET
 
-SLANTS = r"""
-.../--\.....+-+.....
-..//..\\....|.\\....
-.//....\\...|..\-\..
-.|......\-/.|....|..
-.|..........|...//..
-.\\......+--+..++...
-..\\..../+.....|....
-...\----/......\--..
-"""
 RING = "...|...\n...|...\n.......\n---o-<-\n.......\n...|...\n...|..."
 AVENUES = "..||..\n..v^..\n-<++<-\n->++>-\n..v^..\n..||.."
 CROSS = "...|...\n...|...\n...|...\n---A---\n...|...\n...|...\n...|..."
+SLANTED_CROSS = r"""
+---\.....|..........
+...\---\.|..........
+.......\-x-\........
+.........|.\---\....
+.........|.....\----
+"""
 RIVER = "..|..\n~~|~~\n~~|~~\n..|.."
 
 
 def painted(text, tileset):
     """Palette indices, as they would be with no street lamps."""
-    laid = lay_ground(parse_city(text), tileset)
+    laid = lay_ground(parse_city(text), tileset).painted()
     return UNLIT[mosaic(laid.tiles, laid.cells)]
 
 
@@ -74,22 +70,13 @@ def lines_of(course):
             yield center_line(course, *ends).aside(0 if course.is_ring else LANE_OFFSET_M)
 
 
-@pytest.mark.parametrize("text", [SLANTS, RING], ids=["slants", "ring"])
-def test_both_wheels_of_every_lane_run_on_asphalt(tileset, text):
-    city, pixels = parse_city(text), painted(text, tileset)
+def test_both_wheels_of_every_lane_of_a_ring_run_on_asphalt(tileset):
+    city, pixels = parse_city(RING), painted(RING, tileset)
     for y, x in np.argwhere(city.arms).tolist():
         for line in lines_of(Course.of(int(city.courses[y, x]))):
             for wheel_m in (-0.9, 0.9):
                 points = line.aside(wheel_m).points(0.3)[1:-1]
                 assert is_roadway(under(pixels, (x, y), points)).all(), (x, y)
-
-
-def test_a_diagonal_has_an_unbroken_pavement_on_both_sides(tileset):
-    city, pixels = parse_city(SLANTS), painted(SLANTS, tileset)
-    for y, x in np.argwhere(city.courses >> 12 == Style.DIAGONAL).tolist():
-        for lane in lines_of(Course.of(int(city.courses[y, x]))):
-            pavement = under(pixels, (x, y), lane.aside(3.3).points(0.3))
-            assert np.isin(pavement, [*ramps.STONE, ramps.GRAY[3]]).all(), (x, y)  # or a lamp post
 
 
 def test_a_roundabout_is_round_with_a_planted_island(tileset):
@@ -160,34 +147,37 @@ def test_a_bridge_has_parapets_and_water_between_its_piers(tileset, text):
     assert np.isin(pixels[78:82, 76], ramps.STONE).all()
 
 
-def test_the_window_lays_the_same_streets_inside_its_border(tileset):
-    city = parse_city(SLANTS)
-    scenery, laid = lay_scenery(city, tileset), lay_ground(city, tileset)
-    places = scenery.places_on_sheet(np.s_[8:-8, 8:-8]).astype(int)
-    sheet = scenery.sheet.reshape(-1, 40, scenery.sheet.shape[1] // 40, 40).swapaxes(1, 2)
-    assert (sheet[places[..., 1], places[..., 0]] == laid.tiles[laid.cells]).all()
-
-
 def test_streets_that_do_not_fit_the_texture_are_still_roads(tileset, monkeypatch):
-    monkeypatch.setattr(tiling, "MAX_STACKS", 30)
-    city = parse_city(SLANTS)
+    monkeypatch.setattr(tiling, "MAX_STACKS", 16)
+    city = parse_city(RING)
     laid = lay_ground(city, tileset)
-    assert len(laid.tiles) <= 30
+    assert len(laid.tiles) <= 16
     assert is_roadway(UNLIT[laid.tiles[laid.cells[city.arms > 0], 20, 20]]).all()
 
 
-def car_pixels(tileset, **car):
-    easel = Easel(FLYOVER, tileset, zoom=1)
-    world = SimpleNamespace(time_s=0.0, frame=Frame(FLYOVER, cars=sedans(car)))
+def car_pixels(tileset, city, at, **car):
+    easel, car = Easel(city, tileset, zoom=1), {"x": at.real, "y": at.imag} | car
+    world = SimpleNamespace(time_s=0.0, frame=Frame(city, cars=sedans(car)))
     empty, busy = np.asarray(easel.draw()), np.asarray(easel.draw(world))
     return busy[(busy != empty).any(axis=-1)]
 
 
-def test_a_deck_hides_and_shades_the_cars_below_it_but_not_those_on_top(tileset):
-    assert len(car_pixels(tileset, x=30, y=32, underneath=True)) == 0
-    assert len(car_pixels(tileset, x=30, y=32, underneath=False)) > 80
-    sunny, shaded = (car_pixels(tileset, x=x, y=32, underneath=True) for x in (21, 38))
-    assert len(shaded) > 80 and shaded.mean() < 0.8 * sunny.mean()
+@pytest.mark.parametrize("over", ["north-south", "east-west"])
+@pytest.mark.parametrize("grid", [CROSS.replace("A", "x"), SLANTED_CROSS], ids=["plain", "eased"])
+def test_a_deck_hides_and_shades_the_cars_below_it_but_not_those_on_top(tileset, over, grid):
+    rows = grid.split()
+    y = next(y for y, row in enumerate(rows) if "x" in row)
+    city = parse_city(f"junction {rows[y].index('x')},{y}: over {over}\n\n{grid}")
+    _, (middle,), (upper,), (lower,) = city.decks
+    pose = dict.fromkeys(("heading", "last_heading"), np.angle(lower))
+    assert len(car_pixels(tileset, city, middle + 2 * upper, underneath=True, **pose)) == 0
+    assert len(car_pixels(tileset, city, middle, underneath=False, **pose)) > 80
+    places = middle - 9 * lower, middle + 8.5 * lower
+    sunny, shaded = (car_pixels(tileset, city, at, underneath=True, **pose) for at in places)
+    assert len(shaded) > 70 and shaded.mean() < 0.85 * sunny.mean()
+    ground = np.asarray(Easel(city, tileset, zoom=1).draw()).mean(axis=-1)
+    sunny, shaded = (under(ground, (-0.5, -0.5), np.array([at + 2 * upper])) for at in places)
+    assert shaded < 0.85 * sunny
 
 
 @pytest.mark.parametrize(

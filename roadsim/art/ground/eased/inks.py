@@ -38,7 +38,7 @@ def mixes_of(colors: Colors) -> Mixes:
     day = colors.palette if colors.is_foreign else colors.in_layout
     street = colors.to_ground[list(ramps.STREET)]
     paving = np.flatnonzero(np.isin(colors.unlit, colors.to_ground[[*ramps.GRAY, *ramps.STONE]]))
-    one, other = np.meshgrid(paving, paving, indexing="ij")
+    one, other = np.meshgrid(every[paving], every[paving], indexing="ij")
     own, others = (day[colors.unlit[each]].astype(float) for each in (one, other))
     is_edge = abs((own - others) @ LUMA) > _LEAST_CONTRAST
     shares = np.linspace(0, 1, STEPS + 1)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Container
 from typing import Final
 
 import numpy as np
@@ -10,12 +11,12 @@ from numpy.typing import NDArray
 from roadsim.art.ground.eased.junctions import paint_junctions
 from roadsim.art.ground.eased.plots import paint_plots
 from roadsim.art.ground.eased.streets import paint_streets
-from roadsim.art.ground.eased.strokes import Strokes
+from roadsim.art.ground.eased.strokes import Layer, Strokes
 from roadsim.art.ground.eased.swatches import Swatches
 from roadsim.art.ground.site import Site
 from roadsim.city.easing.alignment import Points, Reals, centers_of
 from roadsim.city.grid import HALF_TILE_M, TILE_M, Tile
-from roadsim.city.streets import Indices
+from roadsim.city.streets import Flags, Indices
 
 _DAB: Final = np.dtype(
     [
@@ -29,9 +30,10 @@ class Overpaint:
     """A cell is a tile's place in reading order, in a grid that may have a border."""
 
     def __init__(
-        self, site: Site, swatches: Swatches, shape: tuple[int, ...], corner: Tile, origin: Tile
+        self, site: Site, swatches: Swatches, takes_shadows: Flags, corner: Tile, origin: Tile
     ) -> None:
-        """The map's first tile is at `corner`, and variants are dealt from `origin`."""
+        """The map's first tile is at `corner` of that grid. Variants are dealt from `origin`."""
+        shape = takes_shadows.shape
         strokes, shift = Strokes(swatches.px), complex(*corner) - complex(*origin)
         paint_streets(site, swatches, strokes, shift)
         paint_junctions(site, swatches, strokes)
@@ -41,11 +43,13 @@ class Overpaint:
         self._mixes, self._px, self._width = swatches.mixes, swatches.px, shape[1]
         self._low, self._high = _bounds(self._strokes)
         cells, numbers = _touched(self._strokes, self._low, self._high, shape)
+        is_kept = (self._strokes["layer"][numbers] != Layer.SHADOW) | takes_shadows.flat[cells]
+        cells, numbers = cells[is_kept], numbers[is_kept]
         order = np.argsort(cells, kind="stable")
         self._dabbed = numbers[order]
         self.cells, self._counts = np.unique(cells, return_counts=True)
 
-    def paint(self, rows: Indices, tiles: NDArray[np.uint8]) -> None:
+    def paint(self, rows: Indices, tiles: NDArray[np.uint8], layers: Container[int]) -> None:
         """On the pictures of these of `cells`, which ascend."""
         from roadsim.art.ground.eased import brush  # late, since most cities need no numba for art
 
@@ -54,6 +58,9 @@ class Overpaint:
         dabs = np.zeros(self._counts[rows].sum(), _DAB)
         dabs["stroke"] = self._dabbed[np.repeat(is_chosen, self._counts)]
         dabs["tile"] = np.repeat(np.arange(len(rows)), self._counts[rows])
+        dabs = dabs[
+            np.array([layer in layers for layer in Layer])[self._strokes["layer"]][dabs["stroke"]]
+        ]
         corners = centers_of(self.cells[rows], self._width)[dabs["tile"]] - HALF_TILE_M * (1 + 1j)
         dabs["first_pixel"] = corners + pixel_m * (0.5 + 0.5j)
         for x, y, bounds in (("left", "top", self._low), ("right", "bottom", self._high)):

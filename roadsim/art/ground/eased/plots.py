@@ -30,7 +30,7 @@ def paint_plots(site: Site, swatches: Swatches, strokes: Strokes, shift: complex
     beside = site.tiles[cells[:, None] + site.steps]
     streets = ((beside > 0) & (beside <= CROSSROADS)) @ (1 << np.arange(4))
     buildings = each(swatches.building, codes, rolls, streets, sides_px)
-    strokes.stamp(Layer.PLOT, buildings, middles, np.ones_like(middles))
+    strokes.stamp(Layer.BUILDING, buildings, middles, np.ones_like(middles))
     strokes.stamp(
         Layer.SHADOW, each(swatches.shadow, codes, sides_px), middles, np.ones_like(middles)
     )

@@ -147,7 +147,7 @@ class _Streets:
         shady = shady_sides(panels.facings)
         is_chosen = across_m * shady > _NARROWEST_BED_M
         self._bend(
-            Layer.PLOT,
+            Layer.GROUND,
             is_chosen,
             lambda roll: self._swatches.feature("median", roll),
             (self._rolls,),

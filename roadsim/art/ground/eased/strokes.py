@@ -18,13 +18,14 @@ from roadsim.city.grid import TILE_M
 class Layer(IntEnum):
     """From the bottom up. Where roads of one level overlap, the nearest shows, with its edges."""
 
-    PLOT = 0
+    GROUND = 0
     ROAD = 1
     EDGE = 2
     PAINT = 3
     DECK = 4
     DECK_EDGE = 5
     SHADOW = 6
+    BUILDING = 7
 
 
 STROKE: Final = np.dtype(

@@ -86,6 +86,7 @@ class Preview:
         # All of it, since easing can move a road far from where it is touched.
         if tried and tried.result and (tried.sketch.line() or tried.sketch.tiles(tried.base)):
             self._view.set_daylight(self._own_view.daylight, is_gradual=False)
+            self._view.keep_painted(camera)
             self._view.draw(canvas, camera)
         color = theme.DANGER if tried and tried.refusal else theme.WHITE
         with suppress(RoadsimError):
