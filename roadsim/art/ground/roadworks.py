@@ -61,7 +61,8 @@ def _clear_for_strokes(site: Site) -> None:
     fast = np.append(
         fast, fast[:, None] + (site.motorways[fast, None] >> np.arange(4) & 1) * site.steps
     )
-    fast = fast[(site.courses[fast] <= CROSSROADS) & ~np.isin(site.courses[fast], (0, *_STRAIGHTS))]
+    fast = fast[(site.courses[fast] <= CROSSROADS) & ~np.isin(site.courses[fast], _STRAIGHTS)]
+    fast = fast[np.bitwise_count(site.courses[fast]) > 1]
     cells = np.union1d(eased, fast)
     if not len(cells):
         return
