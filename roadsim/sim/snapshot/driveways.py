@@ -53,8 +53,9 @@ def find_driveway(traffic: Traffic, car: int, comes_out: bool, gateway: Table) -
     journey.turn_m, journey.passed_m = FAR, -FAR
     fit, body.in_driveway = settle(traffic, car), True  # until it is on its line
     regain_line(traffic, car)
-    is_by_line = traffic.network.by_line[traffic.places[car].cell]  # which may have moved
-    return fit.misfit_m - MISFIT_M * abs(fit.skew) < WAITING_M + FARTHEST_M * is_by_line
+    return (
+        fit.misfit_m - MISFIT_M * abs(fit.skew) < WAITING_M + FARTHEST_M
+    )  # by which its line may have moved
 
 
 @rule

@@ -18,7 +18,7 @@ from roadsim.city.grid import CROSSROADS, TILE_M, WATER, Tile
 from roadsim.compiled.jit import kernel, rule, wide
 from roadsim.compiled.records import NOBODY, Table
 from roadsim.network.matching import Match, match_networks
-from roadsim.network.network import is_closed
+from roadsim.network.network import Network, connectors_of, is_closed, lane_beyond
 from roadsim.sim.driving.following import stopping_m
 from roadsim.sim.driving.notices import FIRM_BRAKING
 from roadsim.sim.junctions.reservations import give_back
@@ -30,9 +30,17 @@ from roadsim.sim.snapshot.working import work_fields
 from roadsim.sim.state.car import is_wreck, nose_along_m, traits_of
 from roadsim.sim.state.fleet import Fleet
 from roadsim.sim.state.kinds import TRAITS
-from roadsim.sim.state.route import lane_of, next_gate, next_spot, plan_from, spot_end_m, spot_of
+from roadsim.sim.state.route import (
+    connector_of,
+    lane_of,
+    next_gate,
+    next_spot,
+    plan_from,
+    spot_end_m,
+    spot_of,
+)
 from roadsim.sim.state.settling import leave_if_trapped
-from roadsim.sim.state.traffic import COMPONENTS, FAR, LEGS, Traffic
+from roadsim.sim.state.traffic import COMPONENTS, FAR, LEGS, Route, Traffic
 from roadsim.sim.vehicles import Role
 
 _FROM_THE_POSE: Final = ("last_x", "last_y", "cell")
@@ -98,6 +106,7 @@ def carry_over(former: Fleet, fleet: Fleet, offset: Tile, reordered: list[int]) 
     crossed = np.where(on_driveway | goes_in, old.journeys["cross_lane"], NOBODY)
     is_whole = (legs > old.routes["reserved"][was]) & ~np.isin(ids, reordered)
     is_whole &= (crossed[was] == NOBODY) | (match.lanes[crossed[was]] != NOBODY)
+    _hold_again(old, new, was[~is_whole], now[~is_whole], TILE_M * complex(*offset))
     was, now = was[is_whole], now[is_whole]
 
     is_set = old.journeys["is_errand"] | (on_driveway & goes_in)
@@ -121,6 +130,44 @@ def carry_over(former: Fleet, fleet: Fleet, offset: Tile, reordered: list[int]) 
     is_same = match.streets != NOBODY
     new.usage[match.streets[is_same]] = old.usage[is_same]
     new.tally[0].measured_s = old.tally[0].measured_s
+
+
+@kernel
+def _hold_again(old: Traffic, new: Traffic, was: Table, now: Table, moved: complex) -> None:
+    """A car whose lane is new keeps its very way through the junctions, if those are the same."""
+    for index in range(len(was)):
+        former, route = old.routes[was[index]], new.routes[now[index]]
+        is_held = former.reserved > 0 and traits_of(new, now[index]).in_flow
+        if is_held and _is_still_there(old.network, former, new.network, route, moved):
+            for leg in range(former.reserved):
+                junction = new.network.junctions[lane_of(new.network, route, leg).junction]
+                route.connectors[leg] = (
+                    junction.first_connector + connector_of(old.network, former, leg).index
+                )
+                plan_from(new, route, new.drivers[now[index]], leg + 1)
+            route.reserved = former.reserved
+
+
+@rule
+def _is_still_there(
+    old: Network, former: Route, new: Network, route: Route, moved: complex
+) -> bool:
+    """Whether the connectors that a route held lead on from where the other is."""
+    lane = lane_of(new, route, 0)
+    for leg in range(former.reserved):
+        if lane.junction == NOBODY:
+            return False
+        was, now = old.junctions[lane_of(old, former, leg).junction], new.junctions[lane.junction]
+        row = now.first_connector + connector_of(old, former, leg).index
+        is_same = was.pattern == now.pattern and complex(was.x, was.y) + moved == complex(
+            now.x, now.y
+        )
+        if not (is_same and row in connectors_of(lane)) or (
+            leg < route.kept and row != route.connectors[leg]
+        ):
+            return False
+        lane = lane_beyond(new, lane, new.connectors[row])
+    return True
 
 
 def _shift(fleet: Fleet, cars: Table, offset: Tile) -> None:

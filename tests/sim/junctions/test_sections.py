@@ -24,11 +24,11 @@ def one_ways(monkeypatch):
 
 
 @pytest.mark.parametrize("lanes", [1, 3])
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", [*range(5), 15])
 def test_trips_arrive_in_a_town_whose_one_way_streets_have_other_numbers_of_lanes(
     one_ways, lanes, seed, request
 ):
-    if (lanes, seed) == (3, 5):
+    if (lanes, seed) == (3, 15):
         reason = "a turn from the middle of three lanes clips a truck that waits beside it"
         request.applymarker(pytest.mark.xfail(reason=reason, strict=True))
     one_ways(*[EVERYONE] * lanes)
