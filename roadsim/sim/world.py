@@ -8,8 +8,6 @@ from functools import lru_cache, partial
 from numbers import Integral, Real
 from typing import Final
 
-import numpy as np
-
 from roadsim.base.errors import RoadsimError
 from roadsim.city.city import City
 from roadsim.city.grid import Tile, center_of
@@ -51,10 +49,9 @@ from roadsim.sim.police.force import Police
 from roadsim.sim.running import FLEEING, Running
 from roadsim.sim.snapshot.arrays import Snapshot, copied, digest
 from roadsim.sim.snapshot.editing import after_edit, carry_over, cars_left
-from roadsim.sim.snapshot.strays import slow_for_strays
 from roadsim.sim.snapshot.travel import pack_usage
 from roadsim.sim.snapshot.whole import pack_lasting, unpack
-from roadsim.sim.snapshot.working import has_work, pack_work
+from roadsim.sim.snapshot.working import pack_work
 from roadsim.sim.state.car import is_wreck
 from roadsim.sim.state.fleet import Fleet
 from roadsim.sim.survey import list_cells
@@ -257,13 +254,6 @@ class Simulation(Running):
 
     @classmethod
     def restore(cls, city: City, snapshot: Snapshot, network: Network | None = None) -> Simulation:
-        world = cls._unpacked(city, snapshot, network)
-        if not has_work(snapshot, world._fleet):
-            slow_for_strays(world._traffic, np.ones(world.car_count, np.bool_))
-        return world
-
-    @classmethod
-    def _unpacked(cls, city: City, snapshot: Snapshot, network: Network | None) -> Simulation:
         world = cls.__new__(cls)
         world._set_up(city, 0.0, 1, None, network)
         parts = world._fleet, world._police, world._population, world._travel
@@ -289,7 +279,7 @@ class Simulation(Running):
             world = Simulation.restore(city, self.snapshot(), network)
         else:
             left = after_edit(copied(lasting), self.city, city, offset, places)
-            world = Simulation._unpacked(city, left, network)
+            world = Simulation.restore(city, left, network)
             carry_over(self._fleet, world._fleet, offset, world._police.lost_orders(self._police))
             world._police.towing.find_trucks()
         world._population.take_over(self._population)

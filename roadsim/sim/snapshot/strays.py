@@ -1,4 +1,4 @@
-"""Cars that find an eased road's line moved from under them, by an edit or since an older save."""
+"""Cars that find the line of an eased road moved from under them by an edit."""
 
 from __future__ import annotations
 
