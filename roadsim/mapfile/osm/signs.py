@@ -24,7 +24,7 @@ _MOST_LINES: Final = MAX_LINES * 2 // 5  # of either kind, which leaves room for
 
 class _Approach(NamedTuple):
     axis: int  # 0 for east-west
-    rank: int
+    precedence: int
     signs: set[str]
 
 
@@ -89,7 +89,7 @@ def _junctions(
                 inner_signs[junction] |= seen
             elif edge.enters(node):
                 axis = laying.arm_of(node, edge) & 1
-                approaches[junction].append(_Approach(axis, edge.road.rank, seen))
+                approaches[junction].append(_Approach(axis, edge.road.precedence, seen))
     found = (
         JunctionSetting(_tile(int(controls.cells[junction]), city), control)
         for junction, ways_in in approaches.items()
@@ -117,7 +117,7 @@ def _control(approaches: list[_Approach], inner_signs: set[str]) -> JunctionCont
     if "all-way" in signs or all("stop" in each.signs for each in approaches):
         return JunctionControl.STOP
     east_west, north_south = (
-        (not any(each.signs for each in axis), max(each.rank for each in axis)) for axis in by_axis
+        (not any(each.signs for each in axis), max(each.precedence for each in axis)) for axis in by_axis
     )
     if east_west == north_south:
         return JunctionControl.NONE

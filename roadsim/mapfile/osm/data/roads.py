@@ -21,6 +21,7 @@ RANKS: Final = {
     **{f"{kind}_link": 2 + 2 * place for place, kind in enumerate(_MAIN)},
     **{kind: 3 + 2 * place for place, kind in enumerate(_MAIN)},
 }
+_LINKS = {RANKS[f"{kind}_link"] for kind in _MAIN}
 _USUAL_KMH = {"motorway": 100, "motorway_link": 60, "living_street": 20}
 _ZONE_KMH = {"walk": 10, "living_street": 20, "urban": 50, "rural": 80, "none": 130}
 _LIMIT = re.compile(r"(?:\w\w:(?:zone)?:?)?([0-9]{1,3})\s*(mph)?")
@@ -34,6 +35,11 @@ class RoadTags:
     in_mph: bool = False
     is_roundabout: bool = False
     is_residential: bool = False
+
+    @property
+    def precedence(self) -> int:
+        """At a junction with no signs. A ramp gives way to the road that it ends on."""
+        return min(self.rank, RANKS["tertiary_link"]) if self.rank in _LINKS else self.rank
 
 
 def is_street(tags: Tags) -> bool:
