@@ -3,7 +3,7 @@
 import cmath
 import math
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import chain, pairwise
 from xml.sax.saxutils import quoteattr
 
 import numpy as np
@@ -106,10 +106,23 @@ class Town:
     city: City
     summary: Summary
 
-    def tile(self, point):
+    def in_tiles(self, point):
         place = degrees(point)
-        x, y = np.array(self.summary.to_tile) @ (place.real, place.imag, 1)
-        return int(x), int(y)
+        return complex(*np.array(self.summary.to_tile) @ (place.real, place.imag, 1))
+
+    def tile(self, point):
+        return int(self.in_tiles(point).real), int(self.in_tiles(point).imag)
+
+    def nearest(self, points):
+        """The cell of the eased road that is nearest to each, and how far that is in meters."""
+        return self.city.alignment.nearest(12 * np.array([self.in_tiles(at) for at in points]))
+
+    def tightest_m(self, points):
+        """The least radius of the eased road that is nearest to these."""
+        alignment = self.city.alignment
+        lines = 2 * alignment.rows_of(self.nearest(points)[0])
+        parts = (range(*alignment.first_part[[line, line + 1]]) for line in lines[lines >= 0])
+        return 1 / abs(alignment.parts.curvature[list(chain(*parts))]).max(initial=1e-9)
 
     def at(self, point):
         x, y = self.tile(point)

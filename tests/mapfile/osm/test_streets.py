@@ -4,9 +4,10 @@ import cmath
 import math
 from random import Random
 
+import numpy as np
 import pytest
 
-from roadsim.city.grid import Form
+from roadsim.city.grid import ACROSS, UPRIGHT, Form
 from roadsim.city.settings import JunctionControl
 from tests.mapfile.osm.sketch import Sketch, box
 
@@ -25,12 +26,75 @@ def test_a_grid_at_any_angle_becomes_straight_streets_to_scale(tmp_path, degrees
     assert town.city.name_at(town.road_near((60 + 120j) * turn)) == "Street 1"
 
 
-def test_a_street_across_the_grid_is_a_diagonal(tmp_path):
-    sketch = Sketch().grid(block_m=240)
-    sketch.street(0, 240 + 240j)
+@pytest.mark.parametrize("degrees", [8, 19, 27, 34, 45, 58, 77])
+def test_a_street_at_any_bearing_is_eased_onto_its_real_line(tmp_path, degrees):
+    sketch, way = Sketch().grid(block_m=400), cmath.rect(1, math.radians(degrees))
+    sketch.street(*(800 + 800j + way * meters for meters in (0, 200, 400, 600)), oneway="no")
+    for meters in (200, 400):
+        sketch.street(800 + 800j + way * meters, 800 + 800j + way * (meters + 80j))
+    town, line = sketch.town(tmp_path), 800 + 800j + way * np.linspace(60, 560, 100)
+    assert town.nearest(line)[1].max() < 4
+    assert town.tightest_m(line) > 200
+
+
+def test_a_curve_is_eased_onto_its_real_line(tmp_path):
+    sketch, arc = (
+        Sketch().grid(block_m=400),
+        800 + 1050j - 250j * np.exp(1j * np.linspace(0, 2, 80)),
+    )
+    sketch.street(*arc)
     town = sketch.town(tmp_path)
-    assert town.follows(0, 240 + 240j)
-    assert town.count("/") > 25
+    assert town.nearest(arc[5:-5])[1].max() < 6
+    assert town.tightest_m(arc[5:-5]) > 100
+
+
+@pytest.mark.parametrize("degrees", [0, 15, 33, 45, 62])
+def test_a_motorway_keeps_its_speed_past_ramps_and_a_bridge(tmp_path, degrees):
+    sketch, way = Sketch().grid(block_m=600), cmath.rect(1, math.radians(degrees))
+    middle = 1200 + 1200j + 500 * way
+    for side in (way, -way):
+        half = [middle + side * (meters - 7j) for meters in (-450, -250, 250, 450)]
+        sketch.street(*half, highway="motorway")
+        ramps = half[1], middle + side * (-150 - 20j), middle - 60j * side
+        sketch.street(
+            *ramps, middle + side * (150 - 20j), half[2], highway="motorway_link", oneway="yes"
+        )
+    across = [middle + way * 1j * meters for meters in (-150, -60, 60, 150)]
+    sketch.street(*across, highway="secondary", bridge="yes")
+    sketch.street(1200 + 1200j, 1200 + 1200j - 150j * way, across[0])
+    town = sketch.town(tmp_path)
+    for side in (way, -way):
+        assert town.tightest_m(middle + side * (np.linspace(-380, 380, 150) - 12j)) > 250
+    for ramp_end in across[1:3]:
+        tile = min(
+            town.city.settings.junctions, key=lambda j: math.dist(j.tile, town.tile(ramp_end))
+        )
+        assert (
+            tile.control
+            == (
+                JunctionControl.MAIN_NORTH_SOUTH if degrees < 45 else JunctionControl.MAIN_EAST_WEST
+            )
+            or degrees == 45
+        )
+
+
+def test_a_short_slanting_street_is_still_one_way(tmp_path):
+    sketch = Sketch().grid(block_m=240)
+    sketch.street(-60, 0)
+    sketch.street(-60, -60 - 60j, -30 - 90j, 60 - 90j, 0)
+    sketch.street(-60 - 60j, 0, oneway="yes")
+    assert sketch.town(tmp_path).count("<>^v") == 1
+
+
+@pytest.mark.parametrize("way", [1, -1])
+def test_a_gap_in_a_median_stays_two_way_in_line_with_a_one_way_street(tmp_path, way):
+    sketch = Sketch()
+    sketch.street(-100, 0, 100, 100 + 12j, 12j, -100 + 12j, -100, highway="primary", oneway="yes")
+    sketch.street(-100j, 0, 12j)
+    sketch.street(*[12j, 100j, 100 + 100j, 100 + 12j][::way], oneway="yes")
+    town = sketch.town(tmp_path)
+    assert town.drive_m(-40j, -40 + 14j) < 130
+    assert town.drive_m(40 + 14j, -40j) < 130
 
 
 def test_a_hairpin_is_not_cut_short(tmp_path):
@@ -110,6 +174,28 @@ def test_a_bridge_or_tunnel_is_no_crossroads(tmp_path, level, end):
     town = sketch.town(tmp_path)
     assert (town.count("x"), town.count("╬")) == (1, 1)
     assert town.drive_m(end, 120 + 120j) > 350
+
+
+@pytest.mark.parametrize("way", [1, 1j])
+@pytest.mark.parametrize(
+    ("upper", "lower"),
+    [
+        ({"bridge": "viaduct"}, {"bridge": "no"}),
+        ({}, {"tunnel": "yes"}),
+        ({"layer": "0"}, {"layer": "-1"}),
+        ({"bridge": "yes", "layer": "2"}, {"bridge": "yes", "layer": "1"}),
+        ({"bridge": "yes", "layer": "high"}, {}),
+    ],
+)
+def test_the_real_upper_road_is_on_top(tmp_path, way, upper, lower):
+    sketch = Sketch()
+    for along, tags in ((way, upper), (1j / way, lower)):
+        sketch.street(-15 * along, 15 * along, **tags)
+        sketch.street(-15 * along, -200 * along)
+        sketch.street(15 * along, 200 * along)
+    sketch.street(200, 200 + 200j, 200j)
+    upper_arms = sketch.town(tmp_path).city.upper_arms
+    assert upper_arms[upper_arms > 0].tolist() == [ACROSS if way == 1 else UPRIGHT]
 
 
 @pytest.mark.parametrize(

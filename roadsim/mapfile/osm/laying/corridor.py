@@ -31,7 +31,7 @@ NOTHING, BENDS, A_STRAIGHT = range(3)  # that a way holds. An arrow needs a stra
 
 # Costs are in tiles of length.
 _STRAYING: Final = 1.5  # for crossing a tile away from the real street. It grows as the square
-_STRAYING_A_RANK: Final = 0.2  # more, so that the lesser road makes room
+_STRAYING_A_RANK: Final = 0.5  # more, so that the lesser road makes room
 _BEND: Final = 0.05
 _SLANTING: Final = 1.5  # for a bend where the real street lies along the grid
 _ALONG_GRID: Final = 0.12  # radians

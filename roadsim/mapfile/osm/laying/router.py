@@ -40,7 +40,7 @@ class Laying:
     def __init__(self, graph: Graph, width: int, height: int) -> None:
         aims = spread(graph)
         self._corridors = {
-            edge: Corridor(aim, edge.road.rank, width, height) for edge, aim in aims.items()
+            edge: Corridor(aim, edge.road.precedence, width, height) for edge, aim in aims.items()
         }
         points = {
             node: complex(aim[at])

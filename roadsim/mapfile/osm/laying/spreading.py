@@ -24,13 +24,13 @@ from roadsim.mapfile.osm.shapes import pairs_of
 # In tiles, between the middles of two roads. Along the grid, one is enough.
 _SLANTING_GAP: Final = 1.8
 _WIDE_GAP: Final = 3.0  # for each flyover to have a straight tile, and for a ramp to turn in
-_FARTHEST: Final = 1.8  # that a road moves
-_FLYOVER_TILES: Final = 4.0  # from one, within which gaps are wide
+_FARTHEST: Final = 2.3  # that a road moves
+_FLYOVER_TILES: Final = 8.0  # from one, within which gaps are wide
 _HINGE_TILES: Final = 2  # at the end of a side street, which bend freely
 _SWEEP_TILES_PER_MPS: Final = 0.2
 _PARALLEL: Final = 0.8  # a cosine
 _SLIDING: Final = 0.7  # how a road resists moving along itself, where aside is 1 or more
-_ROUNDS: Final = 60
+_ROUNDS: Final = 120
 
 
 class _Beads(NamedTuple):
@@ -40,6 +40,7 @@ class _Beads(NamedTuple):
     points: Points
     facings: Points
     ranks: Indices
+    weights: Reals  # with which each resists being pushed aside
     sweeps: Reals  # in tiles, over which a move fades out
 
 
@@ -73,7 +74,9 @@ def _string(edge: Edge, line: Points, numbers: Indices) -> _Beads:
     sweeps[:-1] = 1
     sweeps[hinge(edge.start) : -1 - hinge(edge.end)] = _SWEEP_TILES_PER_MPS * limit_mps
     facings = np.exp(1j * np.angle(np.gradient(line)[::4]))
-    return _Beads(numbers, line[::4], facings, np.full(len(numbers), edge.road.rank), sweeps)
+    ranks = np.full(len(numbers), edge.road.rank)
+    weights = np.full(len(numbers), np.hypot(1, edge.road.precedence / 4))
+    return _Beads(numbers, line[::4], facings, ranks, weights, sweeps)
 
 
 def _neighbors(beads: _Beads, is_by_flyover: Flags) -> tuple[Indices, Indices, Points, Reals]:
@@ -107,7 +110,7 @@ def _moves(beads: _Beads, one: Indices, other: Indices, ways: Points, lacks: Rea
 
     # A road resists being pushed aside. Along itself it slides, so that those across it can part.
     own, onward = each[beads.numbers], each[np.roll(beads.numbers, -1)]
-    aside = 1j * beads.facings * np.hypot(1, beads.ranks / 4)
+    aside = 1j * beads.facings * beads.weights
     strains = sparse.vstack(
         [
             along(aside, own),
