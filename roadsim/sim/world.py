@@ -8,6 +8,8 @@ from functools import lru_cache, partial
 from numbers import Integral, Real
 from typing import Final
 
+import numpy as np
+
 from roadsim.base.errors import RoadsimError
 from roadsim.city.city import City
 from roadsim.city.grid import Tile, center_of

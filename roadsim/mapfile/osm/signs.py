@@ -117,7 +117,8 @@ def _control(approaches: list[_Approach], inner_signs: set[str]) -> JunctionCont
     if "all-way" in signs or all("stop" in each.signs for each in approaches):
         return JunctionControl.STOP
     east_west, north_south = (
-        (not any(each.signs for each in axis), max(each.precedence for each in axis)) for axis in by_axis
+        (not any(each.signs for each in axis), max(each.precedence for each in axis))
+        for axis in by_axis
     )
     if east_west == north_south:
         return JunctionControl.NONE
