@@ -14,7 +14,7 @@ from roadsim.city.controls import Controls
 from roadsim.city.courses import Course, Style, courses_of, road_middle
 from roadsim.city.easing.alignment import Alignment, Points, as_typed
 from roadsim.city.easing.decks import Decks, decks_of
-from roadsim.city.easing.easing import ease
+from roadsim.city.easing.easing import TypedRoads, ease
 from roadsim.city.easing.plots import Plots, plots_of
 from roadsim.city.flyovers import upper_arms_of
 from roadsim.city.gazetteer import Gazetteer
@@ -47,8 +47,9 @@ class City:
             object.__setattr__(self, "forms", np.zeros(self.tiles.shape, np.uint8))
 
     def __getstate__(self) -> dict[str, object]:
-        """Without what is cached, which another thread may be adding to."""
-        return {each.name: getattr(self, each.name) for each in fields(self)}
+        """Of what is cached, which another thread may be adding to, only what takes long."""
+        names = *(each.name for each in fields(self)), "alignment"
+        return {name: vars(self)[name] for name in names if name in vars(self)}
 
     @property
     def width(self) -> int:
@@ -91,7 +92,9 @@ class City:
         is_fixed = (is_bend & ~is_diagonal) | self._ring_tiles()
         for tile in self.gateways:
             is_fixed[tile[::-1]] = True
-        return ease(self.arms, self.ways, is_diagonal, self.forms == Form.FLYOVER, is_fixed)
+        return ease(
+            TypedRoads(self.arms, self.ways, is_diagonal, self.forms == Form.FLYOVER, is_fixed)
+        )
 
     @cached_property
     def plots(self) -> Plots:

@@ -8,9 +8,10 @@ from typing import Final
 import numpy as np
 
 from roadsim.city.city import City
-from roadsim.city.grid import MAX_TILES, Tile, center_of, tile_at
+from roadsim.city.grid import MAX_TILES, Tile
 
 _SITE_TILES: Final = 4
+_SHORTEST_SITE_M: Final = 7.0  # of an eased tile's share of its street
 
 
 def nearest_road(city: City, tile: Tile, within: int = MAX_TILES) -> Tile | None:
@@ -33,12 +34,14 @@ def can_block(city: City, tile: Tile) -> bool:
     """Whether a car could stand across the road there: no junction, flyover, ring or dead end."""
     if not city.is_road(tile) or int(city.arms[tile[::-1]]).bit_count() != 2:
         return False
-    return bool(city.courses[tile[::-1]] == city.arms[tile[::-1]])
+    middles, ports, _ = city.alignment.skeletons(np.array([tile[1] * city.width + tile[0]]))
+    is_long = abs(ports - middles).sum() > _SHORTEST_SITE_M
+    return bool(is_long and city.courses[tile[::-1]] == city.arms[tile[::-1]])
 
 
 def block_sites(city: City, place_m: tuple[float, float]) -> list[Tile]:
     """Where a roadblock could stand near a point, the nearest first."""
-    x, y = nearest_road(city, tile_at(*place_m), _SITE_TILES) or tile_at(*place_m)
+    x, y = nearest_road(city, here := city.tile_under(*place_m), _SITE_TILES) or here
     near = range(-_SITE_TILES, _SITE_TILES + 1)
     sites = [(x + dx, y + dy) for dy in near for dx in near if can_block(city, (x + dx, y + dy))]
-    return sorted(sites, key=lambda site: math.dist(center_of(site), place_m))
+    return sorted(sites, key=lambda site: math.dist(city.middle_of(site), place_m))

@@ -20,6 +20,7 @@ from roadsim.network.network import Lane, Network, Piece, Span, cell_of
 from roadsim.network.sections import MOST_LANES
 
 LOOP_M: Final = 11.0  # by which the longest connector outruns the way to the middle and back
+SHORTEST_CURB_M: Final = 5.8
 _ALONE: Final = -1  # the `arc` of a piece that is laid as one with no other
 _FROM_JUNCTIONS, _FROM_SOURCES, _IN_LOOPS = range(3)
 
@@ -211,7 +212,8 @@ def _lay(
         crossing.curb_m,
     )
     if line != NOBODY:
-        span.curb_m = (span.length_m - CURB_END_M) * (crossing.has_curb and not is_inside)
+        has_curb = crossing.has_curb and not is_inside and span.length_m > SHORTEST_CURB_M
+        span.curb_m = (span.length_m - CURB_END_M) * has_curb
     if crossing.is_flyover:
         span.level = 1 if tracing.upper_arms[cell] >> crossing.way & 1 else -1
     return pieces, _ALONE if tracing.is_seam[cell] else arc

@@ -16,22 +16,24 @@ from roadsim.city.easing.alignment import (
     Reals,
     Skeletons,
     centers_of,
-    roads_around,
     typed_skeletons,
 )
 from roadsim.city.easing.nodes import Arms, nodes_on
 from roadsim.city.easing.polygons import Stairs, cross, polygons_of
 from roadsim.city.easing.roads import Visits
 from roadsim.city.easing.rounding import lines_of
+from roadsim.city.easing.spacing import Spacing
 from roadsim.city.grid import HALF_TILE_M, LANE_OFFSET_M, TILE_M
 from roadsim.city.streets import Flags, Grid, Indices
 
-SHORTEST_M: Final = 6.0  # a tile's share of a street, in which a truck can wait
+SHARE_M: Final = 6.0  # of its street, that a tile gets if there is room
+SLIMMEST_M: Final = 1.0
+SHORTEST_M: Final = 4.6  # of a street's lane. A truck that waits there is just out of the way
 TIGHTEST_M: Final = 5.99  # a radius, as of a typed bend
 TIGHTEST_DECK_M: Final = 20.0
 EDGE_M: Final = 3.0  # from a center line to the map's edge
 FARTHEST_M: Final = 8.5  # from the typed road, so that the buildings beside it keep some room
-APART_M: Final = 10.0  # between the center lines of two roads, whose sidewalks may be one
+FARTHEST_TILES: Final = 1.4  # from the middle of a tile to that of its road, along it too
 UNMOVED_M: Final = 1e-4
 BYSTANDER: Final = 0.5  # the blame of a through road, so that its side street gives way first
 
@@ -56,7 +58,8 @@ class Draft:
         self._node_tiles, self._node_arms = self._arms_of_nodes(ways)
         self._nodes = nodes_on(self._lines, self._node_arms)
         self._ports_m = self._shared_out_m()
-        self._skeletons = self._skeletons_on_lines()
+        self._skeletons, self._is_moved = self._skeletons_on_lines(), self._moved()
+        self._eased = Skeletons(*(each[self._is_moved] for each in self._skeletons))
 
     def _stairs_with(self, slack_m: Reals) -> Stairs:
         count, centers = self._before[-1] + 2, centers_of(self._visits.cells, self._arms.shape[1])
@@ -97,10 +100,11 @@ class Draft:
         is_open = ~is_set & (self._stairs.is_first | self._stairs.is_last)
         last = np.maximum.accumulate(every * (is_set | is_open))
         following = np.minimum.accumulate(np.where(is_set | is_open, every, every[-1])[::-1])[::-1]
-        least_m = np.where(is_open[last], -np.inf, stations_m[last] + (every - last) * SHORTEST_M)
-        most_m = stations_m[following] - (following - every) * SHORTEST_M
-        stations_m = stations_m.clip(least_m, np.where(is_open[following], np.inf, most_m))
-        return self._lines.within(every, stations_m)
+        from_m = np.where(is_open[last], -np.inf, stations_m[last])
+        to_m = np.where(is_open[following], np.inf, stations_m[following])
+        each_m = np.minimum((to_m - from_m) / np.maximum(following - last, 1), SHARE_M)
+        least_m, most_m = from_m + (every - last) * each_m, to_m - (following - every) * each_m
+        return self._lines.within(every, stations_m.clip(least_m, most_m))
 
     def _skeletons_on_lines(self) -> Skeletons:
         """By tile. A dead end keeps its length."""
@@ -117,85 +121,66 @@ class Draft:
         found.ports[where], found.facings[where] = at[visit, side], outward[visit, side]
         return found
 
-    def blame(self) -> Reals:
+    def blame(self, spacing: Spacing) -> Reals:
         """By visit: how much more it should be strained."""
-        blame = np.maximum(self._is_misshapen() | self._is_crowded(), self._blame_at_nodes())
-        # The shape of a node comes from the tiles on either side of it too.
-        goes_on, at_nodes = ~self._visits.is_first, blame * self._is_node
-        beside = np.maximum(np.roll(at_nodes, 1) * goes_on, np.roll(at_nodes * goes_on, -1))
-        return np.asarray(np.maximum(blame, BYSTANDER * beside))
-
-    def _is_misshapen(self) -> Flags:
-        """Too far from its characters, too tightly bent, or too short."""
-        lines, stairs, (from_m, to_m) = self._lines, self._stairs, self._ports_m[self._points].T
-        at, facings = lines.poses(lines.stations_m)
-        is_far = (abs(cross(facings, stairs.points - at)) > FARTHEST_M)[self._points].any(axis=1)
-        moved = self._skeletons.middles - centers_of(self._cells, self._arms.shape[1])
-        is_far |= (np.maximum(abs(moved.real), abs(moved.imag)) > 1.4 * TILE_M)[self._tile]
-        x, y = self._skeletons.middles.real, self._skeletons.middles.imag
-        height_m, width_m = np.multiply(self._arms.shape, TILE_M)
-        is_far |= (np.min([x, y, width_m - x, height_m - y], axis=0) < EDGE_M)[self._tile]
-        rows = np.stack([lines.rows_at(from_m + UNMOVED_M), lines.rows_at(to_m - UNMOVED_M) + 1], 1)
-        curvatures = abs(np.append(lines.arcs.curvature, 0)) * np.append(lines.arcs.length_m > 0, 0)
-        tightest = np.maximum.reduceat(curvatures, rows.ravel())[::2]
-        is_tight = tightest * np.where(self._is_flyover, TIGHTEST_DECK_M, TIGHTEST_M) > 1
-        turns = abs(np.angle(lines.poses(to_m)[1] / lines.poses(from_m)[1]))
-        is_alone = ~(np.roll(self._is_street, 1) & ~self._visits.is_first)
-        is_alone &= ~np.roll(self._is_street & ~self._visits.is_first, -1)
-        lane_m = to_m - from_m - LANE_OFFSET_M * turns
-        is_short = lane_m < np.where(is_alone, SHORTEST_M, SHORTEST_M / 2) - 0.01
-        is_short |= to_m - from_m < SHORTEST_M * 0.75
-        return np.asarray(is_far | is_tight | (is_short & self._is_street))
-
-    def _blame_at_nodes(self) -> Reals:
-        """A junction that is cramped, or that leaves too little of the street beside it."""
+        is_short, is_crowded = self._is_short(), np.zeros(len(self._cells), np.bool_)
+        is_crowded[self._is_moved] = spacing.is_crowded(self._cells[self._is_moved], self._eased)
         is_cramped = np.zeros(len(self._cells), np.bool_)
         is_cramped[self._node_tiles] = self._nodes.is_cramped.any(axis=1)
-        is_short = (
-            np.diff(self._ports_m[self._points])[:, 0] < SHORTEST_M * 0.75
-        ) & self._is_street
-        goes_on = ~self._visits.is_first
-        is_beside = np.roll(is_short, 1) & goes_on | np.roll(is_short & goes_on, -1)
-        is_cramped[self._tile[is_beside & self._is_node]] = True
+        is_cramped[self._tile[self._visits.beside(is_short) & self._is_node]] = True
         is_tee = np.bitwise_count(self._arms.flat[self._visits.cells]) == 3
-        shares = np.where(is_tee & self._is_there.all(axis=1), BYSTANDER, 1)
-        return np.asarray(is_cramped[self._tile] * shares)
-
-    def _is_crowded(self) -> Flags:
-        """Too near a road that is more than two tiles away along the roads."""
-        alignment, width = self._without_lines(), self._arms.shape[1]
-        which, others = roads_around(self._arms, centers_of(alignment.cells, width))
-        own = alignment.cells[which]
-        is_near = (
-            abs(alignment.eased.middles[which] - alignment.skeletons(others).middles) < 2 * TILE_M
+        at_nodes = is_cramped[self._tile] * np.where(
+            is_tee & self._is_there.all(axis=1), BYSTANDER, 1
         )
-        own, others = own[is_near], others[is_near]
-        steps = np.array([1, width, -1, -width])
+        # The shape of a node comes from the tiles on either side of it too.
+        at_nodes = np.maximum(at_nodes, BYSTANDER * self._visits.beside(at_nodes))
+        return np.maximum(at_nodes, self._is_astray() | self._is_tight() | is_crowded[self._tile])
 
-        def linked(cells: Indices) -> Indices:
-            has_arm = self._arms.flat[cells][:, None] >> np.arange(4) & 1
-            return np.column_stack([cells, cells[:, None] + steps * has_arm])
+    def _is_astray(self) -> Flags:
+        """Too far from its characters, or off the map."""
+        (at, facings), middles = self._lines.poses(self._lines.stations_m), self._skeletons.middles
+        is_far = abs(cross(facings, self._stairs.points - at)) > FARTHEST_M
+        moved = middles - centers_of(self._cells, self._arms.shape[1])
+        is_out = np.maximum(abs(moved.real), abs(moved.imag)) > FARTHEST_TILES * TILE_M
+        (x, y), (height_m, width_m) = (
+            (middles.real, middles.imag),
+            np.multiply(self._arms.shape, TILE_M),
+        )
+        is_out |= np.min([x, y, width_m - x, height_m - y], axis=0) < EDGE_M
+        return np.asarray(is_far[self._points].any(axis=1) | is_out[self._tile])
 
-        are_apart = ~(linked(own)[:, :, None] == linked(others)[:, None]).any(axis=(1, 2))
-        own, others = own[are_apart], others[are_apart]
-        one, other = alignment.skeletons(own), alignment.skeletons(others)
-        clash = np.minimum(one.away_m(other.middles), other.away_m(one.middles)) < APART_M
-        return np.isin(self._visits.cells, own[clash])
+    def _is_tight(self) -> Flags:
+        arcs, within_m = self._lines.arcs, self._ports_m[self._points] + (UNMOVED_M, -UNMOVED_M)
+        curvatures = np.append(abs(arcs.curvature) * (arcs.length_m > 0), 0)
+        tightest = np.maximum.reduceat(
+            curvatures, np.add(self._lines.rows_at(within_m), (0, 1)).ravel()
+        )
+        return np.asarray(
+            tightest[::2] * np.where(self._is_flyover, TIGHTEST_DECK_M, TIGHTEST_M) > 1
+        )
+
+    def _is_short(self) -> Flags:
+        """A tile that the nodes have squeezed out, or a street with no room to wait in."""
+        (from_m, to_m), facings = self._ports_m[self._points].T, self._lines.poses(self._ports_m)[1]
+        turns = abs(np.angle(facings[self._before + 1] / facings[self._before]))
+        lane_m = to_m - from_m - LANE_OFFSET_M * turns
+        is_part = self._is_street | self._is_flyover
+        street = np.cumsum(self._visits.is_first | ~is_part)
+        street_m = np.bincount(street, lane_m * is_part)[street]
+        return np.asarray(
+            self._is_street & ((to_m - from_m < SLIMMEST_M) | (street_m < SHORTEST_M))
+        )
 
     def _moved(self) -> Flags:
         """By tile."""
-        typed, found = typed_skeletons(self._arms, self._cells), self._skeletons
-        off_m = abs(found.ports - typed.ports) + TILE_M * abs(found.facings - typed.facings)
-        has_arm = self._arms.flat[self._cells][:, None] >> np.arange(4) & 1
-        return np.asarray((off_m * has_arm > UNMOVED_M).any(axis=1))
-
-    def _without_lines(self) -> Alignment:
-        moved, none = self._moved(), np.zeros(0, np.intp)
-        eased = Skeletons(*(each[moved] for each in self._skeletons))
-        return Alignment(self._arms, self._cells[moved], eased, self._lines.arcs, none, none)
+        points = self._stairs.points
+        at, facings = self._lines.poses(self._ports_m)
+        is_off = abs(at - points) + TILE_M * abs(facings - self._stairs.ways) > UNMOVED_M
+        is_off = (is_off[self._points] & self._is_there).any(axis=1)
+        return np.bincount(self._tile, is_off) > 0
 
     def alignment(self) -> Alignment:
-        moved, bare, arcs = self._moved(), self._without_lines(), self._lines.arcs
+        moved, arcs = self._is_moved, self._lines.arcs
         visits = np.flatnonzero(moved[self._tile] & (self._is_street | self._is_flyover))
         entries = self._visits.entries[visits]
         lines = 2 * (np.cumsum(moved) - 1)[self._tile[visits]] + (
@@ -222,4 +207,4 @@ class Draft:
         poses = arcs.poses(rows, starts_m - arcs.station_m[rows])
         parts = Arcs(*poses, arcs.curvature[rows], lengths_m, starts_m)
         first_part = np.searchsorted(of, np.arange(len(counts) + 1))
-        return Alignment(self._arms, bare.cells, bare.eased, parts, first_part, from_arm)
+        return Alignment(self._arms, self._cells[moved], self._eased, parts, first_part, from_arm)

@@ -7,6 +7,8 @@ they get less slack, and in the end are held to the shape of their characters, w
 
 from __future__ import annotations
 
+from dataclasses import dataclass
+from functools import lru_cache
 from itertools import count
 from typing import Final
 
@@ -15,30 +17,54 @@ import numpy as np
 from roadsim.city.easing.alignment import Alignment, as_typed
 from roadsim.city.easing.draft import Draft
 from roadsim.city.easing.roads import visits_of
+from roadsim.city.easing.spacing import Spacing
 from roadsim.city.streets import Flags, Grid
 
-SLACKS_M: Final = np.array([7.2, 4.5, 2.5, 1.0])  # by strain. With any more, a tile is held
-PATIENT_ROUNDS: Final = 16  # after which a fault holds ever more of its road at once
+SLACKS_M: Final = np.array([7.2, 4.5, 2.5])  # by strain. With any more, a tile is held
+FRESH_TILES: Final = 3
+PATIENT_ROUNDS: Final = 12  # after which a fault holds ever more of its road at once
 
 
-def ease(
-    arms: Grid, ways: Grid, is_diagonal: Flags, is_flyover: Flags, is_fixed: Flags
-) -> Alignment:
-    """`ways` are the arms by which traffic leaves each tile."""
-    visits = visits_of(arms, is_diagonal, is_fixed)
-    strains = np.zeros(len(visits.cells))
+@dataclass(frozen=True, eq=False)
+class TypedRoads:
+    """All that easing depends on."""
+
+    arms: Grid
+    ways: Grid  # the arms by which traffic leaves each tile
+    is_diagonal: Flags
+    is_flyover: Flags
+    is_fixed: Flags
+
+    def __eq__(self, other: object) -> bool:
+        return all(np.array_equal(grid, getattr(other, name)) for name, grid in vars(self).items())
+
+    def __hash__(self) -> int:
+        return hash(self.arms.shape)
+
+
+@lru_cache(maxsize=2)  # since most edits leave the roads alone
+def ease(roads: TypedRoads) -> Alignment:
+    arms, visits = roads.arms, visits_of(roads.arms, roads.is_diagonal, roads.is_fixed)
+    spacing, strains = Spacing(arms, np.unique(visits.cells)), np.zeros(len(visits.cells))
+    is_held = np.zeros(len(strains), np.bool_)
     for tried in count():
-        is_held = np.isin(visits.cells, visits.cells[strains >= len(SLACKS_M)])
         if is_held.all():
             break
         slack_m = SLACKS_M[strains[~is_held].astype(int)]
-        draft = Draft(arms, ways, is_flyover, visits.without(is_held), slack_m)
-        if not (blame := draft.blame()).any():
+        draft = Draft(arms, roads.ways, roads.is_flyover, visits.without(is_held), slack_m)
+        blame = np.zeros(len(strains))
+        blame[~is_held] = draft.blame(spacing)
+        if not blame.any():
             return draft.alignment()
         if tried >= PATIENT_ROUNDS:
-            reach = 2 ** (tried - PATIENT_ROUNDS)
-            total, at = np.append(0, np.cumsum(blame)), np.arange(len(blame))
-            near = total.take(at + reach + 1, mode="clip") - total.take(at - reach, mode="clip")
-            blame = len(SLACKS_M) * (near > 0)
-        strains[~is_held] += blame
+            blame = len(SLACKS_M) * _near(blame > 0, 2 ** (tried - PATIENT_ROUNDS) - 1)
+        strains += blame
+        is_new = np.isin(visits.cells, visits.cells[strains >= len(SLACKS_M)]) & ~is_held
+        is_held |= is_new
+        strains[_near(is_new, FRESH_TILES)] = 0  # the roads need their slack to get round it
     return as_typed(arms)
+
+
+def _near(chosen: Flags, reach: int) -> Flags:
+    total, at = np.append(0, np.cumsum(chosen)), np.arange(len(chosen))
+    return np.asarray(total.take(at + reach + 1, mode="clip") > total.take(at - reach, mode="clip"))

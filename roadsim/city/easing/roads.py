@@ -31,6 +31,11 @@ class Visits(NamedTuple):
         kept = ~is_held
         return Visits(self.cells[kept], self.entries[kept], self.exits[kept], is_first[kept])
 
+    def beside(self, values: np.ndarray) -> np.ndarray:
+        """For each, the greater of the values before and after it on its road."""
+        goes_on = ~self.is_first
+        return np.asarray(np.maximum(np.roll(values, 1) * goes_on, np.roll(values * goes_on, -1)))
+
 
 def visits_of(arms: Grid, is_diagonal: Flags, is_fixed: Flags) -> Visits:
     """Round the diagonals, as far as the tiles that are fixed."""

@@ -132,7 +132,7 @@ class Police:
         """The nearest that no wreck or other roadblock takes, on the car's side of any."""
         others = (d for u, d in self.duties.items() if u != self._traffic.looks[car].id)
         taken = [duty.targets[0] for duty in others if duty.task == Task.BLOCK]
-        sites = block_sites(self._fleet.city, center_of(tile))
+        sites = block_sites(self._fleet.city, self._fleet.city.middle_of(tile))
         taken += [site for site in sites if self._has_other(site, car, is_wreck)]
         sites = [site for site in sites if site not in taken]
         is_open = (site for site in sites[:2] if self.guidance.moves(car, site, taken) >= 0)
