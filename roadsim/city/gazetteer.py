@@ -16,7 +16,7 @@ _MOST_JUNCTION_TILES: Final = 8  # a ring. Beyond that, a street is too far off 
 
 
 class Stretches(NamedTuple):
-    """The straight parts of named streets, clear of junctions, bends and flyovers.
+    """The typed straights of named streets, clear of junctions, bends and flyovers.
 
     Places are complex numbers, in tiles.
     """
@@ -55,17 +55,6 @@ class Gazetteer:
         names = (self._names_at(road) for road in roads if self._arms(road))
         return " & ".join(next(filter(None, names), [])[:2])
 
-    @cached_property
-    def stretches(self) -> Stretches:
-        """The longest first."""
-        runs = 2 * np.flatnonzero(np.isin(self._streets.street[::2], list(self.names)))
-        straight, slanting = self._straights(runs), self._diagonals(runs)
-        streets = np.append(straight.streets, slanting.streets)
-        starts = np.append(straight.starts, slanting.starts)
-        ends = np.append(straight.ends, slanting.ends)
-        order = np.argsort(-abs(ends - starts), kind="stable")
-        return Stretches(streets[order], starts[order], ends[order])
-
     def _names_at(self, road: Tile) -> list[str]:
         found, tiles = [], [road]
         for tile in tiles:
@@ -93,8 +82,10 @@ class Gazetteer:
         y, x = np.divmod(cells, self._tiles.shape[1])
         return np.asarray(x + 0.5 + 1j * (y + 0.5))
 
-    def _straights(self, runs: Indices) -> Stretches:
+    @cached_property
+    def stretches(self) -> Stretches:
         streets = self._streets
+        runs = 2 * np.flatnonzero(np.isin(streets.street[::2], list(self.names)))
         y, x = np.nonzero(self._forms == Form.FLYOVER)
         crossed = np.concatenate([streets.runs_at(x, y, way) for way in (EAST, SOUTH)])
         is_named = np.isin(crossed, runs)
@@ -107,23 +98,3 @@ class Gazetteer:
         at = np.flatnonzero((owners[:-1] == owners[1:]) & (abs(np.diff(places)) > 1))
         half = np.where(streets.way[owners[at]] == EAST, 0.5, 0.5j)
         return Stretches(streets.street[owners[at]], places[at] + half, places[at + 1] - half)
-
-    def _diagonals(self, runs: Indices) -> Stretches:
-        """A diagonal passes through the middle of each side that two of its tiles share."""
-        streets, forms, tiles = self._streets, self._forms.ravel(), self._tiles.ravel()
-        start, end = streets.start[runs], streets.end[runs]
-        is_step = (forms[start] == Form.DIAGONAL) & (forms[end] == Form.DIAGONAL)
-        is_step &= (streets.moves[runs] == 1) & (tiles[start] + tiles[end] == CROSSROADS)
-        runs, start, end = runs[is_step], start[is_step], end[is_step]
-        places = (self._centers(start) + self._centers(end)) / 2
-        slopes = np.where((tiles[start] >> EAST ^ tiles[start] >> SOUTH) & 1, 1, -1)
-        order = np.lexsort((places.real, places.imag - slopes * places.real, slopes))
-        runs, places, steps = runs[order], places[order], (0.5 + 0.5j * slopes)[order]
-        goes_on = places[:-1] + steps[:-1] == places[1:]
-        firsts = np.flatnonzero(~np.append(False, goes_on)[: len(runs)])
-        lasts = np.flatnonzero(~np.append(goes_on, False)[: len(runs)])
-        return Stretches(
-            streets.street[runs[firsts]],
-            places[firsts] - steps[firsts] / 2,
-            places[lasts] + steps[lasts] / 2,
-        )

@@ -42,7 +42,6 @@ def test_names_are_written_clear_of_junctions_bends_and_flyovers():
     city = parse_city("street A: Mill Lane\n......|..\n..../-x-A-+\n...//.|\n..//\n--/")
     _, starts, ends = city.gazetteer.stretches
     assert set(zip(starts, ends, strict=True)) == {
-        (2.25 + 4.25j, 4.75 + 1.75j),
         (1 + 4.5j, 2 + 4.5j),
         (5 + 1.5j, 6 + 1.5j),
         (7 + 1.5j, 10 + 1.5j),

@@ -164,8 +164,14 @@ class Stage(Watch):
 
         On a one-way street, `lane=1` puts it in the second lane.
         """
+        network = self.world._traffic.network
+        spans = (network.spans[row] for row in spans_in(network, *tile))
+        spans = [span for span in spans if _heading_of(network.pieces[span.piece]) == heading]
+        return self.add_in(spans[fields.pop("lane", 0)], turns, nose_m, speed, role, **fields)
+
+    def add_in(self, span, turns=(), nose_m=8.6, speed=0.0, role=Role.CAREFUL, **fields):
         world, traffic = self.world, self.world._traffic
-        network, parked, lane = traffic.network, fields.pop("parked", False), fields.pop("lane", 0)
+        network, parked = traffic.network, fields.pop("parked", False)
         rows = add_cars(world._fleet, np.array([role], np.uint8), self._random)
         car_id, route = int(traffic.looks[rows.start].id), traffic.routes[rows.start]
         for name, value in {
@@ -177,8 +183,6 @@ class Stage(Watch):
             setattr(self.car(car_id), name, value)
         equip_cars(traffic, rows.start, rows.stop)
 
-        spans = (network.spans[row] for row in spans_in(network, *tile))
-        span = [span for span in spans if _heading_of(network.pieces[span.piece]) == heading][lane]
         seats = new_rows(Seat, 1)
         seats[0] = span.from_m + nose_m, span.lane, NOBODY
         seat_cars(traffic, rows.start, seats, parked)

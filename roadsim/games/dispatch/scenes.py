@@ -36,7 +36,7 @@ def keep_attended(world: Simulation, call: Incident) -> bool:
     for duty in duties.values():
         if duty.is_there and (_attends(call, duty) or guards(call, duty)):
             return True
-    near = world.police_within(*center_of(call.tile), ON_SCENE_M)
+    near = world.police_within(*world.city.middle_of(call.tile), ON_SCENE_M)
     for unit in near:
         duty = duties[unit]
         is_sent = duty.task == Task.RESPOND and not (duty.idle or duty.suspect)

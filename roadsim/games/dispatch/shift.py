@@ -388,7 +388,7 @@ class Shift:
 
     def _road_at(self, x: float, y: float) -> Tile | None:
         """The nearest road tile, if the police can reach it."""
-        tile: Tile | None = tile_at(x, y)
+        tile: Tile | None = self._world.city.tile_under(x, y)
         if tile and not self._world.city.is_road(tile):
             tile = nearest_road(self._world.city, tile)
         return tile if tile and self._moves_to(tile) >= 0 else None

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Final
 
 from roadsim.city.city import City
-from roadsim.city.grid import ISLAND, TREES, WATER, Tile, tile_at
+from roadsim.city.grid import ISLAND, TREES, WATER, Tile
 from roadsim.mapfile.building.roads import RoadKind
 from roadsim.mapfile.building.sketches import Bulldoze, Paint, Road, Roundabout, Sketch
 from roadsim.mapfile.building.works import square_round
@@ -58,13 +58,13 @@ class Stroke:
 
 def tile_under(state: ScreenState, point: Point) -> Tile:
     """Past the edge of the map, the nearest that is on it."""
-    city, (x, y) = state.frame.city, tile_at(*state.camera.to_world(*point))
+    city, (x, y) = state.frame.city, state.frame.city.tile_under(*state.camera.to_world(*point))
     return max(0, min(city.width - 1, x)), max(0, min(city.height - 1, y))
 
 
 def picked_at(state: ScreenState, point: Point) -> Tile | None:
     """A tile of a street, a junction or a flyover, or a roundabout's island."""
-    city, tile = state.frame.city, tile_at(*state.camera.to_world(*point))
+    city, tile = state.frame.city, state.frame.city.tile_under(*state.camera.to_world(*point))
     return (island_by(city, tile) or nearest_road(city, tile, 1)) if city.contains(tile) else None
 
 

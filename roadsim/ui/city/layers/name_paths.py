@@ -58,7 +58,6 @@ def _typed_pieces(city: City, gazetteer: Gazetteer) -> tuple[Indices, Points, Po
     """A piece for each straight tile."""
     streets, starts, ends = gazetteer.stretches
     counts = abs(ends - starts).round().astype(np.intp)
-    counts *= (starts.real == ends.real) | (starts.imag == ends.imag)
     of = np.repeat(np.arange(len(counts)), counts)
     steps = (ends - starts)[of] / counts[of]
     starts = starts[of] + steps * (np.arange(len(of)) - (np.cumsum(counts) - counts)[of])
