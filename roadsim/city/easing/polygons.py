@@ -12,10 +12,11 @@ from typing import Final, NamedTuple
 import numpy as np
 
 from roadsim.city.easing.alignment import Points, Reals
-from roadsim.city.grid import HALF_TILE_M, TILE_M
+from roadsim.city.grid import HALF_TILE_M
 from roadsim.city.streets import Flags, Indices
 
 EXACT: Final = 1e-6
+JOIN_M: Final = 30.0  # from a pinned end, where its road is on its straight if that is long
 REACH: Final = 0.7  # of the way from a knot to the middle of a straight, that a slant may take
 # How many neighboring knots are tried together, and which of every one more than that is the first.
 TRIALS: Final = ((1, 0), (1, 1), (2, 0), (2, 1), (2, 2), (1, 0), (1, 1))
@@ -65,7 +66,8 @@ def polygons_of(stairs: Stairs) -> Polygons:
     both = (np.cumsum(begins) - 1)[:, None] - (begins & ends)[:, None] * (1, 0)
     points, middles, ways = stairs.points[knots], found.middles[both], found.facings[both]
     corners, shares = _meetings(points, middles, ways, begins & ends)
-    places = knots[:, None] + shares * (knots[ends] - knots[begins])[both]
+    counts = knots[ends] - knots[begins]
+    places = knots[:, None] + shares * counts[both]
 
     # A pinned road runs straight on to the middle of its first tile at least. Unless it meets its
     # straight that way, it slants onto it from there.
@@ -75,12 +77,11 @@ def polygons_of(stairs: Stairs) -> Polygons:
     lead_m = cross(middles - pinned, ways) / _nonzero(cross(inward, ways))
     is_apt = (lead_m > HALF_TILE_M) & (lead_m < dot(inward, middles - pinned))
     turns = pinned + inward * np.where(is_apt, lead_m, HALF_TILE_M)
-    onto = REACH * (middles - corners[pins, 0])
-    slants = ~is_apt & (abs(onto) > 3 * TILE_M)
-    joins = (corners[pins, 0] + onto)[slants]
-    joins_at = (knots[pins] + sense * REACH / 2 * (knots[ends] - knots[begins])[both[pins, 0]])[
-        slants
-    ]
+    onto = middles - corners[pins, 0]
+    slants = ~is_apt & (REACH * abs(onto) > JOIN_M)
+    shares = JOIN_M / abs(onto[slants])
+    joins = corners[pins[slants], 0] + shares * onto[slants]
+    joins_at = knots[pins[slants]] + shares / 2 * (sense * counts[both[pins, 0]])[slants]
     corners[pins] = pinned[:, None]
 
     places = np.concatenate([places.ravel(), knots[pins] + 0.4 * sense, joins_at])

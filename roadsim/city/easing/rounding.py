@@ -11,8 +11,8 @@ from roadsim.city.easing.polygons import EXACT, Polygons, Stairs, cross, dot
 from roadsim.city.streets import Indices
 
 WIDEST_M: Final = 600.0  # a radius for 150 km/h
-CUT_SHARE: Final = 0.9  # of the slack, by which an arc may pass inside its corner
-TETHER: Final = 1.15  # times the slack, by which it may pass inside a point
+CUT_SHARE: Final = 0.83  # of the slack, by which an arc may pass inside its corner
+TETHER: Final = 1.07  # times the slack, by which it may pass inside a point
 RUN_OFF_M: Final = 60.0  # by which each line goes on straight past its ends
 
 

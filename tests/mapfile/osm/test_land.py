@@ -1,9 +1,12 @@
 """What stands between the streets."""
 
+import cmath
+
+import numpy as np
 import pytest
 
 import roadsim
-from roadsim.city.grid import STATION
+from roadsim.city.grid import HOUSES, STATION
 from tests.mapfile.osm.sketch import Sketch, box, rectangle
 
 KINDS = [
@@ -43,6 +46,17 @@ def test_each_kind_of_building_and_ground_has_its_tile(tmp_path):
     assert [town.at(middle) for middle in middles] == [glyph for _, glyph in KINDS]
     assert (town.at(60 + 420j), town.at(300 + 420j)) == ("5", "7")
     assert 50 <= town.count("t") <= 64
+
+
+def test_houses_stand_back_from_a_slanting_street_and_none_is_lost(tmp_path):
+    sketch, way = Sketch().grid(block_m=400), cmath.rect(1, 0.2)
+    sketch.street(800 + 800j, 800 + 800j + 600 * way, highway="tertiary")
+    for meters in range(50, 600, 37):
+        sketch.way(*rectangle(800 + 800j + way * (meters + 10j), 9), building="house")
+    town = sketch.town(tmp_path)
+    city, (x, y) = town.city, town.tile(820 + 790j)
+    assert np.count_nonzero(city.tiles[:y, x:] == HOUSES) == 15
+    assert (city.plots.half_m[city.tiles.flat[city.plots.cells] == HOUSES] > 4).all()
 
 
 @pytest.mark.parametrize("clipped", [False, True])
