@@ -61,7 +61,8 @@ def _clear_for_strokes(site: Site) -> None:
     fast = np.append(
         fast, fast[:, None] + (site.motorways[fast, None] >> np.arange(4) & 1) * site.steps
     )
-    fast = fast[(site.courses[fast] <= CROSSROADS) & ~np.isin(site.courses[fast], (0, *_STRAIGHTS))]
+    fast = fast[(site.courses[fast] <= CROSSROADS) & ~np.isin(site.courses[fast], _STRAIGHTS)]
+    fast = fast[np.bitwise_count(site.courses[fast]) > 1]
     cells = np.union1d(eased, fast)
     if not len(cells):
         return
@@ -186,7 +187,7 @@ def _lay_flyovers(site: Site, raised: Flags, axis: int) -> None:
         site.place(f"{name}-one-way", chosen[is_one_way], turns, is_mirrored)
         for side in (WEST, EAST):
             edge = chosen[~raised[chosen + site.steps[side + turns]]]
-            site.place(f"{name}-{COMPASS[side]}", edge, turns, is_mirrored)
+            site.mark(f"{name}-{COMPASS[side]}", edge, turns, side + turns, is_mirrored)
 
 
 def _lay_roundabouts(site: Site) -> None:
