@@ -17,7 +17,7 @@ from roadsim.city.easing.draft import Draft
 from roadsim.city.easing.roads import visits_of
 from roadsim.city.streets import Flags, Grid
 
-SLACKS_M: Final = np.array([7.8, 5.5, 3.2])  # by strain. With any more, a tile is held
+SLACKS_M: Final = np.array([7.5, 5.5, 3.2])  # by strain. With any more, a tile is held
 PATIENT_ROUNDS: Final = 16  # after which a fault holds ever more of its road at once
 
 

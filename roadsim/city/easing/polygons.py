@@ -67,7 +67,7 @@ def polygons_of(stairs: Stairs) -> Polygons:
     points, middles, ways = stairs.points[knots], found.middles[both], found.facings[both]
     corners, shares = _meetings(points, middles, ways, begins & ends)
     counts = knots[ends] - knots[begins]
-    places = knots[:, None] + shares * counts[both]
+    places: Reals = shares * counts[both] + knots[:, None]
 
     # A pinned road runs straight on to the middle of its first tile at least. Unless it meets its
     # straight that way, it slants onto it from there.
@@ -184,7 +184,7 @@ def _meetings(
 ) -> tuple[Points, Reals]:
     """By knot and straight: its corner, and how far that is from the knot as a share of its length.
 
-    Both are where the straights cross, if that is near. If not, a slant leads from one to the other.
+    Both are where the straights cross, if that is near. If not, a slant leads between them.
     """
     knot_m = dot(ways, points[:, None] - middles)
     feet, sines = middles + knot_m * ways, cross(ways, ways[:, ::-1])
@@ -204,10 +204,10 @@ def _nonzero(values: Reals) -> Reals:
 def _tidied(polygons: Polygons) -> Polygons:
     """Without corners that repeat the one before, and then without those that do not turn."""
     for repeats in (True, False):
-        corners, _, is_last = polygons
+        corners, places, is_last = polygons
         back, ahead = corners - np.roll(corners, 1), np.roll(corners, -1) - corners
         is_idle = abs(back) < EXACT if repeats else abs(np.angle(ahead * back.conj())) < EXACT
         is_idle |= repeats & np.roll(is_last, -1) & (abs(ahead) < EXACT)
         is_kept = ~is_idle | is_last | np.roll(is_last, 1)
-        polygons = Polygons(*(each[is_kept] for each in polygons))
+        polygons = Polygons(corners[is_kept], places[is_kept], is_last[is_kept])
     return polygons

@@ -11,8 +11,8 @@ from roadsim.city.easing.polygons import EXACT, Polygons, Stairs, cross, dot
 from roadsim.city.streets import Indices
 
 WIDEST_M: Final = 600.0  # a radius for 150 km/h
-CUT_SHARE: Final = 0.83  # of the slack, by which an arc may pass inside its corner
-TETHER: Final = 1.07  # times the slack, by which it may pass inside a point
+CUT_SHARE: Final = 0.87  # of the slack, by which an arc may cut a sharp corner. Twice a slight one
+TETHER: Final = 1.12  # times the slack, by which it may pass inside a point
 RUN_OFF_M: Final = 60.0  # by which each line goes on straight past its ends
 
 
@@ -45,7 +45,8 @@ def lines_of(polygons: Polygons, stairs: Stairs) -> Lines:
     halves = np.floor((places + np.roll(places, 1)) / 2).astype(np.intp)
     slack_m = np.minimum.reduceat(stairs.slack_m, np.where(is_first, places.astype(int), halves))
     tangents = np.tan(abs(turns) / 2) + EXACT**2
-    most_m = np.minimum(CUT_SHARE * slack_m / (np.hypot(1, tangents) - 1 + EXACT**2), WIDEST_M)
+    cut_m = CUT_SHARE * slack_m * (1 + np.cos(turns).clip(0))
+    most_m = np.minimum(cut_m / (np.hypot(1, tangents) - 1 + EXACT**2), WIDEST_M)
     most_m = np.minimum(most_m, _tethered_m(polygons, facings, turns, stairs))
     radii_m = _radii_m(turns, side_m, most_m)
 

@@ -9,6 +9,7 @@ from xml.sax.saxutils import quoteattr
 import numpy as np
 
 from roadsim.city.city import City
+from roadsim.city.grid import Form
 from roadsim.mapfile.osm.data.box import DEGREE_M, Box
 from roadsim.mapfile.osm.importing import import_town
 from roadsim.mapfile.osm.summary import Summary
@@ -119,8 +120,8 @@ class Town:
 
     def tightest_m(self, points):
         """The least radius of the eased road that is nearest to these."""
-        alignment = self.city.alignment
-        lines = 2 * alignment.rows_of(self.nearest(points)[0])
+        alignment, cells = self.city.alignment, self.nearest(points)[0]
+        lines = 2 * alignment.rows_of(cells[self.city.forms.flat[cells] != Form.FLYOVER])
         parts = (range(*alignment.first_part[[line, line + 1]]) for line in lines[lines >= 0])
         return 1 / abs(alignment.parts.curvature[list(chain(*parts))]).max(initial=1e-9)
 

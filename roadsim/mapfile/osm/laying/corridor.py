@@ -32,6 +32,8 @@ NOTHING, BENDS, A_STRAIGHT = range(3)  # that a way holds. An arrow needs a stra
 # Costs are in tiles of length.
 _STRAYING: Final = 1.5  # for crossing a tile away from the real street. It grows as the square
 _STRAYING_A_RANK: Final = 0.5  # more, so that the lesser road makes room
+_KINKING: Final = 0.03  # times the square of the rank, for crossing where easing must swerve to
+_KINK_TILES: Final = (0.5, 0.7)  # from the street: where that begins, and where it is sure
 _BEND: Final = 0.05
 _SLANTING: Final = 1.5  # for a bend where the real street lies along the grid
 _ALONG_GRID: Final = 0.12  # radians
@@ -51,6 +53,8 @@ class Corridor:
         away, nearest = KDTree(pairs_of(line)).query(centers)
         is_inside = away <= HALF_WIDTH_TILES
         self.cells: Cells = cells[is_inside]
+        self._neighbors = self.places_of(self.cells[:, None] + steps_on(width))
+
         nearest = nearest[is_inside]
         bearings = np.angle(np.gradient(line))[nearest]
         off_grid = np.angle(np.exp(4j * bearings)) / 4
@@ -60,8 +64,9 @@ class Corridor:
         aside = cross(facings, offsets - OUTWARD / 2)
         weight = _STRAYING + _STRAYING_A_RANK * rank
         straying = weight * (aside**2 + dot(facings, offsets) ** 2)
+        is_slanting = abs(off_grid[:, None]) > _ALONG_GRID
+        straying += is_slanting * np.interp(abs(aside), _KINK_TILES, (0, _KINKING * rank**2))
         self._entering = np.vstack([1 + straying, np.full(4, np.inf)])  # by place and heading
-        self._neighbors = self.places_of(self.cells[:, None] + steps_on(width))
 
     def places_of(self, cells: Cells) -> Cells:
         """Where these are among its own, with one place past the last for those that are not."""

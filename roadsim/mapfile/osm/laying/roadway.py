@@ -90,7 +90,8 @@ def _square_corners(graph: Graph, shape: tuple[int, ...]) -> Flags:
     is_corner = np.zeros(shape, np.bool_)
     for edge in graph.edges:
         near, far = (
-            np.interp(edge.along[1:-1] + [[-step], [step]], edge.along, edge.line) - edge.line[1:-1]
+            np.interp(np.add.outer((-step, step), edge.along[1:-1]), edge.along, edge.line)
+            - edge.line[1:-1]
             for step in (1, 3)
         )
         is_sharp = abs(np.angle(-near[1] * near[0].conj())) > _CORNER
