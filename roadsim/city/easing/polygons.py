@@ -12,10 +12,11 @@ from typing import Final, NamedTuple
 import numpy as np
 
 from roadsim.city.easing.alignment import Points, Reals
-from roadsim.city.grid import HALF_TILE_M, TILE_M
+from roadsim.city.grid import HALF_TILE_M
 from roadsim.city.streets import Flags, Indices
 
 EXACT: Final = 1e-6
+JOIN_M: Final = 30.0  # from a pinned end, where its road is on its straight if that is long
 REACH: Final = 0.7  # of the way from a knot to the middle of a straight, that a slant may take
 # How many neighboring knots are tried together, and which of every one more than that is the first.
 TRIALS: Final = ((1, 0), (1, 1), (2, 0), (2, 1), (2, 2), (1, 0), (1, 1))
@@ -65,7 +66,8 @@ def polygons_of(stairs: Stairs) -> Polygons:
     both = (np.cumsum(begins) - 1)[:, None] - (begins & ends)[:, None] * (1, 0)
     points, middles, ways = stairs.points[knots], found.middles[both], found.facings[both]
     corners, shares = _meetings(points, middles, ways, begins & ends)
-    places = knots[:, None] + shares * (knots[ends] - knots[begins])[both]
+    counts = knots[ends] - knots[begins]
+    places: Reals = shares * counts[both] + knots[:, None]
 
     # A pinned road runs straight on to the middle of its first tile at least. Unless it meets its
     # straight that way, it slants onto it from there.
@@ -75,12 +77,11 @@ def polygons_of(stairs: Stairs) -> Polygons:
     lead_m = cross(middles - pinned, ways) / _nonzero(cross(inward, ways))
     is_apt = (lead_m > HALF_TILE_M) & (lead_m < dot(inward, middles - pinned))
     turns = pinned + inward * np.where(is_apt, lead_m, HALF_TILE_M)
-    onto = REACH * (middles - corners[pins, 0])
-    slants = ~is_apt & (abs(onto) > 3 * TILE_M)
-    joins = (corners[pins, 0] + onto)[slants]
-    joins_at = (knots[pins] + sense * REACH / 2 * (knots[ends] - knots[begins])[both[pins, 0]])[
-        slants
-    ]
+    onto = middles - corners[pins, 0]
+    slants = ~is_apt & (REACH * abs(onto) > JOIN_M)
+    shares = JOIN_M / abs(onto[slants])
+    joins = corners[pins[slants], 0] + shares * onto[slants]
+    joins_at = knots[pins[slants]] + shares / 2 * (sense * counts[both[pins, 0]])[slants]
     corners[pins] = pinned[:, None]
 
     places = np.concatenate([places.ravel(), knots[pins] + 0.4 * sense, joins_at])
@@ -183,7 +184,7 @@ def _meetings(
 ) -> tuple[Points, Reals]:
     """By knot and straight: its corner, and how far that is from the knot as a share of its length.
 
-    Both are where the straights cross, if that is near. If not, a slant leads from one to the other.
+    Both are where the straights cross, if that is near. If not, a slant leads between them.
     """
     knot_m = dot(ways, points[:, None] - middles)
     feet, sines = middles + knot_m * ways, cross(ways, ways[:, ::-1])
@@ -203,10 +204,10 @@ def _nonzero(values: Reals) -> Reals:
 def _tidied(polygons: Polygons) -> Polygons:
     """Without corners that repeat the one before, and then without those that do not turn."""
     for repeats in (True, False):
-        corners, _, is_last = polygons
+        corners, places, is_last = polygons
         back, ahead = corners - np.roll(corners, 1), np.roll(corners, -1) - corners
         is_idle = abs(back) < EXACT if repeats else abs(np.angle(ahead * back.conj())) < EXACT
         is_idle |= repeats & np.roll(is_last, -1) & (abs(ahead) < EXACT)
         is_kept = ~is_idle | is_last | np.roll(is_last, 1)
-        polygons = Polygons(*(each[is_kept] for each in polygons))
+        polygons = Polygons(corners[is_kept], places[is_kept], is_last[is_kept])
     return polygons
