@@ -48,7 +48,7 @@ def test_a_curve_is_eased_onto_its_real_line(tmp_path):
     assert town.tightest_m(arc[5:-5]) > 100
 
 
-@pytest.mark.parametrize("degrees", [0, 9, 21, 62])
+@pytest.mark.parametrize("degrees", [0, 9, 27, 52])
 def test_a_motorway_keeps_its_speed_past_ramps_and_a_bridge(tmp_path, degrees):
     sketch, way = Sketch().grid(block_m=600), cmath.rect(1, math.radians(degrees))
     middle = 1200 + 1200j + 500 * way
