@@ -66,3 +66,9 @@ def test_edits_keep_the_way_up_and_are_told_to_a_recording(text):
         (with_setting(city, "junction 5,1: over east-west"), ".---.-..."),
     ):
         assert tops(new) == tops(edited(city, order_between(city, new))) == expected
+
+
+def test_slashes_among_four_flyovers_lead_from_one_to_the_next():
+    rows = ["....|...", "..|/x-..", ".-x/\\\\..", "..\\\\/x-.", "..-x/|..", "...|...."]
+    city = parse_city("\n".join(rows))
+    assert city.arms[2:4, 3:5].tolist() == [[0b1100, 0b1001], [0b0110, 0b0011]]
