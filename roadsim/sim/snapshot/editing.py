@@ -36,7 +36,6 @@ from roadsim.sim.state.route import (
     next_gate,
     next_spot,
     plan_from,
-    spot_end_m,
     spot_of,
 )
 from roadsim.sim.state.settling import leave_if_trapped
@@ -106,6 +105,8 @@ def carry_over(former: Fleet, fleet: Fleet, offset: Tile, reordered: list[int]) 
     crossed = np.where(on_driveway | goes_in, old.journeys["cross_lane"], NOBODY)
     is_whole = (legs > old.routes["reserved"][was]) & ~np.isin(ids, reordered)
     is_whole &= (crossed[was] == NOBODY) | (match.lanes[crossed[was]] != NOBODY)
+    may_stray = new.network.by_line[new.places["cell"]]
+    may_stray[now] = (may_stray[now] | old.network.by_line[old.places["cell"][was]]) & ~is_whole
     _hold_again(old, new, was[~is_whole], now[~is_whole], TILE_M * complex(*offset))
     was, now = was[is_whole], now[is_whole]
 
@@ -126,7 +127,7 @@ def carry_over(former: Fleet, fleet: Fleet, offset: Tile, reordered: list[int]) 
     is_touched = np.ones(len(fleet), np.bool_)
     is_touched[now] = legs[is_whole] < LEGS
     _mend_routes(new, sound_legs, is_touched)
-    slow_for_strays(new, ~np.isin(np.arange(len(fleet)), now))
+    slow_for_strays(new, may_stray)
     is_same = match.streets != NOBODY
     new.usage[match.streets[is_same]] = old.usage[is_same]
     new.tally[0].measured_s = old.tally[0].measured_s
@@ -243,11 +244,11 @@ def slow_for_new_road(traffic: Traffic, car: int, may_bend: bool) -> None:
     most_mps, spot = math.sqrt(2 * braking_mps2 * left_m), spot_of(place)
     driver = traffic.drivers[car]
     reach_m = place.along_m + stopping_m(driver, body.forward_mps)
-    while may_bend and spot_end_m(network, spot) < reach_m and spot.leg < LEGS - 1:
-        spot = next_spot(network, route, spot)
+    while may_bend and spot.piece_m < reach_m and spot.leg < LEGS - 1:
         if network.pieces[spot.piece].curvature != 0:
             there = driver.cornering_mps2 / abs(network.pieces[spot.piece].curvature)
             lost = 2 * FIRM_BRAKING * driver.braking_mps2 * (spot.piece_m - place.along_m)
             most_mps = min(most_mps, math.sqrt(there + max(lost, 0.0)))
+        spot = next_spot(network, route, spot)
     if body.forward_mps > most_mps:
         body.speed = body.forward_mps = most_mps

@@ -15,17 +15,16 @@ from roadsim.sim.vehicles import Activity
 CLEAR_M: Final = 9.0  # between the centers of two cars that have stopped for each other
 
 
-def slow_for_strays(traffic: Traffic, is_new: NDArray[np.bool_]) -> None:
+def slow_for_strays(traffic: Traffic, may_stray: NDArray[np.bool_]) -> None:
     """Nobody could have braked for that, so they and those near them are slow enough at once.
 
-    `is_new` marks the cars that have had to find their lanes from their poses.
+    `may_stray` marks the cars that have had to find their lanes again, by a line old or new.
     """
     places, bodies = traffic.places, traffic.bodies
     is_off = (places["offset_m"] < INNER_OFFSET_M) | (places["offset_m"] > OUTER_OFFSET_M)
     is_off |= abs(places["skew"]) > MOST_SKEW
     is_driven = TRAITS["activity"][traffic.maneuvers["kind"]] != Activity.WRECKED
-    is_off &= is_new & is_driven & ~TRAITS["at_curb"][traffic.maneuvers["kind"]]
-    is_off &= traffic.network.by_line[places["cell"]]
+    is_off &= may_stray & is_driven & ~TRAITS["at_curb"][traffic.maneuvers["kind"]]
     if not is_off.any():
         return
     from scipy.spatial import KDTree
