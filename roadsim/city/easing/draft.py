@@ -134,7 +134,8 @@ class Draft:
         )
         # The shape of a node comes from the tiles on either side of it too.
         at_nodes = np.maximum(at_nodes, BYSTANDER * self._visits.beside(at_nodes))
-        return np.maximum(at_nodes, self._is_astray() | self._is_tight() | is_crowded[self._tile])
+        is_faulty = self._is_astray() | self._is_tight() | is_crowded[self._tile]
+        return np.where(is_faulty, 1, at_nodes)
 
     def _is_astray(self) -> Flags:
         """Too far from its characters, or off the map."""

@@ -57,7 +57,7 @@ def ease(roads: TypedRoads) -> Alignment:
         if not blame.any():
             return draft.alignment()
         if tried >= PATIENT_ROUNDS:
-            blame = len(SLACKS_M) * _near(blame > 0, 2 ** (tried - PATIENT_ROUNDS) - 1)
+            blame = np.where(_near(blame > 0, 2 ** (tried - PATIENT_ROUNDS) - 1), np.inf, 0)
         strains += blame
         is_new = np.isin(visits.cells, visits.cells[strains >= len(SLACKS_M)]) & ~is_held
         is_held |= is_new
