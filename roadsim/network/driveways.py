@@ -39,7 +39,6 @@ IN_RADIUS_M: Final = 4.2
 SHORTEST_M: Final = 2 * IN_RADIUS_M  # of a span that has a driveway
 WAITING_M: Final = LANE_OFFSET_M + OUT_RADIUS_M  # from the center line to a waiting car's axle
 DEPTH_M: Final = 11.5  # from the center line, which no car goes beyond
-TOUCH_M: Final = 2.0  # beyond the way out, where its shape is laid along a lane that bends
 LEAD_M: Final = 12.0  # of straight before the turn in, from which a car may take that shape
 ENDLESS_M: Final = 2000.0  # so that no car, nor its ghost, ever runs off the end of a shape
 BEARINGS: Final = 512
@@ -47,9 +46,9 @@ NO_PLOT: Final = 0  # a cell of the border
 
 
 class Shape(IntEnum):
-    """Each touches its lane at (0, 0)."""
+    """Each is laid along its lane at (0, 0)."""
 
-    OUT = 0
+    OUT = 0  # where it waits
     OUT_ACROSS = 1  # the other lane
     IN = 2  # where its turn begins
     IN_ACROSS = 3
@@ -89,7 +88,7 @@ def _curve(shape: Shape, side: int) -> Curve:
     if shape in (Shape.IN, Shape.IN_ACROSS):
         arc = toward / IN_RADIUS_M, IN_RADIUS_M * QUARTER_TURN
         return chain(Pose(-LEAD_M, 1), (0.0, LEAD_M), arc, onward)
-    start = Pose(-TOUCH_M + 1j * toward * (OUT_RADIUS_M + across_m), -1j * toward)
+    start = Pose(1j * toward * (OUT_RADIUS_M + across_m), -1j * toward)
     return chain(
         start, (0.0, across_m), (toward / OUT_RADIUS_M, OUT_RADIUS_M * QUARTER_TURN), onward
     )

@@ -67,7 +67,7 @@ def _lay(
     port, outward = port_of(skeleton, connector.way_in ^ 2)
     at, facing, row = port - origin - 1j * offset_of(shape) * outward, -outward, first
     if connector.turn == Turn.BACK or connector.is_stub:
-        lead_m = abs(port - complex(skeleton.x, skeleton.y)) - HALF_TILE_M
+        lead_m = ((port - complex(skeleton.x, skeleton.y)) / outward).real - HALF_TILE_M
         while row == first or not network.pieces[row - 1].is_last:
             network.pieces[row] = network.pieces[connector.first_piece + row - first]
             piece, inset_m = network.pieces[row], lead_m * (row > first)

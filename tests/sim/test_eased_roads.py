@@ -5,11 +5,13 @@ import random
 import numpy as np
 import pytest
 
+from roadsim.city.curves import Pose
 from roadsim.city.grid import TILE_M
 from roadsim.mapfile.building.sketches import Road, RoadKind
 from roadsim.mapfile.edit.edits import with_typed
 from roadsim.mapfile.reader import parse_city
-from roadsim.network.network import spans_in
+from roadsim.network.build import build_network
+from roadsim.network.network import STOP_LINE_M, connectors_of, spans_in
 from roadsim.sim.events import EventKind
 from roadsim.sim.orders import AddTrip, Block, Goto
 from roadsim.sim.trips import Outcome
@@ -19,6 +21,7 @@ from tests.city.slants import arc, slanted_town, straight, typed_along
 from tests.sim.demand.test_trips import all_have_ended
 from tests.sim.stage import STALLED, Stage, Watch
 from tests.sim.test_everything_at_once import roads_of
+from tests.sim.towns import real_town
 
 LINES = {
     "1 in 3": straight(18.4),
@@ -206,3 +209,31 @@ def test_no_car_is_lost_or_hit_when_an_edit_moves_the_line_from_under_it(line, s
         before, world = set(world.cars["id"].tolist()), world.moved_to(edited)
         assert before == set(world.cars["id"].tolist())
     assert Watch(world).run(300, until=lambda: all_have_ended(world))
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_a_truck_can_take_any_turn_of_a_slanting_junction_clear_of_those_who_wait(seed):
+    network = build_network(slanted_town(seed) if seed % 2 else real_town(seed))
+    lanes = [network.lanes[row] for row in np.flatnonzero(network.lanes["junction"] >= 0)]
+    for lane in (lane for lane in lanes if network.junctions[lane.junction].is_eased):
+        others = [o for o in lanes if o.junction == lane.junction and o.street != lane.street]
+        starts = [network.pieces[network.connectors[o.first_connector].first_piece] for o in others]
+        waiting = [
+            complex(start.x, start.y) + complex(start.cos, start.sin) * (1j * aside_m - STOP_LINE_M)
+            for start, other in zip(starts, others, strict=True)
+            for aside_m in (-1, 0, 1)
+            if other.length_m > 0
+        ]
+        for connector in (network.connectors[row] for row in connectors_of(lane)):
+            assert connector.curvature < 1 / 3.25
+            for at, facing in poses_along(network, connector) if connector.is_proper else ():
+                ahead = (np.array(waiting) - at) / facing
+                assert not ((abs(ahead.real - 1.2) < 2.6) & (abs(ahead.imag) < 1)).any()
+
+
+def poses_along(network, connector):
+    row = connector.first_piece
+    while row == connector.first_piece or not network.pieces[row - 1].is_last:
+        piece, row = network.pieces[row], row + 1
+        start = Pose(complex(piece.x, piece.y), complex(piece.cos, piece.sin))
+        yield from (start.after(piece.curvature, m) for m in np.arange(0, piece.length_m, 0.7))

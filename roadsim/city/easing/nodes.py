@@ -12,15 +12,15 @@ from typing import Final, NamedTuple
 import numpy as np
 
 from roadsim.city.easing.alignment import Points, Reals
-from roadsim.city.easing.polygons import cross
+from roadsim.city.easing.polygons import cross, dot
 from roadsim.city.easing.rounding import Lines
 from roadsim.city.grid import HALF_TILE_M
 from roadsim.city.streets import Flags, Indices
 
 # From the center lines of two arms to the center of the corner between them, where cars:
-TURNING_M: Final = 5.7  # turn round it
-WAITING_M: Final = 4.5  # only wait beside it
-GRACE_M: Final = 0.2
+TURNING_M: Final = 5.5  # turn round it
+WAITING_M: Final = 4.3  # only wait beside it
+GRACE_M: Final = 0.2  # that an arm asks for beyond its need
 LEAST_SETBACK_M: Final = (3.0, 4.9)  # of a one-way link, and of one in which cars may turn back
 MOST_SETBACK_M: Final = 20.0
 ANGLES: Final = (math.radians(30), math.radians(165))  # between arms that are next to each other
@@ -58,18 +58,19 @@ def nodes_on(lines: Lines, arms: Arms) -> Nodes:
         linked_m = np.where(spare_m > 0, fair_m, needs_m + spare_m / 2)
         return np.where(arms.is_pinned, typed_m, np.where(arms.is_link, linked_m, needs_m))
 
-    needs_m = least_m
+    middles, needs_m = lines.poses(middles_m[:, 0])[0], least_m
     for _ in range(5):
         setbacks_m = granted_m(needs_m)
         ports_m = lines.within(arms.points, middles_m + arms.senses * setbacks_m)
         own_m, next_m = _lacks_m(lines, arms, ports_m)
+        own_m = np.maximum(own_m, least_m - _clear_of_loops_m(lines, arms, middles, ports_m))
         lacks_m = np.maximum(own_m, np.roll(next_m, 1, axis=1)).clip(max=HALF_TILE_M)
         needs_m = (setbacks_m + lacks_m).clip(least_m, MOST_SETBACK_M)
     is_short = arms.is_there & (
         setbacks_m < np.where(arms.is_pinned, least_m - 1, least_m) - GRACE_M
     )
     is_cramped = (np.maximum(own_m, next_m) > GRACE_M) | is_short | ~do_cross[:, None]
-    return Nodes(lines.poses(middles_m[:, 0])[0], ports_m, is_cramped)
+    return Nodes(middles, ports_m, is_cramped)
 
 
 def _crossings_m(lines: Lines, arms: Arms) -> tuple[Reals, Flags]:
@@ -93,6 +94,17 @@ def _across_links(arms: Arms) -> Indices:
     return np.where(arms.is_link, sums[arms.points].astype(np.intp) - flat, flat)
 
 
+def _clear_of_loops_m(lines: Lines, arms: Arms, middles: Points, ports_m: Reals) -> Reals:
+    """How far back each arm begins from where cars turn back. Those drive straight in to do so."""
+    at, facings = lines.poses(ports_m)
+    outward = facings * arms.senses
+    loops = at - outward * dot(outward, at - middles[:, None])
+    away_m = dot(outward[:, :, None], at[:, :, None] - loops[:, None])
+    may_meet = (arms.leads_in & arms.leads_out)[:, None] & ~np.eye(4, dtype=np.bool_)
+    may_meet &= (arms.leads_in | arms.is_link)[:, :, None] & arms.is_there[:, :, None]
+    return np.asarray(np.where(may_meet, away_m, np.inf).min(axis=2))
+
+
 def _lacks_m(lines: Lines, arms: Arms, ports_m: Reals) -> tuple[Reals, Reals]:
     """For the corner clockwise of each arm: how much further back it should begin, and the next."""
 
@@ -108,7 +120,7 @@ def _lacks_m(lines: Lines, arms: Arms, ports_m: Reals) -> tuple[Reals, Reals]:
     is_corner, apart = arms.is_there & next_of(arms.is_there), at - next_of(at)
 
     def lack_m(other_way: Points, is_link: Flags) -> Reals:
-        room_m = np.where(turns, TURNING_M, WAITING_M * ~is_link) / np.tan(angles / 2)
+        room_m = np.where(turns, TURNING_M, WAITING_M * ~is_link) / np.tan(angles / 2) + GRACE_M
         short_m = np.where(is_apt, room_m - cross(apart, other_way) / np.sin(angles), np.inf)
         return np.where(is_corner, short_m, -np.inf)
 

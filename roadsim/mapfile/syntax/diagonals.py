@@ -9,7 +9,7 @@ from roadsim.city.joining import arms_offered
 from roadsim.city.streets import Flags, Grid, Indices
 
 
-def diagonal_arms(arms: Grid, is_diagonal: Flags) -> Grid:
+def diagonal_arms(arms: Grid, is_diagonal: Flags, is_flyover: Flags) -> Grid:
     """The arms of each diagonal tile, in reading order. In `arms` it has those of its first bend.
 
     A tile offers both bends until only one of them is met at both ends. That may settle its
@@ -39,9 +39,9 @@ def diagonal_arms(arms: Grid, is_diagonal: Flags) -> Grid:
     # What is still open, such as the tile where a diagonal stops, takes the bend that is met more.
     rest = cells[is_open[cells]]
     first, found = firsts[rest], met(rest)
-    # Where both are met, as among the four flyovers of two slanting avenues, it trusts the settled.
-    offers[rest] = 0
-    found = np.where(found == CROSSROADS, met(rest), found)
+    # Where both are met, as where two avenues cross, flyovers decide, which need all four arms.
+    needed = arms_offered(is_flyover * np.uint8(CROSSROADS))[is_diagonal][is_open[cells]]
+    found = np.where((found == CROSSROADS) & (needed > 0), needed, found)
     second_is_better = np.bitwise_count(found & ~first) > np.bitwise_count(found & first)
     offers[rest] = np.where(second_is_better, first ^ CROSSROADS, first)
     return offers[cells]

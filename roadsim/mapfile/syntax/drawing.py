@@ -68,7 +68,7 @@ def drawing_of(marks: Grid, forms: Grid, markers: Iterable[Tile]) -> Drawing:
     drawing = Drawing(marks, forms, *_lay_rings(marks, forms))
     if forms.max() == Form.DIAGONAL:
         is_diagonal = forms == Form.DIAGONAL
-        marks[is_diagonal] = LOOSE | diagonal_arms(drawing.arms, is_diagonal)
+        marks[is_diagonal] = LOOSE | diagonal_arms(drawing.arms, is_diagonal, forms == Form.FLYOVER)
     return drawing
 
 

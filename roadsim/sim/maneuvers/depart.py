@@ -9,14 +9,13 @@ from roadsim.compiled.jit import hot_rule, rule, wide
 from roadsim.compiled.records import NOBODY
 from roadsim.network.driveways import (
     OUT_RADIUS_M,
-    TOUCH_M,
     WAY_OUT_M,
     Door,
     Shape,
     is_near_side,
     middle_m,
 )
-from roadsim.network.network import STOP_LINE_M, Lane, Network, open_road_end_m
+from roadsim.network.network import STOP_LINE_M, Lane, Network, abreast_m, open_road_end_m
 from roadsim.network.shapes import QUARTER_TURN, pose_on
 from roadsim.sim.clock import DECISION_S
 from roadsim.sim.driving.following import arrive
@@ -77,12 +76,14 @@ def take_driveway(traffic: Traffic, car: int, door: Door, row: int) -> None:
     beside = network.spans[driveway.span_across(network, door.x, door.y, row)]
     journey.cross_lane = NOBODY if is_near else beside.lane
     journey.cross_m = middle_m(beside) - WAY_OUT_M
-    out_m = middle_m(span) + (-WAY_OUT_M if is_near else WAY_OUT_M)
+    out_m = middle_m(span) - WAY_OUT_M
+    if not is_near:  # it waits in the very same place, since it may yet turn the other way
+        out_m = abreast_m(network, beside.piece, -network.lanes[beside.lane].side, journey.cross_m)
     end_m = out_m + OUT_RADIUS_M
     start_m = end_m - OUT_RADIUS_M * QUARTER_TURN - (0.0 if is_near else 2 * LANE_OFFSET_M)
     shape = Shape.OUT.value if is_near else Shape.OUT_ACROSS.value
     begin(traffic, car, Maneuver.IN_DRIVEWAY)
-    spot = driveway.place_shape(network, shape, span, out_m + TOUCH_M, start_m)
+    spot = driveway.place_shape(network, shape, span, out_m, start_m)
     take_shape(traffic, car, wide(span.lane), spot, start_m, end_m)
     journey.span, journey.from_x, journey.from_y, journey.from_way = row, door.x, door.y, door.way
 
