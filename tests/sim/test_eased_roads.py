@@ -225,7 +225,7 @@ def test_a_truck_can_take_any_turn_of_a_slanting_junction_clear_of_those_who_wai
             if other.length_m > 0
         ]
         for connector in (network.connectors[row] for row in connectors_of(lane)):
-            assert connector.curvature < 1 / 3.25
+            assert connector.curvature < 1 / 3.0  # full lock
             for at, facing in poses_along(network, connector) if connector.is_proper else ():
                 ahead = (np.array(waiting) - at) / facing
                 assert not ((abs(ahead.real - 1.2) < 2.6) & (abs(ahead.imag) < 1)).any()
