@@ -66,7 +66,6 @@ def _trace(city: City) -> Network:
         first_part=city.alignment.first_part,
         from_arm=city.alignment.from_arm,
         upper_arms=np.pad(city.upper_arms, 1).ravel(),
-        is_seam=np.zeros(len(catalog.kind_of_cell), np.bool_),
         first_lane=np.zeros(len(network.junctions) + 1, np.int32),
     )
     number_spans(network, tracing)

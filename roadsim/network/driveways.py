@@ -19,7 +19,7 @@ from roadsim.city.curves import Curve, Pose, chain
 from roadsim.city.grid import LANE_OFFSET_M, STEP_X, STEP_Y
 from roadsim.compiled.jit import kernel, rule, wide
 from roadsim.compiled.records import NOBODY, Rows, Table, concatenated
-from roadsim.network.ground import nearest_road, tile_under
+from roadsim.network.ground import is_by_line, nearest_road, tile_under
 from roadsim.network.network import (
     Network,
     Piece,
@@ -117,12 +117,12 @@ def pose_by(
 @rule
 def plot_beside(network: Network, span: Span, x: int, y: int) -> int:
     """The cell that a driveway would lead into from the span of a tile, if no road is too near."""
-    lane = network.lanes[span.lane]
-    way = (span.way + lane.side) & 3
+    way = (span.way + network.pieces[span.piece].side) & 3
     cell = cell_of(network, x + STEP_X[way], y + STEP_Y[way])
-    if not network.by_line[cell_of(network, x, y)]:
+    if not is_by_line(network, cell_of(network, x, y)):
         return cell if network.arms[cell] == 0 else NO_PLOT
-    x_m, y_m, _, _ = pose_by(network, span, middle_m(span), DEPTH_M - abs(lane.offset_m))
+    offset_m = DEPTH_M - abs(network.lanes[span.lane].offset_m)
+    x_m, y_m, _, _ = pose_by(network, span, middle_m(span), offset_m)
     if is_gateway(network, Door(x, y, way)) or nearest_road(network, x_m, y_m)[2] < DEPTH_M - 0.4:
         return NO_PLOT
     return cell_of(network, tile_of(x_m), tile_of(y_m))

@@ -11,7 +11,7 @@ from roadsim.city.city import City
 from roadsim.city.easing.alignment import REACH_TILES
 from roadsim.city.grid import CURB_OFFSET_M, HALF_TILE_M, STEP_X, STEP_Y, TILE_M
 from roadsim.city.streets import Indices
-from roadsim.compiled.jit import kernel, rule, wide
+from roadsim.compiled.jit import hot_rule, kernel, rule, wide
 from roadsim.compiled.records import NOBODY, new_rows
 from roadsim.network.network import Network, Plot, Skeleton, cell_of, spans_in, tile_of
 
@@ -63,10 +63,15 @@ def _near(city: City, cells: Indices, reach: int) -> NDArray[np.bool_]:
     return near.ravel()
 
 
-@rule
+@hot_rule
+def is_by_line(network: Network, cell: int) -> bool:
+    return network.extent[0].is_eased and bool(network.by_line[cell])
+
+
+@hot_rule
 def eased_row(network: Network, cell: int) -> int:
     """That of its skeleton, or NOBODY if it is not eased."""
-    row = int(network.skeleton_rows[cell]) if network.by_line[cell] else NOBODY
+    row = int(network.skeleton_rows[cell]) if is_by_line(network, cell) else NOBODY
     return row if row != NOBODY and network.skeletons[row].is_eased else NOBODY
 
 

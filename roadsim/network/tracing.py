@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from roadsim.city.grid import HALF_TILE_M, STEP_X, STEP_Y, TILE_M
 from roadsim.city.streets import Indices
-from roadsim.compiled.jit import kernel, rule, wide
+from roadsim.compiled.jit import hot_rule, kernel, rule, wide
 from roadsim.compiled.records import NOBODY, Rows
 from roadsim.compiled.tables import Tables
 from roadsim.network.catalog import CROSSINGS, CURB_END_M, Crossing, TileKind
@@ -34,7 +34,6 @@ class Tracing(Tables):
     kind: NDArray[np.int16]  # by cell
     junction: NDArray[np.int32]  # by cell
     upper_arms: NDArray[np.uint8]  # by cell
-    is_seam: NDArray[np.bool_]  # by cell: a loop begins there, so it shares no piece with the next
     first_lane: NDArray[np.int32]  # by junction
     parts: Rows[Part]
     first_part: Indices  # by line, as in the city's alignment
@@ -76,7 +75,6 @@ def trace_lanes(network: Network, tracing: Tracing, pieces: int) -> tuple[int, i
                         at_x, at_y = x + STEP_X[way], y + STEP_Y[way]
                     elif not kind.is_junction and _is_untraced(network, cell, crossing):
                         at_x, at_y, way = x, y, wide(crossing.way_out)
-                        tracing.is_seam[cell] = stage == _IN_LOOPS
                     else:
                         continue
                     index = mouth % MOST_LANES
@@ -87,7 +85,8 @@ def trace_lanes(network: Network, tracing: Tracing, pieces: int) -> tuple[int, i
                     first_exit = CROSSINGS * int(tracing.kind[cell]) + MOST_LANES * way
                     network.lanes[lanes] = tracing.exits[first_exit + index]
                     _join_street(network, streets - 1, lanes)
-                    pieces = _trace(network, tracing, lanes, pieces, at_x, at_y, mouth)
+                    seam = cell if stage == _IN_LOOPS else NOBODY
+                    pieces = _trace(network, tracing, lanes, pieces, at_x, at_y, mouth, seam)
                     lanes += 1
     _finish_spans(network, tracing)
     return streets, lanes, pieces
@@ -122,9 +121,12 @@ def _is_untraced(network: Network, cell: int, crossing: Crossing) -> bool:
 
 @rule
 def _trace(
-    network: Network, tracing: Tracing, row: int, pieces: int, x: int, y: int, mouth: int
+    network: Network, tracing: Tracing, row: int, pieces: int, x: int, y: int, mouth: int, seam: int
 ) -> int:
-    """Follow a lane to its end. Returns the number of pieces that there are then."""
+    """Follow a lane to its end. Returns the number of pieces that there are then.
+
+    A loop begins on a `seam`, which shares no piece with its neighbors in either direction.
+    """
     lane, first_piece, arc = network.lanes[row], pieces, _ALONE
     lane.junction, lane.connectors, lane.first_exit = NOBODY, 1, row
     while True:
@@ -142,8 +144,8 @@ def _trace(
             stub_exit = row - network.connectors[crossing.first].exit  # leads into its own lane
             lane.first_exit = tracing.first_lane[lane.junction] if kind.exits else stub_exit
             break
-        pieces, arc = _lay(network, tracing, x, y, mouth, pieces, arc)
-        way = wide(crossing.way_out)
+        pieces, arc = _lay(network, tracing, x, y, mouth, pieces, _ALONE if cell == seam else arc)
+        way, arc = wide(crossing.way_out), _ALONE if cell == seam else arc
         x, y, mouth = x + STEP_X[way], y + STEP_Y[way], MOST_LANES * way + mouth % MOST_LANES
     lane.first_piece = first_piece if pieces > first_piece else NOBODY
     network.pieces[pieces - 1].is_last = True
@@ -160,18 +162,18 @@ def _widest_m(network: Network, cell: int) -> float:
     return widest_m
 
 
-@rule
-def _line_of(network: Network, tracing: Tracing, cell: int, mouth: int) -> tuple[int, int]:
+@hot_rule
+def _line_of(network: Network, tracing: Tracing, cell: int, crossing: Crossing) -> tuple[int, int]:
     """The eased center line that a lane follows on a tile, or NOBODY, and its number of pieces."""
-    crossing, row = _crossing(tracing, cell, mouth), eased_row(network, cell)
-    if row != NOBODY and crossing.count > 0:
+    row = eased_row(network, cell)
+    if row != NOBODY:
         line = 2 * row + (crossing.way & crossing.is_flyover)
         if tracing.first_part[line + 1] > tracing.first_part[line]:
             return line, int(tracing.first_part[line + 1] - tracing.first_part[line])
     return NOBODY, wide(crossing.count)
 
 
-@rule
+@hot_rule
 def _lay(
     network: Network, tracing: Tracing, x: int, y: int, mouth: int, pieces: int, arc: int
 ) -> tuple[int, int]:
@@ -180,13 +182,10 @@ def _lay(
     Returns the number of pieces that there are then, and the last arc.
     """
     cell = cell_of(network, x, y)
-    crossing, (line, count) = (
-        _crossing(tracing, cell, mouth),
-        _line_of(network, tracing, cell, mouth),
-    )
+    crossing = _crossing(tracing, cell, mouth)
+    line, count = _line_of(network, tracing, cell, crossing)
     span = _span_of(network, cell, crossing)
     lane, is_inside = network.lanes[span.lane], False
-    arc = _ALONE if tracing.is_seam[cell] else arc
     for index in range(count):
         piece, former = network.pieces[pieces], arc
         network.pieces[pieces] = network.pieces[crossing.first + (index if line == NOBODY else 0)]
@@ -195,9 +194,8 @@ def _lay(
             _move_to_tile(network, piece, x, y)
         else:
             is_reversed = tracing.from_arm[line] != mouth // MOST_LANES ^ 2
-            part = tracing.parts[
-                tracing.first_part[line] + (count - 1 - index if is_reversed else index)
-            ]
+            nth = count - 1 - index if is_reversed else index
+            part = tracing.parts[tracing.first_part[line] + nth]
             length_m, arc = lay_beside(piece, part, is_reversed, offset_of(piece)), wide(part.arc)
             is_inside |= not piece.is_gentle and piece.curvature * piece.side > 0
         if arc == _ALONE or arc != former or index > 0:
@@ -206,20 +204,17 @@ def _lay(
         span.piece = pieces - 1 if index == 0 else span.piece
         lane.length_m += length_m
         network.pieces[pieces - 1].length_m = lane.length_m - network.pieces[pieces - 1].start_m
-    span.length_m, span.way, span.curb_m = (
-        lane.length_m - span.from_m,
-        crossing.way,
-        crossing.curb_m,
-    )
+    span.length_m = lane.length_m - span.from_m
+    span.way, span.curb_m = crossing.way, crossing.curb_m
     if line != NOBODY:
         has_curb = crossing.has_curb and not is_inside and span.length_m > SHORTEST_CURB_M
         span.curb_m = (span.length_m - CURB_END_M) * has_curb
     if crossing.is_flyover:
         span.level = 1 if tracing.upper_arms[cell] >> crossing.way & 1 else -1
-    return pieces, _ALONE if tracing.is_seam[cell] else arc
+    return pieces, arc
 
 
-@rule
+@hot_rule
 def _move_to_tile(network: Network, piece: Piece, x: int, y: int) -> None:
     """One of a pattern. On an eased tile, that is a dead end's."""
     cell = cell_of(network, x, y)
@@ -234,20 +229,28 @@ def _move_to_tile(network: Network, piece: Piece, x: int, y: int) -> None:
 
 @rule
 def _finish_spans(network: Network, tracing: Tracing) -> None:
-    """Tell each piece of those beside it, and each span where its driveway would lead."""
-    width = network.extent[0].width + 2
-    for cell in range(len(tracing.kind)):
-        for mouth in range(CROSSINGS if tracing.kinds[int(tracing.kind[cell])].pieces else 0):
-            own, count = _crossing(tracing, cell, mouth), _line_of(network, tracing, cell, mouth)[1]
-            span, may_have_door = _span_of(network, cell, own), own.has_curb
-            for index in range(count):
-                piece = network.pieces[span.piece + index]
-                nth = index if piece.is_one_way else count - 1 - index
-                piece.left = _nth_piece(network, tracing, cell, own.left, nth)
-                piece.right = _nth_piece(network, tracing, cell, own.right, nth)
-                may_have_door &= piece.is_gentle
-            if may_have_door and span.length_m > SHORTEST_M:
-                span.plot = plot_beside(network, span, cell % width - 1, cell // width - 1)
+    for y in range(network.extent[0].height):
+        for x in range(network.extent[0].width):
+            cell = cell_of(network, x, y)
+            for mouth in range(CROSSINGS if tracing.kinds[int(tracing.kind[cell])].pieces else 0):
+                if _crossing(tracing, cell, mouth).count > 0:
+                    _finish_span(network, tracing, x, y, _crossing(tracing, cell, mouth))
+
+
+@hot_rule
+def _finish_span(network: Network, tracing: Tracing, x: int, y: int, own: Crossing) -> None:
+    """Tell its pieces of those beside them, and the span where its driveway would lead."""
+    cell = cell_of(network, x, y)
+    span, count = _span_of(network, cell, own), _line_of(network, tracing, cell, own)[1]
+    may_have_door = own.has_curb and span.length_m > SHORTEST_M
+    for index in range(count):
+        piece = network.pieces[span.piece + index]
+        nth = index if piece.is_one_way else count - 1 - index
+        piece.left = _nth_piece(network, tracing, cell, own.left, nth)
+        piece.right = _nth_piece(network, tracing, cell, own.right, nth)
+        may_have_door &= piece.is_gentle
+    if may_have_door:
+        span.plot = plot_beside(network, span, x, y)
 
 
 @rule

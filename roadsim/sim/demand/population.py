@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from roadsim.city.grid import STATION, STEP_X, STEP_Y
 from roadsim.compiled.jit import kernel
-from roadsim.compiled.records import NOBODY, Rows, Table
+from roadsim.compiled.records import Rows, Table
 from roadsim.compiled.threads import Crew, share
 from roadsim.network.ground import tile_under
 from roadsim.network.nearest import nearest_road
@@ -143,15 +143,10 @@ class Population:
         network, city = self._fleet.traffic.network, self._city
         arm_counts = ARM_COUNT[np.pad(city.arms * (city.courses == city.arms), 1)]
         cells = np.flatnonzero((arm_counts == 1) | (arm_counts == 2))
-        spans = network.spans[network.first_span[cells]]
-        is_street = spans["piece"] != NOBODY  # and no gateway
-        is_street &= (
-            np.maximum(spans["curb_m"], network.spans["curb_m"][network.first_span[cells + 1] - 1])
-            > 0
-        )
-        return np.asarray(
-            cells[network.streets["is_home"][network.lanes["street"][spans["lane"]]] & is_street]
-        )
+        first, last = network.first_span[cells], network.first_span[cells + 1] - 1
+        has_curb = (network.spans["curb_m"][first] > 0) | (network.spans["curb_m"][last] > 0)
+        is_home = network.streets["is_home"][network.lanes["street"]]
+        return np.asarray(cells[has_curb & is_home[network.spans["lane"][first]]])
 
     @cached_property
     def _street_curbs(self) -> Table:
@@ -164,10 +159,10 @@ class Population:
         """The same, the nearest to the station first."""
         city, network, cells = self._city, self._fleet.traffic.network, self._curbs
         # A seat in a dead end reaches back into the tile before it, which should be a straight.
-        spans = network.spans[network.first_span[cells]]
-        before = network.pieces[spans["piece"] - 1]
-        is_roomy = (spans["from_m"] > 0) & (before["curvature"] == 0)
-        is_roomy |= np.maximum(network.pieces["left"], network.pieces["right"])[spans["piece"]] >= 0
+        pieces, first = network.pieces, network.first_span[cells]
+        rows = network.spans["piece"][first]
+        is_roomy = (network.spans["from_m"][first] > 0) & pieces["is_gentle"][rows - 1]
+        is_roomy |= np.maximum(pieces["left"], pieces["right"])[rows] >= 0
         cells = cells[is_roomy] if is_roomy.any() else cells
         stations = np.argwhere(city.tiles == STATION)
         middle = np.array(city.arms.shape) // 2
