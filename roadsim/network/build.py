@@ -30,7 +30,8 @@ from roadsim.network.network import (
 )
 from roadsim.network.regulations import regulate
 from roadsim.network.sections import MOST_LANES
-from roadsim.network.tracing import Tracing, number_spans, trace_lanes
+from roadsim.network.spans import Tracing
+from roadsim.network.tracing import number_spans, trace_lanes
 
 
 def build_network(city: City) -> Network:

@@ -19,9 +19,9 @@ from roadsim.sim.vehicles import Activity, Role
 from roadsim.sim.world import Simulation
 from tests.city.slants import arc, slanted_town, straight, typed_along
 from tests.sim.demand.test_trips import all_have_ended
-from tests.sim.stage import STALLED, Stage, Watch
+from tests.sim.stage import STALLED, Stage, Watch, overlapping
 from tests.sim.test_everything_at_once import roads_of
-from tests.sim.towns import real_town
+from tests.sim.towns import drawn, real_town
 
 LINES = {
     "1 in 3": straight(18.4),
@@ -237,3 +237,23 @@ def poses_along(network, connector):
         piece, row = network.pieces[row], row + 1
         start = Pose(complex(piece.x, piece.y), complex(piece.cos, piece.sin))
         yield from (start.after(piece.curvature, m) for m in np.arange(0, piece.length_m, 0.7))
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_cars_at_the_curbs_of_neighboring_roads_never_overlap(seed):
+    city = slanted_town(seed)
+    world = Simulation(city, cars=0, police=400, reckless=0, seed=seed)
+    assert len(world.cars) > 50 and not overlapping(world.cars)
+
+
+@pytest.mark.parametrize("goal", [(9, 0), (9, 2)])
+@pytest.mark.parametrize("wait_steps", [0, 8, 16])
+def test_a_car_that_turns_in_keeps_to_its_side_when_its_lane_is_laid_anew(goal, wait_steps):
+    city = parse_city(drawn("1" * 20, "-" * 20, "1" * 20))
+    world = Simulation(city, cars=0, police=0, reckless=0)
+    world.apply(AddTrip((3, 2), goal))
+    assert Watch(world).run(60, until=lambda: Activity.ARRIVING in world.cars["activity"])
+    world.step(wait_steps)
+    world, seen = world.moved_to(with_typed(city, ((0, 1), "1"))), []
+    Watch(world).run(10, each=lambda: seen.extend(world.cars["y"]))
+    assert seen[-1] // TILE_M == goal[1]

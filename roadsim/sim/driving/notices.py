@@ -92,7 +92,7 @@ def let_in(traffic: Traffic, car: int, other: int, tail_m: float) -> None:
         gap_m > -its.length and min(speed, its.speed) > DROPPING_BACK_MPS
     )
     pedal = idm(driver, speed, desired_mps(traffic, car), gap_m, its.speed)
-    if speed > 0 and pedal < -driver.braking_mps2:
+    if gap_m < 0 or (speed > 0 and pedal < -driver.braking_mps2):
         traffic.maneuvers[other].contested = True  # every thread writes the same
     is_in_time = speed * speed - its.speed * its.speed <= 2 * driver.braking_mps2 * max(gap_m, 1.0)
     if is_behind and is_in_time and not (driver.takes_risks or traffic.intents[car].siren):

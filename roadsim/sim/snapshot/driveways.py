@@ -20,6 +20,7 @@ from roadsim.sim.state.settling import MISFIT_M, Fit, settle, take_place
 from roadsim.sim.state.traffic import FAR, Traffic
 
 WORST_FIT_M: Final = 0.8
+DOUBT_M: Final = 0.1
 AT_START_M: Final = 0.01  # within which a car has yet to move
 
 
@@ -45,6 +46,9 @@ def find_driveway(traffic: Traffic, car: int, comes_out: bool, gateway: Table) -
         if near_span(traffic.network, door) != NOBODY:
             for row in spans_in(traffic.network, door.x, door.y):
                 misfit_m = try_driveway(traffic, car, comes_out, door, row)
+                # Before the turn, several fit. It has seen no lane clear but on its own way in.
+                crosses = journey.cross_lane != NOBODY
+                misfit_m += DOUBT_M * (1 + crosses) * (door != goal and not comes_out)
                 if misfit_m < least_m:
                     best, least_m = (door, row), misfit_m
     if least_m < WORST_FIT_M:

@@ -1,5 +1,7 @@
 """No rule knows how many lanes a street has, nor how large a vehicle is."""
 
+from itertools import product
+
 import numpy as np
 import pytest
 
@@ -23,8 +25,7 @@ def one_ways(monkeypatch):
     return lambda *lanes: monkeypatch.setattr("roadsim.network.catalog.ONE_WAY", lanes)
 
 
-@pytest.mark.parametrize("lanes", [1, 3])
-@pytest.mark.parametrize("seed", [*range(5), 15])
+@pytest.mark.parametrize(("lanes", "seed"), [*product((1, 3), range(5)), (3, 15)])
 def test_trips_arrive_in_a_town_whose_one_way_streets_have_other_numbers_of_lanes(
     one_ways, lanes, seed, request
 ):

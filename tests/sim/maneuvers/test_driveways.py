@@ -6,13 +6,14 @@ import pytest
 
 from roadsim.city.grid import EAST, TILE_M, WEST
 from roadsim.mapfile.reader import parse_city
+from roadsim.network.network import Turn
 from roadsim.sim.orders import AddTrip, Goto
 from roadsim.sim.state.kinds import Maneuver
 from roadsim.sim.vehicles import Role
 from roadsim.sim.world import Simulation
 from tests.sim.demand.test_trips import all_have_ended, city_of
-from tests.sim.stage import Stage, Watch, overlapping
-from tests.sim.towns import drawn
+from tests.sim.stage import STALLED, Stage, Watch, overlapping
+from tests.sim.towns import cross, drawn
 
 LONG_STREET = drawn("1" * 60, "-" * 60, "1" * 60)
 
@@ -105,3 +106,13 @@ def test_a_car_that_has_slid_to_the_corner_of_a_turning_circle_drives_back(degre
         return car["x"] < 4 * TILE_M and car["maneuver"] == Maneuver.CRUISE
 
     assert watch.run(60, until=is_back)
+
+
+@pytest.mark.parametrize("into_m", [2.5, 3.0])
+def test_nobody_comes_out_against_the_nose_of_a_car_that_stands_half_in_a_junction(into_m):
+    stage = Stage(cross().replace("g|", "1|"), "lights: off")
+    stalled = stage.add((4, 5), EAST, [Turn.STRAIGHT], nose_m=11.5, **STALLED)
+    stage.push(stalled, 12.5 + into_m)
+    stage.world.apply(AddTrip((6, 6), (9, 6)))
+    stage.run(40)
+    assert len(stage.world.cars) == 2
