@@ -128,14 +128,16 @@ class Draft:
         is_cramped = np.zeros(len(self._cells), np.bool_)
         is_cramped[self._node_tiles] = self._nodes.is_cramped.any(axis=1)
         is_cramped[self._tile[self._visits.beside(is_short) & self._is_node]] = True
-        is_tee = np.bitwise_count(self._arms.flat[self._visits.cells]) == 3
-        at_nodes = is_cramped[self._tile] * np.where(
-            is_tee & self._is_there.all(axis=1), BYSTANDER, 1
-        )
+        at_nodes = is_cramped[self._tile] * np.where(self._is_main(), BYSTANDER, 1)
         # The shape of a node comes from the tiles on either side of it too.
         at_nodes = np.maximum(at_nodes, BYSTANDER * self._visits.beside(at_nodes))
         is_faulty = self._is_astray() | self._is_tight() | is_crowded[self._tile]
         return np.where(is_faulty, 1, at_nodes)
+
+    def _is_main(self) -> Flags:
+        """Through a node where the other road ends, or goes on at once to a second carriageway."""
+        is_side = self._is_node & (self._visits.beside(self._is_node) | ~self._is_there.all(axis=1))
+        return np.isin(self._tile, self._tile[is_side]) & ~is_side
 
     def _is_astray(self) -> Flags:
         """Too far from its characters, or off the map."""

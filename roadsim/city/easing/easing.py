@@ -20,7 +20,7 @@ from roadsim.city.easing.roads import visits_of
 from roadsim.city.easing.spacing import Spacing
 from roadsim.city.streets import Flags, Grid
 
-SLACKS_M: Final = np.array([7.5, 5.5, 3.2])  # by strain. With any more, a tile is held
+SLACKS_M: Final = np.array([7.5, 5.5, 3.2, 1.5])  # by strain. With any more, a tile is held
 FRESH_TILES: Final = 3
 PATIENT_ROUNDS: Final = 12  # after which a fault holds ever more of its road at once
 

@@ -37,7 +37,7 @@ FORESIGHT_S: Final = 0.6  # for a car that is crossing its path
 
 class Sees(IntEnum):
     STRAYS = 0  # cars that are astray
-    FIXTURES = 1  # scenery, and cars that are out of the flow
+    FIXTURES = 1  # scenery, and cars that are out of the flow or stand in a driveway
     EVERYTHING = 2
 
 
@@ -156,7 +156,8 @@ def clearance(traffic: Traffic, car: int, pose: AxlePose, sees: int) -> tuple[fl
 @rule
 def is_seen(traffic: Traffic, other: int, sees: int) -> bool:
     if sees == Sees.FIXTURES:
-        return not traits_of(traffic, other).in_flow
+        body = traffic.bodies[other]
+        return not traits_of(traffic, other).in_flow or (body.in_driveway and body.speed == 0)
     return sees == Sees.EVERYTHING or traffic.places[other].astray
 
 

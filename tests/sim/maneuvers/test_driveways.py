@@ -116,3 +116,18 @@ def test_nobody_comes_out_against_the_nose_of_a_car_that_stands_half_in_a_juncti
     stage.world.apply(AddTrip((6, 6), (9, 6)))
     stage.run(40)
     assert len(stage.world.cars) == 2
+
+
+@pytest.mark.parametrize("target_x", [19, 20, 21])
+def test_a_police_car_does_not_pull_over_into_a_car_that_has_stalled_in_a_driveway(target_x):
+    stage = Stage(LONG_STREET)
+    stage.world.apply(AddTrip((15, 2), (20, 2)))
+    assert stage.run(60, until=lambda: any(stage.world.cars["x"] > 20 * TILE_M))
+    (car,) = stage.world.cars["id"].tolist()
+    assert stage.run(10, until=lambda: stage.car(car).y > 2 * TILE_M + 0.3)
+    stage.car(car).speed = stage.car(car).forward_mps = 0.0
+    stage.car(car).acceleration_mps2 = STALLED["acceleration_mps2"]
+    police = stage.add((10, 1), EAST, speed=13.0, role=Role.POLICE)
+    stage.world.apply(Goto(police, (target_x, 1)))
+    stage.run(30)
+    assert abs(stage.tile(police)[0] - target_x) <= 2 and not stage.car(car).damaged
