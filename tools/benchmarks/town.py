@@ -12,7 +12,7 @@ from xml.etree import ElementTree
 import numpy as np
 
 import roadsim
-from roadsim.city.grid import TILE_M, Form, beside
+from roadsim.city.grid import TILE_M, beside
 from roadsim.network.build import build_network
 from roadsim.network.network import spans_in
 from roadsim.sim.clock import DECISION_S, STEP_S
@@ -63,7 +63,7 @@ def write_streets(folder, city):
     """Each road tile is a node, and SUMO joins them into streets and junctions by its own rules."""
 
     def node(tile, way):
-        is_upper = city.forms[tile[::-1]] == Form.FLYOVER and way % 2
+        is_upper = city.upper_arms[tile[::-1]] >> way & 1
         return "{}_{}".format(*tile) + "_upper" * bool(is_upper)
 
     def limit_mps(tile):
@@ -86,7 +86,8 @@ def write_streets(folder, city):
     for name, (x, y) in nodes.items():
         index = city.controls.index_of((x, y))
         kind = ' type="traffic_light"' * bool(index >= 0 and city.controls.signal[index] >= 0)
-        lines.append(f'<node id="{name}" x="{x * TILE_M}" y="{-y * TILE_M}"{kind}/>')
+        x_m, y_m = np.subtract(city.middle_of((x, y)), TILE_M / 2)
+        lines.append(f'<node id="{name}" x="{x_m}" y="{-y_m}"{kind}/>')
     write_xml(folder, "nodes.xml", "nodes", lines)
     write_xml(folder, "edges.xml", "edges", edges)
     flags = (
