@@ -1,8 +1,9 @@
 import numpy as np
 import pytest
 
-from roadsim.city.grid import EAST, SOUTH, TILE_M
+from roadsim.city.grid import EAST, NORTH, SOUTH, TILE_M
 from roadsim.mapfile.reader import parse_city
+from roadsim.network.network import Turn
 from roadsim.network.routes import shortest_route
 from roadsim.sim.events import EventKind
 from roadsim.sim.orders import Goto
@@ -119,3 +120,12 @@ def test_a_police_car_parks_on_every_tile_of_a_diagonal(arrow):
         assert stage.run(50, until=lambda: stage.world.duty(police).free), target
         stage.run(1)
         assert stage.tile(police) == target and stage.car(police).speed == 0, target
+
+
+def test_a_way_that_loops_back_over_the_deck_that_a_car_waits_under_is_open():
+    stage = Stage(
+        drawn(".||....", "-++....", "-+x---+", "..|....", "..|....", "..|...."), "lights: off"
+    )
+    stage.add((3, 2), EAST, role=Role.POLICE, parked=True)
+    car = stage.add((2, 4), NORTH, [Turn.LEFT] * 3)
+    assert stage.run(40, until=lambda: stage.tile(car) == (4, 2))

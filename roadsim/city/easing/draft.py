@@ -137,7 +137,7 @@ class Draft:
     def _is_main(self) -> Flags:
         """Through a node where the other road ends, or goes on at once to a second carriageway."""
         is_side = self._is_node & (self._visits.beside(self._is_node) | ~self._is_there.all(axis=1))
-        return np.isin(self._tile, self._tile[is_side]) & ~is_side
+        return np.asarray(np.isin(self._tile, self._tile[is_side]) & ~is_side)
 
     def _is_astray(self) -> Flags:
         """Too far from its characters, or off the map."""

@@ -24,7 +24,7 @@ from roadsim.sim.physics.boxes import (
 from roadsim.sim.physics.steering import ON_LINE_M, SLIGHT, path_scale, steer
 from roadsim.sim.physics.walls import nearest_wall
 from roadsim.sim.state.car import axle_of, traits_of
-from roadsim.sim.state.levels import are_apart, footing_at, footing_of
+from roadsim.sim.state.levels import are_apart, footing_along, footing_at, footing_of
 from roadsim.sim.state.route import RoutePiece, next_spot, spot_at, spot_end_m, spot_of
 from roadsim.sim.state.traffic import FAR, AxlePose, Body, Route, Traffic
 
@@ -135,6 +135,9 @@ def clearance(traffic: Traffic, car: int, pose: AxlePose, sees: int) -> tuple[fl
     """The gap from the car at a pose to the nearest thing, and that car. Scenery is NOBODY."""
     box = box_from_axle(traffic.bodies[car], pose[0], pose[1], pose[2], pose[3])
     footing = footing_at(traffic.network, traffic.bodies[car], box.x, box.y, box.cos, box.sin)
+    if footing.level != 0 and traits_of(traffic, car).in_flow and not traffic.places[car].astray:
+        # Its way may come round to the very deck that it is on, by the other road.
+        footing = footing_along(traffic.network, box.x, box.y, box.cos, box.sin)
     nearest_m, nearest = OPEN_M, NOBODY
     if sees != Sees.STRAYS and not traffic.bodies[car].in_driveway:
         nearest_m = nearest_wall(traffic.network, box, footing, OPEN_M)[0]

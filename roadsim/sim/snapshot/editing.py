@@ -105,8 +105,6 @@ def carry_over(former: Fleet, fleet: Fleet, offset: Tile, reordered: list[int]) 
     crossed = np.where(on_driveway | goes_in, old.journeys["cross_lane"], NOBODY)
     is_whole = (legs > old.routes["reserved"][was]) & ~np.isin(ids, reordered)
     is_whole &= (crossed[was] == NOBODY) | (match.lanes[crossed[was]] != NOBODY)
-    may_stray = new.network.by_line[new.places["cell"]]
-    may_stray[now] = (may_stray[now] | old.network.by_line[old.places["cell"][was]]) & ~is_whole
     _hold_again(old, new, was[~is_whole], now[~is_whole], TILE_M * complex(*offset))
     was, now = was[is_whole], now[is_whole]
 
@@ -127,7 +125,7 @@ def carry_over(former: Fleet, fleet: Fleet, offset: Tile, reordered: list[int]) 
     is_touched = np.ones(len(fleet), np.bool_)
     is_touched[now] = legs[is_whole] < LEGS
     _mend_routes(new, sound_legs, is_touched)
-    slow_for_strays(new, may_stray)
+    slow_for_strays(new, ~np.isin(np.arange(len(fleet)), now))
     is_same = match.streets != NOBODY
     new.usage[match.streets[is_same]] = old.usage[is_same]
     new.tally[0].measured_s = old.tally[0].measured_s

@@ -1,4 +1,4 @@
-"""Cars that find the line of an eased road moved from under them by an edit."""
+"""Cars that an edit leaves off their lines: it moved the road, or cut short a pass."""
 
 from __future__ import annotations
 
@@ -18,7 +18,7 @@ CLEAR_M: Final = 9.0  # between the centers of two cars that have stopped for ea
 def slow_for_strays(traffic: Traffic, may_stray: NDArray[np.bool_]) -> None:
     """Nobody could have braked for that, so they and those near them are slow enough at once.
 
-    `may_stray` marks the cars that have had to find their lanes again, by a line old or new.
+    `may_stray` marks the cars that have had to find their lanes again from their poses.
     """
     places, bodies = traffic.places, traffic.bodies
     is_off = (places["offset_m"] < INNER_OFFSET_M) | (places["offset_m"] > OUTER_OFFSET_M)

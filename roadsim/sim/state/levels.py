@@ -68,10 +68,17 @@ def footing_of(network: Network, body: Body) -> Footing:
 def footing_at(network: Network, body: Body, x: float, y: float, cos: float, sin: float) -> Footing:
     """That of a body which has driven on to this point, and heads this way there."""
     row = deck_at(network, x, y, 0.0)
+    if row != NOBODY and footing_of(network, body).deck == row:
+        return Footing(x, y, wide(body.level), row)
+    return footing_along(network, x, y, cos, sin)
+
+
+@rule
+def footing_along(network: Network, x: float, y: float, cos: float, sin: float) -> Footing:
+    """That of whatever follows a road here, and heads this way."""
+    row = deck_at(network, x, y, 0.0)
     if row == NOBODY:
         return Footing(x, y, 0, NOBODY)
-    if footing_of(network, body).deck == row:
-        return Footing(x, y, wide(body.level), row)
     deck = network.skeletons[row]
     ahead_x, ahead_y = deck.x + cos, deck.y + sin
     is_upper = aside_m(deck, 1, ahead_x, ahead_y) < aside_m(deck, -1, ahead_x, ahead_y)
