@@ -259,13 +259,12 @@ def test_a_car_that_turns_in_keeps_to_its_side_when_its_lane_is_laid_anew(goal, 
     assert seen[-1] // TILE_M == goal[1]
 
 
-@pytest.mark.parametrize("wait_steps", [0, 8, 16, 24])
-def test_a_pass_that_an_edit_cuts_short_ends_without_a_crash(wait_steps):
-    stage = Stage("-" * 40)
-    stage.add_at(130, 0, 0, speed=7.0, top_speed=7.0)
-    car = stage.add_at(95, 0, 0, speed=13.0)
-    assert stage.run(20, until=lambda: stage.car(car).offset_m < -3)
-    stage.world.step(wait_steps)
+@pytest.mark.parametrize("behind_m", [12, 9, 6, 3, 0])
+def test_a_pass_that_an_edit_cuts_short_ends_without_a_crash(behind_m):
+    stage = Stage("-" * 60, "speed limit: 70")
+    slow = stage.add_at(150, 0, 0, speed=9.0, top_speed=9.0, role=Role.SLOW)
+    car = stage.add_at(95, 0, 0, speed=18.0)
+    assert stage.run(30, until=lambda: stage.car(car).x > stage.car(slow).x - behind_m)
     world = stage.world.moved_to(with_typed(stage.world.city, ((0, 0), "1")))
     Watch(world).run(20)
     assert world.cars["speed"].min() > 3

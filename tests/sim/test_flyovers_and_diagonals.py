@@ -123,9 +123,8 @@ def test_a_police_car_parks_on_every_tile_of_a_diagonal(arrow):
 
 
 def test_a_way_that_loops_back_over_the_deck_that_a_car_waits_under_is_open():
-    stage = Stage(
-        drawn(".||....", "-++....", "-+x---+", "..|....", "..|....", "..|...."), "lights: off"
-    )
-    stage.add((3, 2), EAST, role=Role.POLICE, parked=True)
-    car = stage.add((2, 4), NORTH, [Turn.LEFT] * 3)
-    assert stage.run(40, until=lambda: stage.tile(car) == (4, 2))
+    town = drawn("..||....", "..||....", "--++....", "--+x---+", "...|....", "...|....")
+    stage = Stage(town, "lights: off")
+    stage.add((2, 1), SOUTH, nose_m=11.7, role=Role.POLICE, parked=True)  # so that it looks ahead
+    car = stage.add((3, 3), NORTH, [Turn.LEFT] * 3, nose_m=11.0)
+    assert stage.run(40, until=lambda: stage.tile(car) == (5, 3))
