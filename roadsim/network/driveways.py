@@ -19,7 +19,7 @@ from roadsim.city.curves import Curve, Pose, chain
 from roadsim.city.grid import LANE_OFFSET_M, STEP_X, STEP_Y
 from roadsim.compiled.jit import kernel, rule, wide
 from roadsim.compiled.records import NOBODY, Rows, Table, concatenated
-from roadsim.network.ground import is_by_line, nearest_road, tile_under
+from roadsim.network.ground import is_by_line, nearest_line, tile_under
 from roadsim.network.network import (
     Network,
     Piece,
@@ -123,7 +123,7 @@ def plot_beside(network: Network, span: Span, x: int, y: int) -> int:
         return cell if network.arms[cell] == 0 else NO_PLOT
     offset_m = DEPTH_M - abs(network.lanes[span.lane].offset_m)
     x_m, y_m, _, _ = pose_by(network, span, middle_m(span), offset_m)
-    if is_gateway(network, Door(x, y, way)) or nearest_road(network, x_m, y_m)[2] < DEPTH_M - 0.4:
+    if is_gateway(network, Door(x, y, way)) or nearest_line(network, x_m, y_m)[2] < DEPTH_M - 0.4:
         return NO_PLOT
     return cell_of(network, tile_of(x_m), tile_of(y_m))
 

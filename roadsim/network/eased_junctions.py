@@ -12,6 +12,7 @@ from typing import Final
 import numpy as np
 from numpy.typing import NDArray
 
+from roadsim.city.cells import counted_out
 from roadsim.city.grid import HALF_TILE_M, STEP_X, STEP_Y
 from roadsim.city.streets import Indices
 from roadsim.compiled.jit import kernel, rule, wide
@@ -138,9 +139,8 @@ def give_own_connectors(network: Network) -> None:
 
 
 def _ranges(firsts: Table, counts: Table) -> Indices:
-    return np.asarray(
-        np.arange(counts.sum()) + np.repeat(firsts - np.cumsum(counts) + counts, counts)
-    )
+    of, nth = counted_out(counts)
+    return np.asarray(firsts[of] + nth)
 
 
 @kernel

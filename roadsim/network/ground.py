@@ -76,7 +76,7 @@ def eased_row(network: Network, cell: int) -> int:
 
 
 @rule
-def nearest_road(network: Network, x_m: float, y_m: float) -> tuple[int, int, float]:
+def nearest_line(network: Network, x_m: float, y_m: float) -> tuple[int, int, float]:
     """Its tile, and how far its center line is. With none in reach, the point's tile."""
     own_x, own_y = tile_of(x_m), tile_of(y_m)
     best_x, best_y, least = own_x, own_y, math.inf
@@ -112,7 +112,7 @@ def tile_under(network: Network, x_m: float, y_m: float) -> tuple[int, int]:
     """That of the road at a point, as `City.tile_under` has it, or else the point's own."""
     x, y = tile_of(x_m), tile_of(y_m)
     if network.by_line[cell_of(network, x, y)]:
-        road_x, road_y, away_m = nearest_road(network, x_m, y_m)
+        road_x, road_y, away_m = nearest_line(network, x_m, y_m)
         if away_m < HALF_TILE_M or len(spans_in(network, x, y)) > 0:
             return road_x, road_y
     return x, y
@@ -135,7 +135,7 @@ def is_on_road(network: Network, x_m: float, y_m: float) -> bool:
     cell = cell_of(network, tile_of(x_m), tile_of(y_m))
     if network.arms[cell] != 0 and eased_row(network, cell) == NOBODY:
         return True
-    return bool(network.by_line[cell]) and nearest_road(network, x_m, y_m)[2] < HALF_TILE_M
+    return bool(network.by_line[cell]) and nearest_line(network, x_m, y_m)[2] < HALF_TILE_M
 
 
 @rule

@@ -15,7 +15,7 @@ from roadsim.compiled.tables import Tables
 from roadsim.network.catalog import CROSSINGS, CURB_END_M, Crossing, TileKind
 from roadsim.network.driveways import SHORTEST_M, plot_beside
 from roadsim.network.eased_lanes import LINE, Part, carry_to_port, lay_beside, offset_of, port_of
-from roadsim.network.ground import eased_row, is_by_line, nearest_road
+from roadsim.network.ground import eased_row, is_by_line, nearest_line
 from roadsim.network.network import Lane, Network, Piece, Span, cell_of
 from roadsim.network.sections import MOST_LANES
 from roadsim.network.shapes import pose_on
@@ -155,7 +155,7 @@ def _has_room_to_park(network: Network, span: Span) -> bool:
         outer_m = HALF_TILE_M + BEND_OVERHANG_M * (not piece.is_gentle)
         offset_m = outer_m - abs(network.lanes[span.lane].offset_m)
         x, y, _, _ = pose_on(piece, at_m - piece.start_m, offset_m)
-        if nearest_road(network, x, y)[2] < outer_m - 0.2:
+        if nearest_line(network, x, y)[2] < outer_m - 0.2:
             return False
     return True
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from roadsim.art.ground.markings import mark_junctions
 from roadsim.art.ground.site import ARROWS_APART_TILES, VERGE, Site
+from roadsim.city.cells import arm_bits
 from roadsim.city.city import City
 from roadsim.city.courses import Style
 from roadsim.city.grid import (
@@ -58,9 +59,7 @@ def _clear_for_strokes(site: Site) -> None:
     """Eased roads are painted later, over grass or water, as are a motorway's bends and forks."""
     city, eased = site.city, site.cells_of(site.city.alignment.cells)
     fast = np.flatnonzero(site.motorways)
-    fast = np.append(
-        fast, fast[:, None] + (site.motorways[fast, None] >> np.arange(4) & 1) * site.steps
-    )
+    fast = np.append(fast, fast[:, None] + arm_bits(site.motorways[fast]) * site.steps)
     fast = fast[(site.courses[fast] <= CROSSROADS) & ~np.isin(site.courses[fast], _STRAIGHTS)]
     fast = fast[np.bitwise_count(site.courses[fast]) > 1]
     cells = np.union1d(eased, fast)

@@ -13,6 +13,7 @@ import numpy as np
 from roadsim.art.sprites.cars import Poses
 from roadsim.art.sprites.sheet import Instances, SpriteSheet, cropped, joined
 from roadsim.city import grid
+from roadsim.city.cells import arm_bits
 from roadsim.city.city import City
 from roadsim.city.easing.alignment import Points, Reals, centers_of, roads_around
 from roadsim.city.grid import CURB_OFFSET_M, HALF_TILE_M, TILE_M
@@ -91,7 +92,7 @@ def _beside_streets(city: City, poses: Poses, rows: Indices) -> tuple[Indices, P
     which, cells, arms = which[is_street], cells[is_street], arms[is_street]
 
     middles, ports, _ = city.alignment.skeletons(cells)
-    has_arm = arms[:, None] >> np.arange(4) & 1
+    has_arm = arm_bits(arms)
     senses = has_arm * (3 - 2 * has_arm.cumsum(axis=1))  # 1 for the first arm, and -1 for another
     halves = ((ports - middles[:, None]) * senses).sum(axis=1) / has_arm.sum(axis=1)
     away, inward = 1j * halves / abs(halves), _inward(poses, rows)[which]

@@ -12,6 +12,7 @@ from typing import Final, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from roadsim.city.cells import arm_bits
 from roadsim.city.grid import HALF_TILE_M, TILE_M
 from roadsim.city.streets import Grid, Indices
 
@@ -108,7 +109,7 @@ def centers_of(cells: Indices, width: int) -> Points:
 def typed_skeletons(arms: Grid, cells: Indices) -> Skeletons:
     middles, has_arm = (
         centers_of(cells, arms.shape[1]),
-        arms.flat[cells][:, None] >> np.arange(4) & 1,
+        arm_bits(arms.flat[cells]),
     )
     ports = middles[:, None] + HALF_TILE_M * OUTWARD * has_arm
     return Skeletons(middles, ports, np.tile(OUTWARD, (len(cells), 1)))

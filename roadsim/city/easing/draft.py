@@ -9,6 +9,7 @@ from typing import Final
 
 import numpy as np
 
+from roadsim.city.cells import counted_out, steps_on
 from roadsim.city.easing.alignment import (
     OUTWARD,
     Alignment,
@@ -80,7 +81,7 @@ class Draft:
         cells, arm, width = self._cells[tiles, None], np.arange(4), self._arms.shape[1]
         is_there = self._arms.flat[cells] >> arm & 1 == 1
         may_turn = is_there & np.isin(tiles, self._tile[~self._is_flyover])[:, None]
-        onward = ways.ravel().take(cells + np.array([1, width, -1, -width]), mode="clip")
+        onward = ways.ravel().take(cells + steps_on(width), mode="clip")
         return tiles, Arms(
             points,
             senses,
@@ -200,8 +201,8 @@ class Draft:
 
         firsts = self._lines.rows_at(from_m)
         counts = self._lines.rows_at(to_m) - firsts + 1
-        of = np.repeat(np.arange(len(counts)), counts)
-        rows = np.arange(len(of)) + (firsts - np.cumsum(counts) + counts)[of]
+        of, nth = counted_out(counts)
+        rows = firsts[of] + nth
         starts_m = np.maximum(arcs.station_m[rows], from_m[of])
         lengths_m = np.minimum(arcs.station_m[rows] + arcs.length_m[rows], to_m[of]) - starts_m
         rows, of, starts_m, lengths_m = (

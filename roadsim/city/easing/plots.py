@@ -6,6 +6,7 @@ from typing import Final, NamedTuple
 
 import numpy as np
 
+from roadsim.city.cells import arm_bits
 from roadsim.city.easing.alignment import (
     Alignment,
     Points,
@@ -33,7 +34,7 @@ class Plots(NamedTuple):
 def plots_of(tiles: Grid, alignment: Alignment) -> Plots:
     width = tiles.shape[1]
     which, cells = roads_around(tiles > CROSSROADS, alignment.eased.middles)
-    pair, arm = np.nonzero(alignment.arms.flat[alignment.cells[which]][:, None] >> np.arange(4) & 1)
+    pair, arm = np.nonzero(arm_bits(alignment.arms.flat[alignment.cells[which]]))
     which, cells = which[pair], cells[pair]
     # From the two ends of each arm to the middle of each tile near it.
     centers = centers_of(cells, width)

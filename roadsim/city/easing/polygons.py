@@ -11,6 +11,7 @@ from typing import Final, NamedTuple
 
 import numpy as np
 
+from roadsim.city.cells import counted_out
 from roadsim.city.easing.alignment import Points, Reals
 from roadsim.city.grid import HALF_TILE_M
 from roadsim.city.streets import Flags, Indices
@@ -122,9 +123,8 @@ def _settled(stairs: Stairs, knots: Indices) -> Indices:
 
 def _spans(firsts: Indices, lasts: Indices) -> tuple[Indices, Indices, Indices]:
     """All the points from each first to its last: which they are, whose, and where each starts."""
-    counts = lasts - firsts + 1
-    starts, of = np.cumsum(counts) - counts, np.repeat(np.arange(len(counts)), counts)
-    return np.arange(len(of)) + (firsts - starts)[of], of, starts
+    of, nth = counted_out(lasts - firsts + 1)
+    return firsts[of] + nth, of, np.flatnonzero(nth == 0)
 
 
 def _where_most(values: Reals, index: Indices, of: Indices, starts: Indices) -> Indices:

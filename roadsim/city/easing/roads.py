@@ -12,6 +12,7 @@ from typing import Final, NamedTuple
 
 import numpy as np
 
+from roadsim.city.cells import arm_bits, steps_on
 from roadsim.city.grid import ACROSS, UPRIGHT
 from roadsim.city.streets import Flags, Grid, Indices
 
@@ -45,9 +46,9 @@ def visits_of(arms: Grid, is_diagonal: Flags, is_fixed: Flags) -> Visits:
     pairs = np.where(is_diagonal.flat[cells], own, np.where(own & ACROSS, ACROSS, UPRIGHT))
     cells, pairs = np.append(cells, cells[is_node]), np.append(pairs, [UPRIGHT] * is_node.sum())
     # A visit's ends are numbered twice its row, and one more.
-    arm = np.nonzero(pairs.astype(np.intp)[:, None] >> np.arange(4) & 1)[1]
+    arm = np.nonzero(arm_bits(pairs.astype(np.intp)))[1]
     cell = np.repeat(cells, 2)
-    names, facing = 4 * cell + arm, 4 * (cell + _steps(arms)[arm]) + (arm ^ 2)
+    names, facing = 4 * cell + arm, 4 * (cell + steps_on(arms.shape[1])[arm]) + (arm ^ 2)
     order = np.argsort(names)
     partners = order[np.searchsorted(names[order], facing).clip(max=len(names) - 1)]
     partners[(names[partners] != facing) | (arms.flat[cell] >> arm & 1 == 0)] = -1
@@ -59,16 +60,12 @@ def visits_of(arms: Grid, is_diagonal: Flags, is_fixed: Flags) -> Visits:
     return visits.without(np.isin(visits.cells, cell[cuts]))
 
 
-def _steps(arms: Grid) -> Indices:
-    return np.array([1, arms.shape[1], -1, -arms.shape[1]])
-
-
 def _loose_cells(arms: Grid, is_diagonal: Flags, is_fixed: Flags) -> Indices:
     def beyond(cells: Indices, stops: Flags, tiles: int) -> list[Indices]:
-        rows, ways = np.nonzero(arms.flat[cells][:, None] >> np.arange(4) & 1)
+        rows, ways = np.nonzero(arm_bits(arms.flat[cells]))
         found, cells = [], cells[rows]
         for _ in range(tiles):
-            cells = cells + _steps(arms)[ways]
+            cells = cells + steps_on(arms.shape[1])[ways]
             is_open = ~stops.flat[cells]
             found.append(cells[is_open])
             is_open &= arms.flat[cells] >> ways & 1 == 1

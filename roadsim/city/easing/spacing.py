@@ -6,6 +6,7 @@ from typing import Final
 
 import numpy as np
 
+from roadsim.city.cells import arm_bits, steps_on
 from roadsim.city.easing.alignment import Skeletons, centers_of, roads_around, typed_skeletons
 from roadsim.city.streets import Flags, Grid, Indices
 
@@ -18,9 +19,8 @@ class Spacing:
     def __init__(self, arms: Grid, loose: Indices) -> None:
         which, others = roads_around(arms, centers_of(loose, arms.shape[1]))
         self._cells = np.unique(others)
-        steps = np.array([0, 1, arms.shape[1], -1, -arms.shape[1]])
-        has_step = (arms.flat[self._cells][:, None] << 1 | 1) >> np.arange(5) & 1
-        linked = self._cells[:, None] + steps * has_step
+        steps = steps_on(arms.shape[1]) * arm_bits(arms.flat[self._cells])
+        linked = np.column_stack([self._cells, self._cells[:, None] + steps])
         ones, others = (np.searchsorted(self._cells, cells) for cells in (loose[which], others))
         are_near = np.zeros(len(ones), np.bool_)
         for step in linked[ones].T:

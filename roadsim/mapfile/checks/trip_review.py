@@ -8,6 +8,7 @@ from functools import cache, cached_property
 
 import numpy as np
 
+from roadsim.city.cells import arm_bits
 from roadsim.city.city import City
 from roadsim.city.grid import BUILDINGS, Tile
 from roadsim.city.settings import Flow
@@ -75,7 +76,7 @@ class _Doubts:
             span *= 2
         is_nearest = apart == apart.min(initial=np.inf)
         xs, ys = xs[is_nearest], ys[is_nearest]
-        at, ways = np.nonzero(self._city.arms[ys, xs][:, None] >> np.arange(4) & 1)
+        at, ways = np.nonzero(arm_bits(self._city.arms[ys, xs]))
         return self._city.streets.runs_at(xs[at], ys[at], ways)
 
     def _search_from(self, district: int) -> set[int]:

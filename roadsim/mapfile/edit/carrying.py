@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from roadsim.city.cells import arm_bits
 from roadsim.city.city import City
 from roadsim.city.courses import Course
 from roadsim.city.flyovers import flyover_tiles
@@ -51,7 +52,7 @@ def _street_moves(city: City, grid: City) -> Moves:
 def _streets_at(city: City, where: Flags) -> Indices:
     """Those that pass or end on these tiles."""
     y, x = np.nonzero(where)
-    at, ways = np.nonzero(city.arms[y, x][:, None] >> np.arange(4) & 1)
+    at, ways = np.nonzero(arm_bits(city.arms[y, x]))
     return np.unique(city.streets.street[city.streets.runs_at(x[at], y[at], ways)])
 
 

@@ -137,7 +137,7 @@ def clearance(traffic: Traffic, car: int, pose: AxlePose, sees: int) -> tuple[fl
     footing = footing_at(traffic.network, traffic.bodies[car], box.x, box.y, box.cos, box.sin)
     if footing.level != 0 and traits_of(traffic, car).in_flow and not traffic.places[car].astray:
         # Its way may come round to the very deck that it is on, by the other road.
-        footing = footing_along(traffic.network, box.x, box.y, box.cos, box.sin)
+        footing = footing_along(traffic.network, footing.deck, box.x, box.y, box.cos, box.sin)
     nearest_m, nearest = OPEN_M, NOBODY
     if sees != Sees.STRAYS and not traffic.bodies[car].in_driveway:
         nearest_m = nearest_wall(traffic.network, box, footing, OPEN_M)[0]

@@ -70,13 +70,14 @@ def footing_at(network: Network, body: Body, x: float, y: float, cos: float, sin
     row = deck_at(network, x, y, 0.0)
     if row != NOBODY and footing_of(network, body).deck == row:
         return Footing(x, y, wide(body.level), row)
-    return footing_along(network, x, y, cos, sin)
+    return footing_along(network, row, x, y, cos, sin)
 
 
 @rule
-def footing_along(network: Network, x: float, y: float, cos: float, sin: float) -> Footing:
-    """That of whatever follows a road here, and heads this way."""
-    row = deck_at(network, x, y, 0.0)
+def footing_along(
+    network: Network, row: int, x: float, y: float, cos: float, sin: float
+) -> Footing:
+    """That of whatever follows a road this way, on the deck of that row or on none."""
     if row == NOBODY:
         return Footing(x, y, 0, NOBODY)
     deck = network.skeletons[row]

@@ -15,6 +15,7 @@ from roadsim.art.ground.eased.streets import parapet, ways_of
 from roadsim.art.ground.eased.strokes import Layer, Strokes, alike, each, some
 from roadsim.art.ground.eased.swatches import Swatches
 from roadsim.art.ground.site import Site
+from roadsim.city.cells import arm_bits
 from roadsim.city.easing.alignment import Arcs, Points, Reals
 from roadsim.city.easing.polygons import cross, dot
 from roadsim.city.grid import CROSSROADS, EAST, HALF_TILE_M, SOUTH, TILE_M, WATER
@@ -59,7 +60,7 @@ def _paint_dead_ends(site: Site, swatches: Swatches, strokes: Strokes, cells: In
 def _paint_turns(site: Site, swatches: Swatches, strokes: Strokes, cells: Indices) -> None:
     """From each arm to the next on its right, and straight over a crossroads."""
     _, ports, facings = site.skeletons(cells)
-    has_arm = site.tiles[cells][:, None] >> np.arange(4) & 1 == 1
+    has_arm = arm_bits(site.tiles[cells]) == 1
     rows, entries = np.nonzero(has_arm)
     exits = (entries - 1 - has_arm[rows[:, None], entries[:, None] - (1, 2, 3)].argmax(axis=1)) & 3
     corners, is_across = len(rows), (site.tiles[cells[rows]] == CROSSROADS) & (entries < 2)

@@ -14,6 +14,7 @@ from roadsim.art.ground.eased.streets import paint_streets
 from roadsim.art.ground.eased.strokes import Layer, Strokes
 from roadsim.art.ground.eased.swatches import Swatches
 from roadsim.art.ground.site import Site
+from roadsim.city.cells import counted_out
 from roadsim.city.easing.alignment import Points, Reals, centers_of
 from roadsim.city.grid import HALF_TILE_M, TILE_M, Tile
 from roadsim.city.streets import Flags, Indices
@@ -100,10 +101,8 @@ def _touched(
     )
     widths = np.maximum(right - left + 1, 0)
     counts = widths * np.maximum(bottom - top + 1, 0)
-    numbers = np.repeat(np.arange(len(counts)), counts)
-    y, x = np.divmod(
-        np.arange(len(numbers)) - (np.cumsum(counts) - counts)[numbers], widths[numbers]
-    )
+    numbers, nth = counted_out(counts)
+    y, x = np.divmod(nth, widths[numbers])
     cells = (top[numbers] + y) * shape[1] + left[numbers] + x
 
     # The box round a slanting stroke takes in tiles that lie wholly to one side of it.

@@ -11,6 +11,7 @@ import numpy as np
 
 from roadsim.art.ground.eased.strokes import some
 from roadsim.art.ground.site import Site
+from roadsim.city.cells import counted_out
 from roadsim.city.easing.alignment import Arcs, Points, Reals
 from roadsim.city.grid import TILE_M
 from roadsim.city.streets import Flags, Indices
@@ -40,10 +41,10 @@ class Panels:
         is_first = (abs(from_m - np.roll(to_m, 1)) > _JOINT_M) | (is_deck != np.roll(is_deck, 1))
         firsts, lasts = np.flatnonzero(is_first), np.flatnonzero(np.roll(is_first, -1))
         counts = np.maximum((to_m[lasts] - from_m[firsts]) / TILE_M + 0.5, 1).astype(np.intp)
-        stretch = np.repeat(np.arange(len(counts)), counts)
+        stretch, before = counted_out(counts)
 
         # By panel.
-        self.before: Indices = np.arange(len(stretch)) - (np.cumsum(counts) - counts)[stretch]
+        self.before: Indices = before
         self.after: Indices = counts[stretch] - 1 - self.before  # how many, in its stretch
         self.length_m: Reals = ((to_m[lasts] - from_m[firsts]) / counts)[stretch]
         self._from_m = from_m[firsts][stretch] + self.before * self.length_m

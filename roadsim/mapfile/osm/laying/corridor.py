@@ -16,9 +16,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.spatial import KDTree
 
+from roadsim.city.cells import steps_on
 from roadsim.city.easing.alignment import OUTWARD
 from roadsim.city.easing.polygons import cross, dot
-from roadsim.city.grid import STEP_X, STEP_Y
 from roadsim.compiled.jit import kernel
 from roadsim.mapfile.osm.data.box import Points
 from roadsim.mapfile.osm.shapes import pairs_of
@@ -103,10 +103,6 @@ class Ways:
         while (state := int(self.before[states[-1]])) >= 0:
             states.append(state)
         return self.cells[np.array(states[::-1]) >> 4], states[-1] >> 2 & 3
-
-
-def steps_on(width: int) -> Cells:
-    return np.array([x + width * y for x, y in zip(STEP_X, STEP_Y, strict=True)])
 
 
 @kernel

@@ -7,13 +7,14 @@ from dataclasses import replace
 import numpy as np
 from scipy import ndimage
 
+from roadsim.city.cells import steps_on
 from roadsim.city.city import City
 from roadsim.city.grid import ACROSS, CROSSROADS, ISLAND, SOUTH, UPRIGHT, Form
 from roadsim.city.joining import neighbors
 from roadsim.city.settings import Settings
 from roadsim.city.streets import Flags, Grid
 from roadsim.mapfile.osm.graph import Graph, Node, NodeKind
-from roadsim.mapfile.osm.laying.corridor import Cells, steps_on
+from roadsim.mapfile.osm.laying.corridor import Cells
 from roadsim.mapfile.osm.laying.router import Laying
 from roadsim.mapfile.syntax.drawing import drawing_of
 

@@ -8,6 +8,7 @@ from typing import Any, Final
 import numpy as np
 from numpy.typing import NDArray
 
+from roadsim.city.cells import arm_bits
 from roadsim.city.city import City
 from roadsim.city.easing.alignment import Points, centers_of
 from roadsim.city.grid import HALF_TILE_M, TILE_M
@@ -109,7 +110,7 @@ def _premultiplied(colors: NDArray[np.uint8]) -> NDArray[np.float64]:
 def _kites_m(city: City, rows: Indices) -> tuple[Indices, Points]:
     """For each arm: its tile, and from that one's middle across its port and on to the next."""
     middles, ports, facings = (part[rows] for part in city.alignment.eased)
-    has_arm = city.arms.flat[city.alignment.cells[rows]][:, None] >> np.arange(4) & 1 == 1
+    has_arm = arm_bits(city.arms.flat[city.alignment.cells[rows]]) == 1
     # A dead end gets a second port, at its far side.
     ends = np.flatnonzero(has_arm.sum(axis=1) == 1)
     arms = has_arm[ends].argmax(axis=1)

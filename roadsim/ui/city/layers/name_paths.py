@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from roadsim.city.cells import counted_out
 from roadsim.city.city import City
 from roadsim.city.easing.alignment import Points, Reals
 from roadsim.city.gazetteer import Gazetteer
@@ -58,9 +59,9 @@ def _typed_pieces(city: City, gazetteer: Gazetteer) -> tuple[Indices, Points, Po
     """A piece for each straight tile."""
     streets, starts, ends = gazetteer.stretches
     counts = abs(ends - starts).round().astype(np.intp)
-    of = np.repeat(np.arange(len(counts)), counts)
+    of, nth = counted_out(counts)
     steps = (ends - starts)[of] / counts[of]
-    starts = starts[of] + steps * (np.arange(len(of)) - (np.cumsum(counts) - counts)[of])
+    starts = starts[of] + steps * nth
     middles = starts + steps / 2
     cells = middles.imag.astype(np.intp) * city.width + middles.real.astype(np.intp)
     is_typed = city.alignment.rows_of(cells) < 0
