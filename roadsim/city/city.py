@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from roadsim.base.errors import RoadsimError
+from roadsim.city.barriers import Barriers
 from roadsim.city.controls import Controls
 from roadsim.city.courses import Course, Style, courses_of, road_middle
 from roadsim.city.easing.alignment import Alignment, Points, as_typed
@@ -28,10 +29,13 @@ from roadsim.city.grid import (
     beside,
     center_of,
 )
+from roadsim.city.lanes.sections import Ground, Sections
+from roadsim.city.limits import limits_of
 from roadsim.city.one_ways import barred_runs
 from roadsim.city.reach import Reach, reach_of
-from roadsim.city.settings import Settings
+from roadsim.city.settings import Settings, Use
 from roadsim.city.streets import Flags, Indices, Streets
+from roadsim.city.walks import Roads
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,7 +80,9 @@ class City:
     @cached_property
     def is_plain(self) -> bool:
         """Whether all its streets are two-way, open and alike, so that nothing need trace them."""
-        return not (self.settings.streets or self.forms.any() or (self.tiles == ISLAND).any())
+        settings = self.settings
+        has_lines = settings.streets or settings.lanes or settings.barriers or settings.zones
+        return not (has_lines or self.forms.any() or (self.tiles == ISLAND).any())
 
     @cached_property
     def courses(self) -> NDArray[np.uint16]:
@@ -106,7 +112,28 @@ class City:
 
     @cached_property
     def streets(self) -> Streets:
-        return Streets(self.arms, self.forms)
+        return Streets(self.arms, self.forms, self.barriers.turning_places)
+
+    @property
+    def roads(self) -> Roads:
+        return Roads(self.arms, self.forms)
+
+    @cached_property
+    def barriers(self) -> Barriers:
+        return Barriers(self.roads, self.settings.barriers)
+
+    @cached_property
+    def sections(self) -> Sections:
+        return Sections(self._ground() if self.settings.lanes else None, self.settings.lanes)
+
+    def _ground(self) -> Ground:
+        laid = self.roads, self.ways, self.courses, self.alignment, self.controls, self.barriers
+        return Ground(*laid, self.gateways, self.settings.driving_side)
+
+    @cached_property
+    def limits_mps(self) -> NDArray[np.float32]:
+        """By run."""
+        return limits_of(self.streets, self.settings)
 
     @cached_property
     def is_barred(self) -> Flags:
@@ -119,10 +146,28 @@ class City:
         closed = [self.streets.street_at(s.tile) for s in self.settings.streets if s.closed]
         return np.isin(self.streets.street, closed)
 
+    @cached_property
+    def is_gated(self) -> Flags:
+        """By run: whether a barrier stands on it."""
+        is_gated = np.zeros(len(self.streets), np.bool_)
+        for tile, way in self.barriers.gated:
+            is_gated[self.streets.runs_at(*tile, way)] = True
+        return is_gated | is_gated[self.streets.reverse]
+
+    @cached_property
+    def is_for_buses(self) -> Flags:
+        """By run: whether it has no lane for cars."""
+        chains = [
+            self.streets.chain[self.streets.runs_at(*tile, way ^ 2) ^ 1]
+            for (tile, way), lanes in self.sections.lanes.items()
+            if all(lane.use == Use.BUS for lane in lanes)
+        ]
+        return np.isin(self.streets.chain, chains)
+
     @property
     def is_open(self) -> Flags:
         """By run: whether a car may enter it."""
-        return ~self.is_barred & ~self.is_closed
+        return ~(self.is_barred | self.is_closed | self.is_gated | self.is_for_buses)
 
     @cached_property
     def ways(self) -> NDArray[np.uint8]:
@@ -139,7 +184,12 @@ class City:
     @cached_property
     def reach(self) -> Reach:
         on_ring, streets = self._ring_tiles().ravel(), self.streets
-        return reach_of(streets, self.is_open, on_ring[streets.start] & on_ring[streets.end])
+        allowed = {
+            int(streets.runs_at(*tile, way ^ 2)) ^ 1: turns
+            for (tile, way), turns in self.sections.allowed_turns().items()
+        }
+        is_ring = on_ring[streets.start] & on_ring[streets.end]
+        return reach_of(streets, self.is_open, is_ring, allowed)
 
     @cached_property
     def controls(self) -> Controls:
@@ -187,7 +237,10 @@ class City:
             and np.array_equal(self.upper_arms, other.upper_arms)
         )
         has_side = self.settings.keep_left == other.settings.keep_left
-        return has_grid and has_side and self.gateways == other.gateways
+        if not (has_grid and has_side and self.gateways == other.gateways):
+            return False
+        has_barriers = self.barriers.gated == other.barriers.gated
+        return has_barriers and self.sections.rows == other.sections.rows
 
     def middle_of(self, tile: Tile) -> tuple[float, float]:
         """Of the road on a tile, in meters."""

@@ -11,6 +11,7 @@ TILE_M: Final = 12.0
 HALF_TILE_M: Final = TILE_M / 2
 LANE_OFFSET_M: Final = 2.1  # from the center line to the middle of a lane
 CURB_OFFSET_M: Final = 4.2  # beyond it, pavement runs to the tile's edge
+GENTLE_M: Final = 40.0  # the radius from which a bend will do for whatever needs a straight
 MAX_TILES: Final = 4096
 
 # Clockwise from east, like headings: a direction times 90 degrees is its heading.
@@ -40,6 +41,15 @@ CODES: Final = 27
 BUILDINGS: Final = (HOUSES, OFFICES, STATION, APARTMENTS, SHOPS, FACTORY, SCHOOL)
 ACROSS: Final = 1 << EAST | 1 << WEST
 UPRIGHT: Final = 1 << NORTH | 1 << SOUTH
+
+
+class Turn(IntEnum):
+    """Added to the direction of entry, it gives the direction of exit."""
+
+    STRAIGHT = 0
+    RIGHT = 1
+    BACK = 2
+    LEFT = 3
 
 
 class Form(IntEnum):

@@ -6,7 +6,7 @@ import math
 from dataclasses import dataclass
 from enum import IntEnum
 from pathlib import Path
-from typing import Final, Literal
+from typing import Final, Literal, NamedTuple
 
 from roadsim.city.grid import Tile
 from roadsim.city.stages import USUAL_STAGES, StageSetting
@@ -34,6 +34,44 @@ class StreetSetting:
     name: str = ""
     limit_mps: float | None = None
     closed: bool = False
+    heading: int | None = None  # on that tile, for a limit that holds in one direction
+
+
+class Use(IntEnum):
+    TRAFFIC = 0
+    BUS = 1
+    SHOULDER = 2  # what a single lane leaves of a one-way street
+
+
+class LaneUse(NamedTuple):
+    """One lane of a `lanes` line. A set of turns has the bit `1 << turn` for each."""
+
+    turns: int = 0  # 0 for "any"
+    use: Use = Use.TRAFFIC
+
+
+@dataclass(frozen=True)
+class LanesSetting:
+    tile: Tile
+    lanes: tuple[LaneUse, ...]  # from left to right, as the driver sees them
+    heading: int | None = None  # on that tile. A one-way street needs none
+
+
+class BarrierKind(IntEnum):
+    BOLLARDS = 0
+    BUS_GATE = 1
+
+
+@dataclass(frozen=True)
+class BarrierSetting:
+    tile: Tile
+    kind: BarrierKind
+
+
+@dataclass(frozen=True)
+class ZoneSetting:
+    corners: tuple[Tile, Tile]  # of a box, which holds both
+    limit_mps: float
 
 
 @dataclass(frozen=True)
@@ -84,6 +122,9 @@ class Settings:
     tiles: Path | None = None
     keep_left: bool = False
     streets: tuple[StreetSetting, ...] = ()
+    lanes: tuple[LanesSetting, ...] = ()
+    barriers: tuple[BarrierSetting, ...] = ()
+    zones: tuple[ZoneSetting, ...] = ()
     junctions: tuple[JunctionSetting, ...] = ()
     flyovers: tuple[FlyoverSetting, ...] = ()
     flows: tuple[Flow, ...] = ()

@@ -7,6 +7,8 @@ A cell is a tile's place in reading order.
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
@@ -19,11 +21,15 @@ Flags = NDArray[np.bool_]
 
 
 class Streets:
-    def __init__(self, arms: Grid, forms: Grid) -> None:
-        self._arms = arms
-        is_flyover = forms == Form.FLYOVER
+    def __init__(self, arms: Grid, forms: Grid, stops: Iterable[Tile] = ()) -> None:
+        """A run also ends at each of the `stops`, though its street goes on."""
+        self._arms, self.width = arms, arms.shape[1]
+        is_passed = (forms == Form.FLYOVER) | (arms == ACROSS) | (arms == UPRIGHT)
+        stop_cells = [y * self.width + x for x, y in stops]
+        is_passed.flat[stop_cells] = False
+        ends = arms * ~is_passed
         # By axis, the first and last tile of each run, counted along that axis's rows or columns.
-        self._ends = _run_ends(arms, is_flyover, EAST), _run_ends(arms.T, is_flyover.T, SOUTH)
+        self._ends = _run_ends(ends, EAST), _run_ends(ends.T, SOUTH)
         (west, east), (north, south) = self._ends
         self._across = len(west)
         firsts, lasts = np.append(west, self._turned(north)), np.append(east, self._turned(south))
@@ -38,6 +44,7 @@ class Streets:
         )
         arm_counts = np.bitwise_count(arms.ravel()[self.end])
         self.ends_at_junction: Flags = arm_counts > 2
+        self.ends_at_stop: Flags = np.isin(self.end, stop_cells)
         at_bends = np.flatnonzero(arm_counts == 2)
         pairs = at_bends[np.argsort(self.end[at_bends], kind="stable")].reshape(-1, 2)
         # The same number for all runs that a car drives one after the other along a street.
@@ -76,6 +83,14 @@ class Streets:
         way = EAST if self._arms[tile[::-1]] & ACROSS else SOUTH
         return int(self.street[self.runs_at(*tile, way)])
 
+    def chains_at(self, tile: Tile, heading: int | None = None) -> Indices:
+        """Of a street's tile: that whose traffic has this heading there, or with None both."""
+        arms = int(self._arms[tile[::-1]])
+        ways = [way for way in range(4) if arms >> way & 1]
+        out = self.runs_at(*tile, ways)
+        runs, headings = np.append(out, out ^ 1), np.array(ways + [way ^ 2 for way in ways])
+        return np.unique(self.chain[runs if heading is None else runs[headings == heading]])
+
     def arms_along(self, chosen: Flags) -> Grid:
         """For each tile, the arms by which the chosen runs leave it."""
         arms = np.zeros_like(self._arms)
@@ -93,6 +108,5 @@ class Streets:
         return np.asarray(y * self._arms.shape[1] + x)
 
 
-def _run_ends(arms: Grid, is_flyover: Flags, way: int) -> tuple[Indices, Indices]:
-    stops = arms * ((arms != (UPRIGHT if way & 1 else ACROSS)) & ~is_flyover)
-    return np.flatnonzero(stops >> way & 1), np.flatnonzero(stops >> (way + 2) & 1)
+def _run_ends(arms: Grid, way: int) -> tuple[Indices, Indices]:
+    return np.flatnonzero(arms >> way & 1), np.flatnonzero(arms >> (way + 2) & 1)

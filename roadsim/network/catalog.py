@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from roadsim.city.city import City
 from roadsim.city.courses import Course, Style
-from roadsim.city.grid import ACROSS, Form
+from roadsim.city.grid import ACROSS, Form, Turn
 from roadsim.city.settings import JunctionControl
 from roadsim.compiled.jit import kernel
 from roadsim.compiled.records import (
@@ -27,7 +27,7 @@ from roadsim.compiled.records import (
 )
 from roadsim.network.driveways import driveway_shapes
 from roadsim.network.junctions import connectors_of_pattern, movements_of
-from roadsim.network.network import Connector, Lane, Piece, Turn
+from roadsim.network.network import Connector, Lane, Piece
 from roadsim.network.patterns import Mouth, Movement, Pattern
 from roadsim.network.plazas import main_arms
 from roadsim.network.sections import MOST_LANES, ONE_WAY, lane_width_m

@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from roadsim.city.cells import counted_out
-from roadsim.city.grid import HALF_TILE_M, STEP_X, STEP_Y
+from roadsim.city.grid import GENTLE_M, HALF_TILE_M, STEP_X, STEP_Y, Turn
 from roadsim.city.streets import Indices
 from roadsim.compiled.jit import kernel, rule, wide
 from roadsim.compiled.records import NOBODY, Table, concatenated, raw
@@ -21,13 +21,11 @@ from roadsim.network.eased_lanes import carry_to_port, offset_of, port_of, set_s
 from roadsim.network.ground import eased_row
 from roadsim.network.network import (
     APART_DM,
-    GENTLE_M,
     Connector,
     Junction,
     Network,
     Piece,
     Skeleton,
-    Turn,
     cell_of,
     tile_of,
 )

@@ -10,10 +10,10 @@ from typing import Final
 import numpy as np
 
 from roadsim.city.easing.alignment import Alignment
-from roadsim.city.grid import HALF_TILE_M, STEP_X, STEP_Y
+from roadsim.city.grid import GENTLE_M, HALF_TILE_M, STEP_X, STEP_Y
 from roadsim.compiled.jit import rule, wide
 from roadsim.compiled.records import Exact, Flag, Rows, Whole, new_rows
-from roadsim.network.network import GENTLE_M, Piece, Skeleton
+from roadsim.network.network import Piece, Skeleton
 
 LINE: Final = 0  # the `arc` of a straight
 

@@ -10,9 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from roadsim.city.curves import Curve
+from roadsim.city.grid import Turn
 from roadsim.city.settings import JunctionControl
 from roadsim.compiled.records import Rows, new_rows
-from roadsim.network.network import APART_DM, Conflict, Connector, Turn
+from roadsim.network.network import APART_DM, Conflict, Connector
 from roadsim.network.patterns import Movement, Pattern
 
 PARTED_M: Final = 8.0  # where ways part at the line. Others are followed to their ends

@@ -7,7 +7,6 @@ arcs. A road that ends blindly is one street, out and back. A side is 1 for righ
 
 from __future__ import annotations
 
-from enum import IntEnum
 from typing import Annotated, Final
 
 import numpy as np
@@ -20,17 +19,7 @@ from roadsim.compiled.tables import Tables
 
 APART_DM: Final = 200  # further than any two vehicles sweep
 SIDES: Final = (-1, 1)
-GENTLE_M: Final = 40.0  # the radius from which a bend will do for whatever needs a straight
 STOP_LINE_M: Final = 0.5  # before a lane's end
-
-
-class Turn(IntEnum):
-    """Added to the direction of entry, it gives the direction of exit."""
-
-    STRAIGHT = 0
-    RIGHT = 1
-    BACK = 2
-    LEFT = 3
 
 
 class Piece:

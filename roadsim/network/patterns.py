@@ -11,9 +11,8 @@ from typing import Final, NamedTuple
 
 from roadsim.city.courses import Course, Style, center_line, ring_entry
 from roadsim.city.curves import Curve, Pose, chain, join
-from roadsim.city.grid import HALF_TILE_M, LANE_OFFSET_M, TILE_M
+from roadsim.city.grid import HALF_TILE_M, LANE_OFFSET_M, TILE_M, Turn
 from roadsim.city.settings import JunctionControl
-from roadsim.network.network import Turn
 from roadsim.network.sections import RING, TWO_WAY, Section, lane_offset_m
 
 LOOP_RADIUS_M: Final = 3.3  # round the middle of a tile. Any wider, and a truck's nose leaves it

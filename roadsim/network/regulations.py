@@ -89,11 +89,7 @@ def _apply_streets(network: Network, city: City) -> None:
     streets, lanes, roads, reach = network.streets, network.lanes, city.streets, city.reach
     y, x = np.divmod(streets["start"] >> 2, city.width + 2)
     runs = roads.runs_at(x - 1, y - 1, streets["start"] & 3)
-    limits_mps = np.full(len(roads), city.settings.speed_limit_mps, np.float32)
-    for setting in city.settings.streets:
-        if setting.limit_mps:
-            limits_mps[roads.street_at(setting.tile)] = setting.limit_mps
-    lanes["limit_mps"] = limits_mps[roads.street[runs]][lanes["street"]]
+    lanes["limit_mps"] = city.limits_mps[runs][lanes["street"]]
     lanes["appeal"] *= reach.leads_home[runs][lanes["street"]]
     lanes["entrants"] *= ~city.is_closed[runs][lanes["street"]]
     streets["is_home"], streets["has_way_back"] = reach.is_home[runs], reach.has_way_back[runs]

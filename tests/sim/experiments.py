@@ -5,9 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from roadsim.city.city import City
-from roadsim.city.grid import EAST, TILE_M
+from roadsim.city.grid import EAST, TILE_M, Turn
 from roadsim.mapfile.reader import load_city
-from roadsim.network.network import Turn
 from roadsim.sim.clock import DECISION_S, STEPS_PER_DECISION
 from roadsim.sim.vehicles import Light
 from roadsim.sim.world import Simulation

@@ -1,9 +1,8 @@
 import numpy as np
 import pytest
 
-from roadsim.city.grid import EAST, NORTH, SOUTH, TILE_M
+from roadsim.city.grid import EAST, NORTH, SOUTH, TILE_M, Turn
 from roadsim.mapfile.reader import parse_city
-from roadsim.network.network import Turn
 from roadsim.network.routes import shortest_route
 from roadsim.sim.events import EventKind
 from roadsim.sim.orders import Goto

@@ -5,9 +5,8 @@ import random
 import numpy as np
 import pytest
 
-from roadsim.city.grid import EAST, WEST
+from roadsim.city.grid import EAST, WEST, Turn
 from roadsim.mapfile.reader import parse_city
-from roadsim.network.network import Turn
 from roadsim.sim.events import EventKind
 from roadsim.sim.maneuvers import shunt
 from roadsim.sim.orders import Chase, Goto, Nuke

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from typing import Final
 
+from roadsim.city.grid import Turn
 from roadsim.compiled.jit import hot_rule, rule, wide
 from roadsim.compiled.phases import phase
-from roadsim.network.network import Network, Turn
+from roadsim.network.network import Network
 from roadsim.sim.physics.steering import aim_of
 from roadsim.sim.state.car import is_wreck, traits_of
 from roadsim.sim.state.kinds import Purpose, Reason

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from typing import Final
 
+from roadsim.city.grid import Turn
 from roadsim.city.settings import JunctionControl
 from roadsim.compiled.jit import rule
 from roadsim.compiled.records import NOBODY
-from roadsim.network.network import Junction, Turn
+from roadsim.network.network import Junction
 from roadsim.sim.junctions.claims import Rank, rivals_of
 from roadsim.sim.junctions.merging import can_follow_in
 from roadsim.sim.junctions.room import Refusal, lack_of_room, next_refuge, overhangs_junction

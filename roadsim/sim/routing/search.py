@@ -4,18 +4,11 @@ from __future__ import annotations
 
 from typing import Final, NamedTuple
 
-from roadsim.city.grid import TILE_M
+from roadsim.city.grid import TILE_M, Turn
 from roadsim.compiled.jit import hot_rule, rule, wide
 from roadsim.compiled.records import NOBODY
 from roadsim.network.driveways import Door, is_gateway, is_near_side
-from roadsim.network.network import (
-    Connector,
-    Turn,
-    connectors_of,
-    first_lane_of,
-    lanes_of,
-    spans_in,
-)
+from roadsim.network.network import Connector, connectors_of, first_lane_of, lanes_of, spans_in
 from roadsim.sim.maneuvers.turn_in import turn_at_m
 from roadsim.sim.routing.heap import pop, push, top
 from roadsim.sim.routing.landmarks import aim_at, free_s, least_s, open_street_beyond

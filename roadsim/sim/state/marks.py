@@ -5,13 +5,13 @@ from __future__ import annotations
 from typing import Final
 
 from roadsim.city.easing.alignment import REACH_TILES
-from roadsim.city.grid import TILE_M
+from roadsim.city.grid import TILE_M, Turn
 from roadsim.compiled.atomics import add_to, publish, read, swap
 from roadsim.compiled.jit import hot_rule, rule, wide
 from roadsim.compiled.phases import phase
 from roadsim.compiled.records import NOBODY, Table
 from roadsim.network.ground import passes_over
-from roadsim.network.network import Span, Turn, spans_in
+from roadsim.network.network import Span, spans_in
 from roadsim.sim.state.kinds import Notice
 from roadsim.sim.state.levels import footing_of, is_within_reach
 from roadsim.sim.state.traffic import FAR, Occupancy, Traffic

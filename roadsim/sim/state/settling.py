@@ -5,12 +5,12 @@ from __future__ import annotations
 import math
 from typing import Final, NamedTuple
 
+from roadsim.city.grid import Turn
 from roadsim.compiled.jit import rule, wide
 from roadsim.compiled.records import NOBODY
 from roadsim.network.ground import tile_under
 from roadsim.network.network import (
     Network,
-    Turn,
     connectors_of,
     is_closed,
     lane_beyond,

@@ -2,8 +2,7 @@ from itertools import product
 
 import pytest
 
-from roadsim.city.grid import EAST, NORTH, SOUTH, STEP_X, STEP_Y, WEST, beside
-from roadsim.network.network import Turn
+from roadsim.city.grid import EAST, NORTH, SOUTH, STEP_X, STEP_Y, WEST, Turn, beside
 from roadsim.sim.vehicles import Activity, Light, Role
 from tests.sim.stage import STALLED, Stage, show_stage
 from tests.sim.towns import cross, drawn, ladder

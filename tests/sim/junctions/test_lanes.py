@@ -5,9 +5,8 @@ from itertools import groupby
 import numpy as np
 import pytest
 
-from roadsim.city.grid import EAST, NORTH, SOUTH, TILE_M, WEST
+from roadsim.city.grid import EAST, NORTH, SOUTH, TILE_M, WEST, Turn
 from roadsim.mapfile.reader import parse_city
-from roadsim.network.network import Turn
 from roadsim.sim.events import EventKind
 from roadsim.sim.orders import Chase, Goto
 from roadsim.sim.vehicles import LEFT_SIGNAL, RIGHT_SIGNAL, Activity, Role

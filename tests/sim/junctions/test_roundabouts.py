@@ -1,10 +1,9 @@
 import numpy as np
 import pytest
 
-from roadsim.city.grid import EAST, NORTH, SOUTH, STEP_X, STEP_Y, TILE_M
+from roadsim.city.grid import EAST, NORTH, SOUTH, STEP_X, STEP_Y, TILE_M, Turn
 from roadsim.mapfile.edit.edits import with_closure
 from roadsim.mapfile.reader import parse_city
-from roadsim.network.network import Turn
 from roadsim.sim.orders import Goto
 from roadsim.sim.vehicles import Role
 from roadsim.sim.world import Simulation

@@ -5,9 +5,8 @@ from itertools import product
 import numpy as np
 import pytest
 
-from roadsim.city.grid import EAST, TILE_M, WEST
+from roadsim.city.grid import EAST, TILE_M, WEST, Turn
 from roadsim.mapfile.reader import parse_city
-from roadsim.network.network import Turn
 from roadsim.network.sections import EVERYONE, User
 from roadsim.sim.orders import Goto
 from roadsim.sim.trips import Outcome

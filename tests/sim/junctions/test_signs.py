@@ -3,9 +3,8 @@
 import numpy as np
 import pytest
 
-from roadsim.city.grid import EAST, NORTH, SOUTH, TILE_M, WEST
+from roadsim.city.grid import EAST, NORTH, SOUTH, TILE_M, WEST, Turn
 from roadsim.mapfile.reader import parse_city
-from roadsim.network.network import Turn
 from roadsim.network.routes import shortest_route
 from roadsim.sim.orders import Goto
 from roadsim.sim.vehicles import Light, Role

@@ -7,11 +7,10 @@ import numpy as np
 import pytest
 
 import roadsim
-from roadsim.city.grid import EAST, NORTH, SOUTH, WEST
+from roadsim.city.grid import EAST, NORTH, SOUTH, WEST, Turn
 from roadsim.city.settings import JunctionControl, JunctionSetting
 from roadsim.city.stages import StageSetting, movements
 from roadsim.mapfile.reader import parse_city
-from roadsim.network.network import Turn
 from roadsim.rl import SignalsEnv
 from roadsim.sim.vehicles import Light
 from roadsim.sim.world import Simulation

@@ -4,9 +4,8 @@ import math
 
 import pytest
 
-from roadsim.city.grid import EAST, TILE_M, WEST
+from roadsim.city.grid import EAST, TILE_M, WEST, Turn
 from roadsim.mapfile.reader import parse_city
-from roadsim.network.network import Turn
 from roadsim.sim.orders import AddTrip, Goto
 from roadsim.sim.state.kinds import Maneuver
 from roadsim.sim.vehicles import Role

@@ -1,9 +1,8 @@
 import numpy as np
 import pytest
 
-from roadsim.city.grid import EAST, NORTH, SOUTH, WEST
+from roadsim.city.grid import EAST, NORTH, SOUTH, WEST, Turn
 from roadsim.mapfile.reader import load_city
-from roadsim.network.network import Turn
 from roadsim.sim.events import EventKind
 from roadsim.sim.state.kinds import Maneuver
 from roadsim.sim.vehicles import LEFT_SIGNAL, RIGHT_SIGNAL, Activity, Role

@@ -5,9 +5,8 @@ import numpy as np
 import pytest
 
 from roadsim.base.errors import RoadsimError
-from roadsim.city.grid import EAST, WEST, center_of, tile_at
+from roadsim.city.grid import EAST, WEST, Turn, center_of, tile_at
 from roadsim.mapfile.reader import load_city, parse_city
-from roadsim.network.network import Turn
 from roadsim.sim.events import EventKind
 from roadsim.sim.orders import Block, Goto, Stop
 from roadsim.sim.state.kinds import Maneuver

@@ -4,10 +4,9 @@ import numpy as np
 import pytest
 
 from roadsim.base.errors import RoadsimError
-from roadsim.city.grid import EAST, NORTH, SOUTH, WEST, center_of, tile_at
+from roadsim.city.grid import EAST, NORTH, SOUTH, WEST, Turn, center_of, tile_at
 from roadsim.mapfile.generators import generate
 from roadsim.mapfile.reader import load_city, parse_city
-from roadsim.network.network import Turn
 from roadsim.network.routes import shortest_route
 from roadsim.sim.events import EventKind
 from roadsim.sim.orders import Chase, Goto, Nuke, Stop, Then

@@ -3,10 +3,10 @@
 import numpy as np
 import pytest
 
-from roadsim.city.grid import EAST, TILE_M, WEST
+from roadsim.city.grid import EAST, TILE_M, WEST, Turn
 from roadsim.mapfile.edit.edits import with_closure, with_setting, with_typed
 from roadsim.mapfile.reader import load_city, parse_city
-from roadsim.network.network import Turn, connectors_of
+from roadsim.network.network import connectors_of
 from roadsim.sim.events import EventKind
 from roadsim.sim.orders import Nuke
 from roadsim.sim.state.kinds import Maneuver

@@ -1,0 +1,47 @@
+"""Bollards and bus gates, and the places on either side at which cars turn back."""
+
+from __future__ import annotations
+
+from itertools import pairwise
+
+from roadsim.city.grid import Tile
+from roadsim.city.settings import BarrierKind, BarrierSetting
+from roadsim.city.walks import Roads
+
+
+class Barriers:
+    """A *turning place* takes a whole tile: the first that is no flyover and touches no junction.
+
+    Where a junction comes first, cars turn off there.
+    """
+
+    def __init__(self, roads: Roads, settings: tuple[BarrierSetting, ...]) -> None:
+        self.turning_places: set[Tile] = set()
+        # The tiles between them, on which no car drives, each with a way along its street.
+        self.gated: dict[tuple[Tile, int], BarrierKind] = {}
+        self.misfits: dict[BarrierSetting, str] = {}  # in words that follow the place
+        for setting in settings:
+            try:
+                self._place(roads, setting)
+            except ValueError as fault:
+                self.misfits[setting] = str(fault)
+
+    def _place(self, roads: Roads, setting: BarrierSetting) -> None:
+        ways = roads.ways_from(setting.tile)
+        gated, turning_places = [(setting.tile, way) for way in ways], []
+        for way in ways:
+            visits = list(roads.onward(setting.tile, way))
+            for visit, beyond in pairwise(visits):
+                if roads.arm_count(beyond.tile) == 2 and not roads.is_flyover(visit.tile):
+                    turning_places.append(visit.tile)
+                    break
+                gated.append((visit.tile, visit.way_out))
+            else:
+                if len(ways) < 2 or roads.arm_count(visits[-1].tile) < 3:
+                    ways = []
+        if len(ways) != 2:
+            raise ValueError(
+                "is too near the end of its road for cars to turn. Move it 3 tiles from the end."
+            )
+        self.turning_places.update(turning_places)
+        self.gated.update(dict.fromkeys(gated, setting.kind))

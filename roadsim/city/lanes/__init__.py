@@ -1,0 +1,1 @@
+"""The lanes of each street: how many, for whom, and for which turns."""
