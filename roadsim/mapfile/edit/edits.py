@@ -22,10 +22,11 @@ from roadsim.city.settings import (
 from roadsim.mapfile.city_map import CityMap
 from roadsim.mapfile.edit.carrying import Moves, moves_between
 from roadsim.mapfile.reader import parse_city
+from roadsim.mapfile.syntax.junction_values import JunctionValue
 from roadsim.mapfile.syntax.layout import SETTING, Layout, lay_out
 from roadsim.mapfile.syntax.legend import TILE_CHARACTERS
 from roadsim.mapfile.syntax.pasted import garbling_of
-from roadsim.mapfile.syntax.placed_values import JunctionValue, StreetValue
+from roadsim.mapfile.syntax.placed_values import StreetValue
 from roadsim.mapfile.syntax.places import PLACE, Places, marker_letters
 from roadsim.mapfile.syntax.problems import problems_of
 from roadsim.mapfile.syntax.setting_lines import PLACED_FIELDS, key_of, setting_lines

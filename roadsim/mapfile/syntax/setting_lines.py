@@ -10,14 +10,9 @@ from typing import Any, Final
 
 from roadsim.base.text import quoted, suggestion
 from roadsim.city.settings import MAX_CARS, MAX_POLICE, Settings
+from roadsim.mapfile.syntax.junction_values import FlyoverValue, JunctionValue
 from roadsim.mapfile.syntax.layout import Layout
-from roadsim.mapfile.syntax.placed_values import (
-    FlyoverValue,
-    JunctionValue,
-    Namer,
-    PlacedValue,
-    StreetValue,
-)
+from roadsim.mapfile.syntax.placed_values import Namer, PlacedValue, StreetValue
 from roadsim.mapfile.syntax.places import PLACE
 from roadsim.mapfile.syntax.problems import Problem
 from roadsim.mapfile.syntax.setting_values import (

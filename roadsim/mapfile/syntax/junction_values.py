@@ -1,0 +1,124 @@
+"""The `junction` lines: what controls a junction, and which road is on top at a flyover."""
+
+from __future__ import annotations
+
+from roadsim.base.text import quoted
+from roadsim.city.city import City
+from roadsim.city.controls import MOST_TILES
+from roadsim.city.grid import ACROSS, ISLAND, UPRIGHT, Tile
+from roadsim.city.settings import (
+    FlyoverSetting,
+    JunctionControl,
+    JunctionSetting,
+    Settings,
+)
+from roadsim.mapfile.syntax.placed_values import ONE_PLACE, Namer, what_is
+from roadsim.mapfile.syntax.setting_values import (
+    SECONDS_IN,
+    Choice,
+    Duration,
+    read_part,
+)
+from roadsim.mapfile.syntax.words import without_comment, words_of
+
+_GREEN, _OFFSET = Duration(2, 600), Duration(0, 3600)
+_CONTROLS = Choice(
+    {
+        "lights": JunctionControl.LIGHTS,
+        **dict.fromkeys(["stop", "all-way stop"], JunctionControl.STOP),
+        **dict.fromkeys(["main east-west", "main west-east"], JunctionControl.MAIN_EAST_WEST),
+        **dict.fromkeys(["main north-south", "main south-north"], JunctionControl.MAIN_NORTH_SOUTH),
+        "none": JunctionControl.NONE,
+    }
+)
+_UPPER_ROADS = Choice(
+    {
+        **dict.fromkeys(["over east-west", "over west-east"], ACROSS),
+        **dict.fromkeys(["over north-south", "over south-north"], UPRIGHT),
+    }
+)
+
+
+class JunctionValue:
+    heads: tuple[str, ...] = ("PLACE",)
+    wanted = ONE_PLACE
+    example = "junction B: lights"
+
+    def read(self, tiles: list[Tile], text: str, settings: Settings) -> JunctionSetting:
+        text = without_comment(text)
+        words = " ".join(text.lower().split())
+        if words in _CONTROLS.words:
+            return JunctionSetting(tiles[0], _CONTROLS.words[words])
+        if not words.startswith("lights"):
+            return JunctionSetting(tiles[0], read_part(_CONTROLS, "a junction", text))
+        plan, has_offset, offset = words.partition("offset")
+        match words_of(plan, SECONDS_IN), words_of(offset if has_offset else "0", SECONDS_IN):
+            case ["lights", east_west, north_south], [begins]:
+                greens_s = (
+                    read_part(_GREEN, "a green", east_west),
+                    read_part(_GREEN, "a green", north_south),
+                )
+                offset_s = read_part(_OFFSET, "an offset", begins)
+                return JunctionSetting(tiles[0], JunctionControl.LIGHTS, greens_s, offset_s)
+        raise ValueError(
+            'fixed lights take two greens and perhaps an offset, as in "lights 27 27 offset 10",'
+            f" not {quoted(text)}."
+        )
+
+    def write(self, setting: JunctionSetting, settings: Settings, place: Namer) -> tuple[str, str]:
+        words = [_CONTROLS.write(setting.control), *map(_GREEN.write, setting.greens_s or ())]
+        if setting.greens_s and setting.offset_s:
+            words += ["offset", _OFFSET.write(setting.offset_s)]
+        return place(setting.tile), " ".join(words)
+
+    def misfit(self, grid: City, tile: Tile) -> str:
+        what = what_is(grid, tile)
+        if what == "a junction":
+            return ""
+        if what == "a flyover":
+            return (
+                'is a flyover, whose roads do not meet. It takes "over east-west" or "over'
+                ' north-south". For a junction, type + over the x.'
+            )
+        return f"is {what}. Point at a junction: a tile where three or four roads meet."
+
+    def subject(self, city: City, setting: JunctionSetting) -> int:
+        controls, (x, y) = city.controls, setting.tile
+        index = controls.index_of(setting.tile)
+        if controls.takes_control[index]:
+            return int(controls.junction[index])
+        if (city.tiles[max(y - 2, 0) : y + 3, max(x - 2, 0) : x + 3] == ISLAND).any():
+            raise ValueError(
+                "is part of a roundabout, or touches one, and there those on the ring go first."
+                " Delete this line, or type + over the o."
+            )
+        raise ValueError(
+            f"is among more than {MOST_TILES} junction tiles that touch, which are too many for"
+            " one control. Delete this line, or put a straight between them."
+        )
+
+
+class FlyoverValue:
+    heads: tuple[str, ...] = ("PLACE",)
+    wanted = ONE_PLACE
+    example = "junction F: over east-west"
+
+    def read(self, tiles: list[Tile], text: str, settings: Settings) -> FlyoverSetting:
+        words = " ".join(without_comment(text).split())
+        return FlyoverSetting(tiles[0], read_part(_UPPER_ROADS, "a flyover", words))
+
+    def write(self, setting: FlyoverSetting, settings: Settings, place: Namer) -> tuple[str, str]:
+        return place(setting.tile), _UPPER_ROADS.write(setting.upper_arms)
+
+    def misfit(self, grid: City, tile: Tile) -> str:
+        what = what_is(grid, tile)
+        if what == "a flyover":
+            return ""
+        return f"is {what}. Point at a flyover: an x, or a marker in its place, with four roads."
+
+    def subject(self, city: City, setting: FlyoverSetting) -> None:
+        if city.upper_arms[setting.tile[::-1]] != setting.upper_arms:
+            raise ValueError(
+                "is part of a flyover that an earlier line has the other way up: flyover tiles"
+                " that touch are one. Delete one of the two lines."
+            )
