@@ -26,6 +26,9 @@ class Barriers:
             except ValueError as fault:
                 self.misfits[setting] = str(fault)
 
+    def is_gated(self, tile: Tile) -> bool:
+        return any((tile, way) in self.gated for way in range(4))
+
     def _place(self, roads: Roads, setting: BarrierSetting) -> None:
         ways = roads.ways_from(setting.tile)
         gated, turning_places = [(setting.tile, way) for way in ways], []

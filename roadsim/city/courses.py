@@ -10,11 +10,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from roadsim.city.curves import Curve, Pose, chain, join
-from roadsim.city.grid import HALF_TILE_M, ISLAND, TILE_M, Form
+from roadsim.city.grid import HALF_TILE_M, ISLAND, LANE_OFFSET_M, TILE_M, Form
 
 RING_RADIUS_M: Final = TILE_M  # of a roundabout's lane
 RING_SIDE_TURN: Final = math.pi / 3  # across the tile at the middle of each side
 RING_ENTRY_RADII_M: Final = (7.0, 6.0)  # from a lane on its own side, and from one across
+OUTER_ENTRY_RADIUS_M: Final = 5.8  # from the outer of three, which has to meet the ring as soon
 
 
 class Style(IntEnum):
@@ -78,6 +79,7 @@ def ring_entry(course: Course, side: int, offset_m: float) -> Curve:
     `side` is 1 where traffic keeps right. The way off the ring is the reverse of the other side's.
     """
     inward, radius_m = course.island / TILE_M, RING_ENTRY_RADII_M[offset_m < 0]
+    radius_m = OUTER_ENTRY_RADIUS_M if offset_m > LANE_OFFSET_M else radius_m
     start = Pose(-HALF_TILE_M * inward, inward).aside(side * offset_m)
     meets = math.asin((offset_m + radius_m) / (RING_RADIUS_M + radius_m))
     return chain(

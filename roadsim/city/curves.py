@@ -72,15 +72,19 @@ def chain(start: Pose, *bends: tuple[float, float]) -> Curve:
     return Curve(start, tuple((k, m) for k, m in bends if m > NEGLIGIBLE_M))
 
 
-def join(start: Pose, end: Pose) -> Curve:
-    """The gentlest way between two poses: an arc and a line, or an S if they are parallel."""
+def join(start: Pose, end: Pose, widest_m: float = math.inf) -> Curve:
+    """The gentlest way between two poses: an arc and a line, or an S if they are parallel.
+
+    `widest_m` bounds the radius of that arc.
+    """
     away, turned = (end.at - start.at) / start.facing, cmath.phase(end.facing / start.facing)
     if abs(turned) > 0.01:
         after_m = away.imag / math.sin(turned)  # from where their lines cross
         before_m = away.real - after_m * math.cos(turned)
-        curvature = math.tan(turned / 2) / min(before_m, after_m)
+        cut_m = min(before_m, after_m, widest_m * abs(math.tan(turned / 2)))
+        curvature = math.tan(turned / 2) / cut_m
         arc = curvature, turned / curvature
-        return chain(start, (0.0, before_m - after_m), arc, (0.0, after_m - before_m))
+        return chain(start, (0.0, before_m - cut_m), arc, (0.0, after_m - cut_m))
     if abs(away.imag) < NEGLIGIBLE_M:
         return chain(start, (0.0, away.real))
     curvature = 4 * away.imag / abs(away) ** 2

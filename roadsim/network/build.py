@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from roadsim.city.city import City
 from roadsim.city.joining import merge
+from roadsim.city.lanes.strips import MOST_LANES
 from roadsim.compiled.records import NOBODY, Rows, concatenated, new_rows, raw
 from roadsim.network.catalog import Catalog, catalog_of
 from roadsim.network.eased_junctions import MOST_PIECES, lay_connectors
@@ -29,7 +30,6 @@ from roadsim.network.network import (
     Street,
 )
 from roadsim.network.regulations import regulate
-from roadsim.network.sections import MOST_LANES
 from roadsim.network.spans import Tracing
 from roadsim.network.tracing import number_spans, trace_lanes
 

@@ -25,9 +25,13 @@ from roadsim.network.network import (
     Piece,
     Span,
     cell_of,
+    from_center_m,
     is_closed,
-    piece_across,
+    is_for_cars,
+    lanes_beyond,
+    open_road_end_m,
     piece_beside,
+    runs_with,
     spans_in,
     tile_of,
 )
@@ -38,9 +42,11 @@ OUT_RADIUS_M: Final = 5.5
 IN_RADIUS_M: Final = 4.2
 SHORTEST_M: Final = 2 * IN_RADIUS_M  # of a span that has a driveway
 WAITING_M: Final = LANE_OFFSET_M + OUT_RADIUS_M  # from the center line to a waiting car's axle
+CROSSED_M: Final = 2 * LANE_OFFSET_M  # of straight, over the widest lane that a way out crosses
 DEPTH_M: Final = 11.5  # from the center line, which no car goes beyond
 LEAD_M: Final = 12.0  # of straight before the turn in, from which a car may take that shape
 ENDLESS_M: Final = 2000.0  # so that no car, nor its ghost, ever runs off the end of a shape
+ACROSS_RUN_M: Final = 13.5  # of open road beyond the middle of its span, that a turn across needs
 BEARINGS: Final = 512
 NO_PLOT: Final = 0  # a cell of the border
 
@@ -49,10 +55,11 @@ class Shape(IntEnum):
     """Each is laid along its lane at (0, 0)."""
 
     OUT = 0  # where it waits
-    OUT_ACROSS = 1  # the other lane
-    IN = 2  # where its turn begins
-    IN_ACROSS = 3
-    EDGE = 4  # straight on
+    OUT_ACROSS = 1  # the other lane, from the side away from its own curb
+    OUT_OVER = 2  # a lane on the side of its own curb
+    IN = 3  # where its turn begins
+    IN_ACROSS = 4
+    EDGE = 5  # straight on
 
 
 class Door(NamedTuple):
@@ -71,7 +78,7 @@ def driveway_shapes() -> tuple[Rows[Piece], NDArray[np.int32]]:
     """Their pieces, and the first of each in the order of `shape_of`."""
     turns, tables = np.exp(2j * np.pi * np.arange(BEARINGS) / BEARINGS).round(15)[:, None], []
     for shape, side in product(Shape, (-1, 1)):
-        east = pieces_of(_curve(shape, side), side, False)
+        east = pieces_of(_curve(shape, side), side)
         tables.append(concatenated([east] * BEARINGS))
         for real, imag in (("x", "y"), ("cos", "sin")):
             turned = ((east[real] + 1j * east[imag]) * turns).ravel()
@@ -82,7 +89,7 @@ def driveway_shapes() -> tuple[Rows[Piece], NDArray[np.int32]]:
 
 def _curve(shape: Shape, side: int) -> Curve:
     is_across, onward = shape in (Shape.OUT_ACROSS, Shape.IN_ACROSS), (0.0, ENDLESS_M)
-    toward, across_m = -side if is_across else side, 2 * LANE_OFFSET_M * is_across
+    toward, across_m = -side if is_across else side, CROSSED_M * (shape != Shape.OUT)
     if shape == Shape.EDGE:
         return chain(Pose(0, 1), onward)
     if shape in (Shape.IN, Shape.IN_ACROSS):
@@ -121,7 +128,7 @@ def plot_beside(network: Network, span: Span, x: int, y: int) -> int:
     cell = cell_of(network, x + STEP_X[way], y + STEP_Y[way])
     if not is_by_line(network, cell_of(network, x, y)):
         return cell if network.arms[cell] == 0 else NO_PLOT
-    offset_m = DEPTH_M - abs(network.lanes[span.lane].offset_m)
+    offset_m = DEPTH_M - from_center_m(network.pieces[span.piece])
     x_m, y_m, _, _ = pose_by(network, span, middle_m(span), offset_m)
     if is_gateway(network, Door(x, y, way)) or nearest_line(network, x_m, y_m)[2] < DEPTH_M - 0.4:
         return NO_PLOT
@@ -141,14 +148,67 @@ def is_near_side(network: Network, span: Span, door: Door) -> bool:
 
 
 @rule
+def side_of(span: Span, door: Door) -> int:
+    """On which a driver in that span's lane has the door."""
+    return 1 if (span.way + 1) & 3 == door.way else -1
+
+
+@rule
 def is_one_lane_off(network: Network, span: Span, door: Door) -> bool:
-    """Whether a car could turn in by crossing just one lane."""
-    piece = network.pieces[span.piece]
-    if (span.way - piece.side) & 3 != door.way or piece_across(piece) == NOBODY:
+    """Whether a car could turn in by crossing just one lane, which is the most that any does."""
+    return lanes_beyond(network, network.pieces[span.piece], side_of(span, door)) == 1
+
+
+@rule
+def has_nearer_lane(network: Network, piece: Piece, side: int) -> bool:
+    """For cars that are bound for a door on this side."""
+    if not runs_with(piece, side):
         return False
-    across = network.pieces[piece_across(piece)]
-    is_outermost = piece_beside(across, across.side) == NOBODY
-    return is_outermost and (across.side != piece.side) == piece.is_one_way
+    return is_for_cars(network.lanes[network.pieces[piece_beside(piece, side)].lane])
+
+
+@rule
+def serves(network: Network, span: Span, door: Door) -> bool:
+    """Whether a car could turn in from that span's lane, or from one that it may change to."""
+    piece, side = network.pieces[span.piece], side_of(span, door)
+    return lanes_beyond(network, piece, side) < 2 or has_nearer_lane(network, piece, side)
+
+
+@rule
+def span_beside(network: Network, door: Door, row: int, side: int) -> int:
+    """Of a span of open road on a door's tile. Or that span itself, if there is none."""
+    beside = piece_beside(network.pieces[network.spans[row].piece], side)
+    for other in spans_in(network, door.x, door.y):
+        is_beside = beside != NOBODY and network.spans[other].lane == network.pieces[beside].lane
+        if is_beside and other != row:
+            return other
+    return row
+
+
+@rule
+def span_across(network: Network, door: Door, near: int) -> int:
+    """From the span at a driveway's curb."""
+    return span_beside(network, door, near, -side_of(network.spans[near], door))
+
+
+@rule
+def easiest_span(network: Network, door: Door) -> int:
+    """For a car that comes out: that at its curb, unless it is a bus lane or a shoulder."""
+    near = near_span(network, door)
+    if is_for_cars(network.lanes[network.spans[near].lane]):
+        return near
+    across = span_across(network, door, near)
+    is_along = network.spans[across].way == network.spans[near].way
+    return across if is_along or may_turn_across(network, across) else near
+
+
+@rule
+def may_turn_across(network: Network, row: int) -> bool:
+    """Into the lane of this span, over the oncoming one."""
+    span = network.spans[row]
+    run_m = middle_m(span) + ACROSS_RUN_M
+    faces_it = network.pieces[span.piece].oncoming != 0 and is_for_cars(network.lanes[span.lane])
+    return faces_it and run_m <= open_road_end_m(network, span.piece, run_m)
 
 
 @rule
@@ -182,8 +242,8 @@ def next_door(network: Network, door: Door, step: int) -> Door:
 
 
 @rule
-def is_on_closed_street(network: Network, span: int) -> bool:
-    return is_closed(network.lanes[network.spans[span].lane])
+def is_on_closed_street(network: Network, door: Door) -> bool:
+    return is_closed(network.lanes[network.spans[easiest_span(network, door)].lane])
 
 
 @rule
@@ -204,8 +264,8 @@ def nearest_door(network: Network, x: int, y: int) -> Door:
                     if row != NOBODY:
                         plot_y, plot_x = divmod(wide(network.spans[row].plot), width + 2)
                         away = (plot_x - 1 - x) ** 2 + (plot_y - 1 - y) ** 2
-                        if away + 0.5 * is_on_closed_street(network, row) < least:
-                            best, least = door, away + 0.5 * is_on_closed_street(network, row)
+                        if away < least and away + 0.5 * is_on_closed_street(network, door) < least:
+                            best, least = door, away + 0.5 * is_on_closed_street(network, door)
         reach += 1
     return best
 

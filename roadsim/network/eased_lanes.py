@@ -54,7 +54,7 @@ def parts_of(alignment: Alignment) -> Rows[Part]:
 
 @rule
 def offset_of(shape: Piece) -> float:
-    """Of a pattern's piece that starts at a tile's side: to the right of the center line."""
+    """Of a connector's first piece: to the right of the center line."""
     return wide(shape.y * shape.cos - shape.x * shape.sin)
 
 
@@ -68,6 +68,17 @@ def lay_beside(piece: Piece, part: Part, is_reversed: bool, right_m: float) -> f
     set_start(piece, at + 1j * right_m * facing, facing)
     piece.curvature, piece.is_gentle = curvature / (1 - curvature * right_m), part.is_gentle
     return part.length_m * (1 - curvature * right_m)
+
+
+@rule
+def slant(piece: Piece, slope: float) -> float:
+    """Turn one to the right, into a taper. Returns by what factor that lengthens it."""
+    turned = complex(1.0, slope)
+    set_start(
+        piece, complex(piece.x, piece.y), complex(piece.cos, piece.sin) * turned / abs(turned)
+    )
+    piece.is_gentle = False
+    return abs(turned)
 
 
 @rule

@@ -13,8 +13,10 @@ from roadsim.city.curves import Curve
 from roadsim.city.grid import Turn
 from roadsim.city.settings import JunctionControl
 from roadsim.compiled.records import Rows, new_rows
+from roadsim.network.lane_pairs import Pairing, pairing_of
 from roadsim.network.network import APART_DM, Conflict, Connector
 from roadsim.network.patterns import Movement, Pattern
+from roadsim.network.users import DESPITE_BAN, EVERYONE
 
 PARTED_M: Final = 8.0  # where ways part at the line. Others are followed to their ends
 # For how long a car gives way. Traffic that goes first forms no circle, and may never end.
@@ -28,6 +30,7 @@ TURNING_ACROSS: Final = (0.4, 2.5)  # the oncoming traffic
 TURNING_BACK: Final = (1e-6, 12.0)
 RUNG: Final = (0.01, 15.0)
 ROUND_THE_RING: Final = (1.5, 0.0)
+BANNED: Final = (0.0, 150.0)  # so that no ban can lock a town for good
 IMPROPER_S: Final = 4.0  # more, for a turn from the wrong lane
 
 
@@ -70,48 +73,40 @@ def conflicts_of_pattern(pattern: Pattern) -> Rows[Conflict]:
 
 
 def _merge(pattern: Pattern, one: Movement, other: Movement) -> bool:
-    zip_up = _zips(pattern, one) and _zips(pattern, other) and one.turn == other.turn
+    zip_up = one.entry.way == other.entry.way and _pairing(pattern, one).zips
     return one.exit == other.exit and one != other and (pattern.course.is_ring or zip_up)
 
 
 def _describe(connector: Connector, pattern: Pattern, movement: Movement) -> None:
     entry, out, turn = movement.entry, movement.exit, movement.turn
     joins_ring = pattern.course.is_ring and not pattern.is_ring(entry.way ^ 2)
-    lanes_in, lanes_out = pattern.lanes(entry.way ^ 2), pattern.lanes(out.way)
-    keeps_lane, is_curb_turn = _keeps_lane(pattern, movement), turn == pattern.curb_turn
-    is_for_turn = entry.lane == (0 if is_curb_turn else lanes_in - 1)
-    usual_lane = min(entry.lane if keeps_lane else 0 if is_curb_turn else lanes_out, lanes_out - 1)
+    pairing = _pairing(pattern, movement)
     is_plain = not pattern.course.is_ring and pattern.ways == pattern.entries
     road, crosses_nobody = rank(pattern, movement)
 
     connector.turn = Turn.STRAIGHT if joins_ring else turn
     connector.is_stub = not pattern.ways
     connector.circles = pattern.course.is_ring and turn == Turn.STRAIGHT
-    connector.is_usual = out.lane == usual_lane or connector.is_stub
-    connector.is_proper = lanes_in == 1 or (connector.is_usual if keeps_lane else is_for_turn)
-    connector.takes_turns = pattern.control == JunctionControl.STOP or _zips(pattern, movement)
+    connector.is_usual = out.lane == pairing.usual[entry.lane]
+    connector.is_proper = (entry.lane, out.lane) in pairing.proper
+    connector.users = DESPITE_BAN if pairing.is_banned else EVERYONE
+    connector.takes_turns = pattern.control == JunctionControl.STOP or pairing.zips
     connector.is_minor = not crosses_nobody or (_main_axis(pattern) >= 0 and road < 1)
-    connector.is_refuge = pattern.main.bit_count() == 2 and road >= 0 and connector.is_proper
+    is_plaza = pattern.main.bit_count() == 2 < pattern.course.arms.bit_count()
+    connector.is_refuge = is_plaza and road >= 0 and connector.is_proper
     connector.parted_m = PARTED_M if is_plain else np.inf
     connector.patience_s = (
         AT_LIGHTS_S
         if pattern.control == JunctionControl.LIGHTS
         else (MINOR_ROAD_S if has_priority(pattern) else GIVING_WAY_S)
     )
-    appeal, detour_s = _attraction(pattern, movement)
+    appeal, detour_s = BANNED if pairing.is_banned else _attraction(pattern, movement)
     connector.appeal = appeal * connector.is_usual
     connector.detour_s = detour_s + IMPROPER_S * (not connector.is_proper)
 
 
-def _keeps_lane(pattern: Pattern, movement: Movement) -> bool:
-    """Whether every lane is meant for this way."""
-    return movement.turn == Turn.STRAIGHT or pattern.ways.bit_count() == 1
-
-
-def _zips(pattern: Pattern, movement: Movement) -> bool:
-    """Whether a lane ends here."""
-    lanes_in, lanes_out = map(pattern.lanes, (movement.entry.way ^ 2, movement.exit.way))
-    return lanes_in > lanes_out and _keeps_lane(pattern, movement)
+def _pairing(pattern: Pattern, movement: Movement) -> Pairing:
+    return pairing_of(pattern, movement.entry.way, movement.exit.way)
 
 
 def has_priority(pattern: Pattern) -> bool:
@@ -128,7 +123,7 @@ def _main_axis(pattern: Pattern) -> int:
 def _gap_dm(one: Movement, other: Movement) -> int:
     if Turn.BACK in (one.turn, other.turn):
         return APART_DM if one == other else 0
-    keep_lanes = all(m.entry == m.exit and m.curve.bends[0][0] == 0 for m in (one, other))
+    keep_lanes = all(m.turn == Turn.STRAIGHT and m.curve.bends[0][0] == 0 for m in (one, other))
     if one.entry == other.entry or (keep_lanes and one.entry.way == other.entry.way):
         return APART_DM  # they follow each other, or stay side by side as in the street
     return _closest_dm(one.curve, other.curve)

@@ -31,8 +31,10 @@ def nearest_road(city: City, tile: Tile, within: int = MAX_TILES) -> Tile | None
 
 
 def can_block(city: City, tile: Tile) -> bool:
-    """Whether a car could stand across the road there: no junction, flyover, ring or dead end."""
+    """Whether a car could stand across the road there: on a plain street, away from barriers."""
     if not city.is_road(tile) or int(city.arms[tile[::-1]]).bit_count() != 2:
+        return False
+    if tile in city.barriers.turning_places or city.barriers.is_gated(tile):
         return False
     middles, ports, _ = city.alignment.skeletons(np.array([tile[1] * city.width + tile[0]]))
     is_long = abs(ports - middles).sum() > _SHORTEST_SITE_M

@@ -12,14 +12,17 @@ from typing import Annotated, Final
 import numpy as np
 from numpy.typing import NDArray
 
-from roadsim.city.grid import TILE_M
+from roadsim.city.grid import CURB_OFFSET_M, TILE_M
+from roadsim.city.lanes.strips import SET_BACK_M
 from roadsim.compiled.jit import rule, wide
-from roadsim.compiled.records import NOBODY, Byte, Exact, Flag, Real, Rows, Sign, Table, Whole
+from roadsim.compiled.records import NOBODY, Byte, Exact, Flag, Long, Real, Rows, Sign, Table, Whole
 from roadsim.compiled.tables import Tables
+from roadsim.network.users import User
 
 APART_DM: Final = 200  # further than any two vehicles sweep
 SIDES: Final = (-1, 1)
-STOP_LINE_M: Final = 0.5  # before a lane's end
+STOP_LINE_M: Final = 0.5  # before a lane's end, unless it is set back
+SWEPT_M: Final = 2.3  # of a narrow lane's start, by those who turn into the next
 
 
 class Piece:
@@ -32,20 +35,22 @@ class Piece:
     sin: Real
     curvature: Real  # per meter, and positive to the right
     length_m: Real
+    width_m: Real  # of its lane
     lane: Whole  # NOBODY in a connector
     left: Whole  # the pieces beside it, of the oncoming lane too, or NOBODY
     right: Whole
     side: Sign  # of the nearer curb
+    oncoming: Sign  # the side on which the piece beside it leads the other way, or 0
     is_one_way: Flag
-    is_gentle: Flag  # and so are the pieces beside it
+    is_gentle: Flag  # and so are the pieces beside it. A taper is not
     is_last: Flag
 
 
 class Street:
     """Each of its lanes has a connector to every street beyond, though not all are proper."""
 
-    first_lane: Whole  # on the side that traffic keeps to. The others follow in order
-    lanes: Whole
+    first_lane: Whole  # the others that it begins with follow
+    lanes: Whole  # of those. One that opens on the way is only the neighbor of another
     origin: Whole  # the junction that it leaves, or NOBODY
     start: Whole  # four times the cell that it leads out of, plus its way
     has_way_back: Flag  # from its end to its start
@@ -55,8 +60,8 @@ class Street:
 
 class Lane:
     length_m: Exact  # 0 between junctions that touch
-    width_m: Real
-    offset_m: Real  # from the center line, to the right
+    offset_m: Real  # where it starts: from the center line, to the right
+    sorting_m: Real  # from which cars can change lanes up to its end
     limit_mps: Real
     appeal: Real  # to a driver with nowhere to go. It is 0 if there would be no way back
     street: Whole
@@ -67,15 +72,18 @@ class Lane:
     first_connector: Whole
     connectors: Whole
     first_exit: Whole  # of the lanes that leave that junction
-    side: Sign  # of the nearer curb
     users: Byte  # who may use it
     entrants: Byte  # who may enter its street: the users of any lane, or nobody while it is closed
     is_one_way: Flag
     is_ring: Flag  # of a roundabout
+    is_marked: Flag  # arrows say which of its street's lanes is for which turn
+    starts_narrow: Flag  # as one of three
+    ends_narrow: Flag
+    shares_gateway: Flag  # at its end, with a lane that a turn back there would cross
 
 
 class Connector:
-    """Shared by all junctions of one pattern, unless they are eased."""
+    """Shared by all junctions of one pattern, unless they are eased or narrow."""
 
     index: Whole  # among those of its junction
     first_conflict: Whole  # it has one for each of those, in their order
@@ -90,6 +98,7 @@ class Connector:
     first_piece: Whole  # or NOBODY
     entry: Byte  # which of the junction's approaches
     exit: Byte  # which of the lanes that leave it
+    users: Byte  # who may take it
     turn: Byte
     way_in: Byte  # directions
     way_out: Byte
@@ -115,7 +124,7 @@ class Conflict:
 class Junction:
     x: Real  # the middle of its tile
     y: Real
-    pattern: Whole  # its key, whatever its control
+    pattern: Long  # its key, whatever its control
     first_span: Whole  # one for each approach
     first_connector: Whole
     connectors: Whole
@@ -126,6 +135,7 @@ class Junction:
     control: Byte
     has_priority: Flag  # those who give way here leave a gap for cars that have yet to ask
     is_eased: Flag
+    is_narrow: Flag  # an arm has three lanes
 
 
 class Stage:
@@ -281,13 +291,53 @@ def has_neighbor(lane: Lane) -> bool:
 
 
 @rule
-def is_first_lane(network: Network, lane: Lane) -> bool:
-    return neighbor(lane, network.extent[0].side) == NOBODY
+def is_slow_lane(network: Network, lane: Lane) -> bool:
+    """Whether no lane for cars lies nearer to the side that traffic keeps to."""
+    row = neighbor(lane, network.extent[0].side)
+    return row == NOBODY or not is_for_cars(network.lanes[row])
+
+
+@rule
+def stop_line_m(lane: Lane) -> float:
+    return lane.length_m - STOP_LINE_M - SET_BACK_M * lane.ends_narrow
+
+
+@rule
+def storage_m(lane: Lane) -> float:
+    """The length of it that a queue may take."""
+    return stop_line_m(lane) - SWEPT_M * lane.starts_narrow
 
 
 @rule
 def piece_beside(piece: Piece, side: int) -> int:
     return wide(piece.right if side > 0 else piece.left)
+
+
+@rule
+def runs_with(piece: Piece, side: int) -> bool:
+    """Whether a lane that leads the same way lies on this side of it."""
+    return piece_beside(piece, side) != NOBODY and piece.oncoming != side
+
+
+@rule
+def lanes_beyond(network: Network, piece: Piece, side: int) -> int:
+    """Between it and the curb on this side."""
+    row = piece_beside(piece, side)
+    if row == NOBODY:
+        return 0
+    return 1 + (network.pieces[row].left != NOBODY and network.pieces[row].right != NOBODY)
+
+
+@rule
+def from_center_m(piece: Piece) -> float:
+    """Toward its curb."""
+    is_middle = piece.left != NOBODY and piece.right != NOBODY
+    return 0.0 if is_middle else CURB_OFFSET_M - piece.width_m / 2
+
+
+@rule
+def is_narrow(piece: Piece) -> bool:
+    return piece.width_m < CURB_OFFSET_M - 0.1
 
 
 @rule
@@ -333,12 +383,24 @@ def abreast_m(network: Network, row: int, side: int, along_m: float) -> float:
     piece = network.pieces[piece_at(network, row, along_m)]
     beside, into_m = network.pieces[piece_beside(piece, side)], along_m - piece.start_m
     into_m += min(max(into_m, 0.0), piece.length_m) * (beside.length_m / piece.length_m - 1)
-    return beside.start_m + (into_m if piece.is_one_way else max(beside.length_m - into_m, 0.0))
+    return beside.start_m + (
+        max(beside.length_m - into_m, 0.0) if piece.oncoming == side else into_m
+    )
 
 
 @rule
 def allows(lane: Lane, user: int) -> bool:
     return lane.users & user != 0
+
+
+@rule
+def is_for_cars(lane: Lane) -> bool:
+    return allows(lane, User.CAR.value)
+
+
+@rule
+def is_lawful(connector: Connector, user: int) -> bool:
+    return connector.users & user != 0
 
 
 @rule
@@ -349,4 +411,5 @@ def may_enter(lane: Lane, user: int) -> bool:
 
 @rule
 def is_closed(lane: Lane) -> bool:
-    return lane.entrants == 0
+    """To cars."""
+    return not may_enter(lane, User.CAR.value)

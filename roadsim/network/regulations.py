@@ -8,16 +8,18 @@ from __future__ import annotations
 from typing import Final
 
 import numpy as np
+from numpy.typing import NDArray
 
 from roadsim.city.city import City
 from roadsim.city.grid import CROSSROADS, ISLAND, TILE_M, WATER
 from roadsim.city.stages import USUAL_STAGES, cycle_s
 from roadsim.compiled.records import NOBODY, Rows, concatenated, new_rows
-from roadsim.network.catalog import CONTROL_SHIFT, KEYS, pattern_of
-from roadsim.network.eased_junctions import give_own_connectors
+from roadsim.network.catalog import CONTROL_SHIFT, numbered_fittings, pattern_of
+from roadsim.network.conflicts import give_own_connectors
 from roadsim.network.ground import lay_plots
 from roadsim.network.junctions import conflicts_of_pattern, connectors_of_pattern, has_priority
 from roadsim.network.network import Conflict, Network, SignalPlan, Stage
+from roadsim.network.users import EVERYONE, THROUGH_BARRIER
 
 ROUND_TRIP_APPEAL: Final = 0.15  # of a lane that only leads back to where it began
 
@@ -30,8 +32,7 @@ def regulate(network: Network, city: City) -> None:
     lay_plots(network, city)
     network.plans, network.stages = _plans_of(city)
     _apply_controls(network, city)
-    users = np.bitwise_or.reduceat(lanes["users"], streets["first_lane"])
-    lanes["entrants"] = users[lanes["street"]]
+    lanes["entrants"] = EVERYONE
     streets["is_home"], streets["has_way_back"], streets["is_trap"] = True, True, False
     lanes["limit_mps"] = city.settings.speed_limit_mps
     comes_back = lanes["junction"] == streets["origin"][lanes["street"]]
@@ -63,22 +64,23 @@ def _apply_controls(network: Network, city: City) -> None:
     rows = np.searchsorted(y * city.width + x, controls.cells)
     junctions["signal"][rows], junctions["control"][rows] = controls.signal, controls.kinds
 
-    keys = junctions["pattern"] | junctions["control"].astype(np.int32) << CONTROL_SHIFT
-    is_plain, is_used = ~junctions["is_eased"], np.zeros(KEYS, np.bool_)
-    first_pieces, is_used[keys] = np.zeros(KEYS, np.int32), True
-    first_pieces[keys[is_plain]] = junctions["first_piece"][is_plain]
-    firsts, priorities = np.zeros(KEYS, np.int32), np.zeros(KEYS, np.bool_)
+    own_keys = junctions["pattern"] | junctions["control"].astype(np.int64) << CONTROL_SHIFT
+    keys, fittings = np.unique(own_keys), numbered_fittings(city)
+    kinds, is_plain = np.searchsorted(keys, own_keys), ~junctions["is_eased"]
+    first_pieces, firsts = np.zeros((2, len(keys)), np.int32)
+    first_pieces[kinds[is_plain]] = junctions["first_piece"][is_plain]
+    priorities = np.zeros(len(keys), np.bool_)
     connectors, conflicts = [network.connectors[:1]], [new_rows(Conflict, 0)]
-    for key in np.flatnonzero(is_used).tolist():
-        pattern = pattern_of(key, network.extent[0].side)
-        firsts[key], priorities[key] = sum(map(len, connectors)), has_priority(pattern)
+    for kind, key in enumerate(keys.tolist()):
+        pattern = pattern_of(key, network.extent[0].side, fittings)
+        firsts[kind], priorities[kind] = sum(map(len, connectors)), has_priority(pattern)
         own = concatenated([connectors_of_pattern(pattern)])[:]
-        own["first_piece"] += first_pieces[key]
+        own["first_piece"] += first_pieces[kind]
         own["first_conflict"] += sum(map(len, conflicts))
         connectors.append(own)
         conflicts.append(conflicts_of_pattern(pattern))
     formers = junctions["first_connector"].copy()
-    junctions["first_connector"], junctions["has_priority"] = firsts[keys], priorities[keys]
+    junctions["first_connector"], junctions["has_priority"] = firsts[kinds], priorities[kinds]
     network.connectors, network.conflicts = concatenated(connectors), concatenated(conflicts)
     give_own_connectors(network)
     shifts = np.append(junctions["first_connector"] - formers, np.int32(0))  # for NOBODY
@@ -91,12 +93,25 @@ def _apply_streets(network: Network, city: City) -> None:
     runs = roads.runs_at(x - 1, y - 1, streets["start"] & 3)
     lanes["limit_mps"] = city.limits_mps[runs][lanes["street"]]
     lanes["appeal"] *= reach.leads_home[runs][lanes["street"]]
-    lanes["entrants"] *= ~city.is_closed[runs][lanes["street"]]
+    users = np.zeros(len(streets), np.uint8)
+    np.bitwise_or.at(users, lanes["street"], lanes["users"])
+    lanes["entrants"] = (users & _let_in(city)[runs])[lanes["street"]]
     streets["is_home"], streets["has_way_back"] = reach.is_home[runs], reach.has_way_back[runs]
     # The first run of a closed street leads nowhere, but a car in it can still drive out.
     ends = np.arange(len(roads))
     ends[roads.chain[roads.ends_at_junction]] = np.flatnonzero(roads.ends_at_junction)
-    streets["is_trap"] = reach.is_trap[ends[roads.chain[runs]]]
+    streets["is_trap"] = reach.is_trap[
+        np.where(city.is_closed[runs], ends[roads.chain[runs]], runs)
+    ]
+
+
+def _let_in(city: City) -> NDArray[np.uint8]:
+    """By run, whom no closure or barrier keeps out."""
+    users = np.full(len(city.streets), EVERYONE, np.uint8)
+    for (tile, way), kind in city.barriers.gated.items():
+        run = int(city.streets.runs_at(*tile, way))
+        users[[run, run ^ 1]] = THROUGH_BARRIER[kind]
+    return np.asarray(users * ~city.is_closed)
 
 
 def _carry_limits_over_links(network: Network) -> None:

@@ -1,6 +1,7 @@
 """Shortest ways over the roads, by breadth-first search.
 
-They obey one-way and closed streets, and go straight over a flyover.
+They obey one-way and closed streets, go straight over a flyover, and end at a barrier. They know no
+bans and no bus lanes, as the police do not.
 """
 
 from __future__ import annotations
@@ -23,6 +24,7 @@ Arms = NDArray[np.uint8]
 
 _WAYS: Final = {(STEP_X[way], STEP_Y[way]): way for way in range(4)}
 _FLYOVER: Final = Form.FLYOVER.value
+_BARRIER: Final = len(Form)  # in place of its tile's form
 _ANY_WAY: Final = 4
 _WALL: Final = -2
 
@@ -36,6 +38,8 @@ def round_trip_field(city: City, base: Tile) -> Field:
     field = distance_field(city, base)
     if not city.is_plain:
         field[Search(city, arms_offered(city.exits)).field(base) < 0] = -1
+    for (x, y), _ in city.barriers.gated:
+        field[y, x] = -1
     return field
 
 
@@ -56,6 +60,13 @@ class Search:
     @cached_property
     def _field(self) -> Field:
         return np.full(self._city.tiles.shape, -1, np.int32)
+
+    @cached_property
+    def _forms(self) -> Arms:
+        forms = self._city.forms.copy() if self._city.settings.barriers else self._city.forms
+        for barrier in self._city.settings.barriers:
+            forms[barrier.tile[::-1]] = _BARRIER
+        return forms
 
     @cached_property
     def _queue(self) -> NDArray[np.int32]:
@@ -83,7 +94,7 @@ class Search:
             goals = np.array([row * city.width + column for column, row in until], np.int64)
             for wall in walls:
                 field[wall] = _WALL
-            cells = city.arms.ravel(), self._exits.ravel(), city.forms.ravel(), field.ravel()
+            cells = city.arms.ravel(), self._exits.ravel(), self._forms.ravel(), field.ravel()
             start = y * city.width + x
             self._found = _search(*cells, self._queue, city.width, start, goals, within)
             for wall in walls:
@@ -97,10 +108,12 @@ def descend(city: City, field: Field, start: Tile, way: int = 0) -> list[Tile]:
     Among equals it keeps to `way`, the direction in which it arrives.
     """
     route = [start] if field.item(start[::-1]) >= 0 else []
+    barriers = {barrier.tile for barrier in city.settings.barriers}
     while route and (left := field.item(route[-1][::-1])) > 0:
         for turn in (0, 1, 3, 2):
             tiles = _step(city, field, route[-1], (way + turn) & 3)
-            if tiles and 0 <= field.item(tiles[-1][::-1]) == left - len(tiles):
+            is_open = tiles and (tiles[-1] not in barriers or left == len(tiles))
+            if is_open and 0 <= field.item(tiles[-1][::-1]) == left - len(tiles):
                 break
         else:
             return []  # the field is not this city's
@@ -143,7 +156,7 @@ def _search(
                 break
         tile, bound = int(queue[done]) >> 3, int(queue[done]) & 7
         done += 1
-        for way in range(4):
+        for way in range(4 if forms[tile] != _BARRIER or tile == target else 0):
             before = tile + STEP_X[way] + STEP_Y[way] * width
             if (
                 arms[tile] >> way & 1
@@ -165,6 +178,5 @@ def ways_along(city: City, tiles: list[Tile]) -> list[int]:
     return [
         _WAYS[onward[0] - x, onward[1] - y]
         for index, ((x, y), onward) in enumerate(pairwise(tiles))
-        if index == 0
-        or (city.arms.item(y, x).bit_count() > 2 and city.forms.item(y, x) != _FLYOVER)
+        if index == 0 or city.roads.arm_count((x, y)) > 2 or (x, y) in city.barriers.turning_places
     ]

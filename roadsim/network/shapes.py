@@ -9,7 +9,7 @@ import math
 from typing import Final
 
 from roadsim.city.curves import Curve
-from roadsim.city.grid import GENTLE_M
+from roadsim.city.grid import CURB_OFFSET_M, GENTLE_M
 from roadsim.compiled.jit import hot_rule, rule, wide
 from roadsim.compiled.records import NOBODY, Rows, new_rows
 from roadsim.network.network import Network, Piece, piece_at
@@ -27,14 +27,14 @@ ARCTANGENT: Final = (
 )
 
 
-def pieces_of(curve: Curve, side: int, is_one_way: bool) -> Rows[Piece]:
+def pieces_of(curve: Curve, side: int) -> Rows[Piece]:
     pieces, start_m = new_rows(Piece, len(curve.bends)), 0.0
     for index, ((at, facing), curvature, length_m) in enumerate(curve.pieces()):
         piece = pieces[index]
         piece.x, piece.y, piece.cos, piece.sin = at.real, at.imag, facing.real, facing.imag
         piece.start_m, piece.length_m, piece.curvature = start_m, length_m, curvature
         piece.lane = piece.left = piece.right = NOBODY
-        piece.side, piece.is_one_way = side, is_one_way
+        piece.side, piece.width_m = side, CURB_OFFSET_M
         piece.is_gentle = abs(curvature) < 1 / GENTLE_M
         piece.is_last = index == len(pieces) - 1
         start_m += piece.length_m

@@ -8,16 +8,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from roadsim.city.grid import HALF_TILE_M, TILE_M
+from roadsim.city.lanes.strips import MOST_LANES
 from roadsim.city.streets import Indices
 from roadsim.compiled.jit import hot_rule, rule, wide
 from roadsim.compiled.records import NOBODY, Rows
 from roadsim.compiled.tables import Tables
 from roadsim.network.catalog import CROSSINGS, CURB_END_M, Crossing, TileKind
 from roadsim.network.driveways import SHORTEST_M, plot_beside
-from roadsim.network.eased_lanes import LINE, Part, carry_to_port, lay_beside, offset_of, port_of
+from roadsim.network.eased_lanes import LINE, Part, carry_to_port, lay_beside, port_of, slant
 from roadsim.network.ground import eased_row, is_by_line, nearest_line
-from roadsim.network.network import Lane, Network, Piece, Span, cell_of
-from roadsim.network.sections import MOST_LANES
+from roadsim.network.network import Lane, Network, Piece, Span, cell_of, from_center_m
 from roadsim.network.shapes import pose_on
 
 SHORTEST_CURB_M: Final = 5.8
@@ -31,7 +31,7 @@ class Tracing(Tables):
     kinds: Rows[TileKind]
     crossings: Rows[Crossing]
     exits: Rows[Lane]
-    kind: NDArray[np.int16]  # by cell
+    kind: NDArray[np.int32]  # by cell
     junction: NDArray[np.int32]  # by cell
     upper_arms: NDArray[np.uint8]  # by cell
     first_lane: NDArray[np.int32]  # by junction
@@ -84,7 +84,11 @@ def lay_span(
             is_reversed = tracing.from_arm[line] != mouth // MOST_LANES ^ 2
             nth = count - 1 - index if is_reversed else index
             part = tracing.parts[tracing.first_part[line] + nth]
-            length_m, arc = lay_beside(piece, part, is_reversed, offset_of(piece)), wide(part.arc)
+            done_m, whole_m = _share_m(tracing, line, nth, is_reversed)
+            right_m = crossing.offset_m + crossing.shift_m * done_m / whole_m
+            length_m, arc = lay_beside(piece, part, is_reversed, right_m), wide(part.arc)
+            if crossing.is_taper:
+                length_m, arc = length_m * slant(piece, crossing.shift_m / whole_m), ALONE
             is_inside |= not piece.is_gentle and piece.curvature * piece.side > 0
         if arc == ALONE or arc != former or index > 0:
             piece.start_m, piece.lane, piece.is_last = lane.length_m, span.lane, False
@@ -100,6 +104,17 @@ def lay_span(
     if crossing.is_flyover:
         span.level = 1 if tracing.upper_arms[cell] >> crossing.way & 1 else -1
     return pieces, arc
+
+
+@rule
+def _share_m(tracing: Tracing, line: int, nth: int, is_reversed: bool) -> tuple[float, float]:
+    """The length of a center line that a lane passes before one of its parts, and all of it."""
+    first, done_m, whole_m = tracing.first_part[line], 0.0, 0.0
+    for index in range(tracing.first_part[line + 1] - first):
+        length_m = tracing.parts[first + index].length_m
+        done_m += length_m * (index > nth if is_reversed else index < nth)
+        whole_m += length_m
+    return done_m, whole_m
 
 
 @hot_rule
@@ -133,9 +148,13 @@ def _finish_span(network: Network, tracing: Tracing, x: int, y: int, own: Crossi
     may_have_door = own.has_curb and span.length_m > SHORTEST_M
     for index in range(count):
         piece = network.pieces[span.piece + index]
-        nth = index if piece.is_one_way else count - 1 - index
-        piece.left = _nth_piece(network, tracing, cell, own.left, nth)
-        piece.right = _nth_piece(network, tracing, cell, own.right, nth)
+        nth = count - 1 - index
+        piece.left = _nth_piece(
+            network, tracing, cell, own.left, nth if piece.oncoming < 0 else index
+        )
+        piece.right = _nth_piece(
+            network, tracing, cell, own.right, nth if piece.oncoming > 0 else index
+        )
         may_have_door &= piece.is_gentle
     if span.curb_m > 0 and is_by_line(network, cell) and not _has_room_to_park(network, span):
         span.curb_m = 0.0
@@ -153,7 +172,7 @@ def _has_room_to_park(network: Network, span: Span) -> bool:
             row += 1
         piece = network.pieces[row]
         outer_m = HALF_TILE_M + BEND_OVERHANG_M * (not piece.is_gentle)
-        offset_m = outer_m - abs(network.lanes[span.lane].offset_m)
+        offset_m = outer_m - from_center_m(piece)
         x, y, _, _ = pose_on(piece, at_m - piece.start_m, offset_m)
         if nearest_line(network, x, y)[2] < outer_m - 0.2:
             return False

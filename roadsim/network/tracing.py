@@ -5,17 +5,17 @@ from __future__ import annotations
 from typing import Final
 
 from roadsim.city.grid import HALF_TILE_M, STEP_X, STEP_Y, TILE_M
+from roadsim.city.lanes.strips import MOST_LANES
 from roadsim.compiled.jit import kernel, rule, wide
 from roadsim.compiled.records import NOBODY
 from roadsim.network.catalog import CROSSINGS, Crossing
 from roadsim.network.eased_lanes import port_of
 from roadsim.network.ground import eased_row
-from roadsim.network.network import Network, cell_of
-from roadsim.network.sections import MOST_LANES
+from roadsim.network.network import Lane, Network, cell_of, piece_at
 from roadsim.network.spans import ALONE, Tracing, crossing_at, finish_spans, lay_span, span_of
 
 LOOP_M: Final = 11.0  # by which the longest connector outruns the way to the middle and back
-_FROM_JUNCTIONS, _FROM_SOURCES, _IN_LOOPS = range(3)
+_FROM_JUNCTIONS, _FROM_SOURCES, _FROM_TAPERS, _IN_LOOPS = range(4)
 
 
 @kernel
@@ -33,6 +33,7 @@ def number_spans(network: Network, tracing: Tracing) -> None:
             junction.first_piece = network.connectors[kind.first_connector].first_piece
             tracing.first_lane[row + 1] = tracing.first_lane[row] + kind.exits
             junction.pattern, junction.first_claim = kind.pattern, claims
+            junction.is_narrow = kind.is_narrow
             row, claims = row + 1, claims + kind.connectors
 
 
@@ -40,18 +41,24 @@ def number_spans(network: Network, tracing: Tracing) -> None:
 def trace_lanes(network: Network, tracing: Tracing, pieces: int) -> tuple[int, int, int]:
     """First those that leave junctions, then the rest. Counts streets, lanes and pieces."""
     streets = lanes = 0
-    for stage in (_FROM_JUNCTIONS, _FROM_SOURCES, _IN_LOOPS):
+    for stage in (_FROM_JUNCTIONS, _FROM_SOURCES, _FROM_TAPERS, _IN_LOOPS):
         for y in range(network.extent[0].height):
             for x in range(network.extent[0].width):
                 cell = cell_of(network, x, y)
                 kind = tracing.kinds[int(tracing.kind[cell])]
                 if kind.spans + kind.exits == 0 or kind.is_junction != (stage == _FROM_JUNCTIONS):
                     continue
-                for mouth in range(CROSSINGS if kind.is_source or stage != _FROM_SOURCES else 0):
+                is_due = kind.is_source if stage == _FROM_SOURCES else stage != _FROM_TAPERS
+                for mouth in range(CROSSINGS if is_due or kind.is_narrow else 0):
                     crossing, way = crossing_at(tracing, cell, mouth), mouth // MOST_LANES
                     if kind.is_junction and crossing.leaves:
                         at_x, at_y = x + STEP_X[way], y + STEP_Y[way]
                     elif not kind.is_junction and _is_untraced(network, cell, crossing):
+                        if not (
+                            is_due
+                            or (stage == _FROM_TAPERS and _opens(network, tracing, x, y, mouth))
+                        ):
+                            continue
                         at_x, at_y, way = x, y, wide(crossing.way_out)
                     else:
                         continue
@@ -62,24 +69,50 @@ def trace_lanes(network: Network, tracing: Tracing, pieces: int) -> tuple[int, i
                         street.origin = tracing.junction[cell] if kind.is_junction else NOBODY
                     first_exit = CROSSINGS * int(tracing.kind[cell]) + MOST_LANES * way
                     network.lanes[lanes] = tracing.exits[first_exit + index]
-                    _join_street(network, streets - 1, lanes)
+                    if stage == _FROM_TAPERS:
+                        first = span_of(network, cell, crossing_at(tracing, cell, mouth - index))
+                        _join_street(network, network.lanes[first.lane].street, lanes)
+                    else:
+                        _join_street(network, streets - 1, lanes)
+                        network.streets[streets - 1].lanes += 1
                     seam = cell if stage == _IN_LOOPS else NOBODY
                     pieces = _trace(network, tracing, lanes, pieces, at_x, at_y, mouth, seam)
                     lanes += 1
     finish_spans(network, tracing)
+    for row in range(lanes):
+        _find_sorting(network, network.lanes[row])
     return streets, lanes, pieces
 
 
 @rule
 def _join_street(network: Network, street: int, row: int) -> None:
-    lane = network.lanes[row]
-    lane.street, lane.left, lane.right = street, NOBODY, NOBODY
-    if row > network.streets[street].first_lane:
-        if network.extent[0].side > 0:
-            lane.right, network.lanes[row - 1].left = row - 1, row
-        else:
-            lane.left, network.lanes[row - 1].right = row - 1, row
-    network.streets[street].lanes += 1
+    """A lane comes with the numbers of its neighbors, in place of their rows."""
+    lane, first = network.lanes[row], network.streets[street].first_lane
+    lane.street = street
+    if lane.left != NOBODY:
+        lane.left += first
+        network.lanes[lane.left].right = row
+    if lane.right != NOBODY:
+        lane.right += first
+        network.lanes[lane.right].left = row
+
+
+@rule
+def _opens(network: Network, tracing: Tracing, x: int, y: int, mouth: int) -> bool:
+    way = mouth // MOST_LANES
+    return not crossing_at(
+        tracing, cell_of(network, x - STEP_X[way], y - STEP_Y[way]), mouth
+    ).leaves
+
+
+@rule
+def _find_sorting(network: Network, lane: Lane) -> None:
+    lane.sorting_m, row = lane.length_m, wide(lane.first_piece)
+    if lane.is_marked and row != NOBODY:
+        while not network.pieces[row].is_last:
+            row += 1
+        if network.pieces[row].is_gentle:
+            lane.sorting_m = network.pieces[piece_at(network, row, -1.0)].start_m
 
 
 @rule
@@ -111,6 +144,9 @@ def _trace(
             lane.first_connector, lane.connectors = crossing.first, crossing.count
             stub_exit = row - network.connectors[crossing.first].exit  # leads into its own lane
             lane.first_exit = tracing.first_lane[lane.junction] if kind.exits else stub_exit
+            lane.is_marked, lane.shares_gateway = crossing.is_marked, crossing.shares_gateway
+            lane.ends_narrow = crossing.is_narrow and lane.length_m > 0
+            lane.starts_narrow &= lane.length_m > 0
             break
         pieces, arc = lay_span(
             network, tracing, x, y, mouth, pieces, ALONE if cell == seam else arc

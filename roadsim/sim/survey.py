@@ -13,6 +13,7 @@ from roadsim.compiled.phases import phase
 from roadsim.compiled.records import NOBODY
 from roadsim.compiled.threads import Crew, share
 from roadsim.network.network import SIDES, cell_of, lanes_of, neighbor, street_of, tile_of
+from roadsim.sim.junctions.gateways import keep_gateway_clear, needs_gateway
 from roadsim.sim.junctions.merging import mark_merging, merges
 from roadsim.sim.junctions.reservations import clear_corridor, hold, note_trespass
 from roadsim.sim.maneuvers import change_lane, driveway, siren_pass, turn_in
@@ -82,6 +83,7 @@ def mark_the_usual(traffic: Traffic, start: int, stop: int) -> None:
             or traffic.intents[car].siren
             or is_blocked(traffic, car)
             or merges(traffic, car)
+            or (traffic.network.extent[0].has_neighbors and needs_gateway(traffic, car))
         )
 
 
@@ -94,6 +96,8 @@ def mark_the_unusual(traffic: Traffic) -> None:
         body, traits = traffic.bodies[car], traits_of(traffic, car)
         if traits.in_flow:
             mark_merging(traffic, car, 0)
+            if needs_gateway(traffic, car):
+                keep_gateway_clear(traffic, car)
             if is_blocked(traffic, car):
                 mark_blocked(traffic, car)
             if traits.on_driveway:

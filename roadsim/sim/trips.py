@@ -72,6 +72,7 @@ class Start:
     y: Whole
     door_x: Whole  # and the one that it ends at
     door_y: Whole
+    street: Whole  # that it will turn into first, if its gateway's lanes are marked. Or NOBODY
     way: Sign  # or NOBODY, if there is no door
     door_way: Sign
     is_known: Flag

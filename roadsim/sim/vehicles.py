@@ -5,7 +5,7 @@ from __future__ import annotations
 from enum import IntEnum
 from typing import Final, NamedTuple
 
-from roadsim.network.sections import User
+from roadsim.network.users import User
 
 
 class Model(NamedTuple):

@@ -20,8 +20,8 @@ from roadsim.network.matching import match_networks
 from roadsim.network.network import Network, connectors_of
 from roadsim.network.patterns import Pattern
 from roadsim.network.routes import descend, distance_field, shortest_route
-from roadsim.network.sections import EVERYONE
 from roadsim.network.shapes import angle_of
+from roadsim.network.users import EVERYONE
 from roadsim.sim.orders import Goto
 from roadsim.sim.world import Simulation
 from tests.city.slants import slanted_town

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from roadsim.compiled.jit import kernel, rule, wide
 from roadsim.compiled.records import NOBODY
 from roadsim.compiled.tables import add_row
+from roadsim.network.users import User
 from roadsim.sim.state.car import DICE_MASK, roll
 from roadsim.sim.state.fleet import Fleet
 from roadsim.sim.state.traffic import FAR, Driver, Traffic
@@ -100,7 +101,9 @@ def equip(traffic: Traffic, car: int) -> None:
     """Fill in what follows from a car's model, size and role."""
     body, pedals, model = traffic.bodies[car], traffic.pedals[car], traffic.looks[car].model
     body.nose_m = min(0.75 * body.length, LONGEST_NOSE_M)
-    traffic.routes[car].user, body.turning_dm = _USERS[model], _TURNING_DM[model]
+    is_told = traffic.looks[car].role in (Role.GETAWAY, Role.TOW)
+    traffic.routes[car].user = User.POLICE.value if is_told else _USERS[model]
+    body.turning_dm = _TURNING_DM[model]
     body.sweep_dm = math.ceil(10 * (body.width / 2 + SWING * body.nose_m))
     pedals.gear, pedals.switch_m, pedals.straight_m = 1, FAR, -FAR
     take_conduct(traffic.drivers[car], traffic.characters[traffic.looks[car].role])

@@ -9,6 +9,7 @@ from typing import Final, cast
 import numpy as np
 from numpy.typing import NDArray
 
+from roadsim.city.lanes.strips import SET_BACK_M
 from roadsim.city.settings import Settings
 from roadsim.compiled.jit import kernel, rule, wide
 from roadsim.compiled.records import NOBODY, Exact, Rows, Table, Whole, new_rows
@@ -18,7 +19,9 @@ from roadsim.network.network import (
     Network,
     connectors_of,
     has_neighbor,
+    is_for_cars,
     lane_beyond,
+    storage_m,
     street_of,
 )
 from roadsim.network.shapes import pose_on
@@ -81,7 +84,8 @@ class Seating:
         seats["lane"], seats["connector"] = lane, np.where(in_refuge, self._refuges[lane], NOBODY)
         share = (ends[index] - picks) / counts[index]
         refuge_m = length_m + self._network.connectors["length_m"][seats["connector"]] - STOP_LINE_M
-        seats["nose_m"] = np.where(in_refuge, refuge_m, (length_m - STOP_LINE_M) * share)
+        line_m = length_m - STOP_LINE_M - SET_BACK_M * lanes["ends_narrow"][lane]
+        seats["nose_m"] = np.where(in_refuge, refuge_m, line_m * share)
         return seats
 
     def at_curbs(self, cells: NDArray[np.integer], random: np.random.Generator) -> Rows[Seat]:
@@ -114,7 +118,7 @@ def can_jam(network: Network) -> bool:
 
 @rule
 def has_seats(network: Network, lane: Lane) -> bool:
-    return street_of(network, lane).is_home and not lane.is_ring
+    return street_of(network, lane).is_home and is_for_cars(lane) and not lane.is_ring
 
 
 @kernel
@@ -125,6 +129,8 @@ def _measure_lanes(network: Network, shares: Table, refuges: NDArray[np.int32]) 
             shares[piece.lane] += piece.length_m / (SEAT_M if piece.is_gentle else BEND_SEAT_M)
     for row in range(len(network.lanes)):
         lane = network.lanes[row]
+        if lane.starts_narrow or lane.ends_narrow:
+            shares[row] *= storage_m(lane) / lane.length_m
         for index in connectors_of(lane):
             connector = network.connectors[index]
             onward = lane_beyond(network, lane, connector)

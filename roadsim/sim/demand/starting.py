@@ -14,38 +14,44 @@ from roadsim.network.driveways import (
     OUT_RADIUS_M,
     WAY_OUT_M,
     Door,
+    easiest_span,
     is_gateway,
     is_on_closed_street,
+    may_turn_across,
     middle_m,
     near_span,
     nearest_door,
     next_door,
     pose_by,
+    span_across,
 )
 from roadsim.network.network import (
-    STOP_LINE_M,
+    Lane,
     Network,
     Span,
     cell_of,
+    connector_to,
     is_closed,
+    is_for_cars,
     lanes_of,
     spans_in,
+    storage_m,
     street_of,
 )
-from roadsim.network.sections import User
+from roadsim.network.users import User
 from roadsim.sim.demand.drivers import LONGEST_NOSE_M, add_car
 from roadsim.sim.junctions.room import taken_m
 from roadsim.sim.maneuvers import depart, park
 from roadsim.sim.maneuvers.deliver import BETWEEN_DELIVERIES_S
-from roadsim.sim.maneuvers.driveway import ask_to_move_on, span_across
+from roadsim.sim.maneuvers.driveway import ask_to_move_on
 from roadsim.sim.physics.boxes import REACH_M, Rectangle, box_of, separation_m, tiles_near
-from roadsim.sim.routing.search import CROSSING_S, Query, find_way
+from roadsim.sim.routing.search import CROSSING_S, Found, Query, find_way
 from roadsim.sim.state.car import desired_mps, roll_between, scrambled, tail_along_m
 from roadsim.sim.state.fleet import SPARE_ROWS
 from roadsim.sim.state.ledger import begin_journey, set_outcome
 from roadsim.sim.state.marks import CLOSURES, HAZARDS, list_in_cell, mark_lane
 from roadsim.sim.state.traffic import FAR, Traffic
-from roadsim.sim.trips import Outcome, Trip
+from roadsim.sim.trips import Outcome, Start, Trip
 from roadsim.sim.vehicles import LONGEST_M, Activity, Role
 
 MOVING_M: Final = 8.0  # from a driveway, within which a car that is out of line may swing into it
@@ -76,13 +82,13 @@ def start_journeys(traffic: Traffic) -> None:
         if not start.is_known:
             start.x, start.y, start.way = door_for(traffic, trip.from_x, trip.from_y)
             start.door_x, start.door_y, start.door_way = door_for(traffic, trip.to_x, trip.to_y)
-            start.is_known = True
+            start.street, start.is_known = first_turn(traffic, trip, start), True
         door = Door(wide(start.x), wide(start.y), wide(start.way))
         goal = Door(wide(start.door_x), wide(start.door_y), wide(start.door_way))
         entry = NOT_YET
         if door.way != NOBODY and goal.way != NOBODY:
             if is_gateway(network, door):
-                entry = entry_by_gateway(traffic, door)
+                entry = entry_by_gateway(traffic, door, wide(start.street))
             elif tally.in_town < traffic.ledger[0].most_in_town:
                 entry = entry_by_driveway(traffic, door)
             if entry.door.way == NOBODY:
@@ -122,13 +128,13 @@ def entry_by_driveway(traffic: Traffic, door: Door) -> Entry:
     It has no lane if the street is closed.
     """
     network = traffic.network
-    if is_on_closed_street(network, near_span(network, door)):
+    if is_on_closed_street(network, door):
         return Entry(door, NOBODY, NOBODY, 0.0)
     for step in (0, 1, -1):
         tried = next_door(network, door, step) if step else door
         if tried.way == NOBODY:
             continue
-        row, other = near_span(network, tried), in_driveway(traffic, tried)
+        row, other = easiest_span(network, tried), in_driveway(traffic, tried)
         if other == NOBODY:
             return Entry(tried, wide(network.spans[row].lane), row, 0.0)
         if not park.is_parked(traffic, other):
@@ -182,19 +188,50 @@ def parks_across(traffic: Traffic, span: Span) -> int:
 
 
 @rule
-def entry_by_gateway(traffic: Traffic, gateway: Door) -> Entry:
-    """Into the lane where it can go fastest. It has no lane if none leads in there."""
+def first_turn(traffic: Traffic, trip: Trip, start: Start) -> int:
+    network, door = traffic.network, Door(wide(start.x), wide(start.y), wide(start.way))
+    goal = Door(wide(start.door_x), wide(start.door_y), wide(start.door_way))
+    if door.way == NOBODY or goal.way == NOBODY or not is_gateway(network, door):
+        return NOBODY
+    row = first_lane_in(network, door)
+    if row == NOBODY or not network.lanes[row].is_marked:
+        return NOBODY
+    turns = _way(traffic, row, -TILE_M, goal, wide(trip.id), FAR).turns
+    return int(traffic.found[turns - 1]) if turns > 0 else NOBODY
+
+
+@rule
+def entry_by_gateway(traffic: Traffic, gateway: Door, street: int) -> Entry:
+    """Of the lanes for its turn into `street`, that where it can go fastest.
+
+    It has no lane if none leads in there.
+    """
     network = traffic.network
     first = first_lane_in(network, gateway)
     if first == NOBODY or is_closed(network.lanes[first]):
         return Entry(gateway, NOBODY, NOBODY, 0.0)
-    best, best_mps = NOT_YET, -1.0
-    for row in lanes_of(street_of(network, network.lanes[first])):
-        speed = entry_mps(traffic, row)
-        mark_lane(traffic, row).reordered = True  # so that no later trip gets in ahead
-        if speed > best_mps:
-            best, best_mps = Entry(gateway, wide(row), NOBODY, speed), speed
+    best, best_mps, rows = NOT_YET, -1.0, lanes_of(street_of(network, network.lanes[first]))
+    has_own = False  # unless its lane opens further on
+    for row in rows:
+        has_own |= is_for_turn(network, network.lanes[row], street)
+        if traffic.occupancy[row].inbound_m > 0:  # a car is turning back there
+            return NOT_YET
+    for row in rows:
+        lane = network.lanes[row]
+        if is_for_turn(network, lane, street) or (is_for_cars(lane) and not has_own):
+            speed = entry_mps(traffic, row)
+            mark_lane(traffic, row).reordered = True  # so that no later trip gets in ahead
+            if speed > best_mps:
+                best, best_mps = Entry(gateway, wide(row), NOBODY, speed), speed
     return best
+
+
+@rule
+def is_for_turn(network: Network, lane: Lane, street: int) -> bool:
+    if street == NOBODY or not is_for_cars(lane):
+        return False
+    row = connector_to(network, lane, street)
+    return row != NOBODY and network.connectors[row].is_proper
 
 
 @rule
@@ -214,8 +251,8 @@ def entry_mps(traffic: Traffic, row: int) -> float:
     driver = traffic.characters[Role.CAREFUL.value]
     nose_m = depart.entry_m(lane) + LONGEST_NOSE_M
     load_m = taken_m(traffic, row)
-    is_full = load_m > 0 and load_m + LONGEST_M > lane.length_m - STOP_LINE_M
-    if occupancy.reordered or occupancy.inbound_m > 0 or is_full or is_obstructed(traffic, row):
+    is_full = load_m > 0 and load_m + LONGEST_M > storage_m(lane)
+    if occupancy.reordered or is_full or is_obstructed(traffic, row):
         return -1.0
     run_m = depart.first_bend_m(traffic.network, lane) - nose_m
     if occupancy.first_stretch != NOBODY:
@@ -248,11 +285,11 @@ def is_obstructed(traffic: Traffic, lane: int) -> bool:
 
 
 @rule
-def _trip_s(
+def _way(
     traffic: Traffic, lane: int, from_m: float, door: Door, taste: int, most_s: float
-) -> float:
+) -> Found:
     query = Query(lane, from_m, door, taste, CROSSING_S, User.CAR.value, NOBODY, most_s)
-    return find_way(traffic, query).cost_s
+    return find_way(traffic, query)
 
 
 @rule
@@ -260,15 +297,15 @@ def choose_direction(traffic: Traffic, entry: Entry, goal: Door, taste: int) -> 
     """Out of a driveway, it may turn across if that is the better way. With none, no lane."""
     network, is_driveway = traffic.network, entry.span != NOBODY
     from_m = network.spans[entry.span].from_m + TILE_M * 0.75 if is_driveway else -TILE_M
-    near_s = _trip_s(traffic, entry.lane, from_m, goal, taste, FAR)
+    near_s = _way(traffic, entry.lane, from_m, goal, taste, FAR).cost_s
     if near_s == FAR:
         return Entry(entry.door, NOBODY, NOBODY, 0.0)
     if is_driveway:
-        row = span_across(network, entry.door.x, entry.door.y, entry.span)
+        row = span_across(network, entry.door, near_span(network, entry.door))
         span = network.spans[row]
-        if depart.may_turn_across(network, row):
+        if row != entry.span and may_turn_across(network, row):
             from_m, most_s = span.from_m + 1.5 * TILE_M, near_s - CROSSING_S
-            if _trip_s(traffic, span.lane, from_m, goal, taste, most_s) < most_s:
+            if _way(traffic, span.lane, from_m, goal, taste, most_s).cost_s < most_s:
                 return Entry(entry.door, wide(span.lane), wide(row), 0.0)
     return entry
 

@@ -4,21 +4,25 @@ from __future__ import annotations
 
 from typing import Final
 
+from roadsim.city.grid import Turn
 from roadsim.compiled.jit import rule, wide
 from roadsim.compiled.records import NOBODY
-from roadsim.network.driveways import is_near_side
+from roadsim.network.driveways import has_nearer_lane, serves, side_of
 from roadsim.network.network import (
-    STOP_LINE_M,
     Lane,
     Network,
     allows,
     connectors_of,
     has_neighbor,
-    is_first_lane,
+    is_for_cars,
+    is_slow_lane,
     lane_beyond,
+    lanes_beyond,
     spans_in,
+    stop_line_m,
     street_beyond,
 )
+from roadsim.network.users import User
 from roadsim.sim.junctions.room import LONGEST_CHAIN, next_refuge
 from roadsim.sim.physics.steering import path_scale
 from roadsim.sim.state.car import door_of, nose_along_m, traits_of
@@ -26,8 +30,8 @@ from roadsim.sim.state.route import (
     connector_of,
     drop_itinerary,
     keep_turns_from,
-    lane_end_m,
     lane_of,
+    leg_start_m,
     may_stray_into,
     plan_from,
     same_turn,
@@ -36,7 +40,8 @@ from roadsim.sim.state.traffic import LEGS, Driver, Route, Traffic
 
 GETTING_IN_LANE_M: Final = 110.0  # before a turn, or a curb to park at
 CHANGE_RUN_M: Final = 12.5  # that a change of lane takes at low speed
-SHORT_STREET_M: Final = 30.0  # at whose end any turn may be made from either lane
+SHORT_STREET_M: Final = 30.0  # at whose end any turn may be made from any lane, if no arrows show
+TURNING_OFF_M: Final = 20.0  # before its turn, in which a car may use a bus lane
 CRAWLER: Final = 0.7  # the share of the limit below which a driver keeps to the first lane
 # Costs of a lane, as meters of queue in it.
 STAYING_M: Final = 3.0
@@ -57,24 +62,53 @@ def is_crawler(driver: Driver) -> bool:
 
 @rule
 def suits(traffic: Traffic, car: int, leg: int, row: int, from_m: float) -> bool:
-    """Whether a lane will do for this leg, for a car that is so far along it."""
-    network, intent = traffic.network, traffic.intents[car]
-    if not allows(network.lanes[row], traffic.routes[car].user):
+    """Whether a lane will do for this leg, for a car whose tail is so far along it."""
+    network, lane = traffic.network, traffic.network.lanes[row]
+    if not may_use(traffic, car, leg, lane, from_m):
         return False
-    if intent.has_goal:
-        for index in spans_in(network, intent.goal_x, intent.goal_y):
+    index = last_span(traffic, car, row, from_m)
+    if index == NOBODY:
+        is_far = lane.length_m > from_m + GETTING_IN_LANE_M and not lane.is_marked
+        return is_far or suits_turn(network, traffic.routes[car], leg, lane)
+    span = network.spans[index]
+    if span.from_m > from_m + GETTING_IN_LANE_M:
+        return True
+    if traffic.intents[car].has_goal:
+        return span.curb_m > 0
+    side = side_of(span, door_of(traffic.journeys[car]))
+    return span.piece == NOBODY or not has_nearer_lane(network, network.pieces[span.piece], side)
+
+
+@rule
+def may_use(traffic: Traffic, car: int, leg: int, lane: Lane, from_m: float) -> bool:
+    """A car needs a reason for a bus lane, and so do the police."""
+    route, intent = traffic.routes[car], traffic.intents[car]
+    if allows(lane, route.user):
+        return route.user != User.POLICE or is_for_cars(lane) or intent.siren or intent.has_goal
+    is_near = stop_line_m(lane) < from_m + traffic.bodies[car].length + TURNING_OFF_M
+    if not (is_near and allows(lane, User.BUS.value)) or route.leaves:
+        return False
+    return traffic.network.connectors[same_turn(traffic.network, route, leg, lane)].is_proper and (
+        connector_of(traffic.network, route, leg).turn != Turn.STRAIGHT
+    )
+
+
+@rule
+def last_span(traffic: Traffic, car: int, row: int, from_m: float) -> int:
+    """That of its goal or its door, if that is ahead in this lane. Or NOBODY."""
+    network, intent, journey = traffic.network, traffic.intents[car], traffic.journeys[car]
+    has_door = traffic.routes[car].on_trip and journey.door_way != NOBODY
+    if intent.has_goal or has_door:
+        x, y = (
+            (intent.goal_x, intent.goal_y) if intent.has_goal else (journey.door_x, journey.door_y)
+        )
+        for index in spans_in(network, x, y):
             span = network.spans[index]
-            if span.lane == row and span.from_m + span.length_m > from_m:
-                return span.curb_m > 0 or span.from_m > from_m + GETTING_IN_LANE_M
-    journey = traffic.journeys[car]
-    if traffic.routes[car].on_trip and journey.door_way != NOBODY:
-        for index in spans_in(network, journey.door_x, journey.door_y):
-            span = network.spans[index]
-            if span.lane == row and span.from_m + span.length_m > from_m:
-                is_far = span.piece == NOBODY or span.from_m > from_m + GETTING_IN_LANE_M
-                return is_far or is_near_side(network, span, door_of(journey))
-    is_far = network.lanes[row].length_m > from_m + GETTING_IN_LANE_M
-    return is_far or suits_turn(network, traffic.routes[car], leg, network.lanes[row])
+            is_ahead = span.lane == row and span.from_m + span.length_m > from_m
+            has_sides = not intent.has_goal and span.piece != NOBODY
+            if is_ahead and (not has_sides or serves(network, span, door_of(journey))):
+                return index
+    return NOBODY
 
 
 @rule
@@ -97,18 +131,34 @@ def get_in_lane(traffic: Traffic, car: int, gate: int) -> bool:
     if gate < route.kept or traits_of(traffic, car).committed:
         return True
     lane = lane_of(network, route, gate)
-    may_cut_across = (
-        traffic.intents[car].siren or route.has_missed or lane.length_m < SHORT_STREET_M
-    )
+    is_short = lane.length_m < SHORT_STREET_M and (route.user == User.POLICE or not lane.is_marked)
+    may_cut_across = traffic.intents[car].siren or route.has_missed or is_short
     if not (may_cut_across or suits_turn(network, route, gate, lane)):
-        left_m = lane_end_m(network, route, gate) - STOP_LINE_M - nose_along_m(traffic, car)
+        left_m = leg_start_m(network, route, gate) + stop_line_m(lane) - nose_along_m(traffic, car)
         if left_m > change_run_m(traffic.bodies[car].speed):
             return False
         miss_turn(traffic, car, gate)
     for leg in range(gate, next_refuge(network, route, gate)):
-        if connector_of(network, route, leg).has_choice:
+        if connector_of(network, route, leg).has_choice or is_far_from_door(traffic, car, leg + 1):
             choose_exit_lane(traffic, car, leg)
     return True
+
+
+@rule
+def is_far_from_door(traffic: Traffic, car: int, leg: int) -> bool:
+    """Whether it would come into its last street two lanes from a door that is near."""
+    network, route = traffic.network, traffic.routes[car]
+    if not (route.on_trip and lane_of(network, route, leg).starts_narrow):
+        return False
+    index = last_span(traffic, car, int(route.lanes[leg]), 0.0)
+    if index == NOBODY or network.spans[index].piece == NOBODY:
+        return False
+    span = network.spans[index]
+    side = side_of(span, door_of(traffic.journeys[car]))
+    return (
+        span.from_m < 2 * SHORT_STREET_M
+        and lanes_beyond(network, network.pieces[span.piece], side) > 1
+    )
 
 
 @rule
@@ -117,9 +167,13 @@ def choose_exit_lane(traffic: Traffic, car: int, leg: int) -> None:
     lane, own = lane_of(network, route, leg), wide(route.connectors[leg])
     street = lane_of(network, route, leg + 1).street
     least_m = cost_m(traffic, car, leg + 1, route.lanes[leg + 1]) - STAYING_M
+    may_cut_across = is_far_from_door(traffic, car, leg + 1)
     for row in connectors_of(lane):
         other = network.connectors[row]
-        if row != own and other.is_proper and street_beyond(network, lane, other) == street:
+        is_open = other.is_proper or (
+            may_cut_across and is_for_cars(lane_beyond(network, lane, other))
+        )
+        if row != own and is_open and street_beyond(network, lane, other) == street:
             its_m = cost_m(traffic, car, leg + 1, lane.first_exit + other.exit)
             if its_m < least_m:
                 least_m, route.connectors[leg] = its_m, row
@@ -133,7 +187,7 @@ def cost_m(traffic: Traffic, car: int, leg: int, row: int) -> float:
     return (
         occupancy.load_m
         + CRAWLING_M
-        * (is_crawler(traffic.drivers[car]) and not is_first_lane(traffic.network, lane))
+        * (is_crawler(traffic.drivers[car]) and not is_slow_lane(traffic.network, lane))
         + UNSUITED_M * (not suits(traffic, car, leg, row, 0.0))
         + BLOCKED_M * (occupancy.blocker != NOBODY)
     )

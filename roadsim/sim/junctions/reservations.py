@@ -6,6 +6,7 @@ from typing import Final
 
 from roadsim.compiled.jit import hot_rule, rule
 from roadsim.compiled.records import NOBODY
+from roadsim.network.network import STOP_LINE_M, stop_line_m
 from roadsim.sim.junctions.claims import Claim, claim, reach_dm
 from roadsim.sim.state.car import nose_along_m, queue_length_m
 from roadsim.sim.state.marks import lock_lane, mark_lane, unlock_lane
@@ -70,7 +71,7 @@ def give_back(traffic: Traffic, car: int, stopping_m: float) -> None:
     for leg in range(route.reserved):
         lane = lane_of(network, route, leg)
         in_refuge = leg > 0 and connector_of(network, route, leg - 1).is_refuge
-        if (lane.length_m > 0 or in_refuge) and nose_m < leg_m + lane.length_m:
+        if (lane.length_m > 0 or in_refuge) and nose_m < leg_m + stop_line_m(lane) + STOP_LINE_M:
             route.reserved = leg
             return
         leg_m += leg_length_m(network, route, leg)

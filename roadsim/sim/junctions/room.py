@@ -7,8 +7,18 @@ from typing import Final
 from roadsim.city.grid import TILE_M
 from roadsim.compiled.jit import hot_rule, rule, wide
 from roadsim.compiled.records import NOBODY
-from roadsim.network.network import STOP_LINE_M, Network, connectors_of, may_enter
+from roadsim.network.network import (
+    Network,
+    connectors_of,
+    lane_beyond,
+    lanes_of,
+    may_enter,
+    stop_line_m,
+    storage_m,
+    street_of,
+)
 from roadsim.sim.driving.lookout import ON_THE_LINE, Sees, ghost_from, sweep
+from roadsim.sim.junctions.gateways import leaves_beside
 from roadsim.sim.state.car import nose_along_m, queue_length_m, tail_along_m
 from roadsim.sim.state.kinds import Reason
 from roadsim.sim.state.marks import CLOSURES, HAZARDS, marked_by
@@ -54,13 +64,17 @@ def lack_of_room(traffic: Traffic, car: int, route: Route, gate: int, refuge: in
     is_stub = connector_of(network, route, refuge - 1).is_stub
     if is_stub or not may_enter(beyond, route.user):
         return Reason.WAY_BLOCKED.value, NOBODY
-    storage_m = beyond.length_m - STOP_LINE_M
-    needed_m = occupancy.inbound_m + queue_length_m(traffic, car)
+    line_m = stop_line_m(beyond)
+    needed_m = occupancy.inbound_m + queue_length_m(traffic, car) + (line_m - storage_m(beyond))
+    if lane_of(network, route, gate).shares_gateway:
+        other = leaves_beside(traffic, lane_of(network, route, gate))
+        if other != NOBODY:
+            return Reason.CROSS_TRAFFIC.value, other
     if not connector_of(network, route, gate).circles:  # on a ring, each just follows the next
         reason, other = crowding(traffic, car, route, gate, refuge, needed_m)
         if reason != Reason.NOTHING:
             return reason, other
-    return closure(traffic, car, route, gate, refuge, min(needed_m, max(storage_m, 0.0)))
+    return closure(traffic, car, route, gate, refuge, min(needed_m, max(line_m, 0.0)))
 
 
 @hot_rule
@@ -73,8 +87,8 @@ def crowding(
         other = stands_in_junction(traffic, car, route, leg)
         if other != NOBODY:
             return Reason.WAY_BLOCKED.value, other
-    load_m, storage_m = taken_m(traffic, lane), beyond.length_m - STOP_LINE_M
-    storage_m += TILE_M * leaves_map_by(route, beyond)
+    load_m = taken_m(traffic, lane)
+    room_m = storage_m(beyond) + TILE_M * leaves_map_by(route, beyond)
     if beyond.is_ring:
         # Two full rings that touch would wait for each other with nobody standing.
         is_opener = traffic.waits[car].concessions > 0 or lane_of(network, route, gate).is_ring
@@ -82,7 +96,7 @@ def crowding(
         if is_full:
             other = last_bound_for(traffic, route, refuge) if other == NOBODY else other
             return Reason.EXIT_FULL.value, other
-    elif load_m > 0 and load_m + traffic.bodies[car].length > storage_m:
+    elif load_m > 0 and load_m + traffic.bodies[car].length > room_m:
         return Reason.EXIT_FULL.value, last_bound_for(traffic, route, refuge)
     if occupancy.blocker != NOBODY and finds_own_way(traffic, car, route):
         return Reason.WAY_BLOCKED.value, occupancy.blocker
@@ -162,11 +176,14 @@ def lacks_refuge(traffic: Traffic, car: int) -> bool:
 @rule
 def overhangs_junction(traffic: Traffic, car: int, route: Route, leg: int) -> int:
     """A car that has left by any exit, but for its tail. A turn back sweeps past them all."""
-    lane = lane_of(traffic.network, route, leg)
+    network, lane = traffic.network, lane_of(traffic.network, route, leg)
     for index in connectors_of(lane):
-        last = traffic.occupancy[lane.first_exit + traffic.network.connectors[index].exit].last
-        if last != NOBODY and last != car and tail_along_m(traffic, last) < 0:
-            return last
+        for row in lanes_of(
+            street_of(network, lane_beyond(network, lane, network.connectors[index]))
+        ):
+            last = traffic.occupancy[row].last
+            if last != NOBODY and last != car and tail_along_m(traffic, last) < 0:
+                return last
     return NOBODY
 
 

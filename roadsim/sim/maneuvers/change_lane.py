@@ -11,7 +11,8 @@ from typing import Final
 
 from roadsim.compiled.jit import hot_rule, rule, wide
 from roadsim.compiled.records import NOBODY
-from roadsim.network.network import SIDES, STOP_LINE_M, abreast_m, neighbor, piece_beside
+from roadsim.network.network import SIDES, abreast_m, neighbor, piece_beside, runs_with, storage_m
+from roadsim.sim.clock import DECISION_S
 from roadsim.sim.driving.lookout import Aim, Sees, look_along
 from roadsim.sim.driving.notices import DROPPING_BACK_MPS
 from roadsim.sim.junctions.lane_choice import CHANGE_RUN_M, change_run_m, is_crawler, suits
@@ -47,7 +48,8 @@ class Wish(IntEnum):
 @hot_rule
 def is_tempted(traffic: Traffic, car: int) -> bool:
     piece = traffic.network.pieces[traffic.places[car].piece]
-    return piece.is_one_way and best_wish(traffic, car)[0] != Wish.NONE
+    has_lanes = runs_with(piece, -1) or runs_with(piece, 1)
+    return has_lanes and best_wish(traffic, car)[0] != Wish.NONE
 
 
 @rule
@@ -68,7 +70,7 @@ def best_wish(traffic: Traffic, car: int) -> tuple[int, int]:
 def wish(traffic: Traffic, car: int, side: int) -> int:
     route, wait, intent = traffic.routes[car], traffic.waits[car], traffic.intents[car]
     nose_m, row = nose_along_m(traffic, car), int(route.lanes[0])
-    if route.reserved > 0 or neighbor(traffic.network.lanes[row], side) == NOBODY:
+    if route.reserved > 0 or not runs_with(traffic.network.pieces[traffic.places[car].piece], side):
         return Wish.NONE.value
     if nose_m + CHANGE_RUN_M > min(passing.straight_end_m(traffic, car), turn_in_m(traffic, car)):
         return Wish.NONE.value
@@ -79,15 +81,23 @@ def wish(traffic: Traffic, car: int, side: int) -> int:
     if (intent.parks and not intent.has_goal) or (sirens and not intent.siren):
         return Wish.NONE.value
     if not suits(traffic, car, 0, row, tail_along_m(traffic, car)):
-        while other != NOBODY and not suits(traffic, car, 0, other, other_m):
-            other = neighbor(traffic.network.lanes[other], side)
-        return Wish.NONE.value if other == NOBODY else Wish.TURN.value
+        return Wish.TURN.value if changes_needed(traffic, car, side, other_m) else Wish.NONE.value
     maneuver = traffic.maneuvers[car]
     is_settled = maneuver.kind == Maneuver.SIGNAL or maneuver.elapsed_s > SETTLING_S
     may_pass = (traffic.conditions[0].overtaking or intent.siren) and not intent.quarry_id
     is_open = is_settled and may_pass and suits(traffic, car, 0, other, other_m)
     gains = is_open and incentive_mps2(traffic, car, side) > THRESHOLD_MPS2
     return Wish.GAIN.value if gains else Wish.NONE.value
+
+
+@rule
+def changes_needed(traffic: Traffic, car: int, side: int, from_m: float) -> int:
+    """To the nearest lane on this side that suits, or 0 if none does."""
+    network, route, count = traffic.network, traffic.routes[car], 1
+    row = neighbor(lane_of(network, route, 0), side)
+    while row != NOBODY and not suits(traffic, car, 0, row, from_m):
+        row, count = neighbor(network.lanes[row], side), count + 1
+    return count * (row != NOBODY)
 
 
 @rule
@@ -139,7 +149,7 @@ def plan(traffic: Traffic, car: int, side: int) -> bool:
     gap = gap_beside(traffic, car, side)
     load_m = traffic.occupancy[gap.lane].load_m
     load_m += 0.0 if maneuver.insists else queue_length_m(traffic, car)
-    has_room = load_m <= traffic.network.lanes[gap.lane].length_m - STOP_LINE_M
+    has_room = load_m <= storage_m(traffic.network.lanes[gap.lane])
     if place.astray or not has_room or end_m > min(straight_m, last_pass_m(traffic, car)):
         return False
     if not passing.has_grip_to_spare(traffic, car, body.speed, end_m):
@@ -173,8 +183,6 @@ def is_way_clear(traffic: Traffic, car: int, side: int, end_m: float, straight_m
 @rule
 def signal(traffic: Traffic, car: int) -> bool:
     """Begin to, if it has to change or sees a gap. A siren has other ways past a queue."""
-    if not traffic.network.pieces[traffic.places[car].piece].is_one_way:
-        return False
     wanted, side = best_wish(traffic, car)
     must = wanted == Wish.ESCAPE or (wanted == Wish.TURN and not traffic.intents[car].siren)
     if wanted == Wish.NONE or not (must or plan(traffic, car, side)):
@@ -203,7 +211,7 @@ def pace(traffic: Traffic, car: int) -> None:
 def is_beside_its_goal(traffic: Traffic, car: int) -> bool:
     """Whether the lane that it signals for still runs beside it, on a straight."""
     piece = traffic.network.pieces[traffic.places[car].piece]
-    has_lane = piece.is_one_way and piece_beside(piece, traffic.maneuvers[car].side) != NOBODY
+    has_lane = runs_with(piece, traffic.maneuvers[car].side)
     return has_lane and passing.straight_end_m(traffic, car) > -FAR
 
 
@@ -229,8 +237,17 @@ def advance(traffic: Traffic, car: int) -> None:
     elif (is_hasty or maneuver.elapsed_s > SIGNALING_S) and plan(traffic, car, maneuver.side):
         start(traffic, car)
     else:
-        is_rolling = traffic.bodies[car].speed > ROLLING_MPS and not only_hopes
+        is_marked = lane_of(traffic.network, traffic.routes[car], 0).is_marked
+        is_waiting = is_marked and may_wait(traffic, car, gap_beside(traffic, car, maneuver.side))
+        is_rolling = (traffic.bodies[car].speed > ROLLING_MPS or is_waiting) and not only_hopes
+        maneuver.held_s += DECISION_S * (traffic.bodies[car].speed == 0)
         maneuver.insists = maneuver.elapsed_s > BLOCKED_S if wanted == Wish.ESCAPE else is_rolling
+
+
+@rule
+def may_wait(traffic: Traffic, car: int, gap: Gap) -> bool:
+    """To be let in: there is room ahead, and those behind are all that is in its way."""
+    return gap.ahead_m > CHANGE_RUN_M + traffic.drivers[car].min_gap_m
 
 
 @rule

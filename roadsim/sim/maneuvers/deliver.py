@@ -6,7 +6,7 @@ from typing import Final
 
 from roadsim.compiled.jit import rule
 from roadsim.compiled.records import NOBODY
-from roadsim.network.network import is_first_lane, piece_at
+from roadsim.network.network import Lane, Network, is_for_cars, is_narrow, neighbor, piece_at
 from roadsim.sim.clock import DECISION_S
 from roadsim.sim.driving.following import arrive, stopping_m
 from roadsim.sim.maneuvers import passing
@@ -38,11 +38,20 @@ def plan(traffic: Traffic, car: int) -> float:
     fits = speed > 2 and stop_m + ROOM_AHEAD_M < min(
         passing.straight_end_m(traffic, car), last_pass_m(traffic, car)
     )
-    fits &= is_first_lane(traffic.network, lane_of(traffic.network, traffic.routes[car], 0))
+    fits &= may_stop_in(traffic.network, lane_of(traffic.network, traffic.routes[car], 0))
+    fits &= not is_narrow(traffic.network.pieces[place.piece])
     free = fits and not hears_siren(traffic, car) and passing.is_unreserved(traffic, car, stop_m)
     lane, beyond_m = traffic.routes[car].lanes[0], stop_m + ROOM_AHEAD_M / 2
     free = free and marked_by(traffic, car, HAZARDS, lane, stop_m - 6, beyond_m) == NOBODY
     return stop_m if free else FAR
+
+
+@rule
+def may_stop_in(network: Network, lane: Lane) -> bool:
+    """Not where others would have to go round it by a lane that is not theirs."""
+    other = neighbor(lane, -network.extent[0].side)
+    is_open = other == NOBODY or (is_for_cars(network.lanes[other]) and not lane.is_marked)
+    return is_open and is_for_cars(lane) and neighbor(lane, network.extent[0].side) == NOBODY
 
 
 @rule

@@ -4,18 +4,21 @@ from __future__ import annotations
 
 from typing import Final
 
-from roadsim.city.grid import LANE_OFFSET_M, TILE_M
+from roadsim.city.grid import TILE_M
 from roadsim.compiled.jit import hot_rule, rule, wide
 from roadsim.compiled.records import NOBODY
 from roadsim.network.driveways import (
+    CROSSED_M,
     OUT_RADIUS_M,
     WAY_OUT_M,
     Door,
     Shape,
-    is_near_side,
+    easiest_span,
     middle_m,
+    near_span,
+    side_of,
 )
-from roadsim.network.network import STOP_LINE_M, Lane, Network, abreast_m, open_road_end_m
+from roadsim.network.network import Lane, Network, abreast_m, storage_m
 from roadsim.network.shapes import QUARTER_TURN, pose_on
 from roadsim.sim.clock import DECISION_S
 from roadsim.sim.driving.following import arrive
@@ -39,7 +42,6 @@ from roadsim.sim.state.route import RoutePiece, first_spot, lane_of, move_to_spo
 from roadsim.sim.state.settling import Fit, take_place
 from roadsim.sim.state.traffic import FAR, Traffic
 
-ACROSS_RUN_M: Final = 13.5  # of open road beyond the middle of its span, that a turn across needs
 OUTSIDE_M: Final = 3.5  # from the map's edge to the axle of a car that comes in
 BEND_MPS: Final = 3.6  # at which any bend can be taken
 CROSSING_S: Final = 8.0  # as drivers do at a busy street, it then turns the easy way
@@ -53,16 +55,6 @@ def is_waiting(traffic: Traffic, car: int) -> bool:
 
 
 @rule
-def may_turn_across(network: Network, row: int) -> bool:
-    """Into the lane of this span, from a driveway on the other side."""
-    span = network.spans[row]
-    run_m = middle_m(span) + ACROSS_RUN_M
-    return not network.pieces[span.piece].is_one_way and run_m <= open_road_end_m(
-        network, span.piece, run_m
-    )
-
-
-@rule
 def put_in_driveway(traffic: Traffic, car: int, door: Door, row: int) -> None:
     take_driveway(traffic, car, door, row)
     put_at_its_place(traffic, car)
@@ -72,19 +64,21 @@ def put_in_driveway(traffic: Traffic, car: int, door: Door, row: int) -> None:
 def take_driveway(traffic: Traffic, car: int, door: Door, row: int) -> None:
     """Ready to turn into the lane of this span."""
     network, journey, span = traffic.network, traffic.journeys[car], traffic.network.spans[row]
-    is_near = is_near_side(network, span, door)
-    beside = network.spans[driveway.span_across(network, door.x, door.y, row)]
-    journey.cross_lane = NOBODY if is_near else beside.lane
-    journey.cross_m = middle_m(beside) - WAY_OUT_M
-    out_m = middle_m(span) - WAY_OUT_M
-    if not is_near:  # it waits in the very same place, since it may yet turn the other way
-        out_m = abreast_m(network, beside.piece, -network.lanes[beside.lane].side, journey.cross_m)
+    near, piece = network.spans[near_span(network, door)], network.pieces[span.piece]
+    journey.cross_lane, journey.cross_m = NOBODY, middle_m(near) - WAY_OUT_M
+    out_m, shape, lead_m, crossed_m = journey.cross_m, Shape.OUT.value, 0.0, 0.0
+    if row != near_span(network, door):
+        # It waits in the very same place, since it may yet turn the other way.
+        out_m = abreast_m(network, near.piece, -side_of(near, door), out_m)
+        shape = (
+            Shape.OUT_OVER.value if side_of(span, door) == piece.side else Shape.OUT_ACROSS.value
+        )
+        journey.cross_lane, lead_m, crossed_m = near.lane, CROSSED_M, wide(piece.width_m)
     end_m = out_m + OUT_RADIUS_M
-    start_m = end_m - OUT_RADIUS_M * QUARTER_TURN - (0.0 if is_near else 2 * LANE_OFFSET_M)
-    shape = Shape.OUT.value if is_near else Shape.OUT_ACROSS.value
+    turn_m = end_m - OUT_RADIUS_M * QUARTER_TURN
     begin(traffic, car, Maneuver.IN_DRIVEWAY)
-    spot = driveway.place_shape(network, shape, span, out_m, start_m)
-    take_shape(traffic, car, wide(span.lane), spot, start_m, end_m)
+    spot = driveway.place_shape(network, shape, span, out_m, turn_m - lead_m)
+    take_shape(traffic, car, wide(span.lane), spot, turn_m - crossed_m, end_m)
     journey.span, journey.from_x, journey.from_y, journey.from_way = row, door.x, door.y, door.way
 
 
@@ -105,7 +99,9 @@ def take_gateway(traffic: Traffic, car: int, door: Door, row: int) -> None:
     network, lane = traffic.network, traffic.network.lanes[row]
     along_m = entry_m(lane)
     begin(traffic, car, Maneuver.DEPART)
-    spot = driveway.place_edge(network, row, door.way ^ 2, door, along_m + OUTSIDE_M)
+    spot = driveway.place_edge(
+        network, wide(lane.offset_m), door.way ^ 2, door, along_m + OUTSIDE_M
+    )
     take_shape(traffic, car, row, spot, along_m, 0.0)
     traffic.journeys[car].cross_lane = traffic.journeys[car].from_way = NOBODY
 
@@ -134,10 +130,10 @@ def put_at_its_place(traffic: Traffic, car: int) -> None:
 def has_room(traffic: Traffic, car: int) -> bool:
     """It leaves a spare gap, so that no loop of streets can fill up."""
     row, own_m = int(traffic.routes[car].lanes[0]), queue_length_m(traffic, car)
-    occupancy, storage_m = traffic.occupancy[row], traffic.network.lanes[row].length_m - STOP_LINE_M
-    load_m, most_m = taken_m(traffic, row), CROWDED * storage_m
+    occupancy, room_m = traffic.occupancy[row], storage_m(traffic.network.lanes[row])
+    load_m, most_m = taken_m(traffic, row), CROWDED * room_m
     if occupancy.joiner == car:
-        load_m, most_m = wide(occupancy.load_m), storage_m - SPARE_GAPS * own_m
+        load_m, most_m = wide(occupancy.load_m), room_m - SPARE_GAPS * own_m
     return load_m == 0 or load_m + own_m <= most_m
 
 
@@ -188,19 +184,19 @@ def wait_for_gap(traffic: Traffic, car: int) -> None:
     if traffic.intents[car].halts:
         return
     other = obstacle(traffic, car)
+    door = Door(wide(journey.from_x), wide(journey.from_y), wide(journey.from_way))
     if other != NOBODY:
         wait_for(traffic, car, Reason.OBSTACLE, other)
-    is_open = other == NOBODY and has_room(traffic, car)
+    is_open, crosses = other == NOBODY and has_room(traffic, car), journey.cross_lane != NOBODY
     if is_open and plan(traffic, car):
         set_off(traffic, car)
         mark_lane(traffic, traffic.routes[car].lanes[0]).reordered = True
         mark_lane(traffic, traffic.routes[car].lanes[0]).load_m += queue_length_m(traffic, car)
         driveway.reserve_crossing(traffic, car)
-    elif journey.cross_lane != NOBODY and maneuver.elapsed_s > CROSSING_S:
-        door = Door(wide(journey.from_x), wide(journey.from_y), wide(journey.from_way))
-        put_in_driveway(
-            traffic, car, door, driveway.span_across(network, door.x, door.y, wide(journey.span))
-        )
+    elif (
+        crosses and maneuver.elapsed_s > CROSSING_S and journey.span != easiest_span(network, door)
+    ):
+        put_in_driveway(traffic, car, door, easiest_span(network, door))
         maneuver.elapsed_s = CROSSING_S
     else:
         maneuver.insists = other == NOBODY and maneuver.elapsed_s > ASKING_S
@@ -227,6 +223,7 @@ def reserve(traffic: Traffic, car: int) -> None:
         if maneuver.pause_s == 0:  # there is room
             tail_m, nose_m = tail_along_m(traffic, car), nose_along_m(traffic, car)
             mark_stretch(traffic, car, Notice.LET_IN, row, tail_m, nose_m)
+            driveway.reserve_crossing(traffic, car)
 
 
 @rule

@@ -9,6 +9,7 @@ import numpy as np
 from roadsim.compiled.jit import hot_rule, rule
 from roadsim.compiled.phases import phase
 from roadsim.compiled.records import NOBODY, Table
+from roadsim.network.network import is_narrow
 from roadsim.sim.clock import DECISION_S
 from roadsim.sim.junctions.reservations import give_back
 from roadsim.sim.maneuvers import (
@@ -26,12 +27,14 @@ from roadsim.sim.maneuvers import (
     shunt,
     siren_pass,
     skirt,
+    sort_in,
     turn_in,
     wreck,
 )
 from roadsim.sim.state.car import begin, traits_of
 from roadsim.sim.state.kinds import TRAITS, Maneuver, Ploy, Purpose, Reason
 from roadsim.sim.state.read_ahead import read_unusual_ahead
+from roadsim.sim.state.route import lane_of
 from roadsim.sim.state.traffic import FAR, Intent, Traffic
 from roadsim.sim.vehicles import Role
 
@@ -46,6 +49,8 @@ def pace(traffic: Traffic, car: int) -> float:
         change_lane.pace(traffic, car)
     if TRAITS[kind].cruising or kind in (Maneuver.MERGE, Maneuver.CHANGE_LANE):
         horizon_m = cruise.pace(traffic, car)
+        if lane_of(traffic.network, traffic.routes[car], 0).is_marked:
+            sort_in.pace(traffic, car)
         if traffic.routes[car].on_trip:
             return min(horizon_m, turn_in.approach(traffic, car))
         return horizon_m
@@ -274,8 +279,8 @@ def is_tempted_to_pass(traffic: Traffic, car: int) -> bool:
         return False
     own, its = traffic.drivers[car], traffic.drivers[wait.leader]
     is_slower = its.speed_factor < SLOWER * own.speed_factor
-    is_one_way = traffic.network.pieces[place.piece].is_one_way
-    is_held = (is_slower or wait.reason == Reason.OBSTACLE) and not is_one_way
+    faces_oncoming = traffic.network.pieces[place.piece].oncoming != 0
+    is_held = (is_slower or wait.reason == Reason.OBSTACLE) and faces_oncoming
     if not (is_held or traffic.intents[car].siren):
         return False
     return passing.straight_end_m(traffic, car) > place.along_m + wait.gap_m + passing.SHORTEST_M
@@ -319,17 +324,18 @@ def thread_if_held(traffic: Traffic, car: int) -> bool:
 
 @rule
 def choose_pass(traffic: Traffic, car: int) -> None:
-    intent = traffic.intents[car]
+    intent, piece = traffic.intents[car], traffic.network.pieces[traffic.places[car].piece]
     if intent.siren:
         planned = siren_pass.plan(traffic, car)
         if planned.end_m != FAR:
             return siren_pass.start(traffic, car, planned)
-    if traffic.network.pieces[traffic.places[car].piece].is_one_way:
+    if piece.oncoming == 0:
         return None
     planned = skirt.plan(traffic, car)
     if planned.end_m != FAR:
         return skirt.start(traffic, car, planned)
-    if traffic.conditions[0].overtaking and not (intent.parks or intent.quarry_id):
+    is_barred = intent.parks or intent.quarry_id or (is_narrow(piece) and not intent.siren)
+    if traffic.conditions[0].overtaking and not is_barred:
         planned = overtake.plan(traffic, car)
         if planned.end_m != FAR:
             overtake.start(traffic, car, planned)

@@ -11,7 +11,7 @@ from roadsim.city.grid import STEP_X, STEP_Y, TILE_M
 from roadsim.compiled.jit import rule, wide
 from roadsim.compiled.records import NOBODY
 from roadsim.network.driveways import Door, Shape, pose_by, shape_of
-from roadsim.network.network import Network, Span, piece_across, spans_in
+from roadsim.network.network import Network, Span
 from roadsim.network.shapes import pose_on
 from roadsim.sim.driving.lookout import Sees, clearance
 from roadsim.sim.maneuvers import passing
@@ -32,28 +32,19 @@ def place_shape(
 ) -> RoutePiece:
     """The start of a shape that touches the lane of a span at this place."""
     x, y, cos, sin = pose_by(network, span, at_m, 0.0)
-    piece = shape_of(network, shape, network.lanes[span.lane].side, cos, sin)
+    piece = shape_of(network, shape, network.pieces[span.piece].side, cos, sin)
     return RoutePiece(0, piece, 0.0, start_m, x, y)
 
 
 @rule
-def place_edge(network: Network, row: int, way: int, gateway: Door, start_m: float) -> RoutePiece:
+def place_edge(
+    network: Network, right_m: float, way: int, gateway: Door, start_m: float
+) -> RoutePiece:
     """The line of a lane that leads this way, from where it enters a gateway's tile."""
-    lane, cos, sin = network.lanes[row], float(STEP_X[way]), float(STEP_Y[way])
-    x = (gateway.x + 0.5 - cos / 2) * TILE_M - sin * lane.offset_m
-    y = (gateway.y + 0.5 - sin / 2) * TILE_M + cos * lane.offset_m
-    return RoutePiece(0, shape_of(network, Shape.EDGE, lane.side, cos, sin), 0.0, start_m, x, y)
-
-
-@rule
-def span_across(network: Network, x: int, y: int, row: int) -> int:
-    """The one beside a span of open road, away from its curb. Or itself, if there is none."""
-    across = piece_across(network.pieces[network.spans[row].piece])
-    for other in spans_in(network, x, y):
-        is_beside = across != NOBODY and network.spans[other].lane == network.pieces[across].lane
-        if is_beside and other != row:
-            return other
-    return row
+    cos, sin, side = float(STEP_X[way]), float(STEP_Y[way]), 1 if right_m > 0 else -1
+    x = (gateway.x + 0.5 - cos / 2) * TILE_M - sin * right_m
+    y = (gateway.y + 0.5 - sin / 2) * TILE_M + cos * right_m
+    return RoutePiece(0, shape_of(network, Shape.EDGE, side, cos, sin), 0.0, start_m, x, y)
 
 
 @rule

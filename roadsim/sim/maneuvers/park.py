@@ -8,7 +8,7 @@ from typing import Final, NamedTuple
 from roadsim.compiled.jit import hot_rule, rule, wide
 from roadsim.compiled.records import NOBODY
 from roadsim.network.ground import spans_under, tile_under
-from roadsim.network.network import Network, Piece, Span, cell_of, piece_across
+from roadsim.network.network import Network, Piece, Span, cell_of, is_narrow, piece_across
 from roadsim.network.shapes import locate
 from roadsim.sim.clock import DECISION_S
 from roadsim.sim.driving.following import arrive, stopping_m
@@ -30,10 +30,12 @@ from roadsim.sim.state.traffic import FAR, Body, Intent, Traffic
 from roadsim.sim.vehicles import Activity
 
 CURB_OFFSET_M: Final = 2.9  # half on the pavement
+NARROW_CURB_OFFSET_M: Final = 2.2  # the same place, from the outer of three lanes
 BEND_CURB_OFFSET_M: Final = 3.4
 LOOP_CURB_OFFSET_M: Final = 3.2  # at a dead end, where tails swing out
 USUAL_SWING_M: Final = 1.25  # of a tail, from the line that its vehicle stands on
 CLEAR_M: Final = 1.35  # of the lane's line, so that a truck gets by
+NARROW_CLEAR_M: Final = 1.15
 BEND_CLEAR_M: Final = 1.9  # long cars swing their noses wide there
 MOST_SKEW: Final = 0.4
 LEADS_M: Final = (0.0, 3.0, 6.0, 10.0)  # before its goal's tile, where it may start to pull over
@@ -67,8 +69,14 @@ def is_parked(traffic: Traffic, car: int) -> bool:
 def curb_offset_m(body: Body, piece: Piece) -> float:
     if not piece.is_gentle:
         return BEND_CURB_OFFSET_M
-    offset_m = CURB_OFFSET_M if piece_across(piece) != NOBODY else LOOP_CURB_OFFSET_M
-    return offset_m - extra_swing_m(body)
+    if piece_across(piece) == NOBODY:
+        return LOOP_CURB_OFFSET_M - extra_swing_m(body)
+    return straight_offset_m(body, piece)
+
+
+@rule
+def straight_offset_m(body: Body, piece: Piece) -> float:
+    return (NARROW_CURB_OFFSET_M if is_narrow(piece) else CURB_OFFSET_M) - extra_swing_m(body)
 
 
 @rule
@@ -114,10 +122,11 @@ def piece_beside_curb(network: Network, span: Span, box: Rectangle) -> Piece:
 
 @rule
 def is_clear_of(piece: Piece, box: Rectangle) -> bool:
+    clear_m = NARROW_CLEAR_M if is_narrow(piece) else CLEAR_M if piece.is_gentle else BEND_CLEAR_M
     for ahead in (-1.0, -0.5, 0.0, 0.5, 1.0):
         for aside in (-1.0, 1.0):
             x, y = point_of(box, ahead, aside)
-            if locate(piece, x, y)[1] < (CLEAR_M if piece.is_gentle else BEND_CLEAR_M):
+            if locate(piece, x, y)[1] < clear_m:
                 return False
     return True
 
@@ -163,7 +172,7 @@ def plan(traffic: Traffic, car: int) -> Glide:
         spot = spot_at(network, traffic.routes[car], spot_of(place), soonest_m)
         if network.pieces[spot.piece].lane == NOBODY or spot.leg > traffic.routes[car].reserved:
             return NO_GLIDE
-        offset_m = CURB_OFFSET_M - extra_swing_m(traffic.bodies[car])
+        offset_m = straight_offset_m(traffic.bodies[car], network.pieces[spot.piece])
         return rehearse(traffic, car, Aim(0.0, soonest_m, offset_m, True), FAR)
     tile_m = goal_m(traffic, car)
     if tile_m > place.along_m + stopping_m(driver, speed) + LEADS_M[-1] + 4:
@@ -245,9 +254,9 @@ def give_up(traffic: Traffic, car: int) -> None:
 def put_at_curb(traffic: Traffic, car: int) -> None:
     """For a new car, which has its place but no body yet."""
     place = traffic.places[car]
-    is_bend = not traffic.network.pieces[place.piece].is_gentle
-    straight_m = CURB_OFFSET_M - extra_swing_m(traffic.bodies[car])
-    place.offset_m, place.astray = BEND_CURB_OFFSET_M if is_bend else straight_m, True
+    piece = traffic.network.pieces[place.piece]
+    straight_m = straight_offset_m(traffic.bodies[car], piece)
+    place.offset_m, place.astray = straight_m if piece.is_gentle else BEND_CURB_OFFSET_M, True
     traffic.maneuvers[car].kind, traffic.looks[car].activity = Maneuver.PARKED, Activity.PARKED
 
 

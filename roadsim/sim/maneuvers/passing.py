@@ -16,6 +16,7 @@ from roadsim.network.network import (
     is_open_road,
     open_road_end_m,
     piece_beside,
+    stop_line_m,
 )
 from roadsim.sim.driving.following import arrive, stopping_m
 from roadsim.sim.driving.lookout import ON_THE_LINE, look_along
@@ -50,7 +51,8 @@ def straight_end_m(traffic: Traffic, car: int) -> float:
     place = traffic.places[car]
     if not is_open_road(traffic.network.pieces[place.piece]):
         return -FAR
-    return open_road_end_m(traffic.network, place.piece, place.along_m + LONGEST_M) - STOP_LINE_M
+    end_m = open_road_end_m(traffic.network, place.piece, place.along_m + LONGEST_M)
+    return min(end_m - STOP_LINE_M, stop_line_m(lane_of(traffic.network, traffic.routes[car], 0)))
 
 
 @rule
@@ -69,7 +71,7 @@ def has_grip_to_spare(traffic: Traffic, car: int, speed_mps: float, to_m: float)
 @rule
 def across_m(traffic: Traffic, car: int) -> float:
     """The offset of the next lane, away from its curb."""
-    return -wide(lane_of(traffic.network, traffic.routes[car], 0).width_m)
+    return -wide(traffic.network.pieces[traffic.places[car].piece].width_m)
 
 
 @rule
@@ -100,7 +102,7 @@ def stretch_beside(traffic: Traffic, car: int, side: int, end_m: float) -> tuple
     tail_m = abreast_m(network, row, side, tail_along_m(traffic, car))
     end_m = abreast_m(network, row, side, end_m)
     lane = wide(network.pieces[piece_beside(network.pieces[row], side)].lane)
-    return (lane, tail_m, end_m) if network.pieces[row].is_one_way else (lane, end_m, tail_m)
+    return (lane, end_m, tail_m) if network.pieces[row].oncoming == side else (lane, tail_m, end_m)
 
 
 @rule

@@ -9,7 +9,14 @@ from roadsim.city.grid import TILE_M
 from roadsim.compiled.jit import rule, wide
 from roadsim.compiled.records import NOBODY
 from roadsim.network.ground import is_on_road, tile_under
-from roadsim.network.network import Network, is_closed, lane_beyond, tile_of
+from roadsim.network.network import (
+    Network,
+    from_center_m,
+    is_closed,
+    lane_beyond,
+    spans_in,
+    tile_of,
+)
 from roadsim.network.shapes import pose_on
 from roadsim.sim.driving.lookout import Sees, along_arc, clearance, ghost_of
 from roadsim.sim.maneuvers.park import may_park
@@ -21,7 +28,7 @@ from roadsim.sim.state.levels import deck_at, footing_at
 from roadsim.sim.state.route import lane_of
 from roadsim.sim.state.scratch import ShuntNode
 from roadsim.sim.state.settling import MISFIT_M, Fit, fit_in_tile
-from roadsim.sim.state.traffic import SHUNT_STEPS, AxlePose, Shunt, Traffic
+from roadsim.sim.state.traffic import FAR, SHUNT_STEPS, AxlePose, Shunt, Traffic
 
 AREA_M: Final = 7.5  # each way from a point just ahead of the car
 PLANNING_MARGIN_M: Final = 0.3
@@ -198,8 +205,17 @@ def blocks_street(traffic: Traffic, car: int, box: Rectangle) -> bool:
     fit = fit_in_tile(traffic.network, x, y, (box.x, box.y, box.cos, box.sin), footing)
     is_across = BLOCKING_SKEWS[0] < abs(fit.skew) < BLOCKING_SKEWS[1]
     return (
-        is_across and abs(fit.offset_m + traffic.network.lanes[fit.lane].width_m / 2) < OFF_CENTER_M
+        is_across
+        and abs(fit.offset_m + from_center_at_m(traffic.network, x, y, fit.lane)) < OFF_CENTER_M
     )
+
+
+@rule
+def from_center_at_m(network: Network, x: int, y: int, lane: int) -> float:
+    for row in spans_in(network, x, y):
+        if network.spans[row].lane == lane and network.spans[row].piece != NOBODY:
+            return from_center_m(network.pieces[network.spans[row].piece])
+    return FAR
 
 
 @rule

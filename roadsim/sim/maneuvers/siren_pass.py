@@ -6,6 +6,7 @@ from typing import Final
 
 from roadsim.compiled.jit import hot_rule, rule, wide
 from roadsim.compiled.records import NOBODY
+from roadsim.network.network import is_narrow
 from roadsim.sim.driving.following import free_road, stopping_m
 from roadsim.sim.driving.lookout import Aim, Sees, look_along
 from roadsim.sim.maneuvers import passing
@@ -29,10 +30,17 @@ def is_beside_queue(traffic: Traffic, car: int) -> bool:
 
 
 @rule
+def has_center_line(traffic: Traffic, car: int) -> bool:
+    """Three lanes leave no room between any two."""
+    return not is_narrow(traffic.network.pieces[traffic.places[car].piece])
+
+
+@rule
 def ask_for_room(traffic: Traffic, car: int) -> None:
     """Those who hear a siren move up and keep to their curbs, which opens the center line to it."""
     place, end_m = traffic.places[car], passing.straight_end_m(traffic, car) - STRAIGHTENING_M
-    if traffic.maneuvers[car].kind == Maneuver.CRUISE and place.along_m < end_m:
+    is_cruising = traffic.maneuvers[car].kind == Maneuver.CRUISE
+    if is_cruising and place.along_m < end_m and has_center_line(traffic, car):
         end_m, lane = min(end_m, place.along_m + NEAR_M), traffic.routes[car].lanes[0]
         mark_stretch(traffic, car, Notice.KEEP_TO_CURB, lane, place.along_m, end_m)
         passing.reserve_beside(traffic, car, Notice.KEEP_TO_CURB, end_m)
@@ -45,7 +53,11 @@ def plan(traffic: Traffic, car: int) -> Pass:
     place, wait, leader = traffic.places[car], traffic.waits[car], traffic.waits[car].leader
     its_mps = traffic.bodies[leader].speed
     is_worth_it = its_mps + WORTH_IT_MPS <= desired_mps(traffic, car)
-    if wait.gap_m > NEAR_M or leader != place.ahead or not is_worth_it:
+    if (
+        wait.gap_m > NEAR_M
+        or leader != place.ahead
+        or not (is_worth_it and has_center_line(traffic, car))
+    ):
         return NO_PASS
     end_m = min(passing.straight_end_m(traffic, car), goal_m(traffic, car))
     planned = passing.pass_ending_at(traffic, car, min(end_m, first_not_to_pass_m(traffic, car)))

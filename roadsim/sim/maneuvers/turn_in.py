@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Final
 
-from roadsim.city.grid import LANE_OFFSET_M, STEP_X, STEP_Y, TILE_M
+from roadsim.city.grid import STEP_X, STEP_Y, TILE_M
 from roadsim.compiled.jit import hot_rule, rule, wide
 from roadsim.compiled.records import NOBODY
 from roadsim.network.driveways import (
@@ -19,7 +19,10 @@ from roadsim.network.driveways import (
     near_span,
     next_door,
     pose_by,
+    side_of,
+    span_beside,
 )
+from roadsim.network.eased_lanes import offset_of
 from roadsim.network.network import Span, spans_in
 from roadsim.network.shapes import QUARTER_TURN, pose_on
 from roadsim.sim.clock import DECISION_S
@@ -31,7 +34,14 @@ from roadsim.sim.state.car import begin, door_of, ease, progress_m, tail_along_m
 from roadsim.sim.state.kinds import Maneuver, Reason
 from roadsim.sim.state.marks import HAZARDS, mark_lane, marked_by
 from roadsim.sim.state.patience import GIVING_UP_S, PATIENCE_S
-from roadsim.sim.state.route import RoutePiece, lane_of, leg_length_m, move_to_spot, next_gate
+from roadsim.sim.state.route import (
+    RoutePiece,
+    lane_of,
+    leaves_map_by,
+    leg_length_m,
+    move_to_spot,
+    next_gate,
+)
 from roadsim.sim.state.traffic import FAR, Traffic
 from roadsim.sim.vehicles import SUSPECTS
 
@@ -116,7 +126,8 @@ def find_door(traffic: Traffic, car: int, door: Door) -> None:
             if route.gateway != NOBODY:
                 route.leaves = leg == route.reserved or leg == 0
             elif turn_m < journey.turn_m and near_span(network, door) != NOBODY:
-                is_shunned = journey.shuns_crossing and not network.lanes[span.lane].is_one_way
+                faces_oncoming = network.pieces[span.piece].oncoming == side_of(span, door)
+                is_shunned = journey.shuns_crossing and faces_oncoming
                 may_cross = not is_shunned and is_one_lane_off(network, span, door)
                 if may_cross or is_near_side(network, span, door):
                     journey.turn_m, journey.span = turn_m, row
@@ -193,13 +204,17 @@ def way_in(traffic: Traffic, car: int) -> tuple[RoutePiece, float]:
     """Where the driveway's shape starts and ends. It notes the lane that this crosses, if any."""
     network, journey = traffic.network, traffic.journeys[car]
     span, door = network.spans[journey.span], door_of(journey)
-    is_near = is_near_side(network, span, door)
-    beside = network.spans[driveway.span_across(network, door.x, door.y, journey.span)]
+    is_near, piece, side = (
+        is_near_side(network, span, door),
+        network.pieces[span.piece],
+        side_of(span, door),
+    )
+    beside = network.spans[span_beside(network, door, journey.span, side)]
     journey.cross_lane = NOBODY if is_near else beside.lane
     journey.cross_m = middle_m(beside)
-    shape = Shape.IN.value if is_near else Shape.IN_ACROSS.value
+    shape = Shape.IN.value if side == piece.side else Shape.IN_ACROSS.value
     spot = driveway.place_shape(network, shape, span, turn_at_m(span), journey.turn_m - LEAD_M)
-    return spot, journey.turn_m + INDOORS_M + (0.0 if is_near else 2 * LANE_OFFSET_M)
+    return spot, journey.turn_m + INDOORS_M + (0.0 if is_near else piece.width_m)
 
 
 @rule
@@ -267,11 +282,9 @@ def drive_off(traffic: Traffic, car: int) -> bool:
     lane = lane_of(network, route, 0)
     left_m = lane.length_m - place.along_m
     near_m = 30 + stopping_m(traffic.drivers[car], traffic.bodies[car].speed)
-    spans = spans_in(network, journey.door_x, journey.door_y)
-    outermost = network.spans[spans.start].lane, network.spans[spans.stop - 1].lane
     heads_out = piece.cos * STEP_X[journey.door_way] + piece.sin * STEP_Y[journey.door_way] > 0.999
     is_on_last_line = piece.is_last and piece.curvature == 0 and heads_out
-    if route.lanes[0] not in outermost or left_m > (near_m if is_on_last_line else 2 * LATEST_M):
+    if not leaves_map_by(route, lane) or left_m > (near_m if is_on_last_line else 2 * LATEST_M):
         return False
     if left_m < -TILE_M / 2:  # it is turning back into the same lane
         return False
@@ -283,9 +296,11 @@ def drive_off(traffic: Traffic, car: int) -> bool:
 def take_gateway(traffic: Traffic, car: int) -> None:
     network, journey = traffic.network, traffic.journeys[car]
     lane = lane_of(network, traffic.routes[car], 0)
-    row, door = traffic.routes[car].lanes[0], door_of(journey)
+    door, first = door_of(journey), network.connectors[lane.first_connector].first_piece
     journey.cross_lane = NOBODY
-    spot = driveway.place_edge(network, row, door.way, door, lane.length_m)
+    spot = driveway.place_edge(
+        network, offset_of(network.pieces[first]), door.way, door, lane.length_m
+    )
     start(traffic, car, spot, lane.length_m + OFF_THE_MAP_M)
     traffic.maneuvers[car].landing_m = FAR
 

@@ -9,11 +9,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from roadsim.city.curves import Curve, Pose
-from roadsim.city.grid import LANE_OFFSET_M, STEP_X, STEP_Y, TILE_M, Tile
+from roadsim.city.grid import STEP_X, STEP_Y, TILE_M, Tile
 from roadsim.compiled.jit import kernel, wide
 from roadsim.compiled.records import NOBODY, Table, raw
 from roadsim.network.driveways import Door, middle_m, near_span, pose_by
-from roadsim.network.network import Network, is_first_lane, spans_in
+from roadsim.network.network import Network, from_center_m, spans_in, street_of
 from roadsim.sim.maneuvers import turn_in
 from roadsim.sim.routing.guidance import trace_way
 from roadsim.sim.routing.usage import cars_an_hour, delay_s
@@ -68,7 +68,9 @@ def _doorstep(network: Network, x: int, y: int, way: int) -> tuple[float, float]
             y + 0.5
         ) * TILE_M + DOORSTEP_M * STEP_Y[way]
     span = network.spans[row]
-    return pose_by(network, span, middle_m(span), DOORSTEP_M - LANE_OFFSET_M)[:2]
+    return pose_by(
+        network, span, middle_m(span), DOORSTEP_M - from_center_m(network.pieces[span.piece])
+    )[:2]
 
 
 def _points(network: Network, lane: int, from_m: float, to_m: float) -> list[complex]:
@@ -110,7 +112,7 @@ def _use(traffic: Traffic, x: int, y: int, legs: Table) -> tuple[float, float]:
     legs[:] = NOBODY
     for index in spans_in(network, x, y):
         row = wide(network.spans[index].lane)
-        if is_first_lane(network, network.lanes[row]):
+        if row == street_of(network, network.lanes[row]).first_lane:
             street = network.lanes[row].street
             flow += cars_an_hour(traffic, street)
             lost_s += cars_an_hour(traffic, street) * delay_s(traffic, street)

@@ -9,7 +9,7 @@ import numpy as np
 from roadsim.city.grid import Tile
 from roadsim.compiled.jit import kernel
 from roadsim.compiled.records import NOBODY
-from roadsim.network.driveways import Door, near_span, nearest_door
+from roadsim.network.driveways import Door, easiest_span, near_span, nearest_door
 from roadsim.sim.clock import STEPS_PER_S
 from roadsim.sim.demand.drivers import add_cars
 from roadsim.sim.demand.starting import appear, in_driveway
@@ -101,6 +101,6 @@ def _is_clear(traffic: Traffic, x: int, y: int, way: int) -> bool:
 def _put_in_driveway(traffic: Traffic, car: int, x: int, y: int, way: int) -> None:
     door = Door(x, y, way)
     begin_journey(traffic, car)
-    depart.put_in_driveway(traffic, car, door, near_span(traffic.network, door))
+    depart.put_in_driveway(traffic, car, door, easiest_span(traffic.network, door))
     appear(traffic, car)
     drop_itinerary(traffic.routes[car])

@@ -82,6 +82,9 @@ class Police:
 
     def assign(self, car: int, duty: Duty) -> None:
         unit, intent = self._traffic.looks[car].id, self._traffic.intents[car]
+        if duty.targets and self._fleet.city.settings.barriers:
+            first = self.guidance.short_of_barrier(car, duty.targets[0])
+            duty = replace(duty, targets=(first, *duty.targets[1:]))
         intent.siren = not (duty.idle or duty.is_there or duty.is_patrolling)
         intent.beacons = duty.is_there and not duty.free
         intent.blocks, intent.quarry_id = duty.task == Task.BLOCK, duty.suspect

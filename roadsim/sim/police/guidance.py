@@ -63,6 +63,14 @@ class Guidance:
         x, y = here = self.tile_under(car)
         return int(self.search.field(target, [here], (t for t in closed if t != here))[y, x])
 
+    def short_of_barrier(self, car: int, target: Tile) -> Tile:
+        """The last tile that a car can reach on its way to one."""
+        city, here = self._fleet.city, self.tile_under(car)
+        if not city.barriers.is_gated(target):
+            return target
+        way = descend(city, self.search.field(target, [here]), here)
+        return next((tile for tile in way[::-1] if not city.barriers.is_gated(tile)), target)
+
     def moves_between(self, one: int, other: int) -> int:
         """Whichever way is shorter, since a car may have just passed on a one-way street."""
         return self._moves_between(self.tile_under(one), self.tile_under(other))

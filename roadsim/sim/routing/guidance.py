@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from roadsim.compiled.jit import kernel, rule, wide
 from roadsim.compiled.records import NOBODY
+from roadsim.network.driveways import serves
 from roadsim.network.network import connector_to, spans_in
 from roadsim.sim.junctions.refusals import is_dead_end
 from roadsim.sim.maneuvers import turn_in
@@ -61,6 +62,7 @@ def look_ahead(traffic: Traffic, car: int) -> tuple[int, Found]:
         for row in spans_in(network, door.x, door.y):
             span = network.spans[row]
             is_ahead = leg_start_m(network, route, earlier) + turn_at_m(span) >= soonest_m
+            is_ahead &= span.piece == NOBODY or serves(network, span, door)
             if span.lane == route.lanes[earlier] and is_ahead and not journey.shuns_crossing:
                 return earlier, Found(0.0, 0, False)
     from_m, habit = soonest_m - leg_start_m(network, route, leg), car if route.guided else NOBODY

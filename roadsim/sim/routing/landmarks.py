@@ -18,11 +18,12 @@ from roadsim.network.network import (
     Network,
     connectors_of,
     first_lane_of,
+    is_lawful,
     lane_beyond,
     may_enter,
     spans_in,
 )
-from roadsim.network.sections import EVERYONE
+from roadsim.network.users import EVERYONE
 from roadsim.sim.routing.heap import pop, push, top
 from roadsim.sim.state.scratch import LANDMARKS
 from roadsim.sim.state.traffic import FAR, Traffic
@@ -40,7 +41,8 @@ def free_s(lane: Lane) -> float:
 def open_street_beyond(network: Network, lane: Lane, connector: Connector, user: int) -> int:
     """Or NOBODY, if no trip is planned that way."""
     onward = lane_beyond(network, lane, connector)
-    is_open = connector.is_usual and not connector.is_stub and may_enter(onward, user)
+    is_open = connector.is_usual and not connector.is_stub and is_lawful(connector, user)
+    is_open = is_open and may_enter(onward, user)
     return wide(onward.street) if is_open else NOBODY
 
 

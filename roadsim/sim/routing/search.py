@@ -7,7 +7,7 @@ from typing import Final, NamedTuple
 from roadsim.city.grid import TILE_M, Turn
 from roadsim.compiled.jit import hot_rule, rule, wide
 from roadsim.compiled.records import NOBODY
-from roadsim.network.driveways import Door, is_gateway, is_near_side
+from roadsim.network.driveways import Door, is_gateway, serves, side_of
 from roadsim.network.network import Connector, connectors_of, first_lane_of, lanes_of, spans_in
 from roadsim.sim.maneuvers.turn_in import turn_at_m
 from roadsim.sim.routing.heap import pop, push, top
@@ -125,9 +125,11 @@ def door_s(traffic: Traffic, query: Query, row: int, from_m: float) -> tuple[flo
         if span.lane == row and turn_at_m(span) >= from_m:
             if span.piece != NOBODY and is_gateway(network, query.door):
                 continue  # it only leads in
+            if span.piece != NOBODY and not serves(network, span, query.door):
+                continue
             share = max(span.from_m - max(from_m, 0.0), 0.0) / (lane.length_m + TILE_M)
             is_two_way = span.piece != NOBODY and not lane.is_one_way
-            is_across = is_two_way and not is_near_side(network, span, query.door)
+            is_across = is_two_way and side_of(span, query.door) != network.extent[0].side
             cost_s = share * street_s(traffic, query, lane.street) + query.crossing_s * is_across
             if cost_s < best_s:
                 best_s, crosses = cost_s, is_across

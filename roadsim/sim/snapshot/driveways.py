@@ -9,8 +9,15 @@ from roadsim.city.easing.draft import FARTHEST_M
 from roadsim.city.grid import TILE_M
 from roadsim.compiled.jit import kernel, rule, wide
 from roadsim.compiled.records import NOBODY, Table
-from roadsim.network.driveways import WAITING_M, Door, is_near_side, near_span
-from roadsim.network.network import spans_in, tile_of
+from roadsim.network.driveways import (
+    WAITING_M,
+    Door,
+    is_near_side,
+    is_one_lane_off,
+    may_turn_across,
+    near_span,
+)
+from roadsim.network.network import Network, lanes_of, spans_in, street_of, tile_of
 from roadsim.sim.demand.starting import first_lane_in
 from roadsim.sim.maneuvers import depart, turn_in
 from roadsim.sim.maneuvers.shunt import regain_line
@@ -35,7 +42,7 @@ def find_driveway(traffic: Traffic, car: int, comes_out: bool, gateway: Table) -
     goal = door_of(journey)
     if gateway[2] != NOBODY:
         door = Door(wide(gateway[0]), wide(gateway[1]), wide(gateway[2]))
-        for row in spans_in(traffic.network, door.x, door.y):
+        for row in lanes_at(traffic.network, door, comes_out):
             misfit_m = try_gateway(traffic, car, comes_out, door, row)
             if misfit_m < least_m:
                 best, least_m = (door, row), misfit_m
@@ -66,9 +73,12 @@ def find_driveway(traffic: Traffic, car: int, comes_out: bool, gateway: Table) -
 def try_driveway(traffic: Traffic, car: int, comes_out: bool, door: Door, row: int) -> float:
     """Put a car's place on the way to or from this span. Returns how badly its body fits there."""
     place, journey, span = traffic.places[car], traffic.journeys[car], traffic.network.spans[row]
+    network = traffic.network
+    if not (is_near_side(network, span, door) or is_one_lane_off(network, span, door)):
+        return FAR
     if comes_out:
-        network = traffic.network
-        if not (is_near_side(network, span, door) or depart.may_turn_across(network, row)):
+        is_along = span.way == network.spans[near_span(network, door)].way
+        if not (is_along or may_turn_across(network, row)):
             return FAR
         depart.take_driveway(traffic, car, door, row)
     else:
@@ -84,15 +94,19 @@ def try_driveway(traffic: Traffic, car: int, comes_out: bool, door: Door, row: i
 
 
 @rule
+def lanes_at(network: Network, gateway: Door, comes_out: bool) -> range:
+    """The lanes that lead in there, or the spans of those that lead out."""
+    if not comes_out:
+        return spans_in(network, gateway.x, gateway.y)
+    first = first_lane_in(network, gateway)
+    return range(0, 0) if first == NOBODY else lanes_of(street_of(network, network.lanes[first]))
+
+
+@rule
 def try_gateway(traffic: Traffic, car: int, comes_out: bool, door: Door, row: int) -> float:
     network, journey = traffic.network, traffic.journeys[car]
     if comes_out:
-        first = first_lane_in(network, door)
-        if first == NOBODY:
-            return FAR
-        depart.take_gateway(
-            traffic, car, door, first + row - spans_in(network, door.x, door.y).start
-        )
+        depart.take_gateway(traffic, car, door, row)
     else:
         span = network.spans[row]
         if span.piece != NOBODY:  # no lane leads out here

@@ -128,7 +128,7 @@ def steer_for(traffic: Traffic, car: int, aim_m: float, switch_m: float, later_m
 def begin(traffic: Traffic, car: int, kind: int) -> None:
     maneuver = traffic.maneuvers[car]
     maneuver.kind, maneuver.elapsed_s, maneuver.pause_s, maneuver.subject_id = kind, 0.0, 0.0, 0
-    maneuver.retry_s, maneuver.insists = 0.0, False
+    maneuver.retry_s, maneuver.held_s, maneuver.insists = 0.0, 0.0, False
     steer_for(traffic, car, 0.0, FAR, 0.0)
     if TRAITS[kind].routine:
         traffic.bodies[car].in_driveway = False

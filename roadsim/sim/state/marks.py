@@ -11,7 +11,7 @@ from roadsim.compiled.jit import hot_rule, rule, wide
 from roadsim.compiled.phases import phase
 from roadsim.compiled.records import NOBODY, Table
 from roadsim.network.ground import passes_over
-from roadsim.network.network import Span, spans_in
+from roadsim.network.network import Span, lanes_of, spans_in, street_of
 from roadsim.sim.state.kinds import Notice
 from roadsim.sim.state.levels import footing_of, is_within_reach
 from roadsim.sim.state.traffic import FAR, Occupancy, Traffic
@@ -184,7 +184,8 @@ def mark_span(traffic: Traffic, car: int, notice: int, span: Span) -> None:
     turns_back = traffic.network.connectors[lane.first_connector].turn == Turn.BACK
     if span.piece == NOBODY and turns_back and lane.connectors == 1:
         # It is a gateway, which those who come in cross before their lane begins.
-        mark_stretch(traffic, car, notice, lane.first_exit, -TILE_M, 0.0)
+        for row in lanes_of(street_of(traffic.network, traffic.network.lanes[lane.first_exit])):
+            mark_stretch(traffic, car, notice, row, -TILE_M, 0.0)
 
 
 @rule

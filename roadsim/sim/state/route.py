@@ -10,15 +10,20 @@ from typing import Final, NamedTuple
 from roadsim.compiled.jit import hot_rule, rule, wide
 from roadsim.compiled.records import NOBODY
 from roadsim.network.network import (
+    STOP_LINE_M,
     Connector,
     Lane,
     Network,
     connector_to,
     connectors_of,
     first_lane_of,
-    is_first_lane,
+    is_lawful,
+    lane_beyond,
+    may_enter,
+    neighbor,
     piece_beside,
     spans_in,
+    stop_line_m,
     street_beyond,
     street_of,
 )
@@ -80,13 +85,14 @@ def street_m(traffic: Traffic, car: int) -> float:
     """How far along its street a car is, as the first lane measures it."""
     network, place = traffic.network, traffic.places[car]
     lane, piece = lane_of(network, traffic.routes[car], 0), network.pieces[place.piece]
-    if is_first_lane(network, lane):
+    row, side = street_of(network, lane).first_lane, wide(network.extent[0].side)
+    if traffic.routes[car].lanes[0] == row:
         return place.along_m
     if piece.lane == NOBODY:
         return first_lane_of(network, lane.street).length_m + place.along_m - lane.length_m
-    first = piece
-    while first.lane != street_of(network, lane).first_lane:
-        first = network.pieces[piece_beside(first, network.extent[0].side)]
+    first, side = piece, -side if neighbor(lane, side) == NOBODY else side
+    while first.lane != row:
+        first = network.pieces[piece_beside(first, side)]
     return first.start_m + (place.along_m - place.piece_m) * first.length_m / piece.length_m
 
 
@@ -144,9 +150,12 @@ def leaves_map_by(route: Route, lane: Lane) -> bool:
 
 @hot_rule
 def next_gate(network: Network, route: Route) -> tuple[int, float]:
-    """The first leg whose junction the car may not enter yet, and where its lane ends."""
+    """The first leg whose junction the car may not enter yet, and where that begins for it."""
     leg = route.reserved if lane_of(network, route, 0).junction != NOBODY else LEGS - 2
-    return leg, lane_end_m(network, route, leg) + (NO_GATE_M if route.leaves else 0.0)
+    gate_m = (
+        leg_start_m(network, route, leg) + stop_line_m(lane_of(network, route, leg)) + STOP_LINE_M
+    )
+    return leg, gate_m + (NO_GATE_M if route.leaves else 0.0)
 
 
 @rule
@@ -182,8 +191,20 @@ def choose_connector(traffic: Traffic, route: Route, driver: Driver, leg: int) -
         chance -= appeal_of(network, route, driver, leg, row)
         if chance < 0:
             return row
-    first = network.connectors[lane.first_connector]
-    return connector_to(network, lane, street_beyond(network, lane, first))
+    return last_resort(network, route, lane)
+
+
+@rule
+def last_resort(network: Network, route: Route, lane: Lane) -> int:
+    """Where no way on has any appeal: the first that is open and lawful, or the nearest to that."""
+    best, most = NOBODY, -1
+    for row in connectors_of(lane):
+        connector = network.connectors[row]
+        merit = 2 * may_enter(lane_beyond(network, lane, connector), route.user)
+        merit += is_lawful(connector, route.user)
+        if connector.is_usual and merit > most:
+            best, most = row, merit
+    return best
 
 
 @rule

@@ -13,11 +13,13 @@ from roadsim.network.network import (
     Network,
     connectors_of,
     is_closed,
+    is_lawful,
     lane_beyond,
     spans_in,
     street_of,
 )
 from roadsim.network.shapes import QUARTER_TURN, clamp, locate
+from roadsim.network.users import User
 from roadsim.sim.state.car import axle_of, progress_m
 from roadsim.sim.state.levels import Footing, footing_of, is_within_reach
 from roadsim.sim.state.route import (
@@ -33,7 +35,7 @@ from roadsim.sim.state.traffic import FAR, AxlePose, Traffic
 from roadsim.sim.vehicles import Role
 
 MISFIT_M: Final = 8.0  # of offset, that are as bad as pointing a radian askew
-SHUNNED_MISFIT_M: Final = 0.3  # so that no car turns back, or into a closed street, for a toss-up
+SHUNNED_MISFIT_M: Final = 0.3  # so that no car turns back, or where it may not, for a toss-up
 
 
 class Fit(NamedTuple):
@@ -88,9 +90,8 @@ def fit_in_tile(
             connector = network.connectors[row]
             east, south = x - junction.x, y - junction.y
             fit = fit_on_pieces(network, connector.first_piece, FAR, east, south, cos, sin)
-            is_shunned = connector.turn == Turn.BACK or is_closed(
-                lane_beyond(network, lane, connector)
-            )
+            is_shunned = connector.turn == Turn.BACK or not is_lawful(connector, User.CAR.value)
+            is_shunned |= is_closed(lane_beyond(network, lane, connector))
             misfit_m = fit.misfit_m + SHUNNED_MISFIT_M * is_shunned
             if misfit_m < best.misfit_m:
                 along_m = lane.length_m + fit.along_m

@@ -112,7 +112,7 @@ class Route:
     next_street: Whole  # the range of `itineraries` that is not yet in the legs
     last_street: Whole
     lanes: Annotated[Table, (np.int32, LEGS)]
-    connectors: Annotated[Table, (np.int16, LEGS)]
+    connectors: Annotated[Table, (np.int32, LEGS)]
 
 
 class Driver:
@@ -157,6 +157,7 @@ class ManeuverState:
     elapsed_s: Real
     pause_s: Real  # left of a delivery, or of a wait in which it asks for no room
     retry_s: Real  # until it looks for a way to shunt again
+    held_s: Real  # for which it has stood to get in lane
     errand_s: Real  # until the next delivery, or until a tow truck has loaded
     contested: Flag  # a car is moving in the road that it asks for, or cannot keep out
     insists: Flag  # on joining or crossing a lane, so that it asks to be let in
@@ -260,7 +261,7 @@ class Occupancy:
     holder: Whole  # a car that holds a connector at its end
     comer: Whole  # a car that room in it is promised to, or kept for
     siren: Whole  # a car that is clearing it, and the connector that this will take
-    siren_connector: Annotated[int, np.int16]
+    siren_connector: Whole
     reordered: Flag  # a car has joined or left it since the order was made
     blocker: Whole  # a car that stands at an obstacle in it
     joiner: Whole  # the car that has waited longest in a driveway for room in it

@@ -7,7 +7,7 @@ import pytest
 
 from roadsim.city.grid import EAST, TILE_M, WEST, Turn
 from roadsim.mapfile.reader import parse_city
-from roadsim.network.sections import EVERYONE, User
+from roadsim.network.users import EVERYONE, User
 from roadsim.sim.orders import Goto
 from roadsim.sim.trips import Outcome
 from roadsim.sim.vehicles import Activity, Role
