@@ -5,19 +5,32 @@ from __future__ import annotations
 import numpy as np
 from numpy.typing import NDArray
 
-from roadsim.city.settings import Settings, ZoneSetting
+from roadsim.city.settings import Settings, StreetSetting, ZoneSetting
 from roadsim.city.streets import Indices, Streets
 
 
 def limits_of(streets: Streets, settings: Settings) -> NDArray[np.float32]:
-    """By run. A direction's limit wins over its street's, and a zone's over both."""
+    """By run. A zone wins over a street's own limit, and a line that uses a name over both.
+
+    Among equals, the one about less wins: a direction over its street, or the smaller zone.
+    """
     by_chain = np.full(len(streets), settings.speed_limit_mps, np.float32)
-    for setting in sorted(settings.streets, key=lambda each: each.heading is not None):
-        if setting.limit_mps:
+    lines: list[StreetSetting | ZoneSetting] = [*settings.zones]
+    lines += (each for each in settings.streets if each.limit_mps)
+    for setting in sorted(lines, key=_rank):
+        if isinstance(setting, ZoneSetting):
+            by_chain[streets.chain[runs_in(streets, setting)]] = setting.limit_mps
+        else:
             by_chain[streets.chains_at(setting.tile, setting.heading)] = setting.limit_mps
-    for zone in settings.zones:
-        by_chain[streets.chain[runs_in(streets, zone)]] = zone.limit_mps
     return by_chain[streets.chain]
+
+
+def _rank(setting: StreetSetting | ZoneSetting) -> tuple[float, ...]:
+    if isinstance(setting, ZoneSetting):
+        return 1, -setting.area, -setting.limit_mps
+    if setting.named:
+        return 2, bool(setting.named.at), setting.heading is not None
+    return 0, setting.heading is not None
 
 
 def runs_in(streets: Streets, zone: ZoneSetting) -> Indices:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import IntEnum
 from pathlib import Path
 from typing import Final, Literal, NamedTuple
@@ -28,9 +28,24 @@ class JunctionControl(IntEnum):
     MAIN_NORTH_SOUTH = 4
 
 
+class NamedPlace(NamedTuple):
+    """Every street of a name, or where they meet those of another."""
+
+    street: str
+    at: str = ""
+    heading: int | None = None
+
+
 @dataclass(frozen=True)
-class StreetSetting:
-    tile: Tile  # any of the street's that is no junction or flyover
+class TileSetting:
+    """A line that uses a name makes one for each street or junction that it fits."""
+
+    tile: Tile  # any of the junction's, or any of the street's that is no junction or flyover
+    named: NamedPlace | None = field(default=None, kw_only=True)
+
+
+@dataclass(frozen=True)
+class StreetSetting(TileSetting):
     name: str = ""
     limit_mps: float | None = None
     closed: bool = False
@@ -51,8 +66,7 @@ class LaneUse(NamedTuple):
 
 
 @dataclass(frozen=True)
-class LanesSetting:
-    tile: Tile
+class LanesSetting(TileSetting):
     lanes: tuple[LaneUse, ...]  # from left to right, as the driver sees them
     heading: int | None = None  # on that tile. A one-way street needs none
 
@@ -63,8 +77,7 @@ class BarrierKind(IntEnum):
 
 
 @dataclass(frozen=True)
-class BarrierSetting:
-    tile: Tile
+class BarrierSetting(TileSetting):
     kind: BarrierKind
 
 
@@ -73,10 +86,14 @@ class ZoneSetting:
     corners: tuple[Tile, Tile]  # of a box, which holds both
     limit_mps: float
 
+    @property
+    def area(self) -> int:
+        (x, y), (to_x, to_y) = self.corners
+        return (abs(to_x - x) + 1) * (abs(to_y - y) + 1)
+
 
 @dataclass(frozen=True)
-class JunctionSetting:
-    tile: Tile
+class JunctionSetting(TileSetting):
     control: JunctionControl
     greens_s: tuple[float, ...] | None = None  # by stage. None: they respond to queues
     offset_s: float = 0.0  # when the first stage begins
@@ -84,8 +101,7 @@ class JunctionSetting:
 
 
 @dataclass(frozen=True)
-class FlyoverSetting:
-    tile: Tile
+class FlyoverSetting(TileSetting):
     upper_arms: int  # of the road on top: ACROSS or UPRIGHT
 
 
@@ -128,6 +144,7 @@ class Settings:
     junctions: tuple[JunctionSetting, ...] = ()
     flyovers: tuple[FlyoverSetting, ...] = ()
     flows: tuple[Flow, ...] = ()
+    overruled: tuple[TileSetting, ...] = ()  # by lines that use a name, so that they do nothing
     clock_s: float | None = None  # since midnight, when the world opens. None: it has no day
     day_s: float = 48 * 60.0  # that the clock takes to go round
     head_start_s: float = 0.0  # for which the traffic has run when the world opens

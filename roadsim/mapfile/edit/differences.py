@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
+from roadsim.city.settings import TileSetting, ZoneSetting
 from roadsim.mapfile.city_map import CityMap
 from roadsim.mapfile.edit.carrying import Moves, moves_between
 from roadsim.mapfile.edit.edits import (
     LONGEST_EDIT,
     Run,
-    TileSetting,
     line_for,
     tile_settings,
     typed_rows,
@@ -40,12 +40,13 @@ def differences(old: CityMap, new: CityMap) -> Differences:
     )
 
 
-def _placed(city: CityMap, moves: Moves) -> dict[TileSetting, None]:
-    return dict.fromkeys(
+def _placed(city: CityMap, moves: Moves) -> dict[TileSetting | ZoneSetting, None]:
+    moved = (
         replace(each, tile=tile)
         for key, each in tile_settings(city)
         for tile in moves.get((key, each.tile), [each.tile])
     )
+    return dict.fromkeys([*moved, *city.settings.zones])
 
 
 def _runs(old: CityMap, new: CityMap) -> Iterator[Run]:

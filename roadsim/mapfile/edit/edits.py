@@ -13,20 +13,26 @@ from roadsim.city.city import City
 from roadsim.city.flyovers import flyover_tiles
 from roadsim.city.grid import ACROSS, Form, Tile
 from roadsim.city.settings import (
+    BarrierSetting,
     FlyoverSetting,
     JunctionControl,
     JunctionSetting,
+    LanesSetting,
     Settings,
     StreetSetting,
+    TileSetting,
+    ZoneSetting,
 )
 from roadsim.mapfile.city_map import CityMap
 from roadsim.mapfile.edit.carrying import Moves, moves_between
 from roadsim.mapfile.reader import parse_city
+from roadsim.mapfile.syntax.calming_values import box_round
+from roadsim.mapfile.syntax.headings import heading_in, open_chains
 from roadsim.mapfile.syntax.junction_values import JunctionValue
 from roadsim.mapfile.syntax.layout import SETTING, Layout, lay_out
 from roadsim.mapfile.syntax.legend import TILE_CHARACTERS
 from roadsim.mapfile.syntax.pasted import garbling_of
-from roadsim.mapfile.syntax.placed_values import StreetValue
+from roadsim.mapfile.syntax.placed_values import off_street
 from roadsim.mapfile.syntax.places import PLACE, Places, marker_letters
 from roadsim.mapfile.syntax.problems import problems_of
 from roadsim.mapfile.syntax.setting_lines import PLACED_FIELDS, key_of, setting_lines
@@ -37,12 +43,14 @@ _OF_THE_FILE: Final = ("name", "palette", "tiles")  # settings that no edit chan
 
 _FIELDS: Final = {
     StreetSetting: "streets",
+    ZoneSetting: "zones",
+    BarrierSetting: "barriers",
+    LanesSetting: "lanes",
     JunctionSetting: "junctions",
     FlyoverSetting: "flyovers",
 }
 
 Run = tuple[Tile, str]
-TileSetting = StreetSetting | JunctionSetting | FlyoverSetting
 
 
 def with_typed(city: CityMap, *runs: Run) -> CityMap:
@@ -116,10 +124,8 @@ def _with_line(city: CityMap, line: str) -> CityMap:
     layout, new = layout_of(city), SETTING.fullmatch(line)
     assert new
     places = _places_of(city, layout)
-    subject = _subject(city, places, new["head"])
-    same = [
-        (n, old) for n, old in layout.settings if _subject(city, places, old["head"]) == subject
-    ]
+    subject = _subject(city, places, new)
+    same = [(n, old) for n, old in layout.settings if _subject(city, places, old) == subject]
     lines = dict(enumerate(layout.lines, 1))
     for number, _ in same:
         del lines[number]
@@ -127,6 +133,9 @@ def _with_line(city: CityMap, line: str) -> CityMap:
         number, old = same[0]
         comment = "" if '"' in old["value"] else old["value"][len(without_comment(old["value"])) :]
         lines[number] = _with_part(old, "value", new["value"] + comment)
+        # Of all that is set for a street, only a barrier stands on the very tile.
+        if key_of(new["head"]) == "barrier" and _tiles(places, old) != _tiles(places, new):
+            lines[number] = new[0] + comment
     elif new["value"]:
         below = layout.setting_lines[-1] + 1 if layout.setting_lines else layout.row_lines[0]
         lines[below] = f"{new[0]}\n{lines[below]}"
@@ -136,16 +145,53 @@ def _with_line(city: CityMap, line: str) -> CityMap:
 def with_closure(city: CityMap, tile: Tile, is_closed: bool) -> CityMap:
     """The street keeps its name and its limit."""
     city.require_on_map(tile)
-    if misfit := StreetValue().misfit(city, tile):
+    if misfit := off_street(city, tile):
         raise RoadsimError(f"tile {_spelled(tile)} {misfit}")
     return with_street(city, replace(street_setting_at(city, tile), closed=is_closed))
 
 
-def street_setting_at(city: City, tile: Tile) -> StreetSetting:
-    """That of the street on this tile, or else one that says nothing."""
+def with_line_for(city: CityMap, setting: TileSetting | ZoneSetting) -> CityMap:
+    """In place of any about the same direction, street, junction or box."""
+    return _with_line(city, line_for(city, setting))
+
+
+def without_line_for(city: CityMap, setting: TileSetting | ZoneSetting) -> CityMap:
+    """Whatever is set for the same direction, street, junction or box."""
+    return _with_line(city, line_for(city, setting).partition(":")[0] + ":")
+
+
+def street_setting_at(city: City, tile: Tile, heading: int | None = None) -> StreetSetting:
+    """That of the street on this tile, or of one direction, or else one that says nothing."""
     street = city.streets.street_at(tile)
-    own = (each for each in city.settings.streets if city.streets.street_at(each.tile) == street)
-    return next(own, StreetSetting(tile))
+    own = (
+        each
+        for each in city.settings.streets
+        if city.streets.street_at(each.tile) == street
+        and _direction(city, each.tile, each.heading) == _direction(city, tile, heading)
+    )
+    return next(own, StreetSetting(tile, heading=heading))
+
+
+def lanes_setting_at(city: City, tile: Tile, heading: int | None) -> LanesSetting | None:
+    """That of the direction which has this heading on a street's tile."""
+    chains = open_chains(city, tile, heading)
+    own = (at for at in city.settings.lanes if open_chains(city, at.tile, at.heading) == chains)
+    return next(own, None)
+
+
+def barrier_setting_at(city: City, tile: Tile) -> BarrierSetting | None:
+    """That of the street on this tile, wherever along it the barrier stands."""
+    street = city.streets.street_at(tile)
+    own = (each for each in city.settings.barriers if city.streets.street_at(each.tile) == street)
+    return next(own, None)
+
+
+def zones_at(city: City, tile: Tile) -> list[ZoneSetting]:
+    """Those whose box holds this tile, the smallest first."""
+    own = (
+        z for z in city.settings.zones if box_round([*z.corners, tile]) == box_round([*z.corners])
+    )
+    return sorted(own, key=lambda zone: (zone.area, zone.limit_mps))
 
 
 def junction_setting_at(city: City, tile: Tile) -> JunctionSetting:
@@ -160,26 +206,25 @@ def junction_setting_at(city: City, tile: Tile) -> JunctionSetting:
 
 
 def with_street(city: CityMap, setting: StreetSetting) -> CityMap:
-    if setting == StreetSetting(setting.tile):
-        return _with_line(city, f"street {_spelled(setting.tile)}:")
-    return _with_line(city, line_for(city, setting))
+    """One that says nothing needs no line."""
+    is_needed = setting.name or setting.limit_mps or setting.closed
+    return (with_line_for if is_needed else without_line_for)(city, setting)
 
 
 def with_upper_road(city: CityMap, setting: FlyoverSetting) -> CityMap:
     """The usual way up needs no line."""
     if city.upper_arms[setting.tile[::-1]] == setting.upper_arms:
         return city
-    line = line_for(city, setting)
-    return _with_line(city, line if setting.upper_arms == ACROSS else line.split(":")[0] + ":")
+    return (with_line_for if setting.upper_arms == ACROSS else without_line_for)(city, setting)
 
 
 def tile_settings(city: City) -> list[tuple[str, TileSetting]]:
-    """Those of streets, junctions and flyovers, each with its key."""
-    fields = _FIELDS.values()
+    """Each with its key."""
+    fields = [field for field in _FIELDS.values() if field != "zones"]
     return [(PLACED_FIELDS[at][0], each) for at in fields for each in getattr(city.settings, at)]
 
 
-def line_for(city: City, setting: TileSetting) -> str:
+def line_for(city: City, setting: TileSetting | ZoneSetting) -> str:
     key, kind = PLACED_FIELDS[_FIELDS[type(setting)]]
     return "{} {}: {}".format(key, *kind.write(setting, city.settings, _spelled))
 
@@ -216,16 +261,27 @@ def _places_of(city: CityMap, layout: Layout) -> Places:
     return Places.of(layout.rows, marker_letters(layout), (city.width, city.height))
 
 
-def _subject(city: CityMap, places: Places, head: str) -> Hashable:
-    """Equal for the heads of two lines that are about the same thing."""
-    key = key_of(head)
+def _tiles(places: Places, line: re.Match[str]) -> list[Tile]:
     try:
-        tiles = [places.tile_of(place) for place in PLACE.finditer(head)]
+        return [places.tile_of(place) for place in PLACE.finditer(line["head"])]
     except ValueError as fault:
         raise RoadsimError(str(fault)) from None
+
+
+def _direction(city: City, tile: Tile, heading: int | None) -> Hashable:
+    return None if heading is None else tuple(open_chains(city, tile, heading))
+
+
+def _subject(city: CityMap, places: Places, line: re.Match[str]) -> Hashable:
+    """Equal for two lines that are about the same thing."""
+    key, tiles, heading = key_of(line["head"]), _tiles(places, line), heading_in(line["head"])
     match key, tiles:
-        case "street", [tile] if not StreetValue().misfit(city, tile):
-            return key, city.streets.street_at(tile)
+        case "street" | "barrier", [tile] if not off_street(city, tile):
+            return key, city.streets.street_at(tile), _direction(city, tile, heading)
+        case "lanes", [tile] if not off_street(city, tile):
+            return key, *open_chains(city, tile, heading)
+        case "zone", [_, _]:
+            return key, box_round(tiles)
         case "junction", [tile] if not JunctionValue().misfit(city, tile):
             return key, int(city.controls.junction[city.controls.index_of(tile)])
         case "junction", [tile] if flyover := flyover_tiles(city.forms, tile):

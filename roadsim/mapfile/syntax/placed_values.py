@@ -6,7 +6,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from typing import Any, Protocol
 
 from roadsim.base.text import quoted
@@ -18,6 +18,7 @@ from roadsim.city.settings import (
     Settings,
     StreetSetting,
 )
+from roadsim.mapfile.syntax.headings import chain_at, with_heading
 from roadsim.mapfile.syntax.rule_words import rule_in
 from roadsim.mapfile.syntax.setting_values import (
     Words,
@@ -48,15 +49,15 @@ class PlacedValue(Protocol):
     def misfit(self, grid: City, tile: Tile) -> str:
         """Why it cannot be about this tile, in words that follow the place. Or nothing."""
 
-    def subject(self, city: City, setting: Any) -> int | None:
-        """A number that two settings share if they are about the same thing, where only one may be.
+    def subject(self, city: City, setting: Any) -> Hashable:
+        """What two settings share if they are about the same thing, where only one may be.
 
         Raises ValueError with words that follow the place.
         """
 
 
 class StreetValue:
-    heads: tuple[str, ...] = ("PLACE",)
+    heads: tuple[str, ...] = ("PLACE", "PLACE HEADING")
     wanted = ONE_PLACE
     example = "street A: Mill Lane, 30 km/h"
 
@@ -84,20 +85,20 @@ class StreetValue:
             speed_limit(settings.speed_unit).write(setting.limit_mps) if setting.limit_mps else "",
             "closed" if setting.closed else "",
         ]
-        return place(setting.tile), ", ".join(filter(None, parts)) or in_quotes("")
+        text = ", ".join(filter(None, parts)) or in_quotes("")
+        return with_heading(place(setting.tile), setting.heading), text
 
     def misfit(self, grid: City, tile: Tile) -> str:
-        what = what_is(grid, tile)
-        if what == "a street":
-            return ""
-        if grid.is_road(tile):
-            return (
-                f"is {what}, so it is on more than one street. Point at a tile further along,"
-                " with no + or other marker at its side."
-            )
-        return f"is {what}. Point at a tile of the street."
+        return off_street(grid, tile)
 
-    def subject(self, city: City, setting: StreetSetting) -> int:
+    def subject(self, city: City, setting: StreetSetting) -> Hashable:
+        if setting.heading is not None:
+            if setting.name or setting.closed:
+                raise ValueError(
+                    'is one direction, which takes just a limit. Put a name or "closed" on a line'
+                    " with no heading, or type an arrow for a one-way street."
+                )
+            return "direction", chain_at(city, setting.tile, setting.heading)
         if setting.closed and Course.of(int(city.courses[setting.tile[::-1]])).is_ring:
             raise ValueError(
                 "is on a roundabout's ring, where cars could not turn back. Close the streets"
@@ -122,6 +123,19 @@ def _about_extra(part: Clause, name: str) -> str:
         f"{message} {quoted(part.text)} is one too many. Put a name in double quotes if it holds"
         " a comma."
     )
+
+
+def off_street(grid: City, tile: Tile) -> str:
+    """Why this tile is not that of one street, in words that follow the place. Or nothing."""
+    what = what_is(grid, tile)
+    if what == "a street":
+        return ""
+    if grid.is_road(tile):
+        return (
+            f"is {what}, so it is on more than one street. Point at a tile further along,"
+            " with no + or other marker at its side."
+        )
+    return f"is {what}. Point at a tile of the street."
 
 
 def what_is(grid: City, tile: Tile) -> str:

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Hashable
 from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
 from roadsim.city.city import City
 from roadsim.city.grid import Tile
 from roadsim.city.settings import MAX_TRIPS, Flow
+from roadsim.mapfile.syntax.headings import HEADING, heading_in
 from roadsim.mapfile.syntax.layout import Layout
 from roadsim.mapfile.syntax.places import PLACE, Places
 from roadsim.mapfile.syntax.problems import Problem
@@ -40,7 +42,7 @@ def with_placed(
     }
     city = replace(grid, settings=replace(grid.settings, **fields))
 
-    first_lines: dict[tuple[str, int], int] = {}
+    first_lines: dict[tuple[str, Hashable], int] = {}
     for line, setting in read:
         at, head = _after_key(line)
         try:
@@ -74,7 +76,8 @@ def _too_many_trips(read: list[tuple[PlacedLine, Any]], layout: Layout) -> list[
 
 def _read(line: PlacedLine, grid: City, places: Places, layout: Layout) -> Any:
     kind, (at, head) = line.kind, _after_key(line)
-    if " ".join(PLACE.sub("PLACE", head.lower()).split()) not in kind.heads:
+    shape = HEADING.sub(" HEADING", PLACE.sub("PLACE", head.lower()))
+    if " ".join(shape.split()) not in kind.heads:
         raise _Fault(f'{line.key} {kind.wanted}, as in "{kind.example}".', at)
     tiles = []
     for place in PLACE.finditer(head):
@@ -87,9 +90,11 @@ def _read(line: PlacedLine, grid: City, places: Places, layout: Layout) -> Any:
             message = f"{place[0]}, on line {row}, column {column}, {misfit}"
             raise _Fault(message, at + place.start())
     try:
-        return kind.read(tiles, line.found["value"], grid.settings)
+        setting = kind.read(tiles, line.found["value"], grid.settings)
     except ValueError as fault:
         raise _Fault(str(fault), line.found.start("value")) from None
+    heading = heading_in(head)
+    return setting if heading is None else replace(setting, heading=heading)
 
 
 def _after_key(line: PlacedLine) -> tuple[int, str]:

@@ -10,7 +10,9 @@ from typing import Any, Final
 
 from roadsim.base.text import quoted, suggestion
 from roadsim.city.settings import MAX_CARS, MAX_POLICE, Settings
+from roadsim.mapfile.syntax.calming_values import BarrierValue, ZoneValue
 from roadsim.mapfile.syntax.junction_values import FlyoverValue, JunctionValue
+from roadsim.mapfile.syntax.lanes_value import LanesValue
 from roadsim.mapfile.syntax.layout import Layout
 from roadsim.mapfile.syntax.placed_values import Namer, PlacedValue, StreetValue
 from roadsim.mapfile.syntax.places import PLACE
@@ -63,10 +65,15 @@ KEYS: Final[dict[str, tuple[str, Value]]] = {
 PLACED_FIELDS: Final[dict[str, tuple[str, PlacedValue]]] = {
     "flows": ("trips", TripsValue()),
     "streets": ("street", StreetValue()),
+    "zones": ("zone", ZoneValue()),
+    "barriers": ("barrier", BarrierValue()),
+    "lanes": ("lanes", LanesValue()),
     "junctions": ("junction", JunctionValue()),
     "flyovers": ("junction", FlyoverValue()),
 }
-PLACED_KEYS: Final = {"trips": "flows", "street": "streets", "junction": "junctions"}
+PLACED_KEYS: Final = {
+    key: field for field, (key, _) in PLACED_FIELDS.items() if field != "flyovers"
+}
 
 
 @dataclass(frozen=True)

@@ -23,6 +23,7 @@ def read(lines, source=None):
 def test_every_setting_can_be_written_in_a_map():
     written = {field for field, _ in KEYS.values()} | set(PLACED_FIELDS)
     written.add("in_mph")  # as the speed limit's unit
+    written.add("overruled")  # as the lines of the others
     assert written == {field.name for field in fields(Settings)}
 
 

@@ -1,0 +1,84 @@
+"""The lines that calm a neighborhood: `barrier` and `zone`."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+from typing import Final
+
+from roadsim.base.text import quoted, suggestion
+from roadsim.city.city import City
+from roadsim.city.courses import Course
+from roadsim.city.grid import Tile
+from roadsim.city.settings import BarrierKind, BarrierSetting, Settings, ZoneSetting
+from roadsim.mapfile.syntax.headings import open_chains
+from roadsim.mapfile.syntax.placed_values import ONE_PLACE, Namer, off_street
+from roadsim.mapfile.syntax.setting_values import Choice, read_part, speed_limit
+from roadsim.mapfile.syntax.words import bare
+
+_BARRIERS: Final = Choice(
+    {
+        **dict.fromkeys(["bollards", "bollard"], BarrierKind.BOLLARDS),
+        **dict.fromkeys(["bus gate", "bus-gate", "bus_gate", "busgate"], BarrierKind.BUS_GATE),
+    }
+)
+
+
+class BarrierValue:
+    heads: tuple[str, ...] = ("PLACE",)
+    wanted = ONE_PLACE
+    example = "barrier E: bollards"
+
+    def read(self, tiles: list[Tile], text: str, settings: Settings) -> BarrierSetting:
+        words = " ".join(bare(text).lower().split())
+        if words not in _BARRIERS.words:
+            advice = suggestion(words, map(_BARRIERS.write, BarrierKind))
+            raise ValueError(f'a barrier is "bollards" or "bus gate", not {quoted(words)}.{advice}')
+        return BarrierSetting(tiles[0], _BARRIERS.words[words])
+
+    def write(self, setting: BarrierSetting, settings: Settings, place: Namer) -> tuple[str, str]:
+        return place(setting.tile), _BARRIERS.write(setting.kind)
+
+    def misfit(self, grid: City, tile: Tile) -> str:
+        if misfit := off_street(grid, tile):
+            return misfit
+        if Course.of(int(grid.courses[tile[::-1]])).is_ring:
+            return "is on a roundabout's ring, where cars could not turn back. Move it to a street."
+        if len(open_chains(grid, tile, None)) < 2:
+            return (
+                "is on a one-way street, where cars could not turn back. Make the street two-way,"
+                ' or give it "closed".'
+            )
+        return ""
+
+    def subject(self, city: City, setting: BarrierSetting) -> int:
+        if setting.tile in city.gateways:
+            raise ValueError("is a gateway, where cars enter and leave. Move it along the street.")
+        if misfit := city.barriers.misfits.get(setting):
+            raise ValueError(misfit)
+        return city.streets.street_at(setting.tile)
+
+
+class ZoneValue:
+    heads: tuple[str, ...] = ("PLACE to PLACE", "from PLACE to PLACE")
+    wanted = "needs two places, at opposite corners of its box"
+    example = "zone 10,4 to 30,18: 30 km/h"
+
+    def read(self, tiles: list[Tile], text: str, settings: Settings) -> ZoneSetting:
+        limit_mps = read_part(speed_limit(settings.speed_unit), "a zone's limit", bare(text))
+        return ZoneSetting(box_round(tiles), limit_mps)
+
+    def write(self, setting: ZoneSetting, settings: Settings, place: Namer) -> tuple[str, str]:
+        limit = speed_limit(settings.speed_unit).write(setting.limit_mps)
+        return " to ".join(map(place, setting.corners)), limit
+
+    def misfit(self, grid: City, tile: Tile) -> str:
+        return ""
+
+    def subject(self, city: City, setting: ZoneSetting) -> Hashable:
+        return setting.corners
+
+
+def box_round(tiles: list[Tile]) -> tuple[Tile, Tile]:
+    """Its top left and bottom right."""
+    xs, ys = zip(*tiles, strict=True)
+    return (min(xs), min(ys)), (max(xs), max(ys))

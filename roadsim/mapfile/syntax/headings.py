@@ -1,0 +1,40 @@
+"""The heading that may follow a place: the way that traffic goes on that tile."""
+
+from __future__ import annotations
+
+import re
+from typing import Final
+
+from roadsim.city.city import City
+from roadsim.city.grid import COMPASS, Tile
+
+HEADING: Final = re.compile(
+    r"[\s,]*(?:\b(?:heading|going)\s+)?\b(?P<way>north|east|south|west)(?:[\s-]?(?:bound|wards?))?$",
+    re.IGNORECASE,
+)
+
+
+def heading_in(head: str) -> int | None:
+    found = HEADING.search(head.rstrip())
+    return COMPASS.index(found["way"].casefold()) if found else None
+
+
+def with_heading(place: str, heading: int | None) -> str:
+    return place if heading is None else f"{place} {COMPASS[heading]}"
+
+
+def open_chains(city: City, tile: Tile, heading: int | None) -> list[int]:
+    """Those of a street's two directions that have traffic, and this heading on the tile."""
+    chains = city.streets.chains_at(tile, heading)
+    return [int(chain) for chain in chains if not city.is_barred[chain]]
+
+
+def chain_at(city: City, tile: Tile, heading: int | None) -> int:
+    """Raises ValueError, with words that follow the place, unless that means one direction."""
+    if len(chains := open_chains(city, tile, heading)) == 1:
+        return chains[0]
+    names = " or ".join(COMPASS[way] for way in range(4) if open_chains(city, tile, way))
+    if chains:
+        raise ValueError(f"is on a two-way street. Add the heading after the place: {names}.")
+    street = "street" if len(open_chains(city, tile, None)) > 1 else "one-way street"
+    raise ValueError(f"is on a {street} whose traffic goes {names} there. Give that heading.")
