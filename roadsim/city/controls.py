@@ -64,6 +64,13 @@ class Controls:
     def stages_of(self, signal: int) -> tuple[StageSetting, ...]:
         return self.plans[signal].stages if signal in self.plans else USUAL_STAGES
 
+    def tiles_of(self, tile: Tile) -> list[Tile]:
+        """All those of the junction that this tile is part of, if it takes a control."""
+        first = self.junction[self.index_of(tile)]
+        end = np.searchsorted(self.cells, self.cells[first] + MOST_TILES * self._width)
+        own = self.cells[first:end][self.junction[first:end] == first]
+        return [divmod(cell, self._width)[::-1] for cell in own.tolist()]
+
     def index_of(self, tile: Tile) -> int:
         """A junction tile's place in these arrays, or -1 for any other tile."""
         cell = tile[1] * self._width + tile[0]

@@ -5,20 +5,26 @@ A movement is a heading into a junction with a turn there, and a set has a bit f
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from functools import reduce
+from operator import or_
 from typing import Final, NamedTuple
 
-from roadsim.city.grid import EAST, NORTH, SOUTH, WEST
+from roadsim.city.grid import EAST, NORTH, SOUTH, WEST, Turn
 
 AMBER_S: Final = 3.0  # after each green of fixed lights
+MOST_STAGES: Final = 8
 TURNS: Final = 4  # by which a heading can change, in quarters to the right
 EVERY_MOVEMENT: Final = (1 << 4 * TURNS) - 1
-
-
-class StageSetting(NamedTuple):
-    """Of the movements that have green together, those that cross oncoming traffic give way."""
-
-    name: str
-    movements: int
+NAMED_TURNS: Final = (Turn.LEFT, Turn.STRAIGHT, Turn.RIGHT)
+HEADINGS: Final[dict[str, tuple[int, ...]]] = {
+    "east-west": (EAST, WEST),
+    "north-south": (NORTH, SOUTH),
+    "east": (EAST,),
+    "west": (WEST,),
+    "north": (NORTH,),
+    "south": (SOUTH,),
+}
 
 
 def movements(*headings: int, turn: int | None = None) -> int:
@@ -27,10 +33,54 @@ def movements(*headings: int, turn: int | None = None) -> int:
     return sum(turns << TURNS * heading for heading in headings)
 
 
-USUAL_STAGES: Final = (
-    StageSetting("east-west", movements(EAST, WEST)),
-    StageSetting("north-south", movements(NORTH, SOUTH)),
-)
+def each_movement(chosen: int) -> Iterator[tuple[int, Turn]]:
+    """As a heading and a turn."""
+    return ((bit // TURNS, Turn(bit % TURNS)) for bit in range(4 * TURNS) if chosen >> bit & 1)
+
+
+class Group(NamedTuple):
+    headings: str  # one of HEADINGS
+    turn: Turn | None = None  # None: all of them
+
+    @property
+    def name(self) -> str:
+        return self.headings + ("" if self.turn is None else f" {self.turn.name.lower()}")
+
+    @property
+    def movements(self) -> int:
+        return movements(*HEADINGS[self.headings], turn=self.turn)
+
+
+class StageSetting(NamedTuple):
+    """An approach has a round green for all its turns, or arrows for some, or both."""
+
+    movements: int = 0  # that have green
+    arrows: int = 0  # those of them that are named, and so protected
+
+    @classmethod
+    def of(cls, *groups: Group) -> StageSetting:
+        named = (group.movements for group in groups if group.turn is not None)
+        return cls(reduce(or_, (group.movements for group in groups), 0), reduce(or_, named, 0))
+
+    @property
+    def groups(self) -> list[Group]:
+        """The fewest that make it."""
+        found = []
+        for turn in (None, *NAMED_TURNS):
+            left = self.movements if turn is None else self.arrows
+            for group in (Group(headings, turn) for headings in HEADINGS):
+                if left & group.movements == group.movements:
+                    found.append(group)
+                    left -= group.movements
+        return found
+
+    @property
+    def name(self) -> str:
+        return " + ".join(group.name for group in self.groups) or "walk"
+
+
+WALK: Final = StageSetting()  # in which all cars wait
+USUAL_STAGES: Final = (StageSetting.of(Group("east-west")), StageSetting.of(Group("north-south")))
 
 
 def cycle_s(greens_s: tuple[float, ...]) -> float:

@@ -11,6 +11,7 @@ import numpy as np
 
 from roadsim.city.city import City
 from roadsim.city.grid import CROSSROADS, ISLAND, TILE_M, WATER
+from roadsim.city.movements import movements_at
 from roadsim.city.stages import USUAL_STAGES, cycle_s
 from roadsim.compiled.records import NOBODY, Rows, concatenated, new_rows
 from roadsim.network.catalog import CONTROL_SHIFT, KEYS, pattern_of
@@ -50,7 +51,9 @@ def _plans_of(city: City) -> tuple[Rows[SignalPlan], Rows[Stage]]:
         plan.first_stage, plan.stages = len(listed), len(setting.stages)
         plan.offset_s = setting.offset_s
         plan.cycle_s = cycle_s(greens_s) if setting.greens_s else 0.0
-        listed += zip((stage.movements for stage in setting.stages), greens_s, strict=True)
+        listed += zip(
+            movements_at(city, setting.tile).greens(setting.stages), greens_s, strict=True
+        )
     stages = new_rows(Stage, len(listed))
     stages["movements"], stages["green_s"] = np.array(listed).T
     return plans, stages

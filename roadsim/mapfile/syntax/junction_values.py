@@ -2,26 +2,22 @@
 
 from __future__ import annotations
 
-from roadsim.base.text import quoted
 from roadsim.city.city import City
 from roadsim.city.controls import MOST_TILES
 from roadsim.city.grid import ACROSS, ISLAND, UPRIGHT, Tile
+from roadsim.city.movements import movements_at
 from roadsim.city.settings import (
     FlyoverSetting,
     JunctionControl,
     JunctionSetting,
     Settings,
 )
+from roadsim.city.stages import USUAL_STAGES
 from roadsim.mapfile.syntax.placed_values import ONE_PLACE, Namer, what_is
-from roadsim.mapfile.syntax.setting_values import (
-    SECONDS_IN,
-    Choice,
-    Duration,
-    read_part,
-)
-from roadsim.mapfile.syntax.words import without_comment, words_of
+from roadsim.mapfile.syntax.setting_values import Choice, read_part
+from roadsim.mapfile.syntax.stage_words import read_lights, write_lights
+from roadsim.mapfile.syntax.words import without_comment
 
-_GREEN, _OFFSET = Duration(2, 600), Duration(0, 3600)
 _CONTROLS = Choice(
     {
         "lights": JunctionControl.LIGHTS,
@@ -51,25 +47,12 @@ class JunctionValue:
             return JunctionSetting(tiles[0], _CONTROLS.words[words])
         if not words.startswith("lights"):
             return JunctionSetting(tiles[0], read_part(_CONTROLS, "a junction", text))
-        plan, has_offset, offset = words.partition("offset")
-        match words_of(plan, SECONDS_IN), words_of(offset if has_offset else "0", SECONDS_IN):
-            case ["lights", east_west, north_south], [begins]:
-                greens_s = (
-                    read_part(_GREEN, "a green", east_west),
-                    read_part(_GREEN, "a green", north_south),
-                )
-                offset_s = read_part(_OFFSET, "an offset", begins)
-                return JunctionSetting(tiles[0], JunctionControl.LIGHTS, greens_s, offset_s)
-        raise ValueError(
-            'fixed lights take two greens and perhaps an offset, as in "lights 27 27 offset 10",'
-            f" not {quoted(text)}."
-        )
+        return read_lights(tiles[0], words.removeprefix("lights"))
 
     def write(self, setting: JunctionSetting, settings: Settings, place: Namer) -> tuple[str, str]:
-        words = [_CONTROLS.write(setting.control), *map(_GREEN.write, setting.greens_s or ())]
-        if setting.greens_s and setting.offset_s:
-            words += ["offset", _OFFSET.write(setting.offset_s)]
-        return place(setting.tile), " ".join(words)
+        is_lit = setting.control == JunctionControl.LIGHTS
+        words = write_lights(setting) if is_lit else _CONTROLS.write(setting.control)
+        return place(setting.tile), words
 
     def misfit(self, grid: City, tile: Tile) -> str:
         what = what_is(grid, tile)
@@ -86,6 +69,9 @@ class JunctionValue:
         controls, (x, y) = city.controls, setting.tile
         index = controls.index_of(setting.tile)
         if controls.takes_control[index]:
+            is_usual = setting.stages == USUAL_STAGES
+            if not is_usual and (misfit := movements_at(city, setting.tile).misfit(setting.stages)):
+                raise ValueError(misfit)
             return int(controls.junction[index])
         if (city.tiles[max(y - 2, 0) : y + 3, max(x - 2, 0) : x + 3] == ISLAND).any():
             raise ValueError(

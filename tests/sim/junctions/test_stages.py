@@ -7,24 +7,19 @@ import numpy as np
 import pytest
 
 import roadsim
-from roadsim.city.grid import EAST, NORTH, SOUTH, WEST, Turn
+from roadsim.city.grid import EAST, NORTH, WEST, Turn
 from roadsim.city.settings import JunctionControl, JunctionSetting
-from roadsim.city.stages import StageSetting, movements
 from roadsim.mapfile.reader import parse_city
+from roadsim.mapfile.syntax.stage_words import read_stage
 from roadsim.rl import SignalsEnv
 from roadsim.sim.vehicles import Light
 from roadsim.sim.world import Simulation
 from tests.sim.stage import Stage, Watch, show_stage
 from tests.sim.towns import cross, ladder
 
-EACH_ARM = tuple(
-    StageSetting(name, movements(way))
-    for way, name in enumerate(("east", "south", "west", "north"))
-)
-WITH_ARROW = (
-    StageSetting("east-west left", movements(EAST, WEST, turn=Turn.LEFT)),
-    StageSetting("east-west", movements(EAST, WEST) - movements(EAST, WEST, turn=Turn.LEFT)),
-    StageSetting("north-south", movements(NORTH, SOUTH)),
+EACH_ARM = tuple(map(read_stage, ("east", "south", "west", "north")))
+WITH_ARROW = tuple(
+    map(read_stage, ("east-west left", "east-west straight + east-west right", "north-south"))
 )
 
 
