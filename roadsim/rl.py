@@ -11,11 +11,11 @@ from numpy.typing import NDArray
 from roadsim.api.arguments import FilePath, as_city
 from roadsim.api.pickles import Stamp, other_version
 from roadsim.base.errors import RoadsimError
+from roadsim.compiled.records import NOBODY
 from roadsim.games.setup import LONGEST_RUN_S, Setup, whole_number
 from roadsim.mapfile.city_map import CityMap
 from roadsim.sim.clock import STEPS_PER_S
 from roadsim.sim.limits import MAX_SEED
-from roadsim.sim.orders import SetPhase
 from roadsim.sim.world import Simulation
 
 try:
@@ -26,7 +26,6 @@ except ModuleNotFoundError as error:
     ) from None
 
 MOST: Final = 1000  # of any number in an observation
-_COLUMNS: Final = 9
 
 Observation = NDArray[np.float32]
 Action = NDArray[np.int64] | None
@@ -48,17 +47,17 @@ class SignalsEnv(gymnasium.Env[Observation, Action]):
         self._city, self._trips = as_city(city), Setup(trips=trips).trips
         self._decision_s = whole_number("decision_s", decision_s, 1, 600)
         self._episode_s = whole_number("episode_s", episode_s, 1, LONGEST_RUN_S)
-        y, x = np.divmod(self._city.controls.lights, self._city.width)
-        self._junctions = list(zip(x.tolist(), y.tolist(), strict=True))
-        if not self._junctions:
+        controls = self._city.controls
+        self._stages = [len(controls.stages_of(row)) for row in range(len(controls.lights))]
+        if not self._stages:
             raise RoadsimError(
                 'this map has no lights to control. Add a line such as "junction 6,4: lights".',
                 self._city.source,
             )
         self.render_mode = render_mode
-        self._stages = [self._city.controls.stages_of(signal) for signal in range(len(x))]
-        self.action_space = gymnasium.spaces.MultiDiscrete([len(own) for own in self._stages])
-        self.observation_space = gymnasium.spaces.Box(0, MOST, (len(x), _COLUMNS), np.float32)
+        self.action_space = gymnasium.spaces.MultiDiscrete(self._stages)
+        shape = len(self._stages), 3 + 3 * max(self._stages)
+        self.observation_space = gymnasium.spaces.Box(0, MOST, shape, np.float32)
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
@@ -71,8 +70,7 @@ class SignalsEnv(gymnasium.Env[Observation, Action]):
     def step(self, action: Action) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
         """With no action, the lights keep to the map's own control."""
         world, lost_s = self._world, 0.0
-        for tile, phase in zip(self._junctions, self._phases(action), strict=True):
-            world.apply(SetPhase(tile, phase))
+        world.hold_stages(self._choices(action))
         for _ in range(self._decision_s):
             world.step(STEPS_PER_S)
             lost_s += world.time_lost() + world.trip_counts.waiting
@@ -100,23 +98,24 @@ class SignalsEnv(gymnasium.Env[Observation, Action]):
             case _:
                 raise other_version()
 
-    def _phases(self, action: Action) -> list[str | None]:
+    def _choices(self, action: Action) -> list[int]:
         if action is None:
-            return [None] * len(self._junctions)
+            return [NOBODY] * len(self._stages)
         choices = np.asarray(action).tolist() if np.shape(action) == (len(self._stages),) else []
         pairs = list(zip(self._stages, choices, strict=False))
-        if not (pairs and all(choice in range(len(own)) for own, choice in pairs)):
+        if not (pairs and all(choice in range(count) for count, choice in pairs)):
             raise RoadsimError(
                 "an action is the number of a stage, such as 0 (east-west) or 1 (north-south),"
                 " for each of the map's"
-                f" {len(self._junctions):,} sets of lights, not {action!r}."
+                f" {len(self._stages):,} sets of lights, not {action!r}."
             )
-        return [own[int(choice)].name for own, choice in pairs]
+        return [int(choice) for choice in choices]
 
     def _observation(self) -> Observation:
         signals = self._world.signals
         lights = signals["stage"], signals["amber"], signals["elapsed_s"]
-        columns = np.column_stack([*lights, *self._world.approaches()])
+        cars = self._world.approaches()
+        columns = np.column_stack([*lights, cars.queuing, cars.near, cars.beyond])
         return np.asarray(columns.clip(0, MOST), np.float32)
 
     def _info(self) -> dict[str, Any]:

@@ -13,8 +13,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from roadsim.api.arguments import FilePath, as_id, as_pair, as_path, as_text, type_of
-from roadsim.api.arrays import cars_array, lights_array, trips_array
+from roadsim.api.arrays import cars_array, lights_array, stages_array, trips_array
 from roadsim.api.comparing import compare as compare
+from roadsim.api.lights import as_phase, fixed_plan
 from roadsim.api.pickles import other_version
 from roadsim.api.turns import taking_turns
 from roadsim.base.errors import RoadsimError
@@ -25,6 +26,7 @@ from roadsim.games.dispatch.calls import Report
 from roadsim.games.setup import LONGEST_RUN_S, SHIFT_S, Setup, number, whole_number
 from roadsim.mapfile.city_map import CityMap
 from roadsim.mapfile.reader import load_city, parse_city
+from roadsim.mapfile.syntax.stage_words import write_lights
 from roadsim.runtime.live.recorder import Recorder
 from roadsim.runtime.plan import Plan, read_plan
 from roadsim.runtime.storage.saves import decode_save, encode_save
@@ -251,17 +253,17 @@ class World:
         rate = number("per_hour", per_hour, 0, MAX_TRIPS)
         self.set(f"trips {self._place(start)} to {self._place(goal)}: {rate!r} an hour")
 
-    def set_phase(self, junction: Tile, phase: Literal["east-west", "north-south"] | None) -> None:
-        """Hold lights green one way, once the other has had its amber. None lets them go."""
-        self._game.give(SetPhase(self._tile(junction), phase))
+    def set_phase(self, junction: Tile, phase: str | None) -> None:
+        """Hold lights green for a stage, such as "east-west", after amber. None lets them go."""
+        self._game.give(SetPhase(self._tile(junction), as_phase(phase)))
 
-    def set_plan(
-        self, junction: Tile, east_west_s: float, north_south_s: float, offset_s: float = 0
-    ) -> None:
-        """Give a junction lights with these fixed greens."""
-        times = {"east_west_s": east_west_s, "north_south_s": north_south_s, "offset_s": offset_s}
-        plan = (number(name, time_s, 0, LONGEST_RUN_S) for name, time_s in times.items())
-        self.set("junction {}: lights {!r} {!r} offset {!r}".format(self._place(junction), *plan))
+    def set_plan(self, junction: Tile, *times_s: float, **named_s: float) -> None:
+        """Give a junction fixed lights: a green for each of its stages, and perhaps an offset.
+
+        With the usual stages, those are `east_west_s`, `north_south_s` and `offset_s=0`.
+        """
+        plan = fixed_plan(self.city, self._tile(junction), times_s, named_s)
+        self.set(f"junction {self._place(junction)}: {write_lights(plan)}")
         self.set_phase(junction, None)
 
     def close_street(self, tile: Tile) -> None:
@@ -305,6 +307,10 @@ class World:
     def lights(self) -> NDArray[Any]:
         """Each set of lights, with its phase and its queues."""
         return lights_array(self._game.world)
+
+    def stages(self, junction: Tile) -> NDArray[Any]:
+        """Those of one set of lights, in turn, each with its fixed green and its queue."""
+        return stages_array(self._game.world, self._tile(junction))
 
     def measure(self, seconds: float = 0) -> NDArray[Any]:
         """Run for so long, and give each street's mean flow, density, speed and queue."""

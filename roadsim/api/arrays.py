@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+from functools import cache
+from operator import attrgetter
 from typing import TYPE_CHECKING, Any, Final
 
 import numpy as np
 from numpy.typing import NDArray
 
+from roadsim.city.grid import Tile
 from roadsim.runtime.trip_log import HEADER
 from roadsim.sim.trips import Outcome
 from roadsim.sim.vehicles import MODELS, Activity
@@ -16,7 +19,7 @@ if TYPE_CHECKING:
 
 _KINDS: Final = np.array([model.name for model in MODELS])
 _STATES: Final = np.array([Activity(code).name.lower() for code in range(len(Activity))])
-_PHASE_NAME: Final = "U40"
+_SHORTEST_PHASE_COLUMN: Final = 40  # characters
 _OUTCOMES: Final = np.array([outcome.name.lower() for outcome in Outcome])
 
 
@@ -41,18 +44,35 @@ def trips_array(world: Simulation) -> NDArray[Any]:
 
 
 def lights_array(world: Simulation) -> NDArray[Any]:
-    signals, queuing = world.signals, world.approaches().queuing
-    stages = map(world.city.controls.stages_of, range(len(signals)))
-    names = [own[stage].name for own, stage in zip(stages, signals["stage"], strict=True)]
+    signals, queuing = world.signals, world.approaches().by_road
+    stages, name_of = (
+        map(world.city.controls.stages_of, range(len(signals))),
+        cache(attrgetter("name")),
+    )
+    names = [name_of(own[stage]) for own, stage in zip(stages, signals["stage"], strict=True)]
     return _array(
         x=signals["x"],
         y=signals["y"],
-        phase=np.array(names, _PHASE_NAME),
+        phase=_phases(names),
         amber=signals["amber"].astype(bool),
         elapsed_s=signals["elapsed_s"],
         east_west_queue=queuing[:, 0],
         north_south_queue=queuing[:, 1],
     )
+
+
+def stages_array(world: Simulation, junction: Tile) -> NDArray[Any]:
+    signal, controls = world.signal_at(junction), world.city.controls
+    stages, plan = controls.stages_of(signal), controls.plans.get(signal)
+    return _array(
+        phase=_phases([stage.name for stage in stages]),
+        green_s=np.array((plan and plan.greens_s) or [np.nan] * len(stages), float),
+        queue=world.approaches().queuing[signal, : len(stages)],
+    )
+
+
+def _phases(names: list[str]) -> NDArray[np.str_]:
+    return np.array(names, f"U{max([_SHORTEST_PHASE_COLUMN, *map(len, names)])}")
 
 
 def _array(**columns: NDArray[Any]) -> NDArray[Any]:

@@ -66,6 +66,8 @@ class JunctionMovements(NamedTuple):
         if not 2 <= len(stages) <= MOST_STAGES:
             remedy = "Add one." if len(stages) < 2 else "Join some with +."
             return f"takes from 2 to {MOST_STAGES} stages, not {len(stages)}. {remedy}"
+        if all(stage == WALK for stage in stages):
+            return 'never gives cars green. Add a stage for them, such as "east-west".'
         return next(filter(None, map(self.stage_misfit, stages)), "") or self._never_green(stages)
 
     def stage_misfit(self, stage: StageSetting) -> str:

@@ -15,6 +15,7 @@ from roadsim.city.grid import EAST, NORTH, SOUTH, WEST, Turn
 AMBER_S: Final = 3.0  # after each green of fixed lights
 MOST_STAGES: Final = 8
 TURNS: Final = 4  # by which a heading can change, in quarters to the right
+APPROACH: Final = (1 << TURNS) - 1  # the movements from the first heading
 EVERY_MOVEMENT: Final = (1 << 4 * TURNS) - 1
 NAMED_TURNS: Final = (Turn.LEFT, Turn.STRAIGHT, Turn.RIGHT)
 HEADINGS: Final[dict[str, tuple[int, ...]]] = {
@@ -29,7 +30,7 @@ HEADINGS: Final[dict[str, tuple[int, ...]]] = {
 
 def movements(*headings: int, turn: int | None = None) -> int:
     """Those from these headings: with one turn, or with every turn."""
-    turns = (1 << TURNS) - 1 if turn is None else 1 << turn
+    turns = APPROACH if turn is None else 1 << turn
     return sum(turns << TURNS * heading for heading in headings)
 
 

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import base64
 import io
-from collections.abc import Iterable
+import zlib
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Final, NamedTuple
 
@@ -18,6 +19,7 @@ from roadsim.base.files import write_bytes
 from roadsim.base.text import printable
 from roadsim.base.version import VERSION
 from roadsim.city.grid import Tile, beside
+from roadsim.city.stages import USUAL_STAGES
 from roadsim.experiments.breakdown import journey_changes, new_street_tiles, street_changes
 from roadsim.experiments.comparison import FAILURES
 from roadsim.experiments.experiment import Experiment
@@ -100,7 +102,7 @@ def _outline(city: CityMap, tiles: Iterable[Tile]) -> str:
 
 
 def _edited_tiles(experiment: Experiment) -> str:
-    """An SVG path round the roads that were removed or altered, and new controls."""
+    """An SVG path round the roads that were removed or altered, or have other rules."""
     former = experiment.as_on_after(_road_codes(experiment.before))
     is_edited = former != _road_codes(experiment.after)
     for x, y in new_street_tiles(experiment):
@@ -113,16 +115,28 @@ def _edited_tiles(experiment: Experiment) -> str:
 
 def _road_codes(city: CityMap) -> np.ndarray:
     """Equal for two tiles that a driver would find alike."""
-    codes = city.exits.astype(np.int32) + 16 * city.arms.astype(np.int32)
-    codes.ravel()[city.controls.cells] += 256 * city.controls.kinds.astype(np.int32)
-    codes += city.upper_arms.astype(np.int32) << 12
-    for junction in city.settings.junctions:
-        if junction.greens_s:
-            codes[junction.tile[::-1]] += hash((junction.greens_s, junction.offset_s)) % 2**16 << 12
-    for street in city.settings.streets:
-        if street.limit_mps:
-            codes[street.tile[::-1]] += round(10 * street.limit_mps) << 12
+    codes = city.exits.astype(np.int64) + 16 * city.arms.astype(np.int64)
+    codes.ravel()[city.controls.cells] += 256 * city.controls.kinds.astype(np.int64)
+    codes += city.upper_arms.astype(np.int64) << 12
+    for tile, rule in _rules_of(city):
+        codes[tile[::-1]] += zlib.crc32(repr(rule).encode()) << 16
+    y, x = np.nonzero((city.arms > 0) & (np.bitwise_count(city.arms) <= 2) & (not city.is_plain))
+    for way in range(4 if len(x) else 0):
+        own_x, own_y = (each[city.ways[y, x] >> way & 1 > 0] for each in (x, y))
+        limits_mps = city.limits_mps[city.streets.runs_at(own_x, own_y, np.full(len(own_x), way))]
+        change = np.rint(10 * (limits_mps - city.settings.speed_limit_mps)).astype(np.int64)
+        codes[own_y, own_x] += change << 16 + 11 * way
     return codes
+
+
+def _rules_of(city: CityMap) -> Iterator[tuple[Tile, object]]:
+    """What its lines say of single tiles, in terms that stay the same if the map is shifted."""
+    for lights in city.controls.plans.values():
+        if lights.greens_s or lights.stages != USUAL_STAGES:
+            for tile in city.controls.tiles_of(lights.tile):
+                yield tile, (lights.stages, lights.greens_s, lights.offset_s)
+    yield from ((tile, sorted(rows.items())) for tile, rows in city.sections.rows.items())
+    yield from ((barrier.tile, barrier.kind) for barrier in city.settings.barriers)
 
 
 def _faded_picture(city: CityMap) -> str:

@@ -130,6 +130,8 @@ class Junction:
 
 class Stage:
     movements: Whole  # the set of those that have green
+    arrows: Whole  # those of them that it names,
+    permitted: Whole  # and those that wait for a gap. The usual stages need neither
     green_s: Real  # or 0, where the lights respond to queues
 
 
@@ -140,6 +142,7 @@ class SignalPlan:
     offset_s: Real  # when its first stage begins
     first_stage: Whole
     stages: Whole
+    allowed: Whole  # the movements that its stages were checked for. Any other gives way to all
 
 
 class Span:

@@ -12,7 +12,7 @@ import numpy as np
 from roadsim.city.city import City
 from roadsim.city.grid import CROSSROADS, ISLAND, TILE_M, WATER
 from roadsim.city.movements import movements_at
-from roadsim.city.stages import USUAL_STAGES, cycle_s
+from roadsim.city.stages import EVERY_MOVEMENT, USUAL_STAGES, cycle_s
 from roadsim.compiled.records import NOBODY, Rows, concatenated, new_rows
 from roadsim.network.catalog import CONTROL_SHIFT, KEYS, pattern_of
 from roadsim.network.eased_junctions import give_own_connectors
@@ -45,17 +45,24 @@ def regulate(network: Network, city: City) -> None:
 def _plans_of(city: City) -> tuple[Rows[SignalPlan], Rows[Stage]]:
     """Lights that have no plan of their own share the first stages."""
     plans = new_rows(SignalPlan, len(city.controls.lights))
-    plans["stages"], listed = len(USUAL_STAGES), [(stage.movements, 0.0) for stage in USUAL_STAGES]
+    plans["stages"], plans["allowed"] = len(USUAL_STAGES), EVERY_MOVEMENT
+    listed = [(stage.movements, 0, 0, 0.0) for stage in USUAL_STAGES]
     for signal, setting in city.controls.plans.items():
-        plan, greens_s = plans[signal], setting.greens_s or (0.0,) * len(setting.stages)
-        plan.first_stage, plan.stages = len(listed), len(setting.stages)
-        plan.offset_s = setting.offset_s
-        plan.cycle_s = cycle_s(greens_s) if setting.greens_s else 0.0
-        listed += zip(
-            movements_at(city, setting.tile).greens(setting.stages), greens_s, strict=True
-        )
+        plan, own = plans[signal], setting.stages
+        plan.first_stage, plan.stages, plan.offset_s = len(listed), len(own), setting.offset_s
+        plan.cycle_s = cycle_s(setting.greens_s) if setting.greens_s else 0.0
+        greens, permitted = [stage.movements for stage in own], [0] * len(own)
+        if own != USUAL_STAGES:
+            junction = movements_at(city, setting.tile)
+            greens, permitted = junction.greens(own), list(map(junction.giving_way, own))
+            plan.allowed = junction.allowed
+        arrows, greens_s = (stage.arrows for stage in own), setting.greens_s or (0.0,) * len(own)
+        listed += zip(greens, arrows, permitted, greens_s, strict=True)
     stages = new_rows(Stage, len(listed))
-    stages["movements"], stages["green_s"] = np.array(listed).T
+    for name, column in zip(
+        ("movements", "arrows", "permitted", "green_s"), np.array(listed).T, strict=True
+    ):
+        stages[name] = column
     return plans, stages
 
 

@@ -49,6 +49,7 @@ from roadsim.sim.police.force import Police
 from roadsim.sim.running import FLEEING, Running
 from roadsim.sim.snapshot.arrays import Snapshot, copied, digest
 from roadsim.sim.snapshot.editing import after_edit, carry_over, cars_left
+from roadsim.sim.snapshot.lights import carry_stages
 from roadsim.sim.snapshot.travel import pack_usage
 from roadsim.sim.snapshot.whole import pack_lasting, unpack
 from roadsim.sim.snapshot.working import pack_work
@@ -150,7 +151,7 @@ class Simulation(Running):
                 self._travel.add(start, goal, self.time_s)
                 self._population.has_trips = True
             case SetPhase(tile, phase):
-                signal = self._signal_at(tile)
+                signal = self.signal_at(tile)
                 stages = self.city.controls.stages_of(signal)
                 self._traffic.signals["held"][signal] = _stage_named(phase, stages)
             case _:
@@ -189,6 +190,10 @@ class Simulation(Running):
         else:
             police.assign(car, duty)
         return True
+
+    def hold_stages(self, stages: list[int]) -> None:
+        """As SetPhase does, for every set of lights and by number. NOBODY lets one go."""
+        self._traffic.signals["held"], self._frame = stages, None
 
     def attend(self, car_id: int, targets: tuple[Tile, ...]) -> None:
         """Have a police car stop, lights flashing, for the first of these until it is released."""
@@ -282,6 +287,7 @@ class Simulation(Running):
             world = Simulation.restore(city, left, network)
             carry_over(self._fleet, world._fleet, offset, world._police.lost_orders(self._police))
             world._police.towing.find_trucks()
+        carry_stages(self._fleet, world._fleet, offset)
         world._population.take_over(self._population)
         world._travel.take_over(self._travel)
         if new.reckless != old.reckless:
@@ -309,7 +315,7 @@ class Simulation(Running):
             raise RoadsimError(f"car {car_id} is not a police car. Only the police take orders.")
         return car
 
-    def _signal_at(self, tile: Tile) -> int:
+    def signal_at(self, tile: Tile) -> int:
         self.city.require_on_map(tile)
         index = self.city.controls.index_of(tile)
         if index < 0 or (signal := int(self.city.controls.signal[index])) < 0:
@@ -338,7 +344,7 @@ class Simulation(Running):
 def _stage_named(phase: str | None, stages: tuple[StageSetting, ...]) -> int:
     names = [stage.name for stage in stages]
     if phase is not None and phase not in names:
-        listed = ", ".join(f'"{name}"' for name in names)
+        listed = ", ".join(f'"{name}"' for name in dict.fromkeys(names))
         raise RoadsimError(f"a phase is {listed} or None, not {phase!r}.")
     return NOBODY if phase is None else names.index(phase)
 

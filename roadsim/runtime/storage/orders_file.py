@@ -17,8 +17,8 @@ from typing import Any, Final, NamedTuple, cast
 from roadsim.base.errors import RoadsimError
 from roadsim.base.text import printable, suggestion, with_plain_spaces
 from roadsim.city.grid import MAX_TILES, Tile
-from roadsim.city.stages import USUAL_STAGES
 from roadsim.games.setup import LONGEST_RUN_S
+from roadsim.mapfile.syntax.stage_words import read_stage
 from roadsim.sim.clock import STEP_S
 from roadsim.sim.limits import MAX_CARS, MAX_DEMAND_PERCENT, MAX_WAYPOINTS
 from roadsim.sim.orders import (
@@ -216,11 +216,14 @@ def _tiles(rest: _Word) -> tuple[Tile, ...]:
     return tuple(map(_tile, words))
 
 
-def _phase(word: _Word) -> str | None:
-    names = [stage.name for stage in USUAL_STAGES]
-    if (phase := word.text.lower()) in (*names, _BY_PLAN):
-        return phase if phase in names else None
-    raise word.wrong(f"is not a phase. Write {', '.join(names)} or {_BY_PLAN}.")
+def _phase(rest: _Word) -> str | None:
+    try:
+        return None if rest.text.lower() == _BY_PLAN else read_stage(rest.text).name
+    except ValueError:
+        raise rest.wrong(
+            f"is not a phase. Write east-west, north-south or {_BY_PLAN}, or a stage as the map"
+            ' has it, such as "east-west left".'
+        ) from None
 
 
 def _rest(word: _Word) -> str:
@@ -269,7 +272,7 @@ def _parse_line(line: str) -> tuple[int | None, Order]:
     verb = _VERBS.get(name.text.lower())
     if verb is None:
         raise name.wrong(f"is not a verb.{suggestion(name.text.lower(), list(_VERBS))} {verbs}")
-    if verb.arguments[-1] in (_rest, _tiles) and len(arguments) >= len(verb.arguments):
+    if verb.arguments[-1] in (_rest, _tiles, _phase) and len(arguments) >= len(verb.arguments):
         column = arguments[len(verb.arguments) - 1].column
         arguments[len(verb.arguments) - 1 :] = [_Word(line[column - 1 :].rstrip(), column)]
     values = [read(word) for read, word in zip(verb.arguments, arguments, strict=False)]

@@ -77,6 +77,8 @@ def refusal_to_cross(traffic: Traffic, car: int, route: Route, leg: int, is_mino
             is_blocked = holder != NOBODY and is_stuck(traffic, holder, junction)
             return Reason.RED_LIGHT.value, holder if is_blocked else NOBODY
         leaves_gap = shows_green(traffic.signals[junction.signal], movement)
+        if not is_inside and movement & network.plans[junction.signal].allowed == 0:
+            rank = Rank.LAST.value
     must_stop = junction.control == JunctionControl.STOP and not (
         is_inside or traffic.intents[car].siren
     )
@@ -116,7 +118,20 @@ def may_pass_light(traffic: Traffic, car: int, row: int, movement: int) -> bool:
     # Who has waited through the green for a gap turns on amber, or just after a fixed one.
     is_amber = signal.movements & movement != 0
     is_late = is_timed(signal, plan) and not signal.amber and signal.elapsed_s < CLEARING_S
+    is_late &= signal.movements != 0  # but not while people set off
     return (is_amber or is_late) and had_green(traffic.waits[car])
+
+
+@rule
+def turns_late(traffic: Traffic, car: int) -> bool:
+    """Whether it had green, and is still to go though that is over."""
+    network, route, wait = traffic.network, traffic.routes[car], traffic.waits[car]
+    lane = lane_of(network, route, wait.gate)
+    row = network.junctions[lane.junction].signal
+    is_at_light = row != NOBODY and lane.length_m > 0 and had_green(wait)
+    return is_at_light and not shows_green(
+        traffic.signals[row], movement_of(network, route, wait.gate)
+    )
 
 
 @rule

@@ -5,9 +5,8 @@ from __future__ import annotations
 from typing import Final
 
 from roadsim.city.settings import JunctionControl
-from roadsim.city.stages import EVERY_MOVEMENT
 from roadsim.compiled.atomics import set_bits, swap
-from roadsim.compiled.jit import hot_rule, rule, wide
+from roadsim.compiled.jit import hot_rule, rule
 from roadsim.compiled.records import NOBODY
 from roadsim.sim.junctions.claims import Claim, claim
 from roadsim.sim.junctions.refusals import had_green, is_dead_end, is_urgent
@@ -68,24 +67,23 @@ def announce_approach(traffic: Traffic, car: int, urgent: bool) -> bool:
     network, route, wait = traffic.network, traffic.routes[car], traffic.waits[car]
     if is_dead_end(wait.refusal) and wait.waited_s < LONG_WAIT_S:
         return True
-    refuge, is_green = next_refuge(network, route, wait.gate), True
+    refuge, is_green, is_minor = next_refuge(network, route, wait.gate), True, False
     lane = lane_of(network, route, wait.gate)
     junction = network.junctions[lane.junction]
     if junction.signal != NOBODY and lane.length_m > 0:
         signal, movement = traffic.signals[junction.signal], movement_of(network, route, wait.gate)
         is_green, has_turn = shows_green(signal, movement), signal.movements & movement != 0
-        turning, called = wait.refusal == Reason.GIVE_WAY, movement
-        if turning and wait.waited_s > TURNING_WAIT_S:
-            called = (
-                EVERY_MOVEMENT & ~wide(signal.movements) if has_turn else wide(signal.movements)
-            )
-        set_bits(signal, "calls", called)
+        is_minor = movement & network.plans[junction.signal].allowed == 0
+        turning = wait.refusal == Reason.GIVE_WAY
+        if turning and has_turn and wait.waited_s > TURNING_WAIT_S:
+            set_bits(signal, "turners", movement)
+        else:
+            set_bits(signal, "calls", movement)
         if urgent:
             set_bits(signal, "sirens", movement)
         if turning and signal.amber and has_turn:
             signal.busy = True  # every thread writes the same
     # In a junction of several tiles, two who turn across each other would give way for ever.
-    is_minor = False
     for leg in range(wait.gate, refuge if refuge > wait.gate + 1 else 0):
         is_minor |= (
             connector_of(network, route, leg).is_minor and junction.control != JunctionControl.NONE

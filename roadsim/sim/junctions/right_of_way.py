@@ -11,7 +11,7 @@ from roadsim.sim.junctions.claims import Claim, claim, reach_dm
 from roadsim.sim.junctions.detours import try_detour
 from roadsim.sim.junctions.lane_choice import get_in_lane
 from roadsim.sim.junctions.merging import mark_merging
-from roadsim.sim.junctions.refusals import is_dead_end, is_urgent, refusal
+from roadsim.sim.junctions.refusals import is_dead_end, is_urgent, refusal, turns_late
 from roadsim.sim.junctions.reservations import hold
 from roadsim.sim.junctions.room import next_refuge
 from roadsim.sim.state.car import queue_length_m, roll, wait_for
@@ -83,7 +83,7 @@ def answer(traffic: Traffic, car: int) -> None:
     if wait.at_gate:
         wait_for(traffic, car, reason, other)
     takes_turns = connector_of(traffic.network, route, wait.gate).takes_turns
-    if urgent or takes_turns or wait.waited_s > PATIENCE_S:
+    if urgent or takes_turns or wait.waited_s > PATIENCE_S or turns_late(traffic, car):
         keep_its_turn(traffic, car)
 
 
@@ -109,7 +109,7 @@ def keep_its_turn(traffic: Traffic, car: int) -> None:
     """Keep those who have waited less out of a refused car's way, and out of its room."""
     network, route, wait = traffic.network, traffic.routes[car], traffic.waits[car]
     refuge = next_refuge(network, route, wait.gate)
-    if wait.refusal == Reason.CROSS_TRAFFIC:
+    if wait.refusal == Reason.CROSS_TRAFFIC or turns_late(traffic, car):
         for leg in range(wait.gate, refuge):
             claim(traffic, route, leg, Claim.WANTED, reach_dm(traffic, car))
     is_due = wait.waited_s > LONG_WAIT_S and not is_dead_end(wait.refusal)

@@ -10,10 +10,12 @@ from numpy.typing import NDArray
 from roadsim.city.city import City
 from roadsim.city.grid import STEP_X, STEP_Y
 from roadsim.city.settings import MAX_STREET_NAME
+from roadsim.city.stages import TURNS, USUAL_STAGES
 from roadsim.compiled.jit import kernel, rule, wide
 from roadsim.compiled.records import NOBODY, Table
 from roadsim.network.ground import tile_under
-from roadsim.network.network import Network, street_of
+from roadsim.network.network import Network, Stage, street_of
+from roadsim.sim.junctions.signals import movement_of, stage_of
 from roadsim.sim.routing.usage import QUEUING_MPS, lost_share
 from roadsim.sim.state.car import traits_of
 from roadsim.sim.state.route import lane_of
@@ -21,7 +23,6 @@ from roadsim.sim.state.traffic import Traffic
 
 NEAR_M: Final = 100.0  # to a junction
 HEADINGS: Final = np.array(["east", "south", "west", "north"])
-ROADS: Final = np.array([0, 1, 0, 1])  # by heading
 STREET: Final = np.dtype(
     [("name", f"U{MAX_STREET_NAME}"), ("x", int), ("y", int), ("heading", HEADINGS.dtype)]
     + [("lanes", int)]
@@ -30,11 +31,12 @@ STREET: Final = np.dtype(
 
 
 class Approaches(NamedTuple):
-    """Numbers of cars, by set of lights and then by road: east-west, north-south."""
+    """Numbers of cars, by set of lights and then by the stages that let them go."""
 
     queuing: Table
     near: Table  # on their way to it, whether they queue or not
-    beyond: Table  # queuing near it, in the streets that lead straight on
+    beyond: Table  # queuing near it, in the streets that the stage feeds
+    by_road: Table  # those queuing again, but east-west and then north-south
 
 
 class StreetMeter:
@@ -75,7 +77,8 @@ class StreetMeter:
 
 
 def approaches(traffic: Traffic) -> Approaches:
-    counts = np.zeros((len(Approaches._fields), len(traffic.signals), 2), np.int64)
+    most_stages = traffic.network.plans["stages"].max(initial=len(USUAL_STAGES))
+    counts = np.zeros((len(Approaches._fields), len(traffic.signals), most_stages), np.int64)
     _count_approaches(traffic, counts)
     return Approaches(*counts)
 
@@ -90,12 +93,26 @@ def _count_approaches(traffic: Traffic, counts: Table) -> None:
         is_queuing = abs(traffic.bodies[car].speed) < QUEUING_MPS
         ahead = signal_at(network, lane.junction)
         if ahead != NOBODY:
-            road = ROADS[network.connectors[lane.first_connector].way_in]
-            counts[0, ahead, road] += is_queuing
-            counts[1, ahead, road] += along_m > lane.length_m - NEAR_M
+            plan, movement = network.plans[ahead], movement_of(network, traffic.routes[car], 0)
+            for stage in range(plan.stages):
+                if stage_of(network, plan, stage).movements & movement:
+                    counts[0, ahead, stage] += is_queuing
+                    counts[1, ahead, stage] += along_m > lane.length_m - NEAR_M
+            counts[3, ahead, network.connectors[lane.first_connector].way_in & 1] += is_queuing
         behind = signal_at(network, street_of(network, lane).origin)
         if behind != NOBODY and is_queuing and along_m < NEAR_M:
-            counts[2, behind, ROADS[street_of(network, lane).start & 3]] += 1
+            plan, way = network.plans[behind], street_of(network, lane).start & 3
+            for stage in range(plan.stages):
+                counts[2, behind, stage] += feeds(stage_of(network, plan, stage), way)
+
+
+@rule
+def feeds(stage: Stage, way: int) -> bool:
+    """Whether its traffic leaves this way: straight on, or by an arrow."""
+    does = stage.movements >> TURNS * way & 1
+    for turn in range(TURNS):
+        does |= stage.arrows >> TURNS * ((way - turn) & 3) + turn & 1
+    return does != 0
 
 
 @rule

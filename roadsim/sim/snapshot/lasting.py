@@ -1,4 +1,4 @@
-"""The cars and lights, in terms that outlast any change to the tables or the map."""
+"""The cars, in terms that outlast any change to the tables or the map."""
 
 from __future__ import annotations
 
@@ -17,9 +17,10 @@ from roadsim.sim.maneuvers import dispatch, shunt
 from roadsim.sim.physics.boxes import box_of
 from roadsim.sim.physics.walls import nearest_wall
 from roadsim.sim.snapshot.arrays import Snapshot, field_limits, require, require_within, take
+from roadsim.sim.snapshot.lights import pack_signals, unpack_signals
 from roadsim.sim.state.car import axle_of, traits_of
 from roadsim.sim.state.characters import QUALITIES
-from roadsim.sim.state.fleet import Fleet, show_stages
+from roadsim.sim.state.fleet import Fleet
 from roadsim.sim.state.kinds import TRAITS
 from roadsim.sim.state.levels import find_level, footing_of
 from roadsim.sim.state.route import lane_of, plan_from
@@ -39,7 +40,6 @@ FIELDS: Final = {
     "maneuvers": ("errand_s",),
     "intents": ("parks", "leaving", "ticket_s"),
 }
-SIGNAL_FIELDS: Final = ("x", "y", "amber", "elapsed_s")
 DENT_M: Final = 0.1
 REACHED_M: Final = 1.0
 OTHER_APPROACH_M: Final = 0.5  # so that a toss-up goes to the one that fits best
@@ -66,15 +66,7 @@ def pack_cars(fleet: Fleet) -> Snapshot:
     cars["car.top_speed"] = traffic.drivers["speed_factor"] * limit_mps
     cars["car.parked"] = TRAITS["at_curb"][kinds]
     cars["car.wrecked"] = TRAITS["activity"][kinds] == Activity.WRECKED
-    return cars | _pack_signals(traffic.signals[:])
-
-
-def _pack_signals(signals: Table) -> Snapshot:
-    """In a save, `group` is the stage, and `held` counts stages from 1."""
-    stored = {name: signals[name] for name in SIGNAL_FIELDS} | {"group": signals["stage"]}
-    if (signals["held"] != NOBODY).any():
-        stored["held"] = (signals["held"] + 1).astype(np.uint8)
-    return {f"signal.{name}": values for name, values in stored.items()}
+    return cars | pack_signals(traffic.signals[:])
 
 
 def unpack_cars(snapshot: Snapshot, fleet: Fleet, find_lanes: bool) -> None:
@@ -100,27 +92,10 @@ def unpack_cars(snapshot: Snapshot, fleet: Fleet, find_lanes: bool) -> None:
     traffic.maneuvers["kind"] = dispatch.afresh(
         column("wrecked", np.bool_), column("parked", np.bool_)
     )
-    _unpack_signals(snapshot, traffic)
+    unpack_signals(snapshot, traffic)
     bounds = column("bound_x", np.float32), column("bound_y", np.float32)
     if find_lanes:
         _settle_all(traffic, *bounds)
-
-
-def _unpack_signals(snapshot: Snapshot, traffic: Traffic) -> None:
-    """Lights that the snapshot does not know start afresh."""
-    signals, count = traffic.signals, len(take(snapshot, "signal.x", np.int32))
-    kinds = {name: signals.dtype[name] for name in SIGNAL_FIELDS}
-    kinds |= dict.fromkeys(("group", "held")[: 1 + ("signal.held" in snapshot)], np.dtype(np.uint8))
-    stored = {name: take(snapshot, f"signal.{name}", kind, count) for name, kind in kinds.items()}
-    places = (table["y"].astype(np.int64) << 32 | table["x"] for table in (signals, stored))
-    _, own, theirs = np.intersect1d(*places, return_indices=True)
-    for name in SIGNAL_FIELDS:
-        signals[name][own] = stored[name][theirs]
-    signals["stage"][own] = stored["group"][theirs]
-    show_stages(traffic.network, signals, signals["stage"])
-    if "held" in stored:
-        held = stored["held"][theirs].astype(int) - 1
-        signals["held"][own] = np.where(held < traffic.network.plans["stages"][own], held, NOBODY)
 
 
 @kernel

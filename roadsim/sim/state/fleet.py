@@ -191,6 +191,8 @@ def _signals(city: City, network: Network) -> Rows[Signal]:
     signals["y"], signals["x"] = np.divmod(city.controls.lights, city.width)
     signals["held"] = NOBODY
     show_stages(network, signals, signals["x"] + signals["y"])  # so that neighbors differ
+    while (is_walk := signals["movements"] == 0).any():
+        show_stages(network, signals, signals["stage"] + is_walk)
     return signals
 
 

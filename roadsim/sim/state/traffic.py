@@ -289,7 +289,9 @@ class Signal:
     busy: Flag  # a car that was let through has yet to pass the line
     # Sets of movements.
     movements: Whole  # of its stage
+    stays: Whole  # that keep their green through this amber, into the next stage
     calls: Whole  # with traffic
+    turners: Whole  # with a car that finds no gap on green
     sirens: Whole
 
 
