@@ -22,10 +22,13 @@ def edited(city: CityMap, edit: MapEdit) -> CityMap:
         case SetClosed(tile, is_closed):
             return with_closure(city, tile, is_closed)
     # Half of a diagonal or a roundabout is no sound map, so neighboring puts are typed as one.
+    # So are neighboring settings, since one line may need another.
     for _, group in groupby(edit.edits, type):
         parts = list(group)
         if runs := [(part.tile, part.characters) for part in parts if isinstance(part, Put)]:
             city = with_typed(city, *runs)
+        elif lines := [part.line for part in parts if isinstance(part, SetSetting)]:
+            city = with_setting(city, *lines)
         else:
             for part in parts:
                 city = edited(city, part)

@@ -42,3 +42,55 @@ def sketches(draw):
     )
     rows = rng.choice(list(characters), (draw(st.integers(1, 6)), draw(st.integers(1, 6))))
     return "\n".join(["g" * 8, *(f"g{''.join(row)}" for row in rows), "g"])
+
+
+def blocks(typed=()):
+    """Four blocks of homes and offices, whose streets cross at 20,10."""
+    rows = [list("|" + "1" * 19 + "|" + "2" * 19 + "|") for _ in range(21)]
+    rows[::10] = (list("+" + "-" * 19 + "+" + "-" * 19 + "+") for _ in range(3))
+    for (x, y), character in dict(typed).items():
+        rows[y][x] = character
+    return "\n".join(map("".join, rows))
+
+
+def limit_kmh(city, tile, heading):
+    return round(3.6 * float(city.limits_mps[city.streets.runs_at(*tile, heading)]))
+
+
+ENGINEERED = """\
+street 10,10: "Mill; Lane", 40
+street 20,5: High Street
+street 10,0: Top Road
+street "Mill; Lane" west: 30
+lanes "Mill; Lane" east: any | bus
+lanes "Mill; Lane" at "High Street" east: left | straight right
+lanes 30,10 east: 1
+lanes 30,0: 3
+junction 20,10: stop
+junction "High Street" at "Mill; Lane": lights east left, east-west, north-south
+barrier "High Street": bus gate
+barrier 10,20: bollards
+zone 22,12 to 40,20: 30
+trips "Top Road" to "Mill; Lane": 50
+""" + blocks({(25, 0): ">"})
+
+
+def any_line(dice, city):
+    """About a place on its roads. Many do not fit there, and some only delete."""
+    y, x = dice.choice(np.argwhere(city.arms).tolist() or [(0, 0)])
+    names = sorted({f'"{each.name}"'.replace(";", ",") for each in city.settings.streets})
+    one, other = (dice.choice(names or ['"Nowhere"']) for _ in range(2))
+    place = dice.choice([f"{x},{y}"] * 3 + [one, f"{one} at {other}"])
+    heading = dice.choice(["", " east", " south", " west", " north"])
+    uses = ["any", "bus", "left", "straight", "right", "left straight", "straight right"]
+    lanes = dice.choice(["1", "2", "3", " | ".join(dice.choices(uses, k=dice.randint(1, 3)))])
+    head, value = dice.choice(
+        [
+            *[(f"lanes {place}{heading}", lanes)] * 4,
+            (f"barrier {place}", dice.choice(["bollards", "bus gate"])),
+            (f"zone {place} to {dice.randrange(city.width)},0", dice.choice(["20", "30"])),
+            (f"street {place}{heading}", dice.choice(["20", "70", "closed", "Top Road"])),
+            (f"junction {place}", dice.choice(["stop", "lights east, west, north-south"])),
+        ]
+    )
+    return f"{head}: {value if dice.random() < 0.85 else ''}"

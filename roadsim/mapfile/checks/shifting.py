@@ -60,7 +60,8 @@ def shifted(grid: City, lines: list[PlacedLine], first: Problem) -> Shifted | No
     """One error in place of the first and the rest, if a move makes nearly all the lines fit."""
     is_flyover = grid.forms == Form.FLYOVER
     arms = np.bitwise_count(grid.arms) * ~is_flyover
-    suits = {"streets": (arms > 0) & (arms <= 2), "junctions": arms > 2, "flyovers": is_flyover}
+    suits = dict.fromkeys(["streets", "lanes", "barriers"], (arms > 0) & (arms <= 2))
+    suits |= {"junctions": arms > 2, "flyovers": is_flyover}
     places = [
         _Place((int(place["x"]), int(place["y"])), suits[line.field])
         for line in lines
@@ -84,7 +85,7 @@ def with_places_moved(layout: Layout, shift: Displacement) -> str:
     """The map's text, with every X,Y moved."""
 
     def moved(place: re.Match[str]) -> str:
-        if place["letter"]:
+        if not place["x"]:
             return place[0]
         return "{},{}".format(*shift.of((int(place["x"]), int(place["y"]))))
 

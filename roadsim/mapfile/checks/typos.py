@@ -7,6 +7,7 @@ import unicodedata
 from collections.abc import Iterator
 
 from roadsim.base.text import quoted
+from roadsim.mapfile.syntax.headings import A_HEADING
 from roadsim.mapfile.syntax.layout import Layout
 from roadsim.mapfile.syntax.legend import ASCII_ARROWS, ROAD_CHARACTERS, TILE_CHARACTERS, advice_for
 from roadsim.mapfile.syntax.places import PLACE
@@ -17,12 +18,16 @@ from roadsim.mapfile.syntax.setting_lines import KEYS, PLACED_KEYS, as_key
 _UNKNOWN_RUN = re.compile(f"([^{re.escape(''.join(TILE_CHARACTERS))}])\\1*")
 _NEVER_IN_WORDS = ROAD_CHARACTERS - {"-"} | {"^", *ASCII_ARROWS}
 _A_PLACE = re.sub(r"\?P<\w+>", "?:", PLACE.pattern)
-_PLACES = re.compile(f"{_A_PLACE}(?: to {_A_PLACE})?|(?=[0-9])")  # or a rate, which needs none
+# Or a rate, which needs none.
+_PLACES = re.compile(f"(?:{_A_PLACE})(?: to (?:{_A_PLACE})| {A_HEADING})?|(?=[0-9])")
+_PLACED_KEY = re.compile(rf"\s*(?:{'|'.join(PLACED_KEYS)}) ", re.IGNORECASE)
 _WORD = re.compile(r"[^\W\d_]{2,}")
 
 
 def is_prose(row: str, markers: frozenset[str]) -> bool:
     """Whether a line is words, such as a title, and not a row with typos in it."""
+    if _PLACED_KEY.match(row):  # whose value may hold | and +
+        return True
     if not _UNKNOWN_RUN.search(row) or not _NEVER_IN_WORDS.isdisjoint(row):
         return False
     if row.lstrip().startswith("```"):

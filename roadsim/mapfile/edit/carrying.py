@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -12,10 +12,15 @@ from roadsim.city.city import City
 from roadsim.city.courses import Course
 from roadsim.city.flyovers import flyover_tiles
 from roadsim.city.grid import Tile, beside
+from roadsim.city.settings import FlyoverSetting, JunctionSetting, LanesSetting, StreetSetting
 from roadsim.city.streets import Flags, Indices
+from roadsim.city.walks import Visit
+from roadsim.mapfile.syntax.headings import S, Spot, open_chains
+from roadsim.mapfile.syntax.names import has_one_street, walked
+from roadsim.mapfile.syntax.setting_lines import placed_settings
 
-# From a setting's key and tile to the tiles where it is to stand, which may be none or several.
-Moves = dict[tuple[str, Tile], list[Tile]]
+# From a setting's key and spot to the spots where it is to stand, which may be none or several.
+Moves = dict[tuple[str, Spot], list[Spot]]
 
 
 def moves_between(city: City, grid: City) -> Moves:
@@ -23,30 +28,84 @@ def moves_between(city: City, grid: City) -> Moves:
     return _street_moves(city, grid) | _lost_controls(city, grid) | _flyover_moves(city, grid)
 
 
+def _on_tiles(city: City, kind: type[S]) -> list[S]:
+    """A line that uses a name finds its own way."""
+    own = (each for each in placed_settings(city.settings) if isinstance(each, kind))
+    return [each for each in own if not each.named]
+
+
 def _street_moves(city: City, grid: City) -> Moves:
-    """A street that is cut in two has its line twice. Of two that are joined, the longer counts."""
+    """Both parts of a street that is cut have its lines. Of two that join, the longer counts."""
     is_changed = city.tiles != grid.tiles
     is_changed |= city.forms != grid.forms
-    if not city.settings.streets or not is_changed.any():
+    streets, lanes = _on_tiles(city, StreetSetting), _on_tiles(city, LanesSetting)
+    if not (streets or lanes) or not is_changed.any():
         return {}
-    lines = {city.streets.street_at(each.tile): each.tile for each in city.settings.streets}
-    touched = _streets_at(city, is_changed).tolist()
-    moves: Moves = {("street", lines[street]): [] for street in touched if street in lines}
-    for links in _links_of(grid, _streets_at(grid, is_changed)):
-        tiles = sorted({tile for link in links for tile in (link[0], beside(*link))})
-        own = [tile for tile in tiles if int(grid.arms[tile[::-1]]).bit_count() <= 2]
-        former = (
-            lines.get(int(city.streets.street[city.streets.runs_at(*tile, way)]))
-            for tile, way in links
-            if city.arms[tile[::-1]] >> way & 1
-            and _is_on_ring(city, tile, way) == _is_on_ring(grid, tile, way)
-        )
-        if own and (found := Counter(filter(None, former)).most_common(1)):
-            line = found[0][0]
-            moves.setdefault(("street", line), []).append(
-                line if line in own else own[len(own) // 2]
-            )
+    touched, moves = set(_streets_at(city, is_changed).tolist()), Moves()
+    walks = [walk for street in _streets_at(grid, is_changed) for walk in _walks(grid, street)]
+    whole = [each for each in streets if each.heading is None]
+    directed = [each for each in streets if each.heading is not None]
+    kinds: list[tuple[str, Sequence[StreetSetting | LanesSetting], list[list[Visit]]]] = [
+        ("street", whole, walks[::2]),
+        ("street", directed, walks),
+        ("lanes", lanes, walks),
+    ]
+    for key, settings, own_walks in kinds:
+        lines = {
+            int(chain): each
+            for each in settings
+            if city.streets.street_at(each.tile) in touched
+            for chain in city.streets.chains_at(*Spot.of(each))
+        }
+        moves |= {(key, Spot.of(each)): [] for each in lines.values()}
+        for visits in own_walks if lines else ():
+            found = (lines.get(chain) for chain in _former_chains(city, grid, visits))
+            suited = (each for each in found if each and _suits(each, city, grid, visits))
+            for setting, _ in Counter(suited).most_common(1):
+                moves[key, Spot.of(setting)].append(_spot_along(grid, visits, setting))
     return moves
+
+
+def _walks(grid: City, street: int) -> list[list[Visit]]:
+    """In both directions, or in none if it has no tile of its own."""
+    visits = walked(grid, street)
+    return [visits, [visit.reversed() for visit in visits[::-1]]] if visits else []
+
+
+def _former_chains(city: City, grid: City, visits: list[Visit]) -> Iterator[int]:
+    """For each step along a street that the city had too."""
+    for tile, _, way in visits[:-1]:
+        was_road = city.arms[tile[::-1]] >> way & 1
+        if was_road and _is_on_ring(city, tile, way) == _is_on_ring(grid, tile, way):
+            yield int(city.streets.chain[city.streets.runs_at(*tile, way)])
+
+
+def _suits(
+    setting: StreetSetting | LanesSetting, city: City, grid: City, visits: list[Visit]
+) -> bool:
+    """Turns belong to their junction. A one-way street that is turned round keeps other lanes."""
+    if isinstance(setting, StreetSetting) and setting.heading is None:
+        return True
+    run = grid.streets.runs_at(*visits[0].tile, visits[0].way_out)
+    if grid.is_barred[run]:
+        return False
+    if isinstance(setting, StreetSetting) or not any(lane.turns for lane in setting.lanes):
+        chains = _former_chains(city, grid, visits)
+        return bool(grid.is_barred[run ^ 1]) or not all(city.is_barred[at] for at in chains)
+    way = next(
+        w for w in range(4) if setting.heading in (w, None) and open_chains(city, setting.tile, w)
+    )
+    return city.roads.street_through(setting.tile, way)[-1][:2] == visits[-1][:2]
+
+
+def _spot_along(grid: City, visits: list[Visit], setting: StreetSetting | LanesSetting) -> Spot:
+    own = [visit for visit in visits if has_one_street(grid, visit.tile)]
+    visit = next((each for each in own if each.tile == setting.tile), own[len(own) // 2])
+    if setting.heading is None and (
+        isinstance(setting, StreetSetting) or len(open_chains(grid, visit.tile, None)) == 1
+    ):
+        return Spot(visit.tile)
+    return Spot(visit.tile, setting.heading if setting.heading in visit[1:] else visit.way_out)
 
 
 def _streets_at(city: City, where: Flags) -> Indices:
@@ -54,18 +113,6 @@ def _streets_at(city: City, where: Flags) -> Indices:
     y, x = np.nonzero(where)
     at, ways = np.nonzero(arm_bits(city.arms[y, x]))
     return np.unique(city.streets.street[city.streets.runs_at(x[at], y[at], ways)])
-
-
-def _links_of(city: City, chosen: Indices) -> Iterator[list[tuple[Tile, int]]]:
-    """For each street, every step along it to the east or south, as a tile and a direction."""
-    streets, links = city.streets, defaultdict[int, list[tuple[Tile, int]]](list)
-    for run in (2 * np.flatnonzero(np.isin(streets.street[::2], chosen))).tolist():
-        (y, x), way = divmod(int(streets.start[run]), city.width), int(streets.way[run])
-        tile = x, y
-        for _ in range(streets.moves[run]):
-            links[int(streets.street[run])].append((tile, way))
-            tile = beside(tile, way)
-    return iter(links.values())
 
 
 def _is_on_ring(city: City, tile: Tile, way: int) -> bool:
@@ -77,14 +124,14 @@ def _is_on_ring(city: City, tile: Tile, way: int) -> bool:
 def _lost_controls(city: City, grid: City) -> Moves:
     """Those of junctions that are gone, take no control now, or have merged with another."""
     lost, taken = Moves(), set()
-    for tile in (setting.tile for setting in city.settings.junctions):
+    for tile in (setting.tile for setting in _on_tiles(city, JunctionSetting)):
         index = grid.controls.index_of(tile)
         if (
             index < 0
             or not grid.controls.takes_control[index]
             or (junction := grid.controls.junction[index]) in taken
         ):
-            lost["junction", tile] = []
+            lost["junction", Spot(tile)] = []
         else:
             taken.add(junction)
     return lost
@@ -93,10 +140,10 @@ def _lost_controls(city: City, grid: City) -> Moves:
 def _flyover_moves(city: City, grid: City) -> Moves:
     """Each part that is left of a flyover has its line. Of two that merge, the first counts."""
     moves, settled = Moves(), set[Tile]()
-    for setting in city.settings.flyovers:
-        kept = moves.setdefault(("junction", setting.tile), [])
+    for setting in _on_tiles(city, FlyoverSetting):
+        kept = moves.setdefault(("junction", Spot(setting.tile)), [])
         for tile in (setting.tile, *sorted(flyover_tiles(city.forms, setting.tile))):
             if tile not in settled and (tiles := flyover_tiles(grid.forms, tile)):
                 settled |= tiles
-                kept.append(tile)
+                kept.append(Spot(tile))
     return moves

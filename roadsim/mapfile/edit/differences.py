@@ -3,50 +3,67 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import NamedTuple
 
-from roadsim.city.settings import TileSetting, ZoneSetting
+from roadsim.city.settings import TileSetting
 from roadsim.mapfile.city_map import CityMap
 from roadsim.mapfile.edit.carrying import Moves, moves_between
 from roadsim.mapfile.edit.edits import (
     LONGEST_EDIT,
     Run,
-    line_for,
-    tile_settings,
     typed_rows,
     unmarked,
 )
+from roadsim.mapfile.edit.subjects import OVERRULING
+from roadsim.mapfile.syntax.headings import Spot
 from roadsim.mapfile.syntax.legend import TILE_CHARACTERS
+from roadsim.mapfile.syntax.setting_lines import head_and_value, key_for, placed_settings
 
 
 class Differences(NamedTuple):
-    """Done in this order, each leaves a sound map. Comments and markers are not among them."""
+    """The runs are typed first, and then all lines at once. Comments and markers are left out."""
 
     runs: list[Run]
     deleted: list[str]  # lines of settings with no value
     added: list[str]
 
 
+class _Line(NamedTuple):
+    key: str
+    uses_name: bool
+    head: str
+    value: str
+
+
 def differences(old: CityMap, new: CityMap) -> Differences:
-    """Of the grid, the streets and the junctions, which are all that building changes."""
+    """Of the grid and the lines about its places, which are all that building changes."""
     # Typing the runs carries the lines along, so only what differs after that is to be said.
-    before, after = _placed(old, moves_between(old, new)), _placed(new, {})
+    before, after = _lines(old, moves_between(old, new)), _lines(new, {})
+    # A line about a tile would change the one that overrules it, unless that is given too.
+    keys = {line.key for line in before.keys() ^ after.keys() if not line.uses_name}
+    restated = {line for line in after if line.uses_name and line.key in keys & set(OVERRULING)}
     return Differences(
         list(_runs(old, new)),
-        [line_for(old, each).partition(":")[0] + ":" for each in before if each not in after],
+        [f"{line.head}:" for line in before if line not in after],
         # In an order a semicolon would start a comment. It can only be in a name.
-        [line_for(new, each).replace(";", ",") for each in after if each not in before],
+        [
+            f"{line.head}: {line.value}".replace(";", ",")
+            for line in after
+            if line not in before or line in restated
+        ],
     )
 
 
-def _placed(city: CityMap, moves: Moves) -> dict[TileSetting | ZoneSetting, None]:
-    moved = (
-        replace(each, tile=tile)
-        for key, each in tile_settings(city)
-        for tile in moves.get((key, each.tile), [each.tile])
-    )
-    return dict.fromkeys([*moved, *city.settings.zones])
+def _lines(city: CityMap, moves: Moves) -> dict[_Line, None]:
+    found: list[_Line] = []
+    for setting in placed_settings(city.settings):
+        key, moved, uses_name = key_for(setting), [setting], False
+        if isinstance(setting, TileSetting) and not (uses_name := bool(setting.named)):
+            spot = Spot.of(setting)
+            moved = [each.given(setting) for each in moves.get((key, spot), [spot])]
+        if key != "trips":
+            found += (_Line(key, uses_name, *head_and_value(each, city.settings)) for each in moved)
+    return dict.fromkeys(found)
 
 
 def _runs(old: CityMap, new: CityMap) -> Iterator[Run]:

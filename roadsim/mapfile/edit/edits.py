@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Hashable, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Final
 
 from roadsim.base.errors import RoadsimError
 from roadsim.base.text import printable, quoted, with_plain_spaces
 from roadsim.city.city import City
-from roadsim.city.flyovers import flyover_tiles
 from roadsim.city.grid import ACROSS, Form, Tile
 from roadsim.city.settings import (
     BarrierSetting,
@@ -25,30 +24,36 @@ from roadsim.city.settings import (
 )
 from roadsim.mapfile.city_map import CityMap
 from roadsim.mapfile.edit.carrying import Moves, moves_between
+from roadsim.mapfile.edit.lines import (
+    head_moved,
+    in_order,
+    is_elsewhere,
+    parsed,
+    with_part,
+    with_replaced,
+    without_misfits,
+)
+from roadsim.mapfile.edit.subjects import Subjects, subject_at
 from roadsim.mapfile.reader import parse_city
 from roadsim.mapfile.syntax.calming_values import box_round
-from roadsim.mapfile.syntax.headings import heading_in, open_chains
-from roadsim.mapfile.syntax.junction_values import JunctionValue
+from roadsim.mapfile.syntax.headings import Spot, heading_in, open_chains
 from roadsim.mapfile.syntax.layout import SETTING, Layout, lay_out
 from roadsim.mapfile.syntax.legend import TILE_CHARACTERS
 from roadsim.mapfile.syntax.pasted import garbling_of
 from roadsim.mapfile.syntax.placed_values import off_street
-from roadsim.mapfile.syntax.places import PLACE, Places, marker_letters
+from roadsim.mapfile.syntax.places import PLACE, Places, marker_letters, spelled
 from roadsim.mapfile.syntax.problems import problems_of
-from roadsim.mapfile.syntax.setting_lines import PLACED_FIELDS, key_of, setting_lines
-from roadsim.mapfile.syntax.words import without_comment
+from roadsim.mapfile.syntax.setting_lines import (
+    PLACED_KEYS,
+    head_and_value,
+    key_of,
+    placed_settings,
+    setting_lines,
+)
 
 LONGEST_EDIT: Final = 900  # characters, so that it fits on the line of an order
 _OF_THE_FILE: Final = ("name", "palette", "tiles")  # settings that no edit changes
-
-_FIELDS: Final = {
-    StreetSetting: "streets",
-    ZoneSetting: "zones",
-    BarrierSetting: "barriers",
-    LanesSetting: "lanes",
-    JunctionSetting: "junctions",
-    FlyoverSetting: "flyovers",
-}
+_OF_A_STREET: Final = ("name", "limit_mps", "closed")
 
 Run = tuple[Tile, str]
 
@@ -56,7 +61,7 @@ Run = tuple[Tile, str]
 def with_typed(city: CityMap, *runs: Run) -> CityMap:
     """With each run's characters typed over the grid, from its tile eastward.
 
-    The lines of streets and junctions follow, so each part of a street keeps what the whole had.
+    The lines about its places follow, so each part of a street keeps what the whole had.
     """
     runs = tuple((tile, with_plain_spaces(characters)) for tile, characters in runs)
     for tile, characters in runs:
@@ -70,13 +75,17 @@ def with_typed(city: CityMap, *runs: Run) -> CityMap:
         if tile[0] + len(characters) > city.width:
             raise RoadsimError(f"this would run off the map, which is {city.width} tiles wide.")
     typed = {(x + n, y): each for (x, y), run in runs for n, each in enumerate(run)}
-    without_lines: Moves = {(key, each.tile): [] for key, each in tile_settings(city)}
-    grid = with_retyped(city, typed, without_lines)
-    return with_retyped(city, typed, moves_between(city, grid)) if without_lines else grid
+    settings = placed_settings(city.settings)
+    if not any(isinstance(each, TileSetting) for each in settings):
+        return with_retyped(city, typed, {})
+    return with_retyped(city, typed, moves_between(city, with_retyped(city, typed, None)))
 
 
-def with_retyped(city: CityMap, typed: Mapping[Tile, str], moves: Moves) -> CityMap:
-    """With a new character on each of these tiles, and settings moved to suit."""
+def with_retyped(city: CityMap, typed: Mapping[Tile, str], moves: Moves | None) -> CityMap:
+    """With a new character on each of these tiles, and settings moved to suit.
+
+    A line that no longer fits is dropped. With None for the moves, so is each about a place.
+    """
     layout = layout_of(city)
     lines, places = dict(enumerate(layout.lines, 1)), _places_of(city, layout)
     garbling = garbling_of(layout.rows)
@@ -92,22 +101,37 @@ def with_retyped(city: CityMap, typed: Mapping[Tile, str], moves: Moves) -> City
         lines[layout.row_lines[y]] = margin + "".join(row)
 
     def without_lost_marker(place: re.Match[str]) -> str:
-        tile = places.tile_of(place)
-        return _spelled(tile) if place["letter"] and tile in typed else place[0]
+        is_lost = place["letter"] and places.tile_of(place) in typed
+        return spelled(places.tile_of(place)) if is_lost else place[0]
 
     for number, found in layout.settings:
         head, key = PLACE.sub(without_lost_marker, found["head"]), key_of(found["head"])
         heads = [head]
-        if (place := PLACE.search(head)) and (key, at := places.tile_of(place)) in moves:
-            heads = [head if to == at else PLACE.sub(_spelled(to), head) for to in moves[key, at]]
-        lines[number] = "\n".join(_with_part(found, "head", each) for each in heads)
+        if moves is None and key in PLACED_KEYS:
+            heads = []
+        elif moves and (place := PLACE.search(head)) and not place["name"]:
+            at = Spot(places.tile_of(place), heading_in(head))
+            heads = [head_moved(head, at, to) for to in moves.get((key, at), [at])]
+        lines[number] = "\n".join(with_part(found, "head", each) for each in heads)
         if not heads:
             del lines[number]
-    return _read_again(city, lines, layout, [m for m in places.markers if m[1] not in typed])
+    markers = [marker for marker in places.markers if marker[1] not in typed]
+    texts = in_order(lines)
+    while True:
+        try:
+            return _version_of(city, _text_of(city, texts, layout, markers))
+        except RoadsimError as error:
+            if (fitting := without_misfits(texts, problems_of(error))) == texts:
+                raise _refusal(error) from None
+            texts = fitting
 
 
-def with_setting(city: CityMap, line: str) -> CityMap:
-    """With this line in place of any about the same thing. With no value, it deletes those."""
+def with_setting(city: CityMap, *lines: str) -> CityMap:
+    """With each line in place of any about the same thing. With no value, it deletes those."""
+    return _with_lines(city, *map(_as_order, lines))
+
+
+def _as_order(line: str) -> str:
     line = with_plain_spaces(line).replace("\t", " ")
     is_one_line = len(line) <= LONGEST_EDIT and printable(line) == line and ";" not in line
     if not (new := SETTING.fullmatch(line.strip()) if is_one_line else None):
@@ -117,59 +141,64 @@ def with_setting(city: CityMap, line: str) -> CityMap:
         )
     if key_of(new["head"]) in _OF_THE_FILE:
         raise RoadsimError(f"{key_of(new['head'])} is not set by an order. Edit the map's file.")
-    return _with_line(city, new[0])
+    return new[0]
 
 
-def _with_line(city: CityMap, line: str) -> CityMap:
-    layout, new = layout_of(city), SETTING.fullmatch(line)
-    assert new
+def _with_lines(city: CityMap, *texts: str) -> CityMap:
+    """One about a tile changes the line that would overrule it, unless that is among them too."""
+    layout = layout_of(city)
     places = _places_of(city, layout)
-    subject = _subject(city, places, new)
-    same = [(n, old) for n, old in layout.settings if _subject(city, places, old) == subject]
-    lines = dict(enumerate(layout.lines, 1))
-    for number, _ in same:
-        del lines[number]
-    if new["value"] and same:
-        number, old = same[0]
-        comment = "" if '"' in old["value"] else old["value"][len(without_comment(old["value"])) :]
-        lines[number] = _with_part(old, "value", new["value"] + comment)
-        # Of all that is set for a street, only a barrier stands on the very tile.
-        if key_of(new["head"]) == "barrier" and _tiles(places, old) != _tiles(places, new):
-            lines[number] = new[0] + comment
-    elif new["value"]:
-        below = layout.setting_lines[-1] + 1 if layout.setting_lines else layout.row_lines[0]
-        lines[below] = f"{new[0]}\n{lines[below]}"
-    return _read_again(city, lines, layout, places.markers)
+    subjects, news = Subjects(city, places), [parsed(text) for text in texts]
+    given = {subjects.of(new["head"]) for new in news}
+
+    def typed(news: list[re.Match[str]]) -> CityMap:
+        lines = with_replaced(layout, subjects, news)
+        return with_text(city, _text_of(city, lines, layout, places.markers))
+
+    changes = []
+    for new in news:
+        winner = subjects.winner_over(new["head"])
+        head = head_and_value(winner, city.settings)[0] if winner else ""
+        if not winner or subjects.of(head) in given:
+            changes.append(new)
+        elif not new["value"] or is_elsewhere(subjects, new, parsed(line_for(city, winner))):
+            changes += [parsed(f"{head}:"), new]
+        else:
+            typed([new])  # since a line that uses a name would just pass over a misfit
+            changes.append(parsed(f"{head}: {new['value']}"))
+    return typed(changes)
 
 
 def with_closure(city: CityMap, tile: Tile, is_closed: bool) -> CityMap:
     """The street keeps its name and its limit."""
     city.require_on_map(tile)
     if misfit := off_street(city, tile):
-        raise RoadsimError(f"tile {_spelled(tile)} {misfit}")
+        raise RoadsimError(f"tile {spelled(tile)} {misfit}")
     return with_street(city, replace(street_setting_at(city, tile), closed=is_closed))
 
 
 def with_line_for(city: CityMap, setting: TileSetting | ZoneSetting) -> CityMap:
     """In place of any about the same direction, street, junction or box."""
-    return _with_line(city, line_for(city, setting))
+    return _with_lines(city, line_for(city, setting))
 
 
 def without_line_for(city: CityMap, setting: TileSetting | ZoneSetting) -> CityMap:
     """Whatever is set for the same direction, street, junction or box."""
-    return _with_line(city, line_for(city, setting).partition(":")[0] + ":")
+    return _with_lines(city, line_for(city, setting).partition(":")[0] + ":")
 
 
 def street_setting_at(city: City, tile: Tile, heading: int | None = None) -> StreetSetting:
-    """That of the street on this tile, or of one direction, or else one that says nothing."""
-    street = city.streets.street_at(tile)
-    own = (
-        each
-        for each in city.settings.streets
-        if city.streets.street_at(each.tile) == street
-        and _direction(city, each.tile, each.heading) == _direction(city, tile, heading)
-    )
-    return next(own, StreetSetting(tile, heading=heading))
+    """What the lines of the street on this tile add up to, or those of one of its directions."""
+    lines = _street_lines(city, Spot(tile, heading))
+    spot = next((Spot.of(each) for each in lines if not each.named), Spot(tile, heading))
+    said = {key: value for each in lines for key in _OF_A_STREET if (value := getattr(each, key))}
+    return spot.given(StreetSetting(tile, **said))
+
+
+def _street_lines(city: City, spot: Spot) -> list[StreetSetting]:
+    """The one that wins comes last."""
+    subject, every = subject_at(city, "street", spot), city.settings.streets
+    return [each for each in every if subject_at(city, "street", Spot.of(each)) == subject]
 
 
 def lanes_setting_at(city: City, tile: Tile, heading: int | None) -> LanesSetting | None:
@@ -188,9 +217,7 @@ def barrier_setting_at(city: City, tile: Tile) -> BarrierSetting | None:
 
 def zones_at(city: City, tile: Tile) -> list[ZoneSetting]:
     """Those whose box holds this tile, the smallest first."""
-    own = (
-        z for z in city.settings.zones if box_round([*z.corners, tile]) == box_round([*z.corners])
-    )
+    own = (zone for zone in city.settings.zones if box_round([*zone.corners, tile]) == zone.corners)
     return sorted(own, key=lambda zone: (zone.area, zone.limit_mps))
 
 
@@ -206,9 +233,23 @@ def junction_setting_at(city: City, tile: Tile) -> JunctionSetting:
 
 
 def with_street(city: CityMap, setting: StreetSetting) -> CityMap:
-    """One that says nothing needs no line."""
-    is_needed = setting.name or setting.limit_mps or setting.closed
-    return (with_line_for if is_needed else without_line_for)(city, setting)
+    """Each of its name, limit and closure is changed on the line that gives it."""
+    spot, now = Spot.of(setting), street_setting_at(city, *Spot.of(setting))
+    lines = _street_lines(city, spot)
+    own = next(
+        (each for each in lines if not each.named), StreetSetting(spot.tile, heading=spot.heading)
+    )
+    changed: dict[StreetSetting, StreetSetting] = {}
+    for key in _OF_A_STREET:
+        if (value := getattr(setting, key)) != getattr(now, key):
+            givers = [each for each in lines if getattr(each, key)] or [own]
+            for each in givers[-1:] if value else givers:
+                changed[each] = replace(changed.get(each, each), **{key: value})
+    texts = []
+    for each in changed.values():
+        head, text = head_and_value(each, city.settings)
+        texts.append(f"{head}: {text if any(getattr(each, key) for key in _OF_A_STREET) else ''}")
+    return _with_lines(city, *texts) if texts else city
 
 
 def with_upper_road(city: CityMap, setting: FlyoverSetting) -> CityMap:
@@ -218,15 +259,10 @@ def with_upper_road(city: CityMap, setting: FlyoverSetting) -> CityMap:
     return (with_line_for if setting.upper_arms == ACROSS else without_line_for)(city, setting)
 
 
-def tile_settings(city: City) -> list[tuple[str, TileSetting]]:
-    """Each with its key."""
-    fields = [field for field in _FIELDS.values() if field != "zones"]
-    return [(PLACED_FIELDS[at][0], each) for at in fields for each in getattr(city.settings, at)]
-
-
 def line_for(city: City, setting: TileSetting | ZoneSetting) -> str:
-    key, kind = PLACED_FIELDS[_FIELDS[type(setting)]]
-    return "{} {}: {}".format(key, *kind.write(setting, city.settings, _spelled))
+    """About its own tile, whatever line it came from."""
+    setting = replace(setting, named=None) if isinstance(setting, TileSetting) else setting
+    return ": ".join(head_and_value(setting, city.settings))
 
 
 def unmarked(city: City, tile: Tile) -> str:
@@ -261,63 +297,34 @@ def _places_of(city: CityMap, layout: Layout) -> Places:
     return Places.of(layout.rows, marker_letters(layout), (city.width, city.height))
 
 
-def _tiles(places: Places, line: re.Match[str]) -> list[Tile]:
-    try:
-        return [places.tile_of(place) for place in PLACE.finditer(line["head"])]
-    except ValueError as fault:
-        raise RoadsimError(str(fault)) from None
-
-
-def _direction(city: City, tile: Tile, heading: int | None) -> Hashable:
-    return None if heading is None else tuple(open_chains(city, tile, heading))
-
-
-def _subject(city: CityMap, places: Places, line: re.Match[str]) -> Hashable:
-    """Equal for two lines that are about the same thing."""
-    key, tiles, heading = key_of(line["head"]), _tiles(places, line), heading_in(line["head"])
-    match key, tiles:
-        case "street" | "barrier", [tile] if not off_street(city, tile):
-            return key, city.streets.street_at(tile), _direction(city, tile, heading)
-        case "lanes", [tile] if not off_street(city, tile):
-            return key, *open_chains(city, tile, heading)
-        case "zone", [_, _]:
-            return key, box_round(tiles)
-        case "junction", [tile] if not JunctionValue().misfit(city, tile):
-            return key, int(city.controls.junction[city.controls.index_of(tile)])
-        case "junction", [tile] if flyover := flyover_tiles(city.forms, tile):
-            return key, min(flyover)
-    return key, *tiles
-
-
-def _spelled(tile: Tile) -> str:
-    return f"{tile[0]},{tile[1]}"
-
-
-def _with_part(found: re.Match[str], part: str, text: str) -> str:
-    return found.string[: found.start(part)] + text + found.string[found.end(part) :]
-
-
-def _read_again(
-    city: CityMap, lines: dict[int, str], layout: Layout, markers: list[tuple[str, Tile]]
-) -> CityMap:
-    """`lines` go by their numbers in `layout`. A marker that they no longer name is taken out."""
-    above = (lines.get(number, "") for number in range(1, layout.row_lines[0] + 1))
-    named = marker_letters(lay_out("\n".join(above), None))
+def _text_of(
+    city: CityMap, texts: list[str], layout: Layout, markers: list[tuple[str, Tile]]
+) -> str:
+    """From the grid on, `texts` has as many lines as `layout`. A marker that none names goes."""
+    texts, rows = list(texts), [number - len(layout.lines) - 1 for number in layout.row_lines]
+    named = marker_letters(lay_out("\n".join(texts[: rows[0]]), None))
     for letter, (x, y) in markers:
         if letter not in named:
-            number, column = layout.row_lines[y], layout.indent + x
-            row = lines[number]
-            lines[number] = row[:column] + unmarked(city, (x, y)) + row[column + 1 :]
-    return with_text(city, "\n".join(lines[number] for number in sorted(lines)))
+            row, column = texts[rows[y]], layout.indent + x
+            texts[rows[y]] = row[:column] + unmarked(city, (x, y)) + row[column + 1 :]
+    return "\n".join(texts)
 
 
 def with_text(city: CityMap, text: str) -> CityMap:
     try:
-        new = parse_city(text, city.source)
+        return _version_of(city, text)
     except RoadsimError as error:
-        first = problems_of(error)[0]
-        place = f"at {_spelled(first.tile)}, " if first.tile else ""
-        raise RoadsimError(f"the map would be wrong: {place}{first.message}") from None
+        raise _refusal(error) from None
+
+
+def _refusal(error: RoadsimError) -> RoadsimError:
+    first = problems_of(error)[0]
+    place = f"at {spelled(first.tile)}, " if first.tile else ""
+    return RoadsimError(f"the map would be wrong: {place}{first.message}")
+
+
+def _version_of(city: CityMap, text: str) -> CityMap:
+    new = parse_city(text, city.source)
     kept = replace(new.settings, **{name: getattr(city.settings, name) for name in _OF_THE_FILE})
     # A copy would have to find its streets and junctions again.
     return new if kept == new.settings else replace(new, settings=kept)

@@ -36,9 +36,9 @@ def _has_box_drawing(content: bytes) -> bool:
     """In the grid, which is what is no comment or setting. A marker such as É does not count."""
     drawn, markers = set[str](), set[str]()
     for line in filterfalse(bytes.isascii, io.BytesIO(content.replace(b"\r", b"\n"))):
-        text = line.partition(b";")[0].decode(WINDOWS_1252, "replace")
+        text = line.decode(WINDOWS_1252, "replace")
         if setting := SETTING.match(text):
             markers.update(setting["head"], setting["head"].upper())
-        elif ":" not in text:  # as in an order that holds a setting
-            drawn.update(text)
+        elif ":" not in (row := text.partition(";")[0]):  # as in an order that holds a setting
+            drawn.update(row)
     return bool(drawn & _BOX_DRAWING - markers)

@@ -3,15 +3,33 @@
 from __future__ import annotations
 
 import re
-from typing import Final
+from dataclasses import replace
+from typing import Any, Final, NamedTuple, TypeVar
 
 from roadsim.city.city import City
 from roadsim.city.grid import COMPASS, Tile
+from roadsim.city.settings import TileSetting
 
-HEADING: Final = re.compile(
-    r"[\s,]*(?:\b(?:heading|going)\s+)?\b(?P<way>north|east|south|west)(?:[\s-]?(?:bound|wards?))?$",
-    re.IGNORECASE,
-)
+S = TypeVar("S", bound=TileSetting)
+
+A_HEADING: Final = r"(?P<way>north|east|south|west)(?:[\s-]?(?:bound|wards?))?"
+HEADING: Final = re.compile(rf"[\s,]*\b(?:(?:heading|going)\s+)?{A_HEADING}$", re.IGNORECASE)
+
+
+class Spot(NamedTuple):
+    """Where a setting stands."""
+
+    tile: Tile
+    heading: int | None = None
+
+    @classmethod
+    def of(cls, setting: TileSetting) -> Spot:
+        return cls(setting.tile, getattr(setting, "heading", None))
+
+    def given(self, setting: S) -> S:
+        """The same setting, standing here."""
+        heading: dict[str, Any] = {"heading": self.heading} if hasattr(setting, "heading") else {}
+        return replace(setting, tile=self.tile, **heading)
 
 
 def heading_in(head: str) -> int | None:

@@ -33,7 +33,7 @@ _EXAMPLE: Final = '"left | straight right"'
 
 class LanesValue:
     heads: tuple[str, ...] = ("PLACE", "PLACE HEADING")
-    wanted = f"{ONE_PLACE}, and on a two-way street north, east, south or west"
+    wanted = f"{ONE_PLACE}. On a two-way street, north, east, south or west follows"
     example = "lanes A east: left | straight right"
 
     def read(self, tiles: list[Tile], text: str, settings: Settings) -> LanesSetting:

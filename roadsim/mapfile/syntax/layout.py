@@ -15,11 +15,17 @@ from roadsim.mapfile.syntax.problems import MapError, Problem
 MAX_LINES: Final = 20_000
 BLANKS: Final = " \t\f\N{NO-BREAK SPACE}"
 
+# In double quotes: straight ones, or those that a word processor makes of them.
+_QUOTED: Final = r'(?:"[^"]{0,90}"|[“„][^"“”]{0,90}["“”])'
+
 # A key has a letter that is no tile, so that a row such as g==g is not taken for a setting.
-# Its head is the key and any places, such as "street 3,4".
+# Its head is the key and any places, such as "street 3,4". It takes in more than is right, such
+# as a quote that never closes, so that those earn a message about the place.
 SETTING: Final = re.compile(
     r"\s*(?!\s)(?=[gtpoxv _-]{0,40}(?![gtpoxv])[a-z])"
-    r"(?P<head>[a-z]{2}[a-z_-]{0,40}(?:\s[\w\s,.()-]{0,60})?)[:=]\s*(?P<value>.*)",
+    r"(?P<head>[a-z]{2}[a-z_-]{0,40}"
+    rf"(?:\s(?:[\w\s,.()&'‘’-]|{_QUOTED}){{0,70}}(?:[\"“„][^\":=]{{0,60}})?)?)"
+    r"[:=]\s*(?P<value>.*)",
     re.IGNORECASE,
 )
 

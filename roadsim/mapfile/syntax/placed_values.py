@@ -29,7 +29,7 @@ from roadsim.mapfile.syntax.words import Clause, in_quotes, parts_of
 
 Namer = Callable[[Tile], str]  # a tile as a PLACE
 
-ONE_PLACE = "needs a place: X,Y or a marker's letter"
+ONE_PLACE = "needs a place: X,Y, a marker's letter or a name in double quotes"
 # With units that are only nearly right, so that "30 kmph" does not become a street's name.
 _LIKE_A_LIMIT = re.compile(r"[+-]?[\d.]+(e[+-]?\d+)?\s*((k[mp]|mp|mi?/)\S*|knots)?", re.IGNORECASE)
 

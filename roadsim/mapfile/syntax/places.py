@@ -1,4 +1,4 @@
-"""How a setting points at a tile: as X,Y, or by a marker, which is a letter typed into a road."""
+"""How a setting points at a tile: as X,Y, by name, or by a marker typed into a road."""
 
 from __future__ import annotations
 
@@ -10,13 +10,33 @@ from itertools import islice
 from typing import Final
 
 from roadsim.city.grid import Tile
+from roadsim.city.settings import NamedPlace
 from roadsim.mapfile.syntax.layout import Layout
 from roadsim.mapfile.syntax.legend import TILE_CHARACTERS
 from roadsim.mapfile.syntax.problems import MAX_LISTED, Problem
+from roadsim.mapfile.syntax.words import in_quotes
 
+_NAME: Final = r'(?:"[^"]*")+|[“„][^"“”]*["“”]'
 PLACE: Final = re.compile(
+    rf"(?P<name>{_NAME})(?:\s*(?i:at|and|&)\s*(?P<at>{_NAME}))?|"
     r"(?<![\w.-])(?:(?P<x>-?[0-9]{1,9})\s*,\s*(?P<y>-?[0-9]{1,9})|(?P<letter>[^\W\d_]))(?![\w.-])"
 )
+
+
+def named_place(place: re.Match[str], heading: int | None = None) -> NamedPlace:
+    """A semicolon cannot stand in an order, and a comma matches it."""
+    street, at = (
+        " ".join((place[part] or "")[1:-1].replace('""', '"').replace(";", ",").split())
+        for part in ("name", "at")
+    )
+    return NamedPlace(street, at, heading)
+
+
+def spelled(place: Tile | NamedPlace) -> str:
+    """Without a heading."""
+    if isinstance(place, NamedPlace):
+        return " at ".join(map(in_quotes, filter(None, (place.street, place.at))))
+    return f"{place[0]},{place[1]}"
 
 
 def marker_letters(layout: Layout) -> frozenset[str]:

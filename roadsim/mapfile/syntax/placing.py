@@ -2,26 +2,22 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Hashable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any, TypeVar
 
 from roadsim.city.city import City
+from roadsim.city.flyovers import flyover_tiles
 from roadsim.city.grid import Tile
-from roadsim.city.settings import MAX_TRIPS, Flow
-from roadsim.mapfile.syntax.headings import HEADING, heading_in
+from roadsim.city.settings import MAX_TRIPS, Flow, TileSetting
 from roadsim.mapfile.syntax.layout import Layout
-from roadsim.mapfile.syntax.places import PLACE, Places
+from roadsim.mapfile.syntax.line_reader import LineReader, Read, about_repeat, rank
+from roadsim.mapfile.syntax.places import PLACE, Places, spelled
 from roadsim.mapfile.syntax.problems import Problem
 from roadsim.mapfile.syntax.setting_lines import PLACED_FIELDS, PlacedLine
 
 C = TypeVar("C", bound=City)
-
-
-@dataclass
-class _Fault(Exception):
-    message: str
-    at: int  # in its line, from 0
 
 
 def with_placed(
@@ -30,32 +26,19 @@ def with_placed(
     """The city with those of the settings that fit it, and what is wrong with the others."""
     if not lines:
         return grid, []
-    errors, read = [], []
-    for line in lines:
-        try:
-            read.append((line, _read(line, grid, places, layout)))
-        except _Fault as fault:
-            errors.append(layout.error(fault.message, line.number, fault.at + 1))
-    fields: dict[str, Any] = {
-        field: tuple(setting for line, setting in read if line.field == field)
-        for field in PLACED_FIELDS
-    }
-    city = replace(grid, settings=replace(grid.settings, **fields))
-
-    first_lines: dict[tuple[str, Hashable], int] = {}
-    for line, setting in read:
-        at, head = _after_key(line)
-        try:
-            subject = line.kind.subject(city, setting)
-            if subject is None:
-                continue
-            if (first := first_lines.setdefault((line.key, subject), line.number)) != line.number:
-                raise ValueError(
-                    f"is the same {line.key} as on line {first}. Make one line of them."
-                )
-        except ValueError as fault:
-            errors.append(layout.error(f"{head} {fault}", line.number, at + 1))
-    return city, [*errors, *_too_many_trips(read, layout)]
+    read, errors = LineReader(grid, places, layout).read_all(lines)
+    # Whether lanes fit depends on the other lines, so all are tried together.
+    turned = _turned_flyovers(grid, read)
+    kept = [(line, setting) for line, setting in read if setting not in turned]
+    tried = _with(grid, kept)
+    counting, overruled, misfits = _judged(tried, kept, layout)
+    errors += [*misfits, *_too_many_trips(read, layout)]
+    if len(counting) == len(read):
+        return tried, errors
+    city = _with(grid, counting, tuple(sorted([*overruled, *turned], key=repr)))
+    if "alignment" in vars(tried):  # which takes long, and is the same
+        vars(city)["alignment"] = tried.alignment
+    return city, errors
 
 
 def marked_flyovers(lines: list[PlacedLine], places: Places) -> list[Tile]:
@@ -65,38 +48,61 @@ def marked_flyovers(lines: list[PlacedLine], places: Places) -> list[Tile]:
     return [tile for letter, tile in places.markers if letter in letters]
 
 
-def _too_many_trips(read: list[tuple[PlacedLine, Any]], layout: Layout) -> list[Problem]:
+def _with(grid: C, read: Read, overruled: tuple[TileSetting, ...] = ()) -> C:
+    fields: dict[str, Any] = {
+        field: tuple(setting for line, setting in read if line.field == field)
+        for field in PLACED_FIELDS
+    }
+    return replace(grid, settings=replace(grid.settings, overruled=overruled, **fields))
+
+
+def _turned_flyovers(grid: City, read: Read) -> set[TileSetting]:
+    """The settings that a name overrules. Two that disagree cannot even be tried together."""
+    own = [setting for line, setting in read if line.field == "flyovers"]
+    named = {tile for each in own if each.named for tile in flyover_tiles(grid.forms, each.tile)}
+    return {each for each in own if not each.named and each.tile in named}
+
+
+def _judged(
+    city: City, read: Read, layout: Layout
+) -> tuple[Read, list[TileSetting], list[Problem]]:
+    """Those that count, those that are overruled, and the errors.
+
+    A line that uses a name is wrong only if it fits nowhere.
+    """
+    counting: dict[Hashable, tuple[PlacedLine, Any]] = {}
+    overruled, faults = [], defaultdict[PlacedLine, list[str]](list)
+    fitting, repeats = set[PlacedLine](), dict[PlacedLine, str]()
+    for nth, (line, setting) in enumerate(read):
+        try:
+            subject = line.kind.subject(city, setting)
+        except ValueError as fault:
+            where = f", at {spelled(setting.tile)}," if rank(setting) else ""
+            faults[line].append(f"{where} {fault}")
+            continue
+        fitting.add(line)
+        # Those for a street add up, since each may give another of its name, limit and closure.
+        tier = rank(setting) if line.key == "street" else ()
+        subject = nth if subject is None else (line.key, subject, tier)
+        if former := counting.pop(subject, None):
+            if rank(former[1]) == rank(setting):
+                repeats[line] = f" {about_repeat(line, former[0].number)}"
+                counting[subject] = former
+                continue
+            overruled.append(former[1])
+        counting[subject] = line, setting
+    wrong = {line: own[0] for line, own in faults.items() if line not in fitting} | repeats
+    errors = [
+        layout.error(line.after_key[1] + fault, line.number, line.after_key[0] + 1)
+        for line, fault in wrong.items()
+    ]
+    return list(counting.values()), overruled, errors
+
+
+def _too_many_trips(read: Read, layout: Layout) -> list[Problem]:
     per_hour = 0.0
     for line, setting in read:
         if isinstance(setting, Flow) and (per_hour := per_hour + setting.per_hour) > MAX_TRIPS:
             message = f"with this line, trips add up to over {MAX_TRIPS:,} an hour. Lower a rate."
             return [layout.error(message, line.number, line.found.start("value") + 1)]
     return []
-
-
-def _read(line: PlacedLine, grid: City, places: Places, layout: Layout) -> Any:
-    kind, (at, head) = line.kind, _after_key(line)
-    shape = HEADING.sub(" HEADING", PLACE.sub("PLACE", head.lower()))
-    if " ".join(shape.split()) not in kind.heads:
-        raise _Fault(f'{line.key} {kind.wanted}, as in "{kind.example}".', at)
-    tiles = []
-    for place in PLACE.finditer(head):
-        try:
-            tiles.append(places.tile_of(place))
-        except ValueError as fault:
-            raise _Fault(str(fault), at + place.start()) from None
-        if misfit := kind.misfit(grid, tiles[-1]):
-            row, column = layout.place_of(tiles[-1])
-            message = f"{place[0]}, on line {row}, column {column}, {misfit}"
-            raise _Fault(message, at + place.start())
-    try:
-        setting = kind.read(tiles, line.found["value"], grid.settings)
-    except ValueError as fault:
-        raise _Fault(str(fault), line.found.start("value")) from None
-    heading = heading_in(head)
-    return setting if heading is None else replace(setting, heading=heading)
-
-
-def _after_key(line: PlacedLine) -> tuple[int, str]:
-    rest = line.found["head"][len(line.key) :].lstrip()
-    return line.found.end("head") - len(rest), rest.rstrip()

@@ -9,13 +9,26 @@ from pathlib import Path
 from typing import Any, Final
 
 from roadsim.base.text import quoted, suggestion
-from roadsim.city.settings import MAX_CARS, MAX_POLICE, Settings
+from roadsim.city.settings import (
+    MAX_CARS,
+    MAX_POLICE,
+    BarrierSetting,
+    Flow,
+    FlyoverSetting,
+    JunctionSetting,
+    LanesSetting,
+    Settings,
+    StreetSetting,
+    TileSetting,
+    ZoneSetting,
+)
 from roadsim.mapfile.syntax.calming_values import BarrierValue, ZoneValue
+from roadsim.mapfile.syntax.headings import Spot
 from roadsim.mapfile.syntax.junction_values import FlyoverValue, JunctionValue
 from roadsim.mapfile.syntax.lanes_value import LanesValue
 from roadsim.mapfile.syntax.layout import Layout
 from roadsim.mapfile.syntax.placed_values import Namer, PlacedValue, StreetValue
-from roadsim.mapfile.syntax.places import PLACE
+from roadsim.mapfile.syntax.places import PLACE, spelled
 from roadsim.mapfile.syntax.problems import Problem
 from roadsim.mapfile.syntax.setting_values import (
     Choice,
@@ -74,6 +87,17 @@ PLACED_FIELDS: Final[dict[str, tuple[str, PlacedValue]]] = {
 PLACED_KEYS: Final = {
     key: field for field, (key, _) in PLACED_FIELDS.items() if field != "flyovers"
 }
+_FIELD_OF: Final[dict[type, str]] = {
+    Flow: "flows",
+    StreetSetting: "streets",
+    ZoneSetting: "zones",
+    BarrierSetting: "barriers",
+    LanesSetting: "lanes",
+    JunctionSetting: "junctions",
+    FlyoverSetting: "flyovers",
+}
+
+PlacedSetting = TileSetting | ZoneSetting | Flow
 
 
 @dataclass(frozen=True)
@@ -90,6 +114,16 @@ class PlacedLine:
     @property
     def kind(self) -> PlacedValue:
         return PLACED_FIELDS[self.field][1]
+
+    @property
+    def after_key(self) -> tuple[int, str]:
+        """The rest of its head, and where that begins."""
+        rest = self.found["head"][len(self.key) :].lstrip()
+        return self.found.end("head") - len(rest), rest.rstrip()
+
+    @property
+    def uses_name(self) -> bool:
+        return any(place["name"] for place in PLACE.finditer(self.found["head"]))
 
 
 def read_settings(
@@ -137,10 +171,36 @@ def setting_lines(settings: Settings, place: Namer) -> Iterator[str]:
         if (value := getattr(settings, field)) != getattr(defaults, field):
             text = (speed_limit(settings.speed_unit) if key == "speed limit" else kind).write(value)
             yield f"{key}: {text if bare(text) == text else in_quotes(text)}"
-    for field, (key, placed_kind) in PLACED_FIELDS.items():
-        for setting in getattr(settings, field):
-            places, text = placed_kind.write(setting, settings, place)
-            yield f"{key} {places}".rstrip() + f": {text}"
+    written = set[str]()
+    for setting in placed_settings(settings):
+        line = ": ".join(head_and_value(setting, settings, place))
+        if line not in written:
+            yield line
+        if isinstance(setting, TileSetting) and setting.named:
+            written.add(line)
+
+
+def placed_settings(settings: Settings) -> list[PlacedSetting]:
+    """Those that are overruled too."""
+    counting = (setting for field in PLACED_FIELDS for setting in getattr(settings, field))
+    return [*counting, *settings.overruled]
+
+
+def key_for(setting: PlacedSetting) -> str:
+    return PLACED_FIELDS[_FIELD_OF[type(setting)]][0]
+
+
+def head_and_value(
+    setting: PlacedSetting, settings: Settings, place: Namer = spelled
+) -> tuple[str, str]:
+    """Of the line that makes it."""
+    key, kind = PLACED_FIELDS[_FIELD_OF[type(setting)]]
+    if isinstance(setting, TileSetting) and (named := setting.named):
+        as_typed = Spot(setting.tile, named.heading).given(setting)
+        places, text = kind.write(as_typed, settings, lambda _: spelled(named))
+    else:
+        places, text = kind.write(setting, settings, place)
+    return f"{key} {places}".rstrip(), text
 
 
 def key_of(head: str) -> str:

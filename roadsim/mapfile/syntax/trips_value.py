@@ -25,7 +25,7 @@ _LONGEST = 200  # characters
 
 class TripsValue:
     heads: tuple[str, ...] = ("", "PLACE to PLACE", "from PLACE to PLACE")
-    wanted = "takes no place or two, each X,Y or a marker's letter"
+    wanted = "takes no place or two, each X,Y, a marker's letter or a name in double quotes"
     example = "trips A to C: 600 an hour"
 
     def read(self, tiles: list[Tile], text: str, settings: Settings) -> Flow:
