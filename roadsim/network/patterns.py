@@ -20,6 +20,7 @@ from roadsim.network.fittings import NO_FITTINGS, Fittings
 LOOP_RADIUS_M: Final = 3.3  # round the middle of a tile. Any wider, and a truck's nose leaves it
 # Before that, a car swings toward the curb over this distance: by 28 degrees from the usual lane.
 LOOP_SWING_M: Final = (LOOP_RADIUS_M - LANE_OFFSET_M) / math.tan(math.radians(28 / 2))
+MIDDLE_SWING_M: Final = 5.98  # from the middle lane. It leaves a straight, for easing to lengthen
 WIDE_TURN_M: Final = 6.0  # the radius that keeps the outer of two turning lanes clear of the inner
 
 
@@ -158,7 +159,7 @@ class Pattern(NamedTuple):
 
     def _half_loop(self, strip: Strip) -> list[tuple[float, float]]:
         aside_m = LOOP_RADIUS_M - self.side * strip.offset_m
-        run_m = LOOP_SWING_M if strip.offset_m else HALF_TILE_M
+        run_m = LOOP_SWING_M if strip.offset_m else MIDDLE_SWING_M
         radii_m = (run_m**2 + aside_m**2) / (2 * aside_m)  # of the swing and the loop together
         swing, swing_radius_m = math.asin(run_m / radii_m), radii_m - LOOP_RADIUS_M
         return [

@@ -1,9 +1,12 @@
 """Tiny maps for the traffic tests."""
 
 import random
+from contextlib import suppress
+
+import numpy as np
 
 from roadsim.base.errors import RoadsimError
-from roadsim.city.grid import ACROSS, UPRIGHT
+from roadsim.city.grid import ACROSS, COMPASS, UPRIGHT
 from roadsim.mapfile.reader import parse_city
 
 
@@ -101,3 +104,51 @@ def real_town_text(seed):
             grid |= changes
             settings += more
     return text()
+
+
+LANES = (
+    *(
+        "1",
+        "2",
+        "3",
+        "any | bus",
+        "bus | any",
+        "any | any | bus",
+        "straight right",
+        "left straight",
+    ),
+    *(
+        "left | straight right",
+        "left straight | right",
+        "left | right",
+        "left | left straight right",
+    ),
+    *("left | straight | right", "left | left | right"),
+)
+STAGES = "east-west left, east-west, north-south", "east 9, west 9, north-south 12"
+
+
+def cut_off(city):
+    """The number of open runs outside its largest district."""
+    reach = city.reach
+    return city.is_open.sum() - np.bincount(reach.district[reach.has_way_back], minlength=1).max()
+
+
+def engineered(text, seed, tries=30, slack=0):
+    """A town with as many lanes, bans, stages and barriers as fit it and cut off so few runs."""
+    dice, city = random.Random(seed), parse_city(text)
+    roads = [(x, y) for y in range(city.height) for x in range(city.width) if city.is_road((x, y))]
+    most = cut_off(city) + slack
+    for _ in range(tries):
+        x, y = tile = dice.choice(roads)
+        if city.roads.arm_count(tile) > 2:
+            line = f"junction {x},{y}: lights {dice.choice(STAGES)}"
+        elif dice.random() < 0.12:
+            line = f"barrier {x},{y}: {dice.choice(('bollards', 'bus gate'))}"
+        else:
+            heading = COMPASS[dice.choice(city.roads.ways_from(tile))]
+            line = f"lanes {x},{y} {heading}: {dice.choice(LANES)}"
+        with suppress(RoadsimError):
+            if cut_off(parse_city(f"{line}\n{text}")) <= most:
+                text = f"{line}\n{text}"
+    return text

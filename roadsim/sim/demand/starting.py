@@ -40,7 +40,7 @@ from roadsim.network.network import (
 )
 from roadsim.network.users import User
 from roadsim.sim.demand.drivers import LONGEST_NOSE_M, add_car
-from roadsim.sim.junctions.room import taken_m
+from roadsim.sim.junctions.room import SPARE_GAPS, taken_m
 from roadsim.sim.maneuvers import depart, park
 from roadsim.sim.maneuvers.deliver import BETWEEN_DELIVERIES_S
 from roadsim.sim.maneuvers.driveway import ask_to_move_on
@@ -251,7 +251,8 @@ def entry_mps(traffic: Traffic, row: int) -> float:
     driver = traffic.characters[Role.CAREFUL.value]
     nose_m = depart.entry_m(lane) + LONGEST_NOSE_M
     load_m = taken_m(traffic, row)
-    is_full = load_m > 0 and load_m + LONGEST_M > storage_m(lane)
+    spare_m = SPARE_GAPS * (LONGEST_M + driver.min_gap_m)
+    is_full = load_m > 0 and load_m + LONGEST_M + spare_m > storage_m(lane)
     if occupancy.reordered or is_full or is_obstructed(traffic, row):
         return -1.0
     run_m = depart.first_bend_m(traffic.network, lane) - nose_m

@@ -11,6 +11,7 @@ from roadsim.network.driveways import has_nearer_lane, serves, side_of
 from roadsim.network.network import (
     Lane,
     Network,
+    Span,
     allows,
     connectors_of,
     has_neighbor,
@@ -72,7 +73,7 @@ def suits(traffic: Traffic, car: int, leg: int, row: int, from_m: float) -> bool
         return is_far or suits_turn(network, traffic.routes[car], leg, lane)
     span = network.spans[index]
     if span.from_m > from_m + GETTING_IN_LANE_M:
-        return True
+        return lanes_to_door(traffic, car, span) < 2
     if traffic.intents[car].has_goal:
         return span.curb_m > 0
     side = side_of(span, door_of(traffic.journeys[car]))
@@ -146,19 +147,21 @@ def get_in_lane(traffic: Traffic, car: int, gate: int) -> bool:
 
 @rule
 def is_far_from_door(traffic: Traffic, car: int, leg: int) -> bool:
-    """Whether it would come into its last street two lanes from a door that is near."""
+    """Whether it would come into its last street in a lane from which it cannot turn in."""
     network, route = traffic.network, traffic.routes[car]
-    if not (route.on_trip and lane_of(network, route, leg).starts_narrow):
+    if not (route.on_trip and has_neighbor(lane_of(network, route, leg))):
         return False
     index = last_span(traffic, car, int(route.lanes[leg]), 0.0)
-    if index == NOBODY or network.spans[index].piece == NOBODY:
-        return False
-    span = network.spans[index]
+    return index != NOBODY and lanes_to_door(traffic, car, network.spans[index]) > 1
+
+
+@rule
+def lanes_to_door(traffic: Traffic, car: int, span: Span) -> int:
+    """That it would have to cross from the span of its door's tile."""
+    if span.piece == NOBODY or traffic.intents[car].has_goal:
+        return 0
     side = side_of(span, door_of(traffic.journeys[car]))
-    return (
-        span.from_m < 2 * SHORT_STREET_M
-        and lanes_beyond(network, network.pieces[span.piece], side) > 1
-    )
+    return lanes_beyond(traffic.network, traffic.network.pieces[span.piece], side)
 
 
 @rule
@@ -166,8 +169,9 @@ def choose_exit_lane(traffic: Traffic, car: int, leg: int) -> None:
     network, route = traffic.network, traffic.routes[car]
     lane, own = lane_of(network, route, leg), wide(route.connectors[leg])
     street = lane_of(network, route, leg + 1).street
-    least_m = cost_m(traffic, car, leg + 1, route.lanes[leg + 1]) - STAYING_M
     may_cut_across = is_far_from_door(traffic, car, leg + 1)
+    least_m = cost_m(traffic, car, leg + 1, route.lanes[leg + 1]) - STAYING_M
+    least_m += UNSUITED_M * may_cut_across
     for row in connectors_of(lane):
         other = network.connectors[row]
         is_open = other.is_proper or (
