@@ -23,6 +23,7 @@ from roadsim.art.tiles.tileset import BUNDLED_TILE_PX, TileSet, tileset_for
 from roadsim.base.errors import RoadsimError
 from roadsim.city.city import City
 from roadsim.city.grid import TILE_M
+from roadsim.sim.frame import Frame
 
 if TYPE_CHECKING:
     from roadsim.sim.world import Simulation
@@ -100,15 +101,13 @@ class Easel:
         daylight = self.daylight_at(time_s)
         table = self.tileset.colors.table(daylight, time_s)
         image = self._ground(table[GROUND_ROW, :, :3])
-        if world is not None:
-            x, y, width, height = (tiles * TILE_M for tiles in self.area)
-            px_per_m = self.tile_px / TILE_M
-            box = (x, y, x + width, y + height)
-            sprites = self.scene.instances(world.frame, box, px_per_m, daylight)
-            for instance in sprites.lower.tolist():
-                self._stamp(image, instance, table, is_lower=True)
-            for instance in sprites.upper.tolist():
-                self._stamp(image, instance, table, is_lower=False)
+        x, y, width, height = (tiles * TILE_M for tiles in self.area)
+        frame, box = world.frame if world else Frame(self._city), (x, y, x + width, y + height)
+        sprites = self.scene.instances(frame, box, self.tile_px / TILE_M, daylight)
+        for instance in sprites.lower.tolist():
+            self._stamp(image, instance, table, is_lower=True)
+        for instance in sprites.upper.tolist():
+            self._stamp(image, instance, table, is_lower=False)
         write_credit(image, self._city.settings.credit)
         return image
 

@@ -9,6 +9,7 @@ from tiles.painter import (
     greenery,
     houses,
     lamps,
+    lanes,
     markings,
     motorways,
     offices,
@@ -17,6 +18,7 @@ from tiles.painter import (
     roundabouts,
     schools,
     shops,
+    signs,
     squares,
     station,
     vehicles,
@@ -30,8 +32,8 @@ def all_images() -> dict[str, Pixels]:
     folders = {
         "": (roads, greenery, water, houses, offices, station),
         "buildings/": (apartments, shops, factories, schools, squares),
-        "streets/": (one_ways, motorways, roundabouts, bridges, markings),
-        "sprites/": (vehicles, lamps, blasts, driveways),
+        "streets/": (one_ways, motorways, roundabouts, bridges, markings, lanes),
+        "sprites/": (vehicles, lamps, signs, blasts, driveways),
     }
     return {
         f"{folder}{canvas.name}.pcx": canvas.pixels

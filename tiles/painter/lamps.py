@@ -28,7 +28,8 @@ def paint() -> Iterator[Canvas]:
     yield lamp("firelight", 0, ramps.AMBER_GLOW, reach=32, core=0)
     yield headlights()
     for place, color in enumerate(SIGNALS):
-        yield from (signal_head(color, place), stop_line(color))
+        yield from (signal_head(color, place), signal_arrow(color), stop_line(color))
+    yield signal_arrow("off")
 
 
 def lamp(name: str, color: int, glow: Sequence[int], reach: int, core: float) -> Canvas:
@@ -65,6 +66,18 @@ def signal_head(color: str, place: int) -> Canvas:
     lit = c.distance(lenses[place], 9)
     c.fill(~housing & (lit < 7), glow, 3.4 - lit / 2)
     c.fill(lit < 2.6, core)
+    return c
+
+
+def signal_arrow(color: str) -> Canvas:
+    """Its housing is round, since it is turned to point any way."""
+    c = Canvas(f"signal-arrow-{color}", 22, 22)
+    housing, aside = c.disc(11, 11, 9.5), abs(c.y - 11)
+    core, glow = SIGNALS.get(color, (GRAY[7], [ramps.CLEAR] * 2))
+    c.fill(c.disc(11, 11, 11), glow[1])
+    c.fill(housing, GRAY[0])
+    c.fill(rim(housing), GRAY[2])
+    c.fill(c.box(4, 9, 8, 4) | ((c.x > 11) & (aside < 19 - c.x - 0.5) & (aside < 7)), core)
     return c
 
 

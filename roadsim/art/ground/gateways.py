@@ -11,7 +11,7 @@ from roadsim.city.city import City
 from roadsim.city.grid import STEP_X, STEP_Y, Tile, beside
 from roadsim.city.streets import Grid, Indices
 
-_REACH_TILES: Final = 10  # from the gateway's own tile, to beyond any border
+REACH_TILES: Final = 10  # from the gateway's own tile, to beyond any border
 
 
 class Outroad(NamedTuple):
@@ -24,7 +24,7 @@ def outroads(city: City, shape: tuple[int, ...], corner: Tile) -> Iterator[Outro
     """`corner` is where the map's first tile is in a grid of that shape."""
     for x, y in city.gateways:
         inward = int(city.arms[y, x]).bit_length() - 1
-        out, steps = inward ^ 2, np.arange(_REACH_TILES)
+        out, steps = inward ^ 2, np.arange(REACH_TILES)
         columns, rows = x + corner[0] + STEP_X[out] * steps, y + corner[1] + STEP_Y[out] * steps
         fits = (columns >= 0) & (columns < shape[1]) & (rows >= 0) & (rows < shape[0])
         ways = city.ways[y, x] | city.ways[beside((x, y), inward)[::-1]] & 1 << out

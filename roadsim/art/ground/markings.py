@@ -24,7 +24,7 @@ def mark_junctions(site: Site) -> Indices:
     is_special = (kinds > JunctionControl.LIGHTS) | ((kinds == JunctionControl.LIGHTS) & ~is_cross)
     is_special |= site.city.settings.keep_left | is_ring | site.is_stroked[cells]
     for arm in range(4):
-        is_special |= site.is_one_way(cells, arm)
+        is_special |= site.is_one_way(cells, arm) | site.has_row(cells, arm)
     is_special = np.isin(controls.junction, controls.junction[is_special], kind="table")
     barred = site.ways[cells] & ~site.flat(site.city.exits)[cells]
     for heading in range(4):
@@ -32,9 +32,7 @@ def mark_junctions(site: Site) -> Indices:
         is_one_way = site.is_one_way(mouths, heading)
         site.mark("closed", mouths[is_one_way], heading, heading)
         # The other lane stays open, for the cars that were in the street when it closed.
-        site.mark(
-            "closed-lane", mouths[~is_one_way], heading, heading, site.city.settings.keep_left
-        )
+        site.mark_lanes("closed-lane", mouths[~is_one_way], heading, heading)
     cells, kinds, is_ring = cells[is_special], kinds[is_special], is_ring[is_special]
     site.place(BARE, cells[~is_ring])
     _fill_middles(site, cells[~is_ring])
@@ -55,22 +53,15 @@ def mark_junctions(site: Site) -> Indices:
         )
         site.mark("crossing", cells[is_outer & (has_line | is_stop) & ~is_fast], heading, arm)
         is_entry = is_outer & site.leads(before, heading)
-        _paint_lanes(site, "stop-line", cells[is_entry & has_line], heading)
+        site.mark_lanes("stop-line", cells[is_entry & has_line], heading, arm)
         has_room = site.courses[before] == (UPRIGHT if heading & 1 else ACROSS)
         has_room |= site.is_stroked[before] & (np.bitwise_count(site.tiles[before]) == 2)
         has_room &= barred[is_special] >> arm & 1 == 0
         for name, chosen in (("stop", is_stop), ("give-way", is_minor | is_ring)):
-            _paint_lanes(site, name, cells[is_entry & chosen], heading)
-            _paint_lanes(site, f"{name}-sign", cells[is_entry & chosen & has_room], heading)
+            site.mark_lanes(name, cells[is_entry & chosen], heading, arm)
+            site.mark_lanes(f"{name}-sign", cells[is_entry & chosen & has_room], heading, arm)
             signed.append(before[is_entry & chosen & has_room])
     return np.concatenate(signed)
-
-
-def _paint_lanes(site: Site, feature: str, cells: Indices, heading: int) -> None:
-    """On each lane that comes into these tiles with this heading."""
-    keep_left = site.city.settings.keep_left
-    site.mark(feature, cells, heading, heading ^ 2, keep_left)
-    site.mark(feature, cells[~site.leads(cells, heading ^ 2)], heading, heading ^ 2, not keep_left)
 
 
 def _fill_middles(site: Site, cells: Indices) -> None:

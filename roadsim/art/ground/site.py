@@ -5,6 +5,7 @@ Tiles are worked on as lists of cells, so that the cost follows the features and
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from functools import cached_property
 from typing import Final, NamedTuple
 
@@ -16,7 +17,8 @@ from roadsim.art.ground.motorways import motorway_ways
 from roadsim.city.city import City
 from roadsim.city.courses import Style
 from roadsim.city.easing.alignment import Points, Skeletons
-from roadsim.city.grid import CODES, CROSSROADS, ISLAND, STEP_X, STEP_Y, TILE_M, WATER
+from roadsim.city.grid import CODES, CROSSROADS, ISLAND, STEP_X, STEP_Y, TILE_M, WATER, Tile
+from roadsim.city.lanes.strips import Row
 from roadsim.city.streets import Flags, Grid, Indices
 
 BARE: Final = "bare"  # placed like a feature: it takes the character's own overlays off a tile
@@ -59,10 +61,11 @@ class Site:
         self.seen = self.tiles.copy()  # the one that its neighbors' conditions find there
         self.placements: list[Placement] = []  # from the bottom up
         self.marks: list[Mark] = []
+        self.lane_marks: list[Mark] = []  # on arms that have a row, for each of its lanes
         self.squares: Indices = np.zeros(0, np.intp)  # the first of each 2x2 in a stroked junction
         self.is_stroked: Flags = np.zeros(len(self.tiles), np.bool_)  # its road, that is
         self.is_moved: Flags = np.zeros(len(self.tiles), np.bool_)  # the same, and the plots
-        self.has_strokes = False
+        self.has_strokes = bool(city.sections.rows or city.barriers.gated)
 
     @cached_property
     def courses(self) -> NDArray[np.uint16]:
@@ -97,6 +100,32 @@ class Site:
             ways[road.part] = road.ways if is_motorway else 0
         return ways.ravel()
 
+    @cached_property
+    def laned_arms(self) -> Grid:
+        """Those that have a row of their own, from a `lanes` line."""
+        arms, rows = np.zeros_like(self.tiles), self.city.sections.rows
+        arms[self.cells_on(rows)] = [sum(1 << arm for arm in own) for own in rows.values()]
+        grid = arms.reshape(-1, self._stride)
+        for road in outroads(self.city, grid.shape, _CORNER):
+            grid[road.part] = road.code if grid[road.part][0] else 0
+        return arms
+
+    def has_row(self, cells: Indices, arm: int) -> Flags:
+        if not self.city.sections.rows:
+            return np.zeros(len(cells), np.bool_)
+        return np.asarray(self.laned_arms[cells] >> arm & 1 == 1)
+
+    def row_at(self, cell: int, arm: int) -> Row:
+        y, x = divmod(cell, self._stride)
+        return self.city.sections.rows[x - _MARGIN, y - _MARGIN][arm]
+
+    def lines_to_remove(self, x: Indices, y: Indices) -> Grid:
+        """The arms of each typed street that is seen on these tiles, if it has lanes. Else 0."""
+        cells = (y + _MARGIN) * self._stride + x + _MARGIN
+        arms = np.where(self.upper_arms[cells], self.upper_arms[cells], self.tiles[cells])
+        is_street = (np.bitwise_count(arms) == 2) & ~self.is_stroked[cells]
+        return np.asarray(arms * (is_street & (self.laned_arms[cells] & arms == arms)))
+
     def is_on_motorway(self, cells: Indices) -> Flags:
         return (self.motorways[cells] > 0) | self._is_entered(self.motorways, cells)
 
@@ -122,6 +151,9 @@ class Site:
         """From the places of tiles in reading order."""
         y, x = np.divmod(places, self.city.width)
         return np.asarray((y + _MARGIN) * self._stride + x + _MARGIN)
+
+    def cells_on(self, tiles: Iterable[Tile]) -> Indices:
+        return self.cells_of(np.array([y * self.city.width + x for x, y in tiles], np.intp))
 
     def places_of(self, cells: Indices) -> Indices:
         x, y = self.x_and_y(cells)
@@ -156,7 +188,17 @@ class Site:
         """Places a feature that reaches over one side of its tile, where a road may be stroked."""
         if self.has_strokes:
             is_stroked = self.is_stroked[cells] | self.is_stroked[cells + self.steps[arm]]
+            is_stroked |= self.has_row(cells, arm)
             if is_stroked.any():
                 self.marks.append(Mark(feature, cells[is_stroked], heading, arm, is_mirrored))
             cells = cells[~is_stroked]
         self.place(feature, cells, heading, is_mirrored)
+
+    def mark_lanes(self, feature: str, cells: Indices, heading: int, arm: int) -> None:
+        """The same, on each lane of that arm that has this heading."""
+        keep_left, has_row = self.city.settings.keep_left, self.has_row(cells, arm)
+        if has_row.any():
+            self.lane_marks.append(Mark(feature, cells[has_row], heading, arm, keep_left))
+        cells = cells[~has_row]
+        self.mark(feature, cells, heading, arm, keep_left)
+        self.mark(feature, cells[self.is_one_way(cells, arm)], heading, arm, not keep_left)

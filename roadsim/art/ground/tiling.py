@@ -2,8 +2,8 @@
 
 Each tile shows a stack: one base image, the overlays that its neighbors call for, and the pieces
 of any street features. A city of any size has only a few thousand different stacks, so each is
-flattened once, and the map is then one layer of indices into those. Eased roads are
-then painted over that, and each tile that they touch gets a picture of its own.
+flattened once, and the map is then one layer of indices into those. Eased roads, lanes and
+barriers are then painted over that, and each tile that they touch gets a picture of its own.
 """
 
 from __future__ import annotations
@@ -19,6 +19,7 @@ from numpy.typing import NDArray
 from roadsim.art.ground.eased.overpaint import Overpaint
 from roadsim.art.ground.eased.strokes import Layer
 from roadsim.art.ground.eased.swatches import Swatches
+from roadsim.art.ground.eased.unlining import unlined
 from roadsim.art.ground.gateways import with_outroads
 from roadsim.art.ground.pieces import Pieces
 from roadsim.art.ground.roadworks import survey
@@ -41,6 +42,7 @@ _IS_BACKGROUND: Final = np.isin(range(CODES), [*range(CROSSROADS + 1), WATER, IS
 class _Unpainted(NamedTuple):
     overpaint: Overpaint
     beneath: NDArray[np.uint16]  # for each of its cells, which of the ground's tiles it goes over
+    relined: Grid  # and the arms of a typed street there whose own line is to go, or 0
     shadows: dict[int, NDArray[np.uint8]]  # on those tiles, that fall on it too
     shades: NDArray[np.uint8]
 
@@ -62,16 +64,19 @@ class Ground:
         """With eased roads on all of `to_paint`, or on these of them, which ascend."""
         if not self.unpainted:
             return self
-        overpaint, beneath, shadows, shades = self.unpainted
+        overpaint, beneath, relined, shadows, shades = self.unpainted
         rows = np.arange(len(beneath)) if rows is None else rows
         beneath, cells = beneath[rows], self.cells.copy()
         cells.flat[overpaint.cells[rows]] = len(self.tiles) + np.arange(len(rows))
         tiles = self.tiles[np.append(np.arange(len(self.tiles)), beneath)]
         own = tiles[len(self.tiles) :]
+        for arms in np.setdiff1d(relined[rows], 0).tolist():
+            own[relined[rows] == arms] = unlined(own[relined[rows] == arms], arms)
+        shaded = {number: own[beneath == number] for number in shadows}
         overpaint.paint(rows, own, range(Layer.BUILDING))
         for number, shadow in shadows.items():
             under = own[beneath == number]
-            is_new = (shadow > 0) & (under != self.tiles[number])
+            is_new = (shadow > 0) & (under != shaded[number])
             own[beneath == number] = np.where(is_new, shades[shadow.clip(min=1) - 1, under], under)
         overpaint.paint(rows, own, [Layer.BUILDING])
         return Ground(cells, tiles)
@@ -153,7 +158,9 @@ def lay_ground(
         beneath = cells.flat[overpaint.cells]
         shadows = {n: rules.shadow_of(stacks[n]) for n in np.unique(beneath).tolist()}
         shadows = {number: shadow for number, shadow in shadows.items() if shadow.any()}
-        unpainted = _Unpainted(overpaint, beneath, shadows, tileset.colors.shades)
+        y, x = np.divmod(overpaint.cells, cells.shape[1])
+        relined = site.lines_to_remove(x - border[0], y - border[1])
+        unpainted = _Unpainted(overpaint, beneath, relined, shadows, tileset.colors.shades)
         typed = bordered(city.tiles).flat[overpaint.cells]
         is_moved = bordered(site.by_tile(site.is_moved.view(np.uint8))).flat[overpaint.cells] == 1
         cells.flat[overpaint.cells[is_moved]] = len(stacks) + typed[is_moved].astype(np.uint16)

@@ -14,7 +14,9 @@ from roadsim.art.sprites.cars import DOTS_BELOW_PX_PER_M, Poses, car_instances
 from roadsim.art.sprites.driveways import find_driveways
 from roadsim.art.sprites.effects import Box, SkidMarks, Spots
 from roadsim.art.sprites.sheet import Instances, SpriteSheet, joined
-from roadsim.city.grid import LANE_OFFSET_M, Form, tile_at
+from roadsim.art.sprites.signals import signal_instances
+from roadsim.art.sprites.signs import sign_instances
+from roadsim.city.grid import Form, tile_at
 from roadsim.compiled.records import Table
 from roadsim.sim import vehicles
 from roadsim.sim.clock import STEP_S
@@ -23,10 +25,6 @@ from roadsim.sim.frame import Frame
 
 MARGIN_M: Final = 16.0  # how far smoke, blasts and headlights reach into view from outside it
 SMALLEST_EXPLOSION_PX: Final = 22.0
-
-# From where an approach meets its junction: ahead, and toward the curb.
-STOP_LINE_M: Final = (0.15, LANE_OFFSET_M)
-SIGNAL_HEAD_M: Final = (0.0, 5.15)
 
 
 class Levels(NamedTuple):
@@ -87,18 +85,22 @@ class Scene:
                     explosions[side] = np.maximum(explosions[side], least_m)
                 drawn[level] = joined([bodies, explosions])
                 continue
-            lines, heads = _signals(sheet, frame, box) if level is self._upper else ([], [])
+            lines = heads = signs = joined([])
+            if level is self._upper:
+                lines, heads = signal_instances(sheet, frame, box)
+                signs = sign_instances(sheet, frame.city, box)
             wrecks = Poses.of(cars[cars["lamps"] & vehicles.WRECKED != 0], blend)
             drawn[level] = joined(
                 [
                     level.skids.instances(sheet, box, time_s),
                     effects.stains(sheet, "scorch", level.scorches, box, time_s),
                     effects.stains(sheet, "debris", level.debris, box, time_s),
-                    *lines,
+                    lines,
                     driveways.under,
                     bodies,
                     driveways.over,
-                    *heads,
+                    signs,
+                    heads,
                     effects.smoke(sheet, wrecks, time_s),
                     effects.fires(sheet, wrecks, time_s),
                     effects.animation(sheet, "sparks", level.sparks, box, time_s),
@@ -152,24 +154,3 @@ def _is_underneath(frame: Frame, event: Event) -> bool:
         return False
     car = frame.car(event.car)
     return car is not None and bool(car.underneath)
-
-
-def _signals(sheet: SpriteSheet, frame: Frame, box: Box) -> tuple[list[Instances], list[Instances]]:
-    """A stop line and a head for each lane into a lit junction, in the color shown to it."""
-    lights = frame.lights(*tile_at(box[0], box[1]), *tile_at(box[2], box[3]))
-    rows, ways = np.nonzero(lights[:, 2:] >= 0)
-    if not len(rows):
-        return [], []
-    has_two = frame.city.ways[lights[rows, 1], lights[rows, 0]] >> (ways ^ 2) & 1 == 0
-    sides = np.repeat([1, -1], [len(rows), has_two.sum()])
-    sides *= frame.city.settings.driving_side
-    rows, ways = np.append(rows, rows[has_two]), np.append(ways, ways[has_two])
-    junctions = frame.city.alignment.skeletons(lights[:, 1] * frame.city.width + lights[:, 0])
-    ports, facings = junctions.ports[rows, ways ^ 2], -junctions.facings[rows, ways ^ 2]
-
-    def placed(name: str, ahead_m: float, aside_m: float) -> Instances:
-        by_light = sheet.numbers(f"{name}-{light.name.lower()}" for light in vehicles.Light)
-        at = ports + (ahead_m + 1j * sides * aside_m) * facings
-        return sheet.place(by_light[lights[rows, 2 + ways]], at.real, at.imag, np.angle(facings))
-
-    return [placed("stop-line", *STOP_LINE_M)], [placed("signal", *SIGNAL_HEAD_M)]

@@ -21,6 +21,9 @@ FEATURES: Final = (
     *("bridge-east", "bridge-south", "bridge-west", "bridge-north", "bridge-end"),
     *("crossing", "junction-middle", "stop-line", "stop", "stop-sign"),
     *("give-way", "give-way-sign", "closed", "closed-lane"),
+    *("center-line", "lane-line", "solid-line", "bus-lane", "bus-word"),
+    *("arrow-straight", "arrow-left", "arrow-straight-left", "arrow-left-right", "arrow-every-way"),
+    *("paving", "bollards", "bus-gate", "turning-place"),
 )
 BRIDGES: Final = tuple(name for name in FEATURES if "bridge" in name)
 # Tile sets of earlier releases drew diagonals with these. Their lines and files are passed over.

@@ -17,7 +17,7 @@ Pixels = NDArray[np.uint8]
 _SEAM_M: Final = 1e-3  # by which strokes overlap, so that rounding leaves no gap
 _BLUR_PX: Final = 0.8  # the width over which one pixel of a swatch turns into the next
 _ABOVE_M: Final = 100.0  # by which a higher layer counts as nearer
-_RISES_M: Final = np.array([0, 0, 0, 1, 2, 2, 3, 3]) * _ABOVE_M  # by layer
+_RISES_M: Final = np.array([0, 0, 0, 1, 2, 2, 3, 3, 3]) * _ABOVE_M  # by layer
 _at: Final = np.uintp  # an index that need not be tested for its sign
 
 

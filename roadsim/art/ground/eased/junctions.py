@@ -11,18 +11,29 @@ from typing import Final
 
 import numpy as np
 
+from roadsim.art.approaches import ports_of, set_back_m
 from roadsim.art.ground.eased.streets import parapet, ways_of
-from roadsim.art.ground.eased.strokes import Layer, Strokes, alike, each, some
+from roadsim.art.ground.eased.strokes import Layer, Strokes, alike, arcs_between, each, some
 from roadsim.art.ground.eased.swatches import Swatches
 from roadsim.art.ground.site import Site
 from roadsim.city.cells import arm_bits
 from roadsim.city.easing.alignment import Arcs, Points, Reals
 from roadsim.city.easing.polygons import cross, dot
-from roadsim.city.grid import CROSSROADS, EAST, HALF_TILE_M, SOUTH, TILE_M, WATER
+from roadsim.city.grid import (
+    CROSSROADS,
+    CURB_OFFSET_M,
+    EAST,
+    HALF_TILE_M,
+    LANE_OFFSET_M,
+    SOUTH,
+    TILE_M,
+    WATER,
+)
+from roadsim.city.lanes.strips import lane_width_m
+from roadsim.city.settings import Use
 from roadsim.city.streets import Flags, Indices
 
 _LEAST_CORNER: Final = 0.25  # the sine of a turn. Through a slighter one, a road may have to wind
-_STRAIGHT: Final = 1e-6  # a curvature
 _PIECES: Final = 4  # of a way between two ports
 
 
@@ -37,6 +48,7 @@ def paint_junctions(site: Site, swatches: Swatches, strokes: Strokes) -> None:
     strokes.stamp(Layer.PAINT, lights, middles, np.ones_like(middles))
     _paint_middles(site, swatches, strokes)
     _paint_marks(site, swatches, strokes)
+    _paint_lane_marks(site, swatches, strokes)
 
 
 def _paint_marks(site: Site, swatches: Swatches, strokes: Strokes) -> None:
@@ -49,6 +61,28 @@ def _paint_marks(site: Site, swatches: Swatches, strokes: Strokes) -> None:
             facings[:, arm] * 1j ** (heading - arm),
             -1 if is_mirrored else 1,
         )
+
+
+def _paint_lane_marks(site: Site, swatches: Swatches, strokes: Strokes) -> None:
+    """Each in the lanes of its heading. A line is made to fit its lane, and a sign is not."""
+    for feature, marked, heading, arm, is_mirrored in site.lane_marks:
+        lanes = [
+            (cell, strip.offset_m, lane_width_m(len(row)), set_back_m(row) * (heading != arm))
+            for cell in marked.tolist()
+            for row in [site.row_at(cell, arm)]
+            for strip in row
+            if strip.leaves == (heading == arm) and strip.use != Use.SHOULDER
+        ]
+        cells, offsets_m, widths_m, back_m = np.reshape(lanes, (-1, 4)).T
+        ports, facings = ports_of(site.city, site.places_of(cells.astype(np.intp)), arm)
+        shares = (-1 if is_mirrored else 1) * (
+            np.ones(len(cells)) if feature.endswith("-sign") else widths_m / CURB_OFFSET_M
+        )
+        ahead = facings * 1j ** (heading - arm)
+        lane_middles = ports + facings * (back_m - HALF_TILE_M + 1j * offsets_m)
+        middles = lane_middles - 1j * ahead * shares * LANE_OFFSET_M
+        swatch = alike(swatches.marking(feature), len(cells))
+        strokes.stamp(Layer.PAINT, swatch, middles, ahead, 1 / shares)
 
 
 def _paint_dead_ends(site: Site, swatches: Swatches, strokes: Strokes, cells: Indices) -> None:
@@ -93,7 +127,7 @@ def _paint_middles(site: Site, swatches: Swatches, strokes: Strokes) -> None:
     east, south = site.steps[EAST], site.steps[SOUTH]
     for start, end in ((0, east + south), (east, south)):
         one, other = (site.skeletons(site.squares + step).middles for step in (start, end))
-        lines = _arcs(one, (other - one) / abs(other - one), other)
+        lines = arcs_between(one, (other - one) / abs(other - one), other)
         lines = lines._replace(station_m=-lines.length_m / 2)
         strokes.bend(Layer.ROAD, alike(swatches.paving(False), len(one)), lines)
 
@@ -113,7 +147,7 @@ def _ways(start: Points, inward: Points, end: Points, outward: Points) -> Arcs:
     tangent_m = abs(chord) ** 2 / (ahead + root)
     near, far = one + tangent_m * inward, other - tangent_m * outward
     joint, onward = (near + far) / 2, (far - near) / abs(far - near)
-    arcs = _arcs(
+    arcs = arcs_between(
         np.concatenate([start, one, joint, other]),
         np.concatenate([inward, inward, onward, outward]),
         np.concatenate([one, joint, other, end]),
@@ -121,17 +155,3 @@ def _ways(start: Points, inward: Points, end: Points, outward: Points) -> Arcs:
     lengths_m = arcs.length_m.reshape(_PIECES, -1)
     stations_m = lengths_m.cumsum(axis=0) - lengths_m - lengths_m.sum(axis=0) / 2
     return arcs._replace(station_m=stations_m.ravel())
-
-
-def _arcs(starts: Points, facings: Points, ends: Points) -> Arcs:
-    chords_m = abs(ends - starts)
-    half_turns = np.angle((ends - starts) / facings) * (chords_m > _STRAIGHT)
-    lengths_m = chords_m / np.sinc(half_turns / np.pi)
-    curvatures = 2 * half_turns / np.maximum(lengths_m, _STRAIGHT)
-    return Arcs(
-        starts,
-        facings,
-        curvatures * (abs(curvatures) > _STRAIGHT),
-        lengths_m,
-        np.zeros(len(starts)),
-    )

@@ -8,7 +8,10 @@ from typing import Final
 import numpy as np
 from numpy.typing import NDArray
 
+from roadsim.art.ground.eased.barriers import paint_barriers
 from roadsim.art.ground.eased.junctions import paint_junctions
+from roadsim.art.ground.eased.lanes import paint_lanes
+from roadsim.art.ground.eased.paintwork import Paintwork
 from roadsim.art.ground.eased.plots import paint_plots
 from roadsim.art.ground.eased.streets import paint_streets
 from roadsim.art.ground.eased.strokes import Layer, Strokes
@@ -37,6 +40,9 @@ class Overpaint:
         shape = takes_shadows.shape
         strokes, shift = Strokes(swatches.px), complex(*corner) - complex(*origin)
         paint_streets(site, swatches, strokes, shift)
+        paintwork = Paintwork(site.city, strokes, swatches.px)
+        paint_lanes(site, swatches, paintwork)
+        paint_barriers(site.city, swatches, paintwork)
         paint_junctions(site, swatches, strokes)
         paint_plots(site, swatches, strokes, shift)
         self._strokes, self._inks = strokes.joined()

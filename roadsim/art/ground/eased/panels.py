@@ -55,6 +55,7 @@ class Panels:
         self.sense: Indices = (site.ways[cells] >> exits & 1)[line].astype(np.intp)
         self.sense -= (site.ways[cells] >> entries & 1)[line]
         self.is_motorway: Flags = (site.motorways[cells] & (1 << entries | 1 << exits) > 0)[line]
+        self.has_lanes: Flags = (site.laned_arms[cells] >> entries & 1 == 1)[line]
 
         def meets_deck(ends: Indices, arms: Indices) -> Flags:
             beyond = cells[ends] + np.take(site.steps, arms[ends])

@@ -70,12 +70,12 @@ class _Streets:
         self._bend(
             Layer.ROAD,
             ~self._is_raised,
-            lambda look, roll: swatches.road(_LOOKS[look], roll),
-            (looks, self._rolls),
+            lambda look, *keys: swatches.road(_LOOKS[look], *keys),
+            (looks, self._rolls, panels.has_lanes),
             ahead,
             np.where(across_m, -np.sign(across_m), ahead * self._site.city.settings.driving_side),
         )
-        self._paint_arrows(is_street)
+        self._paint_arrows(is_street & ~panels.has_lanes)
         self._paint_medians(across_m)
         for side, chosen in is_wet.items() if self._site.has_bridges else ():
             self._paint_parapets(side, chosen)
@@ -176,14 +176,15 @@ class _Streets:
         is_level = panels.is_deck | (panels.leaves_deck & panels.reaches_deck)
         rising, right = np.where(panels.leaves_deck, -1, 1), -shady_sides(panels.facings)
 
-        def deck(level: int, is_one_way: int) -> Swatch:
-            return swatches.road(_RAISED[level] + "-one-way" * is_one_way, 0, _TO_EAST)
+        def deck(level: int, is_one_way: int, has_lanes: int) -> Swatch:
+            return swatches.road(_RAISED[level] + "-one-way" * is_one_way, 0, has_lanes, _TO_EAST)
 
         def edge(level: int, is_shady: int) -> Swatch:
             return swatches.feature(
                 f"{_RAISED[level]}-{'east' if is_shady else 'west'}", 0, _TO_EAST
             )
 
-        self._bend(Layer.DECK, self._is_raised, deck, (is_level, panels.sense != 0), rising, right)
+        looks = is_level, panels.sense != 0, panels.has_lanes
+        self._bend(Layer.DECK, self._is_raised, deck, looks, rising, right)
         for is_shady in (False, True):
             self._bend(Layer.DECK_EDGE, self._is_raised, edge, (is_level, is_shady), rising, right)

@@ -14,6 +14,8 @@ from roadsim.art.ground.eased.swatches import Swatch
 from roadsim.city.easing.alignment import Arcs, Points
 from roadsim.city.grid import TILE_M
 
+_STRAIGHT: Final = 1e-6  # a curvature
+
 
 class Layer(IntEnum):
     """From the bottom up. Where roads of one level overlap, the nearest shows, with its edges."""
@@ -24,8 +26,9 @@ class Layer(IntEnum):
     PAINT = 3
     DECK = 4
     DECK_EDGE = 5
-    SHADOW = 6
-    BUILDING = 7
+    DECK_PAINT = 6
+    SHADOW = 7
+    BUILDING = 8
 
 
 STROKE: Final = np.dtype(
@@ -110,3 +113,17 @@ def alike(swatch: Swatch, count: int) -> tuple[list[Swatch], NDArray[np.intp]]:
 
 def some(arcs: Arcs, rows: NDArray[np.intp] | NDArray[np.bool_]) -> Arcs:
     return Arcs._make(column[rows] for column in arcs)
+
+
+def arcs_between(starts: Points, facings: Points, ends: Points) -> Arcs:
+    chords_m = abs(ends - starts)
+    half_turns = np.angle((ends - starts) / facings) * (chords_m > _STRAIGHT)
+    lengths_m = chords_m / np.sinc(half_turns / np.pi)
+    curvatures = 2 * half_turns / np.maximum(lengths_m, _STRAIGHT)
+    return Arcs(
+        starts,
+        facings,
+        curvatures * (abs(curvatures) > _STRAIGHT),
+        lengths_m,
+        np.zeros(len(starts)),
+    )

@@ -9,6 +9,7 @@ import numpy as np
 
 from roadsim.art.color.colors import Colors
 from roadsim.art.ground.eased.inks import CLEAR, LIGHT, Inks, inks_of, mixes_of
+from roadsim.art.ground.eased.unlining import unlined
 from roadsim.art.ground.rules import Rules
 from roadsim.art.tiles.features import SPAN_TILES
 from roadsim.art.tiles.stock import Stock
@@ -32,7 +33,7 @@ class Swatches:
         self.px, self._colors = tileset.tile_px, tileset.colors
         self.mixes = stock.get("mixes", lambda: mixes_of(tileset.colors))
 
-    def road(self, feature: str, roll: int, quarter_turns: int = 0) -> Swatch:
+    def road(self, feature: str, roll: int, is_unlined: int = 0, quarter_turns: int = 0) -> Swatch:
         """A straight, with this feature on it if one is named."""
 
         def make() -> Swatch:
@@ -41,11 +42,13 @@ class Swatches:
                 middle = np.s_[self.px : 2 * self.px]
                 over = self._feature(feature, roll, quarter_turns)[middle, middle]
                 inks = self.mixes.laid[over, self._colors.unlit[inks]].astype(np.uint16)
+            if is_unlined:
+                inks = unlined(inks, ACROSS)
             if feature == "avenue":  # the ground shows as its median, however wide that is
                 inks[: self._to_px(TILE_M / 2 - CURB_OFFSET_M - _CURB_M)] = CLEAR
             return self._strip(inks)
 
-        return self._kept(("road", feature, roll), make)
+        return self._kept(("road", feature, roll, is_unlined), make)
 
     def paving(self, is_motorway: bool) -> Swatch:
         """A long road with neither lines nor lamps, made from the closed side of a tee."""
@@ -65,6 +68,11 @@ class Swatches:
 
         return self._kept(("paving", is_motorway), make)
 
+    def asphalt(self) -> Swatch:
+        """The same, from curb to curb."""
+        edge = self._to_px(TILE_M / 2 - CURB_OFFSET_M + _CURB_M) + 1
+        return self._kept("asphalt", lambda: self._strip(self.paving(False).inks[edge:-edge]))
+
     def lamplight(self) -> Swatch:
         """That of a crossroads, and nothing else of it."""
         strengths = self._colors.pool_of[self._picture(CROSSROADS, 3)].astype(np.uint16)
@@ -75,6 +83,29 @@ class Swatches:
         inks, at = self._picture(1 << EAST, roll), np.arange(self.px) + 0.5 - self.px / 2
         inks[(np.hypot(at, at[:, None]) > self._to_px(_TURNING_CIRCLE_M)) & (at < 0)] = CLEAR
         return self._strip(inks)
+
+    def turning_circle(self) -> Swatch:
+        """The closed half of a dead end, twice."""
+        west = self._colors.unlit[self._picture(1 << EAST, 0)].astype(np.uint16)
+        at = np.arange(self.px) + 0.5 - self.px / 2
+        inks = np.where(at < 0, west, west[::-1, ::-1])
+        inks[np.hypot(at, at[:, None]) > self.px / 2] = CLEAR
+        return _cropped(inks)
+
+    def marking(self, name: str) -> Swatch:
+        """A feature whose thin lines all stay, however small the tiles are."""
+
+        def make() -> Swatch:
+            inks, drawn = self._feature(name, 0, 0), inks_of(self._features[name][0])
+            if len(drawn) > len(inks):
+                rows, columns = np.nonzero(drawn != CLEAR)
+                places = (each * len(inks) // len(drawn) for each in (rows, columns))
+                kept = np.full_like(inks, CLEAR)
+                kept[tuple(places)] = drawn[rows, columns]
+                inks = np.where(inks == CLEAR, kept, inks)
+            return _cropped(inks)
+
+        return self._kept(("marking", name), make)
 
     def feature(self, name: str, roll: int = 0, quarter_turns: int = 0) -> Swatch:
         return self._kept(

@@ -1,0 +1,65 @@
+"""The paint of barriers, of the road that they bar, and of the turning places on either side."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Final
+
+from roadsim.art.ground.eased.paintwork import Paintwork, Span
+from roadsim.art.ground.eased.swatches import Swatch, Swatches
+from roadsim.city.city import City
+from roadsim.city.grid import CURB_OFFSET_M, Tile
+from roadsim.city.settings import BarrierKind
+from roadsim.city.walks import Visit
+
+# The surface of the barred road, and then what stands on the barrier's own tile.
+_FEATURES: Final = {
+    BarrierKind.BOLLARDS: ("paving", "bollards"),
+    BarrierKind.BUS_GATE: ("bus-lane", "bus-gate", "bus-word"),
+}
+_CURBS_M: Final = (-CURB_OFFSET_M, -CURB_OFFSET_M), (CURB_OFFSET_M, CURB_OFFSET_M)
+
+
+def paint_barriers(city: City, swatches: Swatches, paintwork: Paintwork) -> None:
+    tiles = list(_tiles_along(city, paintwork))
+    barriers = {setting.tile for setting in city.settings.barriers}
+    # Each turning place's side by which cars come, and whether they come along the street.
+    entries = [
+        (span, span.from_m, 1) if _gate(city, after) is not None else (span, span.to_m, -1)
+        for (visit, span), (after, _) in zip(tiles, tiles[1:] + tiles[-1:], strict=True)
+        if span and visit.tile in city.barriers.turning_places
+    ]
+
+    def beyond(swatch: Swatch) -> Swatch:
+        return swatch._replace(corner=swatch.corner + swatches.px / 2)
+
+    circle, arrow = beyond(swatches.turning_circle()), beyond(swatches.marking("turning-place"))
+    for span, station_m, sense in entries:
+        paintwork.stamp(circle, span, station_m, 0, sense)
+    paintwork.dry()
+    for span, station_m, sense in entries:
+        paintwork.surface(swatches.asphalt(), span, *_CURBS_M)
+        paintwork.stamp(arrow, span, station_m, 0, sense, city.settings.keep_left)
+    for visit, span in tiles:
+        if span and (kind := _gate(city, visit)) is not None:
+            surface, *stamps = _FEATURES[kind]
+            paintwork.surface(swatches.marking(surface), span, *_CURBS_M)
+            for feature in stamps if visit.tile in barriers else ():
+                paintwork.stamp(swatches.marking(feature), span, span.middle_m, sense=0)
+    paintwork.dry()
+
+
+def _tiles_along(city: City, paintwork: Paintwork) -> Iterator[tuple[Visit, Span | None]]:
+    """Those of each street that has a barrier."""
+    roads, done = city.roads, set[Tile]()
+    for setting in city.settings.barriers:
+        if setting.tile not in done and setting not in city.barriers.misfits:
+            visits = roads.street_through(setting.tile, roads.ways_from(setting.tile)[0])
+            visits = [visit for visit in visits[1:] if roads.arm_count(visit.tile) == 2]
+            done.update(visit.tile for visit in visits)
+            yield from zip(visits, paintwork.follow(visits), strict=True)
+
+
+def _gate(city: City, visit: Visit) -> BarrierKind | None:
+    gated = city.barriers.gated
+    return gated.get((visit.tile, visit.way_out), gated.get((visit.tile, visit.way_in ^ 2)))
