@@ -15,7 +15,7 @@ from roadsim.city.walks import Visit
 # The surface of the barred road, and then what stands on the barrier's own tile.
 _FEATURES: Final = {
     BarrierKind.BOLLARDS: ("paving", "bollards"),
-    BarrierKind.BUS_GATE: ("bus-lane", "bus-gate", "bus-word"),
+    BarrierKind.BUS_GATE: ("bus-lane", "bus-gate"),
 }
 _CURBS_M: Final = (-CURB_OFFSET_M, -CURB_OFFSET_M), (CURB_OFFSET_M, CURB_OFFSET_M)
 
@@ -42,10 +42,12 @@ def paint_barriers(city: City, swatches: Swatches, paintwork: Paintwork) -> None
         paintwork.stamp(arrow, span, station_m, 0, sense, city.settings.keep_left)
     for visit, span in tiles:
         if span and (kind := _gate(city, visit)) is not None:
-            surface, *stamps = _FEATURES[kind]
-            paintwork.surface(swatches.marking(surface), span, *_CURBS_M)
-            for feature in stamps if visit.tile in barriers else ():
-                paintwork.stamp(swatches.marking(feature), span, span.middle_m, sense=0)
+            surface, barrier = map(swatches.marking, _FEATURES[kind])
+            paintwork.surface(surface, span, *_CURBS_M)
+            if visit.tile in barriers:
+                paintwork.bend(barrier, span)
+            if kind == BarrierKind.BUS_GATE:
+                paintwork.stamp(swatches.marking("bus-word"), span, span.middle_m, sense=0)
     paintwork.dry()
 
 

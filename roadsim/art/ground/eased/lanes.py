@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect
 from collections.abc import Iterator
 from itertools import pairwise
 from typing import Final, NamedTuple
@@ -21,7 +22,6 @@ from roadsim.city.walks import Visit
 
 _GUTTER_M: Final = 0.6  # along each curb, which is left as it is
 _LEAST_GAP_M: Final = 0.1  # between two lanes, that is hatched
-_HATCH_APART_M: Final = 2.4
 _FIRST_ARROW_M: Final = 9.0  # before the stop line, which leaves room for a stop sign
 _ARROW_HALF_M: Final = 2.7
 _ARROWS_APART_M: Final = 24.0
@@ -140,11 +140,14 @@ def _off_gutters(edge_m: Pair) -> Pair:
 
 
 def _hatch(paintwork: Paintwork, line: Swatch, span: Span, left_m: Pair, right_m: Pair) -> None:
-    count = max(round((span.to_m - span.from_m) / _HATCH_APART_M), 1)
-    for shares in pairwise(np.linspace(0, 1, count + 1).tolist()):
-        from_m, to_m = np.interp(shares, (0, 1), span[:2])
-        start_m, end_m = np.interp(shares[0], (0, 1), left_m), np.interp(shares[1], (0, 1), right_m)
-        paintwork.line(line, Span(from_m, to_m, 0, span.layer), (start_m, end_m))
+    """A slanting line across each piece."""
+    stations_m, lefts_m, rights_m = (
+        np.linspace(*ends, span.pieces + 1).tolist() for ends in (span[:2], left_m, right_m)
+    )
+    for nth, (from_m, to_m) in enumerate(pairwise(stations_m)):
+        paintwork.line(
+            line, Span(from_m, to_m, 0, 1, span.layer), (lefts_m[nth], rights_m[nth + 1])
+        )
 
 
 def _paint_arrows(
@@ -155,24 +158,30 @@ def _paint_arrows(
     is_motorway: bool,
 ) -> None:
     """In the lanes that go along the street, or with a sense of -1 against it."""
-    start_m, end_m = (sections[0].span.from_m, sections[-1].span.to_m)[::sense]
-    length_m, last = abs(end_m - start_m), sections[-1].last if sense > 0 else sections[0].first
-    first_m = min(set_back_m(last) + _FIRST_ARROW_M, length_m - _ARROW_HALF_M)
-    ends_m = [section.span.to_m for section in sections]
-    for nth, before_m in enumerate(np.arange(first_m, length_m - 1, _ARROWS_APART_M).tolist()):
-        station_m = end_m - sense * before_m
-        span, first, last = sections[int(np.searchsorted(ends_m, station_m))]
-        is_one_way = len({strip.leaves for strip in first}) == 1
-        is_due = nth % 2 == 0 or nth < _TURN_ARROWS
+    for nth, (station_m, (span, first, last)) in enumerate(_arrow_places(sections, sense)):
+        has_arrows = len({strip.leaves for strip in first}) == 1 and not is_motorway
+        is_marked = nth < _TURN_ARROWS and any(strip.turns for strip in (*first, *last))
         for one, other in zip(first, last, strict=True):
-            if one.leaves != (sense > 0) or station_m < span.from_m or not is_due:
+            if one.leaves != (sense > 0) or (nth % 2 and not is_marked):
                 continue
             right_m = float(np.interp(station_m, span[:2], (one.offset_m, other.offset_m)))
-            turns = one.turns & other.turns if nth < _TURN_ARROWS else 0
+            turns = one.turns & other.turns if is_marked else 0
             if one.use == Use.BUS:
                 paintwork.stamp(swatches.marking("bus-word"), span, station_m, right_m, 0)
-            elif one.use == Use.TRAFFIC and (turns or (is_one_way and not is_motorway)):
+            elif one.use == Use.TRAFFIC and (turns or has_arrows):
                 feature, is_mirrored = _ARROWS[turns or _STRAIGHT]
-                paintwork.stamp(
-                    swatches.marking(feature), span, station_m, right_m, sense, is_mirrored
-                )
+                arrow = swatches.marking(feature)
+                paintwork.stamp(arrow, span, station_m, right_m, sense, is_mirrored)
+
+
+def _arrow_places(sections: list[_Section], sense: int) -> Iterator[tuple[float, _Section]]:
+    """Back from the stop line. Each lies within one tile, since the next may lack its lane."""
+    start_m, end_m = (sections[0].span.from_m, sections[-1].span.to_m)[::sense]
+    length_m, last = abs(end_m - start_m), sections[-1].last if sense > 0 else sections[0].first
+    ends_m = [section.span.to_m for section in sections]
+    first_m = min(set_back_m(last) + _FIRST_ARROW_M, length_m - _ARROW_HALF_M)
+    for before_m in np.arange(first_m, length_m, _ARROWS_APART_M).tolist():
+        station_m = end_m - sense * before_m
+        section = sections[min(bisect(ends_m, station_m - sense * 0.01), len(sections) - 1)]
+        from_m, to_m = section.span[:2]
+        yield min(max(station_m, from_m + _ARROW_HALF_M), to_m - _ARROW_HALF_M), section

@@ -21,7 +21,8 @@ from roadsim.city.easing.alignment import Arcs, Points, Reals
 from roadsim.city.grid import HALF_TILE_M, TILE_M, center_of
 from roadsim.city.walks import Visit
 
-PIECE_M: Final = TILE_M / 4  # of a stripe, which is laid as one arc
+_PIECES: Final = 4  # of a tile's length of stripe, each of which is laid as one arc
+_PIECE_M: Final = TILE_M / _PIECES
 _RAMP_TILES: Final = 2  # as far as an eased one may reach from its deck
 _GAP_M: Final = 1.0  # between two streets
 _READING: Final = 1 + 0.01j  # words run east, or else north
@@ -43,15 +44,12 @@ class Span(NamedTuple):
     from_m: float
     to_m: float
     first_piece: int  # along its street, so that dashes run on evenly
+    pieces: int
     layer: Layer
 
     @property
     def middle_m(self) -> float:
         return (self.from_m + self.to_m) / 2
-
-    @property
-    def pieces(self) -> int:
-        return max(round((self.to_m - self.from_m) / PIECE_M), 1)
 
 
 class Paintwork:
@@ -75,9 +73,10 @@ class Paintwork:
                 self._end_m += length_m
             near = levels[max(nth - _RAMP_TILES, 0) : nth + _RAMP_TILES + 1]
             layer = Layer.DECK_PAINT if levels[nth] >= 0 and 1 in near else Layer.PAINT
-            span = Span(from_m, self._end_m, first_piece, layer)
+            pieces = max(round((self._end_m - from_m) / _PIECE_M), 1)
+            span = Span(from_m, self._end_m, first_piece, pieces, layer)
             spans.append(span if eased or levels[nth] >= 0 else None)
-            first_piece += span.pieces
+            first_piece += pieces
         return spans
 
     def surface(self, swatch: Swatch, span: Span, left_m: Pair, right_m: Pair) -> None:
@@ -86,12 +85,16 @@ class Paintwork:
         middles_m = ((left + right) / 2 for left, right in edges_m)
         drawn_m = max(len(swatch.inks) - 2, 1) * self._pixel_m  # less its border
         shares = ((right - left) / drawn_m for left, right in edges_m)
-        self._add(_Kind.SURFACE, swatch, span, *span[:3], span.pieces, *middles_m, *shares)
+        self._add(_Kind.SURFACE, swatch, span, *span[:4], *middles_m, *shares)
 
     def line(self, swatch: Swatch, span: Span, right_m: Pair) -> None:
         """It is drawn just to the right of its center line, as a road's own dashes are."""
         start_m, end_m = ((each_m + 1e-6) // self._pixel_m * self._pixel_m for each_m in right_m)
-        self._add(_Kind.LINE, swatch, span, *span[:3], span.pieces, start_m, end_m, 1, 1)
+        self._add(_Kind.LINE, swatch, span, *span[:4], start_m, end_m, 1, 1)
+
+    def bend(self, swatch: Swatch, span: Span) -> None:
+        """Its whole tile, made to fit."""
+        self.line(swatch, span._replace(first_piece=0, pieces=_PIECES), (0, 0))
 
     def stamp(
         self,
@@ -173,7 +176,7 @@ def _pieces(lines: Arcs, *stripes: Reals) -> tuple[Arcs, Reals, Reals]:
     )
     tangents = (middle - start) * (end - start) / (end - middle)  # of the circle through all three
     arcs = arcs_between(start, tangents / abs(tangents), end)
-    ahead = PIECE_M / arcs.length_m
-    stations_m = ((first + nth) * PIECE_M % TILE_M - HALF_TILE_M) / ahead
+    ahead = _PIECE_M / arcs.length_m
+    stations_m = ((first + nth) * _PIECE_M % TILE_M - HALF_TILE_M) / ahead
     widths = start_share + (end_share - start_share) * shares[1]
     return arcs._replace(station_m=stations_m), ahead, 1 / np.maximum(widths, 0.01)
