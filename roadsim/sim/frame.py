@@ -52,6 +52,13 @@ class Car:
     underneath: Flag  # on the lower road of a flyover, under its deck or beside it
 
 
+def lights_for(signals: Table, chosen: int | NDArray[np.intp]) -> NDArray[np.int64]:
+    """The best Light that each shows to any of a set of movements."""
+    greens = np.where(signals["amber"], signals["stays"], signals["movements"])
+    otherwise = np.where(signals["movements"] & chosen, Light.AMBER, Light.RED)
+    return np.where(greens & chosen, Light.GREEN, otherwise)
+
+
 @dataclass(frozen=True, eq=False)
 class Frame:
     """It shares nothing that changes, so any thread may keep it while the world moves on."""
@@ -118,8 +125,7 @@ class Frame:
         y, x = np.divmod(controls.cells[rows], width)
         seen = (controls.signal[rows] >= 0) & (left <= x) & (x <= right)
         signals, arms = self.signals[controls.signal[rows][seen]], controls.approaches[rows][seen]
-        go = np.where(signals["amber"], Light.AMBER, Light.GREEN)
-        shown = [np.where(signals["movements"] & movements(way), go, Light.RED) for way in range(4)]
+        shown = [lights_for(signals, movements(way)) for way in range(4)]
         heads = [np.where(arms >> (way ^ 2) & 1, shown[way], -1) for way in range(4)]
         return np.stack([x[seen], y[seen], *heads], axis=1).astype(np.int64)
 

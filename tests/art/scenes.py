@@ -7,6 +7,7 @@ from roadsim.mapfile.reader import parse_city
 from roadsim.sim.frame import Car
 
 FLYOVER = parse_city("..|..\n..|..\n--x--\n..|..\n..|..")
+CROSSROADS = "\n".join(["." * 14 + "|"] * 5 + ["-" * 14 + "+------"] + ["." * 14 + "|"] * 5)
 
 
 def sedans(*cars):

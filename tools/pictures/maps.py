@@ -13,12 +13,38 @@ from roadsim.mapfile.bundled import bundled_maps
 from roadsim.mapfile.generators import USUAL_SIZES, generate
 from roadsim.mapfile.reader import load_city, parse_city
 from roadsim.mapfile.syntax.legend import GLYPHS
+from roadsim.sim.clock import STEP_S
+from roadsim.sim.world import Simulation
 
 DOCS = Path(__file__).parents[2] / "docs"
 PAPER, INK = "#1b1f27", "#e8eaee"
 CAPTION_PX = 30
 GAP_PX = 10
 FONT = ImageFont.load_default(17)
+TOOLS = """
+    lanes 4,3 east: left | straight right
+    lanes 12,3 west: left | straight right
+    lanes 20,3 west: any | bus
+    lanes 8,6 north: straight right
+    junction 8,3: lights east-west left 12, east-west 25, north-south 15
+    barrier 12,8: bollards
+    barrier 17,5: bus gate
+    zone 9,5 to 16,8: 30 km/h
+    trips 0,3 to 8,0: 250 an hour
+    trips 0,3 to 23,3: 300 an hour
+    trips 23,3 to 0,3: 400 an hour
+
+    ........|...............
+    ..t11t33|2244.tt.1111.t.
+    ..1111t3|4444366.1111.t.
+    --------+--------+------
+    ..44t3..|.11t111.|.555..
+    .t4433t.|.1111t1.|.555t.
+    ..t..1t.|.t11111.|..tt..
+    ....111.|.11t111.|.111..
+    ........+--------+-----.
+    ........|.1111t11.......
+"""
 
 
 def listings(page):
@@ -31,13 +57,14 @@ def pictured_maps():
     """The text of each map that docs/maps.md shows a picture of."""
     names = re.findall(r"images/maps-(.+?)\.png", (DOCS / "maps.md").read_text(encoding="utf-8"))
     texts = listings("maps.md")
-    return {name: texts[f"{name}.map"] for name in names if name != "legend"}
+    return {name: texts[f"{name}.map"] for name in names if name not in ("legend", "tools")}
 
 
 def main():
     for name, text in pictured_maps().items():
         save(picture(parse_city(text)), f"maps-{name}.png")
     save(legend(), "maps-legend.png")
+    save(tools(), "maps-tools.png")
     generated = {kind: generate(kind, *USUAL_SIZES[kind], 2) for kind in ("grid", "city", "maze")}
     save(gallery(generated, 3, (320, 240)), "maps-generated.jpg")
     bundled = {entry.name: load_city(entry.path) for entry in bundled_maps()}
@@ -46,6 +73,12 @@ def main():
 
 def save(image, name):
     image.save(DOCS / "images" / name, optimize=True, quality=85)
+
+
+def tools():
+    world = Simulation(parse_city(TOOLS), cars=0, police=0, reckless=0)
+    world.step(round(68 / STEP_S))
+    return picture(world, area=(3, 1, 20, 9), zoom=1.5)
 
 
 def gallery(cities, columns, size):

@@ -20,7 +20,7 @@ from roadsim.city.lanes.strips import lane_width_m, usual_row
 from roadsim.city.movements import movements_at
 from roadsim.city.settings import Use
 from roadsim.city.stages import MOST_STAGES, TURNS, each_movement, movements
-from roadsim.sim.frame import Frame
+from roadsim.sim.frame import Frame, lights_for
 from roadsim.sim.vehicles import Light
 
 _LINE_AHEAD_M: Final = 0.15  # of where a lane's traffic waits
@@ -85,12 +85,12 @@ def _lit(sheet: SpriteSheet, frame: Frame, lamps: NDArray[np.void]) -> Instances
     """A green arrow promises a clear way, so that of a turn that must give way flashes amber."""
     assert frame.signals is not None
     signals = frame.signals[lamps["signal"]]
-    gives_way = lamps["gives_way"][np.arange(len(lamps)), signals["stage"]] & ~signals["amber"]
-    going = np.where(signals["amber"] | gives_way, Light.AMBER, Light.GREEN)
-    shown = np.where(signals["movements"] & lamps["movements"], going, Light.RED)
+    shown = lights_for(signals, lamps["movements"])
+    flashes = lamps["gives_way"][np.arange(len(lamps)), signals["stage"]] & (shown == Light.GREEN)
+    shown[flashes] = Light.AMBER
     numbers = np.array([_by_light(sheet, kind) for kind in _KINDS])[lamps["kind"], shown]
     if frame.time_s // _FLASH_S % 2:
-        numbers[gives_way & (shown != Light.RED)] = sheet.numbers([f"{_ARROW}-off"])
+        numbers[flashes] = sheet.numbers([f"{_ARROW}-off"])
     placed = sheet.place(numbers, lamps["at"].real, lamps["at"].imag, np.angle(lamps["facing"]))
     placed["width"] *= lamps["width_share"]
     return placed

@@ -72,7 +72,7 @@ def _limits(sheet: SpriteSheet, city: City) -> Iterator[Instances]:
 def _first_runs(city: City) -> Indices:
     """Of the streets with a zone's limit or one direction's, that cars reach from another limit."""
     settings, streets = city.settings, city.streets
-    chains = [streets.chain[runs_in(streets, zone)] for zone in settings.zones]
+    chains: list[np.ndarray] = [streets.chain[runs_in(streets, zone)] for zone in settings.zones]
     one_sided = (s for s in settings.streets if s.limit_mps and s.heading is not None)
     chains += [streets.chains_at(setting.tile, setting.heading) for setting in one_sided]
     if not chains:

@@ -27,7 +27,7 @@ def paint_barriers(city: City, swatches: Swatches, paintwork: Paintwork) -> None
     entries = [
         (span, span.from_m, 1) if _gate(city, after) is not None else (span, span.to_m, -1)
         for (visit, span), (after, _) in zip(tiles, tiles[1:] + tiles[-1:], strict=True)
-        if span and visit.tile in city.barriers.turning_places
+        if visit.tile in city.barriers.turning_places
     ]
 
     def beyond(swatch: Swatch) -> Swatch:
@@ -41,7 +41,7 @@ def paint_barriers(city: City, swatches: Swatches, paintwork: Paintwork) -> None
         paintwork.surface(swatches.asphalt(), span, *_CURBS_M)
         paintwork.stamp(arrow, span, station_m, 0, sense, city.settings.keep_left)
     for visit, span in tiles:
-        if span and (kind := _gate(city, visit)) is not None:
+        if (kind := _gate(city, visit)) is not None:
             surface, barrier = map(swatches.marking, _FEATURES[kind])
             paintwork.surface(surface, span, *_CURBS_M)
             if visit.tile in barriers:
@@ -51,15 +51,16 @@ def paint_barriers(city: City, swatches: Swatches, paintwork: Paintwork) -> None
     paintwork.dry()
 
 
-def _tiles_along(city: City, paintwork: Paintwork) -> Iterator[tuple[Visit, Span | None]]:
-    """Those of each street that has a barrier."""
+def _tiles_along(city: City, paintwork: Paintwork) -> Iterator[tuple[Visit, Span]]:
+    """Those that are in sight, of each street that has a barrier."""
     roads, done = city.roads, set[Tile]()
     for setting in city.settings.barriers:
         if setting.tile not in done and setting not in city.barriers.misfits:
             visits = roads.street_through(setting.tile, roads.ways_from(setting.tile)[0])
             visits = [visit for visit in visits[1:] if roads.arm_count(visit.tile) == 2]
             done.update(visit.tile for visit in visits)
-            yield from zip(visits, paintwork.follow(visits), strict=True)
+            spans = zip(visits, paintwork.follow(visits), strict=True)
+            yield from ((visit, span) for visit, span in spans if span)
 
 
 def _gate(city: City, visit: Visit) -> BarrierKind | None:
