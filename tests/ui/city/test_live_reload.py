@@ -14,6 +14,7 @@ from roadsim.runtime.plan import read_plan
 from roadsim.ui.kit import theme
 from roadsim.ui.kit.options import Options
 from tests.art.pcx_files import write_pcx
+from tests.art.scenes import CROSSROADS
 from tests.ui.city.town import TOWN, a_civilian, point_of, point_on, targets
 from tests.ui.player import world_of
 
@@ -48,6 +49,24 @@ def test_a_saved_map_shows_within_a_second_with_view_and_cars_kept(player, scree
     assert color_at(player, screen, POND) == "blue"
     assert screen.camera.visible_m == view
     assert np.sort(world_of(screen).cars[["id", "x", "y"]]).tolist() == cars.tolist()
+
+
+@pytest.mark.parametrize(
+    "line", ["lanes 5,5 east: any | bus", "barrier 8,5: bus gate", "zone 0,4 to 9,6: 30 km/h"]
+)
+def test_a_saved_line_alone_is_painted_at_once(player, open_city, town_file, line):
+    def red_pixels():
+        _, y = screen.camera.to_screen(*center_of((8, 5)))
+        red, green, _ = np.asarray(player.screenshot().convert("RGB"), int)[round(y) - 40 :][:80].T
+        return (red > 2 * green).sum()
+
+    save_in_place(town_file, f"cars: 0\npolice: 0\nlights: off\n\n{CROSSROADS}")
+    screen = open_city()
+    player.press(key.SPACE)
+    before = red_pixels()
+    save_in_place(town_file, f"{line}\n{town_file.read_text('utf-8')}")
+    player.wait(0.6)
+    assert red_pixels() > before + 30
 
 
 def test_an_order_that_edits_the_map_shows_and_stays_and_leaves_the_file(

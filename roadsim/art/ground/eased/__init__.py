@@ -1,1 +1,1 @@
-"""Paints eased roads, by bending the tile set's own images along their lines."""
+"""What is painted along a line: eased roads, and the lanes and barriers of any road."""
