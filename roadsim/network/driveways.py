@@ -177,10 +177,13 @@ def serves(network: Network, span: Span, door: Door) -> bool:
 @rule
 def span_beside(network: Network, door: Door, row: int, side: int) -> int:
     """Of a span of open road on a door's tile. Or that span itself, if there is none."""
-    beside = piece_beside(network.pieces[network.spans[row].piece], side)
-    for other in spans_in(network, door.x, door.y):
-        is_beside = beside != NOBODY and network.spans[other].lane == network.pieces[beside].lane
-        if is_beside and other != row:
+    piece = network.pieces[network.spans[row].piece]
+    beside, way = piece_beside(piece, side), network.spans[row].way ^ 2 * (piece.oncoming == side)
+    for other in spans_in(network, door.x, door.y) if beside != NOBODY else range(0, 0):
+        if (
+            network.spans[other].lane == network.pieces[beside].lane
+            and network.spans[other].way == way
+        ):
             return other
     return row
 

@@ -223,7 +223,6 @@ def reserve(traffic: Traffic, car: int) -> None:
         if maneuver.pause_s == 0:  # there is room
             tail_m, nose_m = tail_along_m(traffic, car), nose_along_m(traffic, car)
             mark_stretch(traffic, car, Notice.LET_IN, row, tail_m, nose_m)
-            driveway.reserve_crossing(traffic, car)
 
 
 @rule
