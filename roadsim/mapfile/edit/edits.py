@@ -121,7 +121,8 @@ def with_retyped(city: CityMap, typed: Mapping[Tile, str], moves: Moves | None) 
         try:
             return _version_of(city, _text_of(city, texts, layout, markers))
         except RoadsimError as error:
-            if (fitting := without_misfits(texts, problems_of(error))) == texts:
+            fitting = without_misfits(texts, problems_of(error), Subjects(city, places))
+            if fitting == texts:
                 raise _refusal(error) from None
             texts = fitting
 
@@ -249,7 +250,13 @@ def with_street(city: CityMap, setting: StreetSetting) -> CityMap:
     for each in changed.values():
         head, text = head_and_value(each, city.settings)
         texts.append(f"{head}: {text if any(getattr(each, key) for key in _OF_A_STREET) else ''}")
-    return _with_lines(city, *texts) if texts else city
+    try:
+        return _with_lines(city, *texts) if texts else city
+    except RoadsimError as error:
+        if f"no street is called {quoted(now.name)}".casefold() not in error.message.casefold():
+            raise
+        message = f"another line of the map uses the name {quoted(now.name)}. Change that first."
+        raise RoadsimError(message) from None
 
 
 def with_upper_road(city: CityMap, setting: FlyoverSetting) -> CityMap:

@@ -7,8 +7,10 @@ from collections import defaultdict
 from collections.abc import Hashable
 
 from roadsim.mapfile.edit.subjects import Subjects
+from roadsim.mapfile.syntax.calming_values import box_round
 from roadsim.mapfile.syntax.headings import HEADING, Spot, with_heading
 from roadsim.mapfile.syntax.layout import SETTING, Layout
+from roadsim.mapfile.syntax.line_reader import BETWEEN_PLACES
 from roadsim.mapfile.syntax.places import PLACE, spelled
 from roadsim.mapfile.syntax.problems import Problem
 from roadsim.mapfile.syntax.setting_lines import (
@@ -44,8 +46,8 @@ def head_moved(head: str, at: Spot, to: Spot) -> str:
     return with_heading(HEADING.sub("", head.rstrip()), to.heading)
 
 
-def without_misfits(texts: list[str], problems: list[Problem]) -> list[str]:
-    """Lights whose stages no longer suit their junction stay, with the usual ones."""
+def without_misfits(texts: list[str], problems: list[Problem], former: Subjects) -> list[str]:
+    """Lights stay, with the usual stages. Trips and zones stay where a name that is gone was."""
     errors = {problem.line for problem in problems if problem.severity == "error"}
     kept = []
     for number, text in enumerate(texts, 1):
@@ -53,6 +55,12 @@ def without_misfits(texts: list[str], problems: list[Problem]) -> list[str]:
             kept.append(text)
         elif re.match("lights.", without_comment(found["value"]), re.IGNORECASE):
             kept.append(with_value(found, "lights"))
+        elif (key := key_of(found["head"])) in BETWEEN_PLACES:
+            tiles = former.tiles(found["head"])
+            head = f"{key} " + " to ".join(
+                map(spelled, box_round(tiles) if key == "zone" else tiles)
+            )
+            kept += [with_part(found, "head", head)] * (head != found["head"])
     return kept
 
 

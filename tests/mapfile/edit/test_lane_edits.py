@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 from roadsim.base.errors import RoadsimError
@@ -108,6 +110,17 @@ def test_a_name_follows_its_street_through_an_edit():
     line = 'street "Mill Lane": 20 ; the school'
     city = edits.with_typed(town(NAMED + line), *SIDE_ROAD)
     assert line in lines_of(city) and limit_kmh(city, (3, 10), EAST) == 20
+
+
+def test_trips_stay_where_their_street_was():
+    city = parse_city('street 1,0: Spur\ntrips "Spur" to 0,2: 60\n---\n...\n---')
+    assert lines_of(edits.with_typed(city, ((0, 0), "..."))) == ["trips 1,0 to 0,2: 60"]
+
+
+def test_a_name_that_a_line_uses_is_not_taken_away():
+    city = town(NAMED + 'street "Mill Lane": 20')
+    with pytest.raises(RoadsimError, match='uses the name "Mill Lane"'):
+        edits.with_street(city, replace(edits.street_setting_at(city, (5, 10)), name="Weir"))
 
 
 def test_an_edit_of_one_place_changes_the_named_line_that_wins_there():
