@@ -95,7 +95,7 @@ def _of_map(name: str) -> _Verdict:
 
 
 def _counts(city: CityMap) -> dict[str, int]:
-    forms, one_ways = city.forms, 0
+    forms, settings, one_ways = city.forms, city.settings, 0
     if (is_arrow := (forms >= Form.ARROW_EAST) & (forms <= Form.ARROW_NORTH)).any():
         y, x = np.nonzero(is_arrow)
         runs = city.streets.runs_at(x, y, forms[y, x] - Form.ARROW_EAST)
@@ -105,8 +105,13 @@ def _counts(city: CityMap) -> dict[str, int]:
         "one-way street": one_ways,
         "roundabout": int(np.count_nonzero(city.tiles == ISLAND)),
         "flyover": int(np.count_nonzero(forms == Form.FLYOVER)),
-        "street name": len({street.name for street in city.settings.streets} - {""}),
-        "closed street": sum(street.closed for street in city.settings.streets),
+        "street name": len({street.name for street in settings.streets} - {""}),
+        "closed street": len(
+            {city.streets.street_at(each.tile) for each in settings.streets if each.closed}
+        ),
+        "lane layout": len(settings.lanes),
+        "barrier": len(settings.barriers),
+        "zone": len(settings.zones),
     }
 
 

@@ -24,7 +24,7 @@ def route(
     goal: Annotated[str, typer.Argument(metavar="TO", help="Another road tile.")],
     as_json: JsonFlag = False,
 ) -> None:
-    """Find the shortest way between two road tiles.
+    """Find the shortest way that a car may take between two road tiles.
 
     Exits with 1 if there is none.
 
@@ -35,9 +35,9 @@ def route(
     for tile in ends:
         _require_road(city, tile)
 
-    from roadsim.network.routes import shortest_route
+    from roadsim.network.car_routes import car_route
 
-    tiles = shortest_route(city, *ends)
+    tiles = car_route(city, *ends)
     if as_json:
         print_json({"tiles": None if tiles is None else len(tiles) - 1, "route": tiles})
     elif tiles is None:

@@ -24,7 +24,7 @@ from roadsim.runtime.storage import saves
 from tests.art import test_pcx
 from tests.art.color import test_palette
 from tests.mapfile import test_reader
-from tests.mapfile.drawings import EVERY_STREET
+from tests.mapfile.drawings import ENGINEERED, EVERY_STREET
 from tests.mapfile.osm.sketch import Sketch, rectangle
 
 FIXTURES = Path(__file__).parents[2] / "tests" / "runtime" / "storage" / "fixtures"
@@ -39,6 +39,9 @@ and put 0,1 tt
 0.2 set junction 10,11: stop
 0.2 open 7,11
 0.3 set trips 3,9 to 18,13: 300 an hour
+0.3 set street 7,11: Mill Lane
+and set lanes "Mill Lane" east: straight
+and set zone 0,0 to 9,9: 30
 """
 TRIPS = """trips: 2,000 an hour from 10 s
 trips 3,1 to B: 600/h from 0 s to 20 min
@@ -64,7 +67,7 @@ def map_samples():
     spellings = test_reader.SPELLINGS
     with_settings = [SETTINGS + spellings[name] for name in ("utf-8", "cp437", "ascii")]
     streets = [EVERY_STREET, 'drive: left\nstreet 3,1: "A, ""B""", 20 mph, closed' + EVERY_STREET]
-    streets.append(TRIPS + EVERY_STREET)
+    streets += [TRIPS + EVERY_STREET, ENGINEERED]
     return [*spellings.values(), *with_settings * 5, *map(str.encode, streets * 12)]
 
 

@@ -1,4 +1,4 @@
-"""The parts of a road network that one-way streets, closures or flyovers cut off from the rest."""
+"""The parts of a road network that its rules or its flyovers cut off from the rest."""
 
 from __future__ import annotations
 
@@ -25,10 +25,17 @@ _NO_ROUND_TRIP = (
     "these one-way streets leave no way out and no way back. Turn an arrow round, or add a street"
     " that closes the loop."
 )
+# Each of these is told which ways are missing.
 _BY_CLOSURE = (
     "with this street closed, the roads beyond it have no way {}. Open it, close them too, or"
     " add another street."
 )
+_BY_BARRIER = "the roads beyond this barrier have no way {} for cars. Move it, or add a street."
+_BY_BUS_LANE = (
+    "with this street kept for buses, the roads beyond it have no way {} for cars. Give it a lane"
+    ' for "any", or add another street.'
+)
+_BY_BAN = "banned turns leave these roads no legal way {}. Give a lane that turn, or add a street."
 
 
 def cut_off_parts(city: City, network: Flags) -> dict[int, str]:
@@ -40,16 +47,21 @@ def cut_off_parts(city: City, network: Flags) -> dict[int, str]:
     corners, start = np.unique(streets.start, return_inverse=True)
     end, inside = start[streets.reverse], network.ravel()[streets.start]
     sizes = np.bincount(reach.district, streets.moves * (reach.has_way_back & inside))
-    leaves_main = (reach.district == sizes.argmax()) & (sizes.max() > 0)
+    main = int(sizes.argmax())
+    # One direction is enough, since a driveway serves both.
+    is_served = reach.has_way_back & (reach.district == main) & (sizes.max() > 0)
+    is_served |= is_served[streets.reverse]
+    leaves_main = np.isin(start, start[is_served])
     reaches_main = leaves_main[streets.reverse]
 
     # Runs outside the largest district make up one part where they meet outside it.
-    runs = np.flatnonzero(inside & ~(leaves_main & reaches_main))
+    runs = np.flatnonzero(inside & ~is_served)
     enters, leaves = leaves_main[runs], reaches_main[runs]  # the part
     is_apart = ~enters & ~leaves
     root = merge(len(corners), start[runs[is_apart]], end[runs[is_apart]])
     part = root[np.where(enters, end[runs], start[runs])]
-    is_closed, is_open = city.is_closed[runs], city.is_open[runs]
+    part = np.where(enters & leaves, len(corners) + streets.street[runs], part)
+    is_open = city.is_open[runs]
     # A part with a gateway is meant to lead only in or out. Its flows are checked by themselves.
     at_gateway = np.isin(streets.start[runs], [y * city.width + x for x, y in city.gateways])
 
@@ -57,16 +69,50 @@ def cut_off_parts(city: City, network: Flags) -> dict[int, str]:
         parts, firsts = np.unique(part[chosen], return_index=True)
         return dict(zip(parts.tolist(), runs[chosen][firsts].tolist(), strict=True))
 
-    ways_in, ways_out = first_run(enters & is_open), first_run(leaves & is_open)
-    closures = first_run(enters & is_closed)
+    is_entered = np.isin(reach.district[runs], list(districts_from(reach.onward, main)))
+    is_left = np.isin(reach.end_district[runs], list(districts_from(_backward(reach.onward), main)))
+    ways_in, ways_out = (
+        first_run(enters & is_open & is_entered),
+        first_run(leaves & is_open & is_left),
+    )
+    at_ban = np.isin(
+        streets.end[runs], [y * city.width + x for (x, y), _ in city.sections.allowed_turns()]
+    )
+    causes = {
+        _BY_CLOSURE: first_run(enters & city.is_closed[runs]),
+        _BY_BARRIER: first_run(enters & city.is_gated[runs]),
+        _BY_BUS_LANE: first_run((enters | leaves) & city.is_for_buses[runs]),
+        _BY_BAN: first_run(is_open & (enters & ~is_entered | at_ban & ~is_left)),
+    }
     steps: Indices = np.array(STEP_X) + np.array(STEP_Y) * city.width
     found = {}
     for each, run in first_run(is_open & ~np.isin(part, part[at_gateway])).items():
         kind = (each in ways_in) + 2 * (each in ways_out)
         message = _MESSAGES[kind] if leaves_main.any() else _NO_ROUND_TRIP
-        if each in closures:
-            run, message = closures[each], _BY_CLOSURE.format(("in or out", "out", "in")[kind % 3])
+        if cause := next((cause for cause, parts in causes.items() if each in parts), None):
+            run, message = (
+                causes[cause][each],
+                cause.format(("in or out", "out", "in", "through")[kind]),
+            )
         elif kind:
             run = ways_in[each] if each in ways_in else ways_out[each] ^ 1
         found[int(streets.start[run] + steps[streets.way[run]])] = message
+    return found
+
+
+def districts_from(onward: dict[int, list[int]], district: int) -> set[int]:
+    """All that a car can reach, this one included."""
+    reached, waiting = {district}, [district]
+    while waiting:
+        found = set(onward.get(waiting.pop(), ())) - reached
+        reached |= found
+        waiting += found
+    return reached
+
+
+def _backward(onward: dict[int, list[int]]) -> dict[int, list[int]]:
+    found: dict[int, list[int]] = {}
+    for here, theres in onward.items():
+        for there in theres:
+            found.setdefault(there, []).append(here)
     return found

@@ -1,4 +1,4 @@
-"""Warnings about trips that cannot work, and about a day that never turns."""
+"""Warnings about trips that cannot work, a zone with no street and a day that never turns."""
 
 from __future__ import annotations
 
@@ -11,19 +11,24 @@ import numpy as np
 from roadsim.city.cells import arm_bits
 from roadsim.city.city import City
 from roadsim.city.grid import BUILDINGS, Tile
+from roadsim.city.limits import runs_in
 from roadsim.city.settings import Flow
+from roadsim.city.streets import Grid
+from roadsim.mapfile.checks.cut_off import districts_from
 from roadsim.mapfile.syntax.layout import Layout
 from roadsim.mapfile.syntax.problems import Problem
 from roadsim.mapfile.syntax.setting_lines import as_key
 
 
 def trip_warnings(layout: Layout, city: City) -> Iterator[Problem]:
-    """For a map without errors, so that each `trips` line has its flow."""
-    flows, doubts = iter(city.settings.flows), _Doubts(city)
+    """For a map without errors, so that each `trips` line has its flow, and each `zone` its box."""
+    flows, zones, doubts = iter(city.settings.flows), iter(city.settings.zones), _Doubts(city)
     for line, found in layout.settings:
         key, message = as_key(found["head"]).split()[0], ""
         if key == "trips":
             message = doubts.about(next(flows))
+        elif key == "zone" and not len(runs_in(city.streets, next(zones))):
+            message = "this zone has no street in it. Give the corners of a box round some, as X,Y."
         elif key == "day" and city.settings.clock_s is None:
             message = 'without a clock there is no day. Add "clock: 7:30", or delete this line.'
         if message:
@@ -33,7 +38,7 @@ def trip_warnings(layout: Layout, city: City) -> Iterator[Problem]:
 class _Doubts:
     def __init__(self, city: City) -> None:
         self._city = city
-        self._reached_from = cache(self._search_from)
+        self._reached_from = cache(lambda district: districts_from(city.reach.onward, district))
 
     def about(self, flow: Flow) -> str:
         if not self._city.has_roads:
@@ -47,7 +52,7 @@ class _Doubts:
             return "these trips begin and end at the same place. Name another for one end."
         return "" if self._has_route(*flow.ends) else (
             "these trips have no route from the first place to the second. Swap the places, turn"
-            " an arrow round, open a street or join the roads."
+            " an arrow round, open a street, lift a ban or a barrier, or join the roads."
         )  # fmt: skip
 
     @cached_property
@@ -55,17 +60,17 @@ class _Doubts:
         return int(np.count_nonzero(np.isin(self._city.tiles, BUILDINGS)))
 
     def _has_route(self, start: Tile, goal: Tile) -> bool:
-        is_open, district = self._city.is_open, self._city.reach.district
+        is_open, reach = self._city.is_open, self._city.reach
         leaving, arriving = self._runs_from(start), self._runs_from(goal) ^ 1
         leaving, arriving = leaving[is_open[leaving]], arriving[is_open[arriving]]
-        goals = set(district[arriving].tolist())
+        goals = set(reach.district[arriving].tolist())
         return bool(np.isin(leaving, arriving).any()) or any(
-            goals & self._reached_from(each) for each in set(district[leaving ^ 1].tolist())
+            goals & self._reached_from(each) for each in set(reach.end_district[leaving].tolist())
         )
 
     def _runs_from(self, place: Tile) -> np.ndarray:
         """Those that lead away from the nearest road, or from any that is as near."""
-        (x, y), roads, span = place, self._city.arms, 1
+        (x, y), roads, span = place, self._driven, 1
         while True:
             left, top = max(x - span, 0), max(y - span, 0)
             ys, xs = np.nonzero(roads[top : y + span + 1, left : x + span + 1])
@@ -79,19 +84,10 @@ class _Doubts:
         at, ways = np.nonzero(arm_bits(self._city.arms[ys, xs]))
         return self._city.streets.runs_at(xs[at], ys[at], ways)
 
-    def _search_from(self, district: int) -> set[int]:
-        reached, waiting = {district}, [district]
-        while waiting:
-            found = self._onward.get(waiting.pop(), set()) - reached
-            reached |= found
-            waiting += found
-        return reached
-
     @cached_property
-    def _onward(self) -> dict[int, set[int]]:
-        reach = self._city.reach
-        runs = np.flatnonzero(self._city.is_open & ~reach.has_way_back)
-        onward: dict[int, set[int]] = {}
-        for here, there in reach.district[np.stack([runs, runs ^ 1], 1)].tolist():
-            onward.setdefault(here, set()).add(there)
-        return onward
+    def _driven(self) -> Grid:
+        """The arms of the tiles on which a car can stand."""
+        arms = self._city.arms.copy()
+        for (x, y), _ in self._city.barriers.gated:
+            arms[y, x] = 0
+        return arms

@@ -36,6 +36,7 @@ _LIMITS: Final = (
     re.compile(f"{_SPEED}(?: {_OF_SPEED})*"),
 )
 _AT_JUNCTION = 'That is set where roads meet, as in "junction X,Y: {}".'
+_OWN_LINE = 'That takes a line of its own, as in "{}".'
 _RULES: Final = {
     Rule("For one way only, type > < ^ or v on the street. To close it, write", ("closed",)): (
         f"(?:no entry|do not enter|no access)(?: (?:from the |from )?{_HEADING})?",
@@ -44,10 +45,22 @@ _RULES: Final = {
         f"(?:{_ROAD} |is |temporarily )?(?:close|closed|closure|shut|blocked|barred)"
         f"(?: (?:it|off|down|yes|true|{_ROAD}|{_HEADING}|(?:to|for|from|until|at) .*))?",
         "closd|clsoed|colsed|cloesd|clossed|closeed",
-        "block|road ?(?:works?|block)|(?:under )?construction|barriers?|bollards?",
+        "block|road ?(?:works?|block)|(?:under )?construction",
         "no (?:cars|(?:motor )?(?:vehicles|traffic))|(?:car|traffic) free",
         f"pedestriani[sz]ed|pedestrians?(?: only| zone| {_ROAD})?",
-        "no (?:through|thru) (?:road|traffic)",
+    ),
+    Rule(_OWN_LINE.format("barrier X,Y: bollards")): (
+        "barriers?|bollards?|(?:modal )?filter(?:ed)?|no (?:through|thru) (?:road|traffic)",
+    ),
+    Rule(_OWN_LINE.format("barrier X,Y: bus gate")): (
+        "bus ?gate|bus(?:es|ses)? only|only bus(?:es|ses)?",
+    ),
+    Rule(_OWN_LINE.format("lanes X,Y east: any | bus")): ("bus ?(?:lanes?|way)",),
+    Rule(_OWN_LINE.format("lanes X,Y east: left | straight right")): (
+        "(?:(?:left|right) )?(?:turn|turning) ?lanes?",
+    ),
+    Rule('A turn is banned if no lane has it, as in "lanes X,Y east: straight right".'): (
+        "no (?:(?:left|right) ?)?turns?|(?:left|right) turns? only|no (?:left|right)",
     ),
     Rule("For a one-way street, delete these words and type > < ^ or v on one of its tiles."): (
         f"(?:one|1) ?way(?: (?:{_ROAD}|only|yes|true|traffic))?(?: {_HEADING})?",
@@ -57,10 +70,12 @@ _RULES: Final = {
         f"(?:two|2|both) ?(?:ways?|directions)(?: {_ROAD}| traffic)?",
         "(?:re)?open(?:ed)?|not closed",
     ),
-    Rule("Every street has two lanes, for all traffic, so delete these words."): (
+    Rule(_OWN_LINE.format("lanes X,Y east: 2")): (
         f"{_COUNT} ?lanes?(?: (?:{_ROAD}|each way|wide|{_HEADING}))?",
-        f"lanes ?{_COUNT}|dual carriageway",
-        f"(?:{_USERS}|turn|turning|extra|hov) ?(?:lanes?|path|gate|way)",
+        f"lanes ?{_COUNT}|dual carriageway|extra lanes?",
+    ),
+    Rule("A lane is for all traffic or for buses, so delete these words."): (
+        f"(?:{_USERS}|hov) ?(?:lanes?|path|gate|way)",
         f"{_USERS} only|only {_USERS}|no {_USERS}",
     ),
     Rule("For a limit, give its number, as in", ("30 km/h",)): (
@@ -75,8 +90,7 @@ _RULES: Final = {
     Rule("For a roundabout, delete this word and type o over a junction."): ("roundabout",),
     Rule('That is set for the whole map, as "overtaking: off".'): ("no (?:overtaking|passing)",),
     Rule("A street has no such rule, so delete these words."): (
-        "no (?:(?:left|right|u) ?)?turns?|(?:left|right) turns? only",
-        "no (?:left|right|parking|stopping|waiting)|toll|private",
+        "no (?:u ?turns?|parking|stopping|waiting)|toll|private",
         "(?:zebra|pedestrian) crossing|crosswalk",
     ),
 }
