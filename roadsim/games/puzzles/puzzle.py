@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from roadsim.base.assets import MAPS
 from roadsim.base.errors import RoadsimError
@@ -16,6 +16,8 @@ from roadsim.games.scores import Board, TopTen
 from roadsim.mapfile.building.sketches import Sketch
 from roadsim.mapfile.city_map import CityMap
 from roadsim.mapfile.reader import load_city
+
+NO_CALMING: Final = "A puzzle is solved without lanes, barriers and zones."
 
 
 class Lesson(NamedTuple):
@@ -71,6 +73,8 @@ class WithinTerms(Sketch):
         new = self.sketch.applied_to(city)
         if any(street.limit_mps for street in new.settings.streets):
             raise RoadsimError("In a puzzle, the speed limits stay as they are.")
+        if new.settings.lanes or new.settings.barriers or new.settings.zones:
+            raise RoadsimError(NO_CALMING)
         if (over := self.puzzle.cost_of(new) - self.puzzle.budget) > 0:
             raise RoadsimError(f"That would be {over} over the budget.")
         return new

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Final
+
 from arcade import MOUSE_BUTTON_LEFT, MOUSE_BUTTON_RIGHT
 
 from roadsim.city.grid import TILE_M
@@ -26,6 +28,9 @@ from roadsim.ui.kit.geometry import Point, Rect
 from roadsim.ui.kit.hotspots import Command
 from roadsim.ui.kit.theme import Color
 
+_MOST_TAG_W: Final = 400
+_TAG_LINE_H: Final = 15
+
 
 def draw_cursor(canvas: Canvas, pointer: Point, state: ScreenState, shift: bool) -> None:
     command = click_at(state, pointer, MOUSE_BUTTON_LEFT, shift)
@@ -48,13 +53,14 @@ def draw_cursor(canvas: Canvas, pointer: Point, state: ScreenState, shift: bool)
 def draw_tag(
     canvas: Canvas, pointer: Point, view: Rect, words: str, icon: str, color: Color
 ) -> None:
-    w = canvas.measure(words, theme.LABEL) + 32
-    rect = Rect(
-        min(pointer[0] + 14, view.right - w - 2), min(pointer[1] + 18, view.bottom - 22), w, 20
-    )
-    canvas.box(rect, theme.faded(theme.INK, 0.85), 10)
-    canvas.icon(icon, rect.x + 12, rect.center[1], color, 12)
-    canvas.text(words, rect.x + 23, rect.center[1], theme.LABEL)
+    lines = canvas.wrap(words, _MOST_TAG_W, theme.LABEL)
+    w = max((canvas.measure(line, theme.LABEL) for line in lines), default=0) + 32
+    h = len(lines) * _TAG_LINE_H + 5
+    x, y = min(pointer[0] + 14, view.right - w - 2), min(pointer[1] + 18, view.bottom - h - 2)
+    canvas.box(Rect(x, y, w, h), theme.faded(theme.INK, 0.85), 10)
+    canvas.icon(icon, x + 12, y + 10, color, 12)
+    for nth, line in enumerate(lines):
+        canvas.text(line, x + 23, y + 10 + nth * _TAG_LINE_H, theme.LABEL)
 
 
 def draw_place(canvas: Canvas, pointer: Point, state: ScreenState) -> None:

@@ -9,7 +9,8 @@ from roadsim.art.sprites.scene import Scene
 from roadsim.mapfile.syntax.problems import Problem
 from roadsim.runtime.live.runner import Update
 from roadsim.ui.city import toolbar
-from roadsim.ui.city.building import bench, cards, solving
+from roadsim.ui.city.building import bench, marks, solving
+from roadsim.ui.city.building.cards.card import draw_card
 from roadsim.ui.city.building.workshop import Workshop
 from roadsim.ui.city.dispatch import call_list
 from roadsim.ui.city.dispatch.layer import DispatchLayer
@@ -20,7 +21,6 @@ from roadsim.ui.city.layers.specks import Specks
 from roadsim.ui.city.layers.street_names import draw_street_names
 from roadsim.ui.city.panels import graph, inspector, messages, place_card, rewind, side_panel
 from roadsim.ui.city.panels.side_panel import SidePanel
-from roadsim.ui.city.state.commands import Tool
 from roadsim.ui.city.state.history import Samples
 from roadsim.ui.city.state.screen_state import ScreenState
 from roadsim.ui.kit import theme
@@ -34,6 +34,8 @@ _MARGIN: Final = 10
 _FOOT_H: Final = 24  # for the tile under the pointer, and the toolbar's tips
 _MOST_BAR_W: Final = 720
 _CREDIT_H: Final = 16
+_VERDICT_H: Final = 140
+_LEGEND_H: Final = 96
 _WARNING_S: Final = 8.0
 
 
@@ -105,6 +107,7 @@ class Hud:
         self.pings.draw(canvas, state)
         self._dispatch.draw(canvas, state)
         if state.choices.tool:
+            marks.draw_marks(canvas, state, self._workshop.preview)
             self._workshop.judge.draw_on_map(canvas, state)
         room = self._draw_bars(canvas, state, camera.viewport.inset(_MARGIN))
         room = self._draw_cards(canvas, state, room).cut_bottom(_FOOT_H)[1]
@@ -117,7 +120,7 @@ class Hud:
         if state.choices.tool:
             room = bench.draw_buttons(canvas, room, state, self._workshop)
             graph.draw_graph(canvas, room, state, self.history)
-        toolbar.draw_toolbar(canvas, layout.toolbar, state)
+        toolbar.draw_toolbar(canvas, layout.toolbar, state, self._workshop.tools)
 
     def draw_bare_city(self, canvas: Canvas, state: ScreenState) -> None:
         """The same view, carried on to where the panels were."""
@@ -159,18 +162,22 @@ class Hud:
     def _draw_cards(self, canvas: Canvas, state: ScreenState, room: Rect) -> Rect:
         """Down the left side. Returns the room that they and the list of calls leave."""
         corner, choices = room.cut_left(inspector.WIDTH)[0], state.choices
-        comparing = self._workshop.comparing
+        comparing, column = self._workshop.comparing, corner
         if choices.tool:
-            corner = comparing.draw_card(canvas, cards.draw_card(canvas, corner, state), state)
+            corner = draw_card(canvas, corner, state, self._workshop.solving is not None)
+            wanted_h = _VERDICT_H * comparing.is_shown + _LEGEND_H * bool(choices.overlay)
+            if corner.h < wanted_h:  # so they stand beside the card
+                room = room.cut_left(inspector.WIDTH, _MARGIN)[1]
+                corner = column._replace(x=room.x)
+            corner = comparing.draw_card(canvas, corner, state)
         elif choices.inspected:
             rect, corner = corner.cut_bottom(inspector.height_for(state), gap=8)
             inspector.draw_inspector(canvas, rect, state, self._view.art, choices.inspected)
         elif place := state.place:
-            rect, corner = corner.cut_bottom(place_card.height_for(place), gap=8)
+            rect, corner = corner.cut_bottom(place_card.height_for(state, place), gap=8)
             place_card.draw_place_card(canvas, rect, state, place)
         self.overlays.draw_legend(canvas, corner, state)
-        is_building = choices.tool is Tool.BUILDINGS or (choices.tool and comparing.is_shown)
-        if choices.inspected or choices.place or choices.overlay or is_building:
+        if choices.inspected or choices.place or choices.overlay or corner != column:
             return room.cut_left(inspector.WIDTH, _MARGIN)[1]
         return room.cut_left(call_list.WIDTH, _MARGIN)[1] if state.game_view.shift else room
 

@@ -100,8 +100,14 @@ _BUILDING_GROUPS: Final = {
         _key("6", "Paint trees", Tool.TREES, key.KEY_6, key.NUM_6),
         _key("7", "Paint water", Tool.WATER, key.KEY_7, key.NUM_7),
         _key("8", "Bulldoze (or X)", Tool.BULLDOZE, key.KEY_8, key.NUM_8, key.X),
+        _key("9", "Place bollards or a bus gate", Tool.BARRIER, key.KEY_9, key.NUM_9),
+        _key("E", "Drag a zone with a speed limit", Tool.ZONE, key.E),
         Shortcut("Shift + drag a road", "Fly over the roads that it crosses"),
         Shortcut("Right-click", "Put the tool down"),
+    ),
+    "Cards": (
+        Shortcut("Click a lane's arrow", "Give it that turn, or take it away"),
+        Shortcut("Click a stage", "Change its arrows, its time and its place"),
     ),
     "Map": (
         _key("Z", "Undo (or Ctrl+Z)", Verb.UNDO, key.Z),

@@ -206,7 +206,7 @@ class CityScreen(Screen):
                     cursor.draw_cursor(canvas, pointer, state, window.keys.shift_held)
         self.hud.draw_panels(canvas, state, layout)
         if window.pointer and window.top is self and not self._pointer_on_map:
-            bench.draw_refusal(canvas, window.pointer, self.workshop)
+            bench.draw_tip(canvas, window.pointer, window.hovered, self.workshop)
 
     def notice_area(self, canvas: Canvas) -> Rect:
         return self.hud.notice_area

@@ -3,18 +3,23 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Final
 
 from roadsim.city.city import City
 from roadsim.city.grid import ISLAND, TREES, WATER, Tile
+from roadsim.city.settings import ZoneSetting
+from roadsim.mapfile.building.regulations import Barrier, Zone, barrier_at
 from roadsim.mapfile.building.roads import RoadKind
 from roadsim.mapfile.building.sketches import Bulldoze, Paint, Road, Roundabout, Sketch
 from roadsim.mapfile.building.works import square_round
+from roadsim.mapfile.edit.edits import zones_at
+from roadsim.mapfile.syntax.calming_values import box_round
 from roadsim.network.nearest import nearest_road
-from roadsim.ui.city.state.commands import Tool
+from roadsim.ui.city.state.commands import Build, ChooseZone, Look, Tool
 from roadsim.ui.city.state.screen_state import ScreenState
 from roadsim.ui.kit.geometry import Point
+from roadsim.ui.kit.hotspots import Command
 
 _ROADS: Final = {
     Tool.ROAD: RoadKind.TWO_WAY,
@@ -33,12 +38,46 @@ class Stroke:
     start: Tile
     end: Tile
 
-    def sketch(self, state: ScreenState, shift: bool) -> Sketch:
+    def command(self, state: ScreenState, shift: bool) -> Command:
+        """A click on a barrier or a zone, with its own tool, opens its card."""
+        city, tool = state.frame.city, state.choices.tool
+        if tool is Tool.BARRIER:
+            tile = nearest_road(city, self.end, 1) or self.end
+            return (
+                Look(tile)
+                if barrier_at(city, tile)
+                else Build(Barrier(tile, state.choices.barrier))
+            )
+        if tool is Tool.ZONE and self.start == self.end:
+            return ChooseZone(next((zone.corners for zone in zones_at(city, self.end)), None))
+        if tool is Tool.ZONE:
+            new, former = self._zones(state)
+            return Build(Zone(new, former), then=ChooseZone(new.corners))
+        return Build(self._sketch(state, shift))
+
+    def _zones(self, state: ScreenState) -> tuple[ZoneSetting, ZoneSetting | None]:
+        """The new one, and any whose corner is being dragged."""
+        settings = state.frame.city.settings
+        for zone in settings.zones:
+            xs, ys = zip(*zone.corners, strict=True)
+            if self.start[0] in xs and self.start[1] in ys:
+                opposite = sum(xs) - self.start[0], sum(ys) - self.start[1]
+                return replace(zone, corners=box_round([opposite, self.end])), zone
+        limit_mps = state.choices.zone_limit_in(settings)
+        return ZoneSetting(box_round([self.start, self.end]), limit_mps), None
+
+    def _sketch(self, state: ScreenState, shift: bool) -> Sketch:
         tool = state.choices.tool
         if tool in _ROADS:
             return Road(_ROADS[tool], self.start, self._snapped_end(state.frame.city), shift)
         if tool is Tool.ROUNDABOUT:
             return Roundabout(self.end)
+        if (
+            tool is Tool.BULLDOZE
+            and self.start == self.end
+            and barrier_at(state.frame.city, self.end)
+        ):
+            return Barrier(self.end, None)
         if tool is Tool.BULLDOZE:
             return Bulldoze(self.start, self.end)
         code = (

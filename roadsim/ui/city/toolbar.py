@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Final, NamedTuple
 
 from roadsim.ui.city.keys import BINDINGS
@@ -19,6 +20,7 @@ TOOL_ICONS: Final = {
     Tool.SELECT: "pointer",
     Tool.BUILDINGS: "house",
     Tool.TREES: "tree",
+    Tool.BARRIER: "bollards",
 }
 _ICON_W: Final = 19
 _MOST_PADDING: Final = 34
@@ -34,7 +36,7 @@ class _Button(NamedTuple):
     color: Color = theme.ACCENT
 
 
-def _groups(state: ScreenState) -> list[list[_Button]]:
+def _groups(state: ScreenState, tools: Sequence[Tool]) -> list[list[_Button]]:
     choices = state.choices
     time = [
         _Button("Resume", "play", Verb.PAUSE, True)
@@ -46,8 +48,8 @@ def _groups(state: ScreenState) -> list[list[_Button]]:
     ]
     jams = _Button("Jams", "bars", Verb.CONGESTION, choices.overlay is Overlay.CONGESTION)
     if choices.tool:
-        tools = [_Button(tool.value, TOOL_ICONS[tool], tool, choices.tool is tool) for tool in Tool]
-        return [time, tools, [jams, _Button("Done", "tick", Verb.BUILD)]]
+        row = [_Button(tool.value, TOOL_ICONS[tool], tool, choices.tool is tool) for tool in tools]
+        return [time, row, [jams, _Button("Done", "tick", Verb.BUILD)]]
     is_light_held = choices.light is not None and state.city.settings.clock_s is not None
     return [
         time,
@@ -71,11 +73,11 @@ def _groups(state: ScreenState) -> list[list[_Button]]:
     ]
 
 
-def draw_toolbar(canvas: Canvas, rect: Rect, state: ScreenState) -> None:
+def draw_toolbar(canvas: Canvas, rect: Rect, state: ScreenState, tools: Sequence[Tool]) -> None:
     canvas.fill(rect, theme.PANEL)
     canvas.box(rect._replace(h=1), theme.LINE)
     canvas.hotspot(rect)
-    groups, room = _groups(state), rect.inset(8, 7)
+    groups, room = _groups(state, tools), rect.inset(8, 7)
     least_w = sum(_least_width(canvas, tool) + _TOOL_GAP for group in groups for tool in group)
     count, gaps = sum(map(len, groups)), len(groups) - 1
     spare_w = room.w + _TOOL_GAP - least_w

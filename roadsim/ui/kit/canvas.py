@@ -184,9 +184,12 @@ class Canvas:
         texture.use(0)
         self.cover(shader, rect)
 
-    def icon(self, name: str, x: float, y: float, color: Color, size: float = 16) -> None:
-        size_px = max(1, round(size * self.scale))
-        self._stamp((name, size_px), lambda: icon_mask(name, size_px), x, y, color)
+    def icon(
+        self, name: str, x: float, y: float, color: Color, size: float = 16, quarters: int = 0
+    ) -> None:
+        """Turned clockwise by so many `quarters`."""
+        look = name, max(1, round(size * self.scale)), quarters
+        self._stamp(look, lambda: icon_mask(*look), x, y, color)
 
     def measure(self, text: str, font: Font = theme.BODY) -> float:
         return lettering.width_of(text, font, self.scale)

@@ -18,11 +18,17 @@ _OVERSAMPLING: Final = 4
 ICONS: Final = {
     "avenue": "line 1.8 2 2 2 14; line 1.8 14 2 14 14; line 3 8 2.5 8 13.5",
     "badge": "fill 8 0.5 14.5 3 14 9.5 11.5 13 8 15.5 4.5 13 2 9.5 1.5 3",
+    "ban": "ring 8 8 7.8 1.7; line 1.7 3.4 3.4 12.6 12.6",
     "barrier": "fill 0.5 3.5 15.5 3.5 15.5 9 0.5 9; cut 4.2 5 6.6 7.4; cut 9.4 5 11.8 7.4;"
     "line 2 3.5 9 3.5 14; line 2 12.5 9 12.5 14",
     "bars": "line 3 3 10 3 13.5; line 3 8 6.5 8 13.5; line 3 13 2.5 13 13.5",
+    "bollards": "line 2.8 3 4 3 12; line 2.8 8 4 8 12; line 2.8 13 4 13 12; cut 0 5.4 16 6.4;"
+    "line 1.6 0.8 13.6 15.2 13.6",
     "bulldoze": "fill 1 6 4 6 4 2.5 8.5 2.5 10 6 10.5 9.5 1 9.5; line 3.4 2.4 12.6 9 12.6;"
     "line 1.8 13.4 6.5 13 11 15 13.8; line 1.4 10 8.5 13 9",
+    "bus": "fill 3.5 0.8 12.5 0.8 14 2.3 14 13 2 13 2 2.3; cut 3.6 3.4 12.3 7.8;"
+    "cut 3.6 9.8 5.4 11.2; cut 10.5 9.8 12.3 11.2; line 2.4 4.4 13 4.4 14.4;"
+    "line 2.4 11.6 13 11.6 14.4",
     "close": "line 2 3.5 3.5 12.5 12.5; line 2 3.5 12.5 12.5 3.5",
     "faster": "fill 1 3 8 8 1 13; fill 8 3 15 8 8 13",
     "flag": "line 1.9 3 1.6 3 14.6; fill 3 1 15 5 3 9.4",
@@ -62,20 +68,30 @@ ICONS: Final = {
     "line 1.4 3.1 12.9 4.2 11.8; line 1.4 11.8 4.2 12.9 3.1",
     "tick": "line 2.4 2.5 8.5 6.3 12.3 13.5 4",
     "tree": "fill 8 0.5 12.2 6.5 10.4 6.5 14.2 12.2 1.8 12.2 5.6 6.5 3.8 6.5; line 2.2 8 12 8 14.6",
+    "turn-left": "line 2.2 11 14.6 11 8.6 9.8 6.6 7.6 6 6 6; fill 0.6 6 6.6 1.4 6.6 10.6",
+    "turn-right": "line 2.2 5 14.6 5 8.6 6.2 6.6 8.4 6 10 6; fill 15.4 6 9.4 1.4 9.4 10.6",
+    "turn-straight": "line 2.2 8 14.6 8 6; fill 8 0.4 3.4 6.6 12.6 6.6",
+    "walker": "disc 8.8 2 1.7; line 2.4 8.2 5.6 7.4 9.4; line 1.7 7.4 9.4 4.6 15;"
+    "line 1.7 7.6 9.4 10 11.6 10.6 15; line 1.4 8 5.2 5.2 6.4 4.4 8.8;"
+    "line 1.4 8.4 5.4 10 7.6 12 8.4",
     "warning": "fill 8 0.8 15.8 14.6 0.2 14.6; cut 7.1 5.5 8.8 10; cut 7.1 11.3 8.8 13",
     "water": "line 1.8 1 6 4 3.8 8 6 12 3.8 15 6; line 1.8 1 12 4 9.8 8 12 12 9.8 15 12",
     "wave": "disc 8 8 1.8; ring 8 8 4.8 1.3; ring 8 8 7.8 1.3",
+    "zone": "line 1.7 1.5 5 1.5 1.5 5 1.5; line 1.7 11 1.5 14.5 1.5 14.5 5; ring 8 8 4.4 1.7;"
+    "line 1.7 1.5 11 1.5 14.5 5 14.5; line 1.7 11 14.5 14.5 14.5 14.5 11",
 }
 
 
-def icon_mask(name: str, size_px: int) -> Mask:
+def icon_mask(name: str, size_px: int, quarters: int = 0) -> Mask:
     """An icon, to be drawn at its middle."""
     image = Image.new("L", (size_px * _OVERSAMPLING,) * 2)
     pen = ImageDraw.Draw(image)
     for stroke in ICONS[name].split(";"):
         verb, *numbers = stroke.split()
         _draw_stroke(pen, verb, [float(number) for number in numbers], image.width / _GRID)
-    return Mask(image.reduce(_OVERSAMPLING), -(size_px // 2), -(size_px // 2))
+    return Mask(
+        image.reduce(_OVERSAMPLING).rotate(-90 * quarters), -(size_px // 2), -(size_px // 2)
+    )
 
 
 def app_icon() -> Image.Image:

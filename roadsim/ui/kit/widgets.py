@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
+from itertools import pairwise
 from typing import Final
 
 from roadsim.ui.kit import theme
@@ -96,11 +98,37 @@ def button(
         canvas.text(label, *rect.center, theme.BOLD, color, "center", width=inside.w + 8)
 
 
-def choice(canvas: Canvas, rect: Rect, label: str, action: Click | None, chosen: bool) -> None:
+def choice(
+    canvas: Canvas, rect: Rect, label: str, action: Click | None, chosen: bool, name: str = ""
+) -> None:
     """A small button, among others of which one is chosen."""
-    card(canvas, rect, action, label, theme.ACCENT if chosen else None)
+    card(canvas, rect, action, name or label, theme.ACCENT if chosen else None)
     color = theme.ACCENT if chosen else theme.TEXT if action else theme.FAINT
     canvas.text(label, *rect.center, theme.BOLD.sized(12), color, "center", rect.w - 4)
+
+
+def icon_button(
+    canvas: Canvas,
+    rect: Rect,
+    icon: str,
+    action: Click | None,
+    name: str,
+    size: float = 12,
+    quarters: int = 0,
+) -> None:
+    card(canvas, rect, action, name)
+    canvas.icon(icon, *rect.center, theme.TEXT if action else theme.LINE, size, quarters)
+
+
+def arrow(
+    canvas: Canvas, points: Sequence[complex], color: Color, width: float, is_dashed: bool = False
+) -> None:
+    """Along a line of points, with its head at the last."""
+    tip, back = points[-1], points[-2] - points[-1]
+    barbs = (back / abs(back) * (2 + 1.5 * width) * complex(0.8, side) for side in (-0.7, 0.7))
+    shaft = list(pairwise(points))[:: -2 if is_dashed else -1]
+    for start, end in (*shaft, *((tip, tip + barb) for barb in barbs)):
+        canvas.line(start.real, start.imag, end.real, end.imag, color, width)
 
 
 def stepper(
@@ -108,13 +136,13 @@ def stepper(
 ) -> None:
     """A labeled value between a minus and a plus."""
     right, row = row.cut_right(row.h)
-    middle, row = row.cut_right(68)
+    middle, row = row.cut_right(min(72, row.w - row.h))
     left, row = row.cut_right(row.h)
-    canvas.text(label, row.x, row.center[1], theme.SMALL, theme.MUTED, width=row.w)
+    if row.w > 0:
+        canvas.text(label, row.x, row.center[1], theme.SMALL, theme.MUTED, width=row.w)
     canvas.text(value, *middle.center, theme.BOLD.sized(13), align="center")
-    for rect, icon, action in ((left, "minus", less), (right, "plus", more)):
-        card(canvas, rect, action, f"{label} {icon}")
-        canvas.icon(icon, *rect.center, theme.TEXT if action else theme.LINE, 12)
+    icon_button(canvas, left, "minus", less, f"{label} minus")
+    icon_button(canvas, right, "plus", more, f"{label} plus")
 
 
 def stars(canvas: Canvas, x: float, y: float, count: int, size: float, out_of: int = 3) -> None:

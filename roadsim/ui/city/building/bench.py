@@ -5,18 +5,22 @@ from __future__ import annotations
 from typing import Final
 
 from roadsim.city.grid import ISLAND
+from roadsim.mapfile.building.regulations import Barrier, barrier_at
+from roadsim.mapfile.building.sketches import Sketch
 from roadsim.mapfile.building.works import square_round
+from roadsim.mapfile.edit.edits import barrier_setting_at
 from roadsim.ui.city.building.preview import outline
 from roadsim.ui.city.building.workshop import Workshop
 from roadsim.ui.city.cursor import draw_tag
 from roadsim.ui.city.keys import BINDINGS
-from roadsim.ui.city.state.commands import Tool, Verb
+from roadsim.ui.city.state.commands import Build, Tool, Verb
 from roadsim.ui.city.state.screen_state import ScreenState
 from roadsim.ui.city.strokes import picked_at, tile_under
 from roadsim.ui.city.toolbar import TOOL_ICONS
 from roadsim.ui.kit import theme, widgets
 from roadsim.ui.kit.canvas import Canvas
 from roadsim.ui.kit.geometry import Point, Rect
+from roadsim.ui.kit.hotspots import Hotspot
 
 _BUTTON_H: Final = 30
 
@@ -42,10 +46,12 @@ def draw_buttons(canvas: Canvas, room: Rect, state: ScreenState, workshop: Works
     return room
 
 
-def draw_refusal(canvas: Canvas, pointer: Point, workshop: Workshop) -> None:
-    """Of the button that is pointed at."""
+def draw_tip(canvas: Canvas, pointer: Point, button: Hotspot | None, workshop: Workshop) -> None:
+    """What the button that is pointed at would do, or why it would be refused."""
     if (tried := workshop.preview.tried) and tried.refusal:
         draw_tag(canvas, pointer, canvas.rect, tried.refusal, "warning", theme.DANGER)
+    elif button and isinstance(button.action, Build) and button.action.tip:
+        draw_tag(canvas, pointer, canvas.rect, button.action.tip, "hammer", theme.ACCENT)
 
 
 def draw_cursor(canvas: Canvas, pointer: Point, state: ScreenState, workshop: Workshop) -> None:
@@ -57,6 +63,7 @@ def draw_cursor(canvas: Canvas, pointer: Point, state: ScreenState, workshop: Wo
             outline(canvas, camera, square_round(tile) if is_ring else [tile], theme.WHITE)
             what = "junction" if is_ring or city.controls.index_of(tile) >= 0 else "street"
             what = "flyover" if city.upper_arms[tile[::-1]] else what
+            what = "barrier" if barrier_at(city, tile) else what
             draw_tag(
                 canvas, pointer, camera.viewport, f"Change this {what}", "hammer", theme.ACCENT
             )
@@ -69,6 +76,16 @@ def draw_cursor(canvas: Canvas, pointer: Point, state: ScreenState, workshop: Wo
         words = f"Costs {price(tried.result[0]) - price(tried.base)}"
     elif workshop.stroke:
         words = "Release to build · Esc cancels"
+    elif tool is Tool.BARRIER:
+        words = _barrier_words(state, workshop.preview.sketch)
     if not workshop.preview.sketch:
         outline(canvas, camera, [tile_under(state, pointer)], theme.WHITE)
     draw_tag(canvas, pointer, camera.viewport, words, icon, color)
+
+
+def _barrier_words(state: ScreenState, sketch: Sketch | None) -> str:
+    if not isinstance(sketch, Barrier):
+        return "Change this barrier"
+    city = state.frame.city
+    is_moved = city.is_road(sketch.tile) and barrier_setting_at(city, sketch.tile)
+    return "Move this street's barrier here" if is_moved else "Place it here"

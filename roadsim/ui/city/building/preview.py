@@ -53,6 +53,14 @@ class Preview:
     def sketch(self) -> Sketch | None:
         return self._wanted[0] if self._wanted else None
 
+    @property
+    def city(self) -> CityMap | None:
+        """That which is drawn in place of the real one."""
+        tried = self.tried
+        if tried and tried.result and (tried.sketch.line() or tried.sketch.tiles(tried.base)):
+            return tried.result[0]
+        return None
+
     def want(self, sketch: Sketch | None, city: CityMap) -> None:
         self._wanted = (sketch, city) if sketch else None
         tried = self.tried = self.tried if sketch else None
@@ -84,7 +92,7 @@ class Preview:
             return
         tried, (sketch, city) = self.tried, self._wanted
         # All of it, since easing can move a road far from where it is touched.
-        if tried and tried.result and (tried.sketch.line() or tried.sketch.tiles(tried.base)):
+        if self.city:
             self._view.set_daylight(self._own_view.daylight, is_gradual=False)
             self._view.keep_painted(camera)
             self._view.draw(canvas, camera)

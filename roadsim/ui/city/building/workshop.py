@@ -10,9 +10,9 @@ from typing import Any, Final
 
 from roadsim.base.errors import RoadsimError
 from roadsim.city.settings import MAX_STREET_NAME, StreetSetting
-from roadsim.games.puzzles.puzzle import Puzzle, WithinTerms
+from roadsim.games.puzzles.puzzle import NO_CALMING, Puzzle, WithinTerms
 from roadsim.games.setup import Setup
-from roadsim.mapfile.building.sketches import Roundabout, Sketch, StreetRules
+from roadsim.mapfile.building.sketches import Sketch, StreetRules
 from roadsim.mapfile.city_map import CityMap
 from roadsim.runtime.live.draft import Draft
 from roadsim.runtime.storage import own_maps
@@ -27,7 +27,7 @@ from roadsim.ui.city.state.screen_state import ScreenState
 from roadsim.ui.city.strokes import Stroke, tile_under
 from roadsim.ui.kit import theme
 from roadsim.ui.kit.geometry import Point
-from roadsim.ui.kit.hotspots import Action, Command
+from roadsim.ui.kit.hotspots import Action, Click, Command
 from roadsim.ui.kit.map_view import MapView
 from roadsim.ui.kit.questions import Prompt
 from roadsim.ui.kit.screen import Host
@@ -50,16 +50,20 @@ class Workshop:
     def judge(self) -> Comparing | Solving:
         return self.solving or self.comparing
 
+    @property
+    def tools(self) -> list[Tool]:
+        return [tool for tool in Tool if not (self.solving and tool in (Tool.BARRIER, Tool.ZONE))]
+
     def set_puzzle(self, puzzle: Puzzle) -> None:
         self.solving = Solving(self._window.trials, puzzle)
 
     def press(self, state: ScreenState, point: Point) -> None:
         self.stroke = Stroke(tile_under(state, point), tile_under(state, point))
 
-    def release(self, state: ScreenState, point: Point) -> Build | None:
+    def release(self, state: ScreenState, point: Point) -> Command | None:
         stroke = self.stroke and replace(self.stroke, end=tile_under(state, point))
         self.stroke = None
-        return Build(stroke.sketch(state, self._is_shifted)) if stroke else None
+        return stroke.command(state, self._is_shifted) if stroke else None
 
     def aim(self, state: ScreenState, point: Point | None) -> None:
         """`point` is the pointer, while it is over the map or dragging."""
@@ -67,16 +71,17 @@ class Workshop:
             self.stroke = replace(self.stroke, end=tile_under(state, point))
         # A preview stays until the real thing takes its place.
         if self.stroke or not self.edits_under_way:
-            sketch = self._sketch_aimed_at(state, point)
+            command = self._aimed_at(state, point)
+            sketch = command.sketch if isinstance(command, Build) else None
             self.preview.want(sketch and self._within_terms(sketch), state.running_map)
 
-    def _sketch_aimed_at(self, state: ScreenState, point: Point | None) -> Sketch | None:
-        if self.stroke:
-            return self.stroke.sketch(state, self._is_shifted)
-        if point and state.choices.tool is Tool.ROUNDABOUT:
-            return Roundabout(tile_under(state, point))
-        button = self._window.hovered
-        return button.action.sketch if button and isinstance(button.action, Build) else None
+    def _aimed_at(self, state: ScreenState, point: Point | None) -> Click | None:
+        stroke = self.stroke
+        if not stroke and point and state.choices.tool in (Tool.ROUNDABOUT, Tool.BARRIER):
+            stroke = Stroke(tile_under(state, point), tile_under(state, point))
+        if stroke:
+            return stroke.command(state, self._is_shifted)
+        return self._window.hovered.action if self._window.hovered else None
 
     def update(self, state: ScreenState, point: Point | None) -> None:
         self.aim(state, point)
@@ -91,10 +96,12 @@ class Workshop:
                 if state.game_view.replaying or (shift and not shift.report):
                     raise RoadsimError(_FIXED)
                 self._reloading.warm_up()
+            case Tool() if command not in self.tools:
+                raise RoadsimError(NO_CALMING)
             case Verb.BUILD | Tool():
                 self.stroke = None
-            case Build(sketch):
-                self._build(sketch)
+            case Build(sketch, then=then):
+                self._build(sketch, then)
             case Rename(street):
                 rename = partial(self._rename, street)
                 prompt = Prompt(self._window, "Street name", street.name, MAX_STREET_NAME, rename)
@@ -140,19 +147,20 @@ class Workshop:
     def _within_terms(self, sketch: Sketch) -> Sketch:
         return WithinTerms(sketch, self.solving.puzzle) if self.solving else sketch
 
-    def _build(self, sketch: Sketch) -> None:
+    def _build(self, sketch: Sketch, then: Command | None = None) -> None:
         sketch, tried = self._within_terms(sketch), self.preview.tried
         if tried and tried.result and tried.sketch == sketch:
             sketch = tried
-        self._edit(lambda draft: draft.build(sketch))
+        self._edit(lambda draft: draft.build(sketch), then)
 
     def _rename(self, street: StreetSetting, name: str) -> None:
         self._build(StreetRules(replace(street, name=" ".join(name.split()))))
 
-    def _edit(self, job: Callable[[Draft], None]) -> None:
+    def _edit(self, job: Callable[[Draft], None], then: Command | None = None) -> None:
         def hear(answer: Future[Any]) -> None:
             self.edits_under_way -= 1
             answer.result()
+            self._radio.replies += [then] if then else []
             self._window.sounds.click()
             self._window.trials.get_ready()
 

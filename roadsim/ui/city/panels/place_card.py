@@ -5,9 +5,11 @@ from __future__ import annotations
 from typing import Final
 
 from roadsim.city.grid import center_of
+from roadsim.mapfile.building.lights import Lights, lights_at
 from roadsim.runtime.live.place_reports import PlaceReport
 from roadsim.sim.trips import Outcome, StreetUse, Trip
 from roadsim.ui.city.layers import trip_marks
+from roadsim.ui.city.panels import stage_diagrams
 from roadsim.ui.city.state import addresses
 from roadsim.ui.city.state.commands import Inspect, Look, Visit
 from roadsim.ui.city.state.screen_state import ScreenState
@@ -28,8 +30,10 @@ _OUTCOMES: Final = {
 }
 
 
-def height_for(place: PlaceReport) -> float:
-    if place.use:
+def height_for(state: ScreenState, place: PlaceReport) -> float:
+    if lights := _lights_of(state, place):
+        body_h = stage_diagrams.height_for(lights)
+    elif place.use:
         body_h = _FIGURES_H + (_ROW_H + 4) * bool(len(place.trips))
     else:
         body_h = _ROW_H * max(1, min(len(place.trips), _MOST_ROWS + 1))
@@ -50,10 +54,20 @@ def draw_place_card(canvas: Canvas, rect: Rect, state: ScreenState, place: Place
     )
     canvas.text(title, top.x + 32, top.y + 9, theme.BOLD.sized(16), width=top.w - 48)
     canvas.text(below, top.x + 32, top.y + 28, theme.SMALL, theme.MUTED, width=top.w - 32)
-    if place.use:
+    if lights := _lights_of(state, place):
+        for nth, cell in enumerate(stage_diagrams.cells_in(room, lights)):
+            canvas.box(cell, theme.BACKDROP, 6)
+            stage_diagrams.draw_stage(canvas, cell, state.frame, lights, nth)
+    elif place.use:
         _draw_use(canvas, room, place.use)
     else:
         _draw_trips(canvas, room, state, place)
+
+
+def _lights_of(state: ScreenState, place: PlaceReport) -> Lights | None:
+    city = state.frame.city
+    index = city.controls.index_of(place.tile) if city.is_road(place.tile) else -1
+    return lights_at(city, place.tile) if index >= 0 and city.controls.signal[index] >= 0 else None
 
 
 def _titles(state: ScreenState, place: PlaceReport) -> tuple[str, str]:

@@ -9,11 +9,16 @@ from typing import Final
 
 from roadsim.art.color.daylight import Daylight, daylight_at
 from roadsim.city.grid import HOUSES, Tile
+from roadsim.city.settings import BarrierKind, Settings
 from roadsim.runtime.live.pace import SPEEDS
 from roadsim.sim.frame import Frame
 from roadsim.sim.limits import MAX_WAYPOINTS
 from roadsim.ui.city.state.commands import (
+    ChooseBarrier,
     ChooseBuilding,
+    ChooseLimit,
+    ChooseStage,
+    ChooseZone,
     Deploy,
     Fire,
     Inspect,
@@ -31,6 +36,7 @@ from roadsim.ui.city.state.commands import (
 from roadsim.ui.kit.hotspots import Command
 
 _REPLAY_SPEED: Final = 0.5
+_USUAL_ZONE: Final = {"km/h": 30, "mph": 20}
 
 
 class Overlay(Enum):
@@ -54,6 +60,10 @@ class PlayerChoices:
     jams: Jams = Jams.NOW
     tool: Tool | None = None  # in build mode
     building: int = HOUSES  # that is painted
+    barrier: BarrierKind = BarrierKind.BOLLARDS  # that is placed
+    zone_limit_mps: float | None = None  # of the next zone. None leaves it to the city's unit
+    zone: tuple[Tile, Tile] | None = None  # the corners of the one whose card is open
+    stage: int | None = None  # that is being changed, of the lights at `place`
     before_rewind: tuple[bool, float] | None = None  # `paused` and `speed`, to come back to
 
     @property
@@ -68,6 +78,9 @@ class PlayerChoices:
     def daylight(self, frame: Frame) -> Daylight:
         return self.light or daylight_at(frame.city, frame.time_s)
 
+    def zone_limit_in(self, settings: Settings) -> float:
+        return self.zone_limit_mps or _USUAL_ZONE[settings.speed_unit] / settings.shown_speed(1)
+
     def after(self, command: Command, frame: Frame) -> PlayerChoices:
         match command:
             case Select(car, adding):
@@ -81,7 +94,7 @@ class PlayerChoices:
             case Inspect(car):
                 return replace(self, inspected=car, place=None)
             case Look(tile) | Send(tile, looks=True):
-                return replace(self, inspected=None, place=tile)
+                return replace(self, inspected=None, place=tile, stage=None)
             case Verb.DAYLIGHT:
                 # Each light is held in turn, the clock's own last.
                 is_last = self.light is daylight_at(frame.city, frame.time_s)
@@ -117,6 +130,14 @@ class PlayerChoices:
                 return replace(self._disarmed().choosing(()), tool=command)
             case ChooseBuilding(code):
                 return replace(self, building=code)
+            case ChooseBarrier(kind):
+                return replace(self, barrier=kind)
+            case ChooseLimit(limit_mps):
+                return replace(self, zone_limit_mps=limit_mps)
+            case ChooseZone(corners) if self.tool:
+                return replace(self.choosing(()), tool=Tool.ZONE, zone=corners)
+            case ChooseStage(stage):
+                return replace(self, stage=stage)
             case Verb.REWIND | Verb.PLAY_ON if self.before_rewind:
                 was_paused, speed = self.before_rewind
                 paused = was_paused and command is Verb.REWIND
@@ -134,7 +155,8 @@ class PlayerChoices:
         return replace(self, before_rewind=self.before_rewind or (self.paused, self.speed))
 
     def choosing(self, cars: Iterable[int]) -> PlayerChoices:
-        return replace(self, selected=tuple(dict.fromkeys(cars)), inspected=None, place=None)
+        selected = tuple(dict.fromkeys(cars))
+        return replace(self, selected=selected, inspected=None, place=None, zone=None)
 
     def picking(self, car: int, adding: bool) -> PlayerChoices:
         """One car alone. When adding, a car that is already selected is taken out instead."""

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from roadsim.city.grid import Tile
-from roadsim.city.settings import StreetSetting
+from roadsim.city.settings import BarrierKind, StreetSetting
 from roadsim.mapfile.building.sketches import Sketch
 from roadsim.sim.duty import Task
 from roadsim.ui.kit.geometry import Point
@@ -63,6 +63,8 @@ class Tool(Command, Enum):
     TREES = "Trees"
     WATER = "Water"
     BULLDOZE = "Bulldoze"
+    BARRIER = "Barrier"
+    ZONE = "Zone"
 
 
 class Tactic(Command, Enum):
@@ -87,8 +89,32 @@ class ChooseBuilding(Command):
 
 
 @dataclass(frozen=True)
+class ChooseBarrier(Command):
+    kind: BarrierKind
+
+
+@dataclass(frozen=True)
+class ChooseLimit(Command):
+    """Of the next zone."""
+
+    limit_mps: float
+
+
+@dataclass(frozen=True)
+class ChooseZone(Command):
+    corners: tuple[Tile, Tile] | None
+
+
+@dataclass(frozen=True)
+class ChooseStage(Command):
+    stage: int | None
+
+
+@dataclass(frozen=True)
 class Build(Command):
     sketch: Sketch
+    tip: str = ""  # shown beside the pointer, for a button that is only a picture
+    then: Command | None = None  # once it is built
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,79 @@
+"""Barriers and zones, marked on the map in build mode so that they can be found and clicked."""
+
+from __future__ import annotations
+
+from itertools import product
+from typing import Final
+
+from roadsim.city.city import City
+from roadsim.city.grid import TILE_M
+from roadsim.city.settings import BarrierKind, BarrierSetting, ZoneSetting
+from roadsim.mapfile.building.regulations import Zone
+from roadsim.ui.city.building.preview import Preview, rect_round
+from roadsim.ui.city.state.commands import ChooseZone, Look, Tool
+from roadsim.ui.city.state.screen_state import ScreenState
+from roadsim.ui.kit import theme
+from roadsim.ui.kit.canvas import Canvas
+from roadsim.ui.kit.geometry import Point, Rect
+from roadsim.ui.kit.theme import Color
+
+_ZONE: Final = theme.POLICE
+_SIGN_RED: Final[Color] = (214, 48, 44, 255)
+_SIGN_SIDE: Final = 28
+_BADGE_SIDE: Final = 22
+_MOST_MARKS: Final = 200
+
+
+def draw_marks(canvas: Canvas, state: ScreenState, preview: Preview) -> None:
+    city, chosen = preview.city or state.frame.city, state.choices.zone
+    zones = city.settings.zones[-_MOST_MARKS:]
+    if isinstance(sketch := preview.sketch, Zone) and sketch.setting and sketch.has_new_box:
+        zones = (*(zone for zone in zones if zone != sketch.former), sketch.setting)
+        chosen = sketch.setting.corners
+    for zone in zones:
+        _draw_zone(canvas, state, zone, zone.corners == chosen)
+    for barrier in city.settings.barriers[-_MOST_MARKS:]:
+        _draw_barrier(canvas, state, city, barrier)
+
+
+def draw_sign(canvas: Canvas, point: Point, limit: float) -> None:
+    canvas.circle(*point, _SIGN_SIDE / 2, _SIGN_RED)
+    canvas.circle(*point, _SIGN_SIDE / 2 - 3.5, theme.WHITE)
+    canvas.text(
+        f"{limit:.0f}", *point, theme.BOLD.sized(13 if limit < 99 else 11), theme.INK, "center"
+    )
+
+
+def _draw_zone(canvas: Canvas, state: ScreenState, zone: ZoneSetting, is_chosen: bool) -> None:
+    camera, tool = state.camera, state.choices.tool
+    rect = rect_round(camera, list(zone.corners))
+    seen = rect.overlap(camera.viewport)
+    if not seen.w * seen.h:
+        return
+    color = theme.ACCENT if is_chosen else _ZONE
+    near = rect.overlap(camera.viewport.inset(-8))
+    if tool is Tool.ZONE:
+        canvas.box(near, theme.faded(color, 0.16))
+    canvas.box(near.inset(-1), color, 2, stroke=2)
+    if tool is Tool.ZONE:
+        for x, y in product(*zip(*zone.corners, strict=True)):
+            canvas.box(Rect.around(rect_round(camera, [(x, y)]).center, 10, 10), color, 2)
+    point = seen.center[0], max(rect.y, camera.viewport.y + _SIGN_SIDE / 2 + 4)
+    draw_sign(canvas, point, state.frame.city.settings.shown_speed(zone.limit_mps))
+    if tool is Tool.SELECT:
+        sign = Rect.around(point, _SIGN_SIDE, _SIGN_SIDE)
+        canvas.hotspot(sign, ChooseZone(zone.corners), "Zone at {},{}".format(*zone.corners[0]))
+
+
+def _draw_barrier(canvas: Canvas, state: ScreenState, city: City, barrier: BarrierSetting) -> None:
+    """A badge stands above it, and leaves its own paint in view."""
+    x, y = state.camera.to_screen(*city.middle_of(barrier.tile))
+    reach = TILE_M / 2 * state.camera.points_per_m
+    rect = Rect.around((x, y - reach - _BADGE_SIDE / 2 - 2), _BADGE_SIDE, _BADGE_SIDE)
+    color = theme.ACCENT if barrier.tile == state.choices.place else theme.WHITE
+    canvas.circle(x, y, reach, color, 1.5)
+    canvas.box(rect, theme.faded(theme.INK, 0.85), 6)
+    icon = "bollards" if barrier.kind is BarrierKind.BOLLARDS else "bus"
+    canvas.icon(icon, *rect.center, color, 14)
+    if state.choices.tool is Tool.SELECT:
+        canvas.hotspot(rect, Look(barrier.tile), "Barrier at {},{}".format(*barrier.tile))
