@@ -16,16 +16,18 @@ import tempfile
 from collections import Counter
 from pathlib import Path
 
+import numpy as np
 from arcade import MOUSE_BUTTON_LEFT, MOUSE_BUTTON_MIDDLE, MOUSE_BUTTON_RIGHT, key
 
 from roadsim.runtime.live.recorder import Recorder
 from roadsim.runtime.plan import read_plan
 from roadsim.ui.city import keys
 from roadsim.ui.city.screen import CityScreen
+from roadsim.ui.city.state.commands import Build, ChooseStage
 from roadsim.ui.kit.options import Options
 from roadsim.ui.mazes.openers import MAZES
 from roadsim.ui.menu import Menu
-from tests.ui.city.town import COMMUTER_TOWN, TOWN
+from tests.ui.city.town import COMMUTER_TOWN, TOWN, point_of
 from tests.ui.player import open_player, world_of
 
 BUTTONS = [MOUSE_BUTTON_LEFT] * 4 + [MOUSE_BUTTON_RIGHT] * 2 + [MOUSE_BUTTON_MIDDLE]
@@ -70,7 +72,8 @@ class Monkey:
             self.click: 200, self.click_a_car: 50, self.click_a_button: 90, self.drag: 70,
             self.half_a_gesture: 50, self.press: 330, self.half_a_key: 30, self.type: 40,
             self.scroll: 60, self.look_away: 15, self.wait: 30, self.edit_map: 12, self.resize: 5,
-            self.build: 40, self.rewind: 15, self.wait_long: 2, self.use_the_window_keys: 0.4,
+            self.build: 40, self.use_a_card: 12,
+            self.rewind: 15, self.wait_long: 2, self.use_the_window_keys: 0.4,
         }  # fmt: skip
 
     def play(self, events, events_a_game):
@@ -175,11 +178,29 @@ class Monkey:
         if isinstance(top, CityScreen):
             if not top.choices.tool:
                 self.player.press(key.G)
-            self.player.press(self.random.choice([key.Q, *range(key.KEY_1, key.KEY_9 + 1)]))
+            self.player.press(self.random.choice([key.Q, key.E, *range(key.KEY_1, key.KEY_9 + 1)]))
             x, y = self.point()
             to = (each + self.random.choice([0, self.random.uniform(-200, 200)]) for each in (x, y))
             self.player.drag(x, y, *to, MOUSE_BUTTON_LEFT, self.random.choice(MODIFIERS))
             self.done["edits"] += top.has_unsaved_map
+
+    def use_a_card(self):
+        """Some clicks in a row on that of a street or a junction."""
+        top = self.window.top
+        if not (isinstance(top, CityScreen) and top.choices.tool and top.city.has_roads):
+            return
+        self.player.press(key.Q)
+        arms = np.bitwise_count(top.city.arms)
+        roads = np.argwhere(arms >= min(arms.max(), self.random.choice([1, 4])))
+        y, x = self.random.choice(roads.tolist())
+        self.player.click(*point_of(top, (x, y)))
+        for _ in range(5):
+            self.player.draw()
+            spots = self.window.surface.hotspots.all
+            if spots := [s for s in spots if isinstance(s.action, Build | ChooseStage)]:
+                spot = self.random.choice(spots)
+                self.done[type(getattr(spot.action, "sketch", spot.action)).__name__] += 1
+                self.player.click(*spot.rect.center)
 
     def rewind(self):
         top = self.window.top

@@ -136,7 +136,7 @@ def stepper(
 ) -> None:
     """A labeled value between a minus and a plus."""
     right, row = row.cut_right(row.h)
-    middle, row = row.cut_right(min(72, row.w - row.h))
+    middle, row = row.cut_right(min(80, row.w - row.h))
     left, row = row.cut_right(row.h)
     if row.w > 0:
         canvas.text(label, row.x, row.center[1], theme.SMALL, theme.MUTED, width=row.w)

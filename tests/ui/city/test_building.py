@@ -124,7 +124,7 @@ def test_a_junctions_card_sets_its_control_and_its_greens(player, building):
     player.click(*middle_of(building, (17, 6)))
     player.click_on("All stop")
     assert junction_setting_at(game_of(building).city, (17, 6)).control is JunctionControl.STOP
-    for name in ("Lights", "Fixed times", "East–west green plus", "Offset plus"):
+    for name in ("Lights", "Fixed times", "Green plus", "Offset plus"):
         player.click_on(name)
     assert "junction 17,6: lights 22 s 20 s offset 2 s\n" in game_of(building).city.text
 
@@ -250,7 +250,7 @@ def test_the_graph_the_overlay_and_the_comparison_show_what_an_edit_did(
     assert player.sees("Flow over the last 1:0") and busy > quiet + 100
     assert all(map(player.sees, ("Trip time", "Arrivals a minute", "Cars on the road")))
     player.click(*middle_of(screen, (9, 4)))
-    for name in ("Fixed times", *["North–south green plus"] * 3):
+    for name in ("Fixed times", "Stage 2", *["Green plus"] * 3):
         player.click_on(name)
     assert list(screen.hud.history.edits_s)[-1] == pytest.approx(64, abs=1)
     player.click_on("Close")

@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
 from itertools import product
 from typing import Final
 
+import numpy as np
+
 from roadsim.city.city import City
 from roadsim.city.grid import TILE_M
+from roadsim.city.limits import runs_in
 from roadsim.city.settings import BarrierKind, BarrierSetting, ZoneSetting
 from roadsim.mapfile.building.regulations import Zone
 from roadsim.ui.city.building.preview import Preview, rect_round
@@ -22,6 +26,7 @@ _SIGN_RED: Final[Color] = (214, 48, 44, 255)
 _SIGN_SIDE: Final = 28
 _BADGE_SIDE: Final = 22
 _MOST_MARKS: Final = 200
+_MOST_LINES: Final = 1500
 
 
 def draw_marks(canvas: Canvas, state: ScreenState, preview: Preview) -> None:
@@ -51,6 +56,10 @@ def _draw_zone(canvas: Canvas, state: ScreenState, zone: ZoneSetting, is_chosen:
     if not seen.w * seen.h:
         return
     color = theme.ACCENT if is_chosen else _ZONE
+    if is_chosen:
+        for ends in _lines_in(state.frame.city, zone):
+            start, end = (camera.to_screen(*each) for each in ends)
+            canvas.line(*start, *end, color, 2)
     near = rect.overlap(camera.viewport.inset(-8))
     if tool is Tool.ZONE:
         canvas.box(near, theme.faded(color, 0.16))
@@ -63,6 +72,17 @@ def _draw_zone(canvas: Canvas, state: ScreenState, zone: ZoneSetting, is_chosen:
     if tool is Tool.SELECT:
         sign = Rect.around(point, _SIGN_SIDE, _SIGN_SIDE)
         canvas.hotspot(sign, ChooseZone(zone.corners), "Zone at {},{}".format(*zone.corners[0]))
+
+
+@lru_cache(maxsize=1)
+def _lines_in(city: City, zone: ZoneSetting) -> list[tuple[Point, ...]]:
+    """Along its streets, which have its limit for all their length, outside its box too."""
+    streets = city.streets
+    runs = 2 * np.flatnonzero(np.isin(streets.street[::2], streets.street[runs_in(streets, zone)]))
+    if len(runs) > _MOST_LINES:
+        return []
+    cells = np.stack([streets.start[runs], streets.end[runs]], 1).tolist()
+    return [tuple(city.middle_of(divmod(at, city.width)[::-1]) for at in ends) for ends in cells]
 
 
 def _draw_barrier(canvas: Canvas, state: ScreenState, city: City, barrier: BarrierSetting) -> None:

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from typing import Final
 
 from roadsim.city.grid import Turn
+from roadsim.city.lanes.strips import LEFT_TO_RIGHT
 from roadsim.city.movements import JunctionMovements
 from roadsim.city.stages import WALK, StageSetting, each_movement, movements
 from roadsim.mapfile.building.lights import Lights
@@ -20,7 +21,8 @@ GIVING_WAY: Final = theme.ACCENT  # and dashed, so that nothing rests on the col
 _MOST_ACROSS: Final = 5
 _GAP: Final = 4
 _CAPTION_H: Final = 14
-_KEEP: Final = 0.36  # from the center line to a lane, in halves of the diagram
+# From the center line, in halves of the diagram: of the turn across, straight on, and the other.
+_KEEP: Final = 0.14, 0.42, 0.68
 _STEPS: Final = 9  # of a turn's line
 
 
@@ -70,7 +72,7 @@ def draw_movement(canvas: Canvas, points: Sequence[complex], gives_way: bool) ->
 
 def _line(turn: Turn, side: int) -> list[complex]:
     """Of traffic that heads east through a square from -1 to 1."""
-    keep = _KEEP * side * 1j
+    keep = _KEEP[::side][LEFT_TO_RIGHT.index(turn)] * side * 1j
     start, end = keep - 1, (keep + 1) * 1j**turn
     if turn == Turn.STRAIGHT:
         return [start, end]

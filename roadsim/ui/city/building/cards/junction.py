@@ -6,6 +6,7 @@ from typing import Final
 
 from roadsim.city.grid import Tile
 from roadsim.city.settings import JunctionControl, JunctionSetting
+from roadsim.city.stages import cycle_s
 from roadsim.mapfile.building.lights import lights_at
 from roadsim.mapfile.building.sketches import JunctionRules, Roundabout
 from roadsim.mapfile.edit.edits import junction_setting_at
@@ -33,7 +34,9 @@ def draw_junction(canvas: Canvas, column: Rect, state: ScreenState, tile: Tile) 
     stages = StageRows(canvas, state, lights_at(city, tile)).rows if is_lit else []
     heights = [ROW_H, ROW_H, *(height for height, _ in stages)]
     title = title or "Junction at {},{}".format(*tile)
-    rows, column = frame(canvas, column, title, "Who goes first", heights)
+    below = "Click a stage to change it" if is_lit else "Who goes first"
+    below += f" · {cycle_s(now.greens_s):g} s cycle" if now.greens_s else ""
+    rows, column = frame(canvas, column, title, below, heights)
     *cells, last = (cell for row in rows[:2] for cell in row.columns(3, GAP))
     for (label, control), cell in zip(_CONTROLS.items(), cells, strict=True):
         is_chosen = control is now.control

@@ -46,8 +46,9 @@ def limit_steps(
     settings: Settings, limit_mps: float, command_for: Callable[[float], Command]
 ) -> list[Command | None]:
     """To the next round limit down, and up."""
-    step_mps = _LIMIT_STEP[settings.speed_unit] / settings.shown_speed(1)
-    limits_mps = (round(limit_mps / step_mps + way * 0.6) * step_mps for way in (-1, 1))
+    step, shown = _LIMIT_STEP[settings.speed_unit], settings.shown_speed(limit_mps)
+    limits = (round(shown / step + way * 0.6) * step for way in (-1, 1))
+    limits_mps = (limit / settings.shown_speed(1) for limit in limits)
     return [command_for(each) if 0 < each <= _MOST_LIMIT_MPS else None for each in limits_mps]
 
 

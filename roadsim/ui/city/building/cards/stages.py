@@ -8,7 +8,7 @@ from typing import Final
 from roadsim.city.grid import COMPASS
 from roadsim.city.lanes.strips import LEFT_TO_RIGHT
 from roadsim.city.settings import JunctionSetting
-from roadsim.city.stages import WALK, cycle_s, each_movement, movements
+from roadsim.city.stages import WALK, each_movement, movements
 from roadsim.mapfile.building.lights import GREENS_S, Lights
 from roadsim.mapfile.building.regulations import LightsChange
 from roadsim.ui.city.building.cards.parts import GAP, ROW_H
@@ -65,9 +65,9 @@ class StageRows:
     def _draw_stages(self, room: Rect) -> None:
         for nth, cell in enumerate(stage_diagrams.cells_in(room, self._lights)):
             is_chosen = self._is_open and nth == self._nth
-            choose, edge = (None, theme.ACCENT) if is_chosen else (nth, None)
-            choose = nth if self._now.greens_s else choose
-            widgets.card(self._canvas, cell, ChooseStage(choose), f"Stage {nth + 1}", edge)
+            choose = ChooseStage(None if is_chosen and not self._now.greens_s else nth)
+            edge = theme.ACCENT if is_chosen else None
+            widgets.card(self._canvas, cell, choose, f"Stage {nth + 1}", edge)
             stage_diagrams.draw_stage(self._canvas, cell, self._state.frame, self._lights, nth)
 
     def _draw_additions(self, row: Rect) -> None:
@@ -154,7 +154,6 @@ class StageRows:
             canvas.icon(icon, *key.center, color or theme.FAINT, 14, heading + 1)
 
     def _draw_offset(self, row: Rect) -> None:
-        offset_s, whole_s = self._now.offset_s, cycle_s(self._now.greens_s or ())
+        offset_s = self._now.offset_s
         steps = (self._change(Lights.with_offset, offset_s + step) for step in (-_STEP_S, _STEP_S))
         widgets.stepper(self._canvas, row, "Offset", f"{offset_s:g} s", *steps)
-        self._canvas.text(f"in {whole_s:g} s", row.x + 38, row.center[1], theme.SMALL, theme.FAINT)

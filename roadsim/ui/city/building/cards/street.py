@@ -59,14 +59,11 @@ def _draw_limit(canvas: Canvas, row: Rect, city: City, tile: Tile) -> None:
     limits_mps = [limit_at(city, tile, way.heading) for way in carriageways_at(city, tile)]
     limits_mps = limits_mps or [limit_at(city, tile, None)]
     value = speed_text(city.settings, *limits_mps)
-    less, more = (
-        _steps(city, tile, None, max(limits_mps))[0],
-        _steps(city, tile, None, min(limits_mps))[1],
-    )
+    less, _ = _steps(city, tile, None, max(limits_mps))
+    _, more = _steps(city, tile, None, min(limits_mps))
     widgets.stepper(canvas, row, "Speed limit", value, less, more)
-    if zone := zone_over(city, tile):
-        choose = ChooseZone(zone.corners)
-        widgets.choice(canvas, Rect(row.x + 66, row.y, 50, row.h), "Zone…", choose, False)
+    if zone := zone_over(city, tile):  # over the label
+        widgets.choice(canvas, row.cut_left(100)[0], "In a zone…", ChooseZone(zone.corners), False)
 
 
 def _steps(city: City, tile: Tile, heading: int | None, limit_mps: float) -> list[Command | None]:
