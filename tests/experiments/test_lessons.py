@@ -21,6 +21,7 @@ def test_the_lessons_are_sound_and_each_has_its_command_on_the_page():
     [
         ("cross-stop", "cross-lights", 50, 120, 3),
         ("cross-lights", "cross-roundabout", 250, 240, 15),
+        ("turn-lane-before", "turn-lane-after", 140, 300, 10),
         ("wave-before", "wave-after", 100, 120, 15),
         ("bypass-before", "bypass-after", 100, 300, 5),
         ("braess-after", "braess-before", 100, 600, 3),
@@ -29,3 +30,17 @@ def test_the_lessons_are_sound_and_each_has_its_command_on_the_page():
 def test_a_lesson_comes_out_of_the_ordinary_rules(before, after, demand, seconds, least_gain_s):
     result = roadsim.compare(before, after, seeds=2, seconds=seconds, demand=demand, processes=1)
     assert result.change_s < -least_gain_s and result.after_outcomes["arrived"] == result.trips
+
+
+def test_bollards_take_the_through_traffic_from_the_school_to_the_main_road():
+    def flows(name):
+        world = roadsim.World(roadsim.load_map(name), seed=1)
+        world.run(120)
+        streets = world.measure(300)
+        assert "no_route" not in world.trips["outcome"]
+        westward = streets[(streets["x"] == 32) & (streets["heading"] == "west")]
+        return dict(westward[["name", "flow"]].tolist())
+
+    before, after = flows("filter-before"), flows("filter-after")
+    assert before["School Lane"] > 150 and after["School Lane"] < 50
+    assert after["Main Road"] > before["Main Road"] + 100
