@@ -127,3 +127,9 @@ def test_bad_input_gets_one_clear_line(line, cause):
     assert (done.code, done.out) == (2, "")
     assert cause in done.err
     assert done.err.count("\n") == 1
+
+
+def test_a_route_goes_round_a_barrier(tmp_path):
+    path = tmp_path / "filter.map"
+    path.write_text("barrier 4,0: bollards\n+-------+\n|       |\n+-------+", encoding="utf-8")
+    assert roadsim("route", str(path), "1,0", "7,0").out.startswith("14 tiles")
