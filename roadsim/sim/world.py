@@ -193,7 +193,7 @@ class Simulation(Running):
 
     def hold_stages(self, stages: list[int]) -> None:
         """As SetPhase does, for every set of lights and by number. NOBODY lets one go."""
-        self._traffic.signals["held"], self._frame = stages, None
+        self._traffic.signals["held"][:], self._frame = stages, None
 
     def attend(self, car_id: int, targets: tuple[Tile, ...]) -> None:
         """Have a police car stop, lights flashing, for the first of these until it is released."""
