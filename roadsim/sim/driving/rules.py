@@ -24,7 +24,7 @@ ASKING_M: Final = 3.0  # before it would have to brake for a junction
 ABOVE_TURN_MPS: Final = 1.0  # a car that has to slow for its turn anyway asks at this speed
 COMING_S: Final = 4.0  # from a junction, when those who must give way to it begin to
 COMING_M: Final = 12.0
-COMING_ROUND_M: Final = 16.0  # the same on a ring
+COMING_ROUND_M: Final = 24.0  # the same on a ring
 BEND_LEAD_M: Final = 0.3  # it has slowed this far before a bend
 OFF_LINE_CORNERING: Final = 0.6  # the share that it trusts while it is off its line
 

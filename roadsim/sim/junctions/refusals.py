@@ -20,6 +20,7 @@ from roadsim.sim.state.traffic import Route, Traffic, Wait
 
 FULL_STOP_S: Final = 0.3
 CLEARING_S: Final = 4.0
+RING_WAIT_S: Final = 1.0  # after which it takes a gap for which those on the ring must ease off
 SIREN_STUCK_S: Final = 8.0  # a siren that has stood so long is not coming, so others go
 
 
@@ -68,7 +69,8 @@ def refusal_to_cross(traffic: Traffic, car: int, route: Route, leg: int, is_mino
         if is_inside
         else Rank.BY_THE_RULES.value
     )
-    leaves_gap = junction.has_priority
+    is_eager = lane_of(network, route, leg + 1).is_ring and wait.waited_s > RING_WAIT_S
+    leaves_gap = junction.has_priority and not is_eager
     if junction.signal != NOBODY:
         movement = movement_of(network, route, max(wait.gate, 0))
         if not (is_inside or may_pass_light(traffic, car, junction.signal, movement)):
