@@ -68,6 +68,36 @@ def manual_entry_an_hour(past_per_hour):
     return 1380 * math.exp(-0.00102 * past_per_hour)
 
 
+def left_turns_an_hour(plan, oncoming_per_hour, seconds, seed):
+    """From a queue, in a lane of their own."""
+    settings = [
+        f"junction {ARM},{ARM}: lights {plan}",
+        f"lanes {ARM - 5},{ARM} east: left | straight right",
+        f"lanes {ARM + 5},{ARM} west: left | straight right",
+        f"trips 0,{ARM} to {ARM},0: 2500 an hour",
+        f"trips {2 * ARM},{ARM} to 0,{ARM}: {oncoming_per_hour} an hour",
+    ]
+    trips = arrivals(settings, cross(ARM), seconds, seed)
+    return an_hour(trips[trips["from_x"] == 0], 2 * CYCLE_S, seconds)
+
+
+def protected_left_an_hour_of_green(seconds=720, seed=1):
+    plan = f"east-west left {GREEN_S}, east-west straight + east-west right 12, north-south 12"
+    return left_turns_an_hour(plan, 2000, seconds, seed) * CYCLE_S / GREEN_S
+
+
+def permitted_left_an_hour(oncoming_per_hour, seconds=1320, seed=1):
+    return left_turns_an_hour(f"{GREEN_S} {GREEN_S}", oncoming_per_hour, seconds, seed)
+
+
+def manual_permitted_left_an_hour(oncoming_per_hour, saturation_per_hour=1900):
+    """The manual's: gaps of 4.5 s and 2.5 s more once the oncoming queue is gone, and 2 on amber."""
+    flow = oncoming_per_hour / 3600
+    by_gaps = oncoming_per_hour * math.exp(-4.5 * flow) / (1 - math.exp(-2.5 * flow))
+    queue_s = (CYCLE_S - GREEN_S) * oncoming_per_hour / (saturation_per_hour - oncoming_per_hour)
+    return (by_gaps * max(GREEN_S - queue_s, 0) + 2 * 3600) / CYCLE_S
+
+
 def flow_on_ring(per_km, seconds=240, seed=1):
     """The density that it got, and the cars an hour. Its bends can be taken at nearly the limit."""
     side = ["|" + "g" * 18 + "|"] * 4
