@@ -5,12 +5,15 @@ import tempfile
 
 from arcade import MOUSE_BUTTON_LEFT, key
 
+from roadsim.city.grid import center_of
 from roadsim.games.puzzles.bundled import PUZZLES
+from roadsim.mapfile.reader import parse_city
 from roadsim.runtime.plan import Plan
 from roadsim.ui.city.building.solving import plan_for
+from tests.ui.city.test_engineering import CROSSING, JUNCTION, STREET, click_on
 from tests.ui.city.town import drag, middle_of
 from tests.ui.player import open_player
-from tools.pictures.playing import save
+from tools.pictures.playing import save, side_by_side
 
 
 def main():
@@ -21,6 +24,7 @@ def main():
         screen.camera.fit()
         save(road(player, screen), "building-road.png")
         save(verdict(player), "building-compare.png")
+        save(side_by_side(*cards(player)), "building-cards.png")
 
 
 def puzzle(player):
@@ -52,6 +56,24 @@ def verdict(player):
     player.click_on("Compare")
     player.leave()
     return player.screenshot()
+
+
+def cards(player):
+    player.reset()
+    player.resize(960, 600)
+    screen = player.open(Plan(parse_city(CROSSING.replace("600 an", "2400 an"), None), builds=True))
+    x_m, y_m = center_of(JUNCTION)
+    screen.camera.zoom = 1.8
+    screen.camera.look_at(x_m - 32, y_m)
+    for tile, names in (
+        ((JUNCTION[0] - 2, STREET[1]), ["East add left", "West lane 1 left"]),
+        (JUNCTION, ["E–W left", "Walk", "Fixed times", "Stage 2"]),
+    ):
+        player.click(*middle_of(screen, tile))
+        click_on(player, *names)
+        player.wait(30)
+        player.leave()
+        yield player.screenshot().crop((0, 0, 684, 460))
 
 
 if __name__ == "__main__":

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from roadsim.base.errors import RoadsimError
 from roadsim.city.city import City
 from roadsim.city.courses import Course
-from roadsim.city.grid import Tile, Turn, beside
+from roadsim.city.grid import EAST, NORTH, SOUTH, WEST, Tile, Turn, beside
 from roadsim.city.lanes.strips import LEFT_TO_RIGHT, turns_of, usual_lanes
 from roadsim.city.lanes.tapers import Lanes
 from roadsim.city.lanes.turns import spelled_out
@@ -23,6 +23,7 @@ class Carriageway(NamedTuple):
     """Its changes raise RoadsimError with the reason. None but `with_turn` bans a turn."""
 
     heading: int  # on the tile that was asked about
+    bearing: int  # the heading as it looks, which differs on a staircase
     is_one_way: bool
     end: Visit
     offered: int  # the turns that can be marked at that end
@@ -105,15 +106,28 @@ def carriageways_at(city: City, tile: Tile) -> tuple[Carriageway, ...]:
     walks = {
         way: walk for way, walk in walks.items() if _leads(city, walk[0].tile, walk[0].way_out)
     }
-    return tuple(_carriageway(city, way, walk, len(walks) == 1) for way, walk in walks.items())
+    return tuple(_carriageway(city, tile, *each, len(walks) == 1) for each in walks.items())
 
 
-def _carriageway(city: City, heading: int, walk: list[Visit], is_one_way: bool) -> Carriageway:
+def _carriageway(city: City, tile: Tile, heading: int, walk: list[Visit], is_one_way: bool) -> Carriageway:
     # A loop's lanes are listed under whichever tile its line names.
     found = (city.sections.lanes.get((visit.tile, visit.way_in)) for visit in walk[:0:-1])
     lanes, offered = next(filter(None, found), _usual(is_one_way)), _offered_at(city, walk[-1])
     lanes = lanes if _turns_in(lanes) else _implied(lanes, offered)
-    return Carriageway(heading, is_one_way, walk[-1], offered, lanes)
+    return Carriageway(heading, _bearing(walk, tile), is_one_way, walk[-1], offered, lanes)
+
+
+def _bearing(walk: list[Visit], tile: Tile) -> int:
+    """Over a few tiles either way. The other direction's is always the opposite."""
+    tiles = [visit.tile for visit in walk]
+    if walk[0].tile == walk[-1].tile == tile:  # a loop, which begins here
+        (x, y), (to_x, to_y) = tiles[-2], tiles[1]
+    else:
+        at = tiles.index(tile)
+        (x, y), (to_x, to_y) = tiles[max(at - 3, 0)], tiles[: at + 4][-1]
+    if abs(to_x - x) >= abs(to_y - y):
+        return EAST if to_x > x else WEST
+    return SOUTH if to_y > y else NORTH
 
 
 def _offered_at(city: City, end: Visit) -> int:

@@ -18,6 +18,8 @@ from roadsim.city.settings import (
     BarrierSetting,
     JunctionSetting,
     LanesSetting,
+    StreetSetting,
+    TileSetting,
     ZoneSetting,
 )
 from roadsim.mapfile.building.carriageways import Carriageway, carriageways_at
@@ -85,15 +87,18 @@ class SpeedLimit(Sketch):
         headings = [way.heading for way in carriageways_at(city, self.tile)]
         if self.heading is None:
             for own in (street_setting_at(city, self.tile, heading) for heading in headings):
-                new = without_line_for(new, own) if own.limit_mps else new
+                new = with_street(new, replace(own, limit_mps=None))
         else:
             usual_mps = street_setting_at(city, self.tile).limit_mps or usual_mps
-        limit_mps = None if _is_same(self.limit_mps, usual_mps) else self.limit_mps
         own = street_setting_at(new, self.tile, self.heading)
-        new = with_street(new, replace(own, limit_mps=limit_mps))
-        if not _is_same(limit_at(new, self.tile, self.heading), self.limit_mps):
+        # The usual limit needs no words, unless another would hold without them.
+        for limit_mps in [None] * _is_same(self.limit_mps, usual_mps) + [self.limit_mps]:
+            changed = with_street(new, replace(own, limit_mps=limit_mps))
+            if _is_same(limit_at(changed, self.tile, self.heading), self.limit_mps):
+                return changed
+        if zone_over(city, self.tile):
             raise RoadsimError("Its zone sets this street's limit. Change or move the zone.")
-        return new
+        raise RoadsimError("Its name has one limit for both directions. Change that, above.")
 
 
 @dataclass(frozen=True)
@@ -156,8 +161,18 @@ def limit_at(city: City, tile: Tile, heading: int | None) -> float:
 def zone_over(city: City, tile: Tile) -> ZoneSetting | None:
     """The one that counts, of those that touch the street on this tile."""
     streets, zones = city.streets, sorted(city.settings.zones, key=lambda z: (z.area, z.limit_mps))
+    for line in named_lines_at(city, tile):
+        if isinstance(line, StreetSetting) and line.limit_mps and line.heading is None:
+            return None
     own = (z for z in zones if streets.street_at(tile) in streets.street[runs_in(streets, z)])
     return next(own, None)
+
+
+@lru_cache(maxsize=1)
+def named_lines_at(city: City, tile: Tile) -> list[TileSetting]:
+    """Those that govern the street on this tile by its name."""
+    street_at, lines = city.streets.street_at, (*city.settings.streets, *city.settings.lanes)
+    return [each for each in lines if each.named and street_at(each.tile) == street_at(tile)]
 
 
 def _require_street(city: City, tile: Tile) -> None:

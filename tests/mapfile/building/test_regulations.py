@@ -112,6 +112,22 @@ def test_a_limit_for_both_directions_replaces_that_of_one():
     assert SpeedLimit(STREET, None, 50 / 3.6).applied_to(city).text == town().text
 
 
+def test_the_directions_of_a_staircase_are_named_as_they_look():
+    assert [(way.heading, way.bearing) for way in carriageways_at(town(), (19, 4))] == [
+        (WEST, WEST),
+        (NORTH, EAST),
+    ]
+
+
+def test_clicks_take_effect_under_lines_that_use_names():
+    names = "street 7,6: High", "street 20,6: High", "street 15,2: Mill"
+    ruling = 'lanes "High" east: any | bus', 'junction "High" at "Mill": lights 30 10'
+    city = lights(town(*names, *ruling, grid=TWO_WAY), Lights.with_walk)
+    assert 'junction "High" at "Mill": lights east-west 30 s, north-south 10 s, walk' in city.text
+    city = lanes(city, STREET, EAST, Carriageway.with_turn, 0, Turn.LEFT)
+    assert carriageways_at(city, STREET)[0].banned == 1 << Turn.LEFT
+
+
 def any_click(dice, city):
     y, x = dice.choice(np.argwhere(np.isin(np.bitwise_count(city.arms), (1, 2))).tolist())
     tile = dice.choice([(x, y), STREET, ONE_WAY])

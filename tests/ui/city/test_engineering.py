@@ -57,7 +57,7 @@ def test_lanes_are_changed_in_their_picture_saved_and_undone(player, build, town
     player.click(*middle_of(screen, STREET))
     player.move(*player.find("West lane 1 left").center)
     player.frames(2)
-    assert player.sees("Ban going left")
+    assert player.sees("Ban turning left")
     click_on(player, "West lane 1 left", "East add left", "East limit minus", "East lane 2 left")
     assert player.sees("40–50 km/h")
     click_on(player, "East lane 1 right")
@@ -138,6 +138,16 @@ def test_a_zone_is_dragged_rules_its_streets_and_is_changed_and_removed(player, 
     assert "zone 12,4 to 22,9: 30 km/h\n" in game_of(screen).city.text
     click_on(player, "Remove")
     assert game_of(screen).city.text == CROSSING
+
+
+def test_a_line_that_uses_a_name_is_shown_and_changed_as_a_whole(player, build):
+    screen = build('street "High Street": 40 km/h', "zone 12,5 to 15,9: 20 km/h")
+    player.click(*middle_of(screen, STREET))
+    assert player.sees("40 km/h") and player.sees("Limit: for all of High Street")
+    click_on(player, "East limit minus")
+    assert player.sees("one limit for both directions")
+    click_on(player, "Speed limit plus")
+    assert 'street "High Street": 50 km/h\n' in game_of(screen).city.text
 
 
 def test_a_puzzle_charges_for_stages_and_has_no_lanes_barriers_or_zones(player):

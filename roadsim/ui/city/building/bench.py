@@ -13,6 +13,7 @@ from roadsim.ui.city.building.preview import outline
 from roadsim.ui.city.building.workshop import Workshop
 from roadsim.ui.city.cursor import draw_tag
 from roadsim.ui.city.keys import BINDINGS
+from roadsim.ui.city.panels import inspector
 from roadsim.ui.city.state.commands import Build, Tool, Verb
 from roadsim.ui.city.state.screen_state import ScreenState
 from roadsim.ui.city.strokes import picked_at, tile_under
@@ -48,6 +49,7 @@ def draw_buttons(canvas: Canvas, room: Rect, state: ScreenState, workshop: Works
 
 def draw_tip(canvas: Canvas, pointer: Point, button: Hotspot | None, workshop: Workshop) -> None:
     """What the button that is pointed at would do, or why it would be refused."""
+    pointer = max(pointer[0], inspector.WIDTH + 2), pointer[1] - 28  # beside the card
     if (tried := workshop.preview.tried) and tried.refusal:
         draw_tag(canvas, pointer, canvas.rect, tried.refusal, "warning", theme.DANGER)
     elif button and isinstance(button.action, Build) and button.action.tip:

@@ -36,7 +36,7 @@ def draw_lanes(canvas: Canvas, room: Rect, tile: Tile, way: Carriageway) -> None
     def change(tip: str, how: Callable[..., Carriageway], *given: int) -> Build:
         return Build(LaneChange(tile, way, how, given), tip)
 
-    name, count = COMPASS[way.heading].capitalize(), len(way.lanes)
+    name, count = COMPASS[way.bearing].capitalize(), len(way.lanes)
     road = room.centered(count * _LANE_W, room.h - 8).moved(-2, 0)
     canvas.box(road, ASPHALT, 3)
     for nth, rect in enumerate(road.columns(count)):
@@ -81,12 +81,13 @@ def _draw_arrows(
     offered = [turn for turn in LEFT_TO_RIGHT if way.offered >> turn & 1]
     for turn in offered:
         word = turn.name.lower()
+        going = "going straight" if turn == Turn.STRAIGHT else f"turning {word}"
         if not turns >> turn & 1:
-            tip = f"Let this lane go {word}" + ", which is now banned" * (way.banned >> turn & 1)
+            tip = f"Allow {going} from this lane"
         elif sum(lane.turns >> turn & 1 for lane in way.lanes) > 1:
-            tip = f"Take {word} from this lane"
+            tip = f"No more {going} from this lane"
         else:
-            tip = f"Ban going {word}"
+            tip = f"Ban {going}"
         if canvas.hotspot(
             cells[turn], change(tip, Carriageway.with_turn, nth, turn), f"{name} {word}"
         ):

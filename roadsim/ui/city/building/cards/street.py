@@ -7,8 +7,9 @@ from typing import Final
 
 from roadsim.city.city import City
 from roadsim.city.grid import COMPASS, Tile
+from roadsim.city.settings import LanesSetting, StreetSetting
 from roadsim.mapfile.building.carriageways import Carriageway, carriageways_at
-from roadsim.mapfile.building.regulations import SpeedLimit, limit_at, zone_over
+from roadsim.mapfile.building.regulations import SpeedLimit, limit_at, named_lines_at, zone_over
 from roadsim.mapfile.building.sketches import Direction, StreetRules
 from roadsim.mapfile.building.works import sense_in
 from roadsim.mapfile.edit.edits import street_setting_at
@@ -35,7 +36,8 @@ def draw_street(
         f"{round(use.cars_an_hour, -1):,.0f} cars an hour, {use.delay_s:.0f} s delay" if use else ""
     )
     title = now.name or "Street at {},{}".format(*tile)
-    heights = [ROW_H] * 3 + [_CARRIAGEWAY_H] * len(ways)
+    note = _shared_with(city, tile)
+    heights = [ROW_H] * 3 + [_CARRIAGEWAY_H] * len(ways) + [14] * bool(note)
     (limit, senses, last, *pictures), column = frame(canvas, column, title, below, heights)
     _draw_limit(canvas, limit, city, tile)
     link = tile, int(city.arms[tile[::-1]]).bit_length() - 1
@@ -49,9 +51,24 @@ def draw_street(
     widgets.choice(canvas, name, "Name…", Rename(now), False)
     toggled = Build(StreetRules(replace(now, closed=not now.closed)))
     widgets.choice(canvas, close, "Reopen" if now.closed else "Close it", toggled, now.closed)
-    for way, rect in zip(ways, pictures, strict=True):
+    for way, rect in zip(ways, pictures, strict=False):
         _draw_carriageway(canvas, rect, city, tile, way)
+    if note:
+        row = pictures[-1]
+        canvas.text(note, row.x, row.center[1], theme.SMALL, theme.ACCENT, width=row.w)
     return column
+
+
+def _shared_with(city: City, tile: Tile) -> str:
+    """A line that uses the street's name is changed as a whole."""
+    lines = named_lines_at(city, tile)
+    shared = {
+        "Limit": any(isinstance(each, StreetSetting) and each.limit_mps for each in lines),
+        "Closure": any(isinstance(each, StreetSetting) and each.closed for each in lines),
+        "Lanes": any(isinstance(each, LanesSetting) for each in lines),
+    }
+    what = ", ".join(key for key, is_shared in shared.items() if is_shared).capitalize()
+    return what and f"{what}: for all of {city.name_at(tile)}"
 
 
 def _draw_limit(canvas: Canvas, row: Rect, city: City, tile: Tile) -> None:
@@ -67,7 +84,7 @@ def _draw_limit(canvas: Canvas, row: Rect, city: City, tile: Tile) -> None:
 
 
 def _steps(city: City, tile: Tile, heading: int | None, limit_mps: float) -> list[Command | None]:
-    tip = "" if heading is None else f"The limit of {COMPASS[heading]}bound traffic alone"
+    tip = "" if heading is None else "The limit of this direction alone"
     return limit_steps(
         city.settings, limit_mps, lambda to: Build(SpeedLimit(tile, heading, to), tip)
     )
@@ -76,9 +93,9 @@ def _steps(city: City, tile: Tile, heading: int | None, limit_mps: float) -> lis
 def _draw_carriageway(canvas: Canvas, rect: Rect, city: City, tile: Tile, way: Carriageway) -> None:
     canvas.box(rect, theme.BACKDROP, widgets.RADIUS)
     verge, road = rect.cut_left(_VERGE_W)
-    name, x = COMPASS[way.heading].capitalize(), verge.center[0]
+    name, x = COMPASS[way.bearing].capitalize(), verge.center[0]
     canvas.text(name, x, verge.y + 13, theme.BOLD.sized(12), align="center")
-    canvas.icon("one-way", x, verge.y + 30, theme.MUTED, 14, way.heading)
+    canvas.icon("one-way", x, verge.y + 30, theme.MUTED, 14, way.bearing)
     if not way.is_one_way:
         limit_mps = limit_at(city, tile, way.heading)
         draw_sign(canvas, (x, verge.y + 57), city.settings.shown_speed(limit_mps))
