@@ -109,7 +109,9 @@ def carriageways_at(city: City, tile: Tile) -> tuple[Carriageway, ...]:
     return tuple(_carriageway(city, tile, *each, len(walks) == 1) for each in walks.items())
 
 
-def _carriageway(city: City, tile: Tile, heading: int, walk: list[Visit], is_one_way: bool) -> Carriageway:
+def _carriageway(
+    city: City, tile: Tile, heading: int, walk: list[Visit], is_one_way: bool
+) -> Carriageway:
     # A loop's lanes are listed under whichever tile its line names.
     found = (city.sections.lanes.get((visit.tile, visit.way_in)) for visit in walk[:0:-1])
     lanes, offered = next(filter(None, found), _usual(is_one_way)), _offered_at(city, walk[-1])

@@ -6,7 +6,7 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from typing import Any
+from typing import Any, Final
 
 from roadsim.base.errors import RoadsimError
 from roadsim.city.barriers import Barriers
@@ -35,6 +35,8 @@ from roadsim.mapfile.edit.edits import (
 from roadsim.mapfile.syntax.calming_values import BarrierValue
 from roadsim.mapfile.syntax.placed_values import off_street
 
+_NO_STAGE: Final = "The stages of the lights ahead rely on that ban. Change them first."
+
 
 @dataclass(frozen=True)
 class LaneChange(Sketch):
@@ -49,16 +51,18 @@ class LaneChange(Sketch):
         _require_street(city, self.tile)
         if self.way.end not in (way.end for way in carriageways_at(city, self.tile)):
             raise RoadsimError("That street has changed.")
-        lanes = self.how(self.way, *self.given).typed
+        changed = self.how(self.way, *self.given)
         heading = None if self.way.is_one_way else self.way.heading
-        setting = LanesSetting(self.tile, lanes or self.way.lanes, heading)
-        if lanes is None:
-            return without_line_for(city, setting)
+        setting = LanesSetting(self.tile, changed.lanes, heading)
         try:
-            return with_line_for(city, setting)
+            if changed.typed is None:
+                return without_line_for(city, setting)
+            return with_line_for(city, replace(setting, lanes=changed.typed))
         except RoadsimError:
             if misfit := _lanes_misfit(city, lanes=(*city.settings.lanes, setting)):
                 raise RoadsimError(f"This street {misfit}") from None
+            if self.way.banned & ~changed.banned:
+                raise RoadsimError(_NO_STAGE) from None
             raise
 
 
