@@ -20,11 +20,11 @@ def main():
     with tempfile.TemporaryDirectory() as folder, open_player((960, 600)) as player:
         os.environ["ROADSIM_DATA"] = folder
         save(puzzle(player), "building-puzzle.png")
+        save(side_by_side(*cards(player)), "building-cards.png")
         screen = player.open(Plan(PUZZLES[3].city, builds=True))
         screen.camera.fit()
         save(road(player, screen), "building-road.png")
         save(verdict(player), "building-compare.png")
-        save(side_by_side(*cards(player)), "building-cards.png")
 
 
 def puzzle(player):
@@ -59,8 +59,6 @@ def verdict(player):
 
 
 def cards(player):
-    player.reset()
-    player.resize(960, 600)
     screen = player.open(Plan(parse_city(CROSSING.replace("600 an", "2400 an"), None), builds=True))
     x_m, y_m = center_of(JUNCTION)
     screen.camera.zoom = 1.8
@@ -74,6 +72,7 @@ def cards(player):
         player.wait(30)
         player.leave()
         yield player.screenshot().crop((0, 0, 684, 460))
+    player.window.top.abandon_map()
 
 
 if __name__ == "__main__":

@@ -35,7 +35,7 @@ _FOOT_H: Final = 24  # for the tile under the pointer, and the toolbar's tips
 _MOST_BAR_W: Final = 720
 _CREDIT_H: Final = 16
 _VERDICT_H: Final = 140
-_LEGEND_H: Final = 96
+_LEGEND_H: Final = 98
 _WARNING_S: Final = 8.0
 
 
@@ -163,12 +163,11 @@ class Hud:
         """Down the left side. Returns the room that they and the list of calls leave."""
         corner, choices = room.cut_left(inspector.WIDTH)[0], state.choices
         comparing, column = self._workshop.comparing, corner
+        legend_h = _LEGEND_H * bool(choices.overlay)
         if choices.tool:
             corner = draw_card(canvas, corner, state, self._workshop.solving is not None)
-            wanted_h = _VERDICT_H * comparing.is_shown + _LEGEND_H * bool(choices.overlay)
-            if corner.h < wanted_h:  # so they stand beside the card
-                room = room.cut_left(inspector.WIDTH, _MARGIN)[1]
-                corner = column._replace(x=room.x)
+            if corner.h < _VERDICT_H * comparing.is_shown + legend_h:  # so they stand beside it
+                corner = column.moved(inspector.WIDTH + _MARGIN, 0)
             corner = comparing.draw_card(canvas, corner, state)
         elif choices.inspected:
             rect, corner = corner.cut_bottom(inspector.height_for(state), gap=8)
@@ -177,6 +176,8 @@ class Hud:
             rect, corner = corner.cut_bottom(place_card.height_for(state, place), gap=8)
             place_card.draw_place_card(canvas, rect, state, place)
         self.overlays.draw_legend(canvas, corner, state)
+        if corner.x > column.x:
+            room = room._replace(h=corner.h - legend_h)
         if choices.inspected or choices.place or choices.overlay or corner != column:
             return room.cut_left(inspector.WIDTH, _MARGIN)[1]
         return room.cut_left(call_list.WIDTH, _MARGIN)[1] if state.game_view.shift else room
