@@ -12,7 +12,8 @@ from roadsim.city.walks import Roads
 class Barriers:
     """A *turning place* takes a whole tile: the first that is no flyover and touches no junction.
 
-    Where a junction comes first, cars turn off there.
+    Easing shortens a diagonal, so by one it lies a tile further off. Where a junction comes first,
+    cars turn off there.
     """
 
     def __init__(self, roads: Roads, settings: tuple[BarrierSetting, ...]) -> None:
@@ -35,7 +36,10 @@ class Barriers:
         for way in ways:
             visits = list(roads.onward(setting.tile, way))
             for visit, beyond in pairwise(visits):
-                if roads.arm_count(beyond.tile) == 2 and not roads.is_flyover(visit.tile):
+                is_near = visit == visits[0] and roads.is_diagonal(setting.tile, visit.tile)
+                if roads.arm_count(beyond.tile) == 2 and not (
+                    is_near or roads.is_flyover(visit.tile)
+                ):
                     turning_places.append(visit.tile)
                     break
                 gated.append((visit.tile, visit.way_out))

@@ -29,6 +29,10 @@ class Roads(NamedTuple):
     def is_flyover(self, tile: Tile) -> bool:
         return bool(self.forms[tile[::-1]] == Form.FLYOVER)
 
+    def is_diagonal(self, *tiles: Tile) -> bool:
+        """Whether any of them is."""
+        return any(self.forms[y, x] == Form.DIAGONAL for x, y in tiles)
+
     def ways_from(self, tile: Tile) -> list[int]:
         return [way for way in range(4) if self.arms[tile[::-1]] >> way & 1]
 

@@ -29,10 +29,12 @@ from roadsim.network.network import (
     is_closed,
     is_for_cars,
     lanes_beyond,
+    lanes_of,
     open_road_end_m,
     piece_beside,
     runs_with,
     spans_in,
+    street_of,
     tile_of,
 )
 from roadsim.network.shapes import QUARTER_TURN, pieces_of, pose_in_lane
@@ -47,6 +49,7 @@ DEPTH_M: Final = 11.5  # from the center line, which no car goes beyond
 LEAD_M: Final = 12.0  # of straight before the turn in, from which a car may take that shape
 ENDLESS_M: Final = 2000.0  # so that no car, nor its ghost, ever runs off the end of a shape
 ACROSS_RUN_M: Final = 13.5  # of open road beyond the middle of its span, that a turn across needs
+OPENED_M: Final = 30.0  # into a lane that opens on the way, by which a car can have changed to it
 BEARINGS: Final = 512
 NO_PLOT: Final = 0  # a cell of the border
 
@@ -171,7 +174,12 @@ def has_nearer_lane(network: Network, piece: Piece, side: int) -> bool:
 def serves(network: Network, span: Span, door: Door) -> bool:
     """Whether a car could turn in from that span's lane, or from one that it may change to."""
     piece, side = network.pieces[span.piece], side_of(span, door)
-    return lanes_beyond(network, piece, side) < 2 or has_nearer_lane(network, piece, side)
+    if lanes_beyond(network, piece, side) < 2:
+        return True
+    nearer = network.pieces[piece_beside(piece, side)]
+    has_opened = nearer.lane in lanes_of(street_of(network, network.lanes[span.lane]))
+    has_opened |= nearer.start_m + span.from_m - piece.start_m > OPENED_M
+    return has_opened and has_nearer_lane(network, piece, side)
 
 
 @rule

@@ -356,11 +356,18 @@ def is_open_road(piece: Piece) -> bool:
 
 
 @rule
+def stays_open(network: Network, row: int) -> bool:
+    """From a piece into the next. Not so where the lane beside them, as a loop, begins anew."""
+    piece = network.pieces[row]
+    if piece.is_last or not (is_open_road(piece) and is_open_road(network.pieces[row + 1])):
+        return False
+    return piece.oncoming == 0 or not network.pieces[piece_across(network.pieces[row + 1])].is_last
+
+
+@rule
 def open_road_end_m(network: Network, row: int, until_m: float) -> float:
     """Along the lane of a piece of open road. It may stop looking beyond `until_m`."""
-    while not network.pieces[row].is_last and network.pieces[row].start_m < until_m:
-        if not is_open_road(network.pieces[row + 1]):
-            break
+    while network.pieces[row].start_m < until_m and stays_open(network, row):
         row += 1
     return network.pieces[row].start_m + network.pieces[row].length_m
 
@@ -369,13 +376,9 @@ def open_road_end_m(network: Network, row: int, until_m: float) -> float:
 def piece_at(network: Network, row: int, along_m: float) -> int:
     """In the lane of a piece, as far from that as the road is open."""
     pieces = network.pieces
-    while (
-        not pieces[row].is_last
-        and is_open_road(pieces[row + 1])
-        and pieces[row + 1].start_m <= along_m
-    ):
+    while stays_open(network, row) and pieces[row + 1].start_m <= along_m:
         row += 1
-    while along_m < pieces[row].start_m > 0 and is_open_road(pieces[row - 1]):
+    while along_m < pieces[row].start_m > 0 and stays_open(network, row - 1):
         row -= 1
     return row
 

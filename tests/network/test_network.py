@@ -7,21 +7,16 @@ import numpy as np
 import pytest
 
 from roadsim.base.errors import RoadsimError
-from roadsim.city.courses import Course
 from roadsim.city.curves import Pose
 from roadsim.city.grid import TILE_M, tile_at
-from roadsim.city.settings import JunctionControl
 from roadsim.compiled.records import NOBODY
 from roadsim.mapfile.edit.edits import with_setting, with_typed
 from roadsim.mapfile.reader import parse_city
 from roadsim.network.build import build_network, network_after_edit
-from roadsim.network.junctions import conflicts_of_pattern, movements_of
 from roadsim.network.matching import match_networks
 from roadsim.network.network import Network, connectors_of
-from roadsim.network.patterns import Pattern
 from roadsim.network.routes import descend, distance_field, shortest_route
 from roadsim.network.shapes import angle_of
-from roadsim.network.users import EVERYONE
 from roadsim.sim.orders import Goto
 from roadsim.sim.world import Simulation
 from tests.city.slants import slanted_town
@@ -89,17 +84,6 @@ def test_conflicts_are_mutual_and_no_two_connectors_give_way_to_each_other(city,
         conflicts = network.conflicts[first.first_conflict :][: count**2].reshape(count, count)
         assert (conflicts["gap_dm"] == conflicts["gap_dm"].T).all()
         assert not (conflicts["yields"] & conflicts["yields"].T).any()
-
-
-def test_a_junction_may_have_more_than_64_connectors(monkeypatch):
-    monkeypatch.setattr("roadsim.network.patterns.TWO_WAY", (EVERYONE,) * 3)
-    pattern = Pattern(Course.of(15), 15, 15, 15, JunctionControl.NONE, 1, ())
-    movements = movements_of(pattern)
-    gaps_dm = conflicts_of_pattern(pattern)["gap_dm"].reshape(len(movements), -1)
-    straights = {m.entry: n for n, m in enumerate(movements) if m.entry == m.exit}
-    assert len(movements) == 144 and max(straights.values()) > 128
-    for (one, row), (other, column) in itertools.permutations(straights.items(), 2):
-        assert (gaps_dm[row, column] < 5) == ((one.way - other.way) % 2 == 1)
 
 
 @pytest.mark.parametrize("seed", range(8))

@@ -154,8 +154,9 @@ def show_stage(world, stage):
 
 class Stage(Watch):
     def __init__(self, drawing, settings="", seed=1, contact_allowed=False):
-        lines = [line.strip() for line in settings.split(",") if line.strip()]
-        city = parse_city("\n".join([*lines, "", drawing]))
+        """With None for `settings`, the `drawing` is a whole map."""
+        lines = [] if settings is None else [*filter(None, settings.split(", ")), ""]
+        city = parse_city("\n".join([*lines, drawing]))
         super().__init__(Simulation(city, cars=0, police=0, reckless=0, seed=seed), contact_allowed)
         self._random = np.random.default_rng(seed)
 

@@ -268,3 +268,17 @@ def test_a_pass_that_an_edit_cuts_short_ends_without_a_crash(behind_m):
     world = stage.world.moved_to(with_typed(stage.world.city, ((0, 0), "1")))
     Watch(world).run(20)
     assert world.cars["speed"].min() > 3
+
+
+def test_cars_cross_junctions_in_a_town_that_has_more_connectors_than_16_bits_count():
+    count = 48
+    grid = np.full((6 * count, 4 * count + 1), "g")
+    grid[:, 2::4] = "|"
+    for street, block in np.ndindex(count, count):
+        y, x = count + 5 * street - block, 4 * block
+        grid[y, x : x + 5] = list("/-+-/")
+    grid[:, [0, -1]] = np.where(grid[:, [0, -1]] == "/", "-", "g")
+    world = Simulation(parse_city("\n".join(map("".join, grid))), cars=200, police=0, reckless=0)
+    assert (world._traffic.routes["connectors"][:, 0] > 2**15).any()
+    Watch(world).run(10)
+    assert world.cars["speed"].mean() > 2

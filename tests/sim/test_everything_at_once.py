@@ -15,7 +15,7 @@ from roadsim.sim.vehicles import Role
 from roadsim.sim.world import Simulation
 from tests.sim.demand.test_trips import all_have_ended
 from tests.sim.stage import Watch
-from tests.sim.towns import real_town_text
+from tests.sim.towns import engineered, real_town_text
 
 NEAR_TILES = 3  # from an edit, within which a car may go
 
@@ -25,7 +25,8 @@ def roads_of(city):
 
 
 def town_with_gateways(seed, dice):
-    city, ends = parse_city("trips: 2500 an hour to 80 s\n" + real_town_text(seed)), []
+    text = real_town_text(seed) if seed < 24 else engineered(real_town_text(seed), seed, slack=4)
+    city, ends = parse_city(f"trips: 2500 an hour to 80 s\n{text}"), []
     for y in dice.sample(range(city.height), city.height):
         row = np.flatnonzero(city.arms[y])
         if len(row) and len(ends) < 2 and row[0] > 0:
@@ -67,7 +68,7 @@ def give_order(world, dice):
             world.apply(dice.choice(orders))
 
 
-@pytest.mark.parametrize("seed", range(24))
+@pytest.mark.parametrize("seed", range(36))
 def test_every_trip_ends_and_nothing_cheats(seed):
     dice = random.Random(seed)
     city = town_with_gateways(seed, dice)

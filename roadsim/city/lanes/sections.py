@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from functools import reduce
+from functools import cached_property, reduce
 from operator import or_
 from typing import NamedTuple
 
@@ -64,6 +64,7 @@ class Sections:
                     self.misfits[setting] = str(fault)
         self.rows = dict(self.rows)
 
+    @cached_property
     def allowed_turns(self) -> dict[Approach, int]:
         """For cars, on each junction tile that has marked lanes. Every other turn is banned."""
         found = {

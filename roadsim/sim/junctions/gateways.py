@@ -26,9 +26,11 @@ def needs_gateway(traffic: Traffic, car: int) -> bool:
 
 @rule
 def keep_gateway_clear(traffic: Traffic, car: int) -> None:
-    row = lane_beside(lane_of(traffic.network, traffic.routes[car], 0))
-    lane = traffic.network.lanes[row]
-    mark_stretch(traffic, car, Notice.KEEP_OUT, row, stop_line_m(lane), lane.length_m + TILE_M)
+    """Of its own lane too, since its loop may cross that."""
+    own = wide(traffic.routes[car].lanes[0])
+    for row in (own, lane_beside(traffic.network.lanes[own])):
+        lane = traffic.network.lanes[row]
+        mark_stretch(traffic, car, Notice.KEEP_OUT, row, stop_line_m(lane), lane.length_m + TILE_M)
 
 
 @rule

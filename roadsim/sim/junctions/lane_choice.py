@@ -41,6 +41,7 @@ from roadsim.sim.state.traffic import LEGS, Driver, Route, Traffic
 
 GETTING_IN_LANE_M: Final = 110.0  # before a turn, or a curb to park at
 CHANGE_RUN_M: Final = 12.5  # that a change of lane takes at low speed
+SIGNALING_S: Final = 1.0  # before it
 SHORT_STREET_M: Final = 30.0  # at whose end any turn may be made from any lane, if no arrows show
 TURNING_OFF_M: Final = 20.0  # before its turn, in which a car may use a bus lane
 CRAWLER: Final = 0.7  # the share of the limit below which a driver keeps to the first lane
@@ -86,12 +87,12 @@ def may_use(traffic: Traffic, car: int, leg: int, lane: Lane, from_m: float) -> 
     route, intent = traffic.routes[car], traffic.intents[car]
     if allows(lane, route.user):
         return route.user != User.POLICE or is_for_cars(lane) or intent.siren or intent.has_goal
-    is_near = stop_line_m(lane) < from_m + traffic.bodies[car].length + TURNING_OFF_M
+    body = traffic.bodies[car]
+    is_near = stop_line_m(lane) < from_m + body.length + body.speed * SIGNALING_S + TURNING_OFF_M
     if not (is_near and allows(lane, User.BUS.value)) or route.leaves:
         return False
-    return traffic.network.connectors[same_turn(traffic.network, route, leg, lane)].is_proper and (
-        connector_of(traffic.network, route, leg).turn != Turn.STRAIGHT
-    )
+    connector = traffic.network.connectors[same_turn(traffic.network, route, leg, lane)]
+    return connector.is_proper and connector.turn != Turn.STRAIGHT
 
 
 @rule

@@ -15,7 +15,13 @@ from roadsim.network.network import SIDES, abreast_m, neighbor, piece_beside, ru
 from roadsim.sim.clock import DECISION_S
 from roadsim.sim.driving.lookout import Aim, Sees, look_along
 from roadsim.sim.driving.notices import DROPPING_BACK_MPS
-from roadsim.sim.junctions.lane_choice import CHANGE_RUN_M, change_run_m, is_crawler, suits
+from roadsim.sim.junctions.lane_choice import (
+    CHANGE_RUN_M,
+    SIGNALING_S,
+    change_run_m,
+    is_crawler,
+    suits,
+)
 from roadsim.sim.maneuvers import passing
 from roadsim.sim.maneuvers.cruise import last_pass_m, turn_in_m
 from roadsim.sim.maneuvers.gaps import Gap, fits, gap_behind, pedal_behind
@@ -30,7 +36,6 @@ from roadsim.sim.state.traffic import FAR, Traffic
 POLITENESS: Final = 0.3
 THRESHOLD_MPS2: Final = 0.3
 CRAWLER_BIAS_MPS2: Final = 0.6  # toward the first lane
-SIGNALING_S: Final = 1.0
 SETTLING_S: Final = 3.0  # between changes that it only wishes for
 HOPING_S: Final = 3.0  # for a gap, after which a driver who need not change stops signaling
 BLOCKED_S: Final = 7.0  # after which it asks to be let in, so that the open lane gets most turns
