@@ -86,16 +86,15 @@ def protected_left_an_hour_of_green(seconds=720, seed=1):
     return left_turns_an_hour(plan, 2000, seconds, seed) * CYCLE_S / GREEN_S
 
 
-def permitted_left_an_hour(oncoming_per_hour, seconds=1320, seed=1):
-    return left_turns_an_hour(f"{GREEN_S} {GREEN_S}", oncoming_per_hour, seconds, seed)
+def permitted_left_an_hour(oncoming_per_hour, seconds=600, seed=1):
+    """Through one long green, so that the oncoming cars come at random and not as a queue."""
+    return left_turns_an_hour("600 2", oncoming_per_hour, seconds, seed)
 
 
-def manual_permitted_left_an_hour(oncoming_per_hour, saturation_per_hour=1900):
-    """The manual's: gaps of 4.5 s and 2.5 s more once the oncoming queue is gone, and 2 on amber."""
+def manual_permitted_left_an_hour(oncoming_per_hour):
+    """The Highway Capacity Manual's: a gap of 4.5 s for one car, and 2.5 s more for each other."""
     flow = oncoming_per_hour / 3600
-    by_gaps = oncoming_per_hour * math.exp(-4.5 * flow) / (1 - math.exp(-2.5 * flow))
-    queue_s = (CYCLE_S - GREEN_S) * oncoming_per_hour / (saturation_per_hour - oncoming_per_hour)
-    return (by_gaps * max(GREEN_S - queue_s, 0) + 2 * 3600) / CYCLE_S
+    return oncoming_per_hour * math.exp(-4.5 * flow) / (1 - math.exp(-2.5 * flow))
 
 
 def flow_on_ring(per_km, seconds=240, seed=1):

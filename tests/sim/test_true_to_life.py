@@ -4,6 +4,9 @@ from tests.sim.capacities import (
     flow_on_ring,
     lane_capacity,
     manual_entry_an_hour,
+    manual_permitted_left_an_hour,
+    permitted_left_an_hour,
+    protected_left_an_hour_of_green,
     ring_entry_an_hour,
     signal_delay_s,
     webster_delay_s,
@@ -50,10 +53,21 @@ def test_the_delay_at_fixed_lights_is_websters(per_hour):
     assert signal_delay_s(per_hour) == pytest.approx(webster_delay_s(per_hour), rel=0.3)
 
 
-@pytest.mark.parametrize("past_per_hour", [200, 600])
+@pytest.mark.parametrize("past_per_hour", [200, 600, 1000])
 def test_a_roundabout_lets_in_what_the_highway_capacity_manual_says(past_per_hour):
     expected = manual_entry_an_hour(past_per_hour)
-    assert ring_entry_an_hour(past_per_hour) == pytest.approx(expected, rel=0.25)
+    assert ring_entry_an_hour(past_per_hour) == pytest.approx(expected, rel=0.15)
+
+
+def test_a_protected_left_lane_carries_nearly_what_the_manual_says():
+    assert protected_left_an_hour_of_green(seconds=420) == pytest.approx(1810, rel=0.15)
+
+
+@pytest.mark.parametrize(("oncoming_per_hour", "least_share"), [(100, 0.9), (300, 0.7), (600, 0.5)])
+def test_a_permitted_left_lane_falls_off_along_the_manuals_curve(oncoming_per_hour, least_share):
+    """It falls faster: our drivers wait behind the line, and so need a longer gap."""
+    expected = manual_permitted_left_an_hour(oncoming_per_hour)
+    assert least_share < permitted_left_an_hour(oncoming_per_hour) / expected < 1.1
 
 
 def test_the_flow_on_a_ring_rises_with_the_density_and_falls_again_toward_a_jam():

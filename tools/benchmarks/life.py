@@ -10,6 +10,9 @@ from tests.sim.capacities import (
     flow_on_ring,
     lane_capacity,
     manual_entry_an_hour,
+    manual_permitted_left_an_hour,
+    permitted_left_an_hour,
+    protected_left_an_hour_of_green,
     ring_entry_an_hour,
     signal_delay_s,
     webster_delay_s,
@@ -68,7 +71,9 @@ def capacities():
     for lanes in (1, 2):
         flows = [lane_capacity(lanes, 1200, seed) for seed in SEEDS]
         print(f"{lanes} lanes: {np.mean(flows):.0f} an hour ({min(flows):.0f} to {max(flows):.0f})")
-    with panels("traffic-capacity", 3) as (ring, lights, roundabout):
+    flows = [protected_left_an_hour_of_green(seed=seed) for seed in SEEDS[:5]]
+    print(f"A protected left lane: {np.mean(flows):.0f} an hour of green")
+    with panels("traffic-capacity", 4, rows=2) as (ring, lights, roundabout, left):
         wanted = (5, 10, 20, 30, 40, 50, 60, 75, 90, 110, 130, 150, 999)
         densities, flows = np.transpose([flow_on_ring(per_km) for per_km in wanted])
         print("Ring:", *(f"{k:.0f}/km {q:.0f}/h," for k, q in zip(densities, flows, strict=True)))
@@ -78,6 +83,9 @@ def capacities():
         lights.set(xlabel="Cars an hour", ylabel="Delay, s", title="Fixed lights")
         compare(roundabout, range(0, 1001, 200), ring_entry_an_hour, manual_entry_an_hour, "HCM")
         roundabout.set(xlabel="Cars an hour going past", ylabel="Entering", title="A roundabout")
+        oncoming = (100, 200, 400, 600, 800)
+        compare(left, oncoming, permitted_left_an_hour, manual_permitted_left_an_hour, "HCM")
+        left.set(xlabel="Cars an hour oncoming", ylabel="Turning", title="A permitted left turn")
 
 
 def compare(axes, flows, measure, formula, name):

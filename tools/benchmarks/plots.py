@@ -11,9 +11,9 @@ STYLE = {"axes.spines.top": False, "axes.spines.right": False, "legend.frameon":
 
 
 @contextmanager
-def panels(name, count):
-    """A row of axes, saved as a picture in the docs."""
+def panels(name, count, rows=1):
+    """Rows of axes, saved as a picture in the docs."""
     with matplotlib.rc_context(STYLE):
-        figure = Figure(figsize=(9, 3.4), layout="constrained")
-        yield figure.subplots(1, count)
+        figure = Figure(figsize=(9, 3.4 * rows), layout="constrained")
+        yield figure.subplots(rows, count // rows, squeeze=False).ravel()
         figure.savefig(IMAGES / f"{name}.png", dpi=100)

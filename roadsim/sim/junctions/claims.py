@@ -12,13 +12,14 @@ from typing import Final, NamedTuple
 from roadsim.compiled.atomics import swap
 from roadsim.compiled.jit import hot_rule, rule, wide
 from roadsim.compiled.records import NOBODY
-from roadsim.network.network import Network
-from roadsim.sim.state.car import is_off_line
+from roadsim.network.network import Connector, Network
+from roadsim.sim.state.car import is_off_line, tail_along_m
 from roadsim.sim.state.marks import CLAIMS, mark_junction
 from roadsim.sim.state.route import connector_of, lane_of
 from roadsim.sim.state.traffic import Route, Traffic
 
 ANYWHERE_DM: Final = 255  # for a car that is off its line
+LEAVING_S: Final = 1.0  # less than a standing car takes to reach another's way
 
 
 class Claim(IntEnum):
@@ -92,9 +93,28 @@ def rivals_of(
         will_be |= yields and coming_dm > room_dm
         is_followed = follows_in and conflict.merges and held_dm < ANYWHERE_DM
         if held_dm > max(wide(conflict.gap_dm) - reaches_dm, 0) and not is_followed:
+            its = network.connectors[junction.first_connector + index]
+            lane = wide(network.spans[junction.first_span + its.entry].lane)
+            awaits_gap = yields and junction.signal != NOBODY and traffic.bodies[car].speed == 0
+            if awaits_gap and held_dm < ANYWHERE_DM and are_as_good_as_gone(traffic, lane, its):
+                continue
             is_taken, is_outranked = True, is_outranked or (yields and held_dm > room_dm)
-            entry = network.connectors[junction.first_connector + index].entry
-            other = traffic.occupancy[network.spans[junction.first_span + entry].lane].holder
+            other = traffic.occupancy[lane].holder
             if other != NOBODY and traffic.waits[other].stopped_s > longest_s:
                 holder, longest_s = other, traffic.waits[other].stopped_s
     return Rivals(holder, is_taken, is_outranked, will_be)
+
+
+@rule
+def are_as_good_as_gone(traffic: Traffic, lane: int, connector: Connector) -> bool:
+    """Whether all who cross from this lane are about to leave, and too fast to stop before."""
+    occupancy, grip_mps2 = traffic.occupancy[lane], traffic.conditions[0].grip_mps2
+    end_m, other = traffic.network.lanes[lane].length_m + connector.length_m, wide(occupancy.first)
+    if occupancy.inbound_m > 0 or other == NOBODY or traffic.routes[other].reserved == 0:
+        return False
+    while other != NOBODY and traffic.routes[other].reserved > 0:
+        speed = max(traffic.bodies[other].forward_mps, 0.0)
+        if tail_along_m(traffic, other) + speed * min(speed / (2 * grip_mps2), LEAVING_S) < end_m:
+            return False
+        other = wide(traffic.places[other].behind)
+    return True
