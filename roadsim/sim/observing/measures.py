@@ -69,7 +69,8 @@ class StreetMeter:
         if self.city.gazetteer:
             streets["name"] = [self.city.name_at((int(s["x"]), int(s["y"]))) for s in streets]
         cars, speeds, streets["queue"] = self._sums[:, rows] / self._moments
-        streets["lanes"], streets["meters"] = network.streets["lanes"][rows], lanes["length_m"]
+        streets["lanes"] = np.bincount(network.lanes["street"])[rows]  # with those that open late
+        streets["meters"] = lanes["length_m"]
         streets["flow"] = 3600 * speeds / lanes["length_m"]
         streets["density"] = 1000 * cars / lanes["length_m"]
         streets["speed"] = np.divide(speeds, cars, out=np.full(len(rows), np.nan), where=cars > 0)
