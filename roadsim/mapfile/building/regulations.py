@@ -6,7 +6,7 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from typing import Any
+from typing import Any, Final
 
 from roadsim.base.errors import RoadsimError
 from roadsim.city.barriers import Barriers
@@ -18,6 +18,8 @@ from roadsim.city.settings import (
     BarrierSetting,
     JunctionSetting,
     LanesSetting,
+    StreetSetting,
+    TileSetting,
     ZoneSetting,
 )
 from roadsim.mapfile.building.carriageways import Carriageway, carriageways_at
@@ -33,6 +35,8 @@ from roadsim.mapfile.edit.edits import (
 from roadsim.mapfile.syntax.calming_values import BarrierValue
 from roadsim.mapfile.syntax.placed_values import off_street
 
+_NO_STAGE: Final = "The stages of the lights ahead rely on that ban. Change them first."
+
 
 @dataclass(frozen=True)
 class LaneChange(Sketch):
@@ -47,16 +51,18 @@ class LaneChange(Sketch):
         _require_street(city, self.tile)
         if self.way.end not in (way.end for way in carriageways_at(city, self.tile)):
             raise RoadsimError("That street has changed.")
-        lanes = self.how(self.way, *self.given).typed
+        changed = self.how(self.way, *self.given)
         heading = None if self.way.is_one_way else self.way.heading
-        setting = LanesSetting(self.tile, lanes or self.way.lanes, heading)
-        if lanes is None:
-            return without_line_for(city, setting)
+        setting = LanesSetting(self.tile, changed.lanes, heading)
         try:
-            return with_line_for(city, setting)
+            if changed.typed is None:
+                return without_line_for(city, setting)
+            return with_line_for(city, replace(setting, lanes=changed.typed))
         except RoadsimError:
             if misfit := _lanes_misfit(city, lanes=(*city.settings.lanes, setting)):
                 raise RoadsimError(f"This street {misfit}") from None
+            if self.way.banned & ~changed.banned:
+                raise RoadsimError(_NO_STAGE) from None
             raise
 
 
@@ -85,15 +91,18 @@ class SpeedLimit(Sketch):
         headings = [way.heading for way in carriageways_at(city, self.tile)]
         if self.heading is None:
             for own in (street_setting_at(city, self.tile, heading) for heading in headings):
-                new = without_line_for(new, own) if own.limit_mps else new
+                new = with_street(new, replace(own, limit_mps=None))
         else:
             usual_mps = street_setting_at(city, self.tile).limit_mps or usual_mps
-        limit_mps = None if _is_same(self.limit_mps, usual_mps) else self.limit_mps
         own = street_setting_at(new, self.tile, self.heading)
-        new = with_street(new, replace(own, limit_mps=limit_mps))
-        if not _is_same(limit_at(new, self.tile, self.heading), self.limit_mps):
+        # The usual limit needs no words, unless another would hold without them.
+        for limit_mps in [None] * _is_same(self.limit_mps, usual_mps) + [self.limit_mps]:
+            changed = with_street(new, replace(own, limit_mps=limit_mps))
+            if _is_same(limit_at(changed, self.tile, self.heading), self.limit_mps):
+                return changed
+        if zone_over(city, self.tile):
             raise RoadsimError("Its zone sets this street's limit. Change or move the zone.")
-        return new
+        raise RoadsimError("Its name has one limit for both directions. Change that, above.")
 
 
 @dataclass(frozen=True)
@@ -156,8 +165,18 @@ def limit_at(city: City, tile: Tile, heading: int | None) -> float:
 def zone_over(city: City, tile: Tile) -> ZoneSetting | None:
     """The one that counts, of those that touch the street on this tile."""
     streets, zones = city.streets, sorted(city.settings.zones, key=lambda z: (z.area, z.limit_mps))
+    for line in named_lines_at(city, tile):
+        if isinstance(line, StreetSetting) and line.limit_mps and line.heading is None:
+            return None
     own = (z for z in zones if streets.street_at(tile) in streets.street[runs_in(streets, z)])
     return next(own, None)
+
+
+@lru_cache(maxsize=1)
+def named_lines_at(city: City, tile: Tile) -> list[TileSetting]:
+    """Those that govern the street on this tile by its name."""
+    street_at, lines = city.streets.street_at, (*city.settings.streets, *city.settings.lanes)
+    return [each for each in lines if each.named and street_at(each.tile) == street_at(tile)]
 
 
 def _require_street(city: City, tile: Tile) -> None:
