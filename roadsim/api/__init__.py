@@ -344,10 +344,10 @@ class World:
     # Routes
 
     def route(self, start: Tile, goal: Tile) -> list[Tile] | None:
-        """The shortest way between two road tiles, both included, or None if there is none."""
-        from roadsim.network.routes import shortest_route
+        """The shortest way that a car may take between two road tiles, both included, or None."""
+        from roadsim.network.car_routes import car_route
 
-        return shortest_route(self.city, self._road(start), self._road(goal))
+        return car_route(self.city, self._road(start), self._road(goal))
 
     def route_of(self, car: int) -> list[Tile]:
         """The tiles that a police car means to drive, or a getaway car to leave town by."""

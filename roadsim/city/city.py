@@ -186,7 +186,7 @@ class City:
         on_ring, streets = self._ring_tiles().ravel(), self.streets
         allowed = {
             int(streets.runs_at(*tile, way ^ 2)) ^ 1: turns
-            for (tile, way), turns in self.sections.allowed_turns().items()
+            for (tile, way), turns in self.sections.allowed_turns.items()
         }
         is_ring = on_ring[streets.start] & on_ring[streets.end]
         return reach_of(streets, self.is_open, is_ring, allowed)

@@ -129,7 +129,7 @@ class JunctionMovements(NamedTuple):
 
 def movements_at(city: City, tile: Tile) -> JunctionMovements:
     """Of the junction that this tile is part of."""
-    tiles, bans = city.controls.tiles_of(tile), city.sections.allowed_turns()
+    tiles, bans = city.controls.tiles_of(tile), city.sections.allowed_turns
     possible, allowed = (_ways_through(city, tiles, turns) for turns in ({}, bans))
     return JunctionMovements(possible, allowed, city.settings.driving_side)
 

@@ -51,7 +51,7 @@ def _turns(city: City, runs: Streets) -> tuple[Indices, Indices, Indices]:
     """Each legal pair of runs, and whether it turns back where a road leads on."""
     y, x = np.divmod(runs.end, city.width)
     allowed = np.where(city.forms[y, x] == Form.FLYOVER, 1 << Turn.STRAIGHT, 15)
-    for (tile, way), turns in city.sections.allowed_turns().items():
+    for (tile, way), turns in city.sections.allowed_turns.items():
         allowed[runs.runs_at(*tile, way ^ 2) ^ 1] = turns
     turning_places = [y * city.width + x for x, y in city.barriers.turning_places]
     is_blind = (np.bitwise_count(city.arms[y, x]) == 1) | np.isin(runs.end, turning_places)

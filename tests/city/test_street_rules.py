@@ -62,7 +62,7 @@ def test_a_third_lane_opens_only_beyond_a_sharp_bend():
     [("straight right", "straight right"), ("left | any", "left straight right"), ("2", None)],
 )
 def test_a_turn_that_no_lane_has_is_banned(lanes, allowed):
-    turns = town(f"lanes 10,10 east: {lanes}").sections.allowed_turns().get(((20, 10), EAST))
+    turns = town(f"lanes 10,10 east: {lanes}").sections.allowed_turns.get(((20, 10), EAST))
     assert (turns and turn_words(turns)) == allowed
 
 

@@ -76,7 +76,7 @@ def cut_off_parts(city: City, network: Flags) -> dict[int, str]:
         first_run(leaves & is_open & is_left),
     )
     at_ban = np.isin(
-        streets.end[runs], [y * city.width + x for (x, y), _ in city.sections.allowed_turns()]
+        streets.end[runs], [y * city.width + x for (x, y), _ in city.sections.allowed_turns]
     )
     causes = {
         _BY_CLOSURE: first_run(enters & city.is_closed[runs]),
