@@ -88,9 +88,9 @@ def add_rule(package, rule, call):
     rules.write_text(f"{source}\n\n{rule}", "utf-8")
 
 
-def add_lane(package, section):
-    sections = package / "network/sections.py"
-    sections.write_text(re.sub("ONE_WAY: .*", section, sections.read_text("utf-8")), "utf-8")
+def add_lane(package, row):
+    users = package / "network/users.py"
+    users.write_text(re.sub(r"Use\.BUS: .*", row, users.read_text("utf-8")), "utf-8")
 
 
 @pytest.mark.parametrize(("heading", "add"), [("a rule", add_rule), ("a kind of lane", add_lane)])

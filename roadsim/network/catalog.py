@@ -166,7 +166,7 @@ def _entry_of(pattern: Pattern) -> _Entry:
     for index, movement in enumerate(movements):
         crossing, piece_count = crossings[crossing_of(movement.entry)], sum(map(len, shapes))
         crossing.span, out = pattern.approaches().index(movement.entry), movement.exit
-        shape = pieces_of(movement.curve, pattern.curb_side(out))
+        shape = pieces_of(movement.curve, pattern.curb_side(out) if pattern.ways else pattern.side)
         shape["is_one_way"] = pattern.is_one_way(out.way)
         if pattern.is_junction:
             crossing.first = index - crossing.count

@@ -9,7 +9,7 @@ from typing import Final
 from roadsim.city.grid import GENTLE_M, HALF_TILE_M, STEP_X, STEP_Y, Turn
 from roadsim.compiled.jit import kernel, rule
 from roadsim.compiled.records import NOBODY
-from roadsim.network.eased_lanes import carry_to_port, offset_of, port_of, set_start
+from roadsim.network.eased_lanes import carry_to_port, port_of, set_start
 from roadsim.network.ground import eased_row
 from roadsim.network.network import (
     Connector,
@@ -19,7 +19,7 @@ from roadsim.network.network import (
     cell_of,
     tile_of,
 )
-from roadsim.network.shapes import pose_on
+from roadsim.network.shapes import offset_of, pose_on
 
 MOST_PIECES: Final = 6  # of a connector
 STRAIGHT: Final = 2e-5  # a curvature that moves no connector's end by a centimeter

@@ -53,12 +53,6 @@ def parts_of(alignment: Alignment) -> Rows[Part]:
 
 
 @rule
-def offset_of(shape: Piece) -> float:
-    """Of a connector's first piece: to the right of the center line."""
-    return wide(shape.y * shape.cos - shape.x * shape.sin)
-
-
-@rule
 def lay_beside(piece: Piece, part: Part, is_reversed: bool, right_m: float) -> float:
     """Returns its length."""
     at, facing, curvature = complex(part.x, part.y), complex(part.cos, part.sin), part.curvature

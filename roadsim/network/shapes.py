@@ -41,6 +41,12 @@ def pieces_of(curve: Curve, side: int) -> Rows[Piece]:
     return pieces
 
 
+@rule
+def offset_of(shape: Piece) -> float:
+    """Of a connector's first piece: to the right of the center line."""
+    return wide(shape.y * shape.cos - shape.x * shape.sin)
+
+
 @hot_rule
 def locate(piece: Piece, x: float, y: float) -> tuple[float, float, float, float]:
     """A point as (along, offset), and the cosine and sine of the piece's heading there."""

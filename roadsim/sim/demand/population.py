@@ -158,7 +158,7 @@ class Population:
     def _police_curbs(self) -> Table:
         """The same, the nearest to the station first."""
         city, network, cells = self._city, self._fleet.traffic.network, self._curbs
-        # A seat in a dead end reaches back into the tile before it, which should be a whole straight.
+        # A seat in a dead end reaches back into the tile before, which should be a whole straight.
         pieces, first = network.pieces, network.first_span[cells]
         rows = network.spans["piece"][first]
         is_roomy = (network.spans["from_m"][first] > 0) & pieces["is_gentle"][rows - 1]

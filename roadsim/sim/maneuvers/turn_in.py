@@ -22,9 +22,8 @@ from roadsim.network.driveways import (
     side_of,
     span_beside,
 )
-from roadsim.network.eased_lanes import offset_of
 from roadsim.network.network import Span, spans_in
-from roadsim.network.shapes import QUARTER_TURN, pose_on
+from roadsim.network.shapes import QUARTER_TURN, offset_of, pose_on
 from roadsim.sim.clock import DECISION_S
 from roadsim.sim.driving.following import arrive, stopping_m
 from roadsim.sim.driving.notices import FIRM_BRAKING
