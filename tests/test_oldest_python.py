@@ -27,7 +27,7 @@ READ_SETTINGS = """
 import pathlib, sys, unittest.mock
 sys.modules["numpy"] = sys.modules["numpy.typing"] = unittest.mock.MagicMock(uint8=int)
 from roadsim.mapfile.syntax.layout import lay_out
-from roadsim.mapfile.syntax.setting_lines import read_settings
+from roadsim.mapfile.syntax.settings.setting_lines import read_settings
 for path in map(pathlib.Path, sys.argv[1:]):
     settings, lines, errors = read_settings(lay_out(path.read_text("utf-8"), path), None)
     ends = [(0, 0), (1, 1)]

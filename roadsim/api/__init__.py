@@ -26,7 +26,7 @@ from roadsim.games.dispatch.calls import Report
 from roadsim.games.setup import LONGEST_RUN_S, SHIFT_S, Setup, number, whole_number
 from roadsim.mapfile.city_map import CityMap
 from roadsim.mapfile.reader import load_city, parse_city
-from roadsim.mapfile.syntax.stage_words import write_lights
+from roadsim.mapfile.syntax.settings.stage_words import write_lights
 from roadsim.runtime.live.recorder import Recorder
 from roadsim.runtime.plan import Plan, read_plan
 from roadsim.runtime.storage.saves import decode_save, encode_save

@@ -11,7 +11,7 @@ from roadsim.city.grid import Tile
 from roadsim.city.settings import JunctionControl, JunctionSetting
 from roadsim.city.stages import USUAL_STAGES
 from roadsim.games.setup import LONGEST_RUN_S, number
-from roadsim.mapfile.syntax.stage_words import read_stage
+from roadsim.mapfile.syntax.settings.stage_words import read_stage
 
 
 def as_phase(phase: str | None) -> str | None:

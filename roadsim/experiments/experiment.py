@@ -18,7 +18,7 @@ from roadsim.mapfile.checks.name_review import name_warnings
 from roadsim.mapfile.city_map import CityMap
 from roadsim.mapfile.edit.edits import layout_of
 from roadsim.mapfile.edit.offsets import offset_between
-from roadsim.mapfile.syntax.setting_lines import key_of
+from roadsim.mapfile.syntax.settings.setting_lines import key_of
 from roadsim.runtime.storage.stored import require_replaceable
 from roadsim.sim.demand.flows import Flows
 from roadsim.sim.limits import MAX_DEMAND_PERCENT, MAX_SEED

@@ -13,7 +13,7 @@ from roadsim.base import assets
 from roadsim.base.errors import RoadsimError
 from roadsim.base.text import suggestion
 from roadsim.mapfile.syntax.layout import lay_out
-from roadsim.mapfile.syntax.setting_lines import read_settings
+from roadsim.mapfile.syntax.settings.setting_lines import read_settings
 
 DEFAULT_MAP: Final = "wrenmouth"
 

@@ -25,10 +25,10 @@ from roadsim.mapfile.syntax.drawing import Drawing, drawing_of
 from roadsim.mapfile.syntax.encodings import grid_text
 from roadsim.mapfile.syntax.layout import Layout, lay_out
 from roadsim.mapfile.syntax.legend import UNKNOWN, marks_and_forms
-from roadsim.mapfile.syntax.places import Places, marker_letters
-from roadsim.mapfile.syntax.placing import marked_flyovers, with_placed
 from roadsim.mapfile.syntax.problems import MAX_LISTED, MapError, Problem
-from roadsim.mapfile.syntax.setting_lines import read_settings
+from roadsim.mapfile.syntax.settings.places import Places, marker_letters
+from roadsim.mapfile.syntax.settings.placing import marked_flyovers, with_placed
+from roadsim.mapfile.syntax.settings.setting_lines import read_settings
 
 MAX_MAP_BYTES: Final = 70_000_000  # the largest grid, at four bytes a character
 _FIRST_READ_BYTES = 64 * 1024

@@ -7,7 +7,7 @@ import numpy as np
 from roadsim.city.city import City
 from roadsim.city.grid import CODES, Form, Tile
 from roadsim.mapfile.syntax.legend import ARROWS, GLYPHS, slash_of
-from roadsim.mapfile.syntax.setting_lines import setting_lines
+from roadsim.mapfile.syntax.settings.setting_lines import setting_lines
 
 # By form and tile code.
 _GLYPHS = np.array(

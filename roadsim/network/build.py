@@ -11,10 +11,12 @@ from roadsim.city.city import City
 from roadsim.city.joining import merge
 from roadsim.city.lanes.strips import MOST_LANES
 from roadsim.compiled.records import NOBODY, Rows, concatenated, new_rows, raw
-from roadsim.network.catalog import Catalog, catalog_of
-from roadsim.network.eased_junctions import MOST_PIECES, lay_connectors
-from roadsim.network.eased_lanes import parts_of
 from roadsim.network.ground import bordered, lay_skeletons
+from roadsim.network.laying.eased_junctions import MOST_PIECES, lay_connectors
+from roadsim.network.laying.eased_lanes import parts_of
+from roadsim.network.laying.regulations import regulate
+from roadsim.network.laying.spans import Tracing
+from roadsim.network.laying.tracing import number_spans, trace_lanes
 from roadsim.network.network import (
     Conflict,
     Extent,
@@ -29,9 +31,7 @@ from roadsim.network.network import (
     Stage,
     Street,
 )
-from roadsim.network.regulations import regulate
-from roadsim.network.spans import Tracing
-from roadsim.network.tracing import number_spans, trace_lanes
+from roadsim.network.tiles.catalog import Catalog, catalog_of
 
 
 def build_network(city: City) -> Network:

@@ -11,9 +11,9 @@ from roadsim.city.city import City
 from roadsim.city.grid import TILE_M, Tile
 from roadsim.city.streets import Indices
 from roadsim.compiled.records import NOBODY, raw
-from roadsim.network.catalog import keys_of
 from roadsim.network.ground import bordered
 from roadsim.network.network import Network
+from roadsim.network.tiles.catalog import keys_of
 
 UNMOVED_M: Final = 0.002
 

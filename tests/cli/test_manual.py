@@ -9,7 +9,7 @@ from roadsim.city.settings import Settings
 from roadsim.cli.app import build_command
 from roadsim.mapfile.bundled import bundled_paths
 from roadsim.mapfile.reader import parse_city, parse_map
-from roadsim.mapfile.syntax.setting_lines import KEYS
+from roadsim.mapfile.syntax.settings.setting_lines import KEYS
 from tests.cli.runner import roadsim
 from tools.pictures.maps import DOCS, listings, pictured_maps
 

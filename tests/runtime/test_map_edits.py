@@ -7,7 +7,7 @@ import pytest
 from roadsim.base.errors import RoadsimError
 from roadsim.mapfile.edit.edits import with_setting
 from roadsim.mapfile.reader import parse_city
-from roadsim.mapfile.syntax.setting_lines import setting_lines
+from roadsim.mapfile.syntax.settings.setting_lines import setting_lines
 from roadsim.runtime.map_edits import edited, order_between
 from tests.mapfile.building.sketching import TOWNS, any_sketch
 from tests.mapfile.drawings import ENGINEERED, any_line

@@ -32,8 +32,8 @@ from roadsim.mapfile.edit.edits import (
     with_street,
     without_line_for,
 )
-from roadsim.mapfile.syntax.calming_values import BarrierValue
-from roadsim.mapfile.syntax.placed_values import off_street
+from roadsim.mapfile.syntax.settings.calming_values import BarrierValue
+from roadsim.mapfile.syntax.settings.placed_values import off_street
 
 _NO_STAGE: Final = "The stages of the lights ahead rely on that ban. Change them first."
 

@@ -23,9 +23,9 @@ from roadsim.mapfile.edit.edits import (
     with_upper_road,
 )
 from roadsim.mapfile.syntax.drawing import RING
-from roadsim.mapfile.syntax.junction_values import FlyoverValue, JunctionValue
 from roadsim.mapfile.syntax.legend import CODE_BITS
-from roadsim.mapfile.syntax.placed_values import StreetValue
+from roadsim.mapfile.syntax.settings.junction_values import FlyoverValue, JunctionValue
+from roadsim.mapfile.syntax.settings.placed_values import StreetValue
 
 MOST_TILES: Final = 10_000  # of one area
 

@@ -7,11 +7,11 @@ from dataclasses import replace
 
 from roadsim.base.text import printable, quoted
 from roadsim.mapfile.syntax.layout import Layout
-from roadsim.mapfile.syntax.placed_values import street_field
 from roadsim.mapfile.syntax.problems import Problem
-from roadsim.mapfile.syntax.rule_words import rule_in
-from roadsim.mapfile.syntax.setting_lines import key_of
-from roadsim.mapfile.syntax.words import Clause, parts_of
+from roadsim.mapfile.syntax.settings.placed_values import street_field
+from roadsim.mapfile.syntax.settings.rule_words import rule_in
+from roadsim.mapfile.syntax.settings.setting_lines import key_of
+from roadsim.mapfile.syntax.settings.words import Clause, parts_of
 
 
 def name_warnings(layout: Layout) -> Iterator[Problem]:

@@ -13,9 +13,9 @@ from roadsim.city.city import City
 from roadsim.city.grid import Form, Tile
 from roadsim.city.streets import Flags
 from roadsim.mapfile.syntax.layout import Layout
-from roadsim.mapfile.syntax.places import PLACE
 from roadsim.mapfile.syntax.problems import Problem
-from roadsim.mapfile.syntax.setting_lines import PlacedLine
+from roadsim.mapfile.syntax.settings.places import PLACE
+from roadsim.mapfile.syntax.settings.setting_lines import PlacedLine
 
 _REACH: Final = 200  # tiles each way
 _SAMPLE_LINES: Final = 500

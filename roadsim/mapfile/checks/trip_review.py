@@ -17,7 +17,7 @@ from roadsim.city.streets import Grid
 from roadsim.mapfile.checks.cut_off import districts_from
 from roadsim.mapfile.syntax.layout import Layout
 from roadsim.mapfile.syntax.problems import Problem
-from roadsim.mapfile.syntax.setting_lines import as_key
+from roadsim.mapfile.syntax.settings.setting_lines import as_key
 
 
 def trip_warnings(layout: Layout, city: City) -> Iterator[Problem]:

@@ -7,12 +7,12 @@ import unicodedata
 from collections.abc import Iterator
 
 from roadsim.base.text import quoted
-from roadsim.mapfile.syntax.headings import A_HEADING
 from roadsim.mapfile.syntax.layout import Layout
 from roadsim.mapfile.syntax.legend import ASCII_ARROWS, ROAD_CHARACTERS, TILE_CHARACTERS, advice_for
-from roadsim.mapfile.syntax.places import PLACE
 from roadsim.mapfile.syntax.problems import Problem
-from roadsim.mapfile.syntax.setting_lines import KEYS, PLACED_KEYS, as_key
+from roadsim.mapfile.syntax.settings.headings import A_HEADING
+from roadsim.mapfile.syntax.settings.places import PLACE
+from roadsim.mapfile.syntax.settings.setting_lines import KEYS, PLACED_KEYS, as_key
 
 # A run of one unknown character is one mistake.
 _UNKNOWN_RUN = re.compile(f"([^{re.escape(''.join(TILE_CHARACTERS))}])\\1*")

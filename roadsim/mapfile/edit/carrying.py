@@ -15,9 +15,9 @@ from roadsim.city.grid import Tile, beside
 from roadsim.city.settings import FlyoverSetting, JunctionSetting, LanesSetting, StreetSetting
 from roadsim.city.streets import Flags, Indices
 from roadsim.city.walks import Visit
-from roadsim.mapfile.syntax.headings import S, Spot, open_chains
-from roadsim.mapfile.syntax.names import has_one_street, walked
-from roadsim.mapfile.syntax.setting_lines import placed_settings
+from roadsim.mapfile.syntax.settings.headings import S, Spot, open_chains
+from roadsim.mapfile.syntax.settings.names import has_one_street, walked
+from roadsim.mapfile.syntax.settings.setting_lines import placed_settings
 
 # From a setting's key and spot to the spots where it is to stand, which may be none or several.
 Moves = dict[tuple[str, Spot], list[Spot]]

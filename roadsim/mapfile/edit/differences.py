@@ -15,9 +15,9 @@ from roadsim.mapfile.edit.edits import (
     unmarked,
 )
 from roadsim.mapfile.edit.subjects import OVERRULING
-from roadsim.mapfile.syntax.headings import Spot
 from roadsim.mapfile.syntax.legend import TILE_CHARACTERS
-from roadsim.mapfile.syntax.setting_lines import head_and_value, key_for, placed_settings
+from roadsim.mapfile.syntax.settings.headings import Spot
+from roadsim.mapfile.syntax.settings.setting_lines import head_and_value, key_for, placed_settings
 
 
 class Differences(NamedTuple):

@@ -35,15 +35,15 @@ from roadsim.mapfile.edit.lines import (
 )
 from roadsim.mapfile.edit.subjects import Subjects, subject_at
 from roadsim.mapfile.reader import parse_city
-from roadsim.mapfile.syntax.calming_values import box_round
-from roadsim.mapfile.syntax.headings import Spot, heading_in, open_chains
 from roadsim.mapfile.syntax.layout import SETTING, Layout, lay_out
 from roadsim.mapfile.syntax.legend import TILE_CHARACTERS
 from roadsim.mapfile.syntax.pasted import garbling_of
-from roadsim.mapfile.syntax.placed_values import off_street
-from roadsim.mapfile.syntax.places import PLACE, Places, marker_letters, spelled
 from roadsim.mapfile.syntax.problems import problems_of
-from roadsim.mapfile.syntax.setting_lines import (
+from roadsim.mapfile.syntax.settings.calming_values import box_round
+from roadsim.mapfile.syntax.settings.headings import Spot, heading_in, open_chains
+from roadsim.mapfile.syntax.settings.placed_values import off_street
+from roadsim.mapfile.syntax.settings.places import PLACE, Places, marker_letters, spelled
+from roadsim.mapfile.syntax.settings.setting_lines import (
     PLACED_KEYS,
     head_and_value,
     key_of,

@@ -7,16 +7,16 @@ from collections import defaultdict
 from collections.abc import Hashable
 
 from roadsim.mapfile.edit.subjects import Subjects
-from roadsim.mapfile.syntax.calming_values import box_round
-from roadsim.mapfile.syntax.headings import HEADING, Spot, with_heading
 from roadsim.mapfile.syntax.layout import SETTING, Layout
-from roadsim.mapfile.syntax.line_reader import BETWEEN_PLACES
-from roadsim.mapfile.syntax.places import PLACE, spelled
 from roadsim.mapfile.syntax.problems import Problem
-from roadsim.mapfile.syntax.setting_lines import (
+from roadsim.mapfile.syntax.settings.calming_values import box_round
+from roadsim.mapfile.syntax.settings.headings import HEADING, Spot, with_heading
+from roadsim.mapfile.syntax.settings.line_reader import BETWEEN_PLACES
+from roadsim.mapfile.syntax.settings.places import PLACE, spelled
+from roadsim.mapfile.syntax.settings.setting_lines import (
     key_of,
 )
-from roadsim.mapfile.syntax.words import without_comment
+from roadsim.mapfile.syntax.settings.words import without_comment
 
 
 def parsed(line: str) -> re.Match[str]:

@@ -11,13 +11,13 @@ from roadsim.city.city import City
 from roadsim.city.flyovers import flyover_tiles
 from roadsim.city.grid import Tile
 from roadsim.city.settings import TileSetting
-from roadsim.mapfile.syntax.calming_values import box_round
-from roadsim.mapfile.syntax.headings import Spot, heading_in, open_chains
-from roadsim.mapfile.syntax.line_reader import BETWEEN_PLACES, subject_by_name
-from roadsim.mapfile.syntax.names import Names
-from roadsim.mapfile.syntax.placed_values import off_street, what_is
-from roadsim.mapfile.syntax.places import PLACE, Places, named_place
-from roadsim.mapfile.syntax.setting_lines import key_for, key_of
+from roadsim.mapfile.syntax.settings.calming_values import box_round
+from roadsim.mapfile.syntax.settings.headings import Spot, heading_in, open_chains
+from roadsim.mapfile.syntax.settings.line_reader import BETWEEN_PLACES, subject_by_name
+from roadsim.mapfile.syntax.settings.names import Names
+from roadsim.mapfile.syntax.settings.placed_values import off_street, what_is
+from roadsim.mapfile.syntax.settings.places import PLACE, Places, named_place
+from roadsim.mapfile.syntax.settings.setting_lines import key_for, key_of
 
 # The keys of which one line counts for each place. Those for a street add up.
 OVERRULING: Final = ("lanes", "barrier", "junction")

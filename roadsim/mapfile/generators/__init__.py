@@ -17,7 +17,7 @@ from roadsim.mapfile.generators.maze import carve_maze, maze
 from roadsim.mapfile.generators.plain import STARTER_NOTES, UNUSED_SETTINGS, blank, grid
 from roadsim.mapfile.generators.town import town
 from roadsim.mapfile.syntax.legend import ASCII_ROADS
-from roadsim.mapfile.syntax.setting_lines import setting_lines
+from roadsim.mapfile.syntax.settings.setting_lines import setting_lines
 from roadsim.mapfile.writer import city_text
 
 __all__ = ["USUAL_SIZES", "MapKind", "carve_maze", "generate", "generate_text"]

@@ -18,7 +18,7 @@ from roadsim.base.errors import RoadsimError
 from roadsim.base.text import printable, suggestion, with_plain_spaces
 from roadsim.city.grid import MAX_TILES, Tile
 from roadsim.games.setup import LONGEST_RUN_S
-from roadsim.mapfile.syntax.stage_words import read_stage
+from roadsim.mapfile.syntax.settings.stage_words import read_stage
 from roadsim.sim.clock import STEP_S
 from roadsim.sim.limits import MAX_CARS, MAX_DEMAND_PERCENT, MAX_WAYPOINTS
 from roadsim.sim.orders import (

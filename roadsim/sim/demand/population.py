@@ -15,8 +15,8 @@ from roadsim.compiled.threads import Crew, share
 from roadsim.network.ground import tile_under
 from roadsim.network.nearest import nearest_road
 from roadsim.network.network import cell_of
-from roadsim.network.plazas import ARM_COUNT, main_arms
 from roadsim.network.routes import distance_field
+from roadsim.network.tiles.plazas import ARM_COUNT, main_arms
 from roadsim.sim.demand.drivers import add_cars, missing_roles
 from roadsim.sim.demand.placing import Seat, Seating, can_jam, curb_seats, seat_cars
 from roadsim.sim.drive import drive

@@ -14,7 +14,7 @@ from roadsim.mapfile.building.roads import RoadKind
 from roadsim.mapfile.building.sketches import Bulldoze, Paint, Road, Roundabout, Sketch
 from roadsim.mapfile.building.works import square_round
 from roadsim.mapfile.edit.edits import zones_at
-from roadsim.mapfile.syntax.calming_values import box_round
+from roadsim.mapfile.syntax.settings.calming_values import box_round
 from roadsim.network.nearest import nearest_road
 from roadsim.ui.city.state.commands import Build, ChooseZone, Look, Tool
 from roadsim.ui.city.state.screen_state import ScreenState

@@ -11,7 +11,7 @@ from roadsim.games.scores import clean_name
 from roadsim.mapfile.osm.data.roads import plain_name
 from roadsim.mapfile.reader import parse_city
 from roadsim.mapfile.syntax.problems import MapError
-from roadsim.mapfile.syntax.setting_lines import KEYS, PLACED_FIELDS
+from roadsim.mapfile.syntax.settings.setting_lines import KEYS, PLACED_FIELDS
 from roadsim.mapfile.writer import city_text
 from tests.mapfile.drawings import cities, seeded
 

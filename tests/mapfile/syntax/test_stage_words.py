@@ -7,7 +7,7 @@ from roadsim.city.grid import EAST, NORTH, WEST, Turn
 from roadsim.city.movements import movements_at
 from roadsim.city.stages import EVERY_MOVEMENT, USUAL_STAGES, movements
 from roadsim.mapfile.reader import parse_city
-from roadsim.mapfile.syntax.stage_words import read_stage, write_lights
+from roadsim.mapfile.syntax.settings.stage_words import read_stage, write_lights
 
 CROSS = "...|...\n...|...\n---J---\n...|...\n...|..."
 TEE = "...|...\n...|...\n---J---"

@@ -19,8 +19,8 @@ from roadsim.city.gazetteer import Gazetteer
 from roadsim.city.grid import COMPASS, ISLAND, STEP_X, STEP_Y, Tile, beside
 from roadsim.city.settings import BarrierKind, BarrierSetting, NamedPlace, StreetSetting
 from roadsim.city.walks import Visit
-from roadsim.mapfile.syntax.calming_values import BarrierValue
-from roadsim.mapfile.syntax.headings import Spot, open_chains
+from roadsim.mapfile.syntax.settings.calming_values import BarrierValue
+from roadsim.mapfile.syntax.settings.headings import Spot, open_chains
 
 # An order cannot hold a semicolon, and has a comma in its place.
 _ALIKE: Final = str.maketrans("’‘“”‐‑–;", "''\"\"---,")

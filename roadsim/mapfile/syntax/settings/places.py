@@ -14,7 +14,7 @@ from roadsim.city.settings import NamedPlace
 from roadsim.mapfile.syntax.layout import Layout
 from roadsim.mapfile.syntax.legend import TILE_CHARACTERS
 from roadsim.mapfile.syntax.problems import MAX_LISTED, Problem
-from roadsim.mapfile.syntax.words import in_quotes
+from roadsim.mapfile.syntax.settings.words import in_quotes
 
 _NAME: Final = r'(?:"[^"]*")+|[“„][^"“”]*["“”]'
 PLACE: Final = re.compile(

@@ -13,9 +13,9 @@ from roadsim.city.curves import Curve
 from roadsim.city.grid import Turn
 from roadsim.city.settings import JunctionControl
 from roadsim.compiled.records import Rows, new_rows
-from roadsim.network.lane_pairs import Pairing, pairing_of
 from roadsim.network.network import APART_DM, Conflict, Connector
-from roadsim.network.patterns import Movement, Pattern
+from roadsim.network.tiles.lane_pairs import Pairing, pairing_of
+from roadsim.network.tiles.patterns import Movement, Pattern
 from roadsim.network.users import DESPITE_BAN, EVERYONE
 
 PARTED_M: Final = 8.0  # where ways part at the line. Others are followed to their ends

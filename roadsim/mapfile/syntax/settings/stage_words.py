@@ -19,8 +19,8 @@ from roadsim.city.stages import (
     Group,
     StageSetting,
 )
-from roadsim.mapfile.syntax.setting_values import SECONDS_IN, Duration, read_part
-from roadsim.mapfile.syntax.words import words_of
+from roadsim.mapfile.syntax.settings.setting_values import SECONDS_IN, Duration, read_part
+from roadsim.mapfile.syntax.settings.words import words_of
 
 _GREEN, _OFFSET = Duration(2, 600), Duration(0, 3600)
 _HEADINGS = {name: name for name in HEADINGS} | {

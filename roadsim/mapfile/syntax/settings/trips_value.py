@@ -10,9 +10,9 @@ from roadsim.base.text import quoted
 from roadsim.city.city import City
 from roadsim.city.grid import Tile
 from roadsim.city.settings import MAX_TRIPS, Flow, Settings
-from roadsim.mapfile.syntax.placed_values import Namer
-from roadsim.mapfile.syntax.setting_values import Duration, exactly, read_part
-from roadsim.mapfile.syntax.words import without_comment
+from roadsim.mapfile.syntax.settings.placed_values import Namer
+from roadsim.mapfile.syntax.settings.setting_values import Duration, exactly, read_part
+from roadsim.mapfile.syntax.settings.words import without_comment
 
 _TIME: Final = Duration(0, 10_000 * 3600)
 _PARTS = re.compile(r"(?P<rate>.*?)(?:,? ?\bfrom (?P<from>.*?))?(?:,? ?\b(?:to|until) (?P<to>.*))?")

@@ -18,14 +18,14 @@ from roadsim.city.settings import (
     Settings,
     StreetSetting,
 )
-from roadsim.mapfile.syntax.headings import chain_at, with_heading
-from roadsim.mapfile.syntax.rule_words import rule_in
-from roadsim.mapfile.syntax.setting_values import (
+from roadsim.mapfile.syntax.settings.headings import chain_at, with_heading
+from roadsim.mapfile.syntax.settings.rule_words import rule_in
+from roadsim.mapfile.syntax.settings.setting_values import (
     Words,
     read_part,
     speed_limit,
 )
-from roadsim.mapfile.syntax.words import Clause, in_quotes, parts_of
+from roadsim.mapfile.syntax.settings.words import Clause, in_quotes, parts_of
 
 Namer = Callable[[Tile], str]  # a tile as a PLACE
 

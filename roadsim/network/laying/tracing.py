@@ -8,11 +8,18 @@ from roadsim.city.grid import HALF_TILE_M, STEP_X, STEP_Y, TILE_M
 from roadsim.city.lanes.strips import MOST_LANES
 from roadsim.compiled.jit import kernel, rule, wide
 from roadsim.compiled.records import NOBODY
-from roadsim.network.catalog import CROSSINGS, Crossing
-from roadsim.network.eased_lanes import port_of
 from roadsim.network.ground import eased_row
+from roadsim.network.laying.eased_lanes import port_of
+from roadsim.network.laying.spans import (
+    ALONE,
+    Tracing,
+    crossing_at,
+    finish_spans,
+    lay_span,
+    span_of,
+)
 from roadsim.network.network import Lane, Network, cell_of, piece_at
-from roadsim.network.spans import ALONE, Tracing, crossing_at, finish_spans, lay_span, span_of
+from roadsim.network.tiles.catalog import CROSSINGS, Crossing
 
 LOOP_M: Final = 11.0  # by which the longest connector outruns the way to the middle and back
 _FROM_JUNCTIONS, _FROM_SOURCES, _FROM_TAPERS, _IN_LOOPS = range(4)

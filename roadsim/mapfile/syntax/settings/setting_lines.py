@@ -22,15 +22,15 @@ from roadsim.city.settings import (
     TileSetting,
     ZoneSetting,
 )
-from roadsim.mapfile.syntax.calming_values import BarrierValue, ZoneValue
-from roadsim.mapfile.syntax.headings import Spot
-from roadsim.mapfile.syntax.junction_values import FlyoverValue, JunctionValue
-from roadsim.mapfile.syntax.lanes_value import LanesValue
 from roadsim.mapfile.syntax.layout import Layout
-from roadsim.mapfile.syntax.placed_values import Namer, PlacedValue, StreetValue
-from roadsim.mapfile.syntax.places import PLACE, spelled
 from roadsim.mapfile.syntax.problems import Problem
-from roadsim.mapfile.syntax.setting_values import (
+from roadsim.mapfile.syntax.settings.calming_values import BarrierValue, ZoneValue
+from roadsim.mapfile.syntax.settings.headings import Spot
+from roadsim.mapfile.syntax.settings.junction_values import FlyoverValue, JunctionValue
+from roadsim.mapfile.syntax.settings.lanes_value import LanesValue
+from roadsim.mapfile.syntax.settings.placed_values import Namer, PlacedValue, StreetValue
+from roadsim.mapfile.syntax.settings.places import PLACE, spelled
+from roadsim.mapfile.syntax.settings.setting_values import (
     Choice,
     Count,
     Duration,
@@ -41,8 +41,8 @@ from roadsim.mapfile.syntax.setting_values import (
     Words,
     speed_limit,
 )
-from roadsim.mapfile.syntax.trips_value import TripsValue
-from roadsim.mapfile.syntax.words import bare, in_quotes, without_comment
+from roadsim.mapfile.syntax.settings.trips_value import TripsValue
+from roadsim.mapfile.syntax.settings.words import bare, in_quotes, without_comment
 
 _SHARE = {"%": 100.0, "": 1.0}
 _ACCELERATION = dict.fromkeys(["m/s²", "m/s2", "m/s^2", ""], 1.0)

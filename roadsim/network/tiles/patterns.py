@@ -15,7 +15,7 @@ from roadsim.city.curves import Curve, Pose, chain, join
 from roadsim.city.grid import HALF_TILE_M, LANE_OFFSET_M, Turn
 from roadsim.city.lanes.strips import MOST_LANES, Row, Strip, from_beyond, lane_width_m, usual_row
 from roadsim.city.settings import JunctionControl
-from roadsim.network.fittings import NO_FITTINGS, Fittings
+from roadsim.network.tiles.fittings import NO_FITTINGS, Fittings
 
 LOOP_RADIUS_M: Final = 3.3  # round the middle of a tile. Any wider, and a truck's nose leaves it
 # Before that, a car swings toward the curb over this distance: by 28 degrees from the usual lane.

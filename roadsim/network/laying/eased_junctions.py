@@ -9,8 +9,8 @@ from typing import Final
 from roadsim.city.grid import GENTLE_M, HALF_TILE_M, STEP_X, STEP_Y, Turn
 from roadsim.compiled.jit import kernel, rule
 from roadsim.compiled.records import NOBODY
-from roadsim.network.eased_lanes import carry_to_port, port_of, set_start
 from roadsim.network.ground import eased_row
+from roadsim.network.laying.eased_lanes import carry_to_port, port_of, set_start
 from roadsim.network.network import (
     Connector,
     Junction,

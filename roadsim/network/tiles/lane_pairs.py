@@ -8,7 +8,7 @@ from typing import NamedTuple
 from roadsim.city.grid import Turn
 from roadsim.city.lanes.strips import Strip
 from roadsim.city.settings import Use
-from roadsim.network.patterns import Pattern
+from roadsim.network.tiles.patterns import Pattern
 
 
 class Pairing(NamedTuple):

@@ -15,11 +15,15 @@ from roadsim.city.grid import CROSSROADS, ISLAND, TILE_M, WATER
 from roadsim.city.movements import movements_at
 from roadsim.city.stages import EVERY_MOVEMENT, USUAL_STAGES, cycle_s
 from roadsim.compiled.records import NOBODY, Rows, concatenated, new_rows
-from roadsim.network.catalog import CONTROL_SHIFT, numbered_fittings, pattern_of
-from roadsim.network.conflicts import give_own_connectors
 from roadsim.network.ground import lay_plots
-from roadsim.network.junctions import conflicts_of_pattern, connectors_of_pattern, has_priority
+from roadsim.network.laying.conflicts import give_own_connectors
 from roadsim.network.network import Conflict, Network, SignalPlan, Stage
+from roadsim.network.tiles.catalog import CONTROL_SHIFT, numbered_fittings, pattern_of
+from roadsim.network.tiles.junctions import (
+    conflicts_of_pattern,
+    connectors_of_pattern,
+    has_priority,
+)
 from roadsim.network.users import EVERYONE, THROUGH_BARRIER
 
 ROUND_TRIP_APPEAL: Final = 0.15  # of a lane that only leads back to where it began

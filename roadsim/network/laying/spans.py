@@ -13,12 +13,12 @@ from roadsim.city.streets import Indices
 from roadsim.compiled.jit import hot_rule, rule, wide
 from roadsim.compiled.records import NOBODY, Rows
 from roadsim.compiled.tables import Tables
-from roadsim.network.catalog import CROSSINGS, CURB_END_M, Crossing, TileKind
 from roadsim.network.driveways import SHORTEST_M, plot_beside
-from roadsim.network.eased_lanes import LINE, Part, carry_to_port, lay_beside, port_of, slant
 from roadsim.network.ground import eased_row, is_by_line, nearest_line
+from roadsim.network.laying.eased_lanes import LINE, Part, carry_to_port, lay_beside, port_of, slant
 from roadsim.network.network import Lane, Network, Piece, Span, cell_of, from_center_m
 from roadsim.network.shapes import pose_on
+from roadsim.network.tiles.catalog import CROSSINGS, CURB_END_M, Crossing, TileKind
 
 SHORTEST_CURB_M: Final = 5.8
 BEND_OVERHANG_M: Final = 0.5  # by which a parked car stands further out in a bend

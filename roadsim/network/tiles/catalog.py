@@ -28,12 +28,12 @@ from roadsim.compiled.records import (
     raw,
 )
 from roadsim.network.driveways import driveway_shapes
-from roadsim.network.fittings import NO_FITTINGS, Fittings, fittings_of
-from roadsim.network.junctions import connectors_of_pattern, movements_of
 from roadsim.network.network import SIDES, Connector, Lane, Piece
-from roadsim.network.patterns import Mouth, Movement, Pattern
-from roadsim.network.plazas import main_arms
 from roadsim.network.shapes import pieces_of
+from roadsim.network.tiles.fittings import NO_FITTINGS, Fittings, fittings_of
+from roadsim.network.tiles.junctions import connectors_of_pattern, movements_of
+from roadsim.network.tiles.patterns import Mouth, Movement, Pattern
+from roadsim.network.tiles.plazas import main_arms
 from roadsim.network.users import EVERYONE, IN_LANE
 
 CROSSINGS: Final = 4 * MOST_LANES  # of each pattern

@@ -10,10 +10,10 @@ from roadsim.city.city import City
 from roadsim.city.courses import Course
 from roadsim.city.grid import Tile
 from roadsim.city.settings import BarrierKind, BarrierSetting, Settings, ZoneSetting
-from roadsim.mapfile.syntax.headings import open_chains
-from roadsim.mapfile.syntax.placed_values import ONE_PLACE, Namer, off_street
-from roadsim.mapfile.syntax.setting_values import Choice, read_part, speed_limit
-from roadsim.mapfile.syntax.words import bare
+from roadsim.mapfile.syntax.settings.headings import open_chains
+from roadsim.mapfile.syntax.settings.placed_values import ONE_PLACE, Namer, off_street
+from roadsim.mapfile.syntax.settings.setting_values import Choice, read_part, speed_limit
+from roadsim.mapfile.syntax.settings.words import bare
 
 _BARRIERS: Final = Choice(
     {

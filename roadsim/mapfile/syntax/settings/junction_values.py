@@ -13,10 +13,10 @@ from roadsim.city.settings import (
     Settings,
 )
 from roadsim.city.stages import USUAL_STAGES
-from roadsim.mapfile.syntax.placed_values import ONE_PLACE, Namer, what_is
-from roadsim.mapfile.syntax.setting_values import Choice, read_part
-from roadsim.mapfile.syntax.stage_words import read_lights, write_lights
-from roadsim.mapfile.syntax.words import without_comment
+from roadsim.mapfile.syntax.settings.placed_values import ONE_PLACE, Namer, what_is
+from roadsim.mapfile.syntax.settings.setting_values import Choice, read_part
+from roadsim.mapfile.syntax.settings.stage_words import read_lights, write_lights
+from roadsim.mapfile.syntax.settings.words import without_comment
 
 _CONTROLS = Choice(
     {

@@ -10,9 +10,9 @@ from roadsim.city.city import City
 from roadsim.city.grid import Tile, Turn
 from roadsim.city.lanes.strips import turn_words, turns_of
 from roadsim.city.settings import LanesSetting, LaneUse, Settings, Use
-from roadsim.mapfile.syntax.headings import chain_at, with_heading
-from roadsim.mapfile.syntax.placed_values import ONE_PLACE, Namer, off_street
-from roadsim.mapfile.syntax.words import without_comment
+from roadsim.mapfile.syntax.settings.headings import chain_at, with_heading
+from roadsim.mapfile.syntax.settings.placed_values import ONE_PLACE, Namer, off_street
+from roadsim.mapfile.syntax.settings.words import without_comment
 
 _LONGEST: Final = 200  # characters
 _COUNTS: Final = {"one": 1, "two": 2, "three": 3, "four": 4} | {str(n): n for n in range(1, 100)}

@@ -10,12 +10,12 @@ from typing import Any, Final
 from roadsim.city.city import City
 from roadsim.city.grid import Tile
 from roadsim.city.settings import NamedPlace, TileSetting
-from roadsim.mapfile.syntax.headings import HEADING, Spot, heading_in
 from roadsim.mapfile.syntax.layout import Layout
-from roadsim.mapfile.syntax.names import Names, folded
-from roadsim.mapfile.syntax.places import PLACE, Places, named_place, spelled
 from roadsim.mapfile.syntax.problems import MAX_LISTED, Problem
-from roadsim.mapfile.syntax.setting_lines import PlacedLine
+from roadsim.mapfile.syntax.settings.headings import HEADING, Spot, heading_in
+from roadsim.mapfile.syntax.settings.names import Names, folded
+from roadsim.mapfile.syntax.settings.places import PLACE, Places, named_place, spelled
+from roadsim.mapfile.syntax.settings.setting_lines import PlacedLine
 
 BETWEEN_PLACES: Final = ("trips", "zone")  # the other keys are about the place itself
 Read = list[tuple[PlacedLine, Any]]  # a line that uses a name may stand many times

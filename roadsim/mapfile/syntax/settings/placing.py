@@ -12,10 +12,10 @@ from roadsim.city.flyovers import flyover_tiles
 from roadsim.city.grid import Tile
 from roadsim.city.settings import MAX_TRIPS, Flow, TileSetting
 from roadsim.mapfile.syntax.layout import Layout
-from roadsim.mapfile.syntax.line_reader import LineReader, Read, about_repeat, rank
-from roadsim.mapfile.syntax.places import PLACE, Places, spelled
 from roadsim.mapfile.syntax.problems import Problem
-from roadsim.mapfile.syntax.setting_lines import PLACED_FIELDS, PlacedLine
+from roadsim.mapfile.syntax.settings.line_reader import LineReader, Read, about_repeat, rank
+from roadsim.mapfile.syntax.settings.places import PLACE, Places, spelled
+from roadsim.mapfile.syntax.settings.setting_lines import PLACED_FIELDS, PlacedLine
 
 C = TypeVar("C", bound=City)
 

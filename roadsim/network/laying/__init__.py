@@ -1,0 +1,1 @@
+"""Laying a city's lanes and connectors from its tiles, and applying its regulations to them."""
