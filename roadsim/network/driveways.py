@@ -28,6 +28,7 @@ from roadsim.network.network import (
     from_center_m,
     is_closed,
     is_for_cars,
+    is_narrow,
     lanes_beyond,
     lanes_of,
     open_road_end_m,
@@ -215,11 +216,14 @@ def easiest_span(network: Network, door: Door) -> int:
 
 @rule
 def may_turn_across(network: Network, row: int) -> bool:
-    """Into the lane of this span, over the oncoming one."""
-    span = network.spans[row]
+    """Into the lane of this span, over the oncoming one. Three lanes have to be straight there."""
+    span, piece = network.spans[row], network.pieces[network.spans[row].piece]
     run_m = middle_m(span) + ACROSS_RUN_M
-    faces_it = network.pieces[span.piece].oncoming != 0 and is_for_cars(network.lanes[span.lane])
-    return faces_it and run_m <= open_road_end_m(network, span.piece, run_m)
+    if piece.oncoming == 0 or not is_for_cars(network.lanes[span.lane]):
+        return False
+    if is_narrow(piece):
+        return piece.curvature == 0 and run_m <= piece.start_m + piece.length_m
+    return run_m <= open_road_end_m(network, span.piece, run_m)
 
 
 @rule

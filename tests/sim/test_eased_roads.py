@@ -1,6 +1,7 @@
 """All that works on a straight works on a slant and on a curve."""
 
 import random
+from itertools import combinations
 
 import numpy as np
 import pytest
@@ -11,7 +12,14 @@ from roadsim.mapfile.building.sketches import Road, RoadKind
 from roadsim.mapfile.edit.edits import with_typed
 from roadsim.mapfile.reader import parse_city
 from roadsim.network.build import build_network
-from roadsim.network.network import STOP_LINE_M, connectors_of, spans_in
+from roadsim.network.network import (
+    STOP_LINE_M,
+    abreast_m,
+    connectors_of,
+    is_open_road,
+    open_road_end_m,
+    spans_in,
+)
 from roadsim.sim.events import EventKind
 from roadsim.sim.orders import AddTrip, Block, Goto
 from roadsim.sim.trips import Outcome
@@ -282,3 +290,38 @@ def test_cars_cross_junctions_in_a_town_that_has_more_connectors_than_16_bits_co
     assert (world._traffic.routes["connectors"][:, 0] > 2**15).any()
     Watch(world).run(10)
     assert world.cars["speed"].mean() > 2
+
+
+@pytest.mark.parametrize("drive", ["right", "left"])
+def test_no_pass_can_run_over_the_place_where_the_oncoming_lane_of_a_loop_begins(drive):
+    rows = ("gggg/----------+", "ggg//gggggggggg|", "--//-----------+")
+    network = build_network(parse_city(drawn(f"drive: {drive}", "", *rows)))
+    for row, piece in enumerate(network.pieces[:]):
+        if piece.lane >= 0 and is_open_road(piece):
+            end_m = open_road_end_m(network, row, np.inf)
+            places_m = np.linspace(piece.start_m, end_m, 30)
+            across_m = [abreast_m(network, row, -piece.side, each) for each in places_m]
+            assert abs(np.diff(across_m)).max() < 1.2 * (places_m[1] - places_m[0])
+
+
+def test_police_cars_start_clear_of_each_other_by_an_eased_dead_end():
+    for seed in range(12):
+        world = Simulation(real_town(seed), cars=0, police=25)
+        assert not overlapping(world.cars, city=world.city)
+
+
+@pytest.mark.parametrize("seed", [*range(8), 65])
+def test_no_two_dead_ends_are_eased_so_near_that_their_loops_meet(seed):
+    city = real_town(seed)
+    ends = city.alignment.skeletons(np.flatnonzero(np.bitwise_count(city.arms) == 1)).middles
+    assert all(abs(one - other) > 11 for one, other in combinations(ends, 2))
+
+
+@pytest.mark.parametrize("drive", ["right", "left"])
+def test_a_truck_comes_out_into_one_of_three_lanes_in_a_bend_clear_of_the_next(drive):
+    slant = Slant(arc(5, 170), f"drive: {drive}", is_one_way=True)
+    line = "lanes {},{}: 3".format(*slant.path[5])
+    city = parse_city(f"slow: 100%\ntrips: 1500 an hour to 150 s\n{line}\n{slant.world.city.text}")
+    watch = Watch(Simulation(city, cars=0, police=0, reckless=0))
+    watch.run(200)
+    assert watch.world.trip_counts.arrived > 10

@@ -11,6 +11,7 @@ from roadsim.city.easing.alignment import Skeletons, centers_of, roads_around, t
 from roadsim.city.streets import Flags, Grid, Indices
 
 APART_M: Final = 10.0  # between the center lines of two roads, whose sidewalks may be one
+LOOPS_APART_M: Final = 11.2  # between two dead ends, in both of which a truck may be turning
 
 
 class Spacing:
@@ -26,6 +27,7 @@ class Spacing:
         for step in linked[ones].T:
             are_near |= (step[:, None] == linked[others]).any(axis=1)
         self._ones, self._others = ones[~are_near], others[~are_near]
+        self._is_dead_end = np.bitwise_count(arms.flat[self._cells]) == 1
         self._typed = typed_skeletons(arms, self._cells)
 
     def is_crowded(self, cells: Indices, eased: Skeletons) -> Flags:
@@ -39,4 +41,6 @@ class Spacing:
         ones, others = self._ones[may_clash], self._others[may_clash]
         one, other = (Skeletons(middles[n], ports[n], facings[n]) for n in (ones, others))
         clash = np.minimum(one.away_m(other.middles), other.away_m(one.middles)) < APART_M
+        are_loops = self._is_dead_end[ones] & self._is_dead_end[others]
+        clash |= are_loops & (away_m[may_clash] < LOOPS_APART_M)
         return np.isin(rows, ones[clash])

@@ -18,7 +18,7 @@ from roadsim.network.driveways import (
     near_span,
     side_of,
 )
-from roadsim.network.network import Lane, Network, abreast_m, storage_m
+from roadsim.network.network import Lane, Network, abreast_m, is_narrow, storage_m
 from roadsim.network.shapes import QUARTER_TURN, pose_on
 from roadsim.sim.clock import DECISION_S
 from roadsim.sim.driving.following import arrive
@@ -77,7 +77,9 @@ def take_driveway(traffic: Traffic, car: int, door: Door, row: int) -> None:
     end_m = out_m + OUT_RADIUS_M
     turn_m = end_m - OUT_RADIUS_M * QUARTER_TURN
     begin(traffic, car, Maneuver.IN_DRIVEWAY)
-    spot = driveway.place_shape(network, shape, span, out_m, turn_m - lead_m)
+    # In a bend, a narrow lane has no room for a nose that swings out from anywhere but its line.
+    touch_m = OUT_RADIUS_M * is_narrow(piece)
+    spot = driveway.place_shape(network, shape, span, out_m, turn_m - lead_m, touch_m)
     take_shape(traffic, car, wide(span.lane), spot, turn_m - crossed_m, end_m)
     journey.span, journey.from_x, journey.from_y, journey.from_way = row, door.x, door.y, door.way
 

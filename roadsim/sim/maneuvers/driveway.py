@@ -28,12 +28,12 @@ ROOM_M: Final = 0.3
 
 @rule
 def place_shape(
-    network: Network, shape: int, span: Span, at_m: float, start_m: float
+    network: Network, shape: int, span: Span, at_m: float, start_m: float, lead_m: float
 ) -> RoutePiece:
-    """The start of a shape that touches the lane of a span at this place."""
-    x, y, cos, sin = pose_by(network, span, at_m, 0.0)
+    """The start of a shape that is laid here in a span's lane, but as that lies `lead_m` on."""
+    x, y, cos, sin = pose_by(network, span, at_m + lead_m, 0.0)
     piece = shape_of(network, shape, network.pieces[span.piece].side, cos, sin)
-    return RoutePiece(0, piece, 0.0, start_m, x, y)
+    return RoutePiece(0, piece, 0.0, start_m, x - lead_m * cos, y - lead_m * sin)
 
 
 @rule

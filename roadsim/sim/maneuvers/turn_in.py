@@ -212,7 +212,7 @@ def way_in(traffic: Traffic, car: int) -> tuple[RoutePiece, float]:
     journey.cross_lane = NOBODY if is_near else beside.lane
     journey.cross_m = middle_m(beside)
     shape = Shape.IN.value if side == piece.side else Shape.IN_ACROSS.value
-    spot = driveway.place_shape(network, shape, span, turn_at_m(span), journey.turn_m - LEAD_M)
+    spot = driveway.place_shape(network, shape, span, turn_at_m(span), journey.turn_m - LEAD_M, 0.0)
     return spot, journey.turn_m + INDOORS_M + (0.0 if is_near else piece.width_m)
 
 

@@ -52,7 +52,7 @@ def test_a_saved_map_shows_within_a_second_with_view_and_cars_kept(player, scree
 
 
 @pytest.mark.parametrize(
-    "line", ["lanes 5,5 east: any | bus", "barrier 3,5: bus gate", "zone 0,4 to 9,6: 30 km/h"]
+    "line", ["lanes 5,5 east: any | bus", "barrier 12,5: bus gate", "zone 0,4 to 9,6: 30 km/h"]
 )
 def test_a_saved_line_alone_is_painted_at_once(player, open_city, town_file, line):
     def red_pixels():
