@@ -25,7 +25,7 @@ from roadsim.sim.orders import AddTrip, Block, Goto
 from roadsim.sim.trips import Outcome
 from roadsim.sim.vehicles import Activity, Role
 from roadsim.sim.world import Simulation
-from tests.city.slants import arc, slanted_town, straight, typed_along
+from tests.city.slants import arc, center_line, slanted_town, straight, typed_along
 from tests.sim.demand.test_trips import all_have_ended
 from tests.sim.stage import STALLED, Stage, Watch, overlapping
 from tests.sim.test_everything_at_once import roads_of
@@ -319,9 +319,20 @@ def test_no_two_dead_ends_are_eased_so_near_that_their_loops_meet(seed):
 
 @pytest.mark.parametrize("drive", ["right", "left"])
 def test_a_truck_comes_out_into_one_of_three_lanes_in_a_bend_clear_of_the_next(drive):
-    slant = Slant(arc(5, 170), f"drive: {drive}", is_one_way=True)
-    line = "lanes {},{}: 3".format(*slant.path[5])
-    city = parse_city(f"slow: 100%\ntrips: 1500 an hour to 150 s\n{line}\n{slant.world.city.text}")
-    watch = Watch(Simulation(city, cars=0, police=0, reckless=0))
-    watch.run(200)
-    assert watch.world.trip_counts.arrived > 10
+    rows = "11111/---->---", "1111//11111111", "111//111111111", "---/1111111111", "11111111111111"
+    city = parse_city(drawn(f"drive: {drive}", "slow: 100%", "lanes 10,1: 3", "", "1" * 14, *rows))
+    middle, least_m = center_line(city, 0.1)[0], np.inf
+    for start in [(x, y) for x in range(2, 8) for y in range(6) if not city.is_road((x, y))]:
+        world = Simulation(city, cars=0, police=0, reckless=0)
+        world.apply(AddTrip(start, (12, 0)))
+        for _ in range(30):
+            world.step(4)
+            for car in world.cars[world.cars["activity"] == Activity.DEPARTING]:
+                noses = (
+                    complex(car["x"], car["y"])
+                    + np.exp(1j * car["heading"])
+                    * (car["length"] + np.array([1j, -1j]) * car["width"])
+                    / 2
+                )
+                least_m = min(least_m, abs(middle[:, None] - noses).min())
+    assert 1.0 < least_m < 1.5
