@@ -53,9 +53,10 @@ def test_cars_far_from_a_change_of_the_roads_go_on_with_what_they_were_doing(wre
 
 @pytest.mark.parametrize("drive", ["right", "left"])
 @pytest.mark.parametrize("one_way", [False, True])
-def test_cars_in_driveways_and_gateways_outlast_a_new_limit_and_an_upgrade(drive, one_way):
+@pytest.mark.parametrize("lanes", [(), ("lanes 5,1 east: any | bus",)])
+def test_cars_in_driveways_and_gateways_outlast_a_new_limit_and_an_upgrade(drive, one_way, lanes):
     grid = HIGH_STREET.replace("---", "->-", 1) if one_way else HIGH_STREET
-    world, seen = Simulation(city_of(grid, f"drive: {drive}", *FLOWS), seed=2), set()
+    world, seen = Simulation(city_of(grid, f"drive: {drive}", *lanes, *FLOWS), seed=2), set()
     for turn in range(40):
         world.step(28)
         limit = f"street 5,1: {45 + turn % 2 * 5} km/h"
