@@ -13,15 +13,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from roadsim.city.cells import counted_out
+from roadsim.city.grid import Turn
 from roadsim.city.streets import Indices
 from roadsim.compiled.jit import kernel, rule, wide
 from roadsim.compiled.records import Table, concatenated, raw
-from roadsim.network.network import APART_DM, Connector, Network, Piece
+from roadsim.network.network import APART_DM, MEETING_LEAD_M, Connector, Network, Piece
 from roadsim.network.shapes import pose_on
 
 SAMPLES: Final = 32  # along each connector
 BODY_M: Final = (0.0, -1.6, 1.6, 3.2)  # points of a truck, ahead of its rear axle
-LEAD_M: Final = 3.0  # before and beyond a narrow junction, over which they are followed
+MEETING_M: Final = 2.4  # between the middles of two bodies, within which they might touch
+LONGEST_TIMED_M: Final = 25.5 - MEETING_LEAD_M  # whose places fit in a byte
 # By which the lines of two trucks must be further apart than their bodies' middles.
 SWING_DM: Final = 15
 
@@ -59,14 +61,20 @@ def _measure(network: Network, rows: Indices, points: Points) -> None:
         for index in range(junction.connectors):
             connector = network.connectors[junction.first_connector + index]
             first_piece = _describe(network, connector, first_piece)
-            _sample(network, connector, points, index, LEAD_M * junction.is_narrow)
+            _sample(network, connector, points, index, MEETING_LEAD_M * junction.is_narrow)
             for other in range(index):
                 conflict = network.conflicts[connector.first_conflict + other]
+                its = network.connectors[junction.first_connector + other]
                 if 0 < conflict.gap_dm < APART_DM:  # or it follows from where they lead
-                    its = network.connectors[junction.first_connector + other]
                     gap_dm = int(10 * _closest_m(points, index, other, count))
                     conflict.gap_dm = min(gap_dm + SWING_DM * junction.is_narrow, APART_DM - 1)
                     network.conflicts[its.first_conflict + index].gap_dm = conflict.gap_dm
+                is_oncoming = its.way_in == connector.way_in ^ 2
+                is_oncoming &= Turn.BACK.value not in (wide(its.turn), wide(connector.turn))
+                is_short = max(its.length_m, connector.length_m) < LONGEST_TIMED_M
+                if is_oncoming and is_short and junction.is_narrow:
+                    _find_meeting(network, connector, its, points)
+                    _find_meeting(network, its, connector, points)
 
 
 @rule
@@ -97,6 +105,24 @@ def _sample(
         for nth in range(len(BODY_M)):
             ahead_m = along_m - within_m + BODY_M[nth]
             points[index, nth * SAMPLES + sample] = complex(x + ahead_m * cos, y + ahead_m * sin)
+
+
+@rule
+def _find_meeting(network: Network, one: Connector, other: Connector, points: Points) -> None:
+    """The stretch of one that lies in the other's way."""
+    first, last = SAMPLES, -1
+    for mine in range(points.shape[1]):
+        for its in range(points.shape[1]):
+            apart = points[one.index, mine] - points[other.index, its]
+            if apart.real**2 + apart.imag**2 < MEETING_M**2:
+                first, last = min(first, mine % SAMPLES), max(last, mine % SAMPLES)
+                break
+    step_dm = 10 * (one.length_m + 2 * MEETING_LEAD_M) / (SAMPLES - 1)
+    if last >= 0:
+        start_dm = step_dm * max(first - 1, 0)
+        end_dm = min(step_dm * (last + 1), 10 * (one.length_m + MEETING_LEAD_M))
+        network.conflicts[one.first_conflict + other.index].meets_dm = int(start_dm)
+        network.conflicts[other.first_conflict + one.index].cleared_dm = math.ceil(end_dm)
 
 
 @rule

@@ -68,7 +68,7 @@ def conflicts_of_pattern(pattern: Pattern) -> Rows[Conflict]:
     conflicts = new_rows(Conflict, len(movements) ** 2)
     for row, (one, other) in enumerate(product(movements, repeat=2)):
         is_outranked = rank(pattern, other) > rank(pattern, one) and other.entry != one.entry
-        conflicts[:][row] = _gap_dm(one, other), is_outranked, _merge(pattern, one, other)
+        conflicts[:][row] = _gap_dm(one, other), is_outranked, _merge(pattern, one, other), 0, 0
     return conflicts
 
 
@@ -92,6 +92,8 @@ def _describe(connector: Connector, pattern: Pattern, movement: Movement) -> Non
     connector.users = DESPITE_BAN if pairing.is_banned else EVERYONE
     connector.takes_turns = pattern.control == JunctionControl.STOP or pairing.zips
     connector.is_minor = not crosses_nobody or (_main_axis(pattern) >= 0 and road < 1)
+    turns_across = turn == pattern.curb_turn ^ 2 and pattern.control == JunctionControl.LIGHTS
+    connector.is_brisk = turns_across and bool(pattern.strip(entry, -1).turns >> turn & 1)
     is_plaza = pattern.main.bit_count() == 2 < pattern.course.arms.bit_count()
     connector.is_refuge = is_plaza and road >= 0 and connector.is_proper
     connector.parted_m = PARTED_M if is_plain else np.inf

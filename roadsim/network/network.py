@@ -20,6 +20,7 @@ from roadsim.compiled.tables import Tables
 from roadsim.network.users import User
 
 APART_DM: Final = 200  # further than any two vehicles sweep
+MEETING_LEAD_M: Final = 3.0  # before and beyond a narrow junction, where its ways may meet too
 SIDES: Final = (-1, 1)
 STOP_LINE_M: Final = 0.5  # before a lane's end, unless it is set back
 SWEPT_M: Final = 2.3  # of a narrow lane's start, by those who turn into the next
@@ -106,6 +107,7 @@ class Connector:
     is_usual: Flag  # of those from its lane into its street
     is_proper: Flag  # its lane is meant for this turn
     is_minor: Flag  # it turns across the oncoming traffic, or comes from a minor road
+    is_brisk: Flag  # it turns across traffic from a marked lane, at lights
     takes_turns: Flag  # strictly, so that no later car slips in ahead
     circles: Flag  # it stays on a ring
     merges: Flag  # with some other
@@ -119,6 +121,10 @@ class Conflict:
     gap_dm: Byte  # where they come closest, or APART_DM if cars on them just follow each other
     yields: Flag  # the other goes first
     merges: Flag  # a car may follow one from the other into their exit, before that is there
+    # Where a rear axle is, from MEETING_LEAD_M before its connector. Only oncoming ways have these,
+    # in a narrow junction.
+    meets_dm: Byte  # up to which a car is clear of the other way, or 0
+    cleared_dm: Byte  # from which one on the other is clear of this
 
 
 class Junction:

@@ -59,15 +59,15 @@ def test_a_roundabout_lets_in_what_the_highway_capacity_manual_says(past_per_hou
     assert ring_entry_an_hour(past_per_hour) == pytest.approx(expected, rel=0.15)
 
 
-def test_a_protected_left_lane_carries_nearly_what_the_manual_says():
-    assert protected_left_an_hour_of_green(seconds=420) == pytest.approx(1810, rel=0.15)
+def test_a_protected_left_lane_carries_what_the_manual_says():
+    assert protected_left_an_hour_of_green(seconds=420) == pytest.approx(1810, rel=0.05)
 
 
-@pytest.mark.parametrize(("oncoming_per_hour", "least_share"), [(100, 0.9), (300, 0.7), (600, 0.5)])
-def test_a_permitted_left_lane_falls_off_along_the_manuals_curve(oncoming_per_hour, least_share):
-    """It falls faster: our drivers wait behind the line, and so need a longer gap."""
+@pytest.mark.parametrize("oncoming_per_hour", [100, 300, 600, 800])
+def test_a_permitted_left_lane_falls_off_along_the_manuals_curve(oncoming_per_hour):
     expected = manual_permitted_left_an_hour(oncoming_per_hour)
-    assert least_share < permitted_left_an_hour(oncoming_per_hour) / expected < 1.1
+    flows = [permitted_left_an_hour(oncoming_per_hour, seed=seed) for seed in range(1, 6)]
+    assert sum(flows) / len(flows) == pytest.approx(expected, rel=0.15)
 
 
 def test_the_flow_on_a_ring_rises_with_the_density_and_falls_again_toward_a_jam():

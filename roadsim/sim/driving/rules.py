@@ -13,6 +13,7 @@ from roadsim.sim.driving.following import arrive, stopping_m
 from roadsim.sim.driving.leaders import follow_leaders, mind
 from roadsim.sim.driving.lookout import Aim, Sees, ghost_from, sweep
 from roadsim.sim.driving.notices import FIRM_BRAKING, heed_notices
+from roadsim.sim.driving.oncoming import cornering_on_mps2, pass_behind
 from roadsim.sim.state.car import ease, nose_along_m, traits_of
 from roadsim.sim.state.kinds import Reason
 from roadsim.sim.state.route import connector_of, lane_of, next_gate, next_spot, spot_end_m, spot_of
@@ -49,6 +50,8 @@ def follow_route(traffic: Traffic, car: int, horizon_m: float) -> None:
         is_next &= avoid_obstacles(traffic, car, -FAR, reach_m)
     elif hazard_from_m < reach_m:
         is_next &= avoid_obstacles(traffic, car, hazard_from_m, min(reach_m, hazard_to_m + 6))
+    if traffic.routes[car].passes_behind:
+        pass_behind(traffic, car)
     stop_at_gate(traffic, car, gate, line_m, is_next)
 
 
@@ -69,7 +72,12 @@ def slow_for_bends(traffic: Traffic, car: int, reach_m: float) -> None:
         limit_mps = lane_of(network, route, spot.leg).limit_mps
         squared = next_mps * next_mps - 2 * driver.braking_mps2 * max(spot.piece_m - from_m, 0.0)
         if limit_mps < own_limit_mps or curvature * squared > cornering_mps2:
-            there_mps = math.sqrt(cornering_mps2 / max(curvature, 1e-9))
+            there_mps2 = cornering_mps2
+            if network.pieces[spot.piece].lane == NOBODY:
+                there_mps2 = trust * cornering_on_mps2(
+                    traffic, car, connector_of(network, route, spot.leg)
+                )
+            there_mps = math.sqrt(there_mps2 / max(curvature, 1e-9))
             if limit_mps < own_limit_mps:
                 there_mps = min(there_mps, driver.speed_factor * limit_mps)
             pedal = arrive(driver, speed, spot.piece_m - place.along_m - BEND_LEAD_M, there_mps)
@@ -129,7 +137,8 @@ def ask_for_junction(traffic: Traffic, car: int, gate: int, left_m: float) -> No
     speed = max(traffic.bodies[car].forward_mps, 0.0)
     connector = connector_of(network, traffic.routes[car], gate)
     if connector.curvature > 0 and not traffic.intents[car].siren:
-        speed = min(speed, math.sqrt(driver.cornering_mps2 / connector.curvature) + ABOVE_TURN_MPS)
+        turn_mps = math.sqrt(cornering_on_mps2(traffic, car, connector) / connector.curvature)
+        speed = min(speed, turn_mps + ABOVE_TURN_MPS)
     wait.asks = left_m < stopping_m(driver, speed) + ASKING_M
     coming_m = COMING_ROUND_M if connector.circles else COMING_S * speed + COMING_M
     if wait.asks or left_m < coming_m:

@@ -13,6 +13,7 @@ from roadsim.compiled.atomics import swap
 from roadsim.compiled.jit import hot_rule, rule, wide
 from roadsim.compiled.records import NOBODY
 from roadsim.network.network import Connector, Network
+from roadsim.sim.junctions.gaps import can_pass_behind, can_time
 from roadsim.sim.state.car import is_off_line, tail_along_m
 from roadsim.sim.state.marks import CLAIMS, mark_junction
 from roadsim.sim.state.route import connector_of, lane_of
@@ -95,6 +96,9 @@ def rivals_of(
         if held_dm > max(wide(conflict.gap_dm) - reaches_dm, 0) and not is_followed:
             its = network.connectors[junction.first_connector + index]
             lane = wide(network.spans[junction.first_span + its.entry].lane)
+            is_timed = conflict.meets_dm > 0 and can_time(traffic, car, route, leg)
+            if is_timed and held_dm < ANYWHERE_DM and can_pass_behind(traffic, car, lane):
+                continue
             awaits_gap = yields and junction.signal != NOBODY and traffic.bodies[car].speed == 0
             if awaits_gap and held_dm < ANYWHERE_DM and are_as_good_as_gone(traffic, lane, its):
                 continue

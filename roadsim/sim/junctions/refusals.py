@@ -10,6 +10,7 @@ from roadsim.compiled.jit import rule
 from roadsim.compiled.records import NOBODY
 from roadsim.network.network import Junction
 from roadsim.sim.junctions.claims import Rank, rivals_of
+from roadsim.sim.junctions.gaps import can_time, has_gap
 from roadsim.sim.junctions.merging import can_follow_in
 from roadsim.sim.junctions.room import Refusal, lack_of_room, next_refuge, overhangs_junction
 from roadsim.sim.junctions.signals import is_timed, movement_of, shows_green
@@ -94,6 +95,8 @@ def refusal_to_cross(traffic: Traffic, car: int, route: Route, leg: int, is_mino
     if holder != NOBODY and is_stuck(traffic, holder, junction):
         return Reason.WAY_BLOCKED.value, holder
     is_outranked = rivals.is_outranked or (leaves_gap and rivals.will_be_outranked)
+    if leaves_gap and connector.is_minor and can_time(traffic, car, route, leg):
+        is_outranked = is_outranked or not has_gap(traffic, car, traffic.signals[junction.signal])
     if is_outranked and not (wait.waited_s > connector.patience_s or is_urgent(traffic, car)):
         return Reason.GIVE_WAY.value, holder
     if holder != NOBODY or rivals.is_taken:

@@ -9,6 +9,7 @@ from roadsim.compiled.phases import phase
 from roadsim.compiled.records import NOBODY
 from roadsim.sim.junctions.claims import Claim, claim, reach_dm
 from roadsim.sim.junctions.detours import try_detour
+from roadsim.sim.junctions.gaps import can_time
 from roadsim.sim.junctions.lane_choice import get_in_lane
 from roadsim.sim.junctions.merging import mark_merging
 from roadsim.sim.junctions.refusals import is_dead_end, is_urgent, refusal, turns_late
@@ -75,6 +76,8 @@ def answer(traffic: Traffic, car: int) -> None:
     if reason == Reason.NOTHING or takes_a_chance(traffic, car, reason):
         route.reserved = next_refuge(traffic.network, route, wait.gate)
         route.trespasses |= reason != Reason.NOTHING
+        if wait.gate == 0:
+            route.passes_behind = can_time(traffic, car, route, 0)
         wait.refusal, wait.waited_s = Reason.NOTHING, 0.0
         hold(traffic, car, wait.gate, True)
         mark_merging(traffic, car, wait.gate)

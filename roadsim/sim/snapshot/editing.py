@@ -144,7 +144,7 @@ def _hold_again(old: Traffic, new: Traffic, was: Table, now: Table, moved: compl
                     junction.first_connector + connector_of(old.network, former, leg).index
                 )
                 plan_from(new, route, new.drivers[now[index]], leg + 1)
-            route.reserved = former.reserved
+            route.reserved, route.passes_behind = former.reserved, former.passes_behind
 
 
 @rule

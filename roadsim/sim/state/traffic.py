@@ -104,6 +104,7 @@ class Route:
     kept: Byte  # legs that it has chosen as a detour
     guided: Flag  # follows an itinerary
     trespasses: Flag  # has entered a junction without leave
+    passes_behind: Flag  # oncoming cars that were let into its junction before it
     on_trip: Flag  # has a journey
     leaves: Flag  # the streets before its next junction
     has_missed: Flag  # a turn, for being in the wrong lane
