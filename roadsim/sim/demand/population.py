@@ -15,8 +15,8 @@ from roadsim.compiled.threads import Crew, share
 from roadsim.network.ground import tile_under
 from roadsim.network.nearest import nearest_road
 from roadsim.network.network import cell_of
-from roadsim.network.plazas import ARM_COUNT, main_arms
 from roadsim.network.routes import distance_field
+from roadsim.network.tiles.plazas import ARM_COUNT, main_arms
 from roadsim.sim.demand.drivers import add_cars, missing_roles
 from roadsim.sim.demand.placing import Seat, Seating, can_jam, curb_seats, seat_cars
 from roadsim.sim.drive import drive
@@ -158,7 +158,7 @@ class Population:
     def _police_curbs(self) -> Table:
         """The same, the nearest to the station first."""
         city, network, cells = self._city, self._fleet.traffic.network, self._curbs
-        # A seat in a dead end reaches back into the tile before it, which should be a whole straight.
+        # A seat in a dead end reaches back into the tile before, which should be a whole straight.
         pieces, first = network.pieces, network.first_span[cells]
         rows = network.spans["piece"][first]
         is_roomy = (network.spans["from_m"][first] > 0) & pieces["is_gentle"][rows - 1]

@@ -22,9 +22,8 @@ from roadsim.network.driveways import (
     side_of,
     span_beside,
 )
-from roadsim.network.eased_lanes import offset_of
 from roadsim.network.network import Span, spans_in
-from roadsim.network.shapes import QUARTER_TURN, pose_on
+from roadsim.network.shapes import QUARTER_TURN, offset_of, pose_on
 from roadsim.sim.clock import DECISION_S
 from roadsim.sim.driving.following import arrive, stopping_m
 from roadsim.sim.driving.notices import FIRM_BRAKING
@@ -213,7 +212,7 @@ def way_in(traffic: Traffic, car: int) -> tuple[RoutePiece, float]:
     journey.cross_lane = NOBODY if is_near else beside.lane
     journey.cross_m = middle_m(beside)
     shape = Shape.IN.value if side == piece.side else Shape.IN_ACROSS.value
-    spot = driveway.place_shape(network, shape, span, turn_at_m(span), journey.turn_m - LEAD_M)
+    spot = driveway.place_shape(network, shape, span, turn_at_m(span), journey.turn_m - LEAD_M, 0.0)
     return spot, journey.turn_m + INDOORS_M + (0.0 if is_near else piece.width_m)
 
 
