@@ -114,7 +114,7 @@ def are_as_good_as_gone(traffic: Traffic, lane: int, connector: Connector) -> bo
     """Whether all who cross from this lane are about to leave, and too fast to stop before."""
     occupancy, grip_mps2 = traffic.occupancy[lane], traffic.conditions[0].grip_mps2
     end_m, other = traffic.network.lanes[lane].length_m + connector.length_m, wide(occupancy.first)
-    if occupancy.inbound_m > 0 or other == NOBODY or traffic.routes[other].reserved == 0:
+    if occupancy.is_held_from_afar or other == NOBODY or traffic.routes[other].reserved == 0:
         return False
     while other != NOBODY and traffic.routes[other].reserved > 0:
         speed = max(traffic.bodies[other].forward_mps, 0.0)

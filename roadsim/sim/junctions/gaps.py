@@ -35,7 +35,7 @@ def can_pass_behind(traffic: Traffic, car: int, lane: int) -> bool:
             if is_held_up or traffic.places[other].astray or spare_s(traffic, car, other) < 0:
                 return False
         other = wide(traffic.places[other].behind)
-    return traffic.occupancy[lane].inbound_m == 0  # or some may be in the street before
+    return not traffic.occupancy[lane].is_held_from_afar
 
 
 @rule

@@ -33,6 +33,7 @@ def hold(traffic: Traffic, car: int, first_leg: int, is_new: bool) -> None:
             occupancy.load_m += length_m
         else:
             occupancy.holder = car if is_new else max(occupancy.holder, car)
+            occupancy.is_held_from_afar |= leg > 0
         unlock_lane(traffic, route.lanes[leg])
     for leg in range(first_leg, route.reserved):
         claim(traffic, route, leg, Claim.HELD, reach_dm(traffic, car))

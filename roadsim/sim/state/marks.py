@@ -41,7 +41,7 @@ def wipe_marks(traffic: Traffic, start: int, stop: int) -> None:
             lane.first = lane.last = lane.first_stretch = NOBODY
             lane.holder = lane.comer = lane.siren = lane.blocker = lane.joiner = NOBODY
             lane.load_m = lane.wanted_m = lane.inbound_m = 0.0
-            lane.reordered = False
+            lane.reordered = lane.is_held_from_afar = False
     junctions = traffic.network.junctions
     for block in share_of(len(traffic.junction_blocks), start, stop, shares):
         rows = take_block(traffic.junction_blocks, block, JUNCTION_BLOCK, len(junctions))

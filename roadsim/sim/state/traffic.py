@@ -264,6 +264,7 @@ class Occupancy:
     siren: Whole  # a car that is clearing it, and the connector that this will take
     siren_connector: Whole
     reordered: Flag  # a car has joined or left it since the order was made
+    is_held_from_afar: Flag  # a connector at its end is, by a car that has yet to reach it
     blocker: Whole  # a car that stands at an obstacle in it
     joiner: Whole  # the car that has waited longest in a driveway for room in it
 
