@@ -104,6 +104,7 @@ class Route:
     kept: Byte  # legs that it has chosen as a detour
     guided: Flag  # follows an itinerary
     trespasses: Flag  # has entered a junction without leave
+    passes_behind: Flag  # oncoming cars that were let into its junction before it
     on_trip: Flag  # has a journey
     leaves: Flag  # the streets before its next junction
     has_missed: Flag  # a turn, for being in the wrong lane
@@ -263,6 +264,7 @@ class Occupancy:
     siren: Whole  # a car that is clearing it, and the connector that this will take
     siren_connector: Whole
     reordered: Flag  # a car has joined or left it since the order was made
+    is_held_from_afar: Flag  # a connector at its end is, by a car that has yet to reach it
     blocker: Whole  # a car that stands at an obstacle in it
     joiner: Whole  # the car that has waited longest in a driveway for room in it
 
