@@ -14,7 +14,7 @@ from roadsim.sim.junctions.lane_choice import get_in_lane
 from roadsim.sim.junctions.merging import mark_merging
 from roadsim.sim.junctions.refusals import is_dead_end, is_urgent, refusal, turns_late
 from roadsim.sim.junctions.reservations import hold
-from roadsim.sim.junctions.room import next_refuge
+from roadsim.sim.junctions.room import circles_overfull_ring, next_refuge
 from roadsim.sim.state.car import queue_length_m, roll, wait_for
 from roadsim.sim.state.kinds import Reason
 from roadsim.sim.state.marks import mark_lane
@@ -67,6 +67,8 @@ def answer(traffic: Traffic, car: int) -> None:
     reason, other = refusal(traffic, car, route, wait.gate)
     waited_s = wait.waited_s + HURRY_S * (urgent and not traffic.intents[car].siren)
     is_stuck = is_dead_end(reason) or (reason == Reason.GIVE_WAY and not route.guided)
+    if circles_overfull_ring(traffic, car):  # its own exit may wait for the place that it takes
+        is_stuck, waited_s = True, LONG_WAIT_S
     if is_stuck and (waited_s > 0 or lane_of(traffic.network, route, wait.gate).is_ring):
         taken, culprit = try_detour(traffic, car, wait.gate, waited_s)
         if taken:

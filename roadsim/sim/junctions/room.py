@@ -144,6 +144,14 @@ def ring_is_full(traffic: Traffic, car: int, first: int, is_opener: bool) -> tup
     return room_m < 0, held
 
 
+@hot_rule
+def circles_overfull_ring(traffic: Traffic, car: int) -> bool:
+    """Whether it means to stay on one whose spare place is taken."""
+    route, gate = traffic.routes[car], traffic.waits[car].gate
+    circles = connector_of(traffic.network, route, gate).circles
+    return circles and ring_is_full(traffic, car, wide(route.lanes[gate]), True)[0]
+
+
 @rule
 def waits_for_ring(traffic: Traffic, car: int) -> bool:
     network, route, wait = traffic.network, traffic.routes[car], traffic.waits[car]

@@ -134,3 +134,17 @@ def test_a_full_ring_takes_one_more_car_when_those_on_it_wait_for_the_room_that_
     watch = Watch(Simulation(city_of(drawn("g1", "---o------", "g1"), *flows), seed=seed))
     assert watch.run(1200, until=lambda: watch.world.time_s > 60 and all_have_ended(watch.world))
     assert watch.world.trip_counts.arrived > 40
+
+
+def test_cars_leave_an_overfull_ring_by_another_exit_while_their_own_is_full():
+    stage = Stage(roundabout(5), "slow: 0, trips 0,5 to 10,5: 1500 an hour")
+    stage.queue(10 * TILE_M - 1, 5, EAST, 5, **STALLED)
+
+    def some_car_has_left():
+        spokes = from_island(cars := stage.world.cars, 5)
+        heads_out = (np.exp(1j * cars["heading"]) / spokes).real > 0
+        return (heads_out & (abs(spokes) > 24) & (spokes.real < 6)).any()
+
+    assert not stage.run(60, until=some_car_has_left)
+    stage.world._traffic.waits["concessions"] = 1  # as a circle of waits would have it
+    assert stage.run(60, until=some_car_has_left)
