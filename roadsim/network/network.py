@@ -84,7 +84,7 @@ class Lane:
 
 
 class Connector:
-    """Shared by all junctions of one pattern, unless they are eased or narrow."""
+    """Shared by all junctions of one pattern, unless they are eased."""
 
     index: Whole  # among those of its junction
     first_conflict: Whole  # it has one for each of those, in their order

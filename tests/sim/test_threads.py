@@ -9,7 +9,7 @@ from roadsim.compiled.jit import kernel
 from roadsim.compiled.phases import link_phases, phase
 from roadsim.compiled.tables import Tables
 from roadsim.compiled.threads import ThreadPool, share
-from roadsim.mapfile.reader import load_city
+from roadsim.mapfile.reader import load_city, parse_city
 from roadsim.sim.world import Simulation
 
 
@@ -71,3 +71,16 @@ def test_a_phase_for_which_numba_gives_no_address_is_not_called(monkeypatch):
     monkeypatch.setattr(compiled.library, "get_pointer_to_function", lambda _: 0)
     with pytest.raises(RoadsimError, match="no address"):
         link_phases(tables)
+
+
+@pytest.mark.parametrize("rows", [(), range(7, 200, 14)], ids=["plain", "turn lanes"])
+def test_a_large_city_of_lights_runs_the_same_on_any_number_of_threads(rows):
+    block = "+------" * 30 + "+", *["|gggggg" * 30 + "|"] * 6
+    lanes = (f"lanes {x},{y} east: left | any" for x in range(10, 200, 49) for y in rows)
+    city, hashes = parse_city("\n".join([*lanes, "", *block * 30, block[0]])), set()
+    for threads in (1, 2):
+        world = Simulation(city, cars=10000, police=0)
+        world.pool.threads, world.pool.rows_per_thread = threads, 100
+        world.step(1200)
+        hashes.add(world.state_hash())
+    assert len(hashes) == 1

@@ -1,7 +1,7 @@
-"""Measuring the gaps between the connectors of a junction that has its own.
+"""Measuring the gaps between connectors, where their pattern's will not do.
 
-An eased one has, since no other has its shape. So has a narrow one, where lanes are too close for
-their lines to tell who can pass whom, and the whole of a truck's way is measured.
+An eased junction has connectors of its own, since no other has its shape. In a narrow one, lanes
+are too close for their lines to tell who can pass whom, so the whole of a truck's way is measured.
 """
 
 from __future__ import annotations
@@ -30,12 +30,20 @@ SWING_DM: Final = 15
 Points = NDArray[np.complex128]  # by connector, then by point of the body and sample
 
 
-def give_own_connectors(network: Network) -> None:
-    """To those junctions, which share their pattern's until now."""
+def measure_junctions(network: Network) -> None:
+    """Of junctions that share their connectors, one stands for all."""
     junctions = network.junctions
-    rows = np.flatnonzero(junctions["is_eased"] | junctions["is_narrow"])
-    if not len(rows):
-        return
+    eased, narrow = (np.flatnonzero(junctions[name]) for name in ("is_eased", "is_narrow"))
+    if len(eased):
+        _give_own_connectors(network, eased)
+    rows = np.union1d(eased, narrow)
+    rows = rows[np.unique(junctions["first_connector"][rows], return_index=True)[1]]
+    most = junctions["connectors"][rows].max(initial=0)
+    _measure(network, rows, np.zeros((most, len(BODY_M) * SAMPLES), np.complex128))
+
+
+def _give_own_connectors(network: Network, rows: Indices) -> None:
+    junctions = network.junctions
     firsts, counts = junctions["first_connector"][rows], junctions["connectors"][rows]
     own = raw(network.connectors)[_ranges(firsts, counts)].view(network.connectors.dtype)
     widths = np.repeat(counts, counts)
@@ -44,7 +52,6 @@ def give_own_connectors(network: Network) -> None:
     junctions["first_connector"][rows] = len(network.connectors) + np.cumsum(counts) - counts
     network.connectors = concatenated([network.connectors, own])
     network.conflicts = concatenated([network.conflicts, conflicts.view(network.conflicts.dtype)])
-    _measure(network, rows, np.zeros((counts.max(), len(BODY_M) * SAMPLES), np.complex128))
 
 
 def _ranges(firsts: Table, counts: Table) -> Indices:

@@ -16,7 +16,7 @@ from roadsim.city.movements import movements_at
 from roadsim.city.stages import EVERY_MOVEMENT, USUAL_STAGES, cycle_s
 from roadsim.compiled.records import NOBODY, Rows, concatenated, new_rows
 from roadsim.network.ground import lay_plots
-from roadsim.network.laying.conflicts import give_own_connectors
+from roadsim.network.laying.conflicts import measure_junctions
 from roadsim.network.network import Conflict, Network, SignalPlan, Stage
 from roadsim.network.tiles.catalog import CONTROL_SHIFT, numbered_fittings, pattern_of
 from roadsim.network.tiles.junctions import (
@@ -96,7 +96,7 @@ def _apply_controls(network: Network, city: City) -> None:
     formers = junctions["first_connector"].copy()
     junctions["first_connector"], junctions["has_priority"] = firsts[kinds], priorities[kinds]
     network.connectors, network.conflicts = concatenated(connectors), concatenated(conflicts)
-    give_own_connectors(network)
+    measure_junctions(network)
     shifts = np.append(junctions["first_connector"] - formers, np.int32(0))  # for NOBODY
     lanes["first_connector"] += shifts[lanes["junction"]]
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+from functools import cache
 from typing import Final, NamedTuple
 
 from roadsim.city.city import City
@@ -28,20 +29,17 @@ def fittings_of(city: City) -> dict[Tile, Fittings]:
     """Of the tiles that have any."""
     rows, places = city.sections.rows, city.barriers.turning_places
     gated = {tile for tile, _ in city.barriers.gated}
-    found = {
-        tile: Fittings(
-            tuple(_as_driven(city, tile, rows.get(tile, {}).get(arm, ())) for arm in range(4)),
-            tile in places,
-            tile in gated,
-        )
-        for tile in sorted({*rows, *places, *gated})
-    }
+    found, side = {}, city.settings.driving_side
+    for tile in sorted({*rows, *places, *gated}):
+        own, has_turns = rows.get(tile, {}), city.roads.arm_count(tile) > 2
+        driven = tuple(_as_driven(own.get(arm, ()), has_turns, side) for arm in range(4))
+        found[tile] = Fittings(driven, tile in places, tile in gated)
     return {tile: fittings for tile, fittings in found.items() if fittings != NO_FITTINGS}
 
 
-def _as_driven(city: City, tile: Tile, row: Row) -> Row:
+@cache
+def _as_driven(row: Row, has_turns: bool, side: int) -> Row:
     """Arrows count only where they lead into a junction, so a ban changes no tile but that."""
-    has_turns = city.roads.arm_count(tile) > 2
     row = tuple(
         strip._replace(
             offset_m=round(strip.offset_m, 6) + 0.0,  # which makes 0 of -0
@@ -50,4 +48,4 @@ def _as_driven(city: City, tile: Tile, row: Row) -> Row:
         for strip in row
     )
     ways = {strip.leaves for strip in row}
-    return () if row == usual_row(True in ways, False in ways, city.settings.driving_side) else row
+    return () if row == usual_row(True in ways, False in ways, side) else row
