@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 from itertools import pairwise
+from typing import Final
 
 from roadsim.city.grid import Tile
 from roadsim.city.settings import BarrierKind, BarrierSetting
-from roadsim.city.walks import Roads
+from roadsim.city.walks import Roads, Visit
+
+_TOO_NEAR: Final = "is too near the end of its road for cars to turn. Move it 3 tiles from the end."
 
 
 class Barriers:
@@ -30,8 +33,15 @@ class Barriers:
     def is_gated(self, tile: Tile) -> bool:
         return any((tile, way) in self.gated for way in range(4))
 
+    def gate_on(self, visit: Visit) -> BarrierKind | None:
+        """That which bars this tile to the visit's street, and not to one that crosses it."""
+        tile, way_in, way_out = visit
+        return self.gated.get((tile, way_out), self.gated.get((tile, way_in ^ 2)))
+
     def _place(self, roads: Roads, setting: BarrierSetting) -> None:
         ways = roads.ways_from(setting.tile)
+        if len(ways) != 2:
+            raise ValueError(_TOO_NEAR)
         gated, turning_places = [(setting.tile, way) for way in ways], []
         for way in ways:
             visits = list(roads.onward(setting.tile, way))
@@ -44,11 +54,7 @@ class Barriers:
                     break
                 gated.append((visit.tile, visit.way_out))
             else:
-                if len(ways) < 2 or roads.arm_count(visits[-1].tile) < 3:
-                    ways = []
-        if len(ways) != 2:
-            raise ValueError(
-                "is too near the end of its road for cars to turn. Move it 3 tiles from the end."
-            )
+                if roads.arm_count(visits[-1].tile) < 3:
+                    raise ValueError(_TOO_NEAR)
         self.turning_places.update(turning_places)
         self.gated.update(dict.fromkeys(gated, setting.kind))

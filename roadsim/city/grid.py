@@ -52,6 +52,9 @@ class Turn(IntEnum):
     LEFT = 3
 
 
+LEFT_TO_RIGHT: Final = (Turn.LEFT, Turn.STRAIGHT, Turn.RIGHT)
+
+
 class Form(IntEnum):
     """What a road is beyond its arms."""
 

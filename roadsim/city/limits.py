@@ -27,7 +27,7 @@ def limits_of(streets: Streets, settings: Settings) -> NDArray[np.float32]:
 
 def _rank(setting: StreetSetting | ZoneSetting) -> tuple[float, ...]:
     if isinstance(setting, ZoneSetting):
-        return 1, -setting.area, -setting.limit_mps
+        return 1, *setting.rank
     if setting.named:
         return 2, bool(setting.named.at), setting.heading is not None
     return 0, setting.heading is not None

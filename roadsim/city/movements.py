@@ -9,11 +9,10 @@ from operator import or_
 from typing import NamedTuple
 
 from roadsim.city.city import City
-from roadsim.city.grid import COMPASS, Tile, Turn, beside
+from roadsim.city.grid import COMPASS, LEFT_TO_RIGHT, Tile, Turn, beside
 from roadsim.city.stages import (
     EVERY_MOVEMENT,
     MOST_STAGES,
-    NAMED_TURNS,
     USUAL_STAGES,
     WALK,
     Group,
@@ -136,7 +135,7 @@ def movements_at(city: City, tile: Tile) -> JunctionMovements:
 
 def _ways_through(city: City, tiles: list[Tile], allowed: Mapping[tuple[Tile, int], int]) -> int:
     def ways_out(tile: Tile, way_in: int, passed: frozenset[Tile]) -> Iterator[int]:
-        for turn in NAMED_TURNS:
+        for turn in LEFT_TO_RIGHT:
             way = (way_in + turn) & 3
             if city.ways[tile[::-1]] >> way & 1 and allowed.get((tile, way_in), -1) >> turn & 1:
                 if (onward := beside(tile, way)) not in tiles:

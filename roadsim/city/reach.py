@@ -12,8 +12,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from roadsim.city.grid import LEFT_TO_RIGHT
 from roadsim.city.joining import merge, strong_components
-from roadsim.city.lanes.strips import LEFT_TO_RIGHT, turns_of
+from roadsim.city.lanes.strips import turns_of
 from roadsim.city.streets import Flags, Indices, Streets
 
 

@@ -91,6 +91,11 @@ class ZoneSetting:
         (x, y), (to_x, to_y) = self.corners
         return (abs(to_x - x) + 1) * (abs(to_y - y) + 1)
 
+    @property
+    def rank(self) -> tuple[float, float]:
+        """Where zones overlap, the highest counts: the smallest, and of those the slowest."""
+        return -self.area, -self.limit_mps
+
 
 @dataclass(frozen=True)
 class JunctionSetting(TileSetting):

@@ -10,14 +10,14 @@ from functools import reduce
 from operator import or_
 from typing import Final, NamedTuple
 
-from roadsim.city.grid import EAST, NORTH, SOUTH, WEST, Turn
+from roadsim.city.grid import EAST, LEFT_TO_RIGHT, NORTH, SOUTH, WEST, Turn
 
 AMBER_S: Final = 3.0  # after each green of fixed lights
+GREENS_S: Final = (2, 600)  # the shortest and the longest that a map may ask for
 MOST_STAGES: Final = 8
 TURNS: Final = 4  # by which a heading can change, in quarters to the right
 APPROACH: Final = (1 << TURNS) - 1  # the movements from the first heading
 EVERY_MOVEMENT: Final = (1 << 4 * TURNS) - 1
-NAMED_TURNS: Final = (Turn.LEFT, Turn.STRAIGHT, Turn.RIGHT)
 HEADINGS: Final[dict[str, tuple[int, ...]]] = {
     "east-west": (EAST, WEST),
     "north-south": (NORTH, SOUTH),
@@ -67,7 +67,7 @@ class StageSetting(NamedTuple):
     def groups(self) -> list[Group]:
         """The fewest that make it."""
         found = []
-        for turn in (None, *NAMED_TURNS):
+        for turn in (None, *LEFT_TO_RIGHT):
             left = self.movements if turn is None else self.arrows
             for group in (Group(headings, turn) for headings in HEADINGS):
                 if left & group.movements == group.movements:

@@ -279,8 +279,9 @@ def nearest_door(network: Network, x: int, y: int) -> Door:
                     if row != NOBODY:
                         plot_y, plot_x = divmod(wide(network.spans[row].plot), width + 2)
                         away = (plot_x - 1 - x) ** 2 + (plot_y - 1 - y) ** 2
-                        if away < least and away + 0.5 * is_on_closed_street(network, door) < least:
-                            best, least = door, away + 0.5 * is_on_closed_street(network, door)
+                        cost = away + 0.5 * (away < least and is_on_closed_street(network, door))
+                        if cost < least:
+                            best, least = door, cost
         reach += 1
     return best
 

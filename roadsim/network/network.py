@@ -332,16 +332,18 @@ def runs_with(piece: Piece, side: int) -> bool:
 def lanes_beyond(network: Network, piece: Piece, side: int) -> int:
     """Between it and the curb on this side."""
     row = piece_beside(piece, side)
-    if row == NOBODY:
-        return 0
-    return 1 + (network.pieces[row].left != NOBODY and network.pieces[row].right != NOBODY)
+    return 0 if row == NOBODY else 1 + is_middle(network.pieces[row])
+
+
+@rule
+def is_middle(piece: Piece) -> bool:
+    return piece.left != NOBODY and piece.right != NOBODY
 
 
 @rule
 def from_center_m(piece: Piece) -> float:
     """Toward its curb."""
-    is_middle = piece.left != NOBODY and piece.right != NOBODY
-    return 0.0 if is_middle else CURB_OFFSET_M - piece.width_m / 2
+    return 0.0 if is_middle(piece) else CURB_OFFSET_M - piece.width_m / 2
 
 
 @rule

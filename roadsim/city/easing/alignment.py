@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from roadsim.city.cells import arm_bits
-from roadsim.city.grid import HALF_TILE_M, TILE_M
+from roadsim.city.grid import HALF_TILE_M, TILE_M, Tile
 from roadsim.city.streets import Grid, Indices
 
 Points = NDArray[np.complex128]
@@ -74,6 +74,14 @@ class Alignment:
         """-1 for those that are not eased."""
         rows = np.searchsorted(self.cells, cells)
         return np.where(np.append(self.cells, -1)[rows] == cells, rows, -1)
+
+    def line_on(self, tile: Tile, heading: int, is_flyover: bool) -> int:
+        """On a flyover, that of the road with this heading. -1 if the tile is not eased."""
+        row = int(self.rows_of(np.array(tile[1] * self.arms.shape[1] + tile[0])))
+        return 2 * row + (heading & is_flyover) if row >= 0 else -1
+
+    def parts_of(self, line: int) -> slice:
+        return slice(*self.first_part[line : line + 2]) if line >= 0 else slice(0)
 
     def skeletons(self, cells: Indices) -> Skeletons:
         """Of any road tiles, eased or not."""

@@ -13,9 +13,8 @@ from roadsim.city.barriers import Barriers
 from roadsim.city.controls import Controls
 from roadsim.city.courses import Course
 from roadsim.city.easing.alignment import Alignment
-from roadsim.city.grid import COMPASS, GENTLE_M, TILE_M, Tile, Turn, beside
+from roadsim.city.grid import COMPASS, GENTLE_M, LEFT_TO_RIGHT, TILE_M, Tile, Turn, beside
 from roadsim.city.lanes.strips import (
-    LEFT_TO_RIGHT,
     MOST_LANES,
     Row,
     from_beyond,
@@ -136,14 +135,15 @@ class Sections:
         ground, lengths_m, is_gentle = self._ground, [], []
         alignment, barriers = ground.alignment, ground.barriers
         is_loop = ground.roads.arm_count(visits[0].tile) == 2
-        for (x, y), way_in, way_out in visits[1:-1]:
-            row = int(alignment.rows_of(np.array(y * ground.ways.shape[1] + x)))
-            line = 2 * row + (way_in & ground.roads.is_flyover((x, y)))
-            parts = slice(*alignment.first_part[line : line + 2]) if row >= 0 else slice(0)
+        for visit in visits[1:-1]:
+            tile, way_in, way_out = visit
+            parts = alignment.parts_of(
+                alignment.line_on(tile, way_in, ground.roads.is_flyover(tile))
+            )
             curvatures = abs(alignment.parts.curvature[parts])
             fits = (curvatures < 1 / GENTLE_M).all() if len(curvatures) else way_in == way_out
-            is_gated = ((x, y), way_out) in barriers.gated or ((x, y), way_in ^ 2) in barriers.gated
-            is_gentle.append(bool(fits) and not (is_gated or (x, y) in barriers.turning_places))
+            is_barred = barriers.gate_on(visit) is not None or tile in barriers.turning_places
+            is_gentle.append(bool(fits) and not is_barred)
             lengths_m.append(float(alignment.parts.length_m[parts].sum()) or TILE_M)
         if is_loop:  # whose lanes meet themselves, so that none can open late
             is_gentle[-1] = False

@@ -5,13 +5,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Final, NamedTuple
 
-from roadsim.city.grid import CURB_OFFSET_M, Turn
+from roadsim.city.grid import CURB_OFFSET_M, LEFT_TO_RIGHT
 from roadsim.city.settings import LaneUse, Use
 
 MOST_LANES: Final = 3  # on a row of tiles
 # Of the stop line in an arm with three lanes, where a turning nose would reach those who wait.
 SET_BACK_M: Final = 3.0
-LEFT_TO_RIGHT: Final = (Turn.LEFT, Turn.STRAIGHT, Turn.RIGHT)
 
 
 class Strip(NamedTuple):

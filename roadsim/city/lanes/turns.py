@@ -8,8 +8,8 @@ from __future__ import annotations
 from itertools import pairwise
 from typing import NamedTuple
 
-from roadsim.city.grid import Tile, Turn
-from roadsim.city.lanes.strips import LEFT_TO_RIGHT, turn_words, turns_of
+from roadsim.city.grid import LEFT_TO_RIGHT, Tile, Turn
+from roadsim.city.lanes.strips import turn_words, turns_of
 from roadsim.city.settings import LaneUse, Use
 
 

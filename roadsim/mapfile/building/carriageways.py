@@ -9,8 +9,8 @@ from typing import NamedTuple
 from roadsim.base.errors import RoadsimError
 from roadsim.city.city import City
 from roadsim.city.courses import Course
-from roadsim.city.grid import EAST, NORTH, SOUTH, WEST, Tile, Turn, beside
-from roadsim.city.lanes.strips import LEFT_TO_RIGHT, turns_of, usual_lanes
+from roadsim.city.grid import EAST, LEFT_TO_RIGHT, NORTH, SOUTH, WEST, Tile, Turn, beside
+from roadsim.city.lanes.strips import turns_of, usual_lanes
 from roadsim.city.lanes.tapers import Lanes
 from roadsim.city.lanes.turns import spelled_out
 from roadsim.city.settings import LaneUse, Use

@@ -22,7 +22,6 @@ from roadsim.city.stages import (
 )
 from roadsim.mapfile.edit.edits import junction_setting_at
 
-GREENS_S: Final = (2, 600)
 _ROUND_GREEN_S: Final = 20.0
 _ARROW_GREEN_S: Final = 10.0
 _WALK_S: Final = 8.0

@@ -164,7 +164,7 @@ def limit_at(city: City, tile: Tile, heading: int | None) -> float:
 @lru_cache(maxsize=1)  # a card asks at every frame
 def zone_over(city: City, tile: Tile) -> ZoneSetting | None:
     """The one that counts, of those that touch the street on this tile."""
-    streets, zones = city.streets, sorted(city.settings.zones, key=lambda z: (z.area, z.limit_mps))
+    streets, zones = city.streets, sorted(city.settings.zones, key=lambda z: z.rank, reverse=True)
     for line in named_lines_at(city, tile):
         if isinstance(line, StreetSetting) and line.limit_mps and line.heading is None:
             return None

@@ -16,7 +16,6 @@ from roadsim.city.settings import (
     FlyoverSetting,
     JunctionControl,
     JunctionSetting,
-    LanesSetting,
     Settings,
     StreetSetting,
     TileSetting,
@@ -40,7 +39,7 @@ from roadsim.mapfile.syntax.legend import TILE_CHARACTERS
 from roadsim.mapfile.syntax.pasted import garbling_of
 from roadsim.mapfile.syntax.problems import problems_of
 from roadsim.mapfile.syntax.settings.calming_values import box_round
-from roadsim.mapfile.syntax.settings.headings import Spot, heading_in, open_chains
+from roadsim.mapfile.syntax.settings.headings import Spot, heading_in
 from roadsim.mapfile.syntax.settings.placed_values import off_street
 from roadsim.mapfile.syntax.settings.places import PLACE, Places, marker_letters, spelled
 from roadsim.mapfile.syntax.settings.setting_lines import (
@@ -202,13 +201,6 @@ def _street_lines(city: City, spot: Spot) -> list[StreetSetting]:
     return [each for each in every if subject_at(city, "street", Spot.of(each)) == subject]
 
 
-def lanes_setting_at(city: City, tile: Tile, heading: int | None) -> LanesSetting | None:
-    """That of the direction which has this heading on a street's tile."""
-    chains = open_chains(city, tile, heading)
-    own = (at for at in city.settings.lanes if open_chains(city, at.tile, at.heading) == chains)
-    return next(own, None)
-
-
 def barrier_setting_at(city: City, tile: Tile) -> BarrierSetting | None:
     """That of the street on this tile, wherever along it the barrier stands."""
     street = city.streets.street_at(tile)
@@ -219,7 +211,7 @@ def barrier_setting_at(city: City, tile: Tile) -> BarrierSetting | None:
 def zones_at(city: City, tile: Tile) -> list[ZoneSetting]:
     """Those whose box holds this tile, the smallest first."""
     own = (zone for zone in city.settings.zones if box_round([*zone.corners, tile]) == zone.corners)
-    return sorted(own, key=lambda zone: (zone.area, zone.limit_mps))
+    return sorted(own, key=lambda zone: zone.rank, reverse=True)
 
 
 def junction_setting_at(city: City, tile: Tile) -> JunctionSetting:

@@ -8,6 +8,7 @@ from roadsim.city.settings import BarrierKind, BarrierSetting, LanesSetting, Lan
 from roadsim.city.stages import USUAL_STAGES
 from roadsim.mapfile.edit import edits
 from roadsim.mapfile.reader import parse_city
+from roadsim.mapfile.syntax.settings.headings import open_chains
 from tests.mapfile.drawings import blocks, limit_kmh
 
 NAMED = "street 10,10: Mill Lane, 50\nstreet 20,5: High Street\n"
@@ -23,8 +24,9 @@ def lines_of(city):
 
 
 def lanes_at(city, tile, heading):
-    setting = edits.lanes_setting_at(city, tile, heading)
-    return len(setting.lanes) if setting else None
+    chains = open_chains(city, tile, heading)
+    own = (at for at in city.settings.lanes if open_chains(city, at.tile, at.heading) == chains)
+    return next((len(setting.lanes) for setting in own), None)
 
 
 @pytest.mark.parametrize(

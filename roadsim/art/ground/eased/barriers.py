@@ -25,7 +25,9 @@ def paint_barriers(city: City, swatches: Swatches, paintwork: Paintwork) -> None
     barriers = {setting.tile for setting in city.settings.barriers}
     # Each turning place's side by which cars come, and whether they come along the street.
     entries = [
-        (span, span.from_m, 1) if _gate(city, after) is not None else (span, span.to_m, -1)
+        (span, span.from_m, 1)
+        if city.barriers.gate_on(after) is not None
+        else (span, span.to_m, -1)
         for (visit, span), (after, _) in zip(tiles, tiles[1:] + tiles[-1:], strict=True)
         if visit.tile in city.barriers.turning_places
     ]
@@ -41,7 +43,7 @@ def paint_barriers(city: City, swatches: Swatches, paintwork: Paintwork) -> None
         paintwork.surface(swatches.asphalt(), span, *_CURBS_M)
         paintwork.stamp(arrow, span, station_m, 0, sense, city.settings.keep_left)
     for visit, span in tiles:
-        if (kind := _gate(city, visit)) is not None:
+        if (kind := city.barriers.gate_on(visit)) is not None:
             surface, barrier = map(swatches.marking, _FEATURES[kind])
             paintwork.surface(surface, span, *_CURBS_M)
             if visit.tile in barriers:
@@ -61,8 +63,3 @@ def _tiles_along(city: City, paintwork: Paintwork) -> Iterator[tuple[Visit, Span
             done.update(visit.tile for visit in visits)
             spans = zip(visits, paintwork.follow(visits), strict=True)
             yield from ((visit, span) for visit, span in spans if span)
-
-
-def _gate(city: City, visit: Visit) -> BarrierKind | None:
-    gated = city.barriers.gated
-    return gated.get((visit.tile, visit.way_out), gated.get((visit.tile, visit.way_in ^ 2)))

@@ -147,12 +147,12 @@ class Paintwork:
         return Curve(Pose(at + complex(*center_of(tile)), facing), bends)
 
     def _eased_line(self, visit: Visit) -> Curve | None:
-        city, (x, y), alignment = self._city, visit.tile, self._city.alignment
-        row = int(alignment.rows_of(np.array(y * city.width + x))) if city.contains((x, y)) else -1
-        line = 2 * row + (visit.way_in & abs(self._level(visit)))
-        parts = slice(*alignment.first_part[line : line + 2]) if row >= 0 else slice(0)
+        if not self._city.contains(visit.tile):
+            return None
+        alignment = self._city.alignment
+        line = alignment.line_on(visit.tile, visit.way_in, self._level(visit) != 0)
         starts, facings, curvatures, lengths_m, _ = (
-            each[parts].tolist() for each in alignment.parts
+            each[alignment.parts_of(line)].tolist() for each in alignment.parts
         )
         if not starts:
             return None

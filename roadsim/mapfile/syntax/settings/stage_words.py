@@ -8,12 +8,12 @@ from __future__ import annotations
 import re
 
 from roadsim.base.text import quoted, suggestion
-from roadsim.city.grid import Tile
+from roadsim.city.grid import LEFT_TO_RIGHT, Tile
 from roadsim.city.settings import JunctionControl, JunctionSetting
 from roadsim.city.stages import (
+    GREENS_S,
     HEADINGS,
     MOST_STAGES,
-    NAMED_TURNS,
     USUAL_STAGES,
     WALK,
     Group,
@@ -22,12 +22,12 @@ from roadsim.city.stages import (
 from roadsim.mapfile.syntax.settings.setting_values import SECONDS_IN, Duration, read_part
 from roadsim.mapfile.syntax.settings.words import words_of
 
-_GREEN, _OFFSET = Duration(2, 600), Duration(0, 3600)
+_GREEN, _OFFSET = Duration(*GREENS_S), Duration(0, 3600)
 _HEADINGS = {name: name for name in HEADINGS} | {
     "west-east": "east-west",
     "south-north": "north-south",
 }
-_TURNS = {turn.name.lower(): turn for turn in NAMED_TURNS}
+_TURNS = {turn.name.lower(): turn for turn in LEFT_TO_RIGHT}
 _NUMBER = re.compile(r"-?\.?\d")
 _DASH = re.compile("(?<=[a-z]) ?[-\u2010-\u2014] ?(?=[a-z])")  # as a word processor leaves it
 _EXAMPLE = '"lights east-west left 10, east-west 25, north-south 20"'

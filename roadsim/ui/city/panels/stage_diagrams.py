@@ -6,8 +6,7 @@ import math
 from collections.abc import Sequence
 from typing import Final
 
-from roadsim.city.grid import Turn
-from roadsim.city.lanes.strips import LEFT_TO_RIGHT
+from roadsim.city.grid import LEFT_TO_RIGHT, Turn
 from roadsim.city.movements import JunctionMovements
 from roadsim.city.stages import WALK, StageSetting, each_movement, movements
 from roadsim.mapfile.building.lights import Lights

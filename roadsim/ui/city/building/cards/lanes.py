@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Final
 
-from roadsim.city.grid import COMPASS, Tile, Turn
-from roadsim.city.lanes.strips import LEFT_TO_RIGHT, MOST_LANES
+from roadsim.city.grid import COMPASS, LEFT_TO_RIGHT, Tile, Turn
+from roadsim.city.lanes.strips import MOST_LANES
 from roadsim.city.settings import Use
 from roadsim.mapfile.building.carriageways import Carriageway
 from roadsim.mapfile.building.regulations import LaneChange

@@ -5,11 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Final
 
-from roadsim.city.grid import COMPASS
-from roadsim.city.lanes.strips import LEFT_TO_RIGHT
+from roadsim.city.grid import COMPASS, LEFT_TO_RIGHT
 from roadsim.city.settings import JunctionSetting
-from roadsim.city.stages import WALK, each_movement, movements
-from roadsim.mapfile.building.lights import GREENS_S, Lights
+from roadsim.city.stages import GREENS_S, WALK, each_movement, movements
+from roadsim.mapfile.building.lights import Lights
 from roadsim.mapfile.building.regulations import LightsChange
 from roadsim.ui.city.building.cards.parts import GAP, ROW_H
 from roadsim.ui.city.panels import stage_diagrams
