@@ -204,8 +204,9 @@ class City:
 
     @cached_property
     def gateways(self) -> frozenset[Tile]:
-        """The ways in and out: ends of roads that point off the map, and that a flow names."""
-        named = (tile for flow in self.settings.flows for tile in flow.ends or ())
+        """The ends of roads that point off the map, where trips or buses come in or go out."""
+        named = [tile for flow in self.settings.flows for tile in flow.ends or ()]
+        named += [line.stops[end] for line in self.settings.buses for end in (0, -1)]
         return frozenset(
             tile
             for tile in named

@@ -13,7 +13,8 @@ from roadsim.city.stages import USUAL_STAGES, StageSetting
 
 MAX_CARS: Final = 2_000_000
 MAX_POLICE: Final = 1000
-MAX_TRIPS: Final = 2_000_000  # an hour
+MAX_TRIPS: Final = 2_000_000  # an hour, and as many walks
+MAX_LINE_NAME: Final = 3  # ASCII letters and digits
 MAX_STREET_NAME: Final = 40  # characters
 PER_MPS: Final = {"km/h": 3.6, "mph": 3.6 / 1.609344}
 
@@ -81,6 +82,18 @@ class BarrierSetting(TileSetting):
     kind: BarrierKind
 
 
+class CrossingKind(IntEnum):
+    ZEBRA = 0
+    LIGHTS = 1  # which people call
+
+
+@dataclass(frozen=True)
+class CrossingSetting(TileSetting):
+    """At the middle of a tile that is no junction, dead end, flyover or part of a ring."""
+
+    kind: CrossingKind
+
+
 @dataclass(frozen=True)
 class ZoneSetting:
     corners: tuple[Tile, Tile]  # of a box, which holds both
@@ -112,12 +125,31 @@ class FlyoverSetting(TileSetting):
 
 @dataclass(frozen=True)
 class Flow:
-    """Trips that fall due at random moments: between two places, or between all buildings."""
+    """Trips or walks that fall due at random: between two places, or between all buildings."""
 
     per_hour: float
     ends: tuple[Tile, Tile] | None = None
     from_s: float = -math.inf  # which takes in a head start
     to_s: float = math.inf
+
+
+@dataclass(frozen=True)
+class BusLine:
+    name: str  # which no other line has
+    stops: tuple[Tile, ...]  # two or more road tiles
+    every_s: float
+    from_s: float = -math.inf  # when the first bus pulls out. By default, one does at 0 s
+    to_s: float = math.inf  # from which none does
+
+    @property
+    def code(self) -> int:
+        """Its name as a number above 0, which a table can hold through any edit."""
+        return int.from_bytes(self.name.encode("ascii"), "big")
+
+
+def line_name(code: int) -> str:
+    """From `BusLine.code`. It is empty for 0."""
+    return int(code).to_bytes(4, "big").lstrip(b"\0").decode("ascii", "replace")
 
 
 @dataclass(frozen=True)
@@ -149,6 +181,9 @@ class Settings:
     junctions: tuple[JunctionSetting, ...] = ()
     flyovers: tuple[FlyoverSetting, ...] = ()
     flows: tuple[Flow, ...] = ()
+    walks: tuple[Flow, ...] = ()
+    crossings: tuple[CrossingSetting, ...] = ()
+    buses: tuple[BusLine, ...] = ()
     overruled: tuple[TileSetting, ...] = ()  # by lines that use a name, so that they do nothing
     clock_s: float | None = None  # since midnight, when the world opens. None: it has no day
     day_s: float = 48 * 60.0  # that the clock takes to go round

@@ -19,6 +19,7 @@ from roadsim.sim.clock import STEP_S
 from roadsim.sim.duty import Duty
 from roadsim.sim.trips import TripCounts
 from roadsim.sim.vehicles import POLICE_MODEL, Activity, Light
+from roadsim.sim.walks import BusStop, Person, WalkLight
 
 
 class Car:
@@ -39,6 +40,9 @@ class Car:
     id: Whole
     waits_for: Whole  # an id, or 0
     quarry_id: Whole  # that it is chasing or fetching, or 0
+    line: Whole  # the code of a bus's line, or 0
+    stop: Whole  # the row of the stop that a bus is bound for or stands at, or NOBODY
+    riders: Byte
     role: Byte
     model: Byte
     paint: Byte
@@ -48,6 +52,7 @@ class Car:
     reason: Byte  # that holds it back
     load: Byte  # 1 more than the model of the wreck that it carries, or 0
     responding: Flag
+    is_open: Flag  # a bus's doors
     winching: Flag  # its quarry aboard
     underneath: Flag  # on the lower road of a flyover, under its deck or beside it
 
@@ -72,9 +77,13 @@ class Frame:
     civilians_wanted: int = 0
     trips: TripCounts | None = None  # if any can fall due
     demand_percent: int = 100
+    people: Table = field(default_factory=lambda: new_rows(Person, 0)[:])
+    walks: TripCounts | None = None  # if any can fall due
+    walk_lights: Table = field(default_factory=lambda: new_rows(WalkLight, 0)[:])
+    stops: Table = field(default_factory=lambda: new_rows(BusStop, 0)[:])
 
     def __post_init__(self) -> None:
-        for table in (self.cars, self.signals):
+        for table in (self.cars, self.signals, self.people, self.walk_lights, self.stops):
             if table is not None:
                 table.flags.writeable = False
 

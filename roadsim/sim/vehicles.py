@@ -27,12 +27,15 @@ MODELS: Final = (
     Model("van", 4.9, 1.9, 2200),
     Model("truck", 5.2, 2.0, 3500, User.TRUCK),
     Model("tow_truck", 5.2, 2.0, 3500),
+    Model("bus", 9.0, 2.2, 10_000, User.BUS),
 )
 POLICE_MODEL: Final = 0
 VAN_MODEL: Final = 6
 TRUCK_MODEL: Final = 7
 TOW_MODEL: Final = 8
-LONGEST_M: Final = max(model.length_m for model in MODELS)
+BUS_MODEL: Final = 9
+BUS_RIDERS: Final = 70
+LONGEST_M: Final = MODELS[TRUCK_MODEL].length_m  # of all but a bus
 PAINTS: Final = 16
 
 # Bits of a car's `lamps`: what an onlooker sees.

@@ -27,6 +27,7 @@ _REASONS: Final[dict[int, tuple[str, str]]] = {
     Reason.SIREN: ("making way for police {}", "waiting for a siren to pass"),
     Reason.MANEUVER: ("making room for car {}", "making room"),
     Reason.STOP_SIGN: ("stopping at the sign", "stopping at the sign"),
+    Reason.PEDESTRIAN: ("giving way to people", "giving way to people"),
 }
 
 

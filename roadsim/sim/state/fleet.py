@@ -34,6 +34,7 @@ from roadsim.sim.state.traffic import (
     Traffic,
     Usage,
 )
+from roadsim.sim.state.transit import Line, Stop
 from roadsim.sim.trips import Gateway, Start, Trip
 
 USUAL_GRIP_MPS2: Final = 8.5
@@ -135,6 +136,8 @@ def _empty_traffic(city: City, network: Network) -> Traffic:
         ledger=ledger,
         characters=characters_of(city.settings),
         gateways=_gateways(city),
+        lines=new_rows(Line, 0),
+        stops=new_rows(Stop, 0),
         **components,
         itineraries=np.zeros(0, np.int32),
         signals=_signals(city, network),

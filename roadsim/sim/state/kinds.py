@@ -119,6 +119,7 @@ class Reason(IntEnum):
     SIREN = 8
     MANEUVER = 9  # another car has reserved the road ahead
     STOP_SIGN = 10
+    PEDESTRIAN = 11
 
 
 class Notice(IntEnum):

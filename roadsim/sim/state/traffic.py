@@ -11,6 +11,7 @@ from roadsim.compiled.records import Byte, Exact, Flag, Long, Real, Rows, Sign, 
 from roadsim.compiled.tables import Tables
 from roadsim.network.network import Network
 from roadsim.sim.state.scratch import Bearings, SearchNode, ShuntNode
+from roadsim.sim.state.transit import Line, Run, Stop
 from roadsim.sim.trips import Gateway, Outcome, Start, Trip
 
 LEGS: Final = 12  # of a route that are planned at any time
@@ -360,6 +361,7 @@ COMPONENTS: Final[dict[str, type]] = {
     "shunts": Shunt,
     "intents": Intent,
     "journeys": Journey,
+    "runs": Run,
     "looks": Looks,
     "damage": Damage,
 }
@@ -376,6 +378,8 @@ class Traffic(Tables):
     ledger: Rows[Ledger]
     characters: Rows[Driver]  # by role
     gateways: Rows[Gateway]
+    lines: Rows[Line]
+    stops: Rows[Stop]
     # By car.
     bodies: Rows[Body]
     pedals: Rows[Pedals]
@@ -388,6 +392,7 @@ class Traffic(Tables):
     shunts: Rows[Shunt]
     intents: Rows[Intent]
     journeys: Rows[Journey]
+    runs: Rows[Run]
     looks: Rows[Looks]
     damage: Rows[Damage]
     itineraries: NDArray[np.int32]  # streets, for all who are guided
