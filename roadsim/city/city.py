@@ -91,11 +91,11 @@ class City:
     @cached_property
     def alignment(self) -> Alignment:
         """Rings, gateways and the bends that are not typed as diagonals keep their shape."""
-        is_diagonal = (self.forms == Form.DIAGONAL) & ~self._ring_tiles()
+        is_diagonal = (self.forms == Form.DIAGONAL) & ~self.ring_tiles
         if not is_diagonal.any():
             return as_typed(self.arms)
         is_bend = (np.bitwise_count(self.arms) == 2) & (self.arms % 5 > 0)
-        is_fixed = (is_bend & ~is_diagonal) | self._ring_tiles()
+        is_fixed = (is_bend & ~is_diagonal) | self.ring_tiles
         for tile in self.gateways:
             is_fixed[tile[::-1]] = True
         return ease(
@@ -183,7 +183,7 @@ class City:
 
     @cached_property
     def reach(self) -> Reach:
-        on_ring, streets = self._ring_tiles().ravel(), self.streets
+        on_ring, streets = self.ring_tiles.ravel(), self.streets
         allowed = {
             int(streets.runs_at(*tile, way ^ 2)) ^ 1: turns
             for (tile, way), turns in self.sections.allowed_turns.items()
@@ -193,7 +193,7 @@ class City:
 
     @cached_property
     def controls(self) -> Controls:
-        return Controls(self._junction_arms(), self.ways, self._ring_tiles(), self.settings)
+        return Controls(self._junction_arms(), self.ways, self.ring_tiles, self.settings)
 
     @cached_property
     def gazetteer(self) -> Gazetteer | None:
@@ -216,7 +216,8 @@ class City:
             and not self.contains(beside(tile, way))
         )
 
-    def _ring_tiles(self) -> Flags:
+    @property
+    def ring_tiles(self) -> Flags:
         return self.courses >= Style.RING_CORNER << 12
 
     def _junction_arms(self) -> NDArray[np.uint8]:

@@ -64,7 +64,7 @@ def courses_of(
 
 def center_line(course: Course, from_arm: int, to_arm: int) -> Curve:
     """Across the tile round (0, 0), between two of its arms. On a ring, it is the lane's line."""
-    return join(_port(course, from_arm).about(), _port(course, to_arm))
+    return join(port_of(course, from_arm).about(), port_of(course, to_arm))
 
 
 def road_middle(course: Course) -> complex:
@@ -90,7 +90,7 @@ def ring_entry(course: Course, side: int, offset_m: float) -> Curve:
     )
 
 
-def _port(course: Course, arm: int) -> Pose:
+def port_of(course: Course, arm: int) -> Pose:
     """Where the center line leaves by an arm, facing out."""
     out = 1j**arm
     if course.is_ring:

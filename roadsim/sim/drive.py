@@ -13,6 +13,7 @@ from roadsim.sim.driving.rules import follow_route
 from roadsim.sim.junctions.requests import request_junction
 from roadsim.sim.maneuvers import depart
 from roadsim.sim.maneuvers.dispatch import consider, pace
+from roadsim.sim.people.yielding import mind_people
 from roadsim.sim.routing import guidance
 from roadsim.sim.state.car import desired_mps, id_of, is_wreck, traits_of
 from roadsim.sim.state.kinds import Reason
@@ -39,6 +40,9 @@ def drive(traffic: Traffic, start: int, stop: int) -> None:
         horizon_m = pace(traffic, car)
         if traits_of(traffic, car).in_flow:
             follow_route(traffic, car, horizon_m)
+        if len(traffic.crowd.watches):
+            mind_people(traffic, car, horizon_m)
+        if traits_of(traffic, car).in_flow:
             hold_still(traffic, car)
         take_note(traffic, car)
         consider(traffic, car)

@@ -36,9 +36,12 @@ class Running(Observed):
         while self.steps < last:
             if self.steps >= self._travel.drawn_until:
                 self._travel.draw_ahead(self.seed, self.steps)
+            if self.steps >= self._walking.drawn_until:
+                self._walking.draw_ahead(self.seed, self.steps, self._travel.percent)
             if self.steps % STEPS_PER_DECISION == 0:
                 self._supervise()
-            until = int(min(last, self._travel.drawn_until, self._next_supervision()))
+            drawn_until = min(self._travel.drawn_until, self._walking.drawn_until)
+            until = int(min(last, drawn_until, self._next_supervision()))
             rows = max(len(traffic.bodies), len(traffic.signals))
             self._tally.steps = self.steps
             try:
@@ -73,6 +76,7 @@ class Running(Observed):
     def _tidy_up(self) -> None:
         self.steps = self._tally.steps
         self._traffic.catch_up()
+        self._traffic.crowd.catch_up()
         while self._tally.lacks_room:
             self._fleet.tidy_itineraries()
             find_ways(self._traffic)

@@ -15,6 +15,9 @@ from roadsim.sim.driving.showing import show_intentions
 from roadsim.sim.junctions.right_of_way import grant_junctions
 from roadsim.sim.junctions.signals import switch_lights
 from roadsim.sim.maneuvers.dispatch import advance_maneuvers
+from roadsim.sim.people.moving import move_people
+from roadsim.sim.people.planning import let_walks_fall_due
+from roadsim.sim.people.walking import survey_people, walk
 from roadsim.sim.physics.crashes import collide, find_contact
 from roadsim.sim.physics.motion import move
 from roadsim.sim.routing.usage import measure_usage
@@ -45,9 +48,12 @@ def take_step(traffic: Traffic, crew: Crew, steps: int, is_seen: bool) -> None:
     share(crew, move, traffic, len(traffic.bodies))
     share(crew, find_contact, traffic, len(traffic.bodies))
     collide(traffic)
+    if len(traffic.crowd.feet):
+        move_people(traffic)
     if is_decision:
         find_ways(traffic)
     let_trips_fall_due(traffic, (steps + 1) / STEPS_PER_S)
+    let_walks_fall_due(traffic.crowd, (steps + 1) / STEPS_PER_S)
 
 
 @rule
@@ -57,6 +63,8 @@ def decide(traffic: Traffic, crew: Crew, steps: int, is_seen: bool) -> None:
     if steps % USAGE_STEPS == 0:
         measure_usage(traffic, USAGE_STEPS)
     survey(traffic, crew)
+    if len(traffic.crowd.feet):
+        survey_people(traffic)
     share(crew, switch_lights, traffic, len(traffic.signals))
     share(crew, drive, traffic, len(traffic.bodies))
     if is_seen:
@@ -67,6 +75,8 @@ def decide(traffic: Traffic, crew: Crew, steps: int, is_seen: bool) -> None:
     if steps % STEPS_PER_S == 0:
         break_deadlocks(traffic)
     start_journeys(traffic)
+    if len(traffic.crowd.feet):
+        walk(traffic)
 
 
 @rule

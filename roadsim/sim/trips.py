@@ -47,6 +47,12 @@ class TripCounts(NamedTuple):
     no_route: int = 0
     mean_trip_s: float | None = None  # of those that arrived, from when they fell due
 
+    @classmethod
+    def of(cls, counts: list[int], arrived_s: float) -> TripCounts:
+        """From the counts by outcome, and the times of those that arrived added up."""
+        arrived = counts[Outcome.ARRIVED]
+        return cls(sum(counts), *counts, arrived_s / arrived if arrived else None)  # type: ignore[call-arg]
+
 
 class Progress(NamedTuple):
     """Of a car on a trip."""

@@ -25,6 +25,7 @@ from roadsim.sim.junctions.right_of_way import grant_junctions
 from roadsim.sim.junctions.signals import switch_lights
 from roadsim.sim.maneuvers.dispatch import advance_maneuvers
 from roadsim.sim.orders import AddTrip, Chase, Goto, Nuke, Patrol
+from roadsim.sim.people.walking import walk
 from roadsim.sim.physics.crashes import collide, find_contact
 from roadsim.sim.physics.motion import move
 from roadsim.sim.police.towing import CALLED_S
@@ -36,7 +37,8 @@ from roadsim.sim.world import Simulation
 _STREET: Final = [CROSSROADS, *[ACROSS] * 3] * 2 + [CROSSROADS]
 _BLOCKS: Final = [UPRIGHT, *[HOUSES] * 3, UPRIGHT, *[OFFICES] * 3, UPRIGHT]
 _TINY: Final = City(
-    join_roads(np.array([_STREET, _BLOCKS, _STREET], np.uint8)), Settings(flows=(Flow(100_000),))
+    join_roads(np.array([_STREET, _BLOCKS, _STREET], np.uint8)),
+    Settings(flows=(Flow(100_000),), walks=(Flow(20_000),)),
 )
 _SLANT: Final = np.array([[1, 5, 7, 6, 0, 0], [0, 0, 8, 9, 5, 4]], np.uint8)  # with a junction
 
@@ -62,7 +64,7 @@ def warm_up() -> None:
 def compile_late_phases() -> None:
     """About half of the work: what `warm_up` comes to last, for a second process to do first."""
     traffic = Fleet(_TINY).traffic
-    for serial in (advance_maneuvers, break_deadlocks, mark_the_unusual, start_journeys):
+    for serial in (advance_maneuvers, break_deadlocks, mark_the_unusual, start_journeys, walk):
         serial(traffic)
     warm_up_threads()
     _edit(_world_under_way())
@@ -96,6 +98,7 @@ def _edit(world: Simulation) -> None:
 def _look_on(world: Simulation) -> None:
     world.cars_within(0, 0, 1, 1)
     world.street_use((1, 0))
+    world.way_of_person(int(world.people["id"][0]))
     world.street_meter().sample()
     world.approaches()
     world.time_lost()

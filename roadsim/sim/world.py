@@ -8,12 +8,14 @@ from functools import lru_cache, partial
 from numbers import Integral, Real
 from typing import Final
 
+import numpy as np
+
 from roadsim.base.errors import RoadsimError
 from roadsim.city.city import City
 from roadsim.city.grid import Tile, center_of
 from roadsim.city.settings import MAX_TRIPS
 from roadsim.city.stages import StageSetting
-from roadsim.compiled.records import NOBODY, Table
+from roadsim.compiled.records import NOBODY, Table, raw
 from roadsim.compiled.threads import ThreadPool
 from roadsim.network.build import network_after_edit
 from roadsim.network.matching import are_alike
@@ -26,6 +28,7 @@ from roadsim.sim.demand.drivers import cast_drivers
 from roadsim.sim.demand.flows import joined
 from roadsim.sim.demand.population import Population
 from roadsim.sim.demand.travel import Travel
+from roadsim.sim.demand.walking import Walking
 from roadsim.sim.duty import Duty, Task
 from roadsim.sim.events import Event, EventKind
 from roadsim.sim.limits import MAX_CARS, MAX_DEMAND_PERCENT, MAX_POLICE, MAX_SEED, MAX_WAYPOINTS
@@ -50,6 +53,7 @@ from roadsim.sim.running import FLEEING, Running
 from roadsim.sim.snapshot.arrays import Snapshot, copied, digest
 from roadsim.sim.snapshot.editing import after_edit, carry_over, cars_left
 from roadsim.sim.snapshot.lights import carry_stages
+from roadsim.sim.snapshot.people import moved_people, pack_people, pack_people_work, unpack_people
 from roadsim.sim.snapshot.travel import pack_usage
 from roadsim.sim.snapshot.whole import pack_lasting, unpack
 from roadsim.sim.snapshot.working import pack_work
@@ -72,8 +76,9 @@ class Simulation(Running):
         seed: int = 1,
         trips: float | None = None,
         network: Network | None = None,
+        walks: float | None = None,
     ) -> None:
-        """`trips` an hour take the place of the map's own between all its buildings.
+        """`trips` and `walks` an hour take the place of the map's own between all its buildings.
 
         The city's `network` is built if it is not given.
         """
@@ -83,16 +88,16 @@ class Simulation(Running):
         reckless = settings.reckless if reckless is None else reckless
         if not (isinstance(reckless, Real) and 0 <= reckless <= 1):
             raise RoadsimError(f"reckless is {reckless!r}. Give a share from 0 to 1.")
-        if not (trips is None or (isinstance(trips, Real) and 0 <= trips <= MAX_TRIPS)):
-            raise RoadsimError(f"trips is {trips!r}. Give a number from 0 to {MAX_TRIPS:,}.")
         seed = _whole("seed", seed, MAX_SEED)
-        self._set_up(city, float(reckless), seed, trips and float(trips), network)
+        self._set_up(
+            city, float(reckless), seed, network, _rate("trips", trips), _rate("walks", walks)
+        )
         cars = _whole("cars", self._population.usual_cars if cars is None else cars, MAX_CARS)
         random = self._random()
         self._police.units = self._population.add_police(police, random) if police else []
         self._population.fill_lanes(cars, random)
         missing = cars + police - self.car_count
-        if self._travel or cars:
+        if self._travel or self._walking or settings.buses or cars:
             self._take_head_start(math.floor(settings.head_start_s))
         self._note_shortfall(missing)
 
@@ -101,8 +106,9 @@ class Simulation(Running):
         city: City,
         reckless: float,
         seed: int,
-        trips: float | None,
-        network: Network | None = None,
+        network: Network | None,
+        trips: float | None = None,
+        walks: float | None = None,
     ) -> None:
         """With no car yet."""
         fill_cache()
@@ -117,6 +123,7 @@ class Simulation(Running):
         has_trips = bool(trips or city.settings.flows)
         self._population = Population(self._fleet, reckless, has_trips)
         self._travel = Travel(self._fleet, self._population, trips)
+        self._walking = Walking(self._fleet, walks)
         self._police = Police(self._fleet, self._announce)
         self.always_tows = False
         self._field_to = lru_cache(FIELDS_KEPT)(partial(distance_field, city))
@@ -145,6 +152,7 @@ class Simulation(Running):
                 self._note_shortfall(cars - self._population.wanted)
             case SetDemand(percent):
                 self._travel.set_demand(_whole("percent", percent, MAX_DEMAND_PERCENT))
+                self._walking.drawn_until = -math.inf
             case AddTrip(start, goal):
                 self.city.require_on_map(start)
                 self.city.require_on_map(goal)
@@ -210,9 +218,11 @@ class Simulation(Running):
         self._frame = None
         return self._police.getaways.start(building, self._random(FLEEING, *building))
 
-    def follow_timetable(self, trips: Table) -> None:
+    def follow_timetable(self, trips: Table, walks: Table | None = None) -> None:
         """Let these fall due, in place of the map's. No snapshot holds those still to come."""
         self._travel.expect(self.seed, trips, math.inf)
+        if walks is not None:
+            self._walking.expect(self.seed, walks, math.inf)
 
     def set_role(self, car_id: int, role: Role) -> None:
         car, self._frame = self._living_car(car_id), None
@@ -228,11 +238,18 @@ class Simulation(Running):
     def take_ended_trips(self) -> Table:
         return self._travel.history.take()
 
+    def take_ended_walks(self) -> Table:
+        return self._walking.history.take()
+
     def recall_trips(self, later: Simulation) -> None:
-        """After going back in time: a snapshot does not hold the trips that had ended."""
+        """After going back in time: a snapshot does not hold the trips and walks that had ended."""
         ended = later._travel.history.untaken
         self._travel.history.take()
         self._travel.history.add(joined([ended[ended["end_s"] < self.time_s]]))
+        ended = later.walk_log()
+        is_filed = (ended["id"] <= self.walks_due) & ~np.isin(ended["id"], self.open_walks()["id"])
+        self._walking.history.take()
+        self._walking.history.add(raw(ended)[is_filed].view(ended.dtype))
 
     def state_hash(self) -> str:
         return digest(self._state())
@@ -240,6 +257,7 @@ class Simulation(Running):
     def copy(self) -> Simulation:
         world = Simulation.restore(self.city, self.snapshot(), self._traffic.network)
         world._travel.take_over(self._travel)
+        world._walking.take_over(self._walking)
         return world
 
     def __deepcopy__(self, memo: object) -> Simulation:
@@ -255,17 +273,19 @@ class Simulation(Running):
     def _state(self) -> Snapshot:
         """With the live columns, so that hashing a large world takes no more memory."""
         usage = pack_usage(self._traffic) if self._travel else {}
-        return self._lasting() | pack_work(self._fleet) | usage
+        people = pack_people_work(self._fleet, self._walking)
+        return self._lasting() | pack_work(self._fleet) | usage | people
 
     @classmethod
     def restore(cls, city: City, snapshot: Snapshot, network: Network | None = None) -> Simulation:
         world = cls.__new__(cls)
-        world._set_up(city, 0.0, 1, None, network)
+        world._set_up(city, 0.0, 1, network)
         parts = world._fleet, world._police, world._population, world._travel
         world.seed, world.steps = unpack(snapshot, *parts)
         world._population.has_trips |= bool(world._travel)
         world._tally.travelers = int(world._traffic.routes["on_trip"].sum())
         list_cells(world._traffic)
+        unpack_people(snapshot, world._fleet, world._walking, world.seed, world.steps)
         return world
 
     def moved_to(self, city: City, offset: Tile = (0, 0)) -> Simulation:
@@ -284,12 +304,13 @@ class Simulation(Running):
             world = Simulation.restore(city, self.snapshot(), network)
         else:
             left = after_edit(copied(lasting), self.city, city, offset, places)
-            world = Simulation.restore(city, left, network)
+            world = Simulation.restore(city, left | moved_people(left, city, offset), network)
             carry_over(self._fleet, world._fleet, offset, world._police.lost_orders(self._police))
             world._police.towing.find_trucks()
         carry_stages(self._fleet, world._fleet, offset)
         world._population.take_over(self._population)
         world._travel.take_over(self._travel)
+        world._walking.take_over(self._walking)
         if new.reckless != old.reckless:
             world._population.reckless = new.reckless
         if new.driving != old.driving:
@@ -299,7 +320,7 @@ class Simulation(Running):
     def _lasting(self) -> Snapshot:
         return pack_lasting(
             self._fleet, self._police, self._population, self._travel, self.seed, self.steps
-        )
+        ) | pack_people(self._fleet, self._walking)
 
     def _living_car(self, car_id: int) -> int:
         car = self._fleet.row(car_id) if isinstance(car_id, Integral) else None
@@ -347,6 +368,12 @@ def _stage_named(phase: str | None, stages: tuple[StageSetting, ...]) -> int:
         listed = ", ".join(f'"{name}"' for name in dict.fromkeys(names))
         raise RoadsimError(f"a phase is {listed} or None, not {phase!r}.")
     return NOBODY if phase is None else names.index(phase)
+
+
+def _rate(name: str, per_hour: float | None) -> float | None:
+    if not (per_hour is None or (isinstance(per_hour, Real) and 0 <= per_hour <= MAX_TRIPS)):
+        raise RoadsimError(f"{name} is {per_hour!r}. Give a number from 0 to {MAX_TRIPS:,}.")
+    return per_hour and float(per_hour)
 
 
 def _whole(name: str, value: int, most: int) -> int:

@@ -1,4 +1,4 @@
-"""Which trips fall due. That depends on the seed, the flows and the buildings, and on no road."""
+"""Which trips and walks fall due. That depends on the seed, the flows and the buildings alone."""
 
 from __future__ import annotations
 
@@ -49,7 +49,9 @@ DISTRICT_TILES: Final = 160  # a side. On a larger map people choose among those
 MOST_CHOICES: Final = 256
 LONGEST_PERIOD_S: Final = 60  # whose trips are drawn at once
 MOST_DRAWN: Final = 2000  # at once, as a rule
-_TRIPS: Final = 4  # what a random stream is for
+WALKING_CHOICES: Final = 4  # of which one on foot takes the nearest, at least
+_TRIPS, _WALKS = 4, 8  # what a random stream is for
+_SPREAD: Final = 0x9E3779B97F4B  # so that seeds differ in more bits than trips' ids do
 
 
 class Buildings(NamedTuple):
@@ -62,9 +64,10 @@ class Buildings(NamedTuple):
 
 
 class Flows:
-    def __init__(self, city: City, per_hour: float | None) -> None:
+    def __init__(self, city: City, per_hour: float | None, on_foot: bool = False) -> None:
         """`per_hour` takes the place of the map's own flows between all its buildings."""
-        self._city, self.per_hour, self._flows = city, per_hour, list(city.settings.flows)
+        self._city, self.per_hour, self._on_foot = city, per_hour, on_foot
+        self._flows = list(city.settings.walks if on_foot else city.settings.flows)
         if per_hour is not None:
             self._flows = [flow for flow in self._flows if flow.ends] + [Flow(per_hour)] * (
                 per_hour > 0
@@ -89,7 +92,7 @@ class Flows:
         first = second - second % period_s
         if not per_s.any():
             return joined([]), first + period_s
-        random = np.random.default_rng([seed, first % 2**48, _TRIPS])
+        random = np.random.default_rng([seed, first % 2**48, _WALKS if self._on_foot else _TRIPS])
         seconds = np.arange(first, first + period_s)
         busy, outward = self._mood(seconds)
         # By flow and second.
@@ -134,6 +137,7 @@ class Flows:
         """By end, axis and trip."""
         city, (homes, errands), count = self._city, self._buildings, len(outward)
         choices = min(1 + city.width * city.height // (2 * DISTRICT_TILES**2), MOST_CHOICES)
+        choices = min(choices * WALKING_CHOICES, MOST_CHOICES) if self._on_foot else choices
         chances = random.random((4, count))
         is_errand = (chances[0] < BETWEEN_ERRANDS) & (len(errands.cells) > 1)
         near = np.where(is_errand, errands.pick(chances[1]), homes.pick(chances[1]))
@@ -165,6 +169,11 @@ class Flows:
         weights = weights[self._city.tiles.ravel()]
         cells = np.flatnonzero(weights)
         return Buildings(cells, np.cumsum(weights[cells], dtype=np.int32))
+
+
+def dice_of_seed(seed: int) -> int:
+    """From which, with its id, the driver or the person of each comes."""
+    return seed * _SPREAD >> 8 & 2**48 - 1
 
 
 def joined(batches: list[Table]) -> Table:

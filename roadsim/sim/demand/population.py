@@ -22,6 +22,7 @@ from roadsim.sim.demand.placing import Seat, Seating, can_jam, curb_seats, seat_
 from roadsim.sim.drive import drive
 from roadsim.sim.maneuvers import park
 from roadsim.sim.maneuvers.deliver import BETWEEN_DELIVERIES_S
+from roadsim.sim.people.sight import is_on_foot
 from roadsim.sim.state.fleet import Fleet
 from roadsim.sim.state.kinds import TRAITS
 from roadsim.sim.state.traffic import Traffic
@@ -132,7 +133,7 @@ class Population:
         traffic.waits["stopped_s"] = traffic.waits["waited_s"] = traffic.signals["calls"] = 0
 
     def _quiet(self, cells: NDArray[np.intp]) -> NDArray[np.intp]:
-        """The cells with no car on them, and nothing out of the ordinary beside them."""
+        """The cells with nobody on them, and nothing out of the ordinary beside them."""
         is_busy = np.zeros(len(self._fleet.traffic.first_in_cell), np.bool_)
         _mark_busy(self._fleet.traffic, is_busy)
         return cells[~is_busy[cells]]
@@ -186,6 +187,12 @@ def _try_driving(traffic: Traffic, crew: Crew) -> None:
 @kernel
 def _mark_busy(traffic: Traffic, is_busy: NDArray[np.bool_]) -> None:
     network = traffic.network
+    for person in range(len(traffic.crowd.feet)):
+        feet = traffic.crowd.feet[person]
+        for way in range(4 if is_on_foot(traffic.crowd, person) else 0):
+            x_m, y_m = feet.x + OVERHANG_M * STEP_X[way], feet.y + OVERHANG_M * STEP_Y[way]
+            x, y = tile_under(network, x_m, y_m)
+            is_busy[cell_of(network, x, y)] = True
     for car in range(len(traffic.bodies)):
         body, is_astray = traffic.bodies[car], traffic.places[car].astray
         # A seat in a dead end reaches back into the tile before it.

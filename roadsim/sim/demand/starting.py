@@ -44,6 +44,7 @@ from roadsim.sim.junctions.room import SPARE_GAPS, taken_m
 from roadsim.sim.maneuvers import depart, park
 from roadsim.sim.maneuvers.deliver import BETWEEN_DELIVERIES_S
 from roadsim.sim.maneuvers.driveway import ask_to_move_on
+from roadsim.sim.people.sight import is_crowded
 from roadsim.sim.physics.boxes import REACH_M, Rectangle, box_of, separation_m, tiles_near
 from roadsim.sim.routing.search import CROSSING_S, Found, Query, find_way
 from roadsim.sim.state.car import desired_mps, roll_between, scrambled, tail_along_m
@@ -55,6 +56,7 @@ from roadsim.sim.trips import Outcome, Start, Trip
 from roadsim.sim.vehicles import LONGEST_M, Activity, Role
 
 MOVING_M: Final = 8.0  # from a driveway, within which a car that is out of line may swing into it
+PEOPLE_M: Final = 1.2  # from a new car
 GLIDING_M: Final = 50.0  # before the curb that it parks at, from where a car means to
 ROOMY: Final = 1.15  # times its headway, at which a car comes in behind another
 SLOWEST_SHARE: Final = 0.7  # of the limit, below which none comes in behind a faster car
@@ -123,7 +125,7 @@ def door_for(traffic: Traffic, x: int, y: int) -> Door:
 
 @rule
 def entry_by_driveway(traffic: Traffic, door: Door) -> Entry:
-    """Its own driveway or, where a parked car is in the way, the one next door.
+    """Its own driveway or, where a parked car or a person is in the way, the one next door.
 
     It has no lane if the street is closed.
     """
@@ -135,14 +137,29 @@ def entry_by_driveway(traffic: Traffic, door: Door) -> Entry:
         if tried.way == NOBODY:
             continue
         row, other = easiest_span(network, tried), in_driveway(traffic, tried)
-        if other == NOBODY:
+        if other == NOBODY and not has_people(traffic, tried):
             return Entry(tried, wide(network.spans[row].lane), row, 0.0)
-        if not park.is_parked(traffic, other):
+        if other != NOBODY and not park.is_parked(traffic, other):
             return NOT_YET
     other = in_driveway(traffic, door)
     if other != NOBODY:
         ask_to_move_on(traffic, other)
     return NOT_YET
+
+
+@rule
+def slot_at(network: Network, span: Span) -> Rectangle:
+    """Where a new car would wait, at the curb of a span."""
+    x, y, cos, sin = pose_by(network, span, middle_m(span) - WAY_OUT_M, OUT_RADIUS_M - 0.6)
+    return Rectangle(x, y, -sin, cos, LONGEST_M / 2, 1.0)
+
+
+@rule
+def has_people(traffic: Traffic, door: Door) -> bool:
+    span = traffic.network.spans[near_span(traffic.network, door)]
+    return len(traffic.crowd.feet) > 0 and is_crowded(
+        traffic, slot_at(traffic.network, span), PEOPLE_M
+    )
 
 
 @rule
@@ -153,8 +170,7 @@ def in_driveway(traffic: Traffic, door: Door) -> int:
     parker = parks_across(traffic, span)
     if parker != NOBODY:
         return parker
-    x, y, cos, sin = pose_by(network, span, middle_m(span) - WAY_OUT_M, OUT_RADIUS_M - 0.6)
-    slot = Rectangle(x, y, -sin, cos, LONGEST_M / 2, 1.0)
+    slot = slot_at(network, span)
     left, top, right, bottom = tiles_near(slot, MOVING_M + REACH_M)
     for tile_y in range(top, bottom + 1):
         for tile_x in range(left, right + 1):

@@ -11,19 +11,17 @@ from roadsim.city.grid import Tile
 from roadsim.compiled.jit import kernel
 from roadsim.compiled.records import Table, raw
 from roadsim.sim.clock import STEPS_PER_S
-from roadsim.sim.demand.flows import Flows, joined
+from roadsim.sim.demand.flows import Flows, dice_of_seed, joined
 from roadsim.sim.demand.history import History
 from roadsim.sim.demand.population import Population
-from roadsim.sim.state.car import DICE_MASK
 from roadsim.sim.state.fleet import Fleet
 from roadsim.sim.state.ledger import open_trip
 from roadsim.sim.state.traffic import Traffic
-from roadsim.sim.trips import Outcome, TripCounts
+from roadsim.sim.trips import Outcome, Trip, TripCounts
 from roadsim.sim.vehicles import Role
 
 CROWDED: Final = 0.3  # of the cars that the streets can hold. Beyond it, more would deliver fewer
 FEWEST_CARS: Final = 6  # that may always be under way
-_SPREAD: Final = 0x9E3779B97F4B  # so that seeds differ in more bits than trips' ids do
 
 
 class Travel:
@@ -33,7 +31,7 @@ class Travel:
         self._traffic, self._population = fleet.traffic, population
         self.flows = Flows(fleet.city, per_hour)
         self.percent = 100
-        self._history = History()
+        self._history = History(Trip)
         self.drawn_until = -math.inf  # a step
         self.ledger = fleet.traffic.ledger[0]
         self.ledger.most_in_town = max(round(CROWDED * population.capacity), FEWEST_CARS)
@@ -49,9 +47,7 @@ class Travel:
 
     def take_over(self, former: Travel) -> None:
         """In a copy or after an edit: the trips that had ended."""
-        since, self._history = self.history.take(), History()
-        self.history.add(former.history.untaken)
-        self.history.add(since)
+        self.history.follow(former.history.untaken)
 
     def set_demand(self, percent: int) -> None:
         self.percent, self.drawn_until = percent, -math.inf
@@ -66,7 +62,7 @@ class Travel:
     def expect(self, seed: int, trips: Table, until: float) -> None:
         """These, in their order, are all that fall due before a step."""
         self._traffic.coming, self.drawn_until = trips, until  # type: ignore[assignment]
-        self.ledger.next_coming, self.ledger.dice = 0, seed * _SPREAD >> 8 & DICE_MASK
+        self.ledger.next_coming, self.ledger.dice = 0, dice_of_seed(seed)
         self._make_room(0)
 
     def add(self, start: Tile, goal: Tile, time_s: float) -> None:
@@ -86,10 +82,7 @@ class Travel:
         return joined([self._traffic.trips[:]])
 
     def counts(self) -> TripCounts:
-        counts = self.ledger.counts.tolist()
-        arrived = counts[Outcome.ARRIVED]
-        mean_s = self.ledger.arrived_s / arrived if arrived else None
-        return TripCounts(sum(counts), *counts, mean_s)  # type: ignore[call-arg]
+        return TripCounts.of(self.ledger.counts.tolist(), self.ledger.arrived_s)
 
     def _put_ended_away(self) -> None:
         if len(self._traffic.ended):

@@ -10,6 +10,7 @@ from roadsim.compiled.jit import rule
 from roadsim.compiled.records import NOBODY
 from roadsim.network.network import Junction
 from roadsim.sim.junctions.claims import Rank, rivals_of
+from roadsim.sim.junctions.crosswalks import is_kept_for_people
 from roadsim.sim.junctions.gaps import can_time, has_gap
 from roadsim.sim.junctions.merging import can_follow_in
 from roadsim.sim.junctions.room import Refusal, lack_of_room, next_refuge, overhangs_junction
@@ -87,6 +88,8 @@ def refusal_to_cross(traffic: Traffic, car: int, route: Route, leg: int, is_mino
     )
     if must_stop and wait.stopped_s < FULL_STOP_S:
         return Reason.STOP_SIGN.value, NOBODY
+    if is_kept_for_people(traffic, car, lane.junction, connector):
+        return Reason.PEDESTRIAN.value, NOBODY
     follows_in = connector.merges and can_follow_in(traffic, car, route, leg)
     rivals = rivals_of(traffic, car, route, leg, follows_in, rank)
     holder = rivals.holder
@@ -141,4 +144,5 @@ def turns_late(traffic: Traffic, car: int) -> bool:
 
 @rule
 def had_green(wait: Wait) -> bool:
-    return wait.refusal in (Reason.GIVE_WAY, Reason.CROSS_TRAFFIC) and wait.waited_s > 0
+    gave_way = wait.refusal in (Reason.GIVE_WAY, Reason.CROSS_TRAFFIC, Reason.PEDESTRIAN)
+    return gave_way and wait.waited_s > 0

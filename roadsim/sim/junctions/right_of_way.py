@@ -8,6 +8,7 @@ from roadsim.compiled.jit import rule, wide
 from roadsim.compiled.phases import phase
 from roadsim.compiled.records import NOBODY
 from roadsim.sim.junctions.claims import Claim, claim, reach_dm
+from roadsim.sim.junctions.crosswalks import sees_people_ahead
 from roadsim.sim.junctions.detours import try_detour
 from roadsim.sim.junctions.gaps import can_time
 from roadsim.sim.junctions.lane_choice import get_in_lane
@@ -104,9 +105,11 @@ def turn_off_for_siren(traffic: Traffic, car: int) -> None:
 
 @rule
 def takes_a_chance(traffic: Traffic, car: int, reason: int) -> bool:
+    """With other cars, but never with people."""
     driver = traffic.drivers[car]
     tempted = driver.takes_risks and not is_dead_end(reason)
-    return tempted and traffic.bodies[car].speed > CRAWLING_MPS and roll(driver) < RASHNESS
+    tempted = tempted and traffic.bodies[car].speed > CRAWLING_MPS and roll(driver) < RASHNESS
+    return tempted and not sees_people_ahead(traffic, car)
 
 
 @rule

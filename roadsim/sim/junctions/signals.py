@@ -60,6 +60,7 @@ def switch_lights(traffic: Traffic, start: int, stop: int) -> None:
             signal.stays = overlap(network, signal, plan, next_stage(network, signal, plan, time_s))
         signal.movements = stage_of(network, plan, signal.stage).movements
         signal.calls, signal.turners, signal.sirens, signal.busy = 0, 0, 0, False
+        signal.walkers = 0
 
 
 @rule
@@ -101,6 +102,7 @@ def has_had_its_green(network: Network, signal: Signal, plan: SignalPlan, time_s
     in_use = signal.busy or signal.calls & signal.movements != 0
     is_due = signal.elapsed_s >= (LONGEST_GREEN_S if in_use else SHORTEST_GREEN_S)
     is_asked = signal.calls & ~wide(signal.movements) != 0 or signal.turners != 0
+    is_asked |= signal.walkers & ~(1 << wide(signal.stage)) != 0
     return is_due and (is_asked or signal.movements == 0)
 
 
@@ -116,7 +118,8 @@ def next_stage(network: Network, signal: Signal, plan: SignalPlan, time_s: float
     turners, fallback = 0 if signal.sirens else wide(signal.turners), stage
     for later in range(stage + 1, stage + plan.stages):
         its = stage_of(network, plan, later)
-        if its.movements & (wanted | turners & ~wide(its.permitted)):
+        has_walkers = not signal.sirens and signal.walkers >> later % plan.stages & 1
+        if has_walkers or its.movements & (wanted | turners & ~wide(its.permitted)):
             return later % plan.stages
         if fallback == stage and its.movements:
             fallback = later % plan.stages

@@ -11,24 +11,26 @@ from numpy.typing import NDArray
 
 from roadsim.city.city import City
 from roadsim.city.grid import Tile
-from roadsim.compiled.records import Table, raw
+from roadsim.compiled.records import Table, concatenated, raw
 from roadsim.network.nearest import nearest_road
 from roadsim.network.routes import Field
 from roadsim.sim.clock import STEPS_PER_S
 from roadsim.sim.demand.flows import in_order, joined
 from roadsim.sim.demand.population import Population
 from roadsim.sim.demand.travel import Travel
+from roadsim.sim.demand.walking import Walking
 from roadsim.sim.duty import BLOCKING_S, DrawnRoute, Duty, Task
 from roadsim.sim.frame import Car, Frame
 from roadsim.sim.observing.inquiries import progress_of, street_use_at
 from roadsim.sim.observing.measures import Approaches, StreetMeter, approaches, time_lost
 from roadsim.sim.observing.words import describe
+from roadsim.sim.people.viewing import view_people, view_stops, view_walk_lights, way_of_person
 from roadsim.sim.police.eta import eta_s
 from roadsim.sim.police.force import Police
 from roadsim.sim.police.guidance import DrivenWay
 from roadsim.sim.state.fleet import Fleet
 from roadsim.sim.state.traffic import Traffic
-from roadsim.sim.trips import Progress, StreetUse, TripCounts
+from roadsim.sim.trips import Outcome, Progress, StreetUse, TripCounts
 from roadsim.sim.viewing import rows_within, view_cars
 
 SECONDS_PER_TILE: Final = 1.5  # beyond a car's next stop, where the traffic cannot be foreseen
@@ -46,6 +48,7 @@ class Observed:
     _police: Police
     _population: Population
     _travel: Travel
+    _walking: Walking
     _field_to: Callable[[Tile], Field]
     _frame: Frame | None
 
@@ -68,6 +71,10 @@ class Observed:
                 self.civilians_wanted,
                 self.trip_counts if self.has_trips else None,
                 self.demand_percent,
+                view_people(self._traffic),
+                self.walk_counts if self.has_walks else None,
+                view_walk_lights(self._traffic),
+                view_stops(self._traffic),
             )
         return self._frame
 
@@ -124,6 +131,37 @@ class Observed:
     def trip_log(self) -> Table:
         """Without those that have been taken."""
         return in_order(joined([self._travel.history.untaken, self.open_trips()]), "id")
+
+    @property
+    def has_walks(self) -> bool:
+        return bool(self._walking)
+
+    @property
+    def people(self) -> Table:
+        return view_people(self._traffic) if self._frame is None else self._frame.people
+
+    @property
+    def walk_counts(self) -> TripCounts:
+        return self._walking.counts()
+
+    @property
+    def walks_due(self) -> int:
+        return self._walking.register.next_id - 1
+
+    @property
+    def walks_ended(self) -> int:
+        return int(self._walking.register.counts[Outcome.UNDER_WAY + 1 :].sum())
+
+    def open_walks(self) -> Table:
+        """With those that ended at the last decision, which cannot be taken yet."""
+        return in_order(self._traffic.crowd.walks[:], "id")
+
+    def walk_log(self) -> Table:
+        """Without those that have been taken."""
+        return in_order(concatenated([self._walking.history.untaken, self.open_walks()])[:], "id")
+
+    def way_of_person(self, person_id: int) -> NDArray[np.float64] | None:
+        return way_of_person(self._traffic, person_id)
 
     def trips_at(self, tile: Tile) -> Table:
         """Those that start or end there, and are open or have lately ended. The oldest first."""

@@ -12,7 +12,7 @@ from roadsim.compiled.records import NOBODY
 from roadsim.network.driveways import Door, easiest_span, near_span, nearest_door
 from roadsim.sim.clock import STEPS_PER_S
 from roadsim.sim.demand.drivers import add_cars
-from roadsim.sim.demand.starting import appear, in_driveway
+from roadsim.sim.demand.starting import appear, has_people, in_driveway
 from roadsim.sim.maneuvers import depart, roadblock, turn_in
 from roadsim.sim.police.guidance import Guidance
 from roadsim.sim.state.car import traits_of
@@ -94,7 +94,7 @@ def _is_clear(traffic: Traffic, x: int, y: int, way: int) -> bool:
     row = near_span(network, door)
     if row == NOBODY:
         return False
-    return in_driveway(traffic, door) == NOBODY
+    return in_driveway(traffic, door) == NOBODY and not has_people(traffic, door)
 
 
 @kernel

@@ -18,6 +18,7 @@ from roadsim.compiled.threads import ThreadPool
 from roadsim.network.build import build_network
 from roadsim.network.network import Network
 from roadsim.sim.state.characters import characters_of
+from roadsim.sim.state.crowd import empty_crowd
 from roadsim.sim.state.marks import CELL_BLOCK, CLAIMS, JUNCTION_BLOCK, LANE_BLOCK
 from roadsim.sim.state.scratch import Bearings, SearchNode, ShuntNode
 from roadsim.sim.state.sorting import sort_by_place
@@ -131,6 +132,7 @@ def _empty_traffic(city: City, network: Network) -> Traffic:
     tally["next_id"] = ledger["next_id"] = 1
     return Traffic(
         network=network,
+        crowd=empty_crowd(),
         conditions=_conditions(city.settings),
         tally=tally,
         ledger=ledger,

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from roadsim.compiled.records import Byte, Exact, Flag, Long, Real, Rows, Sign, Table, Whole
 from roadsim.compiled.tables import Tables
 from roadsim.network.network import Network
+from roadsim.sim.state.crowd import Crowd
 from roadsim.sim.state.scratch import Bearings, SearchNode, ShuntNode
 from roadsim.sim.state.transit import Line, Run, Stop
 from roadsim.sim.trips import Gateway, Outcome, Start, Trip
@@ -71,6 +72,7 @@ class Agenda:
     stays_level: Flag  # cannot reach a flyover before the next decision
     at_risk: Flag  # may touch something before the next decision
     has_contact: Flag  # does so now
+    is_near_people: Flag  # and is not sure to keep to its lane, or they to their footways
 
 
 class Place:
@@ -139,6 +141,8 @@ class Wait:
     gap_m: Real  # to that car, or to the scenery
     stopped_s: Real
     waited_s: Real  # at the head of a queue
+    yielded_s: Real  # to people at crosswalks, of late
+    hemmed_s: Real  # and to those in its way anywhere else
     visit: Whole  # by the search for circles
     next_asker: Whole  # at the same cluster of junctions
     rank_s: Real  # among those
@@ -291,6 +295,7 @@ class Signal:
     held: Sign  # the stage that an order has given green, or NOBODY
     amber: Flag
     busy: Flag  # a car that was let through has yet to pass the line
+    walkers: Byte  # the set of the stages that people wait for
     # Sets of movements.
     movements: Whole  # of its stage
     stays: Whole  # that keep their green through this amber, into the next stage
@@ -373,6 +378,7 @@ class Traffic(Tables):
     groups: ClassVar = {"cars": (*COMPONENTS,), "trips": ("trips", "starts"), "ended": ("ended",)}
 
     network: Network
+    crowd: Crowd
     conditions: Rows[Conditions]  # a single row, like the next two
     tally: Rows[Tally]
     ledger: Rows[Ledger]

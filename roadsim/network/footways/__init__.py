@@ -1,0 +1,1 @@
+"""Where people walk: sidewalks, crosswalks and the ways across squares."""
