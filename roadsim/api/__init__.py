@@ -13,7 +13,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from roadsim.api.arguments import FilePath, as_id, as_pair, as_path, as_text, type_of
-from roadsim.api.arrays import cars_array, lights_array, stages_array, trips_array
+from roadsim.api.arrays import (
+    cars_array,
+    lights_array,
+    people_array,
+    stages_array,
+    trips_array,
+    walks_array,
+)
 from roadsim.api.comparing import compare as compare
 from roadsim.api.lights import as_phase, fixed_plan
 from roadsim.api.pickles import other_version
@@ -99,9 +106,9 @@ class Call(NamedTuple):
 class World:
     """A city with its traffic. Worlds share nothing, and bad arguments raise RoadsimError.
 
-    `cars`, `trips` (an hour), `police` and `reckless` default to the map's settings. A shift of
-    `shift_s` seconds starts if `mode` is "dispatch", and with `auto` the nearest free car answers
-    each call. Threads that share a world take turns.
+    `cars`, `trips` and `walks` (an hour), `police` and `reckless` default to the map's settings.
+    A shift of `shift_s` seconds starts if `mode` is "dispatch", and with `auto` the nearest free
+    car answers each call. Threads that share a world take turns.
     """
 
     step_s: Final = STEP_S
@@ -112,6 +119,7 @@ class World:
         *,
         cars: int | None = None,
         trips: int | None = None,
+        walks: int | None = None,
         police: int | None = None,
         reckless: float | None = None,
         seed: int = 1,
@@ -122,7 +130,7 @@ class World:
     ) -> None:
         if not isinstance(city, City):
             raise RoadsimError(f"World takes a City, not {type_of(city)}. Get one from load_map.")
-        setup = Setup(cars, police, reckless, seed, mode, auto, shift_s, trips, difficulty)  # type: ignore[arg-type]
+        setup = Setup(cars, police, reckless, seed, mode, auto, shift_s, trips, walks, difficulty)  # type: ignore[arg-type]
         self._hold(Plan(city, setup).start())
 
     @classmethod
@@ -191,7 +199,7 @@ class World:
         self._game: Game = game
         self._turn = threading.RLock()
         self._spare_ns = _STEP_NS // 2 - 1  # so that steps are rounded to the nearest
-        game.keeps_trips = True
+        game.keeps_logs = True
 
     # Time
 
@@ -302,6 +310,16 @@ class World:
     def trips(self) -> NDArray[Any]:
         """Every trip that has fallen due, with the columns of a trip log. NaN is "not yet"."""
         return trips_array(self._game.world)
+
+    @property
+    def people(self) -> NDArray[Any]:
+        """Everybody who is on foot, in id order. Those in a bus are not."""
+        return people_array(self._game.world)
+
+    @property
+    def walks(self) -> NDArray[Any]:
+        """Every walk that has fallen due, with the columns of a walk log. NaN is "not yet"."""
+        return walks_array(self._game.world)
 
     @property
     def lights(self) -> NDArray[Any]:

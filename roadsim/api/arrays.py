@@ -10,15 +10,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from roadsim.city.grid import Tile
+from roadsim.city.settings import MAX_LINE_NAME, line_name
+from roadsim.compiled.records import Table
 from roadsim.runtime.trip_log import HEADER
 from roadsim.sim.trips import Outcome
 from roadsim.sim.vehicles import MODELS, Activity
+from roadsim.sim.walks import Doing
 
 if TYPE_CHECKING:
     from roadsim.sim.world import Simulation
 
 _KINDS: Final = np.array([model.name for model in MODELS])
 _STATES: Final = np.array([Activity(code).name.lower() for code in range(len(Activity))])
+_DOINGS: Final = np.array([doing.name.lower() for doing in Doing])
 _SHORTEST_PHASE_COLUMN: Final = 40  # characters
 _OUTCOMES: Final = np.array([outcome.name.lower() for outcome in Outcome])
 
@@ -34,13 +38,35 @@ def cars_array(world: Simulation) -> NDArray[Any]:
     )[np.argsort(cars["id"])]
 
 
+def people_array(world: Simulation) -> NDArray[Any]:
+    people = world.people
+    return _array(
+        id=people["id"],
+        state=_DOINGS[people["doing"]],
+        **{name: people[name] for name in ("x", "y", "heading", "speed")},
+    )[np.argsort(people["id"])]
+
+
 def trips_array(world: Simulation) -> NDArray[Any]:
-    trips = world.trip_log()
-    columns = {name: trips[name] for name in HEADER.split(",")}
-    has_ended = trips["outcome"] > Outcome.UNDER_WAY
-    for name, holds in (("start_s", trips["car"] > 0), ("end_s", has_ended), ("meters", has_ended)):
-        columns[name] = np.where(holds, trips[name], np.nan)
-    return _array(**columns | {"outcome": _OUTCOMES[trips["outcome"]]})
+    return _array(**_log_columns(world.trip_log(), "car"))
+
+
+def walks_array(world: Simulation) -> NDArray[Any]:
+    walks = world.walk_log()
+    codes, ridden = np.unique(walks["bus"], return_inverse=True)
+    return _array(
+        **_log_columns(walks, "person"),
+        wait_s=np.where(walks["outcome"] > Outcome.UNDER_WAY, walks["wait_s"], np.nan),
+        bus=np.array([line_name(code) for code in codes], f"U{MAX_LINE_NAME}")[ridden],
+    )
+
+
+def _log_columns(log: Table, who: str) -> dict[str, NDArray[Any]]:
+    columns = {name: log[name] for name in HEADER.replace("car", who).split(",")}
+    has_ended = log["outcome"] > Outcome.UNDER_WAY
+    for name, holds in (("start_s", log[who] > 0), ("end_s", has_ended), ("meters", has_ended)):
+        columns[name] = np.where(holds, log[name], np.nan)
+    return columns | {"outcome": _OUTCOMES[log["outcome"]]}
 
 
 def lights_array(world: Simulation) -> NDArray[Any]:

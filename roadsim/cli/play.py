@@ -22,6 +22,7 @@ def play(
     ] = None,
     cars: flags.Cars = None,
     trips: flags.Trips = None,
+    walks: flags.Walks = None,
     police: flags.Police = None,
     reckless: flags.Reckless = None,
     seed: flags.Seed = None,
@@ -60,8 +61,8 @@ def play(
     elif is_osm_data(source):
         source = str(imported(Path(source)))
     plan = read_plan(
-        source, orders, cars=cars, trips=trips, police=police, reckless=reckless, seed=seed,
-        mode=mode, auto=auto or None, difficulty=difficulty,
+        source, orders, cars=cars, trips=trips, walks=walks, police=police, reckless=reckless,
+        seed=seed, mode=mode, auto=auto or None, difficulty=difficulty,
     )  # fmt: skip
     flags.protect_inputs({"--record": record}, plan)
     recorder = Recorder(record) if record else None

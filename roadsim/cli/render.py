@@ -72,6 +72,7 @@ def render(
     palette: flags.Palette = None,
     cars: flags.Cars = None,
     trips: flags.Trips = None,
+    walks: flags.Walks = None,
     police: flags.Police = None,
     reckless: flags.Reckless = None,
     seed: flags.Seed = None,
@@ -97,8 +98,9 @@ def render(
 
     number("--after", after or 0, 0, LONGEST_RUN_S)
     plan = read_plan(
-        source, orders, cars=cars, trips=trips, police=police, reckless=reckless, seed=seed
-    )
+        source, orders, cars=cars, trips=trips, walks=walks, police=police, reckless=reckless,
+        seed=seed,
+    )  # fmt: skip
     flags.protect_inputs({"-o": output}, plan)
     tileset = tileset_for(plan.city, tiles, palette)
     for warning in tileset.warnings:

@@ -47,6 +47,7 @@ def run(
     ] = None,
     cars: flags.Cars = None,
     trips: flags.Trips = None,
+    walks: flags.Walks = None,
     police: flags.Police = None,
     reckless: flags.Reckless = None,
     seed: flags.Seed = None,
@@ -75,8 +76,8 @@ def run(
         number("--seconds", seconds, 0, LONGEST_RUN_S)
     outputs = {"--trace": trace, "--trip-log": trip_log, "--save": save}
     plan = read_plan(
-        source, orders, cars=cars, trips=trips, police=police, reckless=reckless, seed=seed,
-        mode=mode, auto=auto or None, difficulty=difficulty,
+        source, orders, cars=cars, trips=trips, walks=walks, police=police, reckless=reckless,
+        seed=seed, mode=mode, auto=auto or None, difficulty=difficulty,
     )  # fmt: skip
     flags.protect_inputs(outputs, plan)
     for flag, output in outputs.items():

@@ -40,6 +40,7 @@ class Setup:
     auto: bool = False
     shift_s: float = SHIFT_S
     trips: int | None = None  # an hour, all over the map
+    walks: int | None = None  # likewise
     difficulty: Difficulty = Difficulty.NORMAL
     assignment: str = ""  # the name of one of the career's shifts
 
@@ -68,6 +69,8 @@ class Setup:
             plain["reckless"] = number("reckless", self.reckless, 0, 1)
         if self.trips is not None:
             plain["trips"] = whole_number("trips", self.trips, 0, MAX_TRIPS)
+        if self.walks is not None:
+            plain["walks"] = whole_number("walks", self.walks, 0, MAX_TRIPS)
         vars(self).update(plain)
 
 

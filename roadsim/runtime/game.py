@@ -53,7 +53,7 @@ class Game:
         self.just_given: deque[TimedOrder] = deque(maxlen=_KEPT_ORDERS)  # since the last step
         self.is_new = False  # whether the map, the setup and `just_given` tell its whole story
         self.replay_agrees: bool | None = None  # known once a replay has reached its hash
-        self.keeps_trips = False  # that have ended, for somebody to take from the world
+        self.keeps_logs = False  # of ended trips and walks, for somebody to take from the world
         self._scheduled: deque[TimedOrder] = deque()
         self._ending: Ending | None = None
         self._events: deque[Event] = deque(maxlen=_KEPT_EVENTS)
@@ -63,7 +63,9 @@ class Game:
     def new(cls, city: CityMap, setup: Setup) -> Game:
         dispatch = setup.mode is Mode.DISPATCH
         police = police_on_shift(city, setup.police) if dispatch else setup.police
-        world = Simulation(city, setup.cars, police, setup.reckless, setup.seed, setup.trips)
+        world = Simulation(
+            city, setup.cars, police, setup.reckless, setup.seed, setup.trips, walks=setup.walks
+        )
         game = cls(world, setup, Shift.begin(world, setup) if dispatch else None)
         game.is_new = True
         game._collect_events()
@@ -218,8 +220,9 @@ class Game:
             self.world.step(min(last, *self._appointments(last)) - self.world.steps)
             self.just_given.clear()
             self.is_new = False
-            if not self.keeps_trips:
+            if not self.keeps_logs:
                 self.world.take_ended_trips()
+                self.world.take_ended_walks()
             self._collect_events()
             if self.shift and not self.shift.over and self.world.steps % TICK_STEPS == 0:
                 self.shift.tick()
@@ -294,7 +297,7 @@ class Game:
         shift = Shift.resume(world, self.setup, self.shift.state) if self.shift else None
         game = Game(world, self.setup, shift)
         game.just_given, game.is_new = self.just_given.copy(), self.is_new
-        game.keeps_trips = self.keeps_trips
+        game.keeps_logs = self.keeps_logs
         game._scheduled, game._ending = self._scheduled.copy(), self._ending
         return game
 

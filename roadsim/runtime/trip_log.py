@@ -32,7 +32,7 @@ _OUTCOMES: Final = [outcome.name.lower() for outcome in Outcome]
 class TripLog:
     def __init__(self, path: Path, game: Game) -> None:
         self._path, self._game, world = path, game, game.world
-        game.keeps_trips = True
+        game.keeps_logs = True
         ended = world.take_ended_trips()
         known = np.append(ended["id"], world.open_trips()["id"])
         self._first_id = int(known.min(initial=world.trip_counts.due + 1))
