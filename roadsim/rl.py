@@ -43,8 +43,9 @@ class SignalsEnv(gymnasium.Env[Observation, Action]):
         decision_s: int = 5,
         episode_s: int = 600,
         render_mode: str | None = None,
+        walks: int | None = None,
     ) -> None:
-        self._city, self._trips = as_city(city), Setup(trips=trips).trips
+        self._city, self._setup = as_city(city), Setup(trips=trips, walks=walks)
         self._decision_s = whole_number("decision_s", decision_s, 1, 600)
         self._episode_s = whole_number("episode_s", episode_s, 1, LONGEST_RUN_S)
         controls = self._city.controls
@@ -64,7 +65,8 @@ class SignalsEnv(gymnasium.Env[Observation, Action]):
     ) -> tuple[Observation, dict[str, Any]]:
         super().reset(seed=seed)
         seed = int(self.np_random.integers(min(MAX_SEED, 2**31)))
-        self._world = Simulation(self._city, police=0, seed=seed, trips=self._trips)
+        trips, walks = self._setup.trips, self._setup.walks
+        self._world = Simulation(self._city, police=0, seed=seed, trips=trips, walks=walks)
         return self._observation(), self._info()
 
     def step(self, action: Action) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
@@ -75,6 +77,7 @@ class SignalsEnv(gymnasium.Env[Observation, Action]):
             world.step(STEPS_PER_S)
             lost_s += world.time_lost() + world.trip_counts.waiting
         world.take_ended_trips()
+        world.take_ended_walks()
         reward = -lost_s / self._decision_s
         return self._observation(), reward, False, world.time_s >= self._episode_s, self._info()
 

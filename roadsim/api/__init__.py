@@ -13,14 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from roadsim.api.arguments import FilePath, as_id, as_pair, as_path, as_text, type_of
-from roadsim.api.arrays import (
-    cars_array,
-    lights_array,
-    people_array,
-    stages_array,
-    trips_array,
-    walks_array,
-)
+from roadsim.api.arrays import cars_array, lights_array, log_array, people_array, stages_array
 from roadsim.api.comparing import compare as compare
 from roadsim.api.lights import as_phase, fixed_plan
 from roadsim.api.pickles import other_version
@@ -309,7 +302,7 @@ class World:
     @property
     def trips(self) -> NDArray[Any]:
         """Every trip that has fallen due, with the columns of a trip log. NaN is "not yet"."""
-        return trips_array(self._game.world)
+        return log_array(self._game.world.trip_log())
 
     @property
     def people(self) -> NDArray[Any]:
@@ -319,7 +312,7 @@ class World:
     @property
     def walks(self) -> NDArray[Any]:
         """Every walk that has fallen due, with the columns of a walk log. NaN is "not yet"."""
-        return walks_array(self._game.world)
+        return log_array(self._game.world.walk_log())
 
     @property
     def lights(self) -> NDArray[Any]:
@@ -446,8 +439,11 @@ class World:
         return file.getvalue()
 
     def __repr__(self) -> str:
-        vehicles = self._game.world.car_count
-        return f"<World {self.city.name!r} at {self.time_s:.10g} s, {vehicles:,} vehicles>"
+        world = self._game.world
+        counts = (
+            f"{world.car_count:,} vehicles" + f", {len(world.people):,} on foot" * world.has_walks
+        )
+        return f"<World {self.city.name!r} at {self.time_s:.10g} s, {counts}>"
 
     # Arguments
 

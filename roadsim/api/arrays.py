@@ -10,10 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from roadsim.city.grid import Tile
-from roadsim.city.settings import MAX_LINE_NAME, line_name
 from roadsim.compiled.records import Table
-from roadsim.runtime.trip_log import HEADER
-from roadsim.sim.trips import Outcome
+from roadsim.runtime.logs import log_columns
 from roadsim.sim.vehicles import MODELS, Activity
 from roadsim.sim.walks import Doing
 
@@ -24,7 +22,6 @@ _KINDS: Final = np.array([model.name for model in MODELS])
 _STATES: Final = np.array([Activity(code).name.lower() for code in range(len(Activity))])
 _DOINGS: Final = np.array([doing.name.lower() for doing in Doing])
 _SHORTEST_PHASE_COLUMN: Final = 40  # characters
-_OUTCOMES: Final = np.array([outcome.name.lower() for outcome in Outcome])
 
 
 def cars_array(world: Simulation) -> NDArray[Any]:
@@ -47,26 +44,8 @@ def people_array(world: Simulation) -> NDArray[Any]:
     )[np.argsort(people["id"])]
 
 
-def trips_array(world: Simulation) -> NDArray[Any]:
-    return _array(**_log_columns(world.trip_log(), "car"))
-
-
-def walks_array(world: Simulation) -> NDArray[Any]:
-    walks = world.walk_log()
-    codes, ridden = np.unique(walks["bus"], return_inverse=True)
-    return _array(
-        **_log_columns(walks, "person"),
-        wait_s=np.where(walks["outcome"] > Outcome.UNDER_WAY, walks["wait_s"], np.nan),
-        bus=np.array([line_name(code) for code in codes], f"U{MAX_LINE_NAME}")[ridden],
-    )
-
-
-def _log_columns(log: Table, who: str) -> dict[str, NDArray[Any]]:
-    columns = {name: log[name] for name in HEADER.replace("car", who).split(",")}
-    has_ended = log["outcome"] > Outcome.UNDER_WAY
-    for name, holds in (("start_s", log[who] > 0), ("end_s", has_ended), ("meters", has_ended)):
-        columns[name] = np.where(holds, log[name], np.nan)
-    return columns | {"outcome": _OUTCOMES[log["outcome"]]}
+def log_array(log: Table) -> NDArray[Any]:
+    return _array(**log_columns(log))
 
 
 def lights_array(world: Simulation) -> NDArray[Any]:

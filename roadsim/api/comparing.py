@@ -19,17 +19,21 @@ def compare(
     seed: int = 1,
     seconds: float = USUAL_SECONDS,
     trips: int | None = None,
+    walks: int | None = None,
     demand: int = 100,
     report: FilePath | None = None,
     processes: int | None = None,
 ) -> Comparison:
-    """Drive the trips that fall due on `before` in `seconds` on both maps, under each seed.
+    """Run the trips and walks that fall due on `before` in `seconds` on both maps, by each seed.
 
-    `trips` an hour take the place of the map's own between all its buildings, and `demand` is
-    a percentage of all. `report` is an HTML file to write. The runs are shared among `processes`,
-    by default one for each core, so a script calls this under `if __name__ == "__main__":`.
+    `trips` and `walks` an hour take the place of the map's own between all its buildings, and
+    `demand` is a percentage of all. `report` is an HTML file to write. The runs are shared among
+    `processes`, by default one for each core, so a script calls this under
+    `if __name__ == "__main__":`.
     """
-    experiment = Experiment(as_city(before), as_city(after), seeds, seed, seconds, trips, demand)
+    experiment = Experiment(
+        as_city(before), as_city(after), seeds, seed, seconds, trips, walks, demand
+    )
     if processes is not None:
         processes = whole_number("processes", processes, 1, 1024)
     if report is not None:

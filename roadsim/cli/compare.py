@@ -12,14 +12,15 @@ from roadsim.cli import world_flags as flags
 from roadsim.cli.console import print_json, say, warn
 from roadsim.cli.options import JsonFlag
 from roadsim.cli.progress import progress_bar
-from roadsim.experiments.comparison import FAILURES, Comparison
+from roadsim.experiments.comparison import Comparison
 from roadsim.experiments.experiment import USUAL_SECONDS, USUAL_SEEDS, Experiment, require_page
 from roadsim.mapfile.reader import load_city
 
 
 def compare(
     before: Annotated[
-        str, typer.Argument(metavar="BEFORE", help="The map as it was. Its trips are used on both.")
+        str,
+        typer.Argument(metavar="BEFORE", help="The map as it was, whose trips and walks both get."),
     ],
     after: Annotated[str, typer.Argument(metavar="AFTER", help="The map with your change.")],
     seeds: Annotated[
@@ -27,11 +28,12 @@ def compare(
     ] = USUAL_SEEDS,
     seed: Annotated[int, typer.Option(metavar="K", help="The first seed.")] = 1,
     seconds: Annotated[
-        float, typer.Option(metavar="S", help="For how long trips fall due.")
+        float, typer.Option(metavar="S", help="For how long trips and walks fall due.")
     ] = USUAL_SECONDS,
     trips: flags.Trips = None,
+    walks: flags.Walks = None,
     demand: Annotated[
-        int, typer.Option(metavar="PERCENT", help="More or fewer of all the map's trips.")
+        int, typer.Option(metavar="PERCENT", help="More or fewer of all the trips and walks.")
     ] = 100,
     processes: Annotated[
         int | None, typer.Option(metavar="N", min=1, help="The default is one for each core.")
@@ -41,14 +43,14 @@ def compare(
     ] = None,
     json: JsonFlag = False,
 ) -> None:
-    """Drive the same trips on two maps, and say whether the second is faster.
+    """Run the same trips and walks on two maps, and say for whom the second is faster.
 
     Example: roadsim compare bypass-before bypass-after -o report.html
     """
     if output:
         require_page(output)
     experiment = Experiment(
-        load_city(before), load_city(after), seeds, seed, seconds, trips, demand
+        load_city(before), load_city(after), seeds, seed, seconds, trips, walks, demand
     )
     for caveat in experiment.caveats:
         warn(caveat)
@@ -59,7 +61,7 @@ def compare(
     if json:
         print_json(asdict(findings.comparison))
     else:
-        say(f"{findings.comparison}\n\n{_table(findings.comparison, seeds)}")
+        say(f"{findings.comparison}\n\n{_tables(findings.comparison, seeds)}")
     if output:
         from roadsim.experiments.report import write_report
 
@@ -68,16 +70,10 @@ def compare(
             say(f"\nWrote {output}")
 
 
-def _table(result: Comparison, seeds: int) -> str:
-    before, after = result.before_outcomes, result.after_outcomes
-    rows = [(f"{result.trips:,} trips, {seeds} seeds", "Before", "After")]
-    for outcome in before:
-        label = outcome.replace("_", " ").capitalize()
-        rows.append((label, f"{before[outcome]:,}", f"{after[outcome]:,}"))
-    waits = f"{result.before_wait_s:,.1f} s", f"{result.after_wait_s:,.1f} s"
-    lines = [
-        "  {:<26}{:>10}{:>10}".format(*row) for row in [*rows, ("Mean wait to set off", *waits)]
-    ]
-    if min(before["arrived"], after["arrived"]) < result.trips:
-        lines.append(f"  {FAILURES}")
-    return "\n".join(lines)
+def _tables(result: Comparison, seeds: int) -> str:
+    tables = []
+    for travelers, change in result.changes.items():
+        rows = [(f"{change.journeys:,} {travelers.journey}s, {seeds} seeds", "Before", "After")]
+        lines = ["  {:<26}{:>10}{:>10}".format(*row) for row in rows + result.details(travelers)]
+        tables.append("\n".join(lines + [f"  {travelers.failures}"] * change.has_failures))
+    return "\n\n".join(tables)

@@ -8,50 +8,64 @@ from typing import TYPE_CHECKING, Any
 from roadsim.mapfile.city_map import CityMap
 from roadsim.sim.clock import STEP_S
 from roadsim.sim.events import EventKind
-from roadsim.sim.trips import Outcome
-from roadsim.sim.vehicles import POLICE_MODEL, Activity
+from roadsim.sim.trips import Outcome, TripCounts
+from roadsim.sim.vehicles import BUS_MODEL, POLICE_MODEL, Activity
 
 if TYPE_CHECKING:
     from roadsim.runtime.game import Game
 
 
-def figures_of(game: Game, events: Counter[EventKind]) -> dict[str, Any]:
+def figures_of(game: Game, events: Counter[EventKind], bus_share: float | None) -> dict[str, Any]:
     world = game.world
     models, whole = world.cars["model"], world.cars["activity"] != Activity.WRECKED
-    trips = world.trip_counts._asdict()
-    mean_trip_s = trips.pop("mean_trip_s")
     figures: dict[str, Any] = {
         "time_s": round(world.time_s, 3),
         "step_s": STEP_S,
-        "cars": int((whole & (models != POLICE_MODEL)).sum()),
+        "cars": int((whole & (models != POLICE_MODEL) & (models != BUS_MODEL)).sum()),
+        "buses": int((whole & (models == BUS_MODEL)).sum()),
         "police": int((whole & (models == POLICE_MODEL)).sum()),
         "wrecks": int((~whole).sum()),
+        "people": len(world.people),
         "crashes": events[EventKind.CRASH],
         "mean_speed_mps": round(world.mean_speed_mps, 4),
         "car_seconds": round(world.car_seconds, 2),
-        **{f"trips_{name}": count for name, count in trips.items()},
-        "mean_trip_s": mean_trip_s and round(mean_trip_s, 3),
+        **_counts("trip", world.trip_counts),
+        **_counts("walk", world.walk_counts),
+        "bus_share": bus_share and round(bus_share, 4),
         "state_hash": game.state_hash(),
     }
+    del figures["walks_wrecked"]  # none ever is
     if game.shift:
         figures |= game.shift.report()._asdict()
     return figures
 
 
+def _counts(journey: str, counts: TripCounts) -> dict[str, Any]:
+    named = counts._asdict()
+    mean_s = named.pop("mean_trip_s")
+    figures = {f"{journey}s_{name}": count for name, count in named.items()}
+    return figures | {f"mean_{journey}_s": mean_s and round(mean_s, 3)}
+
+
 def summary(city: CityMap, figures: dict[str, Any]) -> str:
     name, speed = city.name, city.settings.shown_speed(figures["mean_speed_mps"])
+    buses = f"{figures['buses']:,} bus{'es' * (figures['buses'] > 1)}, " * bool(figures["buses"])
+    vehicles = "{cars:,} civilian, {0}{police:,} police, {wrecks:,} wrecked"
     rows = {
-        "Vehicles": "{cars:,} civilian, {police:,} police, {wrecks:,} wrecked".format(**figures),
+        "Vehicles": vehicles.format(buses, **figures),
         "Mean speed": f"{speed:.1f} {city.settings.speed_unit}",
         "Crashes": f"{figures['crashes']:,}",
     }
-    if figures["trips_due"]:
-        names = (outcome.name.lower() for outcome in Outcome)
-        counts = {name.replace("_", " "): figures[f"trips_{name}"] for name in names}
-        outcomes = ", ".join(f"{count:,} {words}" for words, count in counts.items() if count)
-        rows["Trips"] = f"{figures['trips_due']:,} due: {outcomes}"
-    if figures["trips_arrived"]:
-        rows["Mean trip"] = f"{figures['mean_trip_s']:,.1f} s"
+    for journey in ("trip", "walk"):
+        if due := figures[f"{journey}s_due"]:
+            names = (outcome.name.lower() for outcome in Outcome)
+            counts = {name.replace("_", " "): figures.get(f"{journey}s_{name}") for name in names}
+            outcomes = ", ".join(f"{count:,} {words}" for words, count in counts.items() if count)
+            rows[f"{journey}s".capitalize()] = f"{due:,} due: {outcomes}"
+        if figures[f"{journey}s_arrived"]:
+            rows[f"Mean {journey}"] = f"{figures[f'mean_{journey}_s']:,.1f} s"
+    if figures["bus_share"] is not None and (city.settings.buses or figures["bus_share"]):
+        rows["By bus"] = f"{figures['bus_share']:.0%} of the walks that arrived"
     if "score" in figures:
         rows["Score"] = f"{figures['score']:,}"
         rows["Calls"] = "{answered} answered of {calls}".format(**figures)

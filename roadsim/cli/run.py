@@ -7,7 +7,7 @@ import threading
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import closing, contextmanager, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Final
 
@@ -20,9 +20,9 @@ from roadsim.cli.figures import figures_of, summary
 from roadsim.cli.options import JsonFlag
 from roadsim.cli.progress import progress_bar
 from roadsim.games.setup import LONGEST_RUN_S, number
+from roadsim.runtime.logs import COLLECT_STEPS, Logbook
 from roadsim.runtime.plan import Plan, read_plan
 from roadsim.runtime.storage.stored import require_replaceable
-from roadsim.runtime.trip_log import COLLECT_STEPS, TripLog
 from roadsim.sim.clock import STEP_S
 from roadsim.sim.events import EventKind
 
@@ -61,6 +61,9 @@ def run(
     trip_log: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Write every trip to CSV.")
     ] = None,
+    walk_log: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write every walk to CSV.")
+    ] = None,
     save: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Save the game when the run ends.")
     ] = None,
@@ -74,7 +77,7 @@ def run(
     """
     if seconds is not None:
         number("--seconds", seconds, 0, LONGEST_RUN_S)
-    outputs = {"--trace": trace, "--trip-log": trip_log, "--save": save}
+    outputs = {"--trace": trace, "--trip-log": trip_log, "--walk-log": walk_log, "--save": save}
     plan = read_plan(
         source, orders, cars=cars, trips=trips, walks=walks, police=police, reckless=reckless,
         seed=seed, mode=mode, auto=auto or None, difficulty=difficulty,
@@ -86,9 +89,10 @@ def run(
 
     with progress_bar() as show_progress:
         game = plan.start()
-        with _patient_ctrl_c() as ctrl_c:
+        with _patient_ctrl_c() as ctrl_c, closing(Logbook(game, trip_log, walk_log)) as logbook:
             steps = _steps_to_run(game, plan, seconds)
-            events = _simulate(game, steps, trace, trip_log, ctrl_c, show_progress)
+            events = _simulate(game, steps, trace, logbook, ctrl_c, show_progress)
+            logbook.write()
             if save:
                 game.save(save)
 
@@ -96,7 +100,7 @@ def run(
         warn(f"Stopped by Ctrl-C at {game.world.time_s:g} s.")
     elif game.orders_waiting and not save:
         warn(f"The run ended before {game.orders_waiting:,} of its orders. Raise --seconds.")
-    figures = figures_of(game, events)
+    figures = figures_of(game, events, logbook.bus_share)
     if json:
         print_json(figures)
     else:
@@ -120,7 +124,7 @@ def _simulate(
     game: Game,
     steps: int,
     trace_path: Path | None,
-    log_path: Path | None,
+    logbook: Logbook,
     ctrl_c: threading.Event,
     show_progress: Callable[[int, int], None],
 ) -> Counter[EventKind]:
@@ -128,9 +132,7 @@ def _simulate(
 
     events = Counter[EventKind]()
     last, batch = game.world.steps + steps, 1
-    with ExitStack() as stack:
-        trace = stack.enter_context(closing(Trace(trace_path))) if trace_path else None
-        log = stack.enter_context(closing(TripLog(log_path, game))) if log_path else None
+    with closing(Trace(trace_path)) if trace_path else nullcontext() as trace:
         while True:
             world = game.world  # an edit makes a new one
             if trace:
@@ -139,17 +141,12 @@ def _simulate(
             show_progress(steps - (last - world.steps), steps)
             if world.steps == last or ctrl_c.is_set():
                 break
-            if log:
-                log.collect()
-                batch = min(batch, COLLECT_STEPS)
-            if trace:
-                batch = trace.steps_to_frame(world)
+            logbook.collect()
+            batch = trace.steps_to_frame(world) if trace else min(batch, COLLECT_STEPS)
             began = time.perf_counter()
             game.step(min(batch, last - world.steps))
             if time.perf_counter() - began < BATCH_WALL_S:
                 batch *= 2
-        if log:
-            log.write()
     return events
 
 

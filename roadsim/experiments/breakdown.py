@@ -1,4 +1,4 @@
-"""Where a change made its difference: on which streets, and to whose trips."""
+"""Where a change made its difference: on which streets, and to whose trips and walks."""
 
 from __future__ import annotations
 
@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 from roadsim.city.city import City
 from roadsim.city.courses import Style
 from roadsim.city.grid import ACROSS, EAST, SOUTH, Tile
+from roadsim.experiments.comparison import DRIVERS, Travelers
 from roadsim.experiments.experiment import Experiment
 from roadsim.experiments.findings import Findings, margin_95
-from roadsim.sim.demand.flows import joined
 
 NOTICEABLE: Final = 0.03  # of the greatest change on any street
 LEAST_S: Final = 0.01  # of the mean trip
@@ -39,7 +39,7 @@ class StreetChange(NamedTuple):
 class JourneyChange(NamedTuple):
     start: str
     goal: str
-    trips: int
+    journeys: int
     before_s: float
     after_s: float
 
@@ -50,6 +50,8 @@ class JourneyChange(NamedTuple):
 
 def street_changes(findings: Findings) -> list[StreetChange]:
     """Those of AFTER whose delay clearly changed, the greatest gain first."""
+    if not findings.comparison.trips:
+        return []
     experiment, city = findings.experiment, findings.experiment.after
     labels, count = _street_labels(city), len(city.streets)
     labels[_is_new(experiment, labels)] = -1  # they had no delay to compare with
@@ -75,26 +77,28 @@ def street_changes(findings: Findings) -> list[StreetChange]:
     return sorted(changes, key=lambda street: street.change_s)
 
 
-def journey_changes(findings: Findings) -> list[JourneyChange]:
+def journey_changes(findings: Findings, travelers: Travelers) -> list[JourneyChange]:
     """Between named places, or else ninths of the map. The greatest gain in all comes first."""
     city = findings.experiment.before
-    places = sorted({tile for flow in city.settings.flows for tile in flow.ends or ()})
+    flows = city.settings.flows if travelers == DRIVERS else city.settings.walks
+    places = sorted({tile for flow in flows for tile in flow.ends or ()})
     names = [*DISTRICTS, *(_place_name(city, tile) for tile in places)]
-    trips, ends = joined([trial.trips for trial in findings.before]), []
+    log, ends = findings.logs(travelers)[0], []
     for end in ("from", "to"):
-        x, y = trips[f"{end}_x"].astype(int), trips[f"{end}_y"].astype(int)
+        x, y = log[f"{end}_x"].astype(int), log[f"{end}_y"].astype(int)
         ends.append(3 * (3 * y // city.height) + 3 * x // city.width)
         for index, tile in enumerate(places, len(DISTRICTS)):
             ends[-1][(x == tile[0]) & (y == tile[1])] = index
     pairs, groups, counts = np.unique(
         ends[0] * len(names) + ends[1], return_inverse=True, return_counts=True
     )
-    means_s = (np.bincount(groups, times) / counts for times in np.hstack(findings.times_s))
+    times_s = np.hstack(findings.times_s[travelers])
+    means_s = (np.bincount(groups, times) / counts for times in times_s)
     changes = (
         JourneyChange(names[pair // len(names)], names[pair % len(names)], count, before_s, after_s)
         for pair, count, before_s, after_s in zip(pairs, counts.tolist(), *means_s, strict=True)
     )
-    return sorted(changes, key=lambda journey: journey.change_s * journey.trips)
+    return sorted(changes, key=lambda journey: journey.change_s * journey.journeys)
 
 
 def new_street_tiles(experiment: Experiment) -> list[Tile]:

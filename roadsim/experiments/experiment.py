@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from roadsim.base.errors import RoadsimError
+from roadsim.city.city import City
 from roadsim.city.grid import Tile
 from roadsim.city.settings import MAX_TRIPS, Flow
 from roadsim.games.setup import number, whole_number
@@ -27,7 +28,7 @@ USUAL_SEEDS: Final = 8
 USUAL_SECONDS: Final = 600
 MOST_SEEDS: Final = 1000
 LONGEST_S: Final = 24 * 3600
-MOST_TRIPS: Final = 5_000_000  # over all seeds
+MOST_TRIPS: Final = 5_000_000  # and walks together, over all seeds
 
 
 @dataclass(frozen=True)
@@ -36,8 +37,9 @@ class Experiment:
     after: CityMap
     seeds: int = USUAL_SEEDS
     seed: int = 1  # the first
-    seconds: float = USUAL_SECONDS  # for which trips fall due
+    seconds: float = USUAL_SECONDS  # for which trips and walks fall due
     trips: int | None = None  # an hour, in place of the map's own between all its buildings
+    walks: int | None = None  # likewise
     demand: int = 100  # percent
 
     def __post_init__(self) -> None:
@@ -45,15 +47,17 @@ class Experiment:
         whole_number("seed", self.seed, 0, MAX_SEED - MOST_SEEDS)
         number("seconds", self.seconds, 1, LONGEST_S)
         whole_number("demand", self.demand, 1, MAX_DEMAND_PERCENT)
-        if self.trips is not None:
-            whole_number("trips", self.trips, 0, MAX_TRIPS)
-        expected = self.flows.expected(self.seconds) * self.demand / 100 * self.seeds
+        for name, per_hour in (("trips", self.trips), ("walks", self.walks)):
+            if per_hour is not None:
+                whole_number(name, per_hour, 0, MAX_TRIPS)
+        expected = sum(flows.expected(self.seconds) for flows in self.flows_on(self.before))
+        expected *= self.demand / 100 * self.seeds
         if not expected:
             raise RoadsimError(self._about_no_trips(), self.before.source)
         if expected > MOST_TRIPS:
             raise RoadsimError(
-                f"that would be about {expected:,.0f} trips, and the limit is {MOST_TRIPS:,}."
-                " Ask for fewer seeds or seconds."
+                f"that would be about {expected:,.0f} trips and walks, and the limit is"
+                f" {MOST_TRIPS:,}. Ask for fewer seeds or seconds."
             )
 
     @cached_property
@@ -62,18 +66,17 @@ class Experiment:
         old, new = self.before.tiles, self.after.tiles
         return (0, 0) if old.shape == new.shape else offset_between(old, new)
 
-    @property
-    def flows(self) -> Flows:
-        return Flows(self.before, self.trips)
+    def flows_on(self, city: City) -> tuple[Flows, Flows]:
+        """The trips, and the walks."""
+        return Flows(city, self.trips), Flows(city, self.walks, on_foot=True)
 
-    @property
-    def moved_flows(self) -> tuple[Flow, ...]:
-        """BEFORE's, as they lie on AFTER."""
+    def moved_flows(self, flows: tuple[Flow, ...]) -> tuple[Flow, ...]:
+        """Some of BEFORE's, as they lie on AFTER."""
         return tuple(
             replace(flow, ends=(self.moved(flow.ends[0]), self.moved(flow.ends[1])))
             if flow.ends
             else flow
-            for flow in self.before.settings.flows
+            for flow in flows
         )
 
     def moved(self, tile: Tile) -> Tile:
@@ -88,11 +91,15 @@ class Experiment:
 
     @property
     def caveats(self) -> list[str]:
-        caveats, own = [], self.after.settings.flows
-        if own and set(own) != set(self.moved_flows):
-            caveats.append(
-                "The second map has other trips lines. Both were given the first one's trips."
+        old, new = self.before.settings, self.after.settings
+        caveats = [
+            f"The second map has other {key} lines. Both were given the first one's {key}."
+            for key, given, own in (
+                ("trips", old.flows, new.flows),
+                ("walks", old.walks, new.walks),
             )
+            if own and set(own) != set(self.moved_flows(given))
+        ]
         first, second = stated_reckless(self.before), stated_reckless(self.after)
         if None in (first, second) and (first or second):
             caveats.append(
@@ -103,14 +110,14 @@ class Experiment:
         return caveats + [w.headline for city in cities for w in name_warnings(layout_of(city))]
 
     def _about_no_trips(self) -> str:
-        if not self.flows:
+        if not any(self.flows_on(self.before)):
             return (
                 'this map has no trips to compare. Add a line such as "trips: 2000 an hour"'
-                " above its grid."
+                ' or "walks: 2000 an hour" above its grid.'
             )
         return (
-            f"no trip of this map falls due in the first {self.seconds:g} s. Check the rates and"
-            ' times of its trips lines. A plain "trips" line needs two buildings, such as 1 and 2.'
+            f"no trip or walk of this map falls due in the first {self.seconds:g} s. Check the"
+            " rates and times of its lines. A plain one needs two buildings, such as 1 and 2."
         )
 
 

@@ -20,13 +20,18 @@ from roadsim.base.text import printable
 from roadsim.base.version import VERSION
 from roadsim.city.grid import Tile, beside
 from roadsim.city.stages import USUAL_STAGES
-from roadsim.experiments.breakdown import journey_changes, new_street_tiles, street_changes
-from roadsim.experiments.comparison import FAILURES
+from roadsim.experiments.breakdown import (
+    JourneyChange,
+    journey_changes,
+    new_street_tiles,
+    street_changes,
+)
+from roadsim.experiments.comparison import Travelers
 from roadsim.experiments.experiment import Experiment
 from roadsim.experiments.findings import Findings, Floats
 from roadsim.mapfile.city_map import CityMap
 
-SAME_S: Final = 5  # a trip whose time changed by less neither gained nor lost
+SAME_S: Final = 5  # a trip or walk whose time changed by less neither gained nor lost
 LISTED: Final = 6  # on either side of a table
 PICTURE_PX: Final = 1600
 _BARS: Final = 12  # on either side of the middle one
@@ -35,13 +40,21 @@ _BAR_WIDTHS_S: Final = (2, 5, 10, 20, 30, 60, 120, 300, 600, 1800, 3600)
 
 class Bar(NamedTuple):
     change_s: int  # at its middle
-    trips: int
+    journeys: int
+
+
+class Spread(NamedTuple):
+    """Of the changes in the trips' times, or in the walks'."""
+
+    gained: float  # a share
+    lost: float
+    bars: list[Bar]
+    winners: list[JourneyChange]
+    losers: list[JourneyChange]
 
 
 def write_report(path: Path, findings: Findings) -> None:
     experiment, streets = findings.experiment, street_changes(findings)
-    changes_s = np.diff(np.hstack(findings.times_s), axis=0)[0]
-    journeys = journey_changes(findings)
     pages = jinja2.Environment(
         loader=jinja2.PackageLoader(__package__, "."),
         autoescape=True,
@@ -54,15 +67,10 @@ def write_report(path: Path, findings: Findings) -> None:
         experiment=experiment,
         result=findings.comparison,
         names=names_of(experiment),
-        failures=FAILURES,
         new_streets=_outline(experiment.after, new_street_tiles(experiment)),
         version=VERSION,
         same_s=SAME_S,
-        gained=float((changes_s <= -SAME_S).mean()),
-        lost=float((changes_s >= SAME_S).mean()),
-        bars=_histogram(changes_s),
-        winners=[each for each in journeys if each.change_s <= -1][:LISTED],
-        losers=[each for each in journeys[::-1] if each.change_s >= 1][:LISTED],
+        spreads={travelers: _spread(findings, travelers) for travelers in findings.times_s},
         better=[each for each in streets if each.change_s < 0][:LISTED],
         worse=[each for each in streets[::-1] if each.change_s > 0][:LISTED],
         streets=[(each, _outline(experiment.after, each.tiles)) for each in streets],
@@ -80,6 +88,18 @@ def names_of(experiment: Experiment) -> tuple[str, str]:
         for city in (experiment.before, experiment.after)
     )
     return before, after
+
+
+def _spread(findings: Findings, travelers: Travelers) -> Spread:
+    changes_s = np.diff(np.hstack(findings.times_s[travelers]), axis=0)[0]
+    journeys = journey_changes(findings, travelers)
+    return Spread(
+        float((changes_s <= -SAME_S).mean()),
+        float((changes_s >= SAME_S).mean()),
+        _histogram(changes_s),
+        [each for each in journeys if each.change_s <= -1][:LISTED],
+        [each for each in journeys[::-1] if each.change_s >= 1][:LISTED],
+    )
 
 
 def _histogram(changes_s: Floats) -> list[Bar]:
@@ -114,7 +134,7 @@ def _edited_tiles(experiment: Experiment) -> str:
 
 
 def _road_codes(city: CityMap) -> np.ndarray:
-    """Equal for two tiles that a driver would find alike."""
+    """Equal for two tiles that those who use them would find alike."""
     codes = city.exits.astype(np.int64) + 16 * city.arms.astype(np.int64)
     codes.ravel()[city.controls.cells] += 256 * city.controls.kinds.astype(np.int64)
     codes += city.upper_arms.astype(np.int64) << 12
@@ -137,6 +157,11 @@ def _rules_of(city: CityMap) -> Iterator[tuple[Tile, object]]:
                 yield tile, (lights.stages, lights.greens_s, lights.offset_s)
     yield from ((tile, sorted(rows.items())) for tile, rows in city.sections.rows.items())
     yield from ((barrier.tile, barrier.kind) for barrier in city.settings.barriers)
+    yield from ((crossing.tile, crossing.kind) for crossing in city.settings.crossings)
+    for line in city.settings.buses:
+        yield from (
+            (stop, (line.name, line.every_s, line.from_s, line.to_s)) for stop in line.stops
+        )
 
 
 def _faded_picture(city: CityMap) -> str:

@@ -58,7 +58,7 @@ def _trials(experiment: Experiment, processes: int) -> Generator[Trial, None, No
                 yield outcome.result()
         except BrokenExecutor:
             raise RoadsimError(
-                "a process that ran the trips was cut off. If memory is short, use fewer processes."
+                "a process that ran a trial was cut off. If memory is short, use fewer processes."
                 ' A script must call compare under `if __name__ == "__main__":`.'
             ) from None
         except BaseException:

@@ -1,4 +1,4 @@
-"""One map under one seed's trips, driven until they have all ended."""
+"""One map under one seed's trips and walks, run until they have all ended."""
 
 from __future__ import annotations
 
@@ -10,19 +10,22 @@ from typing import Final, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from roadsim.compiled.records import Table
+from roadsim.city.grid import TILE_M
+from roadsim.compiled.records import Table, concatenated, new_rows
+from roadsim.experiments.access import access_m
 from roadsim.experiments.experiment import Experiment, stated_reckless
-from roadsim.experiments.walking import walks_m
+from roadsim.experiments.findings import WALKING_MPS
 from roadsim.mapfile.city_map import CityMap
 from roadsim.network.build import build_network
 from roadsim.network.network import Network
 from roadsim.sim.clock import STEPS_PER_S
-from roadsim.sim.demand.flows import Flows, in_order, joined
+from roadsim.sim.demand.flows import in_order
 from roadsim.sim.trips import Outcome
+from roadsim.sim.walks import Walk
 from roadsim.sim.world import Simulation
 
-PATIENCE_S: Final = 1800  # with no trip ending, after which the rest count as unfinished
-COLLECTING_S: Final = 60  # between takings of the trips that have ended
+PATIENCE_S: Final = 1800  # with none ending, after which the rest count as unfinished
+COLLECTING_S: Final = 60  # between takings of those that have ended
 
 
 class Trial(NamedTuple):
@@ -30,19 +33,23 @@ class Trial(NamedTuple):
     cells: NDArray[np.intp]  # the tiles on which time was lost, by their place in reading order
     lost_s: NDArray[np.float32]
     # By trip, on AFTER: how much further it is to and from the driveways than on BEFORE.
-    longer_walk_m: NDArray[np.float64] | float = 0.0
+    longer_access_m: NDArray[np.float64] | float = 0.0
+    walks: Table = new_rows(Walk, 0)[:]  # like `trips`
 
 
 class Side:
-    """BEFORE or AFTER. It starts empty, and has BEFORE's trips and their ways in and out."""
+    """BEFORE or AFTER. It starts empty, and has BEFORE's demand and its ways in and out."""
 
     def __init__(self, experiment: Experiment, is_after: bool) -> None:
         city, before = experiment.after if is_after else experiment.before, experiment.before
-        flows = experiment.moved_flows if is_after else city.settings.flows
-        self.city = replace(city, settings=replace(city.settings, flows=flows, head_start_s=0.0))
+        flows, walks = before.settings.flows, before.settings.walks
+        if is_after:
+            flows, walks = experiment.moved_flows(flows), experiment.moved_flows(walks)
+        settings = replace(city.settings, flows=flows, walks=walks, head_start_s=0.0)
+        self.city = replace(city, settings=settings)
         self.reckless = stated_reckless(city) or 0.0  # or chance wrecks would drown the change
         with_its_drivers = replace(before.settings, slow=city.settings.slow)
-        self.flows = Flows(replace(before, settings=with_its_drivers), experiment.trips)
+        self.flows = experiment.flows_on(replace(before, settings=with_its_drivers))
 
     @cached_property
     def network(self) -> Network:
@@ -58,42 +65,72 @@ class Trials:
 
     def run(self, seed: int, is_after: bool) -> Trial:
         experiment, side = self._experiment, self._after if is_after else self._before
-        due = side.flows.timetable(seed, experiment.seconds, experiment.demand / 100, side.reckless)
+        seconds, scale = experiment.seconds, experiment.demand / 100
+        trips, walks = (each.timetable(seed, seconds, scale, side.reckless) for each in side.flows)
         if not is_after:
-            return self._drive(side, seed, due)
-        former_m = walks_m(self._before.city, self._before.network, due)
-        due = _moved(due, *experiment.offset, side.city)
-        longer_m = walks_m(side.city, side.network, due) - former_m
-        return self._drive(side, seed, due)._replace(longer_walk_m=longer_m)
+            return self._play(side, seed, trips, walks)
+        former_m = access_m(self._before.city, self._before.network, trips)
+        trips, walks = (_moved(due, *experiment.offset, side.city) for due in (trips, walks))
+        longer_m = access_m(side.city, side.network, trips) - former_m
+        return self._play(side, seed, trips, walks)._replace(longer_access_m=longer_m)
 
     def warm_up(self) -> None:
         """Load the compiled rules once, for the processes that are forked from this one."""
         self._world(self._before, self._experiment.seed).step()
 
     def _world(self, side: Side, seed: int) -> Simulation:
-        trips = self._experiment.trips
-        return Simulation(side.city, None, 0, side.reckless, seed, trips, side.network)
+        trips, walks = self._experiment.trips, self._experiment.walks
+        return Simulation(side.city, None, 0, side.reckless, seed, trips, side.network, walks)
 
-    def _drive(self, side: Side, seed: int, due: Table) -> Trial:
-        world, lost_s, ended = (
-            self._world(side, seed),
-            np.zeros(side.city.tiles.shape, np.float32),
-            [],
-        )
-        world.follow_timetable(due)
-        second, last_end_s, left = 0, math.ceil(self._experiment.seconds), len(due)
-        while left and second - last_end_s <= PATIENCE_S:
+    def _play(self, side: Side, seed: int, trips: Table, walks: Table) -> Trial:
+        """Buses and wandering cars never stop coming, so it waits only for trips and walks."""
+        city, world = side.city, self._world(side, seed)
+        world.follow_timetable(trips, walks)
+        lost_s, ended_trips, ended_walks = np.zeros(city.tiles.shape, np.float32), [], []
+        round_the_map_s = 2 * (city.width + city.height) * TILE_M / WALKING_MPS
+        driving = _Waiting(len(trips), self._experiment.seconds, PATIENCE_S)
+        walking = _Waiting(len(walks), self._experiment.seconds, PATIENCE_S + round_the_map_s)
+        second = 0
+        while driving.goes_on or walking.goes_on:
             world.step(STEPS_PER_S)
-            world.time_lost(lost_s)
             second += 1
-            if len(due) - world.trips_ended < left:
-                last_end_s, left = max(last_end_s, second), len(due) - world.trips_ended
+            if driving.goes_on:
+                world.time_lost(lost_s)
+            driving.note(second, world.trips_ended)
+            walking.note(second, world.walks_ended)
             if second % COLLECTING_S == 0:
-                ended.append(world.take_ended_trips())
-        trips = in_order(joined([*ended, world.trip_log()]), "id")
-        trips["end_s"][trips["outcome"] <= Outcome.UNDER_WAY] = second
+                ended_trips.append(world.take_ended_trips())
+                ended_walks.append(world.take_ended_walks())
         cells = np.flatnonzero(lost_s)
-        return Trial(trips, cells, lost_s.ravel()[cells])
+        return Trial(
+            driving.log([*ended_trips, world.trip_log()]),
+            cells,
+            lost_s.ravel()[cells],
+            walks=walking.log([*ended_walks, world.walk_log()]),
+        )
+
+
+class _Waiting:
+    """For the trips to end, or for the walks. Each has a patience of its own."""
+
+    def __init__(self, count: int, due_until_s: float, patience_s: float) -> None:
+        self._count, self._patience_s = count, patience_s
+        self._second, self._ended, self._last_end_s = 0, 0, math.ceil(due_until_s)
+
+    @property
+    def goes_on(self) -> bool:
+        return self._ended < self._count and self._second - self._last_end_s <= self._patience_s
+
+    def note(self, second: int, ended: int) -> None:
+        if self.goes_on:
+            if ended > self._ended:
+                self._last_end_s = max(self._last_end_s, second)
+            self._second, self._ended = second, ended
+
+    def log(self, batches: list[Table]) -> Table:
+        log = in_order(concatenated(batches)[:], "id")
+        log["end_s"][log["outcome"] <= Outcome.UNDER_WAY] = self._second
+        return log
 
 
 def _moved(trips: Table, dx: int, dy: int, city: CityMap) -> Table:

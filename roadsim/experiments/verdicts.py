@@ -10,8 +10,9 @@ from roadsim.base.errors import RoadsimError
 from roadsim.experiments.breakdown import StreetChange, street_changes
 from roadsim.experiments.comparison import Comparison
 from roadsim.experiments.experiment import Experiment
-from roadsim.experiments.findings import Findings, walking_s
+from roadsim.experiments.findings import Findings, access_s
 from roadsim.games.puzzles.puzzle import Puzzle
+from roadsim.games.setup import Setup
 from roadsim.mapfile.city_map import CityMap, map_of
 from roadsim.sim.demand.flows import Flows, joined
 from roadsim.sim.frame import Frame
@@ -40,17 +41,18 @@ class Attempt(NamedTuple):
     failed: int
 
 
-def against_saved(saved: CityMap, frame: Frame, trips: int | None) -> Experiment:
+def against_saved(saved: CityMap, frame: Frame, setup: Setup) -> Experiment:
     """A map whose cars only wander is given trips between its buildings."""
-    if trips is None and not saved.settings.flows:
+    trips, walks = setup.trips, setup.walks
+    has_walks = Flows(saved, walks, on_foot=True).expected(SECONDS) > 0
+    if trips is None and not saved.settings.flows and (frame.civilians_wanted or not has_walks):
         trips = max(_LEAST_TRIPS, _TRIPS_A_CAR * frame.civilians_wanted)
-    if not (saved.has_roads and Flows(saved, trips).expected(SECONDS)):
+    if not (saved.has_roads and (has_walks or Flows(saved, trips).expected(SECONDS))):
         raise RoadsimError(
             "The saved map has no trips to compare. Give it roads and buildings, and save it."
         )
-    return Experiment(
-        saved, map_of(frame.city), SEEDS, 1, SECONDS, trips, frame.demand_percent or 100
-    )
+    demand = frame.demand_percent or 100
+    return Experiment(saved, map_of(frame.city), SEEDS, 1, SECONDS, trips, walks, demand)
 
 
 def attempt_at(puzzle: Puzzle, city: CityMap) -> Experiment:
@@ -72,6 +74,6 @@ def verdict_of(experiment: Experiment, trials: list[Trial]) -> Verdict:
 def attempt_of(experiment: Experiment, trials: list[Trial]) -> Attempt:
     trips = joined([trial.trips for trial in trials])
     failed = int(np.count_nonzero(trips["outcome"] != Outcome.ARRIVED))
-    walked_s = sum(float(walking_s(trial.longer_walk_m).sum()) for trial in trials)
+    walked_s = sum(float(access_s(trial.longer_access_m).sum()) for trial in trials)
     mean_s = round(float((trips["end_s"] - trips["due_s"]).mean()) + walked_s / len(trips), 1)
     return Attempt(None if failed else mean_s, failed)

@@ -1,6 +1,7 @@
 """The plain city that roadsim and other programs are timed in."""
 
 import multiprocessing
+from dataclasses import replace
 
 from roadsim.city.grid import TILE_M
 from roadsim.mapfile.reader import parse_city
@@ -16,6 +17,10 @@ def grid(junctions):
     return parse_city(
         "\n".join([street, *([block] * (BLOCK_TILES - 1) + [street]) * (junctions - 1)])
     )
+
+
+def for_cars_alone(city):
+    return replace(city, settings=replace(city.settings, walks=(), crossings=(), buses=()))
 
 
 def apart(function, *arguments):

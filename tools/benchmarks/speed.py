@@ -12,7 +12,7 @@ from roadsim.sim import world as simulation
 from roadsim.sim.clock import STEP_S
 from roadsim.sim.warm_up import warm_up
 from tools.benchmarks import sumo, trips
-from tools.benchmarks.grids import apart, grid
+from tools.benchmarks.grids import apart, for_cars_alone, grid
 from tools.benchmarks.plots import panels
 
 # Junctions a side, cars, and simulated seconds to time. The density is the same throughout.
@@ -27,7 +27,7 @@ def measure(make_city, shape, cars, seconds, threads):
     """Updates a second, seconds to load, and peak megabytes."""
     warm_up()
     began = time.perf_counter()
-    world = simulation.Simulation(make_city(*shape), cars, police=0, trips=0)
+    world = simulation.Simulation(for_cars_alone(make_city(*shape)), cars, police=0, trips=0)
     loading_s = time.perf_counter() - began
     assert world.car_count == cars
     world.pool.threads = threads
@@ -41,7 +41,8 @@ def measure(make_city, shape, cars, seconds, threads):
 def measure_trips(make_city, shape, per_hour, filling_s, seconds):
     """Updates a second, the mean number of cars, and peak megabytes."""
     warm_up()
-    world = simulation.Simulation(make_city(*shape), cars=0, police=0, trips=per_hour)
+    city = for_cars_alone(make_city(*shape))
+    world = simulation.Simulation(city, cars=0, police=0, trips=per_hour)
     world.step(round(filling_s / STEP_S))
     before_s, began = world.car_seconds, time.perf_counter()
     world.step(round(seconds / STEP_S))

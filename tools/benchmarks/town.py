@@ -20,6 +20,7 @@ from roadsim.sim.demand.flows import Flows
 from roadsim.sim.trips import Outcome
 from roadsim.sim.warm_up import warm_up
 from roadsim.sim.world import Simulation
+from tools.benchmarks.grids import for_cars_alone
 
 TOWN = "wrenmouth"
 ENDS = "from_x", "from_y", "to_x", "to_y"
@@ -129,7 +130,7 @@ def comparison_s():
 
 def main():
     warm_up()
-    city = roadsim.load_map(TOWN)
+    city = for_cars_alone(roadsim.load_map(TOWN))
     city = replace(city, settings=replace(city.settings, head_start_s=0.0))
     trips = Flows(city, None).timetable(1, DUE_S, 1.0, 0.0)
     with tempfile.TemporaryDirectory() as folder:

@@ -162,7 +162,7 @@ def report_reload(player, folder):
     path, city = folder / "vast.map", generate("city", 4096, 4095)
     grid = city_text(city).rpartition("\n\n")[2]  # its settings point at tiles that will move
     path.write_text(grid, encoding="utf-8")
-    screen = player.open(Plan(load_city(path), Setup(cars=10_000, trips=0)))
+    screen = player.open(Plan(load_city(path), Setup(cars=10_000, trips=0, walks=0)))
     set_zoom(player, screen, 2)
     path.write_text(f"{'g' * city.width}\n{grid}", encoding="utf-8")
     reloaded_s = []
@@ -198,7 +198,7 @@ def main(cold=True):
     with tempfile.TemporaryDirectory() as folder, sharing_the_lock(), open_player() as player:
         os.environ["ROADSIM_DATA"] = folder
         print(f"Drawn by {player.window.ctx.info.RENDERER}\n")
-        huge = Plan(generate("city", 1024, 1024), Setup(cars=100_000, trips=0))
+        huge = Plan(generate("city", 1024, 1024), Setup(cars=100_000, trips=0, walks=0))
         report_drawing(player, huge)
         report_orders(player)
         player.window.stopwatch = time.perf_counter

@@ -11,7 +11,7 @@ from roadsim.compiled.records import Table
 from roadsim.games.dispatch.calls import Incident
 from roadsim.sim.frame import Car
 from roadsim.sim.maneuvers.roadblock import DODGES
-from roadsim.sim.vehicles import Activity, Role
+from roadsim.sim.vehicles import BUS_MODEL, Activity, Role
 
 if TYPE_CHECKING:
     from roadsim.sim.world import Simulation
@@ -33,6 +33,7 @@ def ordinary_drivers_near(world: Simulation, tile: Tile) -> Table:
     x, y = center_of(tile)
     cars = world.cars_within(x - SEARCH_M, y - SEARCH_M, x + SEARCH_M, y + SEARCH_M)
     ordinary = np.isin(cars["role"], (Role.CAREFUL, Role.RECKLESS))
+    ordinary &= cars["model"] != BUS_MODEL
     cars = cars[ordinary & ~np.isin(cars["activity"], _NO_SUSPECTS)]
     return cars[np.lexsort((cars["id"], np.hypot(cars["x"] - x, cars["y"] - y)))]
 

@@ -8,6 +8,7 @@ from typing import Final
 from roadsim.base.errors import RoadsimError
 from roadsim.city.grid import center_of
 from roadsim.experiments.breakdown import StreetChange
+from roadsim.experiments.comparison import Comparison
 from roadsim.experiments.verdicts import Verdict, against_saved, verdict_of
 from roadsim.games.setup import Setup
 from roadsim.runtime.live.background import Background
@@ -18,10 +19,10 @@ from roadsim.ui.city.state.screen_state import ScreenState
 from roadsim.ui.kit import theme, widgets
 from roadsim.ui.kit.canvas import Canvas
 from roadsim.ui.kit.geometry import Rect, clamp
-from roadsim.ui.kit.theme import Color
+from roadsim.ui.kit.theme import Color, Font
 
 _ROW_H: Final = 20
-_ROOM_H: Final = 180  # for its own head, and a legend
+_ROOM_H: Final = 160  # for its own head, and a legend
 _MOST_ROWS: Final = 4
 _MOST_MARKED: Final = 24
 _COLORS: Final = {"faster": theme.GOOD, "slower": theme.DANGER}
@@ -42,7 +43,7 @@ class Comparing:
         draft, former = state.game_view.draft, self._trials
         if draft is None or state.running_map.text == draft.saved.text:
             raise RoadsimError("Nothing has changed since the map was last saved.")
-        experiment, before = against_saved(draft.saved, state.frame, self._setup.trips), None
+        experiment, before = against_saved(draft.saved, state.frame, self._setup), None
         is_known = former and len(former.done) >= experiment.seeds
         if former and is_known and replace(former.experiment, after=experiment.after) == experiment:
             before = former.done[: experiment.seeds]
@@ -71,39 +72,43 @@ class Comparing:
         if not (self.is_shown and self._trials):
             return column
         verdict = self._trials.result
-        notes = self._notes(verdict, state) if verdict else []
-        fitting = int(clamp((column.h - _ROOM_H) // _ROW_H - len(notes), 0, _MOST_ROWS))
+        lines = self._lines(verdict.comparison, state) if verdict else []
+        fitting = int(clamp((column.h - _ROOM_H) // _ROW_H - len(lines), 0, _MOST_ROWS))
         streets = _by_size(verdict)[:fitting] if verdict else []
-        rect, column = column.cut_bottom(70 + _ROW_H * (len(notes) + len(streets)), gap=8)
+        rect, column = column.cut_bottom(50 + _ROW_H * max(len(lines) + len(streets), 1), gap=8)
         widgets.panel(canvas, rect)
         widgets.close_button(canvas, rect, Verb.DISMISS)
-        top, room = rect.inset(12, 10).cut_top(48)
+        top, room = rect.inset(12, 10).cut_top(28)
         if verdict is None:
             canvas.text("Comparing with the saved map", top.x, top.y + 9, theme.BOLD.sized(13))
             widgets.meter(canvas, Rect(top.x, top.y + 32, top.w, 8), self._trials.progress)
             return column
         found = verdict.comparison
-        color = _COLORS.get(found.verdict, theme.TEXT)
-        canvas.text(found.verdict.capitalize(), top.x, top.y + 10, theme.BOLD.sized(18), color)
-        words = f"Mean trip {found.before_s:,.1f} s → {found.after_s:,.1f} s"
-        canvas.text(words, top.x, top.y + 36, theme.BOLD.sized(13), width=top.w)
-        for note, color in notes:
+        colors = {_COLORS.get(change.verdict) for change in found.changes.values()} - {None}
+        color = colors.pop() if len(colors) == 1 else None
+        font = theme.BOLD.sized(13 if len(colors) > 1 else 16 if found.walks else 18)
+        canvas.text(found.headline, top.x, top.y + 10, font, color or theme.TEXT, width=top.w - 16)
+        for words, font, color in lines:
             row, room = room.cut_top(_ROW_H)
-            canvas.text(note, row.x, row.center[1] - 2, theme.SMALL, color, width=row.w)
+            canvas.text(words, row.x, row.center[1] - 2, font, color, width=row.w)
         for street in streets:
             row, room = room.cut_top(_ROW_H)
             _draw_street(canvas, row, street)
         return column
 
-    def _notes(self, verdict: Verdict, state: ScreenState) -> list[tuple[str, Color]]:
-        found = verdict.comparison
-        margin_s = found.ci95_s[1] - found.change_s
-        notes = [(f"± {margin_s:.1f} s, over the same {found.trips:,} trips", theme.MUTED)]
-        if (lost := found.before_outcomes["arrived"] - found.after_outcomes["arrived"]) > 0:
-            notes.append((f"{lost:,} more of them fail to arrive", theme.DANGER))
+    def _lines(self, found: Comparison, state: ScreenState) -> list[tuple[str, Font, Color]]:
+        lines = []
+        for travelers, change in found.changes.items():
+            journey, margin_s = travelers.journey, change.ci95_s[1] - change.change_s
+            color = _COLORS.get(change.verdict, theme.TEXT) if found.walks else theme.TEXT
+            means = f"Mean {journey} {change.before_s:,.1f} s → {change.after_s:,.1f} s"
+            interval = f"± {margin_s:.1f} s, over the same {change.journeys:,} {journey}s"
+            lines += [(means, theme.BOLD.sized(13), color), (interval, theme.SMALL, theme.MUTED)]
+            if (lost := change.before_outcomes["arrived"] - change.after_outcomes["arrived"]) > 0:
+                lines.append((f"{lost:,} more of them fail to arrive", theme.SMALL, theme.DANGER))
         if not self._is_current(state):
-            notes.append(("You have built more since.", theme.ACCENT))
-        return notes
+            lines.append(("You have built more since.", theme.SMALL, theme.ACCENT))
+        return lines
 
     def _is_current(self, state: ScreenState) -> bool:
         return bool(self._trials and self._trials.is_of(state.running_map))

@@ -1,4 +1,4 @@
-"""The walks between places and their driveways, which a change of the roads can lengthen."""
+"""The way on foot between a place and its driveway, which a change of the roads can lengthen."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from roadsim.network.driveways import measure_walks
 from roadsim.network.network import Network
 
 
-def walks_m(city: City, network: Network, trips: Table) -> NDArray[np.float64]:
+def access_m(city: City, network: Network, trips: Table) -> NDArray[np.float64]:
     """For each trip, at both ends together. A gateway or a street's side has none."""
     ends = [trips[f"{end}_y"] * city.width + trips[f"{end}_x"] for end in ("from", "to")]
     cells, which = np.unique(np.concatenate(ends), return_inverse=True)
