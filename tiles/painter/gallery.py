@@ -4,6 +4,7 @@ from tiles.painter import (
     apartments,
     blasts,
     bridges,
+    buses,
     driveways,
     factories,
     greenery,
@@ -33,7 +34,7 @@ def all_images() -> dict[str, Pixels]:
         "": (roads, greenery, water, houses, offices, station),
         "buildings/": (apartments, shops, factories, schools, squares),
         "streets/": (one_ways, motorways, roundabouts, bridges, markings, lanes),
-        "sprites/": (vehicles, lamps, signs, blasts, driveways),
+        "sprites/": (vehicles, buses, lamps, signs, blasts, driveways),
     }
     return {
         f"{folder}{canvas.name}.pcx": canvas.pixels
