@@ -10,17 +10,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from roadsim.city.grid import Tile
-from roadsim.runtime.trip_log import HEADER
-from roadsim.sim.trips import Outcome
+from roadsim.compiled.records import Table
+from roadsim.runtime.logs import log_columns
 from roadsim.sim.vehicles import MODELS, Activity
+from roadsim.sim.walks import Doing
 
 if TYPE_CHECKING:
     from roadsim.sim.world import Simulation
 
 _KINDS: Final = np.array([model.name for model in MODELS])
 _STATES: Final = np.array([Activity(code).name.lower() for code in range(len(Activity))])
+_DOINGS: Final = np.array([doing.name.lower() for doing in Doing])
 _SHORTEST_PHASE_COLUMN: Final = 40  # characters
-_OUTCOMES: Final = np.array([outcome.name.lower() for outcome in Outcome])
 
 
 def cars_array(world: Simulation) -> NDArray[Any]:
@@ -34,13 +35,17 @@ def cars_array(world: Simulation) -> NDArray[Any]:
     )[np.argsort(cars["id"])]
 
 
-def trips_array(world: Simulation) -> NDArray[Any]:
-    trips = world.trip_log()
-    columns = {name: trips[name] for name in HEADER.split(",")}
-    has_ended = trips["outcome"] > Outcome.UNDER_WAY
-    for name, holds in (("start_s", trips["car"] > 0), ("end_s", has_ended), ("meters", has_ended)):
-        columns[name] = np.where(holds, trips[name], np.nan)
-    return _array(**columns | {"outcome": _OUTCOMES[trips["outcome"]]})
+def people_array(world: Simulation) -> NDArray[Any]:
+    people = world.people
+    return _array(
+        id=people["id"],
+        state=_DOINGS[people["doing"]],
+        **{name: people[name] for name in ("x", "y", "heading", "speed")},
+    )[np.argsort(people["id"])]
+
+
+def log_array(log: Table) -> NDArray[Any]:
+    return _array(**log_columns(log))
 
 
 def lights_array(world: Simulation) -> NDArray[Any]:
