@@ -61,8 +61,7 @@ def _lines(city: CityMap, moves: Moves) -> dict[_Line, None]:
         if isinstance(setting, TileSetting) and not (uses_name := bool(setting.named)):
             spot = Spot.of(setting)
             moved = [each.given(setting) for each in moves.get((key, spot), [spot])]
-        if key != "trips":
-            found += (_Line(key, uses_name, *head_and_value(each, city.settings)) for each in moved)
+        found += (_Line(key, uses_name, *head_and_value(each, city.settings)) for each in moved)
     return dict.fromkeys(found)
 
 

@@ -1,4 +1,4 @@
-"""The lines that calm a neighborhood: `barrier` and `zone`."""
+"""The lines that calm a neighborhood: `barrier`, `crossing` and `zone`."""
 
 from __future__ import annotations
 
@@ -9,9 +9,16 @@ from roadsim.base.text import quoted, suggestion
 from roadsim.city.city import City
 from roadsim.city.courses import Course
 from roadsim.city.grid import Tile
-from roadsim.city.settings import BarrierKind, BarrierSetting, Settings, ZoneSetting
+from roadsim.city.settings import (
+    BarrierKind,
+    BarrierSetting,
+    CrossingKind,
+    CrossingSetting,
+    Settings,
+    ZoneSetting,
+)
 from roadsim.mapfile.syntax.settings.headings import open_chains
-from roadsim.mapfile.syntax.settings.placed_values import ONE_PLACE, Namer, off_street
+from roadsim.mapfile.syntax.settings.placed_values import ONE_PLACE, Namer, off_street, what_is
 from roadsim.mapfile.syntax.settings.setting_values import Choice, read_part, speed_limit
 from roadsim.mapfile.syntax.settings.words import bare
 
@@ -19,6 +26,12 @@ _BARRIERS: Final = Choice(
     {
         **dict.fromkeys(["bollards", "bollard"], BarrierKind.BOLLARDS),
         **dict.fromkeys(["bus gate", "bus-gate", "bus_gate", "busgate"], BarrierKind.BUS_GATE),
+    }
+)
+_CROSSINGS: Final = Choice(
+    {
+        **dict.fromkeys(["zebra", "crosswalk", "marked"], CrossingKind.ZEBRA),
+        **dict.fromkeys(["lights", "light", "signals", "pelican", "puffin"], CrossingKind.LIGHTS),
     }
 )
 
@@ -56,6 +69,37 @@ class BarrierValue:
         if misfit := city.barriers.misfits.get(setting):
             raise ValueError(misfit)
         return city.streets.street_at(setting.tile)
+
+
+class CrossingValue:
+    heads: tuple[str, ...] = ("PLACE",)
+    wanted = ONE_PLACE
+    example = "crossing C: zebra"
+
+    def read(self, tiles: list[Tile], text: str, settings: Settings) -> CrossingSetting:
+        words = " ".join(bare(text).lower().split()).removesuffix(" crossing")
+        if words not in _CROSSINGS.words:
+            advice = suggestion(words, map(_CROSSINGS.write, CrossingKind))
+            raise ValueError(f'a crossing is "zebra" or "lights", not {quoted(words)}.{advice}')
+        return CrossingSetting(tiles[0], _CROSSINGS.words[words])
+
+    def write(self, setting: CrossingSetting, settings: Settings, place: Namer) -> tuple[str, str]:
+        return place(setting.tile), _CROSSINGS.write(setting.kind)
+
+    def misfit(self, grid: City, tile: Tile) -> str:
+        what = what_is(grid, tile)
+        if not grid.is_road(tile):
+            return f"is {what}. Point at a tile of the street."
+        if Course.of(int(grid.courses[tile[::-1]])).is_ring:
+            return "is on a roundabout's ring. Move it to a street that leads there."
+        if what == "a junction":
+            return "is a junction, where people cross anyway. Move it along a street."
+        if what == "a flyover" or grid.roads.arm_count(tile) == 1:
+            return f"is {'a dead end' if what == 'a street' else what}. Move it along the street."
+        return ""
+
+    def subject(self, city: City, setting: CrossingSetting) -> Tile:
+        return setting.tile
 
 
 class ZoneValue:

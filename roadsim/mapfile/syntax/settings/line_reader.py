@@ -9,15 +9,21 @@ from typing import Any, Final
 
 from roadsim.city.city import City
 from roadsim.city.grid import Tile
-from roadsim.city.settings import NamedPlace, TileSetting
+from roadsim.city.settings import BusLine, NamedPlace, TileSetting
 from roadsim.mapfile.syntax.layout import Layout
 from roadsim.mapfile.syntax.problems import MAX_LISTED, Problem
+from roadsim.mapfile.syntax.settings.bus_value import LINE_NAME
 from roadsim.mapfile.syntax.settings.headings import HEADING, Spot, heading_in
 from roadsim.mapfile.syntax.settings.names import Names, folded
-from roadsim.mapfile.syntax.settings.places import PLACE, Places, named_place, spelled
+from roadsim.mapfile.syntax.settings.places import PLACE, Places, named_place, places_in, spelled
 from roadsim.mapfile.syntax.settings.setting_lines import PlacedLine
 
-BETWEEN_PLACES: Final = ("trips", "zone")  # the other keys are about the place itself
+BETWEEN_PLACES: Final = (
+    "trips",
+    "walks",
+    "zone",
+    "bus",
+)  # the other keys are about the place itself
 Read = list[tuple[PlacedLine, Any]]  # a line that uses a name may stand many times
 
 
@@ -57,8 +63,10 @@ class LineReader:
 
     def _read(self, line: PlacedLine) -> list[Any]:
         kind, (at, head) = line.kind, line.after_key
+        if line.key == "bus":
+            return [self._bus(line)]
         shape = " ".join(HEADING.sub(" HEADING", PLACE.sub("PLACE", head.lower())).split())
-        places = list(PLACE.finditer(head))
+        places = places_in(line.found)
         if shape not in kind.heads or shape.count("PLACE") != len(places):
             raise _Fault(f'{line.key} {kind.wanted}, as in "{kind.example}".', at)
         heading = heading_in(head)
@@ -71,8 +79,18 @@ class LineReader:
         setting = replace(self._value(line, [spots[0].tile]), named=named)
         return [spot.given(setting) for spot in spots]
 
+    def _bus(self, line: PlacedLine) -> BusLine:
+        kind, (at, name) = line.kind, line.after_key
+        if not LINE_NAME.fullmatch(name):
+            raise _Fault(f'{line.key} {kind.wanted}, as in "{kind.example}".', at)
+        places = places_in(line.found)
+        # A fault of the whole line comes first, since it may be why a word looks like a place.
+        bus: BusLine = self._value(line, [(0, 0)] * len(places))
+        stops = (tile for place in places for tile in self._tiles(line, place))
+        return replace(bus, name=name, stops=tuple(stops))
+
     def _tiles(self, line: PlacedLine, place: re.Match[str]) -> list[Tile]:
-        at = line.after_key[0] + place.start()
+        at = place.start()
         try:
             if place["name"]:
                 return self._names.tiles(line.key, named_place(place))
@@ -118,6 +136,9 @@ def rank(setting: object) -> tuple[bool, ...]:
 
 
 def about_repeat(line: PlacedLine, first: int) -> str:
+    if line.key == "bus":
+        return f"is already the name of the bus on line {first}. Give this one another."
     thing = {"lanes": "direction", "barrier": "street"}.get(line.key, line.key)
-    remedy = "Keep one of the two" if line.key == "barrier" else "Make one line of them"
+    is_either = line.key in ("barrier", "crossing")
+    remedy = "Keep one of the two" if is_either else "Make one line of them"
     return f"is the same {thing} as on line {first}. {remedy}."

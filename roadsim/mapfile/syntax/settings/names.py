@@ -19,7 +19,7 @@ from roadsim.city.gazetteer import Gazetteer
 from roadsim.city.grid import COMPASS, ISLAND, STEP_X, STEP_Y, Tile, beside
 from roadsim.city.settings import BarrierKind, BarrierSetting, NamedPlace, StreetSetting
 from roadsim.city.walks import Visit
-from roadsim.mapfile.syntax.settings.calming_values import BarrierValue
+from roadsim.mapfile.syntax.settings.calming_values import BarrierValue, CrossingValue
 from roadsim.mapfile.syntax.settings.headings import Spot, open_chains
 
 # An order cannot hold a semicolon, and has a comma in its place.
@@ -62,12 +62,14 @@ class Names:
             return [Spot(tile) for tile in self._meetings(place)]
         if key == "barrier":
             return [Spot(self._site_of_barrier(place))]
+        if key == "crossing":
+            return [Spot(self._site_of_crossing(place))]
         if key == "street" and place.heading is None:
             return [Spot(street.middle.tile) for street in self._streets(place)]
         return [Spot(each.middle.tile, each.middle.way_out) for each in self._directions(place)]
 
     def tiles(self, key: str, place: NamedPlace) -> list[Tile]:
-        """All that a zone's box is to take in, or the one at which trips begin or end."""
+        """All that a zone's box is to take in, or the one for a trip's end or a bus's stop."""
         if place.at:
             return self._meetings(place)[: None if key == "zone" else 1]
         streets = self._streets(place)
@@ -145,6 +147,11 @@ class Names:
             return bool(misfit), min(map(grid.roads.arm_count, street.ends)) == 1
 
         return min(self._streets(place), key=drawbacks).middle.tile
+
+    def _site_of_crossing(self, place: NamedPlace) -> Tile:
+        """Mid-way along the longest street that can have one."""
+        middles = (street.middle.tile for street in self._streets(place))
+        return min(middles, key=lambda tile: bool(CrossingValue().misfit(self._grid, tile)))
 
     def _nodes(self, streets: list[_Street]) -> dict[Tile, Tile]:
         """The junctions and flyovers along them, each with its first tile that they touch."""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
@@ -21,6 +21,24 @@ PLACE: Final = re.compile(
     rf"(?P<name>{_NAME})(?:\s*(?i:at|and|&)\s*(?P<at>{_NAME}))?|"
     r"(?<![\w.-])(?:(?P<x>-?[0-9]{1,9})\s*,\s*(?P<y>-?[0-9]{1,9})|(?P<letter>[^\W\d_]))(?![\w.-])"
 )
+# The start of a bus's value.
+STOPS: Final = re.compile(rf"(?:{_NAME}|(?!\b(?i:every))[^;]){{0,20000}}")
+
+
+def places_in(setting: re.Match[str]) -> list[re.Match[str]]:
+    """Those of a whole line: in its head, or for a bus after the colon."""
+    start, end = setting.span("head")
+    if setting["head"].split()[0].lower() == "bus":
+        start, end = next(STOPS.finditer(setting.string, setting.start("value"))).span()
+    return list(PLACE.finditer(setting.string, start, end))
+
+
+def with_places(setting: re.Match[str], spell: Callable[[re.Match[str]], str]) -> str:
+    """The line, with each place spelled anew."""
+    line = setting.string
+    for place in reversed(places_in(setting)):
+        line = line[: place.start()] + spell(place) + line[place.end() :]
+    return line
 
 
 def named_place(place: re.Match[str], heading: int | None = None) -> NamedPlace:
@@ -42,9 +60,7 @@ def spelled(place: Tile | NamedPlace) -> str:
 def marker_letters(layout: Layout) -> frozenset[str]:
     """Those that settings name, in both cases. Faulty settings count, so as to earn one message."""
     named = {
-        place["letter"] or ""
-        for _, setting in layout.settings
-        for place in PLACE.finditer(setting["head"])
+        place["letter"] or "" for _, setting in layout.settings for place in places_in(setting)
     }
     cased = {case(letter) for letter in named for case in (str, str.lower, str.upper)}
     return frozenset(letter for letter in cased - TILE_CHARACTERS if len(letter) == 1)

@@ -13,6 +13,7 @@ from roadsim.city.grid import Tile
 from roadsim.city.settings import MAX_TRIPS, Flow, TileSetting
 from roadsim.mapfile.syntax.layout import Layout
 from roadsim.mapfile.syntax.problems import Problem
+from roadsim.mapfile.syntax.settings.bus_value import MAX_BUS_LINES
 from roadsim.mapfile.syntax.settings.line_reader import LineReader, Read, about_repeat, rank
 from roadsim.mapfile.syntax.settings.places import PLACE, Places, spelled
 from roadsim.mapfile.syntax.settings.setting_lines import PLACED_FIELDS, PlacedLine
@@ -32,7 +33,7 @@ def with_placed(
     kept = [(line, setting) for line, setting in read if setting not in turned]
     tried = _with(grid, kept)
     counting, overruled, misfits = _judged(tried, kept, layout)
-    errors += [*misfits, *_too_many_trips(read, layout)]
+    errors += [*misfits, *_too_many(read, layout)]
     if len(counting) == len(read):
         return tried, errors
     city = _with(grid, counting, tuple(sorted([*overruled, *turned], key=repr)))
@@ -99,10 +100,16 @@ def _judged(
     return list(counting.values()), overruled, errors
 
 
-def _too_many_trips(read: Read, layout: Layout) -> list[Problem]:
-    per_hour = 0.0
+def _too_many(read: Read, layout: Layout) -> list[Problem]:
+    totals = defaultdict[str, float](float)
     for line, setting in read:
-        if isinstance(setting, Flow) and (per_hour := per_hour + setting.per_hour) > MAX_TRIPS:
-            message = f"with this line, trips add up to over {MAX_TRIPS:,} an hour. Lower a rate."
-            return [layout.error(message, line.number, line.found.start("value") + 1)]
+        totals[line.key] += setting.per_hour if isinstance(setting, Flow) else 1
+        if isinstance(setting, Flow) and totals[line.key] > MAX_TRIPS:
+            excess = f"{line.key} add up to over {MAX_TRIPS:,} an hour. Lower a rate."
+        elif line.key == "bus" and totals[line.key] > MAX_BUS_LINES:
+            excess = f"there are over {MAX_BUS_LINES} bus lines. Delete some."
+        else:
+            continue
+        column = line.found.start("value") + 1
+        return [layout.error(f"with this line, {excess}", line.number, column)]
     return []

@@ -13,7 +13,8 @@ from roadsim.city.settings import (
     MAX_CARS,
     MAX_POLICE,
     BarrierSetting,
-    Flow,
+    BusLine,
+    CrossingSetting,
     FlyoverSetting,
     JunctionSetting,
     LanesSetting,
@@ -24,12 +25,13 @@ from roadsim.city.settings import (
 )
 from roadsim.mapfile.syntax.layout import Layout
 from roadsim.mapfile.syntax.problems import Problem
-from roadsim.mapfile.syntax.settings.calming_values import BarrierValue, ZoneValue
+from roadsim.mapfile.syntax.settings.bus_value import BusValue
+from roadsim.mapfile.syntax.settings.calming_values import BarrierValue, CrossingValue, ZoneValue
 from roadsim.mapfile.syntax.settings.headings import Spot
 from roadsim.mapfile.syntax.settings.junction_values import FlyoverValue, JunctionValue
 from roadsim.mapfile.syntax.settings.lanes_value import LanesValue
 from roadsim.mapfile.syntax.settings.placed_values import Namer, PlacedValue, StreetValue
-from roadsim.mapfile.syntax.settings.places import PLACE, spelled
+from roadsim.mapfile.syntax.settings.places import PLACE, places_in, spelled
 from roadsim.mapfile.syntax.settings.setting_values import (
     Choice,
     Count,
@@ -76,28 +78,33 @@ KEYS: Final[dict[str, tuple[str, Value]]] = {
 }
 # Keys that may be followed by places, and may stand many times, by their field of Settings.
 PLACED_FIELDS: Final[dict[str, tuple[str, PlacedValue]]] = {
-    "flows": ("trips", TripsValue()),
+    "flows": ("trips", TripsValue("trips", "trips?|cars?|veh(?:icles?)?")),
+    "walks": ("walks", TripsValue("walks", "walks?|trips?|people|persons?|pedestrians?")),
     "streets": ("street", StreetValue()),
     "zones": ("zone", ZoneValue()),
     "barriers": ("barrier", BarrierValue()),
     "lanes": ("lanes", LanesValue()),
     "junctions": ("junction", JunctionValue()),
     "flyovers": ("junction", FlyoverValue()),
+    "crossings": ("crossing", CrossingValue()),
+    "buses": ("bus", BusValue()),
 }
+DEMAND_FIELDS: Final = ("flows", "walks")
 PLACED_KEYS: Final = {
     key: field for field, (key, _) in PLACED_FIELDS.items() if field != "flyovers"
 }
 _FIELD_OF: Final[dict[type, str]] = {
-    Flow: "flows",
     StreetSetting: "streets",
     ZoneSetting: "zones",
     BarrierSetting: "barriers",
     LanesSetting: "lanes",
     JunctionSetting: "junctions",
     FlyoverSetting: "flyovers",
+    CrossingSetting: "crossings",
+    BusLine: "buses",
 }
 
-PlacedSetting = TileSetting | ZoneSetting | Flow
+PlacedSetting = TileSetting | ZoneSetting | BusLine
 
 
 @dataclass(frozen=True)
@@ -123,7 +130,7 @@ class PlacedLine:
 
     @property
     def uses_name(self) -> bool:
-        return any(place["name"] for place in PLACE.finditer(self.found["head"]))
+        return any(place["name"] for place in places_in(self.found))
 
 
 def read_settings(
@@ -171,6 +178,11 @@ def setting_lines(settings: Settings, place: Namer) -> Iterator[str]:
         if (value := getattr(settings, field)) != getattr(defaults, field):
             text = (speed_limit(settings.speed_unit) if key == "speed limit" else kind).write(value)
             yield f"{key}: {text if bare(text) == text else in_quotes(text)}"
+    for field in DEMAND_FIELDS:
+        key, demand = PLACED_FIELDS[field]
+        for flow in getattr(settings, field):
+            ends, text = demand.write(flow, settings, place)
+            yield f"{key} {ends}".rstrip() + f": {text}"
     written = set[str]()
     for setting in placed_settings(settings):
         line = ": ".join(head_and_value(setting, settings, place))
@@ -181,8 +193,9 @@ def setting_lines(settings: Settings, place: Namer) -> Iterator[str]:
 
 
 def placed_settings(settings: Settings) -> list[PlacedSetting]:
-    """Those that are overruled too."""
-    counting = (setting for field in PLACED_FIELDS for setting in getattr(settings, field))
+    """Those that are overruled too, but no trips or walks."""
+    fields = (field for field in PLACED_FIELDS if field not in DEMAND_FIELDS)
+    counting = (setting for field in fields for setting in getattr(settings, field))
     return [*counting, *settings.overruled]
 
 
