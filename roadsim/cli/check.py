@@ -112,6 +112,8 @@ def _counts(city: CityMap) -> dict[str, int]:
         "lane layout": len(settings.lanes),
         "barrier": len(settings.barriers),
         "zone": len(settings.zones),
+        "crossing": len(settings.crossings),
+        "bus line": len(settings.buses),
     }
 
 

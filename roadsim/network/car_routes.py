@@ -5,8 +5,9 @@ from __future__ import annotations
 import numpy as np
 
 from roadsim.city.city import City
-from roadsim.city.grid import Form, Tile, Turn, beside
-from roadsim.city.streets import Indices, Streets
+from roadsim.city.grid import Form, Tile, beside
+from roadsim.city.legal_turns import legal_turns
+from roadsim.city.streets import Streets
 from roadsim.network.routes import shortest_route
 
 
@@ -23,7 +24,7 @@ def car_route(city: City, start: Tile, goal: Tile) -> list[Tile] | None:
     # A car that stands in a closed street may still drive out of it.
     leaves_junction = runs.ends_at_junction[runs.reverse] & (city.forms[y, x] != Form.FLYOVER)
     may_enter = is_passable & (city.is_open[own] | ~leaves_junction)
-    before, after, is_last_resort = _turns(city, runs)
+    before, after, is_last_resort = legal_turns(city, runs)
     firsts = np.flatnonzero(may_enter & (runs.start == start[1] * city.width + start[0]))
     lasts = np.flatnonzero(runs.end == goal[1] * city.width + goal[0])
 
@@ -45,18 +46,3 @@ def car_route(city: City, start: Tile, goal: Tile) -> list[Tile] | None:
             tiles.append(beside(tiles[-1], int(runs.way[run]) ^ 2))
         run = formers[run]
     return tiles[::-1]
-
-
-def _turns(city: City, runs: Streets) -> tuple[Indices, Indices, Indices]:
-    """Each legal pair of runs, and whether it turns back where a road leads on."""
-    y, x = np.divmod(runs.end, city.width)
-    allowed = np.where(city.forms[y, x] == Form.FLYOVER, 1 << Turn.STRAIGHT, 15)
-    for (tile, way), turns in city.sections.allowed_turns.items():
-        allowed[runs.runs_at(*tile, way ^ 2) ^ 1] = turns
-    turning_places = [y * city.width + x for x, y in city.barriers.turning_places]
-    is_blind = (np.bitwise_count(city.arms[y, x]) == 1) | np.isin(runs.end, turning_places)
-    allowed[~(is_blind | runs.ends_at_junction)] &= ~(1 << Turn.BACK)
-    ways = (runs.way[:, None] + np.arange(4)) & 3
-    before, turn = np.nonzero(allowed[:, None] >> np.arange(4) & city.arms[y, x, None] >> ways & 1)
-    after = runs.runs_at(x[before], y[before], ways[before, turn])
-    return before, after, (turn == Turn.BACK) & ~is_blind[before]

@@ -72,22 +72,30 @@ barrier "High Street": bus gate
 barrier 10,20: bollards
 zone 22,12 to 40,20: 30
 trips "Top Road" to "Mill; Lane": 50
+walks "Top Road" to 3,3: 50
+crossing "Top Road": zebra
+crossing 25,10: lights
+bus 7: 3,10 "High Street" 30,20 25,10 every 5 min to 1 h
+bus A: 0,5 "Top Road" every 90 s
 """ + blocks({(25, 0): ">"})
 
 
 def any_line(dice, city):
     """About a place on its roads. Many do not fit there, and some only delete."""
-    y, x = dice.choice(np.argwhere(city.arms).tolist() or [(0, 0)])
+    y, x = dice.choice(roads := np.argwhere(city.arms).tolist() or [(0, 0)])
     names = sorted({f'"{each.name}"'.replace(";", ",") for each in city.settings.streets})
     one, other = (dice.choice(names or ['"Nowhere"']) for _ in range(2))
     place = dice.choice([f"{x},{y}"] * 3 + [one, f"{one} at {other}"])
     heading = dice.choice(["", " east", " south", " west", " north"])
     uses = ["any", "bus", "left", "straight", "right", "left straight", "straight right"]
     lanes = dice.choice(["1", "2", "3", " | ".join(dice.choices(uses, k=dice.randint(1, 3)))])
+    stops = " ".join(f"{x},{y}" for y, x in dice.choices(roads, k=dice.randint(1, 3)))
     head, value = dice.choice(
         [
             *[(f"lanes {place}{heading}", lanes)] * 4,
             (f"barrier {place}", dice.choice(["bollards", "bus gate"])),
+            (f"crossing {place}", dice.choice(["zebra", "lights"])),
+            (f"bus {dice.choice('7aB')}", f"{place} {stops} every {dice.randint(1, 9)} min"),
             (f"zone {place} to {dice.randrange(city.width)},0", dice.choice(["20", "30"])),
             (f"street {place}{heading}", dice.choice(["20", "70", "closed", "Top Road"])),
             (f"junction {place}", dice.choice(["stop", "lights east, west, north-south"])),

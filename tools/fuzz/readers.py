@@ -42,10 +42,18 @@ and put 0,1 tt
 0.3 set street 7,11: Mill Lane
 and set lanes "Mill Lane" east: straight
 and set zone 0,0 to 9,9: 30
+0.4 set crossing 7,11: zebra
+0.4 set bus 7: 3,9 "Mill Lane" 18,13 every 2 min
+0.4 set walks: 300 an hour
+0.5 set bus 7:
 """
 TRIPS = """trips: 2,000 an hour from 10 s
 trips 3,1 to B: 600/h from 0 s to 20 min
 trips 0,0 to 16,6: 5 until 1 h
+walks: 900 people an hour
+walks from A to 3,2: 60 to 5 min
+crossing A: lights
+bus N1: A, "Mill Lane" -> B 5,6 every 5 min from 30 s to 1 h ; night
 clock: 7:30 pm
 day: 48 min
 head start: 90 s"""

@@ -14,7 +14,7 @@ from roadsim.city.grid import Form, Tile
 from roadsim.city.streets import Flags
 from roadsim.mapfile.syntax.layout import Layout
 from roadsim.mapfile.syntax.problems import Problem
-from roadsim.mapfile.syntax.settings.places import PLACE
+from roadsim.mapfile.syntax.settings.places import places_in, with_places
 from roadsim.mapfile.syntax.settings.setting_lines import PlacedLine
 
 _REACH: Final = 200  # tiles each way
@@ -60,12 +60,14 @@ def shifted(grid: City, lines: list[PlacedLine], first: Problem) -> Shifted | No
     """One error in place of the first and the rest, if a move makes nearly all the lines fit."""
     is_flyover = grid.forms == Form.FLYOVER
     arms = np.bitwise_count(grid.arms) * ~is_flyover
-    suits = dict.fromkeys(["streets", "lanes", "barriers"], (arms > 0) & (arms <= 2))
-    suits |= {"junctions": arms > 2, "flyovers": is_flyover}
+    suits = dict.fromkeys(["streets", "lanes", "barriers", "crossings"], (arms > 0) & (arms <= 2))
+    suits |= {"junctions": arms > 2, "flyovers": is_flyover, "buses": grid.arms > 0}
     places = [
         _Place((int(place["x"]), int(place["y"])), suits[line.field])
         for line in lines
-        if line.field in suits and (place := PLACE.search(line.found["head"])) and place["x"]
+        if line.field in suits
+        for place in places_in(line.found)
+        if place["x"]
     ]
     if not (offset := _best_offset(places[:: len(places) // _SAMPLE_LINES + 1])):
         return None
@@ -91,8 +93,7 @@ def with_places_moved(layout: Layout, shift: Displacement) -> str:
 
     lines = list(layout.lines)
     for number, found in layout.settings:
-        head, rest = found.string[: found.end("head")], found.string[found.end("head") :]
-        lines[number - 1] = PLACE.sub(moved, head) + rest
+        lines[number - 1] = with_places(found, moved)
     return "\n".join(lines)
 
 

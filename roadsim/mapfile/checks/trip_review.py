@@ -1,4 +1,4 @@
-"""Warnings about trips that cannot work, a zone with no street and a day that never turns."""
+"""Warnings about trips, walks and buses that cannot work, an empty zone and a day with no clock."""
 
 from __future__ import annotations
 
@@ -12,27 +12,35 @@ from roadsim.city.cells import arm_bits
 from roadsim.city.city import City
 from roadsim.city.grid import BUILDINGS, Tile
 from roadsim.city.limits import runs_in
-from roadsim.city.settings import Flow
+from roadsim.city.settings import BusLine, Flow
 from roadsim.city.streets import Grid
+from roadsim.mapfile.bus_ways import BusWays
 from roadsim.mapfile.checks.cut_off import districts_from
 from roadsim.mapfile.syntax.layout import Layout
 from roadsim.mapfile.syntax.problems import Problem
+from roadsim.mapfile.syntax.settings.places import places_in
 from roadsim.mapfile.syntax.settings.setting_lines import as_key
 
 
 def trip_warnings(layout: Layout, city: City) -> Iterator[Problem]:
-    """For a map without errors, so that each `trips` line has its flow, and each `zone` its box."""
+    """For a map without errors, so that each line has its setting."""
+    walks, buses = iter(city.settings.walks), {bus.name: bus for bus in city.settings.buses}
     flows, zones, doubts = iter(city.settings.flows), iter(city.settings.zones), _Doubts(city)
     for line, found in layout.settings:
-        key, message = as_key(found["head"]).split()[0], ""
+        key, message, at = as_key(found["head"]).split()[0], "", found.start("head")
         if key == "trips":
             message = doubts.about(next(flows))
+        elif key == "walks":
+            message = doubts.about_ends(next(walks), key)
+        elif key == "bus":
+            message, stop = doubts.about_bus(buses[found["head"].split()[1]])
+            at = places_in(found)[stop].start()
         elif key == "zone" and not len(runs_in(city.streets, next(zones))):
             message = "this zone has no street in it. Give the corners of a box round some, as X,Y."
         elif key == "day" and city.settings.clock_s is None:
             message = 'without a clock there is no day. Add "clock: 7:30", or delete this line.'
         if message:
-            yield replace(layout.error(message, line, found.start("head") + 1), severity="warning")
+            yield replace(layout.error(message, line, at + 1), severity="warning")
 
 
 class _Doubts:
@@ -40,20 +48,41 @@ class _Doubts:
         self._city = city
         self._reached_from = cache(lambda district: districts_from(city.reach.onward, district))
 
-    def about(self, flow: Flow) -> str:
+    def about_ends(self, flow: Flow, key: str) -> str:
         if not self._city.has_roads:
-            return "these trips have no road to take. Draw one with - | and +."
+            return f"these {key} have no road to take. Draw one with - | and +."
         if flow.ends is None:
             return "" if self._buildings > 1 else (
-                "these trips run between buildings, and there are fewer than two. Type homes (1)"
+                f"these {key} run between buildings, and there are fewer than two. Type homes (1)"
                 " and shops (4) beside the roads, or name two places."
             )  # fmt: skip
         if flow.ends[0] == flow.ends[1]:
-            return "these trips begin and end at the same place. Name another for one end."
+            return f"these {key} begin and end at the same place. Name another for one end."
+        return ""
+
+    def about(self, flow: Flow) -> str:
+        if (message := self.about_ends(flow, "trips")) or flow.ends is None:
+            return message
         return "" if self._has_route(*flow.ends) else (
             "these trips have no route from the first place to the second. Swap the places, turn"
             " an arrow round, open a street, lift a ban or a barrier, or join the roads."
         )  # fmt: skip
+
+    def about_bus(self, bus: BusLine) -> tuple[str, int]:
+        """With the stop that it is about."""
+        for stop, leg in enumerate(self._bus_ways.legs(bus.stops), 1):
+            if bus.stops[stop] == bus.stops[stop - 1]:
+                return "this stop is the same as the one before it. Delete it.", stop
+            if not leg:
+                return (
+                    "no bus can reach this stop from the one before it. Move a stop, turn an arrow"
+                    " round, open a street, make bollards a bus gate, or join the roads."
+                ), stop
+        return "", 0
+
+    @cached_property
+    def _bus_ways(self) -> BusWays:
+        return BusWays(self._city)
 
     @cached_property
     def _buildings(self) -> int:

@@ -10,6 +10,7 @@ from roadsim.base.text import quoted
 from roadsim.mapfile.syntax.layout import Layout
 from roadsim.mapfile.syntax.legend import ASCII_ARROWS, ROAD_CHARACTERS, TILE_CHARACTERS, advice_for
 from roadsim.mapfile.syntax.problems import Problem
+from roadsim.mapfile.syntax.settings.bus_value import LINE_NAME
 from roadsim.mapfile.syntax.settings.headings import A_HEADING
 from roadsim.mapfile.syntax.settings.places import PLACE
 from roadsim.mapfile.syntax.settings.setting_lines import KEYS, PLACED_KEYS, as_key
@@ -62,7 +63,8 @@ def _about_prose(words: str, y: int) -> str:
             mended = f"{key}: {words[len(key) :].strip()}"
             return f"this looks like a setting without its colon. Write {quoted(mended)}."
     key, _, rest = words.partition(" ")
-    if key.lower() in PLACED_KEYS and (places := _PLACES.match(rest)):
+    after_key = LINE_NAME if key.lower() == "bus" else _PLACES
+    if key.lower() in PLACED_KEYS and (places := after_key.match(rest)):
         mended = f"{key} {places[0]}".rstrip() + f": {rest[places.end() :].strip()}"
         return f"this looks like a setting without its colon. Write {quoted(mended, 60)}."
     if y == 0:

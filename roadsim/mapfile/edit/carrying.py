@@ -1,4 +1,4 @@
-"""Where the lines of streets and junctions go when the grid changes under them."""
+"""Where the lines about places go when the grid changes under them."""
 
 from __future__ import annotations
 
@@ -12,7 +12,13 @@ from roadsim.city.city import City
 from roadsim.city.courses import Course
 from roadsim.city.flyovers import flyover_tiles
 from roadsim.city.grid import Tile, beside
-from roadsim.city.settings import FlyoverSetting, JunctionSetting, LanesSetting, StreetSetting
+from roadsim.city.settings import (
+    CrossingSetting,
+    FlyoverSetting,
+    JunctionSetting,
+    LanesSetting,
+    StreetSetting,
+)
 from roadsim.city.streets import Flags, Indices
 from roadsim.city.walks import Visit
 from roadsim.mapfile.syntax.settings.headings import S, Spot, open_chains
@@ -25,7 +31,8 @@ Moves = dict[tuple[str, Spot], list[Spot]]
 
 def moves_between(city: City, grid: City) -> Moves:
     """Those of the city's settings that suit another grid of its size."""
-    return _street_moves(city, grid) | _lost_controls(city, grid) | _flyover_moves(city, grid)
+    kinds = _street_moves, _lost_controls, _flyover_moves, _curb_moves
+    return {spot: to for moves in kinds for spot, to in moves(city, grid).items()}
 
 
 def _on_tiles(city: City, kind: type[S]) -> list[S]:
@@ -135,6 +142,21 @@ def _lost_controls(city: City, grid: City) -> Moves:
         else:
             taken.add(junction)
     return lost
+
+
+def _curb_moves(city: City, grid: City) -> Moves:
+    """A crossing or a stop whose tile is gone follows a road that is laid again beside it."""
+    crossings = [each.tile for each in _on_tiles(city, CrossingSetting)]
+    stops = sorted({stop for line in city.settings.buses for stop in line.stops})
+    moves = Moves()
+    for key, tiles in (("crossing", crossings), ("bus", stops)):
+        taken = set[Tile]()
+        for tile in (each for each in tiles if not grid.is_road(each)):
+            near = (beside(tile, way) for way in range(4))
+            new = [at for at in near if grid.is_road(at) and not (city.is_road(at) or at in taken)]
+            moves[key, Spot(tile)] = [Spot(at) for at in new[:1]]
+            taken.update(new[:1])
+    return moves
 
 
 def _flyover_moves(city: City, grid: City) -> Moves:

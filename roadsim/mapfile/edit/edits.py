@@ -41,9 +41,16 @@ from roadsim.mapfile.syntax.problems import problems_of
 from roadsim.mapfile.syntax.settings.calming_values import box_round
 from roadsim.mapfile.syntax.settings.headings import Spot, heading_in
 from roadsim.mapfile.syntax.settings.placed_values import off_street
-from roadsim.mapfile.syntax.settings.places import PLACE, Places, marker_letters, spelled
+from roadsim.mapfile.syntax.settings.places import (
+    PLACE,
+    Places,
+    marker_letters,
+    spelled,
+    with_places,
+)
 from roadsim.mapfile.syntax.settings.setting_lines import (
     PLACED_KEYS,
+    PlacedSetting,
     head_and_value,
     key_of,
     placed_settings,
@@ -75,7 +82,7 @@ def with_typed(city: CityMap, *runs: Run) -> CityMap:
             raise RoadsimError(f"this would run off the map, which is {city.width} tiles wide.")
     typed = {(x + n, y): each for (x, y), run in runs for n, each in enumerate(run)}
     settings = placed_settings(city.settings)
-    if not any(isinstance(each, TileSetting) for each in settings):
+    if all(isinstance(each, ZoneSetting) for each in settings):
         return with_retyped(city, typed, {})
     return with_retyped(city, typed, moves_between(city, with_retyped(city, typed, None)))
 
@@ -103,16 +110,20 @@ def with_retyped(city: CityMap, typed: Mapping[Tile, str], moves: Moves | None) 
         is_lost = place["letter"] and places.tile_of(place) in typed
         return spelled(places.tile_of(place)) if is_lost else place[0]
 
-    for number, found in layout.settings:
-        head, key = PLACE.sub(without_lost_marker, found["head"]), key_of(found["head"])
-        heads = [head]
-        if moves is None and key in PLACED_KEYS:
-            heads = []
-        elif moves and (place := PLACE.search(head)) and not place["name"]:
+    def carried(found: re.Match[str]) -> list[str]:
+        if (key := key_of(found["head"])) in PLACED_KEYS and moves is None:
+            return []
+        if key == "bus":
+            return [with_places(found, without_lost_marker)]
+        heads = [head := PLACE.sub(without_lost_marker, found["head"])]
+        if moves and (place := PLACE.search(head)) and not place["name"]:
             at = Spot(places.tile_of(place), heading_in(head))
             heads = [head_moved(head, at, to) for to in moves.get((key, at), [at])]
-        lines[number] = "\n".join(with_part(found, "head", each) for each in heads)
-        if not heads:
+        return [with_part(found, "head", each) for each in heads]
+
+    for number, found in layout.settings:
+        lines[number] = "\n".join(carried(found))
+        if not lines[number]:
             del lines[number]
     markers = [marker for marker in places.markers if marker[1] not in typed]
     texts = in_order(lines)
@@ -120,7 +131,8 @@ def with_retyped(city: CityMap, typed: Mapping[Tile, str], moves: Moves | None) 
         try:
             return _version_of(city, _text_of(city, texts, layout, markers))
         except RoadsimError as error:
-            fitting = without_misfits(texts, problems_of(error), Subjects(city, places))
+            former = Subjects(city, places)
+            fitting = without_misfits(texts, problems_of(error), former, moves or {})
             if fitting == texts:
                 raise _refusal(error) from None
             texts = fitting
@@ -177,13 +189,13 @@ def with_closure(city: CityMap, tile: Tile, is_closed: bool) -> CityMap:
     return with_street(city, replace(street_setting_at(city, tile), closed=is_closed))
 
 
-def with_line_for(city: CityMap, setting: TileSetting | ZoneSetting) -> CityMap:
-    """In place of any about the same direction, street, junction or box."""
+def with_line_for(city: CityMap, setting: PlacedSetting) -> CityMap:
+    """In place of any about the same direction, street, junction, tile, box or bus."""
     return _with_lines(city, line_for(city, setting))
 
 
-def without_line_for(city: CityMap, setting: TileSetting | ZoneSetting) -> CityMap:
-    """Whatever is set for the same direction, street, junction or box."""
+def without_line_for(city: CityMap, setting: PlacedSetting) -> CityMap:
+    """Whatever is set for the same thing."""
     return _with_lines(city, line_for(city, setting).partition(":")[0] + ":")
 
 
@@ -258,7 +270,7 @@ def with_upper_road(city: CityMap, setting: FlyoverSetting) -> CityMap:
     return (with_line_for if setting.upper_arms == ACROSS else without_line_for)(city, setting)
 
 
-def line_for(city: City, setting: TileSetting | ZoneSetting) -> str:
+def line_for(city: City, setting: PlacedSetting) -> str:
     """About its own tile, whatever line it came from."""
     setting = replace(setting, named=None) if isinstance(setting, TileSetting) else setting
     return ": ".join(head_and_value(setting, city.settings))

@@ -6,13 +6,14 @@ import re
 from collections import defaultdict
 from collections.abc import Hashable
 
+from roadsim.mapfile.edit.carrying import Moves
 from roadsim.mapfile.edit.subjects import Subjects
 from roadsim.mapfile.syntax.layout import SETTING, Layout
 from roadsim.mapfile.syntax.problems import Problem
 from roadsim.mapfile.syntax.settings.calming_values import box_round
 from roadsim.mapfile.syntax.settings.headings import HEADING, Spot, with_heading
 from roadsim.mapfile.syntax.settings.line_reader import BETWEEN_PLACES
-from roadsim.mapfile.syntax.settings.places import PLACE, spelled
+from roadsim.mapfile.syntax.settings.places import PLACE, spelled, with_places
 from roadsim.mapfile.syntax.settings.setting_lines import (
     key_of,
 )
@@ -35,7 +36,8 @@ def with_part(found: re.Match[str], part: str, text: str) -> str:
 
 
 def with_value(old: re.Match[str], value: str) -> str:
-    comment = "" if '"' in old["value"] else old["value"][len(without_comment(old["value"])) :]
+    without_names = re.sub('"[^"]*"', lambda name: "_" * len(name[0]), old["value"])
+    comment = old["value"][len(without_comment(without_names)) :]
     return with_part(old, "value", value + comment)
 
 
@@ -46,8 +48,13 @@ def head_moved(head: str, at: Spot, to: Spot) -> str:
     return with_heading(HEADING.sub("", head.rstrip()), to.heading)
 
 
-def without_misfits(texts: list[str], problems: list[Problem], former: Subjects) -> list[str]:
-    """Lights stay, with the usual stages. Trips and zones stay where a name that is gone was."""
+def without_misfits(
+    texts: list[str], problems: list[Problem], former: Subjects, moves: Moves
+) -> list[str]:
+    """Lights stay, with the usual stages, and a bus with the stops that are left.
+
+    Trips, walks, zones and stops stay where a name that is gone was.
+    """
     errors = {problem.line for problem in problems if problem.severity == "error"}
     kept = []
     for number, text in enumerate(texts, 1):
@@ -55,13 +62,26 @@ def without_misfits(texts: list[str], problems: list[Problem], former: Subjects)
             kept.append(text)
         elif re.match("lights.", without_comment(found["value"]), re.IGNORECASE):
             kept.append(with_value(found, "lights"))
-        elif (key := key_of(found["head"])) in BETWEEN_PLACES:
+        elif (key := key_of(found["head"])) == "bus":
+            kept += [new for new in [_with_stops_mended(found, former, moves)] if new != text]
+        elif key in BETWEEN_PLACES:
             tiles = former.tiles(found["head"])
             head = f"{key} " + " to ".join(
                 map(spelled, box_round(tiles) if key == "zone" else tiles)
             )
             kept += [with_part(found, "head", head)] * (head != found["head"])
     return kept
+
+
+def _with_stops_mended(bus: re.Match[str], former: Subjects, moves: Moves) -> str:
+    def moved(place: re.Match[str]) -> str:
+        to = moves.get(("bus", Spot(former.tiles_of("bus", place)[0])))
+        return place[0] if to is None or place["name"] else spelled(to[0].tile) if to else ""
+
+    def pinned(place: re.Match[str]) -> str:
+        return spelled(former.tiles_of("bus", place)[0]) if place["name"] else place[0]
+
+    return text if (text := with_places(bus, moved)) != bus.string else with_places(bus, pinned)
 
 
 def with_replaced(layout: Layout, subjects: Subjects, news: list[re.Match[str]]) -> list[str]:

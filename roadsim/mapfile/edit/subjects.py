@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Hashable
 from functools import cached_property
 from typing import Final
@@ -20,7 +21,7 @@ from roadsim.mapfile.syntax.settings.places import PLACE, Places, named_place
 from roadsim.mapfile.syntax.settings.setting_lines import key_for, key_of
 
 # The keys of which one line counts for each place. Those for a street add up.
-OVERRULING: Final = ("lanes", "barrier", "junction")
+OVERRULING: Final = ("lanes", "barrier", "junction", "crossing")
 
 
 class Subjects:
@@ -31,6 +32,8 @@ class Subjects:
     def of(self, head: str) -> Hashable:
         """Equal for the heads of two lines that are about the same thing."""
         key, heading, first = key_of(head), heading_in(head), PLACE.search(head)
+        if key == "bus":
+            return key, *head.upper().split()[1:]
         if first and first["name"] and key not in BETWEEN_PLACES:
             return subject_by_name(key, named_place(first, heading))
         match self.tiles(head):
@@ -42,16 +45,14 @@ class Subjects:
                 return key, *tiles
 
     def tiles(self, head: str) -> list[Tile]:
+        key = key_of(head)
+        return [tile for place in PLACE.finditer(head) for tile in self.tiles_of(key, place)]
+
+    def tiles_of(self, key: str, place: re.Match[str]) -> list[Tile]:
         try:
-            return [
-                tile
-                for place in PLACE.finditer(head)
-                for tile in (
-                    self._names.tiles(key_of(head), named_place(place))
-                    if place["name"]
-                    else [self._places.tile_of(place)]
-                )
-            ]
+            if place["name"]:
+                return self._names.tiles(key, named_place(place))
+            return [self._places.tile_of(place)]
         except ValueError as fault:
             raise RoadsimError(str(fault)) from None
 
@@ -63,7 +64,7 @@ class Subjects:
     def _named(self) -> dict[Hashable, TileSetting]:
         own = self._city.settings
         every: list[TileSetting] = [*own.lanes, *own.barriers, *own.junctions, *own.flyovers]
-        named = (each for each in every if each.named)
+        named = (each for each in (*every, *own.crossings) if each.named)
         return {subject_at(self._city, key_for(each), Spot.of(each)): each for each in named}
 
 

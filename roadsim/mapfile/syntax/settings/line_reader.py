@@ -18,12 +18,8 @@ from roadsim.mapfile.syntax.settings.names import Names, folded
 from roadsim.mapfile.syntax.settings.places import PLACE, Places, named_place, places_in, spelled
 from roadsim.mapfile.syntax.settings.setting_lines import PlacedLine
 
-BETWEEN_PLACES: Final = (
-    "trips",
-    "walks",
-    "zone",
-    "bus",
-)  # the other keys are about the place itself
+# The other keys are about the place itself.
+BETWEEN_PLACES: Final = ("trips", "walks", "zone", "bus")
 Read = list[tuple[PlacedLine, Any]]  # a line that uses a name may stand many times
 
 

@@ -34,10 +34,11 @@ def places_in(setting: re.Match[str]) -> list[re.Match[str]]:
 
 
 def with_places(setting: re.Match[str], spell: Callable[[re.Match[str]], str]) -> str:
-    """The line, with each place spelled anew."""
+    """The line, with each place spelled anew. One spelled as nothing takes its space along."""
     line = setting.string
     for place in reversed(places_in(setting)):
-        line = line[: place.start()] + spell(place) + line[place.end() :]
+        text, rest = spell(place), line[place.end() :]
+        line = line[: place.start()] + (text + rest if text else rest.lstrip(", "))
     return line
 
 

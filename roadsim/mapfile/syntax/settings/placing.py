@@ -54,6 +54,9 @@ def _with(grid: C, read: Read, overruled: tuple[TileSetting, ...] = ()) -> C:
         field: tuple(setting for line, setting in read if line.field == field)
         for field in PLACED_FIELDS
     }
+    # Whatever the order of their lines, so that an edit and its recording give the same world.
+    fields["crossings"] = tuple(sorted(fields["crossings"], key=lambda each: each.tile))
+    fields["buses"] = tuple(sorted(fields["buses"], key=lambda each: each.code))
     return replace(grid, settings=replace(grid.settings, overruled=overruled, **fields))
 
 

@@ -91,7 +91,13 @@ _RULES: Final = {
     Rule('That is set for the whole map, as "overtaking: off".'): ("no (?:overtaking|passing)",),
     Rule("A street has no such rule, so delete these words."): (
         "no (?:u ?turns?|parking|stopping|waiting)|toll|private",
-        "(?:zebra|pedestrian) crossing|crosswalk",
+    ),
+    Rule(_OWN_LINE.format("crossing X,Y: zebra")): (
+        "zebra|(?:(?:zebra|pedestrian) )?crossing|crosswalk",
+    ),
+    Rule(_OWN_LINE.format("crossing X,Y: lights")): ("(?:pelican|puffin) crossing",),
+    Rule('A stop belongs to a line, as in "bus 7: A B C every 5 min".'): (
+        "bus (?:stop|line|route)(?: [0-9]+)?",
     ),
 }
 # Streets are really called so, and then have capitals: Bus Lane, Priority Road, Tramway.
