@@ -33,6 +33,7 @@ from roadsim.ui.city.state.commands import (
     Tool,
     Verb,
 )
+from roadsim.ui.kit.geometry import Point
 from roadsim.ui.kit.hotspots import Command
 
 _REPLAY_SPEED: Final = 0.5
@@ -49,6 +50,8 @@ class PlayerChoices:
     selected: tuple[int, ...] = ()  # the police cars that take orders
     inspected: int | None = None
     place: Tile | None = None  # the street or building whose card is open in place of a car's
+    person: int | None = None  # likewise
+    stop: Point | None = None  # likewise
     last_sent: int | None = None
     nuke_armed: bool = False
     tactic: Tactic | None = None  # that the next click on the map orders
@@ -91,10 +94,10 @@ class PlayerChoices:
                 return self.choosing(frame.police_ids)
             case Verb.DESELECT:
                 return self.choosing(())
-            case Inspect(car):
-                return replace(self, inspected=car, place=None)
+            case Inspect(car, person=person, stop=stop):
+                return replace(self._without_card(), inspected=car, person=person, stop=stop)
             case Look(tile) | Send(tile, looks=True):
-                return replace(self, inspected=None, place=tile, stage=None)
+                return replace(self._without_card(), place=tile, stage=None)
             case Verb.DAYLIGHT:
                 # Each light is held in turn, the clock's own last.
                 is_last = self.light is daylight_at(frame.city, frame.time_s)
@@ -151,12 +154,15 @@ class PlayerChoices:
     def _disarmed(self) -> PlayerChoices:
         return replace(self, nuke_armed=False, tactic=None, waypoints=())
 
+    def _without_card(self) -> PlayerChoices:
+        return replace(self, inspected=None, place=None, person=None, stop=None)
+
     def _rewinding(self) -> PlayerChoices:
         return replace(self, before_rewind=self.before_rewind or (self.paused, self.speed))
 
     def choosing(self, cars: Iterable[int]) -> PlayerChoices:
         selected = tuple(dict.fromkeys(cars))
-        return replace(self, selected=selected, inspected=None, place=None, zone=None)
+        return replace(self._without_card(), selected=selected, zone=None)
 
     def picking(self, car: int, adding: bool) -> PlayerChoices:
         """One car alone. When adding, a car that is already selected is taken out instead."""

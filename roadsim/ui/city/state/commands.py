@@ -154,8 +154,12 @@ class CallUnit(Command):
 
 @dataclass(frozen=True)
 class Inspect(Command):
-    car: int | None
+    """One car, person or bus stop, or nothing."""
+
+    car: int | None = None
     visits: bool = False  # it, too
+    person: int | None = None
+    stop: Point | None = None  # its place, since an edit gives stops other rows
 
 
 @dataclass(frozen=True)
