@@ -6,7 +6,7 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import cast
+from typing import Final, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,8 +18,10 @@ from roadsim.compiled.records import Byte, Exact, Flag, Long, Real, Table, Whole
 from roadsim.sim.clock import STEP_S
 from roadsim.sim.duty import Duty
 from roadsim.sim.trips import TripCounts
-from roadsim.sim.vehicles import POLICE_MODEL, Activity, Light
+from roadsim.sim.vehicles import BUS_MODEL, LONGEST_M, MODELS, POLICE_MODEL, Activity, Light
 from roadsim.sim.walks import BusStop, Person, WalkLight
+
+SHELTER_M: Final = 3.0  # within which stops share one
 
 
 class Car:
@@ -62,6 +64,14 @@ def lights_for(signals: Table, chosen: int | NDArray[np.intp]) -> NDArray[np.int
     greens = np.where(signals["amber"], signals["stays"], signals["movements"])
     otherwise = np.where(signals["movements"] & chosen, Light.AMBER, Light.RED)
     return np.where(greens & chosen, Light.GREEN, otherwise)
+
+
+def _within(table: Table, *box_m: float) -> Table:
+    """The box is its left, top, right and bottom."""
+    (left_m, top_m, right_m, bottom_m), x = box_m, table["x"]
+    rows = np.flatnonzero((left_m <= x) & (x <= right_m))
+    y = table["y"][rows]
+    return raw(table).take(rows[(top_m <= y) & (y <= bottom_m)]).view(table.dtype)
 
 
 @dataclass(frozen=True, eq=False)
@@ -114,15 +124,44 @@ class Frame:
         x, y = self.places_m
         return self._where((left_m <= x) & (x <= right_m) & (top_m <= y) & (y <= bottom_m))
 
+    def person(self, person_id: int | None) -> Person | None:
+        """While on foot."""
+        if not person_id:
+            return None
+        rows = np.flatnonzero(self.people["id"] == person_id)
+        return cast(Person, self.people[rows[0]]) if len(rows) else None
+
+    def people_within(self, *box_m: float) -> Table:
+        return _within(self.people, *box_m)
+
+    def walk_lights_within(self, *box_m: float) -> Table:
+        return _within(self.walk_lights, *box_m)
+
+    def shelters_within(self, *box_m: float) -> list[Table]:
+        """The stops that are served, with those of all the lines that share a place together."""
+        stops = _within(self.stops, *box_m)
+        stops, shelters = stops[stops["is_served"] != 0], []
+        while len(stops):
+            is_shared = np.hypot(*(stops[axis] - stops[axis][0] for axis in "xy")) < SHELTER_M
+            shelters.append(stops[is_shared])
+            stops = stops[~is_shared]
+        return shelters
+
     def car_at(self, x_m: float, y_m: float, reach_m: float) -> int | None:
-        """The car whose center is nearest to a point, within reach and on the level seen there."""
-        near = self.cars_within(x_m - reach_m, y_m - reach_m, x_m + reach_m, y_m + reach_m)
+        """The car whose center is nearest to a point, within reach and on the level seen there.
+
+        A bus's center stretches along it, by as much as it is longer than any other.
+        """
+        far_m = reach_m + (MODELS[BUS_MODEL].length_m - LONGEST_M) / 2
+        near = self.cars_within(x_m - far_m, y_m - far_m, x_m + far_m, y_m + far_m)
         decks = self.city.decks
         if decks.cover(np.array([complex(x_m, y_m)])).any():
             near = near[~near["underneath"]]
         elif decks.cover(np.array([complex(x_m, y_m)]), TILE_M).any():
             near = near[near["underneath"] | ~decks.cover(near["x"] + 1j * near["y"])]
-        away_m = np.hypot(near["x"] - x_m, near["y"] - y_m)
+        seen = (near["x"] - x_m + 1j * (near["y"] - y_m)) / np.exp(1j * near["heading"])
+        half_m = np.maximum(near["length"] - LONGEST_M, 0) / 2
+        away_m = abs(seen - seen.real.clip(-half_m, half_m))
         return int(near["id"][away_m.argmin()]) if away_m.min(initial=math.inf) <= reach_m else None
 
     def lights(self, left: int, top: int, right: int, bottom: int) -> NDArray[np.int64]:

@@ -170,6 +170,6 @@ def _looks_the_same(one: CityMap, other: CityMap) -> bool:
     """These settings show in the streets' markings and names."""
     drawn = attrgetter(
         *("keep_left", "lights", "speed_limit_mps", "streets", "junctions", "flyovers"),
-        *("lanes", "barriers", "zones"),
+        *("lanes", "barriers", "zones", "crossings"),
     )
     return one.has_grid_of(other) and drawn(one.settings) == drawn(other.settings)

@@ -5,6 +5,7 @@ from tiles.painter import (
     blasts,
     bridges,
     buses,
+    crossings,
     driveways,
     factories,
     greenery,
@@ -15,6 +16,7 @@ from tiles.painter import (
     motorways,
     offices,
     one_ways,
+    people,
     roads,
     roundabouts,
     schools,
@@ -23,6 +25,7 @@ from tiles.painter import (
     squares,
     station,
     vehicles,
+    walk_lights,
     water,
 )
 from tiles.painter.canvas import Pixels
@@ -33,8 +36,8 @@ def all_images() -> dict[str, Pixels]:
     folders = {
         "": (roads, greenery, water, houses, offices, station),
         "buildings/": (apartments, shops, factories, schools, squares),
-        "streets/": (one_ways, motorways, roundabouts, bridges, markings, lanes),
-        "sprites/": (vehicles, buses, lamps, signs, blasts, driveways),
+        "streets/": (one_ways, motorways, roundabouts, bridges, markings, lanes, crossings),
+        "sprites/": (vehicles, buses, people, walk_lights, lamps, signs, blasts, driveways),
     }
     return {
         f"{folder}{canvas.name}.pcx": canvas.pixels

@@ -14,6 +14,7 @@ from roadsim.art.color.matching import is_recoloring, nearest
 from roadsim.art.color.palette import read_palette
 from roadsim.base import assets
 from roadsim.city import grid
+from roadsim.city.settings import Settings
 
 __all__ = ["GROUND_ROW", "PLAIN_ROW", "Colors", "Daylight", "bundled_palette", "paint_row"]
 
@@ -27,6 +28,7 @@ PAINT_REMAPS: Final = (
     *(ramps.SAND[2:8], ramps.SLATE[4:10], ramps.BRICK[2:8], ramps.LEAF[3:9], ramps.PLUM),
     *(ramps.YELLOW, ramps.WATER[2:8], ramps.RED, ramps.GRASS[6:12], _WHITE),
 )
+_LINE_PAINTS: Final = (0, 11, 4, 10, 5, 14, 12, 8)  # bright, and none like a police car's
 
 # Rows of the color table.
 GROUND_ROW: Final = 0
@@ -54,6 +56,12 @@ MINIMAP_ROAD: Final = ramps.GRAY[3]
 
 def paint_row(paint: int) -> int:
     return FIRST_PAINT_ROW + paint
+
+
+def line_paint(settings: Settings, code: int) -> int:
+    """Of a bus line, by its place among the map's."""
+    place = next((nth for nth, line in enumerate(settings.buses) if line.code == code), 0)
+    return _LINE_PAINTS[place % len(_LINE_PAINTS)]
 
 
 @cache

@@ -56,7 +56,7 @@ def mark_junctions(site: Site) -> Indices:
         site.mark_lanes("stop-line", cells[is_entry & has_line], heading, arm)
         has_room = site.courses[before] == (UPRIGHT if heading & 1 else ACROSS)
         has_room |= site.is_stroked[before] & (np.bitwise_count(site.tiles[before]) == 2)
-        has_room &= barred[is_special] >> arm & 1 == 0
+        has_room &= (barred[is_special] >> arm & 1 == 0) & ~site.has_crossing(before)
         for name, chosen in (("stop", is_stop), ("give-way", is_minor | is_ring)):
             site.mark_lanes(name, cells[is_entry & chosen], heading, arm)
             site.mark_lanes(f"{name}-sign", cells[is_entry & chosen & has_room], heading, arm)

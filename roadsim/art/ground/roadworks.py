@@ -47,7 +47,8 @@ def survey(city: City, has_bridges: bool) -> Site:
         signed = mark_junctions(site)
         for heading, cells in enumerate(one_ways):
             is_free = ~np.isin(cells, signed, kind="table") & (site.motorways[cells] == 0)
-            _lay_arrows(site, cells[is_free & ~site.has_row(cells, heading)], heading)
+            is_free &= ~site.has_row(cells, heading) & ~site.has_crossing(cells)
+            _lay_arrows(site, cells[is_free], heading)
     elif city.settings.keep_left or city.settings.junctions:
         mark_junctions(site)
     for axis, span in enumerate(spans):

@@ -65,7 +65,9 @@ class Site:
         self.squares: Indices = np.zeros(0, np.intp)  # the first of each 2x2 in a stroked junction
         self.is_stroked: Flags = np.zeros(len(self.tiles), np.bool_)  # its road, that is
         self.is_moved: Flags = np.zeros(len(self.tiles), np.bool_)  # the same, and the plots
-        self.has_strokes = bool(city.sections.rows or city.barriers.gated)
+        self.has_strokes = bool(
+            city.sections.rows or city.barriers.gated or city.settings.crossings
+        )
 
     @cached_property
     def courses(self) -> NDArray[np.uint16]:
@@ -109,6 +111,10 @@ class Site:
         for road in outroads(self.city, grid.shape, _CORNER):
             grid[road.part] = road.code if grid[road.part][0] else 0
         return arms
+
+    def has_crossing(self, cells: Indices) -> Flags:
+        """Such a tile has no room for arrows or signs."""
+        return np.isin(cells, self.cells_on(each.tile for each in self.city.settings.crossings))
 
     def has_row(self, cells: Indices, arm: int) -> Flags:
         if not self.city.sections.rows:

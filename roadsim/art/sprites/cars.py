@@ -23,6 +23,8 @@ FULL_BEAM_MPS: Final = 6.0
 INDICATOR_HZ: Final = 1.5
 SIREN_HZ: Final = 2.5
 LOAD_SCALE: Final = 0.78  # of a wreck on a tow truck
+LONGEST_LOAD_M: Final = 5.4
+_LENGTHS_M: Final = np.array([model.length_m for model in MODELS])
 
 
 class Poses(NamedTuple):
@@ -154,10 +156,11 @@ def _towing(
     cables = sheet.place("cable", middle.real, middle.imag, np.angle(hook - winch))
     cables["length"] = abs(hook - winch)
     load, shown = models[laden.cars["load"] - 1], laden.opacity(0.5)
+    load_scale = np.minimum(LOAD_SCALE, LONGEST_LOAD_M / _LENGTHS_M[laden.cars["load"] - 1])
     flashing = trucks.where(_beat(trucks, time_s, SIREN_HZ)).showing(vehicles.SIREN)
     return [
         cables,
-        sheet.place(load, *laden.at(-0.3), LOAD_SCALE, CHARRED_ROW, shown),
+        sheet.place(load, *laden.at(-0.3), load_scale, CHARRED_ROW, shown),
         sheet.place("firelight", *flashing.at(0.65), 0.6, alpha=flashing.opacity(0.65)),
         sheet.place("indicator", *flashing.at(0.65), 1.3, alpha=flashing.opacity(0.65)),
     ]

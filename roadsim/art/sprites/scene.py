@@ -10,12 +10,15 @@ import numpy as np
 from roadsim.art.color.daylight import Daylight
 from roadsim.art.noise import uniform
 from roadsim.art.sprites import effects
+from roadsim.art.sprites.buses import bus_instances, in_livery, stop_instances
 from roadsim.art.sprites.cars import DOTS_BELOW_PX_PER_M, Poses, car_instances
 from roadsim.art.sprites.driveways import find_driveways
 from roadsim.art.sprites.effects import Box, SkidMarks, Spots
+from roadsim.art.sprites.people import PEOPLE_FROM_PX_PER_M, person_instances
 from roadsim.art.sprites.sheet import Instances, SpriteSheet, joined
 from roadsim.art.sprites.signals import signal_instances
 from roadsim.art.sprites.signs import sign_instances
+from roadsim.art.sprites.walk_lights import walk_light_instances
 from roadsim.city.grid import Form, tile_at
 from roadsim.compiled.records import Table
 from roadsim.sim import vehicles
@@ -40,7 +43,7 @@ class Scene:
     def __init__(self, sheet: SpriteSheet) -> None:
         self.sheet = sheet
         self._upper = _Level()
-        self._lower: _Level | None = None  # until a car goes under a flyover
+        self._lower: _Level | None = None  # until somebody goes under a flyover
 
     def observe(self, frame: Frame, events: Iterable[Event]) -> None:
         """Take note of the latest steps. Call it as often as the world is drawn."""
@@ -75,7 +78,10 @@ class Scene:
         sheet, time_s = self.sheet, frame.time_s - (1 - blend) * STEP_S
         box = (box[0] - MARGIN_M, box[1] - MARGIN_M, box[2] + MARGIN_M, box[3] + MARGIN_M)
         drawn = {}
-        for level, cars in self._by_level(frame.cars_within(*box)):
+        people = frame.people_within(*box) if px_per_m > PEOPLE_FROM_PX_PER_M else frame.people[:0]
+        if people["underneath"].any():
+            self._lower_level()
+        for level, cars in self._by_level(in_livery(frame.city, frame.cars_within(*box))):
             driveways = find_driveways(sheet, frame.city, Poses.of(cars, blend))
             bodies = car_instances(sheet, driveways.poses, time_s, px_per_m, daylight)
             explosions = effects.animation(sheet, "explosion", level.explosions, box, time_s)
@@ -85,10 +91,13 @@ class Scene:
                     explosions[side] = np.maximum(explosions[side], least_m)
                 drawn[level] = joined([bodies, explosions])
                 continue
-            lines = heads = signs = joined([])
+            lines = heads = signs = curb_lamps = walk_signals = bays = shelters = joined([])
             if level is self._upper:
                 lines, heads = signal_instances(sheet, frame, box)
                 signs = sign_instances(sheet, frame.city, box)
+                curb_lamps, walk_signals = walk_light_instances(sheet, frame, box, px_per_m)
+                bays, shelters = stop_instances(sheet, frame, box, px_per_m)
+            on_foot = people[(people["underneath"] != 0) == (level is self._lower)]
             wrecks = Poses.of(cars[cars["lamps"] & vehicles.WRECKED != 0], blend)
             drawn[level] = joined(
                 [
@@ -96,11 +105,17 @@ class Scene:
                     effects.stains(sheet, "scorch", level.scorches, box, time_s),
                     effects.stains(sheet, "debris", level.debris, box, time_s),
                     lines,
+                    curb_lamps,
+                    bays,
                     driveways.under,
                     bodies,
+                    bus_instances(sheet, frame.city, driveways.poses, px_per_m),
                     driveways.over,
+                    shelters,
+                    person_instances(sheet, on_foot, px_per_m, blend),
                     signs,
                     heads,
+                    walk_signals,
                     effects.smoke(sheet, wrecks, time_s),
                     effects.fires(sheet, wrecks, time_s),
                     effects.animation(sheet, "sparks", level.sparks, box, time_s),

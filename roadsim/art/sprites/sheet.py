@@ -114,6 +114,24 @@ def cropped(instances: Instances, start: ArrayLike, end: ArrayLike) -> Instances
     return np.asarray(parts[last > first])
 
 
+def cells(strips: Instances, nth: ArrayLike, count: int) -> Instances:
+    """One from each of these images, which hold `count` side by side."""
+    parts = strips.copy()
+    parts["columns"] /= count
+    parts["length"] /= count
+    parts["left"] += parts["columns"] * nth
+    return parts
+
+
+def snapped(upright: Instances, px_per_m: float) -> Instances:
+    """With their corners on whole pixels, or small things would blur and shimmer as they move."""
+    moved = upright.copy()
+    for axis, side in (("x", "length"), ("y", "width")):
+        half_m = upright[side] / 2
+        moved[axis] = np.floor((upright[axis] - half_m) * px_per_m + 0.51) / px_per_m + half_m
+    return moved
+
+
 def joined(parts: Iterable[Instances]) -> Instances:
     # As plain floats, because numpy joins records field by field, which is slow.
     floats = [np.ascontiguousarray(part).view(np.float32).ravel() for part in parts]

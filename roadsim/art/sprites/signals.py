@@ -24,10 +24,10 @@ from roadsim.sim.frame import Frame, lights_for
 from roadsim.sim.vehicles import Light
 
 _LINE_AHEAD_M: Final = 0.15  # of where a lane's traffic waits
-_HEAD_ASIDE_M: Final = 5.15
+HEAD_ASIDE_M: Final = 5.15
 _ARROW_ASIDE_M: Final = 5.6
 _LAMPS_APART_M: Final = 2.8  # along the curb
-_FLASH_S: Final = 0.5
+FLASH_S: Final = 0.5
 _LINE, _HEAD, _ARROW = "stop-line", "signal", "signal-arrow"  # as their sprites begin
 _KINDS: Final = _LINE, _HEAD, _ARROW
 
@@ -78,7 +78,7 @@ def _usual(
         at = ports + (ahead_m + 1j * sides * aside_m) * facings
         return sheet.place(_by_light(sheet, kind)[shown[rows]], at.real, at.imag, np.angle(facings))
 
-    return placed(_LINE, _LINE_AHEAD_M, LANE_OFFSET_M), placed(_HEAD, 0, _HEAD_ASIDE_M)
+    return placed(_LINE, _LINE_AHEAD_M, LANE_OFFSET_M), placed(_HEAD, 0, HEAD_ASIDE_M)
 
 
 def _lit(sheet: SpriteSheet, frame: Frame, lamps: NDArray[np.void]) -> Instances:
@@ -89,7 +89,7 @@ def _lit(sheet: SpriteSheet, frame: Frame, lamps: NDArray[np.void]) -> Instances
     flashes = lamps["gives_way"][np.arange(len(lamps)), signals["stage"]] & (shown == Light.GREEN)
     shown[flashes] = Light.AMBER
     numbers = np.array([_by_light(sheet, kind) for kind in _KINDS])[lamps["kind"], shown]
-    if frame.time_s // _FLASH_S % 2:
+    if frame.time_s // FLASH_S % 2:
         numbers[flashes] = sheet.numbers([f"{_ARROW}-off"])
     placed = sheet.place(numbers, lamps["at"].real, lamps["at"].imag, np.angle(lamps["facing"]))
     placed["width"] *= lamps["width_share"]
@@ -146,7 +146,7 @@ def _lamps_of(city: City, tile: Tile, way: int, allowed: int, named: int) -> Ite
         turns = marked[nth].turns if len(marked) == len(entering) else 0
         place_m = complex(line_m + _LINE_AHEAD_M, -strip.offset_m)
         yield _Lamp(_LINE, turns << TURNS * way & allowed or allowed, place_m, width_share=share)
-    lamps = [(_HEAD, allowed & ~named, 0, _HEAD_ASIDE_M)] if allowed & ~named else []
+    lamps = [(_HEAD, allowed & ~named, 0, HEAD_ASIDE_M)] if allowed & ~named else []
     lamps += [(_ARROW, movements(way, turn=t), t, _ARROW_ASIDE_M) for _, t in each_movement(named)]
     for curb in (side,) if is_two_way else (side, -side):
         for nth, (kind, own, turn, aside_m) in enumerate(lamps):

@@ -24,6 +24,7 @@ FEATURES: Final = (
     *("center-line", "lane-line", "solid-line", "bus-lane", "bus-word"),
     *("arrow-straight", "arrow-left", "arrow-straight-left", "arrow-left-right", "arrow-every-way"),
     *("paving", "bollards", "bus-gate", "turning-place"),
+    *("zebra-crossing", "lights-crossing"),
 )
 BRIDGES: Final = tuple(name for name in FEATURES if "bridge" in name)
 # Tile sets of earlier releases drew diagonals with these. Their lines and files are passed over.

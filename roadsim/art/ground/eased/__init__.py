@@ -1,1 +1,1 @@
-"""What is painted along a line: eased roads, and the lanes and barriers of any road."""
+"""What is painted along a line: eased roads, and the lanes, barriers and crossings of any road."""

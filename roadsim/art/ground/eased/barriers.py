@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Final
 
-from roadsim.art.ground.eased.paintwork import Paintwork, Span
+from roadsim.art.ground.eased.paintwork import CURBS_M, Paintwork, Span
 from roadsim.art.ground.eased.swatches import Swatch, Swatches
 from roadsim.city.city import City
-from roadsim.city.grid import CURB_OFFSET_M, Tile
+from roadsim.city.grid import Tile
 from roadsim.city.settings import BarrierKind
 from roadsim.city.walks import Visit
 
@@ -17,7 +17,6 @@ _FEATURES: Final = {
     BarrierKind.BOLLARDS: ("paving", "bollards"),
     BarrierKind.BUS_GATE: ("bus-lane", "bus-gate"),
 }
-_CURBS_M: Final = (-CURB_OFFSET_M, -CURB_OFFSET_M), (CURB_OFFSET_M, CURB_OFFSET_M)
 
 
 def paint_barriers(city: City, swatches: Swatches, paintwork: Paintwork) -> None:
@@ -40,12 +39,12 @@ def paint_barriers(city: City, swatches: Swatches, paintwork: Paintwork) -> None
         paintwork.stamp(circle, span, station_m, 0, sense)
     paintwork.dry()
     for span, station_m, sense in entries:
-        paintwork.surface(swatches.asphalt(), span, *_CURBS_M)
+        paintwork.surface(swatches.asphalt(), span, *CURBS_M)
         paintwork.stamp(arrow, span, station_m, 0, sense, city.settings.keep_left)
     for visit, span in tiles:
         if (kind := city.barriers.gate_on(visit)) is not None:
             surface, barrier = map(swatches.marking, _FEATURES[kind])
-            paintwork.surface(surface, span, *_CURBS_M)
+            paintwork.surface(surface, span, *CURBS_M)
             if visit.tile in barriers:
                 paintwork.bend(barrier, span)
             if kind == BarrierKind.BUS_GATE:

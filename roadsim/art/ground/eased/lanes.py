@@ -46,6 +46,7 @@ class _Section(NamedTuple):
     span: Span
     first: Row
     last: Row
+    has_crossing: bool
 
 
 class _Band(NamedTuple):
@@ -57,9 +58,10 @@ class _Band(NamedTuple):
 
 
 def paint_lanes(site: Site, swatches: Swatches, paintwork: Paintwork) -> None:
+    crossings = {crossing.tile for crossing in site.city.settings.crossings}
     for visits, rows in _streets(site.city):
-        spans = paintwork.follow(visits)
-        sections = [_Section(span, *own) for span, own in zip(spans, rows, strict=True) if span]
+        tiles = zip(visits, paintwork.follow(visits), rows, strict=True)
+        sections = [_Section(span, *own, v.tile in crossings) for v, span, own in tiles if span]
         for section in sections:
             _paint_bands(paintwork, swatches, section)
         on_map = [visit.tile for visit in visits if site.city.contains(visit.tile)]
@@ -158,7 +160,7 @@ def _paint_arrows(
     is_motorway: bool,
 ) -> None:
     """In the lanes that go along the street, or with a sense of -1 against it."""
-    for nth, (station_m, (span, first, last)) in enumerate(_arrow_places(sections, sense)):
+    for nth, (station_m, (span, first, last, _)) in enumerate(_arrow_places(sections, sense)):
         has_arrows = len({strip.leaves for strip in first}) == 1 and not is_motorway
         is_marked = nth < _TURN_ARROWS and any(strip.turns for strip in (*first, *last))
         for one, other in zip(first, last, strict=True):
@@ -184,4 +186,5 @@ def _arrow_places(sections: list[_Section], sense: int) -> Iterator[tuple[float,
         station_m = end_m - sense * before_m
         section = sections[min(bisect(ends_m, station_m - sense * 0.01), len(sections) - 1)]
         from_m, to_m = section.span[:2]
-        yield min(max(station_m, from_m + _ARROW_HALF_M), to_m - _ARROW_HALF_M), section
+        if not section.has_crossing:
+            yield min(max(station_m, from_m + _ARROW_HALF_M), to_m - _ARROW_HALF_M), section

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from roadsim.art.ground.eased.barriers import paint_barriers
+from roadsim.art.ground.eased.crossings import paint_crossings
 from roadsim.art.ground.eased.junctions import paint_junctions
 from roadsim.art.ground.eased.lanes import paint_lanes
 from roadsim.art.ground.eased.paintwork import Paintwork
@@ -43,6 +44,7 @@ class Overpaint:
         paintwork = Paintwork(site.city, strokes, swatches.px)
         paint_lanes(site, swatches, paintwork)
         paint_barriers(site.city, swatches, paintwork)
+        paint_crossings(site.city, swatches, paintwork)
         paint_junctions(site, swatches, strokes)
         paint_plots(site, swatches, strokes, shift)
         self._strokes, self._inks = strokes.joined()

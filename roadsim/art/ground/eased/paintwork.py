@@ -18,7 +18,7 @@ from roadsim.city.city import City
 from roadsim.city.courses import Course, center_line
 from roadsim.city.curves import Curve, Pose
 from roadsim.city.easing.alignment import Arcs, Points, Reals
-from roadsim.city.grid import HALF_TILE_M, TILE_M, center_of
+from roadsim.city.grid import CURB_OFFSET_M, HALF_TILE_M, TILE_M, center_of
 from roadsim.city.walks import Visit
 
 _PIECES: Final = 4  # of a tile's length of stripe, each of which is laid as one arc
@@ -28,6 +28,7 @@ _GAP_M: Final = 1.0  # between two streets
 _READING: Final = 1 + 0.01j  # words run east, or else north
 
 Pair = tuple[float, float]  # at a stripe's start and at its end
+CURBS_M: Final = (-CURB_OFFSET_M, -CURB_OFFSET_M), (CURB_OFFSET_M, CURB_OFFSET_M)
 
 
 class _Kind(IntEnum):

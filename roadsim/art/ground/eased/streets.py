@@ -117,6 +117,9 @@ class _Streets:
             panels.sense > 0, *[(panels.before, panels.after)[::n] for n in (1, -1)]
         )
         is_due = is_street & (passed % (ARROWS_APART_TILES + 1) == 0) & (left > 0)
+        for at, _ in self._thirds if self._site.city.settings.crossings else ():
+            cells, _ = self._site.city.alignment.nearest(at[is_due])
+            is_due[is_due] = ~self._site.has_crossing(self._site.cells_of(cells))
         arrows = self._swatches.feature
         self._bend(
             Layer.PAINT, is_due, lambda _: arrows("arrows"), (0,), panels.sense, panels.sense
