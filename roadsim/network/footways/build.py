@@ -18,6 +18,7 @@ from roadsim.network.footways.crosswalks import cuts_of, lay_crosswalks
 from roadsim.network.footways.exposure import mark_exposed
 from roadsim.network.footways.sidewalks import Curbs, curbs_of
 from roadsim.network.footways.tables import (
+    SIDEWALK_M,
     WALKING_MPS,
     Crosswalk,
     Cut,
@@ -31,6 +32,7 @@ from roadsim.network.network import Network
 MOST_TILES: Final = 1_000_000  # of roads and squares, on a map with people
 MOTORWAY_MPS: Final = 85 / 3.6
 SHUNNED: Final = 4.0  # times as long as it is, to one who could keep off a median or a motorway
+PLEASANT: Final = 0.8  # the same for a square, which makes up for its zigzag
 
 
 class Links(NamedTuple):
@@ -127,7 +129,7 @@ def _sidewalks(city: City, curbs: Curbs, is_fast: Flags, needed: Indices) -> Lin
     nth = np.arange(len(points)) - firsts[of]
     is_cut = np.isin(curbs.cell, gateways)[of] & (nth >= 2) & (nth < 6)
     start = np.flatnonzero(~is_spare & ~is_cut)
-    effort = np.where(is_median | is_fast[of], SHUNNED, 1.0)
+    effort = np.where((is_median & has_doors) | is_fast[of], SHUNNED, 1.0)
     return Links.of(start, following[start], effort[start], 0.0, NOBODY, has_doors[start])
 
 
@@ -148,7 +150,10 @@ def _squares(city: City, curbs: Curbs) -> tuple[Points, Indices, Links]:
     start = np.append(numbers.ravel(), numbers[joins])
     end = np.append(np.roll(numbers, 1, axis=1).ravel(), curbs.middle[nearest[joins]])
     is_inner = np.arange(len(start)) < numbers.size
-    return points, cells[firsts // 4], Links.of(start, end, 0.8, 0.0, NOBODY, is_inner)
+    is_paved_over = np.append(np.zeros(count), city.alignment.nearest(points)[1] < SIDEWALK_M + 0.4)
+    kept = is_paved_over[start] + is_paved_over[end] == 0  # by an eased road
+    links = Links.of(start[kept], end[kept], PLEASANT, 0.0, NOBODY, is_inner[kept])
+    return points, cells[firsts // 4], links
 
 
 def _tabulate(

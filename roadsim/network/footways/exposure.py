@@ -16,9 +16,9 @@ from roadsim.network.ground import is_by_line
 from roadsim.network.network import Network, Piece, Span, cell_of, connectors_of, spans_in, tile_of
 from roadsim.network.shapes import locate
 
-CLEAR_M: Final = 1.9  # from a lane's line to a footway's
-SWING_M2: Final = 5.2  # times the curvature: what a truck's nose takes on the outside of a bend
-NOSE_M: Final = 3.2
+SIDE_M, NOSE_M = 1.0, 3.2  # of a truck, from the middle of its rear axle
+CLEAR_M: Final = 0.9  # from a vehicle to a footway's line
+SHUNNED: Final = 2.0  # times as long as it is, to one who could keep off an exposed sidewalk
 APART_M: Final = 3.0  # between the places that are tried
 
 
@@ -35,6 +35,8 @@ def mark_exposed(network: Network, ways: Footways) -> None:
             footway.is_exposed |= is_swept(network, x, y, footway.cos, footway.sin)
         if footway.crosswalk != NOBODY:
             footway.is_exposed |= is_askew(network, ways.crosswalks[footway.crosswalk])
+        elif footway.is_exposed:
+            footway.cost_s = ways.footways[footway.back].cost_s = SHUNNED * footway.cost_s
 
 
 @rule
@@ -92,7 +94,8 @@ def comes_near(network: Network, row: int, until_m: float, x: float, y: float) -
         piece = network.pieces[row]
         along_m, offset_m, _, _ = locate(piece, x, y)
         is_outside = offset_m * piece.side * piece.curvature < 0
-        room_m = CLEAR_M + SWING_M2 * abs(piece.curvature) * is_outside
+        radius_m = 1 / abs(piece.curvature) if is_outside else 0.0
+        room_m = CLEAR_M + math.hypot(radius_m + SIDE_M, NOSE_M * is_outside) - radius_m
         if abs(offset_m) < room_m and -1 < along_m < piece.length_m + NOSE_M * is_outside + 1:
             return True
         if piece.is_last or piece.start_m + piece.length_m > until_m - 0.01:

@@ -33,6 +33,7 @@ HEMMED_M: Final = 1.6  # and how much
 BLAZE_S: Final = 6.0  # for which people keep away from a new wreck,
 BLAZE_M: Final = 6.0  # and how far
 SKID_S: Final = 1.3  # ahead, that people fear a vehicle which has lost its grip
+SWING_M: Final = 0.4  # for each radian a second, that people allow a turning vehicle
 WAYS: Final = 16  # that a person tries
 _COS, _SIN = np.cos(2 * np.pi * np.arange(WAYS) / WAYS), np.sin(2 * np.pi * np.arange(WAYS) / WAYS)
 
@@ -92,7 +93,7 @@ def raise_alarm(traffic: Traffic, car: int) -> None:
                 continue
             alarm = crowd.alarms[register.alarms]
             alarm.x, alarm.y, alarm.cos, alarm.sin, alarm.half_length, alarm.half_width = way
-            alarm.car, alarm.berth_m = car, wide_m
+            alarm.car, alarm.berth_m = car, wide_m + SWING_M * abs(body.speed * body.curvature)
             alarm.is_moving = body.speed != 0 or wide_m > 0
             alarm.is_frightening = abs(body.speed) > FRIGHTENING_MPS or wide_m == BLAZE_M
             alarm.next = spot.first_alarm if spot.alarmed == register.round else NOBODY

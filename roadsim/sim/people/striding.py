@@ -8,7 +8,6 @@ from typing import Final
 from roadsim.compiled.jit import hot_rule, rule, wide
 from roadsim.compiled.records import NOBODY
 from roadsim.network.footways.tables import Footway, place_on, point_on
-from roadsim.network.shapes import clamp
 from roadsim.sim.clock import DECISION_S
 from roadsim.sim.people.dodging import Step, dodge
 from roadsim.sim.people.sight import cell_at
@@ -16,11 +15,12 @@ from roadsim.sim.state.traffic import FAR, Traffic
 
 LEAD_M: Final = 1.5  # to the point that a person makes for
 THERE_M: Final = 0.12
-ELBOW_M: Final = 0.55  # between two who pass
-WIDEST_M: Final = 0.55  # from a footway's line
+ELBOW_M: Final = 0.5  # between two who pass
+WIDEST_M: Final = 0.6  # from a footway's line
 NOTICE_M: Final = 2.0  # ahead, within which a person minds another
 HEELS_M: Final = 0.6
-MOST_NOTICED: Final = 8  # in a crush, people just squeeze by
+WALKING_ON_MPS: Final = 0.5  # below which another counts as standing
+MOST_NOTICED: Final = 12  # in a crush, people just squeeze by
 
 
 @hot_rule
@@ -41,27 +41,38 @@ def follow_footway(traffic: Traffic, person: int, along_m: float, speed: float) 
 def pass_others(
     traffic: Traffic, person: int, other: int, footway: Footway, speed: float
 ) -> tuple[float, float]:
-    """How far to the right to keep, and how fast to go. Nobody ever stops for another."""
+    """How far to the right to keep, and how fast to go. Nobody ever stops for another.
+
+    People keep to their own half while anybody comes toward them, and else overtake on the left.
+    """
     crowd = traffic.crowd
     along_m, own_m = place_on(footway, crowd.feet[person].x, crowd.feet[person].y)
-    right_m, nearest_m = wide(crowd.walkers[person].keeps_m), NOTICE_M
+    right_m, nearest_m, leftmost_m = wide(crowd.walkers[person].keeps_m), NOTICE_M, -WIDEST_M
+    slower_m, slower_mps = FAR, speed  # the nearest in its way that does not come toward it
     for _ in range(MOST_NOTICED):
         if other == NOBODY:
             break
         its = crowd.feet[other]
         ahead_m, its_m = place_on(footway, its.x, its.y)
-        ahead_m -= along_m
-        its_mps = its.east_mps * footway.cos + its.south_mps * footway.sin
-        is_in_line = min(abs(its_m - own_m), abs(its_m - right_m)) < ELBOW_M + 0.05
-        if other != person and -HEELS_M < ahead_m < nearest_m and is_in_line and its_mps < speed:
-            nearest_m = ahead_m
-            is_oncoming = its_mps < -0.3
-            side = 1 if (its_m < 0.1 if is_oncoming else its_m < 0) else -1
-            right_m = clamp(its_m + side * ELBOW_M, WIDEST_M)
-            if 0 < ahead_m < HEELS_M and abs(its_m - own_m) < ELBOW_M / 2 and its_mps > 0.3:
-                speed = its_mps
+        ahead_m, its_mps = (
+            ahead_m - along_m,
+            its.east_mps * footway.cos + its.south_mps * footway.sin,
+        )
+        if other != person and ahead_m > -HEELS_M and abs(its_m) < WIDEST_M + ELBOW_M:
+            if its_mps < -WALKING_ON_MPS:
+                leftmost_m = ELBOW_M / 2
+            elif ahead_m < nearest_m and its_mps < speed:
+                nearest_m, slower_m, slower_mps = ahead_m, its_m, its_mps
         other = wide(crowd.walkers[other].next_in_cell)
-    return right_m, speed
+    right_m = max(right_m, leftmost_m)
+    if min(abs(slower_m - own_m), abs(slower_m - right_m)) < ELBOW_M + 0.05:
+        on_left = slower_m - ELBOW_M >= leftmost_m
+        right_m = (
+            slower_m - ELBOW_M if on_left else min(max(slower_m + ELBOW_M, leftmost_m), WIDEST_M)
+        )
+        is_at_heels = 0 < nearest_m < HEELS_M and abs(slower_m - own_m) < ELBOW_M / 2
+        speed = slower_mps if is_at_heels and slower_mps > WALKING_ON_MPS else speed
+    return min(right_m, WIDEST_M), speed
 
 
 @rule

@@ -4,18 +4,20 @@ from __future__ import annotations
 
 from typing import Final
 
+from roadsim.city.grid import TILE_M
 from roadsim.compiled.jit import hot_rule, rule, wide
 from roadsim.compiled.phases import phase
 from roadsim.compiled.records import NOBODY
 from roadsim.compiled.tables import add_row, copy_row, keep_rows
 from roadsim.network.footways.tables import place_on, point_on
+from roadsim.network.ground import is_by_line
 from roadsim.network.network import spans_in, tile_of
 from roadsim.sim.clock import DECISION_S
 from roadsim.sim.junctions.crosswalks import hears_siren, holdup_at, keep_time, mark_crosswalk
 from roadsim.sim.people import riding
 from roadsim.sim.people.dodging import raise_alarm
 from roadsim.sim.people.planning import come_out, dice_of, go_on, set_outcome
-from roadsim.sim.people.sight import list_person
+from roadsim.sim.people.sight import cell_at, list_person
 from roadsim.sim.people.striding import follow_footway, go_to
 from roadsim.sim.people.wayfinding import note_next_turn
 from roadsim.sim.state.crowd import Crowd, Part
@@ -90,7 +92,7 @@ def has_strayed(crowd: Crowd, person: int) -> bool:
 @rule
 def mark_stray(traffic: Traffic, person: int) -> None:
     network, crowd, feet = traffic.network, traffic.crowd, traffic.crowd.feet[person]
-    reach_m = STRAY_M + 12.0 * network.extent[0].is_eased
+    reach_m = STRAY_M + TILE_M * is_by_line(network, cell_at(traffic, feet.x, feet.y))
     for y in range(tile_of(feet.y - reach_m), tile_of(feet.y + reach_m) + 1):
         for x in range(tile_of(feet.x - reach_m), tile_of(feet.x + reach_m) + 1):
             for row in spans_in(network, x, y):

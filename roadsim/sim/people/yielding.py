@@ -26,7 +26,14 @@ from roadsim.sim.junctions.crosswalks import (
 )
 from roadsim.sim.people.dodging import HEMMED_S, alarm_m
 from roadsim.sim.people.sight import STALE_M, can_meet, first_person, is_crowded
-from roadsim.sim.physics.boxes import Rectangle, box_from_axle, box_of, separation_m, tiles_near
+from roadsim.sim.physics.boxes import (
+    Rectangle,
+    box_from_axle,
+    box_of,
+    is_within,
+    separation_m,
+    tiles_near,
+)
 from roadsim.sim.physics.steering import shunting_curvature
 from roadsim.sim.state.car import MOST_SKEW, ease, nose_along_m, tail_along_m, traits_of
 from roadsim.sim.state.kinds import Reason
@@ -195,7 +202,6 @@ def free_run_m(traffic: Traffic, car: int, most_m: float) -> float:
 
 @rule
 def would_touch(traffic: Traffic, car: int, pose: AxlePose) -> bool:
-    """A car that is too close already may always move away."""
     crowd, body = traffic.crowd, traffic.bodies[car]
     box = box_from_axle(body, pose[0], pose[1], pose[2], pose[3])
     foresight_s = FORESIGHT_S * (traffic.waits[car].hemmed_s < HEMMED_S)
@@ -204,13 +210,20 @@ def would_touch(traffic: Traffic, car: int, pose: AxlePose) -> bool:
         for x in range(left, right + 1):
             person = first_person(traffic, x, y)
             while person != NOBODY:
-                path = path_of(traffic, person, foresight_s)
-                gap_m = separation_m(box, path)
-                is_nearer = gap_m < BERTH_M and gap_m < separation_m(box_of(body), path) - 0.01
+                is_nearer = comes_nearer(box_of(body), box, path_of(traffic, person, 0.0))
+                is_nearer |= comes_nearer(box_of(body), box, path_of(traffic, person, foresight_s))
                 if is_nearer and can_meet(traffic, person, car):
                     return True
                 person = wide(crowd.walkers[person].next_in_cell)
     return False
+
+
+@rule
+def comes_nearer(now: Rectangle, then: Rectangle, path: Rectangle) -> bool:
+    """A car that is too close already may always move away."""
+    return (
+        is_within(then, path, BERTH_M) and separation_m(then, path) < separation_m(now, path) - 0.01
+    )
 
 
 @rule
