@@ -100,3 +100,8 @@ class BusWays:
             for _ in range(self._runs.moves[run]):
                 tiles.append(beside(tiles[-1], int(self._runs.way[run])))
         return tuple(tiles[start.along : len(tiles) - self._runs.moves[goal.run] + goal.along])
+
+
+@lru_cache(maxsize=2)  # for a city that is built on, and for what a sketch makes of it
+def ways_in(city: City) -> BusWays:
+    return BusWays(city)

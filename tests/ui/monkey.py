@@ -23,7 +23,7 @@ from roadsim.runtime.live.recorder import Recorder
 from roadsim.runtime.plan import read_plan
 from roadsim.ui.city import keys
 from roadsim.ui.city.screen import CityScreen
-from roadsim.ui.city.state.commands import Build, ChooseStage
+from roadsim.ui.city.state.commands import Build, ChooseBus, ChooseStage
 from roadsim.ui.kit.options import Options
 from roadsim.ui.mazes.openers import MAZES
 from roadsim.ui.menu import Menu
@@ -72,7 +72,7 @@ class Monkey:
             self.click: 200, self.click_a_car: 50, self.click_a_button: 90, self.drag: 70,
             self.half_a_gesture: 50, self.press: 330, self.half_a_key: 30, self.type: 40,
             self.scroll: 60, self.look_away: 15, self.wait: 30, self.edit_map: 12, self.resize: 5,
-            self.build: 40, self.use_a_card: 12,
+            self.build: 40, self.use_a_card: 12, self.draw_a_bus_line: 6,
             self.rewind: 15, self.wait_long: 2, self.use_the_window_keys: 0.4,
         }  # fmt: skip
 
@@ -178,7 +178,9 @@ class Monkey:
         if isinstance(top, CityScreen):
             if not top.choices.tool:
                 self.player.press(key.G)
-            self.player.press(self.random.choice([key.Q, key.E, *range(key.KEY_1, key.KEY_9 + 1)]))
+            self.player.press(
+                self.random.choice([key.Q, key.E, key.V, *range(key.KEY_1, key.KEY_9 + 1)])
+            )
             x, y = self.point()
             to = (each + self.random.choice([0, self.random.uniform(-200, 200)]) for each in (x, y))
             self.player.drag(x, y, *to, MOUSE_BUTTON_LEFT, self.random.choice(MODIFIERS))
@@ -194,10 +196,27 @@ class Monkey:
         roads = np.argwhere(arms >= min(arms.max(), self.random.choice([1, 4])))
         y, x = self.random.choice(roads.tolist())
         self.player.click(*point_of(top, (x, y)))
-        for _ in range(5):
+        self.click_on_the_card(5)
+
+    def draw_a_bus_line(self):
+        """Or change one that is there."""
+        top = self.window.top
+        if not (isinstance(top, CityScreen) and top.choices.tool and top.city.has_roads):
+            return
+        self.player.press(key.O)
+        roads = np.argwhere(top.city.arms).tolist()
+        *stops, end = (point_of(top, (x, y)) for y, x in self.random.choices(roads, k=5))
+        for stop in stops:
+            self.player.click(*stop)
+        self.player.drag(*stops[-1], *self.random.choice([end, self.point()]))
+        self.click_on_the_card(2)
+        self.done["bus lines"] += bool(top.state.frame.city.settings.buses)
+
+    def click_on_the_card(self, times):
+        for _ in range(times):
             self.player.draw()
             spots = self.window.surface.hotspots.all
-            if spots := [s for s in spots if isinstance(s.action, Build | ChooseStage)]:
+            if spots := [s for s in spots if isinstance(s.action, Build | ChooseBus | ChooseStage)]:
                 spot = self.random.choice(spots)
                 self.done[type(getattr(spot.action, "sketch", spot.action)).__name__] += 1
                 self.player.click(*spot.rect.center)

@@ -13,7 +13,7 @@ def test_a_monkey_breaks_nothing_on_any_screen(player, tmp_path):
     assert {"CityScreen", "Menu", "HelpScreen"} < set(monkey.screens_seen)
     assert len(monkey.screens_seen) >= 7
     assert monkey.done["edits"] and monkey.done["rewinds"]
-    assert monkey.done["LaneChange"] and monkey.done["LightsChange"]
+    assert monkey.done["LaneChange"] and monkey.done["LightsChange"] and monkey.done["bus lines"]
 
 
 def test_a_game_that_is_left_frees_its_screen(player, tmp_path):

@@ -17,7 +17,7 @@ from roadsim.mapfile.building.sketches import Sketch
 from roadsim.mapfile.city_map import CityMap
 from roadsim.mapfile.reader import load_city
 
-NO_CALMING: Final = "A puzzle is solved without lanes, barriers and zones."
+NOT_FOR_SALE: Final = "A puzzle is solved without lanes, barriers, zones, crossings and buses."
 
 
 class Lesson(NamedTuple):
@@ -73,8 +73,9 @@ class WithinTerms(Sketch):
         new = self.sketch.applied_to(city)
         if any(street.limit_mps for street in new.settings.streets):
             raise RoadsimError("In a puzzle, the speed limits stay as they are.")
-        if new.settings.lanes or new.settings.barriers or new.settings.zones:
-            raise RoadsimError(NO_CALMING)
+        own = new.settings
+        if own.lanes or own.barriers or own.zones or own.crossings or own.buses or own.walks:
+            raise RoadsimError(NOT_FOR_SALE)
         if (over := self.puzzle.cost_of(new) - self.puzzle.budget) > 0:
             raise RoadsimError(f"That would be {over} over the budget.")
         return new

@@ -10,11 +10,12 @@ from roadsim.mapfile.edit.edits import portable_text
 from roadsim.mapfile.reader import parse_city
 
 _EMPTY_TILES: Final = (40, 26)
+_EMPTY_SETTINGS: Final = "name: My town\ntrips: 900 an hour\nwalks: 600 an hour\n\n"
 
 
 def empty_map() -> CityMap:
     width, height = _EMPTY_TILES
-    return parse_city("name: My town\ntrips: 900 an hour\n\n" + ("." * width + "\n") * height)
+    return parse_city(_EMPTY_SETTINGS + ("." * width + "\n") * height)
 
 
 def copy_of(city: CityMap) -> CityMap:

@@ -17,7 +17,12 @@ from roadsim.mapfile.edit.edits import (
 from roadsim.mapfile.edit.subjects import OVERRULING
 from roadsim.mapfile.syntax.legend import TILE_CHARACTERS
 from roadsim.mapfile.syntax.settings.headings import Spot
-from roadsim.mapfile.syntax.settings.setting_lines import head_and_value, key_for, placed_settings
+from roadsim.mapfile.syntax.settings.setting_lines import (
+    demand_lines,
+    head_and_value,
+    key_for,
+    placed_settings,
+)
 
 
 class Differences(NamedTuple):
@@ -42,6 +47,11 @@ def differences(old: CityMap, new: CityMap) -> Differences:
     # A line about a tile would change the one that overrules it, unless that is given too.
     keys = {line.key for line in before.keys() ^ after.keys() if not line.uses_name}
     restated = {line for line in after if line.uses_name and line.key in keys & set(OVERRULING)}
+    # Building gives walks to a map that has none, and changes them no further.
+    if bool(old.settings.walks) != bool(new.settings.walks):
+        for lines, city in ((before, old), (after, new)):
+            walks = demand_lines(city.settings, "walks")
+            lines |= dict.fromkeys(_Line("walks", False, *each) for each in walks)
     return Differences(
         list(_runs(old, new)),
         [f"{line.head}:" for line in before if line not in after],

@@ -107,7 +107,7 @@ class Hud:
         self.pings.draw(canvas, state)
         self._dispatch.draw(canvas, state)
         if state.choices.tool:
-            marks.draw_marks(canvas, state, self._workshop.preview)
+            marks.draw_marks(canvas, state, self._workshop)
             self._workshop.judge.draw_on_map(canvas, state)
         room = self._draw_bars(canvas, state, camera.viewport.inset(_MARGIN))
         room = self._draw_cards(canvas, state, room).cut_bottom(_FOOT_H)[1]

@@ -8,7 +8,7 @@ from typing import Final, NamedTuple
 from arcade import key
 
 from roadsim.ui.city.state.choices import PlayerChoices
-from roadsim.ui.city.state.commands import CallUnit, Tactic, Tool, Verb
+from roadsim.ui.city.state.commands import CallUnit, ChooseBus, Tactic, Tool, Verb
 from roadsim.ui.kit.hotspots import Command
 from roadsim.ui.kit.screen import Binding
 
@@ -102,6 +102,8 @@ _BUILDING_GROUPS: Final = {
         _key("8", "Bulldoze (or X)", Tool.BULLDOZE, key.KEY_8, key.NUM_8, key.X),
         _key("9", "Place bollards or a bus gate", Tool.BARRIER, key.KEY_9, key.NUM_9),
         _key("E", "Drag a zone with a speed limit", Tool.ZONE, key.E),
+        _key("V", "Place a zebra, or lights for people", Tool.CROSSING, key.V),
+        _key("O", "Click the stops of a bus line", Tool.BUS, key.O),
         Shortcut("Shift + drag a road", "Fly over the roads that it crosses"),
         Shortcut("Right-click", "Put the tool down"),
     ),
@@ -144,6 +146,8 @@ BUILDING_CONTROLS: Final = _controls(_BUILDING_GROUPS)
 
 
 def command_for(symbol: int, choices: PlayerChoices) -> Command | None:
+    if symbol in (key.ENTER, key.NUM_ENTER, key.ESCAPE) and choices.bus:
+        return ChooseBus(None)
     if symbol in (key.ENTER, key.NUM_ENTER):
         return Verb.PLAY_ON if choices.is_rewinding else Verb.REPORT
     if symbol == key.ESCAPE and choices.tactic:

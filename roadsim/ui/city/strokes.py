@@ -12,11 +12,20 @@ from roadsim.city.settings import ZoneSetting
 from roadsim.mapfile.building.regulations import Barrier, Zone, barrier_at
 from roadsim.mapfile.building.roads import RoadKind
 from roadsim.mapfile.building.sketches import Bulldoze, Paint, Road, Roundabout, Sketch
+from roadsim.mapfile.building.transit import (
+    AddStop,
+    Crossing,
+    MoveStop,
+    bus_called,
+    crossing_at,
+    free_bus_name,
+)
 from roadsim.mapfile.building.works import square_round
 from roadsim.mapfile.edit.edits import zones_at
 from roadsim.mapfile.syntax.settings.calming_values import box_round
+from roadsim.mapfile.syntax.settings.placed_values import off_street
 from roadsim.network.nearest import nearest_road
-from roadsim.ui.city.state.commands import Build, ChooseZone, Look, Tool
+from roadsim.ui.city.state.commands import Build, ChooseBus, ChooseZone, Look, Tool
 from roadsim.ui.city.state.screen_state import ScreenState
 from roadsim.ui.kit.geometry import Point
 from roadsim.ui.kit.hotspots import Command
@@ -39,21 +48,34 @@ class Stroke:
     end: Tile
 
     def command(self, state: ScreenState, shift: bool) -> Command:
-        """A click on a barrier or a zone, with its own tool, opens its card."""
+        """A click on a barrier, a crossing or a zone, with its own tool, opens its card."""
         city, tool = state.frame.city, state.choices.tool
+        tile = nearest_road(city, self.end, 1) or self.end
         if tool is Tool.BARRIER:
-            tile = nearest_road(city, self.end, 1) or self.end
-            return (
-                Look(tile)
-                if barrier_at(city, tile)
-                else Build(Barrier(tile, state.choices.barrier))
-            )
+            barrier = Barrier(tile, state.choices.barrier)
+            return Look(tile) if barrier_at(city, tile) else Build(barrier)
+        if tool is Tool.CROSSING:
+            crossing = Crossing(tile, state.choices.crossing)
+            return Look(tile) if crossing_at(city, tile) else Build(crossing)
+        if tool is Tool.BUS:
+            return self._for_bus(state, tile)
         if tool is Tool.ZONE and self.start == self.end:
             return ChooseZone(next((zone.corners for zone in zones_at(city, self.end)), None))
         if tool is Tool.ZONE:
             new, former = self._zones(state)
             return Build(Zone(new, former), then=ChooseZone(new.corners))
         return Build(self._sketch(state, shift))
+
+    def _for_bus(self, state: ScreenState, tile: Tile) -> Command:
+        city, name, first = state.frame.city, state.choices.bus, state.choices.first_stop
+        line, grabbed = bus_called(city, name), nearest_road(city, self.start, 1)
+        if line and grabbed in line.stops and self.start != self.end and grabbed != tile:
+            return Build(MoveStop(line.name, grabbed, tile if city.is_road(tile) else None))
+        if name and (line or first):
+            return Build(AddStop(name, tile, first))
+        if off_street(city, tile):  # a sketch that is refused says why
+            return Build(AddStop(free_bus_name(city), tile, tile))
+        return ChooseBus(free_bus_name(city), tile)
 
     def _zones(self, state: ScreenState) -> tuple[ZoneSetting, ZoneSetting | None]:
         """The new one, and any whose corner is being dragged."""
@@ -72,12 +94,11 @@ class Stroke:
             return Road(_ROADS[tool], self.start, self._snapped_end(state.frame.city), shift)
         if tool is Tool.ROUNDABOUT:
             return Roundabout(self.end)
-        if (
-            tool is Tool.BULLDOZE
-            and self.start == self.end
-            and barrier_at(state.frame.city, self.end)
-        ):
-            return Barrier(self.end, None)
+        if tool is Tool.BULLDOZE and self.start == self.end:
+            if barrier_at(state.frame.city, self.end):
+                return Barrier(self.end, None)
+            if crossing_at(state.frame.city, self.end):
+                return Crossing(self.end, None)
         if tool is Tool.BULLDOZE:
             return Bulldoze(self.start, self.end)
         code = (

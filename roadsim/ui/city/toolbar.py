@@ -21,7 +21,10 @@ TOOL_ICONS: Final = {
     Tool.BUILDINGS: "house",
     Tool.TREES: "tree",
     Tool.BARRIER: "bollards",
+    Tool.CROSSING: "walker",
+    Tool.BUS: "bus",
 }
+PAINTS: Final = (Tool.BUILDINGS, Tool.TREES, Tool.WATER)  # which share a button and a card
 _ICON_W: Final = 19
 _MOST_PADDING: Final = 34
 _TOOL_GAP: Final = 3
@@ -48,7 +51,17 @@ def _groups(state: ScreenState, tools: Sequence[Tool]) -> list[list[_Button]]:
     ]
     jams = _Button("Jams", "bars", Verb.CONGESTION, choices.overlay is Overlay.CONGESTION)
     if choices.tool:
-        row = [_Button(tool.value, TOOL_ICONS[tool], tool, choices.tool is tool) for tool in tools]
+        paint = choices.tool if choices.tool in PAINTS else Tool.BUILDINGS
+        row = [
+            _Button(
+                "Paint" if tool is paint else tool.value,
+                TOOL_ICONS[tool],
+                tool,
+                choices.tool is tool,
+            )
+            for tool in tools
+            if tool is paint or tool not in PAINTS
+        ]
         return [time, row, [jams, _Button("Done", "tick", Verb.BUILD)]]
     is_light_held = choices.light is not None and state.city.settings.clock_s is not None
     return [

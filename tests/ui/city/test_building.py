@@ -50,13 +50,14 @@ def test_a_town_is_built_from_an_empty_map_saved_and_read_back(
         ("Avenue", (17, 12), (17, 20)),
         ("Road", (26, 20), (31, 12)),
         ("Roundabout", (22, 4), (22, 4)),
+        ("Paint", (13, 5), (19, 5)),
         ("Trees", (13, 8), (20, 10)),
         ("Water", (36, 2), (38, 22)),
         ("Bulldoze", (14, 9), (15, 9)),
-        ("Buildings", (13, 5), (19, 5)),
     ):
         player.click_on(tool)
         drag(player, start, end)
+    player.click_on("Paint")
     player.click_on("Shops")
     drag(player, (23, 21), (33, 21))
     player.wait_until(lambda: town.state.frame.trips and town.state.frame.trips.arrived, 120, 0.25)
@@ -94,7 +95,7 @@ def test_a_preview_shows_the_result_or_the_reason_and_esc_cancels_it(player, bui
 
 
 def test_a_click_that_is_quicker_than_its_preview_lays_one_scenery(player, building, monkeypatch):
-    player.click_on("Trees")
+    player.press(key.KEY_6)
     laid, lay = [], watcher.lay_scenery
     monkeypatch.setattr(watcher, "lay_scenery", lambda *given: laid.append(1) or lay(*given))
     point, player.waits = player.in_window(*middle_of(building, (5, 3))), False

@@ -158,4 +158,5 @@ def test_a_puzzle_charges_for_stages_and_has_no_lanes_barriers_or_zones(player):
     player.click(*middle_of(screen, (11, 4)))
     assert player.sees("Two-way") and not {"Bus", "Barrier", "Zone"} & set(player.texts())
     player.press(key.KEY_9)
-    assert player.sees("without lanes, barriers and zones")
+    assert player.sees("without lanes, barriers, zones")
+    assert not {"Crossing", "Bus line"} & set(player.texts())

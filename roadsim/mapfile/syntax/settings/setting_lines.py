@@ -179,10 +179,7 @@ def setting_lines(settings: Settings, place: Namer) -> Iterator[str]:
             text = (speed_limit(settings.speed_unit) if key == "speed limit" else kind).write(value)
             yield f"{key}: {text if bare(text) == text else in_quotes(text)}"
     for field in DEMAND_FIELDS:
-        key, demand = PLACED_FIELDS[field]
-        for flow in getattr(settings, field):
-            ends, text = demand.write(flow, settings, place)
-            yield f"{key} {ends}".rstrip() + f": {text}"
+        yield from map(": ".join, demand_lines(settings, field, place))
     written = set[str]()
     for setting in placed_settings(settings):
         line = ": ".join(head_and_value(setting, settings, place))
@@ -190,6 +187,16 @@ def setting_lines(settings: Settings, place: Namer) -> Iterator[str]:
             yield line
         if isinstance(setting, TileSetting) and setting.named:
             written.add(line)
+
+
+def demand_lines(
+    settings: Settings, field: str, place: Namer = spelled
+) -> Iterator[tuple[str, str]]:
+    """The head and the value of each."""
+    key, kind = PLACED_FIELDS[field]
+    for flow in getattr(settings, field):
+        ends, text = kind.write(flow, settings, place)
+        yield f"{key} {ends}".rstrip(), text
 
 
 def placed_settings(settings: Settings) -> list[PlacedSetting]:

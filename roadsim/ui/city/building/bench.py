@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from typing import Final
 
+from roadsim.city.city import City
 from roadsim.city.grid import ISLAND
 from roadsim.mapfile.building.regulations import Barrier, barrier_at
 from roadsim.mapfile.building.sketches import Sketch
+from roadsim.mapfile.building.transit import AddStop, MoveStop, bus_called, crossing_at
 from roadsim.mapfile.building.works import square_round
 from roadsim.mapfile.edit.edits import barrier_setting_at
 from roadsim.ui.city.building.preview import outline
@@ -65,6 +67,7 @@ def draw_cursor(canvas: Canvas, pointer: Point, state: ScreenState, workshop: Wo
             outline(canvas, camera, square_round(tile) if is_ring else [tile], theme.WHITE)
             what = "junction" if is_ring or city.controls.index_of(tile) >= 0 else "street"
             what = "flyover" if city.upper_arms[tile[::-1]] else what
+            what = "crossing" if crossing_at(city, tile) else what
             what = "barrier" if barrier_at(city, tile) else what
             draw_tag(
                 canvas, pointer, camera.viewport, f"Change this {what}", "hammer", theme.ACCENT
@@ -76,13 +79,29 @@ def draw_cursor(canvas: Canvas, pointer: Point, state: ScreenState, workshop: Wo
     elif tried and tried.result and workshop.solving:
         price = workshop.solving.puzzle.cost_of
         words = f"Costs {price(tried.result[0]) - price(tried.base)}"
+    elif tool is Tool.BUS:
+        words = _bus_words(state, workshop.preview.sketch, workshop.preview.city)
     elif workshop.stroke:
         words = "Release to build · Esc cancels"
     elif tool is Tool.BARRIER:
         words = _barrier_words(state, workshop.preview.sketch)
+    elif tool is Tool.CROSSING:
+        words = "Place it here" if workshop.preview.sketch else "Change this crossing"
     if not workshop.preview.sketch:
         outline(canvas, camera, [tile_under(state, pointer)], theme.WHITE)
     draw_tag(canvas, pointer, camera.viewport, words, icon, color)
+
+
+def _bus_words(state: ScreenState, sketch: Sketch | None, result: City | None) -> str:
+    if isinstance(sketch, MoveStop):
+        return "Move the stop here" if sketch.to else "Remove the stop"
+    if not isinstance(sketch, AddStop):
+        return "Begin a line here"
+    old, new = (city and bus_called(city, sketch.name) for city in (state.frame.city, result))
+    if old and sketch.tile in old.stops:
+        return "Call here again · drag to move the stop"
+    is_between = old and new and old.stops[-1] == new.stops[-1]
+    return ("Also stop here" if is_between else "Go on to here") + " · Esc finishes"
 
 
 def _barrier_words(state: ScreenState, sketch: Sketch | None) -> str:

@@ -1,19 +1,20 @@
-"""Barriers and zones, marked on the map in build mode so that they can be found and clicked."""
+"""What lines of the map place on it, marked in build mode so that it can be found and clicked."""
 
 from __future__ import annotations
 
 from functools import lru_cache
-from itertools import product
+from itertools import islice, product
 from typing import Final
 
 import numpy as np
 
 from roadsim.city.city import City
-from roadsim.city.grid import TILE_M
+from roadsim.city.grid import TILE_M, Tile, center_of
 from roadsim.city.limits import runs_in
-from roadsim.city.settings import BarrierKind, BarrierSetting, ZoneSetting
+from roadsim.city.settings import BarrierKind, ZoneSetting
 from roadsim.mapfile.building.regulations import Zone
-from roadsim.ui.city.building.preview import Preview, rect_round
+from roadsim.ui.city.building.preview import rect_round
+from roadsim.ui.city.building.workshop import Workshop
 from roadsim.ui.city.state.commands import ChooseZone, Look, Tool
 from roadsim.ui.city.state.screen_state import ScreenState
 from roadsim.ui.kit import theme
@@ -29,7 +30,8 @@ _MOST_MARKS: Final = 200
 _MOST_LINES: Final = 1500
 
 
-def draw_marks(canvas: Canvas, state: ScreenState, preview: Preview) -> None:
+def draw_marks(canvas: Canvas, state: ScreenState, workshop: Workshop) -> None:
+    preview, camera = workshop.preview, state.camera
     city, chosen = preview.city or state.frame.city, state.choices.zone
     zones = city.settings.zones[-_MOST_MARKS:]
     if isinstance(sketch := preview.sketch, Zone) and sketch.setting and sketch.has_new_box:
@@ -37,8 +39,16 @@ def draw_marks(canvas: Canvas, state: ScreenState, preview: Preview) -> None:
         chosen = sketch.setting.corners
     for zone in zones:
         _draw_zone(canvas, state, zone, zone.corners == chosen)
+    workshop.bus_lines.draw(canvas, state)
+    # A town has many crossings, and their paint shows them.
+    if state.choices.tool is Tool.CROSSING:
+        tiles = (crossing.tile for crossing in city.settings.crossings)
+        seen = (at for at in tiles if camera.viewport.contains(*camera.to_screen(*center_of(at))))
+        for tile in islice(seen, _MOST_MARKS):
+            _draw_badge(canvas, state, city, tile, "walker", "Crossing")
     for barrier in city.settings.barriers[-_MOST_MARKS:]:
-        _draw_barrier(canvas, state, city, barrier)
+        icon = "bollards" if barrier.kind is BarrierKind.BOLLARDS else "bus"
+        _draw_badge(canvas, state, city, barrier.tile, icon, "Barrier")
 
 
 def draw_sign(canvas: Canvas, point: Point, limit: float) -> None:
@@ -85,15 +95,16 @@ def _lines_in(city: City, zone: ZoneSetting) -> list[tuple[Point, ...]]:
     return [tuple(city.middle_of(divmod(at, city.width)[::-1]) for at in ends) for ends in cells]
 
 
-def _draw_barrier(canvas: Canvas, state: ScreenState, city: City, barrier: BarrierSetting) -> None:
-    """A badge stands above it, and leaves its own paint in view."""
-    x, y = state.camera.to_screen(*city.middle_of(barrier.tile))
+def _draw_badge(
+    canvas: Canvas, state: ScreenState, city: City, tile: Tile, icon: str, what: str
+) -> None:
+    """It stands above the tile, and leaves its paint in view."""
+    x, y = state.camera.to_screen(*city.middle_of(tile))
     reach = TILE_M / 2 * state.camera.points_per_m
     rect = Rect.around((x, y - reach - _BADGE_SIDE / 2 - 2), _BADGE_SIDE, _BADGE_SIDE)
-    color = theme.ACCENT if barrier.tile == state.choices.place else theme.WHITE
+    color = theme.ACCENT if tile == state.choices.place else theme.WHITE
     canvas.circle(x, y, reach, color, 1.5)
     canvas.box(rect, theme.faded(theme.INK, 0.85), 6)
-    icon = "bollards" if barrier.kind is BarrierKind.BOLLARDS else "bus"
     canvas.icon(icon, *rect.center, color, 14)
     if state.choices.tool is Tool.SELECT:
-        canvas.hotspot(rect, Look(barrier.tile), "Barrier at {},{}".format(*barrier.tile))
+        canvas.hotspot(rect, Look(tile), f"{what} at {tile[0]},{tile[1]}")

@@ -9,20 +9,22 @@ from functools import partial
 from typing import Any, Final
 
 from roadsim.base.errors import RoadsimError
-from roadsim.city.settings import MAX_STREET_NAME, StreetSetting
-from roadsim.games.puzzles.puzzle import NO_CALMING, Puzzle, WithinTerms
+from roadsim.city.settings import MAX_LINE_NAME, MAX_STREET_NAME, StreetSetting
+from roadsim.games.puzzles.puzzle import NOT_FOR_SALE, Puzzle, WithinTerms
 from roadsim.games.setup import Setup
 from roadsim.mapfile.building.sketches import Sketch, StreetRules
+from roadsim.mapfile.building.transit import BusName
 from roadsim.mapfile.city_map import CityMap
 from roadsim.runtime.live.draft import Draft
 from roadsim.runtime.storage import own_maps
 from roadsim.runtime.storage.map_saving import Saved
+from roadsim.ui.city.building.bus_lines import BusLines
 from roadsim.ui.city.building.comparing import Comparing
 from roadsim.ui.city.building.preview import Preview
 from roadsim.ui.city.building.solving import Solving, plan_for
 from roadsim.ui.city.radio import Radio
 from roadsim.ui.city.reloading import Reloading
-from roadsim.ui.city.state.commands import Build, Rename, Tool, Verb
+from roadsim.ui.city.state.commands import Build, ChooseBus, Rename, RenameBus, Tool, Verb
 from roadsim.ui.city.state.screen_state import ScreenState
 from roadsim.ui.city.strokes import Stroke, tile_under
 from roadsim.ui.kit import theme
@@ -33,6 +35,8 @@ from roadsim.ui.kit.questions import Prompt
 from roadsim.ui.kit.screen import Host
 
 _FIXED: Final = "The streets are fixed during a shift or a replay."
+_UNPRICED: Final = (Tool.BARRIER, Tool.ZONE, Tool.CROSSING, Tool.BUS)
+_OF_ONE_CLICK: Final = (Tool.ROUNDABOUT, Tool.BARRIER, Tool.CROSSING, Tool.BUS)
 
 
 class Workshop:
@@ -41,6 +45,7 @@ class Workshop:
     ) -> None:
         self._window, self._radio, self._reloading = window, radio, reloading
         self.preview = Preview(window, view, reloading.lay)
+        self.bus_lines = BusLines(window.background)
         self.comparing = Comparing(window.trials, setup)
         self.solving: Solving | None = None
         self.stroke: Stroke | None = None
@@ -52,7 +57,7 @@ class Workshop:
 
     @property
     def tools(self) -> list[Tool]:
-        return [tool for tool in Tool if not (self.solving and tool in (Tool.BARRIER, Tool.ZONE))]
+        return [tool for tool in Tool if not (self.solving and tool in _UNPRICED)]
 
     def set_puzzle(self, puzzle: Puzzle) -> None:
         self.solving = Solving(self._window.trials, puzzle)
@@ -77,7 +82,7 @@ class Workshop:
 
     def _aimed_at(self, state: ScreenState, point: Point | None) -> Click | None:
         stroke = self.stroke
-        if not stroke and point and state.choices.tool in (Tool.ROUNDABOUT, Tool.BARRIER):
+        if not stroke and point and state.choices.tool in _OF_ONE_CLICK:
             stroke = Stroke(tile_under(state, point), tile_under(state, point))
         if stroke:
             return stroke.command(state, self._is_shifted)
@@ -85,6 +90,8 @@ class Workshop:
 
     def update(self, state: ScreenState, point: Point | None) -> None:
         self.aim(state, point)
+        if state.choices.tool:
+            self.bus_lines.follow(self.preview.city or state.running_map)
         if self.solving and (trouble := self.solving.keep_score()):
             self._window.notify(trouble, theme.DANGER)
 
@@ -97,7 +104,7 @@ class Workshop:
                     raise RoadsimError(_FIXED)
                 self._reloading.warm_up()
             case Tool() if command not in self.tools:
-                raise RoadsimError(NO_CALMING)
+                raise RoadsimError(NOT_FOR_SALE)
             case Verb.BUILD | Tool():
                 self.stroke = None
             case Build(sketch, then=then):
@@ -106,6 +113,9 @@ class Workshop:
                 rename = partial(self._rename, street)
                 prompt = Prompt(self._window, "Street name", street.name, MAX_STREET_NAME, rename)
                 self._window.push(prompt)
+            case RenameBus(name):
+                rename = partial(self._rename_bus, name)
+                self._window.push(Prompt(self._window, "Bus line", name, MAX_LINE_NAME, rename))
             case Verb.UNDO:
                 self._edit(Draft.undo)
             case Verb.REDO:
@@ -155,6 +165,9 @@ class Workshop:
 
     def _rename(self, street: StreetSetting, name: str) -> None:
         self._build(StreetRules(replace(street, name=" ".join(name.split()))))
+
+    def _rename_bus(self, name: str, to: str) -> None:
+        self._build(BusName(name, to), ChooseBus(to))
 
     def _edit(self, job: Callable[[Draft], None], then: Command | None = None) -> None:
         def hear(answer: Future[Any]) -> None:

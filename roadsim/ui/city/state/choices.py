@@ -9,13 +9,15 @@ from typing import Final
 
 from roadsim.art.color.daylight import Daylight, daylight_at
 from roadsim.city.grid import HOUSES, Tile
-from roadsim.city.settings import BarrierKind, Settings
+from roadsim.city.settings import BarrierKind, CrossingKind, Settings
 from roadsim.runtime.live.pace import SPEEDS
 from roadsim.sim.frame import Frame
 from roadsim.sim.limits import MAX_WAYPOINTS
 from roadsim.ui.city.state.commands import (
     ChooseBarrier,
     ChooseBuilding,
+    ChooseBus,
+    ChooseCrossing,
     ChooseLimit,
     ChooseStage,
     ChooseZone,
@@ -66,6 +68,9 @@ class PlayerChoices:
     barrier: BarrierKind = BarrierKind.BOLLARDS  # that is placed
     zone_limit_mps: float | None = None  # of the next zone. None leaves it to the city's unit
     zone: tuple[Tile, Tile] | None = None  # the corners of the one whose card is open
+    crossing: CrossingKind = CrossingKind.ZEBRA  # that is placed
+    bus: str | None = None  # the name of the line whose card is open
+    first_stop: Tile | None = None  # of that line, if it is a new one
     stage: int | None = None  # that is being changed, of the lights at `place`
     before_rewind: tuple[bool, float] | None = None  # `paused` and `speed`, to come back to
 
@@ -132,9 +137,13 @@ class PlayerChoices:
             case Tool():
                 return replace(self._disarmed().choosing(()), tool=command)
             case ChooseBuilding(code):
-                return replace(self, building=code)
+                return replace(self, tool=self.tool and Tool.BUILDINGS, building=code)
             case ChooseBarrier(kind):
                 return replace(self, barrier=kind)
+            case ChooseCrossing(crossing):
+                return replace(self, crossing=crossing)
+            case ChooseBus(name, first_stop) if self.tool:
+                return replace(self.choosing(()), tool=Tool.BUS, bus=name, first_stop=first_stop)
             case ChooseLimit(limit_mps):
                 return replace(self, zone_limit_mps=limit_mps)
             case ChooseZone(corners) if self.tool:
@@ -162,7 +171,9 @@ class PlayerChoices:
 
     def choosing(self, cars: Iterable[int]) -> PlayerChoices:
         selected = tuple(dict.fromkeys(cars))
-        return replace(self._without_card(), selected=selected, zone=None)
+        return replace(
+            self._without_card(), selected=selected, zone=None, bus=None, first_stop=None
+        )
 
     def picking(self, car: int, adding: bool) -> PlayerChoices:
         """One car alone. When adding, a car that is already selected is taken out instead."""

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from roadsim.city.grid import Tile
-from roadsim.city.settings import BarrierKind, StreetSetting
+from roadsim.city.settings import BarrierKind, CrossingKind, StreetSetting
 from roadsim.mapfile.building.sketches import Sketch
 from roadsim.sim.duty import Task
 from roadsim.ui.kit.geometry import Point
@@ -65,6 +65,8 @@ class Tool(Command, Enum):
     BULLDOZE = "Bulldoze"
     BARRIER = "Barrier"
     ZONE = "Zone"
+    CROSSING = "Crossing"
+    BUS = "Bus line"
 
 
 class Tactic(Command, Enum):
@@ -94,6 +96,17 @@ class ChooseBarrier(Command):
 
 
 @dataclass(frozen=True)
+class ChooseCrossing(Command):
+    kind: CrossingKind
+
+
+@dataclass(frozen=True)
+class ChooseBus(Command):
+    name: str | None
+    first_stop: Tile | None = None  # of a new line, which its second stop makes
+
+
+@dataclass(frozen=True)
 class ChooseLimit(Command):
     """Of the next zone."""
 
@@ -120,6 +133,11 @@ class Build(Command):
 @dataclass(frozen=True)
 class Rename(Command):
     street: StreetSetting
+
+
+@dataclass(frozen=True)
+class RenameBus(Command):
+    name: str
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""Which card is open, and the smallest: those of a roundabout, a flyover and the buildings."""
+"""Which card is open, and the smallest: those of a roundabout, a flyover and the paints."""
 
 from __future__ import annotations
 
@@ -9,12 +9,15 @@ from roadsim.city.grid import ISLAND
 from roadsim.city.settings import FlyoverSetting
 from roadsim.mapfile.building.regulations import barrier_at
 from roadsim.mapfile.building.sketches import PlainJunction, UpperRoad
-from roadsim.ui.city.building.cards import calming
+from roadsim.mapfile.building.transit import crossing_at
+from roadsim.ui.city.building.cards import calming, transit
 from roadsim.ui.city.building.cards.junction import draw_junction
 from roadsim.ui.city.building.cards.parts import GAP, ROW_H, frame
 from roadsim.ui.city.building.cards.street import draw_street
+from roadsim.ui.city.state.choices import PlayerChoices
 from roadsim.ui.city.state.commands import Build, ChooseBuilding, Tool
 from roadsim.ui.city.state.screen_state import ScreenState
+from roadsim.ui.city.toolbar import PAINTS
 from roadsim.ui.kit import widgets
 from roadsim.ui.kit.canvas import Canvas
 from roadsim.ui.kit.geometry import Rect
@@ -35,12 +38,18 @@ _BUILDINGS: Final = {
 def draw_card(canvas: Canvas, column: Rect, state: ScreenState, is_puzzle: bool) -> Rect:
     """At the top, so that its buttons stay put as it grows. Returns the room that is left."""
     city, tile, tool = state.frame.city, state.choices.place, state.choices.tool
-    if tool is Tool.BUILDINGS:
-        return _draw_buildings(canvas, column, state.choices.building)
+    if tool in PAINTS:
+        return _draw_paints(canvas, column, state.choices)
+    if tool is Tool.BUS:
+        return transit.draw_buses(canvas, column, state)
     if tool is Tool.ZONE:
         return calming.draw_zone(canvas, column, state)
-    if tile and (barrier := barrier_at(city, tile)):
+    if tile and tool is not Tool.CROSSING and (barrier := barrier_at(city, tile)):
         return calming.draw_barrier(canvas, column, city, barrier)
+    if tile and tool is not Tool.BARRIER and (crossing := crossing_at(city, tile)):
+        return transit.draw_crossing(canvas, column, city, crossing)
+    if tool is Tool.CROSSING:
+        return transit.draw_crossing_kinds(canvas, column, city, state.choices.crossing)
     if tool is Tool.BARRIER:
         return calming.draw_barrier_kinds(canvas, column, state.choices.barrier)
     if tile is None or not city.contains(tile):
@@ -60,10 +69,13 @@ def draw_card(canvas: Canvas, column: Rect, state: ScreenState, is_puzzle: bool)
     return column
 
 
-def _draw_buildings(canvas: Canvas, column: Rect, chosen: int) -> Rect:
-    below = "Trips start and end at them"
-    rows, column = frame(canvas, column, "Buildings", below, [ROW_H] * 3, Tool.SELECT)
+def _draw_paints(canvas: Canvas, column: Rect, choices: PlayerChoices) -> Rect:
+    below = "Trips and walks start and end at buildings"
+    (*rows, last), column = frame(canvas, column, "Paint", below, [ROW_H] * 4, Tool.SELECT)
+    chosen = choices.building if choices.tool is Tool.BUILDINGS else None
     cells = (cell for row in rows for cell in row.columns(3, GAP))
     for (label, code), cell in zip(_BUILDINGS.items(), cells, strict=False):
         widgets.choice(canvas, cell, label, ChooseBuilding(code), code == chosen)
+    for tool, cell in zip(PAINTS[1:], last.columns(3, GAP), strict=False):
+        widgets.choice(canvas, cell, tool.value, tool, tool is choices.tool)
     return column
