@@ -7,7 +7,7 @@ from arcade import MOUSE_BUTTON_LEFT, key
 
 from roadsim.city.grid import center_of
 from roadsim.games.puzzles.bundled import PUZZLES
-from roadsim.mapfile.reader import parse_city
+from roadsim.mapfile.reader import load_city, parse_city
 from roadsim.runtime.plan import Plan
 from roadsim.ui.city.building.solving import plan_for
 from tests.ui.city.test_engineering import CROSSING, JUNCTION, STREET, click_on
@@ -21,6 +21,7 @@ def main():
         os.environ["ROADSIM_DATA"] = folder
         save(puzzle(player), "building-puzzle.png")
         save(side_by_side(*cards(player)), "building-cards.png")
+        save(bus_line(player), "building-bus.png")
         screen = player.open(Plan(PUZZLES[3].city, builds=True))
         screen.camera.fit()
         save(road(player, screen), "building-road.png")
@@ -56,6 +57,20 @@ def verdict(player):
     player.click_on("Compare")
     player.leave()
     return player.screenshot()
+
+
+def bus_line(player):
+    screen = player.open(Plan(load_city("wrenmouth"), builds=True))
+    screen.camera.zoom = 0.8
+    screen.camera.look_at(*center_of((55, 33)))
+    player.click_on("Bus line")
+    for tile in ((46, 37), (58, 37), (67, 34)):
+        player.click(*middle_of(screen, tile))
+    player.move(*middle_of(screen, (64, 30)))
+    player.frames(3)
+    picture = player.screenshot()
+    screen.abandon_map()
+    return picture
 
 
 def cards(player):

@@ -13,12 +13,12 @@ from typing import Final
 
 from roadsim.base.errors import RoadsimError
 from roadsim.city.city import City
-from roadsim.city.grid import Tile
+from roadsim.city.grid import Tile, beside
 from roadsim.city.settings import MAX_LINE_NAME, BusLine, CrossingKind, CrossingSetting
 from roadsim.mapfile.building.sketches import Sketch
 from roadsim.mapfile.bus_ways import ways_in
 from roadsim.mapfile.city_map import CityMap
-from roadsim.mapfile.edit.edits import layout_of, with_line_for, with_setting, without_line_for
+from roadsim.mapfile.edit.edits import layout_of, with_setting
 from roadsim.mapfile.generators.demand import walks_per_hour
 from roadsim.mapfile.syntax.settings.bus_value import LINE_NAME, MAX_STOPS
 from roadsim.mapfile.syntax.settings.calming_values import CrossingValue
@@ -31,20 +31,21 @@ _USUAL_INTERVAL_S: Final = 180.0
 
 @dataclass(frozen=True)
 class Crossing(Sketch):
+    """Over both halves of an avenue."""
+
     tile: Tile
     kind: CrossingKind | None  # None removes it
 
     def tiles(self, city: CityMap) -> list[Tile]:
-        return [self.tile]
+        return [self.tile, *_other_half(city, self.tile)]
 
     def applied_to(self, city: CityMap) -> CityMap:
         if not city.is_road(self.tile):
             raise RoadsimError("A crossing lies on a street, between its junctions.")
         if misfit := CrossingValue().misfit(city, self.tile):
             raise RoadsimError(f"This {misfit.partition('. ')[0]}.")
-        if self.kind is None:
-            return without_line_for(city, CrossingSetting(self.tile, CrossingKind.ZEBRA))
-        return with_line_for(city, CrossingSetting(self.tile, self.kind))
+        value = "" if self.kind is None else self.kind.name.lower()
+        return with_setting(city, *(f"crossing {spelled(at)}: {value}" for at in self.tiles(city)))
 
 
 @dataclass(frozen=True)
@@ -176,6 +177,17 @@ def free_bus_name(city: City) -> str:
 
 def crossing_at(city: City, tile: Tile) -> CrossingSetting | None:
     return next((each for each in city.settings.crossings if each.tile == tile), None)
+
+
+def _other_half(city: City, tile: Tile) -> list[Tile]:
+    """The oncoming one-way street that runs beside this one, if any."""
+    ways = int(city.ways[tile[::-1]]) if city.is_road(tile) else 0
+    if ways.bit_count() != 1:
+        return []
+    way = ways.bit_length() - 1
+    other = beside(tile, (way - city.settings.driving_side) & 3)
+    is_oncoming = city.is_road(other) and city.ways[other[::-1]] == 1 << (way ^ 2)
+    return [other] if is_oncoming and not CrossingValue().misfit(city, other) else []
 
 
 def _require_street(city: City, tile: Tile) -> None:

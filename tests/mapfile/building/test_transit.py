@@ -1,8 +1,9 @@
-"""The sketches of bus lines."""
+"""The sketches of crossings, walks and bus lines."""
 
 import pytest
 
 from roadsim.base.errors import RoadsimError
+from roadsim.city.settings import CrossingKind
 from roadsim.mapfile.building import transit
 from roadsim.mapfile.reader import parse_city
 from roadsim.runtime.map_edits import edited, order_between
@@ -45,6 +46,13 @@ def test_a_change_keeps_the_lines_markers_names_times_and_comment(sketch, was, n
 def test_a_change_that_cannot_be_made_says_why(sketch, words):
     with pytest.raises(RoadsimError, match=words):
         sketch.applied_to(TOWN)
+
+
+@pytest.mark.parametrize("avenue", ["+--<--+\n+-->--+", "drive: left\n+-->--+\n+--<--+"])
+def test_a_crossing_is_placed_on_both_halves_of_an_avenue_and_removed_from_both(avenue):
+    city = transit.Crossing((2, 0), CrossingKind.ZEBRA).applied_to(parse_city(avenue))
+    assert [each.tile for each in city.settings.crossings] == [(2, 0), (2, 1)]
+    assert transit.Crossing((2, 1), None).applied_to(city).text == avenue
 
 
 def test_added_walks_and_their_undoing_reach_a_recording():
