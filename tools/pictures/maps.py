@@ -62,7 +62,9 @@ def pictured_maps():
 
 def main():
     for name, text in pictured_maps().items():
-        save(picture(parse_city(text)), f"maps-{name}.png")
+        city = parse_city(text)
+        shown = Simulation(city, police=0) if city.settings.walks else city
+        save(picture(shown, zoom=1.5 if city.settings.walks else None), f"maps-{name}.png")
     save(legend(), "maps-legend.png")
     save(tools(), "maps-tools.png")
     generated = {kind: generate(kind, *USUAL_SIZES[kind], 2) for kind in ("grid", "city", "maze")}

@@ -14,6 +14,7 @@ from roadsim.city.settings import Settings
 from roadsim.mapfile.city_map import CityMap
 from roadsim.mapfile.generators.demand import with_trips
 from roadsim.mapfile.generators.maze import carve_maze, maze
+from roadsim.mapfile.generators.people import with_people
 from roadsim.mapfile.generators.plain import STARTER_NOTES, UNUSED_SETTINGS, blank, grid
 from roadsim.mapfile.generators.town import town
 from roadsim.mapfile.syntax.legend import ASCII_ROADS
@@ -51,6 +52,8 @@ def generate(kind: str, width: int, height: int, seed: int = 1) -> CityMap:
     city = _GENERATORS[MapKind(kind)](width, height, np.random.default_rng(seed))
     if kind in _BUSYNESS:
         city = with_trips(city, _BUSYNESS[MapKind(kind)])
+    if kind == MapKind.CITY:
+        city = with_people(city)
     police = min(max(Settings.police, width * height // _TILES_PER_POLICE_CAR), _MOST_POLICE)
     settings = replace(city.settings, name=f"{kind.title()} {seed}", police=police)
     return CityMap(city.tiles, settings, city.forms)

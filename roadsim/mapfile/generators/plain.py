@@ -30,6 +30,7 @@ STARTER_NOTES: Final = """\
 ; "roadsim check" finds mistakes, and "roadsim fmt" turns - | + into box drawing.
 ; Settings are optional. To use one, delete its semicolon."""
 UNUSED_SETTINGS: Final = """\
+; walks: 300 an hour
 ; clock: 7:30
 ; cars: 20
 ; police: 2

@@ -96,6 +96,8 @@ def test_a_city_has_the_streets_and_buildings_of_a_real_one():
     written = parse_map(generate_text(MapKind.CITY, 128, 96, 1)).city
     assert (written.rows, written.settings) == (city.rows, city.settings)
     assert len(city.settings.streets) >= 5
+    assert city.settings.walks and len(city.settings.crossings) >= 5
+    assert [bus.stops[0] == bus.stops[-1] for bus in city.settings.buses] == [True, True]
 
 
 def test_the_bundled_maps_are_sound_and_described():
