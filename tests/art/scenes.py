@@ -10,14 +10,17 @@ FLYOVER = parse_city("..|..\n..|..\n--x--\n..|..\n..|..")
 CROSSROADS = "\n".join(["." * 14 + "|"] * 5 + ["-" * 14 + "+------"] + ["." * 14 + "|"] * 5)
 
 
-def sedans(*cars):
-    rows = new_rows(Car, len(cars))[:]
-    for number, car in enumerate(cars):
-        fields = {"model": 2, "length": 4.4, "width": 1.8, "presence": 1}
-        fields |= {"last_x": car["x"], "last_y": car["y"]}
-        for name, value in (fields | car).items():
+def posed(record, *each):
+    rows = new_rows(record, len(each))[:]
+    for number, fields in enumerate(each):
+        for name, value in fields.items():
             rows[name][number] = value
     return rows
+
+
+def sedans(*cars):
+    usual = {"model": 2, "length": 4.4, "width": 1.8, "presence": 1}
+    return posed(Car, *(usual | {"last_x": car["x"], "last_y": car["y"]} | car for car in cars))
 
 
 def slope(rise, ground=".", side_streets=False):

@@ -66,15 +66,13 @@ def door() -> Canvas:
 
 
 def shelter() -> Canvas:
-    """A glass roof over a bench, open to the street in the north. Its poster is lit all night."""
+    """A glass roof over a bench, with an awning to the street in the north, and a lit poster."""
     c = Canvas("shelter", 32, 12)
-    roof = c.rounded(0, 0, 32, 12, 2)
-    c.fill(roof, PAINT, 3 + (c.y < 2))
-    c.fill(rim(roof), GRAY[0])
-    panes = c.box(3, 3, 23, 6) & (c.column % 8 != 2)
-    c.fill(panes, GLASS, 4 + ((c.column + c.row) % 8 < 2))
-    c.fill(panes & (abs(c.y - 7) < 1), WOOD[5])
-    c.fill(c.box(27, 3, 2, 6), ramps.FIRE[8])
+    c.fill(c.everywhere, GLASS, 4 + ((c.column + c.row) % 9 < 2))
+    c.fill(c.box(4, 6, 20, 3), WOOD, 5 - (c.row == 8))
+    c.fill(c.box(27, 0, 4, 12), ramps.FIRE[8])
+    c.fill(rim(c.everywhere) | (c.column == 26), GRAY[1])
+    c.fill(c.box(0, 0, 32, 3), [PAINT[3], GRAY[15]], (c.column + 2) // 4 % 2)
     return c
 
 

@@ -74,7 +74,7 @@ def streets():
 
 
 def sprites():
-    tileset, sheet = load_tileset(), Image.new("RGB", (960, 260), ASPHALT)
+    tileset, sheet = load_tileset(), Image.new("RGB", (960, 300), ASPHALT)
 
     def show(name, x, y, scale=1, paint=0):
         sprite = sprite_picture(tileset, name, paint_row(paint))
@@ -84,8 +84,12 @@ def sprites():
         sheet.paste(sprite, (x - sprite.width // 2, y - sprite.height // 2), sprite)
 
     for place, model in enumerate(MODELS):
-        show(model.name, 52 + 106 * place, 40, scale=2, paint=(0, 0, 1, 5, 0, 4, 6, 0, 0)[place])
-        show(f"explosion-{1 + 2 * place:02}", 52 + 106 * place, 190)
+        x = 48 + 92 * place + 14 * (model.name == "bus")
+        show(model.name, x, 40, scale=2, paint=(0, 0, 1, 5, 0, 4, 6, 0, 0, 0)[place])
+    for place in range(9):
+        show(f"explosion-{1 + 2 * place:02}", 52 + 106 * place, 240)
+    for place, figure in enumerate((0, 1, 4)):
+        show(f"person-{figure}", 168 + 312 * place, 152, scale=2, paint=(0, 1, 5)[place])
     for paint in range(13):
         show("sedan", 42 + 73 * paint, 100, scale=2, paint=paint)
     return sheet

@@ -16,16 +16,18 @@ from roadsim.art.sprites.sheet import (
     snapped,
 )
 from roadsim.city.easing.alignment import Points
+from roadsim.city.streets import Indices
 from roadsim.compiled.records import Table
 from roadsim.sim.clock import STEP_S
 from roadsim.sim.vehicles import PAINTS
 
 PEOPLE_FROM_PX_PER_M: Final = 1.5
 POSES: Final = 3  # for each way that a figure faces: standing, and with each foot forward
+CELLS: Final = 4 * POSES
 _GAIT: Final = np.array([1, 0, 2, 0])
 _STRIDE_M: Final = 1.4  # in which the gait goes round
 _STANDING_MPS: Final = 0.15
-_RAISED_M: Final = 0.45  # so that its legs are where it stands
+RAISED_M: Final = 0.45  # so that its legs are where it stands
 _LARGEST: Final = 1.5
 _FADE_PX_PER_M: Final = 0.4
 
@@ -41,31 +43,28 @@ def enlargement(px_per_m: float) -> float:
     return float(np.clip((px_per_m * METERS_PER_PIXEL) ** -0.6, 1, _LARGEST))
 
 
-def figures(sheet: SpriteSheet, people: Table, blend: float = 1.0) -> Instances:
-    """Each at its own size, where it stands."""
-    at, strips = places_of(people, blend), sheet.frames("person")
-    figure, paint = np.divmod(people["looks"], PAINTS)
+def looks_of(sheet: SpriteSheet, people: Table) -> tuple[Indices, Indices]:
+    """The number of each one's sprite, and the paint of its shirt."""
+    figures, (figure, paint) = sheet.frames("person"), np.divmod(people["looks"], PAINTS)
+    return figures[figure % len(figures)], paint
+
+
+def cells_of(people: Table) -> Indices:
+    """Which of its sprite's CELLS shows each one now."""
     phase = (people["walked_m"] / _STRIDE_M * len(_GAIT)).astype(np.intp) + people["id"]
     pose = np.where(people["speed"] > _STANDING_MPS, _GAIT[phase % len(_GAIT)], 0)
     # The small turn keeps those on a diagonal from flickering between two views.
     way = np.round(people["heading"] / (np.pi / 2) + 0.1).astype(np.intp) % 4
-    whole = sheet.place(
-        strips[figure % len(strips)],
-        at.real,
-        at.imag,
-        row=FIRST_PAINT_ROW + paint,
-        alpha=people["presence"],
-    )
-    return cells(whole, way * POSES + pose, 4 * POSES)
+    return np.asarray(way * POSES + pose)
 
 
 def person_instances(sheet: SpriteSheet, people: Table, px_per_m: float, blend: float) -> Instances:
     """Those to the south are in front."""
     if not len(people):
         return joined([])
-    placed, scale = figures(sheet, people, blend), enlargement(px_per_m)
-    placed["y"] -= _RAISED_M * scale
-    placed["length"] *= scale
-    placed["width"] *= scale
-    placed["alpha"] *= min(1, (px_per_m - PEOPLE_FROM_PX_PER_M) / _FADE_PX_PER_M)
+    (figures, paints), scale = looks_of(sheet, people), enlargement(px_per_m)
+    at = places_of(people, blend) - 1j * RAISED_M * scale
+    alpha = people["presence"] * min(1, (px_per_m - PEOPLE_FROM_PX_PER_M) / _FADE_PX_PER_M)
+    strips = sheet.place(figures, at.real, at.imag, 0, scale, FIRST_PAINT_ROW + paints, alpha)
+    placed = cells(strips, cells_of(people), CELLS)
     return snapped(placed[np.argsort(people["y"], kind="stable")], px_per_m)

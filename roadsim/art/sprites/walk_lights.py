@@ -19,7 +19,8 @@ from roadsim.sim.frame import Frame
 from roadsim.sim.vehicles import Light
 
 _LAMPS_FROM_PX_PER_M: Final = 3.0
-_LINE_BACK_M: Final = 2.85  # from the middle of a crossing
+_LINE_BACK_M: Final = 1.9  # from the middle of a crossing
+_HEAD_BACK_M: Final = 3.0
 _SIGNAL_M: Final = 5.9 + 2.4j  # across the road from there, and along it
 _SIDES: Final = np.array([[1], [-1]])
 
@@ -67,8 +68,8 @@ def _for_drivers(
         lanes_m = [-s.offset_m for s in row if not s.leaves and s.use != Use.SHOULDER]
         curbs_m = [curb * HEAD_ASIDE_M for curb in (side, -side)[: enters * (2 - leaves)]]
         bars, posts = (
-            middle + ahead * (1j * np.array(aside_m) - _LINE_BACK_M)
-            for aside_m in (lanes_m, curbs_m)
+            middle + ahead * (1j * np.array(aside_m) - back_m)
+            for aside_m, back_m in ((lanes_m, _LINE_BACK_M), (curbs_m, _HEAD_BACK_M))
         )
         lines.append(sheet.place(f"stop-line-{color}", bars.real, bars.imag, np.angle(ahead)))
         lines[-1]["width"] *= lane_width_m(len(row)) / CURB_OFFSET_M

@@ -28,7 +28,7 @@ def seen(tileset, frame, prefix, box=(0, 0, 999, 999)):
     return [
         (name, complex(x, y), heading)
         for x, y, heading, *corner in shown[["x", "y", "heading", "left", "top"]].tolist()
-        if (name := names[tuple(corner)]).startswith(prefix)
+        if (name := names.get(tuple(corner), "")).startswith(prefix)
         and box[0] < x < box[2]
         and box[1] < y < box[3]
     ]
