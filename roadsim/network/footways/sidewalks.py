@@ -35,6 +35,10 @@ class Curbs(NamedTuple):
     points: Points
 
     @property
+    def of_point(self) -> Indices:
+        return counted_out(np.diff(self.first_point))[0]
+
+    @property
     def middle(self) -> Indices:
         return np.asarray((self.first_point[:-1] + self.first_point[1:]) // 2)
 

@@ -78,7 +78,8 @@ def test_cars_get_through_a_stream_of_people_that_never_ends(drawing, lines):
         (ACROSS, "walks 10,0 to 10,2: 900 an hour from 30 s to 40 s\ntrips 0,1 to 20,1"),
         (
             CORNERS,
-            "junction 6,6: main east-west\nwalks 5,5 to 5,7: 900 an hour from 30 s to 40 s\ntrips 0,6 to 12,6",
+            "junction 6,6: main east-west\nwalks 5,5 to 5,7: 900 an hour from 30 s to 40 s\n"
+            "trips 0,6 to 12,6",
         ),
     ],
     ids=["street", "junction"],
@@ -110,7 +111,8 @@ def test_a_turning_car_waits_for_people_and_is_gone_before_the_next_stage_reache
 
 @pytest.mark.parametrize("plan", ["20 20", "east-west 15, north-south 15, walk 8", ""])
 def test_people_set_off_only_on_their_green(plan):
-    lines = f"junction 6,6: lights {plan}\nwalks 5,5 to 5,7: 1200 an hour\ntrips 0,6 to 12,6: 900 an hour"
+    lines = f"junction 6,6: lights {plan}\nwalks 5,5 to 5,7: 1200 an hour\n"
+    lines += "trips 0,6 to 12,6: 900 an hour"
     world, started, wrong = world_of(lines, CORNERS), set(), []
 
     def look():
@@ -126,7 +128,8 @@ def test_people_set_off_only_on_their_green(plan):
 
 def test_responsive_lights_give_a_walk_stage_only_when_people_wait():
     def stages(walks):
-        lines = f"junction 6,6: lights east-west, north-south, walk\n{walks}trips 0,6 to 12,6: 600 an hour"
+        lines = f"junction 6,6: lights east-west, north-south, walk\n{walks}"
+        lines += "trips 0,6 to 12,6: 600 an hour"
         world, seen = world_of(lines, CORNERS), set()
         PeopleWatch(world).run(60, each=lambda: seen.add(world.signals[0]["stage"]))
         return seen, world.walk_counts.arrived
@@ -137,7 +140,8 @@ def test_responsive_lights_give_a_walk_stage_only_when_people_wait():
 
 
 def test_cars_wait_on_green_for_a_slow_walker_who_is_still_crossing():
-    lines = "junction 6,6: lights 10 8\nwalks 5,5 to 5,7: 9000 an hour to 1 s\ntrips 0,6 to 12,6: 1500 an hour"
+    lines = "junction 6,6: lights 10 8\nwalks 5,5 to 5,7: 9000 an hour to 1 s\n"
+    lines += "trips 0,6 to 12,6: 1500 an hour"
     world = world_of(lines, CORNERS)
     watch = PeopleWatch(world)
     assert watch.run(40, until=lambda: len(crossers(world)))
@@ -186,3 +190,12 @@ def test_a_queue_leaves_a_crossing_free(kind):
     cars = stage.world.cars
     assert (cars["speed"] < 0.1).all() and (cars["x"] < 120).any()
     assert (abs(cars["x"] - 10.5 * TILE_M) > cars["length"] / 2 + 0.9).all()
+
+
+def test_people_cross_an_avenue_half_by_half():
+    drawing = "\n".join(
+        ["g" * 15 + "1", "+-<" + "-" * 27 + "+", "+->" + "-" * 27 + "+", "g" * 15 + "4"]
+    )
+    world = world_of("trips: 900 an hour to 20 s\nwalks 15,0 to 15,3: 900 an hour to 20 s", drawing)
+    PeopleWatch(world).run(30)
+    assert all_arrived(world) and world.walk_log()["meters"].max() < 35

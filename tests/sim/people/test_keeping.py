@@ -13,7 +13,8 @@ from roadsim.sim.world import Simulation
 from tests.sim.people.passers_by import PLAIN, PeopleWatch, all_arrived, drained, typed, world_of
 from tests.sim.towns import ladder
 
-BUSY = "walks: 9000 an hour to 70 s\ntrips: 900 an hour to 70 s\ncrossing 4,3: lights\ncrossing 13,3: zebra"
+BUSY = "walks: 9000 an hour to 70 s\ntrips: 900 an hour to 70 s\n"
+BUSY += "crossing 4,3: lights\ncrossing 13,3: zebra"
 
 
 def busy_world():

@@ -11,8 +11,8 @@ from roadsim.sim.trips import Outcome
 from roadsim.sim.walks import Doing
 from roadsim.sim.world import Simulation
 from tests.sim.people import figures
-from tests.sim.people.passers_by import PeopleWatch, all_arrived, drained, street, world_of
-from tests.sim.towns import drawn, ladder
+from tests.sim.people.passers_by import PeopleWatch, all_arrived, drained, street, typed, world_of
+from tests.sim.towns import drawn, ladder, loop
 
 ASKED = ["due_s", "from_x", "from_y", "to_x", "to_y"]
 
@@ -65,11 +65,8 @@ def test_walks_follow_the_day_and_the_demand():
 
 def test_people_cut_across_a_square():
     def meters(middle):
-        rows = [f"|{middle * 6}|"] * 6
-        drawing = drawn(
-            "1" + "g" * 8, *(f"g{row}" for row in ["+------+", *rows, "+------+"]), "g" * 8 + "4"
-        )
-        world = world_of("walks 0,0 to 8,9: 600 an hour to 30 s", drawing)
+        drawing = typed(loop(10, 10).replace("1", middle), {(1, 1): "1", (8, 8): "4"})
+        world = world_of("walks 1,1 to 8,8: 600 an hour to 30 s", drawing)
         world.step(30 * STEPS_PER_S)
         return drained(world).walk_log()["meters"].mean()
 
