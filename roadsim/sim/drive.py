@@ -11,15 +11,16 @@ from roadsim.sim.clock import DECISION_S
 from roadsim.sim.driving.following import free_road
 from roadsim.sim.driving.rules import follow_route
 from roadsim.sim.junctions.requests import request_junction
-from roadsim.sim.maneuvers import depart
+from roadsim.sim.maneuvers import call, depart
 from roadsim.sim.maneuvers.dispatch import consider, pace
 from roadsim.sim.people.yielding import mind_people
 from roadsim.sim.routing import guidance
-from roadsim.sim.state.car import desired_mps, id_of, is_wreck, traits_of
+from roadsim.sim.state.car import desired_mps, id_of, is_bus, is_wreck, traits_of
 from roadsim.sim.state.kinds import Reason
 from roadsim.sim.state.patience import STANDING_S
 from roadsim.sim.state.read_ahead import read_ahead
 from roadsim.sim.state.traffic import FAR, Traffic
+from roadsim.sim.transit import swinging
 from roadsim.sim.vehicles import Role
 
 SWERVE: Final = 1.4  # times the driver's cornering
@@ -39,6 +40,9 @@ def drive(traffic: Traffic, start: int, stop: int) -> None:
         look_afresh(traffic, car)
         horizon_m = pace(traffic, car)
         if traits_of(traffic, car).in_flow:
+            if is_bus(traffic, car):
+                horizon_m = min(horizon_m, call.approach(traffic, car))
+                swinging.pace(traffic, car)
             follow_route(traffic, car, horizon_m)
         if len(traffic.crowd.watches):
             mind_people(traffic, car, horizon_m)

@@ -9,6 +9,7 @@ from typing import Final
 
 import numpy as np
 
+from roadsim.base.errors import RoadsimError
 from roadsim.sim.clock import STEPS_PER_DECISION, STEPS_PER_S
 from roadsim.sim.demand.drivers import cast_drivers
 from roadsim.sim.demand.journeys import find_ways
@@ -122,7 +123,12 @@ class Running(Observed):
             self._recast(suspect, Role.CAREFUL)
 
     def _recast(self, car: int, role: Role) -> None:
-        self._traffic.looks[car].role = role
+        looks = self._traffic.looks[car]
+        if (looks.role == Role.BUS) != (role == Role.BUS):
+            raise RoadsimError(
+                f"car {looks.id} cannot become a bus, or stop being one. Name another car or role."
+            )
+        looks.role = role
         cast_drivers(self._traffic, car, car + 1)
 
     def _collect_events(self) -> None:

@@ -8,6 +8,7 @@ from roadsim.compiled.jit import kernel, rule
 from roadsim.compiled.threads import Crew, share
 from roadsim.sim.clock import STEPS_PER_DECISION, STEPS_PER_S
 from roadsim.sim.deadlock import break_deadlocks
+from roadsim.sim.demand.departures import start_buses
 from roadsim.sim.demand.journeys import end_journeys, find_ways, let_trips_fall_due
 from roadsim.sim.demand.starting import start_journeys
 from roadsim.sim.drive import count_cars, drive
@@ -24,6 +25,7 @@ from roadsim.sim.routing.usage import measure_usage
 from roadsim.sim.state.fleet import SPARE_ROWS, spare_rows
 from roadsim.sim.state.traffic import Traffic
 from roadsim.sim.survey import survey
+from roadsim.sim.transit.swinging import extend_swaths
 
 USAGE_STEPS: Final = 40
 MANY_CARS: Final = 1000  # from which it pays to keep their rows sorted
@@ -72,8 +74,11 @@ def decide(traffic: Traffic, crew: Crew, steps: int, is_seen: bool) -> None:
     count_cars(traffic)
     share(crew, grant_junctions, traffic, len(traffic.bodies))
     advance_maneuvers(traffic)
+    if traffic.conditions[0].has_buses:
+        extend_swaths(traffic)
     if steps % STEPS_PER_S == 0:
         break_deadlocks(traffic)
+    start_buses(traffic)
     start_journeys(traffic)
     if len(traffic.crowd.feet):
         walk(traffic)

@@ -20,7 +20,7 @@ from roadsim.sim.maneuvers import change_lane, driveway, siren_pass, turn_in
 from roadsim.sim.maneuvers.dispatch import reserve
 from roadsim.sim.physics.boxes import box_of, tiles_near
 from roadsim.sim.physics.steering import aim_of
-from roadsim.sim.state.car import is_off_line, queue_length_m, traits_of
+from roadsim.sim.state.car import is_bus, is_off_line, queue_length_m, traits_of
 from roadsim.sim.state.kinds import Notice, Reason
 from roadsim.sim.state.marks import (
     list_in_cell,
@@ -34,6 +34,7 @@ from roadsim.sim.state.patience import STANDING_S
 from roadsim.sim.state.read_ahead import read_ahead, read_unusual_ahead
 from roadsim.sim.state.route import lane_of, occupancy_of, street_m
 from roadsim.sim.state.traffic import FAR, Traffic
+from roadsim.sim.transit import swinging
 
 HAZARD_M: Final = 0.5  # round a car that is astray,
 HAZARD_S: Final = 0.3  # and as far as it moves in this time
@@ -76,10 +77,11 @@ def mark_the_usual(traffic: Traffic, start: int, stop: int) -> None:
         if traits.in_flow:
             survey_flow(traffic, car)
         elif traits.on_driveway:
-            place.astray = traffic.damage[car].damaged
+            place.astray = traffic.damage[car].damaged or is_bus(traffic, car)  # which juts out
         traffic.agenda[car].is_unusual = (
             not traits.routine
             or place.astray
+            or is_bus(traffic, car)
             or traffic.intents[car].siren
             or is_blocked(traffic, car)
             or merges(traffic, car)
@@ -102,6 +104,8 @@ def mark_the_unusual(traffic: Traffic) -> None:
                 mark_blocked(traffic, car)
             if traits.on_driveway:
                 traffic.places[car].astray |= driveway.shares_crossing(traffic, car)
+        if is_bus(traffic, car):
+            swinging.mark_swath(traffic, car)
         if traffic.places[car].astray:
             tiles = tiles_near(box_of(body), HAZARD_M + HAZARD_S * min(abs(body.speed), 20.0))
             mark_area(traffic, car, Notice.HAZARD, tiles)
@@ -118,6 +122,8 @@ def survey_flow(traffic: Traffic, car: int) -> None:
     body, pedals, place = traffic.bodies[car], traffic.pedals[car], traffic.places[car]
     route = traffic.routes[car]
     note_trespass(traffic, car)
+    if is_bus(traffic, car):
+        swinging.size_claims(traffic, car)
     slides = body.slip_mps != 0 or body.spin != 0
     passes = traits_of(traffic, car).passing
     place.astray = bool(passes or slides or route.trespasses or is_off_line(place))

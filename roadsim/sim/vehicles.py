@@ -35,7 +35,13 @@ TRUCK_MODEL: Final = 7
 TOW_MODEL: Final = 8
 BUS_MODEL: Final = 9
 BUS_RIDERS: Final = 70
+# From the point that it turns about. Any more, and it would reach the other lane in a plain bend.
+BUS_NOSE_M: Final = 4.5
+LONGEST_NOSE_M: Final = 3.2  # of any other. Longer, it would swing into that lane in an S-bend
+SWING: Final = 0.27  # of a car's nose in a turn, as a share of its length
 LONGEST_M: Final = MODELS[TRUCK_MODEL].length_m  # of all but a bus
+REACH_M: Final = 2.8  # of any body but a bus's, from its center
+BUS_REACH_M: Final = 4.7
 PAINTS: Final = 16
 
 # Bits of a car's `lamps`: what an onlooker sees.
@@ -58,6 +64,7 @@ class Role(IntEnum):
     SPEEDER = 5  # reckless until a police car is on its tail
     GETAWAY = 6  # makes for a way out of town, until it is cornered
     TOW = 7
+    BUS = 8
 
 
 SUSPECTS: Final = Role.SPEEDER, Role.GETAWAY
@@ -83,6 +90,7 @@ class Activity(IntEnum):
     WRECKED = 14
     DEPARTING = 15
     ARRIVING = 16
+    AT_STOP = 17
 
 
 class Light(IntEnum):

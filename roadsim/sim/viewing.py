@@ -8,11 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from roadsim.compiled.jit import kernel, rule
-from roadsim.compiled.records import Rows, Table, new_rows
+from roadsim.compiled.records import NOBODY, Rows, Table, new_rows
 from roadsim.sim.frame import Car
 from roadsim.sim.maneuvers.cruise import to_go_m
 from roadsim.sim.maneuvers.turn_in import is_turning_in
-from roadsim.sim.state.car import desired_mps, is_winching
+from roadsim.sim.state.car import desired_mps, is_bus, is_winching
 from roadsim.sim.state.levels import is_underneath
 from roadsim.sim.state.traffic import Traffic
 
@@ -50,6 +50,15 @@ def _gather(traffic: Traffic, rows: NDArray[np.intp], cars: Rows[Car]) -> None:
         car.maneuver, car.reason = traffic.maneuvers[row].kind, wait.reason
         car.responding, car.quarry_id = traffic.intents[row].siren, traffic.intents[row].quarry_id
         car.winching = is_winching(traffic, row)
+        car.stop = NOBODY
+        if is_bus(traffic, row):
+            run = traffic.runs[row]
+            car.line, car.stop, car.riders, car.is_open = (
+                run.line,
+                run.stop,
+                run.riders,
+                run.is_open,
+            )
         car.trip, car.presence = 0, 1.0
         if traffic.routes[row].on_trip:
             car.trip, car.presence = traffic.journeys[row].trip, _presence(traffic, row)

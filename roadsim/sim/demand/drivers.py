@@ -16,23 +16,26 @@ from roadsim.sim.state.car import DICE_MASK, roll
 from roadsim.sim.state.fleet import Fleet
 from roadsim.sim.state.traffic import FAR, Driver, Traffic
 from roadsim.sim.vehicles import (
+    BUS_MODEL,
+    BUS_NOSE_M,
+    LONGEST_NOSE_M,
     MODELS,
     PAINTS,
     POLICE_MODEL,
+    SWING,
     TOW_MODEL,
     TRUCK_MODEL,
     VAN_MODEL,
     Role,
 )
 
-SWING: Final = 0.27  # of a nose in a turn, as a share of its length
-LONGEST_NOSE_M: Final = 3.2  # any longer, and it would swing into the other lane in an S-bend
 PRIVATE_MODELS: Final = np.array([1, 1, 1, 2, 2, 2, 2, 3, 3, 4, 5])  # as often as they are seen
 WORK_MODELS: Final = {
     Role.POLICE: POLICE_MODEL,
     Role.SLOW: TRUCK_MODEL,
     Role.DELIVERY: VAN_MODEL,
     Role.TOW: TOW_MODEL,
+    Role.BUS: BUS_MODEL,
 }
 # The same as compiled code can read it.
 _MODEL_OF: Final = np.array([WORK_MODELS.get(role, NOBODY) for role in Role])
@@ -100,8 +103,8 @@ def equip_cars(traffic: Traffic, start: int, stop: int) -> None:
 def equip(traffic: Traffic, car: int) -> None:
     """Fill in what follows from a car's model, size and role."""
     body, pedals, model = traffic.bodies[car], traffic.pedals[car], traffic.looks[car].model
-    body.nose_m = min(0.75 * body.length, LONGEST_NOSE_M)
-    is_told = traffic.looks[car].role in (Role.GETAWAY, Role.TOW)
+    body.nose_m = min(0.75 * body.length, BUS_NOSE_M if model == BUS_MODEL else LONGEST_NOSE_M)
+    is_told = traffic.looks[car].role in (Role.GETAWAY, Role.TOW) and model != BUS_MODEL
     traffic.routes[car].user = User.POLICE.value if is_told else _USERS[model]
     body.turning_dm = _TURNING_DM[model]
     body.sweep_dm = math.ceil(10 * (body.width / 2 + SWING * body.nose_m))

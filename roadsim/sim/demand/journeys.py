@@ -7,10 +7,12 @@ from roadsim.compiled.phases import phase
 from roadsim.compiled.records import NOBODY
 from roadsim.sim.maneuvers import turn_in
 from roadsim.sim.routing import guidance
+from roadsim.sim.state.car import is_bus
 from roadsim.sim.state.fleet import remove_car
 from roadsim.sim.state.ledger import end_trip, file_ended_trips, open_trip
 from roadsim.sim.state.route import drop_itinerary
 from roadsim.sim.state.traffic import Traffic
+from roadsim.sim.transit.ways import guide_bus
 from roadsim.sim.trips import Outcome
 
 
@@ -48,7 +50,11 @@ def find_ways(traffic: Traffic) -> None:
             tally.lacks_room = True
             return
         traffic.agenda[car].needs_way = False
-        if guidance.is_due(traffic, car) and not guidance.guide(traffic, car):
+        if not guidance.is_due(traffic, car):
+            continue
+        if is_bus(traffic, car):
+            guide_bus(traffic, car)
+        elif not guidance.guide(traffic, car):
             end_trip(traffic, car, Outcome.NO_ROUTE.value)
             traffic.journeys[car].door_way = NOBODY
             drop_itinerary(traffic.routes[car])

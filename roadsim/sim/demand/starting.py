@@ -34,26 +34,27 @@ from roadsim.network.network import (
     is_closed,
     is_for_cars,
     lanes_of,
-    spans_in,
     storage_m,
     street_of,
 )
 from roadsim.network.users import User
-from roadsim.sim.demand.drivers import LONGEST_NOSE_M, add_car
+from roadsim.sim.demand.drivers import add_car
+from roadsim.sim.driving.swaths import covers
 from roadsim.sim.junctions.room import SPARE_GAPS, taken_m
-from roadsim.sim.maneuvers import depart, park
+from roadsim.sim.maneuvers import depart, park, turn_in
 from roadsim.sim.maneuvers.deliver import BETWEEN_DELIVERIES_S
 from roadsim.sim.maneuvers.driveway import ask_to_move_on
 from roadsim.sim.people.sight import is_crowded
-from roadsim.sim.physics.boxes import REACH_M, Rectangle, box_of, separation_m, tiles_near
+from roadsim.sim.physics.boxes import Rectangle, box_of, separation_m, tiles_near
+from roadsim.sim.routing.any_driveway import first_lane_in
 from roadsim.sim.routing.search import CROSSING_S, Found, Query, find_way
-from roadsim.sim.state.car import desired_mps, roll_between, scrambled, tail_along_m
-from roadsim.sim.state.fleet import SPARE_ROWS
+from roadsim.sim.state.car import desired_mps, is_bus, roll_between, scrambled, tail_along_m
+from roadsim.sim.state.fleet import SPARE_ROWS, spare_rows
 from roadsim.sim.state.ledger import begin_journey, set_outcome
 from roadsim.sim.state.marks import CLOSURES, HAZARDS, list_in_cell, mark_lane
 from roadsim.sim.state.traffic import FAR, Traffic
 from roadsim.sim.trips import Outcome, Start, Trip
-from roadsim.sim.vehicles import LONGEST_M, Activity, Role
+from roadsim.sim.vehicles import LONGEST_M, LONGEST_NOSE_M, REACH_M, Activity, Role
 
 MOVING_M: Final = 8.0  # from a driveway, within which a car that is out of line may swing into it
 PEOPLE_M: Final = 1.2  # from a new car
@@ -79,7 +80,7 @@ def start_journeys(traffic: Traffic) -> None:
     network, tally, count = traffic.network, traffic.tally[0], 0
     for row in range(first_waiting(traffic), len(traffic.trips)):
         trip, start = traffic.trips[row], traffic.starts[row]
-        if trip.outcome != Outcome.WAITING or count == SPARE_ROWS:
+        if trip.outcome != Outcome.WAITING or count == SPARE_ROWS or spare_rows(traffic) == 0:
             continue
         if not start.is_known:
             start.x, start.y, start.way = door_for(traffic, trip.from_x, trip.from_y)
@@ -136,41 +137,42 @@ def entry_by_driveway(traffic: Traffic, door: Door) -> Entry:
         tried = next_door(network, door, step) if step else door
         if tried.way == NOBODY:
             continue
-        row, other = easiest_span(network, tried), in_driveway(traffic, tried)
-        if other == NOBODY and not has_people(traffic, tried):
+        row, other = easiest_span(network, tried), in_driveway(traffic, tried, LONGEST_M)
+        if other == NOBODY and not has_people(traffic, tried, LONGEST_M):
             return Entry(tried, wide(network.spans[row].lane), row, 0.0)
         if other != NOBODY and not park.is_parked(traffic, other):
             return NOT_YET
-    other = in_driveway(traffic, door)
+    other = in_driveway(traffic, door, LONGEST_M)
     if other != NOBODY:
         ask_to_move_on(traffic, other)
     return NOT_YET
 
 
 @rule
-def slot_at(network: Network, span: Span) -> Rectangle:
+def slot_at(network: Network, span: Span, length_m: float) -> Rectangle:
     """Where a new car would wait, at the curb of a span."""
-    x, y, cos, sin = pose_by(network, span, middle_m(span) - WAY_OUT_M, OUT_RADIUS_M - 0.6)
-    return Rectangle(x, y, -sin, cos, LONGEST_M / 2, 1.0)
+    offset_m = OUT_RADIUS_M - 0.6 + (length_m - LONGEST_M) / 2
+    x, y, cos, sin = pose_by(network, span, middle_m(span) - WAY_OUT_M, offset_m)
+    return Rectangle(x, y, -sin, cos, length_m / 2, 1.0)
 
 
 @rule
-def has_people(traffic: Traffic, door: Door) -> bool:
+def has_people(traffic: Traffic, door: Door, length_m: float) -> bool:
     span = traffic.network.spans[near_span(traffic.network, door)]
     return len(traffic.crowd.feet) > 0 and is_crowded(
-        traffic, slot_at(traffic.network, span), PEOPLE_M
+        traffic, slot_at(traffic.network, span, length_m), PEOPLE_M
     )
 
 
 @rule
-def in_driveway(traffic: Traffic, door: Door) -> int:
-    """A car that is where a new one would wait, or is out of line near there."""
+def in_driveway(traffic: Traffic, door: Door, length_m: float) -> int:
+    """A car that is where a new one of this length would wait, or is out of line near there."""
     network = traffic.network
     span = network.spans[near_span(network, door)]
     parker = parks_across(traffic, span)
     if parker != NOBODY:
         return parker
-    slot = slot_at(network, span)
+    slot = slot_at(network, span, length_m)
     left, top, right, bottom = tiles_near(slot, MOVING_M + REACH_M)
     for tile_y in range(top, bottom + 1):
         for tile_x in range(left, right + 1):
@@ -179,7 +181,10 @@ def in_driveway(traffic: Traffic, door: Door) -> int:
                 room_m = 0.3
                 if traffic.places[other].astray or park.is_pulling_over(traffic, other):
                     room_m = park.DRIVEWAY_M if traffic.bodies[other].speed == 0 else MOVING_M
-                if separation_m(slot, box_of(traffic.bodies[other])) < room_m:
+                elif length_m > LONGEST_M and turn_in.is_turning_in(traffic, other):
+                    room_m = MOVING_M  # a bus reaches to the driveways round the corner
+                is_swept = is_bus(traffic, other) and covers(traffic, other, slot)
+                if is_swept or separation_m(slot, box_of(traffic.bodies[other])) < room_m:
                     return other
                 other = traffic.places[other].next_in_cell
     return NOBODY
@@ -235,7 +240,7 @@ def entry_by_gateway(traffic: Traffic, gateway: Door, street: int) -> Entry:
     for row in rows:
         lane = network.lanes[row]
         if is_for_turn(network, lane, street) or (is_for_cars(lane) and not has_own):
-            speed = entry_mps(traffic, row)
+            speed = entry_mps(traffic, row, LONGEST_NOSE_M, LONGEST_M)
             mark_lane(traffic, row).reordered = True  # so that no later trip gets in ahead
             if speed > best_mps:
                 best, best_mps = Entry(gateway, wide(row), NOBODY, speed), speed
@@ -251,24 +256,14 @@ def is_for_turn(network: Network, lane: Lane, street: int) -> bool:
 
 
 @rule
-def first_lane_in(network: Network, gateway: Door) -> int:
-    """Or NOBODY, if its street only leads out."""
-    span = network.spans[spans_in(network, gateway.x, gateway.y).start]
-    if span.piece != NOBODY:
-        return wide(span.lane)
-    lane = network.lanes[span.lane]
-    return NOBODY if network.connectors[lane.first_connector].is_stub else wide(lane.first_exit)
-
-
-@rule
-def entry_mps(traffic: Traffic, row: int) -> float:
+def entry_mps(traffic: Traffic, row: int, nose_m: float, length_m: float) -> float:
     """The speed at which a typical driver would be following there, or -1 if there is no room."""
     lane, occupancy = traffic.network.lanes[row], traffic.occupancy[row]
     driver = traffic.characters[Role.CAREFUL.value]
-    nose_m = depart.entry_m(lane) + LONGEST_NOSE_M
+    nose_m += depart.entry_m(lane)
     load_m = taken_m(traffic, row)
     spare_m = SPARE_GAPS * (LONGEST_M + driver.min_gap_m)
-    is_full = load_m > 0 and load_m + LONGEST_M + spare_m > storage_m(lane)
+    is_full = load_m > 0 and load_m + length_m + spare_m > storage_m(lane)
     if occupancy.reordered or is_full or is_obstructed(traffic, row):
         return -1.0
     run_m = depart.first_bend_m(traffic.network, lane) - nose_m

@@ -17,6 +17,7 @@ from roadsim.sim.demand.population import Population
 from roadsim.sim.state.fleet import Fleet
 from roadsim.sim.state.ledger import open_trip
 from roadsim.sim.state.traffic import Traffic
+from roadsim.sim.transit.lines import lay_lines
 from roadsim.sim.trips import Outcome, Trip, TripCounts
 from roadsim.sim.vehicles import Role
 
@@ -35,6 +36,7 @@ class Travel:
         self.drawn_until = -math.inf  # a step
         self.ledger = fleet.traffic.ledger[0]
         self.ledger.most_in_town = max(round(CROWDED * population.capacity), FEWEST_CARS)
+        lay_lines(fleet)
 
     def __bool__(self) -> bool:
         """Whether this world has anything to do with trips."""

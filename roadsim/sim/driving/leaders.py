@@ -12,6 +12,7 @@ from roadsim.sim.state.car import desired_mps, ease, is_wreck, nose_along_m, tai
 from roadsim.sim.state.kinds import Ploy, Reason
 from roadsim.sim.state.route import connector_of, lane_of, leg_length_m, occupancy_of
 from roadsim.sim.state.traffic import LEGS, Traffic
+from roadsim.sim.vehicles import Activity
 
 ABREAST_M: Final = 0.15  # the least gap between cars that can pass each other
 STANDOFF_M: Final = 4.0  # more than its usual gap, to leave room to steer round or turn back
@@ -65,6 +66,8 @@ def mind(traffic: Traffic, car: int, other: int, gap_m: float, other_mps: float)
     speed, other_mps = max(traffic.bodies[car].forward_mps, 0.0), max(other_mps, 0.0)
     stands = other == NOBODY or traits_of(traffic, other).fixture
     reason = Reason.OBSTACLE if stands else Reason.LEADER
+    if stands and other != NOBODY and traits_of(traffic, other).activity == Activity.AT_STOP:
+        reason = Reason.BUS  # for which nobody takes another street
     if gap_m < wait.gap_m:
         wait.gap_m, wait.leader = gap_m, other
     if stands and means_to_ram(traffic, car, other):

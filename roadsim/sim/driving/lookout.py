@@ -13,7 +13,6 @@ from roadsim.compiled.records import NOBODY
 from roadsim.network.network import Network, cell_of
 from roadsim.network.shapes import clamp, locate, pose_on, rotated
 from roadsim.sim.physics.boxes import (
-    REACH_M,
     Rectangle,
     box_from_axle,
     box_of,
@@ -61,6 +60,14 @@ class Ghost(NamedTuple):
     skew: float
     curvature: float
     driven_m: float  # from where the car is
+
+
+@rule
+def aim_ahead(traffic: Traffic, car: int) -> Aim:
+    """What its driver steers for now."""
+    pedals = traffic.pedals[car]
+    switch_m = pedals.switch_m - traffic.places[car].odometer_m
+    return Aim(wide(pedals.aim_m), switch_m, wide(pedals.later_aim_m), False)
 
 
 @rule
@@ -141,7 +148,7 @@ def clearance(traffic: Traffic, car: int, pose: AxlePose, sees: int) -> tuple[fl
     nearest_m, nearest = OPEN_M, NOBODY
     if sees != Sees.STRAYS and not traffic.bodies[car].in_driveway:
         nearest_m = nearest_wall(traffic.network, box, footing, OPEN_M)[0]
-    left, top, right, bottom = tiles_near(box, REACH_M + OPEN_M)
+    left, top, right, bottom = tiles_near(box, traffic.conditions[0].reach_m + OPEN_M)
     for y in range(top, bottom + 1):
         for x in range(left, right + 1):
             other = int(traffic.first_in_cell[cell_of(traffic.network, x, y)])

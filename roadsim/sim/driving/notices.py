@@ -8,6 +8,7 @@ from roadsim.compiled.jit import hot_rule, rule, wide
 from roadsim.compiled.records import NOBODY
 from roadsim.sim.driving.following import arrive, free_road, idm
 from roadsim.sim.driving.leaders import mind
+from roadsim.sim.driving.swaths import keep_clear
 from roadsim.sim.state.car import desired_mps, ease, nose_along_m, tail_along_m, traits_of
 from roadsim.sim.state.kinds import Notice, Reason
 from roadsim.sim.state.marks import CLOSURES
@@ -16,6 +17,7 @@ from roadsim.sim.state.traffic import FAR, LEGS, Stretch, Traffic
 
 FIRM_BRAKING: Final = 1.6  # times a driver's gentle braking
 SHORT_OF_STRETCH_M: Final = 1.0
+SWATH_BEYOND_M: Final = 6.0  # a stretch, where the tail of a car may still swing into it
 ASIDE_M: Final = 0.55  # toward the curb, for a siren
 EDGING_M: Final = 0.25  # at a time, or its tail would swing out
 PAST_SIREN_MPS: Final = 4.0
@@ -55,6 +57,9 @@ def heed_notices(
                     if 0 < leg <= gate and stretch.via != route.connectors[leg - 1]:
                         other, gap_m = wide(stretch.owner), from_m - nose_along_m(traffic, car)
                         mind(traffic, car, other, gap_m, traffic.bodies[other].forward_mps)
+                elif stretch.notice == Notice.SWATH:
+                    bus, to_m = wide(stretch.owner), min(to_m + SWATH_BEYOND_M, sight_m)
+                    stop_m = min(stop_m, keep_clear(traffic, car, bus, from_m, to_m))
                 elif stretch.notice == Notice.LET_IN:
                     let_in(traffic, car, wide(stretch.owner), from_m)
                 else:

@@ -5,13 +5,13 @@ from __future__ import annotations
 import math
 from typing import Final
 
-from roadsim.compiled.jit import hot_rule, rule, wide
+from roadsim.compiled.jit import hot_rule, rule
 from roadsim.compiled.records import NOBODY
 from roadsim.network.network import STOP_LINE_M
 from roadsim.sim.clock import DECISION_S
 from roadsim.sim.driving.following import arrive, stopping_m
 from roadsim.sim.driving.leaders import follow_leaders, mind
-from roadsim.sim.driving.lookout import Aim, Sees, ghost_from, sweep
+from roadsim.sim.driving.lookout import Sees, aim_ahead, ghost_from, sweep
 from roadsim.sim.driving.notices import FIRM_BRAKING, heed_notices
 from roadsim.sim.driving.oncoming import cornering_on_mps2, pass_behind
 from roadsim.sim.state.car import ease, nose_along_m, traits_of
@@ -91,14 +91,12 @@ def slow_for_bends(traffic: Traffic, car: int, reach_m: float) -> None:
 @rule
 def avoid_obstacles(traffic: Traffic, car: int, from_m: float, to_m: float) -> bool:
     """Sweep the way that the car's nose has to go. Returns whether that is clear."""
-    body, pedals, place = traffic.bodies[car], traffic.pedals[car], traffic.places[car]
+    body, place = traffic.bodies[car], traffic.places[car]
     # An overtaker has the oncoming lane to itself, and knows of its own from the lane's order.
     traits = traits_of(traffic, car)
     looks_all_round = place.astray and (traits.by_sight or not traits.passing)
     sees = Sees.EVERYTHING if looks_all_round else Sees.STRAYS
-    aim = Aim(
-        wide(pedals.aim_m), pedals.switch_m - place.odometer_m, wide(pedals.later_aim_m), False
-    )
+    aim = aim_ahead(traffic, car)
     ghost = ghost_from(traffic, car, traffic.routes[car], from_m - body.nose_m - 1)
     free_m, other = sweep(traffic, car, traffic.routes[car], ghost, aim, to_m - body.nose_m, sees)
     if free_m == FAR:

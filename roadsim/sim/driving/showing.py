@@ -13,6 +13,7 @@ from roadsim.sim.state.car import is_wreck, traits_of
 from roadsim.sim.state.kinds import Purpose, Reason
 from roadsim.sim.state.route import connector_of, lane_of
 from roadsim.sim.state.traffic import Traffic
+from roadsim.sim.state.transit import PULLING_OUT_S
 from roadsim.sim.vehicles import (
     BRAKE_LIGHTS,
     LEFT_SIGNAL,
@@ -57,6 +58,9 @@ def indicators(traffic: Traffic, car: int) -> int:
     pedals, traits = traffic.pedals[car], traits_of(traffic, car)
     if traits.stays or traffic.drivers[car].takes_risks:
         return 0
+    if traits.activity == Activity.AT_STOP:
+        pulls_out = 0 < traffic.runs[car].dwell_s <= PULLING_OUT_S
+        return RIGHT_SIGNAL if pulls_out == (network.extent[0].side < 0) else LEFT_SIGNAL
     if (traits.in_flow and traits.fixture) or traffic.looks[car].activity == Activity.RECOVERING:
         return LEFT_SIGNAL | RIGHT_SIGNAL
     if traits.on_driveway and not traits.goes_in:
@@ -96,6 +100,8 @@ def activity_of(traffic: Traffic, car: int) -> int:
         return Activity.CHASING.value if intent.quarry_id else Activity.RESPONDING.value
     if traits.rejoins and traffic.places[car].offset_m < -1:
         return Activity.OVERTAKING.value
+    if traits.activity == Activity.AT_STOP and not traffic.runs[car].is_open:
+        return Activity.DRIVING.value
     if traits.activity != Activity.DRIVING:
         return wide(traits.activity)
     if abs(traffic.network.pieces[traffic.places[car].piece].curvature) > LOOPING_CURVATURE:

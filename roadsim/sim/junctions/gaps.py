@@ -8,6 +8,7 @@ from roadsim.compiled.jit import rule, wide
 from roadsim.compiled.records import NOBODY
 from roadsim.sim.driving.oncoming import approaches, conflict_with, spare_s, way_to_m, ways_meet
 from roadsim.sim.junctions.signals import movement_of, shows_green
+from roadsim.sim.state.car import is_bus
 from roadsim.sim.state.route import lane_of
 from roadsim.sim.state.traffic import Route, Signal, Traffic
 
@@ -22,7 +23,7 @@ def can_time(traffic: Traffic, car: int, route: Route, leg: int) -> bool:
     if not junction.is_narrow or junction.signal == NOBODY or leg > 0:
         return False
     is_trial = route.connectors[0] != traffic.routes[car].connectors[0]
-    return not (is_trial or traffic.places[car].astray)
+    return not (is_trial or traffic.places[car].astray or is_bus(traffic, car))
 
 
 @rule

@@ -19,14 +19,16 @@ from roadsim.network.network import (
     is_slow_lane,
     lane_beyond,
     lanes_beyond,
+    lanes_of,
     spans_in,
     stop_line_m,
     street_beyond,
+    street_of,
 )
 from roadsim.network.users import User
 from roadsim.sim.junctions.room import LONGEST_CHAIN, next_refuge
 from roadsim.sim.physics.steering import path_scale
-from roadsim.sim.state.car import door_of, nose_along_m, traits_of
+from roadsim.sim.state.car import door_of, is_bus, nose_along_m, traits_of
 from roadsim.sim.state.route import (
     connector_of,
     drop_itinerary,
@@ -65,6 +67,30 @@ def is_crawler(driver: Driver) -> bool:
 @rule
 def suits(traffic: Traffic, car: int, leg: int, row: int, from_m: float) -> bool:
     """Whether a lane will do for this leg, for a car whose tail is so far along it."""
+    if is_bus(traffic, car):
+        wanted = lane_for_bus(traffic, car, leg, from_m)
+        if wanted != NOBODY:
+            return row == wanted
+    return leads_on(traffic, car, leg, row, from_m)
+
+
+@rule
+def lane_for_bus(traffic: Traffic, bus: int, leg: int, from_m: float) -> int:
+    """That of its stop, or else a bus lane that leads its way. Or NOBODY."""
+    network, row = traffic.network, traffic.runs[bus].stop
+    street = street_of(network, lane_of(network, traffic.routes[bus], leg))
+    if row != NOBODY and traffic.stops[row].lane in lanes_of(street):
+        is_loop = network.lanes[street.first_lane].junction == NOBODY
+        if is_loop or traffic.stops[row].along_m > from_m:
+            return wide(traffic.stops[row].lane)
+    for lane in lanes_of(street):
+        if not is_for_cars(network.lanes[lane]) and leads_on(traffic, bus, leg, lane, from_m):
+            return lane
+    return NOBODY
+
+
+@rule
+def leads_on(traffic: Traffic, car: int, leg: int, row: int, from_m: float) -> bool:
     network, lane = traffic.network, traffic.network.lanes[row]
     if not may_use(traffic, car, leg, lane, from_m):
         return False
@@ -135,6 +161,7 @@ def get_in_lane(traffic: Traffic, car: int, gate: int) -> bool:
     lane = lane_of(network, route, gate)
     is_short = lane.length_m < SHORT_STREET_M and (route.user == User.POLICE or not lane.is_marked)
     may_cut_across = traffic.intents[car].siren or route.has_missed or is_short
+    may_cut_across |= is_bus(traffic, car)  # which must not leave its line
     if not (may_cut_across or suits_turn(network, route, gate, lane)):
         left_m = leg_start_m(network, route, gate) + stop_line_m(lane) - nose_along_m(traffic, car)
         if left_m > change_run_m(traffic.bodies[car].speed):
@@ -148,10 +175,15 @@ def get_in_lane(traffic: Traffic, car: int, gate: int) -> bool:
 
 @rule
 def is_far_from_door(traffic: Traffic, car: int, leg: int) -> bool:
-    """Whether it would come into its last street in a lane from which it cannot turn in."""
+    """Whether it would come into its last street in a lane from which it cannot turn in.
+
+    For a bus, any lane is that which is not the one that it wants.
+    """
     network, route = traffic.network, traffic.routes[car]
     if not (route.on_trip and has_neighbor(lane_of(network, route, leg))):
         return False
+    if is_bus(traffic, car) and lane_for_bus(traffic, car, leg, 0.0) != NOBODY:
+        return not suits(traffic, car, leg, int(route.lanes[leg]), 0.0)
     index = last_span(traffic, car, int(route.lanes[leg]), 0.0)
     return index != NOBODY and lanes_to_door(traffic, car, network.spans[index]) > 1
 
@@ -175,9 +207,9 @@ def choose_exit_lane(traffic: Traffic, car: int, leg: int) -> None:
     least_m += UNSUITED_M * may_cut_across
     for row in connectors_of(lane):
         other = network.connectors[row]
-        is_open = other.is_proper or (
-            may_cut_across and is_for_cars(lane_beyond(network, lane, other))
-        )
+        onward = lane_beyond(network, lane, other)
+        is_its_own = is_for_cars(onward) or (is_bus(traffic, car) and allows(onward, route.user))
+        is_open = other.is_proper or (may_cut_across and is_its_own)
         if row != own and is_open and street_beyond(network, lane, other) == street:
             its_m = cost_m(traffic, car, leg + 1, lane.first_exit + other.exit)
             if its_m < least_m:

@@ -23,10 +23,18 @@ from roadsim.sim.junctions.lane_choice import (
     suits,
 )
 from roadsim.sim.maneuvers import passing
-from roadsim.sim.maneuvers.cruise import last_pass_m, turn_in_m
+from roadsim.sim.maneuvers.cruise import is_worth_passing, last_pass_m, turn_in_m
 from roadsim.sim.maneuvers.gaps import Gap, fits, gap_behind, pedal_behind
-from roadsim.sim.physics.steering import NIMBLE_MPS
-from roadsim.sim.state.car import begin, ease, nose_along_m, queue_length_m, tail_along_m, traits_of
+from roadsim.sim.physics.steering import LONG_SIDESTEP, NIMBLE_MPS, is_cramped
+from roadsim.sim.state.car import (
+    begin,
+    ease,
+    is_bus,
+    nose_along_m,
+    queue_length_m,
+    tail_along_m,
+    traits_of,
+)
 from roadsim.sim.state.kinds import Maneuver, Notice, Reason
 from roadsim.sim.state.marks import HAZARDS, mark_lane, mark_stretch, marked_by
 from roadsim.sim.state.route import keep_turns_from, lane_of
@@ -79,7 +87,7 @@ def wish(traffic: Traffic, car: int, side: int) -> int:
         return Wish.NONE.value
     if nose_m + CHANGE_RUN_M > min(passing.straight_end_m(traffic, car), turn_in_m(traffic, car)):
         return Wish.NONE.value
-    if wait.leader != NOBODY and traits_of(traffic, wait.leader).fixture:
+    if wait.leader != NOBODY and is_worth_passing(traffic, car, wide(wait.leader)):
         return Wish.ESCAPE.value
     other, other_m, _ = passing.stretch_beside(traffic, car, side, nose_m)
     sirens = traffic.occupancy[row].siren != NOBODY or traffic.occupancy[other].siren != NOBODY
@@ -90,6 +98,7 @@ def wish(traffic: Traffic, car: int, side: int) -> int:
     maneuver = traffic.maneuvers[car]
     is_settled = maneuver.kind == Maneuver.SIGNAL or maneuver.elapsed_s > SETTLING_S
     may_pass = (traffic.conditions[0].overtaking or intent.siren) and not intent.quarry_id
+    may_pass &= not is_bus(traffic, car)
     is_open = is_settled and may_pass and suits(traffic, car, 0, other, other_m)
     gains = is_open and incentive_mps2(traffic, car, side) > THRESHOLD_MPS2
     return Wish.GAIN.value if gains else Wish.NONE.value
@@ -149,7 +158,8 @@ def gap_beside(traffic: Traffic, car: int, side: int) -> Gap:
 def plan(traffic: Traffic, car: int, side: int) -> bool:
     """Whether it could change now, and be sure of finishing."""
     body, place, maneuver = traffic.bodies[car], traffic.places[car], traffic.maneuvers[car]
-    end_m = nose_along_m(traffic, car) + change_run_m(body.speed)
+    slowest_mps = NIMBLE_MPS / LONG_SIDESTEP * is_cramped(body, traffic.network.pieces[place.piece])
+    end_m = nose_along_m(traffic, car) + change_run_m(max(body.speed, slowest_mps))
     straight_m = passing.straight_end_m(traffic, car)
     gap = gap_beside(traffic, car, side)
     load_m = traffic.occupancy[gap.lane].load_m

@@ -10,7 +10,7 @@ from roadsim.network.network import street_of
 from roadsim.sim.clock import DECISION_S
 from roadsim.sim.driving.following import arrive, free_road
 from roadsim.sim.driving.notices import FIRM_BRAKING
-from roadsim.sim.state.car import ease, id_of, nose_along_m, progress_m, roll
+from roadsim.sim.state.car import ease, id_of, is_bus, nose_along_m, progress_m, roll, traits_of
 from roadsim.sim.state.kinds import Reason
 from roadsim.sim.state.route import find_tile, lane_of, street_m
 from roadsim.sim.state.traffic import FAR, Traffic
@@ -103,7 +103,17 @@ def to_go_m(traffic: Traffic, car: int) -> float:
 
 @rule
 def turn_in_m(traffic: Traffic, car: int) -> float:
+    """Or, for a bus, where its nose is to stop."""
+    if is_bus(traffic, car) and traffic.runs[car].call_m < FAR:
+        return traffic.runs[car].call_m + traffic.bodies[car].nose_m
     return traffic.journeys[car].turn_m if traffic.routes[car].on_trip else FAR
+
+
+@rule
+def is_worth_passing(traffic: Traffic, car: int, other: int) -> bool:
+    """Whether the other stands in its lane. A bus waits for one that will soon drive on."""
+    traits = traits_of(traffic, other)
+    return traits.fixture and not (traits.in_flow and is_bus(traffic, car))
 
 
 @rule

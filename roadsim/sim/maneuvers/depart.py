@@ -29,6 +29,7 @@ from roadsim.sim.maneuvers.gaps import Gap, fits, gap_behind
 from roadsim.sim.state.car import (
     begin,
     ease,
+    is_bus,
     nose_along_m,
     progress_m,
     put_body,
@@ -41,6 +42,7 @@ from roadsim.sim.state.marks import HAZARDS, RESERVATIONS, mark_lane, mark_stret
 from roadsim.sim.state.route import RoutePiece, first_spot, lane_of, move_to_spot, spot_at, spot_of
 from roadsim.sim.state.settling import Fit, take_place
 from roadsim.sim.state.traffic import FAR, Traffic
+from roadsim.sim.vehicles import BUS_NOSE_M, LONGEST_NOSE_M
 
 OUTSIDE_M: Final = 3.5  # from the map's edge to the axle of a car that comes in
 BEND_MPS: Final = 3.6  # at which any bend can be taken
@@ -52,6 +54,11 @@ CROWDED: Final = 0.5  # the share of a street beyond which it joins only by aski
 @hot_rule
 def is_waiting(traffic: Traffic, car: int) -> bool:
     return traffic.maneuvers[car].kind == Maneuver.IN_DRIVEWAY
+
+
+@hot_rule
+def is_setting_off(traffic: Traffic, car: int) -> bool:
+    return traffic.maneuvers[car].kind == Maneuver.DEPART
 
 
 @rule
@@ -74,6 +81,8 @@ def take_driveway(traffic: Traffic, car: int, door: Door, row: int) -> None:
             Shape.OUT_OVER.value if side_of(span, door) == piece.side else Shape.OUT_ACROSS.value
         )
         journey.cross_lane, lead_m, crossed_m = near.lane, CROSSED_M, wide(piece.width_m)
+    elif is_bus(traffic, car):  # it waits further back, on the straight of this shape
+        shape, lead_m, crossed_m = Shape.OUT_OVER.value, CROSSED_M, BUS_NOSE_M - LONGEST_NOSE_M
     end_m = out_m + OUT_RADIUS_M
     turn_m = end_m - OUT_RADIUS_M * QUARTER_TURN
     begin(traffic, car, Maneuver.IN_DRIVEWAY)

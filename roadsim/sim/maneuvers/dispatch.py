@@ -13,6 +13,7 @@ from roadsim.network.network import is_narrow
 from roadsim.sim.clock import DECISION_S
 from roadsim.sim.junctions.reservations import give_back
 from roadsim.sim.maneuvers import (
+    call,
     change_lane,
     cruise,
     deliver,
@@ -31,7 +32,7 @@ from roadsim.sim.maneuvers import (
     turn_in,
     wreck,
 )
-from roadsim.sim.state.car import begin, traits_of
+from roadsim.sim.state.car import begin, is_bus, traits_of
 from roadsim.sim.state.kinds import TRAITS, Maneuver, Ploy, Purpose, Reason
 from roadsim.sim.state.read_ahead import read_unusual_ahead
 from roadsim.sim.state.route import lane_of
@@ -47,7 +48,7 @@ def pace(traffic: Traffic, car: int) -> float:
     kind = traffic.maneuvers[car].kind
     if kind == Maneuver.SIGNAL:
         change_lane.pace(traffic, car)
-    if TRAITS[kind].cruising or kind in (Maneuver.MERGE, Maneuver.CHANGE_LANE):
+    if TRAITS[kind].cruising or kind in (Maneuver.MERGE, Maneuver.CHANGE_LANE, Maneuver.CALL):
         horizon_m = cruise.pace(traffic, car)
         if lane_of(traffic.network, traffic.routes[car], 0).is_marked:
             sort_in.pace(traffic, car)
@@ -133,6 +134,7 @@ def consider(traffic: Traffic, car: int) -> None:
         not is_cruising
         or traffic.damage[car].damaged
         or has_intent(intent)
+        or is_bus(traffic, car)
         or (delivers and maneuver.errand_s <= 0)
         or is_held_up(traffic, car)
         or is_tempted_to_pass(traffic, car)
@@ -166,6 +168,8 @@ def advance_maneuvers(traffic: Traffic) -> None:
             wreck.tow_if_trapped(traffic, car)
         if traffic.routes[car].on_trip and traffic.bodies[car].speed == 0:
             turn_in.pass_by_if_off_line(traffic, car)
+        if is_bus(traffic, car):
+            call.attend(traffic, car)
         place = traffic.places[car]
         if place.astray and traits_of(traffic, car).in_flow and shunt.is_lost(place):
             shunt.start(traffic, car, Purpose.REGAIN_LANE)
@@ -244,7 +248,7 @@ def advance(traffic: Traffic, car: int) -> None:
         roadblock.advance(traffic, car)
     elif kind == Maneuver.PAVEMENT:
         roadblock.advance_on_pavement(traffic, car)
-    else:
+    elif kind == Maneuver.WRECK:
         wreck.advance(traffic, car)
 
 
@@ -280,7 +284,7 @@ def is_tempted_to_pass(traffic: Traffic, car: int) -> bool:
     own, its = traffic.drivers[car], traffic.drivers[wait.leader]
     is_slower = its.speed_factor < SLOWER * own.speed_factor
     faces_oncoming = traffic.network.pieces[place.piece].oncoming != 0
-    is_held = (is_slower or wait.reason == Reason.OBSTACLE) and faces_oncoming
+    is_held = (is_slower or wait.reason in (Reason.OBSTACLE, Reason.BUS)) and faces_oncoming
     if not (is_held or traffic.intents[car].siren):
         return False
     return passing.straight_end_m(traffic, car) > place.along_m + wait.gap_m + passing.SHORTEST_M
@@ -335,7 +339,7 @@ def choose_pass(traffic: Traffic, car: int) -> None:
     if planned.end_m != FAR:
         return skirt.start(traffic, car, planned)
     is_barred = intent.parks or intent.quarry_id or (is_narrow(piece) and not intent.siren)
-    if traffic.conditions[0].overtaking and not is_barred:
+    if traffic.conditions[0].overtaking and not (is_barred or is_bus(traffic, car)):
         planned = overtake.plan(traffic, car)
         if planned.end_m != FAR:
             overtake.start(traffic, car, planned)

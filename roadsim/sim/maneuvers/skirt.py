@@ -1,4 +1,4 @@
-"""Going round something that stands in the lane: a wreck, a van or a badly parked car."""
+"""Going round something that stands in the lane: a wreck, a van, a bus or a badly parked car."""
 
 from __future__ import annotations
 
@@ -8,7 +8,8 @@ from roadsim.compiled.jit import rule
 from roadsim.compiled.records import NOBODY
 from roadsim.sim.driving.following import free_road
 from roadsim.sim.driving.lookout import Aim, Sees, look_along
-from roadsim.sim.maneuvers import passing
+from roadsim.sim.maneuvers import call, passing
+from roadsim.sim.maneuvers.cruise import is_worth_passing
 from roadsim.sim.maneuvers.passing import MERGE_RUN_M, NO_PASS, Pass, across_m
 from roadsim.sim.state.car import ease, id_of
 from roadsim.sim.state.kinds import Maneuver, Reason
@@ -25,6 +26,8 @@ def plan(traffic: Traffic, car: int) -> Pass:
     body, place, wait = traffic.bodies[car], traffic.places[car], traffic.waits[car]
     its_kind, its_mps = traffic.maneuvers[wait.leader].kind, traffic.bodies[wait.leader].speed
     stays = its_mps == 0 and its_kind in (Maneuver.WRECK, Maneuver.PARKED, Maneuver.DELIVER)
+    stays |= call.may_be_passed(traffic, wait.leader)
+    stays &= is_worth_passing(traffic, car, wait.leader)
     is_quarry = id_of(traffic, wait.leader) == traffic.intents[car].quarry_id
     if not stays or is_quarry or wait.gap_m > NEAR_M or body.speed > SKIRTING_MPS:
         return NO_PASS

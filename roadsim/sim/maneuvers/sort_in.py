@@ -13,7 +13,7 @@ from roadsim.network.network import SIDES, stop_line_m
 from roadsim.sim.driving.following import arrive, stopping_m
 from roadsim.sim.junctions.lane_choice import CHANGE_RUN_M, last_span, suits
 from roadsim.sim.maneuvers.change_lane import changes_needed
-from roadsim.sim.state.car import ease, nose_along_m, tail_along_m, tail_m
+from roadsim.sim.state.car import ease, is_bus, nose_along_m, tail_along_m, tail_m
 from roadsim.sim.state.kinds import Reason
 from roadsim.sim.state.patience import GIVING_UP_S
 from roadsim.sim.state.route import lane_of, street_m
@@ -34,7 +34,7 @@ def pace(traffic: Traffic, car: int) -> None:
     from_m = tail_along_m(traffic, car)
     if route.reserved > 0 or intent.siren or intent.parks or suits(traffic, car, 0, row, from_m):
         return
-    if last_span(traffic, car, row, from_m) == NOBODY:
+    if last_span(traffic, car, row, from_m) == NOBODY and not is_bus(traffic, car):
         for side in SIDES:
             changes = changes_needed(traffic, car, side, from_m)
             if changes > 0:

@@ -29,7 +29,7 @@ from roadsim.sim.driving.following import arrive, stopping_m
 from roadsim.sim.driving.notices import FIRM_BRAKING
 from roadsim.sim.maneuvers import driveway
 from roadsim.sim.maneuvers.cruise import to_go_m
-from roadsim.sim.state.car import begin, door_of, ease, progress_m, tail_along_m, wait_for
+from roadsim.sim.state.car import begin, door_of, ease, is_bus, progress_m, tail_along_m, wait_for
 from roadsim.sim.state.kinds import Maneuver, Reason
 from roadsim.sim.state.marks import HAZARDS, mark_lane, marked_by
 from roadsim.sim.state.patience import GIVING_UP_S, PATIENCE_S
@@ -48,7 +48,7 @@ TURNING_MPS: Final = 3.2
 DECIDING_M: Final = 7.0  # before that
 LATEST_M: Final = 0.4  # beyond it
 SWEPT_M: Final = 7.0  # of its own lane, beyond it
-CLEAR_OF_LANE_M: Final = 5.8
+CLEAR_OF_LANE_M: Final = 5.8  # and twice that for a bus
 INDOORS_M: Final = IN_RADIUS_M * QUARTER_TURN + 1.0
 OFF_THE_MAP_M: Final = TILE_M + 1.0  # from the start of a gateway's tile
 LINED_UP_M: Final = 0.08
@@ -221,7 +221,7 @@ def take_driveway(traffic: Traffic, car: int) -> None:
     spot, end_m = way_in(traffic, car)
     start(traffic, car, spot, end_m)
     turn_m = traffic.places[car].odometer_m + traffic.journeys[car].turn_m
-    traffic.maneuvers[car].landing_m = turn_m + CLEAR_OF_LANE_M
+    traffic.maneuvers[car].landing_m = turn_m + CLEAR_OF_LANE_M * (1 + is_bus(traffic, car))
 
 
 @rule

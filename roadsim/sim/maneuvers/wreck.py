@@ -5,10 +5,12 @@ from __future__ import annotations
 from typing import Final
 
 from roadsim.compiled.jit import rule
+from roadsim.compiled.records import NOBODY
 from roadsim.network.network import street_of
 from roadsim.sim.clock import DECISION_S
 from roadsim.sim.maneuvers.cruise import is_penned
 from roadsim.sim.physics.crashes import explode, wreck
+from roadsim.sim.state.car import is_bus
 from roadsim.sim.state.kinds import Maneuver
 from roadsim.sim.state.ledger import end_trip
 from roadsim.sim.state.route import lane_of
@@ -29,6 +31,8 @@ def advance(traffic: Traffic, car: int) -> None:
     traffic.tally[0].wrecks += 1
     if traffic.journeys[car].trip:
         end_trip(traffic, car, Outcome.WRECKED.value)
+    if is_bus(traffic, car):
+        traffic.runs[car].stop = NOBODY
     if damage.wrecked_s > BURNING_S:
         traffic.looks[car].lamps &= ~BURNING
     if damage.fuse_s > 0:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Final
 
+from roadsim.compiled.records import NOBODY
 from roadsim.sim.frame import Car
 from roadsim.sim.state.kinds import WORDS, Reason
 from roadsim.sim.vehicles import BURNING, Activity, Role
@@ -15,6 +16,7 @@ _ACTIVITIES: Final[dict[int, str]] = {
     Activity.PARKING: "pulling over",
     Activity.OVERTAKING: "pulling in",
 }
+_BUS_WORDS: Final = ("ending its run", "driving to its next stop")
 # With a car to name, and without.
 _REASONS: Final[dict[int, tuple[str, str]]] = {
     Reason.LEADER: ("following car {}", "following"),
@@ -28,6 +30,7 @@ _REASONS: Final[dict[int, tuple[str, str]]] = {
     Reason.MANEUVER: ("making room for car {}", "making room"),
     Reason.STOP_SIGN: ("stopping at the sign", "stopping at the sign"),
     Reason.PEDESTRIAN: ("giving way to people", "giving way to people"),
+    Reason.BUS: ("waiting behind bus {}", "waiting behind a bus"),
 }
 
 
@@ -39,6 +42,8 @@ def describe(car: Car) -> str:
         return f"winching the wreck of car {car.quarry_id} aboard"
     if car.role == Role.TOW and car.speed > 2 and (car.quarry_id or car.load):
         return "taking a wreck away" if car.load else f"fetching the wreck of car {car.quarry_id}"
+    if car.is_open:
+        return "letting people on and off"
     if car.activity != Activity.PULLED_OVER and words:
         return words
     if car.activity in _ACTIVITIES:
@@ -46,7 +51,7 @@ def describe(car: Car) -> str:
     if car.responding and (car.speed > 2 or car.reason == Reason.NOTHING):
         return f"chasing car {car.quarry_id}" if car.quarry_id else "responding"
     if car.activity == Activity.DRIVING or car.reason == Reason.NOTHING:
-        return "driving"
+        return "driving" if not car.line else _BUS_WORDS[car.stop != NOBODY]
     if car.reason == Reason.LEADER and car.speed < 0.5:
         return f"waiting behind car {car.waits_for}"
     named, plain = _REASONS[car.reason]

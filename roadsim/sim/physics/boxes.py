@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-from typing import Final, NamedTuple
+from typing import NamedTuple
 
 from roadsim.compiled.jit import hot_rule, rule
 from roadsim.network.network import tile_of
 from roadsim.sim.state.car import axle_m
 from roadsim.sim.state.traffic import Body
-
-REACH_M: Final = 2.8  # of any body, from its center
 
 
 class Rectangle(NamedTuple):

@@ -14,7 +14,6 @@ from roadsim.network.network import cell_of
 from roadsim.network.shapes import clamp
 from roadsim.sim.events import EventKind
 from roadsim.sim.physics.boxes import (
-    REACH_M,
     Rectangle,
     box_of,
     gap_from_sides,
@@ -94,13 +93,14 @@ def touches(traffic: Traffic, car: int, hits: bool) -> bool:
         touched = gap_m < 0
         if touched and hits:
             hit(traffic, car, NOBODY, wall)
-    left, top, right, bottom = tiles_near(box_of(body), REACH_M + STALE_M)
+    reach_m = traffic.conditions[0].reach_m
+    left, top, right, bottom = tiles_near(box_of(body), reach_m + STALE_M)
     for y in range(top, bottom + 1):
         for x in range(left, right + 1):
             other = int(traffic.first_in_cell[cell_of(traffic.network, x, y)])
             while other != NOBODY:
                 box = box_of(traffic.bodies[other])
-                near = abs(box.x - body.x) < 2 * REACH_M and abs(box.y - body.y) < 2 * REACH_M
+                near = abs(box.x - body.x) < 2 * reach_m and abs(box.y - body.y) < 2 * reach_m
                 meets = other != car and near and is_within(box_of(body), box, 0.0)
                 if meets and not are_apart(
                     traffic.network, footing, footing_of(traffic.network, traffic.bodies[other])
@@ -209,7 +209,7 @@ def wreck(traffic: Traffic, car: int, fuse_s: float) -> None:
 def explode(traffic: Traffic, car: int) -> None:
     announce(traffic, EventKind.EXPLOSION, car, NOBODY)
     blast, footing = box_of(traffic.bodies[car]), footing_of(traffic.network, traffic.bodies[car])
-    left, top, right, bottom = tiles_near(blast, BLAST_M + REACH_M + STALE_M)
+    left, top, right, bottom = tiles_near(blast, BLAST_M + traffic.conditions[0].reach_m + STALE_M)
     for y in range(top, bottom + 1):
         for x in range(left, right + 1):
             other = int(traffic.first_in_cell[cell_of(traffic.network, x, y)])

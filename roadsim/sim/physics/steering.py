@@ -5,11 +5,12 @@ from __future__ import annotations
 from typing import Final
 
 from roadsim.compiled.jit import hot_rule, rule, wide
-from roadsim.network.network import Piece
+from roadsim.network.network import Piece, is_narrow
 from roadsim.network.shapes import clamp
 from roadsim.sim.state.car import progress_m, traits_of
 from roadsim.sim.state.route import next_spot, spot_of
 from roadsim.sim.state.traffic import FAR, SHUNT_STEPS, Body, Pedals, Place, Traffic
+from roadsim.sim.vehicles import LONGEST_M
 
 LEAD_S: Final = 0.07  # the wheel takes time to turn
 SLACK_M: Final = 0.1  # for the speed that a car may gain between decisions
@@ -17,6 +18,7 @@ NIMBLE_MPS: Final = 5.0  # up to here a path is the same at any speed, and above
 CLOSING_M: Final = 3.8  # over which an offset fades. It exceeds any nose, which so never overshoots
 ALIGNING_M: Final = 0.6  # over which a wrong heading fades
 STEEPEST_SIDESTEP: Final = 0.5
+LONG_SIDESTEP: Final = 0.45  # the share of it at which the tail of a bus keeps to a narrow lane
 ON_LINE_M: Final = 0.02  # an offset that no driver would notice,
 SLIGHT: Final = 5e-4  # and likewise a skew or a curvature
 SHUNT_STEP_M: Final = 0.754  # 25 of them make a circle of 3 m radius
@@ -34,6 +36,11 @@ def full_lock(body: Body) -> float:
 
 
 @hot_rule
+def is_cramped(body: Body, piece: Piece) -> bool:
+    return body.length > LONGEST_M + 1 and is_narrow(piece)
+
+
+@hot_rule
 def steer(
     body: Body, piece: Piece, bend: float, offset_m: float, skew: float, aim_m: float, scale: float
 ) -> float:
@@ -44,7 +51,8 @@ def steer(
     elif abs(aim_m - offset_m) < ON_LINE_M:
         sidestep = 0.0
     share = 1 / scale
-    return clamp(bend + (sidestep * share - skew) * (share * (1 / ALIGNING_M)), full_lock(body))
+    sidestep *= min(share, LONG_SIDESTEP) if is_cramped(body, piece) else share
+    return clamp(bend + (sidestep - skew) * (share * (1 / ALIGNING_M)), full_lock(body))
 
 
 @hot_rule

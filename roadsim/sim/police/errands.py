@@ -21,7 +21,7 @@ from roadsim.sim.state.kinds import Ploy
 from roadsim.sim.state.ledger import begin_journey
 from roadsim.sim.state.route import drop_itinerary
 from roadsim.sim.state.traffic import FAR, Traffic
-from roadsim.sim.vehicles import Role
+from roadsim.sim.vehicles import LONGEST_M, Role
 
 SEARCH_STEPS: Final = 2 * STEPS_PER_S
 
@@ -94,7 +94,9 @@ def _is_clear(traffic: Traffic, x: int, y: int, way: int) -> bool:
     row = near_span(network, door)
     if row == NOBODY:
         return False
-    return in_driveway(traffic, door) == NOBODY and not has_people(traffic, door)
+    return in_driveway(traffic, door, LONGEST_M) == NOBODY and not has_people(
+        traffic, door, LONGEST_M
+    )
 
 
 @kernel

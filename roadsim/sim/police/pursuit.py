@@ -12,7 +12,7 @@ from roadsim.network.network import cell_of, tile_of
 from roadsim.sim.duty import SIGHT_TILES
 from roadsim.sim.maneuvers import park
 from roadsim.sim.police.guidance import Guidance
-from roadsim.sim.state.car import traits_of
+from roadsim.sim.state.car import is_bus, traits_of
 from roadsim.sim.state.route import lane_of
 from roadsim.sim.state.traffic import Traffic
 from roadsim.sim.vehicles import Role
@@ -58,6 +58,8 @@ def hail(traffic: Traffic, suspect: int, halts: bool) -> None:
     intent = traffic.intents[suspect]
     intent.parks, intent.ticket_s = True, TICKET_S
     intent.halts = halts and not park.is_pulling_over(traffic, suspect)
+    if is_bus(traffic, suspect):  # no curb has room for it
+        intent.parks, intent.halts = False, True
 
 
 @rule

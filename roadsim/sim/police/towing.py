@@ -15,7 +15,7 @@ from roadsim.network.ground import tile_under
 from roadsim.sim.clock import DECISION_S
 from roadsim.sim.maneuvers import depart, turn_in
 from roadsim.sim.maneuvers.wreck import WRECK_S
-from roadsim.sim.physics.boxes import REACH_M, Rectangle, box_of, is_within
+from roadsim.sim.physics.boxes import Rectangle, box_of, is_within
 from roadsim.sim.physics.walls import nearest_wall
 from roadsim.sim.police.errands import SEARCH_STEPS, Errands
 from roadsim.sim.police.guidance import Guidance, find_ahead
@@ -26,7 +26,7 @@ from roadsim.sim.state.kinds import Ploy
 from roadsim.sim.state.levels import are_apart, footing_of
 from roadsim.sim.state.patience import STANDING_S
 from roadsim.sim.state.traffic import FAR, Traffic
-from roadsim.sim.vehicles import WRECKED, Role
+from roadsim.sim.vehicles import BUS_REACH_M, WRECKED, Role
 
 CALLED_S: Final = 4.0  # after the crash
 LONGEST_WAIT_S: Final = 100.0  # for a truck, which may be in the very jam that the wreck causes
@@ -82,6 +82,7 @@ class Towing:
         """While the cells still list the cars."""
         traffic = self._traffic
         is_due = (traffic.looks["lamps"] & WRECKED != 0) & (traffic.damage["wrecked_s"] > CALLED_S)
+        is_due &= traffic.looks["role"] != Role.BUS  # which no truck could carry
         fetched = self._located()["wreck"]
         is_due[fetched[fetched != NOBODY]] = False
         if not is_due.any() or len(self._trucks) == MOST_TRUCKS:
@@ -243,7 +244,7 @@ def has_clear_line(traffic: Traffic, truck: int, wreck: int) -> bool:
         return False
     for car in range(len(traffic.bodies)):  # rows have moved since the cells were listed
         body = traffic.bodies[car]
-        is_other = abs(body.x - cable.x) < length_m + REACH_M and car != truck and car != wreck
+        is_other = abs(body.x - cable.x) < length_m + BUS_REACH_M and car != truck and car != wreck
         is_across = is_other and is_within(cable, box_of(body), 0.0)
         if is_across and not are_apart(traffic.network, footing, footing_of(traffic.network, body)):
             return False

@@ -6,7 +6,7 @@ from roadsim.city.grid import TILE_M
 from roadsim.compiled.jit import rule, wide
 from roadsim.compiled.records import NOBODY
 from roadsim.network.driveways import NO_DOOR, Door, door_at, near_span
-from roadsim.network.network import Network, connectors_of, first_lane_of
+from roadsim.network.network import Network, connectors_of, first_lane_of, spans_in
 from roadsim.sim.driving.following import stopping_m
 from roadsim.sim.maneuvers.turn_in import DECIDING_M, soonest_turn_m, turn_at_m
 from roadsim.sim.routing.heap import pop, push, top
@@ -40,6 +40,16 @@ def first_door(traffic: Traffic, car: int) -> Door:
                     return door
                 size = push(traffic, size, away_s + free_s(first_lane_of(network, onward)), onward)
     return NO_DOOR
+
+
+@rule
+def first_lane_in(network: Network, gateway: Door) -> int:
+    """Or NOBODY, if its street only leads out."""
+    span = network.spans[spans_in(network, gateway.x, gateway.y).start]
+    if span.piece != NOBODY:
+        return wide(span.lane)
+    lane = network.lanes[span.lane]
+    return NOBODY if network.connectors[lane.first_connector].is_stub else wide(lane.first_exit)
 
 
 @rule

@@ -74,7 +74,7 @@ def look_ahead(traffic: Traffic, car: int) -> tuple[int, Found]:
 @rule
 def guide(traffic: Traffic, car: int) -> bool:
     """False if there is no way. The itineraries must have room for the longest."""
-    route, journey = traffic.routes[car], traffic.journeys[car]
+    journey = traffic.journeys[car]
     if journey.door_way == NOBODY and journey.trip == 0:
         journey.door_x, journey.door_y, journey.door_way = first_door(traffic, car)
         if journey.door_way == NOBODY:  # so it waits to be towed
@@ -87,6 +87,15 @@ def guide(traffic: Traffic, car: int) -> bool:
     first, way = look_ahead(traffic, car)
     if way.cost_s == FAR:
         return False
+    take_way(traffic, car, first, way)
+    journey.shuns_crossing &= not way.crosses
+    return True
+
+
+@rule
+def take_way(traffic: Traffic, car: int, first: int, way: Found) -> None:
+    """The one that was found last, from the leg `first`."""
+    route = traffic.routes[car]
     drop_itinerary(route)
     route.next_street = traffic.tally[0].listed
     route.last_street = traffic.tally[0].listed = route.next_street + way.turns
@@ -94,9 +103,7 @@ def guide(traffic: Traffic, car: int) -> bool:
         traffic.itineraries[route.next_street + turn] = traffic.found[way.turns - 1 - turn]
     plan_from(traffic, route, traffic.drivers[car], max(route.reserved, route.kept))
     route.guided, route.planned_legs = True, min(first + way.turns + 1, MOST_LEGS)
-    journey.planned_s = 0.0
-    journey.shuns_crossing &= not way.crosses
-    return True
+    traffic.journeys[car].planned_s = 0.0
 
 
 @kernel

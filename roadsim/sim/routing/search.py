@@ -98,11 +98,17 @@ def find_way(traffic: Traffic, query: Query) -> Found:
         visits[row].is_done = True
         if haste > 0 and last != NOBODY:  # it is content with the first way that it finds
             break
+    return Found(best_s, list_way(traffic, last, goal), crosses)
+
+
+@rule
+def list_way(traffic: Traffic, last: int, goal: int) -> int:
+    """That of the last search, into the street `goal` from the one before. Returns its turns."""
     turns = 0
     while last != NOBODY:
         traffic.found[turns], turns = goal, turns + 1
-        goal, last = last, wide(visits[last].before)
-    return Found(best_s, turns, crosses)
+        goal, last = last, wide(traffic.visits[last].before)
+    return turns
 
 
 @rule

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from roadsim.base.errors import RoadsimError
-from roadsim.sim.vehicles import LONGEST_M, MODELS, PAINTS, Activity, Role
+from roadsim.sim.vehicles import BUS_MODEL, MODELS, PAINTS, Activity, Role
 
 Snapshot = dict[str, NDArray[Any]]
 Limits = dict[str, tuple[float, float]]
@@ -55,9 +55,9 @@ def field_limits(width_m: float, height_m: float) -> Limits:
         **dict.fromkeys(("x", "last_x", "bound_x"), (-12, width_m + 12)),
         **dict.fromkeys(("y", "last_y", "bound_y"), (-12, height_m + 12)),
         **dict.fromkeys(("heading", "last_heading", "spin"), (-10, 10)),
-        "length": (3, LONGEST_M + 0.01),
+        "length": (3, MODELS[BUS_MODEL].length_m + 0.01),
         "width": (1, 3),
-        "nose_m": (1, 4),
+        "nose_m": (1, 5),
         "model": (0, len(MODELS) - 1),
         "paint": (0, PAINTS - 1),
         "role": (0, max(Role)),

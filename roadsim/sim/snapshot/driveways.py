@@ -18,10 +18,10 @@ from roadsim.network.driveways import (
     near_span,
 )
 from roadsim.network.network import Network, lanes_of, spans_in, street_of, tile_of
-from roadsim.sim.demand.starting import first_lane_in
 from roadsim.sim.maneuvers import depart, turn_in
 from roadsim.sim.maneuvers.shunt import regain_line
 from roadsim.sim.physics.motion import find_place
+from roadsim.sim.routing.any_driveway import first_lane_in
 from roadsim.sim.state.car import door_of, progress_m
 from roadsim.sim.state.settling import MISFIT_M, Fit, settle, take_place
 from roadsim.sim.state.traffic import FAR, Traffic

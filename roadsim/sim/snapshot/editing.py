@@ -23,6 +23,7 @@ from roadsim.sim.driving.following import stopping_m
 from roadsim.sim.driving.notices import FIRM_BRAKING
 from roadsim.sim.junctions.reservations import give_back
 from roadsim.sim.snapshot.arrays import Snapshot
+from roadsim.sim.snapshot.buses import moved_stops
 from roadsim.sim.snapshot.strays import slow_for_strays
 from roadsim.sim.snapshot.travel import moved_trips, uses_driveway
 from roadsim.sim.snapshot.whole import pack_duties, read_duties
@@ -88,6 +89,7 @@ def after_edit(lasting: Snapshot, old: City, new: City, offset: Tile, places: in
             duties[unit] = replace(
                 duty.for_targets(targets), is_there=duty.is_there and bool(targets)
             )
+    left |= moved_stops(left, offset)
     return left | moved_trips(left, new, offset) | {"police.duties": pack_duties(duties)}
 
 
@@ -214,7 +216,7 @@ def _mend_routes(traffic: Traffic, sound_legs: Table, is_touched: Table) -> None
             slow_for_new_road(traffic, car, is_touched[car])
         if not is_wreck(traffic, car):
             leave_if_trapped(traffic, car)
-        traffic.journeys[car].planned_s = FAR
+        traffic.journeys[car].planned_s, traffic.runs[car].give_up_m = FAR, 0.0
         route.guided &= route.on_trip and not traffic.journeys[car].is_errand
 
 

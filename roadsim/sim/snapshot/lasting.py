@@ -17,6 +17,7 @@ from roadsim.sim.maneuvers import dispatch, shunt
 from roadsim.sim.physics.boxes import box_of
 from roadsim.sim.physics.walls import nearest_wall
 from roadsim.sim.snapshot.arrays import Snapshot, field_limits, require, require_within, take
+from roadsim.sim.snapshot.buses import pack_buses
 from roadsim.sim.snapshot.lights import pack_signals, unpack_signals
 from roadsim.sim.state.car import axle_of, traits_of
 from roadsim.sim.state.characters import QUALITIES
@@ -66,7 +67,7 @@ def pack_cars(fleet: Fleet) -> Snapshot:
     cars["car.top_speed"] = traffic.drivers["speed_factor"] * limit_mps
     cars["car.parked"] = TRAITS["at_curb"][kinds]
     cars["car.wrecked"] = TRAITS["activity"][kinds] == Activity.WRECKED
-    return cars | pack_signals(traffic.signals[:])
+    return cars | pack_signals(traffic.signals[:]) | pack_buses(fleet)
 
 
 def unpack_cars(snapshot: Snapshot, fleet: Fleet, find_lanes: bool) -> None:

@@ -17,6 +17,7 @@ from roadsim.sim.demand.starting import door_for
 from roadsim.sim.demand.travel import Travel
 from roadsim.sim.limits import MAX_DEMAND_PERCENT
 from roadsim.sim.snapshot.arrays import Snapshot, require, require_within, take
+from roadsim.sim.snapshot.buses import unpack_buses
 from roadsim.sim.snapshot.driveways import find_driveway
 from roadsim.sim.state.fleet import Fleet, way_out
 from roadsim.sim.state.kinds import TRAITS
@@ -67,8 +68,14 @@ def unpack_travel(
     snapshot: Snapshot, fleet: Fleet, travel: Travel, steps: int, is_exact: bool
 ) -> None:
     """After the cars."""
-    if "travel.counts" not in snapshot:
-        return
+    if "travel.counts" in snapshot:
+        _unpack_trips(snapshot, fleet, travel, steps, is_exact)
+    unpack_buses(snapshot, fleet, steps / STEPS_PER_S)
+
+
+def _unpack_trips(
+    snapshot: Snapshot, fleet: Fleet, travel: Travel, steps: int, is_exact: bool
+) -> None:
     ledger, time_s = travel.ledger, steps / STEPS_PER_S
     counts = take(snapshot, "travel.counts", np.int64, 2 + len(Outcome))
     per_hour, ledger.arrived_s = take(snapshot, "travel.measures", np.float64, 2).tolist()

@@ -11,6 +11,7 @@ import numpy as np
 from roadsim.city.grid import TILE_M
 from roadsim.compiled.records import NOBODY, Table, raw
 from roadsim.sim.snapshot.arrays import Snapshot, field_limits, require, require_within, take
+from roadsim.sim.snapshot.buses import RUN_FIELDS
 from roadsim.sim.snapshot.lasting import FIELDS
 from roadsim.sim.state.fleet import Fleet
 from roadsim.sim.state.kinds import Maneuver, Purpose, Reason
@@ -26,6 +27,8 @@ DERIVED: Final = (
     *("next_street", "last_street", "gateway"),
     *("user", "turning_dm", "sweep_dm"),  # which the model gives
     *("stage", "held", "movements"),  # of lights, which the lasting part gives
+    *("stop", *RUN_FIELDS),  # of buses, likewise
+    *("first_footprint", "footprints", "held_footprints"),
 )
 
 

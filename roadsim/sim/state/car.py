@@ -9,6 +9,7 @@ from roadsim.compiled.jit import hot_rule, rule, wide
 from roadsim.compiled.records import NOBODY
 from roadsim.network.driveways import Door
 from roadsim.network.network import cell_of, tile_of
+from roadsim.network.users import User
 from roadsim.sim.state.kinds import TRAITS, Traits
 from roadsim.sim.state.levels import find_level
 from roadsim.sim.state.traffic import FAR, AxlePose, Body, Driver, Journey, Place, Traffic
@@ -81,6 +82,11 @@ def traits_of(traffic: Traffic, car: int) -> Traits:
 @hot_rule
 def is_wreck(traffic: Traffic, car: int) -> bool:
     return traits_of(traffic, car).activity == Activity.WRECKED
+
+
+@hot_rule
+def is_bus(traffic: Traffic, car: int) -> bool:
+    return traffic.routes[car].user == User.BUS
 
 
 @rule

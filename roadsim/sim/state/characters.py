@@ -28,6 +28,7 @@ CHARACTERS: Final = {
     Role.SPEEDER: (1.25, 1.5, 1.5, 0.7, 0.8, 1.4),
     Role.GETAWAY: (1.25, 1.8, 1.7, 0.6, 0.8, 1.6),
     Role.TOW: (1.0, 1.0, 1.0, 1.0, 1.0, 1.0),
+    Role.BUS: (1.0, 0.7, 0.9, 1.1, 1.0, 0.85),
 }
 POLICE_MPS: Final = 21.0
 POLICE_QUALITIES: Final = (4.2, 4.8, 0.5, 2.0, 5.6)  # the rest, whatever the map says

@@ -35,8 +35,9 @@ from roadsim.sim.state.traffic import (
     Traffic,
     Usage,
 )
-from roadsim.sim.state.transit import Line, Stop
+from roadsim.sim.state.transit import Footprint, Line, Stop
 from roadsim.sim.trips import Gateway, Start, Trip
+from roadsim.sim.vehicles import BUS_REACH_M, REACH_M
 
 USUAL_GRIP_MPS2: Final = 8.5
 SPARE_GRIP: Final = 1.4  # times the most that a careful driver means to use
@@ -45,6 +46,7 @@ MOST_IDS: Final = 2**31
 SPARE_ROWS: Final = 1024  # for the cars that may start at one decision
 MOST_HAPPENINGS: Final = 4096  # in one step
 STRETCHES_PER_CAR: Final = 16
+FOOTPRINTS_PER_CAR: Final = 48  # where there are buses
 SHUNT_NODES: Final = 24_000
 SHUNT_COSTS: Final = 160
 SHUNT_CELLS: Final = 56 * 56 * 25 * 2
@@ -84,6 +86,14 @@ class Fleet:
         raw(stretches)[:used], traffic.stretches = raw(traffic.stretches)[:used], stretches
         traffic.listed_cells = np.pad(traffic.listed_cells, (0, room - len(traffic.listed_cells)))
         traffic.trial_routes, traffic.steering = new_rows(Route, room), np.empty(room, np.int32)
+        if traffic.conditions[0].has_buses:
+            self.admit_buses()
+
+    def admit_buses(self) -> None:
+        """A world that has none spends nothing on them."""
+        traffic = self.traffic
+        traffic.conditions[0].has_buses, traffic.conditions[0].reach_m = True, BUS_REACH_M
+        traffic.footprints = new_rows(Footprint, FOOTPRINTS_PER_CAR * traffic.room("cars"))
 
     def remove(self, rows: NDArray[np.intp]) -> None:
         for row in sorted(rows.tolist(), reverse=True):
@@ -156,6 +166,7 @@ def _empty_traffic(city: City, network: Network) -> Traffic:
         first_in_cell=np.full(cells, NOBODY, np.int32),
         listed_cells=np.zeros(0, np.int32),
         stretches=new_rows(Stretch, 0),
+        footprints=new_rows(Footprint, 0),
         lane_blocks=np.zeros(lanes // LANE_BLOCK + 1, np.uint8),
         junction_blocks=np.zeros(junctions // JUNCTION_BLOCK + 1, np.uint8),
         cell_locks=np.zeros(cells // CELL_BLOCK + 1, np.uint8),
@@ -178,6 +189,7 @@ def _conditions(settings: Settings) -> Rows[Conditions]:
     conditions["grip_mps2"] = max(USUAL_GRIP_MPS2, SPARE_GRIP * used_mps2)
     conditions["hardest_braking_mps2"] = BRAKING_SHARE * conditions["grip_mps2"]
     conditions["variety"], conditions["overtaking"] = settings.variety, settings.overtaking
+    conditions["reach_m"] = REACH_M
     return conditions
 
 

@@ -30,6 +30,7 @@ class Maneuver(IntEnum):
     ARRIVE = 17
     BLOCK = 18
     PAVEMENT = 19  # round a roadblock
+    CALL = 20  # of a bus at a stop
 
 
 class Traits:
@@ -75,6 +76,7 @@ _ROWS: Final = {
     Maneuver.ARRIVE: (Activity.ARRIVING, "arriving", "in_flow on_driveway goes_in"),
     Maneuver.BLOCK: (Activity.PARKED, "blocking the street", "fixture stays barrier"),
     Maneuver.PAVEMENT: (Activity.OVERTAKING, "driving on the pavement", "in_flow"),
+    Maneuver.CALL: (Activity.AT_STOP, "pulling up at its stop", "in_flow fixture"),
 }
 # What a car is left doing when something other than its driver ends its maneuver.
 AFTER_CRASH, AFTER_DETOUR = Maneuver.WRECK, Maneuver.MERGE
@@ -120,6 +122,7 @@ class Reason(IntEnum):
     MANEUVER = 9  # another car has reserved the road ahead
     STOP_SIGN = 10
     PEDESTRIAN = 11
+    BUS = 12  # stands at its stop
 
 
 class Notice(IntEnum):
@@ -134,3 +137,4 @@ class Notice(IntEnum):
     LET_IN = 6  # drop back behind its owner, who is in the next lane
     MERGING = 7  # its owner is this far short of the lane, on a way that others merge with
     MOVE_UP = 8  # close the gaps in a queue, which makes room behind
+    SWATH = 9  # its owner is a bus, whose footprints lie near

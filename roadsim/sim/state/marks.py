@@ -56,7 +56,7 @@ def wipe_marks(traffic: Traffic, start: int, stop: int) -> None:
     for row in share_of(max(shares - 1, traffic.tally[0].most_cars), start, stop, shares):
         traffic.first_in_cell[traffic.listed_cells[row]] = NOBODY
     if start == 0:
-        traffic.tally[0].stretches = 0
+        traffic.tally[0].stretches = traffic.tally[0].footprints = 0
 
 
 @rule

@@ -12,7 +12,7 @@ from roadsim.compiled.tables import Tables
 from roadsim.network.network import Network
 from roadsim.sim.state.crowd import Crowd
 from roadsim.sim.state.scratch import Bearings, SearchNode, ShuntNode
-from roadsim.sim.state.transit import Line, Run, Stop
+from roadsim.sim.state.transit import Footprint, Line, Run, Stop
 from roadsim.sim.trips import Gateway, Outcome, Start, Trip
 
 LEGS: Final = 12  # of a route that are planned at any time
@@ -322,6 +322,7 @@ class Tally:
     happenings: Long
     wrecks: Long
     stretches: Long
+    footprints: Long
     searches: Long
     listed: Long  # the streets of `itineraries` that are in use
     travelers: Long  # cars that are `on_trip`
@@ -350,7 +351,9 @@ class Conditions:
     grip_mps2: Exact
     hardest_braking_mps2: Exact
     variety: Exact  # how far a civilian may differ from the character of its role, as a share
+    reach_m: Exact  # of any body, from its center
     overtaking: Flag
+    has_buses: Flag  # or has had
 
 
 # The tables with a row for each car.
@@ -417,6 +420,7 @@ class Traffic(Tables):
     first_in_cell: NDArray[np.int32]
     listed_cells: NDArray[np.int32]  # by the row that each car had when it was listed
     stretches: Rows[Stretch]
+    footprints: Rows[Footprint]
     lane_blocks: NDArray[np.uint8]
     junction_blocks: NDArray[np.uint8]
     cell_locks: NDArray[np.uint8]

@@ -1,0 +1,195 @@
+"""How a bus comes to hold its swath: a whole turn at a time, once nobody is in the way."""
+
+from __future__ import annotations
+
+import math
+from typing import Final
+
+from roadsim.compiled.jit import rule, wide
+from roadsim.compiled.phases import phase
+from roadsim.compiled.records import NOBODY
+from roadsim.network.network import STOP_LINE_M, cell_of
+from roadsim.sim.driving.following import arrive, stopping_m
+from roadsim.sim.driving.leaders import mind
+from roadsim.sim.driving.lookout import ghost_of
+from roadsim.sim.driving.notices import FIRM_BRAKING
+from roadsim.sim.driving.rules import ASKING_M
+from roadsim.sim.driving.swaths import Swath, first_met, meeting, met_by, swath_for
+from roadsim.sim.junctions.reservations import give_back
+from roadsim.sim.junctions.room import LAST_GATE, next_refuge
+from roadsim.sim.maneuvers.turn_in import is_turning_in
+from roadsim.sim.physics.boxes import box_of
+from roadsim.sim.state.car import ease, is_bus, progress_m, traits_of, wait_for
+from roadsim.sim.state.kinds import Notice, Reason
+from roadsim.sim.state.marks import mark_area
+from roadsim.sim.state.route import connector_of, lane_end_m, leg_start_m, next_gate
+from roadsim.sim.state.traffic import FAR, Traffic
+from roadsim.sim.transit.footprints import lay_footprints, tiles_of, turn_end_m
+from roadsim.sim.vehicles import LONGEST_NOSE_M, SWING
+
+GRAZING_M: Final = 0.05  # from a body, at which it stops even in the swath that it holds
+COMING_M: Final = 100.0  # from a swath, within which a car may be too fast to stop for it
+
+
+@rule
+def held_m(traffic: Traffic, bus: int) -> float:
+    """Along its route, like `limit_m`."""
+    place = traffic.places[bus]
+    return max(
+        min(traffic.runs[bus].held_m - place.odometer_m, limit_m(traffic, bus)), place.along_m
+    )
+
+
+@rule
+def limit_m(traffic: Traffic, bus: int) -> float:
+    """As far as its axle may go anyway."""
+    network, route = traffic.network, traffic.routes[bus]
+    if is_turning_in(traffic, bus):
+        return traffic.maneuvers[bus].end_m - traffic.places[bus].odometer_m
+    if route.leaves:
+        return lane_end_m(network, route, route.reserved)
+    gate_m = next_gate(network, route)[1] - STOP_LINE_M - traffic.bodies[bus].nose_m
+    return min(gate_m, traffic.runs[bus].call_m, traffic.journeys[bus].turn_m)
+
+
+@rule
+def size_claims(traffic: Traffic, bus: int) -> None:
+    """It claims no more of a junction than a truck, until that has proved too little."""
+    network, route, body = traffic.network, traffic.routes[bus], traffic.bodies[bus]
+    side_m, curvature = body.width / 2, 1e-3
+    if traffic.runs[bus].wanted_m > progress_m(traffic.places[bus]):
+        for leg in range(next_refuge(network, route, min(max(route.reserved - 1, 0), LAST_GATE))):
+            curvature = max(curvature, connector_of(network, route, leg).curvature)
+    corner_m = math.hypot(1 / curvature + side_m, body.nose_m) - 1 / curvature
+    body.sweep_dm = int(10 * max(corner_m, side_m + SWING * LONGEST_NOSE_M))
+
+
+@rule
+def mark_swath(traffic: Traffic, bus: int) -> None:
+    run, tally, place = traffic.runs[bus], traffic.tally[0], traffic.places[bus]
+    run.first_footprint, run.held_footprints, run.footprints = tally.footprints, 0, 0
+    if not traits_of(traffic, bus).in_flow:
+        return
+    first, to_m = wide(tally.footprints), held_m(traffic, bus)
+    held = stop = lay_footprints(traffic, bus, place.along_m, to_m, first)
+    if run.wanted_m - place.odometer_m > to_m:
+        stop = lay_footprints(traffic, bus, to_m, run.wanted_m - place.odometer_m, held)
+    run.held_footprints, run.footprints, tally.footprints = held - first, stop - first, stop
+    if stop > first:
+        mark_area(traffic, bus, Notice.SWATH, tiles_of(traffic, bus, first, stop, 1.0))
+
+
+@rule
+def pace(traffic: Traffic, bus: int) -> None:
+    """Go no further than it holds, and mind whoever has got in there all the same."""
+    body, driver, run = traffic.bodies[bus], traffic.drivers[bus], traffic.runs[bus]
+    along_m, to_m = traffic.places[bus].along_m, held_m(traffic, bus)
+    if to_m < limit_m(traffic, bus) - 0.01:
+        pedal = arrive(driver, max(body.forward_mps, 0.0), to_m - along_m, 0.0)
+        ease(traffic, bus, max(pedal, -FIRM_BRAKING * driver.braking_mps2), Reason.NOTHING, NOBODY)
+    first, stop = wide(run.first_footprint), run.first_footprint + run.held_footprints
+    if stop == first:
+        return
+    left, top, right, bottom = tiles_of(traffic, bus, first, stop, traffic.conditions[0].reach_m)
+    for y in range(top, bottom + 1):
+        for x in range(left, right + 1):
+            other = int(traffic.first_in_cell[cell_of(traffic.network, x, y)])
+            while other != NOBODY:
+                if other != bus:
+                    mind_intruder(traffic, other, swath_for(traffic, other, bus, first, stop))
+                other = traffic.places[other].next_in_cell
+
+
+@rule
+def mind_intruder(traffic: Traffic, car: int, swath: Swath) -> None:
+    its, body = traffic.bodies[car], traffic.bodies[swath.bus]
+    row = first_met(traffic, swath, box_of(its), traffic.places[car].along_m, GRAZING_M)
+    if row > swath.first:  # one that is too close already, it may always leave behind
+        gap_m = traffic.footprints[row - 1].along_m - traffic.places[swath.bus].along_m
+        mind(
+            traffic,
+            swath.bus,
+            car,
+            gap_m,
+            its.forward_mps * (its.cos * body.cos + its.sin * body.sin),
+        )
+
+
+@phase
+def extend_swaths(traffic: Traffic) -> None:
+    """Once the junctions have answered. Each bus sees what those before it have taken."""
+    for car in range(len(traffic.agenda)):
+        if traffic.agenda[car].is_unusual and is_bus(traffic, car):
+            if traits_of(traffic, car).in_flow:
+                extend(traffic, car)
+            else:
+                traffic.runs[car].held_m = traffic.runs[car].wanted_m = 0.0
+
+
+@rule
+def extend(traffic: Traffic, bus: int) -> None:
+    run, place, driver = traffic.runs[bus], traffic.places[bus], traffic.drivers[bus]
+    from_m, limit = held_m(traffic, bus), limit_m(traffic, bus)
+    braking_m = stopping_m(driver, max(traffic.bodies[bus].forward_mps, 0.0))
+    needed_m = min(place.along_m + braking_m + ASKING_M + 1, limit)
+    run.held_m = place.odometer_m + from_m
+    if needed_m < from_m + 0.01:
+        return
+    to_m, first = turn_end_m(traffic, bus, needed_m, limit), wide(traffic.tally[0].footprints)
+    stop = lay_footprints(traffic, bus, from_m, to_m, first)
+    other = NOBODY if stop == first else hindrance(traffic, bus, first, stop)
+    if other == NOBODY:
+        run.held_m = place.odometer_m + to_m
+        return
+    run.wanted_m = place.odometer_m + to_m
+    stands = traffic.bodies[other].speed == 0 and traffic.pedals[other].pedal_mps2 <= 0
+    if stands:  # and may need the junction to get out of the way
+        held = traffic.routes[bus].reserved
+        give_back(traffic, bus, max(from_m - place.along_m, braking_m / FIRM_BRAKING))
+        if traffic.routes[bus].reserved < held:
+            traffic.waits[bus].refusal = Reason.WAY_BLOCKED
+    if from_m < place.along_m + ASKING_M:
+        is_fixture = stands and traits_of(traffic, other).fixture
+        wait_for(traffic, bus, Reason.OBSTACLE if is_fixture else Reason.CROSS_TRAFFIC, other)
+
+
+@rule
+def hindrance(traffic: Traffic, bus: int, first: int, stop: int) -> int:
+    """A car that is on these footprints or is bound to come there, or NOBODY."""
+    left, top, right, bottom = tiles_of(traffic, bus, first, stop, COMING_M)
+    found = NOBODY
+    for y in range(top, bottom + 1):
+        for x in range(left, right + 1):
+            other = int(traffic.first_in_cell[cell_of(traffic.network, x, y)])
+            while other != NOBODY:
+                if other != bus and will_meet(traffic, other, bus, first, stop):
+                    if traffic.bodies[other].speed == 0:
+                        return other
+                    found = other
+                other = traffic.places[other].next_in_cell
+    return found
+
+
+@rule
+def will_meet(traffic: Traffic, car: int, bus: int, first: int, stop: int) -> bool:
+    body, at, to_m = traffic.bodies[car], traffic.footprints[first], bound_m(traffic, car)
+    reach_m = to_m - traffic.places[car].along_m + traffic.footprints[stop - 1].along_m - at.along_m
+    if math.hypot(body.x - at.x, body.y - at.y) > reach_m + 2 * traffic.conditions[0].reach_m + 2:
+        return False
+    swath, ghost = swath_for(traffic, car, bus, first, stop), ghost_of(traffic, car)
+    is_on_it = met_by(traffic, car, swath, ghost) != NOBODY
+    return is_on_it or meeting(traffic, car, swath, ghost, to_m)[0] < FAR
+
+
+@rule
+def bound_m(traffic: Traffic, car: int) -> float:
+    """Along its route, as far as it will come before it could stop, or through what it holds."""
+    network, route, body = traffic.network, traffic.routes[car], traffic.bodies[car]
+    to_m = traffic.places[car].along_m
+    if not traits_of(traffic, car).in_flow:
+        return to_m
+    if body.speed > 0:
+        gate_m = next_gate(network, route)[1] - STOP_LINE_M - body.nose_m
+        to_m = min(to_m + stopping_m(traffic.drivers[car], body.speed), gate_m)
+        to_m = max(to_m, leg_start_m(network, route, route.reserved), traffic.places[car].along_m)
+    return max(to_m, held_m(traffic, car)) if is_bus(traffic, car) else to_m
