@@ -15,7 +15,7 @@ from roadsim.sim.junctions.reservations import blocks_junction
 from roadsim.sim.junctions.room import waits_for_ring
 from roadsim.sim.maneuvers import dispatch, park, shunt
 from roadsim.sim.maneuvers.cruise import may_turn_round
-from roadsim.sim.state.car import CENTERED_M, is_off_line, is_winching, traits_of
+from roadsim.sim.state.car import CENTERED_M, is_bus, is_off_line, is_winching, traits_of
 from roadsim.sim.state.kinds import Purpose, Reason
 from roadsim.sim.state.patience import STANDING_S
 from roadsim.sim.state.traffic import FAR, Traffic
@@ -118,6 +118,8 @@ def give_way(traffic: Traffic, car: int) -> None:
     wait.concessions = min(wait.concessions + 1, 100)
     if not traits_of(traffic, car).in_flow:
         dispatch.stand_back(traffic, car)
+    elif is_bus(traffic, car) and wait.concessions == 1:
+        maneuver.elapsed_s = 0.0  # it gives up its swath first
     elif is_off_line(traffic.places[car]):
         shunt.start(traffic, car, Purpose.REGAIN_LANE)
     elif waits_for_ring(traffic, car):

@@ -60,6 +60,7 @@ class Run:
     dwell_s: Real  # left of its call, which those who get on and off add to
     riders: Byte  # as they last counted themselves
     is_open: Flag  # stands at its stop, with its doors open
+    yields: Flag  # its swath, while it stands to let others by
 
 
 class Footprint:

@@ -10,7 +10,7 @@ from typing import Final
 
 from roadsim.compiled.jit import rule
 from roadsim.compiled.records import NOBODY
-from roadsim.network.network import Network, tile_of
+from roadsim.network.network import Network, Piece, is_narrow, tile_of
 from roadsim.network.shapes import pose_on
 from roadsim.sim.maneuvers import depart
 from roadsim.sim.physics.boxes import box_from_axle
@@ -19,18 +19,25 @@ from roadsim.sim.state.route import RoutePiece, first_spot, next_spot, spot_at, 
 from roadsim.sim.state.traffic import FAR, LEGS, Body, Traffic
 
 TURNED: Final = 0.065  # radians from one footprint to the next, so that no corner fits between
+WIDE_BEND_M: Final = 11.5  # the radius from which it sweeps no more than a truck may, as on a ring
 LONGEST_STEP_M: Final = 2.0
 LONGEST_TURN_M: Final = 80.0  # that it takes at once, on a road that winds on and on
+
+
+@rule
+def is_turn(piece: Piece) -> bool:
+    is_wide = 0 < abs(piece.curvature) < 1 / WIDE_BEND_M and not is_narrow(piece)
+    return piece.lane == NOBODY or not (piece.is_gentle or is_wide)
 
 
 @rule
 def plain_part(network: Network, body: Body, spot: RoutePiece) -> tuple[float, float]:
     """From where to where along the route it needs no footprints on a piece. Perhaps nowhere."""
     piece, end_m = network.pieces[spot.piece], spot_end_m(network, spot)
-    if piece.lane == NOBODY or not piece.is_gentle:
+    if is_turn(piece):
         return end_m, end_m
-    follows_turn = piece.start_m < tail_m(body) or not network.pieces[spot.piece - 1].is_gentle
-    leads_to_turn = piece.is_last or not network.pieces[spot.piece + 1].is_gentle
+    follows_turn = piece.start_m < tail_m(body) or is_turn(network.pieces[spot.piece - 1])
+    leads_to_turn = piece.is_last or is_turn(network.pieces[spot.piece + 1])
     from_m, to_m = spot.piece_m + tail_m(body) * follows_turn, end_m - body.nose_m * leads_to_turn
     return (from_m, to_m) if from_m < to_m else (end_m, end_m)
 

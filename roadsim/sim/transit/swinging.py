@@ -70,7 +70,7 @@ def mark_swath(traffic: Traffic, bus: int) -> None:
     run.first_footprint, run.held_footprints, run.footprints = tally.footprints, 0, 0
     if not traits_of(traffic, bus).in_flow:
         return
-    first, to_m = wide(tally.footprints), held_m(traffic, bus)
+    first, to_m = wide(tally.footprints), place.along_m if run.yields else held_m(traffic, bus)
     held = stop = lay_footprints(traffic, bus, place.along_m, to_m, first)
     if run.wanted_m - place.odometer_m > to_m:
         stop = lay_footprints(traffic, bus, to_m, run.wanted_m - place.odometer_m, held)
@@ -120,10 +120,21 @@ def extend_swaths(traffic: Traffic) -> None:
     """Once the junctions have answered. Each bus sees what those before it have taken."""
     for car in range(len(traffic.agenda)):
         if traffic.agenda[car].is_unusual and is_bus(traffic, car):
-            if traits_of(traffic, car).in_flow:
-                extend(traffic, car)
+            run, has_yielded = traffic.runs[car], traffic.runs[car].yields
+            run.yields = lets_others_by(traffic, car)
+            if run.yields:
+                run.wanted_m = 0.0
             else:
-                traffic.runs[car].held_m = traffic.runs[car].wanted_m = 0.0
+                run.held_m = 0.0 if has_yielded else run.held_m
+                extend(traffic, car)
+
+
+@rule
+def lets_others_by(traffic: Traffic, bus: int) -> bool:
+    """Those whom it waits for may need its swath: to cross its lane, or to open a circle."""
+    wait = traffic.waits[bus]
+    is_held = wait.blocker != NOBODY and (wait.reason == Reason.MANEUVER or wait.concessions > 0)
+    return not traits_of(traffic, bus).in_flow or (is_held and traffic.bodies[bus].speed == 0)
 
 
 @rule
@@ -192,4 +203,5 @@ def bound_m(traffic: Traffic, car: int) -> float:
         gate_m = next_gate(network, route)[1] - STOP_LINE_M - body.nose_m
         to_m = min(to_m + stopping_m(traffic.drivers[car], body.speed), gate_m)
         to_m = max(to_m, leg_start_m(network, route, route.reserved), traffic.places[car].along_m)
-    return max(to_m, held_m(traffic, car)) if is_bus(traffic, car) else to_m
+    holds = is_bus(traffic, car) and not traffic.runs[car].yields
+    return max(to_m, held_m(traffic, car)) if holds else to_m

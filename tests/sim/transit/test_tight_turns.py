@@ -1,0 +1,61 @@
+"""A bus touches nothing and locks nothing, where lanes were laid out for trucks."""
+
+import pytest
+
+from tests.sim.towns import drawn
+from tests.sim.transit.routes import Service
+
+WINDING = drawn(
+    "11111111111111",
+    "1+----+11+--+1",
+    "1|1111++1|11|1",
+    "1|11111+-+11|1",
+    "1|1111111111|1",
+    "1+----------+1",
+    "11111111111111",
+)
+CROSS = drawn(*["gggggg|gggggg"] * 6, "------+------", *["gggggg|gggggg"] * 6)
+SLANTING = drawn(
+    "111111111111111",
+    "1+-----+-----+1",
+    "1|1111//11111|1",
+    "1|111//111111|1",
+    "1|11//1111111|1",
+    "1+--+--------+1",
+    "111111111111111",
+)
+BLIND = drawn("1111111111", "1+----+--1", "1|1111|111", "1|1111|111", "1+----+111", "1111111111")
+TURN_LANES = [
+    f"lanes {place}: left | straight right"
+    for place in ("3,6 east", "9,6 west", "6,3 south", "6,9 north")
+]
+ROUND_THE_CROSS = "2,6 6,10 10,6 6,2", "6,2 10,6 6,10 2,6"
+TOWNS = {
+    "s-bends": (WINDING, [], ("3,1 11,1 8,5", "11,1 3,1 1,3"), 10),
+    "three lanes": (CROSS, TURN_LANES, ROUND_THE_CROSS, 10),
+    "three lanes on the left": (
+        CROSS,
+        [
+            "drive: left",
+            *(
+                line.replace("left | straight right", "left straight | right")
+                for line in TURN_LANES
+            ),
+        ],
+        ROUND_THE_CROSS,
+        10,
+    ),
+    "a ring": (CROSS.replace("+", "o"), [], ROUND_THE_CROSS, 12),
+    "eased junctions": (SLANTING, [], ("3,1 5,3 9,5", "9,5 5,3 10,1"), 12),
+    "a dead end": (BLIND, [], ("4,1 7,1 3,1", "6,3 7,1 6,2"), 5),
+}
+
+
+@pytest.mark.parametrize("name", TOWNS)
+def test_buses_get_through_among_cars_and_trucks(name):
+    drawing, settings, lines, cars = TOWNS[name]
+    buses = (f"bus {n}: {stops} every 20 s to 30 s" for n, stops in enumerate(lines, 1))
+    service = Service(drawing, *settings, *buses, cars=cars)
+    assert service.finish(400)
+    assert [len(calls) for calls in service.calls.values()] == [len(lines[0].split())] * 4
+    assert service.longest_stop_s < 70
