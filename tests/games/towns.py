@@ -18,6 +18,19 @@ name: Testville
 ╚═════╩═════╩═════╝
 """
 WITH_ISLAND = TOWN + "~~~~~~~~~~~~~~~~~~~\n╔═══╗\n║111║\n╚═══╝\n"
+BUS_TOWN = """\
+reckless: 0
+trips: 400 an hour
+walks 4,2 to 55,2: 240 an hour
+crossing 12,1: zebra
+bus 7: 2,1 6,1 28,1 53,1 57,1 every 1 min
+
+g111gg111gg111gg111gg22gg22gg22gg22gg22gg44ggg44ggg44ggg44gg
++-------------------+------------------+-------------------+
+|1113ggggggggggggggg|ggggggg4444ggggggg|ggggggggggggggg4222|
+|ttttttttttttttttttt|gggggggggggggggggg|ttttttttttttttttttt|
++-------------------+------------------+-------------------+
+"""
 ON_THE_ISLAND = (2, 10)
 FAR_CORNER = (1, 8)
 

@@ -13,6 +13,7 @@ import numpy as np
 
 from roadsim.base.errors import RoadsimError
 from roadsim.city.grid import TILE_M, Tile, center_of, tile_at
+from roadsim.compiled.records import NOBODY
 from roadsim.games.dispatch import beats, scenes, suspects
 from roadsim.games.dispatch.auto import send_nearest_free_units
 from roadsim.games.dispatch.calls import (
@@ -40,7 +41,7 @@ from roadsim.sim.clock import STEP_S
 from roadsim.sim.duty import Task
 from roadsim.sim.events import Event, EventKind
 from roadsim.sim.orders import Goto, Order
-from roadsim.sim.vehicles import Activity, Role
+from roadsim.sim.vehicles import BUS_MODEL, POLICE_MODEL, Activity, Role
 
 if TYPE_CHECKING:
     from roadsim.sim.world import Simulation
@@ -56,6 +57,7 @@ MOST_CRASH_CALLS: Final = 4
 # Letting burglars escape must never pay better than catching them.
 ESCALATED_WORTH: Final = TERMS[CallKind.BREAK_IN].points // 2 - MISSED_POINTS
 SUSPECT_ROLES: Final = {CallKind.SPEEDER: Role.SPEEDER, CallKind.GETAWAY: Role.GETAWAY}
+_VICTIMS: Final = {POLICE_MODEL: "Police car", BUS_MODEL: "Bus"}
 _NO_NEWS: Final = (
     EventKind.BUMP,
     EventKind.EXPLOSION,
@@ -213,7 +215,8 @@ class Shift:
         if call := self._wanted(event.car):
             self._missed(call, "Suspect nuked: no arrest")
         else:
-            victim = "Police car" if event.car in self._world.units else "Bystander"
+            wreck = self._world.car(event.car)
+            victim = _VICTIMS.get(NOBODY if wreck is None else wreck.model, "Bystander")
             self._charge(News(f"{victim} nuked", event.x, event.y, NUKE_POINTS))
 
     def _crashed(self, event: Event) -> None:
