@@ -34,8 +34,8 @@ class Findings:
         """By seed, then BEFORE or AFTER, then trip or walk. Only where there are enough."""
         pairs, seconds = list(zip(self.before, self.after, strict=True)), self.experiment.seconds
         both = {
-            DRIVERS: [_times_s(b.trips, a.trips, a.longer_access_m, seconds) for b, a in pairs],
-            PEOPLE: [_times_s(b.walks, a.walks, 0.0, seconds) for b, a in pairs],
+            DRIVERS: [_times_s(b.trips, a.trips, a.further_driveways_m, seconds) for b, a in pairs],
+            PEOPLE: [_times_s(b.walks, a.walks, a.further_footways_m, seconds) for b, a in pairs],
         }
         return {who: own for who, own in both.items() if sum(times.size > 0 for times in own) > 1}
 
@@ -91,17 +91,15 @@ def margin_95(samples: Floats) -> Floats:
     return np.asarray(stdtrit(count - 1, 0.975) * samples.std(axis=0, ddof=1) / np.sqrt(count))
 
 
-def _times_s(
-    before: Table, after: Table, longer_access_m: Floats | float, seconds: float
-) -> Floats:
+def _times_s(before: Table, after: Table, further_m: Floats | float, seconds: float) -> Floats:
     """Losing a trip or a walk must never be a gain, so those that fail count as the longest do.
 
     Nor may losing a street, though the way on foot to another may be a short cut.
     """
     times_s = np.array([log["end_s"] - log["due_s"] for log in (before, after)])
-    times_s[0] += access_s(-longer_access_m)
-    times_s[1] += access_s(longer_access_m)
-    times_s[1] = np.where(longer_access_m >= TILE_M, times_s.max(axis=0), times_s[1])
+    times_s[0] += access_s(-further_m)
+    times_s[1] += access_s(further_m)
+    times_s[1] = np.where(further_m >= TILE_M, times_s.max(axis=0), times_s[1])
     has_arrived = np.array([log["outcome"] == Outcome.ARRIVED for log in (before, after)])
     longest_s = times_s[has_arrived].max() if has_arrived.any() else seconds
     is_wrecked = np.array([log["outcome"] == Outcome.WRECKED for log in (before, after)])

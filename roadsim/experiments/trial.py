@@ -8,13 +8,14 @@ from functools import cached_property
 from typing import Final, NamedTuple
 
 import numpy as np
+import shapely
 from numpy.typing import NDArray
 
 from roadsim.city.grid import TILE_M
 from roadsim.compiled.records import Table, concatenated, new_rows
-from roadsim.experiments.access import access_m
+from roadsim.experiments.access import doorsteps, driveway_access_m, footway_access_m
 from roadsim.experiments.experiment import Experiment, stated_reckless
-from roadsim.experiments.findings import WALKING_MPS
+from roadsim.experiments.findings import WALKING_MPS, Floats
 from roadsim.mapfile.city_map import CityMap
 from roadsim.network.build import build_network
 from roadsim.network.network import Network
@@ -32,9 +33,10 @@ class Trial(NamedTuple):
     trips: Table  # rows of Trip, in the order in which they fell due. All have an `end_s`
     cells: NDArray[np.intp]  # the tiles on which time was lost, by their place in reading order
     lost_s: NDArray[np.float32]
-    # By trip, on AFTER: how much further it is to and from the driveways than on BEFORE.
-    longer_access_m: NDArray[np.float64] | float = 0.0
     walks: Table = new_rows(Walk, 0)[:]  # like `trips`
+    # By trip, on AFTER: how much further it is to and from the driveways than on BEFORE.
+    further_driveways_m: Floats | float = 0.0
+    further_footways_m: Floats | float = 0.0  # likewise, by walk
 
 
 class Side:
@@ -55,6 +57,14 @@ class Side:
     def network(self) -> Network:
         return build_network(self.city)
 
+    @cached_property
+    def _doorsteps(self) -> shapely.STRtree:
+        return doorsteps(self.city, self.network)
+
+    def access_m(self, trips: Table, walks: Table) -> tuple[Floats, Floats]:
+        on_foot_m = footway_access_m(self._doorsteps, walks) if len(walks) else np.zeros(0)
+        return driveway_access_m(self.city, self.network, trips), on_foot_m
+
 
 class Trials:
     """Of one experiment. They share what no seed changes."""
@@ -69,10 +79,11 @@ class Trials:
         trips, walks = (each.timetable(seed, seconds, scale, side.reckless) for each in side.flows)
         if not is_after:
             return self._play(side, seed, trips, walks)
-        former_m = access_m(self._before.city, self._before.network, trips)
+        former_m = self._before.access_m(trips, walks)
         trips, walks = (_moved(due, *experiment.offset, side.city) for due in (trips, walks))
-        longer_m = access_m(side.city, side.network, trips) - former_m
-        return self._play(side, seed, trips, walks)._replace(longer_access_m=longer_m)
+        driveways_m, footways_m = map(np.subtract, side.access_m(trips, walks), former_m)
+        trial = self._play(side, seed, trips, walks)
+        return trial._replace(further_driveways_m=driveways_m, further_footways_m=footways_m)
 
     def warm_up(self) -> None:
         """Load the compiled rules once, for the processes that are forked from this one."""
@@ -106,7 +117,7 @@ class Trials:
             driving.log([*ended_trips, world.trip_log()]),
             cells,
             lost_s.ravel()[cells],
-            walks=walking.log([*ended_walks, world.walk_log()]),
+            walking.log([*ended_walks, world.walk_log()]),
         )
 
 

@@ -74,6 +74,6 @@ def verdict_of(experiment: Experiment, trials: list[Trial]) -> Verdict:
 def attempt_of(experiment: Experiment, trials: list[Trial]) -> Attempt:
     trips = joined([trial.trips for trial in trials])
     failed = int(np.count_nonzero(trips["outcome"] != Outcome.ARRIVED))
-    walked_s = sum(float(access_s(trial.longer_access_m).sum()) for trial in trials)
+    walked_s = sum(float(access_s(trial.further_driveways_m).sum()) for trial in trials)
     mean_s = round(float((trips["end_s"] - trips["due_s"]).mean()) + walked_s / len(trips), 1)
     return Attempt(None if failed else mean_s, failed)

@@ -15,7 +15,7 @@ from roadsim.experiments.trial import Trial, Trials
 from roadsim.sim.trips import Outcome, Trip
 from roadsim.sim.walks import Walk
 from tests.cli.runner import roadsim as command
-from tests.experiments.test_compare import BEFORE, BRIDGE, CUT, Page, compare
+from tests.experiments.test_compare import BEFORE, BRIDGE, CLOSE, CUT, HAIRPIN, Page, compare
 
 WALKS = "walks: 600 an hour\ncars: 0\n"
 BUSY_STREET = """\
@@ -75,6 +75,12 @@ def test_walks_with_no_route_never_make_a_map_look_faster():
     result = compare(BEFORE, CUT, WALKS)
     assert result.verdict == "slower" and result.after_walk_outcomes["no_route"] > 5
     assert sum(result.after_walk_outcomes.values()) == result.walks
+
+
+def test_no_walk_gains_by_losing_its_street():
+    assert compare(CLOSE, CLOSE.replace("-" * 27, "." * 27), WALKS).walk_change_s >= 0
+    cut = HAIRPIN.replace("-" * 30 + "+\n1111", "\n1111").replace("\n\n", "\n.\n")
+    assert compare(HAIRPIN, cut, WALKS).walk_change_s >= 0
 
 
 def test_a_bus_line_that_never_stops_running_is_faster_for_those_who_ride():
