@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Final, NamedTuple
 import numpy as np
 
 from roadsim.base.errors import RoadsimError
+from roadsim.city.settings import MAX_TRIPS
 from roadsim.experiments.breakdown import StreetChange, street_changes
 from roadsim.experiments.comparison import Comparison
 from roadsim.experiments.experiment import Experiment
@@ -42,8 +43,11 @@ class Attempt(NamedTuple):
 
 
 def against_saved(saved: CityMap, frame: Frame, setup: Setup) -> Experiment:
-    """A map whose cars only wander is given trips between its buildings."""
+    """A map whose cars only wander is given trips, and one with no walks those added since."""
     trips, walks = setup.trips, setup.walks
+    if walks is None and not saved.settings.walks:
+        added = sum(flow.per_hour for flow in frame.city.settings.walks if not flow.ends)
+        walks = min(round(added), MAX_TRIPS) or None
     has_walks = Flows(saved, walks, on_foot=True).expected(SECONDS) > 0
     if trips is None and not saved.settings.flows and (frame.civilians_wanted or not has_walks):
         trips = max(_LEAST_TRIPS, _TRIPS_A_CAR * frame.civilians_wanted)

@@ -86,7 +86,7 @@ class Comparing:
         found = verdict.comparison
         colors = {_COLORS.get(change.verdict) for change in found.changes.values()} - {None}
         color = colors.pop() if len(colors) == 1 else None
-        font = theme.BOLD.sized(13 if len(colors) > 1 else 16 if found.walks else 18)
+        font = theme.BOLD.sized(16 if found.walks else 18)
         canvas.text(found.headline, top.x, top.y + 10, font, color or theme.TEXT, width=top.w - 16)
         for words, font, color in lines:
             row, room = room.cut_top(_ROW_H)
