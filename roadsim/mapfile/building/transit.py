@@ -72,16 +72,20 @@ class RemoveBus(Sketch):
 class BusChange(Sketch):
     name: str
 
-    def applied_to(self, city: CityMap) -> CityMap:
-        old = self._line_in(city)
-        if (new := self._changed(old, city)) == old:
-            return city
+    def proposed(self, city: City) -> BusLine:
+        """The line as it would be, which is far quicker to find than the whole city."""
+        new = self._changed(old := self._line_in(city), city)
         if len(new.stops) < 2:
             raise RoadsimError("A line needs two stops. Its card removes it whole.")
         if len(new.stops) > MAX_STOPS:
             raise RoadsimError(f"A line has {MAX_STOPS} stops at most.")
         if _missed_stops(city, new) > _missed_stops(city, old):
             raise RoadsimError("No bus could drive that way.")
+        return new
+
+    def applied_to(self, city: CityMap) -> CityMap:
+        if (new := self.proposed(city)) == (old := self._line_in(city)):
+            return city
         typed = _as_typed(city, old)
         head, value = head_and_value(new, city.settings, lambda at: typed.get(at) or spelled(at))
         return with_setting(
@@ -104,9 +108,6 @@ class AddStop(BusChange):
     tile: Tile
     first: Tile | None = None  # of a line that this is to make
 
-    def tiles(self, city: CityMap) -> list[Tile]:
-        return [self.tile]
-
     def _line_in(self, city: City) -> BusLine:
         _require_street(city, self.tile)
         if self.first and city.is_road(self.first) and not bus_called(city, self.name):
@@ -128,9 +129,6 @@ class MoveStop(BusChange):
 
     tile: Tile
     to: Tile | None  # None removes it
-
-    def tiles(self, city: CityMap) -> list[Tile]:
-        return [self.to or self.tile]
 
     def _changed(self, line: BusLine, city: City) -> BusLine:
         if self.to:

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from typing import Final
 
-from roadsim.city.city import City
 from roadsim.city.grid import ISLAND
 from roadsim.mapfile.building.regulations import Barrier, barrier_at
 from roadsim.mapfile.building.sketches import Sketch
 from roadsim.mapfile.building.transit import AddStop, MoveStop, bus_called, crossing_at
 from roadsim.mapfile.building.works import square_round
 from roadsim.mapfile.edit.edits import barrier_setting_at
+from roadsim.ui.city.building.bus_lines import BusLines
 from roadsim.ui.city.building.preview import outline
 from roadsim.ui.city.building.workshop import Workshop
 from roadsim.ui.city.cursor import draw_tag
@@ -52,8 +52,8 @@ def draw_buttons(canvas: Canvas, room: Rect, state: ScreenState, workshop: Works
 def draw_tip(canvas: Canvas, pointer: Point, button: Hotspot | None, workshop: Workshop) -> None:
     """What the button that is pointed at would do, or why it would be refused."""
     pointer = max(pointer[0], inspector.WIDTH + 2), pointer[1] - 28  # beside the card
-    if (tried := workshop.preview.tried) and tried.refusal:
-        draw_tag(canvas, pointer, canvas.rect, tried.refusal, "warning", theme.DANGER)
+    if workshop.refusal:
+        draw_tag(canvas, pointer, canvas.rect, workshop.refusal, "warning", theme.DANGER)
     elif button and isinstance(button.action, Build) and button.action.tip:
         draw_tag(canvas, pointer, canvas.rect, button.action.tip, "hammer", theme.ACCENT)
 
@@ -74,13 +74,13 @@ def draw_cursor(canvas: Canvas, pointer: Point, state: ScreenState, workshop: Wo
             )
         return
     words, icon, color = BINDINGS[tool].does.partition(" (")[0], TOOL_ICONS[tool], theme.ACCENT
-    if tried and tried.refusal:
-        words, icon, color = tried.refusal, "warning", theme.DANGER
+    if workshop.refusal:
+        words, icon, color = workshop.refusal, "warning", theme.DANGER
     elif tried and tried.result and workshop.solving:
         price = workshop.solving.puzzle.cost_of
         words = f"Costs {price(tried.result[0]) - price(tried.base)}"
     elif tool is Tool.BUS:
-        words = _bus_words(state, workshop.preview.sketch, workshop.preview.city)
+        words = _bus_words(state, workshop.bus_lines)
     elif workshop.stroke:
         words = "Release to build · Esc cancels"
     elif tool is Tool.BARRIER:
@@ -92,15 +92,15 @@ def draw_cursor(canvas: Canvas, pointer: Point, state: ScreenState, workshop: Wo
     draw_tag(canvas, pointer, camera.viewport, words, icon, color)
 
 
-def _bus_words(state: ScreenState, sketch: Sketch | None, result: City | None) -> str:
-    if isinstance(sketch, MoveStop):
+def _bus_words(state: ScreenState, lines: BusLines) -> str:
+    if isinstance(sketch := lines.sketch, MoveStop):
         return "Move the stop here" if sketch.to else "Remove the stop"
     if not isinstance(sketch, AddStop):
         return "Begin a line here"
-    old, new = (city and bus_called(city, sketch.name) for city in (state.frame.city, result))
+    old, new = bus_called(state.frame.city, sketch.name), lines.routes.get(sketch.name)
     if old and sketch.tile in old.stops:
         return "Call here again · drag to move the stop"
-    is_between = old and new and old.stops[-1] == new.stops[-1]
+    is_between = old and new and sketch.tile in new.line.stops[:-1]
     return ("Also stop here" if is_between else "Go on to here") + " · Esc finishes"
 
 

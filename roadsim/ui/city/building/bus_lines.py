@@ -10,9 +10,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from roadsim.art.color.colors import PAINT_REMAPS, bundled_palette, line_paint
+from roadsim.base.errors import RoadsimError
 from roadsim.city.city import City
 from roadsim.city.grid import Tile
-from roadsim.city.settings import BusLine
+from roadsim.city.settings import BusLine, Settings
+from roadsim.mapfile.building.transit import BusChange
 from roadsim.mapfile.bus_ways import Leg, ways_in
 from roadsim.runtime.live.background import Background
 from roadsim.runtime.live.lines import line_through
@@ -46,18 +48,21 @@ class BusLines:
 
     def __init__(self, background: Background) -> None:
         self._background, self._is_finding = background, False
-        self._city: City | None = None
+        self._found_for: tuple[City, BusChange | None] | None = None
+        self.sketch: BusChange | None = None  # which is shown as if it were built
         self.routes: dict[str, Route] = {}
+        self.refusal = ""
 
     def follow(self, city: City) -> None:
-        if not city.settings.buses:
-            self._city, self.routes = None, {}
-        elif city is not self._city and not self._is_finding:
-            self._city, self._is_finding = city, True
-            self._background.submit(partial(_routes_in, city), self._hear)
+        if not (city.settings.buses or self.sketch):
+            self._found_for, self.routes, self.refusal = None, {}, ""
+        elif (city, self.sketch) != self._found_for and not self._is_finding:
+            self._found_for, self._is_finding = (city, self.sketch), True
+            self._background.submit(partial(_routes_in, city, self.sketch), self._hear)
 
-    def _hear(self, routes: Future[dict[str, Route]]) -> None:
-        self._is_finding, self.routes = False, routes.result()
+    def _hear(self, found: Future[tuple[dict[str, Route], str]]) -> None:
+        self._is_finding = False
+        self.routes, self.refusal = found.result()
 
     def draw(self, canvas: Canvas, state: ScreenState) -> None:
         choices, city = state.choices, state.frame.city
@@ -77,9 +82,9 @@ class BusLines:
             _draw_name(canvas, state, route, taken)
 
 
-def color_of(city: City, line: BusLine) -> Color:
+def color_of(settings: Settings, line: BusLine) -> Color:
     """That of its buses."""
-    shades = PAINT_REMAPS[line_paint(city.settings, line.code)]
+    shades = PAINT_REMAPS[line_paint(settings, line.code)]
     red, green, blue = bundled_palette()[shades[-2]].tolist()
     return red, green, blue, 255
 
@@ -90,14 +95,20 @@ def draw_plate(canvas: Canvas, rect: Rect, name: str, color: Color) -> None:
     canvas.text(name, *rect.center, theme.BOLD.sized(12), theme.INK, "center")
 
 
-def _routes_in(city: City) -> dict[str, Route]:
-    routes = {}
-    for line in city.settings.buses:
+def _routes_in(city: City, sketch: BusChange | None) -> tuple[dict[str, Route], str]:
+    """With the reason, if the sketch is refused."""
+    lines, refusal, routes = {line.name: line for line in city.settings.buses}, "", {}
+    try:
+        lines |= {sketch.name: sketch.proposed(city)} if sketch else {}
+    except RoadsimError as error:
+        refusal = error.message
+    settings = Settings(buses=tuple(sorted(lines.values(), key=lambda line: line.code)))
+    for line in settings.buses:
         legs = ways_in(city).legs(line.stops)
         way_m = line_through(city, [line.stops[0], *(tile for leg in legs for tile in leg[1:])])
         stops_m = {stop: city.middle_of(stop) for stop in line.stops}
-        routes[line.name] = Route(line, color_of(city, line), legs, way_m, stops_m)
-    return routes
+        routes[line.name] = Route(line, color_of(settings, line), legs, way_m, stops_m)
+    return routes, refusal
 
 
 def _draw_route(

@@ -13,7 +13,7 @@ from roadsim.city.settings import MAX_LINE_NAME, MAX_STREET_NAME, StreetSetting
 from roadsim.games.puzzles.puzzle import NOT_FOR_SALE, Puzzle, WithinTerms
 from roadsim.games.setup import Setup
 from roadsim.mapfile.building.sketches import Sketch, StreetRules
-from roadsim.mapfile.building.transit import BusName
+from roadsim.mapfile.building.transit import BusChange, BusName
 from roadsim.mapfile.city_map import CityMap
 from roadsim.runtime.live.draft import Draft
 from roadsim.runtime.storage import own_maps
@@ -59,6 +59,13 @@ class Workshop:
     def tools(self) -> list[Tool]:
         return [tool for tool in Tool if not (self.solving and tool in _UNPRICED)]
 
+    @property
+    def refusal(self) -> str:
+        """Why what is pointed at could not be built."""
+        if self.bus_lines.sketch:
+            return self.bus_lines.refusal
+        return self.preview.tried.refusal if self.preview.tried else ""
+
     def set_puzzle(self, puzzle: Puzzle) -> None:
         self.solving = Solving(self._window.trials, puzzle)
 
@@ -78,6 +85,8 @@ class Workshop:
         if self.stroke or not self.edits_under_way:
             command = self._aimed_at(state, point)
             sketch = command.sketch if isinstance(command, Build) else None
+            self.bus_lines.sketch = sketch if isinstance(sketch, BusChange) else None
+            sketch = None if self.bus_lines.sketch else sketch  # a bus changes no scenery
             self.preview.want(sketch and self._within_terms(sketch), state.running_map)
 
     def _aimed_at(self, state: ScreenState, point: Point | None) -> Click | None:

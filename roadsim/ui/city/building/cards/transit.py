@@ -75,7 +75,7 @@ def draw_buses(canvas: Canvas, column: Rect, state: ScreenState) -> Rect:
     cells = (cell for row in rows for cell in row.columns(across, GAP))
     for each, cell in zip(lines, cells, strict=False):
         is_hovered = canvas.hotspot(cell, ChooseBus(each.name), f"Bus {each.name}")
-        color = theme.mixed(color_of(city, each), theme.WHITE, 0.3 * is_hovered)
+        color = theme.mixed(color_of(city.settings, each), theme.WHITE, 0.3 * is_hovered)
         draw_plate(canvas, cell.inset(1), each.name, color)
     return column
 
