@@ -21,6 +21,7 @@ from roadsim.runtime.live.pace import Pace
 from roadsim.runtime.live.place_reports import PlaceReport, report_on
 from roadsim.runtime.live.radio import offer_for
 from roadsim.runtime.live.timeline import StepRange, Timeline
+from roadsim.runtime.live.walk_reports import WalkReport, report_on_walk
 from roadsim.sim.duty import Task
 from roadsim.sim.frame import Frame
 from roadsim.sim.trips import Progress
@@ -46,6 +47,7 @@ class Interest(NamedTuple):
     place: Tile | None = None  # a street or a building
     chosen: tuple[int, ...] = ()  # the police cars that a click would send
     aim: tuple[Task, Tile] | None = None  # the order that it would give
+    person: int | None = None  # for the walk
 
 
 class RouteLine(NamedTuple):
@@ -88,6 +90,7 @@ class GameView:
     span: StepRange = field(default_factory=StepRange)
     draft: DraftStatus | None = None  # once the game has begun
     offer: Offer | None = None  # for the onlooker's aim
+    walk: WalkReport | None = None
 
 
 class _Kept(Generic[T]):
@@ -95,6 +98,10 @@ class _Kept(Generic[T]):
 
     def __init__(self) -> None:
         self._last: tuple[object, int, T] | None = None
+
+    @property
+    def answer(self) -> T | None:
+        return self._last[2] if self._last else None
 
     def about(self, subject: object, frame: Frame, ask: Callable[[], T]) -> T:
         last, kept_steps = self._last, _KEPT_STEPS + len(frame.cars) // _CARS_A_KEPT_STEP
@@ -113,6 +120,7 @@ class Reporter:
         self._distances: tuple[object, DistanceField | None] = (None, None)
         self._boards: tuple[Board, ...] = ()
         self._outlooks, self._offer = _Kept[dict[int, Outlook]](), _Kept[Offer | None]()
+        self._walk = _Kept[WalkReport]()
 
     def game_view(self, timeline: Timeline, draft: DraftStatus, pace: Pace) -> GameView:
         game = timeline.shown
@@ -132,7 +140,15 @@ class Reporter:
             timeline.span,
             draft,
             self._offer_for_aim(game),
+            self._walk_report(world),
         )
+
+    def _walk_report(self, world: Simulation) -> WalkReport | None:
+        if not (person := self.interest.person):
+            return None
+        subject = person, world.frame.person(person) is None
+        ask = partial(report_on_walk, world, person, self._walk.answer)
+        return self._walk.about(subject, world.frame, ask)
 
     def _offer_for_aim(self, game: Game) -> Offer | None:
         chosen, aim = self.interest.chosen, self.interest.aim

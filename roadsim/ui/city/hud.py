@@ -14,12 +14,21 @@ from roadsim.ui.city.building.cards.card import draw_card
 from roadsim.ui.city.building.workshop import Workshop
 from roadsim.ui.city.dispatch import call_list
 from roadsim.ui.city.dispatch.layer import DispatchLayer
-from roadsim.ui.city.layers import markers, trip_marks
+from roadsim.ui.city.layers import bus_marks, markers, trip_marks
 from roadsim.ui.city.layers.markers import Pings
 from roadsim.ui.city.layers.overlays import Overlays
 from roadsim.ui.city.layers.specks import Specks
 from roadsim.ui.city.layers.street_names import draw_street_names
-from roadsim.ui.city.panels import graph, inspector, messages, place_card, rewind, side_panel
+from roadsim.ui.city.panels import (
+    graph,
+    inspector,
+    messages,
+    person_card,
+    place_card,
+    rewind,
+    side_panel,
+    stop_card,
+)
 from roadsim.ui.city.panels.side_panel import SidePanel
 from roadsim.ui.city.state.history import Samples
 from roadsim.ui.city.state.screen_state import ScreenState
@@ -95,6 +104,7 @@ class Hud:
         self._workshop.preview.draw(canvas, camera)
         self.overlays.draw_wash(canvas, state)
         trip_marks.draw_under_cars(canvas, state)
+        self._draw_bus_lines(canvas, state)
         markers.draw_routes(canvas, state)
         if not state.choices.overlay:  # which may write its own figures there
             draw_street_names(canvas, camera, state.city)
@@ -102,6 +112,7 @@ class Hud:
         self._draw_traffic(canvas, state, camera)
         self.overlays.draw_numbers(canvas, state)
         trip_marks.draw_over_cars(canvas, state)
+        bus_marks.draw_over_cars(canvas, state)
         markers.draw_over_cars(canvas, state)
         messages.mark_problems(canvas, camera, state.problems or warnings * (state.now_s < until_s))
         self.pings.draw(canvas, state)
@@ -131,6 +142,14 @@ class Hud:
         self._draw_traffic(canvas, state, camera)
         if state.city.settings.credit:
             _draw_credit(canvas, canvas.rect, state.city.settings.credit)
+
+    def _draw_bus_lines(self, canvas: Canvas, state: ScreenState) -> None:
+        camera, lines = state.camera, self._workshop.bus_lines
+        if names := bus_marks.lines_shown(state):
+            lines.follow(state.frame.city)
+        for route in filter(None, map(lines.routes.get, names)):
+            points = route.way_m * camera.points_per_m + camera.to_screen(0, 0)
+            markers.draw_route(canvas, camera, markers.rounded(points, camera), route.color)
 
     def _draw_traffic(self, canvas: Canvas, state: ScreenState, camera: Camera) -> None:
         frame, city = state.frame, camera.city_rect
@@ -172,6 +191,12 @@ class Hud:
         elif choices.inspected:
             rect, corner = corner.cut_bottom(inspector.height_for(state), gap=8)
             inspector.draw_inspector(canvas, rect, state, self._view.art, choices.inspected)
+        elif choices.person:
+            rect, corner = corner.cut_bottom(person_card.HEIGHT, gap=8)
+            person_card.draw_person_card(canvas, rect, state, self._view.art, choices.person)
+        elif len(state.stops):
+            rect, corner = corner.cut_bottom(stop_card.height_for(state), gap=8)
+            stop_card.draw_stop_card(canvas, rect, state, self._view.art)
         elif place := state.place:
             rect, corner = corner.cut_bottom(place_card.height_for(state, place), gap=8)
             place_card.draw_place_card(canvas, rect, state, place)

@@ -13,6 +13,7 @@ from roadsim.network.nearest import nearest_road
 from roadsim.sim.vehicles import POLICE_MODEL, Activity
 from roadsim.ui.city import tactics
 from roadsim.ui.city.dispatch.looks import place_of_call
+from roadsim.ui.city.pointing import person_or_stop_at
 from roadsim.ui.city.state.addresses import is_building
 from roadsim.ui.city.state.commands import (
     Answer,
@@ -109,24 +110,29 @@ def click_at(state: ScreenState, point: Point, button: int, shift: bool) -> Comm
     found = frame.car_at(*place_m, _CAR_REACH_M) if camera.zoom >= _CIVILIANS_FROM_ZOOM else None
     if button == MOUSE_BUTTON_LEFT and (police := _police_at(state, point, found)):
         return Select(police, shift)
+    # Whoever is giving orders, with a selection or on a shift, is shown no cards unasked.
+    is_browsing = not (shift or state.choices.selected or state.game_view.shift)
+    is_browsing &= button == MOUSE_BUTTON_LEFT
+    if is_browsing and (inspect := person_or_stop_at(state, place_m)):
+        return inspect
     if found and not shift and (car := frame.car(found)) is not None:
         if button == MOUSE_BUTTON_LEFT:
             return Inspect(found)
         if car.model != POLICE_MODEL and car.activity != Activity.WRECKED:
             return Pursue(found)
-    # Whoever is giving orders, with a selection or on a shift, is shown no cards unasked.
-    is_browsing = not (shift or state.choices.selected or state.game_view.shift)
-    looks = button == MOUSE_BUTTON_LEFT and is_browsing and frame.trips is not None
+    looks = is_browsing and frame.trips is not None
     tile = frame.city.tile_under(*place_m)
     if looks and camera.zoom >= _CIVILIANS_FROM_ZOOM and is_building(frame.city, tile):
         return Look(tile)
     return send_to(state, place_m, shift, looks)
 
 
-def look_at(state: ScreenState, point: Point) -> Look:
-    """At the building there, or else the nearest street."""
-    city = state.frame.city
-    tile = city.tile_under(*state.camera.to_world(*point))
+def look_at(state: ScreenState, point: Point) -> Look | Inspect:
+    """At the person, stop or building there, or else the nearest street."""
+    city, place_m = state.frame.city, state.camera.to_world(*point)
+    if not state.choices.tool and (inspect := person_or_stop_at(state, place_m)):
+        return inspect
+    tile = city.tile_under(*place_m)
     if state.frame.trips is not None and is_building(city, tile):
         return Look(tile)
     return Look(nearest_road(city, tile, _ROAD_REACH_TILES))

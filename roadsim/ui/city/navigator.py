@@ -1,4 +1,4 @@
-"""Moves the camera: keys, the screen's edge, eased zooming, and following a car."""
+"""Moves the camera: keys, the screen's edge, eased zooming, and following a car or a person."""
 
 from __future__ import annotations
 
@@ -38,8 +38,8 @@ _WHOLE_SHIFT_FROM_ZOOM: Final = 0.25
 class Navigator:
     def __init__(self, window: Host, camera: Camera) -> None:
         self._window, self._camera = window, camera
-        self.following: int | None = None
-        self._behind_m: Point = (0, 0)  # how far the view has still to go to the followed car
+        self.following: Inspect | None = None
+        self._behind_m: Point = (0, 0)  # how far the view has still to go to what it follows
         self._zooming: tuple[Point, float] | None = None  # about this point, toward this zoom
         self._close_view: tuple[float, Point] | None = None  # to come back to
         self._at_edge_s = 0.0
@@ -77,8 +77,8 @@ class Navigator:
             case Visit(place_m):
                 self.following = None
                 self._camera.glide_to(*place_m)
-            case Inspect(id, visits=True) if (car := state.frame.car(id)) is not None:
-                self.do(Visit(state.place_of(car)), state)
+            case Inspect(visits=True) if found_m := state.whereabouts(command):
+                self.do(Visit(found_m), state)
             case MinimapClick(place_m, is_right=False):
                 self.following = None
                 self._camera.look_at(*place_m)
@@ -101,14 +101,14 @@ class Navigator:
         self._camera.pan(dx, dy)
 
     def _toggle_following(self, state: ScreenState) -> None:
-        id = state.choices.focus
-        if id is None and self.following is None:
+        person = state.choices.person
+        subject = Inspect(person=person) if person else Inspect(state.choices.focus)
+        if subject == Inspect() and self.following is None:
             raise RoadsimError("Click a car first, and then follow it.")
-        car = None if id == self.following else state.frame.car(id)
-        self.following = None if car is None else id
-        if car is not None:
-            x_m, y_m = state.place_of(car)
-            self._behind_m = x_m - self._camera.x, y_m - self._camera.y
+        place_m = None if subject == self.following else state.whereabouts(subject)
+        self.following = subject if place_m else None
+        if place_m:
+            self._behind_m = place_m[0] - self._camera.x, place_m[1] - self._camera.y
 
     def _toggle_whole_city(self) -> None:
         camera = self._camera
@@ -164,13 +164,13 @@ class Navigator:
         return (x >= inside.right) - (x < inside.x), (y >= inside.bottom) - (y < inside.y)
 
     def _keep_up(self, dt_s: float, state: ScreenState) -> None:
-        car = state.frame.car(self.following)
-        if car is None:
+        place_m = state.whereabouts(self.following) if self.following else None
+        if place_m is None:
             self.following = None
             return
         left = math.exp(-_FOLLOW_EASING_PER_S * dt_s)
         self._behind_m = self._behind_m[0] * left, self._behind_m[1] * left
-        x_m, y_m = state.place_of(car)
+        x_m, y_m = place_m
         self._camera.look_at(x_m - self._behind_m[0], y_m - self._behind_m[1])
 
     def _crisp(self, zoom: float) -> float:

@@ -32,7 +32,7 @@ from roadsim.ui.city.hud import Hud, HudRects
 from roadsim.ui.city.layers import markers
 from roadsim.ui.city.mouse import Mouse, click_at, look_at, send_to
 from roadsim.ui.city.navigator import Navigator
-from roadsim.ui.city.panels import inspector
+from roadsim.ui.city.panels import inspector, person_card
 from roadsim.ui.city.panels.rewind import Rewinder
 from roadsim.ui.city.radio import Radio, Say, Sent
 from roadsim.ui.city.reloading import Reloading
@@ -220,9 +220,11 @@ class CityScreen(Screen):
         has_caught_up, is_live = was.is_past and not now.is_past, not (was.is_past or now.is_past)
         if has_caught_up and self.choices.is_rewinding and not self.choices.paused:
             self.choices = self.choices.after(Verb.REWIND, frame)
-        if is_new and is_live and (words := inspector.farewell(self.state, frame)):
-            window.notify(words, theme.GOOD, "trip")
+        if is_new and is_live:
+            self._say_farewell(update.game_view)
         self._game_view = update.game_view
+        if (report := self.state.walk) and report.walk is None:
+            self.choices = replace(self.choices, person=None)
         if is_new:
             self._roster, self.choices = Roster(frame), self.choices.without_the_gone(frame)
             self._relight(is_gradual=self._has_begun)
@@ -241,6 +243,11 @@ class CityScreen(Screen):
                 window.notify(f"{event}.", theme.ACCENT, "shortfall")
         for warning in update.warnings:
             window.notify(warning, theme.ACCENT)
+
+    def _say_farewell(self, view: GameView) -> None:
+        state = self.state
+        if words := inspector.farewell(state, view.frame) or person_card.farewell(state, view):
+            self.window.notify(words, theme.GOOD, "trip")
 
     def _begin(self) -> None:
         self._has_begun = True
@@ -263,7 +270,10 @@ class CityScreen(Screen):
         click = click_at(self.state, pointer, MOUSE_BUTTON_LEFT, shift=False) if pointer else None
         aim = (click.tactic.value, click.tile) if isinstance(click, Deploy) else None
         police = *carded, *choices.selected
-        interest = Interest(police, target, choices.inspected, choices.place, choices.selected, aim)
+        person = choices.person or (self.navigator.following or Inspect()).person
+        interest = Interest(
+            police, target, choices.inspected, choices.place, choices.selected, aim, person
+        )
         if interest != self._interest:
             self._interest = interest
             self._radio.runner.watch(interest)
@@ -451,6 +461,9 @@ class CityScreen(Screen):
         self.hud.move_by(east * TILE_M, south * TILE_M)
         if place := self.choices.place:
             self.choices = replace(self.choices, place=(place[0] + east, place[1] + south))
+        if stop := self.choices.stop:
+            moved_m = stop[0] + east * TILE_M, stop[1] + south * TILE_M
+            self.choices = replace(self.choices, stop=moved_m)
         if edit.has_new_art:
             self.window.notify("Reloaded the tiles and the palette", theme.GOOD, "reload")
             self._report_art()

@@ -11,11 +11,13 @@ from typing import Final, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from roadsim.art.sprites.people import RAISED_M
 from roadsim.city.grid import Tile
 from roadsim.runtime.live.lines import line_through
 from roadsim.sim.duty import Task
 from roadsim.ui.city import tactics
 from roadsim.ui.city.feed import Line
+from roadsim.ui.city.state.commands import Inspect
 from roadsim.ui.city.state.roster import RosterCar
 from roadsim.ui.city.state.screen_state import ScreenState
 from roadsim.ui.kit import theme, widgets
@@ -32,6 +34,7 @@ _PING_S: Final = 0.7
 _EVENT_PING_S: Final = 3.0
 _BEND_M: Final = 4.0
 _DOT_GAP: Final = 11
+_PERSON_REACH_M: Final = 1.5
 CASING: Final = theme.faded(theme.INK, 0.55)
 
 
@@ -199,7 +202,10 @@ def _draw_targets(canvas: Canvas, state: ScreenState, unit: RosterCar) -> None:
 
 
 def _draw_inspected(canvas: Canvas, state: ScreenState) -> None:
-    id = state.choices.inspected
+    id, person = state.choices.inspected, state.choices.person
+    if person and (place_m := state.whereabouts(Inspect(person=person))):
+        middle = state.camera.to_screen(place_m[0], place_m[1] - RAISED_M)
+        brackets(canvas, middle, max(7, _PERSON_REACH_M * state.camera.points_per_m), theme.ACCENT)
     car = state.frame.car(id)
     if car is None:
         return

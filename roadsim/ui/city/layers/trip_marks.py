@@ -1,4 +1,4 @@
-"""Trips on the map: a car's route, or the cars of a street or building, and the trips' ends."""
+"""Trips on the map: the way of a car or a person, or the cars of a place, and the trips' ends."""
 
 from __future__ import annotations
 
@@ -11,6 +11,7 @@ from roadsim.city.grid import TILE_M
 from roadsim.compiled.records import Table
 from roadsim.ui.city.layers import markers
 from roadsim.ui.city.state.addresses import ends_of
+from roadsim.ui.city.state.commands import Inspect
 from roadsim.ui.city.state.screen_state import ScreenState
 from roadsim.ui.kit import theme
 from roadsim.ui.kit.camera import Camera
@@ -67,7 +68,8 @@ def draw_end(canvas: Canvas, point: Point, radius: float, is_goal: bool) -> None
 def _draw_ends(canvas: Canvas, camera: Camera, state: ScreenState, radius: float) -> None:
     place, progress = state.place, state.progress
     trips = _shown(place.trips) if place else [progress.trip] if progress else []
-    for trip in trips:
+    walks = [state.walk.walk] if state.walk and state.walk.walk is not None else []
+    for trip in (*trips, *walks):
         for is_goal, tile in enumerate(ends_of(trip)):
             point = camera.to_screen(*state.frame.city.middle_of(tile))
             if camera.viewport.contains(*point) and not (place and tile == place.tile):
@@ -92,16 +94,19 @@ def _draw_verges(canvas: Canvas, camera: Camera, line_m: NDArray[np.float64], wi
 
 
 def _route_m(state: ScreenState) -> NDArray[np.float64] | None:
-    """From where the inspected car is drawn."""
-    progress, car = state.progress, state.frame.car(state.choices.inspected)
-    if progress is None or car is None or len(progress.route_m) < 2:
+    """From where the inspected car or person is drawn."""
+    progress, walk, choices = state.progress, state.walk, state.choices
+    route_m = progress.route_m if progress else walk.way_m if walk else None
+    if route_m is None or len(route_m) < 2:
         return None
-    here, points = complex(*state.place_of(car)), progress.route_m @ (1, 1j)
+    if not (place_m := state.whereabouts(Inspect(choices.inspected, person=choices.person))):
+        return None
+    here, points = complex(*place_m), route_m @ (1, 1j)
     steps = np.diff(points) + 1e-9
     count = int(np.searchsorted(np.cumsum(abs(steps)), _STALE_M)) + 1
     starts, steps = points[:-1][:count], steps[:count]
     nearest = starts + steps * ((here - starts) / steps).real.clip(0, 1)
-    return np.vstack([(here.real, here.imag), progress.route_m[abs(nearest - here).argmin() + 1 :]])
+    return np.vstack([(here.real, here.imag), route_m[abs(nearest - here).argmin() + 1 :]])
 
 
 def _on_screen(points_m: NDArray[np.float64], camera: Camera) -> NDArray[np.float64]:

@@ -25,7 +25,8 @@ _COLUMNS: Final = 4
 
 
 def height_for(state: ScreenState) -> float:
-    return _ROW_H * (1 if state.frame.trips is None else 2) + 2 * _PADDING
+    rows = 1 + sum(counts is not None for counts in (state.frame.trips, state.frame.walks))
+    return _ROW_H * rows + 2 * _PADDING
 
 
 class Figures:
@@ -46,10 +47,12 @@ class Figures:
         sample = frame.cars[:: len(frame.cars) // _SAMPLE_CARS + 1]
         counted = (sample["model"] != POLICE_MODEL) & ~np.isin(sample["activity"], _OFF_THE_STREET)
         speeds = abs(sample["speed"][counted])
+        self.shown = {} if frame.trips is None else _of_trips(frame.trips)
+        self.shown |= {} if frame.walks is None else _of_walks(frame.walks, len(frame.people))
         if frame.trips is None:
-            self.shown = {"cars": _short(len(frame.cars) - sum(map(bool, frame.units)))}
+            self.shown["cars"] = _short(len(frame.cars) - sum(map(bool, frame.units)))
         else:
-            self.shown = _of_trips(frame.trips) | {"demand": f"{frame.demand_percent}%"}
+            self.shown["demand"] = f"{frame.demand_percent}%"
         self.shown |= {
             settings.speed_unit: f"{settings.shown_speed(speeds.mean()):.0f}"
             if len(speeds)
@@ -69,13 +72,25 @@ class Figures:
 
 
 def _of_trips(trips: TripCounts) -> dict[str, str]:
-    mean_s = trips.mean_trip_s
     return {
         "under way": _short(trips.under_way),
         "waiting": _short(trips.waiting),
         "arrived": _short(trips.arrived),
-        "mean trip": "–" if mean_s is None else widgets.clock_text(mean_s),
+        "mean trip": _mean(trips),
     }
+
+
+def _of_walks(walks: TripCounts, on_foot: int) -> dict[str, str]:
+    return {
+        "on foot": _short(on_foot),
+        "on buses": _short(max(0, walks.under_way - on_foot)),
+        "walked": _short(walks.arrived),
+        "mean walk": _mean(walks),
+    }
+
+
+def _mean(counts: TripCounts) -> str:
+    return "–" if counts.mean_trip_s is None else widgets.clock_text(counts.mean_trip_s)
 
 
 def _short(count: int) -> str:

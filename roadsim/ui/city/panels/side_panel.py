@@ -12,7 +12,7 @@ from roadsim.sim.vehicles import Activity
 from roadsim.ui.city import tactics
 from roadsim.ui.city.dispatch.markers import draw_dot
 from roadsim.ui.city.feed import Feed
-from roadsim.ui.city.layers import markers, trip_marks
+from roadsim.ui.city.layers import bus_marks, markers, trip_marks
 from roadsim.ui.city.layers.specks import Specks
 from roadsim.ui.city.panels import figures, messages
 from roadsim.ui.city.panels.figures import Figures
@@ -90,6 +90,7 @@ class SidePanel:
         with canvas.clipped(rect):
             self._specks.draw(canvas, small, state.frame, _MINIMAP_CARS)
             trip_marks.draw_on_minimap(canvas, small, state)
+            bus_marks.draw_calls(canvas, small, state, 2.5)
             markers.draw_on_minimap(canvas, small, state, self.feed.lines)
             messages.mark_problems(canvas, small, state.problems)
             for call in state.calls:

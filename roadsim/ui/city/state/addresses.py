@@ -9,6 +9,7 @@ from roadsim.city.city import City
 from roadsim.city.grid import COMPASS, Tile
 from roadsim.network.nearest import nearest_road
 from roadsim.sim.trips import Trip
+from roadsim.sim.walks import Walk
 
 _STREET_REACH_TILES: Final = 8
 _BUILDINGS: Final = {
@@ -21,7 +22,7 @@ _BUILDINGS: Final = {
 }
 
 
-def ends_of(trip: Trip) -> tuple[Tile, Tile]:
+def ends_of(trip: Trip | Walk) -> tuple[Tile, Tile]:
     return (trip.from_x, trip.from_y), (trip.to_x, trip.to_y)
 
 

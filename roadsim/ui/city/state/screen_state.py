@@ -6,15 +6,22 @@ import math
 from dataclasses import dataclass
 from typing import Final
 
+import numpy as np
+
 from roadsim.art.color.daylight import Daylight
+from roadsim.art.sprites.people import places_of
+from roadsim.compiled.records import Table
 from roadsim.games.dispatch.calls import Incident
 from roadsim.mapfile.city_map import CityMap, map_of
 from roadsim.mapfile.syntax.problems import Problem
 from roadsim.runtime.live.game_view import GameView
 from roadsim.runtime.live.place_reports import PlaceReport
+from roadsim.runtime.live.walk_reports import WalkReport
 from roadsim.sim.frame import Car, Frame
 from roadsim.sim.trips import Progress
+from roadsim.ui.city.state.bus_stops import stops_at
 from roadsim.ui.city.state.choices import PlayerChoices
+from roadsim.ui.city.state.commands import Inspect
 from roadsim.ui.city.state.roster import Roster
 from roadsim.ui.kit import widgets
 from roadsim.ui.kit.camera import Camera
@@ -31,7 +38,7 @@ class ScreenState:
     camera: Camera
     city: CityMap  # as it is drawn
     problems: list[Problem]  # that keep the files from being read again
-    following: int | None
+    following: Inspect | None
     daylight: Daylight
     muted: bool
     has_begun: bool  # until then, the frame has no cars
@@ -61,6 +68,16 @@ class ScreenState:
         place = self.game_view.place
         return place if place and place.tile == self.choices.place else None
 
+    @property
+    def walk(self) -> WalkReport | None:
+        walk = self.game_view.walk
+        return walk if walk and walk.person == self.choices.person else None
+
+    @property
+    def stops(self) -> Table:
+        """Of the lines that call at the inspected bus stop."""
+        return stops_at(self.frame, self.choices.stop)
+
     def time_text(self, time_s: float) -> str:
         """The time of day, or without a day clock, the time since the start."""
         hour = self.frame.city.settings.hour_at(time_s)
@@ -73,6 +90,15 @@ class ScreenState:
         back = 1 - self.game_view.blend
         x_m, y_m = float(car.x), float(car.y)
         return x_m + (float(car.last_x) - x_m) * back, y_m + (float(car.last_y) - y_m) * back
+
+    def whereabouts(self, subject: Inspect) -> Point | None:
+        """Where a car, a stop or a person is drawn, or the bus that carries that person."""
+        if (person := self.frame.person(subject.person)) is not None:
+            (at,) = places_of(np.array([person]), self.game_view.blend).tolist()
+            return at.real, at.imag
+        walk = self.game_view.walk
+        car = self.frame.car(walk.bus if walk and walk.person == subject.person else subject.car)
+        return subject.stop if car is None else self.place_of(car)
 
     def street_near(self, place_m: Point) -> str:
         """Its name, or nothing."""
