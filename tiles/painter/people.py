@@ -99,15 +99,15 @@ def paint() -> Iterator[Canvas]:
 def cell(figure: Figure, way: int, pose: int) -> Canvas:
     """Facing east, south, west or north. A dark edge sets it off from any pavement."""
     c, view = Canvas("person", *CELL), (0, 1, 0, 2)[way]
-    legs = figure.trousers[1:3] if figure.trousers else (figure.skin, figure.skin)
-    inks = {"H": figure.hair, "F": figure.skin, "S": PAINT[3], "s": PAINT[1], "B": GRAY[0]}
+    legs = figure.trousers[2:4] if figure.trousers else (figure.skin, figure.skin)
+    inks = {"H": figure.hair, "F": figure.skin, "S": PAINT[4], "s": PAINT[3], "B": GRAY[0]}
     inks |= {"l": legs[0], "L": legs[1]}
     for top, drawing in ((6, BODIES[pose]), (2, HEADS[figure.head])):
         rows = [row[:: -1 if way == 2 else 1] for row in drawing.split()[view::3]]
         for letter, ink in inks.items():
             c.fill(c.stencil(3, top, [row.replace(letter, "#") for row in rows]), ink)
     if not figure.trousers:
-        c.fill(c.box(4, 10, 5, 1) | c.box(3, 11, 7, 1), PAINT[2])
+        c.fill(c.box(4, 10, 5, 1) | c.box(3, 11, 7, 1), PAINT[3])
     body = c.pixels > 0
     edge = np.any([moved(body, *step) for step in ((1, 0), (0, 1), (-1, 0), (0, -1))], axis=0)
     c.fill(c.rounded(3, 11, 9, 4, 2) & ~body, SHADOW[2])

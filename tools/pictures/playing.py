@@ -10,6 +10,9 @@ from PIL import Image
 from roadsim.city.grid import SCHOOL, center_of
 from roadsim.mapfile.bundled import DEFAULT_MAP, find_map
 from roadsim.runtime.plan import read_plan
+from roadsim.sim.walks import Holdup
+from roadsim.ui.city.state.bus_stops import place_of
+from roadsim.ui.city.state.commands import Inspect
 from tests.ui.player import open_player, world_of
 
 IMAGES = Path(__file__).parents[2] / "docs" / "images"
@@ -20,6 +23,7 @@ def main():
         save(window(player), "playing-window.png")
         player.resize(960, 600)
         save(side_by_side(*trips(player)), "playing-trips.png")
+        save(side_by_side(*people(player)), "playing-people.png")
         save(side_by_side(distances(player), congestion(player)), "playing-overlays.png")
         save(rewinding(player), "playing-rewind.png")
         save(broken_map(player), "playing-reload.png")
@@ -42,7 +46,9 @@ def send_by_minimap(player, screen, x_m, y_m):
 def window(player):
     screen = opened(player, DEFAULT_MAP)
     player.wait(25)
-    _, top, right, _ = screen.camera.visible_m
+    left, top, right, bottom = screen.camera.visible_m
+    middle = left + 55, top + 10, right - 20, bottom - 10
+    player.wait_until(lambda: screen.state.frame.cars_within(*middle)["is_open"].any(), 600, 0.25)
     send_by_minimap(player, screen, right - 30, top + 20)
     player.wait(2)
     player.click(*screen.state.on_screen(commuter_in_view(player, screen)))
@@ -88,6 +94,33 @@ def trips(player):
     schools = [tuple(tile) for tile in np.argwhere(world.city.tiles == SCHOOL)[:, ::-1].tolist()]
     school = max(schools, key=lambda tile: len(world.trips_at(tile)))
     return looking_at(street, 0.5), looking_at(school, 1.0)
+
+
+def people(player):
+    """Somebody who waits for green, and a stop at which people board."""
+    screen = opened(player, DEFAULT_MAP)
+
+    def looking_at(subject):
+        x_m, y_m = screen.state.whereabouts(subject)
+        screen.camera.zoom = 3
+        screen.camera.look_at(x_m - 10, y_m + 6)
+        screen.do(subject)
+        player.frames(3)
+        return map_of(player, screen)
+
+    def longest_wait():
+        waiting = screen.state.frame.people
+        return max(waiting, key=lambda each: each.stood_s * (each.holdup == Holdup.RED_LIGHT))
+
+    def boarding():
+        frame = screen.state.frame
+        stops = frame.stops[frame.cars["stop"][frame.cars["is_open"] != 0]]
+        return stops[stops["queue"] > 1]
+
+    player.wait(30, dt_s=0.25)
+    person = looking_at(Inspect(person=int(longest_wait().id)))
+    player.wait_until(lambda: len(boarding()), 900, dt_s=0.25)
+    return person, looking_at(Inspect(stop=place_of(boarding()[0])))
 
 
 def map_of(player, screen):

@@ -16,7 +16,7 @@ from roadsim.art.sprites.people import enlargement
 from roadsim.art.sprites.sheet import Instances, SpriteSheet, cells, joined, snapped
 from roadsim.city.city import City
 from roadsim.city.easing.alignment import Points
-from roadsim.city.settings import line_name
+from roadsim.city.settings import MAX_LINE_NAME, line_name
 from roadsim.compiled.records import Table
 from roadsim.sim import vehicles
 from roadsim.sim.frame import Frame
@@ -103,8 +103,8 @@ def _named(
 
 @lru_cache(maxsize=256)
 def _plate(sheet: SpriteSheet, code: int) -> Instances:
-    """With its letters, round the origin."""
-    letters = np.array([LETTERS.index(letter) for letter in line_name(code).upper()])
+    """With its letters, round the origin. A damaged save may hold any code."""
+    letters = np.array([LETTERS.find(c) for c in line_name(code).upper()[:MAX_LINE_NAME]]).clip(0)
     east_m = (np.arange(len(letters)) - (len(letters) - 1) / 2) * _LETTER_M
     name = cells(sheet.place("line-letters", east_m, 0), letters, len(LETTERS))
     return joined([sheet.place(f"line-plate-{len(letters)}", 0, 0), name])
