@@ -16,7 +16,7 @@ from roadsim.art.sprites.people import enlargement
 from roadsim.art.sprites.sheet import Instances, SpriteSheet, cells, joined, snapped
 from roadsim.city.city import City
 from roadsim.city.easing.alignment import Points
-from roadsim.city.settings import line_name
+from roadsim.city.settings import MAX_LINE_NAME, line_name
 from roadsim.compiled.records import Table
 from roadsim.sim import vehicles
 from roadsim.sim.frame import Frame
@@ -24,7 +24,7 @@ from roadsim.sim.frame import Frame
 LETTERS: Final = string.digits + string.ascii_uppercase
 _NAMES_FROM_PX_PER_M: Final = 2.2
 _LETTER_M: Final = 0.9  # from one to the next
-_DOORS_AHEAD: Final = np.array([[0.78], [-0.12]])  # as for `Poses.at`
+_DOORS_AHEAD: Final = np.array([[0.75], [-0.3]])  # as for `Poses.at`
 _SHELTER_M: Final = -1.2 + 1.45j  # ahead of its stop, and behind the sidewalk's line
 _SIGN_M: Final = 2.4 + 1.5j  # likewise
 _BAY_M: Final = -3.2 - 1.7j
@@ -103,8 +103,8 @@ def _named(
 
 @lru_cache(maxsize=256)
 def _plate(sheet: SpriteSheet, code: int) -> Instances:
-    """With its letters, round the origin."""
-    letters = np.array([LETTERS.index(letter) for letter in line_name(code).upper()])
+    """With its letters, round the origin. A damaged save may hold any code."""
+    letters = np.array([LETTERS.find(c) for c in line_name(code).upper()[:MAX_LINE_NAME]]).clip(0)
     east_m = (np.arange(len(letters)) - (len(letters) - 1) / 2) * _LETTER_M
     name = cells(sheet.place("line-letters", east_m, 0), letters, len(LETTERS))
     return joined([sheet.place(f"line-plate-{len(letters)}", 0, 0), name])
