@@ -28,9 +28,11 @@ bus 7: 4,2 20,2 35,2 every 45 s
 
 
 @pytest.fixture
-def screen(open_city, town_file):
+def screen(player, open_city, town_file):
     town_file.write_text(TOWN, encoding="utf-8")
     screen = open_city()
+    player.press(key.BRACKETRIGHT)
+    player.press(key.BRACKETRIGHT)
     screen.camera.zoom = 2
     return screen
 
@@ -84,7 +86,7 @@ def test_a_stop_tells_its_queue_and_leads_to_its_next_bus(player, screen):
     assert player.sees("Bus stop") and player.sees("To Long Road") and player.sees("0 waiting")
     player.wait_until(lambda: screen.state.frame.cars["riders"].any(), 60, dt_s=0.25)
     player.click_on("Line 7")
-    player.frames(2)
+    player.frames(2, dt_s=0)
     assert player.sees("Bus 7") and player.sees("of 70 aboard") and player.sees("Every 45 s")
     bus = screen.state.frame.car(screen.choices.inspected)
     player.click_on("Close")
@@ -97,10 +99,10 @@ def test_cards_outlast_rewinding_and_an_edit_that_takes_their_line_away(player, 
     click(player, screen, person.x, person.y - 0.4)
     player.press(key.R)
     screen.do(Seek(screen.state.frame.steps - 100))
-    player.frames(3)
+    player.frames(3, dt_s=0)
     assert player.sees(f"Person {person.id}") and not player.sees("Waiting for bus")
     player.press(key.R)
-    player.frames(3)
+    player.frames(3, dt_s=0)
     player.click_on("Bus stop")
     assert player.sees("waiting") and player.sees("To Long Road")
     town_file.write_text(TOWN.replace("bus 7", "; bus 7"), encoding="utf-8")

@@ -32,6 +32,7 @@ _CARD_H: Final = 28
 _CARD_GAP: Final = 3
 _LEAST_CARDS: Final = 3
 _LEAST_FEED_H: Final = 90
+_LEAST_REST_H: Final = 297  # for the title, the fewest cards and one event
 _MINIMAP_CARS: Final = 2500  # more would hide the city
 _TASK_WORDS: Final = {  # on the way, and once there
     Task.ATTEND: ("On the scene", "On the scene"),
@@ -74,7 +75,8 @@ class SidePanel:
         name = city.name + " *" * is_unsaved
         canvas.text(name, header.x, header.center[1], name_font, width=header.w - clock_w - 8)
 
-        minimap_h = clamp(room.w * city.height / city.width, 90, min(room.w, rect.h * 0.3))
+        most_h = min(room.w, rect.h * 0.3, rect.h - figures.height_for(state) - _LEAST_REST_H)
+        minimap_h = clamp(room.w * city.height / city.width, 90, most_h)
         place, room = room.cut_top(round(minimap_h), _GAP)
         self._draw_minimap(canvas, place, state)
         if not state.choices.tool:
