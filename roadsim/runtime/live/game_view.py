@@ -99,10 +99,6 @@ class _Kept(Generic[T]):
     def __init__(self) -> None:
         self._last: tuple[object, int, T] | None = None
 
-    @property
-    def answer(self) -> T | None:
-        return self._last[2] if self._last else None
-
     def about(self, subject: object, frame: Frame, ask: Callable[[], T]) -> T:
         last, kept_steps = self._last, _KEPT_STEPS + len(frame.cars) // _CARS_A_KEPT_STEP
         if not last or last[0] != (frame.city, subject) or abs(frame.steps - last[1]) > kept_steps:
@@ -147,8 +143,7 @@ class Reporter:
         if not (person := self.interest.person):
             return None
         subject = person, world.frame.person(person) is None
-        ask = partial(report_on_walk, world, person, self._walk.answer)
-        return self._walk.about(subject, world.frame, ask)
+        return self._walk.about(subject, world.frame, partial(report_on_walk, world, person))
 
     def _offer_for_aim(self, game: Game) -> Offer | None:
         chosen, aim = self.interest.chosen, self.interest.aim

@@ -40,6 +40,7 @@ from roadsim.network.network import (
 from roadsim.network.users import User
 from roadsim.sim.demand.drivers import add_car
 from roadsim.sim.driving.swaths import covers
+from roadsim.sim.junctions.crosswalks import clear_of_people_m
 from roadsim.sim.junctions.room import SPARE_GAPS, taken_m
 from roadsim.sim.maneuvers import depart, park, turn_in
 from roadsim.sim.maneuvers.deliver import BETWEEN_DELIVERIES_S
@@ -266,7 +267,9 @@ def entry_mps(traffic: Traffic, row: int, nose_m: float, length_m: float) -> flo
     is_full = load_m > 0 and load_m + length_m + spare_m > storage_m(lane)
     if occupancy.reordered or is_full or is_obstructed(traffic, row):
         return -1.0
-    run_m = depart.first_bend_m(traffic.network, lane) - nose_m
+    run_m = (
+        min(depart.first_bend_m(traffic.network, lane), clear_of_people_m(traffic, row)) - nose_m
+    )
     if occupancy.first_stretch != NOBODY:
         run_m = min(run_m, TILE_M - nose_m)
     speed = min(lane.limit_mps, math.sqrt(driver.braking_mps2 * max(run_m - 1, 0.0)))

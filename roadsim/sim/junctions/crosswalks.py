@@ -20,10 +20,11 @@ from roadsim.sim.state.car import tail_along_m
 from roadsim.sim.state.marks import CLAIMS
 from roadsim.sim.state.patience import LONG_WAIT_S, STANDING_S
 from roadsim.sim.state.route import connector_of, lane_of
-from roadsim.sim.state.traffic import Traffic
+from roadsim.sim.state.traffic import FAR, Traffic
 from roadsim.sim.vehicles import Light
 from roadsim.sim.walks import Holdup
 
+LINE_M: Final = 2.0  # before the middle of a crosswalk along a street, where cars stop
 GAP_WAIT_S: Final = 40.0  # for a gap along a street, after which drivers stop
 RED_WAIT_S: Final = 150.0  # after which a person takes the lights for broken, and drivers stop
 DRIVERS_WAIT_S: Final = 15.0  # after which no more people set off,
@@ -147,6 +148,20 @@ def sees_people_ahead(traffic: Traffic, car: int) -> bool:
         if is_kept_for_people(traffic, car, junction, connector):
             return True
     return False
+
+
+@rule
+def clear_of_people_m(traffic: Traffic, lane: int) -> float:
+    """From a lane's start, up to where a car that is not there yet could meet somebody. Or FAR."""
+    crowd, now = traffic.crowd, traffic.crowd.register[0].round
+    if not len(crowd.feet):
+        return FAR
+    clear_m = wide(crowd.watches[lane].from_m) if crowd.watches[lane].strayed == now else FAR
+    for row in range(crowd.ways.first_cut[lane], crowd.ways.first_cut[lane + 1]):
+        cut = crowd.ways.cuts[row]
+        if is_crossed(traffic, cut.crosswalk) or is_asked(traffic, cut.crosswalk):
+            return min(clear_m, cut.at_m - LINE_M)
+    return clear_m
 
 
 @rule

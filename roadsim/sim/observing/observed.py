@@ -28,6 +28,7 @@ from roadsim.sim.people.viewing import view_people, view_stops, view_walk_lights
 from roadsim.sim.police.eta import eta_s
 from roadsim.sim.police.force import Police
 from roadsim.sim.police.guidance import DrivenWay
+from roadsim.sim.state.crowd import Part
 from roadsim.sim.state.fleet import Fleet
 from roadsim.sim.state.traffic import Traffic
 from roadsim.sim.trips import Outcome, Progress, StreetUse, TripCounts
@@ -162,6 +163,12 @@ class Observed:
 
     def way_of_person(self, person_id: int) -> NDArray[np.float64] | None:
         return way_of_person(self._traffic, person_id)
+
+    def bus_of_person(self, person_id: int) -> int | None:
+        """The id of that which carries a person."""
+        crowd = self._traffic.crowd
+        rides = (crowd.walks["id"] == person_id) & (crowd.walkers["part"] == Part.RIDING)
+        return next(iter(crowd.plans["bus_id"][rides].tolist()), None)
 
     def trips_at(self, tile: Tile) -> Table:
         """Those that start or end there, and are open or have lately ended. The oldest first."""

@@ -10,7 +10,7 @@ from roadsim.compiled.phases import phase
 from roadsim.compiled.records import NOBODY
 from roadsim.compiled.tables import add_row, copy_row, keep_rows
 from roadsim.network.footways.tables import place_on, point_on
-from roadsim.network.ground import is_by_line
+from roadsim.network.ground import is_by_line, is_on_road
 from roadsim.network.network import spans_in, tile_of
 from roadsim.sim.clock import DECISION_S
 from roadsim.sim.junctions.crosswalks import hears_siren, holdup_at, keep_time, mark_crosswalk
@@ -63,7 +63,7 @@ def mark_people(traffic: Traffic) -> None:
         walker = crowd.walkers[person]
         if walker.part >= Part.WALKING:
             list_person(traffic, person)
-            if has_strayed(crowd, person):
+            if has_strayed(traffic, person):
                 mark_stray(traffic, person)
         if walker.part in (Part.AT_CURB, Part.CROSSING):
             row, has_set_off = (
@@ -77,8 +77,9 @@ def mark_people(traffic: Traffic) -> None:
 
 
 @hot_rule
-def has_strayed(crowd: Crowd, person: int) -> bool:
+def has_strayed(traffic: Traffic, person: int) -> bool:
     """Whether a car that keeps to its lane and minds the crosswalks could meet this person."""
+    crowd = traffic.crowd
     feet, walker = crowd.feet[person], crowd.walkers[person]
     footway = crowd.ways.footways[walker.footway]
     along_m, right_m = place_on(footway, feet.x, feet.y)
@@ -86,17 +87,26 @@ def has_strayed(crowd: Crowd, person: int) -> bool:
     if walker.part == Part.AT_CURB:
         to_road_m = max(along_m, to_road_m - 0.2)
     is_far = max(abs(right_m), -along_m, along_m - footway.length_m) > OFF_FOOTWAY_M
+    is_far = is_far and is_on_road(traffic.network, feet.x, feet.y)
     return footway.is_exposed or is_far or to_road_m > OFF_LINE_M
 
 
 @rule
 def mark_stray(traffic: Traffic, person: int) -> None:
     network, crowd, feet = traffic.network, traffic.crowd, traffic.crowd.feet[person]
+    now = crowd.register[0].round
     reach_m = STRAY_M + TILE_M * is_by_line(network, cell_at(traffic, feet.x, feet.y))
     for y in range(tile_of(feet.y - reach_m), tile_of(feet.y + reach_m) + 1):
         for x in range(tile_of(feet.x - reach_m), tile_of(feet.x + reach_m) + 1):
             for row in spans_in(network, x, y):
-                crowd.watches[network.spans[row].lane].strayed = crowd.register[0].round
+                span = network.spans[row]
+                watch, to_m = crowd.watches[span.lane], span.from_m + span.length_m
+                if watch.strayed != now:
+                    watch.strayed, watch.from_m, watch.to_m = now, span.from_m, to_m
+                watch.from_m, watch.to_m = (
+                    min(wide(watch.from_m), span.from_m),
+                    max(wide(watch.to_m), to_m),
+                )
 
 
 @phase

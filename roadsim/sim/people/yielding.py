@@ -18,6 +18,7 @@ from roadsim.sim.driving.lookout import STRIDE_M, Aim, along_arc, ghost_of, stri
 from roadsim.sim.driving.notices import FIRM_BRAKING
 from roadsim.sim.junctions.crosswalks import (
     DRIVERS_WAIT_S,
+    LINE_M,
     ask_for_turn,
     has_right_of_way,
     is_asked,
@@ -42,8 +43,7 @@ from roadsim.sim.state.traffic import FAR, LEGS, AxlePose, Traffic
 from roadsim.sim.vehicles import LONGEST_M, Light
 
 GAP_S: Final = 7.5  # in the traffic, that people need to cross a street where nobody stops
-LINE_M: Final = 2.0  # before a crosswalk's middle, where cars stop
-OVER_M: Final = 0.4  # that, which is still short of anybody
+OVER_M: Final = 0.4  # a crosswalk's line, which is still short of anybody
 PASSED_M: Final = 1.0  # beyond its middle
 QUEUING_MPS: Final = 3.0
 QUEUING_S: Final = 2.0  # for which a slow car ahead is trusted to roll on
@@ -98,14 +98,17 @@ def look_along_lanes(traffic: Traffic, car: int, horizon_m: float) -> bool:
         0.0,
         False,
     )
+    tail_m = tail_along_m(traffic, car)
     for leg in range(LEGS):
         lane = int(route.lanes[leg])
+        watch = crowd.watches[lane]
         if leg_m < near_m:
             turns_back = (
                 leg < route.reserved and connector_of(network, route, leg).turn == Turn.BACK
             )
-            watches_out |= turns_back or crowd.watches[lane].strayed == now
-        if crowd.watches[lane].crossed >= now:
+            is_ahead = leg_m + watch.from_m < near_m and leg_m + watch.to_m > tail_m
+            watches_out |= turns_back or (watch.strayed == now and is_ahead)
+        if watch.crossed >= now:
             watches_out |= mind_crosswalks(
                 traffic, car, lane, leg_m, min(sight_m, horizon_m + LINE_M)
             )

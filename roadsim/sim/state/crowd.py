@@ -111,6 +111,8 @@ class LaneWatch:
 
     crossed: Whole
     strayed: Whole
+    from_m: Real  # between which the strays are
+    to_m: Real
 
 
 class Spot:

@@ -1,6 +1,7 @@
 """What people do in set scenes, beside the published figures. The tests and the docs share them."""
 
 import math
+from collections import Counter
 
 import numpy as np
 
@@ -54,3 +55,22 @@ def wait_at_lights_s(plan, seconds=1200, seed=1):
 
 def uniform_wait_s(setting_off_s, cycle_s):
     return (cycle_s - setting_off_s) ** 2 / (2 * cycle_s)
+
+
+def riding(walks_an_hour, buses, seed=1):
+    """The walks of those who take a bus that comes every 5 minutes, and each bus's dwell."""
+    seconds, dwells_s = 300 * buses, Counter()
+    lines = f"bus 7: 2,1 9,1 101,1 107,1 every 5 min from 5 min to {seconds + 301} s\n"
+    lines += f"walks 9,2 to 101,2: {walks_an_hour} an hour from 15 s to {seconds + 15} s"
+    world = world_of(lines, street(110, {(9, 2): "3", (101, 2): "4"}), seed)
+    for _ in range(seconds + 120):
+        world.step(STEPS_PER_S)
+        cars = world.cars
+        dwells_s.update(cars["id"][(cars["speed"] == 0) & (abs(cars["x"] - 114) < 20)].tolist())
+    return drained(world).walk_log(), list(dwells_s.values())
+
+
+def dwell_s(buses=3, seed=1):
+    """With nobody, and for each who boards."""
+    doors_s, (walks, dwells_s) = np.mean(riding(0, buses, seed)[1]), riding(200, buses, seed)
+    return doors_s, (sum(dwells_s) - doors_s * len(dwells_s)) / np.count_nonzero(walks["bus"])

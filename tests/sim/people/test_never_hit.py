@@ -118,3 +118,14 @@ def test_in_any_town_under_police_orders_and_blasts_every_walk_ends_untouched(se
         world.apply(Stop(unit))
     world.step(STEPS_PER_S)
     assert drained(world).walk_counts.arrived > 50
+
+
+@pytest.mark.parametrize("x", [1, 2])
+def test_cars_that_come_in_over_the_edge_can_stop_for_people_who_cross_there(x):
+    lines = f"walks {x},0 to {x},2: 900 an hour\ntrips 0,1 to 12,1: 300 an hour"
+    watch = PeopleWatch(world_of(lines, street(13, {(x, 0): "1", (x, 2): "4"})))
+    slowest = []
+    watch.run(
+        150, each=lambda: slowest.append(watch.world._traffic.pedals["pedal_mps2"].min(initial=0))
+    )
+    assert watch.dead_stops == 0 and watch.world.trip_counts.arrived > 5 and min(slowest) > -5
