@@ -25,6 +25,7 @@ from tests.sim.experiments import (
     steady_gap_m,
     wave_kmh,
 )
+from tests.sim.people import figures
 from tools.benchmarks.plots import panels
 
 SEEDS = range(1, 11)
@@ -99,6 +100,24 @@ def compare(axes, flows, measure, formula, name):
     axes.legend()
 
 
+def people():
+    seeds = SEEDS[:5]
+    paces = np.concatenate([figures.paces_mps(seed) for seed in seeds])
+    print(f"Walking: {paces.mean():.2f} m/s, with a spread of {paces.std():.2f}")
+    for cars, crossing in ((300, ""), (600, ""), (900, ""), (600, "zebra"), (600, "lights")):
+        losses = np.mean([figures.crossing_losses_s(cars, crossing, 3600, s) for s in seeds], 0)
+        print(
+            f"{cars} cars an hour, by {crossing or 'a gap'}: a person loses {losses[0]:.1f} s"
+            f" and a driver {losses[1]:.1f} s. Adams: {figures.adams_delay_s(cars):.1f} s"
+        )
+    for plan, setting_off_s in (("27 27", 22), ("east-west 25, north-south 18, walk 8", 8)):
+        wait_s = np.mean([figures.wait_at_lights_s(plan, 3600, seed) for seed in seeds])
+        print(f"Lights {plan}: {wait_s:.1f} s, for {figures.uniform_wait_s(setting_off_s, 60):.1f}")
+    doors_s, each_s = np.mean([figures.dwell_s(12, seed) for seed in seeds], axis=0)
+    wait_s = np.mean([figures.riding(60, 12, seed)[0]["wait_s"].mean() for seed in seeds])
+    print(f"Buses: {doors_s:.1f} s and {each_s:.1f} s for each. The wait for one is {wait_s:.0f} s")
+
+
 def crash_rate():
     world, hours = Simulation(load_city("harbor")), 3
     world.step(round(hours * 3600 / STEP_S))
@@ -113,4 +132,5 @@ def main():
         discharge(right)
     phantom_jam()
     capacities()
+    people()
     crash_rate()

@@ -44,6 +44,7 @@ def survey_buses(traffic: Traffic) -> None:
         platform = crowd.platforms[row]
         platform.first_ticket, platform.last_ticket, platform.bus = 0, 0, NOBODY
         platform.is_awaited, platform.is_boarding, traffic.stops[row].queue = False, False, 0
+        platform.is_expected = traffic.lines[traffic.stops[row].line].due_s < FAR
     register.buses = 0
     for car in range(len(traffic.runs)):
         run = traffic.runs[car]
@@ -55,7 +56,7 @@ def survey_buses(traffic: Traffic) -> None:
         if run.stop != NOBODY and not is_wreck(traffic, car):
             line = traffic.lines[traffic.stops[run.stop].line]
             for row in range(run.stop, line.first_stop + line.stops):
-                crowd.platforms[row].is_awaited = True
+                crowd.platforms[row].is_awaited = crowd.platforms[row].is_expected = True
             if run.is_open:
                 crowd.platforms[run.stop].bus = car
 
@@ -115,7 +116,7 @@ def queue(traffic: Traffic, person: int) -> None:
     elif platform.bus != NOBODY and place == 0 and not platform.is_boarding:
         return begin_to_board(traffic, person, wide(platform.bus))
     is_overdue = traffic.tally[0].time_s - plan.since_s > 2 * line.every_s + OVERDUE_S
-    if is_overdue or not (stop.is_served and (platform.is_awaited or line.due_s < FAR)):
+    if is_overdue or not (stop.is_served and platform.is_expected):
         set_out(traffic, person, footing_now(traffic, person), False)
         return None
     walker.holdup = Holdup.FULL_BUS.value if plan.is_left_behind else Holdup.BUS.value

@@ -23,11 +23,6 @@ def is_on_foot(crowd: Crowd, person: int) -> bool:
 
 
 @hot_rule
-def cell_at(traffic: Traffic, x: float, y: float) -> int:
-    return cell_of(traffic.network, tile_of(x), tile_of(y))
-
-
-@hot_rule
 def first_person(traffic: Traffic, x: int, y: int) -> int:
     """On a tile, or NOBODY."""
     spot = traffic.crowd.spots[cell_of(traffic.network, x, y)]
@@ -37,8 +32,10 @@ def first_person(traffic: Traffic, x: int, y: int) -> int:
 @hot_rule
 def list_person(traffic: Traffic, person: int) -> None:
     crowd, now = traffic.crowd, traffic.crowd.register[0].round
-    spot = crowd.spots[cell_at(traffic, crowd.feet[person].x, crowd.feet[person].y)]
-    crowd.walkers[person].next_in_cell = spot.first_person if spot.listed == now else NOBODY
+    feet, walker = crowd.feet[person], crowd.walkers[person]
+    walker.cell = cell_of(traffic.network, tile_of(feet.x), tile_of(feet.y))
+    spot = crowd.spots[walker.cell]
+    walker.next_in_cell = spot.first_person if spot.listed == now else NOBODY
     spot.first_person, spot.listed = person, now
 
 

@@ -10,7 +10,6 @@ from roadsim.compiled.records import NOBODY
 from roadsim.network.footways.tables import Footway, place_on, point_on
 from roadsim.sim.clock import DECISION_S
 from roadsim.sim.people.dodging import Step, dodge
-from roadsim.sim.people.sight import cell_at
 from roadsim.sim.state.traffic import FAR, Traffic
 
 LEAD_M: Final = 1.5  # to the point that a person makes for
@@ -28,7 +27,7 @@ def follow_footway(traffic: Traffic, person: int, along_m: float, speed: float) 
     crowd = traffic.crowd
     feet, walker = crowd.feet[person], crowd.walkers[person]
     footway, right_m = crowd.ways.footways[walker.footway], wide(walker.keeps_m)
-    spot = crowd.spots[cell_at(traffic, feet.x, feet.y)]
+    spot = crowd.spots[walker.cell]
     if spot.first_person != person or walker.next_in_cell != NOBODY:
         right_m, speed = pass_others(traffic, person, spot.first_person, footway, speed)
     x, y = point_on(footway, along_m + LEAD_M, right_m)
@@ -93,7 +92,7 @@ def go_to(traffic: Traffic, person: int, x: float, y: float) -> bool:
 def take_step(traffic: Traffic, person: int, step: Step) -> Step:
     crowd = traffic.crowd
     feet, walker = crowd.feet[person], crowd.walkers[person]
-    spot = crowd.spots[cell_at(traffic, feet.x, feet.y)]
+    spot = crowd.spots[walker.cell]
     walker.is_dodging = False
     if spot.alarmed == crowd.register[0].round:
         step = dodge(traffic, person, wide(spot.first_alarm), step)

@@ -17,7 +17,7 @@ from roadsim.sim.junctions.crosswalks import hears_siren, holdup_at, keep_time, 
 from roadsim.sim.people import riding
 from roadsim.sim.people.dodging import raise_alarm
 from roadsim.sim.people.planning import come_out, dice_of, go_on, set_outcome
-from roadsim.sim.people.sight import cell_at, list_person
+from roadsim.sim.people.sight import list_person
 from roadsim.sim.people.striding import follow_footway, go_to
 from roadsim.sim.people.wayfinding import note_next_turn
 from roadsim.sim.state.crowd import Crowd, Part
@@ -95,7 +95,7 @@ def has_strayed(traffic: Traffic, person: int) -> bool:
 def mark_stray(traffic: Traffic, person: int) -> None:
     network, crowd, feet = traffic.network, traffic.crowd, traffic.crowd.feet[person]
     now = crowd.register[0].round
-    reach_m = STRAY_M + TILE_M * is_by_line(network, cell_at(traffic, feet.x, feet.y))
+    reach_m = STRAY_M + TILE_M * is_by_line(network, crowd.walkers[person].cell)
     for y in range(tile_of(feet.y - reach_m), tile_of(feet.y + reach_m) + 1):
         for x in range(tile_of(feet.x - reach_m), tile_of(feet.x + reach_m) + 1):
             for row in spans_in(network, x, y):

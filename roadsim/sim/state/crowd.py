@@ -73,6 +73,7 @@ class Walker:
     turn: Whole  # the next footway that is not simply the onward one, or NOBODY
     last: Whole  # the footway that it leaves for a door or a stop,
     last_m: Real  # and where
+    cell: Whole  # where it is listed, and the next person in that list
     next_in_cell: Whole
     part: Byte
     holdup: Byte
@@ -147,6 +148,7 @@ class Platform:
     last_ticket: Whole
     bus: Whole  # the row of one that is open there, or NOBODY
     is_awaited: Flag  # a bus that is under way has yet to call
+    is_expected: Flag  # or one that has yet to pull out
     is_boarding: Flag
 
 
