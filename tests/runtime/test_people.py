@@ -12,7 +12,6 @@ import roadsim
 from roadsim.games.dispatch.suspects import ordinary_drivers_near
 from roadsim.runtime.live.timeline import Timeline
 from roadsim.runtime.plan import read_plan
-from roadsim.sim.snapshot import working
 from roadsim.sim.vehicles import BUS_MODEL
 from tests.cli.runner import roadsim as command
 from tests.games.towns import BUS_TOWN, new_game, new_shift
@@ -109,16 +108,6 @@ def test_a_save_a_pickle_and_a_copy_have_the_same_future(world):
     for twin in twins:
         assert twin.state_hash() == world.state_hash()
         assert twin.people.tolist() == world.people.tolist()
-
-
-def test_under_other_tables_a_save_keeps_everybody_and_all_arrive(world, monkeypatch):
-    world.save("a.save")
-    monkeypatch.setattr(working, "_layout", lambda _: np.zeros(32, np.uint8))
-    resumed, where = roadsim.World.load("a.save"), ["id", "x", "y"]
-    assert np.allclose(resumed.people[where].tolist(), world.people[where].tolist(), atol=0.05)
-    assert riders(resumed) == riders(world)
-    resumed.run(900)
-    assert set(resumed.walks["outcome"][resumed.walks["due_s"] <= world.time_s]) == {"arrived"}
 
 
 def test_a_recording_replays_through_edits_and_a_blast(world):

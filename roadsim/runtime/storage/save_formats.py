@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 
 Arrays = dict[str, NDArray[Any]]
 
-FORMAT: Final = 2  # the one that is written
+FORMAT: Final = 3  # the one that is written
 
 
 # Format 1, of roadsim 1.0. Every array has one dimension.
@@ -208,11 +208,59 @@ def _end_of_granted_legs_1(old: Arrays) -> NDArray[np.complex128]:
     return np.asarray((12 * tile + 6 + 6j + (6 + 2.1j) * facing) * (granted > 0), np.complex128)
 
 
+# Format 3 has the arrays of format 2, and these besides. The model 9 is a bus.
+
+# Only a world with walks has these. The `walk.` and `person.` arrays have a row for each open one.
+WALK_ARRAYS_3: Final = {
+    "walks.counts": "int64",  # the next id, and a total for each outcome
+    "walks.measures": "float64",  # walks an hour by a flag or else -1, and the arrivals' seconds
+    **_columns(
+        "walk",
+        {
+            "int64": "id",
+            "float64": "due_s start_s end_s",
+            "float32": "meters wait_s",
+            "int32": "person bus from_x from_y to_x to_y",  # `bus` is a line's code, or 0
+            "uint8": "outcome",
+        },
+    ),
+    **_columns(
+        "person",
+        {
+            "float64": "x y since_s",
+            "float32": "east_mps south_mps cos sin walked_m waited_s ridden_m",
+            "int32": "ticket bus_id",
+            # Indoors, riding, done, walking, at the curb, crossing, going in, queuing, boarding
+            # or getting off.
+            "uint8": "part",
+        },
+    ),
+}
+# Only a world that has had buses has these. A line's code is its name in ASCII, big-endian.
+BUS_ARRAYS_3: Final = {
+    "line.code": "int32",
+    "line.due_s": "float64",  # when its next bus is to pull out
+    **_columns(
+        "car",
+        {
+            "int32": "line stop stop_x stop_y stop_lane",  # its next stop, from 0, or -1
+            "float32": "dwell_s",
+            "uint8": "riders",
+            "bool": "is_open",
+        },
+    ),
+}
+
+
+def _format_3_from_2(old: Arrays) -> Arrays:
+    return {name: array for name, array in old.items() if not name.startswith("work.")}
+
+
 # The chain
 
 CHECKS: Final[dict[int, Callable[[Arrays], None]]] = {1: check_format_1}
 # By the format that each reads. It returns the arrays of the next.
-UPGRADES: Final[dict[int, Callable[[Arrays], Arrays]]] = {1: _format_2_from_1}
+UPGRADES: Final[dict[int, Callable[[Arrays], Arrays]]] = {1: _format_2_from_1, 2: _format_3_from_2}
 
 
 def upgraded(format: int, arrays: Arrays) -> Arrays:

@@ -11,7 +11,8 @@ import pytest
 import roadsim
 from roadsim.runtime.storage import save_formats, saves
 from roadsim.runtime.storage.save_formats import ARRAYS_1, FORMAT, Fact1, Maneuver1, Role1
-from roadsim.sim.snapshot import working
+from roadsim.sim.snapshot import people, working
+from tests.games.towns import BUS_TOWN
 from tests.sim.stage import overlapping
 
 FIXTURES = Path(__file__).with_name("fixtures")
@@ -182,14 +183,15 @@ def test_what_a_world_stores_for_good_is_what_the_present_format_describes():
     assert stored_by(world) == save_formats.ARRAYS_2 | save_formats.HELD_ARRAYS_2
     world = roadsim.World(roadsim.load_map("classic"), trips=500)
     assert stored_by(world) == save_formats.ARRAYS_2 | save_formats.TRIP_ARRAYS_2
+    added = stored_by(roadsim.World(roadsim.parse_map(BUS_TOWN))).items() - stored_by(world).items()
+    assert dict(added) == save_formats.WALK_ARRAYS_3 | save_formats.BUS_ARRAYS_3
 
 
-@pytest.mark.parametrize("tables_changed", [False, True])
-def test_format_2_opens_whole_whatever_becomes_of_the_tables(monkeypatch, tables_changed):
-    path = FIXTURES / "format-2.save"
+@pytest.mark.parametrize("name", ["format-2.save", "format-3.save"])
+def test_later_formats_open_whole_whatever_becomes_of_the_tables(monkeypatch, name):
+    path = FIXTURES / name
     arrays = saves.decode_save(path.read_bytes(), path).world
-    if tables_changed:
-        monkeypatch.setattr(working, "_layout", lambda _: np.zeros(32, np.uint8))
+    monkeypatch.setattr(working, "_layout", lambda _: np.zeros(32, np.uint8))
     world = roadsim.World.load(path)
     for name in ("id", "x", "y", "speed"):
         assert (
@@ -199,3 +201,20 @@ def test_format_2_opens_whole_whatever_becomes_of_the_tables(monkeypatch, tables
     assert {unit.id for unit in world.police if not unit.free} == {*arrays["police.duties"][::4]}
     world.run(20)
     assert not overlapping(world.cars) and world.cars["speed"].mean() > 2
+
+
+def test_format_3_keeps_its_people_and_riders_under_other_tables_and_all_arrive(monkeypatch):
+    path = FIXTURES / "format-3.save"
+    arrays = saves.decode_save(path.read_bytes(), path).world
+    for module in (working, people):
+        monkeypatch.setattr(module, "_layout", lambda _: np.zeros(32, np.uint8))
+    world, parts = roadsim.World.load(path), arrays["person.part"]
+    assert {1, 3, 7} <= set(parts), "some ride, some walk and some queue"
+    stored = zip(
+        *(arrays[name][parts >= 3] for name in ("walk.id", "person.x", "person.y")), strict=True
+    )
+    assert world.people[["id", "x", "y"]].tolist() == sorted(stored)
+    world.run(900)
+    walks = world.walks[np.isin(world.walks["id"], arrays["walk.id"])]
+    assert walks["outcome"].tolist() == ["arrived"] * len(parts)
+    assert set(walks["bus"][np.isin(walks["id"], arrays["walk.id"][parts == 1])]) == {"7"}
