@@ -15,9 +15,9 @@ from roadsim.city.grid import TILE_M
 from roadsim.compiled.records import Table, concatenated, new_rows
 from roadsim.experiments.access import doorsteps, driveway_access_m, footway_access_m
 from roadsim.experiments.experiment import Experiment, stated_reckless
-from roadsim.experiments.findings import WALKING_MPS, Floats
 from roadsim.mapfile.city_map import CityMap
 from roadsim.network.build import build_network
+from roadsim.network.footways.tables import WALKING_MPS
 from roadsim.network.network import Network
 from roadsim.sim.clock import STEPS_PER_S
 from roadsim.sim.demand.flows import in_order
@@ -35,8 +35,8 @@ class Trial(NamedTuple):
     lost_s: NDArray[np.float32]
     walks: Table = new_rows(Walk, 0)[:]  # like `trips`
     # By trip, on AFTER: how much further it is to and from the driveways than on BEFORE.
-    further_driveways_m: Floats | float = 0.0
-    further_footways_m: Floats | float = 0.0  # likewise, by walk
+    further_driveways_m: NDArray[np.float64] | float = 0.0
+    further_footways_m: NDArray[np.float64] | float = 0.0  # likewise, by walk
 
 
 class Side:
@@ -61,7 +61,9 @@ class Side:
     def _doorsteps(self) -> shapely.STRtree:
         return doorsteps(self.city, self.network)
 
-    def access_m(self, trips: Table, walks: Table) -> tuple[Floats, Floats]:
+    def access_m(
+        self, trips: Table, walks: Table
+    ) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
         on_foot_m = footway_access_m(self._doorsteps, walks) if len(walks) else np.zeros(0)
         return driveway_access_m(self.city, self.network, trips), on_foot_m
 
