@@ -31,7 +31,7 @@ _CROSSINGS: Final = {
 }
 _CROSSINGS_APART: Final = 10  # tiles
 _STOPS_APART: Final = 14  # likewise
-_INTERVAL_S: Final = 120.0
+_INTERVAL_S: Final = 90.0  # the usual head start, so that the town opens with buses under way
 
 
 def with_people(city: City) -> City:
