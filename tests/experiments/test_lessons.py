@@ -2,6 +2,7 @@
 
 import re
 
+import numpy as np
 import pytest
 
 import roadsim
@@ -44,3 +45,16 @@ def test_bollards_take_the_through_traffic_from_the_school_to_the_main_road():
     before, after = flows("filter-before"), flows("filter-after")
     assert before["School Lane"] > 150 and after["School Lane"] < 50
     assert after["Main Road"] > before["Main Road"] + 100
+
+
+def test_buses_that_set_off_evenly_bunch_because_of_their_riders(tmp_path):
+    def closest_m(text):
+        (path := tmp_path / "line.map").write_text(text, encoding="utf-8")
+        world, gaps_m = roadsim.World(roadsim.load_map(path), seed=1), []
+        for _ in range(40):
+            world.run(45)
+            gaps_m += list(np.diff(np.sort(world.cars["x"])))
+        return min(gaps_m)
+
+    text = read_map("bunching-before").city.text
+    assert closest_m(text) < 50 and closest_m(re.sub("walks .*", "", text)) > 400
