@@ -7,7 +7,7 @@ from arcade import MOUSE_BUTTON_LEFT, key
 
 from roadsim.city.grid import center_of
 from roadsim.games.puzzles.bundled import PUZZLES
-from roadsim.mapfile.reader import load_city, parse_city
+from roadsim.mapfile.reader import parse_city
 from roadsim.runtime.plan import Plan
 from roadsim.ui.city.building.solving import plan_for
 from tests.ui.city.test_engineering import CROSSING, JUNCTION, STREET, click_on
@@ -60,13 +60,14 @@ def verdict(player):
 
 
 def bus_line(player):
-    screen = player.open(Plan(load_city("wrenmouth"), builds=True))
-    screen.camera.zoom = 0.8
-    screen.camera.look_at(*center_of((55, 33)))
+    lines = "walks: 900 an hour\ncrossing 9,7: zebra\nbus 1: 5,7 21,7 28,4 22,1 every 2 min\n"
+    screen = player.open(Plan(parse_city(lines + CROSSING, None), builds=True))
+    player.wait(30)
+    screen.camera.fit()
     player.click_on("Bus line")
-    for tile in ((46, 37), (58, 37), (67, 34)):
+    for tile in ((4, 12), (13, 12), (24, 12)):
         player.click(*middle_of(screen, tile))
-    player.move(*middle_of(screen, (64, 30)))
+    player.move(*middle_of(screen, (14, 1)))
     player.frames(3)
     picture = player.screenshot()
     screen.abandon_map()
