@@ -23,6 +23,7 @@ from roadsim.city.streets import Flags
 from roadsim.mapfile.bus_ways import BusWays
 from roadsim.mapfile.generators.demand import walks_per_hour
 
+_MOST_TILES: Final = 512 * 512  # at 1024 each way, these lines cost a gigabyte to open
 _REACH: Final = 48  # tiles from the middle of the map
 _CROSSINGS: Final = {
     SCHOOL: CrossingKind.LIGHTS,
@@ -35,8 +36,8 @@ _INTERVAL_S: Final = 90.0  # the usual head start, so that the town opens with b
 
 
 def with_people(city: City) -> City:
-    """Unchanged if it is too small for any."""
-    if not (per_hour := walks_per_hour(city)):
+    """Unchanged if it is too small for any, or too large."""
+    if city.tiles.size > _MOST_TILES or not (per_hour := walks_per_hour(city)):
         return city
     town = _Middle(city)
     crossings = town.crossings()

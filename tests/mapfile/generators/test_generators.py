@@ -98,6 +98,7 @@ def test_a_city_has_the_streets_and_buildings_of_a_real_one():
     assert len(city.settings.streets) >= 5
     assert city.settings.walks and len(city.settings.crossings) >= 5
     assert [bus.stops[0] == bus.stops[-1] for bus in city.settings.buses] == [True, True]
+    assert not generate("city", 513, 512).settings.walks
 
 
 def test_the_bundled_maps_are_sound_and_described():
