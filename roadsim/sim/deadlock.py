@@ -13,7 +13,7 @@ from roadsim.compiled.phases import phase
 from roadsim.compiled.records import NOBODY
 from roadsim.sim.junctions.reservations import blocks_junction
 from roadsim.sim.junctions.room import waits_for_ring
-from roadsim.sim.maneuvers import dispatch, park, shunt
+from roadsim.sim.maneuvers import dispatch, park, shunt, wreck
 from roadsim.sim.maneuvers.cruise import may_turn_round
 from roadsim.sim.state.car import CENTERED_M, is_bus, is_off_line, is_winching, traits_of
 from roadsim.sim.state.kinds import Purpose, Reason
@@ -23,6 +23,7 @@ from roadsim.sim.state.traffic import FAR, Traffic
 # How long a car has to stand before giving way is worth what it costs.
 TURNING_BACK_S: Final = 9.0  # longer than the rest, since it loses the driver its way
 QUEUING_S: Final = 40.0  # in a circle of queues, which detours nearly always open by themselves
+HOPELESS: Final = 20  # concessions, after which a bus is left to be towed, and its riders walk
 
 
 @phase
@@ -116,7 +117,9 @@ def give_way(traffic: Traffic, car: int) -> None:
     """By visible means: it lets the traffic by, regains its line, turns back or backs off."""
     maneuver, wait = traffic.maneuvers[car], traffic.waits[car]
     wait.concessions = min(wait.concessions + 1, 100)
-    if not traits_of(traffic, car).in_flow:
+    if is_bus(traffic, car) and wait.concessions > HOPELESS:
+        wreck.write_off(traffic, car, 5.0)
+    elif not traits_of(traffic, car).in_flow:
         dispatch.stand_back(traffic, car)
     elif is_bus(traffic, car) and wait.concessions == 1:
         maneuver.elapsed_s = 0.0  # it gives up its swath first

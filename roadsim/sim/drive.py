@@ -63,6 +63,7 @@ def look_afresh(traffic: Traffic, car: int) -> None:
     pedals.straight_m = -FAR
     wait.reason, wait.blocker, wait.leader, wait.gap_m = Reason.NOTHING, NOBODY, NOBODY, FAR
     wait.gate, wait.asks, wait.at_gate, wait.moves_up = -1, False, False, False
+    wait.stands_back_dm = 0
 
 
 @hot_rule

@@ -22,7 +22,7 @@ from roadsim.sim.physics.boxes import (
 )
 from roadsim.sim.physics.steering import ON_LINE_M, SLIGHT, path_scale, steer
 from roadsim.sim.physics.walls import nearest_wall
-from roadsim.sim.state.car import axle_of, traits_of
+from roadsim.sim.state.car import axle_of, is_bus, traits_of
 from roadsim.sim.state.levels import are_apart, footing_along, footing_at, footing_of
 from roadsim.sim.state.route import RoutePiece, next_spot, spot_at, spot_end_m, spot_of
 from roadsim.sim.state.traffic import FAR, AxlePose, Body, Route, Traffic
@@ -148,6 +148,8 @@ def clearance(traffic: Traffic, car: int, pose: AxlePose, sees: int) -> tuple[fl
     nearest_m, nearest = OPEN_M, NOBODY
     if sees != Sees.STRAYS and not traffic.bodies[car].in_driveway:
         nearest_m = nearest_wall(traffic.network, box, footing, OPEN_M)[0]
+        if is_bus(traffic, car) and traits_of(traffic, car).in_flow:
+            nearest_m = min(nearest_m + MARGIN_M, OPEN_M)  # a loop leaves it no more
     left, top, right, bottom = tiles_near(box, traffic.conditions[0].reach_m + OPEN_M)
     for y in range(top, bottom + 1):
         for x in range(left, right + 1):

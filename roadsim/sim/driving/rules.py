@@ -114,7 +114,7 @@ def stop_at_gate(traffic: Traffic, car: int, gate: int, line_m: float, is_next: 
     """Be ready to stop at a junction until it is granted, and ask for it in good time."""
     driver, wait, pedals = traffic.drivers[car], traffic.waits[car], traffic.pedals[car]
     speed = max(traffic.bodies[car].forward_mps, 0.0)
-    left_m = line_m - STOP_LINE_M - nose_along_m(traffic, car)
+    left_m = line_m - STOP_LINE_M - nose_along_m(traffic, car) - 0.1 * wait.stands_back_dm
     if left_m > stopping_m(driver, speed) + COMING_S * speed + COMING_M:
         return
     pedal = arrive(driver, speed, left_m, 0.0)

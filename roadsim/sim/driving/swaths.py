@@ -11,7 +11,7 @@ from typing import Final, NamedTuple
 
 from roadsim.compiled.jit import rule, wide
 from roadsim.compiled.records import NOBODY
-from roadsim.network.network import Network
+from roadsim.network.network import STOP_LINE_M, Network
 from roadsim.sim.driving.following import arrive
 from roadsim.sim.driving.lookout import Ghost, aim_ahead, ghost_from, ghost_of, stride
 from roadsim.sim.physics.boxes import Rectangle, box_from_axle, is_within
@@ -24,7 +24,7 @@ from roadsim.sim.state.traffic import FAR, LEGS, Traffic
 MARGIN_M: Final = 0.17  # less than a bus leaves of the oncoming lane in a plain bend
 SHORT_M: Final = 0.8  # of a swath, where a car stops
 FOLLOWING_M: Final = 13.0  # along one way, within which two vehicles mind each other anyway
-STANDING_BACK_M: Final = 2.6  # from its stop line, from where a car can still ask for the junction
+STANDING_BACK_M: Final = 6.0  # from its stop line, within which a car still asks for the junction
 
 
 class Swath(NamedTuple):
@@ -104,7 +104,7 @@ def keep_clear(traffic: Traffic, car: int, bus: int, from_m: float, to_m: float)
     """Of a swath that lies about this part of its route. Returns where its nose stops, or FAR."""
     body, route, run = traffic.bodies[car], traffic.routes[car], traffic.runs[bus]
     first, held = wide(run.first_footprint), run.first_footprint + run.held_footprints
-    may_wait = route.reserved == 0 and not is_bus(traffic, car)  # for what is not yet held
+    may_wait = route.reserved == 0  # for what is not yet held
     swath = swath_for(traffic, car, bus, first, first + run.footprints if may_wait else held)
     within = met_by(traffic, car, swath, ghost_of(traffic, car))
     if within != NOBODY:
@@ -114,13 +114,20 @@ def keep_clear(traffic: Traffic, car: int, bus: int, from_m: float, to_m: float)
     driver, speed = traffic.drivers[car], max(body.forward_mps, 0.0)
     if row == NOBODY or (row >= held and speed * speed > 3 * driver.braking_mps2 * free_m):
         return FAR
-    pedal = arrive(driver, speed, free_m - SHORT_M, 0.0)
     stop_m = traffic.places[car].along_m + body.nose_m + free_m - SHORT_M
-    if row >= held and stop_m > next_gate(traffic.network, route)[1] - STANDING_BACK_M:
-        ease(traffic, car, pedal, Reason.CROSS_TRAFFIC, NOBODY)  # its turn may well come first
-        return FAR
-    ease(traffic, car, pedal, Reason.MANEUVER, bus)
-    return stop_m
+    back_m = next_gate(traffic.network, route)[1] - STOP_LINE_M - stop_m
+    if row >= held and back_m < STANDING_BACK_M:  # its turn at the junction may well come first
+        stand_back(traffic, car, back_m)
+    elif row < held or not is_bus(traffic, car):  # of two buses, one must take the swath
+        ease(traffic, car, arrive(driver, speed, free_m - SHORT_M, 0.0), Reason.MANEUVER, bus)
+        return stop_m
+    return FAR
+
+
+@rule
+def stand_back(traffic: Traffic, car: int, back_m: float) -> None:
+    wait = traffic.waits[car]
+    wait.stands_back_dm = max(wide(wait.stands_back_dm), int(10 * back_m))
 
 
 @rule

@@ -105,8 +105,10 @@ def reserve(traffic: Traffic, car: int) -> None:
 @rule
 def stand_back(traffic: Traffic, car: int) -> None:
     """A car that is out of the flow stops asking for road, and lets the traffic by."""
-    maneuver = traffic.maneuvers[car]
-    if maneuver.kind == Maneuver.PULL_OUT:
+    maneuver, other = traffic.maneuvers[car], traffic.waits[car].blocker
+    if maneuver.kind == Maneuver.PULL_OUT and other != NOBODY and is_bus(traffic, other):
+        shunt.start(traffic, car, Purpose.REGAIN_LANE)  # since it cannot swing past
+    elif maneuver.kind == Maneuver.PULL_OUT:
         maneuver.pause_s, maneuver.elapsed_s = shunt.STANDING_BACK_S, 0.0
     elif maneuver.kind == Maneuver.CLEAR_AREA:
         shunt.stand_back(traffic, car)

@@ -6,6 +6,7 @@ from typing import Final
 
 from roadsim.compiled.jit import rule
 from roadsim.compiled.records import NOBODY
+from roadsim.sim import vehicles
 from roadsim.sim.driving.following import free_road
 from roadsim.sim.driving.lookout import Aim, Sees, look_along
 from roadsim.sim.maneuvers import call, passing
@@ -32,6 +33,7 @@ def plan(traffic: Traffic, car: int) -> Pass:
     if not stays or is_quarry or wait.gap_m > NEAR_M or body.speed > SKIRTING_MPS:
         return NO_PASS
     first_m = place.along_m + wait.gap_m + body.nose_m + 6
+    first_m += max(traffic.bodies[wait.leader].length - vehicles.LONGEST_M, 0.0)
     for beyond_m in range(0, int(LONGEST_M), 3):
         aim = Aim(across_m(traffic, car), first_m + beyond_m, 0.0, True)
         end_m = aim.switch_m + body.nose_m + MERGE_RUN_M + 2

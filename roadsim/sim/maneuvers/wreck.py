@@ -59,7 +59,7 @@ def tow_if_trapped(traffic: Traffic, car: int) -> None:
     route, stands = traffic.routes[car], traffic.waits[car].stopped_s > TRAPPED_S
     is_bound = route.on_trip and traffic.journeys[car].trip != 0
     is_trap = street_of(traffic.network, lane_of(traffic.network, route, route.reserved)).is_trap
-    if stands and not is_bound and (is_trap or is_penned(traffic, car)):
+    if stands and not is_bound and (is_trap or is_penned(traffic, car) or is_bus(traffic, car)):
         write_off(traffic, car, 5.0)
 
 

@@ -21,7 +21,7 @@ from roadsim.sim.vehicles import MODELS
 # What is found anew before it is read.
 DERIVED: Final = (
     *("next_in_cell", "ahead", "behind", "abreast", "blocker", "leader", "visit"),
-    *("next_asker", "rank_s", "cluster", "moves_up"),
+    *("next_asker", "rank_s", "cluster", "moves_up", "stands_back_dm"),
     *("logged_mps", "is_unusual", "asks_first", "has_business", "has_stood"),
     *("needs_way", "is_in_town", "stays_level", "has_contact"),
     *("next_street", "last_street", "gateway"),

@@ -153,6 +153,7 @@ class Wait:
     asks: Flag  # for leave to cross it
     at_gate: Flag  # nothing else holds it back more
     moves_up: Flag  # for a siren
+    stands_back_dm: Byte  # from its stop line, to leave a bus room to turn
     concessions: Byte  # times that it gave way since it was last under way
 
 

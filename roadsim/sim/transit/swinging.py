@@ -8,48 +8,26 @@ from typing import Final
 from roadsim.compiled.jit import rule, wide
 from roadsim.compiled.phases import phase
 from roadsim.compiled.records import NOBODY
-from roadsim.network.network import STOP_LINE_M, cell_of
+from roadsim.network.network import cell_of, storage_m
 from roadsim.sim.driving.following import arrive, stopping_m
 from roadsim.sim.driving.leaders import mind
-from roadsim.sim.driving.lookout import ghost_of
 from roadsim.sim.driving.notices import FIRM_BRAKING
 from roadsim.sim.driving.rules import ASKING_M
-from roadsim.sim.driving.swaths import Swath, first_met, meeting, met_by, swath_for
+from roadsim.sim.driving.swaths import Swath, first_met, stand_back, swath_for
 from roadsim.sim.junctions.reservations import give_back
 from roadsim.sim.junctions.room import LAST_GATE, next_refuge
-from roadsim.sim.maneuvers.turn_in import is_turning_in
 from roadsim.sim.physics.boxes import box_of
 from roadsim.sim.state.car import ease, is_bus, progress_m, traits_of, wait_for
 from roadsim.sim.state.kinds import Notice, Reason
 from roadsim.sim.state.marks import mark_area
-from roadsim.sim.state.route import connector_of, lane_end_m, leg_start_m, next_gate
+from roadsim.sim.state.route import connector_of, lane_of
 from roadsim.sim.state.traffic import FAR, Traffic
 from roadsim.sim.transit.footprints import lay_footprints, tiles_of, turn_end_m
+from roadsim.sim.transit.hindrances import held_m, hindrance, limit_m, parked_ahead
 from roadsim.sim.vehicles import LONGEST_NOSE_M, SWING
 
 GRAZING_M: Final = 0.05  # from a body, at which it stops even in the swath that it holds
-COMING_M: Final = 100.0  # from a swath, within which a car may be too fast to stop for it
-
-
-@rule
-def held_m(traffic: Traffic, bus: int) -> float:
-    """Along its route, like `limit_m`."""
-    place = traffic.places[bus]
-    return max(
-        min(traffic.runs[bus].held_m - place.odometer_m, limit_m(traffic, bus)), place.along_m
-    )
-
-
-@rule
-def limit_m(traffic: Traffic, bus: int) -> float:
-    """As far as its axle may go anyway."""
-    network, route = traffic.network, traffic.routes[bus]
-    if is_turning_in(traffic, bus):
-        return traffic.maneuvers[bus].end_m - traffic.places[bus].odometer_m
-    if route.leaves:
-        return lane_end_m(network, route, route.reserved)
-    gate_m = next_gate(network, route)[1] - STOP_LINE_M - traffic.bodies[bus].nose_m
-    return min(gate_m, traffic.runs[bus].call_m, traffic.journeys[bus].turn_m)
+STANDING_BACK_M: Final = 1.5
 
 
 @rule
@@ -87,6 +65,8 @@ def pace(traffic: Traffic, bus: int) -> None:
     if to_m < limit_m(traffic, bus) - 0.01:
         pedal = arrive(driver, max(body.forward_mps, 0.0), to_m - along_m, 0.0)
         ease(traffic, bus, max(pedal, -FIRM_BRAKING * driver.braking_mps2), Reason.NOTHING, NOBODY)
+    if run.call_m == FAR and is_tight_ahead(traffic, bus):
+        stand_back(traffic, bus, STANDING_BACK_M)
     first, stop = wide(run.first_footprint), run.first_footprint + run.held_footprints
     if stop == first:
         return
@@ -98,6 +78,16 @@ def pace(traffic: Traffic, bus: int) -> None:
                 if other != bus:
                     mind_intruder(traffic, other, swath_for(traffic, other, bus, first, stop))
                 other = traffic.places[other].next_in_cell
+
+
+@rule
+def is_tight_ahead(traffic: Traffic, bus: int) -> bool:
+    """Whether two buses at the lines of its next junction could each stand in the other's swath."""
+    network, route = traffic.network, traffic.routes[bus]
+    lane = lane_of(network, route, route.reserved)
+    if lane.junction == NOBODY or storage_m(lane) < traffic.bodies[bus].length + STANDING_BACK_M:
+        return False
+    return network.junctions[lane.junction].is_eased or network.junctions[lane.junction].is_narrow
 
 
 @rule
@@ -146,9 +136,9 @@ def extend(traffic: Traffic, bus: int) -> None:
     run.held_m = place.odometer_m + from_m
     if needed_m < from_m + 0.01:
         return
-    to_m, first = turn_end_m(traffic, bus, needed_m, limit), wide(traffic.tally[0].footprints)
-    stop = lay_footprints(traffic, bus, from_m, to_m, first)
-    other = NOBODY if stop == first else hindrance(traffic, bus, first, stop)
+    to_m, other = turn_end_m(traffic, bus, needed_m, limit), parked_ahead(traffic, bus, needed_m)
+    if other == NOBODY:
+        other = hindrance(traffic, bus, from_m, to_m, False)
     if other == NOBODY:
         run.held_m = place.odometer_m + to_m
         return
@@ -159,49 +149,6 @@ def extend(traffic: Traffic, bus: int) -> None:
         give_back(traffic, bus, max(from_m - place.along_m, braking_m / FIRM_BRAKING))
         if traffic.routes[bus].reserved < held:
             traffic.waits[bus].refusal = Reason.WAY_BLOCKED
-    if from_m < place.along_m + ASKING_M:
+    if from_m < place.along_m + ASKING_M + STANDING_BACK_M:
         is_fixture = stands and traits_of(traffic, other).fixture
         wait_for(traffic, bus, Reason.OBSTACLE if is_fixture else Reason.CROSS_TRAFFIC, other)
-
-
-@rule
-def hindrance(traffic: Traffic, bus: int, first: int, stop: int) -> int:
-    """A car that is on these footprints or is bound to come there, or NOBODY."""
-    left, top, right, bottom = tiles_of(traffic, bus, first, stop, COMING_M)
-    found = NOBODY
-    for y in range(top, bottom + 1):
-        for x in range(left, right + 1):
-            other = int(traffic.first_in_cell[cell_of(traffic.network, x, y)])
-            while other != NOBODY:
-                if other != bus and will_meet(traffic, other, bus, first, stop):
-                    if traffic.bodies[other].speed == 0:
-                        return other
-                    found = other
-                other = traffic.places[other].next_in_cell
-    return found
-
-
-@rule
-def will_meet(traffic: Traffic, car: int, bus: int, first: int, stop: int) -> bool:
-    body, at, to_m = traffic.bodies[car], traffic.footprints[first], bound_m(traffic, car)
-    reach_m = to_m - traffic.places[car].along_m + traffic.footprints[stop - 1].along_m - at.along_m
-    if math.hypot(body.x - at.x, body.y - at.y) > reach_m + 2 * traffic.conditions[0].reach_m + 2:
-        return False
-    swath, ghost = swath_for(traffic, car, bus, first, stop), ghost_of(traffic, car)
-    is_on_it = met_by(traffic, car, swath, ghost) != NOBODY
-    return is_on_it or meeting(traffic, car, swath, ghost, to_m)[0] < FAR
-
-
-@rule
-def bound_m(traffic: Traffic, car: int) -> float:
-    """Along its route, as far as it will come before it could stop, or through what it holds."""
-    network, route, body = traffic.network, traffic.routes[car], traffic.bodies[car]
-    to_m = traffic.places[car].along_m
-    if not traits_of(traffic, car).in_flow:
-        return to_m
-    if body.speed > 0:
-        gate_m = next_gate(network, route)[1] - STOP_LINE_M - body.nose_m
-        to_m = min(to_m + stopping_m(traffic.drivers[car], body.speed), gate_m)
-        to_m = max(to_m, leg_start_m(network, route, route.reserved), traffic.places[car].along_m)
-    holds = is_bus(traffic, car) and not traffic.runs[car].yields
-    return max(to_m, held_m(traffic, car)) if holds else to_m

@@ -2,8 +2,11 @@
 
 import pytest
 
+from roadsim.city.grid import EAST
+from roadsim.sim.vehicles import Activity, Role
+from tests.sim.stage import Stage
 from tests.sim.towns import drawn
-from tests.sim.transit.routes import Service
+from tests.sim.transit.routes import BLOCKS, Service
 
 WINDING = drawn(
     "11111111111111",
@@ -59,3 +62,11 @@ def test_buses_get_through_among_cars_and_trucks(name):
     assert service.finish(400)
     assert [len(calls) for calls in service.calls.values()] == [len(lines[0].split())] * 4
     assert service.longest_stop_s < 70
+
+
+def test_a_car_that_is_parked_where_a_bus_must_swing_moves_on():
+    stage = Stage(BLOCKS, "bus 1: 4,5 14,3 every 5 min to 1 min")
+    parked = stage.add((14, 5), EAST, nose_m=3.0, role=Role.POLICE, parked=True)
+    stage.run(1)
+    assert stage.run(70, until=lambda: stage.car(2).is_open and stage.tile(2) == (14, 3))
+    assert Activity.DRIVING in stage.activities[parked]
