@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from roadsim.city.city import City
 from roadsim.city.grid import TILE_M
 from roadsim.compiled.records import Table
-from roadsim.network.driveways import measure_walks
+from roadsim.network.driveways import measure_access
 from roadsim.network.footways.build import build_footways
 from roadsim.network.network import Network
 
@@ -22,7 +22,7 @@ def driveway_access_m(city: City, network: Network, trips: Table) -> NDArray[np.
     ends = [trips[f"{end}_y"] * city.width + trips[f"{end}_x"] for end in ("from", "to")]
     cells, which = np.unique(np.concatenate(ends), return_inverse=True)
     away_tiles = np.zeros(len(cells))
-    measure_walks(network, cells.astype(np.int64), away_tiles)
+    measure_access(network, cells.astype(np.int64), away_tiles)
     away_tiles[np.isin(cells, [y * city.width + x for x, y in city.gateways])] = 0
     return np.asarray(TILE_M * np.maximum(away_tiles - 1, 0)[which].reshape(2, -1).sum(axis=0))
 

@@ -287,7 +287,7 @@ def nearest_door(network: Network, x: int, y: int) -> Door:
 
 
 @kernel
-def measure_walks(network: Network, cells: Table, away_tiles: Table) -> None:
+def measure_access(network: Network, cells: Table, away_tiles: Table) -> None:
     """How far each tile, counted in reading order, is from the street of its driveway."""
     for index in range(len(cells)):
         y, x = divmod(cells[index], wide(network.extent[0].width))

@@ -14,7 +14,7 @@ from roadsim.compiled.cache import note_warm
 from roadsim.compiled.jit import is_off
 from roadsim.compiled.threads import warm_up_threads
 from roadsim.network.build import build_network
-from roadsim.network.driveways import measure_walks
+from roadsim.network.driveways import measure_access
 from roadsim.sim.clock import STEP_S, STEPS_PER_DECISION
 from roadsim.sim.compiling import fill_cache
 from roadsim.sim.deadlock import break_deadlocks
@@ -102,5 +102,5 @@ def _look_on(world: Simulation) -> None:
     world.street_meter().sample()
     world.approaches()
     world.time_lost()
-    measure_walks(world._traffic.network, np.zeros(0, np.int64), np.zeros(0))
+    measure_access(world._traffic.network, np.zeros(0, np.int64), np.zeros(0))
     world.progress(int(world.cars["id"].max()))

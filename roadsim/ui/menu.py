@@ -311,7 +311,9 @@ class Menu(Screen):
     def _start(self, difficulty: Difficulty | None) -> None:
         city = self._beneath.saved_city or load_city(DEFAULT_MAP)
         former = Setup() if self._beneath.setup.assignment else self._beneath.setup
-        setup = Setup(former.cars, former.police, former.reckless, trips=former.trips)
+        setup = Setup(
+            former.cars, former.police, former.reckless, trips=former.trips, walks=former.walks
+        )
         if difficulty:
             seed, police = random.randrange(1_000_000), setup.police or None
             setup = replace(

@@ -85,8 +85,9 @@ def over_squares(city: City, curbs: Curbs) -> tuple[Points, Indices, Links]:
     start = np.append(numbers.ravel(), numbers[joins])
     end = np.append(np.roll(numbers, 1, axis=1).ravel(), nearest[joins])
     is_inner = np.arange(len(start)) < numbers.size
-    is_paved_over = np.append(np.zeros(count), city.alignment.nearest(points)[1] < SIDEWALK_M + 0.4)
-    kept = is_paved_over[start] + is_paved_over[end] == 0  # by an eased road
+    is_clear = np.ones(count + len(points), np.bool_)  # of any eased road
+    is_clear[count:] = city.alignment.nearest(points)[1] > SIDEWALK_M + 0.4
+    kept = np.flatnonzero(is_clear[start] & is_clear[end])
     links = Links.of(start[kept], end[kept], PLEASANT, 0.0, NOBODY, is_inner[kept])
     return points, cells[firsts // 4], links
 

@@ -212,7 +212,8 @@ def boards_for(game: Game) -> tuple[Board, ...]:
         return (assignment.board,)
     terms = f"{world.police_count} {world.civilians_wanted} {world.reckless:g} {setup.shift_s:g}"
     key = "\n".join([terms, *city.rows])
-    present = f"{RULES} {setup.difficulty} {setup.trips} {key}"
+    demand = setup.trips if setup.walks is None else (setup.trips, setup.walks)
+    present = f"{RULES} {setup.difficulty} {demand} {key}"
     return (
         Board("shift", present, f"{city.name}, {setup.difficulty}"),
         Board("dispatch", key, f"{city.name}, rules of 1.0"),

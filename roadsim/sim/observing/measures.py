@@ -17,7 +17,7 @@ from roadsim.network.ground import tile_under
 from roadsim.network.network import Network, Stage, street_of
 from roadsim.sim.junctions.signals import movement_of, stage_of
 from roadsim.sim.routing.usage import QUEUING_MPS, lost_share
-from roadsim.sim.state.car import traits_of
+from roadsim.sim.state.car import is_bus, traits_of
 from roadsim.sim.state.route import lane_of
 from roadsim.sim.state.traffic import Traffic
 
@@ -138,6 +138,8 @@ def time_lost(traffic: Traffic, by_tile: NDArray[np.float32]) -> float:
     total, (height, width) = 0.0, by_tile.shape
     for car in range(len(traffic.bodies)):
         body, share = traffic.bodies[car], lost_share(traffic, car) * is_in_traffic(traffic, car)
+        if is_bus(traffic, car):  # which loses its time at stops, and on purpose
+            continue
         total += share
         if height > 0:
             x, y = tile_under(traffic.network, body.x, body.y)

@@ -144,6 +144,7 @@ def _lasting_limits(city: City, next_id: int) -> Limits:
         "outcome": (0, max(Outcome)),
         "part": (0, max(Part)),
         "ticket": (0, 2**30),
+        "bus": (0, 2**24),
     }
 
 

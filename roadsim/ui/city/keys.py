@@ -57,6 +57,7 @@ _GROUPS: Final = {
     "Trips": (
         Shortcut("Click a car or road", "Also shows its trip, or its traffic"),
         Shortcut("Click a building", "Show its trips"),
+        Shortcut("Click a person, bus, stop", "Show where to, and why they wait"),
         _key("V", "Show what you point at, and send no car", Verb.LOOK, key.V),
     ),
     "View": (

@@ -107,6 +107,7 @@ def test_the_walks_of_people_whom_an_edit_cuts_off_end():
     [
         ("walk.id", 10**6),
         ("walk.to_x", 500),
+        ("walk.bus", -1),
         ("walk.outcome", Outcome.WAITING),
         ("person.x", 1e6),
         ("person.part", 99),
