@@ -97,7 +97,7 @@ def door_of(traffic: Traffic, tile_x: int, tile_y: int, further_m: float) -> tup
 
 @rule
 def come_out(traffic: Traffic, person: int) -> None:
-    """Where a vehicle stands at the door, behind it."""
+    """Where a vehicle stands at the door, behind it. One that drives in is let by first."""
     crowd = traffic.crowd
     walk, feet = crowd.walks[person], crowd.feet[person]
     for further_m in range(5):

@@ -14,7 +14,8 @@ from roadsim.sim.state.levels import Footing, are_apart, deck_at, footing_along,
 from roadsim.sim.state.traffic import Traffic
 
 STALE_M: Final = 1.0  # how far a person can be from where it was listed
-FURTHEST_CORNER_M: Final = 10.0  # of any vehicle, from where its center was listed
+TURNING_S: Final = 1.2  # for which a vehicle in a driveway may go any way
+FURTHEST_CORNER_M: Final = 12.0  # of any vehicle, from where its center was listed
 
 
 @hot_rule
@@ -100,7 +101,8 @@ def has_room_for_person(traffic: Traffic, x: float, y: float, room_m: float) -> 
                     box.half_length + abs(run_m),
                     box.half_width,
                 )
-                if gap_to_m(soon, x, y) < room_m:
+                turning_m = TURNING_S * min(abs(body.speed), 4.0) * body.in_driveway
+                if gap_to_m(soon, x, y) < room_m + turning_m:
                     return False
                 car = wide(traffic.places[car].next_in_cell)
     return True

@@ -10,9 +10,12 @@ from roadsim.compiled.records import NOBODY
 from roadsim.network.footways.tables import Footway, place_on, point_on
 from roadsim.sim.clock import DECISION_S
 from roadsim.sim.people.dodging import Step, dodge
+from roadsim.sim.state.crowd import Part
 from roadsim.sim.state.traffic import FAR, Traffic
 
 LEAD_M: Final = 1.5  # to the point that a person makes for
+IN_LINE: Final = 0.995  # the cosine that it makes with its footway, when it is 0.15 m off its line
+SETTLED: Final = 2
 THERE_M: Final = 0.12
 ELBOW_M: Final = 0.5  # between two who pass
 WIDEST_M: Final = 0.6  # from a footway's line
@@ -34,6 +37,10 @@ def follow_footway(traffic: Traffic, person: int, along_m: float, speed: float) 
     east, south = x - feet.x, y - feet.y
     to_unit = 1 / math.sqrt(east * east + south * south)
     take_step(traffic, person, Step(east * to_unit, south * to_unit, speed, FAR))
+    is_in_line = walker.cos * footway.cos + walker.sin * footway.sin > IN_LINE
+    end_m = walker.last_m if walker.footway == walker.last else footway.length_m
+    if is_in_line and spot.alarmed != crowd.register[0].round and 0 < along_m < end_m - LEAD_M:
+        walker.settled = SETTLED * (walker.part == Part.WALKING and not footway.is_exposed)
 
 
 @rule

@@ -63,7 +63,7 @@ def mark_people(traffic: Traffic) -> None:
         walker = crowd.walkers[person]
         if walker.part >= Part.WALKING:
             list_person(traffic, person)
-            if has_strayed(traffic, person):
+            if not walker.settled and has_strayed(traffic, person):
                 mark_stray(traffic, person)
         if walker.part in (Part.AT_CURB, Part.CROSSING):
             row, has_set_off = (
@@ -119,13 +119,24 @@ def walk(traffic: Traffic) -> None:
             raise_alarm(traffic, car)
     for person in range(len(crowd.walkers)):
         walker = crowd.walkers[person]
-        walker.holdup = Holdup.NOTHING.value
+        if walker.settled > 1 and crowd.spots[walker.cell].alarmed != crowd.register[0].round:
+            keep_going(crowd, person)
+            continue
+        walker.holdup, walker.settled = Holdup.NOTHING.value, 0
         if walker.part == Part.INDOORS:
             come_out(traffic, person)
         if walker.part in (Part.WALKING, Part.CROSSING, Part.ALIGHTING):
             walk_on(traffic, person)
         if walker.part != Part.WALKING:
             attend(traffic, person)
+
+
+@hot_rule
+def keep_going(crowd: Crowd, person: int) -> None:
+    """As most people can at every other decision, which halves what they cost."""
+    feet, walker = crowd.feet[person], crowd.walkers[person]
+    walker.walked_m += (feet.east_mps * walker.cos + feet.south_mps * walker.sin) * DECISION_S
+    walker.settled -= 1
 
 
 @hot_rule

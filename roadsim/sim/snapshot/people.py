@@ -23,6 +23,7 @@ from roadsim.sim.demand.walking import Walking
 from roadsim.sim.people import riding
 from roadsim.sim.people.planning import cast_person, footing_now, guessed_s, set_out
 from roadsim.sim.people.sight import is_on_foot, list_person
+from roadsim.sim.people.striding import SETTLED
 from roadsim.sim.snapshot.arrays import Limits, Snapshot, require, require_within, take
 from roadsim.sim.state.crowd import LONG_AGO_S, PERSON, TURNS, Crowd, Part
 from roadsim.sim.state.fleet import Fleet
@@ -168,6 +169,7 @@ def _unpack_work(snapshot: Snapshot, fleet: Fleet) -> None:
         "pace_mps": (0, 3),
         "keeps_m": (0, 1),
         "swerve": (-16, 16),
+        "settled": (0, SETTLED),
         "holdup": (0, max(Holdup)),
     }
     _fill(snapshot, crowd, False, limits)

@@ -77,6 +77,7 @@ class Walker:
     next_in_cell: Whole
     part: Byte
     holdup: Byte
+    settled: Byte  # decisions for which it is sure to be on a safe footway, and need not steer
     swerve: Sign  # round a vehicle, in sixteenths of a circle to the right
     is_dodging: Flag
 
