@@ -107,7 +107,8 @@ def mark_the_unusual(traffic: Traffic) -> None:
         if is_bus(traffic, car):
             swinging.mark_swath(traffic, car)
         if traffic.places[car].astray:
-            tiles = tiles_near(box_of(body), HAZARD_M + HAZARD_S * min(abs(body.speed), 20.0))
+            margin_m = HAZARD_M + HAZARD_S * min(abs(body.speed), 20.0)
+            tiles = tiles_near(box_of(body), margin_m + swinging.depth_m(traffic, car))
             mark_area(traffic, car, Notice.HAZARD, tiles)
         if traffic.intents[car].siren:
             clear_corridor(traffic, car)

@@ -11,7 +11,15 @@ from roadsim.network.driveways import Door, is_gateway, near_span
 from roadsim.network.network import Network, allows, is_for_cars, lanes_of, street_of
 from roadsim.network.users import User
 from roadsim.sim.demand.drivers import add_car
-from roadsim.sim.demand.starting import NOT_YET, Entry, appear, entry_mps, has_people, in_driveway
+from roadsim.sim.demand.starting import (
+    NOT_YET,
+    Entry,
+    appear,
+    entry_mps,
+    has_people,
+    in_driveway,
+    is_swept,
+)
 from roadsim.sim.maneuvers import call, depart
 from roadsim.sim.maneuvers.driveway import ask_to_move_on
 from roadsim.sim.routing.any_driveway import first_lane_in
@@ -49,7 +57,7 @@ def entry_by_driveway(traffic: Traffic, door: Door) -> Entry:
     row, other = near_span(traffic.network, door), in_driveway(traffic, door, BUS_M)
     if other != NOBODY:
         ask_to_move_on(traffic, other)
-    if other != NOBODY or has_people(traffic, door, BUS_M):
+    if other != NOBODY or has_people(traffic, door, BUS_M) or is_swept(traffic, door, BUS_M):
         return NOT_YET
     return Entry(door, wide(traffic.network.spans[row].lane), row, 0.0)
 

@@ -49,10 +49,10 @@ from roadsim.sim.people.sight import is_crowded
 from roadsim.sim.physics.boxes import Rectangle, box_of, separation_m, tiles_near
 from roadsim.sim.routing.any_driveway import first_lane_in
 from roadsim.sim.routing.search import CROSSING_S, Found, Query, find_way
-from roadsim.sim.state.car import desired_mps, is_bus, roll_between, scrambled, tail_along_m
+from roadsim.sim.state.car import desired_mps, roll_between, scrambled, tail_along_m
 from roadsim.sim.state.fleet import SPARE_ROWS, spare_rows
 from roadsim.sim.state.ledger import begin_journey, set_outcome
-from roadsim.sim.state.marks import CLOSURES, HAZARDS, list_in_cell, mark_lane
+from roadsim.sim.state.marks import CLOSURES, HAZARDS, SWATHS, list_in_cell, mark_lane, marked_by
 from roadsim.sim.state.traffic import FAR, Traffic
 from roadsim.sim.trips import Outcome, Start, Trip
 from roadsim.sim.vehicles import LONGEST_M, LONGEST_NOSE_M, REACH_M, Activity, Role
@@ -139,6 +139,8 @@ def entry_by_driveway(traffic: Traffic, door: Door) -> Entry:
         if tried.way == NOBODY:
             continue
         row, other = easiest_span(network, tried), in_driveway(traffic, tried, LONGEST_M)
+        if is_swept(traffic, tried, LONGEST_M):
+            return NOT_YET
         if other == NOBODY and not has_people(traffic, tried, LONGEST_M):
             return Entry(tried, wide(network.spans[row].lane), row, 0.0)
         if other != NOBODY and not park.is_parked(traffic, other):
@@ -166,6 +168,16 @@ def has_people(traffic: Traffic, door: Door, length_m: float) -> bool:
 
 
 @rule
+def is_swept(traffic: Traffic, door: Door, length_m: float) -> bool:
+    """Whether a new car would wait in the swath of a bus."""
+    if not traffic.conditions[0].has_buses:
+        return False
+    span = traffic.network.spans[near_span(traffic.network, door)]
+    bus = marked_by(traffic, NOBODY, SWATHS, span.lane, span.from_m, middle_m(span))
+    return bus != NOBODY and covers(traffic, bus, slot_at(traffic.network, span, length_m))
+
+
+@rule
 def in_driveway(traffic: Traffic, door: Door, length_m: float) -> int:
     """A car that is where a new one of this length would wait, or is out of line near there."""
     network = traffic.network
@@ -184,8 +196,7 @@ def in_driveway(traffic: Traffic, door: Door, length_m: float) -> int:
                     room_m = park.DRIVEWAY_M if traffic.bodies[other].speed == 0 else MOVING_M
                 elif length_m > LONGEST_M and turn_in.is_turning_in(traffic, other):
                     room_m = MOVING_M  # a bus reaches to the driveways round the corner
-                is_swept = is_bus(traffic, other) and covers(traffic, other, slot)
-                if is_swept or separation_m(slot, box_of(traffic.bodies[other])) < room_m:
+                if separation_m(slot, box_of(traffic.bodies[other])) < room_m:
                     return other
                 other = traffic.places[other].next_in_cell
     return NOBODY

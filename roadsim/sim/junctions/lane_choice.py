@@ -177,7 +177,7 @@ def get_in_lane(traffic: Traffic, car: int, gate: int) -> bool:
 def is_far_from_door(traffic: Traffic, car: int, leg: int) -> bool:
     """Whether it would come into its last street in a lane from which it cannot turn in.
 
-    For a bus, any lane is that which is not the one that it wants.
+    A bus must come in by the very lane that it wants.
     """
     network, route = traffic.network, traffic.routes[car]
     if not (route.on_trip and has_neighbor(lane_of(network, route, leg))):

@@ -35,11 +35,13 @@ from roadsim.sim.state.marks import HAZARDS, mark_lane, marked_by
 from roadsim.sim.state.patience import GIVING_UP_S, PATIENCE_S
 from roadsim.sim.state.route import (
     RoutePiece,
+    first_spot,
     lane_of,
     leaves_map_by,
     leg_length_m,
     move_to_spot,
     next_gate,
+    spot_at,
 )
 from roadsim.sim.state.traffic import FAR, Traffic
 from roadsim.sim.vehicles import SUSPECTS
@@ -255,6 +257,21 @@ def try_next_door(traffic: Traffic, car: int, blocker: int) -> None:
 def drive_on(traffic: Traffic, car: int) -> None:
     begin(traffic, car, Maneuver.CRUISE)
     pass_by(traffic, car)
+
+
+@rule
+def is_about_to(traffic: Traffic, car: int) -> bool:
+    """Whether it has taken a driveway's shape, but is still on the line of its lane."""
+    is_in_line = traffic.places[car].along_m < traffic.journeys[car].turn_m + LATEST_M
+    return is_turning_in(traffic, car) and traffic.maneuvers[car].landing_m < FAR and is_in_line
+
+
+@rule
+def call_off(traffic: Traffic, car: int) -> None:
+    network, place, route = traffic.network, traffic.places[car], traffic.routes[car]
+    move_to_spot(place, spot_at(network, route, first_spot(network, route, 0, 0.0), place.along_m))
+    route.leaves = False
+    drive_on(traffic, car)
 
 
 @rule

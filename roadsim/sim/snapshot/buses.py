@@ -84,9 +84,10 @@ def _unpack_runs(snapshot: Snapshot, fleet: Fleet) -> None:
         run = traffic.runs[car]
         row, bus = lines.get(run.line, (0, None))
         nth = NOBODY if bus is None or nth < 0 else _same_stop(bus, nth, (x, y))
+        run.is_open &= bus is not None and nth != NOBODY and bus.stops[nth] == (x, y)
         run.stop = NOBODY if nth == NOBODY else traffic.lines[row].first_stop + nth
         if lane != (NOBODY if nth == NOBODY else traffic.stops[run.stop].lane):
-            traffic.routes[car].guided, run.give_up_m = False, 0.0
+            traffic.routes[car].guided, run.is_open, run.give_up_m = False, False, 0.0
 
 
 def _same_stop(bus: BusLine, nth: int, tile: Tile) -> int:

@@ -18,6 +18,7 @@ from roadsim.sim.state.traffic import FAR, Occupancy, Traffic
 
 # Sets of notices, as bits.
 HAZARDS: Final = 1 << Notice.HAZARD
+SWATHS: Final = 1 << Notice.SWATH
 CLOSURES: Final = 1 << Notice.KEEP_OUT | 1 << Notice.STAND_STILL
 RESERVATIONS: Final = CLOSURES | 1 << Notice.PULL_OVER | 1 << Notice.PULL_ASIDE
 CLAIMS: Final = 3  # kinds of them, on each connector

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from typing import Final
 
+from roadsim.city.grid import HALF_TILE_M
 from roadsim.compiled.jit import rule, wide
 from roadsim.compiled.phases import phase
 from roadsim.compiled.records import NOBODY
@@ -16,10 +17,12 @@ from roadsim.sim.driving.rules import ASKING_M
 from roadsim.sim.driving.swaths import Swath, first_met, stand_back, swath_for
 from roadsim.sim.junctions.reservations import give_back
 from roadsim.sim.junctions.room import LAST_GATE, next_refuge
+from roadsim.sim.maneuvers import turn_in
 from roadsim.sim.physics.boxes import box_of
 from roadsim.sim.state.car import ease, is_bus, progress_m, traits_of, wait_for
 from roadsim.sim.state.kinds import Notice, Reason
 from roadsim.sim.state.marks import mark_area
+from roadsim.sim.state.patience import STANDING_S
 from roadsim.sim.state.route import connector_of, lane_of
 from roadsim.sim.state.traffic import FAR, Traffic
 from roadsim.sim.transit.footprints import lay_footprints, tiles_of, turn_end_m
@@ -27,7 +30,7 @@ from roadsim.sim.transit.hindrances import held_m, hindrance, limit_m, parked_ah
 from roadsim.sim.vehicles import LONGEST_NOSE_M, SWING
 
 GRAZING_M: Final = 0.05  # from a body, at which it stops even in the swath that it holds
-STANDING_BACK_M: Final = 1.5
+STANDING_BACK_M: Final = 1.5  # from the line of a tight junction
 
 
 @rule
@@ -54,7 +57,14 @@ def mark_swath(traffic: Traffic, bus: int) -> None:
         stop = lay_footprints(traffic, bus, to_m, run.wanted_m - place.odometer_m, held)
     run.held_footprints, run.footprints, tally.footprints = held - first, stop - first, stop
     if stop > first:
-        mark_area(traffic, bus, Notice.SWATH, tiles_of(traffic, bus, first, stop, 1.0))
+        tiles = tiles_of(traffic, bus, first, stop, 1 + depth_m(traffic, bus))
+        mark_area(traffic, bus, Notice.SWATH, tiles)
+
+
+@rule
+def depth_m(traffic: Traffic, car: int) -> float:
+    """Further round it that it marks: a bus in a driveway reaches to those round the corner."""
+    return HALF_TILE_M * (is_bus(traffic, car) and traits_of(traffic, car).on_driveway)
 
 
 @rule
@@ -96,13 +106,8 @@ def mind_intruder(traffic: Traffic, car: int, swath: Swath) -> None:
     row = first_met(traffic, swath, box_of(its), traffic.places[car].along_m, GRAZING_M)
     if row > swath.first:  # one that is too close already, it may always leave behind
         gap_m = traffic.footprints[row - 1].along_m - traffic.places[swath.bus].along_m
-        mind(
-            traffic,
-            swath.bus,
-            car,
-            gap_m,
-            its.forward_mps * (its.cos * body.cos + its.sin * body.sin),
-        )
+        its_mps = its.forward_mps * (its.cos * body.cos + its.sin * body.sin)
+        mind(traffic, swath.bus, car, gap_m, its_mps)
 
 
 @phase
@@ -141,14 +146,23 @@ def extend(traffic: Traffic, bus: int) -> None:
         other = hindrance(traffic, bus, from_m, to_m, False)
     if other == NOBODY:
         run.held_m = place.odometer_m + to_m
-        return
-    run.wanted_m = place.odometer_m + to_m
+    else:
+        run.wanted_m = place.odometer_m + to_m
+        wait_for_swath(traffic, bus, other, from_m - place.along_m, braking_m / FIRM_BRAKING)
+
+
+@rule
+def wait_for_swath(traffic: Traffic, bus: int, other: int, left_m: float, braking_m: float) -> None:
+    """`left_m` is what it still holds."""
     stands = traffic.bodies[other].speed == 0 and traffic.pedals[other].pedal_mps2 <= 0
     if stands:  # and may need the junction to get out of the way
         held = traffic.routes[bus].reserved
-        give_back(traffic, bus, max(from_m - place.along_m, braking_m / FIRM_BRAKING))
+        give_back(traffic, bus, max(left_m, braking_m))
         if traffic.routes[bus].reserved < held:
             traffic.waits[bus].refusal = Reason.WAY_BLOCKED
-    if from_m < place.along_m + ASKING_M + STANDING_BACK_M:
+    if stands and turn_in.is_about_to(traffic, bus) and traffic.waits[bus].stopped_s > STANDING_S:
+        turn_in.call_off(traffic, bus)  # any other driveway will do
+        traffic.runs[bus].wanted_m = 0.0
+    elif left_m < ASKING_M + STANDING_BACK_M:
         is_fixture = stands and traits_of(traffic, other).fixture
         wait_for(traffic, bus, Reason.OBSTACLE if is_fixture else Reason.CROSS_TRAFFIC, other)

@@ -88,3 +88,11 @@ def test_a_new_line_begins_at_its_next_departure():
     service.edit(town(BLOCKS, "bus 1: 4,1 11,1 every 30 s"))
     service.run(25)
     assert service.seen_s == {1: pytest.approx(30, abs=0.3)}
+
+
+def test_buses_drive_alike_on_any_number_of_threads():
+    lines = "bus 1: 4,1 14,3 4,5 every 20 s", "bus 2: 11,5 8,3 1,3 every 25 s"
+    one, several = (Service(BLOCKS, *lines, cars=14).world for _ in range(2))
+    several.pool.threads, several.pool.rows_per_thread = 2, 3
+    one.step(1500), several.step(1500)
+    assert one.state_hash() == several.state_hash()
