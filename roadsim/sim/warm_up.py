@@ -9,7 +9,7 @@ import numpy as np
 from roadsim.city.city import City
 from roadsim.city.grid import ACROSS, CROSSROADS, HOUSES, OFFICES, UPRIGHT, Form
 from roadsim.city.joining import join_roads
-from roadsim.city.settings import Flow, Settings
+from roadsim.city.settings import BusLine, CrossingKind, CrossingSetting, Flow, Settings
 from roadsim.compiled.cache import note_warm
 from roadsim.compiled.jit import is_off
 from roadsim.compiled.threads import warm_up_threads
@@ -55,6 +55,7 @@ def warm_up() -> None:
     _play(world)
     _look_on(world)
     _edit(world)
+    _run_buses()
     world._fleet.remove(np.array([0]))
     warm_up_threads()
     if not is_off():
@@ -68,6 +69,7 @@ def compile_late_phases() -> None:
         serial(traffic)
     warm_up_threads()
     _edit(_world_under_way())
+    _run_buses()
 
 
 def _world_under_way() -> Simulation:
@@ -90,6 +92,16 @@ def _play(world: Simulation) -> None:
     world._police.towing._pull_up(0, 1, (1, 0))
 
 
+def _run_buses() -> None:
+    crossings = (CrossingSetting((2, 2), CrossingKind.LIGHTS),)
+    settings = Settings(buses=(BusLine("1", ((2, 0), (6, 2)), 60),), crossings=crossings)
+    world = Simulation(City(_TINY.tiles, settings), cars=0, police=0)
+    world.apply(AddTrip((1, 1), (5, 1)))
+    world.step(2 * STEPS_PER_DECISION)
+    for car in world.cars["id"].tolist():
+        world.progress(car)
+
+
 def _edit(world: Simulation) -> None:
     world.copy().moved_to(world.city, (1, 0))
     build_network(City(_SLANT, forms=np.isin(_SLANT, (6, 9)) * np.uint8(Form.DIAGONAL)))
@@ -103,4 +115,3 @@ def _look_on(world: Simulation) -> None:
     world.approaches()
     world.time_lost()
     measure_access(world._traffic.network, np.zeros(0, np.int64), np.zeros(0))
-    world.progress(int(world.cars["id"].max()))

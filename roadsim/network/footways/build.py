@@ -67,6 +67,8 @@ def build_footways(city: City, network: Network) -> Footways:
     is_fast = limit_mps > MOTORWAY_MPS
     ways.crosswalks, ways.at_arm, (start, end, delay_s) = lay_crosswalks(city, network, curbs)
     delay_s = delay_s * np.where(is_fast[curbs.of_point[start]], SHUNNED, 1)
+    medians = over_medians(city, curbs)
+    delay_s /= 1 + np.isin([start, end], medians[:2]).any(axis=0)  # for half of an avenue
     crossings = Links.of(start, end, 1.0, delay_s, np.arange(len(start)), False)
     sidewalks = along_sidewalks(city, curbs, is_fast, np.append(start, end))
     on_squares, square_cells, squares = over_squares(city, curbs)
@@ -75,7 +77,7 @@ def build_footways(city: City, network: Network) -> Footways:
     links = Links._make(
         map(
             np.concatenate,
-            zip(sidewalks, crossings, squares, over_medians(city, curbs), strict=True),
+            zip(sidewalks, crossings, squares, medians, strict=True),
         )
     )
     _tabulate(ways, points, bordered(city, cells), links, len(sidewalks.start), network)

@@ -5,15 +5,17 @@ from __future__ import annotations
 import math
 from typing import Final, NamedTuple
 
-from roadsim.compiled.jit import rule, wide
+from roadsim.compiled.jit import hot_rule, rule, wide
 from roadsim.compiled.records import NOBODY
-from roadsim.network.footways.tables import WALKING_MPS, foot_m, nearest_footway
+from roadsim.network.footways.tables import WALKING_MPS, foot_m, nearest_footway, point_on
 from roadsim.sim.routing.heap import pop, push, top
 from roadsim.sim.state.car import scrambled
 from roadsim.sim.state.crowd import TURNS, Crowd
 from roadsim.sim.state.traffic import FAR, Traffic
 
-HASTE: Final = 1.15  # by which a person overrates getting nearer, which halves the search
+# A person looks for a short way with care, and for a long one ever more roughly.
+HASTE_PER_VISIT: Final = 0.001  # the share by which it overrates getting nearer
+MOST_HASTE: Final = 0.6
 WHIM_S: Final = 4.0  # that a person may hold against each crosswalk, so that not all go one way
 CURB_S: Final = 6.0  # that a crosswalk takes on average, beyond its length
 
@@ -23,6 +25,15 @@ class Doorstep(NamedTuple):
 
     footway: int  # or NOBODY
     along_m: float
+
+
+class Hope(NamedTuple):
+    """What a search is heading for."""
+
+    x: float
+    y: float
+    haste: float
+    whole_s: float  # as the crow flies, from its start
 
 
 class Way(NamedTuple):
@@ -66,42 +77,42 @@ def find_way(traffic: Traffic, start: Doorstep, goal: Doorstep, taste: int) -> W
         return Way(1, abs(ahead.along_m - start.along_m), 0)
 
     crowd.register[0].searches += 1
-    size = reach(traffic, 0, start.footway, (first.length_m - start.along_m) / WALKING_MPS, goal)
+    (x, y), (from_x, from_y) = (
+        point_on(last, goal.along_m, 0.0),
+        point_on(first, start.along_m, 0.0),
+    )
+    hope = Hope(x, y, 0.0, math.hypot(x - from_x, y - from_y) / WALKING_MPS)
+    size = reach(traffic, 0, start.footway, (first.length_m - start.along_m) / WALKING_MPS, hope)
     if first.crosswalk == NOBODY:
-        size = reach(traffic, size, first.back, start.along_m / WALKING_MPS, goal)
-    best_s, ending = FAR, goal
-    while size > 0 and top(traffic)[0] < best_s:
+        size = reach(traffic, size, first.back, start.along_m / WALKING_MPS, hope)
+    while size > 0:
         node, size = top(traffic)[1], pop(traffic, size)
+        if node in (wide(last.start), wide(last.end)):
+            return retrace(crowd, start, goal if node == last.start else facing_back(crowd, goal))
         visit = crowd.visits[node]
         if visit.is_done:
             continue
         visit.is_done = True
-        if node in (wide(last.start), wide(last.end)):
-            place = goal if node == last.start else facing_back(crowd, goal)
-            if visit.cost_s + place.along_m / WALKING_MPS < best_s:
-                best_s, ending = visit.cost_s + place.along_m / WALKING_MPS, place
+        hope = Hope(x, y, min(hope.haste + HASTE_PER_VISIT, MOST_HASTE), hope.whole_s)
         for row in range(nodes[node].first_footway, nodes[node + 1].first_footway):
             cost_s = visit.cost_s + wide(footways[row].cost_s)
             if footways[row].crosswalk != NOBODY:
                 cost_s += WHIM_S * (scrambled(taste + footways[row].crosswalk) >> 40) / 256
-            size = reach(traffic, size, row, cost_s, goal)
-    return retrace(crowd, start, ending)
+            size = reach(traffic, size, row, cost_s, hope)
+    return NO_WAY
 
 
-@rule
-def reach(traffic: Traffic, size: int, by: int, cost_s: float, goal: Doorstep) -> int:
+@hot_rule
+def reach(traffic: Traffic, size: int, by: int, cost_s: float, hope: Hope) -> int:
     """The end of a footway, if that is the best way there so far. Returns the heap's size."""
     crowd, search = traffic.crowd, traffic.crowd.register[0].searches
     end = wide(crowd.ways.footways[by].end)
-    visit = crowd.visits[end]
+    visit, node = crowd.visits[end], crowd.ways.nodes[end]
     if visit.search == search and (visit.is_done or visit.cost_s <= cost_s):
         return size
     visit.search, visit.cost_s, visit.by, visit.is_done = search, cost_s, by, False
-    node, last = crowd.ways.nodes[end], crowd.ways.footways[goal.footway]
-    east = last.x + goal.along_m * last.cos - node.x
-    south = last.y + goal.along_m * last.sin - node.y
-    left_s = math.sqrt(east * east + south * south) * (HASTE / WALKING_MPS)
-    return push(traffic, size, cost_s + left_s, end)
+    left_s = math.sqrt((hope.x - node.x) ** 2 + (hope.y - node.y) ** 2) * (1 / WALKING_MPS)
+    return push(traffic, size, cost_s + left_s - hope.haste * max(hope.whole_s - left_s, 0.0), end)
 
 
 @rule
