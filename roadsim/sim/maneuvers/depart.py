@@ -177,7 +177,10 @@ def hindrance(traffic: Traffic, car: int) -> int:
     if owner != NOBODY:
         return owner
     is_short = gap.ahead_m < to_go_m(traffic, car) + traffic.drivers[car].min_gap_m
-    return gap.leader if is_short or gap.follower == NOBODY else gap.follower
+    other = gap.leader if is_short or gap.follower == NOBODY else gap.follower
+    comer = wide(traffic.occupancy[traffic.routes[car].lanes[0]].comer)
+    # A bus that is bound for the lane may need the very place where this car waits.
+    return comer if other == NOBODY and comer != NOBODY and is_bus(traffic, comer) else other
 
 
 @rule

@@ -41,6 +41,7 @@ TURNING_BACK_S: Final = 30.0  # far more than it takes, since no passenger expec
 # It skips a stop for which it has driven so far. No circle of waits shows a bus that goes round.
 LAPS: Final = 2.0  # times the way
 LAPS_M: Final = 600.0  # and then this
+STUCK: Final = 3  # concessions
 
 
 class Goal(NamedTuple):
@@ -147,7 +148,7 @@ def guide_bus(traffic: Traffic, bus: int) -> None:
     run, place = traffic.runs[bus], traffic.places[bus]
     while run.stop != NOBODY:
         stop = traffic.stops[run.stop]
-        if stop.is_served and not 0 < run.give_up_m < progress_m(place):
+        if stop.is_served and not gives_up(traffic, bus):
             goal = Goal(wide(stop.lane), stop.along_m, wide(stop.tile_x), wide(stop.tile_y))
             way_s = head_for(traffic, bus, goal, place.along_m - call.OVERSHOT_M)
             if way_s < FAR:
@@ -156,6 +157,16 @@ def guide_bus(traffic: Traffic, bus: int) -> None:
                 return
         call.go_on(traffic, bus)
     leave_streets(traffic, bus)
+
+
+@rule
+def gives_up(traffic: Traffic, bus: int) -> bool:
+    """On its stop: after driving round for it in vain, or when it is stuck in that very street."""
+    network, run = traffic.network, traffic.runs[bus]
+    street = network.lanes[traffic.stops[run.stop].lane].street
+    is_stuck = traffic.waits[bus].concessions > STUCK and not run.is_open
+    is_there = lane_of(network, traffic.routes[bus], 0).street == street
+    return (is_stuck and is_there) or 0 < run.give_up_m < progress_m(traffic.places[bus])
 
 
 @rule
