@@ -56,6 +56,7 @@ def warm_up() -> None:
     _look_on(world)
     _edit(world)
     _run_buses()
+    _follow_a_trip()
     world._fleet.remove(np.array([0]))
     warm_up_threads()
     if not is_off():
@@ -96,15 +97,20 @@ def _run_buses() -> None:
     crossings = (CrossingSetting((2, 2), CrossingKind.LIGHTS),)
     settings = Settings(buses=(BusLine("1", ((2, 0), (6, 2)), 60),), crossings=crossings)
     world = Simulation(City(_TINY.tiles, settings), cars=0, police=0)
-    world.apply(AddTrip((1, 1), (5, 1)))
     world.step(2 * STEPS_PER_DECISION)
-    for car in world.cars["id"].tolist():
-        world.progress(car)
+    world.frame.car(1)
 
 
 def _edit(world: Simulation) -> None:
     world.copy().moved_to(world.city, (1, 0))
     build_network(City(_SLANT, forms=np.isin(_SLANT, (6, 9)) * np.uint8(Form.DIAGONAL)))
+
+
+def _follow_a_trip() -> None:
+    world = Simulation(City(_TINY.tiles), cars=0, police=0)
+    world.apply(AddTrip((1, 1), (5, 1)))
+    world.step(2 * STEPS_PER_DECISION)
+    world.progress(1)
 
 
 def _look_on(world: Simulation) -> None:

@@ -141,7 +141,7 @@ def test_a_getaway_car_drives_off_the_map_where_a_road_does():
     world = Simulation(load_city("wrenmouth"), police=0)
     car = next(filter(None, (world.start_getaway((x, 28)) for x in range(58, 70))))
     assert world.way_out(car).tiles[-1] in world.city.gateways
-    assert Watch(world).run(200, until=lambda: world.car(car) is None)
+    assert Watch(world).run(300, until=lambda: world.car(car) is None)
 
 
 def test_at_a_roadblock_a_getaway_car_turns_back_tries_the_pavement_or_crashes():

@@ -5,6 +5,7 @@ import pytest
 
 from roadsim.base.errors import RoadsimError
 from roadsim.sim.world import Simulation
+from tests.sim.people.passers_by import typed
 from tests.sim.towns import drawn
 from tests.sim.transit.routes import BLOCKS, Service, town
 
@@ -96,3 +97,16 @@ def test_buses_drive_alike_on_any_number_of_threads():
     several.pool.threads, several.pool.rows_per_thread = 2, 3
     one.step(1500), several.step(1500)
     assert one.state_hash() == several.state_hash()
+
+
+@pytest.mark.parametrize("drive", ["right", "left"])
+@pytest.mark.parametrize("seconds", [14, 26, 38])
+@pytest.mark.parametrize(
+    "cut", [{(7, 1): ">", (8, 1): ">"}, {(9, 1): "<", (8, 2): "v"}, {(12, 1): "<"}]
+)
+def test_no_bus_is_left_on_the_streets_by_an_edit_that_traps_it(drive, seconds, cut):
+    lines = f"drive: {drive}", "bus 1: 4,1 6,1 11,1 14,3 every 20 s to 21 s"
+    service = Service(BLOCKS, *lines)
+    service.run(seconds)
+    service.edit(town(typed(BLOCKS, cut | {(13, 1): "."}), *lines))
+    assert service.finish(300)
