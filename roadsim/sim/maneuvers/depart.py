@@ -172,15 +172,13 @@ def plan(traffic: Traffic, car: int) -> bool:
 
 @rule
 def hindrance(traffic: Traffic, car: int) -> int:
-    """The car that it waits for, of those in its lane."""
+    """The car that it waits for, of those in its lane or else bound for it."""
     gap, owner = gap_outside(traffic, car), reserved_by(traffic, car)
     if owner != NOBODY:
         return owner
     is_short = gap.ahead_m < to_go_m(traffic, car) + traffic.drivers[car].min_gap_m
     other = gap.leader if is_short or gap.follower == NOBODY else gap.follower
-    comer = wide(traffic.occupancy[traffic.routes[car].lanes[0]].comer)
-    # A bus that is bound for the lane may need the very place where this car waits.
-    return comer if other == NOBODY and comer != NOBODY and is_bus(traffic, comer) else other
+    return wide(traffic.occupancy[traffic.routes[car].lanes[0]].comer) if other == NOBODY else other
 
 
 @rule
