@@ -44,12 +44,8 @@ def lay_crosswalks(
 
     rows, (one, other) = new_rows(Crosswalk, len(own)), curbs.points[[start, end]]
     middle, facing = (one + other) / 2, (other - one) / abs(other - one)
-    rows["x"], rows["y"], rows["cos"], rows["sin"] = (
-        middle.real,
-        middle.imag,
-        facing.real,
-        facing.imag,
-    )
+    rows["x"], rows["y"] = middle.real, middle.imag
+    rows["cos"], rows["sin"] = facing.real, facing.imag
     rows["tile_y"], rows["tile_x"] = np.divmod(cells[own], city.width)
     rows["arm"], rows["junction"] = curbs.arm[own], NOBODY
     kinds = np.full(city.tiles.shape, CrosswalkKind.GAP, np.uint8)

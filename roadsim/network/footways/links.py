@@ -97,10 +97,8 @@ def over_medians(city: City, curbs: Curbs) -> Links:
     rows = np.flatnonzero(
         np.isin(city.arms.flat[curbs.cell], (ACROSS, UPRIGHT)) & (curbs.arm % 3 == 0)
     )
-    beside, start = (
-        curbs.cell[rows] + steps_on(city.width)[(curbs.arm[rows] + 1) % 4],
-        curbs.middle[rows],
-    )
+    beside = curbs.cell[rows] + steps_on(city.width)[(curbs.arm[rows] + 1) % 4]
+    start = curbs.middle[rows]
     end, away_m = _nearest_middles(city, curbs, beside, curbs.points[start])
     joins = (away_m < MEDIAN_M) & (curbs.cell[curbs.of_point[end]] == beside)
     return Links.of(start[joins], end[joins], 1.0, 0.0, NOBODY, False)

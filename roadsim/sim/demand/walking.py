@@ -75,7 +75,8 @@ class Walking:
         if not len(crowd.spots):
             lay_footways(crowd, self._fleet.city, traffic.network)
             traffic.heap = np.empty(max(len(traffic.heap), len(crowd.ways.footways) + 4), np.int64)
-            crowd.buses = new_rows(Bus, SPARE_ROWS)
+        if len(crowd.buses) < len(self._fleet) + SPARE_ROWS:
+            crowd.buses = new_rows(Bus, len(self._fleet) + 2 * SPARE_ROWS)
         rows = len(crowd.walks) + count
         self._put_ended_away()
         if rows > crowd.room("people"):

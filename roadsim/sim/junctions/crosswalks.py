@@ -141,10 +141,8 @@ def sees_people_ahead(traffic: Traffic, car: int) -> bool:
     """On any crosswalk up to the car's refuge, or about to be."""
     network, route, gate = traffic.network, traffic.routes[car], traffic.waits[car].gate
     for leg in range(gate, next_refuge(network, route, gate)):
-        junction, connector = (
-            lane_of(network, route, leg).junction,
-            connector_of(network, route, leg),
-        )
+        junction = lane_of(network, route, leg).junction
+        connector = connector_of(network, route, leg)
         if is_kept_for_people(traffic, car, junction, connector):
             return True
     return False

@@ -65,17 +65,19 @@ def dice_of(crowd: Crowd, person: int) -> int:
 
 
 @rule
+def trait(crowd: Crowd, person: int, first_bit: int, bounds: tuple[float, float]) -> float:
+    """Each has eight bits of the dice to itself."""
+    return bounds[0] + (bounds[1] - bounds[0]) * (dice_of(crowd, person) >> first_bit & 255) / 255
+
+
+@rule
 def cast_person(traffic: Traffic, person: int) -> None:
     """Fill in what follows from the walk."""
     crowd = traffic.crowd
-    walk, walker, plan, dice = (
-        crowd.walks[person],
-        crowd.walkers[person],
-        crowd.plans[person],
-        dice_of(crowd, person),
-    )
-    walker.pace_mps = PACES_MPS[dice >> 42]
-    walker.keeps_m = KEEPS_M[0] + (KEEPS_M[1] - KEEPS_M[0]) * (dice >> 34 & 255) / 255
+    walk, walker = crowd.walks[person], crowd.walkers[person]
+    plan = crowd.plans[person]
+    walker.pace_mps = PACES_MPS[dice_of(crowd, person) >> 42]
+    walker.keeps_m = trait(crowd, person, 34, KEEPS_M)
     plan.door_x, plan.door_y = door_of(traffic, walk.to_x, walk.to_y, 0.0)
     plan.stop = plan.last_stop = NOBODY
 
@@ -114,11 +116,8 @@ def come_out(traffic: Traffic, person: int) -> None:
 @rule
 def footing_now(traffic: Traffic, person: int) -> Doorstep:
     """The footway that a person is on, by where it is and faces."""
-    ways, feet, walker = (
-        traffic.crowd.ways,
-        traffic.crowd.feet[person],
-        traffic.crowd.walkers[person],
-    )
+    ways, feet = traffic.crowd.ways, traffic.crowd.feet[person]
+    walker = traffic.crowd.walkers[person]
     crosses = walker.part == Part.CROSSING
     row = nearest_footway(traffic.network, ways, feet.x, feet.y, walker.cos, walker.sin, crosses)
     return Doorstep(row, 0.0 if row == NOBODY else foot_m(ways.footways[row], feet.x, feet.y))

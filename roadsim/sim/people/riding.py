@@ -10,11 +10,11 @@ from roadsim.compiled.records import NOBODY
 from roadsim.network.network import tile_of
 from roadsim.sim.clock import DECISION_S
 from roadsim.sim.people.planning import (
-    dice_of,
     door_of,
     footing_now,
     guessed_s,
     set_out,
+    trait,
 )
 from roadsim.sim.people.sight import has_room_for_person, list_person
 from roadsim.sim.people.striding import go_to
@@ -64,8 +64,11 @@ def survey_buses(traffic: Traffic) -> None:
 @rule
 def bus_of(traffic: Traffic, person: int) -> int:
     """Its row among the surveyed buses, or NOBODY if it has gone."""
-    for row in range(traffic.crowd.register[0].buses):
-        if traffic.crowd.buses[row].id == traffic.crowd.plans[person].bus_id:
+    crowd, plan, count = traffic.crowd, traffic.crowd.plans[person], traffic.crowd.register[0].buses
+    for later in range(count):
+        row = (plan.bus_guess + later) % count
+        if crowd.buses[row].id == plan.bus_id:
+            plan.bus_guess = row
             return row
     return NOBODY
 
@@ -96,11 +99,8 @@ def join_queue(traffic: Traffic, person: int) -> None:
     crowd = traffic.crowd
     plan, platform = crowd.plans[person], crowd.platforms[crowd.plans[person].stop]
     platform.last_ticket += 1
-    plan.ticket, plan.since_s, plan.is_left_behind = (
-        platform.last_ticket,
-        traffic.tally[0].time_s,
-        False,
-    )
+    plan.ticket, plan.since_s = platform.last_ticket, traffic.tally[0].time_s
+    plan.is_left_behind = False
     platform.first_ticket = platform.first_ticket if platform.first_ticket else plan.ticket
     crowd.walkers[person].part = Part.QUEUING.value
 
@@ -124,10 +124,8 @@ def queue(traffic: Traffic, person: int) -> None:
     back_m = APART_M * (IN_A_ROW - 1 - nth if row & 1 else nth)
     side = traffic.network.extent[0].side
     out_m = side * (0.35 + 0.5 * row)
-    x, y = (
-        stop.x - back_m * stop.cos - out_m * stop.sin,
-        stop.y - back_m * stop.sin + out_m * stop.cos,
-    )
+    x = stop.x - back_m * stop.cos - out_m * stop.sin
+    y = stop.y - back_m * stop.sin + out_m * stop.cos
     if go_to(traffic, person, x, y) and not walker.is_dodging:
         walker.cos, walker.sin = side * stop.sin, -side * stop.cos
     return None
@@ -144,9 +142,7 @@ def begin_to_board(traffic: Traffic, person: int, car: int) -> None:
     crowd, run = traffic.crowd, traffic.runs[car]
     feet, walker, plan = crowd.feet[person], crowd.walkers[person], crowd.plans[person]
     x, y = door_point(traffic, car, FRONT_DOOR, traffic.network.extent[0].side)
-    own_s = (
-        BOARDING_S[0] + (BOARDING_S[1] - BOARDING_S[0]) * (dice_of(crowd, person) >> 26 & 255) / 255
-    )
+    own_s = trait(crowd, person, 26, BOARDING_S)
     plan.door_s = max(own_s, math.hypot(x - feet.x, y - feet.y) / walker.pace_mps)
     plan.bus_id, walker.part = traffic.looks[car].id, Part.BOARDING.value
     run.dwell_s += plan.door_s
@@ -184,11 +180,8 @@ def ride(traffic: Traffic, person: int) -> None:
                 return
         return
     bus = crowd.buses[row]
-    body, run, is_wrecked = (
-        traffic.bodies[bus.car],
-        traffic.runs[bus.car],
-        is_wreck(traffic, bus.car),
-    )
+    body, run = traffic.bodies[bus.car], traffic.runs[bus.car]
+    is_wrecked = is_wreck(traffic, bus.car)
     feet.x, feet.y = body.x, body.y
     plan.ridden_m += abs(body.speed) * DECISION_S
     is_there = run.is_open and run.stop >= plan.last_stop

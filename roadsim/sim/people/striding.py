@@ -60,10 +60,8 @@ def pass_others(
             break
         its = crowd.feet[other]
         ahead_m, its_m = place_on(footway, its.x, its.y)
-        ahead_m, its_mps = (
-            ahead_m - along_m,
-            its.east_mps * footway.cos + its.south_mps * footway.sin,
-        )
+        ahead_m -= along_m
+        its_mps = its.east_mps * footway.cos + its.south_mps * footway.sin
         if other != person and ahead_m > -HEELS_M and abs(its_m) < WIDEST_M + ELBOW_M:
             if its_mps < -WALKING_ON_MPS:
                 leftmost_m = ELBOW_M / 2

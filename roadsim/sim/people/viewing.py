@@ -76,15 +76,10 @@ def _gather(traffic: Traffic, people: Rows[Person]) -> int:
         person.x, person.y, person.id = feet.x, feet.y, walk.person
         person.east_mps, person.south_mps = feet.east_mps, feet.south_mps
         person.speed = math.sqrt(feet.east_mps**2 + feet.south_mps**2)
-        person.heading, person.presence = (
-            math.atan2(walker.sin, walker.cos),
-            _presence(traffic, row),
-        )
-        person.walked_m, person.stood_s, person.holdup = (
-            walker.walked_m,
-            walker.stood_s,
-            walker.holdup,
-        )
+        person.heading = math.atan2(walker.sin, walker.cos)
+        person.presence = _presence(traffic, row)
+        person.walked_m, person.stood_s = walker.walked_m, walker.stood_s
+        person.holdup = walker.holdup
         person.from_x, person.from_y = walk.from_x, walk.from_y
         person.to_x, person.to_y, person.stop = walk.to_x, walk.to_y, crowd.plans[row].stop
         person.looks, person.doing = dice_of(crowd, row) % LOOKS, _DOING_IN[walker.part]
@@ -99,11 +94,8 @@ def _gather(traffic: Traffic, people: Rows[Person]) -> int:
 
 @rule
 def _presence(traffic: Traffic, row: int) -> float:
-    feet, walker, plan = (
-        traffic.crowd.feet[row],
-        traffic.crowd.walkers[row],
-        traffic.crowd.plans[row],
-    )
+    feet, walker = traffic.crowd.feet[row], traffic.crowd.walkers[row]
+    plan = traffic.crowd.plans[row]
     if walker.part == Part.BOARDING:
         return min(plan.door_s / FADING_S, 1.0)
     left_m = math.hypot(plan.door_x - feet.x, plan.door_y - feet.y)
@@ -115,12 +107,8 @@ def _gather_lights(traffic: Traffic, rows: NDArray[np.intp], lights: Rows[WalkLi
     for index in range(len(rows)):
         row, light = int(rows[index]), lights[index]
         crosswalk = traffic.crowd.ways.crosswalks[row]
-        light.x, light.y, light.cos, light.sin = (
-            crosswalk.x,
-            crosswalk.y,
-            crosswalk.cos,
-            crosswalk.sin,
-        )
+        light.x, light.y = crosswalk.x, crosswalk.y
+        light.cos, light.sin = crosswalk.cos, crosswalk.sin
         light.is_at_junction = crosswalk.junction != NOBODY
         light.walk = Light.AMBER.value if is_crossed(traffic, row) else Light.RED.value
         if shows_walk(traffic, row):

@@ -66,10 +66,8 @@ def mark_people(traffic: Traffic) -> None:
             if not walker.settled and has_strayed(traffic, person):
                 mark_stray(traffic, person)
         if walker.part in (Part.AT_CURB, Part.CROSSING):
-            row, has_set_off = (
-                crowd.ways.footways[walker.footway].crosswalk,
-                walker.part == Part.CROSSING,
-            )
+            row = crowd.ways.footways[walker.footway].crosswalk
+            has_set_off = walker.part == Part.CROSSING
             waited_s = 0.0 if has_set_off else traffic.tally[0].time_s - crowd.plans[person].since_s
             mark_crosswalk(traffic, row, has_set_off, waited_s)
         elif walker.part == Part.RIDING or walker.part >= Part.QUEUING:
@@ -103,10 +101,8 @@ def mark_stray(traffic: Traffic, person: int) -> None:
                 watch, to_m = crowd.watches[span.lane], span.from_m + span.length_m
                 if watch.strayed != now:
                     watch.strayed, watch.from_m, watch.to_m = now, span.from_m, to_m
-                watch.from_m, watch.to_m = (
-                    min(wide(watch.from_m), span.from_m),
-                    max(wide(watch.to_m), to_m),
-                )
+                watch.from_m = min(wide(watch.from_m), span.from_m)
+                watch.to_m = max(wide(watch.to_m), to_m)
 
 
 @phase

@@ -77,10 +77,8 @@ def find_way(traffic: Traffic, start: Doorstep, goal: Doorstep, taste: int) -> W
         return Way(1, abs(ahead.along_m - start.along_m), 0)
 
     crowd.register[0].searches += 1
-    (x, y), (from_x, from_y) = (
-        point_on(last, goal.along_m, 0.0),
-        point_on(first, start.along_m, 0.0),
-    )
+    x, y = point_on(last, goal.along_m, 0.0)
+    from_x, from_y = point_on(first, start.along_m, 0.0)
     hope = Hope(x, y, 0.0, math.hypot(x - from_x, y - from_y) / WALKING_MPS)
     size = reach(traffic, 0, start.footway, (first.length_m - start.along_m) / WALKING_MPS, hope)
     if first.crosswalk == NOBODY:
@@ -148,9 +146,7 @@ def take_way(crowd: Crowd, person: int, way: Way, goal: Doorstep) -> None:
 
 @rule
 def note_next_turn(crowd: Crowd, person: int) -> None:
-    plan, has_turn = (
-        crowd.plans[person],
-        crowd.plans[person].next_turn < crowd.plans[person].turn_count,
-    )
+    plan = crowd.plans[person]
+    has_turn = plan.next_turn < plan.turn_count
     crowd.walkers[person].turn = plan.turns[plan.next_turn] if has_turn else NOBODY
     plan.next_turn += has_turn

@@ -93,11 +93,8 @@ def look_along_lanes(traffic: Traffic, car: int, horizon_m: float) -> bool:
     network, crowd, route = traffic.network, traffic.crowd, traffic.routes[car]
     now, speed = crowd.register[0].round, max(traffic.bodies[car].forward_mps, 0.0)
     near_m = nose_along_m(traffic, car) + stopping_m(traffic.drivers[car], speed) + 3 * LINE_M
-    sight_m, leg_m, watches_out = (
-        max(near_m, nose_along_m(traffic, car) + GAP_S * speed),
-        0.0,
-        False,
-    )
+    sight_m, leg_m = max(near_m, nose_along_m(traffic, car) + GAP_S * speed), 0.0
+    watches_out = False
     tail_m = tail_along_m(traffic, car)
     for leg in range(LEGS):
         lane = int(route.lanes[leg])

@@ -35,7 +35,7 @@ _LASTING: Final = (
     *("x", "y", "east_mps", "south_mps", "cos", "sin", "part", "walked_m", "waited_s"),
     *("ridden_m", "since_s", "ticket", "bus_id"),
 )
-_DERIVED: Final = ("cell", "next_in_cell")
+_DERIVED: Final = ("cell", "next_in_cell", "bus_guess")
 _HAS_ENDED: Final = np.array(list(Outcome)) > Outcome.UNDER_WAY
 MOST_PEOPLE: Final = 4_000_000
 OFF_THE_MAP_M: Final = 100.0

@@ -92,6 +92,7 @@ class Plan:
     last_stop: Whole
     ticket: Whole  # its turn in the queue
     bus_id: Whole  # that it is on, or at the door of
+    bus_guess: Whole  # where that was among the surveyed buses
     next_turn: Byte
     turn_count: Byte
     goes_on: Flag  # beyond its turns
