@@ -121,7 +121,8 @@ def stop_at_gate(traffic: Traffic, car: int, gate: int, line_m: float, is_next: 
     if pedal < pedals.pedal_mps2 or (pedal < 0 and speed == 0 and is_next):
         reason = wait.refusal if wait.refusal != Reason.NOTHING else Reason.CROSS_TRAFFIC.value
         pedals.pedal_mps2, wait.reason = min(pedal, pedals.pedal_mps2), reason
-        wait.blocker, wait.at_gate = NOBODY, True
+        # Even at the line it may wait for one ahead, as when that is leaving by a gateway.
+        wait.blocker, wait.at_gate = NOBODY if is_next or speed > 0 else wait.leader, True
     is_junction = lane_of(traffic.network, traffic.routes[car], gate).junction != NOBODY
     held_up = speed == 0 and wait.blocker != NOBODY and traffic.bodies[wait.blocker].speed == 0
     if is_next and is_junction and not (held_up or traits_of(traffic, car).passing):

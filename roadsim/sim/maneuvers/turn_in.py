@@ -29,7 +29,16 @@ from roadsim.sim.driving.following import arrive, stopping_m
 from roadsim.sim.driving.notices import FIRM_BRAKING
 from roadsim.sim.maneuvers import driveway
 from roadsim.sim.maneuvers.cruise import to_go_m
-from roadsim.sim.state.car import begin, door_of, ease, is_bus, progress_m, tail_along_m, wait_for
+from roadsim.sim.state.car import (
+    begin,
+    door_of,
+    ease,
+    is_bus,
+    progress_m,
+    tail_along_m,
+    traits_of,
+    wait_for,
+)
 from roadsim.sim.state.kinds import Maneuver, Reason
 from roadsim.sim.state.marks import HAZARDS, mark_lane, marked_by
 from roadsim.sim.state.patience import GIVING_UP_S, PATIENCE_S
@@ -234,9 +243,19 @@ def has_run(traffic: Traffic, car: int) -> bool:
     left_m = turn_m - place.along_m
     if place.astray or speed**2 > (TURNING_MPS + 0.5) ** 2 + 2 * firm_mps2 * left_m:
         return False
+    if is_being_passed(traffic, car):  # its tail would swing into the other
+        return False
     if place.ahead == NOBODY:  # but for one that has just gone on into the next lane
         return traffic.waits[car].gap_m > left_m + SWEPT_M - traffic.bodies[car].nose_m
     return tail_along_m(traffic, place.ahead) > turn_m + SWEPT_M
+
+
+@rule
+def is_being_passed(traffic: Traffic, car: int) -> bool:
+    """By a siren."""
+    wait = traffic.waits[car]
+    hears = wait.reason == Reason.SIREN and wait.blocker != NOBODY
+    return hears and traits_of(traffic, wait.blocker).passing
 
 
 @rule

@@ -244,16 +244,22 @@ def plan_from(traffic: Traffic, route: Route, driver: Driver, first_leg: int) ->
 def keep_turns_from(network: Network, route: Route, first_leg: int) -> None:
     """Take the same streets as before, now that this leg is in another of its lanes."""
     for leg in range(first_leg, LEGS):
+        street = lane_of(network, route, leg).street
         lead_into(network, route, leg)
-        route.connectors[leg] = same_turn(network, route, leg, lane_of(network, route, leg))
+        lane = lane_of(network, route, leg)
+        is_same = lane.street == street  # beyond a stub, the legs are only there to fill the row
+        route.connectors[leg] = (
+            same_turn(network, route, leg, lane) if is_same else lane.first_connector
+        )
 
 
 @rule
 def same_turn(network: Network, route: Route, leg: int, lane: Lane) -> int:
     """The connector from any lane of a leg's street into the street that the route takes next."""
-    return connector_to(
-        network, lane, street_beyond(network, lane, connector_of(network, route, leg))
-    )
+    connector = connector_of(network, route, leg)
+    if connector.is_stub:
+        return wide(lane.first_connector)
+    return connector_to(network, lane, street_beyond(network, lane, connector))
 
 
 @rule
