@@ -7,8 +7,10 @@ import pytest
 
 from roadsim.city.grid import EAST, NORTH, SOUTH, TILE_M, WEST, Turn
 from roadsim.mapfile.reader import parse_city
+from roadsim.network.network import connectors_of, spans_in
 from roadsim.sim.events import EventKind
 from roadsim.sim.orders import Chase, Goto
+from roadsim.sim.state.route import keep_turns_from
 from roadsim.sim.vehicles import LEFT_SIGNAL, RIGHT_SIGNAL, Activity, Role
 from roadsim.sim.world import Simulation
 from tests.sim.stage import STALLED, Stage, Watch
@@ -290,3 +292,19 @@ def test_opposing_left_turns_across_a_busy_avenue_get_through_within_two_cycles(
         return ((x, y), stage.heading(car)) == goals[car]
 
     assert stage.run_until_each(2 * 46, goals, is_through)
+
+
+@pytest.mark.parametrize("lanes", ["3,0: 2", "3,0: 3"])
+@pytest.mark.parametrize("way", [1, -1])
+def test_a_change_of_lane_before_a_blind_end_leaves_a_sound_route(lanes, way):
+    drawing = drawn("-<------+", *["........|"] * 5, "+---+---+", "|...|...|", "+---+---+")
+    stage = Stage(drawing, f"lanes {lanes}")
+    network = stage.world._traffic.network
+    span = network.spans[spans_in(network, 3, 0).start]
+    stage.add_in(span)
+    route, street = stage.world._traffic.routes[0], network.lanes[span.lane].street
+    for lane in np.tile(np.flatnonzero(network.lanes["street"] == street), 2)[::way]:
+        route.lanes[0] = lane
+        keep_turns_from(network, route, 0)
+        for row, connector in zip(route.lanes, route.connectors, strict=True):
+            assert connector in connectors_of(network.lanes[row])

@@ -130,3 +130,30 @@ def test_a_police_car_does_not_pull_over_into_a_car_that_has_stalled_in_a_drivew
     stage.world.apply(Goto(police, (target_x, 1)))
     stage.run(30)
     assert abs(stage.tile(police)[0] - target_x) <= 2 and not stage.car(car).damaged
+
+
+@pytest.mark.parametrize("x_m", [156, 159, 162])
+@pytest.mark.parametrize("behind_m", [11, 18])
+def test_a_truck_does_not_swing_its_tail_into_a_siren_that_is_passing_it(x_m, behind_m):
+    stage = Stage(LONG_STREET)
+    stage.world.apply(AddTrip((8, 2), (14, 2)))
+    stage.world._traffic.trips["role"] = Role.SLOW
+    assert stage.run(30, until=lambda: (stage.world.cars["x"] > x_m).any())
+    police = stage.add_at(x_m - behind_m, 1, EAST, role=Role.POLICE, speed=5.0)
+    stage.world.apply(Goto(police, (40, 1)))
+    assert stage.run(40, until=lambda: all_have_ended(stage.world) and stage.tile(police)[0] > 20)
+
+
+@pytest.mark.parametrize("beyond_m", [6, 12])
+def test_a_car_at_a_gateways_line_names_the_one_that_stands_beyond_it(beyond_m):
+    """Or no circle of waits through the two would ever be opened."""
+    stage = Stage(drawn("1" * 12, "-" * 12), "trips 0,1 to 11,1: 0 an hour")
+    world = stage.world
+    world.apply(AddTrip((5, 0), (11, 1)))
+    assert stage.run(40, until=lambda: (world.cars["x"] > 11 * TILE_M + beyond_m).any())
+    first, second = int(world.cars["id"][0]), stage.add((8, 1), EAST)  # which will turn back
+    for name, value in (STALLED | {"speed": 0.0, "forward_mps": 0.0}).items():
+        setattr(stage.car(first), name, value)
+    stage._last = None
+    assert stage.run(30, until=lambda: world.car(second).stopped_s > 1)
+    assert world.car(second).waits_for == first
