@@ -119,7 +119,7 @@ CAREER: Final = (
         "wrenmouth",
         Difficulty.HARD,
         (_BREAK_IN, _SPEEDER, _BREAK_IN, _GETAWAY, _BREAK_IN),
-        (1800, 3200, 4200),
+        (1200, 2500, 3400),
         seed=4,
         shift_s=300,
         reckless=0.03,
