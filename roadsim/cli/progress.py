@@ -19,9 +19,7 @@ def progress_bar(unit: str = "s", each: float = STEP_S) -> Iterator[Callable[[in
     from rich.progress import Progress
 
     with Progress(console=Console(stderr=True), transient=True, refresh_per_second=5) as bar:
-        task = bar.add_task(
-            "Starting (the first time, this compiles for half a minute)", total=None
-        )
+        task = bar.add_task("Starting (the first time, this compiles for a minute)", total=None)
 
         def show(done: int, wanted: int) -> None:
             if wanted:
