@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from enum import IntEnum
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,6 +19,9 @@ class Outcome(IntEnum):
     ARRIVED = 2
     WRECKED = 3
     NO_ROUTE = 4
+
+
+HAS_ENDED: Final = np.array(list(Outcome)) > Outcome.UNDER_WAY  # by outcome
 
 
 class Trip:

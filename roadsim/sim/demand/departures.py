@@ -14,7 +14,7 @@ from roadsim.sim.demand.drivers import add_car
 from roadsim.sim.demand.starting import (
     NOT_YET,
     Entry,
-    appear,
+    come_in,
     entry_mps,
     has_people,
     in_driveway,
@@ -23,9 +23,8 @@ from roadsim.sim.demand.starting import (
 from roadsim.sim.maneuvers import call, depart
 from roadsim.sim.maneuvers.driveway import ask_to_move_on
 from roadsim.sim.routing.any_driveway import first_lane_in
-from roadsim.sim.state.car import DICE_MASK, desired_mps, scrambled
+from roadsim.sim.state.car import DICE_MASK, scrambled
 from roadsim.sim.state.fleet import spare_rows
-from roadsim.sim.state.ledger import begin_journey
 from roadsim.sim.state.marks import mark_lane
 from roadsim.sim.state.traffic import FAR, Traffic
 from roadsim.sim.state.transit import Line
@@ -93,13 +92,7 @@ def best_lane(network: Network, rows: range) -> int:
 def set_off(traffic: Traffic, line: Line, entry: Entry, stop: int) -> None:
     dice = traffic.ledger[0].dice ^ wide(line.code) << 20 ^ int(line.due_s)
     bus = add_car(traffic, Role.BUS.value, scrambled(dice & DICE_MASK))
-    body, run = traffic.bodies[bus], traffic.runs[bus]
+    run = traffic.runs[bus]
     run.line, run.stop, run.call_m = line.code, stop, FAR
     traffic.journeys[bus].door_way, traffic.agenda[bus].needs_way = NOBODY, True
-    begin_journey(traffic, bus)
-    if entry.span == NOBODY:
-        depart.put_at_gateway(traffic, bus, entry.door, entry.lane)
-        body.speed = body.forward_mps = min(entry.speed, desired_mps(traffic, bus))
-    else:
-        depart.put_in_driveway(traffic, bus, entry.door, entry.span)
-    appear(traffic, bus)
+    come_in(traffic, bus, entry)

@@ -340,12 +340,19 @@ def choose_direction(traffic: Traffic, entry: Entry, goal: Door, taste: int) -> 
 def set_off(traffic: Traffic, trip: Trip, entry: Entry, goal: Door) -> None:
     """A trip has the same driver on any map, so that a comparison has less noise."""
     car = add_car(traffic, trip.role, scrambled(traffic.ledger[0].dice ^ trip.id))
-    body, journey, driver = traffic.bodies[car], traffic.journeys[car], traffic.drivers[car]
+    journey, driver = traffic.journeys[car], traffic.drivers[car]
     set_outcome(traffic, trip, Outcome.UNDER_WAY.value)
     trip.start_s, trip.car = traffic.tally[0].time_s, traffic.looks[car].id
     traffic.maneuvers[car].errand_s = roll_between(driver, BETWEEN_DELIVERIES_S)
     journey.door_x, journey.door_y, journey.door_way = goal
     journey.trip, traffic.agenda[car].needs_way = trip.id, True
+    come_in(traffic, car, entry)
+
+
+@rule
+def come_in(traffic: Traffic, car: int, entry: Entry) -> None:
+    """A new car or bus begins its journey, at a gateway or in a driveway."""
+    body = traffic.bodies[car]
     begin_journey(traffic, car)
     if entry.span == NOBODY:
         depart.put_at_gateway(traffic, car, entry.door, entry.lane)

@@ -14,7 +14,7 @@ from roadsim.compiled.records import NOBODY
 from roadsim.network.footways.tables import CrosswalkKind
 from roadsim.sim.clock import DECISION_S
 from roadsim.sim.driving.following import arrive, stopping_m
-from roadsim.sim.driving.lookout import STRIDE_M, Aim, along_arc, ghost_of, stride
+from roadsim.sim.driving.lookout import STRIDE_M, aim_ahead, along_arc, ghost_of, stride
 from roadsim.sim.driving.notices import FIRM_BRAKING
 from roadsim.sim.junctions.crosswalks import (
     DRIVERS_WAIT_S,
@@ -180,11 +180,8 @@ def stop_short_of_people(traffic: Traffic, car: int) -> bool:
 @rule
 def free_run_m(traffic: Traffic, car: int, most_m: float) -> float:
     """How far the car can go as it means to, or FAR."""
-    body, pedals, place = traffic.bodies[car], traffic.pedals[car], traffic.places[car]
-    ghost, traits = ghost_of(traffic, car), traits_of(traffic, car)
-    aim = Aim(
-        wide(pedals.aim_m), pedals.switch_m - place.odometer_m, wide(pedals.later_aim_m), False
-    )
+    body, pedals, traits = traffic.bodies[car], traffic.pedals[car], traits_of(traffic, car)
+    ghost, aim = ghost_of(traffic, car), aim_ahead(traffic, car)
     pose, run_m = ghost.pose, 0.0
     while run_m < most_m and (traits.in_flow or traits.reverses):
         free_m = run_m

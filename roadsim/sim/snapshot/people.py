@@ -28,7 +28,7 @@ from roadsim.sim.snapshot.arrays import Limits, Snapshot, require, require_withi
 from roadsim.sim.state.crowd import LONG_AGO_S, PERSON, TURNS, Crowd, Part
 from roadsim.sim.state.fleet import Fleet
 from roadsim.sim.state.traffic import FAR, Traffic
-from roadsim.sim.trips import Outcome
+from roadsim.sim.trips import HAS_ENDED, Outcome
 from roadsim.sim.walks import Holdup
 
 _LASTING: Final = (
@@ -36,7 +36,6 @@ _LASTING: Final = (
     *("ridden_m", "since_s", "ticket", "bus_id"),
 )
 _DERIVED: Final = ("cell", "next_in_cell", "bus_guess")
-_HAS_ENDED: Final = np.array(list(Outcome)) > Outcome.UNDER_WAY
 MOST_PEOPLE: Final = 4_000_000
 OFF_THE_MAP_M: Final = 100.0
 AT_STOP_S: Final = 12.0  # on foot
@@ -56,7 +55,7 @@ def pack_people(fleet: Fleet, walking: Walking) -> Snapshot:
     if not walking and per_hour is None:
         return {}
     return {
-        "walks.counts": np.array([register.next_id, *register.counts * _HAS_ENDED], np.int64),
+        "walks.counts": np.array([register.next_id, *register.counts * HAS_ENDED], np.int64),
         "walks.measures": np.array([-1.0 if per_hour is None else per_hour, register.arrived_s]),
         **{name: column for name, _, column in _columns(fleet.traffic.crowd, True)},
     }
@@ -121,10 +120,8 @@ def unpack_people(
     _fill(snapshot, crowd, True, _lasting_limits(fleet.city, register.next_id))
     outcomes, parts = crowd.walks["outcome"], crowd.walkers["part"]
     is_right = (outcomes == Outcome.WAITING) == (parts == Part.INDOORS)
-    require((is_right & (_HAS_ENDED[outcomes] == (parts == Part.OVER))).all(), "person.part")
-    register.counts = np.where(
-        _HAS_ENDED, counts[1:], np.bincount(outcomes, minlength=len(Outcome))
-    )
+    require((is_right & (HAS_ENDED[outcomes] == (parts == Part.OVER))).all(), "person.part")
+    register.counts = np.where(HAS_ENDED, counts[1:], np.bincount(outcomes, minlength=len(Outcome)))
     fleet.traffic.tally[0].time_s = steps / STEPS_PER_S
     if np.array_equal(snapshot.get("work.people.layout", ()), _layout(fleet)):
         _unpack_work(snapshot, fleet)

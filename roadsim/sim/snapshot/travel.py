@@ -23,11 +23,10 @@ from roadsim.sim.state.fleet import Fleet, way_out
 from roadsim.sim.state.kinds import TRAITS
 from roadsim.sim.state.ledger import file_ended_trips, set_outcome
 from roadsim.sim.state.traffic import FAR, Traffic, Usage
-from roadsim.sim.trips import Outcome, Trip
+from roadsim.sim.trips import HAS_ENDED, Outcome, Trip
 from roadsim.sim.vehicles import Role
 
 _WANDERS, _ON_TRIP, _COMING_OUT, _GOING_IN = range(4)
-_HAS_ENDED: Final = np.array(list(Outcome)) > Outcome.UNDER_WAY
 _TRIP_FIELDS: Final = new_rows(Trip, 0).dtype.names or ()
 _USAGE_FIELDS: Final = new_rows(Usage, 0).dtype.names or ()
 
@@ -42,7 +41,7 @@ def pack_travel(fleet: Fleet, travel: Travel) -> Snapshot:
     stage = np.select(stages, [_GOING_IN, _COMING_OUT], traffic.routes["on_trip"] * _ON_TRIP)
     driven_m = journeys["earlier_m"] + places["odometer_m"] + places["along_m"]
     ledger = travel.ledger
-    ended = ledger.counts * _HAS_ENDED
+    ended = ledger.counts * HAS_ENDED
     return {
         "travel.counts": np.array([ledger.next_id, travel.percent, *ended], np.int64),
         "travel.measures": np.array([-1.0 if per_hour is None else per_hour, ledger.arrived_s]),
@@ -82,7 +81,7 @@ def _unpack_trips(
     is_right = 0 <= counts.min() <= counts.max() < 2**46 and counts[1] <= MAX_DEMAND_PERCENT
     require(is_right and per_hour <= MAX_TRIPS, "travel.counts")
     ledger.next_id, travel.percent = max(int(counts[0]), 1), int(counts[1])
-    ledger.counts = counts[2:] * _HAS_ENDED
+    ledger.counts = counts[2:] * HAS_ENDED
     travel.flows = Flows(fleet.city, None if per_hour < 0 else per_hour)
     trips = _read_trips(snapshot, fleet.city, ledger.next_id)
     is_early = (trips["due_s"] > time_s) & (trips["outcome"] == Outcome.WAITING)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable
-from typing import Final
+from typing import Any, Final
 
 from roadsim.base.text import quoted, suggestion
 from roadsim.city.city import City
@@ -36,6 +36,14 @@ _CROSSINGS: Final = Choice(
 )
 
 
+def _kind_of(what: str, kinds: Choice, words: str) -> Any:
+    if words not in kinds.words:
+        names = dict.fromkeys(map(kinds.write, kinds.words.values()))
+        either = " or ".join(f'"{name}"' for name in names)
+        raise ValueError(f"a {what} is {either}, not {quoted(words)}.{suggestion(words, names)}")
+    return kinds.words[words]
+
+
 class BarrierValue:
     heads: tuple[str, ...] = ("PLACE",)
     wanted = ONE_PLACE
@@ -43,10 +51,7 @@ class BarrierValue:
 
     def read(self, tiles: list[Tile], text: str, settings: Settings) -> BarrierSetting:
         words = " ".join(bare(text).lower().split())
-        if words not in _BARRIERS.words:
-            advice = suggestion(words, map(_BARRIERS.write, BarrierKind))
-            raise ValueError(f'a barrier is "bollards" or "bus gate", not {quoted(words)}.{advice}')
-        return BarrierSetting(tiles[0], _BARRIERS.words[words])
+        return BarrierSetting(tiles[0], _kind_of("barrier", _BARRIERS, words))
 
     def write(self, setting: BarrierSetting, settings: Settings, place: Namer) -> tuple[str, str]:
         return place(setting.tile), _BARRIERS.write(setting.kind)
@@ -78,10 +83,7 @@ class CrossingValue:
 
     def read(self, tiles: list[Tile], text: str, settings: Settings) -> CrossingSetting:
         words = " ".join(bare(text).lower().split()).removesuffix(" crossing")
-        if words not in _CROSSINGS.words:
-            advice = suggestion(words, map(_CROSSINGS.write, CrossingKind))
-            raise ValueError(f'a crossing is "zebra" or "lights", not {quoted(words)}.{advice}')
-        return CrossingSetting(tiles[0], _CROSSINGS.words[words])
+        return CrossingSetting(tiles[0], _kind_of("crossing", _CROSSINGS, words))
 
     def write(self, setting: CrossingSetting, settings: Settings, place: Namer) -> tuple[str, str]:
         return place(setting.tile), _CROSSINGS.write(setting.kind)
