@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Final, Literal, NamedTuple
 
 from roadsim.city.grid import Tile
+from roadsim.city.origin import Origin
 from roadsim.city.stages import USUAL_STAGES, StageSetting
 
 MAX_CARS: Final = 2_000_000
@@ -134,6 +135,13 @@ class Flow:
 
 
 @dataclass(frozen=True)
+class GatewaySetting(TileSetting):
+    """The end of a road that goes on beyond the town."""
+
+    per_hour: float  # that enter there, and as many that leave, where the road leads that way
+
+
+@dataclass(frozen=True)
 class BusLine:
     name: str  # which no other line has
     stops: tuple[Tile, ...]  # two or more road tiles
@@ -181,6 +189,7 @@ class Settings:
     junctions: tuple[JunctionSetting, ...] = ()
     flyovers: tuple[FlyoverSetting, ...] = ()
     flows: tuple[Flow, ...] = ()
+    gateways: tuple[GatewaySetting, ...] = ()
     walks: tuple[Flow, ...] = ()
     crossings: tuple[CrossingSetting, ...] = ()
     buses: tuple[BusLine, ...] = ()
@@ -189,6 +198,7 @@ class Settings:
     day_s: float = 48 * 60.0  # that the clock takes to go round
     head_start_s: float = 0.0  # for which the traffic has run when the world opens
     credit: str = ""  # to whoever the map comes from. It is shown wherever the city is
+    origin: Origin | None = None
 
     @property
     def speed_unit(self) -> str:

@@ -13,24 +13,24 @@ from roadsim.base.files import require_writable, write_bytes
 from roadsim.city.city import City
 from roadsim.city.streets import Grid
 from roadsim.mapfile.osm import Progress, town_name
-from roadsim.mapfile.osm.buildings import buildings_of
 from roadsim.mapfile.osm.data.box import Box
 from roadsim.mapfile.osm.data.extract import Extract, read_extract
 from roadsim.mapfile.osm.data.roads import plain_name
-from roadsim.mapfile.osm.demand import with_flowing_trips
-from roadsim.mapfile.osm.graph import Graph, graph_of
-from roadsim.mapfile.osm.land import land_of
+from roadsim.mapfile.osm.ground.buildings import buildings_of
+from roadsim.mapfile.osm.ground.land import land_of
+from roadsim.mapfile.osm.ground.outlines import Outline, outlines_of
+from roadsim.mapfile.osm.ground.settling import line_streets, place_stations, stand_back
 from roadsim.mapfile.osm.laying.roadway import roadway
 from roadsim.mapfile.osm.laying.router import Laying
-from roadsim.mapfile.osm.levels import flyover_settings
-from roadsim.mapfile.osm.mending import mend
-from roadsim.mapfile.osm.outlines import Outline, outlines_of
-from roadsim.mapfile.osm.planar import make_planar
 from roadsim.mapfile.osm.projection import Projection, projection_for
-from roadsim.mapfile.osm.settling import line_streets, place_stations, stand_back
-from roadsim.mapfile.osm.side import keeps_left
-from roadsim.mapfile.osm.signs import signed
-from roadsim.mapfile.osm.simplifying import drop_stubs, gather_roundabouts, simplify
+from roadsim.mapfile.osm.rules.demand import with_flowing_trips
+from roadsim.mapfile.osm.rules.levels import flyover_settings
+from roadsim.mapfile.osm.rules.signs import signed
+from roadsim.mapfile.osm.streets.graph import Graph, graph_of
+from roadsim.mapfile.osm.streets.mending import mend
+from roadsim.mapfile.osm.streets.planar import make_planar
+from roadsim.mapfile.osm.streets.side import keeps_left
+from roadsim.mapfile.osm.streets.simplifying import drop_stubs, gather_roundabouts, simplify
 from roadsim.mapfile.osm.summary import Summary, summary_of
 from roadsim.mapfile.writer import city_text
 
@@ -107,5 +107,5 @@ def _built_up(roads: City, extract: Extract, outlines: list[Outline], project: P
 
 def _stations(extract: Extract, outlines: list[Outline], project: Projection) -> list[complex]:
     points = [each.middle for each in outlines if each.tags.get("amenity") == "police"]
-    points += [project(at) for tags, at in extract.tagged_nodes if tags.get("amenity") == "police"]
+    points += [project(n.point) for n in extract.tagged_nodes if n.tags.get("amenity") == "police"]
     return [point for point in points if project.is_in_town(point)]

@@ -11,7 +11,8 @@ from typing import Final, TypeVar
 import numpy as np
 
 from roadsim.city.grid import TILE_M, Tile
-from roadsim.mapfile.osm.data.box import DEGREE_M, Box, Points
+from roadsim.city.origin import DEGREE_M, Origin
+from roadsim.mapfile.osm.data.box import Box, Points
 from roadsim.mapfile.osm.data.extract import Extract
 from roadsim.mapfile.osm.shapes import pairs_of
 
@@ -55,6 +56,14 @@ class Projection:
         columns = range(max(x - 1, 0), min(x + 2, self.width))
         tiles = product(columns, range(max(y - 1, 0), min(y + 2, self.height)))
         return sorted(tiles, key=lambda tile: abs(complex(*tile) + (0.5 + 0.5j) - point))
+
+    @property
+    def origin(self) -> Origin:
+        """By the tile in the middle of the box."""
+        middle = Origin((0, 0), self.box.middle, math.degrees(self.turn))
+        tile = int(self.offset.real), int(self.offset.imag)
+        place = middle.place_of(complex(*tile) + (1 + 1j) - self.offset)
+        return replace(middle, tile=tile, place=place)
 
     @property
     def matrix(self) -> list[list[float]]:

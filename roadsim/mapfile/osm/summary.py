@@ -16,8 +16,8 @@ from roadsim.city.settings import JunctionControl
 from roadsim.mapfile.city_map import map_of
 from roadsim.mapfile.osm.data.extract import Extract
 from roadsim.mapfile.osm.data.roads import RANKS, meaning_of
-from roadsim.mapfile.osm.mending import Mends
 from roadsim.mapfile.osm.projection import Projection
+from roadsim.mapfile.osm.streets.mending import Mends
 
 # Ways that no tile stands for. Pedestrian streets become paving.
 _LEFT_OUT: Final = {

@@ -10,7 +10,8 @@ import numpy as np
 
 from roadsim.city.city import City
 from roadsim.city.grid import Form
-from roadsim.mapfile.osm.data.box import DEGREE_M, Box
+from roadsim.city.origin import DEGREE_M
+from roadsim.mapfile.osm.data.box import Box
 from roadsim.mapfile.osm.importing import import_town
 from roadsim.mapfile.osm.summary import Summary
 from roadsim.mapfile.reader import read_map

@@ -11,10 +11,10 @@ from numpy.typing import NDArray
 
 from roadsim.base.errors import RoadsimError
 from roadsim.base.text import quoted
+from roadsim.city.origin import DEGREE_M
 
 Points = NDArray[np.complex128]
 
-DEGREE_M: Final = 111_195.0  # of latitude
 MAX_ACROSS_M: Final = 10_000
 
 

@@ -22,13 +22,14 @@ from roadsim.base.errors import RoadsimError
 from roadsim.base.files import reading
 from roadsim.mapfile.osm import FORMATS, Progress
 from roadsim.mapfile.osm.data.box import Box, Points
-from roadsim.mapfile.osm.data.roads import Tags, is_street, sense_of
+from roadsim.mapfile.osm.data.roads import Tags, is_street
 
 MAX_WHOLE_BYTES: Final = 500_000_000  # of XML, and a tenth of that if it is packed
 MAX_CROPPED_BYTES: Final = 5_000_000_000
 MAX_POINTS: Final = 5_000_000  # that are kept
 MISSING: Final = complex("nan+nanj")
-SPOT_KEYS: Final = ("highway", "amenity", "shop", "office", "place", "natural")
+SPOT_KEYS: tuple[str, ...] = ("highway", "amenity", "shop", "office", "place", "natural")
+SPOT_KEYS += ("barrier", "crossing", "public_transport")
 _MARGIN_M = 500  # a shore or a wood that lies just outside may still bound what is inside
 _WAYS_A_REPORT = 20_000
 
@@ -36,12 +37,14 @@ _WAYS_A_REPORT = 20_000
 class TaggedNode(NamedTuple):
     tags: Tags
     point: complex
+    id: int
 
 
 class Way(NamedTuple):
     tags: Tags
     nodes: list[int]
     points: Points  # MISSING where the file was clipped
+    id: int  # which the parts of a street that was cut share
 
 
 class Area(NamedTuple):
@@ -51,6 +54,19 @@ class Area(NamedTuple):
     ways: list[Way]
 
 
+class Member(NamedTuple):
+    kind: str  # "n", "w" or "r"
+    id: int
+    role: str
+
+
+class Relation(NamedTuple):
+    """A turn restriction or a bus route, with all its members, though they be far away."""
+
+    tags: Tags
+    members: list[Member]
+
+
 @dataclass
 class Extract:
     box: Box
@@ -58,6 +74,8 @@ class Extract:
     ways: list[Way] = field(default_factory=list)  # all the others
     tagged_nodes: list[TaggedNode] = field(default_factory=list)
     areas: list[Area] = field(default_factory=list)
+    relations: list[Relation] = field(default_factory=list)
+    cuts: set[complex] = field(default_factory=set)  # where a street leaves the box or the data
 
 
 def read_extract(path: Path, box: Box | None, progress: Progress) -> Extract:
@@ -74,7 +92,7 @@ def read_extract(path: Path, box: Box | None, progress: Progress) -> Extract:
             progress("Reading points")
             tagged_nodes = source.tagged_nodes(locations)
             ways = source.ways(locations, progress)
-            areas = source.areas(ways)
+            areas, relations = source.areas(ways), source.relations(ways)
         except (RuntimeError, ValueError, osmium.InvalidLocationError) as error:
             raise _unreadable(path, str(error)) from None
         finally:
@@ -87,7 +105,16 @@ def read_extract(path: Path, box: Box | None, progress: Progress) -> Extract:
         )
     box = box or _require_town_size(path, streets)
     others = [way for way in ways.values() if way.tags and not is_street(way.tags)]
-    return Extract(box, streets, others, tagged_nodes, areas)
+    return Extract(box, streets, others, tagged_nodes, areas, relations, _cuts(ways, streets))
+
+
+def _cuts(ways: dict[int, Way], streets: list[Way]) -> set[complex]:
+    cuts = {complex(s.points[end]) for s in streets for end in (0, -1) if not s.nodes[end]}
+    for way in ways.values():
+        if (is_missing := np.isnan(way.points)).any() and is_street(way.tags):
+            is_beside = np.convolve(is_missing, (1, 0, 1))[1:-1] > 0
+            cuts.update(way.points[is_beside & ~is_missing].tolist())
+    return cuts
 
 
 class _Source:
@@ -97,7 +124,7 @@ class _Source:
 
     def tagged_nodes(self, locations: osmium.NodeLocationsForWays) -> list[TaggedNode]:
         return [
-            TaggedNode(dict(node.tags), self._counted([point])[0])
+            TaggedNode(dict(node.tags), self._counted([point])[0], node.id)
             for node in self._objects(NODE, locations, KeyFilter(*SPOT_KEYS))
             if self._is_near(point := _point(node.location))
         ]
@@ -115,7 +142,7 @@ class _Source:
             points = [self._place_of(node) for node in nodes]
             if any(map(self._is_near, points)):
                 refs = [node.ref for node in nodes]
-                ways[way.id] = Way(dict(way.tags), refs, np.array(self._counted(points)))
+                ways[way.id] = Way(dict(way.tags), refs, np.array(self._counted(points)), way.id)
         return {number: ways[number] for number in sorted(ways, key=abs)}
 
     def areas(self, ways: dict[int, Way]) -> list[Area]:
@@ -125,6 +152,14 @@ class _Source:
             if found := [ways[ref] for ref in members if ref in ways]:
                 areas.append(Area(dict(relation.tags), found))
         return areas
+
+    def relations(self, ways: dict[int, Way]) -> list[Relation]:
+        relations = []
+        for each in self._objects(RELATION, TagFilter(("type", "restriction"), ("route", "bus"))):
+            members = [Member(member.type, member.ref, member.role) for member in each.members]
+            if any(member.kind == "w" and member.id in ways for member in members):
+                relations.append(Relation(dict(each.tags), members))
+        return relations
 
     def _objects(self, kind: Any, *filters: Any) -> Iterator[Any]:
         file = osmium.io.File(os.path.abspath(self._path), _format_of(self._path))
@@ -173,9 +208,7 @@ def _cut(way: Way, box: Box | None) -> Iterator[Way]:
         return box.holds(points[at]) if box else not cmath.isnan(points[at])
 
     def way_out(last: int, beyond: int) -> list[tuple[int, complex]]:
-        # A one-way street stops at its last node, since a stub of it would only need mending.
-        is_wanted = 0 <= beyond < len(points) and not sense_of(way.tags)
-        if box and is_wanted and not cmath.isnan(points[beyond]):
+        if box and 0 <= beyond < len(points) and not cmath.isnan(points[beyond]):
             return [(0, box.way_out(points[last], points[beyond]))]
         return []
 
@@ -185,7 +218,8 @@ def _cut(way: Way, box: Box | None) -> Iterator[Way]:
             kept = [(way.nodes[at], points[at]) for at in run]
             kept = way_out(run[0], run[0] - 1) + kept + way_out(run[-1], run[-1] + 1)
             if len({point for _, point in kept}) > 1:
-                yield Way(way.tags, [node for node, _ in kept], np.array([at for _, at in kept]))
+                nodes, places = zip(*kept, strict=True)
+                yield way._replace(nodes=list(nodes), points=np.array(places))
 
 
 def _require_size(path: Path, box: Box | None) -> None:

@@ -13,9 +13,9 @@ from roadsim.city.grid import ACROSS, CROSSROADS, ISLAND, SOUTH, UPRIGHT, Form
 from roadsim.city.joining import neighbors
 from roadsim.city.settings import Settings
 from roadsim.city.streets import Flags, Grid
-from roadsim.mapfile.osm.graph import Graph, Node, NodeKind
 from roadsim.mapfile.osm.laying.corridor import Cells
 from roadsim.mapfile.osm.laying.router import Laying
+from roadsim.mapfile.osm.streets.graph import Graph, Node, NodeKind
 from roadsim.mapfile.syntax.drawing import drawing_of
 
 _CORNER = 1.1  # radians, within two tiles

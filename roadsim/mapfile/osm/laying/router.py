@@ -13,10 +13,10 @@ from typing import Final, NamedTuple
 import numpy as np
 
 from roadsim.mapfile.osm import Progress
-from roadsim.mapfile.osm.graph import Edge, Graph, Node, NodeKind
 from roadsim.mapfile.osm.laying.corridor import Cells, Corridor, Costs, Ways
 from roadsim.mapfile.osm.laying.sites import Sites
 from roadsim.mapfile.osm.laying.spreading import spread
+from roadsim.mapfile.osm.streets.graph import Edge, Graph, Node, NodeKind
 
 _FIRST_TOLLS: Final = (8.0, 14.0)  # for sharing a tile, in the rounds that lay everything
 _LATER_TOLLS: Final = 14 * 1.25 ** np.arange(14)  # in those that lay what is crowded

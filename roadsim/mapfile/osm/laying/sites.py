@@ -9,8 +9,8 @@ from typing import Final
 import numpy as np
 
 from roadsim.city.cells import steps_on
-from roadsim.mapfile.osm.graph import Edge, Node, NodeKind
 from roadsim.mapfile.osm.laying.corridor import Cells, Corridor, Costs
+from roadsim.mapfile.osm.streets.graph import Edge, Node, NodeKind
 
 _RADIUS_TILES: Final = 2.4
 _MOVING: Final = 0.8  # for one tile from its real place. It grows as the square

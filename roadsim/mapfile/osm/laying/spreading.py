@@ -18,8 +18,8 @@ from roadsim.city.easing.polygons import cross, dot
 from roadsim.city.settings import Settings
 from roadsim.city.streets import Flags, Indices
 from roadsim.mapfile.osm.data.roads import RANKS
-from roadsim.mapfile.osm.graph import Edge, Graph, Node, NodeKind
 from roadsim.mapfile.osm.shapes import pairs_of
+from roadsim.mapfile.osm.streets.graph import Edge, Graph, Node, NodeKind
 
 # In tiles, between the middles of two roads. Along the grid, one is enough.
 _SLANTING_GAP: Final = 1.8

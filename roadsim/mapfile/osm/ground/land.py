@@ -12,9 +12,9 @@ from roadsim.city.streets import Flags, Grid
 from roadsim.mapfile.osm.data.box import Points
 from roadsim.mapfile.osm.data.extract import Extract
 from roadsim.mapfile.osm.data.roads import Tags, is_underground, meaning_of
-from roadsim.mapfile.osm.outlines import Outline, band, chains_of, coverage
+from roadsim.mapfile.osm.ground.outlines import Outline, band, chains_of, coverage
+from roadsim.mapfile.osm.ground.shores import beyond_shores
 from roadsim.mapfile.osm.projection import Projection
-from roadsim.mapfile.osm.shores import beyond_shores
 
 # Each kind of area with its tile, and the share of its tiles that are that and not grass.
 _COVERS: Final = {

@@ -13,10 +13,10 @@ from roadsim.city.grid import ACROSS, Form, Tile
 from roadsim.city.settings import FlyoverSetting
 from roadsim.mapfile.osm.data.extract import Way
 from roadsim.mapfile.osm.data.roads import level_of
-from roadsim.mapfile.osm.graph import Edge, Graph, Node, NodeKind
 from roadsim.mapfile.osm.laying.router import Laying
 from roadsim.mapfile.osm.projection import Projection
 from roadsim.mapfile.osm.shapes import line_of
+from roadsim.mapfile.osm.streets.graph import Edge, Graph, Node, NodeKind
 from roadsim.mapfile.syntax.layout import MAX_LINES
 
 _OUT_TILES = 0.2  # from a crossing, where a road is told from the other and still on its bridge

@@ -9,7 +9,7 @@ import shapely
 
 from roadsim.city.streets import Flags
 from roadsim.mapfile.osm.data.box import Points
-from roadsim.mapfile.osm.outlines import coverage
+from roadsim.mapfile.osm.ground.outlines import coverage
 from roadsim.mapfile.osm.projection import Projection
 from roadsim.mapfile.osm.shapes import line_of, points_of
 

@@ -8,8 +8,8 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from roadsim.mapfile.osm.data.extract import Extract
-from roadsim.mapfile.osm.graph import Graph
 from roadsim.mapfile.osm.shapes import pairs_of
+from roadsim.mapfile.osm.streets.graph import Graph
 
 _MEDIAN_TILES: Final = 3.0  # the widest
 _RADIAN_TILES: Final = 5.0  # of dual carriageway, that say as much as a radian of a roundabout
@@ -18,7 +18,7 @@ _RADIAN_TILES: Final = 5.0  # of dual carriageway, that say as much as a radian 
 def keeps_left(extract: Extract, graph: Graph) -> bool | None:
     """None if nothing shows it."""
     # A street is tagged only where it is an exception, so streets are not asked.
-    told = [tags["driving_side"] for tags, _ in extract.tagged_nodes if "driving_side" in tags]
+    told = [n.tags["driving_side"] for n in extract.tagged_nodes if "driving_side" in n.tags]
     if told:
         return told[0] == "left"
     evidence = _RADIAN_TILES * _clockwise_turning(graph) + _oncoming_on_the_right(graph)

@@ -8,8 +8,8 @@ from typing import Final
 import numpy as np
 import shapely
 
-from roadsim.mapfile.osm.graph import Edge, Graph, Node, NodeKind
 from roadsim.mapfile.osm.shapes import line_of, points_of
+from roadsim.mapfile.osm.streets.graph import Edge, Graph, Node, NodeKind
 
 _CLEAR_TILES: Final = 2.0  # of a node that two edges share. Nearer, they only seem to cross
 _HAIRPIN_TILES: Final = 3.5  # that a short cut would save

@@ -13,8 +13,8 @@ from roadsim.city.city import City
 from roadsim.city.grid import BUILDINGS
 from roadsim.city.settings import Settings
 from roadsim.mapfile.generators.demand import with_trips
-from roadsim.mapfile.osm.graph import Graph, NodeKind
 from roadsim.mapfile.osm.shapes import pairs_of
+from roadsim.mapfile.osm.streets.graph import Graph, NodeKind
 
 _JUNCTION_CARS: Final = 900  # an hour, that one passes without long queues
 _MOST_BUSYNESS: Final = 0.6

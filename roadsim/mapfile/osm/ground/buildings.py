@@ -14,7 +14,7 @@ from roadsim.city.joining import neighbors
 from roadsim.city.streets import Flags, Grid
 from roadsim.mapfile.osm.data.extract import TaggedNode
 from roadsim.mapfile.osm.data.roads import Tags, is_underground, meaning_of
-from roadsim.mapfile.osm.outlines import Outline, coverage
+from roadsim.mapfile.osm.ground.outlines import Outline, coverage
 from roadsim.mapfile.osm.projection import Projection
 
 _HOMES: Final = -1  # houses or apartments, by their height and size

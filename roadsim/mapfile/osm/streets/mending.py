@@ -13,8 +13,8 @@ from scipy.sparse.csgraph import connected_components, dijkstra
 from scipy.spatial import KDTree
 
 from roadsim.mapfile.osm.data.roads import RANKS, RoadTags
-from roadsim.mapfile.osm.graph import Edge, Graph, Node
 from roadsim.mapfile.osm.shapes import line_of
+from roadsim.mapfile.osm.streets.graph import Edge, Graph, Node
 
 _FREE: Final = 1e-6  # the cost of a street that is there already
 _LINK_TILES: Final = (4.0, 40.0)  # a new link may always be this long, and never longer than this

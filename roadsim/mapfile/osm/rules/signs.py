@@ -12,9 +12,9 @@ from roadsim.city.city import City
 from roadsim.city.grid import Form, Tile
 from roadsim.city.settings import PER_MPS, JunctionControl, JunctionSetting, Settings, StreetSetting
 from roadsim.mapfile.osm.data.extract import TaggedNode
-from roadsim.mapfile.osm.graph import Edge, Graph, Node
 from roadsim.mapfile.osm.laying.router import Laying
 from roadsim.mapfile.osm.projection import Projection
+from roadsim.mapfile.osm.streets.graph import Edge, Graph, Node
 from roadsim.mapfile.syntax.layout import MAX_LINES
 
 _SIGNS: Final = ("traffic_signals", "stop", "give_way")

@@ -9,7 +9,7 @@ from typing import Final
 
 import numpy as np
 
-from roadsim.mapfile.osm.graph import Edge, Graph, Node, NodeKind
+from roadsim.mapfile.osm.streets.graph import Edge, Graph, Node, NodeKind
 
 # All in tiles.
 _RING_RADIUS: Final = 2.4  # a wider roundabout stays a loop of one-way streets

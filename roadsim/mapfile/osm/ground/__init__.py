@@ -1,0 +1,1 @@
+"""What lies between the streets: buildings, water and land."""

@@ -1,0 +1,1 @@
+"""The real streets as a graph, made ready for the grid."""
