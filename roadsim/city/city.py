@@ -18,6 +18,7 @@ from roadsim.city.easing.decks import Decks, decks_of
 from roadsim.city.easing.easing import TypedRoads, ease
 from roadsim.city.easing.plots import Plots, plots_of
 from roadsim.city.flyovers import upper_arms_of
+from roadsim.city.gateways import tiles_beyond
 from roadsim.city.gazetteer import Gazetteer
 from roadsim.city.grid import (
     CROSSROADS,
@@ -26,7 +27,6 @@ from roadsim.city.grid import (
     TILE_M,
     Form,
     Tile,
-    beside,
     center_of,
 )
 from roadsim.city.lanes.sections import Ground, Sections
@@ -204,17 +204,12 @@ class City:
 
     @cached_property
     def gateways(self) -> frozenset[Tile]:
-        """The ends of roads that point off the map, where trips or buses come in or go out."""
+        """Those of `gateway` lines, and the ends of trips or buses that point off the map."""
         named = [tile for flow in self.settings.flows for tile in flow.ends or ()]
         named += [line.stops[end] for line in self.settings.buses for end in (0, -1)]
-        return frozenset(
-            tile
-            for tile in named
-            for way in range(4)
-            if self.is_road(tile)
-            and self.arms[tile[::-1]] == 1 << (way ^ 2)
-            and not self.contains(beside(tile, way))
-        )
+        ends = (at for at in named if self.is_road(at) and self.roads.arm_count(at) == 1)
+        at_edge = (end for end in ends if not self.contains(tiles_beyond(self.arms, end)[0]))
+        return frozenset([*at_edge, *(each.tile for each in self.settings.gateways)])
 
     @property
     def ring_tiles(self) -> Flags:

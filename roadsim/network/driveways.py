@@ -1,4 +1,4 @@
-"""Where cars join the streets and leave them: driveways, and gateways at the map's edge.
+"""Where cars join the streets and leave them: driveways, and gateways at the ends of roads.
 
 A driveway is no part of a lane. Its shape is drawn round (0, 0) at every bearing, and one of those
 is moved onto a lane for one car. The way in is at the middle of a span, and the way out before it.
@@ -134,15 +134,19 @@ def plot_beside(network: Network, span: Span, x: int, y: int) -> int:
         return cell if network.arms[cell] == 0 else NO_PLOT
     offset_m = DEPTH_M - from_center_m(network.pieces[span.piece])
     x_m, y_m, _, _ = pose_by(network, span, middle_m(span), offset_m)
-    if is_gateway(network, Door(x, y, way)) or nearest_line(network, x_m, y_m)[2] < DEPTH_M - 0.4:
+    extent = network.extent[0]
+    is_on_map = 0 <= x + STEP_X[way] < extent.width and 0 <= y + STEP_Y[way] < extent.height
+    if not is_on_map or nearest_line(network, x_m, y_m)[2] < DEPTH_M - 0.4:
         return NO_PLOT
     return cell_of(network, tile_of(x_m), tile_of(y_m))
 
 
 @rule
 def is_gateway(network: Network, door: Door) -> bool:
-    x, y, extent = door.x + STEP_X[door.way], door.y + STEP_Y[door.way], network.extent[0]
-    return not (0 <= x < extent.width and 0 <= y < extent.height)
+    """No driveway leads straight on from a dead end."""
+    if door.way == NOBODY:
+        return False
+    return bool(network.arms[cell_of(network, door.x, door.y)] == 1 << (door.way ^ 2))
 
 
 @rule

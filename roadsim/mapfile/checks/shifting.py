@@ -62,6 +62,7 @@ def shifted(grid: City, lines: list[PlacedLine], first: Problem) -> Shifted | No
     arms = np.bitwise_count(grid.arms) * ~is_flyover
     suits = dict.fromkeys(["streets", "lanes", "barriers", "crossings"], (arms > 0) & (arms <= 2))
     suits |= {"junctions": arms > 2, "flyovers": is_flyover, "buses": grid.arms > 0}
+    suits["gateways"] = arms == 1
     places = [
         _Place((int(place["x"]), int(place["y"])), suits[line.field])
         for line in lines

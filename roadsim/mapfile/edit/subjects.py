@@ -21,7 +21,7 @@ from roadsim.mapfile.syntax.settings.places import PLACE, Places, named_place
 from roadsim.mapfile.syntax.settings.setting_lines import key_for, key_of
 
 # The keys of which one line counts for each place. Those for a street add up.
-OVERRULING: Final = ("lanes", "barrier", "junction", "crossing")
+OVERRULING: Final = ("lanes", "barrier", "junction", "crossing", "gateway")
 
 
 class Subjects:
@@ -64,7 +64,7 @@ class Subjects:
     def _named(self) -> dict[Hashable, TileSetting]:
         own = self._city.settings
         every: list[TileSetting] = [*own.lanes, *own.barriers, *own.junctions, *own.flyovers]
-        named = (each for each in (*every, *own.crossings) if each.named)
+        named = (each for each in (*every, *own.crossings, *own.gateways) if each.named)
         return {subject_at(self._city, key_for(each), Spot.of(each)): each for each in named}
 
 

@@ -135,6 +135,6 @@ def about_repeat(line: PlacedLine, first: int) -> str:
     if line.key == "bus":
         return f"is already the name of the bus on line {first}. Give this one another."
     thing = {"lanes": "direction", "barrier": "street"}.get(line.key, line.key)
-    is_either = line.key in ("barrier", "crossing")
+    is_either = line.key in ("barrier", "crossing", "gateway")
     remedy = "Keep one of the two" if is_either else "Make one line of them"
     return f"is the same {thing} as on line {first}. {remedy}."

@@ -64,6 +64,9 @@ class Names:
             return [Spot(self._site_of_barrier(place))]
         if key == "crossing":
             return [Spot(self._site_of_crossing(place))]
+        if key == "gateway":
+            ends = {end for street in self._streets(place) for end in street.ends}
+            return [Spot(end) for end in sorted(ends)]
         if key == "street" and place.heading is None:
             return [Spot(street.middle.tile) for street in self._streets(place)]
         return [Spot(each.middle.tile, each.middle.way_out) for each in self._directions(place)]

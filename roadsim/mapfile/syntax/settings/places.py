@@ -23,13 +23,17 @@ PLACE: Final = re.compile(
 )
 # The start of a bus's value.
 STOPS: Final = re.compile(rf"(?:{_NAME}|(?!\b(?i:every))[^;]){{0,20000}}")
+_ORIGIN_TILE: Final = re.compile(r"(?i:\bat)\s+(-?[0-9]+\s*,\s*-?[0-9]+)")
 
 
 def places_in(setting: re.Match[str]) -> list[re.Match[str]]:
-    """Those of a whole line: in its head, or for a bus after the colon."""
+    """Those of a whole line: in its head, or for a bus and the origin after the colon."""
     start, end = setting.span("head")
-    if setting["head"].split()[0].lower() == "bus":
+    key = setting["head"].split()[0].lower()
+    if key == "bus":
         start, end = next(STOPS.finditer(setting.string, setting.start("value"))).span()
+    elif key == "origin" and (tile := _ORIGIN_TILE.search(setting.string, end)):
+        start, end = tile.span(1)
     return list(PLACE.finditer(setting.string, start, end))
 
 

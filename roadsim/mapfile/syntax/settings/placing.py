@@ -55,7 +55,8 @@ def _with(grid: C, read: Read, overruled: tuple[TileSetting, ...] = ()) -> C:
         for field in PLACED_FIELDS
     }
     # Whatever the order of their lines, so that an edit and its recording give the same world.
-    fields["crossings"] = tuple(sorted(fields["crossings"], key=lambda each: each.tile))
+    for field in ("crossings", "gateways"):
+        fields[field] = tuple(sorted(fields[field], key=lambda each: each.tile))
     fields["buses"] = tuple(sorted(fields["buses"], key=lambda each: each.code))
     return replace(grid, settings=replace(grid.settings, overruled=overruled, **fields))
 

@@ -16,6 +16,7 @@ from roadsim.city.settings import (
     BusLine,
     CrossingSetting,
     FlyoverSetting,
+    GatewaySetting,
     JunctionSetting,
     LanesSetting,
     Settings,
@@ -27,9 +28,11 @@ from roadsim.mapfile.syntax.layout import Layout
 from roadsim.mapfile.syntax.problems import Problem
 from roadsim.mapfile.syntax.settings.bus_value import BusValue
 from roadsim.mapfile.syntax.settings.calming_values import BarrierValue, CrossingValue, ZoneValue
+from roadsim.mapfile.syntax.settings.gateway_value import GatewayValue
 from roadsim.mapfile.syntax.settings.headings import Spot
 from roadsim.mapfile.syntax.settings.junction_values import FlyoverValue, JunctionValue
 from roadsim.mapfile.syntax.settings.lanes_value import LanesValue
+from roadsim.mapfile.syntax.settings.origin_value import OriginValue
 from roadsim.mapfile.syntax.settings.placed_values import Namer, PlacedValue, StreetValue
 from roadsim.mapfile.syntax.settings.places import PLACE, places_in, spelled
 from roadsim.mapfile.syntax.settings.setting_values import (
@@ -43,7 +46,7 @@ from roadsim.mapfile.syntax.settings.setting_values import (
     Words,
     speed_limit,
 )
-from roadsim.mapfile.syntax.settings.trips_value import TripsValue
+from roadsim.mapfile.syntax.settings.trips_value import CARS, TripsValue
 from roadsim.mapfile.syntax.settings.words import bare, in_quotes, without_comment
 
 _SHARE = {"%": 100.0, "": 1.0}
@@ -55,6 +58,7 @@ _FLOWS = {flow: flow for flow in ("both", "clockwise", "anticlockwise")}
 KEYS: Final[dict[str, tuple[str, Value]]] = {
     "name": ("name", Words(longest=80)),
     "credit": ("credit", Words(longest=80)),
+    "origin": ("origin", OriginValue()),
     "cars": ("cars", Count(MAX_CARS)),
     "police": ("police", Count(MAX_POLICE)),
     "reckless": ("reckless", Quantity(0, 100, _SHARE)),
@@ -78,8 +82,9 @@ KEYS: Final[dict[str, tuple[str, Value]]] = {
 }
 # Keys that may be followed by places, and may stand many times, by their field of Settings.
 PLACED_FIELDS: Final[dict[str, tuple[str, PlacedValue]]] = {
-    "flows": ("trips", TripsValue("trips", "trips?|cars?|veh(?:icles?)?")),
+    "flows": ("trips", TripsValue("trips", CARS)),
     "walks": ("walks", TripsValue("walks", "walks?|trips?|people|persons?|pedestrians?")),
+    "gateways": ("gateway", GatewayValue()),
     "streets": ("street", StreetValue()),
     "zones": ("zone", ZoneValue()),
     "barriers": ("barrier", BarrierValue()),
@@ -94,6 +99,7 @@ PLACED_KEYS: Final = {
     key: field for field, (key, _) in PLACED_FIELDS.items() if field != "flyovers"
 }
 _FIELD_OF: Final[dict[type, str]] = {
+    GatewaySetting: "gateways",
     StreetSetting: "streets",
     ZoneSetting: "zones",
     BarrierSetting: "barriers",

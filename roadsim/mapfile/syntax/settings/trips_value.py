@@ -21,6 +21,7 @@ _NUMBER: Final = (
 )
 _AN_HOUR: Final = " ?(?:/ ?|(?:an|a|per|each) )(?:h|hr|hour)"
 _LONGEST = 200  # characters
+CARS: Final = "trips?|cars?|veh(?:icles?)?"
 
 
 class TripsValue:
@@ -29,14 +30,11 @@ class TripsValue:
 
     def __init__(self, key: str, who: str) -> None:
         """`who` is a pattern for the words that may follow the number."""
-        self._key, self.example = key, f"{key} A to C: 600 an hour"
-        self._rate = re.compile(f"{_NUMBER}(?: ?(?:{who}))?(?:{_AN_HOUR})?")
+        self._key, self._who, self.example = key, who, f"{key} A to C: 600 an hour"
 
     def read(self, tiles: list[Tile], text: str, settings: Settings) -> Flow:
         words = " ".join(without_comment(text).lower().split())
-        rate = self._rate.fullmatch(_parts_of(words)["rest"])
-        per_hour = float(re.sub("[,_ ]", "", rate["number"])) if rate else math.inf
-        if per_hour > MAX_TRIPS:
+        if (per_hour := rate_in(_parts_of(words)["rest"], self._who)) > MAX_TRIPS:
             raise ValueError(
                 f"{self._key} takes a rate from 0 to {MAX_TRIPS:,} an hour, and perhaps times, as"
                 f' in "600 an hour from 0 s to 20 min", not {quoted(without_comment(text))}.'
@@ -53,6 +51,13 @@ class TripsValue:
 
     def subject(self, city: City, setting: Flow) -> None:
         return None
+
+
+def rate_in(words: str, who: str) -> float:
+    """An hour. It is infinite if these words are no rate."""
+    pattern = f"{_NUMBER}(?: ?(?:{who}))?(?:{_AN_HOUR})?"
+    rate = len(words) <= _LONGEST and re.fullmatch(pattern, words)
+    return float(re.sub("[,_ ]", "", rate["number"])) if rate else math.inf
 
 
 def period_in(words: str, what: str) -> tuple[str, float, float]:
