@@ -11,6 +11,8 @@ import numpy as np
 from roadsim.base.errors import RoadsimError
 from roadsim.base.files import require_writable, write_bytes
 from roadsim.city.city import City
+from roadsim.city.grid import GRASS
+from roadsim.city.settings import Settings
 from roadsim.city.streets import Grid
 from roadsim.mapfile.osm import Progress, town_name
 from roadsim.mapfile.osm.data.box import Box
@@ -24,10 +26,12 @@ from roadsim.mapfile.osm.laying.roadway import roadway
 from roadsim.mapfile.osm.laying.router import Laying
 from roadsim.mapfile.osm.projection import Projection, projection_for
 from roadsim.mapfile.osm.rules.demand import with_flowing_trips
+from roadsim.mapfile.osm.rules.gateways import gateways_of, tiles_beyond
 from roadsim.mapfile.osm.rules.levels import flyover_settings
 from roadsim.mapfile.osm.rules.signs import signed
 from roadsim.mapfile.osm.streets.graph import Graph, graph_of
 from roadsim.mapfile.osm.streets.mending import mend
+from roadsim.mapfile.osm.streets.outskirts import add_stubs, mark_cuts, trim_scraps
 from roadsim.mapfile.osm.streets.planar import make_planar
 from roadsim.mapfile.osm.streets.side import keeps_left
 from roadsim.mapfile.osm.streets.simplifying import drop_stubs, gather_roundabouts, simplify
@@ -61,10 +65,13 @@ def import_town(
     graph = graph_of(extract.streets, project)
     shown_left = keeps_left(extract, graph)
     gather_roundabouts(graph)
+    cuts = mark_cuts(graph, project(np.array(list(extract.cuts), complex)))
     graph.join_up(_ONE_WAY_SHARE)
     drop_stubs(graph)
+    trim_scraps(graph, cuts)
     _require_town(graph, source)
     mends = mend(graph)
+    add_stubs(graph, cuts)
     simplify(graph)
     _require_town(graph, source)
     make_planar(graph)
@@ -73,6 +80,8 @@ def import_town(
     laying.lay_all(progress)
     left = bool(shown_left if keep_left is None else keep_left)
     roads = roadway(graph, laying, project.width, project.height, left)
+    edge = Settings(keep_left=left, gateways=gateways_of(roads, graph, laying))
+    roads = replace(roads, settings=replace(edge, origin=project.origin))
     settings = signed(roads, graph, laying, extract.tagged_nodes, project)
     flyovers = flyover_settings(roads, graph, laying, extract.streets, project)
     settings = replace(settings, flyovers=flyovers)
@@ -84,6 +93,9 @@ def import_town(
     invented = line_streets(tiles, roads, homely)
     stand_back(tiles, roads)
     stations = place_stations(tiles, roads, _stations(extract, outlines, project))
+    for gateway in settings.gateways:
+        for x, y in tiles_beyond(roads, gateway.tile):
+            tiles[y, x] = GRASS
     settings = replace(settings, name=plain_name(name or town_name(source), 80), credit=CREDIT)
     settings = replace(settings, reckless=0.0)  # wrecks would drown the effect of any change
     city = with_flowing_trips(City(tiles, settings, forms=roads.forms), graph)

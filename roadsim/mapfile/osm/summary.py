@@ -87,10 +87,11 @@ def summary_of(
         "all-way stop": controls[JunctionControl.STOP],
         "building tile": max(buildings - invented_buildings - (not real_stations), 0),
         "police station": real_stations,
+        "gateway": len(settings.gateways),
     }
     added = {
-        "joining street": mends.links,
-        "return lane": mends.two_way,
+        "joining street": len(mends.links),
+        "return lane": len(mends.two_way),
         "building tile": invented_buildings,
         "police station": not real_stations,
     }
@@ -109,7 +110,7 @@ def summary_of(
         kept={noun: int(count) for noun, count in kept.items()},
         added={noun: int(count) for noun, count in added.items()},
         dropped={noun: left_out[noun] for noun in _LEFT_OUT.values()},
-        cut_off_km=round(mends.dropped_tiles * TILE_M / 1000, 2),
+        cut_off_km=round(sum(edge.length for edge in mends.dropped) * TILE_M / 1000, 2),
     )
 
 

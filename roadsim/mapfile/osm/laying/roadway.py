@@ -50,7 +50,7 @@ def roadway(graph: Graph, laying: Laying, width: int, height: int, keep_left: bo
     # One that had to share its tiles is left as the plain roads that they add up to.
     for node in graph.nodes:
         if (
-            node.kind is not NodeKind.JUNCTION
+            node.kind in (NodeKind.ROUNDABOUT, NodeKind.FLYOVER)
             and laying.users[laying.footprint_of(node)].max() == 1
         ):
             if node.kind is NodeKind.ROUNDABOUT:

@@ -27,6 +27,7 @@ class NodeKind(Enum):
     JUNCTION = auto()  # or a dead end, or a point along a street
     FLYOVER = auto()
     ROUNDABOUT = auto()
+    GATEWAY = auto()  # where the edge of the data cuts a road
 
 
 @dataclass(eq=False)
@@ -40,6 +41,12 @@ class Node:
         if self.kind is NodeKind.FLYOVER:  # by how they cross, wherever they bend to
             return sorted(self.edges, key=lambda e: np.angle(e.line_from(self)[1] - self.point))
         return sorted(self.edges, key=lambda edge: np.angle(edge.bearing_from(self)))
+
+    @property
+    def is_loose_end(self) -> bool:
+        """Whether one-way streets only lead here, or only away."""
+        edges = self.edges
+        return not (any(e.enters(self) for e in edges) and any(e.leaves(self) for e in edges))
 
     def throughs(self) -> list[tuple[Edge, Edge]]:
         """The pairs of its edges that are one road going on."""

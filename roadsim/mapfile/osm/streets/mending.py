@@ -1,4 +1,7 @@
-"""Makes every street reachable from every other, where the edge of the data cut the way round."""
+"""Makes every street reachable from every other, where the edge of the data cut the way round.
+
+Only the last street before a gateway may be left with no way back, and it is never made two-way.
+"""
 
 from __future__ import annotations
 
@@ -14,18 +17,19 @@ from scipy.spatial import KDTree
 
 from roadsim.mapfile.osm.data.roads import RANKS, RoadTags
 from roadsim.mapfile.osm.shapes import line_of
-from roadsim.mapfile.osm.streets.graph import Edge, Graph, Node
+from roadsim.mapfile.osm.streets.graph import Edge, Graph, Node, NodeKind
 
 _FREE: Final = 1e-6  # the cost of a street that is there already
 _LINK_TILES: Final = (4.0, 40.0)  # a new link may always be this long, and never longer than this
 _CROSSING: Final = 20.0  # the cost of a flyover that is not really there, in tiles
 _LINK_SHARE: Final = 0.2  # of the roads that it saves
+_WAY_ROUND_TILES: Final = 14.0  # which a link from a gateway's street may always be
 
 
 class Mends(NamedTuple):
-    links: int
-    two_way: int  # streets that were one-way
-    dropped_tiles: float
+    links: list[Edge]
+    two_way: list[Edge]  # streets that were one-way
+    dropped: list[Edge]
 
 
 class _Arc(NamedTuple):
@@ -48,22 +52,28 @@ def mend(graph: Graph) -> Mends:
     hub = _hub(graph, number, arcs)
     bought = [pair for inward in (True, False) for pair in _buy(arcs, len(nodes), hub, inward)]
 
-    opened = dict.fromkeys(edge for pair in bought if (edge := arcs[pair].edge))
-    for edge in opened:
-        graph.make_two_way(edge)
-    links = [pair for pair in bought if not arcs[pair].edge]
-    links = [(start, end) for start, end in links if start < end or (end, start) not in links]
-    for start, end in links:
+    one_way = dict.fromkeys(edge for pair in bought if (edge := arcs[pair].edge))
+    opened, links = list(map(graph.make_two_way, one_way)), []
+    for start, end in bought:
         is_one_way = (end, start) not in bought
-        graph.add(nodes[start], nodes[end], np.zeros(0, complex), RoadTags(), is_one_way)
+        if not arcs[start, end].edge and (is_one_way or start < end):
+            line = np.zeros(0, complex)
+            links.append(graph.add(nodes[start], nodes[end], line, RoadTags(), is_one_way))
 
     parts = _parts(arcs, len(nodes), "strong")
+    is_in_town = {node: parts[at] == parts[hub] for node, at in number.items()}
     lost = [
-        e for e in graph.edges if {parts[number[e.start]], parts[number[e.end]]} != {parts[hub]}
+        edge
+        for edge in graph.edges
+        if sum(is_in_town[node] for node in (edge.start, edge.end)) < 2 - _is_spur(edge)
     ]
     for edge in lost:
         graph.remove(edge)
-    return Mends(len(links), len(opened), sum(edge.length for edge in lost))
+    return Mends([e for e in links if e in graph], [e for e in opened if e in graph], lost)
+
+
+def _is_spur(edge: Edge) -> bool:
+    return any(n.kind is NodeKind.GATEWAY and len(n.edges) == 1 for n in (edge.start, edge.end))
 
 
 def _add_landings(graph: Graph) -> None:
@@ -89,9 +99,10 @@ def _street_arcs(graph: Graph, number: dict[Node, int]) -> _Arcs:
     for edge in graph.edges:
         start, end = number[edge.start], number[edge.end]
         # Traffic both ways on a motorway is the last resort.
-        opening = 2 + edge.length * (6 if edge.road.rank >= RANKS["motorway_link"] else 2)
+        opening = 40 + edge.length * (18 if edge.road.rank >= RANKS["motorway_link"] else 6)
         _offer(arcs, start, end, _Arc(_FREE, edge))
-        _offer(arcs, end, start, _Arc(opening if edge.is_one_way else _FREE, edge))
+        if not (edge.is_one_way and _is_spur(edge)):
+            _offer(arcs, end, start, _Arc(opening if edge.is_one_way else _FREE, edge))
     return arcs
 
 
@@ -106,17 +117,19 @@ def _offer_links(arcs: _Arcs, graph: Graph, number: dict[Node, int]) -> None:
     streets = shapely.STRtree([line_of(edge.line) for edge in graph.edges])
     for start, node in enumerate(nodes):
         is_island = pieces[start] != lengths.argmax()
-        if not (is_island or _is_loose_end(node)):
+        if not (is_island or node.is_loose_end):
             continue
         saved = lengths[pieces[start]] if is_island else node.edges[0].length
-        for end in tree.query_ball_point(
-            tree.data[start], np.clip(_LINK_SHARE * saved, *_LINK_TILES)
-        ):
+        is_cut = node.is_loose_end and node.kind is NodeKind.GATEWAY
+        longest = max(saved, _WAY_ROUND_TILES) if is_cut and not is_island else _LINK_SHARE * saved
+        neighbors = {edge.other(node) for edge in node.edges} | {node}
+        for end in tree.query_ball_point(tree.data[start], np.clip(longest, *_LINK_TILES)):
             other = nodes[end]
             # Two loose ends were most likely joined just beyond the edge.
-            is_pair = _is_loose_end(node) and _is_loose_end(other) and other is not node
+            is_pair = node.is_loose_end and other.is_loose_end and other is not node
+            is_outer = is_cut and other not in neighbors and not _doubles_back(node, other)
             is_alike = _is_motorway(node) == _is_motorway(other)
-            if is_alike and (is_pair or pieces[end] != pieces[start]):
+            if is_alike and (is_pair or is_outer or pieces[end] != pieces[start]):
                 link = line_of(np.array([node.point, other.point]))
                 crossed = len(streets.query(link, "crosses"))
                 cost = 1 + link.length * (0.7 if is_pair else 2) + _CROSSING * crossed
@@ -124,10 +137,13 @@ def _offer_links(arcs: _Arcs, graph: Graph, number: dict[Node, int]) -> None:
                 _offer(arcs, end, start, _Arc(cost, None))
 
 
-def _is_loose_end(node: Node) -> bool:
-    """Whether one-way streets only lead there, or only away."""
-    edges = node.edges
-    return not (any(e.enters(node) for e in edges) and any(e.leaves(node) for e in edges))
+def _doubles_back(node: Node, other: Node) -> bool:
+    """Whether a link between them would run along a street of either."""
+    return any(
+        abs(np.angle((far.point - near.point) / edge.bearing_from(near))) < 0.5
+        for near, far in ((node, other), (other, node))
+        for edge in near.edges
+    )
 
 
 def _is_motorway(node: Node) -> bool:

@@ -1,0 +1,90 @@
+"""Where the edge of the data cuts a road. Each such place becomes a gateway."""
+
+from __future__ import annotations
+
+from typing import Final, NamedTuple
+
+import numpy as np
+import shapely
+
+from roadsim.mapfile.osm.data.box import Points
+from roadsim.mapfile.osm.data.roads import RANKS, RoadTags
+from roadsim.mapfile.osm.shapes import line_of
+from roadsim.mapfile.osm.streets.graph import Edge, Graph, Node, NodeKind
+
+STUB_TILES: Final = 4.0  # from a junction to its gateway, with room for an arrow
+_OUTLOOK = np.array([1, 1000 * np.exp(0.25j), 1000 * np.exp(-0.25j)])  # from an end, along its road
+
+
+class Cut(NamedTuple):
+    facing: complex  # out of town
+    road: RoadTags
+    leads_out: bool
+    leads_in: bool
+
+    @classmethod
+    def of(cls, edge: Edge, end: Node) -> Cut:
+        return cls(-edge.bearing_from(end), edge.road, edge.enters(end), edge.leaves(end))
+
+
+def mark_cuts(graph: Graph, known: Points) -> dict[Node, Cut]:
+    """The `known` points, and those at which a road that cannot just end points out of town."""
+    points, streets = set(known.tolist()), shapely.STRtree([line_of(e.line) for e in graph.edges])
+    cuts = {}
+    for node in graph.nodes:
+        edge = max(node.edges, key=lambda edge: (_is_alone(edge, node), edge.road.rank))
+        cut = Cut.of(edge, node)
+        # Data that shows no cut anywhere has whole ways, and so its main roads just stop.
+        is_main = not points and _is_alone(edge, node) and edge.road.rank > RANKS["residential"]
+        if node.kind is NodeKind.JUNCTION and (
+            node.point in points
+            or (
+                (is_main or node.is_loose_end)
+                and len(node.edges) <= 2
+                and _sees_out(node, cut.facing, streets)
+            )
+        ):
+            node.kind, cuts[node] = NodeKind.GATEWAY, cut
+    return cuts
+
+
+def _is_alone(edge: Edge, node: Node) -> bool:
+    """Whether its road does not go on there."""
+    return not any(edge in pair and node.deflection(*pair) < 0.5 for pair in node.throughs())
+
+
+def _sees_out(node: Node, facing: complex, streets: shapely.STRtree) -> bool:
+    """Whether some way ahead of it meets no street."""
+    near, *far = node.point + facing * _OUTLOOK
+    rays = [line_of(np.array([near, end])) for end in far]
+    return any(not len(streets.query(ray, "intersects")) for ray in rays)
+
+
+def trim_scraps(graph: Graph, cuts: dict[Node, Cut]) -> None:
+    """Before mending, which would make a street of each. The cut moves to the junction."""
+    for node in list(cuts):
+        if len(node.edges) == 1 and (edge := node.edges[0]).length < STUB_TILES:
+            inner = edge.other(node)
+            if inner.kind is NodeKind.JUNCTION and len(inner.edges) > 2:
+                inner.kind, cuts[inner] = NodeKind.GATEWAY, cuts.pop(node)
+                graph.remove(edge)
+            elif len(inner.edges) == 1 and len(graph) > 1:
+                graph.remove(edge)
+
+
+def add_stubs(graph: Graph, cuts: dict[Node, Cut]) -> None:
+    """So that each gateway is the end of one street, though others meet at its cut."""
+    for node, cut in cuts.items():
+        if len(node.edges) > 1:
+            node.kind = NodeKind.JUNCTION
+            end = Node(node.point + STUB_TILES * _way_out(node, cut.facing), NodeKind.GATEWAY)
+            start, end = (node, end) if cut.leads_out else (end, node)
+            graph.add(start, end, np.zeros(0, complex), cut.road, cut.leads_in != cut.leads_out)
+
+
+def _way_out(node: Node, facing: complex) -> complex:
+    """As nearly that way as the streets there leave room for."""
+    ways = facing * np.exp(0.25j * np.pi * np.array([0, 1, -1, 2, -2, 4]))
+    bearings = np.array([edge.bearing_from(node) for edge in node.edges])
+    room = abs(np.angle(ways[:, None] / bearings)).min(axis=1)
+    return complex(ways[np.minimum(room, 1).argmax()])
