@@ -24,12 +24,14 @@ from roadsim.mapfile.osm.ground.outlines import Outline, outlines_of
 from roadsim.mapfile.osm.ground.settling import line_streets, place_stations, stand_back
 from roadsim.mapfile.osm.laying.roadway import roadway
 from roadsim.mapfile.osm.laying.router import Laying
+from roadsim.mapfile.osm.movements.real import RealStreets
+from roadsim.mapfile.osm.movements.verifying import verified
 from roadsim.mapfile.osm.projection import Projection, projection_for
 from roadsim.mapfile.osm.rules.demand import with_flowing_trips
-from roadsim.mapfile.osm.rules.gateways import gateways_of, tiles_beyond
+from roadsim.mapfile.osm.rules.gateways import gateways_of
 from roadsim.mapfile.osm.rules.levels import flyover_settings
 from roadsim.mapfile.osm.rules.signs import signed
-from roadsim.mapfile.osm.streets.graph import Graph, graph_of
+from roadsim.mapfile.osm.streets.graph import Graph, NodeKind, graph_of
 from roadsim.mapfile.osm.streets.mending import mend
 from roadsim.mapfile.osm.streets.outskirts import add_stubs, mark_cuts, trim_scraps
 from roadsim.mapfile.osm.streets.planar import make_planar
@@ -44,7 +46,6 @@ _HEADING: Final = """\
 ; Keep the credit if you share this map. See openstreetmap.org/copyright
 ; The box is {box}, and the town is turned {degrees:.0f} degrees clockwise.
 """
-_ONE_WAY_SHARE: Final = 0.75  # of a street between two junctions, that makes all of it one-way
 _SHORTEST_TOWN_TILES: Final = 4
 
 
@@ -66,7 +67,7 @@ def import_town(
     shown_left = keeps_left(extract, graph)
     gather_roundabouts(graph)
     cuts = mark_cuts(graph, project(np.array(list(extract.cuts), complex)))
-    graph.join_up(_ONE_WAY_SHARE)
+    graph.join_up()
     drop_stubs(graph)
     trim_scraps(graph, cuts)
     _require_town(graph, source)
@@ -79,12 +80,18 @@ def import_town(
     laying = Laying(graph, project.width, project.height)
     laying.lay_all(progress)
     left = bool(shown_left if keep_left is None else keep_left)
-    roads = roadway(graph, laying, project.width, project.height, left)
-    edge = Settings(keep_left=left, gateways=gateways_of(roads, graph, laying))
-    roads = replace(roads, settings=replace(edge, origin=project.origin))
+
+    def draw() -> City:
+        roads = roadway(graph, laying, project.width, project.height, left)
+        gateways = gateways_of(roads, graph, laying)
+        return replace(roads, settings=Settings(keep_left=left, gateways=gateways))
+
+    progress("Checking turns")
+    checked = verified(RealStreets(extract, project), laying, mends.links + mends.two_way, draw)
+    roads = checked.roads
     settings = signed(roads, graph, laying, extract.tagged_nodes, project)
     flyovers = flyover_settings(roads, graph, laying, extract.streets, project)
-    settings = replace(settings, flyovers=flyovers)
+    settings = replace(settings, flyovers=flyovers, origin=project.origin)
 
     progress("Building")
     outlines = list(outlines_of(extract, project))
@@ -93,9 +100,9 @@ def import_town(
     invented = line_streets(tiles, roads, homely)
     stand_back(tiles, roads)
     stations = place_stations(tiles, roads, _stations(extract, outlines, project))
-    for gateway in settings.gateways:
-        for x, y in tiles_beyond(roads, gateway.tile):
-            tiles[y, x] = GRASS
+    for node in graph.nodes:
+        if node.kind is NodeKind.GATEWAY and not laying.is_blocked(node):
+            tiles.flat[laying.beyond(node)] = GRASS
     settings = replace(settings, name=plain_name(name or town_name(source), 80), credit=CREDIT)
     settings = replace(settings, reckless=0.0)  # wrecks would drown the effect of any change
     city = with_flowing_trips(City(tiles, settings, forms=roads.forms), graph)
@@ -103,7 +110,7 @@ def import_town(
     heading = _HEADING.format(box=extract.box, degrees=np.degrees(project.turn) % 360)
     write_bytes(output, (heading + city_text(city)).encode())
     is_side_known = keep_left is not None or shown_left is not None
-    return summary_of(city, extract, project, mends, stations, invented, is_side_known)
+    return summary_of(city, extract, project, mends, checked, stations, invented, is_side_known)
 
 
 def _require_town(graph: Graph, source: Path) -> None:

@@ -18,7 +18,7 @@ from roadsim.mapfile.osm.shapes import pairs_of
 
 P = TypeVar("P", complex, Points)
 
-MARGIN_TILES: Final = (9, 20)  # round the streets: room to lay them, and more if the box has it
+MARGIN_TILES: Final = (10, 20)  # round the streets: room to lay them, and more if the box has it
 _STEPS = 360  # of a quarter turn, that are tried
 _SPREAD = math.radians(4)  # a street this far off the grid still runs straight for a block
 _WORTH_TURNING = 0.05  # of the streets' length. For less, north stays up

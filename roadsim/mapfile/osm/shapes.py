@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import shapely
 
+from roadsim.city.grid import Tile
 from roadsim.mapfile.osm.data.box import Points
 
 Shape = Any  # shapely has no types
@@ -26,3 +27,7 @@ def polygon_of(points: Points) -> Shape:
 
 def points_of(shape: Shape) -> Points:
     return np.asarray(shapely.get_coordinates(shape) @ (1, 1j))
+
+
+def tile_at(point: complex) -> Tile:
+    return int(point.real), int(point.imag)

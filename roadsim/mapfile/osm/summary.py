@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import math
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Final
 
@@ -16,7 +17,11 @@ from roadsim.city.settings import JunctionControl
 from roadsim.mapfile.city_map import map_of
 from roadsim.mapfile.osm.data.extract import Extract
 from roadsim.mapfile.osm.data.roads import RANKS, meaning_of
+from roadsim.mapfile.osm.movements.verifying import Verified
 from roadsim.mapfile.osm.projection import Projection
+from roadsim.mapfile.osm.rules.losses import Loss
+from roadsim.mapfile.osm.shapes import tile_at
+from roadsim.mapfile.osm.streets.graph import Edge
 from roadsim.mapfile.osm.streets.mending import Mends
 
 # Ways that no tile stands for. Pedestrian streets become paving.
@@ -26,6 +31,9 @@ _LEFT_OUT: Final = {
     "highway=footway highway=path highway=cycleway highway=steps highway=bridleway": "path",
     "railway=rail railway=tram railway=light_rail railway=subway": "railway track",
 }
+_NO_WAY_ROUND: Final = "the data lacks the way round"
+_MOST_LINES: Final = 16  # for people, of what was lost and of what was invented
+_MOST_PLACES: Final = 8  # on each
 
 
 @dataclass(frozen=True)
@@ -46,19 +54,24 @@ class Summary:
     added: dict[str, int]
     dropped: dict[str, int]
     cut_off_km: float  # of streets that nothing could join to the rest
+    lost: list[Loss]  # that the data has, and the map lacks
+    invented: list[Loss]  # the other way round
 
     @property
     def lines(self) -> list[str]:
         """For people."""
         cut_off = [f"{self.cut_off_km:g} km of cut-off streets"] if self.cut_off_km else []
+        placed = {loss.kind for loss in self.invented}
         rows = {
             "Kept": [f"{self.street_km:g} km of streets", *_listed(self.kept)],
-            "Added": _listed(self.added),
+            "Added": _listed({kind: n for kind, n in self.added.items() if kind not in placed}),
             "Dropped": cut_off + _listed(self.dropped),
         }
         doubt = "" if self.is_side_known else ", though the data does not show the side"
         return [
             *(f"{title}: {', '.join(parts)}." for title, parts in rows.items() if parts),
+            *_placed("Lost", self.lost),
+            *_placed("Invented", self.invented),
             f"{self.trips_an_hour:,.0f} trips an hour keep to the {self.drive}{doubt}.",
         ]
 
@@ -68,6 +81,7 @@ def summary_of(
     extract: Extract,
     project: Projection,
     mends: Mends,
+    checked: Verified,
     real_stations: int,
     invented_buildings: int,
     is_side_known: bool,
@@ -81,6 +95,7 @@ def summary_of(
     kept = {
         "street name": len({street.name for street in settings.streets} - {""}),
         "one-way street": arrows.sum(),
+        "turn restriction": checked.restrictions,
         "roundabout": (city.tiles == ISLAND).sum(),
         "flyover": (city.forms == Form.FLYOVER).sum(),
         "traffic light": controls[JunctionControl.LIGHTS],
@@ -111,7 +126,30 @@ def summary_of(
         added={noun: int(count) for noun, count in added.items()},
         dropped={noun: left_out[noun] for noun in _LEFT_OUT.values()},
         cut_off_km=round(sum(edge.length for edge in mends.dropped) * TILE_M / 1000, 2),
+        lost=[*_at_middles(mends.dropped, "street", "the edge cuts it off"), *checked.lost],
+        invented=[
+            *_at_middles(mends.links, "joining street", _NO_WAY_ROUND),
+            *_at_middles(mends.two_way, "return lane", _NO_WAY_ROUND),
+            *checked.invented,
+        ],
     )
+
+
+def _at_middles(edges: list[Edge], kind: str, why: str) -> list[Loss]:
+    return [Loss(kind, tile_at(edge.point_at(edge.length / 2)), why) for edge in edges]
+
+
+def _placed(title: str, losses: list[Loss]) -> Iterator[str]:
+    """A line for each kind and cause."""
+    places = defaultdict(list)
+    for kind, (x, y), why in losses:
+        places[kind, why].append(f"{x},{y}")
+    for (kind, why), tiles in list(places.items())[:_MOST_LINES]:
+        more = " and more" * (len(tiles) > _MOST_PLACES)
+        where = " ".join(tiles[:_MOST_PLACES]) + more
+        yield f"{title} {counted(len(tiles), kind)} at {where}: {why}."
+    if len(places) > _MOST_LINES or any(len(tiles) > _MOST_PLACES for tiles in places.values()):
+        yield f"--json lists all that was {title.lower()}."
 
 
 def _listed(counts: dict[str, int]) -> list[str]:

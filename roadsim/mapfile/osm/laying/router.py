@@ -12,6 +12,7 @@ from typing import Final, NamedTuple
 
 import numpy as np
 
+from roadsim.city.cells import steps_on
 from roadsim.mapfile.osm import Progress
 from roadsim.mapfile.osm.laying.corridor import Cells, Corridor, Costs, Ways
 from roadsim.mapfile.osm.laying.sites import Sites
@@ -35,6 +36,11 @@ class Wire(NamedTuple):
     cells: Cells  # between the tiles of its nodes, from start to end
     arms: tuple[int, int]  # of its start and its end
 
+    def ways(self, width: int) -> list[int]:
+        """In which it enters each of its cells, and then its end."""
+        steps = (np.diff(self.cells)[:, None] == steps_on(width)).argmax(axis=1)
+        return [self.arms[0], *steps.tolist(), self.arms[1] ^ 2][: len(self.cells) + 1]
+
 
 class Laying:
     def __init__(self, graph: Graph, width: int, height: int) -> None:
@@ -51,6 +57,7 @@ class Laying:
         self._site: dict[Node, int] = {}
         self._grudges = np.zeros(width * height)
         self._link_tolls = dict.fromkeys(graph.edges, 0.0)  # for letting its junctions touch
+        self._arrow_tolls = {edge: _NO_ARROW * _needs_arrow(edge) for edge in graph.edges}
         self._toll = 0.0
         self.routes: dict[Edge, Wire] = {}
         self.users = np.zeros(width * height, np.int16)  # by cell
@@ -63,6 +70,16 @@ class Laying:
 
     def arm_of(self, node: Node, edge: Edge) -> int:
         return self.routes[edge].arms[node is edge.end]
+
+    def beyond(self, gateway: Node) -> Cells:
+        """The cells on which its road runs out of sight."""
+        cells = self._sites[gateway].beyond[self._site[gateway]]
+        return np.asarray(cells[self.arm_of(gateway, gateway.edges[0])]).clip(
+            0, len(self.users) - 1
+        )
+
+    def is_blocked(self, node: Node) -> bool:
+        return node.kind is NodeKind.GATEWAY and bool(self.users[self.beyond(node)].any())
 
     def lay_all(self, progress: Progress) -> None:
         through_roads = sorted(_through_roads(list(self._corridors)), key=_importance, reverse=True)
@@ -81,9 +98,19 @@ class Laying:
                 if is_barred or self._is_crowded(edge):
                     self._lay(ThroughRoad([edge.start, edge.end], [edge]))
 
+    def lay_apart(self, edges: list[Edge]) -> None:
+        """Again, each with a straight tile of its own, unless others must then share a tile."""
+        for edge in edges:
+            was = dict(self.routes), dict(self._site), self.users.copy()
+            self._link_tolls[edge] = self._arrow_tolls[edge] = self._toll / 4
+            self._lay(ThroughRoad([edge.start, edge.end], [edge]))
+            if np.count_nonzero(self.users > 1) > np.count_nonzero(was[2] > 1):
+                self.routes, self._site, self.users = was
+
     def _is_crowded(self, edge: Edge) -> bool:
         parts = self.routes[edge].cells, self.footprint_of(edge.start), self.footprint_of(edge.end)
-        return bool(self.users[np.concatenate(parts)].max() > 1)
+        is_blocked = any(map(self.is_blocked, (edge.start, edge.end)))
+        return is_blocked or bool(self.users[np.concatenate(parts)].max() > 1)
 
     def _is_barred(self, edge: Edge) -> bool:
         """Whether it is a link, and would take a one-way rule that it lacks from those in line."""
@@ -151,7 +178,8 @@ class Laying:
         sites = self._sites[node]
         if node not in self._site:
             site_costs = sites.costs + self._tolls(sites.footprints).sum(axis=1)
-            return np.asarray(site_costs[:, None] + sites.fit_costs)
+            beyond = self._tolls(sites.beyond.clip(0, len(self.users) - 1)).sum(axis=2)
+            return np.asarray(site_costs[:, None] + sites.fit_costs + beyond)
         costs = np.full((len(sites.cells), len(sites.fits)), np.inf)
         costs[self._site[node]] = sites.fit_costs
         for edge in sites.edges:
@@ -162,7 +190,7 @@ class Laying:
     def _search(self, edge: Edge, since: Node, standing: Costs) -> Ways:
         corridor, sites = self._corridors[edge], self._sites[since]
         starting = sites.by_arm(edge, standing)
-        ending = np.array([self._link_tolls[edge], _NO_ARROW * _needs_arrow(edge), 0.0])
+        ending = np.array([self._link_tolls[edge], self._arrow_tolls[edge], 0.0])
         return corridor.search(sites.firsts[edge], starting, self._tolls(corridor.cells), ending)
 
     def _tolls(self, cells: Cells) -> Costs:

@@ -21,6 +21,7 @@ from roadsim.mapfile.osm.projection import Projection
 _LOOK_TILES: Final = 2.5  # along an edge, to see which way it goes
 _LOOP_TILES: Final = 8.0
 _MOST_DEFLECTION: Final = 1.0  # in radians, of a road that still goes straight on
+_TWO_WAY_TILES: Final = 40.0  # of a street, that keep it two-way for those who live there
 
 
 class NodeKind(Enum):
@@ -177,14 +178,14 @@ class Graph:
             else:
                 self.move(edge, dict.fromkeys(nodes, merged))
 
-    def join_up(self, one_way_share: float = 1.0) -> None:
-        """Make one edge of each street. It is one-way if this share of it is."""
+    def join_up(self) -> None:
+        """Make one edge of each street."""
         for edge in self.edges:
             if edge in self and (_is_passed(edge.start) or _is_passed(edge.end)):
                 *_, (last, node) = _walk(edge, edge.end)
-                self._join(list(_walk(last, node)), one_way_share)
+                self._join(list(_walk(last, node)))
 
-    def _join(self, walk: list[tuple[Edge, Node]], one_way_share: float) -> None:
+    def _join(self, walk: list[tuple[Edge, Node]]) -> None:
         """`walk` has each edge of a street, with the node at which it is left."""
         start, end = walk[0][0].other(walk[0][1]), walk[-1][1]
         line = np.concatenate([edge.line_from(node)[::-1] for edge, node in walk])
@@ -196,8 +197,8 @@ class Graph:
             self.remove(edge)
         if senses[-1]:
             start, end, line = end, start, line[::-1]
-        is_one_way = not (senses[1] and senses[-1])
-        is_one_way &= senses[1] + senses[-1] >= one_way_share * senses.total()
+        # Nobody drives through against a part that is one-way, so the whole street is.
+        is_one_way = bool(senses[1]) != bool(senses[-1]) and senses[0] <= 100 * _TWO_WAY_TILES
         self.add(start, end, line, roads.most_common(1)[0][0], is_one_way)
 
 

@@ -50,7 +50,9 @@ def mend(graph: Graph) -> Mends:
     arcs = _street_arcs(graph, number)
     _offer_links(arcs, graph, number)
     hub = _hub(graph, number, arcs)
+    offers = dict(arcs)
     bought = [pair for inward in (True, False) for pair in _buy(arcs, len(nodes), hub, inward)]
+    bought = _needed(bought, offers, arcs, len(nodes), hub)
 
     one_way = dict.fromkeys(edge for pair in bought if (edge := arcs[pair].edge))
     opened, links = list(map(graph.make_two_way, one_way)), []
@@ -175,6 +177,29 @@ def _buy(arcs: _Arcs, count: int, hub: int, inward: bool) -> list[tuple[int, int
                 bought.append(pair)
                 arcs[pair], matrix[nearer, node] = arcs[pair]._replace(cost=_FREE), _FREE
             node = nearer
+
+
+def _needed(
+    bought: list[tuple[int, int]], offers: _Arcs, arcs: _Arcs, count: int, hub: int
+) -> list[tuple[int, int]]:
+    """Gives back, the dearest first, those that later ones have made needless."""
+    is_kept = np.array([arc.cost == _FREE for arc in arcs.values()])
+    place = {pair: at for at, pair in enumerate(arcs)}
+    pairs = np.array(list(arcs))
+
+    def town_size() -> int:
+        matrix = csr_array((np.ones(is_kept.sum()), tuple(pairs[is_kept].T)), (count, count))
+        parts = connected_components(matrix, connection="strong")[1]
+        return int((parts == parts[hub]).sum())
+
+    size = town_size()
+    for pair in sorted(bought, key=lambda pair: -offers[pair].cost):
+        is_kept[place[pair]] = False
+        if town_size() == size:
+            arcs[pair] = offers[pair]
+        else:
+            is_kept[place[pair]] = True
+    return [pair for pair in bought if is_kept[place[pair]]]
 
 
 def _parts(arcs: _Arcs, count: int, kind: str) -> NDArray[np.int32]:
