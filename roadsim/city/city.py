@@ -212,6 +212,10 @@ class City:
         return frozenset([*at_edge, *(each.tile for each in self.settings.gateways)])
 
     @property
+    def gateway_cells(self) -> list[int]:
+        return [y * self.width + x for x, y in self.gateways]
+
+    @property
     def ring_tiles(self) -> Flags:
         return self.courses >= Style.RING_CORNER << 12
 

@@ -66,6 +66,16 @@ def reach_of(streets: Streets, is_open: Flags, is_ring: Flags, allowed: dict[int
     )
 
 
+def districts_from(onward: dict[int, list[int]], district: int) -> set[int]:
+    """All that a car can reach, this one included."""
+    reached, waiting = {district}, [district]
+    while waiting:
+        found = set(onward.get(waiting.pop(), ())) - reached
+        reached |= found
+        waiting += found
+    return reached
+
+
 def _nodes(
     streets: Streets, corner: Indices, allowed: dict[int, int]
 ) -> tuple[Indices, Indices, Indices]:

@@ -15,6 +15,7 @@ from roadsim.city.stages import USUAL_STAGES, StageSetting
 MAX_CARS: Final = 2_000_000
 MAX_POLICE: Final = 1000
 MAX_TRIPS: Final = 2_000_000  # an hour, and as many walks
+MAX_GATEWAYS: Final = 2000
 MAX_LINE_NAME: Final = 3  # ASCII letters and digits
 MAX_STREET_NAME: Final = 40  # characters
 PER_MPS: Final = {"km/h": 3.6, "mph": 3.6 / 1.609344}
@@ -203,6 +204,10 @@ class Settings:
     @property
     def speed_unit(self) -> str:
         return "mph" if self.in_mph else "km/h"
+
+    @property
+    def has_trips(self) -> bool:
+        return bool(self.flows) or any(gateway.per_hour for gateway in self.gateways)
 
     @property
     def driving_side(self) -> int:

@@ -23,7 +23,7 @@ def driveway_access_m(city: City, network: Network, trips: Table) -> NDArray[np.
     cells, which = np.unique(np.concatenate(ends), return_inverse=True)
     away_tiles = np.zeros(len(cells))
     measure_access(network, cells.astype(np.int64), away_tiles)
-    away_tiles[np.isin(cells, [y * city.width + x for x, y in city.gateways])] = 0
+    away_tiles[np.isin(cells, city.gateway_cells)] = 0
     return np.asarray(TILE_M * np.maximum(away_tiles - 1, 0)[which].reshape(2, -1).sum(axis=0))
 
 

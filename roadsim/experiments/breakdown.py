@@ -81,7 +81,9 @@ def journey_changes(findings: Findings, travelers: Travelers) -> list[JourneyCha
     """Between named places, or else ninths of the map. The greatest gain in all comes first."""
     city = findings.experiment.before
     flows = city.settings.flows if travelers == DRIVERS else city.settings.walks
-    places = sorted({tile for flow in flows for tile in flow.ends or ()})
+    gateways = city.settings.gateways if travelers == DRIVERS else ()
+    named = {tile for flow in flows for tile in flow.ends or ()}
+    places = sorted(named | {gateway.tile for gateway in gateways})
     names = [*DISTRICTS, *(_place_name(city, tile) for tile in places)]
     log, ends = findings.logs(travelers)[0], []
     for end in ("from", "to"):

@@ -49,7 +49,7 @@ def against_saved(saved: CityMap, frame: Frame, setup: Setup) -> Experiment:
         added = sum(flow.per_hour for flow in frame.city.settings.walks if not flow.ends)
         walks = min(round(added), MAX_TRIPS) or None
     has_walks = Flows(saved, walks, on_foot=True).expected(SECONDS) > 0
-    if trips is None and not saved.settings.flows and (frame.civilians_wanted or not has_walks):
+    if trips is None and not saved.settings.has_trips and (frame.civilians_wanted or not has_walks):
         trips = max(_LEAST_TRIPS, _TRIPS_A_CAR * frame.civilians_wanted)
     if not (saved.has_roads and (has_walks or Flows(saved, trips).expected(SECONDS))):
         raise RoadsimError(

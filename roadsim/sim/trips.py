@@ -88,7 +88,7 @@ class Start:
 
 
 class Gateway:
-    """A road's last tile, and the direction in which it leaves the map."""
+    """A road's last tile, and the direction in which it goes on."""
 
     x: Whole
     y: Whole

@@ -120,7 +120,7 @@ class Simulation(Running):
         self._traffic = self._fleet.traffic
         self._tally = self._traffic.tally[0]
         self.pool: ThreadPool = self._fleet.pool
-        has_trips = bool(trips or city.settings.flows)
+        has_trips = bool(trips) or city.settings.has_trips
         self._population = Population(self._fleet, reckless, has_trips)
         self._travel = Travel(self._fleet, self._population, trips)
         self._walking = Walking(self._fleet, walks)

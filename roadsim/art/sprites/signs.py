@@ -78,7 +78,6 @@ def _first_runs(city: City) -> Indices:
     if not chains:
         return np.zeros(0, np.intp)
     controls, limits_mps = city.controls, city.limits_mps
-    gateways = [y * city.width + x for x, y in city.gateways]
     on_ring = city.courses.flat[streets.start] >= Style.RING_CORNER << 12
     is_street = ~city.is_barred & ~streets.is_link & ~(on_ring & on_ring[streets.reverse])
     runs = np.flatnonzero(is_street & np.isin(streets.chain, np.concatenate(chains)))
@@ -94,4 +93,4 @@ def _first_runs(city: City) -> Indices:
     leaving = runs[streets.ends_at_junction[runs ^ 1]]
     own, of = limits_mps[leaving], junctions(streets.start[leaving])
     is_new = (least[of] < own) | (most[of] > own)
-    return np.append(leaving[is_new], runs[np.isin(streets.start[runs], gateways)])
+    return np.append(leaving[is_new], runs[np.isin(streets.start[runs], city.gateway_cells)])

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from roadsim.city.city import City
 from roadsim.city.grid import STEP_X, STEP_Y
 from roadsim.city.joining import merge
+from roadsim.city.reach import districts_from
 from roadsim.city.streets import Flags, Indices
 
 # By whether an open street leads from the rest into the part, and whether one leads out of it.
@@ -63,7 +64,7 @@ def cut_off_parts(city: City, network: Flags) -> dict[int, str]:
     part = np.where(enters & leaves, len(corners) + streets.street[runs], part)
     is_open = city.is_open[runs]
     # A part with a gateway is meant to lead only in or out. Its flows are checked by themselves.
-    at_gateway = np.isin(streets.start[runs], [y * city.width + x for x, y in city.gateways])
+    at_gateway = np.isin(streets.start[runs], city.gateway_cells)
 
     def first_run(chosen: NDArray[np.bool_]) -> dict[int, int]:
         parts, firsts = np.unique(part[chosen], return_index=True)
@@ -98,16 +99,6 @@ def cut_off_parts(city: City, network: Flags) -> dict[int, str]:
             run = ways_in[each] if each in ways_in else ways_out[each] ^ 1
         found[int(streets.start[run] + steps[streets.way[run]])] = message
     return found
-
-
-def districts_from(onward: dict[int, list[int]], district: int) -> set[int]:
-    """All that a car can reach, this one included."""
-    reached, waiting = {district}, [district]
-    while waiting:
-        found = set(onward.get(waiting.pop(), ())) - reached
-        reached |= found
-        waiting += found
-    return reached
 
 
 def _backward(onward: dict[int, list[int]]) -> dict[int, list[int]]:

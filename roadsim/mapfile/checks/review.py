@@ -31,7 +31,7 @@ def review(layout: Layout, drawing: Drawing, city: City, *, has_errors: bool) ->
     # A network with a gateway is no island, and nobody knows what one with a mistake was to join.
     is_excused = marks == UNKNOWN
     is_excused.flat[drawing.thin_diagonals] = True
-    is_excused.flat[[y * city.width + x for x, y in city.gateways]] = True
+    is_excused.flat[city.gateway_cells] = True
     false_tees = _false_tees(drawing)
     warnings = [
         *_listed(layout, "dead ends used as tees", false_tees),

@@ -12,10 +12,10 @@ from roadsim.city.cells import arm_bits
 from roadsim.city.city import City
 from roadsim.city.grid import BUILDINGS, Tile
 from roadsim.city.limits import runs_in
+from roadsim.city.reach import districts_from
 from roadsim.city.settings import BusLine, Flow
 from roadsim.city.streets import Grid
 from roadsim.mapfile.bus_ways import BusWays
-from roadsim.mapfile.checks.cut_off import districts_from
 from roadsim.mapfile.syntax.layout import Layout
 from roadsim.mapfile.syntax.problems import Problem
 from roadsim.mapfile.syntax.settings.places import places_in

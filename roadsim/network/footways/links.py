@@ -65,10 +65,9 @@ def along_sidewalks(city: City, curbs: Curbs, is_fast: Flags, needed: Indices) -
     is_flyover = city.forms.flat[curbs.cell[of]] == Form.FLYOVER
     has_doors = ~(is_flyover | is_flyover[following])
 
-    # Cars drive off the map at a gateway, so nobody walks round it.
-    gateways = [y * city.width + x for x, y in city.gateways]
+    # Cars drive on at a gateway, so nobody walks round it.
     nth = np.arange(len(points)) - firsts[of]
-    is_cut = np.isin(curbs.cell, gateways)[of] & (nth >= 2) & (nth < 6)
+    is_cut = np.isin(curbs.cell, city.gateway_cells)[of] & (nth >= 2) & (nth < 6)
     start = np.flatnonzero(~is_spare & ~is_cut)
     effort = np.where((is_median & has_doors) | is_fast[of], SHUNNED, 1.0)
     return Links.of(start, following[start], effort[start], 0.0, NOBODY, has_doors[start])

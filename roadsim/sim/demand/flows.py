@@ -1,4 +1,4 @@
-"""Which trips and walks fall due. That depends on the seed, the flows and the buildings alone."""
+"""Which trips and walks fall due. That depends on the seed and the map, and not on the traffic."""
 
 from __future__ import annotations
 
@@ -6,11 +6,13 @@ from functools import cached_property
 from typing import Final, NamedTuple
 
 import numpy as np
+from numpy.random import Generator
 from numpy.typing import NDArray
 
 from roadsim.city.city import City
 from roadsim.city.grid import (
     APARTMENTS,
+    BUILDINGS,
     CODES,
     FACTORY,
     HOUSES,
@@ -20,6 +22,8 @@ from roadsim.city.grid import (
     STATION,
 )
 from roadsim.city.settings import Flow
+from roadsim.city.through_traffic import through_traffic
+from roadsim.city.towns import towns_of
 from roadsim.compiled.records import Table, concatenated, new_rows, raw
 from roadsim.sim.trips import Trip
 from roadsim.sim.vehicles import Role
@@ -50,7 +54,7 @@ MOST_CHOICES: Final = 256
 LONGEST_PERIOD_S: Final = 60  # whose trips are drawn at once
 MOST_DRAWN: Final = 2000  # at once, as a rule
 WALKING_CHOICES: Final = 4  # of which one on foot takes the nearest, at least
-_TRIPS, _WALKS = 4, 8  # what a random stream is for
+_TRIPS, _WALKS, _GATEWAYS = 4, 8, 34  # what a random stream is for
 _SPREAD: Final = 0x9E3779B97F4B  # so that seeds differ in more bits than trips' ids do
 
 
@@ -63,6 +67,16 @@ class Buildings(NamedTuple):
         return np.asarray(self.cells[np.searchsorted(self.weights, lots, "right")])
 
 
+class _Lines(NamedTuple):
+    """By flow."""
+
+    per_hour: Table
+    from_s: Table
+    to_s: Table
+    is_general: Table
+    ends: Table  # and by end and axis
+
+
 class Flows:
     def __init__(self, city: City, per_hour: float | None, on_foot: bool = False) -> None:
         """`per_hour` takes the place of the map's own flows between all its buildings."""
@@ -73,44 +87,32 @@ class Flows:
                 per_hour > 0
             )
 
+        gateways = () if on_foot else city.settings.gateways
+        self._has_gateways = any(gateway.per_hour for gateway in gateways)
+
     def __bool__(self) -> bool:
-        return bool(self._flows)
+        return bool(self._flows) or self._has_gateways
 
     def expected(self, seconds: float) -> float:
         """About how many trips fall due from 0 s on."""
-        return sum(
-            flow.per_hour / 3600 * max(min(flow.to_s, seconds) - max(flow.from_s, 0), 0)
-            for flow in self._flows
-            if flow.ends or self._has_buildings
-        )
+        lines = self._lines
+        spans_s = np.maximum(np.minimum(lines.to_s, seconds) - np.maximum(lines.from_s, 0), 0)
+        return float(lines.per_hour @ spans_s + self._gateways_an_hour * seconds) / 3600
 
     def draw(self, seed: int, second: int, scale: float, reckless: float) -> tuple[Table, int]:
         """The trips of the period that holds a second, in order and with no ids, and its end."""
-        flows = [flow for flow in self._flows if flow.ends or self._has_buildings]
-        per_s = np.array([flow.per_hour for flow in flows]) * scale / 3600
-        period_s = int(np.clip(MOST_DRAWN / (per_s.sum() + 1e-9), 1, LONGEST_PERIOD_S))
+        per_s = (self._lines.per_hour.sum() + self._gateways_an_hour) * scale / 3600
+        period_s = int(np.clip(MOST_DRAWN / (per_s + 1e-9), 1, LONGEST_PERIOD_S))
         first = second - second % period_s
-        if not per_s.any():
-            return joined([]), first + period_s
-        random = np.random.default_rng([seed, first % 2**48, _WALKS if self._on_foot else _TRIPS])
-        seconds = np.arange(first, first + period_s)
-        busy, outward = self._mood(seconds)
-        # By flow and second.
-        from_s = np.maximum.outer([flow.from_s for flow in flows], seconds)
-        to_s = np.minimum.outer([flow.to_s for flow in flows], seconds + 1)
-        spans_s = np.maximum(to_s - from_s, 0)
-        is_general = np.array([flow.ends is None for flow in flows])
-        counts = random.poisson(per_s[:, None] * np.where(is_general[:, None], busy, 1) * spans_s)
-        of, at = np.divmod(np.repeat(np.arange(counts.size), counts.ravel()), period_s)
-
-        trips = new_rows(Trip, len(of))[:]
-        trips["due_s"] = from_s[of, at] + random.random(len(of)) * spans_s[of, at]
-        trips["role"] = self._roles(random.random(len(of)), reckless)
-        ends = np.array([flow.ends or ((0, 0), (0, 0)) for flow in flows])[of]
-        if (general := np.flatnonzero(is_general[of])).size:
-            ends[general] = np.moveaxis(self._ends(outward[at[general]], random), 2, 0)
-        trips["from_x"], trips["from_y"], trips["to_x"], trips["to_y"] = ends.reshape(-1, 4).T
-        return in_order(trips, "due_s"), first + period_s
+        seconds, batches = np.arange(first, first + period_s), []
+        for stream, draw, is_any in (
+            (_WALKS if self._on_foot else _TRIPS, self._of_lines, self._lines.per_hour.any()),
+            (_GATEWAYS, self._of_gateways, self._gateways_an_hour > 0),
+        ):
+            if is_any:
+                random = np.random.default_rng([seed, first % 2**48, stream])
+                batches.append(draw(seconds, scale, reckless, random))
+        return in_order(joined(batches), "due_s"), first + period_s
 
     def timetable(self, seed: int, seconds: float, scale: float, reckless: float) -> Table:
         """All the trips from 0 s up to a time."""
@@ -119,6 +121,40 @@ class Flows:
             trips, second = self.draw(seed, second, scale, reckless)
             batches.append(trips[: np.searchsorted(trips["due_s"], seconds)])
         return joined(batches)
+
+    def _of_lines(self, seconds: Table, scale: float, reckless: float, random: Generator) -> Table:
+        lines, (busy, outward) = self._lines, self._mood(seconds)
+        # By flow and second.
+        from_s = np.maximum.outer(lines.from_s, seconds)
+        spans_s = np.maximum(np.minimum.outer(lines.to_s, seconds + 1) - from_s, 0)
+        per_s = (
+            lines.per_hour[:, None] * scale / 3600 * np.where(lines.is_general[:, None], busy, 1)
+        )
+        counts = random.poisson(per_s * spans_s)
+        of, at = np.divmod(np.repeat(np.arange(counts.size), counts.ravel()), len(seconds))
+        due_s = from_s[of, at] + random.random(len(of)) * spans_s[of, at]
+        roles, ends = self._roles(random.random(len(of)), reckless), lines.ends[of]
+        if (general := np.flatnonzero(lines.is_general[of])).size:
+            ends[general] = np.moveaxis(self._ends(outward[at[general]], random), 2, 0)
+        return _trips(due_s, roles, ends)
+
+    def _of_gateways(
+        self, seconds: Table, scale: float, reckless: float, random: Generator
+    ) -> Table:
+        """In the morning people come in to work, and go out from home."""
+        busy, outward = self._mood(seconds)
+        counts = random.poisson(self._gateways_an_hour * scale / 3600 * busy)
+        at = np.repeat(np.arange(len(seconds)), counts)
+        places, chances = self._places, random.random((4, len(at)))
+        pairs = np.searchsorted(self._summed_pairs, chances[0] * self._gateways_an_hour, "right")
+        nodes = np.column_stack(np.divmod(pairs, len(places)))
+        is_errand = (chances[1] < outward[at])[:, None] == [False, True]
+        cells, kinds = np.zeros_like(nodes), 2 * nodes + is_errand
+        for kind in np.unique(kinds).tolist():
+            trips, ends = np.nonzero(kinds == kind)
+            cells[trips, ends] = places[kind // 2][kind % 2].pick(random.random(len(trips)))
+        tiles = np.dstack(np.divmod(cells, self._city.width)[::-1])
+        return _trips(seconds[at] + chances[2], self._roles(chances[3], reckless), tiles)
 
     def _mood(self, seconds: Table) -> tuple[Table, Table]:
         """How busy the town is at each, and the share of trips that lead away from home."""
@@ -133,7 +169,7 @@ class Flows:
         roles = np.array([Role.RECKLESS, Role.SLOW, Role.DELIVERY, Role.CAREFUL], np.uint8)
         return roles[np.searchsorted(np.cumsum([reckless, slow / 2, slow / 2]), chances, "right")]
 
-    def _ends(self, outward: Table, random: np.random.Generator) -> Table:
+    def _ends(self, outward: Table, random: Generator) -> Table:
         """By end, axis and trip."""
         city, (homes, errands), count = self._city, self._buildings, len(outward)
         choices = min(1 + city.width * city.height // (2 * DISTRICT_TILES**2), MOST_CHOICES)
@@ -154,21 +190,67 @@ class Flows:
         return np.array([(origins % width, origins // width), (goals % width, goals // width)])
 
     @cached_property
+    def _lines(self) -> _Lines:
+        flows = [flow for flow in self._flows if flow.ends or self._has_buildings]
+        numbers = np.array([(flow.per_hour, flow.from_s, flow.to_s) for flow in flows])
+        per_hour, from_s, to_s = numbers.reshape(-1, 3).T
+        is_general = np.array([flow.ends is None for flow in flows])
+        ends = np.array([flow.ends or ((0, 0), (0, 0)) for flow in flows])
+        return _Lines(per_hour, from_s, to_s, is_general, ends)
+
+    @property
+    def _gateways_an_hour(self) -> float:
+        return float(self._summed_pairs[-1]) if self._has_gateways else 0.0
+
+    @cached_property
+    def _summed_pairs(self) -> Table:
+        return np.cumsum(through_traffic(self._city).per_hour)
+
+    @cached_property
+    def _places(self) -> list[tuple[Buildings, Buildings]]:
+        """Of each gateway, and then of each town. One with no buildings has its roadsides."""
+        gateways, towns, _ = through_traffic(self._city)
+
+        def evenly(cells: NDArray[np.intp]) -> tuple[Buildings, Buildings]:
+            every = Buildings(cells, np.arange(1, len(cells) + 1, dtype=np.int32))
+            return every, every
+
+        return [evenly(np.array([y * self._city.width + x])) for x, y in gateways] + [
+            self._among(town.buildings) if len(town.buildings) else evenly(town.roads)
+            for town in towns
+        ]
+
+    @cached_property
     def _has_buildings(self) -> bool:
         homes, errands = self._buildings
         return len(np.union1d(homes.cells[:2], errands.cells[:2])) > 1
 
     @cached_property
     def _buildings(self) -> tuple[Buildings, Buildings]:
+        city = self._city
+        towns = towns_of(city) if city.settings.gateways and not self._on_foot else ()
+        if sum(len(town.buildings) for town in towns) > 1:
+            return self._among(np.sort(np.concatenate([town.buildings for town in towns])))
+        return self._among(np.flatnonzero(np.isin(city.tiles, BUILDINGS)))
+
+    def _among(self, cells: NDArray[np.intp]) -> tuple[Buildings, Buildings]:
         """Homes, and places to go to. A town that lacks either uses the other for both."""
-        homes, errands = self._among(HOMES), self._among(ERRANDS)
+        codes = self._city.tiles.ravel()[cells]
+
+        def of(kinds: dict[int, int]) -> Buildings:
+            weights = np.array([kinds.get(code, 0) for code in range(CODES)], np.uint8)[codes]
+            return Buildings(cells[weights > 0], np.cumsum(weights[weights > 0], dtype=np.int32))
+
+        homes, errands = of(HOMES), of(ERRANDS)
         return homes if len(homes.cells) else errands, errands if len(errands.cells) else homes
 
-    def _among(self, kinds: dict[int, int]) -> Buildings:
-        weights = np.array([kinds.get(code, 0) for code in range(CODES)], np.uint8)
-        weights = weights[self._city.tiles.ravel()]
-        cells = np.flatnonzero(weights)
-        return Buildings(cells, np.cumsum(weights[cells], dtype=np.int32))
+
+def _trips(due_s: Table, roles: Table, ends: Table) -> Table:
+    """`ends` are by trip, end and axis."""
+    trips = new_rows(Trip, len(due_s))[:]
+    trips["due_s"], trips["role"] = due_s, roles
+    trips["from_x"], trips["from_y"], trips["to_x"], trips["to_y"] = ends.reshape(-1, 4).T
+    return trips
 
 
 def dice_of_seed(seed: int) -> int:

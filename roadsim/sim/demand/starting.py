@@ -278,9 +278,9 @@ def entry_mps(traffic: Traffic, row: int, nose_m: float, length_m: float) -> flo
     is_full = load_m > 0 and load_m + length_m + spare_m > storage_m(lane)
     if occupancy.reordered or is_full or is_obstructed(traffic, row):
         return -1.0
-    run_m = (
-        min(depart.first_bend_m(traffic.network, lane), clear_of_people_m(traffic, row)) - nose_m
-    )
+    bend_m, bend_mps = depart.worst_bend(traffic.network, lane, driver.braking_mps2)
+    run_m = min(bend_m + bend_mps**2 / driver.braking_mps2, clear_of_people_m(traffic, row))
+    run_m -= nose_m
     if occupancy.first_stretch != NOBODY:
         run_m = min(run_m, TILE_M - nose_m)
     speed = min(lane.limit_mps, math.sqrt(driver.braking_mps2 * max(run_m - 1, 0.0)))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from typing import Final
 
 from roadsim.city.grid import TILE_M
@@ -44,8 +45,10 @@ from roadsim.sim.state.settling import Fit, take_place
 from roadsim.sim.state.traffic import FAR, Traffic
 from roadsim.sim.vehicles import BUS_NOSE_M, LONGEST_NOSE_M
 
-OUTSIDE_M: Final = 3.5  # from the map's edge to the axle of a car that comes in
+OUTSIDE_M: Final = 3.5  # from the end of a gateway to the axle of a car that comes in
 BEND_MPS: Final = 3.6  # at which any bend can be taken
+BEND_MPS2: Final = 2.0  # sideways, which is less than drivers take
+BENDS_M: Final = 400.0  # into a lane, beyond which none slows a car that comes in
 CROSSING_S: Final = 8.0  # as drivers do at a busy street, it then turns the easy way
 ASKING_S: Final = 15.0  # until it asks to be let in, since the street has priority
 CROWDED: Final = 0.5  # the share of a street beyond which it joins only by asking
@@ -238,10 +241,16 @@ def reserve(traffic: Traffic, car: int) -> None:
 
 
 @rule
-def first_bend_m(network: Network, lane: Lane) -> float:
-    if lane.first_piece == NOBODY or network.pieces[lane.first_piece].curvature != 0:
-        return 0.0
-    return wide(network.pieces[lane.first_piece].length_m)
+def worst_bend(network: Network, lane: Lane, braking_mps2: float) -> tuple[float, float]:
+    """The one that slows a car most at the start of a lane, or else its end: where, and to what."""
+    worst_m, worst_mps, row = wide(lane.length_m), 0.0, wide(lane.first_piece)
+    while row != NOBODY and network.pieces[row].start_m < BENDS_M:
+        piece = network.pieces[row]
+        squared = BEND_MPS2 / max(abs(wide(piece.curvature)), 1e-9)
+        if squared + braking_mps2 * piece.start_m < worst_mps**2 + braking_mps2 * worst_m:
+            worst_m, worst_mps = wide(piece.start_m), math.sqrt(squared)
+        row = NOBODY if piece.is_last else row + 1
+    return worst_m, worst_mps
 
 
 @rule
@@ -249,8 +258,11 @@ def pace(traffic: Traffic, car: int) -> float:
     """Its shape runs straight on, so it does not see the bends of its lane."""
     place, lane = traffic.places[car], lane_of(traffic.network, traffic.routes[car], 0)
     end_m = traffic.maneuvers[car].end_m - place.odometer_m
-    left_m = (first_bend_m(traffic.network, lane) if end_m <= 0 else end_m) - place.along_m
-    pedal = arrive(traffic.drivers[car], traffic.bodies[car].speed, left_m, BEND_MPS)
+    driver, bend_m, bend_mps = traffic.drivers[car], end_m, 0.0
+    if end_m <= 0:
+        bend_m, bend_mps = worst_bend(traffic.network, lane, driver.braking_mps2)
+    speed = traffic.bodies[car].speed
+    pedal = arrive(driver, speed, bend_m - place.along_m, max(bend_mps, BEND_MPS))
     ease(traffic, car, pedal, Reason.NOTHING, NOBODY)
     return FAR
 

@@ -1,4 +1,4 @@
-"""The end of a trip: turning into a driveway, from either lane, or driving off the map's edge."""
+"""The end of a trip: turning into a driveway, from either lane, or driving out by a gateway."""
 
 from __future__ import annotations
 

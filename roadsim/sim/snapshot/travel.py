@@ -7,7 +7,8 @@ from typing import Final
 import numpy as np
 
 from roadsim.city.city import City
-from roadsim.city.grid import Tile, tile_at
+from roadsim.city.gateways import tiles_beyond, way_out
+from roadsim.city.grid import Tile, beside, tile_at
 from roadsim.city.settings import MAX_TRIPS
 from roadsim.compiled.jit import kernel
 from roadsim.compiled.records import NOBODY, Table, new_rows
@@ -19,7 +20,7 @@ from roadsim.sim.limits import MAX_DEMAND_PERCENT
 from roadsim.sim.snapshot.arrays import Snapshot, require, require_within, take
 from roadsim.sim.snapshot.buses import unpack_buses
 from roadsim.sim.snapshot.driveways import find_driveway
-from roadsim.sim.state.fleet import Fleet, way_out
+from roadsim.sim.state.fleet import Fleet
 from roadsim.sim.state.kinds import TRAITS
 from roadsim.sim.state.ledger import file_ended_trips, set_outcome
 from roadsim.sim.state.traffic import FAR, Traffic, Usage
@@ -178,9 +179,11 @@ def _resume_journeys(snapshot: Snapshot, fleet: Fleet, time_s: float) -> None:
 
 def _gateway_under(fleet: Fleet, car: int) -> Table:
     city, body = fleet.city, fleet.traffic.bodies[car]
-    x, y = tile_at(body.x, body.y)
-    tile = min(max(x, 0), city.width - 1), min(max(y, 0), city.height - 1)
-    return np.array([*tile, way_out(city, tile) if tile in city.gateways else NOBODY], np.int64)
+    tile = tile_at(body.x, body.y)
+    for end in (tile, *(beside(tile, way) for way in range(4))):
+        if end in city.gateways and tile in (end, tiles_beyond(city.arms, end)[0]):
+            return np.array([*end, way_out(city.arms, end)], np.int64)
+    return np.array([*tile, NOBODY], np.int64)
 
 
 @kernel

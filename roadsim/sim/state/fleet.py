@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from roadsim.city.city import City
-from roadsim.city.grid import Tile
+from roadsim.city.gateways import way_out
 from roadsim.city.settings import Settings
 from roadsim.compiled.jit import kernel, rule
 from roadsim.compiled.records import NOBODY, Rows, Table, new_rows, raw
@@ -195,12 +195,8 @@ def _conditions(settings: Settings) -> Rows[Conditions]:
 
 def _gateways(city: City) -> Rows[Gateway]:
     gateways = new_rows(Gateway, len(city.gateways))
-    gateways[:][:] = [(*tile, way_out(city, tile)) for tile in sorted(city.gateways)]
+    gateways[:][:] = [(*tile, way_out(city.arms, tile)) for tile in sorted(city.gateways)]
     return gateways
-
-
-def way_out(city: City, gateway: Tile) -> int:
-    return (int(city.arms[gateway[::-1]]).bit_length() - 1) ^ 2
 
 
 def _signals(city: City, network: Network) -> Rows[Signal]:

@@ -6,6 +6,7 @@ import math
 from typing import Final, NamedTuple
 
 from roadsim.city.city import City
+from roadsim.city.gateways import way_out
 from roadsim.city.grid import STEP_X, STEP_Y, Tile
 from roadsim.city.settings import BusLine
 from roadsim.compiled.jit import rule
@@ -14,7 +15,7 @@ from roadsim.network.driveways import NO_DOOR, Door
 from roadsim.network.network import Network, may_enter, spans_in
 from roadsim.network.users import User
 from roadsim.sim.routing.any_driveway import first_lane_in
-from roadsim.sim.state.fleet import Fleet, way_out
+from roadsim.sim.state.fleet import Fleet
 from roadsim.sim.state.traffic import FAR, Traffic
 from roadsim.sim.state.transit import DOORS_S, Line, Stop
 from roadsim.sim.transit.berths import berth_m, driveway_before, front_door, way_s
@@ -124,7 +125,7 @@ def _time_s(visit: Visit) -> float:
 
 
 def _gateway(city: City, tile: Tile) -> Door:
-    return Door(*tile, way_out(city, tile))
+    return Door(*tile, way_out(city.arms, tile))
 
 
 def _choices(fleet: Fleet, bus: BusLine, nth: int) -> list[tuple[Goal, int]]:
