@@ -46,6 +46,8 @@ _HEADING: Final = """\
 ; Keep the credit if you share this map. See openstreetmap.org/copyright
 ; The box is {box}, and the town is turned {degrees:.0f} degrees clockwise.
 """
+# Nobody drives through against a one-way part, so it binds its street, unless so much is two-way.
+_TWO_WAY_TILES: Final = 40.0
 _SHORTEST_TOWN_TILES: Final = 4
 
 
@@ -67,7 +69,7 @@ def import_town(
     shown_left = keeps_left(extract, graph)
     gather_roundabouts(graph)
     cuts = mark_cuts(graph, project(np.array(list(extract.cuts), complex)))
-    graph.join_up()
+    graph.join_up(_TWO_WAY_TILES)
     drop_stubs(graph)
     trim_scraps(graph, cuts)
     _require_town(graph, source)

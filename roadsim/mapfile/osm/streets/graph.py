@@ -21,7 +21,6 @@ from roadsim.mapfile.osm.projection import Projection
 _LOOK_TILES: Final = 2.5  # along an edge, to see which way it goes
 _LOOP_TILES: Final = 8.0
 _MOST_DEFLECTION: Final = 1.0  # in radians, of a road that still goes straight on
-_TWO_WAY_TILES: Final = 40.0  # of a street, that keep it two-way for those who live there
 
 
 class NodeKind(Enum):
@@ -178,14 +177,14 @@ class Graph:
             else:
                 self.move(edge, dict.fromkeys(nodes, merged))
 
-    def join_up(self) -> None:
-        """Make one edge of each street."""
+    def join_up(self, two_way_tiles: float = 0.0) -> None:
+        """Make one edge of each street. A one-way part binds up to so many two-way tiles."""
         for edge in self.edges:
             if edge in self and (_is_passed(edge.start) or _is_passed(edge.end)):
                 *_, (last, node) = _walk(edge, edge.end)
-                self._join(list(_walk(last, node)))
+                self._join(list(_walk(last, node)), two_way_tiles)
 
-    def _join(self, walk: list[tuple[Edge, Node]]) -> None:
+    def _join(self, walk: list[tuple[Edge, Node]], two_way_tiles: float) -> None:
         """`walk` has each edge of a street, with the node at which it is left."""
         start, end = walk[0][0].other(walk[0][1]), walk[-1][1]
         line = np.concatenate([edge.line_from(node)[::-1] for edge, node in walk])
@@ -197,8 +196,7 @@ class Graph:
             self.remove(edge)
         if senses[-1]:
             start, end, line = end, start, line[::-1]
-        # Nobody drives through against a part that is one-way, so the whole street is.
-        is_one_way = bool(senses[1]) != bool(senses[-1]) and senses[0] <= 100 * _TWO_WAY_TILES
+        is_one_way = bool(senses[1]) != bool(senses[-1]) and senses[0] <= 100 * two_way_tiles
         self.add(start, end, line, roads.most_common(1)[0][0], is_one_way)
 
 

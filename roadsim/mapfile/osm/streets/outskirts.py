@@ -22,29 +22,26 @@ class Cut(NamedTuple):
     leads_out: bool
     leads_in: bool
 
-    @classmethod
-    def of(cls, edge: Edge, end: Node) -> Cut:
-        return cls(-edge.bearing_from(end), edge.road, edge.enters(end), edge.leaves(end))
-
 
 def mark_cuts(graph: Graph, known: Points) -> dict[Node, Cut]:
-    """The `known` points, and those at which a road that cannot just end points out of town."""
+    """The `known` points, and those at which a road stops that cannot really end there."""
     points, streets = set(known.tolist()), shapely.STRtree([line_of(e.line) for e in graph.edges])
+
+    def is_cut(node: Node, edge: Edge) -> bool:
+        is_main = edge.road.rank > RANKS["residential"]
+        if node.point in points or (is_main and node.is_loose_end):
+            return True
+        # Data that shows no cut anywhere has whole ways, and so its main roads just stop.
+        is_odd = node.is_loose_end or (is_main and not points and _is_alone(edge, node))
+        return is_odd and len(node.edges) <= 2 and _sees_out(node, edge, streets)
+
     cuts = {}
     for node in graph.nodes:
         edge = max(node.edges, key=lambda edge: (_is_alone(edge, node), edge.road.rank))
-        cut = Cut.of(edge, node)
-        # Data that shows no cut anywhere has whole ways, and so its main roads just stop.
-        is_main = not points and _is_alone(edge, node) and edge.road.rank > RANKS["residential"]
-        if node.kind is NodeKind.JUNCTION and (
-            node.point in points
-            or (
-                (is_main or node.is_loose_end)
-                and len(node.edges) <= 2
-                and _sees_out(node, cut.facing, streets)
-            )
-        ):
-            node.kind, cuts[node] = NodeKind.GATEWAY, cut
+        if node.kind is NodeKind.JUNCTION and is_cut(node, edge):
+            node.kind = NodeKind.GATEWAY
+            facing = -edge.bearing_from(node)
+            cuts[node] = Cut(facing, edge.road, edge.enters(node), edge.leaves(node))
     return cuts
 
 
@@ -53,9 +50,9 @@ def _is_alone(edge: Edge, node: Node) -> bool:
     return not any(edge in pair and node.deflection(*pair) < 0.5 for pair in node.throughs())
 
 
-def _sees_out(node: Node, facing: complex, streets: shapely.STRtree) -> bool:
+def _sees_out(node: Node, edge: Edge, streets: shapely.STRtree) -> bool:
     """Whether some way ahead of it meets no street."""
-    near, *far = node.point + facing * _OUTLOOK
+    near, *far = node.point - edge.bearing_from(node) * _OUTLOOK
     rays = [line_of(np.array([near, end])) for end in far]
     return any(not len(streets.query(ray, "intersects")) for ray in rays)
 
