@@ -23,7 +23,7 @@ _FREE: Final = 1e-6  # the cost of a street that is there already
 _LINK_TILES: Final = (4.0, 40.0)  # a new link may always be this long, and never longer than this
 _CROSSING: Final = 20.0  # the cost of a flyover that is not really there, in tiles
 _LINK_SHARE: Final = 0.2  # of the roads that it saves
-_WAY_ROUND_TILES: Final = 14.0  # which a link from a gateway's street may always be
+_WAY_ROUND_TILES: Final = 18.0  # which a link from a gateway's street may always be
 
 
 class Mends(NamedTuple):

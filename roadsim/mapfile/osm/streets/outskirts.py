@@ -12,7 +12,8 @@ from roadsim.mapfile.osm.data.roads import RANKS, RoadTags
 from roadsim.mapfile.osm.shapes import line_of
 from roadsim.mapfile.osm.streets.graph import Edge, Graph, Node, NodeKind
 
-STUB_TILES: Final = 4.0  # from a junction to its gateway, with room for an arrow
+_STUB_TILES: Final = 2.4  # from a junction to its gateway, with room for an arrow
+_SCRAP_TILES: Final = 4.0
 _OUTLOOK = np.array([1, 1000 * np.exp(0.25j), 1000 * np.exp(-0.25j)])  # from an end, along its road
 
 
@@ -60,7 +61,7 @@ def _sees_out(node: Node, edge: Edge, streets: shapely.STRtree) -> bool:
 def trim_scraps(graph: Graph, cuts: dict[Node, Cut]) -> None:
     """Before mending, which would make a street of each. The cut moves to the junction."""
     for node in list(cuts):
-        if len(node.edges) == 1 and (edge := node.edges[0]).length < STUB_TILES:
+        if len(node.edges) == 1 and (edge := node.edges[0]).length < _SCRAP_TILES:
             inner = edge.other(node)
             if inner.kind is NodeKind.JUNCTION and len(inner.edges) > 2:
                 inner.kind, cuts[inner] = NodeKind.GATEWAY, cuts.pop(node)
@@ -74,7 +75,7 @@ def add_stubs(graph: Graph, cuts: dict[Node, Cut]) -> None:
     for node, cut in cuts.items():
         if len(node.edges) > 1:
             node.kind = NodeKind.JUNCTION
-            end = Node(node.point + STUB_TILES * _way_out(node, cut.facing), NodeKind.GATEWAY)
+            end = Node(node.point + _STUB_TILES * _way_out(node, cut.facing), NodeKind.GATEWAY)
             start, end = (node, end) if cut.leads_out else (end, node)
             graph.add(start, end, np.zeros(0, complex), cut.road, cut.leads_in != cut.leads_out)
 
