@@ -208,12 +208,22 @@ class City:
         named = [tile for flow in self.settings.flows for tile in flow.ends or ()]
         named += [line.stops[end] for line in self.settings.buses for end in (0, -1)]
         ends = (at for at in named if self.is_road(at) and self.roads.arm_count(at) == 1)
-        at_edge = (end for end in ends if not self.contains(tiles_beyond(self.arms, end)[0]))
+        at_edge = (end for end in ends if not self.is_inland(end))
         return frozenset([*at_edge, *(each.tile for each in self.settings.gateways)])
+
+    def is_inland(self, end: Tile) -> bool:
+        """Whether a dead end stops short of the map's edge, or runs along it."""
+        return self.contains(tiles_beyond(self.arms, end)[0])
 
     @property
     def gateway_cells(self) -> list[int]:
         return [y * self.width + x for x, y in self.gateways]
+
+    @property
+    def tunnel_cells(self) -> list[int]:
+        """Those beyond the gateways, where nobody else may drive or walk."""
+        beyond = (tile for end in self.gateways for tile in tiles_beyond(self.arms, end))
+        return [y * self.width + x for x, y in filter(self.contains, beyond)]
 
     @property
     def ring_tiles(self) -> Flags:

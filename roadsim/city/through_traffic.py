@@ -20,13 +20,13 @@ from roadsim.city.reach import districts_from
 from roadsim.city.streets import Indices
 from roadsim.city.towns import Town, towns_of
 
-HALF_THROUGH_AN_HOUR: Final = 600.0  # the rate of a road on which half mean to pass through
+HALF_THROUGH_AN_HOUR: Final = 300.0  # the rate of a road on which half mean to pass through
 DRAW_AN_HOUR: Final = 2.0  # the most that a building's tile draws from outside, and sends there
 USUAL_DIRECTNESS: Final = 0.75  # the straight line, as a share of the way by road
 TWIN_TILES: Final = 6  # within which a way in and a way out are the halves of one road
 _LEAST_DIRECTNESS: Final = 0.25
 _ROADSIDE_AN_HOUR: Final = 0.001  # with no buildings, so that it gets only what cannot go through
-_NEGLIGIBLE: Final = 0.01  # of a rate
+_UNSETTLED: Final = 0.01  # of a rate, which the rounds may leave over
 _ROUNDS: Final = 300
 
 Rates = NDArray[np.float64]
@@ -66,6 +66,9 @@ def through_traffic(city: City) -> ThroughTraffic:
 
     per_hour = np.block([[through, to_towns], [from_towns.T, np.zeros((len(towns),) * 2)]])
     _balance(per_hour, ins, outs)
+    roadsides = len(tiles) + np.flatnonzero(draws == _ROADSIDE_AN_HOUR)
+    for side in (per_hour, per_hour.T):
+        side[: len(tiles), roadsides] *= side[: len(tiles), roadsides] > _UNSETTLED * rates[:, None]
     return ThroughTraffic(tiles, towns, per_hour)
 
 
@@ -109,8 +112,7 @@ def _balance(per_hour: Rates, ins: Rates, outs: Rates) -> None:
     for own, rates in sides:
         own *= np.minimum(_shares(rates, own[:, :count].sum(axis=1)), 1)[:, None]
     for (own, rates), shares in zip(sides, towns, strict=True):
-        rest = rates - own[:, :count].sum(axis=1)
-        own[:, count:] = shares * (rest * (rest > _NEGLIGIBLE * rates))[:, None]
+        own[:, count:] = shares * np.maximum(rates - own[:, :count].sum(axis=1), 0)[:, None]
 
 
 def _shares(parts: Rates, wholes: Rates) -> Rates:

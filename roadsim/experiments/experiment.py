@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, Final
 
@@ -13,12 +14,13 @@ from numpy.typing import NDArray
 from roadsim.base.errors import RoadsimError
 from roadsim.city.city import City
 from roadsim.city.grid import Tile
-from roadsim.city.settings import MAX_TRIPS, Flow
+from roadsim.city.settings import MAX_TRIPS, Flow, GatewaySetting
 from roadsim.games.setup import number, whole_number
 from roadsim.mapfile.checks.name_review import name_warnings
 from roadsim.mapfile.city_map import CityMap
 from roadsim.mapfile.edit.edits import layout_of
 from roadsim.mapfile.edit.offsets import offset_between
+from roadsim.mapfile.syntax.settings.gateway_value import GatewayValue
 from roadsim.mapfile.syntax.settings.setting_lines import key_of
 from roadsim.runtime.storage.stored import require_replaceable
 from roadsim.sim.demand.flows import Flows
@@ -72,15 +74,40 @@ class Experiment:
 
     def moved_flows(self, flows: tuple[Flow, ...]) -> tuple[Flow, ...]:
         """Some of BEFORE's, as they lie on AFTER."""
+
+        def moved(tile: Tile) -> Tile:
+            return self.gateways.get(tile, self.moved(tile))
+
         return tuple(
-            replace(flow, ends=(self.moved(flow.ends[0]), self.moved(flow.ends[1])))
-            if flow.ends
-            else flow
+            replace(flow, ends=(moved(flow.ends[0]), moved(flow.ends[1]))) if flow.ends else flow
             for flow in flows
         )
 
     def moved(self, tile: Tile) -> Tile:
         return tile[0] + self.offset[0], tile[1] + self.offset[1]
+
+    @cached_property
+    def gateways(self) -> dict[Tile, Tile]:
+        """Where BEFORE's are on AFTER: in their places, or else at the nearest that is new."""
+        old, new = ({each.tile for each in city.settings.gateways} for city in self.cities)
+        found, added = {}, sorted(new - set(map(self.moved, old)))
+        for tile in sorted(old):
+            there = self.moved(tile)
+            if self.after.contains(there) and not GatewayValue().misfit(self.after, there):
+                found[tile] = there
+            elif added:
+                found[tile] = min(added, key=partial(math.dist, there))
+        return found
+
+    @property
+    def moved_gateways(self) -> tuple[GatewaySetting, ...]:
+        """BEFORE's, as they lie on AFTER."""
+        own = (each for each in self.before.settings.gateways if each.tile in self.gateways)
+        return tuple(GatewaySetting(self.gateways[each.tile], each.per_hour) for each in own)
+
+    @property
+    def cities(self) -> tuple[CityMap, CityMap]:
+        return self.before, self.after
 
     def as_on_after(self, grid: NDArray[Any]) -> NDArray[Any]:
         """One of BEFORE's arrays by [y, x], in AFTER's shape. New tiles hold 0."""
@@ -95,10 +122,11 @@ class Experiment:
         caveats = [
             f"The second map has other {key} lines. Both were given the first one's {key}."
             for key, given, own in (
-                ("trips", old.flows, new.flows),
-                ("walks", old.walks, new.walks),
+                ("trips", self.moved_flows(old.flows), new.flows),
+                ("walks", self.moved_flows(old.walks), new.walks),
+                ("gateway", self.moved_gateways, [replace(g, named=None) for g in new.gateways]),
             )
-            if own and set(own) != set(self.moved_flows(given))
+            if own and set(own) != set(given)
         ]
         first, second = stated_reckless(self.before), stated_reckless(self.after)
         if None in (first, second) and (first or second):
@@ -106,8 +134,8 @@ class Experiment:
                 f"Only the {'first' if first else 'second'} map has a reckless line, so the other"
                 " has careful drivers. To compare the roads alone, give both the same line."
             )
-        cities = self.before, self.after
-        return caveats + [w.headline for city in cities for w in name_warnings(layout_of(city))]
+        warnings = (each for city in self.cities for each in name_warnings(layout_of(city)))
+        return caveats + [warning.headline for warning in warnings]
 
     def _about_no_trips(self) -> str:
         if not any(self.flows_on(self.before)):

@@ -15,7 +15,6 @@ from roadsim.city.grid import TILE_M
 from roadsim.compiled.records import Table, concatenated, new_rows
 from roadsim.experiments.access import doorsteps, driveway_access_m, footway_access_m
 from roadsim.experiments.experiment import Experiment, stated_reckless
-from roadsim.mapfile.city_map import CityMap
 from roadsim.network.build import build_network
 from roadsim.network.footways.tables import WALKING_MPS
 from roadsim.network.network import Network
@@ -45,9 +44,18 @@ class Side:
     def __init__(self, experiment: Experiment, is_after: bool) -> None:
         city, before = experiment.after if is_after else experiment.before, experiment.before
         flows, walks = before.settings.flows, before.settings.walks
+        gateways = before.settings.gateways
         if is_after:
             flows, walks = experiment.moved_flows(flows), experiment.moved_flows(walks)
-        settings = replace(city.settings, flows=flows, walks=walks, head_start_s=0.0)
+            own = (
+                each
+                for each in city.settings.gateways
+                if each.tile not in experiment.gateways.values()
+            )
+            gateways = (*experiment.moved_gateways, *(replace(each, per_hour=0) for each in own))
+        settings = replace(
+            city.settings, flows=flows, walks=walks, gateways=gateways, head_start_s=0.0
+        )
         self.city = replace(city, settings=settings)
         self.reckless = stated_reckless(city) or 0.0  # or chance wrecks would drown the change
         with_its_drivers = replace(before.settings, slow=city.settings.slow)
@@ -82,7 +90,7 @@ class Trials:
         if not is_after:
             return self._play(side, seed, trips, walks)
         former_m = self._before.access_m(trips, walks)
-        trips, walks = (_moved(due, *experiment.offset, side.city) for due in (trips, walks))
+        trips, walks = (_moved(due, experiment) for due in (trips, walks))
         driveways_m, footways_m = map(np.subtract, side.access_m(trips, walks), former_m)
         trial = self._play(side, seed, trips, walks)
         return trial._replace(further_driveways_m=driveways_m, further_footways_m=footways_m)
@@ -146,9 +154,15 @@ class _Waiting:
         return log
 
 
-def _moved(trips: Table, dx: int, dy: int, city: CityMap) -> Table:
+def _moved(trips: Table, experiment: Experiment) -> Table:
     """A place that has been cut off the map becomes the nearest that is on it."""
+    (dx, dy), city = experiment.offset, experiment.after
     for end in ("from", "to"):
-        trips[f"{end}_x"] = (trips[f"{end}_x"] + dx).clip(0, city.width - 1)
-        trips[f"{end}_y"] = (trips[f"{end}_y"] + dy).clip(0, city.height - 1)
+        x, y = trips[f"{end}_x"], trips[f"{end}_y"]
+        gateways = [
+            ((x == old[0]) & (y == old[1]), new) for old, new in experiment.gateways.items()
+        ]
+        x[:], y[:] = (x + dx).clip(0, city.width - 1), (y + dy).clip(0, city.height - 1)
+        for is_there, tile in gateways:
+            x[is_there], y[is_there] = tile
     return trips

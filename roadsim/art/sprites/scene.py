@@ -18,6 +18,7 @@ from roadsim.art.sprites.people import PEOPLE_FROM_PX_PER_M, person_instances
 from roadsim.art.sprites.sheet import Instances, SpriteSheet, joined
 from roadsim.art.sprites.signals import signal_instances
 from roadsim.art.sprites.signs import sign_instances
+from roadsim.art.sprites.tunnels import out_of_tunnels, tunnel_instances
 from roadsim.art.sprites.walk_lights import walk_light_instances
 from roadsim.city.grid import Form, tile_at
 from roadsim.compiled.records import Table
@@ -83,7 +84,8 @@ class Scene:
             self._lower_level()
         for level, cars in self._by_level(in_livery(frame.city, frame.cars_within(*box))):
             driveways = find_driveways(sheet, frame.city, Poses.of(cars, blend))
-            bodies = car_instances(sheet, driveways.poses, time_s, px_per_m, daylight)
+            poses = out_of_tunnels(frame.city, box, driveways.poses)
+            bodies = car_instances(sheet, poses, time_s, px_per_m, daylight)
             explosions = effects.animation(sheet, "explosion", level.explosions, box, time_s)
             if px_per_m < DOTS_BELOW_PX_PER_M:
                 for side in ("length", "width"):
@@ -92,9 +94,11 @@ class Scene:
                 drawn[level] = joined([bodies, explosions])
                 continue
             lines = heads = signs = curb_lamps = walk_signals = bays = shelters = joined([])
+            tunnels = joined([])
             if level is self._upper:
                 lines, heads = signal_instances(sheet, frame, box)
                 signs = sign_instances(sheet, frame.city, box)
+                tunnels = tunnel_instances(sheet, frame.city, box)
                 curb_lamps, walk_signals = walk_light_instances(sheet, frame, box, px_per_m)
                 bays, shelters = stop_instances(sheet, frame, box, px_per_m)
             on_foot = people[(people["underneath"] != 0) == (level is self._lower)]
@@ -109,8 +113,9 @@ class Scene:
                     bays,
                     driveways.under,
                     bodies,
-                    bus_instances(sheet, frame.city, driveways.poses, px_per_m),
+                    bus_instances(sheet, frame.city, poses, px_per_m),
                     driveways.over,
+                    tunnels,
                     shelters,
                     signs,
                     heads,

@@ -14,7 +14,7 @@ from roadsim.city.joining import arms_offered, neighbors, road_networks
 from roadsim.mapfile.checks.cut_off import cut_off_parts
 from roadsim.mapfile.checks.file_errors import is_fenced
 from roadsim.mapfile.checks.name_review import name_warnings
-from roadsim.mapfile.checks.trip_review import trip_warnings
+from roadsim.mapfile.checks.trip_review import gateway_warnings, trip_warnings
 from roadsim.mapfile.syntax.drawing import Drawing
 from roadsim.mapfile.syntax.layout import Layout
 from roadsim.mapfile.syntax.legend import GLYPHS, LOOSE, UNKNOWN
@@ -51,6 +51,7 @@ def review(layout: Layout, drawing: Drawing, city: City, *, has_errors: bool) ->
     if not has_errors:
         warnings += islice(name_warnings(layout), MAX_LISTED)
         warnings += islice(trip_warnings(layout, city), MAX_LISTED)
+        warnings += islice(gateway_warnings(layout, city), MAX_LISTED)
     return in_reading_order(warnings)
 
 

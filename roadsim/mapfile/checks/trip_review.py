@@ -1,25 +1,30 @@
-"""Warnings about trips, walks and buses that cannot work, an empty zone and a day with no clock."""
+"""Warnings about demand that cannot be met, an empty zone and a day with no clock."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache, cached_property
+from typing import Final
 
 import numpy as np
 
 from roadsim.city.cells import arm_bits
 from roadsim.city.city import City
+from roadsim.city.gateways import way_out
 from roadsim.city.grid import BUILDINGS, Tile
 from roadsim.city.limits import runs_in
 from roadsim.city.reach import districts_from
 from roadsim.city.settings import BusLine, Flow
 from roadsim.city.streets import Grid
+from roadsim.city.through_traffic import through_traffic
 from roadsim.mapfile.bus_ways import BusWays
 from roadsim.mapfile.syntax.layout import Layout
 from roadsim.mapfile.syntax.problems import Problem
 from roadsim.mapfile.syntax.settings.places import places_in
 from roadsim.mapfile.syntax.settings.setting_lines import as_key
+
+_LEAST_CARRIED: Final = 0.9  # of a gateway's rate
 
 
 def trip_warnings(layout: Layout, city: City) -> Iterator[Problem]:
@@ -41,6 +46,26 @@ def trip_warnings(layout: Layout, city: City) -> Iterator[Problem]:
             message = 'without a clock there is no day. Add "clock: 7:30", or delete this line.'
         if message:
             yield replace(layout.error(message, line, at + 1), severity="warning")
+
+
+def gateway_warnings(layout: Layout, city: City) -> Iterator[Problem]:
+    """Of each that cannot have its rate, in a direction in which its road leads."""
+    gateways, _, per_hour = through_traffic(city)
+    rates = {each.tile: each.per_hour for each in city.settings.gateways}
+    for tile, ins, outs in zip(gateways, per_hour.sum(axis=1), per_hour.sum(axis=0), strict=False):
+        entry = city.streets.runs_at(*tile, way_out(city.arms, tile) ^ 2)
+        for run, carried, words in (
+            (entry, ins, "enter by this gateway: no route leads from it to"),
+            (entry ^ 1, outs, "leave by this gateway: no route leads to it from"),
+        ):
+            if not city.is_barred[run] and carried < _LEAST_CARRIED * rates[tile]:
+                cars = f"only {carried:,.0f} cars an hour" if carried >= 1 else "no car"
+                message = (
+                    f"{cars} can {words} the town or a gateway busy enough. Join the"
+                    " roads, open a street, or change the rates."
+                )
+                yield layout.warning_at(tile, message)
+                break
 
 
 class _Doubts:

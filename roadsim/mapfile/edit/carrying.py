@@ -11,10 +11,12 @@ from roadsim.city.cells import arm_bits
 from roadsim.city.city import City
 from roadsim.city.courses import Course
 from roadsim.city.flyovers import flyover_tiles
+from roadsim.city.gateways import way_out
 from roadsim.city.grid import Tile, beside
 from roadsim.city.settings import (
     CrossingSetting,
     FlyoverSetting,
+    GatewaySetting,
     JunctionSetting,
     LanesSetting,
     StreetSetting,
@@ -31,7 +33,7 @@ Moves = dict[tuple[str, Spot], list[Spot]]
 
 def moves_between(city: City, grid: City) -> Moves:
     """Those of the city's settings that suit another grid of its size."""
-    kinds = _street_moves, _lost_controls, _flyover_moves, _curb_moves
+    kinds = _street_moves, _lost_controls, _flyover_moves, _curb_moves, _gateway_moves
     return {spot: to for moves in kinds for spot, to in moves(city, grid).items()}
 
 
@@ -157,6 +159,27 @@ def _curb_moves(city: City, grid: City) -> Moves:
             moves[key, Spot(tile)] = [Spot(at) for at in new[:1]]
             taken.update(new[:1])
     return moves
+
+
+def _gateway_moves(city: City, grid: City) -> Moves:
+    """Each stays at the end of its road, and is lost only if that no longer has one of its own."""
+    moves = Moves()
+    for tile in (setting.tile for setting in _on_tiles(city, GatewaySetting)):
+        inward = city.roads.street_through(tile, way_out(city.arms, tile) ^ 2)[:-1]
+        left = (visit for visit in inward if grid.arms[visit.tile[::-1]] >> visit.way_out & 1)
+        end = _end_behind(grid, first) if (first := next(left, None)) else None
+        if end != tile:
+            is_new = end and city.roads.arm_count(end) != 1
+            moves["gateway", Spot(tile)] = [Spot(end)] if end and is_new else []
+    return moves
+
+
+def _end_behind(grid: City, visit: Visit) -> Tile | None:
+    """The dead end that this street comes from, if it does."""
+    roads, end = grid.roads, visit.tile
+    if roads.arm_count(end) == 2:
+        end = roads.street_through(end, visit.way_out)[0].tile
+    return end if roads.arm_count(end) == 1 else None
 
 
 def _flyover_moves(city: City, grid: City) -> Moves:

@@ -110,11 +110,15 @@ def with_retyped(city: CityMap, typed: Mapping[Tile, str], moves: Moves | None) 
         is_lost = place["letter"] and places.tile_of(place) in typed
         return spelled(places.tile_of(place)) if is_lost else place[0]
 
+    def following_gateway(place: re.Match[str]) -> str:
+        to = moves and not place["name"] and moves.get(("gateway", Spot(places.tile_of(place))))
+        return spelled(to[0].tile) if to else without_lost_marker(place)
+
     def carried(found: re.Match[str]) -> list[str]:
         if (key := key_of(found["head"])) in PLACED_KEYS and moves is None:
             return []
-        if key == "bus":
-            return [with_places(found, without_lost_marker)]
+        if key in ("bus", "trips"):
+            return [with_places(found, following_gateway)]
         heads = [head := PLACE.sub(without_lost_marker, found["head"])]
         if moves and (place := PLACE.search(head)) and not place["name"]:
             at = Spot(places.tile_of(place), heading_in(head))

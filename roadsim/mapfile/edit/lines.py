@@ -13,7 +13,7 @@ from roadsim.mapfile.syntax.problems import Problem
 from roadsim.mapfile.syntax.settings.calming_values import box_round
 from roadsim.mapfile.syntax.settings.headings import HEADING, Spot, with_heading
 from roadsim.mapfile.syntax.settings.line_reader import BETWEEN_PLACES
-from roadsim.mapfile.syntax.settings.places import PLACE, spelled, with_places
+from roadsim.mapfile.syntax.settings.places import PLACE, places_in, spelled, with_places
 from roadsim.mapfile.syntax.settings.setting_lines import (
     key_of,
 )
@@ -53,7 +53,8 @@ def without_misfits(
 ) -> list[str]:
     """Lights stay, with the usual stages, and a bus with the stops that are left.
 
-    Trips, walks, zones and stops stay where a name that is gone was.
+    Trips, walks, zones and stops stay where a name that is gone was. A gateway is not given up
+    for a road that would be in its way.
     """
     errors = {problem.line for problem in problems if problem.severity == "error"}
     kept = []
@@ -64,6 +65,8 @@ def without_misfits(
             kept.append(with_value(found, "lights"))
         elif (key := key_of(found["head"])) == "bus":
             kept += [new for new in [_with_stops_mended(found, former, moves)] if new != text]
+        elif key == "gateway" and not any(place["name"] for place in places_in(found)):
+            kept.append(text)
         elif key in BETWEEN_PLACES:
             tiles = former.tiles(found["head"])
             head = f"{key} " + " to ".join(

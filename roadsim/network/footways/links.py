@@ -75,7 +75,8 @@ def along_sidewalks(city: City, curbs: Curbs, is_fast: Flags, needed: Indices) -
 
 def over_squares(city: City, curbs: Curbs) -> tuple[Points, Indices, Links]:
     """From side to side of each tile, since what stands on a square is at a middle or a corner."""
-    cells, count = np.flatnonzero(city.tiles == SQUARE), len(curbs.points)
+    squares, count = np.flatnonzero(city.tiles == SQUARE), len(curbs.points)
+    cells = squares[~np.isin(squares, city.tunnel_cells)]
     sides = centers_of(cells, city.width)[:, None] + HALF_TILE_M * OUTWARD
     points, firsts, numbers = np.unique(sides, return_index=True, return_inverse=True)
     numbers = numbers.reshape(-1, 4) + count

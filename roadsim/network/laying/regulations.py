@@ -11,7 +11,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from roadsim.city.city import City
-from roadsim.city.gateways import tiles_beyond
 from roadsim.city.grid import CROSSROADS, ISLAND, TILE_M, WATER
 from roadsim.city.movements import movements_at
 from roadsim.city.stages import EVERY_MOVEMENT, USUAL_STAGES, cycle_s
@@ -34,7 +33,9 @@ def regulate(network: Network, city: City) -> None:
     """Changes its streets, lanes and junctions in place, and replaces the other tables it sets."""
     streets, lanes = network.streets, network.lanes
     network.solid = np.pad(city.tiles > CROSSROADS, 1, constant_values=True).ravel()
-    network.land = np.pad(_land_of(city), 1).ravel()
+    land = (city.tiles != WATER) & (city.tiles != ISLAND)
+    land.flat[city.tunnel_cells] = False
+    network.land = np.pad(land, 1).ravel()
     lay_plots(network, city)
     network.plans, network.stages = _plans_of(city)
     _apply_controls(network, city)
@@ -46,15 +47,6 @@ def regulate(network: Network, city: City) -> None:
     if not city.is_plain:
         _apply_streets(network, city)
         _carry_limits_over_links(network)
-
-
-def _land_of(city: City) -> NDArray[np.bool_]:
-    """Where a driveway may lead."""
-    land = np.asarray((city.tiles != WATER) & (city.tiles != ISLAND))
-    for gateway in city.gateways:
-        for x, y in filter(city.contains, tiles_beyond(city.arms, gateway)):
-            land[y, x] = False
-    return land
 
 
 def _plans_of(city: City) -> tuple[Rows[SignalPlan], Rows[Stage]]:

@@ -12,7 +12,7 @@ import numpy as np
 from roadsim.art.approaches import set_back_m
 from roadsim.art.ground.eased.paintwork import Paintwork, Pair, Span
 from roadsim.art.ground.eased.swatches import Swatch, Swatches
-from roadsim.art.ground.gateways import REACH_TILES
+from roadsim.art.ground.gateways import reach_tiles
 from roadsim.art.ground.site import Site
 from roadsim.city.city import City
 from roadsim.city.grid import CURB_OFFSET_M, Tile, Turn, beside
@@ -91,7 +91,7 @@ def _streets(city: City) -> Iterator[tuple[list[Visit], list[tuple[Row, Row]]]]:
 
 def _outroad(city: City, tile: Tile, way: int) -> list[Visit]:
     visits = []
-    for _ in range(REACH_TILES if tile in city.gateways else 0):
+    for _ in range(reach_tiles(city, tile) if tile in city.gateways else 0):
         visits.append(Visit(tile, way, way))
         tile = beside(tile, way)
     return visits

@@ -5,7 +5,7 @@ from __future__ import annotations
 from roadsim.base.text import quoted
 from roadsim.city.city import City
 from roadsim.city.gateways import tiles_beyond
-from roadsim.city.grid import Tile
+from roadsim.city.grid import Tile, beside
 from roadsim.city.settings import MAX_TRIPS, GatewaySetting, Settings
 from roadsim.mapfile.syntax.settings.placed_values import ONE_PLACE, Namer, what_is
 from roadsim.mapfile.syntax.settings.places import spelled
@@ -43,4 +43,12 @@ class GatewayValue:
         return ""
 
     def subject(self, city: City, setting: GatewaySetting) -> Tile:
+        ahead = tiles_beyond(city.arms, setting.tile)[0]
+        for other in (beside(ahead, way) for way in range(4)):
+            is_earlier = other < setting.tile and other in city.gateways
+            if is_earlier and tiles_beyond(city.arms, other)[0] == ahead:
+                raise ValueError(
+                    f"points at the same tile as the gateway at {spelled(other)}, so their cars"
+                    " would meet. Shorten one of the two roads."
+                )
         return setting.tile

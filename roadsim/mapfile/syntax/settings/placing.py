@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Hashable
 from dataclasses import replace
-from typing import Any, TypeVar
+from typing import Any, Final, TypeVar
 
 from roadsim.city.city import City
 from roadsim.city.flyovers import flyover_tiles
 from roadsim.city.grid import Tile
-from roadsim.city.settings import MAX_TRIPS, Flow, TileSetting
+from roadsim.city.settings import MAX_GATEWAYS, MAX_TRIPS, Flow, GatewaySetting, TileSetting
 from roadsim.mapfile.syntax.layout import Layout
 from roadsim.mapfile.syntax.problems import Problem
 from roadsim.mapfile.syntax.settings.bus_value import MAX_BUS_LINES
@@ -19,6 +19,8 @@ from roadsim.mapfile.syntax.settings.places import PLACE, Places, spelled
 from roadsim.mapfile.syntax.settings.setting_lines import PLACED_FIELDS, PlacedLine
 
 C = TypeVar("C", bound=City)
+
+_MOST_LINES: Final = {"bus": MAX_BUS_LINES, "gateway": MAX_GATEWAYS}
 
 
 def with_placed(
@@ -105,13 +107,15 @@ def _judged(
 
 
 def _too_many(read: Read, layout: Layout) -> list[Problem]:
-    totals = defaultdict[str, float](float)
+    rates, counts = defaultdict[str, float](float), Counter[str]()
     for line, setting in read:
-        totals[line.key] += setting.per_hour if isinstance(setting, Flow) else 1
-        if isinstance(setting, Flow) and totals[line.key] > MAX_TRIPS:
-            excess = f"{line.key} add up to over {MAX_TRIPS:,} an hour. Lower a rate."
-        elif line.key == "bus" and totals[line.key] > MAX_BUS_LINES:
-            excess = f"there are over {MAX_BUS_LINES} bus lines. Delete some."
+        counts[line.key] += 1
+        rates[line.key] += setting.per_hour if isinstance(setting, Flow | GatewaySetting) else 0
+        if rates[line.key] > MAX_TRIPS:
+            what = "gateways" if line.key == "gateway" else line.key
+            excess = f"{what} add up to over {MAX_TRIPS:,} an hour. Lower a rate."
+        elif counts[line.key] > _MOST_LINES.get(line.key, len(read)):
+            excess = f"there are over {_MOST_LINES[line.key]:,} {line.key} lines. Delete some."
         else:
             continue
         column = line.found.start("value") + 1

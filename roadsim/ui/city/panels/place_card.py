@@ -72,6 +72,8 @@ def _lights_of(state: ScreenState, place: PlaceReport) -> Lights | None:
 
 def _titles(state: ScreenState, place: PlaceReport) -> tuple[str, str]:
     city, tile = state.frame.city, place.tile
+    if rate := addresses.rate_of(city, tile):
+        return city.name_at(tile) or addresses.kind_of(city, tile), f"Gateway for {rate}"
     if place.use:
         return city.name_at(tile) or "Street at {},{}".format(*tile), "Over the last minute"
     kind = addresses.kind_of(city, tile) or ("Junction" if city.is_road(tile) else "Open ground")

@@ -6,6 +6,7 @@ from typing import Final
 
 from roadsim.city import grid
 from roadsim.city.city import City
+from roadsim.city.gateways import way_out
 from roadsim.city.grid import COMPASS, Tile
 from roadsim.network.nearest import nearest_road
 from roadsim.sim.trips import Trip
@@ -32,11 +33,20 @@ def is_building(city: City, tile: Tile) -> bool:
 
 
 def kind_of(city: City, tile: Tile) -> str:
-    """As in "Shops" or "West edge", or nothing."""
+    """As in "Shops" or "West gateway", or nothing."""
     if tile in city.gateways:
-        inward = int(city.arms[tile[::-1]]).bit_length() - 1
-        return f"{COMPASS[inward ^ 2].title()} edge"
+        return f"{COMPASS[way_out(city.arms, tile)].title()} gateway"
     return _BUILDINGS[int(city.tiles[tile[::-1]])] if is_building(city, tile) else ""
+
+
+def rate_of(city: City, tile: Tile) -> str:
+    """As in "400 an hour each way", where a `gateway` line has one. Or nothing."""
+    rate = next((each.per_hour for each in city.settings.gateways if each.tile == tile), 0)
+    if not rate:
+        return ""
+    entry = city.streets.runs_at(*tile, way_out(city.arms, tile) ^ 2)
+    ways = "out" if city.is_barred[entry] else "in" if city.is_barred[entry ^ 1] else "each way"
+    return f"{rate:,g} an hour {ways}" if rate < 1000 else f"{rate:,.0f} an hour {ways}"
 
 
 def street_of(city: City, tile: Tile) -> str:
