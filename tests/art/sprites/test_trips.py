@@ -10,6 +10,7 @@ from roadsim.art.picture import Easel
 from roadsim.mapfile.reader import parse_city
 from roadsim.sim.frame import Frame
 from roadsim.sim.vehicles import Activity
+from roadsim.sim.world import Simulation
 from tests.art.scenes import sedans
 
 STREET = parse_city("clock: 12:00\nday: 24 min\n..2..\n-----\n.....")
@@ -57,3 +58,25 @@ def test_a_gateway_is_a_road_that_runs_on_across_the_border(tileset):
     )
     gateway, road = (ground.tiles[ground.cells[3, 1:6]] for ground in grounds)
     assert np.array_equal(gateway, road)
+
+
+@pytest.mark.parametrize("drive", ["right", "left"])
+def test_no_car_is_seen_to_come_or_go_at_an_inland_gateway(tileset, drive):
+    lines = f"drive: {drive}\ngateway 2,1: 900\ngateway 6,1: 900\nbus 1: 2,1 6,1 every 20 s"
+    city = parse_city(f"{lines}\n.........\n..-----..\n.........")
+    world, easel, seen = Simulation(city, police=0), Easel(city, tileset), 0
+
+    def picture(cars):
+        return np.asarray(easel.draw(SimpleNamespace(time_s=0, frame=Frame(city, cars=cars))), int)
+
+    empty = picture(sedans())
+    for _ in range(700):
+        was = world.frame.cars.copy()
+        world.step()
+        now = world.frame.cars.copy()
+        for cars, others in ((was, now), (now, was)):
+            if (is_odd := ~np.isin(cars["id"], others["id"])).any():
+                seen += 1
+                assert abs(picture(cars[is_odd]) - empty).max() < 30
+    assert seen > 15
+    assert (picture(now) != empty).any()

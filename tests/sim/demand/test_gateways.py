@@ -6,7 +6,9 @@ import numpy as np
 import pytest
 
 from roadsim.city.grid import BUILDINGS, TILE_M
-from roadsim.mapfile.edit.edits import with_setting
+from roadsim.experiments.experiment import Experiment
+from roadsim.experiments.trial import Trials
+from roadsim.mapfile.edit.edits import with_setting, with_typed
 from roadsim.mapfile.reader import parse_city
 from roadsim.mapfile.syntax.settings.places import spelled
 from roadsim.sim.demand.flows import Flows
@@ -182,3 +184,14 @@ def test_cars_beyond_a_gateway_outlast_an_edit():
         beyond += np.isin(before["id"][before["x"] < WEST[0] * TILE_M], world.cars["id"]).all()
         Watch(world).run(2)
     assert beyond == 12
+
+
+def test_a_comparison_sends_the_same_trips_to_a_gateway_that_has_moved():
+    before = city_of(CROSS, {"W": 500, "E": 500})
+    after = with_typed(before, ((13, 5), "--"))
+    experiment = Experiment(before, after, seconds=60)
+    old, new = (Trials(experiment).run(1, is_after).trips for is_after in (False, True))
+    assert (old["due_s"] == new["due_s"]).all() and (new["outcome"] == Outcome.ARRIVED).all()
+    is_bound = old["to_x"] == EAST[0]
+    assert is_bound.any() and (new["to_x"][is_bound] == 14).all()
+    assert not experiment.caveats

@@ -116,3 +116,11 @@ def test_the_light_follows_the_clock_until_the_player_holds_it(player, screen):
         assert screen.view.daylight is held and player.sees(f"The light stays at {held.value}")
     player.press(key.L)
     assert player.sees("The light follows the clock") and screen.choices.light is None
+
+
+def test_a_gateways_card_gives_its_rate(player, open_city, town_file):
+    town_file.write_text("gateway 2,1: 400\n111111111\n..-----..\n222222222", encoding="utf-8")
+    screen = open_city()
+    player.press(key.SPACE)
+    player.click(*point_of(screen, (2, 1)))
+    player.wait_until(lambda: player.sees("Gateway for 400 an hour each way"))
