@@ -11,7 +11,7 @@ import osmium
 import pytest
 
 from roadsim.art.picture import picture
-from roadsim.mapfile.osm.data import extract
+from roadsim.mapfile.osm.data import contents
 from roadsim.mapfile.reader import load_city, parse_city
 from roadsim.ui import launch
 from tests.cli.runner import roadsim
@@ -99,7 +99,7 @@ def test_a_file_with_no_streets_or_too_many_is_refused(monkeypatch):
     assert "10 km each way. Choose a part with" in refusal(sketch.write(Path("a.osm")))
     assert "in the box 1,2,1.01,2.01" in refusal("a.osm", "--box", "1, 2, 1.01, 2.01")
     for limit in ("MAX_POINTS", "MAX_WHOLE_BYTES"):
-        monkeypatch.setattr(extract, limit, 3)
+        monkeypatch.setattr(contents, limit, 3)
         assert "the limit is 3 " in refusal("a.osm")
 
 

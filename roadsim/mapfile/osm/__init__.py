@@ -15,19 +15,12 @@ from typing import Final
 
 Progress = Callable[[str], None]  # is told what is being done
 
-# Each ending of a file's name, with what osmium calls that format.
-FORMATS: Final = {
-    ".osm": "osm",
-    ".osm.xml": "osm",
-    ".osm.gz": "osm.gz",
-    ".osm.bz2": "osm.bz2",
-    ".pbf": "pbf",
-}
+FORMATS: Final = (".osm", ".osm.xml", ".osm.gz", ".osm.bz2", ".pbf", ".json")
 
 
 def is_osm_data(path: str | PathLike[str]) -> bool:
     """By its name alone."""
-    return Path(path).name.lower().endswith(tuple(FORMATS))
+    return Path(path).name.lower().endswith(FORMATS)
 
 
 def town_name(path: Path) -> str:

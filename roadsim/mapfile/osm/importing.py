@@ -114,7 +114,7 @@ def _require_town(graph: Graph, source: Path) -> None:
 
 def _built_up(roads: City, extract: Extract, outlines: list[Outline], project: Projection) -> Grid:
     built = buildings_of(outlines, extract.tagged_nodes, project, roads.tiles > 0) | roads.tiles
-    return np.where(built, built, land_of(extract, outlines, project, built > 0))
+    return np.where(built, built, land_of(extract, outlines, project))
 
 
 def _stations(extract: Extract, outlines: list[Outline], project: Projection) -> list[complex]:

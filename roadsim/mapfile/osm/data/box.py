@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import math
 import re
-from typing import Final, NamedTuple
+from collections.abc import Mapping
+from typing import Any, Final, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,6 +20,8 @@ MAX_ACROSS_M: Final = 10_000
 
 
 class Box(NamedTuple):
+    """Across the 180th meridian, its longitudes run on past 180."""
+
     west: float
     south: float
     east: float
@@ -33,7 +36,9 @@ class Box(NamedTuple):
                 "--box takes west, south, east and north in degrees, such as"
                 f" 24.93,60.16,24.96,60.18, not {quoted(text, 60)}."
             ) from None
-        if not (-180 <= box.west < box.east <= 180 and -90 < box.south < box.north < 90):
+        if box.west > 179 and box.east < -179:
+            box = box._replace(east=box.east + 360)
+        if not (-181 < box.west < box.east < 181 and -90 < box.south < box.north < 90):
             raise RoadsimError(
                 f"{quoted(text, 60)} is no box. Give west, south, east and north in that order:"
                 " longitudes from -180 to 180, and latitudes between -90 and 90."
@@ -46,6 +51,13 @@ class Box(NamedTuple):
     def of(cls, points: Points) -> Box:
         lons, lats = points.real, points.imag
         return cls(float(lons.min()), float(lats.min()), float(lons.max()), float(lats.max()))
+
+    @classmethod
+    def of_bounds(cls, bounds: Mapping[str, Any]) -> Box:
+        """As a file names them, and as finely as it gives its nodes."""
+        sides = (float(bounds[side]) for side in ("minlon", "minlat", "maxlon", "maxlat"))
+        west, south, east, north = (round(side, 7) for side in sides)
+        return cls(west, south, east + 360 * (east < west), north)
 
     @classmethod
     def around(cls, middle: complex, across_m: float) -> Box:
@@ -87,7 +99,8 @@ class Box(NamedTuple):
         return Box(self.west - lon, self.south - lat, self.east + lon, self.north + lat)
 
     def holds(self, point: complex) -> bool:
-        return self.west <= point.real <= self.east and self.south <= point.imag <= self.north
+        is_between = self.south <= point.imag <= self.north
+        return is_between and (point.real - self.west) % 360 <= self.east - self.west
 
     def way_out(self, inside: complex, outside: complex) -> complex:
         """Where the line from one to the other leaves the box."""
@@ -96,3 +109,8 @@ class Box(NamedTuple):
         lat = min(max(outside.imag, self.south), self.north) - inside.imag
         shares = (part / whole for part, whole in ((lon, step.real), (lat, step.imag)) if whole)
         return inside + step * min(shares)
+
+
+def unwrapped(points: Points, lon: float) -> Points:
+    """With their longitudes within 180 degrees of this one."""
+    return points + 360 * np.round((lon - points.real) / 360)

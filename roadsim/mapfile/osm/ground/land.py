@@ -2,23 +2,21 @@
 
 from __future__ import annotations
 
-import re
 from typing import Final
 
 import numpy as np
 
-from roadsim.city.grid import GRASS, SQUARE, TILE_M, TREES, WATER
-from roadsim.city.streets import Flags, Grid
+from roadsim.city.grid import GRASS, SQUARE, TREES, WATER
+from roadsim.city.streets import Grid
 from roadsim.mapfile.osm.data.box import Points
 from roadsim.mapfile.osm.data.extract import Extract
 from roadsim.mapfile.osm.data.roads import Tags, is_underground, meaning_of
-from roadsim.mapfile.osm.ground.outlines import Outline, band, chains_of, coverage
-from roadsim.mapfile.osm.ground.shores import beyond_shores
+from roadsim.mapfile.osm.ground.outlines import Outline, bands_of, coverage, rings_of
+from roadsim.mapfile.osm.ground.water import water_of
 from roadsim.mapfile.osm.projection import Projection
 
 # Each kind of area with its tile, and the share of its tiles that are that and not grass.
 _COVERS: Final = {
-    "natural=water waterway=riverbank waterway=dock landuse=reservoir landuse=basin": (WATER, 1.0),
     "natural=wood landuse=forest": (TREES, 0.9),
     "natural=scrub landuse=orchard landuse=vineyard": (TREES, 0.5),
     "leisure=park leisure=garden landuse=cemetery landuse=allotments": (TREES, 0.3),
@@ -26,18 +24,15 @@ _COVERS: Final = {
     "landuse=grass landuse=meadow landuse=farmland leisure=pitch leisure=playground": (GRASS, 1.0),
     "place=square amenity=marketplace amenity=parking man_made=pier": (SQUARE, 1.0),
 }
-# The same for lines, with their usual width in meters. Narrower water would break up.
+# The same for lines, with their usual width in meters.
 _BANDS: Final = {
-    "waterway=river waterway=canal": (WATER, 24.0),
     "highway=pedestrian man_made=pier": (SQUARE, 14.0),
     "natural=tree_row": (TREES, 10.0),
 }
 
 
-def land_of(
-    extract: Extract, outlines: list[Outline], project: Projection, is_built: Flags
-) -> Grid:
-    land = np.full(is_built.shape, GRASS, np.uint8)
+def land_of(extract: Extract, outlines: list[Outline], project: Projection) -> Grid:
+    land = np.full((project.height, project.width), GRASS, np.uint8)
     chance = np.random.default_rng(1).random(land.shape)
 
     def paint(rings: list[Points], code: int, share: float = 1.0) -> None:
@@ -46,22 +41,14 @@ def land_of(
 
     covers = [(outline, cover) for outline in outlines if (cover := _cover_of(outline.tags))]
     # A lawn lies in a park, and the park in a suburb. Water goes over them all.
-    covers.sort(key=lambda each: (each[1][0] == WATER, -each[0].area))
-    for outline, (code, share) in covers:
-        if code == WATER and outline.loose:
-            land[beyond_shores(outline.loose + outline.rings, project, is_built, False)] = WATER
-        else:
-            paint(outline.rings + outline.loose, code, share)
-    coast = [way for way in extract.ways if way.tags.get("natural") == "coastline"]
-    if shores := chains_of(coast, project, directed=True):
-        land[beyond_shores(shores, project, is_built, True)] = WATER
-
+    for outline, (code, share) in sorted(covers, key=lambda each: -each[0].area):
+        paint(outline.rings + outline.loose, code, share)
+    land[water_of(extract, outlines, project)] = WATER
     for way in extract.ways:
         if (found := meaning_of(way.tags, _BANDS)) and not is_underground(way.tags):
             code, usual_m = found
-            given = re.match(r"[0-9]{1,3}", way.tags.get("width", ""))
-            for line in chains_of([way], project):
-                paint(band(line, max(usual_m, float(given[0]) if given else 0) / TILE_M), code)
+            for shape in bands_of(way, usual_m, project):
+                paint(rings_of(shape), code)
     for tagged in extract.tagged_nodes:
         tile = project.tile_of(tagged.point)
         if tagged.tags.get("natural") == "tree" and tile and land[tile[::-1]] == GRASS:

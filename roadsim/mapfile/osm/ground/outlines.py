@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -9,11 +10,12 @@ import numpy as np
 import shapely
 from numpy.typing import NDArray
 
+from roadsim.city.grid import TILE_M
 from roadsim.mapfile.osm.data.box import Points
 from roadsim.mapfile.osm.data.extract import Extract, Way
 from roadsim.mapfile.osm.data.roads import Tags
 from roadsim.mapfile.osm.projection import Projection
-from roadsim.mapfile.osm.shapes import line_of, points_of, polygon_of
+from roadsim.mapfile.osm.shapes import Shape, line_of, points_of, polygon_of
 
 Window = tuple[slice, slice]  # rows and columns
 
@@ -40,8 +42,12 @@ def outlines_of(extract: Extract, project: Projection) -> Iterator[Outline]:
         if way.nodes[0] == way.nodes[-1] and len(points) >= 3:
             yield Outline(way.tags, [project(points)], [])
     for area in extract.areas:
-        chains = [chain for chain in chains_of(area.ways, project) if len(chain) >= 3]
-        if chains:
+        outer, inner = (
+            [chain for chain in chains_of(ways, project) if len(chain) >= 3]
+            for ways in (area.outer, area.inner)
+        )
+        if outer:
+            chains = outer + [hole for hole in inner if is_within(hole, outer)]
             rings = [chain for chain in chains if chain[0] == chain[-1]]
             yield Outline(area.tags, rings, [chain for chain in chains if chain[0] != chain[-1]])
 
@@ -56,6 +62,11 @@ def chains_of(ways: list[Way], project: Projection, directed: bool = False) -> l
     lines = shapely.MultiLineString([line_of(run) for run in runs if len(run) > 1])
     merged = shapely.get_parts(shapely.line_merge(lines, directed=directed))
     return [project(points_of(line)) for line in merged]
+
+
+def is_within(hole: Points, rings: list[Points]) -> bool:
+    """If not, the ring round it is missing from the file."""
+    return any(shapely.intersects(polygon_of(ring), line_of(hole)) for ring in rings)
 
 
 def coverage(
@@ -77,7 +88,12 @@ def coverage(
     return np.s_[top:bottom, left:right], shares / samples**2
 
 
-def band(line: Points, width_tiles: float) -> list[Points]:
-    """The rings round a line of this width."""
-    shape = line_of(line).buffer(width_tiles / 2, quad_segs=2)
+def bands_of(way: Way, usual_m: float, project: Projection) -> list[Shape]:
+    """The ground that a line covers, if it is at least this wide."""
+    given = re.match(r"[0-9]{1,3}", way.tags.get("width", ""))
+    half_tiles = max(usual_m, float(given[0]) if given else 0) / TILE_M / 2
+    return [line_of(line).buffer(half_tiles, quad_segs=2) for line in chains_of([way], project)]
+
+
+def rings_of(shape: Shape) -> list[Points]:
     return [points_of(ring) for ring in shapely.get_rings(shapely.get_parts(shape))]

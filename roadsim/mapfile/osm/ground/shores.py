@@ -2,56 +2,61 @@
 
 from __future__ import annotations
 
-from typing import Final
-
 import numpy as np
 import shapely
 
-from roadsim.city.streets import Flags
 from roadsim.mapfile.osm.data.box import Points
-from roadsim.mapfile.osm.ground.outlines import coverage
 from roadsim.mapfile.osm.projection import Projection
-from roadsim.mapfile.osm.shapes import line_of, points_of
-
-_MOST_BUILT: Final = 0.08  # of water's tiles, by bridges and piers. With more, a shore had a gap
+from roadsim.mapfile.osm.shapes import Shape, line_of, pairs_of, points_of
 
 
 def beyond_shores(
-    shores: list[Points], project: Projection, is_built: Flags, is_coast: bool
-) -> Flags:
-    """The sea lies to the right of a coast. Other water lies on the side with less built on it."""
+    shores: list[Points], undirected: list[Points], dry: Points, project: Projection
+) -> Shape:
+    """Water lies to the right of the first shores. Of the others, on the side with less `dry`."""
     frame = shapely.box(0, 0, project.width, project.height)
-    lines = [line_of(_drawn_out(shore, project)).intersection(frame) for shore in shores]
-    faces = shapely.get_parts(shapely.polygonize([shapely.union_all([frame.boundary, *lines])]))
-    face_of = np.zeros(is_built.shape, np.intp)
-    for number, face in enumerate(faces):
-        window, shares = coverage([points_of(r) for r in shapely.get_rings(face)], is_built.shape)
-        face_of[window][shares > 0] = number
-    sizes = np.bincount(face_of.ravel(), minlength=len(faces))
-    built = np.bincount(face_of[is_built], minlength=len(faces)) / np.maximum(sizes, 1)
+    lines = [*map(line_of, shores + undirected), *_closures(shores + undirected, project)]
+    edges = shapely.union_all([frame.boundary, *shapely.intersection(lines, frame)])
+    faces = shapely.get_parts(shapely.polygonize([edges]))
+    shapely.prepare(faces)
 
-    votes, tree = np.zeros(len(faces)), shapely.STRtree(faces)
-    for shore in shores:
+    def counted(points: Points) -> np.ndarray:
+        return np.array([shapely.contains_xy(f, points.real, points.imag).sum() for f in faces])
+
+    def to_the_right(shore: Points) -> np.ndarray:
+        """How much more of it has each face to its right than to its left."""
         line = points_of(line_of(shore).segmentize(1))
         steps = np.diff(line)
-        sides = np.zeros((2, len(faces)))
-        for side, turn in zip(sides, (0.01j, -0.01j), strict=True):
-            beside = line[:-1] + steps * (0.5 + turn)
-            found, face = tree.query(shapely.points(beside.real, beside.imag), "within")
-            np.add.at(side, face, abs(steps[found]))
-        right, left = sides
-        votes += (right - left) * (1 if is_coast else np.sign((left - right) @ built))
-    return np.asarray(((votes > 0) & (built <= _MOST_BUILT))[face_of])
+        middles = line[:-1] + steps / 2
+        return np.asarray(counted(middles + 0.01j * steps) - counted(middles - 0.01j * steps))
+
+    votes, built = np.zeros(len(faces)), counted(dry)
+    for shore in shores:
+        votes += to_the_right(shore)
+    for sides in map(to_the_right, undirected):
+        votes -= sides * np.sign(sides @ built)
+    return shapely.union_all(faces[votes > 0])
 
 
-def _drawn_out(shore: Points, project: Projection) -> Points:
-    """Each loose end goes on straight out through the nearest side of the data."""
-    if shore[0] == shore[-1]:
-        return shore
+def _closures(shores: list[Points], project: Projection) -> list[Shape]:
+    """Loose ends join across a gap, or go straight out of the data if that is shorter."""
+    loose = [shore for shore in shores if shore[0] != shore[-1]]
+    ends = np.array([shore[end] for shore in loose for end in (0, -1)], complex)
     corners = project(project.box.corners)
     sides = np.roll(corners, -1) - corners
     outward = 1j * sides / np.maximum(abs(sides), 1e-9)
-    ends = shore[[0, -1]]
-    nearest = ((ends[:, None] - corners) * outward.conj()).real.argmax(axis=1)
-    first, last = ends + outward[nearest] * (project.width + project.height)
-    return np.concatenate([[first], shore, [last]])
+    outside = ((ends[:, None] - corners) * outward.conj()).real
+    goals = ends + outward[outside.argmax(axis=1)] * (project.width + project.height)
+
+    depths, gaps = np.maximum(-outside.max(axis=1), 0), abs(ends[:, None] - ends)
+    pairs = np.argwhere(np.triu(gaps <= depths[:, None] + depths, 1)).tolist()
+    free = set(range(len(ends)))
+    for first, second in sorted(pairs, key=lambda pair: gaps[*pair]):
+        # A shore that joined its own far end would hold no water, unless it is nearly a ring.
+        is_own = first // 2 == second // 2
+        is_flat = is_own and gaps[first, second] > abs(np.diff(loose[first // 2])).sum() / 2
+        if {first, second} <= free and not is_flat:
+            free -= {first, second}
+            goals[[first, second]] = ends[[second, first]]
+    lines = shapely.linestrings(np.stack([pairs_of(ends), pairs_of(goals)], axis=1))
+    return list(lines[ends != goals])
