@@ -25,10 +25,9 @@ from roadsim.mapfile.osm.ground.settling import line_streets, place_stations, st
 from roadsim.mapfile.osm.laying.roadway import roadway
 from roadsim.mapfile.osm.laying.router import Laying
 from roadsim.mapfile.osm.projection import Projection, projection_for
-from roadsim.mapfile.osm.rules.demand import with_flowing_trips
+from roadsim.mapfile.osm.rules.barriers import drop_barred_links
 from roadsim.mapfile.osm.rules.gateways import gateways_of, tiles_beyond
-from roadsim.mapfile.osm.rules.levels import flyover_settings
-from roadsim.mapfile.osm.rules.signs import signed
+from roadsim.mapfile.osm.rules.ruling import ruled
 from roadsim.mapfile.osm.streets.graph import Graph, graph_of
 from roadsim.mapfile.osm.streets.mending import mend
 from roadsim.mapfile.osm.streets.outskirts import add_stubs, mark_cuts, trim_scraps
@@ -67,6 +66,7 @@ def import_town(
     gather_roundabouts(graph)
     cuts = mark_cuts(graph, project(np.array(list(extract.cuts), complex)))
     graph.join_up(_ONE_WAY_SHARE)
+    drop_barred_links(graph, extract, project)
     drop_stubs(graph)
     trim_scraps(graph, cuts)
     _require_town(graph, source)
@@ -82,9 +82,7 @@ def import_town(
     roads = roadway(graph, laying, project.width, project.height, left)
     edge = Settings(keep_left=left, gateways=gateways_of(roads, graph, laying))
     roads = replace(roads, settings=replace(edge, origin=project.origin))
-    settings = signed(roads, graph, laying, extract.tagged_nodes, project)
-    flyovers = flyover_settings(roads, graph, laying, extract.streets, project)
-    settings = replace(settings, flyovers=flyovers)
+    settings = roads.settings
 
     progress("Building")
     outlines = list(outlines_of(extract, project))
@@ -98,12 +96,12 @@ def import_town(
             tiles[y, x] = GRASS
     settings = replace(settings, name=plain_name(name or town_name(source), 80), credit=CREDIT)
     settings = replace(settings, reckless=0.0)  # wrecks would drown the effect of any change
-    city = with_flowing_trips(City(tiles, settings, forms=roads.forms), graph)
+    city, ledger = ruled(City(tiles, settings, forms=roads.forms), graph, laying, extract, project)
 
     heading = _HEADING.format(box=extract.box, degrees=np.degrees(project.turn) % 360)
     write_bytes(output, (heading + city_text(city)).encode())
     is_side_known = keep_left is not None or shown_left is not None
-    return summary_of(city, extract, project, mends, stations, invented, is_side_known)
+    return summary_of(city, extract, project, mends, stations, invented, is_side_known, ledger)
 
 
 def _require_town(graph: Graph, source: Path) -> None:

@@ -17,6 +17,7 @@ from roadsim.mapfile.city_map import map_of
 from roadsim.mapfile.osm.data.extract import Extract
 from roadsim.mapfile.osm.data.roads import RANKS, meaning_of
 from roadsim.mapfile.osm.projection import Projection
+from roadsim.mapfile.osm.rules.losses import Ledger
 from roadsim.mapfile.osm.streets.mending import Mends
 
 # Ways that no tile stands for. Pedestrian streets become paving.
@@ -71,6 +72,7 @@ def summary_of(
     real_stations: int,
     invented_buildings: int,
     is_side_known: bool,
+    ledger: Ledger,
 ) -> Summary:
     settings = city.settings
     controls = Counter(junction.control for junction in settings.junctions)
@@ -85,6 +87,7 @@ def summary_of(
         "flyover": (city.forms == Form.FLYOVER).sum(),
         "traffic light": controls[JunctionControl.LIGHTS],
         "all-way stop": controls[JunctionControl.STOP],
+        **ledger.kept,
         "building tile": max(buildings - invented_buildings - (not real_stations), 0),
         "police station": real_stations,
         "gateway": len(settings.gateways),

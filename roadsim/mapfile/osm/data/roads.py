@@ -8,7 +8,8 @@ from dataclasses import dataclass
 from typing import Final, TypeVar
 
 from roadsim.base.text import one_line
-from roadsim.city.settings import MAX_STREET_NAME, PER_MPS
+from roadsim.city.settings import MAX_STREET_NAME
+from roadsim.mapfile.osm.data.limits import Law
 
 T = TypeVar("T")
 Tags = Mapping[str, str]
@@ -22,9 +23,20 @@ RANKS: Final = {
     **{kind: 3 + 2 * place for place, kind in enumerate(_MAIN)},
 }
 _LINKS = {RANKS[f"{kind}_link"] for kind in _MAIN}
-_USUAL_KMH = {"motorway": 100, "motorway_link": 60, "living_street": 20}
-_ZONE_KMH = {"walk": 10, "living_street": 20, "urban": 50, "rural": 80, "none": 130}
-_LIMIT = re.compile(r"(?:\w\w:(?:zone)?:?)?([0-9]{1,3})\s*(mph)?")
+# The keys that say who may pass, from the most specific.
+CARS: Final = ("motorcar", "motor_vehicle", "vehicle", "access")
+BUSES: Final = ("bus", "psv", *CARS[1:])
+_FOR_OTHERS: Final = frozenset(
+    {"no", "private", "permit", "delivery", "agricultural", "forestry", "emergency", "military"}
+    | {"bus", "psv", "taxi"}
+)
+_ONE_WAY_KEYS: Final = ("oneway:motorcar", "oneway:motor_vehicle", "oneway:vehicle", "oneway")
+# The directions that each value leaves open. A reversible road has neither at all hours.
+_DIRECTIONS: Final = {
+    **dict.fromkeys(["yes", "true", "1"], ("forward",)),
+    **dict.fromkeys(["-1", "reverse"], ("backward",)),
+    "reversible": (),
+}
 
 
 @dataclass(frozen=True)
@@ -32,7 +44,6 @@ class RoadTags:
     rank: int = 0
     name: str = ""
     limit_mps: float | None = None
-    in_mph: bool = False
     is_roundabout: bool = False
     is_residential: bool = False
 
@@ -44,25 +55,32 @@ class RoadTags:
 
 def is_street(tags: Tags) -> bool:
     """Whether anybody may drive along it."""
-    is_barred = any(
-        tags.get(key) in ("no", "private") for key in ("access", "motor_vehicle", "motorcar")
-    )
-    return tags.get("highway") in RANKS and tags.get("area") != "yes" and not is_barred
+    return tags.get("highway") in RANKS and tags.get("area") != "yes" and bool(_open_ways(tags))
 
 
 def road_of(tags: Tags) -> RoadTags:
     name = plain_name(tags.get("name") or tags.get("ref", ""), MAX_STREET_NAME)
+    limit_mps = Law().limit_of(tags, sense_of(tags) >= 0).mps
     is_residential = tags["highway"] in ("residential", "living_street")
-    return RoadTags(
-        RANKS[tags["highway"]], name, *_limit(tags), _is_roundabout(tags), is_residential
-    )
+    return RoadTags(RANKS[tags["highway"]], name, limit_mps, _is_roundabout(tags), is_residential)
 
 
 def sense_of(tags: Tags) -> int:
-    """1 if it is one-way as drawn, -1 if the other way, and 0 if it is two-way."""
-    is_implied = tags["highway"] == "motorway" or _is_roundabout(tags)
-    senses = {"yes": 1, "true": 1, "1": 1, "-1": -1, "reverse": -1}
-    return senses.get(tags.get("oneway", "yes" if is_implied else "no"), 0)
+    """For cars: 1 if it is one-way as drawn, -1 if the other way, and 0 if it is two-way."""
+    ways = _open_ways(tags)
+    return ("forward" in ways) - ("backward" in ways)
+
+
+def may_pass(tags: Tags, keys: tuple[str, ...], direction: str = "") -> bool | None:
+    """By the most specific of the keys, any of whose values will do. None if it has none."""
+    for key in keys:
+        if value := tags.get(f"{key}:{direction}") or tags.get(key):
+            return any(each in keys or each not in _FOR_OTHERS for each in values_of(value))
+    return None
+
+
+def values_of(text: str) -> list[str]:
+    return [each.strip() for each in text.split(";")]
 
 
 def level_of(tags: Tags) -> float:
@@ -93,11 +111,8 @@ def _is_roundabout(tags: Tags) -> bool:
     return tags.get("junction") in ("roundabout", "circular")
 
 
-def _limit(tags: Tags) -> tuple[float | None, bool]:
-    text = tags.get("maxspeed", tags.get("maxspeed:forward", "")).lower()
-    if found := _LIMIT.match(text):
-        limit_mps = int(found[1]) / PER_MPS[found[2] or "km/h"]
-        if 5 <= limit_mps * PER_MPS["km/h"] <= 200:
-            return limit_mps, bool(found[2])
-    kmh = _ZONE_KMH.get(text.rpartition(":")[2]) or _USUAL_KMH.get(tags["highway"])
-    return kmh / PER_MPS["km/h"] if kmh else None, False
+def _open_ways(tags: Tags) -> list[str]:
+    is_implied = tags["highway"] in ("motorway", "motorway_link") or _is_roundabout(tags)
+    rule = next((tags[key] for key in _ONE_WAY_KEYS if key in tags), "yes" if is_implied else "no")
+    directions = _DIRECTIONS.get(rule, ("forward", "backward"))
+    return [each for each in directions if may_pass(tags, CARS, each) is not False]

@@ -23,7 +23,7 @@ from roadsim.city.grid import (
 from roadsim.city.streets import Flags, Grid
 from roadsim.mapfile.osm.laying.corridor import Cells
 
-_UNMAPPED_TILES: Final = 8  # from a residential street to the nearest building
+_UNMAPPED_TILES: Final = 16  # from a residential street to the nearest building
 _FEWEST_BUILDINGS: Final = 6  # for trips
 _CRAMPED_M: Final = 4.5  # half the side of what is left of a plot
 _ONE_STATION_TILES: Final = 6  # a station's outline and its point are often both mapped

@@ -1,54 +1,91 @@
-"""How many trips a real town takes. Its busiest junction decides that, more than its size."""
+"""A real town's trips and walks: as many as its buildings give, and its busiest junction allows."""
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import Final
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import dijkstra
 from scipy.spatial import KDTree
 
 from roadsim.city.city import City
-from roadsim.city.grid import BUILDINGS
-from roadsim.city.settings import Settings
-from roadsim.mapfile.generators.demand import with_trips
+from roadsim.city.grid import APARTMENTS, BUILDINGS, FACTORY, HOUSES, OFFICES, SCHOOL, SHOPS
+from roadsim.city.settings import Flow, Settings
+from roadsim.mapfile.generators.demand import walks_per_hour, with_trips
 from roadsim.mapfile.osm.shapes import pairs_of
 from roadsim.mapfile.osm.streets.graph import Graph, NodeKind
 
+Shares = NDArray[np.float64]  # by node
+
+# That each tile adds in a busy hour: trips, and walks. Each of those has two ends.
+_PER_HOUR: Final = {
+    HOUSES: (0.7, 0.2),
+    APARTMENTS: (1.5, 1.0),
+    OFFICES: (1.5, 0.7),
+    SHOPS: (2.5, 1.5),
+    FACTORY: (0.7, 0.1),
+    SCHOOL: (1.5, 1.5),
+}
 _JUNCTION_CARS: Final = 900  # an hour, that one passes without long queues
+_LEAST_ROOM: Final = 0.4  # of that, which through traffic leaves. Its roads are the wider ones
 _MOST_BUSYNESS: Final = 0.6
 _ORIGINS: Final = 100
 
 
-def with_flowing_trips(city: City, graph: Graph) -> City:
+def with_demand(city: City, graph: Graph) -> City:
+    """Unchanged if it is too small for any."""
     busy = with_trips(city, _MOST_BUSYNESS)
     if not busy.settings.flows:
         return city
-    busiest = busy.settings.flows[0].per_hour * _busiest_share(city, graph)
-    return with_trips(city, _MOST_BUSYNESS * _JUNCTION_CARS / max(busiest, _JUNCTION_CARS))
+    tiles = np.array([np.count_nonzero(city.tiles == code) for code in _PER_HOUR])
+    trips, walks = (tiles @ np.array(list(_PER_HOUR.values()))).tolist()
+    share = min(trips, _most_trips(city, graph)) / busy.settings.flows[0].per_hour
+    city = with_trips(city, _MOST_BUSYNESS * min(share, 1.0))
+    per_hour = min(float(f"{walks:.2g}"), walks_per_hour(city))
+    return replace(city, settings=replace(city.settings, walks=(Flow(per_hour),)))
 
 
-def _busiest_share(city: City, graph: Graph) -> float:
-    """Of trips between buildings by the fastest ways, the most that cross one junction."""
-    nodes = graph.nodes
-    number = {node: at for at, node in enumerate(nodes)}
+def _most_trips(city: City, graph: Graph) -> float:
+    """An hour, by the fastest ways, until they and the through traffic fill some junction."""
+    nodes, gateways = graph.nodes, city.settings.gateways
+    finder, times = KDTree(pairs_of(np.array([node.point for node in nodes]))), _times(graph)
+    buildings = np.argwhere(np.isin(city.tiles, BUILDINGS))[:, ::-1]
+    town = np.bincount(finder.query(buildings)[1], minlength=len(nodes)) / len(buildings)
+    through = np.zeros(len(nodes))
+    if gateways:
+        ends = finder.query(np.array([each.tile for each in gateways]) + 0.5)[1]
+        rates = np.bincount(ends, [each.per_hour for each in gateways], len(nodes))
+        # Half of those who come in are for the town, which sends as many out.
+        edge = rates / rates.sum()
+        through = (
+            rates.sum() * (_passing(times, edge, town + edge) + _passing(times, town, edge)) / 2
+        )
+    room = np.maximum(_JUNCTION_CARS - through, _LEAST_ROOM * _JUNCTION_CARS)
+    is_level = [node.kind is not NodeKind.FLYOVER for node in nodes]
+    return 1 / float((_passing(times, town, town) / room)[is_level].max(initial=1e-9))
+
+
+def _times(graph: Graph) -> csr_array:
+    number = {node: at for at, node in enumerate(graph.nodes)}
     times = {
         (number[node], number[edge.other(node)]): (edge.length + 0.1)
         / (edge.road.limit_mps or Settings.speed_limit_mps)
-        for node in nodes
+        for node in number
         for edge in sorted(node.edges, key=lambda edge: -edge.length)
         if edge.leaves(node)
     }
-    matrix = csr_array((list(times.values()), tuple(np.array(list(times)).T)), (len(nodes),) * 2)
-    buildings = np.argwhere(np.isin(city.tiles, BUILDINGS))[:, ::-1]
-    homes = KDTree(pairs_of(np.array([node.point for node in nodes]))).query(buildings)[1]
-    origins = homes[np.linspace(0, len(homes) - 1, _ORIGINS).astype(int)]
-    distances, before = dijkstra(matrix, indices=origins, return_predecessors=True)
+    return csr_array((list(times.values()), tuple(np.array(list(times)).T)), (len(number),) * 2)
 
+
+def _passing(times: csr_array, starts: Shares, goals: Shares) -> Shares:
+    """Of the trips between these, the share that comes to each node."""
+    origins = np.searchsorted(np.cumsum(starts), (np.arange(_ORIGINS) + 0.5) / _ORIGINS)
+    distances, before = dijkstra(times, indices=origins, return_predecessors=True)
     # From the furthest node inward, each hands the trips that reach it to the one before.
-    shares = np.tile(np.bincount(homes, minlength=len(nodes)) / len(homes), (_ORIGINS, 1))
-    rows = np.arange(_ORIGINS)
+    shares, rows = goals * np.isfinite(distances), np.arange(_ORIGINS)
     for ends in np.argsort(-distances, axis=1).T:
         shares[rows, before[rows, ends].clip(0)] += shares[rows, ends] * (before[rows, ends] >= 0)
-    return float(shares.mean(axis=0)[[node.kind is not NodeKind.FLYOVER for node in nodes]].max())
+    return np.asarray(shares.mean(axis=0))

@@ -1,25 +1,34 @@
-"""The settings of streets and junctions: names, limits, lights, stop signs and main roads."""
+"""What controls each junction: lights, stop signs or a main road."""
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
-from dataclasses import replace
+import cmath
+import math
+import re
+from collections import defaultdict
+from collections.abc import Iterator
 from typing import Final, NamedTuple
 
 import numpy as np
 
 from roadsim.city.city import City
-from roadsim.city.grid import Form, Tile
-from roadsim.city.settings import PER_MPS, JunctionControl, JunctionSetting, Settings, StreetSetting
+from roadsim.city.settings import CrossingKind, JunctionControl, JunctionSetting
 from roadsim.mapfile.osm.data.extract import TaggedNode
-from roadsim.mapfile.osm.laying.router import Laying
-from roadsim.mapfile.osm.projection import Projection
-from roadsim.mapfile.osm.streets.graph import Edge, Graph, Node
-from roadsim.mapfile.syntax.layout import MAX_LINES
+from roadsim.mapfile.osm.rules.crossings import crossing_of
+from roadsim.mapfile.osm.rules.locator import Locator, Place, tile_under
+from roadsim.mapfile.osm.rules.losses import Ledger
+from roadsim.mapfile.osm.streets.graph import Edge, Node
 
-_SIGNS: Final = ("traffic_signals", "stop", "give_way")
-_SIGN_TILES: Final = 3.0  # the furthest that a sign stands from its junction
-_MOST_LINES: Final = MAX_LINES * 2 // 5  # of either kind, which leaves room for the grid
+_NOUNS: Final = {
+    "traffic_signals": "traffic light",
+    "stop": "stop sign",
+    "give_way": "give-way sign",
+}
+_SIGN_TILES: Final = 4.5  # the furthest that a sign stands from its junction
+_NEAR_TILES: Final = 3.0  # the same, for signals that stand at a crossing
+_AT_CROSSING_TILES: Final = 2.0
+_COMPASS: Final = "n nne ne ene e ese se sse s ssw sw wsw w wnw nw nnw".split()  # noqa: SIM905
+_SHARE_OF_LINES: Final = 0.3
 
 
 class _Approach(NamedTuple):
@@ -28,83 +37,90 @@ class _Approach(NamedTuple):
     signs: set[str]
 
 
-def signed(
-    city: City, graph: Graph, laying: Laying, tagged_nodes: list[TaggedNode], project: Projection
-) -> Settings:
-    units = Counter(edge.road.in_mph for edge in graph.edges if edge.road.limit_mps)
-    in_mph = units[True] > units[False]
-    untold_mps = 30 / PER_MPS["mph"] if in_mph else Settings.speed_limit_mps
-    limits: Counter[float] = Counter()
-    for edge in graph.edges:
-        limits[edge.road.limit_mps or untold_mps] += len(laying.routes[edge].cells)
-    usual_mps = limits.most_common(1)[0][0]
-    settings = replace(city.settings, speed_limit_mps=usual_mps, in_mph=in_mph, lights=False)
-    # By the very points that the edges' lines run through.
-    posts = [tagged for tagged in tagged_nodes if tagged.tags.get("highway") in _SIGNS]
-    points = project(np.array([post.point for post in posts], complex)).tolist()
-    signs = {
-        point: "all-way" if post.tags.get("stop") == "all" else post.tags["highway"]
-        for point, post in zip(points, posts, strict=True)
-    }
-    return replace(
-        settings,
-        streets=_streets(city, graph, laying, usual_mps),
-        junctions=_junctions(city, graph, laying, signs),
-    )
-
-
-def _streets(
-    city: City, graph: Graph, laying: Laying, usual_mps: float
-) -> tuple[StreetSetting, ...]:
-    is_street = ((np.bitwise_count(city.arms) <= 2) & (city.forms != Form.FLYOVER)).ravel()
-    found: dict[int, StreetSetting] = {}
-    for edge in sorted(graph.edges, key=lambda edge: -edge.length):
-        cells, road = laying.routes[edge].cells, edge.road
-        limit_mps = road.limit_mps if road.limit_mps != usual_mps else None
-        if len(cells := cells[is_street[cells]]) and (road.name or limit_mps):
-            tile = _tile(int(cells[len(cells) // 2]), city)
-            found.setdefault(
-                city.streets.street_at(tile), StreetSetting(tile, road.name, limit_mps)
-            )
-    longest = list(found.values())[:_MOST_LINES]
-    return tuple(sorted(longest, key=lambda street: (street.name, street.tile)))
-
-
-def _junctions(
-    city: City, graph: Graph, laying: Laying, signs: dict[complex, str]
-) -> tuple[JunctionSetting, ...]:
-    controls = city.controls
+def junctions_of(city: City, locator: Locator, ledger: Ledger) -> tuple[JunctionSetting, ...]:
+    controls, laying = city.controls, locator.laying
     junction_of = {
         node: int(controls.junction[index])
-        for node in graph.nodes
-        if (index := controls.index_of(_tile(laying.cell_of(node), city))) >= 0
+        for node in locator.graph.nodes
+        if (index := controls.index_of(locator.tile_of_node(node))) >= 0
         and controls.takes_control[index]
     }
+    signs = _signs(locator, junction_of, ledger)
     approaches: defaultdict[int, list[_Approach]] = defaultdict(list)
     inner_signs: defaultdict[int, set[str]] = defaultdict(set)
     for node, junction in junction_of.items():
         for edge in node.edges:
-            route, seen = laying.routes[edge], _signs_before(node, edge, signs)
-            if junction_of.get(edge.other(node)) == junction and not len(route.cells):
-                inner_signs[junction] |= seen
+            if junction_of.get(edge.other(node)) == junction and not len(laying.routes[edge].cells):
+                inner_signs[junction] |= signs[edge, node]
             elif edge.enters(node):
                 axis = laying.arm_of(node, edge) & 1
-                approaches[junction].append(_Approach(axis, edge.road.precedence, seen))
+                approaches[junction].append(
+                    _Approach(axis, edge.road.precedence, signs[edge, node])
+                )
     found = (
-        JunctionSetting(_tile(int(controls.cells[junction]), city), control)
+        JunctionSetting(divmod(int(controls.cells[junction]), city.width)[::-1], control)
         for junction, ways_in in approaches.items()
         if (control := _control(ways_in, inner_signs[junction]))
     )
-    weightiest = sorted(found, key=lambda junction: junction.control)[:_MOST_LINES]
-    return tuple(sorted(weightiest, key=lambda junction: junction.tile[::-1]))
+    by_weight = sorted(found, key=lambda junction: junction.control)
+    lines = ledger.admit("junction's control", by_weight, _SHARE_OF_LINES)
+    return tuple(sorted(lines, key=lambda junction: junction.tile[::-1]))
 
 
-def _signs_before(node: Node, edge: Edge, signs: dict[complex, str]) -> set[str]:
-    """A sign belongs to the junction that it leads up to, or else to the nearer one."""
-    distances = edge.along if node is edge.start else edge.length - edge.along
-    reach = edge.length - 0.1 if edge.is_one_way else edge.length / 2
-    near = edge.line[distances <= min(_SIGN_TILES, reach)]
-    return {signs[point] for point in near.tolist() if point in signs}
+def _signs(
+    locator: Locator, junctions: dict[Node, int], ledger: Ledger
+) -> defaultdict[tuple[Edge, Node], set[str]]:
+    """By each edge and the end that they stand before."""
+    lit = (post for post in locator.posts if crossing_of(post.tags) is CrossingKind.LIGHTS)
+    crossings = np.array([post.point for post in lit], complex)
+    signs = defaultdict[tuple[Edge, Node], set[str]](set)
+    for post in locator.posts:
+        if (kind := post.tags.get("highway", "")) not in _NOUNS:
+            continue
+        is_signal = kind == "traffic_signals"
+        is_at_crossing = is_signal and (abs(crossings - post.point) < _AT_CROSSING_TILES).any()
+        is_for_people = is_signal and "crossing" in post.tags.get("traffic_signals", "")
+        reach = 0.0 if is_for_people else _NEAR_TILES if is_at_crossing else _SIGN_TILES
+        ends = [each for each in _ends_held(post, locator, reach) if each[1] in junctions]
+        for each in ends:
+            signs[each].add(_meaning(post))
+        # On a ring, or beside a slip road that is left out, a sign says what holds anyway.
+        if not (ends or is_at_crossing or kind == "give_way"):
+            ledger.lose(_NOUNS[kind], tile_under(post.point), "it is at no junction")
+    return signs
+
+
+def _meaning(post: TaggedNode) -> str:
+    """A stop that is only for the minor road is no reason to stop the other."""
+    whom = post.tags.get("stop", "") if post.tags["highway"] == "stop" else ""
+    return {"all": "all-way", "minor": "give_way"}.get(whom, post.tags["highway"])
+
+
+def _ends_held(post: TaggedNode, locator: Locator, reach: float) -> Iterator[tuple[Edge, Node]]:
+    """A sign belongs to the junction that its traffic comes to, or else to the nearer one."""
+    is_junction = locator.is_junction(post)
+    for place in locator.near(post.point):
+        edge = place.edge
+        end = min((edge.start, edge.end), key=place.distance_to)
+        if not is_junction and (sense := _sense(post, place, locator) or edge.is_one_way):
+            end = edge.end if sense > 0 else edge.start
+        if place.distance_to(end) <= (_NEAR_TILES if is_junction else reach):
+            yield edge, end
+
+
+def _sense(post: TaggedNode, place: Place, locator: Locator) -> int:
+    """1 if it is for those who go along its edge, -1 for the others, and 0 if it does not say."""
+    tags = post.tags
+    told = tags.get(f"{tags['highway']}:direction", tags.get("direction", "")).lower()
+    if told in ("forward", "backward"):
+        heading = locator.bearing_at(post) * (1 if told == "forward" else -1)
+    elif told in _COMPASS or re.fullmatch("[0-9]{1,3}", told):
+        # It faces that way, and so toward those who come from there.
+        degrees = 22.5 * _COMPASS.index(told) if told in _COMPASS else int(told)
+        heading = cmath.rect(1, math.radians(degrees + 90) + locator.project.turn)
+    else:
+        return 0
+    return 1 if (heading * place.bearing.conjugate()).real > 0 else -1
 
 
 def _control(approaches: list[_Approach], inner_signs: set[str]) -> JunctionControl:
@@ -127,7 +143,3 @@ def _control(approaches: list[_Approach], inner_signs: set[str]) -> JunctionCont
         if east_west > north_south
         else JunctionControl.MAIN_NORTH_SOUTH
     )
-
-
-def _tile(cell: int, city: City) -> Tile:
-    return cell % city.width, cell // city.width
