@@ -16,8 +16,9 @@ from roadsim.mapfile.osm.data.roads import BUSES, CARS, Tags, may_pass
 from roadsim.mapfile.osm.projection import Projection
 from roadsim.mapfile.osm.rules.arrows import turns_in
 from roadsim.mapfile.osm.rules.chains import Chains
-from roadsim.mapfile.osm.rules.locator import Locator, Place, Street, tile_under
+from roadsim.mapfile.osm.rules.locator import Locator, Place, Street
 from roadsim.mapfile.osm.rules.losses import Ledger
+from roadsim.mapfile.osm.shapes import tile_at
 from roadsim.mapfile.osm.streets.graph import Graph
 from roadsim.mapfile.syntax.settings.headings import chain_at
 
@@ -45,14 +46,19 @@ def barrier_of(tags: Tags) -> BarrierKind | None:
     return BarrierKind.BUS_GATE if is_for_buses else BarrierKind.BOLLARDS
 
 
-def drop_barred_links(graph: Graph, extract: Extract, project: Projection) -> None:
-    """Those between two junctions, such as a gap in a median, that have no room for a barrier."""
+def drop_barred_links(graph: Graph, extract: Extract, project: Projection) -> set[complex]:
+    """Those between two junctions, such as a gap in a median, that have no room for a barrier.
+
+    Returns the points of their barriers.
+    """
     posts = [node.point for node in extract.tagged_nodes if barrier_of(node.tags) is not None]
-    points = set(project(np.array(posts, complex)).tolist())
+    points, barred = set(project(np.array(posts, complex)).tolist()), set[complex]()
     for edge in graph.edges:
         is_link = edge.length < _LINK_TILES and min(len(edge.start.edges), len(edge.end.edges)) > 2
-        if is_link and points.intersection(edge.line[1:-1].tolist()):
+        if is_link and (own := points.intersection(edge.line[1:-1].tolist())):
             graph.remove(edge)
+            barred |= own
+    return barred
 
 
 def with_barriers(city: City, locator: Locator, ledger: Ledger) -> City:
@@ -109,7 +115,7 @@ def _wanted(locator: Locator, ledger: Ledger) -> Iterator[BarrierSetting]:
             if (tile := locator.tile_of(place)) in locator.street_at and tile:
                 yield BarrierSetting(tile, kind)
             else:
-                ledger.lose("barrier", tile_under(post.point), "its street is too short")
+                ledger.lose("barrier", tile_at(post.point), "its street is too short")
 
 
 def _places(post: TaggedNode, locator: Locator) -> list[Place]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator
 from itertools import chain, count, pairwise
 from typing import Final, NamedTuple
@@ -13,16 +13,18 @@ from roadsim.city.city import City
 from roadsim.city.grid import Tile
 from roadsim.city.settings import MAX_LINE_NAME, BusLine
 from roadsim.mapfile.bus_ways import BusWays
-from roadsim.mapfile.osm.data.roads import plain_name
 from roadsim.mapfile.osm.data.routes import Route, interval_s, is_bus_stop, routes_of
-from roadsim.mapfile.osm.rules.locator import Locator, tile_under
+from roadsim.mapfile.osm.rules.locator import Locator
 from roadsim.mapfile.osm.rules.losses import Ledger
+from roadsim.mapfile.osm.shapes import tile_at
 from roadsim.mapfile.syntax.settings.bus_value import INTERVAL, LINE_NAME, MAX_BUS_LINES, MAX_STOPS
 
 _USUAL_INTERVAL_S: Final = 15 * 60.0
 _MOST_BUSES: Final = 24  # an hour, in one direction of a street. They stop in their lane
 _ONE_STOP_TILES: Final = 3.0  # a stop's place in the road and its platform are often both listed
 _STAGGER_S: Final = 60.0  # between the first buses of lines that share a street
+
+_Move = tuple[Tile, Tile]
 
 
 class _Service(NamedTuple):
@@ -32,50 +34,51 @@ class _Service(NamedTuple):
 
 
 def buses_of(city: City, locator: Locator, ledger: Ledger) -> tuple[BusLine, ...]:
-    """Those with a known interval go first, and then those with the most stops."""
-    services = sorted(
-        _services(locator, city.settings.keep_left, ledger),
-        key=lambda each: (each.every_s is None, -len(each.stops)),
-    )
-    ways, per_hour, sharers = (
-        BusWays(city),
-        Counter[tuple[Tile, Tile]](),
-        Counter[tuple[Tile, Tile]](),
-    )
+    services = list(_in_order(list(_services(locator, city.settings.keep_left, ledger))))
     room, names = ledger.take_room(min(len(services), MAX_BUS_LINES), 0.5), _names(services)
-    lines: list[BusLine] = []
+    ways, lines = BusWays(city), list[BusLine]()
+    intervals_s = defaultdict[_Move, list[float]](list)  # of the lines that make each
     for ref, wanted, every_s in services:
         every_s = min(max(every_s or _USUAL_INTERVAL_S, INTERVAL.least_s), INTERVAL.most_s)
         stops, moves = _reachable(wanted[:MAX_STOPS], ways)
-        if len(stops) < 2:
-            ledger.lose("bus line", wanted[0], f"{ref} has no way between its stops")
-        elif len(lines) == room or any(
-            per_hour[move] and per_hour[move] + 3600 / every_s > _MOST_BUSES for move in moves
-        ):
-            ledger.lose("bus line", wanted[0], f"{ref} would be one too many for its streets")
+        others_s = max((intervals_s[move] for move in moves), key=_per_hour, default=[])
+        if not stops:
+            ledger.lose("bus line", wanted[0], "no street leads from stop to stop")
+        elif len(lines) == room or (others_s and _per_hour([*others_s, every_s]) > _MOST_BUSES):
+            ledger.lose("bus line", wanted[0], "other lines fill its streets")
         else:
-            from_s = max(sharers[move] for move in moves) * _STAGGER_S % every_s
-            lines.append(BusLine(names[ref], tuple(stops), every_s, from_s or -math.inf))
-            per_hour.update(dict.fromkeys(moves, math.ceil(3600 / every_s)))
-            sharers.update(moves)
+            from_s = len(others_s) * _STAGGER_S % every_s or -math.inf
+            lines.append(BusLine(names[ref], tuple(stops), every_s, from_s))
+            for move in moves:
+                intervals_s[move].append(every_s)
     _account_for(lines, locator, ledger)
     return tuple(sorted(lines, key=lambda line: line.code))
+
+
+def _per_hour(intervals_s: list[float]) -> float:
+    return sum(3600 / each for each in intervals_s)
+
+
+def _in_order(services: list[_Service]) -> Iterator[_Service]:
+    """Those with a known interval first, and always that which serves the most new stops."""
+    served = set[Tile]()
+    while services:
+        best = max(services, key=lambda each: (bool(each.every_s), len({*each.stops} - served)))
+        services.remove(best)
+        served.update(best.stops)
+        yield best
 
 
 def _services(locator: Locator, keep_left: bool, ledger: Ledger) -> Iterator[_Service]:
     """Of a number's variants, that with the most stops, and the best that comes back."""
     by_ref = defaultdict[str, list[Route]](list)
     for route in routes_of(locator.extract, locator.project, keep_left):
-        by_ref[plain_name(route.tags.get("ref") or route.tags.get("name", "a line"), 20)].append(
-            route
-        )
+        by_ref[route.tags.get("ref") or route.tags.get("name", "")].append(route)
     for ref, routes in by_ref.items():
         variants = [(_tiles(route.stops, locator), route) for route in routes]
         (stops, route), *others = sorted(variants, key=lambda each: -len(each[0]))
         if len(stops) < 2:
-            ledger.lose(
-                "bus line", tile_under(route.start), f"{ref} has fewer than two stops in town"
-            )
+            ledger.lose("bus line", tile_at(route.start), "it has under two stops on these streets")
             continue
         back = next((own for own, _ in others if len(own) > 1 and _is_opposed(own, stops)), [])
         every_s = next(filter(None, (interval_s(each.tags) for each in (route, *routes))), None)
@@ -97,7 +100,7 @@ def _is_opposed(one: list[Tile], other: list[Tile]) -> bool:
     )
 
 
-def _reachable(stops: list[Tile], ways: BusWays) -> tuple[list[Tile], set[tuple[Tile, Tile]]]:
+def _reachable(stops: list[Tile], ways: BusWays) -> tuple[list[Tile], set[_Move]]:
     """Those that a bus can call at in turn, and its moves from tile to tile."""
     while len(stops) > 1:
         legs = ways.legs(stops)
@@ -131,6 +134,6 @@ def _account_for(lines: list[BusLine], locator: Locator, ledger: Ledger) -> None
         if is_bus_stop(node.tags) and locator.project.is_in_town(
             point := locator.project(node.point)
         ):
-            tile = tile_under(point)
+            tile = tile_at(point)
             if all(math.dist(tile, stop) > 2 * _ONE_STOP_TILES for stop in stops):
                 ledger.lose("bus stop", tile, "no line calls there")

@@ -9,8 +9,9 @@ from roadsim.city.city import City
 from roadsim.city.grid import Tile, beside
 from roadsim.city.settings import CrossingKind, CrossingSetting
 from roadsim.mapfile.osm.data.roads import Tags, meaning_of
-from roadsim.mapfile.osm.rules.locator import Locator, Place, tile_under
+from roadsim.mapfile.osm.rules.locator import Locator, Place
 from roadsim.mapfile.osm.rules.losses import Ledger
+from roadsim.mapfile.osm.shapes import tile_at
 from roadsim.mapfile.osm.streets.graph import Edge, NodeKind
 
 # The first row that fits counts. A crossing that says no more is taken to be marked.
@@ -42,7 +43,7 @@ def crossings_of(city: City, locator: Locator, ledger: Ledger) -> tuple[Crossing
     for post, kind in sorted(found, key=lambda each: (-each[1], each[0].tags["highway"])):
         place = next(iter(locator.near(post.point, _MOUTH_TILES)), None)
         if not place:
-            ledger.lose("crossing", tile_under(post.point), "its street is left out")
+            ledger.lose("crossing", tile_at(post.point), "its street is left out")
             continue
         ledger.kept["crossing"] += post.tags["highway"] == "crossing" or "crossing" in post.tags
         tile, others = locator.tile_of(place), taken[place.edge]

@@ -9,7 +9,6 @@ from typing import Final, NamedTuple
 import numpy as np
 import shapely
 
-from roadsim.city.cells import steps_on
 from roadsim.city.city import City
 from roadsim.city.grid import Tile
 from roadsim.city.walks import Visit
@@ -73,10 +72,6 @@ class Direction(NamedTuple):
 
 
 Street = tuple[Direction, Direction]
-
-
-def tile_under(point: complex) -> Tile:
-    return int(point.real), int(point.imag)
 
 
 class Locator:
@@ -148,14 +143,12 @@ class Locator:
 
     def _steps(self) -> Iterator[Step]:
         """For each plain tile, in the direction of its edge."""
-        ways, moves = self.extract.streets, steps_on(self._city.width)
+        ways = self.extract.streets
         reals = shapely.STRtree([line_of(self.project(way.points)) for way in ways])
         routes = [self.laying.routes[edge] for edge in self._edges]
         cells = np.concatenate([route.cells for route in routes])
         owners = np.repeat(np.arange(len(routes)), [len(route.cells) for route in routes])
-        is_last = np.diff(owners, append=-1) != 0
-        headings = (np.diff(cells, append=0)[:, None] == moves).argmax(axis=1)
-        headings[is_last] = [routes[owner].arms[1] ^ 2 for owner in owners[is_last]]
+        headings = [way for route in routes for way in route.ways(self._city.width)[1:]]
 
         lines, middles = self._lines.geometries[owners], self._middles(cells)
         along = shapely.line_locate_point(lines, shapely.points(middles.real, middles.imag))
@@ -167,9 +160,7 @@ class Locator:
         is_real = (shapely.distance(under, here) < _ON_TILES) & (abs(gain) > _STRIDE_TILES / 2)
         for at in np.flatnonzero(self._is_street[cells]).tolist():
             tags, edge = ways[nearest[at]].tags if is_real[at] else {}, self._edges[owners[at]]
-            yield Step(
-                self._tile(int(cells[at])), int(headings[at]), edge, tags, bool(gain[at] > 0)
-            )
+            yield Step(self._tile(int(cells[at])), headings[at], edge, tags, bool(gain[at] > 0))
 
     def _middles(self, cells: np.ndarray) -> np.ndarray:
         y, x = np.divmod(cells, self._city.width)

@@ -15,8 +15,9 @@ from roadsim.city.city import City
 from roadsim.city.settings import CrossingKind, JunctionControl, JunctionSetting
 from roadsim.mapfile.osm.data.extract import TaggedNode
 from roadsim.mapfile.osm.rules.crossings import crossing_of
-from roadsim.mapfile.osm.rules.locator import Locator, Place, tile_under
+from roadsim.mapfile.osm.rules.locator import Locator, Place
 from roadsim.mapfile.osm.rules.losses import Ledger
+from roadsim.mapfile.osm.shapes import tile_at
 from roadsim.mapfile.osm.streets.graph import Edge, Node
 
 _NOUNS: Final = {
@@ -86,7 +87,7 @@ def _signs(
             signs[each].add(_meaning(post))
         # On a ring, or beside a slip road that is left out, a sign says what holds anyway.
         if not (ends or is_at_crossing or kind == "give_way"):
-            ledger.lose(_NOUNS[kind], tile_under(post.point), "it is at no junction")
+            ledger.lose(_NOUNS[kind], tile_at(post.point), "it is at no junction")
     return signs
 
 
