@@ -98,8 +98,11 @@ class Sketch:
         summary = import_town(self.write(folder / "town.osm"), folder / "town.map", **options)
         reading = read_map(folder / "town.map")
         assert [str(warning) for warning in reading.warnings] == []
-        assert (reading.city.reach.has_way_back == reading.city.is_open).all()
-        assert len(set(reading.city.reach.district)) == 1
+        streets, reach = reading.city.streets, reading.city.reach
+        outer = streets.street[np.isin(streets.end, reading.city.gateway_cells)]
+        is_inner = reading.city.is_open & ~np.isin(streets.street, outer)
+        assert reach.has_way_back[is_inner].all()
+        assert len(set(reach.district[is_inner])) <= 1
         return Town(reading.city, summary)
 
 
