@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 
+from roadsim.city.grid import TILE_M
 from roadsim.compiled.jit import rule, wide
 from roadsim.compiled.phases import phase
 from roadsim.compiled.records import NOBODY
@@ -18,6 +19,7 @@ from roadsim.sim.demand.starting import (
     entry_mps,
     has_people,
     in_driveway,
+    is_for_turn,
     is_swept,
 )
 from roadsim.sim.maneuvers import call, depart
@@ -30,6 +32,7 @@ from roadsim.sim.state.traffic import FAR, Traffic
 from roadsim.sim.state.transit import Line
 from roadsim.sim.transit.berths import BUS_M
 from roadsim.sim.transit.lines import departure_s
+from roadsim.sim.transit.ways import Goal, find_bus_way, goal_at
 from roadsim.sim.vehicles import BUS_NOSE_M, Role
 
 
@@ -43,7 +46,7 @@ def start_buses(traffic: Traffic) -> None:
             door = Door(wide(line.from_x), wide(line.from_y), wide(line.from_way))
             stop = call.served_from(traffic, line.first_stop, line.first_stop + line.stops)
             if is_gateway(traffic.network, door):
-                entry = entry_by_gateway(traffic, door, stop)
+                entry = entry_by_gateway(traffic, line, door, stop)
             else:
                 entry = entry_by_driveway(traffic, door)
             if entry.lane != NOBODY:
@@ -62,10 +65,11 @@ def entry_by_driveway(traffic: Traffic, door: Door) -> Entry:
 
 
 @rule
-def entry_by_gateway(traffic: Traffic, door: Door, stop: int) -> Entry:
+def entry_by_gateway(traffic: Traffic, line: Line, door: Door, stop: int) -> Entry:
     network = traffic.network
-    street = street_of(network, network.lanes[first_lane_in(network, door)])
-    row, run_m = best_lane(network, lanes_of(street)), FAR
+    first = first_lane_in(network, door)
+    street = street_of(network, network.lanes[first])
+    row, run_m = best_lane(network, lanes_of(street), first_turn(traffic, line, first, stop)), FAR
     if stop != NOBODY and traffic.stops[stop].lane in lanes_of(street):
         row = wide(traffic.stops[stop].lane)
         run_m = traffic.stops[stop].along_m - depart.entry_m(network.lanes[row])
@@ -78,13 +82,27 @@ def entry_by_gateway(traffic: Traffic, door: Door, stop: int) -> Entry:
 
 
 @rule
-def best_lane(network: Network, rows: range) -> int:
-    """A bus lane, or else the first that it may use."""
-    best = NOBODY
+def first_turn(traffic: Traffic, line: Line, lane: int, stop: int) -> int:
+    """The street that it will turn into, if the lanes that it comes in by are marked. Or NOBODY."""
+    goal = goal_at(traffic.network, Door(wide(line.to_x), wide(line.to_y), wide(line.to_way)))
+    if stop != NOBODY:
+        own = traffic.stops[stop]
+        goal = Goal(wide(own.lane), wide(own.along_m), wide(own.tile_x), wide(own.tile_y))
+    if goal.lane == NOBODY or not traffic.network.lanes[lane].is_marked:
+        return NOBODY
+    turns = find_bus_way(traffic, lane, -TILE_M, goal).turns
+    return int(traffic.found[turns - 1]) if turns > 0 else NOBODY
+
+
+@rule
+def best_lane(network: Network, rows: range, street: int) -> int:
+    """A bus lane, or else one for its turn into `street`, or else the first that it may use."""
+    best, best_rank = NOBODY, -1
     for row in rows:
         lane = network.lanes[row]
-        if allows(lane, User.BUS.value) and (best == NOBODY or not is_for_cars(lane)):
-            best = row
+        rank = int(is_for_turn(network, lane, street)) if is_for_cars(lane) else 2
+        if allows(lane, User.BUS.value) and rank > best_rank:
+            best, best_rank = row, rank
     return best
 
 

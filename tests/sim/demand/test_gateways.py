@@ -146,6 +146,18 @@ def test_cars_and_buses_come_and_go_only_beyond_inland_gateways(drive):
     assert watch.world.trip_counts.no_route == 0
 
 
+@pytest.mark.parametrize("drive", ["right", "left"])
+@pytest.mark.parametrize("lanes", ["left | straight right", "left straight | right"])
+def test_a_bus_comes_in_by_the_lane_for_its_turn(drive, lanes):
+    grid = CROSS.replace("..W----+", "....>--+")
+    lines = f"drive: {drive}", f"lanes 5,5 east: {lanes}", "bus 1: 4,5 E every 5 min", "cars: 0"
+    city = city_of(grid, {"4,5": 0, "E": 0}, *lines)
+    watch, aside_m = Watch(Simulation(city, police=0)), []
+    watch.run(45, each=lambda: aside_m.extend(abs(watch.world.cars["y"] - 5.5 * TILE_M)))
+    assert max(aside_m) < TILE_M / 2
+    assert not len(watch.world.cars)
+
+
 MOTORWAYS = {
     "straight": drawn("." * 40, "..A>" + "-" * 32 + ">B..", "." * 40),
     "slanting": drawn(
