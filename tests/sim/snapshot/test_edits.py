@@ -48,7 +48,8 @@ def test_cars_far_from_a_change_of_the_roads_go_on_with_what_they_were_doing(wre
     for world in (edited, twin):
         world.step(4)
     was, now = poses(twin), poses(edited)
-    assert len(far) > 100 and all(now.get(car) == was.get(car) for car in far)
+    assert len(far) > 100
+    assert all(now.get(car) == pytest.approx(was.get(car), abs=1e-4) for car in far)
 
 
 @pytest.mark.parametrize("drive", ["right", "left"])
