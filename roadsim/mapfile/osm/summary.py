@@ -151,9 +151,9 @@ def _placed(title: str, losses: list[Loss]) -> Iterator[str]:
     for kind, (x, y), why in losses:
         places[kind, why].append(f"{x},{y}")
     for (kind, why), tiles in list(places.items())[:_MOST_LINES]:
-        more = " and more" * (len(tiles) > _MOST_PLACES)
+        where = " ".join(tiles[:_MOST_PLACES]) + " and more" * (len(tiles) > _MOST_PLACES)
         cause = f"{'each ' * (len(tiles) > 1)}because {why}"
-        yield f"{title} {counted(len(tiles), kind)}, {cause}: {' '.join(tiles[:_MOST_PLACES])}{more}"
+        yield f"{title} {counted(len(tiles), kind)}, {cause}: {where}"
     if len(places) > _MOST_LINES or any(len(tiles) > _MOST_PLACES for tiles in places.values()):
         yield f"--json lists all that was {title.lower()}."
 

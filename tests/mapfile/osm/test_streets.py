@@ -51,7 +51,7 @@ def test_a_curve_is_eased_onto_its_real_line(tmp_path):
 @pytest.mark.parametrize("degrees", [0, 9, 27, 52])
 def test_a_motorway_keeps_its_speed_past_ramps_and_a_bridge(tmp_path, degrees):
     sketch, way = Sketch().grid(block_m=600), cmath.rect(1, math.radians(degrees))
-    middle = 1200 + 1200j + 500 * way
+    middle = 1200 + 1200j + 600 * way
     for side in (way, -way):
         half = [middle + side * (meters - 7j) for meters in (-450, -250, 250, 450)]
         sketch.street(*half, highway="motorway")
@@ -136,7 +136,7 @@ def test_a_dual_carriageway_is_an_avenue_that_shows_the_side(tmp_path, side, dri
 
 def test_a_slanting_dual_carriageway_keeps_its_halves_apart(tmp_path):
     town = dual_carriageway(1, cmath.rect(1, 0.6)).town(tmp_path)
-    assert town.count("╬╦╩╠╣") == 5 + 2 + 4 - 1
+    assert town.count("╬╦╩╠╣") == 5 + 2 + 4 - 1 + 2 * 2  # the last join the halves at their cuts
     assert town.count("<>^v") >= 4
 
 
@@ -254,7 +254,7 @@ def test_what_the_edge_cut_is_mended_or_reported(tmp_path):
     sketch.street(120, 120 - 100j, highway="service")
     sketch.street(0, -100j, access="private")
     town = sketch.town(tmp_path)
-    assert town.drive_m(340, 240) < 120
+    assert town.drive_m(340, 240) > 200
     assert town.follows(-30 + 240j, -200 + 240j)
     assert town.summary.cut_off_km == 0.1
     assert {"1 service road", "1 private street"} <= set(town.summary.lines[2][:-1].split(", "))

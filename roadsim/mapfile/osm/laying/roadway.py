@@ -38,7 +38,7 @@ def roadway(graph: Graph, laying: Laying, width: int, height: int, keep_left: bo
             for node, arm in zip((edge.start, edge.end), route.arms, strict=True)
         )
         drive(cells := np.concatenate([[start], route.cells, [end]]))
-        if not edge.is_one_way:
+        if not edge.is_one_way or laying.is_trap(edge):
             drive(cells[::-1])
     rings = [node for node in graph.nodes if node.kind is NodeKind.ROUNDABOUT]
     for ring in rings:

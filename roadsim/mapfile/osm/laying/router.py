@@ -81,6 +81,10 @@ class Laying:
     def is_blocked(self, node: Node) -> bool:
         return node.kind is NodeKind.GATEWAY and bool(self.users[self.beyond(node)].any())
 
+    def is_trap(self, edge: Edge) -> bool:
+        """Whether it has lost its gateway, so that cars must be able to turn back."""
+        return self.is_blocked(edge.start) or self.is_blocked(edge.end)
+
     def lay_all(self, progress: Progress) -> None:
         through_roads = sorted(_through_roads(list(self._corridors)), key=_importance, reverse=True)
         for number, self._toll in enumerate(_FIRST_TOLLS):
@@ -109,8 +113,7 @@ class Laying:
 
     def _is_crowded(self, edge: Edge) -> bool:
         parts = self.routes[edge].cells, self.footprint_of(edge.start), self.footprint_of(edge.end)
-        is_blocked = any(map(self.is_blocked, (edge.start, edge.end)))
-        return is_blocked or bool(self.users[np.concatenate(parts)].max() > 1)
+        return self.is_trap(edge) or bool(self.users[np.concatenate(parts)].max() > 1)
 
     def _is_barred(self, edge: Edge) -> bool:
         """Whether it is a link, and would take a one-way rule that it lacks from those in line."""

@@ -62,7 +62,11 @@ def verified(
     invented = [
         Loss("return lane", tile, "its street is all bends, with no place for an arrow")
         for edge, tile in misled.items()
-        if edge.is_one_way and len(laying.routes[edge].cells)
+        if edge.is_one_way and len(laying.routes[edge].cells) and not laying.is_trap(edge)
+    ]
+    lost += [
+        Loss("gateway", tile_at(edge.point_at(edge.length / 2)), "a road lies right beyond it")
+        for edge in filter(laying.is_trap, laying.routes)
     ]
     broken: dict[complex, Tile] = {}
     for trail in comparison.invented:

@@ -14,6 +14,7 @@ from roadsim.mapfile.osm.streets.graph import Edge, Graph, Node, NodeKind
 
 _STUB_TILES: Final = 2.4  # from a junction to its gateway, with room for an arrow
 _SCRAP_TILES: Final = 4.0
+_RUN_OUT = np.array([1, _STUB_TILES + 4])  # along a stub, and the tiles beyond its gateway
 _OUTLOOK = np.array([1, 1000 * np.exp(0.25j), 1000 * np.exp(-0.25j)])  # from an end, along its road
 
 
@@ -26,7 +27,7 @@ class Cut(NamedTuple):
 
 def mark_cuts(graph: Graph, known: Points) -> dict[Node, Cut]:
     """The `known` points, and those at which a road stops that cannot really end there."""
-    points, streets = set(known.tolist()), shapely.STRtree([line_of(e.line) for e in graph.edges])
+    points, streets = set(known.tolist()), _streets_of(graph)
 
     def is_cut(node: Node, edge: Edge) -> bool:
         is_main = edge.road.rank > RANKS["residential"]
@@ -54,8 +55,7 @@ def _is_alone(edge: Edge, node: Node) -> bool:
 def _sees_out(node: Node, edge: Edge, streets: shapely.STRtree) -> bool:
     """Whether some way ahead of it meets no street."""
     near, *far = node.point - edge.bearing_from(node) * _OUTLOOK
-    rays = [line_of(np.array([near, end])) for end in far]
-    return any(not len(streets.query(ray, "intersects")) for ray in rays)
+    return any(_is_clear(np.array([near, end]), streets) for end in far)
 
 
 def trim_scraps(graph: Graph, cuts: dict[Node, Cut]) -> None:
@@ -72,17 +72,29 @@ def trim_scraps(graph: Graph, cuts: dict[Node, Cut]) -> None:
 
 def add_stubs(graph: Graph, cuts: dict[Node, Cut]) -> None:
     """So that each gateway is the end of one street, though others meet at its cut."""
+    streets = _streets_of(graph)
     for node, cut in cuts.items():
         if len(node.edges) > 1:
             node.kind = NodeKind.JUNCTION
-            end = Node(node.point + _STUB_TILES * _way_out(node, cut.facing), NodeKind.GATEWAY)
+            end = Node(
+                node.point + _STUB_TILES * _way_out(node, cut.facing, streets), NodeKind.GATEWAY
+            )
             start, end = (node, end) if cut.leads_out else (end, node)
             graph.add(start, end, np.zeros(0, complex), cut.road, cut.leads_in != cut.leads_out)
 
 
-def _way_out(node: Node, facing: complex) -> complex:
+def _way_out(node: Node, facing: complex, streets: shapely.STRtree) -> complex:
     """As nearly that way as the streets there leave room for."""
     ways = facing * np.exp(0.25j * np.pi * np.array([0, 1, -1, 2, -2, 4]))
     bearings = np.array([edge.bearing_from(node) for edge in node.edges])
     room = abs(np.angle(ways[:, None] / bearings)).min(axis=1)
-    return complex(ways[np.minimum(room, 1).argmax()])
+    is_clear = [_is_clear(node.point + way * _RUN_OUT, streets) for way in ways]
+    return complex(ways[(np.minimum(room, 1) + np.array(is_clear) / 2).argmax()])
+
+
+def _streets_of(graph: Graph) -> shapely.STRtree:
+    return shapely.STRtree([line_of(edge.line) for edge in graph.edges])
+
+
+def _is_clear(line: Points, streets: shapely.STRtree) -> bool:
+    return not len(streets.query(line_of(line), "intersects"))
