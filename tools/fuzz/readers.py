@@ -5,6 +5,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from xml.etree import ElementTree
 
 from roadsim.art.color.palette import read_palette
 from roadsim.art.pcx import read_pcx
@@ -25,6 +26,7 @@ from tests.art import test_pcx
 from tests.art.color import test_palette
 from tests.mapfile import test_reader
 from tests.mapfile.drawings import ENGINEERED, EVERY_STREET
+from tests.mapfile.osm import test_files
 from tests.mapfile.osm.sketch import Sketch, rectangle
 
 FIXTURES = Path(__file__).parents[2] / "tests" / "runtime" / "storage" / "fixtures"
@@ -93,7 +95,9 @@ def osm_samples():
     sketch = Sketch()
     sketch.street(0, 100, name="Mill Lane")
     sketch.multipolygon([sketch.way(*rectangle(50j, 30))], natural="water")
-    return [sketch.xml().encode(), sketch.xml(sign=-1, nodes_first=False).encode()]
+    drawn = test_files.with_geometry(test_files.village())
+    texts = sketch.xml(), sketch.xml(sign=-1, nodes_first=False), test_files.as_json(drawn)
+    return [*map(str.encode, texts), ElementTree.tostring(drawn)]
 
 
 def palette_samples():

@@ -5,6 +5,7 @@ from __future__ import annotations
 import bz2
 import gzip
 import os
+import struct
 import zlib
 from collections.abc import Callable, Iterator
 from itertools import chain
@@ -18,13 +19,13 @@ from roadsim.mapfile.osm.data.box import Box
 from roadsim.mapfile.osm.data.elements import Element, newest, unreadable
 from roadsim.mapfile.osm.data.json_file import json_elements
 from roadsim.mapfile.osm.data.pbf_file import pbf_elements
+from roadsim.mapfile.osm.data.sifting import sifted
 from roadsim.mapfile.osm.data.xml_file import xml_elements
 
 MAX_WHOLE_BYTES: Final = 500_000_000  # of XML, and a tenth of that if it is packed
 MAX_CROPPED_BYTES: Final = 5_000_000_000
 MAX_JSON_BYTES: Final = 200_000_000  # which is read all at once
 MAX_POINTS: Final = 5_000_000  # that are kept
-LARGE_BYTES: Final = 100_000_000  # of XML, that are too many to hold before they are cropped
 _MOST_PACKED = 20  # times, that real data shrinks
 _CHUNK_BYTES = 250_000
 _UNPACKERS: Final[dict[str, Callable[[BinaryIO], Any]]] = {".gz": gzip.open, ".bz2": bz2.open}
@@ -40,7 +41,7 @@ class Contents:
         self._points = 0
 
     def read(self, path: Path, near: Box | None) -> Iterator[None]:
-        """Pauses after each way. Of a large file, only what touches `near` is kept."""
+        """Pauses after each way. Only what touches `near` is kept."""
         for each in _elements(path, near):
             if isinstance(each, Box):
                 self.bounds.append(each)
@@ -70,7 +71,6 @@ def _elements(path: Path, near: Box | None) -> Iterator[Element | Box]:
             raise RoadsimError(f"too large to crop: {limit}. Use the extract of a region.")
         if not near and size_bytes > MAX_WHOLE_BYTES // shrunk:
             raise too_large(f"the limit is {MAX_WHOLE_BYTES // shrunk:,} bytes")
-        is_large = size_bytes > LARGE_BYTES // shrunk
         limit_bytes = _MOST_PACKED * (MAX_CROPPED_BYTES if near else MAX_WHOLE_BYTES // 10)
 
         def text_elements() -> Iterator[Element | Box]:
@@ -78,9 +78,12 @@ def _elements(path: Path, near: Box | None) -> Iterator[Element | Box]:
             return _parsed(_chunks(file, suffix, limit_bytes))
 
         if suffix == ".pbf":
-            yield from pbf_elements(file, near, is_large)
-        elif near and is_large:
-            yield from _sifted(text_elements, near)
+            yield from pbf_elements(file, near, size_bytes)
+        elif near:
+            try:
+                yield from sifted(text_elements, near)
+            except (struct.error, OverflowError):
+                raise unreadable("a number is too large") from None
         else:
             yield from text_elements()
 
@@ -109,25 +112,3 @@ def _parsed(chunks: Iterator[bytes]) -> Iterator[Element | Box]:
             limit = f"the limit is {MAX_JSON_BYTES:,} bytes"
             raise RoadsimError(f"too large for JSON: {limit}. Download it as XML or PBF.")
     return json_elements(content.decode(encoding, "replace").removeprefix("\ufeff"))
-
-
-def _sifted(read: Callable[[], Iterator[Element | Box]], near: Box) -> Iterator[Element | Box]:
-    """A way is known to be near by its nodes, and its far nodes by the way. So it reads twice."""
-    inside, wanted = set[int](), {kind: set[int]() for kind in "nwr"}
-
-    def is_near(each: Element) -> bool:
-        if each.kind == "n":
-            return near.holds(each.place)
-        if each.kind == "w":
-            return not inside.isdisjoint(each.nodes) or any(map(near.holds, each.places))
-        return any(member.kind == "w" and member.id in wanted["w"] for member in each.members)
-
-    for each in chain.from_iterable(read() for _ in range(2)):
-        if isinstance(each, Element) and (
-            (is_inside := is_near(each)) or each.id in wanted[each.kind]
-        ):
-            if is_inside and each.kind == "n":
-                inside.add(each.id)
-            wanted[each.kind].add(each.id)
-            wanted["n"].update(each.nodes)
-            yield each

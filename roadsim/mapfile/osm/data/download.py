@@ -32,7 +32,7 @@ from filelock import FileLock
 from roadsim.base.assets import user_cache_folder
 from roadsim.base.errors import RoadsimError
 from roadsim.base.files import write_bytes
-from roadsim.base.text import one_line, quoted
+from roadsim.base.text import printable, quoted
 from roadsim.base.version import VERSION
 from roadsim.mapfile.osm import Progress
 from roadsim.mapfile.osm.data.box import Box
@@ -97,7 +97,7 @@ class _Found(msgspec.Struct):
         kind = self.addresstype if self.type == "administrative" else self.type
         # As it is shown, so that the same --box finds the same download.
         shown = Box(*map(float, str(box).split(",")))
-        return Match(one_line(self.display_name), kind.replace("_", " "), shown)
+        return Match(printable(self.display_name), kind.replace("_", " "), shown)
 
 
 class _Reply(NamedTuple):

@@ -48,21 +48,21 @@ def newest(first: Element, second: Element) -> Element:
     way = better if any(better.nodes) or not worse.nodes else worse
     places = way.places
     if worse.places and better.places and len(worse.places) == len(better.places):
-        places = list(map(known, better.places, worse.places))
+        places = list(map(_known, better.places, worse.places))
     elif worse.nodes == better.nodes:
         places = better.places or worse.places
     return msgspec.structs.replace(
         better,
         is_deleted=better.is_deleted or worse.is_deleted,
         tags=better.tags or worse.tags,
-        place=known(better.place, worse.place),
+        place=_known(better.place, worse.place),
         nodes=way.nodes,
         places=places,
         members=better.members or worse.members,
     )
 
 
-def known(place: complex, other: complex) -> complex:
+def _known(place: complex, other: complex) -> complex:
     return other if cmath.isnan(place) else place
 
 

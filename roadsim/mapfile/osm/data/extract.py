@@ -19,7 +19,7 @@ from roadsim.mapfile.osm.data.ways import Way as Way
 from roadsim.mapfile.osm.data.ways import parts_inside, placed_ways, touching
 
 _MARGIN_M: Final = 500  # a shore or a wood that lies just outside may still bound what is inside
-_WAYS_A_REPORT: Final = 20_000
+_WAYS_A_REPORT: Final = 50_000
 
 
 class TaggedNode(NamedTuple):
@@ -69,9 +69,9 @@ def _read(path: Path, box: Box | None, progress: Progress) -> Contents:
     for done, _ in enumerate(contents.read(path, box.grown(_MARGIN_M) if box else None), 1):
         if done % _WAYS_A_REPORT == 0:
             progress(f"Reading ways: {done:,}")
-            if not box and (done // _WAYS_A_REPORT).bit_count() == 1:  # a region is refused soon
-                streets = (way for way in contents.ways.values() if is_street(way.tags))
-                _town_box(placed_ways(streets, contents.nodes, None), contents.bounds)
+        if done == _WAYS_A_REPORT and not box:  # a region is refused before the rest is read
+            streets = (way for way in contents.ways.values() if is_street(way.tags))
+            _town_box(placed_ways(streets, contents.nodes, None), contents.bounds)
     return contents
 
 
@@ -87,11 +87,11 @@ def _extract(contents: Contents, given: Box | None) -> Extract:
     near = box.grown(_MARGIN_M)
     near_ways = touching(ways, near)
     relations = _relations_of(near_ways, contents)
-    by_id = {way.id: way for way in ways}
+    by_id, street_ids = {way.id: way for way in ways}, {way.id for way in whole_streets}
     return Extract(
         box,
         streets,
-        ways=[way for way in near_ways if way.tags and not is_street(way.tags)],
+        ways=[way for way in near_ways if way.tags and way.id not in street_ids],
         tagged_nodes=_tagged_nodes(contents, near),
         areas=[_area(each, by_id) for each in relations if is_area(each.tags)],
         relations=[each for each in relations if is_rule(each.tags)],
@@ -126,7 +126,7 @@ def _area(relation: Relation, ways: dict[int, Way]) -> Area:
 
 def _living(elements: dict[int, Element]) -> list[Element]:
     """In one order, whatever the file's."""
-    ordered = (elements[number] for number in sorted(elements, key=lambda n: (abs(n), n)))
+    ordered = (elements[number] for number in sorted(sorted(elements), key=abs))
     return [element for element in ordered if not element.is_deleted]
 
 

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any, BinaryIO, Final
 
 import osmium
@@ -24,15 +25,17 @@ from roadsim.mapfile.osm.data.elements import (
     is_rule,
     unreadable,
 )
+from roadsim.mapfile.osm.data.roads import Tags
 
+LARGE_BYTES: Final = 500_000
 _CHUNK_BYTES: Final = 500_000  # osmium's time grows as the square of a buffer's size
 _MOST_HEADING_BYTES, _MOST_BLOCK_BYTES = 2**16, 2**25  # by the format's rule
 _BLOCK_SIZE = re.compile(rb"\x18([\x80-\xff]{0,3}[\0-\x7f])\Z")  # the last field of its heading
 
 
-def pbf_elements(file: BinaryIO, near: Box | None, is_large: bool) -> Iterator[Element | Box]:
+def pbf_elements(file: BinaryIO, near: Box | None, size_bytes: int) -> Iterator[Element | Box]:
     try:
-        yield from _Reader(file, near).elements(is_large)
+        yield from _Reader(file, near).elements(size_bytes > LARGE_BYTES)
     except (RuntimeError, ValueError, osmium.InvalidLocationError) as error:
         raise unreadable(error) from None
 
@@ -49,7 +52,7 @@ class _Reader:
         if (bounds := header.box()).valid():
             low, high = bounds.bottom_left, bounds.top_right
             yield Box(low.lon, low.lat, high.lon, high.lat)
-        # A country's places wait on disk, in a file that has no name for osmium to misread.
+        # A large file's places wait on disk, in a file that has no name for osmium to misread.
         index = osmium.index.create_map("sparse_file_array" if is_large else "sparse_mem_map")
         locations = osmium.NodeLocationsForWays(index)
         locations.ignore_errors()
@@ -59,7 +62,7 @@ class _Reader:
         # A pass for each kind, since they may come in any order.
         for node in self._objects(NODE, *locators, KeyFilter(*SPOT_KEYS)):
             if self._is_near(place := _place(node)):
-                yield Element("n", node.id, node.version, node.deleted, dict(node.tags), place)
+                yield Element("n", node.id, node.version, node.deleted, _tags(node), place)
         yield from self._near_ways(locators)
         yield from self._relations()
         if not self._is_index_enough:
@@ -68,35 +71,34 @@ class _Reader:
     def _near_ways(self, locators: list[Any]) -> Iterator[Element]:
         last = 0
         for way in self._objects(WAY, *locators):
-            self._is_index_enough &= last < (number := way.id)
-            last = number
             if self._is_far_building(way):
                 continue
+            self._is_index_enough &= last < (number := way.id)
+            last = number
             nodes = list(way.nodes)
             refs, places = [node.ref for node in nodes], list(map(_place, nodes))
             is_new = min(refs, default=0) < 0
             self._is_index_enough &= not is_new
             if is_new or way.deleted or number in self._ways or any(map(self._is_near, places)):
                 self._ways[number] = refs
-                tags = dict(way.tags)
+                tags = _tags(way)
                 yield Element("w", number, way.version, way.deleted, tags, MISSING, refs, places)
 
     def _relations(self) -> Iterator[Element]:
-        kept = set[int]()
         for each in self._objects(RELATION):
-            is_wanted = each.deleted or each.id in kept
-            if is_wanted or is_area(each.tags) or is_rule(each.tags):
+            # Even one of no use is told of, since it may replace an older version.
+            element = Element("r", each.id, each.version, each.deleted)
+            if is_area(each.tags) or is_rule(each.tags):
                 members = [Member(member.type, member.ref, member.role) for member in each.members]
-                if is_wanted or any(m.kind == "w" and m.id in self._ways for m in members):
-                    kept.add(each.id)
-                    tags = dict(each.tags)
-                    yield Element("r", each.id, each.version, each.deleted, tags, members=members)
+                if any(member.kind == "w" and member.id in self._ways for member in members):
+                    element.tags, element.members = _tags(each), members
+            yield element
 
     def _nodes_of_ways(self) -> Iterator[Element]:
         wanted = {ref for refs in self._ways.values() for ref in refs}
         for node in self._objects(NODE):
             if node.id in wanted:
-                tags = dict(node.tags) or NO_TAGS
+                tags = _tags(node)
                 yield Element("n", node.id, node.version, node.deleted, tags, _place(node))
 
     def _is_near(self, place: complex) -> bool:
@@ -135,3 +137,8 @@ class _Reader:
 def _place(node: Any) -> complex:
     location = node.location
     return complex(location.lon, location.lat) if location.valid() else MISSING
+
+
+def _tags(each: Any) -> Tags:
+    """Stops short of the end, where osmium throws an exception that costs more than the tags."""
+    return dict(islice(each.tags, count)) if (count := len(each.tags)) else NO_TAGS

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import cmath
 from collections.abc import Iterable, Iterator
-from itertools import accumulate, compress, count, groupby, pairwise
+from itertools import accumulate, compress, count, groupby, pairwise, repeat
 from typing import Final, NamedTuple
 
 import numpy as np
 
 from roadsim.mapfile.osm.data.box import Box, Points, unwrapped
-from roadsim.mapfile.osm.data.elements import MISSING, Element, known
+from roadsim.mapfile.osm.data.elements import MISSING, Element
 from roadsim.mapfile.osm.data.roads import Tags
 
 _FIRST_MADE_ID: Final = 2**50  # of nodes that have only a place. No real one is this high
@@ -25,14 +25,15 @@ class Way(NamedTuple):
 
 def placed_ways(ways: Iterable[Element], nodes: dict[int, Element], box: Box | None) -> list[Way]:
     """Those of which any place is known, all on one side of the 180th meridian."""
+    place_of = {key: node.place for key, node in nodes.items() if not cmath.isnan(node.place)}
+    deleted = {key for key, node in nodes.items() if node.is_deleted}
     found, places = [], list[complex]()
     for way in ways:
-        refs, own = list(way.nodes), list(way.places) or [MISSING] * len(way.nodes)
-        for at in reversed(range(len(refs))):
-            if node := nodes.get(refs[at]):
-                own[at] = known(node.place, own[at])
-                if node.is_deleted:  # as an editor does, the way goes on without it
-                    del refs[at], own[at]
+        refs = list(way.nodes)
+        own = list(map(place_of.get, refs, way.places or repeat(MISSING)))
+        if not deleted.isdisjoint(refs):  # as in an editor, the way goes on without them
+            stays = [ref not in deleted for ref in refs]
+            refs, own = list(compress(refs, stays)), list(compress(own, stays))
         if not all(map(cmath.isnan, own)):
             found.append((way, refs))
             places += own

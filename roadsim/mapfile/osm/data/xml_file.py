@@ -10,6 +10,7 @@ from roadsim.base.text import quoted
 from roadsim.mapfile.osm.data.box import Box
 from roadsim.mapfile.osm.data.elements import (
     MISSING,
+    NO_TAGS,
     Element,
     Member,
     place_at,
@@ -31,10 +32,10 @@ def xml_elements(chunks: Iterable[bytes]) -> Iterator[Element | Box]:
         parser.Parse(b"", True)
     except expat.ExpatError as error:
         raise unreadable(expat.ErrorString(error.code), error.lineno, error.offset + 1) from None
-    except (LookupError, ValueError) as error:
+    except (LookupError, ValueError, OverflowError) as error:
         cause = f"no {error.args[0]}" if isinstance(error, KeyError) else str(error)[:100]
         raise unreadable(cause, parser.CurrentLineNumber) from None
-    reader.begin("", 0)
+    reader.begin(Element("", 0))
     yield from reader.finished
 
 
@@ -48,15 +49,19 @@ class _Reader:
         self.parser.EntityDeclHandler = _refuse_entity
         self._element = Element("", 0)
         self._drawn: list[Element] = []  # a relation's ways, of which `out geom` gives the places
+        # The newest of each, while they grow.
+        self._tags: dict[str, str] = {}
+        self._nodes: list[int] = []
+        self._places: list[complex] = []
+        self._members: list[Member] = []
 
-    def begin(self, kind: str, number: int) -> Element:
+    def begin(self, element: Element) -> None:
         if self._element.kind:
             self.finished.append(self._element)
         if self._drawn:
             self.finished += [way for way in self._drawn if way.nodes]
             self._drawn = []
-        self._element = Element(kind, number)
-        return self._element
+        self._element = element
 
     def _start_file(self, name: str, _: _Attributes) -> None:
         if name != "osm":
@@ -68,24 +73,25 @@ class _Reader:
         if name == "nd":
             way = self._drawn[-1] if self._drawn else element
             if not way.nodes:
-                way.nodes = self._nodes = list[int]()
-                self._places = list[complex]()
+                way.nodes = self._nodes = []
+            if "lat" in given and not way.places:
+                way.places = self._places = [MISSING] * len(way.nodes)
             self._nodes.append(int(given.get("ref", 0)))
-            self._places.append(_place(given))
-            if "lat" in given:
-                way.places = self._places
+            if way.places or "lat" in given:
+                self._places.append(_place(given))
         elif name == "tag":
             if not element.tags:
-                element.tags = self._tags = dict[str, str]()
+                element.tags = self._tags = {}
             self._tags[given.get("k", "")] = given.get("v", "")
         elif name in ("node", "way", "relation"):
-            element, action = self.begin(name[0], int(given["id"])), given.get("action")
-            element.version = int(given.get("version", 0)) + (0.5 if action else 0)
-            element.is_deleted = action == "delete" or given.get("visible") == "false"
-            element.place = _place(given)
+            action = given.get("action")
+            version = int(given.get("version", 0)) + (0.5 if action else 0)
+            is_deleted = action == "delete" or given.get("visible") == "false"
+            number = int(given["id"])
+            self.begin(Element(name[0], number, version, is_deleted, NO_TAGS, _place(given)))
         elif name == "member":
             if not element.members:
-                element.members = self._members = list[Member]()
+                element.members = self._members = []
             member = Member(given["type"][:1], int(given["ref"]), given.get("role", ""))
             self._members.append(member)
             self._drawn.append(Element("w", member.id))
@@ -96,7 +102,7 @@ class _Reader:
         elif name in ("remark", "error"):
             self._check_text(name)
         elif "id" in given:  # a changeset, or one of Overpass's areas and counts
-            self.begin("", 0)
+            self.begin(Element("", 0))
 
     def _check_text(self, name: str) -> None:
         parts: list[str] = []

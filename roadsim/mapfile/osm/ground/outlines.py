@@ -47,7 +47,7 @@ def outlines_of(extract: Extract, project: Projection) -> Iterator[Outline]:
             for ways in (area.outer, area.inner)
         )
         if outer:
-            chains = outer + [hole for hole in inner if is_within(hole, outer)]
+            chains = outer + holes_in(outer, inner)
             rings = [chain for chain in chains if chain[0] == chain[-1]]
             yield Outline(area.tags, rings, [chain for chain in chains if chain[0] != chain[-1]])
 
@@ -64,9 +64,10 @@ def chains_of(ways: list[Way], project: Projection, directed: bool = False) -> l
     return [project(points_of(line)) for line in merged]
 
 
-def is_within(hole: Points, rings: list[Points]) -> bool:
-    """If not, the ring round it is missing from the file."""
-    return any(shapely.intersects(polygon_of(ring), line_of(hole)) for ring in rings)
+def holes_in(rings: list[Points], holes: list[Points]) -> list[Points]:
+    """The ring round each of the others is missing from the file."""
+    shapely.prepare(polygons := list(map(polygon_of, rings)))
+    return [hole for hole in holes if shapely.intersects(polygons, line_of(hole)).any()]
 
 
 def coverage(

@@ -23,17 +23,16 @@ def beyond_shores(
     def counted(points: Points) -> np.ndarray:
         return np.array([shapely.contains_xy(f, points.real, points.imag).sum() for f in faces])
 
-    def to_the_right(shore: Points) -> np.ndarray:
-        """How much more of it has each face to its right than to its left."""
-        line = points_of(line_of(shore).segmentize(1))
-        steps = np.diff(line)
-        middles = line[:-1] + steps / 2
-        return np.asarray(counted(middles + 0.01j * steps) - counted(middles - 0.01j * steps))
+    def to_the_right(shores: list[Points]) -> np.ndarray:
+        """How much more of them has each face to its right than to its left."""
+        lines = [points_of(line_of(shore).segmentize(1)) for shore in shores]
+        starts = np.concatenate([[], *(line[:-1] for line in lines)])
+        steps = np.concatenate([[], *map(np.diff, lines)])
+        right, left = (counted(starts + steps * (0.5 + side)) for side in (0.01j, -0.01j))
+        return np.asarray(right - left)
 
-    votes, built = np.zeros(len(faces)), counted(dry)
-    for shore in shores:
-        votes += to_the_right(shore)
-    for sides in map(to_the_right, undirected):
+    votes, built = to_the_right(shores), counted(dry)
+    for sides in (to_the_right([shore]) for shore in undirected):
         votes -= sides * np.sign(sides @ built)
     return shapely.union_all(faces[votes > 0])
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
-from functools import cached_property, reduce
+from functools import cached_property
 from typing import Final, NamedTuple
 
 import numpy as np
@@ -20,7 +20,7 @@ from roadsim.mapfile.osm.ground.outlines import (
     bands_of,
     chains_of,
     coverage,
-    is_within,
+    holes_in,
     rings_of,
 )
 from roadsim.mapfile.osm.ground.shores import beyond_shores
@@ -48,15 +48,26 @@ def water_of(extract: Extract, outlines: list[Outline], project: Projection) -> 
     is_wet = np.zeros((project.height, project.width), np.bool_)
     town = _Town(extract, outlines, project)
     for body in _bodies(extract, town, project):
-        if rings := rings_of(body.shape):
-            window, shares = coverage(rings, is_wet.shape)
-            y, x = np.argwhere(shares).T + np.array([[window[0].start], [window[1].start]])
-            stays = ~town.shows_dry(body, x + 1j * y + (0.5 + 0.5j))
-            is_wet[y[stays], x[stays]] = True
+        tiles = _tiles_in(body.shape, project)
+        tiles = tiles[~town.shows_dry(body, tiles)]
+        is_wet[tiles.imag.astype(int), tiles.real.astype(int)] = True
     for pier in town.piers:
         window, shares = coverage(pier, is_wet.shape)
         is_wet[window] &= shares == 0
     return is_wet
+
+
+def _tiles_in(shape: Shape, project: Projection) -> Points:
+    """Their middles."""
+    left, top, right, bottom = np.nan_to_num(shape.bounds).astype(int)
+    x = np.arange(max(left, 0), min(right + 1, project.width))
+    y = np.arange(max(top, 0), min(bottom + 1, project.height))
+    return _inside(shape, (x + 1j * y[:, None] + (0.5 + 0.5j)).ravel())
+
+
+def _inside(shape: Shape, points: Points) -> Points:
+    shapely.prepare(shape)
+    return np.asarray(points[shapely.contains_xy(shape, points.real, points.imag)])
 
 
 def _bodies(extract: Extract, town: _Town, project: Projection) -> Iterator[_Body]:
@@ -83,9 +94,10 @@ def _lake(area: Area, town: _Town, project: Projection) -> _Body:
     shores = outer + inner
     loose = [shore for shore in shores if shore[0] != shore[-1]]
     outer, inner = ([r for r in rings if r[0] == r[-1] and len(r) > 3] for rings in (outer, inner))
-    if not loose and all(is_within(island, outer) for island in inner):
-        parts = (shapely.make_valid(polygon_of(ring)).buffer(0) for ring in outer + inner)
-        return _Body(reduce(shapely.symmetric_difference, parts, shapely.Polygon()), shores)
+    if outer and not loose and len(holes_in(outer, inner)) == len(inner):
+        # Made valid, it is what lies inside an odd number of rings, though their roles be wrong.
+        first, *others = map(pairs_of, outer + inner)
+        return _Body(shapely.make_valid(shapely.Polygon(first, others)).buffer(0), shores)
     directed = [*map(_clockwise, outer), *(_clockwise(ring)[::-1] for ring in inner)]
     return _Body(beyond_shores(directed, loose, town.dry, project), shores)
 
@@ -109,7 +121,7 @@ class _Town:
 
         A street that only crosses it is a bridge without its tag, and proves nothing.
         """
-        if len(_offshore(self._signs, body)) < _LEAST_SIGNS:
+        if not len(tiles) or len(_offshore(self._signs, body)) < _LEAST_SIGNS:
             return np.zeros(len(tiles), np.bool_)
         flooded = _offshore(self.dry, body)
         to_town, to_shore = (
@@ -153,8 +165,8 @@ def _is_grounded(tags: Tags) -> bool:
 
 
 def _offshore(points: Points, body: _Body) -> Points:
-    shapely.prepare(body.shape)
-    wet = points[shapely.contains_xy(body.shape, points.real, points.imag)]
+    if not len(wet := _inside(body.shape, points)):
+        return wet
     shapely.prepare(shores := shapely.multilinestrings(list(map(line_of, body.shores))))
     return np.asarray(wet[~shapely.dwithin(shores, shapely.points(pairs_of(wet)), _OFFSHORE_TILES)])
 
