@@ -93,10 +93,10 @@ def read(tmp_path):
     return read
 
 
-@pytest.fixture(params=["town.osm", "town.json", "town.pbf", "large.pbf"])
+@pytest.fixture(params=["town.osm", "town.json", "town.pbf", "large.osm", "large.pbf"])
 def read_any(request, read, monkeypatch):
     if "large" in request.param:
-        monkeypatch.setattr(pbf_file, "LARGE_BYTES", 0)
+        monkeypatch.setattr(contents, "LARGE_BYTES", 0)
         monkeypatch.setattr(pbf_file, "_CHUNK_BYTES", 0)
     return lambda osm: read(osm, request.param, BOX)
 
@@ -203,9 +203,11 @@ def test_places_may_stand_in_the_ways_of_a_pbf(read, tmp_path):
     assert gist(read((tmp_path / "a.pbf").read_bytes(), "b.pbf")) == gist(read(village()))
 
 
-def test_what_is_not_uploaded_yet_is_read(read_any):
-    osm = xml.fromstring(Sketch().grid(1).xml(sign=-1, nodes_first=False))
-    assert len(read_any(osm).streets) == 4
+def test_what_is_not_uploaded_yet_is_read_in_any_order(read_any):
+    sketch = Sketch().grid(1)
+    sketch.multipolygon([sketch.way(*rectangle(60 + 60j, 40))], natural="water")
+    extract = read_any(xml.fromstring(sketch.xml(sign=-1, nodes_first=False)))
+    assert (len(extract.streets), len(extract.areas)) == (4, 1)
 
 
 @pytest.mark.parametrize(
@@ -275,13 +277,18 @@ def test_bounds_that_say_nothing_of_the_town_are_passed_over(read, stated):
     assert read(osm).box == read(village()).box
 
 
-def test_a_street_is_cut_where_its_next_way_has_one_node_left(read, read_any):
+def test_a_way_keeps_its_nodes_that_are_far_from_the_box(read_any):
+    sketch = Sketch().grid(1)
+    sketch.street(120, 15_000)
+    assert list(read_any(xml.fromstring(sketch.xml())).cuts) == [pytest.approx(degrees(200))]
+
+
+def test_a_street_is_cut_where_its_next_way_has_one_node_left(read_any):
     sketch = Sketch().grid(1)
     sketch.street(120, 150)
     sketch.street(150, 180)
     sketch.clip(180)
     assert list(read_any(xml.fromstring(sketch.xml())).cuts) == [pytest.approx(degrees(150))]
-    assert list(read_any(with_long_road()).cuts) == [pytest.approx(degrees(200))]
 
 
 @pytest.mark.parametrize("area", [None, "179.997,48.499,-179.997,48.502"])
@@ -309,7 +316,7 @@ def test_no_path_is_given_to_osmium(read, tmp_path, monkeypatch):
     write_pbf(tmp_path / "made.pbf", village())
     (scratch := tmp_path / "Lind, Åsa").mkdir()
     monkeypatch.setattr(tempfile, "tempdir", str(scratch))
-    monkeypatch.setattr(pbf_file, "LARGE_BYTES", 0)
+    monkeypatch.setattr(contents, "LARGE_BYTES", 0)
     monkeypatch.delattr(osmium.io, "File")
     assert len(read((tmp_path / "made.pbf").read_bytes(), "Lind, Åsa/Töölö.pbf", BOX).streets) == 4
     assert not (tmp_path / "Lind").exists()

@@ -26,6 +26,7 @@ MAX_WHOLE_BYTES: Final = 500_000_000  # of XML, and a tenth of that if it is pac
 MAX_CROPPED_BYTES: Final = 5_000_000_000
 MAX_JSON_BYTES: Final = 200_000_000  # which is read all at once
 MAX_POINTS: Final = 5_000_000  # that are kept
+LARGE_BYTES: Final = 5_000_000  # of XML. A smaller file is not sifted, and so loses no long shore
 _MOST_PACKED = 20  # times, that real data shrinks
 _CHUNK_BYTES = 250_000
 _UNPACKERS: Final[dict[str, Callable[[BinaryIO], Any]]] = {".gz": gzip.open, ".bz2": bz2.open}
@@ -41,7 +42,7 @@ class Contents:
         self._points = 0
 
     def read(self, path: Path, near: Box | None) -> Iterator[None]:
-        """Pauses after each way. Only what touches `near` is kept."""
+        """Pauses after each way. Of a large file, only what has a node in `near` is kept."""
         for each in _elements(path, near):
             if isinstance(each, Box):
                 self.bounds.append(each)
@@ -77,9 +78,10 @@ def _elements(path: Path, near: Box | None) -> Iterator[Element | Box]:
             file.seek(0)
             return _parsed(_chunks(file, suffix, limit_bytes))
 
+        is_large = size_bytes > LARGE_BYTES // shrunk
         if suffix == ".pbf":
-            yield from pbf_elements(file, near, size_bytes)
-        elif near:
+            yield from pbf_elements(file, near if is_large else None, is_large)
+        elif near and is_large:
             try:
                 yield from sifted(text_elements, near)
             except (struct.error, OverflowError):

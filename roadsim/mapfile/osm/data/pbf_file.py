@@ -27,15 +27,14 @@ from roadsim.mapfile.osm.data.elements import (
 )
 from roadsim.mapfile.osm.data.roads import Tags
 
-LARGE_BYTES: Final = 500_000
 _CHUNK_BYTES: Final = 500_000  # osmium's time grows as the square of a buffer's size
 _MOST_HEADING_BYTES, _MOST_BLOCK_BYTES = 2**16, 2**25  # by the format's rule
 _BLOCK_SIZE = re.compile(rb"\x18([\x80-\xff]{0,3}[\0-\x7f])\Z")  # the last field of its heading
 
 
-def pbf_elements(file: BinaryIO, near: Box | None, size_bytes: int) -> Iterator[Element | Box]:
+def pbf_elements(file: BinaryIO, near: Box | None, is_large: bool) -> Iterator[Element | Box]:
     try:
-        yield from _Reader(file, near).elements(size_bytes > LARGE_BYTES)
+        yield from _Reader(file, near).elements(is_large)
     except (RuntimeError, ValueError, osmium.InvalidLocationError) as error:
         raise unreadable(error) from None
 

@@ -21,8 +21,9 @@ def sifted(read: Callable[[], Iterator[Element | Box]], near: Box) -> Iterator[E
     """What touches the box, and the far nodes of its ways. Those wait on disk until it is known."""
     inside, nodes, others = set[int](), set[int](), set[tuple[str, int]]()
     with tempfile.TemporaryFile() as far:
-        for _ in range(2):  # again only if nodes follow their ways, or ways their relations
+        for _ in range(3):  # again only if nodes follow their ways, or ways their relations
             last_kind, is_in_order = "n", True
+            known = len(inside) + len(others)
             for each in read():
                 if isinstance(each, Box):
                     continue
@@ -45,7 +46,7 @@ def sifted(read: Callable[[], Iterator[Element | Box]], near: Box) -> Iterator[E
                 else:
                     row = each.id, each.version, each.is_deleted, place.real, place.imag
                     far.write(_FAR_NODE.pack(*row))
-            if is_in_order:
+            if is_in_order or known == len(inside) + len(others):
                 break
         wanted = np.array(list(nodes | inside))
         far.seek(0)
