@@ -20,7 +20,7 @@ _PER_HOUR: Final = {  # each way, on a road of this class or the next above
     "secondary": 200,
     "primary": 300,
     "trunk": 500,
-    "motorway_link": 200,
+    "motorway_link": 300,
     "motorway": 900,
 }
 
