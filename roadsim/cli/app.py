@@ -28,6 +28,7 @@ COMMANDS: Final = {
     "maps": "roadsim.cli.maps:maps",
     "new": "roadsim.cli.new:new",
     "import": "roadsim.cli.importing:import_command",
+    "export": "roadsim.cli.export:export",
     "check": "roadsim.cli.check:check",
     "fmt": "roadsim.cli.fmt:fmt",
     "tiles": "roadsim.cli.tiles:tiles",

@@ -11,11 +11,12 @@ import shapely
 
 from roadsim.city.city import City
 from roadsim.city.courses import Course, center_line
-from roadsim.city.easing.alignment import Points, centers_of
+from roadsim.city.easing.alignment import Points, Reals, centers_of
 from roadsim.city.grid import Form, Tile
 from roadsim.city.streets import Indices
 from roadsim.compiled.records import NOBODY
-from roadsim.network.network import Network
+from roadsim.network.network import Network, allows, neighbor
+from roadsim.network.users import User
 
 APART_M: Final = 1.5  # between the points that are taken of a bend
 STRAYING_M: Final = 0.1  # of a center line from its road, so that it needs few points
@@ -59,6 +60,15 @@ class Directions:
         steps = centers_of(self.onto, city.width) - centers_of(self.off, city.width)
         self.way: Indices = np.round(np.angle(steps) / (np.pi / 2)).astype(np.intp) & 3
         self.way[firsts[~is_loop]] = starts[~is_loop] & 3  # a one-way street may come from nowhere
+        # Along its street. A move ends at the middle of a tile, or as it enters a junction.
+        lengths_m = network.lanes["length_m"][spans["lane"][own]]
+        self.end_m: Reals = np.minimum(spans["from_m"][own] + spans["length_m"][own] / 2, lengths_m)
+        start_m = np.roll(self.end_m, 1)
+        start_m[firsts] = np.where(is_loop, self.end_m[lasts] - lengths_m[lasts], 0)
+        self.length_m: Reals = self.end_m - start_m
+        # By lane. One that opens on the way ends with its street.
+        self.end_move: Indices = np.searchsorted(self.street, network.lanes["street"], "right")
+        self._first_move = self.end_move - np.bincount(spans["lane"])
 
     @cached_property
     def all(self) -> list[Direction]:
@@ -86,6 +96,23 @@ class Directions:
             if self.city.contains(tile) and fits.any():
                 return int(fits.argmax())
         return None
+
+    def lanes_at(self, move: int) -> list[int]:
+        """From the side that traffic keeps to. A shoulder is none."""
+        return [row for row in self._lanes[self.street[move]] if self._first_move[row] <= move]
+
+    @cached_property
+    def _lanes(self) -> list[list[int]]:
+        """By street."""
+        lanes, side, found = self.network.lanes, self.network.extent[0].side, []
+        for row in self.network.streets["first_lane"].tolist():
+            rows = [row]
+            while (row := neighbor(lanes[rows[0]], side)) != NOBODY:
+                rows.insert(0, row)
+            while (row := neighbor(lanes[rows[-1]], -side)) != NOBODY:
+                rows.append(row)
+            found.append([row for row in rows if allows(lanes[row], User.BUS)])
+        return found
 
     def center_line(self, moves: Indices) -> Points:
         """In meters, from the middle of the tile before these to that of their last."""

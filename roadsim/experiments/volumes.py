@@ -10,13 +10,12 @@ from numpy.typing import NDArray
 from roadsim.city.easing.alignment import Reals
 from roadsim.city.grid import HALF_TILE_M
 from roadsim.city.streets import Indices
-from roadsim.compiled.records import Table
 from roadsim.experiments.directions import Direction, Directions
 from roadsim.sim.clock import STEPS_PER_S
+from roadsim.sim.observing.whereabouts import LEGS_SEEN, Sightings
 from roadsim.sim.state.kinds import TRAITS
 from roadsim.sim.world import Simulation
 
-LEGS_SEEN: Final = 5  # of a route. No vehicle gets further in a second
 SLACK_M: Final = 1.0  # by which a change of lane may shorten the way
 MOST_SIGHTINGS: Final = 50_000  # that are kept, to be counted together
 
@@ -42,24 +41,12 @@ class Volumes(NamedTuple):
         return float(self.driven_m[direction.moves].sum() / driven_s) if driven_s else None
 
 
-class _Sightings(NamedTuple):
-    """Of vehicles, each at some moment."""
-
-    time_s: Reals
-    id: Table
-    lanes: Table  # of its route
-    along_m: Reals
-    progress_m: Reals
-    speed: Table
-    maneuver: Table
-
-
 class Counter:
     """It counts from the moment at which it is made. The world is on the directions' network."""
 
     def __init__(self, directions: Directions, world: Simulation) -> None:
         self._world, self._began_s = world, world.time_s
-        self._seen: list[_Sightings] = []
+        self._seen: list[Sightings] = []
         self._times_s: list[float] = []
         self._kept = 0
         moves, network = len(directions.street), directions.network
@@ -76,7 +63,7 @@ class Counter:
         self._marks_m = self._on_line_m(spans["lane"], middles_m)
         # By lane. One that opens on the way ends with the first, so they are matched from there.
         self._streets = network.lanes["street"]
-        self._ends = np.searchsorted(directions.street, self._streets, "right")
+        self._ends = directions.end_move
         self._firsts = np.searchsorted(directions.street, self._streets)
         self._shifts = self._ends - np.searchsorted(
             self._marks_m, self._starts_m + self._lengths_m, "right"
@@ -90,21 +77,9 @@ class Counter:
 
     def look(self) -> None:
         """For those who step the world themselves: call it at least once a second."""
-        traffic = self._world._traffic
-        along_m = traffic.places["along_m"].copy()
-        self._seen.append(
-            _Sightings(
-                np.full(len(along_m), self._world.time_s),
-                traffic.looks["id"].copy(),
-                traffic.routes["lanes"][:, :LEGS_SEEN].copy(),
-                along_m,
-                along_m + traffic.places["odometer_m"],
-                traffic.bodies["speed"].copy(),
-                traffic.maneuvers["kind"].copy(),
-            )
-        )
+        self._seen.append(self._world.sightings())
         self._times_s.append(self._world.time_s)
-        self._kept += len(along_m) + 1
+        self._kept += self._world.car_count + 1
         if self._kept > MOST_SIGHTINGS:
             self._count()
 
@@ -118,7 +93,7 @@ class Counter:
         """What happened between the sightings so far. The last are kept, to go on from."""
         columns = [np.concatenate(column) for column in zip(*self._seen, strict=True)]
         order = np.argsort(columns[1], kind="stable")
-        seen, times_s = _Sightings(*(column[order] for column in columns)), np.array(self._times_s)
+        seen, times_s = Sightings(*(column[order] for column in columns)), np.array(self._times_s)
         self._seen, self._times_s, self._kept = self._seen[-1:], self._times_s[-1:], 0
         moments, lanes = np.searchsorted(times_s, seen.time_s), seen.lanes[:, 0]
         before_s = np.diff(times_s, prepend=times_s[0])[moments]

@@ -118,6 +118,7 @@ def _look_on(world: Simulation) -> None:
     world.street_use((1, 0))
     world.way_of_person(int(world.people["id"][0]))
     world.street_meter().sample()
+    world.ends_of(world.open_trips())
     world.approaches()
     world.time_lost()
     measure_access(world._traffic.network, np.zeros(0, np.int64), np.zeros(0))

@@ -11,8 +11,9 @@ from numpy.typing import NDArray
 
 from roadsim.city.city import City
 from roadsim.city.grid import Tile
-from roadsim.compiled.records import Table, concatenated, raw
+from roadsim.compiled.records import Rows, Table, concatenated, raw
 from roadsim.network.nearest import nearest_road
+from roadsim.network.network import Network
 from roadsim.network.routes import Field
 from roadsim.sim.clock import STEPS_PER_S
 from roadsim.sim.demand.flows import in_order, joined
@@ -23,6 +24,7 @@ from roadsim.sim.duty import BLOCKING_S, DrawnRoute, Duty, Task
 from roadsim.sim.frame import Car, Frame
 from roadsim.sim.observing.inquiries import progress_of, street_use_at
 from roadsim.sim.observing.measures import Approaches, StreetMeter, approaches, time_lost
+from roadsim.sim.observing.whereabouts import Sightings, TripEnds, ends_of, sightings
 from roadsim.sim.observing.words import describe
 from roadsim.sim.people.viewing import view_people, view_stops, view_walk_lights, way_of_person
 from roadsim.sim.police.eta import eta_s
@@ -31,6 +33,7 @@ from roadsim.sim.police.guidance import DrivenWay
 from roadsim.sim.state.crowd import Part
 from roadsim.sim.state.fleet import Fleet
 from roadsim.sim.state.traffic import Traffic
+from roadsim.sim.state.transit import Line, Stop
 from roadsim.sim.trips import Outcome, Progress, StreetUse, TripCounts
 from roadsim.sim.viewing import rows_within, view_cars
 
@@ -187,6 +190,20 @@ class Observed:
 
     def street_meter(self) -> StreetMeter:
         return StreetMeter(self.city, self._traffic)
+
+    @property
+    def network(self) -> Network:
+        return self._traffic.network
+
+    def sightings(self) -> Sightings:
+        return sightings(self._traffic, self.time_s)
+
+    def ends_of(self, trips: Table) -> Rows[TripEnds]:
+        return ends_of(self._traffic, trips)
+
+    @property
+    def bus_lines(self) -> tuple[Rows[Line], Rows[Stop]]:
+        return self._traffic.lines, self._traffic.stops
 
     @property
     def signals(self) -> Table:

@@ -1,0 +1,1 @@
+"""A city and its traffic, in the formats of other programs."""

@@ -1,0 +1,1 @@
+"""A scenario for SUMO, as plain XML. Start at `scenario.py`."""
