@@ -1,1 +1,1 @@
-"""Did a change help? The same trips on two maps, over several seeds."""
+"""What a map's traffic comes to: whether a change helped, each street's volume, and exports."""

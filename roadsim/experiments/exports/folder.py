@@ -26,6 +26,7 @@ def write_folder(folder: Path, files: dict[str, bytes], force: bool) -> None:
                 draft = drafts.enter_context(writing(folder / name))
                 draft.write(content)
                 draft.flush()
+                os.fsync(draft.fileno())
     except BaseException:
         if is_new:
             with suppress(OSError):

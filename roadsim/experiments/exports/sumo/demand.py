@@ -21,7 +21,7 @@ from roadsim.sim.state.transit import DOORS_S, Line
 from roadsim.sim.transit.berths import BUS_M
 from roadsim.sim.transit.lines import departure_s
 from roadsim.sim.transit.ways import goal_at
-from roadsim.sim.vehicles import BUS_NOSE_M, MODELS, Role
+from roadsim.sim.vehicles import BUS_NOSE_M, LONGEST_NOSE_M, MODELS, Role
 from roadsim.sim.world import Simulation
 
 CLASSES: Final = {
@@ -128,7 +128,8 @@ def _stop_id(line: Line, row: int) -> str:
 
 
 def _departure(edges: Edges, lane: int, along_m: float, by_gateway: bool) -> dict[str, Any]:
-    edge, at_m = edges.place_of(lane, along_m)
+    """SUMO places a vehicle's nose, which is past its driveway by the time that it has come out."""
+    edge, at_m = edges.place_of(lane, along_m + LONGEST_NOSE_M * (not by_gateway))
     start = {"departSpeed": "max"} if by_gateway else {"departPos": at_m}
     return {"from_": edge.id, "departLane": "best", **start}
 
