@@ -27,10 +27,9 @@ from roadsim.mapfile.osm.laying.router import Laying
 from roadsim.mapfile.osm.movements.real import RealStreets
 from roadsim.mapfile.osm.movements.verifying import verified
 from roadsim.mapfile.osm.projection import Projection, projection_for
-from roadsim.mapfile.osm.rules.demand import with_flowing_trips
+from roadsim.mapfile.osm.rules.barriers import drop_barred_links
 from roadsim.mapfile.osm.rules.gateways import gateways_of
-from roadsim.mapfile.osm.rules.levels import flyover_settings
-from roadsim.mapfile.osm.rules.signs import signed
+from roadsim.mapfile.osm.rules.ruling import ruled
 from roadsim.mapfile.osm.streets.graph import Graph, NodeKind, graph_of
 from roadsim.mapfile.osm.streets.mending import mend
 from roadsim.mapfile.osm.streets.outskirts import add_stubs, mark_cuts, trim_scraps
@@ -46,6 +45,8 @@ _HEADING: Final = """\
 ; Keep the credit if you share this map. See openstreetmap.org/copyright
 ; The box is {box}, and the town is turned {degrees:.0f} degrees clockwise.
 """
+# Nobody drives through against a one-way part, so it binds its street, unless so much is two-way.
+_TWO_WAY_TILES: Final = 40.0
 _SHORTEST_TOWN_TILES: Final = 4
 
 
@@ -67,7 +68,8 @@ def import_town(
     shown_left = keeps_left(extract, graph)
     gather_roundabouts(graph)
     cuts = mark_cuts(graph, project(np.array(list(extract.cuts), complex)))
-    graph.join_up()
+    graph.join_up(_TWO_WAY_TILES)
+    barred = drop_barred_links(graph, extract, project)
     drop_stubs(graph)
     trim_scraps(graph, cuts)
     _require_town(graph, source)
@@ -87,11 +89,10 @@ def import_town(
         return replace(roads, settings=Settings(keep_left=left, gateways=gateways))
 
     progress("Checking turns")
-    checked = verified(RealStreets(extract, project), laying, mends.links + mends.two_way, draw)
+    real = RealStreets(extract, project, barred)
+    checked = verified(real, laying, mends.links + mends.two_way, draw)
     roads = checked.roads
-    settings = signed(roads, graph, laying, extract.tagged_nodes, project)
-    flyovers = flyover_settings(roads, graph, laying, extract.streets, project)
-    settings = replace(settings, flyovers=flyovers, origin=project.origin)
+    settings = replace(roads.settings, origin=project.origin)
 
     progress("Building")
     outlines = list(outlines_of(extract, project))
@@ -105,12 +106,14 @@ def import_town(
             tiles.flat[laying.beyond(node)] = GRASS
     settings = replace(settings, name=plain_name(name or town_name(source), 80), credit=CREDIT)
     settings = replace(settings, reckless=0.0)  # wrecks would drown the effect of any change
-    city = with_flowing_trips(City(tiles, settings, forms=roads.forms), graph)
+    city, ledger = ruled(City(tiles, settings, forms=roads.forms), graph, laying, extract, project)
 
     heading = _HEADING.format(box=extract.box, degrees=np.degrees(project.turn) % 360)
     write_bytes(output, (heading + city_text(city)).encode())
     is_side_known = keep_left is not None or shown_left is not None
-    return summary_of(city, extract, project, mends, checked, stations, invented, is_side_known)
+    return summary_of(
+        city, extract, project, mends, checked, ledger, stations, invented, is_side_known
+    )
 
 
 def _require_town(graph: Graph, source: Path) -> None:
@@ -121,7 +124,7 @@ def _require_town(graph: Graph, source: Path) -> None:
 
 def _built_up(roads: City, extract: Extract, outlines: list[Outline], project: Projection) -> Grid:
     built = buildings_of(outlines, extract.tagged_nodes, project, roads.tiles > 0) | roads.tiles
-    return np.where(built, built, land_of(extract, outlines, project, built > 0))
+    return np.where(built, built, land_of(extract, outlines, project))
 
 
 def _stations(extract: Extract, outlines: list[Outline], project: Projection) -> list[complex]:

@@ -29,8 +29,10 @@ class _Link(NamedTuple):
 
 
 class RealStreets:
-    def __init__(self, extract: Extract, project: Projection) -> None:
-        self._all = links = list(_links(extract, project))
+    def __init__(self, extract: Extract, project: Projection, barred: set[complex]) -> None:
+        """No link is kept that touches a `barred` point."""
+        links = [link for link in _links(extract, project) if barred.isdisjoint(link.points)]
+        self._all = links
         self.link_of = {link.points: at for at, link in enumerate(links)}
         leaving, self._of_way = defaultdict(list), defaultdict(list)
         for at, link in enumerate(links):
