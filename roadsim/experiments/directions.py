@@ -32,6 +32,7 @@ class Direction(NamedTuple):
     street: int  # of the network, where a blind road is one street, out and back
     is_link: bool  # between junctions that touch, so that it has no tile of its own
     is_ring: bool  # of a roundabout
+    limit_mps: float
 
 
 class Directions:
@@ -86,7 +87,9 @@ class Directions:
             middle, lane = moves[max(len(moves) // 2 - 1, 0)], lanes[street]
             name = names.get(int(city.streets.street[chain]), "")
             place = self.tile_of(self.onto[middle]), int(self.way[middle])
-            found.append(Direction(name, *place, moves, street, lane.length_m == 0, lane.is_ring))
+            is_link = lane.length_m == 0
+            limit_mps = lane.limit_mps if is_link else float(city.limits_mps[runs[middle]])
+            found.append(Direction(name, *place, moves, street, is_link, lane.is_ring, limit_mps))
         return found
 
     def move_at(self, tile: Tile, heading: int) -> int | None:

@@ -47,7 +47,7 @@ def _feature(directions: Directions, direction: Direction, volumes: Volumes) -> 
             "meters": round(float(abs(np.diff(line)).sum()), 1),
             "lanes": len(directions.lanes_at(direction.moves[-1])),
             "closed": is_closed(lane),
-            "limit_kmh": round(lane.limit_mps * PER_MPS["km/h"], 1),
+            "limit_kmh": round(direction.limit_mps * PER_MPS["km/h"], 1),
             "flow": round(volumes.per_hour(direction), 1),
             "speed": speed_mps and round(speed_mps, 2),
             "speed_kmh": speed_mps and round(speed_mps * PER_MPS["km/h"], 1),

@@ -60,20 +60,23 @@ def _ways_from(edges: Edges, edge: Edge, first: int) -> Iterator[_Way]:
     for connectors, last in _through_node(edges, first, ()):
         target = edges.by_street[lanes[last].street][0]
         if last in target.lanes:
-            heading = connectors[0].way_in
+            heading, numbers = (
+                connectors[0].way_in,
+                (edge.lanes.index(first), target.lanes.index(last)),
+            )
             turn = Turn((connectors[-1].way_out - heading) & 3)
-            link = Link(
-                edge, target, edge.lanes.index(first), target.lanes.index(last), heading, turn
-            )
-            # Between junctions that touch there is no room to get in lane.
-            faults = sum(
-                0
-                if each.is_proper or (each.is_usual and edge.direction.is_link)
-                else 2 - each.is_usual
-                for each in connectors
-            )
             is_mixed = is_for_cars(lanes[first]) != is_for_cars(lanes[last])
-            yield _Way(link, is_mixed, len(connectors), faults)
+            faults = sum(_faults(edge, connector) for connector in connectors)
+            yield _Way(
+                Link(edge, target, *numbers, heading, turn), is_mixed, len(connectors), faults
+            )
+
+
+def _faults(edge: Edge, connector: Connector) -> int:
+    """Between junctions that touch there is no room to get in lane, so any will do."""
+    if connector.is_proper or (connector.is_usual and edge.direction.is_link):
+        return 0
+    return 1 if connector.is_usual else 2
 
 
 def _through_node(

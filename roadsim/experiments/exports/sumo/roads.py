@@ -91,7 +91,7 @@ class Roads:
             name=edge.direction.name or None,
             priority=1 + self._is_main(edge),
             numLanes=len(lanes),
-            speed=lanes[0].limit_mps,
+            speed=edge.direction.limit_mps,
             length=edge.length_m,
             width=float(widths_m.min(initial=CURB_OFFSET_M)),
             spreadType="center" if lanes[0].is_one_way else "right",
