@@ -10,6 +10,7 @@ import numpy as np
 import shapely
 
 from roadsim.mapfile.osm.data.box import Points
+from roadsim.mapfile.osm.data.elements import BUS_ROUTES
 from roadsim.mapfile.osm.data.extract import Extract, Member, Relation, Way
 from roadsim.mapfile.osm.data.roads import Tags, sense_of
 from roadsim.mapfile.osm.projection import Projection
@@ -19,6 +20,7 @@ _CLOCK: Final = re.compile(r"([0-9]{1,2}):([0-9]{1,2})(?::([0-9]{1,2}))?")
 _NUMBER: Final = re.compile(r"(?:pt)?([0-9]{1,4}(?:\.[0-9]+)?) ?([hs]?)")
 _SECONDS: Final = {"h": 3600, "": 60, "s": 1}
 _CURB_TILES: Final = 2.5  # from a street, within which a stop is on it
+STATION_TILES: Final = 7.0  # the same, for one that a route lists. It may be in a bus station
 
 
 class Route(NamedTuple):
@@ -38,20 +40,19 @@ def interval_s(tags: Tags) -> float | None:
     return (float(number[1]) * _SECONDS[number[2]] or None) if number else None
 
 
-def is_bus_stop(tags: Tags) -> bool:
-    return tags.get("highway") == "bus_stop"
+def bus_stops(extract: Extract, project: Projection) -> Points:
+    points = [node.point for node in extract.tagged_nodes if node.tags.get("highway") == "bus_stop"]
+    return project(np.array(points, complex))
 
 
 def routes_of(extract: Extract, project: Projection, keep_left: bool) -> Iterator[Route]:
-    relations = [each for each in extract.relations if each.tags.get("route") == "bus"]
+    relations = [each for each in extract.relations if each.tags.get("route") in BUS_ROUTES]
     if not relations:
         return
     places = {("n", node.id): node.point for node in extract.tagged_nodes}
     platforms = (way for way in extract.ways if "platform" in way.tags.values())
     places |= {("w", way.id): complex(np.nanmean(way.points)) for way in platforms}
-    posts = project(
-        np.array([n.point for n in extract.tagged_nodes if is_bus_stop(n.tags)], complex)
-    )
+    posts = bus_stops(extract, project)
     streets: dict[int, list[Way]] = {}
     for way in extract.streets:
         streets.setdefault(way.id, []).append(way)
@@ -93,7 +94,7 @@ def _lines(relation: Relation, streets: dict[int, list[Way]], project: Projectio
 def _on_streets(points: Points, lines: list[Points]) -> list[complex]:
     streets = shapely.multilinestrings([line_of(line) for line in lines])
     feet = points_of(shapely.shortest_line(streets, shapely.points(pairs_of(points))))[::2]
-    return list(feet[abs(feet - points) < _CURB_TILES])
+    return list(feet[abs(feet - points) < STATION_TILES])
 
 
 def _passed(posts: Points, lines: list[Points], side: int) -> list[list[complex]]:

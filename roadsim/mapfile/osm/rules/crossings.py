@@ -3,7 +3,10 @@
 from __future__ import annotations
 
 from collections import defaultdict
+from collections.abc import Iterator
 from typing import Final
+
+import numpy as np
 
 from roadsim.city.city import City
 from roadsim.city.grid import Tile, beside
@@ -23,9 +26,15 @@ _KINDS: Final = {
     "crossing=unmarked crossing=informal crossing:markings=no": None,
     "highway=crossing": CrossingKind.ZEBRA,
 }
-_MOUTH_TILES: Final = 2.0  # from the middle of a junction, within which a crossing is its own
-_RING_TILES: Final = 1.5  # more, at a roundabout
-_APART_TILES: Final = 2.0  # nearer, two are one crossing and its signals, or its halves
+# Signals that are not for the traffic of a junction.
+_OTHER_SIGNALS: Final = frozenset(
+    ["pedestrian_crossing", "crossing", "blinker", "emergency", "ramp_meter", "level_crossing"]
+)
+# From the middle of a junction, within which a crossing is its own.
+_MOUTH_TILES: Final = 2.0
+LIT_MOUTH_TILES: Final = 3.0
+_RING_MOUTH_TILES: Final = 3.5
+GUARD_TILES: Final = 2.0  # within which two are a crossing and its signals, or its halves
 
 
 def crossing_of(tags: Tags) -> CrossingKind | None:
@@ -33,24 +42,33 @@ def crossing_of(tags: Tags) -> CrossingKind | None:
     return meaning_of(tags, _KINDS) if is_on_road else None
 
 
+def is_signal(tags: Tags) -> bool:
+    """Whether it may be a junction's."""
+    is_other = tags.get("traffic_signals") in _OTHER_SIGNALS
+    return tags.get("highway") == "traffic_signals" and not is_other
+
+
 def crossings_of(city: City, locator: Locator, ledger: Ledger) -> tuple[CrossingSetting, ...]:
     """A junction has crosswalks anyway, so one at its mouth needs a line only to get lights."""
     cells = city.controls.cells[city.controls.signal >= 0].tolist()
     lit = {divmod(cell, city.width)[::-1] for cell in cells}
+    signals = np.array([post.point for post in locator.posts if is_signal(post.tags)], complex)
     found = [(post, kind) for post in locator.posts if (kind := crossing_of(post.tags)) is not None]
     taken, lines = defaultdict[Edge, list[float]](list), dict[Tile, CrossingSetting]()
     # Those with lights go first, and the crossing itself before the signals that guard it.
-    for post, kind in sorted(found, key=lambda each: (-each[1], each[0].tags["highway"])):
-        place = next(iter(locator.near(post.point, _MOUTH_TILES)), None)
-        if not place:
+    for post, told in sorted(found, key=lambda each: (-each[1], each[0].tags["highway"])):
+        if not (places := locator.near(post.point, _MOUTH_TILES)):
             ledger.lose("crossing", tile_at(post.point), "its street is left out")
             continue
-        ledger.kept["crossing"] += post.tags["highway"] == "crossing" or "crossing" in post.tags
-        tile, others = locator.tile_of(place), taken[place.edge]
-        if not tile or any(abs(place.along - other) < _APART_TILES for other in others):
+        place, tile = places[0], locator.tile_of(places[0])
+        is_new = all(abs(place.along - other) >= GUARD_TILES for other in taken[place.edge])
+        ledger.kept["crossing"] += is_new or post.tags["highway"] == "crossing"
+        if not (tile and is_new):
             continue
-        others.append(place.along)
-        mouths = _mouths(city, place, tile, locator)
+        taken[place.edge].append(place.along)
+        mouths = set(_mouths(city, place, tile, lit, locator))
+        is_guarded = not mouths and (abs(signals - post.point) < GUARD_TILES).any()
+        kind = CrossingKind.LIGHTS if is_guarded else told
         if not (mouths & lit if kind is CrossingKind.LIGHTS else mouths):
             lines.setdefault(tile, CrossingSetting(tile, kind))
     admitted = ledger.admit("crossing", list(lines.values()), 1.0)
@@ -58,12 +76,14 @@ def crossings_of(city: City, locator: Locator, ledger: Ledger) -> tuple[Crossing
     return tuple(sorted(admitted, key=lambda each: each.tile))
 
 
-def _mouths(city: City, place: Place, tile: Tile, locator: Locator) -> set[Tile]:
-    """The junctions that it is at, in the data or on the map."""
-    near = {beside(tile, way) for way in city.roads.ways_from(tile)}
-    near.update(
-        locator.tile_of_node(end)
-        for end in (place.edge.start, place.edge.end)
-        if place.distance_to(end) < _MOUTH_TILES + _RING_TILES * (end.kind is NodeKind.ROUNDABOUT)
-    )
-    return {each for each in near if city.roads.arm_count(each) > 2 or not city.is_road(each)}
+def _mouths(
+    city: City, place: Place, tile: Tile, lit: set[Tile], locator: Locator
+) -> Iterator[Tile]:
+    """The junctions that it is at, on the map or in the data."""
+    touching = (beside(tile, way) for way in city.roads.ways_from(tile))
+    yield from (each for each in touching if city.roads.arm_count(each) > 2)
+    for end in (place.edge.start, place.edge.end):
+        own, is_ring = locator.tile_of_node(end), end.kind is NodeKind.ROUNDABOUT
+        reach = _RING_MOUTH_TILES if is_ring else LIT_MOUTH_TILES if own in lit else _MOUTH_TILES
+        if place.distance_to(end) < reach and (is_ring or city.roads.arm_count(own) > 2):
+            yield own

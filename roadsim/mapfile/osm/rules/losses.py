@@ -26,15 +26,11 @@ class Ledger:
 
     def __init__(self, room: int) -> None:
         self.kept = Counter(dict.fromkeys(_KEPT, 0))
-        self._losses: dict[Loss, None] = {}
+        self.losses: list[Loss] = []
         self._room = room
 
-    @property
-    def losses(self) -> list[Loss]:
-        return list(self._losses)
-
     def lose(self, kind: str, tile: Tile, why: str) -> None:
-        self._losses[Loss(kind, tile, why)] = None
+        self.losses.append(Loss(kind, tile, why))
 
     def take_room(self, wanted: int, share: float) -> int:
         """For as many of so many lines as fit in that share of the room that is left."""

@@ -12,9 +12,9 @@ from typing import Final, NamedTuple
 import numpy as np
 
 from roadsim.city.city import City
-from roadsim.city.settings import CrossingKind, JunctionControl, JunctionSetting
+from roadsim.city.settings import JunctionControl, JunctionSetting
 from roadsim.mapfile.osm.data.extract import TaggedNode
-from roadsim.mapfile.osm.rules.crossings import crossing_of
+from roadsim.mapfile.osm.rules.crossings import GUARD_TILES, LIT_MOUTH_TILES, crossing_of, is_signal
 from roadsim.mapfile.osm.rules.locator import Locator, Place
 from roadsim.mapfile.osm.rules.losses import Ledger
 from roadsim.mapfile.osm.shapes import tile_at
@@ -26,8 +26,6 @@ _NOUNS: Final = {
     "give_way": "give-way sign",
 }
 _SIGN_TILES: Final = 4.5  # the furthest that a sign stands from its junction
-_NEAR_TILES: Final = 3.0  # the same, for signals that stand at a crossing
-_AT_CROSSING_TILES: Final = 2.0
 _COMPASS: Final = "n nne ne ene e ese se sse s ssw sw wsw w wnw nw nnw".split()  # noqa: SIM905
 _SHARE_OF_LINES: Final = 0.3
 
@@ -72,21 +70,25 @@ def _signs(
     locator: Locator, junctions: dict[Node, int], ledger: Ledger
 ) -> defaultdict[tuple[Edge, Node], set[str]]:
     """By each edge and the end that they stand before."""
-    lit = (post for post in locator.posts if crossing_of(post.tags) is CrossingKind.LIGHTS)
-    crossings = np.array([post.point for post in lit], complex)
+    marked = (post for post in locator.posts if crossing_of(post.tags) is not None)
+    crossings = np.array([post.point for post in marked], complex)
     signs = defaultdict[tuple[Edge, Node], set[str]](set)
     for post in locator.posts:
-        if (kind := post.tags.get("highway", "")) not in _NOUNS:
+        kind = post.tags.get("highway", "")
+        if kind not in _NOUNS or (kind == "traffic_signals" and not is_signal(post.tags)):
             continue
-        is_signal = kind == "traffic_signals"
-        is_at_crossing = is_signal and (abs(crossings - post.point) < _AT_CROSSING_TILES).any()
-        is_for_people = is_signal and "crossing" in post.tags.get("traffic_signals", "")
-        reach = 0.0 if is_for_people else _NEAR_TILES if is_at_crossing else _SIGN_TILES
-        ends = [each for each in _ends_held(post, locator, reach) if each[1] in junctions]
+        # Signals at a crossing are a junction's only if the crossing is.
+        guarded = crossings[abs(crossings - post.point) < GUARD_TILES * is_signal(post.tags)]
+        ends = [
+            (edge, end)
+            for edge, end in _ends_held(post, locator)
+            if end in junctions
+            and (not len(guarded) or abs(guarded - end.point).min() < LIT_MOUTH_TILES)
+        ]
         for each in ends:
             signs[each].add(_meaning(post))
-        # On a ring, or beside a slip road that is left out, a sign says what holds anyway.
-        if not (ends or is_at_crossing or kind == "give_way"):
+        # At a ring, or on a slip road that is left out, a give-way sign says what holds anyway.
+        if not (ends or len(guarded) or kind == "give_way"):
             ledger.lose(_NOUNS[kind], tile_at(post.point), "it is at no junction")
     return signs
 
@@ -97,7 +99,7 @@ def _meaning(post: TaggedNode) -> str:
     return {"all": "all-way", "minor": "give_way"}.get(whom, post.tags["highway"])
 
 
-def _ends_held(post: TaggedNode, locator: Locator, reach: float) -> Iterator[tuple[Edge, Node]]:
+def _ends_held(post: TaggedNode, locator: Locator) -> Iterator[tuple[Edge, Node]]:
     """A sign belongs to the junction that its traffic comes to, or else to the nearer one."""
     is_junction = locator.is_junction(post)
     for place in locator.near(post.point):
@@ -105,7 +107,7 @@ def _ends_held(post: TaggedNode, locator: Locator, reach: float) -> Iterator[tup
         end = min((edge.start, edge.end), key=place.distance_to)
         if not is_junction and (sense := _sense(post, place, locator) or edge.is_one_way):
             end = edge.end if sense > 0 else edge.start
-        if place.distance_to(end) <= (_NEAR_TILES if is_junction else reach):
+        if place.distance_to(end) <= _SIGN_TILES:
             yield edge, end
 
 

@@ -11,7 +11,7 @@ import numpy as np
 from scipy import ndimage
 
 from roadsim.city.city import City
-from roadsim.city.grid import BUILDINGS
+from roadsim.city.grid import BUILDINGS, Tile
 from roadsim.city.settings import Settings, StreetSetting
 from roadsim.mapfile.osm.data.limits import Law, told_limit
 from roadsim.mapfile.osm.rules.locator import Direction, Locator, Street
@@ -30,6 +30,8 @@ def with_streets(city: City, locator: Locator, ledger: Ledger) -> Settings:
     is_built = np.isin(city.tiles, BUILDINGS).astype(np.float32)
     is_rural = ndimage.uniform_filter(is_built, _OUTLOOK_TILES) < _RURAL_SHARE
 
+    lost = set[Tile]()
+
     def limit_mps(direction: Direction) -> float:
         """That of most of it."""
         if not (steps := direction.real_steps):
@@ -41,13 +43,15 @@ def with_streets(city: City, locator: Locator, ledger: Ledger) -> Settings:
             own = (step for step, each in zip(steps, limits, strict=True) if each == other)
             step = min(own, key=lambda step: step.tile)  # the same for both directions
             if count >= _NOTABLE_TILES and told_limit(step.tags, step.is_forward):
-                ledger.lose("speed limit", step.tile, "most of its street has another")
+                lost.add(step.tile)
         return limit.mps
 
     limits = [
         {nth: limit_mps(each) for nth, each in enumerate(street) if each.is_open(city)}
         for street in locator.streets
     ]
+    for tile in sorted(lost):
+        ledger.lose("speed limit", tile, "most of its street has another")
     lengths = Counter[float]()
     for street, own in zip(locator.streets, limits, strict=True):
         lengths[min(own.values())] += len(street[0].steps)
