@@ -53,7 +53,11 @@ class Sketch:
         return self.way(*points, highway=highway, **tags)
 
     def multipolygon(self, ways, **tags):
-        self.relations.append((ways, {"type": "multipolygon", **tags}))
+        self.relation([("way", way, "outer") for way in ways], type="multipolygon", **tags)
+
+    def relation(self, members, **tags):
+        """Each member is its type, number and role."""
+        self.relations.append((members, tags))
 
     def clip(self, *points):
         """Leave their nodes out of the file."""
@@ -83,8 +87,8 @@ class Sketch:
             f'<way id="{sign * number}">{_refs("nd", nodes, sign)}{_tags(tags)}</way>'
             for number, (nodes, tags) in enumerate(self.ways, 1)
         ] + [
-            f'<relation id="{sign * number}">{_refs(_MEMBER, ways, sign)}{_tags(tags)}</relation>'
-            for number, (ways, tags) in enumerate(self.relations, 1)
+            f'<relation id="{sign * number}">{_members(members, sign)}{_tags(tags)}</relation>'
+            for number, (members, tags) in enumerate(self.relations, 1)
         ]
         objects = nodes + rest if nodes_first else rest[::-1] + nodes
         return "\n".join(['<?xml version="1.0"?>', '<osm version="0.6">', *objects, "</osm>\n"])
@@ -163,7 +167,11 @@ class Town:
         return all(self.road_near(at) for a, b in pairwise(points) for at in np.linspace(a, b, 20))
 
 
-_MEMBER = 'member type="way" role="outer"'
+def _members(members, sign):
+    return "".join(
+        _refs(f'member type="{kind}" role="{role}"', [number], sign)
+        for kind, number, role in members
+    )
 
 
 def _rounded(point):
