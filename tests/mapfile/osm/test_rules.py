@@ -213,3 +213,13 @@ def test_a_town_with_more_rules_than_lines_says_so(tmp_path, monkeypatch):
     town = sketch.town(tmp_path)
     assert town.city.text.count("\n") < 120
     assert {"street name or limit", "lane"} <= set(lost(town))
+
+
+def test_through_traffic_leaves_the_town_room(tmp_path):
+    sketch = Sketch()
+    for way in (1, 1j):
+        sketch.street(*(way * meters for meters in (-400, -300, 0, 300, 400)), highway="trunk")
+        sketch.clip(-400 * way, 400 * way)
+    settings = sketch.town(tmp_path).city.settings
+    assert 200 < sum(each.per_hour for each in settings.gateways) < 600
+    assert settings.flows[0].per_hour > 50

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import replace
 from typing import Final
 
@@ -15,6 +16,7 @@ from roadsim.city.city import City
 from roadsim.city.grid import APARTMENTS, BUILDINGS, FACTORY, HOUSES, OFFICES, SCHOOL, SHOPS
 from roadsim.city.settings import Flow, Settings
 from roadsim.mapfile.generators.demand import walks_per_hour, with_trips
+from roadsim.mapfile.osm.data.roads import RANKS
 from roadsim.mapfile.osm.shapes import pairs_of
 from roadsim.mapfile.osm.streets.graph import Graph, NodeKind
 
@@ -30,26 +32,34 @@ _PER_HOUR: Final = {
     SCHOOL: (1.5, 1.5),
 }
 _JUNCTION_CARS: Final = 900  # an hour, that one passes without long queues
-_LEAST_ROOM: Final = 0.4  # of that, which through traffic leaves. Its roads are the wider ones
+_THROUGH_SHARE: Final = 0.5  # of that, which through traffic may take, except on a motorway
 _MOST_BUSYNESS: Final = 0.6
 _ORIGINS: Final = 100
 
 
 def with_demand(city: City, graph: Graph) -> City:
-    """Unchanged if it is too small for any."""
+    """Unchanged if it is too small for any. Gateways that would jam it are all turned down."""
     busy = with_trips(city, _MOST_BUSYNESS)
     if not busy.settings.flows:
         return city
+    local, through = _loads(city, graph)
+    scale = 1 / max(through.max() / (_THROUGH_SHARE * _JUNCTION_CARS), 1)
+    most_trips = 1 / (local / (_JUNCTION_CARS - scale * through)).max(initial=1e-9)
     tiles = np.array([np.count_nonzero(city.tiles == code) for code in _PER_HOUR])
-    trips, walks = (tiles @ np.array(list(_PER_HOUR.values()))).tolist()
-    share = min(trips, _most_trips(city, graph)) / busy.settings.flows[0].per_hour
-    city = with_trips(city, _MOST_BUSYNESS * min(share, 1.0))
-    per_hour = min(float(f"{walks:.2g}"), walks_per_hour(city))
-    return replace(city, settings=replace(city.settings, walks=(Flow(per_hour),)))
+    trips, walks = tiles @ np.array(list(_PER_HOUR.values()))
+    share = min(trips, most_trips) / busy.settings.flows[0].per_hour
+    settings = with_trips(city, _MOST_BUSYNESS * min(share, 1.0)).settings
+    gateways = tuple(replace(g, per_hour=_rounded(scale * g.per_hour)) for g in settings.gateways)
+    on_foot = Flow(min(_rounded(walks), walks_per_hour(city)))
+    return replace(city, settings=replace(settings, gateways=gateways, walks=(on_foot,)))
 
 
-def _most_trips(city: City, graph: Graph) -> float:
-    """An hour, by the fastest ways, until they and the through traffic fill some junction."""
+def _rounded(per_hour: float) -> float:
+    return float(math.ceil(float(f"{per_hour:.2g}")))
+
+
+def _loads(city: City, graph: Graph) -> tuple[Shares, Shares]:
+    """By the fastest ways: the share of the town's trips, and the gateways' cars an hour."""
     nodes, gateways = graph.nodes, city.settings.gateways
     finder, times = KDTree(pairs_of(np.array([node.point for node in nodes]))), _times(graph)
     buildings = np.argwhere(np.isin(city.tiles, BUILDINGS))[:, ::-1]
@@ -60,12 +70,11 @@ def _most_trips(city: City, graph: Graph) -> float:
         rates = np.bincount(ends, [each.per_hour for each in gateways], len(nodes))
         # Half of those who come in are for the town, which sends as many out.
         edge = rates / rates.sum()
-        through = (
-            rates.sum() * (_passing(times, edge, town + edge) + _passing(times, town, edge)) / 2
-        )
-    room = np.maximum(_JUNCTION_CARS - through, _LEAST_ROOM * _JUNCTION_CARS)
-    is_level = [node.kind is not NodeKind.FLYOVER for node in nodes]
-    return 1 / float((_passing(times, town, town) / room)[is_level].max(initial=1e-9))
+        through = _passing(times, edge, town + edge) + _passing(times, town, edge)
+        through *= rates.sum() / 2
+    is_junction = np.array([len(n.edges) > 2 and n.kind is not NodeKind.FLYOVER for n in nodes])
+    is_fast = [any(e.road.rank == RANKS["motorway"] for e in node.edges) for node in nodes]
+    return _passing(times, town, town) * is_junction, through * (is_junction > is_fast)
 
 
 def _times(graph: Graph) -> csr_array:
