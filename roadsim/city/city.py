@@ -132,8 +132,12 @@ class City:
 
     @cached_property
     def limits_mps(self) -> NDArray[np.float32]:
-        """By run."""
-        return limits_of(self.streets, self.settings)
+        """By run. A dead end is driven as one lane, out and back, and so has its lower limit."""
+        streets, limits_mps = self.streets, limits_of(self.streets, self.settings)
+        is_blind = np.bitwise_count(self.arms.ravel()[streets.end]) == 1
+        is_blind = is_blind & ~np.isin(streets.end, self.gateway_cells) | streets.ends_at_stop
+        is_blind = np.isin(streets.street, streets.street[is_blind])
+        return np.where(is_blind, np.minimum(limits_mps, limits_mps[streets.reverse]), limits_mps)
 
     @cached_property
     def is_barred(self) -> Flags:

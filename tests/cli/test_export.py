@@ -141,7 +141,7 @@ def test_every_trip_that_we_can_drive_has_a_route_in_sumo(sumo, tmp_path, text):
 
 @pytest.mark.parametrize("side", ["right", "left"])
 def test_lanes_keep_their_turns_and_a_banned_turn_has_no_connection(sumo, side):
-    lanes = "lanes 3,8 east: left | straight", "street 3,8 east: 30 km/h"
+    lanes = "lanes 3,8 east: left | straight", "street 3,8 east: 30 km/h", "gateway 0,8: 0"
     scenario = sumo(f"drive: {side}", *lanes, f'street 3,8: "{NAME}"', "credit: a -- b ---")
     inner = int(side == "right")  # SUMO counts from the curb
     assert scenario.turns("1_8_east") == {(inner, "north"), (1 - inner, "east")}

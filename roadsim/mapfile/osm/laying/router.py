@@ -23,6 +23,7 @@ _FIRST_TOLLS: Final = (8.0, 14.0)  # for sharing a tile, in the rounds that lay 
 _LATER_TOLLS: Final = 14 * 1.25 ** np.arange(14)  # in those that lay what is crowded
 _GRUDGE: Final = 0.5  # that a tile costs from then on, for each round in which it was shared
 _NO_ARROW: Final = 8.0  # for a one-way street that is all bends
+_NEAR_TILES: Final = 12.0  # within which two nodes can come to stand side by side
 
 
 class ThroughRoad(NamedTuple):
@@ -56,8 +57,11 @@ class Laying:
         self._sites = {node: Sites(node, at, self._corridors, width) for node, at in points.items()}
         self._site: dict[Node, int] = {}
         self._grudges = np.zeros(width * height)
-        self._link_tolls = dict.fromkeys(graph.edges, 0.0)  # for letting its junctions touch
+        self._link_tolls = {
+            edge: _NO_ARROW * _is_outer(edge) for edge in graph.edges
+        }  # for no tile
         self._arrow_tolls = {edge: _NO_ARROW * _needs_arrow(edge) for edge in graph.edges}
+        self._gateways = [node for node in points if node.kind is NodeKind.GATEWAY]
         self._toll = 0.0
         self.routes: dict[Edge, Wire] = {}
         self.users = np.zeros(width * height, np.int16)  # by cell
@@ -79,7 +83,12 @@ class Laying:
         )
 
     def is_blocked(self, node: Node) -> bool:
-        return node.kind is NodeKind.GATEWAY and bool(self.users[self.beyond(node)].any())
+        """Whether it is a gateway with a road beyond it, or the tunnel of an earlier one."""
+        if node.kind is not NodeKind.GATEWAY:
+            return False
+        beyond, earlier = self.beyond(node), self._gateways[: self._gateways.index(node)]
+        near = (other for other in earlier if abs(other.point - node.point) < _NEAR_TILES)
+        return bool(self.users[beyond].any()) or any(self.beyond(n)[0] == beyond[0] for n in near)
 
     def is_trap(self, edge: Edge) -> bool:
         """Whether it has lost its gateway, so that cars must be able to turn back."""
@@ -225,6 +234,11 @@ class Laying:
             for edge in node.edges:
                 if route := self.routes.pop(edge, None):
                     np.subtract.at(self.users, route.cells, 1)
+
+
+def _is_outer(edge: Edge) -> bool:
+    """Whether it leads one way to or from a gateway, and so has no street in line to lean on."""
+    return edge.is_one_way and NodeKind.GATEWAY in (edge.start.kind, edge.end.kind)
 
 
 def _needs_arrow(edge: Edge) -> bool:

@@ -9,7 +9,7 @@ from typing import Final, NamedTuple
 from roadsim.city.city import City
 from roadsim.city.grid import COMPASS, Tile
 from roadsim.city.settings import LanesSetting
-from roadsim.mapfile.osm.laying.router import Laying
+from roadsim.mapfile.osm.laying.router import Laying, Wire
 from roadsim.mapfile.osm.movements.bans import bans_for, lanes_for
 from roadsim.mapfile.osm.movements.comparing import Checkpoints, Comparison
 from roadsim.mapfile.osm.movements.laid import LaidStreets
@@ -62,7 +62,7 @@ def verified(
     invented = [
         Loss("return lane", tile, "its street is all bends, with no place for an arrow")
         for edge, tile in misled.items()
-        if edge.is_one_way and len(laying.routes[edge].cells) and not laying.is_trap(edge)
+        if edge.is_one_way and _is_street(edge, laying.routes[edge]) and not laying.is_trap(edge)
     ]
     lost += [
         Loss("gateway", tile_at(edge.point_at(edge.length / 2)), "a road lies right beyond it")
@@ -98,9 +98,16 @@ def _misled(
         cell = int(route.cells[-1]) if len(route.cells) else laying.cell_of(edge.start)
         ahead = laid.link_at(cell, route.arms[1] ^ 2)
         back = laid.reverse(ahead)
-        is_extra = edge.is_one_way and laid.leads(back) and (len(route.cells) or back in driven)
+        is_extra = (
+            edge.is_one_way and laid.leads(back) and (_is_street(edge, route) or back in driven)
+        )
         if is_extra or not (laid.leads(ahead) and (edge.is_one_way or laid.leads(back))):
             yield edge, laid.start_of(ahead)
+
+
+def _is_street(edge: Edge, route: Wire) -> bool:
+    """And not just a link between junctions that touch."""
+    return len(route.cells) > 0 or min(len(edge.start.edges), len(edge.end.edges)) == 1
 
 
 def _at(laid: LaidStreets, link: int) -> str:

@@ -18,6 +18,7 @@ from scipy.spatial import KDTree
 from roadsim.mapfile.osm.data.roads import RANKS, RoadTags
 from roadsim.mapfile.osm.shapes import line_of
 from roadsim.mapfile.osm.streets.graph import Edge, Graph, Node, NodeKind
+from roadsim.mapfile.osm.streets.outskirts import RUN_OUT
 
 _FREE: Final = 1e-6  # the cost of a street that is there already
 _LINK_TILES: Final = (4.0, 40.0)  # a new link may always be this long, and never longer than this
@@ -116,7 +117,10 @@ def _offer_links(arcs: _Arcs, graph: Graph, number: dict[Node, int]) -> None:
     nodes, pieces = list(number), _parts(arcs, len(number), "weak")
     lengths = _lengths(graph, number, pieces)
     tree = KDTree([(node.point.real, node.point.imag) for node in nodes])
-    streets = shapely.STRtree([line_of(edge.line) for edge in graph.edges])
+    # A link must also keep out of the way on which each cut road runs on.
+    cut = (node for node in nodes if node.kind is NodeKind.GATEWAY and len(node.edges) == 1)
+    run_outs = [node.point - node.edges[0].bearing_from(node) * RUN_OUT for node in cut]
+    streets = shapely.STRtree(list(map(line_of, [edge.line for edge in graph.edges] + run_outs)))
     for start, node in enumerate(nodes):
         is_island = pieces[start] != lengths.argmax()
         if not (is_island or node.is_loose_end):

@@ -14,7 +14,7 @@ from roadsim.mapfile.osm.streets.graph import Edge, Graph, Node, NodeKind
 
 _STUB_TILES: Final = 2.4  # from a junction to its gateway, with room for an arrow
 _SCRAP_TILES: Final = 4.0
-_RUN_OUT = np.array([1, _STUB_TILES + 4])  # along a stub, and the tiles beyond its gateway
+RUN_OUT: Final = np.array([0.3, _STUB_TILES + 4])  # along a stub, and the tiles beyond its gateway
 _OUTLOOK = np.array([1, 1000 * np.exp(0.25j), 1000 * np.exp(-0.25j)])  # from an end, along its road
 
 
@@ -88,7 +88,7 @@ def _way_out(node: Node, facing: complex, streets: shapely.STRtree) -> complex:
     ways = facing * np.exp(0.25j * np.pi * np.array([0, 1, -1, 2, -2, 4]))
     bearings = np.array([edge.bearing_from(node) for edge in node.edges])
     room = abs(np.angle(ways[:, None] / bearings)).min(axis=1)
-    is_clear = [_is_clear(node.point + way * _RUN_OUT, streets) for way in ways]
+    is_clear = [_is_clear(node.point + way * RUN_OUT, streets) for way in ways]
     return complex(ways[(np.minimum(room, 1) + np.array(is_clear) / 2).argmax()])
 
 
