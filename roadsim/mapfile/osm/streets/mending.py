@@ -23,8 +23,11 @@ from roadsim.mapfile.osm.streets.outskirts import RUN_OUT
 _FREE: Final = 1e-6  # the cost of a street that is there already
 _LINK_TILES: Final = (4.0, 40.0)  # a new link may always be this long, and never longer than this
 _CROSSING: Final = 20.0  # the cost of a flyover that is not really there, in tiles
+_SHARP: Final = 0.9  # in radians, under which a link first swings away from a street
+_SWING_TILES: Final = 2.5
+_LANDINGS: Final = 2  # that each end has to choose from
 _LINK_SHARE: Final = 0.2  # of the roads that it saves
-_WAY_ROUND_TILES: Final = 18.0  # which a link from a gateway's street may always be
+_WAY_ROUND_TILES: Final = 14.0  # which a link from a gateway's street may always be
 
 
 class Mends(NamedTuple):
@@ -60,7 +63,7 @@ def mend(graph: Graph) -> Mends:
     for start, end in bought:
         is_one_way = (end, start) not in bought
         if not arcs[start, end].edge and (is_one_way or start < end):
-            line = np.zeros(0, complex)
+            line = np.array(_swing(nodes[start], nodes[end]) + _swing(nodes[end], nodes[start]))
             links.append(graph.add(nodes[start], nodes[end], line, RoadTags(), is_one_way))
 
     parts = _parts(arcs, len(nodes), "strong")
@@ -75,12 +78,26 @@ def mend(graph: Graph) -> Mends:
     return Mends([e for e in links if e in graph], [e for e in opened if e in graph], lost)
 
 
+def _swing(node: Node, other: Node) -> list[complex]:
+    """Any point by which a link to the other must leave, to meet the node's streets squarely."""
+    way = other.point - node.point
+    for bearing in (edge.bearing_from(node) for edge in node.edges):
+        if abs(angle := np.angle(way / bearing)) < _SHARP and abs(way) > 2 * _SWING_TILES:
+            return [node.point + _SWING_TILES * bearing * 1j * np.copysign(1, angle)]
+    return []
+
+
+def _is_cut(node: Node) -> bool:
+    """Whether the edge has taken its way round."""
+    return node.kind is NodeKind.GATEWAY and node.is_loose_end
+
+
 def _is_spur(edge: Edge) -> bool:
     return any(n.kind is NodeKind.GATEWAY and len(n.edges) == 1 for n in (edge.start, edge.end))
 
 
 def _add_landings(graph: Graph) -> None:
-    """A node on the town's nearest street for each end of an island, so that a link has a place."""
+    """A node on the nearest other street for each end that may need a link, to give it a place."""
     number = {node: at for at, node in enumerate(graph.nodes)}
     pieces = _parts(_street_arcs(graph, number), len(number), "weak")
     is_town = pieces == _lengths(graph, number, pieces).argmax()
@@ -88,11 +105,16 @@ def _add_landings(graph: Graph) -> None:
     streets = shapely.STRtree([line_of(edge.line) for edge in town])
     cuts: defaultdict[Edge, list[tuple[float, Node]]] = defaultdict(list)
     for node, at in number.items():
-        if not is_town[at] and len(node.edges) == 1:
-            nearest = streets.nearest(end := shapely.Point(node.point.real, node.point.imag))
-            edge, along = town[nearest], streets.geometries[nearest].project(end)
-            if 2 < along < edge.length - 2:
-                cuts[edge].append((along, Node(edge.point_at(along))))
+        if _is_cut(node) or (not is_town[at] and len(node.edges) == 1):
+            end, offers = shapely.Point(node.point.real, node.point.imag), []
+            for near in streets.query(end, "dwithin", _LINK_TILES[1]).tolist():
+                edge, along = town[near], streets.geometries[near].project(end)
+                landing = Node(edge.point_at(along))
+                if edge not in node.edges and not _doubles_back(node, landing):
+                    offers.append((abs(landing.point - node.point), near, along, landing))
+            for _, near, along, landing in sorted(offers)[:_LANDINGS]:
+                if 2 < along < town[near].length - 2:
+                    cuts[town[near]].append((along, landing))
     for edge, places in cuts.items():
         graph.split(edge, places)
 
@@ -126,7 +148,7 @@ def _offer_links(arcs: _Arcs, graph: Graph, number: dict[Node, int]) -> None:
         if not (is_island or node.is_loose_end):
             continue
         saved = lengths[pieces[start]] if is_island else node.edges[0].length
-        is_cut = node.is_loose_end and node.kind is NodeKind.GATEWAY
+        is_cut = _is_cut(node)
         longest = max(saved, _WAY_ROUND_TILES) if is_cut and not is_island else _LINK_SHARE * saved
         neighbors = {edge.other(node) for edge in node.edges} | {node}
         for end in tree.query_ball_point(tree.data[start], np.clip(longest, *_LINK_TILES)):
@@ -139,8 +161,9 @@ def _offer_links(arcs: _Arcs, graph: Graph, number: dict[Node, int]) -> None:
                 link = line_of(np.array([node.point, other.point]))
                 crossed = len(streets.query(link, "crosses"))
                 cost = 1 + link.length * (0.7 if is_pair else 2) + _CROSSING * crossed
-                _offer(arcs, start, end, _Arc(cost, None))
-                _offer(arcs, end, start, _Arc(cost, None))
+                if not crossed or pieces[end] != pieces[start] or is_pair:
+                    _offer(arcs, start, end, _Arc(cost, None))
+                    _offer(arcs, end, start, _Arc(cost, None))
 
 
 def _doubles_back(node: Node, other: Node) -> bool:

@@ -49,7 +49,10 @@ def mark_cuts(graph: Graph, known: Points) -> dict[Node, Cut]:
 
 def _is_alone(edge: Edge, node: Node) -> bool:
     """Whether its road does not go on there."""
-    return not any(edge in pair and node.deflection(*pair) < 0.5 for pair in node.throughs())
+    return not any(
+        edge in pair and (node.deflection(*pair) < 0.5 or pair[0].road == pair[1].road)
+        for pair in node.throughs()
+    )
 
 
 def _sees_out(node: Node, edge: Edge, streets: shapely.STRtree) -> bool:
