@@ -55,10 +55,10 @@ def routes_of(extract: Extract, project: Projection, keep_left: bool) -> Iterato
     posts = bus_stops(extract, project)
     streets: dict[int, list[Way]] = {}
     for way in extract.streets:
-        streets.setdefault(way.id, []).append(way)
+        streets.setdefault(way.id, []).append(way._replace(points=project(way.points)))
 
     for relation in relations:
-        if not (lines := _lines(relation, streets, project)):
+        if not (lines := _lines(relation, streets)):
             continue
         if listed := [member for member in relation.members if _is_stop(member)]:
             points = [places[member[:2]] for member in listed if member[:2] in places]
@@ -73,7 +73,7 @@ def _is_stop(member: Member) -> bool:
     return member.kind == "n" or "platform" in member.role
 
 
-def _lines(relation: Relation, streets: dict[int, list[Way]], project: Projection) -> list[Points]:
+def _lines(relation: Relation, streets: dict[int, list[Way]]) -> list[Points]:
     """Its streets in order, each turned the way that the bus goes."""
     ways = [
         (way, {"forward": 1, "backward": -1}.get(member.role) or sense_of(way.tags))
@@ -81,7 +81,7 @@ def _lines(relation: Relation, streets: dict[int, list[Way]], project: Projectio
         if member.kind == "w"
         for way in streets.get(member.id, ())
     ]
-    lines = [project(way.points) for way, _ in ways]
+    lines = [way.points for way, _ in ways]
     for at, (_, sense) in enumerate(ways):
         ends = lines[at][[0, -1]]
         gaps = abs(ends - lines[at - 1][-1]) if at else np.zeros(2)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from typing import Final, NamedTuple
 
 from roadsim.city.city import City
@@ -62,7 +63,7 @@ def lanes_in(city: City, locator: Locator, ledger: Ledger) -> tuple[LanesSetting
     _list_options(wishes, city, chains, ledger)
     # Gateways may be deleted. Their streets are then dead ends, and are eased otherwise.
     without = [replace(city, settings=replace(settings, gateways=()))] * bool(settings.gateways)
-    _fit(streets, [each._ground() for each in (city, *without)])
+    _fit(streets, [each.ground for each in (city, *without)])
     for wish in wishes:
         _account_for(wish, ledger)
     return *bans.values(), *filter(None, (wish.options[0] for wish in wishes))
@@ -70,18 +71,14 @@ def lanes_in(city: City, locator: Locator, ledger: Ledger) -> tuple[LanesSetting
 
 def _real_lanes(direction: Direction, keep_left: bool, ledger: Ledger) -> Lanes:
     """Those before its junction if they have arrows, and else those of most of it."""
-    steps, known = direction.real_steps, dict[tuple[int, bool], Lanes]()
-    for step in steps:
-        if (id(step.tags), step.is_forward) not in known:
-            known[id(step.tags), step.is_forward] = lanes_of(step.tags, step.is_forward, keep_left)
-    if not any(known.values()):
+    if not any(along := direction.read(partial(lanes_of, keep_left=keep_left))):
         return ()
-    along = [known[id(step.tags), step.is_forward] for step in steps]
     commonest = tuple(LaneUse(use=lane.use) for lane in Counter(along).most_common(1)[0][0])
     lanes = next(filter(turns_in, along[::-1][:_APPROACH_TILES]), commonest)
-    for noun, has in (("bus lane", _has_bus_lane), ("turn lane", _has_turn_lanes)):
+    for noun, has in _SPECIAL.items():
         if not has(lanes) and (other := next(filter(has, along), None)):
-            ledger.lose(noun, steps[along.index(other)].tile, "it is only on part of its street")
+            tile = direction.real_steps[along.index(other)].tile
+            ledger.lose(noun, tile, "it is only on part of its street")
     return lanes
 
 
@@ -92,7 +89,7 @@ def _list_options(wishes: list[_Wish], city: City, chains: Chains, ledger: Ledge
         for wish in wishes
         if turns_in(wish.real) and not chains.needs_turn_back(wish.direction.end)
     )
-    allowed = Sections(city._ground(), trials + city.settings.lanes).lanes
+    allowed = Sections(city.ground, trials + city.settings.lanes).lanes
     for wish in wishes:
         end = wish.direction.end
         turns = turns_in(allowed.get((end.tile, end.way_in), ()))
@@ -140,7 +137,7 @@ def _account_for(wish: _Wish, ledger: Ledger) -> None:
     why = "the street has no room for it" if is_fewer else "its junction has other turns"
     missed = [
         noun
-        for noun, has in (("bus lane", _has_bus_lane), ("turn lane", _has_turn_lanes))
+        for noun, has in _SPECIAL.items()
         if has(wish.real) and not has(lanes)
     ]
     for noun in missed or ["lane"] * is_fewer:
@@ -156,3 +153,6 @@ def _has_bus_lane(lanes: Lanes) -> bool:
 
 def _has_turn_lanes(lanes: Lanes) -> bool:
     return len({lane.turns for lane in lanes} - {0}) > 1
+
+
+_SPECIAL: Final = {"bus lane": _has_bus_lane, "turn lane": _has_turn_lanes}

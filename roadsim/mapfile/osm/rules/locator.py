@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator
-from typing import Final, NamedTuple
+from collections.abc import Callable, Iterator
+from itertools import groupby
+from typing import Final, NamedTuple, TypeVar
 
 import numpy as np
 import shapely
@@ -18,6 +19,8 @@ from roadsim.mapfile.osm.laying.router import Laying
 from roadsim.mapfile.osm.projection import Projection
 from roadsim.mapfile.osm.shapes import line_of
 from roadsim.mapfile.osm.streets.graph import Edge, Graph, Node
+
+T = TypeVar("T")
 
 _ON_TILES: Final = 0.01  # from a line, of what lies on it
 _STRIDE_TILES: Final = 0.2  # along an edge, to see which way a real way goes there
@@ -66,6 +69,11 @@ class Direction(NamedTuple):
     @property
     def real_steps(self) -> list[Step]:
         return [step for step in self.steps if step.tags]
+
+    def read(self, meaning: Callable[[Tags, bool], T]) -> list[T]:
+        """For each real step, from its tags and whether it goes forward."""
+        ways = groupby(self.real_steps, lambda step: (step.tags, step.is_forward))
+        return [each for way, steps in ways for each in [meaning(*way)] * len(list(steps))]
 
     def is_open(self, city: City) -> bool:
         return bool(city.ways[self.middle.tile[::-1]] >> self.middle.heading & 1)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from typing import Final
 
 import numpy as np
@@ -37,7 +38,7 @@ def with_streets(city: City, locator: Locator, ledger: Ledger) -> Settings:
         if not (steps := direction.real_steps):
             return law.limit_of({"highway": "road"}).mps
         is_open = all(is_rural[step.tile[::-1]] for step in steps)
-        limits = [law.limit_of(step.tags, step.is_forward, is_open) for step in steps]
+        limits = direction.read(partial(law.limit_of, is_rural=is_open))
         (limit, _), *others = Counter(limits).most_common()
         for other, count in others:
             own = (step for step, each in zip(steps, limits, strict=True) if each == other)
