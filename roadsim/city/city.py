@@ -124,9 +124,10 @@ class City:
 
     @cached_property
     def sections(self) -> Sections:
-        return Sections(self._ground() if self.settings.lanes else None, self.settings.lanes)
+        return Sections(self.ground if self.settings.lanes else None, self.settings.lanes)
 
-    def _ground(self) -> Ground:
+    @property
+    def ground(self) -> Ground:
         laid = self.roads, self.ways, self.courses, self.alignment, self.controls, self.barriers
         return Ground(*laid, self.gateways, self.settings.driving_side)
 

@@ -6,9 +6,9 @@ from roadsim.city.settings import BarrierKind, CrossingKind, LanesSetting, Setti
 from roadsim.mapfile.osm.data.lanes import lanes_of
 from roadsim.mapfile.osm.data.limits import Law
 from roadsim.mapfile.osm.data.roads import is_street, sense_of
-from roadsim.mapfile.osm.data.routes import interval_s
 from roadsim.mapfile.osm.rules.barriers import barrier_of
 from roadsim.mapfile.osm.rules.crossings import crossing_of
+from roadsim.mapfile.osm.rules.routes import interval_s
 from roadsim.mapfile.syntax.settings.lanes_value import LanesValue
 
 

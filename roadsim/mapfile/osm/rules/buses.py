@@ -16,9 +16,9 @@ from roadsim.city.city import City
 from roadsim.city.grid import Tile
 from roadsim.city.settings import MAX_LINE_NAME, BusLine
 from roadsim.mapfile.bus_ways import BusWays, Leg
-from roadsim.mapfile.osm.data.routes import STATION_TILES, Route, bus_stops, interval_s, routes_of
 from roadsim.mapfile.osm.rules.locator import Locator
 from roadsim.mapfile.osm.rules.losses import Ledger
+from roadsim.mapfile.osm.rules.routes import STATION_TILES, Route, bus_stops, interval_s, routes_of
 from roadsim.mapfile.osm.shapes import tile_at
 from roadsim.mapfile.syntax.settings.bus_value import INTERVAL, LINE_NAME, MAX_BUS_LINES, MAX_STOPS
 

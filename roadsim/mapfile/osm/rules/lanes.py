@@ -135,11 +135,7 @@ def _account_for(wish: _Wish, ledger: Ledger) -> None:
     lanes = line.lanes if line else wish.usual
     is_fewer = len(lanes) < len(wish.real)
     why = "the street has no room for it" if is_fewer else "its junction has other turns"
-    missed = [
-        noun
-        for noun, has in _SPECIAL.items()
-        if has(wish.real) and not has(lanes)
-    ]
+    missed = [noun for noun, has in _SPECIAL.items() if has(wish.real) and not has(lanes)]
     for noun in missed or ["lane"] * is_fewer:
         ledger.lose(noun, tile, why)
     ledger.kept["bus lane"] += _has_bus_lane(lanes)
