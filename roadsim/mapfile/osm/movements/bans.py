@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from dataclasses import replace
+from itertools import islice
 from typing import Final
 
 import numpy as np
@@ -31,12 +32,12 @@ def bans_for(checkpoints: Checkpoints, comparison: Comparison) -> Bans:
     for link in checkpoints.no_turning_back():
         bans[link].add(Turn.BACK)
     for _ in range(_ROUNDS):
+        starts = set()
         for trail in comparison.invented:
             spare = (t for t in laid.turns_on(trail) if t not in needed and t[0] in approaches)
-            for link, turn in spare:
+            for link, turn in islice(spare, 1):
                 bans[link].add(turn)
-                break
-        starts = {trail[0] for trail in comparison.invented}
+                starts.add(trail[0])
         comparison = checkpoints.compare(_banning(laid, bans), starts)
     if bans:
         _lift_traps(laid, bans)
@@ -55,7 +56,8 @@ def lanes_for(laid: LaidStreets, bans: Bans) -> tuple[LanesSetting, ...]:
         lanes = tuple(
             LaneUse(turns_of(*each)) for each in (halves if laid.is_one_way(link) else [turns])
         )
-        found.append(LanesSetting(laid.start_of(link), lanes, link & 3))
+        if tile := laid.street_before(link):
+            found.append(LanesSetting(tile, lanes, link & 3))
     return tuple(found)
 
 

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Container, Iterable, Iterator
-from itertools import combinations, pairwise
+from collections.abc import Container, Iterable, Iterator
+from itertools import combinations
 from typing import Final, NamedTuple
 
 import numpy as np
@@ -13,13 +13,14 @@ from roadsim.city.grid import Form
 from roadsim.city.streets import Indices
 from roadsim.mapfile.osm.laying.router import Laying, Wire
 from roadsim.mapfile.osm.movements.laid import LaidStreets
-from roadsim.mapfile.osm.movements.links import Links, Trail
+from roadsim.mapfile.osm.movements.links import Drive, Links, Trail
 from roadsim.mapfile.osm.movements.real import RealStreets
 from roadsim.mapfile.osm.streets.graph import Edge
 
 _SLACK_TILES: Final = 6.0  # by which a drive may be longer in the one than in the other
 _SLACK: Final = 1.15  # and as a factor
 _CLEAR_TILES: Final = 2.0  # the length of the shortest street that has a checkpoint
+_RESTRICTED_TILES: Final = 100  # of a movement, beyond which no restriction is looked for
 _ADDED_TILES: Final = 2.5  # from the middle of an added street, within which a drive takes it
 
 
@@ -47,85 +48,88 @@ class Checkpoints:
                 self._place(edge, route, own, route.ways(city.width))
         self._laid_of = {real: laid for laid, real in self._real_of.items()}
         self._real_movements = {
-            (self._laid_of[trail[0]], self._laid_of[trail[-1]]): (tiles, trail)
-            for tiles, trail in _movements(real.links, self._laid_of, self._laid_of)
+            link: _movements(real.links, start, self._laid_of)
+            for link, start in self._real_of.items()
         }
 
-    def compare(self, links: Links, starts: Collection[int] | None = None) -> Comparison:
+    def compare(self, links: Links, starts: Iterable[int] | None = None) -> Comparison:
         """With these links of the map, which may have bans, from these checkpoints or all."""
-        found, laid = Comparison([], [], []), set()
-        starts = self._real_of.keys() if starts is None else starts
-        for tiles, trail in _movements(links, sorted(starts), self._real_of):
-            laid.add(ends := (trail[0], trail[-1]))
-            is_sound = (
-                ends in self._real_movements
-                or self._is_one_street(ends)
-                or not self._added.isdisjoint(trail)
-                or self._real_drive(self._real.links, trail, tiles)
-            )
-            (found.sound if is_sound else found.invented).append(trail)
-        for ends, (tiles, _) in self._real_movements.items():
-            if ends[0] in starts and not (ends in laid or self._is_one_street(ends)):
-                trail = _drive(links, *ends, tiles)
-                (found.sound if trail else found.lost).append(trail or ends)
+        found, real_of = Comparison([], [], []), self._real_of
+        for start in sorted(real_of if starts is None else starts):
+            laid, real = _movements(links, start, real_of), self._real_movements[start]
+            # Turning back into the same street is no movement.
+            others = {
+                real_of[goal]: drive
+                for goal, drive in laid.items()
+                if real_of[goal] not in real
+                and self._edge_of[goal] is not self._edge_of[start]
+                and self._added.isdisjoint(drive.trail)
+            }
+            really = _drives(self._real.links, real_of[start], others)
+            for goal, drive in laid.items():
+                is_invented = real_of[goal] in others.keys() - really.keys()
+                (found.invented if is_invented else found.sound).append(drive.trail)
+
+            goals = ((self._laid_of[goal], drive) for goal, drive in real.items())
+            missing = {
+                goal: drive
+                for goal, drive in goals
+                if goal not in laid and self._edge_of[goal] is not self._edge_of[start]
+            }
+            indirect = _drives(links, start, missing)
+            found.sound.extend(indirect.values())
+            found.lost.extend((start, goal) for goal in missing if goal not in indirect)
         return found
 
     def restriction_on(self, invented: Trail) -> complex | None:
         """The place of the turn restriction that alone keeps real drivers from it, if one does."""
+        if not self._real.bans or len(invented) > _RESTRICTED_TILES:
+            return None
+        start, goal = self._real_of[invented[0]], self._real_of[invented[-1]]
         free = Links(self._real.links.tiles, self._real.links.onward)
-        trail = self._real_drive(free, invented, len(invented))
+        trail = _drives(free, start, {goal: Drive(len(invented), invented)}).get(goal, ())
         parts = (trail[since:until] for since, until in combinations(range(len(trail) + 1), 2))
         return next(filter(None, map(self._real.bans.get, parts)), None)
 
     def no_turning_back(self) -> Iterator[int]:
         """The map's links into junctions at which a restriction bans that."""
-        for (link, _), (_, trail) in self._real_movements.items():
-            if self._real.no_turning_back.intersection(trail[:-1]):
+        for link, drives in self._real_movements.items():
+            if any(self._real.no_turning_back.intersection(d.trail[:-1]) for d in drives.values()):
                 while self.laid.junction_after(link) < 0 and self.laid.links.onward[link]:
                     (link,) = self.laid.links.onward[link]
                 if self.laid.junction_after(link) >= 0 and not self.laid.is_one_way(link):
                     yield link
 
-    def _real_drive(self, links: Links, laid: Trail, tiles: float) -> Trail:
-        return _drive(links, self._real_of[laid[0]], self._real_of[laid[-1]], tiles)
-
-    def _is_one_street(self, ends: tuple[int, int]) -> bool:
-        return self._edge_of[ends[0]] is self._edge_of[ends[1]]
-
     def _place(self, edge: Edge, route: Wire, own: Indices, ways: list[int]) -> None:
         """On the piece of the real street that is nearest to its middle, and has its sense."""
-        pieces = [
-            (self._real.link_of.get(ends), self._real.link_of.get(ends[::-1]))
-            for ends in pairwise(edge.line.tolist())
-        ]
         shares = (edge.along[1:] + edge.along[:-1]) / 2 / edge.length
-        fitting = [
-            at
-            for at, piece in enumerate(pieces)
-            if piece.count(None) == edge.is_one_way and self._taken.isdisjoint(piece)
-        ]
-        if fitting:
-            best = min(fitting, key=lambda at: abs(shares[at] - 0.5))
-            at = int(own[abs((own + 1) / len(ways) - shares[best]).argmin()])
-            for real, way in zip(pieces[best], (ways[at + 1], ways[at] ^ 2), strict=True):
-                if real is not None:
-                    link = self.laid.link_at(int(route.cells[at]), way)
-                    self._real_of[link], self._edge_of[link] = real, edge
-                    self._taken.add(real)
+        for piece in np.argsort(abs(shares - 0.5), kind="stable"):
+            start, end = edge.line[piece : piece + 2].tolist()
+            reals = self._real.link_under(start, end), self._real.link_under(end, start)
+            if reals.count(None) == edge.is_one_way and self._taken.isdisjoint(reals):
+                at = int(own[abs((own + 1) / len(ways) - shares[piece]).argmin()])
+                for real, way in zip(reals, (ways[at + 1], ways[at] ^ 2), strict=True):
+                    if real is not None:
+                        link = self.laid.link_at(int(route.cells[at]), way)
+                        self._real_of[link], self._edge_of[link] = real, edge
+                        self._taken.add(real)
+                return
 
 
-def _movements(
-    links: Links, starts: Iterable[int], checkpoints: Container[int]
-) -> Iterator[tuple[float, Trail]]:
-    for start in starts:
-        goals = set()
-        for tiles, trail in links.drives(start, checkpoints):
-            if trail[-1] in checkpoints and trail[-1] not in goals:
-                goals.add(trail[-1])
-                yield tiles, trail
+def _movements(links: Links, start: int, checkpoints: Container[int]) -> dict[int, Drive]:
+    """By the checkpoint at which each ends."""
+    found: dict[int, Drive] = {}
+    for drive in links.drives(start, checkpoints):
+        if drive.trail[-1] in checkpoints:
+            found.setdefault(drive.trail[-1], drive)
+    return found
 
 
-def _drive(links: Links, start: int, goal: int, tiles: float) -> Trail:
-    """One of about that length, past other checkpoints too. It is empty if there is none."""
-    drives = links.drives(start, most_tiles=_SLACK * tiles + _SLACK_TILES)
-    return next((trail for _, trail in drives if trail[-1] == goal), ())
+def _drives(links: Links, start: int, like: dict[int, Drive]) -> dict[int, Trail]:
+    """To those goals that it reaches by a way about as long, past other checkpoints too."""
+    most = {goal: _SLACK * drive.tiles + _SLACK_TILES for goal, drive in like.items()}
+    found: dict[int, Trail] = {}
+    for tiles, trail in links.drives(start, most_tiles=max(most.values())) if most else ():
+        if tiles <= most.get(trail[-1], 0):
+            found.setdefault(trail[-1], trail)
+    return found

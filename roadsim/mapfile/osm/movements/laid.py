@@ -70,6 +70,12 @@ class LaidStreets:
         y, x = divmod(int(self._cells[link >> 2]), self._city.width)
         return x, y
 
+    def street_before(self, link: int) -> Tile | None:
+        """The nearest tile of its street that is no flyover, by which a line can name that."""
+        while self._is_flyover[link >> 2]:
+            link = self.reverse(link ^ 2)
+        return self.start_of(link) if self.is_on_street(link) else None
+
     def turns_on(self, trail: Trail) -> Iterator[tuple[int, Turn]]:
         """Each link by which it enters a junction from a street, with the turn that it takes."""
         for at, link in enumerate(trail[:-1]):

@@ -7,8 +7,14 @@ import math
 from collections.abc import Container, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import NamedTuple
 
 Trail = tuple[int, ...]  # of links
+
+
+class Drive(NamedTuple):
+    tiles: float  # its length, from the middle of one link to that of another
+    trail: Trail
 
 
 @dataclass(frozen=True)
@@ -19,8 +25,8 @@ class Links:
 
     def drives(
         self, start: int, stops: Container[int] = (), most_tiles: float = math.inf
-    ) -> Iterator[tuple[float, Trail]]:
-        """The shortest to each link, from middle to middle. None goes on past a stop."""
+    ) -> Iterator[Drive]:
+        """The shortest to each link. None goes on past a stop."""
         frontier: list[tuple[float, Trail, Trail]] = [(0.0, (start,), self._begun((start,)))]
         seen = set()
         while frontier:
@@ -29,7 +35,7 @@ class Links:
                 continue
             seen.add(state)
             if len(trail) > 1:
-                yield so_far, trail
+                yield Drive(so_far, trail)
                 if last in stops:
                     continue
             for link in self.onward[last]:

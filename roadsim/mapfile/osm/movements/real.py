@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import cmath
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
@@ -33,11 +34,13 @@ class RealStreets:
         """No link is kept that touches a `barred` point."""
         links = [link for link in _links(extract, project) if barred.isdisjoint(link.points)]
         self._all = links
-        self.link_of = {link.points: at for at, link in enumerate(links)}
+        self._at_point = defaultdict[complex, list[int]](list)
         leaving, self._of_way = defaultdict(list), defaultdict(list)
         for at, link in enumerate(links):
             leaving[link.start].append(at)
             self._of_way[link.way].append(at)
+            for point in link.points:
+                self._at_point[point].append(at)
         self._onward = [
             [at for at in leaving[link.end] if links[at].points[1] != link.points[0]]
             if link.end
@@ -53,6 +56,15 @@ class RealStreets:
             self._restrict(relation)
         lengths = [abs(end - start) for start, end in (link.points for link in links)]
         self.links = Links(lengths, self._onward, frozenset(self.bans))
+
+    def link_under(self, start: complex, end: complex) -> int | None:
+        """That of which this piece of an edge is all, or the first or last part."""
+        for link in (*self._at_point.get(start, ()), *self._at_point.get(end, ())):
+            since, until = self._all[link].points
+            is_along = abs(cmath.phase((end - start) * (until - since).conjugate())) < 1e-6
+            if is_along and (start == since or end == until):
+                return link
+        return None
 
     def _restrict(self, relation: Relation) -> None:
         tags = relation.tags

@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import Final, NamedTuple
 
 from roadsim.city.city import City
-from roadsim.city.grid import COMPASS, Tile
+from roadsim.city.grid import Tile
 from roadsim.city.settings import LanesSetting
 from roadsim.mapfile.osm.laying.router import Laying, Wire
 from roadsim.mapfile.osm.movements.bans import bans_for, lanes_for
@@ -55,10 +55,8 @@ def verified(
     starts |= {t[0] for t in comparison.sound if not marked.isdisjoint(t)}
     comparison = checkpoints.compare(banning, starts)
 
-    lost = [
-        Loss("movement", laid.start_of(start), f"there is no direct way to {_at(laid, goal)}")
-        for start, goal in comparison.lost
-    ]
+    stuck = dict.fromkeys(laid.start_of(start) for start, _ in comparison.lost)
+    lost = [Loss("movement", tile, "the tiles leave no direct way on from here") for tile in stuck]
     invented = [
         Loss("return lane", tile, "its street is all bends, with no place for an arrow")
         for edge, tile in misled.items()
@@ -68,19 +66,19 @@ def verified(
         Loss("gateway", tile_at(edge.point_at(edge.length / 2)), "a road lies right beyond it")
         for edge in filter(laying.is_trap, laying.routes)
     ]
-    broken: dict[complex, Tile] = {}
+    broken, joined = dict[complex, Tile](), dict[Tile, Loss]()
+    users = laying.users.reshape(roads.tiles.shape)
     for trail in comparison.invented:
-        junctions = (link for link in trail if not laid.is_on_street(link))
-        tile = laid.start_of(next(junctions, trail[0]))
+        junctions = [laid.start_of(link) for link in trail if not laid.is_on_street(link)]
+        tile = max(junctions or [laid.start_of(trail[0])], key=lambda at: users[at[::-1]])
         if place := checkpoints.restriction_on(trail):
             broken.setdefault(place, tile)
         else:
-            way = f"from {_at(laid, trail[0])} to {_at(laid, trail[-1])}"
-            invented.append(Loss("movement", tile, f"cars can drive {way}"))
+            joined[tile] = Loss("movement", tile, "its junction joins what the data keeps apart")
     lost += [Loss("turn restriction", tile, _SHARED) for tile in broken.values()]
     lost += [Loss("turn restriction", tile_at(place), _PART_TIME) for place in real.part_time]
     kept = sum(place not in broken for place in real.restrictions)
-    return Verified(roads, kept, lost, invented)
+    return Verified(roads, kept, lost, [*invented, *joined.values()])
 
 
 def _with_lanes(roads: City, lanes: tuple[LanesSetting, ...]) -> City:
@@ -108,7 +106,3 @@ def _misled(
 def _is_street(edge: Edge, route: Wire) -> bool:
     """And not just a link between junctions that touch."""
     return len(route.cells) > 0 or min(len(edge.start.edges), len(edge.end.edges)) == 1
-
-
-def _at(laid: LaidStreets, link: int) -> str:
-    return "{},{} {}".format(*laid.start_of(link), COMPASS[link & 3])

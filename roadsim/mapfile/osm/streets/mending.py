@@ -79,10 +79,10 @@ def mend(graph: Graph) -> Mends:
 
 
 def _swing(node: Node, other: Node) -> list[complex]:
-    """Any point by which a link to the other must leave, to meet the node's streets squarely."""
+    """Any point by which a link to the other must leave, to meet a junction's streets squarely."""
     way = other.point - node.point
-    for bearing in (edge.bearing_from(node) for edge in node.edges):
-        if abs(angle := np.angle(way / bearing)) < _SHARP and abs(way) > 2 * _SWING_TILES:
+    for edge in node.edges if len(node.edges) > 1 and abs(way) > 2 * _SWING_TILES else ():
+        if abs(angle := np.angle(way / (bearing := edge.bearing_from(node)))) < _SHARP:
             return [node.point + _SWING_TILES * bearing * 1j * np.copysign(1, angle)]
     return []
 

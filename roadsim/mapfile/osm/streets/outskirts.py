@@ -39,6 +39,8 @@ def mark_cuts(graph: Graph, known: Points) -> dict[Node, Cut]:
 
     cuts = {}
     for node in graph.nodes:
+        if not (node.point in points or node.is_loose_end or len(node.edges) <= 2):
+            continue
         edge = max(node.edges, key=lambda edge: (_is_alone(edge, node), edge.road.rank))
         if node.kind is NodeKind.JUNCTION and is_cut(node, edge):
             node.kind = NodeKind.GATEWAY
