@@ -109,7 +109,8 @@ def _parts(
     """A line leaves out a stop that it cannot get to, and ends where it cannot get on."""
 
     def is_direct(leg: Leg) -> bool:
-        is_short = len(leg) > 1 and len(leg) < 2 * math.dist(leg[0], leg[-1]) + _DETOUR_TILES
+        apart = math.dist(leg[0], leg[-1]) if leg else 0
+        is_short = apart > 0 and len(leg) < 2 * apart + _DETOUR_TILES
         return is_short and gateways.isdisjoint(leg)
 
     while len(stops) > 1:
