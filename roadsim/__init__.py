@@ -17,6 +17,7 @@ from typing import TYPE_CHECKING
 from roadsim.base.version import VERSION as __version__
 
 __all__ = [
+    "Calibration",
     "Call",
     "City",
     "Comparison",
@@ -27,14 +28,16 @@ __all__ = [
     "Unit",
     "World",
     "__version__",
+    "calibrate",
     "compare",
     "load_map",
     "parse_map",
 ]
 
 if TYPE_CHECKING:
-    from roadsim.api import Call, City, Unit, World, compare, load_map, parse_map
+    from roadsim.api import Call, City, Unit, World, calibrate, compare, load_map, parse_map
     from roadsim.base.errors import RoadsimError
+    from roadsim.experiments.calibration.calibration import Calibration
     from roadsim.experiments.comparison import Comparison
     from roadsim.games.dispatch.calls import Report
     from roadsim.sim.events import Event, EventKind

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 
 from roadsim.api.arguments import FilePath, as_id, as_pair, as_path, as_text, type_of
 from roadsim.api.arrays import cars_array, lights_array, log_array, people_array, stages_array
+from roadsim.api.calibrating import calibrate as calibrate
 from roadsim.api.comparing import compare as compare
 from roadsim.api.lights import as_phase, fixed_plan
 from roadsim.api.pickles import other_version
@@ -21,6 +22,7 @@ from roadsim.api.turns import taking_turns
 from roadsim.base.errors import RoadsimError
 from roadsim.city.grid import Tile
 from roadsim.city.settings import MAX_TRIPS
+from roadsim.experiments.calibration.calibration import Calibration as Calibration
 from roadsim.experiments.comparison import Comparison as Comparison
 from roadsim.games.dispatch.calls import Report
 from roadsim.games.setup import LONGEST_RUN_S, SHIFT_S, Setup, number, whole_number

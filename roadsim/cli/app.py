@@ -23,6 +23,7 @@ COMMANDS: Final = {
     "maze": "roadsim.cli.maze:maze",
     "run": "roadsim.cli.run:run",
     "compare": "roadsim.cli.compare:compare",
+    "calibrate": "roadsim.cli.calibrate:calibrate",
     "render": "roadsim.cli.render:render",
     "route": "roadsim.cli.route:route",
     "maps": "roadsim.cli.maps:maps",

@@ -55,6 +55,25 @@ class Spread(NamedTuple):
 
 def write_report(path: Path, findings: Findings) -> None:
     experiment, streets = findings.experiment, street_changes(findings)
+    page = page_of(
+        "report.html",
+        experiment=experiment,
+        result=findings.comparison,
+        names=names_of(experiment),
+        new_streets=_outline(experiment.after, new_street_tiles(experiment)),
+        same_s=SAME_S,
+        spreads={travelers: _spread(findings, travelers) for travelers in findings.times_s},
+        better=[each for each in streets if each.change_s < 0][:LISTED],
+        worse=[each for each in streets[::-1] if each.change_s > 0][:LISTED],
+        streets=[(each, _outline(experiment.after, each.tiles)) for each in streets],
+        greatest_s=max((abs(each.change_s) for each in streets), default=0),
+        edited=_edited_tiles(experiment),
+        picture=faded_picture(experiment.after),
+    )
+    write_bytes(path, page)
+
+
+def page_of(template: str, **values: object) -> bytes:
     pages = jinja2.Environment(
         loader=jinja2.PackageLoader(__package__, "."),
         autoescape=True,
@@ -63,22 +82,7 @@ def write_report(path: Path, findings: Findings) -> None:
     pages.filters["s"] = lambda time_s: f"{time_s:z,.1f}\N{NBSP}s"
     pages.filters["signed"] = lambda time_s: f"{time_s:+z,.1f}\N{NBSP}s".replace("-", "−")
     pages.filters["count"] = "{:,}".format
-    page = pages.get_template("report.html").render(
-        experiment=experiment,
-        result=findings.comparison,
-        names=names_of(experiment),
-        new_streets=_outline(experiment.after, new_street_tiles(experiment)),
-        version=VERSION,
-        same_s=SAME_S,
-        spreads={travelers: _spread(findings, travelers) for travelers in findings.times_s},
-        better=[each for each in streets if each.change_s < 0][:LISTED],
-        worse=[each for each in streets[::-1] if each.change_s > 0][:LISTED],
-        streets=[(each, _outline(experiment.after, each.tiles)) for each in streets],
-        greatest_s=max((abs(each.change_s) for each in streets), default=0),
-        edited=_edited_tiles(experiment),
-        picture=_faded_picture(experiment.after),
-    )
-    write_bytes(path, page.encode(errors="replace"))
+    return pages.get_template(template).render(values, version=VERSION).encode(errors="replace")
 
 
 def names_of(experiment: Experiment) -> tuple[str, str]:
@@ -164,7 +168,7 @@ def _rules_of(city: CityMap) -> Iterator[tuple[Tile, object]]:
         )
 
 
-def _faded_picture(city: CityMap) -> str:
+def faded_picture(city: CityMap) -> str:
     image = Easel(city, tileset_for(city), daylight="day", fit_px=PICTURE_PX).draw()
     image = ImageEnhance.Color(image).enhance(0.35)
     file = io.BytesIO()

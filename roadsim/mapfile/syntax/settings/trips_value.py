@@ -16,7 +16,7 @@ from roadsim.mapfile.syntax.settings.words import without_comment
 
 _TIME: Final = Duration(0, 10_000 * 3600)
 _PARTS = re.compile(r"(?P<rest>.*?)(?:,? ?\bfrom (?P<from>.*?))?(?:,? ?\b(?:to|until) (?P<to>.*))?")
-_NUMBER: Final = (
+NUMBER: Final = (
     r"(?P<number>[0-9]{1,3}(?:[,_ ][0-9]{3})+|(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:e[+-]?[0-9]+)?)"
 )
 _AN_HOUR: Final = " ?(?:/ ?|(?:an|a|per|each) )(?:h|hr|hour)"
@@ -55,7 +55,7 @@ class TripsValue:
 
 def rate_in(words: str, who: str) -> float:
     """An hour. It is infinite if these words are no rate."""
-    pattern = f"{_NUMBER}(?: ?(?:{who}))?(?:{_AN_HOUR})?"
+    pattern = f"{NUMBER}(?: ?(?:{who}))?(?:{_AN_HOUR})?"
     rate = len(words) <= _LONGEST and re.fullmatch(pattern, words)
     return float(re.sub("[,_ ]", "", rate["number"])) if rate else math.inf
 

@@ -1,0 +1,1 @@
+"""Fits a town's demand to traffic counts. Start at `calibrating.py`."""
