@@ -19,7 +19,7 @@ from roadsim.mapfile.osm.data.extract import Extract
 from roadsim.mapfile.osm.data.roads import RANKS, meaning_of
 from roadsim.mapfile.osm.movements.verifying import Verified
 from roadsim.mapfile.osm.projection import Projection
-from roadsim.mapfile.osm.rules.losses import Loss
+from roadsim.mapfile.osm.rules.losses import Ledger, Loss
 from roadsim.mapfile.osm.shapes import tile_at
 from roadsim.mapfile.osm.streets.graph import Edge
 from roadsim.mapfile.osm.streets.mending import Mends
@@ -82,6 +82,7 @@ def summary_of(
     project: Projection,
     mends: Mends,
     checked: Verified,
+    ledger: Ledger,
     real_stations: int,
     invented_buildings: int,
     is_side_known: bool,
@@ -100,6 +101,7 @@ def summary_of(
         "flyover": (city.forms == Form.FLYOVER).sum(),
         "traffic light": controls[JunctionControl.LIGHTS],
         "all-way stop": controls[JunctionControl.STOP],
+        **ledger.kept,
         "building tile": max(buildings - invented_buildings - (not real_stations), 0),
         "police station": real_stations,
         "gateway": len(settings.gateways),
@@ -126,7 +128,11 @@ def summary_of(
         added={noun: int(count) for noun, count in added.items()},
         dropped={noun: left_out[noun] for noun in _LEFT_OUT.values()},
         cut_off_km=round(sum(edge.length for edge in mends.dropped) * TILE_M / 1000, 2),
-        lost=[*_at_middles(mends.dropped, "street", "the edge cuts it off"), *checked.lost],
+        lost=[
+            *_at_middles(mends.dropped, "street", "the edge cuts it off"),
+            *checked.lost,
+            *ledger.losses,
+        ],
         invented=[
             *_at_middles(mends.links, "joining street", _NO_WAY_ROUND),
             *_at_middles(mends.two_way, "return lane", _NO_WAY_ROUND),
@@ -146,8 +152,8 @@ def _placed(title: str, losses: list[Loss]) -> Iterator[str]:
         places[kind, why].append(f"{x},{y}")
     for (kind, why), tiles in list(places.items())[:_MOST_LINES]:
         more = " and more" * (len(tiles) > _MOST_PLACES)
-        where = " ".join(tiles[:_MOST_PLACES]) + more
-        yield f"{title} {counted(len(tiles), kind)} at {where}: {why}."
+        cause = f"{'each ' * (len(tiles) > 1)}because {why}"
+        yield f"{title} {counted(len(tiles), kind)}, {cause}: {' '.join(tiles[:_MOST_PLACES])}{more}"
     if len(places) > _MOST_LINES or any(len(tiles) > _MOST_PLACES for tiles in places.values()):
         yield f"--json lists all that was {title.lower()}."
 
