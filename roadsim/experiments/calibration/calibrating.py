@@ -60,7 +60,7 @@ def calibrate(
         _fitted_count(directions, count, float(hour.per_hour[count.move]), foreseen)
         for count, foreseen in zip(counts, withheld, strict=True)
     ]
-    notes = contradictions(directions, counts) + _too_many(fitted, corrector.targets.reachable)
+    notes = contradictions(directions, counts) + _too_many(fitted, draft.reachable)
     warnings = [f"{path}:{line}: warning: {words}" for line, words in sorted(notes)]
     if hour.is_jammed:
         warnings.append(

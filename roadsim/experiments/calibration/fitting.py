@@ -17,6 +17,7 @@ LINE_DOUBT: Final = 0.2  # of a line's first guess, as a share of it
 UNLISTED_DOUBT: Final = 0.4  # of a street's trips that no line has, as a share of the mean count
 UNCOUNTED_WEIGHT: Final = 0.2  # of a street with no count, when lines are chosen
 LEAST_GAIN: Final = 1.0  # of a new line, in the sum of the squared GEHs
+DRIVEWAY_PER_HOUR: Final = 150.0  # beyond which trips are better shared with another
 MOST_LINES: Final = 300
 _FEWEST_CARS: Final = 20.0  # an hour. Chance counts for no less at a lower flow
 _CEILING_WEIGHT: Final = 10.0  # beside a count's
@@ -127,7 +128,10 @@ def _fewest_lines(
     weights = np.where(np.isfinite(targets.ceilings), 1.0, UNCOUNTED_WEIGHT)
     weights[targets.counted] = 1.0
     weights /= np.sqrt(np.maximum(factors @ linear.of_sources + added, _FEWEST_CARS))
-    effects, wanted = sparse.csr_array(linear.of_pairs * weights), added * weights
+    effects = sparse.hstack(
+        [linear.of_pairs * weights, linear.driveways / DRIVEWAY_PER_HOUR], "csr"
+    )
+    wanted = np.append(added * weights, np.zeros(linear.driveways.shape[1]))
     sizes, per_hour = np.sqrt((effects**2).sum(axis=1) + 1e-9), np.zeros(0)
     for _ in range(2 * MOST_LINES):
         if len(chosen):

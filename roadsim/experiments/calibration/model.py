@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Final, NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, diags_array, hstack
 from scipy.spatial import KDTree
 
 from roadsim.city.city import City
@@ -35,6 +35,7 @@ class Linear(NamedTuple):
     of_sources: Reals  # by source, at its first guess
     of_pairs: csr_array  # by pair, for one trip an hour
     pulls: Reals  # by pair: how likely trips are between its places, as a share
+    driveways: csr_array  # by pair: those that it leaves and enters, of two for each place
 
 
 class Model:
@@ -48,7 +49,8 @@ class Model:
         middles = [each.moves[(len(each.moves) - 1) // 2] for each in directions.all]
         self.gauges: Indices = np.union1d(counted, middles)
 
-        pulls = dict.fromkeys(_roadsides(directions, counted).tolist(), 1.0)
+        roadsides = _roadsides(directions, counted)
+        pulls = dict.fromkeys(roadsides.tolist(), 1.0)
         pulls |= dict.fromkeys(_ends_at_edge(city), EDGE_PULL)
         for gateway in city.settings.gateways:
             cell = gateway.tile[1] * city.width + gateway.tile[0]
@@ -58,12 +60,14 @@ class Model:
         self._routes = Routes(directions, self._places, self.gauges)
         there, pull = _likely_pairs(np.array([pulls[cell] for cell in self._places.tolist()]))
         self._pairs, self._pulls = np.vstack([there, there[:, ::-1]]), np.tile(pull, 2)
+        own = diags_array(np.isin(self._places, roadsides), format="csr", dtype=np.float64)
+        self._driveways = hstack([own[ends] for ends in self._pairs.T], "csr")
         self._own_pairs, self._own_trips = self._trips_of(sources)
 
     def linear(self, delays_s: Reals) -> Linear:
         shares = self._routes.shares(np.vstack([self._pairs, self._own_pairs]), delays_s)
         of_sources = (self._own_trips @ shares[len(self._pairs) :]).toarray()
-        return Linear(of_sources, shares[: len(self._pairs)], self._pulls)
+        return Linear(of_sources, shares[: len(self._pairs)], self._pulls, self._driveways)
 
     def flow(self, pair: int, per_hour: float) -> Flow:
         start, goal = map(tuple, self._tiles[self._pairs[pair]].tolist())

@@ -21,22 +21,28 @@ from roadsim.sim.world import Simulation
 
 FILLING_S: Final = 600.0
 MINUTES: Final = HOUR_S // 60
-FEWEST_MINUTES: Final = 10
+FEWEST_MINUTES: Final = 15
+FEWEST_CARS: Final = 5  # that tell a street's delay
 # A trip is held up if it waits so long to start, or takes so long beyond a crawl as the crow flies.
 PATIENCE_S: Final = 180.0
 CRAWL_MPS: Final = 3.0
-JAMMED_SHARE: Final = 0.02  # of the trips, that are held up
-HOPELESS_SHARE: Final = 0.1
+JAMMED_SHARE: Final = 0.05  # of the trips, that are held up
+HOPELESS_SHARE: Final = 0.15
 
 
 class Hour(NamedTuple):
     per_hour: Reals  # by move
     delays_s: Reals  # by street, for each car
+    queues: Reals  # by street: the seconds that are lost each second
     held_up: float  # the share of the trips
 
     @property
     def is_jammed(self) -> bool:
         return self.held_up > JAMMED_SHARE
+
+    @property
+    def is_hopeless(self) -> bool:
+        return self.held_up > HOPELESS_SHARE
 
 
 def simulate(
@@ -64,9 +70,11 @@ def simulate(
     moves, volumes = order[np.searchsorted(own, wanted, sorter=order)], counter.volumes()
     limits_mps = first.network.lanes["limit_mps"][first.network.streets["first_lane"]]
     lost_s = volumes.driven_s[moves] - volumes.driven_m[moves] / limits_mps[first.street]
-    delays_s = lost_s.clip(0) / volumes.passed[moves].clip(5)
-    by_street_s = np.bincount(first.street, delays_s, len(limits_mps))
-    return Hour(volumes.per_hour_at(moves), np.asarray(by_street_s, np.float64), held_up)
+    delays_s, queues = (
+        np.bincount(first.street, lost_s.clip(0) / among, len(limits_mps)).astype(np.float64)
+        for among in (volumes.passed[moves].clip(FEWEST_CARS), volumes.seconds)
+    )
+    return Hour(volumes.per_hour_at(moves), delays_s, queues, held_up)
 
 
 def _held_up(trips: Table, now_s: float) -> float:
