@@ -11,6 +11,7 @@ from roadsim.art.color.palette import read_palette
 from roadsim.art.pcx import read_pcx
 from roadsim.art.tiles.tile_list import read_tile_list
 from roadsim.base import assets
+from roadsim.experiments.calibration.table import read_table
 from roadsim.games.mazes import pen
 from roadsim.games.mazes.prize_file import read_prize_maze
 from roadsim.games.mazes.rooms_file import read_building
@@ -24,6 +25,7 @@ from roadsim.runtime.plan import read_plan
 from roadsim.runtime.storage import saves
 from tests.art import test_pcx
 from tests.art.color import test_palette
+from tests.experiments.calibration import test_table
 from tests.mapfile import test_reader
 from tests.mapfile.drawings import ENGINEERED, EVERY_STREET
 from tests.mapfile.osm import test_files
@@ -132,6 +134,7 @@ def resume_save(path):
 READERS = {
     "map": Reader(read_and_rewrite_map, map_samples),
     "osm": Reader(lambda path: read_extract(path, None, lambda doing: None), osm_samples),
+    "counts": Reader(read_table, lambda: list(test_table.DRESSES.values())),
     "palette": Reader(read_palette, palette_samples),
     "pcx": Reader(lambda path: read_pcx(path).rgb, pcx_samples),
     "tile-list": Reader(read_tile_list, files(assets.TILES, "map.lst")),

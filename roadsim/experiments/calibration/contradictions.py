@@ -19,10 +19,12 @@ Links = dict[int, set[int]]  # between directions
 
 
 def contradictions(directions: Directions, counts: list[Count]) -> list[Note]:
-    firsts = [each.moves[0] for each in directions.all]
+    direction_of = {
+        move: at for at, own in enumerate(directions.all) for move in own.moves.tolist()
+    }
     counted = defaultdict[int, list[Count]](list)
     for count in counts:
-        counted[int(np.searchsorted(firsts, count.move, "right")) - 1].append(count)
+        counted[direction_of[count.move]].append(count)
     notes = [note for own in counted.values() for note in _on_one_street(own)]
     onward, backward = _links(directions)
     inside = {at for at, each in enumerate(directions.all) if each.is_link or each.is_ring}

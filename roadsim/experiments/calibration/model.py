@@ -122,16 +122,25 @@ def _responses(ends: Indices, gateways: list[Tile]) -> Reals:
 
 
 def _roadsides(directions: Directions, counted: Indices) -> Indices:
-    """Cells with room for a driveway, spread evenly along the streets and clear of the counts."""
-    network = directions.network
-    spans = network.spans[directions.spans[: len(directions.street)]]
-    is_clear = ~np.isin(directions.onto, [directions.onto[counted], directions.off[counted]])
-    has_door = network.land[spans["plot"]] & is_clear
+    """Cells with room for a driveway: evenly along the streets, and at the ends of counted ones.
+
+    Without those, nothing might lie beyond a count on a blind road.
+    """
+    network, onto = directions.network, directions.onto
+    spans = network.spans[directions.spans[: len(onto)]]
+    has_door = network.land[spans["plot"]] & ~np.isin(onto, onto[counted])
     is_slow = has_door & (network.lanes["limit_mps"][spans["lane"]] <= FASTEST_MPS)
-    cells = directions.onto[is_slow if is_slow.any() else has_door]
-    cells = cells[np.sort(np.unique(cells, return_index=True)[1])]
-    evenly = np.linspace(0, len(cells) - 1, min(len(cells), ROADSIDES))
-    return np.asarray(cells[evenly.astype(np.intp)])
+    has_door = is_slow if is_slow.any() else has_door
+    is_counted = np.isin(np.arange(len(onto)), counted)
+    beside = (d.moves[has_door[d.moves]] for d in directions.all if is_counted[d.moves].any())
+    ends = [move for doors in beside for move in (*doors[:1], *doors[-1:])]
+
+    def some(moves: Indices) -> Indices:
+        moves = moves[np.sort(np.unique(onto[moves], return_index=True)[1])]
+        evenly = np.linspace(0, len(moves) - 1, min(len(moves), ROADSIDES))
+        return np.asarray(onto[moves[evenly.astype(np.intp)]])
+
+    return np.union1d(some(np.flatnonzero(has_door)), some(np.array(ends, np.intp)))
 
 
 def _ends_at_edge(city: City) -> list[int]:

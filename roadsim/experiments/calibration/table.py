@@ -71,9 +71,13 @@ def read_table(path: Path) -> list[Row]:
 
 def _records(text: str, separator: str, path: Path) -> Iterator[tuple[int, list[str]]]:
     """Those that are not blank, up to their last value, with the line that each begins on."""
-    reader, line = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True), 1
+    last = text.count("\n") + 1
+    reader = csv.reader(io.StringIO(text + "\n\n"), delimiter=separator, skipinitialspace=True)
+    line = 1
     try:
         for record in reader:
+            if line <= last < reader.line_num:  # a quote ran on to the end
+                raise csv.Error
             cells = [one_line(cell) for cell in record]
             while cells and not cells[-1]:
                 cells.pop()
