@@ -27,7 +27,7 @@ LANE_PER_HOUR: Final = 1800.0
 QUEUE_S: Final = 45.0  # that each car loses on a street,
 QUEUE_CARS: Final = 3.0  # and those that stand there, in the mean
 BACKING_OFF: Final = 0.9  # a queued street's ceiling, as a share of what it took
-MOST_CUT: Final = 0.75  # of what it was given, since in a gridlock it takes next to nothing
+MOST_CUT: Final = 0.6  # of what it was given, since in a gridlock it takes next to nothing
 LEAST_CHANGE: Final = 0.03  # of a line's rate
 LEAST_PER_HOUR: Final = 10  # of a new line
 
@@ -54,9 +54,10 @@ class Corrector:
         self._model = Model(directions, self._sources, self._moves)
         network, gauges = directions.network, self._model.gauges
         self._streets, counted = directions.street[gauges], np.searchsorted(gauges, self._moves)
-        lanes = np.bincount(network.lanes["street"])[self._streets]
         self._capacities = np.full(len(gauges), np.inf)
-        self._capacities[counted] = LANE_PER_HOUR * lanes[counted]
+        self._capacities[counted] = [
+            LANE_PER_HOUR * len(directions.lanes_at(move)) for move in self._moves
+        ]
         self.linear = self._model.linear(np.zeros(len(network.streets)))
         per_hour = np.array([count.per_hour for count in counts])
         self.targets = Targets(counted, per_hour, np.zeros(len(gauges)), self._capacities)

@@ -77,7 +77,7 @@ def test_a_count_beyond_what_the_lights_pass_is_named_and_jams_nothing(tmp_path)
     with pytest.warns(UserWarning, match="counts.csv:2: .* more than this street carries"):
         result = roadsim.calibrate(city, tmp_path / "counts.csv")
     assert [count.geh < 5 for count in result.counts] == [False, True]
-    assert result.counts[0].simulated_per_hour > 250
+    assert result.counts[0].simulated_per_hour > 150
     world = roadsim.World(result.city, police=0, reckless=0, seed=99)
     world.run(3600)
     assert np.count_nonzero(world.trips["outcome"] == "waiting") < 40
