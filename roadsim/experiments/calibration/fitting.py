@@ -19,7 +19,8 @@ UNCOUNTED_WEIGHT: Final = 0.2  # of a street with no count, when lines are chose
 LEAST_GAIN: Final = 1.0  # of a new line, in the sum of the squared GEHs
 DRIVEWAY_PER_HOUR: Final = 150.0  # beyond which trips are better shared with another
 MOST_LINES: Final = 300
-_FEWEST_CARS: Final = 20.0  # an hour. Chance counts for no less at a lower flow
+_FEWEST_CARS: Final = 20.0  # an hour, under which flows differ mostly by chance
+_LEAST_NOISE: Final = 5.0  # the variance of a count of 0
 _CEILING_WEIGHT: Final = 10.0  # beside a count's
 _MOST_GROWTH: Final = 30.0  # as a logarithm, so that no trial step overflows
 
@@ -70,9 +71,7 @@ def _nearest(linear: Linear, targets: Targets) -> tuple[Reals, Reals]:
     capped, counts = np.flatnonzero(np.isfinite(targets.ceilings)), len(targets.counted)
     gauges = np.append(targets.counted, capped)
     wanted = np.append(targets.reachable, targets.ceilings[capped])
-    noise = np.maximum(wanted, _FEWEST_CARS) / np.repeat(
-        [1, _CEILING_WEIGHT], [counts, len(capped)]
-    )
+    noise = (wanted + _LEAST_NOISE) / np.repeat([1, _CEILING_WEIGHT], [counts, len(capped)])
     wanted -= targets.errors[gauges]
     # Trips go one way between a pair, or both ways alike.
     one_way, half = linear.of_pairs[:, gauges], len(linear.pulls) // 2

@@ -13,10 +13,12 @@ from typing import Final
 
 from roadsim.city.grid import Tile
 from roadsim.city.settings import Flow, GatewaySetting
+from roadsim.experiments.breakdown import DISTRICTS
 from roadsim.mapfile.city_map import CityMap
 from roadsim.mapfile.edit.edits import layout_of, with_text
 from roadsim.mapfile.edit.lines import in_order, with_part
 from roadsim.mapfile.generators.demand import with_trips
+from roadsim.mapfile.syntax.layout import Layout
 from roadsim.mapfile.syntax.settings.places import (
     PLACE,
     Places,
@@ -27,9 +29,7 @@ from roadsim.mapfile.syntax.settings.places import (
 from roadsim.mapfile.syntax.settings.setting_lines import key_of
 from roadsim.mapfile.syntax.settings.trips_value import NUMBER
 
-_NOTE: Final = (
-    "; Fitted to counts. To keep a line in the next roadsim calibrate, delete its comment."
-)
+_NOTE: Final = "; The next roadsim calibrate takes back each line that is marked as fitted."
 _ADDED: Final = "  ; fitted, new"
 _IS_ADDED: Final = re.compile(r"\s; fitted, new\b")
 _WAS: Final = re.compile(rf"\s+; fitted, was {NUMBER}", re.IGNORECASE)
@@ -49,7 +49,7 @@ class Source:
 def first_guess(city: CityMap) -> CityMap:
     """The map as it was before any fit. If it then has no trips at all, it gets some."""
     layout = layout_of(city)
-    lines = {number: line for number, line in enumerate(layout.lines, 1) if line.strip() != _NOTE}
+    lines = _without_note(layout)
     for number, found in layout.settings:
         if key_of(found["head"]) not in ("trips", "gateway"):
             continue
@@ -85,7 +85,7 @@ def sources_of(city: CityMap) -> list[Source]:
 def with_fit(city: CityMap, rates: dict[int, float], added: Iterable[Flow]) -> CityMap:
     """A first guess with other `rates`, by line number, and with lines for more trips."""
     layout = layout_of(city)
-    lines = {number: line for number, line in enumerate(layout.lines, 1) if line != _NOTE}
+    lines = _without_note(layout)
     for number, found in layout.settings:
         if number in rates and (old := _RATE.search(found["value"])):
             value = _RATE.sub(f"{rates[number]:.0f}", found["value"], count=1)
@@ -96,10 +96,14 @@ def with_fit(city: CityMap, rates: dict[int, float], added: Iterable[Flow]) -> C
     below = max(demand or layout.setting_lines or [layout.row_lines[0] - 1]) + 1
     if news := [_line_for(city, flow) for flow in added]:
         lines[below] = "\n".join([*news, lines[below]])
-    if news or rates or len(lines) < len(layout.lines):
+    if news or rates or _NOTE in layout.lines:
         first = min(demand, default=below)
         lines[first] = f"{_NOTE}\n{lines[first]}"
     return with_text(city, "\n".join(in_order(lines)))
+
+
+def _without_note(layout: Layout) -> dict[int, str]:
+    return {number: line for number, line in enumerate(layout.lines, 1) if line.strip() != _NOTE}
 
 
 def _line_for(city: CityMap, flow: Flow) -> str:
@@ -112,11 +116,8 @@ def _line_for(city: CityMap, flow: Flow) -> str:
 
 
 def _called(city: CityMap, tile: Tile) -> str:
-    row = ("north", "", "south")[3 * tile[1] // city.height]
-    column = ("west", "", "east")[3 * tile[0] // city.width]
-    name = city.name_at(tile) or f"the {'-'.join(filter(None, (row, column))) or 'middle'}"
-    return (
-        f"the gateway {'on' if city.name_at(tile) else 'in'} {name}"
-        if tile in city.gateways
-        else name
-    )
+    name = city.name_at(tile)
+    district = DISTRICTS[3 * (3 * tile[1] // city.height) + 3 * tile[0] // city.width]
+    if tile in city.gateways:
+        return f"the gateway on {name}" if name else f"the gateway in {district}"
+    return name or district

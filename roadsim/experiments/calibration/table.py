@@ -27,7 +27,9 @@ _COLUMNS: Final = {
 }
 _HEADER: Final = "Name its columns in the first row: x, y or lat, lon or place, heading, per_hour."
 _PLAIN: Final = re.compile(r"[+-]?(?:[0-9]+[.,]?[0-9]*|[.,][0-9]+)(?:e[+-]?[0-9]{1,2})?")
-_GROUPED: Final = re.compile(r"[1-9][0-9]?(?:,[0-9]{3}(?:\.[0-9]*)?|[.' ’][0-9]{3}(?:[.,][0-9]*)?)")
+_GROUPED: Final = re.compile(
+    r"[1-9][0-9]{0,2}(?:,[0-9]{3}(?:\.[0-9]*)?|[.' ’][0-9]{3}(?:[.,][0-9]*)?)"
+)
 _EITHER: Final = re.compile(r"[1-9][0-9]{0,2}[.,][0-9]{3}")  # a thousand and more, or a fraction
 _ZIP_OR_OLE: Final = (b"PK\3\4", b"\xd0\xcf\x11\xe0")
 
@@ -162,13 +164,15 @@ def _heading(row: dict[str, str]) -> float | str:
 
 def _per_hour(row: dict[str, str], decimal_mark: str) -> float:
     cell = plain = row.get("per_hour", "")
-    if _EITHER.fullmatch(cell) and decimal_mark in ("", cell[-4]) and cell[-3:] != "000":
-        raise ValueError(
-            f"{quoted(cell)} could be {cell[:-4]}{cell[-3:]} or a fraction. Write it as a whole"
-            " number, with no separator of thousands."
-        )
-    if _GROUPED.fullmatch(cell) and not (_EITHER.fullmatch(cell) and cell[-4] == decimal_mark):
+    if _GROUPED.fullmatch(cell):
         plain = re.sub("[^0-9]", "", cell, count=1)
+    if _EITHER.fullmatch(cell) and decimal_mark in ("", cell[-4]):
+        if not decimal_mark or int(plain) <= MOST_PER_HOUR:
+            raise ValueError(
+                f"{quoted(cell)} could be {plain} or a fraction. Write it as a whole number, with"
+                " no separator of thousands."
+            )
+        plain = cell
     if (per_hour := _number(plain)) is None or not 0 <= per_hour <= MOST_PER_HOUR:
         raise ValueError(
             f"per_hour takes a number from 0 to {MOST_PER_HOUR:,}, not {quoted(cell)}. Give the"

@@ -13,6 +13,7 @@ DRESSES = {
     "a title and blank rows": ("Counts, May\n\n" + PLAIN.replace("\n", "\n,,,\n")).encode(),
     "quoted thousands": PLAIN.replace("1200", '"1,200"').encode(),
     "spaced thousands": PLAIN.replace("1200", "1\N{NARROW NO-BREAK SPACE}200.0").encode(),
+    "three decimals": PLAIN.replace("35.5", "35.500").encode(),
     "Swiss": PLAIN.replace(",", ";").replace("1200", "1'200").encode(),
     "other columns and order": b'per_hour,note,heading,longitude,latitude\n1200,"a,\nb",90,13.25,'
     b"52.5\n35.5,,north,-0.5,52.75",
@@ -46,6 +47,8 @@ def test_each_row_may_give_its_place_in_its_own_way(read):
         ("x,y,heading,per_hour\n1,2,east,1.200", 2, "could be 1200 or a fraction"),
         ("x\ty\theading\tper_hour\n1\t2\teast\t1,200", 2, "could be 1200 or a fraction"),
         ("x;y;heading;per_hour\n1;2;east;1.200\n1;2;west;3.5", 2, "could be 1200"),
+        ("x;y;heading;per_hour\n1;2;east;2,000", 2, "could be 2000"),
+        ('x,y,heading,per_hour\n1,2,east,"125,000"', 2, "from 0 to 20,000"),
         ("x,y,heading,per_hour\n1,2,east,1,200", 2, "in double quotes"),
         ("x,y,heading,per_hour,note\n1,2,east,9\n1,2,east,", 3, "per_hour takes a number"),
         ("x,y,heading,per_hour\n1,2,east,-4", 2, "per_hour takes a number"),
