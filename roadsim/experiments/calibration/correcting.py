@@ -19,7 +19,8 @@ from roadsim.mapfile.city_map import CityMap
 
 ROUNDS: Final = 4  # in which the traffic flows
 MOST_ROUNDS: Final = 8
-CHANCE_GEH: Final = 3.0  # beyond which a difference is real
+CLOSE_GEH: Final = 4.0  # for every count, after which another round would mend little
+WORST_GEH: Final = 9.0  # that a count stands for when rounds are judged
 HELD_UP_COST: Final = 100.0  # of all trips, in the mean of the squared GEHs
 FELT_SHARE: Final = 0.5  # of the time lost on a street. The rest goes in bends and gathering speed
 LONGEST_DELAY_S: Final = 120.0  # that routes reckon with, since a fit does not keep its jams
@@ -78,11 +79,11 @@ class Corrector:
         if len(rounds) < 2 or not flowing:
             return False
         gehs = geh(flowing[-1].per_hour[self._moves], self.targets.per_hour)
-        return len(flowing) == ROUNDS or gehs.max() < CHANCE_GEH
+        return len(flowing) == ROUNDS or gehs.max() < CLOSE_GEH
 
     def _faults(self, own: _Round) -> tuple[float, float]:
         """A match is no use in a town that has locked up. No one count decides."""
-        gehs = geh(own.hour.per_hour[self._moves], self.targets.per_hour).clip(max=3 * CHANCE_GEH)
+        gehs = geh(own.hour.per_hour[self._moves], self.targets.per_hour).clip(max=WORST_GEH)
         held_up = own.hour.held_up
         return held_up * own.hour.is_hopeless, (gehs**2).mean() + HELD_UP_COST * held_up
 

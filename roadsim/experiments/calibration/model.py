@@ -12,7 +12,7 @@ from scipy.spatial import KDTree
 from roadsim.city.city import City
 from roadsim.city.easing.alignment import Reals
 from roadsim.city.gateways import tiles_beyond
-from roadsim.city.grid import Tile
+from roadsim.city.grid import TILE_M, Tile
 from roadsim.city.settings import Flow, Settings
 from roadsim.city.streets import Indices
 from roadsim.experiments.calibration.lines import Source
@@ -25,6 +25,7 @@ ROADSIDES: Final = 200  # at which new trips may begin and end, besides the gate
 MOST_PAIRS: Final = 15_000  # of places, each of which is tried both ways
 SAMPLE: Final = 20_000  # trips, that stand for those of a line with no places
 FASTEST_MPS: Final = 20.0  # of a street on which new trips begin and end
+QUEUE_M: Final = 60.0  # from a junction, within which its queue would block their driveway
 GATEWAY_PULL: Final = 0.2  # of each car an hour, beside that of a roadside
 EDGE_PULL: Final = 20.0  # of a road that ends at the map's edge, and is no gateway yet
 
@@ -129,8 +130,11 @@ def _roadsides(directions: Directions, counted: Indices) -> Indices:
     network, onto = directions.network, directions.onto
     spans = network.spans[directions.spans[: len(onto)]]
     has_door = network.land[spans["plot"]] & ~np.isin(onto, onto[counted])
-    is_slow = has_door & (network.lanes["limit_mps"][spans["lane"]] <= FASTEST_MPS)
-    has_door = is_slow if is_slow.any() else has_door
+    lanes = network.lanes[spans["lane"]]
+    half_m = lanes["length_m"] / 2
+    is_easy = abs(directions.end_m - half_m) <= np.maximum(half_m - QUEUE_M, TILE_M)
+    is_easy &= has_door & (lanes["limit_mps"] <= FASTEST_MPS)
+    has_door = is_easy if is_easy.any() else has_door
     is_counted = np.isin(np.arange(len(onto)), counted)
     beside = (d.moves[has_door[d.moves]] for d in directions.all if is_counted[d.moves].any())
     ends = [move for doors in beside for move in (*doors[:1], *doors[-1:])]

@@ -92,6 +92,8 @@ def test_the_order_of_the_rows_changes_nothing():
         own = corrector(rows)
         streets = np.zeros(len(directions(TOWN).network.streets))
         hour = Hour(np.full(len(directions(TOWN).street), 200.0), streets, streets, 0.0)
+        for count in counts(*rows, text=TOWN):
+            hour.per_hour[count.move] = count.per_hour
         return own.best_draft(lambda city: hour).city.text
 
     assert text(COUNTS) == text(COUNTS[::-1]) != TOWN
