@@ -137,7 +137,9 @@ class City:
         streets, limits_mps = self.streets, limits_of(self.streets, self.settings)
         is_blind = np.bitwise_count(self.arms.ravel()[streets.end]) == 1
         is_blind = is_blind & ~np.isin(streets.end, self.gateway_cells) | streets.ends_at_stop
-        is_blind = np.isin(streets.street, streets.street[is_blind])
+        is_blind = (
+            np.isin(streets.street, streets.street[is_blind]) & ~self.is_barred[streets.reverse]
+        )
         return np.where(is_blind, np.minimum(limits_mps, limits_mps[streets.reverse]), limits_mps)
 
     @cached_property

@@ -144,7 +144,7 @@ def test_lanes_keep_their_turns_and_a_banned_turn_has_no_connection(sumo, side):
     lanes = "lanes 3,8 east: left | straight", "street 3,8 east: 30 km/h", "gateway 0,8: 0"
     scenario = sumo(f"drive: {side}", *lanes, f'street 3,8: "{NAME}"', "credit: a -- b ---")
     inner = int(side == "right")  # SUMO counts from the curb
-    assert scenario.turns("1_8_east") == {(inner, "north"), (1 - inner, "east")}
+    assert scenario.turns("0_8_east") == {(inner, "north"), (1 - inner, "east")}
     assert [scenario.edges[edge].get("speed") for edge in ("0_8_east", "8_8_west")] == [
         "8.33",
         "13.89",

@@ -62,7 +62,7 @@ def test_each_banned_turn_has_a_sign_at_its_drivers_curb(tileset, drive, side, l
     [
         ("zone 0,4 to 9,6: 30 km/h", "30"),
         ("speed limit: 30 mph\nzone 0,4 to 9,6: 20 mph", "20"),
-        ("street 5,5 west: 120 km/h", "120"),
+        ("gateway 0,5: 0\nstreet 5,5 west: 120 km/h", "120"),
         ("zone 0,4 to 9,6: 30 km/h\nzone 0,0 to 20,10: 30 km/h", ""),
         ("zone 0,4 to 9,6: 50 km/h", ""),
     ],

@@ -79,8 +79,16 @@ def test_a_line_for_a_tile_holds_where_the_named_one_does_not_fit():
 
 def test_a_heading_follows_a_slanting_road():
     rows = ["........./------", "..../----/", "----/"]
-    city = parse_city('street "A" east: 20\nstreet 2,2: A\n' + "\n".join(rows))
+    lines = 'street "A" east: 20', "street 2,2: A", "gateway 0,2: 0", "gateway 15,0: 0"
+    city = parse_city("\n".join([*lines, *rows]))
     assert (limit_kmh(city, (6, 1), EAST), limit_kmh(city, (6, 1), WEST)) == (20, 50)
+
+
+@pytest.mark.parametrize("heading", ["east", "west"])
+@pytest.mark.parametrize("lines", ["", "gateway 0,0: 0\ngateway 20,0: 0\nbarrier 10,0: bollards\n"])
+def test_where_cars_turn_back_the_lower_limit_holds_both_ways(lines, heading):
+    city = parse_city(f"{lines}street 3,0 {heading}: 20\n{'-' * 21}")
+    assert limit_kmh(city, (3, 0), EAST) == limit_kmh(city, (3, 0), WEST) == 20
 
 
 def test_a_barrier_stands_once_on_a_street_that_can_have_one():

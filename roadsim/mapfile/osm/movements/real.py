@@ -59,7 +59,7 @@ class RealStreets:
 
     def link_under(self, start: complex, end: complex) -> int | None:
         """That of which this piece of an edge is all, or the first or last part."""
-        for link in (*self._at_point.get(start, ()), *self._at_point.get(end, ())):
+        for link in self._at_point.get(start, []) + self._at_point.get(end, []):
             since, until = self._all[link].points
             is_along = abs(cmath.phase((end - start) * (until - since).conjugate())) < 1e-6
             if is_along and (start == since or end == until):
