@@ -30,7 +30,7 @@ from roadsim.mapfile.osm.projection import Projection, projection_for
 from roadsim.mapfile.osm.rules.barriers import drop_barred_links
 from roadsim.mapfile.osm.rules.gateways import gateways_of
 from roadsim.mapfile.osm.rules.ruling import ruled
-from roadsim.mapfile.osm.streets.graph import Graph, NodeKind, graph_of
+from roadsim.mapfile.osm.streets.graph import Graph, graph_of
 from roadsim.mapfile.osm.streets.mending import mend
 from roadsim.mapfile.osm.streets.outskirts import add_stubs, mark_cuts, trim_scraps
 from roadsim.mapfile.osm.streets.planar import make_planar
@@ -92,7 +92,6 @@ def import_town(
     real = RealStreets(extract, project, barred)
     checked = verified(real, laying, mends.links + mends.two_way, draw)
     roads = checked.roads
-    settings = replace(roads.settings, origin=project.origin)
 
     progress("Building")
     outlines = list(outlines_of(extract, project))
@@ -101,11 +100,14 @@ def import_town(
     invented = line_streets(tiles, roads, homely)
     stand_back(tiles, roads)
     stations = place_stations(tiles, roads, _stations(extract, outlines, project))
-    for node in graph.nodes:
-        if node.kind is NodeKind.GATEWAY and not laying.is_blocked(node):
-            tiles.flat[laying.beyond(node)] = GRASS
-    settings = replace(settings, name=plain_name(name or town_name(source), 80), credit=CREDIT)
-    settings = replace(settings, reckless=0.0)  # wrecks would drown the effect of any change
+    tiles.flat[roads.tunnel_cells] = GRASS
+    settings = replace(
+        roads.settings,
+        name=plain_name(name or town_name(source), 80),
+        credit=CREDIT,
+        origin=project.origin,
+        reckless=0.0,  # wrecks would drown the effect of any change
+    )
     city, ledger = ruled(City(tiles, settings, forms=roads.forms), graph, laying, extract, project)
 
     heading = _HEADING.format(box=extract.box, degrees=np.degrees(project.turn) % 360)

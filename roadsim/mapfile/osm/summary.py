@@ -23,6 +23,7 @@ from roadsim.mapfile.osm.rules.losses import Ledger, Loss
 from roadsim.mapfile.osm.shapes import tile_at
 from roadsim.mapfile.osm.streets.graph import Edge
 from roadsim.mapfile.osm.streets.mending import Mends
+from roadsim.mapfile.syntax.settings.places import spelled
 
 # Ways that no tile stands for. Pedestrian streets become paving.
 _LEFT_OUT: Final = {
@@ -142,16 +143,17 @@ def summary_of(
 
 
 def _at_middles(edges: list[Edge], kind: str, why: str) -> list[Loss]:
-    return [Loss(kind, tile_at(edge.point_at(edge.length / 2)), why) for edge in edges]
+    return [Loss(kind, tile_at(edge.middle), why) for edge in edges]
 
 
 def _placed(title: str, losses: list[Loss]) -> Iterator[str]:
     """A line for each kind and cause."""
     places = defaultdict(list)
-    for kind, (x, y), why in losses:
-        places[kind, why].append(f"{x},{y}")
+    for loss in losses:
+        places[loss.kind, loss.why].append(spelled(loss.tile))
     for (kind, why), tiles in list(places.items())[:_MOST_LINES]:
-        where = " ".join(tiles[:_MOST_PLACES]) + " and more" * (len(tiles) > _MOST_PLACES)
+        where = " ".join(dict.fromkeys(tiles[:_MOST_PLACES]))
+        where += " and more" * (len(tiles) > _MOST_PLACES)
         cause = f"{'each ' * (len(tiles) > 1)}because {why}"
         yield f"{title} {counted(len(tiles), kind)}, {cause}: {where}"
     if len(places) > _MOST_LINES or any(len(tiles) > _MOST_PLACES for tiles in places.values()):

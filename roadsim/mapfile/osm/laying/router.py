@@ -75,7 +75,7 @@ class Laying:
     def arm_of(self, node: Node, edge: Edge) -> int:
         return self.routes[edge].arms[node is edge.end]
 
-    def beyond(self, gateway: Node) -> Cells:
+    def _beyond(self, gateway: Node) -> Cells:
         """The cells on which its road runs out of sight."""
         cells = self._sites[gateway].beyond[self._site[gateway]]
         return np.asarray(cells[self.arm_of(gateway, gateway.edges[0])]).clip(
@@ -86,9 +86,9 @@ class Laying:
         """Whether it is a gateway with a road beyond it, or the tunnel of an earlier one."""
         if node.kind is not NodeKind.GATEWAY:
             return False
-        beyond, earlier = self.beyond(node), self._gateways[: self._gateways.index(node)]
+        beyond, earlier = self._beyond(node), self._gateways[: self._gateways.index(node)]
         near = (other for other in earlier if abs(other.point - node.point) < _NEAR_TILES)
-        return bool(self.users[beyond].any()) or any(self.beyond(n)[0] == beyond[0] for n in near)
+        return bool(self.users[beyond].any()) or any(self._beyond(n)[0] == beyond[0] for n in near)
 
     def is_trap(self, edge: Edge) -> bool:
         """Whether it has lost its gateway, so that cars must be able to turn back."""

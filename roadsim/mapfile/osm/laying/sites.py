@@ -9,10 +9,10 @@ from typing import Final
 import numpy as np
 
 from roadsim.city.cells import steps_on
+from roadsim.city.gateways import CLEAR_TILES
 from roadsim.mapfile.osm.laying.corridor import Cells, Corridor, Costs
 from roadsim.mapfile.osm.streets.graph import Edge, Node, NodeKind
 
-CLEAR_TILES: Final = 3  # beyond a gateway
 _RADIUS_TILES: Final = 2.4
 _MOVING: Final = 0.8  # for one tile from its real place. It grows as the square
 _MOVING_AN_END: Final = 3.0  # more, since every end would rather shorten its street
@@ -47,8 +47,9 @@ class Sites:
         self.firsts = {edge: corridors[edge].places_of(ports + steps) for edge in self.edges}
 
         self.fits, is_twisted = _fits(len(self.edges))
-        # By site and fit: the tiles beyond a gateway, on which its road runs out of sight.
-        ahead = np.arange(1, 1 + CLEAR_TILES * (node.kind is NodeKind.GATEWAY))
+        # By site and fit: the tiles beyond a gateway, on which its road runs out of sight,
+        # and one for the wood round them.
+        ahead = np.arange(1, 1 + (CLEAR_TILES + 1) * (node.kind is NodeKind.GATEWAY))
         self.beyond: Cells = self.cells[:, None, None] - steps[self.fits[:, :1]] * ahead
         self.fit_costs: Costs = (
             is_twisted * _TWISTING * (10 if node.kind is NodeKind.FLYOVER else 1)

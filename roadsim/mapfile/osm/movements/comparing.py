@@ -37,7 +37,7 @@ class Checkpoints:
         self._real, self.laid = real, LaidStreets(city)
         self._real_of: dict[int, int] = {}  # by the map's link
         self._edge_of: dict[int, Edge] = {}  # likewise
-        middles = np.array([edge.point_at(edge.length / 2) for edge in added], complex)
+        middles = np.array([edge.middle for edge in added], complex)
         self._added = self.laid.links_near(middles, _ADDED_TILES)
         is_plain = (np.bitwise_count(city.arms) == 2) & (city.forms != Form.FLYOVER)
         is_own = (is_plain & ~city.ring_tiles).ravel() & (laying.users == 1)

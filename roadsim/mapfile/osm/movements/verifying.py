@@ -6,6 +6,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import Final, NamedTuple
 
+import numpy as np
+
 from roadsim.city.city import City
 from roadsim.city.grid import Tile
 from roadsim.city.settings import LanesSetting
@@ -21,6 +23,8 @@ from roadsim.mapfile.osm.streets.graph import Edge, NodeKind
 _MOST_LAYINGS: Final = 3
 _SHARED: Final = "other traffic needs the same turn, or has no other way"
 _PART_TIME: Final = "it holds only at times"
+_ALL_BENDS: Final = "its street is all bends, with no place for an arrow"
+_JOINED: Final = "its junction joins what the data keeps apart"
 
 
 class Verified(NamedTuple):
@@ -44,41 +48,57 @@ def verified(
             break
         laying.lay_apart(list(misled))
         tried |= misled.keys()
+    roads, comparison = _banned(roads, checkpoints, comparison)
 
-    lanes = lanes_for(laid, bans_for(checkpoints, comparison))
+    broken, joined = _causes(checkpoints, comparison, laying.users.reshape(roads.tiles.shape))
+    stuck = dict.fromkeys(laid.start_of(start) for start, _ in comparison.lost)
+    traps = [edge for edge in laying.routes if laying.is_trap(edge)]
+    bare = (
+        e for e in misled if e.is_one_way and _is_street(e, laying.routes[e]) and e not in traps
+    )
+    return Verified(
+        roads,
+        restrictions=sum(place not in broken for place in real.restrictions),
+        lost=[
+            *(Loss("movement", tile, "the tiles leave no direct way on") for tile in stuck),
+            *(Loss("gateway", tile_at(e.middle), "a road lies right beyond it") for e in traps),
+            *(Loss("turn restriction", tile, _SHARED) for tile in broken.values()),
+            *(Loss("turn restriction", tile_at(at), _PART_TIME) for at in real.part_time),
+        ],
+        invented=[
+            *(Loss("return lane", misled[edge], _ALL_BENDS) for edge in bare),
+            *(Loss("movement", tile, _JOINED) for tile in joined),
+        ],
+    )
+
+
+def _banned(roads: City, checkpoints: Checkpoints, before: Comparison) -> tuple[City, Comparison]:
+    """With the bans that fit it, and what then becomes of each movement that they could change."""
+    laid = checkpoints.laid
+    lanes = lanes_for(laid, bans_for(checkpoints, before))
     roads = _with_lanes(roads, lanes)
     if misfits := roads.sections.misfits:
         roads = _with_lanes(roads, tuple(line for line in lanes if line not in misfits))
     banning = replace(laid.links, banned=laid.bans_of(roads.sections.allowed_turns))
     marked = {link for link, _ in banning.banned}
-    starts = {trail[0] for trail in comparison.invented + comparison.lost}
-    starts |= {t[0] for t in comparison.sound if not marked.isdisjoint(t)}
-    comparison = checkpoints.compare(banning, starts)
+    touched = [trail for trail in before.sound if not marked.isdisjoint(trail)]
+    starts = {trail[0] for trail in before.invented + before.lost + touched}
+    return roads, checkpoints.compare(banning, starts)
 
-    stuck = dict.fromkeys(laid.start_of(start) for start, _ in comparison.lost)
-    lost = [Loss("movement", tile, "the tiles leave no direct way on from here") for tile in stuck]
-    invented = [
-        Loss("return lane", tile, "its street is all bends, with no place for an arrow")
-        for edge, tile in misled.items()
-        if edge.is_one_way and _is_street(edge, laying.routes[edge]) and not laying.is_trap(edge)
-    ]
-    lost += [
-        Loss("gateway", tile_at(edge.point_at(edge.length / 2)), "a road lies right beyond it")
-        for edge in filter(laying.is_trap, laying.routes)
-    ]
-    broken, joined = dict[complex, Tile](), dict[Tile, Loss]()
-    users = laying.users.reshape(roads.tiles.shape)
+
+def _causes(
+    checkpoints: Checkpoints, comparison: Comparison, users: np.ndarray
+) -> tuple[dict[complex, Tile], list[Tile]]:
+    """Of the invented movements: the restrictions that fail, with their tiles, and others."""
+    laid, broken, joined = checkpoints.laid, dict[complex, Tile](), list[Tile]()
     for trail in comparison.invented:
         junctions = [laid.start_of(link) for link in trail if not laid.is_on_street(link)]
         tile = max(junctions or [laid.start_of(trail[0])], key=lambda at: users[at[::-1]])
         if place := checkpoints.restriction_on(trail):
             broken.setdefault(place, tile)
-        else:
-            joined[tile] = Loss("movement", tile, "its junction joins what the data keeps apart")
-    lost += [Loss("turn restriction", tile, _SHARED) for tile in broken.values()]
-    lost += [Loss("turn restriction", tile_at(place), _PART_TIME) for place in real.part_time]
-    kept = sum(place not in broken for place in real.restrictions)
-    return Verified(roads, kept, lost, [*invented, *joined.values()])
+        elif tile not in joined:
+            joined.append(tile)
+    return broken, joined
 
 
 def _with_lanes(roads: City, lanes: tuple[LanesSetting, ...]) -> City:

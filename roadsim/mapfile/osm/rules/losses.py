@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import Final, NamedTuple, TypeVar
+from dataclasses import dataclass
+from typing import Final, TypeVar
 
 from roadsim.city.grid import Tile
 from roadsim.city.settings import TileSetting
@@ -13,8 +14,9 @@ _KEPT: Final = ("turn lane", "bus lane", "crossing", "barrier", "bus line", "bus
 L = TypeVar("L", bound=TileSetting)
 
 
-class Loss(NamedTuple):
-    """Something that the data has and the map lacks."""
+@dataclass(frozen=True)
+class Loss:
+    """Something that the data has and the map lacks, or the other way round."""
 
     kind: str  # a noun in the singular, such as "crossing"
     tile: Tile  # at which it would be

@@ -87,6 +87,10 @@ class Edge:
     def length(self) -> float:
         return float(self.along[-1])
 
+    @property
+    def middle(self) -> complex:
+        return self.point_at(self.length / 2)
+
     def point_at(self, distance: float) -> complex:
         return complex(np.interp(distance, self.along, self.line))
 

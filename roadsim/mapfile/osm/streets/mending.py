@@ -5,29 +5,19 @@ Only the last street before a gateway may be left with no way back, and it is ne
 
 from __future__ import annotations
 
-from collections import defaultdict
 from typing import Final, NamedTuple
 
 import numpy as np
-import shapely
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components, dijkstra
-from scipy.spatial import KDTree
 
+from roadsim.city.streets import Flags
 from roadsim.mapfile.osm.data.roads import RANKS, RoadTags
-from roadsim.mapfile.osm.shapes import line_of
 from roadsim.mapfile.osm.streets.graph import Edge, Graph, Node, NodeKind
-from roadsim.mapfile.osm.streets.outskirts import RUN_OUT
+from roadsim.mapfile.osm.streets.joining import add_landings, link_line, possible_links
 
 _FREE: Final = 1e-6  # the cost of a street that is there already
-_LINK_TILES: Final = (4.0, 40.0)  # a new link may always be this long, and never longer than this
-_CROSSING: Final = 20.0  # the cost of a flyover that is not really there, in tiles
-_SHARP: Final = 0.9  # in radians, under which a link first swings away from a street
-_SWING_TILES: Final = 2.5
-_LANDINGS: Final = 2  # that each end has to choose from
-_LINK_SHARE: Final = 0.2  # of the roads that it saves
-_WAY_ROUND_TILES: Final = 14.0  # which a link from a gateway's street may always be
 
 
 class Mends(NamedTuple):
@@ -48,12 +38,16 @@ _Arcs = dict[tuple[int, int], _Arc]  # by the numbers of its nodes
 
 def mend(graph: Graph) -> Mends:
     """Add the cheapest links, and open the cheapest one-way streets. Drop what none can save."""
-    _add_landings(graph)
+    pieces, lengths = _pieces(graph)
+    add_landings(graph, pieces == lengths.argmax())
     nodes = graph.nodes
     number = {node: at for at, node in enumerate(nodes)}
     arcs = _street_arcs(graph, number)
-    _offer_links(arcs, graph, number)
-    hub = _hub(graph, number, arcs)
+    pieces, lengths = _pieces(graph)
+    for start, end, cost in possible_links(graph, pieces, lengths):
+        _offer(arcs, start, end, _Arc(cost, None))
+        _offer(arcs, end, start, _Arc(cost, None))
+    hub = _hub(graph, number, arcs, pieces == lengths.argmax())
     offers = dict(arcs)
     bought = [pair for inward in (True, False) for pair in _buy(arcs, len(nodes), hub, inward)]
     bought = _needed(bought, offers, arcs, len(nodes), hub)
@@ -63,7 +57,7 @@ def mend(graph: Graph) -> Mends:
     for start, end in bought:
         is_one_way = (end, start) not in bought
         if not arcs[start, end].edge and (is_one_way or start < end):
-            line = np.array(_swing(nodes[start], nodes[end]) + _swing(nodes[end], nodes[start]))
+            line = link_line(nodes[start], nodes[end])
             links.append(graph.add(nodes[start], nodes[end], line, RoadTags(), is_one_way))
 
     parts = _parts(arcs, len(nodes), "strong")
@@ -78,45 +72,15 @@ def mend(graph: Graph) -> Mends:
     return Mends([e for e in links if e in graph], [e for e in opened if e in graph], lost)
 
 
-def _swing(node: Node, other: Node) -> list[complex]:
-    """Any point by which a link to the other must leave, to meet a junction's streets squarely."""
-    way = other.point - node.point
-    for edge in node.edges if len(node.edges) > 1 and abs(way) > 2 * _SWING_TILES else ():
-        if abs(angle := np.angle(way / (bearing := edge.bearing_from(node)))) < _SHARP:
-            return [node.point + _SWING_TILES * bearing * 1j * np.copysign(1, angle)]
-    return []
-
-
-def _is_cut(node: Node) -> bool:
-    """Whether the edge has taken its way round."""
-    return node.kind is NodeKind.GATEWAY and node.is_loose_end
-
-
 def _is_spur(edge: Edge) -> bool:
     return any(n.kind is NodeKind.GATEWAY and len(n.edges) == 1 for n in (edge.start, edge.end))
 
 
-def _add_landings(graph: Graph) -> None:
-    """A node on the nearest other street for each end that may need a link, to give it a place."""
+def _pieces(graph: Graph) -> tuple[NDArray[np.int32], NDArray[np.float64]]:
+    """By node, the piece that hangs together with it, and by piece the length of its streets."""
     number = {node: at for at, node in enumerate(graph.nodes)}
     pieces = _parts(_street_arcs(graph, number), len(number), "weak")
-    is_town = pieces == _lengths(graph, number, pieces).argmax()
-    town = [edge for edge in graph.edges if is_town[number[edge.start]]]
-    streets = shapely.STRtree([line_of(edge.line) for edge in town])
-    cuts: defaultdict[Edge, list[tuple[float, Node]]] = defaultdict(list)
-    for node, at in number.items():
-        if _is_cut(node) or (not is_town[at] and len(node.edges) == 1):
-            end, offers = shapely.Point(node.point.real, node.point.imag), []
-            for near in streets.query(end, "dwithin", _LINK_TILES[1]).tolist():
-                edge, along = town[near], streets.geometries[near].project(end)
-                landing = Node(edge.point_at(along))
-                if edge not in node.edges and not _doubles_back(node, landing):
-                    offers.append((abs(landing.point - node.point), near, along, landing))
-            for _, near, along, landing in sorted(offers)[:_LANDINGS]:
-                if 2 < along < town[near].length - 2:
-                    cuts[town[near]].append((along, landing))
-    for edge, places in cuts.items():
-        graph.split(edge, places)
+    return pieces, _lengths(graph, number, pieces)
 
 
 def _street_arcs(graph: Graph, number: dict[Node, int]) -> _Arcs:
@@ -135,55 +99,10 @@ def _offer(arcs: _Arcs, start: int, end: int, arc: _Arc) -> None:
     arcs[start, end] = min(arcs.get((start, end), arc), arc, key=lambda each: each.cost)
 
 
-def _offer_links(arcs: _Arcs, graph: Graph, number: dict[Node, int]) -> None:
-    nodes, pieces = list(number), _parts(arcs, len(number), "weak")
-    lengths = _lengths(graph, number, pieces)
-    tree = KDTree([(node.point.real, node.point.imag) for node in nodes])
-    # A link must also keep out of the way on which each cut road runs on.
-    cut = (node for node in nodes if node.kind is NodeKind.GATEWAY and len(node.edges) == 1)
-    run_outs = [node.point - node.edges[0].bearing_from(node) * RUN_OUT for node in cut]
-    streets = shapely.STRtree(list(map(line_of, [edge.line for edge in graph.edges] + run_outs)))
-    for start, node in enumerate(nodes):
-        is_island = pieces[start] != lengths.argmax()
-        if not (is_island or node.is_loose_end):
-            continue
-        saved = lengths[pieces[start]] if is_island else node.edges[0].length
-        is_cut = _is_cut(node)
-        longest = max(saved, _WAY_ROUND_TILES) if is_cut and not is_island else _LINK_SHARE * saved
-        neighbors = {edge.other(node) for edge in node.edges} | {node}
-        for end in tree.query_ball_point(tree.data[start], np.clip(longest, *_LINK_TILES)):
-            other = nodes[end]
-            # Two loose ends were most likely joined just beyond the edge.
-            is_pair = node.is_loose_end and other.is_loose_end and other is not node
-            is_outer = is_cut and other not in neighbors and not _doubles_back(node, other)
-            is_alike = _is_motorway(node) == _is_motorway(other)
-            if is_alike and (is_pair or is_outer or pieces[end] != pieces[start]):
-                link = line_of(np.array([node.point, other.point]))
-                crossed = len(streets.query(link, "crosses"))
-                cost = 1 + link.length * (0.7 if is_pair else 2) + _CROSSING * crossed
-                if not crossed or pieces[end] != pieces[start] or is_pair:
-                    _offer(arcs, start, end, _Arc(cost, None))
-                    _offer(arcs, end, start, _Arc(cost, None))
-
-
-def _doubles_back(node: Node, other: Node) -> bool:
-    """Whether a link between them would run along a street of either."""
-    return any(
-        abs(np.angle((far.point - near.point) / edge.bearing_from(near))) < 0.5
-        for near, far in ((node, other), (other, node))
-        for edge in near.edges
-    )
-
-
-def _is_motorway(node: Node) -> bool:
-    return all(edge.road.rank >= RANKS["motorway_link"] for edge in node.edges)
-
-
-def _hub(graph: Graph, number: dict[Node, int], arcs: _Arcs) -> int:
+def _hub(graph: Graph, number: dict[Node, int], arcs: _Arcs, is_town: Flags) -> int:
     """A node in the largest part that needs no mending, of the largest piece."""
-    pieces, parts = (_parts(arcs, len(number), kind) for kind in ("weak", "strong"))
-    is_in_largest = pieces == _lengths(graph, number, pieces).argmax()
-    return int(((1 + _lengths(graph, number, parts)[parts]) * is_in_largest).argmax())
+    parts = _parts(arcs, len(number), "strong")
+    return int(((1 + _lengths(graph, number, parts)[parts]) * is_town).argmax())
 
 
 def _buy(arcs: _Arcs, count: int, hub: int, inward: bool) -> list[tuple[int, int]]:

@@ -80,7 +80,7 @@ def _fold_island(graph: Graph, edge: Edge) -> None:
     for twin in edge.start.edges:
         if twin is edge or twin.other(edge.start) is not edge.end:
             continue
-        if abs(twin.point_at(twin.length / 2) - edge.point_at(edge.length / 2)) < 2:
+        if abs(twin.middle - edge.middle) < 2:
             graph.remove(twin)
             if twin.leaves(edge.end):
                 graph.make_two_way(edge)
