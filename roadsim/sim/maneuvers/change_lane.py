@@ -37,6 +37,7 @@ from roadsim.sim.state.car import (
 )
 from roadsim.sim.state.kinds import Maneuver, Notice, Reason
 from roadsim.sim.state.marks import HAZARDS, mark_lane, mark_stretch, marked_by
+from roadsim.sim.state.patience import STANDING_S
 from roadsim.sim.state.route import keep_turns_from, lane_of
 from roadsim.sim.state.traffic import FAR, Traffic
 
@@ -261,8 +262,9 @@ def advance(traffic: Traffic, car: int) -> None:
 
 @rule
 def may_wait(traffic: Traffic, car: int, gap: Gap) -> bool:
-    """To be let in: there is room ahead, and those behind are all that is in its way."""
-    return gap.ahead_m > CHANGE_RUN_M + traffic.drivers[car].min_gap_m
+    """To be let in: there is room ahead, or it has waited long beside a queue that leaves none."""
+    has_room = gap.ahead_m > CHANGE_RUN_M + traffic.drivers[car].min_gap_m
+    return has_room or traffic.maneuvers[car].held_s > STANDING_S
 
 
 @rule

@@ -5,6 +5,7 @@ import re
 import numpy as np
 import pytest
 
+import roadsim
 from roadsim.city.grid import EAST, NORTH, SOUTH, TILE_M, WEST, Turn
 from roadsim.mapfile.edit.edits import with_setting
 from roadsim.mapfile.reader import parse_city, parse_map
@@ -309,3 +310,19 @@ def test_a_car_turns_back_at_a_gateway_across_a_stream_that_leaves_by_the_next_l
         assert stage.run(
             40, until=lambda car=car: stage.heading(car) == EAST and stage.tile(car)[0] > 1
         )
+
+
+@pytest.mark.parametrize("seed", [1, 3])
+def test_a_crawling_queue_lets_in_a_car_that_stands_in_the_wrong_lane(seed):
+    side_streets = ["g" * 8 + ("v" if y else "|") + "g" * 9 + "|" for y in range(8)]
+    lines = ["variety: 0", "slow: 0", "lanes 13,8: left | straight", "junction 18,8: lights 8 20"]
+    flows = ("0,8", "24,8", 500), ("8,0", "24,8", 300), ("0,8", "18,0", 100), ("18,0", "24,8", 100)
+    lines += ["trips {} to {}: {}".format(*flow) for flow in flows]
+    city = roadsim.parse_map("\n".join([*lines, *side_streets, "-->-----+---->----+--->--"]))
+    world, stood_s = roadsim.World(city, police=0, reckless=0, seed=seed), {}
+    for _ in range(200):
+        world.run(3)
+        cars = world.cars
+        standing = cars[(cars["speed"] < 0.1) & (cars["x"] > 108) & (cars["y"] > 96)]
+        stood_s = {car: stood_s.get(car, 0) + 3 for car in standing["id"].tolist()}
+        assert max(stood_s.values(), default=0) < 70  # two cycles of the lights
