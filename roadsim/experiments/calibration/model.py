@@ -26,7 +26,7 @@ MOST_PAIRS: Final = 15_000  # of places, each of which is tried both ways
 SAMPLE: Final = 20_000  # trips, that stand for those of a line with no places
 FASTEST_MPS: Final = 20.0  # of a street on which new trips begin and end
 QUEUE_M: Final = 60.0  # from a junction, within which its queue would block their driveway
-GATEWAY_PULL: Final = 0.2  # of each car an hour, beside that of a roadside
+GATEWAY_PULL: Final = 0.05  # of each car an hour, beside that of a roadside
 EDGE_PULL: Final = 20.0  # of a road that ends at the map's edge, and is no gateway yet
 
 

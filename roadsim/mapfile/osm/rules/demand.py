@@ -31,7 +31,7 @@ _PER_HOUR: Final = {
     FACTORY: (0.7, 0.1),
     SCHOOL: (1.5, 1.5),
 }
-_JUNCTION_CARS: Final = 900  # an hour, that one passes without long queues
+_JUNCTION_CARS: Final = 600  # an hour: which leaves one with no signs room for what users add
 _THROUGH_SHARE: Final = 0.5  # of that, which through traffic may take, except on a motorway
 _MOST_BUSYNESS: Final = 0.6
 _ORIGINS: Final = 100
