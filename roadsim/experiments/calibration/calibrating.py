@@ -15,7 +15,7 @@ from roadsim.city.easing.alignment import Reals, centers_of
 from roadsim.city.grid import COMPASS
 from roadsim.city.streets import Indices
 from roadsim.experiments.calibration.calibration import GOOD_GEH, Calibration, FittedCount
-from roadsim.experiments.calibration.contradictions import Note, contradictions
+from roadsim.experiments.calibration.contradictions import Note, believed, contradictions
 from roadsim.experiments.calibration.correcting import MOST_ROUNDS, ROUNDS, Corrector
 from roadsim.experiments.calibration.fitting import fit, geh
 from roadsim.experiments.calibration.lines import first_guess
@@ -53,7 +53,7 @@ def calibrate(
             draft, directions, seed, may_give_up, lambda: show_progress(next(minutes), wanted)
         )
 
-    corrector = Corrector(city, directions, counts)
+    corrector = Corrector(city, directions, believed(directions, counts))
     draft = corrector.best_draft(run)
     hour, withheld = run(draft.city, False), _withheld(corrector, _sites(directions, counts))
     fitted = [

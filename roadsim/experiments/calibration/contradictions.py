@@ -18,13 +18,19 @@ Note = tuple[int, str]  # a line of the table, and what is wrong with it
 Links = dict[int, set[int]]  # between directions
 
 
-def contradictions(directions: Directions, counts: list[Count]) -> list[Note]:
-    direction_of = {
-        move: at for at, own in enumerate(directions.all) for move in own.moves.tolist()
+def believed(directions: Directions, counts: list[Count]) -> list[Count]:
+    """Where a street's disagree, each is raised to its highest, since a counter errs by missing."""
+    highest = {
+        count: max(each.per_hour for each in own)
+        for own in _by_direction(directions, counts).values()
+        if any(_on_one_street(own))
+        for count in own
     }
-    counted = defaultdict[int, list[Count]](list)
-    for count in counts:
-        counted[direction_of[count.move]].append(count)
+    return [count._replace(per_hour=highest.get(count, count.per_hour)) for count in counts]
+
+
+def contradictions(directions: Directions, counts: list[Count]) -> list[Note]:
+    counted = _by_direction(directions, counts)
     notes = [note for own in counted.values() for note in _on_one_street(own)]
     onward, backward = _links(directions)
     inside = {at for at, each in enumerate(directions.all) if each.is_link or each.is_ring}
@@ -35,6 +41,16 @@ def contradictions(directions: Directions, counts: list[Count]) -> list[Note]:
     return sorted(set(notes))
 
 
+def _by_direction(directions: Directions, counts: list[Count]) -> dict[int, list[Count]]:
+    direction_of = {
+        move: at for at, own in enumerate(directions.all) for move in own.moves.tolist()
+    }
+    counted = defaultdict[int, list[Count]](list)
+    for count in counts:
+        counted[direction_of[count.move]].append(count)
+    return counted
+
+
 def _on_one_street(counts: list[Count]) -> Iterator[Note]:
     low, high = (pick(counts, key=lambda each: each.per_hour) for pick in (min, max))
     if geh(low.per_hour, high.per_hour) >= GOOD_GEH:
@@ -42,7 +58,7 @@ def _on_one_street(counts: list[Count]) -> Iterator[Note]:
             min(low.line, high.line),
             f"the counts on {_lines([low, high])} contradict each other: they are"
             f" {low.per_hour:,.0f} and {high.per_hour:,.0f} an hour on one street, with no junction"
-            " between them. Check their places and headings.",
+            " between them. The higher is fitted. Check their places and headings.",
         )
 
 

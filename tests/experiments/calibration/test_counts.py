@@ -7,7 +7,7 @@ import pytest
 
 from roadsim.base.errors import RoadsimError
 from roadsim.city.grid import COMPASS
-from roadsim.experiments.calibration.contradictions import contradictions
+from roadsim.experiments.calibration.contradictions import believed, contradictions
 from roadsim.experiments.calibration.sites import counts_on
 from roadsim.experiments.calibration.table import Row
 from roadsim.experiments.directions import Directions
@@ -114,3 +114,9 @@ def test_a_junction_can_neither_swallow_cars_nor_make_them():
 def test_nor_can_a_roundabout():
     exits = (19, 5, "east", 100), (13, 5, "west", 100)
     assert named((13, 5, "east", 700), *exits) == ["2, 3 and 4"]
+
+
+@pytest.mark.parametrize(("low", "fitted"), [(380, [380, 400]), (150, [400, 400])])
+def test_of_a_streets_counts_that_disagree_the_highest_is_fitted(low, fitted):
+    told = counts(((2, 5), "east", low), ((7, 5), "east", 400), ((7, 5), "west", 90))
+    assert sorted(count.per_hour for count in believed(directions(), told)) == [90, *fitted]
