@@ -56,12 +56,13 @@ def street_changes(findings: Findings) -> list[StreetChange]:
     labels, count = _street_labels(city), len(city.streets)
     labels[_is_new(experiment, labels)] = -1  # they had no delay to compare with
     lost_s = np.zeros((2, experiment.seeds, count))
-    sides = (findings.before, experiment.before, experiment.offset), (findings.after, city, (0, 0))
-    for side, (trials, own, (dx, dy)) in enumerate(sides):
+    sides = (findings.before, experiment.offset), (findings.after, (0, 0))
+    for side, (trials, (dx, dy)) in enumerate(sides):
         for seed, trial in enumerate(trials):
-            y, x = np.divmod(trial.cells, own.width)
+            assert trial.lost_s is not None
+            y, x = np.nonzero(trial.lost_s)
             streets = labels[(y + dy).clip(0, city.height - 1), (x + dx).clip(0, city.width - 1)]
-            np.add.at(lost_s[side, seed], streets[streets >= 0], trial.lost_s[streets >= 0])
+            np.add.at(lost_s[side, seed], streets[streets >= 0], trial.lost_s[y, x][streets >= 0])
     lost_s *= experiment.seeds / findings.comparison.trips
     before_s, after_s = lost_s.mean(axis=1)
     sizes_s = abs(after_s - before_s)

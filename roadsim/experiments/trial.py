@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property
 from typing import Final, NamedTuple
@@ -27,15 +28,16 @@ from roadsim.sim.world import Simulation
 PATIENCE_S: Final = 1800  # with none ending, after which the rest count as unfinished
 COLLECTING_S: Final = 60  # between takings of those that have ended
 
+Watcher = Callable[[Simulation], object]  # called as a trial begins, and after each second
+
 
 class Trial(NamedTuple):
     trips: Table  # rows of Trip, in the order in which they fell due. All have an `end_s`
-    cells: NDArray[np.intp]  # the tiles on which time was lost, by their place in reading order
-    lost_s: NDArray[np.float32]
     walks: Table = new_rows(Walk, 0)[:]  # like `trips`
     # By trip, on AFTER: how much further it is to and from the driveways than on BEFORE.
     further_driveways_m: NDArray[np.float64] | float = 0.0
     further_footways_m: NDArray[np.float64] | float = 0.0  # likewise, by walk
+    lost_s: NDArray[np.float32] | None = None  # by [y, x], if it was watched
 
 
 class Side:
@@ -83,17 +85,25 @@ class Trials:
         self._experiment = experiment
         self._before, self._after = Side(experiment, False), Side(experiment, True)
 
+    def side(self, is_after: bool) -> Side:
+        return self._after if is_after else self._before
+
     def run(self, seed: int, is_after: bool) -> Trial:
-        experiment, side = self._experiment, self._after if is_after else self._before
+        """Play it, and note what a comparison says of the streets."""
+        lost_s = np.zeros(self.side(is_after).city.tiles.shape, np.float32)
+        trial = self.play(seed, is_after, lambda world: world.time_lost(lost_s))
+        return trial._replace(lost_s=lost_s)
+
+    def play(self, seed: int, is_after: bool, *watchers: Watcher) -> Trial:
+        experiment, side = self._experiment, self.side(is_after)
         seconds, scale = experiment.seconds, experiment.demand / 100
         trips, walks = (each.timetable(seed, seconds, scale, side.reckless) for each in side.flows)
         if not is_after:
-            return self._play(side, seed, trips, walks)
+            return Trial(*self._logs(side, seed, trips, walks, watchers))
         former_m = self._before.access_m(trips, walks)
         trips, walks = (_moved(due, experiment) for due in (trips, walks))
         driveways_m, footways_m = map(np.subtract, side.access_m(trips, walks), former_m)
-        trial = self._play(side, seed, trips, walks)
-        return trial._replace(further_driveways_m=driveways_m, further_footways_m=footways_m)
+        return Trial(*self._logs(side, seed, trips, walks, watchers), driveways_m, footways_m)
 
     def warm_up(self) -> None:
         """Load the compiled rules once, for the processes that are forked from this one."""
@@ -103,30 +113,31 @@ class Trials:
         trips, walks = self._experiment.trips, self._experiment.walks
         return Simulation(side.city, None, 0, side.reckless, seed, trips, side.network, walks)
 
-    def _play(self, side: Side, seed: int, trips: Table, walks: Table) -> Trial:
+    def _logs(
+        self, side: Side, seed: int, trips: Table, walks: Table, watchers: tuple[Watcher, ...]
+    ) -> tuple[Table, Table]:
         """Buses and wandering cars never stop coming, so it waits only for trips and walks."""
         city, world = side.city, self._world(side, seed)
         world.follow_timetable(trips, walks)
-        lost_s, ended_trips, ended_walks = np.zeros(city.tiles.shape, np.float32), [], []
+        ended_trips, ended_walks = [], []
         round_the_map_s = 2 * (city.width + city.height) * TILE_M / WALKING_MPS
         driving = _Waiting(len(trips), self._experiment.seconds, PATIENCE_S)
         walking = _Waiting(len(walks), self._experiment.seconds, PATIENCE_S + round_the_map_s)
         second = 0
+        for watch in watchers:
+            watch(world)
         while driving.goes_on or walking.goes_on:
             world.step(STEPS_PER_S)
             second += 1
-            if driving.goes_on:
-                world.time_lost(lost_s)
+            for watch in watchers:
+                watch(world)
             driving.note(second, world.trips_ended)
             walking.note(second, world.walks_ended)
             if second % COLLECTING_S == 0:
                 ended_trips.append(world.take_ended_trips())
                 ended_walks.append(world.take_ended_walks())
-        cells = np.flatnonzero(lost_s)
-        return Trial(
+        return (
             driving.log([*ended_trips, world.trip_log()]),
-            cells,
-            lost_s.ravel()[cells],
             walking.log([*ended_walks, world.walk_log()]),
         )
 

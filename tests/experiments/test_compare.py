@@ -99,7 +99,7 @@ def test_the_interval_holds_the_true_change_about_19_times_in_20():
     def trial(times_s):
         trips = new_rows(Trip, len(times_s))[:]
         trips["end_s"], trips["outcome"] = times_s, Outcome.ARRIVED
-        return Trial(trips, None, None)
+        return Trial(trips)
 
     def holds():
         before = [dice.uniform(50, 90, dice.poisson(40)) for _ in range(4)]

@@ -116,7 +116,7 @@ def test_the_headline_names_who_gains_and_who_loses(trip_s, walk_s, headline):
         logs = [new_rows(row, 3)[:] for row in (Trip, Walk)]
         for log, change_s in zip(logs, changes_s, strict=True):
             log["end_s"], log["outcome"] = np.arange(60, 63) + change_s, Outcome.ARRIVED
-        return [Trial(logs[0], None, None, walks=logs[1])] * 2
+        return [Trial(*logs)] * 2
 
     city = roadsim.parse_map(BUSY_STREET)
     result = Findings(Experiment(city, city), trials(0, 0), trials(trip_s, walk_s)).comparison
