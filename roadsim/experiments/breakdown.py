@@ -10,11 +10,14 @@ from numpy.typing import NDArray
 from roadsim.city.city import City
 from roadsim.city.courses import Style
 from roadsim.city.grid import ACROSS, EAST, SOUTH, Tile
-from roadsim.experiments.comparison import DRIVERS, Travelers
+from roadsim.city.joining import merge
+from roadsim.experiments.comparison import DRIVERS, StreetVolume, Travelers
+from roadsim.experiments.edits import edited_tiles
+from roadsim.experiments.estimates import Estimate, estimates
 from roadsim.experiments.experiment import Experiment
-from roadsim.experiments.findings import Findings, margin_95
+from roadsim.experiments.findings import Findings
 
-NOTICEABLE: Final = 0.03  # of the greatest change on any street
+NOTICEABLE: Final = 0.03  # of the greatest change in any street's delay
 LEAST_S: Final = 0.01  # of the mean trip
 DISTRICTS: Final = (
     *("the north-west", "the north", "the north-east"),
@@ -23,63 +26,84 @@ DISTRICTS: Final = (
 )
 
 
-class StreetChange(NamedTuple):
-    """Its delays are in seconds of the mean trip, so that all streets' add up."""
-
-    name: str
+class StreetDelay(NamedTuple):
+    label: str
     tiles: list[Tile]  # as they lie on AFTER
-    before_s: float
-    after_s: float
-
-    @property
-    def change_s(self) -> float:
-        return self.after_s - self.before_s
+    delay_s: Estimate  # in seconds of the mean of all trips, so that all streets' add up
 
 
 class JourneyChange(NamedTuple):
     start: str
     goal: str
     journeys: int
-    before_s: float
-    after_s: float
-
-    @property
-    def change_s(self) -> float:
-        return self.after_s - self.before_s
+    time_s: Estimate
 
 
-def street_changes(findings: Findings) -> list[StreetChange]:
-    """Those of AFTER whose delay clearly changed, the greatest gain first."""
+def volume_changes(findings: Findings) -> list[StreetVolume]:
+    """The clear ones, the greatest first. Those that go on along one street count as one."""
+    clear = [
+        (volume, segment)
+        for volume, segment in zip(findings.comparison.streets, findings.segments.all, strict=True)
+        if volume.is_clear and not segment.is_in_junction
+    ]
+    clear.sort(key=lambda pair: -abs(pair[0].change_per_hour))
+    firsts: dict[object, int] = {}
+    links = []
+    for index, (volume, segment) in enumerate(clear):
+        # They are linked if they meet head to tail, or share a name and a heading.
+        marks: list[object] = [(segment.tiles[end], segment.ways[end]) for end in (0, -1)]
+        marks += [volume.heading] * bool(volume.name)
+        kind = volume.name, volume.change_per_hour > 0
+        links += [(index, firsts.setdefault((kind, mark), index)) for mark in marks]
+    greatest = merge(len(clear), *np.array(links, np.intp).reshape(-1, 2).T)
+    return [clear[index][0] for index in np.unique(greatest)]
+
+
+def delay_changes(findings: Findings) -> list[StreetDelay]:
+    """The streets of AFTER whose delay clearly changed, the greatest change first."""
     if not findings.comparison.trips:
         return []
     experiment, city = findings.experiment, findings.experiment.after
     labels, count = _street_labels(city), len(city.streets)
     labels[_is_new(experiment, labels)] = -1  # they had no delay to compare with
     lost_s = np.zeros((2, experiment.seeds, count))
-    sides = (findings.before, experiment.offset), (findings.after, (0, 0))
-    for side, (trials, (dx, dy)) in enumerate(sides):
-        for seed, trial in enumerate(trials):
-            assert trial.lost_s is not None
-            y, x = np.nonzero(trial.lost_s)
+    for side, (dx, dy) in enumerate((experiment.offset, (0, 0))):
+        for seed, trial in enumerate(findings.watched[side]):
+            y, x = np.divmod(trial.cells, experiment.cities[side].width)
             streets = labels[(y + dy).clip(0, city.height - 1), (x + dx).clip(0, city.width - 1)]
-            np.add.at(lost_s[side, seed], streets[streets >= 0], trial.lost_s[y, x][streets >= 0])
-    lost_s *= experiment.seeds / findings.comparison.trips
-    before_s, after_s = lost_s.mean(axis=1)
-    sizes_s = abs(after_s - before_s)
-    least_s = max(NOTICEABLE * sizes_s.max(initial=0), LEAST_S)
-    clear = np.flatnonzero(sizes_s > np.maximum(margin_95(lost_s[1] - lost_s[0]), least_s))
+            np.add.at(lost_s[side, seed], streets[streets >= 0], trial.lost_s[streets >= 0])
+    delays_s = estimates(lost_s, [[len(trial.trips)] for trial in findings.before])
+    sizes_s = np.array([abs(each.change) * each.is_clear for each in delays_s])
+    clear = np.flatnonzero(sizes_s > max(NOTICEABLE * sizes_s.max(initial=0), LEAST_S))
     tiles: dict[int, list[Tile]] = {street: [] for street in clear.tolist()}
     for row, column in np.argwhere(np.isin(labels, clear)).tolist():
         tiles[int(labels[row, column])].append((column, row))
     changes = (
-        StreetChange(_street_name(city, own[len(own) // 2]), own, before_s[street], after_s[street])
+        StreetDelay(_street_name(city, own[len(own) // 2]), own, delays_s[street])
         for street, own in tiles.items()
+        if own
     )
-    return sorted(changes, key=lambda street: street.change_s)
+    return sorted(changes, key=lambda street: -abs(street.delay_s.change))
+
+
+def place_of_greatest_change(findings: Findings) -> Tile:
+    """On AFTER: the area, or else the greatest clear change, an edit, or the busiest street."""
+    city, result = findings.experiment.after, findings.comparison
+    if result.area:
+        return sum(result.area[::2]) // 2, sum(result.area[1::2]) // 2
+    edits = np.argwhere(edited_tiles(findings.experiment))[:, ::-1].tolist()
+    busiest = sorted(result.streets, key=lambda street: -street.after_per_hour)
+    places = [
+        *((street.x, street.y) for street in volume_changes(findings)),
+        *(street.tiles[len(street.tiles) // 2] for street in delay_changes(findings)),
+        *((x, y) for x, y in edits[len(edits) // 2 :][:1]),
+        *((street.x, street.y) for street in busiest),
+    ]
+    return next(filter(city.contains, places), (city.width // 2, city.height // 2))
 
 
 def journey_changes(findings: Findings, travelers: Travelers) -> list[JourneyChange]:
-    """Between named places, or else ninths of the map. The greatest gain in all comes first."""
+    """The clear ones between named places, or else ninths of the map. The greatest in all first."""
     city = findings.experiment.before
     flows = city.settings.flows if travelers == DRIVERS else city.settings.walks
     gateways = city.settings.gateways if travelers == DRIVERS else ()
@@ -95,18 +119,26 @@ def journey_changes(findings: Findings, travelers: Travelers) -> list[JourneyCha
     pairs, groups, counts = np.unique(
         ends[0] * len(names) + ends[1], return_inverse=True, return_counts=True
     )
-    times_s = np.hstack(findings.times_s[travelers])
-    means_s = (np.bincount(groups, times) / counts for times in times_s)
-    changes = (
-        JourneyChange(names[pair // len(names)], names[pair % len(names)], count, before_s, after_s)
-        for pair, count, before_s, after_s in zip(pairs, counts.tolist(), *means_s, strict=True)
+    by_seed = findings.times_s[travelers]
+    splits = np.split(groups, np.cumsum([times_s.shape[1] for times_s in by_seed])[:-1])
+    made = [np.bincount(own, None, len(pairs)) for own in splits]
+    totals_s = np.array(
+        [
+            [
+                np.bincount(own, times_s[side], len(pairs))
+                for own, times_s in zip(splits, by_seed, strict=True)
+            ]
+            for side in (0, 1)
+        ]
     )
-    return sorted(changes, key=lambda journey: journey.change_s * journey.journeys)
-
-
-def new_street_tiles(experiment: Experiment) -> list[Tile]:
-    y, x = np.nonzero(_is_new(experiment, _street_labels(experiment.after)))
-    return list(zip(x.tolist(), y.tolist(), strict=True))
+    changes = (
+        JourneyChange(names[pair // len(names)], names[pair % len(names)], count, time_s)
+        for pair, count, time_s in zip(
+            pairs, counts.tolist(), estimates(totals_s, made), strict=True
+        )
+        if time_s.is_clear
+    )
+    return sorted(changes, key=lambda journey: -abs(journey.time_s.change) * journey.journeys)
 
 
 def _is_new(experiment: Experiment, labels: NDArray[np.int32]) -> NDArray[np.bool_]:

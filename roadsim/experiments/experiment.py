@@ -32,6 +32,8 @@ MOST_SEEDS: Final = 1000
 LONGEST_S: Final = 24 * 3600
 MOST_TRIPS: Final = 5_000_000  # and walks together, over all seeds
 
+Box = tuple[int, int, int, int]  # of tiles: the left, top, right and bottom ones
+
 
 @dataclass(frozen=True)
 class Experiment:
@@ -43,6 +45,7 @@ class Experiment:
     trips: int | None = None  # an hour, in place of the map's own between all its buildings
     walks: int | None = None  # likewise
     demand: int = 100  # percent
+    area: Box | None = None  # on AFTER, by any two opposite corners. Only those who pass it count
 
     def __post_init__(self) -> None:
         whole_number("seeds", self.seeds, 2, MOST_SEEDS)
@@ -52,6 +55,12 @@ class Experiment:
         for name, per_hour in (("trips", self.trips), ("walks", self.walks)):
             if per_hour is not None:
                 whole_number(name, per_hour, 0, MAX_TRIPS)
+        if self.area and not all(map(self.after.contains, (self.area[:2], self.area[2:]))):
+            raise RoadsimError(
+                f"the area {','.join(map(str, self.area))} is not on this map, whose tiles go from"
+                f" 0,0 to {self.after.width - 1},{self.after.height - 1}. Give two of those.",
+                self.after.source,
+            )
         expected = sum(flows.expected(self.seconds) for flows in self.flows_on(self.before))
         expected *= self.demand / 100 * self.seeds
         if not expected:
@@ -67,6 +76,14 @@ class Experiment:
         """How far what BEFORE has lies further on in AFTER, which may have new rows or columns."""
         old, new = self.before.tiles, self.after.tiles
         return (0, 0) if old.shape == new.shape else offset_between(old, new)
+
+    def box_on(self, is_after: bool) -> Box | None:
+        """The area, as it lies on one of the maps."""
+        if self.area is None:
+            return None
+        dx, dy = (0, 0) if is_after else self.offset
+        (left, right), (top, bottom) = sorted(self.area[::2]), sorted(self.area[1::2])
+        return left - dx, top - dy, right - dx, bottom - dy
 
     def flows_on(self, city: City) -> tuple[Flows, Flows]:
         """The trips, and the walks."""

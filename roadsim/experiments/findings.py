@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Final
@@ -12,14 +13,24 @@ from numpy.typing import NDArray
 from roadsim.base.errors import RoadsimError
 from roadsim.city.grid import TILE_M
 from roadsim.compiled.records import Table, concatenated
-from roadsim.experiments.comparison import DRIVERS, PEOPLE, UNCLEAR, Change, Comparison, Travelers
+from roadsim.experiments.comparison import (
+    DRIVERS,
+    PEOPLE,
+    UNCLEAR,
+    Change,
+    Comparison,
+    StreetVolume,
+    Travelers,
+)
+from roadsim.experiments.estimates import Estimate, Floats, estimates, seeds_to_find
+from roadsim.experiments.estimates import margin_95 as margin_95
 from roadsim.experiments.experiment import Experiment
 from roadsim.sim.trips import Outcome
 
 if TYPE_CHECKING:
-    from roadsim.experiments.trial import Trial
+    from roadsim.experiments.segments import Segments
+    from roadsim.experiments.trial import Trial, Watched
 
-Floats = NDArray[np.float64]
 WALKING_MPS: Final = 1.34
 
 
@@ -37,45 +48,97 @@ class Findings:
             DRIVERS: [_times_s(b.trips, a.trips, a.further_driveways_m, seconds) for b, a in pairs],
             PEOPLE: [_times_s(b.walks, a.walks, a.further_footways_m, seconds) for b, a in pairs],
         }
+        for who, own in both.items():
+            own[:] = (times[:, rows] for times, rows in zip(own, self._judged(who), strict=True))
         return {who: own for who, own in both.items() if sum(times.size > 0 for times in own) > 1}
 
     @cached_property
     def comparison(self) -> Comparison:
+        area = self.experiment.box_on(is_after=True)
         if not self.times_s:
-            raise RoadsimError("too few trips or walks fell due to compare. Ask for more seconds.")
-        shares: list[float | None] = [None, None]
+            raise RoadsimError(
+                "too few trips or walks passed the area. Widen it, or ask for more seconds."
+                if area
+                else "too few trips or walks fell due to compare. Ask for more seconds."
+            )
+        shares: tuple[object, ...] = (None,) * 3
         if PEOPLE in self.times_s:
-            shares = [float((walks["bus"] > 0).mean()) for walks in self.logs(PEOPLE)]
-        return Comparison.of({who: self._change(who) for who in self.times_s}, shares)
+            by_bus = self._mean(PEOPLE, lambda walks: walks["bus"] > 0)
+            shares = by_bus.before, by_bus.after, by_bus.ci95
+        changes = {who: self._change(who) for who in self.times_s}
+        return Comparison.of(
+            changes, shares, seeds=len(self.before), area=area, streets=self._volumes()
+        )
+
+    @cached_property
+    def segments(self) -> Segments:
+        """In the order of the comparison's `streets`."""
+        from roadsim.experiments.segments import Segments
+
+        return Segments(self.experiment)
+
+    @property
+    def watched(self) -> list[list[Watched]]:
+        """BEFORE's and AFTER's, by seed. A trial that was only played has nothing to show."""
+        return [
+            [each.watched for each in side if each.watched] for side in (self.before, self.after)
+        ]
 
     def logs(self, travelers: Travelers) -> list[Table]:
-        """BEFORE's and AFTER's, seed after seed."""
+        """BEFORE's and AFTER's, seed after seed, of those that are judged."""
+        return [concatenated(side)[:] for side in self._logs_by_seed(travelers)]
+
+    def _logs_by_seed(self, travelers: Travelers) -> list[list[Table]]:
         return [
-            concatenated([each.trips if travelers == DRIVERS else each.walks for each in side])[:]
+            [
+                (trial.trips if travelers == DRIVERS else trial.walks)[rows]
+                for trial, rows in zip(side, self._judged(travelers), strict=True)
+            ]
             for side in (self.before, self.after)
         ]
 
+    def _judged(self, travelers: Travelers) -> list[NDArray[np.bool_] | slice]:
+        """By seed: the rows of those that pass the area on either map, or else all."""
+        kind = (DRIVERS, PEOPLE).index(travelers)
+        return [
+            one.in_area[kind] | other.in_area[kind]
+            if one.in_area and other.in_area
+            else slice(None)
+            for one, other in zip(self.before, self.after, strict=True)
+        ]
+
+    def _volumes(self) -> list[StreetVolume]:
+        return self.segments.volumes(*self.watched) if all(self.watched) else []
+
+    def _mean(self, travelers: Travelers, measure: Callable[[Table], Table]) -> Estimate:
+        sides = self._logs_by_seed(travelers)
+        return _mean_of([[measure(log) for log in side] for side in sides])
+
     def _change(self, travelers: Travelers) -> Change:
-        counts = np.array([times.shape[1] for times in self.times_s[travelers]])
-        totals_s = np.array([times.sum(axis=1) for times in self.times_s[travelers]])
-        before_s, after_s = (totals_s.sum(axis=0) / counts.sum()).tolist()
-        gains_s, change_s = totals_s[:, 1] - totals_s[:, 0], after_s - before_s
-        # Seeds differ in their counts, so this is the interval of a ratio.
-        margin_s = float(margin_95((gains_s - change_s * counts) / counts.mean()))
-        low, high = change_s - margin_s, change_s + margin_s
+        times_s = self.times_s[travelers]
+        time = _mean_of([[each[side] for each in times_s] for side in (0, 1)])
+        wait = self._mean(travelers, _waits_to_set_off_s if travelers == DRIVERS else _standing_s)
         before, after = self.logs(travelers)
-        mean_wait_s = _wait_to_set_off_s if travelers == DRIVERS else _standing_s
-        return Change(
-            "faster" if high < 0 else "slower" if low > 0 else UNCLEAR,
-            int(counts.sum()),
-            before_s,
-            after_s,
-            change_s,
-            (low, high),
+        change = Change(
+            UNCLEAR if not time.is_clear else "faster" if time.change < 0 else "slower",
+            len(before),
+            time.before,
+            time.after,
+            time.change,
+            time.ci95,
             _outcomes(before, travelers),
             _outcomes(after, travelers),
-            mean_wait_s(before),
-            mean_wait_s(after),
+            wait.before,
+            wait.after,
+            wait.ci95 if np.isfinite(wait.margin) else None,
+            None,
+            None,
+        )
+        if time.is_clear:
+            return change
+        return change._replace(
+            missed_s=abs(time.change) + time.margin,
+            seeds_to_settle=seeds_to_find(change.sought_s, time.margin, len(times_s)),
         )
 
 
@@ -83,12 +146,10 @@ def access_s(further_m: Floats | float) -> Floats:
     return np.asarray(np.maximum(further_m, 0) / WALKING_MPS)
 
 
-def margin_95(samples: Floats) -> Floats:
-    """Half the width of Student's interval for the mean along the first axis."""
-    from scipy.special import stdtrit
-
-    count = len(samples)
-    return np.asarray(stdtrit(count - 1, 0.975) * samples.std(axis=0, ddof=1) / np.sqrt(count))
+def _mean_of(values: list[list[Floats]]) -> Estimate:
+    """They are by BEFORE or AFTER, then seed, then trip or walk."""
+    totals = np.array([[[each.sum(dtype=float)] for each in side] for side in values])
+    return estimates(totals, [[[len(each)] for each in side] for side in values])[0]
 
 
 def _times_s(before: Table, after: Table, further_m: Floats | float, seconds: float) -> Floats:
@@ -114,11 +175,10 @@ def _outcomes(log: Table, travelers: Travelers) -> dict[str, int]:
     return ended | {"unfinished": counts[Outcome.WAITING] + counts[Outcome.UNDER_WAY]}
 
 
-def _wait_to_set_off_s(trips: Table) -> float:
+def _waits_to_set_off_s(trips: Table) -> Floats:
     until_s = np.where(trips["car"] > 0, trips["start_s"], trips["end_s"])
-    return float((until_s - trips["due_s"]).mean())
+    return np.asarray(until_s - trips["due_s"])
 
 
-def _standing_s(walks: Table) -> float:
-    waits_s = walks["wait_s"][walks["outcome"] == Outcome.ARRIVED]
-    return float(waits_s.mean(dtype=float)) if len(waits_s) else 0.0
+def _standing_s(walks: Table) -> Floats:
+    return np.asarray(walks["wait_s"][walks["outcome"] == Outcome.ARRIVED])

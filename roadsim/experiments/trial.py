@@ -15,7 +15,9 @@ from numpy.typing import NDArray
 from roadsim.city.grid import TILE_M
 from roadsim.compiled.records import Table, concatenated, new_rows
 from roadsim.experiments.access import doorsteps, driveway_access_m, footway_access_m
+from roadsim.experiments.directions import Directions
 from roadsim.experiments.experiment import Experiment, stated_reckless
+from roadsim.experiments.watchers import Passing, TimeLost, Visitors
 from roadsim.network.build import build_network
 from roadsim.network.footways.tables import WALKING_MPS
 from roadsim.network.network import Network
@@ -31,13 +33,22 @@ COLLECTING_S: Final = 60  # between takings of those that have ended
 Watcher = Callable[[Simulation], object]  # called as a trial begins, and after each second
 
 
+class Watched(NamedTuple):
+    """What a trial shows of the streets."""
+
+    cells: NDArray[np.intp]  # the tiles on which time was lost, by their place in reading order
+    lost_s: NDArray[np.float32]
+    passed: NDArray[np.integer]  # vehicles, by move
+
+
 class Trial(NamedTuple):
     trips: Table  # rows of Trip, in the order in which they fell due. All have an `end_s`
     walks: Table = new_rows(Walk, 0)[:]  # like `trips`
     # By trip, on AFTER: how much further it is to and from the driveways than on BEFORE.
     further_driveways_m: NDArray[np.float64] | float = 0.0
     further_footways_m: NDArray[np.float64] | float = 0.0  # likewise, by walk
-    lost_s: NDArray[np.float32] | None = None  # by [y, x], if it was watched
+    watched: Watched | None = None
+    in_area: tuple[NDArray[np.bool_], NDArray[np.bool_]] | None = None  # by trip, and by walk
 
 
 class Side:
@@ -68,6 +79,10 @@ class Side:
         return build_network(self.city)
 
     @cached_property
+    def directions(self) -> Directions:
+        return Directions(self.city, self.network)
+
+    @cached_property
     def _doorsteps(self) -> shapely.STRtree:
         return doorsteps(self.city, self.network)
 
@@ -89,10 +104,15 @@ class Trials:
         return self._after if is_after else self._before
 
     def run(self, seed: int, is_after: bool) -> Trial:
-        """Play it, and note what a comparison says of the streets."""
-        lost_s = np.zeros(self.side(is_after).city.tiles.shape, np.float32)
-        trial = self.play(seed, is_after, lambda world: world.time_lost(lost_s))
-        return trial._replace(lost_s=lost_s)
+        """Play it, and note all that a comparison needs."""
+        side, seconds = self.side(is_after), self._experiment.seconds
+        lost, passing = TimeLost(side.city, seconds), Passing(side.directions, seconds)
+        if box := self._experiment.box_on(is_after):
+            trial = self.play(seed, is_after, lost, passing, visitors := Visitors(box))
+            trial = trial._replace(in_area=visitors.among(trial.trips, trial.walks))
+        else:
+            trial = self.play(seed, is_after, lost, passing)
+        return trial._replace(watched=Watched(*lost.by_cell(), passing.by_move()))
 
     def play(self, seed: int, is_after: bool, *watchers: Watcher) -> Trial:
         experiment, side = self._experiment, self.side(is_after)
@@ -126,7 +146,7 @@ class Trials:
         second = 0
         for watch in watchers:
             watch(world)
-        while driving.goes_on or walking.goes_on:
+        while second < self._experiment.seconds or driving.goes_on or walking.goes_on:
             world.step(STEPS_PER_S)
             second += 1
             for watch in watchers:

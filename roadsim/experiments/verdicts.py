@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import TYPE_CHECKING, Final, NamedTuple
 
 import numpy as np
 
 from roadsim.base.errors import RoadsimError
+from roadsim.city.easing.alignment import Points
 from roadsim.city.settings import MAX_TRIPS
-from roadsim.experiments.breakdown import StreetChange, street_changes
-from roadsim.experiments.comparison import Comparison
+from roadsim.experiments.breakdown import StreetDelay, delay_changes, volume_changes
+from roadsim.experiments.comparison import Comparison, StreetVolume
 from roadsim.experiments.experiment import Experiment
 from roadsim.experiments.findings import Findings, access_s
 from roadsim.games.puzzles.puzzle import Puzzle
@@ -32,7 +34,9 @@ _LEAST_TRIPS: Final = 300
 
 class Verdict(NamedTuple):
     comparison: Comparison
-    streets: list[StreetChange]
+    volumes: list[StreetVolume]  # the greatest changes
+    lines_m: dict[StreetVolume, Points]  # the center line of each that clearly changed
+    delays: list[StreetDelay]
 
 
 class Attempt(NamedTuple):
@@ -72,7 +76,14 @@ def trial_of(experiment: Experiment, index: int, is_after: bool) -> Trial:
 def verdict_of(experiment: Experiment, trials: list[Trial]) -> Verdict:
     """From BEFORE's trials, and then AFTER's."""
     findings = Findings(experiment, trials[: experiment.seeds], trials[experiment.seeds :])
-    return Verdict(findings.comparison, street_changes(findings))
+    result, segments = findings.comparison, findings.segments
+    lines_m = {
+        street: segments.center_line(segment)
+        for street, segment in zip(result.streets, segments.all, strict=True)
+        if street.is_clear
+    }
+    result = replace(result, streets=[])  # which would only take long to send
+    return Verdict(result, volume_changes(findings), lines_m, delay_changes(findings))
 
 
 def attempt_of(experiment: Experiment, trials: list[Trial]) -> Attempt:

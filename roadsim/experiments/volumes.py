@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from roadsim.city.easing.alignment import Reals
 from roadsim.city.grid import HALF_TILE_M
 from roadsim.city.streets import Indices
+from roadsim.compiled.records import Table
 from roadsim.experiments.directions import Direction, Directions
 from roadsim.sim.clock import STEPS_PER_S
 from roadsim.sim.observing.whereabouts import LEGS_SEEN, Sightings
@@ -75,9 +76,16 @@ class Counter:
             self._world.step(STEPS_PER_S)
             self.look()
 
-    def look(self) -> None:
-        """For those who step the world themselves: call it at least once a second."""
-        self._seen.append(self._world.sightings())
+    def look(self, only: Table | None = None) -> None:
+        """For those who step the world themselves: call it at least once a second.
+
+        `only` has the ids of the vehicles to count, if not all.
+        """
+        seen = self._world.sightings()
+        if only is not None:
+            is_wanted = np.isin(seen.id, only, kind="table")
+            seen = Sightings(*(column[is_wanted] for column in seen))
+        self._seen.append(seen)
         self._times_s.append(self._world.time_s)
         self._kept += self._world.car_count + 1
         if self._kept > MOST_SIGHTINGS:

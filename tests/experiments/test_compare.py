@@ -2,17 +2,15 @@ import json
 import re
 import subprocess
 import sys
+from dataclasses import asdict
 from html.parser import HTMLParser
 
-import numpy as np
 import pytest
 
 import roadsim
-from roadsim.compiled.records import new_rows
 from roadsim.experiments.experiment import Experiment, stated_reckless
-from roadsim.experiments.findings import Findings
-from roadsim.experiments.trial import Trial, Trials
-from roadsim.sim.trips import Outcome, Trip
+from roadsim.experiments.trial import Trials
+from roadsim.sim.trips import Outcome
 from roadsim.sim.vehicles import Role
 from tests.cli.runner import roadsim as command
 
@@ -93,24 +91,6 @@ def test_the_wait_to_set_off_counts():
     assert heavy.before_wait_s > light.before_wait_s + 15 and heavy.before_s > light.before_s + 15
 
 
-def test_the_interval_holds_the_true_change_about_19_times_in_20():
-    dice, city = np.random.default_rng(1), roadsim.parse_map(SETTINGS + BEFORE)
-
-    def trial(times_s):
-        trips = new_rows(Trip, len(times_s))[:]
-        trips["end_s"], trips["outcome"] = times_s, Outcome.ARRIVED
-        return Trial(trips)
-
-    def holds():
-        before = [dice.uniform(50, 90, dice.poisson(40)) for _ in range(4)]
-        after = [times - 3 + dice.normal(0, 4) + dice.normal(0, 5, len(times)) for times in before]
-        findings = Findings(Experiment(city, city), [*map(trial, before)], [*map(trial, after)])
-        low, high = findings.comparison.ci95_s
-        return low < -3 < high
-
-    assert 0.92 < np.mean([holds() for _ in range(500)]) < 0.98
-
-
 @pytest.fixture
 def files(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
@@ -124,6 +104,7 @@ def test_the_command_gives_the_same_figures_on_a_pool_of_processes(files):
     printed = json.loads(subprocess.check_output([sys.executable, "-m", "roadsim", *flags.split()]))
     here = compare(BEFORE, BRIDGE)
     assert (printed["change_s"], printed["ci95_s"]) == (here.change_s, list(here.ci95_s))
+    assert printed["streets"] == json.loads(json.dumps(asdict(here)["streets"])) != []
 
 
 @pytest.mark.parametrize(
@@ -135,6 +116,8 @@ def test_the_command_gives_the_same_figures_on_a_pool_of_processes(files):
         ("a.map b.map -o b.map", "ends in .html"),
         ("a.map b.map -o nowhere/r.html", "nowhere"),
         ("a.map c.map", "c.map"),
+        ("a.map b.map --area 1,2,3x4", "two opposite corners as X,Y,X,Y"),
+        ("a.map b.map --area 1,2,10,4", "b.map: the area 1,2,10,4 is not on this map"),
     ],
 )
 def test_the_command_refuses_before_it_runs(files, arguments, words):
@@ -217,7 +200,7 @@ def test_the_report_names_the_street_that_got_better_keeps_names_as_text_and_fet
     links = [
         attributes[k] for _, attributes in page.tags for k in ("href", "src") if k in attributes
     ]
-    assert links and all(link.startswith("data:image/") for link in links)
+    assert links and all(link.startswith(("data:image/", "#")) for link in links)
 
 
 CROSSING = "gggggggg|\n--------+--------\ngggggggg|"

@@ -1,13 +1,11 @@
 """Scripts, agents and reports at junctions with stages of their own."""
 
-import re
 
-import numpy as np
 import pytest
 
 import roadsim
+from roadsim.experiments.edits import edited_tiles
 from roadsim.experiments.experiment import Experiment
-from roadsim.experiments.report import _edited_tiles
 from roadsim.rl import SignalsEnv
 from roadsim.runtime.storage.orders_file import parse_orders
 from tests.sim.towns import cross
@@ -121,8 +119,6 @@ def test_a_street_is_measured_over_all_its_lanes():
     ],
 )
 def test_a_report_outlines_what_a_line_has_changed(line, tile):
-    path = _edited_tiles(Experiment(city_with(), city_with(line)))
-    corners = np.array(re.findall(r"M(\d+) (\d+)", path), int)
-    assert (corners.min(0) <= tile).all() and (corners.max(0) > tile).all()
-    assert corners[:, 1].min() > 5
-    assert not _edited_tiles(Experiment(city_with(line), city_with(line)))
+    is_edited = edited_tiles(Experiment(city_with(), city_with(line)))
+    assert is_edited[tile[::-1]] and not is_edited[:6].any()
+    assert not edited_tiles(Experiment(city_with(line), city_with(line))).any()

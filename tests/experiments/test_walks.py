@@ -8,9 +8,9 @@ import pytest
 import roadsim
 from roadsim.compiled.records import new_rows
 from roadsim.experiments import trial
+from roadsim.experiments.edits import edited_tiles
 from roadsim.experiments.experiment import Experiment
 from roadsim.experiments.findings import Findings
-from roadsim.experiments.report import _edited_tiles
 from roadsim.experiments.trial import Trial, Trials
 from roadsim.sim.trips import Outcome, Trip
 from roadsim.sim.walks import Walk
@@ -126,6 +126,15 @@ def test_the_headline_names_who_gains_and_who_loses(trip_s, walk_s, headline):
 @pytest.mark.parametrize("line", ["crossing 10,1: zebra", "bus 7: 3,1 17,1 every 5 min"])
 def test_the_report_marks_new_crossings_and_stops_as_edits(line):
     plain, edited = (roadsim.parse_map(text) for text in (BUSY_STREET, f"{line}\n{BUSY_STREET}"))
-    assert _edited_tiles(Experiment(plain, edited)) and not _edited_tiles(
-        Experiment(edited, edited)
-    )
+    assert edited_tiles(Experiment(plain, edited)).any()
+    assert not edited_tiles(Experiment(edited, edited)).any()
+
+
+def test_an_area_judges_those_who_walk_or_ride_through_it():
+    lines = "walks 5,2 to 64,2: 300 an hour\nwalks 8,2 to 12,2: 600 an hour\ncars: 0\n"
+    bus = "bus 7: 2,1 6,1 63,1 67,1 every 1 min\n"
+    whole = compare(bus + LONG_STREET, bus + LONG_STREET, lines, seeds=2)
+    riders = compare(bus + LONG_STREET, bus + LONG_STREET, lines, seeds=2, area=(30, 0, 30, 2))
+    all_pass = compare(bus + LONG_STREET, bus + LONG_STREET, lines, seeds=2, area=(10, 0, 10, 2))
+    assert riders.after_bus_share == 1 and 0 < riders.walks < all_pass.walks == whole.walks
+    assert riders.walks == round(whole.after_bus_share * whole.walks)

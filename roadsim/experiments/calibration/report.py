@@ -10,7 +10,7 @@ import numpy as np
 
 from roadsim.base.files import write_bytes
 from roadsim.experiments.calibration.calibration import GOOD_GEH, Calibration
-from roadsim.experiments.report import faded_picture, page_of
+from roadsim.experiments.report.templates import faded_picture, page_of
 
 _STEPS: Final = (20, 50, 100, 200, 500, 1000, 2000, 5000)  # between the marks of an axis
 _MOST_MARKS: Final = 6

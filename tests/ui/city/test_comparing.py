@@ -1,14 +1,16 @@
-"""The card that compares the city with its saved map, where there are people."""
+"""The card that compares the city with its saved map."""
 
+import numpy as np
 from arcade import key
 
 from roadsim.experiments.verdicts import against_saved
 from roadsim.games.setup import Setup
 from roadsim.mapfile.reader import parse_city
 from roadsim.sim.frame import Frame
-from tests.experiments.test_compare import BEFORE
+from roadsim.ui.kit import theme
+from tests.experiments.test_compare import BEFORE, SETTINGS
 from tests.experiments.test_walks import BUSY_STREET
-from tests.ui.city.town import middle_of
+from tests.ui.city.town import drag, middle_of
 
 
 def test_the_card_gives_people_s_times_beside_drivers(player, open_city, town_file):
@@ -25,3 +27,21 @@ def test_the_card_gives_people_s_times_beside_drivers(player, open_city, town_fi
 def test_people_who_were_added_since_the_save_walk_on_both_maps():
     saved, built = (parse_city(lines + BEFORE) for lines in ("", "walks: 700 an hour\n"))
     assert against_saved(saved, Frame(built), Setup()).walks == 700
+
+
+def test_the_card_and_the_map_show_where_the_cars_went_or_what_could_have_been_missed(
+    player, open_city, town_file
+):
+    town_file.write_text(SETTINGS + BEFORE, encoding="utf-8")
+    screen = open_city()
+    player.press(key.G)
+    player.click_on("Road")
+    drag(player, (0, 5), (1, 5))
+    player.click_on("Compare")
+    assert player.sees("could have been missed") and player.sees("No street has clearly changed")
+    drag(player, (3, 0), (6, 0))
+    player.click_on("Compare")
+    assert player.sees("(new)") and not player.sees("could have been missed")
+    x, y = map(round, middle_of(screen, (9, 6)))
+    pixels = np.array(player.screenshot().convert("RGB"), int)[y, x - 30 : x + 30]
+    assert (abs(pixels - theme.GOOD[:3]).max(axis=1) < 30).sum() > 8  # the old way has fewer cars

@@ -2,13 +2,18 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import replace
-from typing import Final
+from functools import partial
+from typing import Final, NamedTuple
+
+import numpy as np
 
 from roadsim.base.errors import RoadsimError
-from roadsim.city.grid import center_of
-from roadsim.experiments.breakdown import StreetChange
-from roadsim.experiments.comparison import Comparison
+from roadsim.city.easing.alignment import Points, Reals
+from roadsim.city.grid import COMPASS, CURB_OFFSET_M, center_of
+from roadsim.experiments.bands import band
+from roadsim.experiments.comparison import KEPT, Comparison, with_margin
 from roadsim.experiments.verdicts import Verdict, against_saved, verdict_of
 from roadsim.games.setup import Setup
 from roadsim.runtime.live.background import Background
@@ -17,15 +22,31 @@ from roadsim.ui.city.building.trials import Trials
 from roadsim.ui.city.state.commands import Verb, Visit
 from roadsim.ui.city.state.screen_state import ScreenState
 from roadsim.ui.kit import theme, widgets
+from roadsim.ui.kit.camera import Camera
 from roadsim.ui.kit.canvas import Canvas
-from roadsim.ui.kit.geometry import Rect, clamp
+from roadsim.ui.kit.geometry import Point, Rect, clamp
 from roadsim.ui.kit.theme import Color, Font
 
 _ROW_H: Final = 20
+_TABS_H: Final = 32
 _ROOM_H: Final = 160  # for its own head, and a legend
 _MOST_ROWS: Final = 4
 _MOST_MARKED: Final = 24
+_WIDEST_POINTS: Final = 8  # of a band, at least
+_OPACITY: Final = 0.85
 _COLORS: Final = {"faster": theme.GOOD, "slower": theme.DANGER}
+_ARROWS: Final = dict(zip(COMPASS, "→↓←↑", strict=True))
+_CARS, _DELAY = "Cars an hour", "Delay"
+
+
+class _Mark(NamedTuple):
+    """A street's change, as a row of the card and a note on the map."""
+
+    label: str
+    figure: str
+    place_m: Point
+    color: Color
+    heading: complex = 0  # of its traffic, on whose side the note goes
 
 
 class Comparing:
@@ -33,6 +54,8 @@ class Comparing:
         self._background, self._setup = background, setup
         self._trials: Trials[Verdict] | None = None
         self._is_shown = False
+        self._chosen_tab: str | None = None
+        self._bands: tuple[float, Points, Reals] | None = None  # as drawn at their last width
 
     @property
     def is_shown(self) -> bool:
@@ -49,7 +72,7 @@ class Comparing:
             before = former.done[: experiment.seeds]
         self.dismiss()
         self._trials = Trials(self._background, experiment, verdict_of, before)
-        self._is_shown = True
+        self._is_shown, self._chosen_tab, self._bands = True, None, None
 
     def dismiss(self) -> None:
         self._is_shown = False
@@ -60,12 +83,20 @@ class Comparing:
         trials, camera = self._trials, state.camera
         if not (self.is_shown and trials and trials.result and self._is_current(state)):
             return
-        streets = _by_size(trials.result)[:_MOST_MARKED]
-        for street in streets:
-            outline(canvas, camera, street.tiles, _color_of(street))
-        for street in streets:
-            point = camera.to_screen(*_middle_m(street))
-            widgets.pill(canvas, _seconds(street.change_s), *point, _color_of(street))
+        verdict, taken = trials.result, list[Rect]()
+        side = trials.experiment.after.settings.driving_side
+        if self._tab(verdict) == _CARS:
+            self._draw_bands(canvas, camera, verdict, side)
+        else:
+            for street in verdict.delays[:_MOST_MARKED]:
+                outline(canvas, camera, street.tiles, _color_of(street.delay_s.change))
+        for mark in self._marks(verdict):
+            (x, y), aside = camera.to_screen(*mark.place_m), 1j * side * mark.heading
+            w, clearance = canvas.measure(mark.figure, theme.LABEL) + 14, _WIDEST_POINTS + 4
+            point = x + aside.real * (w / 2 + clearance), y + aside.imag * (10 + clearance)
+            rect = Rect.around(point, w, 20)
+            if not any(min(rect.overlap(other)[2:]) > 0 for other in taken):
+                taken.append(widgets.pill(canvas, mark.figure, *point, mark.color))
 
     def draw_card(self, canvas: Canvas, column: Rect, state: ScreenState) -> Rect:
         """At the foot of the column. Returns the room that is left."""
@@ -73,9 +104,11 @@ class Comparing:
             return column
         verdict = self._trials.result
         lines = self._lines(verdict.comparison, state) if verdict else []
-        fitting = int(clamp((column.h - _ROOM_H) // _ROW_H - len(lines), 0, _MOST_ROWS))
-        streets = _by_size(verdict)[:fitting] if verdict else []
-        rect, column = column.cut_bottom(50 + _ROW_H * max(len(lines) + len(streets), 1), gap=8)
+        fitting = int(clamp((column.h - _ROOM_H - _TABS_H) // _ROW_H - len(lines), 1, _MOST_ROWS))
+        marks = self._marks(verdict)[:fitting] if verdict else []
+        has_tabs = bool(verdict and verdict.comparison.trips)
+        rows = len(lines) + max(len(marks), has_tabs)
+        rect, column = column.cut_bottom(50 + _ROW_H * max(rows, 1) + _TABS_H * has_tabs, gap=8)
         widgets.panel(canvas, rect)
         widgets.close_button(canvas, rect, Verb.DISMISS)
         top, room = rect.inset(12, 10).cut_top(28)
@@ -91,19 +124,73 @@ class Comparing:
         for words, font, color in lines:
             row, room = room.cut_top(_ROW_H)
             canvas.text(words, row.x, row.center[1] - 2, font, color, width=row.w)
-        for street in streets:
+        if has_tabs:
+            tabs, room = room.cut_top(_TABS_H)
+            for tab, rect in zip((_CARS, _DELAY), tabs.inset(0, 4).columns(2, gap=6), strict=True):
+                widgets.choice(
+                    canvas, rect, tab, partial(self._choose, tab), tab == self._tab(verdict)
+                )
+            if not marks:
+                words = "No street has clearly changed."
+                canvas.text(words, room.x, room.y + _ROW_H / 2, theme.SMALL, theme.MUTED)
+        for mark in marks:
             row, room = room.cut_top(_ROW_H)
-            _draw_street(canvas, row, street)
+            _draw_row(canvas, row, mark)
         return column
+
+    def _draw_bands(self, canvas: Canvas, camera: Camera, verdict: Verdict, side: int) -> None:
+        """They fill a lane at most, unless that would be too thin to see."""
+        if not verdict.lines_m:
+            return
+        widest_m = max(CURB_OFFSET_M, 2 ** round(math.log2(_WIDEST_POINTS / camera.points_per_m)))
+        if self._bands is None or self._bands[0] != widest_m:
+            self._bands = widest_m, *_kites_of(verdict, side * widest_m)
+        _, corners_m, paints = self._bands
+        canvas.kites(corners_m * camera.points_per_m + complex(*camera.to_screen(0, 0)), paints)
+
+    def _choose(self, tab: str) -> None:
+        self._chosen_tab = tab
+
+    def _tab(self, verdict: Verdict) -> str:
+        return self._chosen_tab or (_DELAY if verdict.delays and not verdict.volumes else _CARS)
+
+    def _marks(self, verdict: Verdict) -> list[_Mark]:
+        """The greatest changes first."""
+        if self._tab(verdict) == _CARS:
+            return [
+                _Mark(
+                    (street.name or f"Street at {street.x},{street.y}")
+                    + f" ({street.status})" * (street.status != KEPT),
+                    f"{street.figures[2]} {_ARROWS[street.heading]}".replace("-", "−"),
+                    center_of((street.x, street.y)),
+                    _color_of(street.change_per_hour),
+                    1j ** COMPASS.index(street.heading),
+                )
+                for street in verdict.volumes[:_MOST_MARKED]
+            ]
+        return [
+            _Mark(
+                label,
+                _seconds(delay_s.ci95, 1 if abs(delay_s.change) >= 1 else 2),
+                center_of(tiles[len(tiles) // 2]),
+                _color_of(delay_s.change),
+            )
+            for label, tiles, delay_s in verdict.delays[:_MOST_MARKED]
+        ]
 
     def _lines(self, found: Comparison, state: ScreenState) -> list[tuple[str, Font, Color]]:
         lines = []
         for travelers, change in found.changes.items():
-            journey, margin_s = travelers.journey, change.ci95_s[1] - change.change_s
+            journey = travelers.journey
             color = _COLORS.get(change.verdict, theme.TEXT) if found.walks else theme.TEXT
             means = f"Mean {journey} {change.before_s:,.1f} s → {change.after_s:,.1f} s"
-            interval = f"± {margin_s:.1f} s, over the same {change.journeys:,} {journey}s"
+            interval = f"{_seconds(change.ci95_s)}, over the same {change.journeys:,} {journey}s"
             lines += [(means, theme.BOLD.sized(13), color), (interval, theme.SMALL, theme.MUTED)]
+            if change.missed_s:
+                missed = f"Up to {change.missed_s:,.1f} s could have been missed"
+                lines.append((missed, theme.SMALL, theme.MUTED))
+            if (seeds := change.seeds_to_settle or 0) > found.seeds:
+                lines.append((f"About {seeds:,} seeds would settle it", theme.SMALL, theme.MUTED))
             if (lost := change.before_outcomes["arrived"] - change.after_outcomes["arrived"]) > 0:
                 lines.append((f"{lost:,} more of them fail to arrive", theme.SMALL, theme.DANGER))
         if not self._is_current(state):
@@ -114,25 +201,28 @@ class Comparing:
         return bool(self._trials and self._trials.is_of(state.running_map))
 
 
-def _draw_street(canvas: Canvas, row: Rect, street: StreetChange) -> None:
-    color, middle = _color_of(street), row.center[1]
-    if canvas.hotspot(row, Visit(_middle_m(street), color), street.name):
+def _kites_of(verdict: Verdict, widest_m: float) -> tuple[Points, Reals]:
+    """The corners and paints of a band along each direction, as wide as its change."""
+    greatest, corners, colors = max(abs(each.change_per_hour) for each in verdict.lines_m), [], []
+    for street, line_m in verdict.lines_m.items():
+        share = max(abs(street.change_per_hour) / greatest, 0.2)
+        near, far = band(line_m, 0.08 * widest_m, (0.08 + share) * widest_m)
+        corners.append(np.column_stack([near[:-1], near[1:], far[1:], far[:-1]]))
+        colors += [_color_of(street.change_per_hour)] * (len(near) - 1)
+    return np.vstack(corners), np.array(colors) / 255 * _OPACITY
+
+
+def _draw_row(canvas: Canvas, row: Rect, mark: _Mark) -> None:
+    middle = row.center[1]
+    if canvas.hotspot(row, Visit(mark.place_m, mark.color), f"{mark.label} {mark.figure}"):
         canvas.box(row.inset(-4, 0), theme.CARD_HOVER, 4)
-    w = canvas.text(_seconds(street.change_s), row.right, middle, theme.LABEL, color, "right")
-    canvas.text(street.name, row.x, middle, theme.SMALL, width=row.w - w - 6)
+    w = canvas.text(mark.figure, row.right, middle, theme.LABEL, mark.color, "right")
+    canvas.text(mark.label, row.x, middle, theme.SMALL, width=row.w - w - 6)
 
 
-def _by_size(verdict: Verdict) -> list[StreetChange]:
-    return sorted(verdict.streets, key=lambda street: -abs(street.change_s))
+def _color_of(change: float) -> Color:
+    return theme.GOOD if change < 0 else theme.DANGER
 
 
-def _middle_m(street: StreetChange) -> tuple[float, float]:
-    return center_of(street.tiles[len(street.tiles) // 2])
-
-
-def _color_of(street: StreetChange) -> Color:
-    return theme.GOOD if street.change_s < 0 else theme.DANGER
-
-
-def _seconds(change_s: float) -> str:
-    return f"{change_s:+.{1 if abs(change_s) >= 0.1 else 2}f} s".replace("-", "−")
+def _seconds(ci95_s: tuple[float, float], decimals: int = 1) -> str:
+    return f"{with_margin(ci95_s, decimals)} s".replace("-", "−")
