@@ -44,7 +44,7 @@ def volume_changes(findings: Findings) -> list[StreetVolume]:
     clear = [
         (volume, segment)
         for volume, segment in zip(findings.comparison.streets, findings.segments.all, strict=True)
-        if volume.is_clear and not segment.is_in_junction
+        if volume.is_clear and not segment.is_ring
     ]
     clear.sort(key=lambda pair: -abs(pair[0].change_per_hour))
     firsts: dict[object, int] = {}

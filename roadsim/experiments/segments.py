@@ -29,7 +29,7 @@ class Segment(NamedTuple):
     after: Indices
     tiles: list[Tile]  # on AFTER, from the one that it leaves
     ways: list[int]  # by move
-    is_in_junction: bool
+    is_ring: bool  # or where the other map has one
 
     @property
     def middle(self) -> int:
@@ -38,6 +38,11 @@ class Segment(NamedTuple):
     @property
     def status(self) -> str:
         return REMOVED if not len(self.after) else KEPT if len(self.before) else NEW
+
+    @property
+    def is_rebuilt_junction(self) -> bool:
+        """The same cars cross it by other tiles, which is no change in a street's traffic."""
+        return self.is_ring and self.status != KEPT
 
 
 class Segments:
@@ -79,7 +84,7 @@ class Segments:
                 own.before,
                 own.after,
                 own.ci95,
-                own.is_clear,
+                own.is_clear and not segment.is_rebuilt_junction,
             )
             for segment, own in zip(self.all, per_hour, strict=True)
         ]
@@ -131,8 +136,7 @@ class _Moves:
         """The last fields of a Segment."""
         tiles = [(x, y) for x, y in (self._off[moves[0]].tolist(), *self._onto[moves].tolist())]
         is_under_ring = len(moves) <= 2 and not other._islands.isdisjoint(tiles)
-        is_in_junction = bool(direction.is_link or direction.is_ring or is_under_ring)
-        return tiles, self.directions.way[moves].tolist(), is_in_junction
+        return tiles, self.directions.way[moves].tolist(), bool(direction.is_ring or is_under_ring)
 
 
 def _means(trials: list[Watched], groups: list[Indices]) -> list[np.ndarray]:

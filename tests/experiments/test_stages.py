@@ -1,6 +1,5 @@
 """Scripts, agents and reports at junctions with stages of their own."""
 
-
 import pytest
 
 import roadsim

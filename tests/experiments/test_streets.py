@@ -110,6 +110,12 @@ def test_a_street_that_is_made_one_way_loses_a_direction():
     assert (east.status, east.after_per_hour, west.status) == ("removed", 0, "kept")
 
 
+def test_a_roundabout_in_place_of_a_crossroads_moves_no_cars():
+    result = roadsim.compare("cross-lights", "cross-roundabout", seeds=4, seconds=120, processes=1)
+    assert any(each.status == "new" and each.after_per_hour > 300 for each in result.streets)
+    assert not any(each.is_clear for each in result.streets)
+
+
 def test_an_area_judges_the_trips_that_pass_it_on_either_map_however_fast():
     head = HEAD + "speed limit: 120 km/h\ntrips 0,0 to 59,0: 600 an hour\n"
     roads = "-" * 60 + "\n" + "g" * 60 + "\n" + "-" * 60

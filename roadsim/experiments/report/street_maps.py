@@ -110,7 +110,10 @@ class StreetMaps:
         return zip(self._delays, lines, strict=True)
 
     def center_lines(self, *statuses: str) -> str:
-        return "".join(_path(each.line) for each in self.streets if each.volume.status in statuses)
+        """Both directions give the same line, so that their dashes fall together."""
+        lines = (each.line for each in self.streets if each.volume.status in statuses)
+        paths = (min(_path(line), _path(line[::-1])) for line in lines)
+        return "".join(dict.fromkeys(paths))
 
     @cached_property
     def edits(self) -> str:
@@ -138,7 +141,7 @@ class StreetMaps:
         sheet = Lettering(TEXT_SIZES[layout], shapely.box(0, 0, SHEET[0], self.height))
         side, bands = self.city.settings.driving_side, self.change_bands
         named = [each for each in self.streets if each.volume.name]
-        named = [each for each in named if not each.segment.is_in_junction]
+        named = [each for each in named if not each.segment.is_ring]
         lengths: dict[str, float] = defaultdict(float)
         for volume, _, line in named:
             lengths[volume.name] += lengths_along(line)[-1] / 2  # most are there both ways
