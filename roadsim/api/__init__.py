@@ -20,6 +20,7 @@ from roadsim.api.lights import as_phase, fixed_plan
 from roadsim.api.pickles import other_version
 from roadsim.api.turns import taking_turns
 from roadsim.base.errors import RoadsimError
+from roadsim.base.files import write_bytes
 from roadsim.city.grid import Tile
 from roadsim.city.settings import MAX_TRIPS
 from roadsim.experiments.calibration.calibration import Calibration as Calibration
@@ -32,6 +33,7 @@ from roadsim.mapfile.syntax.settings.stage_words import write_lights
 from roadsim.runtime.live.recorder import Recorder
 from roadsim.runtime.plan import Plan, read_plan
 from roadsim.runtime.storage.saves import decode_save, encode_save
+from roadsim.runtime.storage.stored import require_replaceable
 from roadsim.sim.clock import STEP_S
 from roadsim.sim.events import Event
 from roadsim.sim.events import EventKind as EventKind
@@ -427,6 +429,30 @@ class World:
         from roadsim.art.picture import picture
 
         return picture(self._game.world, area=area, zoom=zoom, daylight=daylight)
+
+    def write_page(
+        self,
+        path: FilePath,
+        seconds: float = 60,
+        area: tuple[int, int, int, int] | None = None,
+        *,
+        zoom: float | None = None,
+        daylight: Literal["day", "dusk", "night"] | None = None,
+    ) -> None:
+        """Write one web page that plays the next `seconds`. The world itself does not move.
+
+        The page opens at `zoom`, or else on the whole of `area`. Both are as for `draw`.
+        """
+        from roadsim.art.picture import checked_zoom
+        from roadsim.art.replay.page import page_bytes
+        from roadsim.art.replay.reel import LONGEST_PAGE_S, Reel
+        from roadsim.art.tiles.tileset import tileset_for
+
+        require_replaceable(file := as_path(path), "page")
+        seconds = number("seconds", seconds, 1, LONGEST_PAGE_S)
+        zoom = None if zoom is None else checked_zoom(zoom)
+        reel = Reel(self.city, tileset_for(self.city), area, daylight)
+        write_bytes(file, page_bytes(reel, self._game.copy(), 0, seconds, zoom))
 
     def play(self, size: tuple[int, int] | None = None) -> None:
         """Open the window on this world, and return when it is closed."""

@@ -74,23 +74,15 @@ class Easel:
     ) -> None:
         self.tileset = tileset
         self._city = city
-        self._daylight = None if daylight is None else _checked_daylight(daylight)
-        self.area = x, y, width, height = _checked_area(area, city)
+        self._daylight = checked_daylight(daylight)
+        self.area = _, _, width, height = checked_area(area, city)
         self.tile_px = _checked_tile_px(zoom, width, height, tileset.tile_px, fit_px)
         self.size = (width * self.tile_px, height * self.tile_px)
         self.scene = Scene(tileset.sprites)
         ground = lay_ground(city, tileset)
         if self.tile_px < _LEAST_EASED_PX:
             ground = replace(ground, unpainted=None)
-        # A block at a time, since each tile of an eased road has its own picture, at full size.
-        side = max(width, height)
-        if len(ground.to_paint) > (room := sheet_room(tileset) // 2):
-            side = math.isqrt(room)
-        self._blocks = [
-            (left, top, min(side, x + width - left), min(side, y + height - top))
-            for top in range(y, y + height, side)
-            for left in range(x, x + width, side)
-        ]
+        self._blocks = blocks_of(self.area, ground, tileset)
         self._block = lru_cache(maxsize=4)(ground.part)
 
     def daylight_at(self, time_s: float) -> Daylight:
@@ -134,7 +126,7 @@ class Easel:
     def _stamp(
         self, image: Image.Image, instance: list[float], table: NDArray[np.uint8], is_lower: bool
     ) -> None:
-        x, y, heading, length, width, *rectangle, row, alpha = instance
+        x, y, heading, length, width, *rectangle, row, alpha, _ = instance
         left, top, columns, rows = map(int, rectangle)
         indices = self.tileset.sprites.pixels[top : top + rows, left : left + columns]
         colors = table[int(row)]
@@ -162,6 +154,19 @@ class Easel:
         pixels[is_shaded, :3] = pixels[is_shaded, :3] * DECK_SHADOW_LIGHT
         pixels[(abs(aside_m) < TILE_M / 2).any(axis=0)] = 0
         return Image.fromarray(pixels)
+
+
+def blocks_of(area: Area, ground: Ground, tileset: TileSet) -> list[Area]:
+    """To paint one at a time, since each tile of an eased road has its own picture."""
+    x, y, width, height = area
+    side = max(width, height)
+    if len(ground.to_paint) > (room := sheet_room(tileset) // 2):
+        side = math.isqrt(room)
+    return [
+        (left, top, min(side, x + width - left), min(side, y + height - top))
+        for top in range(y, y + height, side)
+        for left in range(x, x + width, side)
+    ]
 
 
 def _turned(
@@ -193,14 +198,14 @@ def _turned(
     return turned.reduce(SAMPLES), (left, top)
 
 
-def _checked_daylight(daylight: Daylight | str) -> Daylight:
+def checked_daylight(daylight: Daylight | str | None) -> Daylight | None:
     try:
-        return Daylight(daylight)
+        return None if daylight is None else Daylight(daylight)
     except ValueError:
         raise RoadsimError(f"daylight must be day, dusk or night, not {daylight!r}.") from None
 
 
-def _checked_area(area: Area | None, city: City) -> Area:
+def checked_area(area: Area | None, city: City) -> Area:
     if area is None:
         return 0, 0, city.width, city.height
     given: object = area
@@ -218,15 +223,18 @@ def _checked_area(area: Area | None, city: City) -> Area:
     return x, y, min(width, city.width - x), min(height, city.height - y)
 
 
+def checked_zoom(zoom: object) -> float:
+    if not isinstance(zoom, Real) or not 0 < float(zoom) <= MAX_ZOOM:
+        raise RoadsimError(f"the zoom must be above 0 and at most {MAX_ZOOM}, not {zoom!r}.")
+    return float(zoom)
+
+
 def _checked_tile_px(
     zoom: float | None, width: int, height: int, native_px: int, fit_px: int
 ) -> int:
     if zoom is None:
         return max(1, min(max(native_px, BUNDLED_TILE_PX), fit_px // max(width, height)))
-    given: object = zoom
-    if not isinstance(given, Real) or not 0 < zoom <= MAX_ZOOM:
-        raise RoadsimError(f"the zoom must be above 0 and at most {MAX_ZOOM}, not {zoom!r}.")
-    tile_px = max(1, round(zoom * BUNDLED_TILE_PX))
+    tile_px = max(1, round(checked_zoom(zoom) * BUNDLED_TILE_PX))
     if width * height * tile_px**2 > MAX_PICTURE_PIXELS:
         raise RoadsimError(
             f"the picture would be {width * tile_px:,}x{height * tile_px:,} pixels, and the limit "

@@ -14,9 +14,12 @@ import typer
 from PIL import Image
 
 from roadsim.art.color.daylight import Daylight
+from roadsim.art.filming import moments
 from roadsim.art.movie import MAX_GIF_PX, MAX_MOVIE_PIXELS, gif_bytes
 from roadsim.art.pcx import is_pcx, read_pcx
-from roadsim.art.picture import FIT_PX, Area, Easel
+from roadsim.art.picture import FIT_PX, Area, Easel, checked_zoom
+from roadsim.art.replay.page import PAGE_SUFFIXES, page_bytes
+from roadsim.art.replay.reel import LONGEST_PAGE_S, Reel
 from roadsim.art.tiles.tileset import tileset_for
 from roadsim.base.errors import RoadsimError
 from roadsim.base.files import reading, write_bytes
@@ -28,11 +31,11 @@ from roadsim.games.setup import LONGEST_RUN_S, number
 from roadsim.runtime.plan import Plan, read_plan
 from roadsim.runtime.storage.stored import require_replaceable
 from roadsim.sim.clock import STEP_S
-from roadsim.sim.events import EventKind
 
 if TYPE_CHECKING:
     from roadsim.runtime.game import Game
 
+USUAL_PAGE_S: Final = 60.0
 USUAL_GIF_S: Final = 10.0
 LONGEST_GIF_S: Final = 600
 GIF_FIT_PX: Final = 1024
@@ -45,7 +48,8 @@ def render(
         typer.Argument(metavar="FILE", help="A map, a bundled map's name, a save or a PCX file."),
     ],
     output: Annotated[
-        Path, typer.Option("--output", "-o", metavar="OUT", help="A .png or .gif file to write.")
+        Path,
+        typer.Option("--output", "-o", metavar="OUT", help="A .png, .gif or .html file to write."),
     ],
     area: Annotated[
         str | None, typer.Option(metavar="X,Y,WxH", help="Draw only these tiles.")
@@ -66,7 +70,7 @@ def render(
         float | None, typer.Option(metavar="S", help="Simulate this long before drawing.")
     ] = None,
     seconds: Annotated[
-        float | None, typer.Option(metavar="S", help="The length of a GIF. The default is 10.")
+        float | None, typer.Option(metavar="S", help="The length of a GIF (10) or a page (60).")
     ] = None,
     tiles: flags.Tiles = None,
     palette: flags.Palette = None,
@@ -78,25 +82,31 @@ def render(
     seed: flags.Seed = None,
     orders: flags.Orders = None,
 ) -> None:
-    """Draw a map or a PCX file as PNG, or traffic as GIF. Needs no display.
+    """Draw a map or a PCX file as PNG, or traffic as GIF or as a web page. Needs no display.
 
     A PNG of a map shows empty streets, unless you ask for traffic with --after, --cars or --trips.
+    A page is one file that plays the run in any browser, with no network.
 
     Example: roadsim render classic -o classic.gif --cars 60 --seconds 5 --light dusk
     """
     kind = output.suffix.lower()
-    if kind not in (".png", ".gif"):
-        raise RoadsimError("cannot tell what to write. End the name in .png or .gif.", output)
-    require_replaceable(output, "picture")
+    if kind not in (".png", ".gif", *PAGE_SUFFIXES):
+        raise RoadsimError(
+            "cannot tell what to write. End the name in .png, .gif or .html.", output
+        )
+    require_replaceable(output, "page" if kind in PAGE_SUFFIXES else "picture")
     traffic_flags = (after, seconds, cars, trips, police, reckless, seed, orders)
     wants_traffic = any(flag is not None for flag in traffic_flags)
     if _is_image(Path(source)):
+        if kind in PAGE_SUFFIXES:
+            raise RoadsimError("a PCX file has no traffic to play. Write it as .png.", source)
         if wants_traffic or area or tiles or palette or zoom is not None or light:
             raise RoadsimError("a PCX file is drawn as it is. Leave out all flags but -o.", source)
         _write_still(Image.fromarray(read_pcx(Path(source)).rgb), output)
         return
 
     number("--after", after or 0, 0, LONGEST_RUN_S)
+    zoom = None if zoom is None else checked_zoom(zoom)
     plan = read_plan(
         source, orders, cars=cars, trips=trips, walks=walks, police=police, reckless=reckless,
         seed=seed,
@@ -105,8 +115,17 @@ def render(
     tileset = tileset_for(plan.city, tiles, palette)
     for warning in tileset.warnings:
         warn(warning)
+    shown = _parse_area(area) if area else None
+    if kind in PAGE_SUFFIXES:
+        length_s = number(
+            "--seconds", USUAL_PAGE_S if seconds is None else seconds, 1, LONGEST_PAGE_S
+        )
+        _write_page(
+            Reel(plan.city, tileset, shown, light), plan, after or 0, length_s, zoom, output
+        )
+        return
     fit_px = GIF_FIT_PX if kind == ".gif" else FIT_PX
-    easel = Easel(plan.city, tileset, _parse_area(area) if area else None, zoom, light, fit_px)
+    easel = Easel(plan.city, tileset, shown, zoom, light, fit_px)
     if kind == ".gif":
         _write_movie(easel, plan, after or 0, USUAL_GIF_S if seconds is None else seconds, output)
     elif wants_traffic or plan.saved or plan.ending:
@@ -166,27 +185,18 @@ def _write_movie(easel: Easel, plan: Plan, after_s: float, seconds: float, outpu
     say(f"Wrote {output}, {width}x{height} pixels, {count * frame_s:g} s.")
 
 
+def _write_page(
+    reel: Reel, plan: Plan, after_s: float, seconds: float, zoom: float | None, output: Path
+) -> None:
+    with progress_bar() as show_progress:
+        page = page_bytes(reel, plan.start(), after_s, seconds, zoom, show_progress, warn)
+    write_bytes(output, page)
+    say(f"Wrote {output}, {reel.seconds:g} s in {len(page) / 1e6:.1f} MB. Open it in a browser.")
+
+
 def _frames(
     easel: Easel, game: Game, after_s: float, count: int, show_progress: Callable[[int, int], None]
 ) -> Iterator[Image.Image]:
-    lead_in = round(after_s / STEP_S)
-    steps = lead_in + (count - 1) * FRAME_STEPS
-    _advance(game, 0, easel)
-    for done in range(0, lead_in, FRAME_STEPS):
-        _advance(game, min(FRAME_STEPS, lead_in - done), easel)
-        show_progress(done, steps)
-    for frame in range(count):
-        if frame:
-            _advance(game, FRAME_STEPS, easel)
-        show_progress(lead_in + frame * FRAME_STEPS, steps)
-        yield easel.draw(game.world)
-
-
-def _advance(game: Game, steps: int, easel: Easel) -> None:
-    if steps:
-        game.step(steps)
-    events = game.take_events()
-    easel.scene.observe(game.world.frame, events)
-    shortfalls = [f"{event}." for event in events if event.kind == EventKind.SHORTFALL]
-    for warning in (*shortfalls, *game.take_warnings()):
-        warn(warning)
+    return map(
+        easel.draw, moments(game, easel.scene, after_s, count, FRAME_STEPS, show_progress, warn)
+    )

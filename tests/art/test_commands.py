@@ -65,7 +65,12 @@ def test_a_gif_moves_in_real_time_and_ends_on_the_still_of_that_moment():
 @pytest.mark.parametrize(
     ("arguments", "words"),
     [
-        ("ring.map -o out.txt", ".png or .gif"),
+        ("ring.map -o out.txt", ".png, .gif or .html"),
+        ("ring.map -o out.html --seconds 0", "--seconds"),
+        ("ring.map -o out.html --seconds 4000", "to 3,600"),
+        ("ring.map -o out.html --zoom 17", "zoom"),
+        ("ring.map -o out.html --area 9,9,1x1", "on the map"),
+        ("gone.pcx -o out.html", "as .png"),
         ("ring.map -o nowhere/out.png", "cannot write"),
         ("gone.pcx -o out.png", "no such"),
         ("ring.map -o out.png --zoom nan", "zoom"),

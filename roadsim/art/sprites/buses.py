@@ -48,11 +48,14 @@ def bus_instances(sheet: SpriteSheet, city: City, poses: Poses, px_per_m: float)
         return joined([])
     standing, side = buses.where(buses.cars["is_open"] != 0), city.settings.driving_side
     x, y, heading = standing.at(_DOORS_AHEAD, side)
-    doors = sheet.place("bus-door", x, y, heading + np.pi * (side < 0))
+    doors = sheet.place("bus-door", x, y, heading + np.pi * (side < 0), owner=standing.ids)
     if px_per_m < _NAMES_FROM_PX_PER_M:
         return joined([doors])
     each = zip(buses.cars["line"], buses.x + 1j * buses.y, buses.opacity(0), strict=True)
-    return joined([doors, *(_named(sheet, city, *bus, px_per_m) for bus in each)])
+    plates = [_named(sheet, city, *bus, px_per_m) for bus in each]
+    for plate, bus in zip(plates, buses.ids, strict=True):
+        plate["owner"] = bus
+    return joined([doors, *plates])
 
 
 def shelter_places(city: City, stops: Table, offset_m: complex = _SHELTER_M) -> Points:

@@ -51,6 +51,10 @@ class Poses(NamedTuple):
             np.full(len(cars), 1.0),
         )
 
+    @property
+    def ids(self) -> NDArray[np.int32]:
+        return self.cars["id"]
+
     def where(self, chosen: NDArray[np.bool_]) -> Poses:
         return Poses._make(column[chosen] for column in self)
 
@@ -77,7 +81,7 @@ class Poses(NamedTuple):
 
     def outdoors(self, bodies: Instances) -> Instances:
         """Of a sprite for each car, what is to be seen."""
-        bodies["alpha"] = self.cars["presence"]
+        bodies["alpha"], bodies["owner"] = self.cars["presence"], self.ids
         if (self.nose - self.tail == 2).all():
             return bodies
         return cropped(bodies, (self.tail + 1) / 2, (self.nose + 1) / 2)
@@ -100,9 +104,10 @@ def car_instances(
     darkness = SKIES[daylight].lamps
     halo_alpha = np.clip((HALOS_BELOW_PX_PER_M - px_per_m) / 2, 0, 1)
     models = sheet.numbers(model.name for model in MODELS)
+    halos = sheet.place("halo", *police.at(0), alpha=halo_alpha, owner=police.ids)
     return joined(
         [
-            *([sheet.place("halo", *police.at(0), alpha=halo_alpha)] if halo_alpha else []),
+            *([halos] if halo_alpha else []),
             *([_headlights(sheet, poses, darkness)] if darkness else []),
             _shadows(sheet, poses),
             _sirens(sheet, "siren-glow", responding, time_s, scale=1 + darkness / 2),
@@ -120,16 +125,15 @@ def _rows(cars: NDArray[np.void]) -> NDArray[np.intp]:
 
 def _dots(sheet: SpriteSheet, poses: Poses, px_per_m: float) -> Instances:
     scale = np.clip(6 * px_per_m, *DOT_PX) / px_per_m / sheet.size_m("dot")[0]
-    return sheet.place(
-        "dot", poses.x, poses.y, poses.heading, scale, _rows(poses.cars), poses.cars["presence"]
-    )
+    rows, alpha = _rows(poses.cars), poses.cars["presence"]
+    return sheet.place("dot", poses.x, poses.y, poses.heading, scale, rows, alpha, poses.ids)
 
 
 def _police_dots(sheet: SpriteSheet, police: Poses, time_s: float, px_per_m: float) -> Instances:
     is_flash = (police.cars["lamps"] & vehicles.SIREN != 0) & _beat(police, time_s, SIREN_HZ)
     dots = sheet.frames("police-dot")[is_flash.astype(int)]
     scale = POLICE_DOT_PX / px_per_m / sheet.size_m("police-dot-0")[0]
-    return sheet.place(dots, police.x, police.y, scale=scale)
+    return sheet.place(dots, police.x, police.y, scale=scale, owner=police.ids)
 
 
 def _shadows(sheet: SpriteSheet, poses: Poses) -> Instances:
@@ -158,11 +162,12 @@ def _towing(
     load, shown = models[laden.cars["load"] - 1], laden.opacity(0.5)
     load_scale = np.minimum(LOAD_SCALE, LONGEST_LOAD_M / _LENGTHS_M[laden.cars["load"] - 1])
     flashing = trucks.where(_beat(trucks, time_s, SIREN_HZ)).showing(vehicles.SIREN)
+    glow = flashing.opacity(0.65)
     return [
         cables,
-        sheet.place(load, *laden.at(-0.3), load_scale, CHARRED_ROW, shown),
-        sheet.place("firelight", *flashing.at(0.65), 0.6, alpha=flashing.opacity(0.65)),
-        sheet.place("indicator", *flashing.at(0.65), 1.3, alpha=flashing.opacity(0.65)),
+        sheet.place(load, *laden.at(-0.3), load_scale, CHARRED_ROW, shown, laden.ids),
+        sheet.place("firelight", *flashing.at(0.65), 0.6, alpha=glow, owner=flashing.ids),
+        sheet.place("indicator", *flashing.at(0.65), 1.3, alpha=glow, owner=flashing.ids),
     ]
 
 
@@ -171,7 +176,9 @@ def _headlights(sheet: SpriteSheet, poses: Poses, darkness: float) -> Instances:
     reach_m = sheet.size_m("headlights")[0]
     # Beams fade at a standstill, or those of a queue would merge into one smear.
     alpha = darkness * np.clip(driving.cars["speed"] / FULL_BEAM_MPS, 0.3, 1) * driving.opacity(0.9)
-    return sheet.place("headlights", *driving.at(0.9, 0, reach_m / 2), alpha=alpha)
+    return sheet.place(
+        "headlights", *driving.at(0.9, 0, reach_m / 2), alpha=alpha, owner=driving.ids
+    )
 
 
 def _lamps(sheet: SpriteSheet, poses: Poses, time_s: float, darkness: float) -> list[Instances]:
@@ -180,7 +187,7 @@ def _lamps(sheet: SpriteSheet, poses: Poses, time_s: float, darkness: float) -> 
     ends = np.array([[-0.92], [0.88]])
 
     def lit(name: str, cars: Poses, ahead: ArrayLike, right: float = 0.0) -> Instances:
-        return sheet.place(name, *cars.at(ahead, right), alpha=cars.opacity(ahead))
+        return sheet.place(name, *cars.at(ahead, right), alpha=cars.opacity(ahead), owner=cars.ids)
 
     return [
         *([lit("tail-lights", working, -0.95)] if darkness else []),
@@ -194,7 +201,7 @@ def _lamps(sheet: SpriteSheet, poses: Poses, time_s: float, darkness: float) -> 
 def _sirens(sheet: SpriteSheet, name: str, police: Poses, time_s: float, scale: float) -> Instances:
     is_blue = _beat(police, time_s, SIREN_HZ)
     flashes = sheet.numbers((f"{name}-red", f"{name}-blue"))[is_blue.astype(int)]
-    return sheet.place(flashes, *police.at(-0.08, is_blue - 0.5), scale=scale)
+    return sheet.place(flashes, *police.at(-0.08, is_blue - 0.5), scale=scale, owner=police.ids)
 
 
 def _beat(poses: Poses, time_s: float, rate_hz: float) -> NDArray[np.bool_]:

@@ -67,4 +67,5 @@ def person_instances(sheet: SpriteSheet, people: Table, px_per_m: float, blend: 
     alpha = people["presence"] * min(1, (px_per_m - PEOPLE_FROM_PX_PER_M) / _FADE_PX_PER_M)
     strips = sheet.place(figures, at.real, at.imag, 0, scale, FIRST_PAINT_ROW + paints, alpha)
     placed = cells(strips, cells_of(people), CELLS)
+    placed["owner"] = -people["id"]
     return snapped(placed[np.argsort(people["y"], kind="stable")], px_per_m)

@@ -23,6 +23,7 @@ INSTANCE: Final = np.dtype(
             *("x", "y", "heading", "length", "width"),  # where, in meters and radians
             *("left", "top", "columns", "rows"),  # which pixels of the sheet
             *("row", "alpha"),  # which row of the color table, and how opaque
+            "owner",  # the id of the car that it moves with, minus that of the person, or 0
         )
     ]
 )
@@ -55,7 +56,7 @@ class SpriteSheet:
         for number, (name, (pixels, length_m, width_m)) in enumerate(sprites.items()):
             (left, top), (rows, columns) = corners[name], pixels.shape
             self.pixels[top : top + rows, left : left + columns] = pixels
-            self._blanks[number] = (0, 0, 0, length_m, width_m, left, top, columns, rows, 0, 1)
+            self._blanks[number] = (0, 0, 0, length_m, width_m, left, top, columns, rows, 0, 1, 0)
 
     def image(self, name: str) -> NDArray[np.uint8]:
         return self._sprites[self._numbers[name]].pixels
@@ -87,6 +88,7 @@ class SpriteSheet:
         scale: ArrayLike = 1.0,
         row: ArrayLike = PLAIN_ROW,
         alpha: ArrayLike = 1.0,
+        owner: ArrayLike = 0,
     ) -> Instances:
         """Instances of a sprite. Each argument is one value for all, or an array."""
         numbers = np.atleast_1d(self._numbers[name] if isinstance(name, str) else name)
@@ -95,7 +97,7 @@ class SpriteSheet:
             return self._blanks[:0]
         placed = self._blanks.take(np.broadcast_to(numbers, shape))
         placed["x"], placed["y"], placed["heading"] = x, y, heading
-        placed["row"], placed["alpha"] = row, alpha
+        placed["row"], placed["alpha"], placed["owner"] = row, alpha, owner
         placed["length"] *= scale
         placed["width"] *= scale
         return placed

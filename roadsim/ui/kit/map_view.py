@@ -65,8 +65,8 @@ class MapView:
         self.daylight = Daylight.DAY
         self.is_smooth = True  # when zoomed out, which takes a background task for each new city
         self._fading = Daylight.DAY, -math.inf  # from this light, until then
-        self._sprites = gpu.Quads(self._ctx, pose=3, size_m=2, source=4, look=2)
-        self._lower = gpu.Quads(self._ctx, pose=3, size_m=2, source=4, look=2, deck=3, other_deck=3)
+        self._sprites = gpu.Quads(self._ctx, pose=3, size_m=2, source=4, look=3)
+        self._lower = gpu.Quads(self._ctx, pose=3, size_m=2, source=4, look=3, deck=3, other_deck=3)
         self._fog: Texture2D | None = None
         self._textures: dict[str, Texture2D] = {}
         self.set_city(city, scenery)

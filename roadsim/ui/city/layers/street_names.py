@@ -8,9 +8,9 @@ from typing import Final
 
 import numpy as np
 
+from roadsim.art.name_paths import name_paths
 from roadsim.city.city import City
 from roadsim.city.grid import TILE_M
-from roadsim.ui.city.layers.name_paths import name_paths
 from roadsim.ui.kit import theme
 from roadsim.ui.kit.camera import Camera
 from roadsim.ui.kit.canvas import Canvas

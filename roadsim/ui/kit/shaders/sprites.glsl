@@ -5,7 +5,7 @@ uniform float px_per_m;
 in vec3 pose;
 in vec2 size_m;
 in vec4 source;
-in vec2 look;  // row of the color table, opacity
+in vec3 look;  // row of the color table, opacity, and an owner, which does not show
 out vec2 texel;
 flat out vec4 limits;
 flat out vec4 spread_and_look;
@@ -21,7 +21,7 @@ void main() {
     vec2 share = (corner - 0.5) * (1.0 + 1.0 / size_px);
     texel = source.xy + (share + 0.5) * source.zw;
     limits = vec4(source.xy - 1.0, source.xy + source.zw + 0.5);
-    spread_and_look = vec4(spread, look);
+    spread_and_look = vec4(spread, look.xy);
     vec2 axis = vec2(cos(pose.z), sin(pose.z));
     place(center_px + (pose.xy - center_m) * px_per_m + turned(share * size_px, axis));
 #ifdef LOWER

@@ -1,0 +1,1 @@
+"""A run as a web page. Python decides what every sprite is, and player.js only places them."""

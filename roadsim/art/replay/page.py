@@ -1,0 +1,70 @@
+"""The player as HTML: a page of its own, or a part of another."""
+
+from __future__ import annotations
+
+import base64
+import hashlib
+from collections.abc import Callable, Mapping
+from functools import cache
+from importlib import resources
+from typing import TYPE_CHECKING, Final
+
+import jinja2
+from markupsafe import Markup
+
+from roadsim.art.filming import moments
+from roadsim.art.replay.reel import SAMPLE_STEPS, Reel, samples_in
+from roadsim.art.tiles.tileset import BUNDLED_TILE_PX
+from roadsim.base.version import VERSION
+from roadsim.city.grid import TILE_M
+
+if TYPE_CHECKING:
+    from roadsim.runtime.game import Game
+
+PAGE_SUFFIXES: Final = (".html", ".htm")
+
+
+def page_bytes(
+    reel: Reel,
+    game: Game,
+    after_s: float,
+    seconds: float,
+    zoom: float | None,
+    show_progress: Callable[[int, int], None] = lambda done, wanted: None,
+    warn: Callable[[str], None] = lambda warning: None,
+) -> bytes:
+    """Runs the game. With no `zoom`, the page opens on all that the reel shows."""
+    count = samples_in(seconds)
+    reel.record(moments(game, reel.scene, after_s, count, SAMPLE_STEPS, show_progress, warn), count)
+    page = _rendered("page.html", name=game.city.name, player=player({"": reel}, zoom=zoom))
+    return page.encode(errors="replace")
+
+
+def player(reels: Mapping[str, Reel], zoom: float | None = None) -> Markup:
+    """By their captions. They play side by side and in step, with one camera.
+
+    The page that holds this needs `content_policy`.
+    """
+    px_per_m = zoom * BUNDLED_TILE_PX / TILE_M if zoom else ""
+    return Markup(_rendered("player.html", reels=reels, px_per_m=px_per_m, script=_script()))
+
+
+def content_policy() -> str:
+    """It lets a page fetch nothing, and run no script but the player."""
+    digest = base64.b64encode(hashlib.sha256(_script().encode()).digest()).decode()
+    inert = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
+    return f"{inert}; script-src 'sha256-{digest}'"
+
+
+@cache
+def _script() -> Markup:
+    return Markup(resources.files(__package__).joinpath("player.js").read_text("utf-8"))
+
+
+def _rendered(template: str, **values: object) -> str:
+    pages = jinja2.Environment(
+        loader=jinja2.PackageLoader(__package__, "."),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+    )
+    return pages.get_template(template).render(values, policy=content_policy(), version=VERSION)
