@@ -142,7 +142,8 @@ class Reel:
         taken = self._backdrop_bytes + self._clip_bytes
         if (expected := taken + each * (count - 1 - done)) > MOST_BYTES:
             fits_s = 0.8 * (done + (MOST_BYTES - taken) / each) * SAMPLE_S
-            remedy = f"Lower --seconds to about {max(1, fits_s):.0f}, or choose a smaller --area."
+            about_s = max(1, int(float(f"{fits_s:.2g}")))
+            remedy = f"Lower --seconds to about {about_s}, or choose a smaller --area."
             raise _too_large("this run", expected, remedy)
 
     def _picture(self, world: Simulation) -> str:
