@@ -11,7 +11,7 @@ from typing import Final, NamedTuple
 from roadsim.base.assets import MAPS
 from roadsim.base.errors import RoadsimError
 from roadsim.city.grid import Tile
-from roadsim.games.puzzles.prices import cost_of
+from roadsim.games.prices import cost_of
 from roadsim.games.scores import Board, TopTen
 from roadsim.mapfile.building.sketches import Sketch
 from roadsim.mapfile.city_map import CityMap
@@ -71,11 +71,12 @@ class WithinTerms(Sketch):
 
     def applied_to(self, city: CityMap) -> CityMap:
         new = self.sketch.applied_to(city)
-        if any(street.limit_mps for street in new.settings.streets):
-            raise RoadsimError("In a puzzle, the speed limits stay as they are.")
-        own = new.settings
-        if own.lanes or own.barriers or own.zones or own.crossings or own.buses or own.walks:
-            raise RoadsimError(NOT_FOR_SALE)
+        own, given = new.settings, self.puzzle.city.settings
+        is_faster = any(zone.limit_mps > given.speed_limit_mps for zone in own.zones)
+        if is_faster or any(street.limit_mps for street in own.streets):
+            raise RoadsimError("In a puzzle, speed limits stay, unless a zone lowers them.")
+        if own.walks != given.walks:
+            raise RoadsimError("In a puzzle, the walks stay as they are.")
         if (over := self.puzzle.cost_of(new) - self.puzzle.budget) > 0:
             raise RoadsimError(f"That would be {over} over the budget.")
         return new
