@@ -37,6 +37,8 @@ def figures_of(game: Game, events: Counter[EventKind], bus_share: float | None) 
     del figures["walks_wrecked"]  # none ever is
     if game.shift:
         figures |= game.shift.report()._asdict()
+    if town := game.growth and game.growth.town:
+        figures |= {"day": town.day, "on_time": town.on_time, "given_up": len(town.given_up)}
     return figures
 
 
@@ -66,6 +68,8 @@ def summary(city: CityMap, figures: dict[str, Any]) -> str:
             rows[f"Mean {journey}"] = f"{figures[f'mean_{journey}_s']:,.1f} s"
     if figures["bus_share"] is not None and (city.settings.buses or figures["bus_share"]):
         rows["By bus"] = f"{figures['bus_share']:.0%} of the walks that arrived"
+    if "day" in figures:
+        rows["Town"] = "day {day}: {on_time:,} on time, {given_up} places given up".format(**figures)
     if "score" in figures:
         rows["Score"] = f"{figures['score']:,}"
         rows["Calls"] = "{answered} answered of {calls}".format(**figures)

@@ -11,6 +11,7 @@ from roadsim.cli import world_flags as flags
 from roadsim.cli.console import warn
 from roadsim.cli.importing import imported
 from roadsim.cli.options import parse_size
+from roadsim.games.setup import Mode
 from roadsim.mapfile.bundled import DEFAULT_MAP
 from roadsim.mapfile.osm import is_osm_data
 
@@ -46,10 +47,12 @@ def play(
     """Open the game in a window. F1 lists the controls.
 
     Without a MAP it opens wrenmouth. Saving the map, a tile or the palette changes the running
-    game. OpenStreetMap data is first imported to a map beside it.
+    game. OpenStreetMap data is first imported to a map beside it. With --mode grow, MAP is a
+    landscape: river, causeway or highway.
 
     Example: roadsim play classic --cars 80 --size 1600x900 --record evening.orders
     """
+    from roadsim.games.grow.landscapes import LANDSCAPES
     from roadsim.runtime.live.recorder import Recorder
     from roadsim.runtime.plan import read_plan
     from roadsim.ui import launch
@@ -57,7 +60,7 @@ def play(
 
     window_size = parse_size(size) if size is not None else None
     if source is None:
-        source = DEFAULT_MAP
+        source = next(iter(LANDSCAPES)) if mode is Mode.GROW else DEFAULT_MAP
     elif is_osm_data(source):
         source = str(imported(Path(source)))
     plan = read_plan(

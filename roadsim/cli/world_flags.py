@@ -38,7 +38,7 @@ Seed = Annotated[
 ]
 GameMode = Annotated[
     Mode | None,
-    _option("--mode", "sandbox|dispatch", "Free play, or a shift of calls to answer for points."),
+    _option("--mode", "sandbox|dispatch|grow", "Free play, a shift of calls, or a town to grow."),
 ]
 ShiftDifficulty = Annotated[
     Difficulty | None,

@@ -39,12 +39,12 @@ def cost_of(city: City, original: City) -> int:
         + BARRIER * len(_added(new.barriers, old.barriers))
         + ZONE * len(_added(new.zones, old.zones))
         + sum(CROSSINGS[each.kind] for each in _added(new.crossings, old.crossings))
-        + max(0, sum(map(_cost_of_line, new.buses)) - sum(map(_cost_of_line, old.buses)))
+        + max(0, cost_of_lines(new.buses) - cost_of_lines(old.buses))
     )
 
 
 def _cost_of_works(city: City, original: City) -> int:
-    is_new = (_is_paved(city) & ~_is_paved(original)).astype(int)
+    is_new = (is_paved(city) & ~is_paved(original)).astype(int)
     extras = BRIDGE * (original.tiles == WATER) + CLEARING * np.isin(original.tiles, BUILDINGS)
     flyovers = (city.forms == Form.FLYOVER) & (original.forms != Form.FLYOVER)
     islands = (city.tiles == ISLAND) & (original.tiles != ISLAND)
@@ -52,7 +52,7 @@ def _cost_of_works(city: City, original: City) -> int:
     return int(works)
 
 
-def _is_paved(city: City) -> np.ndarray:
+def is_paved(city: City) -> np.ndarray:
     return np.asarray((city.arms > 0) | (city.tiles == ISLAND))
 
 
@@ -65,8 +65,8 @@ def _cost_of_lanes(city: City, setting: LanesSetting) -> int:
     return MARKINGS + LANE * max(0, len(setting.lanes) - 1 - is_one_way)
 
 
-def _cost_of_line(line: BusLine) -> int:
-    return round(BUS * 3600 / line.every_s) + STOP * len(set(line.stops))
+def cost_of_lines(lines: Iterable[BusLine]) -> int:
+    return sum(round(BUS * 3600 / each.every_s) + STOP * len(set(each.stops)) for each in lines)
 
 
 def _signed_streets(city: City, original: City) -> int:

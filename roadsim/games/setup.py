@@ -20,6 +20,7 @@ LONGEST_SHIFT_S: Final = 3600
 class Mode(StrEnum):
     SANDBOX = "sandbox"
     DISPATCH = "dispatch"
+    GROW = "grow"
 
 
 class Difficulty(StrEnum):
@@ -46,9 +47,12 @@ class Setup:
 
     def __post_init__(self) -> None:
         if self.mode not in list(Mode):
-            raise RoadsimError(f'mode must be "sandbox" or "dispatch", not {self.mode!r}.')
+            raise RoadsimError(f'mode must be "sandbox", "dispatch" or "grow", not {self.mode!r}.')
+        for name in ("cars", "police", "reckless", "trips", "walks") * (self.mode == Mode.GROW):
+            if getattr(self, name) is not None:
+                raise RoadsimError(f"a growing town makes its own traffic. Leave out {name}.")
         if self.auto and self.mode != Mode.DISPATCH:
-            raise RoadsimError("auto answers calls, and a sandbox has none. Use mode dispatch.")
+            raise RoadsimError("auto answers calls, and only a shift has any. Use mode dispatch.")
         if self.difficulty not in list(Difficulty):
             raise RoadsimError(
                 f'difficulty must be "easy", "normal" or "hard", not {self.difficulty!r}.'

@@ -19,12 +19,14 @@ from roadsim.compiled.records import Table
 from roadsim.games.dispatch.auto import order_for, unit_for
 from roadsim.games.dispatch.calls import police_on_shift
 from roadsim.games.dispatch.shift import TICK_STEPS, Shift
+from roadsim.games.grow.growth import Growth
 from roadsim.games.setup import Mode, Setup
 from roadsim.mapfile.city_map import CityMap, map_of
 from roadsim.runtime.map_edits import edit_warnings, edited, order_between
 from roadsim.runtime.storage.orders_file import TimedOrder, seconds_text
 from roadsim.runtime.storage.recording import Ending
 from roadsim.runtime.storage.saves import SavedGame, write_save
+from roadsim.sim.clock import STEPS_PER_S
 from roadsim.sim.events import Event
 from roadsim.sim.orders import MapEdit, Order, PlayersOrder
 from roadsim.sim.world import Simulation
@@ -45,10 +47,11 @@ class Listener(Protocol):
 
 
 class Game:
-    def __init__(self, world: Simulation, setup: Setup, shift: Shift | None) -> None:
+    def __init__(self, world: Simulation, setup: Setup, shift: Shift | None, growth: Growth | None = None) -> None:
         self.world = world
         self.setup = setup
         self.shift = shift
+        self.growth = growth
         self.recorder: Listener | None = None
         self.just_given: deque[TimedOrder] = deque(maxlen=_KEPT_ORDERS)  # since the last step
         self.is_new = False  # whether the map, the setup and `just_given` tell its whole story
@@ -63,10 +66,11 @@ class Game:
     def new(cls, city: CityMap, setup: Setup) -> Game:
         dispatch = setup.mode is Mode.DISPATCH
         police = police_on_shift(city, setup.police) if dispatch else setup.police
+        growth = Growth.begin(city, setup.seed) if setup.mode is Mode.GROW else None
         world = Simulation(
             city, setup.cars, police, setup.reckless, setup.seed, setup.trips, walks=setup.walks
         )
-        game = cls(world, setup, Shift.begin(world, setup) if dispatch else None)
+        game = cls(world, setup, Shift.begin(world, setup) if dispatch else None, growth)
         game.is_new = True
         game._collect_events()
         return game
@@ -75,7 +79,8 @@ class Game:
     def restore(cls, saved: SavedGame) -> Game:
         world = Simulation.restore(saved.city, saved.world)
         shift = Shift.resume(world, saved.setup, saved.shift) if saved.shift else None
-        game = cls(world, saved.setup, shift)
+        growth = saved.town and Growth(saved.town.copy(), saved.city, saved.setup.seed)
+        game = cls(world, saved.setup, shift, growth)
         game.just_given.extend(saved.just_given)
         game._scheduled.extend(timed for timed in saved.scheduled if timed.step > world.steps)
         return game
@@ -83,6 +88,11 @@ class Game:
     @property
     def city(self) -> CityMap:
         return map_of(self.world.city)
+
+    @property
+    def growing(self) -> Growth | None:
+        """Once that game is over, the town runs on as any map does."""
+        return self.growth if self.growth and not self.growth.town.is_over else None
 
     @property
     def replaying(self) -> bool:
@@ -107,6 +117,7 @@ class Game:
     def revise(self, city: CityMap) -> None:
         """Carry on in this edit of the city, by the order that makes it, with its very text."""
         self.require_editable()
+        city = self.growing.approved(city) if self.growing else city
         if order := order_between(self.city, city):
             self._carry_out(order, city)
         else:
@@ -162,9 +173,14 @@ class Game:
             self._require_no_shift()
         routed = True
         if isinstance(order, MapEdit):
-            self._move_into(self.world.moved_to(result or edited(self.city, order)))
+            if result is None:
+                result = edited(self.city, order)
+                result = self.growing.approved(result) if self.growing else result
+            self._move_into(self.world.moved_to(result))
             for warning in edit_warnings(order):
                 self.warn(warning)
+        elif self.growing:
+            raise RoadsimError("A growing town takes no orders but those that build.")
         else:
             routed = self.world.apply(order)
         timed = TimedOrder(self.world.steps, order)
@@ -217,9 +233,13 @@ class Game:
         """Advance, in the largest batches that the schedule and the shift allow."""
         last = self.world.steps + steps
         while self.world.steps < last:
+            if growth := self.growing:
+                growth.send_out(self.world)
             self.world.step(min(last, *self._appointments(last)) - self.world.steps)
             self.just_given.clear()
             self.is_new = False
+            if growth:
+                self._grow(growth)
             if not self.keeps_logs:
                 self.world.take_ended_trips()
                 self.world.take_ended_walks()
@@ -228,6 +248,15 @@ class Game:
                 self.shift.tick()
                 self._collect_events()
             self._give_due_orders()
+
+    def _grow(self, growth: Growth) -> None:
+        growth.hear(self.world)
+        if self.world.steps % STEPS_PER_S == 0:
+            city = growth.tick(self.city)
+            # A new world also goes back to its map's own trips.
+            if city is not self.city or growth.town.is_over:
+                self._collect_events()
+                self._move_into(self.world.moved_to(city))
 
     def measure(self, steps: int) -> Table:
         """Advance, and return the streets' figures. An edit on the way starts them afresh."""
@@ -239,13 +268,14 @@ class Game:
             meter.sample()
         return meter.streets()
 
-    def _appointments(self, last: int) -> tuple[int, int, int]:
+    def _appointments(self, last: int) -> tuple[int, ...]:
         """The coming steps at which something besides driving happens."""
         now = self.world.steps
         return (
             self._scheduled[0].step if self._scheduled else last,
             self._ending.step if self._ending else last,
             now - now % TICK_STEPS + TICK_STEPS if self.shift and not self.shift.over else last,
+            now - now % STEPS_PER_S + STEPS_PER_S if self.growing else last,
         )
 
     # What happened
@@ -273,9 +303,10 @@ class Game:
 
     def state_hash(self) -> str:
         world_hash = self.world.state_hash()
-        if self.shift is None:
+        state = self.shift.state if self.shift else self.growth and self.growth.town
+        if state is None:
             return world_hash
-        both = world_hash.encode() + msgspec.json.encode(self.shift.state)
+        both = world_hash.encode() + msgspec.json.encode(state)
         return hashlib.sha256(both).hexdigest()[: len(world_hash)]
 
     def snapshot(self) -> SavedGame:
@@ -286,6 +317,7 @@ class Game:
             copy.deepcopy(self.shift.state) if self.shift else None,
             list(self.just_given),
             list(self._scheduled),
+            self.growth.town.copy() if self.growth else None,
         )
 
     def save(self, path: Path) -> None:
@@ -295,7 +327,7 @@ class Game:
         """An independent game in the same state, with no recorder and no events to collect."""
         world = self.world.copy()
         shift = Shift.resume(world, self.setup, self.shift.state) if self.shift else None
-        game = Game(world, self.setup, shift)
+        game = Game(world, self.setup, shift, self.growth and self.growth.copy())
         game.just_given, game.is_new = self.just_given.copy(), self.is_new
         game.keeps_logs = self.keeps_logs
         game._scheduled, game._ending = self._scheduled.copy(), self._ending
@@ -303,6 +335,8 @@ class Game:
 
     def reload(self, city: CityMap, offset: Tile = (0, 0)) -> None:
         """Carry on in a city that was edited in its file."""
+        if self.growing:
+            raise RoadsimError("A growing town does not follow its file.")
         world = self.world.moved_to(city, offset)
         with self._recording_afresh():
             if self.replaying:
@@ -315,6 +349,7 @@ class Game:
         past.world.recall_trips(self.world)
         with self._recording_afresh():
             self.world, self.shift, self.is_new = past.world, past.shift, False
+            self.growth = past.growth
             self.just_given, self._scheduled = past.just_given, past._scheduled
 
     @contextmanager
@@ -331,4 +366,6 @@ class Game:
         self.world, self.is_new = world, False
         if self.shift:
             self.shift.move_to(world, offset)
+        if self.growing:
+            self.growing.move_to(world, self.city)
         self._collect_events()

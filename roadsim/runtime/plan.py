@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any
 from roadsim.base.errors import RoadsimError
 from roadsim.base.files import read_bytes
 from roadsim.games.dispatch.calls import police_on_shift
+from roadsim.games.grow.landscapes import LANDSCAPES, landscape_of, not_a_landscape
 from roadsim.games.puzzles.puzzle import Puzzle
 from roadsim.games.setup import Mode, Setup
 from roadsim.mapfile.checks.name_review import name_warnings
@@ -46,6 +47,8 @@ class Plan:
     def __post_init__(self) -> None:
         if self.setup.mode is Mode.DISPATCH and not self.saved:
             police_on_shift(self.city, self.setup.police)
+        if self.setup.mode is Mode.GROW and not self.saved:
+            landscape_of(self.city)
         for timed in self.orders or ():
             try:
                 for tile in tiles_of(timed.order):
@@ -78,6 +81,8 @@ def read_plan(source: str | os.PathLike[str], orders: Path | None = None, **flag
     given = {name: value for name, value in flags.items() if value is not None}
     path = Path(source)
     plan = _read_stored_game(path)
+    if plan is None and given.get("mode") == Mode.GROW:
+        return _plan_for_landscape(os.fspath(source), orders, given)
     if plan is None:
         return _plan_for_map(read_map(source), orders, given)
     kind = "recording" if plan.ending else "save"
@@ -99,6 +104,14 @@ def _plan_for_map(found: Reading, orders_file: Path | None, given: dict[str, Any
     return Plan(
         city, setup, orders=orders, source=city.source, orders_file=orders_file, reading=found
     )
+
+
+def _plan_for_landscape(name: str, orders_file: Path | None, given: dict[str, Any]) -> Plan:
+    if name.lower() not in LANDSCAPES:
+        raise not_a_landscape(name)
+    orders, setup = _read_orders(orders_file) if orders_file else (None, Setup())
+    city = LANDSCAPES[name.lower()].city
+    return Plan(city, replace(setup, **given), orders=orders, orders_file=orders_file)
 
 
 def _read_orders(path: Path) -> tuple[list[TimedOrder], Setup]:

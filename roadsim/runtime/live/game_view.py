@@ -14,6 +14,8 @@ from roadsim.city.grid import Tile, tile_at
 from roadsim.games.dispatch.calls import RULES, Incident, Report
 from roadsim.games.dispatch.career import Assignment, assignment_of
 from roadsim.games.dispatch.offers import Offer, Outlook, outlook_for
+from roadsim.games.grow.terms import Terms
+from roadsim.games.grow.town import Town
 from roadsim.games.scores import Board
 from roadsim.runtime.live.draft import DraftStatus
 from roadsim.runtime.live.lines import line_through
@@ -75,6 +77,15 @@ class Standing(NamedTuple):
     assignment: Assignment | None
 
 
+class TownReport(NamedTuple):
+    """Of a game of Grow."""
+
+    town: Town
+    terms: Terms
+    money: int
+    is_ranked: bool  # no script or replay has built in it
+
+
 @dataclass(frozen=True)
 class GameView:
     frame: Frame
@@ -91,6 +102,7 @@ class GameView:
     draft: DraftStatus | None = None  # once the game has begun
     offer: Offer | None = None  # for the onlooker's aim
     walk: WalkReport | None = None
+    town: TownReport | None = None
 
 
 class _Kept(Generic[T]):
@@ -116,7 +128,8 @@ class Reporter:
         self._distances: tuple[object, DistanceField | None] = (None, None)
         self._boards: tuple[Board, ...] = ()
         self._outlooks, self._offer = _Kept[dict[int, Outlook]](), _Kept[Offer | None]()
-        self._walk = _Kept[WalkReport]()
+        self._walk, self._town = _Kept[WalkReport](), _Kept[TownReport]()
+        self._was_aided = False
 
     def game_view(self, timeline: Timeline, draft: DraftStatus, pace: Pace) -> GameView:
         game = timeline.shown
@@ -137,6 +150,17 @@ class Reporter:
             draft,
             self._offer_for_aim(game),
             self._walk_report(world),
+            self._town_report(game),
+        )
+
+    def _town_report(self, game: Game) -> TownReport | None:
+        if (growth := game.growth) is None:
+            return None
+        self._was_aided |= not game.is_unaided
+        return self._town.about(
+            growth.town.age_s,
+            game.world.frame,
+            lambda: TownReport(growth.town.copy(), growth.terms, growth.money, not self._was_aided),
         )
 
     def _walk_report(self, world: Simulation) -> WalkReport | None:

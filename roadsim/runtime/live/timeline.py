@@ -19,7 +19,7 @@ T = TypeVar("T")
 
 SPAN_S: Final = 180
 MOST_BYTES: Final = 128_000_000
-RANKED: Final = "A ranked shift goes on only from the present."
+RANKED: Final = "A ranked shift, or a growing town, goes on only from the present."
 _SPAN_STEPS: Final = round(SPAN_S / STEP_S)
 _LEAST_GAP_STEPS: Final = 40  # between keyframes. A large world's lie further apart
 _CITY_BYTES_A_TILE: Final = 24  # with its text, and what has been worked out from it
@@ -63,7 +63,7 @@ class Timeline:
     def span(self) -> StepRange:
         now = self.live.world.steps
         first = max(self._keyframes[0].step, now - _SPAN_STEPS) if self._keyframes else now
-        is_ranked = self.live.shift is not None and self.live.is_unaided
+        is_ranked = bool(self.live.shift or self.live.growth) and self.live.is_unaided
         return StepRange(first, now, self._past is not None, not is_ranked)
 
     def step(self) -> None:

@@ -23,6 +23,7 @@ from roadsim.base.files import write_bytes
 from roadsim.base.text import printable
 from roadsim.base.version import VERSION
 from roadsim.games.dispatch.calls import ShiftState
+from roadsim.games.grow.town import Town
 from roadsim.games.setup import Mode, Setup
 from roadsim.mapfile.city_map import CityMap
 from roadsim.mapfile.edit.edits import portable_text
@@ -48,6 +49,7 @@ class SavedGame:
     shift: ShiftState | None
     just_given: list[TimedOrder]
     scheduled: list[TimedOrder]
+    town: Town | None = None
 
 
 _Length = Annotated[int, msgspec.Meta(ge=0, le=LIMIT_BYTES)]
@@ -72,10 +74,16 @@ class _Contents(msgspec.Struct):
     just_given: str
     scheduled: str
     arrays: Annotated[list[_Array], msgspec.Meta(max_length=1000)]
+    town: Town | None = None
 
 
 def quick_save_path() -> Path:
     return made_data_folder("saves") / f"quick{SUFFIX}"
+
+
+def town_save_path() -> Path:
+    """Of the town that was last grown, as it stood on its latest morning."""
+    return made_data_folder("saves") / f"town{SUFFIX}"
 
 
 def write_save(path: Path, game: SavedGame) -> None:
@@ -96,6 +104,7 @@ def encode_save(game: SavedGame) -> bytes:
         just_given="\n".join(map(str, game.just_given)),
         scheduled="\n".join(map(str, game.scheduled)),
         arrays=[_Array(name, array.dtype.str, list(array.shape)) for name, array in arrays.items()],
+        town=game.town,
     )
     packer = zlib.compressobj(1)
     parts = [packer.compress(msgspec.json.encode(contents) + b"\n")]
@@ -114,7 +123,8 @@ def decode_save(content: bytes, path: Path | None) -> SavedGame:
     format, payload = _unsealed(content, path)
     try:
         contents, arrays = _unpack(payload)
-        if (contents.shift is None) != (contents.setup.mode is Mode.SANDBOX):
+        mode, held = contents.setup.mode, (bool(contents.shift), bool(contents.town))
+        if held != (mode is Mode.DISPATCH, mode is Mode.GROW):
             raise ValueError("its mode does not match its contents")
         return SavedGame(
             carried_city(contents.map, contents.name),
@@ -123,6 +133,7 @@ def decode_save(content: bytes, path: Path | None) -> SavedGame:
             contents.shift,
             parse_orders(contents.just_given),
             parse_orders(contents.scheduled),
+            contents.town,
         )
     except RoadsimError as error:
         raise damaged(path, error.message) from None

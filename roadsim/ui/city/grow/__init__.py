@@ -1,0 +1,1 @@
+"""Grow a town, in the window."""

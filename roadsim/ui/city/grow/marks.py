@@ -1,0 +1,100 @@
+"""Places that are losing patience: a ring that fills, and an arrow when it is out of view."""
+
+from __future__ import annotations
+
+import math
+from itertools import pairwise
+from typing import Final
+
+from roadsim.city.grid import TILE_M, center_of
+from roadsim.games.grow.journeys import TO_A_STOP_TILES
+from roadsim.games.grow.town import Place, Town
+from roadsim.ui.city.dispatch.markers import arrow_place
+from roadsim.ui.city.state.commands import Visit
+from roadsim.ui.kit import theme, widgets
+from roadsim.ui.kit.camera import Camera
+from roadsim.ui.kit.canvas import Canvas
+from roadsim.ui.kit.geometry import Point, Rect
+from roadsim.ui.kit.theme import Color
+
+_LEAST_STRAIN: Final = 0.02  # that shows
+_URGENT: Final = 0.6
+_SEGMENTS: Final = 28
+_PULSE_S: Final = 1.2
+_MOST_ARROWS: Final = 5
+_LEFT_S: Final = 20  # for which a place that has given up is marked
+
+
+def troubled(town: Town) -> list[Place]:
+    """The worst first."""
+    places = (each for each in town.places if each.strain > _LEAST_STRAIN or not each.has_road)
+    return sorted(places, key=lambda each: -each.strain)
+
+
+def color_of(place: Place) -> Color:
+    if not place.is_losing_patience:
+        return theme.GOOD
+    return theme.DANGER if place.strain > _URGENT else theme.ACCENT
+
+
+def visit_to(place: Place) -> Visit:
+    return Visit(center_of(place.tile), color_of(place))
+
+
+def draw_on_map(canvas: Canvas, camera: Camera, town: Town, view: Rect, now_s: float) -> None:
+    """`view` is the part of the map that no bar covers."""
+    radius, arrows = max(8.0, 0.56 * TILE_M * camera.points_per_m), list[Point]()
+    for gone in town.given_up:
+        if (left := 1 - (town.age_s - gone.time_s) / _LEFT_S) > 0:
+            spot = camera.to_screen(*center_of(gone.tile))
+            widgets.pill(canvas, "Gave up", *spot, theme.DANGER, min(1.0, 4 * left))
+    for place in troubled(town):
+        spot, color = camera.to_screen(*center_of(place.tile)), color_of(place)
+        if view.contains(*spot):
+            if not place.has_road or color is theme.DANGER:
+                share = now_s % _PULSE_S / _PULSE_S
+                canvas.circle(*spot, radius * (1 + share), theme.faded(color, 1 - share), 2)
+            draw_dial(canvas, place, spot, radius, has_face=not place.has_road)
+        elif place.is_losing_patience and len(arrows) < _MOST_ARROWS:
+            arrows.append(at := arrow_place(spot, view, Rect(-999, -999, 0, 0), arrows))
+            _draw_arrow(canvas, place, at, spot)
+
+
+def draw_dial(canvas: Canvas, place: Place, at: Point, radius: float, has_face: bool) -> None:
+    """With no face, the building shows through it."""
+    color = color_of(place)
+    canvas.circle(*at, radius + 2.5, theme.faded(theme.INK, 0.8), 0 if has_face else 5)
+    if has_face:
+        canvas.icon("rewind" if place.has_road else "road", *at, color, 1.1 * radius)
+    count = math.ceil(place.strain * _SEGMENTS)
+    angles = [math.tau * place.strain * nth / count for nth in range(count + 1)] if count else []
+    rim = [(at[0] + radius * math.sin(a), at[1] - radius * math.cos(a)) for a in angles]
+    for start, end in pairwise(rim):
+        canvas.line(*start, *end, color, 3)
+
+
+def _draw_arrow(canvas: Canvas, place: Place, at: Point, spot: Point) -> None:
+    here = complex(*at)
+    ahead = complex(*spot) - here
+    corners = (here + ahead / (abs(ahead) or 1) * each for each in (27, 12 + 10j, 12 - 10j))
+    canvas.polygon([(each.real, each.imag) for each in corners], color_of(place))
+    draw_dial(canvas, place, at, 13, has_face=True)
+    canvas.hotspot(Rect.around(at, 34, 34), visit_to(place), f"Arrow to {place.tile}")
+
+
+def draw_on_minimap(canvas: Canvas, small: Camera, town: Town) -> None:
+    for place in troubled(town):
+        if place.is_losing_patience:
+            spot = small.to_screen(*center_of(place.tile))
+            canvas.circle(*spot, 4.5, theme.INK)
+            canvas.circle(*spot, 3, color_of(place))
+
+
+def draw_catchment(canvas: Canvas, camera: Camera, stop: tuple[int, int], color: Color) -> None:
+    """The ground from which people come to a bus stop."""
+    (x, y), reach = camera.to_screen(*center_of(stop)), (TO_A_STOP_TILES + 0.5) * TILE_M
+    reach *= camera.points_per_m
+    corners = [(x - reach, y), (x, y - reach), (x + reach, y), (x, y + reach)]
+    canvas.polygon(corners, theme.faded(color, 0.14))
+    for start, end in pairwise([*corners, corners[0]]):
+        canvas.line(*start, *end, theme.faded(color, 0.7), 1.5)
