@@ -452,7 +452,8 @@ class World:
         seconds = number("seconds", seconds, 1, LONGEST_PAGE_S)
         zoom = None if zoom is None else checked_zoom(zoom)
         reel = Reel(self.city, tileset_for(self.city), area, daylight)
-        write_bytes(file, page_bytes(reel, self._game.copy(), 0, seconds, zoom))
+        reel.record(self._game.copy(), 0, seconds)
+        write_bytes(file, page_bytes(self.city.name, reel, zoom))
 
     def play(self, size: tuple[int, int] | None = None) -> None:
         """Open the window on this world, and return when it is closed."""

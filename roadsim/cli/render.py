@@ -189,7 +189,8 @@ def _write_page(
     reel: Reel, plan: Plan, after_s: float, seconds: float, zoom: float | None, output: Path
 ) -> None:
     with progress_bar() as show_progress:
-        page = page_bytes(reel, plan.start(), after_s, seconds, zoom, show_progress, warn)
+        reel.record(plan.start(), after_s, seconds, show_progress, warn)
+    page = page_bytes(plan.city.name, reel, zoom)
     write_bytes(output, page)
     say(f"Wrote {output}, {reel.seconds:g} s in {len(page) / 1e6:.1f} MB. Open it in a browser.")
 

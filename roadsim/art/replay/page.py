@@ -4,39 +4,25 @@ from __future__ import annotations
 
 import base64
 import hashlib
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from functools import cache
 from importlib import resources
-from typing import TYPE_CHECKING, Final
+from typing import Final
 
 import jinja2
 from markupsafe import Markup
 
-from roadsim.art.filming import moments
-from roadsim.art.replay.reel import SAMPLE_STEPS, Reel, samples_in
+from roadsim.art.replay.reel import Reel
 from roadsim.art.tiles.tileset import BUNDLED_TILE_PX
 from roadsim.base.version import VERSION
 from roadsim.city.grid import TILE_M
 
-if TYPE_CHECKING:
-    from roadsim.runtime.game import Game
-
 PAGE_SUFFIXES: Final = (".html", ".htm")
 
 
-def page_bytes(
-    reel: Reel,
-    game: Game,
-    after_s: float,
-    seconds: float,
-    zoom: float | None,
-    show_progress: Callable[[int, int], None] = lambda done, wanted: None,
-    warn: Callable[[str], None] = lambda warning: None,
-) -> bytes:
-    """Runs the game. With no `zoom`, the page opens on all that the reel shows."""
-    count = samples_in(seconds)
-    reel.record(moments(game, reel.scene, after_s, count, SAMPLE_STEPS, show_progress, warn), count)
-    page = _rendered("page.html", name=game.city.name, player=player({"": reel}, zoom=zoom))
+def page_bytes(name: str, reel: Reel, zoom: float | None) -> bytes:
+    """With no `zoom`, it opens on all that the reel shows."""
+    page = _rendered("page.html", name=name, player=player({"": reel}, zoom))
     return page.encode(errors="replace")
 
 

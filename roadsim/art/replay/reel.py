@@ -5,11 +5,12 @@ from __future__ import annotations
 import base64
 import io
 import json
-from collections.abc import Iterable
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Final
 
 from roadsim.art.color.colors import GROUND_ROW
 from roadsim.art.color.daylight import Daylight, daylight_at
+from roadsim.art.filming import moments
 from roadsim.art.picture import Area, Easel, checked_area, checked_daylight
 from roadsim.art.replay.backdrop import Backdrops
 from roadsim.art.replay.clips import FAR_PX_PER_M, UNITS_PER_M, UNITS_PER_TURN, Sample, packed_clip
@@ -26,19 +27,15 @@ from roadsim.sim.clock import STEP_S
 from roadsim.sim.frame import Frame
 
 if TYPE_CHECKING:
+    from roadsim.runtime.game import Game
     from roadsim.sim.world import Simulation
 
-SAMPLE_STEPS: Final = 4
-SAMPLE_S: Final = SAMPLE_STEPS * STEP_S
 LONGEST_PAGE_S: Final = 3600
 MOST_BYTES: Final = 20_000_000  # which mail will carry
+_SAMPLE_STEPS: Final = 4
+_SAMPLE_S: Final = _SAMPLE_STEPS * STEP_S
 _CLIP_SAMPLES: Final = 50
 _STILL_PX: Final = 1024
-
-
-def samples_in(seconds: float) -> int:
-    """With one at each end."""
-    return round(seconds / SAMPLE_S) + 1
 
 
 class Reel:
@@ -53,7 +50,7 @@ class Reel:
         offset: Tile = (0, 0),
     ) -> None:
         """`offset` is how far its tiles lie further on in the last of the reels played with it."""
-        self.city, self.scene, self._offset = city, Scene(tileset.sprites), offset
+        self.city, self._scene, self._offset = city, Scene(tileset.sprites), offset
         self.seconds = 0.0
         self.still = ""  # of the last moment, as a data URL
         self._tileset, self._daylight = tileset, checked_daylight(daylight)
@@ -65,9 +62,16 @@ class Reel:
         self._backdrop_bytes = self._clip_bytes = 0
         self._move_to(city)
 
-    def record(self, worlds: Iterable[Simulation], count: int) -> None:
-        """So many moments, SAMPLE_STEPS apart, which `scene` must have observed."""
-        samples: list[Sample] = []
+    def record(
+        self,
+        game: Game,
+        after_s: float,
+        seconds: float,
+        show_progress: Callable[[int, int], None] = lambda done, wanted: None,
+        warn: Callable[[str], None] = lambda warning: None,
+    ) -> None:
+        count, samples = round(seconds / _SAMPLE_S) + 1, list[Sample]()
+        worlds = moments(game, self._scene, after_s, count, _SAMPLE_STEPS, show_progress, warn)
         for nth, world in enumerate(worlds):
             frame = world.frame
             sample = self._sample(frame)
@@ -81,7 +85,7 @@ class Reel:
             if is_edited:
                 self._move_to(frame.city)
             samples.append(sample)
-        self.seconds = round((count - 1) * SAMPLE_S, 6)
+        self.seconds = round((count - 1) * _SAMPLE_S, 6)
         self.still = self._picture(world)
 
     @property
@@ -89,7 +93,7 @@ class Reel:
         """For JSON."""
         return {
             "rules": {
-                "sampleS": SAMPLE_S,
+                "sampleS": _SAMPLE_S,
                 "tileM": TILE_M,
                 "unitsPerM": UNITS_PER_M,
                 "unitsPerTurn": UNITS_PER_TURN,
@@ -122,7 +126,7 @@ class Reel:
     def _sample(self, frame: Frame) -> Sample:
         x, y, width, height = (tiles * TILE_M for tiles in self.area)
         daylight = self._daylight or daylight_at(frame.city, frame.time_s)
-        return Sample.of(frame, self.scene, (x, y, x + width, y + height), daylight)
+        return Sample.of(frame, self._scene, (x, y, x + width, y + height), daylight)
 
     def _cut(self, samples: list[Sample], ending: Sample, done: int, count: int) -> None:
         light, sprites = samples[0].daylight, packed_clip(samples, ending)
@@ -141,14 +145,14 @@ class Reel:
         each = len(sprites) / _CLIP_SAMPLES
         taken = self._backdrop_bytes + self._clip_bytes
         if (expected := taken + each * (count - 1 - done)) > MOST_BYTES:
-            fits_s = 0.8 * (done + (MOST_BYTES - taken) / each) * SAMPLE_S
+            fits_s = 0.8 * (done + (MOST_BYTES - taken) / each) * _SAMPLE_S
             about_s = max(1, int(float(f"{fits_s:.2g}")))
             remedy = f"Lower --seconds to about {about_s}, or choose a smaller --area."
             raise _too_large("this run", expected, remedy)
 
     def _picture(self, world: Simulation) -> str:
         easel = Easel(self.city, self._tileset, self.area, None, self._daylight, _STILL_PX)
-        easel.scene, file = self.scene, io.BytesIO()
+        easel.scene, file = self._scene, io.BytesIO()
         easel.draw(world).save(file, "JPEG", quality=80)
         return "data:image/jpeg;base64," + base64.b64encode(file.getvalue()).decode()
 
