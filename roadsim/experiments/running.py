@@ -1,16 +1,17 @@
-"""Shares the trials of an experiment among processes."""
+"""Shares runs among processes."""
 
 from __future__ import annotations
 
 import multiprocessing
 import signal
-from collections.abc import Callable, Generator
+import time
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
-from contextlib import closing
+from contextlib import contextmanager
 from functools import partial
 from itertools import product
 from multiprocessing.connection import wait
-from typing import Any
+from typing import Any, Final
 
 from roadsim.base.errors import RoadsimError
 from roadsim.base.processes import end_after, usable_cores
@@ -20,6 +21,11 @@ from roadsim.experiments.findings import Findings
 from roadsim.experiments.trial import Trial, Trials
 from roadsim.sim.compiling import fill_cache
 
+Calls = Sequence[tuple[Any, ...]]
+# Calls a function with each set of arguments. It raises TimeoutError after so many seconds.
+Share = Callable[[Callable[..., Any], Calls, float | None], Iterator[Any]]
+
+_MOST_PROCESSES: Final = 61  # that Windows can wait for
 _own_trials: list[Trials] = []  # in a process of the pool
 
 
@@ -28,25 +34,26 @@ def run_experiment(
     processes: int | None = None,
     show_progress: Callable[[int, int], None] = lambda done, wanted: None,
 ) -> Findings:
-    """The findings do not depend on `processes`. With 1, the trials run in this process."""
-    fill_cache()
-    trials: list[Trial] = []
-    show_progress(0, 2 * experiment.seeds)
-    with closing(_trials(experiment, processes or usable_cores())) as coming:
-        for trial in coming:
+    """The findings do not depend on `processes`."""
+    seeds = range(experiment.seed, experiment.seed + experiment.seeds)
+    runs, trials = list(product(seeds, (False, True))), list[Trial]()
+    with sharing(experiment, min(processes or usable_cores(), len(runs))) as share:
+        show_progress(0, len(runs))
+        for trial in share(Trials(experiment).run if share is _in_turn else _run, runs, None):
             trials.append(trial)
-            show_progress(len(trials), 2 * experiment.seeds)
+            show_progress(len(trials), len(runs))
     return Findings(experiment, trials[::2], trials[1::2])
 
 
-def _trials(experiment: Experiment, processes: int) -> Generator[Trial, None, None]:
-    seeds = range(experiment.seed, experiment.seed + experiment.seeds)
-    runs, trials = list(product(seeds, (False, True))), Trials(experiment)
+@contextmanager
+def sharing(experiment: Experiment, processes: int | None) -> Iterator[Share]:
+    """By default with one for each core. With 1, all is done in this process."""
+    fill_cache()
+    processes = min(processes or usable_cores(), _MOST_PROCESSES)
     if processes == 1:
-        yield from (trials.run(*run) for run in runs)
+        yield _in_turn
         return
-    trials.warm_up()
-    processes = min(processes, len(runs), 61)  # the most that Windows can wait for
+    Trials(experiment).warm_up()
     alarm, bell = multiprocessing.Pipe(duplex=False)
     with (
         alarm,
@@ -54,16 +61,31 @@ def _trials(experiment: Experiment, processes: int) -> Generator[Trial, None, No
         ProcessPoolExecutor(processes, None, _set_up_process, (alarm, experiment)) as pool,
     ):
         try:
-            for outcome in [pool.submit(_run, *run) for run in runs]:
-                yield outcome.result()
+            yield partial(_in_pool, pool)
         except BrokenExecutor:
             raise RoadsimError(
                 "a process that ran a trial was cut off. If memory is short, use fewer processes."
-                ' A script must call compare under `if __name__ == "__main__":`.'
+                ' A script must call this under `if __name__ == "__main__":`.'
             ) from None
-        except BaseException:
-            bell.send(None)  # or the pool would finish its trials first
-            raise
+        finally:
+            bell.send(None)  # or the pool would finish its runs first
+
+
+def _in_turn(job: Callable[..., Any], calls: Calls, wait_s: float | None) -> Iterator[Any]:
+    began_s = time.monotonic()
+    for arguments in calls:
+        if wait_s is not None and time.monotonic() - began_s >= wait_s:
+            raise TimeoutError
+        yield job(*arguments)
+
+
+def _in_pool(
+    pool: ProcessPoolExecutor, job: Callable[..., Any], calls: Calls, wait_s: float | None
+) -> Iterator[Any]:
+    """`pool.map` would cancel what is left, which a pool that is then cut off trips over."""
+    began_s = time.monotonic()
+    for outcome in [pool.submit(job, *arguments) for arguments in calls]:
+        yield outcome.result(wait_s and began_s + wait_s - time.monotonic())
 
 
 def _run(seed: int, is_after: bool) -> Trial:

@@ -18,6 +18,7 @@ from roadsim.experiments.access import doorsteps, driveway_access_m, footway_acc
 from roadsim.experiments.directions import Directions
 from roadsim.experiments.experiment import Experiment, stated_reckless
 from roadsim.experiments.watchers import Passing, TimeLost, Visitors
+from roadsim.mapfile.city_map import CityMap
 from roadsim.network.build import build_network
 from roadsim.network.footways.tables import WALKING_MPS
 from roadsim.network.network import Network
@@ -71,8 +72,9 @@ class Side:
         )
         self.city = replace(city, settings=settings)
         self.reckless = stated_reckless(city) or 0.0  # or chance wrecks would drown the change
-        with_its_drivers = replace(before.settings, slow=city.settings.slow)
-        self.flows = experiment.flows_on(replace(before, settings=with_its_drivers))
+        if city.settings.slow != before.settings.slow:  # a copy has to find its streets again
+            before = replace(before, settings=replace(before.settings, slow=city.settings.slow))
+        self.flows = experiment.flows_on(before)
 
     @cached_property
     def network(self) -> Network:
@@ -96,18 +98,21 @@ class Side:
 class Trials:
     """Of one experiment. They share what no seed changes."""
 
-    def __init__(self, experiment: Experiment) -> None:
-        self._experiment = experiment
-        self._before, self._after = Side(experiment, False), Side(experiment, True)
+    def __init__(self, experiment: Experiment, before: Side | None = None) -> None:
+        self.experiment = experiment
+        self._before, self._after = before or Side(experiment, False), Side(experiment, True)
+
+    def against(self, after: CityMap) -> Trials:
+        return Trials(replace(self.experiment, after=after), self._before)
 
     def side(self, is_after: bool) -> Side:
         return self._after if is_after else self._before
 
     def run(self, seed: int, is_after: bool) -> Trial:
         """Play it, and note all that a comparison needs."""
-        side, seconds = self.side(is_after), self._experiment.seconds
+        side, seconds = self.side(is_after), self.experiment.seconds
         lost, passing = TimeLost(side.city, seconds), Passing(side.directions, seconds)
-        if box := self._experiment.box_on(is_after):
+        if box := self.experiment.box_on(is_after):
             trial = self.play(seed, is_after, lost, passing, visitors := Visitors(box))
             trial = trial._replace(in_area=visitors.among(trial.trips, trial.walks))
         else:
@@ -115,38 +120,51 @@ class Trials:
         return trial._replace(watched=Watched(*lost.by_cell(), passing.by_move()))
 
     def play(self, seed: int, is_after: bool, *watchers: Watcher) -> Trial:
-        experiment, side = self._experiment, self.side(is_after)
-        seconds, scale = experiment.seconds, experiment.demand / 100
-        trips, walks = (each.timetable(seed, seconds, scale, side.reckless) for each in side.flows)
+        side, due = self.side(is_after), self._due(seed, is_after)
+        trial = Trial(*self._logs(self._world(side, seed, *due), *due, watchers))
         if not is_after:
-            return Trial(*self._logs(side, seed, trips, walks, watchers))
-        former_m = self._before.access_m(trips, walks)
-        trips, walks = (_moved(due, experiment) for due in (trips, walks))
-        driveways_m, footways_m = map(np.subtract, side.access_m(trips, walks), former_m)
-        return Trial(*self._logs(side, seed, trips, walks, watchers), driveways_m, footways_m)
+            return trial
+        former_m = self._before.access_m(*self._drawn(seed, side))
+        driveways_m, footways_m = map(np.subtract, side.access_m(*due), former_m)
+        return trial._replace(further_driveways_m=driveways_m, further_footways_m=footways_m)
+
+    def begun(self, seed: int, is_after: bool) -> Simulation:
+        """Its world at 0 s, for whoever needs only a part of a trial."""
+        return self._world(self.side(is_after), seed, *self._due(seed, is_after))
 
     def warm_up(self) -> None:
         """Load the compiled rules once, for the processes that are forked from this one."""
-        self._world(self._before, self._experiment.seed).step()
+        self.begun(self.experiment.seed, False).step()
 
-    def _world(self, side: Side, seed: int) -> Simulation:
-        trips, walks = self._experiment.trips, self._experiment.walks
-        return Simulation(side.city, None, 0, side.reckless, seed, trips, side.network, walks)
+    def _drawn(self, seed: int, side: Side) -> list[Table]:
+        """The trips and the walks, as they lie on BEFORE."""
+        seconds, scale = self.experiment.seconds, self.experiment.demand / 100
+        return [each.timetable(seed, seconds, scale, side.reckless) for each in side.flows]
+
+    def _due(self, seed: int, is_after: bool) -> tuple[Table, Table]:
+        trips, walks = self._drawn(seed, self.side(is_after))
+        if is_after:
+            return _moved(trips, self.experiment), _moved(walks, self.experiment)
+        return trips, walks
+
+    def _world(self, side: Side, seed: int, trips: Table, walks: Table) -> Simulation:
+        by_car, on_foot = self.experiment.trips, self.experiment.walks
+        world = Simulation(side.city, None, 0, side.reckless, seed, by_car, side.network, on_foot)
+        world.follow_timetable(trips, walks)
+        return world
 
     def _logs(
-        self, side: Side, seed: int, trips: Table, walks: Table, watchers: tuple[Watcher, ...]
+        self, world: Simulation, trips: Table, walks: Table, watchers: tuple[Watcher, ...]
     ) -> tuple[Table, Table]:
         """Buses and wandering cars never stop coming, so it waits only for trips and walks."""
-        city, world = side.city, self._world(side, seed)
-        world.follow_timetable(trips, walks)
-        ended_trips, ended_walks = [], []
+        city, ended_trips, ended_walks = world.city, [], []
         round_the_map_s = 2 * (city.width + city.height) * TILE_M / WALKING_MPS
-        driving = _Waiting(len(trips), self._experiment.seconds, PATIENCE_S)
-        walking = _Waiting(len(walks), self._experiment.seconds, PATIENCE_S + round_the_map_s)
+        driving = _Waiting(len(trips), self.experiment.seconds, PATIENCE_S)
+        walking = _Waiting(len(walks), self.experiment.seconds, PATIENCE_S + round_the_map_s)
         second = 0
         for watch in watchers:
             watch(world)
-        while second < self._experiment.seconds or driving.goes_on or walking.goes_on:
+        while second < self.experiment.seconds or driving.goes_on or walking.goes_on:
             world.step(STEPS_PER_S)
             second += 1
             for watch in watchers:
