@@ -23,6 +23,7 @@ __all__ = [
     "Comparison",
     "Event",
     "EventKind",
+    "Improvement",
     "Report",
     "RoadsimError",
     "Unit",
@@ -30,15 +31,27 @@ __all__ = [
     "__version__",
     "calibrate",
     "compare",
+    "improve",
     "load_map",
     "parse_map",
 ]
 
 if TYPE_CHECKING:
-    from roadsim.api import Call, City, Unit, World, calibrate, compare, load_map, parse_map
+    from roadsim.api import (
+        Call,
+        City,
+        Unit,
+        World,
+        calibrate,
+        compare,
+        improve,
+        load_map,
+        parse_map,
+    )
     from roadsim.base.errors import RoadsimError
     from roadsim.experiments.calibration.calibration import Calibration
     from roadsim.experiments.comparison import Comparison
+    from roadsim.experiments.improvement.improvement import Improvement
     from roadsim.games.dispatch.calls import Report
     from roadsim.sim.events import Event, EventKind
 else:

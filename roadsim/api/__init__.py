@@ -16,6 +16,7 @@ from roadsim.api.arguments import FilePath, as_id, as_pair, as_path, as_text, ty
 from roadsim.api.arrays import cars_array, lights_array, log_array, people_array, stages_array
 from roadsim.api.calibrating import calibrate as calibrate
 from roadsim.api.comparing import compare as compare
+from roadsim.api.improving import improve as improve
 from roadsim.api.lights import as_phase, fixed_plan
 from roadsim.api.pickles import other_version
 from roadsim.api.turns import taking_turns
@@ -25,6 +26,7 @@ from roadsim.city.grid import Tile
 from roadsim.city.settings import MAX_TRIPS
 from roadsim.experiments.calibration.calibration import Calibration as Calibration
 from roadsim.experiments.comparison import Comparison as Comparison
+from roadsim.experiments.improvement.improvement import Improvement as Improvement
 from roadsim.games.dispatch.calls import Report
 from roadsim.games.setup import LONGEST_RUN_S, SHIFT_S, Setup, number, whole_number
 from roadsim.mapfile.city_map import CityMap

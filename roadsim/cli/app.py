@@ -23,6 +23,7 @@ COMMANDS: Final = {
     "maze": "roadsim.cli.maze:maze",
     "run": "roadsim.cli.run:run",
     "compare": "roadsim.cli.compare:compare",
+    "improve": "roadsim.cli.improve:improve",
     "calibrate": "roadsim.cli.calibrate:calibrate",
     "render": "roadsim.cli.render:render",
     "route": "roadsim.cli.route:route",

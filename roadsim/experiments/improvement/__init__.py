@@ -1,0 +1,1 @@
+"""Searching for changes of junctions that save time. Start at `search.py`."""
