@@ -120,6 +120,7 @@ class Hud:
         if state.choices.tool:
             marks.draw_marks(canvas, state, self._workshop)
             self._workshop.judge.draw_on_map(canvas, state)
+            self._workshop.suggesting.draw_on_map(canvas, state)
         room = self._draw_bars(canvas, state, camera.viewport.inset(_MARGIN))
         room = self._draw_cards(canvas, state, room).cut_bottom(_FOOT_H)[1]
         puzzle, age_s = self._workshop.solving, state.now_s - self._began_s
@@ -181,13 +182,13 @@ class Hud:
     def _draw_cards(self, canvas: Canvas, state: ScreenState, room: Rect) -> Rect:
         """Down the left side. Returns the room that they and the list of calls leave."""
         corner, choices = room.cut_left(inspector.WIDTH)[0], state.choices
-        comparing, column = self._workshop.comparing, corner
+        adviser, column = self._workshop.adviser, corner
         legend_h = _LEGEND_H * bool(choices.overlay)
         if choices.tool:
             corner = draw_card(canvas, corner, state, self._workshop.solving is not None)
-            if corner.h < _VERDICT_H * comparing.is_shown + legend_h:  # so they stand beside it
+            if corner.h < _VERDICT_H * adviser.is_shown + legend_h:  # so they stand beside it
                 corner = column.moved(inspector.WIDTH + _MARGIN, 0)
-            corner = comparing.draw_card(canvas, corner, state)
+            corner = adviser.draw_card(canvas, corner, state)
         elif choices.inspected:
             rect, corner = corner.cut_bottom(inspector.height_for(state), gap=8)
             inspector.draw_inspector(canvas, rect, state, self._view.art, choices.inspected)

@@ -117,6 +117,7 @@ _BUILDING_GROUPS: Final = {
         _key("Y", "Redo (or Ctrl+Y)", Verb.REDO, key.Y),
         _key("Ctrl+S", "Save the map", Verb.SAVE_MAP),
         _key("P", "Compare with the saved map, or test a puzzle", Verb.COMPARE, key.P),
+        _key("N", "Suggest what would help next", Verb.SUGGEST, key.N),
     ),
     **{name: _GROUPS[name] for name in ("Time and traffic", "View", "Window")},
 }

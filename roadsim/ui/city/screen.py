@@ -103,7 +103,7 @@ class CityScreen(Screen):
 
     def end_game(self) -> None:
         if self.runner:
-            self.workshop.judge.dismiss()
+            self.workshop.dismiss()
         super().end_game()
 
     @property

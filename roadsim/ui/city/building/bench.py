@@ -31,21 +31,18 @@ _BUTTON_H: Final = 30
 def draw_buttons(canvas: Canvas, room: Rect, state: ScreenState, workshop: Workshop) -> Rect:
     """At the foot of the room. Returns what is left of it."""
     draft = state.game_view.draft
-    buttons = [
-        ("Undo", Verb.UNDO, draft and draft.can_undo),
-        ("Redo", Verb.REDO, draft and draft.can_redo),
-    ]
+    undo = "Undo", Verb.UNDO, bool(draft and draft.can_undo)
+    rows = [[undo, ("Redo", Verb.REDO, bool(draft and draft.can_redo))]]
     if not workshop.solving:
-        has_changed = draft and draft.is_unsaved
-        buttons += [
-            ("Compare", Verb.COMPARE, has_changed),
-            ("Save", Verb.SAVE_MAP, has_changed or (draft and not draft.saved.source)),
+        has_changed = bool(draft and draft.is_unsaved)
+        rows += [
+            [("Compare", Verb.COMPARE, has_changed), ("Suggest", Verb.SUGGEST, bool(draft))],
+            [("Save", Verb.SAVE_MAP, has_changed or bool(draft and not draft.saved.source))],
         ]
-    count = len(buttons) // 2
-    place, room = room.cut_bottom(count * (_BUTTON_H + 6) - 6, gap=10)
-    cells = (cell for row in place.rows(count, gap=6) for cell in row.columns(2, gap=6))
-    for (label, verb, is_on), cell in zip(buttons, cells, strict=True):
-        widgets.button(canvas, cell, label, verb if is_on else None, BINDINGS[verb].keys)
+    place, room = room.cut_bottom(len(rows) * (_BUTTON_H + 6) - 6, gap=10)
+    for buttons, row in zip(rows, place.rows(len(rows), gap=6), strict=True):
+        for (label, verb, is_on), cell in zip(buttons, row.columns(len(buttons), 6), strict=True):
+            widgets.button(canvas, cell, label, verb if is_on else None, BINDINGS[verb].keys)
     return room
 
 

@@ -171,7 +171,7 @@ class Comparing:
         return [
             _Mark(
                 label,
-                _seconds(delay_s.ci95, 1 if abs(delay_s.change) >= 1 else 2),
+                seconds(delay_s.ci95, 1 if abs(delay_s.change) >= 1 else 2),
                 center_of(tiles[len(tiles) // 2]),
                 _color_of(delay_s.change),
             )
@@ -184,7 +184,7 @@ class Comparing:
             journey = travelers.journey
             color = _COLORS.get(change.verdict, theme.TEXT) if found.walks else theme.TEXT
             means = f"Mean {journey} {change.before_s:,.1f} s → {change.after_s:,.1f} s"
-            interval = f"{_seconds(change.ci95_s)}, over the same {change.journeys:,} {journey}s"
+            interval = f"{seconds(change.ci95_s)}, over the same {change.journeys:,} {journey}s"
             lines += [(means, theme.BOLD.sized(13), color), (interval, theme.SMALL, theme.MUTED)]
             if change.missed_s:
                 missed = f"Up to {change.missed_s:,.1f} s could have been missed"
@@ -224,5 +224,5 @@ def _color_of(change: float) -> Color:
     return theme.GOOD if change < 0 else theme.DANGER
 
 
-def _seconds(ci95_s: tuple[float, float], decimals: int = 1) -> str:
+def seconds(ci95_s: tuple[float, float], decimals: int = 1) -> str:
     return f"{with_margin(ci95_s, decimals)} s".replace("-", "−")

@@ -22,9 +22,18 @@ from roadsim.ui.city.building.bus_lines import BusLines
 from roadsim.ui.city.building.comparing import Comparing
 from roadsim.ui.city.building.preview import Preview
 from roadsim.ui.city.building.solving import Solving, plan_for
+from roadsim.ui.city.building.suggesting import Suggesting
 from roadsim.ui.city.radio import Radio
 from roadsim.ui.city.reloading import Reloading
-from roadsim.ui.city.state.commands import Build, ChooseBus, Rename, RenameBus, Tool, Verb
+from roadsim.ui.city.state.commands import (
+    Build,
+    ChooseBus,
+    ChooseSuggestion,
+    Rename,
+    RenameBus,
+    Tool,
+    Verb,
+)
 from roadsim.ui.city.state.screen_state import ScreenState
 from roadsim.ui.city.strokes import Stroke, tile_under
 from roadsim.ui.kit import theme
@@ -47,6 +56,7 @@ class Workshop:
         self.preview = Preview(window, view, reloading.lay)
         self.bus_lines = BusLines(window.background)
         self.comparing = Comparing(window.trials, setup)
+        self.suggesting = Suggesting(setup)
         self.solving: Solving | None = None
         self.stroke: Stroke | None = None
         self.edits_under_way = 0
@@ -54,6 +64,15 @@ class Workshop:
     @property
     def judge(self) -> Comparing | Solving:
         return self.solving or self.comparing
+
+    @property
+    def adviser(self) -> Comparing | Suggesting:
+        """Whose card stands at the foot of the map. They show one at a time."""
+        return self.suggesting if self.suggesting.is_shown else self.comparing
+
+    def dismiss(self) -> None:
+        self.judge.dismiss()
+        self.suggesting.dismiss()
 
     @property
     def tools(self) -> list[Tool]:
@@ -101,6 +120,8 @@ class Workshop:
         self.aim(state, point)
         if state.choices.tool:
             self.bus_lines.follow(self.preview.city or state.running_map)
+        with self._window.reporting():
+            self.suggesting.update()
         if self.solving and (trouble := self.solving.keep_score()):
             self._window.notify(trouble, theme.DANGER)
 
@@ -138,8 +159,17 @@ class Workshop:
             case Verb.COMPARE:
                 self._radio.require_a_game()
                 self.judge.start(state)
-            case Verb.DISMISS:
+                self.suggesting.dismiss()
+            case Verb.SUGGEST if self.solving:
+                raise RoadsimError("A puzzle is yours to solve.")
+            case Verb.SUGGEST:
+                self._radio.require_a_game()
+                self.suggesting.start(state)
                 self.judge.dismiss()
+            case ChooseSuggestion(suggestion):
+                self._radio.replies.append(self.suggesting.choose(suggestion, state))
+            case Verb.DISMISS:
+                self.dismiss()
             case Verb.NEXT_PUZZLE if self.solving and (puzzle := self.solving.next_puzzle):
                 self._window.play(plan_for(puzzle))
             case Verb.NEXT_PUZZLE:

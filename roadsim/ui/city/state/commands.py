@@ -7,6 +7,7 @@ from enum import Enum, auto
 
 from roadsim.city.grid import Tile
 from roadsim.city.settings import BarrierKind, CrossingKind, StreetSetting
+from roadsim.experiments.improvement.improvement import Suggestion
 from roadsim.mapfile.building.sketches import Sketch
 from roadsim.sim.duty import Task
 from roadsim.ui.kit.geometry import Point
@@ -49,6 +50,7 @@ class Verb(Command, Enum):
     REDO = auto()
     SAVE_MAP = auto()
     COMPARE = auto()
+    SUGGEST = auto()
     DISMISS = auto()
     NEXT_PUZZLE = auto()
 
@@ -121,6 +123,11 @@ class ChooseZone(Command):
 @dataclass(frozen=True)
 class ChooseStage(Command):
     stage: int | None
+
+
+@dataclass(frozen=True)
+class ChooseSuggestion(Command):
+    suggestion: Suggestion
 
 
 @dataclass(frozen=True)
