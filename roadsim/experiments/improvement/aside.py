@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from roadsim.experiments.improvement.search import Search
 
 _WORKERS: Final = (2, 8)  # the fewest and the most, since each has its own copy of everything
-_NICENESS: Final = 10
+_NICENESS: Final = 1  # any more, and a busy window would leave them no time
 
 
 class SearchAside:

@@ -18,7 +18,7 @@ def test_a_suggestion_is_shown_on_the_map_and_can_be_taken_and_undone(
     player.click_on("Suggest")
     assert player.sees("Looking for what would help")
     screen.workshop.suggesting.search.thread.join()
-    assert player.sees("1 change would help") and player.sees("With all, the mean trip")
+    assert player.sees("1 change would help") and player.sees("All together: mean trip")
     player.click_on("Suggestion 1")
     player.click_on("Take it")
     assert player.sees("Taken") and not player.sees("You have built more")

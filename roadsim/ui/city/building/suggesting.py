@@ -8,6 +8,7 @@ from typing import Final
 
 from roadsim.base.errors import RoadsimError
 from roadsim.city.grid import TILE_M
+from roadsim.experiments.comparison import with_margin
 from roadsim.experiments.experiment import USUAL_SECONDS
 from roadsim.experiments.improvement.aside import SearchAside
 from roadsim.experiments.improvement.improvement import Improvement, Suggestion
@@ -108,8 +109,10 @@ class Suggesting:
         top, room = rect.inset(12, 10).cut_top(_HEAD_H)
         title = result.headline if search.is_done or shown else "Looking for what would help"
         canvas.text(title, top.x, top.y + 10, theme.BOLD.sized(15), width=top.w - 16)
-        room = _write(canvas, room, above)
         if shown:
+            about = room.cut_top(_LINE_H * len(above))[0].inset(-4, -2)
+            widgets.card(canvas, about, ChooseSuggestion(shown), "Show it")
+            room = _write(canvas, room, above)
             row, room = room.cut_top(_BUTTON_H + 14)
             _draw_buttons(canvas, row.inset(0, 7), result.suggestions, shown, state)
         room = _write(canvas, room, below)
@@ -127,7 +130,7 @@ class Suggesting:
             notes = [search.doing]
         elif result.comparison:
             notes = [
-                f"With all, the mean {travelers.journey} changes by {seconds(change.ci95_s)}."
+                f"All together: mean {travelers.journey} {seconds(change.ci95_s)}"
                 for travelers, change in result.comparison.changes.items()
             ]
         else:
@@ -145,10 +148,12 @@ class Suggesting:
 
 
 def _about_one(suggestion: Suggestion) -> list[_Line]:
+    low_s, high_s = suggestion.ci95_s
+    minutes = with_margin((low_s / 60, high_s / 60), 0).lstrip("+")
     return [
         (suggestion.place, theme.SMALL, theme.MUTED),
         (f"{suggestion.what.capitalize()}.", theme.BOLD.sized(13), theme.TEXT),
-        (f"It {suggestion.gain}.", theme.SMALL, theme.GOOD),
+        (f"Saves {minutes} min of delay an hour", theme.SMALL, theme.GOOD),
     ]
 
 
@@ -159,7 +164,9 @@ def _draw_buttons(
     if shown.is_taken_on(state.running_map):
         widgets.button(canvas, take, "Taken", None)
     else:
-        widgets.button(canvas, take, "Take it", Build(shown), primary=True)
+        widgets.button(
+            canvas, take, "Take it", Build(shown, then=ChooseSuggestion(shown)), primary=True
+        )
     (back, row), step = row.cut_left(row.h), ChooseSuggestion
     on, row = row.cut_right(row.h)
     widgets.icon_button(canvas, back, "play", step(every[nth - 1]), "Previous", quarters=2)
