@@ -15,7 +15,10 @@ from numpy.typing import NDArray
 from roadsim.city.grid import TILE_M
 from roadsim.compiled.records import Table, concatenated, new_rows
 from roadsim.experiments.access import doorsteps, driveway_access_m, footway_access_m
+from roadsim.experiments.directions import Directions
 from roadsim.experiments.experiment import Experiment, stated_reckless
+from roadsim.experiments.watchers import Passing, TimeLost, Visitors
+from roadsim.mapfile.city_map import CityMap
 from roadsim.network.build import build_network
 from roadsim.network.footways.tables import WALKING_MPS
 from roadsim.network.network import Network
@@ -31,13 +34,22 @@ COLLECTING_S: Final = 60  # between takings of those that have ended
 Watcher = Callable[[Simulation], object]  # called as a trial begins, and after each second
 
 
+class Watched(NamedTuple):
+    """What a trial shows of the streets."""
+
+    cells: NDArray[np.intp]  # the tiles on which time was lost, by their place in reading order
+    lost_s: NDArray[np.float32]
+    passed: NDArray[np.integer]  # vehicles, by move
+
+
 class Trial(NamedTuple):
     trips: Table  # rows of Trip, in the order in which they fell due. All have an `end_s`
     walks: Table = new_rows(Walk, 0)[:]  # like `trips`
     # By trip, on AFTER: how much further it is to and from the driveways than on BEFORE.
     further_driveways_m: NDArray[np.float64] | float = 0.0
     further_footways_m: NDArray[np.float64] | float = 0.0  # likewise, by walk
-    lost_s: NDArray[np.float32] | None = None  # by [y, x], if it was watched
+    watched: Watched | None = None
+    in_area: tuple[NDArray[np.bool_], NDArray[np.bool_]] | None = None  # by trip, and by walk
 
 
 class Side:
@@ -60,12 +72,17 @@ class Side:
         )
         self.city = replace(city, settings=settings)
         self.reckless = stated_reckless(city) or 0.0  # or chance wrecks would drown the change
-        with_its_drivers = replace(before.settings, slow=city.settings.slow)
-        self.flows = experiment.flows_on(replace(before, settings=with_its_drivers))
+        if city.settings.slow != before.settings.slow:  # a copy has to find its streets again
+            before = replace(before, settings=replace(before.settings, slow=city.settings.slow))
+        self.flows = experiment.flows_on(before)
 
     @cached_property
     def network(self) -> Network:
         return build_network(self.city)
+
+    @cached_property
+    def directions(self) -> Directions:
+        return Directions(self.city, self.network)
 
     @cached_property
     def _doorsteps(self) -> shapely.STRtree:
@@ -81,52 +98,73 @@ class Side:
 class Trials:
     """Of one experiment. They share what no seed changes."""
 
-    def __init__(self, experiment: Experiment) -> None:
-        self._experiment = experiment
-        self._before, self._after = Side(experiment, False), Side(experiment, True)
+    def __init__(self, experiment: Experiment, before: Side | None = None) -> None:
+        self.experiment = experiment
+        self._before, self._after = before or Side(experiment, False), Side(experiment, True)
+
+    def against(self, after: CityMap) -> Trials:
+        return Trials(replace(self.experiment, after=after), self._before)
 
     def side(self, is_after: bool) -> Side:
         return self._after if is_after else self._before
 
     def run(self, seed: int, is_after: bool) -> Trial:
-        """Play it, and note what a comparison says of the streets."""
-        lost_s = np.zeros(self.side(is_after).city.tiles.shape, np.float32)
-        trial = self.play(seed, is_after, lambda world: world.time_lost(lost_s))
-        return trial._replace(lost_s=lost_s)
+        """Play it, and note all that a comparison needs."""
+        side, seconds = self.side(is_after), self.experiment.seconds
+        lost, passing = TimeLost(side.city, seconds), Passing(side.directions, seconds)
+        if box := self.experiment.box_on(is_after):
+            trial = self.play(seed, is_after, lost, passing, visitors := Visitors(box))
+            trial = trial._replace(in_area=visitors.among(trial.trips, trial.walks))
+        else:
+            trial = self.play(seed, is_after, lost, passing)
+        return trial._replace(watched=Watched(*lost.by_cell(), passing.by_move()))
 
     def play(self, seed: int, is_after: bool, *watchers: Watcher) -> Trial:
-        experiment, side = self._experiment, self.side(is_after)
-        seconds, scale = experiment.seconds, experiment.demand / 100
-        trips, walks = (each.timetable(seed, seconds, scale, side.reckless) for each in side.flows)
+        side, due = self.side(is_after), self._due(seed, is_after)
+        trial = Trial(*self._logs(self._world(side, seed, *due), *due, watchers))
         if not is_after:
-            return Trial(*self._logs(side, seed, trips, walks, watchers))
-        former_m = self._before.access_m(trips, walks)
-        trips, walks = (_moved(due, experiment) for due in (trips, walks))
-        driveways_m, footways_m = map(np.subtract, side.access_m(trips, walks), former_m)
-        return Trial(*self._logs(side, seed, trips, walks, watchers), driveways_m, footways_m)
+            return trial
+        former_m = self._before.access_m(*self._drawn(seed, side))
+        driveways_m, footways_m = map(np.subtract, side.access_m(*due), former_m)
+        return trial._replace(further_driveways_m=driveways_m, further_footways_m=footways_m)
+
+    def begun(self, seed: int, is_after: bool) -> Simulation:
+        """Its world at 0 s, for whoever needs only a part of a trial."""
+        return self._world(self.side(is_after), seed, *self._due(seed, is_after))
 
     def warm_up(self) -> None:
         """Load the compiled rules once, for the processes that are forked from this one."""
-        self._world(self._before, self._experiment.seed).step()
+        self.begun(self.experiment.seed, False).step()
 
-    def _world(self, side: Side, seed: int) -> Simulation:
-        trips, walks = self._experiment.trips, self._experiment.walks
-        return Simulation(side.city, None, 0, side.reckless, seed, trips, side.network, walks)
+    def _drawn(self, seed: int, side: Side) -> list[Table]:
+        """The trips and the walks, as they lie on BEFORE."""
+        seconds, scale = self.experiment.seconds, self.experiment.demand / 100
+        return [each.timetable(seed, seconds, scale, side.reckless) for each in side.flows]
+
+    def _due(self, seed: int, is_after: bool) -> tuple[Table, Table]:
+        trips, walks = self._drawn(seed, self.side(is_after))
+        if is_after:
+            return _moved(trips, self.experiment), _moved(walks, self.experiment)
+        return trips, walks
+
+    def _world(self, side: Side, seed: int, trips: Table, walks: Table) -> Simulation:
+        by_car, on_foot = self.experiment.trips, self.experiment.walks
+        world = Simulation(side.city, None, 0, side.reckless, seed, by_car, side.network, on_foot)
+        world.follow_timetable(trips, walks)
+        return world
 
     def _logs(
-        self, side: Side, seed: int, trips: Table, walks: Table, watchers: tuple[Watcher, ...]
+        self, world: Simulation, trips: Table, walks: Table, watchers: tuple[Watcher, ...]
     ) -> tuple[Table, Table]:
         """Buses and wandering cars never stop coming, so it waits only for trips and walks."""
-        city, world = side.city, self._world(side, seed)
-        world.follow_timetable(trips, walks)
-        ended_trips, ended_walks = [], []
+        city, ended_trips, ended_walks = world.city, [], []
         round_the_map_s = 2 * (city.width + city.height) * TILE_M / WALKING_MPS
-        driving = _Waiting(len(trips), self._experiment.seconds, PATIENCE_S)
-        walking = _Waiting(len(walks), self._experiment.seconds, PATIENCE_S + round_the_map_s)
+        driving = _Waiting(len(trips), self.experiment.seconds, PATIENCE_S)
+        walking = _Waiting(len(walks), self.experiment.seconds, PATIENCE_S + round_the_map_s)
         second = 0
         for watch in watchers:
             watch(world)
-        while driving.goes_on or walking.goes_on:
+        while second < self.experiment.seconds or driving.goes_on or walking.goes_on:
             world.step(STEPS_PER_S)
             second += 1
             for watch in watchers:
