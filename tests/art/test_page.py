@@ -12,7 +12,7 @@ from PIL import Image
 from playwright.sync_api import expect, sync_playwright
 from scipy.ndimage import binary_opening
 
-from roadsim import RoadsimError, World, parse_map
+from roadsim import RoadsimError, World, compare, parse_map
 from roadsim.art.picture import Easel
 from roadsim.art.replay import backdrop, clips, reel
 from roadsim.art.sprites.scene import Scene
@@ -46,6 +46,7 @@ CanvasRenderingContext2D.prototype.fillText = function (text, ...where) {
 
 @pytest.fixture(scope="module")
 def browser():
+    expect.set_options(timeout=30_000)
     with (
         sync_playwright() as playwright,
         playwright.chromium.launch(
@@ -227,6 +228,49 @@ def test_without_scripts_it_is_a_picture_that_says_so(browser, town):
         expect(page.locator("img")).to_be_in_viewport(ratio=1)
         expect(page.get_by_text("This is a still picture")).to_be_in_viewport()
         expect(page.locator("canvas")).to_be_hidden()
+
+
+@pytest.fixture(scope="module")
+def report(tmp_path_factory):
+    """The second map has two more rows at the top, and other lights."""
+    head, grid = NAMED.replace("cars: 12", "trips: 3000 an hour").split("junction 9,4: lights\n")
+    after = head.replace("2,0", "2,2") + "junction 9,6: lights 5 40\n" + "ttt\n" * 2 + grid
+    file = tmp_path_factory.mktemp("report") / "report.html"
+    compare(parse_map(head + grid), parse_map(after), seeds=2, seconds=20, processes=1, report=file)
+    return file
+
+
+def test_a_report_plays_both_maps_in_step_with_one_camera(browser, report):
+    with opened(browser, report, viewport={"width": 900, "height": 500}) as page:
+        page.locator(".player").scroll_into_view_if_needed()
+        first = [seen(page, nth) for nth in (0, 1)]
+        left, right = (canvas.bounding_box() for canvas in page.locator("canvas").all())
+        assert left["y"] == right["y"] and left["x"] < right["x"]
+        scrub(page, 9)
+        assert all(unlike(seen(page, nth), first[nth]) > 20 for nth in (0, 1))
+        middle, size = pond(page)
+        page.mouse.dblclick(right["x"] + middle[0], right["y"] + middle[1])
+        assert pond(page)[1] > 1.8 * size
+        assert pond(page)[0] == pytest.approx(pond(page, 1)[0], abs=3)
+
+        page.set_viewport_size(PHONE["viewport"])
+        upper, lower = (canvas.bounding_box() for canvas in page.locator("canvas").all())
+        assert upper["x"] == lower["x"] and upper["y"] < lower["y"] and upper["width"] < 360
+        page.emulate_media(media="print")
+        expect(page.locator(".player :is(img, canvas, button):visible")).to_have_count(2)
+
+
+def test_a_report_reads_without_scripts(browser, report):
+    with opened(browser, report, **PHONE, java_script_enabled=False) as page:
+        expect(page.locator(".player img:visible")).to_have_count(2)
+        assert "The mean trip goes from" in page.inner_text("body")
+
+
+def test_a_report_is_written_though_its_replay_is_too_large(tmp_path, monkeypatch):
+    monkeypatch.setattr(clips, "MOST_MOVING", 1)
+    city, file = parse_map("trips: 3000 an hour\n" + TOWN), tmp_path / "report.html"
+    compare(city, city, seeds=2, seconds=20, processes=1, report=file)
+    assert "The mean trip goes from" in (text := file.read_text("utf-8")) and "<canvas" not in text
 
 
 @pytest.mark.parametrize(

@@ -196,7 +196,7 @@ def test_the_report_names_the_street_that_got_better_keeps_names_as_text_and_fet
     page = Page(files / "r.html")
     assert name in page.text and "Faster" in page.text
     assert re.search(r"got better.*<b x='{{7\*7}}'> at 4,1.*got worse", page.text, re.DOTALL)
-    assert "script" not in dict(page.tags) and ("b", {"x": "{{7*7}}"}) not in page.tags
+    assert ("script", {}) not in page.tags and ("b", {"x": "{{7*7}}"}) not in page.tags
     links = [
         attributes[k] for _, attributes in page.tags for k in ("href", "src") if k in attributes
     ]

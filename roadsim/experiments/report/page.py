@@ -7,18 +7,21 @@ from typing import Final, NamedTuple
 
 import numpy as np
 
+from roadsim.art.replay.page import content_policy
 from roadsim.base.files import write_bytes
 from roadsim.base.text import printable
 from roadsim.experiments.breakdown import (
     JourneyChange,
     delay_changes,
     journey_changes,
+    place_of_greatest_change,
     volume_changes,
 )
 from roadsim.experiments.comparison import StreetVolume, Travelers
 from roadsim.experiments.estimates import Estimate, Floats, estimates
 from roadsim.experiments.experiment import Experiment
 from roadsim.experiments.findings import Findings
+from roadsim.experiments.report.replays import replays_round
 from roadsim.experiments.report.street_maps import TEXT_SIZES, StreetMaps
 from roadsim.experiments.report.templates import page_of
 
@@ -55,6 +58,8 @@ def write_report(path: Path, findings: Findings) -> None:
         maps=StreetMaps(findings, volumes, delays),
         text_sizes=TEXT_SIZES,
         spreads={travelers: _spread(findings, travelers) for travelers in findings.times_s},
+        replays=replays_round(place_of_greatest_change(findings), findings),
+        policy=content_policy(),
         same_s=SAME_S,
         listed=LISTED,
     )
