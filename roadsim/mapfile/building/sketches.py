@@ -13,7 +13,8 @@ from roadsim.city.settings import FlyoverSetting, JunctionSetting, StreetSetting
 from roadsim.mapfile.building.finishing import finished
 from roadsim.mapfile.building.paths import area
 from roadsim.mapfile.building.roads import RoadKind, lay_road
-from roadsim.mapfile.building.works import AT_THE_SIDES, Link, Works, square_round
+from roadsim.mapfile.building.roundabouts import with_roundabout
+from roadsim.mapfile.building.works import Link, Works, square_round
 from roadsim.mapfile.city_map import CityMap
 from roadsim.mapfile.edit.edits import (
     line_for,
@@ -22,8 +23,6 @@ from roadsim.mapfile.edit.edits import (
     with_street,
     with_upper_road,
 )
-from roadsim.mapfile.syntax.drawing import RING
-from roadsim.mapfile.syntax.legend import CODE_BITS
 from roadsim.mapfile.syntax.settings.junction_values import FlyoverValue, JunctionValue
 from roadsim.mapfile.syntax.settings.placed_values import StreetValue
 
@@ -78,28 +77,14 @@ class Road(Sketch):
 
 
 @dataclass(frozen=True)
-class Roundabout(_OfTheGrid):
+class Roundabout(Sketch):
     island: Tile
 
     def tiles(self, city: CityMap) -> list[Tile]:
         return square_round(self.island)
 
-    def build(self, works: Works) -> None:
-        tiles, (x, y) = square_round(self.island), self.island
-        if not all(map(works.city.contains, tiles)):
-            raise RoadsimError("A roundabout takes 3 by 3 tiles, and would run off the map.")
-        if any(works.code(tile) == ISLAND for tile in square_round(self.island, 2)):
-            raise RoadsimError("That is too close to another roundabout.")
-        links = [(tile, way) for tile in tiles for way in works.ways(tile)]
-        leaving = [link for link in links if beside(*link) not in tiles]
-        if any(beside(self.island, way) != tile for tile, way in leaving):
-            raise RoadsimError(AT_THE_SIDES)
-        works.put(self.island, ISLAND)
-        for (dx, dy), mark in RING.items():
-            outward = sum(1 << way for way in range(4) if beside((0, 0), way) == (dx, dy))
-            works.put((x + dx, y + dy), int(mark & CODE_BITS) & ~outward)
-        for link in leaving:
-            works.join(link)
+    def applied_to(self, city: CityMap) -> CityMap:
+        return with_roundabout(city, self.island)
 
 
 @dataclass(frozen=True)

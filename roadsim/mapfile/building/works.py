@@ -14,7 +14,7 @@ from roadsim.mapfile.city_map import CityMap
 
 Link = tuple[Tile, int]  # from a tile, in a direction
 
-AT_THE_SIDES: Final = "Roads can join a roundabout only at the middle of its sides."
+_AT_THE_SIDES: Final = "Roads can join a roundabout only at the middle of its sides."
 
 
 class Works:
@@ -88,7 +88,7 @@ class Works:
             return
         for island, (tile, way) in zip(islands, ends, strict=True):
             if island and beside(island, way) != tile:
-                raise RoadsimError(AT_THE_SIDES)
+                raise RoadsimError(_AT_THE_SIDES)
         self.join(link, sense)
 
     def cut_corners(self, tiles: list[Tile]) -> None:
