@@ -1,9 +1,9 @@
-"""Where the names of streets can be written: along their lines, clear of junctions and flyovers."""
+"""Where the names of streets can be written: on verges that no other road comes near."""
 
 from __future__ import annotations
 
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 import numpy as np
 
@@ -11,12 +11,18 @@ from roadsim.city.cells import counted_out
 from roadsim.city.city import City
 from roadsim.city.easing.alignment import Points, Reals
 from roadsim.city.gazetteer import Gazetteer
-from roadsim.city.grid import TILE_M
-from roadsim.city.streets import Indices
+from roadsim.city.grid import HALF_TILE_M, TILE_M
+from roadsim.city.streets import Flags, Indices
+
+_TALLEST_M: Final = 6.0  # of a name, at the widest view that has any
+_CLEAR_M: Final = 6.5  # from the middle of such a name to a center line
 
 
 class Paths(NamedTuple):
-    """The longest first. A *station* is a distance along all of them, laid end to end."""
+    """The outer edges of pavements, the longest first, each with the open ground on its left.
+
+    A *station* is a distance along all of them, laid end to end.
+    """
 
     streets: Indices
     from_m: Reals
@@ -32,8 +38,7 @@ class Paths(NamedTuple):
 @lru_cache(maxsize=2)
 def name_paths(city: City, gazetteer: Gazetteer) -> Paths:
     found = zip(_typed_pieces(city, gazetteer), _eased_pieces(city, gazetteer), strict=True)
-    streets, starts, ends = (np.concatenate(both) for both in found)
-    is_first = (abs(starts - np.roll(ends, 1)) > 0.01) | (np.arange(len(starts)) == 0)
+    streets, starts, ends, is_first = _verges(city, *(np.concatenate(both) for both in found))
     ends_m = np.cumsum(abs(ends - starts) + is_first)  # with a meter between two paths
     starts_m = ends_m - abs(ends - starts)
     stations_m, points = np.column_stack([starts_m, ends_m]), np.column_stack([starts, ends])
@@ -53,6 +58,21 @@ def name_paths(city: City, gazetteer: Gazetteer) -> Paths:
         if len(starts)
         else paths
     )
+
+
+def _verges(
+    city: City, streets: Indices, starts: Points, ends: Points
+) -> tuple[Indices, Points, Points, Flags]:
+    """From pieces of center lines. Also whether each begins a path."""
+    there_and_back = (streets, streets), (starts, ends), (ends, starts)
+    streets, starts, ends = (np.append(there, back[::-1]) for there, back in there_and_back)
+    left = -1j * np.exp(1j * np.angle(ends - starts))
+    names = (starts + ends) / 2 + left * (HALF_TILE_M + _TALLEST_M / 2)
+    is_clear = city.alignment.nearest(names)[1] > _CLEAR_M
+    streets, starts, ends, left = (each[is_clear] for each in (streets, starts, ends, left))
+    is_first = (abs(starts - np.roll(ends, 1)) > 0.01) | (abs(left - np.roll(left, 1)) > 1)
+    is_first[:1] = True
+    return streets, starts + left * HALF_TILE_M, ends + left * HALF_TILE_M, is_first
 
 
 def _typed_pieces(city: City, gazetteer: Gazetteer) -> tuple[Indices, Points, Points]:

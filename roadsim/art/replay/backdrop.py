@@ -23,7 +23,7 @@ from roadsim.city.grid import HALF_TILE_M, TILE_M
 MOST_TILES: Final = 1024 * 1024
 MOST_PICTURE_BYTES: Final = 100_000_000  # of the different tiles, which a phone has to hold
 _DECK_M: Final = np.array([-3 - 1j, 3 - 1j, 3 + 1j, -3 + 1j]) * HALF_TILE_M  # its corners
-_MOST_BOW_M: Final = 2.5  # of a road from its name, which is straight
+_MOST_BOW_M: Final = 1.5  # of a road from its name, which is straight
 _LEAST_NAME_M: Final = 20.0
 
 
@@ -77,7 +77,7 @@ def _decks(city: City, aside_m: float) -> str:
 
 
 def _names(city: City, box: shapely.Polygon) -> Iterator[tuple[str, list[float]]]:
-    """Each with the ends of a straight on which it may be written, the longest street first."""
+    """Each with the ends of a straight that it may stand to the left of, the longest first."""
     if not city.gazetteer:
         return
     paths = name_paths(city, city.gazetteer)

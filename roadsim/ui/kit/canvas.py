@@ -216,13 +216,13 @@ class Canvas:
         )
         return drawn
 
-    def map_label(
+    def name_plate(
         self, text: str, x: float, y: float, font: Font, degrees: int, opacity: float
     ) -> None:
-        """Centered and turned clockwise, with a dark halo so that it reads on any ground."""
+        """Like a street sign, centered and turned clockwise."""
         self.texts.append(text)
-        for color, halo in ((theme.faded(theme.PANEL, 0.9), font.size / 5), (theme.TEXT, 0.0)):
-            look = text, font, self.scale, degrees, halo
+        for color, is_plate in ((theme.SIGN, True), (theme.WHITE, False)):
+            look = text, font, self.scale, degrees, is_plate
             paint = partial(lettering.turned_mask, *look)
             self._stamp(look, paint, x, y, theme.faded(color, opacity))
 

@@ -9,13 +9,14 @@ from typing import Final, NamedTuple
 import numpy as np
 from arcade.gl import Context
 from arcade.resources import SYSTEM_PATH
-from PIL import Image, ImageDraw, ImageFilter, ImageFont
+from PIL import Image, ImageDraw, ImageFont
 
 from roadsim.base.text import printable
 from roadsim.ui.kit import gpu
 from roadsim.ui.kit.theme import Font
 
 SHEET_PX: Final = 2048
+PLATE_H: Final = 1.3  # times the size of its letters
 LONGEST_TEXT: Final = 400  # characters: more than a line of any screen
 
 
@@ -85,8 +86,8 @@ def text_mask(text: str, font: Font, scale: float) -> Mask:
     return Mask(image, left, top + round(0.35 * face.size))
 
 
-def turned_mask(text: str, font: Font, scale: float, degrees: int, halo: float) -> Mask:
-    """Text to be drawn at its middle, turned clockwise, and thickened by `halo` points."""
+def turned_mask(text: str, font: Font, scale: float, degrees: int, is_plate: bool) -> Mask:
+    """Text to be drawn at its middle, turned clockwise, or else the plate behind it."""
     fine = 3 if degrees % 90 else 1  # so that slanting letters stay sharp
     face, text = _face(font, scale * fine), printable(text[:LONGEST_TEXT])
     half_w, half_h = (
@@ -94,12 +95,13 @@ def turned_mask(text: str, font: Font, scale: float, degrees: int, halo: float) 
     )
     image = Image.new("L", (2 * half_w, 2 * half_h))
     place = round(half_w - face.getlength(text) / 2), half_h + round(0.35 * face.size)
-    ImageDraw.Draw(image).text(
-        place, text, 255, face, "ls", stroke_width=round(halo * scale * fine)
-    )
+    if is_plate:
+        rim = face.size * (1 - PLATE_H / 2)
+        plate = (fine, rim, image.width - fine - 1, image.height - rim - 1)
+        ImageDraw.Draw(image).rounded_rectangle(plate, face.size / 4, 255)
+    else:
+        ImageDraw.Draw(image).text(place, text, 255, face, "ls")
     image = image.rotate(-degrees, Image.Resampling.BICUBIC, expand=True).reduce(fine)
-    if halo:
-        image = image.filter(ImageFilter.GaussianBlur(halo * scale / 3))
     return Mask(image, -image.width // 2, -image.height // 2)
 
 

@@ -19,6 +19,7 @@ WHITE: Final[Color] = (255, 255, 255, 255)
 ACCENT: Final[Color] = (255, 196, 61, 255)
 POLICE: Final[Color] = (84, 170, 255, 255)
 DANGER: Final[Color] = (255, 107, 84, 255)
+SIGN: Final[Color] = (24, 52, 104, 255)
 GOOD: Final[Color] = (104, 222, 190, 255)
 
 

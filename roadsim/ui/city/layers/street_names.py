@@ -1,4 +1,4 @@
-"""Writes the streets' names along them, under the cars."""
+"""Writes the streets' names on plates beside them, clear of the lanes."""
 
 from __future__ import annotations
 
@@ -15,10 +15,11 @@ from roadsim.ui.kit import theme
 from roadsim.ui.kit.camera import Camera
 from roadsim.ui.kit.canvas import Canvas
 from roadsim.ui.kit.geometry import clamp
+from roadsim.ui.kit.lettering import PLATE_H
 
-_FADE_IN: Final = (0.65, 0.8)  # zooms. Below them a street is narrower than its name is high
+_FADE_IN: Final = (0.65, 0.8)  # zooms. Below them a name would hide the buildings beside its street
 _CLEAR_TILES: Final = 0.3  # at each end of a stretch, for its stop line and crossing
-_MOST_BOW_M: Final = 2.5  # of the road from a name, which is straight
+_MOST_BOW_M: Final = 1.5  # of the road from a name, which is straight
 _REPEAT_POINTS: Final = 520  # along a long street, so that its name is nearly always in view
 _APART_POINTS: Final = 240  # between two of one name, as on an avenue or in the next block
 _ENDS: Final = np.array([-0.5, 0.0, 0.5])  # of a name, with its middle
@@ -28,7 +29,7 @@ def draw_street_names(canvas: Canvas, camera: Camera, city: City) -> None:
     opacity = (camera.zoom - _FADE_IN[0]) / (_FADE_IN[1] - _FADE_IN[0])
     if opacity <= 0 or not city.gazetteer:
         return
-    font = theme.BOLD.sized(round(clamp(11.5 * math.sqrt(camera.zoom), 11, 20)))
+    font = theme.BOLD.sized(round(clamp(10 * math.sqrt(camera.zoom), 11, 16)))
     # Names just out of view take part too, or those in view would come and go as it moves.
     around = camera.viewport.inset(-_APART_POINTS)
     written: dict[str, list[complex]] = {}
@@ -37,6 +38,7 @@ def draw_street_names(canvas: Canvas, camera: Camera, city: City) -> None:
     reach = math.hypot(around.w, around.h) / 2
     is_near = abs(origin + paths.middles * scale - center) < reach + paths.length_m * scale / 2
     near = (column[is_near].tolist() for column in (paths.streets, paths.from_m, paths.length_m))
+    half_h = font.size * PLATE_H / 2
     for street, from_m, length_m in zip(*near, strict=True):
         name = city.gazetteer.names[street]
         width, others = canvas.measure(name, font), written.setdefault(name, [])
@@ -46,12 +48,13 @@ def draw_street_names(canvas: Canvas, camera: Camera, city: City) -> None:
         stations_m = from_m + length_m * (np.arange(count) + 0.5) / count
         places = origin + scale * paths.at(stations_m[:, None] + _ENDS * width / scale)
         for start, middle, end in places[abs(places[:, 1] - center) < reach].tolist():
-            bow = (start + end) / 2 - middle
-            spot = middle + bow / 2
+            chord, left = (start + end) / 2, -1j * (end - start) / abs(end - start)
+            bow = ((middle - chord) / left).real
+            spot = chord + left * (max(bow, 0) + half_h)
             is_apart = all(abs(spot - other) > _APART_POINTS for other in others)
             if is_apart and abs(bow) / 2 < _MOST_BOW_M * scale:
                 others.append(spot)
                 # An upright name reads from the bottom up.
                 degrees = (round(math.degrees(cmath.phase(end - start))) + 95) % 180 - 95
                 if camera.viewport.inset(-width / 2).contains(spot.real, spot.imag):
-                    canvas.map_label(name, spot.real, spot.imag, font, degrees, opacity)
+                    canvas.name_plate(name, spot.real, spot.imag, font, degrees, opacity)
