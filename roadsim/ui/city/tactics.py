@@ -7,6 +7,7 @@ from typing import Final, NamedTuple
 from roadsim.city.grid import TILE_M, Tile
 from roadsim.network.nearest import block_sites, nearest_road
 from roadsim.sim.duty import BLOCKING_S, SIGHT_TILES, Task
+from roadsim.sim.frame import Car
 from roadsim.ui.city.keys import BINDINGS
 from roadsim.ui.city.state.commands import Deploy, Tactic
 from roadsim.ui.city.state.screen_state import ScreenState
@@ -19,6 +20,7 @@ from roadsim.ui.kit.theme import Color
 BUTTONS_H: Final = 26
 _ROAD_REACH_TILES: Final = 8
 _SIGN_RADIUS: Final = 11
+_FROM_BADGE: Final = 25  # points, between their middles
 
 
 class TacticLook(NamedTuple):
@@ -80,8 +82,8 @@ def words_for(state: ScreenState, deploy: Deploy) -> tuple[str, Color]:
     return words, color
 
 
-def draw_sign(canvas: Canvas, state: ScreenState, task: Task, tile: Tile, is_there: bool) -> None:
-    """Over the road, or beside it once the car is there to be seen."""
+def draw_sign(canvas: Canvas, state: ScreenState, task: Task, tile: Tile, car: Car | None) -> None:
+    """Over the road, or once its `car` is there, beside that car's number."""
     (icon, color, _), camera = LOOKS[task], state.camera
     x, y = camera.to_screen(*state.frame.city.middle_of(tile))
     if task == Task.PATROL:
@@ -91,7 +93,10 @@ def draw_sign(canvas: Canvas, state: ScreenState, task: Task, tile: Tile, is_the
     if task == Task.POST:
         reach = SIGHT_TILES * TILE_M * camera.points_per_m
         canvas.circle(x, y, reach, theme.faded(color, 0.45), 1.5)
-    y -= (0.45 * TILE_M * camera.points_per_m + _SIGN_RADIUS) * is_there
+    if is_there := car is not None:
+        badge, middle = (complex(*place(car)) for place in (state.badge_place, state.on_screen))
+        beyond = badge + (badge - middle) / abs(badge - middle) * _FROM_BADGE
+        x, y = beyond.real, beyond.imag
     canvas.circle(x, y, _SIGN_RADIUS + 1.5, theme.INK)
     canvas.circle(x, y, _SIGN_RADIUS, color, 0 if is_there else 2)
     canvas.icon(icon, x, y, theme.INK if is_there else color, 13)

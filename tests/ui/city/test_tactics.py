@@ -1,3 +1,5 @@
+import math
+
 import pytest
 from arcade import MOUSE_BUTTON_RIGHT, key
 
@@ -89,3 +91,23 @@ def test_the_cursor_says_whether_a_roadblock_would_beat_the_getaway_car(player):
         player.move(*middle_of(screen, tile))
         player.frames(2)
         assert any("blocks this" in text and words in text for text in player.texts())
+
+
+@pytest.mark.parametrize("tile", [(13, 6), (9, 3)])
+def test_a_roadblocks_sign_is_clear_of_its_cars_number(player, open_city, monkeypatch, tile):
+    screen, icons = open_city(cars=0), {}
+    player.press(key.O)
+    player.click(*point_of(screen, tile))
+    (unit,) = on_task(screen, Task.BLOCK)
+    player.wait_until(lambda: world_of(screen).duty(unit).is_there, 60, 0.25)
+
+    def note(name, x, y, *_):
+        if screen.camera.viewport.contains(x, y):
+            icons[name] = x, y
+
+    monkeypatch.setattr(player.window.surface, "icon", note)
+    for screen.camera.zoom in (0.5, 1, 3):
+        screen.camera.look_at(*screen.city.middle_of(tile))
+        player.draw()
+        badge = screen.state.badge_place(world_of(screen).car(unit))
+        assert 24 < math.dist(icons["barrier"], badge) < 40

@@ -80,9 +80,10 @@ def draw_badges(canvas: Canvas, state: ScreenState) -> None:
 def draw_over_cars(canvas: Canvas, state: ScreenState) -> None:
     for unit in _busy_units(state):
         _draw_targets(canvas, state, unit)
-    for duty in itertools.islice(state.frame.duties.values(), _MOST_BADGES):
+    for id, duty in itertools.islice(state.frame.duties.items(), _MOST_BADGES):
+        car = state.frame.car(id) if duty.is_there else None
         for tile in duty.targets if duty.task in tactics.LOOKS else ():
-            tactics.draw_sign(canvas, state, duty.task, tile, duty.is_there)
+            tactics.draw_sign(canvas, state, duty.task, tile, car)
     _draw_inspected(canvas, state)
     for unit in _units_in_view(state):
         if unit.id in state.choices.selected:

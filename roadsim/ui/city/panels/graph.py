@@ -1,4 +1,4 @@
-"""Trip time, arrivals and cars over the last minutes, with a tick at each edit."""
+"""Trip time, arrivals and cars over the last minutes, with the edits marked below them."""
 
 from __future__ import annotations
 
@@ -22,6 +22,8 @@ _MEAN_S: Final = 45  # that each point is averaged over, since single trips diff
 _LEAST_MEAN_S: Final = 10
 _EVERY_SAMPLES: Final = 3
 _LABEL_H: Final = 17
+_EDITS_H: Final = 7
+_DOT_GAP: Final = 7  # points. Edits that are closer share a dot
 
 Floats = NDArray[np.float64]
 
@@ -46,13 +48,16 @@ def draw_graph(canvas: Canvas, rect: Rect, state: ScreenState, history: Samples)
         return rect.x + 6 + (rect.w - 12) * (time_s - start_s) / span_s
 
     canvas.box(rect, theme.BACKDROP, 6)
-    for edit_s in (each for each in history.edits_s if each >= start_s):
-        x = min(x_of(edit_s), rect.right - 6)
-        canvas.box(Rect(x, rect.y + 3, 1, rect.h - 6), theme.faded(theme.TEXT, 0.25))
-        canvas.box(Rect(x - 1, rect.bottom - 7, 3, 6), theme.TEXT, 1)
+    strip, plots = rect.inset(8, 5).cut_bottom(_EDITS_H)
+    dot_x = math.inf
+    for edit_s in (each for each in reversed(history.edits_s) if each >= start_s):
+        if (x := min(x_of(edit_s), rect.right - 6)) < dot_x - _DOT_GAP:
+            if dot_x == math.inf:  # the latest, whose effect is being looked for
+                canvas.box(Rect(x - 0.5, plots.y, 1, plots.h + 3), theme.faded(theme.TEXT, 0.2))
+            canvas.circle(dot_x := x, strip.bottom - 1, 2, theme.MUTED)
     shown = np.flatnonzero(times_s >= start_s)[::-_EVERY_SAMPLES][::-1]
     xs = [x_of(time_s) for time_s in times_s[shown].tolist()]
-    for each, row in zip(series, rect.inset(8, 5).rows(len(series), gap=4), strict=True):
+    for each, row in zip(series, plots.rows(len(series), gap=4), strict=True):
         _draw_series(canvas, row, each, xs, each.values[shown])
 
 
