@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from functools import lru_cache
+from collections.abc import Callable
+from functools import lru_cache, partial
 from typing import Final
 
 import numpy as np
@@ -46,13 +47,17 @@ def walk_light_instances(
     lying = [shown("walk-lamp", lamps, CURB_OFFSET_M)]
     standing = [snapped(shown("walk-signal", between, side_m), px_per_m)]
     for x, y, cos, sin, drive in between[["x", "y", "cos", "sin", "drive"]].tolist():
-        lines, heads = _for_drivers(sheet, frame.city, complex(x, y), complex(cos, sin), drive)
+        lines, heads = _drivers_lights(sheet, frame.city)(complex(x, y), complex(cos, sin), drive)
         lying.append(lines)
         standing.append(heads)
     return joined(lying), joined(standing)
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=2)  # apart from the crossings, or each would keep a former city alive
+def _drivers_lights(sheet: SpriteSheet, city: City) -> Callable[..., tuple[Instances, Instances]]:
+    return lru_cache(maxsize=256)(partial(_for_drivers, sheet, city))
+
+
 def _for_drivers(
     sheet: SpriteSheet, city: City, middle: complex, across: complex, light: int
 ) -> tuple[Instances, Instances]:
