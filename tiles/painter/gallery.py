@@ -14,6 +14,7 @@ from tiles.painter import (
     lanes,
     markings,
     motorways,
+    nukes,
     offices,
     one_ways,
     people,
@@ -37,7 +38,7 @@ def all_images() -> dict[str, Pixels]:
         "": (roads, greenery, water, houses, offices, station),
         "buildings/": (apartments, shops, factories, schools, squares),
         "streets/": (one_ways, motorways, roundabouts, bridges, markings, lanes, crossings),
-        "sprites/": (vehicles, buses, people, walk_lights, lamps, signs, blasts, driveways),
+        "sprites/": (vehicles, buses, people, walk_lights, lamps, signs, blasts, nukes, driveways),
     }
     return {
         f"{folder}{canvas.name}.pcx": canvas.pixels

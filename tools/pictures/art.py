@@ -5,11 +5,14 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
+from roadsim import load_map
 from roadsim.art.color import ramps
 from roadsim.art.color.colors import bundled_palette, paint_row
-from roadsim.art.picture import picture, sprite_picture
+from roadsim.art.picture import Easel, picture, sprite_picture
 from roadsim.art.tiles.tileset import load_tileset
+from roadsim.city.grid import tile_at
 from roadsim.mapfile.reader import parse_city
+from roadsim.sim.orders import Nuke
 from roadsim.sim.vehicles import MODELS
 from roadsim.sim.world import Simulation
 
@@ -52,7 +55,7 @@ ASPHALT = tuple(bundled_palette()[ramps.GRAY[5]])
 
 def main():
     makers = {"palettes": palettes, "streets": streets, "sprites": sprites, "ramps": swatches}
-    for name, make in makers.items():
+    for name, make in (makers | {"nuke": nuke}).items():
         make().save(IMAGES / f"art-{name}.png", optimize=True)
 
 
@@ -93,6 +96,24 @@ def sprites():
     for paint in range(13):
         show("sedan", 42 + 73 * paint, 100, scale=2, paint=paint)
     return sheet
+
+
+def nuke():
+    city, tileset = load_map("harbor"), load_tileset()
+    world = Simulation(city, police=0, cars=150)
+    world.step(60)
+    car = world.cars[np.hypot(world.cars["x"] - 280, world.cars["y"] - 160).argmin()]
+    x, y = tile_at(car["x"], car["y"])
+    easels = [Easel(city, tileset, (x - 3, y - 6, 7, 9), 0.575, hour) for hour in ("day", "night")]
+    world.apply(Nuke(int(car["id"])))
+    columns = []
+    for steps in (2, 7, 19, 22, 40, 90):
+        world.step(steps)
+        events = world.take_events()
+        for easel in easels:
+            easel.scene.observe(world.frame, events)
+        columns.append(np.vstack([easel.draw(world) for easel in easels]))
+    return Image.fromarray(np.hstack(columns))
 
 
 def swatches():

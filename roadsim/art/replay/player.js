@@ -92,7 +92,7 @@ class View {
     pen.globalCompositeOperation = "destination-over";
     this.drawGround();
     pen.globalCompositeOperation = "source-over";
-    this.drawNames(clamp(7 * Math.sqrt(camera.pxPerM), 11, 18) * devicePixelRatio);
+    this.drawNames(clamp(5.5 * Math.sqrt(camera.pxPerM), 11, 16) * devicePixelRatio);
     if (isFar) this.drawSprites(2, clamp(1.5 * camera.pxPerM, 0.7, 1) * this.farPxPerM / camera.pxPerM);
     else this.drawSprites(1);
     pen.restore();
@@ -147,23 +147,25 @@ class View {
   }
 
   drawNames(fontPx) {
-    const { pen, canvas, scale } = this, gap = NAME_GAP_PX * devicePixelRatio, written = new Map();
+    const { pen, canvas, scale } = this, gap = NAME_GAP_PX * devicePixelRatio, written = new Map(), plateH = 1.3 * fontPx;
     Object.assign(pen, { font: `600 ${fontPx}px system-ui, sans-serif`, textAlign: "center", textBaseline: "middle" });
-    Object.assign(pen, { fillStyle: "#ecf0f7", strokeStyle: "#161c28e0", lineWidth: fontPx / 4, lineJoin: "round" });
     for (const [name, [x0, y0, x1, y1]] of this.backdrop.names) {
       const room = Math.hypot(x1 - x0, y1 - y0) * scale;
       if (room < name.length * fontPx / 3) continue; // which saves measuring most
       const { width, spots } = remembered(written, name, () => ({ width: pen.measureText(name).width, spots: [] }));
-      const count = room < width ? 0 : Math.ceil(room / (2 * gap + width));
+      const count = room < width ? 0 : Math.ceil(room / (2 * gap + width)), aside = plateH / 2 / room;
       const angle = (Math.atan2(y1 - y0, x1 - x0) + 1.53 * Math.PI) % Math.PI - 0.53 * Math.PI; // never upside down
       for (let nth = 0.5; nth < count; nth++) {
-        const x = this.originX + (x0 + (x1 - x0) * nth / count) * scale, y = this.originY + (y0 + (y1 - y0) * nth / count) * scale;
+        const x = this.originX + (x0 + (x1 - x0) * nth / count + (y1 - y0) * aside) * scale;
+        const y = this.originY + (y0 + (y1 - y0) * nth / count - (x1 - x0) * aside) * scale;
         if (spots.some((spot) => Math.hypot(spot.x - x, spot.y - y) < gap)) continue;
         spots.push({ x, y });
         if (x < -width || y < -width || x > canvas.width + width || y > canvas.height + width) continue;
         pen.setTransform(Math.cos(angle), Math.sin(angle), -Math.sin(angle), Math.cos(angle), x, y);
-        pen.strokeText(name, 0, 0);
-        pen.fillText(name, 0, 0);
+        pen.beginPath();
+        pen.roundRect(-(width + fontPx) / 2, -plateH / 2, width + fontPx, plateH, fontPx / 4);
+        Object.assign(pen, { fillStyle: "#183468" }).fill();
+        Object.assign(pen, { fillStyle: "#fff" }).fillText(name, 0, 0);
       }
     }
   }
@@ -172,7 +174,7 @@ class View {
   drawSprites(layer, enlargement = 1) {
     const { pen, canvas, paths, parts, blend } = this, [first, end] = this.starts.slice(3 * this.sample + layer);
     const unitPx = this.scale / this.unitsPerM, radians = 2 * Math.PI / this.unitsPerTurn;
-    const axis = paths.length / 3, kinds = parts.length / 11, along = (at) => paths[at] + (paths[at + 1] - paths[at]) * blend;
+    const axis = paths.length / 4, kinds = parts.length / 11, along = (at) => paths[at] + (paths[at + 1] - paths[at]) * blend;
     pen.imageSmoothingEnabled = this.scale < 12;
     for (let i = first; i < end; i++) {
       const at = this.movers[i] * (this.clip.samples + 1) + this.sample, part = this.worn[i];
@@ -180,7 +182,8 @@ class View {
       const facing = along(2 * axis + at) * radians, cos = Math.cos(facing), sin = Math.sin(facing);
       const x = this.originX + (along(at) + field(5) * cos - field(6) * sin) * unitPx;
       const y = this.originY + (along(axis + at) + field(5) * sin + field(6) * cos) * unitPx;
-      const length = field(7) * unitPx * enlargement, width = field(8) * unitPx * enlargement, reach = length + width;
+      const growth = along(3 * axis + at) / paths[3 * axis + at] || enlargement; // only a loose sprite has a length
+      const length = field(7) * unitPx * growth, width = field(8) * unitPx * growth, reach = length + width;
       if (x < -reach || y < -reach || x > canvas.width + reach || y > canvas.height + reach) continue;
       const heading = facing + field(9) * radians, east = Math.cos(heading), south = Math.sin(heading);
       pen.setTransform(east * length, south * length, -south * width, east * width, x, y);

@@ -1,14 +1,16 @@
 """Where cars on trips leave the street: the driveway under each, and the door that hides it.
 
-Buildings fill their tiles and have no room for a driveway of their own, so one shows only while
-a car uses it. Places are complex numbers, in meters.
+Buildings fill their tiles and have no room for a driveway of their own, so one fades in for a car,
+and slowly out again. Places are complex numbers, in meters.
 """
 
 from __future__ import annotations
 
-from typing import Final, NamedTuple
+import math
+from typing import Final
 
 import numpy as np
+from numpy.typing import NDArray
 
 from roadsim.art.sprites.cars import Poses
 from roadsim.art.sprites.sheet import Instances, SpriteSheet, cropped, joined
@@ -25,7 +27,11 @@ _DEPTHS_M: Final = (-1.0, 11.0)  # from the center line, between which a car may
 _LOOKS_M: Final = (7.5, 9.5, 11.5)  # from there, where a driveway may meet a building
 _FARTHEST_OFF: Final = 1.6  # from its tile's middle, in half tiles, as outside a bend
 _LEAST_SLANT: Final = 0.2  # the sine of its angle to the street
-_FADE_M: Final = 1.2  # over which a driveway shows, as a car crosses the curb
+_TURNED_IN_M: Final = 3.0  # from the center line, beyond which an arriving car's driveway is known
+_FADE_IN_S: Final = 1.6
+_STAYS_S: Final = 6.0  # after its last car
+_FADE_OUT_S: Final = 10.0
+_LOOKED_AWAY_S: Final = 5.0  # after which those in use are taken to have been there
 _OPEN_M: Final = 12.0  # deeper than any car goes
 
 # From the center line of a typed street to the door, by the code of the tile beside it.
@@ -34,17 +40,74 @@ _DOORS_M[[grid.OFFICES, grid.STATION, grid.APARTMENTS, grid.SHOPS, grid.FACTORY]
 _DOORS_M[[grid.HOUSES, grid.SCHOOL]] = 9.0, 7.6  # past a garden, or a fence
 
 
-class Driveways(NamedTuple):
-    poses: Poses  # of all the cars, less what is indoors
-    under: Instances
-    over: Instances
+# `mouth` is on the street's center line, and `door_m` from there.
+_USE: Final = np.dtype(
+    [("mouth", complex), ("away", complex), ("door_m", float), ("from_s", float), ("to_s", float)]
+)
+Uses = NDArray[np.void]
 
 
-def find_driveways(sheet: SpriteSheet, city: City, poses: Poses) -> Driveways:
+class Driveways:
+    """Those that cars have been seen to use lately."""
+
+    def __init__(self) -> None:
+        self._uses: Uses = np.empty(0, _USE)
+        self._looked_s = -math.inf
+
+    def move_by(self, east_m: float, south_m: float) -> None:
+        self._uses["mouth"] += complex(east_m, south_m)
+
+    def forget_after(self, time_s: float) -> None:
+        self._uses = self._uses[self._uses["from_s"] <= time_s]
+
+    def follow(self, city: City, poses: Poses, time_s: float) -> Poses:
+        """Take note of those in use, and give the cars less what is indoors."""
+        poses, new = _in_use(city, poses)
+        has_watched = abs(time_s - self._looked_s) < _LOOKED_AWAY_S
+        new["from_s"], new["to_s"] = time_s - _FADE_IN_S * (not has_watched), time_s
+        self._looked_s, shown = time_s, _opacity(self._uses, time_s)
+        is_kept = abs(time_s - self._uses["to_s"]) < _STAYS_S + _FADE_OUT_S
+        self._uses = old = self._uses[is_kept]
+        if len(new):
+            # One that is used again goes on from the opacity that it has.
+            is_same = abs(_curbs(new)[:, None] - _curbs(old)) < 1
+            new["from_s"] -= _FADE_IN_S * (is_same * shown[is_kept]).max(axis=1, initial=0)
+            firsts = np.unique(_curbs(new).round(), return_index=True)[1]
+            self._uses = np.concatenate([old[~is_same.any(axis=0)], new[firsts]])
+        return poses
+
+    def instances(self, sheet: SpriteSheet, time_s: float) -> tuple[Instances, Instances]:
+        """Under the cars, and over them."""
+        if not len(uses := self._uses):
+            return joined([]), joined([])
+        alpha, away, door_m = _opacity(uses, time_s), uses["away"], uses["door_m"]
+
+        def placed(name: str, from_m: Reals | float) -> Instances:
+            at = uses["mouth"] + away * (from_m + sheet.size_m(name)[0] / 2)
+            return sheet.place(name, at.real, at.imag, np.angle(away), alpha=alpha)
+
+        paved = np.minimum(1, (door_m - CURB_OFFSET_M) / sheet.size_m("driveway")[0])
+        return (
+            cropped(placed("driveway", CURB_OFFSET_M), 0, paved),
+            placed("doorway", door_m - 0.7 * sheet.size_m("doorway")[0])[door_m < _OPEN_M],
+        )
+
+
+def _opacity(uses: Uses, time_s: float) -> Reals:
+    risen = np.clip((time_s - uses["from_s"]) / _FADE_IN_S, 0, 1)
+    left = np.clip(1 - (time_s - uses["to_s"] - _STAYS_S) / _FADE_OUT_S, 0, 1)
+    return np.asarray(risen * left)
+
+
+def _curbs(uses: Uses) -> Points:
+    return np.asarray(uses["mouth"] + uses["away"] * CURB_OFFSET_M)
+
+
+def _in_use(city: City, poses: Poses) -> tuple[Poses, Uses]:
     activity = poses.cars["activity"]
     rows = np.flatnonzero((activity == Activity.DEPARTING) | (activity == Activity.ARRIVING))
     if not len(rows):
-        return Driveways(poses, joined([]), joined([]))
+        return poses, np.empty(0, _USE)
     rows, away, street = _beside_streets(city, poses, rows)
     inward, is_arriving = _inward(poses, rows) / away, activity[rows] == Activity.ARRIVING
     half_m = poses.cars["length"][rows] / 2
@@ -52,7 +115,8 @@ def find_driveways(sheet: SpriteSheet, city: City, poses: Poses) -> Driveways:
     middle = (poses.x[rows] + 1j * poses.y[rows] - street) / away
     inner_end = middle + inward * half_m
     opens_m = np.where(is_arriving, 0, np.copysign(_OUT_FROM_MIDDLE_M, inner_end.imag))
-    door_m = _doors_m(city, street + 1j * away * opens_m, away)
+    mouths = street + 1j * away * opens_m
+    door_m = _doors_m(city, mouths, away)
 
     outdoors = np.clip((door_m - middle.real) / inward.real / half_m, -1, 1)
     tail, nose = poses.tail.copy(), poses.nose.copy()
@@ -61,19 +125,10 @@ def find_driveways(sheet: SpriteSheet, city: City, poses: Poses) -> Driveways:
         np.where(is_arriving, outdoors, 1),
     )
 
-    alpha = np.clip((inner_end.real - CURB_OFFSET_M) / _FADE_M + 0.5, 0, 1)
-    alpha *= np.clip(2 * poses.cars["presence"][rows], 0, 1)
-
-    def placed(name: str, from_m: Reals | float) -> Instances:
-        at = street + away * (from_m + sheet.size_m(name)[0] / 2 + 1j * opens_m)
-        return sheet.place(name, at.real, at.imag, np.angle(away), alpha=alpha)
-
-    paved = np.minimum(1, (door_m - CURB_OFFSET_M) / sheet.size_m("driveway")[0])
-    return Driveways(
-        poses._replace(tail=tail, nose=nose),
-        cropped(placed("driveway", CURB_OFFSET_M), 0, paved),
-        placed("doorway", door_m - 0.7 * sheet.size_m("doorway")[0])[door_m < _OPEN_M],
-    )
+    uses = np.zeros(len(rows), _USE)
+    uses["mouth"], uses["away"], uses["door_m"] = mouths, away, door_m
+    is_used = inner_end.real > np.where(is_arriving, _TURNED_IN_M, CURB_OFFSET_M)
+    return poses._replace(tail=tail, nose=nose), uses[is_used]
 
 
 def _inward(poses: Poses, rows: Indices) -> Points:

@@ -25,6 +25,10 @@ LONGEST_SKID_M: Final = 12.0  # between two looks; any longer, and the path is a
 Box = tuple[float, float, float, float]
 
 
+def grown(box: Box, by_m: float) -> Box:
+    return box[0] - by_m, box[1] - by_m, box[2] + by_m, box[3] + by_m
+
+
 class Spots:
     """Things that stay where they began, and last a set time. Only the newest are kept."""
 

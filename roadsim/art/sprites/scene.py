@@ -9,10 +9,10 @@ import numpy as np
 
 from roadsim.art.color.daylight import Daylight
 from roadsim.art.noise import uniform
-from roadsim.art.sprites import effects
+from roadsim.art.sprites import effects, nukes
 from roadsim.art.sprites.buses import bus_instances, in_livery, stop_instances
 from roadsim.art.sprites.cars import DOTS_BELOW_PX_PER_M, Poses, car_instances
-from roadsim.art.sprites.driveways import find_driveways
+from roadsim.art.sprites.driveways import Driveways
 from roadsim.art.sprites.effects import Box, SkidMarks, Spots
 from roadsim.art.sprites.people import PEOPLE_FROM_PX_PER_M, person_instances
 from roadsim.art.sprites.sheet import Instances, SpriteSheet, joined
@@ -29,6 +29,7 @@ from roadsim.sim.frame import Frame
 
 MARGIN_M: Final = 16.0  # how far smoke, blasts and headlights reach into view from outside it
 SMALLEST_EXPLOSION_PX: Final = 22.0
+_MARKING: Final = (EventKind.NUKED, EventKind.EXPLOSION, EventKind.CRASH, EventKind.BUMP)
 
 
 class Levels(NamedTuple):
@@ -44,6 +45,7 @@ class Scene:
     def __init__(self, sheet: SpriteSheet) -> None:
         self.sheet = sheet
         self._upper = _Level()
+        self.nukes = nukes.Nukes()
         self._lower: _Level | None = None  # until somebody goes under a flyover
 
     def observe(self, frame: Frame, events: Iterable[Event]) -> None:
@@ -52,7 +54,9 @@ class Scene:
         for level, cars in self._by_level(skidding):
             level.skids.follow(cars, frame.time_s)
         for event in events:
-            if event.kind in (EventKind.EXPLOSION, EventKind.CRASH, EventKind.BUMP):
+            if event.kind == EventKind.NUKED:
+                self.nukes.set_off(event.time_s, event.x, event.y, _any_heading(event))
+            if event.kind in _MARKING:
                 (self._lower_level() if _is_underneath(frame, event) else self._upper).mark(event)
 
     def move_by(self, east_m: float, south_m: float) -> None:
@@ -63,9 +67,11 @@ class Scene:
         for marks in self._all_marks():
             marks.forget_after(time_s)
 
-    def _all_marks(self) -> Iterator[Spots | SkidMarks]:
+    def _all_marks(self) -> Iterator[Spots | SkidMarks | Driveways]:
         for level in filter(None, (self._lower, self._upper)):
-            yield from (level.explosions, level.sparks, level.scorches, level.debris, level.skids)
+            yield from (level.explosions, level.sparks, level.scorches, level.debris)
+            yield from (level.craters, level.skids, level.driveways)
+        yield self.nukes
 
     def instances(
         self,
@@ -77,14 +83,14 @@ class Scene:
     ) -> Levels:
         """The sprites in a box (x0, y0, x1, y1, in meters)."""
         sheet, time_s = self.sheet, frame.time_s - (1 - blend) * STEP_S
-        box = (box[0] - MARGIN_M, box[1] - MARGIN_M, box[2] + MARGIN_M, box[3] + MARGIN_M)
+        box = effects.grown(box, MARGIN_M)
         drawn = {}
         people = frame.people_within(*box) if px_per_m > PEOPLE_FROM_PX_PER_M else frame.people[:0]
         if people["underneath"].any():
             self._lower_level()
         for level, cars in self._by_level(in_livery(frame.city, frame.cars_within(*box))):
-            driveways = find_driveways(sheet, frame.city, Poses.of(cars, blend))
-            poses = out_of_tunnels(frame.city, box, driveways.poses)
+            poses = level.driveways.follow(frame.city, Poses.of(cars, blend), time_s)
+            poses = out_of_tunnels(frame.city, box, poses)
             bodies = car_instances(sheet, poses, time_s, px_per_m, daylight)
             explosions = effects.animation(sheet, "explosion", level.explosions, box, time_s)
             if px_per_m < DOTS_BELOW_PX_PER_M:
@@ -101,20 +107,22 @@ class Scene:
                 tunnels = tunnel_instances(sheet, frame.city, box)
                 curb_lamps, walk_signals = walk_light_instances(sheet, frame, box, px_per_m)
                 bays, shelters = stop_instances(sheet, frame, box, px_per_m)
+            driveways, doorways = level.driveways.instances(sheet, time_s)
             on_foot = people[(people["underneath"] != 0) == (level is self._lower)]
             wrecks = Poses.of(cars[cars["lamps"] & vehicles.WRECKED != 0], blend)
             drawn[level] = joined(
                 [
                     level.skids.instances(sheet, box, time_s),
+                    nukes.craters(sheet, level.craters, box, time_s),
                     effects.stains(sheet, "scorch", level.scorches, box, time_s),
                     effects.stains(sheet, "debris", level.debris, box, time_s),
                     lines,
                     curb_lamps,
                     bays,
-                    driveways.under,
+                    driveways,
                     bodies,
                     bus_instances(sheet, frame.city, poses, px_per_m),
-                    driveways.over,
+                    doorways,
                     tunnels,
                     shelters,
                     signs,
@@ -128,7 +136,8 @@ class Scene:
                     explosions,
                 ]
             )
-        upper = drawn.pop(self._upper)
+        sky = self.nukes.instances(sheet, box, time_s, px_per_m, daylight)
+        upper = joined([drawn.pop(self._upper), sky])
         if px_per_m < DOTS_BELOW_PX_PER_M:  # a dot stands for its car, and is never hidden
             return Levels(joined([]), joined([*drawn.values(), upper]))
         return Levels(joined(drawn.values()), upper)
@@ -151,13 +160,16 @@ class _Level:
         self.explosions = Spots(effects.EXPLOSION_S, capacity=500)
         self.sparks = Spots(effects.SPARKS_S, capacity=500)
         self.scorches = Spots(lasts_s=120.0, capacity=1000)
+        self.craters = Spots(nukes.CRATER_S, capacity=200)
         self.debris = Spots(lasts_s=70.0, capacity=1000)
         self.skids = SkidMarks()
+        self.driveways = Driveways()
 
     def mark(self, event: Event) -> None:
-        place = (event.time_s, event.x, event.y)
-        any_heading = uniform(event.car, event.kind) * 2 * np.pi
-        if event.kind == EventKind.EXPLOSION:
+        place, any_heading = (event.time_s, event.x, event.y), _any_heading(event)
+        if event.kind == EventKind.NUKED:
+            self.craters.add(*place, any_heading, 2.3)
+        elif event.kind == EventKind.EXPLOSION:
             self.explosions.add(*place, 0.0, 1.25)
             self.scorches.add(*place, any_heading, 1.0)
         elif event.kind == EventKind.CRASH:
@@ -165,6 +177,10 @@ class _Level:
             self.debris.add(*place, any_heading, 1.0)
         else:
             self.sparks.add(*place, any_heading, 0.7)
+
+
+def _any_heading(event: Event) -> float:
+    return float(uniform(event.car, event.kind, round(event.time_s / STEP_S))[0]) * 2 * np.pi
 
 
 def _is_underneath(frame: Frame, event: Event) -> bool:

@@ -15,6 +15,7 @@ from roadsim.base.errors import RoadsimError
 METERS_PER_PIXEL: Final = 0.15  # twice as fine as the tiles, or a car would be 15 by 6 pixels
 SHEET_COLUMNS: Final = 1024
 GUTTER_PX: Final = 2
+FIRST_LOOSE_OWNER: Final = 2**23  # from here up, an owner stands for one sprite that moves alone
 
 INSTANCE: Final = np.dtype(
     [

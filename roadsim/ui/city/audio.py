@@ -1,4 +1,4 @@
-"""How loud the city's sounds are from where the player is looking."""
+"""How loud the city's sounds are from where the player is looking, and how a nuke shakes that."""
 
 from __future__ import annotations
 
@@ -18,8 +18,15 @@ def siren_loudness(camera: Camera, roster: Roster) -> float:
 
 
 def play_news(sounds: Sounds, camera: Camera, update: Update) -> None:
-    blasts = (event for event in update.events if event.kind == EventKind.EXPLOSION)
-    sounds.explosion(max((_loudness(camera, blast.x, blast.y) for blast in blasts), default=0.0))
+    def loudest(kind: EventKind) -> float:
+        events = (event for event in update.events if event.kind == kind)
+        return max((_loudness(camera, event.x, event.y) for event in events), default=0.0)
+
+    if nuke := loudest(EventKind.NUKED):
+        sounds.play("nuke", nuke)
+        camera.shake(nuke)
+    else:
+        sounds.explosion(loudest(EventKind.EXPLOSION))
     for name in {tone_of(news).sound for news in update.news}:
         sounds.play(name)
 

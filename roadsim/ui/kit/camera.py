@@ -12,6 +12,8 @@ from roadsim.ui.kit.geometry import Point, Rect, clamp
 TILE_POINTS: Final = 40  # at zoom 1
 CLOSEST_ZOOM: Final = 8.0
 _GLIDE_PER_S: Final = 12.0
+_SHAKE_POINTS: Final = 7.0
+_SHAKE_S: Final = 0.6
 _MARGIN_POINTS: Final = 48  # how far past the map's edge the view may go, to see round the HUD
 
 
@@ -23,6 +25,7 @@ class Camera:
         self.set_city(city)
         self.x, self.y = self.width_m / 2, self.height_m / 2
         self._goal: Point | None = None
+        self._shake_s = 0.0  # that is left of it
 
     def set_city(self, city: City) -> None:
         self.width_m, self.height_m = city.width * TILE_M, city.height * TILE_M
@@ -49,7 +52,7 @@ class Camera:
         return max(points_per_m, 1e-4) * TILE_M / TILE_POINTS
 
     def to_screen(self, x_m: float, y_m: float) -> Point:
-        (x, y), scale = self.viewport.center, self.points_per_m
+        (x, y), scale = self._middle, self.points_per_m
         return x + (float(x_m) - self.x) * scale, y + (float(y_m) - self.y) * scale
 
     def tiles_rect(self, x: int, y: int, right: int, bottom: int) -> Rect:
@@ -58,7 +61,7 @@ class Camera:
         return Rect.between(*(self.to_screen(x * TILE_M, y * TILE_M) for x, y in corners))
 
     def to_world(self, x: float, y: float) -> Point:
-        (middle_x, middle_y), scale = self.viewport.center, self.points_per_m
+        (middle_x, middle_y), scale = self._middle, self.points_per_m
         return self.x + (x - middle_x) / scale, self.y + (y - middle_y) / scale
 
     def look_at(self, x_m: float, y_m: float) -> None:
@@ -68,7 +71,12 @@ class Camera:
     def glide_to(self, x_m: float, y_m: float) -> None:
         self._goal = x_m, y_m
 
+    def shake(self, strength: float) -> None:
+        """From 0 to 1. The view ends where it began."""
+        self._shake_s = max(self._shake_s, _SHAKE_S * math.sqrt(strength))
+
     def update(self, dt_s: float) -> None:
+        self._shake_s = max(0.0, self._shake_s - dt_s)
         if self._goal is None:
             return
         x, y = self._within_city(*self._goal)
@@ -101,6 +109,14 @@ class Camera:
     def filled_at(self, x_m: float, y_m: float) -> Point:
         """The nearest center from which the city fills the view, if it is large enough to."""
         return self._within_city(x_m, y_m, margin_points=0)
+
+    @property
+    def _middle(self) -> Point:
+        if not (left_s := self._shake_s):
+            return self.viewport.center
+        reach = _SHAKE_POINTS * (left_s / _SHAKE_S) ** 2
+        jolt = (reach * math.sin(rate * left_s) for rate in (43, 59))
+        return self.viewport.moved(*jolt).center
 
     def _within_city(self, x_m: float, y_m: float, margin_points: float = _MARGIN_POINTS) -> Point:
         def within(place_m: float, side_m: float, view_points: float, covered: float) -> float:

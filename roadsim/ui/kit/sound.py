@@ -57,6 +57,19 @@ def explosion() -> Samples:
     return _peaking_at(0.75, np.tanh(0.8 * _dying(thump, 0.25) + 1.2 * crack + 2 * roar))
 
 
+def nuke() -> Samples:
+    """A crack, a boom that falls away, a rumble that rolls on, and the patter of scraps."""
+    t = _times(5.0)
+    boom = np.sin(2 * np.pi * np.cumsum(32 + 130 * np.exp(-t / 0.16)) / RATE_HZ)
+    crack, roar = _dying(_noise(5.0, 4000), 0.1), _dying(_noise(5.0, 420), 0.7)
+    rumble = _dying(_noise(5.0, 110), 3.0) * (1 + 0.35 * np.sin(2 * np.pi * 1.7 * t))
+    mix = np.tanh(1.4 * _dying(boom, 0.7) + 1.8 * crack + 2.6 * roar + 3.2 * rumble)
+    for at_s, hertz in np.random.default_rng(1).uniform((1.3, 900), (2.6, 3200), (14, 2)):
+        clink = _dying(np.sin(2 * np.pi * hertz * _times(0.1)), 0.02)
+        mix[len(_times(at_s)) :][: len(clink)] += 0.07 * clink
+    return _peaking_at(0.8, mix)
+
+
 def click() -> Samples:
     return _peaking_at(0.25, _dying(np.sin(2 * np.pi * 1500 * _times(0.04)), 0.007))
 
@@ -73,6 +86,7 @@ def chime(*notes_hz: float) -> Samples:
 RECIPES: Final[dict[str, Callable[[], Samples]]] = {
     "siren": siren,
     "explosion": explosion,
+    "nuke": nuke,
     "click": click,
     "call": partial(chime, 988, 784),
     "gain": partial(chime, 523, 659, 784),

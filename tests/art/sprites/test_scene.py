@@ -10,6 +10,8 @@ from roadsim.art.sprites.effects import SkidMarks
 from roadsim.art.sprites.scene import Scene
 from roadsim.mapfile.reader import parse_city
 from roadsim.sim import vehicles
+from roadsim.sim.events import Event, EventKind
+from roadsim.sim.frame import Frame
 from roadsim.sim.orders import Nuke
 from roadsim.sim.vehicles import Light
 from roadsim.sim.world import Simulation
@@ -128,6 +130,43 @@ def test_a_nuke_explodes_burns_smokes_and_leaves_a_scorch(world, tileset, named)
     assert len(frames) >= 12 and seen == {"fire", "smoke"}
     assert not len(named(instances, "explosion")) and len(named(instances, "scorch"))
     assert CHARRED_ROW in instances["row"]
+
+
+def nuked(tileset, *times_s):
+    """What is drawn at any time after nukes at these times."""
+    scene = Scene(tileset.sprites)
+    for car, time_s in enumerate(times_s, 1):
+        scene.observe(Frame(TOWN), [Event(time_s, EventKind.NUKED, 42, 42, car)])
+
+    def at(time_s, px_per_m=CLOSE, box=EVERYWHERE):
+        return scene.instances(Frame(TOWN, steps=round(time_s * 20)), box, px_per_m).upper
+
+    return at
+
+
+def test_a_nuke_flashes_spreads_rises_as_a_mushroom_and_leaves_a_crater_and_scraps(tileset, named):
+    at = nuked(tileset, 0)
+    assert len(named(at(0.1), "flash")) and not len(named(at(0.6), "flash"))
+    assert named(at(0.9), "shock-wave")["length"] > 2 * named(at(0.2), "shock-wave")["length"]
+    young, old = (named(at(time_s), "billow-a") for time_s in (0.3, 4))
+    assert old["y"].mean() < young["y"].mean() - 20
+    cap, stem = old[old["y"] < 10], old[(old["y"] > 15) & (old["y"] < 35)]
+    assert np.ptp(cap["x"]) > 3 * np.ptp(stem["x"])
+    left = at(60)
+    assert len(named(left, "scrap")) == len(named(at(1), "scrap")) == len(left) - 1
+    assert len(named(left, "crater")) and not len(at(200))
+
+
+def test_a_nuke_is_seen_from_afar_and_from_beyond_the_edge_of_the_view(tileset, named):
+    at = nuked(tileset, 0)
+    assert np.ptp(named(at(3, px_per_m=0.02), "billow-a")["y"]) * 0.02 > 30
+    assert len(named(at(3, box=(0, -20, 84, 0)), "billow-a"))
+
+
+def test_a_run_of_nukes_is_no_strobe(tileset, named):
+    at = nuked(tileset, *np.arange(5) * 0.4)
+    light = [named(at(step / 20), "flash")["alpha"].sum() for step in range(0, 44, 2)]
+    assert (np.diff([0, *light]) > 0).sum() == 2
 
 
 def test_skid_marks_follow_the_rear_wheels_and_fade_away(tileset, one_car):

@@ -7,6 +7,7 @@ import pytest
 
 from roadsim.art.ground.tiling import lay_ground
 from roadsim.art.picture import Easel
+from roadsim.art.sprites.scene import Scene
 from roadsim.mapfile.reader import parse_city
 from roadsim.sim.frame import Frame
 from roadsim.sim.vehicles import Activity
@@ -36,6 +37,23 @@ def test_a_car_in_a_driveway_is_seen_at_the_door_and_not_on_the_roof(tileset, ac
     assert not changed_by(tileset, car)[roof].any()
     red, green, _ = drawn(tileset, car)[12 * PX_PER_M - 4, car["x"] * PX_PER_M]
     assert red > 1.5 * green
+
+
+def test_driveways_come_and_go_gently_and_only_at_the_doors_in_use(tileset):
+    flows = "trips 2,0 to 6,2: 150 an hour\ntrips 6,2 to 2,0: 150 an hour\n"
+    city = parse_city(f"{flows}.11122.4.\n---------\n.33.1221.")
+    world, scene, shown = Simulation(city, police=0), Scene(tileset.sprites), []
+    (top_left,) = tileset.sprites.place("driveway", 0, 0)[["left", "top"]]
+    for _ in range(400):
+        sprites = scene.instances(world.frame, (0, 0, 108, 36), PX_PER_M).upper
+        ramps = sprites[sprites[["left", "top"]] == top_left]
+        shown.append({(round(x), round(y)): a for x, y, a in ramps[["x", "y", "alpha"]].tolist()})
+        world.step(4)
+    places = set().union(*shown)
+    assert len(places) >= 3 and {(x // 12, y > 18) for x, y in places} == {(2, False), (6, True)}
+    alphas = np.array([[each.get(place, 0) for place in places] for each in shown])
+    assert alphas.max() == 1 and abs(np.diff(alphas, axis=0)).max() < 0.15
+    assert np.diff(alphas, axis=0).min() < 0
 
 
 def test_a_car_fades_as_it_comes_and_goes(tileset):

@@ -5,6 +5,7 @@ import pytest
 from arcade import MOUSE_BUTTON_MIDDLE, MOUSE_BUTTON_RIGHT, key
 
 from roadsim.city.grid import center_of
+from roadsim.ui.city.state.commands import Fire
 from tests.ui.city.town import a_civilian, point_on, targets
 from tests.ui.player import world_of
 
@@ -164,3 +165,13 @@ def test_day_dusk_and_night_each_darken_the_city(player, screen):
     day, dusk, night, day_again = brightness
     assert day > dusk > night
     assert day_again == day
+
+
+def test_a_nuke_shakes_the_view_briefly_and_leaves_it_where_it_was(player, screen):
+    point = point_on(screen, car := a_civilian(screen))
+    place_m = screen.camera.to_world(*point)
+    screen.do(Fire(car, False))
+    player.catch_up()
+    assert 0 < math.dist(screen.camera.to_screen(*place_m), point) < 10
+    player.wait(0.7)
+    assert screen.camera.to_screen(*place_m) == pytest.approx(point)
