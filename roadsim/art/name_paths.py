@@ -64,12 +64,12 @@ def _verges(
     city: City, streets: Indices, starts: Points, ends: Points
 ) -> tuple[Indices, Points, Points, Flags]:
     """From pieces of center lines. Also whether each begins a path."""
-    there_and_back = (streets, streets), (starts, ends), (ends, starts)
-    streets, starts, ends = (np.append(there, back[::-1]) for there, back in there_and_back)
+    streets = np.append(streets, streets[::-1])  # there and back
+    starts, ends = np.append(starts, ends[::-1]), np.append(ends, starts[::-1])
     left = -1j * np.exp(1j * np.angle(ends - starts))
     names = (starts + ends) / 2 + left * (HALF_TILE_M + _TALLEST_M / 2)
-    is_clear = city.alignment.nearest(names)[1] > _CLEAR_M
-    streets, starts, ends, left = (each[is_clear] for each in (streets, starts, ends, left))
+    fits = city.alignment.nearest(names)[1] > _CLEAR_M
+    streets, starts, ends, left = streets[fits], starts[fits], ends[fits], left[fits]
     is_first = (abs(starts - np.roll(ends, 1)) > 0.01) | (abs(left - np.roll(left, 1)) > 1)
     is_first[:1] = True
     return streets, starts + left * HALF_TILE_M, ends + left * HALF_TILE_M, is_first
