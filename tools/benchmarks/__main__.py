@@ -12,6 +12,7 @@ BENCHMARKS = {
     "edits": "from the mouse or a saved file to the frame that shows the change",
     "life": "following, capacities, the phantom jam and the crash rate",
     "signals": "the signal-control environment, under three controllers",
+    "comparing": "what compare marks by chance, and what its counting costs",
     "eta": "the times that police cars are said to need, against those that they take",
     "importing": "a dense town of 3 by 3 km, from OpenStreetMap's format",
     "soak": "24 simulated hours of the default city, and of the classic map",
