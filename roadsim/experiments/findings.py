@@ -23,7 +23,6 @@ from roadsim.experiments.comparison import (
     Travelers,
 )
 from roadsim.experiments.estimates import Estimate, Floats, estimates, seeds_to_find
-from roadsim.experiments.estimates import margin_95 as margin_95
 from roadsim.experiments.experiment import Experiment
 from roadsim.sim.trips import Outcome
 

@@ -24,7 +24,7 @@ from roadsim.sim.trips import Outcome
 if TYPE_CHECKING:
     from roadsim.experiments.trial import Trial
 
-SEEDS: Final = 5
+SEEDS: Final = 8  # with fewer, a town's many streets hide all but the greatest change
 SECONDS: Final = 240
 PUZZLE_SEEDS: Final = 3
 PUZZLE_SECONDS: Final = 300

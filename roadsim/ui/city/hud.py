@@ -43,7 +43,7 @@ _MARGIN: Final = 10
 _FOOT_H: Final = 24  # for the tile under the pointer, and the toolbar's tips
 _MOST_BAR_W: Final = 720
 _CREDIT_H: Final = 16
-_VERDICT_H: Final = 140
+_VERDICT_H: Final = 260
 _LEGEND_H: Final = 98
 _WARNING_S: Final = 8.0
 

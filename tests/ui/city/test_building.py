@@ -257,5 +257,5 @@ def test_the_graph_the_overlay_and_the_comparison_show_what_an_edit_did(
     player.click_on("Close")
     player.click_on("Compare")
     assert player.sees("Slower Mean trip")
-    player.click_on("Delay")
+    player.click_on("Time lost")
     assert any("Street at " in text for text in player.texts())

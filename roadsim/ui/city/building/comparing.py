@@ -36,7 +36,7 @@ _WIDEST_POINTS: Final = 8  # of a band, at least
 _OPACITY: Final = 0.85
 _COLORS: Final = {"faster": theme.GOOD, "slower": theme.DANGER}
 _ARROWS: Final = dict(zip(COMPASS, "→↓←↑", strict=True))
-_CARS, _DELAY = "Cars an hour", "Delay"
+_CARS, _DELAY = "Cars an hour", "Time lost"
 
 
 class _Mark(NamedTuple):
@@ -146,6 +146,7 @@ class Comparing:
         if self._bands is None or self._bands[0] != widest_m:
             self._bands = widest_m, *_kites_of(verdict, side * widest_m)
         _, corners_m, paints = self._bands
+        canvas.box(camera.viewport, theme.faded(theme.INK, 0.35))  # or a town's colors drown them
         canvas.kites(corners_m * camera.points_per_m + complex(*camera.to_screen(0, 0)), paints)
 
     def _choose(self, tab: str) -> None:
