@@ -45,7 +45,7 @@ class Scene:
     def __init__(self, sheet: SpriteSheet) -> None:
         self.sheet = sheet
         self._upper = _Level()
-        self.nukes = nukes.Nukes()
+        self._nukes = nukes.Nukes()
         self._lower: _Level | None = None  # until somebody goes under a flyover
 
     def observe(self, frame: Frame, events: Iterable[Event]) -> None:
@@ -55,7 +55,7 @@ class Scene:
             level.skids.follow(cars, frame.time_s)
         for event in events:
             if event.kind == EventKind.NUKED:
-                self.nukes.set_off(event.time_s, event.x, event.y, _any_heading(event))
+                self._nukes.set_off(event.time_s, event.x, event.y, _any_heading(event))
             if event.kind in _MARKING:
                 (self._lower_level() if _is_underneath(frame, event) else self._upper).mark(event)
 
@@ -71,7 +71,7 @@ class Scene:
         for level in filter(None, (self._lower, self._upper)):
             yield from (level.explosions, level.sparks, level.scorches, level.debris)
             yield from (level.craters, level.skids, level.driveways)
-        yield self.nukes
+        yield self._nukes
 
     def instances(
         self,
@@ -136,11 +136,14 @@ class Scene:
                     explosions,
                 ]
             )
-        sky = self.nukes.instances(sheet, box, time_s, px_per_m, daylight)
-        upper = joined([drawn.pop(self._upper), sky])
+        upper = joined([drawn.pop(self._upper), self.sky(time_s, box, px_per_m, daylight)])
         if px_per_m < DOTS_BELOW_PX_PER_M:  # a dot stands for its car, and is never hidden
             return Levels(joined([]), joined([*drawn.values(), upper]))
         return Levels(joined(drawn.values()), upper)
+
+    def sky(self, time_s: float, box: Box, px_per_m: float, daylight: Daylight) -> Instances:
+        """Those of the sprites that show from any distance."""
+        return self._nukes.instances(self.sheet, box, time_s, px_per_m, daylight)
 
     def _lower_level(self) -> _Level:
         self._lower = self._lower or _Level()
