@@ -118,8 +118,8 @@ class _Scraps(NamedTuple):
     def of(cls, heading: float | Reals) -> _Scraps:
         nth = np.arange(14)
         far, high, turn = (uniform(nth, np.multiply(heading, 1e4), salt) for salt in range(3))
-        landings = (12 + 26 * far) * np.exp(1j * (heading + nth * _GOLDEN_ANGLE), dtype=complex)
-        return cls(landings, 1.3 + 1.3 * high, turn * 2 * np.pi)
+        landings: Points = np.exp(1j * (heading + nth * _GOLDEN_ANGLE))
+        return cls(landings * (12 + 26 * far), 1.3 + 1.3 * high, turn * 2 * np.pi)
 
     def images(self, sheet: SpriteSheet) -> NDArray[np.intp]:
         return np.resize(sheet.frames("scrap"), self.headings.shape[-1])
