@@ -116,6 +116,6 @@ def test_without_gymnasium_the_advice_names_the_package_that_is_missing(monkeypa
 
 
 def test_the_example_in_the_manual_runs(capsys):
-    (script,) = (each.text for each in examples("experiments.md") if each.language == "python")
+    (script,) = (each.text for each in examples("signals.md") if each.language == "python")
     exec(script, {})
     assert re.fullmatch(r"Score -\d+, mean trip [23]\d s\n", capsys.readouterr().out)
