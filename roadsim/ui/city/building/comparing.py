@@ -36,7 +36,7 @@ _WIDEST_POINTS: Final = 8  # of a band, at least
 _OPACITY: Final = 0.85
 _COLORS: Final = {"faster": theme.GOOD, "slower": theme.DANGER}
 _ARROWS: Final = dict(zip(COMPASS, "→↓←↑", strict=True))
-_CARS, _DELAY = "Cars an hour", "Delay"
+_CARS, _DELAY = "Cars an hour", "Time lost"
 
 
 class _Mark(NamedTuple):
@@ -146,6 +146,7 @@ class Comparing:
         if self._bands is None or self._bands[0] != widest_m:
             self._bands = widest_m, *_kites_of(verdict, side * widest_m)
         _, corners_m, paints = self._bands
+        canvas.box(camera.viewport, theme.faded(theme.INK, 0.35))  # or a town's colors drown them
         canvas.kites(corners_m * camera.points_per_m + complex(*camera.to_screen(0, 0)), paints)
 
     def _choose(self, tab: str) -> None:
@@ -171,7 +172,7 @@ class Comparing:
         return [
             _Mark(
                 label,
-                _seconds(delay_s.ci95, 1 if abs(delay_s.change) >= 1 else 2),
+                seconds(delay_s.ci95, 1 if abs(delay_s.change) >= 1 else 2),
                 center_of(tiles[len(tiles) // 2]),
                 _color_of(delay_s.change),
             )
@@ -184,7 +185,7 @@ class Comparing:
             journey = travelers.journey
             color = _COLORS.get(change.verdict, theme.TEXT) if found.walks else theme.TEXT
             means = f"Mean {journey} {change.before_s:,.1f} s → {change.after_s:,.1f} s"
-            interval = f"{_seconds(change.ci95_s)}, over the same {change.journeys:,} {journey}s"
+            interval = f"{seconds(change.ci95_s)}, over the same {change.journeys:,} {journey}s"
             lines += [(means, theme.BOLD.sized(13), color), (interval, theme.SMALL, theme.MUTED)]
             if change.missed_s:
                 missed = f"Up to {change.missed_s:,.1f} s could have been missed"
@@ -224,5 +225,5 @@ def _color_of(change: float) -> Color:
     return theme.GOOD if change < 0 else theme.DANGER
 
 
-def _seconds(ci95_s: tuple[float, float], decimals: int = 1) -> str:
+def seconds(ci95_s: tuple[float, float], decimals: int = 1) -> str:
     return f"{with_margin(ci95_s, decimals)} s".replace("-", "−")
