@@ -8,6 +8,7 @@ from typing import Final, NamedTuple
 
 from roadsim.city.city import City
 from roadsim.city.grid import TILE_M, Tile
+from roadsim.games.grow.landscapes import LANDSCAPES
 from roadsim.games.grow.town import GATEWAY, WORKPLACES, Place, Town
 
 JOURNEYS_AN_HOUR: Final = 55  # of a household, on the first day
@@ -15,8 +16,7 @@ BUSIER_A_DAY: Final = 1.045
 STROLL_SHARE: Final = 0.2  # of journeys, which go on foot to a place nearby
 STROLL_TILES: Final = 6
 TO_A_STOP_TILES: Final = 5
-MOST_RIDERS: Final = 0.8  # of those whom a line suits, if it comes often enough
-OFTEN_S: Final = 120.0
+OFTEN_S: Final = 120.0  # a line that comes less often gets fewer riders
 # People allow so many seconds, and then so many for each meter along the grid.
 BY_CAR: Final = 35.0, 1 / 7
 BY_BUS: Final = 240.0, 1 / 2
@@ -48,13 +48,14 @@ def _rate(town: Town) -> float:
 def outings(town: Town, city: City, random: Random) -> Iterator[Outing]:
     """Those of one second. From a place with no road there are none."""
     places, chance = [each for each in town.places if each.has_road], _rate(town) / 3600
+    riders = LANDSCAPES[town.landscape].riders
     for home in places:
         for _ in range(sum(random.random() < chance for _ in range(home.households))):
-            if outing := _outing(home, places, city, random):
+            if outing := _outing(home, places, city, riders, random):
                 yield outing
 
 
-def _outing(home: Place, places: list[Place], city: City, random: Random) -> Outing | None:
+def _outing(home: Place, places: list[Place], city: City, riders: float, random: Random) -> Outing | None:
     others = [each for each in places if each is not home]
     if home.code == GATEWAY:
         goals = [each.tile for each in others if each.code == GATEWAY]
@@ -67,7 +68,7 @@ def _outing(home: Place, places: list[Place], city: City, random: Random) -> Out
     if not goals:
         return None
     start, goal = random.sample([home.tile, random.choice(goals)], 2)
-    if pace is BY_CAR and random.random() < riding_share(city, start, goal):
+    if pace is BY_CAR and random.random() < riders * bus_service(city, start, goal):
         pace = BY_BUS
     return _timed(home.tile, start, goal, pace)
 
@@ -77,8 +78,8 @@ def _timed(home: Tile, start: Tile, goal: Tile, pace: tuple[float, float]) -> Ou
     return Outing(home, start, goal, allowed_s, pace is BY_CAR)
 
 
-def riding_share(city: City, start: Tile, goal: Tile) -> float:
-    """A line suits those for whom it stops near the start, and later near the goal."""
+def bus_service(city: City, start: Tile, goal: Tile) -> float:
+    """From 0 to 1. A line suits a long journey if it stops near the start, and later the goal."""
     best = 0.0
     for line in city.settings.buses if tiles_between(start, goal) > 2 * TO_A_STOP_TILES else ():
         boardings, exits = (
@@ -86,5 +87,5 @@ def riding_share(city: City, start: Tile, goal: Tile) -> float:
             for end in (start, goal)
         )
         if boardings and exits and boardings[0] < exits[-1]:
-            best = max(best, MOST_RIDERS * min(1.0, OFTEN_S / line.every_s))
+            best = max(best, min(1.0, OFTEN_S / line.every_s))
     return best

@@ -22,6 +22,7 @@ class Landscape:
     # The middles of its districts. The first of each kind is there from the start.
     homes: tuple[Tile, ...]
     work: tuple[Tile, ...]
+    riders: float  # the share who take a bus that suits them, if it comes often enough
     has_bridges: bool = True  # beyond those that it begins with
 
     @property
@@ -43,15 +44,17 @@ LANDSCAPES: Final = {
     for each in (
         Landscape(
             "river",
-            "Homes on one bank, work on the other, and bridges are dear.",
+            "Homes on one bank, work on the other, and people who love their cars.",
             homes=((8, 14), (9, 4), (9, 24), (33, 25)),
             work=((31, 14), (30, 4), (29, 22)),
+            riders=0.3,
         ),
         Landscape(
             "causeway",
             "One road joins two islands, and there will never be a second.",
             homes=((8, 14), (8, 7), (8, 21)),
             work=((40, 14), (40, 8), (40, 20)),
+            riders=0.8,
             has_bridges=False,
         ),
         Landscape(
@@ -59,6 +62,7 @@ LANDSCAPES: Final = {
             "A busy road cuts the town in two, and gets busier by the day.",
             homes=((16, 6), (30, 6), (9, 22), (8, 7)),
             work=((24, 22), (32, 20), (24, 8)),
+            riders=0.5,
         ),
     )
 }

@@ -11,7 +11,7 @@ from roadsim.city.grid import APARTMENTS, FACTORY, HOUSES, MAX_TILES, OFFICES, S
 
 DAY_S: Final = 120
 FIRST_MONEY: Final = 400
-DAILY_MONEY: Final = 150
+DAILY_MONEY: Final = 200
 FARE: Final = 3  # for each who arrives on time
 MOST_GIVEN_UP: Final = 10
 PATIENCE_S: Final = 120.0  # in which a place's ring fills, at the quickest

@@ -10,7 +10,7 @@ import numpy as np
 from roadsim.base.errors import RoadsimError
 from roadsim.city.grid import ACROSS, BUILDINGS, CROSSROADS, UPRIGHT, WATER, beside
 from roadsim.city.settings import JunctionControl, JunctionSetting
-from roadsim.games.grow.journeys import TO_A_STOP_TILES, riding_share, tiles_between
+from roadsim.games.grow.journeys import TO_A_STOP_TILES, bus_service, tiles_between
 from roadsim.games.grow.landscapes import LANDSCAPES
 from roadsim.games.grow.plots import BLOCK, FIRST_CORNER
 from roadsim.games.grow.tools import Means, is_all_way_stop
@@ -25,6 +25,11 @@ from roadsim.sim.clock import STEPS_PER_S
 LOOK_S = 5  # between two looks at the jams
 TURN_S = 60  # between two turns at building
 SPARE_MONEY = 120  # for the next building's road
+PLAYERS = {
+    "Idler": {},
+    "Connector": {"connects": True},
+    "Planner": {"connects": True, "mends": True, "links": True, "runs_buses": True},
+}
 
 
 def new_game(landscape="river", seed=1):
@@ -99,8 +104,8 @@ class Player:
     def link(self):
         """From the home that is worst off, a better way to the work that it reaches worst."""
         homes = [each for each in self.town.places if each.is_home and each.has_road]
-        worst = max(homes, key=lambda each: each.strain, default=None)
-        if worst and worst.strain > 0.1:
+        worst_first = sorted(homes, key=lambda each: -each.strain)
+        for worst in [each for each in worst_first[:2] if each.strain > 0]:
             start, goals = self.road_by(worst.tile), map(self.road_by, self.workplaces)
             paths = (self.cheapest(start, goal.__eq__, new_cost=1.6) for goal in goals)
             ways = [roads for path in paths if (roads := self.roads_along(path))]
@@ -189,7 +194,7 @@ class Player:
         wants = {
             home.tile: home.households
             * sum(
-                tiles_between(home.tile, at) > 16 and not riding_share(city, home.tile, at)
+                tiles_between(home.tile, at) > 16 and not bus_service(city, home.tile, at)
                 for at in work
             )
             / len(work)
@@ -199,7 +204,7 @@ class Player:
         if served < 4:
             return
         unserved = {
-            at: 1 for at in work if tiles_between(at, first) > 16 and not riding_share(city, first, at)
+            at: 1 for at in work if tiles_between(at, first) > 16 and not bus_service(city, first, at)
         }
         stops = [first]
         while unserved and len(stops) < 3:
