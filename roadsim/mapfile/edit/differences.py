@@ -18,6 +18,7 @@ from roadsim.mapfile.edit.subjects import OVERRULING
 from roadsim.mapfile.syntax.legend import TILE_CHARACTERS
 from roadsim.mapfile.syntax.settings.headings import Spot
 from roadsim.mapfile.syntax.settings.setting_lines import (
+    DEMAND_FIELDS,
     demand_lines,
     head_and_value,
     key_for,
@@ -52,6 +53,11 @@ def differences(old: CityMap, new: CityMap) -> Differences:
         for lines, city in ((before, old), (after, new)):
             walks = demand_lines(city.settings, "walks")
             lines |= dict.fromkeys(_Line("walks", False, *each) for each in walks)
+    # A rate that has followed the buildings down to zero has forgotten where it came from.
+    for field in DEMAND_FIELDS:
+        for was, now in zip(*(demand_lines(c.settings, field) for c in (old, new)), strict=False):
+            if was != now and was[1].startswith("0 "):
+                after[_Line(now[0], False, *now)] = None
     return Differences(
         list(_runs(old, new)),
         [f"{line.head}:" for line in before if line not in after],

@@ -23,6 +23,7 @@ from roadsim.city.settings import (
 )
 from roadsim.mapfile.city_map import CityMap
 from roadsim.mapfile.edit.carrying import Moves, moves_between
+from roadsim.mapfile.edit.following import followed, follows
 from roadsim.mapfile.edit.lines import (
     head_moved,
     in_order,
@@ -117,6 +118,8 @@ def with_retyped(city: CityMap, typed: Mapping[Tile, str], moves: Moves | None) 
     def carried(found: re.Match[str]) -> list[str]:
         if (key := key_of(found["head"])) in PLACED_KEYS and moves is None:
             return []
+        if follows(found):
+            return [followed(found, city, typed)]
         if key in ("bus", "trips"):
             return [with_places(found, following_gateway)]
         heads = [head := PLACE.sub(without_lost_marker, found["head"])]

@@ -11,6 +11,7 @@ from roadsim.city.grid import Tile
 from roadsim.mapfile.building.sketches import Sketch
 from roadsim.mapfile.city_map import CityMap
 from roadsim.mapfile.edit.edits import with_text
+from roadsim.mapfile.edit.enlarging import shift_between
 from roadsim.runtime.live.timeline import Timeline
 from roadsim.runtime.storage.map_saving import Saved, save_map
 from roadsim.runtime.storage.spare_copies import LostWork, SpareCopy
@@ -114,7 +115,13 @@ class Draft:
         given.append(_packed(old))
 
     def _revise(self, city: CityMap) -> None:
-        self._timeline.do(lambda game: game.revise(city))
+        if (offset := shift_between(self._game.city, city)) is None:
+            self._timeline.do(lambda game: game.revise(city))
+        else:  # no order tells a change of size
+            self._timeline.require_present()
+            self._game.require_editable()
+            self._game.reload(city, offset)
+            self._timeline.forget()
         self._note_change()
 
     def _remember(self, old: CityMap) -> None:

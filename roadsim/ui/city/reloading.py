@@ -8,7 +8,9 @@ from typing import Final
 
 from roadsim.art.ground.scenery import Scenery
 from roadsim.base.errors import RoadsimError
+from roadsim.city.grid import Tile
 from roadsim.mapfile.city_map import CityMap
+from roadsim.mapfile.edit.enlarging import shift_between
 from roadsim.mapfile.syntax.problems import Problem
 from roadsim.runtime.live.background import Background
 from roadsim.runtime.live.runner import Runner
@@ -57,7 +59,7 @@ class Reloading:
     def lay(self, city: CityMap) -> Scenery:
         """A background task. A preview and the edit that follows it share the one scenery."""
         now = self._scenery
-        laid = self._laid_for(city) or lay_anew(self._background, city, now.art, now.drift)
+        laid = self._laid_for(city) or lay_anew(self._background, city, now.art, self._drift(city))
         self._latest = {city.text: laid}
         return laid
 
@@ -90,7 +92,12 @@ class Reloading:
 
     def _laid_for(self, city: CityMap) -> Scenery | None:
         laid, now = self._latest.get(city.text) or self._shown.get(city.text), self._scenery
-        return laid if laid and laid.art is now.art and laid.drift == now.drift else None
+        return laid if laid and laid.art is now.art and laid.drift == self._drift(city) else None
+
+    def _drift(self, city: CityMap) -> Tile:
+        """So that buildings keep their looks when the map is enlarged."""
+        (x, y), (dx, dy) = self._scenery.drift, shift_between(self._city, city) or (0, 0)
+        return x + dx, y + dy
 
     def _hear_watcher(self, found: Future[Edit | None]) -> None:
         self._due_s = _POLL_S
@@ -102,7 +109,8 @@ class Reloading:
                 self._ask(edit)
 
     def _show(self, city: CityMap, scenery: Scenery) -> None:
-        self._ready = Edit(city, scenery, (0, 0), [], has_new_art=False, is_from_file=False)
+        offset = shift_between(self._city, city) or (0, 0)
+        self._ready = Edit(city, scenery, offset, [], has_new_art=False, is_from_file=False)
 
     def _ask(self, edit: Edit) -> None:
         assert self._runner
