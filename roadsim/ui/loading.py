@@ -15,8 +15,8 @@ from arcade import key
 from roadsim.art.ground.scenery import Scenery
 from roadsim.art.tiles.tileset import TileSet
 from roadsim.base.errors import RoadsimError
+from roadsim.games.setup import Mode
 from roadsim.mapfile.city_map import CityMap
-from roadsim.mapfile.osm import is_osm_data
 from roadsim.mapfile.syntax.problems import problems_of
 from roadsim.runtime.live import warming
 from roadsim.runtime.live.draft import Draft
@@ -35,10 +35,8 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 _UNNOTICED_S: Final = 0.3  # a game that starts this fast needs no word about it
-_IDLE_S: Final = 0.12  # between frames, left to a long import
 _WARM_START_S: Final = 1.5
 _USUAL_LOAD_S: Final = 1.5
-_USUAL_IMPORT_S: Final = 10.0
 
 
 class Loading(Screen):
@@ -47,7 +45,6 @@ class Loading(Screen):
     def __init__(self, window: Host, source: Plan | Path, art: TileSet | None = None) -> None:
         super().__init__(window)
         self._name = source.stem if isinstance(source, Path) else source.city.name
-        self._is_import = isinstance(source, Path) and is_osm_data(source)
         self._beneath = window.screens[0] if window.screens else None
         self._art = art
         self._opened: preparing.Opened | None = None
@@ -83,10 +80,6 @@ class Loading(Screen):
         elif self._scenery and (self.runner.has_begun or self._must_compile):
             self._hand_over(self._opened, self.runner, self._scenery)
 
-    def update(self, dt_s: float) -> None:
-        if self._is_import:
-            self.window.background.wait(_IDLE_S)
-
     def on_key(self, symbol: int, modifiers: int) -> None:
         if symbol == key.ESCAPE and self._beneath:
             self.window.pop()
@@ -97,12 +90,9 @@ class Loading(Screen):
             return
         room, x = widgets.dialog(canvas, 560, 200), canvas.rect.center[0]
         widgets.logo(canvas, x, room.y + 24, 44)
-        verb, usual_s = (
-            ("Importing", _USUAL_IMPORT_S) if self._is_import else ("Loading", _USUAL_LOAD_S)
-        )
-        words = f"{verb} {self._name}…" + "  Esc cancels." * bool(self._beneath)
+        words = f"Loading {self._name}…" + "  Esc cancels." * bool(self._beneath)
         canvas.text(words, x, room.y + 82, align="center", width=room.w)
-        widgets.progress_road(canvas, room.cut_bottom(40)[0], waited_s, usual_s)
+        widgets.progress_road(canvas, room.cut_bottom(40)[0], waited_s, _USUAL_LOAD_S)
 
     def _task(self, job: Callable[[], T], then: Callable[[T], None], elsewhere: bool) -> None:
         def hear(outcome: Future[T]) -> None:
@@ -144,8 +134,7 @@ class Loading(Screen):
             window.show(to)
         to.collect()
         to.warn_of(opened.warnings)
-        if opened.news:
-            window.notify(opened.news, theme.GOOD)
+        to.free_calls.are_wanted = plan.setup.mode is Mode.SANDBOX and not plan.puzzle
         if plan.builds:
             to.start_building(plan.puzzle)
         if self._beneath is None:

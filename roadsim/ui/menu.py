@@ -26,6 +26,7 @@ from roadsim.runtime.storage.own_maps import own_maps
 from roadsim.ui import preparing
 from roadsim.ui.city.building import solving
 from roadsim.ui.city.dispatch import report
+from roadsim.ui.importing import Importing
 from roadsim.ui.kit import theme, widgets
 from roadsim.ui.kit.canvas import Canvas
 from roadsim.ui.kit.geometry import Rect, clamp
@@ -36,12 +37,13 @@ from roadsim.ui.mazes.openers import MAZES
 _SIZE: Final = (900, 560)
 _GAMES_W: Final = 290
 _GAME_H: Final = 50
+_PUZZLE_H: Final = 70
 _OWN_ROWS: Final = 5
 _MAP_COLUMNS: Final = 3
 _GAMES: Final = {
     "Free play": "Watch the traffic and boss the police about",
     "Dispatch": "Shifts of calls, with too few police cars",
-    "Puzzles": "Five jams to fix on a budget",
+    "Puzzles": "Ten jams to fix on a budget",
     "Mazes": "Four small games, on wheels and on foot",
 }
 _ARROWS: Final = {key.LEFT: (-1, 0), key.RIGHT: (1, 0), key.UP: (0, -1), key.DOWN: (0, 1)}
@@ -136,10 +138,16 @@ class Menu(Screen):
 
     def _draw_puzzles(self, canvas: Canvas, room: Rect) -> None:
         room = _under_heading(canvas, room, "Puzzles")
-        for puzzle, stars in zip(PUZZLES, self._stars, strict=True):
-            rect, room = room.cut_top(_GAME_H, gap=6)
-            self._draw_game(canvas, rect, puzzle.title, puzzle.blurb, partial(self._solve, puzzle))
-            widgets.stars(canvas, rect.right - 80, rect.center[1], stars, 20)
+        places, room = room.cut_top(-(-len(PUZZLES) // 2) * _PUZZLE_H)
+        rows = places.rows(round(places.h / _PUZZLE_H))
+        cells = [cell for row in rows for cell in row.inset(0, 3).moved(0, -3).columns(2, gap=6)]
+        for puzzle, stars, rect in zip(PUZZLES, self._stars, cells, strict=False):
+            hovered = self._card(canvas, rect, partial(self._solve, puzzle), puzzle.title)
+            title, blurb = rect.inset(12, 5).cut_top(24)
+            color, y = theme.ACCENT if hovered else theme.TEXT, title.center[1]
+            canvas.text(puzzle.title, title.x, y, theme.BOLD.sized(16), color, width=title.w - 56)
+            widgets.stars(canvas, title.right - 52, y, stars, 16)
+            canvas.paragraph(puzzle.blurb, blurb, theme.SMALL, theme.MUTED)
         self._draw_way_back(canvas, room)
 
     def _draw_shifts(self, canvas: Canvas, room: Rect) -> None:
@@ -231,9 +239,10 @@ class Menu(Screen):
         canvas.text(
             words, caption.x, caption.center[1] + 2, theme.SMALL, theme.MUTED, width=caption.w
         )
-        new, copy, _ = buttons.columns(_MAP_COLUMNS, gap=8)
+        new, copy, real = buttons.columns(_MAP_COLUMNS, gap=8)
         self._button(canvas, new, "New map", "", lambda: self._build_on(empty_map()))
         self._button(canvas, copy, "Edit a copy", "", partial(self.window.leave, self._edit_a_copy))
+        self._button(canvas, real, "Import a real town", "", self._import)
 
     def _draw_buttons(self, canvas: Canvas, row: Rect) -> None:
         window, save = self.window, self._beneath.quick_save if self._beneath.city else None
@@ -296,6 +305,9 @@ class Menu(Screen):
 
     def _build_on(self, city: CityMap) -> None:
         self.window.play(Plan(city, builds=True))
+
+    def _import(self) -> None:
+        self.window.push(Importing(self.window))
 
     def _help(self) -> None:
         self.window.pop()

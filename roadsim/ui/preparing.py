@@ -13,7 +13,6 @@ from roadsim.art.ground.scenery import Scenery, lay_scenery
 from roadsim.art.picture import picture
 from roadsim.art.tiles.tileset import TileSet, load_tileset, tileset_for
 from roadsim.city.city import City
-from roadsim.mapfile.osm import is_osm_data, map_beside
 from roadsim.mapfile.reader import load_city
 from roadsim.mapfile.syntax.problems import Problem
 from roadsim.runtime.plan import Plan, read_plan
@@ -27,23 +26,11 @@ _bundled_art: Final = cache(load_tileset)
 class Opened(NamedTuple):
     plan: Plan
     warnings: list[Problem]
-    news: str = ""
 
 
 def opened(source: Plan | Path) -> Opened:
-    news = ""
-    if isinstance(source, Path) and is_osm_data(source):
-        source, news = _imported(source)
     plan = read_plan(source) if isinstance(source, Path) else source
-    return Opened(replace(plan, reading=None), plan.reading.warnings if plan.reading else [], news)
-
-
-def _imported(data: Path) -> tuple[Path, str]:
-    from roadsim.mapfile.osm.importing import import_town
-
-    if (path := map_beside(data)).exists():
-        return path, f"Opened {path.name}, which was imported before."
-    return path, " ".join([f"Wrote {path.name}.", *import_town(data, path).lines])
+    return Opened(replace(plan, reading=None), plan.reading.warnings if plan.reading else [])
 
 
 def scenery(city: City, art: TileSet | None, tiles: Path | None, palette: Path | None) -> Scenery:

@@ -20,11 +20,13 @@ from PIL import Image
 
 from roadsim.base import files
 from roadsim.base.errors import RoadsimError
+from roadsim.mapfile.osm import is_osm_data
 from roadsim.runtime.live.background import Background
 from roadsim.runtime.plan import Plan
 from roadsim.runtime.storage.saves import quick_save_path
 from roadsim.ui import platforms, preparing, unsaved
 from roadsim.ui.help import HelpScreen
+from roadsim.ui.importing import Importing
 from roadsim.ui.kit import theme
 from roadsim.ui.kit.canvas import Canvas
 from roadsim.ui.kit.geometry import Point
@@ -311,7 +313,11 @@ class Window(platforms.MendedWindow):
             self.top.on_scroll(*point, notches)
 
     def on_file_drop(self, x: int, y: int, paths: list[str]) -> None:
-        if paths:
+        if paths and is_osm_data(paths[0]):
+            if isinstance(self.top, Importing | Loading) and self.screens[1:]:
+                self.pop()
+            self.push(Importing(self, Path(paths[0])))
+        elif paths:
             self.play(Path(paths[0]))
 
     def on_mouse_leave(self, x: int, y: int) -> None:

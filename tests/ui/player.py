@@ -1,10 +1,13 @@
 """Plays the real window through its input events, in simulated time. Places are in points."""
 
 from contextlib import contextmanager
+from itertools import chain
 
 from arcade import MOUSE_BUTTON_LEFT
 from pyglet.event import EventDispatcher
 
+from roadsim.ui.city.screen import CityScreen
+from roadsim.ui.city.toolbar import buttons_for
 from roadsim.ui.kit.options import Options
 from roadsim.ui.launch import DEFAULT_SIZE, open_window, screen_for
 from roadsim.ui.window import interface_scale
@@ -30,6 +33,7 @@ class Player:
         while True:
             threads = [window.background, window.trials]
             threads += (screen.runner for screen in window.screens if screen.runner)
+            threads += filter(None, [getattr(window.top, "work", None)])  # an import's
             if all(thread.is_settled for thread in threads):
                 return waited
             for thread in threads:
@@ -139,7 +143,25 @@ class Player:
         return spots[name]
 
     def click_on(self, name, button=MOUSE_BUTTON_LEFT, modifiers=0):
+        tray = self.tray_of(name)
+        if tray:
+            self.click_on(tray)
         self.click(*self.find(name).center, button, modifiers)
+        if tray:
+            self.draw()
+
+    def tray_of(self, name):
+        """The name of the toolbar's closed tray that holds a button, if it is seen nowhere else."""
+        screen = self.window.top
+        if not isinstance(screen, CityScreen):
+            return None
+        buttons = chain(*buttons_for(screen.state, screen.workshop.tools))
+        tray = next((b.command for b in buttons if name in [each.label for each in b.holds]), None)
+        if tray:
+            self.draw()
+            if all(spot.name != name for spot in self.window.surface.hotspots.all):
+                return tray.value
+        return None
 
     def scroll(self, x, y, amount):
         self.move(x, y)

@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from roadsim.city.city import City
-from roadsim.city.grid import STEP_X, STEP_Y
-from roadsim.city.joining import merge
+from roadsim.city.grid import STEP_X, STEP_Y, Tile
+from roadsim.city.joining import merge, road_networks
 from roadsim.city.reach import districts_from
 from roadsim.city.streets import Flags, Indices
 
@@ -37,6 +37,18 @@ _BY_BUS_LANE = (
     ' for "any", or add another street.'
 )
 _BY_BAN = "banned turns leave these roads no legal way {}. Give a lane that turn, or add a street."
+
+
+def cut_off_places(city: City) -> list[Tile]:
+    """A tile of each island that has no gateway, and of each part that is cut off."""
+    networks, roads = road_networks(city.arms), np.flatnonzero(city.arms)
+    if not len(roads):
+        return []
+    numbers, firsts, sizes = np.unique(networks.flat[roads], return_index=True, return_counts=True)
+    main = numbers[sizes.argmax()]
+    cells = roads[firsts[~np.isin(numbers, [main, *networks.flat[city.gateway_cells]])]].tolist()
+    cells += [] if city.is_plain else cut_off_parts(city, networks == main)
+    return [(cell % city.width, cell // city.width) for cell in cells]
 
 
 def cut_off_parts(city: City, network: Flags) -> dict[int, str]:

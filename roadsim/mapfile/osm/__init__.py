@@ -13,7 +13,7 @@ from os.path import getmtime
 from pathlib import Path
 from typing import Final
 
-Progress = Callable[[str], None]  # is told what is being done
+Progress = Callable[[str], object]  # is told what is being done
 
 FORMATS: Final = (".osm", ".osm.xml", ".osm.gz", ".osm.bz2", ".pbf", ".json")
 

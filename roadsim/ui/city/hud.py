@@ -108,12 +108,13 @@ class Hud:
         markers.draw_routes(canvas, state)
         if not state.choices.overlay:  # which may write its own figures there
             draw_street_names(canvas, camera, state.city)
-        markers.draw_badges(canvas, state)
         self._draw_traffic(canvas, state, camera)
         self.overlays.draw_numbers(canvas, state)
         trip_marks.draw_over_cars(canvas, state)
         bus_marks.draw_over_cars(canvas, state)
         markers.draw_over_cars(canvas, state)
+        markers.draw_badges(canvas, state)
+        self.side_panel.troubles.draw_on_map(canvas, state)
         messages.mark_problems(canvas, camera, state.problems or warnings * (state.now_s < until_s))
         self.pings.draw(canvas, state)
         self._dispatch.draw(canvas, state)
@@ -154,11 +155,15 @@ class Hud:
 
     def _draw_traffic(self, canvas: Canvas, state: ScreenState, camera: Camera) -> None:
         frame, city = state.frame, camera.city_rect
+        self._scene.sheet = self._view.art.sprites
         seen = city.overlap(camera.viewport)
         if len(frame.cars) * (seen.w * seen.h) / (city.w * city.h) > _MOST_SPRITE_CARS:
             self._specks.draw(canvas, camera, frame)
+            sky = self._scene.sky(
+                frame.time_s, camera.visible_m, camera.points_per_m, state.daylight
+            )
+            self._view.draw_sprites(canvas, camera, sky)
             return
-        self._scene.sheet = self._view.art.sprites
         sprites = self._scene.instances(
             frame, camera.visible_m, camera.points_per_m, state.daylight, state.game_view.blend
         )
@@ -185,7 +190,7 @@ class Hud:
         adviser, column = self._workshop.adviser, corner
         legend_h = _LEGEND_H * bool(choices.overlay)
         if choices.tool:
-            corner = draw_card(canvas, corner, state, self._workshop.solving is not None)
+            corner = draw_card(canvas, corner, state)
             if corner.h < _VERDICT_H * adviser.is_shown + legend_h:  # so they stand beside it
                 corner = column.moved(inspector.WIDTH + _MARGIN, 0)
             corner = adviser.draw_card(canvas, corner, state)
@@ -206,7 +211,7 @@ class Hud:
             room = room._replace(h=corner.h - legend_h)
         if choices.inspected or choices.place or choices.overlay or corner != column:
             return room.cut_left(inspector.WIDTH, _MARGIN)[1]
-        return room.cut_left(call_list.WIDTH, _MARGIN)[1] if state.game_view.shift else room
+        return room.cut_left(call_list.WIDTH, _MARGIN)[1] if state.standing else room
 
 
 def _draw_credit(canvas: Canvas, view: Rect, credit: str) -> None:

@@ -55,10 +55,10 @@ _GROUPS: Final = {
         _key("G", "Build mode, and back to play", Verb.BUILD, key.G),
     ),
     "Trips": (
-        Shortcut("Click a car or road", "Also shows its trip, or its traffic"),
+        Shortcut("Click a car", "Show its trip"),
         Shortcut("Click a building", "Show its trips"),
         Shortcut("Click a person, bus, stop", "Show where to, and why they wait"),
-        _key("V", "Show what you point at, and send no car", Verb.LOOK, key.V),
+        _key("V", "Show a street's traffic, and send no car", Verb.LOOK, key.V),
     ),
     "View": (
         Shortcut("Arrows, WASD", "Scroll (or point at the screen's edge)"),
@@ -87,7 +87,7 @@ _GROUPS: Final = {
         _key("F9", "Quick load", Verb.LOAD, key.F9),
         _key("M", "Mute the sound", Verb.MUTE, key.M),
         _key("F1", "Help (or H)", Verb.HELP, key.F1, key.H),
-        _key("Esc", "Menu, for maps and games", Verb.MENU, key.ESCAPE),
+        _key("Esc", "Close a card, or else open the menu", Verb.MENU, key.ESCAPE),
     ),
 }
 _BUILDING_GROUPS: Final = {
@@ -105,7 +105,7 @@ _BUILDING_GROUPS: Final = {
         _key("E", "Drag a zone with a speed limit", Tool.ZONE, key.E),
         _key("V", "Place a zebra, or lights for people", Tool.CROSSING, key.V),
         _key("O", "Click the stops of a bus line", Tool.BUS, key.O),
-        Shortcut("Shift + drag a road", "Fly over the roads that it crosses"),
+        _key("Shift", "Drag a road that flies over others", Tool.FLYOVER),
         Shortcut("Right-click", "Put the tool down"),
     ),
     "Cards": (
@@ -147,15 +147,13 @@ CONTROLS: Final = _controls(_GROUPS)
 BUILDING_CONTROLS: Final = _controls(_BUILDING_GROUPS)
 
 
-def command_for(symbol: int, choices: PlayerChoices) -> Command | None:
-    if symbol in (key.ENTER, key.NUM_ENTER, key.ESCAPE) and choices.bus:
-        return ChooseBus(None)
+def command_for(symbol: int, choices: PlayerChoices, has_advice: bool = False) -> Command | None:
+    """`has_advice` while the card of Compare or Suggest is shown."""
     if symbol in (key.ENTER, key.NUM_ENTER):
-        return Verb.PLAY_ON if choices.is_rewinding else Verb.REPORT
-    if symbol == key.ESCAPE and choices.tactic:
-        return choices.tactic
-    if symbol == key.ESCAPE and (choices.nuke_armed or choices.is_rewinding):
-        return Verb.ARM if choices.nuke_armed else Verb.REWIND
+        usual = Verb.PLAY_ON if choices.is_rewinding else Verb.REPORT
+        return ChooseBus(None) if choices.bus else usual
+    if symbol == key.ESCAPE and (choices.way_back or has_advice or choices.is_rewinding):
+        return choices.way_back or (Verb.DISMISS if has_advice else Verb.REWIND)
     return (_BUILDING_BY_SYMBOL if choices.tool else BY_SYMBOL).get(symbol)
 
 

@@ -103,6 +103,8 @@ def click_at(state: ScreenState, point: Point, button: int, shift: bool) -> Comm
         reach_m = max(_CAR_REACH_M, _NUKE_REACH_POINTS / camera.points_per_m)
         victim = frame.car_at(*place_m, reach_m)
         return Fire(victim, shift) if button == MOUSE_BUTTON_LEFT else Verb.ARM
+    if state.choices.is_inspecting:
+        return look_at(state, point) if button == MOUSE_BUTTON_LEFT else Look(None)
     if tactic := state.choices.tactic:
         return tactics.click_at(state, tactic, place_m) if button == MOUSE_BUTTON_LEFT else tactic
     if answer := _call_at(state, place_m):
@@ -124,7 +126,9 @@ def click_at(state: ScreenState, point: Point, button: int, shift: bool) -> Comm
     tile = frame.city.tile_under(*place_m)
     if looks and camera.zoom >= _CIVILIANS_FROM_ZOOM and is_building(frame.city, tile):
         return Look(tile)
-    return send_to(state, place_m, shift, looks)
+    if looks and not state.roster.living:
+        return Look(nearest_road(frame.city, tile, _ROAD_REACH_TILES))
+    return send_to(state, place_m, shift)
 
 
 def look_at(state: ScreenState, point: Point) -> Look | Inspect:
@@ -138,11 +142,9 @@ def look_at(state: ScreenState, point: Point) -> Look | Inspect:
     return Look(nearest_road(city, tile, _ROAD_REACH_TILES))
 
 
-def send_to(state: ScreenState, place_m: Point, queue: bool, looks: bool = False) -> Command | None:
+def send_to(state: ScreenState, place_m: Point, queue: bool) -> Command | None:
     road = nearest_road(state.frame.city, state.frame.city.tile_under(*place_m), _ROAD_REACH_TILES)
-    if looks and not state.roster.living:
-        return Look(road)
-    return _call_at(state, place_m) or (Send(road, queue, looks) if road else None)
+    return _call_at(state, place_m) or (Send(road, queue) if road else None)
 
 
 def _call_at(state: ScreenState, place_m: Point) -> Answer | None:

@@ -5,9 +5,12 @@ from __future__ import annotations
 import math
 from typing import Final
 
+import numpy as np
 from arcade import key
 
 from roadsim.base.errors import RoadsimError
+from roadsim.sim.frame import Frame
+from roadsim.sim.vehicles import POLICE_MODEL
 from roadsim.ui.city.state.commands import Inspect, Pan, Verb, Visit
 from roadsim.ui.city.state.screen_state import ScreenState
 from roadsim.ui.kit.camera import Camera
@@ -33,6 +36,8 @@ _OPENING_ZOOM: Final = 2.0
 _WHOLE_FROM_ZOOM: Final = 1.0  # a city that fits at this zoom opens whole
 _WORKING_ZOOM: Final = 0.5  # for a shift: wide enough for several calls, close enough for cars
 _WHOLE_SHIFT_FROM_ZOOM: Final = 0.25
+_BUSY_REACH_M: Final = 60.0
+_SAMPLE_CARS: Final = 1000
 
 
 class Navigator:
@@ -45,7 +50,7 @@ class Navigator:
         self._at_edge_s = 0.0
 
     def open_view(self, state: ScreenState) -> None:
-        """Close enough to click cars, with the police in sight."""
+        """Close enough to click cars: on the police, or on a real town's busiest street."""
         camera, police = self._camera, state.roster.living
         camera.fit()
         if camera.zoom >= _WHOLE_FROM_ZOOM:
@@ -53,6 +58,8 @@ class Navigator:
         else:
             camera.zoom = self._crisp(_OPENING_ZOOM)
             place = (police[0].car.x, police[0].car.y) if police else (camera.x, camera.y)
+            if state.city.settings.credit and not state.game_view.shift:
+                place = _busiest_place(state.frame) or place
             camera.look_at(*camera.filled_at(*place))
 
     def widen_view(self) -> None:
@@ -180,3 +187,14 @@ class Navigator:
         if px < 0.85:
             return zoom
         return (round(px * 2) / 2 if px < 1.75 else round(px)) / scale
+
+
+def _busiest_place(frame: Frame) -> Point | None:
+    """That of the car with the most others near it."""
+    cars = frame.cars[:: len(frame.cars) // _SAMPLE_CARS + 1]
+    places = (cars["x"] + 1j * cars["y"])[cars["model"] != POLICE_MODEL]
+    if not len(places):
+        return None
+    nearness = np.exp(-((abs(places - places[:, None]) / _BUSY_REACH_M) ** 2))
+    best = places[nearness.sum(axis=1).argmax()]
+    return float(best.real), float(best.imag)

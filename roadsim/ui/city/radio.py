@@ -91,7 +91,7 @@ class Radio:
             # So that a double click does not pull a second car off its job.
             self.replies.append(Say(f"{state.roster.name_of(call.units[0])} is on it.", "unit"))
             return
-        shift = state.game_view.shift
+        shift = state.standing
         offer = shift.outlooks[call.id].offer if shift and call.id in shift.outlooks else None
         if offer and not (queue or state.choices.selected):  # the very car that its row names
             state = replace(state, choices=state.choices.choosing([offer.unit]))

@@ -29,6 +29,7 @@ from roadsim.ui.city.building.workshop import Workshop
 from roadsim.ui.city.dispatch import call_list
 from roadsim.ui.city.dispatch.report import SHIFT_CONTROLS, Reporting
 from roadsim.ui.city.hud import Hud, HudRects
+from roadsim.ui.city.incidents import FreeCalls
 from roadsim.ui.city.layers import markers
 from roadsim.ui.city.mouse import Mouse, click_at, look_at, send_to
 from roadsim.ui.city.navigator import Navigator
@@ -79,7 +80,7 @@ class CityScreen(Screen):
         self.navigator = Navigator(window, self.camera)
         self.camera.covered_w = (call_list.WIDTH + call_list.MARGIN) * (setup.mode is Mode.DISPATCH)
         self._mouse, self._radio, self._reporting = Mouse(), Radio(runner), Reporting(window, setup)
-        self._rewinder = Rewinder(self._radio)
+        self._rewinder, self.free_calls = Rewinder(self._radio), FreeCalls(runner, setup.seed)
         self.workshop = Workshop(window, self._radio, self._reloading, self.view, setup)
         self.hud = Hud(window.surface, self.view, self.workshop, window.time_s)
         self._abandoned: CityMap | None = None
@@ -136,8 +137,10 @@ class CityScreen(Screen):
 
     @property
     def state(self) -> ScreenState:
+        view = self._game_view
+        free_calls = None if self.choices.tool else self.free_calls.standing_in(view.frame)
         return ScreenState(
-            self._game_view,
+            view,
             self._roster,
             self.choices,
             self.camera,
@@ -148,6 +151,7 @@ class CityScreen(Screen):
             self.window.sounds.muted,
             self._has_begun,
             self.window.time_s,
+            view.shift or free_calls,
         )
 
     # Each frame
@@ -181,6 +185,8 @@ class CityScreen(Screen):
         if is_top:
             self._await_edit()
         self._watch()
+        self.free_calls.update(state)
+        self.hud.side_panel.troubles.update(state, runner, window.background)
         if not self.choices.paused and not self._rewinder.is_seeking:
             runner.advance(dt_s, self.choices.speed)
             window.siren_loudness = audio.siren_loudness(self.camera, self._roster)
@@ -217,6 +223,8 @@ class CityScreen(Screen):
         was, now = self._game_view.span, update.game_view.span
         if now.last_step < was.last_step:
             self.hud.forget_after(frame.time_s)
+            self.free_calls.incidents.forget_after(frame.time_s)
+        update = self.free_calls.added_to(update, self.choices.tool is not None)
         has_caught_up, is_live = was.is_past and not now.is_past, not (was.is_past or now.is_past)
         if has_caught_up and self.choices.is_rewinding and not self.choices.paused:
             self.choices = self.choices.after(Verb.REWIND, frame)
@@ -295,7 +303,8 @@ class CityScreen(Screen):
         if symbol == key.ESCAPE and self.workshop.stroke:
             self.workshop.stroke = None
         else:
-            self.do(keys.command_for(symbol, self.choices))
+            has_advice = bool(self.choices.tool) and self.workshop.adviser.is_shown
+            self.do(keys.command_for(symbol, self.choices, has_advice))
 
     def on_shortcut(self, symbol: int) -> None:
         self.do(keys.shortcut_for(symbol, self.window.keys.is_shifted, self.choices))
@@ -352,6 +361,8 @@ class CityScreen(Screen):
             case Verb.LATEST_EVENT:
                 lines = self.hud.side_panel.feed.lines
                 self.do(lines[-1].visit if lines else Say("Nothing has happened yet.", "event"))
+            case Verb.TROUBLE:
+                self.do(self.hud.side_panel.troubles.next_visit(state.now_s))
             case Verb.DAYLIGHT:
                 self._relight(is_gradual=False)
                 if self.city.settings.clock_s is not None:
@@ -360,8 +371,8 @@ class CityScreen(Screen):
                     window.notify(f"The light {words}.", topic="light")
             case Verb.LOOK if pointer := self._pointer_on_map:
                 self.do(look_at(state, pointer))
-            case Verb.LOOK:
-                self.do(Say("Point at a street or a building first.", "look"))
+            case Verb.LOOK if not self.choices.tool:
+                self.choices = self.choices.inspecting()
             case Verb.BUILD:
                 self.controls = keys.BUILDING_CONTROLS if self.choices.tool else keys.CONTROLS
             case Verb.REPORT:
@@ -459,6 +470,7 @@ class CityScreen(Screen):
         self.camera.set_city(edit.city)
         self.navigator.move_by(east * TILE_M, south * TILE_M)
         self.hud.move_by(east * TILE_M, south * TILE_M)
+        self.free_calls.incidents.move_by(east * TILE_M, south * TILE_M)
         if place := self.choices.place:
             self.choices = replace(self.choices, place=(place[0] + east, place[1] + south))
         if stop := self.choices.stop:

@@ -34,6 +34,7 @@ _ROADS: Final = {
     Tool.ROAD: RoadKind.TWO_WAY,
     Tool.ONE_WAY: RoadKind.ONE_WAY,
     Tool.AVENUE: RoadKind.AVENUE,
+    Tool.FLYOVER: RoadKind.TWO_WAY,
 }
 # A drag snaps to the axis within a tile, if it is this long, or else within this angle.
 _SNAPS_FROM_TILES: Final = 4
@@ -48,7 +49,7 @@ class Stroke:
     end: Tile
 
     def command(self, state: ScreenState, shift: bool) -> Command:
-        """A click on a barrier, a crossing or a zone, with its own tool, opens its card."""
+        """A click on a barrier, crossing, zone or roundabout with its own tool opens its card."""
         city, tool = state.frame.city, state.choices.tool
         tile = nearest_road(city, self.end, 1) or self.end
         if tool is Tool.BARRIER:
@@ -57,6 +58,8 @@ class Stroke:
         if tool is Tool.CROSSING:
             crossing = Crossing(tile, state.choices.crossing)
             return Look(tile) if crossing_at(city, tile) else Build(crossing)
+        if tool is Tool.ROUNDABOUT and (island := island_by(city, self.end)):
+            return Look(island)
         if tool is Tool.BUS:
             return self._for_bus(state, tile)
         if tool is Tool.ZONE and self.start == self.end:
@@ -91,7 +94,8 @@ class Stroke:
     def _sketch(self, state: ScreenState, shift: bool) -> Sketch:
         tool = state.choices.tool
         if tool in _ROADS:
-            return Road(_ROADS[tool], self.start, self._snapped_end(state.frame.city), shift)
+            end = self._snapped_end(state.frame.city)
+            return Road(_ROADS[tool], self.start, end, shift or tool is Tool.FLYOVER)
         if tool is Tool.ROUNDABOUT:
             return Roundabout(self.end)
         if tool is Tool.BULLDOZE and self.start == self.end:

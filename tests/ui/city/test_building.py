@@ -25,6 +25,24 @@ def building(player, screen):
     return screen
 
 
+def test_more_land_keeps_the_traffic_and_the_view_and_can_be_undone(player, building):
+    def seen():
+        state = building.state
+        return {int(car["id"]): state.on_screen(car) for car in state.frame.cars}
+
+    player.wait(2)
+    player.press(key.SPACE)
+    player.frames(2)
+    text, before = building.city.text, seen()
+    player.click_on("More land to the west")
+    player.frames(2)
+    assert building.city.width == game_of(building).city.width == 40
+    assert seen() == {car: pytest.approx(place, abs=1) for car, place in before.items()}
+    player.press(key.Z)
+    player.frames(2)
+    assert building.city.text == text and seen().keys() == before.keys()
+
+
 def build_the_link(player):
     player.press(key.KEY_1)
     drag(player, *LINK)

@@ -1,3 +1,5 @@
+from arcade import key
+
 from tests.mapfile.osm.sketch import Sketch
 
 
@@ -19,7 +21,10 @@ def test_a_file_that_cannot_be_imported_leaves_the_game_running_and_no_map(
     player, screen, tmp_path
 ):
     (data := tmp_path / "cut.osm").write_text("<osm><node", encoding="utf-8")
-    assert drop(player, data) is screen and player.sees("cut.osm")
+    drop(player, data)
+    assert player.sees("cut.osm")
+    player.press(key.ESCAPE)
+    assert player.window.top is screen
     assert not (tmp_path / "cut.map").exists()
 
 

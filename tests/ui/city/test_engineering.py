@@ -7,6 +7,7 @@ from roadsim.city.settings import BarrierKind
 from roadsim.games.puzzles.bundled import PUZZLES
 from roadsim.mapfile.reader import load_city
 from roadsim.ui.city.building.solving import plan_for
+from roadsim.ui.city.state.commands import Tool
 from roadsim.ui.window import LEAST_CANVAS
 from tests.ui.city.town import drag, middle_of
 from tests.ui.player import game_of
@@ -101,7 +102,7 @@ def test_the_largest_card_and_the_toolbar_fit_the_smallest_window(player, build)
     assert player.sees("Stage 8 of 8") and player.sees("8 stages at most")
     offset, tab = player.find("Offset plus"), player.find("Flow")
     assert offset.h == 26 and offset.right < tab.x
-    assert player.find("Zone").right < player.find("Jams").x < player.find("Done").right <= 960
+    assert player.find("Bulldoze").right < player.find("Jams").x < player.find("Done").right <= 960
 
 
 def test_a_barrier_is_placed_moved_changed_and_removed(player, build):
@@ -150,13 +151,12 @@ def test_a_line_that_uses_a_name_is_shown_and_changed_as_a_whole(player, build):
     assert 'street "High Street": 50 km/h\n' in game_of(screen).city.text
 
 
-def test_a_puzzle_charges_for_stages_and_has_no_lanes_barriers_or_zones(player):
+def test_a_puzzle_charges_for_stages_and_offers_every_tool(player):
     screen = player.open(plan_for(PUZZLES[0]))
     player.click(*middle_of(screen, (8, 4)))
     click_on(player, "Lights", "E–W left")
     assert player.sees("100 of 120 left")
     player.click(*middle_of(screen, (11, 4)))
-    assert player.sees("Two-way") and not {"Bus", "Barrier", "Zone"} & set(player.texts())
+    assert player.sees("Two-way") and player.sees("Bus")
     player.press(key.KEY_9)
-    assert player.sees("without lanes, barriers, zones")
-    assert not {"Crossing", "Bus line"} & set(player.texts())
+    assert screen.choices.tool is Tool.BARRIER

@@ -71,11 +71,15 @@ def test_a_clicked_building_lists_its_trips_and_sends_no_one(player, screen):
     assert screen.choices.inspected == trip.car
 
 
-def test_a_clicked_road_gets_a_police_car_and_shows_its_flow(player, screen):
+def test_a_clicked_road_gets_a_police_car_and_shows_its_flow_only_when_inspected(player, screen):
     player.wait(40, dt_s=0.25)
+    player.click(*point_of(screen, (13, 1)))
+    player.frames(2)
+    assert not player.sees("cars an hour")
+    player.click_on("Inspect")
     player.click(*point_of(screen, MILL_LANE))
     player.frames(2)
-    assert targets(screen) == {1: (MILL_LANE,)}
+    assert targets(screen) == {1: ((13, 1),)}
     assert player.sees("{Mill} 100% Lane") and player.sees("cars an hour")
     assert screen.state.place.use.cars_an_hour > 100
     player.click_on("Close")
@@ -122,5 +126,6 @@ def test_a_gateways_card_gives_its_rate(player, open_city, town_file):
     town_file.write_text("gateway 2,1: 400\n111111111\n..-----..\n222222222", encoding="utf-8")
     screen = open_city()
     player.press(key.SPACE)
-    player.click(*point_of(screen, (2, 1)))
+    player.move(*point_of(screen, (2, 1)))
+    player.press(key.V)
     player.wait_until(lambda: player.sees("Gateway for 400 an hour each way"))

@@ -82,6 +82,8 @@ def draw_cursor(canvas: Canvas, pointer: Point, state: ScreenState, workshop: Wo
         words = "Release to build · Esc cancels"
     elif tool is Tool.BARRIER:
         words = _barrier_words(state, workshop.preview.sketch)
+    elif tool is Tool.ROUNDABOUT and not workshop.preview.sketch:
+        words = "Change this roundabout"
     elif tool is Tool.CROSSING:
         words = "Place it here" if workshop.preview.sketch else "Change this crossing"
     if not workshop.preview.sketch:

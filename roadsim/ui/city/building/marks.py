@@ -9,23 +9,25 @@ from typing import Final
 import numpy as np
 
 from roadsim.city.city import City
-from roadsim.city.grid import TILE_M, Tile, center_of
+from roadsim.city.grid import COMPASS, TILE_M, Tile, center_of
 from roadsim.city.limits import runs_in
 from roadsim.city.settings import BarrierKind, ZoneSetting
 from roadsim.mapfile.building.regulations import Zone
 from roadsim.ui.city.building.preview import rect_round
 from roadsim.ui.city.building.workshop import Workshop
-from roadsim.ui.city.state.commands import ChooseZone, Look, Tool
+from roadsim.ui.city.cursor import draw_tag
+from roadsim.ui.city.state.commands import ChooseZone, Enlarge, Look, Tool
 from roadsim.ui.city.state.screen_state import ScreenState
-from roadsim.ui.kit import theme
+from roadsim.ui.kit import theme, widgets
 from roadsim.ui.kit.canvas import Canvas
-from roadsim.ui.kit.geometry import Point, Rect
+from roadsim.ui.kit.geometry import Point, Rect, clamp
 from roadsim.ui.kit.theme import Color
 
 _ZONE: Final = theme.POLICE
 _SIGN_RED: Final[Color] = (214, 48, 44, 255)
 _SIGN_SIDE: Final = 28
 _BADGE_SIDE: Final = 22
+_ENLARGER_SIDE: Final = 26
 _MOST_MARKS: Final = 200
 _MOST_LINES: Final = 1500
 
@@ -40,6 +42,8 @@ def draw_marks(canvas: Canvas, state: ScreenState, workshop: Workshop) -> None:
     for zone in zones:
         _draw_zone(canvas, state, zone, zone.corners == chosen)
     workshop.bus_lines.draw(canvas, state)
+    if workshop.can_enlarge and not workshop.stroke:
+        _draw_enlargers(canvas, state)
     # A town has many crossings, and their paint shows them.
     if state.choices.tool is Tool.CROSSING:
         tiles = (crossing.tile for crossing in city.settings.crossings)
@@ -49,6 +53,25 @@ def draw_marks(canvas: Canvas, state: ScreenState, workshop: Workshop) -> None:
     for barrier in city.settings.barriers[-_MOST_MARKS:]:
         icon = "bollards" if barrier.kind is BarrierKind.BOLLARDS else "bus"
         _draw_badge(canvas, state, city, barrier.tile, icon, "Barrier")
+
+
+def _draw_enlargers(canvas: Canvas, state: ScreenState) -> None:
+    """At each edge of the map that is in view, and outside it where there is room."""
+    view, land = state.camera.viewport, state.camera.city_rect
+    room, (x, y) = view.inset(_ENLARGER_SIDE / 2 + 4), land.overlap(view).center
+    rim = land.inset(-_ENLARGER_SIDE / 2 - 4)
+    edges = (land.right, y), (x, land.bottom), (land.x, y), (x, land.y)
+    places = (rim.right, y), (x, rim.bottom), (rim.x, y), (x, rim.y)
+    for way, (edge, (at_x, at_y)) in enumerate(zip(edges, places, strict=True)):
+        if view.inset(-2).contains(*edge):
+            point = clamp(at_x, room.x, room.right), clamp(at_y, room.y, room.bottom)
+            rect, words = (
+                Rect.around(point, *[_ENLARGER_SIDE] * 2),
+                f"More land to the {COMPASS[way]}",
+            )
+            if widgets.card(canvas, rect, Enlarge(way), words, theme.MUTED):
+                draw_tag(canvas, point, view, words, "plus", theme.ACCENT)
+            canvas.icon("plus", *point, theme.TEXT, 14)
 
 
 def draw_sign(canvas: Canvas, point: Point, limit: float) -> None:

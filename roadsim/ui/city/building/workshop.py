@@ -10,8 +10,9 @@ from typing import Any, Final
 
 from roadsim.base.errors import RoadsimError
 from roadsim.city.settings import MAX_LINE_NAME, MAX_STREET_NAME, StreetSetting
-from roadsim.games.puzzles.puzzle import NOT_FOR_SALE, Puzzle, WithinTerms
+from roadsim.games.puzzles.puzzle import Puzzle, WithinTerms
 from roadsim.games.setup import Setup
+from roadsim.mapfile.building.beginnings import Enlargement
 from roadsim.mapfile.building.sketches import Sketch, StreetRules
 from roadsim.mapfile.building.transit import BusChange, BusName
 from roadsim.mapfile.city_map import CityMap
@@ -29,6 +30,7 @@ from roadsim.ui.city.state.commands import (
     Build,
     ChooseBus,
     ChooseSuggestion,
+    Enlarge,
     Rename,
     RenameBus,
     Tool,
@@ -44,7 +46,6 @@ from roadsim.ui.kit.questions import Prompt
 from roadsim.ui.kit.screen import Host
 
 _FIXED: Final = "The streets are fixed during a shift or a replay."
-_UNPRICED: Final = (Tool.BARRIER, Tool.ZONE, Tool.CROSSING, Tool.BUS)
 _OF_ONE_CLICK: Final = (Tool.ROUNDABOUT, Tool.BARRIER, Tool.CROSSING, Tool.BUS)
 
 
@@ -76,7 +77,11 @@ class Workshop:
 
     @property
     def tools(self) -> list[Tool]:
-        return [tool for tool in Tool if not (self.solving and tool in _UNPRICED)]
+        return list(Tool)
+
+    @property
+    def can_enlarge(self) -> bool:
+        return not self.solving
 
     @property
     def refusal(self) -> str:
@@ -133,12 +138,12 @@ class Workshop:
                 if state.game_view.replaying or (shift and not shift.report):
                     raise RoadsimError(_FIXED)
                 self._reloading.warm_up()
-            case Tool() if command not in self.tools:
-                raise RoadsimError(NOT_FOR_SALE)
             case Verb.BUILD | Tool():
                 self.stroke = None
             case Build(sketch, then=then):
                 self._build(sketch, then)
+            case Enlarge(way):
+                self._build(Enlargement(way))
             case Rename(street):
                 rename = partial(self._rename, street)
                 prompt = Prompt(self._window, "Street name", street.name, MAX_STREET_NAME, rename)

@@ -78,6 +78,8 @@ def _hint(state: ScreenState, age_s: float) -> _Hint | None:
     game_view = state.game_view
     if state.choices.nuke_armed:
         return _Hint("Click a car to nuke it", "nuke", theme.DANGER)
+    if state.choices.is_inspecting:
+        return _Hint("Click a street, a building, a stop or a person", "search", theme.GOOD)
     if state.choices.tactic:
         icon, color, words = tactics.LOOKS[state.choices.tactic.value]
         return _Hint(words, icon, color)

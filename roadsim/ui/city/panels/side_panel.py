@@ -16,6 +16,7 @@ from roadsim.ui.city.layers import bus_marks, markers, trip_marks
 from roadsim.ui.city.layers.specks import Specks
 from roadsim.ui.city.panels import figures, messages
 from roadsim.ui.city.panels.figures import Figures
+from roadsim.ui.city.panels.troubles import Troubles
 from roadsim.ui.city.state.commands import CallUnit, StandDown, Verb
 from roadsim.ui.city.state.roster import RosterCar
 from roadsim.ui.city.state.screen_state import ScreenState
@@ -47,6 +48,7 @@ class SidePanel:
         self.minimap = Minimap(view)
         self.figures = Figures()
         self.feed = Feed()
+        self.troubles = Troubles()
         self._specks = Specks(ctx)
         self._first_card = 0.0
         self._cards_fitting = _LEAST_CARDS
@@ -75,10 +77,12 @@ class SidePanel:
         name = city.name + " *" * is_unsaved
         canvas.text(name, header.x, header.center[1], name_font, width=header.w - clock_w - 8)
 
-        most_h = min(room.w, rect.h * 0.3, rect.h - figures.height_for(state) - _LEAST_REST_H)
+        rest_h = self.troubles.height + figures.height_for(state) + _LEAST_REST_H
+        most_h = min(room.w, rect.h * 0.3, rect.h - rest_h)
         minimap_h = clamp(room.w * city.height / city.width, 90, most_h)
         place, room = room.cut_top(round(minimap_h), _GAP)
         self._draw_minimap(canvas, place, state)
+        room = self.troubles.draw(canvas, room)
         if not state.choices.tool:
             place, below = room.cut_top(figures.height_for(state), _GAP)
             self.figures.draw(canvas, place, state)
@@ -94,6 +98,7 @@ class SidePanel:
             trip_marks.draw_on_minimap(canvas, small, state)
             bus_marks.draw_calls(canvas, small, state, 2.5)
             markers.draw_on_minimap(canvas, small, state, self.feed.lines)
+            self.troubles.draw_on_minimap(canvas, small)
             messages.mark_problems(canvas, small, state.problems)
             for call in state.calls:
                 draw_dot(canvas, call, small, state.now_s)

@@ -30,14 +30,17 @@ from roadsim.ui.city.state.commands import (
     Seek,
     Select,
     SelectMany,
-    Send,
     Tactic,
     Tool,
+    Tray,
     Verb,
 )
 from roadsim.ui.kit.geometry import Point
 from roadsim.ui.kit.hotspots import Command
 
+PAINTS: Final = (Tool.BUILDINGS, Tool.TREES, Tool.WATER)  # which share a button and a card
+_WITH_A_CARD: Final = (*PAINTS, Tool.BUS, Tool.ZONE, Tool.CROSSING, Tool.BARRIER)
+_REPEATED: Final = (Verb.SLOWER, Verb.FASTER, Verb.FEWER, Verb.MORE, Verb.DAYLIGHT)
 _REPLAY_SPEED: Final = 0.5
 _USUAL_ZONE: Final = {"km/h": 30, "mph": 20}
 
@@ -55,7 +58,9 @@ class PlayerChoices:
     person: int | None = None  # likewise
     stop: Point | None = None  # likewise
     last_sent: int | None = None
+    tray: Tray | None = None  # that is open
     nuke_armed: bool = False
+    is_inspecting: bool = False  # the next click on the map opens a card
     tactic: Tactic | None = None  # that the next click on the map orders
     waypoints: tuple[Tile, ...] = ()  # of the patrol that is being laid out
     paused: bool = False
@@ -83,6 +88,19 @@ class PlayerChoices:
         """The car that "this car" means."""
         return self.inspected or next(iter(self.selected), None)
 
+    @property
+    def way_back(self) -> Command | None:
+        """What closes the tray, puts away what is in hand, or closes the card."""
+        if self.bus and not self.tray:
+            return ChooseBus(None)
+        if self.tray or self.tactic or self.nuke_armed:
+            return self.tray or self.tactic or Verb.ARM
+        if self.zone:
+            return ChooseZone(None)
+        if self != self._without_card():
+            return Look(None)
+        return Tool.SELECT if self.tool in _WITH_A_CARD else None
+
     def daylight(self, frame: Frame) -> Daylight:
         return self.light or daylight_at(frame.city, frame.time_s)
 
@@ -90,6 +108,16 @@ class PlayerChoices:
         return self.zone_limit_mps or _USUAL_ZONE[settings.speed_unit] / settings.shown_speed(1)
 
     def after(self, command: Command, frame: Frame) -> PlayerChoices:
+        if isinstance(command, Tray):
+            return replace(self, tray=None if command is self.tray else command)
+        choices = self._after(command, frame)
+        is_chosen = self.tray and isinstance(command, Verb | Tool) and command not in _REPEATED
+        return replace(choices, tray=None) if is_chosen else choices
+
+    def inspecting(self) -> PlayerChoices:
+        return replace(self._disarmed(), is_inspecting=not self.is_inspecting)
+
+    def _after(self, command: Command, frame: Frame) -> PlayerChoices:
         match command:
             case Select(car, adding):
                 return replace(self.picking(car, adding), inspected=None if adding else car)
@@ -101,7 +129,7 @@ class PlayerChoices:
                 return self.choosing(())
             case Inspect(car, person=person, stop=stop):
                 return replace(self._without_card(), inspected=car, person=person, stop=stop)
-            case Look(tile) | Send(tile, looks=True):
+            case Look(tile):
                 return replace(self._without_card(), place=tile, stage=None)
             case Verb.DAYLIGHT:
                 # Each light is held in turn, the clock's own last.
@@ -161,10 +189,11 @@ class PlayerChoices:
         return self
 
     def _disarmed(self) -> PlayerChoices:
-        return replace(self, nuke_armed=False, tactic=None, waypoints=())
+        return replace(self, nuke_armed=False, is_inspecting=False, tactic=None, waypoints=())
 
     def _without_card(self) -> PlayerChoices:
-        return replace(self, inspected=None, place=None, person=None, stop=None)
+        closed = replace(self, inspected=None, place=None, person=None, stop=None)
+        return replace(closed, is_inspecting=False)
 
     def _rewinding(self) -> PlayerChoices:
         return replace(self, before_rewind=self.before_rewind or (self.paused, self.speed))

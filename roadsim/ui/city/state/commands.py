@@ -33,6 +33,7 @@ class Verb(Command, Enum):
     WHOLE_CITY = auto()
     FOLLOW = auto()
     LATEST_EVENT = auto()
+    TROUBLE = auto()
     LOOK = auto()
     DISTANCES = auto()
     CONGESTION = auto()
@@ -60,6 +61,7 @@ class Tool(Command, Enum):
     ROAD = "Road"
     ONE_WAY = "One-way"
     AVENUE = "Avenue"
+    FLYOVER = "Flyover"
     ROUNDABOUT = "Roundabout"
     BUILDINGS = "Buildings"
     TREES = "Trees"
@@ -69,6 +71,16 @@ class Tool(Command, Enum):
     ZONE = "Zone"
     CROSSING = "Crossing"
     BUS = "Bus line"
+
+
+class Tray(Command, Enum):
+    """Opens these buttons of the toolbar, or closes them again."""
+
+    TIME = "Time"
+    POLICE = "Police"
+    TRAFFIC = "Traffic"
+    ROADS = "More roads"
+    STREETS = "On the street"
 
 
 class Tactic(Command, Enum):
@@ -138,6 +150,13 @@ class Build(Command):
 
 
 @dataclass(frozen=True)
+class Enlarge(Command):
+    """The map."""
+
+    way: int
+
+
+@dataclass(frozen=True)
 class Rename(Command):
     street: StreetSetting
 
@@ -198,7 +217,6 @@ class Look(Command):
 class Send(Command):
     tile: Tile
     queue: bool = False
-    looks: bool = False  # at its street, too
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,7 @@ from roadsim.compiled.records import Table
 from roadsim.games.dispatch.calls import Incident
 from roadsim.mapfile.city_map import CityMap, map_of
 from roadsim.mapfile.syntax.problems import Problem
-from roadsim.runtime.live.game_view import GameView
+from roadsim.runtime.live.game_view import GameView, Standing
 from roadsim.runtime.live.place_reports import PlaceReport
 from roadsim.runtime.live.walk_reports import WalkReport
 from roadsim.sim.frame import Car, Frame
@@ -43,6 +43,7 @@ class ScreenState:
     muted: bool
     has_begun: bool  # until then, the frame has no cars
     now_s: float  # by the window's clock
+    standing: Standing | None = None  # of the shift, or else of free play's calls
 
     @property
     def frame(self) -> Frame:
@@ -55,7 +56,7 @@ class ScreenState:
 
     @property
     def calls(self) -> tuple[Incident, ...]:
-        return self.game_view.shift.calls if self.game_view.shift else ()
+        return self.standing.calls if self.standing else ()
 
     @property
     def progress(self) -> Progress | None:

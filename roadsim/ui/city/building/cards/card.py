@@ -14,10 +14,9 @@ from roadsim.ui.city.building.cards import calming, transit
 from roadsim.ui.city.building.cards.junction import draw_junction
 from roadsim.ui.city.building.cards.parts import GAP, ROW_H, frame
 from roadsim.ui.city.building.cards.street import draw_street
-from roadsim.ui.city.state.choices import PlayerChoices
+from roadsim.ui.city.state.choices import PAINTS, PlayerChoices
 from roadsim.ui.city.state.commands import Build, ChooseBuilding, Tool
 from roadsim.ui.city.state.screen_state import ScreenState
-from roadsim.ui.city.toolbar import PAINTS
 from roadsim.ui.kit import widgets
 from roadsim.ui.kit.canvas import Canvas
 from roadsim.ui.kit.geometry import Rect
@@ -35,7 +34,7 @@ _BUILDINGS: Final = {
 }
 
 
-def draw_card(canvas: Canvas, column: Rect, state: ScreenState, is_puzzle: bool) -> Rect:
+def draw_card(canvas: Canvas, column: Rect, state: ScreenState) -> Rect:
     """At the top, so that its buttons stay put as it grows. Returns the room that is left."""
     city, tile, tool = state.frame.city, state.choices.place, state.choices.tool
     if tool in PAINTS:
@@ -65,7 +64,7 @@ def draw_card(canvas: Canvas, column: Rect, state: ScreenState, is_puzzle: bool)
     elif city.controls.index_of(tile) >= 0:
         column = draw_junction(canvas, column, state, tile)
     elif 0 < int(city.arms[tile[::-1]]).bit_count() <= 2:
-        column = draw_street(canvas, column, state, tile, has_lanes=not is_puzzle)
+        column = draw_street(canvas, column, state, tile)
     return column
 
 

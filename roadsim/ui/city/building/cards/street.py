@@ -27,11 +27,9 @@ _CARRIAGEWAY_H: Final = 100
 _VERGE_W: Final = 62
 
 
-def draw_street(
-    canvas: Canvas, column: Rect, state: ScreenState, tile: Tile, has_lanes: bool
-) -> Rect:
+def draw_street(canvas: Canvas, column: Rect, state: ScreenState, tile: Tile) -> Rect:
     city, use = state.frame.city, state.place.use if state.place else None
-    now, ways = street_setting_at(city, tile), carriageways_at(city, tile) * has_lanes
+    now, ways = street_setting_at(city, tile), carriageways_at(city, tile)
     below = (
         f"{round(use.cars_an_hour, -1):,.0f} cars an hour, {use.delay_s:.0f} s delay" if use else ""
     )

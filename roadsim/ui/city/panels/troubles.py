@@ -1,0 +1,130 @@
+"""Where streets are cut off and trips have failed. A click on their count goes to each in turn."""
+
+from __future__ import annotations
+
+from collections import Counter
+from concurrent.futures import Future
+from functools import partial
+from typing import TYPE_CHECKING, Final, NamedTuple
+
+from roadsim.base.errors import RoadsimError
+from roadsim.base.text import counted
+from roadsim.city.city import City
+from roadsim.city.grid import TILE_M, Tile, center_of
+from roadsim.mapfile.checks.cut_off import cut_off_places
+from roadsim.runtime.live.background import Background
+from roadsim.runtime.live.runner import Runner
+from roadsim.sim.trips import Outcome
+from roadsim.ui.city.state.addresses import ends_of
+from roadsim.ui.city.state.commands import Verb, Visit
+from roadsim.ui.city.state.screen_state import ScreenState
+from roadsim.ui.kit import theme, widgets
+from roadsim.ui.kit.camera import Camera
+from roadsim.ui.kit.canvas import Canvas
+from roadsim.ui.kit.geometry import Rect
+
+if TYPE_CHECKING:
+    from roadsim.runtime.game import Game
+
+_ROW_H: Final = 24
+_LOOK_S: Final = 1.0
+_LATELY_S: Final = 300.0
+_SHOWN_S: Final = 20.0  # on the map after a click, and all the time in build mode
+_MOST_MARKS: Final = 40
+_MOST_TILES_HERE: Final = 40_000  # of a map that is searched in this process
+
+
+class _Mark(NamedTuple):
+    tile: Tile
+    words: str
+
+
+class _Failures(NamedTuple):
+    trips: int = 0
+    marks: tuple[_Mark, ...] = ()
+
+
+class Troubles:
+    def __init__(self) -> None:
+        self._cut_off: list[Tile] = []
+        self._failures = _Failures()
+        self._city: City | None = None  # that was last searched
+        self._due_s = self._hidden_s = 0.0
+        self._visits = 0
+
+    @property
+    def _marks(self) -> list[_Mark]:
+        cut_off = (_Mark(tile, "Cut off from the town") for tile in self._cut_off[:_MOST_MARKS])
+        return [*cut_off, *self._failures.marks]
+
+    def update(self, state: ScreenState, runner: Runner, background: Background) -> None:
+        if state.now_s < self._due_s:
+            return
+        self._due_s, city, trips = state.now_s + _LOOK_S, state.city, state.frame.trips
+        if city is not self._city:
+            self._city, search = city, partial(cut_off_places, city)
+            is_large = city.tiles.size > _MOST_TILES_HERE
+            job = partial(background.elsewhere, search) if is_large else search
+            background.submit(job, self._keep_cut_off)
+        if self._failures.trips or (trips and trips.no_route + trips.wrecked):
+            runner.ask(_failures_in, self._keep_failures)
+
+    def next_visit(self, now_s: float) -> Visit:
+        if not (marks := self._marks):
+            raise RoadsimError("No street is cut off, and no trip has failed here lately.")
+        mark = marks[self._visits % len(marks)]
+        self._visits, self._hidden_s = self._visits + 1, now_s + _SHOWN_S
+        return Visit(center_of(mark.tile), theme.DANGER)
+
+    @property
+    def height(self) -> float:
+        return _ROW_H * bool(self._cut_off or self._failures.trips)
+
+    def draw(self, canvas: Canvas, room: Rect) -> Rect:
+        """At the top. Returns the room that is left."""
+        row, room = room.cut_top(self.height)
+        counts = [f"{counted(len(self._cut_off), 'street')} cut off"] * bool(self._cut_off)
+        counts += [f"{counted(self._failures.trips, 'trip')} failed"] * bool(self._failures.trips)
+        if counts:
+            row = row.moved(0, -4)
+            y = row.center[1]
+            widgets.card(canvas, row, Verb.TROUBLE, "Troubles")
+            canvas.icon("warning", row.x + 14, y, theme.DANGER, 12)
+            canvas.text(" · ".join(counts), row.x + 27, y, theme.LABEL, width=row.w - 48)
+            canvas.icon("pin", row.right - 12, y, theme.MUTED, 12)
+        return room
+
+    def draw_on_minimap(self, canvas: Canvas, small: Camera) -> None:
+        for mark in self._marks:
+            canvas.circle(*small.to_screen(*center_of(mark.tile)), 4, theme.DANGER, 1.5)
+
+    def draw_on_map(self, canvas: Canvas, state: ScreenState) -> None:
+        if not state.choices.tool and state.now_s >= self._hidden_s:
+            return
+        reach, taken = max(7.0, 0.6 * TILE_M * state.camera.points_per_m), list[Rect]()
+        for tile, words in self._marks:
+            x, y = state.camera.to_screen(*center_of(tile))
+            canvas.circle(x, y, reach, theme.DANGER, 2)
+            rect = Rect.around((x, y - reach - 12), canvas.measure(words, theme.LABEL) + 14, 20)
+            if not any(min(rect.overlap(other)[2:]) > 0 for other in taken):
+                taken.append(widgets.pill(canvas, words, *rect.center, theme.DANGER))
+
+    def _keep_cut_off(self, found: Future[list[Tile]]) -> None:
+        self._cut_off = found.result()
+
+    def _keep_failures(self, found: Future[_Failures]) -> None:
+        self._failures = found.result()
+
+
+def _failures_in(game: Game) -> _Failures:
+    """Each is marked at whichever of its ends has more of them."""
+    trips = game.world.trip_log()
+    is_late = trips["end_s"] > game.world.time_s - _LATELY_S
+    failed = [ends_of(trip) for trip in trips[is_late & (trips["outcome"] == Outcome.NO_ROUTE)]]
+    at_ends = Counter(end for ends in failed for end in ends)
+    blamed = Counter(max(ends, key=at_ends.__getitem__) for ends in failed)
+    marks = (
+        _Mark(tile, f"No route for {counted(count, 'trip')}")
+        for tile, count in blamed.most_common(_MOST_MARKS)
+    )
+    return _Failures(len(failed), tuple(marks))
