@@ -47,7 +47,9 @@ class Listener(Protocol):
 
 
 class Game:
-    def __init__(self, world: Simulation, setup: Setup, shift: Shift | None, growth: Growth | None = None) -> None:
+    def __init__(
+        self, world: Simulation, setup: Setup, shift: Shift | None, growth: Growth | None = None
+    ) -> None:
         self.world = world
         self.setup = setup
         self.shift = shift
@@ -79,7 +81,7 @@ class Game:
     def restore(cls, saved: SavedGame) -> Game:
         world = Simulation.restore(saved.city, saved.world)
         shift = Shift.resume(world, saved.setup, saved.shift) if saved.shift else None
-        growth = saved.town and Growth(saved.town.copy(), saved.city, saved.setup.seed)
+        growth = Growth(saved.town.copy(), saved.city, saved.setup.seed) if saved.town else None
         game = cls(world, saved.setup, shift, growth)
         game.just_given.extend(saved.just_given)
         game._scheduled.extend(timed for timed in saved.scheduled if timed.step > world.steps)

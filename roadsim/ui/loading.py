@@ -111,7 +111,8 @@ class Loading(Screen):
             return opened.plan.start()
 
         self._opened, self._name = opened, opened.plan.city.name
-        draft = partial(Draft, lost=opened.plan.lost, is_kept=opened.plan.puzzle is None)
+        is_kept = not opened.plan.puzzle and opened.plan.setup.mode is not Mode.GROW
+        draft = partial(Draft, lost=opened.plan.lost, is_kept=is_kept)
         self.runner = Runner(start, self.window.stopwatch, draft)
 
     def _screen_to_keep(self, plan: Plan) -> CityScreen | None:

@@ -14,8 +14,10 @@ from arcade import key
 from PIL import Image
 
 from roadsim.games.dispatch.career import CAREER, Assignment
+from roadsim.games.grow.landscapes import LANDSCAPES, Landscape
 from roadsim.games.puzzles.bundled import PUZZLES
 from roadsim.games.puzzles.puzzle import Puzzle
+from roadsim.games.scores import TopTen
 from roadsim.games.setup import Difficulty, Mode, Setup
 from roadsim.mapfile.building.beginnings import copy_of, empty_map
 from roadsim.mapfile.bundled import DEFAULT_MAP, bundled_maps
@@ -23,9 +25,11 @@ from roadsim.mapfile.city_map import CityMap
 from roadsim.mapfile.reader import load_city
 from roadsim.runtime.plan import Plan
 from roadsim.runtime.storage.own_maps import own_maps
+from roadsim.runtime.storage.saves import town_save_path
 from roadsim.ui import preparing
 from roadsim.ui.city.building import solving
 from roadsim.ui.city.dispatch import report
+from roadsim.ui.city.grow import ending
 from roadsim.ui.importing import Importing
 from roadsim.ui.kit import theme, widgets
 from roadsim.ui.kit.canvas import Canvas
@@ -36,11 +40,12 @@ from roadsim.ui.mazes.openers import MAZES
 
 _SIZE: Final = (900, 560)
 _GAMES_W: Final = 290
-_GAME_H: Final = 50
+_GAME_H: Final = 46
 _PUZZLE_H: Final = 70
-_OWN_ROWS: Final = 5
+_OWN_ROWS: Final = 4
 _MAP_COLUMNS: Final = 3
 _GAMES: Final = {
+    "Grow a town": "Keep up with a town that never stops growing",
     "Free play": "Watch the traffic and boss the police about",
     "Dispatch": "Shifts of calls, with too few police cars",
     "Puzzles": "Ten jams to fix on a budget",
@@ -49,7 +54,7 @@ _GAMES: Final = {
 _ARROWS: Final = {key.LEFT: (-1, 0), key.RIGHT: (1, 0), key.UP: (0, -1), key.DOWN: (0, 1)}
 
 _maps: Final = cache(bundled_maps)
-_thumbnails: Final[dict[str, Image.Image]] = {}
+_thumbnails: Final[dict[Path, Image.Image]] = {}
 
 
 class _Choice(NamedTuple):
@@ -69,6 +74,8 @@ class Menu(Screen):
         self._focus: int | None = None  # moved by the arrow keys
         self._page = ""  # the title of the game whose choices are shown in place of the maps
         self._stars: list[int] = []
+        self._best: list[str] = []  # of each landscape
+        self._last_town: Path | None = None
         self._own: list[Path] = []
         self._first_own = 0.0
         window.background.submit(own_maps, lambda found: self._own.extend(found.result()))
@@ -108,6 +115,7 @@ class Menu(Screen):
         games, maps = room.cut_left(_GAMES_W, gap=20)
         self._draw_own_maps(canvas, self._draw_games(canvas, games))
         pages = {
+            "Grow a town": self._draw_landscapes,
             "Dispatch": self._draw_shifts,
             "Mazes": self._draw_mazes,
             "Puzzles": self._draw_puzzles,
@@ -128,6 +136,23 @@ class Menu(Screen):
             rect, room = room.cut_top(_GAME_H, gap=6)
             self._draw_game(canvas, rect, title, blurb, action, title == self._page)
         return room.cut_top(8)[1]
+
+    def _draw_landscapes(self, canvas: Canvas, room: Rect) -> None:
+        buttons, room = _under_heading(canvas, room, "Landscapes").cut_bottom(34, gap=10)
+        rows = room.rows(len(LANDSCAPES), gap=8)
+        for each, best, rect in zip(LANDSCAPES.values(), self._best, rows, strict=True):
+            hovered = self._card(canvas, rect, partial(self._grow, each), each.city.name)
+            frame, words = rect.inset(6)._replace(w=rect.w - 22).cut_left(190, gap=14)
+            _draw_thumbnail(canvas, frame, each.path)
+            title, words = words.cut_top(34)
+            color = theme.ACCENT if hovered else theme.TEXT
+            canvas.text(each.city.name, title.x, title.center[1], theme.BOLD.sized(16), color)
+            canvas.paragraph(each.blurb, words, theme.BODY, theme.MUTED)
+            canvas.text(best, words.x, words.bottom - 12, theme.SMALL, theme.ACCENT, width=words.w)
+        back, buttons = buttons.cut_right(160, gap=24)
+        carry_on = partial(self.window.play, self._last_town) if self._last_town else None
+        self._button(canvas, buttons.cut_left(230)[0], "Go on with the last town", "", carry_on)
+        self._button(canvas, back, "Back to the maps", "", partial(self._turn_to, ""))
 
     def _draw_mazes(self, canvas: Canvas, room: Rect) -> None:
         room = _under_heading(canvas, room, "Mazes")
@@ -225,11 +250,7 @@ class Menu(Screen):
             if hovered or self._focus == len(self._choices) - 1:
                 words = bundled.description
             label, frame = rect.inset(4).cut_bottom(22, gap=2)
-            if thumbnail := _thumbnails.get(bundled.name):
-                size = max(frame.w / thumbnail.width, frame.h / thumbnail.height)
-                with canvas.clipped(frame):
-                    place = frame.centered(thumbnail.width * size, thumbnail.height * size)
-                    canvas.image(thumbnail, place, smooth=True)
+            _draw_thumbnail(canvas, frame, bundled.path)
             label, y = label.inset(4, 0), label.center[1]
             tiles = f"{bundled.width}×{bundled.height}"
             title_w = label.w - 4
@@ -290,12 +311,19 @@ class Menu(Screen):
             self._stars = [puzzle.stars_for(puzzle.best_s()) for puzzle in PUZZLES]
         elif self._page == "Dispatch":
             self._stars = [assignment.best_stars() for assignment in CAREER]
+        elif self._page == "Grow a town":
+            firsts = (next(iter(TopTen(each.board).entries), None) for each in LANDSCAPES.values())
+            self._best = [f"Best: {e.score:,.0f}, by {e.name}" if e else "" for e in firsts]
+            self._last_town = path if (path := town_save_path()).exists() else None
 
     def _toggle_sound(self) -> None:
         self.window.sounds.muted = not self.window.sounds.muted
 
     def _solve(self, puzzle: Puzzle) -> None:
         self.window.play(solving.plan_for(puzzle))
+
+    def _grow(self, landscape: Landscape) -> None:
+        self.window.play(ending.plan_for(landscape))
 
     def _work(self, assignment: Assignment) -> None:
         self.window.play(report.plan_for(assignment))
@@ -335,17 +363,27 @@ class Menu(Screen):
 
     def _fetch_thumbnail(self) -> None:
         """One at a time, so that a map that is chosen meanwhile need not wait for them all."""
-        missing = next((bundled for bundled in _maps() if bundled.name not in _thumbnails), None)
+        maps, lands = [each.path for each in _maps()], [each.path for each in LANDSCAPES.values()]
+        paths = lands + maps if self._page == "Grow a town" else maps + lands
+        missing = next((path for path in paths if path not in _thumbnails), None)
         if missing is None:
             return
 
         def keep(made: Future[Image.Image]) -> None:
-            _thumbnails[missing.name] = made.result()
+            _thumbnails[missing] = made.result()
             if self.window.top is self:
                 self._fetch_thumbnail()
 
         background = self.window.background
-        background.submit(partial(background.elsewhere, preparing.thumbnail, missing.path), keep)
+        background.submit(partial(background.elsewhere, preparing.thumbnail, missing), keep)
+
+
+def _draw_thumbnail(canvas: Canvas, frame: Rect, path: Path) -> None:
+    if thumbnail := _thumbnails.get(path):
+        size = max(frame.w / thumbnail.width, frame.h / thumbnail.height)
+        with canvas.clipped(frame):
+            place = frame.centered(thumbnail.width * size, thumbnail.height * size)
+            canvas.image(thumbnail, place, smooth=True)
 
 
 def _under_heading(canvas: Canvas, room: Rect, title: str) -> Rect:

@@ -15,6 +15,7 @@ BENCHMARKS = {
     "comparing": "what compare marks by chance, and what its counting costs",
     "eta": "the times that police cars are said to need, against those that they take",
     "importing": "a dense town of 3 by 3 km, from OpenStreetMap's format",
+    "grow": "scripted players of Grow a town, on each landscape",
     "soak": "24 simulated hours of the default city, and of the classic map",
 }
 

@@ -16,7 +16,10 @@ def play(name, habits, seeds):
     for landscape in LANDSCAPES:
         towns = [Player(new_game(landscape, seed), **habits).play() for seed in seeds]
         lasted.append(minutes := [town.age_s / 60 for town in towns])
-        spread, score = f"{min(minutes):.1f} to {max(minutes):.1f}", median(t.on_time for t in towns)
+        spread, score = (
+            f"{min(minutes):.1f} to {max(minutes):.1f}",
+            median(t.on_time for t in towns),
+        )
         cells.append(f"{median(minutes):.1f} min ({spread}), {score:,.0f}")
     print("|", " | ".join([name, *cells]), "|", flush=True)
     return lasted

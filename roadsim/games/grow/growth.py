@@ -15,7 +15,7 @@ from roadsim.games.grow import town as rules
 from roadsim.games.grow.journeys import JOURNEYS_AN_HOUR, Outing, outings
 from roadsim.games.grow.landscapes import LANDSCAPES, landscape_of
 from roadsim.games.grow.plots import newcomer, note_roads
-from roadsim.games.grow.terms import Terms
+from roadsim.games.grow.terms import Terms, too_dear
 from roadsim.games.grow.town import GATEWAY, HOUSEHOLDS, Departure, Journey, Place, Town
 from roadsim.mapfile.city_map import CityMap
 from roadsim.sim.clock import STEPS_PER_S
@@ -151,10 +151,6 @@ def _fits(town: Town, city: CityMap, land: CityMap) -> bool:
     return city.tiles.shape == land.tiles.shape and all(
         city.contains(each.tile) and each.code in (GATEWAY, *BUILDINGS) for each in town.places
     )
-
-
-def too_dear(price: int, money: int) -> str:
-    return f"That costs {price:,}, and you have {money:,}."
 
 
 def _bear(place: Place) -> None:

@@ -55,7 +55,9 @@ def outings(town: Town, city: City, random: Random) -> Iterator[Outing]:
                 yield outing
 
 
-def _outing(home: Place, places: list[Place], city: City, riders: float, random: Random) -> Outing | None:
+def _outing(
+    home: Place, places: list[Place], city: City, riders: float, random: Random
+) -> Outing | None:
     others = [each for each in places if each is not home]
     if home.code == GATEWAY:
         goals = [each.tile for each in others if each.code == GATEWAY]

@@ -85,6 +85,10 @@ class Terms:
         return city
 
 
+def too_dear(price: int, money: int) -> str:
+    return f"That costs {price:,}, and you have {money:,}."
+
+
 def _bare_junctions(city: CityMap) -> list[Tile]:
     """One tile of each."""
     controls, found = city.controls, {}

@@ -14,6 +14,8 @@ from roadsim.ui.city.building.cards.card import draw_card
 from roadsim.ui.city.building.workshop import Workshop
 from roadsim.ui.city.dispatch import call_list
 from roadsim.ui.city.dispatch.layer import DispatchLayer
+from roadsim.ui.city.grow import marks as town_marks
+from roadsim.ui.city.grow import panels as town_panels
 from roadsim.ui.city.layers import bus_marks, markers, trip_marks
 from roadsim.ui.city.layers.markers import Pings
 from roadsim.ui.city.layers.overlays import Overlays
@@ -122,16 +124,25 @@ class Hud:
             marks.draw_marks(canvas, state, self._workshop)
             self._workshop.judge.draw_on_map(canvas, state)
             self._workshop.suggesting.draw_on_map(canvas, state)
+        mayor = self._workshop.mayor
+        if mayor.report:
+            town_marks.draw_on_map(canvas, state, mayor.report.town, town_panels.BAR_H + _MARGIN)
+            town_marks.draw_catchments(canvas, state, self._workshop.bus_lines)
         room = self._draw_bars(canvas, state, camera.viewport.inset(_MARGIN))
         room = self._draw_cards(canvas, state, room).cut_bottom(_FOOT_H)[1]
         puzzle, age_s = self._workshop.solving, state.now_s - self._began_s
-        lesson = puzzle.hint(state) if puzzle and state.choices.tool else ""
+        lesson = puzzle.hint(state) if puzzle and state.choices.tool else mayor.lesson
         self.notice_area = messages.draw_messages(canvas, room, state, age_s, is_top, lesson)
 
     def draw_panels(self, canvas: Canvas, state: ScreenState, layout: HudRects) -> None:
         room = self.side_panel.draw(canvas, layout.side_panel, state)
+        if report := self._workshop.mayor.report:
+            town_marks.draw_on_minimap(canvas, self.side_panel.minimap.camera, report.town)
         if state.choices.tool:
             room = bench.draw_buttons(canvas, room, state, self._workshop)
+        if state.choices.tool and report:
+            town_panels.draw_lists(canvas, room, report.town)
+        elif state.choices.tool:
             graph.draw_graph(canvas, room, state, self.history)
         toolbar.draw_toolbar(canvas, layout.toolbar, state, self._workshop.tools)
 
@@ -179,6 +190,10 @@ class Hud:
             rect, room = room.cut_top(solving.CARD_H, gap=8)
             rect = rect.centered(min(rect.w, _MOST_BAR_W), rect.h)
             self._workshop.solving.draw_card(canvas, rect, state)
+        if report := self._workshop.mayor.report:
+            rect, room = room.cut_top(town_panels.BAR_H, gap=8)
+            rect = rect.centered(min(rect.w, _MOST_BAR_W), rect.h)
+            town_panels.draw_bar(canvas, rect, report.town, report.money)
         if state.choices.is_rewinding:
             rect, room = room.cut_bottom(rewind.BAR_H, gap=8)
             rewind.draw_bar(canvas, rect, state, self.side_panel.feed.lines, self.history.edits_s)

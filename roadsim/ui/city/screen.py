@@ -28,6 +28,7 @@ from roadsim.ui.city.building import bench, solving
 from roadsim.ui.city.building.workshop import Workshop
 from roadsim.ui.city.dispatch import call_list
 from roadsim.ui.city.dispatch.report import SHIFT_CONTROLS, Reporting
+from roadsim.ui.city.grow import panels as town_panels
 from roadsim.ui.city.hud import Hud, HudRects
 from roadsim.ui.city.incidents import FreeCalls
 from roadsim.ui.city.layers import markers
@@ -192,6 +193,8 @@ class CityScreen(Screen):
             window.siren_loudness = audio.siren_loudness(self.camera, self._roster)
         if is_top:
             self._reporting.show_once()
+        if window.top is self:
+            self.workshop.mayor.show_ending_once()
 
     def draw(self, canvas: Canvas) -> None:
         window, layout, state = self.window, self.layout, self.state
@@ -212,7 +215,7 @@ class CityScreen(Screen):
                     cursor.draw_cursor(canvas, pointer, state, window.keys.shift_held)
         self.hud.draw_panels(canvas, state, layout)
         if window.pointer and window.top is self and not self._pointer_on_map:
-            bench.draw_tip(canvas, window.pointer, window.hovered, self.workshop)
+            bench.draw_tip(canvas, window.pointer, window.hovered, state, self.workshop)
 
     def notice_area(self, canvas: Canvas) -> Rect:
         return self.hud.notice_area
@@ -236,6 +239,7 @@ class CityScreen(Screen):
         if is_new:
             self._roster, self.choices = Roster(frame), self.choices.without_the_gone(frame)
             self._relight(is_gradual=self._has_begun)
+        self.workshop.mayor.hear(update.game_view)
         if not self._has_begun:
             self._begin()
         for reply in update.replies:
@@ -267,9 +271,16 @@ class CityScreen(Screen):
             self.navigator.open_view(self.state)
             if self._game_view.shift and not self._game_view.frame.steps:
                 self.navigator.widen_view()
+            if self.workshop.mayor.report:
+                self.navigator.fit_below(town_panels.BAR_H + 10)
         self._opening_view = None
         if self._game_view.shift:
             self.controls, self.runs_behind_menu = (*SHIFT_CONTROLS, *keys.CONTROLS), False
+        if self.workshop.mayor.report and not self._game_view.replaying:
+            self.runs_behind_menu = False
+            self.do(Verb.BUILD)
+            self.do(Tool.ROAD)
+            self.choices = replace(self.choices, paused=self._game_view.frame.steps > 0)
 
     def _watch(self) -> None:
         carded = self._game_view.frame.units[self.hud.side_panel.slots_shown]
@@ -377,6 +388,7 @@ class CityScreen(Screen):
                 self.controls = keys.BUILDING_CONTROLS if self.choices.tool else keys.CONTROLS
             case Verb.REPORT:
                 self._reporting.show()
+                self.workshop.mayor.show_ending()
             case Verb.MUTE:
                 window.sounds.muted = not window.sounds.muted
             case Verb.SAVE:

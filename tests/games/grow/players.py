@@ -14,11 +14,11 @@ from roadsim.games.grow.journeys import TO_A_STOP_TILES, bus_service, tiles_betw
 from roadsim.games.grow.landscapes import LANDSCAPES
 from roadsim.games.grow.plots import BLOCK, FIRST_CORNER
 from roadsim.games.grow.tools import Means, is_all_way_stop
-from roadsim.games.grow.town import GATEWAY, WORKPLACES
+from roadsim.games.grow.town import WORKPLACES
 from roadsim.games.setup import Mode, Setup
 from roadsim.mapfile.building.roads import RoadKind
-from roadsim.mapfile.building.sketches import JunctionRules, Road, Roundabout
-from roadsim.mapfile.building.transit import AddStop, AndBack, Interval, RemoveBus, free_bus_name
+from roadsim.mapfile.building.sketches import JunctionRules, Road
+from roadsim.mapfile.building.transit import AddStop, AndBack, Interval, free_bus_name
 from roadsim.runtime.game import Game
 from roadsim.sim.clock import STEPS_PER_S
 
@@ -143,12 +143,11 @@ class Player:
         """For the straights of a path that are not all there yet."""
         city, roads = self.city, []
         flies = self.links and self.has(Means.FLYOVERS)
-        for step, links in groupby(pairwise(path), lambda l: (l[1][0] - l[0][0], l[1][1] - l[0][1])):
-            way = [(1, 0), (0, 1), (-1, 0), (0, -1)].index(step)
-            for is_there, run in groupby(links, lambda link, way=way: city.arms[link[0][::-1]] >> way & 1):
-                if not is_there:
-                    run = list(run)
-                    roads.append(Road(RoadKind.TWO_WAY, run[0][0], run[-1][1], flies))
+        links = [(at, to, [beside(at, w) for w in range(4)].index(to)) for at, to in pairwise(path)]
+        runs = groupby(links, lambda link: (link[2], city.arms[link[0][::-1]] >> link[2] & 1))
+        for (_, is_there), (*run,) in runs:
+            if not is_there:
+                roads.append(Road(RoadKind.TWO_WAY, run[0][0], run[-1][1], flies))
         return roads
 
     def road_by(self, tile):
@@ -204,7 +203,9 @@ class Player:
         if served < 4:
             return
         unserved = {
-            at: 1 for at in work if tiles_between(at, first) > 16 and not bus_service(city, first, at)
+            at: 1
+            for at in work
+            if tiles_between(at, first) > 16 and not bus_service(city, first, at)
         }
         stops = [first]
         while unserved and len(stops) < 3:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Final
 
 from roadsim.city.grid import ISLAND
+from roadsim.games.grow.terms import too_dear
 from roadsim.mapfile.building.regulations import Barrier, barrier_at
 from roadsim.mapfile.building.sketches import Sketch
 from roadsim.mapfile.building.transit import AddStop, MoveStop, bus_called, crossing_at
@@ -33,7 +34,9 @@ def draw_buttons(canvas: Canvas, room: Rect, state: ScreenState, workshop: Works
     draft = state.game_view.draft
     undo = "Undo", Verb.UNDO, bool(draft and draft.can_undo)
     rows = [[undo, ("Redo", Verb.REDO, bool(draft and draft.can_redo))]]
-    if not workshop.solving:
+    if state.game_view.town:
+        rows.append([("Save the town as a map", Verb.SAVE_MAP, True)])
+    elif not workshop.solving:
         has_changed = bool(draft and draft.is_unsaved)
         rows += [
             [("Compare", Verb.COMPARE, has_changed), ("Suggest", Verb.SUGGEST, bool(draft))],
@@ -46,17 +49,32 @@ def draw_buttons(canvas: Canvas, room: Rect, state: ScreenState, workshop: Works
     return room
 
 
-def draw_tip(canvas: Canvas, pointer: Point, button: Hotspot | None, workshop: Workshop) -> None:
+def draw_tip(
+    canvas: Canvas, pointer: Point, button: Hotspot | None, state: ScreenState, workshop: Workshop
+) -> None:
     """What the button that is pointed at would do, or why it would be refused."""
     pointer = max(pointer[0], inspector.WIDTH + 2), pointer[1] - 28  # beside the card
     if workshop.refusal:
         draw_tag(canvas, pointer, canvas.rect, workshop.refusal, "warning", theme.DANGER)
-    elif button and isinstance(button.action, Build) and button.action.tip:
-        draw_tag(canvas, pointer, canvas.rect, button.action.tip, "hammer", theme.ACCENT)
+    elif button and isinstance(button.action, Build):
+        price, color = _price_words(state, workshop)
+        if words := " · ".join(filter(None, (button.action.tip, price))):
+            draw_tag(canvas, pointer, canvas.rect, words, "hammer", color)
+
+
+def _price_words(state: ScreenState, workshop: Workshop) -> tuple[str, theme.Color]:
+    price, report = workshop.price_of_aim(state), workshop.mayor.report
+    if not price:
+        return "", theme.ACCENT
+    if price < 0:
+        return f"Pays back {-price:,}", theme.GOOD
+    if report and price > report.money:
+        return too_dear(price, report.money), theme.DANGER
+    return f"Costs {price:,}", theme.ACCENT
 
 
 def draw_cursor(canvas: Canvas, pointer: Point, state: ScreenState, workshop: Workshop) -> None:
-    tool, tried, camera = state.choices.tool, workshop.preview.tried, state.camera
+    tool, camera = state.choices.tool, state.camera
     if tool is Tool.SELECT or tool is None:
         if tile := picked_at(state, pointer):
             city = state.frame.city
@@ -70,14 +88,14 @@ def draw_cursor(canvas: Canvas, pointer: Point, state: ScreenState, workshop: Wo
                 canvas, pointer, camera.viewport, f"Change this {what}", "hammer", theme.ACCENT
             )
         return
-    words, icon, color = BINDINGS[tool].does.partition(" (")[0], TOOL_ICONS[tool], theme.ACCENT
+    words, icon = BINDINGS[tool].does.partition(" (")[0], TOOL_ICONS[tool]
+    price, color = _price_words(state, workshop)
     if workshop.refusal:
         words, icon, color = workshop.refusal, "warning", theme.DANGER
-    elif tried and tried.result and workshop.solving:
-        price = workshop.solving.puzzle.cost_of
-        words = f"Costs {price(tried.result[0]) - price(tried.base)}"
     elif tool is Tool.BUS:
-        words = _bus_words(state, workshop.bus_lines)
+        words = " · ".join(filter(None, (price, _bus_words(state, workshop.bus_lines))))
+    elif price:
+        words = price
     elif workshop.stroke:
         words = "Release to build · Esc cancels"
     elif tool is Tool.BARRIER:

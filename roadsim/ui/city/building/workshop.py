@@ -10,6 +10,8 @@ from typing import Any, Final
 
 from roadsim.base.errors import RoadsimError
 from roadsim.city.settings import MAX_LINE_NAME, MAX_STREET_NAME, StreetSetting
+from roadsim.games.grow.terms import OnTerms
+from roadsim.games.prices import cost_of_lines
 from roadsim.games.puzzles.puzzle import Puzzle, WithinTerms
 from roadsim.games.setup import Setup
 from roadsim.mapfile.building.beginnings import Enlargement
@@ -24,6 +26,7 @@ from roadsim.ui.city.building.comparing import Comparing
 from roadsim.ui.city.building.preview import Preview
 from roadsim.ui.city.building.solving import Solving, plan_for
 from roadsim.ui.city.building.suggesting import Suggesting
+from roadsim.ui.city.grow.mayor import Mayor
 from roadsim.ui.city.radio import Radio
 from roadsim.ui.city.reloading import Reloading
 from roadsim.ui.city.state.commands import (
@@ -59,6 +62,7 @@ class Workshop:
         self.comparing = Comparing(window.trials, setup)
         self.suggesting = Suggesting(setup)
         self.solving: Solving | None = None
+        self.mayor = Mayor(window, radio.runner, setup.seed, partial(self.save, lambda: None))
         self.stroke: Stroke | None = None
         self.edits_under_way = 0
 
@@ -77,11 +81,11 @@ class Workshop:
 
     @property
     def tools(self) -> list[Tool]:
-        return list(Tool)
+        return [tool for tool in Tool if not self.mayor.refusal_of(tool)]
 
     @property
     def can_enlarge(self) -> bool:
-        return not self.solving
+        return not (self.solving or self.mayor.report)
 
     @property
     def refusal(self) -> str:
@@ -89,6 +93,18 @@ class Workshop:
         if self.bus_lines.sketch:
             return self.bus_lines.refusal
         return self.preview.tried.refusal if self.preview.tried else ""
+
+    def price_of_aim(self, state: ScreenState) -> int | None:
+        """What is pointed at would cost so much, where building costs anything."""
+        report, tried = self.mayor.report, self.preview.tried
+        if not (seller := self.solving.puzzle if self.solving else report and report.terms):
+            return None
+        if self.bus_lines.sketch:
+            lines = (route.line for route in self.bus_lines.routes.values())
+            return cost_of_lines(lines) - cost_of_lines(state.running_map.settings.buses)
+        if tried and tried.result:
+            return seller.cost_of(tried.result[0]) - seller.cost_of(tried.base)
+        return None
 
     def set_puzzle(self, puzzle: Puzzle) -> None:
         self.solving = Solving(self._window.trials, puzzle)
@@ -138,6 +154,10 @@ class Workshop:
                 if state.game_view.replaying or (shift and not shift.report):
                     raise RoadsimError(_FIXED)
                 self._reloading.warm_up()
+            case Tool() if refusal := self.mayor.refusal_of(command):
+                raise RoadsimError(refusal)
+            case Verb.COMPARE | Verb.SUGGEST if self.mayor.report:
+                raise RoadsimError("While the town grows, it is yours to judge.")
             case Verb.BUILD | Tool():
                 self.stroke = None
             case Build(sketch, then=then):
@@ -158,7 +178,8 @@ class Workshop:
             case Verb.SAVE_MAP if self.solving:
                 raise RoadsimError("A puzzle keeps its stars, and not its streets.")
             case Verb.SAVE_MAP:
-                if (draft := state.game_view.draft) and draft.saved.source and not draft.is_unsaved:
+                draft = None if state.game_view.town else state.game_view.draft
+                if draft and draft.saved.source and not draft.is_unsaved:
                     raise RoadsimError("The map has no changes to save.")
                 self.save(lambda: None)
             case Verb.COMPARE:
@@ -199,6 +220,8 @@ class Workshop:
         return self._window.keys.shift_held or self._window.keys.is_shifted
 
     def _within_terms(self, sketch: Sketch) -> Sketch:
+        if report := self.mayor.report:
+            return OnTerms(sketch, report.terms)
         return WithinTerms(sketch, self.solving.puzzle) if self.solving else sketch
 
     def _build(self, sketch: Sketch, then: Command | None = None) -> None:

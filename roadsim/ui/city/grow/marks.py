@@ -9,8 +9,10 @@ from typing import Final
 from roadsim.city.grid import TILE_M, center_of
 from roadsim.games.grow.journeys import TO_A_STOP_TILES
 from roadsim.games.grow.town import Place, Town
+from roadsim.ui.city.building.bus_lines import BusLines
 from roadsim.ui.city.dispatch.markers import arrow_place
 from roadsim.ui.city.state.commands import Visit
+from roadsim.ui.city.state.screen_state import ScreenState
 from roadsim.ui.kit import theme, widgets
 from roadsim.ui.kit.camera import Camera
 from roadsim.ui.kit.canvas import Canvas
@@ -41,8 +43,8 @@ def visit_to(place: Place) -> Visit:
     return Visit(center_of(place.tile), color_of(place))
 
 
-def draw_on_map(canvas: Canvas, camera: Camera, town: Town, view: Rect, now_s: float) -> None:
-    """`view` is the part of the map that no bar covers."""
+def draw_on_map(canvas: Canvas, state: ScreenState, town: Town, bar_h: float) -> None:
+    camera, view = state.camera, state.camera.viewport.cut_top(bar_h)[1]
     radius, arrows = max(8.0, 0.56 * TILE_M * camera.points_per_m), list[Point]()
     for gone in town.given_up:
         if (left := 1 - (town.age_s - gone.time_s) / _LEFT_S) > 0:
@@ -52,9 +54,12 @@ def draw_on_map(canvas: Canvas, camera: Camera, town: Town, view: Rect, now_s: f
         spot, color = camera.to_screen(*center_of(place.tile)), color_of(place)
         if view.contains(*spot):
             if not place.has_road or color is theme.DANGER:
-                share = now_s % _PULSE_S / _PULSE_S
+                share = state.now_s % _PULSE_S / _PULSE_S
                 canvas.circle(*spot, radius * (1 + share), theme.faded(color, 1 - share), 2)
-            draw_dial(canvas, place, spot, radius, has_face=not place.has_road)
+            draw_dial(canvas, place, spot, radius, has_face=False)
+            if not place.has_road:
+                canvas.circle(spot[0], spot[1] - radius - 7, 8, theme.INK)
+                canvas.icon("road", spot[0], spot[1] - radius - 7, color, 11)
         elif place.is_losing_patience and len(arrows) < _MOST_ARROWS:
             arrows.append(at := arrow_place(spot, view, Rect(-999, -999, 0, 0), arrows))
             _draw_arrow(canvas, place, at, spot)
@@ -90,11 +95,15 @@ def draw_on_minimap(canvas: Canvas, small: Camera, town: Town) -> None:
             canvas.circle(*spot, 3, color_of(place))
 
 
-def draw_catchment(canvas: Canvas, camera: Camera, stop: tuple[int, int], color: Color) -> None:
-    """The ground from which people come to a bus stop."""
-    (x, y), reach = camera.to_screen(*center_of(stop)), (TO_A_STOP_TILES + 0.5) * TILE_M
-    reach *= camera.points_per_m
-    corners = [(x - reach, y), (x, y - reach), (x + reach, y), (x, y + reach)]
-    canvas.polygon(corners, theme.faded(color, 0.14))
-    for start, end in pairwise([*corners, corners[0]]):
-        canvas.line(*start, *end, theme.faded(color, 0.7), 1.5)
+def draw_catchments(canvas: Canvas, state: ScreenState, lines: BusLines) -> None:
+    """The ground from which people come to the stops of the line that is being changed."""
+    camera, choices = state.camera, state.choices
+    route, reach = lines.routes.get(choices.bus or ""), (TO_A_STOP_TILES + 0.5) * TILE_M
+    color = route.color if route else theme.ACCENT
+    for stop in route.stops_m if route else filter(None, [choices.first_stop]):
+        x, y = center_of(stop)
+        corners = (x - reach, y), (x, y - reach), (x + reach, y), (x, y + reach)
+        points = [camera.to_screen(*corner) for corner in corners]
+        canvas.polygon(points, theme.faded(color, 0.14))
+        for start, end in pairwise([*points, points[0]]):
+            canvas.line(*start, *end, theme.faded(color, 0.7), 1.5)

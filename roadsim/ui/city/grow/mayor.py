@@ -5,7 +5,6 @@ from __future__ import annotations
 from functools import partial
 from typing import Final
 
-from roadsim.base.errors import RoadsimError
 from roadsim.games.grow.landscapes import LANDSCAPES
 from roadsim.games.grow.tools import GIFTS, Means, not_yet
 from roadsim.games.grow.town import DAILY_MONEY, DAY_S, MOST_GIVEN_UP, Town
@@ -85,12 +84,7 @@ class Mayor:
     def show_ending(self) -> None:
         if self._ending:
             self._was_shown, (town, top_ten) = True, self._ending
-            self._window.notices.clear()
             self._window.push(EndScreen(self._window, town, self._seed, top_ten, self._save_map))
-
-    def require_no_game(self) -> None:
-        if self.report:
-            raise RoadsimError("While the town grows, the judging is up to you.")
 
     def _tell_news(self, before: Town, town: Town) -> None:
         window = self._window

@@ -67,7 +67,9 @@ def draw_lists(canvas: Canvas, room: Rect, town: Town) -> None:
     for (means, gift), row in zip(GIFTS.items(), tools.rows(len(GIFTS)), strict=True):
         has_come, y = means.value <= town.day, row.center[1]
         color = theme.TEXT if has_come else theme.FAINT
-        canvas.text(gift.title, row.x, y, theme.SMALL, theme.ACCENT if means.value == town.day else color)
+        canvas.text(
+            gift.title, row.x, y, theme.SMALL, theme.ACCENT if means.value == town.day else color
+        )
         words = _PRICES[means] if has_come else f"on day {means.value}"
         canvas.text(words, row.right, y, theme.SMALL, theme.MUTED if has_come else color, "right")
 
