@@ -207,7 +207,7 @@ class CityScreen(Screen):
             if window.dragging and (box := self._mouse.box):
                 markers.draw_box(canvas, box)
             if pointer := self._pointer_on_map:
-                if not self.choices.is_rewinding:
+                if not (self.choices.is_rewinding or self.workshop.mayor.report):
                     cursor.draw_place(canvas, pointer, state)
                 if self.choices.tool:
                     bench.draw_cursor(canvas, pointer, state, self.workshop)

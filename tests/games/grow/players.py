@@ -14,12 +14,13 @@ from roadsim.games.grow.journeys import TO_A_STOP_TILES, bus_service, tiles_betw
 from roadsim.games.grow.landscapes import LANDSCAPES
 from roadsim.games.grow.plots import BLOCK, FIRST_CORNER
 from roadsim.games.grow.tools import Means, is_all_way_stop
-from roadsim.games.grow.town import WORKPLACES
+from roadsim.games.grow.town import MOST_GIVEN_UP, WORKPLACES, Departure
 from roadsim.games.setup import Mode, Setup
 from roadsim.mapfile.building.roads import RoadKind
 from roadsim.mapfile.building.sketches import JunctionRules, Road
 from roadsim.mapfile.building.transit import AddStop, AndBack, Interval, free_bus_name
 from roadsim.runtime.game import Game
+from roadsim.runtime.plan import Plan
 from roadsim.sim.clock import STEPS_PER_S
 
 LOOK_S = 5  # between two looks at the jams
@@ -34,6 +35,16 @@ PLAYERS = {
 
 def new_game(landscape="river", seed=1):
     return Game.new(LANDSCAPES[landscape].city, Setup(seed=seed, mode=Mode.GROW))
+
+
+def failing_town():
+    """The plan of a game that has all its tools, and is over within a few seconds."""
+    game = new_game("highway")
+    town = game.growth.town
+    game.world.steps, town.age_s = 900 * STEPS_PER_S, 900
+    town.given_up = [Departure((0, 0), 0.0)] * (MOST_GIVEN_UP - 1)
+    town.places[0].strain, town.places[0].worry_s = 0.98, 60.0
+    return Plan(game.city, game.setup, game.snapshot())
 
 
 @dataclass

@@ -41,7 +41,8 @@ def draw_marks(canvas: Canvas, state: ScreenState, workshop: Workshop) -> None:
         chosen = sketch.setting.corners
     for zone in zones:
         _draw_zone(canvas, state, zone, zone.corners == chosen)
-    workshop.bus_lines.draw(canvas, state)
+    if state.choices.tool is Tool.BUS or not workshop.mayor.report:  # who must see the traffic
+        workshop.bus_lines.draw(canvas, state)
     if workshop.can_enlarge and not workshop.stroke:
         _draw_enlargers(canvas, state)
     # A town has many crossings, and their paint shows them.

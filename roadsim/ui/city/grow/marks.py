@@ -19,7 +19,7 @@ from roadsim.ui.kit.canvas import Canvas
 from roadsim.ui.kit.geometry import Point, Rect
 from roadsim.ui.kit.theme import Color
 
-_LEAST_STRAIN: Final = 0.02  # that shows
+_LEAST_STRAIN: Final = 0.15  # that shows while it eases
 _URGENT: Final = 0.6
 _SEGMENTS: Final = 28
 _PULSE_S: Final = 1.2
@@ -29,7 +29,7 @@ _LEFT_S: Final = 20  # for which a place that has given up is marked
 
 def troubled(town: Town) -> list[Place]:
     """The worst first."""
-    places = (each for each in town.places if each.strain > _LEAST_STRAIN or not each.has_road)
+    places = (each for each in town.places if each.strain > _LEAST_STRAIN or each.is_losing_patience)
     return sorted(places, key=lambda each: -each.strain)
 
 
@@ -45,7 +45,7 @@ def visit_to(place: Place) -> Visit:
 
 def draw_on_map(canvas: Canvas, state: ScreenState, town: Town, bar_h: float) -> None:
     camera, view = state.camera, state.camera.viewport.cut_top(bar_h)[1]
-    radius, arrows = max(8.0, 0.56 * TILE_M * camera.points_per_m), list[Point]()
+    radius, arrows = max(8.0, 0.6 * TILE_M * camera.points_per_m), list[Point]()
     for gone in town.given_up:
         if (left := 1 - (town.age_s - gone.time_s) / _LEFT_S) > 0:
             spot = camera.to_screen(*center_of(gone.tile))
@@ -68,7 +68,7 @@ def draw_on_map(canvas: Canvas, state: ScreenState, town: Town, bar_h: float) ->
 def draw_dial(canvas: Canvas, place: Place, at: Point, radius: float, has_face: bool) -> None:
     """With no face, the building shows through it."""
     color = color_of(place)
-    canvas.circle(*at, radius + 2.5, theme.faded(theme.INK, 0.8), 0 if has_face else 5)
+    canvas.circle(*at, radius + 2, theme.faded(theme.INK, 0.9 if has_face else 0.5), 4 * (not has_face))
     if has_face:
         canvas.icon("rewind" if place.has_road else "road", *at, color, 1.1 * radius)
     count = math.ceil(place.strain * _SEGMENTS)
