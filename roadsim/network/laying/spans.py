@@ -13,7 +13,7 @@ from roadsim.city.streets import Indices
 from roadsim.compiled.jit import hot_rule, rule, wide
 from roadsim.compiled.records import NOBODY, Rows
 from roadsim.compiled.tables import Tables
-from roadsim.network.driveways import SHORTEST_M, plot_beside
+from roadsim.network.driveways import NO_PLOT, SHORTEST_M, plot_beside
 from roadsim.network.ground import eased_row, is_by_line, nearest_line
 from roadsim.network.laying.eased_lanes import LINE, Part, carry_to_port, lay_beside, port_of, slant
 from roadsim.network.network import Lane, Network, Piece, Span, cell_of, from_center_m
@@ -160,6 +160,16 @@ def _finish_span(network: Network, tracing: Tracing, x: int, y: int, own: Crossi
         span.curb_m = 0.0
     if may_have_door:
         span.plot = plot_beside(network, span, x, y)
+    if span.curb_m > 0 and _is_by_median(network, span, x, y):
+        span.curb_m = 0.0
+
+
+@rule
+def _is_by_median(network: Network, span: Span, x: int, y: int) -> bool:
+    """Whether its curb is that between the halves of an avenue, which is planted."""
+    piece = network.pieces[span.piece]
+    is_offside = piece.is_one_way and piece.is_gentle and piece.side != network.extent[0].side
+    return is_offside and plot_beside(network, span, x, y) == NO_PLOT
 
 
 @rule

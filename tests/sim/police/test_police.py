@@ -367,3 +367,32 @@ def test_a_driver_that_makes_way_for_a_siren_keeps_clear_of_a_car_at_the_curb(x_
     stage.run(later_s)
     stage.world.apply(Goto(police, (30, 0)))
     assert stage.run(40, until=lambda: parked_on(stage.world, police, (30, 0)))
+
+
+AVENUE = "+---<----------------+\n+--->----------------+"
+SLANTED = drawn(
+    r"            /--<--+",
+    r"       /----//->--+",
+    r"+-<----//----/     ",
+    r"+->-----/          ",
+)
+
+
+@pytest.mark.parametrize("drawing", [AVENUE, SLANTED], ids=["straight", "slanted"])
+def test_no_car_parks_on_the_flower_beds_of_a_median(drawing):
+    """Wherever it starts, is sent, or is told to stop."""
+    world = Simulation(parse_city(drawing), cars=0, police=4, seed=2)
+    watch, traffic, parked = Watch(world), world._traffic, 0
+    roads = [(x, y) for y, x in np.argwhere(world.city.arms).tolist() if 2 < x < 17]
+    for turn in range(5):
+        for row in np.flatnonzero(traffic.looks["activity"] == Activity.PARKED):
+            piece = traffic.network.pieces[traffic.places[row].piece]
+            parked += 1
+            assert piece.side == 1 or not piece.is_gentle
+        for police in world.police_ids:
+            world.apply(Goto(police, roads[(7 * police + 11 * turn) % len(roads)]))
+        watch.run(8)
+        for police in world.police_ids * (turn % 2):
+            world.apply(Stop(police))
+        watch.run(50, until=lambda: (traffic.looks["activity"] == Activity.PARKED).all())
+    assert parked == 20
