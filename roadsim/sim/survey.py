@@ -20,7 +20,7 @@ from roadsim.sim.maneuvers import change_lane, driveway, siren_pass, turn_in
 from roadsim.sim.maneuvers.dispatch import reserve
 from roadsim.sim.physics.boxes import box_of, tiles_near
 from roadsim.sim.physics.steering import aim_of
-from roadsim.sim.state.car import is_bus, is_off_line, queue_length_m, traits_of
+from roadsim.sim.state.car import forces_way, is_bus, is_off_line, queue_length_m, traits_of
 from roadsim.sim.state.kinds import Notice, Reason
 from roadsim.sim.state.marks import (
     list_in_cell,
@@ -82,7 +82,7 @@ def mark_the_usual(traffic: Traffic, start: int, stop: int) -> None:
             not traits.routine
             or place.astray
             or is_bus(traffic, car)
-            or traffic.intents[car].siren
+            or forces_way(traffic, car)
             or is_blocked(traffic, car)
             or merges(traffic, car)
             or (traffic.network.extent[0].has_neighbors and needs_gateway(traffic, car))
@@ -110,7 +110,7 @@ def mark_the_unusual(traffic: Traffic) -> None:
             margin_m = HAZARD_M + HAZARD_S * min(abs(body.speed), 20.0)
             tiles = tiles_near(box_of(body), margin_m + swinging.depth_m(traffic, car))
             mark_area(traffic, car, Notice.HAZARD, tiles)
-        if traffic.intents[car].siren:
+        if traffic.intents[car].siren or (traits.in_flow and forces_way(traffic, car)):
             clear_corridor(traffic, car)
             siren_pass.ask_for_room(traffic, car)
         if not traits.routine:

@@ -8,7 +8,15 @@ from roadsim.compiled.jit import hot_rule, rule
 from roadsim.compiled.records import NOBODY
 from roadsim.network.network import open_road_end_m, piece_at
 from roadsim.sim.driving.following import arrive, idm, keep_safe
-from roadsim.sim.state.car import desired_mps, ease, is_wreck, nose_along_m, tail_along_m, traits_of
+from roadsim.sim.state.car import (
+    desired_mps,
+    ease,
+    forces_way,
+    is_wreck,
+    nose_along_m,
+    tail_along_m,
+    traits_of,
+)
 from roadsim.sim.state.kinds import Ploy, Reason
 from roadsim.sim.state.route import connector_of, lane_of, leg_length_m, occupancy_of
 from roadsim.sim.state.traffic import LEGS, Traffic
@@ -80,7 +88,7 @@ def mind(traffic: Traffic, car: int, other: int, gap_m: float, other_mps: float)
         return  # it closes in while it pulls out
     if not traits.cruising and (stands or traits.passing):
         gap_m += max(driver.min_gap_m - 0.5, 0.0)  # it needs the run more than the gap
-    elif stands or traffic.intents[car].siren:
+    elif stands or forces_way(traffic, car):
         gently_m = driver.min_gap_m + GENTLE_SHARE * driver.headway_s * speed
         gap_m = max(gap_m - standoff_m(traffic, car, stands), min(gap_m, gently_m))
     elif wait.moves_up and share_straight(traffic, car, other):  # in a bend, corners would touch

@@ -9,7 +9,14 @@ from roadsim.compiled.records import NOBODY
 from roadsim.sim.driving.following import arrive, free_road, idm
 from roadsim.sim.driving.leaders import mind
 from roadsim.sim.driving.swaths import keep_clear
-from roadsim.sim.state.car import desired_mps, ease, nose_along_m, tail_along_m, traits_of
+from roadsim.sim.state.car import (
+    desired_mps,
+    ease,
+    forces_way,
+    nose_along_m,
+    tail_along_m,
+    traits_of,
+)
 from roadsim.sim.state.kinds import Notice, Reason
 from roadsim.sim.state.marks import CLOSURES
 from roadsim.sim.state.route import leg_length_m, occupancy_of
@@ -100,15 +107,14 @@ def let_in(traffic: Traffic, car: int, other: int, tail_m: float) -> None:
     if gap_m < 0 or (speed > 0 and pedal < -driver.braking_mps2):
         traffic.maneuvers[other].contested = True  # every thread writes the same
     is_in_time = speed * speed - its.speed * its.speed <= 2 * driver.braking_mps2 * max(gap_m, 1.0)
-    if is_behind and is_in_time and not (driver.takes_risks or traffic.intents[car].siren):
+    if is_behind and is_in_time and not (driver.takes_risks or forces_way(traffic, car)):
         ease(traffic, car, max(pedal, -driver.braking_mps2), Reason.MANEUVER, other)
 
 
 @rule
 def make_way(traffic: Traffic, car: int, stretch: Stretch, from_m: float) -> None:
     driver, place = traffic.drivers[car], traffic.places[car]
-    yields = driver.yields_to_sirens and not traffic.intents[car].siren
-    if not (yields and traits_of(traffic, car).routine) or from_m > place.along_m:
+    if forces_way(traffic, car) or not traits_of(traffic, car).routine or from_m > place.along_m:
         return
     pedals, wait = traffic.pedals[car], traffic.waits[car]
     pedals.aim_m = min(ASIDE_M, place.offset_m + EDGING_M)

@@ -15,6 +15,7 @@ from roadsim.sim.junctions.gaps import can_time, has_gap
 from roadsim.sim.junctions.merging import can_follow_in
 from roadsim.sim.junctions.room import Refusal, lack_of_room, next_refuge, overhangs_junction
 from roadsim.sim.junctions.signals import is_timed, movement_of, shows_green
+from roadsim.sim.state.car import forces_way
 from roadsim.sim.state.kinds import Reason
 from roadsim.sim.state.patience import LONG_WAIT_S, STANDING_S
 from roadsim.sim.state.route import connector_of, lane_of, occupancy_of
@@ -121,7 +122,7 @@ def may_pass_light(traffic: Traffic, car: int, row: int, movement: int) -> bool:
     signal, plan = traffic.signals[row], traffic.network.plans[row]
     if shows_green(signal, movement):
         return True
-    if traffic.intents[car].siren or not traffic.drivers[car].yields_to_sirens:
+    if forces_way(traffic, car):
         return True
     # Who has waited through the green for a gap turns on amber, or just after a fixed one.
     is_amber = signal.movements & movement != 0

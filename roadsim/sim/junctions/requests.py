@@ -6,7 +6,7 @@ from typing import Final
 
 from roadsim.city.settings import JunctionControl
 from roadsim.compiled.atomics import set_bits, swap
-from roadsim.compiled.jit import hot_rule, rule
+from roadsim.compiled.jit import hot_rule, rule, wide
 from roadsim.compiled.records import NOBODY
 from roadsim.sim.junctions.claims import Claim, claim
 from roadsim.sim.junctions.refusals import had_green, is_dead_end, is_urgent
@@ -79,7 +79,7 @@ def announce_approach(traffic: Traffic, car: int, urgent: bool) -> bool:
             set_bits(signal, "turners", movement)
         else:
             set_bits(signal, "calls", movement)
-        if urgent:
+        if urgent and is_for_police(traffic, car, wide(route.lanes[wait.gate])):
             set_bits(signal, "sirens", movement)
         if turning and signal.amber and has_turn:
             signal.busy = True  # every thread writes the same
@@ -92,3 +92,9 @@ def announce_approach(traffic: Traffic, car: int, urgent: bool) -> bool:
         for leg in range(wait.gate, refuge):
             claim(traffic, route, leg, Claim.COMING, traffic.bodies[car].sweep_dm)
     return is_green
+
+
+@rule
+def is_for_police(traffic: Traffic, car: int, lane: int) -> bool:
+    """Of an urgent car. Drivers make way for a getaway car, but lights do not."""
+    return traffic.intents[car].siren or traffic.intents[traffic.occupancy[lane].siren].siren

@@ -80,7 +80,7 @@ def give_back(traffic: Traffic, car: int, stopping_m: float) -> None:
 
 @rule
 def clear_corridor(traffic: Traffic, car: int) -> None:
-    """Mark the lanes ahead of a siren. Their traffic goes first, and no other joins it.
+    """Mark the lanes ahead of a siren or a getaway. Their traffic goes first, and none joins it.
 
     The corridor ends short of a car that it chases, whose way it must not clear.
     """

@@ -16,7 +16,7 @@ from roadsim.sim.junctions.merging import mark_merging
 from roadsim.sim.junctions.refusals import is_dead_end, is_urgent, refusal, turns_late
 from roadsim.sim.junctions.reservations import hold
 from roadsim.sim.junctions.room import circles_overfull_ring, next_refuge
-from roadsim.sim.state.car import queue_length_m, roll, wait_for
+from roadsim.sim.state.car import forces_way, queue_length_m, roll, wait_for
 from roadsim.sim.state.kinds import Reason
 from roadsim.sim.state.marks import mark_lane
 from roadsim.sim.state.patience import LONG_WAIT_S, PATIENCE_S
@@ -98,7 +98,7 @@ def turn_off_for_siren(traffic: Traffic, car: int) -> None:
     """In slow traffic, a driver with nowhere to go leaves a siren's route at the first chance."""
     route, gate = traffic.routes[car], traffic.waits[car].gate
     on_its_route = route.connectors[gate] == occupancy_of(traffic, route, gate).siren_connector
-    free_to = traffic.drivers[car].yields_to_sirens and not traffic.intents[car].siren
+    free_to = not forces_way(traffic, car)
     if on_its_route and free_to and traffic.bodies[car].speed < CRAWLING_MPS:
         try_detour(traffic, car, gate, HURRY_S)
 

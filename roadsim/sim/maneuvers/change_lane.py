@@ -11,6 +11,7 @@ from typing import Final
 
 from roadsim.compiled.jit import hot_rule, rule, wide
 from roadsim.compiled.records import NOBODY
+from roadsim.network.ground import spans_under
 from roadsim.network.network import SIDES, abreast_m, neighbor, piece_beside, runs_with, storage_m
 from roadsim.sim.clock import DECISION_S
 from roadsim.sim.driving.lookout import Aim, Sees, look_along
@@ -29,6 +30,7 @@ from roadsim.sim.physics.steering import LONG_SIDESTEP, NIMBLE_MPS, is_cramped
 from roadsim.sim.state.car import (
     begin,
     ease,
+    forces_way,
     is_bus,
     nose_along_m,
     queue_length_m,
@@ -92,17 +94,30 @@ def wish(traffic: Traffic, car: int, side: int) -> int:
         return Wish.ESCAPE.value
     other, other_m, _ = passing.stretch_beside(traffic, car, side, nose_m)
     sirens = traffic.occupancy[row].siren != NOBODY or traffic.occupancy[other].siren != NOBODY
-    if (intent.parks and not intent.has_goal) or (sirens and not intent.siren):
+    if intent.parks and not intent.has_goal:
+        is_curbward = side == traffic.network.extent[0].side and not has_curb(traffic, car)
+        return Wish.TURN.value if is_curbward else Wish.NONE.value
+    if sirens and not forces_way(traffic, car):
         return Wish.NONE.value
     if not suits(traffic, car, 0, row, tail_along_m(traffic, car)):
         return Wish.TURN.value if changes_needed(traffic, car, side, other_m) else Wish.NONE.value
     maneuver = traffic.maneuvers[car]
     is_settled = maneuver.kind == Maneuver.SIGNAL or maneuver.elapsed_s > SETTLING_S
-    may_pass = (traffic.conditions[0].overtaking or intent.siren) and not intent.quarry_id
-    may_pass &= not is_bus(traffic, car)
+    may_pass = traffic.conditions[0].overtaking or forces_way(traffic, car)
+    may_pass &= not (intent.quarry_id or is_bus(traffic, car))
     is_open = is_settled and may_pass and suits(traffic, car, 0, other, other_m)
     gains = is_open and incentive_mps2(traffic, car, side) > THRESHOLD_MPS2
     return Wish.GAIN.value if gains else Wish.NONE.value
+
+
+@rule
+def has_curb(traffic: Traffic, car: int) -> bool:
+    """Whether cars may park beside its lane here."""
+    network, body = traffic.network, traffic.bodies[car]
+    for row in spans_under(network, body.x, body.y):
+        if network.spans[row].lane == traffic.routes[car].lanes[0]:
+            return network.spans[row].curb_m > 0
+    return False
 
 
 @rule
@@ -246,7 +261,7 @@ def advance(traffic: Traffic, car: int) -> None:
     wanted = (
         wish(traffic, car, maneuver.side) if is_beside_its_goal(traffic, car) else Wish.NONE.value
     )
-    is_hasty = driver.takes_risks or traffic.intents[car].siren
+    is_hasty = driver.takes_risks or forces_way(traffic, car)
     only_hopes = wanted == Wish.GAIN or (wanted == Wish.TURN and is_hasty)
     if wanted == Wish.NONE or (only_hopes and maneuver.elapsed_s > HOPING_S):
         begin(traffic, car, Maneuver.CRUISE)

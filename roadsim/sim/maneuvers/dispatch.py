@@ -32,7 +32,7 @@ from roadsim.sim.maneuvers import (
     turn_in,
     wreck,
 )
-from roadsim.sim.state.car import begin, is_bus, traits_of
+from roadsim.sim.state.car import begin, forces_way, is_bus, traits_of
 from roadsim.sim.state.kinds import TRAITS, Maneuver, Ploy, Purpose, Reason
 from roadsim.sim.state.read_ahead import read_unusual_ahead
 from roadsim.sim.state.route import lane_of
@@ -287,7 +287,7 @@ def is_tempted_to_pass(traffic: Traffic, car: int) -> bool:
     is_slower = its.speed_factor < SLOWER * own.speed_factor
     faces_oncoming = traffic.network.pieces[place.piece].oncoming != 0
     is_held = (is_slower or wait.reason in (Reason.OBSTACLE, Reason.BUS)) and faces_oncoming
-    if not (is_held or traffic.intents[car].siren):
+    if not (is_held or forces_way(traffic, car)):
         return False
     return passing.straight_end_m(traffic, car) > place.along_m + wait.gap_m + passing.SHORTEST_M
 
@@ -317,7 +317,8 @@ def stop_for_intent(traffic: Traffic, car: int) -> bool:
 def thread_if_held(traffic: Traffic, car: int) -> bool:
     """A siren that cannot get into its lane takes the center line instead."""
     intent, wait = traffic.intents[car], traffic.waits[car]
-    if not intent.siren or intent.turns_round or wait.leader == NOBODY or wait.stopped_s < 1:
+    is_held = wait.leader != NOBODY and wait.stopped_s >= 1
+    if not (is_held and forces_way(traffic, car)) or intent.turns_round:
         return False
     if passing.straight_end_m(traffic, car) == -FAR:
         return False
@@ -331,7 +332,7 @@ def thread_if_held(traffic: Traffic, car: int) -> bool:
 @rule
 def choose_pass(traffic: Traffic, car: int) -> None:
     intent, piece = traffic.intents[car], traffic.network.pieces[traffic.places[car].piece]
-    if intent.siren:
+    if forces_way(traffic, car):
         planned = siren_pass.plan(traffic, car)
         if planned.end_m != FAR:
             return siren_pass.start(traffic, car, planned)

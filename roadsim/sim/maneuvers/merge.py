@@ -6,7 +6,7 @@ from typing import Final
 
 from roadsim.compiled.jit import rule
 from roadsim.sim.maneuvers import passing
-from roadsim.sim.state.car import begin, is_off_line, nose_along_m
+from roadsim.sim.state.car import begin, forces_way, is_off_line, nose_along_m
 from roadsim.sim.state.kinds import Maneuver, Notice
 from roadsim.sim.state.traffic import Traffic
 
@@ -20,7 +20,7 @@ def reserve(traffic: Traffic, car: int) -> None:
     if offset_m < OVER_CENTER_M:
         end_m = nose_along_m(traffic, car) + passing.merge_run_m(traffic.bodies[car].speed)
         notice = Notice.PULL_ASIDE if offset_m > BETWEEN_LANES_M else Notice.KEEP_OUT
-        notice = notice if traffic.intents[car].siren else Notice.KEEP_OUT
+        notice = notice if forces_way(traffic, car) else Notice.KEEP_OUT
         passing.reserve_beside(traffic, car, notice, end_m)
 
 

@@ -1,4 +1,7 @@
-"""A siren's way past a queue: down the center line, while both lanes make room."""
+"""A siren's way past a queue: down the center line, while both lanes make room.
+
+A getaway car forces the same way.
+"""
 
 from __future__ import annotations
 
@@ -10,9 +13,9 @@ from roadsim.network.network import is_narrow
 from roadsim.sim.driving.following import free_road, stopping_m
 from roadsim.sim.driving.lookout import Aim, Sees, look_along
 from roadsim.sim.maneuvers import passing
-from roadsim.sim.maneuvers.cruise import goal_m
+from roadsim.sim.maneuvers.cruise import last_pass_m
 from roadsim.sim.maneuvers.passing import NO_PASS, Pass
-from roadsim.sim.state.car import desired_mps, ease, id_of, nose_along_m, tail_along_m
+from roadsim.sim.state.car import desired_mps, ease, forces_way, id_of, nose_along_m, tail_along_m
 from roadsim.sim.state.kinds import Maneuver, Notice, Reason
 from roadsim.sim.state.marks import ask_to_move_up, mark_stretch
 from roadsim.sim.state.traffic import FAR, Traffic
@@ -59,7 +62,7 @@ def plan(traffic: Traffic, car: int) -> Pass:
         or not (is_worth_it and has_center_line(traffic, car))
     ):
         return NO_PASS
-    end_m = min(passing.straight_end_m(traffic, car), goal_m(traffic, car))
+    end_m = min(passing.straight_end_m(traffic, car), last_pass_m(traffic, car))
     planned = passing.pass_ending_at(traffic, car, min(end_m, first_not_to_pass_m(traffic, car)))
     stops_m = max(stops_at_m(traffic, leader) + 2, stops_at_m(traffic, car))
     if stops_m > planned.landing_m or not passing.is_unreserved(traffic, car, planned.end_m):
@@ -94,8 +97,7 @@ def first_not_to_pass_m(traffic: Traffic, car: int) -> float:
     """The tail of the first car ahead that it chases, or that will not make way."""
     other = traffic.places[car].ahead
     while other != NOBODY:
-        yields = traffic.drivers[other].yields_to_sirens and not traffic.intents[other].siren
-        yields &= not traffic.bodies[other].in_driveway
+        yields = not (forces_way(traffic, other) or traffic.bodies[other].in_driveway)
         if not yields or id_of(traffic, other) == traffic.intents[car].quarry_id:
             return tail_along_m(traffic, other)
         other = traffic.places[other].ahead
@@ -130,7 +132,8 @@ def reserve(traffic: Traffic, car: int) -> None:
 def advance(traffic: Traffic, car: int) -> None:
     """Aim for the first landing that it can still reach, once it has a reason to stop sooner."""
     maneuver, place, intent = traffic.maneuvers[car], traffic.places[car], traffic.intents[car]
-    wanted_m = goal_m(traffic, car) if intent.siren and not intent.turns_round else -FAR
+    goes_on = forces_way(traffic, car) and not intent.turns_round
+    wanted_m = last_pass_m(traffic, car) if goes_on else -FAR
     end_m = max(wanted_m, stops_at_m(traffic, car) + passing.MERGE_RUN_M + 8)
     if place.odometer_m + end_m < maneuver.end_m - 6:
         planned = passing.pass_ending_at(traffic, car, place.odometer_m + end_m)

@@ -132,6 +132,10 @@ class Observed:
     def open_trips(self) -> Table:
         return self._travel.open_trips()
 
+    def recent_trips(self) -> Table:
+        """The last of those that have ended, taken or not."""
+        return self._travel.history.recent
+
     def trip_log(self) -> Table:
         """Without those that have been taken."""
         return in_order(joined([self._travel.history.untaken, self.open_trips()]), "id")
@@ -271,7 +275,7 @@ class Observed:
         return None if car is None else self._timed(car, self._police.course(car, tile))
 
     def way_out(self, car_id: int) -> DrawnRoute | None:
-        """By which a getaway car means to leave town."""
+        """By which a getaway car means to leave town, or to reach its hideout."""
         car, getaways = self._fleet.row(car_id), self._police.getaways
         if car is None or car_id not in getaways.at_large:
             return None

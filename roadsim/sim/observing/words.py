@@ -26,7 +26,7 @@ _REASONS: Final[dict[int, tuple[str, str]]] = {
     Reason.RED_LIGHT: ("waiting for green", "waiting for green"),
     Reason.EXIT_FULL: ("waiting for room behind car {}", "waiting for room to cross"),
     Reason.WAY_BLOCKED: ("blocked by car {}", "looking for another way"),
-    Reason.SIREN: ("making way for police {}", "waiting for a siren to pass"),
+    Reason.SIREN: ("making way for car {}", "waiting for a siren to pass"),
     Reason.MANEUVER: ("making room for car {}", "making room"),
     Reason.STOP_SIGN: ("stopping at the sign", "stopping at the sign"),
     Reason.PEDESTRIAN: ("giving way to people", "giving way to people"),

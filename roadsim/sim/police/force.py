@@ -20,7 +20,7 @@ from roadsim.network.routes import descend
 from roadsim.sim.clock import STEPS_PER_S
 from roadsim.sim.duty import SIGHT_TILES, Duty, Task
 from roadsim.sim.events import EventKind
-from roadsim.sim.maneuvers import park, roadblock
+from roadsim.sim.maneuvers import park, roadblock, wreck
 from roadsim.sim.police import pursuit
 from roadsim.sim.police.errands import Errands
 from roadsim.sim.police.getaways import Getaways
@@ -274,7 +274,10 @@ class Police:
         self._keep_on_course(unit, car, self.guidance.tile_under(suspect), steps)
 
     def _pull_over(self, unit: int, suspect: int) -> None:
-        pursuit.hail(self._traffic, suspect, halts=False)
+        if self._traffic.looks[suspect].id in self.getaways.at_large:
+            wreck.write_off(self._traffic, suspect, wreck.WRECK_S)  # its driver is arrested
+        else:
+            pursuit.hail(self._traffic, suspect, halts=False)
         self._end_chase(EventKind.PULLED_OVER, unit, suspect)
 
     def _end_chase(self, kind: EventKind, unit: int, suspect: int) -> None:

@@ -1,4 +1,4 @@
-"""Getaway cars: each makes for a way out of town, and gambles when it meets a roadblock."""
+"""Getaway cars: each makes for a way out or a hideout, and gambles when it meets a roadblock."""
 
 from __future__ import annotations
 
@@ -7,8 +7,11 @@ from functools import cached_property
 from typing import Final
 
 import numpy as np
+from numpy.typing import NDArray
 
-from roadsim.city.grid import ACROSS, STEP_X, STEP_Y, UPRIGHT, Tile, beside
+from roadsim.city.city import City
+from roadsim.city.grid import ACROSS, BUILDINGS, STEP_X, STEP_Y, UPRIGHT, Tile
+from roadsim.city.streets import Streets
 from roadsim.network.driveways import Door
 from roadsim.sim.maneuvers import depart, roadblock
 from roadsim.sim.police.errands import Errands
@@ -142,16 +145,37 @@ class Getaways:
 
     @cached_property
     def ways_out(self) -> list[Door]:
-        """The roads that lead off the map, or else the outermost driveway on each side."""
+        """The roads that lead off the map, or else a hideout on each side of the town."""
         city = self._fleet.city
         if city.gateways:
             return [Door(*gateway) for gateway in self._traffic.gateways[:].tolist()]
-        y, x = np.nonzero((city.courses == ACROSS) | (city.courses == UPRIGHT))
+        y, x = np.nonzero(_hideouts(city))
         doors = set()
-        for way, (east, south) in enumerate(zip(STEP_X, STEP_Y, strict=True)):
+        for east, south in zip(STEP_X, STEP_Y, strict=True):
             off_middle = abs((x - city.width // 2) * south + (y - city.height // 2) * east)
             outward = (x * east + y * south) * (city.width + city.height) - off_middle
             if len(outward):
-                outermost = int(x[outward.argmax()]), int(y[outward.argmax()])
-                doors.add(self._errands.door_near(beside(outermost, way)))
+                doors.add(self._errands.door_near((x[outward.argmax()], y[outward.argmax()])))
         return sorted(door for door in doors if door)
+
+
+def _hideouts(city: City) -> NDArray[np.bool_]:
+    """The buildings that face through streets alone. Where there are none, any straight will do."""
+    from scipy.ndimage import binary_dilation
+
+    is_straight = (city.courses == ACROSS) | (city.courses == UPRIGHT)
+    is_blind = city.streets.arms_along(_blind_runs(city.streets)) > 0
+    is_fit = binary_dilation(is_straight) & ~binary_dilation(is_straight & is_blind)
+    is_fit &= np.isin(city.tiles, BUILDINGS)
+    return np.asarray(is_fit if is_fit.any() else is_straight)
+
+
+def _blind_runs(streets: Streets) -> NDArray[np.bool_]:
+    """Those that lead only to dead ends."""
+    is_blind = np.zeros(len(streets), np.bool_)
+    while True:
+        ends, arm_counts = np.unique(streets.end[~is_blind], return_counts=True)
+        is_last = np.isin(streets.end, ends[arm_counts == 1])
+        if not is_last.any():
+            return is_blind
+        is_blind |= np.isin(streets.street, streets.street[is_last])

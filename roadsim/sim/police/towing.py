@@ -81,7 +81,10 @@ class Towing:
     def send_trucks(self, random: Callable[[], np.random.Generator]) -> None:
         """While the cells still list the cars."""
         traffic = self._traffic
-        is_due = (traffic.looks["lamps"] & WRECKED != 0) & (traffic.damage["wrecked_s"] > CALLED_S)
+        wrecked_s = traffic.damage["wrecked_s"]
+        # A car that is written off gets one only if it has long to stand, as after an arrest.
+        is_due = (traffic.looks["lamps"] & WRECKED != 0) | (wrecked_s < WRECK_S / 2)
+        is_due &= wrecked_s > CALLED_S
         is_due &= traffic.looks["role"] != Role.BUS  # which no truck could carry
         fetched = self._located()["wreck"]
         is_due[fetched[fetched != NOBODY]] = False

@@ -89,6 +89,12 @@ def is_bus(traffic: Traffic, car: int) -> bool:
     return traffic.routes[car].user == User.BUS
 
 
+@hot_rule
+def forces_way(traffic: Traffic, car: int) -> bool:
+    """Whether others make room for it, and it for nobody: it has a siren on, or is fleeing."""
+    return traffic.intents[car].siren or not traffic.drivers[car].yields_to_sirens
+
+
 @rule
 def is_winching(traffic: Traffic, car: int) -> bool:
     """Whether it is a tow truck that has pulled up at its wreck."""

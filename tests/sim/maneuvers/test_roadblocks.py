@@ -158,6 +158,6 @@ def test_at_a_roadblock_a_getaway_car_turns_back_tries_the_pavement_or_crashes()
         assert stage.run(200, until=is_over)
         seen["turns back"] += Maneuver.SHUNT in did
         seen["pavement"] += Maneuver.PAVEMENT in did and bool(stage.seen(EventKind.ESCAPED))
-        seen["crashes"] += Maneuver.WRECK in did
+        seen["crashes"] += bool(stage.seen(EventKind.CRASH))
         seen["is stopped"] += not stage.seen(EventKind.ESCAPED)
     assert len(+seen) == 4 and seen["is stopped"] >= 5, seen
