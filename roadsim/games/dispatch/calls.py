@@ -31,6 +31,7 @@ NUKE_POINTS: Final = -200
 Count = Annotated[int, Meta(ge=0, lt=2**31)]
 Points = Annotated[int, Meta(gt=-(2**53), lt=2**53)]
 Seconds = Annotated[float, Meta(ge=0, le=1e9)]
+Allowance = Annotated[float, Meta(ge=1, le=1e9)]
 Meters = Annotated[float, Meta(ge=-1e6, le=1e6)]
 Coordinate = Annotated[int, Meta(ge=0, lt=MAX_TILES)]
 Place = tuple[Coordinate, Coordinate]
@@ -78,6 +79,7 @@ class Booking:
     kind: CallKind
     tile: Place
     escalates: bool  # if it is ignored, the burglars make off in a car
+    stakes: tuple[Count, Allowance] | None = None  # its worth and its time, if not the usual
 
 
 @dataclass
@@ -88,13 +90,15 @@ class Incident:
     x: Meters  # the building, the wreck or the suspect
     y: Meters
     opened_s: Seconds
-    allowed_s: Annotated[float, Meta(ge=1, le=1e9)]
+    allowed_s: Allowance
     worth: Count
     left_s: Seconds
     suspect: Count = 0
     escalates: bool = False
     units: list[Count] = field(default_factory=list)  # the police cars that are on it
-    way_out: list[Place] = field(default_factory=list)  # from a getaway car to the edge of town
+    way_out: list[Place] = field(
+        default_factory=list
+    )  # from a getaway car to its way out or its hideout
     alarm: Place | None = None  # the building
     dodge: str = ""  # the last that its getaway car was seen to try
     reached_s: Seconds | None = None  # when the first car came
@@ -115,6 +119,11 @@ class Incident:
     @property
     def work_left_s(self) -> float:
         return TERMS[self.kind].work_s - self.worked_s
+
+    @property
+    def is_arrest(self) -> bool:
+        """Whether officers are at work on a getaway car that has been stopped."""
+        return self.kind is CallKind.GETAWAY and self.is_attended
 
     @property
     def wants_a_car(self) -> bool:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Final
 
-from roadsim.games.dispatch.calls import PRESSURES, CallKind, Pressure
+from roadsim.games.dispatch.calls import PRESSURES, Booking, CallKind, Pressure
 from roadsim.games.scores import Board, TopTen
 from roadsim.games.setup import Difficulty, Mode, Setup
 
@@ -26,6 +26,7 @@ class Assignment:
     police: int | None = None
     reckless: float | None = None
     pressure: Pressure | None = None  # in place of its difficulty's
+    finale: tuple[Booking, ...] = ()  # in place of all calls from half a minute before it
 
     @property
     def setup(self) -> Setup:
@@ -54,7 +55,7 @@ CAREER: Final = (
     Assignment(
         "first-shift",
         "First shift",
-        "Send the right car, and give it time on the scene",
+        "Send the right car, and choose when all are busy",
         "classic",
         Difficulty.EASY,
         (_BREAK_IN, _BREAK_IN, _SPEEDER, _BREAK_IN),
@@ -62,6 +63,15 @@ CAREER: Final = (
         seed=3,
         shift_s=180,
         reckless=0,
+        # Whoever takes these in turn has no car left for the one that pays most.
+        finale=(
+            Booking(112, _BREAK_IN, (13, 1), False),
+            Booking(114, _BREAK_IN, (1, 16), False),
+            Booking(116, _BREAK_IN, (17, 15), False),
+            Booking(118, _BREAK_IN, (6, 1), False),
+            Booking(120, _BREAK_IN, (7, 18), False),
+            Booking(124, _BREAK_IN, (10, 8), False, stakes=(1000, 40)),
+        ),
     ),
     Assignment(
         "posts",

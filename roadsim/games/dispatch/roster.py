@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import random
+from dataclasses import replace
 from typing import Final
 
 import numpy as np
@@ -34,6 +35,7 @@ SHORTEST_TRIP_S: Final = 15.0
 SHORTEST_LULL_S: Final = 2.0
 LAST_CALL_TRIPS: Final = 0.9  # before the end, so that it can still be reached
 LAST_GETAWAY_S: Final = 70.0  # likewise, so that its run can be seen out
+FINALE_LULL_S: Final = 30.0  # so that every car is free for it
 ESCALATING_SHARE: Final = 0.35
 BURGLED: Final = (HOUSES, OFFICES, APARTMENTS, SHOPS, FACTORY, SCHOOL)
 
@@ -71,6 +73,8 @@ def plan_shift(
         bookings.append(
             Booking(time_s, kind, tile, may_escalate and chance.random() < ESCALATING_SHARE)
         )
+    if finale := [replace(b) for b in (assignment.finale if assignment else ()) if b.tile in beat]:
+        bookings = [b for b in bookings if b.time_s < finale[0].time_s - FINALE_LULL_S] + finale
     return ShiftState(base, int(moves[nearest].max()), trip_s, bookings, rules=RULES)
 
 

@@ -254,7 +254,12 @@ class Shift:
             if self._world.time_s < booked.time_s + DRIVEWAY_WAIT_S:
                 return False
         # Empty streets have no speeders, but can still have burglars.
-        self._open(CallKind.BREAK_IN, booked.tile, x, y).escalates = booked.escalates
+        words = "Break-in at the bank" * bool(booked.stakes)
+        call = self._open(CallKind.BREAK_IN, booked.tile, x, y, words)
+        call.escalates = booked.escalates
+        if booked.stakes:
+            call.worth, call.allowed_s = booked.stakes
+            call.left_s = call.allowed_s
         return True
 
     def _open_speeder(self, near: Tile) -> bool:

@@ -175,7 +175,12 @@ def test_on_easy_a_newcomer_answers_most_calls_and_on_hard_far_fewer():
     assert easy > 0.7 and share("hard") < easy - 0.1
 
 
-@pytest.mark.parametrize("assignment", CAREER[:-1], ids=lambda each: each.name)
+def test_the_first_shift_keeps_its_third_star_for_whoever_puts_the_bank_first():
+    in_turn, by_worth = (play_career(each, CAREER[0]) for each in ("auto", "attentive"))
+    assert (CAREER[0].stars_for(in_turn), CAREER[0].stars_for(by_worth)) == (2, 3)
+
+
+@pytest.mark.parametrize("assignment", CAREER[1:-1], ids=lambda each: each.name)
 def test_a_career_shift_gives_stars_for_good_play(assignment):
     assert assignment.stars_for(play_career("tactical", assignment)) >= 1
 

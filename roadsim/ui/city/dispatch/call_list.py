@@ -145,8 +145,8 @@ class CallList:
             return _Status("No car can get there", "no car", theme.MUTED)
         duties = [self._state.frame.duty(unit) for unit in call.units]
         if call.is_attended:
-            words = f"On the scene, {_clock(call.work_left_s)}"
-            return _Status(words, "on the scene", theme.POLICE)
+            doing = "Arresting" if call.is_arrest else "On the scene"
+            return _Status(f"{doing}, {_clock(call.work_left_s)}", doing.lower(), theme.POLICE)
         if any(duty.suspect for duty in duties):
             words = "In pursuit" + (f", {_clock(arrival_s)} behind" if arrival_s else "")
             return _Status(words, "in pursuit", theme.POLICE)

@@ -5,12 +5,16 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Final
 
+import numpy as np
+
 from roadsim.games.dispatch.calls import CallKind
 from roadsim.runtime.live.game_view import Standing
 from roadsim.sim.duty import Duty, Task
+from roadsim.sim.frame import Frame
 from roadsim.ui.city.state.screen_state import ScreenState
 
 _OPENING_S: Final = 100.0  # after which a player has the idea
+_JAM_CARS: Final = 3
 
 
 def advice(state: ScreenState) -> str:
@@ -21,12 +25,34 @@ def advice(state: ScreenState) -> str:
     on_calls = {unit for call in shift.calls for unit in call.units}
     for unit, duty in duties.items():
         if duty.task == Task.BLOCK and duty.is_there and unit not in on_calls:
-            return f"{state.roster.name_of(unit)} is causing a jam. Click × on its card"
+            is_jam = _cars_waiting_for(state.frame, unit) >= _JAM_CARS
+            what = "is causing a jam" if is_jam else "is no longer needed as a roadblock"
+            return f"{state.roster.name_of(unit)} {what}. Click × on its card"
     is_early = state.frame.time_s < _OPENING_S
     return _LESSONS[shift.assignment.name](shift, list(duties.values()), is_early)
 
 
+def _cars_waiting_for(frame: Frame, unit: int) -> int:
+    """Those that stand at it, and those that stand behind them."""
+    standing = frame.cars[frame.cars["stopped_s"] > 0]
+    standing, count = standing[standing["id"] != unit], 0
+    queue = np.array([unit])
+    while len(queue := standing["id"][np.isin(standing["waits_for"], queue)]):
+        count += len(queue)
+    return count
+
+
 def _answering(shift: Standing, duties: list[Duty], is_early: bool) -> str:
+    waiting, answered = (
+        [call.worth for call in shift.calls if bool(call.units) == has_car] for has_car in (0, 1)
+    )
+    if (
+        waiting
+        and answered
+        and max(waiting) > 2 * min(answered)
+        and not any(d.free for d in duties)
+    ):
+        return "All cars are busy, and one call pays far more. A click takes a car off its work"
     if shift.score > 0 or not shift.calls:
         return ""
     if any(call.is_attended for call in shift.calls):

@@ -8,6 +8,7 @@ from typing import Final
 from roadsim.games.dispatch.calls import CallKind, Incident, News
 from roadsim.games.dispatch.offers import Outlook
 from roadsim.ui.city.dispatch import coach, markers
+from roadsim.ui.city.dispatch.arrest import draw_arrest
 from roadsim.ui.city.dispatch.call_list import CallList
 from roadsim.ui.city.dispatch.looks import LOOKS, place_of_call, tone_of
 from roadsim.ui.city.feed import Feed
@@ -62,9 +63,12 @@ class DispatchLayer:
             x, y = camera.to_screen(*state.frame.city.middle_of(call.way_out[-1]))
             room = camera.viewport.inset(32, 12) if camera.viewport.contains(x, y) else None
             if room:
+                label = "Way out" if call.way_out[-1] in state.frame.city.gateways else "Hideout"
                 widgets.pill(
-                    canvas, "Way out", clamp(x, room.x, room.right), max(y - 16, room.y), color
+                    canvas, label, clamp(x, room.x, room.right), max(y - 16, room.y), color
                 )
+        if call.is_arrest:
+            draw_arrest(canvas, state, call)
         if call.id == self._pointed_at and outlook and outlook.offer:
             draw_dots(canvas, state, outlook.offer.tiles, theme.WHITE)
 
