@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from dataclasses import replace
 from typing import TYPE_CHECKING, Final, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from roadsim.base.errors import RoadsimError
 from roadsim.city.easing.alignment import Points
+from roadsim.city.grid import Tile
 from roadsim.city.settings import MAX_TRIPS
+from roadsim.compiled.records import Table
 from roadsim.experiments.breakdown import StreetDelay, delay_changes, volume_changes
 from roadsim.experiments.comparison import Comparison, StreetVolume
 from roadsim.experiments.experiment import Experiment
@@ -17,7 +21,7 @@ from roadsim.experiments.findings import Findings, access_s
 from roadsim.games.puzzles.puzzle import Puzzle
 from roadsim.games.setup import Setup
 from roadsim.mapfile.city_map import CityMap, map_of
-from roadsim.sim.demand.flows import Flows, joined
+from roadsim.sim.demand.flows import Flows
 from roadsim.sim.frame import Frame
 from roadsim.sim.trips import Outcome
 
@@ -27,7 +31,8 @@ if TYPE_CHECKING:
 SEEDS: Final = 5
 SECONDS: Final = 240
 PUZZLE_SEEDS: Final = 3
-PUZZLE_SECONDS: Final = 300
+PUZZLE_SECONDS: Final = 600  # long enough for a queue that grows slowly to show
+JAM_CARS: Final = 3.5  # more than lights hold up, while each green clears their queue
 _TRIPS_A_CAR: Final = 30  # an hour: as many trips as keep that many cars on the road
 _LEAST_TRIPS: Final = 300
 
@@ -39,11 +44,27 @@ class Verdict(NamedTuple):
     delays: list[StreetDelay]
 
 
+class Queue(NamedTuple):
+    """The cars that are held up in one street, on average."""
+
+    cars: float
+    by_tile: dict[Tile, float]
+
+    @property
+    def is_jam(self) -> bool:
+        return self.cars >= JAM_CARS
+
+
 class Attempt(NamedTuple):
     """At a puzzle."""
 
-    mean_trip_s: float | None  # if all arrived
+    mean_s: float  # of all trips and walks
+    walk_s: float | None  # of the walks alone
     failed: int
+    queue: Queue  # the longest
+
+    def score_s(self, puzzle: Puzzle) -> float | None:
+        return None if self.failed else puzzle.score_s(self.mean_s, self.queue.is_jam)
 
 
 def against_saved(saved: CityMap, frame: Frame, setup: Setup) -> Experiment:
@@ -87,8 +108,31 @@ def verdict_of(experiment: Experiment, trials: list[Trial]) -> Verdict:
 
 
 def attempt_of(experiment: Experiment, trials: list[Trial]) -> Attempt:
-    trips = joined([trial.trips for trial in trials])
-    failed = int(np.count_nonzero(trips["outcome"] != Outcome.ARRIVED))
-    walked_s = sum(float(access_s(trial.further_driveways_m).sum()) for trial in trials)
-    mean_s = round(float((trips["end_s"] - trips["due_s"]).mean()) + walked_s / len(trips), 1)
-    return Attempt(None if failed else mean_s, failed)
+    """Each person counts as much as each car."""
+    trips_s = np.concatenate([_times_s(t.trips, t.further_driveways_m) for t in trials])
+    walks_s = np.concatenate([_times_s(t.walks, t.further_footways_m) for t in trials])
+    logs = [log for trial in trials for log in (trial.trips, trial.walks)]
+    return Attempt(
+        round(float(np.append(trips_s, walks_s).mean()), 1),
+        float(walks_s.mean()) if len(walks_s) else None,
+        sum(int(np.count_nonzero(log["outcome"] != Outcome.ARRIVED)) for log in logs),
+        _longest_queue(experiment, trials),
+    )
+
+
+def _times_s(log: Table, further_m: NDArray[np.float64] | float) -> NDArray[np.float64]:
+    return np.asarray(log["end_s"] - log["due_s"] + access_s(further_m))
+
+
+def _longest_queue(experiment: Experiment, trials: list[Trial]) -> Queue:
+    """A second that is lost in every second is one car in a queue."""
+    city, lost_s = experiment.after, np.zeros(experiment.after.tiles.shape)
+    for trial in trials:
+        assert trial.watched
+        lost_s.flat[trial.watched.cells] += trial.watched.lost_s
+    cars = lost_s / (len(trials) * experiment.seconds)
+    streets: dict[int, dict[Tile, float]] = defaultdict(dict)
+    for y, x in np.argwhere(np.isin(np.bitwise_count(city.arms), (1, 2))).tolist():
+        streets[city.streets.street_at((x, y))][x, y] = float(cars[y, x])
+    worst = max(streets.values(), key=lambda tiles: sum(tiles.values()), default={})
+    return Queue(sum(worst.values()), worst)

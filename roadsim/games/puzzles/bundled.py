@@ -31,7 +31,14 @@ PUZZLES: Final = (
         ),
     ),
     Puzzle("green-light", "Green light", "The lights favor the wrong streets", 40, (45, 33, 27)),
-    Puzzle("wrong-way", "Wrong way", "One-way streets send everyone round", 60, (57, 40, 34)),
+    Puzzle("wrong-way", "Wrong way", "One-way streets send everyone round", 60, (57, 42, 37)),
     Puzzle("second-bridge", "Second bridge", "One bridge is not enough", 340, (56, 44, 42)),
     Puzzle("crosstown", "Crosstown", "Two trunk roads, and one set of lights", 200, (60, 35, 27)),
+    Puzzle("school-run", "School run", "The children go a long way round", 20, (70, 45, 34)),
+    Puzzle("left-behind", "Left behind", "Left turns hold up the whole street", 80, (75, 45, 37)),
+    Puzzle("rat-run", "Rat run", "Through traffic shuns the bypass", 20, (42, 34, 30)),
+    Puzzle(
+        "round-the-block", "Round the block", "A few drivers stop all the rest", 40, (70, 42, 36)
+    ),
+    Puzzle("long-walk", "Long walk", "Five minutes on foot to the works", 90, (125, 112, 98)),
 )

@@ -34,7 +34,7 @@ class Puzzle:
     title: str
     blurb: str
     budget: int
-    targets_s: tuple[int, int, int]  # the mean trip for one star, for two and for three
+    targets_s: tuple[int, int, int]  # the mean journey for one star, for two and for three
     lessons: tuple[Lesson, ...] = ()
 
     @property
@@ -48,8 +48,12 @@ class Puzzle:
     def cost_of(self, city: CityMap) -> int:
         return cost_of(city, self.city)
 
-    def stars_for(self, mean_trip_s: float | None) -> int:
-        return sum(mean_trip_s is not None and mean_trip_s <= each for each in self.targets_s)
+    def score_s(self, mean_s: float, is_jammed: bool) -> float:
+        """However well the others fare, a street that is jammed leaves one star at most."""
+        return max(mean_s, self.targets_s[0]) if is_jammed else mean_s
+
+    def stars_for(self, score_s: float | None) -> int:
+        return sum(score_s is not None and score_s <= each for each in self.targets_s)
 
     def best_s(self) -> float | None:
         return next((entry.score for entry in self.top_ten().entries), None)
@@ -77,6 +81,8 @@ class WithinTerms(Sketch):
             raise RoadsimError("In a puzzle, speed limits stay, unless a zone lowers them.")
         if own.walks != given.walks:
             raise RoadsimError("In a puzzle, the walks stay as they are.")
+        if len(own.barriers) < len(given.barriers):
+            raise RoadsimError("Cars may not use this street. Its barrier can change, but not go.")
         if (over := self.puzzle.cost_of(new) - self.puzzle.budget) > 0:
             raise RoadsimError(f"That would be {over} over the budget.")
         return new

@@ -5,8 +5,8 @@ from __future__ import annotations
 import math
 from typing import Final
 
-from roadsim.city.grid import TILE_M, center_of
-from roadsim.experiments.verdicts import Attempt, attempt_at, attempt_of
+from roadsim.city.grid import TILE_M, Tile, center_of
+from roadsim.experiments.verdicts import Attempt, Queue, attempt_at, attempt_of
 from roadsim.games.puzzles.bundled import PUZZLES
 from roadsim.games.puzzles.puzzle import Lesson, Puzzle
 from roadsim.runtime.live.background import Background
@@ -49,12 +49,11 @@ class Solving:
     def keep_score(self) -> str:
         """Returns what went wrong with that, if anything."""
         attempt = self._trials.result if self._trials else None
-        if not (
-            attempt and attempt.mean_trip_s and attempt.mean_trip_s < (self._best_s or math.inf)
-        ):
+        score_s = attempt.score_s(self.puzzle) if attempt else None
+        if not (score_s and score_s < (self._best_s or math.inf)):
             return ""
-        self._best_s, top_ten = attempt.mean_trip_s, self.puzzle.top_ten()
-        top_ten.add("", attempt.mean_trip_s)
+        self._best_s, top_ten = score_s, self.puzzle.top_ten()
+        top_ten.add("", score_s)
         return top_ten.notice
 
     def hint(self, state: ScreenState) -> str:
@@ -62,9 +61,12 @@ class Solving:
             tool = Tool.SELECT if len(lesson.tiles) == 1 else Tool.ROAD
             return lesson.words if state.choices.tool is tool else f"Now choose {tool.value}, below"
         is_untested = self.puzzle.lessons and not self._current(state)
-        return "Watch the queues clear, and then press Test" if is_untested else ""
+        return "Now press Test" if is_untested else ""
 
     def draw_on_map(self, canvas: Canvas, state: ScreenState) -> None:
+        trials = self._current(state)
+        if trials and trials.result and (queue := self._culprit(trials.result)):
+            _draw_queue(canvas, state, queue)
         if not (lesson := self._lesson(state)):
             return
         camera, share = state.camera, state.now_s % _PULSE_S / _PULSE_S
@@ -101,7 +103,7 @@ class Solving:
     def _draw_result(self, canvas: Canvas, room: Rect, state: ScreenState) -> None:
         trials = self._current(state)
         attempt = trials.result if trials else None
-        stars = self.puzzle.stars_for(attempt.mean_trip_s) if attempt else 0
+        stars = self._stars(attempt) if attempt else 0
         button, room = room.cut_right(88, gap=10)
         button = button.centered(button.w, 34)
         if stars:
@@ -113,16 +115,44 @@ class Solving:
             canvas.text("Testing", room.x, room.y + 10, theme.BOLD)
             widgets.meter(canvas, Rect(room.x, room.y + 29, room.w, 8), trials.progress, theme.GOOD)
             return
-        title, below = "Cut the mean trip", "to win the stars"
-        if attempt and attempt.mean_trip_s:
-            title, below = f"Mean trip {attempt.mean_trip_s:.1f} s", "" if stars else "Too slow yet"
-        elif attempt:
-            title, below = f"{attempt.failed:,} trips failed", "All must arrive"
-        color = theme.GOOD if stars else theme.DANGER if attempt else theme.TEXT
-        canvas.text(title, room.x, room.y + 10, theme.BOLD, color, width=room.w)
-        canvas.text(below, room.x, room.y + 32, theme.SMALL, theme.MUTED, width=room.w)
-        if stars:
-            widgets.stars(canvas, room.x, room.y + 33, stars, 20)
+        if not attempt:
+            goal = "Cut the mean time", "and leave no street jammed"
+            canvas.text(goal[0], room.x, room.y + 10, theme.BOLD, width=room.w)
+            canvas.text(goal[1], room.x, room.y + 32, theme.SMALL, theme.MUTED, width=room.w)
+            return
+        widgets.stars(canvas, room.x, room.y + 10, stars, 18)
+        title = (
+            f"{attempt.failed:,} did not arrive" if attempt.failed else f"{attempt.mean_s:.1f} s"
+        )
+        color = theme.GOOD if stars else theme.DANGER
+        canvas.text(title, room.x + 66, room.y + 10, theme.BOLD, color, width=room.w - 66)
+        color = theme.DANGER if attempt.queue.is_jam else theme.MUTED
+        remark = self._remark(attempt, state)
+        canvas.text(remark, room.x, room.y + 32, theme.SMALL, color, width=room.w)
+
+    def _remark(self, attempt: Attempt, state: ScreenState) -> str:
+        """What holds the next star back."""
+        if attempt.failed:
+            return "Everyone must have a way"
+        if self._stars(attempt) == 3:
+            return "No street is jammed"
+        if queue := self._culprit(attempt):
+            street = state.running_map.name_at(_head_of(queue)) or "the marked street"
+            return f"{'Jam' if queue.is_jam else 'Longest queue'} on {street}"
+        if attempt.walk_s:
+            return f"Walks still take {widgets.clock_text(round(attempt.walk_s))}"
+        return "Few wait, but they drive too far"
+
+    def _stars(self, attempt: Attempt) -> int:
+        return self.puzzle.stars_for(attempt.score_s(self.puzzle))
+
+    def _culprit(self, attempt: Attempt) -> Queue | None:
+        """The longest queue, if it has cost a star."""
+        is_walks = attempt.walk_s is not None and attempt.walk_s > attempt.mean_s
+        matters = attempt.queue.is_jam or (attempt.queue.cars >= 1 and not is_walks)
+        return (
+            attempt.queue if matters and not attempt.failed and self._stars(attempt) < 3 else None
+        )
 
     def _current(self, state: ScreenState) -> Trials[Attempt] | None:
         trials = self._trials
@@ -134,3 +164,17 @@ class Solving:
         return next(
             (each for each in self.puzzle.lessons if not each.is_done(state.running_map)), None
         )
+
+
+def _head_of(queue: Queue) -> Tile:
+    return max(queue.by_tile, key=queue.by_tile.__getitem__)
+
+
+def _draw_queue(canvas: Canvas, state: ScreenState, queue: Queue) -> None:
+    color, camera = theme.DANGER if queue.is_jam else theme.ACCENT, state.camera
+    for (x, y), cars in queue.by_tile.items():
+        canvas.fill(camera.tiles_rect(x, y, x + 1, y + 1), theme.faded(color, min(cars, 1) / 2))
+    x, y = _head_of(queue)
+    head = camera.tiles_rect(x, y, x + 1, y + 1)
+    words = f"{queue.cars:.1f} cars wait, on average"
+    widgets.pill(canvas, words, head.center[0], head.y - 14, color)
