@@ -1,5 +1,6 @@
 """Plays the real window through its input events, in simulated time. Places are in points."""
 
+import os
 from contextlib import contextmanager
 from itertools import chain
 
@@ -205,6 +206,8 @@ def world_of(screen):
 @contextmanager
 def open_player(size=DEFAULT_SIZE):
     use_private_display()
+    # Random input can type a place into the menu's search, which must reach no real service.
+    os.environ.update(ROADSIM_NOMINATIM="not an address", ROADSIM_OVERPASS="not an address")
     window = open_window(size)
     try:
         player = Player(window)
