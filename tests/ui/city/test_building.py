@@ -25,6 +25,24 @@ def building(player, screen):
     return screen
 
 
+def test_more_land_keeps_the_traffic_and_the_view_and_can_be_undone(player, building):
+    def seen():
+        state = building.state
+        return {int(car["id"]): state.on_screen(car) for car in state.frame.cars}
+
+    player.wait(2)
+    player.press(key.SPACE)
+    player.frames(2)
+    text, before = building.city.text, seen()
+    player.click_on("More land to the west")
+    player.frames(2)
+    assert building.city.width == game_of(building).city.width == 40
+    assert seen() == {car: pytest.approx(place, abs=1) for car, place in before.items()}
+    player.press(key.Z)
+    player.frames(2)
+    assert building.city.text == text and seen().keys() == before.keys()
+
+
 def build_the_link(player):
     player.press(key.KEY_1)
     drag(player, *LINK)
@@ -257,5 +275,5 @@ def test_the_graph_the_overlay_and_the_comparison_show_what_an_edit_did(
     player.click_on("Close")
     player.click_on("Compare")
     assert player.sees("Slower Mean trip")
-    player.click_on("Delay")
+    player.click_on("Time lost")
     assert any("Street at " in text for text in player.texts())
