@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Final, NamedTuple
+from typing import NamedTuple
 
 from roadsim.base.assets import MAPS
 from roadsim.base.errors import RoadsimError
@@ -16,8 +16,6 @@ from roadsim.games.scores import Board, TopTen
 from roadsim.mapfile.building.sketches import Sketch
 from roadsim.mapfile.city_map import CityMap
 from roadsim.mapfile.reader import load_city
-
-NOT_FOR_SALE: Final = "A puzzle is solved without lanes, barriers, zones, crossings and buses."
 
 
 class Lesson(NamedTuple):

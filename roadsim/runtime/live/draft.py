@@ -67,6 +67,11 @@ class Draft:
             self._note_change()
         return is_changed
 
+    def start_afresh(self) -> None:
+        """With new traffic on these streets, and none of the queues that the former ones left."""
+        self._game.go_back_to(self._game.new(self._game.city, self._game.setup))
+        self._timeline.forget()
+
     def save(self) -> Saved:
         saved = save_map(city := self._game.city, self._saved)
         self._saved = replace(city, source=saved.path, typed=city.text)

@@ -33,7 +33,7 @@ def test_a_getaway_car_forces_its_way_past_a_queue_in_every_lane(road):
 def test_a_getaway_car_that_is_caught_stays_where_it_is_until_it_is_towed(by):
     stage = Stage(RUN, contact_allowed=True)
     stage.world.always_tows = True
-    police = stage.add_at(50, 1, EAST, role=Role.POLICE)
+    police = stage.add_at(50, 1, EAST, role=Role.POLICE, parked=True)
     if by == "a roadblock":
         stage.world.apply(Block(police, (9, 1)))
         stage.run(20)

@@ -164,6 +164,8 @@ class Workshop:
             case Verb.COMPARE:
                 self._radio.require_a_game()
                 self.judge.start(state)
+                if self.solving:
+                    self._edit(Draft.start_afresh)
                 self.suggesting.dismiss()
             case Verb.SUGGEST if self.solving:
                 raise RoadsimError("A puzzle is yours to solve.")

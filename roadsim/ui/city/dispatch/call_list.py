@@ -46,7 +46,9 @@ class _Status(NamedTuple):
 class CallList:
     def __init__(self, state: ScreenState, shift: Standing, note: str) -> None:
         self._state, self._shift, view = state, shift, state.camera.viewport
-        room = view.h - MARGIN - 2 * _PADDING - _HEADER_H - _NOTE_H - _INSPECTOR_H
+        self._is_scored = state.game_view.shift is not None  # which free play's calls are not
+        header_h = _HEADER_H * self._is_scored
+        room = view.h - MARGIN - 2 * _PADDING - header_h - _NOTE_H - _INSPECTOR_H
         self._listed = _listed(shift.calls, int(room // _SHORT_ROW_H))
         heights = (_STREET_ROW_H,) * bool(state.city.gazetteer) + (_ROW_H, _SHORT_ROW_H)
         most_h = room / max(len(self._listed), 1)
@@ -54,14 +56,16 @@ class CallList:
         unlisted = len(shift.calls) - len(self._listed)
         self._note = f"and {unlisted} more, on the map" if unlisted else note
         rows_h = len(self._listed) * self._row_h + _NOTE_H * bool(self._note)
-        self.rect = Rect(view.x + MARGIN, view.y + MARGIN, WIDTH, 2 * _PADDING + _HEADER_H + rows_h)
+        self.rect = Rect(view.x + MARGIN, view.y + MARGIN, WIDTH, 2 * _PADDING + header_h + rows_h)
         self.rows: dict[int, Rect] = {}  # by call, once drawn
 
     def draw(self, canvas: Canvas, lit: int | None) -> Incident | None:
         """Returns the call that the pointer is on."""
         widgets.panel(canvas, self.rect)
-        (header, rest), pointed_at = self.rect.inset(_PADDING).cut_top(_HEADER_H, _GAP), None
-        self._draw_header(canvas, header.inset(6, 0))
+        rest, pointed_at = self.rect.inset(_PADDING), None
+        if self._is_scored:
+            header, rest = rest.cut_top(_HEADER_H, _GAP)
+            self._draw_header(canvas, header.inset(6, 0))
         for call in self._listed:
             self.rows[call.id], rest = rest.cut_top(self._row_h - _GAP, _GAP)
             if self._draw_row(canvas, self.rows[call.id], call, call.id == lit):
@@ -108,7 +112,8 @@ class CallList:
 
     def _draw_details(self, canvas: Canvas, rect: Rect, call: Incident, status: _Status) -> None:
         title_w = canvas.text(call.title, rect.x, rect.y + 13, theme.BOLD)
-        canvas.text(f"+{call.points}", rect.x + title_w + 6, rect.y + 14, theme.SMALL, theme.MUTED)
+        points = f"+{call.points}" * self._is_scored
+        canvas.text(points, rect.x + title_w + 6, rect.y + 14, theme.SMALL, theme.MUTED)
         if self._row_h == _STREET_ROW_H:
             street = self._state.city.name_at(call.tile)
             canvas.text(street, rect.x, rect.y + 28, theme.SMALL, theme.MUTED, width=rect.w)

@@ -34,7 +34,7 @@ class DispatchLayer:
             feed.add(state, news.text, (news.x, news.y), color, icon)
 
     def draw(self, canvas: Canvas, state: ScreenState) -> None:
-        if (shift := state.game_view.shift) is None:
+        if (shift := state.standing) is None:
             return
         camera, now_s = state.camera, state.now_s
         quiet = "" if shift.calls else "All quiet, for now"
