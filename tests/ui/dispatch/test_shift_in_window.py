@@ -11,11 +11,12 @@ from roadsim.games.scores import Board, TopTen
 from roadsim.runtime.live.game_view import boards_for
 from roadsim.runtime.live.recorder import Recorder
 from roadsim.runtime.plan import read_plan
-from roadsim.sim.orders import Nuke
+from roadsim.sim.orders import Block, Nuke
 from roadsim.ui.city.dispatch.report import ReportScreen
 from roadsim.ui.kit.options import Options
 from tests.games.examples import save_titled
-from tests.games.towns import FAR_CORNER, new_shift
+from tests.games.towns import FAR_CORNER, new_shift, run_until
+from tests.sim.towns import loop
 from tests.ui.player import game_of, world_of
 
 BREAK_IN, SPEEDER, GETAWAY, CRASH = CallKind
@@ -321,3 +322,29 @@ runpy.run_path("watch.py")
 """
     printed = subprocess.check_output([sys.executable, "-c", closer], cwd=tmp_path, timeout=120)
     assert float(printed.split()[-2]) >= 0.5
+
+
+@pytest.mark.parametrize(("cars", "words"), [(0, "is no longer needed"), (10, "is causing a jam")])
+def test_a_roadblock_is_blamed_for_a_jam_only_while_cars_wait_for_it(player, cars, words):
+    game = new_shift(loop(20).replace("-", ">", 1), cars=cars, assignment="roadblocks")
+    game.shift.state.bookings = []
+    game.give(Block(1, (9, 0)))
+    run_until(game, lambda: game.world.duty(1).is_there, 90)
+    game.step(600)
+    player.watch(game)
+    assert player.sees(f"Police 1 {words}")
+
+
+def test_an_arrest_is_seen_where_the_getaway_car_stands(player):
+    game = new_shift(cars=0)
+    game.shift.state.bookings = [Booking(0, GETAWAY, (12, 3), False)]
+    game.give(Block(1, (7, 0)))
+    game.step(20)
+    (call,) = game.shift.calls
+    screen = player.watch(game)
+    screen.camera.fit()
+    assert player.sees("Hideout")
+    screen.runner.ask(lambda _: run_until(game, lambda: call.worked_s > 5, 60)).result()
+    player.frames()
+    assert player.sees("Under arrest") and player.sees("Arresting")
+    assert math.dist(screen.state.place_of(game.world.car(4)), (call.x, call.y)) < 1

@@ -25,14 +25,14 @@ def advice(state: ScreenState) -> str:
     on_calls = {unit for call in shift.calls for unit in call.units}
     for unit, duty in duties.items():
         if duty.task == Task.BLOCK and duty.is_there and unit not in on_calls:
-            is_jam = cars_waiting_for(state.frame, unit) >= _JAM_CARS
+            is_jam = _cars_waiting_for(state.frame, unit) >= _JAM_CARS
             what = "is causing a jam" if is_jam else "is no longer needed as a roadblock"
             return f"{state.roster.name_of(unit)} {what}. Click × on its card"
     is_early = state.frame.time_s < _OPENING_S
     return _LESSONS[shift.assignment.name](shift, list(duties.values()), is_early)
 
 
-def cars_waiting_for(frame: Frame, unit: int) -> int:
+def _cars_waiting_for(frame: Frame, unit: int) -> int:
     """Those that stand at it, and those that stand behind them."""
     standing = frame.cars[frame.cars["stopped_s"] > 0]
     standing, count = standing[standing["id"] != unit], 0
