@@ -338,7 +338,7 @@ def test_a_roadblock_is_blamed_for_a_jam_only_while_cars_wait_for_it(player, car
 def test_an_arrest_is_seen_where_the_getaway_car_stands(player):
     game = new_shift(cars=0)
     game.shift.state.bookings = [Booking(0, GETAWAY, (12, 3), False)]
-    game.give(Block(1, (7, 0)))
+    game.give(Block(1, (11, 0)))
     game.step(20)
     (call,) = game.shift.calls
     screen = player.watch(game)

@@ -173,7 +173,7 @@ def _head_of(queue: Queue) -> Tile:
 def _draw_queue(canvas: Canvas, state: ScreenState, queue: Queue) -> None:
     color, camera = theme.DANGER if queue.is_jam else theme.ACCENT, state.camera
     for (x, y), cars in queue.by_tile.items():
-        canvas.fill(camera.tiles_rect(x, y, x + 1, y + 1), theme.faded(color, min(cars, 1) / 2))
+        canvas.box(camera.tiles_rect(x, y, x + 1, y + 1), theme.faded(color, min(cars, 0.45)))
     x, y = _head_of(queue)
     head = camera.tiles_rect(x, y, x + 1, y + 1)
     words = f"{queue.cars:.1f} cars wait, on average"
