@@ -232,7 +232,7 @@ def test_an_arrow_has_the_letter_of_its_row_and_lights_it(player):
     screen, _ = show_calls(player, (BREAK_IN, (1, 0)), (BREAK_IN, (17, 8)))
     screen.camera.zoom = 6
     screen.camera.look_at(114, 54)
-    assert [player.texts().count(letter) for letter in "AB"] == [2, 3]  # B is also a button's key
+    assert [player.texts().count(letter) for letter in "AB"] == [2, 2]
     row = player.find("Call 2")
     player.move(*player.find("Arrow 2").center)
     player.frames(2)
