@@ -3,6 +3,9 @@ import weakref
 
 from arcade import key
 
+from roadsim.runtime.plan import read_plan
+from roadsim.ui.city.state.commands import Inspect
+from tests.ui.city.town import COMMUTER_TOWN
 from tests.ui.monkey import monkey_at
 
 
@@ -26,3 +29,17 @@ def test_a_game_that_is_left_frees_its_screen(player, tmp_path):
             left.append(weakref.ref(player.window.screens[0]))
     gc.collect()
     assert [screen() for screen in left if screen()] == []
+
+
+def test_caches_let_go_of_the_art_and_the_city_of_a_game_long_over(player, tmp_path):
+    file = tmp_path / "town.map"
+    lines = "bus 7: 5,1 13,6 every 1 min\ncrossing 6,4: lights\nwalks: 100 an hour\n"
+    file.write_text(lines + COMMUTER_TOWN, encoding="utf-8")
+    kept = []
+    for _ in range(3):
+        screen = player.watch(read_plan(file).start())
+        screen.do(Inspect(screen.state.frame.units[0]))
+        player.frames()
+        kept.append(list(map(weakref.ref, (screen.view.art, screen.view.art.sprites, screen.city))))
+    gc.collect()
+    assert [each() for each in kept[0]] == [None] * 3

@@ -60,7 +60,7 @@ def _lay(works: Works, island: Tile) -> None:
 
 def _checked(works: Works, city: CityMap, island: Tile) -> CityMap:
     """Between junctions that touch there is no tile for an arrow, so a road may lose its own."""
-    if not works.senses:
+    if not works.senses:  # no road was moved
         return city
     for link, sense in works.senses.items():
         if works.has(link) and sense_in(city, link) != sense:

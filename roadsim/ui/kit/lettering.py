@@ -71,10 +71,9 @@ class Sheet:
 
 @lru_cache(maxsize=64)
 def _face(font: Font, scale: float) -> ImageFont.FreeTypeFont:
-    with open(SYSTEM_PATH / "fonts" / "ttf" / font.file, "rb") as file:
-        return ImageFont.truetype(
-            file, max(1, round(font.size * scale)), layout_engine=ImageFont.Layout.BASIC
-        )
+    """By its path, since each size that is read from a file object holds two copies of the file."""
+    path, size_px = SYSTEM_PATH / "fonts" / "ttf" / font.file, max(1, round(font.size * scale))
+    return ImageFont.truetype(path, size_px, layout_engine=ImageFont.Layout.BASIC)
 
 
 def text_mask(text: str, font: Font, scale: float) -> Mask:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import ctypes
+import platform
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 from pathlib import Path
@@ -166,3 +168,10 @@ class Screen:
             self.runner = None
             runner.close()
             self.window.background.submit(runner.join, lasting=True)
+            self.window.background.submit(_trim_heap)
+
+
+def _trim_heap() -> None:
+    """glibc keeps the memory of former games from the system until it is asked."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).malloc_trim(0)

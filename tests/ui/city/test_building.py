@@ -277,3 +277,11 @@ def test_the_graph_the_overlay_and_the_comparison_show_what_an_edit_did(
     assert player.sees("Slower Mean trip")
     player.click_on("Time lost")
     assert any("Street at " in text for text in player.texts())
+
+
+def test_a_roundabout_that_is_placed_is_not_then_refused(player, building):
+    player.press(key.KEY_4)
+    drag(player, (9, 6), (9, 6))
+    player.frames(2)
+    assert building.city.tiles[6, 9] == ISLAND
+    assert not building.workshop.refusal and player.sees("Change this roundabout")
