@@ -5,12 +5,9 @@ from __future__ import annotations
 import math
 from typing import Final
 
-import numpy as np
 from arcade import key
 
 from roadsim.base.errors import RoadsimError
-from roadsim.sim.frame import Frame
-from roadsim.sim.vehicles import POLICE_MODEL
 from roadsim.ui.city.state.commands import Inspect, Pan, Verb, Visit
 from roadsim.ui.city.state.screen_state import ScreenState
 from roadsim.ui.kit.camera import Camera
@@ -36,8 +33,7 @@ _OPENING_ZOOM: Final = 2.0
 _WHOLE_FROM_ZOOM: Final = 1.0  # a city that fits at this zoom opens whole
 _WORKING_ZOOM: Final = 0.5  # for a shift: wide enough for several calls, close enough for cars
 _WHOLE_SHIFT_FROM_ZOOM: Final = 0.25
-_BUSY_REACH_M: Final = 60.0
-_SAMPLE_CARS: Final = 1000
+_STREET_ZOOM: Final = 1.0  # for a real town, whose cars are further apart
 
 
 class Navigator:
@@ -48,9 +44,10 @@ class Navigator:
         self._zooming: tuple[Point, float] | None = None  # about this point, toward this zoom
         self._close_view: tuple[float, Point] | None = None  # to come back to
         self._at_edge_s = 0.0
+        self._opening_m: tuple[float, ...] = ()  # what was in view then
 
     def open_view(self, state: ScreenState) -> None:
-        """Close enough to click cars: on the police, or on a real town's busiest street."""
+        """Close enough to click cars, with the police in sight."""
         camera, police = self._camera, state.roster.living
         camera.fit()
         if camera.zoom >= _WHOLE_FROM_ZOOM:
@@ -58,9 +55,15 @@ class Navigator:
         else:
             camera.zoom = self._crisp(_OPENING_ZOOM)
             place = (police[0].car.x, police[0].car.y) if police else (camera.x, camera.y)
-            if state.city.settings.credit and not state.game_view.shift:
-                place = _busiest_place(state.frame) or place
             camera.look_at(*camera.filled_at(*place))
+            self._opening_m = camera.visible_m
+
+    def open_on(self, place_m: Point | None) -> None:
+        """In place of the police, unless the view has been moved since it opened."""
+        camera = self._camera
+        if place_m and camera.visible_m == self._opening_m:
+            camera.zoom = self._crisp(_STREET_ZOOM)
+            camera.look_at(*camera.filled_at(*place_m))
 
     def widen_view(self) -> None:
         """For a shift, in which the player has to see where the calls are."""
@@ -187,14 +190,3 @@ class Navigator:
         if px < 0.85:
             return zoom
         return (round(px * 2) / 2 if px < 1.75 else round(px)) / scale
-
-
-def _busiest_place(frame: Frame) -> Point | None:
-    """That of the car with the most others near it."""
-    cars = frame.cars[:: len(frame.cars) // _SAMPLE_CARS + 1]
-    places = (cars["x"] + 1j * cars["y"])[cars["model"] != POLICE_MODEL]
-    if not len(places):
-        return None
-    nearness = np.exp(-((abs(places - places[:, None]) / _BUSY_REACH_M) ** 2))
-    best = places[nearness.sum(axis=1).argmax()]
-    return float(best.real), float(best.imag)
