@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import defaultdict
 from concurrent.futures import Future
 from functools import partial
 from typing import TYPE_CHECKING, Final, NamedTuple
+
+import numpy as np
 
 from roadsim.base.errors import RoadsimError
 from roadsim.base.text import counted
@@ -15,13 +17,12 @@ from roadsim.mapfile.checks.cut_off import cut_off_places
 from roadsim.runtime.live.background import Background
 from roadsim.runtime.live.runner import Runner
 from roadsim.sim.trips import Outcome
-from roadsim.ui.city.state.addresses import ends_of
 from roadsim.ui.city.state.commands import Verb, Visit
 from roadsim.ui.city.state.screen_state import ScreenState
 from roadsim.ui.kit import theme, widgets
 from roadsim.ui.kit.camera import Camera
 from roadsim.ui.kit.canvas import Canvas
-from roadsim.ui.kit.geometry import Rect
+from roadsim.ui.kit.geometry import Rect, clamp
 
 if TYPE_CHECKING:
     from roadsim.runtime.game import Game
@@ -31,6 +32,8 @@ _LOOK_S: Final = 1.0
 _LATELY_S: Final = 300.0
 _SHOWN_S: Final = 20.0  # on the map after a click, and all the time in build mode
 _MOST_MARKS: Final = 40
+_MOST_SERVED: Final = 100  # trips, by which it is judged which end is to blame
+_GROUP_TILES: Final = 10
 _MOST_TILES_HERE: Final = 40_000  # of a map that is searched in this process
 
 
@@ -66,7 +69,7 @@ class Troubles:
             is_large = city.tiles.size > _MOST_TILES_HERE
             job = partial(background.elsewhere, search) if is_large else search
             background.submit(job, self._keep_cut_off)
-        if self._failures.trips or (trips and trips.no_route + trips.wrecked):
+        if self._failures.trips or (trips and trips.no_route):
             runner.ask(_failures_in, self._keep_failures)
 
     def next_visit(self, now_s: float) -> Visit:
@@ -102,11 +105,15 @@ class Troubles:
         if not state.choices.tool and state.now_s >= self._hidden_s:
             return
         reach, taken = max(7.0, 0.6 * TILE_M * state.camera.points_per_m), list[Rect]()
+        view = state.camera.viewport
         for tile, words in self._marks:
             x, y = state.camera.to_screen(*center_of(tile))
             canvas.circle(x, y, reach, theme.DANGER, 2)
-            rect = Rect.around((x, y - reach - 12), canvas.measure(words, theme.LABEL) + 14, 20)
-            if not any(min(rect.overlap(other)[2:]) > 0 for other in taken):
+            w = canvas.measure(words, theme.LABEL) + 14
+            rect = Rect.around(
+                (clamp(x, view.x + w / 2, view.right - w / 2), y - reach - 12), w, 20
+            )
+            if view.contains(x, y) and not any(min(rect.overlap(other)[2:]) > 0 for other in taken):
                 taken.append(widgets.pill(canvas, words, *rect.center, theme.DANGER))
 
     def _keep_cut_off(self, found: Future[list[Tile]]) -> None:
@@ -117,14 +124,17 @@ class Troubles:
 
 
 def _failures_in(game: Game) -> _Failures:
-    """Each is marked at whichever of its ends has more of them."""
-    trips = game.world.trip_log()
-    is_late = trips["end_s"] > game.world.time_s - _LATELY_S
-    failed = [ends_of(trip) for trip in trips[is_late & (trips["outcome"] == Outcome.NO_ROUTE)]]
-    at_ends = Counter(end for ends in failed for end in ends)
-    blamed = Counter(max(ends, key=at_ends.__getitem__) for ends in failed)
-    marks = (
-        _Mark(tile, f"No route for {counted(count, 'trip')}")
-        for tile, count in blamed.most_common(_MOST_MARKS)
-    )
+    """Each is marked at the end that is further from where trips do arrive. Neighbors share one."""
+    trips = game.world.recent_trips()
+    trips = trips[trips["end_s"] > game.world.time_s - _LATELY_S]
+    ends = np.stack([trips[f"{end}_x"] + 1j * trips[f"{end}_y"] for end in ("from", "to")], 1)
+    failed = ends[trips["outcome"] == Outcome.NO_ROUTE]
+    served = ends[trips["outcome"] == Outcome.ARRIVED][-_MOST_SERVED:].ravel()
+    is_goal = abs(failed[..., None] - served).min(axis=2, initial=np.inf).argmax(axis=1)
+    groups = defaultdict[Tile, list[Tile]](list)
+    for end in failed[np.arange(len(failed)), is_goal]:
+        x, y = int(end.real), int(end.imag)
+        groups[x // _GROUP_TILES, y // _GROUP_TILES].append((x, y))
+    worst = sorted(groups.values(), key=len, reverse=True)[:_MOST_MARKS]
+    marks = (_Mark(tiles[0], f"No route for {counted(len(tiles), 'trip')}") for tiles in worst)
     return _Failures(len(failed), tuple(marks))
