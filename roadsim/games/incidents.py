@@ -71,7 +71,7 @@ class Incidents:
     def hear(self, frame: Frame, events: list[Event], is_quiet: bool = False) -> list[News]:
         """Of the present. While it `is_quiet`, no call opens."""
         since_s, self._heard_s = min(self._heard_s, frame.time_s), frame.time_s
-        opened = []
+        opened, is_quiet = [], is_quiet or not frame.police_ids
         for event in events:
             if event.kind == EventKind.ARRIVED:
                 self._reach(tile_at(event.x, event.y), event.time_s, frame.city)
@@ -80,7 +80,7 @@ class Incidents:
         for number in range(int(since_s // EVERY_S), int(frame.time_s // EVERY_S) + 1):
             chance = random.Random(f"incident {self._seed} {number}")
             due_s = FIRST_S + number * EVERY_S + chance.uniform(0, _SPREAD_S) * bool(number)
-            if since_s < due_s <= frame.time_s and frame.police_ids and not is_quiet:
+            if since_s < due_s <= frame.time_s and not is_quiet:
                 opened.append(self._report(chance, due_s, frame.city))
         done = (c for c in self._calls if c.reached_s and since_s < c.closes_s <= frame.time_s)
         return [

@@ -61,7 +61,7 @@ class Feed:
             event
             for event in events
             if event.kind in _LOOKS
-            and not (event.kind in _TOLD_BY_A_SHIFT and state.calls)
+            and not (event.kind in _TOLD_BY_A_SHIFT and state.game_view.shift and state.calls)
             and not (event.kind == EventKind.EXPLOSION and event.car in nuked)
         ]
         for event in worth_a_line[-_KEPT:]:

@@ -5,7 +5,7 @@ import math
 from arcade import key
 
 from roadsim.city.grid import center_of
-from tests.ui.city.town import ISLAND, targets
+from tests.ui.city.town import targets
 
 
 def is_looking_at(screen, tile):
@@ -32,12 +32,12 @@ def test_a_game_made_in_code_has_no_calls(player, screen):
 
 
 def test_a_click_goes_to_each_cut_off_street_and_failed_trip(player, open_city, town_file):
-    text = town_file.read_text(encoding="utf-8")
-    town_file.write_text(f"trips 1,17 to 27,4: 3000 an hour\n{text}", encoding="utf-8")
+    rows = ["1" * 8 + "." * 52, "-" * 30 + "." * 20 + "-" * 10, "." * 55 + "4"]
+    town_file.write_text("\n".join(["trips 2,0 to 55,2: 3000 an hour", *rows]), encoding="utf-8")
     screen = open_city()
     player.wait_until(lambda: player.sees("1 street cut off · "), 20, dt_s=0.25)
     assert player.sees("failed") and not player.sees("Cut off from")
-    for tile, words in ((ISLAND, "Cut off from the town"), ((1, 17), "No route for")):
+    for tile, words in (((50, 1), "Cut off from the town"), ((2, 0), "No route for")):
         player.click_on("Troubles")
         player.wait(1)
         assert is_looking_at(screen, tile) and player.sees(words)
