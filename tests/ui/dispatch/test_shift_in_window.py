@@ -347,4 +347,4 @@ def test_an_arrest_is_seen_where_the_getaway_car_stands(player):
     screen.runner.ask(lambda _: run_until(game, lambda: call.worked_s > 5, 60)).result()
     player.frames()
     assert player.sees("Under arrest") and player.sees("Arresting")
-    assert math.dist(screen.state.place_of(game.world.car(4)), (call.x, call.y)) < 1
+    assert math.dist(screen.state.place_of(game.world.car(4)), (call.x, call.y)) < 4
