@@ -119,11 +119,14 @@ class Game:
     def revise(self, city: CityMap) -> None:
         """Carry on in this edit of the city, by the order that makes it, with its very text."""
         self.require_editable()
-        city = self.growing.approved(city) if self.growing else city
+        city = self._approved(city)
         if order := order_between(self.city, city):
             self._carry_out(order, city)
         else:
             self._move_into(self.world.moved_to(city))
+
+    def _approved(self, city: CityMap) -> CityMap:
+        return self.growing.approved(city) if self.growing else city
 
     def require_editable(self) -> None:
         self._require_no_replay()
@@ -175,10 +178,7 @@ class Game:
             self._require_no_shift()
         routed = True
         if isinstance(order, MapEdit):
-            if result is None:
-                result = edited(self.city, order)
-                result = self.growing.approved(result) if self.growing else result
-            self._move_into(self.world.moved_to(result))
+            self._move_into(self.world.moved_to(result or self._approved(edited(self.city, order))))
             for warning in edit_warnings(order):
                 self.warn(warning)
         elif self.growing:

@@ -27,6 +27,7 @@ from roadsim.ui.city.state.commands import Build, ChooseBus, ChooseStage
 from roadsim.ui.kit.options import Options
 from roadsim.ui.mazes.openers import MAZES
 from roadsim.ui.menu import Menu
+from tests.games.grow.players import failing_town
 from tests.ui.city.town import COMMUTER_TOWN, TOWN, point_of
 from tests.ui.player import open_player, world_of
 
@@ -48,7 +49,12 @@ WAITING_SHARE = 0.2  # of the events wait for the other threads
 MOST_CARS = 400  # beyond it the monkey turns traffic down, or memory would rightly grow
 MOST_DEMAND_PERCENT = 200
 MOST_GROWTH_MB = 60
-PAGES = {"Hard": "Dispatch", "The causeways": "Dispatch", "First fix": "Puzzles"}
+PAGES = {
+    "Hard": "Dispatch",
+    "The causeways": "Dispatch",
+    "First fix": "Puzzles",
+    "Two Banks": "Grow a town",
+}
 
 
 class Monkey:
@@ -65,6 +71,8 @@ class Monkey:
             "Hard",
             "New map",
             "First fix",
+            "Two Banks",
+            "failing town",
             "The causeways",
             *MAZES,
         ]
@@ -102,6 +110,8 @@ class Monkey:
             self.map_file.write_text(self.town, encoding="utf-8")
             flags = {"mode": "dispatch", "shift_s": 20} if name == "short shift" else {}
             self.player.open(read_plan(self.map_file, **flags))
+        elif name == "failing town":
+            self.player.open(failing_town())
         else:
             if name != "New map":
                 self.player.click_on(PAGES.get(name, "Mazes"))

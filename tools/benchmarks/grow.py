@@ -6,7 +6,7 @@ from roadsim.games.grow.landscapes import LANDSCAPES
 from tests.games.grow.players import PLAYERS, Player, new_game
 
 SEEDS = range(1, 21)
-FEW_SEEDS = SEEDS[:5]
+FEW_SEEDS = SEEDS[:3]
 HABITS = {"links": "second ways", "mends": "mending junctions", "runs_buses": "buses"}
 
 

@@ -127,7 +127,7 @@ class Hud:
         mayor = self._workshop.mayor
         if mayor.report:
             town_marks.draw_on_map(canvas, state, mayor.report.town, town_panels.BAR_H + _MARGIN)
-            town_marks.draw_catchments(canvas, state, self._workshop.bus_lines)
+            self._workshop.bus_lines.draw_catchments(canvas, state)
         room = self._draw_bars(canvas, state, camera.viewport.inset(_MARGIN))
         room = self._draw_cards(canvas, state, room).cut_bottom(_FOOT_H)[1]
         puzzle, age_s = self._workshop.solving, state.now_s - self._began_s

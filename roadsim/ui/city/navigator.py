@@ -75,10 +75,12 @@ class Navigator:
             camera.look_at(*camera.filled_at(camera.x, camera.y))
 
     def fit_below(self, covered_h: float) -> None:
-        """The whole city, clear of a bar along the top where there is room."""
+        """The whole city, clear of a bar along the top."""
         camera = self._camera
         camera.fit()
-        camera.pan(0, -min(camera.viewport.h - camera.city_rect.h, covered_h) / 2)
+        share = min(1.0, (camera.viewport.h - covered_h) / camera.city_rect.h)
+        camera.zoom = camera.allowed(camera.zoom * share)
+        camera.pan(0, -covered_h / 2)
 
     def do(self, command: Command, state: ScreenState) -> None:
         match command:

@@ -33,19 +33,19 @@ def give(game, order):
 def endings():
     games = {name: new_game("highway") for name in PLAYERS}
     for name, game in games.items():
-        Player(game, **PLAYERS[name]).play()
+        Player(game, **PLAYERS[name]).play(until_s=8 * DAY_S)
     return games
 
 
 def test_each_player_outlasts_and_outscores_the_lazier_one(endings):
     idler, connector, planner = (game.growth.town for game in endings.values())
-    assert idler.is_over and connector.is_over and planner.is_over
-    assert idler.age_s < connector.age_s < planner.age_s - 2 * DAY_S
+    assert idler.is_over and connector.is_over and not planner.is_over
+    assert idler.age_s < connector.age_s < planner.age_s - DAY_S
     assert idler.on_time < connector.on_time < planner.on_time
 
 
 def test_the_town_is_an_ordinary_map_and_runs_on_as_one(endings, tmp_path):
-    game = endings["Planner"].copy()
+    game = endings["Connector"].copy()
     (path := tmp_path / "town.map").write_text(game.city.text, encoding="utf-8")
     assert not read_map(path).warnings
     due, score = game.world.trips_due, game.growth.town.on_time

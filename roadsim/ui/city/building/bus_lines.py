@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from concurrent.futures import Future
 from functools import partial
+from itertools import pairwise
 from typing import Final, NamedTuple
 
 import numpy as np
@@ -12,8 +13,9 @@ from numpy.typing import NDArray
 from roadsim.art.color.colors import PAINT_REMAPS, bundled_palette, line_paint
 from roadsim.base.errors import RoadsimError
 from roadsim.city.city import City
-from roadsim.city.grid import Tile
+from roadsim.city.grid import TILE_M, Tile, center_of
 from roadsim.city.settings import BusLine, Settings
+from roadsim.games.grow.journeys import TO_A_STOP_TILES
 from roadsim.mapfile.building.transit import BusChange
 from roadsim.mapfile.bus_ways import Leg, ways_in
 from roadsim.runtime.live.background import Background
@@ -80,6 +82,19 @@ class BusLines:
         taken: list[Rect] = []
         for route in filter(None, [chosen, *others]):
             _draw_name(canvas, state, route, taken)
+
+    def draw_catchments(self, canvas: Canvas, state: ScreenState) -> None:
+        """In a growing town: from where people come to the stops of the chosen line."""
+        camera, choices = state.camera, state.choices
+        route, reach = self.routes.get(choices.bus or ""), (TO_A_STOP_TILES + 0.5) * TILE_M
+        color = route.color if route else theme.ACCENT
+        for stop in route.stops_m if route else filter(None, [choices.first_stop]):
+            x, y = center_of(stop)
+            corners = (x - reach, y), (x, y - reach), (x + reach, y), (x, y + reach)
+            points = [camera.to_screen(*corner) for corner in corners]
+            canvas.polygon(points, theme.faded(color, 0.14))
+            for start, end in pairwise([*points, points[0]]):
+                canvas.line(*start, *end, theme.faded(color, 0.7), 1.5)
 
 
 def color_of(settings: Settings, line: BusLine) -> Color:

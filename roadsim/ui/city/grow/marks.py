@@ -7,9 +7,7 @@ from itertools import pairwise
 from typing import Final
 
 from roadsim.city.grid import TILE_M, center_of
-from roadsim.games.grow.journeys import TO_A_STOP_TILES
 from roadsim.games.grow.town import Place, Town
-from roadsim.ui.city.building.bus_lines import BusLines
 from roadsim.ui.city.dispatch.markers import arrow_place
 from roadsim.ui.city.state.commands import Visit
 from roadsim.ui.city.state.screen_state import ScreenState
@@ -29,7 +27,9 @@ _LEFT_S: Final = 20  # for which a place that has given up is marked
 
 def troubled(town: Town) -> list[Place]:
     """The worst first."""
-    places = (each for each in town.places if each.strain > _LEAST_STRAIN or each.is_losing_patience)
+    places = (
+        each for each in town.places if each.strain > _LEAST_STRAIN or each.is_losing_patience
+    )
     return sorted(places, key=lambda each: -each.strain)
 
 
@@ -68,7 +68,9 @@ def draw_on_map(canvas: Canvas, state: ScreenState, town: Town, bar_h: float) ->
 def draw_dial(canvas: Canvas, place: Place, at: Point, radius: float, has_face: bool) -> None:
     """With no face, the building shows through it."""
     color = color_of(place)
-    canvas.circle(*at, radius + 2, theme.faded(theme.INK, 0.9 if has_face else 0.5), 4 * (not has_face))
+    canvas.circle(
+        *at, radius + 2, theme.faded(theme.INK, 0.9 if has_face else 0.5), 4 * (not has_face)
+    )
     if has_face:
         canvas.icon("rewind" if place.has_road else "road", *at, color, 1.1 * radius)
     count = math.ceil(place.strain * _SEGMENTS)
@@ -93,17 +95,3 @@ def draw_on_minimap(canvas: Canvas, small: Camera, town: Town) -> None:
             spot = small.to_screen(*center_of(place.tile))
             canvas.circle(*spot, 4.5, theme.INK)
             canvas.circle(*spot, 3, color_of(place))
-
-
-def draw_catchments(canvas: Canvas, state: ScreenState, lines: BusLines) -> None:
-    """The ground from which people come to the stops of the line that is being changed."""
-    camera, choices = state.camera, state.choices
-    route, reach = lines.routes.get(choices.bus or ""), (TO_A_STOP_TILES + 0.5) * TILE_M
-    color = route.color if route else theme.ACCENT
-    for stop in route.stops_m if route else filter(None, [choices.first_stop]):
-        x, y = center_of(stop)
-        corners = (x - reach, y), (x, y - reach), (x + reach, y), (x, y + reach)
-        points = [camera.to_screen(*corner) for corner in corners]
-        canvas.polygon(points, theme.faded(color, 0.14))
-        for start, end in pairwise([*points, points[0]]):
-            canvas.line(*start, *end, theme.faded(color, 0.7), 1.5)
