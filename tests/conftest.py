@@ -1,4 +1,8 @@
+import gc
+
 import pytest
+
+gc.set_threshold(50_000)  # numba leaves so many objects that each full collection is slow
 
 
 @pytest.fixture(autouse=True)

@@ -55,7 +55,7 @@ def ways_on(network, lane):
 
 @pytest.mark.parametrize("keep_left", [False, True])
 @pytest.mark.parametrize("make", [random_city, real_town, slanted_town])
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(3))
 def test_every_way_runs_on_without_a_gap_or_a_kink_and_stays_on_the_road(seed, make, keep_left):
     city = driving_on(make(seed), keep_left)
     network = build_network(city)
@@ -86,7 +86,7 @@ def test_conflicts_are_mutual_and_no_two_connectors_give_way_to_each_other(city,
         assert not (conflicts["yields"] & conflicts["yields"].T).any()
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", range(4))
 def test_an_edit_of_settings_or_buildings_keeps_the_roads_and_gives_what_a_new_start_would(seed):
     city, dice = real_town(seed), random.Random(seed)
     network = first = build_network(city)

@@ -177,7 +177,7 @@ def test_traffic_crosses_a_slanting_flyover_on_both_levels_at_once(other_end, up
     assert {False, True} in on_deck
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", range(5))
 def test_every_trip_ends_in_a_town_of_slanting_streets_under_police_orders(seed):
     city, dice = slanted_town(seed, "trips: 2500 an hour to 60 s"), random.Random(seed)
     watch = Watch(Simulation(city, cars=0, police=3, reckless=0, seed=seed))

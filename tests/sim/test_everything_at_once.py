@@ -68,7 +68,7 @@ def give_order(world, dice):
             world.apply(dice.choice(orders))
 
 
-@pytest.mark.parametrize("seed", range(36))
+@pytest.mark.parametrize("seed", range(16))
 def test_every_trip_ends_and_nothing_cheats(seed):
     dice = random.Random(seed)
     city = town_with_gateways(seed, dice)

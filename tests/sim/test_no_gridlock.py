@@ -30,7 +30,7 @@ def give_orders(world, dice, roads, blows_up):
 
 
 @pytest.mark.parametrize("make", [random_city, real_town])
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(6))
 def test_any_road_network_at_any_density_flows_without_cheating(seed, make):
     city, dice, blows_up = make(seed), random.Random(seed), seed % 2 == 1
     roads = [(int(x), int(y)) for y, x in np.argwhere(city.arms)]

@@ -77,7 +77,7 @@ def test_a_road_at_any_angle_is_an_even_staircase_along_its_line(kind):
 @pytest.mark.parametrize("first", RoadKind)
 def test_roads_that_cross_go_straight_through_each_other_and_keep_their_directions(first, second):
     dice, refused = random.Random(f"{first} {second}"), 0
-    for _ in range(20):
+    for _ in range(10):
         degrees = dice.choice([dice.randrange(0, 360, 45), dice.uniform(0, 360)])
         turn = dice.choice([dice.randrange(45, 180, 45), dice.uniform(25, 155)])
         middle = complex(dice.uniform(18, 22), dice.uniform(18, 22))

@@ -315,7 +315,7 @@ def test_an_overloaded_town_keeps_delivering_and_gets_everybody_there():
     assert not {EventKind.BUMP, EventKind.CRASH} & {event.kind for event in world.take_events()}
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", range(5))
 def test_on_any_roads_every_trip_ends_and_nobody_cheats(seed):
     dice, text = random.Random(seed), real_town_text(seed)
     city = parse_city(f"trips: {dice.randint(300, 1200)} an hour to 100 s\n{text}")

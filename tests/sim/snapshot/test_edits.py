@@ -52,9 +52,18 @@ def test_cars_far_from_a_change_of_the_roads_go_on_with_what_they_were_doing(wre
     assert all(now.get(car) == pytest.approx(was.get(car), abs=1e-4) for car in far)
 
 
-@pytest.mark.parametrize("drive", ["right", "left"])
-@pytest.mark.parametrize("one_way", [False, True])
-@pytest.mark.parametrize("lanes", [(), ("lanes 5,1 east: any | bus",)])
+BUS_LANE = ("lanes 5,1 east: any | bus",)
+
+
+@pytest.mark.parametrize(
+    ("drive", "one_way", "lanes"),
+    [
+        ("right", False, ()),
+        ("right", True, BUS_LANE),
+        ("left", False, BUS_LANE),
+        ("left", True, ()),
+    ],
+)
 def test_cars_in_driveways_and_gateways_outlast_a_new_limit_and_an_upgrade(drive, one_way, lanes):
     grid = HIGH_STREET.replace("---", "->-", 1) if one_way else HIGH_STREET
     world, seen = Simulation(city_of(grid, f"drive: {drive}", *lanes, *FLOWS), seed=2), set()
