@@ -27,6 +27,7 @@ from roadsim.ui.kit.canvas import Canvas
 from roadsim.ui.kit.geometry import Point, Rect, clamp
 from roadsim.ui.kit.theme import Color, Font
 
+_FAIL: Final = "more of them fail to arrive"
 _ROW_H: Final = 20
 _TABS_H: Final = 32
 _ROOM_H: Final = 160  # for its own head, and a legend
@@ -123,6 +124,8 @@ class Comparing:
         canvas.text(found.headline, top.x, top.y + 10, font, color or theme.TEXT, width=top.w - 16)
         for words, font, color in lines:
             row, room = room.cut_top(_ROW_H)
+            if words.endswith(_FAIL) and canvas.hotspot(row, Verb.TROUBLE, words):
+                canvas.box(row.inset(-4, 0), theme.CARD_HOVER, 4)
             canvas.text(words, row.x, row.center[1] - 2, font, color, width=row.w)
         if has_tabs:
             tabs, room = room.cut_top(_TABS_H)
@@ -193,7 +196,7 @@ class Comparing:
             if (seeds := change.seeds_to_settle or 0) > found.seeds:
                 lines.append((f"About {seeds:,} seeds would settle it", theme.SMALL, theme.MUTED))
             if (lost := change.before_outcomes["arrived"] - change.after_outcomes["arrived"]) > 0:
-                lines.append((f"{lost:,} more of them fail to arrive", theme.SMALL, theme.DANGER))
+                lines.append((f"{lost:,} {_FAIL}", theme.SMALL, theme.DANGER))
         if not self._is_current(state):
             lines.append(("You have built more since.", theme.SMALL, theme.ACCENT))
         return lines
