@@ -71,10 +71,10 @@ class Monkey:
             "Hard",
             "New map",
             "First fix",
-            "Two Banks",
-            "failing town",
             "The causeways",
             *MAZES,
+            "Two Banks",
+            "failing town",
         ]
         self.weights = {
             self.click: 200, self.click_a_car: 50, self.click_a_button: 90, self.drag: 70,

@@ -12,6 +12,14 @@ from tests.ui.monkey import monkey_at
 def test_a_monkey_breaks_nothing_on_any_screen(player, tmp_path):
     with monkey_at(player, 1, tmp_path) as monkey:
         monkey.play(120 * len(monkey.tour), events_a_game=120)
+        # Any change of layout gives other clicks, so the cards are not left to luck.
+        monkey.open_next_game()
+        player.press(key.G)
+        for _ in range(30):
+            if not (monkey.done["LaneChange"] and monkey.done["LightsChange"]):
+                monkey.use_a_card()
+            elif not monkey.done["bus lines"]:
+                monkey.draw_a_bus_line()
         monkey.check_not_stuck()
     assert {"CityScreen", "Menu", "HelpScreen"} < set(monkey.screens_seen)
     assert len(monkey.screens_seen) >= 7
