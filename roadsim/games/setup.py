@@ -52,7 +52,8 @@ class Setup:
             if getattr(self, name) is not None:
                 raise RoadsimError(f"a growing town makes its own traffic. Leave out {name}.")
         if self.auto and self.mode != Mode.DISPATCH:
-            raise RoadsimError("auto answers calls, and only a shift has any. Use mode dispatch.")
+            game = "a growing town" if self.mode == Mode.GROW else "a sandbox"
+            raise RoadsimError(f"auto answers calls, and {game} has none. Use mode dispatch.")
         if self.difficulty not in list(Difficulty):
             raise RoadsimError(
                 f'difficulty must be "easy", "normal" or "hard", not {self.difficulty!r}.'
