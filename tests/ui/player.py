@@ -1,6 +1,7 @@
 """Plays the real window through its input events, in simulated time. Places are in points."""
 
 import os
+import tempfile
 from contextlib import contextmanager
 from itertools import chain
 
@@ -15,6 +16,8 @@ from roadsim.ui.window import interface_scale
 from tests.ui.display import use_private_display
 
 FRAME_S = 1 / 30
+
+_OWN_DATA = tempfile.TemporaryDirectory()
 
 
 class Player:
@@ -208,6 +211,8 @@ def open_player(size=DEFAULT_SIZE):
     use_private_display()
     # Random input can type a place into the menu's search, which must reach no real service.
     os.environ.update(ROADSIM_NOMINATIM="not an address", ROADSIM_OVERPASS="not an address")
+    # Nor may the tools that play meet the user's own unsaved maps, or leave any.
+    os.environ.setdefault("ROADSIM_DATA", _OWN_DATA.name)
     window = open_window(size)
     try:
         player = Player(window)
