@@ -69,7 +69,8 @@ def test_every_command_has_a_key_that_needs_no_other_held(screen, strike, layout
     assert set(done) >= {*keys.BY_SYMBOL.values(), *map(CallUnit, range(1, 10))}
     screen.choices = replace(screen.choices, tool=Tool.SELECT)
     strike(layout, *places)
-    assert set(done) >= {*Tool, Verb.UNDO, Verb.REDO, Verb.COMPARE}
+    tools = set(Tool) - {Tool.FLYOVER}  # which is any road, with Shift held
+    assert set(done) >= {*tools, Verb.UNDO, Verb.REDO, Verb.COMPARE, Verb.SUGGEST}
 
 
 @pytest.mark.parametrize("layout", LAYOUTS)

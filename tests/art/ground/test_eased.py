@@ -165,6 +165,6 @@ def test_a_driveway_lies_square_to_a_slanting_street(tileset):
     car = {"x": at.real, "y": at.imag, "activity": Activity.ARRIVING} | pose
     easel = Easel(city, tileset, zoom=1)
     world = SimpleNamespace(time_s=0.0, frame=Frame(city, cars=sedans(car)))
-    is_changed = (np.asarray(easel.draw(world)) != np.asarray(easel.draw())).any(axis=-1)
+    is_changed = (np.asarray(easel.draw()) != np.asarray(easel.draw(world))).any(axis=-1)
     ahead, beside = under(is_changed, middles + away * np.array([10, 10 + 3j]))
     assert ahead and not beside

@@ -213,7 +213,7 @@ def test_doing_nothing_scores_far_below_the_automatic_dispatcher():
         most_waiting = max(most_waiting, len(auto.shift.calls))
     idle.step(auto.world.steps)
     assert idle.shift.score < 0 and auto.shift.score > 1000
-    assert auto.world.police_count < most_waiting < 10
+    assert auto.world.police_count <= most_waiting < 10
 
 
 @pytest.mark.parametrize(

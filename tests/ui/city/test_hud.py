@@ -202,7 +202,7 @@ def test_the_menu_changes_map_and_game_by_mouse_and_keys(player, screen):
     assert [shown.city.name for shown in player.window.screens] == ["Classic"]
     player.press(key.ESCAPE)
     player.draw()
-    for symbol in (key.DOWN, key.DOWN, key.ENTER):
+    for symbol in (key.DOWN, key.DOWN, key.DOWN, key.ENTER):
         player.press(symbol)
     player.click_on("Normal")
     shift = player.window.top

@@ -85,7 +85,7 @@ def test_a_patrol_goes_on_without_a_waypoint_that_no_car_can_reach(player, open_
 
 def test_the_cursor_says_whether_a_roadblock_would_beat_the_getaway_car(player):
     screen, (call,) = show_calls(player, (CallKind.GETAWAY, FAR_CORNER))
-    assert player.sees("Way out")
+    assert player.sees("Hideout")
     player.press(key.O)
     for tile, words in ((call.way_out[2], "too late"), (call.way_out[-2], "before the getaway")):
         player.move(*middle_of(screen, tile))
