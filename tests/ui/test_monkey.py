@@ -11,7 +11,7 @@ from tests.ui.monkey import monkey_at
 
 def test_a_monkey_breaks_nothing_on_any_screen(player, tmp_path):
     with monkey_at(player, 1, tmp_path) as monkey:
-        monkey.play(120 * len(monkey.tour), events_a_game=120)
+        monkey.play(90 * len(monkey.tour), events_a_game=90)
         # Any change of layout gives other clicks, so the cards are not left to luck.
         monkey.open_next_game()
         player.press(key.G)

@@ -86,7 +86,9 @@ class Improvement:
     def headline(self) -> str:
         if self.suggestions:
             return f"{counted(len(self.suggestions), 'change')} would help"
-        return "Nothing helps" if self.rounds else "No answer yet"
+        if self.is_exhausted:
+            return "Nothing helps"
+        return "Nothing that was tried helps" if self.rounds else "No answer yet"
 
     @property
     def about_the_search(self) -> str:

@@ -163,8 +163,8 @@ def test_a_driveway_lies_square_to_a_slanting_street(tileset):
     away = 1j * along / abs(along)
     at, pose = middles + 6 * away, dict.fromkeys(("heading", "last_heading"), np.angle(away))
     car = {"x": at.real, "y": at.imag, "activity": Activity.ARRIVING} | pose
-    easel = Easel(city, tileset, zoom=1)
     world = SimpleNamespace(time_s=0.0, frame=Frame(city, cars=sedans(car)))
-    is_changed = (np.asarray(easel.draw()) != np.asarray(easel.draw(world))).any(axis=-1)
+    empty, used = (np.asarray(Easel(city, tileset, zoom=1).draw(each)) for each in (None, world))
+    is_changed = (empty != used).any(axis=-1)
     ahead, beside = under(is_changed, middles + away * np.array([10, 10 + 3j]))
     assert ahead and not beside
