@@ -14,7 +14,7 @@ from roadsim.base.errors import RoadsimError
 from roadsim.base.text import quoted
 from roadsim.cli import world_flags as flags
 from roadsim.cli.console import print_json, say, warn
-from roadsim.cli.options import JsonFlag
+from roadsim.cli.options import JsonFlag, Processes
 from roadsim.cli.progress import progress_bar
 from roadsim.experiments.comparison import Comparison, StreetVolume
 from roadsim.experiments.experiment import USUAL_SECONDS, USUAL_SEEDS, Box, Experiment, require_page
@@ -38,16 +38,12 @@ def compare(
     ] = USUAL_SECONDS,
     trips: flags.Trips = None,
     walks: flags.Walks = None,
-    demand: Annotated[
-        int, typer.Option(metavar="PERCENT", help="More or fewer of all the trips and walks.")
-    ] = 100,
+    demand: flags.Demand = 100,
     area: Annotated[
         str | None,
         typer.Option(metavar="X,Y,X,Y", help="Judge only those who pass this box of tiles."),
     ] = None,
-    processes: Annotated[
-        int | None, typer.Option(metavar="N", min=1, help="The default is one for each core.")
-    ] = None,
+    processes: Processes = None,
     output: Annotated[
         Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write an HTML report.")
     ] = None,

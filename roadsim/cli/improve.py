@@ -12,7 +12,7 @@ from roadsim.base.errors import INTERRUPTED
 from roadsim.base.files import write_bytes
 from roadsim.cli import world_flags as flags
 from roadsim.cli.console import print_json, say, warn
-from roadsim.cli.options import ForceFlag, JsonFlag, MapArgument, require_free
+from roadsim.cli.options import ForceFlag, JsonFlag, MapArgument, Processes, require_free
 from roadsim.cli.progress import status_line
 from roadsim.experiments.experiment import USUAL_SECONDS, Experiment
 from roadsim.experiments.improvement.improvement import BUDGETS_S, USUAL_BUDGET_S, Improvement
@@ -39,12 +39,8 @@ def improve(
     ] = USUAL_SECONDS,
     trips: flags.Trips = None,
     walks: flags.Walks = None,
-    demand: Annotated[
-        int, typer.Option(metavar="PERCENT", help="More or fewer of all the trips and walks.")
-    ] = 100,
-    processes: Annotated[
-        int | None, typer.Option(metavar="N", min=1, help="The default is one for each core.")
-    ] = None,
+    demand: flags.Demand = 100,
+    processes: Processes = None,
     force: ForceFlag = False,
     json: JsonFlag = False,
 ) -> None:

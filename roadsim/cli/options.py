@@ -17,6 +17,9 @@ from roadsim.runtime.storage.stored import require_replaceable
 
 JsonFlag = Annotated[bool, typer.Option("--json", help="Print one JSON object, for programs.")]
 ForceFlag = Annotated[bool, typer.Option("--force", help="Replace the output file if it exists.")]
+Processes = Annotated[
+    int | None, typer.Option(metavar="N", min=1, help="The default is one for each core.")
+]
 MapArgument = Annotated[
     str, typer.Argument(metavar="MAP", help="A map file, or the name of a bundled map.")
 ]

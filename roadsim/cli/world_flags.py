@@ -29,6 +29,9 @@ def _option(flag: str, metavar: str, help: str) -> Any:
 Cars = Annotated[int | None, _option("--cars", "N", "Civilian cars that wander, on no trip.")]
 Trips = Annotated[int | None, _option("--trips", "N", "Trips an hour, between all buildings.")]
 Walks = Annotated[int | None, _option("--walks", "N", "Walks an hour, between all buildings.")]
+Demand = Annotated[
+    int, typer.Option(metavar="PERCENT", help="More or fewer of all the trips and walks.")
+]
 Police = Annotated[int | None, _option("--police", "N", "Police cars.")]
 Reckless = Annotated[
     float | None, _option("--reckless", "SHARE", "The share of reckless drivers, from 0 to 1.")
