@@ -2,8 +2,10 @@
 
 from arcade import key
 
+from roadsim.city.grid import WEST
 from roadsim.experiments.improvement import search
 from roadsim.ui.city.building import suggesting
+from roadsim.ui.city.state.commands import Enlarge
 from tests.experiments.improvement.test_improve import WRONG_WAY_ROUND
 
 
@@ -35,3 +37,13 @@ def test_closing_the_card_ends_the_search(player, open_city):
     player.click_on("Close")
     under_way.thread.join()
     assert not under_way.result.rounds and not player.sees("Looking for")
+
+
+def test_new_land_ends_the_search_since_its_places_have_moved(player, open_city):
+    screen = open_city()
+    player.press(key.G)
+    player.press(key.N)
+    screen.do(Enlarge(WEST))
+    player.catch_up()
+    player.frames(2)
+    assert screen.city.width > 30 and not player.sees("Looking for")

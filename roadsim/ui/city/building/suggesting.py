@@ -63,10 +63,15 @@ class Suggesting:
             self.search.stop()
             self.search = None
 
-    def update(self) -> None:
-        if self.search and (failure := self.search.failure):
+    def update(self, state: ScreenState) -> None:
+        if not (search := self.search):
+            return
+        if search.failure:
             self.search = None
-            raise failure
+            raise search.failure
+        if search.result.original.tiles.shape != state.running_map.tiles.shape:
+            search.stop()  # its tiles may no longer be the same places
+            self.search = None
 
     def choose(self, suggestion: Suggestion, state: ScreenState) -> Visit:
         self._chosen = suggestion

@@ -142,7 +142,7 @@ class Workshop:
         if state.choices.tool:
             self.bus_lines.follow(self.preview.city or state.running_map)
         with self._window.reporting():
-            self.suggesting.update()
+            self.suggesting.update(state)
         if self.solving and (trouble := self.solving.keep_score()):
             self._window.notify(trouble, theme.DANGER)
 
