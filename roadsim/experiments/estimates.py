@@ -57,14 +57,6 @@ def estimates(totals: Floats, counts: ArrayLike, are_arrivals: bool = False) -> 
     return list(map(Estimate, *(column.tolist() for column in columns)))
 
 
-def margin_95(samples: Floats) -> Floats:
-    """Half the width of Student's interval for the mean along the first axis."""
-    from scipy.special import stdtrit
-
-    count = len(samples)
-    return np.asarray(stdtrit(count - 1, 0.975) * samples.std(axis=0, ddof=1) / np.sqrt(count))
-
-
 def seeds_to_find(change: float, margin: float, seeds: int) -> int:
     """How many would show a change of this size, if so many gave this margin."""
     from scipy.special import stdtrit

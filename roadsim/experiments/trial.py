@@ -120,32 +120,34 @@ class Trials:
         return trial._replace(watched=Watched(*lost.by_cell(), passing.by_move()))
 
     def play(self, seed: int, is_after: bool, *watchers: Watcher) -> Trial:
-        side, due = self.side(is_after), self._due(seed, is_after)
-        trial = Trial(*self._logs(self._world(side, seed, *due), *due, watchers))
+        side = self.side(is_after)
+        due = self._drawn(seed, side)
         if not is_after:
-            return trial
-        former_m = self._before.access_m(*self._drawn(seed, side))
+            return Trial(*self._logs(self._world(side, seed, *due), *due, watchers))
+        former_m = self._before.access_m(*due)
+        due = self._on_after(*due)
         driveways_m, footways_m = map(np.subtract, side.access_m(*due), former_m)
-        return trial._replace(further_driveways_m=driveways_m, further_footways_m=footways_m)
+        logs = self._logs(self._world(side, seed, *due), *due, watchers)
+        return Trial(*logs, driveways_m, footways_m)
 
     def begun(self, seed: int, is_after: bool) -> Simulation:
         """Its world at 0 s, for whoever needs only a part of a trial."""
-        return self._world(self.side(is_after), seed, *self._due(seed, is_after))
+        side = self.side(is_after)
+        due = self._drawn(seed, side)
+        return self._world(side, seed, *(self._on_after(*due) if is_after else due))
 
     def warm_up(self) -> None:
         """Load the compiled rules once, for the processes that are forked from this one."""
         self.begun(self.experiment.seed, False).step()
 
-    def _drawn(self, seed: int, side: Side) -> list[Table]:
+    def _drawn(self, seed: int, side: Side) -> tuple[Table, Table]:
         """The trips and the walks, as they lie on BEFORE."""
         seconds, scale = self.experiment.seconds, self.experiment.demand / 100
-        return [each.timetable(seed, seconds, scale, side.reckless) for each in side.flows]
-
-    def _due(self, seed: int, is_after: bool) -> tuple[Table, Table]:
-        trips, walks = self._drawn(seed, self.side(is_after))
-        if is_after:
-            return _moved(trips, self.experiment), _moved(walks, self.experiment)
+        trips, walks = (each.timetable(seed, seconds, scale, side.reckless) for each in side.flows)
         return trips, walks
+
+    def _on_after(self, trips: Table, walks: Table) -> tuple[Table, Table]:
+        return _moved(trips, self.experiment), _moved(walks, self.experiment)
 
     def _world(self, side: Side, seed: int, trips: Table, walks: Table) -> Simulation:
         by_car, on_foot = self.experiment.trips, self.experiment.walks

@@ -19,7 +19,7 @@ import numpy as np
 
 from roadsim.base.text import counted
 from roadsim.experiments.comparison import Comparison
-from roadsim.experiments.estimates import margin_95
+from roadsim.experiments.estimates import estimates
 from roadsim.experiments.experiment import Experiment
 from roadsim.experiments.findings import Findings
 from roadsim.experiments.improvement import jobs
@@ -148,8 +148,8 @@ class Search:
         findings = Findings(self._plan, trials[: len(trials) // 2 * 2 : 2], trials[1::2])
         by_seed = zip(*findings.times_s.values(), strict=True)
         totals_s = np.array([np.hstack(times_s).sum(axis=1) for times_s in by_seed])
-        saved_s = (totals_s[:, 0] - totals_s[:, 1]) * 3600 / self._plan.seconds
-        mean_s, margin_s = saved_s.mean(), margin_95(saved_s)
+        (hourly_s,) = estimates(totals_s.T[..., None], self._plan.seconds / 3600)
+        mean_s, margin_s = -hourly_s.change, hourly_s.margin
         if mean_s > margin_s or mean_s + margin_s > sum(each.saved_s for each in self.kept) / 2:
             self._comparison = findings.comparison
         else:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from functools import partial
+from functools import lru_cache, partial
 from typing import Final
 
 from roadsim.base.errors import RoadsimError
@@ -14,6 +14,7 @@ from roadsim.experiments.improvement.aside import SearchAside
 from roadsim.experiments.improvement.improvement import Improvement, Suggestion
 from roadsim.experiments.verdicts import against_saved
 from roadsim.games.setup import Setup
+from roadsim.mapfile.city_map import CityMap
 from roadsim.ui.city.building.comparing import seconds
 from roadsim.ui.city.state.commands import Build, ChooseSuggestion, Verb, Visit
 from roadsim.ui.city.state.screen_state import ScreenState
@@ -44,9 +45,7 @@ class Suggesting:
 
     def start(self, state: ScreenState) -> None:
         """What was found is shown again, unless other things have been built since."""
-        if not (
-            self.search and self.search.is_done and self._is_current(self.search.result, state)
-        ):
+        if not (self.search and self.search.is_done and _is_current(self.search.result, state)):
             try:
                 plan = against_saved(state.running_map, state.frame, self._setup)
             except RoadsimError:
@@ -142,14 +141,20 @@ class Suggesting:
             notes = [] if result.suggestions else [result.about_the_search]
             notes += [f"Most time is lost at {each}." for each in result.bottlenecks[: len(notes)]]
         lines = [(note, theme.SMALL, theme.MUTED) for note in notes]
-        if not self._is_current(result, state):
+        if not _is_current(result, state):
             lines.append(("You have built more since.", theme.SMALL, theme.ACCENT))
         return lines
 
-    def _is_current(self, result: Improvement, state: ScreenState) -> bool:
-        """But for its own changes, whose lines all have a comment."""
-        new = set(state.running_map.text.split("\n")) - set(result.original.text.split("\n"))
-        return all(any(each.reason in line for each in result.suggestions) for line in new)
+
+def _is_current(result: Improvement, state: ScreenState) -> bool:
+    """But for its own changes, whose lines all have a comment."""
+    new = _new_lines(result.original, state.running_map)
+    return all(any(each.reason in line for each in result.suggestions) for line in new)
+
+
+@lru_cache(maxsize=1)  # the card asks at every frame
+def _new_lines(old: CityMap, new: CityMap) -> set[str]:
+    return set(new.text.split("\n")) - set(old.text.split("\n"))
 
 
 def _about_one(suggestion: Suggestion) -> list[_Line]:
