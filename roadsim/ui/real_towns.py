@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import re
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
@@ -13,6 +12,7 @@ from roadsim.base.assets import made_data_folder
 from roadsim.base.errors import RoadsimError
 from roadsim.base.files import free_path, require_writable
 from roadsim.mapfile.osm import Progress, is_osm_data, map_beside
+from roadsim.runtime.storage.map_saving import stem_for
 
 if TYPE_CHECKING:
     from roadsim.mapfile.osm.data.box import Box
@@ -45,7 +45,7 @@ def fetch(match: Match, progress: Progress) -> Imported:
     from roadsim.mapfile.osm.data.download import download
 
     name = match.name.split(",")[0].strip()
-    stem = "-".join(re.findall(r"\w+", name.lower()))[:60] or "town"
+    stem = stem_for(name) or "town"
     data = download(match.box, progress)
     try:
         return _import(data, Path(f"{stem}.map").absolute(), match.box, name, progress)

@@ -9,10 +9,10 @@ from functools import cache
 from importlib import resources
 from typing import Final
 
-import jinja2
 from markupsafe import Markup
 
 from roadsim.art.replay.reel import Reel
+from roadsim.art.templates import templates_in
 from roadsim.art.tiles.tileset import BUNDLED_TILE_PX
 from roadsim.base.version import VERSION
 from roadsim.city.grid import TILE_M
@@ -48,9 +48,5 @@ def _script() -> Markup:
 
 
 def _rendered(template: str, **values: object) -> str:
-    pages = jinja2.Environment(
-        loader=jinja2.PackageLoader(__package__, "."),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-    )
+    pages = templates_in("roadsim.art.replay")
     return pages.get_template(template).render(values, policy=content_policy(), version=VERSION)

@@ -6,10 +6,10 @@ import base64
 import io
 from typing import Final
 
-import jinja2
 from PIL import ImageEnhance
 
 from roadsim.art.picture import Area, Easel
+from roadsim.art.templates import templates_in
 from roadsim.art.tiles.tileset import tileset_for
 from roadsim.base.version import VERSION
 from roadsim.experiments.comparison import with_margin
@@ -19,11 +19,7 @@ PICTURE_PX: Final = 1600
 
 
 def page_of(template: str, **values: object) -> bytes:
-    pages = jinja2.Environment(
-        loader=jinja2.PackageLoader("roadsim.experiments", "."),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-    )
+    pages = templates_in("roadsim.experiments")
     pages.filters["s"] = lambda time_s, decimals=1: f"{time_s:z,.{decimals}f}\N{NBSP}s"
     pages.filters["signed"] = lambda time_s: f"{time_s:+z,.1f}\N{NBSP}s".replace("-", "−")
     pages.filters["with_margin"] = with_margin

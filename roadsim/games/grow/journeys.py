@@ -10,6 +10,7 @@ from roadsim.city.city import City
 from roadsim.city.grid import TILE_M, Tile
 from roadsim.games.grow.landscapes import LANDSCAPES
 from roadsim.games.grow.town import GATEWAY, WORKPLACES, Place, Town
+from roadsim.mapfile.building.paths import tiles_between
 
 JOURNEYS_AN_HOUR: Final = 55  # of a household, on the first day
 BUSIER_A_DAY: Final = 1.045
@@ -29,10 +30,6 @@ class Outing(NamedTuple):
     goal: Tile
     allowed_s: float
     is_driven: bool
-
-
-def tiles_between(one: Tile, other: Tile) -> int:
-    return abs(one[0] - other[0]) + abs(one[1] - other[1])
 
 
 def usual_rates(town: Town) -> tuple[int, int]:

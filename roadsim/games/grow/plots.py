@@ -11,9 +11,9 @@ import numpy as np
 from roadsim.city.city import City
 from roadsim.city.grid import APARTMENTS, GRASS, HOUSES, NORTH, SOUTH, Tile
 from roadsim.city.joining import neighbors, road_networks
-from roadsim.games.grow.journeys import tiles_between
 from roadsim.games.grow.landscapes import LANDSCAPES
 from roadsim.games.grow.town import HOUSEHOLDS, WORKPLACES, Place, Town
+from roadsim.mapfile.building.paths import tiles_between
 
 # Buildings leave room for a street on every so many columns and rows, so none is ever walled in.
 BLOCK: Final = 8, 4

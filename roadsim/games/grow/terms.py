@@ -15,7 +15,7 @@ from roadsim.games.grow.landscapes import LANDSCAPES, Landscape
 from roadsim.games.grow.tools import GIFTS, is_all_way_stop, not_yet
 from roadsim.games.grow.town import Town
 from roadsim.games.prices import SIGNS, cost_of, is_paved
-from roadsim.mapfile.building.sketches import Sketch
+from roadsim.mapfile.building.sketches import Vetted
 from roadsim.mapfile.city_map import CityMap
 from roadsim.mapfile.edit.edits import with_setting, with_typed
 from roadsim.mapfile.syntax.legend import GLYPHS
@@ -103,15 +103,8 @@ def _unbuilt(settings: Settings) -> Settings:
 
 
 @dataclass(frozen=True)
-class OnTerms(Sketch):
-    sketch: Sketch
+class OnTerms(Vetted):
     terms: Terms
-
-    def tiles(self, city: CityMap) -> list[Tile]:
-        return self.sketch.tiles(city)
-
-    def line(self) -> tuple[Tile, Tile] | None:
-        return self.sketch.line()
 
     def applied_to(self, city: CityMap) -> CityMap:
         return self.terms.approved(self.sketch.applied_to(city))

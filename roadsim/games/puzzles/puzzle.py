@@ -13,7 +13,7 @@ from roadsim.base.errors import RoadsimError
 from roadsim.city.grid import Tile
 from roadsim.games.prices import cost_of
 from roadsim.games.scores import Board, TopTen
-from roadsim.mapfile.building.sketches import Sketch
+from roadsim.mapfile.building.sketches import Vetted
 from roadsim.mapfile.city_map import CityMap
 from roadsim.mapfile.reader import load_city
 
@@ -61,15 +61,8 @@ class Puzzle:
 
 
 @dataclass(frozen=True)
-class WithinTerms(Sketch):
-    sketch: Sketch
+class WithinTerms(Vetted):
     puzzle: Puzzle
-
-    def tiles(self, city: CityMap) -> list[Tile]:
-        return self.sketch.tiles(city)
-
-    def line(self) -> tuple[Tile, Tile] | None:
-        return self.sketch.line()
 
     def applied_to(self, city: CityMap) -> CityMap:
         new = self.sketch.applied_to(city)

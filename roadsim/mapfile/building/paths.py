@@ -56,3 +56,7 @@ def tiles_of(path: list[Link]) -> list[Tile]:
 def area(one: Tile, other: Tile) -> list[Tile]:
     columns, rows = (range(min(ends), max(ends) + 1) for ends in zip(one, other, strict=True))
     return [(x, y) for y, x in product(rows, columns)]
+
+
+def tiles_between(one: Tile, other: Tile) -> int:
+    return abs(one[0] - other[0]) + abs(one[1] - other[1])

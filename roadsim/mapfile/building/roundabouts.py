@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-from typing import Final
-
 from roadsim.base.errors import RoadsimError
-from roadsim.city.grid import ISLAND, Tile, beside
+from roadsim.city.grid import COMPASS, ISLAND, Tile, beside
 from roadsim.mapfile.building.finishing import finished
-from roadsim.mapfile.building.paths import tiles_of
+from roadsim.mapfile.building.paths import tiles_between, tiles_of
 from roadsim.mapfile.building.relaying import Stretch
 from roadsim.mapfile.building.staircases import Staircase
 from roadsim.mapfile.building.works import Link, Works, reverse, sense_in, square_round
@@ -16,14 +14,12 @@ from roadsim.mapfile.city_map import CityMap
 from roadsim.mapfile.syntax.drawing import RING
 from roadsim.mapfile.syntax.legend import CODE_BITS
 
-_SIDES: Final = ("east", "south", "west", "north")
-
 
 def with_roundabout(city: CityMap, tile: Tile) -> CityMap:
     """Its island is on this tile, or else beside it if that leaves the roads more room."""
     _require_a_site(Works(city), tile)
     refusals = []
-    for island in sorted(square_round(tile), key=lambda each: _apart(each, tile)):
+    for island in sorted(square_round(tile), key=lambda each: tiles_between(each, tile)):
         works = Works(city)
         try:
             _require_a_site(works, island)
@@ -64,7 +60,9 @@ def _checked(works: Works, city: CityMap, island: Tile) -> CityMap:
         return city
     for link, sense in works.senses.items():
         if works.has(link) and sense_in(city, link) != sense:
-            raise _no_room(min(range(4), key=lambda way: _apart(beside(island, way), link[0])))
+            raise _no_room(
+                min(range(4), key=lambda way: tiles_between(beside(island, way), link[0]))
+            )
     before, after = (len(cut_off_parts(each, each.arms > 0)) for each in (works.city, city))
     if after > before:
         raise RoadsimError("A roundabout here would cut off a one-way street.")
@@ -101,7 +99,7 @@ def _lead_in(works: Works, mouth: Link, stretches: list[Stretch]) -> None:
     for link in stem:
         works.pave(link, min(senses) if len(senses) == 1 else 0)
     fork = beside(*stem[-1])
-    for stretch in sorted(stretches, key=lambda each: _apart(fork, beside(*each.path[-1]))):
+    for stretch in sorted(stretches, key=lambda each: tiles_between(fork, beside(*each.path[-1]))):
         if (end := beside(*stretch.path[-1])) == fork:
             raise _no_room(way)
         path = Staircase(works, fork, end).cheapest()[0]
@@ -113,8 +111,4 @@ def _lead_in(works: Works, mouth: Link, stretches: list[Stretch]) -> None:
 
 
 def _no_room(way: int) -> RoadsimError:
-    return RoadsimError(f"Other roads leave no room to lead those from the {_SIDES[way]} into it.")
-
-
-def _apart(one: Tile, other: Tile) -> int:
-    return abs(one[0] - other[0]) + abs(one[1] - other[1])
+    return RoadsimError(f"Other roads leave no room to lead those from the {COMPASS[way]} into it.")

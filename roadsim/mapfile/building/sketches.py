@@ -43,6 +43,19 @@ class Sketch(ABC):
         """Raises RoadsimError with the reason, if it cannot be built."""
 
 
+@dataclass(frozen=True)
+class Vetted(Sketch):
+    """Another sketch, whose result a game has to allow."""
+
+    sketch: Sketch
+
+    def tiles(self, city: CityMap) -> list[Tile]:
+        return self.sketch.tiles(city)
+
+    def line(self) -> tuple[Tile, Tile] | None:
+        return self.sketch.line()
+
+
 class _OfTheGrid(Sketch):
     def applied_to(self, city: CityMap) -> CityMap:
         works = Works(city)

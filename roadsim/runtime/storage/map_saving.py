@@ -25,7 +25,7 @@ def save_map(city: CityMap, saved: CityMap) -> Saved:
     """`saved` is the city as its file had it, when that was last read or written."""
     path, text = saved.source, city.text
     if path is None or is_bundled(path):
-        stem = "-".join(re.findall(r"\w+", (path.stem if path else city.name).lower()))[:60]
+        stem = stem_for(path.stem if path else city.name)
         copy = free_path(_own_folder() / f"my-{stem.removeprefix('my-') or 'town'}.map")
         write_bytes(copy, text.encode())
         return Saved(copy, "Bundled maps stay as they are." if path else "")
@@ -42,6 +42,11 @@ def save_map(city: CityMap, saved: CityMap) -> Saved:
     copy = free_path(path if _is_writable(path) else _own_folder() / path.name)
     write_bytes(copy, resaved(content, text) if content else text.encode())
     return Saved(copy, why)
+
+
+def stem_for(name: str) -> str:
+    """Of a file. It may be empty."""
+    return "-".join(re.findall(r"\w+", name.lower()))[:60]
 
 
 def _content_if_unchanged(path: Path, saved: CityMap) -> bytes | None:

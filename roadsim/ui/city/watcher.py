@@ -24,7 +24,7 @@ from roadsim.runtime.live.background import Background
 from roadsim.ui.kit.options import Options
 
 # That are read and laid in this process, which has a stock of pictures and needs no round trip.
-_MOST_TILES_HERE: Final = 40_000
+MOST_TILES_HERE: Final = 40_000
 
 _Marks = list[tuple[int, int, int] | None]
 
@@ -117,7 +117,7 @@ class Watcher:
         return Edit(city, laid, offset, warnings, art is not scenery.art)
 
     def _read(self, path: Path, old: NDArray[np.uint8]) -> tuple[CityMap, Tile, list[Problem]]:
-        if max(old.size, self._map.size_bytes) <= _MOST_TILES_HERE:
+        if max(old.size, self._map.size_bytes) <= MOST_TILES_HERE:
             return _read_again(path, old)
         return self._background.elsewhere(_read_again, path, old)
 
@@ -138,7 +138,7 @@ class Watcher:
 
 def lay_anew(background: Background, city: City, art: TileSet, drift: Tile) -> Scenery:
     """Within a background task."""
-    if city.tiles.size <= _MOST_TILES_HERE:
+    if city.tiles.size <= MOST_TILES_HERE:
         return lay_scenery(city, art, drift)
     return replace(background.elsewhere(lay_scenery, city, art, drift), art=art)  # not its copy
 

@@ -57,6 +57,9 @@ class Rect(NamedTuple):
         right, bottom = min(self.right, other.right), min(self.bottom, other.bottom)
         return Rect(x, y, max(0, right - x), max(0, bottom - y))
 
+    def overlaps(self, other: Rect) -> bool:
+        return min(self.overlap(other)[2:]) > 0
+
     def cut_top(self, h: float, gap: float = 0) -> tuple[Rect, Rect]:
         return self._replace(h=h), self._replace(y=self.y + h + gap, h=self.h - h - gap)
 

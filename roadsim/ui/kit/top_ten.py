@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import unicodedata
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Final
 
@@ -13,7 +14,8 @@ from roadsim.games.scores import MAX_NAME_CHARACTERS, PLACES, Entry, TopTen
 from roadsim.ui.kit import theme, widgets
 from roadsim.ui.kit.canvas import Canvas
 from roadsim.ui.kit.geometry import Rect
-from roadsim.ui.kit.screen import Host
+from roadsim.ui.kit.hotspots import Action
+from roadsim.ui.kit.screen import Host, Screen
 from roadsim.ui.kit.theme import Color
 
 _HEADING_H: Final = 24
@@ -97,3 +99,30 @@ class TopTenPanel:
         in_seconds = self.table.board.unit == "seconds"
         score = f"{entry.score:.1f} s" if in_seconds else f"{entry.score:,.0f}"
         canvas.text(score, row.right - 10, middle, theme.MONO, align="right", width=72)
+
+
+class ScoreScreen(Screen):
+    """Over a game that has ended. While a name is typed, the top ten takes the keys."""
+
+    overlay = True
+    pauses = False
+
+    def __init__(self, window: Host, top_ten: TopTenPanel, actions: Mapping[int, Action]) -> None:
+        """`actions` are by key."""
+        super().__init__(window)
+        self._top_ten, self._actions = top_ten, actions
+
+    def close(self) -> None:
+        super().close()
+        self._top_ten.finish()
+
+    def on_key(self, symbol: int, modifiers: int) -> None:
+        if self._top_ten.typing:
+            self._top_ten.on_key(symbol)
+        elif symbol in self._actions:
+            self._actions[symbol]()
+        else:
+            super().on_key(symbol, modifiers)
+
+    def on_text(self, text: str) -> None:
+        self._top_ten.on_text(text)

@@ -10,12 +10,13 @@ import numpy as np
 from roadsim.base.errors import RoadsimError
 from roadsim.city.grid import ACROSS, BUILDINGS, CROSSROADS, UPRIGHT, WATER, beside
 from roadsim.city.settings import JunctionControl, JunctionSetting
-from roadsim.games.grow.journeys import TO_A_STOP_TILES, bus_service, tiles_between
+from roadsim.games.grow.journeys import TO_A_STOP_TILES, bus_service
 from roadsim.games.grow.landscapes import LANDSCAPES
 from roadsim.games.grow.plots import BLOCK, FIRST_CORNER
 from roadsim.games.grow.tools import Means, is_all_way_stop
 from roadsim.games.grow.town import MOST_GIVEN_UP, WORKPLACES, Departure
 from roadsim.games.setup import Mode, Setup
+from roadsim.mapfile.building.paths import tiles_between
 from roadsim.mapfile.building.roads import RoadKind
 from roadsim.mapfile.building.sketches import JunctionRules, Road
 from roadsim.mapfile.building.transit import AddStop, AndBack, Interval, free_bus_name

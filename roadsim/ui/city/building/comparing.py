@@ -96,7 +96,7 @@ class Comparing:
             w, clearance = canvas.measure(mark.figure, theme.LABEL) + 14, _WIDEST_POINTS + 4
             point = x + aside.real * (w / 2 + clearance), y + aside.imag * (10 + clearance)
             rect = Rect.around(point, w, 20)
-            if not any(min(rect.overlap(other)[2:]) > 0 for other in taken):
+            if not any(map(rect.overlaps, taken)):
                 taken.append(widgets.pill(canvas, mark.figure, *point, mark.color))
 
     def draw_card(self, canvas: Canvas, column: Rect, state: ScreenState) -> Rect:

@@ -26,8 +26,8 @@ from roadsim.ui.city.dispatch.looks import points_text
 from roadsim.ui.kit import theme, widgets
 from roadsim.ui.kit.canvas import Canvas
 from roadsim.ui.kit.geometry import Rect
-from roadsim.ui.kit.screen import Binding, Host, Screen
-from roadsim.ui.kit.top_ten import TopTenPanel
+from roadsim.ui.kit.screen import Binding, Host
+from roadsim.ui.kit.top_ten import ScoreScreen, TopTenPanel
 
 if TYPE_CHECKING:
     from roadsim.runtime.game import Game
@@ -81,9 +81,7 @@ class Reporting:
             self._window.push(ReportScreen(self._window, self._setup, *self._ending))
 
 
-class ReportScreen(Screen):
-    overlay = True
-    pauses = False
+class ReportScreen(ScoreScreen):
     controls = (
         Binding("R", "Play the same shift again"),
         Binding("N", "Start the next shift"),
@@ -93,9 +91,10 @@ class ReportScreen(Screen):
     def __init__(
         self, window: Host, setup: Setup, frame: Frame, report: Report, top_tens: list[TopTenPanel]
     ) -> None:
-        super().__init__(window)
+        actions = {key.R: self._play_again, key.N: self._play_another, key.ESCAPE: window.pop}
+        super().__init__(window, top_tens[0], actions)
         self._city, self._setup, self._report = map_of(frame.city), setup, report
-        self._top_ten, self._top_tens = top_tens[0], top_tens
+        self._top_tens = top_tens
         self._assignment = assignment_of(setup)
         self._rival_score: int | None = None
         if not setup.auto and len(frame.cars) <= _MOST_RIVAL_CARS:
@@ -114,29 +113,10 @@ class ReportScreen(Screen):
         if self.runner and self.runner.is_settled:
             self.runner.ask(_work_a_while, self._hear_rival)
 
-    def close(self) -> None:
-        super().close()
-        self._top_ten.finish()
-
     def _hear_rival(self, score: Future[int | None]) -> None:
         self._rival_score = score.result()
         if self._rival_score is not None:
             self.end_game()
-
-    def on_key(self, symbol: int, modifiers: int) -> None:
-        if self._top_ten.typing:
-            self._top_ten.on_key(symbol)
-        elif symbol == key.R:
-            self._play_again()
-        elif symbol == key.N:
-            self._play_another()
-        elif symbol == key.ESCAPE:
-            self.window.pop()
-        else:
-            super().on_key(symbol, modifiers)
-
-    def on_text(self, text: str) -> None:
-        self._top_ten.on_text(text)
 
     def _play_again(self) -> None:
         self.window.play(Plan(self._city, self._setup))

@@ -15,8 +15,8 @@ from roadsim.ui.kit import theme, widgets
 from roadsim.ui.kit.canvas import Canvas
 from roadsim.ui.kit.geometry import Rect
 from roadsim.ui.kit.hotspots import Action
-from roadsim.ui.kit.screen import Binding, Host, Screen
-from roadsim.ui.kit.top_ten import TopTenPanel
+from roadsim.ui.kit.screen import Binding, Host
+from roadsim.ui.kit.top_ten import ScoreScreen, TopTenPanel
 
 _SIZE: Final = (780, 440)
 _FIGURE_H: Final = 32
@@ -27,9 +27,7 @@ def plan_for(landscape: Landscape, seed: int | None = None) -> Plan:
     return Plan(landscape.city, Setup(seed=seed, mode=Mode.GROW))
 
 
-class EndScreen(Screen):
-    overlay = True
-    pauses = False
+class EndScreen(ScoreScreen):
     controls = (
         Binding("S", "Save the town as a map"),
         Binding("R", "Begin again, with the same seed"),
@@ -40,8 +38,7 @@ class EndScreen(Screen):
     def __init__(
         self, window: Host, town: Town, seed: int, top_ten: TopTenPanel, save_map: Action
     ) -> None:
-        super().__init__(window)
-        self._town, self._seed, self._top_ten = town, seed, top_ten
+        self._town, self._seed = town, seed
         self._landscape = landscape = LANDSCAPES[town.landscape]
         self._choices: dict[int, tuple[str, str, Action]] = {
             key.S: ("Save as a map", "S", save_map),
@@ -49,21 +46,8 @@ class EndScreen(Screen):
             key.N: ("New town", "N", lambda: window.play(plan_for(landscape))),
             key.ESCAPE: ("Back to the town", "Esc", window.pop),
         }
-
-    def close(self) -> None:
-        super().close()
-        self._top_ten.finish()
-
-    def on_key(self, symbol: int, modifiers: int) -> None:
-        if self._top_ten.typing:
-            self._top_ten.on_key(symbol)
-        elif symbol in self._choices:
-            self._choices[symbol][2]()
-        else:
-            super().on_key(symbol, modifiers)
-
-    def on_text(self, text: str) -> None:
-        self._top_ten.on_text(text)
+        actions = {symbol: action for symbol, (_, _, action) in self._choices.items()}
+        super().__init__(window, top_ten, actions)
 
     def draw(self, canvas: Canvas) -> None:
         buttons, rest = widgets.dialog(canvas, *_SIZE).cut_bottom(40, gap=18)

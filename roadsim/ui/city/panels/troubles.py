@@ -19,6 +19,7 @@ from roadsim.runtime.live.runner import Runner
 from roadsim.sim.trips import Outcome
 from roadsim.ui.city.state.commands import Verb, Visit
 from roadsim.ui.city.state.screen_state import ScreenState
+from roadsim.ui.city.watcher import MOST_TILES_HERE
 from roadsim.ui.kit import theme, widgets
 from roadsim.ui.kit.camera import Camera
 from roadsim.ui.kit.canvas import Canvas
@@ -34,7 +35,6 @@ _SHOWN_S: Final = 20.0  # on the map after a click, and all the time in build mo
 _MOST_MARKS: Final = 40
 _MOST_SERVED: Final = 100  # trips, by which it is judged which end is to blame
 _GROUP_TILES: Final = 10
-_MOST_TILES_HERE: Final = 40_000  # of a map that is searched in this process
 
 
 class _Mark(NamedTuple):
@@ -66,7 +66,7 @@ class Troubles:
         self._due_s, city, trips = state.now_s + _LOOK_S, state.city, state.frame.trips
         if city is not self._city:
             self._city, search = city, partial(cut_off_places, city)
-            is_large = city.tiles.size > _MOST_TILES_HERE
+            is_large = city.tiles.size > MOST_TILES_HERE
             job = partial(background.elsewhere, search) if is_large else search
             background.submit(job, self._keep_cut_off)
         if self._failures.trips or (trips and trips.no_route):
@@ -113,7 +113,7 @@ class Troubles:
             rect = Rect.around(
                 (clamp(x, view.x + w / 2, view.right - w / 2), y - reach - 12), w, 20
             )
-            if view.contains(x, y) and not any(min(rect.overlap(other)[2:]) > 0 for other in taken):
+            if view.contains(x, y) and not any(map(rect.overlaps, taken)):
                 taken.append(widgets.pill(canvas, words, *rect.center, theme.DANGER))
 
     def _keep_cut_off(self, found: Future[list[Tile]]) -> None:
