@@ -6,7 +6,7 @@ from typing import Any
 
 from roadsim.base.errors import RoadsimError
 from roadsim.base.version import VERSION
-from roadsim.compiled.sources import ROADSIM
+from roadsim.compiled.sources import ROADSIM, layers_behind
 
 
 class Stamp:
@@ -14,7 +14,8 @@ class Stamp:
 
     def __init__(self, module: str, made_by: str | None = None) -> None:
         # Tables can change while the version's number stays.
-        self._module, self._made_by = module, f"{VERSION} (build {ROADSIM.digest(module)[:8]})"
+        build = ROADSIM.digest(layers_behind(module))[:8]
+        self._module, self._made_by = module, f"{VERSION} (build {build})"
         if made_by not in (None, self._made_by):
             raise other_version(f"roadsim {made_by}, and this is {self._made_by}")
 

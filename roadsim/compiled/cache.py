@@ -3,22 +3,20 @@
 from __future__ import annotations
 
 import hashlib
-import io
 import os
 import shutil
 import sys
 import tempfile
 import time
 import zlib
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any, Final
+from typing import Final
 
 from roadsim.base.assets import private_temporary_folder, user_cache_folder
-from roadsim.compiled.sources import ROADSIM, SIMULATION, layers_behind
+from roadsim.compiled.sources import ROADSIM, SIMULATION
 
 KEPT_DAYS: Final = 14
 _NAME_LENGTH: Final = 16
@@ -31,7 +29,7 @@ def cache_folder(layers: tuple[str, ...] = SIMULATION) -> Path | None:
     """A folder named after all their source, since numba watches only a kernel's own file."""
     if not __file__.isprintable():
         return None  # numba cannot cache under a path that the locale cannot decode
-    name = hashlib.sha256(_toolchain().encode() + ROADSIM.fingerprint(layers)).hexdigest()
+    name = hashlib.sha256(f"{_toolchain()} {ROADSIM.digest(layers)}".encode()).hexdigest()
     for find_root in (user_cache_folder, private_temporary_folder):
         if root := find_root():
             with suppress(OSError):
@@ -49,49 +47,6 @@ def note_warm() -> None:
     if folder := cache_folder():
         with suppress(OSError):
             (folder / "warm").touch()
-
-
-def keep_on_disk(kernel: Any, module: str) -> None:
-    from numba import config  # late, since the window asks `is_warm` before it loads numba
-
-    if (folder := cache_folder(layers_behind(module))) is None:
-        return
-    usual, config.CACHE_DIR = config.CACHE_DIR, str(folder)
-    with suppress(RuntimeError):  # numba can write nowhere
-        kernel.enable_caching()
-    config.CACHE_DIR = usual
-    if folder in Path(kernel.stats.cache_path or "").parents:
-        _seal_files_of(kernel._cache)
-        _load_lightly(kernel._cache)
-    else:  # numba chose another place, where code would go stale
-        kernel._cache.disable()
-
-
-def _seal_files_of(store: Any) -> None:
-    """Have numba end each file with a checksum, and carry on if it cannot write one."""
-    open_plain, save = store._cache_file._open_for_write, store.save_overload
-
-    @contextmanager
-    def open_sealed(path: str) -> Iterator[io.BytesIO]:
-        yield (content := io.BytesIO())
-        with open_plain(path) as file:
-            file.write(content.getvalue() + _seal_of(content.getvalue()))
-
-    def save_if_possible(*arguments: Any) -> None:
-        with suppress(OSError):
-            save(*arguments)
-
-    store._cache_file._open_for_write, store.save_overload = open_sealed, save_if_possible
-
-
-def _load_lightly(store: Any) -> None:
-    """numba would first import all that it could compile, which takes 0.4 s and 65 MB."""
-
-    def load(*arguments: Any) -> Any:
-        with suppress(OSError):
-            return store._load_overload(*arguments)
-
-    store.load_overload = load
 
 
 def prune_caches() -> None:
@@ -116,11 +71,11 @@ def _made_sound(folder: Path) -> Path:
 def _is_whole(file: Path) -> bool:
     with suppress(OSError):
         content = file.read_bytes()
-        return content[-_SEAL_BYTES:] == _seal_of(content[:-_SEAL_BYTES])
+        return content[-_SEAL_BYTES:] == seal_of(content[:-_SEAL_BYTES])
     return False
 
 
-def _seal_of(content: bytes) -> bytes:
+def seal_of(content: bytes) -> bytes:
     # It starts from 1, so that a file of zeros has no right seal.
     return zlib.crc32(content, 1).to_bytes(_SEAL_BYTES)
 
@@ -133,4 +88,4 @@ def _toolchain() -> str:
     with suppress(RuntimeError):  # LLVM does not know them on every system
         processor += llvm.get_host_cpu_features().flatten()
     switches = [os.environ.get(f"NUMBA_{name}") for name in _SWITCHES]
-    return f"{sys.version} {version('numba')} {processor} {switches} {__file__}"
+    return f"{sys.version} {version('numba')} {processor} {switches}"

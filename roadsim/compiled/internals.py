@@ -31,8 +31,11 @@ USED: Final = {
     "cpu:CPUTargetOptions": "_nrt forceinline no_cpython_wrapper no_cfunc_wrapper",
     "registry:CPUDispatcher": "get_call_template enable_caching stats",
     "types.functions:BaseFunction.get_call_type": "context args kws",
-    # cache.py
-    "caching:Cache": "save_overload load_overload _load_overload disable",
+    # keeping.py
+    "caching:Cache": "save_overload load_overload _load_overload",
+    "caching:CacheImpl.__init__": "CACHE_LOCATOR_CLASSES from_function",
+    "caching:UserProvidedCacheLocator": "ensure_cache_path",
+    "caching:UserProvidedCacheLocator.get_cache_path": "_cache_path",
     "caching:Cache.__init__": "_cache_file",
     "caching:IndexDataCacheFile": "_open_for_write",
     "dispatcher:Dispatcher.enable_caching": "_cache",

@@ -7,7 +7,7 @@ from typing import Any, TypeVar, cast
 
 import numba
 
-from roadsim.compiled.cache import keep_on_disk
+from roadsim.compiled.keeping import keep_on_disk
 from roadsim.compiled.linking import linked_kernel, linked_rule
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -29,7 +29,7 @@ def kernel(function: F) -> F:
     if is_off():
         return function
     compiled = linked_kernel(function)
-    keep_on_disk(compiled, function.__module__)
+    keep_on_disk(compiled)
     return cast(F, compiled)
 
 

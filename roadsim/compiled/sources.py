@@ -22,25 +22,18 @@ class Sources:
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
-        self._read: dict[Path, tuple[bytes, int]] = {}
+        self._read: dict[Path, bytes] = {}
 
-    def digest(self, module: str) -> str:
-        """Of the text behind a module, and so the same wherever that is installed."""
-        digests = (digest for digest, _ in self._files(layers_behind(module)))
-        return hashlib.sha256(b"".join(digests)).hexdigest()
-
-    def fingerprint(self, layers: tuple[str, ...]) -> bytes:
-        """Changes when any of their files is written."""
-        return b"".join(b"%s%d" % file for file in self._files(layers))
-
-    def _files(self, layers: tuple[str, ...]) -> list[tuple[bytes, int]]:
-        paths = [path for layer in layers for path in (self._folder / layer).rglob("*.py")]
-        for path in set(paths) - self._read.keys():
+    def digest(self, layers: tuple[str, ...]) -> str:
+        """Of their text, and so the same wherever and whenever that was installed."""
+        paths = {path for layer in layers for path in (self._folder / layer).rglob("*.py")}
+        for path in paths - self._read.keys():
             with suppress(OSError):  # such as an editor's lock, which is a link to nowhere
                 name = path.relative_to(self._folder).as_posix()
                 text = f"{name!a} {path.read_text('utf-8', 'replace')}"
-                self._read[path] = hashlib.sha256(text.encode()).digest(), path.stat().st_mtime_ns
-        return sorted(self._read[path] for path in paths if path in self._read)
+                self._read[path] = hashlib.sha256(text.encode()).digest()
+        digests = sorted(self._read[path] for path in paths & self._read.keys())
+        return hashlib.sha256(b"".join(digests)).hexdigest()
 
 
 ROADSIM: Final = Sources(Path(__file__).parents[1])

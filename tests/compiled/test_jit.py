@@ -134,6 +134,13 @@ def test_compiled_code_is_kept_until_a_file_behind_it_changes(folder):
     assert run(folder) == first | {"answer": 201}
 
 
+def test_another_installation_of_the_same_code_compiles_nothing(folder):
+    first, other = run(folder), folder / "other"
+    shutil.copytree(folder / "roadsim", other / "roadsim", copy_function=shutil.copy)
+    (other / "cache").symlink_to(folder / "cache")
+    assert run(other) == first | {"loaded": True, "was_warm": True}
+
+
 def flip_a_bit(content):
     middle = len(content) // 2
     return content[:middle] + bytes([content[middle] ^ 1]) + content[middle + 1 :]

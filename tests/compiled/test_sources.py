@@ -26,24 +26,23 @@ def write(path, content):
     ],
 )
 def test_an_edit_is_noticed_by_what_may_rest_on_it(tmp_path, module, edited, is_noticed):
-    def stamps(content):
+    def digest(content):
         write(tmp_path / edited, content)
         os.utime(tmp_path / edited, (0, 0))  # as some installers leave every file
-        sources = Sources(tmp_path)
-        return {sources.digest(module), sources.fingerprint(layers_behind(module))}
+        return Sources(tmp_path).digest(layers_behind(module))
 
-    assert len(stamps(b"STEP = 1") - stamps(b"STEP = 2")) == (2 if is_noticed else 0)
+    assert (digest(b"STEP = 1") != digest(b"STEP = 2")) == is_noticed
 
 
 def test_a_digest_follows_the_text_and_not_where_or_when_it_was_installed(tmp_path):
     def digest(place, text):
         write(tmp_path / place / "sim" / "clock.py", text)
-        return Sources(tmp_path / place).digest("roadsim.rl")
+        return Sources(tmp_path / place).digest((".",))
 
     assert digest("a", b"STEP = 1\n") == digest("b", b"STEP = 1\r\n") != digest("c", b"STEP = 2\n")
 
 
 def test_a_file_that_cannot_be_read_is_passed_over(tmp_path):
-    before = Sources(tmp_path).digest("roadsim.rl")
+    before = Sources(tmp_path).digest((".",))
     (tmp_path / "folder.py").mkdir()
-    assert Sources(tmp_path).digest("roadsim.rl") == before
+    assert Sources(tmp_path).digest((".",)) == before
