@@ -62,7 +62,7 @@ def compare(
     for caveat in experiment.caveats:
         warn(caveat)
     with progress_bar("runs", 1) as show_progress:
-        from roadsim.experiments.breakdown import volume_changes
+        from roadsim.experiments.judging.breakdown import volume_changes
         from roadsim.experiments.running import run_experiment
 
         findings = run_experiment(experiment, processes, show_progress)

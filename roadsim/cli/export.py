@@ -93,9 +93,9 @@ def _export_geojson(
             ' add a line such as "origin: 52.32,13.63 at 0,0".'
         )
     with progress_bar(each=1) as show_progress:
-        from roadsim.experiments.directions import Directions
         from roadsim.experiments.exports.geojson import geojson_of
-        from roadsim.experiments.volumes import Counter
+        from roadsim.experiments.watching.directions import Directions
+        from roadsim.experiments.watching.volumes import Counter
         from roadsim.runtime.game import Game
 
         world = Game.new(city, setup).world

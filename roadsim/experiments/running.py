@@ -17,7 +17,7 @@ from roadsim.base.errors import RoadsimError
 from roadsim.base.processes import end_after, usable_cores
 from roadsim.compiled.threads import ThreadPool
 from roadsim.experiments.experiment import Experiment
-from roadsim.experiments.findings import Findings
+from roadsim.experiments.judging.findings import Findings
 from roadsim.experiments.trial import Trial, Trials
 from roadsim.sim.compiling import fill_cache
 

@@ -14,10 +14,10 @@ from numpy.typing import NDArray
 
 from roadsim.city.grid import TILE_M
 from roadsim.compiled.records import Table, concatenated, new_rows
-from roadsim.experiments.access import doorsteps, driveway_access_m, footway_access_m
-from roadsim.experiments.directions import Directions
 from roadsim.experiments.experiment import Experiment, stated_reckless
-from roadsim.experiments.watchers import Passing, TimeLost, Visitors
+from roadsim.experiments.watching.access import doorsteps, driveway_access_m, footway_access_m
+from roadsim.experiments.watching.directions import Directions
+from roadsim.experiments.watching.watchers import Passing, TimeLost, Visitors
 from roadsim.mapfile.city_map import CityMap
 from roadsim.network.build import build_network
 from roadsim.network.footways.tables import WALKING_MPS

@@ -14,10 +14,10 @@ from roadsim.city.easing.alignment import Points
 from roadsim.city.grid import Tile
 from roadsim.city.settings import MAX_TRIPS
 from roadsim.compiled.records import Table
-from roadsim.experiments.breakdown import StreetDelay, delay_changes, volume_changes
 from roadsim.experiments.comparison import Comparison, StreetVolume
 from roadsim.experiments.experiment import Experiment
-from roadsim.experiments.findings import Findings, access_s
+from roadsim.experiments.judging.breakdown import StreetDelay, delay_changes, volume_changes
+from roadsim.experiments.judging.findings import Findings, access_s
 from roadsim.games.puzzles.puzzle import Puzzle
 from roadsim.games.setup import Setup
 from roadsim.mapfile.city_map import CityMap, map_of

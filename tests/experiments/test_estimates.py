@@ -5,11 +5,11 @@ import pytest
 
 import roadsim
 from roadsim.compiled.records import new_rows
-from roadsim.experiments.breakdown import journey_changes
 from roadsim.experiments.comparison import DRIVERS
-from roadsim.experiments.estimates import estimates
 from roadsim.experiments.experiment import Experiment
-from roadsim.experiments.findings import Findings
+from roadsim.experiments.judging.breakdown import journey_changes
+from roadsim.experiments.judging.estimates import estimates
+from roadsim.experiments.judging.findings import Findings
 from roadsim.experiments.trial import Trial
 from roadsim.sim.trips import Outcome, Trip
 from tests.experiments.test_compare import BEFORE, SETTINGS

@@ -3,8 +3,8 @@
 import pytest
 
 import roadsim
-from roadsim.experiments.edits import edited_tiles
 from roadsim.experiments.experiment import Experiment
+from roadsim.experiments.judging.edits import edited_tiles
 from roadsim.rl import SignalsEnv
 from roadsim.runtime.storage.orders_file import parse_orders
 from tests.sim.towns import cross

@@ -8,8 +8,8 @@ import pytest
 import shapely
 
 import roadsim
-from roadsim.experiments.breakdown import place_of_greatest_change, volume_changes
 from roadsim.experiments.experiment import Experiment
+from roadsim.experiments.judging.breakdown import place_of_greatest_change, volume_changes
 from roadsim.experiments.report.page import write_report
 from roadsim.experiments.report.street_maps import TEXT_SIZES, StreetMaps
 from roadsim.experiments.running import run_experiment

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from roadsim.city.grid import EAST, NORTH, SOUTH, TILE_M, WEST
-from roadsim.experiments.directions import Directions
-from roadsim.experiments.volumes import Counter
+from roadsim.experiments.watching.directions import Directions
+from roadsim.experiments.watching.volumes import Counter
 from roadsim.mapfile.reader import parse_city
 from roadsim.network.build import build_network
 from roadsim.sim.world import Simulation

@@ -8,9 +8,9 @@ import pytest
 import roadsim
 from roadsim.compiled.records import new_rows
 from roadsim.experiments import trial
-from roadsim.experiments.edits import edited_tiles
 from roadsim.experiments.experiment import Experiment
-from roadsim.experiments.findings import Findings
+from roadsim.experiments.judging.edits import edited_tiles
+from roadsim.experiments.judging.findings import Findings
 from roadsim.experiments.trial import Trial, Trials
 from roadsim.sim.trips import Outcome, Trip
 from roadsim.sim.walks import Walk

@@ -5,11 +5,11 @@ import time
 import numpy as np
 
 import roadsim
-from roadsim.experiments.breakdown import delay_changes, journey_changes
 from roadsim.experiments.comparison import DRIVERS, UNCLEAR
 from roadsim.experiments.experiment import USUAL_SEEDS, Experiment
+from roadsim.experiments.judging.breakdown import delay_changes, journey_changes
+from roadsim.experiments.judging.segments import Segments
 from roadsim.experiments.running import run_experiment
-from roadsim.experiments.segments import Segments
 from roadsim.experiments.trial import Trials
 
 COMPARISONS = 20

@@ -22,7 +22,7 @@ from roadsim.experiments.calibration.lines import first_guess
 from roadsim.experiments.calibration.runs import MINUTES, Hour, simulate
 from roadsim.experiments.calibration.sites import Count, counts_on
 from roadsim.experiments.calibration.table import Row
-from roadsim.experiments.directions import Directions
+from roadsim.experiments.watching.directions import Directions
 from roadsim.mapfile.city_map import CityMap
 from roadsim.network.build import build_network
 from roadsim.sim.compiling import fill_cache

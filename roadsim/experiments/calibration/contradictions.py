@@ -12,7 +12,7 @@ from roadsim.experiments.calibration.calibration import GOOD_GEH
 from roadsim.experiments.calibration.fitting import geh
 from roadsim.experiments.calibration.routes import turns_of
 from roadsim.experiments.calibration.sites import Count
-from roadsim.experiments.directions import Directions
+from roadsim.experiments.watching.directions import Directions
 
 Note = tuple[int, str]  # a line of the table, and what is wrong with it
 Links = dict[int, set[int]]  # between directions

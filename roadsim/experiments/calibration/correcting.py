@@ -14,7 +14,7 @@ from roadsim.experiments.calibration.lines import sources_of, with_fit
 from roadsim.experiments.calibration.model import Model
 from roadsim.experiments.calibration.runs import Hour
 from roadsim.experiments.calibration.sites import Count
-from roadsim.experiments.directions import Directions
+from roadsim.experiments.watching.directions import Directions
 from roadsim.mapfile.city_map import CityMap
 
 ROUNDS: Final = 4  # in which the traffic flows

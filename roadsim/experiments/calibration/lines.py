@@ -13,7 +13,7 @@ from typing import Final
 
 from roadsim.city.grid import Tile
 from roadsim.city.settings import Flow, GatewaySetting
-from roadsim.experiments.breakdown import DISTRICTS
+from roadsim.experiments.judging.breakdown import DISTRICTS
 from roadsim.mapfile.city_map import CityMap
 from roadsim.mapfile.edit.edits import layout_of, with_text
 from roadsim.mapfile.edit.lines import in_order, with_part

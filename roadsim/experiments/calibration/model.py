@@ -17,7 +17,7 @@ from roadsim.city.settings import Flow, Settings
 from roadsim.city.streets import Indices
 from roadsim.experiments.calibration.lines import Source
 from roadsim.experiments.calibration.routes import Routes
-from roadsim.experiments.directions import Directions
+from roadsim.experiments.watching.directions import Directions
 from roadsim.sim.demand.flows import Flows
 
 HOUR_S: Final = 3600

@@ -12,7 +12,7 @@ from roadsim.city.easing.alignment import Reals
 from roadsim.city.grid import TILE_M, Turn
 from roadsim.city.streets import Indices
 from roadsim.compiled.records import NOBODY
-from roadsim.experiments.directions import Directions
+from roadsim.experiments.watching.directions import Directions
 from roadsim.network.network import Network
 from roadsim.network.users import User
 from roadsim.sim.routing.search import TASTE, TURNING_ACROSS_S, TURNING_BACK_S, TURNING_S

@@ -13,8 +13,8 @@ from roadsim.city.easing.alignment import Reals
 from roadsim.city.grid import TILE_M
 from roadsim.compiled.records import Table
 from roadsim.experiments.calibration.model import HOUR_S
-from roadsim.experiments.directions import Directions
-from roadsim.experiments.volumes import Counter
+from roadsim.experiments.watching.directions import Directions
+from roadsim.experiments.watching.volumes import Counter
 from roadsim.network.build import network_after_edit
 from roadsim.sim.trips import HAS_ENDED, Outcome
 from roadsim.sim.world import Simulation

@@ -15,7 +15,7 @@ from roadsim.city.easing.alignment import OUTWARD, Points
 from roadsim.city.grid import COMPASS, TILE_M, Tile
 from roadsim.city.settings import NamedPlace
 from roadsim.experiments.calibration.table import Row
-from roadsim.experiments.directions import Directions
+from roadsim.experiments.watching.directions import Directions
 from roadsim.mapfile.city_map import CityMap
 from roadsim.mapfile.edit.edits import layout_of
 from roadsim.mapfile.syntax.settings.names import Names, folded

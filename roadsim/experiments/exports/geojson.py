@@ -10,8 +10,8 @@ import numpy as np
 from roadsim.city.grid import COMPASS, TILE_M
 from roadsim.city.origin import Origin
 from roadsim.city.settings import PER_MPS
-from roadsim.experiments.directions import Direction, Directions
-from roadsim.experiments.volumes import Volumes
+from roadsim.experiments.watching.directions import Direction, Directions
+from roadsim.experiments.watching.volumes import Volumes
 from roadsim.network.network import is_closed
 
 NOWHERE: Final = Origin((0, 0), 0j)  # for a map with no origin: the open sea, where shapes are true

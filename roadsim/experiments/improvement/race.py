@@ -8,11 +8,11 @@ from typing import Final
 import numpy as np
 
 from roadsim.city.easing.alignment import Reals
-from roadsim.experiments.estimates import estimates
 from roadsim.experiments.improvement.changes import Change
 from roadsim.experiments.improvement.delays import Delays
 from roadsim.experiments.improvement.places import Junctions
 from roadsim.experiments.improvement.remedies import Remedy
+from roadsim.experiments.judging.estimates import estimates
 
 HEATS: Final = ((1, 3), (2, 2), (2, 1))  # each has so many seeds, and so many remedies go on
 _NOTHING: Final = Remedy("nothing", ())

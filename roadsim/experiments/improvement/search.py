@@ -19,15 +19,15 @@ import numpy as np
 
 from roadsim.base.text import counted
 from roadsim.experiments.comparison import Comparison
-from roadsim.experiments.estimates import estimates
 from roadsim.experiments.experiment import Experiment
-from roadsim.experiments.findings import Findings
 from roadsim.experiments.improvement import jobs
 from roadsim.experiments.improvement.changes import Change, with_change
 from roadsim.experiments.improvement.delays import Delays
 from roadsim.experiments.improvement.improvement import Improvement
 from roadsim.experiments.improvement.places import Junctions, bottlenecks
 from roadsim.experiments.improvement.race import HEATS, Race, confirmed
+from roadsim.experiments.judging.estimates import estimates
+from roadsim.experiments.judging.findings import Findings
 from roadsim.experiments.running import Calls, Share
 
 T = TypeVar("T")

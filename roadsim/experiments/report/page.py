@@ -10,17 +10,17 @@ import numpy as np
 from roadsim.art.replay.page import content_policy
 from roadsim.base.files import write_bytes
 from roadsim.base.text import printable
-from roadsim.experiments.breakdown import (
+from roadsim.experiments.comparison import StreetVolume, Travelers
+from roadsim.experiments.experiment import Experiment
+from roadsim.experiments.judging.breakdown import (
     JourneyChange,
     delay_changes,
     journey_changes,
     place_of_greatest_change,
     volume_changes,
 )
-from roadsim.experiments.comparison import StreetVolume, Travelers
-from roadsim.experiments.estimates import Estimate, Floats, estimates
-from roadsim.experiments.experiment import Experiment
-from roadsim.experiments.findings import Findings
+from roadsim.experiments.judging.estimates import Estimate, Floats, estimates
+from roadsim.experiments.judging.findings import Findings
 from roadsim.experiments.report.replays import replays_round
 from roadsim.experiments.report.street_maps import TEXT_SIZES, StreetMaps
 from roadsim.experiments.report.templates import page_of

@@ -13,7 +13,7 @@ from roadsim.art.tiles.tileset import tileset_for
 from roadsim.base.errors import RoadsimError
 from roadsim.city.city import City
 from roadsim.city.grid import Tile
-from roadsim.experiments.findings import Findings
+from roadsim.experiments.judging.findings import Findings
 from roadsim.experiments.trial import Trials
 from roadsim.games.setup import Setup
 from roadsim.runtime.game import Game

@@ -15,13 +15,13 @@ from roadsim.art.picture import Area
 from roadsim.city.easing.alignment import Points
 from roadsim.city.grid import TILE_M, Tile
 from roadsim.experiments.bands import band, lengths_along
-from roadsim.experiments.breakdown import StreetDelay
 from roadsim.experiments.comparison import KEPT, StreetVolume
-from roadsim.experiments.edits import edited_tiles
-from roadsim.experiments.findings import Findings
+from roadsim.experiments.judging.breakdown import StreetDelay
+from roadsim.experiments.judging.edits import edited_tiles
+from roadsim.experiments.judging.findings import Findings
+from roadsim.experiments.judging.segments import Segment
 from roadsim.experiments.report.lettering import Lettering
 from roadsim.experiments.report.templates import faded_picture
-from roadsim.experiments.segments import Segment
 
 SHEET: Final = (1000, 860)  # its width, and its greatest height
 TEXT_SIZES: Final = {"wide": 14, "narrow": 29}  # for the whole page, and for half of it or a phone

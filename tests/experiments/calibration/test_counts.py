@@ -10,7 +10,7 @@ from roadsim.city.grid import COMPASS
 from roadsim.experiments.calibration.contradictions import believed, contradictions
 from roadsim.experiments.calibration.sites import counts_on
 from roadsim.experiments.calibration.table import Row
-from roadsim.experiments.directions import Directions
+from roadsim.experiments.watching.directions import Directions
 from roadsim.mapfile.reader import parse_city
 from roadsim.network.build import build_network
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from roadsim.city.grid import COMPASS
 from roadsim.city.streets import Indices
-from roadsim.experiments.directions import Direction, Directions
+from roadsim.experiments.watching.directions import Direction, Directions
 
 SHORTEST_M: Final = 1.0  # of an edge, which joins junctions that touch
 

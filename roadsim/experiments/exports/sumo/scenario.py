@@ -8,11 +8,11 @@ from xml.etree.ElementTree import Element
 
 from roadsim.city.settings import Settings
 from roadsim.compiled.records import Table
-from roadsim.experiments.directions import Directions
 from roadsim.experiments.exports.sumo import demand
 from roadsim.experiments.exports.sumo.edges import Edges
 from roadsim.experiments.exports.sumo.elements import document, element
 from roadsim.experiments.exports.sumo.roads import Roads
+from roadsim.experiments.watching.directions import Directions
 from roadsim.sim.clock import DECISION_S
 from roadsim.sim.routing.guidance import THINKING_S
 from roadsim.sim.routing.search import TURNING_BACK_S

@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 from roadsim.city.city import City
 from roadsim.city.grid import TILE_M
 from roadsim.compiled.records import Table
-from roadsim.experiments.directions import Directions
 from roadsim.experiments.experiment import Box
-from roadsim.experiments.volumes import Counter
+from roadsim.experiments.watching.directions import Directions
+from roadsim.experiments.watching.volumes import Counter
 from roadsim.sim.world import Simulation
 
 REACH_M: Final = 60.0  # further than a vehicle gets in a second

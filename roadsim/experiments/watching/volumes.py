@@ -11,7 +11,7 @@ from roadsim.city.easing.alignment import Reals
 from roadsim.city.grid import HALF_TILE_M
 from roadsim.city.streets import Indices
 from roadsim.compiled.records import Table
-from roadsim.experiments.directions import Direction, Directions
+from roadsim.experiments.watching.directions import Direction, Directions
 from roadsim.sim.clock import STEPS_PER_S
 from roadsim.sim.observing.whereabouts import LEGS_SEEN, Sightings
 from roadsim.sim.state.kinds import TRAITS

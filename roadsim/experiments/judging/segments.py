@@ -13,10 +13,10 @@ from roadsim.city.grid import COMPASS, ISLAND, MAX_TILES, TILE_M, Tile
 from roadsim.city.streets import Indices
 from roadsim.compiled.records import NOBODY
 from roadsim.experiments.comparison import KEPT, NEW, REMOVED, StreetVolume
-from roadsim.experiments.directions import Direction, Directions
-from roadsim.experiments.estimates import estimates
 from roadsim.experiments.experiment import Experiment
+from roadsim.experiments.judging.estimates import estimates
 from roadsim.experiments.trial import Side, Watched
+from roadsim.experiments.watching.directions import Direction, Directions
 
 _KEY_SHAPE: Final = (3 * MAX_TILES, 3 * MAX_TILES, 4)  # with room for a map that lies off the other
 

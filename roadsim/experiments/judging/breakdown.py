@@ -12,10 +12,10 @@ from roadsim.city.courses import Style
 from roadsim.city.grid import ACROSS, EAST, SOUTH, Tile
 from roadsim.city.joining import merge
 from roadsim.experiments.comparison import DRIVERS, StreetVolume, Travelers
-from roadsim.experiments.edits import edited_tiles
-from roadsim.experiments.estimates import Estimate, estimates
 from roadsim.experiments.experiment import Experiment
-from roadsim.experiments.findings import Findings
+from roadsim.experiments.judging.edits import edited_tiles
+from roadsim.experiments.judging.estimates import Estimate, estimates
+from roadsim.experiments.judging.findings import Findings
 
 NOTICEABLE: Final = 0.03  # of the greatest change in any street's delay
 LEAST_S: Final = 0.01  # of the mean trip

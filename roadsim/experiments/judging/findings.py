@@ -22,12 +22,12 @@ from roadsim.experiments.comparison import (
     StreetVolume,
     Travelers,
 )
-from roadsim.experiments.estimates import Estimate, Floats, estimates, seeds_to_find
 from roadsim.experiments.experiment import Experiment
+from roadsim.experiments.judging.estimates import Estimate, Floats, estimates, seeds_to_find
 from roadsim.sim.trips import Outcome
 
 if TYPE_CHECKING:
-    from roadsim.experiments.segments import Segments
+    from roadsim.experiments.judging.segments import Segments
     from roadsim.experiments.trial import Trial, Watched
 
 WALKING_MPS: Final = 1.34
@@ -72,7 +72,7 @@ class Findings:
     @cached_property
     def segments(self) -> Segments:
         """In the order of the comparison's `streets`."""
-        from roadsim.experiments.segments import Segments
+        from roadsim.experiments.judging.segments import Segments
 
         return Segments(self.experiment)
 

@@ -1,0 +1,1 @@
+"""From the trials to an answer: how sure a change is, and on which streets it was felt."""

@@ -1,0 +1,1 @@
+"""What is measured while a world runs: the traffic of each street, time lost, and access."""
