@@ -19,7 +19,6 @@ from roadsim.games.setup import Mode
 from roadsim.mapfile.city_map import CityMap
 from roadsim.mapfile.syntax.problems import problems_of
 from roadsim.runtime.live import warming
-from roadsim.runtime.live.busiest import busiest_place
 from roadsim.runtime.live.draft import Draft
 from roadsim.runtime.live.runner import Runner
 from roadsim.runtime.plan import Plan
@@ -130,18 +129,12 @@ class Loading(Screen):
         if isinstance(to, CityScreen):
             while window.top is not to:
                 window.pop()
-            to.play(runner, plan.setup)
+            to.play_on(runner, plan)
         else:
-            to = CityScreen(window, runner, plan.setup, plan.city, to)
+            to = CityScreen(window, runner, plan.setup, plan.city, to, plan)
             window.show(to)
         to.collect()
         to.warn_of(opened.warnings)
-        to.free_calls.are_wanted = plan.setup.mode is Mode.SANDBOX and not plan.puzzle
-        if plan.city.settings.credit and to.free_calls.are_wanted and not plan.saved:  # a real town
-            navigator = to.navigator
-            runner.ask(busiest_place, lambda found: navigator.open_on(found.result()))
-        if plan.builds:
-            to.start_building(plan.puzzle)
         if self._beneath is None:
             unsaved.offer_lost_work(window)
         if plan.saved and not plan.ending:

@@ -27,9 +27,10 @@ from roadsim.runtime.plan import Plan
 from roadsim.runtime.storage.own_maps import own_maps
 from roadsim.runtime.storage.saves import town_save_path
 from roadsim.ui import preparing
-from roadsim.ui.city.building import solving
 from roadsim.ui.city.dispatch import report
 from roadsim.ui.city.grow import ending
+from roadsim.ui.city.modes import solving
+from roadsim.ui.city.state.commands import Verb
 from roadsim.ui.importing import Importing
 from roadsim.ui.kit import theme, widgets
 from roadsim.ui.kit.canvas import Canvas
@@ -92,7 +93,7 @@ class Menu(Screen):
         elif symbol == key.M:
             self._toggle_sound()
         elif symbol == key.F5:
-            self._beneath.quick_save()
+            self._beneath.do(Verb.SAVE)
         elif symbol == key.F9:
             self.window.quick_load()
         elif symbol in _ARROWS and self._choices:
@@ -266,7 +267,8 @@ class Menu(Screen):
         self._button(canvas, real, "Import a real town", "", self._import)
 
     def _draw_buttons(self, canvas: Canvas, row: Rect) -> None:
-        window, save = self.window, self._beneath.quick_save if self._beneath.city else None
+        window = self.window
+        save = partial(self._beneath.do, Verb.SAVE) if self._beneath.city else None
         buttons: list[tuple[str, str, Action | None]] = [
             ("Resume", "Esc", window.pop),
             ("Save", "F5", save),

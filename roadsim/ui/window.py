@@ -137,7 +137,7 @@ class Window(platforms.MendedWindow):
 
     def open_help(self) -> None:
         self.notices.clear()
-        self.push(HelpScreen(self, self.top.controls))
+        self.push(HelpScreen(self, self.top.listed_controls))
 
     def open_menu(self) -> None:
         self.notices.clear()

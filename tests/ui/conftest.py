@@ -6,6 +6,7 @@ from tests.ui.player import open_player
 @pytest.fixture(scope="session")
 def shared_player():
     with open_player() as player:
+        player.paints = False
         yield player
 
 

@@ -137,11 +137,11 @@ class Monkey:
         city = window.screens[-2]
         if isinstance(city, CityScreen) and city.runs_behind_menu:
             player.press(key.ESCAPE)
-            if city.choices.is_rewinding:
+            if city.play.choices.is_rewinding:
                 player.press(key.R)
-            if city.choices.paused:
+            if city.play.choices.paused:
                 player.press(key.SPACE)
-            if city.choices.nuke_armed:
+            if city.play.choices.nuke_armed:
                 player.press(key.N)
             steps = world_of(city).steps
             player.press(key.ESCAPE)
@@ -186,7 +186,7 @@ class Monkey:
         """A stroke short enough to be allowed, now and then."""
         top = self.window.top
         if isinstance(top, CityScreen):
-            if not top.choices.tool:
+            if not top.play.choices.tool:
                 self.player.press(key.G)
             self.player.press(
                 self.random.choice([key.Q, key.E, key.V, *range(key.KEY_1, key.KEY_9 + 1)])
@@ -199,7 +199,7 @@ class Monkey:
     def use_a_card(self):
         """Some clicks in a row on that of a street or a junction."""
         top = self.window.top
-        if not (isinstance(top, CityScreen) and top.choices.tool and top.city.has_roads):
+        if not (isinstance(top, CityScreen) and top.play.choices.tool and top.city.has_roads):
             return
         self.player.press(key.Q)
         arms = np.bitwise_count(top.city.arms)
@@ -211,7 +211,7 @@ class Monkey:
     def draw_a_bus_line(self):
         """Or change one that is there."""
         top = self.window.top
-        if not (isinstance(top, CityScreen) and top.choices.tool and top.city.has_roads):
+        if not (isinstance(top, CityScreen) and top.play.choices.tool and top.city.has_roads):
             return
         self.player.press(key.O)
         roads = np.argwhere(top.city.arms).tolist()
@@ -234,7 +234,7 @@ class Monkey:
     def rewind(self):
         top = self.window.top
         if isinstance(top, CityScreen):
-            if not top.choices.is_rewinding:
+            if not top.play.choices.is_rewinding:
                 self.player.press(key.R)
             self.player.draw()
             if track := next(

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from itertools import chain
 
 from arcade import MOUSE_BUTTON_LEFT
+from pyglet import gl
 from pyglet.event import EventDispatcher
 
 from roadsim.ui.city.screen import CityScreen
@@ -24,6 +25,7 @@ class Player:
     def __init__(self, window):
         self.window = window
         self.waits = True  # for the other threads after each event, so that a test can be exact
+        self.paints = True  # every frame, and not only screenshots. That is most of a frame's cost
         window.stopwatch = lambda: 0.0  # or a busy machine would slow the simulation down
 
     def send(self, event, *arguments):
@@ -75,9 +77,12 @@ class Player:
         self.frames()
         return self.window.top
 
-    def draw(self):
+    def draw(self, paints=False):
+        if not (paints or self.paints):
+            gl.glEnable(gl.GL_RASTERIZER_DISCARD)
         if self.send("on_draw"):  # it asked for smaller tiles
             self.send("on_draw")
+        gl.glDisable(gl.GL_RASTERIZER_DISCARD)
         self.window.ctx.gc()
 
     def frames(self, n=1, dt_s=FRAME_S):
@@ -159,7 +164,7 @@ class Player:
         screen = self.window.top
         if not isinstance(screen, CityScreen):
             return None
-        buttons = chain(*buttons_for(screen.state, screen.workshop.tools))
+        buttons = chain(*buttons_for(screen.state, screen.play.mode.tools))
         tray = next((b.command for b in buttons if name in [each.label for each in b.holds]), None)
         if tray:
             self.draw()
@@ -191,7 +196,7 @@ class Player:
         return words in " ".join(self.texts())
 
     def screenshot(self):
-        self.draw()
+        self.draw(paints=True)
         return self.window.surface.picture()
 
 

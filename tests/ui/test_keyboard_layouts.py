@@ -67,7 +67,7 @@ def test_every_command_has_a_key_that_needs_no_other_held(screen, strike, layout
     places = [us for us in PLACES if len(us) == 1]
     strike(layout, *places, "space", "Tab", "Escape", "F1", "F5", "F9")
     assert set(done) >= {*keys.BY_SYMBOL.values(), *map(CallUnit, range(1, 10))}
-    screen.choices = replace(screen.choices, tool=Tool.SELECT)
+    screen.play.choices = replace(screen.play.choices, tool=Tool.SELECT)
     strike(layout, *places)
     tools = set(Tool) - {Tool.FLYOVER}  # which is any road, with Shift held
     assert set(done) >= {*tools, Verb.UNDO, Verb.REDO, Verb.COMPARE, Verb.SUGGEST}
@@ -76,7 +76,7 @@ def test_every_command_has_a_key_that_needs_no_other_held(screen, strike, layout
 @pytest.mark.parametrize("layout", LAYOUTS)
 def test_digits_select_and_with_shift_add_to_the_selection(screen, strike, layout):
     strike(layout, "1", *(f"Shift+{digit}" for digit in range(2, 10)))
-    assert screen.choices.selected == tuple(range(1, 10))
+    assert screen.play.choices.selected == tuple(range(1, 10))
 
 
 @pytest.mark.parametrize(
@@ -90,7 +90,7 @@ def test_digits_select_and_with_shift_add_to_the_selection(screen, strike, layou
 )
 def test_brackets_change_the_speed_and_select_nothing(screen, strike, layout, slower, faster):
     strike(layout, faster, faster, faster, slower)
-    assert (screen.choices.speed, screen.choices.selected) == (4, ())
+    assert (screen.play.choices.speed, screen.play.choices.selected) == (4, ())
 
 
 @pytest.mark.parametrize(("layout", "left"), [("us", "a"), ("de", "a"), ("fr", "q"), ("ru", "a")])

@@ -89,20 +89,20 @@ def test_german_brackets_on_windows_change_the_speed(player, on, digit, sign, sp
     player.send("on_key_press", key.RALT, ALT_GR)
     player.send("on_key_press", digit, ALT_GR)
     player.send("on_text", sign)
-    assert (screen.choices.speed, screen.choices.selected) == (speed, ())
+    assert (screen.play.choices.speed, screen.play.choices.selected) == (speed, ())
 
 
 def test_russian_brackets_on_windows_change_the_speed(player, screen, on):
     on("win32")
     player.send("on_key_press", user_key(0xDD), 0)
     player.send("on_text", "ъ")
-    assert screen.choices.speed == 2
+    assert screen.play.choices.speed == 2
 
 
 def test_german_brackets_on_macos_change_the_speed(player, screen):
     player.send("on_key_press", key.LOPTION, OPTION)
     mac_key(player, 22, key.KEY_6, "]", OPTION)
-    assert (screen.choices.speed, screen.choices.selected) == (2, ())
+    assert (screen.play.choices.speed, screen.play.choices.selected) == (2, ())
 
 
 @pytest.mark.parametrize(
@@ -111,12 +111,12 @@ def test_german_brackets_on_macos_change_the_speed(player, screen):
 def test_digits_on_macos_select_and_add(player, screen, one, two):
     mac_key(player, 18, one)
     mac_key(player, 19, two, modifiers=key.MOD_SHIFT)
-    assert screen.choices.selected == (1, 2)
+    assert screen.play.choices.selected == (1, 2)
 
 
 def test_russian_letters_on_macos_act_as_the_keys_in_their_places(player, screen):
     mac_key(player, 14, None, "у")
-    assert len(screen.choices.selected) == 4
+    assert len(screen.play.choices.selected) == 4
 
 
 @pytest.mark.parametrize("first", [key.LCOMMAND, key.S])
@@ -131,10 +131,10 @@ def test_a_key_whose_release_cmd_swallows_does_not_scroll_for_ever(player, scree
 
 @pytest.mark.parametrize("held", [key.MOD_COMMAND, key.MOD_CTRL, key.MOD_ALT, key.MOD_WINDOWS])
 def test_a_shortcut_of_the_system_is_no_command(player, screen, held):
-    before = screen.choices
+    before = screen.play.choices
     for symbol in (key.M, key.N, key.H, key.TAB, key.SPACE, key.KEY_1):
         player.send("on_key_press", symbol, held)
-    assert (screen.choices, player.window.sounds.muted, player.window.top) == (
+    assert (screen.play.choices, player.window.sounds.muted, player.window.top) == (
         before,
         False,
         screen,

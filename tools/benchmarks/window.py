@@ -1,8 +1,9 @@
 """Times the window at 1280x720: frames, frames under load, an order on a huge city, and start-up.
 
-    python -m tools.benchmarks.window [--cold]
+    python -m tools.benchmarks.window [--cold | --town]
 
-On Linux it draws with software GL on a display of its own. `--cold` also times a first start.
+On Linux it draws with software GL on a display of its own. `--cold` also times a first start,
+and `--town` times only the frames of the default town, with its people and without.
 """
 
 import argparse
@@ -12,6 +13,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from dataclasses import replace
 from pathlib import Path
 
 from arcade import MOUSE_BUTTON_RIGHT, key
@@ -75,23 +77,42 @@ def set_zoom(player, screen, zoom):
 
 
 def drawing_ms(player, plan):
-    """By zoom. The world steps between frames, so that nothing can be reused unfairly."""
+    """By the clock and of CPU, by zoom. The world steps between frames, so none is a repeat."""
     screen, means_ms = player.open(plan), []
     for zoom in ZOOMS:
         set_zoom(player, screen, zoom)
-        times_ms = []
+        wall_ms = cpu_ms = 0
         for _ in range(FRAMES):
             player.send("on_update", 0.05)
-            times_ms.append(timed_ms(lambda: finished_frame(player)))
-        means_ms.append(statistics.mean(times_ms))
+            began_s = time.process_time()
+            wall_ms += timed_ms(lambda: finished_frame(player))
+            cpu_ms += 1000 * (time.process_time() - began_s)
+        means_ms.append((wall_ms / FRAMES, cpu_ms / FRAMES))
     return means_ms
 
 
 def report_drawing(player, huge):
     print("| Zoom | Classic, ms a frame | 1024x1024 with 100,000 cars | Ratio |\n|---|---|---|---|")
     columns = [drawing_ms(player, plan) for plan in (Plan(load_city("classic")), huge)]
-    for zoom, small, large in zip(ZOOMS, *columns, strict=True):
+    for zoom, (small, _), (large, _) in zip(ZOOMS, *columns, strict=True):
         print(f"| {zoom or 'Whole city'} | {small:.1f} | {large:.1f} | {large / small:.2f} |")
+
+
+def report_town(player):
+    """CPU time is that of all threads, and most of it is the software renderer's."""
+    city = load_city("wrenmouth")
+    no_buses = replace(city, settings=replace(city.settings, buses=()))
+    plans = {
+        "Wrenmouth": Plan(city),
+        "With no people or buses": Plan(no_buses, Setup(walks=0)),
+        "Classic": Plan(load_city("classic")),
+    }
+    print("| ms a frame (of CPU) |", " | ".join(f"Zoom {zoom or 'fitted'}" for zoom in ZOOMS), "|")
+    print("|---" * (len(ZOOMS) + 1) + "|")
+    for name, plan in plans.items():
+        cells = (f"{wall:.1f} ({cpu:.1f})" for wall, cpu in drawing_ms(player, plan))
+        print(f"| {name} |", " | ".join(cells), "|")
+    print()
 
 
 def live_frames_ms(player, is_done, each_second=lambda: None, catches_up=True):
@@ -193,11 +214,14 @@ def report_start_up(name, shown_s, moving_s, gap_s):
     )
 
 
-def main(cold=True):
+def main(cold=True, town=False):
     use_private_display()
     with tempfile.TemporaryDirectory() as folder, sharing_the_lock(), open_player() as player:
         os.environ["ROADSIM_DATA"] = folder
         print(f"Drawn by {player.window.ctx.info.RENDERER}\n")
+        report_town(player)
+        if town:
+            return
         huge = Plan(generate("city", 1024, 1024), Setup(cars=100_000, trips=0, walks=0))
         report_drawing(player, huge)
         report_orders(player)
@@ -215,4 +239,5 @@ def main(cold=True):
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--cold", action="store_true", help="also compile into an empty cache")
-    main(parser.parse_args().cold)
+    parser.add_argument("--town", action="store_true", help="time only the default town")
+    main(**vars(parser.parse_args()))

@@ -9,7 +9,7 @@ from roadsim.city.grid import center_of
 from roadsim.games.puzzles.bundled import PUZZLES
 from roadsim.mapfile.reader import parse_city
 from roadsim.runtime.plan import Plan
-from roadsim.ui.city.building.solving import plan_for
+from roadsim.ui.city.modes.solving import plan_for
 from tests.ui.city.test_engineering import CROSSING, JUNCTION, STREET, click_on
 from tests.ui.city.town import drag, middle_of
 from tests.ui.player import open_player

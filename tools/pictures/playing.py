@@ -40,7 +40,7 @@ def opened(player, source, **flags):
 
 
 def send_by_minimap(player, screen, x_m, y_m):
-    player.click(*screen.hud.side_panel.minimap.camera.to_screen(x_m, y_m), MOUSE_BUTTON_RIGHT)
+    player.click(*screen.play.hud.side_panel.minimap.camera.to_screen(x_m, y_m), MOUSE_BUTTON_RIGHT)
 
 
 def window(player):
@@ -152,7 +152,7 @@ def congestion(player):
 
 def rewinding(player):
     screen = opened(player, "classic", cars=60, reckless=0.6)
-    lines = screen.hud.side_panel.feed.lines
+    lines = screen.play.hud.side_panel.feed.lines
     player.wait(40)
     player.wait_until(lambda: any(line.is_crash and line.time_s > 40 for line in lines), 600)
     crash = lines[-1]

@@ -1,9 +1,9 @@
-"""Lays a roundabout, and leads the roads that it cuts to the middle of its sides."""
+"""Lays a roundabout, with the roads that it cuts led to the middle of its sides, or lifts it."""
 
 from __future__ import annotations
 
 from roadsim.base.errors import RoadsimError
-from roadsim.city.grid import COMPASS, ISLAND, Tile, beside
+from roadsim.city.grid import COMPASS, GRASS, ISLAND, Tile, beside
 from roadsim.mapfile.building.finishing import finished
 from roadsim.mapfile.building.paths import tiles_between, tiles_of
 from roadsim.mapfile.building.relaying import Stretch
@@ -28,6 +28,43 @@ def with_roundabout(city: CityMap, tile: Tile) -> CityMap:
         except RoadsimError as error:
             refusals.append(error)
     raise refusals[0]
+
+
+def take_away(works: Works, island: Tile) -> None:
+    """Its roads go straight on to meet, and so do the halves of an avenue, without their fork."""
+    ways = [way for way in range(4) if works.has((beside(island, way), way))]
+    ends: list[tuple[Link, int | None]] = []  # toward the island, with their senses
+    for way in ways:
+        mouth = beside(beside(island, way), way)
+        ends += _unforked(works, island, way) or [((mouth, way ^ 2), None)]
+    for tile in square_round(island):
+        works.put(tile, GRASS)
+    for (tile, way), sense in ends:
+        axis = way & 1
+        crossed = [end[axis] for (end, other), _ in ends if other & 1 != axis] or [island[axis]]
+        for _ in range(max(abs(each - tile[axis]) for each in crossed)):
+            works.join((tile, way), sense)
+            tile = beside(tile, way)
+
+
+def _unforked(works: Works, island: Tile, way: int) -> list[tuple[Link, int | None]]:
+    """Takes up the fork on one side, if it is one that `_lead_in` makes of an avenue."""
+    stem = [(beside(island, way), way)]
+    stem.append((beside(*stem[0]), way))
+    fork, trial = beside(*stem[1]), works.copy()
+    if len(works.ways(stem[1][0])) != 2 or not works.has(stem[1]):
+        return []
+    halves = _lift(trial, island, [(fork, arm) for arm in works.ways(fork) if arm != way ^ 2])
+    ends = [reverse(half.path[-1]) for half in halves]
+    is_avenue = sorted(half.sense for half in halves) == [-1, 1]
+    if not (is_avenue and all(arm == way ^ 2 for _, arm in ends)):
+        return []
+    if tiles_between(ends[0][0], ends[1][0]) != 1:
+        return []
+    for stretch in (*halves, Stretch(stem, 0)):
+        stretch.lift(works)
+    works.put(fork, GRASS)
+    return [(end, -half.sense) for end, half in zip(ends, halves, strict=True)]
 
 
 def _require_a_site(works: Works, island: Tile) -> None:

@@ -13,7 +13,7 @@ from roadsim.city.settings import FlyoverSetting, JunctionSetting, StreetSetting
 from roadsim.mapfile.building.finishing import finished
 from roadsim.mapfile.building.paths import area
 from roadsim.mapfile.building.roads import RoadKind, lay_road
-from roadsim.mapfile.building.roundabouts import with_roundabout
+from roadsim.mapfile.building.roundabouts import take_away, with_roundabout
 from roadsim.mapfile.building.works import Link, Works, square_round
 from roadsim.mapfile.city_map import CityMap
 from roadsim.mapfile.edit.edits import (
@@ -109,12 +109,7 @@ class PlainJunction(_OfTheGrid):
     def build(self, works: Works) -> None:
         if works.code(self.island) != ISLAND:
             raise RoadsimError("There is no roundabout here.")
-        ways = [way for way in range(4) if works.arms(beside(self.island, way)) >> way & 1]
-        for tile in square_round(self.island):
-            works.put(tile, GRASS)
-        for way in ways:
-            works.join((self.island, way))
-            works.join((beside(self.island, way), way))
+        take_away(works, self.island)
 
 
 @dataclass(frozen=True)
@@ -199,6 +194,18 @@ class JunctionRules(Sketch):
         if not city.controls.takes_control[city.controls.index_of(tile)]:
             raise RoadsimError("A roundabout, or a knot of junctions, takes no signs or lights.")
         return with_setting(city, line_for(city, self.setting))
+
+
+@dataclass(frozen=True)
+class Crossroads(_OfTheGrid):
+    """In place of a flyover."""
+
+    tile: Tile
+
+    def build(self, works: Works) -> None:
+        if not works.city.contains(self.tile) or works.form(self.tile) != Form.FLYOVER:
+            raise RoadsimError("That flyover is gone.")
+        works.put(self.tile, CROSSROADS)
 
 
 @dataclass(frozen=True)

@@ -9,13 +9,11 @@ from roadsim.art.sprites.scene import Scene
 from roadsim.mapfile.syntax.problems import Problem
 from roadsim.runtime.live.runner import Update
 from roadsim.ui.city import toolbar
-from roadsim.ui.city.building import bench, marks, solving
+from roadsim.ui.city.building import bench, marks
 from roadsim.ui.city.building.cards.card import draw_card
 from roadsim.ui.city.building.workshop import Workshop
 from roadsim.ui.city.dispatch import call_list
 from roadsim.ui.city.dispatch.layer import DispatchLayer
-from roadsim.ui.city.grow import marks as town_marks
-from roadsim.ui.city.grow import panels as town_panels
 from roadsim.ui.city.layers import bus_marks, markers, trip_marks
 from roadsim.ui.city.layers.markers import Pings
 from roadsim.ui.city.layers.overlays import Overlays
@@ -45,7 +43,7 @@ _MARGIN: Final = 10
 _FOOT_H: Final = 24  # for the tile under the pointer, and the toolbar's tips
 _MOST_BAR_W: Final = 720
 _CREDIT_H: Final = 16
-_VERDICT_H: Final = 260
+_VERDICT_H: Final = 320
 _LEGEND_H: Final = 98
 _WARNING_S: Final = 8.0
 
@@ -71,7 +69,7 @@ class Hud:
         self.overlays = Overlays(self.history)
         self.pings = Pings()
         self.notice_area = canvas.rect
-        self._view, self._workshop = view, workshop
+        self._view, self._workshop, self._mode = view, workshop, workshop.mode
         self._scene = Scene(view.art.sprites)
         self._specks = Specks(canvas.ctx)
         self._dispatch = DispatchLayer()
@@ -109,7 +107,7 @@ class Hud:
         self._draw_bus_lines(canvas, state)
         markers.draw_routes(canvas, state)
         if not state.choices.overlay:  # which may write its own figures there
-            draw_street_names(canvas, camera, state.city)
+            draw_street_names(canvas, state)
         self._draw_traffic(canvas, state, camera)
         self.overlays.draw_numbers(canvas, state)
         trip_marks.draw_over_cars(canvas, state)
@@ -122,29 +120,22 @@ class Hud:
         self._dispatch.draw(canvas, state)
         if state.choices.tool:
             marks.draw_marks(canvas, state, self._workshop)
-            self._workshop.judge.draw_on_map(canvas, state)
+            self._workshop.comparing.draw_on_map(canvas, state)
             self._workshop.suggesting.draw_on_map(canvas, state)
-        mayor = self._workshop.mayor
-        if mayor.report:
-            town_marks.draw_on_map(canvas, state, mayor.report.town, town_panels.BAR_H + _MARGIN)
-            self._workshop.bus_lines.draw_catchments(canvas, state)
+        self._mode.draw_on_map(canvas, state)
         room = self._draw_bars(canvas, state, camera.viewport.inset(_MARGIN))
         room = self._draw_cards(canvas, state, room).cut_bottom(_FOOT_H)[1]
-        puzzle, age_s = self._workshop.solving, state.now_s - self._began_s
-        lesson = puzzle.hint(state) if puzzle and state.choices.tool else mayor.lesson
+        age_s, lesson = state.now_s - self._began_s, self._mode.lesson(state)
         self.notice_area = messages.draw_messages(canvas, room, state, age_s, is_top, lesson)
 
     def draw_panels(self, canvas: Canvas, state: ScreenState, layout: HudRects) -> None:
         room = self.side_panel.draw(canvas, layout.side_panel, state)
-        if report := self._workshop.mayor.report:
-            town_marks.draw_on_minimap(canvas, self.side_panel.minimap.camera, report.town)
+        self._mode.draw_on_minimap(canvas, self.side_panel.minimap.camera)
         if state.choices.tool:
             room = bench.draw_buttons(canvas, room, state, self._workshop)
-        if state.choices.tool and report:
-            town_panels.draw_lists(canvas, room, report.town)
-        elif state.choices.tool:
-            graph.draw_graph(canvas, room, state, self.history)
-        toolbar.draw_toolbar(canvas, layout.toolbar, state, self._workshop.tools)
+            if not self._mode.draw_lists(canvas, room):
+                graph.draw_graph(canvas, room, state, self.history)
+        toolbar.draw_toolbar(canvas, layout.toolbar, state, self._mode.tools)
 
     def draw_bare_city(self, canvas: Canvas, state: ScreenState) -> None:
         """The same view, carried on to where the panels were."""
@@ -186,14 +177,9 @@ class Hud:
         if state.city.settings.credit:
             _draw_credit(canvas, state.camera.viewport, state.city.settings.credit)
             room = room.cut_bottom(_CREDIT_H - _MARGIN / 2)[1]
-        if self._workshop.solving:
-            rect, room = room.cut_top(solving.CARD_H, gap=8)
-            rect = rect.centered(min(rect.w, _MOST_BAR_W), rect.h)
-            self._workshop.solving.draw_card(canvas, rect, state)
-        if report := self._workshop.mayor.report:
-            rect, room = room.cut_top(town_panels.BAR_H, gap=8)
-            rect = rect.centered(min(rect.w, _MOST_BAR_W), rect.h)
-            town_panels.draw_bar(canvas, rect, report.town, report.money)
+        if self._mode.bar_h:
+            rect, room = room.cut_top(self._mode.bar_h, gap=8)
+            self._mode.draw_bar(canvas, rect.centered(min(rect.w, _MOST_BAR_W), rect.h), state)
         if state.choices.is_rewinding:
             rect, room = room.cut_bottom(rewind.BAR_H, gap=8)
             rewind.draw_bar(canvas, rect, state, self.side_panel.feed.lines, self.history.edits_s)

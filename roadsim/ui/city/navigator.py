@@ -8,7 +8,8 @@ from typing import Final
 from arcade import key
 
 from roadsim.base.errors import RoadsimError
-from roadsim.ui.city.state.commands import Inspect, Pan, Verb, Visit
+from roadsim.ui.city.panels import inspector
+from roadsim.ui.city.state.commands import Inspect, Look, Pan, Verb, Visit
 from roadsim.ui.city.state.screen_state import ScreenState
 from roadsim.ui.kit.camera import Camera
 from roadsim.ui.kit.geometry import Point
@@ -34,6 +35,8 @@ _WHOLE_FROM_ZOOM: Final = 1.0  # a city that fits at this zoom opens whole
 _WORKING_ZOOM: Final = 0.5  # for a shift: wide enough for several calls, close enough for cars
 _WHOLE_SHIFT_FROM_ZOOM: Final = 0.25
 _STREET_ZOOM: Final = 1.0  # for a real town, whose cars are further apart
+_CARDS_W: Final = inspector.WIDTH + 20
+_BESIDE_CARDS: Final = 80
 
 
 class Navigator:
@@ -91,6 +94,8 @@ class Navigator:
                 self._camera.glide_to(*place_m)
             case Inspect(visits=True) if found_m := state.whereabouts(command):
                 self.do(Visit(found_m), state)
+            case Look(tile) if tile and state.choices.tool:
+                self._uncover(state.frame.city.middle_of(tile))
             case MinimapClick(place_m, is_right=False):
                 self.following = None
                 self._camera.look_at(*place_m)
@@ -111,6 +116,14 @@ class Navigator:
     def _pan(self, dx: float, dy: float) -> None:
         self.following = None
         self._camera.pan(dx, dy)
+
+    def _uncover(self, place_m: Point) -> None:
+        """Slide a place out from under the card that is about to open for it."""
+        camera = self._camera
+        hidden = _CARDS_W + _BESIDE_CARDS - camera.to_screen(*place_m)[0]
+        if hidden > _BESIDE_CARDS:
+            camera.card_w = _CARDS_W + _BESIDE_CARDS
+            camera.glide_to(camera.x - hidden / camera.points_per_m, camera.y)
 
     def _toggle_following(self, state: ScreenState) -> None:
         person = state.choices.person

@@ -5,16 +5,20 @@ from __future__ import annotations
 from collections.abc import Callable
 from concurrent.futures import Future
 from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 from roadsim.base.errors import RoadsimError
 from roadsim.runtime.live import radio
+from roadsim.runtime.live.background import Background
 from roadsim.runtime.live.runner import Runner
+from roadsim.runtime.storage.saves import write_save
 from roadsim.sim.orders import Nuke, Stop
 from roadsim.ui.city.state.commands import Answer, Deploy, Fire, Pursue, Send, StandDown, Verb
 from roadsim.ui.city.state.screen_state import ScreenState
 from roadsim.ui.kit.geometry import Point
-from roadsim.ui.kit.hotspots import Command
+from roadsim.ui.kit.hotspots import Action, Command
 
 if TYPE_CHECKING:
     from roadsim.runtime.game import Game
@@ -71,6 +75,17 @@ class Radio:
             case Verb.STEP:
                 self.require_a_game()
                 self.runner.step_once()
+
+    def save(self, background: Background, path: Path, then: Action = lambda: None) -> None:
+        self.require_a_game()
+        snapshot = self.runner.snapshot()
+        write = partial(background.elsewhere, write_save, path.absolute())
+
+        def tell(saved: Future[None]) -> None:
+            saved.result()
+            then()
+
+        background.submit(lambda: write(snapshot.result()), tell, lasting=True)
 
     def require_a_game(self) -> None:
         if not self.runner.has_begun:

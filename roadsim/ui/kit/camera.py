@@ -21,6 +21,7 @@ class Camera:
     def __init__(self, city: City) -> None:
         self.viewport = Rect(0, 0, 960, 600)
         self.covered_w = 0.0  # of the viewport's left side, which the city keeps clear of
+        self.card_w = 0.0  # likewise, but only for scrolling
         self.zoom = 1.0
         self.set_city(city)
         self.x, self.y = self.width_m / 2, self.height_m / 2
@@ -124,5 +125,5 @@ class Camera:
             low_m, high_m = sorted((reach_m, side_m - reach_m))
             return clamp(float(place_m), min(low_m, reach_m - covered / self.points_per_m), high_m)
 
-        view, covered_w = self.viewport, self.covered_w if margin_points else 0
+        view, covered_w = self.viewport, max(self.covered_w, self.card_w) if margin_points else 0
         return within(x_m, self.width_m, view.w, covered_w), within(y_m, self.height_m, view.h, 0)

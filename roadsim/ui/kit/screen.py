@@ -89,6 +89,11 @@ class Screen:
         self.runner: Runner | None = None  # of its game, if it has one
 
     @property
+    def listed_controls(self) -> Sequence[Binding]:
+        """On the help screen, at present."""
+        return self.controls
+
+    @property
     def city(self) -> CityMap | None:
         """The city whose traffic this screen shows, if it does. Then it can also be saved."""
         return None
@@ -111,9 +116,6 @@ class Screen:
         pass
 
     def abandon_map(self) -> None:
-        pass
-
-    def quick_save(self) -> None:
         pass
 
     def collect(self) -> None:

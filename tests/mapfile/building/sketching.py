@@ -61,6 +61,7 @@ def any_sketch(dice, city):
             sketches.Paint(tile, near(tile, 2), dice.randrange(16, 26)),
             sketches.Roundabout(start),
             sketches.PlainJunction(among(city.tiles == ISLAND)),
+            sketches.Crossroads(among(city.upper_arms)),
             sketches.Direction((street, dice.randrange(4)), dice.choice([-1, 0, 1])),
             sketches.StreetRules(StreetSetting(street, name, limit, dice.random() < 0.3)),
             sketches.UpperRoad(

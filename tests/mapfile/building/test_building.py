@@ -9,6 +9,7 @@ from roadsim.mapfile.building.paths import area
 from roadsim.mapfile.building.roads import RoadKind
 from roadsim.mapfile.building.sketches import (
     Bulldoze,
+    Crossroads,
     Direction,
     Paint,
     PlainJunction,
@@ -103,6 +104,13 @@ def test_a_roundabout_takes_a_junctions_place_and_gives_it_back():
     assert ring.rows[3] == "╞══╣o╠═══╡"
     assert PlainJunction((4, 3)).applied_to(ring).text == cross.text
     assert Bulldoze((3, 2), (3, 2)).applied_to(ring).rows[3] == "╞═╡ggg╞══╡"
+
+
+@pytest.mark.parametrize("kind", [RoadKind.TWO_WAY, RoadKind.ONE_WAY])
+def test_a_flyover_is_made_a_crossroads(kind):
+    under, over = road((0, 3), (9, 3)), road((4, 0), (4, 6), kind, flies_over=True)
+    level = built(EMPTY, under, road((4, 0), (4, 6), kind))
+    assert built(EMPTY, under, over, Crossroads((4, 3))).text == level.text
 
 
 def test_paint_leaves_roads_and_a_bulldozed_bridge_leaves_water():

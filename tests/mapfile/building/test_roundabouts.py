@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from roadsim.base.errors import RoadsimError
-from roadsim.city.grid import ISLAND
+from roadsim.city.grid import ISLAND, Form
 from roadsim.mapfile.building.roads import RoadKind
-from roadsim.mapfile.building.sketches import Roundabout
+from roadsim.mapfile.building.sketches import PlainJunction, Roundabout
 from roadsim.mapfile.reader import parse_map
 from roadsim.sim.world import Simulation
 from tests.mapfile.building.test_building import built, road
@@ -34,6 +34,11 @@ def test_a_click_on_an_avenue_gives_a_sound_roundabout(layout, drive):
         assert parse_map(new.text).warnings == []
         for far in (np.s_[:4], np.s_[-4:], np.s_[:, :4], np.s_[:, -4:]):
             assert np.array_equal(new.ways[far], city.ways[far])
+        ((island_y, island_x),) = np.argwhere(new.tiles == ISLAND).tolist()
+        plain = PlainJunction((island_x, island_y)).applied_to(new)
+        assert parse_map(plain.text).warnings == []
+        if not (city.forms == Form.DIAGONAL).any():
+            assert np.array_equal(plain.ways, city.ways), plain.text
 
 
 def test_traffic_flows_through_it_from_each_arm_of_two_avenues():

@@ -250,7 +250,7 @@ def test_a_copy_is_edited_and_the_original_stays(player, screen, town_file, monk
 def test_a_shift_has_no_build_mode(player, open_city):
     screen = open_city(mode="dispatch")
     player.press(key.G)
-    assert player.sees("fixed during a shift") and screen.choices.tool is None
+    assert player.sees("fixed during a shift") and screen.play.choices.tool is None
 
 
 def test_the_graph_the_overlay_and_the_comparison_show_what_an_edit_did(
@@ -271,10 +271,10 @@ def test_the_graph_the_overlay_and_the_comparison_show_what_an_edit_did(
     player.click(*middle_of(screen, (9, 4)))
     for name in ("Fixed times", "Stage 2", *["Green plus"] * 3):
         player.click_on(name)
-    assert list(screen.hud.history.edits_s)[-1] == pytest.approx(64, abs=1)
+    assert list(screen.play.hud.history.edits_s)[-1] == pytest.approx(64, abs=1)
     player.click_on("Close")
     player.click_on("Compare")
-    assert player.sees("Slower Mean trip")
+    assert player.sees("Slower Drivers: ")
     player.click_on("Time lost")
     assert any("Street at " in text for text in player.texts())
 
@@ -284,4 +284,4 @@ def test_a_roundabout_that_is_placed_is_not_then_refused(player, building):
     drag(player, (9, 6), (9, 6))
     player.frames(2)
     assert building.city.tiles[6, 9] == ISLAND
-    assert not building.workshop.refusal and player.sees("Change this roundabout")
+    assert not building.play.workshop.refusal and player.sees("Change this roundabout")

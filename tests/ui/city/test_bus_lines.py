@@ -42,7 +42,9 @@ def test_a_bus_line_is_drawn_changed_and_removed(player, build):
     click(player, screen, (14, 12))
     player.move(*middle_of(screen, (26, 12)))
     player.frames(3)
-    assert screen.workshop.bus_lines.routes["1"].line.stops[-1] == (26, 12) and not added(screen)
+    assert screen.play.workshop.bus_lines.routes["1"].line.stops[-1] == (26, 12) and not added(
+        screen
+    )
     click(player, screen, (26, 12), (24, 7))
     assert added(screen) == ["bus 1: 14,12 26,12 24,7 every 3 min"]
     click(player, screen, (20, 12))

@@ -6,7 +6,7 @@ from arcade import key
 from roadsim.city.settings import BarrierKind
 from roadsim.games.puzzles.bundled import PUZZLES
 from roadsim.mapfile.reader import load_city
-from roadsim.ui.city.building.solving import plan_for
+from roadsim.ui.city.modes.solving import plan_for
 from roadsim.ui.city.state.commands import Tool
 from roadsim.ui.window import LEAST_CANVAS
 from tests.ui.city.town import drag, middle_of
@@ -159,4 +159,4 @@ def test_a_puzzle_charges_for_stages_and_offers_every_tool(player):
     player.click(*middle_of(screen, (11, 4)))
     assert player.sees("Two-way") and player.sees("Bus")
     player.press(key.KEY_9)
-    assert screen.choices.tool is Tool.BARRIER
+    assert screen.play.choices.tool is Tool.BARRIER

@@ -23,7 +23,7 @@ def fire_pixels(picture, x, y):
 def test_select_send_arrive_move_by_minimap_and_nuke(player, screen):
     assert player.sees("Click a road to send a police car")
     player.click(*point_on(screen, 2))
-    assert list(screen.choices.selected) == [2]
+    assert list(screen.play.choices.selected) == [2]
 
     player.click(*point_of(screen, (13, 1)), MOUSE_BUTTON_RIGHT)
     assert targets(screen) == {2: ((13, 1),)}
@@ -33,7 +33,7 @@ def test_select_send_arrive_move_by_minimap_and_nuke(player, screen):
     assert math.dist(tile_of(screen, 2), (13, 1)) <= 1
     assert player.sees("Police 2 arrived")
 
-    player.click(*screen.hud.side_panel.minimap.camera.to_screen(*center_of((18, 12))))
+    player.click(*screen.play.hud.side_panel.minimap.camera.to_screen(*center_of((18, 12))))
     assert math.dist((screen.camera.x, screen.camera.y), center_of((18, 12))) < 2
 
     victim = a_civilian(screen)
@@ -60,7 +60,7 @@ def test_the_bar_is_short_and_a_click_beside_a_tray_only_closes_it(player, scree
     assert bar_of(player) == ["Pause", "Time", "Police", "Traffic", "Build", "Help", "Menu"]
     player.click_on("Faster")
     player.click_on("Faster")
-    assert screen.choices.speed == 4 and player.sees("Rewind")
+    assert screen.play.choices.speed == 4 and player.sees("Rewind")
     player.click(*point_of(screen, (13, 6)))
     assert not targets(screen) and not player.sees("Rewind")
 
@@ -78,7 +78,7 @@ def test_escape_closes_one_thing_at_a_time_before_the_menu(player, screen):
     for words in ("Lights", "Apartments"):
         assert player.sees(words)
         player.press(key.ESCAPE)
-        assert not player.sees(words) and screen.choices.tool is Tool.SELECT
+        assert not player.sees(words) and screen.play.choices.tool is Tool.SELECT
         player.press(key.KEY_5 if words == "Lights" else key.ESCAPE)
     assert isinstance(player.window.top, Menu)
 

@@ -7,7 +7,7 @@ from roadsim.ui.kit.geometry import Rect
 
 def test_many_edits_cover_no_more_of_the_plots_than_one(player, screen):
     player.wait(20, dt_s=0.25)
-    canvas, history = player.window.surface, screen.hud.history
+    canvas, history = player.window.surface, screen.play.hud.history
 
     def drawn(*edits_s):
         history.edits_s = edits_s

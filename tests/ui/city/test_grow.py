@@ -37,7 +37,7 @@ def test_a_town_is_grown_from_the_menu_to_the_top_ten(player, screen, tmp_path, 
     player.click_on("Grow a town")
     player.click_on("Go on with the last town")
     screen = player.window.top
-    assert player.sees("Day 2") and screen.choices.paused and screen.city.is_road((12, 18))
+    assert player.sees("Day 2") and screen.play.choices.paused and screen.city.is_road((12, 18))
 
     let_pass(player, screen, 240)
     town = game_of(screen).growth.town

@@ -51,7 +51,7 @@ def test_the_wheel_reaches_the_cards_that_do_not_fit(player, open_city):
     screen = open_city(police=20)
     player.scroll(*player.find("Police 1").center, -50)
     player.click_on("Police 20")
-    assert list(screen.choices.selected) == [20]
+    assert list(screen.play.choices.selected) == [20]
 
 
 def test_the_distance_field_spreads_from_the_target_with_its_numbers(player, screen):
@@ -98,7 +98,7 @@ def test_the_minimap_shows_police_cars_and_traffic(player, open_city):
     empty = minimap()
     screen = open_city(cars=40)
     assert (minimap() != empty).any(axis=2).sum() > 80
-    place = screen.hud.side_panel.minimap.camera.to_screen(
+    place = screen.play.hud.side_panel.minimap.camera.to_screen(
         *screen.state.place_of(world_of(screen).car(3))
     )
     assert player.screenshot().getpixel(place) == theme.POLICE[:3]
@@ -151,7 +151,7 @@ def test_on_hidpi_clicks_land_where_things_are_drawn(player, screen, monkeypatch
     player.resize(1920, 1200)
     monkeypatch.setattr(player.window, "get_size", lambda: (960, 600))
     player.frames()
-    small = screen.hud.side_panel.minimap.camera
+    small = screen.play.hud.side_panel.minimap.camera
     x, y = small.to_screen(*screen.state.place_of(world_of(screen).car(3)))
     assert player.screenshot().getpixel((2 * x, 2 * y)) == theme.POLICE[:3]
     x, y = point_of(screen, (13, 6))
@@ -308,7 +308,7 @@ def test_police_badges_hide_no_passing_car_and_take_no_click_from_one(
                     bare = player.screenshot().getpixel(point)
                 assert player.screenshot().getpixel(point) == bare
                 player.click(*point)
-                assert screen.choices.inspected == car["id"]
+                assert screen.play.choices.inspected == car["id"]
                 player.press(key.Q)
                 player.leave()
     assert passed >= 3
@@ -318,7 +318,7 @@ def test_a_click_on_a_badge_selects_its_car(player, open_city):
     screen = open_city(cars=0)
     point_on(screen, 2)
     player.click(*screen.state.badge_place(world_of(screen).car(2)))
-    assert screen.choices.selected == (2,)
+    assert screen.play.choices.selected == (2,)
 
 
 def test_the_edge_of_the_map_fades_into_its_surroundings(player, screen):

@@ -61,8 +61,10 @@ def test_a_person_tells_why_they_wait_and_is_followed_by_bus_to_the_door(player,
     player.wait_until(lambda: screen.state.frame.person(person.id) is None, 60, dt_s=0.25)
     player.wait_until(lambda: screen.camera.x > person.x + 60, 60, dt_s=0.25)
     assert player.sees("Riding bus 7")
-    player.wait_until(lambda: screen.choices.person is None, 200, dt_s=0.25)
-    assert player.sees(f"Person {person.id} arrived after") and screen.navigator.following is None
+    player.wait_until(lambda: screen.play.choices.person is None, 200, dt_s=0.25)
+    assert (
+        player.sees(f"Person {person.id} arrived after") and screen.play.navigator.following is None
+    )
 
 
 def test_only_a_close_click_from_close_up_is_kept_from_the_police(player, screen):
@@ -88,10 +90,10 @@ def test_a_stop_tells_its_queue_and_leads_to_its_next_bus(player, screen):
     player.click_on("Line 7")
     player.frames(2, dt_s=0)
     assert player.sees("Bus 7") and player.sees("of 70 aboard") and player.sees("Every 45 s")
-    bus = screen.state.frame.car(screen.choices.inspected)
+    bus = screen.state.frame.car(screen.play.choices.inspected)
     player.click_on("Close")
     click(player, screen, bus.x - 4 * np.cos(bus.heading), bus.y)
-    assert screen.choices.inspected == bus.id
+    assert screen.play.choices.inspected == bus.id
 
 
 def test_cards_outlast_rewinding_and_an_edit_that_takes_their_line_away(player, screen, town_file):

@@ -74,9 +74,9 @@ def test_shift_adds_to_the_selection_and_takes_away(player, screen):
     player.click(*point_on(screen, 1))
     player.click(*point_on(screen, 2), modifiers=key.MOD_SHIFT)
     player.press(key.KEY_3, key.MOD_SHIFT)
-    assert list(screen.choices.selected) == [1, 2, 3]
+    assert list(screen.play.choices.selected) == [1, 2, 3]
     player.click_on("Police 1", modifiers=key.MOD_SHIFT)
-    assert list(screen.choices.selected) == [2, 3]
+    assert list(screen.play.choices.selected) == [2, 3]
     player.click(*point_of(screen, (13, 6)))
     assert sorted(targets(screen)) == [2, 3]
 
@@ -84,12 +84,12 @@ def test_shift_adds_to_the_selection_and_takes_away(player, screen):
 def test_a_box_selects_the_police_inside_and_gives_no_order(player, screen):
     x, y = point_on(screen, 2)
     player.drag(x - 8, y - 8, x + 8, y + 8)
-    assert list(screen.choices.selected) == [2]
+    assert list(screen.play.choices.selected) == [2]
     x, y = point_on(screen, 3)
     player.drag(x + 8, y - 8, x - 8, y + 8, modifiers=key.MOD_SHIFT)
-    assert list(screen.choices.selected) == [2, 3]
+    assert list(screen.play.choices.selected) == [2, 3]
     player.drag(20, 20, 60, 60)
-    assert list(screen.choices.selected) == []
+    assert list(screen.play.choices.selected) == []
     assert targets(screen) == {}
 
 
@@ -102,9 +102,9 @@ def test_a_shaky_click_is_still_a_click(player, screen):
 @pytest.mark.parametrize("keys", [(key.E, 0), (key.A, key.MOD_CTRL)])
 def test_select_all_and_nothing(player, screen, keys):
     player.press(*keys)
-    assert list(screen.choices.selected) == [1, 2, 3]
+    assert list(screen.play.choices.selected) == [1, 2, 3]
     player.press(key.Q)
-    assert list(screen.choices.selected) == []
+    assert list(screen.play.choices.selected) == []
 
 
 def test_stop_holds_the_selected_cars_or_else_all(player, screen):
@@ -130,7 +130,8 @@ def test_right_click_chases_a_civilian(player, screen, click):
 def test_right_click_on_the_minimap_sends_a_car_and_leaves_the_view(player, screen):
     view = screen.camera.visible_m
     player.click(
-        *screen.hud.side_panel.minimap.camera.to_screen(*center_of((20, 18))), MOUSE_BUTTON_RIGHT
+        *screen.play.hud.side_panel.minimap.camera.to_screen(*center_of((20, 18))),
+        MOUSE_BUTTON_RIGHT,
     )
     assert list(targets(screen).values()) == [((20, 18),)]
     assert screen.camera.visible_m == view
@@ -155,7 +156,7 @@ def test_the_nuke_can_be_disarmed(player, screen, way):
     else:
         player.press(key.N if way == "N" else key.ESCAPE)
     player.click(*point_on(screen, 1))
-    assert list(screen.choices.selected) == [1]
+    assert list(screen.play.choices.selected) == [1]
     assert not is_wreck(screen, 1)
 
 
@@ -164,11 +165,11 @@ def test_a_replacement_takes_over_the_number_key(player, open_city):
     player.press(key.KEY_1)
     player.press(key.N)
     player.click(*point_on(screen, 1))
-    assert list(screen.choices.selected) == []
+    assert list(screen.play.choices.selected) == []
     assert player.sees("Wrecked")
     player.wait_until(lambda: world_of(screen).police_ids, 150, dt_s=0.25)
     player.press(key.KEY_1)
-    assert list(screen.choices.selected) == world_of(screen).police_ids != [1]
+    assert list(screen.play.choices.selected) == world_of(screen).police_ids != [1]
 
 
 def test_without_police_clicks_and_keys_say_why_nothing_happens(player, open_city):

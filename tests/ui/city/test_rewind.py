@@ -26,7 +26,7 @@ def test_the_timeline_shows_the_past_and_comes_back_to_now(player, screen):
     assert screen.state.frame.steps == then.steps + 1
     player.press(key.ESCAPE)
     assert world_of(screen).state_hash() == now and screen.state.frame.steps > then.steps + 50
-    assert not screen.choices.paused
+    assert not screen.play.choices.paused
 
 
 def nuke_a_car(player, screen):
@@ -40,15 +40,15 @@ def nuke_a_car(player, screen):
 
 def test_a_crash_in_the_feed_is_replayed_slowly_from_just_before(player, screen):
     victim = nuke_a_car(player, screen)
-    (line,) = screen.hud.side_panel.feed.lines
+    (line,) = screen.play.hud.side_panel.feed.lines
     player.click_on(f"{line.text} at {line.time_s:.2f}")
     assert screen.state.frame.time_s == round(line.time_s - 3, 6)
     player.wait(5)
     assert screen.state.frame.car(victim).activity != Activity.WRECKED
     player.wait(2)
     assert screen.state.frame.car(victim).activity == Activity.WRECKED
-    player.wait_until(lambda: not screen.choices.is_rewinding)
-    assert screen.choices.speed == 1 and list(screen.hud.side_panel.feed.lines) == [line]
+    player.wait_until(lambda: not screen.play.choices.is_rewinding)
+    assert screen.play.choices.speed == 1 and list(screen.play.hud.side_panel.feed.lines) == [line]
 
 
 def test_play_goes_on_from_the_past_as_if_the_rest_had_not_happened(player, screen):

@@ -31,6 +31,25 @@ def test_names_are_written_on_the_streets_only_when_zoomed_in(player, screen):
     assert not player.sees("Mill Lane")
 
 
+@pytest.mark.parametrize("stops", ["4,6 20,6", "20,6 4,6"])
+def test_a_name_keeps_clear_of_a_shelter_on_either_side(
+    player, open_city, town_file, monkeypatch, stops
+):
+    town_file.write_text(
+        f"bus 1: {stops} every 5 min\npolice: 0\n{NAMES}" + TOWN.replace("police: 3", ""),
+        encoding="utf-8",
+    )
+    screen, plates = open_city(), {}
+    look_at(screen, (5, 6), zoom=2)
+    monkeypatch.setattr(
+        player.window.surface, "name_plate", lambda name, *at: plates.update({name: at})
+    )
+    player.draw()
+    _, name_y_m = screen.camera.to_world(*plates["Mill Lane"][:2])
+    stop = min(screen.state.frame.stops, key=lambda each: each["x"])
+    assert abs(name_y_m - stop["y"]) > 10
+
+
 def test_the_pointer_and_the_police_name_the_streets_that_meet(player, screen):
     player.click(*point_of(screen, (9, 6)))
     player.wait(0.2)

@@ -19,7 +19,7 @@ def test_a_suggestion_is_shown_on_the_map_and_can_be_taken_and_undone(
     player.press(key.G)
     player.click_on("Suggest")
     assert player.sees("Looking for what would help")
-    screen.workshop.suggesting.search.thread.join()
+    screen.play.workshop.suggesting.search.thread.join()
     assert player.sees("1 change would help") and player.sees("All together: mean trip")
     player.click_on("Suggestion 1")
     player.click_on("Take it")
@@ -33,7 +33,7 @@ def test_closing_the_card_ends_the_search(player, open_city):
     screen = open_city()
     player.press(key.G)
     player.press(key.N)
-    under_way = screen.workshop.suggesting.search
+    under_way = screen.play.workshop.suggesting.search
     player.click_on("Close")
     under_way.thread.join()
     assert not under_way.result.rounds and not player.sees("Looking for")

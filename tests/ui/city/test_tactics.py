@@ -29,7 +29,7 @@ def test_a_street_is_blocked_by_the_car_that_the_cursor_names_and_opened_from_it
     unit = int(words.split()[1])
     assert on_task(screen, Task.BLOCK) == {unit: ((13, 6),)}
     player.wait_until(lambda: world_of(screen).duty(unit).is_there, 60, 0.25)
-    assert player.sees("Blocking the street") and not screen.choices.tactic
+    assert player.sees("Blocking the street") and not screen.play.choices.tactic
     player.click_on(f"Stand down {unit}")
     assert world_of(screen).duty(unit).idle
 
@@ -47,7 +47,7 @@ def test_a_patrol_is_laid_out_click_by_click(player, open_city, ending):
     else:
         player.click(*point_of(screen, waypoints[0]))
     assert list(on_task(screen, Task.PATROL).values()) == [waypoints]
-    assert len(world_of(screen).frame.duties) == 1 and not screen.choices.tactic
+    assert len(world_of(screen).frame.duties) == 1 and not screen.play.choices.tactic
     assert player.window.top is screen and player.sees("On patrol")
 
 
@@ -65,7 +65,7 @@ def test_the_selected_car_takes_the_order_and_is_then_left_alone(player, open_ci
     player.press(key.KEY_3)
     player.press(symbol)
     player.click(*point_of(screen, (13, 6)))
-    assert on_task(screen, task) == {3: ((13, 6),)} and not screen.choices.selected
+    assert on_task(screen, task) == {3: ((13, 6),)} and not screen.play.choices.selected
 
 
 def test_an_order_that_no_car_can_reach_says_so(player, open_city):

@@ -48,9 +48,9 @@ def test_a_clicked_car_shows_its_trip_and_may_be_followed_to_its_end(player, scr
     assert player.sees("House, ") and player.sees("Delay 0:") and player.sees(" m to go")
     assert marked_pixels(player, screen) > 100
     player.press(key.F)
-    player.wait_until(lambda: screen.choices.inspected is None, 120, dt_s=0.25)
+    player.wait_until(lambda: screen.play.choices.inspected is None, 120, dt_s=0.25)
     assert player.sees(f"Car {car} arrived after")
-    assert screen.navigator.following is None and not player.sees("Delay")
+    assert screen.play.navigator.following is None and not player.sees("Delay")
 
 
 def test_a_chase_ends_well_whether_or_not_its_car_gets_home_first(player, screen):
@@ -68,7 +68,7 @@ def test_a_clicked_building_lists_its_trips_and_sends_no_one(player, screen):
     assert not targets(screen) and player.sees("To ")
     assert trip.outcome == Outcome.UNDER_WAY
     player.click_on(f"Trip {trip.id}")
-    assert screen.choices.inspected == trip.car
+    assert screen.play.choices.inspected == trip.car
 
 
 def test_a_clicked_road_gets_a_police_car_and_shows_its_flow_only_when_inspected(player, screen):
@@ -95,7 +95,7 @@ def test_looking_sends_no_car_and_an_order_opens_no_card(player, screen):
     player.press(key.KEY_1)
     player.click(*point_of(screen, (13, 3)))
     player.frames(2)
-    assert targets(screen) and screen.choices.place is None
+    assert targets(screen) and screen.play.choices.place is None
 
 
 def test_more_and_less_traffic_change_the_demand(player, screen):
@@ -119,7 +119,7 @@ def test_the_light_follows_the_clock_until_the_player_holds_it(player, screen):
         player.frames(2)
         assert screen.view.daylight is held and player.sees(f"The light stays at {held.value}")
     player.press(key.L)
-    assert player.sees("The light follows the clock") and screen.choices.light is None
+    assert player.sees("The light follows the clock") and screen.play.choices.light is None
 
 
 def test_a_gateways_card_gives_its_rate(player, open_city, town_file):

@@ -5,8 +5,9 @@ import pytest
 from arcade import MOUSE_BUTTON_MIDDLE, MOUSE_BUTTON_RIGHT, key
 
 from roadsim.city.grid import center_of
+from roadsim.ui.city.panels import inspector
 from roadsim.ui.city.state.commands import Fire
-from tests.ui.city.town import a_civilian, point_on, targets
+from tests.ui.city.town import a_civilian, middle_of, point_on, targets
 from tests.ui.player import world_of
 
 
@@ -22,6 +23,15 @@ def center(screen):
 
 def in_the_middle(screen, place_m):
     return screen.camera.viewport.centered(12, 12).contains(*screen.camera.to_screen(*place_m))
+
+
+def test_the_view_slides_a_street_out_from_under_its_card(player, screen):
+    player.press(key.G)
+    player.press(key.HOME)
+    assert middle_of(screen, (1, 3))[0] < inspector.WIDTH
+    player.click(*middle_of(screen, (1, 3)))
+    player.wait(1)
+    assert player.sees("Speed limit") and middle_of(screen, (1, 3))[0] > inspector.WIDTH + 40
 
 
 def test_arrows_and_wasd_scroll_while_held(player, screen):
@@ -97,7 +107,7 @@ def test_zero_shows_the_whole_city_and_comes_back(player, screen):
 
 
 def test_dragging_on_the_minimap_moves_the_view_even_past_its_edge(player, screen):
-    small = screen.hud.side_panel.minimap.camera
+    small = screen.play.hud.side_panel.minimap.camera
     player.drag(*small.to_screen(*center_of((8, 6))), *small.to_screen(*center_of((20, 12))))
     assert in_the_middle(screen, center_of((20, 12)))
     player.drag(*small.viewport.center, 200, 600)
@@ -125,7 +135,8 @@ def test_follow_keeps_a_car_in_the_middle_until_the_player_scrolls(player, scree
     screen.camera.zoom = 8
     player.press(key.KEY_1)
     player.click(
-        *screen.hud.side_panel.minimap.camera.to_screen(*center_of((20, 6))), MOUSE_BUTTON_RIGHT
+        *screen.play.hud.side_panel.minimap.camera.to_screen(*center_of((20, 6))),
+        MOUSE_BUTTON_RIGHT,
     )
     start = screen.state.place_of(world_of(screen).car(1))
     player.press(key.F)

@@ -132,7 +132,7 @@ def test_a_click_on_a_marker_sends_the_selected_car(player, kind):
     player.press(key.KEY_3)
     player.click_on("Marker 1")
     assert call.units == [3] and world_of(screen).duty(3).suspect == call.suspect
-    assert list(screen.choices.selected) == []
+    assert list(screen.play.choices.selected) == []
 
 
 def test_a_click_on_the_burgled_house_answers_its_call(player):
@@ -186,7 +186,7 @@ def test_an_arrow_steps_aside_for_a_pin(player):
 
 def test_a_call_shows_on_the_minimap(player):
     screen, calls = show_calls(player, (BREAK_IN, FAR_CORNER))
-    x, y = screen.hud.side_panel.minimap.camera.to_screen(calls[0].x, calls[0].y)
+    x, y = screen.play.hud.side_panel.minimap.camera.to_screen(calls[0].x, calls[0].y)
     red, green, blue = player.screenshot().getpixel((round(x + 5), round(y)))
     assert red > 200 and green > 150 and blue < 100
 

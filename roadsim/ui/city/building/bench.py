@@ -4,15 +4,14 @@ from __future__ import annotations
 
 from typing import Final
 
-from roadsim.city.grid import ISLAND
+from roadsim.city.grid import ISLAND, TILE_M, Tile
 from roadsim.games.grow.terms import too_dear
 from roadsim.mapfile.building.regulations import Barrier, barrier_at
 from roadsim.mapfile.building.sketches import Sketch
 from roadsim.mapfile.building.transit import AddStop, MoveStop, bus_called, crossing_at
-from roadsim.mapfile.building.works import square_round
 from roadsim.mapfile.edit.edits import barrier_setting_at
 from roadsim.ui.city.building.bus_lines import BusLines
-from roadsim.ui.city.building.preview import outline
+from roadsim.ui.city.building.preview import highlight, outline
 from roadsim.ui.city.building.workshop import Workshop
 from roadsim.ui.city.cursor import draw_tag
 from roadsim.ui.city.keys import BINDINGS
@@ -31,21 +30,18 @@ _BUTTON_H: Final = 30
 
 def draw_buttons(canvas: Canvas, room: Rect, state: ScreenState, workshop: Workshop) -> Rect:
     """At the foot of the room. Returns what is left of it."""
-    draft = state.game_view.draft
-    undo = "Undo", Verb.UNDO, bool(draft and draft.can_undo)
-    rows = [[undo, ("Redo", Verb.REDO, bool(draft and draft.can_redo))]]
-    if state.game_view.town:
-        rows.append([("Save the town as a map", Verb.SAVE_MAP, True)])
-    elif not workshop.solving:
-        has_changed = bool(draft and draft.is_unsaved)
-        rows += [
-            [("Compare", Verb.COMPARE, has_changed), ("Suggest", Verb.SUGGEST, bool(draft))],
-            [("Save", Verb.SAVE_MAP, has_changed or bool(draft and not draft.saved.source))],
-        ]
+    draft, rows = state.game_view.draft, workshop.mode.buttons
+    is_on = {
+        Verb.UNDO: draft and draft.can_undo,
+        Verb.REDO: draft and draft.can_redo,
+        Verb.COMPARE: draft and draft.is_unsaved,
+        Verb.SUGGEST: draft,
+        Verb.SAVE_MAP: workshop.mode.can_save(state.game_view),
+    }
     place, room = room.cut_bottom(len(rows) * (_BUTTON_H + 6) - 6, gap=10)
-    for buttons, row in zip(rows, place.rows(len(rows), gap=6), strict=True):
-        for (label, verb, is_on), cell in zip(buttons, row.columns(len(buttons), 6), strict=True):
-            widgets.button(canvas, cell, label, verb if is_on else None, BINDINGS[verb].keys)
+    for labels, row in zip(rows, place.rows(len(rows), gap=6), strict=True):
+        for (verb, label), cell in zip(labels.items(), row.columns(len(labels), 6), strict=True):
+            widgets.button(canvas, cell, label, verb if is_on[verb] else None, BINDINGS[verb].keys)
     return room
 
 
@@ -63,13 +59,13 @@ def draw_tip(
 
 
 def _price_words(state: ScreenState, workshop: Workshop) -> tuple[str, theme.Color]:
-    price, report = workshop.price_of_aim(state), workshop.mayor.report
+    price, money = workshop.price_of_aim(state), workshop.mode.money
     if not price:
         return "", theme.ACCENT
     if price < 0:
         return f"Pays back {-price:,}", theme.GOOD
-    if report and price > report.money:
-        return too_dear(price, report.money), theme.DANGER
+    if money is not None and price > money:
+        return too_dear(price, money), theme.DANGER
     return f"Costs {price:,}", theme.ACCENT
 
 
@@ -79,7 +75,7 @@ def draw_cursor(canvas: Canvas, pointer: Point, state: ScreenState, workshop: Wo
         if tile := picked_at(state, pointer):
             city = state.frame.city
             is_ring = city.tiles[tile[::-1]] == ISLAND
-            outline(canvas, camera, square_round(tile) if is_ring else [tile], theme.WHITE)
+            _outline_road(canvas, state, tile, 3 if is_ring else 1)
             what = "junction" if is_ring or city.controls.index_of(tile) >= 0 else "street"
             what = "flyover" if city.upper_arms[tile[::-1]] else what
             what = "crossing" if crossing_at(city, tile) else what
@@ -107,6 +103,13 @@ def draw_cursor(canvas: Canvas, pointer: Point, state: ScreenState, workshop: Wo
     if not workshop.preview.sketch:
         outline(canvas, camera, [tile_under(state, pointer)], theme.WHITE)
     draw_tag(canvas, pointer, camera.viewport, words, icon, color)
+
+
+def _outline_road(canvas: Canvas, state: ScreenState, tile: Tile, side_tiles: int) -> None:
+    """Where it is painted, which on a slanting street is not where it is typed."""
+    side = side_tiles * TILE_M * state.camera.points_per_m
+    rect = Rect.around(state.camera.to_screen(*state.frame.city.middle_of(tile)), side, side)
+    highlight(canvas, rect, theme.WHITE)
 
 
 def _bus_words(state: ScreenState, lines: BusLines) -> str:

@@ -15,7 +15,6 @@ from roadsim.base.errors import RoadsimError
 from roadsim.city.city import City
 from roadsim.city.grid import TILE_M, Tile, center_of
 from roadsim.city.settings import BusLine, Settings
-from roadsim.games.grow.journeys import TO_A_STOP_TILES
 from roadsim.mapfile.building.transit import BusChange
 from roadsim.mapfile.bus_ways import Leg, ways_in
 from roadsim.runtime.live.background import Background
@@ -83,10 +82,10 @@ class BusLines:
         for route in filter(None, [chosen, *others]):
             _draw_name(canvas, state, route, taken)
 
-    def draw_catchments(self, canvas: Canvas, state: ScreenState) -> None:
-        """In a growing town: from where people come to the stops of the chosen line."""
+    def draw_catchments(self, canvas: Canvas, state: ScreenState, reach_tiles: int) -> None:
+        """From where people come to the stops of the chosen line."""
         camera, choices = state.camera, state.choices
-        route, reach = self.routes.get(choices.bus or ""), (TO_A_STOP_TILES + 0.5) * TILE_M
+        route, reach = self.routes.get(choices.bus or ""), (reach_tiles + 0.5) * TILE_M
         color = route.color if route else theme.ACCENT
         for stop in route.stops_m if route else filter(None, [choices.first_stop]):
             x, y = center_of(stop)

@@ -14,11 +14,12 @@ from roadsim.city.easing.alignment import Points, Reals
 from roadsim.city.grid import COMPASS, CURB_OFFSET_M, center_of
 from roadsim.experiments.bands import band
 from roadsim.experiments.comparison import KEPT, Comparison, with_margin
-from roadsim.experiments.verdicts import Verdict, against_saved, verdict_of
+from roadsim.experiments.verdicts import Verdict, against_saved
 from roadsim.games.setup import Setup
 from roadsim.runtime.live.background import Background
 from roadsim.ui.city.building.preview import outline
 from roadsim.ui.city.building.trials import Trials
+from roadsim.ui.city.building.who_gains import WhoGains, who_gains, with_area
 from roadsim.ui.city.state.commands import Verb, Visit
 from roadsim.ui.city.state.screen_state import ScreenState
 from roadsim.ui.kit import theme, widgets
@@ -36,6 +37,7 @@ _MOST_MARKED: Final = 24
 _WIDEST_POINTS: Final = 8  # of a band, at least
 _OPACITY: Final = 0.85
 _COLORS: Final = {"faster": theme.GOOD, "slower": theme.DANGER}
+_JOURNEYS: Final = {"Drivers": "trips", "On foot": "walks", "Bus riders": "rides"}
 _ARROWS: Final = dict(zip(COMPASS, "→↓←↑", strict=True))
 _CARS, _DELAY = "Cars an hour", "Time lost"
 
@@ -53,7 +55,7 @@ class _Mark(NamedTuple):
 class Comparing:
     def __init__(self, background: Background, setup: Setup) -> None:
         self._background, self._setup = background, setup
-        self._trials: Trials[Verdict] | None = None
+        self._trials: Trials[WhoGains] | None = None
         self._is_shown = False
         self._chosen_tab: str | None = None
         self._bands: tuple[float, Points, Reals] | None = None  # as drawn at their last width
@@ -67,12 +69,12 @@ class Comparing:
         draft, former = state.game_view.draft, self._trials
         if draft is None or state.running_map.text == draft.saved.text:
             raise RoadsimError("Nothing has changed since the map was last saved.")
-        experiment, before = against_saved(draft.saved, state.frame, self._setup), None
+        experiment, before = with_area(against_saved(draft.saved, state.frame, self._setup)), None
         is_known = former and len(former.done) >= experiment.seeds
         if former and is_known and replace(former.experiment, after=experiment.after) == experiment:
             before = former.done[: experiment.seeds]
         self.dismiss()
-        self._trials = Trials(self._background, experiment, verdict_of, before)
+        self._trials = Trials(self._background, experiment, who_gains, before)
         self._is_shown, self._chosen_tab, self._bands = True, None, None
 
     def dismiss(self) -> None:
@@ -84,7 +86,7 @@ class Comparing:
         trials, camera = self._trials, state.camera
         if not (self.is_shown and trials and trials.result and self._is_current(state)):
             return
-        verdict, taken = trials.result, list[Rect]()
+        verdict, taken = trials.result.town, list[Rect]()
         side = trials.experiment.after.settings.driving_side
         if self._tab(verdict) == _CARS:
             self._draw_bands(canvas, camera, verdict, side)
@@ -103,8 +105,8 @@ class Comparing:
         """At the foot of the column. Returns the room that is left."""
         if not (self.is_shown and self._trials):
             return column
-        verdict = self._trials.result
-        lines = self._lines(verdict.comparison, state) if verdict else []
+        result = self._trials.result
+        verdict, lines = (result.town, self._lines(result, state)) if result else (None, [])
         fitting = int(clamp((column.h - _ROOM_H - _TABS_H) // _ROW_H - len(lines), 1, _MOST_ROWS))
         marks = self._marks(verdict)[:fitting] if verdict else []
         has_tabs = bool(verdict and verdict.comparison.trips)
@@ -113,15 +115,13 @@ class Comparing:
         widgets.panel(canvas, rect)
         widgets.close_button(canvas, rect, Verb.DISMISS)
         top, room = rect.inset(12, 10).cut_top(28)
-        if verdict is None:
+        if result is None or verdict is None:
             canvas.text("Comparing with the saved map", top.x, top.y + 9, theme.BOLD.sized(13))
             widgets.meter(canvas, Rect(top.x, top.y + 32, top.w, 8), self._trials.progress)
             return column
-        found = verdict.comparison
-        colors = {_COLORS.get(change.verdict) for change in found.changes.values()} - {None}
-        color = colors.pop() if len(colors) == 1 else None
-        font = theme.BOLD.sized(16 if found.walks else 18)
-        canvas.text(found.headline, top.x, top.y + 10, font, color or theme.TEXT, width=top.w - 16)
+        found = result.nearby or verdict.comparison
+        font, color = theme.BOLD.sized(16 if found.walks else 18), _headline_color(found)
+        canvas.text(found.headline, top.x, top.y + 10, font, color, width=top.w - 16)
         for words, font, color in lines:
             row, room = room.cut_top(_ROW_H)
             if words.endswith(_FAIL) and canvas.hotspot(row, Verb.TROUBLE, words):
@@ -182,19 +182,22 @@ class Comparing:
             for label, tiles, delay_s in verdict.delays[:_MOST_MARKED]
         ]
 
-    def _lines(self, found: Comparison, state: ScreenState) -> list[tuple[str, Font, Color]]:
-        lines = []
-        for travelers, change in found.changes.items():
-            journey = travelers.journey
-            color = _COLORS.get(change.verdict, theme.TEXT) if found.walks else theme.TEXT
-            means = f"Mean {journey} {change.before_s:,.1f} s → {change.after_s:,.1f} s"
-            interval = f"{seconds(change.ci95_s)}, over the same {change.journeys:,} {journey}s"
-            lines += [(means, theme.BOLD.sized(13), color), (interval, theme.SMALL, theme.MUTED)]
-            if change.missed_s:
-                missed = f"Up to {change.missed_s:,.1f} s could have been missed"
-                lines.append((missed, theme.SMALL, theme.MUTED))
-            if (seeds := change.seeds_to_settle or 0) > found.seeds:
-                lines.append((f"About {seeds:,} seeds would settle it", theme.SMALL, theme.MUTED))
+    def _lines(self, result: WhoGains, state: ScreenState) -> list[tuple[str, Font, Color]]:
+        town, bold = result.town.comparison, theme.BOLD.sized(13)
+        lines = [("Of those who pass the change:", theme.SMALL, theme.MUTED)] * bool(result.nearby)
+        for who, change in result.groups.items():
+            means = f"{who}: {change.before_s:,.1f} s → {change.after_s:,.1f} s"
+            interval = f"{seconds(change.ci95_s)}, over the same {change.journeys:,}"
+            lines.append((means, bold, _COLORS.get(change.verdict, theme.TEXT)))
+            lines.append((f"{interval} {_JOURNEYS[who]}", theme.SMALL, theme.MUTED))
+        if result.nearby:
+            lines.append((f"Whole town: {town.headline.lower()}", bold, _headline_color(town)))
+            each = (f"{who.journey}s {seconds(c.ci95_s)}" for who, c in town.changes.items())
+            lines.append((", ".join(each).capitalize(), theme.SMALL, theme.MUTED))
+        elif missed_s := next(iter(town.changes.values())).missed_s:
+            missed = f"Up to {missed_s:,.1f} s could have been missed"
+            lines.insert(2, (missed, theme.SMALL, theme.MUTED))
+        for change in town.changes.values():
             if (lost := change.before_outcomes["arrived"] - change.after_outcomes["arrived"]) > 0:
                 lines.append((f"{lost:,} {_FAIL}", theme.SMALL, theme.DANGER))
         if not self._is_current(state):
@@ -203,6 +206,11 @@ class Comparing:
 
     def _is_current(self, state: ScreenState) -> bool:
         return bool(self._trials and self._trials.is_of(state.running_map))
+
+
+def _headline_color(found: Comparison) -> Color:
+    colors = {_COLORS[each.verdict] for each in found.changes.values() if each.verdict in _COLORS}
+    return colors.pop() if len(colors) == 1 else theme.TEXT
 
 
 def _kites_of(verdict: Verdict, widest_m: float) -> tuple[Points, Reals]:

@@ -41,9 +41,11 @@ def draw_marks(canvas: Canvas, state: ScreenState, workshop: Workshop) -> None:
         chosen = sketch.setting.corners
     for zone in zones:
         _draw_zone(canvas, state, zone, zone.corners == chosen)
-    if state.choices.tool is Tool.BUS or not workshop.mayor.report:  # who must see the traffic
+    if state.choices.tool is Tool.BUS or workshop.mode.shows_bus_lines:
         workshop.bus_lines.draw(canvas, state)
-    if workshop.can_enlarge and not workshop.stroke:
+    if reach_tiles := workshop.mode.bus_reach_tiles:
+        workshop.bus_lines.draw_catchments(canvas, state, reach_tiles)
+    if not (workshop.mode.cost_of or workshop.stroke):
         _draw_enlargers(canvas, state)
     # A town has many crossings, and their paint shows them.
     if state.choices.tool is Tool.CROSSING:

@@ -106,13 +106,17 @@ class Preview:
                 canvas.circle(*point, 4, color)
 
 
+def highlight(canvas: Canvas, rect: Rect, color: Color) -> None:
+    canvas.box(rect, theme.faded(color, 0.14))
+    canvas.box(rect.inset(-1), color, 2, stroke=2)
+
+
 def outline(canvas: Canvas, camera: Camera, tiles: list[Tile], color: Color) -> None:
     if not (marked := set(tiles)):
         return
     side, whole = TILE_M * camera.points_per_m, rect_round(camera, tiles)
     if round(whole.w * whole.h / side**2) == len(marked) or len(marked) > _MOST_MARKS:
-        canvas.box(whole, theme.faded(color, 0.14))
-        canvas.box(whole.inset(-1), color, 2, stroke=2)
+        highlight(canvas, whole, color)
         return
     for x, y in marked:
         rect = rect_round(camera, [(x, y)])

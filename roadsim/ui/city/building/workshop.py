@@ -10,10 +10,7 @@ from typing import Any, Final
 
 from roadsim.base.errors import RoadsimError
 from roadsim.city.settings import MAX_LINE_NAME, MAX_STREET_NAME, StreetSetting
-from roadsim.games.grow.terms import OnTerms
 from roadsim.games.prices import cost_of_lines
-from roadsim.games.puzzles.puzzle import Puzzle, WithinTerms
-from roadsim.games.setup import Setup
 from roadsim.mapfile.building.beginnings import Enlargement
 from roadsim.mapfile.building.sketches import Sketch, StreetRules
 from roadsim.mapfile.building.transit import BusChange, BusName
@@ -24,9 +21,8 @@ from roadsim.runtime.storage.map_saving import Saved
 from roadsim.ui.city.building.bus_lines import BusLines
 from roadsim.ui.city.building.comparing import Comparing
 from roadsim.ui.city.building.preview import Preview
-from roadsim.ui.city.building.solving import Solving, plan_for
 from roadsim.ui.city.building.suggesting import Suggesting
-from roadsim.ui.city.grow.mayor import Mayor
+from roadsim.ui.city.modes.mode import PlayMode
 from roadsim.ui.city.radio import Radio
 from roadsim.ui.city.reloading import Reloading
 from roadsim.ui.city.state.commands import (
@@ -48,27 +44,21 @@ from roadsim.ui.kit.map_view import MapView
 from roadsim.ui.kit.questions import Prompt
 from roadsim.ui.kit.screen import Host
 
-_FIXED: Final = "The streets are fixed during a shift or a replay."
 _OF_ONE_CLICK: Final = (Tool.ROUNDABOUT, Tool.BARRIER, Tool.CROSSING, Tool.BUS)
 
 
 class Workshop:
     def __init__(
-        self, window: Host, radio: Radio, reloading: Reloading, view: MapView, setup: Setup
+        self, window: Host, radio: Radio, reloading: Reloading, view: MapView, mode: PlayMode
     ) -> None:
         self._window, self._radio, self._reloading = window, radio, reloading
         self.preview = Preview(window, view, reloading.lay)
         self.bus_lines = BusLines(window.background)
-        self.comparing = Comparing(window.trials, setup)
-        self.suggesting = Suggesting(setup)
-        self.solving: Solving | None = None
-        self.mayor = Mayor(window, radio.runner, setup.seed, partial(self.save, lambda: None))
+        self.mode = mode
+        self.comparing = Comparing(window.trials, mode.stage.setup)
+        self.suggesting = Suggesting(mode.stage.setup)
         self.stroke: Stroke | None = None
         self.edits_under_way = 0
-
-    @property
-    def judge(self) -> Comparing | Solving:
-        return self.solving or self.comparing
 
     @property
     def adviser(self) -> Comparing | Suggesting:
@@ -76,16 +66,8 @@ class Workshop:
         return self.suggesting if self.suggesting.is_shown else self.comparing
 
     def dismiss(self) -> None:
-        self.judge.dismiss()
+        self.comparing.dismiss()
         self.suggesting.dismiss()
-
-    @property
-    def tools(self) -> list[Tool]:
-        return [tool for tool in Tool if not self.mayor.refusal_of(tool)]
-
-    @property
-    def can_enlarge(self) -> bool:
-        return not (self.solving or self.mayor.report)
 
     @property
     def refusal(self) -> str:
@@ -96,18 +78,15 @@ class Workshop:
 
     def price_of_aim(self, state: ScreenState) -> int | None:
         """What is pointed at would cost so much, where building costs anything."""
-        report, tried = self.mayor.report, self.preview.tried
-        if not (seller := self.solving.puzzle if self.solving else report and report.terms):
+        cost_of, tried = self.mode.cost_of, self.preview.tried
+        if cost_of is None:
             return None
         if self.bus_lines.sketch:
             lines = (route.line for route in self.bus_lines.routes.values())
             return cost_of_lines(lines) - cost_of_lines(state.running_map.settings.buses)
         if tried and tried.result:
-            return seller.cost_of(tried.result[0]) - seller.cost_of(tried.base)
+            return cost_of(tried.result[0]) - cost_of(tried.base)
         return None
-
-    def set_puzzle(self, puzzle: Puzzle) -> None:
-        self.solving = Solving(self._window.trials, puzzle)
 
     def press(self, state: ScreenState, point: Point) -> None:
         self.stroke = Stroke(tile_under(state, point), tile_under(state, point))
@@ -127,7 +106,7 @@ class Workshop:
             sketch = command.sketch if isinstance(command, Build) else None
             self.bus_lines.sketch = sketch if isinstance(sketch, BusChange) else None
             sketch = None if self.bus_lines.sketch else sketch  # a bus changes no scenery
-            self.preview.want(sketch and self._within_terms(sketch), state.running_map)
+            self.preview.want(sketch and self.mode.vetted(sketch), state.running_map)
 
     def _aimed_at(self, state: ScreenState, point: Point | None) -> Click | None:
         stroke = self.stroke
@@ -143,21 +122,14 @@ class Workshop:
             self.bus_lines.follow(self.preview.city or state.running_map)
         with self._window.reporting():
             self.suggesting.update(state)
-        if self.solving and (trouble := self.solving.keep_score()):
-            self._window.notify(trouble, theme.DANGER)
 
     def do(self, command: Command, state: ScreenState) -> None:
         """`state` is from before the command."""
         match command:
             case Verb.BUILD if not state.choices.tool:
-                shift = state.game_view.shift
-                if state.game_view.replaying or (shift and not shift.report):
-                    raise RoadsimError(_FIXED)
+                if state.game_view.replaying:
+                    raise RoadsimError("The streets are fixed during a replay.")
                 self._reloading.warm_up()
-            case Tool() if refusal := self.mayor.refusal_of(command):
-                raise RoadsimError(refusal)
-            case Verb.COMPARE | Verb.SUGGEST if self.mayor.report:
-                raise RoadsimError("While the town grows, it is yours to judge.")
             case Verb.BUILD | Tool():
                 self.stroke = None
             case Build(sketch, then=then):
@@ -175,33 +147,24 @@ class Workshop:
                 self._edit(Draft.undo)
             case Verb.REDO:
                 self._edit(Draft.redo)
-            case Verb.SAVE_MAP if self.solving:
-                raise RoadsimError("A puzzle keeps its stars, and not its streets.")
+            case Verb.RESTART_TRAFFIC:
+                self._edit(Draft.start_afresh)
             case Verb.SAVE_MAP:
-                draft = None if state.game_view.town else state.game_view.draft
-                if draft and draft.saved.source and not draft.is_unsaved:
+                if state.has_begun and not self.mode.can_save(state.game_view):
                     raise RoadsimError("The map has no changes to save.")
                 self.save(lambda: None)
             case Verb.COMPARE:
                 self._radio.require_a_game()
-                self.judge.start(state)
-                if self.solving:
-                    self._edit(Draft.start_afresh)
+                self.comparing.start(state)
                 self.suggesting.dismiss()
-            case Verb.SUGGEST if self.solving:
-                raise RoadsimError("A puzzle is yours to solve.")
             case Verb.SUGGEST:
                 self._radio.require_a_game()
                 self.suggesting.start(state)
-                self.judge.dismiss()
+                self.comparing.dismiss()
             case ChooseSuggestion(suggestion):
                 self._radio.replies.append(self.suggesting.choose(suggestion, state))
             case Verb.DISMISS:
                 self.dismiss()
-            case Verb.NEXT_PUZZLE if self.solving and (puzzle := self.solving.next_puzzle):
-                self._window.play(plan_for(puzzle))
-            case Verb.NEXT_PUZZLE:
-                self._window.open_menu()
 
     def save(self, then: Action) -> None:
         def save(draft: Draft) -> tuple[Saved, CityMap]:
@@ -221,13 +184,8 @@ class Workshop:
     def _is_shifted(self) -> bool:
         return self._window.keys.shift_held or self._window.keys.is_shifted
 
-    def _within_terms(self, sketch: Sketch) -> Sketch:
-        if report := self.mayor.report:
-            return OnTerms(sketch, report.terms)
-        return WithinTerms(sketch, self.solving.puzzle) if self.solving else sketch
-
     def _build(self, sketch: Sketch, then: Command | None = None) -> None:
-        sketch, tried = self._within_terms(sketch), self.preview.tried
+        sketch, tried = self.mode.vetted(sketch), self.preview.tried
         if tried and tried.result and tried.sketch == sketch:
             sketch = tried
         self._edit(lambda draft: draft.build(sketch), then)

@@ -14,11 +14,9 @@ from roadsim.base.assets import MAPS
 from roadsim.base.errors import RoadsimError
 from roadsim.games.dispatch.calls import MISSED_POINTS, Report
 from roadsim.games.dispatch.career import CAREER, Assignment, assignment_of
-from roadsim.games.scores import TopTen
 from roadsim.games.setup import Setup
 from roadsim.mapfile.city_map import map_of
 from roadsim.mapfile.reader import load_city
-from roadsim.runtime.live.game_view import GameView
 from roadsim.runtime.live.runner import Runner
 from roadsim.runtime.plan import Plan
 from roadsim.sim.frame import Frame
@@ -32,11 +30,6 @@ from roadsim.ui.kit.top_ten import ScoreScreen, TopTenPanel
 if TYPE_CHECKING:
     from roadsim.runtime.game import Game
 
-SHIFT_CONTROLS: Final = (
-    Binding("Click a call", "Send the car that its row names", "Dispatch"),
-    Binding("Shift + click a call", "Go there after the present job", "Dispatch"),
-    Binding("Enter", "Show the report, after a shift", "Dispatch"),
-)
 _SIZE: Final = (780, 470)
 _FIGURE_H: Final = 29
 # The automatic dispatcher works the same shift behind this screen, a little at a time.
@@ -46,39 +39,6 @@ _MOST_RIVAL_CARS: Final = 2000
 
 def plan_for(assignment: Assignment) -> Plan:
     return Plan(load_city(MAPS / f"{assignment.map}.map"), assignment.setup)
-
-
-class Reporting:
-    """Stores a shift's score the moment that it ends, and shows its report when asked."""
-
-    def __init__(self, window: Host, setup: Setup) -> None:
-        self._window, self._setup = window, setup
-        self._is_ranked: bool | None = None  # only a shift that the player works to its end is
-        self._ending: tuple[Frame, Report, list[TopTenPanel]] | None = None
-        self._was_shown = False
-
-    def hear(self, game_view: GameView) -> None:
-        if (shift := game_view.shift) is None:
-            return
-        if self._is_ranked is None:
-            self._is_ranked = shift.is_ranked and not shift.report
-        if self._ending:
-            self._ending = game_view.frame, *self._ending[1:]  # the map may have been edited
-        elif shift.report:
-            score = shift.report.score if self._is_ranked and shift.report.score > 0 else None
-            own, *older = map(TopTen, shift.boards)
-            panels = [TopTenPanel(self._window, own, score)]
-            panels += [TopTenPanel(self._window, table) for table in older if table.entries]
-            self._ending = game_view.frame, shift.report, panels
-
-    def show_once(self) -> None:
-        if not self._was_shown:
-            self.show()
-
-    def show(self) -> None:
-        if self._ending:
-            self._was_shown = True
-            self._window.push(ReportScreen(self._window, self._setup, *self._ending))
 
 
 class ReportScreen(ScoreScreen):

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from typing import Final
 
-from roadsim.city import grid
 from roadsim.games import prices
 from roadsim.games.grow.tools import GIFTS, Means
 from roadsim.games.grow.town import DAY_S, GATEWAY, MOST_GIVEN_UP, Place, Town
 from roadsim.ui.city.grow import marks
+from roadsim.ui.city.state.addresses import BUILDING_NAMES
 from roadsim.ui.kit import theme, widgets
 from roadsim.ui.kit.canvas import Canvas
 from roadsim.ui.kit.geometry import Rect
@@ -16,15 +16,6 @@ from roadsim.ui.kit.geometry import Rect
 BAR_H: Final = 52
 _ROW_H: Final = 28
 _TOOL_H: Final = 19
-_NAMES: Final = {
-    grid.HOUSES: "House",
-    grid.APARTMENTS: "Apartments",
-    grid.SHOPS: "Shop",
-    grid.OFFICES: "Office",
-    grid.FACTORY: "Factory",
-    grid.SCHOOL: "School",
-    GATEWAY: "Through road",
-}
 _PRICES: Final = {
     Means.ROADS: f"{prices.ROAD} and {prices.ROAD + prices.BRIDGE} a tile",
     Means.CONTROLS: f"{prices.SIGNS}",
@@ -75,7 +66,8 @@ def draw_lists(canvas: Canvas, room: Rect, town: Town) -> None:
 
 
 def _draw_place(canvas: Canvas, row: Rect, place: Place) -> None:
-    words, y = f"{_NAMES[place.code]}: {'late' if place.has_road else 'no road'}", row.center[1]
+    name = "Through road" if place.code == GATEWAY else BUILDING_NAMES[place.code]
+    words, y = f"{name}: {'late' if place.has_road else 'no road'}", row.center[1]
     widgets.card(canvas, row, marks.visit_to(place), words)
     marks.draw_dial(canvas, place, (row.x + 16, y), 9, has_face=True)
     canvas.text(words, row.x + 34, y, theme.BODY.sized(13))

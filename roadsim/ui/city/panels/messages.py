@@ -30,7 +30,7 @@ _MOST_PROBLEMS: Final = 4
 _MOST_LINES: Final = 3  # for one problem
 _NOTICE_H: Final = 80  # kept free below the problems
 _COMPILING_H: Final = 124
-_USUAL_COMPILE_S: Final = 30.0
+_USUAL_COMPILE_S: Final = 60.0
 
 
 class _Hint(NamedTuple):
@@ -111,14 +111,17 @@ def _hint(state: ScreenState, age_s: float) -> _Hint | None:
 
 
 def _draw_hint(canvas: Canvas, row: Rect, hint: _Hint) -> None:
-    fonts, color = map(theme.BOLD.sized, (16, 14, 12)), theme.faded(hint.color, hint.opacity)
+    """In the largest font that fits, or else on two lines."""
+    fonts, color = map(theme.BOLD.sized, (16, 14)), theme.faded(hint.color, hint.opacity)
     font = next((f for f in fonts if canvas.measure(hint.words, f) + 62 <= row.w), theme.LABEL)
-    rect = row.centered(min(row.w, canvas.measure(hint.words, font) + 62), row.h)
+    lines = canvas.wrap(hint.words, row.w - 62, font)
+    rect = row.centered(max(canvas.measure(line, font) for line in lines) + 62, row.h)
     canvas.box(rect, theme.faded(theme.INK, 0.92 * hint.opacity), row.h / 2)
     canvas.box(rect, color, row.h / 2, stroke=1.5)
     canvas.icon(hint.icon, rect.x + 25, rect.center[1], color, 17)
     color = theme.faded(theme.TEXT, hint.opacity)
-    canvas.text(hint.words, rect.x + 42, rect.center[1], font, color, width=rect.w - 56)
+    for line, cell in zip(lines, rect.inset(0, 5).rows(len(lines)), strict=True):
+        canvas.text(line, rect.x + 42, cell.center[1], font, color)
 
 
 def _states(state: ScreenState) -> list[tuple[str, str, Color]]:
@@ -147,7 +150,7 @@ def _draw_compiling(canvas: Canvas, rect: Rect, waited_s: float) -> None:
     widgets.panel(canvas, rect)
     (x, _), inside = rect.center, rect.inset(18, 16)
     canvas.text("Compiling the traffic rules", x, rect.y + 24, theme.BOLD.sized(16), align="center")
-    words = "Half a minute, the first time only. Look around meanwhile."
+    words = "This happens only the first time. Look around meanwhile."
     canvas.text(words, x, rect.y + 47, theme.SMALL, theme.MUTED, "center", rect.w - 12)
     widgets.progress_road(canvas, inside.cut_bottom(40)[0], waited_s, _USUAL_COMPILE_S)
 

@@ -13,7 +13,7 @@ from roadsim.sim.trips import Trip
 from roadsim.sim.walks import Walk
 
 _STREET_REACH_TILES: Final = 8
-_BUILDINGS: Final = {
+BUILDING_NAMES: Final = {
     grid.HOUSES: "House",
     grid.APARTMENTS: "Apartments",
     grid.OFFICES: "Offices",
@@ -29,14 +29,14 @@ def ends_of(trip: Trip | Walk) -> tuple[Tile, Tile]:
 
 def is_building(city: City, tile: Tile) -> bool:
     """Of a kind that people drive to."""
-    return city.contains(tile) and int(city.tiles[tile[::-1]]) in _BUILDINGS
+    return city.contains(tile) and int(city.tiles[tile[::-1]]) in BUILDING_NAMES
 
 
 def kind_of(city: City, tile: Tile) -> str:
     """As in "Shops" or "West gateway", or nothing."""
     if tile in city.gateways:
         return f"{COMPASS[way_out(city.arms, tile)].title()} gateway"
-    return _BUILDINGS[int(city.tiles[tile[::-1]])] if is_building(city, tile) else ""
+    return BUILDING_NAMES[int(city.tiles[tile[::-1]])] if is_building(city, tile) else ""
 
 
 def rate_of(city: City, tile: Tile) -> str:

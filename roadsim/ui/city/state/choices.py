@@ -8,7 +8,7 @@ from enum import Enum, auto
 from typing import Final
 
 from roadsim.art.color.daylight import Daylight, daylight_at
-from roadsim.city.grid import HOUSES, Tile
+from roadsim.city.grid import HOUSES, TILE_M, Tile
 from roadsim.city.settings import BarrierKind, CrossingKind, Settings
 from roadsim.runtime.live.pace import SPEEDS
 from roadsim.sim.frame import Frame
@@ -113,6 +113,12 @@ class PlayerChoices:
         choices = self._after(command, frame)
         is_chosen = self.tray and isinstance(command, Verb | Tool) and command not in _REPEATED
         return replace(choices, tray=None) if is_chosen else choices
+
+    def moved_by(self, east: int, south: int) -> PlayerChoices:
+        """So many tiles, with the streets."""
+        place = self.place and (self.place[0] + east, self.place[1] + south)
+        stop = self.stop and (self.stop[0] + east * TILE_M, self.stop[1] + south * TILE_M)
+        return replace(self, place=place, stop=stop)
 
     def inspecting(self) -> PlayerChoices:
         return replace(self._disarmed(), is_inspecting=not self.is_inspecting)

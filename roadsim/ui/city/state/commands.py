@@ -53,7 +53,7 @@ class Verb(Command, Enum):
     COMPARE = auto()
     SUGGEST = auto()
     DISMISS = auto()
-    NEXT_PUZZLE = auto()
+    RESTART_TRAFFIC = auto()
 
 
 class Tool(Command, Enum):

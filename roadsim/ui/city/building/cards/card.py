@@ -8,7 +8,7 @@ from roadsim.city import grid
 from roadsim.city.grid import ISLAND
 from roadsim.city.settings import FlyoverSetting
 from roadsim.mapfile.building.regulations import barrier_at
-from roadsim.mapfile.building.sketches import PlainJunction, UpperRoad
+from roadsim.mapfile.building.sketches import Crossroads, PlainJunction, UpperRoad
 from roadsim.mapfile.building.transit import crossing_at
 from roadsim.ui.city.building.cards import calming, transit
 from roadsim.ui.city.building.cards.junction import draw_junction
@@ -57,7 +57,8 @@ def draw_card(canvas: Canvas, column: Rect, state: ScreenState) -> Rect:
         (row,), column = frame(canvas, column, "Roundabout", "Those on the ring go first", [ROW_H])
         widgets.choice(canvas, row, "Make it a junction", Build(PlainJunction(tile)), False)
     elif upper_arms := city.upper_arms[tile[::-1]]:
-        (row,), column = frame(canvas, column, "Flyover", "Which road is on top", [ROW_H])
+        (row, last), column = frame(canvas, column, "Flyover", "Which road is on top", [ROW_H] * 2)
+        widgets.choice(canvas, last, "Make it a junction", Build(Crossroads(tile)), False)
         for (label, arms), cell in zip(_UPPER_ROADS.items(), row.columns(2, GAP), strict=True):
             swap = None if arms == upper_arms else Build(UpperRoad(FlyoverSetting(tile, arms)))
             widgets.choice(canvas, cell, label, swap, swap is None)

@@ -33,7 +33,7 @@ def draw_street(canvas: Canvas, column: Rect, state: ScreenState, tile: Tile) ->
     below = (
         f"{round(use.cars_an_hour, -1):,.0f} cars an hour, {use.delay_s:.0f} s delay" if use else ""
     )
-    title = now.name or "Street at {},{}".format(*tile)
+    title = city.name_at(tile) or "Street at {},{}".format(*tile)
     note = _shared_with(city, tile)
     heights = [ROW_H] * 3 + [_CARRIAGEWAY_H] * len(ways) + [14] * bool(note)
     (limit, senses, last, *pictures), column = frame(canvas, column, title, below, heights)

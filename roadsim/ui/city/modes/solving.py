@@ -1,62 +1,96 @@
-"""A puzzle in progress: its card, its lessons, and the test that gives the stars."""
+"""A puzzle in progress: its bar, its lessons, and the test that gives the stars."""
 
 from __future__ import annotations
 
 import math
+from collections.abc import Callable
+from functools import partial
 from typing import Final
 
+from roadsim.base.errors import RoadsimError
 from roadsim.city.grid import TILE_M, Tile, center_of
 from roadsim.experiments.verdicts import Attempt, Queue, attempt_at, attempt_of
 from roadsim.games.puzzles.bundled import PUZZLES
-from roadsim.games.puzzles.puzzle import Lesson, Puzzle
-from roadsim.runtime.live.background import Background
+from roadsim.games.puzzles.puzzle import Lesson, Puzzle, WithinTerms
+from roadsim.mapfile.building.sketches import Sketch
+from roadsim.mapfile.city_map import CityMap
 from roadsim.runtime.plan import Plan
 from roadsim.ui.city.building.trials import Trials
+from roadsim.ui.city.modes.mode import UNDOING, Buttons, PlayMode, Stage
 from roadsim.ui.city.state.commands import Tool, Verb
 from roadsim.ui.city.state.screen_state import ScreenState
 from roadsim.ui.kit import theme, widgets
 from roadsim.ui.kit.canvas import Canvas
 from roadsim.ui.kit.geometry import Rect
+from roadsim.ui.kit.hotspots import Command
 
-CARD_H: Final = 64
+_BAR_H: Final = 64
 _PULSE_S: Final = 1.6
 
 
 def plan_for(puzzle: Puzzle) -> Plan:
-    return Plan(puzzle.city, builds=True, puzzle=puzzle)
+    return Plan(puzzle.city, puzzle=puzzle)
 
 
-class Solving:
-    def __init__(self, background: Background, puzzle: Puzzle) -> None:
-        self.puzzle, self._background = puzzle, background
+class Solving(PlayMode):
+    def __init__(self, stage: Stage, puzzle: Puzzle) -> None:
+        super().__init__(stage)
+        self.puzzle = puzzle
         self._trials: Trials[Attempt] | None = None
         self._best_s = puzzle.best_s()
         self._cost: tuple[object, int] = None, 0
 
-    @property
-    def next_puzzle(self) -> Puzzle | None:
-        return next(iter(PUZZLES[PUZZLES.index(self.puzzle) + 1 :]), None)
+    def set_out(self) -> None:
+        self.stage.do(Verb.BUILD)
 
-    def start(self, state: ScreenState) -> None:
-        self.dismiss()
-        experiment = attempt_at(self.puzzle, state.running_map)
-        self._trials = Trials(self._background, experiment, attempt_of, before=[])
+    def frame_view(self, state: ScreenState) -> None:
+        self.stage.navigator.fit_below(_BAR_H)
 
-    def dismiss(self) -> None:
+    def update(self, state: ScreenState, is_top: bool) -> None:
+        attempt = self._trials.result if self._trials else None
+        score_s = attempt.score_s(self.puzzle) if attempt else None
+        if score_s and score_s < (self._best_s or math.inf):
+            self._best_s, top_ten = score_s, self.puzzle.top_ten()
+            top_ten.add("", score_s)
+            if top_ten.notice:
+                self.stage.window.notify(top_ten.notice, theme.DANGER)
+
+    def passed_on(self, command: Command, state: ScreenState) -> Command | None:
+        match command:
+            case Verb.SAVE_MAP:
+                raise RoadsimError("A puzzle keeps its stars, and not its streets.")
+            case Verb.SUGGEST:
+                raise RoadsimError("A puzzle is yours to solve.")
+            case Verb.COMPARE:
+                self.stage.radio.require_a_game()
+                self.end()
+                experiment = attempt_at(self.puzzle, state.running_map)
+                self._trials = Trials(self.stage.window.trials, experiment, attempt_of, before=[])
+                return Verb.RESTART_TRAFFIC
+        return command
+
+    def end(self) -> None:
         if self._trials:
             self._trials.is_running = False
 
-    def keep_score(self) -> str:
-        """Returns what went wrong with that, if anything."""
-        attempt = self._trials.result if self._trials else None
-        score_s = attempt.score_s(self.puzzle) if attempt else None
-        if not (score_s and score_s < (self._best_s or math.inf)):
-            return ""
-        self._best_s, top_ten = score_s, self.puzzle.top_ten()
-        top_ten.add("", score_s)
-        return top_ten.notice
+    @property
+    def buttons(self) -> Buttons:
+        return [UNDOING]
 
-    def hint(self, state: ScreenState) -> str:
+    @property
+    def cost_of(self) -> Callable[[CityMap], int]:
+        return self.puzzle.cost_of
+
+    def vetted(self, sketch: Sketch) -> Sketch:
+        return WithinTerms(sketch, self.puzzle)
+
+    @property
+    def bar_h(self) -> float:
+        return _BAR_H
+
+    def lesson(self, state: ScreenState) -> str:
+        if not state.choices.tool:
+            return ""
         if lesson := self._lesson(state):
             tool = Tool.SELECT if len(lesson.tiles) == 1 else Tool.ROAD
             return lesson.words if state.choices.tool is tool else f"Now choose {tool.value}, below"
@@ -64,6 +98,8 @@ class Solving:
         return "Now press Test" if is_untested else ""
 
     def draw_on_map(self, canvas: Canvas, state: ScreenState) -> None:
+        if not state.choices.tool:
+            return
         trials = self._current(state)
         if trials and trials.result and (queue := self._culprit(trials.result)):
             _draw_queue(canvas, state, queue)
@@ -81,8 +117,7 @@ class Solving:
         for color, size in ((theme.INK, 26), (theme.WHITE, 21)):
             canvas.icon("pointer", x + 7, y + 10, color, size)
 
-    def draw_card(self, canvas: Canvas, rect: Rect, state: ScreenState) -> None:
-        """Along the top of the map."""
+    def draw_bar(self, canvas: Canvas, rect: Rect, state: ScreenState) -> None:
         puzzle, city = self.puzzle, state.running_map
         widgets.panel(canvas, rect)
         money, room = rect.inset(14, 10).cut_left(170, gap=18)
@@ -107,8 +142,9 @@ class Solving:
         button, room = room.cut_right(88, gap=10)
         button = button.centered(button.w, 34)
         if stars:
-            label = "Next" if self.next_puzzle else "Menu"
-            widgets.button(canvas, button, label, Verb.NEXT_PUZZLE, primary=True)
+            later = PUZZLES[PUZZLES.index(self.puzzle) + 1 :]
+            go_on = partial(self._play, later[0]) if later else Verb.MENU
+            widgets.button(canvas, button, "Next" if later else "Menu", go_on, primary=True)
         else:
             widgets.button(canvas, button, "Test", Verb.COMPARE, "P", primary=not trials)
         if trials and trials.is_running:
@@ -129,6 +165,9 @@ class Solving:
         color = theme.DANGER if attempt.queue.is_jam else theme.MUTED
         remark = self._remark(attempt, state)
         canvas.text(remark, room.x, room.y + 32, theme.SMALL, color, width=room.w)
+
+    def _play(self, puzzle: Puzzle) -> None:
+        self.stage.window.play(plan_for(puzzle))
 
     def _remark(self, attempt: Attempt, state: ScreenState) -> str:
         """What holds the next star back."""

@@ -1,0 +1,1 @@
+"""What each way of playing adds to the city screen."""
