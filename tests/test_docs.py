@@ -11,6 +11,7 @@ from textwrap import dedent
 
 import pytest
 
+from roadsim.mapfile.reader import read_map
 from roadsim.ui import launch
 from tests.cli.runner import roadsim
 from tests.games.examples import DOCS, examples
@@ -48,12 +49,16 @@ def test_the_readme_opens_with_a_small_gif():
     assert (PROJECT / file).stat().st_size < 3_000_000
 
 
-def test_the_architecture_page_names_real_files():
-    named = re.findall(r"`([\w/]+\.py)`", (DOCS / "architecture.md").read_text("utf-8"))
+def test_the_town_in_that_gif_is_sound():
+    assert not read_map(PROJECT / "tools" / "pictures" / "demo.map").warnings
+
+
+def test_the_architecture_page_names_real_files_and_folders():
+    named = re.findall(r"`([\w/]+(?:\.py|/))`", (DOCS / "architecture.md").read_text("utf-8"))
     folders = PROJECT, PROJECT / "roadsim", PROJECT / "roadsim" / "sim"
     assert named
     for name in named:
-        assert any((folder / name).is_file() for folder in folders), name
+        assert any((folder / name).exists() for folder in folders), name
 
 
 def test_the_readme_commands_run_or_reach_their_window(tmp_path, monkeypatch):
@@ -93,21 +98,28 @@ def add_lane(package, row):
     users.write_text(re.sub(r"Use\.BUS: .*", row, users.read_text("utf-8")), "utf-8")
 
 
-@pytest.mark.parametrize(("heading", "add"), [("a rule", add_rule), ("a kind of lane", add_lane)])
-def test_each_worked_example_is_true_and_runs_with_the_compiler_off(tmp_path, heading, add):
+def worked_example(heading):
+    """Its changes to the package, and a script that runs its test."""
     page = (DOCS / "architecture.md").read_text("utf-8")
     section = page.split(f"## Adding {heading}")[1].split("\n## ")[0]
     *changes, test = map(dedent, re.findall(r"```python\n(.*?) *```", section, re.DOTALL))
+    call = re.search("def (test_.*):", test)[1]
+    return changes, f"{test}\nwith suppress(AssertionError):\n    {call}\n    print({heading!r})\n"
+
+
+def test_the_worked_examples_are_true_and_run_with_the_compiler_off(tmp_path):
+    rule, rule_script = worked_example("a rule")
+    lane, lane_script = worked_example("a kind of lane")
     for folder in ("roadsim", "tests/sim"):
         shutil.copytree(PROJECT / folder, tmp_path / folder)
 
-    def run():
-        script = f"{test}\n{re.search('def (test_.*):', test)[1]}"
+    def passing():
+        script = f"from contextlib import suppress\n{rule_script}{lane_script}"
         env = os.environ | {"NUMBA_DISABLE_JIT": "1"}
         command = [sys.executable, "-B", "-c", script]
-        return subprocess.run(command, cwd=tmp_path, env=env, capture_output=True, text=True)
+        return subprocess.check_output(command, cwd=tmp_path, env=env, text=True).splitlines()
 
-    assert "AssertionError" in run().stderr
-    add(tmp_path / "roadsim", *changes)
-    done = run()
-    assert done.returncode == 0, done.stderr
+    assert passing() == []
+    add_rule(tmp_path / "roadsim", *rule)
+    add_lane(tmp_path / "roadsim", *lane)
+    assert passing() == ["a rule", "a kind of lane"]

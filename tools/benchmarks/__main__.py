@@ -6,7 +6,7 @@ import importlib
 BENCHMARKS = {
     "town": "trips in Wrenmouth beside SUMO, and a comparison",
     "speed": "the simulation beside SUMO, its scaling, and where the time goes",
-    "trips": "the same trips in roadsim, SUMO and UXsim, which speed ends with",
+    "trips": "the same trips in roadsim, SUMO and UXsim",
     "people": "what a person costs beside a car, and 100,000 people against real time",
     "window": "frames, orders and start-up in the window",
     "edits": "from the mouse or a saved file to the frame that shows the change",

@@ -1,4 +1,4 @@
-"""Car updates a second, beside SUMO and from a hundred cars to a million."""
+"""Car updates a second, beside SUMO and from 10,000 cars to a million."""
 
 import importlib.util
 import resource
@@ -11,12 +11,11 @@ from roadsim.sim import running, step
 from roadsim.sim import world as simulation
 from roadsim.sim.clock import STEP_S
 from roadsim.sim.warm_up import warm_up
-from tools.benchmarks import sumo, trips
+from tools.benchmarks import sumo
 from tools.benchmarks.grids import apart, for_cars_alone, grid
-from tools.benchmarks.plots import panels
 
 # Junctions a side, cars, and simulated seconds to time. The density is the same throughout.
-GRIDS = ((7, 100, 2000), (22, 1000, 500), (70, 10_000, 200), (220, 100_000, 30))
+GRIDS = ((70, 10_000, 200), (220, 100_000, 30))
 PHASES = ("survey", "drive", "grant_junctions", "advance_maneuvers", "move", "find_contact")
 # The city, trips an hour, and the simulated seconds that it fills for and that are timed.
 BUSY_GRID = (grid, (70,), 80_000, 300, 300)
@@ -84,7 +83,7 @@ def main():
     for case in cases:
         alone, _, _ = apart(measure, *case, 1)
         together, loading_s, peak_mb = apart(measure, *case, cores)
-        rates[case[2]] = alone, together
+        rates[case[2]] = together
         print(
             f"| {case[2]:,} | {alone / 1e6:.1f} M | {together / 1e6:.1f} M"
             f" | {loading_s:.1f} s | {peak_mb:.0f} MB |",
@@ -94,25 +93,12 @@ def main():
         rate, cars, peak_mb = apart(measure_trips, *case)
         print(
             f"Trips in the {name}: {cars:,.0f} cars, {rate / 1e6:.1f} M updates a second,"
-            f" {rates[10_000][1] / rate:.1f} times the cost of wandering,"
+            f" {rates[10_000] / rate:.1f} times the cost of wandering,"
             f" {rate * STEP_S / cars:.1f} times real time, {peak_mb:.0f} MB",
             flush=True,
         )
     shares = apart(phase_shares)
     print(", ".join(f"{name} {share:.0%}" for name, share in shares.items()))
-    theirs = None
     if importlib.util.find_spec("libsumo"):
-        tries = [apart(sumo.updates_per_s, 70, 10_000, n) for n in {1, cores}]
-        theirs = max(tries)
-        print(f"SUMO: {theirs:,.0f}, so ours is {rates[10_000][1] / theirs:.0f} times that")
-    trips.main()
-
-    with panels("performance", 2) as (scaling, phases):
-        scaling.loglog(list(rates), [r[1] for r in rates.values()], "o-", label=f"{cores} threads")
-        scaling.loglog(list(rates), [r[0] for r in rates.values()], ".--", label="1 thread")
-        if theirs:
-            scaling.loglog([10_000], [theirs], "ks", label="SUMO")
-        scaling.set(xlabel="Cars", ylabel="Car updates a second", ylim=(5e4, 3e7))
-        scaling.legend(loc="center right")
-        phases.barh(list(shares)[::-1], [100 * share for share in shares.values()][::-1])
-        phases.set(xlabel="Share of the time at 10,000 cars, %")
+        theirs = max(apart(sumo.updates_per_s, 70, 10_000, n) for n in {1, cores})
+        print(f"SUMO: {theirs:,.0f}, so ours is {rates[10_000] / theirs:.0f} times that")
