@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from itertools import pairwise
 from typing import Final
 
 from roadsim.city.grid import Tile
@@ -44,17 +43,18 @@ class Barriers:
             raise ValueError(_TOO_NEAR)
         gated, turning_places = [(setting.tile, way) for way in ways], []
         for way in ways:
-            visits = list(roads.onward(setting.tile, way))
-            for visit, beyond in pairwise(visits):
-                is_near = visit == visits[0] and roads.is_diagonal(setting.tile, visit.tile)
-                if roads.arm_count(beyond.tile) == 2 and not (
-                    is_near or roads.is_flyover(visit.tile)
-                ):
+            visits = roads.onward(setting.tile, way)
+            visit = first = next(visits)
+            for beyond in visits:
+                is_near = visit is first and roads.is_diagonal(setting.tile, visit.tile)
+                is_cramped = is_near or roads.is_flyover(visit.tile)
+                if roads.arm_count(beyond.tile) == 2 and not is_cramped:
                     turning_places.append(visit.tile)
                     break
                 gated.append((visit.tile, visit.way_out))
+                visit = beyond
             else:
-                if roads.arm_count(visits[-1].tile) < 3:
+                if roads.arm_count(visit.tile) < 3:
                     raise ValueError(_TOO_NEAR)
         self.turning_places.update(turning_places)
         self.gated.update(dict.fromkeys(gated, setting.kind))

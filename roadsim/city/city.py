@@ -114,7 +114,7 @@ class City:
     def streets(self) -> Streets:
         return Streets(self.arms, self.forms, self.barriers.turning_places)
 
-    @property
+    @cached_property
     def roads(self) -> Roads:
         return Roads(self.arms, self.forms)
 
@@ -158,14 +158,14 @@ class City:
         """By run: whether a barrier stands on it."""
         is_gated = np.zeros(len(self.streets), np.bool_)
         for tile, way in self.barriers.gated:
-            is_gated[self.streets.runs_at(*tile, way)] = True
+            is_gated[self.streets.run_at(tile, way)] = True
         return is_gated | is_gated[self.streets.reverse]
 
     @cached_property
     def is_for_buses(self) -> Flags:
         """By run: whether it has no lane for cars."""
         chains = [
-            self.streets.chain[self.streets.runs_at(*tile, way ^ 2) ^ 1]
+            self.streets.chain[self.streets.run_into(tile, way)]
             for (tile, way), lanes in self.sections.lanes.items()
             if all(lane.use == Use.BUS for lane in lanes)
         ]
@@ -191,10 +191,7 @@ class City:
     @cached_property
     def reach(self) -> Reach:
         on_ring, streets = self.ring_tiles.ravel(), self.streets
-        allowed = {
-            int(streets.runs_at(*tile, way ^ 2)) ^ 1: turns
-            for (tile, way), turns in self.sections.allowed_turns.items()
-        }
+        allowed = {streets.run_into(*at): own for at, own in self.sections.allowed_turns.items()}
         is_ring = on_ring[streets.start] & on_ring[streets.end]
         return reach_of(streets, self.is_open, is_ring, allowed)
 
@@ -236,6 +233,9 @@ class City:
     def ring_tiles(self) -> Flags:
         return self.courses >= Style.RING_CORNER << 12
 
+    def is_ring(self, tile: Tile) -> bool:
+        return Course.of(self.courses.item(tile[::-1])).is_ring
+
     def _junction_arms(self) -> NDArray[np.uint8]:
         is_junction = (np.bitwise_count(self.arms) > 2) & (self.forms != Form.FLYOVER)
         return np.asarray(self.arms * is_junction)
@@ -264,7 +264,7 @@ class City:
         """Of the road on a tile, in meters."""
         middle = complex(*center_of(tile))
         if self.contains(tile):
-            row = int(self.alignment.rows_of(np.array(tile[1] * self.width + tile[0])))
+            row = self.alignment.row_of(tile)
             middle += road_middle(Course.of(int(self.courses[tile[::-1]])))
             middle = middle if row < 0 else complex(self.alignment.eased.middles[row])
         return middle.real, middle.imag

@@ -74,7 +74,7 @@ class Controls:
     def index_of(self, tile: Tile) -> int:
         """A junction tile's place in these arrays, or -1 for any other tile."""
         cell = tile[1] * self._width + tile[0]
-        index = int(np.searchsorted(self.cells, cell))
+        index = int(self.cells.searchsorted(cell))
         return index if index < len(self.cells) and self.cells[index] == cell else -1
 
     def _of(self, grid: np.ndarray) -> np.ndarray:

@@ -13,7 +13,7 @@ def flyover_tiles(forms: Grid, tile: Tile) -> set[Tile]:
     """All those of the flyover on this tile, or none."""
     found, fresh = set[Tile](), {tile}
     # A flyover has roads on all sides, so it never lies at the map's edge.
-    while fresh := {each for each in fresh - found if forms[each[::-1]] == Form.FLYOVER}:
+    while fresh := {each for each in fresh - found if forms.item(each[::-1]) == Form.FLYOVER}:
         found |= fresh
         fresh = {beside(each, way) for each in fresh for way in range(4)}
     return found

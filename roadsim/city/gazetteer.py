@@ -59,7 +59,7 @@ class Gazetteer:
         found, tiles = [], [road]
         for tile in tiles:
             for way in (way for way in range(4) if self._arms(tile) >> way & 1):
-                street = self._streets.street[self._streets.runs_at(*tile, way)]
+                street = self._streets.street[self._streets.run_at(tile, way)]
                 found.append(self.names.get(int(street), ""))
                 other = beside(tile, way)
                 is_one_junction = self._is_junction(tile) and self._is_junction(other)
@@ -76,7 +76,8 @@ class Gazetteer:
         """The whole of a ring counts."""
         x, y = tile
         is_ring = ISLAND in self._tiles[max(y - 1, 0) : y + 2, max(x - 1, 0) : x + 2]
-        return is_ring or (self._arms(tile).bit_count() > 2 and self._forms[y, x] != Form.FLYOVER)
+        has_forks = self._arms(tile).bit_count() > 2 and self._forms.item(y, x) != Form.FLYOVER
+        return is_ring or has_forks
 
     def _centers(self, cells: Indices) -> NDArray[np.complex128]:
         y, x = np.divmod(cells, self._tiles.shape[1])

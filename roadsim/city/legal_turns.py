@@ -14,7 +14,7 @@ def legal_turns(city: City, runs: Streets) -> tuple[Indices, Indices, Indices]:
     y, x = np.divmod(runs.end, city.width)
     allowed = np.where(city.forms[y, x] == Form.FLYOVER, 1 << Turn.STRAIGHT, 15)
     for (tile, way), turns in city.sections.allowed_turns.items():
-        allowed[runs.runs_at(*tile, way ^ 2) ^ 1] = turns
+        allowed[runs.run_into(tile, way)] = turns
     turning_places = [y * city.width + x for x, y in city.barriers.turning_places]
     is_blind = (np.bitwise_count(city.arms[y, x]) == 1) | np.isin(runs.end, turning_places)
     allowed[~(is_blind | runs.ends_at_junction)] &= ~(1 << Turn.BACK)

@@ -35,12 +35,7 @@ def _rank(setting: StreetSetting | ZoneSetting) -> tuple[float, ...]:
 
 def runs_in(streets: Streets, zone: ZoneSetting) -> Indices:
     """Those that have a tile in its box, other than a junction's."""
-    is_inside = np.ones(len(streets), np.bool_)
-    step = np.where(streets.way & 1, streets.width, 1) * np.where(streets.way & 2, -1, 1)
-    first = streets.start + step * streets.ends_at_junction[streets.reverse]
-    last = streets.end - step * streets.ends_at_junction
-    ends = (np.divmod(cells, streets.width)[::-1] for cells in (first, last))
-    for one, other, *bounds in zip(*ends, *zone.corners, strict=True):
-        is_inside &= np.minimum(one, other) <= max(bounds)
-        is_inside &= np.maximum(one, other) >= min(bounds)
+    (west, east), (north, south) = map(sorted, zip(*zone.corners, strict=True))
+    left, top, right, bottom = streets.boxes
+    is_inside = (left <= east) & (right >= west) & (top <= south) & (bottom >= north)
     return np.flatnonzero(is_inside & ~streets.is_link)

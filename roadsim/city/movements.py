@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from functools import reduce
+from functools import lru_cache, reduce
 from itertools import product
 from operator import or_
 from typing import NamedTuple
@@ -108,22 +108,28 @@ class JunctionMovements(NamedTuple):
             )
         return ""
 
-    def _meetings(self, stage: StageSetting) -> Iterator[tuple[Movement, Movement]]:
-        pairs = product(each_movement(stage.movements & self.allowed), repeat=2)
-        return ((one, other) for one, other in pairs if self._meet(one, other))
-
-    def _meet(self, one: Movement, other: Movement) -> bool:
-        """Round a junction lie eight mouths, in and out by turns. A way is a chord between two."""
-        (start, end), (its_start, its_end) = (
-            (2 * (way ^ 2), 2 * (way + turn) + self.side) for way, turn in (one, other)
-        )
-        to_end, to_its_start, to_its_end = ((at - start) % 8 for at in (end, its_start, its_end))
-        crosses = (to_its_start < to_end) != (to_its_end < to_end)
-        return start != its_start and (crosses or to_end == to_its_end)
+    def _meetings(self, stage: StageSetting) -> tuple[tuple[Movement, Movement], ...]:
+        return _meetings_among(stage.movements & self.allowed, self.side)
 
     def _yields(self, stage: StageSetting, one: Movement, other: Movement) -> bool:
         is_protected = stage.arrows & movements(one[0], turn=one[1])
         return one == (other[0] ^ 2, self.turn_across) and not is_protected
+
+
+@lru_cache(maxsize=1024)
+def _meetings_among(chosen: int, side: int) -> tuple[tuple[Movement, Movement], ...]:
+    pairs = product(each_movement(chosen), repeat=2)
+    return tuple((one, other) for one, other in pairs if _meet(one, other, side))
+
+
+def _meet(one: Movement, other: Movement, side: int) -> bool:
+    """Round a junction lie eight mouths, in and out by turns. A way is a chord between two."""
+    (start, end), (its_start, its_end) = (
+        (2 * (way ^ 2), 2 * (way + turn) + side) for way, turn in (one, other)
+    )
+    to_end, to_its_start, to_its_end = ((at - start) % 8 for at in (end, its_start, its_end))
+    crosses = (to_its_start < to_end) != (to_its_end < to_end)
+    return start != its_start and (crosses or to_end == to_its_end)
 
 
 def movements_at(city: City, tile: Tile) -> JunctionMovements:
@@ -135,9 +141,10 @@ def movements_at(city: City, tile: Tile) -> JunctionMovements:
 
 def _ways_through(city: City, tiles: list[Tile], allowed: Mapping[tuple[Tile, int], int]) -> int:
     def ways_out(tile: Tile, way_in: int, passed: frozenset[Tile]) -> Iterator[int]:
+        ways, turns = city.ways.item(tile[::-1]), allowed.get((tile, way_in), -1)
         for turn in LEFT_TO_RIGHT:
             way = (way_in + turn) & 3
-            if city.ways[tile[::-1]] >> way & 1 and allowed.get((tile, way_in), -1) >> turn & 1:
+            if ways >> way & 1 and turns >> turn & 1:
                 if (onward := beside(tile, way)) not in tiles:
                     yield way
                 elif onward not in passed:

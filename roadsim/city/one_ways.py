@@ -6,7 +6,7 @@ from typing import Final
 
 import numpy as np
 
-from roadsim.city.grid import EAST, ISLAND, NORTH, SOUTH, WEST, Form, Tile
+from roadsim.city.grid import COMPASS, EAST, ISLAND, NORTH, SOUTH, WEST, Form, Tile
 from roadsim.city.streets import Flags, Grid, Indices, Streets
 
 # From the island to each corner of its ring, and the way on from there where traffic keeps right.
@@ -36,6 +36,19 @@ def opposed_arrows(streets: Streets, forms: Grid) -> list[tuple[Tile, Tile]]:
         return int(cells[arrow] % forms.shape[1]), int(cells[arrow] // forms.shape[1])
 
     return [(tile(one), tile(other)) for one, other in pairs if other > one]
+
+
+def require_direction(heading: int | None, headings: list[int], is_one_way: bool) -> None:
+    """Raises ValueError, with words that follow a place, unless a heading picks one direction.
+
+    `headings` are those that the street's traffic has there.
+    """
+    names = " or ".join(COMPASS[way] for way in headings)
+    if heading is None and not is_one_way:
+        raise ValueError(f"is on a two-way street. Add the heading after the place: {names}.")
+    if heading is not None and heading not in headings:
+        street = "one-way street" if is_one_way else "street"
+        raise ValueError(f"is on a {street} whose traffic goes {names} there. Give that heading.")
 
 
 def _arrows(streets: Streets, forms: Grid) -> tuple[Indices, Indices]:

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import reduce
+from itertools import product
 from operator import or_
 from typing import Final, NamedTuple
 
@@ -26,6 +27,7 @@ HEADINGS: Final[dict[str, tuple[int, ...]]] = {
     "north": (NORTH,),
     "south": (SOUTH,),
 }
+_MOVEMENTS: Final = tuple(product(range(4), Turn))  # by bit
 
 
 def movements(*headings: int, turn: int | None = None) -> int:
@@ -36,7 +38,7 @@ def movements(*headings: int, turn: int | None = None) -> int:
 
 def each_movement(chosen: int) -> Iterator[tuple[int, Turn]]:
     """As a heading and a turn."""
-    return ((bit // TURNS, Turn(bit % TURNS)) for bit in range(4 * TURNS) if chosen >> bit & 1)
+    return (movement for bit, movement in enumerate(_MOVEMENTS) if chosen >> bit & 1)
 
 
 class Group(NamedTuple):
@@ -69,10 +71,10 @@ class StageSetting(NamedTuple):
         found = []
         for turn in (None, *LEFT_TO_RIGHT):
             left = self.movements if turn is None else self.arrows
-            for group in (Group(headings, turn) for headings in HEADINGS):
-                if left & group.movements == group.movements:
-                    found.append(group)
-                    left -= group.movements
+            for headings, ways in HEADINGS.items() if left else ():
+                if left & (own := movements(*ways, turn=turn)) == own:
+                    found.append(Group(headings, turn))
+                    left -= own
         return found
 
     @property

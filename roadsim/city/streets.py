@@ -8,6 +8,7 @@ A cell is a tile's place in reading order.
 from __future__ import annotations
 
 from collections.abc import Iterable
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -39,9 +40,7 @@ class Streets:
         self.end: Indices = np.stack([lasts, firsts], 1).ravel()
         self.moves: Indices = np.repeat(np.append(east - west, south - north), 2)
         self.reverse: Indices = np.arange(len(self.start)) ^ 1
-        self.way: Indices = np.where(self.reverse < 2 * self._across, 0, 1) + 2 * (
-            ~self.reverse & 1
-        )
+        self.way: Indices = 2 * (~self.reverse & 1) + (self.reverse >= 2 * self._across)
         arm_counts = np.bitwise_count(arms.ravel()[self.end])
         self.ends_at_junction: Flags = arm_counts > 2
         self.ends_at_stop: Flags = np.isin(self.end, stop_cells)
@@ -55,7 +54,16 @@ class Streets:
         """The number of runs. Every chain's and every street's number is below it."""
         return len(self.start)
 
-    @property
+    @cached_property
+    def boxes(self) -> NDArray[np.int16]:
+        """The left, top, right and bottom of each run's tiles, without a junction's."""
+        step = np.where(self.way & 1, self.width, 1) * np.where(self.way & 2, -1, 1)
+        first = self.start + step * self.ends_at_junction[self.reverse]
+        ends = np.sort([first, self.end - step * self.ends_at_junction], axis=0)
+        (top, bottom), (left, right) = np.divmod(ends, self.width)
+        return np.array([left, top, right, bottom], np.int16)
+
+    @cached_property
     def is_link(self) -> Flags:
         """Which runs only join two junctions that touch."""
         return np.asarray(
@@ -78,18 +86,29 @@ class Streets:
         upright = np.searchsorted(self._ends[1][0], x * height + y - ahead, "right")
         return np.asarray(2 * (np.where(way & 1, self._across + upright, across) - 1) + backward)
 
+    def run_at(self, tile: Tile, way: int) -> int:
+        """The same for one tile, in a tenth of the time."""
+        (x, y), (height, width), backward = tile, self._arms.shape, way >> 1
+        place = x * height + y if way & 1 else y * width + x
+        ahead = backward * (self._arms.item(y, x) >> way & 1)
+        nth = int(self._ends[way & 1][0].searchsorted(place - ahead, "right")) - 1
+        return 2 * (nth + self._across * (way & 1)) + backward
+
+    def run_into(self, tile: Tile, heading: int) -> int:
+        return self.run_at(tile, heading ^ 2) ^ 1
+
     def street_at(self, tile: Tile) -> int:
         """Of a road tile that is no junction. On a flyover, the east-west one."""
-        way = EAST if self._arms[tile[::-1]] & ACROSS else SOUTH
-        return int(self.street[self.runs_at(*tile, way)])
+        way = EAST if self._arms.item(tile[::-1]) & ACROSS else SOUTH
+        return int(self.street[self.run_at(tile, way)])
 
     def chains_at(self, tile: Tile, heading: int | None = None) -> Indices:
         """Of a street's tile: that whose traffic has this heading there, or with None both."""
-        arms = int(self._arms[tile[::-1]])
-        ways = [way for way in range(4) if arms >> way & 1]
-        out = self.runs_at(*tile, ways)
-        runs, headings = np.append(out, out ^ 1), np.array(ways + [way ^ 2 for way in ways])
-        return np.unique(self.chain[runs if heading is None else runs[headings == heading]])
+        arms = self._arms.item(tile[::-1])
+        outs = [self.run_at(tile, way) for way in range(4) if arms >> way & 1]
+        runs = (run for out in outs for run in (out, out ^ 1))
+        chains = {self.chain.item(run) for run in runs if heading in (None, self.way.item(run))}
+        return np.array(sorted(chains), np.intp)
 
     def arms_along(self, chosen: Flags) -> Grid:
         """For each tile, the arms by which the chosen runs leave it."""

@@ -19,6 +19,8 @@ class Visit(NamedTuple):
 
 
 class Roads(NamedTuple):
+    """It reads tiles with `item`: numpy's own numbers take 20 times as long to match an enum."""
+
     arms: Grid
     forms: Grid
 
@@ -27,14 +29,15 @@ class Roads(NamedTuple):
         return 2 if self.is_flyover(tile) else self.arms.item(tile[::-1]).bit_count()
 
     def is_flyover(self, tile: Tile) -> bool:
-        return bool(self.forms[tile[::-1]] == Form.FLYOVER)
+        return self.forms.item(tile[::-1]) == Form.FLYOVER
 
     def is_diagonal(self, *tiles: Tile) -> bool:
         """Whether any of them is."""
-        return any(self.forms[y, x] == Form.DIAGONAL for x, y in tiles)
+        return any(self.forms.item(y, x) == Form.DIAGONAL for x, y in tiles)
 
     def ways_from(self, tile: Tile) -> list[int]:
-        return [way for way in range(4) if self.arms[tile[::-1]] >> way & 1]
+        arms = self.arms.item(tile[::-1])
+        return [way for way in range(4) if arms >> way & 1]
 
     def onward(self, start: Tile, way: int) -> Iterator[Visit]:
         """The tiles after this one, up to a junction, a dead end, or this one again."""

@@ -2,16 +2,20 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import cast
 
 import numpy as np
 from numpy.typing import NDArray
 
 from roadsim.city.city import City
+from roadsim.city.grid import SQUARE
 from roadsim.city.joining import merge
 from roadsim.city.lanes.strips import MOST_LANES
+from roadsim.city.settings import Settings
 from roadsim.compiled.records import NOBODY, Rows, concatenated, new_rows, raw
-from roadsim.network.ground import bordered, lay_skeletons
+from roadsim.network.footways.build import share_footways
+from roadsim.network.ground import bordered, lay_land, lay_skeletons
 from roadsim.network.laying.eased_junctions import MOST_PIECES, lay_connectors
 from roadsim.network.laying.eased_lanes import parts_of
 from roadsim.network.laying.regulations import regulate
@@ -36,22 +40,28 @@ from roadsim.network.tiles.catalog import Catalog, catalog_of
 
 def build_network(city: City) -> Network:
     network = _trace(city)
+    lay_land(network, city)
     regulate(network, city)
     return network
 
 
 def network_after_edit(former: Network, was: City, city: City) -> Network:
-    """As `build_network` would make it. If no road has changed, nothing is traced again."""
+    """As `build_network` would make it. It shares all that the edit has left alone."""
     if not city.has_roads_of(was):
         return build_network(city)
-    changing = {
-        name: concatenated([getattr(former, name)]) for name in ("streets", "lanes", "junctions")
-    }
-    network = Network(
-        **{name: getattr(former, name) for name in Network.__annotations__} | changing
-    )
-    regulate(network, city)
+    network = Network(**{name: getattr(former, name) for name in Network.__annotations__})
+    lay_land(network, city)
+    if _without_demand(city.settings) != _without_demand(was.settings):
+        for name in ("streets", "lanes", "junctions"):
+            setattr(network, name, concatenated([getattr(former, name)]))
+        regulate(network, city)
+    elif np.array_equal(city.tiles == SQUARE, was.tiles == SQUARE):
+        share_footways(former, network)
     return network
+
+
+def _without_demand(settings: Settings) -> Settings:
+    return replace(settings, flows=(), walks=(), buses=(), gateways=())
 
 
 def _trace(city: City) -> Network:

@@ -9,7 +9,16 @@ from numpy.typing import NDArray
 
 from roadsim.city.city import City
 from roadsim.city.easing.alignment import REACH_TILES
-from roadsim.city.grid import CURB_OFFSET_M, HALF_TILE_M, STEP_X, STEP_Y, TILE_M
+from roadsim.city.grid import (
+    CROSSROADS,
+    CURB_OFFSET_M,
+    HALF_TILE_M,
+    ISLAND,
+    STEP_X,
+    STEP_Y,
+    TILE_M,
+    WATER,
+)
 from roadsim.city.streets import Indices
 from roadsim.compiled.jit import hot_rule, kernel, rule, wide
 from roadsim.compiled.records import NOBODY, new_rows
@@ -31,15 +40,18 @@ def lay_skeletons(network: Network, city: City) -> None:
     on_decks = network.skeleton_rows[bordered(city, decks.cells)]
     rows["is_deck"][on_decks] = True
     for level, facing in enumerate((decks.lower, decks.upper)):
-        rows["road_cos"][on_decks, level], rows["road_sin"][on_decks, level] = (
-            facing.real,
-            facing.imag,
-        )
+        rows["road_cos"][on_decks, level] = facing.real
+        rows["road_sin"][on_decks, level] = facing.imag
     network.by_line = _near(city, alignment.cells, REACH_TILES)
     network.by_flyover = _near(city, decks.cells, REACH_TILES + 1)
 
 
-def lay_plots(network: Network, city: City) -> None:
+def lay_land(network: Network, city: City) -> None:
+    """All that lies beside the roads."""
+    network.solid = np.pad(city.tiles > CROSSROADS, 1, constant_values=True).ravel()
+    land = (city.tiles != WATER) & (city.tiles != ISLAND)
+    land.flat[city.tunnel_cells] = False
+    network.land = np.pad(land, 1).ravel()
     plots = city.plots
     network.plots = rows = new_rows(Plot, len(plots.cells))
     rows["cell"], rows["half_m"] = bordered(city, plots.cells), plots.half_m
@@ -52,10 +64,8 @@ def bordered(city: City, cells: Indices) -> Indices:
 
 
 def _near(city: City, cells: Indices, reach: int) -> NDArray[np.bool_]:
-    near, steps = (
-        np.zeros((city.height + 2, city.width + 2), np.bool_),
-        np.arange(-reach, reach + 1),
-    )
+    near = np.zeros((city.height + 2, city.width + 2), np.bool_)
+    steps = np.arange(-reach, reach + 1)
     y, x = np.divmod(cells[:, None, None], city.width)
     near[
         (y + 1 + steps[:, None]).clip(0, city.height + 1), (x + 1 + steps).clip(0, city.width + 1)

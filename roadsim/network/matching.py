@@ -77,11 +77,8 @@ def _reshaped(old: City, new: City, offset: Tile) -> Indices:
     fits = (x >= max(0, -dx)) & (x < min(old.width, new.width - dx))
     fits &= (y >= max(0, -dy)) & (y < min(old.height, new.height - dy))
     cells = (y * old.width + x)[fits]
-    was, now = (
-        old.alignment.skeletons(cells),
-        new.alignment.skeletons(((y + dy) * new.width + x + dx)[fits]),
-    )
-    off_m = abs(now.ports - was.ports - TILE_M * complex(dx, dy)) + TILE_M * abs(
-        now.facings - was.facings
-    )
+    was = old.alignment.skeletons(cells)
+    now = new.alignment.skeletons(((y + dy) * new.width + x + dx)[fits])
+    off_m = abs(now.ports - was.ports - TILE_M * complex(dx, dy))
+    off_m += TILE_M * abs(now.facings - was.facings)
     return bordered(old, cells[(off_m > UNMOVED_M).any(axis=1)])

@@ -13,13 +13,15 @@ from roadsim.compiled.records import NOBODY
 from roadsim.mapfile.edit.edits import with_setting, with_typed
 from roadsim.mapfile.reader import parse_city
 from roadsim.network.build import build_network, network_after_edit
+from roadsim.network.footways.build import build_footways
 from roadsim.network.matching import match_networks
-from roadsim.network.network import Network, connectors_of
+from roadsim.network.network import connectors_of
 from roadsim.network.routes import descend, distance_field, shortest_route
 from roadsim.network.shapes import angle_of
 from roadsim.sim.orders import Goto
 from roadsim.sim.world import Simulation
 from tests.city.slants import slanted_town
+from tests.mapfile.drawings import ENGINEERED
 from tests.sim.stage import Watch
 from tests.sim.towns import drawn, ladder, random_city, real_town
 
@@ -107,9 +109,32 @@ def test_an_edit_of_settings_or_buildings_keeps_the_roads_and_gives_what_a_new_s
         network, city, edits = network_after_edit(network, city, edited), edited, edits + 1
         fresh = build_network(city)
         assert network.pieces is first.pieces, (tile, line)
-        for name in Network.__annotations__:
-            assert np.array_equal(getattr(network, name), getattr(fresh, name)), name
+        assert_same_tables(network, fresh)
     assert edits > 20
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        *(((5, 9), character) for character in "27~"),
+        *("walks: 7", "bus 7:", "crossing 5,10: zebra", "zone 0,0 to 9,9: 120", "lights: off"),
+        "junction 20,0: lights east-west, north, walk",
+    ],
+    ids=str,
+)
+def test_the_footways_after_an_edit_are_those_of_a_new_start(edit):
+    city = parse_city(ENGINEERED)
+    former = build_network(city)
+    before = build_footways(city, former)
+    edited = with_setting(city, edit) if isinstance(edit, str) else with_typed(city, edit)
+    after = build_footways(edited, network_after_edit(former, city, edited))
+    assert_same_tables(after, build_footways(edited, build_network(edited)))
+    assert (after is before) == (edit in (((5, 9), "2"), ((5, 9), "~"), "walks: 7", "bus 7:"))
+
+
+def assert_same_tables(one, other):
+    for name in type(one).__annotations__:
+        assert np.array_equal(getattr(one, name), getattr(other, name)), name
 
 
 def test_a_street_is_known_again_after_an_edit_elsewhere():

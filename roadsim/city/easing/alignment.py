@@ -75,9 +75,14 @@ class Alignment:
         rows = np.searchsorted(self.cells, cells)
         return np.where(np.append(self.cells, -1)[rows] == cells, rows, -1)
 
+    def row_of(self, tile: Tile) -> int:
+        cell = tile[1] * self.arms.shape[1] + tile[0]
+        row = int(self.cells.searchsorted(cell))
+        return row if row < len(self.cells) and self.cells[row] == cell else -1
+
     def line_on(self, tile: Tile, heading: int, is_flyover: bool) -> int:
         """On a flyover, that of the road with this heading. -1 if the tile is not eased."""
-        row = int(self.rows_of(np.array(tile[1] * self.arms.shape[1] + tile[0])))
+        row = self.row_of(tile)
         return 2 * row + (heading & is_flyover) if row >= 0 else -1
 
     def parts_of(self, line: int) -> slice:
@@ -115,10 +120,7 @@ def centers_of(cells: Indices, width: int) -> Points:
 
 
 def typed_skeletons(arms: Grid, cells: Indices) -> Skeletons:
-    middles, has_arm = (
-        centers_of(cells, arms.shape[1]),
-        arm_bits(arms.flat[cells]),
-    )
+    middles, has_arm = centers_of(cells, arms.shape[1]), arm_bits(arms.flat[cells])
     ports = middles[:, None] + HALF_TILE_M * OUTWARD * has_arm
     return Skeletons(middles, ports, np.tile(OUTWARD, (len(cells), 1)))
 

@@ -146,10 +146,8 @@ class Draft:
         is_far = abs(cross(facings, self._stairs.points - at)) > FARTHEST_M
         moved = middles - centers_of(self._cells, self._arms.shape[1])
         is_out = np.maximum(abs(moved.real), abs(moved.imag)) > FARTHEST_TILES * TILE_M
-        (x, y), (height_m, width_m) = (
-            (middles.real, middles.imag),
-            np.multiply(self._arms.shape, TILE_M),
-        )
+        x, y = middles.real, middles.imag
+        height_m, width_m = np.multiply(self._arms.shape, TILE_M)
         is_out |= np.min([x, y, width_m - x, height_m - y], axis=0) < EDGE_M
         return np.asarray(is_far[self._points].any(axis=1) | is_out[self._tile])
 
@@ -187,17 +185,12 @@ class Draft:
         moved, arcs = self._is_moved, self._lines.arcs
         visits = np.flatnonzero(moved[self._tile] & (self._is_street | self._is_flyover))
         entries = self._visits.entries[visits]
-        lines = 2 * (np.cumsum(moved) - 1)[self._tile[visits]] + (
-            entries & self._is_flyover[visits]
-        )
-        from_arm, (from_m, to_m) = (
-            np.zeros(2 * moved.sum(), np.intp),
-            np.zeros((2, 2 * moved.sum())),
-        )
-        from_arm[lines], (from_m[lines], to_m[lines]) = (
-            entries,
-            self._ports_m[self._points[visits]].T,
-        )
+        is_second = entries & self._is_flyover[visits]
+        lines = 2 * (np.cumsum(moved) - 1)[self._tile[visits]] + is_second
+        from_arm = np.zeros(2 * moved.sum(), np.intp)
+        from_m, to_m = np.zeros((2, len(from_arm)))
+        from_arm[lines] = entries
+        from_m[lines], to_m[lines] = self._ports_m[self._points[visits]].T
 
         firsts = self._lines.rows_at(from_m)
         counts = self._lines.rows_at(to_m) - firsts + 1

@@ -7,13 +7,7 @@ from typing import Final, NamedTuple
 import numpy as np
 
 from roadsim.city.cells import arm_bits
-from roadsim.city.easing.alignment import (
-    Alignment,
-    Points,
-    Reals,
-    centers_of,
-    roads_around,
-)
+from roadsim.city.easing.alignment import Alignment, Points, Reals, centers_of, roads_around
 from roadsim.city.easing.polygons import dot
 from roadsim.city.grid import CROSSROADS, HALF_TILE_M
 from roadsim.city.streets import Grid, Indices
@@ -38,10 +32,8 @@ def plots_of(tiles: Grid, alignment: Alignment) -> Plots:
     which, cells = which[pair], cells[pair]
     # From the two ends of each arm to the middle of each tile near it.
     centers = centers_of(cells, width)
-    one, other = (
-        centers - alignment.eased.middles[which],
-        centers - alignment.eased.ports[which, arm],
-    )
+    one = centers - alignment.eased.middles[which]
+    other = centers - alignment.eased.ports[which, arm]
     shares = (dot(one - other, one) / abs(one - other) ** 2).clip(0, 1)
     nearest = one + shares * (other - one)
     may_cut = np.flatnonzero(abs(nearest) < HALF_TILE_M * (1 + 2**0.5))

@@ -13,7 +13,7 @@ from roadsim.city.barriers import Barriers
 from roadsim.city.controls import Controls
 from roadsim.city.courses import Course
 from roadsim.city.easing.alignment import Alignment
-from roadsim.city.grid import COMPASS, GENTLE_M, LEFT_TO_RIGHT, TILE_M, Tile, Turn, beside
+from roadsim.city.grid import GENTLE_M, LEFT_TO_RIGHT, TILE_M, Tile, Turn, beside
 from roadsim.city.lanes.strips import (
     MOST_LANES,
     Row,
@@ -24,6 +24,7 @@ from roadsim.city.lanes.strips import (
 )
 from roadsim.city.lanes.tapers import Lanes, Stretch, across_tiles, rows_along
 from roadsim.city.lanes.turns import Fork, at_each_fork, fitted, spelled_out
+from roadsim.city.one_ways import require_direction
 from roadsim.city.settings import LanesSetting, LaneUse, Use
 from roadsim.city.streets import Grid
 from roadsim.city.walks import Roads, Visit
@@ -116,14 +117,7 @@ class Sections:
         ]
         visits = roads.street_through(tile, headings[0])
         is_one_way = not self._leads(visits[1].tile, visits[1].way_in ^ 2)
-        names = " or ".join(COMPASS[way] for way in headings)
-        if heading is None and not is_one_way:
-            raise ValueError(f"is on a two-way street. Add the heading after the place: {names}.")
-        if heading is not None and heading not in headings:
-            street = "one-way street" if is_one_way else "street"
-            raise ValueError(
-                f"is on a {street} whose traffic goes {names} there. Give that heading."
-            )
+        require_direction(heading, headings, is_one_way)
         return visits if heading is None else roads.street_through(tile, heading)
 
     def _filled(self, lanes: Lanes, is_one_way: bool) -> Lanes:
@@ -133,18 +127,12 @@ class Sections:
 
     def _stretch(self, visits: list[Visit]) -> Stretch:
         ground, lengths_m, is_gentle = self._ground, [], []
-        alignment, barriers = ground.alignment, ground.barriers
-        is_loop = ground.roads.arm_count(visits[0].tile) == 2
+        is_loop, barriers = ground.roads.arm_count(visits[0].tile) == 2, ground.barriers
         for visit in visits[1:-1]:
-            tile, way_in, way_out = visit
-            parts = alignment.parts_of(
-                alignment.line_on(tile, way_in, ground.roads.is_flyover(tile))
-            )
-            curvatures = abs(alignment.parts.curvature[parts])
-            fits = (curvatures < 1 / GENTLE_M).all() if len(curvatures) else way_in == way_out
-            is_barred = barriers.gate_on(visit) is not None or tile in barriers.turning_places
-            is_gentle.append(bool(fits) and not is_barred)
-            lengths_m.append(float(alignment.parts.length_m[parts].sum()) or TILE_M)
+            length_m, fits = self._shape_of(visit)
+            is_barred = barriers.gate_on(visit) is not None or visit.tile in barriers.turning_places
+            lengths_m.append(length_m)
+            is_gentle.append(fits and not is_barred)
         if is_loop:  # whose lanes meet themselves, so that none can open late
             is_gentle[-1] = False
         starts_blind, ends_blind = (
@@ -152,6 +140,17 @@ class Sections:
             for visit in (visits[0], visits[-1])
         )
         return Stretch(lengths_m, is_gentle, starts_blind, ends_blind)
+
+    def _shape_of(self, visit: Visit) -> tuple[float, bool]:
+        """The length of a tile's road, and whether it is gentle."""
+        (tile, way_in, way_out), alignment = visit, self._ground.alignment
+        parts = alignment.parts_of(
+            alignment.line_on(tile, way_in, self._ground.roads.is_flyover(tile))
+        )
+        if not len(curvatures := alignment.parts.curvature[parts]):
+            return TILE_M, way_in == way_out
+        is_gentle = abs(curvatures).max() < 1 / GENTLE_M
+        return float(alignment.parts.length_m[parts].sum()), bool(is_gentle)
 
     def _forks(self, end: Visit) -> list[Fork]:
         controls, found = self._ground.controls, list[Fork]()
@@ -192,10 +191,10 @@ class Sections:
         self.rows[before][way], self.rows[tile][way ^ 2] = row, from_beyond(row)
 
     def _leads(self, tile: Tile, way: int) -> bool:
-        return bool(self._ground.ways[tile[::-1]] >> way & 1)
+        return bool(self._ground.ways.item(tile[::-1]) >> way & 1)
 
     def _is_ring(self, tile: Tile) -> bool:
-        return Course.of(int(self._ground.courses[tile[::-1]])).is_ring
+        return Course.of(self._ground.courses.item(tile[::-1])).is_ring
 
 
 def _check_count(lanes: Lanes, is_one_way: bool) -> None:

@@ -23,7 +23,7 @@ class Strip(NamedTuple):
     turns: int = 0  # that it is marked for, or 0 if it has no arrows
 
     def from_beyond(self) -> Strip:
-        return self._replace(offset_m=-self.offset_m, leaves=not self.leaves)
+        return Strip(-self.offset_m, not self.leaves, self.number, self.use, self.turns)
 
 
 Row = tuple[Strip, ...]  # from left to right
@@ -51,7 +51,7 @@ def row_of(leaving: Numbered, entering: Numbered, side: int) -> Row:
 
 def from_beyond(row: Row) -> Row:
     """As the next tile sees it."""
-    return tuple(strip.from_beyond() for strip in reversed(row))
+    return tuple(map(Strip.from_beyond, reversed(row)))
 
 
 def usual_lanes(is_one_way: bool) -> Numbered:

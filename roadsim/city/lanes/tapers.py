@@ -127,6 +127,8 @@ def across_tiles(rows: list[Row]) -> list[tuple[Row, Row]]:
     """At the start and the end of each tile, those of its lanes that cross all of it."""
 
     def shared(row: Row, other: Row) -> Row:
+        if row == other:
+            return row
         keys = _shifts_m(row, other)
         return tuple(strip for strip in row if (strip.leaves, strip.number) in keys)
 

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from typing import Final
+from weakref import WeakKeyDictionary
 
 import numpy as np
+from numpy.typing import NDArray
 
 from roadsim.base.errors import RoadsimError
 from roadsim.city.city import City
@@ -23,19 +25,14 @@ from roadsim.network.footways.links import (
     over_squares,
 )
 from roadsim.network.footways.sidewalks import curbs_of
-from roadsim.network.footways.tables import (
-    WALKING_MPS,
-    Crosswalk,
-    Cut,
-    Footway,
-    Footways,
-    Node,
-)
+from roadsim.network.footways.tables import WALKING_MPS, Crosswalk, Cut, Footway, Footways, Node
 from roadsim.network.ground import bordered
 from roadsim.network.network import Network
 
 MOST_TILES: Final = 1_000_000  # of roads and squares, on a map with people
 MOTORWAY_MPS: Final = 85 / 3.6
+
+_LAID: Final = WeakKeyDictionary[Network, Footways]()
 
 
 def no_footways() -> Footways:
@@ -52,6 +49,18 @@ def no_footways() -> Footways:
 
 
 def build_footways(city: City, network: Network) -> Footways:
+    """Once for each network. Like that, they never change, and worlds share them."""
+    if network not in _LAID:
+        _LAID[network] = _lay(city, network)
+    return _LAID[network]
+
+
+def share_footways(former: Network, network: Network) -> None:
+    if former in _LAID:
+        _LAID[network] = _LAID[former]
+
+
+def _lay(city: City, network: Network) -> Footways:
     ways, tiles = no_footways(), np.count_nonzero(city.arms | (city.tiles == SQUARE))
     if tiles > MOST_TILES:
         raise RoadsimError(
@@ -74,12 +83,8 @@ def build_footways(city: City, network: Network) -> Footways:
     on_squares, square_cells, squares = over_squares(city, curbs)
     points = np.append(curbs.points, on_squares)
     cells = np.append(curbs.cell[curbs.of_point], square_cells)
-    links = Links._make(
-        map(
-            np.concatenate,
-            zip(sidewalks, crossings, squares, medians, strict=True),
-        )
-    )
+    kinds = zip(sidewalks, crossings, squares, medians, strict=True)
+    links = Links._make(map(np.concatenate, kinds))
     _tabulate(ways, points, bordered(city, cells), links, len(sidewalks.start), network)
     ways.cuts, ways.first_cut = cuts_of(network, ways.crosswalks)
     mark_exposed(network, ways)
@@ -94,7 +99,7 @@ def _tabulate(
     is_kept = np.isin(island[links.start], island[links.start[links.crosswalk != NOBODY]])
     is_kept |= not is_kept.any()
     sidewalks, links = int(is_kept[:sidewalks].sum()), Links._make(each[is_kept] for each in links)
-    used = np.union1d(links.start, links.end)
+    used = np.flatnonzero(np.bincount(np.append(links.start, links.end)))
     used = used[np.argsort(cells[used], kind="stable")]
     node_of = np.empty(len(points), np.intp)
     node_of[used] = np.arange(len(used))
@@ -102,17 +107,19 @@ def _tabulate(
     count = len(links.start)
     start, end = (node_of[np.append(*ends)] for ends in (links[:2], links[1::-1]))
     order = np.argsort(start, kind="stable")
-    row_of = np.argsort(order)
+    row_of = np.empty_like(order)
+    row_of[order] = np.arange(len(order))
     onward = np.full(2 * count, NOBODY)
     for rows in (np.arange(sidewalks), count + np.arange(sidewalks)):
         leaving = np.full(len(used), NOBODY)
         leaving[start[rows]] = row_of[rows]
         onward[rows] = leaving[end[rows]]
-    run = points[used[end]] - points[used[start]]
+    points = points[used]
+    run = points[end] - points[start]
     facing, is_sidewalk = np.exp(1j * np.angle(run)), np.arange(count) < sidewalks
     columns = {
-        "x": points[used[start]].real,
-        "y": points[used[start]].imag,
+        "x": points.real[start],
+        "y": points.imag[start],
         "cos": facing.real,
         "sin": facing.imag,
         "length_m": abs(run),
@@ -128,14 +135,17 @@ def _tabulate(
     ways.footways = new_rows(Footway, 2 * count)
     for name, column in columns.items():
         ways.footways[name] = column[order]
-    ways.nodes = _nodes(points[used], island[used], start[order])
-    ways.first_node = np.searchsorted(cells[used], np.arange(len(network.first_span))).astype(
-        np.int32
-    )
+    ways.nodes = _nodes(points, island[used], start[order])
+    ways.first_node = _firsts(cells[used], len(network.first_span))
 
 
 def _nodes(points: Points, island: np.ndarray, starts: Indices) -> Rows[Node]:
     nodes = new_rows(Node, len(points) + 1)
     nodes["x"][:-1], nodes["y"][:-1], nodes["island"][:-1] = points.real, points.imag, island
-    nodes["first_footway"] = np.searchsorted(starts, np.arange(len(nodes)))
+    nodes["first_footway"] = _firsts(starts, len(nodes))
     return nodes
+
+
+def _firsts(owners: Indices, count: int) -> NDArray[np.int32]:
+    """Of rows in the order of their owners: where those of each owner begin."""
+    return np.cumsum(np.bincount(owners + 1, minlength=count), dtype=np.int32)

@@ -13,9 +13,7 @@ from roadsim.city.grid import ACROSS, HALF_TILE_M, SQUARE, TILE_M, UPRIGHT, Form
 from roadsim.city.streets import Flags, Indices
 from roadsim.compiled.records import NOBODY
 from roadsim.network.footways.sidewalks import Curbs
-from roadsim.network.footways.tables import (
-    SIDEWALK_M,
-)
+from roadsim.network.footways.tables import SIDEWALK_M
 
 MEDIAN_M: Final = 2.5  # at its widest
 SHUNNED: Final = 4.0  # times as long as it is, to one who could keep off a median or a motorway

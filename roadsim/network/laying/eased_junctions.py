@@ -11,14 +11,7 @@ from roadsim.compiled.jit import kernel, rule
 from roadsim.compiled.records import NOBODY
 from roadsim.network.ground import eased_row
 from roadsim.network.laying.eased_lanes import carry_to_port, port_of, set_start
-from roadsim.network.network import (
-    Connector,
-    Junction,
-    Network,
-    Skeleton,
-    cell_of,
-    tile_of,
-)
+from roadsim.network.network import Connector, Junction, Network, Skeleton, cell_of, tile_of
 from roadsim.network.shapes import offset_of, pose_on
 
 MOST_PIECES: Final = 6  # of a connector

@@ -37,10 +37,8 @@ class Part:
 
 def parts_of(alignment: Alignment) -> Rows[Part]:
     arcs = alignment.parts
-    parts, (ends, facings) = (
-        new_rows(Part, len(arcs.start)),
-        arcs.poses(np.arange(len(arcs.start)), arcs.length_m),
-    )
+    parts = new_rows(Part, len(arcs.start))
+    ends, facings = arcs.poses(np.arange(len(arcs.start)), arcs.length_m)
     for prefix, at, facing in (("", arcs.start, arcs.facing), ("end_", ends, facings)):
         parts[f"{prefix}x"], parts[f"{prefix}y"] = at.real, at.imag
         parts[f"{prefix}cos"], parts[f"{prefix}sin"] = facing.real, facing.imag

@@ -1,4 +1,4 @@
-"""What a map's settings and buildings make of roads that are already traced.
+"""What a map's settings make of roads that are already traced.
 
 None of it moves a lane, so an edit that changes only these keeps the lanes and their rows.
 """
@@ -11,11 +11,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from roadsim.city.city import City
-from roadsim.city.grid import CROSSROADS, ISLAND, TILE_M, WATER
+from roadsim.city.grid import TILE_M
 from roadsim.city.movements import movements_at
 from roadsim.city.stages import EVERY_MOVEMENT, USUAL_STAGES, cycle_s
 from roadsim.compiled.records import NOBODY, Rows, concatenated, new_rows
-from roadsim.network.ground import lay_plots
 from roadsim.network.laying.conflicts import measure_junctions
 from roadsim.network.network import Conflict, Network, SignalPlan, Stage
 from roadsim.network.tiles.catalog import CONTROL_SHIFT, numbered_fittings, pattern_of
@@ -32,11 +31,6 @@ ROUND_TRIP_APPEAL: Final = 0.15  # of a lane that only leads back to where it be
 def regulate(network: Network, city: City) -> None:
     """Changes its streets, lanes and junctions in place, and replaces the other tables it sets."""
     streets, lanes = network.streets, network.lanes
-    network.solid = np.pad(city.tiles > CROSSROADS, 1, constant_values=True).ravel()
-    land = (city.tiles != WATER) & (city.tiles != ISLAND)
-    land.flat[city.tunnel_cells] = False
-    network.land = np.pad(land, 1).ravel()
-    lay_plots(network, city)
     network.plans, network.stages = _plans_of(city)
     _apply_controls(network, city)
     lanes["entrants"] = EVERYONE
@@ -66,10 +60,7 @@ def _plans_of(city: City) -> tuple[Rows[SignalPlan], Rows[Stage]]:
         arrows, greens_s = (stage.arrows for stage in own), setting.greens_s or (0.0,) * len(own)
         listed += zip(greens, arrows, permitted, greens_s, strict=True)
     stages = new_rows(Stage, len(listed))
-    for name, column in zip(
-        ("movements", "arrows", "permitted", "green_s"), np.array(listed).T, strict=True
-    ):
-        stages[name] = column
+    stages[:][:] = listed
     return plans, stages
 
 
@@ -87,14 +78,17 @@ def _apply_controls(network: Network, city: City) -> None:
     first_pieces[kinds[is_plain]] = junctions["first_piece"][is_plain]
     priorities = np.zeros(len(keys), np.bool_)
     connectors, conflicts = [network.connectors[:1]], [new_rows(Conflict, 0)]
+    connector_count, conflict_count = 1, 0
     for kind, key in enumerate(keys.tolist()):
         pattern = pattern_of(key, network.extent[0].side, fittings)
-        firsts[kind], priorities[kind] = sum(map(len, connectors)), has_priority(pattern)
+        firsts[kind], priorities[kind] = connector_count, has_priority(pattern)
         own = concatenated([connectors_of_pattern(pattern)])[:]
         own["first_piece"] += first_pieces[kind]
-        own["first_conflict"] += sum(map(len, conflicts))
+        own["first_conflict"] += conflict_count
         connectors.append(own)
         conflicts.append(conflicts_of_pattern(pattern))
+        connector_count += len(own)
+        conflict_count += len(conflicts[-1])
     formers = junctions["first_connector"].copy()
     junctions["first_connector"], junctions["has_priority"] = firsts[kinds], priorities[kinds]
     network.connectors, network.conflicts = concatenated(connectors), concatenated(conflicts)
@@ -125,7 +119,7 @@ def _let_in(city: City) -> NDArray[np.uint8]:
     """By run, whom no closure or barrier keeps out."""
     users = np.full(len(city.streets), EVERYONE, np.uint8)
     for (tile, way), kind in city.barriers.gated.items():
-        run = int(city.streets.runs_at(*tile, way))
+        run = city.streets.run_at(tile, way)
         users[[run, run ^ 1]] = THROUGH_BARRIER[kind]
     return np.asarray(users * ~city.is_closed)
 

@@ -6,7 +6,7 @@ from typing import Final
 
 from roadsim.city.grid import HALF_TILE_M, STEP_X, STEP_Y, TILE_M
 from roadsim.city.lanes.strips import MOST_LANES
-from roadsim.compiled.jit import kernel, rule, wide
+from roadsim.compiled.jit import hot_rule, kernel, rule, wide
 from roadsim.compiled.records import NOBODY
 from roadsim.network.ground import eased_row
 from roadsim.network.laying.eased_lanes import port_of
@@ -19,10 +19,11 @@ from roadsim.network.laying.spans import (
     span_of,
 )
 from roadsim.network.network import Lane, Network, cell_of, piece_at
-from roadsim.network.tiles.catalog import CROSSINGS, Crossing
+from roadsim.network.tiles.catalog import CROSSINGS, TileKind
 
 LOOP_M: Final = 11.0  # by which the longest connector outruns the way to the middle and back
 _FROM_JUNCTIONS, _FROM_SOURCES, _FROM_TAPERS, _IN_LOOPS = range(4)
+_Counts = tuple[int, int, int]  # of streets, lanes and pieces
 
 
 @kernel
@@ -45,50 +46,65 @@ def number_spans(network: Network, tracing: Tracing) -> None:
 
 
 @kernel
-def trace_lanes(network: Network, tracing: Tracing, pieces: int) -> tuple[int, int, int]:
-    """First those that leave junctions, then the rest. Counts streets, lanes and pieces."""
-    streets = lanes = 0
+def trace_lanes(network: Network, tracing: Tracing, pieces: int) -> _Counts:
+    """First those that leave junctions, then the rest."""
+    laid = wide(0), wide(0), pieces
     for stage in (_FROM_JUNCTIONS, _FROM_SOURCES, _FROM_TAPERS, _IN_LOOPS):
         for y in range(network.extent[0].height):
             for x in range(network.extent[0].width):
-                cell = cell_of(network, x, y)
-                kind = tracing.kinds[int(tracing.kind[cell])]
-                if kind.spans + kind.exits == 0 or kind.is_junction != (stage == _FROM_JUNCTIONS):
-                    continue
-                is_due = kind.is_source if stage == _FROM_SOURCES else stage != _FROM_TAPERS
-                for mouth in range(CROSSINGS if is_due or kind.is_narrow else 0):
-                    crossing, way = crossing_at(tracing, cell, mouth), mouth // MOST_LANES
-                    if kind.is_junction and crossing.leaves:
-                        at_x, at_y = x + STEP_X[way], y + STEP_Y[way]
-                    elif not kind.is_junction and _is_untraced(network, cell, crossing):
-                        if not (
-                            is_due
-                            or (stage == _FROM_TAPERS and _opens(network, tracing, x, y, mouth))
-                        ):
-                            continue
-                        at_x, at_y, way = x, y, wide(crossing.way_out)
-                    else:
-                        continue
-                    index = mouth % MOST_LANES
-                    if index == 0:
-                        street, streets = network.streets[streets], streets + 1
-                        street.first_lane, street.start = lanes, 4 * cell + way
-                        street.origin = tracing.junction[cell] if kind.is_junction else NOBODY
-                    first_exit = CROSSINGS * int(tracing.kind[cell]) + MOST_LANES * way
-                    network.lanes[lanes] = tracing.exits[first_exit + index]
-                    if stage == _FROM_TAPERS:
-                        first = span_of(network, cell, crossing_at(tracing, cell, mouth - index))
-                        _join_street(network, network.lanes[first.lane].street, lanes)
-                    else:
-                        _join_street(network, streets - 1, lanes)
-                        network.streets[streets - 1].lanes += 1
-                    seam = cell if stage == _IN_LOOPS else NOBODY
-                    pieces = _trace(network, tracing, lanes, pieces, at_x, at_y, mouth, seam)
-                    lanes += 1
+                kind = tracing.kinds[int(tracing.kind[cell_of(network, x, y)])]
+                for mouth in range(CROSSINGS if _is_due(kind, stage) else 0):
+                    if _begins(network, tracing, stage, x, y, mouth):
+                        laid = _lay_lane(network, tracing, stage, x, y, mouth, laid)
     finish_spans(network, tracing)
-    for row in range(lanes):
+    for row in range(laid[1]):
         _find_sorting(network, network.lanes[row])
-    return streets, lanes, pieces
+    return laid
+
+
+@hot_rule
+def _is_due(kind: TileKind, stage: int) -> bool:
+    """Whether any lane may begin on such a tile at this stage."""
+    if kind.spans + kind.exits == 0 or kind.is_junction != (stage == _FROM_JUNCTIONS):
+        return False
+    if stage == _FROM_SOURCES:
+        return kind.is_source
+    return stage != _FROM_TAPERS or kind.is_narrow
+
+
+@hot_rule
+def _begins(network: Network, tracing: Tracing, stage: int, x: int, y: int, mouth: int) -> bool:
+    cell = cell_of(network, x, y)
+    crossing = crossing_at(tracing, cell, mouth)
+    if stage == _FROM_JUNCTIONS:
+        return crossing.leaves
+    is_untraced = crossing.count > 0 and span_of(network, cell, crossing).length_m == 0
+    return is_untraced and (stage != _FROM_TAPERS or _opens(network, tracing, x, y, mouth))
+
+
+@rule
+def _lay_lane(
+    network: Network, tracing: Tracing, stage: int, x: int, y: int, mouth: int, laid: _Counts
+) -> _Counts:
+    (streets, lanes, pieces), cell, index = laid, cell_of(network, x, y), mouth % MOST_LANES
+    if stage == _FROM_JUNCTIONS:
+        way, origin = mouth // MOST_LANES, int(tracing.junction[cell])
+        x, y = x + STEP_X[way], y + STEP_Y[way]
+    else:
+        way, origin = wide(crossing_at(tracing, cell, mouth).way_out), wide(NOBODY)
+    if index == 0:
+        street, streets = network.streets[streets], streets + 1
+        street.first_lane, street.start, street.origin = lanes, 4 * cell + way, origin
+    first_exit = CROSSINGS * int(tracing.kind[cell]) + MOST_LANES * way
+    network.lanes[lanes] = tracing.exits[first_exit + index]
+    if stage == _FROM_TAPERS:
+        first = span_of(network, cell, crossing_at(tracing, cell, mouth - index))
+        _join_street(network, network.lanes[first.lane].street, lanes)
+    else:
+        _join_street(network, streets - 1, lanes)
+        network.streets[streets - 1].lanes += 1
+    seam = cell if stage == _IN_LOOPS else NOBODY
+    return streets, lanes + 1, _trace(network, tracing, lanes, pieces, x, y, mouth, seam)
 
 
 @rule
@@ -120,11 +136,6 @@ def _find_sorting(network: Network, lane: Lane) -> None:
             row += 1
         if network.pieces[row].is_gentle:
             lane.sorting_m = network.pieces[piece_at(network, row, -1.0)].start_m
-
-
-@rule
-def _is_untraced(network: Network, cell: int, crossing: Crossing) -> bool:
-    return crossing.count > 0 and span_of(network, cell, crossing).length_m == 0
 
 
 @rule

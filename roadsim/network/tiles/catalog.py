@@ -30,7 +30,7 @@ from roadsim.compiled.records import (
 from roadsim.network.driveways import driveway_shapes
 from roadsim.network.network import SIDES, Connector, Lane, Piece
 from roadsim.network.shapes import pieces_of
-from roadsim.network.tiles.fittings import NO_FITTINGS, Fittings, fittings_of
+from roadsim.network.tiles.fittings import NO_FITTINGS, Fittings, fittings_of, number_of
 from roadsim.network.tiles.junctions import connectors_of_pattern, movements_of
 from roadsim.network.tiles.patterns import Mouth, Movement, Pattern
 from roadsim.network.tiles.plazas import main_arms
@@ -76,7 +76,6 @@ class Crossing:
     has_curb: Flag  # no lane runs between it and one
     is_straight: Flag
     is_taper: Flag
-    turns_back: Flag
     # At a junction, what it says of the lane that ends here.
     is_marked: Flag
     is_narrow: Flag
@@ -151,13 +150,13 @@ def _entry_of(pattern: Pattern) -> _Entry:
     """Kept, since every edit of a city compiles it again."""
     kinds, crossings = new_rows(TileKind, 1), new_rows(Crossing, CROSSINGS)
     kind, movements = kinds[0], movements_of(pattern)
-    connectors = new_rows(Connector, 0)
-    kind.spans, kind.is_junction = len(pattern.approaches()), pattern.is_junction
+    connectors, approaches = new_rows(Connector, 0), pattern.approaches()
+    kind.spans, kind.is_junction = len(approaches), pattern.is_junction
     kind.is_source = not (pattern.entries or pattern.is_junction)
     kind.is_narrow = any(map(pattern.is_narrow, range(4)))
     if pattern.is_junction:
         kind.connectors, kind.exits = len(movements), len(pattern.exits())
-        connectors = concatenated([connectors_of_pattern(pattern)])
+        connectors = connectors_of_pattern(pattern)
     exits = new_rows(Lane, CROSSINGS)
     for out in pattern.exits():
         crossings[crossing_of(out)].leaves = True
@@ -165,7 +164,7 @@ def _entry_of(pattern: Pattern) -> _Entry:
     shapes: list[Rows[Piece]] = []
     for index, movement in enumerate(movements):
         crossing, piece_count = crossings[crossing_of(movement.entry)], sum(map(len, shapes))
-        crossing.span, out = pattern.approaches().index(movement.entry), movement.exit
+        crossing.span, out = approaches.index(movement.entry), movement.exit
         shape = pieces_of(movement.curve, pattern.curb_side(out) if pattern.ways else pattern.side)
         shape["is_one_way"] = pattern.is_one_way(out.way)
         if pattern.is_junction:
@@ -200,7 +199,7 @@ def _describe_street(
     crossing: Crossing, shape: Rows[Piece], pattern: Pattern, movement: Movement
 ) -> None:
     entry, out, course = movement.entry, movement.exit, pattern.course
-    crossing.way_out, crossing.turns_back = out.way, movement.turn == Turn.BACK
+    crossing.way_out, turns_back = out.way, movement.turn == Turn.BACK
     crossing.way = out.way if entry.way & 1 else entry.way
     crossing.is_flyover = course.style == Style.FLYOVER
     crossing.is_taper = pattern.is_taper(entry, out)
@@ -212,7 +211,7 @@ def _describe_street(
     shape["is_gentle"] &= not crossing.is_taper
     beside = dict.fromkeys(SIDES, NOBODY)
     for side in SIDES:
-        if 0 <= (nth := row.index(own) + side) < len(row) and not crossing.turns_back:
+        if 0 <= (nth := row.index(own) + side) < len(row) and not turns_back:
             way = entry.way if row[nth].leaves else out.way ^ 2
             beside[side] = crossing_of(Mouth(way, row[nth].number))
             shape["oncoming"] += side * (not row[nth].leaves)
@@ -222,7 +221,7 @@ def _describe_street(
 
     # On the inside of a turn there is no room between the lane and the next tile.
     is_inside = movement.turn == (Turn.RIGHT if pattern.curb_side(out) > 0 else Turn.LEFT)
-    if crossing.turns_back:
+    if turns_back:
         crossing.curb_m = DEAD_END_CURB_M
     elif crossing.has_curb and not is_inside:
         crossing.curb_m = movement.curve.length_m - CURB_END_M
@@ -236,24 +235,22 @@ def keys_of(city: City) -> tuple[NDArray[np.int32], list[int], NDArray[np.int64]
         details[tile[::-1]] = _GATEWAY
     courses, width = np.pad(city.courses, 1).ravel(), city.width + 2
     ways, details = np.pad(city.ways, 1).ravel(), np.pad(details, 1).ravel()
-    kind_of_key, kind_of_cell = (
-        np.zeros(1 << FITTINGS_SHIFT, np.int16),
-        np.zeros(len(courses), np.int32),
-    )
+    kind_of_key = np.zeros(1 << FITTINGS_SHIFT, np.int16)
+    kind_of_cell = np.zeros(len(courses), np.int32)
     keys, counts = np.zeros(2**15, np.int64), np.zeros(2**15, np.int64)
     found = _classify(courses, ways, details, width, kind_of_key, kind_of_cell, keys, counts)
     kinds, cells = {key: kind for kind, key in enumerate(keys[:found].tolist())}, []
     for (x, y), fittings in fittings_of(city).items():
         cells.append(cell := (y + 1) * width + x + 1)
         counts[kind_of_cell[cell]] -= 1
-        key = int(keys[kind_of_cell[cell]]) | fittings.number << FITTINGS_SHIFT
+        key = int(keys[kind_of_cell[cell]]) | number_of(fittings) << FITTINGS_SHIFT
         kind_of_cell[cell] = kinds.setdefault(key, len(kinds))
     fitted = np.bincount(kind_of_cell[cells], minlength=len(kinds))[found:]
     return kind_of_cell, list(kinds)[1:], np.append(counts[:found], fitted)
 
 
 def numbered_fittings(city: City) -> dict[int, Fittings]:
-    return {0: NO_FITTINGS} | {each.number: each for each in set(fittings_of(city).values())}
+    return {0: NO_FITTINGS} | {number_of(each): each for each in set(fittings_of(city).values())}
 
 
 def pattern_of(key: int, side: int, fittings: dict[int, Fittings]) -> Pattern:
@@ -263,16 +260,8 @@ def pattern_of(key: int, side: int, fittings: dict[int, Fittings]) -> Pattern:
     if arms.bit_count() > 2:
         main, control = detail & 15, JunctionControl(detail >> 4)
     is_gateway = arms.bit_count() == 1 and detail == _GATEWAY
-    return Pattern(
-        Course(arms, style),
-        ways,
-        entries,
-        main,
-        control,
-        side,
-        is_gateway,
-        fittings[key >> FITTINGS_SHIFT],
-    )
+    own = fittings[key >> FITTINGS_SHIFT]
+    return Pattern(Course(arms, style), ways, entries, main, control, side, is_gateway, own)
 
 
 @kernel

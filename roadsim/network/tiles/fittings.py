@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import hashlib
-from functools import cache
+from functools import cache, lru_cache
 from typing import Final, NamedTuple
 
 from roadsim.city.city import City
@@ -16,15 +16,17 @@ class Fittings(NamedTuple):
     is_turning_place: bool = False
     is_gated: bool = False  # so that no driveway or parked car may be there
 
-    @property
-    def number(self) -> int:
-        """Of 40 bits, and the same in any city."""
-        return int.from_bytes(hashlib.blake2s(repr(self).encode(), digest_size=5).digest())
-
 
 NO_FITTINGS: Final = Fittings()
 
 
+@cache
+def number_of(fittings: Fittings) -> int:
+    """Of 40 bits, and the same in any city."""
+    return int.from_bytes(hashlib.blake2s(repr(fittings).encode(), digest_size=5).digest())
+
+
+@lru_cache(maxsize=2)  # for a city before and after an edit
 def fittings_of(city: City) -> dict[Tile, Fittings]:
     """Of the tiles that have any."""
     rows, places = city.sections.rows, city.barriers.turning_places

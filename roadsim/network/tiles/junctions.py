@@ -34,8 +34,11 @@ BANNED: Final = (0.0, 150.0)  # so that no ban can lock a town for good
 IMPROPER_S: Final = 4.0  # more, for a turn from the wrong lane
 
 
+@cache
 def movements_of(pattern: Pattern) -> list[Movement]:
-    """By approach."""
+    """By approach. They are the same under any control."""
+    if pattern.control != JunctionControl.NONE:
+        return movements_of(pattern._replace(control=JunctionControl.NONE))
     return [movement for entry in pattern.approaches() for movement in pattern.movements(entry)]
 
 
@@ -43,16 +46,17 @@ def movements_of(pattern: Pattern) -> list[Movement]:
 def connectors_of_pattern(pattern: Pattern) -> Rows[Connector]:
     """One for each movement. Their pieces and conflicts are numbered from 0."""
     movements = movements_of(pattern)
-    connectors = new_rows(Connector, len(movements))
+    connectors, approaches = new_rows(Connector, len(movements)), pattern.approaches()
+    exits = pattern.exits() or approaches
     for index, movement in enumerate(movements):
-        connector, curve = connectors[index], movement.curve
+        connector, curve, end = connectors[index], movement.curve, movement.curve.end.at
         connector.index, connector.first_conflict = index, index * len(movements)
         connector.merges = any(_merge(pattern, movement, other) for other in movements)
         connector.length_m = sum(float(np.float32(length_m)) for _, length_m in curve.bends)
-        connector.end_x, connector.end_y = curve.end.at.real, curve.end.at.imag
+        connector.end_x, connector.end_y = end.real, end.imag
         connector.curvature = max(abs(curvature) for curvature, _ in curve.bends)
-        connector.entry = pattern.approaches().index(movement.entry)
-        connector.exit = (pattern.exits() or pattern.approaches()).index(movement.exit)
+        connector.entry = approaches.index(movement.entry)
+        connector.exit = exits.index(movement.exit)
         connector.way_in, connector.way_out = movement.entry.way, movement.exit.way
         _describe(connector, pattern, movement)
     connectors["first_piece"] = np.cumsum([0, *(len(m.curve.bends) for m in movements)])[:-1]
@@ -64,17 +68,19 @@ def connectors_of_pattern(pattern: Pattern) -> Rows[Connector]:
 
 @cache
 def conflicts_of_pattern(pattern: Pattern) -> Rows[Conflict]:
-    movements = movements_of(pattern)
-    conflicts = new_rows(Conflict, len(movements) ** 2)
-    for row, (one, other) in enumerate(product(movements, repeat=2)):
-        is_outranked = rank(pattern, other) > rank(pattern, one) and other.entry != one.entry
+    ranked = [(movement, _rank(pattern, movement)) for movement in movements_of(pattern)]
+    conflicts = new_rows(Conflict, len(ranked) ** 2)
+    for row, ((one, own), (other, its)) in enumerate(product(ranked, repeat=2)):
+        is_outranked = its > own and other.entry != one.entry
         conflicts[:][row] = _gap_dm(one, other), is_outranked, _merge(pattern, one, other), 0, 0
     return conflicts
 
 
 def _merge(pattern: Pattern, one: Movement, other: Movement) -> bool:
+    if one.exit != other.exit or one == other:
+        return False
     zip_up = one.entry.way == other.entry.way and _pairing(pattern, one).zips
-    return one.exit == other.exit and one != other and (pattern.course.is_ring or zip_up)
+    return pattern.course.is_ring or zip_up
 
 
 def _describe(connector: Connector, pattern: Pattern, movement: Movement) -> None:
@@ -82,7 +88,7 @@ def _describe(connector: Connector, pattern: Pattern, movement: Movement) -> Non
     joins_ring = pattern.course.is_ring and not pattern.is_ring(entry.way ^ 2)
     pairing = _pairing(pattern, movement)
     is_plain = not pattern.course.is_ring and pattern.ways == pattern.entries
-    road, crosses_nobody = rank(pattern, movement)
+    road, crosses_nobody = _rank(pattern, movement)
 
     connector.turn = Turn.STRAIGHT if joins_ring else turn
     connector.is_stub = not pattern.ways
@@ -125,8 +131,8 @@ def _main_axis(pattern: Pattern) -> int:
 def _gap_dm(one: Movement, other: Movement) -> int:
     if Turn.BACK in (one.turn, other.turn):
         return APART_DM if one == other else 0
-    keep_lanes = all(m.turn == Turn.STRAIGHT and m.curve.bends[0][0] == 0 for m in (one, other))
-    if one.entry == other.entry or (keep_lanes and one.entry.way == other.entry.way):
+    keep_lanes = (m.turn == Turn.STRAIGHT and m.curve.bends[0][0] == 0 for m in (one, other))
+    if one.entry == other.entry or (one.entry.way == other.entry.way and all(keep_lanes)):
         return APART_DM  # they follow each other, or stay side by side as in the street
     return _closest_dm(one.curve, other.curve)
 
@@ -141,7 +147,7 @@ def _points(curve: Curve) -> NDArray[np.complex128]:
     return curve.points(apart_m=0.4)
 
 
-def rank(pattern: Pattern, movement: Movement) -> tuple[int, bool]:
+def _rank(pattern: Pattern, movement: Movement) -> tuple[int, bool]:
     """The higher goes first: a road before one that ends at it, then those who cross nobody."""
     way, main = movement.entry.way, pattern.main
     if movement.turn == Turn.BACK or not main >> (way ^ 2) & main >> movement.exit.way & 1:

@@ -6,7 +6,7 @@ from functools import cache
 from typing import NamedTuple
 
 from roadsim.city.grid import Turn
-from roadsim.city.lanes.strips import Strip
+from roadsim.city.lanes.strips import Row, Strip
 from roadsim.city.settings import Use
 from roadsim.network.tiles.patterns import Pattern
 
@@ -30,8 +30,8 @@ def pairing_of(pattern: Pattern, way_in: int, way_out: int) -> Pairing:
     exits = exits[:1] if turn == Turn.BACK else _for_traffic(exits)
     keeps_lane = turn == Turn.STRAIGHT or pattern.ways.bit_count() == 1
     end = 0 if turn == pattern.curb_turn else -1
-    marked = [lane for lane in lanes if lane.turns >> turn & 1]
-    meant = marked or (_for_traffic(lanes) if keeps_lane else [_for_traffic(lanes)[end]])
+    marked = tuple(lane for lane in lanes if lane.turns >> turn & 1)
+    meant = marked or (_for_traffic(lanes) if keeps_lane else (_for_traffic(lanes)[end],))
 
     def exit_of(lane: Strip) -> Strip:
         if lane in meant and len(meant) > 1:  # as far apart as they can be
@@ -51,6 +51,6 @@ def pairing_of(pattern: Pattern, way_in: int, way_out: int) -> Pairing:
     return Pairing(usual, frozenset(proper), len(meant) > len(exits), is_banned)
 
 
-def _for_traffic(lanes: list[Strip]) -> list[Strip]:
+def _for_traffic(lanes: Row) -> Row:
     """Or the bus lane, where there is no other."""
-    return [lane for lane in lanes if lane.use == min(other.use for other in lanes)]
+    return tuple(lane for lane in lanes if lane.use == min(other.use for other in lanes))

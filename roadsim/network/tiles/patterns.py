@@ -22,6 +22,7 @@ LOOP_RADIUS_M: Final = 3.3  # round the middle of a tile. Any wider, and a truck
 LOOP_SWING_M: Final = (LOOP_RADIUS_M - LANE_OFFSET_M) / math.tan(math.radians(28 / 2))
 MIDDLE_SWING_M: Final = 5.98  # from the middle lane. It leaves a straight, for easing to lengthen
 WIDE_TURN_M: Final = 6.0  # the radius that keeps the outer of two turning lanes clear of the inner
+_TURNS: Final = tuple(Turn)
 
 
 class Mouth(NamedTuple):
@@ -38,7 +39,7 @@ class Movement(NamedTuple):
 
     @property
     def turn(self) -> Turn:
-        return Turn((self.exit.way - self.entry.way) & 3)
+        return _TURNS[(self.exit.way - self.entry.way) & 3]
 
 
 class Pattern(NamedTuple):
@@ -82,10 +83,9 @@ class Pattern(NamedTuple):
         """As its driver sees it: where it enters if `ahead` is -1, and where it leaves if 1."""
         return self.row(mouth.way) if ahead > 0 else from_beyond(self.row(mouth.way ^ 2))
 
-    def lanes(self, way: int, ahead: int) -> list[Strip]:
+    def lanes(self, way: int, ahead: int) -> Row:
         """Those that lead this way there, from the side that traffic keeps to."""
-        row = self.row_at(Mouth(way, 0), ahead)[:: -self.side]
-        return [strip for strip in row if strip.leaves]
+        return _lanes(self, way, ahead)
 
     def strip(self, mouth: Mouth, ahead: int) -> Strip:
         return next(s for s in self.lanes(mouth.way, ahead) if s.number == mouth.lane)
@@ -175,6 +175,12 @@ class Pattern(NamedTuple):
         offset_m = (self.strip(entry, -1) if joins else self.strip(out, 1)).offset_m
         curve = ring_entry(self.course, self.side if joins else -self.side, self.side * offset_m)
         return curve if joins else curve.reversed()
+
+
+@cache
+def _lanes(pattern: Pattern, way: int, ahead: int) -> Row:
+    row = pattern.row_at(Mouth(way, 0), ahead)[:: -pattern.side]
+    return tuple(strip for strip in row if strip.leaves)
 
 
 @cache
