@@ -3,18 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Final, NamedTuple
 
 import numpy as np
 
 from roadsim.city.city import City
 from roadsim.city.grid import Tile, beside
+from roadsim.city.joining import strong_components
 from roadsim.city.legal_turns import legal_turns
 from roadsim.city.settings import BarrierKind
 
 Leg = tuple[Tile, ...]  # from one stop to the next, both included
 _NEAR_TILES: Final = 256  # a search goes further only if it must, since a map can be huge
+_NO_WAY_BACK: Final = -1
 
 
 class _Call(NamedTuple):
@@ -38,7 +40,7 @@ class BusWays:
         self._city, self._runs = city, city.streets
         is_shut = city.is_barred | city.is_closed
         for (tile, way), kind in city.barriers.gated.items():
-            run = int(self._runs.runs_at(*tile, way))
+            run = self._runs.run_at(tile, way)
             is_shut[[run, run ^ 1]] |= kind is BarrierKind.BOLLARDS
         before, after, is_last_resort = legal_turns(city, self._runs)
         costs = self._runs.moves[before] + float(city.arms.size) * is_last_resort
@@ -62,6 +64,20 @@ class BusWays:
                 call: _Journey(cost, (*legs, ())) for call, (cost, legs) in journeys.items()
             }
         return min(journeys.values()).legs
+
+    def missed(self, stops: Sequence[Tile]) -> list[int]:
+        """The numbers of those that a bus has to leave out. Most lines need no search to tell."""
+        calls = (self._calls(stop, is_leaving=nth == 0) for nth, stop in enumerate(stops))
+        districts = ({self._districts[call.run] for call in own} for own in calls)
+        if set.intersection(*districts) - {_NO_WAY_BACK}:
+            return []
+        return [nth for nth, leg in enumerate(self.legs(stops), 1) if not leg]
+
+    @cached_property
+    def _districts(self) -> list[int]:
+        """By run. Within one, a bus can get from anywhere to anywhere."""
+        firsts = strong_components(len(self._runs), *self._turns.nonzero())
+        return list(np.where(np.bincount(firsts)[firsts] > 1, firsts, _NO_WAY_BACK).tolist())
 
     def _journeys_to(self, goal: _Call, journeys: dict[_Call, _Journey]) -> list[_Journey]:
         return [

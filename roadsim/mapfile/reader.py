@@ -26,9 +26,10 @@ from roadsim.mapfile.syntax.encodings import grid_text
 from roadsim.mapfile.syntax.layout import Layout, lay_out
 from roadsim.mapfile.syntax.legend import UNKNOWN, marks_and_forms
 from roadsim.mapfile.syntax.problems import MAX_LISTED, MapError, Problem
+from roadsim.mapfile.syntax.settings.limits import require_within_limits
 from roadsim.mapfile.syntax.settings.places import Places, marker_letters
 from roadsim.mapfile.syntax.settings.placing import marked_flyovers, with_placed
-from roadsim.mapfile.syntax.settings.setting_lines import read_settings
+from roadsim.mapfile.syntax.settings.setting_lines import placed_lines, read_settings
 
 MAX_MAP_BYTES: Final = 70_000_000  # the largest grid, at four bytes a character
 _FIRST_READ_BYTES = 64 * 1024
@@ -78,6 +79,7 @@ def _reading_of(layout: Layout, text: str) -> Reading:
     garbling = pasted.garbling_of(rows)
     if garbling:
         rows = [garbling.undo(row) for row in rows]
+    require_within_limits(layout, ((line, None) for line in placed_lines(layout)))
     letters = marker_letters(layout)
     numbered = zip(layout.row_lines, rows, strict=True)
     tile_lines = (line for line, row in numbered if row and not is_prose(row, letters))

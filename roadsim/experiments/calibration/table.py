@@ -26,7 +26,7 @@ _COLUMNS: Final = {
     **{"perhour": "per_hour", "latitude": "lat", "longitude": "lon", "long": "lon", "lng": "lon"},
 }
 _HEADER: Final = "Name its columns in the first row: x, y or lat, lon or place, heading, per_hour."
-_PLAIN: Final = re.compile(r"[+-]?(?:[0-9]+[.,]?[0-9]*|[.,][0-9]+)(?:e[+-]?[0-9]{1,2})?")
+_PLAIN: Final = re.compile(r"[+-]?(?:[0-9]+(?:[.,][0-9]*)?|[.,][0-9]+)(?:e[+-]?[0-9]{1,2})?")
 _GROUPED: Final = re.compile(
     r"[1-9][0-9]{0,2}(?:,[0-9]{3}(?:\.[0-9]*)?|[.' ’][0-9]{3}(?:[.,][0-9]*)?)"
 )
@@ -103,7 +103,7 @@ def _header_of(text: str, path: Path) -> tuple[str, int, list[str]]:
 
 
 def _column_named(cell: str) -> str:
-    return _COLUMNS.get(re.sub(r"\(.*\)|[\W_]", "", cell.casefold()), "")
+    return _COLUMNS.get(re.sub(r"\([^()]*\)|[\W_]", "", cell.casefold()), "")
 
 
 def _require_columns(names: list[str], path: Path, line: int) -> None:

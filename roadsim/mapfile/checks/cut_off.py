@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import numpy as np
-from numpy.typing import NDArray
 
+from roadsim.city.cells import steps_on
 from roadsim.city.city import City
-from roadsim.city.grid import STEP_X, STEP_Y, Tile
+from roadsim.city.grid import Tile
 from roadsim.city.joining import merge, road_networks
 from roadsim.city.reach import districts_from
-from roadsim.city.streets import Flags, Indices
+from roadsim.city.streets import Flags
 
 # By whether an open street leads from the rest into the part, and whether one leads out of it.
 _MESSAGES = (
@@ -78,35 +78,29 @@ def cut_off_parts(city: City, network: Flags) -> dict[int, str]:
     # A part with a gateway is meant to lead only in or out. Its flows are checked by themselves.
     at_gateway = np.isin(streets.start[runs], city.gateway_cells)
 
-    def first_run(chosen: NDArray[np.bool_]) -> dict[int, int]:
+    def first_run(chosen: Flags) -> dict[int, int]:
         parts, firsts = np.unique(part[chosen], return_index=True)
         return dict(zip(parts.tolist(), runs[chosen][firsts].tolist(), strict=True))
 
     is_entered = np.isin(reach.district[runs], list(districts_from(reach.onward, main)))
     is_left = np.isin(reach.end_district[runs], list(districts_from(_backward(reach.onward), main)))
-    ways_in, ways_out = (
-        first_run(enters & is_open & is_entered),
-        first_run(leaves & is_open & is_left),
-    )
-    at_ban = np.isin(
-        streets.end[runs], [y * city.width + x for (x, y), _ in city.sections.allowed_turns]
-    )
+    ways_in = first_run(enters & is_open & is_entered)
+    ways_out = first_run(leaves & is_open & is_left)
+    banning = [y * city.width + x for (x, y), _ in city.sections.allowed_turns]
+    at_ban = np.isin(streets.end[runs], banning)
     causes = {
         _BY_CLOSURE: first_run(enters & city.is_closed[runs]),
         _BY_BARRIER: first_run(enters & city.is_gated[runs]),
         _BY_BUS_LANE: first_run((enters | leaves) & city.is_for_buses[runs]),
         _BY_BAN: first_run(is_open & (enters & ~is_entered | at_ban & ~is_left)),
     }
-    steps: Indices = np.array(STEP_X) + np.array(STEP_Y) * city.width
-    found = {}
+    steps, found = steps_on(city.width), {}
     for each, run in first_run(is_open & ~np.isin(part, part[at_gateway])).items():
         kind = (each in ways_in) + 2 * (each in ways_out)
         message = _MESSAGES[kind] if leaves_main.any() else _NO_ROUND_TRIP
         if cause := next((cause for cause, parts in causes.items() if each in parts), None):
-            run, message = (
-                causes[cause][each],
-                cause.format(("in or out", "out", "in", "through")[kind]),
-            )
+            run = causes[cause][each]
+            message = cause.format(("in or out", "out", "in", "through")[kind])
         elif kind:
             run = ways_in[each] if each in ways_in else ways_out[each] ^ 1
         found[int(streets.start[run] + steps[streets.way[run]])] = message

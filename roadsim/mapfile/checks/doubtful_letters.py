@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
 from typing import Final
 
 from roadsim.base.text import WINDOWS_1252, quoted
@@ -31,5 +30,5 @@ def doubtful_letters(content: bytes, layout: Layout) -> Problem | None:
                 " may be wrong. Check the accented letters of this map's names and comments, and"
                 " save maps as UTF-8."
             )
-            return replace(layout.error(message, number, start + 1), severity="warning")
+            return layout.warning(message, number, start + 1)
     return None

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from roadsim.base.text import printable, quoted
 from roadsim.mapfile.syntax.layout import Layout
@@ -18,7 +17,7 @@ def name_warnings(layout: Layout) -> Iterator[Problem]:
     """For a map without errors."""
     for line, found in layout.settings:
         if key_of(found["head"]) == "street" and (message := _about(found["head"], found["value"])):
-            yield replace(layout.error(message, line, found.start("value") + 1), severity="warning")
+            yield layout.warning(message, line, found.start("value") + 1)
 
 
 def _about(head: str, value: str) -> str:

@@ -14,7 +14,7 @@ from roadsim.city.grid import Form, Tile
 from roadsim.city.streets import Flags
 from roadsim.mapfile.syntax.layout import Layout
 from roadsim.mapfile.syntax.problems import Problem
-from roadsim.mapfile.syntax.settings.places import places_in, with_places
+from roadsim.mapfile.syntax.settings.places import with_places
 from roadsim.mapfile.syntax.settings.setting_lines import PlacedLine
 
 _REACH: Final = 200  # tiles each way
@@ -67,7 +67,7 @@ def shifted(grid: City, lines: list[PlacedLine], first: Problem) -> Shifted | No
         _Place((int(place["x"]), int(place["y"])), suits[line.field])
         for line in lines
         if line.field in suits
-        for place in places_in(line.found)
+        for place in line.places
         if place["x"]
     ]
     if not (offset := _best_offset(places[:: len(places) // _SAMPLE_LINES + 1])):

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import cache, cached_property
 from typing import Final
 
@@ -22,7 +21,7 @@ from roadsim.mapfile.bus_ways import BusWays
 from roadsim.mapfile.syntax.layout import Layout
 from roadsim.mapfile.syntax.problems import Problem
 from roadsim.mapfile.syntax.settings.places import places_in
-from roadsim.mapfile.syntax.settings.setting_lines import as_key
+from roadsim.mapfile.syntax.settings.setting_lines import key_of
 
 _LEAST_CARRIED: Final = 0.9  # of a gateway's rate
 
@@ -32,7 +31,7 @@ def trip_warnings(layout: Layout, city: City) -> Iterator[Problem]:
     walks, buses = iter(city.settings.walks), {bus.name: bus for bus in city.settings.buses}
     flows, zones, doubts = iter(city.settings.flows), iter(city.settings.zones), _Doubts(city)
     for line, found in layout.settings:
-        key, message, at = as_key(found["head"]).split()[0], "", found.start("head")
+        key, message, at = key_of(found["head"]), "", found.start("head")
         if key == "trips":
             message = doubts.about(next(flows))
         elif key == "walks":
@@ -45,7 +44,7 @@ def trip_warnings(layout: Layout, city: City) -> Iterator[Problem]:
         elif key == "day" and city.settings.clock_s is None:
             message = 'without a clock there is no day. Add "clock: 7:30", or delete this line.'
         if message:
-            yield replace(layout.error(message, line, at + 1), severity="warning")
+            yield layout.warning(message, line, at + 1)
 
 
 def gateway_warnings(layout: Layout, city: City) -> Iterator[Problem]:
@@ -53,7 +52,7 @@ def gateway_warnings(layout: Layout, city: City) -> Iterator[Problem]:
     gateways, _, per_hour = through_traffic(city)
     rates = {each.tile: each.per_hour for each in city.settings.gateways}
     for tile, ins, outs in zip(gateways, per_hour.sum(axis=1), per_hour.sum(axis=0), strict=False):
-        entry = city.streets.runs_at(*tile, way_out(city.arms, tile) ^ 2)
+        entry = city.streets.run_at(tile, way_out(city.arms, tile) ^ 2)
         for run, carried, words in (
             (entry, ins, "enter by this gateway: no route leads from it to"),
             (entry ^ 1, outs, "leave by this gateway: no route leads to it from"),
@@ -95,10 +94,11 @@ class _Doubts:
 
     def about_bus(self, bus: BusLine) -> tuple[str, int]:
         """With the stop that it is about."""
-        for stop, leg in enumerate(self._bus_ways.legs(bus.stops), 1):
+        missed = self._bus_ways.missed(bus.stops)
+        for stop in range(1, len(bus.stops)):
             if bus.stops[stop] == bus.stops[stop - 1]:
                 return "this stop is the same as the one before it. Delete it.", stop
-            if not leg:
+            if stop in missed:
                 return (
                     "no bus can reach this stop from the one before it. Move a stop, turn an arrow"
                     " round, open a street, make bollards a bus gate, or join the roads."

@@ -9,7 +9,6 @@ import numpy as np
 
 from roadsim.city.cells import arm_bits
 from roadsim.city.city import City
-from roadsim.city.courses import Course
 from roadsim.city.flyovers import flyover_tiles
 from roadsim.city.gateways import way_out
 from roadsim.city.grid import Tile, beside
@@ -24,7 +23,7 @@ from roadsim.city.settings import (
 from roadsim.city.streets import Flags, Indices
 from roadsim.city.walks import Visit
 from roadsim.mapfile.syntax.settings.headings import S, Spot, open_chains
-from roadsim.mapfile.syntax.settings.names import has_one_street, walked
+from roadsim.mapfile.syntax.settings.names import backward, has_one_street, walked
 from roadsim.mapfile.syntax.settings.setting_lines import placed_settings
 
 # From a setting's key and spot to the spots where it is to stand, which may be none or several.
@@ -33,6 +32,8 @@ Moves = dict[tuple[str, Spot], list[Spot]]
 
 def moves_between(city: City, grid: City) -> Moves:
     """Those of the city's settings that suit another grid of its size."""
+    if np.array_equal(city.courses, grid.courses) and np.array_equal(city.forms, grid.forms):
+        return {}
     kinds = _street_moves, _lost_controls, _flyover_moves, _curb_moves, _gateway_moves
     return {spot: to for moves in kinds for spot, to in moves(city, grid).items()}
 
@@ -78,7 +79,7 @@ def _street_moves(city: City, grid: City) -> Moves:
 def _walks(grid: City, street: int) -> list[list[Visit]]:
     """In both directions, or in none if it has no tile of its own."""
     visits = walked(grid, street)
-    return [visits, [visit.reversed() for visit in visits[::-1]]] if visits else []
+    return [visits, backward(visits)] if visits else []
 
 
 def _former_chains(city: City, grid: City, visits: list[Visit]) -> Iterator[int]:
@@ -86,7 +87,7 @@ def _former_chains(city: City, grid: City, visits: list[Visit]) -> Iterator[int]
     for tile, _, way in visits[:-1]:
         was_road = city.arms[tile[::-1]] >> way & 1
         if was_road and _is_on_ring(city, tile, way) == _is_on_ring(grid, tile, way):
-            yield int(city.streets.chain[city.streets.runs_at(*tile, way)])
+            yield int(city.streets.chain[city.streets.run_at(tile, way)])
 
 
 def _suits(
@@ -95,7 +96,7 @@ def _suits(
     """Turns belong to their junction. A one-way street that is turned round keeps other lanes."""
     if isinstance(setting, StreetSetting) and setting.heading is None:
         return True
-    run = grid.streets.runs_at(*visits[0].tile, visits[0].way_out)
+    run = grid.streets.run_at(visits[0].tile, visits[0].way_out)
     if grid.is_barred[run]:
         return False
     if isinstance(setting, StreetSetting) or not any(lane.turns for lane in setting.lanes):
@@ -126,8 +127,7 @@ def _streets_at(city: City, where: Flags) -> Indices:
 
 def _is_on_ring(city: City, tile: Tile, way: int) -> bool:
     """A roundabout is no part of the streets that it takes the place of."""
-    ends = tile, beside(tile, way)
-    return all(Course.of(int(city.courses[end[::-1]])).is_ring for end in ends)
+    return city.is_ring(tile) and city.is_ring(beside(tile, way))
 
 
 def _lost_controls(city: City, grid: City) -> Moves:

@@ -8,12 +8,7 @@ from typing import NamedTuple
 from roadsim.city.settings import TileSetting
 from roadsim.mapfile.city_map import CityMap
 from roadsim.mapfile.edit.carrying import Moves, moves_between
-from roadsim.mapfile.edit.edits import (
-    LONGEST_EDIT,
-    Run,
-    typed_rows,
-    unmarked,
-)
+from roadsim.mapfile.edit.edits import LONGEST_EDIT, Run, typed_rows, unmarked
 from roadsim.mapfile.edit.subjects import OVERRULING
 from roadsim.mapfile.syntax.legend import TILE_CHARACTERS
 from roadsim.mapfile.syntax.settings.headings import Spot

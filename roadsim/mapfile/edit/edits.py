@@ -10,7 +10,7 @@ from typing import Final
 from roadsim.base.errors import RoadsimError
 from roadsim.base.text import printable, quoted, with_plain_spaces
 from roadsim.city.city import City
-from roadsim.city.grid import ACROSS, Form, Tile
+from roadsim.city.grid import ACROSS, Tile
 from roadsim.city.settings import (
     BarrierSetting,
     FlyoverSetting,
@@ -285,7 +285,7 @@ def line_for(city: City, setting: PlacedSetting) -> str:
 
 def unmarked(city: City, tile: Tile) -> str:
     """The character that a marker on this tile stands for."""
-    return "x" if city.forms[tile[::-1]] == Form.FLYOVER else "+"
+    return "x" if city.roads.is_flyover(tile) else "+"
 
 
 def portable_text(city: CityMap) -> str:

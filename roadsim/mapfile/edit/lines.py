@@ -14,9 +14,7 @@ from roadsim.mapfile.syntax.settings.calming_values import box_round
 from roadsim.mapfile.syntax.settings.headings import HEADING, Spot, with_heading
 from roadsim.mapfile.syntax.settings.line_reader import BETWEEN_PLACES
 from roadsim.mapfile.syntax.settings.places import PLACE, places_in, spelled, with_places
-from roadsim.mapfile.syntax.settings.setting_lines import (
-    key_of,
-)
+from roadsim.mapfile.syntax.settings.setting_lines import key_of
 from roadsim.mapfile.syntax.settings.words import without_comment
 
 
@@ -69,9 +67,8 @@ def without_misfits(
             kept.append(text)
         elif key in BETWEEN_PLACES:
             tiles = former.tiles(found["head"])
-            head = f"{key} " + " to ".join(
-                map(spelled, box_round(tiles) if key == "zone" else tiles)
-            )
+            ends = box_round(tiles) if key == "zone" else tiles
+            head = f"{key} " + " to ".join(map(spelled, ends))
             kept += [with_part(found, "head", head)] * (head != found["head"])
     return kept
 

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import numpy as np
 
-from roadsim.city.grid import CROSSROADS, EAST, SOUTH, STEP_X, STEP_Y
+from roadsim.city.cells import steps_on
+from roadsim.city.grid import CROSSROADS, EAST, SOUTH
 from roadsim.city.joining import arms_offered
 from roadsim.city.streets import Flags, Grid, Indices
 
@@ -15,7 +16,7 @@ def diagonal_arms(arms: Grid, is_diagonal: Flags, is_flyover: Flags) -> Grid:
     A tile offers both bends until only one of them is met at both ends. That may settle its
     neighbors in turn, as along two diagonals side by side.
     """
-    steps = np.array(STEP_X) + np.array(STEP_Y) * (arms.shape[1] + 2)
+    steps = steps_on(arms.shape[1] + 2)
     firsts, is_open = np.pad(arms, 1).ravel(), np.pad(is_diagonal, 1).ravel()
     offers = np.where(is_open, np.uint8(CROSSROADS), firsts)
 

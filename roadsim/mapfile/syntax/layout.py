@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import re
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Final
 
@@ -13,6 +14,7 @@ from roadsim.city.grid import MAX_TILES, Tile
 from roadsim.mapfile.syntax.problems import MapError, Problem
 
 MAX_LINES: Final = 20_000
+LONGEST_SETTING: Final = 10_000  # characters, in which a bus can name each of its stops
 BLANKS: Final = " \t\f\N{NO-BREAK SPACE}"
 
 # In double quotes: straight ones, or those that a word processor makes of them.
@@ -44,7 +46,7 @@ class Layout:
     def rows(self) -> list[str]:
         return [self.lines[line - 1].rstrip(BLANKS)[self.indent :] for line in self.row_lines]
 
-    @property
+    @cached_property
     def settings(self) -> list[tuple[int, re.Match[str]]]:
         found = ((line, SETTING.match(self.lines[line - 1])) for line in self.setting_lines)
         return [(line, match) for line, match in found if match]
@@ -59,6 +61,9 @@ class Layout:
     def error_at(self, tile: Tile, message: str) -> Problem:
         line, column = self.place_of(tile)
         return Problem("error", message, self.source, line, column, self.lines[line - 1], tile)
+
+    def warning(self, message: str, line: int, column: int) -> Problem:
+        return replace(self.error(message, line, column), severity="warning")
 
     def warning_at(self, tile: Tile, message: str) -> Problem:
         return replace(self.error_at(tile, message), severity="warning")
@@ -94,6 +99,10 @@ def _require_size(layout: Layout) -> None:
     if len(layout.lines) > MAX_LINES:
         message = f"too many lines: the limit is {MAX_LINES:,} with comments. Is this a map?"
         raise RoadsimError(message, layout.source)
+    for line in layout.setting_lines:
+        if len(layout.lines[line - 1]) > LONGEST_SETTING:
+            message = f"too long for a setting: the limit is {LONGEST_SETTING:,} characters."
+            raise MapError([layout.error(f"{message} Cut the rest.", line, LONGEST_SETTING + 1)])
     for y, row in enumerate(layout.rows):
         if len(row) > MAX_TILES:
             raise MapError([layout.error_at((MAX_TILES, y), f"too wide: {limit} Cut the rest.")])

@@ -84,11 +84,9 @@ def test_a_mistake_is_named_at_its_place(line, column, words):
     assert words in first.message and first.column == column
 
 
-def test_a_crossing_is_refused_at_a_dead_end_and_so_are_too_many_buses():
+def test_a_crossing_is_refused_at_a_dead_end():
     with pytest.raises(MapError, match="is a dead end"):
         parse_city("crossing 0,0: zebra" + STREET)
-    with pytest.raises(MapError, match="over 500 bus lines"):
-        parse_city("".join(f"bus {n}: 1,0 5,0 every 60\n" for n in range(501)) + STREET)
 
 
 def test_a_crossing_by_name_wins_over_one_on_its_tile():

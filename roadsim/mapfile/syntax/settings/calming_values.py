@@ -7,7 +7,6 @@ from typing import Any, Final
 
 from roadsim.base.text import quoted, suggestion
 from roadsim.city.city import City
-from roadsim.city.courses import Course
 from roadsim.city.grid import Tile
 from roadsim.city.settings import (
     BarrierKind,
@@ -59,7 +58,7 @@ class BarrierValue:
     def misfit(self, grid: City, tile: Tile) -> str:
         if misfit := off_street(grid, tile):
             return misfit
-        if Course.of(int(grid.courses[tile[::-1]])).is_ring:
+        if grid.is_ring(tile):
             return "is on a roundabout's ring, where cars could not turn back. Move it to a street."
         if len(open_chains(grid, tile, None)) < 2:
             return (
@@ -92,7 +91,7 @@ class CrossingValue:
         what = what_is(grid, tile)
         if not grid.is_road(tile):
             return f"is {what}. Point at a tile of the street."
-        if Course.of(int(grid.courses[tile[::-1]])).is_ring:
+        if grid.is_ring(tile):
             return "is on a roundabout's ring. Move it to a street that leads there."
         if what == "a junction":
             return "is a junction, where people cross anyway. Move it along a street."

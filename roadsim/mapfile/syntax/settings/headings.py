@@ -8,6 +8,7 @@ from typing import Any, Final, NamedTuple, TypeVar
 
 from roadsim.city.city import City
 from roadsim.city.grid import COMPASS, Tile
+from roadsim.city.one_ways import require_direction
 from roadsim.city.settings import TileSetting
 
 S = TypeVar("S", bound=TileSetting)
@@ -43,16 +44,13 @@ def with_heading(place: str, heading: int | None) -> str:
 
 def open_chains(city: City, tile: Tile, heading: int | None) -> list[int]:
     """Those of a street's two directions that have traffic, and this heading on the tile."""
-    chains = city.streets.chains_at(tile, heading)
-    return [int(chain) for chain in chains if not city.is_barred[chain]]
+    chains = city.streets.chains_at(tile, heading).tolist()
+    return [chain for chain in chains if not city.is_barred[chain]]
 
 
 def chain_at(city: City, tile: Tile, heading: int | None) -> int:
     """Raises ValueError, with words that follow the place, unless that means one direction."""
-    if len(chains := open_chains(city, tile, heading)) == 1:
-        return chains[0]
-    names = " or ".join(COMPASS[way] for way in range(4) if open_chains(city, tile, way))
-    if chains:
-        raise ValueError(f"is on a two-way street. Add the heading after the place: {names}.")
-    street = "street" if len(open_chains(city, tile, None)) > 1 else "one-way street"
-    raise ValueError(f"is on a {street} whose traffic goes {names} there. Give that heading.")
+    if len(chains := open_chains(city, tile, heading)) != 1:
+        headings = [way for way in range(4) if open_chains(city, tile, way)]
+        require_direction(heading, headings, len(open_chains(city, tile, None)) == 1)
+    return chains[0]

@@ -14,7 +14,6 @@ from roadsim.mapfile.syntax.settings.headings import chain_at, with_heading
 from roadsim.mapfile.syntax.settings.placed_values import ONE_PLACE, Namer, off_street
 from roadsim.mapfile.syntax.settings.words import without_comment
 
-_LONGEST: Final = 200  # characters
 _COUNTS: Final = {"one": 1, "two": 2, "three": 3, "four": 4} | {str(n): n for n in range(1, 100)}
 _TURNS: Final = {
     "left": Turn.LEFT,
@@ -42,7 +41,7 @@ class LanesValue:
         words = " ".join(_FILLERS.sub("", words).split())
         if words in _COUNTS:
             return LanesSetting(tiles[0], (LaneUse(),) * _COUNTS[words])
-        if len(words) > _LONGEST or re.search(r"\d", words):
+        if re.search(r"\d", words):
             raise ValueError(
                 f"lanes takes 1, 2 or 3, or each lane's turns as in {_EXAMPLE},"
                 f" not {quoted(typed)}."

@@ -15,7 +15,7 @@ from roadsim.mapfile.syntax.problems import MAX_LISTED, Problem
 from roadsim.mapfile.syntax.settings.bus_value import LINE_NAME
 from roadsim.mapfile.syntax.settings.headings import HEADING, Spot, heading_in
 from roadsim.mapfile.syntax.settings.names import Names, folded
-from roadsim.mapfile.syntax.settings.places import PLACE, Places, named_place, places_in, spelled
+from roadsim.mapfile.syntax.settings.places import PLACE, Places, named_place, spelled
 from roadsim.mapfile.syntax.settings.setting_lines import PlacedLine
 
 # The other keys are about the place itself.
@@ -62,7 +62,7 @@ class LineReader:
         if line.key == "bus":
             return [self._bus(line)]
         shape = " ".join(HEADING.sub(" HEADING", PLACE.sub("PLACE", head.lower())).split())
-        places = places_in(line.found)
+        places = line.places
         if shape not in kind.heads or shape.count("PLACE") != len(places):
             raise _Fault(f'{line.key} {kind.wanted}, as in "{kind.example}".', at)
         heading = heading_in(head)
@@ -79,7 +79,7 @@ class LineReader:
         kind, (at, name) = line.kind, line.after_key
         if not LINE_NAME.fullmatch(name):
             raise _Fault(f'{line.key} {kind.wanted}, as in "{kind.example}".', at)
-        places = places_in(line.found)
+        places = line.places
         # A fault of the whole line comes first, since it may be why a word looks like a place.
         bus: BusLine = self._value(line, [(0, 0)] * len(places))
         stops = (tile for place in places for tile in self._tiles(line, place))

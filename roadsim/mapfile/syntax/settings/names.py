@@ -36,7 +36,7 @@ class _Street(NamedTuple):
     middle: Visit  # on a tile of its own
 
     def reversed(self) -> _Street:
-        return _Street([visit.reversed() for visit in self.visits[::-1]], self.middle.reversed())
+        return _Street(backward(self.visits), self.middle.reversed())
 
     @property
     def ends(self) -> tuple[Tile, Tile]:
@@ -54,7 +54,7 @@ class Names:
 
     def __init__(self, grid: City, settings: tuple[StreetSetting, ...]) -> None:
         self._grid, self._settings = grid, settings
-        self._called = cache(self._find_called)
+        self._called, self._meetings = cache(self._find_called), cache(self._find_meetings)
 
     def spots(self, key: str, place: NamedPlace) -> list[Spot]:
         """Where a line with this key is to be tried."""
@@ -80,7 +80,7 @@ class Names:
             return [visit.tile for street in streets for visit in street.visits]
         return [streets[0].middle.tile]
 
-    def _meetings(self, place: NamedPlace) -> list[Tile]:
+    def _find_meetings(self, place: NamedPlace) -> list[Tile]:
         """A tile of each junction that the two share, and then of each flyover."""
         own, other = self._called(place.street), self._called(place.at) if place.at else None
         if other is None or folded(place.at) == folded(place.street):
@@ -167,7 +167,7 @@ class Names:
         """The same for all tiles of a junction, or of a roundabout."""
         grid = self._grid
         for x, y in product(range(tile[0] - 1, tile[0] + 2), range(tile[1] - 1, tile[1] + 2)):
-            if grid.contains((x, y)) and grid.tiles[y, x] == ISLAND:
+            if grid.contains((x, y)) and grid.tiles.item(y, x) == ISLAND:
                 return x, y
         if (index := grid.controls.index_of(tile)) < 0:
             return tile
@@ -201,6 +201,10 @@ class Names:
         return _Street(visits, own[len(own) // 2]) if own else None
 
 
+def backward(visits: list[Visit]) -> list[Visit]:
+    return [visit.reversed() for visit in visits[::-1]]
+
+
 def has_one_street(grid: City, road: Tile) -> bool:
     return grid.roads.arm_count(road) < 3 and not grid.roads.is_flyover(road)
 
@@ -212,6 +216,6 @@ def walked(grid: City, street: int) -> list[Visit]:
     for _ in range(grid.streets.moves[street] + 1):
         if has_one_street(grid, tile):
             visits = grid.roads.street_through(tile, grid.roads.ways_from(tile)[0])
-            return min(visits, [visit.reversed() for visit in visits[::-1]])
+            return min(visits, backward(visits))
         tile = beside(tile, way)
     return []

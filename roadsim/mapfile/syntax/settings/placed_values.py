@@ -11,20 +11,11 @@ from typing import Any, Protocol
 
 from roadsim.base.text import quoted
 from roadsim.city.city import City
-from roadsim.city.courses import Course
-from roadsim.city.grid import CROSSROADS, ISLAND, Form, Tile
-from roadsim.city.settings import (
-    MAX_STREET_NAME,
-    Settings,
-    StreetSetting,
-)
+from roadsim.city.grid import CROSSROADS, ISLAND, Tile
+from roadsim.city.settings import MAX_STREET_NAME, Settings, StreetSetting
 from roadsim.mapfile.syntax.settings.headings import chain_at, with_heading
 from roadsim.mapfile.syntax.settings.rule_words import rule_in
-from roadsim.mapfile.syntax.settings.setting_values import (
-    Words,
-    read_part,
-    speed_limit,
-)
+from roadsim.mapfile.syntax.settings.setting_values import Words, read_part, speed_limit
 from roadsim.mapfile.syntax.settings.words import Clause, in_quotes, parts_of
 
 Namer = Callable[[Tile], str]  # a tile as a PLACE
@@ -99,7 +90,7 @@ class StreetValue:
                     " with no heading, or type an arrow for a one-way street."
                 )
             return "direction", chain_at(city, setting.tile, setting.heading)
-        if setting.closed and Course.of(int(city.courses[setting.tile[::-1]])).is_ring:
+        if setting.closed and city.is_ring(setting.tile):
             raise ValueError(
                 "is on a roundabout's ring, where cars could not turn back. Close the streets"
                 " that lead to it."
@@ -144,6 +135,6 @@ def what_is(grid: City, tile: Tile) -> str:
         return "a roundabout's island"
     if not 0 < code <= CROSSROADS:
         return "no road, or joins none"
-    if grid.forms[tile[::-1]] == Form.FLYOVER:
+    if grid.roads.is_flyover(tile):
         return "a flyover"
     return "a junction" if code.bit_count() > 2 else "a street"

@@ -22,7 +22,7 @@ PLACE: Final = re.compile(
     r"(?<![\w.-])(?:(?P<x>-?[0-9]{1,9})\s*,\s*(?P<y>-?[0-9]{1,9})|(?P<letter>[^\W\d_]))(?![\w.-])"
 )
 # The start of a bus's value.
-STOPS: Final = re.compile(rf"(?:{_NAME}|(?!\b(?i:every))[^;]){{0,20000}}")
+STOPS: Final = re.compile(rf"(?:{_NAME}|(?!\b(?i:every))[^;])*")
 _ORIGIN_TILE: Final = re.compile(r"(?i:\bat)\s+(-?[0-9]+\s*,\s*-?[0-9]+)")
 
 
@@ -117,9 +117,9 @@ class Places:
     def repeats(self, layout: Layout) -> Iterator[Problem]:
         for letter, tile in self.markers:
             if (first := self._firsts[letter]) != tile:
-                at = layout.error_at(first, "")
+                line, column = layout.place_of(first)
                 message = (
-                    f"this marker already stands on line {at.line}, column {at.column}."
+                    f"this marker already stands on line {line}, column {column}."
                     " Type + here, or another letter with a setting of its own."
                 )
                 yield layout.error_at(tile, message)

@@ -2,25 +2,23 @@
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Hashable
 from dataclasses import replace
-from typing import Any, Final, TypeVar
+from typing import Any, TypeVar
 
 from roadsim.city.city import City
 from roadsim.city.flyovers import flyover_tiles
 from roadsim.city.grid import Tile
-from roadsim.city.settings import MAX_GATEWAYS, MAX_TRIPS, Flow, GatewaySetting, TileSetting
+from roadsim.city.settings import TileSetting
 from roadsim.mapfile.syntax.layout import Layout
 from roadsim.mapfile.syntax.problems import Problem
-from roadsim.mapfile.syntax.settings.bus_value import MAX_BUS_LINES
+from roadsim.mapfile.syntax.settings.limits import require_within_limits
 from roadsim.mapfile.syntax.settings.line_reader import LineReader, Read, about_repeat, rank
-from roadsim.mapfile.syntax.settings.places import PLACE, Places, spelled
+from roadsim.mapfile.syntax.settings.places import Places, spelled
 from roadsim.mapfile.syntax.settings.setting_lines import PLACED_FIELDS, PlacedLine
 
 C = TypeVar("C", bound=City)
-
-_MOST_LINES: Final = {"bus": MAX_BUS_LINES, "gateway": MAX_GATEWAYS}
 
 
 def with_placed(
@@ -30,12 +28,13 @@ def with_placed(
     if not lines:
         return grid, []
     read, errors = LineReader(grid, places, layout).read_all(lines)
+    require_within_limits(layout, read)
     # Whether lanes fit depends on the other lines, so all are tried together.
     turned = _turned_flyovers(grid, read)
     kept = [(line, setting) for line, setting in read if setting not in turned]
     tried = _with(grid, kept)
     counting, overruled, misfits = _judged(tried, kept, layout)
-    errors += [*misfits, *_too_many(read, layout)]
+    errors += misfits
     if len(counting) == len(read):
         return tried, errors
     city = _with(grid, counting, tuple(sorted([*overruled, *turned], key=repr)))
@@ -46,8 +45,8 @@ def with_placed(
 
 def marked_flyovers(lines: list[PlacedLine], places: Places) -> list[Tile]:
     """A marker whose line says which road is on top stands for an x."""
-    heads = (line.found["head"] for line in lines if line.field == "flyovers")
-    letters = {(place["letter"] or "").lower() for head in heads for place in PLACE.finditer(head)}
+    own = (place for line in lines if line.field == "flyovers" for place in line.places)
+    letters = {(place["letter"] or "").lower() for place in own}
     return [tile for letter, tile in places.markers if letter in letters]
 
 
@@ -104,20 +103,3 @@ def _judged(
         for line, fault in wrong.items()
     ]
     return list(counting.values()), overruled, errors
-
-
-def _too_many(read: Read, layout: Layout) -> list[Problem]:
-    rates, counts = defaultdict[str, float](float), Counter[str]()
-    for line, setting in read:
-        counts[line.key] += 1
-        rates[line.key] += setting.per_hour if isinstance(setting, Flow | GatewaySetting) else 0
-        if rates[line.key] > MAX_TRIPS:
-            what = "gateways" if line.key == "gateway" else line.key
-            excess = f"{what} add up to over {MAX_TRIPS:,} an hour. Lower a rate."
-        elif counts[line.key] > _MOST_LINES.get(line.key, len(read)):
-            excess = f"there are over {_MOST_LINES[line.key]:,} {line.key} lines. Delete some."
-        else:
-            continue
-        column = line.found.start("value") + 1
-        return [layout.error(f"with this line, {excess}", line.number, column)]
-    return []

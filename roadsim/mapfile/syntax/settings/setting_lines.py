@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any, Final
 
@@ -119,7 +120,7 @@ class PlacedLine:
     key: str
     found: re.Match[str]  # of SETTING
 
-    @property
+    @cached_property
     def field(self) -> str:
         is_over = self.key == "junction" and self.found["value"].lower().startswith("over")
         return "flyovers" if is_over else PLACED_KEYS[self.key]
@@ -128,15 +129,25 @@ class PlacedLine:
     def kind(self) -> PlacedValue:
         return PLACED_FIELDS[self.field][1]
 
-    @property
+    @cached_property
     def after_key(self) -> tuple[int, str]:
         """The rest of its head, and where that begins."""
         rest = self.found["head"][len(self.key) :].lstrip()
         return self.found.end("head") - len(rest), rest.rstrip()
 
-    @property
+    @cached_property
+    def places(self) -> list[re.Match[str]]:
+        return places_in(self.found)
+
+    @cached_property
     def uses_name(self) -> bool:
-        return any(place["name"] for place in places_in(self.found))
+        return any(place["name"] for place in self.places)
+
+
+def placed_lines(layout: Layout) -> Iterator[PlacedLine]:
+    """Sound or not."""
+    lines = (PlacedLine(line, key_of(found["head"]), found) for line, found in layout.settings)
+    return (line for line in lines if line.key in PLACED_KEYS)
 
 
 def read_settings(

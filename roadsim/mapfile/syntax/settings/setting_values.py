@@ -15,7 +15,7 @@ from roadsim.base import assets
 from roadsim.base.text import is_printable, quoted
 from roadsim.city.settings import PER_MPS
 
-_NUMBER = re.compile(r"(?P<number>[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?)\s*(?P<unit>.*)")
+_NUMBER = re.compile(r"(?P<number>[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?)\s*(?P<unit>.*)")
 _WHOLE_NUMBER = re.compile(r"\d{1,12}|\d{1,3}([,_ ]\d{3}){1,3}")
 SECONDS_IN: Final = {
     **dict.fromkeys(["s", "", "sec", "second", "seconds"], 1),
