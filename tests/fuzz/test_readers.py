@@ -6,11 +6,12 @@ from tools.fuzz.attempts import attempts
 from tools.fuzz.readers import READERS, Reader
 
 FILES_EACH = 120
+FEWER = {"town": 16}  # each of which is simulated
 
 
 @pytest.mark.parametrize("name", READERS)
 def test_a_damaged_file_reads_or_raises_our_own_error(tmp_path, name):
-    tried = list(islice(attempts(READERS[name], tmp_path / name, 1), FILES_EACH))
+    tried = islice(attempts(READERS[name], tmp_path / name, 1), FEWER.get(name, FILES_EACH))
     assert {attempt.accepted for attempt in tried} == {True, False}
 
 

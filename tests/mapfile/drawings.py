@@ -80,6 +80,10 @@ bus A: 0,5 "Top Road" every 90 s
 """ + blocks({(25, 0): ">"})
 
 
+def _any_tile(dice, where):
+    return "{1},{0}".format(*dice.choice(np.argwhere(where).tolist() or [(0, 0)]))
+
+
 def any_line(dice, city):
     """About a place on its roads. Many do not fit there, and some only delete."""
     y, x = dice.choice(roads := np.argwhere(city.arms).tolist() or [(0, 0)])
@@ -90,6 +94,11 @@ def any_line(dice, city):
     uses = ["any", "bus", "left", "straight", "right", "left straight", "straight right"]
     lanes = dice.choice(["1", "2", "3", " | ".join(dice.choices(uses, k=dice.randint(1, 3)))])
     stops = " ".join(f"{x},{y}" for y, x in dice.choices(roads, k=dice.randint(1, 3)))
+    forks, end = (_any_tile(dice, np.bitwise_count(city.arms) == arms) for arms in (3, 1))
+    groups = ["east", "west", "east-west", "north-south", "east left", "north + south left", "walk"]
+    seconds = dice.choice(["", " 2", " 15"])
+    stages = ", ".join(group + seconds for group in dice.sample(groups, dice.randint(2, 7)))
+    controls = ["stop", "lights east, west, north-south", f"lights {stages}", "over east-west"]
     head, value = dice.choice(
         [
             *[(f"lanes {place}{heading}", lanes)] * 4,
@@ -98,7 +107,9 @@ def any_line(dice, city):
             (f"bus {dice.choice('7aB')}", f"{place} {stops} every {dice.randint(1, 9)} min"),
             (f"zone {place} to {dice.randrange(city.width)},0", dice.choice(["20", "30"])),
             (f"street {place}{heading}", dice.choice(["20", "70", "closed", "Top Road"])),
-            (f"junction {place}", dice.choice(["stop", "lights east, west, north-south"])),
+            (f"junction {place}", dice.choice(controls)),
+            (f"junction {forks}", f"lights {stages}"),
+            (f"gateway {end}", f"{dice.choice([0, 60, 900])} an hour"),
         ]
     )
     return f"{head}: {value if dice.random() < 0.85 else ''}"

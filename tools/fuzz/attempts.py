@@ -7,7 +7,6 @@ from random import Random
 from typing import NamedTuple
 
 from roadsim.base.errors import RoadsimError
-from tools.fuzz.mutations import mutated
 
 
 class Attempt(NamedTuple):
@@ -19,11 +18,11 @@ def attempts(reader, file: Path, seed: int) -> Iterator[Attempt]:
     """Without end. After a fault, `file` holds the input that caused it."""
     rng = Random(seed)
     samples = reader.samples()
-    for sample in samples:
+    for sample in dict.fromkeys(samples):
         file.write_bytes(reader.wrap(sample))
         reader.read(file)
     while True:
-        file.write_bytes(reader.wrap(mutated(rng.choice(samples), samples, rng)))
+        file.write_bytes(reader.wrap(reader.mutate(rng.choice(samples), samples, rng)))
         started_s = time.process_time()
         try:
             reader.read(file)

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from random import Random
 from xml.etree import ElementTree
 
 from roadsim.art.color.palette import read_palette
@@ -30,6 +31,8 @@ from tests.mapfile import test_reader
 from tests.mapfile.drawings import ENGINEERED, EVERY_STREET
 from tests.mapfile.osm import test_files
 from tests.mapfile.osm.sketch import Sketch, rectangle
+from tools.fuzz import towns
+from tools.fuzz.mutations import mutated, reworded
 
 FIXTURES = Path(__file__).parents[2] / "tests" / "runtime" / "storage" / "fixtures"
 SETTINGS = b"name: A\ncars: 9\nspeed limit: 30 mph\nreckless: 5%\npalette: a.pal\nlights: on\n"
@@ -69,6 +72,7 @@ class Reader:
     samples: Callable[[], list[bytes]]
     # Turns a sample into a file, so that damage can get past a checksum.
     wrap: Callable[[bytes], bytes] = bytes
+    mutate: Callable[[bytes, list[bytes], Random], bytes] = mutated
 
 
 def files(folder, pattern):
@@ -133,8 +137,10 @@ def resume_save(path):
 
 READERS = {
     "map": Reader(read_and_rewrite_map, map_samples),
+    "town": Reader(towns.run_town, towns.town_samples, mutate=reworded),
     "osm": Reader(lambda path: read_extract(path, None, lambda doing: None), osm_samples),
     "counts": Reader(read_table, lambda: list(test_table.DRESSES.values())),
+    "counted-places": Reader(towns.place_counts, lambda: [towns.COUNTS], mutate=reworded),
     "palette": Reader(read_palette, palette_samples),
     "pcx": Reader(lambda path: read_pcx(path).rgb, pcx_samples),
     "tile-list": Reader(read_tile_list, files(assets.TILES, "map.lst")),
