@@ -16,6 +16,7 @@ from roadsim.cli.options import ForceFlag, JsonFlag, MapArgument, Processes, req
 from roadsim.cli.progress import status_line
 from roadsim.experiments.experiment import USUAL_SECONDS, Experiment
 from roadsim.experiments.improvement.improvement import BUDGETS_S, USUAL_BUDGET_S, Improvement
+from roadsim.experiments.improvement.scope import Scope
 from roadsim.games.setup import number
 from roadsim.mapfile.bundled import find_map
 from roadsim.mapfile.edit.resaving import resaved
@@ -30,6 +31,12 @@ def improve(
     output: Annotated[
         Path, typer.Option("-o", "--output", metavar="BETTER", help="The map to write.")
     ],
+    street: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Change only the junctions of this street.")
+    ] = None,
+    retime: Annotated[
+        bool, typer.Option("--retime", help="Change only the greens and offsets of lights.")
+    ] = False,
     budget: Annotated[
         float, typer.Option(metavar="S", help="The longest that the search may take.")
     ] = USUAL_BUDGET_S,
@@ -46,13 +53,15 @@ def improve(
 ) -> None:
     """Search for signs, lights, turn lanes and bans that save time. Ctrl-C keeps the best so far.
 
-    Example: roadsim improve wrenmouth -o better.map
+    Examples:
+      roadsim improve wrenmouth -o better.map
+      roadsim improve wrenmouth --street "Regent Avenue" --retime -o retimed.map
     """
     city, content = load_city(map_name), map_bytes(find_map(map_name))
     plan = Experiment(city, city, 2, seed, seconds, trips, walks, demand)
     number("--budget", budget, *BUDGETS_S)
     require_free(output, force)
-    result, was_interrupted = _search(plan, budget, processes)
+    result, was_interrupted = _search(plan, Scope.of(plan, street, retime), budget, processes)
     write_bytes(output, resaved(content, result.city.text))
     if was_interrupted:
         warn("Stopped by Ctrl-C.")
@@ -66,7 +75,9 @@ def improve(
         raise typer.Exit(INTERRUPTED)
 
 
-def _search(plan: Experiment, budget_s: float, processes: int | None) -> tuple[Improvement, bool]:
+def _search(
+    plan: Experiment, scope: Scope, budget_s: float, processes: int | None
+) -> tuple[Improvement, bool]:
     with status_line() as show:
         from roadsim.experiments.improvement.search import Search
         from roadsim.experiments.running import sharing
@@ -74,7 +85,7 @@ def _search(plan: Experiment, budget_s: float, processes: int | None) -> tuple[I
         def tell(search: Search) -> None:
             show(f"{search.spent_s / budget_s:.0%}, {len(search.kept)} kept. {search.doing}")
 
-        search = Search(plan, budget_s, tell)
+        search = Search(plan, budget_s, tell, scope)
         try:
             with sharing(plan, processes) as share:
                 return search.run(share), False

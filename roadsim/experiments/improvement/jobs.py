@@ -12,6 +12,7 @@ from roadsim.experiments.improvement import places
 from roadsim.experiments.improvement.delays import Delays, Links, watch_delays
 from roadsim.experiments.improvement.places import Junctions, Road
 from roadsim.experiments.improvement.remedies import Remedy
+from roadsim.experiments.improvement.scope import Scope
 from roadsim.experiments.trial import Trial, Trials
 from roadsim.mapfile.edit.edits import with_setting
 from roadsim.mapfile.reader import parse_city
@@ -45,14 +46,17 @@ def play(version: Version, seed: int) -> Trial:
     return _trials(version).play(seed, True)
 
 
-def worst_roads(version: Version, delays: Delays, visits: Mapping[Junctions, int]) -> list[Road]:
+def worst_roads(
+    version: Version, delays: Delays, scope: Scope, visits: Mapping[Junctions, int]
+) -> list[Road]:
     side = _trials(version).side(True)
-    return places.worst_roads(side.city, Links.of(side.city, side.network), delays, visits)
+    return places.worst_roads(side.city, Links.of(side.city, side.network), delays, scope, visits)
 
 
-def remedies(version: Version, road: Road, delays: Delays) -> list[Remedy]:
+def remedies(version: Version, road: Road, delays: Delays, scope: Scope) -> list[Remedy]:
     trials = _trials(version)
-    return places.remedies_along(trials.experiment.after, trials.side(True).network, road, delays)
+    city, network = trials.experiment.after, trials.side(True).network
+    return places.remedies_along(city, network, road, delays, scope)
 
 
 @lru_cache(maxsize=3)

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 from typing import Final, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from roadsim.city.city import City
 from roadsim.city.grid import Tile, Turn
@@ -13,6 +14,7 @@ from roadsim.city.settings import JunctionControl
 from roadsim.compiled.records import NOBODY
 from roadsim.experiments.improvement.delays import Delays, Links
 from roadsim.experiments.improvement.remedies import Junction, Remedy, waves
+from roadsim.experiments.improvement.scope import Scope
 from roadsim.experiments.improvement.vetting import Vetting
 from roadsim.mapfile.city_map import CityMap
 from roadsim.mapfile.syntax.settings.places import spelled
@@ -40,21 +42,25 @@ class Road(NamedTuple):
 
 
 def worst_roads(
-    city: City, links: Links, delays: Delays, visits: Mapping[Junctions, int]
+    city: City, links: Links, delays: Delays, scope: Scope, visits: Mapping[Junctions, int]
 ) -> list[Road]:
     """No street joins two of them, so that each can be judged while the others change too.
 
-    One that has been visited before has to be that much worse, and a road waits for its junctions.
+    One that has been visited before has to be that much worse. A road waits for its junctions,
+    but in a retiming they wait for it.
     """
     cars = delays.turning.sum(axis=(1, 2))
     is_bad = delays.lost_s > np.maximum(_LEAST_DELAY_S * cars, _LEAST_SHARE * delays.lost_s.sum())
-    lone = np.flatnonzero(is_bad & city.controls.takes_control & (cars > 0))
+    lone = np.flatnonzero(is_bad & scope.is_open & (cars > 0))
     roads = [Road((each,)) for each in lone.tolist()]
-    roads += (road for road in _roads(city, links, delays) if is_bad[list(road.junctions)].any())
+    is_lit = (city.controls.kinds == JunctionControl.LIGHTS) & scope.is_open
+    roads += (road for road in _roads(is_lit, links, delays) if is_bad[list(road.junctions)].any())
 
     def urgency(road: Road) -> float:
-        lost_s = delays.lost_s[list(road.junctions)].mean()
-        return float(lost_s / (1 + bool(road.headings) + visits.get(road.junctions, 0)) ** 2)
+        waits = not road.headings if scope.is_retiming else bool(road.headings)
+        lost_s = delays.lost_s[list(road.junctions)]
+        worst_s = lost_s.max() if scope.is_retiming else lost_s.mean()
+        return float(worst_s / (1 + waits + visits.get(road.junctions, 0)) ** 2)
 
     chosen: list[Road] = []
     taken: set[int] = set()
@@ -66,9 +72,11 @@ def worst_roads(
     return chosen[:_MOST_PLACES]
 
 
-def remedies_along(city: CityMap, network: Network, road: Road, delays: Delays) -> list[Remedy]:
+def remedies_along(
+    city: CityMap, network: Network, road: Road, delays: Delays, scope: Scope
+) -> list[Remedy]:
     own = [Junction(city, tile_of(city, each), delays.turning[each]) for each in road.junctions]
-    ideas = waves(own, road.headings, road.apart_s) if road.headings else own[0].remedies()
+    ideas = waves(own, road.headings, road.apart_s) if road.headings else own[0].remedies(scope)
     distinct = {remedy.lines: remedy for remedy in reversed(list(ideas)) if remedy.lines}
     vetting = Vetting(city, network, road.junctions)
     return list(filter(None, map(vetting.vetted, distinct.values())))
@@ -93,9 +101,8 @@ def place_name(city: City, junctions: Junctions) -> str:
     return f"{name} from {spelled(tiles[0])} to {spelled(tiles[-1])}"
 
 
-def _roads(city: City, links: Links, delays: Delays) -> Iterator[Road]:
+def _roads(is_lit: NDArray[np.bool_], links: Links, delays: Delays) -> Iterator[Road]:
     """Each once, though it may be driven both ways."""
-    is_lit = city.controls.kinds == JunctionControl.LIGHTS
     streets = zip(*(column.tolist() for column in links), strict=True)
     onward = {
         (start, way_out): (end, way_in, free_s)

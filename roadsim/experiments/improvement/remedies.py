@@ -16,6 +16,7 @@ from roadsim.city.movements import movements_at
 from roadsim.city.settings import JunctionControl, JunctionSetting, LanesSetting
 from roadsim.city.stages import USUAL_STAGES
 from roadsim.experiments.improvement import timing
+from roadsim.experiments.improvement.scope import Scope
 from roadsim.mapfile.building.carriageways import Carriageway, carriageways_at
 from roadsim.mapfile.building.lights import Lights
 from roadsim.mapfile.city_map import CityMap
@@ -74,10 +75,15 @@ class Junction:
     def with_cycle(self, cycle_s: float) -> JunctionSetting:
         return timing.with_cycle(self.setting, self.flow_ratios, cycle_s)
 
-    def remedies(self) -> Iterator[Remedy]:
+    def remedies(self, scope: Scope) -> Iterator[Remedy]:
         """Some may change nothing, or not fit."""
-        yield from self._controls()
         yield from self._greens()
+        if scope.is_retiming:
+            return
+        if not (self.has_lights and scope.has_people):
+            yield from self._simpler_controls()
+        if self.has_lights or self.turning.sum() > _LEAST_FOR_LIGHTS:
+            yield self._remedy("lights that respond to queues", self._responsive)
         across = self.lights.junction.turn_across
         yield from self._turn_lanes(across)
         yield from self._turn_lanes(Turn(across ^ 2))
@@ -87,7 +93,7 @@ class Junction:
         own = (each for each in settings if each != self.setting)
         return Remedy(what, tuple(line_for(self.city, each) for each in own))
 
-    def _controls(self) -> Iterator[Remedy]:
+    def _simpler_controls(self) -> Iterator[Remedy]:
         tile, by_heading = self.setting.tile, self.turning.sum(axis=1)
         mains = [n for n in (0, 1) if by_heading[n::2].sum() > _LEAST_MAIN_SHARE * by_heading.sum()]
         for road in mains:
@@ -95,8 +101,6 @@ class Junction:
             yield self._remedy(f"priority for {USUAL_STAGES[road].name}", main)
         if len(mains) == 2 and by_heading.sum() < _MOST_FOR_STOP_SIGNS:
             yield self._remedy("stop signs", JunctionSetting(tile, JunctionControl.STOP))
-        if self.has_lights or by_heading.sum() > _LEAST_FOR_LIGHTS:
-            yield self._remedy("lights that respond to queues", self._responsive)
         if self.setting.stages != USUAL_STAGES:
             yield self._remedy("two stages", JunctionSetting(tile, JunctionControl.LIGHTS))
 

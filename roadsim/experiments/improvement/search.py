@@ -26,6 +26,7 @@ from roadsim.experiments.improvement.delays import Delays
 from roadsim.experiments.improvement.improvement import Improvement
 from roadsim.experiments.improvement.places import Junctions, bottlenecks
 from roadsim.experiments.improvement.race import HEATS, Race, confirmed
+from roadsim.experiments.improvement.scope import Scope
 from roadsim.experiments.judging.estimates import estimates
 from roadsim.experiments.judging.findings import Findings
 from roadsim.experiments.running import Calls, Share
@@ -44,10 +45,15 @@ class Search:
     """`result` is the best so far at any moment, so a caller may interrupt `run`."""
 
     def __init__(
-        self, plan: Experiment, budget_s: float, tell: Callable[[Search], None] = lambda _: None
+        self,
+        plan: Experiment,
+        budget_s: float,
+        tell: Callable[[Search], None] = lambda _: None,
+        scope: Scope | None = None,
     ) -> None:
         """The plan has the map as BEFORE. `tell` is called after every run."""
         self._plan, self._budget_s, self._tell = plan, budget_s, tell
+        self._scope = scope or Scope.of(plan)
         self._original = jobs.Version.of(plan)
         self._dice = np.random.default_rng(plan.seed)
         self._seeds = count(int(self._dice.integers(*_FIRST_SEEDS)))
@@ -102,10 +108,12 @@ class Search:
 
     def _races_for(self, now: jobs.Version, delays: Delays) -> list[Race]:
         doing = "Thinking of remedies"
-        (roads,) = self._each(doing, jobs.worst_roads, [(now, delays, self._visits)])
+        (roads,) = self._each(doing, jobs.worst_roads, [(now, delays, self._scope, self._visits)])
         self._visits.update(road.junctions for road in roads)
         self._is_exhausted, races = not roads, []
-        ideas = self._each(doing, jobs.remedies, [(now, road, delays) for road in roads])
+        ideas = self._each(
+            doing, jobs.remedies, [(now, road, delays, self._scope) for road in roads]
+        )
         for road, remedies in zip(roads, ideas, strict=True):
             if untried := [each for each in remedies if each.lines not in self._tried]:
                 races.append(Race(road.junctions, untried, delays.cars(road.junctions)))
