@@ -9,6 +9,7 @@ import pytest
 
 from roadsim.city.grid import ACROSS, UPRIGHT, Form
 from roadsim.city.settings import JunctionControl
+from roadsim.mapfile.osm.data.roads import road_of
 from tests.mapfile.osm.sketch import Sketch, box
 
 
@@ -285,3 +286,8 @@ def test_any_tangle_gives_a_sound_map(tmp_path, seed):
     city = tangle(rng, rng.choice([60, 160, 160, 400])).town(tmp_path).city
     assert (city.arms[city.forms == Form.FLYOVER] == 15).all()
     assert city.settings.flows
+
+
+@pytest.mark.parametrize(("ref", "name"), [("7;15", "Road 7/15"), ("E 18; 7", "E 18/7"), ("", "")])
+def test_a_road_with_no_name_is_called_by_its_numbers(ref, name):
+    assert road_of({"highway": "trunk", "ref": ref}).name == name

@@ -59,7 +59,7 @@ def is_street(tags: Tags) -> bool:
 
 
 def road_of(tags: Tags) -> RoadTags:
-    name = plain_name(tags.get("name") or tags.get("ref", ""), MAX_STREET_NAME)
+    name = plain_name(tags.get("name") or _numbered(tags.get("ref", "")), MAX_STREET_NAME)
     limit_mps = Law().limit_of(tags, sense_of(tags) >= 0).mps
     is_residential = tags["highway"] in ("residential", "living_street")
     return RoadTags(RANKS[tags["highway"]], name, limit_mps, _is_roundabout(tags), is_residential)
@@ -105,6 +105,11 @@ def plain_name(text: str, longest: int) -> str:
     """On one line, and short enough for a setting."""
     name = one_line(text)
     return name if len(name) <= longest else name[: longest - 1].rstrip() + "…"
+
+
+def _numbered(ref: str) -> str:
+    """The name of a road that has only its numbers, as "A23" or "Road 7/15"."""
+    return "Road " * ref[:1].isdigit() + "/".join(filter(None, values_of(ref)))
 
 
 def _is_roundabout(tags: Tags) -> bool:
