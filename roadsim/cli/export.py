@@ -17,12 +17,14 @@ from roadsim.cli import world_flags as flags
 from roadsim.cli.console import print_json, say, warn
 from roadsim.cli.options import JsonFlag, MapArgument, as_typed
 from roadsim.cli.progress import progress_bar, status_line
+from roadsim.compiled.records import Table
 from roadsim.experiments.experiment import LONGEST_S, USUAL_SECONDS
 from roadsim.games.setup import Setup, number
 from roadsim.mapfile.city_map import CityMap
 from roadsim.mapfile.reader import load_city
 from roadsim.runtime.storage.stored import require_replaceable
 from roadsim.sim.demand.flows import Flows
+from roadsim.sim.vehicles import Role
 
 GEOJSON_SUFFIXES: Final = (".geojson", ".json")
 MOST_ROAD_TILES: Final = 500_000
@@ -130,7 +132,7 @@ def _export_sumo(
     no_route = len(trips) - counts["trip"]
     if not len(trips):
         warn("No trip falls due on this map, so SUMO gets no cars. Add --trips 1000, for example.")
-    left_out = _left_out(city, setup)
+    left_out = _left_out(city, setup, trips)
     missing = left_out + [f"{counted(no_route, 'trip')} with no route"] * bool(no_route)
     lines = [
         f"Wrote {folder}: {', '.join(counted(count, noun) for noun, count in counts.items())}.",
@@ -143,11 +145,12 @@ def _export_sumo(
     return figures | {"trips_no_route": no_route, "left_out": left_out}, "\n".join(lines)
 
 
-def _left_out(city: CityMap, setup: Setup) -> list[str]:
+def _left_out(city: CityMap, setup: Setup, trips: Table) -> list[str]:
     settings = city.settings
     present = {
         "people": Flows(city, setup.walks, on_foot=True),
         "crossings": settings.crossings,
+        "deliveries": (trips["role"] == Role.DELIVERY).any(),
         "wandering cars": settings.cars if setup.cars is None else setup.cars,
         "police": settings.police if setup.police is None else setup.police,
     }

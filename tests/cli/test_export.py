@@ -214,6 +214,9 @@ def test_buses_call_at_their_stops_and_what_is_left_out_is_named(sumo):
     assert [stop.get("busStop") for stop in flow] == [stop.get("id") for stop in stops]
     assert [stop.get("lane") for stop in stops] == ["0_8_east_0", "8_8_east_0"]
     assert scenario.figures["left_out"] == ["people"]
+    assert sumo("trips 0,8 to 16,8: 6000 an hour", "police: 0").figures["left_out"] == [
+        "deliveries"
+    ]
 
 
 def test_a_scenario_lies_where_its_map_does(sumo):

@@ -86,6 +86,7 @@ def _for_sumo(seed: int) -> dict[str, object]:
         "ignore-junction-blocker": BLOCKED_S,
         "aggregate-warnings": 5,
         "duration-log.statistics": "true",
+        "no-step-log": "true",
     }
 
 
