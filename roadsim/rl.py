@@ -32,7 +32,7 @@ Action = NDArray[np.int64] | None
 
 
 class SignalsEnv(gymnasium.Env[Observation, Action]):
-    """Each `decision_s` seconds, the agent chooses a phase for every set of lights on the map."""
+    """Each `decision_s` seconds, the agent chooses a stage for every set of lights on the map."""
 
     metadata: dict[str, Any] = {"render_modes": ["rgb_array"], "render_fps": 4}  # noqa: RUF012
 
@@ -109,8 +109,7 @@ class SignalsEnv(gymnasium.Env[Observation, Action]):
         if not (pairs and all(choice in range(count) for count, choice in pairs)):
             raise RoadsimError(
                 "an action is the number of a stage, such as 0 (east-west) or 1 (north-south),"
-                " for each of the map's"
-                f" {len(self._stages):,} sets of lights, not {action!r}."
+                f" for each of the map's {len(self._stages):,} sets of lights, not {action!r}."
             )
         return [int(choice) for choice in choices]
 

@@ -18,7 +18,7 @@ from roadsim.art.filming import moments
 from roadsim.art.movie import MAX_GIF_PX, MAX_MOVIE_PIXELS, gif_bytes
 from roadsim.art.pcx import is_pcx, read_pcx
 from roadsim.art.picture import FIT_PX, Area, Easel, checked_zoom
-from roadsim.art.replay.page import PAGE_SUFFIXES, page_bytes
+from roadsim.art.replay import PAGE_SUFFIXES
 from roadsim.art.replay.reel import LONGEST_PAGE_S, Reel
 from roadsim.art.tiles.tileset import tileset_for
 from roadsim.base.errors import RoadsimError
@@ -188,6 +188,8 @@ def _write_movie(easel: Easel, plan: Plan, after_s: float, seconds: float, outpu
 def _write_page(
     reel: Reel, plan: Plan, after_s: float, seconds: float, zoom: float | None, output: Path
 ) -> None:
+    from roadsim.art.replay.page import page_bytes
+
     with progress_bar() as show_progress:
         reel.record(plan.start(), after_s, seconds, show_progress, warn)
     page = page_bytes(plan.city.name, reel, zoom)

@@ -11,6 +11,7 @@ from typing import Any, Final
 import numpy as np
 from numpy.typing import NDArray
 
+from roadsim.art.replay import PAGE_SUFFIXES
 from roadsim.base.errors import RoadsimError
 from roadsim.city.city import City
 from roadsim.city.grid import Tile
@@ -174,6 +175,6 @@ def stated_reckless(city: CityMap) -> float | None:
 
 def require_page(path: Path) -> None:
     """Fail now if a report cannot go there."""
-    if path.suffix.lower() not in (".html", ".htm"):
+    if path.suffix.lower() not in PAGE_SUFFIXES:
         raise RoadsimError("a report is a web page. Give a name that ends in .html.", path)
     require_replaceable(path, "report")

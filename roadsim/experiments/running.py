@@ -18,7 +18,7 @@ from roadsim.base.processes import end_after, usable_cores
 from roadsim.compiled.threads import ThreadPool
 from roadsim.experiments.experiment import Experiment
 from roadsim.experiments.judging.findings import Findings
-from roadsim.experiments.trial import Trial, Trials
+from roadsim.experiments.trial import Trial, Trials, trials_of
 from roadsim.sim.compiling import fill_cache
 
 Calls = Sequence[tuple[Any, ...]]
@@ -39,7 +39,7 @@ def run_experiment(
     runs, trials = list(product(seeds, (False, True))), list[Trial]()
     with sharing(experiment, min(processes or usable_cores(), len(runs))) as share:
         show_progress(0, len(runs))
-        for trial in share(Trials(experiment).run if share is _in_turn else _run, runs, None):
+        for trial in share(trials_of(experiment).run if share is _in_turn else _run, runs, None):
             trials.append(trial)
             show_progress(len(trials), len(runs))
     return Findings(experiment, trials[::2], trials[1::2])
@@ -53,7 +53,7 @@ def sharing(experiment: Experiment, processes: int | None) -> Iterator[Share]:
     if processes == 1:
         yield _in_turn
         return
-    Trials(experiment).warm_up()
+    trials_of(experiment).warm_up()
     alarm, bell = multiprocessing.Pipe(duplex=False)
     with (
         alarm,
@@ -95,7 +95,7 @@ def _run(seed: int, is_after: bool) -> Trial:
 def _set_up_process(alarm: Any, experiment: Experiment) -> None:
     """It has one core, and ends without a traceback of its own when it is no longer wanted."""
     ThreadPool.threads = 1
-    _own_trials.append(Trials(experiment))
+    _own_trials.append(trials_of(experiment))
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     parent = multiprocessing.parent_process()
     assert parent

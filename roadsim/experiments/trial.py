@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Final, NamedTuple
 
 import numpy as np
@@ -137,7 +137,7 @@ class Trials:
         return self._world(side, seed, *(self._on_after(*due) if is_after else due))
 
     def warm_up(self) -> None:
-        """Load the compiled rules once, for the processes that are forked from this one."""
+        """Load the rules and lay BEFORE once, for the processes that are forked from this one."""
         self.begun(self.experiment.seed, False).step()
 
     def _drawn(self, seed: int, side: Side) -> tuple[Table, Table]:
@@ -180,6 +180,12 @@ class Trials:
             driving.log([*ended_trips, world.trip_log()]),
             walking.log([*ended_walks, world.walk_log()]),
         )
+
+
+@lru_cache(maxsize=1)
+def trials_of(experiment: Experiment) -> Trials:
+    """So that its runs, its streets and its replays lay each map's network only once."""
+    return Trials(experiment)
 
 
 class _Waiting:

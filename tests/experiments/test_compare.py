@@ -126,7 +126,6 @@ def test_the_command_refuses_before_it_runs(files, arguments, words):
 
 
 def test_the_command_says_which_maps_it_needs():
-    """Older releases of typer crash here, or lose the arguments' help."""
     assert "Missing argument 'BEFORE'" in command("compare").err
     assert re.search(r"The map with your change. +\[required]", command("compare", "-h").out)
 
@@ -195,6 +194,9 @@ def test_the_report_names_the_street_that_got_better_keeps_names_as_text_and_fet
     assert command("compare", "a.map", "b.map", *flags.split()).out.startswith("Faster")
     page = Page(files / "r.html")
     assert name in page.text and "Faster" in page.text
+    assert re.search(
+        r"was changed.*Junction 8,1\s*lights 8 s 30 s\s*lights 40 s 4 s", page.text, re.S
+    )
     assert re.search(r"got better.*<b x='{{7\*7}}'> at 4,1.*got worse", page.text, re.DOTALL)
     assert ("script", {}) not in page.tags and ("b", {"x": "{{7*7}}"}) not in page.tags
     links = [

@@ -10,6 +10,7 @@ import shapely
 import roadsim
 from roadsim.experiments.experiment import Experiment
 from roadsim.experiments.judging.breakdown import place_of_greatest_change, volume_changes
+from roadsim.experiments.judging.findings import Findings
 from roadsim.experiments.report.page import write_report
 from roadsim.experiments.report.street_maps import TEXT_SIZES, StreetMaps
 from roadsim.experiments.running import run_experiment
@@ -152,6 +153,20 @@ def test_the_report_has_names_as_text_a_scale_north_and_an_interval_for_each_cha
     assert float(length) / int(meters) == pytest.approx(1000 / (21 * 12), rel=0.01)
     changes = re.findall(r"<td[^>]*>([+−].*?)</td>", source)
     assert len(changes) > 5 and all("±" in each for each in changes)
+
+
+def test_a_report_does_not_say_that_nothing_differs_if_the_cars_have_moved(filtered, tmp_path):
+    as_quick = Findings(
+        filtered.experiment,
+        filtered.before,
+        [
+            old._replace(watched=new.watched)
+            for old, new in zip(filtered.before, filtered.after, strict=True)
+        ],
+    )
+    write_report(tmp_path / "r.html", as_quick)
+    text = Page(tmp_path / "r.html").text
+    assert as_quick.comparison.verdict == "no clear difference" and "take other streets" in text
 
 
 @pytest.mark.parametrize("layout", TEXT_SIZES)

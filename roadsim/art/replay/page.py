@@ -7,7 +7,6 @@ import hashlib
 from collections.abc import Mapping
 from functools import cache
 from importlib import resources
-from typing import Final
 
 from markupsafe import Markup
 
@@ -16,8 +15,6 @@ from roadsim.art.templates import templates_in
 from roadsim.art.tiles.tileset import BUNDLED_TILE_PX
 from roadsim.base.version import VERSION
 from roadsim.city.grid import TILE_M
-
-PAGE_SUFFIXES: Final = (".html", ".htm")
 
 
 def page_bytes(name: str, reel: Reel, zoom: float | None) -> bytes:

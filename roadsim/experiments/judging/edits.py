@@ -12,6 +12,20 @@ from roadsim.city.grid import Tile
 from roadsim.city.stages import USUAL_STAGES
 from roadsim.experiments.experiment import Experiment
 from roadsim.mapfile.city_map import CityMap
+from roadsim.mapfile.syntax.settings.setting_lines import head_and_value, placed_settings
+
+
+def edited_lines(experiment: Experiment) -> list[tuple[str, str, str]]:
+    """The head of each line about a place that differs, with its two values. A missing one is "".
+
+    If the town has moved on its grid, so has every line, and none is listed.
+    """
+    old, new = (
+        dict(head_and_value(each, city.settings) for each in placed_settings(city.settings))
+        for city in experiment.cities
+    )
+    lines = ((head, old.get(head, ""), new.get(head, "")) for head in new | old)
+    return [] if any(experiment.offset) else [line for line in lines if line[1] != line[2]]
 
 
 def edited_tiles(experiment: Experiment) -> NDArray[np.bool_]:

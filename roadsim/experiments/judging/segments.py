@@ -15,7 +15,7 @@ from roadsim.compiled.records import NOBODY
 from roadsim.experiments.comparison import KEPT, NEW, REMOVED, StreetVolume
 from roadsim.experiments.experiment import Experiment
 from roadsim.experiments.judging.estimates import estimates
-from roadsim.experiments.trial import Side, Watched
+from roadsim.experiments.trial import Watched, trials_of
 from roadsim.experiments.watching.directions import Direction, Directions
 
 _KEY_SHAPE: Final = (3 * MAX_TILES, 3 * MAX_TILES, 4)  # with room for a map that lies off the other
@@ -47,9 +47,9 @@ class Segment(NamedTuple):
 
 class Segments:
     def __init__(self, experiment: Experiment) -> None:
-        self._experiment = experiment
-        self._before = _Moves(Side(experiment, False).directions, experiment.offset)
-        self._after = _Moves(Side(experiment, True).directions, (0, 0))
+        self._experiment, trials = experiment, trials_of(experiment)
+        self._before = _Moves(trials.side(False).directions, experiment.offset)
+        self._after = _Moves(trials.side(True).directions, (0, 0))
 
     @cached_property
     def all(self) -> list[Segment]:

@@ -10,7 +10,7 @@ import numpy as np
 from roadsim.art.replay.page import content_policy
 from roadsim.base.files import write_bytes
 from roadsim.base.text import printable
-from roadsim.experiments.comparison import StreetVolume, Travelers
+from roadsim.experiments.comparison import UNCLEAR, Comparison, StreetVolume, Travelers
 from roadsim.experiments.experiment import Experiment
 from roadsim.experiments.judging.breakdown import (
     JourneyChange,
@@ -19,6 +19,7 @@ from roadsim.experiments.judging.breakdown import (
     place_of_greatest_change,
     volume_changes,
 )
+from roadsim.experiments.judging.edits import edited_lines
 from roadsim.experiments.judging.estimates import Estimate, Floats, estimates
 from roadsim.experiments.judging.findings import Findings
 from roadsim.experiments.report.replays import replays_round
@@ -51,7 +52,9 @@ def write_report(path: Path, findings: Findings) -> None:
         "report/report.html",
         experiment=findings.experiment,
         result=findings.comparison,
-        names=names_of(findings.experiment),
+        names=_names_of(findings.experiment),
+        headline=_headline(findings.comparison, volumes),
+        lines=edited_lines(findings.experiment),
         volumes=volumes,
         named_streets=_named_streets(findings, volumes),
         delays=delays,
@@ -66,13 +69,23 @@ def write_report(path: Path, findings: Findings) -> None:
     write_bytes(path, page)
 
 
-def names_of(experiment: Experiment) -> tuple[str, str]:
+def _names_of(experiment: Experiment) -> tuple[str, str]:
     """Two versions of a town often share its name, so their files tell them apart."""
     before, after = (
         printable(city.source.name) if city.source else city.name
         for city in (experiment.before, experiment.after)
     )
     return before, after
+
+
+def _headline(result: Comparison, volumes: list[StreetVolume]) -> str:
+    """A filter may empty a street and cost no time, which is not "no clear difference"."""
+    has_only_moved = volumes and all(each.verdict == UNCLEAR for each in result.changes.values())
+    return (
+        "Cars take other streets, with no clear difference in time"
+        if has_only_moved
+        else result.headline
+    )
 
 
 def _named_streets(findings: Findings, changes: list[StreetVolume]) -> list[StreetVolume]:

@@ -14,7 +14,7 @@ from roadsim.base.errors import RoadsimError
 from roadsim.city.city import City
 from roadsim.city.grid import Tile
 from roadsim.experiments.judging.findings import Findings
-from roadsim.experiments.trial import Trials
+from roadsim.experiments.trial import trials_of
 from roadsim.games.setup import Setup
 from roadsim.runtime.game import Game
 from roadsim.sim.clock import STEPS_PER_S
@@ -32,7 +32,7 @@ class Replays(NamedTuple):
 
 def replays_round(tile: Tile, findings: Findings) -> Replays | None:
     """The tile is one of AFTER's. None if even so little is too much for a page."""
-    experiment, trials = findings.experiment, Trials(findings.experiment)
+    experiment, trials = findings.experiment, trials_of(findings.experiment)
     seconds = min(LENGTH_S, experiment.seconds)
     from_s = max(0, _busy_s(findings) - round(seconds / 2))
     area, reels = _area_round(tile, experiment.after), {}
