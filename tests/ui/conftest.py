@@ -6,7 +6,6 @@ from tests.ui.player import open_player
 @pytest.fixture(scope="session")
 def shared_player():
     with open_player() as player:
-        player.paints = False
         yield player
 
 
@@ -14,5 +13,6 @@ def shared_player():
 def player(shared_player):
     """The real window, empty and at its usual size."""
     shared_player.reset()
+    shared_player.paints = False
     yield shared_player
     shared_player.reset()

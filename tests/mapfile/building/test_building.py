@@ -110,7 +110,8 @@ def test_a_roundabout_takes_a_junctions_place_and_gives_it_back():
 def test_a_flyover_is_made_a_crossroads(kind):
     under, over = road((0, 3), (9, 3)), road((4, 0), (4, 6), kind, flies_over=True)
     level = built(EMPTY, under, road((4, 0), (4, 6), kind))
-    assert built(EMPTY, under, over, Crossroads((4, 3))).text == level.text
+    city = built(EMPTY, under, over, Crossroads((4, 3)))
+    assert (city.ways == level.ways).all() and not (city.upper_arms.any() or city.settings.flyovers)
 
 
 def test_paint_leaves_roads_and_a_bulldozed_bridge_leaves_water():

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from roadsim.base.errors import RoadsimError
-from roadsim.city.grid import ISLAND, Form
+from roadsim.city.grid import ISLAND
 from roadsim.mapfile.building.roads import RoadKind
 from roadsim.mapfile.building.sketches import PlainJunction, Roundabout
 from roadsim.mapfile.reader import parse_map
@@ -37,8 +37,8 @@ def test_a_click_on_an_avenue_gives_a_sound_roundabout(layout, drive):
         ((island_y, island_x),) = np.argwhere(new.tiles == ISLAND).tolist()
         plain = PlainJunction((island_x, island_y)).applied_to(new)
         assert parse_map(plain.text).warnings == []
-        if not (city.forms == Form.DIAGONAL).any():
-            assert np.array_equal(plain.ways, city.ways), plain.text
+        if y < 11 and "slanting" not in layout:  # it took in both halves, and they come back
+            assert np.array_equal(plain.ways, city.ways)
 
 
 def test_traffic_flows_through_it_from_each_arm_of_two_avenues():

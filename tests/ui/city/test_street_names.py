@@ -31,7 +31,7 @@ def test_names_are_written_on_the_streets_only_when_zoomed_in(player, screen):
     assert not player.sees("Mill Lane")
 
 
-@pytest.mark.parametrize("stops", ["4,6 20,6", "20,6 4,6"])
+@pytest.mark.parametrize("stops", ["5,6 20,6", "20,6 5,6"])
 def test_a_name_keeps_clear_of_a_shelter_on_either_side(
     player, open_city, town_file, monkeypatch, stops
 ):

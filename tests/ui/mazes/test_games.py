@@ -60,6 +60,7 @@ def test_the_menu_opens_each_game_on_its_title_and_f8_leads_back(player, title, 
     player.window.open_menu()
     assert not player.sees(title), "the mazes share one entry"
     player.click_on("Mazes")
+    player.paints = True  # the cube shows a still picture again
     player.click_on(title)
     player.wait(3)
     assert player.sees(rule)
