@@ -21,10 +21,8 @@ def as_id(car: object) -> int:
 
 def as_pair(name: str, value: Any, example: str) -> tuple[int, int]:
     try:
-        first, second = value
-        return whole_number(name, first, -MAX_ID, MAX_ID), whole_number(
-            name, second, -MAX_ID, MAX_ID
-        )
+        first, second = (whole_number(name, each, -MAX_ID, MAX_ID) for each in value)
+        return first, second
     except (TypeError, ValueError, RoadsimError):
         raise RoadsimError(f"{name} is two whole numbers, like {example}, not {value!r}.") from None
 
@@ -41,6 +39,10 @@ def as_city(city: object) -> CityMap:
     if not isinstance(city, CityMap | str | os.PathLike):
         raise RoadsimError(f"a map is a City, a path or a name, not {type_of(city)}.")
     return city if isinstance(city, CityMap) else load_city(as_path(city))
+
+
+def as_processes(processes: object) -> int | None:
+    return None if processes is None else whole_number("processes", processes, 1, 1024)
 
 
 def as_text(name: str, text: object) -> str:

@@ -50,10 +50,8 @@ def log_array(log: Table) -> NDArray[Any]:
 
 def lights_array(world: Simulation) -> NDArray[Any]:
     signals, queuing = world.signals, world.approaches().by_road
-    stages, name_of = (
-        map(world.city.controls.stages_of, range(len(signals))),
-        cache(attrgetter("name")),
-    )
+    stages = map(world.city.controls.stages_of, range(len(signals)))
+    name_of = cache(attrgetter("name"))
     names = [name_of(own[stage]) for own, stage in zip(stages, signals["stage"], strict=True)]
     return _array(
         x=signals["x"],

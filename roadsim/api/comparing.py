@@ -5,7 +5,7 @@ from __future__ import annotations
 import warnings
 from typing import Any
 
-from roadsim.api.arguments import FilePath, as_city, as_path
+from roadsim.api.arguments import FilePath, as_city, as_path, as_processes
 from roadsim.base.errors import RoadsimError
 from roadsim.city.grid import MAX_TILES
 from roadsim.experiments.comparison import Comparison
@@ -40,8 +40,7 @@ def compare(
     experiment = Experiment(
         as_city(before), as_city(after), seeds, seed, seconds, trips, walks, demand, box
     )
-    if processes is not None:
-        processes = whole_number("processes", processes, 1, 1024)
+    processes = as_processes(processes)
     if report is not None:
         require_page(as_path(report))
     for caveat in experiment.caveats:

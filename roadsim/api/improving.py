@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import warnings
 
-from roadsim.api.arguments import FilePath, as_city
+from roadsim.api.arguments import FilePath, as_city, as_processes
 from roadsim.experiments.experiment import USUAL_SECONDS, Experiment
 from roadsim.experiments.improvement.improvement import BUDGETS_S, USUAL_BUDGET_S, Improvement
-from roadsim.games.setup import number, whole_number
+from roadsim.games.setup import number
 from roadsim.mapfile.city_map import CityMap
 
 
@@ -29,8 +29,7 @@ def improve(
     """
     city, budget_s = as_city(city), number("budget_s", budget_s, *BUDGETS_S)
     plan = Experiment(city, city, 2, seed, seconds, trips, walks, demand)
-    if processes is not None:
-        processes = whole_number("processes", processes, 1, 1024)
+    processes = as_processes(processes)
 
     from roadsim.experiments.improvement.search import Search
     from roadsim.experiments.running import sharing

@@ -1,4 +1,4 @@
-"""The Python API: the game that the window plays, with its arguments checked."""
+"""A city with its traffic, as a script drives it."""
 
 from __future__ import annotations
 
@@ -7,55 +7,33 @@ import threading
 import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
-from typing import TYPE_CHECKING, Any, Final, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Final, Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
 from roadsim.api.arguments import FilePath, as_id, as_pair, as_path, as_text, type_of
 from roadsim.api.arrays import cars_array, lights_array, log_array, people_array, stages_array
-from roadsim.api.calibrating import calibrate as calibrate
-from roadsim.api.comparing import compare as compare
-from roadsim.api.improving import improve as improve
 from roadsim.api.lights import as_phase, fixed_plan
+from roadsim.api.maps import City
 from roadsim.api.pickles import other_version
+from roadsim.api.police import Call, Unit, call_of, units_of
 from roadsim.api.turns import taking_turns
 from roadsim.base.errors import RoadsimError
 from roadsim.base.files import write_bytes
 from roadsim.city.grid import Tile
 from roadsim.city.settings import MAX_TRIPS
-from roadsim.experiments.calibration.calibration import Calibration as Calibration
-from roadsim.experiments.comparison import Comparison as Comparison
-from roadsim.experiments.improvement.improvement import Improvement as Improvement
 from roadsim.games.dispatch.calls import Report
 from roadsim.games.setup import LONGEST_RUN_S, SHIFT_S, Setup, number, whole_number
-from roadsim.mapfile.city_map import CityMap
-from roadsim.mapfile.reader import load_city, parse_city
 from roadsim.mapfile.syntax.settings.stage_words import write_lights
 from roadsim.runtime.live.recorder import Recorder
 from roadsim.runtime.plan import Plan, read_plan
 from roadsim.runtime.storage.saves import decode_save, encode_save
 from roadsim.runtime.storage.stored import require_replaceable
+from roadsim.sim import orders
 from roadsim.sim.clock import STEP_S
 from roadsim.sim.events import Event
-from roadsim.sim.events import EventKind as EventKind
 from roadsim.sim.limits import MAX_CARS
-from roadsim.sim.orders import (
-    AddTrip,
-    Block,
-    Chase,
-    Goto,
-    Nuke,
-    Patrol,
-    Post,
-    Put,
-    SetClosed,
-    SetPhase,
-    SetSetting,
-    SetTraffic,
-    Stop,
-    Then,
-)
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -63,42 +41,8 @@ if TYPE_CHECKING:
     from roadsim.games.dispatch.shift import Shift
     from roadsim.runtime.game import Game
 
-City = CityMap  # its public name: users never meet a city without its text
-
 _STEP_NS: Final = round(STEP_S * 1e9)
 _NOTEBOOK_TILES: Final = 24  # across, at zoom 1; larger cities are shown smaller
-
-
-def load_map(path_or_name: FilePath) -> City:
-    """Read a map file, or a bundled map such as "classic"."""
-    return load_city(as_path(path_or_name))
-
-
-def parse_map(text: str) -> City:
-    """Read a map from a string."""
-    if not isinstance(text, str):
-        raise RoadsimError(f"parse_map takes a str, not {type_of(text)}. For a file, use load_map.")
-    return parse_city(text)
-
-
-class Unit(NamedTuple):
-    """A police car, and the road tile that it is on or nearest to."""
-
-    id: int
-    tile: Tile
-    free: bool
-
-
-class Call(NamedTuple):
-    """An open call, as it stood when it was read."""
-
-    id: int
-    kind: str  # "break-in", "speeder", "getaway" or "crash"
-    tile: Tile
-    left_s: float
-    points: int  # if it were answered now
-    suspect: int | None  # the car to chase
-    unit: int | None  # a police car that is on it
 
 
 @taking_turns
@@ -214,45 +158,45 @@ class World:
 
     def goto(self, car: int, tile: Tile) -> bool:
         """Send a police car to the road nearest a tile. False if it has no route."""
-        return self._game.give(Goto(as_id(car), self._tile(tile)))
+        return self._game.give(orders.Goto(as_id(car), self._tile(tile)))
 
     def then(self, car: int, tile: Tile) -> bool:
         """Add a waypoint after a police car's other orders. False if it has no route."""
-        return self._game.give(Then(as_id(car), self._tile(tile)))
+        return self._game.give(orders.Then(as_id(car), self._tile(tile)))
 
     def chase(self, car: int, suspect: int) -> bool:
         """Have a police car pull a civilian over. False if it has no route."""
-        return self._game.give(Chase(as_id(car), as_id(suspect)))
+        return self._game.give(orders.Chase(as_id(car), as_id(suspect)))
 
     def block(self, car: int, tile: Tile) -> bool:
         """Have a police car park across the street nearest a tile, until its next order."""
-        return self._game.give(Block(as_id(car), self._tile(tile)))
+        return self._game.give(orders.Block(as_id(car), self._tile(tile)))
 
     def patrol(self, car: int, tiles: Iterable[Tile]) -> bool:
         """Have a police car drive round a loop of waypoints, and stop the speeders that it sees."""
         if not isinstance(tiles, Iterable):
             raise RoadsimError(f"patrol takes a list of tiles, not {type_of(tiles)}.")
-        return self._game.give(Patrol(as_id(car), tuple(map(self._tile, tiles))))
+        return self._game.give(orders.Patrol(as_id(car), tuple(map(self._tile, tiles))))
 
     def post(self, car: int, tile: Tile) -> bool:
         """Have a police car wait at the road nearest a tile, and stop the speeders that it sees."""
-        return self._game.give(Post(as_id(car), self._tile(tile)))
+        return self._game.give(orders.Post(as_id(car), self._tile(tile)))
 
     def stop(self, car: int) -> None:
         """Cancel a police car's orders."""
-        self._game.give(Stop(as_id(car)))
+        self._game.give(orders.Stop(as_id(car)))
 
     def nuke(self, car: int) -> None:
         """Blow a car up."""
-        self._game.give(Nuke(as_id(car)))
+        self._game.give(orders.Nuke(as_id(car)))
 
     def set_traffic(self, cars: int) -> None:
         """Let civilians that are on no trip enter or leave until there are so many."""
-        self._game.give(SetTraffic(whole_number("cars", cars, 0, MAX_CARS)))
+        self._game.give(orders.SetTraffic(whole_number("cars", cars, 0, MAX_CARS)))
 
     def add_trip(self, start: Tile, goal: Tile) -> int:
         """Let one trip fall due now, between two buildings or roads. Returns its id."""
-        self._game.give(AddTrip(self._tile(start), self._tile(goal)))
+        self._game.give(orders.AddTrip(self._tile(start), self._tile(goal)))
         return self._game.world.trips_due
 
     def set_flow(self, start: Tile, goal: Tile, per_hour: float) -> None:
@@ -262,7 +206,7 @@ class World:
 
     def set_phase(self, junction: Tile, phase: str | None) -> None:
         """Hold lights green for a stage, such as "east-west", after amber. None lets them go."""
-        self._game.give(SetPhase(self._tile(junction), as_phase(phase)))
+        self._game.give(orders.SetPhase(self._tile(junction), as_phase(phase)))
 
     def set_plan(self, junction: Tile, *times_s: float, **named_s: float) -> None:
         """Give a junction fixed lights: a green for each of its stages, and perhaps an offset.
@@ -275,18 +219,18 @@ class World:
 
     def close_street(self, tile: Tile) -> None:
         """Let no more cars into the street on a tile."""
-        self._game.give(SetClosed(self._tile(tile), True))
+        self._game.give(orders.SetClosed(self._tile(tile), True))
 
     def open_street(self, tile: Tile) -> None:
-        self._game.give(SetClosed(self._tile(tile), False))
+        self._game.give(orders.SetClosed(self._tile(tile), False))
 
     def put(self, tile: Tile, characters: str) -> None:
         """Type into the map, from a tile eastward. Cars elsewhere carry on."""
-        self._game.give(Put(self._tile(tile), as_text("put", characters)))
+        self._game.give(orders.Put(self._tile(tile), as_text("put", characters)))
 
     def set(self, line: str) -> None:
         """Give the map a line of settings, such as "junction 6,4: stop"."""
-        self._game.give(SetSetting(as_text("set", line)))
+        self._game.give(orders.SetSetting(as_text("set", line)))
         for warning in self._game.take_warnings():
             warnings.warn(warning, stacklevel=3)  # past the wrapper that takes turns
 
@@ -336,15 +280,7 @@ class World:
     @property
     def police(self) -> list[Unit]:
         """The police cars that are not wrecks, oldest first."""
-        from roadsim.network.nearest import nearest_road
-
-        world, units = self._game.world, []
-        for car_id in world.police_ids:
-            if (car := world.car(car_id)) is not None:
-                tile = self.city.tile_under(car.x, car.y)
-                road = tile if self.city.is_road(tile) else nearest_road(self.city, tile)
-                units.append(Unit(car_id, road or tile, world.duty(car_id).free))
-        return units
+        return units_of(self._game.world)
 
     def describe(self, car: int) -> str:
         """What a car is doing, in a few words."""
@@ -391,18 +327,7 @@ class World:
     @property
     def calls(self) -> list[Call]:
         """The open calls, oldest first."""
-        return [
-            Call(
-                c.id,
-                c.kind.value,
-                c.tile,
-                c.left_s,
-                c.points,
-                c.suspect or None,
-                min(c.units, default=None),
-            )
-            for c in self._shift().calls
-        ]
+        return [call_of(call) for call in self._shift().calls]
 
     def answer(self, call: Call, car: int | None = None) -> int | None:
         """Send a police car to a call, by default the nearest free one. Returns who goes."""
@@ -471,9 +396,8 @@ class World:
 
     def __repr__(self) -> str:
         world = self._game.world
-        counts = (
-            f"{world.car_count:,} vehicles" + f", {len(world.people):,} on foot" * world.has_walks
-        )
+        on_foot = f", {len(world.people):,} on foot" if world.has_walks else ""
+        counts = f"{world.car_count:,} vehicles{on_foot}"
         return f"<World {self.city.name!r} at {self.time_s:.10g} s, {counts}>"
 
     # Arguments

@@ -41,23 +41,14 @@ def name_paths(city: City, gazetteer: Gazetteer) -> Paths:
     streets, starts, ends, is_first = _verges(city, *(np.concatenate(both) for both in found))
     ends_m = np.cumsum(abs(ends - starts) + is_first)  # with a meter between two paths
     starts_m = ends_m - abs(ends - starts)
-    stations_m, points = np.column_stack([starts_m, ends_m]), np.column_stack([starts, ends])
+    stations_m = np.column_stack([starts_m, ends_m]).ravel()
+    points = np.column_stack([starts, ends]).ravel()
     from_m = starts_m[is_first]
     length_m = ends_m[np.roll(is_first, -1)] - from_m
     order = np.argsort(-length_m.round(3), kind="stable")
-    paths = Paths(
-        streets[is_first][order],
-        from_m[order],
-        length_m[order],
-        starts,
-        stations_m.ravel(),
-        points.ravel(),
-    )
-    return (
-        paths._replace(middles=paths.at(paths.from_m + paths.length_m / 2))
-        if len(starts)
-        else paths
-    )
+    streets, from_m, length_m = streets[is_first][order], from_m[order], length_m[order]
+    middles = np.interp(from_m + length_m / 2, stations_m, points) if len(starts) else starts
+    return Paths(streets, from_m, length_m, middles, stations_m, points)
 
 
 def _verges(

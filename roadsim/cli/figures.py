@@ -69,9 +69,8 @@ def summary(city: CityMap, figures: dict[str, Any]) -> str:
     if figures["bus_share"] is not None and (city.settings.buses or figures["bus_share"]):
         rows["By bus"] = f"{figures['bus_share']:.0%} of the walks that arrived"
     if "day" in figures:
-        rows["Town"] = "day {day}: {on_time:,} on time, {given_up} places given up".format(
-            **figures
-        )
+        town = "day {day}: {on_time:,} on time, {given_up} places given up"
+        rows["Town"] = town.format(**figures)
     if "score" in figures:
         rows["Score"] = f"{figures['score']:,}"
         rows["Calls"] = "{answered} answered of {calls}".format(**figures)

@@ -218,16 +218,11 @@ class Game:
         self.replay_agrees = ending.state_hash == self.state_hash()
         if self.replay_agrees:
             self.warn("The replay is over, in exactly the recorded state.")
-        elif ending.version != VERSION:
-            self.warn(
-                "The replay is over, but not in the recorded state. "
-                f"It repeats only on roadsim {ending.version}, and this is {VERSION}."
-            )
-        else:
-            self.warn(
-                "The replay is over, but not in the recorded state. "
-                "It repeats only unedited, on the same version and platform."
-            )
+            return
+        when = "unedited, on the same version and platform"
+        if ending.version != VERSION:
+            when = f"on roadsim {ending.version}, and this is {VERSION}"
+        self.warn(f"The replay is over, but not in the recorded state. It repeats only {when}.")
 
     # Time
 

@@ -31,10 +31,8 @@ def strips_near(city: City, points: Points) -> Reals:
     away = points[which] - decks.middles[rows]
     order = np.lexsort((abs(away), which))
     which, away, upper = which[order], away[order], decks.upper[rows[order]]
-    rank, across = (
-        np.arange(len(which)) - np.searchsorted(which, which),
-        1j * upper * shady_sides(upper),
-    )
+    rank = np.arange(len(which)) - np.searchsorted(which, which)
+    across = 1j * upper * shady_sides(upper)
     found = np.column_stack([across.real, across.imag, (away / across).real])
     strips[which[rank < _STRIPS], rank[rank < _STRIPS]] = found[rank < _STRIPS]
     return strips

@@ -67,10 +67,8 @@ def _clear_for_strokes(site: Site) -> None:
     if not len(cells):
         return
     is_wet = _has_water_on_both_sides(site, cells) & site.has_bridges
-    site.drawn[cells], site.seen[cells] = (
-        np.where(is_wet, WATER, GRASS),
-        np.where(is_wet, WATER, VERGE),
-    )
+    site.drawn[cells] = np.where(is_wet, WATER, GRASS)
+    site.seen[cells] = np.where(is_wet, WATER, VERGE)
     plots = site.cells_of(city.plots.cells)
     plots = plots[site.is_built(plots) | ((site.tiles[plots] == WATER) & (not site.has_bridges))]
     site.drawn[plots] = site.seen[plots] = GRASS
@@ -164,11 +162,8 @@ def _lay_arrows(site: Site, cells: Indices, heading: int) -> None:
 
 def _lay_flyovers(site: Site, raised: Flags, axis: int) -> None:
     """Their images run south. Flipped about the diagonal, they are still lit from the top left."""
-    cells, straight, turns = (
-        np.flatnonzero(raised & ~site.is_stroked),
-        _STRAIGHTS[axis],
-        SOUTH - axis,
-    )
+    cells = np.flatnonzero(raised & ~site.is_stroked)
+    straight, turns = _STRAIGHTS[axis], SOUTH - axis
     is_deck = site.upper_arms[cells] == straight
     is_own = is_deck | (site.courses[cells] == straight)
     cells, is_deck = cells[is_own], is_deck[is_own]

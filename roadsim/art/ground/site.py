@@ -22,9 +22,7 @@ from roadsim.city.lanes.strips import Row
 from roadsim.city.streets import Flags, Grid, Indices
 
 BARE: Final = "bare"  # placed like a feature: it takes the character's own overlays off a tile
-VERGE: Final = (
-    CODES  # what an eased road leaves of its tile. Buildings see a road, and others grass
-)
+VERGE: Final = CODES  # what an eased road leaves: a road to buildings, and grass to the rest
 ARROWS_APART_TILES: Final = 3
 _EASED: Final = 1 << 11  # in a course
 _MARGIN: Final = 12  # tiles round the map: for roads that leave it, and for any cell to look two on

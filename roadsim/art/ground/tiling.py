@@ -243,9 +243,8 @@ def _parts(codes: NDArray[np.uint8], left: int, top: int) -> NDArray[np.uint8]:
     for names, places, chosen in shapes:
         fits = chosen.astype(bool)
         for place in places:
-            fits &= (codes[corners[place]] == codes[corners[places[0]]]) & (
-                parts[corners[place]] == 0
-            )
+            fits &= codes[corners[place]] == codes[corners[places[0]]]
+            fits &= parts[corners[place]] == 0
         for name, place in zip(names, places, strict=True):
             parts[corners[place]][fits] = PARTS.index(name)
     return parts

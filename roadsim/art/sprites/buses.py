@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import string
-from collections.abc import Callable, Iterator
-from functools import lru_cache, partial
+from collections.abc import Iterator
 from typing import Final
 
 import numpy as np
 
+from roadsim.art.caching import cached_by_first
 from roadsim.art.color.colors import line_paint, paint_row
 from roadsim.art.sprites.cars import Poses
 from roadsim.art.sprites.effects import Box
@@ -85,7 +85,7 @@ def _signs(
 ) -> Iterator[Instances]:
     at -= ahead * sheet.size_m("line-plate-1")[0] / 2
     for code in codes:
-        plate = _plates(sheet)(code)[0]
+        plate = _plate(sheet, code)[0]
         along_m = abs(ahead.real) * plate["length"] + abs(ahead.imag) * plate["width"]
         half = ahead * float(along_m) * enlargement(px_per_m) / 2
         yield _named(sheet, city, code, at + half, 1.0, px_per_m)
@@ -96,7 +96,7 @@ def _named(
     sheet: SpriteSheet, city: City, code: int, at: complex, alpha: float, px_per_m: float
 ) -> Instances:
     """A line's name, upright so that it can be read."""
-    plate = _plates(sheet)(code).copy()
+    plate = _plate(sheet, code).copy()
     for field in ("x", "length", "width"):
         plate[field] *= enlargement(px_per_m)
     plate["x"] += at.real
@@ -104,11 +104,7 @@ def _named(
     return snapped(plate, px_per_m)
 
 
-@lru_cache(maxsize=2)  # apart from the codes, or each would keep a former game's sheet alive
-def _plates(sheet: SpriteSheet) -> Callable[[int], Instances]:
-    return lru_cache(maxsize=256)(partial(_plate, sheet))
-
-
+@cached_by_first
 def _plate(sheet: SpriteSheet, code: int) -> Instances:
     """With its letters, round the origin. A damaged save may hold any code."""
     letters = np.array([LETTERS.find(c) for c in line_name(code).upper()[:MAX_LINE_NAME]]).clip(0)

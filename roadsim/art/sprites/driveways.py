@@ -120,10 +120,8 @@ def _in_use(city: City, poses: Poses) -> tuple[Poses, Uses]:
 
     outdoors = np.clip((door_m - middle.real) / inward.real / half_m, -1, 1)
     tail, nose = poses.tail.copy(), poses.nose.copy()
-    tail[rows], nose[rows] = (
-        np.where(is_arriving, -1, -outdoors),
-        np.where(is_arriving, outdoors, 1),
-    )
+    tail[rows] = np.where(is_arriving, -1, -outdoors)
+    nose[rows] = np.where(is_arriving, outdoors, 1)
 
     uses = np.zeros(len(rows), _USE)
     uses["mouth"], uses["away"], uses["door_m"] = mouths, away, door_m
@@ -155,11 +153,9 @@ def _beside_streets(city: City, poses: Poses, rows: Indices) -> tuple[Indices, P
     at = (places[which] - middles) / away
     off_middle = abs(at.imag / halves)
     fits = (at.real > _DEPTHS_M[0]) & (at.real < _DEPTHS_M[1]) & (off_middle < _FARTHEST_OFF)
-    beside = city.arms.flat[_cells_at(city, middles + away * TILE_M)]
-    is_on_map = _is_on_map(city, middles + away * TILE_M)
-    fits &= ((inward / away).real > _LEAST_SLANT) & (
-        is_eased[is_street] | (beside * is_on_map == 0)
-    )
+    beside = middles + away * TILE_M
+    is_road_beside = (city.arms.flat[_cells_at(city, beside)] > 0) & _is_on_map(city, beside)
+    fits &= ((inward / away).real > _LEAST_SLANT) & (is_eased[is_street] | ~is_road_beside)
     order = np.flatnonzero(fits)[np.argsort(off_middle[fits])]
     best = order[np.unique(which[order], return_index=True)[1]]
     return rows[which[best]], away[best], middles[best]
@@ -185,10 +181,8 @@ def _doors_m(city: City, mouths: Points, away: Points) -> Reals:
 
 def _cells_at(city: City, points: Points) -> Indices:
     """Or the nearest on the map."""
-    x, y = (
-        (points.real // TILE_M).clip(0, city.width - 1),
-        (points.imag // TILE_M).clip(0, city.height - 1),
-    )
+    x = (points.real // TILE_M).clip(0, city.width - 1)
+    y = (points.imag // TILE_M).clip(0, city.height - 1)
     return np.asarray(y * city.width + x, np.intp)
 
 

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from roadsim.art.noise import uniform
 from roadsim.art.sprites.cars import Poses
-from roadsim.art.sprites.sheet import INSTANCE, Instances, SpriteSheet, joined
+from roadsim.art.sprites.sheet import Instances, SpriteSheet, joined
 from roadsim.sim import vehicles
 from roadsim.sim.clock import STEP_S
 
@@ -112,7 +112,7 @@ class SkidMarks:
 def fires(sheet: SpriteSheet, wrecks: Poses, time_s: float) -> Instances:
     burning = wrecks.showing(vehicles.BURNING)
     if not len(burning.cars):
-        return np.empty(0, INSTANCE)
+        return joined([])
     ids, frames = burning.cars["id"], sheet.frames("fire")
     seats = np.array([[0.62], [-0.3]])  # under the hood and in the back
     dice = uniform(ids, np.arange(len(seats))[:, None])
@@ -130,7 +130,7 @@ def fires(sheet: SpriteSheet, wrecks: Poses, time_s: float) -> Instances:
 def smoke(sheet: SpriteSheet, wrecks: Poses, time_s: float) -> Instances:
     """Each wreck's plume: puffs that swell and thin as the wind takes them."""
     if not len(wrecks.cars):
-        return np.empty(0, INSTANCE)
+        return joined([])
     ids, wrecked_s = wrecks.cars["id"], wrecks.cars["wrecked_s"]
     newest = np.floor(time_s / PUFF_S * PUFFS)
     puffs = newest - np.arange(PUFFS)[:, None]

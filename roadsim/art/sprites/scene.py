@@ -39,6 +39,17 @@ class Levels(NamedTuple):
     upper: Instances
 
 
+class _Fixtures(NamedTuple):
+    """The sprites that belong to the street."""
+
+    lying: Instances  # under the cars
+    standing: Instances  # over them
+    overhead: Instances  # over people too
+
+
+_NO_FIXTURES: Final = _Fixtures(joined([]), joined([]), joined([]))
+
+
 class Scene:
     """Remembers the explosions and marks, which the world itself does not."""
 
@@ -99,14 +110,9 @@ class Scene:
                     explosions[side] = np.maximum(explosions[side], least_m)
                 drawn[level] = joined([bodies, explosions])
                 continue
-            lines = heads = signs = curb_lamps = walk_signals = bays = shelters = joined([])
-            tunnels = joined([])
+            fixtures = _NO_FIXTURES
             if level is self._upper:
-                lines, heads = signal_instances(sheet, frame, box)
-                signs = sign_instances(sheet, frame.city, box)
-                tunnels = tunnel_instances(sheet, frame.city, box)
-                curb_lamps, walk_signals = walk_light_instances(sheet, frame, box, px_per_m)
-                bays, shelters = stop_instances(sheet, frame, box, px_per_m)
+                fixtures = _fixtures(sheet, frame, box, px_per_m)
             driveways, doorways = level.driveways.instances(sheet, time_s)
             on_foot = people[(people["underneath"] != 0) == (level is self._lower)]
             wrecks = Poses.of(cars[cars["lamps"] & vehicles.WRECKED != 0], blend)
@@ -116,19 +122,14 @@ class Scene:
                     nukes.craters(sheet, level.craters, box, time_s),
                     effects.stains(sheet, "scorch", level.scorches, box, time_s),
                     effects.stains(sheet, "debris", level.debris, box, time_s),
-                    lines,
-                    curb_lamps,
-                    bays,
+                    fixtures.lying,
                     driveways,
                     bodies,
                     bus_instances(sheet, frame.city, poses, px_per_m),
                     doorways,
-                    tunnels,
-                    shelters,
-                    signs,
-                    heads,
+                    fixtures.standing,
                     person_instances(sheet, on_foot, px_per_m, blend),
-                    walk_signals,
+                    fixtures.overhead,
                     effects.smoke(sheet, wrecks, time_s),
                     effects.fires(sheet, wrecks, time_s),
                     effects.animation(sheet, "sparks", level.sparks, box, time_s),
@@ -180,6 +181,16 @@ class _Level:
             self.debris.add(*place, any_heading, 1.0)
         else:
             self.sparks.add(*place, any_heading, 0.7)
+
+
+def _fixtures(sheet: SpriteSheet, frame: Frame, box: Box, px_per_m: float) -> _Fixtures:
+    lines, heads = signal_instances(sheet, frame, box)
+    curb_lamps, walk_signals = walk_light_instances(sheet, frame, box, px_per_m)
+    bays, shelters = stop_instances(sheet, frame, box, px_per_m)
+    tunnels = tunnel_instances(sheet, frame.city, box)
+    signs = sign_instances(sheet, frame.city, box)
+    lying, standing = [lines, curb_lamps, bays], [tunnels, shelters, signs, heads]
+    return _Fixtures(joined(lying), joined(standing), walk_signals)
 
 
 def _any_heading(event: Event) -> float:

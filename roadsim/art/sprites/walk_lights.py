@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from functools import lru_cache, partial
 from typing import Final
 
 import numpy as np
 
 from roadsim.art.approaches import ports_of
+from roadsim.art.caching import cached_by_first
 from roadsim.art.sprites.effects import Box
 from roadsim.art.sprites.sheet import Instances, SpriteSheet, joined, snapped
 from roadsim.art.sprites.signals import FLASH_S, HEAD_ASIDE_M
@@ -47,19 +46,15 @@ def walk_light_instances(
     lying = [shown("walk-lamp", lamps, CURB_OFFSET_M)]
     standing = [snapped(shown("walk-signal", between, side_m), px_per_m)]
     for x, y, cos, sin, drive in between[["x", "y", "cos", "sin", "drive"]].tolist():
-        lines, heads = _drivers_lights(sheet, frame.city)(complex(x, y), complex(cos, sin), drive)
+        lines, heads = _for_drivers(frame.city, sheet, complex(x, y), complex(cos, sin), drive)
         lying.append(lines)
         standing.append(heads)
     return joined(lying), joined(standing)
 
 
-@lru_cache(maxsize=2)  # apart from the crossings, or each would keep a former city alive
-def _drivers_lights(sheet: SpriteSheet, city: City) -> Callable[..., tuple[Instances, Instances]]:
-    return lru_cache(maxsize=256)(partial(_for_drivers, sheet, city))
-
-
+@cached_by_first
 def _for_drivers(
-    sheet: SpriteSheet, city: City, middle: complex, across: complex, light: int
+    city: City, sheet: SpriteSheet, middle: complex, across: complex, light: int
 ) -> tuple[Instances, Instances]:
     """A bar on each lane that leads to a crossing, and the heads beside those lanes."""
     tile, side = city.tile_under(middle.real, middle.imag), city.settings.driving_side

@@ -27,5 +27,5 @@ FEATURES: Final = (
     *("zebra-crossing", "lights-crossing"),
 )
 BRIDGES: Final = tuple(name for name in FEATURES if "bridge" in name)
-# Tile sets of earlier releases drew diagonals with these. Their lines and files are passed over.
+# A user's tile set may have lines and files for these, which are passed over.
 RETIRED: Final = re.compile(r"(streets/)?(diagonal|veer|hook)(-[\w-]+)?(\.pcx)?", re.IGNORECASE)

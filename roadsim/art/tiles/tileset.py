@@ -87,18 +87,8 @@ def load_tileset(tiles: Path | None = None, palette: Path | None = None) -> Tile
     watched = own or bundled
     files = [palette, watched.path, *watched.files.values()]
     files += {path.parent for path in watched.files.values()} - {watched.path}
-    warnings = _warnings(own) if own else []
-    return TileSet(
-        tile_px,
-        images,
-        layers,
-        features,
-        sprites,
-        colors,
-        files,
-        warnings,
-        len(own.read) if own else 0,
-    )
+    warnings, own_images = (_warnings(own), len(own.read)) if own else ([], 0)
+    return TileSet(tile_px, images, layers, features, sprites, colors, files, warnings, own_images)
 
 
 def _own_folder(path: Path, colors: Colors) -> Folder:

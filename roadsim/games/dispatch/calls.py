@@ -96,9 +96,7 @@ class Incident:
     suspect: Count = 0
     escalates: bool = False
     units: list[Count] = field(default_factory=list)  # the police cars that are on it
-    way_out: list[Place] = field(
-        default_factory=list
-    )  # from a getaway car to its way out or its hideout
+    way_out: list[Place] = field(default_factory=list)  # from a getaway car to where it escapes
     alarm: Place | None = None  # the building
     dodge: str = ""  # the last that its getaway car was seen to try
     reached_s: Seconds | None = None  # when the first car came

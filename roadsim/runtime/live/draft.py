@@ -69,8 +69,7 @@ class Draft:
 
     def start_afresh(self) -> None:
         """With new traffic on these streets, and none of the queues that the former ones left."""
-        self._game.go_back_to(self._game.new(self._game.city, self._game.setup))
-        self._timeline.forget()
+        self._timeline.start_afresh()
 
     def save(self) -> Saved:
         saved = save_map(city := self._game.city, self._saved)

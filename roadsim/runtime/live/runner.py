@@ -30,6 +30,7 @@ Then = Callable[[Future[T]], None] | None
 _LONGEST_SEEK_S: Final = 0.04  # before a frame is published
 _SEALING_S: Final = 0.5  # between two endings of a recording
 _SEALING_SHARE: Final = 0.05  # of the time, at most, since a large world is slow to hash
+_ENDED: Final = "This game has ended."
 
 
 class Update(NamedTuple):
@@ -40,6 +41,7 @@ class Update(NamedTuple):
     news: list[News]
     warnings: list[str]
     replies: list[Callable[[], None]]  # for whoever collects the update to call
+    went_back_to_s: float | None  # what was seen to happen from then on has been given up
 
 
 class _Request(NamedTuple):
@@ -103,7 +105,7 @@ class Runner:
         answer: Future[T] = Future()
         with self._change:
             if self._is_closed:
-                answer.set_exception(RoadsimError("This game has ended."))
+                answer.set_exception(RoadsimError(_ENDED))
             else:
                 self._requests.append(_Request(job, answer, then))
                 self._change.notify_all()
@@ -181,7 +183,7 @@ class Runner:
         with self._change:
             self._is_busy, self._is_closed = False, True
             while self._requests:
-                self._requests.pop().answer.set_exception(RoadsimError("This game has ended."))
+                self._requests.pop().answer.set_exception(RoadsimError(_ENDED))
             self._change.notify_all()
 
     def _await_requests(self) -> int:
@@ -205,7 +207,9 @@ class Runner:
     def _publish(self, timeline: Timeline, draft: Draft, replies: list[Callable[[], None]]) -> None:
         game, view = timeline.live, self._reporter.game_view(timeline, draft.status, self._pace)
         news = game.shift.take_news() if game.shift else []
-        self._updates.append(Update(view, game.take_events(), news, game.take_warnings(), replies))
+        happened = game.take_events(), news, game.take_warnings()
+        self._updates.append(Update(view, *happened, replies, timeline.went_back_to_s))
+        timeline.went_back_to_s = None
 
     def _seal(self) -> None:
         began_s = self._stopwatch()

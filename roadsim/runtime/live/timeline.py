@@ -48,6 +48,7 @@ class Timeline:
 
     def __init__(self, live: Game, most_bytes: int = MOST_BYTES) -> None:
         self.live = live
+        self.went_back_to_s: float | None = None  # until somebody takes note of it
         self._most_bytes = most_bytes
         self._keyframes: deque[_Keyframe] = deque()
         self._past: tuple[Game, _Keyframe] | None = None
@@ -119,10 +120,18 @@ class Timeline:
         if not self.span.can_resume:
             raise RoadsimError(RANKED)
         (game, keyframe), self._past = self._past, None
-        self.live.go_back_to(game)
+        self._go_back_to(game)
         while self._keyframes[-1] is not keyframe:
             self._keyframes.pop()
         self._take_keyframe()
+
+    def start_afresh(self) -> None:
+        self._go_back_to(self.live.new(self.live.city, self.live.setup))
+        self.forget()
+
+    def _go_back_to(self, past: Game) -> None:
+        self.went_back_to_s = past.world.time_s
+        self.live.go_back_to(past)
 
     def forget(self) -> None:
         self._keyframes.clear()

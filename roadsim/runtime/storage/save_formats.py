@@ -105,7 +105,7 @@ _CODES_1: Final = {
 }
 
 
-def check_format_1(arrays: Arrays) -> None:
+def _check_format_1(arrays: Arrays) -> None:
     """Names, types, lengths and codes. Whether the numbers suit the map is the world's to check."""
     for name in sorted(arrays.keys() | ARRAYS_1.keys()):
         _require(name in arrays and arrays[name].dtype.name == ARRAYS_1.get(name), name)
@@ -178,6 +178,7 @@ TRIP_ARRAYS_2: Final = {
 
 def _format_2_from_1(old: Arrays) -> Arrays:
     """Keep each pose and driver. Of a car's claims, keep only where they were leading it."""
+    _check_format_1(old)
     maneuver, hailed = old["car.maneuver"], old["car.berth"] >= 0
     ticketed = hailed & (old["car.role"] != Role1.POLICE)
     duties = old["police.duties"].reshape(-1, 4).copy()
@@ -258,15 +259,12 @@ def _format_3_from_2(old: Arrays) -> Arrays:
 
 # The chain
 
-CHECKS: Final[dict[int, Callable[[Arrays], None]]] = {1: check_format_1}
 # By the format that each reads. It returns the arrays of the next.
 UPGRADES: Final[dict[int, Callable[[Arrays], Arrays]]] = {1: _format_2_from_1, 2: _format_3_from_2}
 
 
 def upgraded(format: int, arrays: Arrays) -> Arrays:
     """The arrays of a save in `format`, as `FORMAT` has them. Raises ValueError for damage."""
-    if format in CHECKS:
-        CHECKS[format](arrays)
     for older in range(format, FORMAT):
         arrays = UPGRADES[older](arrays)
     return arrays

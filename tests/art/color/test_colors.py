@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 
 from roadsim.art.color import ramps
-from roadsim.art.color.colors import Colors, Daylight, bundled_palette, paint_row
+from roadsim.art.color.colors import Colors, bundled_palette, paint_row
+from roadsim.art.color.daylight import Daylight
 from roadsim.art.color.matching import is_recoloring, nearest
 from roadsim.city import grid
 from tiles.painter.palettes import SEASONS

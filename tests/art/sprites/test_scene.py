@@ -3,7 +3,8 @@
 import numpy as np
 import pytest
 
-from roadsim.art.color.colors import CHARRED_ROW, Daylight
+from roadsim.art.color.colors import CHARRED_ROW
+from roadsim.art.color.daylight import Daylight
 from roadsim.art.picture import Easel, picture
 from roadsim.art.sprites.cars import Poses, car_instances
 from roadsim.art.sprites.effects import SkidMarks

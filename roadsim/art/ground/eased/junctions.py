@@ -88,7 +88,7 @@ def _paint_lane_marks(site: Site, swatches: Swatches, strokes: Strokes) -> None:
 def _paint_dead_ends(site: Site, swatches: Swatches, strokes: Strokes, cells: Indices) -> None:
     middles, _, facings = site.skeletons(cells)
     facings = facings[np.arange(len(cells)), np.bitwise_count(site.tiles[cells] - 1)]
-    strokes.stamp(Layer.ROAD, alike(swatches.dead_end(0), len(cells)), middles, facings)
+    strokes.stamp(Layer.ROAD, alike(swatches.dead_end(), len(cells)), middles, facings)
 
 
 def _paint_turns(site: Site, swatches: Swatches, strokes: Strokes, cells: Indices) -> None:

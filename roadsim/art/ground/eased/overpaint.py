@@ -67,9 +67,8 @@ class Overpaint:
         dabs = np.zeros(self._counts[rows].sum(), _DAB)
         dabs["stroke"] = self._dabbed[np.repeat(is_chosen, self._counts)]
         dabs["tile"] = np.repeat(np.arange(len(rows)), self._counts[rows])
-        dabs = dabs[
-            np.array([layer in layers for layer in Layer])[self._strokes["layer"]][dabs["stroke"]]
-        ]
+        is_wanted = np.array([layer in layers for layer in Layer])[self._strokes["layer"]]
+        dabs = dabs[is_wanted[dabs["stroke"]]]
         corners = centers_of(self.cells[rows], self._width)[dabs["tile"]] - HALF_TILE_M * (1 + 1j)
         dabs["first_pixel"] = corners + pixel_m * (0.5 + 0.5j)
         for x, y, bounds in (("left", "top", self._low), ("right", "bottom", self._high)):

@@ -48,11 +48,10 @@ class _Streets:
     def __init__(self, site: Site, swatches: Swatches, strokes: Strokes, shift: complex) -> None:
         self._site, self._swatches, self._strokes = site, swatches, strokes
         self._panels = panels = Panels(site)
-        at = np.floor((panels.middles / TILE_M + shift + (0.01 + 0.01j)).view(float)).astype(
-            np.intp
-        )
+        tiles = panels.middles / TILE_M + shift + (0.01 + 0.01j)
+        x, y = np.floor([tiles.real, tiles.imag]).astype(np.intp)
         # Odd and even variants take turns, as they do on a typed street.
-        dice = scramble(at[::2], at[1::2]).astype(np.intp) >> 8
+        dice = scramble(x, y).astype(np.intp) >> 8
         self._rolls = (2 * dice + panels.before % 2) % _VARIANTS
         self._thirds = [panels.poses(share) for share in (0.15, 0.5, 0.85)]
         self._is_raised = panels.is_deck | panels.leaves_deck | panels.reaches_deck
@@ -113,17 +112,14 @@ class _Streets:
     def _paint_arrows(self, is_street: Flags) -> None:
         """Not on the last panel, which may have a sign."""
         panels = self._panels
-        passed, left = np.where(
-            panels.sense > 0, *[(panels.before, panels.after)[::n] for n in (1, -1)]
-        )
+        passed = np.where(panels.sense > 0, panels.before, panels.after)
+        left = panels.before + panels.after - passed
         is_due = is_street & (passed % (ARROWS_APART_TILES + 1) == 0) & (left > 0)
         for at, _ in self._thirds if self._site.city.settings.crossings else ():
             cells, _ = self._site.city.alignment.nearest(at[is_due])
             is_due[is_due] = ~self._site.has_crossing(self._site.cells_of(cells))
-        arrows = self._swatches.feature
-        self._bend(
-            Layer.PAINT, is_due, lambda _: arrows("arrows"), (0,), panels.sense, panels.sense
-        )
+        arrows = self._swatches.feature("arrows")
+        self._bend(Layer.PAINT, is_due, lambda _: arrows, (0,), panels.sense, panels.sense)
 
     def _across_median_m(self, is_street: Flags) -> Reals:
         """How far to the right the other half of its avenue lies, or 0."""

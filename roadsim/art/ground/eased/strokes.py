@@ -16,6 +16,8 @@ from roadsim.city.grid import TILE_M
 
 _STRAIGHT: Final = 1e-6  # a curvature
 
+Choice = tuple[list[Swatch], NDArray[np.intp]]  # different swatches, and which each stroke has
+
 
 class Layer(IntEnum):
     """From the bottom up. Where roads of one level overlap, the nearest shows, with its edges."""
@@ -56,7 +58,7 @@ class Strokes:
     def bend(
         self,
         layer: Layer,
-        swatches: tuple[list[Swatch], NDArray[np.intp]],
+        swatches: Choice,
         arcs: Arcs,
         ahead: ArrayLike = 1,
         right: ArrayLike = 1,
@@ -84,12 +86,7 @@ class Strokes:
         self._count += int(sizes.prod(1).sum())
 
     def stamp(
-        self,
-        layer: Layer,
-        swatches: tuple[list[Swatch], NDArray[np.intp]],
-        middles: Points,
-        facings: Points,
-        right: ArrayLike = 1,
+        self, layer: Layer, swatches: Choice, middles: Points, facings: Points, right: ArrayLike = 1
     ) -> None:
         """Each swatch whole and unbent, with the middle of its tile at a point."""
         different, which = swatches
@@ -99,7 +96,7 @@ class Strokes:
         self.bend(layer, swatches, lines, right=right)
 
 
-def each(make: Callable[..., Swatch], *keys: ArrayLike) -> tuple[list[Swatch], NDArray[np.intp]]:
+def each(make: Callable[..., Swatch], *keys: ArrayLike) -> Choice:
     """The swatches for the different rows of these small whole numbers, and which each row has."""
     columns = np.array(np.broadcast_arrays(*keys), np.intp)
     numbers = np.ravel_multi_index(tuple(columns), columns.max(axis=1, initial=0) + 1)
@@ -107,7 +104,7 @@ def each(make: Callable[..., Swatch], *keys: ArrayLike) -> tuple[list[Swatch], N
     return [make(*key) for key in columns.T[firsts].tolist()], which
 
 
-def alike(swatch: Swatch, count: int) -> tuple[list[Swatch], NDArray[np.intp]]:
+def alike(swatch: Swatch, count: int) -> Choice:
     return [swatch], np.zeros(count, np.intp)
 
 
@@ -120,10 +117,5 @@ def arcs_between(starts: Points, facings: Points, ends: Points) -> Arcs:
     half_turns = np.angle((ends - starts) / facings) * (chords_m > _STRAIGHT)
     lengths_m = chords_m / np.sinc(half_turns / np.pi)
     curvatures = 2 * half_turns / np.maximum(lengths_m, _STRAIGHT)
-    return Arcs(
-        starts,
-        facings,
-        curvatures * (abs(curvatures) > _STRAIGHT),
-        lengths_m,
-        np.zeros(len(starts)),
-    )
+    curvatures *= abs(curvatures) > _STRAIGHT
+    return Arcs(starts, facings, curvatures, lengths_m, np.zeros(len(starts)))

@@ -14,7 +14,17 @@ from roadsim.art.ground.rules import Rules
 from roadsim.art.tiles.features import SPAN_TILES
 from roadsim.art.tiles.stock import Stock
 from roadsim.art.tiles.tileset import TileSet, fitted
-from roadsim.city.grid import ACROSS, CROSSROADS, CURB_OFFSET_M, EAST, GRASS, SOUTH, TILE_M
+from roadsim.city.grid import (
+    ACROSS,
+    CROSSROADS,
+    CURB_OFFSET_M,
+    EAST,
+    GRASS,
+    SOUTH,
+    STEP_X,
+    STEP_Y,
+    TILE_M,
+)
 
 _TEE: Final = ACROSS | 1 << SOUTH
 _CURB_M: Final = 0.3  # its width
@@ -78,9 +88,9 @@ class Swatches:
         strengths = self._colors.pool_of[self._picture(CROSSROADS, 3)].astype(np.uint16)
         return _cropped(np.where(strengths, LIGHT + strengths, CLEAR))
 
-    def dead_end(self, roll: int) -> Swatch:
+    def dead_end(self) -> Swatch:
         """Entered from the east."""
-        inks, at = self._picture(1 << EAST, roll), np.arange(self.px) + 0.5 - self.px / 2
+        inks, at = self._picture(1 << EAST, 0), np.arange(self.px) + 0.5 - self.px / 2
         inks[(np.hypot(at, at[:, None]) > self._to_px(_TURNING_CIRCLE_M)) & (at < 0)] = CLEAR
         return self._strip(inks)
 
@@ -114,10 +124,8 @@ class Swatches:
 
     def building(self, code: int, roll: int, streets: int, side_px: int) -> Swatch:
         """Made smaller. `streets` has a bit for each side that it may face."""
-        roads = {
-            (int((1j**way).real), int((1j**way).imag)) for way in range(4) if streets >> way & 1
-        }
-        stack = self._rules.stack_among(code, roll, dict.fromkeys(roads, CROSSROADS))
+        sides = [(STEP_X[way], STEP_Y[way]) for way in range(4) if streets >> way & 1]
+        stack = self._rules.stack_among(code, roll, dict.fromkeys(sides, CROSSROADS))
 
         def make() -> Swatch:
             inks = self._rules.flattened(stack)
