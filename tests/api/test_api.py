@@ -150,6 +150,11 @@ def test_a_pickle_that_holds_only_a_save_opens_and_any_other_is_explained(world,
         pickle.loads(pickle.dumps(Pickled({"_game": None})))
 
 
+@pytest.mark.parametrize("name", ["World", "Call", "Unit"])
+def test_a_stored_pickle_finds_the_class_that_it_names(name):
+    assert pickle.loads(f"croadsim.api\n{name}\n.".encode()) is getattr(roadsim, name)
+
+
 def test_a_shift_can_be_played_to_its_end(city):
     world = World(city, cars=5, mode="dispatch", shift_s=60)
     world.run(3)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 from functools import lru_cache
 from pathlib import Path
@@ -36,7 +37,7 @@ class Folder:
         self.path = path
         self.colors = colors
         self.is_bundled = is_bundled
-        self.files = _files_by_name(path)
+        self.files = {name: Path(file) for name, file in _paths_in(path).items()}
         self.read: dict[str, Pcx] = {}
         self.matched: list[Path] = []  # the images that were not in the palette's colors
 
@@ -104,9 +105,9 @@ def _read_once(path: Path, _stamp: int) -> Pcx:
     return read_pcx(path)
 
 
-def _stamp(path: Path) -> int:
+def _stamp(path: Path | str) -> int:
     try:
-        return path.stat().st_mtime_ns
+        return os.stat(path).st_mtime_ns
     except OSError:
         return 0  # reading it will say what is wrong
 
@@ -127,16 +128,29 @@ def _is_drawn_in(image: Pcx, palette: NDArray[np.uint8]) -> bool:
     return not image.has_palette or bool(alike(image.palette[used], palette[used]).all())
 
 
-def _files_by_name(folder: Path) -> dict[str, Path]:
+def stamps_in(folder: Path, *others: Path) -> tuple[tuple[str, int], ...]:
+    """They differ once any file of the folder, or any of the others, has changed."""
+    paths = [*_paths_in(folder).values(), *map(str, others)]
+    return tuple((path, _stamp(path)) for path in paths)
+
+
+def _paths_in(folder: Path) -> dict[str, str]:
     """The files in a folder and in its subfolders, one level down, by name in lower case."""
+
+    def listed(path: Path | str) -> list[os.DirEntry[str]]:
+        shown = (entry for entry in os.scandir(path) if not entry.name.startswith("."))
+        return sorted(shown, key=lambda entry: os.path.normcase(entry.name))
+
+    paths = {}
     try:
-        paths = [path for path in folder.iterdir() if not path.name.startswith(".")]
-        paths += [inner for path in paths if path.is_dir() for inner in path.glob("[!.]*")]
-        files = [path for path in paths if path.is_file()]
+        for entry in listed(folder):
+            is_folder = entry.is_dir() and os.access(entry, os.R_OK)
+            prefix, inside = (f"{entry.name}/", listed(entry.path)) if is_folder else ("", [entry])
+            paths |= {(prefix + each.name).lower(): each.path for each in inside if each.is_file()}
     except OSError as error:
         raise RoadsimError(
             f"cannot open this tile folder: {error.strerror}. Name a folder of PCX files, or make "
             "one with `roadsim tiles FOLDER`.",
             folder,
         ) from None
-    return {path.relative_to(folder).as_posix().lower(): path for path in sorted(files)}
+    return paths

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 from typing import Final, NamedTuple
 
@@ -12,7 +13,7 @@ from roadsim.art.color.colors import BUNDLED_PALETTE, Colors
 from roadsim.art.color.palette import find_palette, read_palette
 from roadsim.art.sprites.sheet import METERS_PER_PIXEL, Sprite, SpriteSheet
 from roadsim.art.tiles.features import BRIDGES, FEATURES, RETIRED, SPAN_TILES
-from roadsim.art.tiles.folder import Folder, TileImage
+from roadsim.art.tiles.folder import Folder, TileImage, stamps_in
 from roadsim.art.tiles.tile_list import LIST_NAME, MAX_TESTS, Condition, TileLine, read_tile_list
 from roadsim.base import assets
 from roadsim.base.errors import RoadsimError
@@ -71,7 +72,18 @@ def check_tileset(folder: Path, palette: Path | None = None) -> TileSet:
 
 
 def load_tileset(tiles: Path | None = None, palette: Path | None = None) -> TileSet:
-    palette = find_palette(palette) if palette else BUNDLED_PALETTE
+    if tiles or palette:
+        return _read(tiles, find_palette(palette) if palette else BUNDLED_PALETTE)
+    return _bundled(stamps_in(assets.TILES, BUNDLED_PALETTE))
+
+
+@lru_cache(maxsize=1)
+def _bundled(_stamps: object) -> TileSet:
+    """Shared, so that each picture finds the stock that the former ones made."""
+    return _read(None, BUNDLED_PALETTE)
+
+
+def _read(tiles: Path | None, palette: Path) -> TileSet:
     colors = Colors(read_palette(palette))
     bundled = Folder(assets.TILES, colors, is_bundled=True)
     own = _own_folder(tiles, colors) if tiles else None
@@ -231,8 +243,10 @@ def _tile_size(folder: Folder) -> int:
 
 
 def fitted(image: TileImage, side_px: int, quarter_turns: int) -> TileImage:
-    picks = ((np.arange(side_px) + 0.5) * len(image.pixels) / side_px).astype(int)
-    return TileImage(*(np.rot90(plane[picks][:, picks], -quarter_turns) for plane in image))
+    if len(image.pixels) != side_px:
+        picks = ((np.arange(side_px) + 0.5) * len(image.pixels) / side_px).astype(int)
+        image = TileImage(*(plane[picks][:, picks] for plane in image))
+    return TileImage(*(np.rot90(plane, -quarter_turns) for plane in image))
 
 
 def _sprites(own: Folder | None, bundled: Folder) -> SpriteSheet:

@@ -1,5 +1,7 @@
 """Users' own tiles and palettes."""
 
+import shutil
+
 import numpy as np
 import pytest
 from PIL import Image
@@ -187,6 +189,14 @@ def test_a_half_edited_bundled_set_is_refused(tmp_path, monkeypatch, lines, word
     monkeypatch.setattr(assets, "TILES", tmp_path)
     with pytest.raises(RoadsimError, match=words):
         load_tileset()
+
+
+def test_the_bundled_set_is_read_again_only_when_a_file_of_it_changes(tmp_path, monkeypatch):
+    assert load_tileset() is load_tileset()
+    monkeypatch.setattr(assets, "TILES", shutil.copytree(assets.TILES, tmp_path / "tiles"))
+    before = load_tileset().sprites.image("halo")
+    flat(assets.TILES / "sprites" / "halo.pcx")
+    assert not np.array_equal(load_tileset().sprites.image("halo"), before)
 
 
 def test_too_many_conditions_are_refused(tmp_path):

@@ -106,3 +106,16 @@ def test_two_minutes_stay_within_reach_in_bounded_memory():
     assert 2400 <= last - first <= 3600
     shown_at(timeline, 0)
     assert timeline.shown.world.steps == first
+
+
+def test_it_tells_the_very_moment_that_it_went_back_to():
+    timeline = begun()
+    run(timeline, 100)
+    shown_at(timeline, 60)
+    assert timeline.went_back_to_s is None
+    timeline.resume()
+    run(timeline, 5)
+    assert timeline.went_back_to_s == pytest.approx(3)
+    timeline.start_afresh()
+    run(timeline, 5)
+    assert timeline.went_back_to_s == 0
