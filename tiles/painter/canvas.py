@@ -3,6 +3,7 @@
 import random
 import zlib
 from collections.abc import Sequence
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -135,9 +136,7 @@ class Canvas:
 
     def lighten(self, mask: Mask, steps: int = 1) -> None:
         """Move each pixel along its own ramp."""
-        for ramp in (*ramps.SURFACE_RAMPS, ramps.PAINT):
-            inside = mask & (ramp.start <= self.pixels) & (self.pixels < ramp.stop)
-            self.fill(inside, ramp, self.pixels.astype(int) - ramp.start + steps)
+        self.pixels[mask] = _lightened(steps)[self.pixels[mask]]
 
     def shadow(self, mask: Mask, strength: int = 2) -> None:
         """Darken what is there, and leave a translucent shadow where nothing is."""
@@ -157,6 +156,15 @@ class Canvas:
         self.lighten(shady_edge(mask) & ~sunny_edge(mask), -1)
 
 
+@cache
+def _lightened(steps: int) -> Pixels:
+    """What each index becomes."""
+    indices = np.arange(256, dtype=np.uint8)
+    for ramp in (*ramps.SURFACE_RAMPS, ramps.PAINT):
+        indices[ramp] = np.clip(np.add(ramp, steps), ramp[0], ramp[-1])
+    return indices
+
+
 def feature(name: str) -> Canvas:
     """Three tiles a side. Its x and y still count from the corner of the one in the middle."""
     c = Canvas(name, 3 * TILE, 3 * TILE)
@@ -165,9 +173,10 @@ def feature(name: str) -> Canvas:
 
 
 def moved(mask: Mask, dx: int, dy: int) -> Mask:
-    reach = max(abs(dx), abs(dy))
-    height, width = mask.shape
-    return np.pad(mask, reach)[reach - dy :, reach - dx :][:height, :width]
+    reach, (height, width) = max(abs(dx), abs(dy)), mask.shape
+    wide = np.zeros((height + 2 * reach, width + 2 * reach), mask.dtype)
+    wide[reach + dy :, reach + dx :][:height, :width] = mask
+    return wide[reach:, reach:][:height, :width]
 
 
 def sunny_edge(mask: Mask) -> Mask:
