@@ -1,6 +1,6 @@
 """The wheel, built through the sdist, works on an unfriendly machine.
 
-The new environment borrows this one's libraries. To save minutes, it compiles only the network,
+The new environment borrows this one's libraries. To save minutes, it compiles only one kernel,
 and runs the rules as plain Python.
 """
 
@@ -23,11 +23,6 @@ from tests.ui.display import start_xvfb
 
 PROJECT = Path(__file__).parents[1]
 PATIENCE_S = 600
-BUILD_NETWORK = """
-from roadsim.mapfile.reader import load_city
-from roadsim.network.build import build_network
-build_network(load_city("classic"))
-"""
 
 
 @dataclass
@@ -46,8 +41,8 @@ class Install:
             stderr=subprocess.PIPE,
         )
 
-    def run(self, *arguments):
-        process = self.start(*arguments)
+    def run(self, *arguments, **variables):
+        process = self.start(*arguments, **variables)
         out, err = process.communicate(timeout=PATIENCE_S)
         assert process.returncode == 0, err
         return out.decode("ascii")
@@ -105,10 +100,9 @@ def test_it_runs_a_bundled_map_from_its_own_data(install):
 
 
 def test_it_compiles_and_keeps_the_result_without_a_home_folder(install):
-    command = [install.program.with_name("python"), "-c", BUILD_NETWORK]
-    environment = install.environment | {"NUMBA_DISABLE_JIT": "0"}
-    subprocess.run(command, cwd=install.folder, env=environment, check=True)
-    assert list(Path(environment["TMPDIR"]).glob("**/compiled/**/*.nbc"))
+    route = install.run("route", "classic", "4,1", "17,15", "--json", NUMBA_DISABLE_JIT="0")
+    assert json.loads(route)["tiles"] >= 27
+    assert list(Path(install.environment["TMPDIR"]).glob("**/compiled/**/*.nbc"))
 
 
 def test_it_plays_a_maze(install):

@@ -68,7 +68,8 @@ def test_every_bundled_map_is_listed():
 
 def test_every_flag_is_listed_under_its_command():
     sections = dict(re.findall(r"^## (.+?)\n(.*?)(?=^## |\Z)", COMMANDS_PAGE, re.DOTALL | re.M))
+    common = sections["Conventions"] + sections["World flags"]
     for name, command in build_command().commands.items():
         for each in getattr(command, "commands", {name: command}).values():
             for flag in (flag for option in each.params for flag in option.opts):
-                assert flag[0] != "-" or flag in sections[name] + sections["World flags"], name
+                assert flag[0] != "-" or flag in sections[name] + common, (name, flag)

@@ -66,7 +66,9 @@ def step(tables, crew):
 ThreadPool().lead(step, Tables(speeds=np.zeros(3)), 5000)
 """
 RUN = """
-import inspect, json, sys
+import atexit, gc, inspect, json
+gc.disable()  # numba makes so many objects that collecting them takes a third of the time
+atexit.register(gc.freeze)
 from roadsim.compiled import cache
 was_warm = cache.is_warm()
 import numpy as np
@@ -87,6 +89,9 @@ print(json.dumps({
     "warm": cache.is_warm(),
 }))
 """
+IS_WARM = "from roadsim.compiled import cache; print(int(cache.is_warm()))"
+COMPILED = {"answer": 101, "plain": False, "loaded": False, "was_warm": False, "warm": True}
+LOADED = COMPILED | {"loaded": True, "was_warm": True}
 # Each is run as sitecustomize, and has the words that must name it.
 ALTERED = {
     "numba 0.99.0: it uses the internals of": "import numba; numba.__version__ = '0.99.0'",
@@ -100,45 +105,55 @@ Dispatcher.__init_subclass__ = vars(Overruling)["__init_subclass__"]
 }
 
 
-@pytest.fixture
-def folder(tmp_path):
-    tiny = tmp_path / "roadsim" / "sim"
+def with_tiny_package(folder):
+    tiny = folder / "roadsim" / "sim"
     tiny.mkdir(parents=True)
     shutil.copy(PACKAGE / "__init__.py", tiny.parent)
     for layer in ("base", "compiled"):
         shutil.copytree(PACKAGE / layer, tiny.parent / layer)
     (tiny / "rules.py").write_text(TINY)
     (tiny / "tuning.py").write_text("BONUS = 100")
-    return tmp_path
+    return folder
 
 
-def run(folder, **variables):
-    done = start(folder, **variables)
+@pytest.fixture
+def folder(tmp_path):
+    return with_tiny_package(tmp_path)
+
+
+@pytest.fixture(scope="module")
+def first_cache(tmp_path_factory):
+    first = with_tiny_package(tmp_path_factory.mktemp("first"))
+    assert run(first) == COMPILED
+    return first / "cache"
+
+
+@pytest.fixture
+def warm(folder, first_cache):
+    """Another installation of the same code, with the cache that the first one filled."""
+    shutil.copytree(first_cache, folder / "cache")
+    return folder
+
+
+def run(folder, script=RUN, **variables):
+    done = start(folder, script, **variables)
     assert done.returncode == 0, done.stderr
     return json.loads(done.stdout)
 
 
-def start(folder, **variables):
+def start(folder, script=RUN, **variables):
     variables |= {"PYTHONPATH": str(folder), "ROADSIM_CACHE": str(folder / "cache")}
-    command = [sys.executable, "-B", "-c", RUN]
+    command = [sys.executable, "-B", "-c", script]
     environment = os.environ | variables
     return subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True)
 
 
-def test_compiled_code_is_kept_until_a_file_behind_it_changes(folder):
-    first = run(folder)
-    assert (first["answer"], first["loaded"], first["warm"]) == (101, False, True)
-    (folder / "roadsim" / "window.py").write_text("")
-    assert run(folder) == first | {"loaded": True, "was_warm": True}
-    (folder / "roadsim" / "sim" / "tuning.py").write_text("BONUS = 200")
-    assert run(folder) == first | {"answer": 201}
-
-
-def test_another_installation_of_the_same_code_compiles_nothing(folder):
-    first, other = run(folder), folder / "other"
-    shutil.copytree(folder / "roadsim", other / "roadsim", copy_function=shutil.copy)
-    (other / "cache").symlink_to(folder / "cache")
-    assert run(other) == first | {"loaded": True, "was_warm": True}
+def test_compiled_code_serves_any_like_installation_until_a_file_behind_it_changes(warm):
+    (warm / "roadsim" / "window.py").write_text("")
+    (warm / "roadsim" / "sim" / "rules.py").touch()
+    assert run(warm) == LOADED
+    (warm / "roadsim" / "sim" / "tuning.py").write_text("BONUS = 200")
+    assert run(warm) == COMPILED | {"answer": 201}
 
 
 def flip_a_bit(content):
@@ -146,13 +161,12 @@ def flip_a_bit(content):
     return content[:middle] + bytes([content[middle] ^ 1]) + content[middle + 1 :]
 
 
-def test_a_damaged_cache_heals(folder):
-    first = run(folder)
+def test_a_damaged_cache_heals(warm):
     for pattern, damage in [("*.nbi", lambda content: content[:40]), ("*.nbc", flip_a_bit)]:
-        (file,) = folder.glob(f"cache/compiled/*/*/{pattern}")
+        (file,) = warm.glob(f"cache/compiled/*/*/{pattern}")
         file.write_bytes(damage(file.read_bytes()))
-        assert run(folder) == first
-    assert run(folder)["loaded"]
+        assert run(warm) == COMPILED
+    assert run(warm) == LOADED
 
 
 def test_a_cache_that_cannot_be_written_moves_to_the_temporary_folder(folder):
@@ -189,14 +203,11 @@ def test_another_numba_is_refused_with_the_cause_and_the_remedy(folder, cause):
     assert "RoadsimError" in error and cause in error and "pip install" in error
 
 
-def test_a_cache_is_not_warm_for_another_processor(folder):
-    run(folder)
-    other = folder / "sitecustomize.py"
-    other.write_text("import llvmlite.binding as llvm; llvm.get_host_cpu_name = lambda: 'generic'")
-    assert not run(folder)["was_warm"]
-    other.unlink()
-    assert not run(folder, NUMBA_CPU_NAME="generic")["was_warm"]
-    assert run(folder)["was_warm"]
+def test_a_cache_is_not_warm_for_another_processor(warm):
+    other = "import llvmlite.binding as llvm; llvm.get_host_cpu_name = lambda: 'generic'\n"
+    assert not run(warm, other + IS_WARM)
+    assert not run(warm, IS_WARM, NUMBA_CPU_NAME="generic")
+    assert run(warm, IS_WARM)
 
 
 def test_with_the_compiler_off_the_functions_stay_plain(folder):
@@ -221,11 +232,8 @@ def test_compiled_code_that_nothing_has_used_for_weeks_is_pruned(tmp_path, monke
     assert {kept.name for kept in (tmp_path / "compiled").iterdir()} == {"0" * 16, "notes"}
 
 
-def test_using_compiled_code_keeps_it_from_being_pruned(folder):
-    run(folder)
-    for old in (folder / "cache" / "compiled").iterdir():
-        os.utime(old, (0, 0))
-    (folder / "sitecustomize.py").write_text(
-        "import atexit; from roadsim.compiled.cache import *; atexit.register(prune_caches)"
-    )
-    assert run(folder)["loaded"] and run(folder)["loaded"]
+def test_using_compiled_code_keeps_it_from_being_pruned(warm):
+    (old,) = (warm / "cache" / "compiled").iterdir()
+    os.utime(old, (0, 0))
+    assert run(warm, RUN + "cache.prune_caches()") == LOADED
+    assert run(warm, IS_WARM) and list(old.glob("*/*.nbc"))

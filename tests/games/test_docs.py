@@ -54,7 +54,7 @@ def test_the_four_experiments_run_and_show_what_they_should(tmp_path, monkeypatc
 def test_two_policies_are_compared_in_a_process_pool(tmp_path):
     save_titled("api.md", tmp_path)
     script = tmp_path / "policies.py"
-    script.write_text(script.read_text().replace("range(20)", "range(3)"))  # for speed
+    script.write_text(script.read_text().replace("range(20)", "range(2)"))  # for speed
     printed = subprocess.check_output([sys.executable, script], text=True)
     oldest, nearest, gain, error = map(int, re.findall(r"[-+]?\d+", printed))
     assert oldest > 0 and nearest > 0 and error >= 0
