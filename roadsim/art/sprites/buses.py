@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import string
 from collections.abc import Iterator
-from typing import Final
+from typing import Any, Final
 
 import numpy as np
 
@@ -58,26 +58,46 @@ def bus_instances(sheet: SpriteSheet, city: City, poses: Poses, px_per_m: float)
     return joined([doors, *plates])
 
 
-def shelter_places(city: City, stops: Table, offset_m: complex = _SHELTER_M) -> Points:
-    beside_m = complex(offset_m.real, offset_m.imag * city.settings.driving_side)
-    return np.asarray(stops["x"] + 1j * stops["y"] + beside_m * (stops["cos"] + 1j * stops["sin"]))
+def shelter_places(city: City, stops: Table) -> Points:
+    return np.asarray(_beside(city, *_poses(stops), _SHELTER_M))
 
 
 def stop_instances(
     sheet: SpriteSheet, frame: Frame, box: Box, px_per_m: float
 ) -> tuple[Instances, Instances]:
-    """The bays on the road, and the shelters. Beside each stand the names of all its lines."""
-    city, bays, parts = frame.city, list[Instances](), list[Instances]()
+    """The bays on the road, and the shelters."""
+    city, drawn = frame.city, []
     for stops in frame.shelters_within(*box):
-        codes = list(dict.fromkeys(city.settings.buses[line].code for line in stops["line"]))
-        at, sign, bay = (shelter_places(city, stops, m)[0] for m in (_SHELTER_M, _SIGN_M, _BAY_M))
-        ahead = complex(stops["cos"][0], stops["sin"][0])
-        heading, row = np.angle(ahead * city.settings.driving_side), _row(city, codes[0])
-        bays.append(sheet.place("bus-bay", bay.real, bay.imag, heading))
-        parts.append(sheet.place("shelter", at.real, at.imag, heading, row=row))
-        if px_per_m >= _NAMES_FROM_PX_PER_M:
-            parts += _signs(sheet, city, codes[:_MOST_PLATES], sign, ahead, px_per_m)
-    return joined(bays), joined(parts)
+        lines, (at, ahead) = tuple(stops["line"].tolist()), _poses(stops)
+        drawn.append(_stop(city, sheet, lines, at[0], ahead[0], px_per_m))
+    return joined(bay for bay, _ in drawn), joined(shelter for _, shelter in drawn)
+
+
+@cached_by_first
+def _stop(
+    city: City,
+    sheet: SpriteSheet,
+    lines: tuple[int, ...],
+    at: complex,
+    ahead: complex,
+    px_per_m: float,
+) -> tuple[Instances, Instances]:
+    """Beside its shelter stand the names of all its lines."""
+    codes = list(dict.fromkeys(city.settings.buses[line].code for line in lines))
+    shelter, sign, bay = (_beside(city, at, ahead, m) for m in (_SHELTER_M, _SIGN_M, _BAY_M))
+    heading, row = np.angle(complex(ahead) * city.settings.driving_side), _row(city, codes[0])
+    parts = [sheet.place("shelter", shelter.real, shelter.imag, heading, row=row)]
+    if px_per_m >= _NAMES_FROM_PX_PER_M:
+        parts += _signs(sheet, city, codes[:_MOST_PLATES], sign, complex(ahead), px_per_m)
+    return sheet.place("bus-bay", bay.real, bay.imag, heading), joined(parts)
+
+
+def _poses(stops: Table) -> tuple[Points, Points]:
+    return stops["x"] + 1j * stops["y"], stops["cos"] + 1j * stops["sin"]
+
+
+def _beside(city: City, at: Any, ahead: Any, offset_m: complex) -> Any:
+    return at + complex(offset_m.real, offset_m.imag * city.settings.driving_side) * ahead
 
 
 def _signs(
