@@ -155,6 +155,13 @@ def test_a_stored_pickle_finds_the_class_that_it_names(name):
     assert pickle.loads(f"croadsim.api\n{name}\n.".encode()) is getattr(roadsim, name)
 
 
+def test_improve_is_kept_to_a_street_or_to_lights_that_the_map_has():
+    with pytest.raises(RoadsimError, match="no lights to retime"):
+        roadsim.improve("cross-stop", retime=True)
+    with pytest.raises(RoadsimError, match="Nowhere Lane"):
+        roadsim.improve("cross-stop", street="Nowhere Lane")
+
+
 def test_a_shift_can_be_played_to_its_end(city):
     world = World(city, cars=5, mode="dispatch", shift_s=60)
     world.run(3)
