@@ -141,7 +141,7 @@ def _paths_in(folder: Path) -> dict[str, str]:
         shown = (entry for entry in os.scandir(path) if not entry.name.startswith("."))
         return sorted(shown, key=lambda entry: os.path.normcase(entry.name))
 
-    paths = {}
+    paths: dict[str, str] = {}
     try:
         for entry in listed(folder):
             is_folder = entry.is_dir() and os.access(entry, os.R_OK)
