@@ -41,7 +41,9 @@ def test_a_game_that_is_left_frees_its_screen(player, tmp_path):
 
 def test_caches_let_go_of_the_art_and_the_city_of_a_game_long_over(player, tmp_path):
     file = tmp_path / "town.map"
-    lines = "bus 7: 5,1 13,6 every 1 min\ncrossing 6,4: lights\nwalks: 100 an hour\n"
+    lines = (
+        "bus 7: 5,1 13,6 every 1 min\ncrossing 6,4: lights\nwalks: 100 an hour\npalette: winter\n"
+    )
     file.write_text(lines + COMMUTER_TOWN, encoding="utf-8")
     kept = []
     for _ in range(3):
