@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from functools import cache
 from pathlib import Path
 from typing import Final, NamedTuple
 
@@ -19,8 +18,6 @@ from roadsim.runtime.plan import Plan, read_plan
 
 _THUMBNAIL_TILES: Final = (24, 14)
 _THUMBNAIL_ZOOM: Final = 0.4
-
-_bundled_art: Final = cache(load_tileset)
 
 
 class Opened(NamedTuple):
@@ -42,4 +39,4 @@ def thumbnail(path: Path) -> Image.Image:
     city = load_city(path)
     w, h = min(city.width, _THUMBNAIL_TILES[0]), min(city.height, _THUMBNAIL_TILES[1])
     area = (city.width - w) // 2, (city.height - h) // 2, w, h
-    return picture(city, area=area, zoom=_THUMBNAIL_ZOOM, tileset=_bundled_art())
+    return picture(city, area=area, zoom=_THUMBNAIL_ZOOM, tileset=load_tileset())

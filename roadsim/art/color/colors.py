@@ -16,8 +16,6 @@ from roadsim.base import assets
 from roadsim.city import grid
 from roadsim.city.settings import Settings
 
-__all__ = ["GROUND_ROW", "PLAIN_ROW", "Colors", "Daylight", "bundled_palette", "paint_row"]
-
 BUNDLED_PALETTE: Final = assets.PALETTES / "summer.pal"
 CYCLE_STEPS_PER_S: Final = 6
 

@@ -118,9 +118,9 @@ class Play:
         """Returns the update, with the mode's news."""
         view, frame = update.game_view, update.game_view.frame
         is_new, was, now = frame is not self.game_view.frame, self.game_view.span, view.span
-        if now.last_step < was.last_step:
-            self.hud.forget_after(frame.time_s)
-            self.mode.forget_after(frame.time_s)
+        if (time_s := update.went_back_to_s) is not None:
+            self.hud.forget_after(time_s)
+            self.mode.forget_after(time_s)
         update = self.mode.hear(update, self.choices)
         has_caught_up, is_live = was.is_past and not now.is_past, not (was.is_past or now.is_past)
         if has_caught_up and self.choices.is_rewinding and not self.choices.paused:

@@ -15,7 +15,7 @@ import numpy as np
 from arcade.gl import Program, Texture2D
 from numpy.typing import NDArray
 
-from roadsim.art.color.colors import Daylight
+from roadsim.art.color.daylight import Daylight
 from roadsim.art.ground.decks import strips_near
 from roadsim.art.ground.scenery import BORDER_TILES, Pixels, Scenery, lay_scenery, shrunk_sheet
 from roadsim.art.tiles.features import DECK_SHADOW_LIGHT, DECK_SHADOW_M

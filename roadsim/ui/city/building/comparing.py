@@ -18,7 +18,6 @@ from roadsim.experiments.verdicts import Verdict, against_saved
 from roadsim.games.setup import Setup
 from roadsim.runtime.live.background import Background
 from roadsim.ui.city.building.preview import outline
-from roadsim.ui.city.building.trials import Trials
 from roadsim.ui.city.building.who_gains import WhoGains, who_gains, with_area
 from roadsim.ui.city.state.commands import Verb, Visit
 from roadsim.ui.city.state.screen_state import ScreenState
@@ -27,6 +26,7 @@ from roadsim.ui.kit.camera import Camera
 from roadsim.ui.kit.canvas import Canvas
 from roadsim.ui.kit.geometry import Point, Rect, clamp
 from roadsim.ui.kit.theme import Color, Font
+from roadsim.ui.kit.trials import Trials
 
 _FAIL: Final = "more of them fail to arrive"
 _ROW_H: Final = 20

@@ -15,7 +15,6 @@ from roadsim.games.puzzles.puzzle import Lesson, Puzzle, WithinTerms
 from roadsim.mapfile.building.sketches import Sketch
 from roadsim.mapfile.city_map import CityMap
 from roadsim.runtime.plan import Plan
-from roadsim.ui.city.building.trials import Trials
 from roadsim.ui.city.modes.mode import UNDOING, Buttons, PlayMode, Stage
 from roadsim.ui.city.state.commands import Tool, Verb
 from roadsim.ui.city.state.screen_state import ScreenState
@@ -23,6 +22,7 @@ from roadsim.ui.kit import theme, widgets
 from roadsim.ui.kit.canvas import Canvas
 from roadsim.ui.kit.geometry import Rect
 from roadsim.ui.kit.hotspots import Command
+from roadsim.ui.kit.trials import Trials
 
 _BAR_H: Final = 64
 _PULSE_S: Final = 1.6

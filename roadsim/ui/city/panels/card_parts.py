@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from functools import lru_cache, partial
 from typing import Final
 
 from PIL import Image
 
+from roadsim.art.caching import cached_by_first
 from roadsim.art.color.colors import paint_row
 from roadsim.art.picture import sprite_picture
 from roadsim.art.tiles.tileset import TileSet
@@ -26,17 +25,9 @@ JOURNEY_H: Final = 3 * ROW_H + 8
 _PORTRAIT_SIZE: Final = 84, 42
 
 
+@cached_by_first
 def portrait(art: TileSet, name: str, paint: int, nth: int = 0, cells: int = 1) -> Image.Image:
     """Of a sprite, or of one of the cells that it holds side by side."""
-    return _portraits(art)(name, paint, nth, cells)
-
-
-@lru_cache(maxsize=1)  # apart from the sprites, or each would keep a former game's tiles alive
-def _portraits(art: TileSet) -> Callable[..., Image.Image]:
-    return lru_cache(maxsize=32)(partial(_portrait, art))
-
-
-def _portrait(art: TileSet, name: str, paint: int, nth: int, cells: int) -> Image.Image:
     image = sprite_picture(art, name, paint_row(paint))
     left, right = (image.width * edge // cells for edge in (nth, nth + 1))
     return image.crop((left, 0, max(right, left + 1), image.height))

@@ -48,8 +48,7 @@ class Samples:
 
     def forget_after(self, time_s: float) -> None:
         self._city = None
-        # A little more, so that no sample of a former run is left when one starts afresh.
-        while self.samples and self.samples[-1].time_s > time_s - 3 * _EVERY_S:
+        while self.samples and self.samples[-1].time_s >= time_s:
             self.samples.pop()
         while self.edits_s and self.edits_s[-1] > time_s:
             self.edits_s.pop()
