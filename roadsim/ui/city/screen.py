@@ -173,7 +173,7 @@ class CityScreen(Screen):
                     cursor.draw_cursor(canvas, pointer, state, window.keys.shift_held)
         hud.draw_panels(canvas, state, layout)
         if window.pointer and window.top is self and not self._pointer_on_map:
-            bench.draw_tip(canvas, window.pointer, window.hovered, state, workshop)
+            bench.draw_tip(canvas, window.pointer, state, workshop)
 
     def notice_area(self, canvas: Canvas) -> Rect:
         return self.play.hud.notice_area

@@ -194,6 +194,11 @@ class Canvas:
     def measure(self, text: str, font: Font = theme.BODY) -> float:
         return lettering.width_of(text, font, self.scale)
 
+    def fitting(self, text: str, font: Font, width: float, least_size: int = 12) -> Font:
+        """That font, or the largest smaller one in which a line fits."""
+        fonts = map(font.sized, range(int(font.size), least_size, -1))
+        return next((f for f in fonts if self.measure(text, f) <= width), font.sized(least_size))
+
     def text(
         self,
         text: str,

@@ -39,8 +39,8 @@ def test_the_card_gives_people_s_times_beside_drivers(player, open_city, town_fi
     player.click_on("Crossing")
     player.click(*middle_of(screen, (10, 1)))
     player.click_on("Compare")
-    assert player.sees("People gain, drivers lose Drivers: ")
-    assert player.sees("trips On foot: ") and player.sees(" walks")
+    assert player.sees("Walkers gain, drivers lose Drivers: ")
+    assert player.sees("trips Walkers: ") and player.sees(" walks")
 
 
 def test_those_who_pass_a_change_are_judged_apart_and_so_are_bus_riders(
@@ -52,13 +52,14 @@ def test_those_who_pass_a_change_are_judged_apart_and_so_are_bus_riders(
     screen.do(Build(SpeedLimit((20, 1), None, 20 / 3.6)))
     player.catch_up()
     player.click_on("Compare")
-    assert player.sees("Of those who pass the change") and player.sees("Whole town: ")
+    assert player.sees("Slower for drivers and riders Of those who pass the change")
+    assert player.sees("Whole town: ")
     result = screen.play.workshop.comparing._trials.result
     groups, town = result.groups, result.town.comparison
     verdicts = {who: change.verdict for who, change in groups.items()}
-    assert verdicts == {"Drivers": "slower", "On foot": UNCLEAR, "Bus riders": "slower"}
+    assert verdicts == {"Drivers": "slower", "Walkers": UNCLEAR, "Riders": "slower"}
     assert groups["Drivers"].change_s > 2 * town.change_s > 0
-    assert groups["On foot"].journeys + groups["Bus riders"].journeys == result.nearby.walks
+    assert groups["Walkers"].journeys + groups["Riders"].journeys == result.nearby.walks
 
 
 def test_people_who_were_added_since_the_save_walk_on_both_maps():

@@ -76,7 +76,13 @@ def test_lanes_are_changed_in_their_picture_saved_and_undone(player, build, town
 def test_stages_are_added_changed_timed_moved_and_removed(player, build):
     screen = build()
     player.click(*middle_of(screen, JUNCTION))
-    click_on(player, "E–W left", "Walk", "Stage 2", "East left", "North straight")
+    click_on(player, "E–W left")
+    player.frames(3)
+    assert not player.sees("already"), "the click would seem to have failed"
+    player.move(*player.find("E–W left").moved(3, 0).center)
+    player.frames(3)
+    assert player.sees("A stage protects those left turns already")
+    click_on(player, "Walk", "Stage 2", "East left", "North straight")
     assert player.sees("Stage 2 of 4") and player.sees("cross or merge")
     click_on(player, "Fixed times", "Green plus", "Stage earlier", "Stage 4", "Stage remove")
     stages = "west + east straight + east right 12 s, east-west left 10 s, north-south 20 s"

@@ -23,7 +23,6 @@ from roadsim.ui.city.toolbar import TOOL_ICONS
 from roadsim.ui.kit import theme, widgets
 from roadsim.ui.kit.canvas import Canvas
 from roadsim.ui.kit.geometry import Point, Rect
-from roadsim.ui.kit.hotspots import Hotspot
 
 _BUTTON_H: Final = 30
 
@@ -45,16 +44,14 @@ def draw_buttons(canvas: Canvas, room: Rect, state: ScreenState, workshop: Works
     return room
 
 
-def draw_tip(
-    canvas: Canvas, pointer: Point, button: Hotspot | None, state: ScreenState, workshop: Workshop
-) -> None:
+def draw_tip(canvas: Canvas, pointer: Point, state: ScreenState, workshop: Workshop) -> None:
     """What the button that is pointed at would do, or why it would be refused."""
     pointer = max(pointer[0], inspector.WIDTH + 2), pointer[1] - 28  # beside the card
     if workshop.refusal:
         draw_tag(canvas, pointer, canvas.rect, workshop.refusal, "warning", theme.DANGER)
-    elif button and isinstance(button.action, Build):
+    elif isinstance(button := workshop.button, Build):
         price, color = _price_words(state, workshop)
-        if words := " · ".join(filter(None, (button.action.tip, price))):
+        if words := " · ".join(filter(None, (button.tip, price))):
             draw_tag(canvas, pointer, canvas.rect, words, "hammer", color)
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
 from typing import Final, NamedTuple
@@ -13,7 +14,7 @@ from roadsim.base.errors import RoadsimError
 from roadsim.city.easing.alignment import Points, Reals
 from roadsim.city.grid import COMPASS, CURB_OFFSET_M, center_of
 from roadsim.experiments.bands import band
-from roadsim.experiments.comparison import KEPT, Comparison, with_margin
+from roadsim.experiments.comparison import KEPT, Change, with_margin
 from roadsim.experiments.verdicts import Verdict, against_saved
 from roadsim.games.setup import Setup
 from roadsim.runtime.live.background import Background
@@ -37,7 +38,7 @@ _MOST_MARKED: Final = 24
 _WIDEST_POINTS: Final = 8  # of a band, at least
 _OPACITY: Final = 0.85
 _COLORS: Final = {"faster": theme.GOOD, "slower": theme.DANGER}
-_JOURNEYS: Final = {"Drivers": "trips", "On foot": "walks", "Bus riders": "rides"}
+_JOURNEYS: Final = {"Drivers": "trips", "Walkers": "walks", "Riders": "bus rides"}
 _ARROWS: Final = dict(zip(COMPASS, "→↓←↑", strict=True))
 _CARS, _DELAY = "Cars an hour", "Time lost"
 
@@ -119,9 +120,9 @@ class Comparing:
             canvas.text("Comparing with the saved map", top.x, top.y + 9, theme.BOLD.sized(13))
             widgets.meter(canvas, Rect(top.x, top.y + 32, top.w, 8), self._trials.progress)
             return column
-        found = result.nearby or verdict.comparison
-        font, color = theme.BOLD.sized(16 if found.walks else 18), _headline_color(found)
-        canvas.text(found.headline, top.x, top.y + 10, font, color, width=top.w - 16)
+        headline, color = result.headline, _color_for_all(result.groups.values())
+        font = canvas.fitting(headline, theme.BOLD.sized(16), top.w - 16)
+        canvas.text(headline, top.x, top.y + 10, font, color)
         for words, font, color in lines:
             row, room = room.cut_top(_ROW_H)
             if words.endswith(_FAIL) and canvas.hotspot(row, Verb.TROUBLE, words):
@@ -191,7 +192,8 @@ class Comparing:
             lines.append((means, bold, _COLORS.get(change.verdict, theme.TEXT)))
             lines.append((f"{interval} {_JOURNEYS[who]}", theme.SMALL, theme.MUTED))
         if result.nearby:
-            lines.append((f"Whole town: {town.headline.lower()}", bold, _headline_color(town)))
+            color = _color_for_all(town.changes.values())
+            lines.append((f"Whole town: {town.headline.lower()}", bold, color))
             each = (f"{who.journey}s {seconds(c.ci95_s)}" for who, c in town.changes.items())
             lines.append((", ".join(each).capitalize(), theme.SMALL, theme.MUTED))
         elif missed_s := next(iter(town.changes.values())).missed_s:
@@ -208,8 +210,8 @@ class Comparing:
         return bool(self._trials and self._trials.is_of(state.running_map))
 
 
-def _headline_color(found: Comparison) -> Color:
-    colors = {_COLORS[each.verdict] for each in found.changes.values() if each.verdict in _COLORS}
+def _color_for_all(changes: Iterable[Change]) -> Color:
+    colors = {_COLORS[each.verdict] for each in changes if each.verdict in _COLORS}
     return colors.pop() if len(colors) == 1 else theme.TEXT
 
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Final, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from roadsim.experiments.comparison import DRIVERS, PEOPLE, Change, Comparison
+from roadsim.experiments.comparison import DRIVERS, PEOPLE, UNCLEAR, Change, Comparison
 from roadsim.experiments.experiment import Experiment
 from roadsim.experiments.judging.edits import edited_tiles
 from roadsim.experiments.judging.findings import Findings
@@ -27,6 +27,19 @@ class WhoGains(NamedTuple):
     town: Verdict
     nearby: Comparison | None  # of those who pass the change
     groups: dict[str, Change]  # of those too, or else of all
+
+    @property
+    def headline(self) -> str:
+        gain, lose = self._those("faster"), self._those("slower")
+        if gain and lose:
+            return f"{gain} gain, {lose} lose".capitalize()
+        if not (gain or lose):
+            return UNCLEAR.capitalize()
+        return ("Faster" if gain else "Slower") + f" for {gain or lose}" * (len(self.groups) > 1)
+
+    def _those(self, verdict: str) -> str:
+        who = [name.lower() for name, change in self.groups.items() if change.verdict == verdict]
+        return "all" if len(who) == len(self.groups) else " and ".join(who)
 
 
 def with_area(experiment: Experiment) -> Experiment:
@@ -49,8 +62,8 @@ def who_gains(experiment: Experiment, trials: list[Trial]) -> WhoGains:
     on_foot, riders = (_among(experiment, trials, who) for who in (np.invert, np.copy))
     groups = {
         "Drivers": (nearby or town.comparison).changes.get(DRIVERS),
-        "On foot": on_foot and on_foot.changes.get(PEOPLE),
-        "Bus riders": riders and riders.changes.get(PEOPLE),
+        "Walkers": on_foot and on_foot.changes.get(PEOPLE),
+        "Riders": riders and riders.changes.get(PEOPLE),
     }
     return WhoGains(town, nearby, {who: change for who, change in groups.items() if change})
 

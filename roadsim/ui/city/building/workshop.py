@@ -59,6 +59,7 @@ class Workshop:
         self.suggesting = Suggesting(mode.stage.setup)
         self.stroke: Stroke | None = None
         self.edits_under_way = 0
+        self._built_at: Point | None = None
 
     @property
     def adviser(self) -> Comparing | Suggesting:
@@ -68,6 +69,14 @@ class Workshop:
     def dismiss(self) -> None:
         self.comparing.dismiss()
         self.suggesting.dismiss()
+
+    @property
+    def button(self) -> Click | None:
+        """That is pointed at. Not right after a click, which a refusal would seem to be of."""
+        window = self._window
+        return (
+            window.hovered.action if window.hovered and window.pointer != self._built_at else None
+        )
 
     @property
     def refusal(self) -> str:
@@ -114,7 +123,7 @@ class Workshop:
             stroke = Stroke(tile_under(state, point), tile_under(state, point))
         if stroke:
             return stroke.command(state, self._is_shifted)
-        return self._window.hovered.action if self._window.hovered else None
+        return self.button
 
     def update(self, state: ScreenState, point: Point | None) -> None:
         self.aim(state, point)
@@ -133,6 +142,7 @@ class Workshop:
             case Verb.BUILD | Tool():
                 self.stroke = None
             case Build(sketch, then=then):
+                self._built_at = self._window.pointer
                 self._build(sketch, then)
             case Enlarge(way):
                 self._build(Enlargement(way))

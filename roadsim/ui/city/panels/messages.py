@@ -112,8 +112,8 @@ def _hint(state: ScreenState, age_s: float) -> _Hint | None:
 
 def _draw_hint(canvas: Canvas, row: Rect, hint: _Hint) -> None:
     """In the largest font that fits, or else on two lines."""
-    fonts, color = map(theme.BOLD.sized, (16, 14)), theme.faded(hint.color, hint.opacity)
-    font = next((f for f in fonts if canvas.measure(hint.words, f) + 62 <= row.w), theme.LABEL)
+    color = theme.faded(hint.color, hint.opacity)
+    font = canvas.fitting(hint.words, theme.BOLD.sized(16), row.w - 62, least_size=13)
     lines = canvas.wrap(hint.words, row.w - 62, font)
     rect = row.centered(max(canvas.measure(line, font) for line in lines) + 62, row.h)
     canvas.box(rect, theme.faded(theme.INK, 0.92 * hint.opacity), row.h / 2)

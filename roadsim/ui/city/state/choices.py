@@ -137,6 +137,8 @@ class PlayerChoices:
                 return replace(self._without_card(), inspected=car, person=person, stop=stop)
             case Look(tile):
                 return replace(self._without_card(), place=tile, stage=None)
+            case Verb.COMPARE | Verb.SUGGEST:  # two cards would hide the marks on the map
+                return self._without_card()
             case Verb.DAYLIGHT:
                 # Each light is held in turn, the clock's own last.
                 is_last = self.light is daylight_at(frame.city, frame.time_s)

@@ -33,7 +33,8 @@ def frame(
     widgets.panel(canvas, rect)
     widgets.close_button(canvas, rect, close or Look(None))
     top, room = rect.inset(12, 9).cut_top(_TITLE_H)
-    canvas.text(title, top.x, top.y + 10, theme.BOLD.sized(16), width=top.w - 16)
+    font = canvas.fitting(title, theme.BOLD.sized(16), top.w - 16)
+    canvas.text(title, top.x, top.y + 10, font, width=top.w - 16)
     canvas.text(below, top.x, top.y + 29, theme.SMALL, theme.MUTED, width=top.w)
     rows = []
     for height in heights:

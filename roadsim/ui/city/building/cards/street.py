@@ -30,9 +30,9 @@ _VERGE_W: Final = 62
 def draw_street(canvas: Canvas, column: Rect, state: ScreenState, tile: Tile) -> Rect:
     city, use = state.frame.city, state.place.use if state.place else None
     now, ways = street_setting_at(city, tile), carriageways_at(city, tile)
-    below = (
-        f"{round(use.cars_an_hour, -1):,.0f} cars an hour, {use.delay_s:.0f} s delay" if use else ""
-    )
+    below = "No cars counted yet"  # as when its lanes have just been changed
+    if use and use.cars_an_hour:
+        below = f"{round(use.cars_an_hour, -1):,.0f} cars an hour, {use.delay_s:.0f} s delay"
     title = city.name_at(tile) or "Street at {},{}".format(*tile)
     note = _shared_with(city, tile)
     heights = [ROW_H] * 3 + [_CARRIAGEWAY_H] * len(ways) + [14] * bool(note)
