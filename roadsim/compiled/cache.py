@@ -27,8 +27,6 @@ _SWITCHES: Final = ("BOUNDSCHECK", "CPU_NAME", "CPU_FEATURES", "ENABLE_AVX")  # 
 @cache
 def cache_folder(layers: tuple[str, ...] = SIMULATION) -> Path | None:
     """A folder named after all their source, since numba watches only a kernel's own file."""
-    if not __file__.isprintable():
-        return None  # numba cannot cache under a path that the locale cannot decode
     name = hashlib.sha256(f"{_toolchain()} {ROADSIM.digest(layers)}".encode()).hexdigest()
     for find_root in (user_cache_folder, private_temporary_folder):
         if root := find_root():

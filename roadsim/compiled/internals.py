@@ -34,8 +34,8 @@ USED: Final = {
     # keeping.py
     "caching:Cache": "save_overload load_overload _load_overload",
     "caching:CacheImpl.__init__": "CACHE_LOCATOR_CLASSES from_function",
-    "caching:UserProvidedCacheLocator": "ensure_cache_path",
-    "caching:UserProvidedCacheLocator.get_cache_path": "_cache_path",
+    "caching:InTreeCacheLocator": "ensure_cache_path",
+    "caching:InTreeCacheLocator.get_cache_path": "_cache_path",
     "caching:Cache.__init__": "_cache_file",
     "caching:IndexDataCacheFile": "_open_for_write",
     "dispatcher:Dispatcher.enable_caching": "_cache",

@@ -23,7 +23,7 @@ def keep_on_disk(kernel: Any) -> None:
     config.CACHE_LOCATOR_CLASSES = usual
 
 
-class Locator(internal("caching:UserProvidedCacheLocator")):  # type: ignore[misc]
+class Locator(internal("caching:InTreeCacheLocator")):  # type: ignore[misc]
     """Files a kernel by its package and not by its path, so that like installations share it."""
 
     @classmethod

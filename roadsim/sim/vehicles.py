@@ -37,6 +37,7 @@ BUS_MODEL: Final = 9
 BUS_RIDERS: Final = 70
 # From the point that it turns about. Any more, and it would reach the other lane in a plain bend.
 BUS_NOSE_M: Final = 4.5
+FRONT_DOOR, BACK_DOOR = 0.75, -0.3  # of a bus, as shares of the way from its center to its front
 LONGEST_NOSE_M: Final = 3.2  # of any other. Longer, it would swing into that lane in an S-bend
 SWING: Final = 0.27  # of a car's nose in a turn, as a share of its length
 LONGEST_M: Final = MODELS[TRUCK_MODEL].length_m  # of all but a bus

@@ -90,7 +90,6 @@ def _play(world: Simulation) -> None:
     for x in range(1, 8):  # until a driveway is clear
         world.start_getaway((x, 1))
     world.step(round((CALLED_S + 3) / STEP_S))  # until a tow truck comes
-    world._police.towing._pull_up(0, 1, (1, 0))
 
 
 def _run_buses() -> None:

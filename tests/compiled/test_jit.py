@@ -135,7 +135,7 @@ def test_compiled_code_is_kept_until_a_file_behind_it_changes(folder):
 
 
 def test_another_installation_of_the_same_code_compiles_nothing(folder):
-    first, other = run(folder), folder / "other"
+    first, other = run(folder), folder / os.fsdecode(b"no locale decodes \xff")
     shutil.copytree(folder / "roadsim", other / "roadsim", copy_function=shutil.copy)
     (other / "cache").symlink_to(folder / "cache")
     assert run(other) == first | {"loaded": True, "was_warm": True}

@@ -24,7 +24,7 @@ from roadsim.sim.frame import Frame
 LETTERS: Final = string.digits + string.ascii_uppercase
 _NAMES_FROM_PX_PER_M: Final = 2.2
 _LETTER_M: Final = 0.9  # from one to the next
-_DOORS_AHEAD: Final = np.array([[0.75], [-0.3]])  # as for `Poses.at`
+_DOORS_AHEAD: Final = np.array([[vehicles.FRONT_DOOR], [vehicles.BACK_DOOR]])
 _SHELTER_M: Final = -1.2 + 1.45j  # ahead of its stop, and behind the sidewalk's line
 _SIGN_M: Final = 2.4 + 1.5j  # likewise
 _BAY_M: Final = -3.2 - 1.7j

@@ -46,7 +46,7 @@ def find_ways(traffic: Traffic) -> None:
     for car in range(len(traffic.agenda)):
         if not traffic.agenda[car].needs_way:
             continue
-        if tally.listed + len(traffic.found) > len(traffic.itineraries):
+        if not guidance.has_room_for_way(traffic):
             tally.lacks_room = True
             return
         traffic.agenda[car].needs_way = False

@@ -48,7 +48,8 @@ from roadsim.sim.maneuvers.driveway import ask_to_move_on
 from roadsim.sim.people.sight import is_crowded
 from roadsim.sim.physics.boxes import Rectangle, box_of, separation_m, tiles_near
 from roadsim.sim.routing.any_driveway import first_lane_in
-from roadsim.sim.routing.search import CROSSING_S, Found, Query, find_way
+from roadsim.sim.routing.guidance import has_room_for_way, take_way
+from roadsim.sim.routing.search import CROSSING_S, NO_WAY, Found, Query, find_way
 from roadsim.sim.state.car import desired_mps, roll_between, scrambled, tail_along_m
 from roadsim.sim.state.fleet import SPARE_ROWS, spare_rows
 from roadsim.sim.state.ledger import begin_journey, set_outcome
@@ -97,12 +98,13 @@ def start_journeys(traffic: Traffic) -> None:
                 entry = entry_by_driveway(traffic, door)
             if entry.door.way == NOBODY:
                 continue
+        way = NO_WAY
         if entry.lane != NOBODY:
-            entry = choose_direction(traffic, entry, goal, wide(trip.id))
-        if entry.lane == NOBODY:
+            entry, way = choose_direction(traffic, entry, goal, wide(trip.id))
+        if way.cost_s == FAR:
             set_outcome(traffic, trip, Outcome.NO_ROUTE.value)
         else:
-            set_off(traffic, trip, entry, goal)
+            set_off(traffic, trip, entry, goal, way)
             tally.in_town += entry.span != NOBODY
             count += 1
 
@@ -319,25 +321,24 @@ def _way(
 
 
 @rule
-def choose_direction(traffic: Traffic, entry: Entry, goal: Door, taste: int) -> Entry:
-    """Out of a driveway, it may turn across if that is the better way. With none, no lane."""
+def choose_direction(traffic: Traffic, entry: Entry, goal: Door, taste: int) -> tuple[Entry, Found]:
+    """Out of a driveway, it may turn across if that is the better way."""
     network, is_driveway = traffic.network, entry.span != NOBODY
     from_m = network.spans[entry.span].from_m + TILE_M * 0.75 if is_driveway else -TILE_M
-    near_s = _way(traffic, entry.lane, from_m, goal, taste, FAR).cost_s
-    if near_s == FAR:
-        return Entry(entry.door, NOBODY, NOBODY, 0.0)
-    if is_driveway:
+    near = _way(traffic, entry.lane, from_m, goal, taste, FAR)
+    if is_driveway and near.cost_s < FAR:
         row = span_across(network, entry.door, near_span(network, entry.door))
         span = network.spans[row]
         if row != entry.span and may_turn_across(network, row):
-            from_m, most_s = span.from_m + 1.5 * TILE_M, near_s - CROSSING_S
-            if _way(traffic, span.lane, from_m, goal, taste, most_s).cost_s < most_s:
-                return Entry(entry.door, wide(span.lane), wide(row), 0.0)
-    return entry
+            from_m, most_s = span.from_m + 1.5 * TILE_M, near.cost_s - CROSSING_S
+            across = _way(traffic, span.lane, from_m, goal, taste, most_s)
+            if across.cost_s < most_s:
+                return Entry(entry.door, wide(span.lane), wide(row), 0.0), across
+    return entry, near
 
 
 @rule
-def set_off(traffic: Traffic, trip: Trip, entry: Entry, goal: Door) -> None:
+def set_off(traffic: Traffic, trip: Trip, entry: Entry, goal: Door, way: Found) -> None:
     """A trip has the same driver on any map, so that a comparison has less noise."""
     car = add_car(traffic, trip.role, scrambled(traffic.ledger[0].dice ^ trip.id))
     journey, driver = traffic.journeys[car], traffic.drivers[car]
@@ -347,6 +348,8 @@ def set_off(traffic: Traffic, trip: Trip, entry: Entry, goal: Door) -> None:
     journey.door_x, journey.door_y, journey.door_way = goal
     journey.trip, traffic.agenda[car].needs_way = trip.id, True
     come_in(traffic, car, entry)
+    if has_room_for_way(traffic):
+        take_way(traffic, car, 0, way)
 
 
 @rule

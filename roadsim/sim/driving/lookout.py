@@ -8,7 +8,7 @@ from __future__ import annotations
 from enum import IntEnum
 from typing import Final, NamedTuple
 
-from roadsim.compiled.jit import rule, wide
+from roadsim.compiled.jit import hot_rule, rule, wide
 from roadsim.compiled.records import NOBODY
 from roadsim.network.network import Network, cell_of
 from roadsim.network.shapes import clamp, locate, pose_on, rotated
@@ -100,7 +100,7 @@ def along_arc(pose: AxlePose, curvature: float, distance_m: float) -> AxlePose:
     return pose[0] + distance_m * cos, pose[1] + distance_m * sin, end_cos, end_sin
 
 
-@rule
+@hot_rule
 def stride(
     network: Network,
     body: Body,

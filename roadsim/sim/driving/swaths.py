@@ -69,7 +69,7 @@ def first_met(traffic: Traffic, swath: Swath, box: Rectangle, along_m: float, ga
 
 @rule
 def footing_on(network: Network, box: Rectangle) -> Footing:
-    deck = deck_at(network, box.x, box.y, 0.0) if network.extent[0].has_flyovers else NOBODY
+    deck = deck_at(network, box.x, box.y, 0.0)
     return footing_along(network, deck, box.x, box.y, box.cos, box.sin)
 
 

@@ -71,8 +71,8 @@ def _find_ends(traffic: Traffic, trips: Rows[Trip], ends: Rows[TripEnds]) -> Non
         goal = door_for(traffic, trip.to_x, trip.to_y)
         entry = _easiest_entry(network, door_for(traffic, trip.from_x, trip.from_y))
         if entry.lane != NOBODY and goal.way != NOBODY and not is_closed(network.lanes[entry.lane]):
-            entry = choose_direction(traffic, entry, goal, row)
-            if entry.lane != NOBODY:
+            entry, way = choose_direction(traffic, entry, goal, row)
+            if way.cost_s < FAR:
                 own.from_lane, own.by_gateway = entry.lane, entry.span == NOBODY
                 own.from_m = -TILE_M if own.by_gateway else middle_m(network.spans[entry.span])
                 _find_goal(traffic, own, goal, row)

@@ -22,7 +22,7 @@ from roadsim.sim.physics.boxes import box_of, point_of
 from roadsim.sim.state.car import is_wreck
 from roadsim.sim.state.crowd import Part
 from roadsim.sim.state.traffic import FAR, Traffic
-from roadsim.sim.vehicles import BUS_RIDERS
+from roadsim.sim.vehicles import BACK_DOOR, BUS_RIDERS, FRONT_DOOR
 from roadsim.sim.walks import Holdup
 
 BOARDING_S: Final = (2.0, 3.0)  # the least and the most
@@ -30,7 +30,6 @@ ALIGHTING_S: Final = 1.2
 FLEEING_S: Final = 0.2  # the same, from a wreck
 CLOSING_S: Final = 2.0  # after the last has got off
 AT_DOOR_M: Final = 0.55  # from a bus's side
-FRONT_DOOR, BACK_DOOR = 0.75, -0.3  # as shares of the way from its center to its front
 APART_M: Final = 0.6  # in a queue,
 IN_A_ROW: Final = 8  # which begins another row after so many,
 ROWS: Final = 3  # and is a crush beyond these

@@ -7,7 +7,7 @@ from typing import Final
 
 import numpy as np
 
-from roadsim.city.grid import ACROSS, EAST, HALF_TILE_M, STEP_X, STEP_Y, WEST, Tile
+from roadsim.city.grid import ACROSS, EAST, HALF_TILE_M, STEP_X, STEP_Y, TILE_M, WEST, Tile
 from roadsim.compiled.jit import kernel, rule
 from roadsim.compiled.records import NOBODY, Flag, Rows, Table, Whole, new_rows
 from roadsim.network.driveways import Door
@@ -20,7 +20,7 @@ from roadsim.sim.physics.walls import nearest_wall
 from roadsim.sim.police.errands import SEARCH_STEPS, Errands
 from roadsim.sim.police.guidance import Guidance, find_ahead
 from roadsim.sim.police.pursuit import distance_m
-from roadsim.sim.state.car import door_of, is_wreck
+from roadsim.sim.state.car import door_of, is_wreck, traits_of
 from roadsim.sim.state.fleet import Fleet, row_of
 from roadsim.sim.state.kinds import Ploy
 from roadsim.sim.state.levels import are_apart, footing_of
@@ -44,6 +44,10 @@ class Truck:
     row: Whole  # these two are guesses until it is located
     wreck: Whole  # or NOBODY
     needs_orders: Flag  # beyond following its itinerary
+    is_close: Flag  # to its wreck. Only then are the rest known
+    x: Whole  # the road tile nearest to the wreck
+    y: Whole
+    moves: Whole  # between the two by road, or NOBODY
 
 
 class Towing:
@@ -74,8 +78,9 @@ class Towing:
             if wreck not in fetched or wrecked_s[wreck] >= LONGEST_WAIT_S
         }
         is_done = traffic.maneuvers["errand_s"][trucks["row"]] <= 0
-        for truck_id, truck, wreck, _ in trucks[is_done & (trucks["wreck"] != NOBODY)].tolist():
-            cleared[wreck], traffic.looks[truck].load = truck_id, traffic.looks[wreck].model + 1
+        for truck in trucks[is_done & (trucks["wreck"] != NOBODY)]:
+            cleared[truck.wreck] = truck.id
+            traffic.looks[truck.row].load = traffic.looks[truck.wreck].model + 1
         return cleared
 
     def send_trucks(self, random: Callable[[], np.random.Generator]) -> None:
@@ -105,39 +110,28 @@ class Towing:
         if not len(self._trucks):
             return
         traffic, trucks = self._traffic, self._located()
-        _note_needs(traffic, trucks, steps % SEARCH_STEPS == 0)  # type: ignore[arg-type]
-        for truck_id, truck, wreck_row, needs_orders in trucks.tolist():
-            if not needs_orders:
-                continue
-            intent, journey = traffic.intents[truck], traffic.journeys[truck]
-            wreck = None if wreck_row == NOBODY else wreck_row
-            if wreck is None and intent.quarry_id:
-                intent.quarry_id, intent.halts = 0, False
-                self._errands.leave_by(
-                    truck, Door(journey.from_x, journey.from_y, journey.from_way)
-                )
-            if wreck is None:
-                goal = int(journey.door_x), int(journey.door_y)
-            else:
-                goal = self._guidance.tile_under(wreck)
-                self._pull_up(truck, wreck, goal)
-            has_way = self._errands.keep_on_course(truck, goal, self._shunned(truck), steps)
-            is_across = turn_in.waits_to_cross(traffic, truck)  # any other garage will do
-            if wreck is None and (journey.age_s > LONGEST_ERRAND_S or is_across or not has_way):
-                self._errands.call_off(truck)
-                self._trucks = self._trucks[self._trucks["id"] != truck_id]
+        _sight_wrecks(traffic, trucks)  # type: ignore[arg-type]
+        for index in np.flatnonzero(trucks["is_close"] & (trucks["moves"] == NOBODY)):
+            truck = trucks[index]  # whose wreck is not simply ahead
+            truck.x, truck.y = self._guidance.tile_under(truck.wreck)
+            truck.moves = self._guidance.moves_between(truck.row, truck.wreck)
+        _work(traffic, trucks, steps % SEARCH_STEPS == 0)  # type: ignore[arg-type]
+        for index in np.flatnonzero(trucks["needs_orders"]):
+            self._direct(trucks[index], steps)
 
-    def _pull_up(self, truck: int, wreck: int, tile: Tile) -> None:
-        is_near = _is_within_cable(self._traffic, truck, wreck)
-        is_near = is_near and 0 <= self._guidance.moves_between(truck, wreck) <= MOST_CABLE_TILES
-        _halt_and_load(self._traffic, truck, wreck, *tile, is_near)
-
-    def _shunned(self, truck: int) -> list[Tile]:
-        """The tile of the last thing that it could not get past, other than its own wreck."""
-        intent = self._traffic.intents[truck]
-        if (fixture := self._guidance.fixture_before(truck)) not in (0, intent.quarry_id):
-            intent.block_id = fixture
-        return self._guidance.tiles_of_fixtures([intent.block_id])
+    def _direct(self, truck: Truck, steps: int) -> None:
+        car, is_fetching = truck.row, truck.wreck != NOBODY
+        intent, journey = self._traffic.intents[car], self._traffic.journeys[car]
+        if not is_fetching and intent.quarry_id:
+            intent.quarry_id, intent.halts = 0, False
+            self._errands.leave_by(car, Door(journey.from_x, journey.from_y, journey.from_way))
+        garage = journey.door_x, journey.door_y
+        goal = self._guidance.tile_under(truck.wreck) if is_fetching else garage
+        shunned = self._guidance.tiles_of_fixtures([intent.block_id])
+        has_way = self._errands.keep_on_course(car, goal, shunned, steps)
+        if not is_fetching and (not has_way or takes_any_garage(self._traffic, car)):
+            self._errands.call_off(car)
+            self._trucks = self._trucks[self._trucks["id"] != truck.id]
 
     def _garages(self, wreck: Tile, random: np.random.Generator) -> list[Door]:
         """Places for a driveway from which the near lane leads to the wreck, the best first."""
@@ -183,52 +177,84 @@ def _locate(traffic: Traffic, trucks: Rows[Truck]) -> int:
 
 
 @kernel
-def _note_needs(traffic: Traffic, trucks: Rows[Truck], is_time_to_search: bool) -> None:
+def _sight_wrecks(traffic: Traffic, trucks: Rows[Truck]) -> None:
     for index in range(len(trucks)):
-        truck, car = trucks[index], trucks[index].row
-        intent, wait, speed = traffic.intents[car], traffic.waits[car], traffic.bodies[car].speed
-        is_held = wait.stopped_s >= STANDING_S and 0 != wait.blocker_id != intent.quarry_id
+        truck = trucks[index]
+        truck.is_close = truck.wreck != NOBODY and is_close(traffic, truck)
+        if truck.is_close:
+            truck.x, truck.y = goal_of(traffic, truck)
+            moves = int(find_ahead(traffic, truck.row, truck.x, truck.y)[1] / TILE_M) + 1
+            truck.moves = moves if moves < MOST_CABLE_TILES else NOBODY
+
+
+@kernel
+def _work(traffic: Traffic, trucks: Rows[Truck], is_time_to_search: bool) -> None:
+    """Each winches if it can, and notes whether it needs orders."""
+    for index in range(len(trucks)):
+        truck = trucks[index]
+        intent, wait = traffic.intents[truck.row], traffic.waits[truck.row]
+        if truck.is_close:
+            halt_and_load(traffic, truck)
         is_lost = is_time_to_search and not is_on_course(traffic, truck)
-        truck.needs_orders = is_lost or is_held or not traffic.routes[car].guided
+        truck.needs_orders = is_lost or not traffic.routes[truck.row].guided
+        if wait.stopped_s >= STANDING_S and wait.blocker_id != intent.quarry_id:
+            other = row_of(traffic, wait.blocker_id, wait.blocker)
+            if other != NOBODY and traits_of(traffic, other).barrier:
+                intent.block_id = wait.blocker_id  # which it shuns from now on
         if truck.wreck == NOBODY:
-            is_late = traffic.journeys[car].age_s > LONGEST_ERRAND_S
-            is_across = turn_in.waits_to_cross(traffic, car)
-            truck.needs_orders |= intent.quarry_id != 0 or is_late or is_across
-        else:
-            reach_m = LONGEST_CABLE_M if wait.stopped_s > STANDING_S else WINCH_M
-            reach_m += speed * speed / (2 * traffic.drivers[car].braking_mps2)
-            truck.needs_orders |= intent.halts or distance_m(traffic, car, truck.wreck) < reach_m
+            truck.needs_orders |= intent.quarry_id != 0 or takes_any_garage(traffic, truck.row)
+
+
+@rule
+def goal_of(traffic: Traffic, truck: Truck) -> tuple[int, int]:
+    """The tile of its wreck, or else of its garage."""
+    if truck.wreck == NOBODY:
+        door = door_of(traffic.journeys[truck.row])
+        return door.x, door.y
+    return tile_under(traffic.network, traffic.bodies[truck.wreck].x, traffic.bodies[truck.wreck].y)
+
+
+@rule
+def takes_any_garage(traffic: Traffic, car: int) -> bool:
+    is_late = traffic.journeys[car].age_s > LONGEST_ERRAND_S
+    return is_late or turn_in.waits_to_cross(traffic, car)
 
 
 @rule
 def is_on_course(traffic: Traffic, truck: Truck) -> bool:
-    """Whether its planned legs lead to its wreck, or else to its garage."""
-    x, y, _ = door_of(traffic.journeys[truck.row])
-    if truck.wreck != NOBODY:
-        x, y = tile_under(
-            traffic.network, traffic.bodies[truck.wreck].x, traffic.bodies[truck.wreck].y
-        )
-    is_moving = traffic.bodies[truck.row].speed > 0
-    return is_moving and find_ahead(traffic, truck.row, x, y)[1] < FAR
+    """Whether it is there, or its planned legs lead there and nothing bars them."""
+    intent, (x, y) = traffic.intents[truck.row], goal_of(traffic, truck)
+    is_barred = intent.block_id != 0 and traffic.bodies[truck.row].speed == 0
+    return intent.halts or (not is_barred and find_ahead(traffic, truck.row, x, y)[1] < FAR)
 
 
-@kernel
-def _is_within_cable(traffic: Traffic, truck: int, wreck: int) -> bool:
-    has_stood = traffic.waits[truck].stopped_s > STANDING_S
-    is_held_up = has_stood and not depart.is_waiting(traffic, truck)
-    return distance_m(traffic, truck, wreck) < (LONGEST_CABLE_M if is_held_up else WINCH_M)
+@rule
+def cable_m(traffic: Traffic, car: int) -> float:
+    has_stood = traffic.waits[car].stopped_s > STANDING_S
+    return LONGEST_CABLE_M if has_stood and not depart.is_waiting(traffic, car) else WINCH_M
 
 
-@kernel
-def _halt_and_load(traffic: Traffic, truck: int, wreck: int, x: int, y: int, is_near: bool) -> None:
-    speed, away_m = traffic.bodies[truck].speed, distance_m(traffic, truck, wreck)
-    stopping_m = speed * speed / (2 * traffic.drivers[truck].braking_mps2)
-    must_brake = away_m < 0.7 * WINCH_M + stopping_m
-    is_coming = must_brake and find_ahead(traffic, truck, x, y)[1] < away_m + WINCH_M
-    halts = (is_near or is_coming) and has_clear_line(traffic, truck, wreck)
-    traffic.intents[truck].halts = halts
-    if halts and is_near and speed == 0:
-        traffic.maneuvers[truck].errand_s -= DECISION_S
+@rule
+def braking_m(traffic: Traffic, car: int) -> float:
+    return traffic.bodies[car].speed ** 2 / (2 * traffic.drivers[car].braking_mps2)
+
+
+@rule
+def is_close(traffic: Traffic, truck: Truck) -> bool:
+    reach_m = cable_m(traffic, truck.row) + braking_m(traffic, truck.row)
+    return traffic.intents[truck.row].halts or distance_m(traffic, truck.row, truck.wreck) < reach_m
+
+
+@rule
+def halt_and_load(traffic: Traffic, truck: Truck) -> None:
+    car, away_m = truck.row, distance_m(traffic, truck.row, truck.wreck)
+    is_near = away_m < cable_m(traffic, car) and 0 <= truck.moves <= MOST_CABLE_TILES
+    must_brake = away_m < 0.7 * WINCH_M + braking_m(traffic, car)
+    is_coming = must_brake and find_ahead(traffic, car, truck.x, truck.y)[1] < away_m + WINCH_M
+    halts = (is_near or is_coming) and has_clear_line(traffic, car, truck.wreck)
+    traffic.intents[car].halts = halts
+    if halts and is_near and traffic.bodies[car].speed == 0:
+        traffic.maneuvers[car].errand_s -= DECISION_S
 
 
 @rule

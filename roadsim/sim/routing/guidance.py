@@ -93,6 +93,11 @@ def guide(traffic: Traffic, car: int) -> bool:
 
 
 @rule
+def has_room_for_way(traffic: Traffic) -> bool:
+    return traffic.tally[0].listed + len(traffic.found) <= len(traffic.itineraries)
+
+
+@rule
 def take_way(traffic: Traffic, car: int, first: int, way: Found) -> None:
     """The one that was found last, from the leg `first`."""
     route = traffic.routes[car]

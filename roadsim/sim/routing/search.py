@@ -49,6 +49,9 @@ class Found(NamedTuple):
     crosses: bool
 
 
+NO_WAY: Final = Found(FAR, 0, False)
+
+
 @rule
 def find_way(traffic: Traffic, query: Query) -> Found:
     network, visits, tally = traffic.network, traffic.visits, traffic.tally[0]
@@ -98,6 +101,8 @@ def find_way(traffic: Traffic, query: Query) -> Found:
         visits[row].is_done = True
         if haste > 0 and last != NOBODY:  # it is content with the first way that it finds
             break
+    if best_s >= query.most_s:  # which leaves the way that was found before
+        return NO_WAY
     return Found(best_s, list_way(traffic, last, goal), crosses)
 
 

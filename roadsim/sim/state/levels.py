@@ -9,7 +9,7 @@ from typing import Final, NamedTuple
 
 from roadsim.city.easing.alignment import REACH_TILES
 from roadsim.city.grid import HALF_TILE_M, TILE_M
-from roadsim.compiled.jit import rule, wide
+from roadsim.compiled.jit import hot_rule, rule, wide
 from roadsim.compiled.records import NOBODY
 from roadsim.network.driveways import middle_m, pose_by
 from roadsim.network.network import Network, Skeleton, Span, cell_of, tile_of
@@ -40,12 +40,18 @@ def half_width_m(deck: Skeleton) -> float:
     return HALF_TILE_M + SKEW_M * float(abs(cos[0] * cos[1] + sin[0] * sin[1]))
 
 
-@rule
+@hot_rule
 def deck_at(network: Network, x_m: float, y_m: float, lead_m: float) -> int:
     """Or NOBODY. `lead_m` of the lower road on either side count as the deck's."""
-    x, y, nearest, least_m = tile_of(x_m), tile_of(y_m), NOBODY, 1e-9
-    if not network.by_flyover[cell_of(network, x, y)]:
+    if not network.extent[0].has_flyovers:
         return NOBODY
+    is_near = network.by_flyover[cell_of(network, tile_of(x_m), tile_of(y_m))]
+    return nearest_deck(network, x_m, y_m, lead_m) if is_near else NOBODY
+
+
+@rule
+def nearest_deck(network: Network, x_m: float, y_m: float, lead_m: float) -> int:
+    x, y, nearest, least_m = tile_of(x_m), tile_of(y_m), NOBODY, 1e-9
     reach = REACH_TILES if network.by_line[cell_of(network, x, y)] or lead_m > 0 else 0
     for tile_y in range(y - reach, y + reach + 1):
         for tile_x in range(x - reach, x + reach + 1):
