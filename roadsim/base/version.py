@@ -1,3 +1,3 @@
 """The one place that holds the version number."""
 
-VERSION = "1.1.0"
+VERSION = "1.2.0"

@@ -41,12 +41,12 @@ class Tables:
     _wholes: dict[str, Any]
 
     def __init__(self, **tables: Any) -> None:
-        members = {
-            name: getattr(table, "_numba_type_", None) or _table_type(table.dtype)
+        members = tuple(
+            (name, getattr(table, "_numba_type_", None) or _table_type(table.dtype))
             for name, table in tables.items()
-        }
+        )
         directory = np.zeros((len(tables), 2), np.intp)  # an address and a length for each
-        kind = _TablesType(type(self).__name__, members, self.groups)
+        kind = _tables_type(type(self), members)
         vars(self).update(_numba_type_=kind, _directory=directory, address=directory.ctypes.data)
         vars(self).update(_slots={name: slot for slot, name in enumerate(tables)}, _wholes={})
         vars(self).update(_lengths=directory.reshape(-1).data[1::2])
@@ -118,6 +118,11 @@ class _TablesType(types.Type):  # type: ignore[misc]
         self.members, self.groups = members, groups
         layout = hashlib.sha256(repr((members, groups)).encode()).hexdigest()[:8]
         super().__init__(f"{name}_{layout}")
+
+
+@cache
+def _tables_type(tables: type[Tables], members: tuple[tuple[str, Any], ...]) -> _TablesType:
+    return _TablesType(tables.__name__, dict(members), tables.groups)
 
 
 @extending.register_model(_TablesType)

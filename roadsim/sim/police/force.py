@@ -318,7 +318,12 @@ class Police:
     def _driving(self, car_id: int) -> int | None:
         """The row of a car that is on the road, and no wreck."""
         car = self._fleet.row(car_id)
-        return None if car is None or is_wreck(self._traffic, car) else car
+        return None if car is None or _is_wreck(self._traffic, car) else car
+
+
+@kernel
+def _is_wreck(traffic: Traffic, car: int) -> bool:
+    return is_wreck(traffic, car)
 
 
 @kernel

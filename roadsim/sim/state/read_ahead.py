@@ -22,10 +22,10 @@ def read_ahead(traffic: Traffic, car: int) -> None:
     """For a loop over the cars in the order of their rows. Each fetch needs the one before."""
     if len(traffic.bodies) > NEAR_CARS:
         prefetch_road(traffic, row_ahead(traffic, car, CARS_AHEAD // 2))
+        prefetch_junction(traffic, row_ahead(traffic, car, CARS_AHEAD // 4))
+        prefetch_controls(traffic, row_ahead(traffic, car, CARS_AHEAD // 8))
     if len(traffic.bodies) > CACHED_CARS:
         prefetch_car(traffic, car + CARS_AHEAD)
-        prefetch_junction(traffic, row_ahead(traffic, car, CARS_AHEAD // 4))
-        prefetch_claims(traffic, row_ahead(traffic, car, CARS_AHEAD // 8))
 
 
 @hot_rule
@@ -93,8 +93,10 @@ def prefetch_junction(traffic: Traffic, car: int) -> None:
 
 
 @hot_rule
-def prefetch_claims(traffic: Traffic, car: int) -> None:
+def prefetch_controls(traffic: Traffic, car: int) -> None:
     junction = traffic.network.lanes[traffic.routes[car].lanes[0]].junction
     if junction != NOBODY:
-        first = CLAIMS * traffic.network.junctions[junction].first_claim
-        prefetch(traffic.claims, first + CLAIMS * USUAL_CONNECTORS // 2)
+        own = traffic.network.junctions[junction]
+        prefetch(traffic.claims, CLAIMS * (own.first_claim + USUAL_CONNECTORS // 2))
+        prefetch(traffic.signals, own.signal)
+        prefetch(traffic.network.plans, own.signal)

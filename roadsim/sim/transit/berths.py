@@ -7,6 +7,7 @@ from typing import Final
 from roadsim.compiled.jit import kernel, rule, wide
 from roadsim.compiled.records import NOBODY
 from roadsim.network.driveways import OUT_RADIUS_M, WAY_OUT_M, Door, middle_m, near_span
+from roadsim.network.footways.tables import SIDEWALK_M
 from roadsim.network.network import (
     STOP_LINE_M,
     Network,
@@ -30,7 +31,6 @@ from roadsim.sim.vehicles import BUS_MODEL, BUS_NOSE_M, MODELS
 
 BUS_M: Final = MODELS[BUS_MODEL].length_m
 FRONT_DOOR_M: Final = BUS_NOSE_M - 1.0  # ahead of its axle
-SIDEWALK_M: Final = 5.1  # from the center line
 SPARE_M: Final = 0.2  # before a stop line
 NARROW_S: Final = 10.0  # for a driveway on three lanes, where it swings over the next
 CHANGING_M: Final = 80.0  # from a driveway to a stop in another lane of its street
