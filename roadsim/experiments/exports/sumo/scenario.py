@@ -8,11 +8,11 @@ from xml.etree.ElementTree import Element
 
 from roadsim.city.settings import Settings
 from roadsim.compiled.records import Table
-from roadsim.experiments.directions import Directions
 from roadsim.experiments.exports.sumo import demand
 from roadsim.experiments.exports.sumo.edges import Edges
 from roadsim.experiments.exports.sumo.elements import document, element
 from roadsim.experiments.exports.sumo.roads import Roads
+from roadsim.experiments.watching.directions import Directions
 from roadsim.sim.clock import DECISION_S
 from roadsim.sim.routing.guidance import THINKING_S
 from roadsim.sim.routing.search import TURNING_BACK_S
@@ -86,6 +86,7 @@ def _for_sumo(seed: int) -> dict[str, object]:
         "ignore-junction-blocker": BLOCKED_S,
         "aggregate-warnings": 5,
         "duration-log.statistics": "true",
+        "no-step-log": "true",
     }
 
 
