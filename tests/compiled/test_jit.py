@@ -156,6 +156,12 @@ def test_compiled_code_serves_any_like_installation_until_a_file_behind_it_chang
     assert run(warm) == COMPILED | {"answer": 201}
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="others refuse such a name")
+def test_the_cache_serves_under_a_path_that_the_locale_cannot_decode(warm):
+    odd = warm.rename(warm.with_name(warm.name + os.fsdecode(b"\xff")))
+    assert run(odd) == LOADED
+
+
 def flip_a_bit(content):
     middle = len(content) // 2
     return content[:middle] + bytes([content[middle] ^ 1]) + content[middle + 1 :]

@@ -41,22 +41,24 @@ class Actor:
         self._row_with(name)[name] = value
 
 
-@numba.njit
-def _pairs_that_overlap(center, facing, length, width, slack_m):
+@numba.njit(cache=True)
+def _pairs_that_overlap(cars, slack_m):
     """By their shadows on every side's axis. It shares no code with the physics that it checks."""
     pairs = []
-    for i in range(len(center)):
-        for j in range(i + 1, len(center)):
-            apart = center[j] - center[i]
-            if abs(apart) > length[i] + length[j]:
+    for i, one in enumerate(cars):
+        for j in range(i + 1, len(cars)):
+            other = cars[j]
+            east, south = other.x - one.x, other.y - one.y
+            if max(abs(east), abs(south)) > one.length + other.length:
                 continue
             depth_m = np.inf
-            for axis in (facing[i], 1j * facing[i], facing[j], 1j * facing[j]):
-                reach_m = 0.0
-                for car in (i, j):
-                    along = facing[car] / axis
-                    reach_m += (length[car] * abs(along.real) + width[car] * abs(along.imag)) / 2
-                depth_m = min(depth_m, reach_m - abs((apart / axis).real))
+            for side in range(4):
+                axis = (one.heading if side < 2 else other.heading) + side * np.pi / 2
+                reach_m = -abs(east * np.cos(axis) + south * np.sin(axis))
+                for car in (one, other):
+                    along, across = np.cos(car.heading - axis), np.sin(car.heading - axis)
+                    reach_m += (car.length * abs(along) + car.width * abs(across)) / 2
+                depth_m = min(depth_m, reach_m)
             if depth_m > slack_m:
                 pairs.append((i, j))
     return pairs
@@ -64,23 +66,42 @@ def _pairs_that_overlap(center, facing, length, width, slack_m):
 
 def overlapping(cars, slack_m=0.05, city=None):
     """Pairs of ids whose bodies overlap. In a `city`, those on two levels of a flyover do not."""
-    x, y, heading, length, width = (
-        np.array(cars[name], float) for name in ("x", "y", "heading", "length", "width")
-    )
 
-    def meet(i, j):
-        if city is None or cars["underneath"][i] == cars["underneath"][j]:
+    def meet(one, other):
+        if city is None or one["underneath"] == other["underneath"]:
             return True
-        middle = complex(x[i] + x[j], y[i] + y[j]) / 2
+        middle = complex(one["x"] + other["x"], one["y"] + other["y"]) / 2
         return not city.decks.cover(np.array([middle]), TILE_M / 2).any()
 
-    pairs = _pairs_that_overlap(x + 1j * y, np.exp(1j * heading), length, width, slack_m)
-    return [(cars["id"][i], cars["id"][j]) for i, j in pairs if meet(i, j)]
+    pairs = ((cars[i], cars[j]) for i, j in _pairs_that_overlap(cars, slack_m))
+    return [(one["id"], other["id"]) for one, other in pairs if meet(one, other)]
 
 
-def among(ids, others):
-    """`np.isin`, which for so few would take most of a test's time."""
-    return (ids[:, None] == np.asarray(others)).any(1)
+@numba.njit(cache=True)
+def _compare(before, cars):
+    """The first car that has vanished or 0, the longest stop, and the cars that went too far.
+
+    Each of those comes with the speed that it lacked to cover the distance in a decision.
+    """
+    vanished, longest_stop_s, jumps = 0, 0.0, []
+    for row, was in enumerate(before):
+        if row >= len(cars) or cars[row].id != was.id:
+            row = 0
+            while row < len(cars) and cars[row].id != was.id:
+                row += 1
+        if row < len(cars):
+            car = cars[row]
+            top_mps = max(abs(car.speed), abs(was.speed)) + 1.2
+            top_mps = 50.0 if car.activity == Activity.WRECKED else top_mps
+            lacks_mps = np.hypot(car.x - was.x, car.y - was.y) / DECISION_S - top_mps
+            if lacks_mps > 0:
+                jumps.append((car.id, lacks_mps))
+        elif was.activity != Activity.WRECKED and was.activity != Activity.ARRIVING:
+            vanished = vanished or was.id
+    for car in cars:
+        if car.activity != Activity.PARKED and car.activity != Activity.WRECKED:
+            longest_stop_s = max(longest_stop_s, car.stopped_s)
+    return vanished, longest_stop_s, jumps
 
 
 class Watch:
@@ -114,29 +135,15 @@ class Watch:
         self.events += events
         contacts = [e for e in events if e.kind in (EventKind.BUMP, EventKind.CRASH)]
         assert self.contact_allowed or not contacts, f"{contacts[0]} at {world.time_s} s"
-        now = {name: cars[name] for name in ("id", "x", "y", "heading", "speed", "length", "width")}
-        now["wreck"], now["underneath"] = cars["activity"] == Activity.WRECKED, cars["underneath"]
-        now["arriving"] = cars["activity"] == Activity.ARRIVING
-        order = np.argsort(now["id"])
-        now = {name: values[order] for name, values in now.items()}
-        overlaps = overlapping(now, city=world.city)
+        overlaps = overlapping(cars, city=world.city)
         assert not overlaps, f"overlap at {world.time_s} s: {overlaps}"
-        if (last := self._last) is not None:
-            stayed, was_there = among(last["id"], now["id"]), among(now["id"], last["id"])
-            assert (last["wreck"] | last["arriving"])[~stayed].all(), (
-                f"a car vanished at {world.time_s} s"
-            )
-            moved_m = np.hypot(*(now[k][was_there] - last[k][stayed] for k in "xy"))
-            fastest = np.maximum(abs(now["speed"][was_there]), abs(last["speed"][stayed]))
-            # A push can come and go between two looks.
-            touched = world._traffic.looks["id"][world._traffic.damage["damaged"]]
-            pushed = [*touched, *(car for e in contacts for car in (e.car, e.other))]
-            fastest += 3 * among(now["id"][was_there], pushed)
-            allowed_m = np.where(now["wreck"][was_there], 50, fastest + 1.2) * DECISION_S
-            assert (moved_m <= allowed_m).all(), f"a car jumped at {world.time_s} s"
-        self._last = now
-        driving = ~among(cars["activity"], (Activity.PARKED, Activity.WRECKED))
-        self.longest_stop_s = max(self.longest_stop_s, cars["stopped_s"][driving].max(initial=0))
+        vanished, stop_s, jumps = _compare(cars if self._last is None else self._last, cars)
+        assert not vanished, f"car {vanished} vanished at {world.time_s} s"
+        for car_id, lacks_mps in jumps:  # a push can come and go between two looks
+            is_pushed = world._traffic.damage[world._fleet.row(car_id)].damaged
+            is_pushed |= any(car_id in (e.car, e.other) for e in contacts)
+            assert is_pushed and lacks_mps <= 3, f"car {car_id} jumped at {world.time_s} s"
+        self._last, self.longest_stop_s = cars, max(self.longest_stop_s, stop_s)
         if len(cars) <= 30:
             for car_id, activity in zip(
                 cars["id"].tolist(), cars["activity"].tolist(), strict=True

@@ -7,7 +7,7 @@ from roadsim.mapfile.reader import parse_city
 from roadsim.sim.clock import DECISION_S, STEPS_PER_S
 from roadsim.sim.trips import Outcome
 from roadsim.sim.world import Simulation
-from tests.sim.stage import Stage, Watch, among
+from tests.sim.stage import Stage, Watch
 
 PLAIN = "cars: 0\npolice: 0\nreckless: 0\nslow: 0\n"
 PERSON_M = 0.15  # from a person's middle, which no vehicle may come within
@@ -59,6 +59,11 @@ def gaps_m(cars, people):
     away = away * np.exp(-1j * cars["heading"])[:, None]
     ends_m = abs(away.real) - cars["length"][:, None] / 2
     return np.maximum(ends_m, abs(away.imag) - cars["width"][:, None] / 2)
+
+
+def among(ids, others):
+    """`np.isin`, which for so few would take most of a test's time."""
+    return (ids[:, None] == others).any(1)
 
 
 class PeopleWatch(Watch):
