@@ -18,7 +18,7 @@ from roadsim.cli.console import print_json, say, warn
 from roadsim.cli.options import JsonFlag, MapArgument, as_typed
 from roadsim.cli.progress import progress_bar, status_line
 from roadsim.compiled.records import Table
-from roadsim.experiments.experiment import LONGEST_S, USUAL_SECONDS
+from roadsim.experiments.experiment import LONGEST_S, USUAL_SECONDS, stated_reckless
 from roadsim.games.setup import Setup, number
 from roadsim.mapfile.city_map import CityMap
 from roadsim.mapfile.reader import load_city
@@ -119,14 +119,16 @@ def _export_sumo(
     if (expected := flows.expected(seconds)) > MOST_TRIPS:
         message = f"that would be about {expected:,.0f} trips, and the limit is {MOST_TRIPS:,}."
         raise RoadsimError(f"{message} Ask for fewer --seconds.")
+    # As in a comparison, which the scenario may be meant to check.
+    reckless = (stated_reckless(city) or 0.0) if setup.reckless is None else setup.reckless
     with status_line():
         from roadsim.experiments.exports.folder import write_folder
         from roadsim.experiments.exports.sumo.scenario import scenario_of
         from roadsim.sim.world import Simulation
 
         empty = replace(city, settings=replace(settings, head_start_s=0.0))
-        world = Simulation(empty, 0, 0, setup.reckless, setup.seed)
-        trips = flows.timetable(setup.seed, seconds, 1.0, world.reckless)
+        world = Simulation(empty, 0, 0, reckless, setup.seed)
+        trips = flows.timetable(setup.seed, seconds, 1.0, reckless)
         files, counts = scenario_of(world, trips, seconds)
         write_folder(folder, files, force)
     no_route = len(trips) - counts["trip"]

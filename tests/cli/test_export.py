@@ -259,3 +259,12 @@ def test_mistakes_are_refused_with_the_remedy(town, tmp_path, monkeypatch, argum
     monkeypatch.chdir(tmp_path)
     done = roadsim("export", town(grid=ladder()), *arguments)
     assert done.code == 2 and words in done.err and len(list(tmp_path.iterdir())) == 1
+
+
+def test_sumo_gets_reckless_drivers_only_where_a_comparison_has_them(sumo):
+    def has_reckless(*lines, flags=()):
+        scenario = sumo("trips 0,8 to 16,8: 9000 an hour", *lines, flags=flags)
+        return any(trip.get("type") == "reckless" for trip in scenario.all("rou.xml", "trip"))
+
+    assert has_reckless("reckless: 20%") and has_reckless(flags=("--reckless", "0.2"))
+    assert not has_reckless()
