@@ -13,7 +13,7 @@ from typing import Final
 
 from roadsim.city.grid import Tile
 from roadsim.city.settings import Flow, GatewaySetting
-from roadsim.experiments.judging.breakdown import DISTRICTS
+from roadsim.experiments.judging.breakdown import DISTRICTS, district_at
 from roadsim.mapfile.city_map import CityMap
 from roadsim.mapfile.edit.edits import layout_of, with_text
 from roadsim.mapfile.edit.lines import in_order, with_part
@@ -117,7 +117,7 @@ def _line_for(city: CityMap, flow: Flow) -> str:
 
 def _called(city: CityMap, tile: Tile) -> str:
     name = city.name_at(tile)
-    district = DISTRICTS[3 * (3 * tile[1] // city.height) + 3 * tile[0] // city.width]
+    district = DISTRICTS[district_at(city, *tile)]
     if tile in city.gateways:
         return f"the gateway on {name}" if name else f"the gateway in {district}"
     return name or district

@@ -8,6 +8,7 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import dijkstra
 
+from roadsim.city.cells import counted_out
 from roadsim.city.easing.alignment import Reals
 from roadsim.city.grid import TILE_M, Turn
 from roadsim.city.streets import Indices
@@ -32,8 +33,7 @@ class Turns(NamedTuple):
 
 def turns_of(network: Network) -> Turns:
     lanes = network.lanes[network.streets["first_lane"]]
-    before = np.repeat(np.arange(len(lanes)), lanes["connectors"])
-    nth = np.arange(len(before)) - np.searchsorted(before, before)
+    before, nth = counted_out(lanes["connectors"].astype(np.intp))
     connectors = network.connectors[lanes["first_connector"][before] + nth]
     is_taken = connectors["is_usual"] & ~connectors["is_stub"]
     is_taken &= connectors["users"] & User.CAR.value > 0

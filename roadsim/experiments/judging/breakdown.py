@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Final, NamedTuple
+from typing import Final, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,6 +16,8 @@ from roadsim.experiments.experiment import Experiment
 from roadsim.experiments.judging.edits import edited_tiles
 from roadsim.experiments.judging.estimates import Estimate, estimates
 from roadsim.experiments.judging.findings import Findings
+
+N = TypeVar("N", int, NDArray[np.int64])
 
 NOTICEABLE: Final = 0.03  # of the greatest change in any street's delay
 LEAST_S: Final = 0.01  # of the mean trip
@@ -113,7 +115,7 @@ def journey_changes(findings: Findings, travelers: Travelers) -> list[JourneyCha
     log, ends = findings.logs(travelers)[0], []
     for end in ("from", "to"):
         x, y = log[f"{end}_x"].astype(int), log[f"{end}_y"].astype(int)
-        ends.append(3 * (3 * y // city.height) + 3 * x // city.width)
+        ends.append(district_at(city, x, y))
         for index, tile in enumerate(places, len(DISTRICTS)):
             ends[-1][(x == tile[0]) & (y == tile[1])] = index
     pairs, groups, counts = np.unique(
@@ -139,6 +141,11 @@ def journey_changes(findings: Findings, travelers: Travelers) -> list[JourneyCha
         if time_s.is_clear
     )
     return sorted(changes, key=lambda journey: -abs(journey.time_s.change) * journey.journeys)
+
+
+def district_at(city: City, x: N, y: N) -> N:
+    """Its place in DISTRICTS."""
+    return 3 * (3 * y // city.height) + 3 * x // city.width
 
 
 def _is_new(experiment: Experiment, labels: NDArray[np.int32]) -> NDArray[np.bool_]:

@@ -97,5 +97,7 @@ class Visitors:
         return np.asarray(ends_there | np.isin(log["id"], list(seen)))
 
     def _holds(self, points_m: NDArray[np.complex128]) -> NDArray[np.bool_]:
-        beyond, within = points_m - self._least_m, self._most_m - points_m
-        return np.asarray(np.min([beyond.real, beyond.imag, within.real, within.imag], 0) >= 0)
+        x, y, least, most = points_m.real, points_m.imag, self._least_m, self._most_m
+        return np.asarray(
+            (least.real <= x) & (x <= most.real) & (least.imag <= y) & (y <= most.imag)
+        )

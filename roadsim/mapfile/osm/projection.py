@@ -14,7 +14,7 @@ from roadsim.city.grid import TILE_M, Tile
 from roadsim.city.origin import DEGREE_M, Origin
 from roadsim.mapfile.osm.data.box import Box, Points
 from roadsim.mapfile.osm.data.extract import Extract
-from roadsim.mapfile.osm.shapes import pairs_of
+from roadsim.mapfile.osm.shapes import pairs_of, tile_at
 
 P = TypeVar("P", complex, Points)
 
@@ -42,7 +42,7 @@ class Projection:
         """Of a longitude and latitude, if it is on the map."""
         point = self(place)
         is_on_map = 0 <= point.real < self.width and 0 <= point.imag < self.height
-        return (int(point.real), int(point.imag)) if is_on_map else None
+        return tile_at(point) if is_on_map else None
 
     def is_in_town(self, point: complex) -> bool:
         """Whether it is in the box, or near enough to stand on one of its streets."""
@@ -61,7 +61,7 @@ class Projection:
     def origin(self) -> Origin:
         """By the tile in the middle of the box."""
         middle = Origin((0, 0), self.box.middle, math.degrees(self.turn))
-        tile = int(self.offset.real), int(self.offset.imag)
+        tile = tile_at(self.offset)
         place = middle.place_of(complex(*tile) + (1 + 1j) - self.offset)
         return replace(middle, tile=tile, place=place)
 

@@ -12,11 +12,9 @@ from roadsim.base.errors import RoadsimError
 from roadsim.mapfile.osm import Progress
 from roadsim.mapfile.osm.data.box import Box, unwrapped
 from roadsim.mapfile.osm.data.contents import Contents, too_large
-from roadsim.mapfile.osm.data.elements import SPOT_KEYS, Element, is_area, is_rule
-from roadsim.mapfile.osm.data.elements import Member as Member
+from roadsim.mapfile.osm.data.elements import SPOT_KEYS, Element, Member, is_area, is_rule
 from roadsim.mapfile.osm.data.roads import Tags, is_street
-from roadsim.mapfile.osm.data.ways import Way as Way
-from roadsim.mapfile.osm.data.ways import parts_inside, placed_ways, touching
+from roadsim.mapfile.osm.data.ways import Way, parts_inside, placed_ways, touching
 
 _MARGIN_M: Final = 500  # a shore or a wood that lies just outside may still bound what is inside
 _WAYS_A_REPORT: Final = 50_000

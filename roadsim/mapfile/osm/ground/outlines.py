@@ -12,8 +12,9 @@ from numpy.typing import NDArray
 
 from roadsim.city.grid import TILE_M
 from roadsim.mapfile.osm.data.box import Points
-from roadsim.mapfile.osm.data.extract import Extract, Way
+from roadsim.mapfile.osm.data.extract import Extract
 from roadsim.mapfile.osm.data.roads import Tags
+from roadsim.mapfile.osm.data.ways import Way
 from roadsim.mapfile.osm.projection import Projection
 from roadsim.mapfile.osm.shapes import Shape, line_of, points_of, polygon_of
 

@@ -121,8 +121,11 @@ def _moves(beads: _Beads, one: Indices, other: Indices, ways: Points, lacks: Rea
     )
     elastic, parting = splu((strains.T @ strains).tocsc()), along(ways, each[other] - each[one])
     pushed = np.bincount(np.append(one, other))
+    crowding, spreading = pushed[one] + pushed[other], parting.T
     moves, forces = np.zeros(parting.shape[1]), np.zeros(len(lacks))
     for _ in range(_ROUNDS):
-        forces = (forces + (lacks - parting @ moves) / (pushed[one] + pushed[other])).clip(0)
-        moves = elastic.solve(parting.T @ forces)
+        former, forces = forces, (forces + (lacks - parting @ moves) / crowding).clip(0)
+        if np.array_equal(forces, former):
+            break
+        moves = elastic.solve(spreading @ forces)
     return np.asarray((1, 1j) @ moves.reshape(2, -1))

@@ -11,8 +11,8 @@ from scipy import ndimage
 from roadsim.city.city import City
 from roadsim.city.grid import ACROSS, Form, Tile
 from roadsim.city.settings import FlyoverSetting
-from roadsim.mapfile.osm.data.extract import Way
 from roadsim.mapfile.osm.data.roads import level_of
+from roadsim.mapfile.osm.data.ways import Way
 from roadsim.mapfile.osm.laying.router import Laying
 from roadsim.mapfile.osm.projection import Projection
 from roadsim.mapfile.osm.shapes import line_of

@@ -13,8 +13,9 @@ import shapely
 from roadsim.city.city import City
 from roadsim.city.grid import Tile
 from roadsim.city.walks import Visit
-from roadsim.mapfile.osm.data.extract import Extract, TaggedNode, Way
+from roadsim.mapfile.osm.data.extract import Extract, TaggedNode
 from roadsim.mapfile.osm.data.roads import Tags
+from roadsim.mapfile.osm.data.ways import Way
 from roadsim.mapfile.osm.laying.router import Laying
 from roadsim.mapfile.osm.projection import Projection
 from roadsim.mapfile.osm.shapes import line_of

@@ -10,9 +10,10 @@ import numpy as np
 import shapely
 
 from roadsim.mapfile.osm.data.box import Points
-from roadsim.mapfile.osm.data.elements import BUS_ROUTES
-from roadsim.mapfile.osm.data.extract import Extract, Member, Relation, Way
+from roadsim.mapfile.osm.data.elements import BUS_ROUTES, Member
+from roadsim.mapfile.osm.data.extract import Extract, Relation
 from roadsim.mapfile.osm.data.roads import Tags, sense_of
+from roadsim.mapfile.osm.data.ways import Way
 from roadsim.mapfile.osm.projection import Projection
 from roadsim.mapfile.osm.shapes import line_of, pairs_of, points_of
 

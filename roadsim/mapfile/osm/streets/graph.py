@@ -14,8 +14,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from roadsim.mapfile.osm.data.box import Points
-from roadsim.mapfile.osm.data.extract import Way
 from roadsim.mapfile.osm.data.roads import RoadTags, road_of, sense_of
+from roadsim.mapfile.osm.data.ways import Way
 from roadsim.mapfile.osm.projection import Projection
 
 _LOOK_TILES: Final = 2.5  # along an edge, to see which way it goes
