@@ -127,7 +127,8 @@ class Comparing:
             row, room = room.cut_top(_ROW_H)
             if words.endswith(_FAIL) and canvas.hotspot(row, Verb.TROUBLE, words):
                 canvas.box(row.inset(-4, 0), theme.CARD_HOVER, 4)
-            canvas.text(words, row.x, row.center[1] - 2, font, color, width=row.w)
+            fitted = canvas.fitting(words, font, row.w, least_size=11)
+            canvas.text(words, row.x, row.center[1] - 2, fitted, color, width=row.w)
         if has_tabs:
             tabs, room = room.cut_top(_TABS_H)
             for tab, rect in zip((_CARS, _DELAY), tabs.inset(0, 4).columns(2, gap=6), strict=True):

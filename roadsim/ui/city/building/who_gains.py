@@ -43,7 +43,7 @@ class WhoGains(NamedTuple):
 
 
 def with_area(experiment: Experiment) -> Experiment:
-    """Round all that was edited, and a tile more for the way round a junction."""
+    """The box round all that was edited, with a tile to spare on each side."""
     y, x = np.nonzero(edited_tiles(experiment))
     if not len(x):
         return experiment

@@ -52,7 +52,8 @@ def draw_place_card(canvas: Canvas, rect: Rect, state: ScreenState, place: Place
         trip_marks.COLOR,
         22,
     )
-    canvas.text(title, top.x + 32, top.y + 9, theme.BOLD.sized(16), width=top.w - 48)
+    font = canvas.fitting(title, theme.BOLD.sized(16), top.w - 48)
+    canvas.text(title, top.x + 32, top.y + 9, font, width=top.w - 48)
     canvas.text(below, top.x + 32, top.y + 28, theme.SMALL, theme.MUTED, width=top.w - 32)
     if lights := _lights_of(state, place):
         for nth, cell in enumerate(stage_diagrams.cells_in(room, lights)):
