@@ -46,7 +46,7 @@ class Tables:
             for name, table in tables.items()
         )
         directory = np.zeros((len(tables), 2), np.intp)  # an address and a length for each
-        kind = _tables_type(type(self), members)
+        kind = _tables_type(type(self).__name__, members, tuple(self.groups.items()))
         vars(self).update(_numba_type_=kind, _directory=directory, address=directory.ctypes.data)
         vars(self).update(_slots={name: slot for slot, name in enumerate(tables)}, _wholes={})
         vars(self).update(_lengths=directory.reshape(-1).data[1::2])
@@ -121,8 +121,8 @@ class _TablesType(types.Type):  # type: ignore[misc]
 
 
 @cache
-def _tables_type(tables: type[Tables], members: tuple[tuple[str, Any], ...]) -> _TablesType:
-    return _TablesType(tables.__name__, dict(members), tables.groups)
+def _tables_type(name: str, members: tuple[Any, ...], groups: tuple[Any, ...]) -> _TablesType:
+    return _TablesType(name, dict(members), dict(groups))
 
 
 @extending.register_model(_TablesType)

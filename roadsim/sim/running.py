@@ -35,10 +35,9 @@ class Running(Observed):
         """The result is the same however a run is cut into calls."""
         traffic, last, self._frame = self._traffic, self.steps + steps, None
         while self.steps < last:
-            if self.steps >= self._travel.drawn_until:
-                self._travel.draw_ahead(self.seed, self.steps)
-            if self.steps >= self._walking.drawn_until:
-                self._walking.draw_ahead(self.seed, self.steps, self._travel.percent)
+            for demand in (self._travel, self._walking):
+                if self.steps >= demand.drawn_until:
+                    demand.draw_ahead(self.seed, self.steps, self._travel.percent, self.reckless)
             if self.steps % STEPS_PER_DECISION == 0:
                 self._supervise()
             drawn_until = min(self._travel.drawn_until, self._walking.drawn_until)

@@ -151,8 +151,8 @@ class Simulation(Running):
                 )
                 self._note_shortfall(cars - self._population.wanted)
             case SetDemand(percent):
-                self._travel.set_demand(_whole("percent", percent, MAX_DEMAND_PERCENT))
-                self._walking.drawn_until = -math.inf
+                self._travel.percent = _whole("percent", percent, MAX_DEMAND_PERCENT)
+                self._travel.drawn_until = self._walking.drawn_until = -math.inf
             case AddTrip(start, goal):
                 self.city.require_on_map(start)
                 self.city.require_on_map(goal)

@@ -154,11 +154,11 @@ class Observed:
 
     @property
     def walks_due(self) -> int:
-        return self._walking.register.next_id - 1
+        return self._walking.ledger.next_id - 1
 
     @property
     def walks_ended(self) -> int:
-        return int(self._walking.register.counts[Outcome.UNDER_WAY + 1 :].sum())
+        return int(self._walking.ledger.counts[Outcome.UNDER_WAY + 1 :].sum())
 
     def open_walks(self) -> Table:
         """With those that ended at the last decision, which cannot be taken yet."""

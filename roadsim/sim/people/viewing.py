@@ -39,7 +39,8 @@ def view_people(traffic: Traffic) -> Table:
 
 def view_walk_lights(traffic: Traffic) -> Table:
     crosswalks = traffic.crowd.ways.crosswalks
-    rows = np.flatnonzero((crosswalks["stages"] > 0) | (crosswalks["kind"] == CrosswalkKind.LIGHTS))
+    is_called = crosswalks["kind"] == CrosswalkKind.LIGHTS.value
+    rows = np.flatnonzero((crosswalks["stages"] > 0) | is_called)
     lights = new_rows(WalkLight, len(rows))
     if len(rows):
         _gather_lights(traffic, rows, lights)

@@ -11,7 +11,7 @@ from typing import Final, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from roadsim.city.grid import STEP_X, STEP_Y, TILE_M, Form, Tile, tile_at
+from roadsim.city.grid import STEP_X, STEP_Y, TILE_M, Tile, tile_at
 from roadsim.compiled.jit import kernel, rule
 from roadsim.compiled.records import NOBODY
 from roadsim.network.ground import find_tile_under, tile_under
@@ -141,7 +141,7 @@ class Guidance:
         tiles = descend(city, field, bound[-1], way)
         onward = junction_m / TILE_M + len(tiles) - 1 if tiles and not is_blocked else math.inf
         fewest = int(field[here[::-1]]) if may_turn else -1
-        is_level = city.forms[here[::-1]] != Form.FLYOVER  # or the number may be the other road's
+        is_level = not city.roads.is_flyover(here)  # or the number may be the other road's
         turns_round = bool(is_level and 0 <= fewest < onward - WORTH_TURNING_TILES)
         has_way = fewest >= 0 or (bool(tiles) and junction_m < FAR)
         return _Plan(

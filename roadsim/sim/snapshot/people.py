@@ -51,7 +51,7 @@ def _columns(crowd: Crowd, is_lasting: bool) -> Iterator[tuple[str, str, Table]]
 
 
 def pack_people(fleet: Fleet, walking: Walking) -> Snapshot:
-    register, per_hour = walking.register, walking.flows.per_hour
+    register, per_hour = walking.ledger, walking.flows.per_hour
     if not walking and per_hour is None:
         return {}
     return {
@@ -105,7 +105,7 @@ def unpack_people(
     """After the cars."""
     if "walks.counts" not in snapshot:
         return
-    crowd, register = fleet.traffic.crowd, walking.register
+    crowd, register = fleet.traffic.crowd, walking.ledger
     counts = take(snapshot, "walks.counts", np.int64, 1 + len(Outcome))
     per_hour, register.arrived_s = take(snapshot, "walks.measures", np.float64, 2).tolist()
     ids = take(snapshot, "walk.id", np.int64)
