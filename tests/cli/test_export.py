@@ -214,6 +214,9 @@ def test_buses_call_at_their_stops_and_what_is_left_out_is_named(sumo):
     assert [stop.get("busStop") for stop in flow] == [stop.get("id") for stop in stops]
     assert [stop.get("lane") for stop in stops] == ["0_8_east_0", "8_8_east_0"]
     assert scenario.figures["left_out"] == ["people"]
+    assert sumo("trips 0,8 to 16,8: 6000 an hour", "police: 0").figures["left_out"] == [
+        "deliveries"
+    ]
 
 
 def test_a_scenario_lies_where_its_map_does(sumo):
@@ -256,3 +259,12 @@ def test_mistakes_are_refused_with_the_remedy(town, tmp_path, monkeypatch, argum
     monkeypatch.chdir(tmp_path)
     done = roadsim("export", town(grid=ladder()), *arguments)
     assert done.code == 2 and words in done.err and len(list(tmp_path.iterdir())) == 1
+
+
+def test_sumo_gets_reckless_drivers_only_where_a_comparison_has_them(sumo):
+    def has_reckless(*lines, flags=()):
+        scenario = sumo("trips 0,8 to 16,8: 9000 an hour", *lines, flags=flags)
+        return any(trip.get("type") == "reckless" for trip in scenario.all("rou.xml", "trip"))
+
+    assert has_reckless("reckless: 20%") and has_reckless(flags=("--reckless", "0.2"))
+    assert not has_reckless()

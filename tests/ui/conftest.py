@@ -13,5 +13,6 @@ def shared_player():
 def player(shared_player):
     """The real window, empty and at its usual size."""
     shared_player.reset()
+    shared_player.paints = False
     yield shared_player
     shared_player.reset()
