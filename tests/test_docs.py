@@ -43,6 +43,10 @@ def test_every_page_and_picture_can_be_reached():
     assert {path for path in DOCS.rglob("*") if path.is_file()} <= linked
 
 
+def test_the_manual_stays_short():
+    assert sum(len(page.read_text("utf-8").encode()) for page in PAGES) <= 143_000
+
+
 def test_the_readme_opens_with_a_small_gif():
     file, _ = links(README)[0]
     assert file.endswith(".gif")
