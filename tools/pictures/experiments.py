@@ -19,7 +19,7 @@ def main():
         page, shot = Path(folder, "report.html"), Path(folder, "report.png")
         roadsim.compare("filter-before", "filter-after", report=page)
         flags = "--headless --no-sandbox --disable-background-networking --hide-scrollbars"
-        size = "--window-size=1040,1080"
+        size = "--window-size=1040,1200"
         subprocess.run(["chromium", *flags.split(), size, f"--screenshot={shot}", page], check=True)
         image = Image.open(shot).convert("RGB").quantize(256, Image.Quantize.MAXCOVERAGE, kmeans=3)
         image.save(IMAGES / "experiments-report.png", optimize=True)
