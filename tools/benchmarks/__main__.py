@@ -8,6 +8,7 @@ BENCHMARKS = {
     "speed": "the simulation beside SUMO, its scaling, and where the time goes",
     "trips": "the same trips in roadsim, SUMO and UXsim",
     "people": "what a person costs beside a car, and 100,000 people against real time",
+    "tenfold": "time and memory with ten times the usual lanes, stages, walks, buses or counts",
     "window": "frames, orders and start-up in the window",
     "edits": "from the mouse or a saved file to the frame that shows the change",
     "life": "following, capacities, the phantom jam and the crash rate",

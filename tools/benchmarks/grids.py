@@ -11,12 +11,14 @@ BLOCK_M = BLOCK_TILES * TILE_M
 
 
 def grid(junctions):
-    street = "+" + ("-" * (BLOCK_TILES - 1) + "+") * (junctions - 1)
+    return parse_city(grid_text(junctions))
+
+
+def grid_text(junctions, block_tiles=BLOCK_TILES):
+    street = "+" + ("-" * (block_tiles - 1) + "+") * (junctions - 1)
     kinds = ("12"[column % 2] for column in range(junctions - 1))  # homes, and places to go to
-    block = "".join("|" + kind * (BLOCK_TILES - 1) for kind in kinds) + "|"
-    return parse_city(
-        "\n".join([street, *([block] * (BLOCK_TILES - 1) + [street]) * (junctions - 1)])
-    )
+    block = "".join("|" + kind * (block_tiles - 1) for kind in kinds) + "|"
+    return "\n".join([street, *([block] * (block_tiles - 1) + [street]) * (junctions - 1)])
 
 
 def for_cars_alone(city):

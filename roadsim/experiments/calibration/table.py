@@ -79,7 +79,7 @@ def _records(text: str, separator: str, path: Path) -> Iterator[tuple[int, list[
     try:
         for record in reader:
             if line <= last < reader.line_num:  # a quote ran on to the end
-                raise csv.Error
+                raise RoadsimError("a quote opens here and never closes. Close it.", path, line)
             cells = [one_line(cell) for cell in record]
             while cells and not cells[-1]:
                 cells.pop()
@@ -87,7 +87,8 @@ def _records(text: str, separator: str, path: Path) -> Iterator[tuple[int, list[
                 yield line, cells
             line = reader.line_num + 1
     except csv.Error:
-        raise RoadsimError("a quote opens here and never closes. Close it.", path, line) from None
+        message = f"this row has over {csv.field_size_limit():,} characters. Is a quote left open?"
+        raise RoadsimError(message, path, line) from None
 
 
 def _header_of(text: str, path: Path) -> tuple[str, int, list[str]]:

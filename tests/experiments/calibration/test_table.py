@@ -61,6 +61,8 @@ def test_each_row_may_give_its_place_in_its_own_way(read):
         ("x,y,heading,per_hour,Per hour\n1,2,east,4,5", 1, "two columns"),
         ('x,y,heading,per_hour,note\n1,2,east,4,"a\n1,2,west,5,b', 2, "never closes"),
         ("x,y,heading,per_hour\n" + "1,2,east,4\n" * 3000, MOST_COUNTS + 2, "the limit is"),
+        ("x,y,heading,per_hour\n1,2,east," + "9" * 130_000 + "x", 2, "per_hour takes a number"),
+        ("x,y,heading,per_hour\n1,2,east," + "9" * 140_000, 2, "over 131,072 characters"),
         ("x,y,heading,per_hour\n", None, "no counts"),
         (b"PK\3\4", None, "as CSV"),
     ],

@@ -1,10 +1,14 @@
 """A map may reach each of its limits, and is refused beyond one before its streets are laid."""
 
+from unittest.mock import patch
+
 import pytest
 
+from roadsim.city.lanes.sections import Sections
+from roadsim.city.movements import JunctionMovements
 from roadsim.city.streets import Streets
 from roadsim.mapfile.reader import parse_city
-from roadsim.mapfile.syntax.problems import MapError
+from roadsim.mapfile.syntax.problems import MAX_LISTED, MapError
 
 SPURS = "\n".join(["+-" * 2001, "|." * 2001])
 
@@ -42,3 +46,20 @@ def test_a_limit_can_be_reached_and_more_is_refused_at_once(name, monkeypatch):
         monkeypatch.delattr(Streets, "__init__")
     with pytest.raises(MapError, match=words):
         parse_city(f"{so_much(limit + 1)}\n{SPURS}")
+
+
+@pytest.mark.parametrize(
+    ("line", "work", "most"),
+    [
+        ("lanes 1,0 east: 1", (Sections, "_lay"), 1),
+        ("junction 2,0: lights east, west, north", (JunctionMovements, "misfit"), MAX_LISTED + 2),
+        ("junction 2,0: lights east, west", (JunctionMovements, "misfit"), MAX_LISTED + 2),
+    ],
+)
+def test_a_wrong_line_that_is_repeated_is_not_tried_each_time(line, work, most):
+    with (
+        patch.object(*work, autospec=True, side_effect=getattr(*work)) as tried,
+        pytest.raises(MapError, match="stopped after"),
+    ):
+        parse_city(f"{line}\n" * 300 + "--+--\n..|")
+    assert 1 <= tried.call_count <= most

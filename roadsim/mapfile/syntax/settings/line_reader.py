@@ -13,7 +13,7 @@ from roadsim.city.settings import BusLine, NamedPlace, TileSetting
 from roadsim.mapfile.syntax.layout import Layout
 from roadsim.mapfile.syntax.problems import MAX_LISTED, Problem
 from roadsim.mapfile.syntax.settings.bus_value import LINE_NAME
-from roadsim.mapfile.syntax.settings.headings import HEADING, Spot, heading_in
+from roadsim.mapfile.syntax.settings.headings import HEADING, Spot, heading_in, open_chains
 from roadsim.mapfile.syntax.settings.names import Names, folded
 from roadsim.mapfile.syntax.settings.places import PLACE, Places, named_place, spelled
 from roadsim.mapfile.syntax.settings.setting_lines import PlacedLine
@@ -69,6 +69,9 @@ class LineReader:
         if line.key in BETWEEN_PLACES or not line.uses_name:
             tiles = [tile for place in places for tile in self._tiles(line, place)]
             setting = self._value(line, tiles)
+            # Trying a line of lanes takes a walk along its street, which a repeat is not worth.
+            if line.key == "lanes" and len(own := open_chains(self._grid, tiles[0], heading)) == 1:
+                self._require_first(line, own[0])
             return [setting if heading is None else replace(setting, heading=heading)]
         named = named_place(places[0], heading)
         spots = self._spots(line, named)
@@ -100,9 +103,7 @@ class LineReader:
 
     def _spots(self, line: PlacedLine, named: NamedPlace) -> list[Spot]:
         at, head = line.after_key
-        subject = line.field, subject_by_name(line.key, named)
-        if (first := self._first_lines.setdefault(subject, line.number)) != line.number:
-            raise _Fault(f"{head} {about_repeat(line, first)}", at)
+        self._require_first(line, subject_by_name(line.key, named))
         try:
             spots = self._names.spots(line.key, named)
         except ValueError as fault:
@@ -111,6 +112,12 @@ class LineReader:
         if all(misfits):
             raise _Fault(f"{head}, at {spelled(spots[0].tile)}, {misfits[0]}", at)
         return [spot for spot, misfit in zip(spots, misfits, strict=True) if not misfit]
+
+    def _require_first(self, line: PlacedLine, subject: Hashable) -> None:
+        at, head = line.after_key
+        first = self._first_lines.setdefault((line.field, subject), line.number)
+        if first != line.number:
+            raise _Fault(f"{head} {about_repeat(line, first)}", at)
 
     def _value(self, line: PlacedLine, tiles: list[Tile]) -> Any:
         try:

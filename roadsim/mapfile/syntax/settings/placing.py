@@ -12,7 +12,7 @@ from roadsim.city.flyovers import flyover_tiles
 from roadsim.city.grid import Tile
 from roadsim.city.settings import TileSetting
 from roadsim.mapfile.syntax.layout import Layout
-from roadsim.mapfile.syntax.problems import Problem
+from roadsim.mapfile.syntax.problems import MAX_LISTED, Problem
 from roadsim.mapfile.syntax.settings.limits import require_within_limits
 from roadsim.mapfile.syntax.settings.line_reader import LineReader, Read, about_repeat, rank
 from roadsim.mapfile.syntax.settings.places import Places, spelled
@@ -78,13 +78,16 @@ def _judged(
     """
     counting: dict[Hashable, tuple[PlacedLine, Any]] = {}
     overruled, faults = [], defaultdict[PlacedLine, list[str]](list)
-    fitting, repeats = set[PlacedLine](), dict[PlacedLine, str]()
+    fitting, repeats, misfitting = set[PlacedLine](), dict[PlacedLine, str](), 0
     for nth, (line, setting) in enumerate(read):
+        if len(repeats) + misfitting > MAX_LISTED:
+            break
         try:
             subject = line.kind.subject(city, setting)
         except ValueError as fault:
             where = f", at {spelled(setting.tile)}," if rank(setting) else ""
             faults[line].append(f"{where} {fault}")
+            misfitting += not line.uses_name
             continue
         fitting.add(line)
         # Those for a street add up, since each may give another of its name, limit and closure.
