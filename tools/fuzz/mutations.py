@@ -9,7 +9,8 @@ AWKWARD = [
     *(text.encode() for text in ("╬", "╞", "É", "Õ", "\xa0", "²", "٣", "\u0301", "😀", "İ")),
 ]
 NUMBERS = [b"0", b"-1", b"255", b"4097", b"1e999", b"nan", b"1e-9", b"2147483648", b"9" * 5000]
-WORD = re.compile(rb"(?<![0-9])[0-9]{1,4}(?![0-9|.])|[A-Za-z-]*[a-z]{2}")  # not in a grid
+NUMBER = re.compile(rb"(?<=[ ,])[0-9]{1,6}(?![0-9])")  # and not the buildings of a grid
+WORD = re.compile(rb"[A-Za-z][a-z-]+")
 
 
 def mutated(sample: bytes, others: list[bytes], rng: Random) -> bytes:
@@ -45,12 +46,13 @@ def mutated(sample: bytes, others: list[bytes], rng: Random) -> bytes:
 
 
 def reworded(sample: bytes, others: list[bytes], rng: Random) -> bytes:
-    """Damage that often still reads: a number a little off or at an extreme, or another word."""
-    for _ in range(rng.choice([1, 1, 2, 4])):
-        word = rng.choice(list(WORD.finditer(sample)))
-        if word[0].isdigit() and len(word[0]) < 9:
+    """Damage that often still reads: a number a little off or far off, or another word."""
+    for _ in range(rng.choice([1, 1, 2])):
+        kind = rng.choice([NUMBER, NUMBER, NUMBER, WORD])
+        word = rng.choice(list(kind.finditer(sample)))
+        if kind is NUMBER:
             near = b"%d" % abs(int(word[0]) + rng.randint(-3, 3))
-            new = rng.choice([near, near, near, rng.choice(NUMBERS)])
+            new = rng.choice([near, near, near, b"%d" % 10 ** rng.randrange(7)])
         else:
             new = rng.choice(WORD.findall(rng.choice(others)))
         sample = sample[: word.start()] + new + sample[word.end() :]

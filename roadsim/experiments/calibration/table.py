@@ -5,6 +5,7 @@ from __future__ import annotations
 import csv
 import io
 import re
+import unicodedata
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
@@ -80,7 +81,7 @@ def _records(text: str, separator: str, path: Path) -> Iterator[tuple[int, list[
         for record in reader:
             if line <= last < reader.line_num:  # a quote ran on to the end
                 raise RoadsimError("a quote opens here and never closes. Close it.", path, line)
-            cells = [one_line(cell) for cell in record]
+            cells = [one_line(unicodedata.normalize("NFKC", cell)) for cell in record]
             while cells and not cells[-1]:
                 cells.pop()
             if cells and not cells[0].startswith("# "):

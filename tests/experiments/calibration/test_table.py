@@ -14,6 +14,7 @@ DRESSES = {
     "quoted thousands": PLAIN.replace("1200", '"1,200"').encode(),
     "spaced thousands": PLAIN.replace("1200", "1\N{NARROW NO-BREAK SPACE}200.0").encode(),
     "three decimals": PLAIN.replace("35.5", "35.500").encode(),
+    "full width": PLAIN.replace("1200", "\uff11\uff1200").replace("north", "\uff4eorth").encode(),
     "Swiss": PLAIN.replace(",", ";").replace("1200", "1'200").encode(),
     "other columns and order": b'per_hour,note,heading,longitude,latitude\n1200,"a,\nb",90,13.25,'
     b"52.5\n35.5,,north,-0.5,52.75",

@@ -13,7 +13,7 @@ from roadsim.mapfile.syntax.settings.bus_value import MAX_BUS_LINES
 from roadsim.mapfile.syntax.settings.setting_lines import PlacedLine
 
 # Each line of these kinds costs a look at the whole map.
-MOST_LINES: Final = {"bus": MAX_BUS_LINES, "zone": 1000, "gateway": MAX_GATEWAYS}
+_MOST_LINES: Final = {"bus": MAX_BUS_LINES, "zone": 1000, "gateway": MAX_GATEWAYS}
 
 
 def require_within_limits(layout: Layout, read: Iterable[tuple[PlacedLine, Any]]) -> None:
@@ -25,8 +25,8 @@ def require_within_limits(layout: Layout, read: Iterable[tuple[PlacedLine, Any]]
         if rates[line.key] > MAX_TRIPS:
             what = "gateways" if line.key == "gateway" else line.key
             excess = f"{what} add up to over {MAX_TRIPS:,} an hour. Lower a rate."
-        elif line.key in MOST_LINES and counts[line.key] > MOST_LINES[line.key]:
-            excess = f"there are over {MOST_LINES[line.key]:,} {line.key} lines. Delete some."
+        elif line.key in _MOST_LINES and counts[line.key] > _MOST_LINES[line.key]:
+            excess = f"there are over {_MOST_LINES[line.key]:,} {line.key} lines. Delete some."
         else:
             continue
         column = line.found.start("value") + 1
