@@ -6,7 +6,7 @@ from arcade import key
 from roadsim.city.settings import BarrierKind
 from roadsim.games.puzzles.bundled import PUZZLES
 from roadsim.mapfile.reader import load_city
-from roadsim.ui.city.building.solving import plan_for
+from roadsim.ui.city.modes.solving import plan_for
 from roadsim.ui.city.state.commands import Tool
 from roadsim.ui.window import LEAST_CANVAS
 from tests.ui.city.town import drag, middle_of
@@ -76,7 +76,13 @@ def test_lanes_are_changed_in_their_picture_saved_and_undone(player, build, town
 def test_stages_are_added_changed_timed_moved_and_removed(player, build):
     screen = build()
     player.click(*middle_of(screen, JUNCTION))
-    click_on(player, "E–W left", "Walk", "Stage 2", "East left", "North straight")
+    click_on(player, "E–W left")
+    player.frames(3)
+    assert not player.sees("already"), "the click would seem to have failed"
+    player.move(*player.find("E–W left").moved(3, 0).center)
+    player.frames(3)
+    assert player.sees("A stage protects those left turns already")
+    click_on(player, "Walk", "Stage 2", "East left", "North straight")
     assert player.sees("Stage 2 of 4") and player.sees("cross or merge")
     click_on(player, "Fixed times", "Green plus", "Stage earlier", "Stage 4", "Stage remove")
     stages = "west + east straight + east right 12 s, east-west left 10 s, north-south 20 s"
@@ -159,4 +165,4 @@ def test_a_puzzle_charges_for_stages_and_offers_every_tool(player):
     player.click(*middle_of(screen, (11, 4)))
     assert player.sees("Two-way") and player.sees("Bus")
     player.press(key.KEY_9)
-    assert screen.choices.tool is Tool.BARRIER
+    assert screen.play.choices.tool is Tool.BARRIER
