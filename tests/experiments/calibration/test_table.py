@@ -14,6 +14,7 @@ DRESSES = {
     "quoted thousands": PLAIN.replace("1200", '"1,200"').encode(),
     "spaced thousands": PLAIN.replace("1200", "1\N{NARROW NO-BREAK SPACE}200.0").encode(),
     "three decimals": PLAIN.replace("35.5", "35.500").encode(),
+    "full width": PLAIN.replace("1200", "\uff11\uff1200").replace("north", "\uff4eorth").encode(),
     "Swiss": PLAIN.replace(",", ";").replace("1200", "1'200").encode(),
     "other columns and order": b'per_hour,note,heading,longitude,latitude\n1200,"a,\nb",90,13.25,'
     b"52.5\n35.5,,north,-0.5,52.75",
@@ -61,6 +62,8 @@ def test_each_row_may_give_its_place_in_its_own_way(read):
         ("x,y,heading,per_hour,Per hour\n1,2,east,4,5", 1, "two columns"),
         ('x,y,heading,per_hour,note\n1,2,east,4,"a\n1,2,west,5,b', 2, "never closes"),
         ("x,y,heading,per_hour\n" + "1,2,east,4\n" * 3000, MOST_COUNTS + 2, "the limit is"),
+        ("x,y,heading,per_hour\n1,2,east," + "9" * 130_000 + "x", 2, "per_hour takes a number"),
+        ("x,y,heading,per_hour\n1,2,east," + "9" * 140_000, 2, "over 131,072 characters"),
         ("x,y,heading,per_hour\n", None, "no counts"),
         (b"PK\3\4", None, "as CSV"),
     ],
