@@ -166,6 +166,9 @@ class Navigator:
             else:
                 factor **= 1 - math.exp(-_ZOOM_EASING_PER_S * dt_s)
             camera.zoom_at(*about, factor)
+        if camera.card_w and not state.choices.place:  # back to the city, if it slid beyond it
+            camera.card_w = 0
+            camera.glide_to(camera.x, camera.y)
         camera.update(dt_s)
         self._keep_up(dt_s, state)
 

@@ -25,13 +25,16 @@ def in_the_middle(screen, place_m):
     return screen.camera.viewport.centered(12, 12).contains(*screen.camera.to_screen(*place_m))
 
 
-def test_the_view_slides_a_street_out_from_under_its_card(player, screen):
+def test_the_view_slides_a_street_out_from_under_its_card_and_back(player, screen):
     player.press(key.G)
     player.press(key.HOME)
     assert middle_of(screen, (1, 3))[0] < inspector.WIDTH
     player.click(*middle_of(screen, (1, 3)))
     player.wait(1)
     assert player.sees("Speed limit") and middle_of(screen, (1, 3))[0] > inspector.WIDTH + 40
+    player.press(key.ESCAPE)
+    player.wait(1)
+    assert screen.camera.viewport.contains(*middle_of(screen, (27, 3)))
 
 
 def test_arrows_and_wasd_scroll_while_held(player, screen):
