@@ -79,7 +79,7 @@ def build_command(names: Iterable[str] = COMMANDS) -> Any:
         else:
             app.command(name)(command)
     root = typer.main.get_command(app)
-    _keep_examples_unwrapped(root)
+    _keep_help_whole(root)
     return root
 
 
@@ -123,8 +123,9 @@ def _needed_for(first_argument: str) -> Iterable[str]:
     return [first_argument] if first_argument in COMMANDS else COMMANDS
 
 
-def _keep_examples_unwrapped(command: Any) -> None:
-    """Typer fills the paragraphs of a help text, except those marked with a backspace."""
+def _keep_help_whole(command: Any) -> None:
+    """Typer would cut a summary short, and fill any paragraph that no backspace marks."""
     command.help = re.sub(r"\n\n(?=Example)", "\n\n\b\n", command.help or "")
+    command.short_help = re.split(r"(?<=\.)\s", command.help)[0]
     for subcommand in getattr(command, "commands", {}).values():
-        _keep_examples_unwrapped(subcommand)
+        _keep_help_whole(subcommand)

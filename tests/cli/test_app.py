@@ -24,6 +24,12 @@ def test_every_command_has_help_with_an_example():
         assert " ".join(["roadsim", *words]) in done.out.partition("Example")[2], words
 
 
+@pytest.mark.parametrize("words", [[], ["maze"]])
+def test_no_summary_in_a_list_of_commands_is_cut_short(words):
+    listed = roadsim(*words, "--help").out.partition("Commands:")[2]
+    assert listed and "..." not in listed
+
+
 def test_version():
     assert roadsim("--version").out == f"roadsim {VERSION}\n"
 
