@@ -27,7 +27,9 @@ def await_rules() -> None:
 
 @cache
 def _warm_up() -> None:
+    from roadsim.compiled.jit import is_off
     from roadsim.sim.warm_up import warm_up
 
-    warm_up()
+    if not is_off():
+        warm_up()
     gc.freeze()  # numba leaves so many objects that going through them would hold up a frame
