@@ -1,4 +1,4 @@
-"""The scores in docs/dispatch.md: python -m tests.games.dispatch.strategies [MAP ...]"""
+"""The scores of scripted dispatchers: python -m tests.games.dispatch.strategies [MAP ...]"""
 
 import argparse
 from concurrent.futures import ProcessPoolExecutor
