@@ -172,7 +172,10 @@ def waves(
     # Both directions have their wave if the lights are half a cycle apart.
     both_ways_s = 2 * float(np.mean(apart_s))
     cycles_s = least_s, _LONGER * least_s, *[both_ways_s] * (least_s < both_ways_s < 2 * least_s)
-    what = f"a green wave {COMPASS[headings[0] ^ 2 * (back > onward)]}bound"
+    # By its ends, since a slanting road may pass a junction with either of two headings.
+    east, south = np.subtract(junctions[-1].setting.tile, junctions[0].setting.tile)
+    way = int(np.argmax([east, south, -east, -south]))
+    what = f"a green wave {COMPASS[way ^ 2 * (back > onward)]}bound"
     for cycle_s in cycles_s:
         settings = [each.with_cycle(cycle_s) for each in junctions]
         for weight in (float(onward >= back), onward / (onward + back)):

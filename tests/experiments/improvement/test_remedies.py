@@ -127,3 +127,4 @@ def test_a_green_wave_carries_a_road_past_its_lights(ends):
         jobs.survey(version.with_lines(*lines), 2).lost_s.sum() for lines in (wave.lines, in_step)
     )
     assert len(road.junctions) == 3 and with_wave < 0.9 * without
+    assert wave.what.endswith("eastbound" if ends.startswith("0") else "westbound")
