@@ -10,14 +10,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from roadsim.base.errors import RoadsimError
-from roadsim.city.barriers import Barriers
-from roadsim.city.controls import Controls
 from roadsim.city.courses import Course, Style, courses_of, road_middle
 from roadsim.city.easing.alignment import Alignment, Points, as_typed
 from roadsim.city.easing.decks import Decks, decks_of
 from roadsim.city.easing.easing import TypedRoads, ease
 from roadsim.city.easing.plots import Plots, plots_of
-from roadsim.city.flyovers import upper_arms_of
 from roadsim.city.gateways import tiles_beyond
 from roadsim.city.gazetteer import Gazetteer
 from roadsim.city.grid import (
@@ -30,12 +27,15 @@ from roadsim.city.grid import (
     center_of,
 )
 from roadsim.city.lanes.sections import Ground, Sections
-from roadsim.city.limits import limits_of
-from roadsim.city.one_ways import barred_runs
 from roadsim.city.reach import Reach, reach_of
+from roadsim.city.roads import Roads
+from roadsim.city.rules.barriers import Barriers
+from roadsim.city.rules.controls import Controls
+from roadsim.city.rules.flyovers import upper_arms_of
+from roadsim.city.rules.limits import limits_of
+from roadsim.city.rules.one_ways import barred_runs
 from roadsim.city.settings import Settings, Use
 from roadsim.city.streets import Flags, Indices, Streets
-from roadsim.city.walks import Roads
 
 
 @dataclass(frozen=True, eq=False)

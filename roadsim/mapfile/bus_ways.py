@@ -8,10 +8,10 @@ from typing import Final, NamedTuple
 
 import numpy as np
 
+from roadsim.city.analysis.legal_turns import legal_turns
 from roadsim.city.city import City
 from roadsim.city.grid import Tile, beside
 from roadsim.city.joining import strong_components
-from roadsim.city.legal_turns import legal_turns
 from roadsim.city.settings import BarrierKind
 
 Leg = tuple[Tile, ...]  # from one stop to the next, both included

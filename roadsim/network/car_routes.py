@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import numpy as np
 
+from roadsim.city.analysis.legal_turns import legal_turns
 from roadsim.city.city import City
 from roadsim.city.grid import Form, Tile, beside
-from roadsim.city.legal_turns import legal_turns
 from roadsim.city.streets import Streets
 from roadsim.network.routes import shortest_route
 

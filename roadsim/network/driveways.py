@@ -25,18 +25,20 @@ from roadsim.network.network import (
     Piece,
     Span,
     cell_of,
-    from_center_m,
     is_closed,
     is_for_cars,
-    is_narrow,
-    lanes_beyond,
     lanes_of,
-    open_road_end_m,
-    piece_beside,
-    runs_with,
     spans_in,
     street_of,
     tile_of,
+)
+from roadsim.network.pieces import (
+    from_center_m,
+    is_narrow,
+    lanes_beyond,
+    open_road_end_m,
+    piece_beside,
+    runs_with,
 )
 from roadsim.network.shapes import QUARTER_TURN, pieces_of, pose_in_lane
 

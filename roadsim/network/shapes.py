@@ -12,7 +12,8 @@ from roadsim.city.curves import Curve
 from roadsim.city.grid import CURB_OFFSET_M, GENTLE_M
 from roadsim.compiled.jit import hot_rule, rule, wide
 from roadsim.compiled.records import NOBODY, Rows, new_rows
-from roadsim.network.network import Network, Piece, piece_at
+from roadsim.network.network import Network, Piece
+from roadsim.network.pieces import piece_at
 
 QUARTER_TURN: Final = math.pi / 2
 # A least-squares fit of atan(z) / z from 0 to 1, in falling powers of z².

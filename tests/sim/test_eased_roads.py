@@ -12,14 +12,8 @@ from roadsim.mapfile.building.sketches import Road, RoadKind
 from roadsim.mapfile.edit.edits import with_typed
 from roadsim.mapfile.reader import parse_city
 from roadsim.network.build import build_network
-from roadsim.network.network import (
-    STOP_LINE_M,
-    abreast_m,
-    connectors_of,
-    is_open_road,
-    open_road_end_m,
-    spans_in,
-)
+from roadsim.network.network import STOP_LINE_M, connectors_of, spans_in
+from roadsim.network.pieces import abreast_m, is_open_road, open_road_end_m
 from roadsim.sim.events import EventKind
 from roadsim.sim.orders import AddTrip, Block, Goto
 from roadsim.sim.trips import Outcome

@@ -13,11 +13,11 @@ from numpy.typing import NDArray
 from roadsim.art.approaches import ports_of, set_back_m
 from roadsim.art.sprites.effects import Box
 from roadsim.art.sprites.sheet import Instances, SpriteSheet, joined
+from roadsim.city.analysis.movements import movements_at
 from roadsim.city.city import City
 from roadsim.city.easing.alignment import Points
 from roadsim.city.grid import CURB_OFFSET_M, LANE_OFFSET_M, Tile, tile_at
 from roadsim.city.lanes.strips import lane_width_m, usual_row
-from roadsim.city.movements import movements_at
 from roadsim.city.settings import Use
 from roadsim.city.stages import MOST_STAGES, TURNS, each_movement, movements
 from roadsim.sim.frame import Frame, lights_for

@@ -11,10 +11,10 @@ import numpy as np
 from roadsim.art.approaches import ports_of, set_back_m
 from roadsim.art.sprites.effects import Box
 from roadsim.art.sprites.sheet import Instances, SpriteSheet, joined
+from roadsim.city.analysis.movements import movements_at
 from roadsim.city.city import City
 from roadsim.city.courses import Style
-from roadsim.city.limits import runs_in
-from roadsim.city.movements import movements_at
+from roadsim.city.rules.limits import runs_in
 from roadsim.city.stages import each_movement, movements
 from roadsim.city.streets import Indices
 

@@ -9,8 +9,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from roadsim.city.barriers import Barriers
-from roadsim.city.controls import Controls
 from roadsim.city.courses import Course
 from roadsim.city.easing.alignment import Alignment
 from roadsim.city.grid import GENTLE_M, LEFT_TO_RIGHT, TILE_M, Tile, Turn, beside
@@ -24,10 +22,12 @@ from roadsim.city.lanes.strips import (
 )
 from roadsim.city.lanes.tapers import Lanes, Stretch, across_tiles, rows_along
 from roadsim.city.lanes.turns import Fork, at_each_fork, fitted, spelled_out
-from roadsim.city.one_ways import require_direction
+from roadsim.city.roads import Roads, Visit
+from roadsim.city.rules.barriers import Barriers
+from roadsim.city.rules.controls import Controls
+from roadsim.city.rules.one_ways import require_direction
 from roadsim.city.settings import LanesSetting, LaneUse, Use
 from roadsim.city.streets import Grid
-from roadsim.city.walks import Roads, Visit
 
 Approach = tuple[Tile, int]  # a junction's tile or a street's last, and the heading into it
 

@@ -10,9 +10,9 @@ from typing import Final, NamedTuple
 import numpy as np
 
 from roadsim.base.errors import RoadsimError
+from roadsim.city.analysis.movements import movements_at
 from roadsim.city.easing.alignment import Reals
 from roadsim.city.grid import COMPASS, Tile, Turn, beside
-from roadsim.city.movements import movements_at
 from roadsim.city.settings import JunctionControl, JunctionSetting, LanesSetting
 from roadsim.city.stages import USUAL_STAGES
 from roadsim.experiments.improvement import timing

@@ -13,8 +13,8 @@ from roadsim.city.grid import EAST, LEFT_TO_RIGHT, NORTH, SOUTH, WEST, Tile, Tur
 from roadsim.city.lanes.strips import turns_of, usual_lanes
 from roadsim.city.lanes.tapers import Lanes
 from roadsim.city.lanes.turns import spelled_out
+from roadsim.city.roads import Visit
 from roadsim.city.settings import LaneUse, Use
-from roadsim.city.walks import Visit
 
 _STRAIGHT, _BUS = turns_of(Turn.STRAIGHT), LaneUse(0, Use.BUS)
 

@@ -7,9 +7,9 @@ from functools import lru_cache
 from typing import Final, NamedTuple
 
 from roadsim.base.errors import RoadsimError
+from roadsim.city.analysis.movements import JunctionMovements, movements_at
 from roadsim.city.city import City
 from roadsim.city.grid import Tile, Turn
-from roadsim.city.movements import JunctionMovements, movements_at
 from roadsim.city.settings import JunctionSetting
 from roadsim.city.stages import (
     MOST_STAGES,

@@ -9,10 +9,10 @@ from functools import lru_cache
 from typing import Any, Final
 
 from roadsim.base.errors import RoadsimError
-from roadsim.city.barriers import Barriers
 from roadsim.city.city import City
 from roadsim.city.grid import Tile
-from roadsim.city.limits import runs_in
+from roadsim.city.rules.barriers import Barriers
+from roadsim.city.rules.limits import runs_in
 from roadsim.city.settings import (
     BarrierKind,
     BarrierSetting,

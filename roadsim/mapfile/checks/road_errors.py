@@ -7,7 +7,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from roadsim.city.grid import EAST, SOUTH, Form, Tile, directions
-from roadsim.city.one_ways import opposed_arrows
+from roadsim.city.rules.one_ways import opposed_arrows
 from roadsim.city.streets import Indices
 from roadsim.mapfile.city_map import CityMap
 from roadsim.mapfile.syntax.drawing import Drawing

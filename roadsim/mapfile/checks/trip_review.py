@@ -8,15 +8,15 @@ from typing import Final
 
 import numpy as np
 
+from roadsim.city.analysis.through_traffic import through_traffic
 from roadsim.city.cells import arm_bits
 from roadsim.city.city import City
 from roadsim.city.gateways import way_out
 from roadsim.city.grid import BUILDINGS, Tile
-from roadsim.city.limits import runs_in
 from roadsim.city.reach import districts_from
+from roadsim.city.rules.limits import runs_in
 from roadsim.city.settings import BusLine, Flow
 from roadsim.city.streets import Grid
-from roadsim.city.through_traffic import through_traffic
 from roadsim.mapfile.bus_ways import BusWays
 from roadsim.mapfile.syntax.layout import Layout
 from roadsim.mapfile.syntax.problems import Problem

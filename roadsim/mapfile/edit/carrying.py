@@ -9,9 +9,10 @@ import numpy as np
 
 from roadsim.city.cells import arm_bits
 from roadsim.city.city import City
-from roadsim.city.flyovers import flyover_tiles
 from roadsim.city.gateways import way_out
 from roadsim.city.grid import Tile, beside
+from roadsim.city.roads import Visit
+from roadsim.city.rules.flyovers import flyover_tiles
 from roadsim.city.settings import (
     CrossingSetting,
     FlyoverSetting,
@@ -21,7 +22,6 @@ from roadsim.city.settings import (
     StreetSetting,
 )
 from roadsim.city.streets import Flags, Indices
-from roadsim.city.walks import Visit
 from roadsim.mapfile.syntax.settings.headings import S, Spot, open_chains
 from roadsim.mapfile.syntax.settings.names import backward, has_one_street, walked
 from roadsim.mapfile.syntax.settings.setting_lines import placed_settings

@@ -9,8 +9,8 @@ from typing import Final
 
 from roadsim.base.errors import RoadsimError
 from roadsim.city.city import City
-from roadsim.city.flyovers import flyover_tiles
 from roadsim.city.grid import Tile
+from roadsim.city.rules.flyovers import flyover_tiles
 from roadsim.city.settings import TileSetting
 from roadsim.mapfile.syntax.settings.calming_values import box_round
 from roadsim.mapfile.syntax.settings.headings import Spot, heading_in, open_chains

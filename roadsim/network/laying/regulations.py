@@ -10,9 +10,9 @@ from typing import Final
 import numpy as np
 from numpy.typing import NDArray
 
+from roadsim.city.analysis.movements import movements_at
 from roadsim.city.city import City
 from roadsim.city.grid import TILE_M
-from roadsim.city.movements import movements_at
 from roadsim.city.stages import EVERY_MOVEMENT, USUAL_STAGES, cycle_s
 from roadsim.compiled.records import NOBODY, Rows, concatenated, new_rows
 from roadsim.network.laying.conflicts import measure_junctions

@@ -16,7 +16,8 @@ from roadsim.compiled.tables import Tables
 from roadsim.network.driveways import NO_PLOT, SHORTEST_M, plot_beside
 from roadsim.network.ground import eased_row, is_by_line, nearest_line
 from roadsim.network.laying.eased_lanes import LINE, Part, carry_to_port, lay_beside, port_of, slant
-from roadsim.network.network import Lane, Network, Piece, Span, cell_of, from_center_m
+from roadsim.network.network import Lane, Network, Piece, Span, cell_of
+from roadsim.network.pieces import from_center_m
 from roadsim.network.shapes import pose_on
 from roadsim.network.tiles.catalog import CROSSINGS, CURB_END_M, Crossing, TileKind
 

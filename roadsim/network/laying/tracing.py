@@ -18,7 +18,8 @@ from roadsim.network.laying.spans import (
     lay_span,
     span_of,
 )
-from roadsim.network.network import Lane, Network, cell_of, piece_at
+from roadsim.network.network import Lane, Network, cell_of
+from roadsim.network.pieces import piece_at
 from roadsim.network.tiles.catalog import CROSSINGS, TileKind
 
 LOOP_M: Final = 11.0  # by which the longest connector outruns the way to the middle and back

@@ -9,6 +9,8 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
+from roadsim.city.analysis.through_traffic import through_traffic
+from roadsim.city.analysis.towns import towns_of
 from roadsim.city.city import City
 from roadsim.city.grid import (
     APARTMENTS,
@@ -22,8 +24,6 @@ from roadsim.city.grid import (
     STATION,
 )
 from roadsim.city.settings import Flow
-from roadsim.city.through_traffic import through_traffic
-from roadsim.city.towns import towns_of
 from roadsim.compiled.records import Table, concatenated, new_rows, raw
 from roadsim.sim.trips import Trip
 from roadsim.sim.vehicles import Role

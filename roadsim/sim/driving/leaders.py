@@ -6,7 +6,7 @@ from typing import Final
 
 from roadsim.compiled.jit import hot_rule, rule
 from roadsim.compiled.records import NOBODY
-from roadsim.network.network import open_road_end_m, piece_at
+from roadsim.network.pieces import open_road_end_m, piece_at
 from roadsim.sim.driving.following import arrive, idm, keep_safe
 from roadsim.sim.state.car import (
     desired_mps,

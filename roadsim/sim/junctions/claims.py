@@ -13,7 +13,7 @@ from roadsim.compiled.atomics import swap
 from roadsim.compiled.jit import hot_rule, rule, wide
 from roadsim.compiled.records import NOBODY
 from roadsim.network.network import Connector, Network
-from roadsim.sim.junctions.gaps import can_pass_behind, can_time
+from roadsim.sim.junctions.oncoming_gaps import can_pass_behind, can_time
 from roadsim.sim.state.car import is_off_line, tail_along_m
 from roadsim.sim.state.marks import CLAIMS, mark_junction
 from roadsim.sim.state.route import connector_of, lane_of

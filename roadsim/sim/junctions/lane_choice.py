@@ -18,13 +18,13 @@ from roadsim.network.network import (
     is_for_cars,
     is_slow_lane,
     lane_beyond,
-    lanes_beyond,
     lanes_of,
     spans_in,
     stop_line_m,
     street_beyond,
     street_of,
 )
+from roadsim.network.pieces import lanes_beyond
 from roadsim.network.users import User
 from roadsim.sim.junctions.room import LONGEST_CHAIN, next_refuge
 from roadsim.sim.physics.steering import path_scale

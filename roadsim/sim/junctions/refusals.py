@@ -11,8 +11,8 @@ from roadsim.compiled.records import NOBODY
 from roadsim.network.network import Junction
 from roadsim.sim.junctions.claims import Rank, rivals_of
 from roadsim.sim.junctions.crosswalks import is_kept_for_people
-from roadsim.sim.junctions.gaps import can_time, has_gap
 from roadsim.sim.junctions.merging import can_follow_in
+from roadsim.sim.junctions.oncoming_gaps import can_time, has_gap
 from roadsim.sim.junctions.room import Refusal, lack_of_room, next_refuge, overhangs_junction
 from roadsim.sim.junctions.signals import is_timed, movement_of, shows_green
 from roadsim.sim.state.car import forces_way

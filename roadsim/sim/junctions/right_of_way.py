@@ -10,9 +10,9 @@ from roadsim.compiled.records import NOBODY
 from roadsim.sim.junctions.claims import Claim, claim, reach_dm
 from roadsim.sim.junctions.crosswalks import sees_people_ahead
 from roadsim.sim.junctions.detours import try_detour
-from roadsim.sim.junctions.gaps import can_time
 from roadsim.sim.junctions.lane_choice import get_in_lane
 from roadsim.sim.junctions.merging import mark_merging
+from roadsim.sim.junctions.oncoming_gaps import can_time
 from roadsim.sim.junctions.refusals import is_dead_end, is_urgent, refusal, turns_late
 from roadsim.sim.junctions.reservations import hold
 from roadsim.sim.junctions.room import circles_overfull_ring, next_refuge

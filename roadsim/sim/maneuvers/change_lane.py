@@ -12,7 +12,8 @@ from typing import Final
 from roadsim.compiled.jit import hot_rule, rule, wide
 from roadsim.compiled.records import NOBODY
 from roadsim.network.ground import spans_under
-from roadsim.network.network import SIDES, abreast_m, neighbor, piece_beside, runs_with, storage_m
+from roadsim.network.network import SIDES, neighbor, storage_m
+from roadsim.network.pieces import abreast_m, piece_beside, runs_with
 from roadsim.sim.clock import DECISION_S
 from roadsim.sim.driving.lookout import Aim, Sees, look_along
 from roadsim.sim.driving.notices import DROPPING_BACK_MPS

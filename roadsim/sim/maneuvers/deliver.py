@@ -6,7 +6,8 @@ from typing import Final
 
 from roadsim.compiled.jit import rule
 from roadsim.compiled.records import NOBODY
-from roadsim.network.network import Lane, Network, is_for_cars, is_narrow, neighbor, piece_at
+from roadsim.network.network import Lane, Network, is_for_cars, neighbor
+from roadsim.network.pieces import is_narrow, piece_at
 from roadsim.sim.clock import DECISION_S
 from roadsim.sim.driving.following import arrive, stopping_m
 from roadsim.sim.maneuvers import passing

@@ -19,7 +19,8 @@ from roadsim.network.driveways import (
     near_span,
     side_of,
 )
-from roadsim.network.network import Lane, Network, abreast_m, is_narrow, storage_m
+from roadsim.network.network import Lane, Network, storage_m
+from roadsim.network.pieces import abreast_m, is_narrow
 from roadsim.network.shapes import QUARTER_TURN, pose_on
 from roadsim.sim.clock import DECISION_S
 from roadsim.sim.driving.following import arrive

@@ -9,7 +9,7 @@ import numpy as np
 from roadsim.compiled.jit import hot_rule, rule
 from roadsim.compiled.phases import phase
 from roadsim.compiled.records import NOBODY, Table
-from roadsim.network.network import is_narrow
+from roadsim.network.pieces import is_narrow
 from roadsim.sim.clock import DECISION_S
 from roadsim.sim.junctions.reservations import give_back
 from roadsim.sim.maneuvers import (

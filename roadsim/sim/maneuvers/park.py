@@ -8,7 +8,8 @@ from typing import Final, NamedTuple
 from roadsim.compiled.jit import hot_rule, rule, wide
 from roadsim.compiled.records import NOBODY
 from roadsim.network.ground import spans_under, tile_under
-from roadsim.network.network import Network, Piece, Span, cell_of, is_narrow, piece_across
+from roadsim.network.network import Network, Piece, Span, cell_of
+from roadsim.network.pieces import is_narrow, piece_across
 from roadsim.network.shapes import locate
 from roadsim.sim.clock import DECISION_S
 from roadsim.sim.driving.following import arrive, stopping_m

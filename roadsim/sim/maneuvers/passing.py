@@ -10,14 +10,8 @@ from typing import Final, NamedTuple
 
 from roadsim.compiled.jit import rule, wide
 from roadsim.compiled.records import NOBODY
-from roadsim.network.network import (
-    STOP_LINE_M,
-    abreast_m,
-    is_open_road,
-    open_road_end_m,
-    piece_beside,
-    stop_line_m,
-)
+from roadsim.network.network import STOP_LINE_M, stop_line_m
+from roadsim.network.pieces import abreast_m, is_open_road, open_road_end_m, piece_beside
 from roadsim.sim.driving.following import arrive, stopping_m
 from roadsim.sim.driving.lookout import ON_THE_LINE, look_along
 from roadsim.sim.physics.steering import path_scale

@@ -9,14 +9,8 @@ from roadsim.city.grid import TILE_M
 from roadsim.compiled.jit import rule, wide
 from roadsim.compiled.records import NOBODY
 from roadsim.network.ground import is_on_road, tile_under
-from roadsim.network.network import (
-    Network,
-    from_center_m,
-    is_closed,
-    lane_beyond,
-    spans_in,
-    tile_of,
-)
+from roadsim.network.network import Network, is_closed, lane_beyond, spans_in, tile_of
+from roadsim.network.pieces import from_center_m
 from roadsim.network.shapes import pose_on
 from roadsim.sim.driving.lookout import Sees, along_arc, clearance, ghost_of
 from roadsim.sim.maneuvers.park import may_park

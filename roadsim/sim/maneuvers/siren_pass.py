@@ -9,7 +9,7 @@ from typing import Final
 
 from roadsim.compiled.jit import hot_rule, rule, wide
 from roadsim.compiled.records import NOBODY
-from roadsim.network.network import is_narrow
+from roadsim.network.pieces import is_narrow
 from roadsim.sim.driving.following import free_road, stopping_m
 from roadsim.sim.driving.lookout import Aim, Sees, look_along
 from roadsim.sim.maneuvers import passing

@@ -13,7 +13,8 @@ from roadsim.city.grid import STEP_X, STEP_Y, TILE_M, Tile
 from roadsim.compiled.jit import kernel, wide
 from roadsim.compiled.records import NOBODY, Table, raw
 from roadsim.network.driveways import Door, middle_m, near_span, pose_by
-from roadsim.network.network import Network, from_center_m, spans_in, street_of
+from roadsim.network.network import Network, spans_in, street_of
+from roadsim.network.pieces import from_center_m
 from roadsim.sim.maneuvers import turn_in
 from roadsim.sim.routing.guidance import trace_way
 from roadsim.sim.routing.usage import cars_an_hour, delay_s

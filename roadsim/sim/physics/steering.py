@@ -5,7 +5,8 @@ from __future__ import annotations
 from typing import Final
 
 from roadsim.compiled.jit import hot_rule, rule, wide
-from roadsim.network.network import Piece, is_narrow
+from roadsim.network.network import Piece
+from roadsim.network.pieces import is_narrow
 from roadsim.network.shapes import clamp
 from roadsim.sim.state.car import progress_m, traits_of
 from roadsim.sim.state.route import next_spot, spot_of

@@ -21,12 +21,12 @@ from roadsim.network.network import (
     lane_beyond,
     may_enter,
     neighbor,
-    piece_beside,
     spans_in,
     stop_line_m,
     street_beyond,
     street_of,
 )
+from roadsim.network.pieces import piece_beside
 from roadsim.sim.state.car import roll
 from roadsim.sim.state.traffic import FAR, LEGS, Driver, Occupancy, Place, Route, Traffic
 

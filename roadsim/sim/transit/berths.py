@@ -13,16 +13,13 @@ from roadsim.network.network import (
     Network,
     Span,
     allows,
-    from_center_m,
-    is_narrow,
     lanes_of,
     may_enter,
-    piece_beside,
-    runs_with,
     stop_line_m,
     storage_m,
     street_of,
 )
+from roadsim.network.pieces import from_center_m, is_narrow, piece_beside, runs_with
 from roadsim.network.shapes import pose_on
 from roadsim.network.users import User
 from roadsim.sim.state.traffic import FAR, Traffic

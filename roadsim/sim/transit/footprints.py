@@ -10,7 +10,8 @@ from typing import Final
 
 from roadsim.compiled.jit import rule
 from roadsim.compiled.records import NOBODY
-from roadsim.network.network import Network, Piece, is_narrow, tile_of
+from roadsim.network.network import Network, Piece, tile_of
+from roadsim.network.pieces import is_narrow
 from roadsim.network.shapes import pose_on
 from roadsim.sim.maneuvers import depart
 from roadsim.sim.physics.boxes import box_from_axle

@@ -4,8 +4,8 @@ from unittest.mock import patch
 
 import pytest
 
+from roadsim.city.analysis.movements import JunctionMovements
 from roadsim.city.lanes.sections import Sections
-from roadsim.city.movements import JunctionMovements
 from roadsim.city.streets import Streets
 from roadsim.mapfile.reader import parse_city
 from roadsim.mapfile.syntax.problems import MAX_LISTED, MapError

@@ -3,8 +3,8 @@
 import pytest
 
 from roadsim.base.errors import RoadsimError
+from roadsim.city.analysis.movements import movements_at
 from roadsim.city.grid import EAST, NORTH, WEST, Turn
-from roadsim.city.movements import movements_at
 from roadsim.city.stages import EVERY_MOVEMENT, USUAL_STAGES, movements
 from roadsim.mapfile.reader import parse_city
 from roadsim.mapfile.syntax.settings.stage_words import read_stage, write_lights

@@ -9,8 +9,8 @@ from roadsim.art.ground.eased.paintwork import CURBS_M, Paintwork, Span
 from roadsim.art.ground.eased.swatches import Swatch, Swatches
 from roadsim.city.city import City
 from roadsim.city.grid import Tile
+from roadsim.city.roads import Visit
 from roadsim.city.settings import BarrierKind
-from roadsim.city.walks import Visit
 
 # The surface of the barred road, and then what stands on the barrier's own tile.
 _FEATURES: Final = {

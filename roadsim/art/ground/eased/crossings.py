@@ -7,8 +7,8 @@ from typing import Final
 from roadsim.art.ground.eased.paintwork import CURBS_M, Paintwork
 from roadsim.art.ground.eased.swatches import Swatches
 from roadsim.city.city import City
+from roadsim.city.roads import Visit
 from roadsim.city.settings import CrossingKind
-from roadsim.city.walks import Visit
 
 _FEATURES: Final = {CrossingKind.ZEBRA: "zebra-crossing", CrossingKind.LIGHTS: "lights-crossing"}
 _BARE_M: Final = 3.0  # on either side of its middle, where the street's own lines stop

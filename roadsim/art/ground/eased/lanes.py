@@ -17,8 +17,8 @@ from roadsim.art.ground.site import Site
 from roadsim.city.city import City
 from roadsim.city.grid import CURB_OFFSET_M, Tile, Turn, beside
 from roadsim.city.lanes.strips import Row, Strip, from_beyond, turns_of
+from roadsim.city.roads import Visit
 from roadsim.city.settings import Use
-from roadsim.city.walks import Visit
 
 _GUTTER_M: Final = 0.6  # along each curb, which is left as it is
 _LEAST_GAP_M: Final = 0.1  # between two lanes, that is hatched

@@ -19,7 +19,7 @@ from roadsim.city.courses import Course, center_line
 from roadsim.city.curves import Curve, Pose
 from roadsim.city.easing.alignment import Arcs, Points, Reals
 from roadsim.city.grid import CURB_OFFSET_M, HALF_TILE_M, TILE_M, center_of
-from roadsim.city.walks import Visit
+from roadsim.city.roads import Visit
 
 _PIECES: Final = 4  # of a tile's length of stripe, each of which is laid as one arc
 _PIECE_M: Final = TILE_M / _PIECES

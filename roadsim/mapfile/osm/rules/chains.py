@@ -6,10 +6,10 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import breadth_first_order, connected_components
 
+from roadsim.city.analysis.legal_turns import legal_turns
 from roadsim.city.city import City
-from roadsim.city.legal_turns import legal_turns
+from roadsim.city.roads import Visit
 from roadsim.city.streets import Flags, Indices
-from roadsim.city.walks import Visit
 
 
 class Chains:

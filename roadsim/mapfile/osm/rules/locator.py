@@ -12,7 +12,7 @@ import shapely
 
 from roadsim.city.city import City
 from roadsim.city.grid import Tile
-from roadsim.city.walks import Visit
+from roadsim.city.roads import Visit
 from roadsim.mapfile.osm.data.extract import Extract, TaggedNode
 from roadsim.mapfile.osm.data.roads import Tags
 from roadsim.mapfile.osm.data.ways import Way

@@ -8,7 +8,7 @@ from typing import Any, Final, NamedTuple, TypeVar
 
 from roadsim.city.city import City
 from roadsim.city.grid import COMPASS, Tile
-from roadsim.city.one_ways import require_direction
+from roadsim.city.rules.one_ways import require_direction
 from roadsim.city.settings import TileSetting
 
 S = TypeVar("S", bound=TileSetting)

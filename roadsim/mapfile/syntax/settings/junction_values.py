@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
+from roadsim.city.analysis.movements import movements_at
 from roadsim.city.city import City
-from roadsim.city.controls import MOST_TILES
 from roadsim.city.grid import ACROSS, ISLAND, UPRIGHT, Tile
-from roadsim.city.movements import movements_at
+from roadsim.city.rules.controls import MOST_TILES
 from roadsim.city.settings import FlyoverSetting, JunctionControl, JunctionSetting, Settings
 from roadsim.city.stages import USUAL_STAGES
 from roadsim.mapfile.syntax.settings.placed_values import ONE_PLACE, Namer, what_is

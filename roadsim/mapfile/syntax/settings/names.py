@@ -13,12 +13,12 @@ from itertools import product
 from typing import Final, NamedTuple
 
 from roadsim.base.text import quoted
-from roadsim.city.barriers import Barriers
 from roadsim.city.city import City
 from roadsim.city.gazetteer import Gazetteer
 from roadsim.city.grid import COMPASS, ISLAND, STEP_X, STEP_Y, Tile, beside
+from roadsim.city.roads import Visit
+from roadsim.city.rules.barriers import Barriers
 from roadsim.city.settings import BarrierKind, BarrierSetting, NamedPlace, StreetSetting
-from roadsim.city.walks import Visit
 from roadsim.mapfile.syntax.settings.calming_values import BarrierValue, CrossingValue
 from roadsim.mapfile.syntax.settings.headings import Spot, open_chains
 

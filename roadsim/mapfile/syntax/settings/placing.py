@@ -8,8 +8,8 @@ from dataclasses import replace
 from typing import Any, TypeVar
 
 from roadsim.city.city import City
-from roadsim.city.flyovers import flyover_tiles
 from roadsim.city.grid import Tile
+from roadsim.city.rules.flyovers import flyover_tiles
 from roadsim.city.settings import TileSetting
 from roadsim.mapfile.syntax.layout import Layout
 from roadsim.mapfile.syntax.problems import MAX_LISTED, Problem

@@ -10,7 +10,7 @@ import numpy as np
 
 from roadsim.city.city import City
 from roadsim.city.grid import COMPASS, TILE_M, Tile, center_of
-from roadsim.city.limits import runs_in
+from roadsim.city.rules.limits import runs_in
 from roadsim.city.settings import BarrierKind, ZoneSetting
 from roadsim.mapfile.building.regulations import Zone
 from roadsim.ui.city.building.preview import rect_round

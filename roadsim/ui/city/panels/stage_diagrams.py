@@ -6,8 +6,8 @@ import math
 from collections.abc import Sequence
 from typing import Final
 
+from roadsim.city.analysis.movements import JunctionMovements
 from roadsim.city.grid import LEFT_TO_RIGHT, Turn
-from roadsim.city.movements import JunctionMovements
 from roadsim.city.stages import WALK, StageSetting, each_movement, movements
 from roadsim.mapfile.building.lights import Lights
 from roadsim.sim.frame import Frame

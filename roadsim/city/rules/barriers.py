@@ -5,8 +5,8 @@ from __future__ import annotations
 from typing import Final
 
 from roadsim.city.grid import Tile
+from roadsim.city.roads import Roads, Visit
 from roadsim.city.settings import BarrierKind, BarrierSetting
-from roadsim.city.walks import Roads, Visit
 
 _TOO_NEAR: Final = "is too near the end of its road for cars to turn. Move it 3 tiles from the end."
 

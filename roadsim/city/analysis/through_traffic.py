@@ -12,13 +12,13 @@ from typing import Final, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from roadsim.city.analysis.legal_turns import legal_turns
+from roadsim.city.analysis.towns import Town, towns_of
 from roadsim.city.city import City
 from roadsim.city.gateways import way_out
 from roadsim.city.grid import Tile
-from roadsim.city.legal_turns import legal_turns
 from roadsim.city.reach import districts_from
 from roadsim.city.streets import Indices
-from roadsim.city.towns import Town, towns_of
 
 HALF_THROUGH_AN_HOUR: Final = 300.0  # the rate of a road on which half mean to pass through
 DRAW_AN_HOUR: Final = 2.0  # the most that a building's tile draws from outside, and sends there

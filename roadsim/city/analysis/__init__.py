@@ -1,0 +1,1 @@
+"""What follows from a whole city: where drivers may turn, and where they go."""

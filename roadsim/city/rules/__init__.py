@@ -1,0 +1,1 @@
+"""What a map's lines and arrows make of its streets and junctions."""
