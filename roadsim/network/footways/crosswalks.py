@@ -13,10 +13,12 @@ from roadsim.city.easing.alignment import Reals
 from roadsim.city.grid import TILE_M, Form, Turn
 from roadsim.city.stages import movements
 from roadsim.city.streets import Indices
+from roadsim.compiled.jit import kernel
 from roadsim.compiled.records import NOBODY, Rows, Table, new_rows
+from roadsim.network.driveways import pose_by
 from roadsim.network.footways.sidewalks import Curbs
 from roadsim.network.footways.tables import WALKING_MPS, Crosswalk, CrosswalkKind, Cut
-from roadsim.network.network import Network
+from roadsim.network.network import Network, Span
 
 DETOUR_M: Final = 100.0  # out of their way that people go, sooner than cross in a gap
 # What people reckon with when they choose their way.
@@ -97,8 +99,23 @@ def cuts_of(network: Network, crosswalks: Rows[Crosswalk]) -> tuple[Rows[Cut], N
     spans = network.spans[network.first_span[cells][of] + nth]
     # A turning place is a junction, whose spans lie beyond their lanes' ends.
     at_m = spans["from_m"] + np.where(spans["piece"] == NOBODY, TILE_M, spans["length_m"]) / 2
+    _move_onto(network, spans, crosswalks[rows[of]], at_m)  # type: ignore[arg-type]
     order = np.lexsort((at_m, spans["lane"]))
     cuts = new_rows(Cut, len(order))
     cuts["at_m"], cuts["crosswalk"] = at_m[order], rows[of][order]
     firsts = np.searchsorted(spans["lane"][order], np.arange(len(network.lanes) + 1))
     return cuts, firsts.astype(np.int32)
+
+
+@kernel
+def _move_onto(
+    network: Network, spans: Rows[Span], crosswalks: Rows[Crosswalk], at_m: Reals
+) -> None:
+    """From the middle of each span to its crosswalk, which a corner or a bend may have shifted."""
+    for row in range(len(spans)):
+        span, crosswalk = spans[row], crosswalks[row]
+        if span.piece != NOBODY:
+            x, y, cos, sin = pose_by(network, span, at_m[row], 0.0)
+            away_m = (crosswalk.x - x) * crosswalk.sin - (crosswalk.y - y) * crosswalk.cos
+            squareness = cos * crosswalk.sin - sin * crosswalk.cos
+            at_m[row] += away_m / squareness if abs(squareness) > 0.5 else 0.0

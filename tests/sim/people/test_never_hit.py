@@ -5,6 +5,7 @@ import pytest
 
 from roadsim.city.grid import EAST, TILE_M
 from roadsim.mapfile.reader import parse_city
+from roadsim.network.shapes import pose_on
 from roadsim.sim.clock import STEPS_PER_S
 from roadsim.sim.events import EventKind
 from roadsim.sim.orders import Block, Goto, Nuke, Stop
@@ -129,3 +130,19 @@ def test_cars_that_come_in_over_the_edge_can_stop_for_people_who_cross_there(x):
         150, each=lambda: slowest.append(watch.world._traffic.pedals["pedal_mps2"].min(initial=0))
     )
     assert watch.dead_stops == 0 and watch.world.trip_counts.arrived > 5 and min(slowest) > -5
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_drivers_know_where_each_crosswalk_is_beside_a_junction_or_a_bend(seed):
+    """Or one would stop with its tail on it, and people would set off all the same."""
+    traffic = Simulation(parse_city(f"walks: 100 an hour\n{real_town_text(seed)}"), cars=0)._traffic
+    network, ways = traffic.network, traffic.crowd.ways
+    plain = set(ways.footways["crosswalk"][~ways.footways["is_exposed"]].tolist())
+    misses_m = []
+    for piece in network.pieces[network.pieces["lane"] >= 0]:
+        for cut in ways.cuts[ways.first_cut[piece.lane] : ways.first_cut[piece.lane + 1]]:
+            if cut.crosswalk in plain and 0 <= cut.at_m - piece.start_m < piece.length_m:
+                x, y, _, _ = pose_on(piece, cut.at_m - piece.start_m, 0.0)
+                line = ways.crosswalks[cut.crosswalk]
+                misses_m.append(abs((x - line.x) * line.sin - (y - line.y) * line.cos))
+    assert len(misses_m) > 5 and max(misses_m) < 0.1
