@@ -19,7 +19,7 @@ from roadsim.sim.junctions.reservations import clear_corridor, hold, note_trespa
 from roadsim.sim.maneuvers import change_lane, driveway, siren_pass, turn_in
 from roadsim.sim.maneuvers.dispatch import reserve
 from roadsim.sim.physics.boxes import box_of, tiles_near
-from roadsim.sim.physics.steering import aim_of
+from roadsim.sim.physics.steering import aim_of, is_cramped
 from roadsim.sim.state.car import forces_way, is_bus, is_off_line, queue_length_m, traits_of
 from roadsim.sim.state.kinds import Notice, Reason
 from roadsim.sim.state.marks import (
@@ -38,6 +38,7 @@ from roadsim.sim.transit import swinging
 
 HAZARD_M: Final = 0.5  # round a car that is astray,
 HAZARD_S: Final = 0.3  # and as far as it moves in this time
+ASKEW_M: Final = 0.1  # from its line, for a bus
 
 
 @rule
@@ -123,11 +124,12 @@ def survey_flow(traffic: Traffic, car: int) -> None:
     body, pedals, place = traffic.bodies[car], traffic.pedals[car], traffic.places[car]
     route = traffic.routes[car]
     note_trespass(traffic, car)
-    if is_bus(traffic, car):
-        swinging.size_claims(traffic, car)
     slides = body.slip_mps != 0 or body.spin != 0
     passes = traits_of(traffic, car).passing
     place.astray = bool(passes or slides or route.trespasses or is_off_line(place))
+    if is_bus(traffic, car):
+        swinging.size_claims(traffic, car)
+        place.astray |= is_askew(traffic, car)
     later_m = pedals.later_aim_m if pedals.switch_m < FAR else pedals.aim_m
     aim_m = aim_of(pedals, place, 0.0)
     place.inner_m = min(place.offset_m, aim_m, later_m) - body.width / 2
@@ -137,6 +139,14 @@ def survey_flow(traffic: Traffic, car: int) -> None:
     take_turn_in_lane(traffic, car)
     if route.reserved > 0:
         hold(traffic, car, 0, False)
+
+
+@rule
+def is_askew(traffic: Traffic, bus: int) -> bool:
+    """In a narrow lane, it then takes the room that a nose needs to swing into the next."""
+    body, place = traffic.bodies[bus], traffic.places[bus]
+    aside_m = abs(place.offset_m) + abs(place.skew) * body.nose_m
+    return aside_m > ASKEW_M and is_cramped(body, traffic.network.pieces[place.piece])
 
 
 @hot_rule

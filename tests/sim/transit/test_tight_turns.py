@@ -3,9 +3,11 @@
 import pytest
 
 from roadsim.city.grid import EAST
+from roadsim.sim.orders import AddTrip
 from roadsim.sim.vehicles import Activity, Role
+from tests.sim.people.passers_by import typed
 from tests.sim.stage import Stage
-from tests.sim.towns import drawn
+from tests.sim.towns import cross, drawn
 from tests.sim.transit.routes import BLOCKS, Service
 
 WINDING = drawn(
@@ -70,3 +72,24 @@ def test_a_car_that_is_parked_where_a_bus_must_swing_moves_on():
     stage.run(1)
     assert stage.run(70, until=lambda: stage.car(2).is_open and stage.tile(2) == (14, 3))
     assert Activity.DRIVING in stage.activities[parked]
+
+
+@pytest.mark.parametrize("side", ["right", "left"])
+@pytest.mark.parametrize(("house_x", "seconds"), [(7, 85), (8, 85), (7, 104), (8, 104)])
+def test_no_car_swings_out_of_its_driveway_into_a_bus_that_is_off_its_line(side, house_x, seconds):
+    """The buses stand at a red light, and move off after 113 s."""
+    curb, turn = (1, "left | straight right") if side == "right" else (-1, "left straight | right")
+    service = Service(
+        typed(cross(10), {(house_x, 10 + curb): "1"}),
+        f"drive: {side}",
+        f"lanes 5,10 east: {turn}",
+        "junction 10,10: lights north-south 110, east-west 40",
+        f"bus 1: 0,10 10,{10 - 10 * curb} every 20 s to 70 s",
+    )
+    service.run(seconds)
+    traffic = service.world._traffic
+    traffic.bodies["y"] += 0.28 * curb  # as when a change of lane ends in a queue
+    traffic.places["offset_m"] += 0.28
+    service._last = None
+    service.world.apply(AddTrip((house_x, 10 + curb), (20, 10)))
+    assert service.run(200, until=lambda: service.world.trip_counts.arrived == 1)
