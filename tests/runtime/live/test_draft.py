@@ -53,7 +53,9 @@ def build_at_random(game, draft, dice, count):
 def test_any_run_of_edits_undone_gives_the_same_bytes(path, town, saving):
     path.write_bytes(content := AS_SAVED[saving](TOWNS[town]))
     game, draft = drafted(path, cars=6)
-    build_at_random(game, draft, random.Random(town + saving), 30)
+    dice = random.Random(town + saving)
+    while not draft.status.is_unsaved:  # since a run may undo all that it built
+        build_at_random(game, draft, dice, 30)
     assert draft.save().path == path and (edited := path.read_bytes()) != content
     assert load_city(path).text == game.city.text
     undone = 0
