@@ -43,7 +43,7 @@ USED: Final = {
     "base:BaseContext": "cast make_array pack_value unpack_value enable_boundscheck "
     "get_abi_sizeof get_data_type get_value_type get_dummy_value",
     "cgutils": "intp_t int32_t voidptr_t pack_array get_record_member do_boundscheck "
-    "memset raw_memmove",
+    "memset raw_memmove alloca_once",
     "datamodel.models:ArrayModel.__init__": "data nitems itemsize shape strides",
     "cpu:CPUContext": "call_conv",
     "callconv:CPUCallConv": "get_function_type call_function return_status_propagate",

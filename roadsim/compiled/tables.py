@@ -10,7 +10,7 @@ import hashlib
 import operator
 from collections.abc import Callable
 from functools import cache
-from typing import Any, ClassVar
+from typing import Any, ClassVar, cast
 
 import numba
 import numpy as np
@@ -18,7 +18,7 @@ from llvmlite import ir
 from numba import extending, types
 
 from roadsim.compiled.internals import internal
-from roadsim.compiled.records import raw
+from roadsim.compiled.records import R, Rows, raw
 
 cgutils: Any = internal("cgutils")
 AttributeTemplate: Any = internal("typing.templates:AttributeTemplate")
@@ -99,6 +99,11 @@ def copy_row(tables: Tables, group: str, to: int, source: int) -> None:
     for name in tables.groups[group]:
         rows = raw(getattr(tables, name))
         rows[to] = rows[source]
+
+
+def scratch_copy(table: Rows[R], row: int) -> R:
+    """Of a row. In compiled code it is on the stack, and lasts until the rule that asks returns."""
+    return cast(R, table[row : row + 1].copy()[0])
 
 
 class _TableType(types.Array):  # type: ignore[misc]
@@ -195,6 +200,14 @@ def _set_row(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     return context.get_dummy_value()
 
 
+def _scratch_copy(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    row = signature.return_type
+    room = cgutils.alloca_once(builder, context.get_data_type(row))
+    room.align = 8
+    context.pack_value(builder, row, _row(context, builder, signature, arguments), room)
+    return context.unpack_value(builder, row, room)
+
+
 def _add_row(context: Any, builder: Any, kind: _TablesType, directory: Any, name: str) -> None:
     table = context.make_array(kind.members[name])(
         context, builder, _member(context, builder, kind, directory, name)
@@ -235,6 +248,8 @@ def _define_for_group(function: Callable[..., None], emit: Callable[..., None]) 
 _define_for_group(add_row, _add_row)
 _define_for_group(keep_rows, _set_length)
 _define_for_group(copy_row, _copy_row)
+extending.type_callable(scratch_copy)(lambda _: lambda table, row: table.dtype)
+extending.lower_builtin(scratch_copy, _TableType, types.Integer)(_scratch_copy)
 extending.register_model(_TableType)(extending.models.ArrayModel)
 extending.unbox(_TablesType)(_unbox)
 extending.lower_getattr_generic(_TablesType)(_member)

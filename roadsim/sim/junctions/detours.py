@@ -6,6 +6,7 @@ from typing import Final
 
 from roadsim.compiled.jit import rule
 from roadsim.compiled.records import NOBODY
+from roadsim.compiled.tables import scratch_copy
 from roadsim.network.network import lane_beyond
 from roadsim.sim.junctions.refusals import is_dead_end, refusal
 from roadsim.sim.junctions.room import next_refuge
@@ -32,8 +33,7 @@ def try_detour(traffic: Traffic, car: int, gate: int, waited_s: float) -> tuple[
     is_too_soon = way.detour_s + patience_s > waited_s and not way.circles
     if is_too_soon or not may_stray_into(network, route, lane_beyond(network, lane, way)):
         return False, NOBODY
-    traffic.trial_routes[car] = route
-    trial = traffic.trial_routes[car]
+    trial = scratch_copy(traffic.routes, car)
     drop_itinerary(trial)
     trial.connectors[gate] = connector
     plan_from(traffic, trial, driver, gate + 1)

@@ -28,7 +28,6 @@ from roadsim.sim.state.traffic import (
     Happening,
     Ledger,
     Occupancy,
-    Route,
     Signal,
     Stretch,
     Tally,
@@ -85,7 +84,7 @@ class Fleet:
         used = min(traffic.tally[0].stretches, len(traffic.stretches))
         raw(stretches)[:used], traffic.stretches = raw(traffic.stretches)[:used], stretches
         traffic.listed_cells = np.pad(traffic.listed_cells, (0, room - len(traffic.listed_cells)))
-        traffic.trial_routes, traffic.steering = new_rows(Route, room), np.empty(room, np.int32)
+        traffic.steering = np.empty(room, np.int32)
         if traffic.conditions[0].has_buses:
             self.admit_buses()
 
@@ -170,7 +169,6 @@ def _empty_traffic(city: City, network: Network) -> Traffic:
         lane_blocks=np.zeros(lanes // LANE_BLOCK + 1, np.uint8),
         junction_blocks=np.zeros(junctions // JUNCTION_BLOCK + 1, np.uint8),
         cell_locks=np.zeros(cells // CELL_BLOCK + 1, np.uint8),
-        trial_routes=new_rows(Route, 0),
         steering=np.empty(0, np.int32),
         visits=new_rows(SearchNode, streets),
         heap=np.empty(4 * streets + 4, np.int64),
@@ -217,7 +215,7 @@ def show_stages(network: Network, signals: Rows[Signal], stages: Table) -> None:
 
 @rule
 def spare_rows(traffic: Traffic) -> int:
-    return len(traffic.trial_routes) - len(traffic.bodies)
+    return len(traffic.steering) - len(traffic.bodies)
 
 
 @rule

@@ -426,8 +426,7 @@ class Traffic(Tables):
     junction_blocks: NDArray[np.uint8]
     cell_locks: NDArray[np.uint8]
     # Scratch paper.
-    trial_routes: Rows[Route]  # by car
-    steering: NDArray[np.int32]  # likewise
+    steering: NDArray[np.int32]  # by car
     visits: Rows[SearchNode]  # by street
     heap: NDArray[np.int64]
     found: NDArray[np.int32]  # the streets of the last way found, from its end back
