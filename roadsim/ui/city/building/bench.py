@@ -46,6 +46,8 @@ def draw_buttons(canvas: Canvas, room: Rect, state: ScreenState, workshop: Works
 
 def draw_tip(canvas: Canvas, pointer: Point, state: ScreenState, workshop: Workshop) -> None:
     """What the button that is pointed at would do, or why it would be refused."""
+    if workshop.has_just_built:  # a refusal would seem to be of that click
+        return
     pointer = max(pointer[0], inspector.WIDTH + 2), pointer[1] - 28  # beside the card
     if workshop.refusal:
         draw_tag(canvas, pointer, canvas.rect, workshop.refusal, "warning", theme.DANGER)

@@ -72,11 +72,13 @@ class Workshop:
 
     @property
     def button(self) -> Click | None:
-        """That is pointed at. Not right after a click, which a refusal would seem to be of."""
-        window = self._window
-        return (
-            window.hovered.action if window.hovered and window.pointer != self._built_at else None
-        )
+        """That is pointed at."""
+        return self._window.hovered.action if self._window.hovered else None
+
+    @property
+    def has_just_built(self) -> bool:
+        """With the pointer where it is now."""
+        return self._window.pointer == self._built_at
 
     @property
     def refusal(self) -> str:
